@@ -1,0 +1,6 @@
+add_subdirectory(model)
+add_subdirectory(contract)
+add_subdirectory(system)
+add_subdirectory(verdict)
+add_subdirectory(ir)
+add_subdirectory(prover)

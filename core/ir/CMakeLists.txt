@@ -1,0 +1,2 @@
+add_library(equiv_ir canonical.cpp)
+target_link_libraries(equiv_ir PUBLIC llvm)

@@ -1,0 +1,109 @@
+// A Contract says which inputs are valid for a pair of functions, and what is compared afterwards. The hunt, the
+// replay and the prover all work from it, which is why they can be checked against one another.
+//
+// It is a table of Forms. Where a Shape describes a type in one version, a Form describes a value in both: fields
+// and enumerators are paired by name, and each pointer has a meaning. For `int sum(const int *v, size_t n)`:
+//
+//   arguments = Record{ v: Pointer(Sized) to Integer,  n: Integer, the Length of member 0 }
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/side.h"
+#include "core/model/value.h"
+
+namespace equiv {
+
+using FormId = std::uint32_t;
+
+struct Form {
+  // Hidden is neither filled (it is all zero bits) nor compared: void, or a pointer that the function never follows.
+  enum class Kind { Hidden, Bool, Integer, Float, Enum, Record, Array, Pointer };
+
+  // How much lies behind a pointer.
+  enum class Extent {
+    One,      // a single element
+    Counted,  // exactly `count` elements
+    String,   // a C string, and not a byte more
+    Sized,    // as many elements as a Length or End member says
+    Guessed,  // nobody says: it is given generous room, and running past that is not the function's fault
+    Handle,   // only in an outcome: what is behind it is not compared, only whether it is null or an argument
+  };
+
+  struct Enumerator {
+    std::string name;
+    Both<std::uint64_t> value;
+  };
+
+  struct Member {
+    enum class Role {
+      Free,
+      Length,    // the number of elements of its partner
+      End,       // the pointer just past its partner's elements
+      MayAlias,  // free, or else equal to its partner, which comes before it
+    };
+
+    std::string name;
+    FormId form = 0;
+    Both<std::uint64_t> bit_offset;
+    std::uint32_t bit_width = 0;  // 0 unless it is a bit-field
+    Role role = Role::Free;
+    std::uint32_t partner = 0;
+  };
+
+  Kind kind = Kind::Hidden;
+  std::string name;
+  Both<std::uint64_t> size;  // in bytes
+  bool is_signed = false;
+  bool is_character = false;
+  bool is_flag_set = false;  // any union of the enumerators is valid
+  std::vector<Enumerator> enumerators;
+  std::vector<Member> members;
+
+  FormId element = 0;
+  std::uint64_t count = 0;  // of an Array or a Counted pointer; the most that a Sized one's Length can say
+  Extent extent = Extent::One;
+  bool is_nullable = false;
+  bool is_writable = false;
+  bool is_terminated = false;  // a zero follows the elements, which hold none themselves
+};
+
+// An input is a Value of two items: the arguments, then the globals.
+inline constexpr std::size_t kArguments = 0;
+inline constexpr std::size_t kGlobals = 1;
+
+struct Contract {
+  struct Global {
+    std::string name;
+    std::string symbol;
+    FormId form = 0;
+    bool is_input = true;  // false for a constant, or a variable whose initial value is what is judged
+  };
+
+  std::vector<Form> forms;
+  FormId arguments = 0;  // a Record with a member for each parameter, laid out by frame_offsets()
+  FormId result = 0;
+  std::vector<Global> globals;  // those public globals that hold no pointer
+  bool compares_errno = false;
+
+  const Form& operator[](FormId id) const { return forms.at(id); }
+};
+
+// Whether a run of such elements is kept in Value::bytes.
+bool is_packed(const Form& element);
+
+// The low `bits` bits set.
+constexpr std::uint64_t low_mask(std::uint64_t bits) { return bits >= 64 ? ~0ULL : (1ULL << bits) - 1; }
+
+constexpr std::int64_t sign_extend(std::uint64_t value, std::uint64_t bits) {
+  const std::uint64_t sign = 1ULL << (bits - 1);
+  return static_cast<std::int64_t>(((value & low_mask(bits)) ^ sign) - sign);
+}
+
+// Where each argument lies, in bytes, in the frame through which a driver receives them; one more entry gives its size.
+std::vector<std::uint64_t> frame_offsets(const std::vector<std::uint64_t>& sizes);
+
+}  // namespace equiv

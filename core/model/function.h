@@ -1,0 +1,85 @@
+// A Function is one definition in one version of the source, as the probe saw it.
+#pragma once
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/shape.h"
+
+namespace equiv {
+
+// What code does with a pointer. The type says little about what callers must pass; this says most of the rest.
+enum class Use : std::uint32_t {
+  Followed = 1U << 0,    // something is read or written through it
+  Written = 1U << 1,     // something is written through it
+  Indexed = 1U << 2,     // it reaches past its first element
+  Scanned = 1U << 3,     // it is read up to a terminator
+  NullTested = 1U << 4,  // outside an assert
+  Rewound = 1U << 5,     // it reaches a fixed distance before its first element, as a handle with a header does
+  Recast = 1U << 6,      // it is taken for a pointer to some other struct, or to a pointer
+  Freed = 1U << 7,
+  Escapes = 1U << 8,  // it goes where the probe cannot follow
+};
+
+struct PointerUse {
+  std::uint32_t bits = 0;
+  std::set<std::uint32_t> equated_with;  // parameters that it is tested against with == or !=
+  std::set<std::uint32_t> ordered_with;  // parameters that it is ordered against or subtracted from
+
+  bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
+  void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
+  void remove(Use use) { bits &= ~static_cast<std::uint32_t>(use); }
+  void merge(const PointerUse& more) {
+    bits |= more.bits;
+    equated_with.insert(more.equated_with.begin(), more.equated_with.end());
+    ordered_with.insert(more.ordered_with.begin(), more.ordered_with.end());
+  }
+  bool operator==(const PointerUse&) const = default;
+};
+
+struct Parameter {
+  std::string name;
+  std::string spelling;  // of its type, as a driver in the same file can write it; a reference is spelled as a pointer
+  ShapeId shape = 0;
+  std::uint64_t declared_count = 0;  // the 4 of `int v[4]`
+  std::string default_value;
+  PointerUse use;
+};
+
+struct Literals {
+  std::set<std::uint64_t> integers;  // sign-extended
+  std::set<std::uint64_t> reals;     // the bits of doubles
+  std::set<std::string> strings;
+};
+
+struct Function {
+  enum class Kind {
+    Free,         // callable without an object; static member functions too
+    Method,       // needs an object: member functions, constructors and destructors
+    Template,     // a pattern, which has no code of its own
+    Variable,     // a global that other files can name; its initial value is its behaviour
+    Initialiser,  // code that runs before main or after it
+  };
+
+  Kind kind = Kind::Free;
+  std::string name;       // qualified, without parameters or template arguments
+  std::string signature;  // for people
+  std::string symbol;     // the linker's name
+  std::string callee;     // an expression that names it at the end of its file; empty when there is none
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t last_line = 0;
+  bool is_public = false;
+  bool is_variadic = false;
+  bool is_constant = false;  // of a Variable
+  std::vector<Parameter> parameters;
+  ShapeId result = 0;  // a Variable's own shape
+  std::string result_spelling;
+  // A digest of the shapes of the parameters and the result, and of default arguments. Code alone does not show
+  // that two enumerators or two fields have changed places.
+  std::string interface;
+};
+
+}  // namespace equiv

@@ -1,0 +1,58 @@
+// The two ways in which work stops short. An Obstacle concerns one function and becomes its UNKNOWN verdict; a
+// SetupError concerns the whole run and becomes exit status 2.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace equiv {
+
+enum class Reason {
+  InternalError,
+  NoProof,
+  ParseFailed,
+  BuildFailed,
+  BuildFileChanged,
+  SignatureChanged,
+  UnsupportedType,
+  UnsupportedFunction,
+  NeedsObject,
+  UndefinedSymbol,
+  AmbiguousSymbol,
+  NoSandbox,
+  SuspectedHang,
+  DiffersUnderFault,
+  Nondeterministic,
+  ReplayDisagrees,
+  WorkerFailed,
+  Timeout,
+};
+
+// The reason's code in reports, such as "no-proof".
+std::string_view name_of(Reason reason);
+
+// The next thing to try.
+std::string_view advice_for(Reason reason);
+
+struct Obstacle {
+  Reason reason = Reason::InternalError;
+  std::string detail;
+};
+
+// Carries an Obstacle out of the depths of an engine.
+class Blocked : public std::runtime_error {
+ public:
+  Blocked(Reason reason, const std::string& detail) : std::runtime_error(detail), reason_(reason) {}
+  Obstacle obstacle() const { return {reason_, what()}; }
+
+ private:
+  Reason reason_;
+};
+
+class SetupError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace equiv

@@ -1,0 +1,31 @@
+#include "core/model/outcome.h"
+
+namespace equiv {
+
+std::string_view name_of(Divergence kind) {
+  switch (kind) {
+    case Divergence::Result: return "result";
+    case Divergence::NewFault: return "new-fault";
+    case Divergence::FixedFault: return "fixed-fault";
+  }
+  return {};
+}
+
+bool differ(const Outcome& a, const Outcome& b) {
+  if (a.ending != b.ending) return true;
+  if (a.standard_output != b.standard_output || a.standard_error != b.standard_error) return true;
+  if ((a.ending == Ending::Threw || a.ending == Ending::Exited) && a.detail != b.detail) return true;
+  if (!a.resumes_caller()) return false;
+  if (a.ending == Ending::Returned && differ(a.result, b.result)) return true;
+  return a.error_number != b.error_number || differ(a.arguments, b.arguments) || differ(a.globals, b.globals);
+}
+
+std::optional<Divergence> compare(const Both<Outcome>& outcomes) {
+  const auto& [before, after] = outcomes;
+  if (before.is_clean() && after.is_clean() && differ(before, after)) return Divergence::Result;
+  if (before.is_clean() && after.ending == Ending::Faulted) return Divergence::NewFault;
+  if (before.ending == Ending::Faulted && after.is_clean()) return Divergence::FixedFault;
+  return std::nullopt;
+}
+
+}  // namespace equiv

@@ -1,0 +1,50 @@
+// An Outcome is all that a caller can see of one call, and compare() is the one definition of when two differ.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/model/side.h"
+#include "core/model/value.h"
+
+namespace equiv {
+
+enum class Ending {
+  Invalid,    // the call says nothing: it overran a guessed size, or the sandbox refused it something
+  Exhausted,  // it ran out of time, stack or memory
+  Faulted,
+  Returned,
+  Threw,
+  Aborted,
+  Exited,
+};
+
+struct Outcome {
+  Ending ending = Ending::Invalid;
+  std::string detail;  // the exception's type and text, or the exit status; for other endings, words for people
+  Value result;
+  Value arguments;  // the memory that they reach, afterwards
+  Value globals;
+  int error_number = 0;
+  std::string standard_output;
+  std::string standard_error;
+
+  // Whether the call came to a defined end.
+  bool is_clean() const { return ending >= Ending::Returned; }
+  // Whether the caller lives on to see its memory.
+  bool resumes_caller() const { return ending == Ending::Returned || ending == Ending::Threw; }
+};
+
+// From the most telling to the least; a function reports the first that it has a witness for.
+enum class Divergence { Result, NewFault, FixedFault };
+
+std::string_view name_of(Divergence kind);
+
+// Whether two clean outcomes are provably different.
+bool differ(const Outcome& a, const Outcome& b);
+
+// Two faults agree, and an invalid or exhausted call differs from nothing.
+std::optional<Divergence> compare(const Both<Outcome>& outcomes);
+
+}  // namespace equiv

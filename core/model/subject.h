@@ -1,0 +1,62 @@
+// A Subject is one version of a function together with everything that it reaches. The probe makes it; the prover
+// and the harness need nothing else to do their work.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/function.h"
+
+namespace equiv {
+
+enum class Language { C, Cxx };
+
+// One translation unit, and how it is compiled.
+struct Unit {
+  std::filesystem::path root;  // the compiler's working directory; paths and flags are relative to it
+  std::string path;
+  std::string label;  // the same for the two versions of a unit; it qualifies the names of private globals
+  Language language = Language::C;
+  std::vector<std::string> flags;
+  std::map<std::string, std::string> sources;  // each file of the project that it reads, and its SHA-256
+  // LLVM IR that no pass has touched, with the checks of fault_check_flags() as calls to llvm.ubsantrap.
+  std::string bitcode;
+};
+
+// A mutable global that other files can name, and so both an input and part of the outcome.
+struct PublicGlobal {
+  std::string name;
+  std::string symbol;
+  Type type;
+};
+
+struct Subject {
+  Function function;  // its parameters' uses include what callees do with them
+  std::shared_ptr<const ShapeTable> shapes;
+  std::vector<std::shared_ptr<const Unit>> units;  // the one that defines it comes first
+
+  std::map<std::string, PointerUse> field_uses;  // by "record.field"; a pointer field that is absent is never touched
+  std::set<std::string> library_built;           // records that the library allocates and takes back as arguments
+  std::vector<PublicGlobal> public_globals;
+  std::set<std::string> system_symbols;     // defined by the C or C++ library, by their linker names
+  std::set<std::string> undefined_symbols;  // defined nowhere
+  std::set<std::string> ambiguous_symbols;  // defined differently in several files
+  Literals literals;
+
+  // A digest of the code that can run without being named: the targets of its indirect calls, and static
+  // initialisers that touch its globals. Where this differs, equal code does not mean equal behaviour.
+  std::string unnamed_code;
+  bool has_mutable_globals = false;
+  bool has_assembly = false;
+  bool sets_errno = false;
+  bool has_folded_fault = false;  // Clang folded undefined arithmetic on constants, which leaves no trace in the IR
+  bool depends_on_line = false;   // it uses __LINE__ in a file that does not compile with that macro pinned
+
+  Type type(ShapeId id) const { return {shapes, id}; }
+};
+
+}  // namespace equiv

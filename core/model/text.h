@@ -1,0 +1,26 @@
+// Small helpers for text that comes from the user's source.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace equiv {
+
+// As a C string literal, quotes included, that stands for exactly these bytes.
+std::string c_literal(std::string_view bytes);
+
+// With control characters and malformed UTF-8 escaped, so that it is safe to show on a terminal.
+std::string printable(std::string_view text);
+
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+std::string_view trimmed(std::string_view text);
+
+// The lower-case words of an identifier: "maxBuf_len2" gives max, buf and len.
+std::vector<std::string> words_of(std::string_view identifier);
+
+// Whether `identifier` occurs in `text` as a whole word.
+bool mentions(std::string_view text, std::string_view identifier);
+
+}  // namespace equiv

@@ -1,0 +1,74 @@
+#include "core/model/value.h"
+
+#include <algorithm>
+
+namespace equiv {
+namespace {
+
+// A value starts with one byte: its state, and which members follow.
+constexpr unsigned kStateMask = 3;
+constexpr unsigned kHasBits = 4;
+constexpr unsigned kHasBytes = 8;
+constexpr unsigned kHasItems = 16;
+constexpr int kDeepest = 1024;
+
+void put_number(std::uint64_t number, std::string& out) {
+  for (; number >= 0x80; number >>= 7) out.push_back(static_cast<char>(number | 0x80));
+  out.push_back(static_cast<char>(number));
+}
+
+bool take_number(std::string_view& in, std::uint64_t& number) {
+  number = 0;
+  for (int shift = 0; shift < 64 && !in.empty(); shift += 7) {
+    const auto byte = static_cast<unsigned char>(in.front());
+    in.remove_prefix(1);
+    number |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return true;
+  }
+  return false;
+}
+
+bool take_value(std::string_view& in, Value& value, int depth) {
+  if (in.empty() || depth > kDeepest) return false;
+  const auto head = static_cast<unsigned char>(in.front());
+  in.remove_prefix(1);
+  value.reset(static_cast<Value::State>(head & kStateMask));
+  if ((head & kHasBits) && !take_number(in, value.bits)) return false;
+  std::uint64_t count = 0;
+  if (head & kHasBytes) {
+    if (!take_number(in, count) || count > in.size()) return false;
+    value.bytes.assign(in.substr(0, count));
+    in.remove_prefix(count);
+  }
+  count = 0;
+  if ((head & kHasItems) && (!take_number(in, count) || count > in.size())) return false;
+  value.items.resize(count);
+  return std::ranges::all_of(value.items, [&](Value& item) { return take_value(in, item, depth + 1); });
+}
+
+}  // namespace
+
+bool differ(const Value& a, const Value& b) {
+  using enum Value::State;
+  if (a.state == Absent || b.state == Absent) return a.state != b.state;
+  if (a.state == Unseen || b.state == Unseen) return false;
+  if (a.state != b.state || a.bits != b.bits || a.bytes != b.bytes) return true;
+  if (a.state == Alias) return false;
+  return !std::ranges::equal(a.items, b.items, [](const Value& x, const Value& y) { return !differ(x, y); });
+}
+
+void encode(const Value& value, std::string& out) {
+  out.push_back(static_cast<char>(static_cast<unsigned>(value.state) | (value.bits != 0 ? kHasBits : 0) |
+                                  (value.bytes.empty() ? 0 : kHasBytes) | (value.items.empty() ? 0 : kHasItems)));
+  if (value.bits != 0) put_number(value.bits, out);
+  if (!value.bytes.empty()) {
+    put_number(value.bytes.size(), out);
+    out += value.bytes;
+  }
+  if (!value.items.empty()) put_number(value.items.size(), out);
+  for (const Value& item : value.items) encode(item, out);
+}
+
+bool decode(std::string_view encoded, Value& value) { return take_value(encoded, value, 0) && encoded.empty(); }
+
+}  // namespace equiv

@@ -1,0 +1,49 @@
+// A Value is an input, or part of an outcome, free of addresses, padding and layout, so that it means the same to
+// both versions. Its Form (contract.h) says which members are in use:
+//
+//   Bool, Integer, Float   bits, zero-extended
+//   Enum                   bits, in the old version's numbering
+//   Record                 items, one for each member; that of a Length or End member is ignored
+//   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
+//                          a string's terminator is left out
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace equiv {
+
+struct Value {
+  enum class State : std::uint8_t {
+    Present,
+    Absent,  // a null pointer, or a global left as the program starts it
+    Alias,   // in an input, a pointer equal to the member that it may alias; in an outcome, the place that bytes names
+    Unseen,  // in an outcome, something that could not be looked at; it differs from nothing but a null pointer
+  };
+
+  State state = State::Present;
+  std::uint64_t bits = 0;
+  std::string bytes;
+  std::vector<Value> items;
+
+  // Empties it but for its items, whose storage the next input or outcome will reuse.
+  void reset(State fresh) {
+    state = fresh;
+    bits = 0;
+    bytes.clear();
+  }
+  bool operator==(const Value&) const = default;
+};
+
+// Whether two observed values are provably different.
+bool differ(const Value& a, const Value& b);
+
+// Appends a compact encoding to `out`.
+void encode(const Value& value, std::string& out);
+
+// Reuses the storage of `value`. Returns false, leaving it unspecified, if `encoded` is not one whole value.
+bool decode(std::string_view encoded, Value& value);
+
+}  // namespace equiv

@@ -1,0 +1,28 @@
+// Two versions of a function in; a certificate, inputs worth replaying, or the reason for neither, out.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/model/contract.h"
+#include "core/model/obstacle.h"
+#include "core/model/subject.h"
+#include "core/system/deadline.h"
+#include "core/verdict/ledger.h"
+#include "core/verdict/witness.h"
+
+namespace equiv::prover {
+
+struct Attempt {
+  std::optional<Certificate> certificate;
+  // A solver's models, the most telling kind of divergence first. They are only suspicions until replayed.
+  std::vector<Candidate> candidates;
+  // Why there is no certificate. With Reason::DiffersUnderFault, the one candidate is the input that shows it.
+  Obstacle obstacle;
+};
+
+// `contract` is null when the function's inputs cannot be described; then only equal code can be proved.
+// Safe to call from several threads at once.
+Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline);
+
+}  // namespace equiv::prover

@@ -1,0 +1,133 @@
+#include "core/system/process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include <fmt/format.h>
+
+namespace equiv {
+namespace {
+
+constexpr int kWatchMilliseconds = 10;
+constexpr off_t kLongestOutput = 64 << 20;
+
+// A standard stream of the child. Unlike a pipe it cannot fill up, so nobody needs to drain it meanwhile.
+class MemoryFile {
+ public:
+  explicit MemoryFile(std::string_view bytes = {}) : file_(memfd_create("equiv", MFD_CLOEXEC)) {
+    if (pwrite(number(), bytes.data(), bytes.size(), 0) != std::ssize(bytes))
+      throw_system_error("cannot make a stream");
+  }
+
+  int number() const { return file_.number(); }
+
+  std::string contents() const {
+    std::string bytes(std::clamp<off_t>(lseek(number(), 0, SEEK_END), 0, kLongestOutput), '\0');
+    bytes.resize(std::max<ssize_t>(pread(number(), bytes.data(), bytes.size(), 0), 0));
+    return bytes;
+  }
+
+ private:
+  Descriptor file_;
+};
+
+std::vector<char*> as_c_array(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  for (const std::string& string : strings) pointers.push_back(const_cast<char*>(string.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::uint64_t resident_bytes(pid_t child) {
+  std::uint64_t total = 0;
+  std::uint64_t resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", child)) >> total >> resident;
+  return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
+
+pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams) {
+  // Other threads may hold the allocator's locks at the fork, so all that the child needs is made first.
+  const std::vector<char*> arguments = as_c_array(command.arguments);
+  const std::vector<char*> environment = as_c_array(command.environment);
+  std::optional<Sandbox> sandbox;
+  if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot make a pipe");
+  const Descriptor failures(ends[0]);
+
+  const pid_t child = fork();
+  if (child == 0) {
+    const rlimit no_core{0, 0};
+    bool ready = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0;
+    for (int stream = 0; stream < 3; ++stream) ready = ready && dup2(streams[stream].number(), stream) >= 0;
+    // A kernel too old for this has no Landlock either, so nothing sandboxed depends on it there.
+    close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
+    ready = ready && (command.directory.empty() || chdir(command.directory.c_str()) == 0);
+    if (ready && (!sandbox || sandbox->enter())) execve(arguments.front(), arguments.data(), environment.data());
+    const int cause = errno;
+    _exit(write(ends[1], &cause, sizeof cause) < 0 ? 126 : 127);
+  }
+  int cause = errno;
+  close(ends[1]);
+  if (child > 0 && read(failures.number(), &cause, sizeof cause) <= 0) return child;
+  if (child > 0) waitpid(child, nullptr, 0);
+  errno = cause;
+  throw_system_error("cannot start " + command.arguments.front());
+}
+
+bool has_ended(pid_t child) {
+  siginfo_t info{};
+  return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+// Waits for the child to end, or to break a limit, which is then returned.
+std::optional<Completion::How> watch(pid_t child, const Command& command) {
+  const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+  while (!has_ended(child)) {
+    if (command.deadline.passed()) return Completion::How::TimedOut;
+    if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
+    pollfd ending{handle.number(), POLLIN, 0};
+    poll(&ending, 1, kWatchMilliseconds);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string Completion::describe() const {
+  switch (how) {
+    case How::Exited: return fmt::format("exited with status {}", code);
+    case How::Signalled: return fmt::format("was killed by signal {}", code);
+    case How::TimedOut: return "ran out of time";
+    case How::OutOfMemory: return "ran out of memory";
+  }
+  return {};
+}
+
+Completion run(const Command& command) {
+  const std::array<MemoryFile, 3> streams{MemoryFile(command.input), MemoryFile(), MemoryFile()};
+  const pid_t child = start(command, streams);
+  const std::optional<Completion::How> broken_limit = watch(child, command);
+  // The child is not yet reaped, so its id cannot have passed to a stranger's group.
+  kill(-child, SIGKILL);
+  int status = 0;
+  if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) throw_system_error("cannot wait for a child process");
+  const bool exited = WIFEXITED(status);
+  return {.how = broken_limit.value_or(exited ? Completion::How::Exited : Completion::How::Signalled),
+          .code = exited ? WEXITSTATUS(status) : WTERMSIG(status),
+          .output = streams[1].contents(),
+          .errors = streams[2].contents()};
+}
+
+}  // namespace equiv

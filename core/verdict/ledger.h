@@ -1,0 +1,87 @@
+// The books of a proof. The prover enters what it assumes, what it guesses and what the solvers answered; seal()
+// checks that the books balance, and is the only way to get a Certificate.
+//
+//   ProofLedger ledger("both versions were encoded whole");
+//   const GuessId trips = ledger.guess("no loop runs more than 8 times");
+//   ledger.discharge(trips, solve(some_loop_runs_longer));
+//   ledger.add_reachability(solve(some_input_finishes));
+//   ledger.add_refutation(solve(outcomes_differ));
+//   auto sealed = std::move(ledger).seal();
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/model/obstacle.h"
+#include "core/model/side.h"
+
+namespace equiv {
+
+enum class Answer { Unknown, Sat, Unsat };
+
+struct Query {
+  std::string name;      // lower-case words and dashes; it becomes part of a file name
+  std::string question;  // in words, such as "is there an input on which the results differ?"
+  std::string script;    // SMT-LIB 2, complete in itself
+  Answer answer = Answer::Unknown;
+  std::string solver;  // the one that answered, with its version
+};
+
+// What a ledger holds, and a certificate shows.
+struct ProofRecord {
+  struct Guess {
+    std::string statement;
+    std::optional<Query> discharged_by;
+  };
+
+  std::string method;
+  std::optional<std::string> bound;  // in the user's terms; none if the proof covers all inputs
+  std::vector<std::string> assumptions;
+  std::vector<Guess> guesses;
+  std::vector<Query> refutations;                 // ways to differ; each must be unsatisfiable
+  std::vector<Query> reachability;                // signs that the proof is about something; each must be satisfiable
+  std::optional<Both<std::string>> normal_forms;  // must be the same text
+};
+
+class Certificate {
+ public:
+  const ProofRecord& record() const { return record_; }
+  bool covers_all_inputs() const { return !record_.bound; }
+
+ private:
+  friend class ProofLedger;
+  explicit Certificate(ProofRecord record) : record_(std::move(record)) {}
+
+  ProofRecord record_;
+};
+
+enum class GuessId : std::size_t {};
+
+class ProofLedger {
+ public:
+  explicit ProofLedger(std::string method) : record_{.method = std::move(method)} {}
+
+  // Something that the verdict rests on and that nobody proved. The user is shown each one, once.
+  void assume(const std::string& assumption);
+  void bound_to(std::string bound) { record_.bound = std::move(bound); }
+
+  GuessId guess(std::string statement);
+  // Takes effect only if the query, which asks for a counterexample to the guess, is unsatisfiable.
+  void discharge(GuessId guess, Query counterexample);
+
+  void add_refutation(Query query) { record_.refutations.push_back(std::move(query)); }
+  void add_reachability(Query query) { record_.reachability.push_back(std::move(query)); }
+  void add_normal_forms(Both<std::string> forms) { record_.normal_forms = std::move(forms); }
+
+  std::variant<Obstacle, Certificate> seal() &&;
+
+ private:
+  std::optional<std::string> first_gap() const;
+
+  ProofRecord record_;
+};
+
+}  // namespace equiv

@@ -1,0 +1,43 @@
+// From a suspicion to evidence. Anyone can make a Candidate; only the replay step can make a Witness.
+#pragma once
+
+#include <string>
+
+#include "core/model/outcome.h"
+
+namespace equiv {
+
+namespace harness {
+class Replayer;
+}
+
+// An input on which a solver or a fuzzer thinks that the versions differ.
+struct Candidate {
+  Value input;
+};
+
+class Witness {
+ public:
+  // The replay in words.
+  struct Account {
+    std::string input;
+    Both<std::string> outcomes;
+  };
+
+  Divergence kind() const { return kind_; }
+  const Value& input() const { return input_; }
+  const Account& account() const { return account_; }
+
+ private:
+  friend class harness::Replayer;
+
+  // The kind comes from the outcomes, so that not even the replay step can claim one that it did not see.
+  Witness(Value input, const Both<Outcome>& outcomes, Account account)
+      : kind_(compare(outcomes).value()), input_(std::move(input)), account_(std::move(account)) {}
+
+  Divergence kind_;
+  Value input_;
+  Account account_;
+};
+
+}  // namespace equiv
