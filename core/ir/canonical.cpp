@@ -83,6 +83,7 @@ class Writer {
   void write_instruction(const llvm::Instruction& instruction) {
     out_ << "\n  %" << locals_[&instruction] << " = " << instruction.getOpcodeName();
     write(instruction.getType());
+    if (write_as_offset(instruction)) return;
     write_operator_state(instruction);
     write_memory_state(instruction);
     write_other_state(instruction);
@@ -93,6 +94,16 @@ class Writer {
       for (const llvm::MDOperand& end : range->operands()) write(llvm::mdconst::extract<llvm::Constant>(end));
     }
     if (instruction.hasMetadata(llvm::LLVMContext::MD_nonnull)) out_ << " nonnull";
+  }
+
+  // The address of a field depends on its offset alone, not on what else its struct has gained or lost.
+  bool write_as_offset(const llvm::Instruction& instruction) {
+    const auto* address = dyn_cast<llvm::GetElementPtrInst>(&instruction);
+    llvm::APInt offset(64, 0);
+    if (address == nullptr || !address->accumulateConstantOffset(address->getDataLayout(), offset)) return false;
+    write(address->getPointerOperand());
+    out_ << " + " << offset << " flags" << address->getRawSubclassOptionalData();
+    return true;
   }
 
   // What instructions and constant expressions share: nsw, exact, inbounds, fast-math and the like.

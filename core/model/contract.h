@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/function.h"
 #include "core/model/side.h"
 #include "core/model/value.h"
 
@@ -68,7 +69,8 @@ struct Form {
   Extent extent = Extent::One;
   bool is_nullable = false;
   bool is_writable = false;
-  bool is_terminated = false;  // a zero follows the elements, which hold none themselves
+  bool is_output_only = false;  // a field that the function may set but never reads, so it starts null
+  bool is_terminated = false;   // a zero follows the elements, which hold none themselves
 };
 
 // An input is a Value of two items: the arguments, then the globals.
@@ -104,6 +106,6 @@ constexpr std::int64_t sign_extend(std::uint64_t value, std::uint64_t bits) {
 }
 
 // Where each argument lies, in bytes, in the frame through which a driver receives them; one more entry gives its size.
-std::vector<std::uint64_t> frame_offsets(const std::vector<std::uint64_t>& sizes);
+std::vector<std::uint64_t> frame_offsets(const Function& function, const ShapeTable& shapes);
 
 }  // namespace equiv

@@ -25,6 +25,9 @@ Flags fault_check_flags(const Flags& project_flags) {
 
 Flags pinned_origin_flags() {
   return {"-Wno-builtin-macro-redefined",
+          "-U__OPTIMIZE__",
+          "-D__NO_INLINE__",
+          "-U_FORTIFY_SOURCE",
           R"(-D__FILE__="source")",
           R"(-D__FILE_NAME__="source")",
           R"(-D__BASE_FILE__="source")",

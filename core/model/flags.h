@@ -16,7 +16,7 @@ bool wraps_on_overflow(const Flags& flags);
 // The -fsanitize flag that makes explicit each fault that is not an access to bad memory.
 Flags fault_check_flags(const Flags& project_flags);
 
-// Fixes the macros that say where and when code was compiled, which are no part of its behaviour.
+// Fixes the macros that say where, when and how code was compiled, which are no part of its behaviour.
 Flags pinned_origin_flags();
 
 // Separate, because code that pastes __LINE__ into names or case labels does not compile with it.

@@ -30,7 +30,12 @@ struct PointerUse {
 
   bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
   void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
-  void remove(Use use) { bits &= ~static_cast<std::uint32_t>(use); }
+  // What these uses say about another pointer into the same memory.
+  PointerUse after_shift() const {
+    PointerUse rest{.bits = bits};
+    for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed}) rest.bits &= ~static_cast<std::uint32_t>(use);
+    return rest;
+  }
   void merge(const PointerUse& more) {
     bits |= more.bits;
     equated_with.insert(more.equated_with.begin(), more.equated_with.end());
@@ -73,13 +78,9 @@ struct Function {
   std::uint32_t last_line = 0;
   bool is_public = false;
   bool is_variadic = false;
-  bool is_constant = false;  // of a Variable
+  bool is_instantiation = false;
   std::vector<Parameter> parameters;
   ShapeId result = 0;  // a Variable's own shape
-  std::string result_spelling;
-  // A digest of the shapes of the parameters and the result, and of default arguments. Code alone does not show
-  // that two enumerators or two fields have changed places.
-  std::string interface;
 };
 
 }  // namespace equiv

@@ -23,6 +23,7 @@ struct Unit {
   Language language = Language::C;
   std::vector<std::string> flags;
   std::map<std::string, std::string> sources;  // each file of the project that it reads, and its SHA-256
+  std::vector<std::string> inline_only;        // C inline functions, of which an unoptimised build makes no code
   // LLVM IR that no pass has touched, with the checks of fault_check_flags() as calls to llvm.ubsantrap.
   std::string bitcode;
 };

@@ -1,0 +1,16 @@
+// Decides which inputs are valid for the two versions of a function, from its types, its names and what its code
+// does. A witness that no caller could supply is a false alarm, so wherever the evidence is mixed this either makes
+// the input more generous or gives up.
+#pragma once
+
+#include <variant>
+
+#include "core/model/contract.h"
+#include "core/model/obstacle.h"
+#include "core/model/subject.h"
+
+namespace equiv::contract {
+
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects);
+
+}  // namespace equiv::contract

@@ -1,0 +1,150 @@
+#include "core/contract/pointers.h"
+
+#include <algorithm>
+
+#include "core/model/obstacle.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Extent = Form::Extent;
+using Role = Form::Member::Role;
+
+constexpr std::string_view kLengthWords =
+    "n len length size sz count cnt num nbytes bytes nmemb nelem nitems cap capacity";
+constexpr std::string_view kLengthSuffixes = "len length size count";
+constexpr std::string_view kPlaceWords =
+    "pos position offset off index idx cursor head tail top used start end max alloc avail left";
+constexpr std::string_view kEndWords = "end last limit stop";
+
+bool is_named(const Slot& slot, std::string_view vocabulary) {
+  const std::vector<std::string_view> known = split(vocabulary, ' ');
+  return std::ranges::any_of(words_of(slot.name + ' ' + slot.old_name),
+                             [&](std::string_view word) { return std::ranges::count(known, word) > 0; });
+}
+
+bool is_integer(const Slot& slot) {
+  return slot.type.after->kind == Shape::Kind::Integer && !slot.type.after->is_character;
+}
+
+bool is_length(const Slot& slot) {
+  const auto has_suffix = [&](std::string_view suffix) { return slot.name.ends_with(suffix); };
+  return is_integer(slot) &&
+         (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
+}
+
+bool is_text(const Slot& slot) { return slot.type.after.element()->is_character; }
+
+bool is_buffer(const Slot& slot) {
+  if (!slot.is_pointer() || slot.type.after->is_reference) return false;
+  const Type element = slot.type.after.element();
+  const bool is_bytes =
+      element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
+  return slot.either(Use::Indexed) || (slot.either(Use::Escapes) && element->kind != Shape::Kind::Record) ||
+         (is_bytes && slot.is_read());
+}
+
+bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
+  return slots[a].use.before.ordered_with.contains(b) || slots[a].use.after.ordered_with.contains(b);
+}
+
+class Reader {
+ public:
+  explicit Reader(const std::vector<Slot>& slots) : slots_(slots), meanings_(slots.size()) {}
+
+  std::vector<Meaning> read() && {
+    for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) pair_range(i, i + 1);
+    for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) pair_length(i, i + 1);
+    for (std::uint32_t i = 1; i < slots_.size(); ++i) pair_length(i, i - 1);
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      if (slots_[i].is_pointer() && is_unpaired(i)) read_alone(slots_[i], meanings_[i]);
+    }
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      for (std::uint32_t earlier = 0; earlier < i; ++earlier) relate(earlier, i);
+    }
+    return std::move(meanings_);
+  }
+
+ private:
+  bool is_unpaired(std::uint32_t i) const {
+    return meanings_[i].role == Role::Free && meanings_[i].extent != Extent::Sized;
+  }
+
+  bool point_to_same_type(std::uint32_t a, std::uint32_t b) const {
+    return slots_[a].is_pointer() && slots_[b].is_pointer() &&
+           slots_[a].type.after->element == slots_[b].type.after->element;
+  }
+
+  void pair(std::uint32_t buffer, std::uint32_t measure, Role role, std::uint64_t most) {
+    const Slot& slot = slots_[buffer];
+    meanings_[measure] = {.role = role, .partner = buffer};
+    // The old version says what callers have had to pass.
+    const bool needs_terminator =
+        slot.use.before.has(Use::Scanned) || (is_text(slot) && slot.use.before.has(Use::Escapes));
+    meanings_[buffer] = {.extent = Extent::Sized, .count = most, .is_terminated = needs_terminator && is_text(slot)};
+  }
+
+  void pair_range(std::uint32_t begin, std::uint32_t end) {
+    if (!point_to_same_type(begin, end) || !is_unpaired(begin) || !is_named(slots_[end], kEndWords)) return;
+    if (is_buffer(slots_[begin]) || are_ordered(slots_, begin, end)) pair(begin, end, Role::End, low_mask(31));
+  }
+
+  void pair_length(std::uint32_t buffer, std::uint32_t length) {
+    const Slot& slot = slots_[buffer];
+    const Slot& measure = slots_[length];
+    if (!is_unpaired(buffer) || !is_unpaired(length) || !is_length(measure) || !slot.is_pointer()) return;
+    if (!is_buffer(slot) && slot.is_read()) return;
+    if (slot.declared_count > 0 || slot.type.after->is_reference || has_second_dimension(buffer, length)) return;
+    const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.after->size * 8;
+    pair(buffer, length, Role::Length, low_mask(measure.type.after->is_signed ? bits - 1 : bits));
+  }
+
+  // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.
+  bool has_second_dimension(std::uint32_t buffer, std::uint32_t length) const {
+    const std::size_t next = std::max(buffer, length) + 1;
+    const bool measures_next_buffer = next + 1 < slots_.size() && is_buffer(slots_[next + 1]);
+    return next < slots_.size() && is_length(slots_[next]) && !measures_next_buffer;
+  }
+
+  static void read_alone(const Slot& slot, Meaning& meaning) {
+    const bool is_byte =
+        slot.type.after.element()->kind == Shape::Kind::Integer && slot.type.after.element()->size == 1;
+    const bool may_grow = !slot.type.after->points_to_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
+    if (slot.type.after->is_reference) return;
+    if (slot.declared_count > 0) {
+      meaning = {.extent = Extent::Counted, .count = slot.declared_count};
+    } else if (is_text(slot) && slot.either(Use::Scanned) && !may_grow) {
+      meaning = {.extent = Extent::String, .is_terminated = true};
+    } else if (is_text(slot) || is_buffer(slot)) {
+      meaning = {.extent = Extent::Guessed, .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned))};
+    }
+  }
+
+  void relate(std::uint32_t earlier, std::uint32_t later) {
+    Meaning& meaning = meanings_[later];
+    if (meaning.role == Role::End && meaning.partner == earlier) return;
+    if (are_ordered(slots_, earlier, later)) {
+      throw Blocked(Reason::UnsupportedType,
+                    slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");
+    }
+    const bool are_equated = slots_[later].use.before.equated_with.contains(earlier) ||
+                             slots_[later].use.after.equated_with.contains(earlier);
+    const bool are_alike = meaning.extent == meanings_[earlier].extent && meaning.count == meanings_[earlier].count;
+    if (are_equated && are_alike && point_to_same_type(earlier, later) && is_unpaired(earlier) && is_unpaired(later)) {
+      meaning.role = Role::MayAlias;
+      meaning.partner = earlier;
+    }
+  }
+
+  const std::vector<Slot>& slots_;
+  std::vector<Meaning> meanings_;
+};
+
+}  // namespace
+
+std::vector<Meaning> meanings_of(const std::vector<Slot>& slots) { return Reader(slots).read(); }
+
+bool measures_memory(const Slot& slot) { return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords)); }
+
+}  // namespace equiv::contract

@@ -1,0 +1,46 @@
+// What each pointer among a function's parameters, or a struct's fields, means: a string, a buffer and its length,
+// a range, a single object, or a buffer whose size nobody states.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/contract.h"
+#include "core/model/function.h"
+
+namespace equiv::contract {
+
+// A parameter or a field, in both versions.
+struct Slot {
+  std::string name;
+  std::string old_name;
+  Both<Type> type;
+  Both<PointerUse> use;
+  Both<std::uint64_t> bit_offset;
+  std::uint32_t bit_width = 0;
+  std::uint64_t declared_count = 0;
+
+  bool is_pointer() const { return type.after->kind == Shape::Kind::Pointer; }
+  bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
+  // Whether anything looks behind the pointer, or might.
+  bool is_read() const {
+    return either(Use::Followed) || either(Use::Indexed) || either(Use::Escapes) || either(Use::Freed);
+  }
+};
+
+struct Meaning {
+  Form::Member::Role role = Form::Member::Role::Free;
+  std::uint32_t partner = 0;
+  Form::Extent extent = Form::Extent::One;
+  std::uint64_t count = 0;
+  bool is_terminated = false;
+};
+
+// One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
+std::vector<Meaning> meanings_of(const std::vector<Slot>& slots);
+
+// Whether it is an integer whose name speaks of a size or a place in a buffer.
+bool measures_memory(const Slot& slot);
+
+}  // namespace equiv::contract

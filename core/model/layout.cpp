@@ -1,0 +1,70 @@
+#include "core/model/layout.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace equiv {
+namespace {
+
+// Whether `agree` holds for each two items that share a name.
+template <class Item, class Agree>
+bool namesakes_agree(const std::vector<Item>& before, const std::vector<Item>& after, Agree agree) {
+  return std::ranges::all_of(before, [&](const Item& item) {
+    const auto namesake = std::ranges::find(after, item.name, &Item::name);
+    return namesake == after.end() || agree(item, *namesake);
+  });
+}
+
+class Comparison {
+ public:
+  bool agree(const Type& a, const Type& b) {
+    // A pair that is met again either is still being compared further up, or has agreed already.
+    if (!met_.emplace(a.id, b.id).second) return true;
+    if (a->kind != b->kind) return false;
+    switch (a->kind) {
+      case Shape::Kind::Void: return true;
+      case Shape::Kind::Opaque: return a->is_object == b->is_object && (a->is_object || a->name == b->name);
+      case Shape::Kind::Bool:
+      case Shape::Kind::Integer:
+      case Shape::Kind::Float: return a->size == b->size && a->is_signed == b->is_signed;
+      case Shape::Kind::Enum:
+        return a->size == b->size && namesakes_agree(a->enumerators, b->enumerators,
+                                                     [](const auto& x, const auto& y) { return x.value == y.value; });
+      case Shape::Kind::Record:
+        return namesakes_agree(a->fields, b->fields, [&](const Shape::Field& x, const Shape::Field& y) {
+          return x.bit_offset == y.bit_offset && x.bit_width == y.bit_width && agree(a.part(x.shape), b.part(y.shape));
+        });
+      case Shape::Kind::Array:
+      case Shape::Kind::Pointer: return a->count == b->count && agree(a.element(), b.element());
+    }
+    return false;
+  }
+
+ private:
+  std::set<std::pair<ShapeId, ShapeId>> met_;
+};
+
+}  // namespace
+
+bool layouts_agree(const Type& before, const Type& after) {
+  return (before.table == after.table && before.id == after.id) || Comparison().agree(before, after);
+}
+
+bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes) {
+  const auto agree = [&](ShapeId a, ShapeId b) { return layouts_agree(Type{shapes.before, a}, Type{shapes.after, b}); };
+  return agree(functions.before->result, functions.after->result) &&
+         std::ranges::equal(functions.before->parameters, functions.after->parameters,
+                            [&](const Parameter& a, const Parameter& b) {
+                              return a.default_value == b.default_value && agree(a.shape, b.shape);
+                            });
+}
+
+bool layouts_agree(const Both<Subject>& subjects) {
+  const auto& [before, after] = subjects;
+  return layouts_agree({&before.function, &after.function}, {before.shapes, after.shapes}) &&
+         namesakes_agree(before.public_globals, after.public_globals,
+                         [](const PublicGlobal& a, const PublicGlobal& b) { return layouts_agree(a.type, b.type); });
+}
+
+}  // namespace equiv

@@ -1,0 +1,21 @@
+// Code alone does not show that two fields or two enumerators have changed places: `return p->a` and `return p->b`
+// can compile to the same instructions. Equal code means equal behaviour only where the layouts agree as well.
+#pragma once
+
+#include "core/model/shape.h"
+#include "core/model/side.h"
+#include "core/model/subject.h"
+
+namespace equiv {
+
+// Whether the same bits mean the same in both types, and in all that they point to. Fields and enumerators may
+// come, go or be renamed, so long as none that stays has moved.
+bool layouts_agree(const Type& before, const Type& after);
+
+// The same for the parameters and results of two functions, whose default arguments must also be equal.
+bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes);
+
+// The same for two functions and the public globals that they reach.
+bool layouts_agree(const Both<Subject>& subjects);
+
+}  // namespace equiv

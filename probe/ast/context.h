@@ -1,0 +1,40 @@
+// What the readers of one syntax tree share.
+#pragma once
+
+#include <string>
+
+#include "probe/unit_index.h"
+
+namespace clang {
+class ASTContext;
+class CodeGenerator;
+class CallExpr;
+class Decl;
+class DeclaratorDecl;
+class Expr;
+class FunctionDecl;
+class NamedDecl;
+class QualType;
+class RecordDecl;
+class SourceLocation;
+class Stmt;
+class VarDecl;
+}  // namespace clang
+
+namespace equiv::probe {
+
+struct Context {
+  clang::ASTContext& ast;
+  clang::CodeGenerator& generator;
+  UnitIndex& index;
+
+  // Outside the system's headers.
+  bool is_in_project(const clang::Decl& declaration) const;
+  // Both are those of the macro's use, for a location inside a macro.
+  std::string file_of(clang::SourceLocation location) const;
+  std::uint32_t line_of(clang::SourceLocation location) const;
+  // The linker's name for a function or a variable.
+  std::string symbol_of(const clang::DeclaratorDecl& declaration) const;
+};
+
+}  // namespace equiv::probe

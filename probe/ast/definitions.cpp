@@ -1,0 +1,294 @@
+#include "probe/ast/definitions.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/GlobalDecl.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "probe/ast/body.h"
+#include "probe/ast/patterns.h"
+#include "probe/ast/pointer_uses.h"
+#include "probe/ast/shapes.h"
+#include "probe/tree.h"
+
+namespace equiv::probe {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+clang::GlobalDecl as_global(const clang::DeclaratorDecl& declaration) {
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration)) {
+    return {constructor, constructor->getParent()->isAbstract() ? clang::Ctor_Base : clang::Ctor_Complete};
+  }
+  if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&declaration))
+    return {destructor, clang::Dtor_Complete};
+  if (const auto* variable = dyn_cast<clang::VarDecl>(&declaration)) return variable;
+  return llvm::cast<clang::FunctionDecl>(&declaration);
+}
+
+// Without template arguments, and without the namespaces that nobody writes.
+std::string plain_name(const clang::NamedDecl& declaration) {
+  const auto own_name = [](const clang::NamedDecl& named) {
+    const std::string name = named.getNameAsString();
+    return isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(named) ? name.substr(0, name.find('<')) : name;
+  };
+  std::string name = own_name(declaration);
+  for (const clang::DeclContext* scope = declaration.getDeclContext(); scope != nullptr; scope = scope->getParent()) {
+    const auto* named = dyn_cast<clang::NamedDecl>(scope);
+    if (named != nullptr && named->getIdentifier() != nullptr && !scope->isInlineNamespace())
+      name = own_name(*named) + "::" + name;
+  }
+  return name;
+}
+
+class DefinitionReader {
+ public:
+  DefinitionReader(const Context& context, const std::vector<clang::SourceLocation>& folded_faults)
+      : context_(context), folded_faults_(folded_faults), shapes_(context), policy_(context.ast.getPrintingPolicy()) {
+    policy_.SuppressUnwrittenScope = true;
+    policy_.AnonymousTagLocations = false;
+  }
+
+  bool read_unit() {
+    read_scope(*context_.ast.getTranslationUnitDecl());
+    add_pattern_symbols(context_, patterns_, declarations_);
+    context_.index.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
+                                                       .name = kStartUpSymbol,
+                                                       .signature = kStartUpSymbol,
+                                                       .symbol = kStartUpSymbol,
+                                                       .file = context_.index.unit.path,
+                                                       .line = 1,
+                                                       .is_public = true,
+                                                       .result = shapes_.shape_of(context_.ast.VoidTy)}});
+    return runs_at_start_up_;
+  }
+
+ private:
+  void read_scope(const clang::DeclContext& scope) {
+    for (const clang::Decl* declaration : scope.decls()) read(declaration);
+  }
+
+  void read(const clang::Decl* declaration) {
+    if (declaration == nullptr || declaration->isImplicit() || !seen_.insert(declaration).second) return;
+    if (isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration))
+      return read_scope(*llvm::cast<clang::DeclContext>(declaration));
+    if (!context_.is_in_project(*declaration)) return;
+    if (const auto* friendship = dyn_cast<clang::FriendDecl>(declaration)) return read(friendship->getFriendDecl());
+    if (const auto* generic = dyn_cast<clang::TemplateDecl>(declaration);
+        generic != nullptr && generic->getTemplatedDecl() != nullptr) {
+      return read_template(*generic);
+    }
+    const auto* named = dyn_cast<clang::NamedDecl>(declaration);
+    if (named == nullptr || isa<clang::FieldDecl, clang::CXXDeductionGuideDecl>(named)) return;
+    if (!in_instantiation_) declarations_.push_back(named);
+    if (const auto* function = dyn_cast<clang::FunctionDecl>(named)) read_function(*function);
+    if (const auto* variable = dyn_cast<clang::VarDecl>(named)) read_variable(*variable);
+    if (const auto* record = dyn_cast<clang::CXXRecordDecl>(named); record != nullptr && !record->isLambda())
+      read_class(*record);
+  }
+
+  void read_template(const clang::TemplateDecl& generic) {
+    read(generic.getTemplatedDecl());
+    const auto read_instances = [&](const auto* kind) {
+      if (kind == nullptr) return;
+      for (const auto* instance : kind->specializations()) {
+        if (!clang::isTemplateInstantiation(instance->getTemplateSpecializationKind())) continue;
+        const bool outer = std::exchange(in_instantiation_, true);
+        read(instance);
+        in_instantiation_ = outer;
+      }
+    };
+    read_instances(dyn_cast<clang::FunctionTemplateDecl>(&generic));
+    read_instances(dyn_cast<clang::ClassTemplateDecl>(&generic));
+  }
+
+  void read_class(const clang::CXXRecordDecl& record) {
+    if (!record.isThisDeclarationADefinition()) return;
+    if (record.hasInClassInitializer() && record.hasDefaultConstructor() &&
+        !record.hasUserProvidedDefaultConstructor()) {
+      add_pattern(record, "the default member initialisers of " + plain_name(record));
+    }
+    read_scope(record);
+  }
+
+  void read_function(const clang::FunctionDecl& function) {
+    if (function.isDeleted()) return;
+    if (function.isTemplated() || function.isConsteval()) {
+      if (function.doesThisDeclarationHaveABody()) add_pattern(function, "template " + signature_of(function));
+      return;
+    }
+    note_declaration(function, function.getBuiltinID() != 0);
+    if (!function.doesThisDeclarationHaveABody() && !function.hasDefiningAttr()) return;
+    if (function.isTrivial()) return;
+    runs_at_start_up_ |= function.hasAttr<clang::ConstructorAttr>() || function.hasAttr<clang::DestructorAttr>();
+    if (!context_.ast.getLangOpts().CPlusPlus && function.isInlined() && function.isExternallyVisible()) {
+      context_.index.unit.inline_only.push_back(function.getNameAsString());
+    }
+
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+    Definition& definition =
+        add_code(function, method != nullptr && method->isInstance() ? Function::Kind::Method : Function::Kind::Free);
+    Function& described = definition.function;
+    described.signature = signature_of(function);
+    described.is_variadic = function.isVariadic();
+    described.result = shapes_.shape_of(function.getReturnType());
+    // A friend that is defined in its class can be found only through its arguments.
+    if (function.getIdentifier() != nullptr && function.getFriendObjectKind() == clang::Decl::FOK_None)
+      described.callee = full_name(function);
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+      described.parameters.push_back(describe(*parameter));
+    read_body(context_, function.getBody(), definition);
+    read_pointer_uses(context_, function, definition);
+  }
+
+  void read_variable(const clang::VarDecl& variable) {
+    if (variable.isTemplated()) return;
+    note_declaration(variable, false);
+    const bool defines = variable.isThisDeclarationADefinition() == clang::VarDecl::Definition ||
+                         variable.getActingDefinition() == &variable;
+    if (!defines) return;
+    if (context_.ast.getLangOpts().CPlusPlus) {
+      runs_at_start_up_ |=
+          (variable.hasInit() && !variable.hasConstantInitialization()) || variable.needsDestruction(context_.ast) != 0;
+    }
+    Definition& definition = add_code(variable, Function::Kind::Variable);
+    llvm::raw_string_ostream signature(definition.function.signature);
+    variable.getType().print(signature, policy_, definition.function.name);
+    // A variable of which each thread has its own has no fixed address to look at.
+    const bool is_per_thread = variable.getTLSKind() != clang::VarDecl::TLS_None;
+    definition.function.result = shapes_.shape_of(is_per_thread ? context_.ast.DependentTy : variable.getType());
+    read_body(context_, variable.getInit(), definition);
+  }
+
+  template <class Declaration>
+  void note_declaration(const Declaration& declaration, bool is_builtin) {
+    const auto is_ours = [&](const clang::Decl* other) { return context_.is_in_project(*other); };
+    if (!is_builtin && declaration.isUsed() && llvm::all_of(declaration.redecls(), is_ours)) {
+      context_.index.declared_by_project.insert(context_.symbol_of(declaration));
+    }
+  }
+
+  Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
+    return context_.index.definitions.emplace_back(
+        Definition{.function = {.kind = kind,
+                                .name = plain_name(declaration),
+                                .symbol = std::move(symbol),
+                                .file = context_.file_of(declaration.getLocation()),
+                                .line = context_.line_of(declaration.getLocation()),
+                                .last_line = context_.line_of(declaration.getEndLoc()),
+                                .is_public = is_public(declaration),
+                                .is_instantiation = in_instantiation_}});
+  }
+
+  Definition& add_code(const clang::DeclaratorDecl& declaration, Function::Kind kind) {
+    // Asking for its address is what makes Clang emit a definition that nothing uses.
+    context_.generator.GetAddrOfGlobal(as_global(declaration), /*isForDefinition=*/false);
+    Definition& definition = add(declaration, kind, context_.symbol_of(declaration));
+    const Function& function = definition.function;
+    definition.has_folded_fault = llvm::any_of(folded_faults_, [&](clang::SourceLocation place) {
+      const std::uint32_t line = context_.line_of(place);
+      return function.line <= line && line <= function.last_line && context_.file_of(place) == function.file;
+    });
+    return definition;
+  }
+
+  void add_pattern(const clang::NamedDecl& declaration, std::string signature) {
+    // An internal template matters only through the instantiations that public code makes.
+    if (in_instantiation_ || !is_public(declaration)) return;
+    patterns_.push_back(&declaration);
+    Function& function = add(declaration, Function::Kind::Template, pattern_symbol(declaration)).function;
+    function.signature = std::move(signature);
+    function.result = shapes_.shape_of(context_.ast.VoidTy);
+  }
+
+  Parameter describe(const clang::ParmVarDecl& parameter) {
+    clang::QualType type = parameter.getType();
+    Parameter described{.name = parameter.getNameAsString(), .shape = shapes_.shape_of(type)};
+    if (type->isReferenceType()) type = context_.ast.getPointerType(type.getNonReferenceType());
+    // In C++ a typedef may be out of scope at the end of the file. In C it may be a type's only name.
+    described.spelling = (context_.ast.getLangOpts().CPlusPlus ? type.getCanonicalType() : type).getAsString(policy_);
+    if (const auto* array = context_.ast.getAsConstantArrayType(parameter.getOriginalType()))
+      described.declared_count = array->getZExtSize();
+    if (parameter.hasDefaultArg() && !parameter.hasUninstantiatedDefaultArg())
+      described.default_value = value_of(*parameter.getDefaultArg());
+    return described;
+  }
+
+  std::string value_of(const clang::Expr& expression) const {
+    clang::Expr::EvalResult result;
+    if (expression.EvaluateAsRValue(result, context_.ast) && (result.Val.isInt() || result.Val.isFloat())) {
+      if (result.Val.isFloat()) return llvm::toString(result.Val.getFloat().bitcastToAPInt(), 16, false);
+      return result.Val.getAsString(context_.ast, expression.getType());
+    }
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    expression.printPretty(out, nullptr, policy_);
+    return text;
+  }
+
+  std::string full_name(const clang::FunctionDecl& function) const {
+    std::string name;
+    llvm::raw_string_ostream out(name);
+    function.getNameForDiagnostic(out, policy_, /*Qualified=*/true);
+    return name;
+  }
+
+  std::string signature_of(const clang::FunctionDecl& function) const {
+    std::vector<std::string> types;
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+      types.push_back(parameter->getType().getAsString(policy_));
+    if (function.isVariadic()) types.emplace_back("...");
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+    std::string result = function.getReturnType().getAsString(policy_);
+    if (!result.ends_with('*') && !result.ends_with('&')) result += ' ';
+    if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl, clang::CXXConversionDecl>(function)) result.clear();
+    return result + full_name(function) + '(' + llvm::join(types, ", ") +
+           (method != nullptr && method->isConst() ? ") const" : ")");
+  }
+
+  // Whether code outside the library can name it.
+  bool is_public(const clang::NamedDecl& declaration) const {
+    const bool is_in_header = kind_of(context_.file_of(declaration.getLocation())) == FileKind::Header;
+    if (!declaration.isExternallyVisible() && !(is_in_header && isa<clang::FunctionDecl>(declaration))) return false;
+    if (declaration.getExplicitVisibility(clang::NamedDecl::VisibilityForValue) == clang::HiddenVisibility)
+      return false;
+    // A private virtual function is still called from outside, through its base.
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
+    if (method != nullptr && method->isVirtual()) return true;
+    for (const clang::Decl* level = &declaration; !isa<clang::TranslationUnitDecl>(level);
+         level = llvm::cast<clang::Decl>(level->getDeclContext())) {
+      const auto* space = dyn_cast<clang::NamespaceDecl>(level);
+      if (level->getAccess() == clang::AS_private) return false;
+      if (space != nullptr && llvm::is_contained({"detail", "details", "internal", "impl"}, space->getName().str()))
+        return false;
+    }
+    return true;
+  }
+
+  const Context& context_;
+  const std::vector<clang::SourceLocation>& folded_faults_;
+  ShapeReader shapes_;
+  clang::PrintingPolicy policy_;
+  std::set<const clang::Decl*> seen_;
+  std::vector<const clang::NamedDecl*> declarations_;
+  std::vector<const clang::NamedDecl*> patterns_;
+  bool in_instantiation_ = false;
+  bool runs_at_start_up_ = false;
+};
+
+}  // namespace
+
+std::string Context::symbol_of(const clang::DeclaratorDecl& declaration) const {
+  return generator.GetMangledName(as_global(declaration)).str();
+}
+
+bool read_definitions(const Context& context, const std::vector<clang::SourceLocation>& folded_faults) {
+  return DefinitionReader(context, folded_faults).read_unit();
+}
+
+}  // namespace equiv::probe

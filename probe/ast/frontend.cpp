@@ -1,0 +1,182 @@
+#include "probe/ast/frontend.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Tooling/Tooling.h>
+#include <fmt/format.h>
+#include <llvm/IR/LLVMContext.h>
+
+#include "core/model/flags.h"
+#include "core/model/obstacle.h"
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "probe/ast/definitions.h"
+#include "probe/symbols.h"
+
+namespace equiv::probe {
+namespace {
+
+std::string path_of(const clang::SourceManager& sources, clang::FileID file) {
+  const auto entry = sources.getFileEntryRefForID(file);
+  return entry ? fs::path(entry->getName().str()).lexically_normal().string() : "";
+}
+
+// Keeps the first error, and the places where Clang folded undefined arithmetic.
+class Diagnostics : public clang::DiagnosticConsumer {
+ public:
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
+    static const std::set<llvm::StringRef> kFoldedFaults{"integer-overflow", "shift-overflow", "shift-count-overflow",
+                                                         "shift-count-negative", "division-by-zero"};
+    if (kFoldedFaults.contains(clang::DiagnosticIDs::getWarningOptionForDiag(diagnostic.getID()))) {
+      folded_faults.push_back(diagnostic.getLocation());
+    }
+    if (level < clang::DiagnosticsEngine::Error || !error.empty()) return;
+    llvm::SmallString<128> message;
+    diagnostic.FormatDiagnostic(message);
+    error = message.str();
+    is_in_flags = !diagnostic.hasSourceManager();
+    if (is_in_flags || diagnostic.getLocation().isInvalid()) return;
+    const clang::SourceManager& sources = diagnostic.getSourceManager();
+    const clang::SourceLocation place = sources.getExpansionLoc(diagnostic.getLocation());
+    error = fmt::format("{}:{}: {}", path_of(sources, sources.getFileID(place)), sources.getExpansionLineNumber(place),
+                        error);
+  }
+
+  std::string error;
+  bool is_in_flags = false;
+  std::vector<clang::SourceLocation> folded_faults;
+};
+
+// Records which files are read, and which of their lines never are.
+class FileWatcher : public clang::PPCallbacks {
+ public:
+  FileWatcher(const clang::SourceManager& sources, UnitIndex& index) : sources_(sources), index_(index) {}
+
+  void LexedFileChanged(clang::FileID file, LexedFileChangeReason reason, clang::SrcMgr::CharacteristicKind,
+                        clang::FileID, clang::SourceLocation) override {
+    const std::string path = path_of(sources_, file);
+    if (reason != LexedFileChangeReason::EnterFile || path.empty()) return;
+    if (fs::path(path).is_absolute()) {
+      index_.system_headers.try_emplace(path, toolchain::stamp_of(path));
+    } else {
+      index_.unit.sources.try_emplace(path, digest_of(sources_.getBufferData(file)));
+      skipped_[file];
+    }
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation last_directive) override {
+    const auto lines = skipped_.find(sources_.getFileID(range.getBegin()));
+    if (lines == skipped_.end()) return;
+    const unsigned last = sources_.getSpellingLineNumber(last_directive);
+    for (unsigned line = sources_.getSpellingLineNumber(range.getBegin()); line <= last; ++line)
+      lines->second.insert(line);
+  }
+
+  // A file can be read several times; a line is inactive if it was skipped each time.
+  void EndOfMainFile() override {
+    for (const auto& [file, lines] : skipped_) {
+      auto& inactive = index_.inactive_lines.try_emplace(path_of(sources_, file), lines).first->second;
+      std::erase_if(inactive, [&](std::uint32_t line) { return !lines.contains(line); });
+    }
+  }
+
+ private:
+  const clang::SourceManager& sources_;
+  UnitIndex& index_;
+  std::map<clang::FileID, std::set<std::uint32_t>> skipped_;
+};
+
+// Stands around the code generator, so that definitions are read, and asked for, before it finishes the module.
+class Consumer : public clang::MultiplexConsumer {
+ public:
+  Consumer(std::vector<std::unique_ptr<clang::ASTConsumer>> inner, clang::CodeGenerator& generator,
+           const Diagnostics& diagnostics, UnitIndex& index)
+      : MultiplexConsumer(std::move(inner)), generator_(generator), diagnostics_(diagnostics), index_(index) {}
+
+  void HandleTranslationUnit(clang::ASTContext& ast) override {
+    if (!diagnostics_.error.empty()) return;
+    const bool runs_at_start_up = read_definitions({ast, generator_, index_}, diagnostics_.folded_faults);
+    MultiplexConsumer::HandleTranslationUnit(ast);
+    if (const llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
+  }
+
+ private:
+  clang::CodeGenerator& generator_;
+  const Diagnostics& diagnostics_;
+  UnitIndex& index_;
+};
+
+class Action : public clang::ASTFrontendAction {
+ public:
+  Action(const Diagnostics& diagnostics, UnitIndex& index) : diagnostics_(diagnostics), index_(index) {}
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    // With aliases, one constructor or destructor can vanish into another.
+    compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
+    clang::CodeGenerator* generator = clang::CreateLLVMCodeGen(
+        compiler.getDiagnostics(), index_.unit.label, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
+        compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvm_);
+    std::vector<std::unique_ptr<clang::ASTConsumer>> inner;
+    inner.emplace_back(generator);
+    return std::make_unique<Consumer>(std::move(inner), *generator, diagnostics_, index_);
+  }
+
+  const Diagnostics& diagnostics_;
+  UnitIndex& index_;
+  llvm::LLVMContext llvm_;
+};
+
+Flags command_line(const Unit& unit) {
+  Flags arguments{toolchain::clang()};
+  // Silencing warnings would hide the folded faults.
+  std::ranges::copy_if(unit.flags, std::back_inserter(arguments), [](const std::string& flag) { return flag != "-w"; });
+  append(arguments, fault_check_flags(unit.flags));
+  // No pass runs. -O1 is for the lifetime markers, and for the bodies of C's inline functions.
+  append(arguments, {"-fsanitize-trap=all", "-O1", "-g0", "-fsyntax-only", "-fno-caret-diagnostics", "-ferror-limit=0",
+                     "-fno-spell-checking", "./" + unit.path});
+  return arguments;
+}
+
+}  // namespace
+
+bool Context::is_in_project(const clang::Decl& declaration) const {
+  const std::string file = file_of(declaration.getLocation());
+  return !file.empty() &&
+         !(fs::path(file).is_absolute() && ast.getSourceManager().isInSystemHeader(declaration.getLocation()));
+}
+
+std::string Context::file_of(clang::SourceLocation location) const {
+  const clang::SourceManager& sources = ast.getSourceManager();
+  return location.isValid() ? path_of(sources, sources.getFileID(sources.getExpansionLoc(location))) : "";
+}
+
+std::uint32_t Context::line_of(clang::SourceLocation location) const {
+  return ast.getSourceManager().getExpansionLineNumber(location);
+}
+
+UnitIndex parse(Unit unit, bool is_line_pinned) {
+  UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
+  // A file system with a working directory of its own keeps paths relative, and threads apart.
+  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk = llvm::vfs::createPhysicalFileSystem();
+  if (disk->setCurrentWorkingDirectory(index.unit.root.string()))
+    throw SetupError("cannot enter " + index.unit.root.string());
+  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
+
+  Diagnostics diagnostics;
+  clang::tooling::ToolInvocation invocation(command_line(index.unit), std::make_unique<Action>(diagnostics, index),
+                                            files.get());
+  invocation.setDiagnosticConsumer(&diagnostics);
+  invocation.run();
+  if (diagnostics.is_in_flags) throw SetupError("Clang rejects the compiler flags: " + diagnostics.error);
+  index.error =
+      diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
+  return index;
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,81 @@
+#include "probe/program.h"
+
+#include <algorithm>
+
+#include "core/model/lexer.h"
+
+namespace equiv::probe {
+namespace {
+
+// The record that lies `levels` pointers behind a type, if there is one.
+const Shape* record_behind(const ShapeTable& shapes, ShapeId id, int levels) {
+  for (; levels > 0 && shapes[id].kind == Shape::Kind::Pointer; --levels) id = shapes[id].element;
+  return levels == 0 && shapes[id].kind == Shape::Kind::Record ? &shapes[id] : nullptr;
+}
+
+// A record that the API both hands out and takes back is a handle, whose fields are not for callers to fill or to
+// read, unless it is mere data in a header.
+std::set<std::string> find_library_built(const std::vector<const Node*>& entries) {
+  std::set<std::string> made;
+  std::set<std::string> taken;
+  for (const Node* entry : entries) {
+    const Function& function = entry->definition->function;
+    if (!function.is_public || function.kind == Function::Kind::Variable) continue;
+    const ShapeTable& shapes = entry->index->shapes;
+    std::set<const Shape*> inputs;
+    std::set<const Shape*> outputs{record_behind(shapes, function.result, 1)};
+    for (const Parameter& parameter : function.parameters) {
+      inputs.insert(record_behind(shapes, parameter.shape, 1));
+      outputs.insert(record_behind(shapes, parameter.shape, 2));
+    }
+    for (const Shape* record : inputs) {
+      if (record != nullptr) taken.insert(record->name);
+    }
+    for (const Shape* record : outputs) {
+      if (record == nullptr || inputs.contains(record)) continue;
+      const auto is_pointer = [&](const Shape::Field& field) {
+        return shapes[field.shape].kind == Shape::Kind::Pointer;
+      };
+      if (entry->index->private_records.contains(record->name) || std::ranges::any_of(record->fields, is_pointer)) {
+        made.insert(record->name);
+      }
+    }
+  }
+  std::erase_if(made, [&](const std::string& name) { return !taken.contains(name); });
+  return made;
+}
+
+}  // namespace
+
+Program::Program(const Tree& tree, Indexer& indexer) : tree_(tree), units_(indexer.index(tree)), graph_(units_) {
+  for (const Node& node : graph_.nodes()) {
+    if (node.definition == nullptr) continue;
+    const Function& function = node.definition->function;
+    if (function.kind == Function::Kind::Variable && !function.is_public) continue;
+    if (tree.owner_of(function.file) == Owner::Library) entries_.push_back(&node);
+  }
+  library_built_ = find_library_built(entries_);
+  for (const auto& index : units_) {
+    if (!index->error.empty()) continue;
+    for (const auto& [path, lines] : index->inactive_lines) {
+      std::erase_if(inactive_lines_.try_emplace(path, lines).first->second,
+                    [&](std::uint32_t line) { return !lines.contains(line); });
+    }
+  }
+}
+
+std::vector<std::pair<std::string, std::uint32_t>> Program::inactive_code(const std::string& path) const {
+  std::vector<std::pair<std::string, std::uint32_t>> code;
+  const auto lines = inactive_lines_.find(path);
+  if (lines == inactive_lines_.end() || lines->second.empty()) return code;
+  const std::string text = tree_.text(path);
+  for (const Token& token : tokens_of(text)) {
+    if (token.kind != Token::Kind::Comment && lines->second.contains(token.line))
+      code.emplace_back(token.text, token.line);
+  }
+  return code;
+}
+
+std::shared_ptr<const ShapeTable> shapes_of(const Node& node) { return {node.index, &node.index->shapes}; }
+
+}  // namespace equiv::probe

@@ -1,0 +1,48 @@
+// One version of a project, analysed: the probe's face to the gate.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/subject.h"
+#include "probe/graph.h"
+#include "probe/indexer.h"
+#include "probe/tree.h"
+
+namespace equiv::probe {
+
+class Program {
+ public:
+  // The tree must outlive it.
+  Program(const Tree& tree, Indexer& indexer);
+
+  const Tree& tree() const { return tree_; }
+  const UnitIndexes& units() const { return units_; }
+  const Graph& graph() const { return graph_; }
+
+  // What the library itself defines and could be judged. A definition in a header is here once for each unit.
+  const std::vector<const Node*>& entries() const { return entries_; }
+
+  Subject subject_of(const Node& entry) const;
+
+  // Whether a unit that compiles reads the file.
+  bool compiles(const std::string& path) const { return inactive_lines_.contains(path); }
+
+  // The tokens of the file that no unit compiles, without comments, each with its line.
+  std::vector<std::pair<std::string, std::uint32_t>> inactive_code(const std::string& path) const;
+
+ private:
+  const Tree& tree_;
+  UnitIndexes units_;
+  Graph graph_;
+  std::vector<const Node*> entries_;
+  std::set<std::string> library_built_;
+  std::map<std::string, std::set<std::uint32_t>> inactive_lines_;
+};
+
+// The table in which the shapes of a node's function are found.
+std::shared_ptr<const ShapeTable> shapes_of(const Node& node);
+
+}  // namespace equiv::probe

@@ -1,0 +1,127 @@
+// Gathers, from all that a function reaches, the Subject that the engines work on.
+#include <algorithm>
+
+#include "core/system/digest.h"
+#include "probe/program.h"
+
+namespace equiv::probe {
+namespace {
+
+// What the functions in `reach` do with their pointers, counting what their callees do.
+class UseSolver {
+ public:
+  UseSolver(const Graph& graph, const std::vector<const Node*>& reach) : graph_(graph) {
+    for (const Node* node : reach) {
+      if (node->definition == nullptr) continue;
+      for (const Parameter& parameter : node->definition->function.parameters)
+        parameters[node].push_back(parameter.use);
+      for (const auto& [field, use] : node->definition->field_uses) fields[field].merge(use);
+    }
+    for (bool grew = true; grew;) {
+      grew = false;
+      for (auto node = reach.rbegin(); node != reach.rend(); ++node) {
+        if ((*node)->definition == nullptr) continue;
+        for (const Forwarding& forwarding : (*node)->definition->forwardings) grew |= pass_back(**node, forwarding);
+      }
+    }
+  }
+
+  std::map<const Node*, std::vector<PointerUse>> parameters;
+  std::map<std::string, PointerUse> fields;
+
+ private:
+  bool pass_back(const Node& caller, const Forwarding& forwarding) {
+    const PointerUse learnt = in_callers_terms(caller, forwarding, use_in_callee(caller, forwarding));
+    const PointerSource& source = forwarding.source;
+    PointerUse& known = source.field.empty() ? parameters[&caller].at(source.parameter) : fields[source.field];
+    const PointerUse before = known;
+    known.merge(learnt);
+    return known != before;
+  }
+
+  PointerUse use_in_callee(const Node& caller, const Forwarding& forwarding) const {
+    const std::vector<const Node*> callees = graph_.resolve(*caller.index, forwarding.callee);
+    const auto callee = callees.size() == 1 ? parameters.find(callees.front()) : parameters.end();
+    if (callee != parameters.end() && forwarding.position < callee->second.size())
+      return callee->second[forwarding.position];
+    PointerUse unknown;
+    unknown.add(Use::Escapes);
+    return unknown;
+  }
+
+  static PointerUse in_callers_terms(const Node& caller, const Forwarding& forwarding, const PointerUse& use) {
+    PointerUse learnt = forwarding.is_shifted ? use.after_shift() : PointerUse{.bits = use.bits};
+    for (const Forwarding& beside : caller.definition->forwardings) {
+      if (beside.call != forwarding.call || beside.source == forwarding.source) continue;
+      if (!beside.source.field.empty() || !forwarding.source.field.empty()) continue;
+      if (use.ordered_with.contains(beside.position)) learnt.ordered_with.insert(beside.source.parameter);
+      if (use.equated_with.contains(beside.position) && !beside.is_shifted && !forwarding.is_shifted) {
+        learnt.equated_with.insert(beside.source.parameter);
+      }
+    }
+    return learnt;
+  }
+
+  const Graph& graph_;
+};
+
+void add_definition(const Node& node, Subject& subject) {
+  const Definition& definition = *node.definition;
+  const Function& function = definition.function;
+  subject.sets_errno |= definition.sets_errno;
+  subject.has_folded_fault |= definition.has_folded_fault;
+  subject.depends_on_line |= definition.uses_line;
+  subject.literals.integers.insert(definition.literals.integers.begin(), definition.literals.integers.end());
+  subject.literals.reals.insert(definition.literals.reals.begin(), definition.literals.reals.end());
+  subject.literals.strings.insert(definition.literals.strings.begin(), definition.literals.strings.end());
+  const bool is_listed = std::ranges::count(subject.public_globals, function.symbol, &PublicGlobal::symbol) > 0;
+  if (function.kind == Function::Kind::Variable && function.is_public && node.symbol->is_mutable && !is_listed) {
+    subject.public_globals.push_back({function.name, function.symbol, {shapes_of(node), function.result}});
+  }
+}
+
+void add_links(const Node& node, Subject& subject) {
+  for (const auto& [reference, targets] : node.links) {
+    if (targets.size() > 1) subject.ambiguous_symbols.insert(reference->name);
+    if (!targets.empty()) continue;
+    (node.index->declared_by_project.contains(reference->name) ? subject.undefined_symbols : subject.system_symbols)
+        .insert(reference->name);
+  }
+}
+
+}  // namespace
+
+Subject Program::subject_of(const Node& entry) const {
+  Subject subject{.function = entry.definition->function, .shapes = shapes_of(entry), .library_built = library_built_};
+  const std::vector<const Node*> reach = reach_of(entry, false);
+  std::set<const UnitIndex*> units;
+  std::set<std::string> unnamed;
+  for (const Node* node : reach) {
+    if (units.insert(node->index.get()).second) subject.units.emplace_back(node->index, &node->index->unit);
+    if (node->definition != nullptr) add_definition(*node, subject);
+    add_links(*node, subject);
+    for (const Node* code : node->unnamed) unnamed.insert(code->identity() + code->fingerprint);
+    subject.has_mutable_globals |= node->symbol->is_mutable;
+    subject.has_assembly |= node->symbol->has_assembly;
+  }
+  subject.unnamed_code = Digest().add(std::vector(unnamed.begin(), unnamed.end())).hex();
+
+  // Each unit's own definition wins in the graph, but once they are linked together only one can.
+  for (const Node* node : reach) {
+    const auto competes = [&](const Node* other) {
+      return units.contains(other->index.get()) && other->symbol->linkage == node->symbol->linkage &&
+             other->fingerprint != node->fingerprint;
+    };
+    if (node->definition != nullptr && std::ranges::any_of(graph_.exported(node->symbol->name), competes)) {
+      subject.ambiguous_symbols.insert(node->symbol->name);
+    }
+  }
+
+  UseSolver uses(graph_, reach);
+  subject.field_uses = std::move(uses.fields);
+  for (std::size_t i = 0; i < subject.function.parameters.size(); ++i)
+    subject.function.parameters[i].use = uses.parameters[&entry][i];
+  return subject;
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,80 @@
+#include "probe/symbols.h"
+
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "core/ir/canonical.h"
+#include "core/system/digest.h"
+
+namespace equiv::probe {
+namespace {
+
+// Blocks and lambdas can leave a global without a name.
+std::string name_of(const llvm::GlobalValue& global) {
+  if (global.hasName()) return global.getName().str();
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  global.printAsOperand(out, /*PrintType=*/false);
+  return name;
+}
+
+Symbol::Linkage linkage_of(const llvm::GlobalValue& global) {
+  if (global.hasLocalLinkage()) return Symbol::Linkage::Private;
+  if (global.hasWeakAnyLinkage() || global.hasCommonLinkage()) return Symbol::Linkage::Weak;
+  return global.hasExternalLinkage() ? Symbol::Linkage::Strong : Symbol::Linkage::Inline;
+}
+
+Symbol symbol_of(const llvm::GlobalValue& global) {
+  ir::CanonicalForm form = ir::canonical_form(global);
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  Symbol symbol{.name = name_of(global),
+                .linkage = linkage_of(global),
+                .digest = digest_of(form.text),
+                .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(global) : "",
+                .indirect_calls = std::move(form.indirect_calls),
+                .is_mutable = variable != nullptr && !variable->isConstant(),
+                .is_anonymous = global.hasPrivateLinkage() && global.hasGlobalUnnamedAddr(),
+                .has_assembly = form.has_assembly};
+  for (const ir::Reference& reference : form.references) {
+    symbol.references.push_back({name_of(*reference.target), reference.is_only_called});
+  }
+  return symbol;
+}
+
+Symbol start_up_symbol(const llvm::Module& module, bool runs_at_start_up) {
+  Symbol start_up{.name = kStartUpSymbol};
+  Digest digest;
+  digest.add(module.getModuleInlineAsm());
+  for (const char* list : {"llvm.global_ctors", "llvm.global_dtors"}) {
+    const llvm::GlobalVariable* functions = module.getNamedGlobal(list);
+    if (functions == nullptr || !runs_at_start_up) continue;
+    const Symbol symbol = symbol_of(*functions);
+    digest.add(list).add(symbol.digest);
+    for (const Symbol::Reference& reference : symbol.references) start_up.references.push_back({reference.name});
+  }
+  start_up.digest = digest.hex();
+  return start_up;
+}
+
+}  // namespace
+
+void index_module(const llvm::Module& module, bool runs_at_start_up, UnitIndex& index) {
+  for (const llvm::GlobalValue& global : module.global_values()) {
+    if (!global.isDeclaration() && !global.getName().starts_with("llvm.")) index.symbols.push_back(symbol_of(global));
+  }
+  index.symbols.push_back(start_up_symbol(module, runs_at_start_up));
+  llvm::raw_string_ostream out(index.unit.bitcode);
+  llvm::WriteBitcodeToFile(module, out);
+}
+
+std::string readable_name(const std::string& symbol) { return llvm::demangle(symbol); }
+
+std::string identifier_of(const std::string& symbol) {
+  const std::string name = readable_name(symbol);
+  const std::string qualified = name.substr(0, name.find_first_of("(<["));
+  return qualified.substr(qualified.find_last_of(":~ ") + 1);
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,134 @@
+#include <gmock/gmock.h>
+
+#include "probe/tests/project.h"
+
+namespace equiv::testing {
+namespace {
+
+struct Edit {
+  std::string name;
+  Files files;
+  std::string from;  // replaced wherever it stands
+  std::string to;
+  std::set<std::string> affected;
+};
+
+Files edited(const Edit& edit) {
+  Files files = edit.files;
+  for (auto& [path, text] : files) {
+    for (auto at = text.find(edit.from); at != std::string::npos; at = text.find(edit.from, at + edit.to.size())) {
+      text.replace(at, edit.from.size(), edit.to);
+    }
+  }
+  return files;
+}
+
+class Fingerprints : public ::testing::TestWithParam<Edit> {};
+
+TEST_P(Fingerprints, ChangeForEveryAffectedFunctionAndNoOther) {
+  const Edit& edit = GetParam();
+  ASSERT_NE(edited(edit), edit.files);
+  const Project before(edit.files);
+  const Project after(edited(edit));
+  for (const auto& unit : after.program().units()) ASSERT_EQ(unit->error, "");
+  std::set<std::string> affected;
+  for (const probe::Node* now : after.program().entries()) {
+    for (const probe::Node* was : before.program().entries()) {
+      if (was->identity() == now->identity() && was->fingerprint != now->fingerprint)
+        affected.insert(now->readable_name());
+    }
+  }
+  EXPECT_EQ(affected, edit.affected);
+}
+
+const Edit kEdits[] = {
+    {"comment", {{"a.c", "int f(int x) { /* old */ return x; }"}}, "old", "new\n\n", {}},
+    {"local_name", {{"a.c", "int f(int x) { int tmp = x; return tmp; }"}}, "tmp", "copy", {}},
+    {"helper_name",
+     {{"a.c", "static int help(int x) { return x; } int f(int x) { return help(x); }"}},
+     "help",
+     "aid",
+     {}},
+    {"moved_assert", {{"a.c", "#include <assert.h>\n/**/int f(int x) { assert(x); return x; }"}}, "/**/", "\n\n", {}},
+    {"macro",
+     {{"a.h", "#define LIMIT 10"},
+      {"a.c", "#include \"a.h\"\nint f(int x) { return x < LIMIT; } int g(void) { return 1; }"}},
+     "10",
+     "11",
+     {"f"}},
+    {"typedef",
+     {{"a.c", "typedef int sum; int f(int x) { sum s = x; return s; } int g(int x) { return x; }"}},
+     "typedef int",
+     "typedef short",
+     {"f"}},
+    {"table",
+     {{"a.c", "static const int t[] = {1, 22}; int f(int i) { return t[i]; } int g(void) { return 1; }"}},
+     "22",
+     "23",
+     {"f"}},
+    {"exported_table", {{"a.c", "const int t[] = {1, 22};"}}, "22", "23", {"t"}},
+    {"appended_field",
+     {{"a.c", "struct s { int a; /**/ }; int f(struct s *p) { return p->a; }"}},
+     "/**/",
+     "int b;",
+     {}},
+    {"callee_in_another_file",
+     {{"a.c", "int g(int); int f(int x) { return g(x); } int h(void) { return 0; }"},
+      {"b.c", "int g(int x) { return x + 7; }"}},
+     "7",
+     "8",
+     {"f", "g"}},
+    {"same_named_statics",
+     {{"a.c", "static int s(void) { return 1; } int f(void) { return s(); }"},
+      {"b.c", "static int s(void) { return 7; } int g(void) { return s(); }"}},
+     "7",
+     "8",
+     {"g", "s"}},
+    {"mutual_recursion",
+     {{"a.c", "int g(int); int f(int x) { return x ? g(x - 1) : 0; } int g(int x) { return x ? f(x - 1) : 7; }"}},
+     "7",
+     "8",
+     {"f", "g"}},
+    {"indirect_call",
+     {{"a.c", "static int g(int x) { return x + 7; } int (*get(void))(int) { return g; }"},
+      {"b.c", "int f(int (*call)(int)) { return call(1); } void h(void (*call)(void)) { call(); }"}},
+     "7",
+     "8",
+     {"f", "g", "get"}},
+    {"other_variable_with_the_same_value",
+     {{"a.c", "static int a, b; void set(int x) { a = x; b = 1; } int f(void) { return a; }"}},
+     "return a",
+     "return b",
+     {"f"}},
+    {"unused_inline_in_a_lone_header", {{"a.h", "static inline int f(int x) { return x + 7; }"}}, "7", "8", {"f"}},
+    {"vendored_callee",
+     {{"a.c", "int g(void); int f(void) { return g(); }"}, {"vendor/g.c", "int g(void) { return 7; }"}},
+     "7",
+     "8",
+     {"f"}},
+    {"test_code", {{"a.c", "int f(void) { return 1; }"}, {"tests/t.c", "int t(void) { return 7; }"}}, "7", "8", {}},
+    {"constructor_function",
+     {{"a.c", "static int v; __attribute__((constructor)) static void i(void) { v = 7; } int f(void) { return v; }"}},
+     "7",
+     "8",
+     {"f", "i", "static initialisation"}},
+    {"destructor",
+     {{"a.cpp",
+       "struct G { int& n; ~G() { n += 7; } }; int f() { int n = 0; { G g{n}; } return n; } int h() { return 0; }"}},
+     "7",
+     "8",
+     {"G::~G", "f"}},
+    {"uninstantiated_template",
+     {{"a.hpp",
+       "constexpr int k = 7; template <class T> T f(T x) { return x + k; } template <class T> T g(T x) { return x; }"}},
+     "7",
+     "8",
+     {"f"}},
+    {"default_member_initialiser", {{"a.hpp", "struct Options { int depth = 7; };"}}, "7", "8", {"Options"}},
+};
+
+INSTANTIATE_TEST_SUITE_P(Edits, Fingerprints, ::testing::ValuesIn(kEdits),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace equiv::testing

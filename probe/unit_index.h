@@ -1,0 +1,83 @@
+// All that the probe learns from compiling one translation unit. It names nothing outside the unit but by symbol,
+// so it can be cached, and shared between two versions in which the unit is the same.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/subject.h"
+
+namespace equiv::probe {
+
+// Something defined in the unit's IR: a function, a variable, a string literal, a table of virtual functions.
+// Declarations that make no code, such as templates, are symbols too, digested from their text.
+struct Symbol {
+  enum class Linkage { Private, Inline, Weak, Strong };
+
+  struct Reference {
+    std::string name;
+    bool is_only_called = true;
+  };
+
+  std::string name;
+  Linkage linkage = Linkage::Private;
+  std::string digest;  // of its own code or data, without what it refers to
+  std::vector<Reference> references;
+  std::string call_type;  // of a function
+  std::vector<std::string> indirect_calls;
+  bool is_mutable = false;
+  bool is_anonymous = false;  // a literal, whose address means nothing
+  bool has_assembly = false;
+};
+
+// The symbol that stands for all the code that a unit runs before and after main.
+inline constexpr const char* kStartUpSymbol = "static initialisation";
+
+// A pointer whose uses are of interest: a parameter, by position, or a field, as "record.field".
+struct PointerSource {
+  std::uint32_t parameter = 0;
+  std::string field;
+
+  auto operator<=>(const PointerSource&) const = default;
+};
+
+// A pointer handed to another function, whose uses of it are then uses of the source.
+struct Forwarding {
+  PointerSource source;
+  std::string callee;
+  std::uint32_t call = 0;  // tells one call in the body from another
+  std::uint32_t position = 0;
+  bool is_shifted = false;  // it may point elsewhere in the same memory
+};
+
+struct Definition {
+  Function function;
+  std::map<std::string, PointerUse> field_uses;
+  std::vector<Forwarding> forwardings;
+  Literals literals;
+  bool sets_errno = false;
+  bool has_folded_fault = false;
+  bool uses_line = false;
+};
+
+struct UnitIndex {
+  Unit unit;
+  std::string error;  // the compiler's first; only the files that were read are known then
+  ShapeTable shapes;
+  std::vector<Definition> definitions;  // those written in the project
+  std::vector<Symbol> symbols;
+  std::set<std::string> declared_by_project;                      // symbols that no system header declares
+  std::set<std::string> private_records;                          // defined in a source file rather than a header
+  std::map<std::string, std::set<std::uint32_t>> inactive_lines;  // by file
+  std::map<std::string, std::string> system_headers;              // each with its stamp
+  bool is_line_pinned = true;
+};
+
+std::string serialise(const UnitIndex& index);
+std::optional<UnitIndex> deserialise(const std::string& bytes);
+
+}  // namespace equiv::probe
