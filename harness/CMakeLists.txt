@@ -1,0 +1,11 @@
+add_subdirectory(values)
+
+# What equiv and its runners say to each other.
+add_library(equiv_job job.cpp)
+target_link_libraries(equiv_job PUBLIC equiv_model)
+
+add_subdirectory(runner)
+
+add_library(equiv_harness account.cpp dictionary.cpp driver.cpp hunter.cpp replayer.cpp rig.cpp workshop.cpp)
+target_link_libraries(equiv_harness PUBLIC equiv_job equiv_system equiv_values equiv_verdict)
+add_dependencies(equiv_harness runner-address runner-memory runner-plain)

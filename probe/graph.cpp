@@ -5,8 +5,8 @@
 
 #include <llvm/ADT/SCCIterator.h>
 
+#include "core/model/text.h"
 #include "core/system/digest.h"
-#include "probe/symbols.h"
 
 template <>
 struct llvm::GraphTraits<const equiv::probe::Node*> {
@@ -65,7 +65,7 @@ std::string Node::identity() const {
 }
 
 std::string Node::readable_name() const {
-  return definition != nullptr ? definition->function.name : probe::readable_name(symbol->name);
+  return definition != nullptr ? definition->function.name : equiv::readable_name(symbol->name);
 }
 
 Graph::Graph(const UnitIndexes& units) {

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/model/lexer.h"
+#include "core/model/text.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/frontend.h"
-#include "probe/symbols.h"
 
 namespace equiv::probe {
 namespace {

@@ -1,7 +1,6 @@
 #include "probe/symbols.h"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -67,14 +66,6 @@ void index_module(const llvm::Module& module, bool runs_at_start_up, UnitIndex& 
   index.symbols.push_back(start_up_symbol(module, runs_at_start_up));
   llvm::raw_string_ostream out(index.unit.bitcode);
   llvm::WriteBitcodeToFile(module, out);
-}
-
-std::string readable_name(const std::string& symbol) { return llvm::demangle(symbol); }
-
-std::string identifier_of(const std::string& symbol) {
-  const std::string name = readable_name(symbol);
-  const std::string qualified = name.substr(0, name.find_first_of("(<["));
-  return qualified.substr(qualified.find_last_of(":~ ") + 1);
 }
 
 }  // namespace equiv::probe

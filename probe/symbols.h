@@ -13,10 +13,4 @@ namespace equiv::probe {
 // Fills in the symbols and the bitcode. `runs_at_start_up` says whether the project's own code does.
 void index_module(const llvm::Module& module, bool runs_at_start_up, UnitIndex& index);
 
-// A symbol's name as people write it, such as "net::parse(int)".
-std::string readable_name(const std::string& symbol);
-
-// The last word of that name, such as "parse".
-std::string identifier_of(const std::string& symbol);
-
 }  // namespace equiv::probe

@@ -1,2 +1,2 @@
-add_library(equiv_model contract.cpp flags.cpp layout.cpp lexer.cpp libc.cpp obstacle.cpp outcome.cpp text.cpp value.cpp)
+add_library(equiv_model contract.cpp flags.cpp json.cpp layout.cpp lexer.cpp libc.cpp obstacle.cpp outcome.cpp text.cpp value.cpp)
 target_link_libraries(equiv_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,8 +1,11 @@
 #include "core/model/text.h"
 
+#include <cxxabi.h>
+
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -89,6 +92,20 @@ bool mentions(std::string_view text, std::string_view identifier) {
     }
   }
   return false;
+}
+
+std::string readable_name(const std::string& symbol) {
+  // A C name such as "f" would be taken for the code of a type.
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  return name ? name.get() : symbol;
+}
+
+std::string identifier_of(const std::string& symbol) {
+  const std::string name = readable_name(symbol);
+  const std::string qualified = name.substr(0, name.find_first_of("(<["));
+  return qualified.substr(qualified.find_last_of(":~ ") + 1);
 }
 
 }  // namespace equiv

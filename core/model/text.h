@@ -23,4 +23,10 @@ std::vector<std::string> words_of(std::string_view identifier);
 // Whether `identifier` occurs in `text` as a whole word.
 bool mentions(std::string_view text, std::string_view identifier);
 
+// A symbol's name as people write it, such as "net::parse(int)".
+std::string readable_name(const std::string& symbol);
+
+// The last word of that name, such as "parse".
+std::string identifier_of(const std::string& symbol);
+
 }  // namespace equiv

@@ -28,6 +28,8 @@ std::string path_of(const clang::SourceManager& sources, clang::FileID file) {
 // Keeps the first error, and the places where Clang folded undefined arithmetic.
 class Diagnostics : public clang::DiagnosticConsumer {
  public:
+  void BeginSourceFile(const clang::LangOptions&, const clang::Preprocessor*) override { has_begun_ = true; }
+
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override {
     static const std::set<llvm::StringRef> kFoldedFaults{"integer-overflow", "shift-overflow", "shift-count-overflow",
                                                          "shift-count-negative", "division-by-zero"};
@@ -38,7 +40,7 @@ class Diagnostics : public clang::DiagnosticConsumer {
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
     error = message.str();
-    is_in_flags = !diagnostic.hasSourceManager();
+    is_in_flags = !has_begun_;
     if (is_in_flags || diagnostic.getLocation().isInvalid()) return;
     const clang::SourceManager& sources = diagnostic.getSourceManager();
     const clang::SourceLocation place = sources.getExpansionLoc(diagnostic.getLocation());
@@ -49,6 +51,9 @@ class Diagnostics : public clang::DiagnosticConsumer {
   std::string error;
   bool is_in_flags = false;
   std::vector<clang::SourceLocation> folded_faults;
+
+ private:
+  bool has_begun_ = false;
 };
 
 // Records which files are read, and which of their lines never are.

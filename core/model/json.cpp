@@ -1,0 +1,74 @@
+#include "core/model/json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+
+namespace equiv {
+
+using nlohmann::json;
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Value::State, {{Value::State::Present, "present"},
+                                            {Value::State::Absent, "absent"},
+                                            {Value::State::Alias, "alias"},
+                                            {Value::State::Unseen, "unseen"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
+                                          {Form::Kind::Bool, "bool"},
+                                          {Form::Kind::Integer, "integer"},
+                                          {Form::Kind::Float, "float"},
+                                          {Form::Kind::Enum, "enum"},
+                                          {Form::Kind::Record, "record"},
+                                          {Form::Kind::Array, "array"},
+                                          {Form::Kind::Pointer, "pointer"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Form::Extent, {{Form::Extent::One, "one"},
+                                            {Form::Extent::Counted, "counted"},
+                                            {Form::Extent::String, "string"},
+                                            {Form::Extent::Sized, "sized"},
+                                            {Form::Extent::Guessed, "guessed"},
+                                            {Form::Extent::Handle, "handle"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "free"},
+                                                  {Form::Member::Role::Length, "length"},
+                                                  {Form::Member::Role::End, "end"},
+                                                  {Form::Member::Role::MayAlias, "may-alias"}})
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Member, name, form, bit_offset, bit_width, role, partner)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form, kind, name, size, is_signed, is_character, is_flag_set, enumerators, members,
+                                   element, count, extent, is_nullable, is_writable, is_output_only, is_terminated)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
+
+// Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.
+void to_json(json& json, const Value& value) {
+  json = json::object();
+  if (value.state != Value::State::Present) json["state"] = value.state;
+  if (value.bits != 0) json["bits"] = std::to_string(value.bits);
+  if (!value.bytes.empty()) json["bytes"] = c_literal(value.bytes);
+  if (!value.items.empty()) json["items"] = value.items;
+}
+
+void from_json(const json& json, Value& value) {
+  value = {.state = json.value("state", Value::State::Present),
+           .bits = std::stoull(json.value("bits", "0")),
+           .bytes = literal_value(json.value("bytes", "\"\"")),
+           .items = json.value("items", std::vector<Value>())};
+}
+
+void to_json(json& json, const Contract& contract) {
+  json = {{"forms", contract.forms},
+          {"arguments", contract.arguments},
+          {"result", contract.result},
+          {"globals", contract.globals},
+          {"compares_errno", contract.compares_errno}};
+}
+
+void from_json(const json& json, Contract& contract) {
+  json.at("forms").get_to(contract.forms);
+  json.at("arguments").get_to(contract.arguments);
+  json.at("result").get_to(contract.result);
+  json.at("globals").get_to(contract.globals);
+  json.at("compares_errno").get_to(contract.compares_errno);
+}
+
+}  // namespace equiv

@@ -1,0 +1,121 @@
+#include "harness/hunter.h"
+
+#include <algorithm>
+#include <cstring>
+#include <ranges>
+
+#include "core/system/parallel.h"
+
+namespace equiv::harness {
+namespace {
+
+// Past these, the time is better spent on other kinds of difference, or other functions.
+constexpr int kMostFalseLeads = 3;
+constexpr int kMostDeaths = 8;
+constexpr Seconds kGrace(2);
+
+struct Remains {
+  Findings findings;
+  std::uint64_t executions = 0;
+  std::uint64_t completions = 0;
+  std::optional<Value> last_input;  // if it was in the middle of one
+};
+
+Remains collect(const fs::path& folder) {
+  Remains remains{.findings = parse_findings(read_file(folder / kFindingsFile).value_or("")).value_or(Findings())};
+  if (const auto bytes = read_file(folder / kProgressFile); bytes && bytes->size() == sizeof(Progress)) {
+    const auto progress = std::make_unique<Progress>();
+    std::memcpy(progress.get(), bytes->data(), sizeof(Progress));
+    remains.executions = progress->executions;
+    remains.completions = progress->completions;
+    const std::string_view encoded(progress->input.data(),
+                                   std::min<std::uint64_t>(progress->input_size, progress->input.size()));
+    if (Value input; decode(encoded, input)) remains.last_input = std::move(input);
+  }
+  fs::remove(folder / kFindingsFile);
+  fs::remove(folder / kProgressFile);
+  return remains;
+}
+
+}  // namespace
+
+std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
+  std::set kinds{Divergence::Result, Divergence::NewFault, Divergence::FixedFault};
+  if (witness) kinds.erase(kinds.find(witness->kind()), kinds.end());
+  return kinds;
+}
+
+HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline) const {
+  HuntResult result;
+  try {
+    parallel_for(kSides.size(), kSides.size(),
+                 [&](std::size_t i) { rig_.prepare(kSides[i], Build::Hunting, deadline); });
+    search(std::move(plan), deadline, result);
+  } catch (const Blocked& blocked) {
+    result.obstacle = blocked.obstacle();
+  }
+  return result;
+}
+
+HuntResult Hunter::confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const {
+  HuntPlan plan{.wanted = kinds_above(std::nullopt), .seconds = kGrace.count(), .most_draws = 0};
+  for (const Candidate& candidate : candidates) {
+    if (rig_.inputs().accepts(candidate.input)) plan.seeds.push_back(candidate.input);
+  }
+  HuntResult result = hunt(std::move(plan), deadline);
+  // The most telling comes first. The hunting build is optimised, and may not show what it does.
+  for (const Candidate& candidate : candidates) {
+    if (kinds_above(result.witness).empty() || try_input(candidate.input, deadline, result)) break;
+  }
+  return result;
+}
+
+void Hunter::search(HuntPlan plan, const Deadline& deadline, HuntResult& result) const {
+  const ScratchFolder folder;
+  std::map<Divergence, int> false_leads;
+  std::optional<Value> hanging;
+  for (int deaths = 0; !plan.wanted.empty() && plan.seconds > 0 && !deadline.passed(); ++plan.seed) {
+    const Stopwatch stopwatch;
+    const Completion completion = rig_.hunt(plan, folder.path(), deadline.within(Seconds(plan.seconds) + kGrace));
+    result.searching += stopwatch.elapsed();
+    plan.seconds -= stopwatch.elapsed().count();
+    const Remains remains = collect(folder.path());
+    result.executions += remains.executions;
+    result.completions += remains.completions;
+    if (deadline.passed()) return;
+    if (!hanging) hanging = remains.findings.one_side_hangs;
+
+    bool is_settled = completion.succeeded();
+    for (const auto& [kind, shrunk, original] : remains.findings.divergences | std::views::reverse) {
+      const bool holds =
+          try_input(shrunk, deadline, result) || (shrunk != original && try_input(original, deadline, result));
+      if (holds && result.witness->kind() <= kind) break;
+      is_settled = false;
+      if (++false_leads[kind] == kMostFalseLeads) plan.wanted.erase(kind);
+    }
+    if (!completion.succeeded()) {
+      if (remains.last_input) try_input(*remains.last_input, deadline, result);
+      if (++deaths == kMostDeaths)
+        throw Blocked(Reason::WorkerFailed, "the process that ran it " + completion.describe() + ", time after time");
+    }
+    if (is_settled || plan.most_draws == 0) break;
+    std::erase_if(plan.wanted, [&](Divergence kind) { return !kinds_above(result.witness).contains(kind); });
+    if (result.witness) plan.seconds = std::min(plan.seconds, plan.linger_seconds);
+  }
+  if (hanging && !result.witness) try_input(*hanging, deadline, result);
+}
+
+// Returns whether the input is a witness.
+bool Hunter::try_input(const Value& input, const Deadline& deadline, HuntResult& result) const {
+  auto replayed = replayer_.replay({input}, deadline);
+  if (auto* witness = std::get_if<Witness>(&replayed)) {
+    if (kinds_above(result.witness).contains(witness->kind())) result.witness = std::move(*witness);
+    return true;
+  }
+  // That a lead came to nothing is the least that can be said, and gives way to anything else.
+  if (!result.obstacle || result.obstacle->reason == Reason::ReplayDisagrees)
+    result.obstacle = std::get<Obstacle>(replayed);
+  return false;
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,42 @@
+// Looks for a witness: runs the hunting runner, has what it finds replayed, and starts it again, with the corpus that
+// it had, when it dies or its findings do not hold up.
+#pragma once
+
+#include <optional>
+
+#include "core/verdict/witness.h"
+#include "harness/replayer.h"
+#include "harness/rig.h"
+
+namespace equiv::harness {
+
+struct HuntResult {
+  std::optional<Witness> witness;    // of the most telling kind that was found
+  std::optional<Obstacle> obstacle;  // something seen on the way that the user should hear of
+  std::uint64_t executions = 0;
+  std::uint64_t completions = 0;  // those in which both versions came to a defined end
+  Seconds searching{};            // without building and replaying
+};
+
+class Hunter {
+ public:
+  explicit Hunter(Rig& rig) : rig_(rig), replayer_(rig) {}
+
+  // The plan's seconds start when the modules are built. The deadline holds for everything.
+  HuntResult hunt(HuntPlan plan, const Deadline& deadline) const;
+
+  // Shrinks someone else's candidates, and replays them.
+  HuntResult confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const;
+
+ private:
+  void search(HuntPlan plan, const Deadline& deadline, HuntResult& result) const;
+  bool try_input(const Value& input, const Deadline& deadline, HuntResult& result) const;
+
+  Rig& rig_;
+  Replayer replayer_;
+};
+
+// The kinds of divergence that would say more than this witness; all, if there is none.
+std::set<Divergence> kinds_above(const std::optional<Witness>& witness);
+
+}  // namespace equiv::harness

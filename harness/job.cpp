@@ -1,0 +1,61 @@
+#include "harness/job.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/model/json.h"
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
+  static void from_json(const json& in, std::optional<T>& value) {
+    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
+  }
+};
+
+namespace equiv {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::string>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, result, arguments, globals, error_number, standard_output,
+                                   standard_error)
+
+namespace harness {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, touched)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
+                                   uses_comparisons)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, has_mutable_globals, may_print, hunt, replay)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
+
+namespace {
+
+// CBOR, because what code under test prints need not be UTF-8.
+std::string as_bytes(const nlohmann::json& message) {
+  std::string bytes;
+  nlohmann::json::to_cbor(message, bytes);
+  return bytes;
+}
+
+template <class Message>
+std::optional<Message> parse(const std::string& bytes) {
+  try {
+    return nlohmann::json::from_cbor(bytes).get<Message>();
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+std::string serialise(const Job& job) { return as_bytes(job); }
+std::string serialise(const Findings& findings) { return as_bytes(findings); }
+std::string serialise(const Outcome& outcome) { return as_bytes(outcome); }
+std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
+std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
+std::optional<Outcome> parse_outcome(const std::string& bytes) { return parse<Outcome>(bytes); }
+
+}  // namespace harness
+}  // namespace equiv

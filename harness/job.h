@@ -1,0 +1,83 @@
+// What equiv and a runner say to each other. A runner gets a Job on its standard input, and leaves its answers as
+// files in its working folder, so that they survive however it ends.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/contract.h"
+#include "core/model/outcome.h"
+#include "harness/values/entropy.h"
+
+namespace equiv::harness {
+
+// The names that a module exports.
+inline constexpr const char* kEntrySymbol = "equiv_entry";
+inline std::string global_symbol(std::size_t index) { return "equiv_global_" + std::to_string(index); }
+
+// The files that a runner leaves.
+inline constexpr const char* kOutcomeFile = "equiv-outcome";
+inline constexpr const char* kFindingsFile = "equiv-findings";
+inline constexpr const char* kProgressFile = "equiv-progress";
+
+// The exit status of a runner that could not load a module; it says why on stderr.
+inline constexpr int kCannotLoad = 70;
+
+struct HuntPlan {
+  Dictionary dictionary;
+  std::vector<Value> seeds;     // tried before anything else
+  std::set<Divergence> wanted;  // other kinds are passed over
+  std::uint64_t seed = 0;
+  double seconds = 0;
+  double linger_seconds = 0;  // after one kind is found, how long to look for a more telling one
+  std::uint64_t most_draws = ~0ULL;
+  bool uses_comparisons = true;
+};
+
+struct ReplayPlan {
+  Side side = Side::Old;
+  Value input;
+  std::uint8_t fill = 0;  // of fresh stack and heap memory
+};
+
+struct Job {
+  Contract contract;
+  Both<std::string> modules;  // a replay has only its own side's
+  bool has_mutable_globals = true;
+  bool may_print = true;
+  std::optional<HuntPlan> hunt;
+  ReplayPlan replay;  // if there is no hunt
+};
+
+struct Findings {
+  struct Finding {
+    Divergence kind = Divergence::Result;
+    Value shrunk;
+    Value original;
+  };
+
+  std::vector<Finding> divergences;  // each more telling than the one before
+  std::optional<Value> one_side_hangs;
+};
+
+// Mapped into the hunting runner's memory, so that it is true even if the runner is killed.
+struct Progress {
+  std::uint64_t executions = 0;
+  std::uint64_t completions = 0;  // those in which both versions came to a defined end
+  std::uint64_t input_size = 0;   // 0 between calls
+  std::array<char, 1 << 16> input;
+};
+
+// Each parser returns nothing for a message that is not whole.
+std::string serialise(const Job& job);
+std::string serialise(const Findings& findings);
+std::string serialise(const Outcome& outcome);
+std::optional<Job> parse_job(const std::string& bytes);
+std::optional<Findings> parse_findings(const std::string& bytes);
+std::optional<Outcome> parse_outcome(const std::string& bytes);
+
+}  // namespace equiv::harness

@@ -1,0 +1,109 @@
+#include "harness/rig.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/model/libc.h"
+#include "core/model/text.h"
+#include "core/system/toolchain.h"
+
+namespace equiv::harness {
+namespace {
+
+constexpr Seconds kLongestCall(3);
+constexpr std::uint64_t kMostMemory = 1536ULL << 20;
+
+std::string_view runner_for(Build build) {
+  if (build == Build::Plain) return "runner-plain";
+  return build == Build::Memory ? "runner-memory" : "runner-address";
+}
+
+}  // namespace
+
+std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, Isolation isolation) {
+  for (const Side side : {Side::New, Side::Old}) {
+    const Subject& subject = subjects[side];
+    if (!subject.undefined_symbols.empty()) {
+      return Obstacle{Reason::UndefinedSymbol, fmt::format("it needs {}, which no source file that compiles defines",
+                                                           readable_name(*subject.undefined_symbols.begin()))};
+    }
+    if (!subject.ambiguous_symbols.empty()) {
+      return Obstacle{Reason::AmbiguousSymbol, fmt::format("it needs {}, which several files define differently",
+                                                           readable_name(*subject.ambiguous_symbols.begin()))};
+    }
+    if (subject.depends_on_line) return Obstacle{Reason::UnsupportedFunction, "it depends on its own line numbers"};
+  }
+  if (const auto missing = isolation == Isolation::Sandbox ? missing_sandbox_feature() : std::nullopt) {
+    return Obstacle{Reason::NoSandbox, fmt::format("this kernel has no {}, so the code was not run", *missing)};
+  }
+  return std::nullopt;
+}
+
+Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const Contract& contract, Isolation isolation)
+    : workshop_(workshop), subjects_(subjects), contract_(contract), inputs_(contract), isolation_(isolation) {
+  for (const Side side : kSides) {
+    for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain}) building_[side][build];
+  }
+}
+
+fs::path Rig::module_path(Side side, Build build) const {
+  return modules_.path() / fmt::format("{}-{}.so", name_of(side), static_cast<int>(build));
+}
+
+void Rig::prepare(Side side, Build build, const Deadline& deadline) {
+  const std::scoped_lock lock(building_[side].at(build));
+  // The linker renames its output into place, so a module that is there is whole.
+  if (!fs::exists(module_path(side, build)))
+    workshop_.build(subjects_[side], contract_, build, module_path(side, build), deadline);
+}
+
+Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) {
+  Job job{.hunt = std::move(plan)};
+  for (const Side side : kSides) {
+    prepare(side, Build::Hunting, deadline);
+    job.modules[side] = module_path(side, Build::Hunting);
+  }
+  return launch(std::move(job), Build::Hunting, folder, deadline);
+}
+
+Outcome Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
+  prepare(plan.side, build, deadline);
+  Job job{.replay = std::move(plan)};
+  job.modules[job.replay.side] = module_path(job.replay.side, build);
+  const ScratchFolder folder;
+  const Completion completion = launch(std::move(job), build, folder.path(), deadline.within(kLongestCall));
+  if (completion.how == Completion::How::TimedOut) {
+    if (deadline.passed()) throw Blocked(Reason::Timeout, "time ran out during a replay");
+    return {.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())};
+  }
+  if (completion.how == Completion::How::OutOfMemory)
+    return {.ending = Ending::Exhausted, .detail = "runs out of memory"};
+  std::optional<Outcome> outcome = parse_outcome(read_file(folder.path() / kOutcomeFile).value_or(""));
+  if (!completion.succeeded() || !outcome)
+    throw Blocked(Reason::WorkerFailed, "a replay " + completion.describe() + " and left no outcome");
+  return std::move(*outcome);
+}
+
+Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
+  job.contract = contract_;
+  job.has_mutable_globals = subjects_.before.has_mutable_globals || subjects_.after.has_mutable_globals;
+  job.may_print = std::ranges::any_of(kSides, [&](Side side) {
+    return subjects_[side].has_assembly || std::ranges::any_of(subjects_[side].system_symbols, libc::may_print);
+  });
+  Command command{.arguments = {toolchain::helper(runner_for(build))},
+                  .directory = folder,
+                  .input = serialise(job),
+                  .deadline = deadline,
+                  .memory_limit = kMostMemory};
+  if (isolation_ == Isolation::Sandbox) command.confinement = {.writable = folder, .readable = {modules_.path()}};
+  Completion completion = run(command);
+  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad) {
+    std::string_view cause = trimmed(completion.errors);
+    if (const auto end = cause.find(".so: "); end != std::string_view::npos) cause.remove_prefix(end + 5);
+    throw Blocked(Reason::BuildFailed, fmt::format("its code does not load: {}", cause));
+  }
+  return completion;
+}
+
+}  // namespace equiv::harness

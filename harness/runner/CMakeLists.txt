@@ -1,0 +1,22 @@
+# The runner is compiled once, without instrumentation, and linked three times: once with each sanitizer's runtime
+# that a module may need, and once with none.
+add_library(equiv_runner OBJECT
+  answers.cpp arena.cpp capture.cpp caller.cpp guard.cpp heap.cpp hunt.cpp libc_hooks.cpp main.cpp module.cpp sanitizer_hooks.cpp)
+target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
+
+execute_process(
+  COMMAND "${CMAKE_CXX_COMPILER}" "-print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a"
+  OUTPUT_VARIABLE LIBFUZZER OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+function(add_runner name)
+  add_executable(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
+  target_link_libraries(${name} PRIVATE equiv_runner)
+  target_link_options(${name} PRIVATE ${ARGN}
+    "LINKER:--export-dynamic-symbol=__wrap_*,--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=LLVMFuzzer*")
+endfunction()
+
+add_runner(runner-address -fsanitize=address)
+target_link_libraries(runner-address PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${LIBFUZZER}>")
+add_runner(runner-memory -fsanitize=memory)
+add_runner(runner-plain)

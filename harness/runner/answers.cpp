@@ -1,0 +1,33 @@
+#include "harness/runner/answers.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace equiv::harness {
+namespace {
+
+const std::filesystem::path kFolder = std::filesystem::current_path();
+
+}  // namespace
+
+void leave_file(const char* name, const std::string& bytes) {
+  const std::filesystem::path draft = kFolder / "equiv-draft";
+  if (std::ofstream(draft, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush()) {
+    std::filesystem::rename(draft, kFolder / name);
+  }
+}
+
+Progress& map_progress() {
+  const int file = open((kFolder / kProgressFile).c_str(), O_RDWR | O_CREAT | O_TRUNC, 0600);
+  const bool has_room = ftruncate(file, sizeof(Progress)) == 0;
+  void* mapping = has_room ? mmap(nullptr, sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  if (mapping == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "cannot map the progress file");
+  close(file);
+  return *static_cast<Progress*>(mapping);
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,16 @@
+// How a runner gets its answers to equiv. They go to the folder that it started in, wherever the code under test
+// has since moved, and whichever descriptors that has closed.
+#pragma once
+
+#include <string>
+
+#include "harness/job.h"
+
+namespace equiv::harness {
+
+// Whole or not at all.
+void leave_file(const char* name, const std::string& bytes);
+
+Progress& map_progress();
+
+}  // namespace equiv::harness

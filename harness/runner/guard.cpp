@@ -1,0 +1,193 @@
+#include "harness/runner/guard.h"
+
+#include <cxxabi.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csetjmp>
+#include <csignal>
+#include <cstdio>
+#include <exception>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include "harness/runner/arena.h"
+#include "harness/runner/heap.h"
+#include "harness/runner/sanitizers.h"
+
+namespace equiv::harness::guard {
+
+constexpr std::int64_t kFullTank = std::numeric_limits<std::int64_t>::max();
+constinit std::int64_t fuel = kFullTank;
+
+namespace {
+
+constexpr std::uintptr_t kNullPage = 64 << 10;
+constexpr std::uintptr_t kStackReach = 10 << 20;  // the stack's limit, and its guard
+
+struct State {
+  sigjmp_buf exit;
+  std::atomic<bool> is_in_call = false;
+  std::atomic<std::uint64_t> calls = 0;
+  bool has_ended = false;
+  Ending ending = Ending::Invalid;
+  std::array<char, 512> detail{};  // a signal handler must not allocate
+  std::uintptr_t stack_top = 0;
+} state;
+
+// The first cause stands: what follows a fault is its consequence.
+void note_ending(Ending ending, const char* detail) {
+  if (std::exchange(state.has_ended, true)) return;
+  state.ending = ending;
+  std::size_t length = 0;
+  for (; detail[length] != '\0' && length + 1 < state.detail.size(); ++length) state.detail[length] = detail[length];
+  state.detail[length] = '\0';
+}
+
+std::pair<Ending, const char*> blame_access(const void* address, bool is_write, bool is_unmapped) {
+  if (Arena::instance().may_blame_guess(address, is_unmapped))
+    return {Ending::Invalid, "it overran a size that equiv guessed"};
+  if (Heap::instance().is_freed(address)) return {Ending::Faulted, "use after free"};
+  if (is_unmapped) return {Ending::Faulted, "access to invalid memory"};
+  return {Ending::Faulted, is_write ? "write out of bounds" : "read out of bounds"};
+}
+
+[[noreturn]] void on_memory_signal(const siginfo_t& info) {
+  const auto address = reinterpret_cast<std::uintptr_t>(info.si_addr);
+  // The kernel gives no address for one that is not even canonical.
+  if (address < kNullPage && info.si_code != SI_KERNEL) escape(Ending::Faulted, "null dereference");
+  if (state.stack_top - address < kStackReach) escape(Ending::Exhausted, "runs out of stack");
+  const auto [ending, detail] = blame_access(info.si_addr, false, true);
+  escape(ending, detail);
+}
+
+void on_tick() {
+  static std::pair<std::uint64_t, std::int64_t> last;
+  const std::pair<std::uint64_t, std::int64_t> now(state.calls, fuel);
+  if (state.is_in_call && now == last) escape(Ending::Exhausted, "does not end");
+  last = now;
+}
+
+void on_signal(int signal, siginfo_t* info, void*) {
+  switch (signal) {
+    case SIGALRM: return on_tick();
+    case SIGSEGV:
+    case SIGBUS: on_memory_signal(*info);
+    case SIGFPE: escape(Ending::Faulted, "division by zero or division overflow");
+    case SIGILL:
+    case SIGTRAP: escape(Ending::Aborted, "");
+    case SIGXFSZ: escape(Ending::Exhausted, "writes without end");
+    case SIGSYS: escape(Ending::Invalid, "it makes a system call that the sandbox forbids");
+    default: escape(Ending::Invalid, "it raises a signal");
+  }
+}
+
+void describe_exception(const char* text, Outcome& outcome) {
+  const std::type_info* type = abi::__cxa_current_exception_type();
+  const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr),
+                                                    std::free);
+  outcome.ending = Ending::Threw;
+  outcome.detail = name ? name.get() : type->name();
+  if (text != nullptr) outcome.detail.append("(\"").append(text).append("\")");
+}
+
+void enter(Entry entry, std::byte* frame, std::byte* result, Outcome& outcome) {
+  try {
+    errno = 0;
+    entry(frame, result);
+    outcome.ending = Ending::Returned;
+    outcome.detail.clear();
+  } catch (const std::bad_alloc&) {
+    note_ending(Ending::Exhausted, "runs out of memory");
+  } catch (const std::exception& exception) {
+    describe_exception(exception.what(), outcome);
+  } catch (...) {
+    describe_exception(nullptr, outcome);
+  }
+  outcome.error_number = errno;
+}
+
+}  // namespace
+
+void install(bool is_hunt) {
+  static std::array<std::byte, 256 << 10> signal_stack;
+  const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
+  sigaltstack(&stack, nullptr);
+  state.stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+
+  struct sigaction action{};
+  action.sa_sigaction = on_signal;
+  // With SA_NODEFER there is no mask to restore after a jump, which saves two system calls for each call.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGXFSZ, SIGPIPE, SIGALRM})
+    sigaction(signal, &action, nullptr);
+  std::set_terminate([] { escape(Ending::Aborted, ""); });
+
+  if (is_hunt) {
+    const itimerval tick{.it_interval = {.tv_usec = 200'000}, .it_value = {.tv_usec = 200'000}};
+    setitimer(ITIMER_REAL, &tick, nullptr);
+  } else if (checks_initialisation()) {
+    __sanitizer_set_death_callback([] { escape(Ending::Faulted, "use of an uninitialised value"); });
+  } else if (checks_addresses()) {
+    __sanitizer_set_death_callback([] { escape(Ending::Invalid, "AddressSanitizer gave up"); });
+  }
+}
+
+std::int64_t call(Entry entry, std::byte* frame, std::byte* result, std::int64_t limit, Outcome& outcome) {
+  state.has_ended = false;
+  state.calls.store(state.calls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+  fuel = limit;
+  if (checks_initialisation()) __msan_scoped_enable_interceptor_checks();
+  if (sigsetjmp(state.exit, 0) == 0) {
+    state.is_in_call.store(true, std::memory_order_release);
+    enter(entry, frame, result, outcome);
+  }
+  state.is_in_call.store(false, std::memory_order_release);
+  if (checks_initialisation()) __msan_scoped_disable_interceptor_checks();
+  if (state.has_ended) {
+    outcome.ending = state.ending;
+    outcome.detail = state.detail.data();
+  }
+  return limit - std::exchange(fuel, kFullTank);
+}
+
+void escape(Ending ending, const char* detail) {
+  if (!state.is_in_call) {
+    std::fprintf(stderr, "outside the call: %s\n", *detail != '\0' ? detail : "it aborts");
+    _exit(1);
+  }
+  note_ending(ending, detail);
+  siglongjmp(state.exit, 1);
+}
+
+void escape_soon(Ending ending, const char* detail) {
+  if (!state.is_in_call) return;
+  note_ending(ending, detail);
+  fuel = 0;
+}
+
+void escape_bad_access(const void* address, bool is_write) {
+  const auto [ending, detail] = blame_access(address, is_write, false);
+  escape(ending, detail);
+}
+
+void escape_bad_access_soon(const void* address, bool is_write) {
+  const auto [ending, detail] = blame_access(address, is_write, false);
+  escape_soon(ending, detail);
+}
+
+void require_access(const void* address, std::size_t size, bool is_write) {
+  // No object is larger than the heap, so a longer range is bad within that distance, and cannot wrap around.
+  if (!checks_addresses() || size == 0) return;
+  if (address == nullptr) escape(Ending::Faulted, "null dereference");
+  const void* bad = __asan_region_is_poisoned(const_cast<void*>(address), std::min(size, Heap::kCapacity));
+  if (bad != nullptr) escape_bad_access(bad, is_write);
+  burn(static_cast<std::int64_t>(std::min(size, Heap::kCapacity) / 32));
+}
+
+void run_dry() { escape(Ending::Exhausted, "does not end"); }
+
+}  // namespace equiv::harness::guard

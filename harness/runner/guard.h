@@ -1,0 +1,43 @@
+// Runs code under test so that, however it ends, control comes back. Real code faults on many inputs, and a fork for
+// each would be far too slow: instead hooks and signal handlers jump straight out of the call.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "core/model/outcome.h"
+
+namespace equiv::harness::guard {
+
+using Entry = void (*)(std::byte* frame, std::byte* result);
+
+// Counts down once for each edge of a hunting build's control flow.
+extern constinit std::int64_t fuel;
+
+// A hunt also ends a call that stands still, in the C library say, where no fuel is burnt.
+void install(bool is_hunt);
+
+// Sets the outcome's ending, detail and errno. Returns the fuel that was burnt.
+std::int64_t call(Entry entry, std::byte* frame, std::byte* result, std::int64_t limit, Outcome& outcome);
+
+// Ends the call. Outside one, in a static initialiser say, it ends the process.
+[[noreturn]] void escape(Ending ending, const char* detail);
+
+// As escape(), for a place that cannot be jumped out of: the call ends at its next edge, or when it returns.
+void escape_soon(Ending ending, const char* detail);
+
+// Ends the call for touching that address, with a fault unless the tool's own guess at a size may be to blame.
+[[noreturn]] void escape_bad_access(const void* address, bool is_write);
+void escape_bad_access_soon(const void* address, bool is_write);
+
+// Ends the call if AddressSanitizer forbids any of these bytes.
+void require_access(const void* address, std::size_t size, bool is_write);
+
+[[noreturn]] void run_dry();
+
+inline void burn(std::int64_t amount) {
+  if ((fuel -= amount) < 0) run_dry();
+}
+
+}  // namespace equiv::harness::guard

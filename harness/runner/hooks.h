@@ -1,0 +1,33 @@
+// The functions that a module's calls are diverted from. It is linked with --wrap=NAME for each, and the runner
+// defines __wrap_NAME.
+#pragma once
+
+#include <string_view>
+
+namespace equiv::harness {
+
+// Called by instrumentation: see sanitizer_hooks.cpp.
+inline constexpr std::string_view kSanitizerHooks =
+    "__asan_memcpy __asan_memmove __asan_memset __asan_report_load1 __asan_report_load2 __asan_report_load4 "
+    "__asan_report_load8 __asan_report_load16 __asan_report_load_n __asan_report_store1 __asan_report_store2 "
+    "__asan_report_store4 __asan_report_store8 __asan_report_store16 __asan_report_store_n __msan_warning_noreturn "
+    "__sanitizer_cov_trace_pc __ubsan_handle_add_overflow_abort __ubsan_handle_builtin_unreachable "
+    "__ubsan_handle_divrem_overflow_abort __ubsan_handle_float_cast_overflow_abort "
+    "__ubsan_handle_invalid_builtin_abort "
+    "__ubsan_handle_load_invalid_value_abort __ubsan_handle_missing_return __ubsan_handle_mul_overflow_abort "
+    "__ubsan_handle_negate_overflow_abort __ubsan_handle_out_of_bounds_abort __ubsan_handle_shift_out_of_bounds_abort "
+    "__ubsan_handle_sub_overflow_abort __ubsan_handle_type_mismatch_v1_abort "
+    "__ubsan_handle_vla_bound_not_positive_abort";
+
+// Diverted all together or not at all, since the optimiser turns one into another: see libc_hooks.cpp.
+inline constexpr std::string_view kHeapHooks = "calloc free malloc realloc reallocarray strdup strndup";
+
+inline constexpr std::string_view kLibraryHooks =
+    "_Exit _ZSt21__glibcxx_assert_failPKciS0_S0_ __assert_fail _exit abort clock clock_gettime exit gettimeofday "
+    "memcmp "
+    "nanosleep quick_exit rand random sleep sprintf srand srandom strcat strcpy strlen strncpy time usleep vsprintf";
+
+// Makes the next call see the same random numbers as every other.
+void rewind_random_numbers();
+
+}  // namespace equiv::harness

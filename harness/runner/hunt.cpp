@@ -1,0 +1,207 @@
+#include "harness/runner/hunt.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <cstring>
+#include <utility>
+
+#include "harness/runner/answers.h"
+
+// Only one of the runners is linked with libFuzzer.
+extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
+                                                 int (*test)(const std::uint8_t*, std::size_t));
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t max_size);
+
+namespace equiv::harness {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::int64_t kLeastFuel = 8 << 10;
+constexpr std::int64_t kMostFuel = kLeastFuel << 12;
+// Dearer inputs are tried, but not built on, or they would soon be all that is tried.
+constexpr std::int64_t kDearestKept = 1 << 20;
+constexpr std::size_t kLargestKept = 2048;
+constexpr int kMostSecondLooks = 8;
+constexpr int kKeep = 0;
+constexpr int kDiscard = -1;
+
+Clock::time_point from_now(double seconds) {
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+class Hunt {
+ public:
+  Hunt(const HuntPlan& plan, Caller& caller)
+      : plan_(plan),
+        caller_(caller),
+        entropy_(plan.seed, plan.dictionary, plan.uses_comparisons ? LLVMFuzzerMutate : nullptr),
+        progress_(map_progress()),
+        wanted_(plan.wanted),
+        end_(from_now(plan.seconds)) {}
+
+  std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size) {
+    adopt({reinterpret_cast<const char*>(data), size});
+    caller_.inputs().mutate(input_, entropy_);
+    encoded_.clear();
+    encode(input_, encoded_);
+    if (encoded_.size() > max_size) return size;
+    std::memcpy(data, encoded_.data(), encoded_.size());
+    return encoded_.size();
+  }
+
+  int test(std::string_view data) {
+    if (!std::exchange(has_begun_, true)) begin();
+    if (draws_++ >= plan_.most_draws) _exit(0);
+    adopt(data);
+    const std::int64_t burnt = examine(fuel_for_now());
+    // The clock is dear beside a short call, so it is read once for so much work.
+    if ((unclocked_ += burnt + 64) > kLeastFuel) {
+      unclocked_ = 0;
+      if (Clock::now() >= end_) _exit(0);
+    }
+    const bool is_useful = outcomes_.before.ending > Ending::Exhausted && outcomes_.after.ending > Ending::Exhausted;
+    return is_useful && burnt < kDearestKept && data.size() <= kLargestKept ? kKeep : kDiscard;
+  }
+
+ private:
+  // By now libFuzzer has taken a copy of stderr for itself.
+  void begin() {
+    caller_.take_over_streams();
+    std::vector<Value> seeds = plan_.seeds;
+    if (!caller_.inputs().has_choices()) seeds.push_back(caller_.inputs().simplest());
+    for (Value& seed : seeds) {
+      input_ = std::move(seed);
+      encoded_.clear();
+      encode(input_, encoded_);
+      examine(kMostFuel);
+    }
+    if (!caller_.inputs().has_choices()) _exit(0);
+  }
+
+  // Most often it is what the last mutation made, and is decoded already.
+  void adopt(std::string_view data) {
+    if (data == encoded_ && !data.empty()) return;
+    encoded_ = data;
+    if (!decode(data, input_) || !caller_.inputs().accepts(input_)) input_ = caller_.inputs().simplest();
+  }
+
+  // After each call that runs dry the limit moves on: 1, 1, 1, 4, 1, 1, 1, 4, ... 16, ... So long loops get their
+  // turn, and each length of loop gets about the same share of the time.
+  std::int64_t fuel_for_now() const {
+    return std::min(kLeastFuel << (std::countr_zero(dry_runs_ + 1) / 2 * 2), kMostFuel);
+  }
+
+  std::int64_t run_both(const Value& input, std::int64_t fuel) {
+    ++progress_.executions;
+    return caller_.call(Side::Old, input, fuel, outcomes_.before) +
+           caller_.call(Side::New, input, fuel, outcomes_.after);
+  }
+
+  int sides_exhausted() const {
+    return (outcomes_.before.ending == Ending::Exhausted ? 1 : 0) +
+           (outcomes_.after.ending == Ending::Exhausted ? 1 : 0);
+  }
+
+  std::int64_t examine(std::int64_t fuel) {
+    progress_.input_size = encoded_.copy(progress_.input.data(), progress_.input.size());
+    std::int64_t burnt = run_both(input_, fuel);
+    if (sides_exhausted() > 0) ++dry_runs_;
+    if (outcomes_.before.is_clean() && outcomes_.after.is_clean()) ++progress_.completions;
+    const bool one_finished = outcomes_.before.is_clean() || outcomes_.after.is_clean();
+    if (sides_exhausted() == 1 && one_finished && !findings_.one_side_hangs && second_looks_++ < kMostSecondLooks) {
+      fuel = kMostFuel;
+      burnt += run_both(input_, fuel);
+      if (sides_exhausted() == 1) {
+        findings_.one_side_hangs = input_;
+        leave_file(kFindingsFile, serialise(findings_));
+      }
+    }
+    if (const auto kind = compare(outcomes_); kind && wanted_.contains(*kind))
+      report(*kind, std::min(fuel, 4 * burnt + kLeastFuel));
+    progress_.input_size = 0;
+    return burnt;
+  }
+
+  void report(Divergence kind, std::int64_t fuel) {
+    // Written before shrinking too, which may be the end of this process.
+    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, input_, input_}).shrunk;
+    leave_file(kFindingsFile, serialise(findings_));
+    const Clock::time_point enough = from_now(0.5);
+    const StillShows still_shows = [&] {
+      if (Clock::now() >= enough || !caller_.inputs().accepts(shrunk)) return false;
+      run_both(shrunk, fuel);
+      return compare(outcomes_) == kind;
+    };
+    // One part may get simpler only after another has.
+    for (int round = 0; round < 3; ++round) caller_.inputs().shrink(shrunk, still_shows);
+    leave_file(kFindingsFile, serialise(findings_));
+
+    wanted_.erase(wanted_.find(kind), wanted_.end());
+    if (wanted_.empty()) _exit(0);
+    end_ = std::min(end_, from_now(plan_.linger_seconds));
+  }
+
+  const HuntPlan& plan_;
+  Caller& caller_;
+  Entropy entropy_;
+  Progress& progress_;
+  std::set<Divergence> wanted_;
+  Clock::time_point end_;
+  Findings findings_;
+  Value input_;
+  std::string encoded_;  // of input_
+  Both<Outcome> outcomes_;
+  bool has_begun_ = false;
+  std::uint64_t draws_ = 0;
+  std::uint64_t dry_runs_ = 0;
+  std::int64_t unclocked_ = 0;
+  int second_looks_ = 0;
+};
+
+Hunt* current = nullptr;  // libFuzzer's callbacks carry no context
+
+}  // namespace
+
+void hunt(const HuntPlan& plan, Caller& caller) {
+  Hunt hunt(plan, caller);
+  current = &hunt;
+  const std::string hints = plan.uses_comparisons ? "1" : "0";
+  std::vector<std::string> options{"runner",
+                                   "-use_cmp=" + hints,
+                                   "-use_value_profile=" + hints,
+                                   "-use_memmem=" + hints,
+                                   "-seed=" + std::to_string(plan.seed % 0x7fff'ffff + 1),
+                                   "-max_len=" + std::to_string(sizeof(Progress::input)),
+                                   "-len_control=0",
+                                   "-reload=0",
+                                   "-verbosity=0",
+                                   "-print_funcs=0",
+                                   "-close_fd_mask=3",
+                                   "-detect_leaks=0",
+                                   "-timeout=0",
+                                   "-rss_limit_mb=0",
+                                   "-purge_allocator_interval=-1",
+                                   "corpus"};
+  for (const char* signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term", "xfsz", "usr1", "usr2"}) {
+    options.push_back(std::string("-handle_") + signal + "=0");
+  }
+  mkdir("corpus", 0700);
+  std::vector<char*> pointers;
+  for (std::string& option : options) pointers.push_back(option.data());
+  int count = static_cast<int>(pointers.size());
+  char** arguments = pointers.data();
+  _exit(LLVMFuzzerRunDriver(&count, &arguments, [](const std::uint8_t* data, std::size_t size) {
+    return current->test({reinterpret_cast<const char*>(data), size});
+  }));
+}
+
+}  // namespace equiv::harness
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t max_size, unsigned) {
+  return equiv::harness::current->mutate(data, size, max_size);
+}

@@ -1,0 +1,182 @@
+// Takes the place of those functions of the C library that would end the process, spoil it, or tell the two
+// versions different things.
+#include <sys/time.h>
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+#include <string>
+
+#include "harness/runner/arena.h"
+#include "harness/runner/guard.h"
+#include "harness/runner/heap.h"
+#include "harness/runner/hooks.h"
+#include "harness/runner/sanitizers.h"
+
+using equiv::Ending;
+using namespace equiv::harness;
+
+namespace {
+
+constexpr std::time_t kNow = 1'700'000'000;
+
+bool is_random_seeded = false;
+
+template <class T>
+void give(T* place, const T& value) {
+  if (place == nullptr) return;
+  guard::require_access(place, sizeof value, true);
+  *place = value;
+  mark_initialised(place, sizeof value);
+}
+
+std::size_t product_or_most(std::size_t a, std::size_t b) {
+  std::size_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+// Reads as strnlen does, but with the guard's checks rather than the sanitizer's.
+std::size_t checked_length(const char* text, std::size_t most = SIZE_MAX) {
+  if (!checks_addresses()) return strnlen(text, most);
+  std::size_t length = 0;
+  while (length < most && static_cast<const volatile char*>(text)[length] != '\0') ++length;
+  guard::require_access(text, std::min(length + 1, most), false);
+  return length;
+}
+
+void refuse_if_argument(const void* address) {
+  if (Arena::instance().find(address) != nullptr) guard::escape(Ending::Invalid, "it frees an argument");
+}
+
+}  // namespace
+
+void equiv::harness::rewind_random_numbers() { is_random_seeded = false; }
+
+extern "C" {
+
+void* __wrap_malloc(std::size_t size) { return Heap::instance().allocate(size); }
+
+void* __wrap_calloc(std::size_t count, std::size_t size) {
+  const std::size_t total = product_or_most(count, size);
+  return std::memset(__wrap_malloc(total), 0, total);
+}
+
+void __wrap_free(void* address) {
+  refuse_if_argument(address);
+  if (Heap::instance().owns(address)) return Heap::instance().release(address);
+  std::free(address);
+}
+
+void* __wrap_realloc(void* address, std::size_t size) {
+  if (address == nullptr) return __wrap_malloc(size);
+  refuse_if_argument(address);
+  if (!Heap::instance().owns(address)) return std::realloc(address, size);
+  void* moved = size != 0 ? __wrap_malloc(size) : nullptr;
+  if (moved != nullptr) std::memcpy(moved, address, std::min(size, Heap::instance().readable(address)));
+  Heap::instance().release(address);
+  return moved;
+}
+
+void* __wrap_reallocarray(void* address, std::size_t count, std::size_t size) {
+  return __wrap_realloc(address, product_or_most(count, size));
+}
+
+char* __wrap_strndup(const char* text, std::size_t most) {
+  const std::size_t length = checked_length(text, most);
+  return static_cast<char*>(std::memcpy(__wrap_calloc(length + 1, 1), text, length));
+}
+
+char* __wrap_strdup(const char* text) { return __wrap_strndup(text, SIZE_MAX); }
+
+std::size_t __wrap_strlen(const char* text) { return checked_length(text); }
+
+int __wrap_memcmp(const void* a, const void* b, std::size_t size) {
+  guard::require_access(a, size, false);
+  guard::require_access(b, size, false);
+  // The fuzzer tells one comparison from another by its caller's address.
+  [[clang::musttail]] return memcmp(a, b, size);
+}
+
+char* __wrap_strcpy(char* to, const char* from) {
+  const std::size_t size = checked_length(from) + 1;
+  guard::require_access(to, size, true);
+  return static_cast<char*>(std::memcpy(to, from, size));
+}
+
+char* __wrap_strcat(char* to, const char* from) {
+  __wrap_strcpy(to + checked_length(to), from);
+  return to;
+}
+
+char* __wrap_strncpy(char* to, const char* from, std::size_t size) {
+  checked_length(from, size);
+  guard::require_access(to, size, true);
+  return std::strncpy(to, from, size);
+}
+
+int __wrap_vsprintf(char* to, const char* format, va_list arguments) {
+  va_list trial;
+  va_copy(trial, arguments);
+  const int length = std::vsnprintf(nullptr, 0, format, trial);
+  va_end(trial);
+  if (length < 0) return length;
+  guard::require_access(to, length + 1UL, true);
+  return std::vsnprintf(to, length + 1UL, format, arguments);
+}
+
+int __wrap_sprintf(char* to, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const int length = __wrap_vsprintf(to, format, arguments);
+  va_end(arguments);
+  return length;
+}
+
+void __wrap_abort() { guard::escape(Ending::Aborted, ""); }
+void __wrap___assert_fail(const char* condition) { guard::escape(Ending::Aborted, condition); }
+void __wrap__ZSt21__glibcxx_assert_failPKciS0_S0_() {
+  guard::escape(Ending::Faulted, "broken precondition of the standard library");
+}
+
+void __wrap_exit(int status) { guard::escape(Ending::Exited, std::to_string(status & 0xff).c_str()); }
+void __wrap__exit(int status) { __wrap_exit(status); }
+void __wrap__Exit(int status) { __wrap_exit(status); }
+void __wrap_quick_exit(int status) { __wrap_exit(status); }
+
+// Time stands still, since how often a version looks at the clock is no part of its behaviour.
+std::time_t __wrap_time(std::time_t* now) {
+  give(now, kNow);
+  return kNow;
+}
+
+int __wrap_clock_gettime(clockid_t, timespec* now) {
+  give(now, {.tv_sec = kNow});
+  return 0;
+}
+
+int __wrap_gettimeofday(timeval* now, void*) {
+  give(now, {.tv_sec = kNow});
+  return 0;
+}
+
+std::clock_t __wrap_clock() { return CLOCKS_PER_SEC; }
+unsigned __wrap_sleep(unsigned) { return 0; }
+int __wrap_usleep(unsigned) { return 0; }
+int __wrap_nanosleep(const timespec*, timespec*) { return 0; }
+
+void __wrap_srandom(unsigned seed) {
+  is_random_seeded = true;
+  srandom(seed);
+}
+
+long __wrap_random() {
+  if (!is_random_seeded) __wrap_srandom(1);
+  return random();
+}
+
+void __wrap_srand(unsigned seed) { __wrap_srandom(seed); }
+int __wrap_rand() { return static_cast<int>(__wrap_random()); }
+
+}  // extern "C"

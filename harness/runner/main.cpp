@@ -1,0 +1,47 @@
+// The process in which code under test runs: it hunts, or it replays one call. See job.h.
+#include <unistd.h>
+
+#include <iostream>
+#include <iterator>
+#include <limits>
+
+#include "harness/runner/answers.h"
+#include "harness/runner/caller.h"
+#include "harness/runner/guard.h"
+#include "harness/runner/heap.h"
+#include "harness/runner/hunt.h"
+#include "harness/runner/sanitizers.h"
+
+namespace equiv::harness {
+namespace {
+
+// The runner's own code is not instrumented, so MemorySanitizer would take all that it writes for uninitialised.
+[[gnu::constructor(101)]] void exempt_runner() {
+  if (checks_initialisation()) __msan_scoped_disable_interceptor_checks();
+}
+
+// It ends with _exit, so that no destructor or exit handler of the code under test runs unguarded.
+[[noreturn]] void work(const Job& job) {
+  guard::install(job.hunt.has_value());
+  if (!job.hunt) Heap::instance().fill = job.replay.fill;
+  Caller caller(job);
+  if (job.hunt) hunt(*job.hunt, caller);
+
+  Outcome outcome;
+  caller.take_over_streams();
+  caller.call(job.replay.side, job.replay.input, std::numeric_limits<std::int64_t>::max(), outcome);
+  leave_file(kOutcomeFile, serialise(outcome));
+  _exit(0);
+}
+
+}  // namespace
+}  // namespace equiv::harness
+
+int main() {
+  try {
+    equiv::harness::work(equiv::harness::parse_job({std::istreambuf_iterator<char>(std::cin), {}}).value());
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    _exit(equiv::harness::kCannotLoad);
+  }
+}

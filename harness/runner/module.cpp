@@ -1,0 +1,71 @@
+#include "harness/runner/module.h"
+
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+#include <link.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "harness/job.h"
+#include "harness/runner/sanitizers.h"
+
+namespace equiv::harness {
+namespace {
+
+void* find(void* library, const std::string& symbol) {
+  void* address = library != nullptr ? dlsym(library, symbol.c_str()) : nullptr;
+  if (address == nullptr) throw std::runtime_error(dlerror());
+  return address;
+}
+
+}  // namespace
+
+void copy_unchecked(void* to, const void* from, std::size_t size) {
+  using Copy = void* (*)(void*, const void*, std::size_t);
+  static const auto kCopy = reinterpret_cast<Copy>(find(dlopen(LIBC_SO, RTLD_NOW), "memmove"));
+  kCopy(to, from, size);
+}
+
+Module::Module(const std::string& path, std::size_t global_count) {
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  entry_ = reinterpret_cast<guard::Entry>(find(library, kEntrySymbol));
+  for (std::size_t i = 0; i < global_count; ++i)
+    globals_.push_back(static_cast<std::byte*>(find(library, global_symbol(i))));
+  read_segments();
+}
+
+void Module::read_segments() {
+  Dl_info loaded{};
+  if (dladdr(reinterpret_cast<void*>(entry_), &loaded) == 0) throw std::runtime_error("a module has no segments");
+  auto* base = static_cast<std::byte*>(loaded.dli_fbase);
+  const auto* file = reinterpret_cast<const ElfW(Ehdr)*>(base);
+  const std::span headers(reinterpret_cast<const ElfW(Phdr)*>(base + file->e_phoff), file->e_phnum);
+  for (const ElfW(Phdr) & header : headers) {
+    if (header.p_type != PT_LOAD) continue;
+    segments_.emplace_back(base + header.p_vaddr, header.p_memsz);
+    // LLD gives what is read-only after relocation a segment of its own.
+    const auto protects_it = [&](const ElfW(Phdr) & other) {
+      return other.p_type == PT_GNU_RELRO && other.p_vaddr == header.p_vaddr;
+    };
+    if ((header.p_flags & PF_W) == 0 || std::ranges::any_of(headers, protects_it)) continue;
+    Snapshot& snapshot =
+        variables_.emplace_back(Snapshot{base + header.p_vaddr, std::vector<std::byte>(header.p_memsz)});
+    copy_unchecked(snapshot.bytes.data(), snapshot.address, header.p_memsz);
+  }
+}
+
+void Module::restore() const {
+  for (const auto& [address, bytes] : variables_) copy_unchecked(address, bytes.data(), bytes.size());
+}
+
+std::size_t Module::readable(const std::byte* address) const {
+  for (const std::span<const std::byte> segment : segments_) {
+    const std::size_t offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(segment.data());
+    if (offset < segment.size()) return segment.size() - offset;
+  }
+  return 0;
+}
+
+}  // namespace equiv::harness

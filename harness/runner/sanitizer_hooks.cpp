@@ -1,0 +1,118 @@
+// Takes the place of the sanitizers' reports, which are slow to print and end the process.
+#include <array>
+#include <cstdio>
+#include <cstring>
+#include <string_view>
+
+#include "harness/runner/guard.h"
+#include "harness/runner/sanitizers.h"
+
+using equiv::Ending;
+namespace guard = equiv::harness::guard;
+
+namespace {
+
+// How the data of each of UBSan's checks begins.
+struct SourcePlace {
+  const char* file;
+  std::uint32_t line;
+};
+
+[[noreturn]] void fault_at(const SourcePlace& place, const char* what) {
+  std::array<char, 400> detail;
+  const char* file = place.file != nullptr ? place.file : "";
+  while (std::string_view(file).starts_with("./")) file += 2;
+  // Only a replay's words are ever shown, and a hunting build has no file names.
+  if (*file == '\0') guard::escape(Ending::Faulted, what);
+  std::snprintf(detail.data(), detail.size(), "%s at %s:%u", what, file, place.line);
+  guard::escape(Ending::Faulted, detail.data());
+}
+
+}  // namespace
+
+#define EQUIV_ON_CHECK(check, what) \
+  void __wrap___ubsan_handle_##check(const SourcePlace* place) { fault_at(*place, what); }
+
+#define EQUIV_ON_BAD_ACCESS(size)                                                                         \
+  void __wrap___asan_report_load##size(const void* address) { guard::escape_bad_access(address, false); } \
+  void __wrap___asan_report_store##size(const void* address) { guard::escape_bad_access(address, true); }
+
+extern "C" {
+
+EQUIV_ON_CHECK(add_overflow_abort, "signed overflow")
+EQUIV_ON_CHECK(sub_overflow_abort, "signed overflow")
+EQUIV_ON_CHECK(mul_overflow_abort, "signed overflow")
+EQUIV_ON_CHECK(negate_overflow_abort, "signed overflow")
+EQUIV_ON_CHECK(shift_out_of_bounds_abort, "bad shift")
+EQUIV_ON_CHECK(out_of_bounds_abort, "index out of bounds")
+EQUIV_ON_CHECK(type_mismatch_v1_abort, "null dereference")
+EQUIV_ON_CHECK(builtin_unreachable, "unreachable code reached")
+EQUIV_ON_CHECK(missing_return, "no value returned")
+EQUIV_ON_CHECK(invalid_builtin_abort, "zero passed to a bit-counting builtin")
+EQUIV_ON_CHECK(vla_bound_not_positive_abort, "array of no positive length")
+EQUIV_ON_CHECK(float_cast_overflow_abort, "float out of an integer's range")
+EQUIV_ON_CHECK(load_invalid_value_abort, "bool that is neither true nor false")
+
+void __wrap___ubsan_handle_divrem_overflow_abort(const SourcePlace* place, std::uintptr_t, std::uintptr_t divisor) {
+  fault_at(*place, divisor == 0 ? "division by zero" : "division overflow");
+}
+
+EQUIV_ON_BAD_ACCESS(1)
+EQUIV_ON_BAD_ACCESS(2)
+EQUIV_ON_BAD_ACCESS(4)
+EQUIV_ON_BAD_ACCESS(8)
+EQUIV_ON_BAD_ACCESS(16)
+EQUIV_ON_BAD_ACCESS(_n)
+
+void* __wrap___asan_memmove(void* to, const void* from, std::size_t size) {
+  guard::require_access(from, size, false);
+  guard::require_access(to, size, true);
+  equiv::harness::copy_unchecked(to, from, size);
+  return to;
+}
+
+void* __wrap___asan_memcpy(void* to, const void* from, std::size_t size) {
+  __wrap___asan_memmove(to, from, size);
+  // The compiler itself emits a copy onto itself for `*p = *p`.
+  const auto distance =
+      static_cast<std::size_t>(std::abs(static_cast<const char*>(to) - static_cast<const char*>(from)));
+  if (distance != 0 && distance < size) guard::escape(Ending::Faulted, "memcpy between overlapping ranges");
+  return to;
+}
+
+void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
+  guard::require_access(to, size, true);
+  return std::memset(to, byte, size);
+}
+
+void __wrap___msan_warning_noreturn() { guard::escape(Ending::Faulted, "use of an uninitialised value"); }
+
+void __wrap___sanitizer_cov_trace_pc() { guard::burn(1); }
+
+// A report from a library function that has no hook. It holds a lock, so the jump has to wait.
+void __asan_on_error() {
+  const std::string_view kind = __asan_get_report_description();
+  const auto has = [kind](std::string_view part) { return kind.find(part) != std::string_view::npos; };
+  if (has("too-big") || has("out-of-memory") || has("calloc-overflow") || kind == "stack-overflow") {
+    guard::escape_soon(Ending::Exhausted, "runs out of memory");
+  } else if (has("bad-free")) {
+    guard::escape_soon(Ending::Invalid, "it hands memory to a library that frees it");
+  } else if (has("after-") || has("double-free")) {
+    guard::escape_soon(Ending::Faulted, "use after free");
+  } else {
+    guard::escape_bad_access_soon(__asan_get_report_address(), __asan_get_report_access_type() != 0);
+  }
+}
+
+const char* __asan_default_options() {
+  return "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:halt_on_error=0:"
+         "suppress_equal_pcs=0:symbolize=0:print_summary=0:print_legend=0:fast_unwind_on_fatal=1:malloc_context_size=0:"
+         "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:quarantine_size_mb=1:"
+         "max_allocation_size_mb=256:allocator_may_return_null=1:detect_container_overflow=0";
+}
+
+const char* __msan_default_options() {
+  return "symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0";
+}
+
+}  // extern "C"

@@ -1,0 +1,65 @@
+#include "harness/values/domain.h"
+
+#include <bit>
+#include <cstring>
+
+namespace equiv::harness {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+class HiddenDomain final : public Domain {
+ public:
+  bool accepts(const Value&) const override { return true; }
+  void mutate(Value&, Entropy&) const override {}
+  void shrink(Value&, const StillShows&) const override {}
+  void store(const Value&, std::byte*, Memory&) const override {}
+  void load(const std::byte*, Memory&, Value& value) const override { value.reset(Value::State::Unseen); }
+  std::string print(const Value&) const override { return "NULL"; }
+};
+
+}  // namespace
+
+Domains::Domains(const Contract& contract) : contract_(contract) {
+  for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(make(id));
+}
+
+std::unique_ptr<Domain> Domains::make(FormId id) const {
+  const Form& form = contract_[id];
+  switch (form.kind) {
+    case Form::Kind::Hidden: break;
+    case Form::Kind::Bool: return integer_domain(form, 1);
+    case Form::Kind::Integer: return integer_domain(form, form.size.after * 8);
+    case Form::Kind::Float: return floating_domain(form);
+    case Form::Kind::Enum: return enumeration_domain(form);
+    case Form::Kind::Record: return record_domain(form, *this);
+    case Form::Kind::Array: return array_domain(form, *this);
+    case Form::Kind::Pointer: return pointer_domain(id, *this);
+  }
+  return std::make_unique<HiddenDomain>();
+}
+
+// Copies of a fixed size compile to one move, where others would call the sanitizer's memcpy.
+std::uint64_t load_bits(const void* place, std::size_t size) {
+  std::uint64_t bits = 0;
+  switch (size) {
+    case 1: std::memcpy(&bits, place, 1); break;
+    case 2: std::memcpy(&bits, place, 2); break;
+    case 4: std::memcpy(&bits, place, 4); break;
+    case 8: std::memcpy(&bits, place, 8); break;
+    default: std::memcpy(&bits, place, size);
+  }
+  return bits;
+}
+
+void store_bits(std::uint64_t bits, void* place, std::size_t size) {
+  switch (size) {
+    case 1: std::memcpy(place, &bits, 1); break;
+    case 2: std::memcpy(place, &bits, 2); break;
+    case 4: std::memcpy(place, &bits, 4); break;
+    case 8: std::memcpy(place, &bits, 8); break;
+    default: std::memcpy(place, &bits, size);
+  }
+}
+
+}  // namespace equiv::harness

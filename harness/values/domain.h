@@ -1,0 +1,77 @@
+// A Domain is the set of values that one Form allows, and all that can be done with them: make, mutate, shrink, lay
+// out in either version's memory, read back, print. Each kind of value has a file of its own, so a new kind is one
+// new file and one line in Domains::make.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/model/contract.h"
+#include "harness/values/entropy.h"
+#include "harness/values/memory.h"
+
+namespace equiv::harness {
+
+// Whether the input, as it now stands, still shows what it showed.
+using StillShows = std::function<bool()>;
+
+class Domain {
+ public:
+  virtual ~Domain() = default;
+
+  virtual Value simplest() const { return {}; }
+  virtual bool accepts(const Value& value) const = 0;
+  virtual void mutate(Value& value, Entropy& entropy) const = 0;
+  // Changes `value` in place, and undoes each change after which the input no longer shows.
+  virtual void shrink(Value& value, const StillShows& still_shows) const = 0;
+
+  virtual void store(const Value& value, std::byte* place, Memory& memory) const = 0;
+  virtual void load(const std::byte* place, Memory& memory, Value& value) const = 0;
+
+  virtual std::string print(const Value& value) const = 0;
+  // For a value in an outcome. Where it is too long to show whole, the part that differs from `other` is shown.
+  virtual std::string print_outcome(const Value& value, const Value& /*other*/) const { return print(value); }
+};
+
+// The domains of all of a contract's forms. The contract must outlive it.
+class Domains {
+ public:
+  explicit Domains(const Contract& contract);
+  Domains(const Domains&) = delete;
+  Domains& operator=(const Domains&) = delete;
+
+  const Contract& contract() const { return contract_; }
+  const Domain& operator[](FormId form) const { return *domains_[form]; }
+
+ private:
+  std::unique_ptr<Domain> make(FormId id) const;
+
+  const Contract& contract_;
+  std::vector<std::unique_ptr<Domain>> domains_;
+};
+
+std::unique_ptr<Domain> integer_domain(const Form& form, unsigned width);
+std::unique_ptr<Domain> floating_domain(const Form& form);
+std::unique_ptr<Domain> enumeration_domain(const Form& form);
+std::unique_ptr<Domain> record_domain(const Form& form, const Domains& domains);
+std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains);
+std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains);
+
+// Puts `simpler` in the place of `current`, and keeps it if the input still shows.
+template <class T>
+bool try_instead(T& current, T simpler, const StillShows& still_shows) {
+  if (current == simpler) return false;
+  std::swap(current, simpler);
+  if (still_shows()) return true;
+  current = std::move(simpler);
+  return false;
+}
+
+// Numbers of up to eight bytes, in memory.
+std::uint64_t load_bits(const void* place, std::size_t size);
+void store_bits(std::uint64_t bits, void* place, std::size_t size);
+
+}  // namespace equiv::harness

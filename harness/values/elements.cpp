@@ -1,0 +1,249 @@
+#include "harness/values/elements.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+
+namespace equiv::harness {
+namespace {
+
+constexpr std::uint64_t kMostPacked = 8192;
+constexpr std::uint64_t kMostItems = 64;
+constexpr std::uint64_t kLongestShown = 48;
+
+std::optional<std::uint64_t> fixed_count(const Form& container) {
+  if (container.kind == Form::Kind::Array || container.extent == Form::Extent::Counted) return container.count;
+  return container.extent == Form::Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
+}
+
+// An integer as it might stand in data: in decimal, or in binary with either end first.
+std::string spelled(std::uint64_t number, Entropy& entropy) {
+  if (entropy.one_in(3)) return std::to_string(static_cast<std::int64_t>(number));
+  const std::size_t needed = std::bit_ceil<std::size_t>((std::bit_width(number) + 7) / 8);
+  std::string bytes(entropy.one_in(3) ? 1U << entropy.below(4) : needed, '\0');
+  store_bits(number, bytes.data(), bytes.size());
+  if (entropy.one_in(2)) std::ranges::reverse(bytes);
+  return bytes;
+}
+
+}  // namespace
+
+Elements::Elements(const Form& container, const Domains& domains)
+    : domains_(domains),
+      element_id_(container.element),
+      element_form_(domains.contract()[container.element]),
+      is_packed_(is_packed(element_form_)),
+      is_terminated_(container.is_terminated),
+      width_(element_form_.size.after),
+      fewest_(fixed_count(container).value_or(0)),
+      most_(fixed_count(container).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)) {
+  if (container.extent == Form::Extent::Sized) most_ = std::min(most_, container.count);
+}
+
+Value Elements::simplest() const {
+  Value run;
+  if (fewest_ > 0) insert(run, 0, fewest_, element().simplest());
+  return run;
+}
+
+bool Elements::accepts(const Value& run) const {
+  if (count(run) < fewest_ || count(run) > most_) return false;
+  if (is_packed_)
+    return run.bytes.size() % width_ == 0 && !(is_terminated_ && run.bytes.find('\0') != std::string::npos);
+  return std::ranges::all_of(run.items, [&](const Value& item) { return element().accepts(item); });
+}
+
+Value Elements::at(const Value& run, std::uint64_t index) const {
+  return is_packed_ ? Value{.bits = load_bits(&run.bytes[index * width_], width_)} : run.items[index];
+}
+
+void Elements::put(Value& run, std::uint64_t index, Value item) const {
+  if (is_packed_) {
+    store_bits(item.bits, &run.bytes[index * width_], width_);
+  } else {
+    run.items[index] = std::move(item);
+  }
+}
+
+void Elements::insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const {
+  if (is_packed_) {
+    run.bytes.insert(index * width_, copies * width_, static_cast<char>(item.bits));
+    for (std::uint64_t i = 0; width_ > 1 && i < copies; ++i) put(run, index + i, item);
+  } else {
+    run.items.insert(run.items.begin() + index, copies, item);
+  }
+}
+
+void Elements::erase(Value& run, std::uint64_t index, std::uint64_t length) const {
+  if (is_packed_) {
+    run.bytes.erase(index * width_, length * width_);
+  } else {
+    run.items.erase(run.items.begin() + index, run.items.begin() + index + length);
+  }
+}
+
+void Elements::mutate(Value& run, Entropy& entropy) const {
+  const std::uint64_t size = count(run);
+  const std::uint64_t index = entropy.below(size);
+  if (fewest_ != most_ && (size == 0 ? entropy.one_in(2) || !is_packed_ : entropy.one_in(5))) {
+    mutate_length(run, entropy);
+  } else if (is_packed_ && most_ > 1 && (size == 0 || entropy.below(8) < (width_ == 1 ? 6 : 1))) {
+    mutate_bytes(run.bytes, entropy);
+  } else if (size > 1 && entropy.one_in(6)) {
+    put(run, index, at(run, entropy.below(size)));
+  } else if (size > 0 && !is_packed_) {
+    element().mutate(run.items[index], entropy);
+  } else if (size > 0) {
+    Value item = at(run, index);
+    element().mutate(item, entropy);
+    put(run, index, std::move(item));
+  }
+  repair(run);
+}
+
+void Elements::mutate_length(Value& run, Entropy& entropy) const {
+  const std::uint64_t size = count(run);
+  if (size > 0 && entropy.one_in(2)) {
+    const std::uint64_t index = entropy.below(size);
+    erase(run, index, entropy.one_in(4) ? size - index : 1);
+    return;
+  }
+  const bool repeats = size > 0 && entropy.one_in(2);
+  Value item = repeats ? at(run, entropy.below(size)) : element().simplest();
+  if (!repeats) element().mutate(item, entropy);
+  // Long runs are slow, so they are rare, and mostly aim at a length that the source mentions.
+  std::uint64_t target = size + 1 + (entropy.one_in(4) ? entropy.of_any_magnitude(5) : 0);
+  if (const std::uint64_t* known = entropy.known_integer(); known != nullptr && *known <= most_ && entropy.one_in(16))
+    target = *known;
+  if (entropy.one_in(128)) target = entropy.below(most_ + 1);
+  if (target > size) insert(run, entropy.below(size + 1), target - size, item);
+}
+
+void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
+  const auto splice = [&](const std::string& word) {
+    const std::size_t place = entropy.one_in(4) ? 0 : entropy.below(bytes.size() + 1);
+    const std::uint64_t manner = entropy.below(5);
+    bytes.replace(place, manner == 0 ? std::string::npos : (manner < 3 ? word.size() : 0), word);
+  };
+  switch (entropy.below(8)) {
+    case 0:
+      if (const std::string* word = entropy.known_string()) return splice(*word);
+      [[fallthrough]];
+    case 1:
+      if (const std::uint64_t* number = entropy.known_integer()) return splice(spelled(*number, entropy));
+      [[fallthrough]];
+    case 2:
+      // Sums, checksums and hashes survive only a change to one byte that a change to another makes up for.
+      if (bytes.size() < 2) break;
+      const std::size_t first = entropy.below(bytes.size() - 1);
+      bytes[first] += static_cast<char>(entropy.one_in(2) ? 1 + entropy.below(2) : -1 - entropy.below(2));
+      bytes[entropy.one_in(2) ? first + 1 : bytes.size() - 1] = static_cast<char>(entropy.bits());
+      return;
+  }
+  entropy.stir(bytes, most_ * width_);
+}
+
+void Elements::repair(Value& run) const {
+  if (is_terminated_) std::erase(run.bytes, '\0');
+  const std::uint64_t size = std::clamp(count(run), fewest_, most_);
+  if (is_packed_) run.bytes.resize(size * width_);
+  if (!is_packed_) run.items.resize(size);
+}
+
+void Elements::shrink(Value& run, const StillShows& still_shows) const {
+  for (std::uint64_t chunk = count(run) - fewest_; chunk > 0; chunk /= 2) {
+    // In a long run, a few tries at each size of cut are enough, and leave time for its elements.
+    for (std::uint64_t index = 0, misses = 0; index + chunk <= count(run) && misses < kLongestShown;) {
+      Value shorter = run;
+      erase(shorter, index, chunk);
+      if (try_instead(run, std::move(shorter), still_shows)) continue;
+      index += chunk;
+      ++misses;
+    }
+  }
+  if (!is_packed_) {
+    for (Value& item : run.items) element().shrink(item, still_shows);
+    return;
+  }
+  const char plainest = is_terminated_ ? 'a' : '\0';
+  if (try_instead(run.bytes, std::string(run.bytes.size(), plainest), still_shows)) return;
+  for (std::uint64_t index = 0; index < std::min(count(run), 2 * kLongestShown); ++index) {
+    Value item = at(run, index);
+    const StillShows shows_in_place = [&] {
+      put(run, index, item);
+      return still_shows();
+    };
+    if (!is_terminated_) {
+      element().shrink(item, shows_in_place);
+    } else if (item.bits != 'a') {
+      if (!try_instead<std::uint64_t>(item.bits, 'a', shows_in_place))
+        try_instead<std::uint64_t>(item.bits, '0', shows_in_place);
+    }
+    put(run, index, item);
+  }
+}
+
+void Elements::store(const Value& run, std::byte* place, Memory& memory) const {
+  if (is_packed_) std::memcpy(place, run.bytes.data(), run.bytes.size());
+  for (std::size_t i = 0; !is_packed_ && i < run.items.size(); ++i)
+    element().store(run.items[i], place + i * element_form_.size[memory.side], memory);
+}
+
+void Elements::load(const std::byte* place, std::uint64_t count, Memory& memory, Value& run) const {
+  run.reset(Value::State::Present);
+  run.items.resize(is_packed_ ? 0 : count);
+  for (std::size_t i = 0; i < run.items.size(); ++i)
+    element().load(place + i * element_form_.size[memory.side], memory, run.items[i]);
+  if (!is_packed_) return;
+  const std::uint64_t initialised = memory.initialised(place, count * width_);
+  run.bytes.assign(reinterpret_cast<const char*>(place), count * width_);
+  // An array that is only partly set holds a short string or list, and the rest of it is capacity.
+  if (initialised < count * width_ && count == 1) memory.holds_uninitialised = true;
+  if (initialised < count * width_ && count > 1) run.reset(Value::State::Unseen);
+}
+
+std::string Elements::print(const Value& run) const { return print_range(run, 0, count(run), nullptr); }
+
+std::string Elements::print_outcome(const Value& run, const Value& other) const {
+  const std::uint64_t size = count(run);
+  if (size <= kLongestShown) return print_range(run, 0, size, &other);
+  std::uint64_t first = 0;
+  while (first < std::min(size, count(other)) && !differ(at(run, first), at(other, first))) ++first;
+  const std::uint64_t begin = first < kLongestShown / 2 || !differ(run, other) ? 0 : first - 4;
+  std::uint64_t end = std::min(size, begin + kLongestShown);
+  // What both versions left alone at the end, such as the fill of a generous buffer, is of no interest.
+  while (end > first + 1 && size == count(other) && !differ(at(run, end - 1), at(other, end - 1))) --end;
+  const std::string shown = print_range(run, begin, end, &other) + (end < size ? "..." : "");
+  return begin == 0 ? shown : fmt::format("from [{}]: {}", begin, shown);
+}
+
+std::string Elements::print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const {
+  const bool is_text = is_terminated_ || (element_form_.is_character && most_ > 1);
+  std::vector<std::string> parts;
+  for (std::uint64_t index = begin, literal_from = begin; index < end;) {
+    const Value item = at(run, index);
+    std::uint64_t repeats = 1;
+    while (index + repeats < end && at(run, index + repeats) == item) ++repeats;
+    if (repeats < 16) repeats = 1;
+    const std::string times = repeats > 1 ? fmt::format(" x {}", repeats) : "";
+    if (!is_text) {
+      const bool has_other = other != nullptr && index < count(*other);
+      parts.push_back((has_other ? element().print_outcome(item, at(*other, index)) : element().print(item)) + times);
+    } else if (repeats > 1) {
+      if (literal_from < index) parts.push_back(c_literal(run.bytes.substr(literal_from, index - literal_from)));
+      parts.push_back(c_literal(run.bytes.substr(index, 1)) + times);
+      literal_from = index + repeats;
+    } else if (index + 1 == end) {
+      parts.push_back(c_literal(run.bytes.substr(literal_from, end - literal_from)));
+    }
+    index += repeats;
+  }
+  if (is_text) return parts.empty() ? "\"\"" : fmt::format("{}", fmt::join(parts, " + "));
+  return fmt::format("{{{}}}", fmt::join(parts, ", "));
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,51 @@
+// A run of elements: the contents of an array, a string or a buffer. Integers are packed into Value::bytes, so that
+// a fuzzer can treat them as bytes; anything else is a list of Values.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "harness/values/domain.h"
+
+namespace equiv::harness {
+
+class Elements {
+ public:
+  // Of an Array or a Pointer.
+  Elements(const Form& container, const Domains& domains);
+
+  const Form& element_form() const { return element_form_; }
+  std::uint64_t count(const Value& run) const { return is_packed_ ? run.bytes.size() / width_ : run.items.size(); }
+
+  Value simplest() const;
+  bool accepts(const Value& run) const;
+  void mutate(Value& run, Entropy& entropy) const;
+  void shrink(Value& run, const StillShows& still_shows) const;
+  void store(const Value& run, std::byte* place, Memory& memory) const;
+  void load(const std::byte* place, std::uint64_t count, Memory& memory, Value& run) const;
+
+  std::string print(const Value& run) const;
+  std::string print_outcome(const Value& run, const Value& other) const;
+
+ private:
+  const Domain& element() const { return domains_[element_id_]; }
+  Value at(const Value& run, std::uint64_t index) const;
+  void put(Value& run, std::uint64_t index, Value item) const;
+  void insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const;
+  void erase(Value& run, std::uint64_t index, std::uint64_t length) const;
+  void mutate_length(Value& run, Entropy& entropy) const;
+  void mutate_bytes(std::string& bytes, Entropy& entropy) const;
+  void repair(Value& run) const;
+  std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const;
+
+  const Domains& domains_;
+  FormId element_id_;
+  const Form& element_form_;
+  bool is_packed_;
+  bool is_terminated_;
+  std::uint64_t width_;  // of a packed element
+  std::uint64_t fewest_;
+  std::uint64_t most_;
+};
+
+}  // namespace equiv::harness

@@ -1,0 +1,90 @@
+// Enums. A value is kept in the old version's numbering, and translated by name on its way to and from the new.
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "harness/values/domain.h"
+
+namespace equiv::harness {
+namespace {
+
+class EnumerationDomain final : public Domain {
+ public:
+  explicit EnumerationDomain(const Form& form) : form_(form) {
+    for (const Form::Enumerator& enumerator : form.enumerators) {
+      const bool is_bit = std::has_single_bit(enumerator.value.before) && std::has_single_bit(enumerator.value.after);
+      if (form.is_flag_set && is_bit) flags_.push_back(&enumerator);
+    }
+  }
+
+  Value simplest() const override { return {.bits = form_.enumerators.front().value.before}; }
+
+  bool accepts(const Value& value) const override {
+    return value.state == Value::State::Present && translate(value.bits, Side::Old);
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    const std::uint64_t flipped = flags_.empty() ? 0 : value.bits ^ flags_[entropy.below(flags_.size())]->value.before;
+    const bool combines = !flags_.empty() && !entropy.one_in(4) && translate(flipped, Side::Old);
+    value.bits = combines ? flipped : form_.enumerators[entropy.below(form_.enumerators.size())].value.before;
+  }
+
+  void shrink(Value& value, const StillShows& still_shows) const override {
+    if (try_instead(value, simplest(), still_shows)) return;
+    for (const Form::Enumerator* flag : flags_) {
+      const std::uint64_t fewer = value.bits & ~flag->value.before;
+      if (translate(fewer, Side::Old)) try_instead(value.bits, fewer, still_shows);
+    }
+  }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    store_bits(memory.side == Side::Old ? value.bits : translate(value.bits, Side::Old).value_or(value.bits), place,
+               form_.size.after);
+  }
+
+  // A number that is none of the paired enumerators stays itself, and is marked so that it equals none of them.
+  void load(const std::byte* place, Memory& memory, Value& value) const override {
+    memory.require_initialised(place, form_.size.after);
+    const std::uint64_t number = load_bits(place, form_.size.after);
+    const std::optional<std::uint64_t> paired = translate(number, memory.side);
+    value.reset(Value::State::Present);
+    value.bits = memory.side == Side::New && paired ? *paired : number;
+    if (!paired) value.bytes = "unnamed";
+  }
+
+  std::string print(const Value& value) const override {
+    std::vector<std::string_view> names;
+    for (const Form::Enumerator& enumerator : form_.enumerators) {
+      if (enumerator.value.before == value.bits && value.bytes.empty()) return enumerator.name;
+    }
+    for (const Form::Enumerator* flag : flags_) {
+      if ((flag->value.before & value.bits) != 0 && value.bytes.empty()) names.push_back(flag->name);
+    }
+    if (!names.empty()) return fmt::format("{}", fmt::join(names, " | "));
+    return form_.is_signed ? std::to_string(sign_extend(value.bits, form_.size.after * 8)) : std::to_string(value.bits);
+  }
+
+ private:
+  // The other version's number for one of `from`'s, if both versions can name it.
+  std::optional<std::uint64_t> translate(std::uint64_t number, Side from) const {
+    for (const Form::Enumerator& enumerator : form_.enumerators) {
+      if (enumerator.value[from] == number) return enumerator.value[other(from)];
+    }
+    std::uint64_t translated = 0;
+    for (const Form::Enumerator* flag : flags_) {
+      if ((number & flag->value[from]) != 0) translated |= flag->value[other(from)];
+      number &= ~flag->value[from];
+    }
+    return number == 0 && !flags_.empty() ? std::optional(translated) : std::nullopt;
+  }
+
+  const Form& form_;
+  std::vector<const Form::Enumerator*> flags_;
+};
+
+}  // namespace
+
+std::unique_ptr<Domain> enumeration_domain(const Form& form) { return std::make_unique<EnumerationDomain>(form); }
+
+}  // namespace equiv::harness

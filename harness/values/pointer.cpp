@@ -1,0 +1,198 @@
+// Arrays, and pointers to one object, a string or a buffer.
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "harness/values/elements.h"
+
+namespace equiv::harness {
+namespace {
+
+using Extent = Form::Extent;
+using State = Value::State;
+
+constexpr unsigned char kOutputFill = 0xa5;
+constexpr std::size_t kDeepestPath = 100;
+constexpr std::uint64_t kMostRecords = 4096;
+
+class ArrayDomain final : public Domain {
+ public:
+  ArrayDomain(const Form& form, const Domains& domains) : form_(form), elements_(form, domains) {}
+
+  Value simplest() const override { return elements_.simplest(); }
+  bool accepts(const Value& value) const override {
+    return value.state == State::Present && elements_.accepts(value) && has_terminator(value);
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    elements_.mutate(value, entropy);
+    if (!has_terminator(value)) value.bytes.back() = '\0';
+  }
+
+  void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    elements_.store(value, place, memory);
+  }
+  void load(const std::byte* place, Memory& memory, Value& value) const override {
+    elements_.load(place, form_.count, memory, value);
+  }
+  std::string print(const Value& value) const override { return elements_.print(value); }
+  std::string print_outcome(const Value& value, const Value& other) const override {
+    return value.state == State::Unseen ? "(partly set)" : elements_.print_outcome(value, other);
+  }
+
+ private:
+  // Callers keep a string in a char array, and so there is one in every input.
+  bool has_terminator(const Value& value) const {
+    return !elements_.element_form().is_character || value.bytes.empty() || value.bytes.find('\0') != std::string::npos;
+  }
+
+  const Form& form_;
+  Elements elements_;
+};
+
+class PointerDomain final : public Domain {
+ public:
+  PointerDomain(FormId id, const Domains& domains)
+      : id_(id), form_(domains.contract()[id]), domains_(domains), elements_(form_, domains) {}
+
+  Value simplest() const override { return is_always_null() ? Value{.state = State::Absent} : elements_.simplest(); }
+
+  bool accepts(const Value& value) const override {
+    if (value.state == State::Absent) return form_.is_nullable || is_always_null();
+    return value.state == State::Present && !is_always_null() && elements_.accepts(value);
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    if (is_always_null()) return;
+    if (value.state != State::Present) value = simplest();
+    elements_.mutate(value, entropy);
+    if (form_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
+  }
+
+  // A real pointer makes a more persuasive witness than a null one.
+  void shrink(Value& value, const StillShows& still_shows) const override {
+    if (!try_instead(value, simplest(), still_shows) && value.state == State::Present)
+      elements_.shrink(value, still_shows);
+  }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    std::byte* address = value.state == State::Present ? lay_out(value, memory) : nullptr;
+    std::memcpy(place, &address, sizeof address);
+  }
+
+  void load(const std::byte* place, Memory& memory, Value& value) const override {
+    memory.require_initialised(place, sizeof(void*));
+    const auto* address = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+    value.reset(address == nullptr ? State::Absent : State::Unseen);
+    if (address == nullptr) return;
+    const Region region = memory.locate(address);
+    if (region.block != nullptr) {
+      value.state = State::Alias;
+      value.bytes = region.block->name;
+      value.bits =
+          (address - region.block->address) * region.block->count / std::max<std::uint64_t>(region.block->size, 1);
+    } else if (form_.extent == Extent::String) {
+      load_string(address, memory.initialised(address, region.readable), value);
+    } else if (form_.extent == Extent::One &&
+               region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
+      load_one(address, memory, value);
+    }
+  }
+
+  std::string print(const Value& value) const override {
+    if (value.state != State::Present) return "NULL";
+    if (form_.extent == Extent::One) return '&' + domains_[form_.element].print(only_element(value));
+    if (form_.extent != Extent::Guessed) return elements_.print(value);
+    if (form_.is_terminated) return elements_.print(value) + (form_.is_writable ? " (with room to spare)" : "");
+    return elements_.print(value) +
+           (is_filled() ? fmt::format(" (then bytes of {:#x})", kOutputFill) : " (then zeros)");
+  }
+
+  std::string print_outcome(const Value& value, const Value& other) const override {
+    switch (value.state) {
+      case State::Absent: return "NULL";
+      case State::Unseen: return "a non-null pointer";
+      case State::Alias: return value.bits == 0 ? value.bytes : fmt::format("{} + {}", value.bytes, value.bits);
+      case State::Present: break;
+    }
+    const Value& counterpart = other.state == State::Present ? other : value;
+    if (form_.extent != Extent::One) return elements_.print_outcome(value, counterpart);
+    return '&' + domains_[form_.element].print_outcome(only_element(value), only_element(counterpart));
+  }
+
+ private:
+  bool is_always_null() const { return form_.is_output_only || form_.extent == Extent::Handle; }
+
+  // Any bits make a valid number, but not a valid bool, enum or pointer.
+  bool is_filled() const {
+    const Form::Kind kind = elements_.element_form().kind;
+    return form_.is_writable && (kind == Form::Kind::Integer || kind == Form::Kind::Float);
+  }
+
+  static Value only_element(const Value& value) {
+    return value.items.empty()
+               ? Value{.bits = load_bits(value.bytes.data(), std::min<std::size_t>(value.bytes.size(), 8))}
+               : value.items.front();
+  }
+
+  std::byte* lay_out(const Value& value, Memory& memory) const {
+    const Form& element = elements_.element_form();
+    const std::uint64_t width = element.size[memory.side];
+    const std::uint64_t given = elements_.count(value);
+    const bool is_guessed = form_.extent == Extent::Guessed;
+    const std::uint64_t spare = is_packed(element) ? 256 + 4 * memory.longest_run : 16 + 2 * memory.longest_run;
+    const std::uint64_t count = given + (is_guessed ? spare : 0) + (form_.is_terminated ? 1 : 0);
+    std::byte* address = memory.allocate({memory.member_name, id_, count, count * width, is_guessed});
+
+    // A packed run is about to be overwritten whole; in a record, padding and hidden fields start as zero.
+    const std::uint64_t kept = is_packed(element) ? given * width : 0;
+    if (kept < count * width) std::memset(address + kept, is_filled() ? kOutputFill : 0, count * width - kept);
+    elements_.store(value, address, memory);
+    if (form_.is_terminated) address[given] = std::byte{0};
+    if (count > given && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
+      const Value filler = domains_[form_.element].simplest();
+      for (std::uint64_t i = given; i < count; ++i) domains_[form_.element].store(filler, address + i * width, memory);
+    }
+    return address;
+  }
+
+  // Without a terminator it is no string but a buffer, whose length is unknown.
+  static void load_string(const std::byte* address, std::uint64_t readable, Value& value) {
+    const auto* text = reinterpret_cast<const char*>(address);
+    const std::size_t length = strnlen(text, readable);
+    if (length == readable) return;
+    value.state = State::Present;
+    value.bytes.assign(text, length);
+    value.items.clear();
+  }
+
+  void load_one(const std::byte* address, Memory& memory, Value& value) const {
+    if (const auto again = std::ranges::find(memory.path, address); again != memory.path.end()) {
+      value.state = State::Alias;
+      value.bytes = fmt::format("(the record {} up)", memory.path.end() - again);
+    } else if (memory.path.size() < kDeepestPath && ++memory.records_followed < kMostRecords) {
+      memory.path.push_back(address);
+      elements_.load(address, 1, memory, value);
+      memory.path.pop_back();
+    }
+  }
+
+  FormId id_;
+  const Form& form_;
+  const Domains& domains_;
+  Elements elements_;
+};
+
+}  // namespace
+
+std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains) {
+  return std::make_unique<ArrayDomain>(form, domains);
+}
+
+std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains) {
+  return std::make_unique<PointerDomain>(id, domains);
+}
+
+}  // namespace equiv::harness

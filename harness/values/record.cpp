@@ -1,0 +1,177 @@
+#include "harness/values/record.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+namespace equiv::harness {
+namespace {
+
+using Role = Form::Member::Role;
+using State = Value::State;
+
+bool are_interchangeable(const Form& a, const Form& b) {
+  const bool is_number = a.kind == Form::Kind::Integer || a.kind == Form::Kind::Float;
+  return a.kind == b.kind && a.size == b.size && (is_number || a.name == b.name);
+}
+
+}  // namespace
+
+RecordDomain::RecordDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {
+  for (const Form::Member& member : form.members) {
+    const Form& type = domains.contract()[member.form];
+    const bool has_value = member.role == Role::Free || member.role == Role::MayAlias;
+    if (has_value && type.kind != Form::Kind::Hidden && !type.is_output_only) free_.push_back(narrowed_.size());
+    narrowed_.push_back(
+        member.bit_width != 0 && type.kind == Form::Kind::Integer ? integer_domain(type, member.bit_width) : nullptr);
+  }
+}
+
+const Domain& RecordDomain::domain_of(std::size_t member) const {
+  return narrowed_[member] ? *narrowed_[member] : domains_[form_.members[member].form];
+}
+
+Value RecordDomain::simplest() const {
+  Value value{.items = std::vector<Value>(form_.members.size())};
+  for (const std::size_t member : free_) value.items[member] = domain_of(member).simplest();
+  return value;
+}
+
+bool RecordDomain::accepts(const Value& value) const {
+  return value.state == State::Present && value.items.size() == form_.members.size() &&
+         std::ranges::all_of(free_, [&](std::size_t member) {
+           const Value& item = value.items[member];
+           if (item.state != State::Alias) return domain_of(member).accepts(item);
+           return form_.members[member].role == Role::MayAlias &&
+                  value.items[form_.members[member].partner].state != State::Absent;
+         });
+}
+
+void RecordDomain::mutate(Value& value, Entropy& entropy) const {
+  if (free_.empty()) return;
+  const std::size_t member = free_[entropy.below(free_.size())];
+  const std::size_t sibling = free_[entropy.below(free_.size())];
+  const Contract& contract = domains_.contract();
+  Value& item = value.items[member];
+  if (form_.members[member].role == Role::MayAlias && entropy.one_in(8)) {
+    item = {.state = State::Alias};
+    return;
+  }
+  // Much hangs on two arguments being equal, or nearly so, and chance would not make them.
+  if (sibling != member && entropy.one_in(8) &&
+      are_interchangeable(contract[form_.members[member].form], contract[form_.members[sibling].form]) &&
+      domain_of(member).accepts(value.items[sibling])) {
+    item = value.items[sibling];
+    if (entropy.one_in(2)) return;
+  }
+  domain_of(member).mutate(item, entropy);
+}
+
+void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
+  for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
+}
+
+std::uint64_t RecordDomain::length_of(const Value& value, std::size_t buffer) const {
+  const Value& run = value.items[buffer];
+  const Form& element = domains_.contract()[domains_.contract()[form_.members[buffer].form].element];
+  if (run.state != State::Present) return 0;
+  return is_packed(element) ? run.bytes.size() / element.size.after : run.items.size();
+}
+
+void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) const {
+  const auto place_of = [&](std::size_t member) { return place + form_.members[member].bit_offset[memory.side] / 8; };
+  const std::string_view outer_name = memory.member_name;
+  for (const std::size_t member : free_) {
+    memory.member_name = form_.members[member].name;
+    if (value.items[member].state != State::Alias) store_member(member, value.items[member], place, memory);
+  }
+  memory.member_name = outer_name;
+
+  for (std::size_t member = 0; member < form_.members.size(); ++member) {
+    const auto [role, partner] = std::pair(form_.members[member].role, form_.members[member].partner);
+    if (role == Role::Length) store_member(member, {.bits = length_of(value, partner)}, place, memory);
+    if (role == Role::End || (role == Role::MayAlias && value.items[member].state == State::Alias)) {
+      const Form& element = domains_.contract()[domains_.contract()[form_.members[partner].form].element];
+      const std::uint64_t distance = role == Role::End ? length_of(value, partner) * element.size[memory.side] : 0;
+      store_bits(load_bits(place_of(partner), sizeof(void*)) + distance, place_of(member), sizeof(void*));
+    }
+  }
+}
+
+void RecordDomain::store_member(std::size_t member, const Value& item, std::byte* place, Memory& memory) const {
+  const std::uint64_t offset = form_.members[member].bit_offset[memory.side];
+  const std::uint32_t width = form_.members[member].bit_width;
+  if (width == 0) return domain_of(member).store(item, place + offset / 8, memory);
+  std::array<std::byte, 8> whole{};
+  domain_of(member).store(item, whole.data(), memory);
+  for (std::uint64_t bit = 0; bit < width; ++bit) {
+    const std::byte mask = std::byte{1} << ((offset + bit) % 8);
+    std::byte& byte = place[(offset + bit) / 8];
+    byte = (load_bits(whole.data(), 8) >> bit & 1) != 0 ? byte | mask : byte & ~mask;
+  }
+}
+
+void RecordDomain::load(const std::byte* place, Memory& memory, Value& value) const {
+  value.reset(State::Present);
+  value.items.resize(form_.members.size());
+  for (std::size_t member = 0; member < form_.members.size(); ++member)
+    load_member(member, place, memory, value.items[member]);
+}
+
+void RecordDomain::load_member(std::size_t member, const std::byte* place, Memory& memory, Value& item) const {
+  const std::uint64_t offset = form_.members[member].bit_offset[memory.side];
+  const std::uint32_t width = form_.members[member].bit_width;
+  if (width == 0) return domain_of(member).load(place + offset / 8, memory, item);
+  std::uint64_t bits = 0;
+  for (std::uint64_t bit = 0; bit < width; ++bit) {
+    bits |= (std::to_integer<std::uint64_t>(place[(offset + bit) / 8]) >> ((offset + bit) % 8) & 1) << bit;
+  }
+  if (domains_.contract()[form_.members[member].form].is_signed) bits = sign_extend(bits, width);
+  // Its bytes are shared with its neighbours, so nothing can be said of whether it was set.
+  const bool held_uninitialised = memory.holds_uninitialised;
+  domain_of(member).load(reinterpret_cast<const std::byte*>(&bits), memory, item);
+  memory.holds_uninitialised = held_uninitialised;
+}
+
+std::vector<std::string> RecordDomain::assignments(const Value& value) const {
+  std::vector<std::string> parts;
+  for (std::size_t index = 0; index < form_.members.size(); ++index) {
+    const Form::Member& member = form_.members[index];
+    const std::string& partner = form_.members[member.partner].name;
+    std::string text = "NULL";
+    if (member.role == Role::Length) {
+      text = std::to_string(length_of(value, member.partner));
+    } else if (member.role == Role::End) {
+      text = fmt::format("{} + {}", partner, length_of(value, member.partner));
+    } else if (std::ranges::count(free_, index) > 0) {
+      text = value.items[index].state == State::Alias ? partner : domain_of(index).print(value.items[index]);
+    }
+    parts.push_back(member.name + " = " + text);
+  }
+  return parts;
+}
+
+std::string RecordDomain::print(const Value& value) const {
+  return form_.members.empty() ? "{}" : fmt::format("{{.{}}}", fmt::join(assignments(value), ", ."));
+}
+
+std::string RecordDomain::print_outcome(const Value& value, const Value& other) const {
+  constexpr std::size_t kMostShownWhole = 6;
+  const bool is_abridged = form_.members.size() > kMostShownWhole && differ(value, other);
+  std::vector<std::string> parts;
+  for (std::size_t member = 0; member < form_.members.size(); ++member) {
+    const Value& item = value.items.at(member);
+    if (domains_.contract()[form_.members[member].form].kind == Form::Kind::Hidden) continue;
+    if (is_abridged && !differ(item, other.items.at(member))) continue;
+    parts.push_back('.' + form_.members[member].name + " = " +
+                    domain_of(member).print_outcome(item, other.items.at(member)));
+  }
+  return fmt::format("{{{}{}}}", fmt::join(parts, ", "), is_abridged ? ", ..." : "");
+}
+
+std::unique_ptr<Domain> record_domain(const Form& form, const Domains& domains) {
+  return std::make_unique<RecordDomain>(form, domains);
+}
+
+}  // namespace equiv::harness

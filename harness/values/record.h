@@ -1,0 +1,42 @@
+// Structs, and the frame of a call's arguments. Only a record sees siblings, so it is here that a length is kept
+// equal to its buffer's, and that one pointer is made equal to another.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "harness/values/domain.h"
+
+namespace equiv::harness {
+
+class RecordDomain final : public Domain {
+ public:
+  RecordDomain(const Form& form, const Domains& domains);
+
+  Value simplest() const override;
+  bool accepts(const Value& value) const override;
+  void mutate(Value& value, Entropy& entropy) const override;
+  void shrink(Value& value, const StillShows& still_shows) const override;
+  void store(const Value& value, std::byte* place, Memory& memory) const override;
+  void load(const std::byte* place, Memory& memory, Value& value) const override;
+  std::string print(const Value& value) const override;
+  std::string print_outcome(const Value& value, const Value& other) const override;
+
+  // "name = value" for each member of an input.
+  std::vector<std::string> assignments(const Value& value) const;
+  bool has_choices() const { return !free_.empty(); }
+
+ private:
+  const Domain& domain_of(std::size_t member) const;
+  std::uint64_t length_of(const Value& value, std::size_t buffer) const;
+  void store_member(std::size_t member, const Value& item, std::byte* place, Memory& memory) const;
+  void load_member(std::size_t member, const std::byte* place, Memory& memory, Value& item) const;
+
+  const Form& form_;
+  const Domains& domains_;
+  std::vector<std::unique_ptr<Domain>> narrowed_;  // for each member that is an integer bit-field
+  std::vector<std::size_t> free_;                  // the members that have values of their own
+};
+
+}  // namespace equiv::harness
