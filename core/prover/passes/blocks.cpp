@@ -1,0 +1,121 @@
+// Passes on the shape of the control flow.
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
+
+#include "core/prover/passes/passes.h"
+
+namespace equiv::prover::passes {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::dyn_cast;
+using llvm::Instruction;
+using llvm::isa;
+
+constexpr std::size_t kLargestJoin = 16;
+
+const llvm::Value* condition_of(const Instruction& terminator) {
+  const auto* branch = dyn_cast<llvm::BranchInst>(&terminator);
+  const bool has_one = isa<llvm::SwitchInst>(terminator) || (branch != nullptr && branch->isConditional());
+  return has_one ? terminator.getOperand(0) : nullptr;
+}
+
+bool only_forwards(const BasicBlock& block) {
+  const auto* branch = dyn_cast<llvm::BranchInst>(block.getFirstNonPHI());
+  return branch != nullptr && branch->isUnconditional() && !block.isEntryBlock();
+}
+
+// Whether the value is a constant for some way of entering the block.
+bool depends_on_entry(const llvm::Value* value, const BasicBlock& block) {
+  const auto* instruction = llvm::dyn_cast_or_null<Instruction>(value);
+  if (instruction == nullptr || instruction->getParent() != &block) return false;
+  if (isa<llvm::PHINode>(instruction))
+    return llvm::any_of(instruction->operand_values(), llvm::IsaPred<llvm::ConstantData>);
+  return llvm::any_of(instruction->operand_values(),
+                      [&](const llvm::Value* part) { return depends_on_entry(part, block); });
+}
+
+// A join that only returns, or that only tests a flag which was set on the way in.
+bool is_worth_splitting(const BasicBlock& block) {
+  const Instruction& terminator = *block.getTerminator();
+  const auto is_slight = [](const Instruction& instruction) {
+    return isa<llvm::PHINode, llvm::LifetimeIntrinsic>(instruction) || instruction.isTerminator() ||
+           is_pure(instruction) || is_use_marker(instruction) || is_check_marker(instruction);
+  };
+  return block.size() <= kLargestJoin && llvm::all_of(block, is_slight) &&
+         (isa<llvm::ReturnInst>(terminator) || depends_on_entry(condition_of(terminator), block));
+}
+
+void give_own_copy(BasicBlock& block, BasicBlock& source) {
+  llvm::ValueToValueMapTy copies;
+  BasicBlock* copy = llvm::CloneBasicBlock(&block, copies, "", block.getParent());
+  for (llvm::PHINode& phi : block.phis()) {
+    auto* copied = llvm::cast<Instruction>(copies[&phi]);
+    copies[&phi] = phi.getIncomingValueForBlock(&source);
+    copied->eraseFromParent();
+    phi.removeIncomingValueIf([&](unsigned index) { return phi.getIncomingBlock(index) == &source; }, false);
+  }
+  llvm::remapInstructionsInBlocks({copy}, copies);
+  source.getTerminator()->replaceSuccessorWith(&block, copy);
+  for (BasicBlock* next : llvm::successors(copy)) {
+    for (llvm::PHINode& phi : next->phis()) {
+      llvm::Value* value = phi.getIncomingValueForBlock(&block);
+      phi.addIncoming(copies.count(value) != 0 ? &*copies[value] : value, copy);
+    }
+  }
+  for (Instruction& instruction : block) {
+    if (!instruction.isUsedOutsideOfBlock(&block)) continue;
+    llvm::SSAUpdater updater;
+    updater.Initialize(instruction.getType(), "");
+    updater.AddAvailableValue(&block, &instruction);
+    updater.AddAvailableValue(copy, copies[&instruction]);
+    for (llvm::Use* use : llvm::to_vector(llvm::make_pointer_range(instruction.uses()))) {
+      const auto* user = llvm::cast<Instruction>(use->getUser());
+      if (user->getParent() != &block || isa<llvm::PHINode>(user)) updater.RewriteUse(*use);
+    }
+  }
+}
+
+}  // namespace
+
+bool merge_blocks(llvm::Function& function) {
+  bool changed = false;
+  for (BasicBlock& block : function) {
+    // It holds hints for the optimiser, which would keep two blocks apart.
+    block.getTerminator()->setMetadata(llvm::LLVMContext::MD_loop, nullptr);
+    if (llvm::isa_and_nonnull<llvm::ConstantInt>(condition_of(*block.getTerminator()))) {
+      changed |= llvm::ConstantFoldTerminator(&block);
+    }
+  }
+  changed |= llvm::EliminateUnreachableBlocks(function);
+  for (BasicBlock& block : llvm::make_early_inc_range(function)) {
+    // LLVM would merge a block into a branch with two equal targets, and lose the test.
+    const BasicBlock* source = block.getSinglePredecessor();
+    if (source != nullptr && llvm::MergeBlockIntoPredecessor(&block)) {
+      changed = true;
+    } else if (only_forwards(block)) {
+      changed |= llvm::TryToSimplifyUncondBranchFromEmptyBlock(&block);
+    }
+  }
+  return changed;
+}
+
+bool split_joins(llvm::Function& function) {
+  llvm::SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  llvm::FindFunctionBackedges(function, back_edges);
+  bool changed = false;
+  for (BasicBlock* block : llvm::to_vector(llvm::make_pointer_range(function))) {
+    if (llvm::is_contained(llvm::make_second_range(back_edges), block) || !is_worth_splitting(*block)) continue;
+    const llvm::SmallSetVector<BasicBlock*, 4> sources(llvm::pred_begin(block), llvm::pred_end(block));
+    if (sources.size() < 2) continue;
+    for (BasicBlock* source : llvm::drop_begin(sources)) give_own_copy(*block, *source);
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace equiv::prover::passes

@@ -1,0 +1,141 @@
+// Passes that turn calls into code, and code into calls.
+#include <llvm/Analysis/InlineCost.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "core/prover/checks.h"
+#include "core/prover/passes/passes.h"
+
+namespace equiv::prover::passes {
+namespace {
+
+using llvm::dyn_cast;
+
+constexpr unsigned kLargestHelper = 1000;
+constexpr unsigned kLargestCaller = 10'000;
+
+bool needs_its_own_frame(const llvm::Instruction& instruction) {
+  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction)) return !slot->isStaticAlloca();
+  const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr &&
+         (call->isMustTailCall() || call->isInlineAsm() || call->getIntrinsicID() == llvm::Intrinsic::returnaddress ||
+          call->getIntrinsicID() == llvm::Intrinsic::frameaddress);
+}
+
+bool can_inline(const llvm::CallInst& call) {
+  llvm::Function* callee = call.getCalledFunction();
+  const llvm::Function& caller = *call.getFunction();
+  if (callee == nullptr || callee->isDeclaration() || !callee->doesNotRecurse() || callee->isVarArg()) return false;
+  if (call.isMustTailCall() || call.hasByValArgument() || callee->getInstructionCount() > kLargestHelper) return false;
+  if (callee->hasPersonalityFn() && caller.hasPersonalityFn() &&
+      callee->getPersonalityFn() != caller.getPersonalityFn()) {
+    return false;
+  }
+  // These decide, among other things, whether a multiplication and an addition of floats are fused.
+  for (const char* setting : {"target-cpu", "target-features"}) {
+    if (callee->getFnAttribute(setting) != caller.getFnAttribute(setting)) return false;
+  }
+  return callee->getCallingConv() == call.getCallingConv() && llvm::isInlineViable(*callee).isSuccess() &&
+         llvm::none_of(llvm::instructions(*callee), needs_its_own_frame);
+}
+
+// Moves the copied locals to the caller's entry. Those that lived as long as the call now say so.
+void adopt_locals(llvm::BasicBlock& entry, llvm::Instruction& after_call) {
+  llvm::BasicBlock& home = entry.getParent()->getEntryBlock();
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(entry)) {
+    if (!llvm::isa<llvm::AllocaInst>(instruction)) continue;
+    instruction.moveBefore(&home.front());
+    if (llvm::any_of(instruction.users(), llvm::IsaPred<llvm::LifetimeIntrinsic>)) continue;
+    const std::uint64_t size = *llvm::cast<llvm::AllocaInst>(instruction).getAllocationSize(home.getDataLayout());
+    llvm::IRBuilder<> builder(&entry.front());
+    builder.CreateLifetimeStart(&instruction, builder.getInt64(size));
+    builder.SetInsertPoint(&after_call);
+    builder.CreateLifetimeEnd(&instruction, builder.getInt64(size));
+  }
+}
+
+// LLVM's own inliner simplifies as it copies, and may drop an instruction that faults.
+void inline_call(llvm::CallInst& call) {
+  const llvm::Function& callee = *call.getCalledFunction();
+  llvm::Function& caller = *call.getFunction();
+  if (callee.hasPersonalityFn()) caller.setPersonalityFn(callee.getPersonalityFn());
+  llvm::ValueToValueMapTy copies;
+  for (const llvm::Argument& parameter : callee.args()) {
+    llvm::Value* argument = call.getArgOperand(parameter.getArgNo());
+    copies[&parameter] = argument;
+    if (call.paramHasAttr(parameter.getArgNo(), llvm::Attribute::NoUndef)) mark_use(*argument, call);
+  }
+  llvm::SmallVector<llvm::BasicBlock*> body;
+  for (const llvm::BasicBlock& block : callee) {
+    copies[&block] = body.emplace_back(llvm::CloneBasicBlock(&block, copies, "", &caller));
+  }
+  llvm::remapInstructionsInBlocks(body, copies);
+
+  llvm::BasicBlock* before = call.getParent();
+  llvm::BasicBlock* after = before->splitBasicBlock(&call);
+  before->getTerminator()->setSuccessor(0, body.front());
+  adopt_locals(*body.front(), call);
+  llvm::PHINode* result =
+      call.getType()->isVoidTy() ? nullptr : llvm::PHINode::Create(call.getType(), 0, "", after->begin());
+  for (llvm::BasicBlock* block : body) {
+    auto* exit = dyn_cast<llvm::ReturnInst>(block->getTerminator());
+    if (exit == nullptr) continue;
+    if (result != nullptr) {
+      result->addIncoming(exit->getReturnValue(), block);
+      if (!result->getType()->isAggregateType()) mark_use(*exit->getReturnValue(), *exit);
+    }
+    exit->eraseFromParent();
+    llvm::BranchInst::Create(after, block);
+  }
+  if (result != nullptr) call.replaceAllUsesWith(result);
+  call.eraseFromParent();
+}
+
+}  // namespace
+
+bool drop_assert_text(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = dyn_cast<llvm::CallBase>(&instruction);
+    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+    if (callee == nullptr || !callee->isDeclaration()) continue;
+    if (callee->getName() != "__assert_fail" && !callee->getName().starts_with("_ZSt21__glibcxx_assert_fail")) continue;
+    for (llvm::Use& argument : call->args()) argument = llvm::Constant::getNullValue(argument->getType());
+    changed = true;
+  }
+  return changed;
+}
+
+bool lift_checks(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::BasicBlock& block : function) {
+    llvm::Instruction& branch = *block.getTerminator();
+    const std::optional<Check> check = as_check(branch);
+    if (!check) continue;
+    llvm::IRBuilder<> builder(&branch);
+    llvm::Value* condition = branch.getOperand(0);
+    mark_check(check->passes_if ? *condition : *builder.CreateNot(condition), *check->kind, branch);
+    builder.CreateBr(check->next);
+    branch.eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+bool inline_helpers(llvm::Function& function) {
+  std::vector<llvm::CallInst*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = dyn_cast<llvm::CallInst>(&instruction);
+    if (call != nullptr && call->getCalledFunction() != &function) calls.push_back(call);
+  }
+  bool changed = false;
+  for (llvm::CallInst* call : calls) {
+    if (!can_inline(*call) || function.getInstructionCount() > kLargestCaller) continue;
+    inline_call(*call);
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace equiv::prover::passes

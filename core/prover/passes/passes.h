@@ -1,0 +1,49 @@
+// Normalisation makes code that was written differently look the same. LLVM's optimiser cannot be used for it: it
+// deletes a load whose value is unused and gives an uninitialised variable whatever value suits it, so a version
+// that faults would come to look like one that does not. Every pass here keeps every fault.
+//
+// Two faults become calls to marker functions, so that they survive when the code around them goes:
+//
+//   equiv.check(ok, kind)   a sanitizer's check, which was a branch to a trap
+//   equiv.use(value)        the value must be initialised, as an argument or a result of an inlined call had to be
+//
+// Instructions fall into three classes. A pure one may move or go. A probe (a load, a division, a marker) changes
+// nothing but can fault: it stays between the same two effects, in any order, since one fault is as good as
+// another. Everything else is an effect, and stays where it is.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "core/system/deadline.h"
+
+namespace equiv::prover::passes {
+
+// Runs the passes below on what `root` reaches. Throws Blocked when the deadline passes.
+void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& deadline);
+
+// Each pass returns whether it changed anything.
+bool drop_assert_text(llvm::Function& function);
+bool lift_checks(llvm::Function& function);
+bool inline_helpers(llvm::Function& function);
+bool promote_locals(llvm::Function& function);
+bool fold_constants(llvm::Function& function);
+bool straighten_conditions(llvm::Function& function);
+bool merge_blocks(llvm::Function& function);
+bool split_joins(llvm::Function& function);
+bool drop_repeats(llvm::Function& function);
+bool drop_unused(llvm::Function& function);
+bool drop_needless_uses(llvm::Function& function, bool memory_may_be_unset);
+bool hoist_pure(llvm::Function& function);
+void put_in_order(llvm::Function& function);
+
+// classes.cpp
+bool is_pure(const llvm::Instruction& instruction);
+bool is_probe(const llvm::Instruction& instruction);
+bool is_marker(const llvm::GlobalValue& global);
+bool is_check_marker(const llvm::Instruction& instruction);
+bool is_use_marker(const llvm::Instruction& instruction);
+void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before);
+void mark_use(llvm::Value& value, llvm::Instruction& before);
+
+}  // namespace equiv::prover::passes

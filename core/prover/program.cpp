@@ -1,0 +1,199 @@
+#include "core/prover/program.h"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/GlobalStatus.h>
+
+#include "core/model/obstacle.h"
+#include "core/model/text.h"
+
+namespace equiv::prover {
+namespace {
+
+using llvm::cast;
+using llvm::dyn_cast;
+using llvm::GlobalValue;
+
+void check(llvm::Error error) {
+  if (error) throw Blocked(Reason::InternalError, "its IR cannot be read: " + toString(std::move(error)));
+}
+
+// The linker takes the strongest definition of a name.
+int strength_of(const GlobalValue& global) {
+  if (global.isDeclaration()) return 0;
+  if (global.hasAvailableExternallyLinkage()) return 1;
+  return global.isWeakForLinker() ? 2 : 3;
+}
+
+bool is_never_written(llvm::GlobalVariable& variable) {
+  if (!variable.hasLocalLinkage() || variable.hasSection()) return false;
+  check(variable.getParent()->materializeAll());
+  llvm::GlobalStatus status;
+  const bool escapes = llvm::GlobalStatus::analyzeGlobal(&variable, status);
+  return !escapes && status.StoredType == llvm::GlobalStatus::NotStored;
+}
+
+// Copies globals into one module as they come to be named.
+class Gatherer final : llvm::ValueMaterializer {
+ public:
+  Gatherer(const Subject& subject, llvm::Module& target) : target_(target) {
+    for (const auto& unit : subject.units) {
+      llvm::SMDiagnostic problem;
+      auto module = llvm::getLazyIRModule(llvm::MemoryBuffer::getMemBuffer(unit->bitcode, unit->path), problem,
+                                          target.getContext());
+      if (!module) throw Blocked(Reason::InternalError, "its IR cannot be read: " + problem.getMessage().str());
+      labels_[module.get()] = unit->label;
+      target.appendModuleInlineAsm(module->getModuleInlineAsm());
+      units_.push_back(std::move(module));
+    }
+    target.setDataLayout(units_.at(0)->getDataLayout());
+    target.setTargetTriple(units_.front()->getTargetTriple());
+  }
+
+  GlobalValue* gather(const std::string& symbol, const Deadline& deadline) {
+    GlobalValue* named = units_.front()->getNamedValue(symbol);
+    if (named == nullptr || named->isDeclaration()) give_up("the compiler made no code for it");
+    if (&resolve(*named) != named) give_up("another file overrides its definition");
+    auto* root = cast<GlobalValue>(map(*named));
+    while (!unfinished_.empty()) {
+      give_up_if_passed(deadline);
+      define(*unfinished_.pop_back_val());
+    }
+    return root;
+  }
+
+ private:
+  llvm::Constant* map(const llvm::Constant& constant) {
+    return llvm::MapValue(&constant, copies_, llvm::RF_None, nullptr, this);
+  }
+
+  GlobalValue& resolve(GlobalValue& global) const {
+    if (global.hasLocalLinkage()) return global;
+    GlobalValue* best = nullptr;
+    for (const auto& unit : units_) {
+      GlobalValue* rival = unit->getNamedValue(global.getName());
+      if (rival == nullptr || rival->hasLocalLinkage()) continue;
+      if (best == nullptr || strength_of(*rival) > strength_of(*best)) best = rival;
+    }
+    return *best;
+  }
+
+  // LLVM calls this, so it must not throw: whatever can fail is left to define().
+  llvm::Value* materialize(llvm::Value* value) override {
+    auto* named = dyn_cast<GlobalValue>(value);
+    if (named == nullptr) return nullptr;
+    GlobalValue* source = &resolve(*named);
+    while (auto* alias = dyn_cast<llvm::GlobalAlias>(source)) {
+      auto* aliasee = dyn_cast<GlobalValue>(alias->getAliasee());
+      if (aliasee == nullptr) break;
+      source = aliasee;
+    }
+    GlobalValue*& copy = declared_[source];
+    if (copy == nullptr) {
+      copy = declare(*source);
+      if (!source->isDeclaration()) unfinished_.push_back(source);
+    }
+    return copy;
+  }
+
+  GlobalValue* declare(const GlobalValue& source) {
+    std::string name = source.getName().str();
+    if (source.hasLocalLinkage()) name = fmt::format("{}:{}", labels_.lookup(source.getParent()), name);
+    const auto linkage = source.hasExternalWeakLinkage() ? source.getLinkage() : GlobalValue::ExternalLinkage;
+    if (const auto* function = dyn_cast<llvm::Function>(&source)) {
+      auto* copy = llvm::Function::Create(function->getFunctionType(), linkage, name, target_);
+      copy->setAttributes(function->getAttributes());
+      copy->setCallingConv(function->getCallingConv());
+      return copy;
+    }
+    const auto* variable = dyn_cast<llvm::GlobalVariable>(&source);
+    llvm::Type* type = variable != nullptr ? variable->getValueType() : source.getType();
+    auto* copy = new llvm::GlobalVariable(target_, type, /*isConstant=*/false, linkage, nullptr, name);
+    if (variable != nullptr) {
+      copy->copyAttributesFrom(variable);
+      copy->setConstant(variable->isConstant());
+    }
+    return copy;
+  }
+
+  void define(GlobalValue& source) {
+    GlobalValue* copy = declared_.lookup(&source);
+    if (auto* function = dyn_cast<llvm::Function>(&source)) {
+      define_function(*function, *cast<llvm::Function>(copy));
+    } else if (auto* variable = dyn_cast<llvm::GlobalVariable>(&source)) {
+      auto* defined = cast<llvm::GlobalVariable>(copy);
+      defined->setInitializer(map(*variable->getInitializer()));
+      if (!variable->isConstant() && is_never_written(*variable)) defined->setConstant(true);
+    } else {
+      give_up(fmt::format("what {} stands for is settled only when the program is loaded", source_name(source)));
+    }
+  }
+
+  void define_function(llvm::Function& source, llvm::Function& copy) {
+    check(source.materialize());
+    llvm::stripDebugInfo(source);
+    reject_hidden_references(source);
+    for (llvm::Argument& argument : source.args()) {
+      copy.getArg(argument.getArgNo())->setName(argument.getName());
+      copies_[&argument] = copy.getArg(argument.getArgNo());
+    }
+    llvm::SmallVector<llvm::ReturnInst*> returns;
+    llvm::CloneFunctionInto(&copy, &source, copies_, llvm::CloneFunctionChangeType::DifferentModule, returns, "",
+                            nullptr, nullptr, this);
+  }
+
+  void reject_hidden_references(const llvm::Function& function) const {
+    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (instruction.getParent()->hasAddressTaken()) give_up(source_name(function) + " takes the address of a label");
+      const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+      if (call == nullptr || !call->isInlineAsm()) continue;
+      const std::string& text = cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
+      for (const auto& unit : units_) {
+        for (const GlobalValue& global : unit->global_values()) {
+          if (global.isDeclaration() || !global.hasName() || !mentions(text, global.getName())) continue;
+          give_up(fmt::format("assembly in {} names {}", source_name(function), source_name(global)));
+        }
+      }
+    }
+  }
+
+  llvm::Module& target_;
+  std::vector<std::unique_ptr<llvm::Module>> units_;
+  llvm::DenseMap<const llvm::Module*, std::string> labels_;
+  llvm::DenseMap<const GlobalValue*, GlobalValue*> declared_;
+  llvm::SmallVector<GlobalValue*> unfinished_;
+  llvm::ValueToValueMapTy copies_;
+};
+
+}  // namespace
+
+Program load_program(const Subject& subject, const Deadline& deadline) {
+  Program program{.context = std::make_unique<llvm::LLVMContext>()};
+  program.module = std::make_unique<llvm::Module>(subject.function.name, *program.context);
+  program.root = Gatherer(subject, *program.module).gather(subject.function.symbol, deadline);
+  return program;
+}
+
+std::string source_name(const GlobalValue& global) {
+  const std::string symbol = global.getName().substr(global.getName().rfind(':') + 1).str();
+  llvm::ItaniumPartialDemangler demangler;
+  if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction()) return llvm::demangle(symbol);
+  const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
+  return name ? name.get() : symbol;
+}
+
+void give_up(const std::string& why) { throw Blocked(Reason::NoProof, why); }
+
+void give_up_if_passed(const Deadline& deadline) {
+  if (deadline.passed()) give_up("the time for a proof ran out");
+}
+
+}  // namespace equiv::prover

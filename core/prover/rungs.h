@@ -1,0 +1,28 @@
+// The rungs of the proof ladder, each in a file of its own. prover.cpp orders them.
+//
+// A rung returns what it found. It throws Blocked when it does not apply, and leaves the programs meaning what they
+// did.
+#pragma once
+
+#include "core/prover/program.h"
+#include "core/prover/prover.h"
+
+namespace equiv::prover {
+
+struct Problem {
+  const Both<Subject>& subjects;
+  const Both<Program>& programs;
+  const Contract* contract = nullptr;
+  Deadline deadline;
+};
+
+// Both versions are the same code once normalised. Any code will do.
+Attempt prove_same_code(const Problem& problem);
+
+// Both versions are unrolled into formulas, and no input tells them apart. For integer code with bounded loops.
+Attempt prove_by_unrolling(const Problem& problem);
+
+// A certificate, or the gap in the ledger.
+Attempt seal(ProofLedger ledger);
+
+}  // namespace equiv::prover

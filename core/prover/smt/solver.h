@@ -1,0 +1,56 @@
+// No one solver is enough: Z3 inverts a hash at once and never finishes `x / 10` against a multiplication, and cvc5,
+// reasoning over integers, does the opposite. So an Inquiry goes from one to the other in rounds of growing length.
+//
+// The caller drives the rounds, and can interleave several inquiries so that a hard one does not starve the rest.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/prover/smt/model.h"
+#include "core/system/deadline.h"
+#include "core/verdict/ledger.h"
+
+namespace equiv::prover {
+
+// One way to run one program. It reads a script on stdin and prints its answer, with a model if that is sat.
+struct Solver {
+  std::string program;  // looked for on the PATH, unless it is a path
+  std::vector<std::string> options;
+  Seconds first_slice{};
+};
+
+// In the order in which they are tried.
+const std::vector<Solver>& standard_solvers();
+
+class Inquiry {
+ public:
+  // Asks whether `goal` can be true.
+  Inquiry(std::string name, std::string question, Term goal, std::vector<Solver> solvers = standard_solvers());
+
+  // Gives each solver one slice of time, until one answers. Each round's slices are longer than the last's.
+  void run_round(const Deadline& deadline);
+  // Runs rounds for as long as it is open and there is time.
+  Answer settle(const Deadline& deadline);
+  // Tries a few inputs without a solver.
+  void try_guesses();
+
+  // Whether another round could bring an answer.
+  bool is_open() const { return answer() == Answer::Unknown && !solvers_.empty(); }
+  Answer answer() const { return query_.answer; }
+  const Query& query() const { return query_; }
+  // After Answer::Sat, values that have been checked to satisfy the goal.
+  const Model& model() const { return model_; }
+
+ private:
+  // Returns whether the solver only lacked time.
+  bool consult(const Solver& solver, const Deadline& deadline);
+
+  Term goal_;
+  Query query_;
+  Model model_;
+  std::vector<Solver> solvers_;
+  double patience_ = 1;
+};
+
+}  // namespace equiv::prover

@@ -1,0 +1,82 @@
+#include "core/prover/smt/term.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace equiv::prover {
+namespace {
+
+constexpr unsigned kMostChoices = 16;
+
+unsigned count_choices(const Expression& expression) {
+  if (expression.op == Op::Constant) return 1;
+  if (expression.op != Op::Ite) return 0;
+  const unsigned then = expression.operands[1]->choices;
+  const unsigned otherwise = expression.operands[2]->choices;
+  return then != 0 && otherwise != 0 && then + otherwise <= kMostChoices ? then + otherwise : 0;
+}
+
+}  // namespace
+
+std::span<const Term> Expression::parts() const { return {operands.begin(), std::ranges::find(operands, Term())}; }
+
+Term Term::like(std::int64_t value) const {
+  return node_->pool->constant(llvm::APInt(64, static_cast<std::uint64_t>(value)).sextOrTrunc(width()));
+}
+
+std::size_t TermPool::Hash::operator()(const Expression& expression) const {
+  llvm::hash_code hash = llvm::hash_combine(expression.op, expression.width, expression.low_bit, expression.value);
+  for (const Term part : expression.parts()) hash = llvm::hash_combine(hash, part->id);
+  return hash;
+}
+
+Node& TermPool::add(const Expression& expression, Facts facts) {
+  const auto id = static_cast<std::uint32_t>(nodes_.size());
+  return nodes_.emplace_back(Node{expression, this, id, std::move(facts), count_choices(expression), {}});
+}
+
+Term TermPool::constant(const llvm::APInt& value) {
+  const Expression expression{.op = Op::Constant, .width = value.getBitWidth(), .value = value};
+  const auto [entry, is_new] = known_.try_emplace(expression);
+  if (is_new) entry->second = Term(&add(expression, {value, llvm::KnownBits::makeConstant(value)}));
+  return entry->second;
+}
+
+Term TermPool::variable(std::string_view hint, unsigned width) {
+  Node& node = add({.op = Op::Variable, .width = width}, {llvm::ConstantRange::getFull(width), llvm::KnownBits(width)});
+  node.name = fmt::format("v{}_{}", node.id, hint);
+  std::ranges::replace_if(node.name, [](char letter) { return !llvm::isAlnum(letter); }, '_');
+  return Term(&node);
+}
+
+Term TermPool::intern(const Expression& expression) {
+  if (std::ranges::all_of(expression.parts(), &Term::is_constant)) {
+    llvm::SmallVector<llvm::APInt, 3> values;
+    for (const Term part : expression.parts()) values.push_back(part->value);
+    return constant(compute(expression, values));
+  }
+  if (const auto entry = known_.find(expression); entry != known_.end()) return entry->second;
+  Facts facts = deduce(expression);
+  const llvm::APInt* only = facts.range.getSingleElement();
+  const Term term = only != nullptr ? constant(*only) : Term(&add(expression, std::move(facts)));
+  known_.emplace(expression, term);
+  return term;
+}
+
+std::vector<Term> subterms(Term root) {
+  std::vector<Term> found{root};
+  llvm::DenseSet<std::uint32_t> seen{root->id};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const Term part : found[next]->parts()) {
+      if (seen.insert(part->id).second) found.push_back(part);
+    }
+  }
+  std::ranges::sort(found, {}, [](Term term) { return term->id; });
+  return found;
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,156 @@
+// Bit-vector terms, with the meaning that SMT-LIB gives them. A truth value is a term of one bit.
+//
+// Terms are shared, so equal expressions are one object and `a == b` means "the same expression". They fold as they
+// are built, which is what lets a loop with a fixed trip count unroll without a solver:
+//
+//   const Term x = pool.variable("x", 32);
+//   unsigned_less(x & x.like(15), x.like(16)).is_true()
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include <llvm/ADT/APInt.h>
+#include <llvm/IR/ConstantRange.h>
+#include <llvm/Support/KnownBits.h>
+
+namespace equiv::prover {
+
+// clang-format off
+enum class Op : std::uint8_t {
+  Constant, Variable,
+  Not, And, Or, Xor, Add, Sub, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr,
+  Equal, ULess, SLess,
+  Ite, Extract, Concat, SignExtend,
+};
+// clang-format on
+
+struct Node;
+class TermPool;
+
+// Valid as long as its pool.
+class Term {
+ public:
+  Term() = default;
+  explicit Term(const Node* node) : node_(node) {}
+
+  const Node* operator->() const { return node_; }
+  Term operator[](std::size_t position) const;
+  explicit operator bool() const = delete;
+  bool operator==(const Term&) const = default;
+
+  bool exists() const { return node_ != nullptr; }
+  unsigned width() const;
+  bool is(Op op) const;
+  bool is_constant() const { return is(Op::Constant); }
+  bool is_zero() const;
+  bool is_all_ones() const;
+  bool is_false() const { return is_zero(); }
+  bool is_true() const { return is_all_ones(); }
+
+  // A constant of this width; a negative one is sign-extended.
+  Term like(std::int64_t value) const;
+
+ private:
+  const Node* node_ = nullptr;
+};
+
+// What makes two terms the same.
+struct Expression {
+  Op op = Op::Constant;
+  unsigned width = 0;
+  std::array<Term, 3> operands{};
+  unsigned low_bit = 0;     // of an Extract
+  llvm::APInt value{1, 0};  // of a Constant
+
+  std::span<const Term> parts() const;
+  bool operator==(const Expression&) const = default;
+};
+
+// What holds of a term whatever its variables are.
+struct Facts {
+  llvm::ConstantRange range;
+  llvm::KnownBits bits;
+};
+
+struct Node : Expression {
+  TermPool* pool = nullptr;
+  std::uint32_t id = 0;  // greater than those of its operands
+  Facts facts;
+  unsigned choices = 0;  // if it only chooses among a few constants, how many
+  std::string name;      // of a Variable
+};
+
+class TermPool {
+ public:
+  TermPool() = default;
+  TermPool(const TermPool&) = delete;
+  TermPool& operator=(const TermPool&) = delete;
+
+  Term constant(const llvm::APInt& value);
+  Term constant(unsigned width, std::uint64_t value) { return constant(llvm::APInt(width, value)); }
+  Term truth(bool value) { return constant(1, value ? 1 : 0); }
+  // A new one on each call. The hint only makes scripts easier to read.
+  Term variable(std::string_view hint, unsigned width);
+  // The term for exactly this expression, or a constant if it can have one value only.
+  Term intern(const Expression& expression);
+
+  std::size_t size() const { return nodes_.size(); }
+
+ private:
+  struct Hash {
+    std::size_t operator()(const Expression& expression) const;
+  };
+
+  Node& add(const Expression& expression, Facts facts);
+
+  std::deque<Node> nodes_;
+  std::unordered_map<Expression, Term, Hash> known_;
+};
+
+inline Term Term::operator[](std::size_t position) const { return node_->operands.at(position); }
+inline unsigned Term::width() const { return node_->width; }
+inline bool Term::is(Op op) const { return node_->op == op; }
+inline bool Term::is_zero() const { return is_constant() && node_->value.isZero(); }
+inline bool Term::is_all_ones() const { return is_constant() && node_->value.isAllOnes(); }
+
+// Any operation from And to SLess, on terms of one width.
+Term apply(Op op, Term a, Term b);
+
+Term operator~(Term a);
+inline Term operator&(Term a, Term b) { return apply(Op::And, a, b); }
+inline Term operator|(Term a, Term b) { return apply(Op::Or, a, b); }
+inline Term operator^(Term a, Term b) { return apply(Op::Xor, a, b); }
+inline Term operator+(Term a, Term b) { return apply(Op::Add, a, b); }
+inline Term operator-(Term a, Term b) { return apply(Op::Sub, a, b); }
+inline Term operator*(Term a, Term b) { return apply(Op::Mul, a, b); }
+inline Term& operator&=(Term& a, Term b) { return a = a & b; }
+inline Term& operator|=(Term& a, Term b) { return a = a | b; }
+
+inline Term equal(Term a, Term b) { return apply(Op::Equal, a, b); }
+inline Term equal(Term a, std::uint64_t b) { return equal(a, a.like(static_cast<std::int64_t>(b))); }
+inline Term nonzero(Term a) { return ~equal(a, 0); }
+inline Term unsigned_less(Term a, Term b) { return apply(Op::ULess, a, b); }
+inline Term signed_less(Term a, Term b) { return apply(Op::SLess, a, b); }
+
+Term ite(Term condition, Term then, Term otherwise);
+Term extract(Term a, unsigned low_bit, unsigned width);
+Term concat(Term high, Term low);
+Term zero_extend(Term a, unsigned width);
+Term sign_extend(Term a, unsigned width);
+
+// `root` and all that it is made of, each once, operands first.
+std::vector<Term> subterms(Term root);
+
+// The value of an operation on these values of its operands.
+llvm::APInt compute(const Expression& expression, std::span<const llvm::APInt> operands);
+
+Facts deduce(const Expression& expression);
+
+}  // namespace equiv::prover

@@ -1,0 +1,114 @@
+#include "core/prover/symbolic/abi.h"
+
+#include <fmt/format.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "core/prover/program.h"
+#include "core/prover/symbolic/layout.h"
+
+namespace equiv::prover {
+namespace {
+
+BlockId add_local(Machine& machine, const std::string& name, std::uint64_t size) {
+  const BlockId id = machine.add_block({.kind = Block::Kind::Local, .name = name, .size = size});
+  machine.start_lifetime(id);
+  return id;
+}
+
+// Makes the IR's arguments, from left to right.
+class ArgumentList {
+ public:
+  ArgumentList(Machine& machine, const llvm::Function& function, BlockId frame)
+      : machine_(machine), function_(function), frame_(frame) {}
+
+  void add(Datum value) { values_.push_back(std::move(value)); }
+
+  void add_parameter(const Form& form, std::uint64_t offset, std::uint64_t size, std::uint64_t data_size) {
+    if (form.kind != Form::Kind::Record && form.kind != Form::Kind::Array) {
+      const std::uint64_t passed = function_.getDataLayout().getTypeStoreSize(next().getType());
+      if (passed != size || next().hasByValAttr()) reject();
+      add_piece(offset);
+    } else if (is_piece(next())) {
+      for (std::uint64_t passed = 0; passed < data_size;) {
+        if (!is_piece(next())) reject();
+        passed += llvm::alignTo(add_piece(offset + passed), kPointerBytes);
+      }
+    } else {
+      if (!next().getType()->isPointerTy() || data_size == 0) reject();
+      const Scalar copy = Scalar::pointer(machine_.pool(), add_local(machine_, form.name, size));
+      machine_.copy(copy, Scalar::pointer(machine_.pool(), frame_, offset), size);
+      add({copy});
+    }
+  }
+
+  const std::vector<Datum>& finish() const {
+    if (values_.size() != function_.arg_size() || function_.isVarArg()) reject();
+    return values_;
+  }
+
+ private:
+  [[noreturn]] static void reject() { give_up("its arguments are passed in a way that has no model"); }
+
+  // Only the name that Clang gives it tells a struct that holds one pointer from a pointer to a struct.
+  static bool is_piece(const llvm::Argument& argument) { return argument.getName().contains(".coerce"); }
+
+  const llvm::Argument& next() const {
+    if (values_.size() >= function_.arg_size()) reject();
+    return *function_.getArg(values_.size());
+  }
+
+  std::uint64_t add_piece(std::uint64_t offset) {
+    llvm::Type& type = *next().getType();
+    Datum piece;
+    for (const Leaf& leaf : leaves_of(type, function_.getDataLayout())) {
+      piece.push_back(machine_.contents(frame_).read(offset + leaf.offset, leaf.bytes()).resized(leaf.width));
+    }
+    add(std::move(piece));
+    return function_.getDataLayout().getTypeStoreSize(&type);
+  }
+
+  Machine& machine_;
+  const llvm::Function& function_;
+  BlockId frame_;
+  std::vector<Datum> values_;
+};
+
+}  // namespace
+
+BlockId call_with_frame(Machine& machine, llvm::Function& function, const Contract& contract, Side side, BlockId frame,
+                        const Surroundings& surroundings) try {
+  const llvm::Triple target(function.getParent()->getTargetTriple());
+  if (!target.isArch64Bit() || !target.isLittleEndian() || !(target.isX86() || target.isAArch64()) ||
+      function.getDataLayout().getPointerSize() != kPointerBytes) {
+    give_up(fmt::format("there is no model of {}", target.str()));
+  }
+  const Form& result_form = contract[contract.result];
+  if (result_form.size[side] > kLargestBlock) give_up("there is too much data in its result");
+  const BlockId result = add_local(machine, "its result", result_form.size[side]);
+  const auto result_leaves = leaves_of(*function.getReturnType(), function.getDataLayout());
+
+  ArgumentList arguments(machine, function, frame);
+  if (function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
+    arguments.add({Scalar::pointer(machine.pool(), result)});
+  } else {
+    const std::uint64_t returned =
+        result_leaves.empty() ? 0 : result_leaves.back().offset + result_leaves.back().bytes();
+    if (returned < data_size(contract, result_form, side) || (returned > 0 && result_form.size[side] == 0)) {
+      give_up("its result is returned in a way that has no model");
+    }
+  }
+  for (const Form::Member& parameter : contract[contract.arguments].members) {
+    const Form& form = contract[parameter.form];
+    arguments.add_parameter(form, parameter.bit_offset[side] / 8, form.size[side], data_size(contract, form, side));
+  }
+
+  const Datum returned = execute(machine, function, arguments.finish(), surroundings);
+  for (const auto& [leaf, value] : llvm::zip(result_leaves, returned)) {
+    machine.contents_to_write(result).write(leaf.offset, value.resized(leaf.bytes() * 8));
+  }
+  return result;
+} catch (const Unmodelled& unmodelled) {
+  give_up(unmodelled.why);
+}
+
+}  // namespace equiv::prover

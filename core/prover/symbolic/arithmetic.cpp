@@ -1,0 +1,180 @@
+#include <llvm/IR/Operator.h>
+
+#include "core/prover/symbolic/operations.h"
+
+namespace equiv::prover {
+namespace {
+
+using llvm::Instruction;
+
+constexpr const char* kOddUseOfUnset = "it may compute with an uninitialised value";
+
+Op op_of(const llvm::BinaryOperator& instruction) {
+  switch (instruction.getOpcode()) {
+    case Instruction::And: return Op::And;
+    case Instruction::Or: return Op::Or;
+    case Instruction::Xor: return Op::Xor;
+    case Instruction::Add: return Op::Add;
+    case Instruction::Sub: return Op::Sub;
+    case Instruction::Mul: return Op::Mul;
+    case Instruction::UDiv: return Op::UDiv;
+    case Instruction::URem: return Op::URem;
+    case Instruction::SDiv: return Op::SDiv;
+    case Instruction::SRem: return Op::SRem;
+    case Instruction::Shl: return Op::Shl;
+    case Instruction::LShr: return Op::LShr;
+    case Instruction::AShr: return Op::AShr;
+    default: throw Unmodelled{"it uses floating point"};
+  }
+}
+
+void require_integer(Machine& machine, const Scalar& value) {
+  machine.doubt_if(nonzero(value.block), "it computes with an address");
+}
+
+Scalar with_unset(Term bits, Term unset) {
+  Scalar value = Scalar::integer(bits);
+  value.unset = unset;
+  return value;
+}
+
+// A known 0 in one operand of `and` settles that bit, as a known 1 does for `or`. Bit-fields are written so.
+Scalar bitwise(Op op, const Scalar& a, const Scalar& b) {
+  Term unset = a.unset | b.unset;
+  if (op == Op::And && !unset.is_zero()) unset &= (a.bits | a.unset) & (b.bits | b.unset);
+  if (op == Op::Or && !unset.is_zero()) unset &= (~a.bits | a.unset) & (~b.bits | b.unset);
+  return with_unset(apply(op, a.bits, b.bits), unset);
+}
+
+Scalar shift(Machine& machine, Op op, const Scalar& a, const Scalar& amount) {
+  const Term is_set = equal(amount.unset, 0);
+  machine.silent_fault_if(~is_set, kOddUseOfUnset);
+  machine.crash_if(is_set & ~unsigned_less(amount.bits, amount.bits.like(amount.bits.width())));
+  const Term unset = a.unset.is_zero() ? a.unset : apply(op, a.unset, amount.bits);
+  return with_unset(apply(op, a.bits, amount.bits), ite(is_set, unset, unset.like(-1)));
+}
+
+Scalar division(Machine& machine, Op op, const Scalar& a, const Scalar& b) {
+  machine.crash_if_unset(b);
+  machine.crash_if(equal(b.bits, 0));
+  if (op == Op::SDiv || op == Op::SRem) {
+    const Term lowest = machine.pool().constant(llvm::APInt::getSignedMinValue(a.bits.width()));
+    machine.crash_if(equal(a.unset, 0) & equal(a.bits, lowest) & equal(b.bits, b.bits.like(-1)));
+  }
+  return computed_from(machine, {a}, apply(op, a.bits, b.bits));
+}
+
+// Where nsw, nuw, exact or disjoint is untrue.
+Term breaks_promise(const llvm::BinaryOperator& instruction, Op op, Term a, Term b) {
+  Term broken = a->pool->truth(false);
+  const Term result = apply(op, a, b);
+  if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) {
+    for (const bool is_signed : {false, true}) {
+      if (!(is_signed ? instruction.hasNoSignedWrap() : instruction.hasNoUnsignedWrap())) continue;
+      broken |=
+          op == Op::Shl ? ~equal(apply(is_signed ? Op::AShr : Op::LShr, result, b), a) : overflows(op, a, b, is_signed);
+    }
+  } else if (llvm::isa<llvm::PossiblyExactOperator>(instruction) && instruction.isExact()) {
+    broken = ~equal(apply(op == Op::UDiv || op == Op::SDiv ? Op::Mul : Op::Shl, result, b), a);
+  } else if (instruction.hasPoisonGeneratingFlags()) {
+    broken = nonzero(a & b);
+  }
+  return broken;
+}
+
+Term holds(llvm::CmpInst::Predicate predicate, Term a, Term b) {
+  switch (predicate) {
+    case llvm::CmpInst::ICMP_EQ: return equal(a, b);
+    case llvm::CmpInst::ICMP_ULT: return unsigned_less(a, b);
+    case llvm::CmpInst::ICMP_SLT: return signed_less(a, b);
+    case llvm::CmpInst::ICMP_UGT: return unsigned_less(b, a);
+    case llvm::CmpInst::ICMP_SGT: return signed_less(b, a);
+    default: return ~holds(llvm::CmpInst::getInversePredicate(predicate), a, b);
+  }
+}
+
+}  // namespace
+
+Term overflows(Op op, Term a, Term b, bool is_signed) {
+  const unsigned width = a.width();
+  const unsigned wide = op == Op::Mul ? 2 * width : width + 1;
+  const auto widen = [&](Term term) { return is_signed ? sign_extend(term, wide) : zero_extend(term, wide); };
+  const Term exact = apply(op, widen(a), widen(b));
+  if (!is_signed) return unsigned_less(widen(a.like(-1)), exact);
+  const Term highest = a->pool->constant(llvm::APInt::getSignedMaxValue(width));
+  return signed_less(exact, widen(~highest)) | signed_less(widen(highest), exact);
+}
+
+Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits) {
+  Term is_unset = machine.pool().truth(false);
+  for (const Scalar& operand : operands) {
+    require_integer(machine, operand);
+    const Term is_any_unset = nonzero(operand.unset);
+    // The bits that are set might be enough to settle the result, and then there would be no fault.
+    machine.doubt_if(is_any_unset & ~equal(operand.unset, operand.unset.like(-1)), kOddUseOfUnset);
+    is_unset |= is_any_unset;
+  }
+  return with_unset(bits, ite(is_unset, bits.like(-1), bits.like(0)));
+}
+
+Scalar binary_operation(Machine& machine, const llvm::BinaryOperator& instruction, const Scalar& a, const Scalar& b) {
+  const Op op = op_of(instruction);
+  const Term broken = breaks_promise(instruction, op, a.bits, b.bits);
+  if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) {
+    machine.overflow_if(broken & equal(a.unset | b.unset, 0));
+  } else {
+    machine.silent_fault_if(broken, "it may subtract pointers that are not a whole number of elements apart");
+  }
+  if (op == Op::Sub && !(a.block.is_zero() && b.block.is_zero())) {
+    const Term is_unknown = equal(a.block, kHiddenBlock) | equal(a.block, kTornBlock);
+    machine.doubt_if(is_unknown | ~equal(a.block, b.block), "it computes with an address");
+    return computed_from(machine, {with_unset(a.bits, a.unset), with_unset(b.bits, b.unset)}, a.bits - b.bits);
+  }
+  require_integer(machine, a);
+  require_integer(machine, b);
+  switch (op) {
+    case Op::And:
+    case Op::Or:
+    case Op::Xor: return bitwise(op, a, b);
+    case Op::Shl:
+    case Op::LShr:
+    case Op::AShr: return shift(machine, op, a, b);
+    case Op::Mul:
+      // An even factor settles the low bits.
+      machine.doubt_if(nonzero(a.unset | b.unset), kOddUseOfUnset);
+      [[fallthrough]];
+    case Op::Add:
+    case Op::Sub: return computed_from(machine, {a, b}, apply(op, a.bits, b.bits));
+    default: return division(machine, op, a, b);
+  }
+}
+
+Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
+  Term result = holds(instruction.getPredicate(), a.bits, b.bits);
+  if (!a.block.is_zero() || !b.block.is_zero()) {
+    machine.check_comparable(a, b, instruction);
+    if (instruction.isSigned()) throw Unmodelled{"it computes with an address"};
+    const Term if_apart = machine.pool().truth(instruction.getPredicate() == llvm::CmpInst::ICMP_NE);
+    result = ite(equal(a.block, b.block), result, if_apart);
+  }
+  return computed_from(machine, {with_unset(a.bits, a.unset), with_unset(b.bits, b.unset)}, result);
+}
+
+Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a) {
+  if (instruction.hasPoisonGeneratingFlags()) throw Unmodelled{"it uses a conversion that has no model"};
+  const unsigned width = leaves_of(*instruction.getType(), instruction.getDataLayout()).front().width;
+  switch (instruction.getOpcode()) {
+    case Instruction::Trunc:
+    case Instruction::ZExt:
+    case Instruction::BitCast:
+    case Instruction::PtrToInt:
+    case Instruction::IntToPtr: return a.resized(width);
+    case Instruction::SExt:
+      require_integer(machine, a);
+      return with_unset(sign_extend(a.bits, width), sign_extend(a.unset, width));
+    case Instruction::AddrSpaceCast: throw Unmodelled{"it uses another address space"};
+    default: throw Unmodelled{"it uses floating point"};
+  }
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,91 @@
+#include "core/prover/symbolic/datum.h"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/GlobalValue.h>
+
+namespace equiv::prover {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+std::uint64_t member_count(const llvm::Type& type) {
+  return type.isStructTy() ? type.getStructNumElements() : type.getArrayNumElements();
+}
+
+llvm::Type& member_type(const llvm::Type& type, unsigned index) {
+  return type.isStructTy() ? *type.getStructElementType(index) : *type.getArrayElementType();
+}
+
+void add_leaves(llvm::Type& type, std::uint64_t offset, const llvm::DataLayout& layout,
+                llvm::SmallVectorImpl<Leaf>& leaves) {
+  if (type.isIntOrPtrTy() || type.isFloatingPointTy()) {
+    leaves.push_back({offset, static_cast<unsigned>(layout.getTypeSizeInBits(&type))});
+    return;
+  }
+  if (!type.isAggregateType()) throw Unmodelled{type.isFPOrFPVectorTy() ? "it uses floating point" : "it uses vectors"};
+  auto* record = dyn_cast<llvm::StructType>(&type);
+  for (unsigned index = 0; index < member_count(type); ++index) {
+    llvm::Type& member = member_type(type, index);
+    const std::uint64_t within = record != nullptr ? layout.getStructLayout(record)->getElementOffset(index)
+                                                   : index * layout.getTypeAllocSize(&member);
+    add_leaves(member, offset + within, layout, leaves);
+  }
+}
+
+Scalar scalar_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
+                 const llvm::DataLayout& layout) {
+  if (const auto* integer = dyn_cast<llvm::ConstantInt>(&constant)) {
+    return Scalar::integer(pool.constant(integer->getValue()));
+  }
+  if (const auto* real = dyn_cast<llvm::ConstantFP>(&constant)) {
+    return Scalar::integer(pool.constant(real->getValue().bitcastToAPInt()));
+  }
+  if (isa<llvm::UndefValue>(constant)) {
+    return Scalar::uninitialised(pool, leaves_of(*constant.getType(), layout).front().width);
+  }
+  if (constant.getType()->isPointerTy()) {
+    llvm::APInt offset(64, 0);
+    const llvm::Value* base = constant.stripAndAccumulateConstantOffsets(layout, offset, /*AllowNonInbounds=*/true);
+    if (isa<llvm::ConstantPointerNull>(base)) return Scalar::pointer(pool, kNoBlock, offset.getZExtValue());
+    if (const auto* global = dyn_cast<llvm::GlobalValue>(base)) {
+      return Scalar::pointer(pool, addresses.at(global), offset.getZExtValue());
+    }
+  }
+  throw Unmodelled{constant.getType()->isVectorTy() ? "it uses vectors" : "it computes with an address"};
+}
+
+}  // namespace
+
+llvm::SmallVector<Leaf, 1> leaves_of(llvm::Type& type, const llvm::DataLayout& layout) {
+  llvm::SmallVector<Leaf, 1> leaves;
+  if (!type.isVoidTy()) add_leaves(type, 0, layout, leaves);
+  return leaves;
+}
+
+std::size_t position_of(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout& layout) {
+  if (indices.empty()) return 0;
+  std::size_t position = position_of(member_type(aggregate, indices.front()), indices.drop_front(), layout);
+  for (unsigned index = 0; index < indices.front(); ++index) {
+    position += leaves_of(member_type(aggregate, index), layout).size();
+  }
+  return position;
+}
+
+Datum datum_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
+               const llvm::DataLayout& layout) {
+  if (!constant.getType()->isAggregateType()) return {scalar_of(constant, pool, addresses, layout)};
+  Datum datum;
+  for (unsigned index = 0; index < member_count(*constant.getType()); ++index) {
+    datum.append(datum_of(*constant.getAggregateElement(index), pool, addresses, layout));
+  }
+  return datum;
+}
+
+Datum select(Term condition, const Datum& then, const Datum& otherwise) {
+  Datum chosen;
+  for (const auto& [a, b] : llvm::zip_equal(then, otherwise)) chosen.push_back(select(condition, a, b));
+  return chosen;
+}
+
+}  // namespace equiv::prover

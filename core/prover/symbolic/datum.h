@@ -1,0 +1,37 @@
+// The values of LLVM's types. A struct or an array is the list of its scalars, and a float is bits that can only be
+// moved about. Whatever has no such form throws Unmodelled.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/IR/Constant.h>
+#include <llvm/IR/DataLayout.h>
+
+#include "core/prover/symbolic/machine.h"
+
+namespace equiv::prover {
+
+using Datum = llvm::SmallVector<Scalar, 1>;
+
+// The block of each global.
+using Addresses = llvm::DenseMap<const llvm::GlobalValue*, BlockId>;
+
+// Where one scalar of a type lies in memory.
+struct Leaf {
+  std::uint64_t offset = 0;
+  unsigned width = 0;
+
+  unsigned bytes() const { return (width + 7) / 8; }
+};
+
+llvm::SmallVector<Leaf, 1> leaves_of(llvm::Type& type, const llvm::DataLayout& layout);
+
+// The position in a Datum of the first scalar of the member that extractvalue or insertvalue names.
+std::size_t position_of(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout& layout);
+
+Datum datum_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
+               const llvm::DataLayout& layout);
+
+Datum select(Term condition, const Datum& then, const Datum& otherwise);
+
+}  // namespace equiv::prover

@@ -1,0 +1,327 @@
+#include "core/prover/symbolic/executor.h"
+
+#include <bit>
+#include <set>
+
+#include <fmt/format.h>
+#include <llvm/ADT/MapVector.h>
+
+#include "core/prover/checks.h"
+#include "core/prover/program.h"
+#include "core/prover/symbolic/operations.h"
+#include "core/prover/symbolic/schedule.h"
+
+namespace equiv::prover {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::dyn_cast;
+
+constexpr std::size_t kMostTerms = 400'000;
+constexpr std::size_t kMostInstructions = 2'000'000;
+constexpr std::size_t kDeepestCall = 64;
+// Trips on which the inputs decide whether a loop goes on: one for each bit of a word and one for the last test,
+// or more if the loop also has a test that the inputs do not touch.
+constexpr unsigned kMostOpenTrips = 65;
+constexpr unsigned kMostCountedTrips = 1025;
+constexpr unsigned kFirstTripsToCheck = 5;
+
+// A path, with the values that it brings: one for each phi of a block, or the result of a call.
+struct Arrival {
+  Path path;
+  std::vector<Datum> values;
+};
+
+// What the calls of one execution share.
+struct Execution {
+  Machine& machine;
+  const Surroundings& surroundings;
+  std::map<const llvm::Function*, Schedule> schedules;
+  std::size_t instructions = 0;
+};
+
+// Makes the union of the arrivals the machine's path. The latest come first, as they share the most history.
+std::vector<Datum> merge(Machine& machine, std::vector<Arrival> arrivals) {
+  machine.path = std::move(arrivals.back().path);
+  std::vector<Datum> values = std::move(arrivals.back().values);
+  for (const Arrival& arrival : llvm::drop_begin(llvm::reverse(arrivals))) {
+    const Term came_so = machine.path.absorb(arrival.path, machine.blocks());
+    for (auto [value, rival] : llvm::zip_equal(values, arrival.values)) value = select(came_so, rival, value);
+  }
+  return values;
+}
+
+// Whether the value is a struct packed for the calling convention, whose padding may well be uninitialised.
+bool is_packed_struct(const llvm::Value& value) {
+  const auto* load = dyn_cast<llvm::LoadInst>(&value);
+  const auto* slot =
+      load == nullptr ? nullptr : dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
+  return value.getType()->isAggregateType() ||
+         (slot != nullptr && (slot->getAllocatedType()->isStructTy() || slot->getName().contains("coerce")));
+}
+
+// One call of one function.
+class Frame {
+ public:
+  Frame(Execution& execution, llvm::Function& function, std::size_t depth)
+      : execution_(execution),
+        machine_(execution.machine),
+        function_(function),
+        schedule_(execution.schedules.try_emplace(&function, function).first->second),
+        depth_(depth) {}
+
+  // The result means nothing if the machine is left on a dead path.
+  Datum run(llvm::ArrayRef<Datum> arguments) {
+    const BlockId first_local = machine_.blocks().size();
+    for (const llvm::Argument& parameter : function_.args()) bind(parameter, arguments[parameter.getArgNo()]);
+    if (machine_.path.is_dead()) return {};
+    waiting_[&function_.getEntryBlock()].push_back({machine_.path});
+    run_steps(nullptr);
+    if (returns_.empty()) {
+      machine_.path.end();
+      return {};
+    }
+    for (Arrival& arrival : returns_) {
+      arrival.path.changed.erase(arrival.path.changed.lower_bound(first_local), arrival.path.changed.end());
+    }
+    return merge(machine_, std::move(returns_)).front();
+  }
+
+ private:
+  void bind(const llvm::Argument& parameter, Datum value) {
+    if (parameter.hasByValAttr()) {
+      const std::uint64_t size = parameter.getPassPointeeByValueCopySize(function_.getDataLayout());
+      if (size > kLargestBlock) throw Unmodelled{"it passes a very large struct by value"};
+      const BlockId id =
+          machine_.add_block({.kind = Block::Kind::Local, .name = parameter.getName().str(), .size = size});
+      const Scalar copy = Scalar::pointer(machine_.pool(), id);
+      machine_.start_lifetime(id);
+      machine_.copy(copy, value.front(), size);
+      value = {copy};
+    }
+    values_[&parameter] = std::move(value);
+  }
+
+  Datum value_of(const llvm::Value& value) const {
+    if (llvm::isa<llvm::PoisonValue>(value) && !value.getType()->isAggregateType()) {
+      throw Unmodelled{"it uses a constant whose value is undefined"};
+    }
+    if (const auto* constant = dyn_cast<llvm::Constant>(&value)) {
+      return datum_of(*constant, machine_.pool(), execution_.surroundings.addresses, function_.getDataLayout());
+    }
+    const auto known = values_.find(&value);
+    if (known == values_.end()) throw Unmodelled{"it uses an operand that has no model"};
+    return known->second;
+  }
+
+  std::vector<Datum> values_of(llvm::User::const_op_range operands) const {
+    std::vector<Datum> values;
+    for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
+    return values;
+  }
+
+  void run_steps(const llvm::Loop* loop) {
+    for (const BasicBlock* block : schedule_.steps_of(loop)) {
+      if (!waiting_.contains(block)) continue;
+      const llvm::Loop* inner = schedule_.loop_of(*block);
+      inner == loop ? run_block(*block) : run_loop(*inner);
+    }
+  }
+
+  void run_loop(const llvm::Loop& loop) {
+    const BasicBlock* header = loop.getHeader();
+    Term entering = waiting_condition(*header);
+    for (unsigned trips = 1, open_trips = 0;; ++trips) {
+      counted_loops_.erase(&loop);
+      run_steps(&loop);
+      if (!waiting_.contains(header)) return;
+      const Term again = waiting_condition(*header);
+      if (std::exchange(entering, again) == again) continue;
+      if (++open_trips < kFirstTripsToCheck || !std::has_single_bit(open_trips - 1)) continue;
+
+      const std::string name = source_name(function_);
+      const Answer goes_on = execution_.surroundings.check_guess(
+          fmt::format("a loop in {} ends within {} trips", name, trips), again & ~machine_.events().crashes);
+      if (goes_on == Answer::Unsat) {
+        waiting_.erase(header);
+        return;
+      }
+      const bool is_hopeless = counted_loops_.contains(&loop)
+                                   ? open_trips >= kMostCountedTrips
+                                   : open_trips >= kMostOpenTrips || goes_on == Answer::Unknown;
+      if (is_hopeless) give_up(fmt::format("a loop in {} has no fixed trip count", name));
+    }
+  }
+
+  Term waiting_condition(const BasicBlock& block) const {
+    Term any = machine_.pool().truth(false);
+    for (const Arrival& arrival : waiting_.at(&block)) any |= arrival.path.condition();
+    return any;
+  }
+
+  void run_block(const BasicBlock& block) try {
+    const std::vector<Datum> incoming = merge(machine_, std::move(waiting_.extract(&block).mapped()));
+    for (const auto& [phi, value] : llvm::zip(block.phis(), incoming)) values_[&phi] = value;
+    for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
+      if (machine_.path.is_dead()) return;
+      keep_to_limits();
+      if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) {
+        Datum result = run_call(*call);
+        values_[call] = std::move(result);
+        // Nothing that throws has a model, so an invoke goes on as a call does.
+        if (const auto* invoke = dyn_cast<llvm::InvokeInst>(call)) go(block, *invoke->getNormalDest(), always());
+      } else if (instruction.isTerminator()) {
+        leave(instruction);
+      } else {
+        Datum result = perform(machine_, instruction, values_of(instruction.operands()));
+        values_[&instruction] = std::move(result);
+      }
+    }
+  } catch (const Unmodelled& unmodelled) {
+    machine_.abandon(unmodelled.why);
+  }
+
+  void keep_to_limits() {
+    give_up_if_passed(execution_.surroundings.deadline);
+    if (++execution_.instructions > kMostInstructions || machine_.pool().size() > kMostTerms) {
+      give_up(fmt::format("{} runs too long to be unrolled", source_name(function_)));
+    }
+  }
+
+  Term always() const { return machine_.pool().truth(true); }
+
+  void go(const BasicBlock& from, const BasicBlock& to, Term condition) {
+    if (machine_.path.is_dead() || machine_.path.decided(condition).is_false()) return;
+    Arrival arrival{machine_.path};
+    arrival.path.assume(condition);
+    if (arrival.path.is_dead()) return;
+    for (const llvm::PHINode& phi : to.phis()) arrival.values.push_back(value_of(*phi.getIncomingValueForBlock(&from)));
+    waiting_[&to].push_back(std::move(arrival));
+  }
+
+  void leave(const llvm::Instruction& terminator) {
+    const BasicBlock& block = *terminator.getParent();
+    if (const std::optional<Check> check = as_check(terminator)) {
+      run_check(*check, value_of(*terminator.getOperand(0)).front());
+      go(block, *check->next, always());
+    } else if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
+      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : always();
+      go(block, *branch->getSuccessor(0), taken);
+      if (branch->isUnconditional()) return;
+      go(block, *branch->getSuccessor(1), ~taken);
+      const llvm::Loop* loop = schedule_.loop_of(block);
+      if (taken.is_constant() && loop != nullptr && loop->isLoopExiting(&block)) counted_loops_.insert(loop);
+    } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
+      run_switch(*choice);
+    } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
+      run_return(exit->getReturnValue());
+    } else {
+      throw Unmodelled{fmt::format("it may come to an instruction that has no model: {}", terminator.getOpcodeName())};
+    }
+  }
+
+  Term tested(const llvm::Value& condition) {
+    const Scalar value = value_of(condition).front();
+    machine_.crash_if_unset(value);
+    machine_.doubt_if(nonzero(value.block), "it computes with an address");
+    return value.bits;
+  }
+
+  // The check is no part of the user's code, so its own branch on an uninitialised value is not a plain fault.
+  void run_check(const Check& check, const Scalar& condition) {
+    machine_.silent_fault_if(condition.unset, "it may compute with an uninitialised value");
+    const Term fails = ~condition.unset & (check.passes_if ? ~condition.bits : condition.bits);
+    check.is_for_overflow() ? machine_.overflow_if(fails) : machine_.crash_if(fails);
+  }
+
+  void run_switch(const llvm::SwitchInst& choice) {
+    const Term value = tested(*choice.getCondition());
+    llvm::MapVector<const BasicBlock*, Term> targets;
+    for (const auto& entry : choice.cases()) {
+      if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
+      const Term matches = equal(value, machine_.pool().constant(entry.getCaseValue()->getValue()));
+      targets.try_emplace(entry.getCaseSuccessor(), matches).first->second |= matches;
+    }
+    // As a chain of tests, so that the paths' conditions cancel when they merge.
+    for (const auto& [target, matches] : targets) {
+      go(*choice.getParent(), *target, matches);
+      machine_.path.assume(~matches);
+    }
+    go(*choice.getParent(), *choice.getDefaultDest(), always());
+  }
+
+  void run_return(const llvm::Value* returned) {
+    const Datum result = returned != nullptr ? value_of(*returned) : Datum();
+    if (depth_ > 0 && returned != nullptr && !is_packed_struct(*returned)) {
+      // C allows this if the caller ignores the result, and MemorySanitizer does not.
+      if (function_.hasRetAttribute(llvm::Attribute::NoUndef)) machine_.crash_if_unset(result.front());
+      machine_.silent_fault_if(nonzero(result.front().unset), source_name(function_) + " may return no value");
+    }
+    if (!machine_.path.is_dead()) returns_.push_back({machine_.path, {result}});
+  }
+
+  Datum run_call(const llvm::CallBase& call) {
+    if (call.isInlineAsm()) throw Unmodelled{"it uses assembly"};
+    const std::vector<Datum> arguments = values_of(call.args());
+    for (unsigned position = 0; position < arguments.size(); ++position) {
+      for (const Scalar& part : arguments[position]) {
+        if (call.paramHasAttr(position, llvm::Attribute::NoUndef)) machine_.crash_if_unset(part);
+        if (!call.paramHasAttr(position, llvm::Attribute::NonNull)) continue;
+        machine_.silent_fault_if(equal(part.block, kNoBlock), "it may pass null where that is ruled out");
+      }
+    }
+    if (auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand())) return enter(call, *callee, arguments);
+    return run_indirect_call(call, arguments);
+  }
+
+  Datum run_indirect_call(const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
+    const Scalar pointer = value_of(*call.getCalledOperand()).front();
+    machine_.crash_if_unset(pointer);
+    const Path before = machine_.path;
+    std::vector<Arrival> returns;
+    for (const BlockId id : pointer.targets()) try {
+        machine_.path = before;
+        machine_.path.assume(equal(pointer.block, id));
+        if (machine_.path.is_dead()) continue;
+        llvm::Function* callee = machine_.block(id).function;
+        const std::string why = "it calls through a pointer whose target is not known";
+        if (callee == nullptr) throw Unmodelled{why};
+        machine_.doubt_if(nonzero(pointer.bits), why);
+        const Datum result = enter(call, *callee, arguments);
+        if (!machine_.path.is_dead()) returns.push_back({machine_.path, {result}});
+      } catch (const Unmodelled& unmodelled) {
+        machine_.abandon(unmodelled.why);
+      }
+    return returns.empty() ? Datum() : merge(machine_, std::move(returns)).front();
+  }
+
+  Datum enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
+    if (callee.isDeclaration()) return call_library(machine_, call, callee, arguments);
+    if (callee.isVarArg()) throw Unmodelled{source_name(callee) + " takes a variable number of arguments"};
+    if (call.getFunctionType() != callee.getFunctionType()) {
+      throw Unmodelled{source_name(callee) + " is called with another type than it is defined with"};
+    }
+    if (depth_ == kDeepestCall) give_up(fmt::format("the recursion in {} has no fixed depth", source_name(callee)));
+    return Frame(execution_, callee, depth_ + 1).run(arguments);
+  }
+
+  Execution& execution_;
+  Machine& machine_;
+  llvm::Function& function_;
+  const Schedule& schedule_;
+  std::size_t depth_;
+  llvm::DenseMap<const llvm::Value*, Datum> values_;
+  std::map<const BasicBlock*, std::vector<Arrival>> waiting_;
+  std::vector<Arrival> returns_;
+  std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
+};
+
+}  // namespace
+
+Datum execute(Machine& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
+              const Surroundings& surroundings) {
+  Execution execution{machine, surroundings};
+  return Frame(execution, function, 0).run(arguments);
+}
+
+}  // namespace equiv::prover

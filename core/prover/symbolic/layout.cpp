@@ -1,0 +1,82 @@
+#include "core/prover/symbolic/layout.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/prover/program.h"
+
+namespace equiv::prover {
+namespace {
+
+unsigned bytes_spanned(std::uint64_t bit_offset, unsigned width) { return (bit_offset % 8 + width + 7) / 8; }
+
+Term with_bits(Term whole, unsigned low, Term part) {
+  const unsigned high = low + part.width();
+  if (low > 0) part = concat(part, extract(whole, 0, low));
+  return high < whole.width() ? concat(extract(whole, high, whole.width() - high), part) : part;
+}
+
+}  // namespace
+
+Places member_of(const Places& record, const Form::Member& member) {
+  return for_both([&](Side side) { return record[side].member(member, side); });
+}
+
+Places element_of(const Places& array, const Form& element, std::uint64_t index) {
+  return for_both([&](Side side) { return array[side].byte(index * element.size[side]); });
+}
+
+Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned width) {
+  const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, width));
+  return {extract(bytes.bits, bit_offset % 8, width), extract(bytes.unset, bit_offset % 8, width), bytes.block};
+}
+
+void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& value) {
+  const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, value.bits.width()));
+  const unsigned low = bit_offset % 8;
+  contents.write(bit_offset / 8,
+                 {with_bits(bytes.bits, low, value.bits), with_bits(bytes.unset, low, value.unset), value.block});
+}
+
+unsigned width_at(const Places& places, const Form& form) {
+  if (!form.size.same()) give_up(fmt::format("the size of {} has changed", form.name));
+  if (form.size.before > 8) give_up(fmt::format("{} is wider than 64 bits", form.name));
+  return places.before.bit_width != 0 ? places.before.bit_width : form.size.before * 8;
+}
+
+std::uint64_t data_size(const Contract& contract, const Form& form, Side side) {
+  if (form.kind != Form::Kind::Record) return form.size[side];
+  std::uint64_t end = 0;
+  for (const Form::Member& member : form.members) {
+    const std::uint64_t bits =
+        member.bit_width != 0 ? member.bit_width : 8 * data_size(contract, contract[member.form], side);
+    end = std::max(end, (member.bit_offset[side] + bits + 7) / 8);
+  }
+  return end;
+}
+
+bool is_renumbered(const Form& form) {
+  return std::ranges::any_of(form.enumerators, [](const Form::Enumerator& entry) { return !entry.value.same(); });
+}
+
+bool is_laid_out_alike(const Contract& contract, FormId form) {
+  std::set<FormId> seen;
+  for (std::vector<FormId> pending{form}; !pending.empty();) {
+    const FormId id = pending.back();
+    pending.pop_back();
+    if (!seen.insert(id).second) continue;
+    const Form& next = contract[id];
+    if (!next.size.same() || is_renumbered(next)) return false;
+    if (next.kind == Form::Kind::Pointer && next.extent == Form::Extent::Handle) return false;
+    if (next.kind == Form::Kind::Array || next.kind == Form::Kind::Pointer) pending.push_back(next.element);
+    for (const Form::Member& member : next.members) {
+      if (!member.bit_offset.same()) return false;
+      pending.push_back(member.form);
+    }
+  }
+  return true;
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,39 @@
+// Where a contract's values lie in one version's memory. Inputs are written, and outcomes read, through a Place.
+#pragma once
+
+#include "core/model/contract.h"
+#include "core/prover/symbolic/memory.h"
+
+namespace equiv::prover {
+
+struct Place {
+  BlockId block = kNoBlock;
+  std::uint64_t bit_offset = 0;
+  unsigned bit_width = 0;  // 0 unless it is a bit-field
+
+  Place member(const Form::Member& member, Side side) const {
+    return {block, bit_offset + member.bit_offset[side], member.bit_width};
+  }
+  Place byte(std::uint64_t offset) const { return {block, bit_offset + offset * 8}; }
+};
+
+using Places = Both<Place>;
+
+Places member_of(const Places& record, const Form::Member& member);
+Places element_of(const Places& array, const Form& element, std::uint64_t index);
+
+Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned width);
+void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& value);
+
+// The number of bits that a Bool, Integer, Float, Enum or Pointer takes there. Throws Blocked if the versions differ.
+unsigned width_at(const Places& places, const Form& form);
+
+// The offset just past the last byte that is not padding.
+std::uint64_t data_size(const Contract& contract, const Form& form, Side side);
+
+bool is_renumbered(const Form& form);
+
+// Whether every value of the form, and of those that it points to, has the same bytes in both versions.
+bool is_laid_out_alike(const Contract& contract, FormId form);
+
+}  // namespace equiv::prover

@@ -1,0 +1,168 @@
+#include <fmt/format.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "core/prover/program.h"
+#include "core/prover/symbolic/operations.h"
+
+namespace equiv::prover {
+namespace {
+
+namespace Intrinsic = llvm::Intrinsic;
+using Arguments = llvm::ArrayRef<Scalar>;
+
+Term count_ones(Term a) {
+  Term count = a.like(0);
+  for (unsigned bit = 0; bit < a.width(); ++bit) count = count + zero_extend(extract(a, bit, 1), a.width());
+  return count;
+}
+
+Term reverse(Term a, unsigned piece) {
+  Term reversed = extract(a, 0, piece);
+  for (unsigned low = piece; low < a.width(); low += piece) reversed = concat(reversed, extract(a, low, piece));
+  return reversed;
+}
+
+Scalar count_zeros(Machine& machine, Arguments arguments, bool is_leading) {
+  const Term a = arguments[0].bits;
+  Term count = a.like(a.width());
+  for (unsigned zeros = a.width(); zeros-- > 0;) {
+    count = ite(extract(a, is_leading ? a.width() - 1 - zeros : zeros, 1), a.like(zeros), count);
+  }
+  // Poison is no fault until it is used: ffs() computes this for zero, then discards it.
+  Scalar result = computed_from(machine, arguments[0], count);
+  result.unset |= ite(arguments[1].bits & equal(a, 0), a.like(-1), a.like(0));
+  return result;
+}
+
+Term funnel_shift(Arguments arguments, bool is_left) {
+  const unsigned width = arguments[0].bits.width();
+  const Term both = concat(arguments[0].bits, arguments[1].bits);
+  const Term amount = zero_extend(apply(Op::URem, arguments[2].bits, arguments[2].bits.like(width)), 2 * width);
+  return extract(apply(is_left ? Op::Shl : Op::LShr, both, amount), is_left ? width : 0, width);
+}
+
+Scalar absolute(Machine& machine, Arguments arguments) {
+  const Term a = arguments[0].bits;
+  machine.overflow_if(arguments[1].bits & overflows(Op::Sub, a.like(0), a, /*is_signed=*/true));
+  return computed_from(machine, arguments[0], ite(signed_less(a, a.like(0)), a.like(0) - a, a));
+}
+
+Datum checked_arithmetic(Machine& machine, const llvm::WithOverflowInst& call, Arguments arguments) {
+  const auto opcode = call.getBinaryOp();
+  const Op op = opcode == llvm::Instruction::Add ? Op::Add : opcode == llvm::Instruction::Sub ? Op::Sub : Op::Mul;
+  const Term a = arguments[0].bits;
+  const Term b = arguments[1].bits;
+  if (op == Op::Mul) {
+    machine.doubt_if(nonzero(arguments[0].unset | arguments[1].unset), "it may compute with an uninitialised value");
+  }
+  return {computed_from(machine, arguments, apply(op, a, b)),
+          computed_from(machine, arguments, overflows(op, a, b, call.isSigned()))};
+}
+
+std::uint64_t fixed_length(Machine& machine, const llvm::MemIntrinsic& call, const Scalar& length) {
+  if (call.isVolatile()) throw Unmodelled{"it uses volatile memory"};
+  if (!length.bits.is_constant() || !length.block.is_zero() || length.bits->value.ugt(kLargestBlock)) {
+    throw Unmodelled{"it copies or fills memory whose length is not a small constant"};
+  }
+  machine.crash_if_unset(length);
+  return length.bits->value.getZExtValue();
+}
+
+void transfer(Machine& machine, const llvm::MemTransferInst& call, Arguments arguments) {
+  const Scalar& to = arguments[0];
+  const Scalar& from = arguments[1];
+  const std::uint64_t length = fixed_length(machine, call, arguments[2]);
+  if (llvm::isa<llvm::MemCpyInst>(call)) {
+    // Clang assigns a struct to itself with memcpy, so an exact overlap is allowed.
+    const Term reach = to.bits.like(length);
+    const Term is_near = unsigned_less(to.bits - from.bits, reach) | unsigned_less(from.bits - to.bits, reach);
+    machine.silent_fault_if(equal(to.block, from.block) & is_near & ~equal(to.bits, from.bits),
+                            "it may call memcpy on memory that overlaps");
+  }
+  machine.copy(to, from, length);
+}
+
+void fill(Machine& machine, const llvm::MemSetInst& call, Arguments arguments) {
+  const Scalar byte = arguments[1];
+  machine.doubt_if(nonzero(byte.unset), "it may fill memory with an uninitialised value");
+  for_each_word(fixed_length(machine, call, arguments[2]), [&](std::uint64_t offset, unsigned bytes) {
+    Term word = byte.bits;
+    while (word.width() < bytes * 8) word = concat(byte.bits, word);
+    Scalar place = arguments[0];
+    place.bits = place.bits + place.bits.like(offset);
+    machine.store(place, computed_from(machine, byte, word));
+  });
+}
+
+BlockId local_block(Machine& machine, const Scalar& pointer) {
+  const std::vector<BlockId> targets = pointer.targets();
+  if (targets.size() != 1 || machine.block(targets[0]).kind != Block::Kind::Local) {
+    throw Unmodelled{"it marks the lifetime of something that is not a local"};
+  }
+  return targets[0];
+}
+
+std::optional<Datum> call_pure_intrinsic(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+  const auto result = [&](Term bits) { return Datum{computed_from(machine, arguments, bits)}; };
+  if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
+    return checked_arithmetic(machine, *checked, arguments);
+  }
+  switch (call.getIntrinsicID()) {
+    case Intrinsic::abs: return Datum{absolute(machine, arguments)};
+    case Intrinsic::ctlz: return Datum{count_zeros(machine, arguments, /*is_leading=*/true)};
+    case Intrinsic::cttz: return Datum{count_zeros(machine, arguments, /*is_leading=*/false)};
+    case Intrinsic::ctpop: return result(count_ones(arguments[0].bits));
+    case Intrinsic::bswap: return result(reverse(arguments[0].bits, 8));
+    case Intrinsic::bitreverse: return result(reverse(arguments[0].bits, 1));
+    case Intrinsic::fshl: return result(funnel_shift(arguments, /*is_left=*/true));
+    case Intrinsic::fshr: return result(funnel_shift(arguments, /*is_left=*/false));
+    case Intrinsic::expect:
+    case Intrinsic::expect_with_probability:
+    case Intrinsic::threadlocal_address: return Datum{arguments[0]};
+    // The optimiser decides this one, so the proof must hold either way.
+    case Intrinsic::is_constant: return Datum{Scalar::integer(machine.pool().variable("is_constant", 1))};
+    default: return std::nullopt;
+  }
+}
+
+// Returns whether the callee is one of those that are called for their effect alone.
+bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee, Arguments arguments) {
+  const Intrinsic::ID id = callee.getIntrinsicID();
+  const llvm::StringRef name = callee.getName();
+  if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call)) {
+    transfer(machine, *copy, arguments);
+  } else if (const auto* set = llvm::dyn_cast<llvm::MemSetInst>(&call)) {
+    fill(machine, *set, arguments);
+  } else if (id == Intrinsic::lifetime_start) {
+    machine.start_lifetime(local_block(machine, arguments[1]));
+  } else if (id == Intrinsic::lifetime_end) {
+    machine.end_lifetime(local_block(machine, arguments[1]));
+  } else if (id == Intrinsic::assume && !call.hasOperandBundles()) {
+    machine.silent_fault_if(~arguments[0].bits | arguments[0].unset, "it assumes something that may be untrue");
+  } else if (id == Intrinsic::ubsantrap || name.starts_with("_ZSt21__glibcxx_assert_fail")) {
+    machine.crash_if(machine.pool().truth(true));
+  } else if (name == "abort" || name == "__assert_fail") {
+    machine.abort();
+  } else if (name == "exit" && arguments.size() == 1 && arguments[0].bits.width() == 32) {
+    machine.exit(computed_from(machine, arguments, arguments[0].bits).bits);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee,
+                   llvm::ArrayRef<Datum> arguments) {
+  llvm::SmallVector<Scalar> scalars;
+  for (const Datum& argument : arguments) scalars.append(argument);
+  if (call.getType()->isVectorTy()) throw Unmodelled{"it uses vectors"};
+  if (auto result = call_pure_intrinsic(machine, call, scalars)) return *result;
+  if (call_for_effect(machine, call, callee, scalars)) return {};
+  if (callee.isIntrinsic() && call.getType()->isFloatingPointTy()) throw Unmodelled{"it uses floating point"};
+  if (callee.getName() == "__cxa_allocate_exception") throw Unmodelled{"it may throw an exception"};
+  throw Unmodelled{fmt::format("it calls {}, which has no model", source_name(callee))};
+}
+
+}  // namespace equiv::prover

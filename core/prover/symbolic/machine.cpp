@@ -1,0 +1,220 @@
+#include "core/prover/symbolic/machine.h"
+
+#include <fmt/format.h>
+
+namespace equiv::prover {
+namespace {
+
+using Kind = Block::Kind;
+
+constexpr std::size_t kMostPlaces = 4096;
+constexpr std::uint64_t kNullPageBytes = 4096;
+
+bool leads_to_failed_assert(const llvm::User* user) {
+  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(user);
+  return branch != nullptr && llvm::any_of(branch->successors(), [](const llvm::BasicBlock* next) {
+           const auto* call = llvm::dyn_cast<llvm::CallBase>(&next->front());
+           return call != nullptr && call->getCalledOperand()->getName() == "__assert_fail";
+         });
+}
+
+// Neither a sanitizer's test for null nor an assert's makes null a valid argument.
+bool only_checks(const llvm::ICmpInst& comparison) {
+  return comparison.hasMetadata(llvm::LLVMContext::MD_nosanitize) ||
+         llvm::all_of(comparison.users(), leads_to_failed_assert);
+}
+
+}  // namespace
+
+Machine::Machine(TermPool& pool) : path(pool), pool_(&pool) {
+  const Term never = pool.truth(false);
+  events_ = {never, never, never, never, pool.constant(32, 0), never};
+  add_block({.kind = Kind::Nothing});
+  add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
+  add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
+}
+
+Term Machine::here(Term condition) const {
+  condition = path.decided(condition);
+  return condition.is_false() ? condition : path.condition() & condition & ~events_.crashes;
+}
+
+void Machine::crash_if(Term condition) {
+  condition = path.decided(condition);
+  events_.crashes |= path.condition() & condition;
+  if (condition.is_true()) path.end();
+}
+
+void Machine::doubt_if(Term condition, const std::string& why) {
+  if (const Term when = here(condition); !when.is_false()) events_.doubts.push_back({when, why});
+}
+
+void Machine::silent_fault_if(Term condition, const std::string& why) {
+  // A crash excuses it whether it comes before or after, so there is no need to say which.
+  const Term when = path.condition() & path.decided(condition);
+  if (!when.is_false()) events_.doubts.push_back({when, why, /*is_silent_fault=*/true});
+}
+
+void Machine::abandon(const std::string& why) {
+  doubt_if(pool_->truth(true), why);
+  events_.is_abandoned |= here(pool_->truth(true));
+  path.end();
+}
+
+void Machine::abort() {
+  events_.aborts |= path.condition();
+  path.end();
+}
+
+void Machine::exit(Term status) {
+  for (const auto& [id, contents] : path.changed) {
+    if (blocks_[id].kind != Kind::Global) continue;
+    throw Unmodelled{
+        fmt::format("it calls exit after changing {}, which an exit handler could read", blocks_[id].name)};
+  }
+  events_.exit_status = ite(path.condition(), status, events_.exit_status);
+  events_.exits |= path.condition();
+  path.end();
+}
+
+BlockId Machine::add_block(Block block) {
+  block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local));
+  blocks_.push_back(std::move(block));
+  return blocks_.size() - 1;
+}
+
+const Contents& Machine::contents(BlockId id) const {
+  const auto changed = path.changed.find(id);
+  return changed == path.changed.end() ? *blocks_.at(id).initial : *changed->second;
+}
+
+Contents& Machine::contents_to_write(BlockId id) {
+  std::shared_ptr<Contents>& contents = path.changed.try_emplace(id, blocks_.at(id).initial).first->second;
+  if (contents.use_count() > 1) contents = std::make_shared<Contents>(*contents);
+  return *contents;
+}
+
+void Machine::start_lifetime(BlockId id) { path.changed[id] = std::make_shared<Contents>(pool_->truth(true)); }
+
+// Notes how an access to this block can go wrong, and returns whether it can also go right.
+bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access) {
+  const Block& block = blocks_[id];
+  const Term is_here = equal(pointer.block, id);
+  const Term offset = pointer.bits;
+  if (block.kind == Kind::Nothing) {
+    doubt_if(is_here & ~unsigned_less(offset, offset.like(kNullPageBytes)), "it uses an integer as an address");
+    crash_if(is_here);
+    return false;
+  }
+  if (block.kind == Kind::Unknown || block.kind == Kind::Opaque || block.kind == Kind::Function) {
+    doubt_if(is_here, "it uses " + block.name);
+    crash_if(is_here);
+    return false;
+  }
+  const bool is_possible = bytes <= block.size && (access == Access::Read || block.kind != Kind::Constant);
+  const Term fits = is_possible ? ~unsigned_less(offset.like(block.size - bytes), offset) : pool_->truth(false);
+  if (block.kind == Kind::Input) {
+    doubt_if(is_here & ~fits, fmt::format("it may reach outside what {} is taken to point to", block.name));
+  }
+  crash_if(is_here & ~(fits & contents(id).is_alive()));
+  return is_possible;
+}
+
+void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit) {
+  crash_if_unset(pointer);
+  const Facts& known = pointer.bits->facts;
+  std::size_t places = 0;
+  for (const BlockId id : pointer.targets()) {
+    if (!admit(id, pointer, bytes, access)) continue;
+    const std::uint64_t last = known.range.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes);
+    for (std::uint64_t offset = known.range.getUnsignedMin().getZExtValue(); offset <= last; ++offset) {
+      if ((offset & known.bits.Zero.getZExtValue()) != 0 || (~offset & known.bits.One.getZExtValue()) != 0) continue;
+      if (++places > kMostPlaces) throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};
+      visit(equal(pointer.block, id) & equal(pointer.bits, offset), id, offset);
+    }
+  }
+}
+
+Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
+  std::optional<Scalar> value;
+  for_each_place(pointer, bytes, Access::Read, [&](Term is_here, BlockId id, std::uint64_t offset) {
+    const Scalar there = path.decided(contents(id).read(offset, bytes));
+    value = value ? select(is_here, there, *value) : there;
+  });
+  return value ? *value : Scalar::uninitialised(*pool_, bytes * 8);
+}
+
+void Machine::store(const Scalar& pointer, const Scalar& value) {
+  const unsigned bytes = value.bits.width() / 8;
+  for_each_place(pointer, bytes, Access::Write, [&](Term is_here, BlockId id, std::uint64_t offset) {
+    Contents& target = contents_to_write(id);
+    target.write(offset, is_here.is_true() ? value : select(is_here, value, target.read(offset, bytes)));
+  });
+}
+
+void Machine::copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
+  const auto at = [](Scalar pointer, std::uint64_t offset) {
+    pointer.bits = pointer.bits + pointer.bits.like(offset);
+    return pointer;
+  };
+  std::vector<Scalar> words;
+  for_each_word(bytes, [&](std::uint64_t offset, unsigned size) { words.push_back(load(at(from, offset), size)); });
+  for_each_word(bytes, [&](std::uint64_t offset, unsigned) { store(at(to, offset), words[offset / kPointerBytes]); });
+}
+
+Scalar Machine::advance(const Scalar& pointer, Term bytes) {
+  const Scalar moved{pointer.bits + bytes, pointer.unset, pointer.block};
+  if (bytes.is_zero()) return moved;
+  for (const BlockId id : pointer.targets()) {
+    const Block& block = blocks_[id];
+    const Term is_here = equal(pointer.block, id);
+    if (block.kind == Kind::Unknown || block.kind == Kind::Opaque) {
+      doubt_if(is_here, "it uses " + block.name);
+    } else {
+      silent_fault_if(is_here & unsigned_less(bytes.like(block.size), moved.bits),
+                      "it may form a pointer out of bounds");
+    }
+  }
+  return moved;
+}
+
+void Machine::check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison) {
+  for (const BlockId in_a : a.targets()) {
+    for (const BlockId in_b : b.targets()) {
+      const BlockId unknown = blocks_[in_a].kind == Kind::Unknown ? in_a : in_b;
+      if (blocks_[unknown].kind == Kind::Unknown) {
+        doubt_if(equal(a.block, in_a) & equal(b.block, in_b), "it uses " + blocks_[unknown].name);
+      } else if (in_a < in_b) {
+        check_distinct(a, in_a, b, in_b, comparison);
+      } else if (in_b < in_a) {
+        check_distinct(b, in_b, a, in_a, comparison);
+      }
+    }
+  }
+}
+
+// `in_a` is the older block.
+void Machine::check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b,
+                             const llvm::ICmpInst& comparison) {
+  const Block& first = blocks_[in_a];
+  const Block& second = blocks_[in_b];
+  const Term is_here = equal(a.block, in_a) & equal(b.block, in_b);
+  const auto is_inside = [&](const Scalar& pointer, BlockId id) {
+    return unsigned_less(pointer.bits, pointer.bits.like(blocks_[id].size)) & contents(id).is_alive();
+  };
+  Term is_plainly_unequal = pool_->truth(false);
+  if (first.kind == Kind::Nothing) {
+    if (second.kind == Kind::Input && !second.is_nullable && !only_checks(comparison)) {
+      doubt_if(is_here, fmt::format("it tests {} for null, which its callers are not taken to pass", second.name));
+    }
+    is_plainly_unequal = equal(a.bits, 0);
+  } else if (first.kind == Kind::Function && second.kind == Kind::Function) {
+    is_plainly_unequal = pool_->truth(true);
+  } else if (second.kind == Kind::Local || second.may_equal == in_a) {
+    is_plainly_unequal = is_inside(a, in_a) & is_inside(b, in_b);
+  }
+  doubt_if(comparison.isEquality() ? is_here & ~is_plainly_unequal : is_here,
+           "it compares pointers to different objects");
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,94 @@
+// The state of one version while it is executed on symbolic inputs, and the operations on memory that can go wrong.
+//
+// A fault does not split the path. Its condition is noted and execution goes on, and whatever is noted later counts
+// only where nothing has crashed before.
+//
+// Two runs that both fault agree, so calling something a fault that is none could prove a falsehood. Whatever is
+// neither plainly defined nor plainly a fault is a Doubt, and a proof must show that no input meets it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/IR/Instructions.h>
+
+#include "core/prover/symbolic/path.h"
+
+namespace equiv::prover {
+
+struct Doubt {
+  Term when;
+  std::string why;  // completes "not proved: ..."
+  // Undefined, though no sanitizer would say so. It is harmless in a run that also faults.
+  bool is_silent_fault = false;
+};
+
+// The inputs on which each thing happens.
+struct Events {
+  Term crashes;    // a fault after which nothing can be said
+  Term overflows;  // a fault after which the run goes on with the wrapped value
+  Term aborts;
+  Term exits;
+  Term exit_status;
+  Term is_abandoned;  // the run met something with no model, and was followed no further
+  std::vector<Doubt> doubts;
+};
+
+// Thrown at something with no model. It abandons the current path, which leaves a Doubt.
+struct Unmodelled {
+  std::string why;
+};
+
+class Machine {
+ public:
+  explicit Machine(TermPool& pool);
+
+  TermPool& pool() const { return *pool_; }
+  const Events& events() const { return events_; }
+
+  // What happens on the current path.
+  void crash_if(Term condition);
+  void crash_if_unset(const Scalar& value) { crash_if(nonzero(value.unset)); }
+  void overflow_if(Term condition) { events_.overflows |= here(condition); }
+  void doubt_if(Term condition, const std::string& why);
+  void silent_fault_if(Term condition, const std::string& why);
+  void abandon(const std::string& why);
+  void abort();
+  void exit(Term status);
+  // The inputs that come here, uncrashed, and meet the condition.
+  Term here(Term condition) const;
+
+  // A block whose contents are uninitialised. A local is not yet alive.
+  BlockId add_block(Block block);
+  const std::vector<Block>& blocks() const { return blocks_; }
+  Block& block(BlockId id) { return blocks_.at(id); }
+  const Contents& contents(BlockId id) const;
+  Contents& contents_to_write(BlockId id);
+  void start_lifetime(BlockId id);
+  void end_lifetime(BlockId id) { path.changed.erase(id); }
+
+  Scalar load(const Scalar& pointer, unsigned bytes);
+  void store(const Scalar& pointer, const Scalar& value);
+  // As memmove does.
+  void copy(const Scalar& to, const Scalar& from, std::uint64_t bytes);
+  Scalar advance(const Scalar& pointer, Term bytes);
+  // Notes a doubt wherever the answer depends on addresses, or on a case that the contract leaves out.
+  void check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison);
+
+  Path path;
+
+ private:
+  enum class Access { Read, Write };
+  using Visitor = llvm::function_ref<void(Term is_here, BlockId block, std::uint64_t offset)>;
+
+  void for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit);
+  bool admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access);
+  void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
+
+  TermPool* pool_;
+  std::vector<Block> blocks_;
+  Events events_;
+};
+
+}  // namespace equiv::prover

@@ -1,0 +1,97 @@
+// Memory is a set of blocks, one for each variable and each thing that an argument points to. A pointer is a block
+// and an offset, so there are no addresses, and nothing can be proved that depends on one.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/prover/smt/term.h"
+
+namespace llvm {
+class Function;
+}
+
+namespace equiv::prover {
+
+using BlockId = std::uint32_t;
+
+inline constexpr BlockId kNoBlock = 0;      // of an integer, and of the null pointer
+inline constexpr BlockId kHiddenBlock = 1;  // of a pointer about which the contract says nothing
+inline constexpr BlockId kTornBlock = 2;    // of bytes that are only part of a pointer
+
+inline constexpr unsigned kPointerBytes = 8;
+inline constexpr std::uint64_t kLargestBlock = 64 << 10;
+
+// An integer or a pointer.
+struct Scalar {
+  Term bits;   // of a pointer, its offset
+  Term unset;  // a mask of the bits that are uninitialised
+  Term block;  // a choice among constants
+
+  static Scalar integer(Term bits);
+  static Scalar pointer(TermPool& pool, BlockId block, std::uint64_t offset = 0);
+  static Scalar uninitialised(TermPool& pool, unsigned width);
+
+  // Zero-extended or truncated.
+  Scalar resized(unsigned width) const;
+  // Every block that it may point into.
+  std::vector<BlockId> targets() const;
+  bool operator==(const Scalar&) const = default;
+};
+
+Scalar select(Term condition, const Scalar& then, const Scalar& otherwise);
+
+// What one block holds. Values stay whole until they are read or overwritten in part, which keeps terms word-sized.
+class Contents {
+ public:
+  explicit Contents(Term is_alive) : is_alive_(is_alive) {}
+
+  // False before a local's lifetime starts and after it ends.
+  Term is_alive() const { return is_alive_; }
+
+  Scalar read(std::uint64_t offset, unsigned bytes) const;
+  void write(std::uint64_t offset, Scalar value);
+
+  static Contents merge(Term condition, Contents then, Contents otherwise);
+
+ private:
+  void split_at(std::uint64_t offset);
+
+  Term is_alive_;
+  std::map<std::uint64_t, Scalar> cells_;  // by offset; what lies between them is uninitialised
+};
+
+// Calls visit(offset, bytes) for consecutive pieces of at most a word.
+template <class Visit>
+void for_each_word(std::uint64_t size, Visit visit) {
+  for (std::uint64_t offset = 0; offset < size; offset += kPointerBytes) {
+    visit(offset, static_cast<unsigned>(std::min<std::uint64_t>(kPointerBytes, size - offset)));
+  }
+}
+
+struct Block {
+  enum class Kind {
+    Nothing,  // kNoBlock
+    Unknown,  // nothing may be done with a pointer to it but copy it
+    Opaque,   // it has an address, but its contents have no model
+    Function,
+    Constant,
+    Global,
+    Input,  // an argument points to it
+    Local,
+  };
+
+  Kind kind = Kind::Unknown;
+  std::string name;  // of an Opaque or Unknown one, with the reason: "t, which is too large"
+  std::uint64_t size = 0;
+  std::shared_ptr<Contents> initial;
+  llvm::Function* function = nullptr;
+  bool is_nullable = false;          // the contract lets the pointer to this Input be null instead,
+  std::optional<BlockId> may_equal;  // or point to that one
+};
+
+}  // namespace equiv::prover

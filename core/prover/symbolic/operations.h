@@ -1,0 +1,29 @@
+// What each instruction does, apart from those that transfer control. Each takes the values of its operands, notes
+// on the machine how it can go wrong, and throws Unmodelled if it is not one that the prover knows.
+#pragma once
+
+#include <optional>
+
+#include <llvm/IR/Instructions.h>
+
+#include "core/prover/symbolic/datum.h"
+
+namespace equiv::prover {
+
+// arithmetic.cpp
+Scalar binary_operation(Machine& machine, const llvm::BinaryOperator& instruction, const Scalar& a, const Scalar& b);
+Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
+Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a);
+// Whether Add, Sub or Mul gives another result than it would on unbounded integers.
+Term overflows(Op op, Term a, Term b, bool is_signed);
+// `bits`, as the result of a computation in which every bit of every operand may matter.
+Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits);
+
+// instructions.cpp
+Datum perform(Machine& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
+
+// library.cpp: intrinsics, and the functions of the C and C++ libraries that have a model.
+Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee,
+                   llvm::ArrayRef<Datum> arguments);
+
+}  // namespace equiv::prover
