@@ -69,7 +69,7 @@ class Unrolling {
     const auto check_guess = [&](const std::string& guess, Term counterexample) {
       Inquiry inquiry(fmt::format("{}-loop-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
                       inputs_.is_meaningful() & counterexample);
-      inquiry.try_guesses();
+      inquiry.try_guesses(deadline_);
       if (inquiry.settle(deadline_.within(kTimeForAGuess)) == Answer::Unsat) {
         ledger_.discharge(ledger_.guess(fmt::format("in the {} version, {}", name_of(side), guess)), inquiry.query());
       }
@@ -112,7 +112,7 @@ class Unrolling {
   // Round by round, so that a hard question does not keep an easy one waiting.
   void hear_objections() {
     for (Objection& objection : objections_) {
-      objection.inquiry.try_guesses();
+      objection.inquiry.try_guesses(deadline_);
       examine(objection);
     }
     const auto needs_hearing = [&](const Objection& objection) { return is_worth_hearing(objection); };
@@ -139,7 +139,7 @@ class Unrolling {
     const auto narrowed = [&](Term condition) {
       const Query& query = objection.inquiry.query();
       Inquiry inquiry(query.name, query.question, objection.goal & condition);
-      inquiry.try_guesses();
+      inquiry.try_guesses(deadline_);
       return inquiry;
     };
     if (!objection.inquiry.model().satisfies(inputs_.has_named_enums())) {
@@ -180,7 +180,6 @@ class Unrolling {
   std::string doubt_in(const Model& model) const {
     const Summary& summary = model.satisfies(summaries_.before.is_doubted) ? summaries_.before : summaries_.after;
     for (const Doubt& doubt : summary.events.doubts) {
-      give_up_if_passed(problem_.deadline);
       if (model.satisfies(doubt.when)) return doubt.why;
     }
     throw std::logic_error("a doubt has no cause");
@@ -192,7 +191,7 @@ class Unrolling {
       ledger_.add_refutation(objection.inquiry.query());
     }
     Inquiry reachability("reachable", "is there an input on which both versions end without a fault?", finishes_);
-    reachability.try_guesses();
+    reachability.try_guesses(deadline_);
     if (reachability.settle(deadline_) == Answer::Unsat) give_up("it faults on every input");
     ledger_.add_reachability(reachability.query());
     for (const std::string& assumption : inputs_.assumptions()) ledger_.assume(assumption);

@@ -43,6 +43,7 @@ Value* folded(llvm::Instruction& instruction) {
   if (match(&instruction, m_Trunc(m_ZExtOrSExt(m_Value(inner)))) && inner->getType() == instruction.getType())
     return inner;
   if (match(&instruction, m_Not(m_Not(m_Value(inner))))) return inner;
+  if (match(&instruction, m_Intrinsic<llvm::Intrinsic::expect>(m_Value(inner)))) return inner;
   if (match(&instruction, m_Select(m_One(), m_Value(inner), m_Value()))) return inner;
   if (match(&instruction, m_Select(m_Zero(), m_Value(), m_Value(inner)))) return inner;
   if (match(&instruction, m_SpecificICmp(ICmpInst::ICMP_EQ, m_Value(inner), m_Zero())) && is_never_null(*inner)) {

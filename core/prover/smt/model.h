@@ -1,27 +1,33 @@
-// Values for variables, and so for every term.
+// Values for variables, and so for every term of one pool.
 #pragma once
 
 #include <map>
 #include <optional>
 #include <string>
 
+#include <llvm/ADT/DenseMap.h>
+
 #include "core/prover/smt/term.h"
+#include "core/system/deadline.h"
 
 namespace equiv::prover {
 
 class Model {
  public:
-  void assign(const std::string& variable, const llvm::APInt& value) { values_.insert_or_assign(variable, value); }
+  void assign(const std::string& variable, const llvm::APInt& value);
 
   // A variable that was given no value is zero.
   llvm::APInt operator[](Term term) const;
   bool satisfies(Term condition) const { return (*this)[condition].isOne(); }
 
  private:
+  llvm::APInt value_from_parts(Term term) const;
+
   std::map<std::string, llvm::APInt> values_;
+  mutable llvm::DenseMap<std::uint32_t, llvm::APInt> computed_;  // by the id of a term
 };
 
 // Tries a few fixed assignments, which is far cheaper than starting a solver. Failing shows nothing.
-std::optional<Model> guess_model(Term goal);
+std::optional<Model> guess_model(Term goal, const Deadline& deadline);
 
 }  // namespace equiv::prover

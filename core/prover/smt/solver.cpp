@@ -52,9 +52,9 @@ Inquiry::Inquiry(std::string name, std::string question, Term goal, std::vector<
   }
 }
 
-void Inquiry::try_guesses() {
+void Inquiry::try_guesses(const Deadline& deadline) {
   if (answer() != Answer::Unknown) return;
-  if (auto model = guess_model(goal_)) {
+  if (auto model = guess_model(goal_, deadline)) {
     model_ = std::move(*model);
     query_.answer = Answer::Sat;
     query_.solver = "evaluation";

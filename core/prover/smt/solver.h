@@ -33,7 +33,7 @@ class Inquiry {
   // Runs rounds for as long as it is open and there is time.
   Answer settle(const Deadline& deadline);
   // Tries a few inputs without a solver.
-  void try_guesses();
+  void try_guesses(const Deadline& deadline);
 
   // Whether another round could bring an answer.
   bool is_open() const { return answer() == Answer::Unknown && !solvers_.empty(); }

@@ -40,6 +40,7 @@ class Term {
   Term() = default;
   explicit Term(const Node* node) : node_(node) {}
 
+  const Node& node() const { return *node_; }
   const Node* operator->() const { return node_; }
   Term operator[](std::size_t position) const;
   explicit operator bool() const = delete;

@@ -105,6 +105,11 @@ Term overflows(Op op, Term a, Term b, bool is_signed) {
   return signed_less(exact, widen(~highest)) | signed_less(widen(highest), exact);
 }
 
+Term is_far(Term offset) {
+  constexpr std::int64_t kReach = std::int64_t{1} << 32;
+  return signed_less(offset, offset.like(-kReach)) | signed_less(offset.like(kReach), offset);
+}
+
 Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits) {
   Term is_unset = machine.pool().truth(false);
   for (const Scalar& operand : operands) {
@@ -154,6 +159,12 @@ Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Sca
   if (!a.block.is_zero() || !b.block.is_zero()) {
     machine.check_comparable(a, b, instruction);
     if (instruction.isSigned()) throw Unmodelled{"it computes with an address"};
+    if (instruction.isRelational()) {
+      // A pointer just before its block still compares below it.
+      result = ite(equal(a.block, kNoBlock), result, holds(instruction.getSignedPredicate(), a.bits, b.bits));
+      machine.doubt_if(nonzero(a.block) & (is_far(a.bits) | is_far(b.bits)),
+                       "it may compare a pointer that is far out of bounds");
+    }
     const Term if_apart = machine.pool().truth(instruction.getPredicate() == llvm::CmpInst::ICMP_NE);
     result = ite(equal(a.block, b.block), result, if_apart);
   }

@@ -54,7 +54,10 @@ Globals::Globals(const Both<Subject>& subjects, const Both<Program>& programs,
     }
     for (const llvm::GlobalVariable& variable : module.globals()) {
       if (inputs.contains(variable.getName().str())) {
-        if (variable.isConstant()) give_up(source_name(variable) + " is a constant in one version only");
+        const std::uint64_t size = machines[side].block(addresses_[side].at(&variable)).size;
+        if (variable.isConstant() || size != variable.getDataLayout().getTypeAllocSize(variable.getValueType())) {
+          give_up(source_name(variable) + " is not defined as its type says");
+        }
         continue;
       }
       const auto is_this = [&](const PublicGlobal& global) { return global.symbol == variable.getName(); };

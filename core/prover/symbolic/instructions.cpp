@@ -10,9 +10,6 @@ namespace {
 using llvm::cast;
 using llvm::Instruction;
 
-// Far beyond any block, yet too small for an offset to wrap round.
-constexpr std::int64_t kFarthestIndex = std::int64_t{1} << 32;
-
 Scalar allocate(Machine& machine, const llvm::AllocaInst& slot) {
   const std::optional<llvm::TypeSize> size = slot.getAllocationSize(slot.getDataLayout());
   if (!size) throw Unmodelled{"it has a local array of variable length"};
@@ -33,9 +30,7 @@ Scalar element_address(Machine& machine, const llvm::GetElementPtrInst& address,
     if (llvm::StructType* record = step.getStructTypeOrNull()) {
       offset = offset + offset.like(layout.getStructLayout(record)->getElementOffset(index.bits->value.getZExtValue()));
     } else {
-      const Term is_far =
-          signed_less(index.bits, offset.like(-kFarthestIndex)) | signed_less(offset.like(kFarthestIndex), index.bits);
-      machine.silent_fault_if(is_far, "it may form a pointer out of bounds");
+      machine.silent_fault_if(is_far(index.bits), "it may form a pointer out of bounds");
       offset = offset + index.bits * offset.like(step.getSequentialElementStride(layout));
     }
     ++step;

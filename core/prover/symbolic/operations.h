@@ -2,8 +2,6 @@
 // on the machine how it can go wrong, and throws Unmodelled if it is not one that the prover knows.
 #pragma once
 
-#include <optional>
-
 #include <llvm/IR/Instructions.h>
 
 #include "core/prover/symbolic/datum.h"
@@ -16,6 +14,8 @@ Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Sca
 Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a);
 // Whether Add, Sub or Mul gives another result than it would on unbounded integers.
 Term overflows(Op op, Term a, Term b, bool is_signed);
+// Whether an index or an offset is so far beyond any block that the address might wrap round.
+Term is_far(Term offset);
 // `bits`, as the result of a computation in which every bit of every operand may matter.
 Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits);
 

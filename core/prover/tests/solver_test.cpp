@@ -56,7 +56,7 @@ TEST_F(Solving, NothingIsAskedAfterTheDeadline) {
 
 TEST_F(Solving, AGuessNeverRefutes) {
   Inquiry inquiry("guess", "?", impossible);
-  inquiry.try_guesses();
+  inquiry.try_guesses(Deadline());
   EXPECT_EQ(inquiry.answer(), Answer::Unknown);
 }
 
