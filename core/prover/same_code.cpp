@@ -1,7 +1,8 @@
 // Rung 1. Equal code behaves equally, whatever it does, provided that the data it works on is laid out equally.
 #include <fmt/format.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/GlobalStatus.h>
 
 #include "core/ir/canonical.h"
 #include "core/model/layout.h"
@@ -16,6 +17,15 @@ using llvm::GlobalValue;
 
 constexpr std::size_t kLongestConstantText = 2048;
 
+bool is_only_read(const llvm::Value& address) {
+  return llvm::all_of(address.users(), [](const llvm::User* user) {
+    if (llvm::isa<llvm::GEPOperator>(user)) return is_only_read(*user);
+    if (llvm::isa<llvm::ICmpInst>(user))
+      return llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::ConstantPointerNull>);
+    return llvm::isa<llvm::LoadInst, llvm::MemTransferInst>(user);
+  });
+}
+
 // Whether it matters which global this is, and not only what it holds or does. Code elsewhere may write to it, or
 // compare a pointer with its address.
 bool has_identity(const GlobalValue& global, bool is_only_called) {
@@ -23,9 +33,7 @@ bool has_identity(const GlobalValue& global, bool is_only_called) {
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   if (variable == nullptr) return !is_only_called;
   if (!variable->isConstant()) return true;
-  llvm::GlobalStatus status;
-  return !variable->hasGlobalUnnamedAddr() &&
-         (llvm::GlobalStatus::analyzeGlobal(variable, status) || status.IsCompared);
+  return !variable->hasGlobalUnnamedAddr() && !is_only_read(*variable);
 }
 
 // The definitions that the root reaches, numbered in the order in which they are first named.

@@ -3,6 +3,7 @@
 
 #include "core/prover/rungs.h"
 #include "core/prover/smt/solver.h"
+#include "core/prover/smt/sweep.h"
 #include "core/prover/symbolic/abi.h"
 #include "core/prover/symbolic/globals.h"
 #include "core/prover/symbolic/outcomes.h"
@@ -11,6 +12,7 @@ namespace equiv::prover {
 namespace {
 
 constexpr Seconds kTimeForAGuess{1.5};
+constexpr Seconds kTimeForLemmas{2};
 // Once a proof is out of the question, a search for a better witness must leave time to replay one.
 constexpr Seconds kTimeAfterASetback{2};
 
@@ -38,7 +40,6 @@ struct Objection {
   enum class Kind { Divergence, Doubt, UnderFault, State };
 
   Kind kind;
-  Term goal;
   std::string complaint;
   Inquiry inquiry;
   bool is_replayable = false;  // the inquiry's model is a valid input
@@ -95,7 +96,7 @@ class Unrolling {
 
     const auto raise = [&](Objection::Kind kind, const char* name, const std::string& event, Term goal) {
       goal &= inputs_.is_meaningful();
-      objections_.push_back({kind, goal, "there is an input on which " + event,
+      objections_.push_back({kind, "there is an input on which " + event,
                              Inquiry(name, fmt::format("is there an input on which {}?", event), goal)});
     };
     raise(Doubt, "unmodelled", "either version does something that has no model", before.is_doubted | after.is_doubted);
@@ -115,13 +116,35 @@ class Unrolling {
       objection.inquiry.try_guesses(deadline_);
       examine(objection);
     }
+    simplify_objections();
     const auto needs_hearing = [&](const Objection& objection) { return is_worth_hearing(objection); };
     while (std::ranges::any_of(objections_, needs_hearing) && !deadline_.passed()) {
       for (Objection& objection : objections_) {
         if (!is_worth_hearing(objection)) continue;
+
         objection.inquiry.run_round(deadline_);
         examine(objection);
       }
+    }
+  }
+
+  void simplify_objections() {
+    std::vector<Objection*> open;
+    std::vector<Term> goals;
+    for (Objection& objection : objections_) {
+      if (!is_worth_hearing(objection)) continue;
+      open.push_back(&objection);
+      goals.push_back(objection.inquiry.goal());
+    }
+    Swept swept = sweep(goals, deadline_.within(std::min(kTimeForLemmas, deadline_.remaining() / 4)));
+    if (swept.lemmas.empty()) return;
+    for (Query& lemma : swept.lemmas) {
+      ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));
+    }
+    for (const auto& [objection, goal] : llvm::zip_equal(open, swept.goals)) {
+      const Query& query = objection->inquiry.query();
+      objection->inquiry = Inquiry(query.name, query.question, goal);
+      examine(*objection);
     }
   }
 
@@ -138,7 +161,7 @@ class Unrolling {
     if (!objection.is_upheld()) return;
     const auto narrowed = [&](Term condition) {
       const Query& query = objection.inquiry.query();
-      Inquiry inquiry(query.name, query.question, objection.goal & condition);
+      Inquiry inquiry(query.name, query.question, objection.inquiry.goal() & condition);
       inquiry.try_guesses(deadline_);
       return inquiry;
     };

@@ -40,6 +40,11 @@ void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before
 }
 void mark_use(llvm::Value& value, llvm::Instruction& before) { mark(kUse, {&value}, before); }
 
+bool commutes(const llvm::Instruction& instruction) {
+  const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction);
+  return comparison != nullptr ? comparison->isCommutative() : instruction.isCommutative();
+}
+
 bool is_pure(const llvm::Instruction& instruction) {
   if (const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) return !can_fault(*operation);
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {

@@ -122,7 +122,9 @@ class Sorter {
     if (const auto* real = dyn_cast<llvm::ConstantFP>(value)) return hash_value(real->getValue());
     if (const auto* argument = dyn_cast<llvm::Argument>(value)) return llvm::hash_value(argument->getArgNo());
     if (const auto* global = dyn_cast<llvm::GlobalValue>(value)) {
-      return global->hasGlobalUnnamedAddr() ? 0 : std::size_t{hash_value(global->getName())};
+      // A constant may have been renamed.
+      const auto* variable = dyn_cast<llvm::GlobalVariable>(global);
+      return variable != nullptr && variable->isConstant() ? 0 : std::size_t{hash_value(global->getName())};
     }
     return hashes_.lookup(value);
   }
@@ -146,7 +148,7 @@ class Sorter {
 
   // Also orders operands that commute.
   std::size_t hash_of_operands(Instruction& instruction) const {
-    if (instruction.isCommutative() && hash_of(instruction.getOperand(1)) < hash_of(instruction.getOperand(0))) {
+    if (commutes(instruction) && hash_of(instruction.getOperand(1)) < hash_of(instruction.getOperand(0))) {
       instruction.getOperandUse(0).swap(instruction.getOperandUse(1));
     }
     std::size_t hash = 0;

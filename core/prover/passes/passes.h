@@ -40,6 +40,7 @@ void put_in_order(llvm::Function& function);
 // classes.cpp
 bool is_pure(const llvm::Instruction& instruction);
 bool is_probe(const llvm::Instruction& instruction);
+bool commutes(const llvm::Instruction& instruction);
 bool is_marker(const llvm::GlobalValue& global);
 bool is_check_marker(const llvm::Instruction& instruction);
 bool is_use_marker(const llvm::Instruction& instruction);

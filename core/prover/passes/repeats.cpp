@@ -30,7 +30,7 @@ llvm::Value* recall(Instruction& instruction, Remembered& memory) {
 
 bool compute_the_same(const Instruction& a, const Instruction& b) {
   if (a.isIdenticalTo(&b)) return true;
-  if (!a.isCommutative() || !a.isSameOperationAs(&b) || !a.hasSameSubclassOptionalData(&b)) return false;
+  if (!commutes(a) || !a.isSameOperationAs(&b) || !a.hasSameSubclassOptionalData(&b)) return false;
   return a.getOperand(0) == b.getOperand(1) && a.getOperand(1) == b.getOperand(0) &&
          std::equal(a.op_begin() + 2, a.op_end(), b.op_begin() + 2);
 }

@@ -4,10 +4,13 @@
 
 #include <llvm/ADT/SmallVector.h>
 
+#include "core/model/contract.h"
+
 namespace equiv::prover {
 namespace {
 
-constexpr int kGuesses = 12;
+// Small numbers come first, since they make the plainest witnesses.
+constexpr std::array kSampleWidths{0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64};
 
 }  // namespace
 
@@ -43,18 +46,16 @@ llvm::APInt Model::value_from_parts(Term term) const {
   return compute(term.node(), operands);
 }
 
-std::optional<Model> guess_model(Term goal, const Deadline& deadline) {
-  std::vector<Term> variables = subterms(goal);
-  std::erase_if(variables, [](Term term) { return !term.is(Op::Variable); });
+std::vector<Model> sample_models(llvm::ArrayRef<Term> terms) {
+  std::vector<Term> variables = subterms(terms);
+  std::erase_if(variables, [](Term part) { return !part.is(Op::Variable); });
   std::mt19937_64 random;
-  for (int guess = 0; guess < kGuesses && !deadline.passed(); ++guess) {
-    // Small numbers come first, since they make the plainest witnesses.
-    const std::uint64_t mask = (std::uint64_t{1} << (guess * guess / 2)) - 1;
-    Model model;
-    for (const Term variable : variables) model.assign(variable->name, llvm::APInt(64, random() & mask));
-    if (model.satisfies(goal)) return model;
+  std::vector<Model> samples;
+  for (const unsigned width : kSampleWidths) {
+    Model& model = samples.emplace_back();
+    for (const Term variable : variables) model.assign(variable->name, llvm::APInt(64, random() & low_mask(width)));
   }
-  return std::nullopt;
+  return samples;
 }
 
 }  // namespace equiv::prover

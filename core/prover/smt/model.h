@@ -2,13 +2,12 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 
 #include "core/prover/smt/term.h"
-#include "core/system/deadline.h"
 
 namespace equiv::prover {
 
@@ -27,7 +26,7 @@ class Model {
   mutable llvm::DenseMap<std::uint32_t, llvm::APInt> computed_;  // by the id of a term
 };
 
-// Tries a few fixed assignments, which is far cheaper than starting a solver. Failing shows nothing.
-std::optional<Model> guess_model(Term goal, const Deadline& deadline);
+// A few fixed assignments to the variables of some terms. Trying them is far cheaper than starting a solver.
+std::vector<Model> sample_models(llvm::ArrayRef<Term> terms);
 
 }  // namespace equiv::prover

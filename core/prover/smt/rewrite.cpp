@@ -135,4 +135,17 @@ Term sign_extend(Term a, unsigned width) {
   return a->pool->intern({.op = Op::SignExtend, .width = width, .operands = {a}});
 }
 
+Term with_operands(Term term, const std::array<Term, 3>& operands) {
+  if (operands == term->operands) return term;
+  const auto& [a, b, c] = operands;
+  switch (term->op) {
+    case Op::Not: return ~a;
+    case Op::Ite: return ite(a, b, c);
+    case Op::Extract: return extract(a, term->low_bit, term.width());
+    case Op::Concat: return concat(a, b);
+    case Op::SignExtend: return sign_extend(a, term.width());
+    default: return apply(term->op, a, b);
+  }
+}
+
 }  // namespace equiv::prover

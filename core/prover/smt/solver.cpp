@@ -54,10 +54,13 @@ Inquiry::Inquiry(std::string name, std::string question, Term goal, std::vector<
 
 void Inquiry::try_guesses(const Deadline& deadline) {
   if (answer() != Answer::Unknown) return;
-  if (auto model = guess_model(goal_, deadline)) {
-    model_ = std::move(*model);
+  for (Model& model : sample_models(goal_)) {
+    if (deadline.passed()) return;
+    if (!model.satisfies(goal_)) continue;
+    model_ = std::move(model);
     query_.answer = Answer::Sat;
     query_.solver = "evaluation";
+    return;
   }
 }
 

@@ -37,6 +37,7 @@ class Inquiry {
 
   // Whether another round could bring an answer.
   bool is_open() const { return answer() == Answer::Unknown && !solvers_.empty(); }
+  Term goal() const { return goal_; }
   Answer answer() const { return query_.answer; }
   const Query& query() const { return query_; }
   // After Answer::Sat, values that have been checked to satisfy the goal.

@@ -67,13 +67,14 @@ Term TermPool::intern(const Expression& expression) {
   return term;
 }
 
-std::vector<Term> subterms(Term root) {
-  std::vector<Term> found{root};
-  llvm::DenseSet<std::uint32_t> seen{root->id};
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (const Term part : found[next]->parts()) {
-      if (seen.insert(part->id).second) found.push_back(part);
-    }
+std::vector<Term> subterms(llvm::ArrayRef<Term> roots) {
+  std::vector<Term> found;
+  llvm::DenseSet<std::uint32_t> seen;
+  for (llvm::SmallVector<Term> pending(roots); !pending.empty();) {
+    const Term next = pending.pop_back_val();
+    if (!seen.insert(next->id).second) continue;
+    found.push_back(next);
+    pending.append(next->parts().begin(), next->parts().end());
   }
   std::ranges::sort(found, {}, [](Term term) { return term->id; });
   return found;

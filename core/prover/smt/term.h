@@ -17,6 +17,7 @@
 #include <vector>
 
 #include <llvm/ADT/APInt.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -146,8 +147,11 @@ Term concat(Term high, Term low);
 Term zero_extend(Term a, unsigned width);
 Term sign_extend(Term a, unsigned width);
 
-// `root` and all that it is made of, each once, operands first.
-std::vector<Term> subterms(Term root);
+// The same operation on other operands.
+Term with_operands(Term term, const std::array<Term, 3>& operands);
+
+// The roots and all that they are made of, each once, operands first.
+std::vector<Term> subterms(llvm::ArrayRef<Term> roots);
 
 // The value of an operation on these values of its operands.
 llvm::APInt compute(const Expression& expression, std::span<const llvm::APInt> operands);

@@ -49,8 +49,10 @@ class ArgumentList {
  private:
   [[noreturn]] static void reject() { give_up("its arguments are passed in a way that has no model"); }
 
-  // Only the name that Clang gives it tells a struct that holds one pointer from a pointer to a struct.
-  static bool is_piece(const llvm::Argument& argument) { return argument.getName().contains(".coerce"); }
+  // A piece of a struct may hold padding, so Clang never marks it noundef, as it does every pointer to a struct.
+  static bool is_piece(const llvm::Argument& argument) {
+    return !argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.hasByValAttr();
+  }
 
   const llvm::Argument& next() const {
     if (values_.size() >= function_.arg_size()) reject();

@@ -53,11 +53,14 @@ std::vector<Datum> merge(Machine& machine, std::vector<Arrival> arrivals) {
 
 // Whether the value is a struct packed for the calling convention, whose padding may well be uninitialised.
 bool is_packed_struct(const llvm::Value& value) {
+  if (value.getType()->isAggregateType()) return true;
   const auto* load = dyn_cast<llvm::LoadInst>(&value);
-  const auto* slot =
-      load == nullptr ? nullptr : dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
-  return value.getType()->isAggregateType() ||
-         (slot != nullptr && (slot->getAllocatedType()->isStructTy() || slot->getName().contains("coerce")));
+  if (load == nullptr) return false;
+  const auto* slot = dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
+  if (slot == nullptr) return false;
+  const llvm::DataLayout& layout = load->getDataLayout();
+  return layout.getTypeStoreSize(load->getType()) == layout.getTypeStoreSize(slot->getAllocatedType()) &&
+         (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), llvm::IsaPred<llvm::MemCpyInst>));
 }
 
 // One call of one function.
@@ -92,8 +95,7 @@ class Frame {
     if (parameter.hasByValAttr()) {
       const std::uint64_t size = parameter.getPassPointeeByValueCopySize(function_.getDataLayout());
       if (size > kLargestBlock) throw Unmodelled{"it passes a very large struct by value"};
-      const BlockId id =
-          machine_.add_block({.kind = Block::Kind::Local, .name = parameter.getName().str(), .size = size});
+      const BlockId id = machine_.add_block({.kind = Block::Kind::Local, .name = "a parameter", .size = size});
       const Scalar copy = Scalar::pointer(machine_.pool(), id);
       machine_.start_lifetime(id);
       machine_.copy(copy, value.front(), size);
@@ -252,9 +254,10 @@ class Frame {
 
   void run_return(const llvm::Value* returned) {
     const Datum result = returned != nullptr ? value_of(*returned) : Datum();
-    if (depth_ > 0 && returned != nullptr && !is_packed_struct(*returned)) {
+    if (depth_ > 0 && function_.hasRetAttribute(llvm::Attribute::NoUndef)) {
+      for (const Scalar& part : result) machine_.crash_if_unset(part);
+    } else if (depth_ > 0 && returned != nullptr && !is_packed_struct(*returned)) {
       // C allows this if the caller ignores the result, and MemorySanitizer does not.
-      if (function_.hasRetAttribute(llvm::Attribute::NoUndef)) machine_.crash_if_unset(result.front());
       machine_.silent_fault_if(nonzero(result.front().unset), source_name(function_) + " may return no value");
     }
     if (!machine_.path.is_dead()) returns_.push_back({machine_.path, {result}});

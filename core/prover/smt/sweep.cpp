@@ -1,0 +1,80 @@
+#include "core/prover/smt/sweep.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/DenseSet.h>
+
+#include "core/prover/smt/solver.h"
+
+namespace equiv::prover {
+namespace {
+
+constexpr std::size_t kMostTerms = 20'000;
+constexpr Seconds kTimeForALemma{0.4};
+
+bool is_hard(Term term) {
+  const bool is_product_or_quotient = llvm::is_contained({Op::Mul, Op::UDiv, Op::URem, Op::SDiv, Op::SRem}, term->op);
+  return is_product_or_quotient && !(term[1].is_constant() && term[1]->value.isPowerOf2());
+}
+
+class Sweeper {
+ public:
+  Sweeper(std::vector<Model> samples, const Deadline& deadline) : deadline_(deadline), samples_(std::move(samples)) {}
+
+  // An earlier term that is proved equal to this one, or else this one.
+  Term representative_of(Term term) {
+    if (term.is_constant() || std::ranges::count(seen_, term) > 0) return term;
+    for (const Term earlier : seen_) {
+      if (!deadline_.passed() && look_alike(earlier, term) && are_proved_equal(earlier, term)) return earlier;
+    }
+    seen_.push_back(term);
+    return term;
+  }
+
+  std::vector<Query> lemmas;
+
+ private:
+  bool look_alike(Term a, Term b) const {
+    return a.width() == b.width() && std::ranges::all_of(samples_, [&](const Model& m) { return m[a] == m[b]; });
+  }
+
+  bool are_proved_equal(Term a, Term b) {
+    Inquiry inquiry(fmt::format("lemma-{}-{}", a->id, b->id), "is there an input on which two operands differ?",
+                    ~equal(a, b));
+    const Answer answer = inquiry.settle(deadline_.within(kTimeForALemma));
+    if (answer == Answer::Unsat) lemmas.push_back(inquiry.query());
+    if (answer == Answer::Sat) samples_.push_back(inquiry.model());
+    return answer == Answer::Unsat;
+  }
+
+  const Deadline& deadline_;
+  std::vector<Model> samples_;
+  std::vector<Term> seen_;
+};
+
+}  // namespace
+
+Swept sweep(const std::vector<Term>& goals, const Deadline& deadline) {
+  const std::vector<Term> terms = subterms(goals);
+  if (terms.size() > kMostTerms) return {goals};
+  llvm::DenseSet<std::uint32_t> operands;
+  for (const Term term : terms) {
+    if (!is_hard(term)) continue;
+    for (const Term part : term->parts()) operands.insert(part->id);
+  }
+
+  Sweeper sweeper(sample_models(goals), deadline);
+  llvm::DenseMap<std::uint32_t, Term> replacements;
+  for (const Term term : terms) {
+    std::array<Term, 3> parts;
+    std::ranges::transform(term->parts(), parts.begin(), [&](Term part) { return replacements.at(part->id); });
+    const Term rebuilt = with_operands(term, parts);
+    replacements[term->id] = operands.contains(term->id) ? sweeper.representative_of(rebuilt) : rebuilt;
+  }
+  Swept swept{.lemmas = std::move(sweeper.lemmas)};
+  for (const Term goal : goals) swept.goals.push_back(replacements.at(goal->id));
+  return swept;
+}
+
+}  // namespace equiv::prover
