@@ -1,0 +1,195 @@
+#include "gate/changes.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "core/model/layout.h"
+#include "core/model/obstacle.h"
+#include "core/model/text.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::Node;
+
+// One definition in the source. One in a header is compiled in several units, perhaps differently.
+using Instances = std::vector<const Node*>;
+
+const Function& function_of(const Node* node) { return node->definition->function; }
+const Function& function_of(const Instances& instances) { return function_of(instances.front()); }
+
+bool is_called(const Function& function, const std::string& name) {
+  return function.name == name || function.name.ends_with("::" + name);
+}
+
+std::vector<Instances> definitions_of(const probe::Program& program) {
+  std::map<std::pair<std::string, std::string>, Instances> grouped;
+  for (const Node* node : program.entries())
+    grouped[{function_of(node).file, function_of(node).symbol}].push_back(node);
+  std::vector<Instances> definitions;
+  for (auto& [key, instances] : grouped) definitions.push_back(std::move(instances));
+  return definitions;
+}
+
+// Takes out of `unpaired` the definitions whose key exactly one on each side has.
+template <class Key>
+void pair_by(Key key_of, Both<std::vector<Instances>>& unpaired, std::vector<Both<Instances>>& pairs) {
+  std::map<std::string, Both<std::vector<Instances*>>> by_key;
+  for (const Side side : kSides) {
+    for (Instances& instances : unpaired[side]) by_key[key_of(function_of(instances))][side].push_back(&instances);
+  }
+  for (const auto& [key, found] : by_key) {
+    if (key.empty() || found.before.size() != 1 || found.after.size() != 1) continue;
+    pairs.push_back({std::exchange(*found.before.front(), {}), std::exchange(*found.after.front(), {})});
+  }
+  for (const Side side : kSides) std::erase(unpaired[side], Instances());
+}
+
+bool is_affected(const Both<const Node*>& nodes) {
+  return nodes.before->fingerprint != nodes.after->fingerprint ||
+         !layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
+                        {shapes_of(*nodes.before), shapes_of(*nodes.after)});
+}
+
+const Node* in_same_unit(const Instances& instances, const Node* node) {
+  const auto found =
+      std::ranges::find(instances, node->index->unit.label, [](const Node* other) { return other->index->unit.label; });
+  return found != instances.end() ? *found : instances.front();
+}
+
+class CauseFinder {
+ public:
+  explicit CauseFinder(const probe::Program& before) {
+    for (const Node& node : before.graph().nodes()) {
+      fingerprints_.insert(node.fingerprint);
+      earlier_.emplace(node.identity(), &node);
+    }
+  }
+
+  std::vector<std::string> chain_from(const Both<const Node*>& nodes) const {
+    if (is_edited(*nodes.before, *nodes.after)) return {};
+    std::vector<std::pair<const Node*, std::vector<std::string>>> queue{{nodes.after, {}}};
+    std::set<const Node*> seen{nodes.after};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      for (const Node* successor : queue[next].first->successors) {
+        if (fingerprints_.contains(successor->fingerprint) || !seen.insert(successor).second) continue;
+        std::vector<std::string> chain = queue[next].second;
+        if (successor->symbol->is_anonymous) return chain;
+        chain.push_back(successor->readable_name());
+        const auto was = earlier_.find(successor->identity());
+        if (was == earlier_.end() || is_edited(*was->second, *successor)) return chain;
+        queue.emplace_back(successor, std::move(chain));
+      }
+    }
+    return {};
+  }
+
+ private:
+  static bool is_edited(const Node& before, const Node& after) { return before.symbol->digest != after.symbol->digest; }
+
+  std::set<std::string> fingerprints_;
+  std::map<std::string, const Node*> earlier_;
+};
+
+class Finder {
+ public:
+  Finder(const Both<const probe::Program*>& programs, const Selection& selection)
+      : programs_(programs), selection_(selection), causes_(*programs.before) {}
+
+  ChangeSet find() && {
+    auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
+    require_named_functions(unpaired);
+    for (const Side side : kSides)
+      std::erase_if(unpaired[side], [&](const Instances& one) { return !is_named(function_of(one), side); });
+
+    // In order of certainty: the same place; moved to another file; a changed signature; renamed, by the user's word.
+    std::vector<Both<Instances>> pairs;
+    pair_by([](const Function& f) { return f.file + ':' + f.symbol; }, unpaired, pairs);
+    pair_by([](const Function& f) { return f.symbol; }, unpaired, pairs);
+    pair_by([](const Function& f) { return f.is_instantiation ? "" : f.name; }, unpaired, pairs);
+    if (!selection_.new_function.empty()) pair_by([](const Function&) { return "the one"; }, unpaired, pairs);
+
+    for (const Both<Instances>& pair : pairs) add_pair(pair);
+    for (const Side side : kSides) {
+      for (const Instances& instances : unpaired[side]) add_unpaired(instances, side);
+    }
+    std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return change.cause.size(); });
+    return std::move(changes_);
+  }
+
+ private:
+  bool is_named(const Function& function, Side side) const {
+    if (side == Side::New && !selection_.new_function.empty()) return is_called(function, selection_.new_function);
+    return selection_.functions.empty() || std::ranges::any_of(selection_.functions, [&](const std::string& name) {
+             return is_called(function, name);
+           });
+  }
+
+  void require_named_functions(const Both<std::vector<Instances>>& definitions) const {
+    const auto may_have = [&](Side side, const std::string& name) {
+      return std::ranges::any_of(definitions[side],
+                                 [&](const Instances& one) { return is_called(function_of(one), name); }) ||
+             std::ranges::any_of(programs_[side]->units(), [&](const auto& index) {
+               return !index->error.empty() &&
+                      mentions(programs_[side]->tree().text(index->unit.path), identifier_of(name));
+             });
+    };
+    const std::string& renamed = selection_.new_function;
+    if (!renamed.empty() && !may_have(Side::New, renamed))
+      throw SetupError("the new version defines no function " + renamed);
+    for (const std::string& name : selection_.functions) {
+      if (may_have(Side::Old, name) || (renamed.empty() && may_have(Side::New, name))) continue;
+      throw SetupError(
+          (renamed.empty() ? "neither version defines a function " : "the old version defines no function ") + name);
+    }
+  }
+
+  void add_pair(const Both<Instances>& pair) {
+    const Function& was = function_of(pair.before);
+    const Function& is = function_of(pair.after);
+    if (!selection_.has_path(was.file) && !selection_.has_path(is.file)) return;
+    if (was.is_public != is.is_public && selection_.new_function.empty())
+      (was.is_public ? changes_.removed : changes_.added).push_back(was.is_public ? was : is);
+    std::set<std::pair<std::string, std::string>> listed;
+    for (const Node* after : pair.after) {
+      const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
+      if (!is_affected(nodes) && !selection_.even_if_unaffected) continue;
+      if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
+      changes_.affected.push_back({nodes, causes_.chain_from(nodes)});
+      if (is.kind == Function::Kind::Template) return;
+    }
+  }
+
+  void add_unpaired(const Instances& instances, Side side) {
+    const Function& function = function_of(instances);
+    if (!function.is_public || function.is_instantiation || !selection_.has_path(function.file)) return;
+    if (function.kind == Function::Kind::Initialiser && instances.front()->links.empty()) return;
+    // It may well be there still, in a file that no longer compiles; that file is reported instead.
+    const std::string& unit = instances.front()->index->unit.label;
+    const auto hides_it = [&](const auto& index) { return !index->error.empty() && index->unit.label == unit; };
+    if (std::ranges::none_of(programs_[other(side)]->units(), hides_it))
+      (side == Side::Old ? changes_.removed : changes_.added).push_back(function);
+  }
+
+  const Both<const probe::Program*>& programs_;
+  const Selection& selection_;
+  CauseFinder causes_;
+  ChangeSet changes_;
+};
+
+}  // namespace
+
+bool Selection::has_path(const fs::path& file) const {
+  return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
+           const fs::path rest = file.lexically_relative(path);
+           return !rest.empty() && *rest.begin() != "..";
+         });
+}
+
+ChangeSet find_changes(const Both<const probe::Program*>& programs, const Selection& selection) {
+  return Finder(programs, selection).find();
+}
+
+}  // namespace equiv::gate

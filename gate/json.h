@@ -1,0 +1,19 @@
+// JSON as equiv writes it for people and scripts: keys in the order given, and never invalid UTF-8.
+#pragma once
+
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+namespace equiv::gate {
+
+using Json = nlohmann::ordered_json;
+
+inline std::string written(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,102 @@
+// The report for scripts. Keys may be added, but never renamed or dropped: see docs/reports.md.
+#include <algorithm>
+#include <cmath>
+
+#include "core/verdict/impact.h"
+#include "gate/json.h"
+#include "gate/policy.h"
+#include "gate/report.h"
+
+namespace equiv::gate {
+namespace {
+
+constexpr int kSchema = 1;
+
+double rounded(Seconds span) { return std::round(span.count() * 1000) / 1000; }
+
+Json json_of(const Function& function) {
+  return {{"function", function.name},
+          {"signature", function.signature},
+          {"file", function.file},
+          {"line", function.line},
+          {"public", function.is_public}};
+}
+
+Json json_of(const LowerBound& share) {
+  return {{"method", "lower-bound"}, {"diverging", std::to_string(share.witnesses)}};
+}
+
+Json json_of(const ExactShare& share) {
+  return {{"method", "exact"}, {"diverging", share.diverging().str()}, {"total", share.total().str()}};
+}
+
+Json json_of(const SampledShare& share) {
+  return {{"method", "interval"},
+          {"diverging", std::to_string(share.diverging())},
+          {"samples", std::to_string(share.samples())},
+          {"low", share.low()},
+          {"high", share.high()}};
+}
+
+Json json_of(const Impact& impact) {
+  Json json = std::visit([](const auto& share) { return json_of(share); }, impact.share());
+  json["domain"] = impact.domain();
+  return json;
+}
+
+Json evidence_of(const Result& result) {
+  if (const Witness* witness = result.verdict.witness()) {
+    const auto& [input, outcomes] = witness->account();
+    const Json shown{
+        {"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", result.evidence.string()}};
+    return {{"kind", name_of(witness->kind())},
+            {"witnesses", Json::array({shown})},
+            {"impact", json_of(Impact("valid inputs", LowerBound{1}))}};
+  }
+  if (const Certificate* certificate = result.verdict.certificate()) {
+    const ProofRecord& record = certificate->record();
+    return {{"scope", record.bound ? "bounded" : "all-inputs"},
+            {"bound", or_null(record.bound)},
+            {"method", record.method},
+            {"assumptions", record.assumptions},
+            {"certificate", result.evidence.string()}};
+  }
+  const auto& [reason, detail] = *result.verdict.obstacle();
+  return {{"reason", name_of(reason)}, {"detail", detail}, {"next", advice_for(reason)}};
+}
+
+Json json_of(const Result& result, const Report& report) {
+  Json json =
+      result.function
+          ? json_of(*result.function)
+          : Json{{"function", nullptr}, {"signature", nullptr}, {"file", result.file}, {"line", 1}, {"public", true}};
+  json["verdict"] = result.verdict.name();
+  json.update(evidence_of(result));
+  json["cause"] = result.cause.empty() ? Json() : Json{{"name", result.cause.back()}, {"chain", result.cause}};
+  if (!result.is_public()) json["harmless"] = is_harmless(result, report);
+  json["stats"] = {{"executions", result.stats.executions},
+                   {"hunt_seconds", rounded(result.stats.hunting)},
+                   {"prove_seconds", rounded(result.stats.proving)}};
+  return json;
+}
+
+}  // namespace
+
+std::string as_json(const Report& report) {
+  Json json{{"schema", kSchema}, {"old", report.versions.before}, {"new", report.versions.after}};
+  for (const char* list : {"results", "added", "removed", "unchecked"}) json[list] = Json::array();
+  for (const Result* result : in_reading_order(report)) json["results"].push_back(json_of(*result, report));
+  for (const Function& function : report.added) json["added"].push_back(json_of(function));
+  for (const Function& function : report.removed) json["removed"].push_back(json_of(function));
+  for (const auto& [file, line, reason] : report.unchecked) {
+    json["unchecked"].push_back({{"file", file}, {"line", line > 0 ? Json(line) : Json()}, {"reason", reason}});
+  }
+  json["skipped"] = report.skipped;
+  json["notes"] = report.notes;
+  json["summary"] = {{"diverges", report.count("DIVERGES")},
+                     {"equivalent", report.count("EQUIVALENT")},
+                     {"unknown", report.count("UNKNOWN")}};
+  return written(json);
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,172 @@
+#include "gate/judge.h"
+
+#include <future>
+
+#include <fmt/format.h>
+
+#include "core/contract/derive.h"
+#include "core/prover/prover.h"
+#include "core/system/parallel.h"
+#include "harness/dictionary.h"
+#include "harness/hunter.h"
+
+namespace equiv::gate {
+namespace {
+
+using harness::HuntResult;
+
+// Most proofs are done by then, and nothing need be compiled.
+constexpr Seconds kProversHeadStart(0.15);
+// Compiling and replaying are not charged to the budget, but they too must end.
+constexpr Seconds kOverhead(120);
+
+harness::Isolation isolation_of(const Settings& settings) {
+  return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
+}
+
+std::string in_words(std::uint64_t calls) {
+  if (calls >= 1'000'000) return fmt::format("{:.1f} million calls", static_cast<double>(calls) / 1e6);
+  return fmt::format("{} call{}", calls, calls == 1 ? "" : "s");
+}
+
+// One of the two efforts, as the other sees it.
+class Effort {
+ public:
+  Deadline until_stopped(const Deadline& deadline) const { return deadline.stopped_by(stop_.get_token()); }
+  void finish() { done_.set_value(); }
+  void wait_for(Seconds span) const { is_done_.wait_for(span); }
+  void stop_within(Seconds grace) {
+    wait_for(grace);
+    stop_.request_stop();
+  }
+
+ private:
+  std::stop_source stop_;
+  std::promise<void> done_;
+  std::shared_future<void> is_done_ = done_.get_future();
+};
+
+class Race {
+ public:
+  Race(const Case& opened, const Settings& settings, harness::Workshop& workshop, const std::vector<std::string>& tests)
+      : case_(opened),
+        settings_(settings),
+        tests_(tests),
+        deadline_(settings.deadline.within(settings.budget + kOverhead)) {
+    if (!opened.why_not_runnable) rig_.emplace(workshop, opened.subjects, *opened.contract, isolation_of(settings));
+  }
+
+  Verdict run(Stats& stats) {
+    parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : hunt(); });
+    stats.executions = hunted_.executions + confirmed_.executions;
+    stats.hunting = hunted_.searching;
+
+    // A replayed witness is a fact, and outranks any proof.
+    const bool prover_did_better =
+        confirmed_.witness && harness::kinds_above(hunted_.witness).contains(confirmed_.witness->kind());
+    if (auto& witness = (prover_did_better ? confirmed_ : hunted_).witness)
+      return Verdict::diverges(std::move(*witness));
+    if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
+    return Verdict::unknown(explain());
+  }
+
+ private:
+  // How long the other effort gets to find a more telling witness than this.
+  Seconds grace_after(const Witness& witness) const {
+    return witness.kind() == Divergence::Result ? Seconds::zero() : settings_.budget / 10;
+  }
+
+  void prove(Stats& stats) {
+    const Deadline deadline = proving_.until_stopped(deadline_);
+    const Function::Kind kind = case_.subjects.after.function.kind;
+    if (settings_.proves && kind != Function::Kind::Template && kind != Function::Kind::Initialiser) {
+      const Stopwatch stopwatch;
+      attempt_ =
+          prover::prove(case_.subjects, case_.contract ? &*case_.contract : nullptr, deadline.within(settings_.budget));
+      stats.proving = stopwatch.elapsed();
+    }
+    if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
+    if (rig_ && !attempt_.candidates.empty())
+      confirmed_ = harness::Hunter(*rig_).confirm(attempt_.candidates, deadline);
+    proving_.finish();
+    if (confirmed_.witness) hunting_.stop_within(grace_after(*confirmed_.witness));
+  }
+
+  void hunt() {
+    const Deadline deadline = hunting_.until_stopped(deadline_);
+    if (rig_ && settings_.hunts) proving_.wait_for(kProversHeadStart);
+    if (rig_ && settings_.hunts && !deadline.passed()) {
+      hunted_ = harness::Hunter(*rig_).hunt({.dictionary = harness::mine_dictionary(case_.subjects, tests_),
+                                             .wanted = harness::kinds_above(std::nullopt),
+                                             .seed = settings_.seed,
+                                             .seconds = settings_.budget.count(),
+                                             .linger_seconds = settings_.budget.count() / 10},
+                                            deadline);
+    }
+    hunting_.finish();
+    if (hunted_.witness) proving_.stop_within(2 * grace_after(*hunted_.witness));
+  }
+
+  Obstacle explain() const {
+    const std::string not_proved = attempt_.obstacle.detail.empty() ? "" : "; not proved: " + attempt_.obstacle.detail;
+    if (attempt_.obstacle.reason == Reason::DiffersUnderFault) {
+      const bool can_show =
+          rig_ && !attempt_.candidates.empty() && rig_->inputs().accepts(attempt_.candidates.front().input);
+      return {Reason::DiffersUnderFault,
+              attempt_.obstacle.detail +
+                  (can_show ? ", as with " + rig_->inputs().print(attempt_.candidates.front().input) : "")};
+    }
+    if (case_.why_not_runnable)
+      return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : "")};
+    if (settings_.deadline.passed()) return {Reason::Timeout, "the run's time was up before it was decided"};
+    if (hunted_.obstacle) return *hunted_.obstacle;
+    if (confirmed_.obstacle) return *confirmed_.obstacle;
+    return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off")};
+  }
+
+  std::string hunt_in_words() const {
+    if (!settings_.hunts) return "the hunt was switched off";
+    if (hunted_.completions > 0) return "no difference in " + in_words(hunted_.executions);
+    return fmt::format("in {}, the two versions never both came to a defined end", in_words(hunted_.executions));
+  }
+
+  const Case& case_;
+  const Settings& settings_;
+  const std::vector<std::string>& tests_;
+  const Deadline deadline_;
+  std::optional<harness::Rig> rig_;
+  Effort proving_;
+  Effort hunting_;
+  prover::Attempt attempt_;
+  HuntResult confirmed_;  // of the prover's candidates
+  HuntResult hunted_;
+};
+
+}  // namespace
+
+Case Judge::open(Both<Subject> subjects) {
+  Case opened{.subjects = std::move(subjects)};
+  auto derived = contract::derive(opened.subjects);
+  if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
+    opened.why_not_runnable = std::move(*obstacle);
+    return opened;
+  }
+  opened.contract = std::get<Contract>(std::move(derived));
+  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, isolation_of(settings_));
+  for (const Side side : kSides) {
+    if (!opened.why_not_runnable) workshop_.announce(opened.subjects[side]);
+  }
+  return opened;
+}
+
+Verdict Judge::decide(const Case& opened, Stats& stats) {
+  if (settings_.deadline.passed())
+    return Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"});
+  try {
+    return Race(opened, settings_, workshop_, tests_).run(stats);
+  } catch (const std::exception& failure) {
+    return Verdict::unknown({Reason::InternalError, failure.what()});
+  }
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,61 @@
+// All that a run found, ready to be written in any format.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/function.h"
+#include "core/system/deadline.h"
+#include "core/system/files.h"
+#include "core/verdict/verdict.h"
+
+namespace equiv::gate {
+
+struct Stats {
+  std::uint64_t executions = 0;
+  Seconds hunting{};
+  Seconds proving{};
+};
+
+struct Result {
+  std::optional<Function> function;  // none for a file that could not be analysed
+  std::string file;
+  Verdict verdict;
+  Stats stats;
+  std::vector<std::string> cause;
+  fs::path evidence;  // the witness file, or the certificate's folder
+  bool was_runnable = false;
+  std::vector<std::size_t> public_callers;  // of an internal function, as positions among the results
+
+  bool is_public() const { return !function || function->is_public; }
+};
+
+// Changed library code that was not compiled.
+struct Unchecked {
+  std::string file;
+  std::uint32_t line = 0;  // 0 for the whole file
+  std::string reason;      // inactive-branch, assembly or submodule
+};
+
+struct Report {
+  Both<std::string> versions;
+  std::vector<Result> results;
+  std::vector<Function> added;
+  std::vector<Function> removed;
+  std::vector<Unchecked> unchecked;
+  std::vector<std::string> skipped;  // changed tests, examples and vendored code
+  std::vector<std::string> notes;
+  Seconds elapsed{};
+
+  std::size_t count(std::string_view verdict) const;
+};
+
+// DIVERGES first, then UNKNOWN, then EQUIVALENT; public before internal; then by place.
+std::vector<const Result*> in_reading_order(const Report& report);
+
+std::string as_text(const Report& report, bool in_colour);
+std::string as_json(const Report& report);
+
+}  // namespace equiv::gate

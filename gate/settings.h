@@ -1,0 +1,48 @@
+// What the user asked for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/flags.h"
+#include "core/system/deadline.h"
+#include "core/system/files.h"
+
+namespace equiv::gate {
+
+// Which part of a change to judge.
+struct Selection {
+  std::vector<std::string> functions;
+  std::string new_function;        // what the one function is called in the new version
+  std::vector<std::string> paths;  // relative to the root of the tree
+  bool even_if_unaffected = false;
+
+  bool has_path(const fs::path& file) const;
+};
+
+// What the exit status lets pass.
+struct Policy {
+  std::set<std::string> allowed;  // of unknown, fixed-fault, removed and unchecked
+  bool requires_all_inputs = false;
+};
+
+struct Settings {
+  Selection selection;
+  Policy policy;
+  Flags compile_flags;
+  Flags link_flags;
+  Seconds budget{10};  // for one function
+  Deadline deadline;   // for the run
+  unsigned jobs = 1;
+  std::uint64_t seed = 0;
+  fs::path cache;
+  fs::path out;
+  bool proves = true;
+  bool hunts = true;
+  bool uses_sandbox = true;
+};
+
+}  // namespace equiv::gate
