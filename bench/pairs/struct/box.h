@@ -1,0 +1,5 @@
+#pragma once
+
+struct box {
+  int left, top, right, bottom;
+};
