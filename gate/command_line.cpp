@@ -147,7 +147,7 @@ int run_command_line(std::vector<std::string> arguments) {
   Request request;
   CLI::App app("equiv shows what behaviour a change to C or C++ code has changed.", "equiv");
   app.footer(kFooter)->require_subcommand(0, 1)->set_version_flag("--version",
-                                                                 fmt::format("equiv {}", toolchain::equiv_version()));
+                                                                  fmt::format("equiv {}", toolchain::equiv_version()));
   add_diff(app, request);
   add_check(app, request);
   const Flags flags = take_compiler_flags(arguments);

@@ -74,6 +74,10 @@ void report_file(const Programs& programs, const Both<std::string>& file, Report
 bool may_be_affected(const Programs& programs, Side side, const Unit& unit,
                      const std::set<std::string>& changed_names) {
   if (programs[side]->tree().is_single_file() || unit.sources.empty()) return true;
+  // Vendored code is not judged itself, so it matters only if it has changed under the library.
+  if (programs[side]->tree().owner_of(unit.path) != Owner::Library) {
+    return programs.before->tree().digest(unit.path) != programs.after->tree().digest(unit.path);
+  }
   return std::ranges::any_of(unit.sources, [&](const auto& source) {
     if (programs[other(side)]->tree().digest(source.first) != source.second) return true;
     const std::string text = programs[side]->tree().text(source.first);

@@ -28,9 +28,12 @@ Flags compile_flags(const Unit& unit, Build build) {
   }
   switch (build) {
     case Build::Hunting:
-      append(flags,
-             {"-O1", "-fsanitize=fuzzer-no-link", "-fsanitize-coverage=trace-pc", "-fno-sanitize-coverage=stack-depth",
-              "-fsanitize-address-use-after-return=never", "-ftrivial-auto-var-init=pattern"});
+      // The optimiser would erase faults and blur comparisons; but without it, C++ spends its time in calls.
+      flags.emplace_back(unit.language == Language::C ? "-O0" : "-O1");
+      // Pruning would leave an empty loop with no edge on which to burn fuel.
+      append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=trace-pc,no-prune",
+                     "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",
+                     "-ftrivial-auto-var-init=pattern"});
       break;
     case Build::Address: flags.emplace_back("-O0"); break;
     case Build::Memory:
@@ -45,6 +48,7 @@ Flags compile_flags(const Unit& unit, Build build) {
 Flags hook_flags(const Subject& subject) {
   const auto is_used = [&](std::string_view name) { return subject.system_symbols.contains(std::string(name)); };
   std::vector<std::string_view> hooks = split(kSanitizerHooks, ' ');
+  std::ranges::copy(split(kComparisonHooks, ' '), std::back_inserter(hooks));
   std::ranges::copy_if(split(kLibraryHooks, ' '), std::back_inserter(hooks), is_used);
   if (const auto heap = split(kHeapHooks, ' '); std::ranges::any_of(heap, is_used))
     hooks.insert(hooks.end(), heap.begin(), heap.end());

@@ -50,9 +50,7 @@ class Indexer::Pass {
   UnitIndexes run() && {
     add_outermost_then_unread(files(FileKind::Source, Owner::Library));
     add_outermost_then_unread(files(FileKind::Header, Owner::Library));
-    for (std::size_t before = 0; before != units_.size();) {
-      before = units_.size();
-      add(vendored_sources_in_demand());
+    while (add_vendored_sources()) {
     }
     std::ranges::sort(units_, {}, [](const auto& index) { return index->unit.path; });
     return std::move(units_);
@@ -76,19 +74,25 @@ class Indexer::Pass {
     }
     std::vector<std::string> outermost = paths;
     std::erase_if(outermost, [&](const std::string& path) { return included.contains(path); });
-    add(outermost);
+    add(index_all(outermost));
     std::vector<std::string> unread = paths;
     std::erase_if(unread, [&](const std::string& path) { return covered_.contains(path); });
-    add(unread);
+    add(index_all(unread));
   }
 
-  std::vector<std::string> vendored_sources_in_demand() const {
+  std::set<std::string> missing_symbols() const {
     std::set<std::string> missing;
     for (const auto& index : units_)
       missing.insert(index->declared_by_project.begin(), index->declared_by_project.end());
     for (const auto& index : units_) {
       for (const Symbol& symbol : index->symbols) missing.erase(symbol.name);
     }
+    return missing;
+  }
+
+  // Adds those that define something which is missing, or might if they compiled. Returns whether there were any.
+  bool add_vendored_sources() {
+    const std::set<std::string> missing = missing_symbols();
     std::set<std::string, std::less<>> words;
     for (const std::string& symbol : missing) words.insert(identifier_of(symbol));
     std::vector<std::string> paths =
@@ -97,12 +101,22 @@ class Indexer::Pass {
       const std::string text = tree_.text(path);
       return std::ranges::none_of(tokens_of(text), [&](const Token& token) { return words.contains(token.text); });
     });
-    return paths;
+    UnitIndexes indexes = index_all(paths);
+    std::erase_if(indexes, [&](const auto& index) {
+      const auto is_missing = [&](const Symbol& symbol) { return missing.contains(symbol.name); };
+      return index->error.empty() && std::ranges::none_of(index->symbols, is_missing);
+    });
+    add(indexes);
+    return !indexes.empty();
   }
 
-  void add(const std::vector<std::string>& paths) {
+  UnitIndexes index_all(const std::vector<std::string>& paths) const {
     UnitIndexes indexes(paths.size());
     parallel_for(paths.size(), indexer_.jobs_, [&](std::size_t i) { indexes[i] = index_in_some_language(paths[i]); });
+    return indexes;
+  }
+
+  void add(const UnitIndexes& indexes) {
     for (const auto& index : indexes) {
       covered_.insert(index->unit.path);
       if (!index->error.empty()) continue;

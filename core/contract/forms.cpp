@@ -25,13 +25,12 @@ Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size
                     : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
 }
 
-[[noreturn]] void refuse_object(const std::string& what, const std::string& type) {
-  throw Blocked(Reason::NeedsObject,
-                fmt::format("{} is a {}, which only the library's own calls can build", what, type));
+[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence) {
+  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence));
 }
 
 [[noreturn]] void refuse_type(const std::string& what, const Type& type) {
-  if (type->is_object) refuse_object(what, type->name);
+  if (type->is_object) refuse_object(what, "the insides of " + type->name + " are private");
   throw Blocked(Reason::UnsupportedType, fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
 }
 
@@ -196,7 +195,7 @@ Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bo
     if (are_fields && meaning.role != Role::Free && !slots[meaning.partner].is_read()) meaning = {};
     // A cursor or a capacity beside a buffer has an invariant that equiv cannot know.
     if (are_fields && place.is_input && has_followed_pointer && meaning.role == Role::Free && measures_memory(slot)) {
-      refuse_object(place.what, "struct with a buffer and a place in it");
+      refuse_object(place.what, "its field " + slot.name + " has to agree with a buffer");
     }
     if (slot.type.before->kind != slot.type.after->kind) refuse_change(slot.type, inner.what);
 
@@ -227,20 +226,21 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
   if (!is_used && meaning.extent != Extent::Sized && (kind == Kind::Opaque || kind == Kind::Void))
     return hidden(sizes_of(slot.type));
 
-  if (slot.either(Use::Freed)) refuse_object(place.what, "pointer that the function frees");
-  if (slot.either(Use::Rewound)) refuse_object(place.what, "handle with a header before it");
+  if (slot.either(Use::Freed)) refuse_object(place.what, "the function frees it");
+  if (slot.either(Use::Rewound)) refuse_object(place.what, "it has a header before it");
   if (slot.either(Use::Recast) && (meaning.extent != Extent::Sized || kind == Kind::Record))
-    refuse_object(place.what, "pointer to some other type");
+    refuse_object(place.what, "it stands for some other type");
   if (kind == Kind::Record) {
     const bool is_out_of_sight = slot.either(Use::Escapes) && holds(element.after, Kind::Pointer);
-    if (is_field || is_out_of_sight || is_library_built(element.after)) refuse_object(place.what, element.after->name);
+    if (is_field || is_out_of_sight || is_library_built(element.after))
+      refuse_object(place.what, element.after->name + " is a handle or a linked structure");
   }
   if (kind == Kind::Pointer || kind == Kind::Opaque ||
       (kind == Kind::Void && meaning.extent != Extent::Sized && slot.either(Use::Escapes))) {
     refuse_type(place.what, element.after->is_object ? element.after : slot.type.after);
   }
   if (is_field && meaning.extent == Extent::Guessed && !element.after->is_character)
-    refuse_object(place.what, "buffer of no stated size");
+    refuse_object(place.what, "it is a buffer of no stated size");
   if (element.before->kind != kind) refuse_change(slot.type, place.what);
 
   const bool is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const;

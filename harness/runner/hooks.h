@@ -19,6 +19,12 @@ inline constexpr std::string_view kSanitizerHooks =
     "__ubsan_handle_sub_overflow_abort __ubsan_handle_type_mismatch_v1_abort "
     "__ubsan_handle_vla_bound_not_positive_abort";
 
+// Called by a hunting build: see comparisons.cpp.
+inline constexpr std::string_view kComparisonHooks =
+    "__sanitizer_cov_trace_cmp1 __sanitizer_cov_trace_cmp2 __sanitizer_cov_trace_cmp4 __sanitizer_cov_trace_cmp8 "
+    "__sanitizer_cov_trace_const_cmp1 __sanitizer_cov_trace_const_cmp2 __sanitizer_cov_trace_const_cmp4 "
+    "__sanitizer_cov_trace_const_cmp8 __sanitizer_cov_trace_switch";
+
 // Diverted all together or not at all, since the optimiser turns one into another: see libc_hooks.cpp.
 inline constexpr std::string_view kHeapHooks = "calloc free malloc realloc reallocarray strdup strndup";
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "harness/runner/answers.h"
+#include "harness/runner/comparisons.h"
 
 // Only one of the runners is linked with libFuzzer.
 extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -45,7 +46,14 @@ class Hunt {
         end_(from_now(plan.seconds)) {}
 
   std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size) {
-    adopt({reinterpret_cast<const char*>(data), size});
+    const bool has_just_run = !adopt({reinterpret_cast<const char*>(data), size});
+    // Run as it is, an input from the corpus shows its comparisons, and the next mutations can aim at them.
+    if (plan_.uses_comparisons && !has_just_run && entropy_.one_in(6)) {
+      is_aiming_ = true;
+      return size;
+    }
+    is_aiming_ = plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1);
+    entropy_.goal = is_aiming_ ? draw_comparison(entropy_) : std::nullopt;
     caller_.inputs().mutate(input_, entropy_);
     encoded_.clear();
     encode(input_, encoded_);
@@ -74,20 +82,25 @@ class Hunt {
     caller_.take_over_streams();
     std::vector<Value> seeds = plan_.seeds;
     if (!caller_.inputs().has_choices()) seeds.push_back(caller_.inputs().simplest());
-    for (Value& seed : seeds) {
-      input_ = std::move(seed);
-      encoded_.clear();
-      encode(input_, encoded_);
+    for (const Value& seed : seeds) {
+      make_current(seed);
       examine(kMostFuel);
     }
     if (!caller_.inputs().has_choices()) _exit(0);
   }
 
-  // Most often it is what the last mutation made, and is decoded already.
-  void adopt(std::string_view data) {
-    if (data == encoded_ && !data.empty()) return;
+  void make_current(const Value& input) {
+    input_ = input;
+    encoded_.clear();
+    encode(input_, encoded_);
+  }
+
+  // Makes the data the current input. Returns false if it was that already, as it most often is.
+  bool adopt(std::string_view data) {
+    if (data == encoded_ && !data.empty()) return false;
     encoded_ = data;
     if (!decode(data, input_) || !caller_.inputs().accepts(input_)) input_ = caller_.inputs().simplest();
+    return true;
   }
 
   // After each call that runs dry the limit moves on: 1, 1, 1, 4, 1, 1, 1, 4, ... 16, ... So long loops get their
@@ -98,6 +111,7 @@ class Hunt {
 
   std::int64_t run_both(const Value& input, std::int64_t fuel) {
     ++progress_.executions;
+    forget_comparisons();
     return caller_.call(Side::Old, input, fuel, outcomes_.before) +
            caller_.call(Side::New, input, fuel, outcomes_.after);
   }
@@ -121,10 +135,30 @@ class Hunt {
         leave_file(kFindingsFile, serialise(findings_));
       }
     }
-    if (const auto kind = compare(outcomes_); kind && wanted_.contains(*kind))
-      report(*kind, std::min(fuel, 4 * burnt + kLeastFuel));
+    if (sides_exhausted() > 0 && fuel >= kDearestKept && !std::exchange(has_neared_limit_, true)) near_the_limit();
+    if (const auto kind = wanted_divergence()) report(*kind, std::min(fuel, 4 * burnt + kLeastFuel));
     progress_.input_size = 0;
     return burnt;
+  }
+
+  std::optional<Divergence> wanted_divergence() const {
+    const std::optional<Divergence> kind = compare(outcomes_);
+    return kind && wanted_.contains(*kind) ? kind : std::nullopt;
+  }
+
+  // Sums overflow on the longest runs that still end, and chance seldom lands there. Shrinking an input that does not
+  // end does. If that meets a difference, it is left as the current input.
+  void near_the_limit() {
+    Value endless = input_;
+    bool differs = false;
+    const Clock::time_point enough = from_now(plan_.linger_seconds);
+    caller_.inputs().shrink(endless, [&] {
+      if (differs || Clock::now() >= enough || !caller_.inputs().accepts(endless)) return false;
+      run_both(endless, 2 * kDearestKept);
+      differs = wanted_divergence().has_value();
+      if (differs) make_current(endless);
+      return sides_exhausted() > 0;
+    });
   }
 
   void report(Divergence kind, std::int64_t fuel) {
@@ -157,6 +191,8 @@ class Hunt {
   std::string encoded_;  // of input_
   Both<Outcome> outcomes_;
   bool has_begun_ = false;
+  bool is_aiming_ = false;
+  bool has_neared_limit_ = false;
   std::uint64_t draws_ = 0;
   std::uint64_t dry_runs_ = 0;
   std::int64_t unclocked_ = 0;

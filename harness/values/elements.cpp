@@ -30,6 +30,26 @@ std::string spelled(std::uint64_t number, Entropy& entropy) {
   return bytes;
 }
 
+// Where the bytes hold what the comparison saw, with either end first, puts what it wanted there instead.
+bool substitute(std::string& bytes, const Comparison& goal, Entropy& entropy) {
+  const auto size_of = [](std::uint64_t number) {
+    return std::bit_width(static_cast<std::int64_t>(number) < 0 ? ~number : number);
+  };
+  const std::size_t size = std::bit_ceil<std::size_t>((std::max(size_of(goal.seen), size_of(goal.wanted)) + 7) / 8);
+  std::string seen(size, '\0');
+  std::string wanted(size, '\0');
+  store_bits(goal.seen, seen.data(), size);
+  store_bits(goal.wanted, wanted.data(), size);
+  if (entropy.one_in(2)) {
+    std::ranges::reverse(seen);
+    std::ranges::reverse(wanted);
+  }
+  std::size_t place = bytes.find(seen, entropy.below(bytes.size()));
+  if (place == std::string::npos) place = bytes.find(seen);
+  if (place != std::string::npos) bytes.replace(place, size, wanted);
+  return place != std::string::npos;
+}
+
 }  // namespace
 
 Elements::Elements(const Form& container, const Domains& domains)
@@ -89,20 +109,38 @@ void Elements::erase(Value& run, std::uint64_t index, std::uint64_t length) cons
 void Elements::mutate(Value& run, Entropy& entropy) const {
   const std::uint64_t size = count(run);
   const std::uint64_t index = entropy.below(size);
-  if (fewest_ != most_ && (size == 0 ? entropy.one_in(2) || !is_packed_ : entropy.one_in(5))) {
+  if (entropy.goal) {
+    aim(run, *entropy.goal, entropy);
+  } else if (fewest_ != most_ && (size == 0 ? entropy.one_in(2) || !is_packed_ : entropy.one_in(5))) {
     mutate_length(run, entropy);
   } else if (is_packed_ && most_ > 1 && (size == 0 || entropy.below(8) < (width_ == 1 ? 6 : 1))) {
     mutate_bytes(run.bytes, entropy);
   } else if (size > 1 && entropy.one_in(6)) {
     put(run, index, at(run, entropy.below(size)));
-  } else if (size > 0 && !is_packed_) {
-    element().mutate(run.items[index], entropy);
   } else if (size > 0) {
-    Value item = at(run, index);
-    element().mutate(item, entropy);
-    put(run, index, std::move(item));
+    mutate_element(run, index, entropy);
   }
   repair(run);
+}
+
+void Elements::mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const {
+  if (!is_packed_) return element().mutate(run.items[index], entropy);
+  Value item = at(run, index);
+  element().mutate(item, entropy);
+  put(run, index, std::move(item));
+}
+
+void Elements::aim(Value& run, const Comparison& goal, Entropy& entropy) const {
+  const std::uint64_t size = count(run);
+  if (goal.seen == size && fewest_ != most_ && goal.wanted <= most_ && (size == 0 || entropy.one_in(2))) {
+    if (goal.wanted < size) erase(run, goal.wanted, size - goal.wanted);
+    if (goal.wanted > size) insert(run, size, goal.wanted - size, size > 0 ? at(run, size - 1) : plainest());
+  } else if (is_terminated_ && goal.seen == 0 && entropy.one_in(2)) {
+    run.bytes += static_cast<char>(goal.wanted);  // what it saw may be the terminator
+  } else if (size > 0 && !(is_packed_ && !entropy.one_in(4) && substitute(run.bytes, goal, entropy))) {
+    // The last element has had the least done to it on its way into a sum or a hash.
+    mutate_element(run, entropy.one_in(2) ? size - 1 : entropy.below(size), entropy);
+  }
 }
 
 void Elements::mutate_length(Value& run, Entropy& entropy) const {
@@ -135,14 +173,8 @@ void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
       [[fallthrough]];
     case 1:
       if (const std::uint64_t* number = entropy.known_integer()) return splice(spelled(*number, entropy));
-      [[fallthrough]];
-    case 2:
-      // Sums, checksums and hashes survive only a change to one byte that a change to another makes up for.
-      if (bytes.size() < 2) break;
-      const std::size_t first = entropy.below(bytes.size() - 1);
-      bytes[first] += static_cast<char>(entropy.one_in(2) ? 1 + entropy.below(2) : -1 - entropy.below(2));
-      bytes[entropy.one_in(2) ? first + 1 : bytes.size() - 1] = static_cast<char>(entropy.bits());
-      return;
+      break;
+    default: break;
   }
   entropy.stir(bytes, most_ * width_);
 }
@@ -169,8 +201,7 @@ void Elements::shrink(Value& run, const StillShows& still_shows) const {
     for (Value& item : run.items) element().shrink(item, still_shows);
     return;
   }
-  const char plainest = is_terminated_ ? 'a' : '\0';
-  if (try_instead(run.bytes, std::string(run.bytes.size(), plainest), still_shows)) return;
+  if (try_instead(run.bytes, std::string(run.bytes.size(), static_cast<char>(plainest().bits)), still_shows)) return;
   for (std::uint64_t index = 0; index < std::min(count(run), 2 * kLongestShown); ++index) {
     Value item = at(run, index);
     const StillShows shows_in_place = [&] {

@@ -29,10 +29,13 @@ class Elements {
 
  private:
   const Domain& element() const { return domains_[element_id_]; }
+  Value plainest() const { return is_terminated_ ? Value{.bits = 'a'} : element().simplest(); }
   Value at(const Value& run, std::uint64_t index) const;
   void put(Value& run, std::uint64_t index, Value item) const;
   void insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const;
   void erase(Value& run, std::uint64_t index, std::uint64_t length) const;
+  void aim(Value& run, const Comparison& goal, Entropy& entropy) const;
+  void mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const;
   void mutate_length(Value& run, Entropy& entropy) const;
   void mutate_bytes(std::string& bytes, Entropy& entropy) const;
   void repair(Value& run) const;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,14 @@ struct Dictionary {
   List<std::uint64_t> integers;  // sign-extended
   List<std::uint64_t> reals;     // the bits of doubles
   List<std::string> strings;
+};
+
+// Two numbers that the code under test compared, and found unequal.
+struct Comparison {
+  std::uint64_t seen = 0;
+  std::uint64_t wanted = 0;
+  std::uint8_t size = 0;  // in bytes
+  bool is_wanted_constant = false;
 };
 
 class Entropy {
@@ -46,6 +55,9 @@ class Entropy {
   // Lets the fuzzer change the bytes, and their number up to `most`. Without a fuzzer it flips a bit.
   void stir(std::string& bytes, std::size_t most);
   void stir(std::uint64_t& number, std::size_t width_in_bytes);
+
+  // If there is one, the input that is being mutated failed it, and the mutation should try to pass it.
+  std::optional<Comparison> goal;
 
  private:
   template <class T>

@@ -57,7 +57,19 @@ class IntegerDomain final : public Domain {
  private:
   bool is_negative(std::uint64_t bits) const { return form_.is_signed && sign_extend(bits, width_) < 0; }
 
+  // What was compared may be this number itself, or this number after an addition or an exclusive or.
+  std::uint64_t aimed(std::uint64_t bits, const Comparison& goal, Entropy& entropy) const {
+    if (bits == (goal.seen & mask_)) return goal.wanted;
+    switch (entropy.below(4)) {
+      case 0: return goal.wanted;
+      case 1: return bits ^ goal.seen ^ goal.wanted;
+      case 2: return bits - (goal.wanted - goal.seen);
+      default: return bits + (goal.wanted - goal.seen);
+    }
+  }
+
   std::uint64_t mutated(std::uint64_t bits, Entropy& entropy) const {
+    if (entropy.goal) return aimed(bits, *entropy.goal, entropy);
     const auto either_sign = [&](std::uint64_t magnitude) {
       return entropy.one_in(form_.is_signed ? 3 : 16) ? -magnitude : magnitude;
     };

@@ -1,0 +1,17 @@
+// The comparisons of the last call that came out unequal. libFuzzer keeps such a table too, but mixes all calls in
+// it and leaves out the narrow ones. Knowing that these belong to this very input is what lets a mutation set a
+// length field, and the next one mend the checksum that it broke.
+#pragma once
+
+#include <optional>
+
+#include "harness/values/entropy.h"
+
+namespace equiv::harness {
+
+void forget_comparisons();
+
+// The late ones are likelier, since the last test that an input fails is the one that keeps it out.
+std::optional<Comparison> draw_comparison(Entropy& entropy);
+
+}  // namespace equiv::harness
