@@ -60,7 +60,7 @@ class Gatherer final : llvm::ValueMaterializer {
 
   GlobalValue* gather(const std::string& symbol, const Deadline& deadline) {
     GlobalValue* named = units_.front()->getNamedValue(symbol);
-    if (named == nullptr || named->isDeclaration()) give_up("the compiler made no code for it");
+    if (named == nullptr || named->isDeclaration()) give_up("it has no code of its own");
     if (&resolve(*named) != named) give_up("another file overrides its definition");
     auto* root = cast<GlobalValue>(map(*named));
     while (!unfinished_.empty()) {

@@ -11,7 +11,8 @@
 namespace equiv::prover {
 namespace {
 
-constexpr Seconds kTimeForAGuess{1.5};
+// For all the limits on one version's loops and recursion.
+constexpr Seconds kTimeForGuesses{2};
 constexpr Seconds kTimeForLemmas{2};
 // Once a proof is out of the question, a search for a better witness must leave time to replay one.
 constexpr Seconds kTimeAfterASetback{2};
@@ -67,11 +68,12 @@ class Unrolling {
 
  private:
   BlockId encode(Side side) {
+    const Deadline for_guesses = deadline_.within(kTimeForGuesses);
     const auto check_guess = [&](const std::string& guess, Term counterexample) {
-      Inquiry inquiry(fmt::format("{}-loop-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
+      Inquiry inquiry(fmt::format("{}-limit-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
                       inputs_.is_meaningful() & counterexample);
       inquiry.try_guesses(deadline_);
-      if (inquiry.settle(deadline_.within(kTimeForAGuess)) == Answer::Unsat) {
+      if (inquiry.settle(for_guesses) == Answer::Unsat) {
         ledger_.discharge(ledger_.guess(fmt::format("in the {} version, {}", name_of(side), guess)), inquiry.query());
       }
       return inquiry.answer();

@@ -2,7 +2,9 @@
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "core/prover/checks.h"
 #include "core/prover/passes/passes.h"
@@ -104,6 +106,28 @@ bool drop_assert_text(llvm::Function& function) {
     for (llvm::Use& argument : call->args()) argument = llvm::Constant::getNullValue(argument->getType());
     changed = true;
   }
+  return changed;
+}
+
+// Clang notices that a callee cannot throw only if it happens to compile the callee first.
+bool drop_idle_handlers(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    auto* call = dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr || !call->doesNotThrow()) continue;
+    call->setDoesNotThrow();
+    if (auto* invoke = dyn_cast<llvm::InvokeInst>(call)) {
+      llvm::changeToCall(invoke);
+      changed = true;
+    }
+  }
+  llvm::EliminateUnreachableBlocks(function);
+  const auto may_throw = [](const llvm::Instruction& instruction) {
+    return instruction.mayThrow(/*IncludePhaseOneUnwind=*/true);
+  };
+  if (llvm::none_of(llvm::instructions(function), may_throw)) function.setDoesNotThrow();
+  if (llvm::none_of(function, [](const llvm::BasicBlock& block) { return block.isEHPad(); }))
+    function.setPersonalityFn(nullptr);
   return changed;
 }
 

@@ -42,6 +42,10 @@ Value* folded(llvm::Instruction& instruction) {
     return phi->getNumOperands() == 0 ? nullptr : phi->hasConstantValue();
   if (match(&instruction, m_Trunc(m_ZExtOrSExt(m_Value(inner)))) && inner->getType() == instruction.getType())
     return inner;
+  if (auto* address = dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+    const bool stays = address->hasAllZeroIndices() && address->getType() == address->getPointerOperandType();
+    return stays ? address->getPointerOperand() : nullptr;
+  }
   if (match(&instruction, m_Not(m_Not(m_Value(inner))))) return inner;
   if (match(&instruction, m_Intrinsic<llvm::Intrinsic::expect>(m_Value(inner)))) return inner;
   if (match(&instruction, m_Select(m_One(), m_Value(inner), m_Value()))) return inner;

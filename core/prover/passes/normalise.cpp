@@ -60,6 +60,7 @@ void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& de
     drop_assert_text(*function);
     // After a longjmp, what a local holds depends on where it was kept.
     if (function->callsFunctionThatReturnsTwice()) continue;
+    drop_idle_handlers(*function);
     lift_checks(*function);
     tidy(*function, deadline);
     if (inline_helpers(*function)) tidy(*function, deadline);

@@ -24,6 +24,7 @@ void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& de
 
 // Each pass returns whether it changed anything.
 bool drop_assert_text(llvm::Function& function);
+bool drop_idle_handlers(llvm::Function& function);
 bool lift_checks(llvm::Function& function);
 bool inline_helpers(llvm::Function& function);
 bool promote_locals(llvm::Function& function);

@@ -18,13 +18,15 @@ using llvm::BasicBlock;
 using llvm::dyn_cast;
 
 constexpr std::size_t kMostTerms = 400'000;
-constexpr std::size_t kMostInstructions = 2'000'000;
-constexpr std::size_t kDeepestCall = 64;
+constexpr std::size_t kMostInstructions = 1'000'000;
+constexpr unsigned kDeepestCall = 64;
 // Trips on which the inputs decide whether a loop goes on: one for each bit of a word and one for the last test,
 // or more if the loop also has a test that the inputs do not touch.
 constexpr unsigned kMostOpenTrips = 65;
 constexpr unsigned kMostCountedTrips = 1025;
-constexpr unsigned kFirstTripsToCheck = 5;
+
+// A solver is asked whether anything goes further after 5 trips or calls, then 9, 17, 33 and so on.
+bool is_time_to_ask(unsigned repeats) { return repeats >= 5 && std::has_single_bit(repeats - 1); }
 
 // A path, with the values that it brings: one for each phi of a block, or the result of a call.
 struct Arrival {
@@ -66,12 +68,12 @@ bool is_packed_struct(const llvm::Value& value) {
 // One call of one function.
 class Frame {
  public:
-  Frame(Execution& execution, llvm::Function& function, std::size_t depth)
+  Frame(Execution& execution, llvm::Function& function, const Frame* caller)
       : execution_(execution),
         machine_(execution.machine),
         function_(function),
         schedule_(execution.schedules.try_emplace(&function, function).first->second),
-        depth_(depth) {}
+        caller_(caller) {}
 
   // The result means nothing if the machine is left on a dead path.
   Datum run(llvm::ArrayRef<Datum> arguments) {
@@ -139,7 +141,7 @@ class Frame {
       if (!waiting_.contains(header)) return;
       const Term again = waiting_condition(*header);
       if (std::exchange(entering, again) == again) continue;
-      if (++open_trips < kFirstTripsToCheck || !std::has_single_bit(open_trips - 1)) continue;
+      if (!is_time_to_ask(++open_trips)) continue;
 
       const std::string name = source_name(function_);
       const Answer goes_on = execution_.surroundings.check_guess(
@@ -254,9 +256,9 @@ class Frame {
 
   void run_return(const llvm::Value* returned) {
     const Datum result = returned != nullptr ? value_of(*returned) : Datum();
-    if (depth_ > 0 && function_.hasRetAttribute(llvm::Attribute::NoUndef)) {
+    if (caller_ != nullptr && function_.hasRetAttribute(llvm::Attribute::NoUndef)) {
       for (const Scalar& part : result) machine_.crash_if_unset(part);
-    } else if (depth_ > 0 && returned != nullptr && !is_packed_struct(*returned)) {
+    } else if (caller_ != nullptr && returned != nullptr && !is_packed_struct(*returned)) {
       // C allows this if the caller ignores the result, and MemorySanitizer does not.
       machine_.silent_fault_if(nonzero(result.front().unset), source_name(function_) + " may return no value");
     }
@@ -304,15 +306,33 @@ class Frame {
     if (call.getFunctionType() != callee.getFunctionType()) {
       throw Unmodelled{source_name(callee) + " is called with another type than it is defined with"};
     }
-    if (depth_ == kDeepestCall) give_up(fmt::format("the recursion in {} has no fixed depth", source_name(callee)));
-    return Frame(execution_, callee, depth_ + 1).run(arguments);
+    cut_recursion(callee);
+    return Frame(execution_, callee, this).run(arguments);
+  }
+
+  // Ends the path if no run really nests calls this deep.
+  void cut_recursion(const llvm::Function& callee) {
+    unsigned depth = 0;
+    unsigned repeats = 0;
+    for (const Frame* frame = this; frame != nullptr; frame = frame->caller_, ++depth) {
+      if (&frame->function_ == &callee) ++repeats;
+    }
+    if (depth < kDeepestCall && !is_time_to_ask(repeats)) return;
+    const std::string name = source_name(callee);
+    const Answer goes_on = execution_.surroundings.check_guess(
+        fmt::format("{} is not called here from {} calls of itself", name, repeats), machine_.here(always()));
+    if (goes_on == Answer::Unsat) {
+      machine_.path.end();
+    } else if (goes_on == Answer::Unknown || depth >= kDeepestCall) {
+      give_up(fmt::format("the recursion in {} has no fixed depth", name));
+    }
   }
 
   Execution& execution_;
   Machine& machine_;
   llvm::Function& function_;
   const Schedule& schedule_;
-  std::size_t depth_;
+  const Frame* caller_;  // null in the function that is judged
   llvm::DenseMap<const llvm::Value*, Datum> values_;
   std::map<const BasicBlock*, std::vector<Arrival>> waiting_;
   std::vector<Arrival> returns_;
@@ -324,7 +344,7 @@ class Frame {
 Datum execute(Machine& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
               const Surroundings& surroundings) {
   Execution execution{machine, surroundings};
-  return Frame(execution, function, 0).run(arguments);
+  return Frame(execution, function, nullptr).run(arguments);
 }
 
 }  // namespace equiv::prover
