@@ -96,6 +96,13 @@ class Unrolling {
     const Term both_are_clean = is_followed & ~(before.faults | after.faults);
     const Term both_run_on = is_followed & before.faults & after.faults & ~(a.crashes | b.crashes);
 
+    // An overflow agrees with any crash but one that follows an overflow. Uninitialised data in the outcome may go
+    // unseen in a run, so it agrees with no crash.
+    const auto outlives = [](const Summary& survivor, const Events& rival) {
+      return survivor.faults & ~survivor.events.crashes & rival.crashes &
+             (rival.overflows | ~survivor.events.overflows);
+    };
+
     const auto raise = [&](Objection::Kind kind, const char* name, const std::string& event, Term goal) {
       goal &= inputs_.is_meaningful();
       objections_.push_back({kind, "there is an input on which " + event,
@@ -106,8 +113,7 @@ class Unrolling {
     raise(Divergence, "new-fault", "only the new version faults", is_followed & ~before.faults & after.faults);
     raise(Divergence, "fixed-fault", "only the old version faults", is_followed & before.faults & ~after.faults);
     raise(UnderFault, "under-fault", "both versions fault and then go on differently",
-          (both_run_on & (differ | leave_other_state)) |
-              (is_followed & a.overflows & b.overflows & (a.crashes ^ b.crashes)));
+          (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
     raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
     finishes_ = inputs_.is_meaningful() & inputs_.has_named_enums() & both_are_clean;
   }

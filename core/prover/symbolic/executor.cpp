@@ -17,7 +17,6 @@ namespace {
 using llvm::BasicBlock;
 using llvm::dyn_cast;
 
-constexpr std::size_t kMostTerms = 400'000;
 constexpr std::size_t kMostInstructions = 1'000'000;
 constexpr unsigned kDeepestCall = 64;
 // Trips on which the inputs decide whether a loop goes on: one for each bit of a word and one for the last test,

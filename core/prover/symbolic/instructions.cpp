@@ -13,6 +13,7 @@ using llvm::Instruction;
 Scalar allocate(Machine& machine, const llvm::AllocaInst& slot) {
   const std::optional<llvm::TypeSize> size = slot.getAllocationSize(slot.getDataLayout());
   if (!size) throw Unmodelled{"it has a local array of variable length"};
+  if (*size > kLargestBlock) throw Unmodelled{"it has a local variable that is too large"};
   const BlockId id = machine.add_block({.kind = Block::Kind::Local, .name = "a local variable", .size = *size});
   const auto marks_lifetime = [](const llvm::User* user) { return llvm::isa<llvm::LifetimeIntrinsic>(user); };
   if (llvm::none_of(slot.users(), marks_lifetime)) machine.start_lifetime(id);

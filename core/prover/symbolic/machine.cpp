@@ -129,7 +129,9 @@ void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access acces
     const std::uint64_t last = known.range.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes);
     for (std::uint64_t offset = known.range.getUnsignedMin().getZExtValue(); offset <= last; ++offset) {
       if ((offset & known.bits.Zero.getZExtValue()) != 0 || (~offset & known.bits.One.getZExtValue()) != 0) continue;
-      if (++places > kMostPlaces) throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};
+      if (++places > kMostPlaces || pool_->size() > 2 * kMostTerms) {
+        throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};
+      }
       visit(equal(pointer.block, id) & equal(pointer.bits, offset), id, offset);
     }
   }

@@ -17,6 +17,8 @@
 
 namespace equiv::prover {
 
+inline constexpr std::size_t kMostTerms = 400'000;
+
 struct Doubt {
   Term when;
   std::string why;  // completes "not proved: ..."
