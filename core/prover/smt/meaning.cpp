@@ -20,7 +20,7 @@ ConstantRange range_of(const Expression& expression) {
   const unsigned width = expression.width;
   const ConstantRange& a = expression.operands[0]->facts.range;
   const ConstantRange& b = expression.parts().back()->facts.range;
-  const ConstantRange any = ConstantRange::getFull(width);
+  ConstantRange any = ConstantRange::getFull(width);
   // LLVM's ranges leave out the cases that it calls undefined. Here those have values.
   const auto can_be = [&](std::int64_t value) { return b.contains(expression.operands[1].like(value)->value); };
   const bool shifts_within = b.getUnsignedMax().ult(width);

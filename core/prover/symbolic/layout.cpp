@@ -69,7 +69,6 @@ bool is_laid_out_alike(const Contract& contract, FormId form) {
     if (!seen.insert(id).second) continue;
     const Form& next = contract[id];
     if (!next.size.same() || is_renumbered(next)) return false;
-    if (next.kind == Form::Kind::Pointer && next.extent == Form::Extent::Handle) return false;
     if (next.kind == Form::Kind::Array || next.kind == Form::Kind::Pointer) pending.push_back(next.element);
     for (const Form::Member& member : next.members) {
       if (!member.bit_offset.same()) return false;
