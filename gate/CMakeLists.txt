@@ -9,3 +9,13 @@ target_compile_options(equiv_gate PRIVATE -Wno-deprecated-declarations)
 
 add_executable(equiv main.cpp)
 target_link_libraries(equiv PRIVATE equiv_gate)
+
+# The tests of the engines that start from source text are here, since only the gate may join the probe to them.
+equiv_test(proof_tests SOURCES tests/proof_test.cpp LINKS equiv_contract equiv_probe equiv_prover)
+equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
+equiv_test(gate_tests
+  SOURCES tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/report_test.cpp tests/sandbox_test.cpp
+          tests/witness_test.cpp
+  LINKS equiv_system PkgConfig::seccomp)
+target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
+add_dependencies(gate_tests equiv)

@@ -47,10 +47,10 @@ void pair_by(Key key_of, Both<std::vector<Instances>>& unpaired, std::vector<Bot
   for (const Side side : kSides) std::erase(unpaired[side], Instances());
 }
 
-bool is_affected(const Both<const Node*>& nodes) {
-  return nodes.before->fingerprint != nodes.after->fingerprint ||
-         !layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
-                        {shapes_of(*nodes.before), shapes_of(*nodes.after)});
+std::vector<const Unit*> units_of(const probe::Program& program) {
+  std::vector<const Unit*> units;
+  for (const auto& index : program.units()) units.push_back(&index->unit);
+  return units;
 }
 
 const Node* in_same_unit(const Instances& instances, const Node* node) {
@@ -96,7 +96,10 @@ class CauseFinder {
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Selection& selection)
-      : programs_(programs), selection_(selection), causes_(*programs.before) {}
+      : programs_(programs),
+        selection_(selection),
+        causes_(*programs.before),
+        moved_(moved_members({units_of(*programs.before), units_of(*programs.after)})) {}
 
   ChangeSet find() && {
     auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
@@ -146,6 +149,15 @@ class Finder {
     }
   }
 
+  bool is_affected(const Both<const Node*>& nodes) const {
+    if (nodes.before->fingerprint != nodes.after->fingerprint) return true;
+    if (!layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
+                       {shapes_of(*nodes.before), shapes_of(*nodes.after)}))
+      return true;
+    // The code is the same, but may now mean another field, which has come to lie where the old one did.
+    return !moved_.empty() && !layouts_agree(probe::subjects_of(programs_, nodes));
+  }
+
   void add_pair(const Both<Instances>& pair) {
     const Function& was = function_of(pair.before);
     const Function& is = function_of(pair.after);
@@ -176,6 +188,7 @@ class Finder {
   const Both<const probe::Program*>& programs_;
   const Selection& selection_;
   CauseFinder causes_;
+  std::set<std::string> moved_;
   ChangeSet changes_;
 };
 

@@ -32,7 +32,7 @@ Report compare_places(const Both<fs::path>& places, const Both<std::string>& ver
 }  // namespace
 
 Report diff(const std::vector<std::string>& revisions, bool staged, const Flags& flags, Settings settings) {
-  const Repository repository(fs::current_path());
+  const Repository repository;
   const Both<Revision> resolved = repository.resolve(revisions, staged);
   const fs::path checkout = repository.checkout();
   for (std::string& path : settings.selection.paths) {

@@ -18,7 +18,7 @@ std::vector<std::string> text_of_tests(const Both<const probe::Tree*>& trees) {
   std::vector<std::string> tests;
   for (const Side side : {Side::New, Side::Old}) {
     for (const std::string& path : trees[side]->files()) {
-      if (!probe::is_code(path) || trees[side]->owner_of(path) != probe::Owner::Test) continue;
+      if (!probe::is_code(path) || trees[side]->owner_of(path) == probe::Owner::Library) continue;
       if (side == Side::New || trees.before->digest(path) != trees.after->digest(path))
         tests.push_back(trees[side]->text(path));
     }
@@ -71,8 +71,7 @@ Report compare(const Both<const probe::Tree*>& trees, const Both<std::string>& v
   Judge judge(settings, cache, text_of_tests(trees));
   std::vector<Case> cases;
   for (const Change& change : changes.affected) {
-    const Case& opened = cases.emplace_back(
-        judge.open(for_both([&](Side side) { return programs[side]->subject_of(*change.nodes[side]); })));
+    const Case& opened = cases.emplace_back(judge.open(probe::subjects_of(programs, change.nodes)));
     const Function& function = opened.subjects.after.function;
     report.results.push_back(
         {.function = function, .file = function.file, .cause = change.cause, .was_runnable = !opened.why_not_runnable});

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/lexer.h"
 #include "core/model/text.h"
 
 namespace equiv::gate {
@@ -53,13 +54,50 @@ void report_inactive_code(const Programs& programs, const Both<std::string>& fil
   report.unchecked.push_back({file.after, (is != code.after.end() ? is : was)->second, "inactive-branch"});
 }
 
+// Each macro's definitions, as text without spaces or comments.
+std::map<std::string, std::string> macros_in(const std::string& text) {
+  std::map<std::string, std::string> macros;
+  const std::vector<Token> tokens = tokens_of(text);
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i].text != "#" || tokens[i + 1].text != "define") continue;
+    std::string& body = macros[std::string(tokens[i + 2].text)];
+    for (std::size_t j = i + 3;
+         j < tokens.size() && (tokens[j].line == tokens[j - 1].line || tokens[j - 1].text == "\\"); ++j) {
+      if (tokens[j].kind != Token::Kind::Comment && tokens[j].text != "\\") body += tokens[j].text;
+    }
+  }
+  return macros;
+}
+
+void add_redefined_macros(const Programs& programs, const Both<std::string>& file, std::set<std::string>& names) {
+  const auto macros = for_both([&](Side side) { return macros_in(programs[side]->tree().text(file[side])); });
+  for (const auto& [name, body] : macros.after) {
+    if (macros.before.contains(name) && macros.before.at(name) != body) names.insert(name);
+  }
+}
+
+// A branch that is not compiled can change without being edited.
+void report_inactive_uses(const probe::Program& program, const std::set<std::string>& macros, Report& report) {
+  for (const std::string& path : program.tree().files()) {
+    if (macros.empty() || std::ranges::count(report.unchecked, path, &Unchecked::file) > 0) continue;
+    const auto code = program.inactive_code(path);
+    const auto use = std::ranges::adjacent_find(code, [&](const auto& before, const auto& token) {
+      const bool only_names_it = before.first == "define" || before.first == "ifdef" || before.first == "ifndef";
+      return macros.contains(token.first) && !only_names_it;
+    });
+    if (use != code.end()) report.unchecked.push_back({path, std::next(use)->second, "inactive-branch"});
+  }
+}
+
 void report_file(const Programs& programs, const Both<std::string>& file, Report& report) {
   const std::string& path = file.after;
   const FileKind kind = probe::kind_of(path);
-  if (programs.after->tree().owner_of(path) != Owner::Library) {
+  const Owner owner =
+      programs[programs.after->tree().files().contains(path) ? Side::New : Side::Old]->tree().owner_of(path);
+  if (kind == FileKind::Foreign && owner != Owner::Test) {
+    report.unchecked.push_back({path, 0, "other-language"});
+  } else if (owner != Owner::Library && !programs.after->compiles(path)) {
     if (kind != FileKind::Build) report.skipped.push_back(path);
-  } else if (kind == FileKind::Assembly) {
-    report.unchecked.push_back({path, 0, "assembly"});
   } else if (kind == FileKind::Build) {
     if (for_both([&](Side side) { return meaningful_lines(path, programs[side]->tree().text(path)); }).same()) return;
     add_unknown_file(
@@ -89,12 +127,16 @@ bool may_be_affected(const Programs& programs, Side side, const Unit& unit,
 
 void report_gaps(const Programs& programs, const ChangeSet& changes, const Selection& selection, Report& report) {
   std::set<std::string> changed_names;
+  std::set<std::string> redefined_macros;
   for (const Both<std::string>& file : changed_files(programs)) {
     const FileKind kind = probe::kind_of(file.after);
     if (kind == FileKind::Header) changed_names.insert(fs::path(file.after).filename());
+    if (programs.after->compiles(file.after)) add_redefined_macros(programs, file, redefined_macros);
     if (kind == FileKind::Build || (selection.functions.empty() && selection.has_path(file.after)))
       report_file(programs, file, report);
   }
+  if (selection.functions.empty() && selection.paths.empty())
+    report_inactive_uses(*programs.after, redefined_macros, report);
   for (const Change& change : changes.affected) {
     const Function& function = change.nodes.after->definition->function;
     if (function.is_public) changed_names.insert(identifier_of(function.name));

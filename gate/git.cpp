@@ -87,6 +87,14 @@ class Copier {
     }
   }
 
+  void note_if_submodule_is_dirty(const std::string& path) {
+    constexpr unsigned kDirty =
+        GIT_SUBMODULE_STATUS_WD_MODIFIED | GIT_SUBMODULE_STATUS_WD_INDEX_MODIFIED | GIT_SUBMODULE_STATUS_WD_WD_MODIFIED;
+    unsigned status = 0;
+    const bool is_known = git_submodule_status(&status, repository_, path.c_str(), GIT_SUBMODULE_IGNORE_UNTRACKED) == 0;
+    if (is_known && (status & kDirty) != 0) submodules_[path] += " with changes";
+  }
+
   // Links come last, so that no file is written through one.
   Submodules finish() && {
     for (const auto& [path, target] : links_) {
@@ -125,6 +133,7 @@ void add_index(git_repository* repository, bool as_on_disk, Copier& copier) {
     } else {
       copier.add_object(entry.path, entry.id, entry.mode);
     }
+    if (as_on_disk && entry.mode == GIT_FILEMODE_COMMIT) copier.note_if_submodule_is_dirty(entry.path);
   }
 }
 
@@ -145,10 +154,10 @@ void add_untracked(git_repository* repository, Copier& copier) {
 
 }  // namespace
 
-Repository::Repository(const fs::path& inside) {
+Repository::Repository() {
   [[maybe_unused]] static const int kStarted = git_libgit2_init();
   repository_ = make(git_repository_free, "cannot open a git repository here (equiv check needs none)",
-                     git_repository_open_ext, inside.c_str(), 0U, nullptr);
+                     git_repository_open_ext, nullptr, GIT_REPOSITORY_OPEN_FROM_ENV, nullptr);
 }
 
 fs::path Repository::checkout() const {

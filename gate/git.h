@@ -27,8 +27,8 @@ using Submodules = std::map<std::string, std::string>;
 // Every failure is a SetupError.
 class Repository {
  public:
-  // The one that holds the folder.
-  explicit Repository(const fs::path& inside);
+  // The one that holds the current folder, or that git's environment variables name, as they do in a hook.
+  Repository();
 
   // Empty if it is bare.
   fs::path checkout() const;

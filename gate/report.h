@@ -36,7 +36,7 @@ struct Result {
 struct Unchecked {
   std::string file;
   std::uint32_t line = 0;  // 0 for the whole file
-  std::string reason;      // inactive-branch, assembly or submodule
+  std::string reason;      // inactive-branch, other-language or submodule
 };
 
 struct Report {

@@ -21,9 +21,8 @@ std::string listed(const std::vector<std::string>& items) {
 }
 
 std::string_view explanation_of(const Unchecked& gap) {
-  if (gap.reason == "assembly") return "assembly is not compared";
-  return gap.reason == "submodule" ? "the submodule is at another commit"
-                                   : "code changed in an #if branch that is not compiled";
+  if (gap.reason == "other-language") return "only C and C++ are compared";
+  return gap.reason == "submodule" ? "the submodule has changed" : "code changed in an #if branch that is not compiled";
 }
 
 class Writer {

@@ -1,5 +1,5 @@
 add_library(equiv_probe
-  ast/body.cpp ast/definitions.cpp ast/frontend.cpp ast/origins.cpp ast/patterns.cpp ast/pointer_uses.cpp ast/shapes.cpp
+  ast/body.cpp ast/bounds.cpp ast/definitions.cpp ast/frontend.cpp ast/origins.cpp ast/patterns.cpp ast/pointer_uses.cpp ast/shapes.cpp
   graph.cpp includes.cpp indexer.cpp program.cpp subject.cpp symbols.cpp tree.cpp unit_index.cpp)
 target_link_libraries(equiv_probe PUBLIC equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
 

@@ -68,6 +68,11 @@ std::string Node::readable_name() const {
   return definition != nullptr ? definition->function.name : equiv::readable_name(symbol->name);
 }
 
+bool Node::is_copy_of(const Node& other) const {
+  return symbol->linkage == Linkage::Inline && definition != nullptr && other.definition != nullptr &&
+         definition->function.file == other.definition->function.file;
+}
+
 Graph::Graph(const UnitIndexes& units) {
   for (const auto& index : units) {
     if (!index->error.empty()) continue;
@@ -101,7 +106,7 @@ std::vector<const Node*> Graph::resolve(const UnitIndex& unit, const std::string
           other->symbol->digest == node->symbol->digest &&
           (node->symbol->references.empty() || node->definition == nullptr || other->definition == nullptr ||
            node->definition->function.file == other->definition->function.file);
-      return is_repeat || other->symbol->linkage > node->symbol->linkage;
+      return is_repeat || node->is_copy_of(*other) || other->symbol->linkage > node->symbol->linkage;
     };
     if (std::ranges::none_of(best, makes_redundant)) best.push_back(node);
   }

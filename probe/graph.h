@@ -34,6 +34,8 @@ struct Node {
   // Tells it from every other symbol, and is the same in both versions.
   std::string identity() const;
   std::string readable_name() const;
+  // Whether both are the one inline definition, as compiled in two units.
+  bool is_copy_of(const Node& other) const;
 };
 
 class Graph {

@@ -95,8 +95,7 @@ class Indexer::Pass {
     const std::set<std::string> missing = missing_symbols();
     std::set<std::string, std::less<>> words;
     for (const std::string& symbol : missing) words.insert(identifier_of(symbol));
-    std::vector<std::string> paths =
-        words.empty() ? std::vector<std::string>() : files(FileKind::Source, Owner::Vendor);
+    std::vector<std::string> paths = words.empty() ? std::vector<std::string>() : files(FileKind::Source, Owner::Aside);
     std::erase_if(paths, [&](const std::string& path) {
       const std::string text = tree_.text(path);
       return std::ranges::none_of(tokens_of(text), [&](const Token& token) { return words.contains(token.text); });

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/side.h"
 #include "core/model/subject.h"
 #include "probe/graph.h"
 #include "probe/indexer.h"
@@ -26,6 +27,8 @@ class Program {
   const std::vector<const Node*>& entries() const { return entries_; }
 
   Subject subject_of(const Node& entry) const;
+  // Does nothing unless this version has a public global of that name.
+  void add_public_global(const std::string& symbol, Subject& subject) const;
 
   // Whether a unit that compiles reads the file.
   bool compiles(const std::string& path) const { return inactive_lines_.contains(path); }
@@ -41,6 +44,9 @@ class Program {
   std::set<std::string> library_built_;
   std::map<std::string, std::set<std::uint32_t>> inactive_lines_;
 };
+
+// Each version also gets the public globals that only the other one reaches: to stop writing one is a change too.
+Both<Subject> subjects_of(const Both<const Program*>& programs, const Both<const Node*>& entries);
 
 // The table in which the shapes of a node's function are found.
 std::shared_ptr<const ShapeTable> shapes_of(const Node& node);

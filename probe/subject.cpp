@@ -46,11 +46,12 @@ class UseSolver {
       return callee->second[forwarding.position];
     PointerUse unknown;
     unknown.add(Use::Escapes);
+    unknown.bounded_by = {forwarding.position + 1};
     return unknown;
   }
 
   static PointerUse in_callers_terms(const Node& caller, const Forwarding& forwarding, const PointerUse& use) {
-    PointerUse learnt = forwarding.is_shifted ? use.after_shift() : PointerUse{.bits = use.bits};
+    PointerUse learnt = use.seen_by_caller(forwarding.is_shifted, forwarding.bounds);
     for (const Forwarding& beside : caller.definition->forwardings) {
       if (beside.call != forwarding.call || beside.source == forwarding.source) continue;
       if (!beside.source.field.empty() || !forwarding.source.field.empty()) continue;
@@ -65,19 +66,25 @@ class UseSolver {
   const Graph& graph_;
 };
 
+void add_if_public_global(const Node& node, Subject& subject) {
+  const Function& function = node.definition->function;
+  const bool is_listed = std::ranges::count(subject.public_globals, function.symbol, &PublicGlobal::symbol) > 0;
+  if (function.kind == Function::Kind::Variable && function.is_public && node.symbol->is_mutable && !is_listed) {
+    subject.public_globals.push_back({function.name, function.symbol, {shapes_of(node), function.result}});
+  }
+}
+
 void add_definition(const Node& node, Subject& subject) {
   const Definition& definition = *node.definition;
-  const Function& function = definition.function;
+
+  subject.members_named.insert(definition.members_named.begin(), definition.members_named.end());
   subject.sets_errno |= definition.sets_errno;
   subject.has_folded_fault |= definition.has_folded_fault;
   subject.depends_on_line |= definition.uses_line;
   subject.literals.integers.insert(definition.literals.integers.begin(), definition.literals.integers.end());
   subject.literals.reals.insert(definition.literals.reals.begin(), definition.literals.reals.end());
   subject.literals.strings.insert(definition.literals.strings.begin(), definition.literals.strings.end());
-  const bool is_listed = std::ranges::count(subject.public_globals, function.symbol, &PublicGlobal::symbol) > 0;
-  if (function.kind == Function::Kind::Variable && function.is_public && node.symbol->is_mutable && !is_listed) {
-    subject.public_globals.push_back({function.name, function.symbol, {shapes_of(node), function.result}});
-  }
+  add_if_public_global(node, subject);
 }
 
 void add_links(const Node& node, Subject& subject) {
@@ -102,6 +109,8 @@ Subject Program::subject_of(const Node& entry) const {
     add_links(*node, subject);
     for (const Node* code : node->unnamed) unnamed.insert(code->identity() + code->fingerprint);
     subject.has_mutable_globals |= node->symbol->is_mutable;
+    subject.has_private_state |=
+        node->symbol->is_mutable && (node->definition == nullptr || !node->definition->function.is_public);
     subject.has_assembly |= node->symbol->has_assembly;
   }
   subject.unnamed_code = Digest().add(std::vector(unnamed.begin(), unnamed.end())).hex();
@@ -110,7 +119,7 @@ Subject Program::subject_of(const Node& entry) const {
   for (const Node* node : reach) {
     const auto competes = [&](const Node* other) {
       return units.contains(other->index.get()) && other->symbol->linkage == node->symbol->linkage &&
-             other->fingerprint != node->fingerprint;
+             other->fingerprint != node->fingerprint && !other->is_copy_of(*node);
     };
     if (node->definition != nullptr && std::ranges::any_of(graph_.exported(node->symbol->name), competes)) {
       subject.ambiguous_symbols.insert(node->symbol->name);
@@ -122,6 +131,23 @@ Subject Program::subject_of(const Node& entry) const {
   for (std::size_t i = 0; i < subject.function.parameters.size(); ++i)
     subject.function.parameters[i].use = uses.parameters[&entry][i];
   return subject;
+}
+
+void Program::add_public_global(const std::string& symbol, Subject& subject) const {
+  const std::vector<const Node*>& nodes = graph_.exported(symbol);
+  if (nodes.empty() || nodes.front()->definition == nullptr) return;
+  add_if_public_global(*nodes.front(), subject);
+  const std::shared_ptr<const Unit> unit(nodes.front()->index, &nodes.front()->index->unit);
+  if (std::ranges::count(subject.units, unit) == 0) subject.units.push_back(unit);
+}
+
+Both<Subject> subjects_of(const Both<const Program*>& programs, const Both<const Node*>& entries) {
+  Both<Subject> subjects = for_both([&](Side side) { return programs[side]->subject_of(*entries[side]); });
+  for (const Side side : kSides) {
+    for (const PublicGlobal& global : subjects[other(side)].public_globals)
+      programs[side]->add_public_global(global.symbol, subjects[side]);
+  }
+  return subjects;
 }
 
 }  // namespace equiv::probe

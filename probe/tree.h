@@ -12,15 +12,20 @@
 
 namespace equiv::probe {
 
-enum class FileKind { Other, Source, Header, Assembly, Build };
+// Foreign is code that equiv does not compile: assembly, a grammar, CUDA.
+enum class FileKind { Other, Source, Header, Foreign, Build };
 
-// Whose code it is. Only the library's is judged; vendored code is compiled where the library calls it.
-enum class Owner { Library, Vendor, Test };
+// Whose code it is. Only the library's is judged. What is aside, such as vendored code and examples, is compiled where
+// the library calls it. A folder of tests never is, since what it defines for the library is a mock.
+enum class Owner { Library, Aside, Test };
 
 FileKind kind_of(const fs::path& path);
 inline bool is_code(const fs::path& path) {
   return kind_of(path) == FileKind::Source || kind_of(path) == FileKind::Header;
 }
+
+// A header whose path does not say that it is internal.
+bool is_public_header(const fs::path& path);
 
 // Nothing for .h, which both languages use.
 std::optional<Language> language_of(const fs::path& path);
@@ -34,7 +39,7 @@ class Tree {
   const std::set<std::string>& files() const { return files_; }  // relative to the root
   bool is_single_file() const { return is_single_file_; }
 
-  // Examples, benchmarks and fuzzers count as tests. A file that is given on its own is the library.
+  // A file that is given on its own is the library.
   Owner owner_of(const fs::path& path) const;
 
   // Both are empty for a file that is not there.
@@ -46,6 +51,7 @@ class Tree {
   fs::path root_;
   std::set<std::string> files_;
   mutable Once<std::string> digests_;
+  mutable Once<Owner> owners_;
 };
 
 }  // namespace equiv::probe

@@ -8,13 +8,13 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Enumerator, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, name, size, is_signed, is_character, is_flag_set, is_object,
                                    enumerators, fields, element, count, points_to_const, is_reference)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, default_value, use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, name, signature, symbol, callee, file, line, last_line, is_public,
                                    is_variadic, is_instantiation, parameters, result)
 // The root is left out: it is wherever the tree is that asks.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, inline_only, bitcode)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, inline_only, member_values, bitcode)
 
 namespace probe {
 
@@ -22,11 +22,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::Reference, name, is_only_called)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, call_type, indirect_calls, is_mutable,
                                    is_anonymous, has_assembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, field_uses, forwardings, literals, sets_errno,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, field_uses, members_named, forwardings, literals, sets_errno,
                                    has_folded_fault, uses_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, symbols, declared_by_project,
-                                   private_records, inactive_lines, system_headers, is_line_pinned)
+                                   masked_enums, private_records, inactive_lines, system_headers, is_line_pinned)
 
 // CBOR, because source text need not be UTF-8.
 std::string serialise(const UnitIndex& index) {

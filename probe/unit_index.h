@@ -51,12 +51,14 @@ struct Forwarding {
   std::string callee;
   std::uint32_t call = 0;  // tells one call in the body from another
   std::uint32_t position = 0;
-  bool is_shifted = false;  // it may point elsewhere in the same memory
+  bool is_shifted = false;                      // it may point elsewhere in the same memory
+  std::vector<std::set<std::uint32_t>> bounds;  // for each argument of the call, the parameters that bound it
 };
 
 struct Definition {
   Function function;
   std::map<std::string, PointerUse> field_uses;
+  std::set<std::string> members_named;
   std::vector<Forwarding> forwardings;
   Literals literals;
   bool sets_errno = false;
@@ -71,6 +73,7 @@ struct UnitIndex {
   std::vector<Definition> definitions;  // those written in the project
   std::vector<Symbol> symbols;
   std::set<std::string> declared_by_project;                      // symbols that no system header declares
+  std::set<std::string> masked_enums;                             // those whose values are tested with &
   std::set<std::string> private_records;                          // defined in a source file rather than a header
   std::map<std::string, std::set<std::uint32_t>> inactive_lines;  // by file
   std::map<std::string, std::string> system_headers;              // each with its stamp

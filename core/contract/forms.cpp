@@ -129,7 +129,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
       return add(std::move(form));
     case Kind::Enum:
       form.kind = Form::Kind::Enum;
-      form.is_flag_set = before->is_flag_set && after->is_flag_set;
+      form.is_flag_set = before->is_flag_set || after->is_flag_set;
       form.enumerators = paired_enumerators(type);
       if (form.enumerators.empty() || !is_one_to_one(form.enumerators)) refuse_change(type, place.what);
       break;
@@ -180,7 +180,7 @@ std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& 
 }
 
 Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bool are_fields) {
-  std::vector<Meaning> meanings = place.is_input ? meanings_of(slots) : std::vector<Meaning>(slots.size());
+  std::vector<Meaning> meanings = place.is_input ? meanings_of(slots, are_fields) : std::vector<Meaning>(slots.size());
   const auto is_followed = [](const Slot& slot) { return slot.is_pointer() && slot.is_read(); };
   const bool has_followed_pointer = std::ranges::any_of(slots, is_followed);
   const bool has_measure = std::ranges::any_of(slots, measures_memory);
@@ -253,7 +253,7 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
               .element = element_form,
               .count = meaning.count,
               .extent = meaning.extent,
-              .is_nullable = slot.either(Use::NullTested),
+              .is_nullable = slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull),
               .is_writable = is_writable,
               .is_terminated = meaning.is_terminated});
 }

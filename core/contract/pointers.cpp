@@ -49,14 +49,19 @@ bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t 
   return slots[a].use.before.ordered_with.contains(b) || slots[a].use.after.ordered_with.contains(b);
 }
 
+bool are_equated(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
+  return slots[a].use.before.equated_with.contains(b) || slots[a].use.after.equated_with.contains(b);
+}
+
 class Reader {
  public:
-  explicit Reader(const std::vector<Slot>& slots) : slots_(slots), meanings_(slots.size()) {}
+  Reader(const std::vector<Slot>& slots, bool are_fields)
+      : slots_(slots), are_fields_(are_fields), meanings_(slots.size()) {}
 
   std::vector<Meaning> read() && {
     for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) pair_range(i, i + 1);
-    for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) pair_length(i, i + 1);
-    for (std::uint32_t i = 1; i < slots_.size(); ++i) pair_length(i, i - 1);
+    pair_lengths(&Reader::bounds);
+    pair_lengths(&Reader::stands_beside);
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (slots_[i].is_pointer() && is_unpaired(i)) read_alone(slots_[i], meanings_[i]);
     }
@@ -87,14 +92,47 @@ class Reader {
 
   void pair_range(std::uint32_t begin, std::uint32_t end) {
     if (!point_to_same_type(begin, end) || !is_unpaired(begin) || !is_named(slots_[end], kEndWords)) return;
-    if (is_buffer(slots_[begin]) || are_ordered(slots_, begin, end)) pair(begin, end, Role::End, low_mask(31));
+    const bool are_compared = are_ordered(slots_, begin, end) || are_equated(slots_, begin, end);
+    if (is_buffer(slots_[begin]) || are_compared) pair(begin, end, Role::End, low_mask(31));
+  }
+
+  // The code shows that the number decides how far the pointer reaches.
+  bool bounds(std::uint32_t length, std::uint32_t buffer) const {
+    const Both<PointerUse>& use = slots_[buffer].use;
+    return !are_fields_ && (use.before.bounded_by.contains(length) || use.after.bounded_by.contains(length));
+  }
+
+  // The code shows nothing either way, since it reads only at fixed places; or these are fields, which say more by
+  // their order than parameters do.
+  bool stands_beside(std::uint32_t length, std::uint32_t buffer) const {
+    const Slot& slot = slots_[buffer];
+    const Slot& measure = slots_[length];
+    if (are_fields_) return (length == buffer + 1 || buffer == length + 1) && (is_buffer(slot) || !slot.is_read());
+    const bool is_plainly_length =
+        measure.type.after->size == sizeof(std::size_t) || is_named(measure, kLengthSuffixes);
+    const bool is_output = slot.either(Use::Written) && !is_buffer(slot);
+    const bool is_struct = slot.type.after.element()->kind == Shape::Kind::Record && !is_buffer(slot);
+    return length == buffer + 1 && !slot.use.before.has(Use::Roams) && !is_output && !is_struct &&
+           (is_plainly_length || (slot.type.after->points_to_const && !is_buffer(slot)));
+  }
+
+  // Each length takes the nearest buffer that fits, and of two as near, the one before it.
+  void pair_lengths(bool (Reader::*fits)(std::uint32_t length, std::uint32_t buffer) const) {
+    for (std::uint32_t distance = 1; distance < slots_.size(); ++distance) {
+      for (const bool is_after : {true, false}) {
+        for (std::uint32_t i = 0; i + distance < slots_.size(); ++i) {
+          const auto [length, buffer] = is_after ? std::pair(i + distance, i) : std::pair(i, i + distance);
+          if (slots_[buffer].is_pointer() && is_length(slots_[length]) && (this->*fits)(length, buffer))
+            pair_length(buffer, length);
+        }
+      }
+    }
   }
 
   void pair_length(std::uint32_t buffer, std::uint32_t length) {
     const Slot& slot = slots_[buffer];
     const Slot& measure = slots_[length];
-    if (!is_unpaired(buffer) || !is_unpaired(length) || !is_length(measure) || !slot.is_pointer()) return;
-    if (!is_buffer(slot) && slot.is_read()) return;
+    if (!is_unpaired(buffer) || !is_unpaired(length)) return;
     if (slot.declared_count > 0 || slot.type.after->is_reference || has_second_dimension(buffer, length)) return;
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.after->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.after->is_signed ? bits - 1 : bits));
@@ -114,7 +152,7 @@ class Reader {
     if (slot.type.after->is_reference) return;
     if (slot.declared_count > 0) {
       meaning = {.extent = Extent::Counted, .count = slot.declared_count};
-    } else if (is_text(slot) && slot.either(Use::Scanned) && !may_grow) {
+    } else if (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow) {
       meaning = {.extent = Extent::String, .is_terminated = true};
     } else if (is_text(slot) || is_buffer(slot)) {
       meaning = {.extent = Extent::Guessed, .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned))};
@@ -128,22 +166,24 @@ class Reader {
       throw Blocked(Reason::UnsupportedType,
                     slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");
     }
-    const bool are_equated = slots_[later].use.before.equated_with.contains(earlier) ||
-                             slots_[later].use.after.equated_with.contains(earlier);
     const bool are_alike = meaning.extent == meanings_[earlier].extent && meaning.count == meanings_[earlier].count;
-    if (are_equated && are_alike && point_to_same_type(earlier, later) && is_unpaired(earlier) && is_unpaired(later)) {
+    if (are_equated(slots_, later, earlier) && are_alike && point_to_same_type(earlier, later) &&
+        is_unpaired(earlier) && is_unpaired(later)) {
       meaning.role = Role::MayAlias;
       meaning.partner = earlier;
     }
   }
 
   const std::vector<Slot>& slots_;
+  bool are_fields_;
   std::vector<Meaning> meanings_;
 };
 
 }  // namespace
 
-std::vector<Meaning> meanings_of(const std::vector<Slot>& slots) { return Reader(slots).read(); }
+std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields) {
+  return Reader(slots, are_fields).read();
+}
 
 bool measures_memory(const Slot& slot) { return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords)); }
 

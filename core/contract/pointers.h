@@ -38,7 +38,7 @@ struct Meaning {
 };
 
 // One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
-std::vector<Meaning> meanings_of(const std::vector<Slot>& slots);
+std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields);
 
 // Whether it is an integer whose name speaks of a size or a place in a buffer.
 bool measures_memory(const Slot& slot);

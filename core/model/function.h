@@ -21,24 +21,38 @@ enum class Use : std::uint32_t {
   Recast = 1U << 6,      // it is taken for a pointer to some other struct, or to a pointer
   Freed = 1U << 7,
   Escapes = 1U << 8,  // it goes where the probe cannot follow
+  Roams = 1U << 9,    // how far it reaches is not a constant
+  DeclaredNonNull = 1U << 10,
 };
 
 struct PointerUse {
   std::uint32_t bits = 0;
   std::set<std::uint32_t> equated_with;  // parameters that it is tested against with == or !=
   std::set<std::uint32_t> ordered_with;  // parameters that it is ordered against or subtracted from
+  std::set<std::uint32_t> bounded_by;    // integer parameters that decide how far it reaches
 
   bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
   void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
   // What these uses say about another pointer into the same memory.
   PointerUse after_shift() const {
     PointerUse rest{.bits = bits};
-    for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed}) rest.bits &= ~static_cast<std::uint32_t>(use);
+    for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed, Use::DeclaredNonNull})
+      rest.bits &= ~static_cast<std::uint32_t>(use);
     return rest;
+  }
+  // What a callee's uses say about the pointer that it was given. `bounds` has those of each argument of the call.
+  PointerUse seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const {
+    PointerUse seen =
+        is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
+    for (const std::uint32_t position : bounded_by) {
+      if (position < bounds.size()) seen.bounded_by.insert(bounds[position].begin(), bounds[position].end());
+    }
+    return seen;
   }
   void merge(const PointerUse& more) {
     bits |= more.bits;
     equated_with.insert(more.equated_with.begin(), more.equated_with.end());
+    bounded_by.insert(more.bounded_by.begin(), more.bounded_by.end());
     ordered_with.insert(more.ordered_with.begin(), more.ordered_with.end());
   }
   bool operator==(const PointerUse&) const = default;

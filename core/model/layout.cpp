@@ -60,8 +60,34 @@ bool layouts_agree(const Both<const Function*>& functions, const Both<std::share
                             });
 }
 
+std::set<std::string> moved_members(const Both<std::vector<const Unit*>>& units) {
+  // Two files may each have a type of the same name, so a member can have several values.
+  std::map<std::string_view, Both<std::set<std::uint64_t>>> values;
+  for (const Side side : kSides) {
+    for (const Unit* unit : units[side]) {
+      for (const auto& [name, value] : unit->member_values) values[name][side].insert(value);
+    }
+  }
+  std::set<std::string> moved;
+  for (const auto& [name, value] : values) {
+    if (!value.before.empty() && !value.after.empty() && !value.same()) moved.emplace(name);
+  }
+  return moved;
+}
+
+bool names_moved_member(const Both<Subject>& subjects) {
+  Both<std::vector<const Unit*>> units;
+  for (const Side side : kSides) {
+    for (const auto& unit : subjects[side].units) units[side].push_back(unit.get());
+  }
+  return std::ranges::any_of(moved_members(units), [&](const std::string& member) {
+    return subjects.before.members_named.contains(member) || subjects.after.members_named.contains(member);
+  });
+}
+
 bool layouts_agree(const Both<Subject>& subjects) {
   const auto& [before, after] = subjects;
+  if (names_moved_member(subjects)) return false;
   return layouts_agree({&before.function, &after.function}, {before.shapes, after.shapes}) &&
          namesakes_agree(before.public_globals, after.public_globals,
                          [](const PublicGlobal& a, const PublicGlobal& b) { return layouts_agree(a.type, b.type); });

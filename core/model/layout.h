@@ -15,7 +15,13 @@ bool layouts_agree(const Type& before, const Type& after);
 // The same for the parameters and results of two functions, whose default arguments must also be equal.
 bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes);
 
-// The same for two functions and the public globals that they reach.
+// The fields and enumerators that both versions have, but at different offsets or with different values.
+std::set<std::string> moved_members(const Both<std::vector<const Unit*>>& units);
+
+// Whether the code of either version names such a member.
+bool names_moved_member(const Both<Subject>& subjects);
+
+// Whether the layouts agree for two functions, the public globals that they reach, and the members that they name.
 bool layouts_agree(const Both<Subject>& subjects);
 
 }  // namespace equiv

@@ -8,19 +8,19 @@ namespace {
 
 // One letter for each argument; the last one stands for any further arguments.
 //   s  a string, read     S  a string, read and extended     r  a buffer, read     w  a buffer, written
-//   o  one value, written     f  freed     -  not a pointer, or not followed
+//   o  one value, written     f  freed     n  a size     -  not a pointer, or not followed
 const std::map<std::string_view, std::string_view> kArguments{
-    {"atof", "s"},          {"atoi", "s"},       {"atol", "s"},        {"atoll", "s"},        {"bcmp", "rr-"},
-    {"bsearch", "rr-"},     {"bzero", "w-"},     {"fprintf", "-s"},    {"fputs", "s-"},       {"free", "f"},
-    {"frexp", "-o"},        {"fwrite", "r-"},    {"memchr", "r-"},     {"memcmp", "rr-"},     {"memcpy", "wr-"},
-    {"memmove", "wr-"},     {"memset", "w-"},    {"modf", "-o"},       {"perror", "s"},       {"printf", "s"},
-    {"puts", "s"},          {"qsort", "w-"},     {"realloc", "f-"},    {"snprintf", "w-s"},   {"sprintf", "ws"},
+    {"atof", "s"},          {"atoi", "s"},       {"atol", "s"},        {"atoll", "s"},        {"bcmp", "rrn"},
+    {"bsearch", "rrn-"},    {"bzero", "wn"},     {"fprintf", "-s"},    {"fputs", "s-"},       {"free", "f"},
+    {"frexp", "-o"},        {"fwrite", "rnn-"},  {"memchr", "r-n"},    {"memcmp", "rrn"},     {"memcpy", "wrn"},
+    {"memmove", "wrn"},     {"memset", "w-n"},   {"modf", "-o"},       {"perror", "s"},       {"printf", "s"},
+    {"puts", "s"},          {"qsort", "wn-"},    {"realloc", "f-"},    {"snprintf", "wns"},   {"sprintf", "ws"},
     {"sscanf", "ssw"},      {"stpcpy", "ws"},    {"strcasecmp", "ss"}, {"strcat", "Ss"},      {"strchr", "s-"},
     {"strcmp", "ss"},       {"strcpy", "ws"},    {"strcspn", "ss"},    {"strdup", "s"},       {"strlen", "s"},
-    {"strncasecmp", "ss-"}, {"strncat", "Ss-"},  {"strncmp", "ss-"},   {"strncpy", "ws-"},    {"strndup", "s-"},
-    {"strnlen", "s-"},      {"strpbrk", "ss"},   {"strrchr", "s-"},    {"strspn", "ss"},      {"strstr", "ss"},
+    {"strncasecmp", "ssn"}, {"strncat", "Ssn"},  {"strncmp", "ssn"},   {"strncpy", "wsn"},    {"strndup", "sn"},
+    {"strnlen", "sn"},      {"strpbrk", "ss"},   {"strrchr", "s-"},    {"strspn", "ss"},      {"strstr", "ss"},
     {"strtod", "so"},       {"strtof", "so"},    {"strtol", "so-"},    {"strtoll", "so-"},    {"strtoul", "so-"},
-    {"strtoull", "so-"},    {"vfprintf", "-s-"}, {"vprintf", "s-"},    {"vsnprintf", "w-s-"}, {"vsprintf", "ws-"},
+    {"strtoull", "so-"},    {"vfprintf", "-s-"}, {"vprintf", "s-"},    {"vsnprintf", "wns-"}, {"vsprintf", "ws-"},
 };
 
 const std::set<std::string_view> kPlain{"__assert_fail",
@@ -86,6 +86,11 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
   if (among("sSrw")) use.add(Use::Indexed);
   if (among("sS")) use.add(Use::Scanned);
   if (among("Swo")) use.add(Use::Written);
+  if (among("sSrw")) use.add(Use::Roams);
+  for (std::uint32_t other = 0; other < known->second.size(); ++other) {
+    // The size that snprintf takes says nothing of the strings that follow it.
+    if (known->second[other] == 'n' && position < other) use.bounded_by.insert(other);
+  }
   if (among("f")) use.add(Use::Freed);
   return use;
 }

@@ -24,6 +24,8 @@ struct Unit {
   std::vector<std::string> flags;
   std::map<std::string, std::string> sources;  // each file of the project that it reads, and its SHA-256
   std::vector<std::string> inline_only;        // C inline functions, of which an unoptimised build makes no code
+  // Where each of the project's fields lies and what each enumerator is worth, by "type.member".
+  std::map<std::string, std::uint64_t> member_values;
   // LLVM IR that no pass has touched, with the checks of fault_check_flags() as calls to llvm.ubsantrap.
   std::string bitcode;
 };
@@ -42,6 +44,7 @@ struct Subject {
 
   std::map<std::string, PointerUse> field_uses;  // by "record.field"; a pointer field that is absent is never touched
   std::set<std::string> library_built;           // records that the library allocates and takes back as arguments
+  std::set<std::string> members_named;           // fields and enumerators, as in Unit::member_values
   std::vector<PublicGlobal> public_globals;
   std::set<std::string> system_symbols;     // defined by the C or C++ library, by their linker names
   std::set<std::string> undefined_symbols;  // defined nowhere
@@ -52,6 +55,7 @@ struct Subject {
   // initialisers that touch its globals. Where this differs, equal code does not mean equal behaviour.
   std::string unnamed_code;
   bool has_mutable_globals = false;
+  bool has_private_state = false;  // mutable globals that are not public
   bool has_assembly = false;
   bool sets_errno = false;
   bool has_folded_fault = false;  // Clang folded undefined arithmetic on constants, which leaves no trace in the IR

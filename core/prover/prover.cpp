@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/model/layout.h"
 #include "core/prover/rungs.h"
 
 namespace equiv::prover {
@@ -21,6 +22,9 @@ void require_whole_story(const Both<Subject>& subjects) {
   if (subjects.before.unnamed_code != subjects.after.unnamed_code) {
     give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
   }
+  // Private state is compared by its bytes.
+  if (subjects.after.has_private_state && names_moved_member(subjects))
+    give_up("the layout of data that it may keep has changed");
   if (!std::ranges::equal(subjects.before.function.parameters, subjects.after.function.parameters, {},
                           &Parameter::default_value, &Parameter::default_value)) {
     give_up("its parameters or their defaults have changed");

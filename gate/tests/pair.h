@@ -28,7 +28,8 @@ struct Pair {
   explicit Pair(const Sources& sources)
       : before(sources.files(Side::Old), sources.flags),
         after(sources.files(Side::New), sources.flags),
-        subjects{before.subject(sources.function), after.subject(sources.function)},
+        subjects(probe::subjects_of({&before.program(), &after.program()},
+                                    {&before.entry(sources.function), &after.entry(sources.function)})),
         derived(contract::derive(subjects)) {}
 
   const Contract* contract() const { return std::get_if<Contract>(&derived); }

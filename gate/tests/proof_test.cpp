@@ -100,6 +100,12 @@ const std::vector<Case> kRefactors{
 
 // Each of these would pass for the same code after a careless normalisation.
 const std::vector<Case> kLookalikes{
+    {"MinimumOfTwoZeros", kUnproved, "#include <math.h>",
+     "double f(double a, double b) { return fmin(a, b); }",
+     "double f(double a, double b) { return fmin(b, a); }"},
+    {"PrivateFieldsSwapped", kUnproved, "",
+     "static struct s { int a, b; } v; void set(int x) { v.a = x; } int f(void) { return v.a; }",
+     "static struct s { int b, a; } v; void set(int x) { v.a = x; } int f(void) { return v.b; }"},
     {"UnusedLoad", kUnproved, "",
      "float f(float *v, int n) { return n; }",
      "float f(float *v, int n) { float unused = v[n]; return n; }"},

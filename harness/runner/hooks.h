@@ -29,7 +29,8 @@ inline constexpr std::string_view kComparisonHooks =
 inline constexpr std::string_view kHeapHooks = "calloc free malloc realloc reallocarray strdup strndup";
 
 inline constexpr std::string_view kLibraryHooks =
-    "_Exit _ZSt21__glibcxx_assert_failPKciS0_S0_ __assert_fail _exit abort clock clock_gettime exit gettimeofday "
+    "__ctype_b_loc _Exit  _ZSt21__glibcxx_assert_failPKciS0_S0_ __assert_fail _exit abort clock clock_gettime exit "
+    "gettimeofday "
     "memcmp "
     "nanosleep quick_exit rand random sleep sprintf srand srandom strcat strcpy strlen strncpy time usleep vsprintf";
 

@@ -1,7 +1,9 @@
 // Takes the place of those functions of the C library that would end the process, spoil it, or tell the two
 // versions different things.
+#include <sys/mman.h>
 #include <sys/time.h>
 
+#include <cctype>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -44,6 +46,18 @@ std::size_t checked_length(const char* text, std::size_t most = SIZE_MAX) {
   while (length < most && static_cast<const volatile char*>(text)[length] != '\0') ++length;
   guard::require_access(text, std::min(length + 1, most), false);
   return length;
+}
+
+// A copy of the table behind isalpha and its kin, placed so that an argument that is no character is a fault.
+const unsigned short* fenced_character_table() {
+  constexpr std::size_t kFence = 1ULL << 32;  // as far as an int can reach
+  constexpr std::size_t kPage = 64 << 10;
+  constexpr std::size_t kBytes = 384 * sizeof(unsigned short);  // from -128 to 255
+  std::byte* page = reserve_address_space(2 * kFence + kPage, PROT_NONE) + kFence;
+  mprotect(page, kPage, PROT_READ | PROT_WRITE);
+  std::memcpy(page, *__ctype_b_loc() - 128, kBytes);
+  forbid(page + kBytes, kPage - kBytes);
+  return reinterpret_cast<unsigned short*>(page) + 128;
 }
 
 void refuse_if_argument(const void* address) {
@@ -89,6 +103,11 @@ char* __wrap_strndup(const char* text, std::size_t most) {
 }
 
 char* __wrap_strdup(const char* text) { return __wrap_strndup(text, SIZE_MAX); }
+
+const unsigned short** __wrap___ctype_b_loc() {
+  static const unsigned short* table = fenced_character_table();
+  return &table;
+}
 
 std::size_t __wrap_strlen(const char* text) { return checked_length(text); }
 

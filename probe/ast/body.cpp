@@ -7,6 +7,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
+#include "probe/ast/shapes.h"
 #include "probe/ast/walk.h"
 
 namespace equiv::probe {
@@ -49,6 +50,41 @@ void note_byte_list(const clang::ASTContext& ast, const clang::InitListExpr& lis
   if (!bytes.empty()) literals.strings.insert(bytes);
 }
 
+void note_member(const Context& context, const clang::ValueDecl& member, Definition& definition) {
+  const auto* type = dyn_cast<clang::TagDecl>(member.getDeclContext());
+  if (type == nullptr || !isa<clang::FieldDecl, clang::EnumConstantDecl>(member) || !context.is_in_project(member) ||
+      type->isDependentContext())
+    return;
+  const auto note = [&](const clang::ValueDecl& sibling, std::uint64_t value) {
+    context.index.unit.member_values.emplace(tag_name(*type) + '.' + sibling.getNameAsString(), value);
+  };
+  const std::string name = tag_name(*type) + '.' + member.getNameAsString();
+  definition.members_named.insert(name);
+  if (context.index.unit.member_values.contains(name)) return;
+  for (const clang::Decl* sibling : type->decls()) {
+    if (const auto* field = dyn_cast<clang::FieldDecl>(sibling)) note(*field, context.ast.getFieldOffset(field));
+    if (const auto* constant = dyn_cast<clang::EnumConstantDecl>(sibling))
+      note(*constant, constant->getInitVal().extOrTrunc(64).getZExtValue());
+  }
+}
+
+// A positional initialiser names every field, by its place.
+void note_initialised_members(const Context& context, const clang::InitListExpr& list, Definition& definition) {
+  const clang::RecordDecl* record = list.getType().isNull() ? nullptr : list.getType()->getAsRecordDecl();
+  if (record == nullptr) return;
+  for (const clang::FieldDecl* field : record->fields()) note_member(context, *field, definition);
+}
+
+void note_masked_enums(const Context& context, const clang::BinaryOperator& mask) {
+  for (const clang::Expr* operand : {mask.getLHS()->IgnoreParenCasts(), mask.getRHS()->IgnoreParenCasts()}) {
+    const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
+    const clang::TagDecl* tag = name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl())
+                                    ? llvm::cast<clang::EnumDecl>(name->getDecl()->getDeclContext())
+                                    : operand->getType()->getAsTagDecl();
+    if (tag != nullptr) context.index.masked_enums.insert(tag_name(*tag));
+  }
+}
+
 // `errno = 0` only clears the way for a library call, and is no report to the caller.
 bool reports_through_errno(const clang::BinaryOperator& assignment) {
   const auto* place = dyn_cast<clang::UnaryOperator>(assignment.getLHS()->IgnoreParens());
@@ -69,7 +105,9 @@ bool uses_line(const Context& context, const clang::Stmt& statement) {
 
 }  // namespace
 
-bool is_assertion_name(std::string_view name) { return llvm::StringRef(name).contains_insensitive("assert"); }
+bool is_assertion_name(std::string_view name) {
+  return llvm::StringRef(name).contains_insensitive("assert") && !llvm::StringRef(name).contains_insensitive("return");
+}
 
 bool is_inside_macro(const Context& context, clang::SourceLocation location, bool (*is_wanted)(std::string_view)) {
   if (!location.isMacroID()) return false;
@@ -83,14 +121,20 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
   walk(body, [&](const clang::Stmt& statement) {
     definition.uses_line |= uses_line(context, statement);
     if (const auto* expression = dyn_cast<clang::Expr>(&statement)) note_number(context.ast, *expression, literals);
-    if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) note_byte_list(context.ast, *list, literals);
+    if (const auto* access = dyn_cast<clang::MemberExpr>(&statement))
+      note_member(context, *access->getMemberDecl(), definition);
+    if (const auto* name = dyn_cast<clang::DeclRefExpr>(&statement)) note_member(context, *name->getDecl(), definition);
+    if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) {
+      note_byte_list(context.ast, *list, literals);
+      note_initialised_members(context, *list, definition);
+    }
     if (const auto* text = dyn_cast<clang::StringLiteral>(&statement);
         text != nullptr && literals.strings.size() < kMostLiterals) {
       literals.strings.insert(text->getBytes().str());
     }
-    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
-        operation != nullptr && operation->isAssignmentOp()) {
-      definition.sets_errno |= reports_through_errno(*operation);
+    if (const auto* operation = dyn_cast<clang::BinaryOperator>(&statement)) {
+      definition.sets_errno |= operation->isAssignmentOp() && reports_through_errno(*operation);
+      if (operation->getOpcode() == clang::BO_And) note_masked_enums(context, *operation);
     }
     // Old C calls functions that nothing declares, with types that may well be wrong.
     const auto* call = dyn_cast<clang::CallExpr>(&statement);

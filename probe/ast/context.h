@@ -18,6 +18,7 @@ class QualType;
 class RecordDecl;
 class SourceLocation;
 class Stmt;
+class TagDecl;
 class VarDecl;
 }  // namespace clang
 

@@ -56,6 +56,7 @@ class DefinitionReader {
 
   bool read_unit() {
     read_scope(*context_.ast.getTranslationUnitDecl());
+    shapes_.mark_flag_sets();
     add_pattern_symbols(context_, patterns_, declarations_);
     context_.index.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
                                                        .name = kStartUpSymbol,
@@ -142,6 +143,13 @@ class DefinitionReader {
       described.callee = full_name(function);
     for (const clang::ParmVarDecl* parameter : function.parameters())
       described.parameters.push_back(describe(*parameter));
+    for (std::uint32_t i = 0; i < function.getNumParams(); ++i) {
+      const auto covers_it = [i](const clang::NonNullAttr* attribute) { return attribute->isNonNull(i); };
+      if (function.getParamDecl(i)->hasAttr<clang::NonNullAttr>() ||
+          llvm::any_of(function.specific_attrs<clang::NonNullAttr>(), covers_it)) {
+        described.parameters[i].use.add(Use::DeclaredNonNull);
+      }
+    }
     read_body(context_, function.getBody(), definition);
     read_pointer_uses(context_, function, definition);
   }
@@ -253,7 +261,7 @@ class DefinitionReader {
 
   // Whether code outside the library can name it.
   bool is_public(const clang::NamedDecl& declaration) const {
-    const bool is_in_header = kind_of(context_.file_of(declaration.getLocation())) == FileKind::Header;
+    const bool is_in_header = is_public_header(context_.file_of(declaration.getLocation()));
     if (!declaration.isExternallyVisible() && !(is_in_header && isa<clang::FunctionDecl>(declaration))) return false;
     if (declaration.getExplicitVisibility(clang::NamedDecl::VisibilityForValue) == clang::HiddenVisibility)
       return false;

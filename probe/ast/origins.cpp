@@ -48,8 +48,7 @@ Origins OriginTracer::of(const Expr* pointer) const {
   if (const auto local = locals_.find(local_named_by(pointer)); local != locals_.end()) return local->second;
   if (const auto* member = dyn_cast<clang::MemberExpr>(pointer)) {
     const auto* field = dyn_cast<clang::FieldDecl>(member->getMemberDecl());
-    if (field != nullptr)
-      return {{{.field = record_name(*field->getParent()) + '.' + field->getNameAsString()}, false}};
+    if (field != nullptr) return {{{.field = tag_name(*field->getParent()) + '.' + field->getNameAsString()}, false}};
   }
   if (const auto* operation = dyn_cast<clang::UnaryOperator>(pointer)) {
     if (operation->getOpcode() == clang::UO_AddrOf) return shifted(behind(operation->getSubExpr(), /*whole=*/true));

@@ -6,6 +6,7 @@
 
 #include "core/model/libc.h"
 #include "probe/ast/body.h"
+#include "probe/ast/bounds.h"
 #include "probe/ast/origins.h"
 
 namespace equiv::probe {
@@ -20,24 +21,26 @@ const Expr* condition_of(const clang::Stmt& statement) {
   if (const auto* loop = dyn_cast<clang::WhileStmt>(&statement)) return loop->getCond();
   if (const auto* loop = dyn_cast<clang::DoStmt>(&statement)) return loop->getCond();
   if (const auto* loop = dyn_cast<clang::ForStmt>(&statement)) return loop->getCond();
-  if (const auto* choice = dyn_cast<clang::AbstractConditionalOperator>(&statement)) return choice->getCond();
+  if (const auto* choice = dyn_cast<clang::ConditionalOperator>(&statement)) return choice->getCond();
+  if (const auto* choice = dyn_cast<clang::BinaryConditionalOperator>(&statement)) return choice->getCommon();
   return nullptr;
 }
 
 class UseReader {
  public:
   UseReader(const Context& context, const clang::FunctionDecl& function, Definition& definition)
-      : context_(context), origins_(function), definition_(definition) {}
+      : context_(context), origins_(function), bounds_(function), definition_(definition) {}
 
-  void read(const clang::Stmt* statement, bool in_loop) {
+  void read(const clang::Stmt* statement) {
     if (statement == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(statement)) return;
-    in_loop |= isa<clang::WhileStmt, clang::DoStmt, clang::ForStmt>(statement);
-    if (const Expr* condition = condition_of(*statement)) note_zero_test(condition, in_loop);
-    if (const auto* operation = dyn_cast<clang::UnaryOperator>(statement)) note(*operation, in_loop);
-    if (const auto* operation = dyn_cast<clang::BinaryOperator>(statement)) note(*operation, in_loop);
+    const bool is_loop = isa<clang::WhileStmt, clang::DoStmt, clang::ForStmt>(statement);
+    if (is_loop) loop_conditions_.push_back(condition_of(*statement));
+    if (const Expr* condition = condition_of(*statement)) note_zero_test(condition);
+    if (const auto* operation = dyn_cast<clang::UnaryOperator>(statement)) note(*operation);
+    if (const auto* operation = dyn_cast<clang::BinaryOperator>(statement)) note(*operation);
     if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(statement)) note(*element);
     if (const auto* member = dyn_cast<clang::MemberExpr>(statement)) note(*member);
-    if (const auto* cast = dyn_cast<clang::CastExpr>(statement)) note(*cast, in_loop);
+    if (const auto* cast = dyn_cast<clang::CastExpr>(statement)) note(*cast);
     if (const auto* call = dyn_cast<clang::CallExpr>(statement)) note(*call);
     const bool keeps_children = isa<clang::InitListExpr, clang::CXXConstructExpr, clang::LambdaExpr, clang::AsmStmt,
                                     clang::AtomicExpr, clang::CXXDeleteExpr, clang::CXXNewExpr>(statement);
@@ -47,8 +50,9 @@ class UseReader {
         // A field that is returned is as good as read by the caller.
         if (isa<clang::ReturnStmt>(statement)) mark(origins_.of(value), Use::Followed);
       }
-      read(child, in_loop);
+      read(child);
     }
+    if (is_loop) loop_conditions_.pop_back();
   }
 
  private:
@@ -74,50 +78,66 @@ class UseReader {
            expression->isNullPointerConstant(context_.ast, Expr::NPC_NeverValueDependent) != Expr::NPCK_NotNull;
   }
 
-  void note_zero_test(const Expr* value, bool in_loop) {
-    if (in_loop) mark(origins_.of_character(value), Use::Scanned);
+  void note_zero_test(const Expr* value) {
+    if (!loop_conditions_.empty()) mark(origins_.of_character(value), Use::Scanned);
     // An assertion says that null is not allowed.
     if (!is_inside_macro(context_, value->getExprLoc(), is_assertion_name)) mark(origins_.of(value), Use::NullTested);
   }
 
-  void note_offset(const Expr* pointer, std::optional<std::int64_t> offset) {
-    if (offset != 0) mark(origins_.of(pointer), Use::Indexed);
-    if (offset && *offset < 0 && !origins_.moves(pointer)) mark(origins_.of(pointer), Use::Rewound);
+  void note_bounds(const Expr* pointer, const Positions& bounds) {
+    mark(origins_.of(pointer), Use::Roams);
+    for (const auto& [source, is_shifted] : origins_.of(pointer))
+      use_of(source).bounded_by.insert(bounds.begin(), bounds.end());
   }
 
-  void note(const clang::UnaryOperator& operation, bool in_loop) {
+  void note_offset(const Expr* pointer, const Expr* distance, bool is_backwards = false) {
+    const std::optional<std::int64_t> offset = constant(distance);
+    if (offset != 0) mark(origins_.of(pointer), Use::Indexed);
+    if (!offset) return note_bounds(pointer, bounds_.of_reach(distance));
+    if ((is_backwards ? *offset > 0 : *offset < 0) && !origins_.moves(pointer))
+      mark(origins_.of(pointer), Use::Rewound);
+  }
+
+  // A pointer that steps in a loop goes as far as the loop does.
+  void note_step(const Expr* pointer) {
+    mark(origins_.of(pointer), Use::Indexed);
+    for (const Expr* condition : loop_conditions_) note_bounds(pointer, bounds_.of(condition));
+  }
+
+  void note(const clang::UnaryOperator& operation) {
     const Expr* operand = operation.getSubExpr();
     if (operation.getOpcode() == clang::UO_Deref) mark(origins_.of(operand), Use::Followed);
     if (operation.getOpcode() == clang::UO_AddrOf) mark(origins_.of(operand), Use::Escapes);
-    if (operation.getOpcode() == clang::UO_LNot) note_zero_test(operand, in_loop);
+    if (operation.getOpcode() == clang::UO_LNot) note_zero_test(operand);
     if (operation.isIncrementDecrementOp()) {
-      mark(origins_.of(operand), Use::Indexed);
+      note_step(operand);
       mark(origins_.behind(operand), Use::Written);
     }
   }
 
-  void note(const clang::BinaryOperator& operation, bool in_loop) {
+  void note(const clang::BinaryOperator& operation) {
     const Expr* left = operation.getLHS();
     const Expr* right = operation.getRHS();
     if (operation.isAssignmentOp()) {
       mark(origins_.behind(left), Use::Written);
-      if (operation.isCompoundAssignmentOp()) mark(origins_.of(left), Use::Indexed);
+      if (operation.isCompoundAssignmentOp()) {
+        note_step(left);
+        note_offset(left, right);
+      }
       if (local_named_by(left) == nullptr) mark(origins_.of(right), Use::Escapes);
     } else if (left->getType()->isPointerType() && right->getType()->isPointerType() && !is_zero(left) &&
                !is_zero(right)) {
       if (!operation.isLogicalOp() && !operation.isCommaOp()) note_comparison(left, right, operation.isEqualityOp());
     } else if (operation.isEqualityOp()) {
-      if (is_zero(right)) note_zero_test(left, in_loop);
-      if (is_zero(left)) note_zero_test(right, in_loop);
+      if (is_zero(right)) note_zero_test(left);
+      if (is_zero(left)) note_zero_test(right);
     } else if (operation.isAdditiveOp()) {
-      const std::optional<std::int64_t> step = constant(right);
-      note_offset(left, step && operation.getOpcode() == clang::BO_Sub ? std::optional<std::int64_t>(*step > 0 ? -1 : 1)
-                                                                       : step);
-      note_offset(right, constant(left));
+      note_offset(left, right, operation.getOpcode() == clang::BO_Sub);
+      note_offset(right, left);
     }
     if (operation.isLogicalOp()) {
-      note_zero_test(left, in_loop);
-      note_zero_test(right, in_loop);
+      note_zero_test(left);
+      note_zero_test(right);
     }
   }
 
@@ -136,7 +156,7 @@ class UseReader {
 
   void note(const clang::ArraySubscriptExpr& element) {
     mark(origins_.of(element.getBase()), Use::Followed);
-    note_offset(element.getBase(), constant(element.getIdx()));
+    note_offset(element.getBase(), element.getIdx());
   }
 
   void note(const clang::MemberExpr& member) {
@@ -144,9 +164,9 @@ class UseReader {
     for (const auto& [source, is_shifted] : origins_.of(&member)) use_of(source);
   }
 
-  void note(const clang::CastExpr& cast, bool in_loop) {
+  void note(const clang::CastExpr& cast) {
     const Expr* operand = cast.getSubExpr();
-    if (cast.getCastKind() == clang::CK_PointerToBoolean) note_zero_test(operand, in_loop);
+    if (cast.getCastKind() == clang::CK_PointerToBoolean) note_zero_test(operand);
     if (cast.getCastKind() == clang::CK_PointerToIntegral) mark(origins_.of(operand), Use::Escapes);
     if (!cast.getType()->isPointerType() || !operand->getType()->isPointerType()) return;
     const clang::QualType target = cast.getType()->getPointeeType();
@@ -162,6 +182,8 @@ class UseReader {
     const bool is_plain_call =
         callee != nullptr && !isa<clang::CXXOperatorCallExpr>(call) && !callee->isDependentContext();
     ++calls_;
+    std::vector<Positions> bounds;
+    for (const Expr* argument : call.arguments()) bounds.push_back(bounds_.of(argument));
     for (unsigned position = 0; position < call.getNumArgs(); ++position) {
       const Expr* argument = call.getArg(position);
       // `*p` bound to a reference.
@@ -171,10 +193,10 @@ class UseReader {
                                ? libc::use_of_argument(callee->getNameAsString(), position)
                                : std::nullopt;
         if (known) {
-          use_of(source).merge(is_shifted ? known->after_shift() : *known);
+          use_of(source).merge(known->seen_by_caller(is_shifted, bounds));
         } else if (is_plain_call && callee->getBuiltinID() == 0 && !argument->isGLValue()) {
           definition_.forwardings.push_back(
-              {source, context_.symbol_of(*callee), calls_, position, is_shifted || origins_.moves(argument)});
+              {source, context_.symbol_of(*callee), calls_, position, is_shifted || origins_.moves(argument), bounds});
         } else {
           use_of(source).add(Use::Escapes);
         }
@@ -184,6 +206,8 @@ class UseReader {
 
   const Context& context_;
   const OriginTracer origins_;
+  const BoundTracer bounds_;
+  std::vector<const Expr*> loop_conditions_;  // of the loops around the statement that is being read
   Definition& definition_;
   std::uint32_t calls_ = 0;
 };
@@ -191,7 +215,7 @@ class UseReader {
 }  // namespace
 
 void read_pointer_uses(const Context& context, const clang::FunctionDecl& function, Definition& definition) {
-  UseReader(context, function, definition).read(function.getBody(), false);
+  UseReader(context, function, definition).read(function.getBody());
 }
 
 }  // namespace equiv::probe

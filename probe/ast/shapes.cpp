@@ -15,25 +15,22 @@ namespace {
 
 using Kind = Shape::Kind;
 
-bool is_written_as_shift(const clang::EnumConstantDecl* enumerator) {
+bool is_written_as_union(const clang::EnumConstantDecl* enumerator) {
   const clang::Expr* value = enumerator->getInitExpr();
-  const auto* shift = value != nullptr ? llvm::dyn_cast<clang::BinaryOperator>(value->IgnoreParenCasts()) : nullptr;
-  return shift != nullptr && shift->getOpcode() == clang::BO_Shl;
+  const auto* join = value != nullptr ? llvm::dyn_cast<clang::BinaryOperator>(value->IgnoreParenCasts()) : nullptr;
+  return join != nullptr && join->getOpcode() == clang::BO_Or;
 }
 
-// {1, 2, 4} and {1 << 0, 1 << 1} are flags. {0, 1, 2} and {1, 2, 3, 4} merely count.
-bool is_flag_set(const clang::EnumDecl& enumeration, const Shape& shape) {
-  std::uint64_t single_bits = 0;
-  std::uint64_t all_bits = 0;
-  std::set<std::uint64_t> unions;
-  for (const auto& [name, value] : shape.enumerators) {
-    all_bits |= value;
-    if (std::has_single_bit(value)) single_bits |= value;
-    if (std::popcount(value) > 1) unions.insert(value);
-  }
-  if (all_bits != single_bits) return false;
-  if (llvm::any_of(enumeration.enumerators(), is_written_as_shift)) return true;
-  return std::popcount(single_bits) >= 3 && !unions.contains(3);
+// {1, 2, 4} may be flags or sizes, and only its uses tell which. {0, 1, 2, 3} merely counts, unless the 3 is 1 | 2.
+bool is_flag_set(const clang::EnumDecl& enumeration, const Shape& shape, bool is_masked) {
+  const auto is_zero_or_stated_bit = [](const clang::EnumConstantDecl* enumerator) {
+    const llvm::APSInt value = enumerator->getInitVal();
+    return value.isZero() || (enumerator->getInitExpr() != nullptr && value != 3);
+  };
+  const auto is_bit = [](const Shape::Enumerator& enumerator) { return std::has_single_bit(enumerator.value); };
+  if (llvm::count_if(shape.enumerators, is_bit) < 2) return false;
+  return llvm::any_of(enumeration.enumerators(), is_written_as_union) ||
+         (is_masked && llvm::all_of(enumeration.enumerators(), is_zero_or_stated_bit));
 }
 
 void describe_enum(const clang::EnumDecl& enumeration, Shape& shape) {
@@ -43,7 +40,6 @@ void describe_enum(const clang::EnumDecl& enumeration, Shape& shape) {
   }
   // One without enumerators, such as std::byte, is an integer by another name.
   shape.kind = shape.enumerators.empty() ? Kind::Integer : Kind::Enum;
-  shape.is_flag_set = is_flag_set(enumeration, shape);
 }
 
 bool is_plain(const clang::RecordDecl& record) {
@@ -55,10 +51,9 @@ bool is_plain(const clang::RecordDecl& record) {
 
 }  // namespace
 
-std::string record_name(const clang::RecordDecl& record) {
-  if (const clang::TypedefNameDecl* alias = record.getTypedefNameForAnonDecl())
-    return alias->getQualifiedNameAsString();
-  return record.getIdentifier() != nullptr ? record.getQualifiedNameAsString() : "(unnamed)";
+std::string tag_name(const clang::TagDecl& tag) {
+  if (const clang::TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) return alias->getQualifiedNameAsString();
+  return tag.getIdentifier() != nullptr ? tag.getQualifiedNameAsString() : "(unnamed)";
 }
 
 ShapeId ShapeReader::shape_of(clang::QualType type) {
@@ -71,6 +66,15 @@ ShapeId ShapeReader::shape_of(clang::QualType type) {
     table[entry->second] = std::move(shape);
   }
   return entry->second;
+}
+
+void ShapeReader::mark_flag_sets() const {
+  for (const auto& [type, id] : known_) {
+    Shape& shape = context_.index.shapes[id];
+    if (shape.kind != Kind::Enum) continue;
+    const clang::EnumDecl& enumeration = *clang::QualType::getFromOpaquePtr(type)->castAs<clang::EnumType>()->getDecl();
+    shape.is_flag_set = is_flag_set(enumeration, shape, context_.index.masked_enums.contains(tag_name(enumeration)));
+  }
 }
 
 Shape ShapeReader::describe(clang::QualType type) {
@@ -118,7 +122,7 @@ void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape)
     return;
   }
   shape.kind = Kind::Record;
-  shape.name = record_name(*definition);
+  shape.name = tag_name(*definition);
   if (kind_of(context_.file_of(definition->getLocation())) == FileKind::Source)
     context_.index.private_records.insert(shape.name);
   const clang::ASTRecordLayout& layout = context_.ast.getASTRecordLayout(definition);

@@ -7,8 +7,8 @@
 
 namespace equiv::probe {
 
-// The name by which a record is known in Shapes and in the keys of field uses.
-std::string record_name(const clang::RecordDecl& record);
+// The name by which a record or an enum is known in the keys of its members.
+std::string tag_name(const clang::TagDecl& tag);
 
 class ShapeReader {
  public:
@@ -16,6 +16,9 @@ class ShapeReader {
 
   // Adds the shape to the unit's table, with those of its parts, unless it is there already.
   ShapeId shape_of(clang::QualType type);
+
+  // Only when all the bodies have been read can it be told which enums are sets of flags.
+  void mark_flag_sets() const;
 
  private:
   Shape describe(clang::QualType type);

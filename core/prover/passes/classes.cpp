@@ -41,6 +41,8 @@ void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before
 void mark_use(llvm::Value& value, llvm::Instruction& before) { mark(kUse, {&value}, before); }
 
 bool commutes(const llvm::Instruction& instruction) {
+  // LLVM leaves open which zero fmin(0.0, -0.0) gives. The machine does not.
+  if (llvm::isa<llvm::CallBase>(instruction) && instruction.getType()->isFPOrFPVectorTy()) return false;
   const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction);
   return comparison != nullptr ? comparison->isCommutative() : instruction.isCommutative();
 }

@@ -1,0 +1,114 @@
+// Pairs that differ only in ways that are not behaviour, or on inputs that no caller could give. The hunt alone must
+// leave each UNKNOWN, for the reason stated.
+#include <gmock/gmock.h>
+
+#include "gate/tests/fixture.h"
+
+namespace equiv::testing {
+namespace {
+
+struct Trap {
+  std::string name;
+  Sources sources;
+  std::string reason = "no-proof";
+};
+
+class FalseAlarms : public ::testing::TestWithParam<Trap> {};
+
+TEST_P(FalseAlarms, AreNotRaised) {
+  const Answer answer = Workspace().check(GetParam().sources, {"--no-prove", "--budget", "0.5", "--function", "f"});
+  const nlohmann::json result = answer.of("f");
+  ASSERT_EQ(result["verdict"], "UNKNOWN") << result;
+  EXPECT_EQ(result["reason"], GetParam().reason) << result;
+  EXPECT_EQ(answer.status, 3);
+}
+
+// `shared` goes before both versions.
+Sources c(const std::string& shared, const std::string& before, const std::string& after) {
+  const std::string prelude =
+      "#include <assert.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n#include <time.h>\n#include "
+      "<unistd.h>\n" +
+      shared + '\n';
+  return {.before = prelude + before, .after = prelude + after};
+}
+
+const Trap kTraps[] = {
+    {"padding", c("struct s { char c; long n; };", "struct s f(void) { struct s v; v.c = v.n = 1; return v; }",
+                  "struct s f(void) { struct s v; memset(&v, 7, sizeof v); v.c = v.n = 1; return v; }")},
+    {"sign_of_a_nan",
+     c("", "double f(double x) { return x != x ? x : 0; }", "double f(double x) { return x != x ? -x : 0; }")},
+    {"enumerators_renumbered", c("", "enum e { A, B }; enum e f(enum e x) { return x == A ? B : A; }",
+                                 "enum e { B = 5, A }; enum e f(enum e x) { return x == A ? B : A; }")},
+    {"number_that_is_no_enumerator",
+     c("enum e { A, B };", "int f(enum e x) { return x == B; }", "int f(enum e x) { return x != A; }")},
+    {"fields_reordered", c("", "struct s { int a; char b; }; void f(struct s *p) { p->a = p->b; }",
+                           "struct s { char b; int a; }; void f(struct s *p) { p->a = p->b; }")},
+    {"null_that_nobody_tests_for",
+     c("", "int f(int *p, int x) { int v = *p; return x ? v : 0; }", "int f(int *p, int x) { return x ? *p : 0; }")},
+    {"null_that_an_assert_forbids",
+     c("", "int f(int *p) { return *p; }", "int f(int *p) { assert(p != NULL); return *p; }")},
+    {"overrun_of_a_guessed_size", c("", "int f(const int *t, int i, int x) { int v = t[i]; return x ? v : 0; }",
+                                    "int f(const int *t, int i, int x) { return x ? t[i] : 0; }")},
+    {"header_of_fixed_length", c("", "int f(const char *p) { return p[0] == 'a' && p[3] == 'b'; }",
+                                 "int f(const char *p) { return (p[3] == 'b') & (p[0] == 'a'); }")},
+    {"second_buffer_of_the_same_length",
+     c("", "void f(int *to, const int *from, size_t n) { while (n--) to[n] = from[n]; }",
+       "void f(int *to, const int *from, size_t n) { memcpy(to, from, n * 4); }")},
+    {"length_of_another_buffer",
+     c("", "void f(char *b, const char *key, size_t len) { for (size_t i = 0; i < len; i++) b[i] ^= key[i % 4]; }",
+       "void f(char *b, const char *key, size_t len) { char k[4]; memcpy(k, key, 4); for (size_t i = 0; i < len; i++) "
+       "b[i] ^= k[i % 4]; }")},
+    {"count_of_bits", c("", "void f(unsigned *p, unsigned n) { if (n) *p <<= n % 32; }",
+                        "void f(unsigned *p, unsigned n) { *p <<= n % 32; }")},
+    {"tag_of_fixed_width", c("", R"(int f(const char *t) { return !memcmp(t, "RIFF", 4); })",
+                             R"(int f(const char *t) { return !strncmp(t, "RIFF", 4); })")},
+    {"sizes_that_look_like_flags",
+     c("enum e { A = 1, B = 2, C = 4 };", "int f(enum e x) { return x == C; }", "int f(enum e x) { return x > B; }")},
+    {"null_that_an_attribute_forbids", c("__attribute__((nonnull)) int f(int *p);",
+                                         "int f(int *p) { return p ? *p : 0; }", "int f(int *p) { return *p; }")},
+    {"capacity",
+     c("", R"(char *f(void) { return strcpy(malloc(99), "a"); })", R"(char *f(void) { return strdup("a"); })")},
+    {"line_numbers", c("", R"(void f(void) { printf("%d", __LINE__); })",
+                       "\n\n"
+                       R"(void f(void) { printf("%d", __LINE__); })")},
+    {"how_output_is_split",
+     c("", R"(void f(void) { puts("ab"); })", R"(void f(void) { write(1, "a", 1); printf("b\n"); })")},
+    {"clock_and_random_numbers",
+     c("", "long f(void) { return time(0) + rand(); }", "long f(void) { time(0); return rand() + time(0); }")},
+    {"both_fault", c("", "int f(int x) { return x / (x - x); }", "int f(int x) { return *(volatile int *)0; }")},
+    {"address",
+     c("", "long f(void) { static int a; return (long)&a; }", "long f(void) { static int b[99]; return (long)&b[9]; }"),
+     "nondeterministic"},
+    {"one_side_hangs", c("", "int f(int x) { return 0; }", "int f(int x) { while (x == 5) {} return 0; }"),
+     "suspected-hang"},
+    {"one_side_recurses_without_end", c("", "int f(void) { return 0; }", "int f(void) { return f() & 0; }"),
+     "suspected-hang"},
+    {"handle_with_a_header",
+     c("", "int f(const char *s) { return s[-1]; }", "int f(const char *s) { return *s ? s[-1] : 0; }"),
+     "needs-object"},
+    {"argument_that_is_freed", c("", "void f(char *s) { free(s); }", "void f(char *s) { if (s) free(s); }"),
+     "needs-object"},
+    {"linked_structure",
+     c("struct n { struct n *next; };", "int f(struct n *p) { return !p->next->next; }",
+       "int f(struct n *p) { return 0; }"),
+     "needs-object"},
+    {"cursor_in_a_buffer",
+     c("struct r { const char *data; size_t size, pos; };",
+       "int f(struct r *p) { return p->pos < p->size && p->data[p->pos]; }",
+       "int f(struct r *p) { return p->pos != p->size && p->data[p->pos]; }"),
+     "needs-object"},
+    {"opaque_handle",
+     {.before = "#include \"h.h\"\nstruct h { unsigned n; }; unsigned f(struct h *p) { return 9 % p->n; }",
+      .after = "#include \"h.h\"\nstruct h { unsigned n; }; unsigned f(struct h *p) { return 9 & (p->n - 1); }",
+      .unchanged = {{"h.h", "struct h;"}}},
+     "needs-object"},
+    {"function_defined_nowhere", c("int g(int);", "int f(int x) { return g(x); }", "int f(int x) { return g(x + 1); }"),
+     "undefined-symbol"},
+    {"changed_signature", c("", "int f(int x) { return 0; }", "int f(long x) { return 1; }"), "signature-changed"},
+};
+
+INSTANTIATE_TEST_SUITE_P(Hunt, FalseAlarms, ::testing::ValuesIn(kTraps),
+                         [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace equiv::testing

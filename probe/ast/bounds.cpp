@@ -1,0 +1,63 @@
+#include "probe/ast/bounds.h"
+
+#include <clang/AST/Decl.h>
+#include <clang/AST/Expr.h>
+
+#include "probe/ast/origins.h"
+#include "probe/ast/walk.h"
+
+namespace equiv::probe {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+BoundTracer::BoundTracer(const clang::FunctionDecl& function) {
+  for (const clang::ParmVarDecl* parameter : function.parameters())
+    bounds_[parameter] = {parameter->getFunctionScopeIndex()};
+  for (decltype(bounds_) before; before != bounds_;) {
+    before = bounds_;
+    walk(function.getBody(), [&](const clang::Stmt& statement) { note_flows(statement); });
+  }
+}
+
+BoundTracer::Variables BoundTracer::variables_in(const clang::Expr* value, bool at_full_reach) {
+  // What is read from memory is data, whatever its index was.
+  if (value == nullptr || !value->getType()->isIntegerType() || isa<clang::ArraySubscriptExpr>(value)) return {};
+  if (const clang::VarDecl* variable = local_named_by(value)) return {variable};
+  if (const auto* operation = dyn_cast<clang::BinaryOperator>(value); operation != nullptr && at_full_reach) {
+    if (operation->getOpcode() == clang::BO_Rem) return variables_in(operation->getRHS(), true);
+    if (llvm::is_contained({clang::BO_Div, clang::BO_Shr, clang::BO_And}, operation->getOpcode())) return {};
+  }
+  Variables variables;
+  for (const clang::Stmt* child : value->children())
+    variables.merge(variables_in(llvm::dyn_cast_or_null<clang::Expr>(child), at_full_reach));
+  return variables;
+}
+
+Positions BoundTracer::bounds_of(const Variables& variables) const {
+  Positions positions;
+  for (const clang::VarDecl* variable : variables) {
+    if (const auto found = bounds_.find(variable); found != bounds_.end())
+      positions.insert(found->second.begin(), found->second.end());
+  }
+  return positions;
+}
+
+void BoundTracer::note_flows(const clang::Stmt& statement) {
+  if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
+    for (const clang::Decl* declaration : declarations->decls()) {
+      if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) add({variable}, variable->getInit());
+    }
+  }
+  const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
+  if (operation == nullptr) return;
+  if (operation->isAssignmentOp() || operation->isComparisonOp())
+    add(variables_in(operation->getLHS(), false), operation->getRHS());
+  if (operation->isComparisonOp()) add(variables_in(operation->getRHS(), false), operation->getLHS());
+}
+
+void BoundTracer::add(const Variables& variables, const clang::Expr* source) {
+  for (const clang::VarDecl* variable : variables) bounds_[variable].merge(of(source));
+}
+
+}  // namespace equiv::probe
