@@ -72,9 +72,9 @@ struct UnitIndex {
   ShapeTable shapes;
   std::vector<Definition> definitions;  // those written in the project
   std::vector<Symbol> symbols;
-  std::set<std::string> declared_by_project;                      // symbols that no system header declares
-  std::set<std::string> masked_enums;                             // those whose values are tested with &
-  std::set<std::string> private_records;                          // defined in a source file rather than a header
+  std::set<std::string> declared_by_project;  // symbols that no system header declares
+  std::set<std::string> masked_enums;         // those whose values are tested with & or joined with |
+  std::set<std::string> private_records;      // defined in a source file rather than a header
   std::map<std::string, std::set<std::uint32_t>> inactive_lines;  // by file
   std::map<std::string, std::string> system_headers;              // each with its stamp
   bool is_line_pinned = true;

@@ -150,7 +150,7 @@ class Reader {
         slot.type.after.element()->kind == Shape::Kind::Integer && slot.type.after.element()->size == 1;
     const bool may_grow = !slot.type.after->points_to_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
     if (slot.type.after->is_reference) return;
-    if (slot.declared_count > 0) {
+    if (slot.declared_count > 0 && !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
       meaning = {.extent = Extent::Counted, .count = slot.declared_count};
     } else if (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow) {
       meaning = {.extent = Extent::String, .is_terminated = true};

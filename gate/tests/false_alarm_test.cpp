@@ -66,6 +66,8 @@ const Trap kTraps[] = {
      c("enum e { A = 1, B = 2, C = 4 };", "int f(enum e x) { return x == C; }", "int f(enum e x) { return x > B; }")},
     {"null_that_an_attribute_forbids", c("__attribute__((nonnull)) int f(int *p);",
                                          "int f(int *p) { return p ? *p : 0; }", "int f(int *p) { return *p; }")},
+    {"string_in_an_array_parameter",
+     c("", "int f(const char s[4]) { return strlen(s) > 0; }", "int f(const char s[4]) { return *s != 0; }")},
     {"capacity",
      c("", R"(char *f(void) { return strcpy(malloc(99), "a"); })", R"(char *f(void) { return strdup("a"); })")},
     {"line_numbers", c("", R"(void f(void) { printf("%d", __LINE__); })",

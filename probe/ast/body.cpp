@@ -75,12 +75,21 @@ void note_initialised_members(const Context& context, const clang::InitListExpr&
   for (const clang::FieldDecl* field : record->fields()) note_member(context, *field, definition);
 }
 
-void note_masked_enums(const Context& context, const clang::BinaryOperator& mask) {
-  for (const clang::Expr* operand : {mask.getLHS()->IgnoreParenCasts(), mask.getRHS()->IgnoreParenCasts()}) {
-    const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
-    const clang::TagDecl* tag = name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl())
-                                    ? llvm::cast<clang::EnumDecl>(name->getDecl()->getDeclContext())
-                                    : operand->getType()->getAsTagDecl();
+// In C an enumerator is an int, so its type does not tell.
+const clang::TagDecl* enum_of(const clang::Expr* operand) {
+  operand = operand->IgnoreParenCasts();
+  const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
+  if (name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl()))
+    return llvm::cast<clang::EnumDecl>(name->getDecl()->getDeclContext());
+  return operand->getType()->getAsTagDecl();
+}
+
+// `x & READ` and `READ | WRITE` treat an enum as flags. `length << 2 | KIND` does not.
+void note_masked_enums(const Context& context, const clang::BinaryOperator& operation) {
+  const std::array operands{enum_of(operation.getLHS()), enum_of(operation.getRHS())};
+  const bool joins = operation.getOpcode() == clang::BO_Or || operation.getOpcode() == clang::BO_OrAssign;
+  if (operation.getOpcode() != clang::BO_And && !(joins && operands[0] == operands[1])) return;
+  for (const clang::TagDecl* tag : operands) {
     if (tag != nullptr) context.index.masked_enums.insert(tag_name(*tag));
   }
 }
@@ -134,7 +143,7 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
     }
     if (const auto* operation = dyn_cast<clang::BinaryOperator>(&statement)) {
       definition.sets_errno |= operation->isAssignmentOp() && reports_through_errno(*operation);
-      if (operation->getOpcode() == clang::BO_And) note_masked_enums(context, *operation);
+      note_masked_enums(context, *operation);
     }
     // Old C calls functions that nothing declares, with types that may well be wrong.
     const auto* call = dyn_cast<clang::CallExpr>(&statement);
