@@ -34,6 +34,11 @@ bool is_length(const Slot& slot) {
          (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
 }
 
+// As len, buflen and buf_size do for buf, and table_size does not.
+bool is_named_only_for(const Slot& length, const Slot& buffer) {
+  return words_of(length.name).size() == 1 || length.name.starts_with(buffer.name);
+}
+
 bool is_text(const Slot& slot) { return slot.type.after.element()->is_character; }
 
 bool is_buffer(const Slot& slot) {
@@ -108,12 +113,13 @@ class Reader {
     const Slot& slot = slots_[buffer];
     const Slot& measure = slots_[length];
     if (are_fields_) return (length == buffer + 1 || buffer == length + 1) && (is_buffer(slot) || !slot.is_read());
+    if (length != buffer + 1 || slot.use.before.has(Use::Roams)) return false;
     const bool is_plainly_length =
         measure.type.after->size == sizeof(std::size_t) || is_named(measure, kLengthSuffixes);
-    const bool is_output = slot.either(Use::Written) && !is_buffer(slot);
-    const bool is_struct = slot.type.after.element()->kind == Shape::Kind::Record && !is_buffer(slot);
-    return length == buffer + 1 && !slot.use.before.has(Use::Roams) && !is_output && !is_struct &&
-           (is_plainly_length || (slot.type.after->points_to_const && !is_buffer(slot)));
+    if (is_buffer(slot)) return is_plainly_length && is_named_only_for(measure, slot);
+    // Only its first element is touched, which an empty buffer would not have.
+    if (slot.either(Use::Written) || slot.type.after.element()->kind == Shape::Kind::Record) return false;
+    return is_plainly_length || slot.type.after->points_to_const;
   }
 
   // Each length takes the nearest buffer that fits, and of two as near, the one before it.

@@ -22,8 +22,9 @@ const Sources kRefactor{.before = "unsigned f(unsigned x) { return x % 8; }",
 json json_in(const fs::path& file) { return json::parse(read_file(file).value()); }
 
 TEST(Reports, TheExampleShowsAllThreeVerdicts) {
-  const Answer answer = Workspace().equiv({"check", EQUIV_SOURCE "/docs/example/old", EQUIV_SOURCE "/docs/example/new",
-                                           "--budget", "5", "--format", "json"});
+  const fs::path example = fs::path(EQUIV_SOURCE) / "docs/example";
+  const Answer answer =
+      Workspace().equiv({"check", example / "old", example / "new", "--budget", "5", "--format", "json"});
   EXPECT_THAT(answer.verdicts(), ElementsAre("hours_in DIVERGES", "count_fields UNKNOWN", "days_in_month EQUIVALENT"));
   const json report = answer.report();
   EXPECT_EQ(report["schema"], 1);

@@ -37,7 +37,8 @@ void require_access(const void* address, std::size_t size, bool is_write);
 [[noreturn]] void run_dry();
 
 inline void burn(std::int64_t amount) {
-  if ((fuel -= amount) < 0) run_dry();
+  fuel -= amount;
+  if (fuel < 0) run_dry();
 }
 
 }  // namespace equiv::harness::guard

@@ -68,7 +68,8 @@ class Hunt {
     adopt(data);
     const std::int64_t burnt = examine(fuel_for_now());
     // The clock is dear beside a short call, so it is read once for so much work.
-    if ((unclocked_ += burnt + 64) > kLeastFuel) {
+    unclocked_ += burnt + 64;
+    if (unclocked_ > kLeastFuel) {
       unclocked_ = 0;
       if (Clock::now() >= end_) _exit(0);
     }

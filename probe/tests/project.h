@@ -12,7 +12,7 @@ namespace equiv::testing {
 
 using Files = std::map<std::string, std::string>;
 
-inline const fs::path& write_files(const fs::path& folder, const Files& files) {
+inline fs::path write_files(const fs::path& folder, const Files& files) {
   fs::create_directories(folder);
   for (const auto& [path, text] : files) write_file(folder / path, text);
   return folder;
