@@ -1,5 +1,6 @@
 // Gathers, from all that a function reaches, the Subject that the engines work on.
 #include <algorithm>
+#include <ranges>
 
 #include "core/system/digest.h"
 #include "probe/program.h"
@@ -19,9 +20,10 @@ class UseSolver {
     }
     for (bool grew = true; grew;) {
       grew = false;
-      for (auto node = reach.rbegin(); node != reach.rend(); ++node) {
-        if ((*node)->definition == nullptr) continue;
-        for (const Forwarding& forwarding : (*node)->definition->forwardings) grew |= pass_back(**node, forwarding);
+      // Callees first, so that few rounds are needed.
+      for (const Node* node : reach | std::views::reverse) {
+        if (node->definition == nullptr) continue;
+        for (const Forwarding& forwarding : node->definition->forwardings) grew |= pass_back(*node, forwarding);
       }
     }
   }
