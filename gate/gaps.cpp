@@ -112,8 +112,8 @@ void report_file(const Programs& programs, const Both<std::string>& file, Report
 bool may_be_affected(const Programs& programs, Side side, const Unit& unit,
                      const std::set<std::string>& changed_names) {
   if (programs[side]->tree().is_single_file() || unit.sources.empty()) return true;
-  // Vendored code is not judged itself, so it matters only if it has changed under the library.
-  if (programs[side]->tree().owner_of(unit.path) != Owner::Library) {
+  // Vendored code is not judged itself, and a .inc file that nothing includes may not be C at all.
+  if (programs[side]->tree().owner_of(unit.path) != Owner::Library || unit.path.ends_with(".inc")) {
     return programs.before->tree().digest(unit.path) != programs.after->tree().digest(unit.path);
   }
   return std::ranges::any_of(unit.sources, [&](const auto& source) {

@@ -50,6 +50,8 @@ const Difference kDifferences[] = {
      c("enum e { R = 1, W = 2 }; int f(enum e x) { return x == (R | W); }",
        "enum e { R = 1, W = 2 }; int f(enum e x) { return 0; }"),
      "result", "x = R | W", "1", "0"},
+    {"equal_arguments", c("int f(int a, int b) { return a == b && a != 0; }", "int f(int a, int b) { return 0; }"),
+     "result", "a = 1, b = 1", "1", "0"},
     {"empty_buffer",
      c("int f(const int *a, int n) { return n ? a[0] : 0; }",
        "int f(const int *a, int n) { int v = a[0]; return n ? v : 0; }"),

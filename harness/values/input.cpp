@@ -1,6 +1,7 @@
 #include "harness/values/input.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,24 @@ std::uint64_t longest_run_in(const Value& value) {
   std::uint64_t longest = std::max(value.bytes.size(), value.items.size());
   for (const Value& item : value.items) longest = std::max(longest, longest_run_in(item));
   return longest;
+}
+
+void find_numbers(Value& value, std::map<std::uint64_t, std::vector<Value*>>& places) {
+  if (value.bits > 1) places[value.bits].push_back(&value);
+  for (Value& item : value.items) find_numbers(item, places);
+}
+
+// Where it matters that two numbers are equal, neither can be made smaller on its own.
+void shrink_equal_numbers(Value& input, const StillShows& still_shows) {
+  std::map<std::uint64_t, std::vector<Value*>> places;
+  find_numbers(input, places);
+  for (const auto& [original, equals] : places) {
+    if (equals.size() < 2) continue;
+    for (const std::uint64_t number : {std::uint64_t{0}, std::uint64_t{1}, original}) {
+      for (Value* value : equals) value->bits = number;
+      if (number == original || still_shows()) break;
+    }
+  }
 }
 
 }  // namespace
@@ -52,6 +71,7 @@ void InputDomain::shrink(Value& input, const StillShows& still_shows) const {
     if (value.state != Value::State::Absent && !try_instead(value, kLeftAlone, still_shows))
       global(index).shrink(value, still_shows);
   }
+  shrink_equal_numbers(input, still_shows);
   arguments_.shrink(input.items[kArguments], still_shows);
 }
 
