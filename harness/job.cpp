@@ -26,7 +26,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
                                    uses_comparisons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, has_mutable_globals, may_print, hunt, replay)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, has_mutable_globals, may_print, may_open_files, hunt, replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 

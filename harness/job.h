@@ -49,6 +49,7 @@ struct Job {
   Both<std::string> modules;  // a replay has only its own side's
   bool has_mutable_globals = true;
   bool may_print = true;
+  bool may_open_files = true;
   std::optional<HuntPlan> hunt;
   ReplayPlan replay;  // if there is no hunt
 };

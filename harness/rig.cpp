@@ -91,6 +91,8 @@ Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadl
   job.may_print = std::ranges::any_of(kSides, [&](Side side) {
     return subjects_[side].has_assembly || std::ranges::any_of(subjects_[side].system_symbols, libc::may_print);
   });
+  job.may_open_files = !std::ranges::all_of(
+      kSides, [&](Side side) { return std::ranges::all_of(subjects_[side].system_symbols, libc::is_ordinary); });
   Command command{.arguments = {toolchain::helper(runner_for(build))},
                   .directory = folder,
                   .input = serialise(job),

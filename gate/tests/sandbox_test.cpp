@@ -62,6 +62,12 @@ TEST(Sandbox, StopsReadingRemovingTruncatingAndChangingModes) {
   EXPECT_EQ(fs::status(file).permissions(), mode);
 }
 
+TEST(Sandbox, ARefusalIsNoWitness) {
+  const Workspace workspace;
+  const std::string body = fmt::format(R"(return fopen("{}", "w") == NULL;)", (workspace.path() / "planted").string());
+  EXPECT_EQ(attempt(workspace, body).of("f")["verdict"], "UNKNOWN");
+}
+
 TEST(Sandbox, StopsConnecting) {
   const Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};

@@ -62,6 +62,10 @@ std::int64_t Caller::call(Side version, const Value& input, std::int64_t fuel, O
     output_->take(outcome.standard_output);
     errors_->take(outcome.standard_error);
   }
+  if (job_.may_open_files && outcome.error_number == EACCES) {
+    outcome.ending = Ending::Invalid;
+    outcome.detail = "the sandbox refused it a file";
+  }
   if (outcome.resumes_caller()) observe(outcome);
   return burnt;
 }

@@ -107,7 +107,6 @@ void enter(Entry entry, std::byte* frame, std::byte* result, Outcome& outcome) {
   } catch (...) {
     describe_exception(nullptr, outcome);
   }
-  outcome.error_number = errno;
 }
 
 }  // namespace
@@ -145,6 +144,7 @@ std::int64_t call(Entry entry, std::byte* frame, std::byte* result, std::int64_t
     state.is_in_call.store(true, std::memory_order_release);
     enter(entry, frame, result, outcome);
   }
+  outcome.error_number = errno;
   state.is_in_call.store(false, std::memory_order_release);
   if (checks_initialisation()) __msan_scoped_disable_interceptor_checks();
   if (state.has_ended) {
