@@ -63,7 +63,7 @@ HuntResult Hunter::confirm(const std::vector<Candidate>& candidates, const Deadl
     if (rig_.inputs().accepts(candidate.input)) plan.seeds.push_back(candidate.input);
   }
   HuntResult result = hunt(std::move(plan), deadline);
-  // The most telling comes first. The hunting build is optimised, and may not show what it does.
+  // The most telling comes first. The hunting build may not show it, as with an uninitialised value.
   for (const Candidate& candidate : candidates) {
     if (kinds_above(result.witness).empty() || try_input(candidate.input, deadline, result)) break;
   }
