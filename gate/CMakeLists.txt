@@ -1,5 +1,5 @@
 add_library(equiv_gate
-  changes.cpp command_line.cpp commands.cpp compare.cpp evidence.cpp gaps.cpp git.cpp json_report.cpp judge.cpp policy.cpp
+  changes.cpp command_line.cpp commands.cpp compare.cpp evidence.cpp gaps.cpp json_report.cpp judge.cpp policy.cpp
   progress.cpp report.cpp text_report.cpp user_flags.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_contract equiv_harness equiv_probe equiv_prover
@@ -14,8 +14,11 @@ target_link_libraries(equiv PRIVATE equiv_gate)
 equiv_test(proof_tests SOURCES tests/proof_test.cpp LINKS equiv_contract equiv_probe equiv_prover)
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
 equiv_test(gate_tests
-  SOURCES tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/report_test.cpp tests/sandbox_test.cpp
-          tests/witness_test.cpp
+  SOURCES tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp tests/report_test.cpp
+          tests/sandbox_test.cpp tests/signature_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(gate_tests equiv)
+
+add_subdirectory(git)
+add_subdirectory(survey)

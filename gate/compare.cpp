@@ -10,6 +10,7 @@
 #include "gate/gaps.h"
 #include "gate/judge.h"
 #include "gate/progress.h"
+#include "gate/user_flags.h"
 
 namespace equiv::gate {
 namespace {
@@ -54,9 +55,19 @@ void add_notes(const probe::Tree& tree, const Settings& settings, Report& report
   }
 }
 
-}  // namespace
+// A mistyped path must not pass for a change that affects nothing.
+void require_paths(const Selection& selection, const Both<const probe::Tree*>& trees) {
+  for (const std::string& path : selection.paths) {
+    const Selection alone{.paths = {path}};
+    const auto has_it = [&](Side side) {
+      return std::ranges::any_of(trees[side]->files(), [&](const std::string& file) { return alone.has_path(file); });
+    };
+    if (std::ranges::none_of(kSides, has_it)) throw SetupError("neither version has the path " + path);
+  }
+}
 
-Report compare(const Both<const probe::Tree*>& trees, const Both<std::string>& versions, const Settings& settings) {
+Report compare_trees(const Both<const probe::Tree*>& trees, const Both<std::string>& versions,
+                     const Settings& settings) {
   ProgressLine progress;
   const Cache cache(settings.cache);
   probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
@@ -89,6 +100,22 @@ Report compare(const Both<const probe::Tree*>& trees, const Both<std::string>& v
   report_gaps(programs, changes, settings.selection, report);
   if (!cases.empty()) add_notes(*trees.after, settings, report);
   return report;
+}
+
+}  // namespace
+
+Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings) {
+  const ScratchFolder scratch;
+  const auto places = for_both([&](Side side) {
+    if (!versions[side].single_file.empty()) return versions[side].single_file;
+    write_out(flatten_links(versions[side].files), scratch.path() / name_of(side));
+    return scratch.path() / name_of(side);
+  });
+  const probe::Tree before(places.before);
+  const probe::Tree after(places.after);
+  require_paths(settings.selection, {&before, &after});
+  take_user_flags(flags, checkout, {before.root(), after.root()}, settings);
+  return compare_trees({&before, &after}, {versions.before.name, versions.after.name}, settings);
 }
 
 }  // namespace equiv::gate

@@ -4,3 +4,5 @@ add_library(equiv_probe
 target_link_libraries(equiv_probe PUBLIC equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
 
 equiv_test(probe_tests SOURCES tests/fingerprint_test.cpp tests/program_test.cpp LINKS equiv_probe)
+
+add_subdirectory(build)

@@ -11,8 +11,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, name, size, is_signed, is_charac
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, default_value, use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, name, signature, symbol, callee, file, line, last_line, is_public,
-                                   is_variadic, is_instantiation, parameters, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, name, signature, symbol, callee, path, header, file, line, last_line,
+                                   is_public, is_variadic, is_instantiation, parameters, result)
 // The root is left out: it is wherever the tree is that asks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, inline_only, member_values, bitcode)
 

@@ -87,6 +87,8 @@ struct Function {
   std::string signature;  // for people
   std::string symbol;     // the linker's name
   std::string callee;     // an expression that names it at the end of its file; empty when there is none
+  std::string path;       // how code outside the library names it; empty when it cannot
+  std::string header;     // the public header through which it does
   std::string file;
   std::uint32_t line = 0;
   std::uint32_t last_line = 0;

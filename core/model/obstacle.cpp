@@ -16,6 +16,9 @@ Wording wording_of(Reason reason) {
     case ParseFailed: return {"parse-failed", "pass the flags that this file needs after --"};
     case BuildFailed: return {"build-failed", "pass the flags or libraries that it needs after --"};
     case BuildFileChanged: return {"build-file-changed", "check by hand that no definition or flag has changed"};
+    case BuildUnreadable: return {"build-unreadable", "mend that, or state the flags in equiv.toml"};
+    case UnsupportedFlag:
+      return {"unsupported-flag", "if the flag cannot matter, list it under drop-flags in equiv.toml"};
     case SignatureChanged: return {"signature-changed", "read the verdicts of its callers"};
     case UnsupportedType: return {"unsupported-type", "judge a wrapper that takes and returns plain values"};
     case UnsupportedFunction: return {"unsupported-function", "judge a plain function that uses it"};

@@ -14,6 +14,8 @@ enum class Reason {
   ParseFailed,
   BuildFailed,
   BuildFileChanged,
+  BuildUnreadable,
+  UnsupportedFlag,
   SignatureChanged,
   UnsupportedType,
   UnsupportedFunction,

@@ -5,11 +5,13 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "core/model/function.h"
+#include "core/model/obstacle.h"
 
 namespace equiv {
 
@@ -22,6 +24,9 @@ struct Unit {
   std::string label;  // the same for the two versions of a unit; it qualifies the names of private globals
   Language language = Language::C;
   std::vector<std::string> flags;
+  std::vector<std::string> link_flags;  // the system libraries that its build names
+  // Why the flags may not mean what the project's own do. Nothing that needs such a unit gets a verdict.
+  std::optional<Obstacle> doubt;
   std::map<std::string, std::string> sources;  // each file of the project that it reads, and its SHA-256
   std::vector<std::string> inline_only;        // C inline functions, of which an unoptimised build makes no code
   // Where each of the project's fields lies and what each enumerator is worth, by "type.member".

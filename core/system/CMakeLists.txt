@@ -1,4 +1,5 @@
-add_library(equiv_system cache.cpp digest.cpp files.cpp parallel.cpp process.cpp sandbox.cpp toolchain.cpp)
+add_library(equiv_system cache.cpp digest.cpp files.cpp parallel.cpp process.cpp sandbox.cpp snapshot.cpp
+  toolchain.cpp)
 target_compile_definitions(equiv_system PRIVATE
   EQUIV_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang" EQUIV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(equiv_system PUBLIC equiv_model Threads::Threads PRIVATE llvm PkgConfig::seccomp)

@@ -1,4 +1,4 @@
-#include "gate/git.h"
+#include "gate/git/repository.h"
 
 #include <algorithm>
 

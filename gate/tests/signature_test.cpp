@@ -1,0 +1,1 @@
+// Functions whose signatures have changed.
