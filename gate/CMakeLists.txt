@@ -1,9 +1,10 @@
 add_library(equiv_gate
-  changes.cpp command_line.cpp commands.cpp compare.cpp evidence.cpp gaps.cpp json_report.cpp judge.cpp policy.cpp
-  progress.cpp report.cpp text_report.cpp user_flags.cpp)
+  analysis.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp command_line.cpp commands.cpp compare.cpp
+  config.cpp docket.cpp evidence.cpp gaps.cpp inactive.cpp json_report.cpp judge.cpp policy.cpp progress.cpp report.cpp
+  text_report.cpp user_flags.cpp)
 target_link_libraries(equiv_gate
-  PUBLIC equiv_contract equiv_harness equiv_probe equiv_prover
-  PRIVATE CLI11::CLI11 PkgConfig::git2)
+  PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
+  PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus PkgConfig::git2)
 # The stable_sort of libstdc++ 12 calls a function that the same library deprecates.
 target_compile_options(equiv_gate PRIVATE -Wno-deprecated-declarations)
 
@@ -14,7 +15,8 @@ target_link_libraries(equiv PRIVATE equiv_gate)
 equiv_test(proof_tests SOURCES tests/proof_test.cpp LINKS equiv_contract equiv_probe equiv_prover)
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
 equiv_test(gate_tests
-  SOURCES tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp tests/report_test.cpp
+  SOURCES tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp
+          tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp tests/report_test.cpp
           tests/sandbox_test.cpp tests/signature_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")

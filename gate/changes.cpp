@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "core/model/layout.h"
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
@@ -38,7 +40,7 @@ template <class Key>
 void pair_by(Key key_of, Both<std::vector<Instances>>& unpaired, std::vector<Both<Instances>>& pairs) {
   std::map<std::string, Both<std::vector<Instances*>>> by_key;
   for (const Side side : kSides) {
-    for (Instances& instances : unpaired[side]) by_key[key_of(function_of(instances))][side].push_back(&instances);
+    for (Instances& instances : unpaired[side]) by_key[key_of(*instances.front(), side)][side].push_back(&instances);
   }
   for (const auto& [key, found] : by_key) {
     if (key.empty() || found.before.size() != 1 || found.after.size() != 1) continue;
@@ -47,59 +49,38 @@ void pair_by(Key key_of, Both<std::vector<Instances>>& unpaired, std::vector<Bot
   for (const Side side : kSides) std::erase(unpaired[side], Instances());
 }
 
-std::vector<const Unit*> units_of(const probe::Program& program) {
-  std::vector<const Unit*> units;
-  for (const auto& index : program.units()) units.push_back(&index->unit);
-  return units;
-}
-
 const Node* in_same_unit(const Instances& instances, const Node* node) {
   const auto found =
       std::ranges::find(instances, node->index->unit.label, [](const Node* other) { return other->index->unit.label; });
   return found != instances.end() ? *found : instances.front();
 }
 
-class CauseFinder {
- public:
-  explicit CauseFinder(const probe::Program& before) {
-    for (const Node& node : before.graph().nodes()) {
-      fingerprints_.insert(node.fingerprint);
-      earlier_.emplace(node.identity(), &node);
+// The old name of each function that a caller, otherwise untouched, now calls in its place.
+std::map<std::string, std::string> names_by_callers(const std::vector<Both<Instances>>& pairs) {
+  std::map<std::string, std::string> former;
+  for (const auto& [before, after] : pairs) {
+    if (before.front()->symbol->digest != after.front()->symbol->digest) continue;
+    for (const auto& [was, is] : llvm::zip(before.front()->links, after.front()->links)) {
+      if (was.targets.size() == 1 && is.targets.size() == 1)
+        former.emplace(is.targets.front()->identity(), was.targets.front()->identity());
     }
   }
+  return former;
+}
 
-  std::vector<std::string> chain_from(const Both<const Node*>& nodes) const {
-    if (is_edited(*nodes.before, *nodes.after)) return {};
-    std::vector<std::pair<const Node*, std::vector<std::string>>> queue{{nodes.after, {}}};
-    std::set<const Node*> seen{nodes.after};
-    for (std::size_t next = 0; next < queue.size(); ++next) {
-      for (const Node* successor : queue[next].first->successors) {
-        if (fingerprints_.contains(successor->fingerprint) || !seen.insert(successor).second) continue;
-        std::vector<std::string> chain = queue[next].second;
-        if (successor->symbol->is_anonymous) return chain;
-        chain.push_back(successor->readable_name());
-        const auto was = earlier_.find(successor->identity());
-        if (was == earlier_.end() || is_edited(*was->second, *successor)) return chain;
-        queue.emplace_back(successor, std::move(chain));
-      }
-    }
-    return {};
-  }
-
- private:
-  static bool is_edited(const Node& before, const Node& after) { return before.symbol->digest != after.symbol->digest; }
-
-  std::set<std::string> fingerprints_;
-  std::map<std::string, const Node*> earlier_;
-};
+bool may_be_renamed(const Function& function) {
+  return !function.is_instantiation &&
+         (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method);
+}
 
 class Finder {
  public:
-  Finder(const Both<const probe::Program*>& programs, const Selection& selection)
+  Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
       : programs_(programs),
+        renames_(renames),
         selection_(selection),
-        causes_(*programs.before),
-        moved_(moved_members({units_of(*programs.before), units_of(*programs.after)})) {}
+        causes_(programs),
+        moved_(moved_members({units_of(programs.before->units()), units_of(programs.after->units())})) {}
 
   ChangeSet find() && {
     auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
@@ -107,22 +88,43 @@ class Finder {
     for (const Side side : kSides)
       std::erase_if(unpaired[side], [&](const Instances& one) { return !is_named(function_of(one), side); });
 
-    // In order of certainty: the same place; moved to another file; a changed signature; renamed, by the user's word.
-    std::vector<Both<Instances>> pairs;
-    pair_by([](const Function& f) { return f.file + ':' + f.symbol; }, unpaired, pairs);
-    pair_by([](const Function& f) { return f.symbol; }, unpaired, pairs);
-    pair_by([](const Function& f) { return f.is_instantiation ? "" : f.name; }, unpaired, pairs);
-    if (!selection_.new_function.empty()) pair_by([](const Function&) { return "the one"; }, unpaired, pairs);
-
-    for (const Both<Instances>& pair : pairs) add_pair(pair);
+    for (const Both<Instances>& pair : pair_up(unpaired)) add_pair(pair);
     for (const Side side : kSides) {
       for (const Instances& instances : unpaired[side]) add_unpaired(instances, side);
     }
-    std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return change.cause.size(); });
+    std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return change.cause.chain.size(); });
     return std::move(changes_);
   }
 
  private:
+  // In order of certainty.
+  std::vector<Both<Instances>> pair_up(Both<std::vector<Instances>>& unpaired) const {
+    std::vector<Both<Instances>> pairs;
+    const auto by = [&](auto key_of) { pair_by(key_of, unpaired, pairs); };
+    const auto file_of = [&](const Node& node, Side side) {
+      const std::string& file = function_of(&node).file;
+      return (side == Side::New && renames_.contains(file) ? renames_.at(file) : file) + ':';
+    };
+    const auto name_of = [](const Node& node) {
+      return function_of(&node).is_instantiation ? "" : function_of(&node).name;
+    };
+    by([&](const Node& node, Side side) { return file_of(node, side) + node.symbol->name; });
+    // Its signature has changed, or it has moved to another file, or both.
+    by([](const Node& node, Side) { return node.symbol->name; });
+    by([&](const Node& node, Side side) { return name_of(node).empty() ? "" : file_of(node, side) + name_of(node); });
+    by([&](const Node& node, Side) { return name_of(node); });
+    // It has been renamed, going by the user's word, by its callers or by its code.
+    if (!selection_.new_function.empty()) by([](const Node&, Side) { return "the one"; });
+    const std::map<std::string, std::string> former = names_by_callers(pairs);
+    by([&](const Node& node, Side side) -> std::string {
+      if (!may_be_renamed(function_of(&node))) return "";
+      if (side == Side::Old) return node.identity();
+      return former.contains(node.identity()) ? former.at(node.identity()) : "";
+    });
+    by([](const Node& node, Side) { return may_be_renamed(function_of(&node)) ? node.fingerprint : ""; });
+    return pairs;
+  }
+
   bool is_named(const Function& function, Side side) const {
     if (side == Side::New && !selection_.new_function.empty()) return is_called(function, selection_.new_function);
     return selection_.functions.empty() || std::ranges::any_of(selection_.functions, [&](const std::string& name) {
@@ -162,14 +164,17 @@ class Finder {
     const Function& was = function_of(pair.before);
     const Function& is = function_of(pair.after);
     if (!selection_.has_path(was.file) && !selection_.has_path(is.file)) return;
-    if (was.is_public != is.is_public && selection_.new_function.empty())
-      (was.is_public ? changes_.removed : changes_.added).push_back(was.is_public ? was : is);
+    if ((was.is_public != is.is_public || was.name != is.name) && selection_.new_function.empty()) {
+      if (was.is_public) changes_.removed.push_back(was);
+      if (is.is_public) changes_.added.push_back(is);
+      if (was.is_public && is.is_public) changes_.renamed.push_back({was, is});
+    }
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
       if (!is_affected(nodes) && !selection_.even_if_unaffected) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
-      changes_.affected.push_back({nodes, causes_.chain_from(nodes)});
+      changes_.affected.push_back({nodes, causes_.cause_of(nodes)});
       if (is.kind == Function::Kind::Template) return;
     }
   }
@@ -186,6 +191,7 @@ class Finder {
   }
 
   const Both<const probe::Program*>& programs_;
+  const Renames& renames_;
   const Selection& selection_;
   CauseFinder causes_;
   std::set<std::string> moved_;
@@ -201,8 +207,9 @@ bool Selection::has_path(const fs::path& file) const {
          });
 }
 
-ChangeSet find_changes(const Both<const probe::Program*>& programs, const Selection& selection) {
-  return Finder(programs, selection).find();
+ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames,
+                       const Selection& selection) {
+  return Finder(programs, renames, selection).find();
 }
 
 }  // namespace equiv::gate

@@ -2,28 +2,32 @@
 // is never mentioned again, so this is where "not listed means not affected" has to be true.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
 #include "core/model/side.h"
+#include "gate/causes.h"
 #include "gate/settings.h"
 #include "probe/program.h"
 
 namespace equiv::gate {
 
+using Renames = std::map<std::string, std::string>;  // the old path of each file that has a new one
+
 struct Change {
   Both<const probe::Node*> nodes;
-  // The way from the function to the nearest edited thing that it uses; empty if its own code was edited.
-  std::vector<std::string> cause;
+  Cause cause;
 };
 
 struct ChangeSet {
   std::vector<Change> affected;  // the directly edited first
   std::vector<Function> added;   // both lists hold only what is public
   std::vector<Function> removed;
+  std::vector<Both<Function>> renamed;  // each is in those two lists as well
 };
 
 // Throws a SetupError if the selection names a function that neither version has.
-ChangeSet find_changes(const Both<const probe::Program*>& programs, const Selection& selection);
+ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection);
 
 }  // namespace equiv::gate

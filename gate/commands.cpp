@@ -43,7 +43,7 @@ Report check(const Both<std::string>& places, const Flags& flags, Settings setti
   settings.selection.even_if_unaffected = !settings.selection.functions.empty();
   const auto versions = for_both([&](Side side) {
     const fs::path place = fs::absolute(places[side]).lexically_normal();
-    return Version{place, snapshot_of(place), fs::is_directory(place) ? fs::path() : place};
+    return Version{place, snapshot_of(place), place};
   });
   return compare(versions, {}, flags, std::move(settings));
 }

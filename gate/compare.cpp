@@ -1,59 +1,22 @@
 #include "gate/compare.h"
 
 #include <algorithm>
-#include <atomic>
 
 #include <fmt/format.h>
 
-#include "gate/changes.h"
-#include "gate/evidence.h"
+#include "gate/analysis.h"
+#include "gate/build_files.h"
+#include "gate/builds.h"
+#include "gate/docket.h"
 #include "gate/gaps.h"
-#include "gate/judge.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
 
 namespace equiv::gate {
 namespace {
 
-std::vector<std::string> text_of_tests(const Both<const probe::Tree*>& trees) {
-  std::vector<std::string> tests;
-  for (const Side side : {Side::New, Side::Old}) {
-    for (const std::string& path : trees[side]->files()) {
-      if (!probe::is_code(path) || trees[side]->owner_of(path) == probe::Owner::Library) continue;
-      if (side == Side::New || trees.before->digest(path) != trees.after->digest(path))
-        tests.push_back(trees[side]->text(path));
-    }
-  }
-  return tests;
-}
-
-// The results are in the order of the changes.
-void link_public_callers(const std::vector<Change>& changes, std::vector<Result>& results) {
-  std::multimap<const probe::Node*, std::size_t> internal;
-  for (std::size_t i = 0; i < changes.size(); ++i) {
-    for (const Side side : kSides) {
-      if (!results[i].is_public()) internal.emplace(changes[i].nodes[side], i);
-    }
-  }
-  for (std::size_t caller = 0; caller < changes.size() && !internal.empty(); ++caller) {
-    if (!results[caller].is_public()) continue;
-    std::set<std::size_t> reached;
-    for (const Side side : kSides) {
-      for (const probe::Node* node : reach_of(*changes[caller].nodes[side], /*through_indirect_calls=*/true)) {
-        for (auto [entry, end] = internal.equal_range(node); entry != end; ++entry) reached.insert(entry->second);
-      }
-    }
-    for (const std::size_t helper : reached) results[helper].public_callers.push_back(caller);
-  }
-}
-
-void add_notes(const probe::Tree& tree, const Settings& settings, Report& report) {
-  const auto is_build_file = [](const std::string& path) { return probe::kind_of(path) == probe::FileKind::Build; };
-  if (settings.compile_flags.empty() && std::ranges::any_of(tree.files(), is_build_file)) {
-    report.notes.emplace_back(
-        "build files are not read; pass any -D or -f flag that changes the code's meaning after --");
-  }
-}
+// Of the ways in which a build compiles one source. Each costs an analysis.
+constexpr std::size_t kMostVariants = 8;
 
 // A mistyped path must not pass for a change that affects nothing.
 void require_paths(const Selection& selection, const Both<const probe::Tree*>& trees) {
@@ -66,56 +29,137 @@ void require_paths(const Selection& selection, const Both<const probe::Tree*>& t
   }
 }
 
-Report compare_trees(const Both<const probe::Tree*>& trees, const Both<std::string>& versions,
-                     const Settings& settings) {
-  ProgressLine progress;
-  const Cache cache(settings.cache);
-  probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
-  progress.show("reading the old version");
-  const probe::Program before(*trees.before, indexer);
-  progress.show("reading the new version");
-  const probe::Program after(*trees.after, indexer);
-  const Both<const probe::Program*> programs{&before, &after};
-  const ChangeSet changes = find_changes(programs, settings.selection);
+// Configuring takes seconds, which a change to a README or a test need not spend.
+bool calls_for_flags(const Codebase& codebase, const Selection& selection) {
+  const Both<const probe::Tree*> trees = codebase.both();
+  const auto bears_on_code = [&](const std::string& path) {
+    return path == kConfigFile || probe::kind_of(path) == probe::FileKind::Build ||
+           (probe::is_code(path) && trees.after->owner_of(path) != probe::Owner::Test);
+  };
+  const probe::Paths changed = probe::changed_paths(trees);
+  return !selection.functions.empty() || std::ranges::any_of(changed, bears_on_code) ||
+         may_steer_build(*trees.after, changed) ||
+         std::ranges::any_of(codebase.concordance().readers_of(changed), bears_on_code);
+}
 
-  Report report{.versions = versions, .added = changes.added, .removed = changes.removed};
-  Judge judge(settings, cache, text_of_tests(trees));
-  std::vector<Case> cases;
-  for (const Change& change : changes.affected) {
-    const Case& opened = cases.emplace_back(judge.open(probe::subjects_of(programs, change.nodes)));
-    const Function& function = opened.subjects.after.function;
-    report.results.push_back(
-        {.function = function, .file = function.file, .cause = change.cause, .was_runnable = !opened.why_not_runnable});
+std::size_t count_variants(const std::vector<probe::Setup>& setups, const Codebase& codebase) {
+  std::size_t most = 1;
+  for (const probe::Setup& setup : setups) {
+    std::map<std::string_view, std::size_t> ways;
+    for (const probe::Compilation& compilation : setup.build.compilations) {
+      if (codebase.both().after->owner_of(compilation.source) == probe::Owner::Library)
+        most = std::max(most, ++ways[compilation.source]);
+    }
+  }
+  return most;
+}
+
+std::string in_words(unsigned repairs) {
+  std::vector<std::string_view> words;
+  if ((repairs & probe::kOlderStandard) != 0) words.emplace_back("as C++14");
+  if ((repairs & probe::kNewerStandard) != 0) words.emplace_back("under the standard of 2023");
+  if ((repairs & probe::kStandardHeaders) != 0) words.emplace_back("with standard headers that it does not include");
+  if ((repairs & probe::kInferredIncludes) != 0) words.emplace_back("with include paths from the layout");
+  return fmt::format("{}", fmt::join(words, " and "));
+}
+
+class Comparison {
+ public:
+  Comparison(const Both<Version>& versions, fs::path checkout, const Flags& flags, Settings settings)
+      : versions_{versions.before, versions.after},
+        checkout_(std::move(checkout)),
+        settings_(std::move(settings)),
+        cache_(settings_.cache),
+        report_{.versions = {versions.before.name, versions.after.name}} {
+    for (Version& version : versions_) version.files = flatten_links(std::move(version.files));
+    configs_ = configs_of(versions_, checkout_, report_.notes);
+    as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
+    require_paths(settings_.selection, as_written_->both());
+    take_user_flags(flags, checkout_, as_written_->both(), settings_);
   }
 
-  std::atomic<std::size_t> started = 0;
-  parallel_for(cases.size(), settings.jobs, [&](std::size_t i) {
-    Result& result = report.results[i];
-    progress.show(fmt::format("judging {} of {}: {}", ++started, cases.size(), result.function->name));
-    result.verdict = judge.decide(cases[i], result.stats);
-    result.evidence = write_evidence(cases[i], result.verdict, versions, settings);
-  });
+  Report run() && {
+    probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs);
+    const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
+    for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
+    judge_all(analyses_, settings_, cache_, progress_, report_);
+    const auto is_accounted_for = [&](const std::string& build_file) {
+      return std::ranges::all_of(builds_, [&](Builds& builds) { return builds.account_for(build_file); });
+    };
+    report_gaps(analyses_, is_accounted_for, settings_.selection, report_);
+    note_repairs();
+    std::set<std::string> said;
+    std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
+    return std::move(report_);
+  }
 
-  link_public_callers(changes.affected, report.results);
-  report_gaps(programs, changes, settings.selection, report);
-  if (!cases.empty()) add_notes(*trees.after, settings, report);
-  return report;
-}
+ private:
+  void analyse(std::size_t configuration, bool reads_builds, probe::Indexer& indexer) {
+    Builds& builds = builds_.emplace_back(as_written_->trees(), configs_, configuration, checkout_, settings_, cache_);
+    if (reads_builds) {
+      progress_.show("reading the build");
+      builds.read(report_.notes);
+      note_builds(builds.setups());
+    }
+    Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};
+    const bool generates = !setups.before.build.generated.empty() || !setups.after.build.generated.empty();
+    const auto codebase = generates
+                              ? std::make_shared<const Codebase>(versions_, configs_, builds.setups(), settings_.jobs)
+                              : as_written_;
+    expose_libraries(settings_.link_flags, codebase->both());
+
+    progress_.show("reading the sources");
+    const std::string& name = configs_.back().configurations[configuration].name;
+    const std::size_t variants = count_variants(builds.setups(), *codebase);
+    if (variants > kMostVariants)
+      report_.notes.push_back(fmt::format("the build compiles a source in {} ways, of which the first {} are judged",
+                                          variants, kMostVariants));
+    for (std::size_t variant = 0; variant < std::min(variants, kMostVariants); ++variant) {
+      setups.before.variant = setups.after.variant = variant;
+      const std::string label =
+          variant == 0 ? name : fmt::format("{}{}variant {}", name, name.empty() ? "" : ", ", variant + 1);
+      analyses_.emplace_back(label, codebase, setups, settings_.selection, indexer);
+    }
+  }
+
+  void note_builds(const std::vector<probe::Setup>& setups) {
+    report_.build_systems = {std::string(name_of(setups.front().build.system)),
+                             std::string(name_of(setups.back().build.system))};
+    for (const probe::Setup& setup : setups)
+      report_.dropped_flags.insert(setup.build.dropped.begin(), setup.build.dropped.end());
+  }
+
+  void note_repairs() {
+    std::map<std::string, std::set<std::string>> files;  // by what it took
+    for (const Analysis& analysis : analyses_) {
+      for (const auto& [path, repairs] : analysis.repairs()) {
+        if (analysis.programs().after->compiles(path)) files[in_words(repairs)].insert(path);
+      }
+    }
+    files.erase("");
+    for (const auto& [how, paths] : files) {
+      report_.notes.push_back(fmt::format("{}{} compiles only {}", *paths.begin(),
+                                          paths.size() > 1 ? fmt::format(", like {} more,", paths.size() - 1) : "",
+                                          how));
+    }
+  }
+
+  Versions versions_;
+  fs::path checkout_;
+  Settings settings_;
+  Cache cache_;
+  Report report_;
+  ProgressLine progress_;
+  std::vector<Config> configs_;
+  std::shared_ptr<const Codebase> as_written_;
+  std::deque<Builds> builds_;
+  Analyses analyses_;
+};
 
 }  // namespace
 
 Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings) {
-  const ScratchFolder scratch;
-  const auto places = for_both([&](Side side) {
-    if (!versions[side].single_file.empty()) return versions[side].single_file;
-    write_out(flatten_links(versions[side].files), scratch.path() / name_of(side));
-    return scratch.path() / name_of(side);
-  });
-  const probe::Tree before(places.before);
-  const probe::Tree after(places.after);
-  require_paths(settings.selection, {&before, &after});
-  take_user_flags(flags, checkout, {before.root(), after.root()}, settings);
-  return compare_trees({&before, &after}, {versions.before.name, versions.after.name}, settings);
+  return Comparison(versions, checkout, flags, std::move(settings)).run();
 }
 
 }  // namespace equiv::gate

@@ -72,7 +72,10 @@ Json json_of(const Result& result, const Report& report) {
           : Json{{"function", nullptr}, {"signature", nullptr}, {"file", result.file}, {"line", 1}, {"public", true}};
   json["verdict"] = result.verdict.name();
   json.update(evidence_of(result));
-  json["cause"] = result.cause.empty() ? Json() : Json{{"name", result.cause.back()}, {"chain", result.cause}};
+  const auto& [kind, chain] = result.cause;
+  json["cause"] = chain.empty() ? Json() : Json{{"name", chain.back()}, {"chain", chain}};
+  json["cause_kind"] = chain.empty() ? Json() : Json(kind);
+  json["configuration"] = result.configuration.empty() ? Json() : Json(result.configuration);
   if (!result.is_public()) json["harmless"] = is_harmless(result, report);
   json["stats"] = {{"executions", result.stats.executions},
                    {"hunt_seconds", rounded(result.stats.hunting)},
@@ -84,13 +87,18 @@ Json json_of(const Result& result, const Report& report) {
 
 std::string as_json(const Report& report) {
   Json json{{"schema", kSchema}, {"old", report.versions.before}, {"new", report.versions.after}};
-  for (const char* list : {"results", "added", "removed", "unchecked"}) json[list] = Json::array();
+  for (const char* list : {"results", "added", "removed", "renamed", "unchecked"}) json[list] = Json::array();
   for (const Result* result : in_reading_order(report)) json["results"].push_back(json_of(*result, report));
   for (const Function& function : report.added) json["added"].push_back(json_of(function));
   for (const Function& function : report.removed) json["removed"].push_back(json_of(function));
+  for (const auto& [was, is] : report.renamed) json["renamed"].push_back({{"old", json_of(was)}, {"new", json_of(is)}});
   for (const auto& [file, line, reason] : report.unchecked) {
     json["unchecked"].push_back({{"file", file}, {"line", line > 0 ? Json(line) : Json()}, {"reason", reason}});
   }
+  const auto& [old_system, new_system] = report.build_systems;
+  json["build"] = new_system.empty()
+                      ? Json()
+                      : Json{{"old", old_system}, {"new", new_system}, {"dropped_flags", report.dropped_flags}};
   json["skipped"] = report.skipped;
   json["notes"] = report.notes;
   json["summary"] = {{"diverges", report.count("DIVERGES")},

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,15 +20,21 @@ struct Stats {
   Seconds proving{};
 };
 
+struct Cause {
+  std::string kind;  // function, variable, macro, type, constant or flags; empty if its own text was edited
+  std::vector<std::string> chain;  // the callees on the way, then the thing itself
+};
+
 struct Result {
   std::optional<Function> function;  // none for a file that could not be analysed
   std::string file;
+  std::string configuration;  // empty unless there are several
   Verdict verdict;
   Stats stats;
-  std::vector<std::string> cause;
+  Cause cause;
   fs::path evidence;  // the witness file, or the certificate's folder
   bool was_runnable = false;
-  std::vector<std::size_t> public_callers;  // of an internal function, as positions among the results
+  std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 
   bool is_public() const { return !function || function->is_public; }
 };
@@ -36,14 +43,17 @@ struct Result {
 struct Unchecked {
   std::string file;
   std::uint32_t line = 0;  // 0 for the whole file
-  std::string reason;      // inactive-branch, other-language or submodule
+  std::string reason;      // inactive-branch, outside-build, other-language or submodule
 };
 
 struct Report {
   Both<std::string> versions;
+  Both<std::string> build_systems;  // empty if the change did not call for flags
+  std::set<std::string> dropped_flags;
   std::vector<Result> results;
   std::vector<Function> added;
   std::vector<Function> removed;
+  std::vector<Both<Function>> renamed;
   std::vector<Unchecked> unchecked;
   std::vector<std::string> skipped;  // changed tests, examples and vendored code
   std::vector<std::string> notes;

@@ -20,6 +20,7 @@ struct Selection {
   std::vector<std::string> paths;  // relative to the root of the tree
   bool even_if_unaffected = false;
 
+  bool is_everything() const { return functions.empty() && paths.empty(); }
   bool has_path(const fs::path& file) const;
 };
 

@@ -22,7 +22,15 @@ std::string listed(const std::vector<std::string>& items) {
 
 std::string_view explanation_of(const Unchecked& gap) {
   if (gap.reason == "other-language") return "only C and C++ are compared";
+  if (gap.reason == "outside-build") return "the build does not compile it; to judge it, include it in equiv.toml";
   return gap.reason == "submodule" ? "the submodule has changed" : "code changed in an #if branch that is not compiled";
+}
+
+// Such as "a change in macro MAX, through clamp".
+std::string in_words(const Cause& cause) {
+  const bool is_plain = cause.kind == "function" || cause.kind == "variable";
+  return fmt::format("a change in {}{}", is_plain ? "" : cause.kind + ' ',
+                     fmt::join(cause.chain.rbegin(), cause.chain.rend(), ", through "));
 }
 
 class Writer {
@@ -32,16 +40,14 @@ class Writer {
   std::string write() && {
     for (const Result* result : in_reading_order(report_)) write_result(*result);
     const std::size_t before_lists = text_.size();
-    for (const Function& function : report_.removed)
-      headline("REMOVED", fmt::terminal_color::yellow, function.signature, place_of(function));
-    for (const Function& function : report_.added)
-      headline("added", std::nullopt, function.signature, place_of(function));
+    write_comings_and_goings();
     for (const Unchecked& gap : report_.unchecked) {
       headline("UNCHECKED", fmt::terminal_color::yellow,
                gap.line > 0 ? fmt::format("{}:{}", gap.file, gap.line) : gap.file, explanation_of(gap));
     }
     if (!report_.skipped.empty())
       headline("skipped", std::nullopt, listed(report_.skipped), "(tests, examples or vendored code)");
+    write_build();
     for (const std::string& note : report_.notes) headline("note", std::nullopt, note, "");
     if (text_.size() > before_lists) text_ += '\n';
     write_summary();
@@ -63,27 +69,53 @@ class Writer {
   }
   void line(std::string_view label, std::string_view text) { line(fmt::format("{:8}{}", label, text)); }
 
+  void write_comings_and_goings() {
+    const auto is_renamed = [&](const Function& function, Side side) {
+      return std::ranges::any_of(report_.renamed,
+                                 [&](const Both<Function>& pair) { return pair[side].symbol == function.symbol; });
+    };
+    for (const Function& function : report_.removed) {
+      if (!is_renamed(function, Side::Old))
+        headline("REMOVED", fmt::terminal_color::yellow, function.signature, place_of(function));
+    }
+    for (const auto& [was, is] : report_.renamed)
+      headline("RENAMED", fmt::terminal_color::yellow, was.name + " to " + is.signature, place_of(is));
+    for (const Function& function : report_.added) {
+      if (!is_renamed(function, Side::New)) headline("added", std::nullopt, function.signature, place_of(function));
+    }
+  }
+
+  void write_build() {
+    const auto& [before, after] = report_.build_systems;
+    if (report_.results.empty() || (before == after && (after.empty() || after == "layout"))) return;
+    const std::string dropped = fmt::format(", without GCC's own {}", fmt::join(report_.dropped_flags, " "));
+    headline("flags", std::nullopt,
+             fmt::format("from {}{}{}", before, before == after ? "" : " and then " + after,
+                         report_.dropped_flags.empty() ? "" : dropped),
+             "");
+  }
+
   void write_result(const Result& result) {
     using enum fmt::terminal_color;
     const Verdict& verdict = result.verdict;
     const auto colour = verdict.witness() != nullptr ? red : (verdict.certificate() != nullptr ? green : yellow);
     headline(verdict.name(), colour, result.function ? result.function->signature : result.file,
              result.function ? place_of(*result.function) + (result.is_public() ? "" : "  (internal)") : "");
+    if (!result.configuration.empty()) line("config", result.configuration);
     if (const Witness* witness = verdict.witness()) {
       line("input", witness->account().input);
       for (const Side side : kSides) line(name_of(side), witness->account().outcomes[side]);
-      if (!result.cause.empty())
-        line("cause",
-             fmt::format("a change in {}", fmt::join(result.cause.rbegin(), result.cause.rend(), ", through ")));
+      if (!result.cause.chain.empty()) line("cause", in_words(result.cause));
       line("witness", result.evidence.string());
     } else if (const Certificate* certificate = verdict.certificate()) {
       const ProofRecord& record = certificate->record();
       line(
           fmt::format("proved {}; {}", record.bound ? "only where " + *record.bound : "for all inputs", record.method));
       for (const std::string& assumption : record.assumptions) line("assumes", assumption);
+      if (!result.cause.chain.empty()) line("affected by " + in_words(result.cause));
     } else {
       line(verdict.obstacle()->detail);
-      if (!result.cause.empty()) line("affected by a change in " + result.cause.back());
+      if (!result.cause.chain.empty()) line("affected by " + in_words(result.cause));
       if (!is_harmless(result, report_)) line(advice_for(verdict.obstacle()->reason));
     }
     if (verdict.certificate() == nullptr) write_standing(result);

@@ -4,10 +4,15 @@
 
 #include "core/model/side.h"
 #include "gate/settings.h"
+#include "probe/tree.h"
 
 namespace equiv::gate {
 
-// Sorts the flags into the settings' two lists. `checkout` is what the roots are copies of, if anything.
-void take_user_flags(const Flags& flags, const fs::path& checkout, const Both<fs::path>& roots, Settings& settings);
+// Sorts the flags into the settings' two lists. `checkout` is what the trees are versions of, if anything.
+void take_user_flags(const Flags& flags, const fs::path& checkout, const Both<const probe::Tree*>& trees,
+                     Settings& settings);
+
+// Puts on disk the libraries that a -L among the flags finds in the trees.
+void expose_libraries(const Flags& link_flags, const Both<const probe::Tree*>& trees);
 
 }  // namespace equiv::gate

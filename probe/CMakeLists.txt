@@ -1,8 +1,11 @@
 add_library(equiv_probe
-  ast/body.cpp ast/bounds.cpp ast/definitions.cpp ast/frontend.cpp ast/origins.cpp ast/patterns.cpp ast/pointer_uses.cpp ast/shapes.cpp
-  graph.cpp includes.cpp indexer.cpp program.cpp subject.cpp symbols.cpp tree.cpp unit_index.cpp)
+  ast/body.cpp ast/bounds.cpp ast/definitions.cpp ast/frontend.cpp ast/ingredients.cpp ast/origins.cpp ast/patterns.cpp
+  ast/pointer_uses.cpp ast/shapes.cpp concordance.cpp file_kinds.cpp graph.cpp includes.cpp indexer.cpp loader.cpp
+  outline.cpp program.cpp recipes.cpp renames.cpp scope.cpp spelling.cpp subject.cpp symbols.cpp tree.cpp unit_index.cpp)
 target_link_libraries(equiv_probe PUBLIC equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
 
-equiv_test(probe_tests SOURCES tests/fingerprint_test.cpp tests/program_test.cpp LINKS equiv_probe)
+equiv_test(probe_tests
+  SOURCES tests/fingerprint_test.cpp tests/outline_test.cpp tests/program_test.cpp tests/scope_test.cpp
+  LINKS equiv_probe)
 
 add_subdirectory(build)

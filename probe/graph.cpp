@@ -26,6 +26,9 @@ using Linkage = Symbol::Linkage;
 // Covers the node and its successors, all of which have their fingerprints unless they are in a cycle with it.
 std::string digest_in_cycle(const Node& node) {
   Digest digest;
+  // A flag that Clang cannot honour leaves no mark on the code.
+  if (const auto& doubt = node.index->unit.doubt; doubt && doubt->reason == Reason::UnsupportedFlag)
+    digest.add(doubt->detail);
   digest.add(node.symbol->digest).add(node.definition != nullptr && node.definition->has_folded_fault ? "faults" : "");
   const auto add = [&](const Node& target) {
     if (&target == &node) return digest.add("itself");

@@ -24,28 +24,37 @@ std::ptrdiff_t shared_depth(const fs::path& a, const fs::path& b) {
   return std::distance(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first);
 }
 
-}  // namespace
-
-IncludeFinder::IncludeFinder(const Tree& tree, const Flags& flags) : tree_(tree) {
+std::vector<fs::path> folders_in(const Flags& flags) {
+  std::vector<fs::path> folders;
   for (std::size_t i = 0; i < flags.size(); ++i) {
-    for (const std::string_view option : {"-I", "-iquote", "-isystem"}) {
+    for (const std::string_view option : {"-I", "-iquote", "-isystem", "-idirafter"}) {
       if (!flags[i].starts_with(option)) continue;
       const bool is_joined = flags[i].size() > option.size() || i + 1 == flags.size();
-      given_folders_.emplace_back(is_joined ? flags[i].substr(option.size()) : flags[i + 1]);
+      folders.emplace_back(is_joined ? flags[i].substr(option.size()) : flags[i + 1]);
     }
   }
-  for (const std::string& path : tree.files()) by_file_name_.emplace(fs::path(path).filename(), path);
+  return folders;
 }
 
-Includes IncludeFinder::find(const std::string& path) const {
+}  // namespace
+
+IncludeFinder::IncludeFinder(const Tree& tree) : tree_(tree) {
+  for (const std::string& path : tree.files()) by_file_name_.emplace(path.substr(path.rfind('/') + 1), path);
+}
+
+Includes IncludeFinder::find(const std::string& path, const Flags& flags) const {
+  const std::vector<fs::path> given_folders = folders_in(flags);
+
   Includes found{.files = {path}};
   std::set<std::pair<std::string, bool>> added;
   for (std::vector<std::string> pending{path}; !pending.empty();) {
     const std::string includer = std::move(pending.back());
     pending.pop_back();
-    for (const auto& [name, is_quoted] : directives_of(includer)) {
+    for (const auto& [name, is_quoted] :
+         inclusions_.get(includer, [&] { return inclusions_in(tree_.text(includer)); })) {
+      if (name.empty()) continue;
       std::optional<std::string> header = is_quoted ? file_in(fs::path(includer).parent_path(), name) : std::nullopt;
-      for (const fs::path& folder : given_folders_) header = header ? header : file_in(folder, name);
+      for (const fs::path& folder : given_folders) header = header ? header : file_in(folder, name);
       if (!header && (is_quoted || !is_standard_header(name))) {
         if (const auto folder = best_folder(includer, name)) {
           if (added.emplace(*folder, is_quoted).second) append(found.flags, {is_quoted ? "-iquote" : "-I", *folder});
@@ -58,30 +67,9 @@ Includes IncludeFinder::find(const std::string& path) const {
   return found;
 }
 
-const std::vector<IncludeFinder::Directive>& IncludeFinder::directives_of(const std::string& path) const {
-  return directives_.get(path, [&] {
-    std::vector<Directive> directives;
-    const std::string text = tree_.text(path);
-    for (std::string_view line : split(text, '\n')) {
-      const auto take = [&line](std::string_view prefix) {
-        const bool present = line.starts_with(prefix);
-        line = trimmed(line.substr(present ? prefix.size() : 0));
-        return present;
-      };
-      take("\xef\xbb\xbf");
-      if (!take("#") || !take("include")) continue;
-      const bool is_quoted = take("\"");
-      if (is_quoted || take("<"))
-        directives.push_back({std::string(line.substr(0, line.find_first_of("\">"))), is_quoted});
-    }
-    return directives;
-  });
-}
-
 std::optional<std::string> IncludeFinder::file_in(const fs::path& folder, const std::string& name) const {
   const std::string path = (folder / name).lexically_normal();
-  std::error_code unreadable;
-  return fs::is_regular_file(tree_.root() / path, unreadable) ? std::optional(path) : std::nullopt;
+  return tree_.has_file(path) ? std::optional(path) : std::nullopt;
 }
 
 std::optional<std::string> IncludeFinder::best_folder(const std::string& includer, const std::string& name) const {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "core/model/flags.h"
+#include "probe/outline.h"
 #include "probe/tree.h"
 
 namespace equiv::probe {
@@ -22,25 +23,18 @@ struct Includes {
 
 class IncludeFinder {
  public:
-  // Folders that `flags` name are searched first.
-  IncludeFinder(const Tree& tree, const Flags& flags);
+  explicit IncludeFinder(const Tree& tree);
 
-  Includes find(const std::string& path) const;
+  // Folders that `flags` name are searched first.
+  Includes find(const std::string& path, const Flags& flags) const;
 
  private:
-  struct Directive {
-    std::string name;
-    bool is_quoted = false;
-  };
-
-  const std::vector<Directive>& directives_of(const std::string& path) const;
   std::optional<std::string> file_in(const fs::path& folder, const std::string& name) const;
   std::optional<std::string> best_folder(const std::string& includer, const std::string& name) const;
 
   const Tree& tree_;
-  std::vector<fs::path> given_folders_;
   std::multimap<std::string, std::string> by_file_name_;
-  mutable Once<std::vector<Directive>> directives_;
+  mutable Once<std::vector<Inclusion>> inclusions_;
 };
 
 }  // namespace equiv::probe

@@ -1,37 +1,42 @@
-// Decides which files of a tree are translation units and with which flags, and indexes each, through the cache.
-//
-// The units are the library's sources, the headers that none of them includes, and the vendored sources that they
-// call. A source that another one includes is no unit.
+// Turns a recipe into the index of a unit, through the cache. A unit that is the same in two trees is parsed once,
+// and gives the same object for both.
 #pragma once
 
 #include <memory>
 #include <vector>
 
-#include "core/model/flags.h"
 #include "core/system/cache.h"
 #include "core/system/parallel.h"
-#include "probe/includes.h"
-#include "probe/tree.h"
+#include "probe/recipes.h"
 #include "probe/unit_index.h"
 
 namespace equiv::probe {
 
 using UnitIndexes = std::vector<std::shared_ptr<const UnitIndex>>;
 
+std::vector<const Unit*> units_of(const UnitIndexes& indexes);
+
 class Indexer {
  public:
-  Indexer(Flags flags, const Cache& cache, unsigned jobs) : flags_(std::move(flags)), cache_(cache), jobs_(jobs) {}
+  // `flags` are the user's, from the command line. Throws a SetupError if Clang rejects them.
+  Indexer(Flags flags, const Cache& cache, unsigned jobs);
 
-  // A unit that is the same in two trees gives the same object for both.
-  UnitIndexes index(const Tree& tree);
+  const Flags& flags() const { return flags_; }
+  unsigned jobs() const { return jobs_; }
+
+  // May be called from several threads at once.
+  std::shared_ptr<const UnitIndex> index(const Tree& tree, const Recipe& recipe);
 
  private:
-  class Pass;
+  UnitIndex load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key) const;
 
   Flags flags_;
   const Cache& cache_;
   unsigned jobs_;
   Once<std::shared_ptr<const UnitIndex>> indexed_;
 };
+
+// Throws a SetupError if Clang would compile nothing with these flags of the user's.
+void require_usable(const Flags& flags);
 
 }  // namespace equiv::probe

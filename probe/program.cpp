@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/model/lexer.h"
+#include "probe/loader.h"
 
 namespace equiv::probe {
 namespace {
@@ -45,9 +45,18 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
   return made;
 }
 
+UnitIndexes load_whole(const Recipes& recipes, Indexer& indexer) {
+  const Concordance concordance({&recipes.tree()}, indexer.jobs());
+  Loader loader({&recipes}, concordance, indexer);
+  loader.load_everything();
+  while (loader.load_missing()) {
+  }
+  return loader.units(0);
+}
+
 }  // namespace
 
-Program::Program(const Tree& tree, Indexer& indexer) : tree_(tree), units_(indexer.index(tree)), graph_(units_) {
+Program::Program(const Tree& tree, UnitIndexes units) : tree_(tree), units_(std::move(units)), graph_(units_) {
   for (const Node& node : graph_.nodes()) {
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;
@@ -64,17 +73,10 @@ Program::Program(const Tree& tree, Indexer& indexer) : tree_(tree), units_(index
   }
 }
 
-std::vector<std::pair<std::string, std::uint32_t>> Program::inactive_code(const std::string& path) const {
-  std::vector<std::pair<std::string, std::uint32_t>> code;
-  const auto lines = inactive_lines_.find(path);
-  if (lines == inactive_lines_.end() || lines->second.empty()) return code;
-  const std::string text = tree_.text(path);
-  for (const Token& token : tokens_of(text)) {
-    if (token.kind != Token::Kind::Comment && lines->second.contains(token.line))
-      code.emplace_back(token.text, token.line);
-  }
-  return code;
-}
+Program::Program(const Recipes& recipes, Indexer& indexer) : Program(recipes.tree(), load_whole(recipes, indexer)) {}
+
+Program::Program(const Tree& tree, Indexer& indexer)
+    : Program(Recipes(tree, {.stated = {.common = indexer.flags()}}), indexer) {}
 
 std::shared_ptr<const ShapeTable> shapes_of(const Node& node) { return {node.index, &node.index->shapes}; }
 

@@ -17,6 +17,9 @@ namespace equiv::probe {
 class Program {
  public:
   // The tree must outlive it.
+  Program(const Tree& tree, UnitIndexes units);
+  // The whole of a tree, as a build compiles it or else by its layout.
+  Program(const Recipes& recipes, Indexer& indexer);
   Program(const Tree& tree, Indexer& indexer);
 
   const Tree& tree() const { return tree_; }
@@ -33,8 +36,8 @@ class Program {
   // Whether a unit that compiles reads the file.
   bool compiles(const std::string& path) const { return inactive_lines_.contains(path); }
 
-  // The tokens of the file that no unit compiles, without comments, each with its line.
-  std::vector<std::pair<std::string, std::uint32_t>> inactive_code(const std::string& path) const;
+  // The lines of such a file that every unit skips.
+  const std::set<std::uint32_t>& inactive_lines(const std::string& path) const { return inactive_lines_.at(path); }
 
  private:
   const Tree& tree_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/model/libc.h"
 #include "core/system/digest.h"
 #include "probe/program.h"
 
@@ -93,8 +94,10 @@ void add_links(const Node& node, Subject& subject) {
   for (const auto& [reference, targets] : node.links) {
     if (targets.size() > 1) subject.ambiguous_symbols.insert(reference->name);
     if (!targets.empty()) continue;
-    (node.index->declared_by_project.contains(reference->name) ? subject.undefined_symbols : subject.system_symbols)
-        .insert(reference->name);
+    // Old C declares the library's functions for itself, or not at all.
+    const bool is_systems = !node.index->declared_by_project.contains(reference->name) ||
+                            (node.index->unit.language == Language::C && libc::is_ordinary(reference->name));
+    (is_systems ? subject.system_symbols : subject.undefined_symbols).insert(reference->name);
   }
 }
 

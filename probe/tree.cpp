@@ -1,5 +1,7 @@
 #include "probe/tree.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 
 #include "core/model/text.h"
@@ -8,94 +10,139 @@
 namespace equiv::probe {
 namespace {
 
-bool is_among(std::string_view word, std::string_view list) { return std::ranges::count(split(list, ' '), word) > 0; }
-
-constexpr std::string_view kCxxSources = ".cc .cpp .cxx .c++ .cp .C .CPP";
-constexpr std::string_view kCxxHeaders = ".hh .hpp .hxx .h++ .H .ipp .tpp .tcc .txx";
-constexpr std::string_view kTestFolders = "test tests testing testsuite unittest unittests";
-constexpr std::string_view kAsideFolders =
-    "vendor vendored third_party third-party thirdparty 3rdparty external extern deps contrib example examples sample "
-    "samples demo demos bench benchmark benchmarks fuzz fuzzer fuzzers fuzzing doc docs";
 constexpr std::string_view kSignsOfTest =
     "main LLVMFuzzerTestOneInput BENCHMARK RUN_TEST START_TEST TEST TEST_CASE TEST_F TEST_P";
-constexpr std::string_view kTestSuffixes = "test tests unittest unittests bench benchmark fuzz fuzzer example";
-
-bool is_named_as_test(const fs::path& path) {
-  const std::vector<std::string> words = words_of(path.stem().string());
-  return !words.empty() && (words.front() == "test" || is_among(words.back(), kTestSuffixes));
-}
 
 // hit_test.c and test_bit.c may well be the library's own.
 bool reads_as_test(std::string_view text) {
   return std::ranges::any_of(split(kSignsOfTest, ' '), [&](std::string_view sign) { return mentions(text, sign); });
 }
 
+bool fits_any(const std::vector<std::string>& patterns, const std::string& path) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
+    return fnmatch(pattern.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
+  });
+}
+
+std::vector<std::string> submodules_in(std::string_view gitmodules) {
+  std::vector<std::string> folders;
+  for (const std::string_view line : split(gitmodules, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && trimmed(line.substr(0, equals)) == "path")
+      folders.emplace_back(trimmed(line.substr(equals + 1)));
+  }
+  return folders;
+}
+
 }  // namespace
 
-bool is_public_header(const fs::path& path) {
-  const auto is_telling = [](const std::string& word) {
-    return is_among(word, "internal private priv detail details impl");
-  };
-  return kind_of(path) == FileKind::Header && std::ranges::none_of(words_of(path.string()), is_telling);
+Tree::Tree(Snapshot snapshot, const fs::path& place, FilePatterns patterns)
+    : is_single_file_(!place.empty() && !fs::is_directory(place)),
+      snapshot_(std::move(snapshot)),
+      patterns_(std::move(patterns)) {
+  root_ = fs::canonical(place.empty() ? scratch_.emplace().path()
+                                      : (is_single_file_ ? fs::absolute(place).parent_path() : place));
+  for (const auto& [path, entry] : snapshot_.entries) {
+    files_.emplace_hint(files_.end(), path);
+    for (const std::string_view sign : {"/CMakeCache.txt", "/meson-private/coredata.dat"}) {
+      if (path.ends_with(sign)) special_folders_[path.substr(0, path.size() - sign.size())] = Owner::Test;
+    }
+  }
+  if (!files_.contains(".gitmodules")) return;
+  for (const std::string& folder : submodules_in(text(".gitmodules"))) special_folders_[folder] = Owner::Aside;
 }
 
-FileKind kind_of(const fs::path& path) {
-  const std::string extension = path.extension();
-  if (extension == ".c" || is_among(extension, kCxxSources)) return FileKind::Source;
-  if (is_among(extension, ".h .inl .inc") || is_among(extension, kCxxHeaders)) return FileKind::Header;
-  if (is_among(extension, ".s .S .asm .y .yy .l .rl .re .cu .cuh .cppm .ixx .m .mm")) return FileKind::Foreign;
-  // A template from which the build makes a header or a makefile.
-  if (extension == ".in" || extension == ".cmakein") {
-    return kind_of(path.stem()) == FileKind::Other || path.stem().extension() == ".cmake" ? FileKind::Other
-                                                                                          : FileKind::Build;
-  }
-  const bool builds = is_among(extension, ".cmake .mk") ||
-                      is_among(path.filename().string(),
-                               "CMakeLists.txt Makefile makefile GNUmakefile Makefile.am configure configure.ac "
-                               "meson.build meson_options.txt meson.options compile_commands.json BUILD BUILD.bazel");
-  return builds ? FileKind::Build : FileKind::Other;
+bool Tree::has_file(const fs::path& path) const {
+  std::error_code unreadable;
+  if (!scratch_ || path.is_absolute()) return fs::is_regular_file(root_ / path, unreadable);
+  return files_.contains(path.lexically_normal());
 }
 
-std::optional<Language> language_of(const fs::path& path) {
-  const std::string extension = path.extension();
-  if (extension == ".c") return Language::C;
-  if (is_among(extension, kCxxSources) || is_among(extension, kCxxHeaders)) return Language::Cxx;
-  return std::nullopt;
+bool Tree::has_folder(const fs::path& path) const {
+  std::error_code unreadable;
+  if (!scratch_ || path.is_absolute()) return fs::is_directory(root_ / path, unreadable);
+  const std::string prefix = (path / "").lexically_normal();
+  const auto first = files_.lower_bound(prefix);
+  return prefix.empty() || prefix == "." || (first != files_.end() && first->starts_with(prefix));
 }
 
-Tree::Tree(const fs::path& place)
-    : is_single_file_(!fs::is_directory(place)),
-      root_(fs::canonical(is_single_file_ ? fs::absolute(place).parent_path() : place)) {
-  if (is_single_file_) {
-    files_.insert(place.filename());
-    return;
-  }
-  for (auto entry = fs::recursive_directory_iterator(root_); entry != fs::end(entry); ++entry) {
-    std::error_code unreadable;
-    if (entry->path().filename() == ".git") entry.disable_recursion_pending();
-    if (entry->is_regular_file(unreadable)) files_.insert(entry->path().lexically_relative(root_));
-  }
+void Tree::expose(const fs::path& path) const {
+  if (!scratch_ || path.is_absolute() || path.empty()) return;
+  exposed_.get(path, [&] {
+    // The way to "src/../lib.h" leads through src.
+    expose(path.parent_path());
+    const fs::path normal = path.lexically_normal();
+    if (normal.string() != path.string()) {
+      expose(normal);
+    } else if (const auto entry = snapshot_.entries.find(path); entry == snapshot_.entries.end()) {
+      if (has_folder(path)) fs::create_directories(root_ / path);
+    } else if (const std::string& original = entry->second.original; original.empty()) {
+      write_file(root_ / path, text(path));
+    } else {
+      // It must be the same file for `#pragma once`.
+      expose(original);
+      fs::create_hard_link(root_ / original, root_ / path);
+    }
+    return true;
+  });
 }
 
 Owner Tree::owner_of(const fs::path& path) const {
   if (is_single_file_) return Owner::Library;
   return owners_.get(path, [&] {
-    bool is_aside = is_named_as_test(path) && is_code(path) && reads_as_test(text(path));
-    for (const fs::path& part : path.parent_path()) {
-      std::string folder = part;
-      std::ranges::transform(folder, folder.begin(), [](unsigned char c) { return std::tolower(c); });
-      if (is_among(folder, kTestFolders)) return Owner::Test;
-      is_aside |= is_among(folder, kAsideFolders);
+    const Owner owner = owner_of_folders(path);
+    if (owner != Owner::Library || is_included_by_user(path)) return owner;
+    return is_code(path) && is_named_as_test(path) && reads_as_test(text(path)) ? Owner::Aside : owner;
+  });
+}
+
+Owner Tree::owner_of_folders(const fs::path& path) const {
+  const bool is_excluded = fits_any(patterns_.exclude, path);
+  if (!is_excluded && is_included_by_user(path)) return Owner::Library;
+  Owner owner = is_excluded ? Owner::Aside : Owner::Library;
+  for (fs::path folder = path.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
+    const auto special = special_folders_.find(folder);
+    owner = std::max(owner, special != special_folders_.end() ? special->second : owner_of_folder(folder.filename()));
+  }
+  return owner;
+}
+
+bool Tree::is_included_by_user(const std::string& path) const { return fits_any(patterns_.include, path); }
+
+std::string Tree::folder_aside(const fs::path& path) const {
+  fs::path folder;
+  for (const fs::path& part : path.parent_path()) {
+    if (owner_of_folders((folder /= part) / "") != Owner::Library) return folder;
+  }
+  return {};
+}
+
+const std::string& Tree::text(const std::string& path) const {
+  return texts_.get(path, [&]() -> std::string {
+    if (!files_.contains(path)) return has_file(path) ? read_file(root_ / path).value_or("") : "";
+    try {
+      return snapshot_.read(path);
+    } catch (const SetupError&) {
+      if (owner_of_folders(path) == Owner::Library) throw;
+      return "#error this file is missing from the repository\n";
     }
-    return is_aside ? Owner::Aside : Owner::Library;
   });
 }
 
 const std::string& Tree::digest(const std::string& path) const {
-  return digests_.get(path, [&] {
-    const std::optional<std::string> bytes = read_file(root_ / path);
-    return bytes ? digest_of(*bytes) : std::string();
-  });
+  return digests_.get(path, [&] { return has_file(path) ? digest_of(text(path)) : std::string(); });
+}
+
+std::set<std::string> changed_paths(const Both<const Tree*>& trees) {
+  std::set<std::string> changed;
+  for (const Side side : kSides) {
+    const auto& others = trees[other(side)]->snapshot().entries;
+    for (const auto& [path, entry] : trees[side]->snapshot().entries) {
+      const auto partner = others.find(path);
+      if (partner == others.end() || partner->second.id != entry.id) changed.insert(path);
+    }
+  }
+  return changed;
 }
 
 }  // namespace equiv::probe

@@ -1,57 +1,76 @@
-// One version of a project's files on disk, and what each file is, going by its path.
+// One version of a project's files, as the compiler sees them: under a root on disk.
+//
+// A folder is used where it lies. A snapshot gets a root of its own, which starts empty, and a file is written there
+// only when something asks for it. So a large repository costs no more than the part that a change reaches.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "core/model/subject.h"
-#include "core/system/files.h"
+#include "core/model/side.h"
 #include "core/system/parallel.h"
+#include "core/system/snapshot.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 
-// Foreign is code that equiv does not compile: assembly, a grammar, CUDA.
-enum class FileKind { Other, Source, Header, Foreign, Build };
+// The user's word on which files are the library's, as glob patterns. One that fits a folder covers all in it.
+struct FilePatterns {
+  std::vector<std::string> include;
+  std::vector<std::string> exclude;
 
-// Whose code it is. Only the library's is judged. What is aside, such as vendored code and examples, is compiled where
-// the library calls it. A folder of tests never is, since what it defines for the library is a mock.
-enum class Owner { Library, Aside, Test };
-
-FileKind kind_of(const fs::path& path);
-inline bool is_code(const fs::path& path) {
-  return kind_of(path) == FileKind::Source || kind_of(path) == FileKind::Header;
-}
-
-// A header whose path does not say that it is internal.
-bool is_public_header(const fs::path& path);
-
-// Nothing for .h, which both languages use.
-std::optional<Language> language_of(const fs::path& path);
+  bool operator==(const FilePatterns&) const = default;
+};
 
 class Tree {
  public:
   // All the files under a folder, or one file on its own.
-  explicit Tree(const fs::path& place);
+  explicit Tree(const fs::path& place) : Tree(flatten_links(snapshot_of(place)), place, {}) {}
+  // Its links must have been flattened. `place` is where it lies on disk, or empty.
+  Tree(Snapshot snapshot, const fs::path& place, FilePatterns patterns);
 
   const fs::path& root() const { return root_; }
   const std::set<std::string>& files() const { return files_; }  // relative to the root
+  const Snapshot& snapshot() const { return snapshot_; }
+  const FilePatterns& patterns() const { return patterns_; }
   bool is_single_file() const { return is_single_file_; }
+
+  // These take any path that the compiler might, so for a tree that is used where it lies, one outside it too.
+  bool has_file(const fs::path& path) const;
+  bool has_folder(const fs::path& path) const;
+  // Makes sure that the path means on disk what it means in the tree.
+  void expose(const fs::path& path) const;
 
   // A file that is given on its own is the library.
   Owner owner_of(const fs::path& path) const;
+  bool is_included_by_user(const std::string& path) const;
+  // The outermost folder that makes a file not the library's; empty if it is not the folder that does.
+  std::string folder_aside(const fs::path& path) const;
 
-  // Both are empty for a file that is not there.
-  std::string text(const std::string& path) const { return read_file(root_ / path).value_or(""); }
+  // Both are empty for a file that is not there. They throw a SetupError if one of the library's cannot be read.
+  const std::string& text(const std::string& path) const;
   const std::string& digest(const std::string& path) const;
 
  private:
-  bool is_single_file_;
+  Owner owner_of_folders(const fs::path& path) const;
+
+  std::optional<ScratchFolder> scratch_;
+  bool is_single_file_ = false;
   fs::path root_;
+  Snapshot snapshot_;
+  FilePatterns patterns_;
   std::set<std::string> files_;
+  std::map<std::string, Owner> special_folders_;  // submodules, and what a build has left behind
+  mutable Once<std::string> texts_;
   mutable Once<std::string> digests_;
   mutable Once<Owner> owners_;
+  mutable Once<bool> exposed_;
 };
+
+// The paths that only one tree has, or whose entries differ.
+std::set<std::string> changed_paths(const Both<const Tree*>& trees);
 
 }  // namespace equiv::probe

@@ -61,6 +61,7 @@ struct Definition {
   std::set<std::string> members_named;
   std::vector<Forwarding> forwardings;
   Literals literals;
+  std::set<std::string> ingredients;  // keys of UnitIndex::ingredients
   bool sets_errno = false;
   bool has_folded_fault = false;
   bool uses_line = false;
@@ -77,6 +78,9 @@ struct UnitIndex {
   std::set<std::string> private_records;      // defined in a source file rather than a header
   std::map<std::string, std::set<std::uint32_t>> inactive_lines;  // by file
   std::map<std::string, std::string> system_headers;              // each with its stamp
+  std::map<std::string, bool> lookups;  // each relative path that the compiler tried, and whether it was there
+  // What leaves no name in the IR, such as "macro MAX", "type size_type" or "constant kLimit", each with its meaning.
+  std::map<std::string, std::string> ingredients;
   bool is_line_pinned = true;
 };
 

@@ -14,6 +14,13 @@ std::size_t quoted_length(std::string_view text) {
   return end + 1;
 }
 
+// `text` starts at the quote of R"tag( ... )tag".
+std::size_t raw_length(std::string_view text) {
+  const std::string closing = ')' + std::string(text.substr(1, text.find('(') - 1)) + '"';
+  const std::size_t end = text.find(closing);
+  return end == std::string_view::npos ? quoted_length(text) : end + closing.size();
+}
+
 std::pair<Token::Kind, std::size_t> first_token(std::string_view text) {
   using enum Token::Kind;
   if (text.starts_with("//")) return {Comment, text.find('\n')};
@@ -22,10 +29,13 @@ std::pair<Token::Kind, std::size_t> first_token(std::string_view text) {
   if (text.front() == '\'') return {Character, quoted_length(text)};
   const bool is_number = std::isdigit(static_cast<unsigned char>(text.front())) != 0;
   const auto* const end = std::ranges::find_if_not(text, [&](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || (is_number && (c == '.' || c == '\''));
+    return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80 || (is_number && (c == '.' || c == '\''));
   });
   if (end == text.begin()) return {Other, 1};
-  return {is_number ? Number : Word, end - text.begin()};
+  const std::string_view word(text.begin(), end);
+  const bool is_raw = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
+  if (is_raw && end != text.end() && *end == '"') return {Other, word.size() + raw_length({end, text.end()})};
+  return {is_number ? Number : Word, word.size()};
 }
 
 // Takes what follows a backslash off the front of `text`.
@@ -49,6 +59,7 @@ char take_escape(std::string_view& text) {
 std::vector<Token> tokens_of(std::string_view source) {
   std::vector<Token> tokens;
   std::uint32_t line = 1;
+  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
   while (!source.empty()) {
     const auto [kind, length] = first_token(source);
     const std::string_view text = source.substr(0, length);
@@ -57,6 +68,13 @@ std::vector<Token> tokens_of(std::string_view source) {
     source.remove_prefix(text.size());
   }
   return tokens;
+}
+
+std::size_t directive_length(std::span<const Token> tokens) {
+  const auto last = std::ranges::adjacent_find(tokens, [](const Token& token, const Token& next) {
+    return next.line > token.line + std::ranges::count(token.text, '\n') + (token.text == "\\" ? 1 : 0);
+  });
+  return last == tokens.end() ? tokens.size() : last - tokens.begin() + 1;
 }
 
 std::string literal_value(std::string_view token) {

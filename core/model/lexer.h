@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,9 @@ struct Token {
 };
 
 std::vector<Token> tokens_of(std::string_view source);
+
+// How many of the tokens, which start with a #, belong to that directive.
+std::size_t directive_length(std::span<const Token> tokens);
 
 // The bytes that a String or Character token stands for.
 std::string literal_value(std::string_view token);

@@ -16,6 +16,9 @@ using Entries = std::map<std::string, Entry>;
 // Links to links are followed this far, which also ends any cycle.
 constexpr int kDeepestLinks = 3;
 
+// A larger file is seldom code, and is known by its place and time instead.
+constexpr std::uintmax_t kLargestDigested = 1 << 20;
+
 // Gives what lies at `target` the further name `link`. Returns whether anything does.
 bool add_aliases(const std::string& link, const std::string& target, Entries& entries) {
   Entries aliases;
@@ -46,6 +49,8 @@ Snapshot snapshot_of(const fs::path& place) {
     std::error_code unreadable;
     Entry entry{.id = Digest().add(file.path().string()).add(toolchain::stamp_of(file)).hex()};
     if (file.is_regular_file(unreadable)) {
+      if (const auto bytes = file.file_size(unreadable) <= kLargestDigested ? read_file(file) : std::nullopt)
+        entry.id = digest_of(*bytes);
       if ((file.status().permissions() & fs::perms::owner_exec) != fs::perms::none)
         entry.kind = Entry::Kind::Executable;
     } else if (file.is_symlink(unreadable)) {

@@ -2,14 +2,10 @@
 #include <gmock/gmock.h>
 
 #include "core/system/digest.h"
-#include "gate/tests/fixture.h"
+#include "gate/tests/history.h"
 
 namespace equiv::testing {
 namespace {
-
-using ::testing::ElementsAre;
-using ::testing::HasSubstr;
-using ::testing::IsEmpty;
 
 const std::string kOriginal = "int f(int x) { return x > 0 ? x : 0; }\n";
 const std::string kRefactored = "int f(int x) { if (x < 1) return 0; return x; }\n";
@@ -24,15 +20,7 @@ std::map<fs::path, std::string> snapshot(const fs::path& folder) {
   return files;
 }
 
-class Diff : public ::testing::Test, protected Workspace {
- protected:
-  Answer between(const Files& before, const Files& after, Arguments options = {}) {
-    commit(before);
-    commit(after);
-    options.insert(options.begin(), {"HEAD~1", "HEAD"});
-    return diff(options);
-  }
-};
+using Diff = History;
 
 TEST_F(Diff, PassesAChangeThatAffectsNothing) {
   const Answer answer = between({{"a.c", kOriginal}}, {{"a.c", "// Clamps.\n" + kOriginal}, {"README", "hello"}});

@@ -7,6 +7,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
+#include "probe/ast/ingredients.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/walk.h"
 
@@ -129,6 +130,7 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
   Literals& literals = definition.literals;
   walk(body, [&](const clang::Stmt& statement) {
     definition.uses_line |= uses_line(context, statement);
+    note_ingredients(context, statement, definition);
     if (const auto* expression = dyn_cast<clang::Expr>(&statement)) note_number(context.ast, *expression, literals);
     if (const auto* access = dyn_cast<clang::MemberExpr>(&statement))
       note_member(context, *access->getMemberDecl(), definition);

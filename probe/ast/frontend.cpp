@@ -3,7 +3,7 @@
 #include <clang/AST/ASTConsumer.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
-#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Tooling/Tooling.h>
@@ -15,6 +15,7 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/definitions.h"
+#include "probe/ast/ingredients.h"
 #include "probe/symbols.h"
 
 namespace equiv::probe {
@@ -95,6 +96,48 @@ class FileWatcher : public clang::PPCallbacks {
   std::map<clang::FileID, std::set<std::uint32_t>> skipped_;
 };
 
+// The disk as seen from a tree's root. It has the tree put each path there before it looks, and notes what it found.
+class TreeView : public llvm::vfs::ProxyFileSystem {
+ public:
+  // A file system with a working directory of its own keeps paths relative, and threads apart.
+  TreeView(const Tree& tree, UnitIndex& index)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), tree_(tree), index_(index) {
+    if (ProxyFileSystem::setCurrentWorkingDirectory(tree.root().string()))
+      throw SetupError("cannot enter " + tree.root().string());
+  }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
+    look_up(path.str());
+    return ProxyFileSystem::status(path);
+  }
+
+  bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
+    look_up(path.str());
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+  void rethrow_failure() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  // No exception may pass through Clang.
+  void look_up(const std::string& path) try {
+    if (path.starts_with('/')) return;
+    const bool is_there = tree_.has_file(path) || tree_.has_folder(path);
+    if (is_there) tree_.expose(path);
+    index_.lookups.emplace(path, is_there);
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+
+  const Tree& tree_;
+  UnitIndex& index_;
+  std::exception_ptr failure_;
+};
+
 // Stands around the code generator, so that definitions are read, and asked for, before it finishes the module.
 class Consumer : public clang::MultiplexConsumer {
  public:
@@ -122,6 +165,7 @@ class Action : public clang::ASTFrontendAction {
  private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
     // With aliases, one constructor or destructor can vanish into another.
     compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
     clang::CodeGenerator* generator = clang::CreateLLVMCodeGen(
@@ -132,8 +176,11 @@ class Action : public clang::ASTFrontendAction {
     return std::make_unique<Consumer>(std::move(inner), *generator, diagnostics_, index_);
   }
 
+  void EndSourceFileAction() override { add_macros(macros_, index_); }
+
   const Diagnostics& diagnostics_;
   UnitIndex& index_;
+  MacroUses macros_;
   llvm::LLVMContext llvm_;
 };
 
@@ -146,6 +193,14 @@ Flags command_line(const Unit& unit) {
   append(arguments, {"-fsanitize-trap=all", "-O1", "-g0", "-fsyntax-only", "-fno-caret-diagnostics", "-ferror-limit=0",
                      "-fno-spell-checking", "./" + unit.path});
   return arguments;
+}
+
+void invoke(const Flags& arguments, std::unique_ptr<clang::FrontendAction> action,
+            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk, Diagnostics& diagnostics) {
+  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), std::move(disk));
+  clang::tooling::ToolInvocation invocation(arguments, std::move(action), files.get());
+  invocation.setDiagnosticConsumer(&diagnostics);
+  invocation.run();
 }
 
 }  // namespace
@@ -165,23 +220,24 @@ std::uint32_t Context::line_of(clang::SourceLocation location) const {
   return ast.getSourceManager().getExpansionLineNumber(location);
 }
 
-UnitIndex parse(Unit unit, bool is_line_pinned) {
+UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned) {
   UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
-  // A file system with a working directory of its own keeps paths relative, and threads apart.
-  const llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk = llvm::vfs::createPhysicalFileSystem();
-  if (disk->setCurrentWorkingDirectory(index.unit.root.string()))
-    throw SetupError("cannot enter " + index.unit.root.string());
-  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), disk);
-
+  const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
   Diagnostics diagnostics;
-  clang::tooling::ToolInvocation invocation(command_line(index.unit), std::make_unique<Action>(diagnostics, index),
-                                            files.get());
-  invocation.setDiagnosticConsumer(&diagnostics);
-  invocation.run();
-  if (diagnostics.is_in_flags) throw SetupError("Clang rejects the compiler flags: " + diagnostics.error);
+  invoke(command_line(index.unit), std::make_unique<Action>(diagnostics, index), view, diagnostics);
+  view->rethrow_failure();
   index.error =
       diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
   return index;
+}
+
+std::string objection_to(const Flags& flags) {
+  Flags arguments{toolchain::clang()};
+  append(arguments, flags);
+  append(arguments, {"-fsyntax-only", "-fno-caret-diagnostics", "/dev/null"});
+  Diagnostics diagnostics;
+  invoke(arguments, std::make_unique<clang::InitOnlyAction>(), llvm::vfs::getRealFileSystem(), diagnostics);
+  return diagnostics.is_in_flags ? diagnostics.error : "";
 }
 
 }  // namespace equiv::probe

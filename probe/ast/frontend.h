@@ -2,11 +2,16 @@
 // (names, types, what is done with pointers) and the IR.
 #pragma once
 
+#include "core/model/flags.h"
+#include "probe/tree.h"
 #include "probe/unit_index.h"
 
 namespace equiv::probe {
 
-// Fills in the rest of `unit`. An error in the source is reported in the index; one in the flags is a SetupError.
-UnitIndex parse(Unit unit, bool is_line_pinned);
+// Fills in the rest of `unit`, which is of `tree`. An error is reported in the index.
+UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned);
+
+// Why Clang will not compile anything with these flags; empty if it will.
+std::string objection_to(const Flags& flags);
 
 }  // namespace equiv::probe

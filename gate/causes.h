@@ -1,0 +1,34 @@
+// Says why a function is affected: the way from it to the nearest thing that was edited.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/lexer.h"
+#include "core/model/side.h"
+#include "gate/report.h"
+#include "probe/program.h"
+
+namespace equiv::gate {
+
+class CauseFinder {
+ public:
+  explicit CauseFinder(const Both<const probe::Program*>& programs);
+
+  Cause cause_of(const Both<const probe::Node*>& nodes);
+
+ private:
+  const probe::Node* forerunner_of(const probe::Node& node) const;
+  static bool has_new_code(const Both<const probe::Node*>& nodes);
+  std::optional<Cause> cause_within(const Both<const probe::Node*>& nodes, bool is_about_layout);
+  std::vector<std::string_view> words_in(const Function& function, Side side);
+
+  Both<const probe::Program*> programs_;
+  std::set<std::string_view> old_fingerprints_;
+  std::multimap<std::string, const probe::Node*> old_nodes_;
+  Both<std::map<std::string, std::vector<Token>>> tokens_;  // by file
+};
+
+}  // namespace equiv::gate

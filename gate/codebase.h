@@ -1,0 +1,33 @@
+// The trees of the versions as one configuration builds them, with the headers that it generates.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gate/config.h"
+#include "probe/concordance.h"
+#include "probe/setup.h"
+
+namespace equiv::gate {
+
+class Codebase {
+ public:
+  // The links in the versions must have been flattened. `setups` may be empty, for the files as they are.
+  Codebase(const Versions& versions, const std::vector<Config>& configs, const std::vector<probe::Setup>& setups,
+           unsigned jobs);
+
+  // In the order of the versions.
+  const std::vector<const probe::Tree*>& trees() const { return trees_; }
+  Both<const probe::Tree*> both() const { return {trees_.front(), trees_.back()}; }
+
+  // This reads every file of code, so it is made when first asked for.
+  const probe::Concordance& concordance() const;
+
+ private:
+  unsigned jobs_;
+  std::vector<std::unique_ptr<probe::Tree>> owned_;
+  std::vector<const probe::Tree*> trees_;
+  mutable std::optional<probe::Concordance> concordance_;
+};
+
+}  // namespace equiv::gate

@@ -1,0 +1,247 @@
+#include "gate/config.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
+
+#include "core/model/obstacle.h"
+#include "probe/build/flag_sorter.h"
+#include "probe/build/reader.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::BuildSystem;
+
+constexpr std::array kSystems{BuildSystem::CompileCommands, BuildSystem::CMake, BuildSystem::Meson, BuildSystem::Make,
+                              BuildSystem::Layout};
+
+unsigned distance(std::string_view a, std::string_view b) { return llvm::StringRef(a).edit_distance_insensitive(b); }
+
+class Parser {
+ public:
+  explicit Parser(std::string label) : label_(std::move(label)) {}
+
+  Config parse(const toml::table& file) && {
+    // A later format's keys would only be reported as unknown.
+    if (const toml::node* version = file.get("version")) require_known_format(*version);
+    read_table(file, "", top_keys());
+    Config config = std::move(config_);
+    config.configurations = named_.empty() ? std::vector<Configuration>(1) : std::move(named_);
+    for (Configuration& configuration : config.configurations) {
+      for (const auto& [key, list] : kLists)
+        (configuration.*list).insert((configuration.*list).begin(), (base_.*list).begin(), (base_.*list).end());
+    }
+    return config;
+  }
+
+  [[noreturn]] void fail(const toml::source_region& place, std::string_view message) const {
+    throw SetupError(fmt::format("{}:{}: {}", label_, place.begin.line, message));
+  }
+
+ private:
+  using Keys = std::map<std::string_view, std::function<void(const toml::node&)>>;
+
+  static constexpr std::array<std::pair<std::string_view, Flags Configuration::*>, 6> kLists{
+      {{"flags", &Configuration::flags},
+       {"c-flags", &Configuration::c_flags},
+       {"cxx-flags", &Configuration::cxx_flags},
+       {"libraries", &Configuration::libraries},
+       {"drop-flags", &Configuration::drop_flags},
+       {"options", &Configuration::options}}};
+
+  Keys top_keys() {
+    return {{"version", [](const toml::node&) {}},
+            {"build", [this](const toml::node& node) { read_table(node, "build", build_keys()); }},
+            {"files", [this](const toml::node& node) { read_table(node, "files", file_keys()); }},
+            {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
+  }
+
+  Keys list_keys(Configuration& configuration) {
+    Keys keys;
+    for (const auto& [key, list] : kLists)
+      keys[key] = [this, key, &target = configuration.*list](const toml::node& node) {
+        target = strings_of(node, key);
+      };
+    keys["libraries"] = [this, &configuration](const toml::node& node) {
+      configuration.libraries = libraries_of(node);
+    };
+    for (const auto& [key, list] : std::span(kLists).first(3))
+      keys[key] = [this, key, &target = configuration.*list](const toml::node& node) { target = flags_of(node, key); };
+    return keys;
+  }
+
+  Keys build_keys() {
+    Keys keys = list_keys(base_);
+    keys["system"] = [this](const toml::node& node) { config_.system = system_of(node); };
+    keys["compile-commands"] = [this](const toml::node& node) {
+      config_.compile_commands = string_of(node, "compile-commands");
+    };
+    return keys;
+  }
+
+  Keys file_keys() {
+    return {{"include", [this](const toml::node& node) { config_.files.include = patterns_of(node, "include"); }},
+            {"exclude", [this](const toml::node& node) { config_.files.exclude = patterns_of(node, "exclude"); }}};
+  }
+
+  void read_configurations(const toml::node& node) {
+    if (!node.is_array_of_tables()) fail(node.source(), "write each configuration under [[configuration]]");
+    for (const toml::node& table : *node.as_array()) {
+      Configuration configuration;
+      Keys keys = list_keys(configuration);
+      keys["name"] = [&](const toml::node& name) { configuration.name = string_of(name, "name"); };
+      read_table(table, "configuration", keys);
+      if (configuration.name.empty()) fail(table.source(), "a configuration needs a name");
+      if (std::ranges::count(named_, configuration.name, &Configuration::name) > 0)
+        fail(table.source(), fmt::format("there are two configurations named '{}'", configuration.name));
+      named_.push_back(std::move(configuration));
+    }
+  }
+
+  void read_table(const toml::node& node, std::string_view name, const Keys& keys) {
+    if (!node.is_table()) fail(node.source(), fmt::format("'{0}' must be a table: write [{0}] above its keys", name));
+    for (const auto& [key, value] : *node.as_table()) {
+      const auto reader = keys.find(key.str());
+      if (reader == keys.end())
+        fail(key.source(),
+             fmt::format("unknown key '{}'; the nearest valid key is {}", key.str(), nearest_to(key.str(), keys)));
+      reader->second(value);
+    }
+  }
+
+  // The key may be right and its table wrong.
+  std::string nearest_to(std::string_view key, const Keys& here) {
+    std::multimap<unsigned, std::string> ranked;
+    for (const auto& [name, reader] : here) ranked.emplace(distance(key, name), fmt::format("'{}'", name));
+    for (const auto& [table, keys] : {std::pair("build", build_keys()), std::pair("files", file_keys())}) {
+      for (const auto& [name, reader] : keys)
+        ranked.emplace(distance(key, name) + 1, fmt::format("'{}', under [{}]", name, table));
+    }
+    return ranked.begin()->second;
+  }
+
+  void require_known_format(const toml::node& node) const {
+    const std::int64_t version = node.value_exact<std::int64_t>().value_or(0);
+    if (version < 1) fail(node.source(), fmt::format("'version' must be a whole number, such as {}", kConfigFormat));
+    if (version > kConfigFormat)
+      fail(node.source(),
+           fmt::format("version {} needs a later equiv; this one reads version {}", version, kConfigFormat));
+  }
+
+  std::string string_of(const toml::node& node, std::string_view key) const {
+    if (!node.is_string()) fail(node.source(), fmt::format("'{}' must be a string in quotes", key));
+    return node.as_string()->get();
+  }
+
+  std::vector<std::string> strings_of(const toml::node& node, std::string_view key) const {
+    const toml::array* array = node.as_array();
+    if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>()))
+      fail(node.source(), fmt::format(R"('{0}' must be a list of strings, as in {0} = ["one", "two"])", key));
+    std::vector<std::string> strings;
+    for (const toml::node& item : *array) strings.push_back(item.as_string()->get());
+    return strings;
+  }
+
+  Flags flags_of(const toml::node& node, std::string_view key) const {
+    const Flags flags = strings_of(node, key);
+    for (const Flags& option : probe::group_options(flags)) {
+      const std::string& word = option.front();
+      if (!word.starts_with('-')) fail(node.source(), fmt::format("'{}' is not a compiler flag", word));
+      if (word.starts_with("-l")) fail(node.source(), fmt::format("'{}' belongs under 'libraries'", word));
+      if (word.find(" -") < word.find('='))
+        fail(node.source(), fmt::format("'{}' holds several flags; give each as a string of its own", word));
+    }
+    return flags;
+  }
+
+  // Anything more would let a repository hand the linker options of its choosing.
+  Flags libraries_of(const toml::node& node) const {
+    Flags flags = strings_of(node, "libraries");
+    for (std::string& flag : flags) {
+      if (!flag.starts_with('-')) flag.insert(0, "-l");
+      if (flag.size() < 3 || !(flag.starts_with("-l") || flag.starts_with("-L")))
+        fail(node.source(), fmt::format(R"('{}' is not a library; write "z", "-lz" or "-L/opt/lib")", flag));
+    }
+    return flags;
+  }
+
+  std::vector<std::string> patterns_of(const toml::node& node, std::string_view key) const {
+    std::vector<std::string> patterns = strings_of(node, key);
+    for (std::string& pattern : patterns) {
+      std::ranges::replace(pattern, '\\', '/');
+      pattern = (fs::path(pattern).relative_path() / "").lexically_normal().parent_path();
+      if (pattern.empty() || pattern == ".") pattern = "*";
+    }
+    return patterns;
+  }
+
+  std::optional<BuildSystem> system_of(const toml::node& node) const {
+    const std::string name = string_of(node, "system");
+    std::vector<std::string_view> names{"auto"};
+    for (const BuildSystem system : kSystems) {
+      if (names.emplace_back(name_of(system)) == name) return system;
+    }
+    if (name != "auto")
+      fail(node.source(), fmt::format("'{}' is not a build system; use one of {}", name, fmt::join(names, ", ")));
+    return std::nullopt;
+  }
+
+  std::string label_;
+  Config config_;
+  Configuration base_;
+  std::vector<Configuration> named_;
+};
+
+std::optional<Config> own_config(const Version& version, const std::string& label) {
+  if (version.is_single_file() || !version.files.entries.contains(kConfigFile)) return std::nullopt;
+  return parse_config(version.files.read(kConfigFile), label);
+}
+
+// For a configuration that it does not know, it takes the later version's.
+void align(const Config& last, Config& config) {
+  std::vector<Configuration> aligned = last.configurations;
+  for (Configuration& wanted : aligned) {
+    const auto own = std::ranges::find(config.configurations, wanted.name, &Configuration::name);
+    if (own != config.configurations.end()) wanted = *own;
+  }
+  config.configurations = std::move(aligned);
+}
+
+}  // namespace
+
+Config parse_config(std::string_view text, const std::string& label) {
+  try {
+    return Parser(label).parse(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    Parser(label).fail(error.source(), error.description());
+  }
+}
+
+std::vector<Config> configs_of(const Versions& versions, const fs::path& checkout, std::vector<std::string>& notes) {
+  std::optional<Config> last = own_config(versions.back(), kConfigFile);
+  std::optional<Config> first;
+  try {
+    if (versions.size() > 1) first = own_config(versions.front(), fmt::format("the old version's {}", kConfigFile));
+  } catch (const SetupError& error) {
+    // Nobody can mend the past, and the change may be the very one that mends the file.
+    notes.push_back(fmt::format("{}; the new version's settings are used for both", error.what()));
+  }
+  if (!last) last = first;
+  if (const auto text = last || checkout.empty() || versions.back().is_single_file()
+                            ? std::nullopt
+                            : read_file(checkout / kConfigFile))
+    last = parse_config(*text, kConfigFile);
+
+  std::vector<Config> configs(versions.size(), last.value_or(Config()));
+  if (first) align(configs.back(), configs.front() = *first);
+  return configs;
+}
+
+}  // namespace equiv::gate

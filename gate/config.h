@@ -1,0 +1,42 @@
+// equiv.toml. Users keep it in their repositories, so its keys are a stored format: see docs/settings.md.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "gate/version.h"
+#include "probe/build/build.h"
+#include "probe/tree.h"
+
+namespace equiv::gate {
+
+inline constexpr const char* kConfigFile = "equiv.toml";
+inline constexpr int kConfigFormat = 1;
+
+// One way to build the project.
+struct Configuration {
+  std::string name;  // empty for the only one of a project that names none
+  Flags flags;
+  Flags c_flags;
+  Flags cxx_flags;
+  Flags libraries;
+  Flags drop_flags;
+  std::vector<std::string> options;  // for the build system
+};
+
+struct Config {
+  std::optional<probe::BuildSystem> system;
+  std::string compile_commands;
+  probe::FilePatterns files;
+  std::vector<Configuration> configurations = std::vector<Configuration>(1);  // each has [build]'s lists in its own
+};
+
+// Throws a SetupError that starts with `label` and the line.
+Config parse_config(std::string_view text, const std::string& label);
+
+// Each version's own. One that has none takes another version's, or else the checkout's, so that adding the file is
+// no change. Every Config has the last one's configurations, in its order.
+std::vector<Config> configs_of(const Versions& versions, const fs::path& checkout, std::vector<std::string>& notes);
+
+}  // namespace equiv::gate

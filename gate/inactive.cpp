@@ -1,0 +1,81 @@
+#include "gate/inactive.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace equiv::gate {
+namespace {
+
+// Each macro's definitions, as text without spaces or comments.
+std::map<std::string, std::string> macros_in(const std::string& text) {
+  std::map<std::string, std::string> macros;
+  const std::vector<Token> tokens = tokens_of(text);
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i].text != "#" || tokens[i + 1].text != "define") continue;
+    const std::span directive = std::span(tokens).subspan(i, directive_length(std::span(tokens).subspan(i)));
+    std::string& body = macros[std::string(tokens[i + 2].text)];
+    for (const Token& token : directive) {
+      if (token.kind != Token::Kind::Comment && token.text != "\\") body += token.text;
+    }
+  }
+  return macros;
+}
+
+}  // namespace
+
+void InactiveCode::note_change(const Both<std::string>& file) {
+  const auto macros = for_both([&](Side side) { return macros_in(trees_[side]->text(file[side])); });
+  for (const auto& [name, body] : macros.after) {
+    if (macros.before.contains(name) && macros.before.at(name) != body) redefined_.emplace(name, file.after);
+  }
+}
+
+std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) const {
+  std::vector<const std::set<std::uint32_t>*> skipped;
+  for (const Analysis& analysis : analyses_) {
+    const probe::Program& program = *analysis.programs()[side];
+    if (program.compiles(path)) skipped.push_back(&program.inactive_lines(path));
+  }
+  if (skipped.empty() || skipped.front()->empty()) return {};
+  std::vector<Token> tokens = tokens_of(trees_[side]->text(path));
+  std::erase_if(tokens, [&](const Token& token) {
+    return token.kind == Token::Kind::Comment ||
+           std::ranges::any_of(skipped, [&](const auto* lines) { return !lines->contains(token.line); });
+  });
+  return tokens;
+}
+
+void InactiveCode::report_edits(const Both<std::string>& file, Report& report) const {
+  const auto code = for_both([&](Side side) { return tokens_in(side, file[side]); });
+  const auto [was, is] = std::ranges::mismatch(code.before, code.after, {}, &Token::text, &Token::text);
+  if (was == code.before.end() && is == code.after.end()) return;
+  report.unchecked.push_back({file.after, (is != code.after.end() ? is : was)->line, "inactive-branch"});
+}
+
+void InactiveCode::report_changed_macros(Report& report) const {
+  if (redefined_.empty()) return;
+  for (const std::string& path : trees_.after->files()) {
+    if (std::ranges::count(report.unchecked, path, &Unchecked::file) > 0) continue;
+    const std::vector<Token> code = tokens_in(Side::New, path);
+    const auto use = std::ranges::adjacent_find(code, [&](const Token& before, const Token& token) {
+      const bool only_names_it = before.text == "define" || before.text == "ifdef" || before.text == "ifndef";
+      return !only_names_it && redefined_.contains(std::string(token.text));
+    });
+    if (use != code.end()) report.unchecked.push_back({path, std::next(use)->line, "inactive-branch"});
+  }
+  std::map<std::string, std::vector<std::string>> unused;  // by file
+  for (const auto& [name, file] : redefined_) {
+    const auto expands_it = [&](const Analysis& analysis) {
+      return std::ranges::any_of(analysis.programs().after->units(),
+                                 [&](const auto& index) { return index->ingredients.contains("macro " + name); });
+    };
+    const bool is_public = probe::is_public_header(file) && trees_.after->owner_of(file) == probe::Owner::Library;
+    if (is_public && std::ranges::none_of(analyses_, expands_it)) unused[file].push_back(name);
+  }
+  for (const auto& [file, names] : unused)
+    report.notes.push_back(
+        fmt::format("{} changes {}, which only the library's callers use", file, fmt::join(names, ", ")));
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,158 @@
+// Each version is judged under its own flags, wherever they come from.
+#include "gate/tests/history.h"
+
+namespace equiv::testing {
+namespace {
+
+using Builds = History;
+using nlohmann::json;
+
+const std::string kLimit = "int f(void) { return LIMIT; }\n";
+// The same function only where N is a power of two.
+const std::string kModulo = "#ifndef N\n#define N 10\n#endif\nunsigned f(unsigned x) { return x % N; }\n";
+const std::string kMask = "#ifndef N\n#define N 10\n#endif\nunsigned f(unsigned x) { return x & (N - 1); }\n";
+
+std::string cmake(const std::string& rest) { return "cmake_minimum_required(VERSION 3.16)\nproject(p C)\n" + rest; }
+std::string cmake_with(const std::string& definition) {
+  return cmake("add_library(p a.c)\ntarget_compile_definitions(p PRIVATE " + definition + ")\n");
+}
+std::string make_with(const std::string& flags) { return "libp.a: a.o\n\tar r $@ $^\nCFLAGS = " + flags + "\n"; }
+std::string database_with(const std::string& flags) {
+  return R"([{"directory": "/elsewhere", "file": "a.c", "command": "ccache cc -c a.c )" + flags + "\"}]";
+}
+
+struct System {
+  std::string name;
+  std::string file;
+  std::function<std::string(const std::string&)> defining;
+};
+
+const std::vector<System> kSystems{
+    {"cmake", "CMakeLists.txt", cmake_with},
+    {"make", "Makefile", [](const std::string& macro) { return make_with("-D" + macro); }},
+    {"meson", "meson.build",
+     [](const std::string& macro) { return "project('p', 'c')\nlibrary('p', 'a.c', c_args: '-D" + macro + "')\n"; }},
+    {"compile-commands", "compile_commands.json", [](const std::string& macro) { return database_with("-D" + macro); }},
+    {"layout", "equiv.toml", [](const std::string& macro) { return "[build]\nflags = ['-D" + macro + "']\n"; }}};
+
+class EachBuild : public History, public ::testing::WithParamInterface<System> {};
+
+TEST_P(EachBuild, MakesAChangeOfADefinitionAlone) {
+  const auto& [name, file, defining] = GetParam();
+  const Answer answer = between({{"a.c", kLimit}, {file, defining("LIMIT=1")}}, {{file, defining("LIMIT=2")}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+  EXPECT_EQ(answer.of("f")["cause"]["name"], "LIMIT");
+  EXPECT_EQ(answer.report()["build"]["new"], name);
+}
+
+INSTANTIATE_TEST_SUITE_P(, EachBuild, ::testing::ValuesIn(kSystems));
+
+TEST_F(Builds, OutrankOneAnotherInOrder) {
+  between({{"a.c", kModulo}, {"Makefile", make_with("-DN=3")}, {"CMakeLists.txt", cmake_with("N=8")}},
+          {{"a.c", kMask}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
+  write_files(repository(), {{"build/compile_commands.json", database_with("-DN=5")}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f DIVERGES"));
+  write_files(repository(), {{"equiv.toml", "build.flags = ['-DN=4']"}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
+  EXPECT_THAT(diff({"HEAD~1", "HEAD", "--", "-DN=6"}).verdicts(), ElementsAre("f DIVERGES"));
+}
+
+TEST_F(Builds, DoNotTrustADatabaseThatPredatesTheChange) {
+  const Answer answer = between(
+      {{"a.c", kLimit}, {"Makefile", make_with("-DLIMIT=1")}, {"compile_commands.json", database_with("-DLIMIT=2")}},
+      {{"Makefile", make_with("-DLIMIT=2")}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+}
+
+TEST_F(Builds, LendADatabasesFlagsToASourceThatItPredates) {
+  const Answer answer = between({{"old.c", kModulo}, {"compile_commands.json", database_with("-DN=8")}, {"a.c", ""}},
+                                {{"a.c", kMask}}, {}, {"old.c"});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, FollowAGeneratedHeaderToTheFileThatFeedsIt) {
+  const Answer answer =
+      between({{"a.c", "#include \"config.h\"\n" + kLimit},
+               {"config.h.in", "#define LIMIT @limit@\n"},
+               {"LIMIT", "1"},
+               {"CMakeLists.txt", cmake("file(READ LIMIT limit)\nconfigure_file(config.h.in config.h)\n"
+                                        "add_library(p a.c)\ninclude_directories(${CMAKE_BINARY_DIR})\n")}},
+              {{"LIMIT", "2"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+  EXPECT_EQ(git({"status", "--short", "--ignored"}), "");
+}
+
+TEST_F(Builds, PassAChangeOfWarningsAndListWhatOnlyGccKnows) {
+  const Answer answer = between({{"a.c", kModulo}, {"Makefile", make_with("-fconserve-stack")}},
+                                {{"Makefile", make_with("-fconserve-stack -Wall -g")}});
+  EXPECT_EQ(answer.status, 0);
+  EXPECT_THAT(answer.report()["build"]["dropped_flags"], ElementsAre("-fconserve-stack"));
+}
+
+TEST_F(Builds, GiveNoVerdictUnderAFlagThatCannotBeKept) {
+  const Answer answer =
+      between({{"a.c", kModulo}, {"Makefile", make_with("-DN=8 -fsingle-precision-constant")}}, {{"a.c", kMask}});
+  EXPECT_EQ(answer.of("f")["reason"], "unsupported-flag");
+  write_files(repository(), {{"equiv.toml", "build.drop-flags = ['-fsingle-precision-constant']"}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, DoNotPassCodeThatIsTheSameOnlyWithoutSuchAFlag) {
+  const Answer answer =
+      between({{"a.c", "double f(void) { return 0.1; }"}, {"Makefile", make_with("-fsingle-precision-constant")}},
+              {{"a.c", "double f(void) { return 0.1L; }"}});
+  EXPECT_EQ(answer.of(nullptr)["reason"], "unsupported-flag");
+}
+
+TEST_F(Builds, CountSuchAFlagAsAChange) {
+  EXPECT_THAT(between({{"a.c", kModulo}, {"Makefile", make_with("")}}, {{"Makefile", make_with("-m32")}}).verdicts(),
+              Contains("f UNKNOWN"));
+}
+
+TEST_F(Builds, GiveNoVerdictThatAnUnreadableOneCouldOverturn) {
+  const std::string other = "int g(int x) { return x; }";
+  const Answer answer = between(
+      {{"a.c", kModulo}, {"b.c", other}, {"CMakeLists.txt", cmake_with("N=8") + "find_package(Absent REQUIRED)"}},
+      {{"a.c", kMask}, {"b.c", "int g(int x) { return 0; }"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("g DIVERGES", "f UNKNOWN"));
+  EXPECT_EQ(answer.of("f")["reason"], "build-unreadable");
+  EXPECT_THAT(answer.of("f")["detail"], HasSubstr("Absent"));
+}
+
+TEST_F(Builds, AreNotReadForAChangeThatCannotConcernThem) {
+  const Answer answer = between({{"a.c", kLimit}, {"CMakeLists.txt", "broken( README.md"}},
+                                {{"README.md", "a"}, {"data.json", "1"}, {"tests/t.c", ""}});
+  EXPECT_EQ(answer.report()["build"], nullptr);
+  EXPECT_EQ(answer.status, 0);
+}
+
+TEST_F(Builds, ReportAChangedFlagInTheSystemThatWasNotUsed) {
+  between({{"a.c", kLimit}, {"CMakeLists.txt", cmake_with("LIMIT=1")}, {"Makefile", make_with("-DLIMIT=1")}},
+          {{"Makefile", make_with("-DLIMIT=1 -Wall")}});
+  EXPECT_EQ(diff().status, 0);
+  commit({{"Makefile", make_with("-DLIMIT=2")}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("Makefile UNKNOWN"));
+}
+
+TEST_F(Builds, LeaveUncheckedASourceThatTheyDoNotCompile) {
+  const Answer answer = between({{"a.c", ""}, {"b.c", kModulo}, {"Makefile", make_with("-DN=8")}}, {{"b.c", kMask}});
+  EXPECT_EQ(answer.report()["unchecked"], json::parse(R"([{"file": "b.c", "line": null, "reason": "outside-build"}])"));
+  write_files(repository(), {{"equiv.toml", "files.include = ['b.c']"}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, JudgeEachWayInWhichASourceIsCompiled) {
+  const std::string two = cmake_with("N=8") + "add_library(q a.c)\ntarget_compile_definitions(q PRIVATE N=6)\n";
+  EXPECT_THAT(between({{"a.c", kModulo}, {"CMakeLists.txt", two}}, {{"a.c", kMask}}).verdicts(),
+              ElementsAre("f DIVERGES", "f EQUIVALENT"));
+}
+
+TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsOfItsUsers) {
+  const std::string lists = cmake("add_library(p INTERFACE)\ntarget_compile_definitions(p INTERFACE N=8)\n");
+  EXPECT_THAT(between({{"a.h", kModulo}, {"CMakeLists.txt", lists}}, {{"a.h", kMask}}).verdicts(),
+              ElementsAre("f EQUIVALENT"));
+}
+
+}  // namespace
+}  // namespace equiv::testing

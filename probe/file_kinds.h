@@ -1,0 +1,38 @@
+// What a file is, going by its path alone.
+#pragma once
+
+#include <optional>
+
+#include "core/model/subject.h"
+#include "core/system/files.h"
+
+namespace equiv::probe {
+
+// Foreign is code that equiv does not compile: assembly, a grammar, CUDA.
+enum class FileKind { Other, Source, Header, Foreign, Build };
+
+// Whose code it is. Only the library's is judged. What is aside, such as vendored code and examples, is compiled where
+// the library calls it. A folder of tests never is, since what it defines for the library is a mock.
+enum class Owner { Library, Aside, Test };
+
+FileKind kind_of(const fs::path& path);
+inline bool is_code(const fs::path& path) {
+  const FileKind kind = kind_of(path);
+  return kind == FileKind::Source || kind == FileKind::Header;
+}
+
+// Prose, pictures and the settings of other tools, from which no build takes a flag.
+bool is_documentation(const fs::path& path);
+
+// A header whose path does not say that it is internal.
+bool is_public_header(const fs::path& path);
+
+// Nothing for .h, which both languages use.
+std::optional<Language> language_of(const fs::path& path);
+
+// Going by the name of a folder, such as "third_party".
+Owner owner_of_folder(std::string name);
+
+bool is_named_as_test(const fs::path& path);
+
+}  // namespace equiv::probe

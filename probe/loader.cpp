@@ -1,0 +1,288 @@
+#include "probe/loader.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "core/model/text.h"
+#include "probe/spelling.h"
+
+namespace equiv::probe {
+namespace {
+
+constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,        kOtherLanguage, kInferredIncludes,
+                                                  kStandardHeaders, kOlderStandard, kOlderStandard | kStandardHeaders,
+                                                  kNewerStandard};
+
+bool may_mend(unsigned repairs, const UnitIndex& failed) {
+  const bool lacks_header = failed.error.find("file not found") != std::string::npos;
+  if (repairs == kInferredIncludes) return lacks_header;
+  if (repairs == kOtherLanguage) return !language_of(failed.unit.path);
+  return !lacks_header && (failed.unit.language == Language::Cxx || repairs == kNewerStandard);
+}
+
+std::set<std::string> missing_from(const UnitIndexes& units) {
+  std::set<std::string> missing;
+  for (const auto& index : units) missing.insert(index->declared_by_project.begin(), index->declared_by_project.end());
+  for (const auto& index : units) {
+    for (const Symbol& symbol : index->symbols) {
+      if (symbol.linkage != Symbol::Linkage::Private) missing.erase(symbol.name);
+    }
+  }
+  return missing;
+}
+
+// A variable to which C files of one program give different values. Only -fcommon lets that link.
+bool has_rival_variables(const UnitIndexes& units) {
+  struct Seen {
+    std::set<std::string_view> values;
+    int programs = 0;
+  };
+  std::map<std::string_view, Seen> variables;
+  for (const auto& index : units) {
+    const bool is_program = std::ranges::count(index->symbols, "main", &Symbol::name) > 0;
+    for (const Symbol& symbol : index->symbols) {
+      if (index->unit.language != Language::C || !symbol.is_mutable || symbol.linkage != Symbol::Linkage::Strong)
+        continue;
+      variables[symbol.name].values.insert(symbol.digest);
+      variables[symbol.name].programs += is_program ? 1 : 0;
+    }
+  }
+  return std::ranges::any_of(variables,
+                             [](const auto& one) { return one.second.values.size() > 1 && one.second.programs < 2; });
+}
+
+}  // namespace
+
+// One file, in each version where it is to be a unit.
+struct Loader::Job {
+  std::string path;
+  std::vector<Version*> versions;
+  UnitIndexes best;
+  unsigned repairs = kNoRepair;
+
+  static std::ptrdiff_t successes(const UnitIndexes& indexes) {
+    return std::ranges::count_if(indexes, [](const auto& index) { return index->error.empty(); });
+  }
+  bool is_worth(unsigned attempt) const {
+    return attempt == kNoRepair || std::ranges::any_of(best, [&](const auto& index) {
+             return !index->error.empty() && may_mend(attempt, *index);
+           });
+  }
+};
+
+Loader::Loader(const std::vector<const Recipes*>& versions, const Concordance& concordance, Indexer& indexer)
+    : concordance_(concordance), indexer_(indexer) {
+  for (const Recipes* recipes : versions) versions_.push_back({.recipes = recipes});
+}
+
+bool Loader::load_everything() { return load_readers(all_files()); }
+
+bool Loader::load_missing() {
+  std::set<std::string> missing;
+  for (std::size_t i = 0; i < versions_.size(); ++i) missing.merge(missing_from(units(i)));
+  return load_definers(missing, /*to_be_sure=*/true);
+}
+
+bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure) {
+  Paths files;
+  for (const std::string& symbol : symbols) {
+    const Spelling spelling = spelling_of(symbol);
+    if (to_be_sure) {
+      files.merge(users_of(spelling.word, /*is_called_unnamed=*/false));
+      continue;
+    }
+    // A definition in the old style reads like a prototype.
+    Paths definers = concordance_.files_with(spelling.word, Outline::kDefining | Outline::kDeclared,
+                                             spelling.is_cxx ? 0 : Outline::kDefining);
+    if (!spelling.scope.empty()) {
+      const Paths in_scope = concordance_.files_with(spelling.scope);
+      std::erase_if(definers, [&](const std::string& path) { return !in_scope.contains(path); });
+    }
+    files.merge(definers);
+  }
+  const std::size_t before = compiled_;
+  load_readers(files);
+  load_where(to_be_sure ? files : Paths(), [](const Version& version, const std::string& path) {
+    return kind_of(path) == FileKind::Source && version.tree().files().contains(path) && !version.is_alias(path) &&
+           version.tree().owner_of(path) == Owner::Aside && !version.covered.contains(path);
+  });
+  return compiled_ > before;
+}
+
+Paths Loader::users_of(const std::string& word, bool is_called_unnamed) const {
+  const Paths namers = concordance_.files_with(word);
+  const auto injects = [&](const Version& version) { return version.recipes->may_inject(word); };
+  if (namers.empty() || std::ranges::any_of(versions_, injects)) return all_files();
+  if (concordance_.may_be_pasted(word)) {
+    const auto is_header = [](const std::string& path) { return kind_of(path) != FileKind::Source; };
+    return std::ranges::any_of(namers, is_header) ? namers : all_files();
+  }
+  return is_called_unnamed ? namers
+                           : concordance_.files_with(word, Outline::kAnyRole, Outline::kDefining | Outline::kUsed);
+}
+
+Paths Loader::all_files() const {
+  Paths all;
+  for (const Version& version : versions_)
+    std::ranges::copy_if(version.tree().files(), std::inserter(all, all.end()),
+                         [](const auto& path) { return is_code(path); });
+  return all;
+}
+
+bool Loader::load_readers(const Paths& files) {
+  Paths readers = concordance_.readers_of(files);
+  const auto is_forced = [&](const std::string& path) {
+    return std::ranges::any_of(versions_, [&](const Version& version) {
+      return version.recipes->may_inject(fs::path(path).filename().string());
+    });
+  };
+  if (std::ranges::any_of(readers, is_forced)) readers = all_files();
+  std::erase_if(readers, [&](const std::string& path) { return !is_code(path) || !considered_.insert(path).second; });
+
+  const std::size_t before = compiled_;
+  for (const FileKind kind : {FileKind::Source, FileKind::Header}) {
+    const auto is_unread = [&](const Version& version, const std::string& path) {
+      return kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
+    };
+    load_where(readers, [&](const Version& version, const std::string& path) {
+      const bool is_listed = kind == FileKind::Source && version.recipes->setup().build.system != BuildSystem::Layout;
+      return is_unread(version, path) &&
+             (is_listed || std::ranges::none_of(concordance_.includers_of(path), [&](const std::string& includer) {
+                return is_unread(version, includer);
+              }));
+    });
+    load_where(readers, is_unread);
+  }
+  load_where(readers, [&](const Version& version, const std::string& path) {
+    if (!version.tree().files().contains(path) || version.tree().owner_of(path) == Owner::Test) return false;
+    if (kind_of(path) == FileKind::Header) {
+      const bool is_wanted = version.is_own(path) || version.covered.contains(path);
+      return is_wanted && !implementation_macros(version, path).empty();
+    }
+    const bool may_serve = version.tree().owner_of(path) == Owner::Library || concordance_.may_serve_library(path);
+    return may_serve && !version.is_own(path) && !version.covered.contains(path) && !version.is_alias(path);
+  });
+
+  if (standing_repairs_ == kNoRepair && compiled_ > before && needs_common_symbols()) {
+    standing_repairs_ = kCommonSymbols;
+    for (Version& version : versions_) version = {.recipes = version.recipes};
+    load_readers(std::exchange(considered_, {}));
+  }
+  return compiled_ > before;
+}
+
+void Loader::load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit) {
+  std::vector<Job> jobs;
+  for (const std::string& path : files) {
+    Job job{.path = path};
+    for (Version& version : versions_) {
+      if (!version.units.contains(path) && is_unit(version, path)) job.versions.push_back(&version);
+    }
+    if (!job.versions.empty()) jobs.push_back(std::move(job));
+  }
+  compile(jobs);
+  compiled_ += jobs.size();
+  for (const Job& job : jobs) {
+    if (job.repairs != kNoRepair) repairs_[job.path] = job.repairs;
+    for (std::size_t i = 0; i < job.versions.size(); ++i) {
+      Version& version = *job.versions[i];
+      version.units.emplace(job.path, job.best[i]);
+      version.covered.insert(job.path);
+      if (!job.best[i]->error.empty() || !version.is_own(job.path)) continue;
+      for (const auto& [path, digest] : job.best[i]->unit.sources) version.covered.insert(path);
+    }
+  }
+}
+
+// All versions of a file get the same repairs, so that the repairs are never what differs.
+void Loader::compile(std::vector<Job>& jobs) {
+  struct Task {
+    const Tree* tree = nullptr;
+    std::function<Recipe()> recipe;
+    std::shared_ptr<const UnitIndex>* index = nullptr;
+  };
+  for (const unsigned repairs : kRepairsInOrder) {
+    std::map<Job*, UnitIndexes> attempts;
+    std::vector<Task> tasks;
+    // One version after the other, or a thread would sit waiting for the same unit that its neighbour is parsing.
+    for (const Version& version : versions_) {
+      for (Job& job : jobs) {
+        const auto place = std::ranges::find(job.versions, &version);
+        if (place == job.versions.end() || !job.is_worth(repairs)) continue;
+        UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
+        tasks.push_back({&version.tree(),
+                         [&, macros = implementation_macros(version, job.path)] {
+                           return version.recipes->recipe_for(job.path, repairs | standing_repairs_, macros);
+                         },
+                         &indexes[place - job.versions.begin()]});
+      }
+    }
+    parallel_for(tasks.size(), indexer_.jobs(),
+                 [&](std::size_t i) { *tasks[i].index = indexer_.index(*tasks[i].tree, tasks[i].recipe()); });
+    for (auto& [job, indexes] : attempts) {
+      if (repairs != kNoRepair && Job::successes(indexes) <= Job::successes(job->best)) continue;
+      job->best = std::move(indexes);
+      job->repairs = repairs;
+    }
+  }
+}
+
+// Those that the header asks for and that nothing in the library gives it.
+std::vector<std::string> Loader::implementation_macros(const Version& version, const std::string& header) const {
+  if (kind_of(header) != FileKind::Header) return {};
+  std::vector<std::string> macros = implementation_macros_in(version.tree().text(header));
+  const auto is_given = [&](const std::string& macro) {
+    return version.recipes->may_inject("-D" + macro) ||
+           std::ranges::any_of(concordance_.files_with(macro, Outline::kUsed, 0),
+                               [&](const std::string& path) { return version.is_own(path); });
+  };
+  return std::ranges::any_of(macros, is_given) ? std::vector<std::string>() : macros;
+}
+
+bool Loader::needs_common_symbols() const {
+  for (std::size_t i = 0; i < versions_.size(); ++i) {
+    if (has_rival_variables(units(i))) return true;
+  }
+  return false;
+}
+
+UnitIndexes Loader::loaded(std::size_t version) const {
+  UnitIndexes all;
+  for (const auto& [path, index] : versions_[version].units) all.push_back(index);
+  return all;
+}
+
+UnitIndexes Loader::units(std::size_t version) const {
+  const Version& chosen = versions_[version];
+  UnitIndexes units;
+  UnitIndexes spare;
+  for (const auto& [path, index] : chosen.units) (chosen.is_own(path) ? units : spare).push_back(index);
+  while (!spare.empty()) {
+    const std::set<std::string> missing = missing_from(units);
+    const auto supplies = [&](const auto& index) {
+      if (!index->error.empty()) {
+        const std::string& text = chosen.tree().text(index->unit.path);
+        return std::ranges::any_of(missing,
+                                   [&](const std::string& symbol) { return mentions(text, spelling_of(symbol).word); });
+      }
+      return std::ranges::any_of(index->symbols, [&](const Symbol& symbol) {
+        return symbol.linkage != Symbol::Linkage::Private && missing.contains(symbol.name);
+      });
+    };
+    // What the build compiles comes before what merely lies in the tree.
+    const auto is_built_and_supplies = [&](const auto& index) {
+      return chosen.recipes->is_in_build(index->unit.path) && supplies(index);
+    };
+    const auto needed = std::ranges::any_of(spare, is_built_and_supplies)
+                            ? std::ranges::partition(spare, std::not_fn(is_built_and_supplies))
+                            : std::ranges::partition(spare, std::not_fn(supplies));
+    if (needed.empty()) break;
+    units.insert(units.end(), needed.begin(), needed.end());
+    spare.erase(needed.begin(), needed.end());
+  }
+  std::ranges::sort(units, {}, [](const auto& index) { return index->unit.path; });
+  return units;
+}
+
+}  // namespace equiv::probe

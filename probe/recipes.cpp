@@ -1,0 +1,182 @@
+#include "probe/recipes.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+
+namespace equiv::probe {
+namespace {
+
+// A build that states no standard gets that of the compilers it is written for.
+std::string default_standard(Language language, bool has_build, unsigned repairs) {
+  if (language == Language::C) return (repairs & kNewerStandard) != 0 ? "-std=gnu23" : "-std=gnu17";
+  if ((repairs & kOlderStandard) != 0) return "-std=gnu++14";
+  if ((repairs & kNewerStandard) != 0) return "-std=gnu++23";
+  return has_build ? "-std=gnu++17" : "-std=gnu++20";
+}
+
+// GCC only warns of these, so real code has them.
+Flags lenient_flags() {
+  return {"-Wno-error=implicit-function-declaration",
+          "-Wno-error=implicit-int",
+          "-Wno-error=int-conversion",
+          "-Wno-error=incompatible-function-pointer-types",
+          "-Wno-error=return-mismatch",
+          "-Wno-error=register",
+          "-Wno-error=c++11-narrowing"};
+}
+
+// None of these adds an overload to a function that the code could already call.
+Flags standard_header_flags() {
+  Flags flags;
+  for (const char* header :
+       {"algorithm", "climits", "cstdio", "cstdlib", "cstring", "limits", "memory", "stdexcept", "stdint.h"})
+    append(flags, {"-include", header});
+  return flags;
+}
+
+void add_injected(const Flags& flags, std::set<std::string_view>& injected) {
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    const bool is_forced = i > 0 && (flags[i - 1] == "-include" || flags[i - 1] == "-imacros" || flags[i - 1] == "-D");
+    if (is_forced || flags[i].starts_with("-D")) injected.insert(flags[i]);
+  }
+}
+
+}  // namespace
+
+Flags flags_in_language(const Flags& flags, Language language) {
+  Flags kept;
+  std::ranges::copy_if(flags, std::back_inserter(kept), [&](const std::string& flag) {
+    if (flag.starts_with("-std=")) return (flag.find("++") == std::string::npos) == (language == Language::C);
+    return !flag.starts_with("-Werror") && flag != "-pedantic-errors";
+  });
+  return kept;
+}
+
+Recipes::Recipes(const Tree& tree, Setup setup, std::map<std::string, std::string> former_paths)
+    : tree_(tree), setup_(std::move(setup)), former_paths_(std::move(former_paths)), includes_(tree) {
+  std::map<std::string_view, std::size_t> times_met;
+  for (const Compilation& compilation : setup_.build.compilations) {
+    if (times_met[compilation.source]++ <= setup_.variant) compilations_[compilation.source] = &compilation;
+  }
+  std::set<std::string_view> injected;
+  for (const auto& [source, compilation] : compilations_) {
+    add_injected(compilation->flags, injected);
+    if (source.empty() || tree.owner_of(source) != Owner::Library) continue;
+    for (fs::path folder = source; folder.has_relative_path();) {
+      auto& lenders = lenders_[folder = folder.parent_path()];
+      if (std::ranges::count(lenders, compilation->language, &Compilation::language) > 0) break;
+      lenders.push_back(compilation);
+    }
+  }
+  for (const Flags* flags : {&setup_.stated.common, &setup_.stated.c, &setup_.stated.cxx})
+    add_injected(*flags, injected);
+  injected_ = fmt::format("{}", fmt::join(injected, " "));
+  has_cxx_ = std::ranges::any_of(tree.files(), [&](const std::string& path) {
+    return language_of(path) == Language::Cxx && tree.owner_of(path) == Owner::Library;
+  });
+}
+
+bool Recipes::is_in_build(const std::string& source) const {
+  return setup_.build.system == BuildSystem::Layout || compilations_.contains(source) ||
+         setup_.unlisted.contains(source) || tree_.is_included_by_user(source);
+}
+
+bool Recipes::is_own(const std::string& path) const {
+  const auto entry = tree_.snapshot().entries.find(path);
+  if (entry == tree_.snapshot().entries.end() || tree_.owner_of(path) != Owner::Library) return false;
+  if (tree_.is_single_file() || compilations_.contains(path)) return true;
+  if (!entry->second.original.empty() || setup_.build.generated.contains(path)) return false;
+  return kind_of(path) == FileKind::Source ? is_in_build(path) : !path.ends_with(".inc");
+}
+
+bool Recipes::may_inject(std::string_view name) const { return mentions(injected_, name); }
+
+bool Recipes::agree_on(const std::string& path, const Recipes& other) const {
+  const auto unkept_by = [&](const Recipes& recipes) {
+    const Compilation* model = recipes.model_for(path);
+    return model != nullptr ? model->unkept : Flags();
+  };
+  const Language language = language_for(path);
+  return is_in_build(path) == other.is_in_build(path) && tree_.owner_of(path) == other.tree_.owner_of(path) &&
+         flags_for(path, language, kNoRepair) == other.flags_for(path, other.language_for(path), kNoRepair) &&
+         unkept_by(*this) == unkept_by(other) && setup_.stated.unkept == other.setup_.stated.unkept;
+}
+
+bool Recipes::agree_on_all(const Recipes& other) const {
+  return setup_ == other.setup_ && has_cxx_ == other.has_cxx_ && tree_.patterns() == other.tree_.patterns();
+}
+
+const Compilation* Recipes::model_for(const std::string& path) const {
+  if (const auto own = compilations_.find(path); own != compilations_.end()) return own->second;
+  const Language language = language_of(path).value_or(has_cxx_ ? Language::Cxx : Language::C);
+  for (fs::path folder = path; folder.has_relative_path();) {
+    const auto lenders = lenders_.find(folder = folder.parent_path());
+    if (lenders == lenders_.end()) continue;
+    const auto alike = std::ranges::find(lenders->second, language, &Compilation::language);
+    return alike != lenders->second.end() ? *alike : lenders->second.front();
+  }
+  const auto for_users = compilations_.find("");
+  return for_users != compilations_.end() ? for_users->second : nullptr;
+}
+
+Language Recipes::language_for(const std::string& path) const {
+  if (const auto own = compilations_.find(path); own != compilations_.end()) return own->second->language;
+  return language_of(path).value_or(has_cxx_ ? Language::Cxx : Language::C);
+}
+
+Flags Recipes::flags_for(const std::string& path, Language language, unsigned repairs) const {
+  const bool is_c = language == Language::C;
+  const Compilation* model = model_for(path);
+  Flags flags{"-x", is_c ? "c" : "c++", default_standard(language, model != nullptr, repairs)};
+  if (is_c && (repairs & kCommonSymbols) != 0) flags.emplace_back("-fcommon");
+  if (!is_c && (repairs & kStandardHeaders) != 0) append(flags, standard_header_flags());
+  if (model != nullptr) append(flags, flags_in_language(model->flags, language));
+  append(flags, is_c ? setup_.stated.c : setup_.stated.cxx);
+  append(flags, flags_in_language(setup_.stated.common, language));
+  return flags;
+}
+
+Recipe Recipes::recipe_for(const std::string& path, unsigned repairs, const std::vector<std::string>& macros) const {
+  const bool is_c = (language_for(path) == Language::C) != ((repairs & kOtherLanguage) != 0);
+  const auto former = former_paths_.find(path);
+  Unit unit{.root = tree_.root(),
+            .path = path,
+            .label = tree_.is_single_file() ? "source" : (former != former_paths_.end() ? former->second : path),
+            .language = is_c ? Language::C : Language::Cxx,
+            .link_flags = setup_.build.link_flags};
+  unit.flags = flags_for(path, unit.language, repairs);
+  for (const std::string& macro : macros) unit.flags.push_back("-D" + macro);
+  append(unit.flags, lenient_flags());
+  append(unit.flags, pinned_origin_flags());
+  append(unit.link_flags, setup_.stated.link);
+
+  Includes includes = includes_.find(path, unit.flags);
+  // Where the build has spoken, a header that it does not show is the system's, whatever the tree holds.
+  if (!compilations_.contains(path) || (repairs & kInferredIncludes) != 0) append(unit.flags, includes.flags);
+  unit.doubt = doubt_about(path, includes.files);
+  return {std::move(unit), std::move(includes.files)};
+}
+
+std::optional<Obstacle> Recipes::doubt_about(const std::string& path, const std::set<std::string>& sources) const {
+  Flags unkept = setup_.stated.unkept;
+  if (const Compilation* model = model_for(path)) append(unkept, model->unkept);
+  std::erase_if(unkept, [&](const std::string& flag) { return setup_.stated.waived.contains(flag); });
+  if (!unkept.empty()) {
+    return Obstacle{Reason::UnsupportedFlag,
+                    fmt::format("it is built with {}, which changes what code means and which equiv cannot honour",
+                                fmt::join(unkept, " "))};
+  }
+  const UnreadBuild& unread = setup_.unread;
+  const auto macro = std::ranges::find_if(unread.macros, [&](const std::string& name) {
+    return std::ranges::any_of(sources, [&](const std::string& source) { return mentions(tree_.text(source), name); });
+  });
+  if (unread.telling_flag.empty() && macro == unread.macros.end()) return std::nullopt;
+  return Obstacle{Reason::BuildUnreadable,
+                  fmt::format("its build may set {}, but {}",
+                              macro != unread.macros.end() ? *macro : unread.telling_flag, unread.failure)};
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,16 @@
+// The words by which source text can be searched for a linker's symbol.
+#pragma once
+
+#include <string>
+
+namespace equiv::probe {
+
+struct Spelling {
+  std::string word;   // its own name; its class's, for a constructor, a destructor or a table of virtual functions
+  std::string scope;  // the class or namespace just around it, if it has one
+  bool is_cxx = false;
+};
+
+Spelling spelling_of(const std::string& symbol);
+
+}  // namespace equiv::probe
