@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <charconv>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -20,6 +21,8 @@ namespace equiv {
 namespace {
 
 constexpr int kWatchMilliseconds = 10;
+constexpr Seconds kCensusInterval{0.05};
+constexpr std::uint64_t kLeastCharge = 8 << 20;
 constexpr off_t kLongestOutput = 64 << 20;
 
 // A standard stream of the child. Unlike a pipe it cannot fill up, so nobody needs to drain it meanwhile.
@@ -56,12 +59,23 @@ std::uint64_t resident_bytes(pid_t child) {
   return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
-pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams) {
+// Each member counts for kLeastCharge at least, so that a limit on memory is one on processes too.
+std::uint64_t resident_bytes_of_group(pid_t group) {
+  std::uint64_t total = 0;
+  std::error_code unreadable;
+  for (auto entry = fs::directory_iterator("/proc", unreadable); entry != fs::end(entry); entry.increment(unreadable)) {
+    const std::string name = entry->path().filename();
+    pid_t process = 0;
+    std::from_chars(name.data(), name.data() + name.size(), process);
+    if (process > 0 && getpgid(process) == group) total += std::max(resident_bytes(process), kLeastCharge);
+  }
+  return total;
+}
+
+pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, const std::optional<Sandbox>& sandbox) {
   // Other threads may hold the allocator's locks at the fork, so all that the child needs is made first.
   const std::vector<char*> arguments = as_c_array(command.arguments);
   const std::vector<char*> environment = as_c_array(command.environment);
-  std::optional<Sandbox> sandbox;
-  if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot make a pipe");
   const Descriptor failures(ends[0]);
@@ -92,13 +106,19 @@ bool has_ended(pid_t child) {
 }
 
 // Waits for the child to end, or to break a limit, which is then returned.
-std::optional<Completion::How> watch(pid_t child, const Command& command) {
+std::optional<Completion::How> watch(pid_t child, const Command& command, const ModeBroker* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+  Stopwatch since_census;
   while (!has_ended(child)) {
     if (command.deadline.passed()) return Completion::How::TimedOut;
     if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
-    pollfd ending{handle.number(), POLLIN, 0};
-    poll(&ending, 1, kWatchMilliseconds);
+    if (command.forks && since_census.elapsed() > kCensusInterval) {
+      if (resident_bytes_of_group(child) > command.memory_limit) return Completion::How::OutOfMemory;
+      since_census = {};
+    }
+    std::array<pollfd, 2> events{{{handle.number(), POLLIN, 0}, {broker ? broker->descriptor() : -1, POLLIN, 0}}};
+    poll(events.data(), events.size(), kWatchMilliseconds);
+    if (broker && (events[1].revents & POLLIN) != 0) broker->answer();
   }
   return std::nullopt;
 }
@@ -117,8 +137,12 @@ std::string Completion::describe() const {
 
 Completion run(const Command& command) {
   const std::array<MemoryFile, 3> streams{MemoryFile(command.input), MemoryFile(), MemoryFile()};
-  const pid_t child = start(command, streams);
-  const std::optional<Completion::How> broken_limit = watch(child, command);
+  std::optional<Sandbox> sandbox;
+  if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
+  const pid_t child = start(command, streams, sandbox);
+  ModeBroker* broker = sandbox ? sandbox->broker() : nullptr;
+  if (broker) broker->take_over();
+  const std::optional<Completion::How> broken_limit = watch(child, command, broker);
   // The child is not yet reaped, so its id cannot have passed to a stranger's group.
   kill(-child, SIGKILL);
   int status = 0;

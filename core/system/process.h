@@ -22,6 +22,7 @@ struct Command {
   // Enforced by watching the resident size, since AddressSanitizer cannot start under RLIMIT_AS.
   std::uint64_t memory_limit = 4ULL << 30;
   std::optional<Confinement> confinement;
+  bool forks = false;  // the memory limit is then on its whole process group
 };
 
 struct Completion {
