@@ -1,0 +1,4 @@
+add_library(equiv_build assemble.cpp cmake.cpp compile_commands.cpp compiler_call.cpp database.cpp
+  flag_sorter.cpp make.cpp meson.cpp
+  names.cpp places.cpp reader.cpp shell.cpp workspace.cpp)
+target_link_libraries(equiv_build PUBLIC equiv_model equiv_system PRIVATE llvm "${CLANG_CPP}")

@@ -1,0 +1,163 @@
+#include "probe/build/assemble.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "probe/build/flag_sorter.h"
+#include "probe/build/names.h"
+
+namespace equiv::probe {
+namespace {
+
+// "z" for libz.so.1; empty for what is no library.
+std::string library_name(const fs::path& file) {
+  const std::string name = file.filename();
+  if (!name.starts_with("lib")) return {};
+  if (name.ends_with(".a") || name.ends_with(".la")) return file.stem().string().substr(3);
+  const std::size_t end = name.find(".so");
+  return end == std::string::npos ? "" : name.substr(3, end - 3);
+}
+
+std::vector<fs::path> system_library_folders() {
+  const std::string machine = llvm::Triple(llvm::sys::getProcessTriple()).getArchName().str() + "-linux-gnu";
+  return {"/usr/lib/" + machine, "/lib/" + machine, "/usr/lib64", "/usr/lib", "/usr/local/lib", "/usr/local/lib64"};
+}
+
+class Assembler {
+ public:
+  Assembler(BuildAccount account, const Snapshot& files) : account_(std::move(account)), files_(files) {}
+
+  Build finish() && {
+    std::map<std::string, Variants> variants;
+    for (const CompilerCall& call : account_.calls) {
+      std::map<Language, const SortedFlags*> flags;
+      for (const auto& [path, language] : call.sources) {
+        const std::optional<std::string> source = path.empty() ? "" : account_.places.in_tree(path);
+        if (!source || !(path.empty() || exists(*source))) continue;
+        if (!flags.contains(language)) flags[language] = &flags_of(call, language);
+        variants[*source].emplace(call.role, std::pair(language, flags[language]));
+      }
+    }
+    Build build{.system = account_.system, .link_flags = link_flags()};
+    for (const auto& [source, ways] : variants) add_compilations(source, ways, build);
+    build.generated = std::move(account_.generated);
+    return build;
+  }
+
+ private:
+  using Variants = std::multimap<Role, std::pair<Language, const SortedFlags*>>;
+
+  static void add_compilations(const std::string& source, const Variants& ways, Build& build) {
+    std::set<std::tuple<Language, Flags, Flags>> seen;
+    for (const auto& [role, way] : ways) {
+      const auto& [language, flags] = way;
+      if (role >= Role::Program && ways.begin()->first < Role::Program) break;
+      if (!seen.emplace(language, flags->kept, flags->unkept).second) continue;
+      build.compilations.push_back({source, language, flags->kept, flags->unkept});
+      build.dropped.insert(flags->dropped.begin(), flags->dropped.end());
+    }
+  }
+
+  bool exists(const std::string& path) const {
+    return files_.entries.contains(path) || account_.generated.contains(path);
+  }
+
+  const SortedFlags& flags_of(const CompilerCall& call, Language language) {
+    const auto [entry, is_new] =
+        sorted_.try_emplace({call.directory, call.compiler, call.flags, call.unkept, language});
+    SortedFlags& sorted = entry->second;
+    if (!is_new) return sorted;
+    sorted = sort_flags(call.flags, language);
+    sorted.kept = relocate(sorted.kept, call.directory);
+    append(sorted.unkept, call.unkept);
+    if (is_foreign_compiler(call.compiler)) sorted.unkept.push_back(fs::path(call.compiler).filename());
+    for (std::string& flag : sorted.unkept) flag = account_.places.scrub(flag);
+    std::set<std::string> dropped;
+    for (const std::string& flag : sorted.dropped) dropped.insert(account_.places.scrub(flag));
+    sorted.dropped = std::move(dropped);
+    return sorted;
+  }
+
+  Flags relocate(const Flags& kept, const fs::path& directory) const {
+    Flags flags;
+    std::set<Flags> folders;
+    for (Flags option : group_options(kept)) {
+      std::string& value = option.back();
+      if (takes_folder(option.front())) {
+        const fs::path folder = resolve(directory, value);
+        value = account_.places.in_tree(folder).value_or(folder);
+        // Tools add folders that are named after a target and its version, and hold nothing to include.
+        if (is_barren(value) || !folders.insert(option).second) continue;
+      } else if (takes_header(option.front())) {
+        value = locate_header(value, directory);
+      } else {
+        value = account_.places.scrub(value);
+      }
+      if (value.starts_with('@')) value.insert(0, "./");
+      append(flags, option);
+    }
+    return flags;
+  }
+
+  bool is_barren(const std::string& folder) const {
+    if (!folder.starts_with(kGeneratedFolder)) return false;
+    const auto first = account_.generated.lower_bound(folder + '/');
+    return first == account_.generated.end() || !first->first.starts_with(folder + '/');
+  }
+
+  // A forced header that is not in the compiler's directory is left to be found on the include path.
+  std::string locate_header(const std::string& name, const fs::path& directory) const {
+    const fs::path file = resolve(directory, name);
+    const std::optional<std::string> path = account_.places.in_tree(file);
+    return path && (exists(*path) || name.starts_with('/')) ? *path : name;
+  }
+
+  Flags link_flags() const {
+    std::set<std::string> own;
+    for (const std::string& product : account_.products) own.insert(library_name(product));
+    std::set<std::string> seen;
+    std::vector<fs::path> stated;
+    const std::vector<fs::path> standard = system_library_folders();
+    Flags flags;
+    for (const CompilerCall& call : account_.calls) {
+      for (const std::string& word : call.libraries) {
+        if (word.starts_with("-L") && !account_.places.in_tree(word.substr(2)) && seen.insert(word).second)
+          stated.emplace_back(word.substr(2));
+      }
+      for (const std::string& word : call.libraries) {
+        if (!seen.insert(word).second || word.starts_with("-L")) continue;
+        const bool is_path = !word.starts_with("-l");
+        const std::string name = is_path ? library_name(word) : word.substr(2);
+        if (name.empty() || own.contains(name)) continue;
+        const auto is_there = [](const fs::path& file) {
+          std::error_code unreadable;
+          return fs::is_regular_file(file, unreadable);
+        };
+        const auto holds_it = [&](const fs::path& folder) {
+          return is_there(folder / ("lib" + name + ".so")) || is_there(folder / ("lib" + name + ".a"));
+        };
+        if (is_path) {
+          if (!account_.places.in_tree(word) && is_there(word)) flags.push_back(word);
+        } else if (const auto folder = std::ranges::find_if(stated, holds_it); folder != stated.end()) {
+          append(flags, {"-L" + folder->string(), word});
+        } else if (std::ranges::any_of(standard, holds_it)) {
+          flags.push_back(word);
+        }
+      }
+    }
+    return flags;
+  }
+
+  BuildAccount account_;
+  const Snapshot& files_;
+  std::map<std::tuple<std::string, std::string, Flags, Flags, Language>, SortedFlags> sorted_;
+};
+
+}  // namespace
+
+Build assemble(BuildAccount account, const Snapshot& files) { return Assembler(std::move(account), files).finish(); }
+
+}  // namespace equiv::probe

@@ -1,0 +1,28 @@
+// Makes a Build of the compiler calls that a build system gave: paths become the tree's own, flags are sorted, and of
+// the ways in which a source is compiled, those that its users get come first.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/system/snapshot.h"
+#include "probe/build/build.h"
+#include "probe/build/compiler_call.h"
+#include "probe/build/places.h"
+
+namespace equiv::probe {
+
+struct BuildAccount {
+  BuildSystem system = BuildSystem::Layout;
+  Places places;
+  std::vector<CompilerCall> calls;
+  std::map<std::string, std::string> generated;
+  std::set<std::string> products;  // the file names of what it makes, such as libz.so.1, which are not the system's
+};
+
+// A source that is neither in `files` nor generated is left out.
+Build assemble(BuildAccount account, const Snapshot& files);
+
+}  // namespace equiv::probe

@@ -1,0 +1,226 @@
+// CMake is configured, and then asked through its file API, which gives each target's kind, flags and libraries.
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <nlohmann/json.hpp>
+
+#include "core/model/text.h"
+#include "core/system/toolchain.h"
+#include "probe/build/names.h"
+#include "probe/build/systems.h"
+#include "probe/build/workspace.h"
+
+namespace equiv::probe {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view kUserPrefix = "equiv-user-";
+
+// CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
+// each header-only library, for its flags, and one for all static libraries, for what they must be linked with.
+constexpr std::string_view kAddUsers = R"cmake(
+if(NOT EQUIV_ADDS_USERS OR COMMAND equiv_add_users OR CMAKE_VERSION VERSION_LESS 3.19)
+  return()
+endif()
+set(EQUIV_FOLDER "${CMAKE_CURRENT_LIST_DIR}" CACHE INTERNAL "")
+
+function(equiv_find_libraries folder)
+  get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+  foreach(target ${targets})
+    get_target_property(type ${target} TYPE)
+    get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
+    if(NOT type MATCHES "^INTERFACE_LIBRARY$")
+      set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+    elseif(includes)
+      set_property(GLOBAL APPEND PROPERTY equiv_interfaces ${target})
+    endif()
+    if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
+      set_property(GLOBAL APPEND PROPERTY equiv_archives ${target})
+    endif()
+  endforeach()
+  get_directory_property(folders DIRECTORY "${folder}" SUBDIRECTORIES)
+  foreach(below ${folders})
+    equiv_find_libraries("${below}")
+  endforeach()
+endfunction()
+
+function(equiv_add_user name)
+  add_executable(equiv-user-${name} EXCLUDE_FROM_ALL "${EQUIV_FOLDER}/user.c" "${EQUIV_FOLDER}/user.cpp")
+  set_target_properties(equiv-user-${name} PROPERTIES UNITY_BUILD OFF LINK_LIBRARIES "${ARGN}")
+endfunction()
+
+macro(equiv_add_users)
+  equiv_find_libraries("${CMAKE_SOURCE_DIR}")
+  get_property(equiv_interfaces GLOBAL PROPERTY equiv_interfaces)
+  get_property(equiv_archives GLOBAL PROPERTY equiv_archives)
+  if(equiv_interfaces AND NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
+    enable_language(C CXX)
+  endif()
+  foreach(equiv_library ${equiv_interfaces})
+    equiv_add_user(of-${equiv_library} ${equiv_library})
+  endforeach()
+  if(equiv_archives)
+    equiv_add_user(archives ${equiv_archives})
+  endif()
+endmacro()
+
+cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL equiv_add_users)
+)cmake";
+
+// "CMake Error at CMakeLists.txt:3 (message):" and the indented paragraph below it, as one line.
+std::string first_error(const Completion& completion) {
+  const std::size_t start = completion.errors.find("CMake Error");
+  if (start == std::string::npos)
+    return completion.errors.empty() ? "cmake " + completion.describe() : completion.errors;
+  std::string error;
+  for (const std::string_view line : split(std::string_view(completion.errors).substr(start), '\n')) {
+    if (!error.empty() && !line.starts_with(' ')) break;
+    error.append(trimmed(line)).append(" ");
+  }
+  return error;
+}
+
+// Options that switch off tests and the like, which are on in the cache.
+Flags auxiliary_options(const Workspace& workspace) {
+  const std::string cache = workspace.read(workspace.build() / "CMakeCache.txt").value_or("");
+  Flags options;
+  for (const llvm::StringRef line : split(cache, '\n')) {
+    const auto [name, value] = line.split(":BOOL=");
+    const bool is_negative = std::ranges::any_of(
+        words_of(name), [](const std::string& word) { return is_listed(word, "no skip disable without"); });
+    if (!value.empty() && sounds_auxiliary(name) && is_listed(value.upper(), "ON TRUE YES Y 1") != is_negative)
+      options.push_back(fmt::format("-D{}={}", name.str(), is_negative ? "ON" : "OFF"));
+  }
+  return options;
+}
+
+void configure(const Workspace& workspace, const fs::path& lists, const Flags& user_options) {
+  write_file(workspace.root() / "users/users.cmake", kAddUsers);
+  for (const char* source : {"users/user.c", "users/user.cpp"}) write_file(workspace.root() / source, "");
+  for (const char* query : {"codemodel-v2", "toolchains-v1"})
+    write_file(workspace.build() / ".cmake/api/v1/query" / query, "");
+
+  Flags command{workspace.tool(),
+                "-S" + (workspace.source() / lists).parent_path().string(),
+                "-B" + workspace.build().string(),
+                toolchain::find_program("ninja") ? "-GNinja" : "-GUnix Makefiles",
+                "-Wno-dev",
+                "-DFETCHCONTENT_FULLY_DISCONNECTED=ON",
+                "-DCMAKE_POLICY_VERSION_MINIMUM=3.5",
+                "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
+                "-DCMAKE_PROJECT_INCLUDE=" + (workspace.root() / "users/users.cmake").string(),
+                "-DEQUIV_ADDS_USERS=ON"};
+  // The project's defaults come first, since even an option for tests may bear on the library. A failure can hide
+  // further options, so each round may find more.
+  std::set<std::string> tried;
+  for (;;) {
+    Flags arguments = command;
+    append(arguments, user_options);
+    const Completion completion = workspace.run(arguments, workspace.source());
+    if (completion.succeeded()) return;
+    Flags remedies = auxiliary_options(workspace);
+    if (mentions(completion.errors, "equiv_add_users")) remedies.emplace_back("-DEQUIV_ADDS_USERS=OFF");
+    std::erase_if(remedies, [&](const std::string& option) { return !tried.insert(option).second; });
+    if (remedies.empty()) workspace.fail(first_error(completion));
+    append(command, remedies);
+  }
+}
+
+const json& list_in(const json& object, const char* key) {
+  static const json none = json::array();
+  return object.contains(key) ? object.at(key) : none;
+}
+
+class Reply {
+ public:
+  explicit Reply(const Workspace& workspace)
+      : workspace_(workspace), folder_(workspace.build() / ".cmake/api/v1/reply") {
+    const json reply = load_kind("toolchains-v1");
+    for (const json& toolchain : list_in(reply, "toolchains"))
+      compilers_[toolchain.at("language")] = toolchain.at("compiler").value("path", "cc");
+  }
+
+  void add_targets(BuildAccount& account) {
+    const json model = load_kind("codemodel-v2");
+    source_ = model.at("paths").at("source").get<std::string>();
+    for (const json& target : model.at("configurations").at(0).at("targets"))
+      add_target(load(target.at("jsonFile").get<std::string>()), account);
+  }
+
+ private:
+  json load(const fs::path& file) const { return json::parse(workspace_.read(folder_ / file).value_or("")); }
+
+  json load_kind(std::string_view kind) const {
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
+      if (entry.path().filename().native().starts_with(kind)) return load(entry);
+    }
+    return json::object();
+  }
+
+  CompilerCall call_with(const json& fragments) const {
+    ShellCommand command{workspace_.build(), {"cc"}};
+    for (const json& fragment : fragments)
+      append(command.words, shell_words(fragment.at("fragment").get<std::string>()));
+    return parse_call(command, workspace_.reader());
+  }
+
+  // In the order of CMake's own command lines: definitions, folders, flags.
+  CompilerCall call_of(const json& group) const {
+    CompilerCall call = call_with(list_in(group, "compileCommandFragments"));
+    Flags flags;
+    for (const json& define : list_in(group, "defines")) flags.push_back("-D" + define.at("define").get<std::string>());
+    for (const json& include : list_in(group, "includes"))
+      append(flags, {include.value("isSystem", false) ? "-isystem" : "-I", include.at("path")});
+    if (group.contains("sysroot")) flags.push_back("--sysroot=" + group.at("sysroot").at("path").get<std::string>());
+    call.flags.insert(call.flags.begin(), flags.begin(), flags.end());
+    if (const auto known = compilers_.find(group.at("language")); known != compilers_.end())
+      call.compiler = known->second;
+    return call;
+  }
+
+  void add_target(const json& target, BuildAccount& account) const {
+    const std::string name = target.at("name");
+    const bool is_user = name.starts_with(kUserPrefix);
+    const bool is_auxiliary =
+        sounds_auxiliary(name) || sounds_auxiliary(target.at("paths").at("source").get<std::string>());
+    const bool is_library = is_user || target.at("type") != "EXECUTABLE";
+    account.products.insert(target.value("nameOnDisk", ""));
+    if (target.contains("link") && (is_library || !is_auxiliary))
+      account.calls.push_back(call_with(list_in(target.at("link"), "commandFragments")));
+    if (is_user && !name.substr(kUserPrefix.size()).starts_with("of-")) return;
+
+    for (const json& group : list_in(target, "compileGroups")) {
+      if (group.at("language") != "C" && group.at("language") != "CXX") continue;
+      const Language language = group.at("language") == "C" ? Language::C : Language::Cxx;
+      CompilerCall call = call_of(group);
+      call.role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
+      for (const std::size_t index : group.at("sourceIndexes")) {
+        const fs::path file = resolve(source_, target.at("sources").at(index).at("path").get<std::string>());
+        call.sources.push_back({file.parent_path() == workspace_.root() / "users" ? "" : file, language});
+      }
+      account.calls.push_back(std::move(call));
+    }
+  }
+
+  const Workspace& workspace_;
+  fs::path folder_;
+  fs::path source_;
+  std::map<std::string, std::string> compilers_;  // by language
+};
+
+}  // namespace
+
+std::optional<fs::path> find_cmake_lists(const Snapshot& files) { return find_build_file(files, "CMakeLists.txt"); }
+
+Build read_cmake(const Snapshot& files, const BuildRequest& request) {
+  const Workspace workspace(BuildSystem::CMake, files, request);
+  configure(workspace, find_cmake_lists(files).value_or("CMakeLists.txt"), request.options);
+  workspace.generate_with_ninja();
+  BuildAccount account = workspace.harvest();
+  Reply(workspace).add_targets(account);
+  return assemble(std::move(account), files);
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,45 @@
+#include "probe/build/database.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "probe/build/places.h"
+
+namespace equiv::probe {
+
+using nlohmann::json;
+
+std::vector<DatabaseEntry> parse_database(std::string_view text, const fs::path& folder) {
+  json database;
+  try {
+    database = json::parse(text);
+  } catch (const json::exception& error) {
+    const std::string_view message = error.what();
+    throw MalformedDatabase(std::string(message.substr(message.find("] ") + 2)));
+  }
+  if (!database.is_array()) throw MalformedDatabase("it is not a list of commands");
+
+  std::vector<DatabaseEntry> entries;
+  for (const json& entry : database) {
+    const auto string_at = [&](const char* key) -> std::string {
+      if (entry.contains(key) && entry.at(key).is_string()) return entry.at(key);
+      throw MalformedDatabase(fmt::format(R"(entry {} has no string "{}")", entries.size() + 1, key));
+    };
+    ShellCommand command{.directory = resolve(folder, string_at("directory"))};
+    if (!entry.contains("arguments")) {
+      command.words = shell_words(string_at("command"));
+    } else if (const json& words = entry.at("arguments");
+               words.is_array() && std::all_of(words.begin(), words.end(), std::mem_fn(&json::is_string))) {
+      words.get_to(command.words);
+    } else {
+      throw MalformedDatabase(fmt::format(R"(the "arguments" of entry {} are not strings)", entries.size() + 1));
+    }
+    fs::path file = resolve(command.directory, string_at("file"));
+    entries.push_back({std::move(command), std::move(file)});
+  }
+  return entries;
+}
+
+}  // namespace equiv::probe

@@ -1,0 +1,246 @@
+#include "probe/build/flag_sorter.h"
+
+#include <algorithm>
+
+#include <clang/Driver/Options.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Option/ArgList.h>
+#include <llvm/Option/OptTable.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include "core/model/text.h"
+#include "core/system/parallel.h"
+#include "core/system/process.h"
+#include "core/system/toolchain.h"
+#include "probe/build/names.h"
+
+namespace equiv::probe {
+namespace {
+
+namespace ids = clang::driver::options;
+using llvm::opt::Arg;
+
+// In these lists, -fx stands for -fno-x too.
+
+constexpr std::string_view kMeaningful =
+    "-ansi -nostdinc -nostdinc++ -pthread -std=* -trigraphs -undef -faccess-control -faligned-allocation "
+    "-faligned-new* "
+    "-fapprox-func -fasm -fassociative-math -fblocks -fbracket-depth=* -fbuiltin -fbuiltin-* -fchar8_t -fcheck-new "
+    "-fcommon -fconstexpr-depth=* -fconstexpr-steps=* -fcoroutines -fcx-limited-range -fcxx-exceptions -fdeclspec "
+    "-fdelayed-template-parsing -fdelete-null-pointer-checks -fdenormal-fp-math=* -fdigraphs -fdollars-in-identifiers "
+    "-felide-constructors -fexceptions -fexcess-precision=* -ffast-math -ffinite-loops -ffinite-math-only "
+    "-ffp-contract=* -ffp-eval-method=* -ffp-exception-behavior=* -ffp-model=* -ffreestanding -fgnu-keywords "
+    "-fgnu89-inline -fgnuc-version=* -fhonor-infinities -fhonor-nans -fhosted -flax-vector-conversions* -fmath-errno "
+    "-fms-extensions -fopenmp -fopenmp-simd -foperator-names -fpack-struct* -freciprocal-math -frounding-math -frtti "
+    "-fshort-enums -fshort-wchar -fsigned-char -fsigned-zeros -fsized-deallocation -fstrict-aliasing -fstrict-enums "
+    "-fstrict-flex-arrays=* -fstrict-float-cast-overflow -fstrict-overflow -fstrict-return -ftemplate-depth* "
+    "-fthreadsafe-statics -ftrapping-math -ftrapv -ftrigraphs -ftrivial-auto-var-init=* -funsafe-math-optimizations "
+    "-funsigned-char -fwrapv -fwritable-strings -march=* -mcpu=* -mms-bitfields -msse4";
+
+// They place, tune, harden or watch the code, or say what holds here anyway.
+constexpr std::string_view kMeaningless =
+    "-### --coverage --param* -Q* -cpp-precomp -integrated-as -no-* -nodefaultlibs -nolibc -nopie -p -pg -pipe -save-* "
+    "-shared* -static* -stdlib=libstdc++ -time -v -w -fPIC -fPIE -fpic -fpie -faddrsig -falign-* -fansi-escape-codes "
+    "-fasynchronous-unwind-tables -fcaret-* -fcf-protection* -fcolor-* -fconstexpr-backtrace-limit=* -fcoverage-* "
+    "-fcrash-* -fcs-profile-* -fdata-sections -fdebug-* -fdiagnostics-* -fdirect-access-external-data -fdwarf* "
+    "-feliminate-* -ferror-limit=* -fexec-charset=UTF-8 -fexec-charset=utf-8 -ffat-lto-objects -ffile-* "
+    "-ffunction-sections -fident -finline* -finput-charset=UTF-8 -finput-charset=utf-8 -finstrument-* -fintegrated-* "
+    "-fjump-tables -fkeep-* -flimit-debug-info -flto* -fmacro-* -fmax-errors=* -fmerge-* -fmessage-length=* "
+    "-fmodules-cache-path=* -fomit-frame-pointer -foptimization-record-* -foptimize-sibling-calls "
+    "-fpatchable-function-entry=* -fpch-* -fplt -fproc-stat-report* -fprofile* -frandom-seed=* -frecord-* -fsanitize* "
+    "-fsave-optimization-record* -fsemantic-interposition -fshow-* -fslp-vectorize -fspell-checking* -fsplit-* "
+    "-fstack-* -fstandalone-debug -ftabstop=* -ftemplate-backtrace-limit=* -ftest-coverage -fthinlto-* -ftime-* "
+    "-ftls-model=* -funique-* -funroll-loops -funwind-tables -fuse-* -fvectorize -fverbose-asm -fvisibility* "
+    "-fwhole-program-vtables -fxray-* -fzero-* -m64 -mbranch-protection=* -mbranches-within-32B-boundaries -mcmodel=* "
+    "-mfentry -mfpmath=sse -mfunction-return=* -mharden-sls=* -mindirect-branch* -mlittle-endian "
+    "-momit-leaf-frame-pointer -moutline* -mprefer-vector-width=* -mrecord-mcount -mred-zone -mrelax* -mretpoline* "
+    "-mspeculative-load-hardening -mstack* -mstrict-align -mtls-* -mtune=* -mvzeroupper";
+
+// They change meaning, and Clang rejects or ignores them, or the system's libraries were not built so.
+constexpr std::string_view kBeyondClang =
+    "-fcall-saved-* -fcall-used-* -fcond-mismatch -fcontracts -fcx-fortran-rules -fgnu-tm -fmodule* "
+    "-fnon-call-exceptions -fno-for-scope -fno-signed-bitfields -fplan9-extensions -fplugin* -fshort-double "
+    "-fsingle-precision-constant -fsso-struct* -fstrong-eval-order* -funsigned-bitfields -fwide-exec-charset=* "
+    "-m96bit-long-double -mno-sse -mno-sse2 -mno-x87 -mno-80387 -mpc32 -mpc64 -mthumb* -mmcu=* -wrapper";
+
+// Instructions that a compiler uses unasked, or behind a macro. Virtual machines hide many others, to no effect.
+constexpr std::string_view kInstructionSets =
+    "aes amx* avx* bmi* crc f16c fma* gfni lse lzcnt movbe pclmul popcnt sha* sse* ssse3 sve* tbm vaes vpclmulqdq xop";
+
+enum class Fate { Keep, Remove, Drop, Unkeep };
+
+// Calls visit(option, its words) for each. The option is null if its value is missing.
+void for_each_option(const Flags& words, const std::function<void(const Arg*, Flags)>& visit) {
+  std::vector<const char*> pointers;
+  for (const std::string& word : words) pointers.push_back(word.c_str());
+  const llvm::opt::InputArgList list(pointers.data(), pointers.data() + pointers.size());
+  for (unsigned next = 0; next < words.size();) {
+    const unsigned first = next;
+    const std::unique_ptr<Arg> option =
+        clang::driver::getDriverOptTable().ParseOneArg(list, next, llvm::opt::Visibility(ids::ClangOption));
+    next = std::clamp<std::size_t>(next, first + 1, words.size());
+    visit(option.get(), Flags(words.begin() + first, words.begin() + next));
+  }
+}
+
+// Unwraps what is passed on to the preprocessor, and gives GCC's flags Clang's spelling.
+Flags in_plain_words(const Flags& words) {
+  constexpr std::string_view kOperationLimit = "-fconstexpr-ops-limit=";
+  Flags plain;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    // This is how CMake names a precompiled header to Clang.
+    const bool wraps_header = word == "-Xclang" && at + 3 < words.size() && words[at + 2] == "-Xclang" &&
+                              is_listed(words[at + 1], "-include -include-pch");
+    if (wraps_header) {
+      append(plain, {words[at + 1], words[at + 3]});
+      at += 3;
+    } else if (word.starts_with("-Wp,")) {
+      for (const std::string_view part : split(std::string_view(word).substr(4), ',')) plain.emplace_back(part);
+    } else if (word.starts_with(kOperationLimit)) {
+      plain.push_back("-fconstexpr-steps=" + word.substr(kOperationLimit.size()));
+    } else if (word == "-fstrict-flex-arrays") {
+      plain.emplace_back("-fstrict-flex-arrays=3");
+    } else if (word != "-Xpreprocessor") {
+      plain.push_back(word);
+    }
+  }
+  return plain;
+}
+
+// The option as one word, or two if it takes a path, under its main name.
+Flags spelling_of(const Arg& option, const Flags& words) {
+  const std::string name = option.getOption().getPrefixedName().str();
+  if (name == "-D" || name == "-U" || name == "-std=") return {name + option.getValue()};
+  if (takes_folder(name) || takes_header(name)) {
+    const std::string path = option.getValue();
+    return {name, path.starts_with('@') ? "./" + path : path};  // or Clang would read more flags from it
+  }
+  return words.size() == 1 && words[0].starts_with("--") && option.getAlias() && option.getNumValues() == 0
+             ? Flags{name}
+             : words;
+}
+
+Fate fate_of(const Arg& argument, const Flags& spelling, Language language) {
+  const llvm::opt::Option& option = argument.getOption();
+  const auto is_in = [&](std::initializer_list<ids::ID> groups) {
+    return std::ranges::any_of(groups, [&](ids::ID group) { return option.matches(group); });
+  };
+  const std::string& word = spelling.front();
+  const bool is_negated = word.starts_with("-fno-") || word.starts_with("-mno-");
+  const std::string positive = is_negated ? word.substr(0, 2) + word.substr(5) : word;
+
+  if (is_in({ids::OPT_INPUT})) return word.starts_with('@') ? Fate::Unkeep : Fate::Remove;
+  if (is_in({ids::OPT_D, ids::OPT_U})) return word.size() > 2 ? Fate::Keep : Fate::Remove;
+  if (takes_folder(word) || takes_header(word)) return spelling.back() == "-" ? Fate::Unkeep : Fate::Keep;
+  if (is_listed(word, kBeyondClang)) return Fate::Unkeep;
+  // GCC passes over the other language's standard.
+  if (is_in({ids::OPT_std_EQ}) && (word.find("++") != std::string::npos) != (language == Language::Cxx))
+    return Fate::Remove;
+  if (is_in({ids::OPT_target})) return is_native_target(argument.getValue()) ? Fate::Remove : Fate::Unkeep;
+  if (is_in({ids::OPT_Xclang}))
+    return is_listed(spelling.back(), "-emit-pch -fno-pch-timestamp -fcolor-diagnostics") ? Fate::Remove : Fate::Unkeep;
+  if (is_in({ids::OPT_UNKNOWN, ids::OPT_clang_ignored_f_Group, ids::OPT_clang_ignored_gcc_optimization_f_Group,
+             ids::OPT_clang_ignored_m_Group, ids::OPT_clang_ignored_legacy_options_Group}) ||
+      (option.hasFlag(ids::Unsupported) && word.starts_with("-f"))) {
+    return word.starts_with("-W") ? Fate::Remove : Fate::Drop;
+  }
+  if (is_listed(positive, kMeaningless) || is_listed(word, "-fsigned-bitfields -fno-unsigned-bitfields -ffor-scope"))
+    return Fate::Remove;
+  if (spelling.size() == 1 &&
+      (is_listed(positive, kMeaningful) || is_in({ids::OPT_O_Group, ids::OPT_m_x86_Features_Group}))) {
+    return Fate::Keep;
+  }
+  const bool is_about_output =
+      option.hasFlag(ids::LinkerInput) || word.starts_with("-W") ||
+      is_in({ids::OPT_Action_Group, ids::OPT_DebugInfo_Group, ids::OPT_Diag_Group, ids::OPT_Link_Group,
+             ids::OPT_M_Group, ids::OPT_pedantic_Group, ids::OPT_o, ids::OPT_x, ids::OPT_H, ids::OPT_include_pch,
+             ids::OPT_Xassembler, ids::OPT__serialize_diags});
+  return is_about_output ? Fate::Remove : Fate::Unkeep;
+}
+
+bool needs_missing_instructions(std::string_view ir) {
+  static const llvm::StringMap<bool> host = llvm::sys::getHostCPUFeatures();
+  const llvm::StringRef features = llvm::StringRef(ir).split(R"("target-features"=")").second.split('"').first;
+  return std::ranges::any_of(split(features, ','), [](std::string_view feature) {
+    if (!feature.starts_with('+') || !is_listed(feature.substr(1), kInstructionSets)) return false;
+    const auto known = host.find(feature.substr(1));
+    return known != host.end() && !known->second;
+  });
+}
+
+// Only Clang knows which values and mixtures it takes, so it is tried on a tiny source.
+bool works_here(const Flags& flags, Language language) {
+  if (flags.empty()) return true;
+  static Once<bool> answers;
+  Command command{.arguments = {toolchain::clang(), "-x", language == Language::C ? "c" : "c++", "-S", "-emit-llvm",
+                                "-o", "-", "-"},
+                  .input = "void f() {}"};
+  append(command.arguments, flags);
+  return answers.get(fmt::to_string(fmt::join(command.arguments, "\n")), [command] {
+    const Completion completion = run(command);
+    return completion.succeeded() && !needs_missing_instructions(completion.output);
+  });
+}
+
+// Those of `flags` that Clang refuses, given the ones before them.
+Flags refused_among(const Flags& flags, Language language) {
+  if (works_here(flags, language)) return {};
+  Flags accepted;
+  Flags refused;
+  for (const std::string& flag : flags) {
+    accepted.push_back(flag);
+    if (works_here(accepted, language)) continue;
+    accepted.pop_back();
+    refused.push_back(flag);
+  }
+  return refused;
+}
+
+}  // namespace
+
+SortedFlags sort_flags(const Flags& words, Language language) {
+  SortedFlags sorted;
+  Flags doubtful;
+  for_each_option(in_plain_words(words), [&](const Arg* option, const Flags& own) {
+    if (option == nullptr) return append(sorted.unkept, own);
+    const Flags spelling = spelling_of(*option, own);
+    switch (fate_of(*option, spelling, language)) {
+      case Fate::Keep:
+        append(sorted.kept, spelling);
+        if (spelling.size() == 1 && !is_listed(spelling[0], "-D* -U* -O0 -O1 -O2 -O3 -Os -pthread"))
+          append(doubtful, spelling);
+        break;
+      case Fate::Remove: break;
+      case Fate::Drop: sorted.dropped.insert(fmt::to_string(fmt::join(own, " "))); break;
+      case Fate::Unkeep: append(sorted.unkept, own); break;
+    }
+  });
+  const Flags refused = refused_among(doubtful, language);
+  append(sorted.unkept, refused);
+  Flags accepted;
+  for (const Flags& option : group_options(sorted.kept)) {
+    if (std::ranges::count(refused, option.front()) == 0) append(accepted, option);
+  }
+  sorted.kept = std::move(accepted);
+  return sorted;
+}
+
+std::vector<Flags> group_options(const Flags& words) {
+  std::vector<Flags> groups;
+  for_each_option(words, [&](const Arg*, Flags own) { groups.push_back(std::move(own)); });
+  return groups;
+}
+
+bool takes_folder(std::string_view option) { return is_listed(option, "-I -isystem -iquote -idirafter"); }
+bool takes_header(std::string_view option) { return option == "-include" || option == "-imacros"; }
+
+bool is_native_target(std::string_view triple) {
+  const llvm::Triple target(llvm::Triple::normalize(triple));
+  return target.getArch() == llvm::Triple(llvm::sys::getProcessTriple()).getArch() && target.isOSLinux() &&
+         !target.isAndroid() && !target.isX32();
+}
+
+}  // namespace equiv::probe

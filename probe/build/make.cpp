@@ -1,0 +1,212 @@
+// Make prints what it would do, and the compiler's calls are picked out of that.
+#include <algorithm>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include "core/model/text.h"
+#include "probe/build/names.h"
+#include "probe/build/systems.h"
+#include "probe/build/workspace.h"
+
+namespace equiv::probe {
+namespace {
+
+// They take sources, and some a -c or an -o.
+constexpr std::string_view kNotCompilers =
+    ": [ awk bison cat clang-format* clang-tidy* cmp cp cppcheck ctags diff echo flex gcov gperf grep gzip install lex "
+    "ln "
+    "m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
+
+// A dry run follows only a $(MAKE), and must hear where that goes.
+void expose_recursion(const Workspace& workspace, const Snapshot& files) {
+  const llvm::Regex plain_make("^(\t[-@ ]*|\t.*(&&|;|\\() *)g?make( |;|$)");
+  for (const auto& [path, entry] : files.entries) {
+    if (!path.ends_with("akefile") && !path.ends_with(".mk") && path.find("Makefile.") == std::string::npos) continue;
+    const std::string before = workspace.read(workspace.source() / path).value_or("");
+    llvm::SmallVector<std::string> lines;
+    for (const llvm::StringRef original : llvm::split(before, '\n')) {
+      std::string& line =
+          lines.emplace_back(original.contains("make") ? plain_make.sub("\\1$(MAKE)\\3", original) : original.str());
+      constexpr std::string_view kQuiet = "--no-print-directory";
+      const std::size_t quiet = line.find(kQuiet);
+      if (quiet != std::string::npos && !mentions(line, "shell") && !mentions(line, "filter"))
+        line.erase(quiet, kQuiet.size());
+    }
+    if (const std::string after = llvm::join(lines, "\n"); after != before) {
+      const fs::path file = workspace.source() / path;
+      const fs::file_time_type age = fs::last_write_time(file);
+      write_file(file, after);
+      fs::last_write_time(file, age);
+    }
+  }
+}
+
+// The lines of a text, where one that ends in a backslash goes on.
+std::vector<llvm::StringRef> logical_lines(llvm::StringRef text) {
+  std::vector<llvm::StringRef> lines;
+  while (!text.empty()) {
+    std::size_t end = text.find('\n');
+    while (end != llvm::StringRef::npos && text.take_front(end).ends_with("\\")) end = text.find('\n', end + 1);
+    lines.push_back(text.take_front(end));
+    text = text.substr(lines.back().size() + 1);
+  }
+  return lines;
+}
+
+class Transcript {
+ public:
+  Transcript(const Workspace& workspace, const fs::path& folder, llvm::StringRef text) : workspace_(workspace) {
+    std::vector<fs::path> directories{folder};
+    for (const llvm::StringRef line : logical_lines(text)) {
+      const auto [speaker, message] = line.split(": ");
+      const std::string quoted = message.split('\'').second.str();
+      if (message.starts_with("Entering directory '")) {
+        directories.emplace_back(quoted.substr(0, quoted.size() - 1));
+      } else if (message.starts_with("Leaving directory '")) {
+        if (directories.size() > 1) directories.pop_back();
+      } else if (message.starts_with("update target '") || message.starts_with("target '")) {
+        const std::string target = quoted.substr(0, quoted.find('\''));
+        if (is_code(target) && !fs::exists(directories.back() / target)) missing_[directories.back()].push_back(target);
+      } else {
+        read_line(line, directories.back());
+      }
+    }
+  }
+
+  bool compiles() const {
+    return std::ranges::any_of(calls_, [](const CompilerCall& call) { return !call.sources.empty(); });
+  }
+
+  // The headers and sources that rules would have made, by the folder of their makefile.
+  const std::map<fs::path, Flags>& missing() const { return missing_; }
+
+  void add_to(BuildAccount& account) && {
+    for (CompilerCall& call : calls_) {
+      if (call.links) {
+        call.role = role_of_link(call);
+      } else if (!call.sources.empty()) {
+        const fs::path implied = call.directory / call.sources.front().path.filename().replace_extension(".o");
+        if (const auto use = uses_.find(call.output.empty() ? implied : call.output); use != uses_.end())
+          call.role = use->second;
+      }
+    }
+    account.calls = std::move(calls_);
+    account.products = std::move(products_);
+  }
+
+ private:
+  void read_line(llvm::StringRef line, const fs::path& directory) {
+    // Only a line with a compiler's options is worth the running of its substitutions.
+    const bool may_compile = line.contains(" -c") || line.contains(" -o");
+    const Substitute substitute = [&](const std::string& script, const fs::path& place) {
+      if (!may_compile) return std::string();
+      const auto [output, is_new] = outputs_.try_emplace({script, place});
+      if (is_new) output->second = workspace_.run({"/bin/sh", "-c", script}, place).output;
+      return output->second;
+    };
+    for (const ShellCommand& command : shell_commands(line, directory, substitute)) read_command(command);
+  }
+
+  void read_command(const ShellCommand& command) {
+    const std::string program = fs::path(command.words.front()).filename();
+    if (is_listed(program, kNotCompilers)) return;
+    if (program == "ar" || program.ends_with("-ar") || program.find("-ar-") != std::string::npos)
+      return read_archiving(command);
+    CompilerCall call = parse_call(command, workspace_.reader());
+    if (is_listed(fs::path(call.compiler).filename().native(), kNotCompilers)) return;
+    const bool acts_like_one = !call.links || (!call.output.empty() && !is_code(call.output));
+    if (!is_known_compiler(call.compiler) && !acts_like_one) return;
+    if (call.links) {
+      products_.insert(call.output.filename());
+      const Role role = role_of_link(call);
+      for (const std::string& input : call.libraries) note_use(input, role);
+    }
+    calls_.push_back(std::move(call));
+  }
+
+  void read_archiving(const ShellCommand& command) {
+    const auto archive =
+        std::ranges::find_if(command.words, [](const std::string& word) { return word.ends_with(".a"); });
+    if (archive == command.words.end()) return;
+    const std::string name = fs::path(*archive).filename();
+    products_.insert(name);
+    for (auto member = archive + 1; member != command.words.end(); ++member)
+      note_use(resolve(command.directory, *member), sounds_auxiliary(name) ? Role::Auxiliary : Role::Library);
+  }
+
+  static Role role_of_link(const CompilerCall& call) {
+    if (sounds_auxiliary(call.output.filename().native())) return Role::Auxiliary;
+    return std::ranges::count(call.flags, "-shared") > 0 || call.output.extension() == ".la" ? Role::Library
+                                                                                             : Role::Program;
+  }
+
+  void note_use(const fs::path& object, Role role) {
+    Role& best = uses_.try_emplace(object, role).first->second;
+    best = std::min(best, role);
+  }
+
+  const Workspace& workspace_;
+  std::vector<CompilerCall> calls_;
+  std::map<std::string, Role> uses_;  // of each object file
+  std::set<std::string> products_;
+  std::map<fs::path, Flags> missing_;
+  std::map<std::pair<std::string, fs::path>, std::string> outputs_;  // of substitutions
+};
+
+// An error in the makefile itself. That a sub-make fails is no news, since what it needs was not really made.
+std::optional<std::string_view> first_error(std::string_view errors) {
+  for (const llvm::StringRef line : split(errors, '\n')) {
+    const bool is_fatal = line.contains(": *** ") && !line.starts_with("make");
+    if (is_fatal || line.starts_with("make: *** No rule") || line.starts_with("make: invalid") ||
+        line.starts_with("make: unrecognized"))
+      return line;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_makefile(const Snapshot& files) {
+  for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
+    if (std::optional<fs::path> file = find_build_file(files, name)) return file;
+  }
+  return std::nullopt;
+}
+
+Build read_make(const Snapshot& files, const BuildRequest& request) {
+  const Workspace workspace(BuildSystem::Make, files, request);
+  expose_recursion(workspace, files);
+  const fs::path folder = (workspace.source() / find_makefile(files).value_or("Makefile")).parent_path();
+  const auto is_goal = [](const std::string& word) {
+    return !word.starts_with('-') && word.find('=') == std::string::npos;
+  };
+  const auto dry_run = [&](const Flags& goals) {
+    // Without -B, which would really remake the makefiles. Nothing in the copy is built yet anyway.
+    Flags arguments{workspace.tool(), "--dry-run", "--keep-going", "--print-directory", "--trace"};
+    append(arguments, request.options);
+    append(arguments, goals);
+    return workspace.run(arguments, folder);
+  };
+
+  const Completion first = dry_run({});
+  std::optional<Transcript> transcript(std::in_place, workspace, folder, first.output);
+  if (!transcript->compiles() && std::ranges::none_of(request.options, is_goal))
+    transcript.emplace(workspace, folder,
+                       dry_run({"all", "lib", "libs", "library", "static", "shared", "build"}).output);
+  if (const auto error = first_error(first.errors); error && !transcript->compiles()) workspace.fail(*error);
+
+  for (const auto& [directory, targets] : transcript->missing()) {
+    Flags arguments{workspace.tool(), "--keep-going"};
+    std::ranges::copy_if(request.options, std::back_inserter(arguments),
+                         [](const std::string& word) { return word.find('=') != std::string::npos; });
+    arguments.emplace_back("--");
+    append(arguments, targets);
+    workspace.attempt(arguments, directory);
+  }
+  BuildAccount account = workspace.harvest();
+  std::move(*transcript).add_to(account);
+  return assemble(std::move(account), files);
+}
+
+}  // namespace equiv::probe

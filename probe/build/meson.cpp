@@ -1,0 +1,181 @@
+// Meson is configured. Its compile_commands.json gives the flags, and its introspection files each target's kind.
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+#include <nlohmann/json.hpp>
+
+#include "core/model/text.h"
+#include "probe/build/database.h"
+#include "probe/build/flag_sorter.h"
+#include "probe/build/names.h"
+#include "probe/build/systems.h"
+#include "probe/build/workspace.h"
+
+namespace equiv::probe {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view kUser = "equiv-user";
+
+// Meson says nothing of what a header-only library hands to its users, so this adds one.
+constexpr std::string_view kAddUser = R"meson(
+foreach equiv_language : ['c', 'cpp']
+  if add_languages(equiv_language, required: false)
+    static_library('{user}-{name}-' + equiv_language, '{user}.' + equiv_language,
+                   dependencies: get_variable('{name}', []), implicit_include_directories: false)
+  endif
+endforeach
+)meson";
+
+// The two groups of each match.
+std::vector<std::pair<std::string, std::string>> matches_in(llvm::StringRef text, llvm::StringRef pattern) {
+  const llvm::Regex regex(pattern);
+  std::vector<std::pair<std::string, std::string>> matches;
+  for (llvm::SmallVector<llvm::StringRef> groups; regex.match(text, &groups);) {
+    matches.emplace_back(groups[1], groups[2]);
+    text = text.substr(groups[0].end() - text.begin());
+  }
+  return matches;
+}
+
+// The lines that add a user of each dependency that links nothing.
+std::string users_of_headers(const Snapshot& files) {
+  std::set<std::string> names;
+  for (const auto& [path, entry] : files.entries) {
+    if (!path.ends_with("meson.build") || sounds_auxiliary(path) || mentions(path, "subprojects")) continue;
+    for (const auto& [name, arguments] :
+         matches_in(files.read(path), R"(([A-Za-z0-9_]+) *= *declare_dependency *\((([^()]|\([^()]*\))*))")) {
+      if (mentions(arguments, "include_directories") && arguments.find("link_w") == std::string::npos)
+        names.insert(name);
+    }
+  }
+  std::string lines;
+  for (const std::string& name : names) lines += fmt::format(kAddUser, fmt::arg("user", kUser), fmt::arg("name", name));
+  return lines;
+}
+
+Flags auxiliary_options(const Snapshot& files, const fs::path& folder) {
+  Flags options;
+  for (const char* file : {"meson.options", "meson_options.txt"}) {
+    if (!files.entries.contains(folder / file)) continue;
+    for (const auto& [name, type] :
+         matches_in(files.read(folder / file), R"(option *\([[:space:]]*'([^']+)'[^)]*type *: *'(boolean|feature)')")) {
+      if (sounds_auxiliary(name))
+        options.push_back(fmt::format("-D{}={}", name, type == "boolean" ? "false" : "disabled"));
+    }
+  }
+  return options;
+}
+
+std::string first_error(const Completion& completion) {
+  const std::string said = completion.output + completion.errors;
+  for (const llvm::StringRef line : split(said, '\n')) {
+    if (line.contains("ERROR: ") || line.contains(": error: ")) return line.str();
+  }
+  return completion.errors.empty() ? "meson " + completion.describe() : completion.errors;
+}
+
+void configure(const Workspace& workspace, const Snapshot& files, const Flags& user_options) {
+  const fs::path file = find_meson_build(files).value_or("meson.build");
+  const fs::path folder = (workspace.source() / file).parent_path();
+  if (const std::string users = users_of_headers(files); !users.empty()) {
+    write_file(workspace.source() / file, files.read(file) + users);
+    for (const char* extension : {".c", ".cpp"}) write_file(folder / (std::string(kUser) + extension), "");
+  }
+  const auto set_up = [&](const Flags& options) {
+    Flags arguments{workspace.tool(),         "setup",           workspace.build(),
+                    "--wrap-mode=nodownload", "--backend=ninja", "-Dunity=off"};
+    append(arguments, options);
+    append(arguments, user_options);
+    return workspace.run(arguments, folder);
+  };
+  Completion completion = set_up({});
+  if (completion.succeeded()) return;
+  if (const Flags remedies = auxiliary_options(files, file.parent_path()); !remedies.empty())
+    completion = set_up(remedies);
+  if (!completion.succeeded()) workspace.fail(first_error(completion));
+}
+
+// By the folder that holds each target's objects.
+std::map<fs::path, Role> roles_of(const json& targets, BuildAccount& account) {
+  std::map<fs::path, Role> roles;
+  for (const json& target : targets) {
+    const std::string place = account.places.scrub(target.at("defined_in"));
+    const bool is_auxiliary = sounds_auxiliary(target.at("name").get<std::string>()) || sounds_auxiliary(place);
+    for (const std::string file : target.at("filename")) {
+      account.products.insert(fs::path(file).filename());
+      roles[file + ".p"] = is_auxiliary                        ? Role::Auxiliary
+                           : target.at("type") == "executable" ? Role::Program
+                                                               : Role::Library;
+    }
+  }
+  return roles;
+}
+
+// Meson forces a precompiled header by its bare name, which only the compiled form answers to.
+void name_precompiled_headers(const std::vector<DatabaseEntry>& entries, std::vector<CompilerCall>& calls) {
+  std::map<fs::path, fs::path> headers;  // by the target's folder and the bare name
+  for (std::size_t at = 0; at < entries.size(); ++at) {
+    if (!source_language(entries[at].file))
+      headers[calls[at].output.parent_path() / entries[at].file.filename()] = entries[at].file;
+  }
+  for (CompilerCall& call : calls) {
+    for (std::size_t at = 1; at < call.flags.size(); ++at) {
+      if (!is_listed(call.flags[at - 1], "-include -include-pch")) continue;
+      fs::path name = fs::path(call.flags[at]).filename();
+      if (name.extension() == ".pch") name = name.stem();
+      if (const auto header = headers.find(call.output.parent_path() / name); header != headers.end()) {
+        call.flags[at - 1] = "-include";
+        call.flags[at] = header->second;
+      }
+    }
+  }
+}
+
+// Introspection has the dependencies' libraries, but only the link lines have those of find_library().
+Flags link_words(const Workspace& workspace, const json& dependencies) {
+  Flags words{"cc"};
+  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
+  for (llvm::StringRef line : split(manifest, '\n')) {
+    if (line.consume_front(" LINK_ARGS = ")) append(words, shell_words(line));
+  }
+  for (const json& dependency : dependencies) append(words, dependency.value("link_args", Flags()));
+  return words;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_meson_build(const Snapshot& files) { return find_build_file(files, "meson.build"); }
+
+Build read_meson(const Snapshot& files, const BuildRequest& request) {
+  const Workspace workspace(BuildSystem::Meson, files, request);
+  configure(workspace, files, request.options);
+  workspace.generate_with_ninja();
+  const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
+
+  BuildAccount account = workspace.harvest();
+  std::erase_if(account.generated, [](const auto& file) { return fs::path(file.first).stem() == kUser; });
+  const std::map<fs::path, Role> roles = roles_of(json::parse(text_of("meson-info/intro-targets.json")), account);
+  std::vector<DatabaseEntry> entries;
+  try {
+    entries = parse_database(text_of("compile_commands.json"), workspace.build());
+  } catch (const MalformedDatabase& error) {
+    workspace.fail(fmt::format("meson's compile_commands.json: {}", error.what()));
+  }
+  for (const DatabaseEntry& entry : entries) {
+    CompilerCall& call = account.calls.emplace_back(parse_call(entry.command, workspace.reader()));
+    if (const auto role = roles.find(call.output.parent_path()); role != roles.end()) call.role = role->second;
+    for (CompilerCall::Source& source : call.sources) {
+      if (source.path.stem() == kUser) source.path.clear();
+    }
+  }
+  name_precompiled_headers(entries, account.calls);
+  const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")));
+  account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
+  return assemble(std::move(account), files);
+}
+
+}  // namespace equiv::probe

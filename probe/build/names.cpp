@@ -1,0 +1,46 @@
+#include "probe/build/names.h"
+
+#include <algorithm>
+
+#include "core/model/text.h"
+
+namespace equiv::probe {
+
+bool is_listed(std::string_view word, std::string_view list) {
+  return std::ranges::any_of(split(list, ' '), [&](std::string_view entry) {
+    return entry.ends_with('*') ? word.starts_with(entry.substr(0, entry.size() - 1)) : word == entry;
+  });
+}
+
+std::optional<Language> source_language(const fs::path& file) {
+  const std::string extension = file.extension();
+  if (extension == ".c") return Language::C;
+  if (is_listed(extension, ".cc .cpp .cxx .c++ .cp .C .CPP")) return Language::Cxx;
+  return std::nullopt;
+}
+
+bool is_code(const fs::path& file) {
+  return source_language(file) ||
+         is_listed(file.extension().native(), ".h .hh .hpp .hxx .h++ .H .inc .inl .ipp .tcc .tpp .txx .def .tbl");
+}
+
+bool sounds_auxiliary(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) {
+    return is_listed(word,
+                     "test tests testing tester testsuite unittest* selftest* gtest example examples sample samples "
+                     "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen");
+  });
+}
+
+std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name) {
+  const auto has = [&](const fs::path& file) { return files.entries.contains(file); };
+  if (has(name)) return name;
+  if (std::ranges::any_of(split("CMakeLists.txt meson.build GNUmakefile makefile Makefile", ' '), has))
+    return std::nullopt;
+  for (const std::string_view folder : split("cmake build/cmake build/meson src source lib c cpp build", ' ')) {
+    if (fs::path file = fs::path(folder) / name; has(file)) return file;
+  }
+  return std::nullopt;
+}
+
+}  // namespace equiv::probe

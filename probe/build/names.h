@@ -1,0 +1,27 @@
+// What the name of a file, a target or an option says about it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "core/model/subject.h"
+#include "core/system/snapshot.h"
+
+namespace equiv::probe {
+
+// Whether `word` is in a list that is parted by spaces. An entry that ends in * stands for all that begin so.
+bool is_listed(std::string_view word, std::string_view list);
+
+// Nothing unless it is a C or C++ source.
+std::optional<Language> source_language(const fs::path& file);
+
+// A source, or a file that one may include.
+bool is_code(const fs::path& file);
+
+// Whether it is about tests, examples, benchmarks, fuzzers or documents.
+bool sounds_auxiliary(std::string_view name);
+
+// The file of this name in the root; or, if the root has no build file at all, in a folder such as src or cmake.
+std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name);
+
+}  // namespace equiv::probe

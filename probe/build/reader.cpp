@@ -1,0 +1,80 @@
+#include "probe/build/reader.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "probe/build/systems.h"
+
+namespace equiv::probe {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped)
+
+namespace {
+
+std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
+  Digest key;
+  key.add("build").add(name_of(system)).add(request.options).add(request.uses_sandbox ? "confined" : "free");
+  for (const std::string_view tool : {name_of(system), {"cc"}, {"c++"}, {"ninja"}}) {
+    const fs::path program = toolchain::find_program(tool).value_or("");
+    key.add(program.native()).add(toolchain::stamp_of(program));
+  }
+  // This changes when a system library is installed, which configuring may then find.
+  key.add(toolchain::stamp_of("/etc/ld.so.cache"));
+  for (const auto& [path, entry] : files.entries)
+    key.add(path).add(entry.id).add(entry.kind == Snapshot::Entry::Kind::Executable ? "x" : "");
+  return key.hex();
+}
+
+Build read_afresh(BuildSystem system, const Snapshot& files, const BuildRequest& request) try {
+  switch (system) {
+    case BuildSystem::CompileCommands: return read_compile_commands(files, request);
+    case BuildSystem::CMake: return read_cmake(files, request);
+    case BuildSystem::Meson: return read_meson(files, request);
+    case BuildSystem::Make: return read_make(files, request);
+    case BuildSystem::Layout: break;
+  }
+  return {};
+} catch (const nlohmann::json::exception&) {
+  throw Blocked(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
+} catch (const fs::filesystem_error& error) {
+  throw Blocked(Reason::BuildUnreadable, "the build's files cannot be read: " + error.code().message());
+}
+
+}  // namespace
+
+std::string_view name_of(BuildSystem system) {
+  switch (system) {
+    case BuildSystem::CompileCommands: return "compile-commands";
+    case BuildSystem::CMake: return "cmake";
+    case BuildSystem::Meson: return "meson";
+    case BuildSystem::Make: return "make";
+    case BuildSystem::Layout: return "layout";
+  }
+  return {};
+}
+
+std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request) {
+  std::vector<BuildSystem> systems;
+  if (find_compile_commands(files, request)) systems.push_back(BuildSystem::CompileCommands);
+  if (find_cmake_lists(files)) systems.push_back(BuildSystem::CMake);
+  if (find_meson_build(files)) systems.push_back(BuildSystem::Meson);
+  if (find_makefile(files)) systems.push_back(BuildSystem::Make);
+  return systems;
+}
+
+Build read_build(BuildSystem system, const Snapshot& files, const BuildRequest& request, const Cache& cache) {
+  // A database runs no tool, and leans on files of the checkout for which no id vouches.
+  if (system == BuildSystem::CompileCommands || system == BuildSystem::Layout)
+    return read_afresh(system, files, request);
+  const std::string key = key_of(system, files, request);
+  if (const std::optional<std::string> stored = cache.get(key)) return nlohmann::json::from_msgpack(*stored);
+  Build build = read_afresh(system, files, request);
+  std::string bytes;  // MessagePack, since paths and headers need not be UTF-8
+  nlohmann::json::to_msgpack(build, bytes);
+  cache.put(key, bytes);
+  return build;
+}
+
+}  // namespace equiv::probe

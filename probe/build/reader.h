@@ -1,0 +1,36 @@
+// Asks a version's own build system how it compiles its sources. A build file is a program, so it runs in the sandbox,
+// on a throw-away copy of the version.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/system/cache.h"
+#include "core/system/deadline.h"
+#include "core/system/snapshot.h"
+#include "probe/build/build.h"
+
+namespace equiv::probe {
+
+struct BuildRequest {
+  std::vector<std::string> options;  // the user's, for cmake (-DX=ON), meson (-Dx=true) or make (X=1, a target)
+  // The user's folder, where a compile_commands.json that git ignores may lie; may be empty. Never written to.
+  fs::path checkout;
+  fs::path compile_commands;  // the user's choice, relative to the root; may be empty
+  bool uses_sandbox = true;
+  Deadline deadline;
+};
+
+// Such as "compile-commands" or "cmake".
+std::string_view name_of(BuildSystem system);
+
+// Those whose files are there, in order, never Layout. Looks at names only.
+std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request);
+
+// `files` has no links. Safe to call from several threads. What a tool said is cached if it succeeded.
+// Throws Blocked with the tool's first error if it fails, is not installed, or has no sandbox while one is wanted;
+// and a SetupError if the compile_commands.json that the user chose cannot be used.
+Build read_build(BuildSystem system, const Snapshot& files, const BuildRequest& request, const Cache& cache);
+
+}  // namespace equiv::probe

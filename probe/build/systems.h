@@ -1,0 +1,23 @@
+// For each build system, where its file is and how to read it. Each pair has a source file of its own.
+#pragma once
+
+#include <optional>
+
+#include "probe/build/reader.h"
+
+namespace equiv::probe {
+
+// Relative to the root, of the snapshot or else of the checkout.
+std::optional<fs::path> find_compile_commands(const Snapshot& files, const BuildRequest& request);
+Build read_compile_commands(const Snapshot& files, const BuildRequest& request);
+
+std::optional<fs::path> find_cmake_lists(const Snapshot& files);
+Build read_cmake(const Snapshot& files, const BuildRequest& request);
+
+std::optional<fs::path> find_meson_build(const Snapshot& files);
+Build read_meson(const Snapshot& files, const BuildRequest& request);
+
+std::optional<fs::path> find_makefile(const Snapshot& files);
+Build read_make(const Snapshot& files, const BuildRequest& request);
+
+}  // namespace equiv::probe

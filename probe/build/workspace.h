@@ -1,0 +1,61 @@
+// Where a build tool runs: a throw-away copy of one version and an empty build folder, in the sandbox, with a fixed
+// date and none of the user's environment. Afterwards it tells which headers and sources the tool made.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/system/process.h"
+#include "probe/build/assemble.h"
+#include "probe/build/reader.h"
+
+namespace equiv::probe {
+
+class Workspace {
+ public:
+  // Throws Blocked if the system's tool is not installed, or the sandbox is wanted and missing.
+  Workspace(BuildSystem system, const Snapshot& files, const BuildRequest& request);
+
+  const fs::path& tool() const { return tool_; }
+  const fs::path& root() const { return root_; }
+  fs::path source() const { return root_ / "source"; }
+  fs::path build() const { return root_ / "build"; }
+
+  // Throws Blocked if it runs out of time or memory.
+  Completion run(const Flags& arguments, const fs::path& directory) const;
+
+  // For a step that the build can be read without: it gets little time, and may fail.
+  void attempt(const Flags& arguments, const fs::path& directory) const;
+
+  // Makes the missing headers and sources that custom commands write, if the build folder is Ninja's.
+  void generate_with_ninja() const;
+
+  // Nothing for a file outside the workspace, to which the tool may have left a link.
+  std::optional<std::string> read(const fs::path& file) const;
+  ReadFile reader() const;
+
+  // An account that lacks only the calls and products.
+  BuildAccount harvest() const;
+
+  [[noreturn]] void fail(std::string_view error) const;
+
+ private:
+  Completion run_within(Seconds span, const Flags& arguments, const fs::path& directory) const;
+  void prepare_command();
+  void admit(const fs::path& program);
+  void harvest_link(const fs::path& link, std::map<std::string, std::string>& generated) const;
+  std::string text_of(const fs::path& file, const std::string& path) const;
+
+  BuildSystem system_;
+  const BuildRequest& request_;
+  fs::path tool_;
+  ScratchFolder scratch_;
+  fs::path root_;
+  Places places_;
+  Command command_;                            // what all runs share
+  std::map<std::string, std::string> stamps_;  // of the copy's code, before any tool ran
+};
+
+}  // namespace equiv::probe
