@@ -6,6 +6,7 @@
 #include <array>
 #include <functional>
 #include <map>
+#include <span>
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringRef.h>

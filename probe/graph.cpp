@@ -27,7 +27,8 @@ using Linkage = Symbol::Linkage;
 std::string digest_in_cycle(const Node& node) {
   Digest digest;
   // A flag that Clang cannot honour leaves no mark on the code.
-  if (const auto& doubt = node.index->unit.doubt; doubt && doubt->reason == Reason::UnsupportedFlag)
+  const std::optional<Obstacle>& doubt = node.index->unit.doubt;
+if (doubt && doubt->reason == Reason::UnsupportedFlag && node.symbol->name != kStartUpSymbol)
     digest.add(doubt->detail);
   digest.add(node.symbol->digest).add(node.definition != nullptr && node.definition->has_folded_fault ? "faults" : "");
   const auto add = [&](const Node& target) {

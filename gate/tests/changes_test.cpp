@@ -136,7 +136,7 @@ TEST_F(Projects, MayBeOldC) {
                {"a.c", "#include \"a.h\"\nf(s) char *s; { return scale() + atoi(\"1\"); }\nscale() { return base; }"},
                {"b.c", "#include \"a.h\"\nint base = 5;"}},
               {{"b.c", "#include \"a.h\"\nint base = 6;"}}, {"--function", "f"});
-  EXPECT_EQ(answer.of("f")["witnesses"][0]["new"], "returns 7");
+  EXPECT_EQ(answer.of("f")["witnesses"][0]["new"], "returns 7; base = 6");
 }
 
 TEST_F(Projects, MayBeOldCxx) {
