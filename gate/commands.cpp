@@ -3,28 +3,29 @@
 #include <algorithm>
 
 #include "gate/compare.h"
-#include "gate/git/repository.h"
+#include "gate/git/versions.h"
 #include "probe/tree.h"
 
 namespace equiv::gate {
 
 Report diff(const std::vector<std::string>& revisions, bool staged, const Flags& flags, Settings settings) {
-  const Repository repository;
-  const Both<Revision> resolved = repository.resolve(revisions, staged);
-  const fs::path checkout = repository.checkout();
+  const auto repository = git::Repository::here();
+  std::vector<std::string> notes;
+  const Both<git::Revision> resolved = git::resolve(repository, revisions, staged, notes);
+  const fs::path& checkout = repository.checkout();
   for (std::string& path : settings.selection.paths) {
     if (!checkout.empty()) path = fs::weakly_canonical(fs::absolute(path)).lexically_relative(checkout);
   }
 
-  const ScratchFolder scratch;
-  const auto folders = for_both([&](Side side) { return scratch.path() / name_of(side); });
-  const auto submodules = for_both([&](Side side) { return repository.copy(resolved[side], folders[side]); });
-  Report report = compare(for_both([&](Side side) { return Version{resolved[side].id, snapshot_of(folders[side])}; }),
-                          checkout, flags, std::move(settings));
-  for (const auto& [path, commit] : submodules.after) {
-    const auto was = submodules.before.find(path);
-    if (was != submodules.before.end() && was->second != commit) report.unchecked.push_back({path, 0, "submodule"});
+  git::Versions versions = git::versions_of(repository, resolved);
+  Report report =
+      compare(for_both([&](Side side) { return Version{resolved[side].id, std::move(versions.files[side])}; }),
+              checkout, flags, std::move(settings));
+  for (const git::UnreadSubmodule& submodule : versions.unread) {
+    report.unchecked.push_back({submodule.path, 0, "submodule"});
+    notes.push_back(submodule.advice);
   }
+  report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
 }
 

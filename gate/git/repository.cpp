@@ -1,218 +1,226 @@
 #include "gate/git/repository.h"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <array>
+#include <cctype>
+#include <limits>
 
 #include <fmt/format.h>
-#include <git2.h>
+#include <fmt/ranges.h>
 
+#include "core/model/flags.h"
 #include "core/model/obstacle.h"
+#include "core/model/text.h"
+#include "core/system/toolchain.h"
 
-namespace equiv::gate {
+namespace equiv::gate::git {
 namespace {
 
-// An untracked file larger than this is a download or a build product, not a source.
-constexpr std::uintmax_t kLargestUntracked = 16 << 20;
+// equiv::run() keeps no more of what a child prints.
+constexpr std::size_t kLongestOutput = 64 << 20;
 
-void check(int status, const std::string& failure) {
-  if (status >= 0) return;
-  const git_error* error = git_error_last();
-  throw SetupError(error != nullptr ? failure + ": " + error->message : failure);
+constexpr std::array kSettings{"core.fsmonitor=", "core.hooksPath=/dev/null", "gc.auto=0", "maintenance.auto=false"};
+
+// These describe one repository, so its submodules must not see them.
+constexpr std::array kLocalVariables{"GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                                     "GIT_COMMON_DIR",
+                                     "GIT_GRAFT_FILE",
+                                     "GIT_INDEX_FILE",
+                                     "GIT_OBJECT_DIRECTORY",
+                                     "GIT_QUARANTINE_PATH",
+                                     "GIT_SHALLOW_FILE"};
+
+// Each record is a key, and perhaps a separator and a value.
+std::map<std::string, std::string> as_map(const std::vector<std::string_view>& records, char separator) {
+  std::map<std::string, std::string> values;
+  for (const std::string_view record : records) {
+    const std::size_t end = record.find(separator);
+    values[std::string(record.substr(0, end))] = end == std::string_view::npos ? "true" : record.substr(end + 1);
+  }
+  return values;
 }
 
-// Calls one of libgit2's constructors, and owns what it makes.
-template <class T, class Make, class... Arguments>
-std::unique_ptr<T, void (*)(T*)> make(void (*release)(T*), const std::string& failure, Make constructor,
-                                      Arguments... arguments) {
-  T* made = nullptr;
-  check(constructor(&made, arguments...), failure);
-  return {made, release};
+// All of it, since git needs the user's configuration, and a fetch needs their keys and proxies.
+std::map<std::string, std::string> own_environment() {
+  std::vector<std::string_view> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.emplace_back(*variable);
+  return as_map(variables, '=');
 }
 
-git_oid id_from(const std::string& hex) {
-  git_oid id{};
-  check(git_oid_fromstr(&id, hex.c_str()), "not an object id");
-  return id;
-}
-
-std::string hex_of(const git_oid& id) { return git_oid_tostr_s(&id); }
-
-bool stays_inside(const fs::path& path) {
-  const fs::path normal = path.lexically_normal();
-  return normal.is_relative() && !normal.empty() && *normal.begin() != "..";
-}
-
-// Fills a folder. No path that a repository holds, however odd, leads it to write anywhere else.
-class Copier {
- public:
-  Copier(git_repository* repository, fs::path folder) : repository_(repository), folder_(std::move(folder)) {
-    fs::create_directories(folder_);
-  }
-
-  void add_object(const std::string& path, const git_oid& id, std::uint32_t mode) {
-    if (mode == GIT_FILEMODE_COMMIT) {
-      submodules_[path] = hex_of(id);
-      return;
-    }
-    const auto blob = make(git_blob_free, "cannot read " + path, git_blob_lookup, repository_, &id);
-    const std::string_view bytes(static_cast<const char*>(git_blob_rawcontent(blob.get())),
-                                 git_blob_rawsize(blob.get()));
-    if (mode == GIT_FILEMODE_LINK) {
-      links_[path] = bytes;
-    } else {
-      add_bytes(path, bytes);
-    }
-  }
-
-  void add_tree(const std::string& prefix, const git_oid& id) {
-    const auto tree = make(git_tree_free, "cannot read a tree", git_tree_lookup, repository_, &id);
-    for (std::size_t i = 0; i < git_tree_entrycount(tree.get()); ++i) {
-      const git_tree_entry* entry = git_tree_entry_byindex(tree.get(), i);
-      const std::string path = prefix + git_tree_entry_name(entry);
-      if (git_tree_entry_type(entry) == GIT_OBJECT_TREE) {
-        add_tree(path + '/', *git_tree_entry_id(entry));
-      } else {
-        add_object(path, *git_tree_entry_id(entry), git_tree_entry_filemode(entry));
-      }
-    }
-  }
-
-  void add_from_disk(const std::string& path) {
-    const fs::path source = git_repository_workdir(repository_) / fs::path(path);
-    if (fs::is_symlink(source)) {
-      links_[path] = fs::read_symlink(source);
-    } else if (fs::is_regular_file(source)) {
-      const std::optional<std::string> bytes = read_file(source);
-      if (!bytes) throw_system_error("cannot read " + source.string());
-      add_bytes(path, *bytes);
-    }
-  }
-
-  void note_if_submodule_is_dirty(const std::string& path) {
-    constexpr unsigned kDirty =
-        GIT_SUBMODULE_STATUS_WD_MODIFIED | GIT_SUBMODULE_STATUS_WD_INDEX_MODIFIED | GIT_SUBMODULE_STATUS_WD_WD_MODIFIED;
-    unsigned status = 0;
-    const bool is_known = git_submodule_status(&status, repository_, path.c_str(), GIT_SUBMODULE_IGNORE_UNTRACKED) == 0;
-    if (is_known && (status & kDirty) != 0) submodules_[path] += " with changes";
-  }
-
-  // Links come last, so that no file is written through one.
-  Submodules finish() && {
-    for (const auto& [path, target] : links_) {
-      const fs::path parent = fs::path(path).parent_path();
-      const bool is_under_link =
-          std::ranges::any_of(links_, [&](const auto& link) { return path.starts_with(link.first + '/'); });
-      if (is_under_link || !stays_inside(path) || !stays_inside(parent / target)) continue;
-      std::error_code taken;
-      fs::create_directories(folder_ / parent, taken);
-      fs::create_symlink(target, folder_ / path, taken);
-    }
-    return std::move(submodules_);
-  }
-
- private:
-  void add_bytes(const std::string& path, std::string_view bytes) const {
-    if (!stays_inside(path)) throw SetupError("the repository holds a path that leads out of it: " + path);
-    write_file((folder_ / path).lexically_normal(), bytes);
-  }
-
-  git_repository* repository_;
-  fs::path folder_;
-  std::map<std::string, std::string> links_;
-  Submodules submodules_;
-};
-
-void add_index(git_repository* repository, bool as_on_disk, Copier& copier) {
-  const auto index = make(git_index_free, "cannot read the index", git_repository_index, repository);
-  if (!as_on_disk && git_index_has_conflicts(index.get()) != 0) throw SetupError("the index has unresolved conflicts");
-  for (std::size_t i = 0; i < git_index_entrycount(index.get()); ++i) {
-    const git_index_entry& entry = *git_index_get_byindex(index.get(), i);
-    const bool is_checked_out =
-        (entry.flags_extended & GIT_INDEX_ENTRY_SKIP_WORKTREE) == 0 && entry.mode != GIT_FILEMODE_COMMIT;
-    if (as_on_disk && is_checked_out) {
-      copier.add_from_disk(entry.path);
-    } else {
-      copier.add_object(entry.path, entry.id, entry.mode);
-    }
-    if (as_on_disk && entry.mode == GIT_FILEMODE_COMMIT) copier.note_if_submodule_is_dirty(entry.path);
-  }
-}
-
-void add_untracked(git_repository* repository, Copier& copier) {
-  const git_status_options options{.version = GIT_STATUS_OPTIONS_VERSION,
-                                   .show = GIT_STATUS_SHOW_WORKDIR_ONLY,
-                                   .flags = GIT_STATUS_OPT_INCLUDE_UNTRACKED | GIT_STATUS_OPT_RECURSE_UNTRACKED_DIRS |
-                                            GIT_STATUS_OPT_EXCLUDE_SUBMODULES};
-  const auto list =
-      make(git_status_list_free, "cannot list the working tree", git_status_list_new, repository, &options);
-  for (std::size_t i = 0; i < git_status_list_entrycount(list.get()); ++i) {
-    const git_status_entry& entry = *git_status_byindex(list.get(), i);
-    if ((entry.status & GIT_STATUS_WT_NEW) != 0 && entry.index_to_workdir->new_file.size <= kLargestUntracked) {
-      copier.add_from_disk(entry.index_to_workdir->new_file.path);
-    }
-  }
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("+,-./:=@_").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + '\'';
 }
 
 }  // namespace
 
-Repository::Repository() {
-  [[maybe_unused]] static const int kStarted = git_libgit2_init();
-  repository_ = make(git_repository_free, "cannot open a git repository here (equiv check needs none)",
-                     git_repository_open_ext, nullptr, GIT_REPOSITORY_OPEN_FROM_ENV, nullptr);
+Repository Repository::here() {
+  const std::optional<fs::path> program = toolchain::find_program("git");
+  if (!program) throw SetupError("cannot find git on the PATH (equiv check needs none)");
+  Repository repository;
+  repository.program_ = fs::absolute(*program);
+  repository.environment_ = own_environment();
+  if (std::string complaint; !repository.locate(complaint))
+    throw SetupError("cannot open a git repository here (equiv check needs none): " + complaint);
+  return repository;
 }
 
-fs::path Repository::checkout() const {
-  const char* folder = git_repository_workdir(repository_.get());
-  return folder != nullptr ? fs::canonical(folder) : fs::path();
-}
-
-Both<Revision> Repository::resolve(const std::vector<std::string>& arguments, bool staged) const {
-  const std::string first = arguments.empty() ? "HEAD" : arguments.front();
-  const std::size_t dots = first.find("..");
-  const std::size_t given = arguments.size() + (dots != std::string::npos ? 1 : 0);
-  if (given > (staged ? 1 : 2))
-    throw SetupError(staged ? "--staged takes at most one revision" : "a range takes no further revision");
-  if (arguments.size() == 2) return {commit(first), commit(arguments.back())};
-  if (dots != std::string::npos) {
-    const bool is_from_base = first.compare(dots, 3, "...") == 0;
-    const auto or_head = [](const std::string& name) { return name.empty() ? "HEAD" : name; };
-    const std::string from = or_head(first.substr(0, dots));
-    const std::string to = or_head(first.substr(dots + (is_from_base ? 3 : 2)));
-    return {is_from_base ? merge_base(from, to) : commit(from), commit(to)};
+bool Repository::locate(std::string& complaint) {
+  const Completion found = run({{"rev-parse", "--is-shallow-repository", "--path-format=absolute", "--git-dir",
+                                 "--git-common-dir", "--show-toplevel"}});
+  // Without a working tree, git fails at the last question, having answered the others.
+  const std::vector<std::string_view> lines = split(found.output, '\n');
+  if (lines.size() != (found.succeeded() ? 4 : 3)) {
+    complaint = found.succeeded() ? "git is older than 2.31, or the path has a line break" : complaint_of(found);
+    return false;
   }
-  if (checkout().empty()) throw SetupError("a bare repository has no working tree; name two revisions");
-  return {commit(first),
-          staged ? Revision{Revision::Kind::Index, "index"} : Revision{Revision::Kind::WorkingTree, "working tree"}};
+  is_shallow_ = lines[0] == "true";
+  git_folder_ = lines[1];
+  common_folder_ = lines[2];
+  environment_["GIT_DIR"] = git_folder_;
+  if (found.succeeded()) environment_["GIT_WORK_TREE"] = checkout_ = fs::canonical(lines[3]);
+  return true;
 }
 
-Revision Repository::commit(const std::string& name) const {
-  const auto named = make(git_object_free, fmt::format("cannot find the revision '{}'", name), git_revparse_single,
-                          repository_.get(), name.c_str());
-  const git_object_t kind = git_object_type(named.get()) == GIT_OBJECT_TREE ? GIT_OBJECT_TREE : GIT_OBJECT_COMMIT;
-  const auto peeled =
-      make(git_object_free, fmt::format("'{}' is not a commit", name), git_object_peel, named.get(), kind);
-  return {.id = hex_of(*git_object_id(peeled.get()))};
+std::optional<Repository> Repository::submodule(const fs::path& git_folder, const fs::path& checkout) const {
+  if (std::error_code absent; !fs::exists(git_folder, absent)) return std::nullopt;
+  Repository inner;
+  inner.program_ = program_;
+  inner.is_submodule_ = true;
+  inner.environment_ = environment_;
+  for (const char* variable : kLocalVariables) inner.environment_.erase(variable);
+  inner.environment_["GIT_DIR"] = git_folder;
+  inner.environment_["GIT_WORK_TREE"] = inner.checkout_ = checkout;
+  std::string complaint;
+  return inner.locate(complaint) ? std::optional(std::move(inner)) : std::nullopt;
 }
 
-Revision Repository::merge_base(const std::string& a, const std::string& b) const {
-  const git_oid first = id_from(commit(a).id);
-  const git_oid second = id_from(commit(b).id);
-  git_oid base{};
-  check(git_merge_base(&base, repository_.get(), &first, &second),
-        fmt::format("cannot find where '{}' and '{}' parted", a, b));
-  return {.id = hex_of(base)};
+std::optional<Repository> Repository::submodule_at(const std::string& path) const {
+  const fs::path folder = checkout_ / path;
+  std::error_code absent;
+  const bool is_real_folder = !checkout_.empty() && fs::canonical(folder, absent) == folder;
+  return is_real_folder ? submodule(folder / ".git", folder) : std::nullopt;
 }
 
-Submodules Repository::copy(const Revision& revision, const fs::path& folder) const {
-  Copier copier(repository_.get(), folder);
-  if (revision.kind == Revision::Kind::Commit) {
-    const auto tree = make(git_object_free, "cannot read " + revision.id, git_revparse_single, repository_.get(),
-                           (revision.id + "^{tree}").c_str());
-    copier.add_tree("", *git_object_id(tree.get()));
-  } else {
-    add_index(repository_.get(), revision.kind == Revision::Kind::WorkingTree, copier);
-    if (revision.kind == Revision::Kind::WorkingTree) add_untracked(repository_.get(), copier);
+std::optional<Repository> Repository::stored_submodule(const std::string& name) const {
+  if (!stays_inside(name)) return std::nullopt;
+  for (const fs::path& folder : {git_folder_ / "modules" / name, common_folder_ / "modules" / name}) {
+    // Git would stop at the working tree that its configuration names, which may be gone.
+    if (std::optional<Repository> inner = submodule(folder, folder)) {
+      inner->checkout_.clear();
+      return inner;
+    }
   }
-  return std::move(copier).finish();
+  return std::nullopt;
 }
 
-}  // namespace equiv::gate
+Repository Repository::without_filters() const {
+  Repository plain = *this;
+  // Unlike -c, this option takes a key with any character in it.
+  plain.environment_["EQUIV_EMPTY"] = "";
+  for (const std::string& filter : sections("filter")) {
+    for (const char* key : {"clean", "process", "required"})
+      plain.options_.push_back(fmt::format("--config-env=filter.{}.{}=EQUIV_EMPTY", filter, key));
+  }
+  return plain;
+}
+
+Repository Repository::with_objects_in(const fs::path& folder) const {
+  Repository diverted = *this;
+  diverted.environment_["GIT_OBJECT_DIRECTORY"] = folder;
+  diverted.environment_.erase("GIT_ALTERNATE_OBJECT_DIRECTORIES");
+  return diverted;
+}
+
+Completion Repository::run(const Call& call) const {
+  Variables variables = environment_;
+  variables["GIT_OPTIONAL_LOCKS"] = "0";
+  variables["GIT_TERMINAL_PROMPT"] = "0";
+  if (!call.may_fetch) {
+    variables["GIT_NO_LAZY_FETCH"] = "1";
+    variables["GIT_ALLOW_PROTOCOL"] = "";  // for a git that is too old to know the other
+  }
+  Command command{.arguments = {program_},
+                  .directory = checkout_,
+                  .input = call.input,
+                  .memory_limit = std::numeric_limits<std::uint64_t>::max()};  // mapped packs would count
+  for (const char* setting : kSettings) append(command.arguments, {"-c", setting});
+  append(command.arguments, options_);
+  append(command.arguments, call.arguments);
+  for (const auto& [name, value] : variables) command.environment.push_back(name + '=' + value);
+  return equiv::run(command);
+}
+
+std::string Repository::output(const Call& call, const std::string& failure) const {
+  Completion completion = run(call);
+  if (!completion.succeeded()) throw SetupError(failure + ": " + complaint_of(completion));
+  if (completion.output.size() >= kLongestOutput) throw SetupError(failure + ": git's answer is over 64 MiB");
+  return std::move(completion.output);
+}
+
+const Repository::Variables& Repository::configuration() const {
+  return configuration_->get("", [&] {
+    return as_map(split(output({{"config", "--list", "-z"}}, "cannot read git's configuration"), '\0'), '\n');
+  });
+}
+
+std::vector<std::string> Repository::sections(const std::string& kind) const {
+  std::vector<std::string> names;
+  const std::size_t start = kind.size() + 1;
+  for (const auto& [key, value] : configuration()) {
+    if (!key.starts_with(kind + '.') || key.rfind('.') < start) continue;
+    std::string name = key.substr(start, key.rfind('.') - start);
+    if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
+  }
+  return names;
+}
+
+std::vector<std::string> Repository::promisors() const {
+  const auto is_set = [&](const std::string& key, const std::string& value) {
+    const auto found = configuration().find(key);
+    return found != configuration().end() && found->second == value;
+  };
+  std::vector<std::string> remotes = sections("remote");
+  std::erase_if(remotes, [&](const std::string& remote) {
+    return !is_set("remote." + remote + ".promisor", "true") && !is_set("extensions.partialclone", remote);
+  });
+  return remotes;
+}
+
+std::string Repository::empty_tree() const {
+  return std::string(trimmed(output({{"hash-object", "-t", "tree", "--stdin"}}, "cannot name the empty tree")));
+}
+
+std::string Repository::fetch_command(const std::vector<std::string>& arguments) const {
+  std::vector<std::string> words{"git"};
+  if (is_submodule_) append(words, {"-C", checkout_.empty() ? git_folder_ : checkout_});
+  if (is_submodule_ && checkout_.empty()) words.emplace_back("--work-tree=.");
+  words.emplace_back("fetch");
+  append(words, arguments);
+  std::ranges::transform(words, words.begin(), shell_word);
+  return fmt::to_string(fmt::join(words, " "));
+}
+
+std::string complaint_of(const Completion& completion) {
+  std::vector<std::string_view> lines;
+  for (std::string_view line : split(completion.errors, '\n')) {
+    if (line.starts_with("hint:") || line.starts_with("warning:") || trimmed(line).empty()) continue;
+    if (line.starts_with("fatal:") || line.starts_with("error:")) line.remove_prefix(line.find(':') + 1);
+    lines.push_back(trimmed(line));
+  }
+  return lines.empty() ? "git " + completion.describe() : fmt::to_string(fmt::join(lines, " "));
+}
+
+bool stays_inside(std::string_view path) {
+  const auto is_name = [](std::string_view part) { return !part.empty() && part != "." && part != ".."; };
+  return !path.empty() && !path.ends_with('/') && std::ranges::all_of(split(path, '/'), is_name);
+}
+
+}  // namespace equiv::gate::git

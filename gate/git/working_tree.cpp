@@ -1,0 +1,148 @@
+#include "gate/git/working_tree.h"
+
+#include <sys/stat.h>
+
+#include <set>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "core/model/obstacle.h"
+#include "core/model/text.h"
+#include "core/system/digest.h"
+
+namespace equiv::gate::git {
+namespace {
+
+using Entry = Snapshot::Entry;
+
+// A larger file is seldom a source, so it is not copied on the chance that it will be read.
+constexpr std::uintmax_t kLargestCopy = 1 << 20;
+
+struct DiskFile {
+  std::string path;  // in the snapshot
+  fs::path place;
+  Entry::Kind kind;
+};
+
+// Changes whenever the file does, even if its time of modification is put back.
+std::string stamp_of(const fs::path& place) {
+  struct stat status{};
+  lstat(place.c_str(), &status);
+  return Digest()
+      .add(place.string())
+      .add(fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec))
+      .hex();
+}
+
+// For files that stay on disk: reading one that has changed since is an error.
+Snapshot watched(const std::vector<DiskFile>& files) {
+  Snapshot snapshot;
+  std::map<std::string, std::pair<DiskFile, std::string>> stamped;
+  for (const DiskFile& file : files) {
+    const std::string stamp = stamp_of(file.place);
+    snapshot.entries[file.path] = {stamp, file.kind};
+    stamped[file.path] = {file, stamp};
+  }
+  snapshot.read = [stamped = std::move(stamped)](const std::string& path) {
+    const auto& [file, stamp] = stamped.at(path);
+    std::error_code gone;
+    std::optional<std::string> bytes =
+        file.kind == Entry::Kind::Link ? fs::read_symlink(file.place, gone).string() : read_file(file.place);
+    if (stamp_of(file.place) != stamp) throw SetupError(path + " changed while equiv was running");
+    if (!bytes) throw SetupError("cannot read " + file.place.string());
+    return std::move(*bytes);
+  };
+  return snapshot;
+}
+
+// Relative paths, since git looks up attributes by them.
+std::string as_quoted_lines(std::span<const DiskFile> files, const fs::path& checkout) {
+  std::string lines;
+  for (const DiskFile& file : files) {
+    lines += '"';
+    for (const unsigned char c : file.place.lexically_relative(checkout).string())
+      lines += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
+    lines += "\"\n";
+  }
+  return lines;
+}
+
+// Those that git cannot read, as when a build has just removed them, are added to `uncopied`.
+Snapshot copied(const Repository& repository, std::span<const DiskFile> files, std::vector<DiskFile>& uncopied) {
+  Snapshot snapshot;
+  if (files.empty()) return snapshot;
+  const auto folder = std::make_shared<ScratchFolder>();
+  const Repository store = repository.with_objects_in(folder->path());
+  while (!files.empty()) {
+    const Completion hashed = store.run({{"-c", "core.looseCompression=0", "-c", "core.safecrlf=false", "-c",
+                                          "core.fsync=none", "hash-object", "-w", "--stdin-paths"},
+                                         as_quoted_lines(files, repository.checkout())});
+    const std::vector<std::string_view> ids = split(hashed.output, '\n');
+    for (std::size_t i = 0; i < ids.size(); ++i) snapshot.entries[files[i].path] = {std::string(ids[i]), files[i].kind};
+    if (ids.size() == files.size()) break;
+    uncopied.push_back(files[ids.size()]);
+    files = files.subspan(ids.size() + 1);
+  }
+  read_from(std::make_shared<Blobs>(store), snapshot);
+  snapshot.read = [folder, read = std::move(snapshot.read)](const std::string& path) { return read(path); };
+  return snapshot;
+}
+
+// Lists the index, and returns the paths at which the disk may differ from it.
+std::set<std::string> list_tracked(const Source& source, const Repository& repository, Listing& listing) {
+  const std::string records = repository.output(
+      {.arguments = {"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard"},
+       .may_fetch = true},
+      "cannot list the working tree");
+  std::set<std::string> doubtful;
+  for (const std::string_view record : split(records, '\0')) {  // "? PATH", or "TAG MODE ID STAGE\tPATH"
+    const char tag = record.front();
+    if (tag == '?') {
+      // With a slash it is another repository, and not a submodule.
+      if (!record.ends_with('/')) doubtful.emplace(record.substr(2));
+      continue;
+    }
+    const std::size_t tab = record.find('\t');
+    const std::vector<std::string_view> fields = split(record.substr(0, tab), ' ');
+    const std::string_view path = record.substr(tab + 1);
+    listing.add(source, fields.at(1), fields.at(2), path);
+    // Only H says that git looked and found no change. It does not look at a file that it was told to pass over.
+    std::error_code absent;
+    const bool is_outside_checkout =
+        (tag == 'S' || tag == 's') && !fs::exists(fs::symlink_status(repository.checkout() / path, absent));
+    if (tag != 'H' && !is_outside_checkout) doubtful.emplace(path);
+  }
+  return doubtful;
+}
+
+}  // namespace
+
+Listing list_working_tree(const Source& source) {
+  const Repository repository = source.repository.without_filters();
+  Listing listing;
+  const std::set<std::string> doubtful = list_tracked(source, repository, listing);
+  read_from(source.blobs, listing.files);
+
+  std::vector<DiskFile> small;
+  std::vector<DiskFile> others;
+  for (const std::string& path : doubtful) {
+    DiskFile file{source.prefix + path, repository.checkout() / path, Entry::Kind::File};
+    listing.files.entries.erase(file.path);
+    std::error_code absent;
+    const fs::file_status status = fs::symlink_status(file.place, absent);
+    if (!fs::is_symlink(status) && !fs::is_regular_file(status)) continue;
+    listing.submodules.erase(path);
+    if ((status.permissions() & fs::perms::owner_exec) != fs::perms::none) file.kind = Entry::Kind::Executable;
+    if (fs::is_symlink(status)) file.kind = Entry::Kind::Link;
+    const bool is_small = fs::is_regular_file(status) && fs::file_size(file.place, absent) <= kLargestCopy;
+    (is_small ? small : others).push_back(std::move(file));
+  }
+  graft(copied(repository, small, others), listing.files);
+  // Where a link has replaced a folder, git finds the folder's files through it.
+  for (const DiskFile& file : others) prune(file.path, listing.files);
+  graft(watched(others), listing.files);
+  return listing;
+}
+
+}  // namespace equiv::gate::git
