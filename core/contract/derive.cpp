@@ -4,7 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/defaults.h"
 #include "core/contract/forms.h"
+#include "core/contract/retyping.h"
 
 namespace equiv::contract {
 namespace {
@@ -25,18 +27,16 @@ void require_callable(const Function& function) {
 
 std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
   const auto& [before, after] = subjects;
-  if (before.function.parameters.size() != after.function.parameters.size()) {
+  if (before.function.parameters.size() > after.function.parameters.size()) {
     throw Blocked(Reason::SignatureChanged, fmt::format("it was {}", before.function.signature));
   }
   const auto offsets =
       for_both([&](Side side) { return frame_offsets(subjects[side].function, *subjects[side].shapes); });
   std::vector<Slot> slots;
-  for (std::size_t i = 0; i < after.function.parameters.size(); ++i) {
+  for (std::size_t i = 0; i < before.function.parameters.size(); ++i) {
     const Parameter& was = before.function.parameters[i];
     const Parameter& is = after.function.parameters[i];
     const std::string name = is.name.empty() ? fmt::format("argument{}", i + 1) : is.name;
-    if (was.default_value != is.default_value)
-      throw Blocked(Reason::SignatureChanged, "the default of " + name + " has changed");
     slots.push_back({.name = name,
                      .old_name = was.name,
                      .type = {before.type(was.shape), after.type(is.shape)},
@@ -45,6 +45,37 @@ std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
                      .declared_count = std::max(was.declared_count, is.declared_count)});
   }
   return slots;
+}
+
+bool has_changed(const Both<Type>& type) {
+  if (type.before->kind != type.after->kind || is_retyped(type)) return true;
+  return point_to_bytes(type) && type.before.element()->name != type.after.element()->name;
+}
+
+// Types often convert by chance. A function whose callers are all in the project is rewritten together with them, so
+// there a new name for a parameter, or a new kind of result, may well be a new meaning.
+void require_same_purposes(const Both<Subject>& subjects, const Both<Type>& result) {
+  const auto& [before, after] = subjects;
+  const std::vector<Parameter>& was = before.function.parameters;
+  const std::vector<Parameter>& is = after.function.parameters;
+  const bool is_internal = !before.function.is_public || !after.function.is_public;
+  bool is_rewritten = was.size() != is.size() || has_changed(result);
+  for (std::size_t i = 0; i < was.size(); ++i)
+    is_rewritten |= has_changed({before.type(was[i].shape), after.type(is[i].shape)});
+  if (!is_rewritten) return;
+
+  for (std::size_t i = 0; i < was.size(); ++i) {
+    const auto has = [](const std::vector<Parameter>& parameters, const std::string& name) {
+      return !name.empty() && std::ranges::count(parameters, name, &Parameter::name) > 0;
+    };
+    if (was[i].name == is[i].name || !(is_internal || has(is, was[i].name) || has(was, is[i].name))) continue;
+    throw Blocked(Reason::SignatureChanged, fmt::format("it was {}, and its parameter {} may now mean something else",
+                                                        before.function.signature, i + 1));
+  }
+  if (is_internal && result.before->kind != result.after->kind) {
+    throw Blocked(Reason::SignatureChanged,
+                  fmt::format("its result was {} and is now {}", result.before->name, result.after->name));
+  }
 }
 
 // One that cannot be described is left as the program starts it, and is not compared.
@@ -66,7 +97,10 @@ Contract build(const Both<Subject>& subjects) {
 
   Contract contract{.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno};
   FormBuilder forms(subjects, contract.forms);
-  contract.arguments = forms.arguments(parameter_slots(subjects));
+  const std::vector<Slot> parameters = parameter_slots(subjects);
+  require_same_purposes(subjects, result);
+  contract.arguments = forms.arguments(parameters);
+  add_defaults(subjects, contract.arguments, contract.forms);
   if (function.kind == Function::Kind::Variable) {
     contract.result = forms.hidden();
     contract.globals.push_back({function.name, function.symbol, forms.output(result, "its value"), /*is_input=*/false});

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/retyping.h"
 #include "core/model/obstacle.h"
 
 namespace equiv::contract {
@@ -73,6 +74,15 @@ bool is_one_to_one(const std::vector<Form::Enumerator>& pairs) {
   });
 }
 
+// The version that takes `const T &` where the other takes a T.
+std::optional<Side> side_with_reference(const Slot& slot) {
+  for (const Side side : kSides) {
+    const Type& type = slot.type[side];
+    if (type->is_reference && type->points_to_const && slot.type[other(side)]->kind != Kind::Pointer) return side;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
@@ -83,13 +93,15 @@ FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
 }
 
 FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
-  return value(type, {.what = what, .is_input = false});
+  const Place place{.what = what, .is_input = false};
+  return is_retyped(type) ? retyped({.type = type}, place) : value(type, place);
 }
 
 std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
   if (holds(type.before, Kind::Pointer) || holds(type.after, Kind::Pointer)) return std::nullopt;
   try {
-    return value(type, {.is_writable = true});
+    const Place place{.is_writable = true, .is_read_back = true};
+    return is_retyped(type) ? retyped({.type = type}, place) : value(type, place);
   } catch (const Blocked&) {
     return std::nullopt;
   }
@@ -142,6 +154,30 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   }
   if (!form.size.same()) refuse_change(type, place.what);
   return add(std::move(form));
+}
+
+FormId FormBuilder::retyped(const Slot& slot, const Place& place) {
+  const Both<Type>& type = slot.type;
+  const Language language = subjects_.after.units.front()->language;
+  if (slot.bit_width != 0 || !(place.is_input ? can_convert(type, language) : can_compare(type, language)))
+    refuse_change(type, place.what);
+  // What was cut short on its way in would differ afterwards, even if the function never touched it.
+  if (place.is_read_back && !is_lossless(slot)) refuse_change(type, place.what);
+  return add({.kind = Form::Kind::Retyped,
+              .name = type.after->name,
+              .size = sizes_of(type),
+              .types = for_both([&](Side side) { return value({type[side], type[side]}, place); }),
+              .is_restricted = place.is_input && is_restricted(slot)});
+}
+
+FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
+  Both<Type> element = slot.type;
+  element[lender] = element[lender].element();
+  return add({.kind = Form::Kind::Pointer,
+              .name = slot.type.after->name,
+              .size = sizes_of(slot.type),
+              .element = value(element, {.what = place.what, .is_read_back = true}),
+              .is_by_value = for_both([&](Side side) { return side != lender; })});
 }
 
 FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
@@ -197,10 +233,17 @@ Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bo
     if (are_fields && place.is_input && has_followed_pointer && meaning.role == Role::Free && measures_memory(slot)) {
       refuse_object(place.what, "its field " + slot.name + " has to agree with a buffer");
     }
-    if (slot.type.before->kind != slot.type.after->kind) refuse_change(slot.type, inner.what);
 
     FormId member = 0;
-    if (meaning.role == Role::End) {
+    if (is_retyped(slot.type)) {
+      // Fields pair by name, and one that has kept neither its name nor its type is another field.
+      if (are_fields && slot.name != slot.old_name) refuse_change(slot.type, inner.what);
+      member = retyped(slot, inner);
+    } else if (const auto lender = side_with_reference(slot); lender && !are_fields) {
+      member = lent(slot, *lender, inner);
+    } else if (slot.type.before->kind != slot.type.after->kind) {
+      refuse_change(slot.type, inner.what);
+    } else if (meaning.role == Role::End) {
       member = add({.kind = Form::Kind::Pointer, .size = sizes_of(slot.type), .extent = Extent::Handle});
     } else if (slot.is_pointer() && place.is_input) {
       member = input_pointer(slot, meaning, inner, are_fields);
@@ -217,7 +260,9 @@ Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bo
 
 FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) {
   const Both<Type> element = elements_of(slot.type);
-  const Kind kind = element.after->kind;
+  // Of two names for bytes, void says less about how many there are.
+  const bool is_bytes = point_to_bytes(slot.type);
+  const Kind kind = is_bytes && element.before->kind == Kind::Void ? Kind::Void : element.after->kind;
   const bool is_used = slot.is_read() || slot.either(Use::NullTested) || slot.type.after->is_reference;
   if (is_field && !slot.is_read() && !(element.after->is_character && is_used)) {
     return place.is_writable || is_used ? output_pointer(slot.type, place, /*is_output_only=*/true)
@@ -241,12 +286,13 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
   }
   if (is_field && meaning.extent == Extent::Guessed && !element.after->is_character)
     refuse_object(place.what, "it is a buffer of no stated size");
-  if (element.before->kind != kind) refuse_change(slot.type, place.what);
+  if (element.before->kind != kind && !is_bytes) refuse_change(slot.type, place.what);
 
   const bool is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const;
-  const FormId element_form = kind == Kind::Void
+  const FormId element_form = element.before->kind == Kind::Void
                                   ? add({.kind = Form::Kind::Integer, .name = "unsigned char", .size = {1, 1}})
-                                  : value(element, {.what = place.what, .is_writable = is_writable});
+                                  : value({element.before, is_bytes ? element.before : element.after},
+                                          {.what = place.what, .is_writable = is_writable, .is_read_back = true});
   return add({.kind = Form::Kind::Pointer,
               .name = slot.type.after->name,
               .size = sizes_of(slot.type),
@@ -274,7 +320,7 @@ FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, b
   if (is_text || is_single) {
     form.extent = is_single ? Extent::One : Extent::String;
     form.is_terminated = !is_single;
-    form.element = output(element, place.what);
+    form.element = value(element, {.what = place.what, .is_input = false});
   } else {
     form.element = hidden();
   }

@@ -29,11 +29,14 @@ class FormBuilder {
   struct Place {
     std::string what;
     bool is_input = true;
-    bool is_writable = false;  // the caller sees what the function stores there
+    bool is_writable = false;   // the caller sees what the function stores there
+    bool is_read_back = false;  // an input that is compared again after the call
   };
 
   FormId add(Form form);
   FormId value(const Both<Type>& type, const Place& place);
+  FormId retyped(const Slot& slot, const Place& place);
+  FormId lent(const Slot& slot, Side lender, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);
   std::vector<Slot> field_slots(const Both<Type>& type, const Place& place) const;
   Form members(const std::vector<Slot>& slots, const Place& place, bool are_fields);

@@ -25,13 +25,7 @@ bool is_named(const Slot& slot, std::string_view vocabulary) {
 }
 
 bool is_integer(const Slot& slot) {
-  return slot.type.after->kind == Shape::Kind::Integer && !slot.type.after->is_character;
-}
-
-bool is_length(const Slot& slot) {
-  const auto has_suffix = [&](std::string_view suffix) { return slot.name.ends_with(suffix); };
-  return is_integer(slot) &&
-         (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
+  return slot.is(Shape::Kind::Integer) && !slot.type.before->is_character && !slot.type.after->is_character;
 }
 
 // As len, buflen and buf_size do for buf, and table_size does not.
@@ -39,7 +33,9 @@ bool is_named_only_for(const Slot& length, const Slot& buffer) {
   return words_of(length.name).size() == 1 || length.name.starts_with(buffer.name);
 }
 
-bool is_text(const Slot& slot) { return slot.type.after.element()->is_character; }
+bool is_text(const Slot& slot) {
+  return slot.type.before.element()->is_character || slot.type.after.element()->is_character;
+}
 
 bool is_buffer(const Slot& slot) {
   if (!slot.is_pointer() || slot.type.after->is_reference) return false;
@@ -140,8 +136,8 @@ class Reader {
     const Slot& measure = slots_[length];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
     if (slot.declared_count > 0 || slot.type.after->is_reference || has_second_dimension(buffer, length)) return;
-    const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.after->size * 8;
-    pair(buffer, length, Role::Length, low_mask(measure.type.after->is_signed ? bits - 1 : bits));
+    const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
+    pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
   }
 
   // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.
@@ -153,8 +149,9 @@ class Reader {
 
   static void read_alone(const Slot& slot, Meaning& meaning) {
     const bool is_byte =
-        slot.type.after.element()->kind == Shape::Kind::Integer && slot.type.after.element()->size == 1;
-    const bool may_grow = !slot.type.after->points_to_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
+        slot.type.before.element()->kind == Shape::Kind::Integer && slot.type.before.element()->size == 1;
+    const bool is_const = slot.type.before->points_to_const && slot.type.after->points_to_const;
+    const bool may_grow = !is_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
     if (slot.type.after->is_reference) return;
     if (slot.declared_count > 0 && !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
       meaning = {.extent = Extent::Counted, .count = slot.declared_count};
@@ -189,6 +186,12 @@ class Reader {
 
 std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields) {
   return Reader(slots, are_fields).read();
+}
+
+bool is_length(const Slot& slot) {
+  const auto has_suffix = [&](std::string_view suffix) { return slot.name.ends_with(suffix); };
+  return is_integer(slot) &&
+         (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
 }
 
 bool measures_memory(const Slot& slot) { return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords)); }

@@ -21,7 +21,8 @@ struct Slot {
   std::uint32_t bit_width = 0;
   std::uint64_t declared_count = 0;
 
-  bool is_pointer() const { return type.after->kind == Shape::Kind::Pointer; }
+  bool is(Shape::Kind kind) const { return type.before->kind == kind && type.after->kind == kind; }
+  bool is_pointer() const { return is(Shape::Kind::Pointer); }
   bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
   // Whether anything looks behind the pointer, or might.
   bool is_read() const {
@@ -39,6 +40,9 @@ struct Meaning {
 
 // One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
 std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields);
+
+// Whether it is an integer whose name speaks of a size.
+bool is_length(const Slot& slot);
 
 // Whether it is an integer whose name speaks of a size or a place in a buffer.
 bool measures_memory(const Slot& slot);

@@ -22,7 +22,9 @@ using FormId = std::uint32_t;
 
 struct Form {
   // Hidden is neither filled (it is all zero bits) nor compared: void, or a pointer that the function never follows.
-  enum class Kind { Hidden, Bool, Integer, Float, Enum, Record, Array, Pointer };
+  // Retyped is a number whose type has changed. As an input it is a value of the old type, converted for the new
+  // version as C would convert it; in an outcome the two are compared as numbers.
+  enum class Kind { Hidden, Bool, Integer, Float, Enum, Record, Array, Pointer, Retyped };
 
   // How much lies behind a pointer.
   enum class Extent {
@@ -45,6 +47,7 @@ struct Form {
       Length,    // the number of elements of its partner
       End,       // the pointer just past its partner's elements
       MayAlias,  // free, or else equal to its partner, which comes before it
+      Added,     // a parameter that only the new version has, and that takes its default
     };
 
     std::string name;
@@ -53,6 +56,7 @@ struct Form {
     std::uint32_t bit_width = 0;  // 0 unless it is a bit-field
     Role role = Role::Free;
     std::uint32_t partner = 0;
+    Both<std::uint64_t> default_bits;  // of a parameter that a call leaves out
   };
 
   Kind kind = Kind::Hidden;
@@ -65,12 +69,18 @@ struct Form {
   std::vector<Member> members;
 
   FormId element = 0;
-  std::uint64_t count = 0;  // of an Array or a Counted pointer; the most that a Sized one's Length can say
+  // Of an Array or a Counted pointer; the most that a Sized one's Length can say; the most arguments that a call is
+  // tried without, which is none unless a default has changed.
+  std::uint64_t count = 0;
   Extent extent = Extent::One;
   bool is_nullable = false;
   bool is_writable = false;
   bool is_output_only = false;  // a field that the function may set but never reads, so it starts null
   bool is_terminated = false;   // a zero follows the elements, which hold none themselves
+  Both<bool> is_by_value;       // this version takes the One element itself, and the other a const reference to it
+
+  Both<FormId> types;          // of a Retyped number: each version's own type, paired with itself
+  bool is_restricted = false;  // only the values that both of those can hold are inputs
 };
 
 // An input is a Value of two items: the arguments, then the globals.

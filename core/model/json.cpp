@@ -20,7 +20,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
                                           {Form::Kind::Enum, "enum"},
                                           {Form::Kind::Record, "record"},
                                           {Form::Kind::Array, "array"},
-                                          {Form::Kind::Pointer, "pointer"}})
+                                          {Form::Kind::Pointer, "pointer"},
+                                          {Form::Kind::Retyped, "retyped"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Extent, {{Form::Extent::One, "one"},
                                             {Form::Extent::Counted, "counted"},
                                             {Form::Extent::String, "string"},
@@ -30,13 +31,19 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Extent, {{Form::Extent::One, "one"},
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "free"},
                                                   {Form::Member::Role::Length, "length"},
                                                   {Form::Member::Role::End, "end"},
-                                                  {Form::Member::Role::MayAlias, "may-alias"}})
+                                                  {Form::Member::Role::MayAlias, "may-alias"},
+                                                  {Form::Member::Role::Added, "added"}})
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Member, name, form, bit_offset, bit_width, role, partner)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form, kind, name, size, is_signed, is_character, is_flag_set, enumerators, members,
-                                   element, count, extent, is_nullable, is_writable, is_output_only, is_terminated)
+// A stored contract lacks the keys that are younger than it is.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
+                                                default_bits)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
+                                                enumerators, members, element, count, extent, is_nullable, is_writable,
+                                                is_output_only, is_terminated, is_by_value, types, is_restricted)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 
 // Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.

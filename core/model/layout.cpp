@@ -51,13 +51,22 @@ bool layouts_agree(const Type& before, const Type& after) {
   return (before.table == after.table && before.id == after.id) || Comparison().agree(before, after);
 }
 
+bool is_byte_pointer(const Type& type) {
+  if (type->kind != Shape::Kind::Pointer || type->is_reference) return false;
+  const Type element = type.element();
+  return element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
+}
+
 bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes) {
-  const auto agree = [&](ShapeId a, ShapeId b) { return layouts_agree(Type{shapes.before, a}, Type{shapes.after, b}); };
+  const auto agree = [&](ShapeId a, ShapeId b) {
+    const Both<Type> type{{shapes.before, a}, {shapes.after, b}};
+    return (is_byte_pointer(type.before) && is_byte_pointer(type.after)) || layouts_agree(type.before, type.after);
+  };
   return agree(functions.before->result, functions.after->result) &&
-         std::ranges::equal(functions.before->parameters, functions.after->parameters,
-                            [&](const Parameter& a, const Parameter& b) {
-                              return a.default_value == b.default_value && agree(a.shape, b.shape);
-                            });
+         std::ranges::equal(
+             functions.before->parameters, functions.after->parameters, [&](const Parameter& a, const Parameter& b) {
+               return (a.default_value.empty() || a.default_value == b.default_value) && agree(a.shape, b.shape);
+             });
 }
 
 std::set<std::string> moved_members(const Both<std::vector<const Unit*>>& units) {

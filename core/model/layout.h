@@ -12,7 +12,10 @@ namespace equiv {
 // come, go or be renamed, so long as none that stays has moved.
 bool layouts_agree(const Type& before, const Type& after);
 
-// The same for the parameters and results of two functions, whose default arguments must also be equal.
+// Whether it points to char, to its signed or unsigned kin, or to void. The bytes are the same by any of these names.
+bool is_byte_pointer(const Type& type);
+
+// Whether the layouts agree for the parameters and results of two functions, and each default argument is kept.
 bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes);
 
 // The fields and enumerators that both versions have, but at different offsets or with different values.

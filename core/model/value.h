@@ -3,7 +3,10 @@
 //
 //   Bool, Integer, Float   bits, zero-extended
 //   Enum                   bits, in the old version's numbering
-//   Record                 items, one for each member; that of a Length or End member is ignored
+//   Retyped                in an input, bits as for the old type; in an outcome, the magnitude in bits and the sign in
+//                          bytes, or the bits of a double
+//   Record                 items, one for each member; that of a Length, End or Added member is ignored;
+//                          of the arguments, bits says how many of the last are left to their defaults
 //   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
 //                          a string's terminator is left out
 #pragma once

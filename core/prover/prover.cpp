@@ -25,10 +25,6 @@ void require_whole_story(const Both<Subject>& subjects) {
   // Private state is compared by its bytes.
   if (subjects.after.has_private_state && names_moved_member(subjects))
     give_up("the layout of data that it may keep has changed");
-  if (!std::ranges::equal(subjects.before.function.parameters, subjects.after.function.parameters, {},
-                          &Parameter::default_value, &Parameter::default_value)) {
-    give_up("its parameters or their defaults have changed");
-  }
 }
 
 Attempt climb(const Problem& problem) {

@@ -115,7 +115,7 @@ class Unrolling {
     raise(UnderFault, "under-fault", "both versions fault and then go on differently",
           (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
     raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
-    finishes_ = inputs_.is_meaningful() & inputs_.has_named_enums() & both_are_clean;
+    finishes_ = inputs_.is_meaningful() & inputs_.is_valid() & both_are_clean;
   }
 
   // Round by round, so that a hard question does not keep an easy one waiting.
@@ -173,15 +173,15 @@ class Unrolling {
       inquiry.try_guesses(deadline_);
       return inquiry;
     };
-    if (!objection.inquiry.model().satisfies(inputs_.has_named_enums())) {
-      ledger_.assume("each enum holds one of its enumerators or, if it is a set of flags, a union of them");
-      objection.inquiry = narrowed(inputs_.has_named_enums());
+    for (Restriction* broken = nullptr; (broken = inputs_.first_broken_by(objection.inquiry.model())) != nullptr;) {
+      broken->is_needed = true;
+      objection.inquiry = narrowed(broken->holds);
       if (!objection.is_upheld()) return;
     }
     deadline_ = deadline_.within(std::min(kTimeAfterASetback, deadline_.remaining() / 2));
     if (objection.kind == Objection::Kind::Doubt || objection.kind == Objection::Kind::State) return;
     if (!objection.inquiry.model().satisfies(globals_.is_initial())) {
-      Inquiry from_the_start = narrowed(inputs_.has_named_enums() & globals_.is_initial());
+      Inquiry from_the_start = narrowed(inputs_.is_valid() & globals_.is_initial());
       if (from_the_start.settle(deadline_) != Answer::Sat) {
         objection.complaint += ", given a private state that earlier calls may or may not bring about";
         return;
@@ -225,11 +225,22 @@ class Unrolling {
     reachability.try_guesses(deadline_);
     if (reachability.settle(deadline_) == Answer::Unsat) give_up("it faults on every input");
     ledger_.add_reachability(reachability.query());
+    state_restrictions();
     for (const std::string& assumption : inputs_.assumptions()) ledger_.assume(assumption);
     for (const std::string& name : globals_.private_names()) {
       ledger_.assume(fmt::format("{} holds the same value in both versions when the call begins", name));
     }
     return seal(std::move(ledger_));
+  }
+
+  void state_restrictions() {
+    std::vector<std::string_view> bounds;
+    for (const Restriction& restriction : inputs_.restrictions()) {
+      if (!restriction.is_needed) continue;
+      ledger_.assume(restriction.statement);
+      if (restriction.is_bound) bounds.push_back(restriction.statement);
+    }
+    if (!bounds.empty()) ledger_.bound_to(fmt::format("{}", fmt::join(bounds, " and ")));
   }
 
   const Problem& problem_;
@@ -261,6 +272,7 @@ Attempt prove_by_unrolling(const Problem& problem) {
   for (const Side side : kSides) {
     if (!llvm::isa<llvm::Function>(problem.programs[side].root)) give_up("it is a function in one version only");
   }
+  if ((*problem.contract)[problem.contract->arguments].count > 0) give_up("a default argument has changed");
   return Unrolling(problem).run();
 }
 

@@ -109,7 +109,7 @@ const Trap kTraps[] = {
      "needs-object"},
     {"function_defined_nowhere", c("int g(int);", "int f(int x) { return g(x); }", "int f(int x) { return g(x + 1); }"),
      "undefined-symbol"},
-    {"changed_signature", c("", "int f(int x) { return 0; }", "int f(long x) { return 1; }"), "signature-changed"},
+    {"changed_signature", c("", "int f(int x) { return 0; }", "int f(int *x) { return 1; }"), "signature-changed"},
 };
 
 INSTANTIATE_TEST_SUITE_P(Hunt, FalseAlarms, ::testing::ValuesIn(kTraps),

@@ -32,6 +32,7 @@ std::unique_ptr<Domain> Domains::make(FormId id) const {
     case Form::Kind::Integer: return integer_domain(form, form.size.after * 8);
     case Form::Kind::Float: return floating_domain(form);
     case Form::Kind::Enum: return enumeration_domain(form);
+    case Form::Kind::Retyped: return retyped_domain(form, *this);
     case Form::Kind::Record: return record_domain(form, *this);
     case Form::Kind::Array: return array_domain(form, *this);
     case Form::Kind::Pointer: return pointer_domain(id, *this);

@@ -56,6 +56,7 @@ class Domains {
 std::unique_ptr<Domain> integer_domain(const Form& form, unsigned width);
 std::unique_ptr<Domain> floating_domain(const Form& form);
 std::unique_ptr<Domain> enumeration_domain(const Form& form);
+std::unique_ptr<Domain> retyped_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> record_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains);

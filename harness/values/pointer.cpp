@@ -79,7 +79,8 @@ class PointerDomain final : public Domain {
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     std::byte* address = value.state == State::Present ? lay_out(value, memory) : nullptr;
-    std::memcpy(place, &address, sizeof address);
+    const void* passed = form_.is_by_value[memory.side] ? static_cast<const void*>(address) : &address;
+    std::memcpy(place, passed, form_.size[memory.side]);
   }
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
@@ -103,7 +104,8 @@ class PointerDomain final : public Domain {
 
   std::string print(const Value& value) const override {
     if (value.state != State::Present) return "NULL";
-    if (form_.extent == Extent::One) return '&' + domains_[form_.element].print(only_element(value));
+    if (form_.extent == Extent::One)
+      return (form_.is_by_value.same() ? "&" : "") + domains_[form_.element].print(only_element(value));
     if (form_.extent != Extent::Guessed) return elements_.print(value);
     if (form_.is_terminated) return elements_.print(value) + (form_.is_writable ? " (with room to spare)" : "");
     return elements_.print(value) +

@@ -21,6 +21,7 @@ bool are_interchangeable(const Form& a, const Form& b) {
 RecordDomain::RecordDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {
   for (const Form::Member& member : form.members) {
     const Form& type = domains.contract()[member.form];
+    if (member.role != Role::Added) ++paired_;
     const bool has_value = member.role == Role::Free || member.role == Role::MayAlias;
     if (has_value && type.kind != Form::Kind::Hidden && !type.is_output_only) free_.push_back(narrowed_.size());
     narrowed_.push_back(
@@ -39,7 +40,7 @@ Value RecordDomain::simplest() const {
 }
 
 bool RecordDomain::accepts(const Value& value) const {
-  return value.state == State::Present && value.items.size() == form_.members.size() &&
+  return value.state == State::Present && value.items.size() == form_.members.size() && value.bits <= form_.count &&
          std::ranges::all_of(free_, [&](std::size_t member) {
            const Value& item = value.items[member];
            if (item.state != State::Alias) return domain_of(member).accepts(item);
@@ -50,6 +51,7 @@ bool RecordDomain::accepts(const Value& value) const {
 
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
   if (free_.empty()) return;
+  if (form_.count > 0 && entropy.one_in(4)) value.bits = entropy.below(form_.count + 1);
   const std::size_t member = free_[entropy.below(free_.size())];
   const std::size_t sibling = free_[entropy.below(free_.size())];
   const Contract& contract = domains_.contract();
@@ -69,6 +71,8 @@ void RecordDomain::mutate(Value& value, Entropy& entropy) const {
 }
 
 void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
+  // Where it makes no difference, a call that states each argument says more.
+  try_instead<std::uint64_t>(value.bits, 0, still_shows);
   for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
 }
 
@@ -84,12 +88,17 @@ void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) c
   const std::string_view outer_name = memory.member_name;
   for (const std::size_t member : free_) {
     memory.member_name = form_.members[member].name;
-    if (value.items[member].state != State::Alias) store_member(member, value.items[member], place, memory);
+    if (value.items[member].state != State::Alias && !is_left_out(value, member))
+      store_member(member, value.items[member], place, memory);
   }
   memory.member_name = outer_name;
 
   for (std::size_t member = 0; member < form_.members.size(); ++member) {
     const auto [role, partner] = std::pair(form_.members[member].role, form_.members[member].partner);
+    if (is_left_out(value, member)) {
+      store_bits(form_.members[member].default_bits[memory.side], place_of(member),
+                 domains_.contract()[form_.members[member].form].size[memory.side]);
+    }
     if (role == Role::Length) store_member(member, {.bits = length_of(value, partner)}, place, memory);
     if (role == Role::End || (role == Role::MayAlias && value.items[member].state == State::Alias)) {
       const Form& element = domains_.contract()[domains_.contract()[form_.members[partner].form].element];
@@ -136,11 +145,13 @@ void RecordDomain::load_member(std::size_t member, const std::byte* place, Memor
 
 std::vector<std::string> RecordDomain::assignments(const Value& value) const {
   std::vector<std::string> parts;
-  for (std::size_t index = 0; index < form_.members.size(); ++index) {
+  for (std::size_t index = 0; index < paired_; ++index) {
     const Form::Member& member = form_.members[index];
     const std::string& partner = form_.members[member.partner].name;
     std::string text = "NULL";
-    if (member.role == Role::Length) {
+    if (is_left_out(value, index)) {
+      text = "its default";
+    } else if (member.role == Role::Length) {
       text = std::to_string(length_of(value, member.partner));
     } else if (member.role == Role::End) {
       text = fmt::format("{} + {}", partner, length_of(value, member.partner));

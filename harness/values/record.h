@@ -1,5 +1,5 @@
 // Structs, and the frame of a call's arguments. Only a record sees siblings, so it is here that a length is kept
-// equal to its buffer's, and that one pointer is made equal to another.
+// equal to its buffer's, that one pointer is made equal to another, and that the last arguments are left out.
 #pragma once
 
 #include <memory>
@@ -29,6 +29,7 @@ class RecordDomain final : public Domain {
 
  private:
   const Domain& domain_of(std::size_t member) const;
+  bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
   std::uint64_t length_of(const Value& value, std::size_t buffer) const;
   void store_member(std::size_t member, const Value& item, std::byte* place, Memory& memory) const;
   void load_member(std::size_t member, const std::byte* place, Memory& memory, Value& item) const;
@@ -37,6 +38,7 @@ class RecordDomain final : public Domain {
   const Domains& domains_;
   std::vector<std::unique_ptr<Domain>> narrowed_;  // for each member that is an integer bit-field
   std::vector<std::size_t> free_;                  // the members that have values of their own
+  std::size_t paired_ = 0;                         // how many members both versions have; Added ones follow
 };
 
 }  // namespace equiv::harness

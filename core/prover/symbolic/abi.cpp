@@ -100,7 +100,9 @@ BlockId call_with_frame(Machine& machine, llvm::Function& function, const Contra
     }
   }
   for (const Form::Member& parameter : contract[contract.arguments].members) {
-    const Form& form = contract[parameter.form];
+    if (parameter.role == Form::Member::Role::Added && side == Side::Old) continue;
+    const Form& declared = contract[parameter.form];
+    const Form& form = declared.is_by_value[side] ? contract[declared.element] : declared;
     arguments.add_parameter(form, parameter.bit_offset[side] / 8, form.size[side], data_size(contract, form, side));
   }
 

@@ -30,6 +30,10 @@ Term is_union_of_enumerators(const Form& form, Term bits) {
   return equal(covered, bits);
 }
 
+Term is_named(const Form& form, Term bits) {
+  return form.is_flag_set ? is_union_of_enumerators(form, bits) : is_enumerator(form, bits);
+}
+
 // The new version's number for what the old calls `bits`.
 Term renumber(const Form& form, Term bits) {
   Term renumbered = bits.like(0);
@@ -52,6 +56,12 @@ bool is_renumbered_plainly(const Form& form) {
     }
   }
   return true;
+}
+
+// A word at a time, which keeps a pointer in one piece.
+void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::uint64_t size) {
+  for_each_word(size,
+                [&](std::uint64_t offset, unsigned bytes) { to.write(start + offset, from.read(offset, bytes)); });
 }
 
 }  // namespace
@@ -78,7 +88,8 @@ Inputs::Inputs(const Contract& contract, Both<Machine>& machines)
       machines_(machines),
       pool_(machines.before.pool()),
       is_meaningful_(pool_.truth(true)),
-      has_named_enums_(pool_.truth(true)) {
+      restrictions_{
+          {pool_.truth(true), "each enum holds one of its enumerators or, if it is a set of flags, a union of them"}} {
   const Form& arguments = contract[contract.arguments];
   frame_ = add_block({.kind = Block::Kind::Constant, .name = "its arguments"}, arguments, 1);
   arguments_ = fill_record(arguments, start_of(frame_), "");
@@ -96,6 +107,18 @@ Value Inputs::value_in(const Model& model) const {
   Value globals;
   for (const Input& global : globals_) globals.items.push_back(global.value_in(model));
   return {.items = {arguments_.value_in(model), globals}};
+}
+
+Term Inputs::is_valid() const {
+  Term all = pool_.truth(true);
+  for (const Restriction& restriction : restrictions_) all &= restriction.holds;
+  return all;
+}
+
+Restriction* Inputs::first_broken_by(const Model& model) {
+  const auto broken = std::ranges::find_if(
+      restrictions_, [&](const Restriction& restriction) { return !model.satisfies(restriction.holds); });
+  return broken != restrictions_.end() ? &*broken : nullptr;
 }
 
 BlockId Inputs::add_block(Block block, const Form& element, std::uint64_t count) {
@@ -124,6 +147,7 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
   Input input{.form = &form};
   switch (form.kind) {
     case Kind::Enum: return fill_enum(form, places, name);
+    case Kind::Retyped: return fill_retyped(form, places, name);
     case Kind::Record: return fill_record(form, places, name + '.');
     case Kind::Pointer: return fill_pointer(form, places, name);
     case Kind::Array:
@@ -155,18 +179,37 @@ void Inputs::fill_hidden(const Form& form, const Places& places, const std::stri
 
 Input Inputs::fill_enum(const Form& form, const Places& places, const std::string& name) {
   const Term bits = pool_.variable(name, width_at(places, form));
-  const Term is_named = form.is_flag_set ? is_union_of_enumerators(form, bits) : is_enumerator(form, bits);
   Both<Scalar> values{Scalar::integer(bits), Scalar::integer(bits)};
   if (is_renumbered(form)) {
     if (places.before.bit_width != 0 || !is_renumbered_plainly(form)) {
       give_up(fmt::format("the old and new values of {} cannot be paired", form.name));
     }
     values.after = Scalar::integer(renumber(form, bits));
-    is_meaningful_ &= is_named;
+    is_meaningful_ &= is_named(form, bits);
     assumptions_.push_back(fmt::format("a value of {} is one that both versions name", form.name));
   }
-  if (!form.enumerators.empty()) has_named_enums_ &= is_named;
+  if (!form.enumerators.empty()) restrictions_.front().holds &= is_named(form, bits);
   write(places, values);
+  return {.form = &form, .bits = bits};
+}
+
+Input Inputs::fill_retyped(const Form& form, const Places& places, const std::string& name) {
+  const Form& was = contract_[form.types.before];
+  const Form& is = contract_[form.types.after];
+  const Term bits = pool_.variable(name, was.kind == Kind::Bool ? 1 : form.size.before * 8);
+  const Term number = as_number(was, bits);
+  const Term given = is.kind == Kind::Bool ? zero_extend(nonzero(number), 8) : extract(number, 0, form.size.after * 8);
+  write(places, {Scalar::integer(zero_extend(bits, form.size.before * 8)), Scalar::integer(given)});
+  assumptions_.push_back(fmt::format("{} is within the range of its old type, {}", name, was.name));
+  if (was.kind == Kind::Enum) restrictions_.front().holds &= is_named(was, bits);
+
+  const Term is_kept = equal(number, as_number(is, given));
+  if (form.is_restricted && is.kind == Kind::Enum) {
+    restrictions_.push_back(
+        {is_kept & is_named(is, given), fmt::format("{} is a value that {} names", name, is.name), true});
+  } else if (form.is_restricted) {
+    restrictions_.push_back({is_kept, name + (is.kind == Kind::Bool ? " is 0 or 1" : " is not negative"), true});
+  }
   return {.form = &form, .bits = bits};
 }
 
@@ -177,6 +220,13 @@ Input Inputs::fill_record(const Form& form, const Places& places, const std::str
     const std::string name = prefix + member.name;
     if (member.role == Role::Length || member.role == Role::End) {
       give_up(fmt::format("{} is a buffer with no fixed length", prefix + form.members.at(member.partner).name));
+    }
+    if (member.role == Role::Added) {
+      const Place place = places.after.member(member, Side::New);
+      const Term bits = pool_.constant(contract_[member.form].size.after * 8, member.default_bits.after);
+      write_bits(*machines_.after.block(place.block).initial, place.bit_offset, Scalar::integer(bits));
+      input.items.emplace_back();
+      continue;
     }
     input.items.push_back(fill(contract_[member.form], member_of(places, member), name));
     if (member.role != Role::MayAlias) continue;
@@ -216,7 +266,14 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   }
   pointers_being_filled_.pop_back();
   const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
-  write(places, {pointer, pointer});
+  for (const Side side : kSides) {
+    Contents& frame = *machines_[side].block(places[side].block).initial;
+    if (!form.is_by_value[side]) {
+      write_bits(frame, places[side].bit_offset, pointer);
+      continue;
+    }
+    copy_value(*machines_[side].block(id).initial, frame, places[side].bit_offset / 8, form.size[side]);
+  }
   return input;
 }
 

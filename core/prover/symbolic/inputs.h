@@ -29,6 +29,14 @@ struct SharedBlock {
   std::uint64_t count = 1;
 };
 
+// Something that holds of every valid input. A proof is worth more if it does not need it.
+struct Restriction {
+  Term holds;
+  std::string statement;
+  bool is_bound = false;  // the old version took other values too, so a proof that needs this has to say so first
+  bool is_needed = false;
+};
+
 class Inputs {
  public:
   // The machines must have had the same blocks added so far. Throws Blocked at a form that has no model.
@@ -43,8 +51,10 @@ class Inputs {
 
   // Without this the two versions' inputs do not correspond at all.
   Term is_meaningful() const { return is_meaningful_; }
-  // Every enum holds a value that its type names. A proof is worth more if it does not need this.
-  Term has_named_enums() const { return has_named_enums_; }
+  const std::vector<Restriction>& restrictions() const { return restrictions_; }
+  Term is_valid() const;
+  // Null if the model is a valid input.
+  Restriction* first_broken_by(const Model& model);
 
   Value value_in(const Model& model) const;
 
@@ -54,6 +64,7 @@ class Inputs {
   Input fill(const Form& form, const Places& places, const std::string& name);
   void fill_hidden(const Form& form, const Places& places, const std::string& name);
   Input fill_enum(const Form& form, const Places& places, const std::string& name);
+  Input fill_retyped(const Form& form, const Places& places, const std::string& name);
   Input fill_record(const Form& form, const Places& places, const std::string& prefix);
   Input fill_pointer(const Form& form, const Places& places, const std::string& name);
   void allow_alias(Input& pointer, const Places& places, const Places& partner, const std::string& name);
@@ -62,7 +73,7 @@ class Inputs {
   Both<Machine>& machines_;
   TermPool& pool_;
   Term is_meaningful_;
-  Term has_named_enums_;
+  std::vector<Restriction> restrictions_;  // the first is that each enum holds a value that its type names
   std::vector<SharedBlock> shared_;
   std::map<std::string, BlockId> public_globals_;
   std::vector<std::string> assumptions_;

@@ -46,6 +46,12 @@ unsigned width_at(const Places& places, const Form& form) {
   return places.before.bit_width != 0 ? places.before.bit_width : form.size.before * 8;
 }
 
+Term as_number(const Form& type, Term bits) {
+  constexpr unsigned kWidth = 65;
+  if (type.kind == Form::Kind::Float) give_up("it uses floating point");
+  return type.is_signed ? sign_extend(bits, kWidth) : zero_extend(bits, kWidth);
+}
+
 std::uint64_t data_size(const Contract& contract, const Form& form, Side side) {
   if (form.kind != Form::Kind::Record) return form.size[side];
   std::uint64_t end = 0;
@@ -68,7 +74,7 @@ bool is_laid_out_alike(const Contract& contract, FormId form) {
     pending.pop_back();
     if (!seen.insert(id).second) continue;
     const Form& next = contract[id];
-    if (!next.size.same() || is_renumbered(next)) return false;
+    if (!next.size.same() || next.kind == Form::Kind::Retyped || is_renumbered(next)) return false;
     if (next.kind == Form::Kind::Array || next.kind == Form::Kind::Pointer) pending.push_back(next.element);
     for (const Form::Member& member : next.members) {
       if (!member.bit_offset.same()) return false;

@@ -28,6 +28,9 @@ void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& valu
 // The number of bits that a Bool, Integer, Float, Enum or Pointer takes there. Throws Blocked if the versions differ.
 unsigned width_at(const Places& places, const Form& form);
 
+// A value of the type as a signed number that is wide enough for those of any other. Throws Blocked at a float.
+Term as_number(const Form& type, Term bits);
+
 // The offset just past the last byte that is not padding.
 std::uint64_t data_size(const Contract& contract, const Form& form, Side side);
 

@@ -57,9 +57,9 @@ OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inp
   }
 }
 
-Both<Scalar> OutcomeComparison::read(const Places& places, unsigned width) const {
+Both<Scalar> OutcomeComparison::read(const Places& places, Both<unsigned> width) const {
   return for_both([&](Side side) {
-    return read_bits(machines_[side].contents(places[side].block), places[side].bit_offset, width);
+    return read_bits(machines_[side].contents(places[side].block), places[side].bit_offset, width[side]);
   });
 }
 
@@ -77,12 +77,16 @@ void OutcomeComparison::compare(const Form& form, const Places& places) {
 }
 
 void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
-  const Both<Scalar> values = read(places, width_at(places, form));
+  const bool is_retyped = form.kind == Kind::Retyped;
+  const Both<Scalar> values =
+      read(places,
+           for_both([&](Side side) -> unsigned { return is_retyped ? form.size[side] * 8 : width_at(places, form); }));
   Both<Term> meanings;
   for (const Side side : kSides) {
     const Scalar& value = values[side];
     leaks_[side] |= nonzero(value.unset);
     meanings[side] = form.kind == Kind::Pointer ? identity(form, value, side) : value.bits;
+    if (is_retyped) meanings[side] = as_number(contract_[form.types[side]], value.bits);
     if (form.kind != Kind::Pointer) machines_[side].doubt_if(nonzero(value.block), "it hands back an address");
   }
   const Term same = is_renumbered(form) ? have_the_same_names(form, meanings.before, meanings.after)
@@ -94,7 +98,7 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
 void OutcomeComparison::compare_hidden(const Form& form, const Places& places) {
   if (!form.size.same()) machines_.before.doubt_if(pool_.truth(true), kIncomparable);
   for_each_word(form.size.before, [&](std::uint64_t offset, unsigned bytes) {
-    const auto [a, b] = read({places.before.byte(offset), places.after.byte(offset)}, bytes * 8);
+    const auto [a, b] = read({places.before.byte(offset), places.after.byte(offset)}, {bytes * 8, bytes * 8});
     const Term is_plain = equal(a.block, kNoBlock) | equal(a.block, kHiddenBlock);
     const Term same = is_plain & equal(a.block, b.block) & equal(a.bits, b.bits) & equal(a.unset, b.unset);
     machines_.before.doubt_if(machines_.after.here(~same), kIncomparable);

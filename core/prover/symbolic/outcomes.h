@@ -20,7 +20,7 @@ class OutcomeComparison {
   Term leaks(Side side) const { return leaks_[side]; }
 
  private:
-  Both<Scalar> read(const Places& places, unsigned width) const;
+  Both<Scalar> read(const Places& places, Both<unsigned> width) const;
   void compare(const Form& form, const Places& places);
   void compare_scalar(const Form& form, const Places& places);
   void compare_hidden(const Form& form, const Places& places);
