@@ -20,13 +20,14 @@ std::string call_of(const Subject& subject) {
   return fmt::format("({})({})", function.callee, fmt::join(arguments, ", "));
 }
 
-std::string body_of(const Subject& subject, bool is_c) {
+std::string body_of(const Subject& subject) {
   if (subject.function.kind == Function::Kind::Variable) return "";
   const Type result = subject.type(subject.function.result);
   if (result->kind == Shape::Kind::Void) return fmt::format("  {};\n", call_of(subject));
   return fmt::format(
-      "  {} equiv_value = {}({});\n  __builtin_memcpy(equiv_result, (const void *)&equiv_value, sizeof equiv_value);\n",
-      is_c ? "__auto_type" : "auto", result->is_reference ? "__builtin_addressof" : "", call_of(subject));
+      "  __auto_type equiv_value = {}({});\n  __builtin_memcpy(equiv_result, (const void *)&equiv_value, sizeof "
+      "equiv_value);\n",
+      result->is_reference ? "__builtin_addressof" : "", call_of(subject));
 }
 
 }  // namespace
@@ -36,10 +37,11 @@ std::string thunk_symbol(const Function& function) { return "equiv_call_" + dige
 std::string thunk_source(const Subject& subject) {
   const bool is_c = subject.units.front()->language == Language::C;
   // The thunk's own accesses are sound, and checking them would only cost time. MemorySanitizer must see its copies.
+  // It keeps its coverage counter: the optimiser may fold the call away, and libFuzzer crashes on a module with none.
   return fmt::format(
-      "{} __attribute__((visibility(\"default\"), no_sanitize(\"address\", \"undefined\", \"coverage\")))\n"
+      "{} __attribute__((visibility(\"default\"), no_sanitize(\"address\", \"undefined\")))\n"
       "void {}(char *equiv_frame, char *equiv_result) {{\n{}}}\n",
-      is_c ? "" : "extern \"C\"", thunk_symbol(subject.function), body_of(subject, is_c));
+      is_c ? "" : "extern \"C\"", thunk_symbol(subject.function), body_of(subject));
 }
 
 std::string unit_epilogue(const Unit& unit) {
