@@ -9,6 +9,7 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "gate/json.h"
+#include "harness/libraries.h"
 
 namespace equiv::gate {
 namespace {
@@ -28,7 +29,8 @@ std::string folder_name(const Both<Subject>& subjects) {
 Json version_of(const Subject& subject, const std::string& version) {
   Json units = Json::array();
   for (const auto& unit : subject.units)
-    units.push_back({{"path", unit->path}, {"flags", unit->flags}, {"sources", unit->sources}});
+    units.push_back(
+        {{"path", unit->path}, {"flags", unit->flags}, {"link_flags", unit->link_flags}, {"sources", unit->sources}});
   const Function& function = subject.function;
   return {{"version", version},
           {"function", function.name},
@@ -49,6 +51,13 @@ Json heading(std::string_view format, int number, const Case& judged, const Both
           {"new", version_of(judged.subjects.after, versions.after)},
           {"link_flags", settings.link_flags},
           {"contract", judged.contract ? Json(nlohmann::json(*judged.contract)) : Json()}};
+}
+
+Json libraries_of(const Subject& subject, const Settings& settings) {
+  Json files = Json::array();
+  for (const harness::Library& library : harness::libraries_for(subject, settings.link_flags))
+    files.push_back(library.file.string());
+  return files;
 }
 
 void write_witness(const Witness& witness, Json json, const fs::path& file) {
@@ -138,8 +147,9 @@ fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<s
   if (verdict.obstacle() != nullptr) return {};
   fs::path path = settings.out / folder_name(judged.subjects);
   if (const Witness* witness = verdict.witness()) {
-    write_witness(*witness, heading("equiv witness", kWitnessFormat, judged, versions, settings),
-                  path /= "witness.json");
+    Json json = heading("equiv witness", kWitnessFormat, judged, versions, settings);
+    for (const Side side : kSides) json[name_of(side)]["libraries"] = libraries_of(judged.subjects[side], settings);
+    write_witness(*witness, std::move(json), path /= "witness.json");
   } else {
     write_certificate(*verdict.certificate(), judged,
                       heading("equiv certificate", kCertificateFormat, judged, versions, settings),

@@ -4,8 +4,6 @@
 #include <cstring>
 #include <ranges>
 
-#include "core/system/parallel.h"
-
 namespace equiv::harness {
 namespace {
 
@@ -48,8 +46,7 @@ std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
 HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline) const {
   HuntResult result;
   try {
-    parallel_for(kSides.size(), kSides.size(),
-                 [&](std::size_t i) { rig_.prepare(kSides[i], Build::Hunting, deadline); });
+    on_both_sides([&](Side side) { rig_.prepare(side, Build::Hunting, deadline); });
     search(std::move(plan), deadline, result);
   } catch (const Blocked& blocked) {
     result.obstacle = blocked.obstacle();

@@ -1,11 +1,8 @@
 #include "harness/replayer.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "core/model/libc.h"
-#include "core/system/parallel.h"
 #include "harness/account.h"
 
 namespace equiv::harness {
@@ -16,7 +13,7 @@ constexpr std::uint8_t kOtherFill = 0x55;
 constexpr int kRepeats = 3;
 
 bool can_instrument_all(const Subject& subject) {
-  return !subject.has_assembly && std::ranges::all_of(subject.system_symbols, libc::is_ordinary);
+  return !subject.has_assembly && libc::are_ordinary(subject.system_symbols);
 }
 
 bool agree(const Outcome& a, const Outcome& b) { return a.is_clean() && b.is_clean() && !differ(a, b); }
@@ -40,8 +37,7 @@ std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, con
     return Obstacle{Reason::ReplayDisagrees, "a suspected input is not one that a caller could give"};
   Both<Outcome> outcomes;
   try {
-    parallel_for(kSides.size(), kSides.size(),
-                 [&](std::size_t i) { outcomes[kSides[i]] = settled_outcome(kSides[i], candidate.input, deadline); });
+    on_both_sides([&](Side side) { outcomes[side] = settled_outcome(side, candidate.input, deadline); });
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }

@@ -6,6 +6,7 @@
 
 #include "core/model/libc.h"
 #include "core/model/text.h"
+#include "core/system/parallel.h"
 #include "core/system/toolchain.h"
 
 namespace equiv::harness {
@@ -17,6 +18,19 @@ constexpr std::uint64_t kMostMemory = 1536ULL << 20;
 std::string_view runner_for(Build build) {
   if (build == Build::Plain) return "runner-plain";
   return build == Build::Memory ? "runner-memory" : "runner-address";
+}
+
+// From the loader's words.
+std::string why_not_loaded(std::string_view cause) {
+  constexpr std::string_view kUndefined = "undefined symbol: ";
+  if (const auto start = cause.find(kUndefined); start != std::string_view::npos) {
+    return fmt::format("it needs {}, which no installed library defines: pass its -l and -L after --",
+                       readable_name(std::string(cause.substr(start + kUndefined.size()))));
+  }
+  // A module's own path is of no use to anyone.
+  if (const auto end = cause.find(".so: "); cause.starts_with('/') && end != std::string_view::npos)
+    cause.remove_prefix(end + 5);
+  return fmt::format("its code does not load: {}", cause);
 }
 
 }  // namespace
@@ -40,6 +54,10 @@ std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, Isola
   return std::nullopt;
 }
 
+void on_both_sides(const std::function<void(Side)>& work) {
+  parallel_for(kSides.size(), kSides.size(), [&](std::size_t i) { work(kSides[i]); });
+}
+
 Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const Contract& contract, Isolation isolation)
     : workshop_(workshop), subjects_(subjects), contract_(contract), inputs_(contract), isolation_(isolation) {
   for (const Side side : kSides) {
@@ -53,17 +71,14 @@ fs::path Rig::module_path(Side side, Build build) const {
 
 void Rig::prepare(Side side, Build build, const Deadline& deadline) {
   const std::scoped_lock lock(building_[side].at(build));
-  // The linker renames its output into place, so a module that is there is whole.
+  // The workshop renames its output into place, so a module that is there is whole.
   if (!fs::exists(module_path(side, build)))
     workshop_.build(subjects_[side], contract_, build, module_path(side, build), deadline);
 }
 
-Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) {
+Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const {
   Job job{.hunt = std::move(plan)};
-  for (const Side side : kSides) {
-    prepare(side, Build::Hunting, deadline);
-    job.modules[side] = module_path(side, Build::Hunting);
-  }
+  for (const Side side : kSides) job.modules[side] = module_path(side, Build::Hunting);
   return launch(std::move(job), Build::Hunting, folder, deadline);
 }
 
@@ -85,26 +100,32 @@ Outcome Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   return std::move(*outcome);
 }
 
+Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
+  Confinement confinement{.writable = folder, .readable = {modules_.path()}};
+  for (const Side side : kSides) {
+    if (job.modules[side].empty()) continue;
+    for (const Library& library : workshop_.libraries_of(subjects_[side])) confinement.readable.push_back(library.file);
+  }
+  return confinement;
+}
+
 Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
   job.has_mutable_globals = subjects_.before.has_mutable_globals || subjects_.after.has_mutable_globals;
   job.may_print = std::ranges::any_of(kSides, [&](Side side) {
     return subjects_[side].has_assembly || std::ranges::any_of(subjects_[side].system_symbols, libc::may_print);
   });
-  job.may_open_files = !std::ranges::all_of(
-      kSides, [&](Side side) { return std::ranges::all_of(subjects_[side].system_symbols, libc::is_ordinary); });
+  job.may_open_files =
+      !libc::are_ordinary(subjects_.before.system_symbols) || !libc::are_ordinary(subjects_.after.system_symbols);
   Command command{.arguments = {toolchain::helper(runner_for(build))},
                   .directory = folder,
                   .input = serialise(job),
                   .deadline = deadline,
                   .memory_limit = kMostMemory};
-  if (isolation_ == Isolation::Sandbox) command.confinement = {.writable = folder, .readable = {modules_.path()}};
+  if (isolation_ == Isolation::Sandbox) command.confinement = confinement_of(job, folder);
   Completion completion = run(command);
-  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad) {
-    std::string_view cause = trimmed(completion.errors);
-    if (const auto end = cause.find(".so: "); end != std::string_view::npos) cause.remove_prefix(end + 5);
-    throw Blocked(Reason::BuildFailed, fmt::format("its code does not load: {}", cause));
-  }
+  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad)
+    throw Blocked(Reason::BuildFailed, why_not_loaded(trimmed(completion.errors)));
   return completion;
 }
 

@@ -1,6 +1,7 @@
 // All that it takes to run one pair of functions: their modules, built when first needed, and a runner in a sandbox.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -18,6 +19,9 @@ enum class Isolation { Sandbox, None };
 // What keeps a pair from being run although its inputs can be described.
 std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, Isolation isolation);
 
+// Does the work for the two versions at once, and throws what either throws.
+void on_both_sides(const std::function<void(Side)>& work);
+
 class Rig {
  public:
   // Both subjects must have been announced to the workshop. All that is passed must outlive the rig.
@@ -28,12 +32,14 @@ class Rig {
 
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
-  Completion hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline);
+  // Both hunting modules must have been prepared.
+  Completion hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const;
   // One call, in a fresh process and a fresh folder.
   Outcome call(Build build, ReplayPlan plan, const Deadline& deadline);
 
  private:
   fs::path module_path(Side side, Build build) const;
+  Confinement confinement_of(const Job& job, const fs::path& folder) const;
   Completion launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
 
   Workshop& workshop_;

@@ -1,6 +1,7 @@
 #include "harness/workshop.h"
 
 #include <algorithm>
+#include <functional>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "core/system/process.h"
 #include "core/system/toolchain.h"
 #include "harness/driver.h"
+#include "harness/elf.h"
 #include "harness/job.h"
 #include "harness/runner/hooks.h"
 
@@ -57,6 +59,44 @@ Flags hook_flags(const Subject& subject) {
   return flags;
 }
 
+Flags library_flags(const std::vector<Library>& libraries) {
+  Flags flags;
+  for (const Library& library : libraries) {
+    flags.push_back(library.file);
+    if (library.is_shared) append(flags, {"-Xlinker", "-rpath=" + library.folder.string()});
+  }
+  return flags;
+}
+
+// Whether the module wants a symbol that nothing the function reaches has named. Reserved names are the compiler's.
+bool has_stray_import(const fs::path& module, const Subject& subject) {
+  return std::ranges::any_of(elf::unversioned_imports_of(module), [&](const std::string& symbol) {
+    return !symbol.starts_with("__") && !subject.system_symbols.contains(symbol);
+  });
+}
+
+// The linker keeps each static initialiser, even one that has nothing to do with the function and needs code that is
+// not there. An initialiser that touches the function's globals is part of the subject, and so has no stray import.
+void link_without_strays(const Subject& subject, const Flags& objects, const fs::path& module,
+                         const std::function<void(const Flags&)>& link) {
+  link(objects);
+  if (!has_stray_import(module, subject)) return;
+  const ScratchFolder scratch;
+  Flags chosen = objects;
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (const auto silent = elf::without_initialisers(read_file(objects[i]).value()))
+      write_file(chosen[i] = scratch.path() / fmt::format("{}.o", i), *silent);
+  }
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    if (chosen[i] == objects[i]) continue;
+    Flags trial = chosen;
+    trial[i] = objects[i];
+    link(trial);
+    if (!has_stray_import(module, subject)) chosen = std::move(trial);
+  }
+  link(chosen);
+}
+
 void run_clang(const Flags& arguments, const fs::path& directory, std::string input, const Deadline& deadline,
                const std::string& task) {
   Command command{
@@ -81,11 +121,12 @@ void Workshop::build(const Subject& subject, const Contract& contract, Build bui
                      const Deadline& deadline) {
   const fs::path script = fs::path(file).replace_extension("exports");
   write_file(script, fmt::format("{{ global: {}; equiv_global_*; local: *; }};\n", kEntrySymbol));
+  const fs::path draft = fs::path(file).replace_extension("draft");
   // Bound to itself and exporting nothing else, it cannot share an inline function or a static with the other version.
   Flags flags{"-shared",
               "-fuse-ld=lld",
               "-o",
-              file,
+              draft,
               "-Xlinker",
               "--version-script=" + script.string(),
               "-Wl,-Bsymbolic,--gc-sections,--allow-multiple-definition,--as-needed,--threads=1,-z,now",
@@ -94,10 +135,18 @@ void Workshop::build(const Subject& subject, const Contract& contract, Build bui
     flags.push_back(fmt::format("-Wl,--defsym={}=\"{}\"", global_symbol(i), contract.globals[i].symbol));
   }
   append(flags, hook_flags(subject));
-  for (const auto& unit : subject.units) flags.push_back(object_of(*unit, build, deadline));
-  append(flags, link_flags_);
-  append(flags, {"-lstdc++", "-lm"});
-  run_clang(flags, subject.units.front()->root, "", deadline, "linking");
+  Flags libraries = link_flags_;
+  append(libraries, library_flags(libraries_of(subject)));
+  append(libraries, {"-lstdc++", "-lm"});
+  Flags objects;
+  for (const auto& unit : subject.units) objects.push_back(object_of(*unit, build, deadline));
+  link_without_strays(subject, objects, draft, [&](const Flags& chosen) {
+    Flags arguments = flags;
+    append(arguments, chosen);
+    append(arguments, libraries);
+    run_clang(arguments, subject.units.front()->root, "", deadline, "linking");
+  });
+  fs::rename(draft, file);
 }
 
 fs::path Workshop::object_of(const Unit& unit, Build build, const Deadline& deadline) {

@@ -13,6 +13,7 @@
 #include "core/model/subject.h"
 #include "core/system/cache.h"
 #include "core/system/deadline.h"
+#include "harness/libraries.h"
 
 namespace equiv::harness {
 
@@ -33,6 +34,9 @@ class Workshop {
   // Writes the module to `file`. Throws Blocked if it cannot be built.
   void build(const Subject& subject, const Contract& contract, Build build, const fs::path& file,
              const Deadline& deadline);
+
+  // Those that its modules are linked with. Throws Blocked if it is not clear which they are.
+  std::vector<Library> libraries_of(const Subject& subject) const { return libraries_for(subject, link_flags_); }
 
  private:
   fs::path object_of(const Unit& unit, Build build, const Deadline& deadline);

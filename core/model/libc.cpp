@@ -1,7 +1,7 @@
 #include "core/model/libc.h"
 
+#include <algorithm>
 #include <map>
-#include <set>
 
 namespace equiv::libc {
 namespace {
@@ -99,6 +99,8 @@ bool is_ordinary(std::string_view symbol) {
   return kArguments.contains(symbol) || kPlain.contains(symbol) || kMaths.contains(symbol) ||
          (symbol.ends_with('f') && kMaths.contains(symbol.substr(0, symbol.size() - 1)));
 }
+
+bool are_ordinary(const std::set<std::string>& symbols) { return std::ranges::all_of(symbols, is_ordinary); }
 
 bool may_print(std::string_view symbol) {
   static const std::set<std::string_view> kPrinters{"perror", "printf", "putchar", "puts",

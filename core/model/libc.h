@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 
 #include "core/model/function.h"
@@ -15,6 +17,7 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
 // Whether it touches nothing but its arguments, the heap, errno and the standard streams. MemorySanitizer follows
 // each of these; it would take what any other function writes for uninitialised.
 bool is_ordinary(std::string_view symbol);
+bool are_ordinary(const std::set<std::string>& symbols);
 
 // Whether using it can put bytes on stdout or stderr.
 bool may_print(std::string_view symbol);
