@@ -51,6 +51,56 @@ TEST(Process, LeavesNoChildBehind) {
   EXPECT_TRUE(is_gone());
 }
 
+Command build_tool(const ScratchFolder& folder, const std::string& script) {
+  Command command = shell(script);
+  command.directory = folder.path();
+  command.confinement = {.writable = folder.path(), .profile = Confinement::Profile::BuildTool};
+  command.forks = true;
+  command.deadline = Deadline().within(Seconds(60));
+  return command;
+}
+
+TEST(BuildTool, MayMakeAndRunProgramsInItsFolder) {
+  const ScratchFolder folder;
+  const Completion completion =
+      run(build_tool(folder, "mkdir a b; echo 'echo ran' > a/x; chmod +x a/x; mv a/x b; b/x"));
+  EXPECT_EQ(completion.output + completion.errors, "ran\n");
+}
+
+TEST(BuildTool, CannotChangeTheModeOrAgeOfAFileOutside) {
+  const ScratchFolder folder;
+  const ScratchFolder outside;
+  const fs::path file = outside.path() / "file";
+  write_file(file, "");
+  const auto state = [&] { return std::pair(fs::status(file).permissions(), fs::last_write_time(file)); };
+  const auto before = state();
+  const Completion completion =
+      run(build_tool(folder, "f=" + file.string() + "; ln -s $f link; chmod 777 $f link; touch -c -d @0 $f"));
+  EXPECT_THAT(completion.errors, testing::HasSubstr("Operation not permitted"));
+  EXPECT_TRUE(state() == before);
+}
+
+TEST(BuildTool, CannotSignalOutsidersOrLeaveItsGroup) {
+  const ScratchFolder folder;
+  EXPECT_THAT(run(build_tool(folder, "kill -0 $PPID")).errors, testing::HasSubstr("Operation not permitted"));
+  EXPECT_TRUE(run(build_tool(folder, "test $(setsid cut -d' ' -f5 /proc/self/stat) = $$")).succeeded());
+}
+
+TEST(BuildTool, CannotReadAHiddenPartOfTheSystem) {
+  const ScratchFolder folder;
+  Command command = build_tool(folder, "ls /usr/include");
+  EXPECT_TRUE(run(command).succeeded());
+  command.confinement->hidden = {"/usr/include"};
+  EXPECT_THAT(run(command).errors, testing::HasSubstr("Permission denied"));
+}
+
+TEST(BuildTool, IsKilledWhenItsProcessesTogetherPassTheLimit) {
+  const ScratchFolder folder;
+  Command command = build_tool(folder, "for i in 1 2 3 4 5 6 7 8; do sleep 30 & done; wait");
+  command.memory_limit = 32 << 20;
+  EXPECT_EQ(run(command).how, Completion::How::OutOfMemory);
+}
+
 TEST(Digest, IsSha256AndKeepsPartsApart) {
   EXPECT_EQ(digest_of("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   EXPECT_NE(Digest().add("ab").add("c").hex(), Digest().add("a").add("bc").hex());
