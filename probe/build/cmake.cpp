@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
@@ -25,6 +26,9 @@ if(NOT EQUIV_ADDS_USERS OR COMMAND equiv_add_users OR CMAKE_VERSION VERSION_LESS
   return()
 endif()
 set(EQUIV_FOLDER "${CMAKE_CURRENT_LIST_DIR}" CACHE INTERNAL "")
+if(EQUIV_ENABLES_LANGUAGES)
+  enable_language(C CXX)
+endif()
 
 function(equiv_find_libraries folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
@@ -56,7 +60,7 @@ macro(equiv_add_users)
   get_property(equiv_interfaces GLOBAL PROPERTY equiv_interfaces)
   get_property(equiv_archives GLOBAL PROPERTY equiv_archives)
   if(equiv_interfaces AND NOT CMAKE_C_COMPILER_LOADED AND NOT CMAKE_CXX_COMPILER_LOADED)
-    enable_language(C CXX)
+    message(FATAL_ERROR "EQUIV_ENABLES_LANGUAGES is needed, since a deferred call cannot enable one")
   endif()
   foreach(equiv_library ${equiv_interfaces})
     equiv_add_user(of-${equiv_library} ${equiv_library})
@@ -96,7 +100,19 @@ Flags auxiliary_options(const Workspace& workspace) {
   return options;
 }
 
+// Many a project asks for a newer CMake than it needs. If it does need it, it fails on what it lacks.
+void accept_this_cmake(const Workspace& workspace, const fs::path& lists) {
+  const llvm::Regex demand(
+      R"((cmake_minimum_required *\( *VERSION +)([0-9.]+\.\.\.)?((3\.[1-9][0-9]|[4-9]\.[0-9]+)(\.[0-9]+)*[[:space:])]))",
+      llvm::Regex::IgnoreCase);
+  const fs::path file = workspace.source() / lists;
+  // As the top of a range, the version still chooses the policies.
+  if (const std::optional<std::string> text = workspace.read(file))
+    write_file(file, demand.sub(R"(\g<1>3.10...\3)", *text));
+}
+
 void configure(const Workspace& workspace, const fs::path& lists, const Flags& user_options) {
+  accept_this_cmake(workspace, lists);
   write_file(workspace.root() / "users/users.cmake", kAddUsers);
   for (const char* source : {"users/user.c", "users/user.cpp"}) write_file(workspace.root() / source, "");
   for (const char* query : {"codemodel-v2", "toolchains-v1"})
@@ -121,7 +137,12 @@ void configure(const Workspace& workspace, const fs::path& lists, const Flags& u
     const Completion completion = workspace.run(arguments, workspace.source());
     if (completion.succeeded()) return;
     Flags remedies = auxiliary_options(workspace);
-    if (mentions(completion.errors, "equiv_add_users")) remedies.emplace_back("-DEQUIV_ADDS_USERS=OFF");
+    if (mentions(completion.errors, "EQUIV_ENABLES_LANGUAGES")) {
+      remedies = {"-DEQUIV_ENABLES_LANGUAGES=ON"};
+    } else if (mentions(completion.errors, "equiv_add_users") ||
+               completion.errors.find(kUserPrefix) != std::string::npos) {
+      remedies.emplace_back("-DEQUIV_ADDS_USERS=OFF");
+    }
     std::erase_if(remedies, [&](const std::string& option) { return !tried.insert(option).second; });
     if (remedies.empty()) workspace.fail(first_error(completion));
     append(command, remedies);

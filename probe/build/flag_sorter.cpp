@@ -39,6 +39,15 @@ constexpr std::string_view kMeaningful =
     "-fthreadsafe-statics -ftrapping-math -ftrapv -ftrigraphs -ftrivial-auto-var-init=* -funsafe-math-optimizations "
     "-funsigned-char -fwrapv -fwritable-strings -march=* -mcpu=* -mms-bitfields -msse4";
 
+// GCC passes over these in the other language, where Clang may reject them.
+constexpr std::string_view kCOnly =
+    "-std=c1* -std=c2* -std=c8* -std=c9* -std=gnu1* -std=gnu2* -std=gnu8* -std=gnu9* -std=iso9899* "
+    "-fgnu89-inline -fplan9-extensions";
+constexpr std::string_view kCxxOnly =
+    "-std=c++* -std=gnu++* -nostdinc++ -faccess-control -faligned-new* -fchar8_t -fcheck-new -fconstexpr-* "
+    "-fcoroutines -felide-constructors -foperator-names -frtti -fsized-deallocation -fstrict-enums -ftemplate-depth* "
+    "-fthreadsafe-statics -stdlib=*";
+
 // They place, tune, harden or watch the code, or say what holds here anyway.
 constexpr std::string_view kMeaningless =
     "-### --coverage --param* -Q* -cpp-precomp -integrated-as -no-* -nodefaultlibs -nolibc -nopie -p -pg -pipe -save-* "
@@ -60,10 +69,11 @@ constexpr std::string_view kMeaningless =
 
 // They change meaning, and Clang rejects or ignores them, or the system's libraries were not built so.
 constexpr std::string_view kBeyondClang =
-    "-fcall-saved-* -fcall-used-* -fcond-mismatch -fcontracts -fcx-fortran-rules -fgnu-tm -fmodule* "
+    "-fcall-saved-* -fcall-used-* -fcond-mismatch -fcontracts -fcx-fortran-rules -fgnu-tm -fmodules-ts "
     "-fnon-call-exceptions -fno-for-scope -fno-signed-bitfields -fplan9-extensions -fplugin* -fshort-double "
     "-fsingle-precision-constant -fsso-struct* -fstrong-eval-order* -funsigned-bitfields -fwide-exec-charset=* "
-    "-m96bit-long-double -mno-sse -mno-sse2 -mno-x87 -mno-80387 -mpc32 -mpc64 -mthumb* -mmcu=* -wrapper";
+    "-m96bit-long-double -mno-sse -mno-sse2 -mno-x87 -mno-80387 -mpc32 -mpc64 -mthumb* -mmcu=* -specs* --specs* "
+    "-wrapper";
 
 // Instructions that a compiler uses unasked, or behind a macro. Virtual machines hide many others, to no effect.
 constexpr std::string_view kInstructionSets =
@@ -136,19 +146,18 @@ Fate fate_of(const Arg& argument, const Flags& spelling, Language language) {
   if (is_in({ids::OPT_D, ids::OPT_U})) return word.size() > 2 ? Fate::Keep : Fate::Remove;
   if (takes_folder(word) || takes_header(word)) return spelling.back() == "-" ? Fate::Unkeep : Fate::Keep;
   if (is_listed(word, kBeyondClang)) return Fate::Unkeep;
-  // GCC passes over the other language's standard.
-  if (is_in({ids::OPT_std_EQ}) && (word.find("++") != std::string::npos) != (language == Language::Cxx))
-    return Fate::Remove;
+  if (is_listed(positive, language == Language::C ? kCxxOnly : kCOnly)) return Fate::Remove;
   if (is_in({ids::OPT_target})) return is_native_target(argument.getValue()) ? Fate::Remove : Fate::Unkeep;
   if (is_in({ids::OPT_Xclang}))
     return is_listed(spelling.back(), "-emit-pch -fno-pch-timestamp -fcolor-diagnostics") ? Fate::Remove : Fate::Unkeep;
+  if (is_listed(positive, kMeaningless) || is_listed(word, "-fsigned-bitfields -fno-unsigned-bitfields -ffor-scope"))
+    return Fate::Remove;
   if (is_in({ids::OPT_UNKNOWN, ids::OPT_clang_ignored_f_Group, ids::OPT_clang_ignored_gcc_optimization_f_Group,
              ids::OPT_clang_ignored_m_Group, ids::OPT_clang_ignored_legacy_options_Group}) ||
       (option.hasFlag(ids::Unsupported) && word.starts_with("-f"))) {
     return word.starts_with("-W") ? Fate::Remove : Fate::Drop;
   }
-  if (is_listed(positive, kMeaningless) || is_listed(word, "-fsigned-bitfields -fno-unsigned-bitfields -ffor-scope"))
-    return Fate::Remove;
+
   if (spelling.size() == 1 &&
       (is_listed(positive, kMeaningful) || is_in({ids::OPT_O_Group, ids::OPT_m_x86_Features_Group}))) {
     return Fate::Keep;
@@ -203,28 +212,27 @@ Flags refused_among(const Flags& flags, Language language) {
 
 SortedFlags sort_flags(const Flags& words, Language language) {
   SortedFlags sorted;
-  Flags doubtful;
+  std::vector<Flags> wanted;
   for_each_option(in_plain_words(words), [&](const Arg* option, const Flags& own) {
     if (option == nullptr) return append(sorted.unkept, own);
-    const Flags spelling = spelling_of(*option, own);
+    Flags spelling = spelling_of(*option, own);
     switch (fate_of(*option, spelling, language)) {
       case Fate::Keep:
-        append(sorted.kept, spelling);
-        if (spelling.size() == 1 && !is_listed(spelling[0], "-D* -U* -O0 -O1 -O2 -O3 -Os -pthread"))
-          append(doubtful, spelling);
+        if (spelling.size() == 1) std::erase(wanted, spelling);  // the last of equal flags is the one that counts
+        wanted.push_back(std::move(spelling));
         break;
       case Fate::Remove: break;
       case Fate::Drop: sorted.dropped.insert(fmt::to_string(fmt::join(own, " "))); break;
       case Fate::Unkeep: append(sorted.unkept, own); break;
     }
   });
-  const Flags refused = refused_among(doubtful, language);
-  append(sorted.unkept, refused);
-  Flags accepted;
-  for (const Flags& option : group_options(sorted.kept)) {
-    if (std::ranges::count(refused, option.front()) == 0) append(accepted, option);
+  Flags doubtful;
+  for (const Flags& option : wanted) {
+    if (option.size() == 1 && !is_listed(option[0], "-D* -U* -O0 -O1 -O2 -O3 -Os -pthread")) append(doubtful, option);
   }
-  sorted.kept = std::move(accepted);
+  const Flags refused = refused_among(doubtful, language);
+  for (const Flags& option : wanted)
+    append(std::ranges::count(refused, option[0]) > 0 ? sorted.unkept : sorted.kept, option);
   return sorted;
 }
 

@@ -18,6 +18,9 @@ constexpr std::string_view kNotCompilers =
     "ln "
     "m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
 
+// Make's rules for RCS and SCCS take half of its time. A rule with no recipe cancels each.
+constexpr std::string_view kRevisionFiles = "%,v RCS/%,v RCS/% s.% SCCS/s.%";
+
 // A dry run follows only a $(MAKE), and must hear where that goes.
 void expose_recursion(const Workspace& workspace, const Snapshot& files) {
   const llvm::Regex plain_make("^(\t[-@ ]*|\t.*(&&|;|\\() *)g?make( |;|$)");
@@ -184,6 +187,8 @@ Build read_make(const Snapshot& files, const BuildRequest& request) {
   const auto dry_run = [&](const Flags& goals) {
     // Without -B, which would really remake the makefiles. Nothing in the copy is built yet anyway.
     Flags arguments{workspace.tool(), "--dry-run", "--keep-going", "--print-directory", "--trace"};
+    for (const std::string_view pattern : split(kRevisionFiles, ' '))
+      arguments.push_back("--eval=%:: " + std::string(pattern));
     append(arguments, request.options);
     append(arguments, goals);
     return workspace.run(arguments, folder);

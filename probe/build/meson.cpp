@@ -78,7 +78,8 @@ std::string first_error(const Completion& completion) {
   return completion.errors.empty() ? "meson " + completion.describe() : completion.errors;
 }
 
-void configure(const Workspace& workspace, const Snapshot& files, const Flags& user_options) {
+// Returns what Meson printed.
+std::string configure(const Workspace& workspace, const Snapshot& files, const Flags& user_options) {
   const fs::path file = find_meson_build(files).value_or("meson.build");
   const fs::path folder = (workspace.source() / file).parent_path();
   if (const std::string users = users_of_headers(files); !users.empty()) {
@@ -93,10 +94,11 @@ void configure(const Workspace& workspace, const Snapshot& files, const Flags& u
     return workspace.run(arguments, folder);
   };
   Completion completion = set_up({});
-  if (completion.succeeded()) return;
+  if (completion.succeeded()) return completion.output;
   if (const Flags remedies = auxiliary_options(files, file.parent_path()); !remedies.empty())
     completion = set_up(remedies);
   if (!completion.succeeded()) workspace.fail(first_error(completion));
+  return completion.output;
 }
 
 // By the folder that holds each target's objects.
@@ -135,14 +137,15 @@ void name_precompiled_headers(const std::vector<DatabaseEntry>& entries, std::ve
   }
 }
 
-// Introspection has the dependencies' libraries, but only the link lines have those of find_library().
-Flags link_words(const Workspace& workspace, const json& dependencies) {
+// A static library has no link line. What it needs shows among the dependencies, or as what find_library() found.
+Flags link_words(const Workspace& workspace, const json& dependencies, std::string_view log) {
   Flags words{"cc"};
   const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
   for (llvm::StringRef line : split(manifest, '\n')) {
     if (line.consume_front(" LINK_ARGS = ")) append(words, shell_words(line));
   }
   for (const json& dependency : dependencies) append(words, dependency.value("link_args", Flags()));
+  for (const auto& [name, answer] : matches_in(log, "\nLibrary ([^ ]+) found: (YES)")) words.push_back("-l" + name);
   return words;
 }
 
@@ -152,7 +155,7 @@ std::optional<fs::path> find_meson_build(const Snapshot& files) { return find_bu
 
 Build read_meson(const Snapshot& files, const BuildRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
-  configure(workspace, files, request.options);
+  const std::string log = configure(workspace, files, request.options);
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
 
@@ -173,7 +176,7 @@ Build read_meson(const Snapshot& files, const BuildRequest& request) {
     }
   }
   name_precompiled_headers(entries, account.calls);
-  const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")));
+  const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
   return assemble(std::move(account), files);
 }

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/model/text.h"
 
 namespace equiv::probe {
 
 bool is_listed(std::string_view word, std::string_view list) {
-  return std::ranges::any_of(split(list, ' '), [&](std::string_view entry) {
-    return entry.ends_with('*') ? word.starts_with(entry.substr(0, entry.size() - 1)) : word == entry;
+  return llvm::any_of(llvm::split(list, ' '), [&](llvm::StringRef entry) {
+    return entry.consume_back("*") ? word.starts_with(entry) : entry == llvm::StringRef(word);
   });
 }
 
