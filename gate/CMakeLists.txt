@@ -4,7 +4,7 @@ add_library(equiv_gate
   text_report.cpp user_flags.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
-  PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus PkgConfig::git2)
+  PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus)
 # The stable_sort of libstdc++ 12 calls a function that the same library deprecates.
 target_compile_options(equiv_gate PRIVATE -Wno-deprecated-declarations)
 
