@@ -202,7 +202,7 @@ std::optional<fs::path> find_compile_commands(const Snapshot& files, const Build
   if (files.entries.contains(std::string(kFileName))) return kFileName;
   for (const auto& [path, entry] : files.entries) {
     if (!path.ends_with(kFileName)) continue;
-    const fs::path file = path;
+    fs::path file = path;
     if (file.filename() == kFileName && is_build_folder(*file.begin()) && std::ranges::count(path, '/') <= 2)
       return file;
   }
