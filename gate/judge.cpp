@@ -24,6 +24,15 @@ harness::Isolation isolation_of(const Settings& settings) {
   return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
 }
 
+std::optional<Obstacle> doubt_about(const Both<Subject>& subjects) {
+  for (const Side side : {Side::New, Side::Old}) {
+    for (const auto& unit : subjects[side].units) {
+      if (unit->doubt) return unit->doubt;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string in_words(std::uint64_t calls) {
   if (calls >= 1'000'000) return fmt::format("{:.1f} million calls", static_cast<double>(calls) / 1e6);
   return fmt::format("{} call{}", calls, calls == 1 ? "" : "s");
@@ -144,15 +153,23 @@ class Race {
 
 }  // namespace
 
-Case Judge::open(Both<Subject> subjects) {
+Case admit(Both<Subject> subjects, const Settings& settings) {
   Case opened{.subjects = std::move(subjects)};
+  opened.why_not_runnable = doubt_about(opened.subjects);
+  opened.is_in_doubt = opened.why_not_runnable.has_value();
+  if (opened.is_in_doubt) return opened;
   auto derived = contract::derive(opened.subjects);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);
     return opened;
   }
   opened.contract = std::get<Contract>(std::move(derived));
-  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, isolation_of(settings_));
+  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, isolation_of(settings));
+  return opened;
+}
+
+Case Judge::open(Both<Subject> subjects) {
+  Case opened = admit(std::move(subjects), settings_);
   for (const Side side : kSides) {
     if (!opened.why_not_runnable) workshop_.announce(opened.subjects[side]);
   }
@@ -160,6 +177,7 @@ Case Judge::open(Both<Subject> subjects) {
 }
 
 Verdict Judge::decide(const Case& opened, Stats& stats) {
+  if (opened.is_in_doubt) return Verdict::unknown(*opened.why_not_runnable);
   if (settings_.deadline.passed())
     return Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"});
   try {

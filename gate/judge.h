@@ -19,7 +19,11 @@ struct Case {
   Both<Subject> subjects;
   std::optional<Contract> contract;
   std::optional<Obstacle> why_not_runnable;
+  bool is_in_doubt = false;  // the code may not be what the project builds, so it is not proved either
 };
+
+// What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
+Case admit(Both<Subject> subjects, const Settings& settings);
 
 class Judge {
  public:
