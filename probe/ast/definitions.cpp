@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "probe/ast/body.h"
+#include "probe/ast/naming.h"
 #include "probe/ast/patterns.h"
 #include "probe/ast/pointer_uses.h"
 #include "probe/ast/shapes.h"
@@ -49,7 +50,11 @@ std::string plain_name(const clang::NamedDecl& declaration) {
 class DefinitionReader {
  public:
   DefinitionReader(const Context& context, const std::vector<clang::SourceLocation>& folded_faults)
-      : context_(context), folded_faults_(folded_faults), shapes_(context), policy_(context.ast.getPrintingPolicy()) {
+      : context_(context),
+        folded_faults_(folded_faults),
+        shapes_(context),
+        names_(context),
+        policy_(context.ast.getPrintingPolicy()) {
     policy_.SuppressUnwrittenScope = true;
     policy_.AnonymousTagLocations = false;
   }
@@ -124,6 +129,7 @@ class DefinitionReader {
       return;
     }
     note_declaration(function, function.getBuiltinID() != 0);
+    if (!function.isDefined()) note_name(function);
     if (!function.doesThisDeclarationHaveABody() && !function.hasDefiningAttr()) return;
     if (function.isTrivial()) return;
     runs_at_start_up_ |= function.hasAttr<clang::ConstructorAttr>() || function.hasAttr<clang::DestructorAttr>();
@@ -157,6 +163,7 @@ class DefinitionReader {
   void read_variable(const clang::VarDecl& variable) {
     if (variable.isTemplated()) return;
     note_declaration(variable, false);
+    if (variable.hasDefinition() == clang::VarDecl::DeclarationOnly) note_name(variable);
     const bool defines = variable.isThisDeclarationADefinition() == clang::VarDecl::Definition ||
                          variable.getActingDefinition() == &variable;
     if (!defines) return;
@@ -181,11 +188,20 @@ class DefinitionReader {
     }
   }
 
+  void note_name(const clang::DeclaratorDecl& declaration) {
+    if (in_instantiation_ || !declaration.isExternallyVisible()) return;
+    if (const PublicName* name = public_name(declaration))
+      note_name_of_declaration(context_.symbol_of(declaration), *name, context_.index);
+  }
+
   Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
+    const PublicName* name = public_name(declaration);
     return context_.index.definitions.emplace_back(
         Definition{.function = {.kind = kind,
                                 .name = plain_name(declaration),
                                 .symbol = std::move(symbol),
+                                .path = name != nullptr ? name->path : "",
+                                .header = name != nullptr ? name->header : "",
                                 .file = context_.file_of(declaration.getLocation()),
                                 .line = context_.line_of(declaration.getLocation()),
                                 .last_line = context_.line_of(declaration.getEndLoc()),
@@ -259,21 +275,24 @@ class DefinitionReader {
            (method != nullptr && method->isConst() ? ") const" : ")");
   }
 
-  // Whether code outside the library can name it.
+  const PublicName* public_name(const clang::NamedDecl& declaration) const {
+    return is_public(declaration) ? names_.of(declaration) : nullptr;
+  }
+
+  // Whether code outside the library can name it, if only by declaring it for itself.
   bool is_public(const clang::NamedDecl& declaration) const {
-    const bool is_in_header = is_public_header(context_.file_of(declaration.getLocation()));
+    const PublicName* name = names_.of(declaration);
+    const bool is_reexported = name != nullptr && name->is_reexported;
+    const bool is_in_header = is_reexported || is_public_header(context_.file_of(declaration.getLocation()));
     if (!declaration.isExternallyVisible() && !(is_in_header && isa<clang::FunctionDecl>(declaration))) return false;
     if (declaration.getExplicitVisibility(clang::NamedDecl::VisibilityForValue) == clang::HiddenVisibility)
       return false;
     // A private virtual function is still called from outside, through its base.
     const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
-    if (method != nullptr && method->isVirtual()) return true;
+    if (name != nullptr || (method != nullptr && method->isVirtual())) return true;
     for (const clang::Decl* level = &declaration; !isa<clang::TranslationUnitDecl>(level);
          level = llvm::cast<clang::Decl>(level->getDeclContext())) {
-      const auto* space = dyn_cast<clang::NamespaceDecl>(level);
-      if (level->getAccess() == clang::AS_private) return false;
-      if (space != nullptr && llvm::is_contained({"detail", "details", "internal", "impl"}, space->getName().str()))
-        return false;
+      if (level->getAccess() == clang::AS_private || is_internal_namespace(*level)) return false;
     }
     return true;
   }
@@ -281,6 +300,7 @@ class DefinitionReader {
   const Context& context_;
   const std::vector<clang::SourceLocation>& folded_faults_;
   ShapeReader shapes_;
+  UnitNames names_;
   clang::PrintingPolicy policy_;
   std::set<const clang::Decl*> seen_;
   std::vector<const clang::NamedDecl*> declarations_;
