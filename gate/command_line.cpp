@@ -15,14 +15,23 @@
 #include "gate/commands.h"
 #include "gate/policy.h"
 #include "gate/progress.h"
+#include "gate/survey/doctor.h"
+#include "gate/survey/survey_program.h"
+#include "gate/survey/survey_report.h"
 
 namespace equiv::gate {
 namespace {
 
 constexpr const char* kFooter =
     "Compiler flags go last, after --, as in: equiv diff HEAD~1 HEAD -- -DNDEBUG -Iinclude\n\n"
-    "Exit status: 0 all is EQUIVALENT, or nothing is affected; 1 something DIVERGES; 2 wrong usage or a set-up error;\n"
-    "3 nothing diverges, but something is UNKNOWN or unchecked, or a public function was removed.";
+    "Exit status of diff and check: 0 all is EQUIVALENT, or nothing is affected; 1 something DIVERGES; 2 wrong usage\n"
+    "or a set-up error; 3 nothing diverges, but something is UNKNOWN or unchecked, or a public function was removed.";
+
+constexpr const char* kProbeFooter =
+    "Compiler flags go last, after --, as in: equiv probe src -- -DNDEBUG -Iinclude\n\n"
+    "Exit status: 0 the report was made; 2 wrong usage or a set-up error.";
+
+constexpr const char* kDoctorFooter = "Exit status: 0 all that equiv needs works; 2 something does not.";
 
 constexpr double kWeek = 7 * 24 * 60 * 60;
 
@@ -32,6 +41,8 @@ struct Request {
   std::vector<std::string> revisions;
   bool staged = false;
   Both<std::string> places;
+  std::string surveyed = ".";
+  bool lists_functions = false;
 };
 
 CLI::Validator seconds_validator() {
@@ -45,6 +56,17 @@ CLI::Validator seconds_validator() {
           ""};
 }
 
+void add_format(CLI::App& command, Request& request) {
+  command.add_option("--format", request.format, "The report's format (default: text)")
+      ->check(CLI::IsMember({"text", "json"}));
+}
+
+void add_jobs(CLI::App& command, Settings& settings) {
+  command.add_option("-j,--jobs", settings.jobs, "Functions at a time (default: one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
 void add_common_options(CLI::App& command, Request& request) {
   Settings& settings = request.settings;
   command.footer(kFooter);
@@ -56,8 +78,7 @@ void add_common_options(CLI::App& command, Request& request) {
                   "Judge only what is defined in this file or folder; may be repeated")
       ->type_name("PATH")
       ->allow_extra_args(false);
-  command.add_option("--format", request.format, "The report's format (default: text)")
-      ->check(CLI::IsMember({"text", "json"}));
+  add_format(command, request);
   command
       .add_option_function<double>(
           "--budget", [&](double seconds) { settings.budget = Seconds(seconds); },
@@ -70,9 +91,7 @@ void add_common_options(CLI::App& command, Request& request) {
           "Time for the run; what is left over is UNKNOWN")
       ->type_name("SECONDS")
       ->check(seconds_validator());
-  command.add_option("-j,--jobs", settings.jobs, "Functions at a time (default: one for each core)")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024).description(""));
+  add_jobs(command, settings);
   command.add_option("--seed", settings.seed, "Seeds the hunt (default: 0)")->type_name("N");
   command.add_option("--out", settings.out, "Where witnesses and certificates go (default: in the cache)")
       ->type_name("DIR");
@@ -117,6 +136,25 @@ void add_check(CLI::App& app, Request& request) {
       ->needs("--function");
 }
 
+void add_probe(CLI::App& app, Request& request) {
+  CLI::App& probe = *app.add_subcommand("probe", "Say how much of a codebase can be judged, and what blocks the rest");
+  probe.footer(kProbeFooter);
+  probe.add_option("path", request.surveyed, "A folder or a file (default: the current folder)")
+      ->check(CLI::ExistingPath.description(""));
+  probe.add_flag("--list", request.lists_functions, "One line a function: how callers name it, and what blocks it");
+  add_format(probe, request);
+  add_jobs(probe, request.settings);
+  probe.add_flag_callback(
+      "--no-sandbox", [&] { request.settings.uses_sandbox = false; }, "Answer for runs with --no-sandbox");
+}
+
+void add_doctor(CLI::App& app, Request& request) {
+  CLI::App& doctor =
+      *app.add_subcommand("doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix");
+  doctor.footer(kDoctorFooter);
+  add_format(doctor, request);
+}
+
 // Takes `--` and all that follows it off the arguments.
 Flags take_compiler_flags(std::vector<std::string>& arguments) {
   const auto dashes = std::ranges::find(arguments, "--");
@@ -125,7 +163,35 @@ Flags take_compiler_flags(std::vector<std::string>& arguments) {
   return flags;
 }
 
-int carry_out(Request& request, bool is_diff, const Flags& flags) {
+bool wants_colour() {
+  const char* no_colour = std::getenv("NO_COLOR");
+  return is_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
+}
+
+void print(const std::string& report) {
+  std::cout << report << std::flush;
+  if (!std::cout) throw_system_error("cannot write the report");
+}
+
+int run_probe(Request& request, const Flags& flags) {
+  request.settings.cache = Cache::default_root();
+  const Survey found = survey_place(request.surveyed, flags, request.settings);
+  if (request.format == "json") {
+    print(as_json(found));
+  } else {
+    print(request.lists_functions ? as_list(found) : as_text(found));
+  }
+  return kPassed;
+}
+
+int run_doctor(const Request& request, const Flags& flags) {
+  if (!flags.empty()) throw SetupError("doctor takes no compiler flags");
+  const Checkup checkup = examine_machine();
+  print(request.format == "json" ? as_json(checkup) : as_text(checkup));
+  return checkup.is_healthy() ? kPassed : kSetupFailed;
+}
+
+int run_comparison(Request& request, bool is_diff, const Flags& flags) {
   const Stopwatch stopwatch;
   Settings& settings = request.settings;
   settings.cache = Cache::default_root();
@@ -133,11 +199,7 @@ int carry_out(Request& request, bool is_diff, const Flags& flags) {
   Report report =
       is_diff ? diff(request.revisions, request.staged, flags, settings) : check(request.places, flags, settings);
   report.elapsed = stopwatch.elapsed();
-
-  const char* no_colour = std::getenv("NO_COLOR");
-  const bool in_colour = is_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');
-  std::cout << (request.format == "json" ? as_json(report) : as_text(report, in_colour)) << std::flush;
-  if (!std::cout) throw_system_error("cannot write the report");
+  print(request.format == "json" ? as_json(report) : as_text(report, wants_colour()));
   return exit_status(report, settings.policy);
 }
 
@@ -150,11 +212,15 @@ int run_command_line(std::vector<std::string> arguments) {
                                                                   fmt::format("equiv {}", toolchain::equiv_version()));
   add_diff(app, request);
   add_check(app, request);
+  add_probe(app, request);
+  add_doctor(app, request);
   const Flags flags = take_compiler_flags(arguments);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command, diff or check,");
-    return carry_out(request, app.got_subcommand("diff"), flags);
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (diff, check, probe or doctor)");
+    if (app.got_subcommand("probe")) return run_probe(request, flags);
+    if (app.got_subcommand("doctor")) return run_doctor(request, flags);
+    return run_comparison(request, app.got_subcommand("diff"), flags);
   } catch (const CLI::Success& request_for_text) {
     return app.exit(request_for_text);
   } catch (const CLI::Error& error) {

@@ -1,0 +1,245 @@
+#include "gate/survey/doctor.h"
+
+#include <linux/landlock.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "core/prover/smt/solver.h"
+#include "core/system/cache.h"
+#include "core/system/parallel.h"
+#include "core/system/process.h"
+#include "core/system/toolchain.h"
+#include "gate/commands.h"
+#include "harness/job.h"
+
+namespace equiv::gate {
+namespace {
+
+constexpr Seconds kPatience{30};
+
+// Exits with 0 if it can open its argument. With none, it makes a harmless call that the sandbox does not allow.
+constexpr const char* kCanary = R"(
+  #include <fcntl.h>
+  #include <unistd.h>
+  int main(int argc, char **argv) { return argc > 1 ? open(argv[1], O_RDONLY) < 0 : getpgid(0) < 0; }
+)";
+
+constexpr Both<const char*> kKnownPair{
+    "unsigned twice(unsigned x) { return x * 2; }\nint is_adult(int age) { return age >= 18; }\n",
+    "unsigned twice(unsigned x) { return x + x; }\nint is_adult(int age) { return age > 18; }\n"};
+
+// `examine` says what it found, or throws what went wrong.
+struct Check {
+  std::string name;
+  std::function<std::string()> examine;
+  std::string fix;
+  bool is_required = true;
+};
+
+std::string first_line(std::string_view text) {
+  text = trimmed(text);
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+[[noreturn]] void fail(const fs::path& program, const Completion& completion) {
+  const std::string said = first_line(completion.errors);
+  throw SetupError(fmt::format("{} {}{}{}", program.string(), completion.describe(), said.empty() ? "" : ": ", said));
+}
+
+Completion run_patiently(Command command) {
+  command.deadline = Deadline().within(kPatience);
+  return run(command);
+}
+
+std::string output_of(const Flags& arguments, const std::string& input = "") {
+  const Completion completion = run_patiently({.arguments = arguments, .input = input});
+  if (!completion.succeeded()) fail(arguments.front(), completion);
+  return completion.output;
+}
+
+fs::path on_path(const std::string& program) {
+  const std::optional<fs::path> found = toolchain::find_program(program);
+  if (!found) throw SetupError("not on the PATH");
+  return *found;
+}
+
+std::string version_of(const fs::path& program) {
+  return fmt::format("{} ({})", first_line(output_of({program, "--version"})), program.string());
+}
+
+std::string clang_with(Flags flags, const std::string& source) {
+  flags.insert(flags.begin(), toolchain::clang());
+  flags.emplace_back("-");
+  return output_of(flags, source);
+}
+
+std::string examine_compiler() {
+  clang_with({"-x", "c", "-fsyntax-only"}, "#include <stdio.h>\n");
+  clang_with({"-x", "c++", "-fsyntax-only"}, "#include <cstdlib>\n");
+  return version_of(toolchain::clang());
+}
+
+std::string examine_linker(const fs::path& scratch) {
+  clang_with({"-shared", "-fuse-ld=lld", "-o", scratch / "module.so", "-lstdc++", "-lm", "-x", "c"}, "int x;\n");
+  return version_of(first_line(output_of({toolchain::clang(), "-print-prog-name=ld.lld"})));
+}
+
+// A runner starts its sanitizer's runtime before it finds that it was given no job.
+void start_runner(std::string_view name) {
+  const fs::path runner = toolchain::helper(name);
+  const Completion completion = run_patiently({.arguments = {runner}});
+  if (completion.how != Completion::How::Exited || completion.code != harness::kCannotLoad) fail(runner, completion);
+}
+
+std::string examine_runners() {
+  for (const char* name : {"runner-address", "runner-memory"}) {
+    if (!fs::exists(toolchain::helper(name))) throw SetupError(toolchain::helper(name).string() + " is missing");
+  }
+  start_runner("runner-plain");
+  return "in " + toolchain::helper("runner-plain").parent_path().string();
+}
+
+std::string examine_sanitizers(const fs::path& scratch) {
+  for (const std::string sanitizer : {"address", "memory"}) {
+    clang_with({"-fsanitize=" + sanitizer, "-c", "-o", scratch / "unit.o", "-x", "c"},
+               "int f(int *p) { return *p; }\n");
+    start_runner("runner-" + sanitizer);
+  }
+  return "AddressSanitizer and MemorySanitizer compile and start";
+}
+
+// Each way in which the prover runs the program must find the one x for which 3 * x is 21.
+std::string examine_solver(const std::string& program) {
+  const fs::path path = on_path(program);
+  prover::TermPool pool;
+  const prover::Term x = pool.variable("x", 8);
+  std::string version;
+  for (const prover::Solver& solver : prover::standard_solvers()) {
+    if (solver.program != program) continue;
+    prover::Inquiry inquiry("doctor", "can 3 * x be 21?", equal(x * x.like(3), 21), {solver});
+    if (inquiry.settle(Deadline().within(kPatience)) != Answer::Sat)
+      throw SetupError(path.string() + " gives no answer to a tiny query, or a wrong one");
+    version = inquiry.query().solver;
+  }
+  return fmt::format("{} ({}) answers a query", version, path.string());
+}
+
+std::string examine_sandbox(const fs::path& scratch) {
+  if (const auto missing = missing_sandbox_feature()) throw SetupError("this kernel has no " + *missing);
+  const fs::path canary = scratch / "canary";
+  clang_with({"-fuse-ld=lld", "-o", canary, "-x", "c"}, kCanary);
+  for (const char* file : {"inside/file", "outside/file"}) write_file(scratch / file, "");
+  const auto confined = [&](const Flags& arguments) {
+    return run_patiently({.arguments = arguments, .confinement = Confinement{.writable = scratch / "inside"}});
+  };
+  if (const Completion inside = confined({canary, scratch / "inside/file"}); !inside.succeeded())
+    throw SetupError("a program in the sandbox " + inside.describe());
+  if (confined({canary, scratch / "outside/file"}).succeeded())
+    throw SetupError("Landlock lets a program open a file outside the sandbox");
+  if (const Completion call = confined({canary}); call.how != Completion::How::Signalled || call.code != SIGSYS)
+    throw SetupError("seccomp lets a program make a system call that is not allowed");
+  return fmt::format("Landlock version {} and seccomp, both entered and seen to hold",
+                     syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION));
+}
+
+std::string examine_cache() {
+  const Cache cache(Cache::default_root());
+  try {
+    cache.put("doctor", "written");
+  } catch (const std::exception& error) {
+    throw SetupError(fmt::format("{} is not writable: {}", cache.root().string(), error.what()));
+  }
+  if (cache.get("doctor") != "written")
+    throw SetupError("cannot read back what was written to " + cache.root().string());
+  std::uintmax_t bytes = 0;
+  std::error_code gone;  // another run may be at work there
+  for (fs::recursive_directory_iterator entry(cache.root(), fs::directory_options::skip_permission_denied, gone), end;
+       entry != end; entry.increment(gone)) {
+    if (const std::uintmax_t size = entry->file_size(gone); !gone) bytes += size;
+  }
+  return fmt::format("{} is writable, and holds {:.1f} MB", cache.root().string(), static_cast<double>(bytes) / 1e6);
+}
+
+// It has a cache of its own, so that nothing is taken from an earlier run.
+std::string check_known_pair(const fs::path& scratch) {
+  const auto files = for_both([&](Side side) { return (scratch / name_of(side) / "pair.c").string(); });
+  for (const Side side : kSides) write_file(files[side], kKnownPair[side]);
+  const Report report =
+      check(files, {},
+            {.budget = Seconds(4), .jobs = available_cores(), .cache = scratch / "cache", .out = scratch / "evidence"});
+  for (const Result& result : report.results) {
+    const std::string name = result.function ? result.function->name : result.file;
+    const std::string_view expected = name == "twice" ? "EQUIVALENT" : "DIVERGES";
+    if (result.verdict.name() == expected) continue;
+    const Obstacle* obstacle = result.verdict.obstacle();
+    throw SetupError(fmt::format("{} should be {} and is {}{}", name, expected, result.verdict.name(),
+                                 obstacle != nullptr ? ": " + obstacle->detail : ""));
+  }
+  if (report.results.size() != 2) throw SetupError("the two changed functions were not both judged");
+  return "a changed comparison DIVERGES, and a rewritten product is EQUIVALENT";
+}
+
+std::string install(std::string_view packages) { return fmt::format("apt-get install {}", packages); }
+
+// `scratch` makes its folder when first asked, since that too can fail.
+std::vector<Check> checks(const std::function<fs::path()>& scratch) {
+  const auto tool = [](const std::string& program, std::string_view package, bool is_required) {
+    const std::string need = is_required ? "" : fmt::format(", if a project builds with {}", program);
+    return Check{program, [=] { return version_of(on_path(program)); }, install(package) + need, is_required};
+  };
+  const auto solver = [](const std::string& program) {
+    return Check{program, [=] { return examine_solver(program); }, install(program) + ", and have it on the PATH"};
+  };
+  return {
+      {"temp", [=] { return scratch().parent_path().string() + " is writable"; },
+       "set TMPDIR to a folder that you can write to"},
+      {"clang", examine_compiler, install("clang-19 g++")},
+      {"lld", [=] { return examine_linker(scratch()); }, install("lld-19 g++")},
+      {"runners", examine_runners, "build equiv again, and keep libexec/equiv beside the bin folder that holds it"},
+      {"sanitizers", [=] { return examine_sanitizers(scratch()); },
+       install("libclang-rt-19-dev") + "; if a runner cannot map its memory, lift any ulimit -v or -d, or run sysctl "
+                                       "vm.mmap_rnd_bits=28"},
+      solver("z3"),
+      solver("cvc5"),
+      {"sandbox", [=] { return examine_sandbox(scratch()); },
+       "use Linux 5.13 or later with landlock in its lsm= boot parameter, and a TMPDIR that is not mounted noexec; or "
+       "pass --no-sandbox for code that you trust"},
+      {"cache", examine_cache, "set EQUIV_CACHE_DIR to a folder that you can write to"},
+      tool("git", "git", true),
+      tool("cmake", "cmake", false),
+      tool("ninja", "ninja-build", false),
+      tool("meson", "meson", false),
+      tool("make", "make", false),
+      {"self-check", [=] { return check_known_pair(scratch()); },
+       "mend what failed above; if nothing did, report this as a bug in equiv"},
+  };
+}
+
+}  // namespace
+
+bool Checkup::is_healthy() const {
+  return std::ranges::all_of(findings, [](const Finding& finding) { return finding.works || !finding.is_required; });
+}
+
+Checkup examine_machine() {
+  std::optional<ScratchFolder> folder;
+  Checkup checkup;
+  for (const Check& check : checks([&] { return folder ? folder->path() : folder.emplace().path(); })) {
+    try {
+      const std::string found = check.examine();
+      checkup.findings.push_back({check.name, check.is_required, true, found});
+    } catch (const std::exception& failure) {
+      checkup.findings.push_back({check.name, check.is_required, false, failure.what(), check.fix});
+    }
+  }
+  return checkup;
+}
+
+}  // namespace equiv::gate

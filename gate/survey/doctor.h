@@ -1,0 +1,30 @@
+// `equiv doctor`. A missing solver or a kernel without Landlock shows elsewhere only as more UNKNOWN verdicts. Here
+// each thing that equiv leans on is really used once, and what fails comes with its fix.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace equiv::gate {
+
+struct Checkup {
+  struct Finding {
+    std::string name;
+    bool is_required = true;
+    bool works = false;
+    std::string detail;  // what was found, or what went wrong
+    std::string fix;     // empty if it works
+  };
+
+  std::vector<Finding> findings;
+
+  // Whether all that is required works.
+  bool is_healthy() const;
+};
+
+Checkup examine_machine();
+
+std::string as_text(const Checkup& checkup);
+std::string as_json(const Checkup& checkup);
+
+}  // namespace equiv::gate

@@ -1,0 +1,233 @@
+// What the probe admits, what it says blocks the rest, and that the gate then does as it said.
+#include "gate/survey/survey.h"
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "gate/judge.h"
+#include "gate/tests/fixture.h"
+#include "harness/hunter.h"
+
+namespace equiv::testing {
+namespace {
+
+using gate::Engine;
+using Strings = std::vector<std::string>;
+
+const gate::Settings kSettings{.jobs = 2};
+
+Strings in_words(const std::vector<gate::Blocker>& blockers) {
+  Strings words;
+  for (const auto& [obstacle, about] : blockers)
+    words.push_back(fmt::format("{}: {}", name_of(obstacle.reason), about));
+  return words;
+}
+
+struct BlockerRow {
+  std::string name;
+  std::string source;
+  Strings fuzz;
+  Strings prove;  // besides those that block fuzzing
+  std::string function = "f";
+};
+
+const std::string kString = "no-proof: an input is a string with no fixed length";
+const std::string kFloats = "no-proof: it uses floating point";
+
+const BlockerRow kBlockerRows[] = {
+    {"None", "int f(int x, const int *y) { return x < *y; }", {}, {}},
+    {"EachParameterAndTheResult",
+     "union U { int i; }; struct H; int use(H *h) { return h != 0; }\n"
+     "long double f(U u, int n, int (*g)(int), H *h, U v) { return g(u.i + n + v.i) + use(h); }",
+     {"unsupported-type: U", "unsupported-type: function pointer", "needs-object: H", "unsupported-type: long double"}},
+    {"KindAndParameters",
+     "struct A { int f(long double x, ...) { return x; } };",
+     {"needs-object: member function", "unsupported-function: variable arguments", "unsupported-type: long double"},
+     {},
+     "A::f"},
+    {"Template", "template <class T> T f(T x) { return x; }", {"unsupported-function: template"}},
+    {"Operator",
+     "struct P { int x; }; bool operator<(P a, P b) { return a.x < b.x; }",
+     {"unsupported-function: operator or friend"},
+     {},
+     "operator<"},
+    {"BufferKeepsItsLength",
+     "int f(const unsigned char *data, unsigned long size, long double x) { return size ? data[size - 1] + x : 0; }",
+     {"unsupported-type: long double"},
+     {"no-proof: an input is a buffer with no fixed length"}},
+    {"InputsAndCode",
+     "int f(const char *s, float x) { int n = 0; while (s[n]) ++n; return n * x; }",
+     {},
+     {kString, kFloats}},
+    {"SeveralInTheCode",
+     "#include <stdlib.h>\nint f(int n, float x) { return n > 0 ? rand() : int(x * x); }",
+     {},
+     {"no-proof: it calls rand, which has no model", kFloats}},
+    {"LoopInACallee",
+     "static unsigned g(unsigned n) { unsigned s = 0; while (n--) s ^= n; return s; } unsigned f(unsigned n) { return "
+     "g(n); }",
+     {},
+     {"no-proof: a loop has no fixed trip count"}},
+};
+
+class Blockers : public ::testing::TestWithParam<BlockerRow> {};
+
+TEST_P(Blockers, AreAllFound) {
+  const BlockerRow& row = GetParam();
+  const gate::Blockers found = blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), kSettings);
+  Strings prove = row.fuzz;
+  append(prove, row.prove);
+  EXPECT_THAT(in_words(found.fuzz), ::testing::UnorderedElementsAreArray(row.fuzz));
+  EXPECT_THAT(in_words(found.prove), ::testing::UnorderedElementsAreArray(prove));
+}
+
+INSTANTIATE_TEST_SUITE_P(All, Blockers, ::testing::ValuesIn(kBlockerRows),
+                         [](const auto& row) { return row.param.name; });
+
+TEST(Survey, CountsWhatEachBlockerBlocksAlone) {
+  const Project project({{"a.h", "static inline int shared(int x) { return x; }\nextern int counter;"},
+                         {"b.c", "#include \"a.h\"\nint counter = 1;"},
+                         {"a.c", R"(#include "a.h"
+                            union U { int i; };
+                            int lost(void);
+                            int one(long double x) { return x; }
+                            int two(long double x, union U u) { return x + u.i; }
+                            int three(long double x) { return x + lost(); }
+                            static int internal(long double x) { return x; })"}});
+  const gate::Survey found = survey(project.program(), kSettings);
+  EXPECT_EQ(found.functions.size(), 5);
+  EXPECT_EQ(found.count_public(), 4);
+  EXPECT_EQ(found.count_admitted(Engine::Fuzz), 1);
+  Strings rows;
+  for (const gate::Tally& reason : tally(found, Engine::Fuzz)) {
+    rows.push_back(fmt::format("{} {} {}", reason.name, reason.affected, reason.alone));
+    for (const gate::Tally& part : reason.parts)
+      rows.push_back(fmt::format("- {} {} {}", part.name, part.affected, part.alone));
+  }
+  EXPECT_EQ(rows, (Strings{"unsupported-type 3 2", "- long double 3 1", "- union U 1 0", "undefined-symbol 1 0",
+                           "- lost 1 0"}));
+}
+
+TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
+  const Project project({{"a.c", "int g(int); int f(int x) { return g(x); }"}, {"b.c", "int g(int x) { return x; }"}});
+  const Subject sound = project.subject("f");
+  Subject doubted = sound;
+  Unit callees = *sound.units.at(1);
+  callees.doubt = {Reason::UnsupportedFlag, "Clang has no -fodd"};
+  doubted.units[1] = std::make_shared<const Unit>(callees);
+
+  const gate::Blockers blockers = blockers_of(doubted, kSettings);
+  EXPECT_EQ(in_words(blockers.fuzz), Strings{"unsupported-flag: Clang has no -fodd"});
+  EXPECT_EQ(in_words(blockers.prove), in_words(blockers.fuzz));
+
+  const ScratchFolder scratch;
+  const Cache cache(scratch.path());
+  gate::Judge judge(kSettings, cache, {});
+  for (const Both<Subject>& pair : {Both<Subject>{sound, doubted}, Both<Subject>{doubted, sound}}) {
+    gate::Stats stats;
+    const Verdict verdict = judge.decide(judge.open(pair), stats);
+    ASSERT_EQ(verdict.name(), "UNKNOWN");
+    EXPECT_EQ(verdict.obstacle()->reason, Reason::UnsupportedFlag);
+    EXPECT_EQ(stats.executions, 0);
+  }
+}
+
+const Files kVariedTree{{"include/text.h", R"(#include <stddef.h>
+       typedef struct { int x, y; unsigned flag : 1; } point;
+       typedef enum { RED, GREEN } colour;
+       struct parser;
+       size_t count(const char *text, char c);
+       static inline int sign(int x) { return (x > 0) - (x < 0); }
+       inline int halve(int x) { return x / 2; })"},
+                        {"src/text.c", R"(#include <stdio.h>
+       #include <stdlib.h>
+       #include "text.h"
+       int calls;
+       struct parser { char *cursor; };
+       size_t count(const char *text, char c) { size_t n = 0; for (; *text; ++text) n += *text == c; return n; }
+       static unsigned sum(const unsigned char *data, size_t size) { unsigned s = 0; while (size) s += data[--size]; return s; }
+       point flip(point p, colour c) { calls = c; return (point){p.y, p.x, c == RED}; }
+       void split(unsigned n, unsigned out[2]) { out[0] = n / 10; out[1] = n % 10; }
+       void greet(_Bool loudly) { puts(loudly ? "HI" : "hi"); }
+       const char *name(colour c) { return c == RED ? "red" : "green"; }
+       struct parser *open_parser(void) { return calloc(1, sizeof(struct parser)); }
+       void close_parser(struct parser *p) { free(p); }
+       int report(const char *format, ...) { return *format; }
+       int nowhere(void);
+       int lost(void) { return nowhere(); })"},
+                        {"src/shapes.cpp", R"(
+       extern "C" unsigned long count(const char *, char);
+       namespace geo {
+       namespace { double square(double x) { return x * x; } }
+       inline namespace v2 { double area(double r) { return square(r); } float area(float w, float h) { return w * h; } }
+       enum class Side : char { Left, Right };
+       struct Pair { int a, b; static int first(const Pair& p) { return p.a; } int second() const { return b; } };
+       template <class T> T larger(T a, T b) { return a < b ? b : a; }
+       int& pick(Pair& p, Side side = Side::Left) { return side == Side::Left ? p.a : p.b; }
+       long spaces(const char* text) { return larger<long>(count(text, ' '), 1); }
+       int checked(int x) { if (x < 0) throw x; return x; }
+       })"}};
+
+TEST(Survey, AdmitsOnlyWhatADriverCanBeBuiltFor) {
+  const Project project(kVariedTree);
+  const ScratchFolder scratch;
+  const Cache cache(scratch.path());
+  harness::Workshop workshop(cache, {});
+  const gate::Survey found = survey(project.program(), kSettings);
+  ASSERT_THAT(found.broken_files, ::testing::IsEmpty());
+
+  std::vector<gate::Case> admitted;
+  for (const gate::Survey::Entry& entry : found.functions) {
+    const auto node = std::ranges::find(project.program().entries(), entry.function.symbol,
+                                        [](const probe::Node* other) { return other->symbol->name; });
+    const Subject subject = project.program().subject_of(**node);
+    gate::Case opened = gate::admit({subject, subject}, kSettings);
+    ASSERT_EQ(entry.admits(Engine::Fuzz), !opened.why_not_runnable) << entry.function.signature;
+    if (opened.why_not_runnable) continue;
+    workshop.announce(subject);
+    admitted.push_back(std::move(opened));
+  }
+  EXPECT_GE(admitted.size(), 17);
+  EXPECT_LT(admitted.size(), found.functions.size());
+
+  parallel_for(admitted.size(), kSettings.jobs, [&](std::size_t i) {
+    SCOPED_TRACE(admitted[i].subjects.after.function.signature);
+    harness::Rig rig(workshop, admitted[i].subjects, *admitted[i].contract, harness::Isolation::Sandbox);
+    const harness::HuntResult hunted = harness::Hunter(rig).hunt(
+        {.wanted = harness::kinds_above(std::nullopt), .seconds = 60, .most_draws = 200}, Deadline());
+    EXPECT_GT(hunted.completions, 0) << (hunted.obstacle ? hunted.obstacle->detail : "");
+    EXPECT_FALSE(hunted.witness);
+  });
+}
+
+// REWRITE(x) is x in both versions, in ways that only a solver sees to be the same.
+TEST(Survey, AdmitsToProofWhatTheGateThenProves) {
+  const std::string functions = R"(
+    #include <stdio.h>
+    struct pair { unsigned a, b; };
+    static unsigned state;
+    unsigned plain(unsigned x) { return REWRITE(x); }
+    unsigned fields(const struct pair *p) { return REWRITE(p->a) ^ p->b; }
+    unsigned counted(unsigned x) { for (int i = 0; i < 4; ++i) x ^= x >> 3; return REWRITE(x); }
+    unsigned bounded(unsigned char x) { unsigned n = 0; for (; x; x >>= 1) ++n; return REWRITE(n); }
+    unsigned stateful(unsigned x) { return state += REWRITE(x); }
+    unsigned unbounded(unsigned n) { unsigned s = 0; while (n--) s ^= n; return REWRITE(s); }
+    unsigned text(const char *s) { unsigned n = 0; while (s[n]) ++n; return REWRITE(n); }
+    unsigned real(float x) { unsigned n = x > 1; return REWRITE(n); }
+    unsigned prints(unsigned x) { putchar('.'); return REWRITE(x); }
+    unsigned variadic(unsigned x, ...) { return REWRITE(x); }
+    unsigned folded(unsigned x) { return x == 7 ? 2147483647 + 1 : REWRITE(x); })";
+  const Sources sources{.before = "#define REWRITE(x) (x)" + functions,
+                        .after = "#define REWRITE(x) (((x) & 0xf0u) + ((x) & ~0xf0u))" + functions};
+  const Answer judged = Workspace().check(sources, {"--no-hunt"});
+  Strings admitted;
+  for (const auto& entry : survey(Project(sources.files(Side::Old)).program(), kSettings).functions) {
+    EXPECT_EQ(judged.of(entry.function.name)["verdict"], entry.admits(Engine::Prove) ? "EQUIVALENT" : "UNKNOWN")
+        << entry.function.name;
+    if (entry.admits(Engine::Prove)) admitted.push_back(entry.function.name);
+  }
+  EXPECT_THAT(admitted, ::testing::IsSupersetOf({"plain", "fields", "counted", "bounded", "stateful"}));
+}
+
+}  // namespace
+}  // namespace equiv::testing
