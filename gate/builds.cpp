@@ -69,7 +69,7 @@ Builds::Builds(const std::vector<const probe::Tree*>& trees, const std::vector<C
     setups_[i].stated.common = settings.compile_flags;
     has_stated_flags_ |= !chosen.flags.empty() || !chosen.c_flags.empty() || !chosen.cxx_flags.empty();
     requests_.push_back({.options = chosen.options,
-                         .checkout = checkout,
+                         .checkout = checkout.empty() ? trees[i]->place() : checkout,
                          .compile_commands = configs[i].compile_commands,
                          .uses_sandbox = settings.uses_sandbox});
   }
@@ -103,9 +103,10 @@ std::vector<BuildSystem> Builds::candidates_of(std::size_t version) const {
   std::vector<BuildSystem> systems = probe::build_systems_of(trees_[version]->snapshot(), requests_[version]);
   const std::optional<BuildSystem> chosen = configs_[version].system;
   if (!chosen) {
-    // A database is of one build, and takes no options.
-    if (!requests_[version].options.empty()) std::erase(systems, BuildSystem::CompileCommands);
-    return systems;
+    if (requests_[version].options.empty()) return systems;
+    // Options are for one system, and a database takes none.
+    std::erase(systems, BuildSystem::CompileCommands);
+    return {systems.begin(), systems.begin() + (systems.empty() ? 0 : 1)};
   }
   std::erase_if(systems, [&](BuildSystem system) { return system != *chosen; });
   if (systems.empty() && *chosen != BuildSystem::Layout && version + 1 == trees_.size())
@@ -143,7 +144,7 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
     cause = readings[version].failure.empty() ? cause : readings[version].failure;
   if (cause.empty()) return false;
   const std::string failure = fmt::format("the {} build could not be read: {}", name_of(system), cause);
-  if (configs_.back().system) throw SetupError(failure);
+  if (configs_.back().system || !requests_.back().options.empty()) throw SetupError(failure);
   notes.push_back(failures_[system] = failure);
   return false;
 }

@@ -45,10 +45,10 @@ bool calls_for_flags(const Codebase& codebase, const Selection& selection) {
 std::size_t count_variants(const std::vector<probe::Setup>& setups, const Codebase& codebase) {
   std::size_t most = 1;
   for (const probe::Setup& setup : setups) {
-    std::map<std::string_view, std::size_t> ways;
+    std::map<std::pair<std::string_view, Language>, std::size_t> ways;
     for (const probe::Compilation& compilation : setup.build.compilations) {
       if (codebase.both().after->owner_of(compilation.source) == probe::Owner::Library)
-        most = std::max(most, ++ways[compilation.source]);
+        most = std::max(most, ++ways[{compilation.source, compilation.language}]);
     }
   }
   return most;
@@ -86,7 +86,7 @@ class Comparison {
     const auto is_accounted_for = [&](const std::string& build_file) {
       return std::ranges::all_of(builds_, [&](Builds& builds) { return builds.account_for(build_file); });
     };
-    report_gaps(analyses_, is_accounted_for, settings_.selection, report_);
+    report_gaps(analyses_, as_written_->both(), is_accounted_for, settings_.selection, report_);
     note_repairs();
     std::set<std::string> said;
     std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
@@ -125,6 +125,12 @@ class Comparison {
   void note_builds(const std::vector<probe::Setup>& setups) {
     report_.build_systems = {std::string(name_of(setups.front().build.system)),
                              std::string(name_of(setups.back().build.system))};
+    const Both<Flags> libraries{setups.front().build.link_flags, setups.back().build.link_flags};
+    if (!libraries.same()) {
+      report_.notes.push_back(
+          fmt::format("the build linked [{}] and now links [{}]; system libraries are taken not to change",
+                      fmt::join(libraries.before, " "), fmt::join(libraries.after, " ")));
+    }
     for (const probe::Setup& setup : setups)
       report_.dropped_flags.insert(setup.build.dropped.begin(), setup.build.dropped.end());
   }

@@ -45,6 +45,17 @@ class GapFinder {
     for (const Analysis& analysis : analyses_) report_units(analysis);
   }
 
+  // A build can put a file of its own making in the place of one that the change edits.
+  void report_replaced_files(const Both<const probe::Tree*>& as_written) {
+    const auto generated =
+        for_both([&](Side side) { return &analyses_.front().recipes(side).setup().build.generated; });
+    if (*generated.before != *generated.after || !selection_.is_everything()) return;
+    for (const auto& [path, bytes] : *generated.after) {
+      if (!for_both([&](Side side) { return code_of(as_written[side]->text(path)); }).same())
+        report_.unchecked.push_back({path, 0, "outside-build"});
+    }
+  }
+
  private:
   bool is_compiled(Side side, const std::string& path) const {
     return std::ranges::any_of(analyses_, [&](const Analysis& one) { return one.programs()[side]->compiles(path); });
@@ -107,14 +118,18 @@ class GapFinder {
   // Those that do not compile, and those whose flags are in doubt, in which equal code here proves nothing.
   void report_units(const Analysis& analysis) {
     const probe::Paths changed = probe::changed_paths(analysis.codebase().both());
-    const probe::Paths readers = analysis.codebase().concordance().readers_of(changed);
+    const probe::Concordance& concordance = analysis.codebase().concordance();
+    const probe::Paths readers = concordance.readers_of(changed);
     for (const Side side : {Side::New, Side::Old}) {
       const probe::Program& program = *analysis.programs()[side];
       for (const auto& index : program.units()) {
         const Unit& unit = index->unit;
         const bool is_reached =
             readers.contains(unit.path) || !analysis.recipes(side).agree_on(unit.path, analysis.recipes(other(side)));
-        const bool counts = analysis.recipes(side).is_own(unit.path)
+        // A header that others include, but that none of them reads, is for some other platform.
+        const bool is_inactive = probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
+                                 !concordance.includers_of(unit.path).empty();
+        const bool counts = analysis.recipes(side).is_own(unit.path) && !is_inactive
                                 ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
                                 : changed.contains(unit.path);
         if (!counts) continue;
@@ -147,11 +162,14 @@ class GapFinder {
   // What a unit that does not compile would have done is unknown, so any sign that the change reaches it counts.
   static bool names_a_change(const Analysis& analysis, Side side, const Unit& unit) {
     const probe::Tree& tree = analysis.programs()[side]->tree();
-    return tree.is_single_file() || std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
-             const Function& function = change.nodes.after->definition->function;
-             return function.is_public && std::ranges::any_of(unit.sources, [&](const auto& source) {
-                      return mentions(tree.text(source.first), identifier_of(function.name));
-                    });
+    return tree.is_single_file() || std::ranges::any_of(unit.sources, [&](const auto& source) {
+             const probe::Outline outline(tree.text(source.first));
+             const unsigned roles =
+                 probe::kind_of(source.first) == FileKind::Source ? probe::Outline::kAnyRole : probe::Outline::kUsed;
+             return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
+               const Function& function = change.nodes.after->definition->function;
+               return function.is_public && outline.has(probe::Outline::word_of(identifier_of(function.name)), roles);
+             });
            });
   }
 
@@ -163,9 +181,12 @@ class GapFinder {
 
 }  // namespace
 
-void report_gaps(const Analyses& analyses, const std::function<bool(const std::string&)>& is_accounted_for,
-                 const Selection& selection, Report& report) {
-  GapFinder(analyses, selection, report).report(is_accounted_for);
+void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written,
+                 const std::function<bool(const std::string&)>& is_accounted_for, const Selection& selection,
+                 Report& report) {
+  GapFinder finder(analyses, selection, report);
+  finder.report(is_accounted_for);
+  finder.report_replaced_files(as_written);
 }
 
 }  // namespace equiv::gate

@@ -10,8 +10,10 @@
 
 namespace equiv::gate {
 
-// `is_accounted_for` says whether a changed build file has had its say on the flags.
-void report_gaps(const Analyses& analyses, const std::function<bool(const std::string&)>& is_accounted_for,
-                 const Selection& selection, Report& report);
+// `as_written` are the trees without what the build generates. `is_accounted_for` says whether a changed build file has
+// had its say on the flags.
+void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written,
+                 const std::function<bool(const std::string&)>& is_accounted_for, const Selection& selection,
+                 Report& report);
 
 }  // namespace equiv::gate

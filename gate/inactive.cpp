@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/model/text.h"
+
 namespace equiv::gate {
 namespace {
 
@@ -20,6 +22,27 @@ std::map<std::string, std::string> macros_in(const std::string& text) {
     }
   }
   return macros;
+}
+
+// A branch that holds only an #error, as a check of versions does, has no code that could behave.
+std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
+  std::vector<Token> kept;
+  std::vector<Token> conditions;  // those met since the last code
+  while (!tokens.empty()) {
+    const bool is_directive = tokens.size() > 1 && tokens.front().text == "#";
+    const std::span part = tokens.first(is_directive ? directive_length(tokens) : 1);
+    const std::string_view name = is_directive ? tokens[1].text : "";
+    tokens = tokens.subspan(part.size());
+    if (is_listed(name, "error warning")) continue;
+    conditions.insert(conditions.end(), part.begin(), part.end());
+    if (name == "endif" && conditions.size() > part.size() && conditions[1].text.starts_with("if")) {
+      conditions.clear();
+    } else if (!is_listed(name, "if* el*")) {
+      kept.insert(kept.end(), conditions.begin(), conditions.end());
+      conditions.clear();
+    }
+  }
+  return kept;
 }
 
 }  // namespace
@@ -43,7 +66,7 @@ std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) c
     return token.kind == Token::Kind::Comment ||
            std::ranges::any_of(skipped, [&](const auto* lines) { return !lines->contains(token.line); });
   });
-  return tokens;
+  return without_empty_branches(tokens);
 }
 
 void InactiveCode::report_edits(const Both<std::string>& file, Report& report) const {

@@ -1,8 +1,12 @@
+add_library(equiv_file_kinds file_kinds.cpp)
+target_link_libraries(equiv_file_kinds PUBLIC equiv_model)
+
 add_library(equiv_probe
-  ast/body.cpp ast/bounds.cpp ast/definitions.cpp ast/frontend.cpp ast/ingredients.cpp ast/origins.cpp ast/patterns.cpp
-  ast/pointer_uses.cpp ast/shapes.cpp concordance.cpp file_kinds.cpp graph.cpp includes.cpp indexer.cpp loader.cpp
+  ast/body.cpp ast/bounds.cpp ast/definitions.cpp ast/frontend.cpp ast/ingredients.cpp ast/naming.cpp ast/origins.cpp
+  ast/patterns.cpp
+  ast/pointer_uses.cpp ast/shapes.cpp concordance.cpp graph.cpp includes.cpp indexer.cpp loader.cpp
   outline.cpp program.cpp recipes.cpp renames.cpp scope.cpp spelling.cpp subject.cpp symbols.cpp tree.cpp unit_index.cpp)
-target_link_libraries(equiv_probe PUBLIC equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
+target_link_libraries(equiv_probe PUBLIC equiv_file_kinds equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
 
 equiv_test(probe_tests
   SOURCES tests/fingerprint_test.cpp tests/outline_test.cpp tests/program_test.cpp tests/scope_test.cpp

@@ -21,44 +21,34 @@ constexpr std::string_view kTestFolders = "test tests testing testsuite unittest
 constexpr std::string_view kAsideFolders =
     "vendor vendored third_party third-party thirdparty 3rdparty external extern deps _deps subprojects contrib "
     "example examples sample samples demo demos bench benchmark benchmarks fuzz fuzzer fuzzers fuzzing doc docs";
-constexpr std::string_view kTestSuffixes = "test tests unittest unittests bench benchmark fuzz fuzzer example";
-
-// `list` is words with a space between each two. This runs for every file of a tree, so it does not split them.
-bool is_among(std::string_view word, std::string_view list) {
-  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
-  for (auto at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
-    const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
-  }
-  return false;
-}
+constexpr std::string_view kTestSuffixes = "tests unittests bench benchmark fuzz fuzzer example";
 
 }  // namespace
 
 FileKind kind_of(const fs::path& path) {
   const std::string extension = path.extension();
-  if (extension == ".c" || is_among(extension, kCxxSources)) return FileKind::Source;
-  if (is_among(extension, ".h .inl .inc") || is_among(extension, kCxxHeaders)) return FileKind::Header;
-  if (is_among(extension, kForeign)) return FileKind::Foreign;
+  if (extension == ".c" || is_listed(extension, kCxxSources)) return FileKind::Source;
+  if (is_listed(extension, ".h .inl .inc") || is_listed(extension, kCxxHeaders)) return FileKind::Header;
+  if (is_listed(extension, kForeign)) return FileKind::Foreign;
   // A template from which the build makes a header or a makefile.
-  if (is_among(extension, ".in .cmakein .meson")) {
+  if (is_listed(extension, ".in .cmakein .meson")) {
     return kind_of(path.stem()) == FileKind::Other || path.stem().extension() == ".cmake" ? FileKind::Other
                                                                                           : FileKind::Build;
   }
-  const bool builds = is_among(extension, ".cmake .mk") || is_among(path.filename().string(), kBuildFiles);
+  const bool builds = is_listed(extension, ".cmake .mk") || is_listed(path.filename().string(), kBuildFiles);
   return builds ? FileKind::Build : FileKind::Other;
 }
 
 bool is_documentation(const fs::path& path) {
   const std::vector<std::string> words = words_of(path.stem().string());
   const bool is_hidden = path.string().starts_with(".git") || path.filename().string().starts_with(".clang");
-  return kind_of(path) == FileKind::Other && (is_hidden || is_among(path.extension().string(), kDocumentation) ||
-                                              (!words.empty() && is_among(words.front(), kDocumentNames)));
+  return kind_of(path) == FileKind::Other && (is_hidden || is_listed(path.extension().string(), kDocumentation) ||
+                                              (!words.empty() && is_listed(words.front(), kDocumentNames)));
 }
 
 bool is_public_header(const fs::path& path) {
   const auto is_telling = [](const std::string& word) {
-    return is_among(word, "internal private priv detail details impl");
+    return is_listed(word, "internal private priv detail details impl");
   };
   return kind_of(path) == FileKind::Header && std::ranges::none_of(words_of(path.string()), is_telling);
 }
@@ -66,19 +56,20 @@ bool is_public_header(const fs::path& path) {
 std::optional<Language> language_of(const fs::path& path) {
   const std::string extension = path.extension();
   if (extension == ".c") return Language::C;
-  if (is_among(extension, kCxxSources) || is_among(extension, kCxxHeaders)) return Language::Cxx;
+  if (is_listed(extension, kCxxSources) || is_listed(extension, kCxxHeaders)) return Language::Cxx;
   return std::nullopt;
 }
 
 Owner owner_of_folder(std::string name) {
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (is_among(name, kTestFolders)) return Owner::Test;
-  return is_among(name, kAsideFolders) ? Owner::Aside : Owner::Library;
+  if (is_listed(name, kTestFolders)) return Owner::Test;
+  return is_listed(name, kAsideFolders) ? Owner::Aside : Owner::Library;
 }
 
 bool is_named_as_test(const fs::path& path) {
   const std::vector<std::string> words = words_of(path.stem().string());
-  return !words.empty() && (words.front() == "test" || is_among(words.back(), kTestSuffixes));
+  return !words.empty() && (words.front().starts_with("test") || words.back().ends_with("test") ||
+                            is_listed(words.back(), kTestSuffixes));
 }
 
 }  // namespace equiv::probe

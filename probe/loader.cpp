@@ -14,11 +14,12 @@ constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,        kOtherLangua
                                                   kStandardHeaders, kOlderStandard, kOlderStandard | kStandardHeaders,
                                                   kNewerStandard};
 
+bool lacks_header(const UnitIndex& index) { return index.error.find("file not found") != std::string::npos; }
+
 bool may_mend(unsigned repairs, const UnitIndex& failed) {
-  const bool lacks_header = failed.error.find("file not found") != std::string::npos;
-  if (repairs == kInferredIncludes) return lacks_header;
+  if (repairs == kInferredIncludes) return lacks_header(failed);
   if (repairs == kOtherLanguage) return !language_of(failed.unit.path);
-  return !lacks_header && (failed.unit.language == Language::Cxx || repairs == kNewerStandard);
+  return !lacks_header(failed) && (failed.unit.language == Language::Cxx || repairs == kNewerStandard);
 }
 
 std::set<std::string> missing_from(const UnitIndexes& units) {
@@ -60,9 +61,19 @@ struct Loader::Job {
   std::vector<Version*> versions;
   UnitIndexes best;
   unsigned repairs = kNoRepair;
+  unsigned groundwork = kNoRepair;  // what helped without being enough, and so is part of each later attempt
 
   static std::ptrdiff_t successes(const UnitIndexes& indexes) {
     return std::ranges::count_if(indexes, [](const auto& index) { return index->error.empty(); });
+  }
+  void weigh(unsigned attempt, UnitIndexes indexes) {
+    const auto lacks = [](const auto& index) { return lacks_header(*index); };
+    const bool found_headers = std::ranges::any_of(best, lacks) && std::ranges::none_of(indexes, lacks) &&
+                               successes(indexes) >= successes(best);
+    if (attempt != kNoRepair && !found_headers && successes(indexes) <= successes(best)) return;
+    best = std::move(indexes);
+    repairs = attempt | groundwork;
+    if (found_headers) groundwork = repairs;
   }
   bool is_worth(unsigned attempt) const {
     return attempt == kNoRepair || std::ranges::any_of(best, [&](const auto& index) {
@@ -146,11 +157,12 @@ bool Loader::load_readers(const Paths& files) {
       return kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
     };
     load_where(readers, [&](const Version& version, const std::string& path) {
-      const bool is_listed = kind == FileKind::Source && version.recipes->setup().build.system != BuildSystem::Layout;
+      const bool is_named_by_build =
+          kind == FileKind::Source && version.recipes->setup().build.system != BuildSystem::Layout;
       return is_unread(version, path) &&
-             (is_listed || std::ranges::none_of(concordance_.includers_of(path), [&](const std::string& includer) {
-                return is_unread(version, includer);
-              }));
+             (is_named_by_build ||
+              std::ranges::none_of(concordance_.includers_of(path),
+                                   [&](const std::string& includer) { return is_unread(version, includer); }));
     });
     load_where(readers, is_unread);
   }
@@ -213,18 +225,15 @@ void Loader::compile(std::vector<Job>& jobs) {
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
         tasks.push_back({&version.tree(),
                          [&, macros = implementation_macros(version, job.path)] {
-                           return version.recipes->recipe_for(job.path, repairs | standing_repairs_, macros);
+                           return version.recipes->recipe_for(job.path, repairs | job.groundwork | standing_repairs_,
+                                                              macros);
                          },
                          &indexes[place - job.versions.begin()]});
       }
     }
     parallel_for(tasks.size(), indexer_.jobs(),
                  [&](std::size_t i) { *tasks[i].index = indexer_.index(*tasks[i].tree, tasks[i].recipe()); });
-    for (auto& [job, indexes] : attempts) {
-      if (repairs != kNoRepair && Job::successes(indexes) <= Job::successes(job->best)) continue;
-      job->best = std::move(indexes);
-      job->repairs = repairs;
-    }
+    for (auto& [job, indexes] : attempts) job->weigh(repairs, std::move(indexes));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "probe/ast/naming.h"
 #include "probe/loader.h"
 
 namespace equiv::probe {
@@ -56,7 +57,8 @@ UnitIndexes load_whole(const Recipes& recipes, Indexer& indexer) {
 
 }  // namespace
 
-Program::Program(const Tree& tree, UnitIndexes units) : tree_(tree), units_(std::move(units)), graph_(units_) {
+Program::Program(const Tree& tree, const UnitIndexes& units)
+    : tree_(tree), units_(with_reexports_public(units)), graph_(units_) {
   for (const Node& node : graph_.nodes()) {
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;

@@ -17,7 +17,7 @@ namespace equiv::probe {
 class Program {
  public:
   // The tree must outlive it.
-  Program(const Tree& tree, UnitIndexes units);
+  Program(const Tree& tree, const UnitIndexes& units);
   // The whole of a tree, as a build compiles it or else by its layout.
   Program(const Recipes& recipes, Indexer& indexer);
   Program(const Tree& tree, Indexer& indexer);

@@ -57,14 +57,15 @@ Flags flags_in_language(const Flags& flags, Language language) {
 
 Recipes::Recipes(const Tree& tree, Setup setup, std::map<std::string, std::string> former_paths)
     : tree_(tree), setup_(std::move(setup)), former_paths_(std::move(former_paths)), includes_(tree) {
-  std::map<std::string_view, std::size_t> times_met;
+  std::map<std::pair<std::string_view, Language>, std::size_t> times_met;
   for (const Compilation& compilation : setup_.build.compilations) {
-    if (times_met[compilation.source]++ <= setup_.variant) compilations_[compilation.source] = &compilation;
+    if (times_met[{compilation.source, compilation.language}]++ > setup_.variant) continue;
+    (compilation.source.empty() ? for_users_[compilation.language] : compilations_[compilation.source]) = &compilation;
   }
   std::set<std::string_view> injected;
+  for (const Compilation& compilation : setup_.build.compilations) add_injected(compilation.flags, injected);
   for (const auto& [source, compilation] : compilations_) {
-    add_injected(compilation->flags, injected);
-    if (source.empty() || tree.owner_of(source) != Owner::Library) continue;
+    if (tree.owner_of(source) != Owner::Library) continue;
     for (fs::path folder = source; folder.has_relative_path();) {
       auto& lenders = lenders_[folder = folder.parent_path()];
       if (std::ranges::count(lenders, compilation->language, &Compilation::language) > 0) break;
@@ -96,7 +97,7 @@ bool Recipes::may_inject(std::string_view name) const { return mentions(injected
 
 bool Recipes::agree_on(const std::string& path, const Recipes& other) const {
   const auto unkept_by = [&](const Recipes& recipes) {
-    const Compilation* model = recipes.model_for(path);
+    const Compilation* model = recipes.model_for(path, recipes.language_for(path));
     return model != nullptr ? model->unkept : Flags();
   };
   const Language language = language_for(path);
@@ -109,17 +110,16 @@ bool Recipes::agree_on_all(const Recipes& other) const {
   return setup_ == other.setup_ && has_cxx_ == other.has_cxx_ && tree_.patterns() == other.tree_.patterns();
 }
 
-const Compilation* Recipes::model_for(const std::string& path) const {
+const Compilation* Recipes::model_for(const std::string& path, Language language) const {
   if (const auto own = compilations_.find(path); own != compilations_.end()) return own->second;
-  const Language language = language_of(path).value_or(has_cxx_ ? Language::Cxx : Language::C);
   for (fs::path folder = path; folder.has_relative_path();) {
     const auto lenders = lenders_.find(folder = folder.parent_path());
     if (lenders == lenders_.end()) continue;
     const auto alike = std::ranges::find(lenders->second, language, &Compilation::language);
     return alike != lenders->second.end() ? *alike : lenders->second.front();
   }
-  const auto for_users = compilations_.find("");
-  return for_users != compilations_.end() ? for_users->second : nullptr;
+  if (for_users_.empty()) return nullptr;
+  return for_users_.contains(language) ? for_users_.at(language) : for_users_.begin()->second;
 }
 
 Language Recipes::language_for(const std::string& path) const {
@@ -129,13 +129,15 @@ Language Recipes::language_for(const std::string& path) const {
 
 Flags Recipes::flags_for(const std::string& path, Language language, unsigned repairs) const {
   const bool is_c = language == Language::C;
-  const Compilation* model = model_for(path);
-  Flags flags{"-x", is_c ? "c" : "c++", default_standard(language, model != nullptr, repairs)};
+  const Compilation* model = model_for(path, language);
+  Flags flags{"-x", is_c ? "c" : "c++"};
   if (is_c && (repairs & kCommonSymbols) != 0) flags.emplace_back("-fcommon");
   if (!is_c && (repairs & kStandardHeaders) != 0) append(flags, standard_header_flags());
   if (model != nullptr) append(flags, flags_in_language(model->flags, language));
   append(flags, is_c ? setup_.stated.c : setup_.stated.cxx);
   append(flags, flags_in_language(setup_.stated.common, language));
+  if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-ansi"; }))
+    flags.insert(flags.begin() + 2, default_standard(language, model != nullptr, repairs));
   return flags;
 }
 
@@ -162,7 +164,7 @@ Recipe Recipes::recipe_for(const std::string& path, unsigned repairs, const std:
 
 std::optional<Obstacle> Recipes::doubt_about(const std::string& path, const std::set<std::string>& sources) const {
   Flags unkept = setup_.stated.unkept;
-  if (const Compilation* model = model_for(path)) append(unkept, model->unkept);
+  if (const Compilation* model = model_for(path, language_for(path))) append(unkept, model->unkept);
   std::erase_if(unkept, [&](const std::string& flag) { return setup_.stated.waived.contains(flag); });
   if (!unkept.empty()) {
     return Obstacle{Reason::UnsupportedFlag,

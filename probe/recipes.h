@@ -56,7 +56,7 @@ class Recipes {
   Recipe recipe_for(const std::string& path, unsigned repairs, const std::vector<std::string>& macros = {}) const;
 
  private:
-  const Compilation* model_for(const std::string& path) const;
+  const Compilation* model_for(const std::string& path, Language language) const;
   Language language_for(const std::string& path) const;
   Flags flags_for(const std::string& path, Language language, unsigned repairs) const;
   std::optional<Obstacle> doubt_about(const std::string& path, const std::set<std::string>& sources) const;
@@ -67,6 +67,7 @@ class Recipes {
   IncludeFinder includes_;
   std::map<std::string, const Compilation*> compilations_;          // by source
   std::map<std::string, std::vector<const Compilation*>> lenders_;  // by folder: the first of each language under it
+  std::map<Language, const Compilation*> for_users_;
   std::string injected_;
   bool has_cxx_ = false;
 };

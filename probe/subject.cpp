@@ -71,8 +71,8 @@ class UseSolver {
 
 void add_if_public_global(const Node& node, Subject& subject) {
   const Function& function = node.definition->function;
-  const bool is_listed = std::ranges::count(subject.public_globals, function.symbol, &PublicGlobal::symbol) > 0;
-  if (function.kind == Function::Kind::Variable && function.is_public && node.symbol->is_mutable && !is_listed) {
+  const bool is_known = std::ranges::count(subject.public_globals, function.symbol, &PublicGlobal::symbol) > 0;
+  if (function.kind == Function::Kind::Variable && function.is_public && node.symbol->is_mutable && !is_known) {
     subject.public_globals.push_back({function.name, function.symbol, {shapes_of(node), function.result}});
   }
 }

@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "probe/outline.h"
 
 namespace equiv::probe {
 namespace {
@@ -13,9 +14,16 @@ namespace {
 constexpr std::string_view kSignsOfTest =
     "main LLVMFuzzerTestOneInput BENCHMARK RUN_TEST START_TEST TEST TEST_CASE TEST_F TEST_P";
 
+constexpr std::string_view kFrameworks = "catch cmocka criterion doctest gmock gtest unittest unity";
+
 // hit_test.c and test_bit.c may well be the library's own.
 bool reads_as_test(std::string_view text) {
-  return std::ranges::any_of(split(kSignsOfTest, ' '), [&](std::string_view sign) { return mentions(text, sign); });
+  const auto is_framework = [](const Inclusion& inclusion) {
+    const std::vector<std::string> words = words_of(inclusion.name);
+    return !words.empty() && is_listed(words.front(), kFrameworks);
+  };
+  return std::ranges::any_of(split(kSignsOfTest, ' '), [&](std::string_view sign) { return mentions(text, sign); }) ||
+         std::ranges::any_of(inclusions_in(text), is_framework);
 }
 
 bool fits_any(const std::vector<std::string>& patterns, const std::string& path) {

@@ -33,6 +33,8 @@ class Tree {
   Tree(Snapshot snapshot, const fs::path& place, FilePatterns patterns);
 
   const fs::path& root() const { return root_; }
+  // The user's folder, if that is the root.
+  fs::path place() const { return scratch_ ? fs::path() : root_; }
   const std::set<std::string>& files() const { return files_; }  // relative to the root
   const Snapshot& snapshot() const { return snapshot_; }
   const FilePatterns& patterns() const { return patterns_; }

@@ -15,6 +15,9 @@ std::string printable(std::string_view text);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+// Whether `word` is in a list that is parted by spaces. An entry that ends in * stands for all that begin so.
+bool is_listed(std::string_view word, std::string_view list);
+
 std::string_view trimmed(std::string_view text);
 
 // The lower-case words of an identifier: "maxBuf_len2" gives max, buf and len.

@@ -1,5 +1,5 @@
 add_library(equiv_prover
-  program.cpp prover.cpp same_code.cpp unrolling.cpp
+  admission.cpp program.cpp prover.cpp same_code.cpp unrolling.cpp
   passes/blocks.cpp passes/calls.cpp passes/classes.cpp passes/expressions.cpp passes/locals.cpp passes/normalise.cpp
   passes/order.cpp passes/repeats.cpp
   smt/meaning.cpp smt/model.cpp smt/rewrite.cpp smt/smtlib.cpp smt/solver.cpp smt/sweep.cpp smt/term.cpp

@@ -19,6 +19,12 @@ constexpr int kDeepestLinks = 3;
 // A larger file is seldom code, and is known by its place and time instead.
 constexpr std::uintmax_t kLargestDigested = 1 << 20;
 
+bool is_build_folder(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / "meson-private", unreadable) ||
+         (fs::exists(folder / "CMakeCache.txt", unreadable) && !fs::exists(folder / "CMakeLists.txt", unreadable));
+}
+
 // Gives what lies at `target` the further name `link`. Returns whether anything does.
 bool add_aliases(const std::string& link, const std::string& target, Entries& entries) {
   Entries aliases;
@@ -62,7 +68,7 @@ Snapshot snapshot_of(const fs::path& place) {
   };
   if (is_folder) {
     for (auto entry = fs::recursive_directory_iterator(root); entry != fs::end(entry); ++entry) {
-      if (entry->path().filename() == ".git") {
+      if (entry->path().filename() == ".git" || (entry->is_directory() && is_build_folder(*entry))) {
         entry.disable_recursion_pending();
       } else {
         add(*entry);

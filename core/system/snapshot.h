@@ -31,7 +31,8 @@ struct Snapshot {
   std::function<void(const std::vector<std::string>& paths)> prefetch = [](const std::vector<std::string>&) {};
 };
 
-// All the files under a folder, or one file on its own, under its name. Links to files are followed.
+// All the files under a folder, or one file on its own, under its name. Links to files are followed, and the
+// folders that CMake and Meson build in are left out.
 Snapshot snapshot_of(const fs::path& place);
 
 // Replaces each link by the files that it leads to. One that leads outside the root, or nowhere, is dropped.

@@ -1,5 +1,7 @@
 #include "core/system/toolchain.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
 #include <sys/stat.h>
 
 #include <fmt/format.h>
@@ -24,6 +26,11 @@ fs::path helper(std::string_view name) {
 std::optional<fs::path> find_program(std::string_view name) {
   const auto found = llvm::sys::findProgramByName(name);
   return found ? std::optional<fs::path>(*found) : std::nullopt;
+}
+
+bool is_in_c_library(const std::string& symbol) {
+  static void* const library = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+  return library != nullptr && dlsym(library, symbol.c_str()) != nullptr;
 }
 
 const std::string& identity() {

@@ -21,6 +21,8 @@ fs::path helper(std::string_view name);
 // A program on the PATH.
 std::optional<fs::path> find_program(std::string_view name);
 
+bool is_in_c_library(const std::string& symbol);
+
 // Changes whenever equiv or Clang does, so that neither reads what another build cached.
 const std::string& identity();
 

@@ -22,11 +22,12 @@ bool is_function(const Function& function) {
 }
 
 // By place, and a header's only once.
-std::vector<const probe::Node*> functions_of(const probe::Program& program) {
+std::vector<const probe::Node*> functions_of(const probe::Program& program, const Selection& selection) {
   std::map<std::tuple<std::string, std::uint32_t, std::string>, const probe::Node*> distinct;
   for (const probe::Node* node : program.entries()) {
     const Function& function = node->definition->function;
-    if (is_function(function)) distinct.try_emplace({function.file, function.line, function.symbol}, node);
+    if (is_function(function) && selection.has_path(function.file))
+      distinct.try_emplace({function.file, function.line, function.symbol}, node);
   }
   std::vector<const probe::Node*> nodes;
   for (const auto& [place, node] : distinct) nodes.push_back(node);
@@ -62,7 +63,7 @@ std::size_t Survey::count_admitted(Engine engine) const {
 }
 
 Survey survey(const probe::Program& program, const Settings& settings) {
-  const std::vector<const probe::Node*> nodes = functions_of(program);
+  const std::vector<const probe::Node*> nodes = functions_of(program, settings.selection);
   const probe::ProgramNames names(program.units());
   Survey found{.functions = std::vector<Survey::Entry>(nodes.size())};
   ProgressLine progress;
@@ -74,7 +75,8 @@ Survey survey(const probe::Program& program, const Settings& settings) {
                           blockers_of(program.subject_of(node), settings)};
   });
   for (const auto& index : program.units()) {
-    if (!index->error.empty()) found.broken_files.push_back({index->unit.path, index->error});
+    if (!index->error.empty() && settings.selection.has_path(index->unit.path))
+      found.broken_files.push_back({index->unit.path, index->error});
   }
   return found;
 }

@@ -25,6 +25,7 @@ struct Survey {
 
   std::vector<Entry> functions;  // public and internal, by place
   std::vector<BrokenFile> broken_files;
+  std::vector<std::string> notes;
 
   // These count public functions.
   std::size_t count_public() const;
@@ -39,7 +40,7 @@ struct Tally {
   std::vector<Tally> parts;  // of a reason: what it is about
 };
 
-// Reads only `jobs` and `uses_sandbox` of the settings. No code of the project is run.
+// Reads only the paths, `jobs` and `uses_sandbox` of the settings. No code of the project is run.
 Survey survey(const probe::Program& program, const Settings& settings);
 
 // One for each reason; those that block the most alone come first.

@@ -2,31 +2,90 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
+#include "gate/builds.h"
+#include "gate/codebase.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
+#include "probe/loader.h"
 
 namespace equiv::gate {
+namespace {
+
+bool has_build(const fs::path& folder) {
+  return std::ranges::any_of(
+      std::array{kConfigFile, "CMakeLists.txt", "meson.build", "Makefile", "compile_commands.json"},
+      [&](const char* name) { return fs::exists(folder / name); });
+}
+
+// A folder of a repository is built from the top, as `diff` would build it, unless it is no part of the library.
+fs::path project_around(const fs::path& folder) {
+  for (fs::path outer = folder; outer.has_relative_path(); outer = outer.parent_path()) {
+    if (fs::exists(outer / ".git")) return has_build(outer) ? outer : folder;
+    if (probe::owner_of_folder(outer.filename()) != probe::Owner::Library) break;
+  }
+  return folder;
+}
+
+void require_code(const fs::path& place) {
+  if (fs::is_directory(place)) return;
+  if (!probe::is_code(place))
+    throw SetupError(place.string() + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
+  if (!read_file(place)) throw SetupError("cannot read " + place.string() + " as a regular file");
+}
+
+// What the build leaves out is not counted, and that should not pass unsaid.
+void note_unbuilt(const probe::Paths& files, const probe::Program& program, const probe::Recipes& recipes,
+                  std::vector<std::string>& notes) {
+  std::vector<std::string> unbuilt;
+  std::ranges::copy_if(files, std::back_inserter(unbuilt), [&](const std::string& path) {
+    return probe::kind_of(path) == probe::FileKind::Source && !recipes.is_in_build(path) && !program.compiles(path);
+  });
+  if (unbuilt.empty()) return;
+  notes.push_back(fmt::format("the {} build does not compile {}{}; to count a source, include it in {}",
+                              name_of(recipes.setup().build.system), unbuilt.front(),
+                              unbuilt.size() > 1 ? fmt::format(" or {} more", unbuilt.size() - 1) : "", kConfigFile));
+}
+
+}  // namespace
 
 Survey survey_place(const fs::path& place, const Flags& flags, Settings settings) {
-  if (!fs::is_directory(place)) {
-    if (!probe::is_code(place))
-      throw SetupError(place.string() + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
-    if (!read_file(place)) throw SetupError("cannot read " + place.string() + " as a regular file");
-  }
+  require_code(place);
+  const fs::path root = fs::is_directory(place) ? project_around(fs::canonical(place)) : place;
+  if (fs::is_directory(place) && root != fs::canonical(place)) settings.selection.paths = {fs::relative(place, root)};
+  const Versions versions{{.files = flatten_links(snapshot_of(root)), .place = root}};
+  std::vector<std::string> notes;
+  const std::vector<Config> configs = configs_of(versions, {}, notes);
+  const Codebase as_written(versions, configs, {}, settings.jobs);
+  take_user_flags(flags, as_written.trees().front()->root(), as_written.both(), settings);
+
   ProgressLine progress;
-  progress.show("reading the sources");
-  const probe::Tree tree(place);
-  take_user_flags(flags, tree.root(), {tree.root(), tree.root()}, settings);
+  progress.show("reading the build");
   const Cache cache(settings.cache);
   probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
-  const probe::Program program(tree, indexer);
-  if (program.units().empty()) {
-    const bool has_code = std::ranges::any_of(tree.files(), probe::is_code);
-    throw SetupError(has_code ? "all the code in " + place.string() +
-                                    " is tests, examples or vendored code; name one of its folders to probe that"
-                              : "there is no C or C++ code in " + place.string());
-  }
-  return survey(program, settings);
+  Builds builds(as_written.trees(), configs, /*configuration=*/0, {}, settings, cache);
+  builds.read(notes);
+
+  progress.show("reading the sources");
+  const Codebase codebase(versions, configs, builds.setups(), settings.jobs);
+  const probe::Tree& tree = *codebase.trees().front();
+  const probe::Recipes recipes(tree, builds.setups().front());
+  const probe::Program program(recipes, indexer);
+  probe::Paths code;
+  std::ranges::copy_if(tree.files(), std::inserter(code, code.end()), [&](const std::string& path) {
+    return probe::is_code(path) && settings.selection.has_path(path);
+  });
+  if (code.empty()) throw SetupError("there is no C or C++ code in " + place.string());
+  if (std::erase_if(code, [&](const std::string& path) { return tree.owner_of(path) != probe::Owner::Library; });
+      code.empty())
+    throw SetupError("all the code in " + place.string() +
+                     " is tests, examples or vendored code; name one of its folders to probe that");
+  note_unbuilt(code, program, recipes, notes);
+
+  Survey found = survey(program, settings);
+  found.notes = std::move(notes);
+  return found;
 }
 
 }  // namespace equiv::gate

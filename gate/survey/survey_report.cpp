@@ -41,6 +41,12 @@ std::string broken_files(const Survey& survey) {
   return text + "  pass the flags that are missing after --\n";
 }
 
+std::string notes(const Survey& survey) {
+  std::string text;
+  for (const std::string& note : survey.notes) text += "\nnote: " + printable(note) + '\n';
+  return text;
+}
+
 std::string headline(const Survey& survey) {
   const std::size_t total = survey.count_public();
   const std::size_t hidden = std::ranges::count_if(survey.functions, [](const Survey::Entry& entry) {
@@ -151,7 +157,7 @@ std::string as_text(const Survey& survey) {
     }
   }
   for (const Engine engine : kEngines) text += table_of_blockers(survey, engine);
-  return text + broken_files(survey);
+  return text + broken_files(survey) + notes(survey);
 }
 
 std::string as_list(const Survey& survey) {
@@ -166,7 +172,7 @@ std::string as_list(const Survey& survey) {
   std::string text;
   for (const auto& [name, header, place, standing] : rows)
     text += fmt::format("{:{}}  {:{}}  {:{}}  {}\n", name, widths[0], header, widths[1], place, widths[2], standing);
-  return text + broken_files(survey);
+  return text + broken_files(survey) + notes(survey);
 }
 
 std::string as_json(const Survey& survey) {
@@ -178,6 +184,7 @@ std::string as_json(const Survey& survey) {
   }
   for (const auto& [file, error] : survey.broken_files)
     json["not_compiled"].push_back({{"file", file}, {"error", error}});
+  json["notes"] = survey.notes;
   json["summary"] = {{"public", survey.count_public()},
                      {"fuzz", survey.count_admitted(Engine::Fuzz)},
                      {"prove", survey.count_admitted(Engine::Prove)}};

@@ -7,6 +7,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
+#include "core/system/toolchain.h"
 #include "probe/ast/ingredients.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/walk.h"
@@ -150,7 +151,8 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
     // Old C calls functions that nothing declares, with types that may well be wrong.
     const auto* call = dyn_cast<clang::CallExpr>(&statement);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
-    if (callee != nullptr && callee->isImplicit() && !callee->hasPrototype() && callee->getBuiltinID() == 0) {
+    if (callee != nullptr && callee->isImplicit() && !callee->hasPrototype() && callee->getBuiltinID() == 0 &&
+        !toolchain::is_in_c_library(callee->getNameAsString())) {
       context.index.declared_by_project.insert(callee->getNameAsString());
     }
   });

@@ -245,7 +245,8 @@ class DefinitionReader {
 
   std::string value_of(const clang::Expr& expression) const {
     clang::Expr::EvalResult result;
-    if (expression.EvaluateAsRValue(result, context_.ast) && (result.Val.isInt() || result.Val.isFloat())) {
+    if (expression.EvaluateAsRValue(result, context_.ast) && !result.HasSideEffects &&
+        (result.Val.isInt() || result.Val.isFloat())) {
       if (result.Val.isFloat()) return llvm::toString(result.Val.getFloat().bitcastToAPInt(), 16, false);
       return result.Val.getAsString(context_.ast, expression.getType());
     }

@@ -151,9 +151,9 @@ class DatabaseReader {
     }
     for (const auto& [path, entry] : files_.entries) {
       const fs::path file = path;
-      if (is_code(file)) namesakes_.emplace(file.filename(), path);
+      if (is_compiler_input(file)) namesakes_.emplace(file.filename(), path);
       // A build in the source folder leaves config.h beside config.h.in.
-      if (is_listed(file.extension().native(), ".in .cmake .cmakein") && is_code(file.stem()))
+      if (is_listed(file.extension().native(), ".in .cmake .cmakein") && is_compiler_input(file.stem()))
         harvest_file(file.parent_path() / file.stem());
     }
     for (const fs::path& place : wanted) {
@@ -170,7 +170,8 @@ class DatabaseReader {
     for (fs::recursive_directory_iterator entry(*place, unreadable); entry != fs::end(entry);
          entry.increment(unreadable)) {
       if (is_listed(entry->path().filename().native(), "CMakeFiles meson-private")) entry.disable_recursion_pending();
-      if (is_code(*entry) && !source_language(*entry)) harvest_file(path / entry->path().lexically_relative(*place));
+      if (is_compiler_input(*entry) && !source_language(*entry))
+        harvest_file(path / entry->path().lexically_relative(*place));
     }
   }
 

@@ -70,7 +70,8 @@ class Transcript {
         if (directories.size() > 1) directories.pop_back();
       } else if (message.starts_with("update target '") || message.starts_with("target '")) {
         const std::string target = quoted.substr(0, quoted.find('\''));
-        if (is_code(target) && !fs::exists(directories.back() / target)) missing_[directories.back()].push_back(target);
+        if (is_compiler_input(target) && !fs::exists(directories.back() / target))
+          missing_[directories.back()].push_back(target);
       } else {
         read_line(line, directories.back());
       }
@@ -118,7 +119,7 @@ class Transcript {
       return read_archiving(command);
     CompilerCall call = parse_call(command, workspace_.reader());
     if (is_listed(fs::path(call.compiler).filename().native(), kNotCompilers)) return;
-    const bool acts_like_one = !call.links || (!call.output.empty() && !is_code(call.output));
+    const bool acts_like_one = !call.links || (!call.output.empty() && !is_compiler_input(call.output));
     if (!is_known_compiler(call.compiler) && !acts_like_one) return;
     if (call.links) {
       products_.insert(call.output.filename());

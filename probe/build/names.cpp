@@ -6,25 +6,16 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 
-bool is_listed(std::string_view word, std::string_view list) {
-  return llvm::any_of(llvm::split(list, ' '), [&](llvm::StringRef entry) {
-    return entry.consume_back("*") ? word.starts_with(entry) : entry == llvm::StringRef(word);
-  });
-}
-
 std::optional<Language> source_language(const fs::path& file) {
-  const std::string extension = file.extension();
-  if (extension == ".c") return Language::C;
-  if (is_listed(extension, ".cc .cpp .cxx .c++ .cp .C .CPP")) return Language::Cxx;
-  return std::nullopt;
+  return kind_of(file) == FileKind::Source ? language_of(file) : std::nullopt;
 }
 
-bool is_code(const fs::path& file) {
-  return source_language(file) ||
-         is_listed(file.extension().native(), ".h .hh .hpp .hxx .h++ .H .inc .inl .ipp .tcc .tpp .txx .def .tbl");
+bool is_compiler_input(const fs::path& file) {
+  return is_code(file) || is_listed(file.extension().native(), ".def .tbl");
 }
 
 bool sounds_auxiliary(std::string_view name) {

@@ -9,14 +9,11 @@
 
 namespace equiv::probe {
 
-// Whether `word` is in a list that is parted by spaces. An entry that ends in * stands for all that begin so.
-bool is_listed(std::string_view word, std::string_view list);
-
 // Nothing unless it is a C or C++ source.
 std::optional<Language> source_language(const fs::path& file);
 
 // A source, or a file that one may include.
-bool is_code(const fs::path& file);
+bool is_compiler_input(const fs::path& file);
 
 // Whether it is about tests, examples, benchmarks, fuzzers or documents.
 bool sounds_auxiliary(std::string_view name);

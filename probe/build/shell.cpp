@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/flags.h"
+#include "core/model/text.h"
 #include "probe/build/names.h"
 
 namespace equiv::probe {

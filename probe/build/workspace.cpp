@@ -67,7 +67,7 @@ Workspace::Workspace(BuildSystem system, const Snapshot& files, const BuildReque
   for (const auto& [path, entry] : files.entries) {
     const fs::path file = source() / path;
     backdate(file);
-    if (is_code(file)) stamps_.emplace(path, identity_of(file));
+    if (is_compiler_input(file)) stamps_.emplace(path, identity_of(file));
   }
   for (const char* folder : {"build", "home", "tmp", "bin"}) fs::create_directory(root_ / folder);
   prepare_command();
@@ -150,7 +150,7 @@ void Workspace::generate_with_ninja() const {
     if (rule == std::string_view::npos) continue;
     const std::string output(line.substr(0, rule));
     const bool is_for_tests = source_language(output) && sounds_auxiliary(places_.scrub(output));
-    if (is_code(output) && !is_for_tests && !fs::exists(build() / output)) missing.push_back(output);
+    if (is_compiler_input(output) && !is_for_tests && !fs::exists(build() / output)) missing.push_back(output);
   }
   if (missing.empty()) return;
   missing.insert(missing.begin(), {*ninja, "-k", "0", "--"});
@@ -178,7 +178,7 @@ BuildAccount Workspace::harvest() const {
       if (original ? original.mapped() == identity_of(entry) : is_tools_own(path)) continue;
       if (entry.is_symlink()) {
         harvest_link(entry, account.generated);
-      } else if (is_code(entry) && entry.is_regular_file()) {
+      } else if (is_compiler_input(entry) && entry.is_regular_file()) {
         account.generated.emplace(path, text_of(entry, path));
       }
     }
@@ -199,8 +199,9 @@ void Workspace::harvest_link(const fs::path& link, std::map<std::string, std::st
   if (!places_.in_tree(target)) return;
   const auto forward = [&](const fs::path& from, const fs::path& to) {
     const std::string path = *places_.in_tree(from);
-    if (is_code(from))
-      generated.emplace(path, is_code(to) ? forwarding_header(path, *places_.in_tree(to)) : text_of(to, path));
+    if (is_compiler_input(from))
+      generated.emplace(path,
+                        is_compiler_input(to) ? forwarding_header(path, *places_.in_tree(to)) : text_of(to, path));
   };
   if (!fs::is_directory(target)) return forward(link, target);
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(target)) {
