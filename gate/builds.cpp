@@ -60,7 +60,7 @@ Builds::Builds(const std::vector<const probe::Tree*>& trees, const std::vector<C
                std::size_t configuration, const fs::path& checkout, const Settings& settings, const Cache& cache)
     : trees_(trees),
       configs_(configs),
-      cache_(cache),
+      reader_(cache),
       has_stated_flags_(!settings.compile_flags.empty()),
       setups_(trees.size()) {
   for (std::size_t i = 0; i < trees.size(); ++i) {
@@ -123,7 +123,7 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
     probe::BuildRequest request = requests_[i];
     request.deadline = Deadline().within(kLongestConfigure);
     try {
-      reading.build = probe::read_build(system, trees_[i]->snapshot(), request, cache_);
+      reading.build = reader_.read(system, trees_[i]->snapshot(), request);
       reading.is_usable = builds_the_library(reading.build, *trees_[i]);
     } catch (const Blocked& blocked) {
       reading.failure = blocked.what();

@@ -45,7 +45,7 @@ class Builds {
 
   std::vector<const probe::Tree*> trees_;
   const std::vector<Config>& configs_;
-  const Cache& cache_;
+  probe::BuildReader reader_;
   bool has_stated_flags_ = false;
   std::vector<probe::BuildRequest> requests_;
   std::vector<std::vector<probe::BuildSystem>> candidates_;

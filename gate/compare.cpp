@@ -98,7 +98,11 @@ class Comparison {
     Builds& builds = builds_.emplace_back(as_written_->trees(), configs_, configuration, checkout_, settings_, cache_);
     if (reads_builds) {
       progress_.show("reading the build");
-      builds.read(report_.notes);
+      // A tool leaves a core free, and the files will have to be scanned whatever it says.
+      parallel_for(2, settings_.jobs, [&](std::size_t lane) {
+        if (lane == 0) builds.read(report_.notes);
+        if (lane == 1) as_written_->concordance();
+      });
       note_builds(builds.setups());
     }
     Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};

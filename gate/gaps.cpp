@@ -110,8 +110,7 @@ class GapFinder {
   }
 
   bool is_written_by_hand(const std::string& path) const {
-    const auto entry = trees_.after->snapshot().entries.find(path);
-    return entry != trees_.after->snapshot().entries.end() && entry->second.original.empty() &&
+    return trees_.after->files().contains(path) && !trees_.after->is_second_name(path) &&
            !analyses_.front().recipes(Side::New).setup().build.generated.contains(path);
   }
 

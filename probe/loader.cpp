@@ -115,8 +115,9 @@ bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure
   const std::size_t before = compiled_;
   load_readers(files);
   load_where(to_be_sure ? files : Paths(), [](const Version& version, const std::string& path) {
-    return kind_of(path) == FileKind::Source && version.tree().files().contains(path) && !version.is_alias(path) &&
-           version.tree().owner_of(path) == Owner::Aside && !version.covered.contains(path);
+    return kind_of(path) == FileKind::Source && version.tree().files().contains(path) &&
+           !version.tree().is_second_name(path) && version.tree().owner_of(path) == Owner::Aside &&
+           !version.covered.contains(path);
   });
   return compiled_ > before;
 }
@@ -173,7 +174,8 @@ bool Loader::load_readers(const Paths& files) {
       return is_wanted && !implementation_macros(version, path).empty();
     }
     const bool may_serve = version.tree().owner_of(path) == Owner::Library || concordance_.may_serve_library(path);
-    return may_serve && !version.is_own(path) && !version.covered.contains(path) && !version.is_alias(path);
+    return may_serve && !version.is_own(path) && !version.covered.contains(path) &&
+           !version.tree().is_second_name(path);
   });
 
   if (standing_repairs_ == kNoRepair && compiled_ > before && needs_common_symbols()) {

@@ -45,7 +45,6 @@ class Loader {
     Paths covered;  // files that are units, or that a unit which compiles has read
 
     const Tree& tree() const { return recipes->tree(); }
-    bool is_alias(const std::string& path) const { return !tree().snapshot().entries.at(path).original.empty(); }
     bool is_own(const std::string& path) const { return recipes->is_own(path); }
   };
   struct Job;

@@ -86,10 +86,9 @@ bool Recipes::is_in_build(const std::string& source) const {
 }
 
 bool Recipes::is_own(const std::string& path) const {
-  const auto entry = tree_.snapshot().entries.find(path);
-  if (entry == tree_.snapshot().entries.end() || tree_.owner_of(path) != Owner::Library) return false;
+  if (!tree_.files().contains(path) || tree_.owner_of(path) != Owner::Library) return false;
   if (tree_.is_single_file() || compilations_.contains(path)) return true;
-  if (!entry->second.original.empty() || setup_.build.generated.contains(path)) return false;
+  if (tree_.is_second_name(path) || setup_.build.generated.contains(path)) return false;
   return kind_of(path) == FileKind::Source ? is_in_build(path) : !path.ends_with(".inc");
 }
 

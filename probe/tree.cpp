@@ -115,6 +115,12 @@ Owner Tree::owner_of_folders(const fs::path& path) const {
   return owner;
 }
 
+bool Tree::is_second_name(const std::string& path) const {
+  const auto entry = snapshot_.entries.find(path);
+  if (entry == snapshot_.entries.end() || entry->second.original.empty()) return false;
+  return kind_of(entry->second.original) == kind_of(path) && owner_of(entry->second.original) <= owner_of(path);
+}
+
 bool Tree::is_included_by_user(const std::string& path) const { return fits_any(patterns_.include, path); }
 
 std::string Tree::folder_aside(const fs::path& path) const {

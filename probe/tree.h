@@ -48,6 +48,8 @@ class Tree {
 
   // A file that is given on its own is the library.
   Owner owner_of(const fs::path& path) const;
+  // Whether it is reached through a link, and is code with the same owner under its own name too.
+  bool is_second_name(const std::string& path) const;
   bool is_included_by_user(const std::string& path) const;
   // The outermost folder that makes a file not the library's; empty if it is not the folder that does.
   std::string folder_aside(const fs::path& path) const;

@@ -4,6 +4,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
+#include "probe/build/names.h"
 #include "probe/build/systems.h"
 
 namespace equiv::probe {
@@ -13,9 +14,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_
 
 namespace {
 
-std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
+std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest& request, bool with_sources) {
   Digest key;
-  key.add("build").add(name_of(system)).add(request.options).add(request.uses_sandbox ? "confined" : "free");
+  key.add(with_sources ? "build" : "build without sources")
+      .add(name_of(system))
+      .add(request.options)
+      .add(request.uses_sandbox ? "confined" : "free");
   for (const std::string_view tool : {name_of(system), {"cc"}, {"c++"}, {"ninja"}}) {
     const fs::path program = toolchain::find_program(tool).value_or("");
     key.add(program.native()).add(toolchain::stamp_of(program));
@@ -23,7 +27,9 @@ std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest
   // This changes when a system library is installed, which configuring may then find.
   key.add(toolchain::stamp_of("/etc/ld.so.cache"));
   for (const auto& [path, entry] : files.entries)
-    key.add(path).add(entry.id).add(entry.kind == Snapshot::Entry::Kind::Executable ? "x" : "");
+    key.add(path)
+        .add(with_sources || !source_language(path) ? entry.id : "")
+        .add(entry.kind == Snapshot::Entry::Kind::Executable ? "x" : "");
   return key.hex();
 }
 
@@ -40,6 +46,32 @@ Build read_afresh(BuildSystem system, const Snapshot& files, const BuildRequest&
   throw Blocked(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
 } catch (const fs::filesystem_error& error) {
   throw Blocked(Reason::BuildUnreadable, "the build's files cannot be read: " + error.code().message());
+}
+
+// Nothing if the build reads a source.
+std::optional<Build> read_without_sources(BuildSystem system, const Snapshot& files, BuildRequest request) {
+  Placeholder placeholder;
+  request.placeholder = &placeholder;
+  try {
+    if (!placeholder.went_unread()) return std::nullopt;
+    Build build = read_afresh(system, files, request);
+    if (placeholder.went_unread()) return build;
+  } catch (const Blocked&) {
+    if (placeholder.went_unread()) throw;
+  }
+  return std::nullopt;
+}
+
+// As MessagePack, since paths and headers need not be UTF-8.
+std::optional<Build> cached(const Cache& cache, const std::string& key,
+                            const std::function<std::optional<Build>()>& read) {
+  if (const std::optional<std::string> stored = cache.get(key))
+    return stored->empty() ? std::nullopt : std::optional(nlohmann::json::from_msgpack(*stored).get<Build>());
+  std::optional<Build> build = read();
+  std::string bytes;
+  if (build) nlohmann::json::to_msgpack(*build, bytes);
+  cache.put(key, bytes);
+  return build;
 }
 
 }  // namespace
@@ -64,17 +96,16 @@ std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequ
   return systems;
 }
 
-Build read_build(BuildSystem system, const Snapshot& files, const BuildRequest& request, const Cache& cache) {
+Build BuildReader::read(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
   // A database runs no tool, and leans on files of the checkout for which no id vouches.
   if (system == BuildSystem::CompileCommands || system == BuildSystem::Layout)
     return read_afresh(system, files, request);
-  const std::string key = key_of(system, files, request);
-  if (const std::optional<std::string> stored = cache.get(key)) return nlohmann::json::from_msgpack(*stored);
-  Build build = read_afresh(system, files, request);
-  std::string bytes;  // MessagePack, since paths and headers need not be UTF-8
-  nlohmann::json::to_msgpack(build, bytes);
-  cache.put(key, bytes);
-  return build;
+  const std::string key = key_of(system, files, request, /*with_sources=*/false);
+  const std::optional<Build>& build = without_sources_.get(
+      key, [&] { return cached(cache_, key, [&] { return read_without_sources(system, files, request); }); });
+  if (build) return *build;
+  return *cached(cache_, key_of(system, files, request, /*with_sources=*/true),
+                 [&] { return read_afresh(system, files, request); });
 }
 
 }  // namespace equiv::probe

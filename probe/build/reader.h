@@ -8,8 +8,10 @@
 
 #include "core/system/cache.h"
 #include "core/system/deadline.h"
+#include "core/system/parallel.h"
 #include "core/system/snapshot.h"
 #include "probe/build/build.h"
+#include "probe/build/placeholder.h"
 
 namespace equiv::probe {
 
@@ -20,6 +22,7 @@ struct BuildRequest {
   fs::path compile_commands;  // the user's choice, relative to the root; may be empty
   bool uses_sandbox = true;
   Deadline deadline;
+  Placeholder* placeholder = nullptr;  // for the sources; the reader sets it
 };
 
 // Such as "compile-commands" or "cmake".
@@ -28,9 +31,18 @@ std::string_view name_of(BuildSystem system);
 // Those whose files are there, in order, never Layout. Looks at names only.
 std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request);
 
-// `files` has no links. Safe to call from several threads. What a tool said is cached if it succeeded.
-// Throws Blocked with the tool's first error if it fails, is not installed, or has no sandbox while one is wanted;
-// and a SetupError if the compile_commands.json that the user chose cannot be used.
-Build read_build(BuildSystem system, const Snapshot& files, const BuildRequest& request, const Cache& cache);
+class BuildReader {
+ public:
+  explicit BuildReader(const Cache& cache) : cache_(cache) {}
+
+  // `files` has no links. Safe to call from several threads. What a tool said is cached if it succeeded.
+  // Throws Blocked with the tool's first error if it fails, is not installed, or has no sandbox while one is wanted;
+  // and a SetupError if the compile_commands.json that the user chose cannot be used.
+  Build read(BuildSystem system, const Snapshot& files, const BuildRequest& request);
+
+ private:
+  const Cache& cache_;
+  Once<std::optional<Build>> without_sources_;
+};
 
 }  // namespace equiv::probe

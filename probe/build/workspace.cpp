@@ -63,14 +63,36 @@ Workspace::Workspace(BuildSystem system, const Snapshot& files, const BuildReque
   places_.add(source(), ".");
   places_.add(build(), kGeneratedFolder);
   places_.add(root_, std::string(kGeneratedFolder) + "/.workspace");
-  write_out(files, source());
-  for (const auto& [path, entry] : files.entries) {
-    const fs::path file = source() / path;
-    backdate(file);
-    if (is_compiler_input(file)) stamps_.emplace(path, identity_of(file));
-  }
+  copy(files);
   for (const char* folder : {"build", "home", "tmp", "bin"}) fs::create_directory(root_ / folder);
   prepare_command();
+}
+
+void Workspace::copy(const Snapshot& files) {
+  Snapshot real{.read = files.read, .prefetch = files.prefetch};
+  std::vector<fs::path> blank;
+  for (const auto& entry : files.entries) {
+    if (request_.placeholder != nullptr && source_language(entry.first)) {
+      blank.push_back(source() / entry.first);
+    } else {
+      real.entries.insert(real.entries.end(), entry);
+    }
+  }
+  write_out(real, source());
+  for (const auto& [path, entry] : real.entries) {
+    backdate(source() / path);
+    if (is_compiler_input(path)) stamps_.emplace(path, identity_of(source() / path));
+  }
+  fs::path made;
+  for (const fs::path& file : blank) {
+    if (file.parent_path() != made) fs::create_directories(made = file.parent_path());
+    request_.placeholder->stand_in_for(file);
+  }
+  if (blank.empty()) return;
+  // They are all one file.
+  backdate(blank.front());
+  const std::string identity = identity_of(blank.front());
+  for (const fs::path& file : blank) stamps_.emplace(file.native().substr(source().native().size() + 1), identity);
 }
 
 void Workspace::prepare_command() {

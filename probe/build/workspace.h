@@ -43,6 +43,7 @@ class Workspace {
 
  private:
   Completion run_within(Seconds span, const Flags& arguments, const fs::path& directory) const;
+  void copy(const Snapshot& files);
   void prepare_command();
   void admit(const fs::path& program);
   void harvest_link(const fs::path& link, std::map<std::string, std::string>& generated) const;

@@ -10,7 +10,9 @@ class Submodules : public Scene {
   Submodules() {
     sh("git init -q; define i1 i.c; save", "inner");
     sh("git init -q; define p1 p.c; git submodule -q add file://$HOME/inner inner; save", "part");
-    sh("git init -q; define top top.c; git submodule -q add file://$HOME/part part; save", "origin");
+    // A submodule is vendored code unless the user says otherwise.
+    sh("git init -q; define top top.c; echo \"files.include = ['*']\" >equiv.toml", "origin");
+    sh("git submodule -q add file://$HOME/part part; save", "origin");
     sh("define i2 i.c; save", "inner");
     sh("define p2 p.c; git -C inner pull -q; save", "part");
     sh("git -C part pull -q; save", "origin");
@@ -38,7 +40,9 @@ TEST_F(Submodules, ChangeTheFunctionsThatUseThem) {
   clone();
   sh(R"(echo '#define N 1' >part/n.h; (cd part; save); printf '#include "part/n.h"\nint f(void) { return N; }' >f.c
         save; echo '#define N 2' >part/n.h; (cd part; save); save)");
-  EXPECT_EQ(changes("HEAD^!"), "f DIVERGES");
+  sh("git rm -q equiv.toml; save; echo '#define N 3' >part/n.h; define other part/p.c");
+  EXPECT_EQ(changes(""), "f DIVERGES");
+  EXPECT_THAT(judge("").report()["skipped"], ::testing::ElementsAre("part/p.c"));
 }
 
 TEST_F(Submodules, AreFoundOnceMovedOrRemoved) {

@@ -28,7 +28,7 @@ Snapshot snapshot_with(const Files& files) {
 
 Build read(BuildSystem system, const Files& files, const BuildRequest& request = {}) {
   const ScratchFolder cache;
-  return read_build(system, snapshot_with(files), request, Cache(cache.path()));
+  return BuildReader(Cache(cache.path())).read(system, snapshot_with(files), request);
 }
 
 // Such as "a.c as C++: -DX unkept -m32".
@@ -264,12 +264,24 @@ TEST(Builds, AreCachedByTheirFilesAndOptions) {
   const ScratchFolder folder;
   const Cache cache(folder.path());
   Snapshot files = snapshot_with({{"Makefile", "CFLAGS = -DX=\xE9$(X)\nall: a.o\n"}, {"a.c", ""}});
-  const Build build = read_build(Make, files, {}, cache);
-  EXPECT_NE(read_build(Make, files, {.options = {"X=1"}}, cache), build);
+  const Build build = BuildReader(cache).read(Make, files, {});
+  EXPECT_NE(BuildReader(cache).read(Make, files, {.options = {"X=1"}}), build);
   files.read = [](const std::string&) { return ""; };
-  EXPECT_EQ(read_build(Make, files, {}, cache), build);
+  EXPECT_EQ(BuildReader(cache).read(Make, files, {}), build);
   files.entries["a.c"].id = "other";
-  EXPECT_NE(read_build(Make, files, {}, cache), build);
+  EXPECT_EQ(BuildReader(cache).read(Make, files, {}), build);
+  files.entries["Makefile"].id = "other";
+  EXPECT_NE(BuildReader(cache).read(Make, files, {}), build);
+}
+
+TEST(Builds, ThatReadASourceAreReadAgainWhenItChanges) {
+  const ScratchFolder folder;
+  const Cache cache(folder.path());
+  BuildReader reader(cache);
+  for (const std::string text : {"1", "2"}) {
+    const Files files{{"Makefile", "CFLAGS = -DX=$(shell cat a.c)\nall: a.o\n"}, {"a.c", text}};
+    EXPECT_THAT(lines_of(reader.read(Make, snapshot_with(files), {})), ElementsAre("a.c: -DX=" + text));
+  }
 }
 
 // Each build file also runs unconfined, to show that it is the sandbox which stops it.
