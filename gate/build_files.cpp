@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 
@@ -17,16 +15,14 @@ constexpr std::string_view kTellingFlags =
     "-funsigned-char -fsigned-char -fwrapv -fno-strict-overflow -fshort-enums -fshort-wchar -ffast-math -Ofast "
     "-fpack-struct";
 
-std::vector<std::string> build_files_of(const probe::Tree& tree) {
-  std::vector<std::string> files;
-  std::ranges::copy_if(tree.files(), std::back_inserter(files), [&](const std::string& path) {
-    return probe::kind_of(path) == FileKind::Build && tree.owner_of(path) == probe::Owner::Library;
-  });
-  return files;
+bool is_script(const std::string& path, const Snapshot::Entry& entry) {
+  return entry.kind == Snapshot::Entry::Kind::Executable || path.find("akefile") != std::string::npos ||
+         is_listed(fs::path(path).extension().native(), ".sh .bash .py .pl .awk .mak .make");
 }
 
-bool has_name_of(const fs::path& file, std::string_view text) {
-  return text.find(file.filename().string()) != std::string_view::npos;
+bool may_be_input(const probe::Tree& tree, const std::string& path) {
+  return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
+         tree.owner_of(path) != probe::Owner::Test;
 }
 
 // After -D, or in the arguments of a CMake command such as target_compile_definitions.
@@ -36,7 +32,8 @@ void add_macros(std::string_view text, std::set<std::string>& macros) {
   for (const Token& token : tokens_of(text)) {
     const std::string_view word = token.kind == Token::Kind::Word ? token.text : "";
     const bool is_macro_like = std::ranges::any_of(word, isupper) && previous != "=" && previous != "{" &&
-                               word != "PRIVATE" && word != "PUBLIC" && word != "INTERFACE";
+                               word != "PRIVATE" && word != "PUBLIC" &&
+                               !is_listed(word, "INTERFACE CONFIG BUILD_INTERFACE");
     if (previous == "-" && word.size() > 1 && word.front() == 'D') {
       macros.emplace(word.substr(1));
     } else if (is_in_list && is_macro_like) {
@@ -61,64 +58,64 @@ std::optional<BuildSystem> system_of(const fs::path& build_file) {
 
 bool is_template(const fs::path& build_file) { return probe::is_code(build_file.stem()); }
 
-bool is_named_by(const probe::Tree& tree, BuildSystem system, const fs::path& file) {
-  return std::ranges::any_of(build_files_of(tree), [&](const std::string& path) {
-    return system_of(path) == system && has_name_of(file, tree.text(path));
-  });
+std::vector<std::string> build_files_of(const probe::Tree& tree) {
+  std::vector<std::string> files;
+  std::vector<std::string> scripts;
+  for (const auto& [path, entry] : tree.snapshot().entries) {
+    if (probe::kind_of(path) == FileKind::Build && tree.owner_of(path) == probe::Owner::Library) files.push_back(path);
+    if (is_script(path, entry) && may_be_input(tree, path)) scripts.push_back(path);
+  }
+  tree.snapshot().prefetch(files);
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    const std::string& text = tree.text(files[next]);
+    const auto named = std::ranges::partition(scripts, [&](const std::string& path) { return !may_name(text, path); });
+    files.insert(files.end(), named.begin(), named.end());
+    scripts.erase(named.begin(), named.end());
+  }
+  return files;
+}
+
+bool may_name(std::string_view text, const fs::path& file) {
+  const auto has = [&](const std::string& part) { return text.find(part) != std::string_view::npos; };
+  const std::string extension = file.extension();
+  return has(file.filename()) || (extension == ".py" && mentions(text, file.stem().string())) ||
+         (!extension.empty() &&
+          (has('*' + extension) || has('%' + extension) || has(')' + extension) || has('}' + extension))) ||
+         (file.has_parent_path() && has(file.parent_path().filename() / "*"));
 }
 
 bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files) {
-  const auto is_candidate = [&](const std::string& path) {
-    return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
-           tree.owner_of(path) == probe::Owner::Library;
-  };
-  if (std::ranges::none_of(files, is_candidate)) return false;
-  std::vector<std::string> scripts;
-  std::ranges::copy_if(tree.files(), std::back_inserter(scripts), [&](const std::string& path) {
-    const bool can_run = tree.snapshot().entries.at(path).kind == Snapshot::Entry::Kind::Executable ||
-                         path.ends_with(".sh") || path.ends_with(".py") || path.ends_with(".pl") ||
-                         path.ends_with(".mak") || path.find("akefile") != std::string::npos;
-    return can_run && is_candidate(path);
+  std::vector<std::string> inputs;
+  std::ranges::copy_if(files, std::back_inserter(inputs),
+                       [&](const std::string& path) { return may_be_input(tree, path); });
+  return !inputs.empty() && std::ranges::any_of(build_files_of(tree), [&](const std::string& build_file) {
+    return std::ranges::any_of(inputs,
+                               [&](const std::string& input) { return may_name(tree.text(build_file), input); });
   });
-  for (std::vector<std::string> pending = build_files_of(tree); !pending.empty();) {
-    const std::string& text = tree.text(pending.back());
-    pending.pop_back();
-    const auto is_named = [&](const std::string& path) { return is_candidate(path) && has_name_of(path, text); };
-    if (std::ranges::any_of(files, is_named)) return true;
-    const auto named = std::ranges::partition(scripts, std::not_fn(is_named));
-    pending.insert(pending.end(), named.begin(), named.end());
-    scripts.erase(named.begin(), named.end());
-  }
-  return false;
 }
 
-std::optional<std::string> file_of_other_system(const probe::Tree& tree) {
-  for (const std::string& path : build_files_of(tree)) {
-    if (!system_of(path) && !is_template(path)) return path;
+Signs signs_in(const fs::path& build_file, std::string_view text) {
+  std::string plain;
+  for (const BuildLine& line : meaningful_lines(build_file, text)) plain.append(line.text) += '\n';
+  // To C's lexer these would hide what follows them.
+  std::ranges::replace_if(plain, [](char c) { return c == '"' || c == '\'' || c == '/'; }, ' ');
+  Signs signs;
+  add_macros(plain, signs.macros);
+  for (const std::string_view flag : split(kTellingFlags, ' ')) {
+    if (mentions(plain, flag)) signs.flags.emplace(flag);
   }
-  return std::nullopt;
+  return signs;
 }
 
-void add_signs_of_flags(const probe::Tree& tree, BuildSystem system, probe::UnreadBuild& unread) {
-  for (const std::string& path : build_files_of(tree)) {
-    if (system_of(path) != system) continue;
-    std::string text = fmt::format("{}", fmt::join(meaningful_lines(path, tree.text(path)), "\n"));
-    // To C's lexer these would hide what follows them.
-    std::ranges::replace_if(text, [](char c) { return c == '"' || c == '\'' || c == '/'; }, ' ');
-    add_macros(text, unread.macros);
-    for (const std::string_view flag : split(kTellingFlags, ' ')) {
-      if (mentions(text, flag)) unread.telling_flag = flag;
-    }
-  }
-}
-
-std::vector<std::string_view> meaningful_lines(const fs::path& build_file, std::string_view text) {
+std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_view text) {
   // In a template for a header, a line that starts with # is no comment.
   const bool has_comments = !is_template(build_file);
-  std::vector<std::string_view> lines;
+  std::vector<BuildLine> lines;
+  std::uint32_t number = 0;
   for (std::string_view line : split(text, '\n')) {
+    ++number;
     line = trimmed(line);
-    if (!line.empty() && !(has_comments && line.starts_with('#'))) lines.push_back(line);
+    if (!line.empty() && !(has_comments && line.starts_with('#'))) lines.push_back({number, line});
   }
   return lines;
 }

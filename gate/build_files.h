@@ -1,9 +1,11 @@
-// What can be told from the names and the text of build files, without running them.
+// What can be told from the names and the text of build files, without running them. It is guesswork, and is used
+// only to withhold a verdict or to spare a configure that cannot matter, never to choose a flag.
 #pragma once
 
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "probe/setup.h"
 #include "probe/tree.h"
@@ -16,20 +18,29 @@ std::optional<probe::BuildSystem> system_of(const fs::path& build_file);
 // One from which the build makes a header or a source, such as config.h.in.
 bool is_template(const fs::path& build_file);
 
-// Whether a build file of that system has the file's name in it.
-bool is_named_by(const probe::Tree& tree, probe::BuildSystem system, const fs::path& file);
+// The library's build files, then the scripts that they name, however indirectly.
+std::vector<std::string> build_files_of(const probe::Tree& tree);
 
-// Whether a build may take a flag from one of the files, which are neither code nor build files: a build file names
-// it, as it might VERSION, or names a script that does.
+// Whether the text may mean the file: by its name, as a module, or through a wildcard.
+bool may_name(std::string_view text, const fs::path& file);
+
+// Whether a build may take a flag or a header from one of the files that are neither code nor build files.
 bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files);
 
-// A build file of a system that equiv does not read, such as configure.ac.
-std::optional<std::string> file_of_other_system(const probe::Tree& tree);
+// What a build file seems to set.
+struct Signs {
+  std::set<std::string> macros;
+  std::set<std::string> flags;  // those that change the meaning of any code
+};
 
-// Adds the macros and the flags that the system's files seem to set.
-void add_signs_of_flags(const probe::Tree& tree, probe::BuildSystem system, probe::UnreadBuild& unread);
+Signs signs_in(const fs::path& build_file, std::string_view text);
+
+struct BuildLine {
+  std::uint32_t number = 0;
+  std::string_view text;
+};
 
 // Without comments and blank lines.
-std::vector<std::string_view> meaningful_lines(const fs::path& build_file, std::string_view text);
+std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_view text);
 
 }  // namespace equiv::gate

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/text.h"
 #include "gate/build_files.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/recipes.h"
@@ -17,6 +18,8 @@ using probe::BuildSystem;
 using probe::Compilation;
 
 constexpr Seconds kLongestConfigure(300);
+// A build that sets one of these does not do so here.
+constexpr std::string_view kOtherPlatforms = "WIN32 WIN64 _WIN* _CRT_* __* ANDROID UNICODE _UNICODE NOMINMAX WIN32_*";
 
 void state(const Configuration& configuration, probe::Setup& setup) {
   probe::StatedFlags& stated = setup.stated;
@@ -36,22 +39,9 @@ void state(const Configuration& configuration, probe::Setup& setup) {
 bool builds_the_library(const Build& build, const probe::Tree& tree) {
   return std::ranges::any_of(build.compilations, [&](const Compilation& compilation) {
     return compilation.source.empty() ||
+           (compilation.role == probe::Role::Library && tree.is_for_trying_out(compilation.source)) ||
            (tree.files().contains(compilation.source) && tree.owner_of(compilation.source) == probe::Owner::Library);
   });
-}
-
-// For the library's sources that both compile.
-bool have_same_flags(const Both<const Build*>& builds, const probe::Tree& tree) {
-  std::map<std::string, Both<std::vector<Compilation>>> by_source;
-  for (const Side side : kSides) {
-    for (const Compilation& compilation : builds[side]->compilations)
-      by_source[compilation.source][side].push_back(compilation);
-  }
-  return builds.before->generated == builds.after->generated && std::ranges::all_of(by_source, [&](const auto& source) {
-           const auto& [path, ways] = source;
-           return ways.before.empty() || ways.after.empty() || ways.same() ||
-                  tree.owner_of(path) != probe::Owner::Library;
-         });
 }
 
 }  // namespace
@@ -149,18 +139,26 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
   return false;
 }
 
-// A database that did not change with the build files speaks for one version at most.
-bool Builds::is_stale_database() {
+// A database speaks for the build files from which it was made. Where they may have been others, they are asked.
+bool Builds::is_stale_database() const {
   const auto has_choice = [](const auto& systems) {
     return systems.size() > 1 && systems.front() == BuildSystem::CompileCommands;
   };
   if (trees_.size() < 2 || !std::ranges::all_of(candidates_, has_choice) || !configs_.back().compile_commands.empty())
     return false;
-  std::set<std::optional<BuildSystem>> changed;
-  for (const std::string& path : probe::changed_paths({trees_.front(), trees_.back()})) {
-    if (probe::kind_of(path) == probe::FileKind::Build) changed.insert(system_of(path));
-  }
-  return !changed.empty() && !changed.contains(BuildSystem::CompileCommands);
+  const probe::Tree& tree = *trees_.back();
+  const std::set<std::string> changed = probe::changed_paths({trees_.front(), &tree});
+  const auto is_database = [](const std::string& path) { return system_of(path) == BuildSystem::CompileCommands; };
+  const auto is_build_file = [](const std::string& path) { return probe::kind_of(path) == probe::FileKind::Build; };
+  if (std::ranges::any_of(changed, is_database)) return false;
+  if (std::ranges::any_of(changed, is_build_file) || may_steer_build(tree, changed)) return true;
+  const fs::path& checkout = requests_.back().checkout;
+  const std::vector<std::string> files = build_files_of(tree);
+  return std::ranges::none_of(files, is_database) && std::ranges::any_of(files, [&](const std::string& path) {
+           const std::string on_disk = read_file(checkout / path).value_or("");
+           return !std::ranges::equal(meaningful_lines(path, on_disk), meaningful_lines(path, tree.text(path)), {},
+                                      &BuildLine::text, &BuildLine::text);
+         });
 }
 
 // It was made for one version, and so lacks the sources that only the other has.
@@ -176,35 +174,53 @@ void Builds::doubt_the_layout(std::vector<std::string>& notes) {
   const auto has_build = [](const probe::Setup& setup) { return setup.build.system != BuildSystem::Layout; };
   if (has_stated_flags_ || configs_.back().system || std::ranges::all_of(setups_, has_build)) return;
   probe::UnreadBuild unread;
-  for (const auto& [system, failure] : failures_) {
-    if (unread.failure.empty()) unread.failure = failure;
-    for (const probe::Tree* tree : trees_) add_signs_of_flags(*tree, system, unread);
+  std::optional<std::string> unread_file;
+  for (const probe::Tree* tree : trees_) {
+    for (const std::string& path : build_files_of(*tree)) {
+      // A configure script names every flag that it might try on any system.
+      if (is_template(path) || (path.ends_with("configure") && failures_.empty()) || compiles_only_tests(path))
+        continue;
+      if (!could_run(path) && !unread_file) unread_file = path;
+      const Signs signs = signs_in(path, tree->text(path));
+      std::ranges::copy_if(signs.macros, std::inserter(unread.macros, unread.macros.end()),
+                           [](const std::string& macro) { return !is_listed(macro, kOtherPlatforms); });
+      if (!signs.flags.empty()) unread.telling_flag = *signs.flags.begin();
+    }
+  }
+  if (!failures_.empty()) {
+    unread.failure = failures_.begin()->second;
+  } else if (unread_file) {
+    unread.failure = *unread_file + " is not read";
+    notes.push_back(fmt::format("{}; state any -D or -f flag that changes the code's meaning in {}, or after --",
+                                unread.failure, kConfigFile));
+  } else {
+    unread.failure = "it shows no command that compiles the library";
   }
   for (probe::Setup& setup : setups_) setup.unread = unread;
-  if (const auto file = file_of_other_system(*trees_.back()); file && !has_build(setups_.back())) {
-    notes.push_back(
-        fmt::format("{} is not read; state any -D or -f flag that changes the code's meaning in {}, or after --", *file,
-                    kConfigFile));
-  }
 }
 
-bool Builds::account_for(const std::string& build_file) {
-  const auto is_used = [&](BuildSystem system) {
-    return std::ranges::any_of(setups_, [&](const probe::Setup& setup) { return setup.build.system == system; });
-  };
+// Then its flags are the tests' own.
+bool Builds::compiles_only_tests(const std::string& build_file) const {
+  return could_run(build_file) && failures_.empty() &&
+         !readings_.at(*system_of(build_file)).back().build.compilations.empty();
+}
+
+bool Builds::could_run(const std::string& build_file) const {
   const std::optional<BuildSystem> system = system_of(build_file);
-  if (!system) {
-    const BuildSystem used = setups_.back().build.system;
-    return is_template(build_file) && used != BuildSystem::CompileCommands &&
-           (setups_.front().build.generated != setups_.back().build.generated ||
-            is_named_by(*trees_.back(), used, build_file));
-  }
-  if (is_used(*system)) return true;
-  if (candidates_.empty()) return false;
-  // The project has a second build system, whose users the change concerns as much.
-  const std::vector<Reading>& readings = readings_of(*system);
-  return readings.front().is_usable && readings.back().is_usable &&
-         have_same_flags({&readings.front().build, &readings.back().build}, *trees_.back());
+  return system && readings_.contains(*system) && !failures_.contains(*system);
+}
+
+bool Builds::has_read(const std::string& build_file) const {
+  const BuildSystem used = setups_.back().build.system;
+  if (!is_template(build_file))
+    return std::ranges::any_of(setups_,
+                               [&](const probe::Setup& setup) { return setup.build.system == system_of(build_file); });
+  const probe::Tree& tree = *trees_.back();
+  const auto names_it = [&](const std::string& path) {
+    return system_of(path) == used && may_name(tree.text(path), build_file);
+  };
+  return used != BuildSystem::CompileCommands && (setups_.front().build.generated != setups_.back().build.generated ||
+                                                  std::ranges::any_of(build_files_of(tree), names_it));
 }
 
 }  // namespace equiv::gate

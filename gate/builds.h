@@ -26,8 +26,10 @@ class Builds {
 
   const std::vector<probe::Setup>& setups() const { return setups_; }
 
-  // Whether the setups would show it, had this changed build file changed a flag.
-  bool account_for(const std::string& build_file);
+  // Whether the flags or the generated headers were taken from that build file, among others.
+  bool has_read(const std::string& build_file) const;
+  // Whether its system ran without failing, even if it then compiled nothing.
+  bool could_run(const std::string& build_file) const;
 
  private:
   struct Reading {
@@ -39,8 +41,9 @@ class Builds {
   std::vector<probe::BuildSystem> candidates_of(std::size_t version) const;
   const std::vector<Reading>& readings_of(probe::BuildSystem system);
   bool adopt(probe::BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes);
-  bool is_stale_database();
+  bool is_stale_database() const;
   void list_what_a_database_cannot_know();
+  bool compiles_only_tests(const std::string& build_file) const;
   void doubt_the_layout(std::vector<std::string>& notes);
 
   std::vector<const probe::Tree*> trees_;

@@ -20,6 +20,9 @@ class Codebase {
   const std::vector<const probe::Tree*>& trees() const { return trees_; }
   Both<const probe::Tree*> both() const { return {trees_.front(), trees_.back()}; }
 
+  // Whether the builds generate a file, or put into a library one that its folder sets aside.
+  bool is_altered_by(const std::vector<probe::Setup>& setups) const;
+
   // This reads every file of code, so it is made when first asked for.
   const probe::Concordance& concordance() const;
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "gate/analysis.h"
+#include "gate/build_edits.h"
 #include "gate/build_files.h"
 #include "gate/builds.h"
 #include "gate/docket.h"
@@ -29,12 +30,11 @@ void require_paths(const Selection& selection, const Both<const probe::Tree*>& t
   }
 }
 
-// Configuring takes seconds, which a change to a README or a test need not spend.
+// Configuring takes seconds, which a change to a README need not spend.
 bool calls_for_flags(const Codebase& codebase, const Selection& selection) {
   const Both<const probe::Tree*> trees = codebase.both();
   const auto bears_on_code = [&](const std::string& path) {
-    return path == kConfigFile || probe::kind_of(path) == probe::FileKind::Build ||
-           (probe::is_code(path) && trees.after->owner_of(path) != probe::Owner::Test);
+    return path == kConfigFile || probe::kind_of(path) == probe::FileKind::Build || probe::is_code(path);
   };
   const probe::Paths changed = probe::changed_paths(trees);
   return !selection.functions.empty() || std::ranges::any_of(changed, bears_on_code) ||
@@ -80,13 +80,14 @@ class Comparison {
 
   Report run() && {
     probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs);
+    if (probe::changed_paths(as_written_->both()).contains(kConfigFile) &&
+        as_written_->both().before->has_file(kConfigFile))
+      report_.notes.push_back(fmt::format("the change edits {}, which decides what is judged and how", kConfigFile));
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
     for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
     judge_all(analyses_, settings_, cache_, progress_, report_);
-    const auto is_accounted_for = [&](const std::string& build_file) {
-      return std::ranges::all_of(builds_, [&](Builds& builds) { return builds.account_for(build_file); });
-    };
-    report_gaps(analyses_, as_written_->both(), is_accounted_for, settings_.selection, report_);
+    report_build_edits(*as_written_, builds_, report_);
+    report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     note_repairs();
     std::set<std::string> said;
     std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
@@ -101,13 +102,13 @@ class Comparison {
       // A tool leaves a core free, and the files will have to be scanned whatever it says.
       parallel_for(2, settings_.jobs, [&](std::size_t lane) {
         if (lane == 0) builds.read(report_.notes);
-        if (lane == 1) as_written_->concordance();
+        if (lane == 1) as_written_->concordance().prepare();
       });
       note_builds(builds.setups());
     }
     Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};
-    const bool generates = !setups.before.build.generated.empty() || !setups.after.build.generated.empty();
-    const auto codebase = generates
+
+    const auto codebase = as_written_->is_altered_by(builds.setups())
                               ? std::make_shared<const Codebase>(versions_, configs_, builds.setups(), settings_.jobs)
                               : as_written_;
     expose_libraries(settings_.link_flags, codebase->both());

@@ -234,8 +234,8 @@ std::vector<Config> configs_of(const Versions& versions, const fs::path& checkou
     // Nobody can mend the past, and the change may be the very one that mends the file.
     notes.push_back(fmt::format("{}; the new version's settings are used for both", error.what()));
   }
-  if (!last) last = first;
-  if (const auto text = last || checkout.empty() || versions.back().is_single_file()
+
+  if (const auto text = last || first || checkout.empty() || versions.back().is_single_file()
                             ? std::nullopt
                             : read_file(checkout / kConfigFile))
     last = parse_config(*text, kConfigFile);

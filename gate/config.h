@@ -35,8 +35,8 @@ struct Config {
 // Throws a SetupError that starts with `label` and the line.
 Config parse_config(std::string_view text, const std::string& label);
 
-// Each version's own. One that has none takes another version's, or else the checkout's, so that adding the file is
-// no change. Every Config has the last one's configurations, in its order.
+// Each version's own. An old one that has none takes the new one's, so that adding the file is no change; if neither
+// has one, both take the checkout's. Every Config has the last one's configurations, in its order.
 std::vector<Config> configs_of(const Versions& versions, const fs::path& checkout, std::vector<std::string>& notes);
 
 }  // namespace equiv::gate

@@ -6,7 +6,6 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "gate/build_files.h"
 #include "gate/inactive.h"
 
 namespace equiv::gate {
@@ -28,18 +27,13 @@ class GapFinder {
   GapFinder(const Analyses& analyses, const Selection& selection, Report& report)
       : analyses_(analyses), trees_(analyses.front().codebase().both()), selection_(selection), report_(report) {}
 
-  void report(const std::function<bool(const std::string&)>& is_accounted_for) {
+  void report() {
     InactiveCode inactive(analyses_);
     for (const Both<std::string>& file : changed_files()) {
       const std::string& path = file.after;
       if (is_compiled(Side::New, path)) inactive.note_change(file);
-      if (probe::kind_of(path) == FileKind::Build) {
-        if (owner_of(path) == Owner::Library && has_meaningful_change(path) && !is_accounted_for(path))
-          add_unknown_file(path, {Reason::BuildFileChanged,
-                                  "it can change how the code is compiled, and the flags were not taken from it"});
-      } else if (selection_.functions.empty() && selection_.has_path(path)) {
+      if (probe::kind_of(path) != FileKind::Build && selection_.functions.empty() && selection_.has_path(path))
         report_file(file, inactive);
-      }
     }
     if (selection_.is_everything()) inactive.report_changed_macros(report_);
     for (const Analysis& analysis : analyses_) report_units(analysis);
@@ -78,10 +72,6 @@ class GapFinder {
     return changed;
   }
 
-  bool has_meaningful_change(const std::string& build_file) const {
-    return !for_both([&](Side side) { return meaningful_lines(build_file, trees_[side]->text(build_file)); }).same();
-  }
-
   void add_unknown_file(const std::string& file, Obstacle obstacle, const std::string& configuration = {}) {
     const auto is_same = [&](const Result& result) { return !result.function && result.file == file; };
     if (std::ranges::none_of(report_.results, is_same))
@@ -110,7 +100,11 @@ class GapFinder {
   }
 
   bool is_written_by_hand(const std::string& path) const {
+    const auto is_built_by_link = [&](const auto& entry) {
+      return entry.second.original == path && is_compiled(Side::New, entry.first);
+    };
     return trees_.after->files().contains(path) && !trees_.after->is_second_name(path) &&
+           std::ranges::none_of(trees_.after->snapshot().entries, is_built_by_link) &&
            !analyses_.front().recipes(Side::New).setup().build.generated.contains(path);
   }
 
@@ -180,11 +174,10 @@ class GapFinder {
 
 }  // namespace
 
-void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written,
-                 const std::function<bool(const std::string&)>& is_accounted_for, const Selection& selection,
+void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
                  Report& report) {
   GapFinder finder(analyses, selection, report);
-  finder.report(is_accounted_for);
+  finder.report();
   finder.report_replaced_files(as_written);
 }
 

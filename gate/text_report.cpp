@@ -7,6 +7,7 @@
 #include "core/model/text.h"
 #include "gate/policy.h"
 #include "gate/report.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::gate {
 namespace {
@@ -23,7 +24,10 @@ std::string listed(const std::vector<std::string>& items) {
 std::string_view explanation_of(const Unchecked& gap) {
   if (gap.reason == "other-language") return "only C and C++ are compared";
   if (gap.reason == "outside-build") return "the build does not compile it; to judge it, include it in equiv.toml";
-  return gap.reason == "submodule" ? "the submodule has changed" : "code changed in an #if branch that is not compiled";
+  return gap.reason == "submodule" ? "the submodule has changed"
+         : probe::kind_of(gap.file) == probe::FileKind::Build
+             ? "the build changed in a way that no judged configuration shows"
+             : "code changed in an #if branch that is not compiled";
 }
 
 // Such as "a change in macro MAX, through clamp".

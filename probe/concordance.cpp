@@ -19,6 +19,19 @@ bool may_mean(const std::string& tail, const std::string& path) {
   return path == tail || path.ends_with('/' + tail) || tail.ends_with('/' + path);
 }
 
+template <class IsWord>
+bool is_run_of_words(std::string_view text, IsWord is_word) {
+  // Whether that many characters from the start are.
+  std::vector<bool> is_run(text.size() + 1);
+  is_run[0] = true;
+  for (std::size_t start = 0; start < text.size(); ++start) {
+    for (std::size_t end = start + 1; is_run[start] && end <= text.size(); ++end) {
+      if (is_word(text.substr(start, end - start))) is_run[end] = true;
+    }
+  }
+  return is_run.back();
+}
+
 }  // namespace
 
 Concordance::Concordance(const std::vector<const Tree*>& trees, unsigned jobs) : jobs_(jobs) {
@@ -105,54 +118,52 @@ Paths Concordance::files_with(std::string_view word, unsigned in_sources, unsign
   return paths;
 }
 
-bool Concordance::may_be_pasted(std::string_view word) const {
-  if (!pasteable_words_) {
-    pasteable_words_.emplace();
-    if (std::ranges::any_of(outlined(), [](const File& file) { return file.outline->pastes(); })) {
-      for (const File& file : files_) {
-        const std::vector<Outline::Word> words = file.outline->words(Outline::kAnyRole);
-        pasteable_words_->insert(words.begin(), words.end());
-      }
-    }
-  }
-  // can_make[n] says whether the first n characters are a run of whole words.
-  std::vector<bool> can_make(word.size() + 1);
-  can_make[0] = true;
-  for (std::size_t start = 0; start < word.size(); ++start) {
-    for (std::size_t length = 1; can_make[start] && start + length <= word.size() && length < word.size(); ++length) {
-      if (pasteable_words_->contains(Outline::word_of(word.substr(start, length)))) can_make[start + length] = true;
-    }
-  }
-  return can_make.back();
-}
-
-// Those that the library declares and does not define.
-std::unordered_set<Outline::Word> Concordance::wanted_words() const {
-  std::unordered_set<Outline::Word> wanted;
-  for (const Outline::Role role : {Outline::kDeclared, Outline::kDefining}) {
+Paths Concordance::pasters_of(std::string_view word) const {
+  if (!may_paste_) {
+    Paths pasting;
     for (const File& file : outlined()) {
-      if (file.owner != Owner::Library) continue;
-      for (const Outline::Word word : file.outline->words(role)) {
-        if (role == Outline::kDeclared) wanted.insert(word);
-        if (role == Outline::kDefining) wanted.erase(word);
-      }
+      if (file.outline->pastes()) pasting.insert(file.path);
     }
+    for (const File& file : files_) {
+      if (!pasting.empty())
+        std::ranges::copy(file.outline->words(Outline::kAnyRole), std::inserter(all_words_, all_words_.end()));
+    }
+    may_paste_ = readers_of(std::move(pasting));
   }
-  return wanted;
+  const auto is_word = [&](std::string_view piece) { return all_words_.contains(Outline::word_of(piece)); };
+  // Such a file sees a word that starts it, a word that ends it, and a macro that pastes.
+  Paths starts;
+  Paths ends;
+  for (std::size_t cut = 1; cut < word.size() && !may_paste_->empty(); ++cut) {
+    const std::string_view head = word.substr(0, cut);
+    const std::string_view tail = word.substr(cut);
+    if (is_word(head) && is_run_of_words(tail, is_word)) starts.merge(files_with(head));
+    if (is_word(tail) && is_run_of_words(head, is_word)) ends.merge(files_with(tail));
+  }
+  if (starts.empty()) return {};
+  ends = readers_of(std::move(ends));
+  Paths pasters = readers_of(std::move(starts));
+  std::erase_if(pasters, [&](const std::string& path) { return !ends.contains(path) || !may_paste_->contains(path); });
+  return pasters;
 }
 
 Paths Concordance::find_servers() const {
-  const std::unordered_set<Outline::Word> wanted = wanted_words();
   const auto group_of = [](const File& file) {
     const std::string folder = file.tree->folder_aside(file.path);
     return folder.empty() ? file.path : folder;
   };
+  const auto is_wanted = [&](Outline::Word word) {
+    return word != Outline::word_of("main") && std::ranges::any_of(files_, [&](const File& file) {
+             return file.owner == Owner::Library && file.outline->has(word, Outline::kAnyRole);
+           });
+  };
   Paths groups;
-  for (const File& file : files_) {
+  for (const File& file : outlined()) {
+    if (file.owner != Owner::Aside || groups.contains(group_of(file))) continue;
     const auto is_library = [&](const std::string& path) { return file.tree->owner_of(path) == Owner::Library; };
-    const auto is_wanted = [&](Outline::Word word) { return wanted.contains(word); };
-    if (file.owner == Owner::Aside && (std::ranges::any_of(includers_of(file.path), is_library) ||
-                                       std::ranges::any_of(file.outline->words(Outline::kDefining), is_wanted)))
+
+    if (std::ranges::any_of(includers_of(file.path), is_library) ||
+        std::ranges::any_of(file.outline->words(Outline::kExported), is_wanted))
       groups.insert(group_of(file));
   }
   Paths servers;

@@ -29,15 +29,18 @@ class Concordance {
   // Those that include it directly, and by name.
   Paths includers_of(const std::string& file) const;
 
+  // Outlines every file now, rather than when a word is first asked for.
+  void prepare() const { outlined(); }
+
   // Those in which the word has one of the roles: `in_sources` for source files, `in_headers` for any other.
   Paths files_with(std::string_view word, unsigned in_sources, unsigned in_headers) const;
   Paths files_with(std::string_view word) const { return files_with(word, Outline::kAnyRole, Outline::kAnyRole); }
 
-  // Whether a macro could put the word together from others, so that a file can name it without having it.
-  bool may_be_pasted(std::string_view word) const;
+  // The files in which a macro could put the word together from others, so that they name it without having it.
+  Paths pasters_of(std::string_view word) const;
 
   // Whether the library may call into a source that is not its own: it includes a header from the same folder, or
-  // declares something that only that folder defines.
+  // names something that the folder defines.
   bool may_serve_library(const std::string& source) const;
 
  private:
@@ -52,7 +55,7 @@ class Concordance {
 
   void add(const std::vector<const Tree*>& trees, const std::vector<std::string>& paths);
   const std::vector<File>& outlined() const;
-  std::unordered_set<Outline::Word> wanted_words() const;
+
   Paths find_servers() const;
 
   unsigned jobs_;
@@ -61,7 +64,8 @@ class Concordance {
   Paths includers_of_anything_;
   mutable std::optional<Paths> servers_;
   mutable std::once_flag is_outlined_;
-  mutable std::optional<std::unordered_set<Outline::Word>> pasteable_words_;
+  mutable std::optional<Paths> may_paste_;
+  mutable std::unordered_set<Outline::Word> all_words_;  // only if any file may paste
 };
 
 }  // namespace equiv::probe

@@ -12,16 +12,21 @@ constexpr std::string_view kCxxHeaders = ".hh .hpp .hxx .h++ .hp .H .HPP .ipp .t
 constexpr std::string_view kForeign = ".s .S .asm .y .yy .l .rl .re .cu .cuh .cppm .ixx .m .mm";
 constexpr std::string_view kBuildFiles =
     "CMakeLists.txt Makefile makefile GNUmakefile Makefile.am configure configure.ac meson.build meson_options.txt "
-    "meson.options compile_commands.json BUILD BUILD.bazel";
-constexpr std::string_view kDocumentation =
-    ".md .markdown .rst .adoc .html .css .pdf .png .jpg .gif .svg .dox .1 .3 .yml .yaml";
+    "meson.options compile_commands.json CMakePresets.json BUILD BUILD.bazel";
+constexpr std::string_view kDocumentation = ".md .markdown .rst .adoc .pdf .dox .1 .3";
 constexpr std::string_view kDocumentNames =
     "readme license licence copying notice authors contributors changelog changes change news todo faq";
 constexpr std::string_view kTestFolders = "test tests testing testsuite unittest unittests";
-constexpr std::string_view kAsideFolders =
-    "vendor vendored third_party third-party thirdparty 3rdparty external extern deps _deps subprojects contrib "
+constexpr std::string_view kVendorFolders =
+    "vendor vendored third_party third-party thirdparty 3rdparty external extern deps _deps subprojects contrib";
+constexpr std::string_view kExampleFolders =
     "example examples sample samples demo demos bench benchmark benchmarks fuzz fuzzer fuzzers fuzzing doc docs";
 constexpr std::string_view kTestSuffixes = "tests unittests bench benchmark fuzz fuzzer example";
+
+std::string lowered(std::string name) {
+  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
+  return name;
+}
 
 }  // namespace
 
@@ -60,11 +65,12 @@ std::optional<Language> language_of(const fs::path& path) {
   return std::nullopt;
 }
 
-Owner owner_of_folder(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  if (is_listed(name, kTestFolders)) return Owner::Test;
-  return is_listed(name, kAsideFolders) ? Owner::Aside : Owner::Library;
+Owner owner_of_folder(const std::string& name) {
+  if (is_listed(lowered(name), kTestFolders)) return Owner::Test;
+  return is_listed(lowered(name), kExampleFolders) || is_vendor_folder(name) ? Owner::Aside : Owner::Library;
 }
+
+bool is_vendor_folder(const std::string& name) { return is_listed(lowered(name), kVendorFolders); }
 
 bool is_named_as_test(const fs::path& path) {
   const std::vector<std::string> words = words_of(path.stem().string());

@@ -21,7 +21,7 @@ inline bool is_code(const fs::path& path) {
   return kind == FileKind::Source || kind == FileKind::Header;
 }
 
-// Prose, pictures and the settings of other tools, from which no build takes a flag.
+// Prose, and the settings of git and its hosts, from which no build takes a flag.
 bool is_documentation(const fs::path& path);
 
 // A header whose path does not say that it is internal.
@@ -31,7 +31,10 @@ bool is_public_header(const fs::path& path);
 std::optional<Language> language_of(const fs::path& path);
 
 // Going by the name of a folder, such as "third_party".
-Owner owner_of_folder(std::string name);
+Owner owner_of_folder(const std::string& name);
+
+// One of those aside that holds other projects, rather than examples of this one.
+bool is_vendor_folder(const std::string& name);
 
 bool is_named_as_test(const fs::path& path);
 

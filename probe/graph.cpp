@@ -1,6 +1,7 @@
 #include "probe/graph.h"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
 #include <llvm/ADT/SCCIterator.h>
@@ -28,7 +29,7 @@ std::string digest_in_cycle(const Node& node) {
   Digest digest;
   // A flag that Clang cannot honour leaves no mark on the code.
   const std::optional<Obstacle>& doubt = node.index->unit.doubt;
-if (doubt && doubt->reason == Reason::UnsupportedFlag && node.symbol->name != kStartUpSymbol)
+  if (doubt && doubt->reason == Reason::UnsupportedFlag && node.symbol->name != kStartUpSymbol)
     digest.add(doubt->detail);
   digest.add(node.symbol->digest).add(node.definition != nullptr && node.definition->has_folded_fault ? "faults" : "");
   const auto add = [&](const Node& target) {
@@ -136,7 +137,9 @@ void Graph::add_unnamed_edges() {
   // By call type, then by identity, so that their order is the same in both versions.
   std::map<std::string, std::map<std::string, const Node*>> address_taken;
   std::map<const Node*, std::vector<const Node*>> initialisers;
+  std::map<std::string, std::map<std::string, const Node*>> sections;  // by the symbol at which each starts
   for (const Node& node : nodes_) {
+    if (!node.symbol->section.empty()) sections["__start_" + node.symbol->section].emplace(node.identity(), &node);
     for (const auto& [reference, targets] : node.links) {
       for (const Node* target : targets) {
         if (!reference->is_only_called) address_taken[target->symbol->call_type].emplace(target->identity(), target);
@@ -149,6 +152,11 @@ void Graph::add_unnamed_edges() {
   }
   for (Node& node : nodes_) {
     if (const auto found = initialisers.find(&node); found != initialisers.end()) node.unnamed = found->second;
+    for (const Node::Link& link : node.links) {
+      const auto section = sections.find(link.reference->name);
+      if (section != sections.end())
+        std::ranges::copy(std::views::values(section->second), std::back_inserter(node.unnamed));
+    }
     for (const std::string& type : std::set(node.symbol->indirect_calls.begin(), node.symbol->indirect_calls.end())) {
       for (const auto& [identity, target] : address_taken[type]) node.unnamed.push_back(target);
     }

@@ -26,7 +26,8 @@ struct Node {
   const Symbol* symbol = nullptr;
   const Definition* definition = nullptr;  // null for what the compiler or a system header wrote
   std::vector<Link> links;
-  // Code that can run without being named here: whatever an indirect call may reach, or what initialises a variable.
+  // Code that can run without being named here: whatever an indirect call may reach, what initialises a variable, or
+  // what lies in a section that it walks.
   std::vector<const Node*> unnamed;
   std::vector<const Node*> successors;  // the targets of the links, then the unnamed
   std::string fingerprint;

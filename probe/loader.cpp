@@ -33,6 +33,22 @@ std::set<std::string> missing_from(const UnitIndexes& units) {
   return missing;
 }
 
+// What they name and do not settle for themselves, whether or not one of the others defines it.
+std::set<std::string_view> imports_of(const UnitIndexes& units) {
+  std::set<std::string_view> imports;
+  for (const auto& index : units) {
+    std::set<std::string_view> own;
+    for (const Symbol& symbol : index->symbols) {
+      for (const Symbol::Reference& reference : symbol.references) own.insert(reference.name);
+    }
+    for (const Symbol& symbol : index->symbols) {
+      if (symbol.linkage != Symbol::Linkage::Weak) own.erase(symbol.name);
+    }
+    imports.merge(own);
+  }
+  return imports;
+}
+
 // A variable to which C files of one program give different values. Only -fcommon lets that link.
 bool has_rival_variables(const UnitIndexes& units) {
   struct Seen {
@@ -123,15 +139,15 @@ bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure
 }
 
 Paths Loader::users_of(const std::string& word, bool is_called_unnamed) const {
-  const Paths namers = concordance_.files_with(word);
   const auto injects = [&](const Version& version) { return version.recipes->may_inject(word); };
-  if (namers.empty() || std::ranges::any_of(versions_, injects)) return all_files();
-  if (concordance_.may_be_pasted(word)) {
-    const auto is_header = [](const std::string& path) { return kind_of(path) != FileKind::Source; };
-    return std::ranges::any_of(namers, is_header) ? namers : all_files();
-  }
-  return is_called_unnamed ? namers
-                           : concordance_.files_with(word, Outline::kAnyRole, Outline::kDefining | Outline::kUsed);
+  const Paths namers = concordance_.files_with(word);
+  Paths users = concordance_.pasters_of(word);
+  // A name that is written nowhere comes from a system header's macro.
+  if ((namers.empty() && users.empty()) || std::ranges::any_of(versions_, injects)) return all_files();
+  users.merge(is_called_unnamed
+                  ? Paths(namers)
+                  : concordance_.files_with(word, Outline::kAnyRole, Outline::kDefining | Outline::kUsed));
+  return users;
 }
 
 Paths Loader::all_files() const {
@@ -173,7 +189,8 @@ bool Loader::load_readers(const Paths& files) {
       const bool is_wanted = version.is_own(path) || version.covered.contains(path);
       return is_wanted && !implementation_macros(version, path).empty();
     }
-    const bool may_serve = version.tree().owner_of(path) == Owner::Library || concordance_.may_serve_library(path);
+    const bool may_serve = version.tree().owner_of(path) == Owner::Library || version.recipes->is_linked(path) ||
+                           concordance_.may_serve_library(path);
     return may_serve && !version.is_own(path) && !version.covered.contains(path) &&
            !version.tree().is_second_name(path);
   });
@@ -271,19 +288,23 @@ UnitIndexes Loader::units(std::size_t version) const {
   for (const auto& [path, index] : chosen.units) (chosen.is_own(path) ? units : spare).push_back(index);
   while (!spare.empty()) {
     const std::set<std::string> missing = missing_from(units);
+    const std::set<std::string_view> imports = imports_of(units);
     const auto supplies = [&](const auto& index) {
       if (!index->error.empty()) {
         const std::string& text = chosen.tree().text(index->unit.path);
         return std::ranges::any_of(missing,
                                    [&](const std::string& symbol) { return mentions(text, spelling_of(symbol).word); });
       }
+      // What the build links can override a weak definition or the C library's, or be the rival of another.
+      const bool is_linked = chosen.recipes->is_linked(index->unit.path);
       return std::ranges::any_of(index->symbols, [&](const Symbol& symbol) {
+        if (is_linked && symbol.linkage > Symbol::Linkage::Inline && imports.contains(symbol.name)) return true;
         return symbol.linkage != Symbol::Linkage::Private && missing.contains(symbol.name);
       });
     };
     // What the build compiles comes before what merely lies in the tree.
     const auto is_built_and_supplies = [&](const auto& index) {
-      return chosen.recipes->is_in_build(index->unit.path) && supplies(index);
+      return chosen.recipes->is_linked(index->unit.path) && supplies(index);
     };
     const auto needed = std::ranges::any_of(spare, is_built_and_supplies)
                             ? std::ranges::partition(spare, std::not_fn(is_built_and_supplies))

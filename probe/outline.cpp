@@ -61,7 +61,7 @@ class Skimmer {
         [&](const Token& token) { read(token); });
     end_statement(/*is_declaration=*/false);
     // Branches of an #if that open or close braces unevenly have led it astray.
-    if (is_astray_ || scopes_ != 0 || depth_in_body_ != 0) {
+    if (is_astray_ || !scopes_.empty() || depth_in_body_ != 0) {
       for (std::uint64_t& entry : entries_) entry |= Outline::kAnyRole;
     }
     return std::move(entries_);
@@ -73,10 +73,15 @@ class Skimmer {
     if (depth_in_body_ > 0) {
       depth_in_body_ += step;
       note(token, Outline::kUsed);
+    } else if (step > 0 && opens_scope()) {
+      scopes_.push_back(!says({"namespace", "extern"}));
+      for (const Token& word : statement_) note(word, Outline::kDefining);
+      statement_.clear();
     } else if (step != 0) {
-      (step < 0 || opens_scope() ? scopes_ : depth_in_body_) += step;
-      is_astray_ |= scopes_ < 0;
       end_statement(/*is_declaration=*/false);
+      depth_in_body_ = std::max(step, 0);
+      is_astray_ |= step < 0 && scopes_.empty();
+      if (step < 0 && !scopes_.empty()) scopes_.pop_back();
     } else if (token.text == ";") {
       end_statement(says({"(", "extern"}) && !says({"return", "if", "else", "case", "do", "while", "for", "throw"}));
     } else {
@@ -93,34 +98,42 @@ class Skimmer {
 
   // The declared name comes after a type, outside all brackets, and before any `=`.
   void end_statement(bool is_declaration) {
+    // A definition in the old style starts as a prototype does, but goes on after its parentheses.
+    const bool may_export = !is_in_record() && !says({"static", "typedef", "using"}) &&
+                            !(is_declaration && (says({"extern"}) || statement_.back().text == ")"));
     int depth = 0;
     bool has_type = false;
     bool is_initialiser = false;
-    for (const Token& token : statement_) {
+    for (std::size_t i = 0; i < statement_.size(); ++i) {
+      const Token& token = statement_[i];
+      const std::string_view next = i + 1 < statement_.size() ? statement_[i + 1].text : ";";
       if (is_one_of(token.text, {"(", "[", "<"})) ++depth;
       if (is_one_of(token.text, {")", "]", ">"})) depth = std::max(depth - 1, 0);
-      is_initialiser |=
-          token.text == "=" && depth == 0 && (&token)[&token == statement_.data() ? 0 : -1].text != "operator";
+      is_initialiser |= token.text == "=" && depth == 0 && (i == 0 || statement_[i - 1].text != "operator");
       const bool is_name = is_declaration && depth == 0 && has_type;
-      note(token, is_initialiser ? Outline::kUsed : (is_name ? Outline::kDeclared : Outline::kDefining));
-      has_type |= token.kind == Kind::Word && !is_qualifier(token);
+      const bool is_exported = may_export && depth == 0 && is_one_of(next, {"(", "=", "[", ",", ";"});
+      note(token, is_initialiser
+                      ? Outline::kUsed
+                      : (is_name ? Outline::kDeclared : Outline::kDefining) | (is_exported ? Outline::kExported : 0));
+      // The `net` of `net::open(url);` is no type.
+      has_type |= token.kind == Kind::Word && next != ":";
     }
     statement_.clear();
   }
 
-  // The `net` of `net::open(url);` is no type.
-  bool is_qualifier(const Token& token) const { return &token != &statement_.back() && (&token)[1].text == ":"; }
+  bool is_in_record() const { return !scopes_.empty() && scopes_.back(); }
 
-  void note(const Token& token, Outline::Role role) {
-    if (token.kind == Kind::Word || token.kind == Kind::Number) entries_.push_back(Outline::word_of(token.text) | role);
+  void note(const Token& token, unsigned roles) {
+    if (token.kind == Kind::Word || token.kind == Kind::Number)
+      entries_.push_back(Outline::word_of(token.text) | roles);
     // An alias attribute or an assembler label names a symbol in a string.
     if (token.kind == Kind::String && token.text.size() > 2)
-      entries_.push_back(Outline::word_of(token.text.substr(1, token.text.size() - 2)) | role);
+      entries_.push_back(Outline::word_of(token.text.substr(1, token.text.size() - 2)) | roles);
   }
 
   std::vector<std::uint64_t> entries_;
   std::vector<Token> statement_;
-  int scopes_ = 0;
+  std::vector<bool> scopes_;  // whether each is a class or a struct
   int depth_in_body_ = 0;
   bool is_astray_ = false;
 };

@@ -26,7 +26,8 @@ class Outline {
     kDeclared = 1,  // the name in a prototype, or in an extern declaration
     kDefining = 2,  // anywhere else outside bodies: the head of a function, a global, a type
     kUsed = 4,      // in a body, an initialiser or a directive
-    kAnyRole = kDeclared | kDefining | kUsed,
+    kExported = 8,  // beside one of the first two: the name of a function or global that is not static
+    kAnyRole = kDeclared | kDefining | kUsed | kExported,
   };
   using Word = std::uint64_t;  // a hash, so two words may be taken for one
 

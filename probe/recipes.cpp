@@ -85,6 +85,13 @@ bool Recipes::is_in_build(const std::string& source) const {
          setup_.unlisted.contains(source) || tree_.is_included_by_user(source);
 }
 
+bool Recipes::is_linked(const std::string& source) const {
+  const auto found = compilations_.find(source);
+  if (found == compilations_.end()) return false;
+  const Role role = found->second->role;
+  return role == Role::Library || (role != Role::Auxiliary && !tree_.is_for_trying_out(source));
+}
+
 bool Recipes::is_own(const std::string& path) const {
   if (!tree_.files().contains(path) || tree_.owner_of(path) != Owner::Library) return false;
   if (tree_.is_single_file() || compilations_.contains(path)) return true;
@@ -172,7 +179,9 @@ std::optional<Obstacle> Recipes::doubt_about(const std::string& path, const std:
   }
   const UnreadBuild& unread = setup_.unread;
   const auto macro = std::ranges::find_if(unread.macros, [&](const std::string& name) {
-    return std::ranges::any_of(sources, [&](const std::string& source) { return mentions(tree_.text(source), name); });
+    return std::ranges::any_of(sources, [&](const std::string& source) {
+      return mentions(tree_.text(source), name) || (name == "NDEBUG" && mentions(tree_.text(source), "assert"));
+    });
   });
   if (unread.telling_flag.empty() && macro == unread.macros.end()) return std::nullopt;
   return Obstacle{Reason::BuildUnreadable,

@@ -43,6 +43,8 @@ class Recipes {
 
   // Where there is no build, every source is.
   bool is_in_build(const std::string& source) const;
+  // Whether a build is known to put it into a library, or into a program that is no test or example.
+  bool is_linked(const std::string& source) const;
   // Whether it is a source that the library builds, or a header of the library's that could stand alone.
   bool is_own(const std::string& path) const;
   // Whether a flag can make a file use that word, or include a file of that name, without saying so itself.

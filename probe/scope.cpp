@@ -114,12 +114,17 @@ struct Needs {
   std::set<std::string> definitions;
   std::set<std::string> missing;  // those of them that the project declares and no loaded unit defines
   std::set<std::string> types;
+  std::set<std::string> sections;  // by the symbol at which each starts
   bool everything = false;
 
   void add_users_of(const Nodes& nodes) {
     for (const Node* node : nodes) {
       const Linkage linkage = node->symbol->linkage;
-      if (linkage == Linkage::Private || (node->definition == nullptr && linkage == Linkage::Inline)) continue;
+      if (!node->symbol->section.empty()) sections.insert("__start_" + node->symbol->section);
+      // A member of a private class may override one of a public base.
+      const bool is_method = node->definition != nullptr && node->definition->function.kind == Function::Kind::Method;
+      if ((linkage == Linkage::Private && !is_method) || (node->definition == nullptr && linkage == Linkage::Inline))
+        continue;
       const Spelling spelling = spelling_of(node->symbol->name);
       users[spelling.word] |= may_be_called_unnamed(*node);
       // Its symbol may be a label of the source's choosing.
@@ -236,6 +241,10 @@ class Explorer {
     Paths files;
     for (const auto& user : needs.users) {
       if (followed_.insert(user).second) files.merge(loader_.users_of(user.first, user.second));
+    }
+    for (const std::string& start : needs.sections) {
+      if (!concordance_.files_with(start).empty() || !concordance_.pasters_of(start).empty())
+        files.merge(loader_.users_of(start, /*is_called_unnamed=*/true));
     }
     for (const std::string& type : needs.types)
       files.merge(concordance_.files_with(type, Outline::kDefining | Outline::kDeclared, 0));

@@ -33,6 +33,7 @@ Symbol symbol_of(const llvm::GlobalValue& global) {
                 .digest = digest_of(form.text),
                 .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(global) : "",
                 .indirect_calls = std::move(form.indirect_calls),
+                .section = global.getSection().str(),
                 .is_mutable = variable != nullptr && !variable->isConstant(),
                 .is_anonymous = global.hasPrivateLinkage() && global.hasGlobalUnnamedAddr(),
                 .has_assembly = form.has_assembly};

@@ -99,7 +99,7 @@ Owner Tree::owner_of(const fs::path& path) const {
   if (is_single_file_) return Owner::Library;
   return owners_.get(path, [&] {
     const Owner owner = owner_of_folders(path);
-    if (owner != Owner::Library || is_included_by_user(path)) return owner;
+    if (owner != Owner::Library || is_included_by_user(path) || patterns_.in_library.contains(path)) return owner;
     return is_code(path) && is_named_as_test(path) && reads_as_test(text(path)) ? Owner::Aside : owner;
   });
 }
@@ -108,11 +108,24 @@ Owner Tree::owner_of_folders(const fs::path& path) const {
   const bool is_excluded = fits_any(patterns_.exclude, path);
   if (!is_excluded && is_included_by_user(path)) return Owner::Library;
   Owner owner = is_excluded ? Owner::Aside : Owner::Library;
-  for (fs::path folder = path.parent_path(); folder.has_filename(); folder = folder.parent_path()) {
-    const auto special = special_folders_.find(folder);
-    owner = std::max(owner, special != special_folders_.end() ? special->second : owner_of_folder(folder.filename()));
-  }
+  const bool is_in_library = patterns_.in_library.contains(path);
+  for (fs::path folder = path.parent_path(); folder.has_filename(); folder = folder.parent_path())
+    owner = std::max(owner, owner_of_one_folder(folder, is_in_library));
   return owner;
+}
+
+Owner Tree::owner_of_one_folder(const fs::path& folder, bool is_in_library) const {
+  if (const auto special = special_folders_.find(folder); special != special_folders_.end()) return special->second;
+  const Owner owner = owner_of_folder(folder.filename());
+  if (owner == Owner::Library || is_vendor_folder(folder.filename())) return owner;
+  // What follows include/ is the library's name, whatever that is.
+  return is_in_library || folder.parent_path().filename() == "include" ? Owner::Library : owner;
+}
+
+bool Tree::is_for_trying_out(const fs::path& path) const {
+  if (owner_of(path) == Owner::Library) return false;
+  const fs::path folder = folder_aside(path);
+  return !is_vendor_folder(folder.filename()) && !special_folders_.contains(folder);
 }
 
 bool Tree::is_second_name(const std::string& path) const {
@@ -151,9 +164,10 @@ std::set<std::string> changed_paths(const Both<const Tree*>& trees) {
   std::set<std::string> changed;
   for (const Side side : kSides) {
     const auto& others = trees[other(side)]->snapshot().entries;
+    auto partner = others.begin();
     for (const auto& [path, entry] : trees[side]->snapshot().entries) {
-      const auto partner = others.find(path);
-      if (partner == others.end() || partner->second.id != entry.id) changed.insert(path);
+      while (partner != others.end() && partner->first < path) ++partner;
+      if (partner == others.end() || partner->first != path || partner->second.id != entry.id) changed.insert(path);
     }
   }
   return changed;

@@ -21,6 +21,8 @@ namespace equiv::probe {
 struct FilePatterns {
   std::vector<std::string> include;
   std::vector<std::string> exclude;
+  // The sources that a build puts into a library, which are no tests or examples whatever their folder is called.
+  std::set<std::string> in_library;
 
   bool operator==(const FilePatterns&) const = default;
 };
@@ -50,6 +52,8 @@ class Tree {
   Owner owner_of(const fs::path& path) const;
   // Whether it is reached through a link, and is code with the same owner under its own name too.
   bool is_second_name(const std::string& path) const;
+  // Whether it is a test or an example, and so neither the library's nor vendored.
+  bool is_for_trying_out(const fs::path& path) const;
   bool is_included_by_user(const std::string& path) const;
   // The outermost folder that makes a file not the library's; empty if it is not the folder that does.
   std::string folder_aside(const fs::path& path) const;
@@ -60,6 +64,7 @@ class Tree {
 
  private:
   Owner owner_of_folders(const fs::path& path) const;
+  Owner owner_of_one_folder(const fs::path& folder, bool is_in_library) const;
 
   std::optional<ScratchFolder> scratch_;
   bool is_single_file_ = false;

@@ -19,15 +19,15 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, 
 namespace probe {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::Reference, name, is_only_called)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, call_type, indirect_calls, is_mutable,
-                                   is_anonymous, has_assembly)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, call_type, indirect_calls, section,
+                                   is_mutable, is_anonymous, has_assembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, field_uses, members_named, forwardings, literals, ingredients,
                                    sets_errno, has_folded_fault, uses_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, symbols, declared_by_project,
-                                   masked_enums, private_records, inactive_lines, system_headers, lookups, ingredients,
-                                   is_line_pinned)
+                                   declared_names, masked_enums, private_records, inactive_lines, system_headers,
+                                   lookups, ingredients, is_line_pinned)
 
 // CBOR, because source text need not be UTF-8.
 std::string serialise(const UnitIndex& index) {

@@ -29,6 +29,7 @@ struct Symbol {
   std::vector<Reference> references;
   std::string call_type;  // of a function
   std::vector<std::string> indirect_calls;
+  std::string section;  // where the source puts it, for code that walks from __start_NAME to __stop_NAME
   bool is_mutable = false;
   bool is_anonymous = false;  // a literal, whose address means nothing
   bool has_assembly = false;
@@ -74,8 +75,10 @@ struct UnitIndex {
   std::vector<Definition> definitions;  // those written in the project
   std::vector<Symbol> symbols;
   std::set<std::string> declared_by_project;  // symbols that no system header declares
-  std::set<std::string> masked_enums;         // those whose values are tested with & or joined with |
-  std::set<std::string> private_records;      // defined in a source file rather than a header
+  // How callers name what the unit declares, for the unit that defines it: by public header, then by symbol.
+  std::map<std::string, std::map<std::string, std::string>> declared_names;
+  std::set<std::string> masked_enums;     // those whose values are tested with & or joined with |
+  std::set<std::string> private_records;  // defined in a source file rather than a header
   std::map<std::string, std::set<std::uint32_t>> inactive_lines;  // by file
   std::map<std::string, std::string> system_headers;              // each with its stamp
   std::map<std::string, bool> lookups;  // each relative path that the compiler tried, and whether it was there

@@ -1,12 +1,18 @@
 #include "core/model/lexer.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <utility>
 
 namespace equiv {
 namespace {
+
+// Those of <cctype> are calls that ask the locale, which is most of the time of a scan.
+bool is_digit(unsigned char c) { return c >= '0' && c <= '9'; }
+bool is_letter(unsigned char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$' || c >= 0x80;
+}
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 std::size_t quoted_length(std::string_view text) {
   std::size_t end = 1;
@@ -27,10 +33,9 @@ std::pair<Token::Kind, std::size_t> first_token(std::string_view text) {
   if (text.starts_with("/*")) return {Comment, std::min(text.find("*/", 2), text.size()) + 2};
   if (text.front() == '"') return {String, quoted_length(text)};
   if (text.front() == '\'') return {Character, quoted_length(text)};
-  const bool is_number = std::isdigit(static_cast<unsigned char>(text.front())) != 0;
-  const auto* const end = std::ranges::find_if_not(text, [&](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '$' || c >= 0x80 || (is_number && (c == '.' || c == '\''));
-  });
+  const bool is_number = is_digit(text.front());
+  const auto* const end = std::ranges::find_if_not(
+      text, [&](unsigned char c) { return is_letter(c) || is_digit(c) || (is_number && (c == '.' || c == '\'')); });
   if (end == text.begin()) return {Other, 1};
   const std::string_view word(text.begin(), end);
   const bool is_raw = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
@@ -58,13 +63,19 @@ char take_escape(std::string_view& text) {
 
 std::vector<Token> tokens_of(std::string_view source) {
   std::vector<Token> tokens;
+  tokens.reserve(source.size() / 4);
   std::uint32_t line = 1;
   if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
   while (!source.empty()) {
+    if (is_space(source.front())) {
+      line += source.front() == '\n' ? 1 : 0;
+      source.remove_prefix(1);
+      continue;
+    }
     const auto [kind, length] = first_token(source);
     const std::string_view text = source.substr(0, length);
-    if (std::isspace(static_cast<unsigned char>(text.front())) == 0) tokens.push_back({kind, text, line});
-    line += std::ranges::count(text, '\n');
+    tokens.push_back({kind, text, line});
+    if (kind != Token::Kind::Word) line += std::ranges::count(text, '\n');
     source.remove_prefix(text.size());
   }
   return tokens;

@@ -121,8 +121,8 @@ TEST_F(Builds, GiveNoVerdictThatAnUnreadableOneCouldOverturn) {
 }
 
 TEST_F(Builds, AreNotReadForAChangeThatCannotConcernThem) {
-  const Answer answer = between({{"a.c", kLimit}, {"CMakeLists.txt", "broken( README.md"}},
-                                {{"README.md", "a"}, {"data.json", "1"}, {"tests/t.c", ""}});
+  const Answer answer =
+      between({{"a.c", kLimit}, {"CMakeLists.txt", "broken( README.md"}}, {{"README.md", "a"}, {"data.json", "1"}});
   EXPECT_EQ(answer.report()["build"], nullptr);
   EXPECT_EQ(answer.status, 0);
 }
@@ -146,6 +146,70 @@ TEST_F(Builds, JudgeEachWayInWhichASourceIsCompiled) {
   const std::string two = cmake_with("N=8") + "add_library(q a.c)\ntarget_compile_definitions(q PRIVATE N=6)\n";
   EXPECT_THAT(between({{"a.c", kModulo}, {"CMakeLists.txt", two}}, {{"a.c", kMask}}).verdicts(),
               ElementsAre("f DIVERGES", "f EQUIVALENT"));
+}
+
+TEST_F(Builds, DecideWhichDefinitionIsLinked) {
+  const std::string lists = cmake("add_library(p a.c weak.c contrib/strong.c)");
+  const Answer answer = between({{"a.c", "int h(void); int f(void) { return h(); }"},
+                                 {"weak.c", "__attribute__((weak)) int h(void) { return 0; }"},
+                                 {"contrib/strong.c", "int h(void) { return 1; }"},
+                                 {"CMakeLists.txt", lists}},
+                                {{"a.c", "int f(void) { return 0; }"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+}
+
+TEST_F(Builds, OutrankTheNameOfAFolder) {
+  const Answer answer =
+      between({{"src/testing/a.c", kModulo}, {"CMakeLists.txt", cmake("add_library(p src/testing/a.c)")}},
+              {{"src/testing/a.c", kMask}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+}
+
+TEST_F(Builds, AreReadAgainWhenAnInputBehindAWildcardChanges) {
+  const Answer answer = between({{"a.c", kLimit},
+                                 {"conf/x.conf", "L = 1"},
+                                 {"Makefile", make_with("-DLIMIT=$(L)") + "include $(wildcard conf/*.conf)"}},
+                                {{"conf/x.conf", "L = 2"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+}
+
+TEST_F(Builds, DoNotTrustADatabaseOfALaterCommit) {
+  between({{"a.c", kModulo}, {"Makefile", make_with("-DN=8")}}, {{"a.c", kMask}});
+  write_files(repository(),
+              {{"Makefile", make_with("-DN=6")}, {"build/compile_commands.json", database_with("-DN=6")}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, LeaveUncheckedADefinitionThatOnlyAnotherConfigurationHas) {
+  const auto lists = [](const std::string& n) { return cmake_with("$<$<CONFIG:Release>:N=" + n + ">"); };
+  const Answer answer = between({{"a.c", kModulo}, {"CMakeLists.txt", lists("5")}}, {{"CMakeLists.txt", lists("6")}});
+  EXPECT_EQ(answer.report()["unchecked"],
+            json::parse(R"([{"file": "CMakeLists.txt", "line": 4, "reason": "inactive-branch"}])"));
+  write_files(repository(), {{"equiv.toml", "build.options = ['-DCMAKE_BUILD_TYPE=Release']"}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("f DIVERGES"));
+  EXPECT_THAT(diff().report()["unchecked"], IsEmpty());
+  write_files(repository(), {{"equiv.toml", "build.options = ['-DMISTYPED=ON']"}});
+  EXPECT_THAT(diff().errors, HasSubstr("no option MISTYPED"));
+}
+
+TEST_F(Builds, ThatAreNeverRunStillCastDoubt) {
+  EXPECT_EQ(between({{"a.c", kModulo}, {"Makefile.am", "AM_CPPFLAGS = -DN=8"}}, {{"a.c", kMask}}).of("f")["reason"],
+            "build-unreadable");
+}
+
+TEST_F(Builds, ThatLackAnIncludedMakefileAreUnreadable) {
+  const Answer answer = between({{"a.c", kModulo},
+                                 {"Makefile", make_with("") + "include config.mk"},
+                                 {"configure", "echo CFLAGS=-DN=8 >config.mk"}},
+                                {{"a.c", kMask}});
+  EXPECT_THAT(answer.of("f")["detail"], HasSubstr("config.mk"));
+}
+
+TEST_F(Builds, PassAnEditToAnotherSystemThatSetsNoFlag) {
+  EXPECT_EQ(between({{"a.c", kModulo}, {"CMakeLists.txt", cmake_with("N=8")}, {"BUILD.bazel", ""}},
+                    {{"BUILD.bazel", "licenses(['notice'])"}})
+                .status,
+            0);
 }
 
 TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsOfItsUsers) {

@@ -120,6 +120,39 @@ TEST_F(Changes, MentionAPublicMacroThatOnlyCallersUse) {
   EXPECT_THAT(answer.report()["notes"], ElementsAre(HasSubstr("a.h changes TWICE")));
 }
 
+TEST_F(Changes, ReachWhatWalksASection) {
+  const std::string entry = "__attribute__((used, section(\"cmds\"))) static const int entry = ";
+  const Answer answer = between(
+      {{"a.c", entry + "1;"}, {"b.c", "extern const int __start_cmds[]; int f(void) { return *__start_cmds; }"}},
+      {{"a.c", entry + "2;"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f UNKNOWN"));
+}
+
+TEST_F(Changes, LeaveOutABranchThatHoldsOnlyAnError) {
+  const auto check = [](const std::string& n) {
+    return "#define V " + n + "\n#if V != " + n + "\n#error mismatch\n#endif\n";
+  };
+  EXPECT_EQ(between({{"a.c", check("1")}}, {{"a.c", check("2")}}).status, 0);
+}
+
+TEST_F(Changes, ToAFunctionThatAnotherHeaderExportsArePublic) {
+  const auto file = [](const std::string& n) {
+    return "#include \"detail/d.hpp\"\nint lib::detail::f() { return " + n + "; }";
+  };
+  const Answer answer = between({{"detail/d.hpp", "namespace lib::detail { int f(); }"},
+                                 {"lib.hpp", "#include \"detail/d.hpp\"\nnamespace lib { using namespace detail; }"},
+                                 {"d.cpp", file("1")}},
+                                {{"d.cpp", file("2")}});
+  EXPECT_EQ(answer.of("lib::detail::f")["public"], true);
+}
+
+TEST_F(Changes, ToADefaultWithAnEffectAreNotProved) {
+  const std::string head = "int calls; int bump() { return ++calls; }\n";
+  const Answer answer = between({{"a.cpp", head + "int f() { return 5; }"}},
+                                {{"a.cpp", head + "int f(int k = (bump(), 5)) { return k; }"}});
+  EXPECT_EQ(answer.of("f")["reason"], "signature-changed");
+}
+
 TEST_F(Projects, MayBeASingleHeader) {
   const auto header = [](const std::string& value) {
     return "int f(void);\n#ifdef TINY_IMPLEMENTATION\nint f(void) { return " + value + "; }\n#endif\n";

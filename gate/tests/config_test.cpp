@@ -70,7 +70,7 @@ TEST_F(Config, IsNoChangeWhenItIsAddedOrMended) {
       0);
   const Answer mended = between({{"equiv.toml", "build.flag = ['-DN=2']"}}, {{"equiv.toml", sound}});
   EXPECT_EQ(mended.status, 0);
-  EXPECT_THAT(mended.report()["notes"], ElementsAre(HasSubstr("the old version's equiv.toml:1")));
+  EXPECT_THAT(mended.report()["notes"], Contains(HasSubstr("the old version's equiv.toml:1")));
 }
 
 TEST_F(Config, CannotMakeClangLoadOrWriteAnything) {

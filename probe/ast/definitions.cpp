@@ -191,7 +191,7 @@ class DefinitionReader {
   void note_name(const clang::DeclaratorDecl& declaration) {
     if (in_instantiation_ || !declaration.isExternallyVisible()) return;
     if (const PublicName* name = public_name(declaration))
-      note_name_of_declaration(context_.symbol_of(declaration), *name, context_.index);
+      context_.index.declared_names[name->header].emplace(context_.symbol_of(declaration), name->path);
   }
 
   Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {

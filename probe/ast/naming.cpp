@@ -334,9 +334,6 @@ class NameFinder {
   std::map<const clang::Decl*, Found> found_;
 };
 
-// No code has such a symbol, so the graph passes over a definition that does.
-std::string declaration_key(const std::string& symbol) { return "declaration of " + symbol; }
-
 std::string place_key(const Function& function) {
   return function.file + ':' + std::to_string(function.line) + ' ' + function.name;
 }
@@ -363,17 +360,11 @@ const PublicName* UnitNames::of(const clang::NamedDecl& declaration) const {
   return found != names_.end() ? &found->second : nullptr;
 }
 
-void note_name_of_declaration(const std::string& symbol, const PublicName& name, UnitIndex& index) {
-  index.definitions.push_back(
-      {.function = {.symbol = declaration_key(symbol), .path = name.path, .header = name.header, .is_public = true}});
-}
-
-ProgramNames::ProgramNames(const UnitIndexes& units) {
+ProgramNames::ProgramNames(const UnitIndexes& units) : units_(units) {
   for (const auto& index : units) {
     for (const Definition& definition : index->definitions) {
       const Function& function = definition.function;
-      if (!function.path.empty())
-        known_.emplace(function.file.empty() ? function.symbol : place_key(function), &function);
+      if (!function.path.empty()) known_.emplace(place_key(function), &function);
     }
   }
 }
@@ -387,12 +378,15 @@ Function ProgramNames::complete(Function function, const UnitIndex& index) const
     if (other->symbol == function.symbol) adopt(*other);
     function.is_public |= other->kind == Function::Kind::Template;
   }
-  const auto declarations = llvm::make_range(known_.equal_range(declaration_key(function.symbol)));
-  if (declarations.empty()) return function;
   // A static may share its name with what a header declares.
   const auto symbol = std::ranges::find(index.symbols, function.symbol, &Symbol::name);
   if (symbol == index.symbols.end() || symbol->linkage == Symbol::Linkage::Private) return function;
-  for (const auto& [key, other] : declarations) adopt(*other);
+  for (const auto& unit : units_) {
+    for (const auto& [header, paths] : unit->declared_names) {
+      if (const auto path = paths.find(function.symbol); path != paths.end())
+        adopt({.path = path->second, .header = header});
+    }
+  }
   return function;
 }
 

@@ -36,9 +36,6 @@ class UnitNames {
   std::map<const clang::Decl*, PublicName> names_;
 };
 
-// Leaves the name of something that the unit only declares, for the unit that defines it.
-void note_name_of_declaration(const std::string& symbol, const PublicName& name, UnitIndex& index);
-
 // The names that any unit of a program gives. The one that defines a function need not include the header that
 // exports it.
 class ProgramNames {
@@ -50,6 +47,7 @@ class ProgramNames {
   Function complete(Function function, const UnitIndex& index) const;
 
  private:
+  const UnitIndexes& units_;
   std::multimap<std::string, const Function*> known_;
 };
 

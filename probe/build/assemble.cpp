@@ -56,7 +56,7 @@ class Assembler {
       const auto& [language, flags] = way;
       if (role >= Role::Program && ways.begin()->first < Role::Program) break;
       if (!seen.emplace(language, flags->kept, flags->unkept).second) continue;
-      build.compilations.push_back({source, language, flags->kept, flags->unkept});
+      build.compilations.push_back({source, language, flags->kept, flags->unkept, role});
       build.dropped.insert(flags->dropped.begin(), flags->dropped.end());
     }
   }

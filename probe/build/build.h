@@ -20,11 +20,15 @@ enum class BuildSystem { CompileCommands, CMake, Meson, Make, Layout };
 
 inline constexpr std::string_view kGeneratedFolder = ".equiv-build";
 
+// What the code goes into, the likeliest to be what users get first.
+enum class Role { Library, Unknown, Program, Auxiliary };
+
 struct Compilation {
   std::string source;  // empty for the flags that a header-only library hands to its users
   Language language = Language::C;
   Flags flags;   // for Clang; an option that takes a path is two words, as in {"-I", "src"}
   Flags unkept;  // they change the code's meaning, but Clang cannot honour them here
+  Role role = Role::Unknown;
 
   bool operator==(const Compilation&) const = default;
 };

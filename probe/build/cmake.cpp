@@ -112,6 +112,17 @@ void accept_this_cmake(const Workspace& workspace, const fs::path& lists) {
     write_file(file, demand.sub(R"(\g<1>3.10...\3)", *text));
 }
 
+// A mistyped option would otherwise pass for another configuration.
+void require_used(const Flags& options, std::string_view errors, const Workspace& workspace) {
+  const std::size_t unused = errors.find("variables were not used by the project");
+  for (const llvm::StringRef option : options) {
+    const llvm::StringRef name = option.take_front(option.find_first_of(":="));
+    if (unused != std::string_view::npos && name.starts_with("-D") &&
+        mentions(errors.substr(unused), name.drop_front(2)))
+      workspace.fail(fmt::format("the project has no option {}", name.drop_front(2).str()));
+  }
+}
+
 void configure(const Workspace& workspace, const fs::path& lists, const Flags& user_options) {
   accept_this_cmake(workspace, lists);
   write_file(workspace.root() / "users/users.cmake", kAddUsers);
@@ -136,7 +147,7 @@ void configure(const Workspace& workspace, const fs::path& lists, const Flags& u
     Flags arguments = command;
     append(arguments, user_options);
     const Completion completion = workspace.run(arguments, workspace.source());
-    if (completion.succeeded()) return;
+    if (completion.succeeded()) return require_used(user_options, completion.errors, workspace);
     Flags remedies = auxiliary_options(workspace);
     if (mentions(completion.errors, "EQUIV_ENABLES_LANGUAGES")) {
       remedies = {"-DEQUIV_ENABLES_LANGUAGES=ON"};

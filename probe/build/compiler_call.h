@@ -8,12 +8,10 @@
 
 #include "core/model/flags.h"
 #include "core/model/subject.h"
+#include "probe/build/build.h"
 #include "probe/build/shell.h"
 
 namespace equiv::probe {
-
-// What the code goes into, the likeliest to be what users get first.
-enum class Role { Library, Unknown, Program, Auxiliary };
 
 struct CompilerCall {
   struct Source {

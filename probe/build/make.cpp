@@ -200,7 +200,10 @@ Build read_make(const Snapshot& files, const BuildRequest& request) {
   if (!transcript->compiles() && std::ranges::none_of(request.options, is_goal))
     transcript.emplace(workspace, folder,
                        dry_run({"all", "lib", "libs", "library", "static", "shared", "build"}).output);
-  if (const auto error = first_error(first.errors); error && !transcript->compiles()) workspace.fail(*error);
+  // Without a makefile that it includes, such as one that a configure script writes, its flags are not the real ones.
+  const bool lacks_part = first.errors.find("make: Failed to remake makefile") != std::string::npos;
+  if (const auto error = first_error(first.errors); error && (lacks_part || !transcript->compiles()))
+    workspace.fail(*error);
 
   for (const auto& [directory, targets] : transcript->missing()) {
     Flags arguments{workspace.tool(), "--keep-going"};

@@ -9,7 +9,7 @@
 
 namespace equiv::probe {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept, role)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped)
 
 namespace {
