@@ -107,11 +107,16 @@ Owner Tree::owner_of(const fs::path& path) const {
 Owner Tree::owner_of_folders(const fs::path& path) const {
   const bool is_excluded = fits_any(patterns_.exclude, path);
   if (!is_excluded && is_included_by_user(path)) return Owner::Library;
-  Owner owner = is_excluded ? Owner::Aside : Owner::Library;
+
   const bool is_in_library = patterns_.in_library.contains(path);
-  for (fs::path folder = path.parent_path(); folder.has_filename(); folder = folder.parent_path())
-    owner = std::max(owner, owner_of_one_folder(folder, is_in_library));
-  return owner;
+  const std::string folder = path.native().substr(0, path.native().rfind('/') + 1);
+  return std::max(is_excluded ? Owner::Aside : Owner::Library,
+                  folder_owners_.get(folder + (is_in_library ? "+" : ""), [&] {
+                    Owner owner = Owner::Library;
+                    for (fs::path outer = path.parent_path(); outer.has_filename(); outer = outer.parent_path())
+                      owner = std::max(owner, owner_of_one_folder(outer, is_in_library));
+                    return owner;
+                  }));
 }
 
 Owner Tree::owner_of_one_folder(const fs::path& folder, bool is_in_library) const {

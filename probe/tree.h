@@ -76,6 +76,7 @@ class Tree {
   mutable Once<std::string> texts_;
   mutable Once<std::string> digests_;
   mutable Once<Owner> owners_;
+  mutable Once<Owner> folder_owners_;
   mutable Once<bool> exposed_;
 };
 

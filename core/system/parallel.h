@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
-#include <future>
-#include <map>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <unordered_map>
 
 namespace equiv {
 
@@ -21,18 +22,30 @@ void parallel_for(std::size_t count, unsigned jobs, const std::function<void(std
 template <class T>
 class Once {
  public:
-  const T& get(const std::string& key, const std::function<T()>& compute) {
+  template <class Compute>
+  const T& get(const std::string& key, const Compute& compute) {
     std::unique_lock lock(mutex_);
-    const auto [entry, is_new] = results_.try_emplace(key);
-    if (is_new) entry->second = std::async(std::launch::deferred, compute).share();
-    const std::shared_future<T> result = entry->second;
+    Slot& slot = slots_[key];
     lock.unlock();
-    return result.get();
+    const std::scoped_lock turn(slot.mutex);
+    try {
+      if (!slot.value && !slot.failure) slot.value.emplace(compute());
+    } catch (...) {
+      slot.failure = std::current_exception();
+    }
+    if (slot.failure) std::rethrow_exception(slot.failure);
+    return *slot.value;
   }
 
  private:
+  struct Slot {
+    std::mutex mutex;
+    std::optional<T> value;
+    std::exception_ptr failure;
+  };
+
   std::mutex mutex_;
-  std::map<std::string, std::shared_future<T>> results_;
+  std::unordered_map<std::string, Slot> slots_;
 };
 
 }  // namespace equiv

@@ -172,6 +172,13 @@ TEST_F(Projects, MayBeOldC) {
   EXPECT_EQ(answer.of("f")["witnesses"][0]["new"], "returns 7; base = 6");
 }
 
+TEST_F(Projects, MayDeclareVendoredCodeInABlock) {
+  const Answer answer =
+      between({{"a.c", "int f(void) { extern int z(void); return z(); }"}, {"vendor/z.c", "int z(void) { return 1; }"}},
+              {{"vendor/z.c", "int z(void) { return 2; }"}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+}
+
 TEST_F(Projects, MayBeOldCxx) {
   const auto file = [](const std::string& text) { return "int f() throw(int) { return strlen(\"" + text + "\"); }"; };
   const Answer answer = between({{"a.cpp", file("a")}}, {{"a.cpp", file("ab")}});

@@ -96,6 +96,17 @@ void note_masked_enums(const Context& context, const clang::BinaryOperator& oper
   }
 }
 
+// Such a declaration is in no scope that the reader of definitions walks.
+void note_if_declared_in_block(const Context& context, const clang::Stmt& statement) {
+  const auto* name = dyn_cast<clang::DeclRefExpr>(&statement);
+  const auto* named = name != nullptr ? dyn_cast<clang::DeclaratorDecl>(name->getDecl()) : nullptr;
+  if (named == nullptr || !named->isLocalExternDecl() || named->isImplicit() ||
+      !context.is_in_project(*named->getCanonicalDecl()))
+    return;
+  const std::string symbol = context.symbol_of(*named);
+  if (!toolchain::is_in_c_library(symbol)) context.index.declared_by_project.insert(symbol);
+}
+
 // `errno = 0` only clears the way for a library call, and is no report to the caller.
 bool reports_through_errno(const clang::BinaryOperator& assignment) {
   const auto* place = dyn_cast<clang::UnaryOperator>(assignment.getLHS()->IgnoreParens());
@@ -148,6 +159,7 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
       definition.sets_errno |= operation->isAssignmentOp() && reports_through_errno(*operation);
       note_masked_enums(context, *operation);
     }
+    note_if_declared_in_block(context, statement);
     // Old C calls functions that nothing declares, with types that may well be wrong.
     const auto* call = dyn_cast<clang::CallExpr>(&statement);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;

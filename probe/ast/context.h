@@ -1,6 +1,7 @@
 // What the readers of one syntax tree share.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "probe/unit_index.h"
@@ -28,6 +29,7 @@ struct Context {
   clang::ASTContext& ast;
   clang::CodeGenerator& generator;
   UnitIndex& index;
+  mutable std::map<unsigned, std::string> paths;  // by Clang's number for each file
 
   // Outside the system's headers.
   bool is_in_project(const clang::Decl& declaration) const;

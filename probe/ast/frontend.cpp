@@ -208,12 +208,16 @@ void invoke(const Flags& arguments, std::unique_ptr<clang::FrontendAction> actio
 bool Context::is_in_project(const clang::Decl& declaration) const {
   const std::string file = file_of(declaration.getLocation());
   return !file.empty() &&
-         !(fs::path(file).is_absolute() && ast.getSourceManager().isInSystemHeader(declaration.getLocation()));
+         !(file.starts_with('/') && ast.getSourceManager().isInSystemHeader(declaration.getLocation()));
 }
 
 std::string Context::file_of(clang::SourceLocation location) const {
   const clang::SourceManager& sources = ast.getSourceManager();
-  return location.isValid() ? path_of(sources, sources.getFileID(sources.getExpansionLoc(location))) : "";
+  if (location.isInvalid()) return "";
+  const clang::FileID file = sources.getFileID(sources.getExpansionLoc(location));
+  const auto [known, is_new] = paths.try_emplace(file.getHashValue());
+  if (is_new) known->second = path_of(sources, file);
+  return known->second;
 }
 
 std::uint32_t Context::line_of(clang::SourceLocation location) const {

@@ -247,7 +247,7 @@ class Reply {
 
 std::optional<fs::path> find_cmake_lists(const Snapshot& files) { return find_build_file(files, "CMakeLists.txt"); }
 
-Build read_cmake(const Snapshot& files, const BuildRequest& request) {
+Build read_cmake(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::CMake, files, request);
   configure(workspace, find_cmake_lists(files).value_or("CMakeLists.txt"), request.options);
   workspace.generate_with_ninja();

@@ -18,8 +18,19 @@ constexpr std::string_view kNotCompilers =
     "ln "
     "m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
 
-// Make's rules for RCS and SCCS take half of its time. A rule with no recipe cancels each.
-constexpr std::string_view kRevisionFiles = "%,v RCS/%,v RCS/% s.% SCCS/s.%";
+// Most of make's time goes on asking whether each source could be checked out of RCS, or made from a grammar. A rule
+// with no recipe cancels the built-in one.
+Flags cancel_idle_rules(const Snapshot& files) {
+  Flags arguments;
+  for (const char* pattern : {"%,v", "RCS/%,v", "RCS/%", "s.%", "SCCS/s.%"})
+    arguments.push_back(std::string("--eval=%:: ") + pattern);
+  const auto is_grammar = [](const auto& entry) {
+    return entry.first.ends_with(".y") || entry.first.ends_with(".l") || entry.first.ends_with(".w");
+  };
+  if (std::ranges::none_of(files.entries, is_grammar))
+    append(arguments, {"--eval=%.c: %.y", "--eval=%.c: %.l", "--eval=%.c: %.w", "--eval=%.c: %.w %.ch"});
+  return arguments;
+}
 
 // A dry run follows only a $(MAKE), and must hear where that goes.
 void expose_recursion(const Workspace& workspace, const Snapshot& files) {
@@ -178,18 +189,19 @@ std::optional<fs::path> find_makefile(const Snapshot& files) {
   return std::nullopt;
 }
 
-Build read_make(const Snapshot& files, const BuildRequest& request) {
+Build read_make(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Make, files, request);
   expose_recursion(workspace, files);
   const fs::path folder = (workspace.source() / find_makefile(files).value_or("Makefile")).parent_path();
   const auto is_goal = [](const std::string& word) {
     return !word.starts_with('-') && word.find('=') == std::string::npos;
   };
+  const Flags idle_rules = cancel_idle_rules(files);
   const auto dry_run = [&](const Flags& goals) {
     // Without -B, which would really remake the makefiles. Nothing in the copy is built yet anyway.
     Flags arguments{workspace.tool(), "--dry-run", "--keep-going", "--print-directory", "--trace"};
-    for (const std::string_view pattern : split(kRevisionFiles, ' '))
-      arguments.push_back("--eval=%:: " + std::string(pattern));
+
+    append(arguments, idle_rules);
     append(arguments, request.options);
     append(arguments, goals);
     return workspace.run(arguments, folder);

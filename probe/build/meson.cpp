@@ -153,7 +153,7 @@ Flags link_words(const Workspace& workspace, const json& dependencies, std::stri
 
 std::optional<fs::path> find_meson_build(const Snapshot& files) { return find_build_file(files, "meson.build"); }
 
-Build read_meson(const Snapshot& files, const BuildRequest& request) {
+Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
   const std::string log = configure(workspace, files, request.options);
   workspace.generate_with_ninja();

@@ -12,7 +12,13 @@ bool is_in_name(char letter) { return llvm::isAlnum(letter) || letter == '_' || 
 }  // namespace
 
 fs::path resolve(const fs::path& directory, const fs::path& path) {
-  const fs::path normal = (directory / path).lexically_normal();
+  // This runs for each word of each command, and nearly all need no tidying.
+  fs::path joined = directory / path;
+  const std::string& text = joined.native();
+  if (text.starts_with('/') && !text.ends_with('/') && text.find("/.") == std::string::npos &&
+      text.find("//") == std::string::npos)
+    return joined;
+  const fs::path normal = joined.lexically_normal();
   return normal.has_filename() ? normal : normal.parent_path();
 }
 

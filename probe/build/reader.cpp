@@ -33,7 +33,7 @@ std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest
   return key.hex();
 }
 
-Build read_afresh(BuildSystem system, const Snapshot& files, const BuildRequest& request) try {
+Build read_afresh(BuildSystem system, const Snapshot& files, const ToolRequest& request) try {
   switch (system) {
     case BuildSystem::CompileCommands: return read_compile_commands(files, request);
     case BuildSystem::CMake: return read_cmake(files, request);
@@ -46,20 +46,6 @@ Build read_afresh(BuildSystem system, const Snapshot& files, const BuildRequest&
   throw Blocked(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
 } catch (const fs::filesystem_error& error) {
   throw Blocked(Reason::BuildUnreadable, "the build's files cannot be read: " + error.code().message());
-}
-
-// Nothing if the build reads a source.
-std::optional<Build> read_without_sources(BuildSystem system, const Snapshot& files, BuildRequest request) {
-  Placeholder placeholder;
-  request.placeholder = &placeholder;
-  try {
-    if (!placeholder.went_unread()) return std::nullopt;
-    Build build = read_afresh(system, files, request);
-    if (placeholder.went_unread()) return build;
-  } catch (const Blocked&) {
-    if (placeholder.went_unread()) throw;
-  }
-  return std::nullopt;
 }
 
 // As MessagePack, since paths and headers need not be UTF-8.
@@ -99,13 +85,36 @@ std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequ
 Build BuildReader::read(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
   // A database runs no tool, and leans on files of the checkout for which no id vouches.
   if (system == BuildSystem::CompileCommands || system == BuildSystem::Layout)
-    return read_afresh(system, files, request);
+    return read_afresh(system, files, {request});
   const std::string key = key_of(system, files, request, /*with_sources=*/false);
   const std::optional<Build>& build = without_sources_.get(
       key, [&] { return cached(cache_, key, [&] { return read_without_sources(system, files, request); }); });
   if (build) return *build;
   return *cached(cache_, key_of(system, files, request, /*with_sources=*/true),
-                 [&] { return read_afresh(system, files, request); });
+                 [&] { return run_tool(system, files, request, nullptr); });
+}
+
+// Nothing if the build reads a source.
+std::optional<Build> BuildReader::read_without_sources(BuildSystem system, const Snapshot& files,
+                                                       const BuildRequest& request) {
+  Placeholder placeholder;
+  try {
+    if (!placeholder.went_unread()) return std::nullopt;
+    Build build = run_tool(system, files, request, &placeholder);
+    if (placeholder.went_unread()) return build;
+  } catch (const Blocked&) {
+    if (placeholder.went_unread()) throw;
+  }
+  return std::nullopt;
+}
+
+Build BuildReader::run_tool(BuildSystem system, const Snapshot& files, const BuildRequest& request,
+                            Placeholder* placeholder) {
+  auto folder = std::make_unique<ScratchFolder>();
+  Build build = read_afresh(system, files, {request, folder->path(), placeholder});
+  const std::scoped_lock lock(mutex_);
+  clearings_.push_back(std::async(std::launch::async, [folder = std::move(folder)]() mutable { folder.reset(); }));
+  return build;
 }
 
 }  // namespace equiv::probe

@@ -2,6 +2,8 @@
 // on a throw-away copy of the version.
 #pragma once
 
+#include <future>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +13,6 @@
 #include "core/system/parallel.h"
 #include "core/system/snapshot.h"
 #include "probe/build/build.h"
-#include "probe/build/placeholder.h"
 
 namespace equiv::probe {
 
@@ -22,7 +23,6 @@ struct BuildRequest {
   fs::path compile_commands;  // the user's choice, relative to the root; may be empty
   bool uses_sandbox = true;
   Deadline deadline;
-  Placeholder* placeholder = nullptr;  // for the sources; the reader sets it
 };
 
 // Such as "compile-commands" or "cmake".
@@ -30,6 +30,8 @@ std::string_view name_of(BuildSystem system);
 
 // Those whose files are there, in order, never Layout. Looks at names only.
 std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request);
+
+class Placeholder;
 
 class BuildReader {
  public:
@@ -41,7 +43,12 @@ class BuildReader {
   Build read(BuildSystem system, const Snapshot& files, const BuildRequest& request);
 
  private:
+  std::optional<Build> read_without_sources(BuildSystem system, const Snapshot& files, const BuildRequest& request);
+  Build run_tool(BuildSystem system, const Snapshot& files, const BuildRequest& request, Placeholder* placeholder);
+
   const Cache& cache_;
+  std::mutex mutex_;
+  std::vector<std::future<void>> clearings_;  // of the copies, which nothing need wait for
   Once<std::optional<Build>> without_sources_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "probe/build/reader.h"
+#include "probe/build/workspace.h"
 
 namespace equiv::probe {
 
@@ -12,12 +12,12 @@ std::optional<fs::path> find_compile_commands(const Snapshot& files, const Build
 Build read_compile_commands(const Snapshot& files, const BuildRequest& request);
 
 std::optional<fs::path> find_cmake_lists(const Snapshot& files);
-Build read_cmake(const Snapshot& files, const BuildRequest& request);
+Build read_cmake(const Snapshot& files, const ToolRequest& request);
 
 std::optional<fs::path> find_meson_build(const Snapshot& files);
-Build read_meson(const Snapshot& files, const BuildRequest& request);
+Build read_meson(const Snapshot& files, const ToolRequest& request);
 
 std::optional<fs::path> find_makefile(const Snapshot& files);
-Build read_make(const Snapshot& files, const BuildRequest& request);
+Build read_make(const Snapshot& files, const ToolRequest& request);
 
 }  // namespace equiv::probe

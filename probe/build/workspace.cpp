@@ -58,8 +58,8 @@ void write_script(const fs::path& file, const std::string& line) {
 
 }  // namespace
 
-Workspace::Workspace(BuildSystem system, const Snapshot& files, const BuildRequest& request)
-    : system_(system), request_(request), tool_(find_tool(system, request)), root_(fs::canonical(scratch_.path())) {
+Workspace::Workspace(BuildSystem system, const Snapshot& files, const ToolRequest& request)
+    : system_(system), request_(request), tool_(find_tool(system, request)), root_(fs::canonical(request.folder)) {
   places_.add(source(), ".");
   places_.add(build(), kGeneratedFolder);
   places_.add(root_, std::string(kGeneratedFolder) + "/.workspace");

@@ -9,14 +9,20 @@
 
 #include "core/system/process.h"
 #include "probe/build/assemble.h"
+#include "probe/build/placeholder.h"
 #include "probe/build/reader.h"
 
 namespace equiv::probe {
 
+struct ToolRequest : BuildRequest {
+  fs::path folder;                     // an empty one, for the workspace
+  Placeholder* placeholder = nullptr;  // if it is to stand in for the sources
+};
+
 class Workspace {
  public:
   // Throws Blocked if the system's tool is not installed, or the sandbox is wanted and missing.
-  Workspace(BuildSystem system, const Snapshot& files, const BuildRequest& request);
+  Workspace(BuildSystem system, const Snapshot& files, const ToolRequest& request);
 
   const fs::path& tool() const { return tool_; }
   const fs::path& root() const { return root_; }
@@ -50,9 +56,8 @@ class Workspace {
   std::string text_of(const fs::path& file, const std::string& path) const;
 
   BuildSystem system_;
-  const BuildRequest& request_;
+  const ToolRequest& request_;
   fs::path tool_;
-  ScratchFolder scratch_;
   fs::path root_;
   Places places_;
   Command command_;                            // what all runs share
