@@ -44,6 +44,20 @@ bool builds_the_library(const Build& build, const probe::Tree& tree) {
   });
 }
 
+// The flags that all have, but for the standard, since a header may well be for a later one than its tests are.
+Compilation shared_by(const std::vector<Compilation>& compilations) {
+  std::map<Flags, std::size_t> uses;
+  for (const Compilation& compilation : compilations) {
+    const std::vector<Flags> options = probe::group_options(compilation.flags);
+    for (const Flags& option : std::set(options.begin(), options.end())) ++uses[option];
+  }
+  Compilation shared{.language = compilations.front().language, .unkept = compilations.front().unkept};
+  for (const Flags& option : probe::group_options(compilations.front().flags)) {
+    if (uses[option] == compilations.size() && !option.front().starts_with("-std=")) append(shared.flags, option);
+  }
+  return shared;
+}
+
 }  // namespace
 
 Builds::Builds(const std::vector<const probe::Tree*>& trees, const std::vector<Config>& configs,
@@ -84,6 +98,7 @@ void Builds::read(std::vector<std::string>& notes) {
       if (!is_shared(system) && adopt(system, {version}, notes)) break;
     }
   }
+  if (!is_settled) adopt_flags_of_tests();
   list_what_a_database_cannot_know();
   doubt_the_layout(notes);
 }
@@ -130,6 +145,8 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
     return true;
   }
   std::string cause = std::ranges::any_of(versions, is_usable) ? "it compiles the library in one version only" : "";
+  if (system == BuildSystem::CompileCommands && readings.back().build.compilations.empty())
+    cause = "it has no command for any source here";
   for (const std::size_t version : versions)
     cause = readings[version].failure.empty() ? cause : readings[version].failure;
   if (cause.empty()) return false;
@@ -159,6 +176,23 @@ bool Builds::is_stale_database() const {
            return !std::ranges::equal(meaningful_lines(path, on_disk), meaningful_lines(path, tree.text(path)), {},
                                       &BuildLine::text, &BuildLine::text);
          });
+}
+
+// A library of headers alone is only ever compiled by its users, and its tests are the users that it has.
+void Builds::adopt_flags_of_tests() {
+  const auto has_source = [](const probe::Tree* tree) {
+    return std::ranges::any_of(tree->files(), [&](const std::string& path) {
+      return probe::kind_of(path) == probe::FileKind::Source && tree->owner_of(path) == probe::Owner::Library;
+    });
+  };
+  const auto compiles = [](const Reading& reading) { return !reading.build.compilations.empty(); };
+  const auto found =
+      std::ranges::find_if(readings_, [&](const auto& system) { return std::ranges::all_of(system.second, compiles); });
+  if (found == readings_.end() || std::ranges::any_of(trees_, has_source)) return;
+  for (std::size_t i = 0; i < trees_.size(); ++i) {
+    setups_[i].build = found->second[i].build;
+    setups_[i].build.compilations = {shared_by(found->second[i].build.compilations)};
+  }
 }
 
 // It was made for one version, and so lacks the sources that only the other has.

@@ -143,7 +143,7 @@ Flags Recipes::flags_for(const std::string& path, Language language, unsigned re
   append(flags, is_c ? setup_.stated.c : setup_.stated.cxx);
   append(flags, flags_in_language(setup_.stated.common, language));
   if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-ansi"; }))
-    flags.insert(flags.begin() + 2, default_standard(language, model != nullptr, repairs));
+    flags.insert(flags.begin() + 2, default_standard(language, model != nullptr && !model->source.empty(), repairs));
   return flags;
 }
 

@@ -14,10 +14,23 @@ bool is_letter(unsigned char c) {
 }
 bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
+// As for Clang, a CR on its own is one too. Of CR LF, the LF counts.
+bool starts_with_line_end(std::string_view text) {
+  return text.front() == '\n' || (text.front() == '\r' && !text.starts_with("\r\n"));
+}
+
+std::uint32_t count_line_ends(std::string_view text) {
+  std::uint32_t count = 0;
+  for (; !text.empty(); text.remove_prefix(1)) count += starts_with_line_end(text) ? 1 : 0;
+  return count;
+}
+
 std::size_t quoted_length(std::string_view text) {
   std::size_t end = 1;
-  while (end < text.size() && text[end] != text.front() && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-  return end + 1;
+  while (end < text.size() && text[end] != text.front() && text[end] != '\n' && text[end] != '\r')
+    end += text[end] != '\\' ? 1 : (text.substr(end).starts_with("\\\r\n") ? 3 : 2);
+  // A quote that is never closed ends with its line.
+  return end < text.size() && text[end] == text.front() ? end + 1 : end;
 }
 
 // `text` starts at the quote of R"tag( ... )tag".
@@ -29,7 +42,7 @@ std::size_t raw_length(std::string_view text) {
 
 std::pair<Token::Kind, std::size_t> first_token(std::string_view text) {
   using enum Token::Kind;
-  if (text.starts_with("//")) return {Comment, text.find('\n')};
+  if (text.starts_with("//")) return {Comment, text.find_first_of("\r\n")};
   if (text.starts_with("/*")) return {Comment, std::min(text.find("*/", 2), text.size()) + 2};
   if (text.front() == '"') return {String, quoted_length(text)};
   if (text.front() == '\'') return {Character, quoted_length(text)};
@@ -68,14 +81,14 @@ std::vector<Token> tokens_of(std::string_view source) {
   if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
   while (!source.empty()) {
     if (is_space(source.front())) {
-      line += source.front() == '\n' ? 1 : 0;
+      line += starts_with_line_end(source) ? 1 : 0;
       source.remove_prefix(1);
       continue;
     }
     const auto [kind, length] = first_token(source);
     const std::string_view text = source.substr(0, length);
     tokens.push_back({kind, text, line});
-    if (kind != Token::Kind::Word) line += std::ranges::count(text, '\n');
+    if (kind != Token::Kind::Word) line += count_line_ends(text);
     source.remove_prefix(text.size());
   }
   return tokens;
@@ -83,7 +96,7 @@ std::vector<Token> tokens_of(std::string_view source) {
 
 std::size_t directive_length(std::span<const Token> tokens) {
   const auto last = std::ranges::adjacent_find(tokens, [](const Token& token, const Token& next) {
-    return next.line > token.line + std::ranges::count(token.text, '\n') + (token.text == "\\" ? 1 : 0);
+    return next.line > token.line + count_line_ends(token.text) + (token.text == "\\" ? 1 : 0);
   });
   return last == tokens.end() ? tokens.size() : last - tokens.begin() + 1;
 }

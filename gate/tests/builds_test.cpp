@@ -212,6 +212,21 @@ TEST_F(Builds, PassAnEditToAnotherSystemThatSetsNoFlag) {
             0);
 }
 
+TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsThatItsTestsShare) {
+  const Answer answer =
+      between({{"a.h", kModulo},
+               {"tests/s.c", ""},
+               {"tests/t.c", ""},
+               {"Makefile", "CFLAGS = -DN=8\nall: tests/s.o tests/t.o\ntests/s.o: CFLAGS += -Dunsigned=broken"}},
+              {{"a.h", kMask}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, SayThatADatabaseFitsNoSource) {
+  const Answer answer = between({{"b.c", kModulo}, {"compile_commands.json", database_with("")}}, {{"b.c", kMask}});
+  EXPECT_THAT(answer.report()["notes"], Contains(HasSubstr("no command for any source")));
+}
+
 TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsOfItsUsers) {
   const std::string lists = cmake("add_library(p INTERFACE)\ntarget_compile_definitions(p INTERFACE N=8)\n");
   EXPECT_THAT(between({{"a.h", kModulo}, {"CMakeLists.txt", lists}}, {{"a.h", kMask}}).verdicts(),

@@ -29,7 +29,7 @@ TEST(Outlines, TakeAnythingElseForAUse) {
        {"static inline int g(void) { return f(1); }", "#define G(x) \\\n  /* a\n */ f(x)", "static int (*p)(int) = f;",
         "WRAP(g, f);", "void g(int x = f());", "f(1);", "n::f(1);", "return f(1);", "if (x) f(1);", "int f;",
         "int g(void) __attribute__((alias(\"f\")));", "using G = W<f>;", "extern W<f> w;", "A::A() : a(f()) {}",
-        "a, f, b,", "const char *s = R\"(\n/*)\"; int g() { return f(); }",
+        "a, f, b,", "// c\rint g() { return f(); }", "const char *s = R\"(\n/*)\"; int g() { return f(); }",
         "int g(int x) {\n#if A\n}\n#else\n}\n#endif\nint y, f(x);"})
     EXPECT_FALSE(is_only_declared(text)) << text;
 }
