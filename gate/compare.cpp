@@ -12,6 +12,7 @@
 #include "gate/gaps.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
+#include "probe/repairs.h"
 
 namespace equiv::gate {
 namespace {
@@ -52,15 +53,6 @@ std::size_t count_variants(const std::vector<probe::Setup>& setups, const Codeba
     }
   }
   return most;
-}
-
-std::string in_words(unsigned repairs) {
-  std::vector<std::string_view> words;
-  if ((repairs & probe::kOlderStandard) != 0) words.emplace_back("as C++14");
-  if ((repairs & probe::kNewerStandard) != 0) words.emplace_back("under the standard of 2023");
-  if ((repairs & probe::kStandardHeaders) != 0) words.emplace_back("with standard headers that it does not include");
-  if ((repairs & probe::kInferredIncludes) != 0) words.emplace_back("with include paths from the layout");
-  return fmt::format("{}", fmt::join(words, " and "));
 }
 
 class Comparison {
@@ -144,7 +136,7 @@ class Comparison {
     std::map<std::string, std::set<std::string>> files;  // by what it took
     for (const Analysis& analysis : analyses_) {
       for (const auto& [path, repairs] : analysis.repairs()) {
-        if (analysis.programs().after->compiles(path)) files[in_words(repairs)].insert(path);
+        if (analysis.programs().after->compiles(path)) files[probe::repairs_in_words(repairs)].insert(path);
       }
     }
     files.erase("");

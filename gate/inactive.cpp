@@ -27,19 +27,19 @@ std::map<std::string, std::string> macros_in(const std::string& text) {
 // A branch that holds only an #error, as a check of versions does, has no code that could behave.
 std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
   std::vector<Token> kept;
-  std::vector<Token> conditions;  // those met since the last code
+  std::vector<std::size_t> empty_so_far;  // where each #if starts that is still open and has no code yet
   while (!tokens.empty()) {
     const bool is_directive = tokens.size() > 1 && tokens.front().text == "#";
     const std::span part = tokens.first(is_directive ? directive_length(tokens) : 1);
     const std::string_view name = is_directive ? tokens[1].text : "";
     tokens = tokens.subspan(part.size());
-    if (is_listed(name, "error warning")) continue;
-    conditions.insert(conditions.end(), part.begin(), part.end());
-    if (name == "endif" && conditions.size() > part.size() && conditions[1].text.starts_with("if")) {
-      conditions.clear();
-    } else if (!is_listed(name, "if* el*")) {
-      kept.insert(kept.end(), conditions.begin(), conditions.end());
-      conditions.clear();
+    if (name == "endif" && !empty_so_far.empty()) {
+      kept.resize(empty_so_far.back());
+      empty_so_far.pop_back();
+    } else if (!is_listed(name, "error warning")) {
+      if (name.starts_with("if")) empty_so_far.push_back(kept.size());
+      if (!is_listed(name, "if* el*")) empty_so_far.clear();
+      kept.insert(kept.end(), part.begin(), part.end());
     }
   }
   return kept;

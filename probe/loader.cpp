@@ -1,101 +1,19 @@
 #include "probe/loader.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
-#include "core/model/text.h"
+#include "probe/linkage.h"
+#include "probe/repairs.h"
 #include "probe/spelling.h"
 
 namespace equiv::probe {
-namespace {
-
-constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,        kOtherLanguage, kInferredIncludes,
-                                                  kStandardHeaders, kOlderStandard, kOlderStandard | kStandardHeaders,
-                                                  kNewerStandard};
-
-bool lacks_header(const UnitIndex& index) { return index.error.find("file not found") != std::string::npos; }
-
-bool may_mend(unsigned repairs, const UnitIndex& failed) {
-  if (repairs == kInferredIncludes) return lacks_header(failed);
-  if (repairs == kOtherLanguage) return !language_of(failed.unit.path);
-  return !lacks_header(failed) && (failed.unit.language == Language::Cxx || repairs == kNewerStandard);
-}
-
-std::set<std::string> missing_from(const UnitIndexes& units) {
-  std::set<std::string> missing;
-  for (const auto& index : units) missing.insert(index->declared_by_project.begin(), index->declared_by_project.end());
-  for (const auto& index : units) {
-    for (const Symbol& symbol : index->symbols) {
-      if (symbol.linkage != Symbol::Linkage::Private) missing.erase(symbol.name);
-    }
-  }
-  return missing;
-}
-
-// What they name and do not settle for themselves, whether or not one of the others defines it.
-std::set<std::string_view> imports_of(const UnitIndexes& units) {
-  std::set<std::string_view> imports;
-  for (const auto& index : units) {
-    std::set<std::string_view> own;
-    for (const Symbol& symbol : index->symbols) {
-      for (const Symbol::Reference& reference : symbol.references) own.insert(reference.name);
-    }
-    for (const Symbol& symbol : index->symbols) {
-      if (symbol.linkage != Symbol::Linkage::Weak) own.erase(symbol.name);
-    }
-    imports.merge(own);
-  }
-  return imports;
-}
-
-// A variable to which C files of one program give different values. Only -fcommon lets that link.
-bool has_rival_variables(const UnitIndexes& units) {
-  struct Seen {
-    std::set<std::string_view> values;
-    int programs = 0;
-  };
-  std::map<std::string_view, Seen> variables;
-  for (const auto& index : units) {
-    const bool is_program = std::ranges::count(index->symbols, "main", &Symbol::name) > 0;
-    for (const Symbol& symbol : index->symbols) {
-      if (index->unit.language != Language::C || !symbol.is_mutable || symbol.linkage != Symbol::Linkage::Strong)
-        continue;
-      variables[symbol.name].values.insert(symbol.digest);
-      variables[symbol.name].programs += is_program ? 1 : 0;
-    }
-  }
-  return std::ranges::any_of(variables,
-                             [](const auto& one) { return one.second.values.size() > 1 && one.second.programs < 2; });
-}
-
-}  // namespace
 
 // One file, in each version where it is to be a unit.
 struct Loader::Job {
   std::string path;
   std::vector<Version*> versions;
-  UnitIndexes best;
-  unsigned repairs = kNoRepair;
-  unsigned groundwork = kNoRepair;  // what helped without being enough, and so is part of each later attempt
-
-  static std::ptrdiff_t successes(const UnitIndexes& indexes) {
-    return std::ranges::count_if(indexes, [](const auto& index) { return index->error.empty(); });
-  }
-  void weigh(unsigned attempt, UnitIndexes indexes) {
-    const auto lacks = [](const auto& index) { return lacks_header(*index); };
-    const bool found_headers = std::ranges::any_of(best, lacks) && std::ranges::none_of(indexes, lacks) &&
-                               successes(indexes) >= successes(best);
-    if (attempt != kNoRepair && !found_headers && successes(indexes) <= successes(best)) return;
-    best = std::move(indexes);
-    repairs = attempt | groundwork;
-    if (found_headers) groundwork = repairs;
-  }
-  bool is_worth(unsigned attempt) const {
-    return attempt == kNoRepair || std::ranges::any_of(best, [&](const auto& index) {
-             return !index->error.empty() && may_mend(attempt, *index);
-           });
-  }
+  BestAttempt best;
 };
 
 Loader::Loader(const std::vector<const Recipes*>& versions, const Concordance& concordance, Indexer& indexer)
@@ -215,13 +133,13 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
   compile(jobs);
   compiled_ += jobs.size();
   for (const Job& job : jobs) {
-    if (job.repairs != kNoRepair) repairs_[job.path] = job.repairs;
+    if (job.best.repairs() != kNoRepair) repairs_[job.path] = job.best.repairs();
     for (std::size_t i = 0; i < job.versions.size(); ++i) {
       Version& version = *job.versions[i];
-      version.units.emplace(job.path, job.best[i]);
+      version.units.emplace(job.path, job.best.indexes()[i]);
       version.covered.insert(job.path);
-      if (!job.best[i]->error.empty() || !version.is_own(job.path)) continue;
-      for (const auto& [path, digest] : job.best[i]->unit.sources) version.covered.insert(path);
+      if (!job.best.indexes()[i]->error.empty() || !version.is_own(job.path)) continue;
+      for (const auto& [path, digest] : job.best.indexes()[i]->unit.sources) version.covered.insert(path);
     }
   }
 }
@@ -240,19 +158,19 @@ void Loader::compile(std::vector<Job>& jobs) {
     for (const Version& version : versions_) {
       for (Job& job : jobs) {
         const auto place = std::ranges::find(job.versions, &version);
-        if (place == job.versions.end() || !job.is_worth(repairs)) continue;
+        if (place == job.versions.end() || !job.best.may_gain_from(repairs)) continue;
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
         tasks.push_back({&version.tree(),
                          [&, macros = implementation_macros(version, job.path)] {
-                           return version.recipes->recipe_for(job.path, repairs | job.groundwork | standing_repairs_,
-                                                              macros);
+                           return version.recipes->recipe_for(
+                               job.path, repairs | job.best.groundwork() | standing_repairs_, macros);
                          },
                          &indexes[place - job.versions.begin()]});
       }
     }
     parallel_for(tasks.size(), indexer_.jobs(),
                  [&](std::size_t i) { *tasks[i].index = indexer_.index(*tasks[i].tree, tasks[i].recipe()); });
-    for (auto& [job, indexes] : attempts) job->weigh(repairs, std::move(indexes));
+    for (auto& [job, indexes] : attempts) job->best.weigh(repairs, std::move(indexes));
   }
 }
 
@@ -286,35 +204,7 @@ UnitIndexes Loader::units(std::size_t version) const {
   UnitIndexes units;
   UnitIndexes spare;
   for (const auto& [path, index] : chosen.units) (chosen.is_own(path) ? units : spare).push_back(index);
-  while (!spare.empty()) {
-    const std::set<std::string> missing = missing_from(units);
-    const std::set<std::string_view> imports = imports_of(units);
-    const auto supplies = [&](const auto& index) {
-      if (!index->error.empty()) {
-        const std::string& text = chosen.tree().text(index->unit.path);
-        return std::ranges::any_of(missing,
-                                   [&](const std::string& symbol) { return mentions(text, spelling_of(symbol).word); });
-      }
-      // What the build links can override a weak definition or the C library's, or be the rival of another.
-      const bool is_linked = chosen.recipes->is_linked(index->unit.path);
-      return std::ranges::any_of(index->symbols, [&](const Symbol& symbol) {
-        if (is_linked && symbol.linkage > Symbol::Linkage::Inline && imports.contains(symbol.name)) return true;
-        return symbol.linkage != Symbol::Linkage::Private && missing.contains(symbol.name);
-      });
-    };
-    // What the build compiles comes before what merely lies in the tree.
-    const auto is_built_and_supplies = [&](const auto& index) {
-      return chosen.recipes->is_linked(index->unit.path) && supplies(index);
-    };
-    const auto needed = std::ranges::any_of(spare, is_built_and_supplies)
-                            ? std::ranges::partition(spare, std::not_fn(is_built_and_supplies))
-                            : std::ranges::partition(spare, std::not_fn(supplies));
-    if (needed.empty()) break;
-    units.insert(units.end(), needed.begin(), needed.end());
-    spare.erase(needed.begin(), needed.end());
-  }
-  std::ranges::sort(units, {}, [](const auto& index) { return index->unit.path; });
-  return units;
+  return with_suppliers(std::move(units), std::move(spare), *chosen.recipes);
 }
 
 }  // namespace equiv::probe

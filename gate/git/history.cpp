@@ -93,7 +93,8 @@ Absence dead_end_of(const Repository& repository, const Route& route, std::strin
     }
     const std::size_t parents = count_parents(repository, commit);
     if (parents == 0) {
-      return {.explanation = fmt::format("{} is the first commit", commit),
+      return {.explanation =
+                  fmt::format("{0} is the first commit; to compare it with the empty tree, name '{0}^!'", commit),
               .root = left == 1 && step.parent == 1 ? commit : ""};
     }
     if (parents < step.parent) return {fmt::format("{} has no parent number {}", commit, step.parent)};

@@ -130,7 +130,7 @@ TEST_F(Changes, ReachWhatWalksASection) {
 
 TEST_F(Changes, LeaveOutABranchThatHoldsOnlyAnError) {
   const auto check = [](const std::string& n) {
-    return "#define V " + n + "\n#if V != " + n + "\n#error mismatch\n#endif\n";
+    return "#if 1\n#else\n#endif\n#define V " + n + "\n#if V != " + n + "\n#error mismatch\n#endif\n";
   };
   EXPECT_EQ(between({{"a.c", check("1")}}, {{"a.c", check("2")}}).status, 0);
 }

@@ -1,0 +1,21 @@
+// What a set of units needs from others, as a linker would see it.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "probe/indexer.h"
+
+namespace equiv::probe {
+
+// What the project declares, the units use, and none of them defines.
+std::set<std::string> missing_from(const UnitIndexes& units);
+
+// The units, and those of the spare ones that they need, in the order of their paths. A spare one that does not
+// compile is taken if it might have been needed.
+UnitIndexes with_suppliers(UnitIndexes units, UnitIndexes spare, const Recipes& recipes);
+
+// Whether C files of one program give a variable different values. Only -fcommon lets that link.
+bool has_rival_variables(const UnitIndexes& units);
+
+}  // namespace equiv::probe
