@@ -61,3 +61,8 @@ add_subdirectory(core)
 add_subdirectory(probe)
 add_subdirectory(harness)
 add_subdirectory(gate)
+
+# For scripts/lint. Its symbols are clang-tidy's own, so it links to nothing.
+add_library(tidy_scope MODULE EXCLUDE_FROM_ALL scripts/tidy_scope.cpp)
+target_include_directories(tidy_scope SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_compile_options(tidy_scope PRIVATE -O0)

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
@@ -65,7 +66,9 @@ class Edit {
 
   bool may_set_flags() const {
     return std::ranges::any_of(changed_, [&](const Word& word) {
-      return is_listed(word.text, "-D* -U* -I* -O* -std=* -include") || !settings_of(word).empty();
+      const bool is_preset =
+          path_.ends_with("Presets.json") && llvm::Regex(R"("[A-Z][A-Za-z0-9_]*" *:)").match(word.line.text);
+      return is_preset || is_listed(word.text, "-D* -U* -I* -O* -std=* -include") || !settings_of(word).empty();
     });
   }
 
@@ -149,6 +152,10 @@ void report_build_edits(const Codebase& as_written, std::deque<Builds>& builds, 
     const probe::Tree& tree = *trees[trees.after->has_file(path) ? Side::New : Side::Old];
     const bool is_build_file = probe::kind_of(path) == probe::FileKind::Build;
     if (is_build_file ? tree.owner_of(path) != probe::Owner::Library : has_build || !may_steer_build(tree, {path}))
+      continue;
+    // A database only echoes the build, and one that a version lacks is shared.
+    const bool is_database = system_of(path) == BuildSystem::CompileCommands;
+    if (is_database && (builds.front().has_read(path) || !trees.before->has_file(path) || !trees.after->has_file(path)))
       continue;
     const Edit edit(as_written, path);
     if (!edit.is_meaningful()) continue;

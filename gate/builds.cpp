@@ -18,8 +18,9 @@ using probe::BuildSystem;
 using probe::Compilation;
 
 constexpr Seconds kLongestConfigure(300);
-// A build that sets one of these does not do so here.
-constexpr std::string_view kOtherPlatforms = "WIN32 WIN64 _WIN* _CRT_* __* ANDROID UNICODE _UNICODE NOMINMAX WIN32_*";
+// A build sets these on other platforms; or, the last, in every project that has a configure script.
+constexpr std::string_view kUntellingMacros =
+    "WIN32 WIN64 _WIN* _CRT_* __* ANDROID UNICODE _UNICODE NOMINMAX WIN32_* HAVE_CONFIG_H";
 
 void state(const Configuration& configuration, probe::Setup& setup) {
   probe::StatedFlags& stated = setup.stated;
@@ -145,8 +146,7 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
     return true;
   }
   std::string cause = std::ranges::any_of(versions, is_usable) ? "it compiles the library in one version only" : "";
-  if (system == BuildSystem::CompileCommands && readings.back().build.compilations.empty())
-    cause = "it has no command for any source here";
+
   for (const std::size_t version : versions)
     cause = readings[version].failure.empty() ? cause : readings[version].failure;
   if (cause.empty()) return false;
@@ -157,7 +157,7 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
 }
 
 // A database speaks for the build files from which it was made. Where they may have been others, they are asked.
-bool Builds::is_stale_database() const {
+bool Builds::is_stale_database() {
   const auto has_choice = [](const auto& systems) {
     return systems.size() > 1 && systems.front() == BuildSystem::CompileCommands;
   };
@@ -166,9 +166,20 @@ bool Builds::is_stale_database() const {
   const probe::Tree& tree = *trees_.back();
   const std::set<std::string> changed = probe::changed_paths({trees_.front(), &tree});
   const auto is_database = [](const std::string& path) { return system_of(path) == BuildSystem::CompileCommands; };
-  const auto is_build_file = [](const std::string& path) { return probe::kind_of(path) == probe::FileKind::Build; };
-  if (std::ranges::any_of(changed, is_database)) return false;
-  if (std::ranges::any_of(changed, is_build_file) || may_steer_build(tree, changed)) return true;
+  const auto is_build_file = [&](const std::string& path) {
+    return probe::kind_of(path) == probe::FileKind::Build && !is_database(path);
+  };
+  const auto is_remade = [&](const std::string& path) { return is_database(path) && trees_.front()->has_file(path); };
+  const auto is_unknown_to_it = [&](const std::string& path) {
+    const Build& build = readings_of(BuildSystem::CompileCommands).back().build;
+    return probe::kind_of(path) == probe::FileKind::Source && tree.has_file(path) &&
+           tree.owner_of(path) == probe::Owner::Library &&
+           std::ranges::count(build.compilations, path, &Compilation::source) == 0;
+  };
+  if (std::ranges::any_of(changed, is_remade)) return false;
+  if (std::ranges::any_of(changed, is_build_file) || std::ranges::any_of(changed, is_unknown_to_it) ||
+      may_steer_build(tree, changed))
+    return true;
   const fs::path& checkout = requests_.back().checkout;
   const std::vector<std::string> files = build_files_of(tree);
   return std::ranges::none_of(files, is_database) && std::ranges::any_of(files, [&](const std::string& path) {
@@ -178,20 +189,16 @@ bool Builds::is_stale_database() const {
          });
 }
 
-// A library of headers alone is only ever compiled by its users, and its tests are the users that it has.
+// A library that no build compiles by itself is compiled by its users, and its tests are the users that it has.
 void Builds::adopt_flags_of_tests() {
-  const auto has_source = [](const probe::Tree* tree) {
-    return std::ranges::any_of(tree->files(), [&](const std::string& path) {
-      return probe::kind_of(path) == probe::FileKind::Source && tree->owner_of(path) == probe::Owner::Library;
-    });
-  };
   const auto compiles = [](const Reading& reading) { return !reading.build.compilations.empty(); };
   const auto found =
       std::ranges::find_if(readings_, [&](const auto& system) { return std::ranges::all_of(system.second, compiles); });
-  if (found == readings_.end() || std::ranges::any_of(trees_, has_source)) return;
+  if (found == readings_.end() || !failures_.empty() || setups_.back().build.system != BuildSystem::Layout) return;
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     setups_[i].build = found->second[i].build;
     setups_[i].build.compilations = {shared_by(found->second[i].build.compilations)};
+    setups_[i].unlisted = trees_[i]->files();
   }
 }
 
@@ -212,12 +219,11 @@ void Builds::doubt_the_layout(std::vector<std::string>& notes) {
   for (const probe::Tree* tree : trees_) {
     for (const std::string& path : build_files_of(*tree)) {
       // A configure script names every flag that it might try on any system.
-      if (is_template(path) || (path.ends_with("configure") && failures_.empty()) || compiles_only_tests(path))
-        continue;
+      if (is_template(path) || (path.ends_with("configure") && failures_.empty())) continue;
       if (!could_run(path) && !unread_file) unread_file = path;
       const Signs signs = signs_in(path, tree->text(path));
       std::ranges::copy_if(signs.macros, std::inserter(unread.macros, unread.macros.end()),
-                           [](const std::string& macro) { return !is_listed(macro, kOtherPlatforms); });
+                           [](const std::string& macro) { return !is_listed(macro, kUntellingMacros); });
       if (!signs.flags.empty()) unread.telling_flag = *signs.flags.begin();
     }
   }
@@ -231,12 +237,6 @@ void Builds::doubt_the_layout(std::vector<std::string>& notes) {
     unread.failure = "it shows no command that compiles the library";
   }
   for (probe::Setup& setup : setups_) setup.unread = unread;
-}
-
-// Then its flags are the tests' own.
-bool Builds::compiles_only_tests(const std::string& build_file) const {
-  return could_run(build_file) && failures_.empty() &&
-         !readings_.at(*system_of(build_file)).back().build.compilations.empty();
 }
 
 bool Builds::could_run(const std::string& build_file) const {

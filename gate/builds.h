@@ -41,10 +41,10 @@ class Builds {
   std::vector<probe::BuildSystem> candidates_of(std::size_t version) const;
   const std::vector<Reading>& readings_of(probe::BuildSystem system);
   bool adopt(probe::BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes);
-  bool is_stale_database() const;
+  bool is_stale_database();
   void adopt_flags_of_tests();
   void list_what_a_database_cannot_know();
-  bool compiles_only_tests(const std::string& build_file) const;
+
   void doubt_the_layout(std::vector<std::string>& notes);
 
   std::vector<const probe::Tree*> trees_;

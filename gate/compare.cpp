@@ -47,8 +47,15 @@ std::size_t count_variants(const std::vector<probe::Setup>& setups, const Codeba
   std::size_t most = 1;
   for (const probe::Setup& setup : setups) {
     std::map<std::pair<std::string_view, Language>, std::size_t> ways;
+    const auto is_for_users = [](const probe::Compilation& compilation) { return compilation.source.empty(); };
+    const bool is_headers_alone =
+        std::ranges::all_of(setup.build.compilations, [&](const probe::Compilation& compilation) {
+          return is_for_users(compilation) ||
+                 codebase.both().after->owner_of(compilation.source) != probe::Owner::Library;
+        });
     for (const probe::Compilation& compilation : setup.build.compilations) {
-      if (codebase.both().after->owner_of(compilation.source) == probe::Owner::Library)
+      if (is_for_users(compilation) ? is_headers_alone
+                                    : codebase.both().after->owner_of(compilation.source) == probe::Owner::Library)
         most = std::max(most, ++ways[{compilation.source, compilation.language}]);
     }
   }

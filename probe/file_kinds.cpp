@@ -12,7 +12,7 @@ constexpr std::string_view kCxxHeaders = ".hh .hpp .hxx .h++ .hp .H .HPP .ipp .t
 constexpr std::string_view kForeign = ".s .S .asm .y .yy .l .rl .re .cu .cuh .cppm .ixx .m .mm";
 constexpr std::string_view kBuildFiles =
     "CMakeLists.txt Makefile makefile GNUmakefile Makefile.am configure configure.ac meson.build meson_options.txt "
-    "meson.options compile_commands.json CMakePresets.json BUILD BUILD.bazel";
+    "meson.options compile_commands.json compile_flags.txt CMakePresets.json BUILD BUILD.bazel";
 constexpr std::string_view kDocumentation = ".md .markdown .rst .adoc .pdf .dox .1 .3";
 constexpr std::string_view kDocumentNames =
     "readme license licence copying notice authors contributors changelog changes change news todo faq";

@@ -92,10 +92,8 @@ bool Loader::load_readers(const Paths& files) {
       return kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
     };
     load_where(readers, [&](const Version& version, const std::string& path) {
-      const bool is_named_by_build =
-          kind == FileKind::Source && version.recipes->setup().build.system != BuildSystem::Layout;
       return is_unread(version, path) &&
-             (is_named_by_build ||
+             (version.recipes->is_listed_by_build(path) ||
               std::ranges::none_of(concordance_.includers_of(path),
                                    [&](const std::string& includer) { return is_unread(version, includer); }));
     });
@@ -105,7 +103,7 @@ bool Loader::load_readers(const Paths& files) {
     if (!version.tree().files().contains(path) || version.tree().owner_of(path) == Owner::Test) return false;
     if (kind_of(path) == FileKind::Header) {
       const bool is_wanted = version.is_own(path) || version.covered.contains(path);
-      return is_wanted && !implementation_macros(version, path).empty();
+      return is_wanted && !macros_for_header(version, path).empty();
     }
     const bool may_serve = version.tree().owner_of(path) == Owner::Library || version.recipes->is_linked(path) ||
                            concordance_.may_serve_library(path);
@@ -161,7 +159,7 @@ void Loader::compile(std::vector<Job>& jobs) {
         if (place == job.versions.end() || !job.best.may_gain_from(repairs)) continue;
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
         tasks.push_back({&version.tree(),
-                         [&, macros = implementation_macros(version, job.path)] {
+                         [&, macros = macros_for_header(version, job.path)] {
                            return version.recipes->recipe_for(
                                job.path, repairs | job.best.groundwork() | standing_repairs_, macros);
                          },
@@ -174,8 +172,8 @@ void Loader::compile(std::vector<Job>& jobs) {
   }
 }
 
-// Those that the header asks for and that nothing in the library gives it.
-std::vector<std::string> Loader::implementation_macros(const Version& version, const std::string& header) const {
+// Those with which only the header's users compile it, so that it needs a unit of its own.
+std::vector<std::string> Loader::macros_for_header(const Version& version, const std::string& header) const {
   if (kind_of(header) != FileKind::Header) return {};
   std::vector<std::string> macros = implementation_macros_in(version.tree().text(header));
   const auto is_given = [&](const std::string& macro) {
@@ -183,7 +181,9 @@ std::vector<std::string> Loader::implementation_macros(const Version& version, c
            std::ranges::any_of(concordance_.files_with(macro, Outline::kUsed, 0),
                                [&](const std::string& path) { return version.is_own(path); });
   };
-  return std::ranges::any_of(macros, is_given) ? std::vector<std::string>() : macros;
+  if (std::ranges::any_of(macros, is_given)) macros.clear();
+  append(macros, version.recipes->macros_for_users(header));
+  return macros;
 }
 
 bool Loader::needs_common_symbols() const {

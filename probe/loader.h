@@ -53,7 +53,7 @@ class Loader {
 
   void load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit);
   void compile(std::vector<Job>& jobs);
-  std::vector<std::string> implementation_macros(const Version& version, const std::string& header) const;
+  std::vector<std::string> macros_for_header(const Version& version, const std::string& header) const;
   bool needs_common_symbols() const;
 
   std::vector<Version> versions_;

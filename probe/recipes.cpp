@@ -37,6 +37,15 @@ Flags standard_header_flags() {
   return flags;
 }
 
+// Each as it follows -D, by its name.
+std::map<std::string, std::string> definitions_in(const Flags& flags) {
+  std::map<std::string, std::string> definitions;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with("-D")) definitions[flag.substr(2, flag.find_first_of("=(") - 2)] = flag.substr(2);
+  }
+  return definitions;
+}
+
 void add_injected(const Flags& flags, std::set<std::string_view>& injected) {
   for (std::size_t i = 0; i < flags.size(); ++i) {
     const bool is_forced = i > 0 && (flags[i - 1] == "-include" || flags[i - 1] == "-imacros" || flags[i - 1] == "-D");
@@ -61,6 +70,10 @@ Recipes::Recipes(const Tree& tree, Setup setup, std::map<std::string, std::strin
   for (const Compilation& compilation : setup_.build.compilations) {
     if (times_met[{compilation.source, compilation.language}]++ > setup_.variant) continue;
     (compilation.source.empty() ? for_users_[compilation.language] : compilations_[compilation.source]) = &compilation;
+  }
+  for (const auto& [language, compilation] : for_users_) users_macros_.merge(definitions_in(compilation->flags));
+  for (const Compilation& compilation : setup_.build.compilations) {
+    if (compilation.source.empty()) users_macros_.merge(definitions_in(compilation.flags));
   }
   std::set<std::string_view> injected;
   for (const Compilation& compilation : setup_.build.compilations) add_injected(compilation.flags, injected);
@@ -109,7 +122,8 @@ bool Recipes::agree_on(const std::string& path, const Recipes& other) const {
   const Language language = language_for(path);
   return is_in_build(path) == other.is_in_build(path) && tree_.owner_of(path) == other.tree_.owner_of(path) &&
          flags_for(path, language, kNoRepair) == other.flags_for(path, other.language_for(path), kNoRepair) &&
-         unkept_by(*this) == unkept_by(other) && setup_.stated.unkept == other.setup_.stated.unkept;
+         macros_for_users(path) == other.macros_for_users(path) && unkept_by(*this) == unkept_by(other) &&
+         setup_.stated.unkept == other.setup_.stated.unkept;
 }
 
 bool Recipes::agree_on_all(const Recipes& other) const {
@@ -145,6 +159,19 @@ Flags Recipes::flags_for(const std::string& path, Language language, unsigned re
   if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-ansi"; }))
     flags.insert(flags.begin() + 2, default_standard(language, model != nullptr && !model->source.empty(), repairs));
   return flags;
+}
+
+std::vector<std::string> Recipes::macros_for_users(const std::string& header) const {
+  if (users_macros_.empty() || !is_public_header(header) || !is_own(header)) return {};
+  const Flags flags = flags_for(header, language_for(header), kNoRepair);
+  const std::map<std::string, std::string> given = definitions_in(flags);
+  const std::set<std::string> files = includes_.find(header, flags).files;
+  std::vector<std::string> macros;
+  for (const auto& [name, definition] : users_macros_) {
+    const auto names_it = [&](const std::string& file) { return mentions(tree_.text(file), name); };
+    if (!given.contains(name) && std::ranges::any_of(files, names_it)) macros.push_back(definition);
+  }
+  return macros;
 }
 
 Recipe Recipes::recipe_for(const std::string& path, unsigned repairs, const std::vector<std::string>& macros) const {

@@ -43,6 +43,7 @@ class Recipes {
 
   // Where there is no build, every source is.
   bool is_in_build(const std::string& source) const;
+  bool is_listed_by_build(const std::string& source) const { return compilations_.contains(source); }
   // Whether a build is known to put it into a library, or into a program that is no test or example.
   bool is_linked(const std::string& source) const;
   // Whether it is a source that the library builds, or a header of the library's that could stand alone.
@@ -53,6 +54,10 @@ class Recipes {
   bool agree_on(const std::string& path, const Recipes& other) const;
   // A quick test that is enough to show it for every file.
   bool agree_on_all(const Recipes& other) const;
+
+  // The definitions that the build hands to users of a header and that it depends on, where it does not get them
+  // anyway.
+  std::vector<std::string> macros_for_users(const std::string& header) const;
 
   // `macros` are defined besides.
   Recipe recipe_for(const std::string& path, unsigned repairs, const std::vector<std::string>& macros = {}) const;
@@ -70,6 +75,7 @@ class Recipes {
   std::map<std::string, const Compilation*> compilations_;          // by source
   std::map<std::string, std::vector<const Compilation*>> lenders_;  // by folder: the first of each language under it
   std::map<Language, const Compilation*> for_users_;
+  std::map<std::string, std::string> users_macros_;  // each definition, by its name
   std::string injected_;
   bool has_cxx_ = false;
 };

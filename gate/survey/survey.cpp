@@ -18,7 +18,7 @@ namespace {
 bool is_function(const Function& function) {
   // The default initialisers of a class's members are a pattern too.
   if (function.kind == Function::Kind::Template) return function.signature.starts_with("template ");
-  return function.kind == Function::Kind::Free || function.kind == Function::Kind::Method;
+  return (function.kind == Function::Kind::Free && function.name != "main") || function.kind == Function::Kind::Method;
 }
 
 // By place, and a header's only once.

@@ -222,9 +222,41 @@ TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsThatItsTestsShare) {
   EXPECT_THAT(answer.verdicts(), ElementsAre("f EQUIVALENT"));
 }
 
+TEST_F(Builds, GiveAHeaderTheDefinitionsThatOnlyItsUsersGet) {
+  const auto lists = [](const std::string& n) {
+    return cmake("add_library(p a.c)\ntarget_compile_definitions(p INTERFACE N=" + n + ")");
+  };
+  const std::string header = "#ifndef N\n#define N 1\n#endif\nstatic inline int g(void) { return N; }";
+  const Answer answer = between({{"a.h", header}, {"a.c", "#include \"a.h\""}, {"CMakeLists.txt", lists("5")}},
+                                {{"CMakeLists.txt", lists("6")}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("g DIVERGES"));
+}
+
+TEST_F(Builds, FindASourceThatOnlyALaterGoalCompiles) {
+  const Answer answer =
+      between({{"a.c", ""}, {"b.c", kModulo}, {"Makefile", make_with("-DN=8") + "all: libp.a b.o"}}, {{"b.c", kMask}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f EQUIVALENT"));
+}
+
+TEST_F(Builds, PassAnUntrackedDatabase) {
+  commit({{"a.c", kModulo}});
+  write_files(repository(), {{"compile_commands.json", database_with("-DN=8")}});
+  EXPECT_EQ(diff({}).status, 0);
+}
+
+TEST_F(Builds, ReportAChangedPreset) {
+  const auto presets = [](const std::string& n) {
+    return R"({"configurePresets": [{"cacheVariables": {"N": ")" + n + R"("}}]})";
+  };
+  EXPECT_THAT(between({{"a.c", kModulo}, {"CMakeLists.txt", cmake_with("N=8")}, {"CMakePresets.json", presets("5")}},
+                      {{"CMakePresets.json", presets("6")}})
+                  .verdicts(),
+              ElementsAre("CMakePresets.json UNKNOWN"));
+}
+
 TEST_F(Builds, SayThatADatabaseFitsNoSource) {
   const Answer answer = between({{"b.c", kModulo}, {"compile_commands.json", database_with("")}}, {{"b.c", kMask}});
-  EXPECT_THAT(answer.report()["notes"], Contains(HasSubstr("no command for any source")));
+  EXPECT_THAT(answer.report()["notes"], Contains(HasSubstr("none of the project's sources")));
 }
 
 TEST_F(Builds, GiveAHeaderOnlyLibraryTheFlagsOfItsUsers) {

@@ -20,7 +20,8 @@ using nlohmann::json;
 constexpr std::string_view kUserPrefix = "equiv-user-";
 
 // CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
-// each header-only library, for its flags, and one for all static libraries, for what they must be linked with.
+// each library that is headers alone or hands on a definition, for its flags, and one for all static libraries, for
+// what they must be linked with.
 constexpr std::string_view kAddUsers = R"cmake(
 if(NOT EQUIV_ADDS_USERS OR COMMAND equiv_add_users OR CMAKE_VERSION VERSION_LESS 3.19)
   return()
@@ -38,7 +39,8 @@ function(equiv_find_libraries folder)
     get_target_property(definitions ${target} INTERFACE_COMPILE_DEFINITIONS)
     if(NOT type MATCHES "^INTERFACE_LIBRARY$")
       set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
-    elseif(includes OR definitions)
+    endif()
+    if((includes AND type MATCHES "^INTERFACE_LIBRARY$") OR (definitions AND type MATCHES "_LIBRARY$"))
       set_property(GLOBAL APPEND PROPERTY equiv_interfaces ${target})
     endif()
     if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")

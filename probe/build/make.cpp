@@ -93,6 +93,28 @@ class Transcript {
     return std::ranges::any_of(calls_, [](const CompilerCall& call) { return !call.sources.empty(); });
   }
 
+  // Whether it compiles something, and every source that is not plainly a test or an example.
+  bool covers(const Snapshot& files) const {
+    const std::set<std::string> known = sources();
+    return compiles() && std::ranges::all_of(files.entries, [&](const auto& entry) {
+             const std::string& path = entry.first;
+             return known.contains(workspace_.source().native() + '/' + path) || !source_language(path) ||
+                    sounds_auxiliary(path);
+           });
+  }
+
+  // Takes from the run of other goals only the sources that this one lacks.
+  void add_new(Transcript other) {
+    const std::set<std::string> known = sources();
+    for (CompilerCall& call : other.calls_) {
+      std::erase_if(call.sources, [&](const CompilerCall::Source& source) { return known.contains(source.path); });
+      if (known.empty() || !call.sources.empty()) calls_.push_back(std::move(call));
+    }
+    uses_.merge(other.uses_);
+    products_.merge(other.products_);
+    missing_.merge(other.missing_);
+  }
+
   // The headers and sources that rules would have made, by the folder of their makefile.
   const std::map<fs::path, Flags>& missing() const { return missing_; }
 
@@ -111,6 +133,14 @@ class Transcript {
   }
 
  private:
+  std::set<std::string> sources() const {
+    std::set<std::string> paths;
+    for (const CompilerCall& call : calls_) {
+      for (const CompilerCall::Source& source : call.sources) paths.insert(source.path);
+    }
+    return paths;
+  }
+
   void read_line(llvm::StringRef line, const fs::path& directory) {
     // Only a line with a compiler's options is worth the running of its substitutions.
     const bool may_compile = line.contains(" -c") || line.contains(" -o");
@@ -208,16 +238,18 @@ Build read_make(const Snapshot& files, const ToolRequest& request) {
   };
 
   const Completion first = dry_run({});
-  std::optional<Transcript> transcript(std::in_place, workspace, folder, first.output);
-  if (!transcript->compiles() && std::ranges::none_of(request.options, is_goal))
-    transcript.emplace(workspace, folder,
-                       dry_run({"all", "lib", "libs", "library", "static", "shared", "build"}).output);
+  Transcript transcript(workspace, folder, first.output);
+  for (const Flags& goals :
+       {Flags{"all", "lib", "libs", "library", "static", "shared", "build"}, Flags{"test", "tests", "check"}}) {
+    if (std::ranges::none_of(request.options, is_goal) && !transcript.covers(files))
+      transcript.add_new(Transcript(workspace, folder, dry_run(goals).output));
+  }
   // Without a makefile that it includes, such as one that a configure script writes, its flags are not the real ones.
   const bool lacks_part = first.errors.find("make: Failed to remake makefile") != std::string::npos;
-  if (const auto error = first_error(first.errors); error && (lacks_part || !transcript->compiles()))
+  if (const auto error = first_error(first.errors); error && (lacks_part || !transcript.compiles()))
     workspace.fail(*error);
 
-  for (const auto& [directory, targets] : transcript->missing()) {
+  for (const auto& [directory, targets] : transcript.missing()) {
     Flags arguments{workspace.tool(), "--keep-going"};
     std::ranges::copy_if(request.options, std::back_inserter(arguments),
                          [](const std::string& word) { return word.find('=') != std::string::npos; });
@@ -226,7 +258,7 @@ Build read_make(const Snapshot& files, const ToolRequest& request) {
     workspace.attempt(arguments, directory);
   }
   BuildAccount account = workspace.harvest();
-  std::move(*transcript).add_to(account);
+  std::move(transcript).add_to(account);
   return assemble(std::move(account), files);
 }
 
