@@ -1,6 +1,7 @@
 #include "probe/concordance.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace equiv::probe {
 namespace {
@@ -57,12 +58,12 @@ void Concordance::add(const std::vector<const Tree*>& trees, const std::vector<s
   std::map<const Tree*, std::vector<std::string>> to_read;
   for (const std::string& path : paths) {
     const std::string* last_id = nullptr;
-    for (auto tree = trees.rbegin(); tree != trees.rend(); ++tree) {
-      const auto entry = (*tree)->snapshot().entries.find(path);
-      if (entry == (*tree)->snapshot().entries.end() || (last_id != nullptr && *last_id == entry->second.id)) continue;
+    for (const Tree* tree : trees | std::views::reverse) {
+      const auto entry = tree->snapshot().entries.find(path);
+      if (entry == tree->snapshot().entries.end() || (last_id != nullptr && *last_id == entry->second.id)) continue;
       last_id = &entry->second.id;
-      files_.push_back({.path = path, .tree = *tree});
-      to_read[*tree].push_back(path);
+      files_.push_back({.path = path, .tree = tree});
+      to_read[tree].push_back(path);
     }
   }
   for (const auto& [tree, batch] : to_read) tree->snapshot().prefetch(batch);

@@ -144,7 +144,8 @@ bool Tree::is_included_by_user(const std::string& path) const { return fits_any(
 std::string Tree::folder_aside(const fs::path& path) const {
   fs::path folder;
   for (const fs::path& part : path.parent_path()) {
-    if (owner_of_folders((folder /= part) / "") != Owner::Library) return folder;
+    folder /= part;
+    if (owner_of_folders(folder / "") != Owner::Library) return folder;
   }
   return {};
 }
