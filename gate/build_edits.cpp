@@ -58,12 +58,6 @@ class Edit {
     });
   }
 
-  bool is_meaningful() const {
-    const auto lines =
-        for_both([&](Side side) { return meaningful_lines(path_, codebase_.both()[side]->text(path_)); });
-    return !std::ranges::equal(lines.before, lines.after, {}, &BuildLine::text, &BuildLine::text);
-  }
-
   bool may_set_flags() const {
     return std::ranges::any_of(changed_, [&](const Word& word) {
       const bool is_preset =
@@ -157,8 +151,8 @@ void report_build_edits(const Codebase& as_written, std::deque<Builds>& builds, 
     const bool is_database = system_of(path) == BuildSystem::CompileCommands;
     if (is_database && (builds.front().has_read(path) || !trees.before->has_file(path) || !trees.after->has_file(path)))
       continue;
+    if (!differ_in_meaning(path, trees.before->text(path), trees.after->text(path))) continue;
     const Edit edit(as_written, path);
-    if (!edit.is_meaningful()) continue;
 
     if (is_build_file && std::ranges::all_of(builds, [&](const Builds& one) { return one.has_read(path); })) {
       std::set<std::string> changed_flags;

@@ -120,4 +120,9 @@ std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_
   return lines;
 }
 
+bool differ_in_meaning(const fs::path& build_file, std::string_view a, std::string_view b) {
+  return !std::ranges::equal(meaningful_lines(build_file, a), meaningful_lines(build_file, b), {}, &BuildLine::text,
+                             &BuildLine::text);
+}
+
 }  // namespace equiv::gate

@@ -43,4 +43,7 @@ struct BuildLine {
 // Without comments and blank lines.
 std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_view text);
 
+// Whether two texts of a build file differ in more than those.
+bool differ_in_meaning(const fs::path& build_file, std::string_view a, std::string_view b);
+
 }  // namespace equiv::gate

@@ -183,9 +183,7 @@ bool Builds::is_stale_database() {
   const fs::path& checkout = requests_.back().checkout;
   const std::vector<std::string> files = build_files_of(tree);
   return std::ranges::none_of(files, is_database) && std::ranges::any_of(files, [&](const std::string& path) {
-           const std::string on_disk = read_file(checkout / path).value_or("");
-           return !std::ranges::equal(meaningful_lines(path, on_disk), meaningful_lines(path, tree.text(path)), {},
-                                      &BuildLine::text, &BuildLine::text);
+           return differ_in_meaning(path, read_file(checkout / path).value_or(""), tree.text(path));
          });
 }
 

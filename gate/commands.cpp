@@ -29,15 +29,17 @@ Report diff(const std::vector<std::string>& revisions, bool staged, const Flags&
   return report;
 }
 
+void require_code(const fs::path& place) {
+  if (fs::is_directory(place)) return;
+  if (!probe::is_code(place))
+    throw SetupError(place.string() + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
+  if (!read_file(place)) throw SetupError("cannot read " + place.string() + " as a regular file");
+}
+
 Report check(const Both<std::string>& places, const Flags& flags, Settings settings) {
   if (fs::is_directory(places.before) != fs::is_directory(places.after))
     throw SetupError("check takes two files or two folders, not one of each");
-  for (const Side side : kSides) {
-    if (fs::is_directory(places[side])) continue;
-    if (!probe::is_code(places[side]))
-      throw SetupError(places[side] + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
-    if (!read_file(places[side])) throw SetupError("cannot read " + places[side] + " as a regular file");
-  }
+  for (const Side side : kSides) require_code(places[side]);
   if (!settings.selection.new_function.empty() && settings.selection.functions.size() != 1)
     throw SetupError("--new-function needs exactly one --function");
   // Whoever names a function in two files wants a verdict on it, even if that is an easy one.

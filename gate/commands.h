@@ -12,6 +12,9 @@ namespace equiv::gate {
 // Works on the repository that holds the current folder. `flags` are the user's, for the compiler.
 Report diff(const std::vector<std::string>& revisions, bool staged, const Flags& flags, Settings settings);
 
+// Passes a folder, or a C or C++ file that can be read.
+void require_code(const fs::path& place);
+
 // Two files, or two folders.
 Report check(const Both<std::string>& places, const Flags& flags, Settings settings);
 

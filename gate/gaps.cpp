@@ -22,6 +22,10 @@ std::vector<std::string_view> code_of(std::string_view text) {
   return code;
 }
 
+bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file) {
+  return code_of(trees.before->text(file.before)) != code_of(trees.after->text(file.after));
+}
+
 class GapFinder {
  public:
   GapFinder(const Analyses& analyses, const Selection& selection, Report& report)
@@ -45,8 +49,7 @@ class GapFinder {
         for_both([&](Side side) { return &analyses_.front().recipes(side).setup().build.generated; });
     if (*generated.before != *generated.after || !selection_.is_everything()) return;
     for (const auto& [path, bytes] : *generated.after) {
-      if (!for_both([&](Side side) { return code_of(as_written[side]->text(path)); }).same())
-        report_.unchecked.push_back({path, 0, "outside-build"});
+      if (differ_in_code(as_written, {path, path})) report_.unchecked.push_back({path, 0, "outside-build"});
     }
   }
 
@@ -93,8 +96,7 @@ class GapFinder {
     } else if (is_compiled(Side::New, path) ||
                (!trees_.after->files().contains(path) && is_compiled(Side::Old, path))) {
       inactive.report_edits(file, report_);
-    } else if (std::ranges::none_of(analyses_, is_unit) && is_written_by_hand(path) &&
-               !for_both([&](Side side) { return code_of(trees_[side]->text(file[side])); }).same()) {
+    } else if (std::ranges::none_of(analyses_, is_unit) && is_written_by_hand(path) && differ_in_code(trees_, file)) {
       report_.unchecked.push_back({path, 0, "outside-build"});
     }
   }
@@ -141,9 +143,8 @@ class GapFinder {
 
   static bool has_new_code(const Analysis& analysis, const Unit& unit) {
     const Both<const probe::Tree*> trees = analysis.codebase().both();
-    return std::ranges::any_of(unit.sources, [&](const auto& source) {
-      return !for_both([&](Side side) { return code_of(trees[side]->text(source.first)); }).same();
-    });
+    return std::ranges::any_of(unit.sources,
+                               [&](const auto& source) { return differ_in_code(trees, {source.first, source.first}); });
   }
 
   static bool has_result_in(const Analysis& analysis, const Unit& unit) {

@@ -6,6 +6,7 @@
 
 #include "gate/builds.h"
 #include "gate/codebase.h"
+#include "gate/commands.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
 #include "probe/loader.h"
@@ -26,13 +27,6 @@ fs::path project_around(const fs::path& folder) {
     if (probe::owner_of_folder(outer.filename()) != probe::Owner::Library) break;
   }
   return folder;
-}
-
-void require_code(const fs::path& place) {
-  if (fs::is_directory(place)) return;
-  if (!probe::is_code(place))
-    throw SetupError(place.string() + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
-  if (!read_file(place)) throw SetupError("cannot read " + place.string() + " as a regular file");
 }
 
 // What the build leaves out is not counted, and that should not pass unsaid.
