@@ -14,7 +14,6 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace equiv {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::string>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, result, arguments, globals, error_number, standard_output,
                                    standard_error)
 

@@ -80,7 +80,8 @@ bool may_be_called_unnamed(const Node& node) {
   if (node.definition == nullptr) return true;
   const Function& function = node.definition->function;
   // A header can also give an internal function a public name without naming it.
-  return !function.is_public || function.kind != Function::Kind::Free || function.callee.empty() ||
+  return !function.is_public || function.kind != Function::Kind::Free || function.is_friend ||
+         function.name.find("operator") != std::string::npos ||
          std::ranges::any_of(function.parameters, [&](const Parameter& parameter) {
            const Shape::Kind kind = behind_pointers(node.index->shapes, parameter.shape).kind;
            return kind == Shape::Kind::Record || kind == Shape::Kind::Opaque || kind == Shape::Kind::Enum;

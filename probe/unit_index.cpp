@@ -6,13 +6,16 @@ namespace equiv {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Enumerator, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, name, size, is_signed, is_character, is_flag_set, is_object,
-                                   enumerators, fields, element, count, points_to_const, is_reference)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Base, shape, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, home, size, is_signed, is_character,
+                                   is_flag_set, is_object, is_aggregate, is_copyable, enumerators, fields, bases, parts,
+                                   element, count, points_to_const, is_reference, is_rvalue, is_iterator, is_variadic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, default_value, use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, name, signature, symbol, callee, path, header, file, line, last_line,
-                                   is_public, is_variadic, is_instantiation, parameters, result)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, role, name, signature, symbol, callee, path, header, file, line,
+                                   last_line, is_public, is_variadic, is_instantiation, is_virtual, is_guarded,
+                                   is_friend, never_returns, parameters, result)
 // The root is left out: it is wherever the tree is that asks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, inline_only, member_values, bitcode)
 
@@ -25,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, field_uses, members_named, forwardings, literals, ingredients,
                                    sets_errno, has_folded_fault, uses_line)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, symbols, declared_by_project,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project,
                                    declared_names, masked_enums, private_records, inactive_lines, system_headers,
                                    lookups, ingredients, is_line_pinned)
 

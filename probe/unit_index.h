@@ -73,6 +73,9 @@ struct UnitIndex {
   std::string error;  // the compiler's first; only the files that were read are known then
   ShapeTable shapes;
   std::vector<Definition> definitions;  // those written in the project
+  // What can be called although the unit has no code for it: pure virtual functions, the special members that the
+  // compiler supplies, and the functions of declared_by_project.
+  std::vector<Function> bodiless;
   std::vector<Symbol> symbols;
   std::set<std::string> declared_by_project;  // symbols that no system header declares
   // How callers name what the unit declares, for the unit that defines it: by public header, then by symbol.

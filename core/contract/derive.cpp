@@ -22,7 +22,7 @@ void require_callable(const Function& function) {
     case Function::Kind::Free: break;
   }
   if (function.is_variadic) throw Blocked(Reason::UnsupportedFunction, "it takes a variable number of arguments");
-  if (function.callee.empty()) throw Blocked(Reason::UnsupportedFunction, "it is an operator or a friend");
+  if (function.is_friend) throw Blocked(Reason::UnsupportedFunction, "it is an operator or a friend");
 }
 
 std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {

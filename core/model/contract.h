@@ -5,6 +5,9 @@
 // and enumerators are paired by name, and each pointer has a meaning. For `int sum(const int *v, size_t n)`:
 //
 //   arguments = Record{ v: Pointer(Sized) to Integer,  n: Integer, the Length of member 0 }
+//
+// Where a function works on objects or private state, an input is a sequence of calls, and the contract also lists
+// the Operations that may stand in it.
 #pragma once
 
 #include <cstdint>
@@ -19,12 +22,39 @@
 namespace equiv {
 
 using FormId = std::uint32_t;
+using ClassId = std::uint32_t;
 
 struct Form {
   // Hidden is neither filled (it is all zero bits) nor compared: void, or a pointer that the function never follows.
   // Retyped is a number whose type has changed. As an input it is a value of the old type, converted for the new
   // version as C would convert it; in an outcome the two are compared as numbers.
-  enum class Kind { Hidden, Bool, Integer, Float, Enum, Record, Array, Pointer, Retyped };
+  // Standard is a container or the like, of some Family. An Object is made and compared only by calls.
+  enum class Kind {
+    Hidden,
+    Bool,
+    Integer,
+    Float,
+    Enum,
+    Record,
+    Array,
+    Pointer,
+    Retyped,
+    Standard,
+    Object,
+    Callback,
+    Stream
+  };
+
+  // What becomes of an Object.
+  enum class Passing {
+    Lent,      // an argument that stays the caller's; a result that may or may not be
+    Kept,      // an argument that another may come to own, so it has to be the caller's until then
+    Spent,     // an argument that is freed, destroyed or moved from
+    Blank,     // zeroed memory, which the call initialises
+    Received,  // a pointer to a pointer, which the call sets
+    Given,     // a result that is the caller's
+    Shared,    // a result or an argument that a smart pointer counts
+  };
 
   // How much lies behind a pointer.
   enum class Extent {
@@ -81,11 +111,56 @@ struct Form {
 
   Both<FormId> types;          // of a Retyped number: each version's own type, paired with itself
   bool is_restricted = false;  // only the values that both of those can hold are inputs
+
+  Family family = Family::None;
+  // For the driver: the type of a Standard or a std::function; the result and the parameters of a plain Callback.
+  Both<std::vector<std::string>> spellings;
+  bool is_input = false;  // such a thing, or a pointer that is not plain, has to be made and not only looked at
+  bool is_spent = false;  // what a pointer leads to may be moved from, and is not compared
+  ClassId class_id = 0;
+  Passing passing = Passing::Lent;
+  bool never_returns = false;  // of a Callback, whose members are its parameters and whose element is its result
 };
 
-// An input is a Value of two items: the arguments, then the globals.
+// A type whose values only the library's own calls make.
+struct Class {
+  struct Base {
+    ClassId id = 0;
+    Both<std::uint64_t> offset;
+  };
+
+  std::string name;
+  std::string spelling;  // of a variable that holds a pointer to one
+  Both<std::uint64_t> size;
+  std::vector<Base> bases;
+};
+
+struct Operation {
+  enum class Kind {
+    Call,
+    Method,  // its first argument is its object
+    Construct,
+    Destruct,
+    Set,  // the caller assigns to fields: its arguments are the object, and a Record that lies over it
+    Get,  // the caller reads them: its result is such a Record
+  };
+
+  Kind kind = Kind::Call;
+  std::string name;  // as a caller writes it
+  Both<std::string> symbol;
+  FormId arguments = 0;
+  FormId result = 0;
+  bool is_observer = false;  // it takes one object and nothing else, and only looks
+  bool is_affected = false;
+  std::vector<ClassId> destroys;  // objects of these that the caller has merely borrowed are gone afterwards
+};
+
+// An input is a Value of two or three items: the arguments, the globals, and what the stubs return if there are any.
+// In a sequence, the place of the arguments is taken by a list of steps. The bits of a step are its operation, its one
+// byte is its label, and its one item is its arguments.
 inline constexpr std::size_t kArguments = 0;
 inline constexpr std::size_t kGlobals = 1;
+inline constexpr std::size_t kStubs = 2;
 
 struct Contract {
   struct Global {
@@ -95,14 +170,32 @@ struct Contract {
     bool is_input = true;  // false for a constant, or a variable whose initial value is what is judged
   };
 
+  // Stands in for a function that is defined nowhere, and records its calls.
+  struct Stub {
+    std::string name;
+    std::string symbol;
+    FormId form = 0;  // a Callback
+  };
+
   std::vector<Form> forms;
   FormId arguments = 0;  // a Record with a member for each parameter, laid out by frame_offsets()
   FormId result = 0;
   std::vector<Global> globals;  // those public globals that hold no pointer
   bool compares_errno = false;
+  std::vector<Stub> stubs;
+  std::vector<Class> classes;
+  std::vector<Operation> operations;  // the first is the judged function; none, if an input is a single call
 
   const Form& operator[](FormId id) const { return forms.at(id); }
+  bool is_sequence() const { return !operations.empty(); }
+  // Where the base lies in an object of the class; nothing unless it is that class or one of its bases.
+  std::optional<Both<std::uint64_t>> base_offset(ClassId derived, ClassId base) const;
+  // The form and all that it leads to, each once.
+  std::vector<FormId> parts_of(FormId form) const;
 };
+
+// Whether the judged function takes and returns nothing but C's own kinds of data.
+bool is_plain(const Contract& contract);
 
 // Whether a run of such elements is kept in Value::bytes.
 bool is_packed(const Form& element);

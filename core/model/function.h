@@ -23,6 +23,7 @@ enum class Use : std::uint32_t {
   Escapes = 1U << 8,  // it goes where the probe cannot follow
   Roams = 1U << 9,    // how far it reaches is not a constant
   DeclaredNonNull = 1U << 10,
+  Stored = 1U << 11,  // it is put in a field, an element or a global, and so outlives the call
 };
 
 struct PointerUse {
@@ -34,27 +35,10 @@ struct PointerUse {
   bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
   void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
   // What these uses say about another pointer into the same memory.
-  PointerUse after_shift() const {
-    PointerUse rest{.bits = bits};
-    for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed, Use::DeclaredNonNull})
-      rest.bits &= ~static_cast<std::uint32_t>(use);
-    return rest;
-  }
+  PointerUse after_shift() const;
   // What a callee's uses say about the pointer that it was given. `bounds` has those of each argument of the call.
-  PointerUse seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const {
-    PointerUse seen =
-        is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
-    for (const std::uint32_t position : bounded_by) {
-      if (position < bounds.size()) seen.bounded_by.insert(bounds[position].begin(), bounds[position].end());
-    }
-    return seen;
-  }
-  void merge(const PointerUse& more) {
-    bits |= more.bits;
-    equated_with.insert(more.equated_with.begin(), more.equated_with.end());
-    bounded_by.insert(more.bounded_by.begin(), more.bounded_by.end());
-    ordered_with.insert(more.ordered_with.begin(), more.ordered_with.end());
-  }
+  PointerUse seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const;
+  void merge(const PointerUse& more);
   bool operator==(const PointerUse&) const = default;
 };
 
@@ -82,11 +66,15 @@ struct Function {
     Initialiser,  // code that runs before main or after it
   };
 
+  // A Method has its object as its first parameter, except a constructor, which has it as its result.
+  enum class Role { Ordinary, Constructor, Destructor };
+
   Kind kind = Kind::Free;
+  Role role = Role::Ordinary;
   std::string name;       // qualified, without parameters or template arguments
   std::string signature;  // for people
   std::string symbol;     // the linker's name
-  std::string callee;     // an expression that names it at the end of its file; empty when there is none
+  std::string callee;     // what names it at the end of its file, or after its object's dot; empty if nothing does
   std::string path;       // how code outside the library names it; empty when it cannot
   std::string header;     // the public header through which it does
   std::string file;
@@ -95,8 +83,14 @@ struct Function {
   bool is_public = false;
   bool is_variadic = false;
   bool is_instantiation = false;
+  bool is_virtual = false;
+  bool is_guarded = false;  // private or protected, and not to be called through a base either
+  bool is_friend = false;   // found only through its arguments
+  bool never_returns = false;
   std::vector<Parameter> parameters;
   ShapeId result = 0;  // a Variable's own shape
+
+  bool has_receiver() const { return kind == Kind::Method && role != Role::Constructor; }
 };
 
 }  // namespace equiv

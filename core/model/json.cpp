@@ -21,7 +21,38 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
                                           {Form::Kind::Record, "record"},
                                           {Form::Kind::Array, "array"},
                                           {Form::Kind::Pointer, "pointer"},
-                                          {Form::Kind::Retyped, "retyped"}})
+                                          {Form::Kind::Retyped, "retyped"},
+                                          {Form::Kind::Standard, "standard"},
+                                          {Form::Kind::Object, "object"},
+                                          {Form::Kind::Callback, "callback"},
+                                          {Form::Kind::Stream, "stream"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
+                                      {Family::Function, "function"},
+                                      {Family::Callable, "callable"},
+                                      {Family::Text, "text"},
+                                      {Family::Vector, "vector"},
+                                      {Family::View, "view"},
+                                      {Family::Nodes, "nodes"},
+                                      {Family::Hashed, "hashed"},
+                                      {Family::Optional, "optional"},
+                                      {Family::Owner, "owner"},
+                                      {Family::Sharer, "sharer"},
+                                      {Family::Variant, "variant"},
+                                      {Family::Tuple, "tuple"},
+                                      {Family::Stream, "stream"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
+                                             {Form::Passing::Kept, "kept"},
+                                             {Form::Passing::Spent, "spent"},
+                                             {Form::Passing::Blank, "blank"},
+                                             {Form::Passing::Received, "received"},
+                                             {Form::Passing::Given, "given"},
+                                             {Form::Passing::Shared, "shared"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Kind, {{Operation::Kind::Call, "call"},
+                                               {Operation::Kind::Method, "method"},
+                                               {Operation::Kind::Construct, "construct"},
+                                               {Operation::Kind::Destruct, "destruct"},
+                                               {Operation::Kind::Set, "set"},
+                                               {Operation::Kind::Get, "get"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Extent, {{Form::Extent::One, "one"},
                                             {Form::Extent::Counted, "counted"},
                                             {Form::Extent::String, "string"},
@@ -37,14 +68,22 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "fr
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
 // A stored contract lacks the keys that are younger than it is.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
                                                 default_bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
                                                 enumerators, members, element, count, extent, is_nullable, is_writable,
-                                                is_output_only, is_terminated, is_by_value, types, is_restricted)
+                                                is_output_only, is_terminated, is_by_value, types, is_restricted,
+                                                family, spellings, is_input, is_spent, class_id, passing, never_returns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, name, spelling, size, bases)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Operation, kind, name, symbol, arguments, result, is_observer,
+                                                is_affected, destroys)
 
 // Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.
 void to_json(json& json, const Value& value) {
@@ -62,12 +101,13 @@ void from_json(const json& json, Value& value) {
            .items = json.value("items", std::vector<Value>())};
 }
 
+void to_json(json& json, const Both<std::string>& pair) { json = {{"before", pair.before}, {"after", pair.after}}; }
+void from_json(const json& json, Both<std::string>& pair) { pair = {json.at("before"), json.at("after")}; }
+
 void to_json(json& json, const Contract& contract) {
-  json = {{"forms", contract.forms},
-          {"arguments", contract.arguments},
-          {"result", contract.result},
-          {"globals", contract.globals},
-          {"compares_errno", contract.compares_errno}};
+  json = {{"forms", contract.forms},     {"arguments", contract.arguments},           {"result", contract.result},
+          {"globals", contract.globals}, {"compares_errno", contract.compares_errno}, {"stubs", contract.stubs},
+          {"classes", contract.classes}, {"operations", contract.operations}};
 }
 
 void from_json(const json& json, Contract& contract) {
@@ -76,6 +116,9 @@ void from_json(const json& json, Contract& contract) {
   json.at("result").get_to(contract.result);
   json.at("globals").get_to(contract.globals);
   json.at("compares_errno").get_to(contract.compares_errno);
+  contract.stubs = json.value("stubs", contract.stubs);
+  contract.classes = json.value("classes", contract.classes);
+  contract.operations = json.value("operations", contract.operations);
 }
 
 }  // namespace equiv

@@ -10,6 +10,8 @@ namespace equiv {
 
 void to_json(nlohmann::json& json, const Value& value);
 void from_json(const nlohmann::json& json, Value& value);
+void to_json(nlohmann::json& json, const Both<std::string>& pair);
+void from_json(const nlohmann::json& json, Both<std::string>& pair);
 void to_json(nlohmann::json& json, const Contract& contract);
 void from_json(const nlohmann::json& json, Contract& contract);
 

@@ -40,16 +40,19 @@ std::string_view advice_for(Reason reason);
 struct Obstacle {
   Reason reason = Reason::InternalError;
   std::string detail;
+  std::string remedy;  // lines for equiv.toml that would remove it
 };
 
 // Carries an Obstacle out of the depths of an engine.
 class Blocked : public std::runtime_error {
  public:
-  Blocked(Reason reason, const std::string& detail) : std::runtime_error(detail), reason_(reason) {}
-  Obstacle obstacle() const { return {reason_, what()}; }
+  Blocked(Reason reason, const std::string& detail, std::string remedy = "")
+      : std::runtime_error(detail), reason_(reason), remedy_(std::move(remedy)) {}
+  Obstacle obstacle() const { return {reason_, what(), remedy_}; }
 
  private:
   Reason reason_;
+  std::string remedy_;
 };
 
 class SetupError : public std::runtime_error {

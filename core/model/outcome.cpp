@@ -15,16 +15,25 @@ bool differ(const Outcome& a, const Outcome& b) {
   if (a.ending != b.ending) return true;
   if (a.standard_output != b.standard_output || a.standard_error != b.standard_error) return true;
   if ((a.ending == Ending::Threw || a.ending == Ending::Exited) && a.detail != b.detail) return true;
+  if (differ(a.calls, b.calls)) return true;
   if (!a.resumes_caller()) return false;
   if (a.ending == Ending::Returned && differ(a.result, b.result)) return true;
   return a.error_number != b.error_number || differ(a.arguments, b.arguments) || differ(a.globals, b.globals);
 }
 
-std::optional<Divergence> compare(const Both<Outcome>& outcomes) {
-  const auto& [before, after] = outcomes;
+std::optional<Divergence> compare(const Outcome& before, const Outcome& after) {
   if (before.is_clean() && after.is_clean() && differ(before, after)) return Divergence::Result;
   if (before.is_clean() && after.ending == Ending::Faulted) return Divergence::NewFault;
   if (before.ending == Ending::Faulted && after.is_clean()) return Divergence::FixedFault;
+  return std::nullopt;
+}
+
+std::optional<Difference> first_difference(const Both<Trace>& traces) {
+  const auto& [before, after] = traces;
+  for (std::size_t step = 0; step < before.size() && step < after.size(); ++step) {
+    if (const auto kind = compare(before[step], after[step])) return Difference{step, *kind};
+    if (before[step].ending != after[step].ending) break;
+  }
   return std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/model/side.h"
 #include "core/model/value.h"
@@ -12,6 +13,7 @@ namespace equiv {
 
 enum class Ending {
   Invalid,    // the call says nothing: it overran a guessed size, or the sandbox refused it something
+  Skipped,    // a step that was left out, since an object that it needs is not there
   Exhausted,  // it ran out of time, stack or memory
   Faulted,
   Returned,
@@ -26,6 +28,7 @@ struct Outcome {
   Value result;
   Value arguments;  // the memory that they reach, afterwards
   Value globals;
+  Value calls;  // to callbacks and stubs, in order
   int error_number = 0;
   std::string standard_output;
   std::string standard_error;
@@ -45,6 +48,20 @@ std::string_view name_of(Divergence kind);
 bool differ(const Outcome& a, const Outcome& b);
 
 // Two faults agree, and an invalid or exhausted call differs from nothing.
-std::optional<Divergence> compare(const Both<Outcome>& outcomes);
+std::optional<Divergence> compare(const Outcome& before, const Outcome& after);
+inline std::optional<Divergence> compare(const Both<Outcome>& outcomes) {
+  return compare(outcomes.before, outcomes.after);
+}
+
+// The outcomes of an input's calls, up to the one that ends the program.
+using Trace = std::vector<Outcome>;
+
+struct Difference {
+  std::size_t step = 0;
+  Divergence kind = Divergence::Result;
+};
+
+// Nothing counts after a step that the versions end in different ways, as when only one of them skips it.
+std::optional<Difference> first_difference(const Both<Trace>& traces);
 
 }  // namespace equiv

@@ -11,9 +11,27 @@ namespace equiv {
 
 using ShapeId = std::uint32_t;
 
+// What an Opaque type is, where the language or its library says. Each is made of parts.
+enum class Family {
+  None,
+  Function,  // its parts are its result and then its parameters
+  Callable,  // std::function, with the same parts
+  Text,      // std::string and its wide kin
+  Vector,
+  View,    // string_view, span, initializer_list: its parts lie elsewhere
+  Nodes,   // deque, list, set, map
+  Hashed,  // unordered_set, unordered_map
+  Optional,
+  Owner,   // unique_ptr
+  Sharer,  // shared_ptr
+  Variant,
+  Tuple,
+  Stream,  // FILE, and the iostreams of char
+};
+
 struct Shape {
-  // Opaque is any type whose contents callers cannot see or equiv cannot describe: an incomplete struct, a class
-  // with private state, a union, a function.
+  // Opaque is any type whose bytes equiv cannot lay out for itself: an incomplete struct, a class with private state,
+  // a container, a union, a function.
   enum class Kind { Opaque, Void, Bool, Integer, Float, Enum, Record, Array, Pointer };
 
   struct Enumerator {
@@ -28,19 +46,35 @@ struct Shape {
     std::uint32_t bit_width = 0;  // 0 unless it is a bit-field
   };
 
+  struct Base {
+    ShapeId shape = 0;
+    std::uint64_t offset = 0;  // in bytes
+  };
+
   Kind kind = Kind::Opaque;
+  Family family = Family::None;
   std::string name;
+  std::string spelling;    // as a driver at the end of the file can write it
+  std::string alias;       // the project's typedef for a pointer to char or void, which may be a handle
+  std::string home;        // the file that first declares a record or a class
   std::uint64_t size = 0;  // in bytes
   bool is_signed = false;
   bool is_character = false;  // plain char, the stuff of C strings
   bool is_flag_set = false;   // an enum whose enumerators are meant to be combined
   bool is_object = false;     // an Opaque that only an API can build, as against one that equiv cannot describe
+  bool is_aggregate = false;  // an object whose public fields callers set
+  bool is_copyable = true;
   std::vector<Enumerator> enumerators;
-  std::vector<Field> fields;
-  ShapeId element = 0;  // of an Array or a Pointer
-  std::uint64_t count = 0;
+  std::vector<Field> fields;  // of an object, the public ones
+  std::vector<Base> bases;    // all that are public and not virtual, however far up
+  std::vector<ShapeId> parts;
+  ShapeId element = 0;      // of an Array or a Pointer
+  std::uint64_t count = 0;  // of an Array, or a View of fixed extent
   bool points_to_const = false;
   bool is_reference = false;
+  bool is_rvalue = false;    // a reference whose target may be moved from
+  bool is_iterator = false;  // a class that holds just such a pointer
+  bool is_variadic = false;
 };
 
 using ShapeTable = std::vector<Shape>;

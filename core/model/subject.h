@@ -8,10 +8,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/model/function.h"
 #include "core/model/obstacle.h"
+#include "core/model/side.h"
 
 namespace equiv {
 
@@ -42,18 +44,31 @@ struct PublicGlobal {
   Type type;
 };
 
+// A function that is called and defined nowhere.
+struct Import {
+  Function function;
+  std::shared_ptr<const ShapeTable> shapes;
+  std::shared_ptr<const Unit> unit;  // one that declares it
+};
+
+// For each symbol that the project defines for other files, a unit that does.
+using Suppliers = std::unordered_map<std::string, std::shared_ptr<const Unit>>;
+
 struct Subject {
   Function function;  // its parameters' uses include what callees do with them
   std::shared_ptr<const ShapeTable> shapes;
   std::vector<std::shared_ptr<const Unit>> units;  // the one that defines it comes first
 
   std::map<std::string, PointerUse> field_uses;  // by "record.field"; a pointer field that is absent is never touched
-  std::set<std::string> library_built;           // records that the library allocates and takes back as arguments
+  std::set<std::string> library_built;           // types that the library allocates and takes back as arguments
+  std::set<std::string> destroyed;               // the classes whose destructors it may run
   std::set<std::string> members_named;           // fields and enumerators, as in Unit::member_values
   std::vector<PublicGlobal> public_globals;
   std::set<std::string> system_symbols;     // defined by the C or C++ library, by their linker names
   std::set<std::string> undefined_symbols;  // defined nowhere
   std::set<std::string> ambiguous_symbols;  // defined differently in several files
+  std::vector<Import> imports;              // those of the undefined that a stub may stand in for
+  std::shared_ptr<const Suppliers> suppliers;
   Literals literals;
 
   // A digest of the code that can run without being named: the targets of its indirect calls, and static
@@ -67,6 +82,13 @@ struct Subject {
   bool depends_on_line = false;   // it uses __LINE__ in a file that does not compile with that macro pinned
 
   Type type(ShapeId id) const { return {shapes, id}; }
+};
+
+// Another public function, which a caller might use to make, change or look at what the judged one works on.
+struct Companion {
+  std::shared_ptr<const Both<Subject>> subjects;
+  bool is_affected = false;
+  bool shares_state = false;  // it reaches private globals that the judged one does
 };
 
 }  // namespace equiv

@@ -9,6 +9,10 @@
 //                          of the arguments, bits says how many of the last are left to their defaults
 //   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
 //                          a string's terminator is left out
+//   Standard               its parts, as for an Array; of a Variant, bits says which part it has
+//   Object                 in an input, bits is the label of the step that made it
+//   Callback               in an input, items holds what it returns, call by call
+//   Stream                 bytes is its contents; in an outcome, bits is its state and its position
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/model/outcome.h"
 
@@ -22,6 +23,7 @@ class Witness {
   struct Account {
     std::string input;
     Both<std::string> outcomes;
+    std::vector<std::string> steps;  // of a sequence, as lines of source; the input is these joined
   };
 
   Divergence kind() const { return kind_; }

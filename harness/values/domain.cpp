@@ -27,7 +27,11 @@ Domains::Domains(const Contract& contract) : contract_(contract) {
 std::unique_ptr<Domain> Domains::make(FormId id) const {
   const Form& form = contract_[id];
   switch (form.kind) {
-    case Form::Kind::Hidden: break;
+    case Form::Kind::Hidden:
+    case Form::Kind::Standard:
+    case Form::Kind::Object:
+    case Form::Kind::Callback:
+    case Form::Kind::Stream: break;
     case Form::Kind::Bool: return integer_domain(form, 1);
     case Form::Kind::Integer: return integer_domain(form, form.size.after * 8);
     case Form::Kind::Float: return floating_domain(form);

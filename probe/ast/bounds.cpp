@@ -12,8 +12,7 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 BoundTracer::BoundTracer(const clang::FunctionDecl& function) {
-  for (const clang::ParmVarDecl* parameter : function.parameters())
-    bounds_[parameter] = {parameter->getFunctionScopeIndex()};
+  for (const clang::ParmVarDecl* parameter : function.parameters()) bounds_[parameter] = {position_of(*parameter)};
   for (decltype(bounds_) before; before != bounds_;) {
     before = bounds_;
     walk(function.getBody(), [&](const clang::Stmt& statement) { note_flows(statement); });

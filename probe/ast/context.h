@@ -10,13 +10,17 @@ namespace clang {
 class ASTContext;
 class CodeGenerator;
 class CallExpr;
+class CXXRecordDecl;
 class Decl;
 class DeclaratorDecl;
 class Expr;
 class FunctionDecl;
 class NamedDecl;
+class ParmVarDecl;
+struct PrintingPolicy;
 class QualType;
 class RecordDecl;
+class Sema;
 class SourceLocation;
 class Stmt;
 class TagDecl;
@@ -27,6 +31,7 @@ namespace equiv::probe {
 
 struct Context {
   clang::ASTContext& ast;
+  clang::Sema& sema;
   clang::CodeGenerator& generator;
   UnitIndex& index;
   mutable std::map<unsigned, std::string> paths;  // by Clang's number for each file

@@ -7,13 +7,12 @@
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "probe/ast/body.h"
 #include "probe/ast/naming.h"
 #include "probe/ast/patterns.h"
 #include "probe/ast/pointer_uses.h"
-#include "probe/ast/shapes.h"
+#include "probe/ast/signatures.h"
 #include "probe/tree.h"
 
 namespace equiv::probe {
@@ -54,10 +53,7 @@ class DefinitionReader {
         folded_faults_(folded_faults),
         shapes_(context),
         names_(context),
-        policy_(context.ast.getPrintingPolicy()) {
-    policy_.SuppressUnwrittenScope = true;
-    policy_.AnonymousTagLocations = false;
-  }
+        policy_(spelling_policy(context.ast)) {}
 
   bool read_unit() {
     read_scope(*context_.ast.getTranslationUnitDecl());
@@ -120,6 +116,10 @@ class DefinitionReader {
       add_pattern(record, "the default member initialisers of " + plain_name(record));
     }
     read_scope(record);
+    if (record.isDependentContext() || record.isUnion() || record.getIdentifier() == nullptr || record.isInvalidDecl())
+      return;
+    for (Function& member : supplied_members(record, shapes_, outline(record, Function::Kind::Method, "")))
+      context_.index.bodiless.push_back(std::move(member));
   }
 
   void read_function(const clang::FunctionDecl& function) {
@@ -128,8 +128,13 @@ class DefinitionReader {
       if (function.doesThisDeclarationHaveABody()) add_pattern(function, "template " + signature_of(function));
       return;
     }
-    note_declaration(function, function.getBuiltinID() != 0);
+    const bool is_imported = note_declaration(function, function.getBuiltinID() != 0);
     if (!function.isDefined()) note_name(function);
+    if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
+      Function described = outline(function, Function::Kind::Free, context_.symbol_of(function));
+      read_signature(function, shapes_, described);
+      context_.index.bodiless.push_back(std::move(described));
+    }
     if (!function.doesThisDeclarationHaveABody() && !function.hasDefiningAttr()) return;
     if (function.isTrivial()) return;
     runs_at_start_up_ |= function.hasAttr<clang::ConstructorAttr>() || function.hasAttr<clang::DestructorAttr>();
@@ -137,25 +142,8 @@ class DefinitionReader {
       context_.index.unit.inline_only.push_back(function.getNameAsString());
     }
 
-    const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-    Definition& definition =
-        add_code(function, method != nullptr && method->isInstance() ? Function::Kind::Method : Function::Kind::Free);
-    Function& described = definition.function;
-    described.signature = signature_of(function);
-    described.is_variadic = function.isVariadic();
-    described.result = shapes_.shape_of(function.getReturnType());
-    // A friend that is defined in its class can be found only through its arguments.
-    if (function.getIdentifier() != nullptr && function.getFriendObjectKind() == clang::Decl::FOK_None)
-      described.callee = full_name(function);
-    for (const clang::ParmVarDecl* parameter : function.parameters())
-      described.parameters.push_back(describe(*parameter));
-    for (std::uint32_t i = 0; i < function.getNumParams(); ++i) {
-      const auto covers_it = [i](const clang::NonNullAttr* attribute) { return attribute->isNonNull(i); };
-      if (function.getParamDecl(i)->hasAttr<clang::NonNullAttr>() ||
-          llvm::any_of(function.specific_attrs<clang::NonNullAttr>(), covers_it)) {
-        described.parameters[i].use.add(Use::DeclaredNonNull);
-      }
-    }
+    Definition& definition = add_code(function, Function::Kind::Free);
+    read_signature(function, shapes_, definition.function);
     read_body(context_, function.getBody(), definition);
     read_pointer_uses(context_, function, definition);
   }
@@ -180,12 +168,13 @@ class DefinitionReader {
     read_body(context_, variable.getInit(), definition);
   }
 
+  // Returns whether the unit uses it, and no system header declares it.
   template <class Declaration>
-  void note_declaration(const Declaration& declaration, bool is_builtin) {
+  bool note_declaration(const Declaration& declaration, bool is_builtin) {
     const auto is_ours = [&](const clang::Decl* other) { return context_.is_in_project(*other); };
-    if (!is_builtin && declaration.isUsed() && llvm::all_of(declaration.redecls(), is_ours)) {
-      context_.index.declared_by_project.insert(context_.symbol_of(declaration));
-    }
+    if (is_builtin || !declaration.isUsed() || !llvm::all_of(declaration.redecls(), is_ours)) return false;
+    context_.index.declared_by_project.insert(context_.symbol_of(declaration));
+    return true;
   }
 
   void note_name(const clang::DeclaratorDecl& declaration) {
@@ -194,19 +183,22 @@ class DefinitionReader {
       context_.index.declared_names[name->header].emplace(context_.symbol_of(declaration), name->path);
   }
 
-  Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
+  Function outline(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) const {
     const PublicName* name = public_name(declaration);
-    return context_.index.definitions.emplace_back(
-        Definition{.function = {.kind = kind,
-                                .name = plain_name(declaration),
-                                .symbol = std::move(symbol),
-                                .path = name != nullptr ? name->path : "",
-                                .header = name != nullptr ? name->header : "",
-                                .file = context_.file_of(declaration.getLocation()),
-                                .line = context_.line_of(declaration.getLocation()),
-                                .last_line = context_.line_of(declaration.getEndLoc()),
-                                .is_public = is_public(declaration),
-                                .is_instantiation = in_instantiation_}});
+    return {.kind = kind,
+            .name = plain_name(declaration),
+            .symbol = std::move(symbol),
+            .path = name != nullptr ? name->path : "",
+            .header = name != nullptr ? name->header : "",
+            .file = context_.file_of(declaration.getLocation()),
+            .line = context_.line_of(declaration.getLocation()),
+            .last_line = context_.line_of(declaration.getEndLoc()),
+            .is_public = is_public(declaration),
+            .is_instantiation = in_instantiation_};
+  }
+
+  Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
+    return context_.index.definitions.emplace_back(Definition{outline(declaration, kind, std::move(symbol))});
   }
 
   Definition& add_code(const clang::DeclaratorDecl& declaration, Function::Kind kind) {
@@ -228,52 +220,6 @@ class DefinitionReader {
     Function& function = add(declaration, Function::Kind::Template, pattern_symbol(declaration)).function;
     function.signature = std::move(signature);
     function.result = shapes_.shape_of(context_.ast.VoidTy);
-  }
-
-  Parameter describe(const clang::ParmVarDecl& parameter) {
-    clang::QualType type = parameter.getType();
-    Parameter described{.name = parameter.getNameAsString(), .shape = shapes_.shape_of(type)};
-    if (type->isReferenceType()) type = context_.ast.getPointerType(type.getNonReferenceType());
-    // In C++ a typedef may be out of scope at the end of the file. In C it may be a type's only name.
-    described.spelling = (context_.ast.getLangOpts().CPlusPlus ? type.getCanonicalType() : type).getAsString(policy_);
-    if (const auto* array = context_.ast.getAsConstantArrayType(parameter.getOriginalType()))
-      described.declared_count = array->getZExtSize();
-    if (parameter.hasDefaultArg() && !parameter.hasUninstantiatedDefaultArg())
-      described.default_value = value_of(*parameter.getDefaultArg());
-    return described;
-  }
-
-  std::string value_of(const clang::Expr& expression) const {
-    clang::Expr::EvalResult result;
-    if (expression.EvaluateAsRValue(result, context_.ast) && !result.HasSideEffects &&
-        (result.Val.isInt() || result.Val.isFloat())) {
-      if (result.Val.isFloat()) return llvm::toString(result.Val.getFloat().bitcastToAPInt(), 16, false);
-      return result.Val.getAsString(context_.ast, expression.getType());
-    }
-    std::string text;
-    llvm::raw_string_ostream out(text);
-    expression.printPretty(out, nullptr, policy_);
-    return text;
-  }
-
-  std::string full_name(const clang::FunctionDecl& function) const {
-    std::string name;
-    llvm::raw_string_ostream out(name);
-    function.getNameForDiagnostic(out, policy_, /*Qualified=*/true);
-    return name;
-  }
-
-  std::string signature_of(const clang::FunctionDecl& function) const {
-    std::vector<std::string> types;
-    for (const clang::ParmVarDecl* parameter : function.parameters())
-      types.push_back(parameter->getType().getAsString(policy_));
-    if (function.isVariadic()) types.emplace_back("...");
-    const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-    std::string result = function.getReturnType().getAsString(policy_);
-    if (!result.ends_with('*') && !result.ends_with('&')) result += ' ';
-    if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl, clang::CXXConversionDecl>(function)) result.clear();
-    return result + full_name(function) + '(' + llvm::join(types, ", ") +
-           (method != nullptr && method->isConst() ? ") const" : ")");
   }
 
   const PublicName* public_name(const clang::NamedDecl& declaration) const {

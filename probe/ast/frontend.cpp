@@ -145,14 +145,17 @@ class Consumer : public clang::MultiplexConsumer {
            const Diagnostics& diagnostics, UnitIndex& index)
       : MultiplexConsumer(std::move(inner)), generator_(generator), diagnostics_(diagnostics), index_(index) {}
 
+  void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
+
   void HandleTranslationUnit(clang::ASTContext& ast) override {
     if (!diagnostics_.error.empty()) return;
-    const bool runs_at_start_up = read_definitions({ast, generator_, index_}, diagnostics_.folded_faults);
+    const bool runs_at_start_up = read_definitions({ast, *sema_, generator_, index_}, diagnostics_.folded_faults);
     MultiplexConsumer::HandleTranslationUnit(ast);
     if (const llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
   }
 
  private:
+  clang::Sema* sema_ = nullptr;
   clang::CodeGenerator& generator_;
   const Diagnostics& diagnostics_;
   UnitIndex& index_;

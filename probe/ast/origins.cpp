@@ -1,6 +1,6 @@
 #include "probe/ast/origins.h"
 
-#include <clang/AST/Decl.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
 
 #include "probe/ast/shapes.h"
@@ -25,6 +25,16 @@ Origins joined(Origins origins, const Origins& more) {
 
 }  // namespace
 
+std::uint32_t first_position_in(const clang::FunctionDecl& function) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  return method != nullptr && method->isInstance() && !isa<clang::CXXConstructorDecl>(method) ? 1 : 0;
+}
+
+std::uint32_t position_of(const clang::ParmVarDecl& parameter) {
+  return first_position_in(*llvm::cast<clang::FunctionDecl>(parameter.getDeclContext())) +
+         parameter.getFunctionScopeIndex();
+}
+
 const clang::VarDecl* local_named_by(const Expr* expression) {
   const auto* name = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
   const auto* variable = name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
@@ -33,7 +43,7 @@ const clang::VarDecl* local_named_by(const Expr* expression) {
 
 OriginTracer::OriginTracer(const clang::FunctionDecl& function) {
   for (const clang::ParmVarDecl* parameter : function.parameters()) {
-    if (parameter->getType()->isPointerType()) locals_[parameter][{parameter->getFunctionScopeIndex()}] = false;
+    if (parameter->getType()->isPointerType()) locals_[parameter][{position_of(*parameter)}] = false;
   }
   // Once more for each variable that a copy passes through against the order of the text.
   for (decltype(locals_) before; before != locals_;) {

@@ -11,6 +11,10 @@ namespace equiv::probe {
 // Each source, and whether the pointer may have moved since it was copied from there.
 using Origins = std::map<PointerSource, bool>;
 
+// Places among Function::parameters, where a method's object comes first.
+std::uint32_t first_position_in(const clang::FunctionDecl& function);
+std::uint32_t position_of(const clang::ParmVarDecl& parameter);
+
 // The parameter or local variable that the expression names, if that is all that it does.
 const clang::VarDecl* local_named_by(const clang::Expr* expression);
 

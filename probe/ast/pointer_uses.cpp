@@ -124,7 +124,9 @@ class UseReader {
         note_step(left);
         note_offset(left, right);
       }
-      if (local_named_by(left) == nullptr) mark(origins_.of(right), Use::Escapes);
+      if (local_named_by(left) != nullptr) return;
+      mark(origins_.of(right), Use::Escapes);
+      mark(origins_.of(right), Use::Stored);
     } else if (left->getType()->isPointerType() && right->getType()->isPointerType() && !is_zero(left) &&
                !is_zero(right)) {
       if (!operation.isLogicalOp() && !operation.isCommaOp()) note_comparison(left, right, operation.isEqualityOp());
@@ -182,7 +184,8 @@ class UseReader {
     const bool is_plain_call =
         callee != nullptr && !isa<clang::CXXOperatorCallExpr>(call) && !callee->isDependentContext();
     ++calls_;
-    std::vector<Positions> bounds;
+    const std::uint32_t first = is_plain_call ? first_position_in(*callee) : 0;
+    std::vector<Positions> bounds(first);
     for (const Expr* argument : call.arguments()) bounds.push_back(bounds_.of(argument));
     for (unsigned position = 0; position < call.getNumArgs(); ++position) {
       const Expr* argument = call.getArg(position);
@@ -195,8 +198,8 @@ class UseReader {
         if (known) {
           use_of(source).merge(known->seen_by_caller(is_shifted, bounds));
         } else if (is_plain_call && callee->getBuiltinID() == 0 && !argument->isGLValue()) {
-          definition_.forwardings.push_back(
-              {source, context_.symbol_of(*callee), calls_, position, is_shifted || origins_.moves(argument), bounds});
+          definition_.forwardings.push_back({source, context_.symbol_of(*callee), calls_, first + position,
+                                             is_shifted || origins_.moves(argument), bounds});
         } else {
           use_of(source).add(Use::Escapes);
         }

@@ -3,11 +3,12 @@
 #include <bit>
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
 
 #include "core/model/contract.h"
+#include "probe/ast/library_types.h"
 #include "probe/tree.h"
 
 namespace equiv::probe {
@@ -42,11 +43,20 @@ void describe_enum(const clang::EnumDecl& enumeration, Shape& shape) {
   shape.kind = shape.enumerators.empty() ? Kind::Integer : Kind::Enum;
 }
 
-bool is_plain(const clang::RecordDecl& record) {
-  const auto* with_members = llvm::dyn_cast<clang::CXXRecordDecl>(&record);
-  return !record.hasFlexibleArrayMember() &&
-         (with_members == nullptr ||
-          (with_members->isAggregate() && with_members->isTriviallyCopyable() && with_members->getNumBases() == 0));
+// With no behaviour of its own, its fields are all that there is to it.
+bool is_bag_of_fields(const clang::CXXRecordDecl& record) {
+  const auto is_public = [](const clang::FieldDecl* field) { return field->getAccess() == clang::AS_public; };
+  const auto is_special = [](const clang::CXXMethodDecl* method) {
+    return method->isImplicit() || method->isStatic() || llvm::isa<clang::CXXConstructorDecl>(method);
+  };
+  return record.isAggregate() ||
+         (llvm::all_of(record.fields(), is_public) && llvm::all_of(record.methods(), is_special));
+}
+
+bool is_copyable(const clang::CXXRecordDecl& record) {
+  return record.hasSimpleCopyConstructor() || llvm::any_of(record.ctors(), [](const clang::CXXConstructorDecl* made) {
+           return made->isCopyConstructor() && !made->isDeleted() && made->getAccess() == clang::AS_public;
+         });
 }
 
 }  // namespace
@@ -56,8 +66,26 @@ std::string tag_name(const clang::TagDecl& tag) {
   return tag.getIdentifier() != nullptr ? tag.getQualifiedNameAsString() : "(unnamed)";
 }
 
+clang::PrintingPolicy spelling_policy(const clang::ASTContext& ast) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  policy.AnonymousTagLocations = false;
+  return policy;
+}
+
+// Only its typedef tells a handle that is a pointer to char or void from a string or a buffer.
+std::string ShapeReader::handle_alias(clang::QualType type) const {
+  const auto* alias = type->getAs<clang::TypedefType>();
+  if (alias == nullptr || !type->isPointerType() || !context_.is_in_project(*alias->getDecl())) return "";
+  const clang::QualType target = type->getPointeeType();
+  const bool may_be_handle = !target.isConstQualified() && (target->isCharType() || target->isVoidType());
+  return may_be_handle ? alias->getDecl()->getQualifiedNameAsString() : "";
+}
+
 ShapeId ShapeReader::shape_of(clang::QualType type) {
-  type = type.getCanonicalType().getUnqualifiedType();
+  const bool has_alias =
+      !handle_alias(type).empty() || (type->isPointerType() && !handle_alias(type->getPointeeType()).empty());
+  type = (has_alias ? type : type.getCanonicalType()).getUnqualifiedType();
   ShapeTable& table = context_.index.shapes;
   const auto [entry, is_new] = known_.try_emplace(type.getAsOpaquePtr(), table.size());
   if (is_new) {
@@ -81,7 +109,15 @@ Shape ShapeReader::describe(clang::QualType type) {
   const clang::ASTContext& ast = context_.ast;
   clang::PrintingPolicy policy = ast.getPrintingPolicy();
   policy.AnonymousTagLocations = false;
-  Shape shape{.name = type.getAsString(policy)};
+  Shape shape{.name = type.getCanonicalType().getAsString(policy),
+              .spelling = type.getCanonicalType().getAsString(spelling_policy(ast)),
+              .alias = handle_alias(type)};
+  if (const auto* function = type->getAs<clang::FunctionProtoType>(); function != nullptr && !type->isDependentType()) {
+    shape.family = Family::Function;
+    shape.is_variadic = function->isVariadic();
+    shape.parts.push_back(shape_of(function->getReturnType()));
+    for (const clang::QualType parameter : function->param_types()) shape.parts.push_back(shape_of(parameter));
+  }
   if (type->isDependentType() || type->isUndeducedType() || type->isFunctionType() || type->isSizelessType())
     return shape;
   if (!type->isIncompleteType() && type->isConstantSizeType()) shape.size = ast.getTypeSizeInChars(type).getQuantity();
@@ -99,10 +135,11 @@ Shape ShapeReader::describe(clang::QualType type) {
     shape.is_character = type == ast.CharTy;
   } else if (type == ast.FloatTy || type == ast.DoubleTy) {
     shape.kind = Kind::Float;
-  } else if (type->isPointerType() || type->isLValueReferenceType()) {
+  } else if (type->isPointerType() || type->isReferenceType()) {
     shape.kind = Kind::Pointer;
     shape.size = sizeof(void*);
     shape.is_reference = type->isReferenceType();
+    shape.is_rvalue = type->isRValueReferenceType();
     shape.points_to_const = type->getPointeeType().isConstant(ast);
     shape.element = shape_of(type->getPointeeType());
   } else if (const auto* array = ast.getAsConstantArrayType(type)) {
@@ -116,26 +153,78 @@ Shape ShapeReader::describe(clang::QualType type) {
 }
 
 void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape) {
+  if (describe_library_type(context_, record, *this, shape)) return;
   const clang::RecordDecl* definition = record.getDefinition();
+  if (context_.is_in_project(record))
+    shape.home = context_.file_of((definition != nullptr ? definition : &record)->getLocation());
+  // Instances of a template differ only in their arguments.
+  if (!llvm::isa<clang::ClassTemplateSpecializationDecl>(record) && record.getIdentifier() != nullptr)
+    shape.name = tag_name(record);
   if (definition == nullptr || !is_plain(*definition) || is_hidden_from_callers(*definition)) {
-    shape.is_object = context_.is_in_project(record);
+    shape.is_object = !shape.home.empty();
+    const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition);
+    if (shape.is_object && with_members != nullptr) describe_class(*with_members, shape);
     return;
   }
   shape.kind = Kind::Record;
-  shape.name = tag_name(*definition);
+  if (record.getIdentifier() == nullptr) shape.name = tag_name(*definition);
   if (kind_of(context_.file_of(definition->getLocation())) == FileKind::Source)
     context_.index.private_records.insert(shape.name);
-  const clang::ASTRecordLayout& layout = context_.ast.getASTRecordLayout(definition);
-  for (const clang::FieldDecl* field : definition->fields()) {
-    if (field->isUnnamedBitField()) continue;
+  shape.fields = fields_of(*definition);
+}
+
+void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& shape) {
+  if (definition.isInvalidDecl()) return;
+  shape.is_copyable = is_copyable(definition);
+  add_bases(definition, 0, shape);
+  if (is_hidden_from_callers(definition)) return;
+  shape.is_aggregate = is_bag_of_fields(definition);
+  shape.fields = fields_of(definition, /*only_public=*/true);
+}
+
+void ShapeReader::add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape) {
+  for (const clang::CXXBaseSpecifier& specifier : definition.bases()) {
+    const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
+    if (specifier.isVirtual() || specifier.getAccessSpecifier() != clang::AS_public || !context_.is_in_project(*base))
+      continue;
+    const std::uint64_t place =
+        offset + context_.ast.getASTRecordLayout(&definition).getBaseClassOffset(base).getQuantity();
+    shape.bases.push_back({shape_of(specifier.getType()), place});
+    add_bases(*base, place, shape);
+  }
+}
+
+std::vector<Shape::Field> ShapeReader::fields_of(const clang::RecordDecl& definition, bool only_public) {
+  std::vector<Shape::Field> fields;
+  const clang::ASTRecordLayout& layout = context_.ast.getASTRecordLayout(&definition);
+  for (const clang::FieldDecl* field : definition.fields()) {
+    if (field->isUnnamedBitField() || (only_public && field->getAccess() != clang::AS_public)) continue;
     // An anonymous member is named by its place, so that it can be paired.
     const std::string name =
         field->getName().empty() ? "#" + std::to_string(field->getFieldIndex()) : field->getName().str();
-    shape.fields.push_back({.name = name,
-                            .shape = shape_of(field->getType()),
-                            .bit_offset = layout.getFieldOffset(field->getFieldIndex()),
-                            .bit_width = field->isBitField() ? field->getBitWidthValue(context_.ast) : 0});
+    fields.push_back({.name = name,
+                      .shape = shape_of(field->getType()),
+                      .bit_offset = layout.getFieldOffset(field->getFieldIndex()),
+                      .bit_width = field->isBitField() ? field->getBitWidthValue(context_.ast) : 0});
   }
+  return fields;
+}
+
+// Whether a value of it is made by making each of its fields.
+bool ShapeReader::is_plain(const clang::RecordDecl& definition) const {
+  const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(&definition);
+  if (definition.hasFlexibleArrayMember()) return false;
+  if (record == nullptr) return true;
+  const auto is_written = [](const clang::CXXMethodDecl* method) {
+    return method->isUserProvided() &&
+           (llvm::isa<clang::CXXDestructorDecl>(method) || method->isCopyAssignmentOperator());
+  };
+  const auto is_object = [&](const clang::FieldDecl* field) {
+    const clang::RecordDecl* inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
+    return inner != nullptr && context_.is_in_project(*inner) && !is_plain(*inner);
+  };
+  return record->isAggregate() && record->getNumBases() == 0 && llvm::none_of(record->methods(), is_written) &&
+         llvm::none_of(record->fields(), is_object);
 }
 
 // A header that names a struct which some other file defines is handing out an opaque handle.

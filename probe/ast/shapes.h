@@ -10,6 +10,9 @@ namespace equiv::probe {
 // The name by which a record or an enum is known in the keys of its members.
 std::string tag_name(const clang::TagDecl& tag);
 
+// Prints types and names as code at the end of the file can write them.
+clang::PrintingPolicy spelling_policy(const clang::ASTContext& ast);
+
 class ShapeReader {
  public:
   explicit ShapeReader(const Context& context) : context_(context) {}
@@ -17,12 +20,18 @@ class ShapeReader {
   // Adds the shape to the unit's table, with those of its parts, unless it is there already.
   ShapeId shape_of(clang::QualType type);
 
+  std::vector<Shape::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);
+
   // Only when all the bodies have been read can it be told which enums are sets of flags.
   void mark_flag_sets() const;
 
  private:
   Shape describe(clang::QualType type);
   void describe_record(const clang::RecordDecl& record, Shape& shape);
+  void describe_class(const clang::CXXRecordDecl& definition, Shape& shape);
+  void add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape);
+  std::string handle_alias(clang::QualType type) const;
+  bool is_plain(const clang::RecordDecl& definition) const;
   bool is_hidden_from_callers(const clang::RecordDecl& definition) const;
 
   const Context& context_;

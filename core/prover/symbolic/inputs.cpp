@@ -157,6 +157,10 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
       }
       break;
     case Kind::Hidden: fill_hidden(form, places, name); break;
+    case Kind::Standard:
+    case Kind::Object:
+    case Kind::Callback:
+    case Kind::Stream: throw Blocked(Reason::NoProof, name + " is a " + form.name);
     case Kind::Bool:
     case Kind::Integer:
     case Kind::Float:
