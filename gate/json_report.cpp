@@ -46,9 +46,9 @@ Json json_of(const Impact& impact) {
 
 Json evidence_of(const Result& result) {
   if (const Witness* witness = result.verdict.witness()) {
-    const auto& [input, outcomes] = witness->account();
-    const Json shown{
-        {"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", result.evidence.string()}};
+    const auto& [input, outcomes, steps] = witness->account();
+    Json shown{{"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", result.evidence.string()}};
+    if (!steps.empty()) shown["steps"] = steps;
     return {{"kind", name_of(witness->kind())},
             {"witnesses", Json::array({shown})},
             {"impact", json_of(Impact("valid inputs", LowerBound{1}))}};
@@ -61,8 +61,10 @@ Json evidence_of(const Result& result) {
             {"assumptions", record.assumptions},
             {"certificate", result.evidence.string()}};
   }
-  const auto& [reason, detail] = *result.verdict.obstacle();
-  return {{"reason", name_of(reason)}, {"detail", detail}, {"next", advice_for(reason)}};
+  const auto& [reason, detail, remedy] = *result.verdict.obstacle();
+  Json json{{"reason", name_of(reason)}, {"detail", detail}, {"next", advice_for(reason)}};
+  if (!remedy.empty()) json["remedy"] = remedy;
+  return json;
 }
 
 Json json_of(const Result& result, const Report& report) {

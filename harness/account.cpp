@@ -23,6 +23,7 @@ std::string ending_of(const Domains& domains, const Outcome& outcome, const Outc
   const FormId result = domains.contract().result;
   switch (outcome.ending) {
     case Ending::Invalid:
+    case Ending::Skipped:
     case Ending::Exhausted: return outcome.detail;
     case Ending::Faulted: return "faults: " + outcome.detail;
     case Ending::Threw: return "throws " + outcome.detail;
