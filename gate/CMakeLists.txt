@@ -1,6 +1,6 @@
 add_library(equiv_gate
   analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp command_line.cpp
-  commands.cpp compare.cpp config.cpp docket.cpp evidence.cpp gaps.cpp inactive.cpp json_report.cpp judge.cpp policy.cpp
+  commands.cpp companions.cpp compare.cpp config.cpp docket.cpp evidence.cpp gaps.cpp inactive.cpp json_report.cpp judge.cpp policy.cpp
   progress.cpp report.cpp text_report.cpp user_flags.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "core/model/text.h"
+#include "gate/companions.h"
 #include "gate/evidence.h"
 #include "gate/judge.h"
 
@@ -14,20 +16,35 @@ namespace {
 // A hunt gains nothing from more, and a project may have far more.
 constexpr std::size_t kMostTestText = 32 << 20;
 
-std::vector<std::string> text_of_tests(const Both<const probe::Tree*>& trees) {
-  std::vector<std::string> tests;
+constexpr std::size_t kMostDataFiles = 64;
+
+bool is_data_for_tests(const probe::Tree& tree, const std::string& path) {
+  const fs::path name = fs::path(path).filename();
+  const bool is_script = is_listed(name.extension().string(), ".md .py .sh .bat .rb .jl .pl .yml .cmake") ||
+                         name.string().starts_with('.');
+  return probe::kind_of(path) == probe::FileKind::Other && !is_script &&
+         (tree.owner_of(path) != probe::Owner::Library ||
+          is_listed(fs::path(path).begin()->string(), "resources data testdata samples"));
+}
+
+harness::TestFiles read_tests(const Both<const probe::Tree*>& trees) {
+  harness::TestFiles tests;
   const probe::Paths changed = probe::changed_paths(trees);
   std::size_t size = 0;
   for (const Side side : {Side::New, Side::Old}) {
+    const probe::Tree& tree = *trees[side];
     std::vector<std::string> paths;
-    std::ranges::copy_if(side == Side::New ? trees.after->files() : changed, std::back_inserter(paths),
-                         [&](const std::string& path) {
-                           return probe::is_code(path) && trees[side]->has_file(path) &&
-                                  trees[side]->owner_of(path) != probe::Owner::Library;
-                         });
-    trees[side]->snapshot().prefetch(paths);
+    std::size_t data_files = 0;
+    std::ranges::copy_if(
+        side == Side::New ? tree.files() : changed, std::back_inserter(paths), [&](const std::string& path) {
+          if (!tree.has_file(path)) return false;
+          return probe::is_code(path) ? tree.owner_of(path) != probe::Owner::Library
+                                      : is_data_for_tests(tree, path) && ++data_files <= kMostDataFiles;
+        });
+    tree.snapshot().prefetch(paths);
     for (const std::string& path : paths) {
-      if (size < kMostTestText) size += tests.emplace_back(trees[side]->text(path)).size();
+      if (size < kMostTestText)
+        size += (probe::is_code(path) ? tests.sources : tests.data).emplace_back(tree.text(path)).size();
     }
   }
   return tests;
@@ -75,18 +92,20 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
   if (std::ranges::all_of(analyses, [](const Analysis& analysis) { return analysis.changes().affected.empty(); }))
     return;
 
-  Judge judge(settings, cache, text_of_tests(analyses.front().codebase().both()));
+  Judge judge(settings, cache, read_tests(analyses.front().codebase().both()));
   std::vector<Case> cases;
   std::map<std::vector<std::string>, std::size_t> known;
   for (const Analysis& analysis : analyses) {
     std::vector<std::size_t> positions;
+    Companions companions(analysis.programs());
     for (const auto& [nodes, cause] : analysis.changes().affected) {
       const Function& function = nodes.after->definition->function;
       const auto [entry, is_new] = known.try_emplace(
           {function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, cases.size());
       positions.push_back(entry->second);
       if (!is_new) continue;
-      const Case& opened = cases.emplace_back(judge.open(probe::subjects_of(analysis.programs(), nodes)));
+      const Case& opened =
+          cases.emplace_back(judge.open(probe::subjects_of(analysis.programs(), nodes), companions.of(nodes)));
       report.results.push_back({.function = opened.subjects.after.function,
                                 .file = function.file,
                                 .configuration = analysis.configuration(),
@@ -101,6 +120,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     Result& result = report.results[i];
     progress.show(fmt::format("judging {} of {}: {}", ++started, cases.size(), result.function->name));
     result.verdict = judge.decide(cases[i], result.stats);
+    if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
     result.evidence = write_evidence(cases[i], result.verdict, report.versions, settings);
   });
 }

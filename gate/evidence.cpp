@@ -41,8 +41,8 @@ Json version_of(const Subject& subject, const std::string& version) {
           {"units", units}};
 }
 
-Json heading(std::string_view format, int number, const Case& judged, const Both<std::string>& versions,
-             const Settings& settings) {
+Json heading(std::string_view format, int number, const Case& judged, const std::optional<Contract>& contract,
+             const Both<std::string>& versions, const Settings& settings) {
   return {{"format", format},
           {"schema", number},
           {"function", judged.subjects.after.function.name},
@@ -50,7 +50,7 @@ Json heading(std::string_view format, int number, const Case& judged, const Both
           {"old", version_of(judged.subjects.before, versions.before)},
           {"new", version_of(judged.subjects.after, versions.after)},
           {"link_flags", settings.link_flags},
-          {"contract", judged.contract ? Json(nlohmann::json(*judged.contract)) : Json()}};
+          {"contract", contract ? Json(nlohmann::json(*contract)) : Json()}};
 }
 
 Json libraries_of(const Subject& subject, const Settings& settings) {
@@ -64,6 +64,7 @@ void write_witness(const Witness& witness, Json json, const fs::path& file) {
   const Witness::Account& account = witness.account();
   json["kind"] = name_of(witness.kind());
   json["input"] = account.input;
+  if (!account.steps.empty()) json["steps"] = account.steps;
   json["outcomes"] = {{"old", account.outcomes.before}, {"new", account.outcomes.after}};
   json["value"] = nlohmann::json(witness.input());
   replace_file(file, written(json));
@@ -147,13 +148,19 @@ fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<s
   if (verdict.obstacle() != nullptr) return {};
   fs::path path = settings.out / folder_name(judged.subjects);
   if (const Witness* witness = verdict.witness()) {
-    Json json = heading("equiv witness", kWitnessFormat, judged, versions, settings);
-    for (const Side side : kSides) json[name_of(side)]["libraries"] = libraries_of(judged.subjects[side], settings);
+    const Contract contract = harness::narrowed_to(witness->input(), judged.contract.value());
+    Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions, settings);
+    for (const Side side : kSides) {
+      const Subject whole = harness::blueprint_of(judged.subjects, judged.companions, contract, side).whole;
+      json[name_of(side)] = version_of(whole, versions[side]);
+      json[name_of(side)]["libraries"] = libraries_of(whole, settings);
+    }
     write_witness(*witness, std::move(json), path /= "witness.json");
   } else {
-    write_certificate(*verdict.certificate(), judged,
-                      heading("equiv certificate", kCertificateFormat, judged, versions, settings),
-                      path /= "certificate");
+    write_certificate(
+        *verdict.certificate(), judged,
+        heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions, settings),
+        path /= "certificate");
   }
   return path;
 }

@@ -49,6 +49,7 @@ Json evidence_of(const Result& result) {
     const auto& [input, outcomes, steps] = witness->account();
     Json shown{{"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", result.evidence.string()}};
     if (!steps.empty()) shown["steps"] = steps;
+    if (!result.other_suspects.empty()) shown["other_suspects"] = result.other_suspects;
     return {{"kind", name_of(witness->kind())},
             {"witnesses", Json::array({shown})},
             {"impact", json_of(Impact("valid inputs", LowerBound{1}))}};

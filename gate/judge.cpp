@@ -57,12 +57,15 @@ class Effort {
 
 class Race {
  public:
-  Race(const Case& opened, const Settings& settings, harness::Workshop& workshop, const std::vector<std::string>& tests)
+  Race(const Case& opened, const Settings& settings, harness::Workshop& workshop,
+       std::function<harness::Dictionary()> mine)
       : case_(opened),
+        plain_(opened.plain_contract()),
         settings_(settings),
-        tests_(tests),
+        mine_(std::move(mine)),
         deadline_(settings.deadline.within(settings.budget + kOverhead)) {
-    if (!opened.why_not_runnable) rig_.emplace(workshop, opened.subjects, *opened.contract, isolation_of(settings));
+    if (!opened.why_not_runnable)
+      rig_.emplace(workshop, opened.subjects, opened.companions, *opened.contract, isolation_of(settings));
   }
 
   Verdict run(Stats& stats) {
@@ -70,18 +73,22 @@ class Race {
     stats.executions = hunted_.executions + confirmed_.executions;
     stats.hunting = hunted_.searching;
 
-    // A replayed witness is a fact, and outranks any proof.
     const bool prover_did_better =
         confirmed_.witness && harness::kinds_above(hunted_.witness).contains(confirmed_.witness->kind());
-    if (auto& witness = (prover_did_better ? confirmed_ : hunted_).witness)
-      return Verdict::diverges(std::move(*witness));
+    std::optional<Witness>& witness = (prover_did_better ? confirmed_ : hunted_).witness;
+    // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.
+    const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
+    if (witness && !(is_proved && has_other_suspect(*witness))) return Verdict::diverges(std::move(*witness));
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
     return Verdict::unknown(explain());
   }
 
  private:
+  bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
+
   // How long the other effort gets to find a more telling witness than this.
   Seconds grace_after(const Witness& witness) const {
+    if (has_other_suspect(witness)) return settings_.budget / 2;
     return witness.kind() == Divergence::Result ? Seconds::zero() : settings_.budget / 10;
   }
 
@@ -90,8 +97,7 @@ class Race {
     const Function::Kind kind = case_.subjects.after.function.kind;
     if (settings_.proves && kind != Function::Kind::Template && kind != Function::Kind::Initialiser) {
       const Stopwatch stopwatch;
-      attempt_ =
-          prover::prove(case_.subjects, case_.contract ? &*case_.contract : nullptr, deadline.within(settings_.budget));
+      attempt_ = prover::prove(case_.subjects, plain_ ? &*plain_ : nullptr, deadline.within(settings_.budget));
       stats.proving = stopwatch.elapsed();
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
@@ -105,7 +111,7 @@ class Race {
     const Deadline deadline = hunting_.until_stopped(deadline_);
     if (rig_ && settings_.hunts) proving_.wait_for(kProversHeadStart);
     if (rig_ && settings_.hunts && !deadline.passed()) {
-      hunted_ = harness::Hunter(*rig_).hunt({.dictionary = harness::mine_dictionary(case_.subjects, tests_),
+      hunted_ = harness::Hunter(*rig_).hunt({.dictionary = mine_(),
                                              .wanted = harness::kinds_above(std::nullopt),
                                              .seed = settings_.seed,
                                              .seconds = settings_.budget.count(),
@@ -119,14 +125,16 @@ class Race {
   Obstacle explain() const {
     const std::string not_proved = attempt_.obstacle.detail.empty() ? "" : "; not proved: " + attempt_.obstacle.detail;
     if (attempt_.obstacle.reason == Reason::DiffersUnderFault) {
-      const bool can_show =
-          rig_ && !attempt_.candidates.empty() && rig_->inputs().accepts(attempt_.candidates.front().input);
+      const Value input = rig_ && !attempt_.candidates.empty()
+                              ? rig_->inputs().from_single_call(attempt_.candidates.front().input)
+                              : Value();
+      const bool can_show = rig_ && rig_->inputs().accepts(input);
       return {Reason::DiffersUnderFault,
-              attempt_.obstacle.detail +
-                  (can_show ? ", as with " + rig_->inputs().print(attempt_.candidates.front().input) : "")};
+              attempt_.obstacle.detail + (can_show ? ", as with " + rig_->inputs().print(input) : "")};
     }
     if (case_.why_not_runnable)
-      return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : "")};
+      return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
+              case_.why_not_runnable->remedy};
     if (settings_.deadline.passed()) return {Reason::Timeout, "the run's time was up before it was decided"};
     if (hunted_.obstacle) return *hunted_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
@@ -140,8 +148,9 @@ class Race {
   }
 
   const Case& case_;
+  const std::optional<Contract> plain_;
   const Settings& settings_;
-  const std::vector<std::string>& tests_;
+  std::function<harness::Dictionary()> mine_;
   const Deadline deadline_;
   std::optional<harness::Rig> rig_;
   Effort proving_;
@@ -153,25 +162,49 @@ class Race {
 
 }  // namespace
 
-Case admit(Both<Subject> subjects, const Settings& settings) {
-  Case opened{.subjects = std::move(subjects)};
+std::optional<Contract> Case::plain_contract() const {
+  if (!contract || !is_plain(*contract)) return std::nullopt;
+  Contract single = *contract;
+  single.operations.clear();
+  single.classes.clear();
+  single.stubs.clear();
+  return without_unused_forms(std::move(single));
+}
+
+std::vector<std::string> other_suspects(const Case& judged, const Witness& witness) {
+  std::vector<std::string> names;
+  for (const Companion& companion : judged.companions) {
+    const Function& function = companion.subjects->after.function;
+    const auto calls_it = [&](const Value& step) {
+      const Operation& operation = judged.contract->operations[step.bits];
+      return operation.is_affected && operation.symbol.after == function.symbol;
+    };
+    if (judged.contract->is_sequence() && std::ranges::any_of(witness.input().items[kArguments].items, calls_it))
+      names.push_back(function.name);
+  }
+  return names;
+}
+
+Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
+  Case opened{.subjects = std::move(subjects), .companions = std::move(companions)};
   opened.why_not_runnable = doubt_about(opened.subjects);
   opened.is_in_doubt = opened.why_not_runnable.has_value();
   if (opened.is_in_doubt) return opened;
-  auto derived = contract::derive(opened.subjects);
+  auto derived = contract::derive(opened.subjects, opened.companions);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);
     return opened;
   }
   opened.contract = std::get<Contract>(std::move(derived));
-  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, isolation_of(settings));
+  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
   return opened;
 }
 
-Case Judge::open(Both<Subject> subjects) {
-  Case opened = admit(std::move(subjects), settings_);
+Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
+  Case opened = admit(std::move(subjects), std::move(companions), settings_);
   for (const Side side : kSides) {
-    if (!opened.why_not_runnable) workshop_.announce(opened.subjects[side]);
+    if (!opened.why_not_runnable)
+      workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
   }
   return opened;
 }
@@ -180,8 +213,17 @@ Verdict Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return Verdict::unknown(*opened.why_not_runnable);
   if (settings_.deadline.passed())
     return Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"});
+  const auto mine = [&] {
+    std::unique_lock lock(mutex_);
+    const Literals witnessed = witnessed_;
+    lock.unlock();
+    return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
+  };
   try {
-    return Race(opened, settings_, workshop_, tests_).run(stats);
+    Verdict verdict = Race(opened, settings_, workshop_, mine).run(stats);
+    const std::scoped_lock lock(mutex_);
+    if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
+    return verdict;
   } catch (const std::exception& failure) {
     return Verdict::unknown({Reason::InternalError, failure.what()});
   }

@@ -2,6 +2,7 @@
 // matter stops the other.
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
 #include <variant>
@@ -11,28 +12,35 @@
 #include "core/model/subject.h"
 #include "gate/report.h"
 #include "gate/settings.h"
+#include "harness/dictionary.h"
 #include "harness/workshop.h"
 
 namespace equiv::gate {
 
 struct Case {
   Both<Subject> subjects;
+  std::vector<Companion> companions;
   std::optional<Contract> contract;
   std::optional<Obstacle> why_not_runnable;
   bool is_in_doubt = false;  // the code may not be what the project builds, so it is not proved either
+
+  // The contract for one call, if its values are of the kinds that the prover knows.
+  std::optional<Contract> plain_contract() const;
 };
 
 // What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
-Case admit(Both<Subject> subjects, const Settings& settings);
+Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings);
+
+// The other functions in the witness that the change can affect.
+std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);
 
 class Judge {
  public:
-  // `tests` is the text of the project's test files, which is mined for inputs.
-  Judge(const Settings& settings, const Cache& cache, std::vector<std::string> tests)
+  Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
       : settings_(settings), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
 
   // Every case must be opened before the first is decided, so that a file is compiled once for all its functions.
-  Case open(Both<Subject> subjects);
+  Case open(Both<Subject> subjects, std::vector<Companion> companions);
 
   // May be called from several threads at once.
   Verdict decide(const Case& opened, Stats& stats);
@@ -40,7 +48,9 @@ class Judge {
  private:
   const Settings& settings_;
   harness::Workshop workshop_;
-  std::vector<std::string> tests_;
+  harness::TestFiles tests_;
+  std::mutex mutex_;
+  Literals witnessed_;  // the values of the witnesses so far, which steer the hunts that are still to come
 };
 
 }  // namespace equiv::gate

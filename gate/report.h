@@ -32,7 +32,8 @@ struct Result {
   Verdict verdict;
   Stats stats;
   Cause cause;
-  fs::path evidence;  // the witness file, or the certificate's folder
+  fs::path evidence;                        // the witness file, or the certificate's folder
+  std::vector<std::string> other_suspects;  // affected functions that the witness also calls
   bool was_runnable = false;
   std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 

@@ -107,9 +107,12 @@ class Writer {
              result.function ? place_of(*result.function) + (result.is_public() ? "" : "  (internal)") : "");
     if (!result.configuration.empty()) line("config", result.configuration);
     if (const Witness* witness = verdict.witness()) {
-      line("input", witness->account().input);
+      const std::vector<std::string>& steps = witness->account().steps;
+      if (steps.empty()) line("input", witness->account().input);
+      for (const std::string& step : steps) line(&step == steps.data() ? "input" : "", step);
       for (const Side side : kSides) line(name_of(side), witness->account().outcomes[side]);
       if (!result.cause.chain.empty()) line("cause", in_words(result.cause));
+      if (!result.other_suspects.empty()) line("or", "the difference may lie in " + listed(result.other_suspects));
       line("witness", result.evidence.string());
     } else if (const Certificate* certificate = verdict.certificate()) {
       const ProofRecord& record = certificate->record();
@@ -120,10 +123,16 @@ class Writer {
     } else {
       line(verdict.obstacle()->detail);
       if (!result.cause.chain.empty()) line("affected by " + in_words(result.cause));
-      if (!is_harmless(result, report_)) line(advice_for(verdict.obstacle()->reason));
+      if (!is_harmless(result, report_)) write_advice(*verdict.obstacle());
     }
     if (verdict.certificate() == nullptr) write_standing(result);
     text_ += '\n';
+  }
+
+  void write_advice(const Obstacle& obstacle) {
+    if (obstacle.remedy.empty()) return line(advice_for(obstacle.reason));
+    line("to go further, complete these lines in equiv.toml:");
+    for (const std::string_view text : split(obstacle.remedy, '\n')) line("", text);
   }
 
   void write_standing(const Result& result) {

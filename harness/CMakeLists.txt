@@ -7,7 +7,14 @@ target_link_libraries(equiv_job PUBLIC equiv_model)
 add_subdirectory(runner)
 
 add_library(equiv_harness
-  account.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp libraries.cpp replayer.cpp rig.cpp workshop.cpp)
+  account.cpp blueprint.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp libraries.cpp linker.cpp replayer.cpp rig.cpp
+  workshop.cpp)
+
+# Every driver starts with glue.h, so equiv carries its text.
+file(READ glue.h GLUE)
+file(CONFIGURE OUTPUT glue.inc CONTENT "R\"glue(@GLUE@)glue\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS glue.h)
+target_include_directories(equiv_harness PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(equiv_harness PUBLIC equiv_job equiv_system equiv_values equiv_verdict PRIVATE llvm)
 add_dependencies(equiv_harness runner-address runner-memory runner-plain)
 

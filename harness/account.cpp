@@ -19,12 +19,11 @@ std::string excerpt(std::string_view bytes, std::string_view other) {
          (begin + kLongest < bytes.size() ? "..." : "");
 }
 
-std::string ending_of(const Domains& domains, const Outcome& outcome, const Outcome& other) {
-  const FormId result = domains.contract().result;
+std::string ending_of(const Domains& domains, FormId result, const Outcome& outcome, const Outcome& other) {
   switch (outcome.ending) {
     case Ending::Invalid:
-    case Ending::Skipped:
     case Ending::Exhausted: return outcome.detail;
+    case Ending::Skipped: return "lacks an object for the call";
     case Ending::Faulted: return "faults: " + outcome.detail;
     case Ending::Threw: return "throws " + outcome.detail;
     case Ending::Aborted:
@@ -38,7 +37,7 @@ std::string ending_of(const Domains& domains, const Outcome& outcome, const Outc
 }
 
 void add_memory(const Domains& domains, const Outcome& outcome, const Outcome& other, std::vector<std::string>& parts) {
-  for (std::size_t i = 0; i < outcome.arguments.items.size(); ++i) {
+  for (std::size_t i = 0; i < std::min(outcome.arguments.items.size(), other.arguments.items.size()); ++i) {
     const Value& block = outcome.arguments.items[i];
     const Value& counterpart = other.arguments.items.at(i);
     if (!differ(block, counterpart) || block.bits >= domains.contract().forms.size()) continue;
@@ -59,10 +58,26 @@ void add_memory(const Domains& domains, const Outcome& outcome, const Outcome& o
   }
 }
 
-std::string describe(const Domains& domains, const Outcome& outcome, const Outcome& other) {
-  std::vector<std::string> parts{ending_of(domains, outcome, other)};
+// The calls from just before the first that differs.
+std::string calls_in(const Domains& domains, const std::vector<Value>& calls, const std::vector<Value>& others) {
+  constexpr std::size_t kMostShown = 6;
+  const std::size_t first =
+      std::ranges::mismatch(calls, others, [](const Value& a, const Value& b) { return !differ(a, b); }).in1 -
+      calls.begin();
+  const std::size_t begin = calls.size() <= kMostShown || first == 0 ? 0 : first - 1;
+  std::vector<std::string> texts(begin > 0 ? 1 : 0, fmt::format("after {} more", begin));
+  for (std::size_t i = begin; i < std::min(calls.size(), begin + kMostShown); ++i)
+    texts.push_back(calls[i].bytes +
+                    domains.callback(calls[i].bits).print_call(calls[i], (i < others.size() ? others : calls)[i]));
+  if (begin + kMostShown < calls.size()) texts.emplace_back("...");
+  return calls.empty() ? "makes no call" : fmt::format("calls {}", fmt::join(texts, ", "));
+}
+
+std::string describe(const Domains& domains, FormId result, const Outcome& outcome, const Outcome& other) {
+  std::vector<std::string> parts{ending_of(domains, result, outcome, other)};
   if (outcome.resumes_caller() && other.resumes_caller()) add_memory(domains, outcome, other, parts);
   if (outcome.is_clean() && other.is_clean()) {
+    if (differ(outcome.calls, other.calls)) parts.push_back(calls_in(domains, outcome.calls.items, other.calls.items));
     if (outcome.standard_output != other.standard_output)
       parts.push_back("stdout gets " + excerpt(outcome.standard_output, other.standard_output));
     if (outcome.standard_error != other.standard_error)
@@ -73,9 +88,14 @@ std::string describe(const Domains& domains, const Outcome& outcome, const Outco
 
 }  // namespace
 
-Witness::Account account_of(const InputDomain& inputs, const Value& input, const Both<Outcome>& outcomes) {
+Witness::Account account_of(const InputDomain& inputs, const Value& input, std::size_t step,
+                            const Both<Outcome>& outcomes) {
+  const Contract& contract = inputs.parts().contract();
+  const FormId result =
+      contract.is_sequence() ? contract.operations[input.items[kArguments].items[step].bits].result : contract.result;
   return {inputs.print(input),
-          for_both([&](Side side) { return describe(inputs.parts(), outcomes[side], outcomes[other(side)]); })};
+          for_both([&](Side side) { return describe(inputs.parts(), result, outcomes[side], outcomes[other(side)]); }),
+          inputs.script(input)};
 }
 
 }  // namespace equiv::harness

@@ -7,6 +7,7 @@
 
 namespace equiv::harness {
 
-Witness::Account account_of(const InputDomain& inputs, const Value& input, const Both<Outcome>& outcomes);
+Witness::Account account_of(const InputDomain& inputs, const Value& input, std::size_t step,
+                            const Both<Outcome>& outcomes);
 
 }  // namespace equiv::harness

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kMostEntries = 1024;
 constexpr std::size_t kLongestString = 256;
+constexpr std::size_t kLongestSample = 2048;
 constexpr std::uint32_t kCommentReach = 24;  // lines above a function
 constexpr std::uint32_t kTestReach = 8;      // lines around a call in a test
 
@@ -100,20 +101,87 @@ Dictionary::List<T> ranked(const Both<Subject>& subjects, std::vector<Literals> 
   return list;
 }
 
+// Neighbouring string literals are one string.
+void add_samples(std::string_view test, std::string_view name, std::vector<std::string>& near,
+                 std::vector<std::string>& far) {
+  std::string text;
+  std::uint32_t last_call = 0;
+  std::size_t unplaced = far.size();
+  for (const Token& token : tokens_of(test)) {
+    if (token.kind == Token::Kind::Comment) continue;
+    if (token.kind == Token::Kind::String) {
+      text += literal_value(token.text);
+      continue;
+    }
+    if (!text.empty() && text.size() <= kLongestSample)
+      (last_call != 0 && token.line <= last_call + 1 ? near : far).push_back(text);
+    text.clear();
+    if (token.text != name) continue;
+    // The text that a test parses stands a little above the call that it is about.
+    last_call = token.line;
+    near.insert(near.end(), far.end() - std::min<std::size_t>(far.size() - unplaced, 4), far.end());
+    unplaced = far.size();
+  }
+}
+
+Dictionary::List<std::string> samples_for(const Function& function, const TestFiles& tests,
+                                          const std::vector<Companion>& companions, const Literals& witnessed) {
+  std::set<std::string> names{identifier_of(function.name)};
+  for (const Companion& companion : companions) names.insert(identifier_of(companion.subjects->after.function.name));
+  std::vector<std::string> near(witnessed.strings.begin(), witnessed.strings.end());
+  std::vector<std::string> far;
+  for (const std::string& data : tests.data) {
+    if (!data.empty() && data.size() <= kLongestSample) far.push_back(data);
+  }
+  for (const std::string& test : tests.sources) {
+    // An internal function is named in no test, and any of them may reach it.
+    const auto is_named = [&](const std::string& name) { return mentions(test, name); };
+    if (far.size() < kMostEntries && (!function.is_public || std::ranges::any_of(names, is_named)))
+      add_samples(test, identifier_of(function.name), near, far);
+  }
+  Dictionary::List<std::string> samples;
+  std::set<std::string_view> seen;
+  for (const std::vector<std::string>* tier : {&near, &far}) {
+    samples.touched = samples.entries.size();
+    for (const std::string& sample : *tier) {
+      if (samples.entries.size() < 2 * kMostEntries && seen.insert(sample).second) samples.entries.push_back(sample);
+    }
+  }
+  return samples;
+}
+
 }  // namespace
 
-Dictionary mine_dictionary(const Both<Subject>& subjects, const std::vector<std::string>& tests) {
-  Literals edited;
+Dictionary mine_dictionary(const Both<Subject>& subjects, const TestFiles& tests,
+                           const std::vector<Companion>& companions, const Literals& witnessed) {
+  Literals edited = witnessed;
   Literals quoted;
   const auto sources = for_both([&](Side side) { return source_of(subjects[side]); });
   for (const Side side : kSides)
     add_own_text(subjects[side].function, sources[side], sources[other(side)], edited, quoted);
-  for (const std::string& test : tests) add_test_text(subjects.after.function, test, quoted);
+  for (const std::string& test : tests.sources) add_test_text(subjects.after.function, test, quoted);
+  Literals nearby;
+  for (const Companion& companion : companions) {
+    const Literals& literals = companion.subjects->after.literals;
+    nearby.strings.insert(literals.strings.begin(), literals.strings.end());
+    if (nearby.integers.size() < kMostEntries / 16)
+      nearby.integers.insert(literals.integers.begin(), literals.integers.end());
+  }
 
-  const std::vector tiers{edited, subjects.after.literals, quoted};
+  const std::vector tiers{edited, subjects.after.literals, nearby, quoted};
   return {.integers = ranked(subjects, tiers, &Literals::integers, with_neighbours),
           .reals = ranked(subjects, tiers, &Literals::reals, alone),
-          .strings = ranked(subjects, tiers, &Literals::strings, if_usable)};
+          .strings = ranked(subjects, tiers, &Literals::strings, if_usable),
+          .samples = samples_for(subjects.after.function, tests, companions, witnessed)};
+}
+
+void add_values_of(const Value& input, Literals& literals) {
+  // A step's own bits and bytes are no values.
+  const bool is_leaf = input.items.empty();
+  if (is_leaf && input.bits > 1 && literals.integers.size() < kMostEntries / 16) literals.integers.insert(input.bits);
+  if (is_leaf && !input.bytes.empty() && literals.strings.size() < kMostEntries / 16)
+    literals.strings.insert(input.bytes);
+  for (const Value& item : input.items) add_values_of(item, literals);
 }
 
 }  // namespace equiv::harness

@@ -2,50 +2,202 @@
 
 #include <fmt/format.h>
 
-#include "core/model/contract.h"
 #include "core/system/digest.h"
+#include "harness/job.h"
+#include "harness/values/domain.h"
 
 namespace equiv::harness {
 namespace {
+
+constexpr std::string_view kGlue =
+#include "harness/glue.inc"
+    ;
+
+std::string argument_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
+  const Parameter& parameter = subject.function.parameters[position];
+  const Type type = subject.type(parameter.shape);
+  const bool is_by_address = type->is_object;
+  const std::string value =
+      fmt::format("{}*(__typeof__({}) *{})(equiv_frame + {})", type->is_reference || is_by_address ? "*" : "",
+                  parameter.spelling, is_by_address ? "*" : "", offset);
+  if (subject.units.front()->language == Language::C) return value;
+  if (type->is_rvalue || type->family != Family::None || (type->is_object && !type->is_copyable))
+    return "equiv_glue::moved(" + value + ')';
+  return type->kind == Shape::Kind::Record ? "equiv_glue::copied_or_moved(" + value + ')' : value;
+}
 
 std::string call_of(const Subject& subject) {
   const Function& function = subject.function;
   const std::vector<std::uint64_t> offsets = frame_offsets(function, *subject.shapes);
   std::vector<std::string> arguments;
-  for (const Parameter& parameter : function.parameters) {
-    arguments.push_back(fmt::format("{}*(__typeof__({}) *)(equiv_frame + {})",
-                                    subject.type(parameter.shape)->is_reference ? "*" : "", parameter.spelling,
-                                    offsets[arguments.size()]));
-  }
-  return fmt::format("({})({})", function.callee, fmt::join(arguments, ", "));
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) arguments.push_back(argument_of(subject, i, offsets[i]));
+  if (function.role == Function::Role::Constructor) return fmt::format("equiv_class({})", fmt::join(arguments, ", "));
+  if (function.role == Function::Role::Destructor) return fmt::format("({}).~equiv_class()", arguments.front());
+  if (function.has_receiver())
+    return fmt::format("({}).{}({})", arguments.front(), function.callee,
+                       fmt::join(arguments.begin() + 1, arguments.end(), ", "));
+  // Brackets keep a macro of the same name away, but they would hide a friend too.
+  return fmt::format(fmt::runtime(function.is_friend ? "{}({})" : "({})({})"), function.callee,
+                     fmt::join(arguments, ", "));
 }
 
 std::string body_of(const Subject& subject) {
-  if (subject.function.kind == Function::Kind::Variable) return "";
-  const Type result = subject.type(subject.function.result);
-  if (result->kind == Shape::Kind::Void) return fmt::format("  {};\n", call_of(subject));
+  const Function& function = subject.function;
+  if (function.kind == Function::Kind::Variable) return "";
+  const Type result = subject.type(function.result);
+  const std::string call = call_of(subject);
+  if (function.role != Function::Role::Ordinary) {
+    const bool constructs = function.role == Function::Role::Constructor;
+    const Type own = constructs ? result : subject.type(function.parameters.front().shape).element();
+    return fmt::format("  typedef {} equiv_class;\n  {}{};\n", own->spelling,
+                       constructs ? "::new (equiv_glue::at(equiv_result)) " : "", call);
+  }
+  if (result->kind == Shape::Kind::Void) return fmt::format("  {};\n", call);
+  if (subject.units.front()->language == Language::Cxx && !result->is_reference)
+    return fmt::format(
+        "  typedef __decltype({0}) equiv_type;\n  ::new (equiv_glue::at(equiv_result)) equiv_type({0});\n", call);
   return fmt::format(
-      "  __auto_type equiv_value = {}({});\n  __builtin_memcpy(equiv_result, (const void *)&equiv_value, sizeof "
-      "equiv_value);\n",
-      result->is_reference ? "__builtin_addressof" : "", call_of(subject));
+      "  {};\n  __builtin_memcpy(equiv_result, (const void *)&equiv_value, sizeof equiv_value);\n",
+      result->is_reference
+          ? fmt::format(
+                "__decltype({0}) equiv_named = {0};\n  __auto_type equiv_value = __builtin_addressof(equiv_named)",
+                call)
+          : "__auto_type equiv_value = " + call);
+}
+
+std::string_view builder_of(const Form& form, const Form& element, const std::string& type) {
+  const bool holds_object = element.kind == Form::Kind::Object;
+  if (form.family == Family::Callable) return "build_callable";
+  if (form.family == Family::Optional) return "build_optional";
+  if (form.family == Family::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
+  if (form.family == Family::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
+  // The other version's type may be a view where this one's is not.
+  for (const std::string_view view : {"std::span<", "std::basic_string_view<", "std::initializer_list<"}) {
+    if (type.starts_with(view)) return "build_view";
+  }
+  const bool is_cheap_to_copy = element.kind >= Form::Kind::Bool && element.kind <= Form::Kind::Enum;
+  return is_cheap_to_copy || form.family == Family::View || type.starts_with("std::forward_list<") ? "build_from_range"
+                                                                                                   : "build_by_moving";
+}
+
+std::string_view lister_of(const Form& form, const Form& element) {
+  if (form.family < Family::Optional) return lies_in_one_piece(form, element) ? "list_whole" : "list_each";
+  return form.family != Family::Optional && element.kind == Form::Kind::Object ? "list_object" : "list_target";
+}
+
+// The bodies of a type's two functions.
+struct Adapter {
+  std::string build;
+  std::string list;
+};
+
+Adapter tuple_adapter(std::size_t count) {
+  Adapter adapter;
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < count; ++i) {
+    parts.push_back(
+        fmt::format("equiv_glue::moved(*((std::tuple_element<{0}, equiv_type>::type **)equiv_parts)[{0}])", i));
+    adapter.list +=
+        fmt::format("equiv_parts[{0}] = __builtin_addressof(std::get<{0}>(*(const equiv_type *)equiv_place)); ", i);
+  }
+  adapter.build = fmt::format("::new (equiv_glue::at(equiv_place)) equiv_type({});", fmt::join(parts, ", "));
+  adapter.list += "return 0;";
+  return adapter;
+}
+
+Adapter variant_adapter(std::size_t count) {
+  Adapter adapter;
+  for (std::size_t i = 0; i < count; ++i) {
+    adapter.build += fmt::format(
+        "if (equiv_count == {0}) ::new (equiv_glue::at(equiv_place)) equiv_type(std::in_place_index<{0}>, "
+        "equiv_glue::moved(**(std::variant_alternative_t<{0}, equiv_type> **)equiv_parts)); ",
+        i);
+    adapter.list +=
+        fmt::format("if ((equiv_parts[0] = std::get_if<{0}>((const equiv_type *)equiv_place))) return {0}; ", i);
+  }
+  adapter.list += "return -1;";
+  return adapter;
+}
+
+std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Side side) {
+  const std::string& type = form.spellings[side].front();
+  Adapter adapter;
+  if (form.family == Family::Tuple || form.family == Family::Variant) {
+    adapter = form.family == Family::Tuple ? tuple_adapter(form.members.size()) : variant_adapter(form.members.size());
+  } else {
+    constexpr std::string_view kCall = "return equiv_glue::{}<equiv_type>(equiv_place, equiv_parts, equiv_count);";
+    adapter = {fmt::format(kCall, builder_of(form, contract[form.element], type)),
+               fmt::format(kCall, lister_of(form, contract[form.element]))};
+  }
+  const std::string name = "equiv_type_" + Digest().add(type).add(adapter.build).add(adapter.list).hex().substr(0, 16);
+  const auto fragment = [&](const std::string& symbol, std::string_view head, const std::string& body) {
+    return Fragment{
+        name,
+        {symbol},
+        fmt::format("EQUIV_EXPORT {}, equiv_glue::Size equiv_count) {{\n  typedef {} equiv_type;\n  {}\n}}\n",
+                    fmt::format(fmt::runtime(head), symbol), type, body)};
+  };
+  std::vector<Fragment> fragments;
+  if (form.is_input)
+    fragments.push_back(fragment(builder_symbol(name), "void {}(void *equiv_place, void *equiv_parts", adapter.build));
+  if (form.family != Family::Callable)
+    fragments.push_back(fragment(
+        lister_symbol(name), "equiv_glue::Size {}(const void *equiv_place, const void **equiv_parts", adapter.list));
+  return fragments;
+}
+
+// C has no closures, so there are several copies of the function, and the runner knows each by its address.
+Fragment trampolines_for(const std::vector<std::string>& types, Language language, const std::string& stub) {
+  Fragment fragment{.name = "equiv_callback_" + Digest().add(types).add(stub).hex().substr(0, 16)};
+  const auto alias = [&](std::size_t position) { return fmt::format("{}_type{}", fragment.name, position); };
+  std::vector<std::string> parameters;
+  std::string addresses;
+  for (std::size_t i = 0; i < types.size(); ++i) {
+    // A reference is no type for __typeof__, and in C++ no declarator is needed.
+    fragment.source +=
+        fmt::format(fmt::runtime(language == Language::C ? "typedef __typeof__({1}) {0};\n" : "using {0} = {1};\n"),
+                    alias(i), types[i]);
+    if (i == 0) continue;
+    parameters.push_back(fmt::format("{} equiv_{}", alias(i), i));
+    addresses += fmt::format(
+        fmt::runtime(language == Language::C ? "(void *)&equiv_{}, " : "(void *)__builtin_addressof(equiv_{}), "), i);
+  }
+  for (std::size_t copy = 0; copy < (stub.empty() ? kTrampolines : 1); ++copy) {
+    const std::string& symbol = fragment.symbols.emplace_back(trampoline_symbol(fragment.name, copy));
+    std::string answer =
+        fmt::format("return equiv_glue::Answer<{}>::of((const void *){}, equiv_arguments);", alias(0), symbol);
+    if (language == Language::C) {
+      answer = types.front() == "void" ? fmt::format("__equiv_called((const void *){}, equiv_arguments, 0);", symbol)
+                                       : fmt::format(
+                                             "{} equiv_result = {{0}};\n  __equiv_called((const void *){}, "
+                                             "equiv_arguments, &equiv_result);\n  return equiv_result;",
+                                             alias(0), symbol);
+    }
+    fragment.source +=
+        fmt::format("EQUIV_EXPORT {} {}({}) {{\n  void *equiv_arguments[] = {{{}0}};\n  {}\n}}\n", alias(0), symbol,
+                    parameters.empty() ? "void" : fmt::format("{}", fmt::join(parameters, ", ")), addresses, answer);
+  }
+  return fragment;
 }
 
 }  // namespace
 
-std::string thunk_symbol(const Function& function) { return "equiv_call_" + digest_of(function.symbol).substr(0, 16); }
+Fragment thunk_for(const Subject& subject) {
+  const std::string name = "equiv_call_" + digest_of(subject.function.symbol + subject.function.file).substr(0, 16);
+  return {
+      name,
+      {name},
+      fmt::format("EQUIV_EXPORT void {}(char *equiv_frame, char *equiv_result) {{\n{}}}\n", name, body_of(subject))};
+}
 
-std::string thunk_source(const Subject& subject) {
-  const bool is_c = subject.units.front()->language == Language::C;
-  // The thunk's own accesses are sound, and checking them would only cost time. MemorySanitizer must see its copies.
-  // It keeps its coverage counter: the optimiser may fold the call away, and libFuzzer crashes on a module with none.
-  return fmt::format(
-      "{} __attribute__((visibility(\"default\"), no_sanitize(\"address\", \"undefined\")))\n"
-      "void {}(char *equiv_frame, char *equiv_result) {{\n{}}}\n",
-      is_c ? "" : "extern \"C\"", thunk_symbol(subject.function), body_of(subject));
+std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
+  if (contract[form].family != Family::None) return adapter_for(contract, contract[form], side);
+  if (contract[form].kind != Form::Kind::Callback) return {};
+  return {trampolines_for(contract[form].spellings[side], language, is_stub ? contract[form].name : "")};
 }
 
 std::string unit_epilogue(const Unit& unit) {
-  std::string text;
+  std::string text(kGlue);
   for (const std::string& name : unit.inline_only) text += fmt::format("extern __typeof__({0}) ({0});\n", name);
   return text;
 }

@@ -1,5 +1,5 @@
-// The generated code, which is compiled after the unit's own so that it can name static functions. For each function
-// it is one thunk that knows nothing but how to make the call:
+// The generated code, which is compiled after the unit's own so that it can name static functions. It comes in
+// fragments, each a function that knows nothing but how to make one call, or how to hand one type to glue.h:
 //
 //   void equiv_call_1f3a(char *equiv_frame, char *equiv_result) {
 //     __auto_type equiv_value = clamp(*(__typeof__(int) *)(equiv_frame + 0), *(__typeof__(int) *)(equiv_frame + 16));
@@ -10,15 +10,26 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "core/model/contract.h"
 #include "core/model/subject.h"
 
 namespace equiv::harness {
 
-std::string thunk_symbol(const Function& function);
-std::string thunk_source(const Subject& subject);
+struct Fragment {
+  std::string name;  // a digest of what it is for; its functions' symbols are made from it
+  std::vector<std::string> symbols;
+  std::string source;
+};
 
-// What any unit needs after its own text to be built at -O0.
+// Its one symbol is its name.
+Fragment thunk_for(const Subject& subject);
+
+// For a Standard or a Callback: see job.h for the symbols.
+std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub);
+
+// What any unit needs after its own text: glue.h, and whatever else it takes to be built at -O0.
 std::string unit_epilogue(const Unit& unit);
 
 }  // namespace equiv::harness

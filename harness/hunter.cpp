@@ -56,13 +56,14 @@ HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline) const {
 
 HuntResult Hunter::confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const {
   HuntPlan plan{.wanted = kinds_above(std::nullopt), .seconds = kGrace.count(), .most_draws = 0};
-  for (const Candidate& candidate : candidates) {
-    if (rig_.inputs().accepts(candidate.input)) plan.seeds.push_back(candidate.input);
-  }
+  std::vector<Value> inputs;
+  for (const Candidate& candidate : candidates) inputs.push_back(rig_.inputs().from_single_call(candidate.input));
+  std::ranges::copy_if(inputs, std::back_inserter(plan.seeds),
+                       [&](const Value& input) { return rig_.inputs().accepts(input); });
   HuntResult result = hunt(std::move(plan), deadline);
   // The most telling comes first. The hunting build may not show it, as with an uninitialised value.
-  for (const Candidate& candidate : candidates) {
-    if (kinds_above(result.witness).empty() || try_input(candidate.input, deadline, result)) break;
+  for (const Value& input : inputs) {
+    if (kinds_above(result.witness).empty() || try_input(input, deadline, result)) break;
   }
   return result;
 }

@@ -14,18 +14,21 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace equiv {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, result, arguments, globals, error_number, standard_output,
-                                   standard_error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, result, arguments, globals, calls, error_number,
+                                   standard_output, standard_error)
 
 namespace harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
                                    uses_comparisons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, has_mutable_globals, may_print, may_open_files, hunt, replay)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, forms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
+                                   hunt, replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 
@@ -51,10 +54,10 @@ std::optional<Message> parse(const std::string& bytes) {
 
 std::string serialise(const Job& job) { return as_bytes(job); }
 std::string serialise(const Findings& findings) { return as_bytes(findings); }
-std::string serialise(const Outcome& outcome) { return as_bytes(outcome); }
+std::string serialise(const Trace& trace) { return as_bytes(trace); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
 std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
-std::optional<Outcome> parse_outcome(const std::string& bytes) { return parse<Outcome>(bytes); }
+std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
 
 }  // namespace harness
 }  // namespace equiv

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -16,7 +17,17 @@
 namespace equiv::harness {
 
 // The names that a module exports.
-inline constexpr const char* kEntrySymbol = "equiv_entry";
+struct Exports {
+  std::vector<std::string> operations;  // each one's thunk; the judged function's alone, if an input is a single call
+  std::map<FormId, std::string> forms;  // the name from which the symbols of each one's glue are made
+};
+
+inline constexpr std::size_t kTrampolines = 8;  // for each type of callback
+inline std::string builder_symbol(const std::string& name) { return name + "_build"; }
+inline std::string lister_symbol(const std::string& name) { return name + "_list"; }
+inline std::string trampoline_symbol(const std::string& name, std::size_t copy) {
+  return name + '_' + std::to_string(copy);
+}
 inline std::string global_symbol(std::size_t index) { return "equiv_global_" + std::to_string(index); }
 
 // The files that a runner leaves.
@@ -47,6 +58,7 @@ struct ReplayPlan {
 struct Job {
   Contract contract;
   Both<std::string> modules;  // a replay has only its own side's
+  Both<Exports> exports;
   bool has_mutable_globals = true;
   bool may_print = true;
   bool may_open_files = true;
@@ -76,9 +88,9 @@ struct Progress {
 // Each parser returns nothing for a message that is not whole.
 std::string serialise(const Job& job);
 std::string serialise(const Findings& findings);
-std::string serialise(const Outcome& outcome);
+std::string serialise(const Trace& trace);
 std::optional<Job> parse_job(const std::string& bytes);
 std::optional<Findings> parse_findings(const std::string& bytes);
-std::optional<Outcome> parse_outcome(const std::string& bytes);
+std::optional<Trace> parse_trace(const std::string& bytes);
 
 }  // namespace equiv::harness

@@ -1,8 +1,9 @@
 #include "harness/replayer.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
-#include "core/model/libc.h"
 #include "harness/account.h"
 
 namespace equiv::harness {
@@ -12,11 +13,16 @@ constexpr std::uint8_t kFill = 0xaa;
 constexpr std::uint8_t kOtherFill = 0x55;
 constexpr int kRepeats = 3;
 
-bool can_instrument_all(const Subject& subject) {
-  return !subject.has_assembly && libc::are_ordinary(subject.system_symbols);
+// The step that ends a trace is its last, but the ones that were skipped end nothing.
+bool is_clean(const Trace& trace) { return trace.back().is_clean() || trace.back().ending == Ending::Skipped; }
+
+bool agree(const Outcome& a, const Outcome& b) {
+  return a.ending == Ending::Skipped ? b.ending == Ending::Skipped : a.is_clean() && b.is_clean() && !differ(a, b);
 }
 
-bool agree(const Outcome& a, const Outcome& b) { return a.is_clean() && b.is_clean() && !differ(a, b); }
+bool agree(const Trace& a, const Trace& b) {
+  return std::ranges::equal(a, b, [](const Outcome& x, const Outcome& y) { return agree(x, y); });
+}
 
 Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& account) {
   for (const Side side : kSides) {
@@ -30,56 +36,77 @@ Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& a
                                                account.input, account.outcomes.before, account.outcomes.after)};
 }
 
+Trace settled_trace(Rig& rig, Side side, const Value& input, const Deadline& deadline) {
+  const auto call = [&](Build build, std::uint8_t fill = kFill) {
+    return rig.call(build, {side, input, fill}, deadline);
+  };
+  const auto doubt = [&](Reason reason, std::string_view what) {
+    return Blocked(reason, fmt::format("with {}, the {} version {}", rig.inputs().print(input), name_of(side), what));
+  };
+  const auto confirmed = [&](Trace trace, Build build) {
+    if (trace.back().ending != Ending::Faulted) return trace;
+    const Trace again = call(build);
+    if (again.size() != trace.size() || again.back().ending != Ending::Faulted)
+      throw doubt(Reason::Nondeterministic, "faults only now and then");
+    return trace;
+  };
+
+  const Trace sanitized = call(Build::Address);
+  if (!is_clean(sanitized)) return confirmed(sanitized, Build::Address);
+  const bool is_instrumented = rig.can_instrument_all(side);
+  if (is_instrumented) {
+    if (const Trace checked = call(Build::Memory); !is_clean(checked)) return confirmed(checked, Build::Memory);
+  }
+
+  Trace plain = call(Build::Plain);
+  if (!is_clean(plain)) throw doubt(Reason::ReplayDisagrees, "ends well only under sanitizers");
+  for (int repeat = 0; repeat < kRepeats; ++repeat) {
+    if (!agree(plain, call(Build::Plain))) throw doubt(Reason::Nondeterministic, "does not do the same twice");
+  }
+  if (const Trace refilled = call(Build::Plain, kOtherFill); !agree(plain, refilled)) {
+    // Once more each way, so that a clock that has just ticked is not taken for the fill.
+    if (is_instrumented || !agree(plain, call(Build::Plain)) || !agree(refilled, call(Build::Plain, kOtherFill))) {
+      throw doubt(Reason::Nondeterministic, "depends on what fresh memory holds");
+    }
+    plain.erase(
+        std::ranges::mismatch(plain, refilled, [](const Outcome& a, const Outcome& b) { return agree(a, b); }).in1,
+        plain.end());
+    plain.push_back({.ending = Ending::Faulted, .detail = "use of an uninitialised value"});
+    return plain;
+  }
+  if (!agree(plain, sanitized)) throw doubt(Reason::ReplayDisagrees, "behaves otherwise under sanitizers than without");
+  return plain;
+}
+
 }  // namespace
 
 std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, const Deadline& deadline) const {
   if (!rig_.inputs().accepts(candidate.input))
     return Obstacle{Reason::ReplayDisagrees, "a suspected input is not one that a caller could give"};
-  Both<Outcome> outcomes;
+  Rig& rig = rig_.narrowed_to(candidate.input);
+  Both<Trace> traces;
   try {
-    on_both_sides([&](Side side) { outcomes[side] = settled_outcome(side, candidate.input, deadline); });
+    on_both_sides([&](Side side) { traces[side] = settled_trace(rig, side, candidate.input, deadline); });
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }
-  Witness::Account account = account_of(rig_.inputs(), candidate.input, outcomes);
-  if (!compare(outcomes)) return why_no_witness(outcomes, account);
+  const std::optional<Difference> difference = first_difference(traces);
+  const bool is_sequence = rig.inputs().parts().contract().is_sequence();
+  const std::vector<Value>& steps = candidate.input.items[kArguments].items;
+  // A witness ends with the step that differs, so that both versions have been held to all the checks up to there.
+  if (difference && is_sequence && difference->step + 1 < steps.size()) {
+    Candidate shorter = candidate;
+    shorter.input.items[kArguments].items.resize(difference->step + 1);
+    return replay(shorter, deadline);
+  }
+  const std::size_t last = std::min(traces.before.size(), traces.after.size()) - 1;
+  const auto outcomes = for_both([&](Side side) { return traces[side][last]; });
+  Witness::Account account = account_of(rig.inputs(), candidate.input, last, outcomes);
+  if (!difference) return why_no_witness(outcomes, account);
+  if (is_sequence && std::ranges::count(steps, 0, &Value::bits) == 0)
+    return Obstacle{Reason::ReplayDisagrees,
+                    fmt::format("with {}, the versions differ before it is called", account.input)};
   return Witness(candidate.input, outcomes, std::move(account));
-}
-
-Outcome Replayer::settled_outcome(Side side, const Value& input, const Deadline& deadline) const {
-  const auto call = [&](Build build, std::uint8_t fill = kFill) {
-    return rig_.call(build, {side, input, fill}, deadline);
-  };
-  const auto doubt = [&](Reason reason, std::string_view what) {
-    return Blocked(reason, fmt::format("with {}, the {} version {}", rig_.inputs().print(input), name_of(side), what));
-  };
-  const auto confirmed = [&](Outcome outcome, Build build) {
-    if (outcome.ending == Ending::Faulted && call(build).ending != Ending::Faulted)
-      throw doubt(Reason::Nondeterministic, "faults only now and then");
-    return outcome;
-  };
-
-  const Outcome sanitized = call(Build::Address);
-  if (!sanitized.is_clean()) return confirmed(sanitized, Build::Address);
-  const bool is_instrumented = can_instrument_all(rig_.subjects()[side]);
-  if (is_instrumented) {
-    if (const Outcome checked = call(Build::Memory); !checked.is_clean()) return confirmed(checked, Build::Memory);
-  }
-
-  Outcome plain = call(Build::Plain);
-  if (!plain.is_clean()) throw doubt(Reason::ReplayDisagrees, "ends well only under sanitizers");
-  for (int repeat = 0; repeat < kRepeats; ++repeat) {
-    if (!agree(plain, call(Build::Plain))) throw doubt(Reason::Nondeterministic, "does not do the same twice");
-  }
-  if (const Outcome refilled = call(Build::Plain, kOtherFill); !agree(plain, refilled)) {
-    // Once more each way, so that a clock that has just ticked is not taken for the fill.
-    if (is_instrumented || !agree(plain, call(Build::Plain)) || !agree(refilled, call(Build::Plain, kOtherFill))) {
-      throw doubt(Reason::Nondeterministic, "depends on what fresh memory holds");
-    }
-    return {.ending = Ending::Faulted, .detail = "use of an uninitialised value"};
-  }
-  if (!agree(plain, sanitized)) throw doubt(Reason::ReplayDisagrees, "behaves otherwise under sanitizers than without");
-  return plain;
 }
 
 }  // namespace equiv::harness

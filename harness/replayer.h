@@ -21,8 +21,6 @@ class Replayer {
   std::variant<Obstacle, Witness> replay(const Candidate& candidate, const Deadline& deadline) const;
 
  private:
-  Outcome settled_outcome(Side side, const Value& input, const Deadline& deadline) const;
-
   Rig& rig_;
 };
 

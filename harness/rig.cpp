@@ -35,12 +35,14 @@ std::string why_not_loaded(std::string_view cause) {
 
 }  // namespace
 
-std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, Isolation isolation) {
+std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, const Contract& contract,
+                                            Isolation isolation) {
   for (const Side side : {Side::New, Side::Old}) {
     const Subject& subject = subjects[side];
-    if (!subject.undefined_symbols.empty()) {
-      return Obstacle{Reason::UndefinedSymbol, fmt::format("it needs {}, which no source file that compiles defines",
-                                                           readable_name(*subject.undefined_symbols.begin()))};
+    for (const std::string& symbol : subject.undefined_symbols) {
+      if (std::ranges::count(contract.stubs, symbol, &Contract::Stub::symbol) > 0) continue;
+      return Obstacle{Reason::UndefinedSymbol,
+                      fmt::format("it needs {}, which no source file that compiles defines", readable_name(symbol))};
     }
     if (!subject.ambiguous_symbols.empty()) {
       return Obstacle{Reason::AmbiguousSymbol, fmt::format("it needs {}, which several files define differently",
@@ -58,11 +60,38 @@ void on_both_sides(const std::function<void(Side)>& work) {
   parallel_for(kSides.size(), kSides.size(), [&](std::size_t i) { work(kSides[i]); });
 }
 
-Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const Contract& contract, Isolation isolation)
-    : workshop_(workshop), subjects_(subjects), contract_(contract), inputs_(contract), isolation_(isolation) {
+Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const std::vector<Companion>& companions, Contract contract,
+         Isolation isolation)
+    : workshop_(workshop),
+      subjects_(subjects),
+      companions_(companions),
+      contract_(std::move(contract)),
+      blueprints_(for_both([&](Side side) { return blueprint_of(subjects, companions, contract_, side); })),
+      inputs_(contract_),
+      isolation_(isolation) {
   for (const Side side : kSides) {
     for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain}) building_[side][build];
   }
+}
+
+Rig& Rig::narrowed_to(const Value& input) {
+  if (contract_.operations.size() <= 1) return *this;
+  std::set<std::uint64_t> operations;
+  for (const Value& step : input.items[kArguments].items) operations.insert(step.bits);
+  const std::scoped_lock lock(narrowing_);
+  std::unique_ptr<Rig>& rig = narrowed_[operations];
+  if (!rig)
+    rig = std::make_unique<Rig>(workshop_, subjects_, companions_, harness::narrowed_to(input, contract_), isolation_);
+  return *rig;
+}
+
+bool Rig::can_instrument_all(Side side) const {
+  const Subject& whole = blueprints_[side].whole;
+  const auto needs_library = [](const Form& form) {
+    return form.family != Family::None || form.kind == Form::Kind::Stream;
+  };
+  return !whole.has_assembly && libc::are_ordinary(whole.system_symbols) &&
+         std::ranges::none_of(contract_.forms, needs_library);
 }
 
 fs::path Rig::module_path(Side side, Build build) const {
@@ -73,7 +102,7 @@ void Rig::prepare(Side side, Build build, const Deadline& deadline) {
   const std::scoped_lock lock(building_[side].at(build));
   // The workshop renames its output into place, so a module that is there is whole.
   if (!fs::exists(module_path(side, build)))
-    workshop_.build(subjects_[side], contract_, build, module_path(side, build), deadline);
+    workshop_.build(blueprints_[side], build, module_path(side, build), deadline);
 }
 
 Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const {
@@ -82,7 +111,7 @@ Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& dead
   return launch(std::move(job), Build::Hunting, folder, deadline);
 }
 
-Outcome Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
+Trace Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   prepare(plan.side, build, deadline);
   Job job{.replay = std::move(plan)};
   job.modules[job.replay.side] = module_path(job.replay.side, build);
@@ -90,33 +119,36 @@ Outcome Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   const Completion completion = launch(std::move(job), build, folder.path(), deadline.within(kLongestCall));
   if (completion.how == Completion::How::TimedOut) {
     if (deadline.passed()) throw Blocked(Reason::Timeout, "time ran out during a replay");
-    return {.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())};
+    return {{.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())}};
   }
   if (completion.how == Completion::How::OutOfMemory)
-    return {.ending = Ending::Exhausted, .detail = "runs out of memory"};
-  std::optional<Outcome> outcome = parse_outcome(read_file(folder.path() / kOutcomeFile).value_or(""));
-  if (!completion.succeeded() || !outcome)
+    return {{.ending = Ending::Exhausted, .detail = "runs out of memory"}};
+  std::optional<Trace> trace = parse_trace(read_file(folder.path() / kOutcomeFile).value_or(""));
+  if (!completion.succeeded() || !trace || trace->empty())
     throw Blocked(Reason::WorkerFailed, "a replay " + completion.describe() + " and left no outcome");
-  return std::move(*outcome);
+  return std::move(*trace);
 }
 
 Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
   Confinement confinement{.writable = folder, .readable = {modules_.path()}};
   for (const Side side : kSides) {
     if (job.modules[side].empty()) continue;
-    for (const Library& library : workshop_.libraries_of(subjects_[side])) confinement.readable.push_back(library.file);
+    for (const Library& library : workshop_.libraries_of(blueprints_[side].whole))
+      confinement.readable.push_back(library.file);
   }
   return confinement;
 }
 
 Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
-  job.has_mutable_globals = subjects_.before.has_mutable_globals || subjects_.after.has_mutable_globals;
-  job.may_print = std::ranges::any_of(kSides, [&](Side side) {
-    return subjects_[side].has_assembly || std::ranges::any_of(subjects_[side].system_symbols, libc::may_print);
-  });
-  job.may_open_files =
-      !libc::are_ordinary(subjects_.before.system_symbols) || !libc::are_ordinary(subjects_.after.system_symbols);
+  job.has_mutable_globals = job.may_print = job.may_open_files = false;
+  for (const Side side : kSides) {
+    const Subject& whole = blueprints_[side].whole;
+    job.exports[side] = blueprints_[side].exports;
+    job.has_mutable_globals |= whole.has_mutable_globals;
+    job.may_print |= whole.has_assembly || std::ranges::any_of(whole.system_symbols, libc::may_print);
+    job.may_open_files |= !libc::are_ordinary(whole.system_symbols);
+  }
   Command command{.arguments = {toolchain::helper(runner_for(build))},
                   .directory = folder,
                   .input = serialise(job),

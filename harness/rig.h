@@ -17,25 +17,31 @@ namespace equiv::harness {
 enum class Isolation { Sandbox, None };
 
 // What keeps a pair from being run although its inputs can be described.
-std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, Isolation isolation);
+std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, const Contract& contract,
+                                            Isolation isolation);
 
 // Does the work for the two versions at once, and throws what either throws.
 void on_both_sides(const std::function<void(Side)>& work);
 
 class Rig {
  public:
-  // Both subjects must have been announced to the workshop. All that is passed must outlive the rig.
-  Rig(Workshop& workshop, const Both<Subject>& subjects, const Contract& contract, Isolation isolation);
+  // Their blueprints must have been announced to the workshop. What is passed by reference must outlive the rig.
+  Rig(Workshop& workshop, const Both<Subject>& subjects, const std::vector<Companion>& companions, Contract contract,
+      Isolation isolation);
 
-  const Both<Subject>& subjects() const { return subjects_; }
+  // A rig with just the code that this input calls, which is far less to build.
+  Rig& narrowed_to(const Value& input);
+
+  // Whether MemorySanitizer can follow all that the version runs.
+  bool can_instrument_all(Side side) const;
   const InputDomain& inputs() const { return inputs_; }
 
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
   // Both hunting modules must have been prepared.
   Completion hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const;
-  // One call, in a fresh process and a fresh folder.
-  Outcome call(Build build, ReplayPlan plan, const Deadline& deadline);
+  // One input, in a fresh process and a fresh folder.
+  Trace call(Build build, ReplayPlan plan, const Deadline& deadline);
 
  private:
   fs::path module_path(Side side, Build build) const;
@@ -44,11 +50,15 @@ class Rig {
 
   Workshop& workshop_;
   const Both<Subject>& subjects_;
-  const Contract& contract_;
+  const std::vector<Companion>& companions_;
+  const Contract contract_;
+  const Both<Blueprint> blueprints_;
   InputDomain inputs_;
   Isolation isolation_;
   ScratchFolder modules_;
   Both<std::map<Build, std::mutex>> building_;
+  std::mutex narrowing_;
+  std::map<std::set<std::uint64_t>, std::unique_ptr<Rig>> narrowed_;  // by their operations
 };
 
 }  // namespace equiv::harness

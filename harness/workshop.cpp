@@ -1,19 +1,13 @@
 #include "harness/workshop.h"
 
 #include <algorithm>
-#include <functional>
 
 #include <fmt/format.h>
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
-#include "core/system/process.h"
-#include "core/system/toolchain.h"
-#include "harness/driver.h"
-#include "harness/elf.h"
-#include "harness/job.h"
-#include "harness/runner/hooks.h"
+#include "harness/linker.h"
 
 namespace equiv::harness {
 namespace {
@@ -46,19 +40,6 @@ Flags compile_flags(const Unit& unit, Build build) {
   return flags;
 }
 
-// A name that the project defines for itself must not be diverted, so only what comes from the system is.
-Flags hook_flags(const Subject& subject) {
-  const auto is_used = [&](std::string_view name) { return subject.system_symbols.contains(std::string(name)); };
-  std::vector<std::string_view> hooks = split(kSanitizerHooks, ' ');
-  std::ranges::copy(split(kComparisonHooks, ' '), std::back_inserter(hooks));
-  std::ranges::copy_if(split(kLibraryHooks, ' '), std::back_inserter(hooks), is_used);
-  if (const auto heap = split(kHeapHooks, ' '); std::ranges::any_of(heap, is_used))
-    hooks.insert(hooks.end(), heap.begin(), heap.end());
-  Flags flags;
-  for (const std::string_view hook : hooks) flags.push_back(fmt::format("-Wl,--wrap={}", hook));
-  return flags;
-}
-
 Flags library_flags(const std::vector<Library>& libraries) {
   Flags flags;
   for (const Library& library : libraries) {
@@ -68,96 +49,43 @@ Flags library_flags(const std::vector<Library>& libraries) {
   return flags;
 }
 
-// Whether the module wants a symbol that nothing the function reaches has named. Reserved names are the compiler's.
-bool has_stray_import(const fs::path& module, const Subject& subject) {
-  return std::ranges::any_of(elf::unversioned_imports_of(module), [&](const std::string& symbol) {
-    return !symbol.starts_with("__") && !subject.system_symbols.contains(symbol);
-  });
-}
-
-// The linker keeps each static initialiser, even one that has nothing to do with the function and needs code that is
-// not there. An initialiser that touches the function's globals is part of the subject, and so has no stray import.
-void link_without_strays(const Subject& subject, const Flags& objects, const fs::path& module,
-                         const std::function<void(const Flags&)>& link) {
-  link(objects);
-  if (!has_stray_import(module, subject)) return;
-  const ScratchFolder scratch;
-  Flags chosen = objects;
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (const auto silent = elf::without_initialisers(read_file(objects[i]).value()))
-      write_file(chosen[i] = scratch.path() / fmt::format("{}.o", i), *silent);
-  }
-  for (std::size_t i = 0; i < objects.size(); ++i) {
-    if (chosen[i] == objects[i]) continue;
-    Flags trial = chosen;
-    trial[i] = objects[i];
-    link(trial);
-    if (!has_stray_import(module, subject)) chosen = std::move(trial);
-  }
-  link(chosen);
-}
-
-void run_clang(const Flags& arguments, const fs::path& directory, std::string input, const Deadline& deadline,
-               const std::string& task) {
-  Command command{
-      .arguments = {toolchain::clang()}, .directory = directory, .input = std::move(input), .deadline = deadline};
-  append(command.arguments, arguments);
-  const Completion completion = run(command);
-  if (completion.succeeded()) return;
-  if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
-  const std::vector<std::string_view> lines = split(completion.errors, '\n');
-  const auto error = std::ranges::find_if(lines, [](std::string_view line) { return mentions(line, "error"); });
-  throw Blocked(Reason::BuildFailed,
-                fmt::format("{} failed: {}", task, error != lines.end() ? *error : "Clang " + completion.describe()));
+// Each fragment is a file of its own to the compiler, which names it in every message about it.
+std::string marked(const std::string& symbol, const std::string& source) {
+  return fmt::format("#line 1 \"{}\"\n{}", symbol, source);
 }
 
 }  // namespace
 
-void Workshop::announce(const Subject& subject) {
-  thunks_[subject.units.front().get()].emplace(subject.function.symbol, thunk_source(subject));
+void Workshop::announce(const Blueprint& blueprint) {
+  for (const auto& [unit, fragment, is_essential] : blueprint.parts)
+    fragments_[unit].emplace(fragment.symbols.front(), fragment.source);
 }
 
-void Workshop::build(const Subject& subject, const Contract& contract, Build build, const fs::path& file,
-                     const Deadline& deadline) {
-  const fs::path script = fs::path(file).replace_extension("exports");
-  write_file(script, fmt::format("{{ global: {}; equiv_global_*; local: *; }};\n", kEntrySymbol));
-  const fs::path draft = fs::path(file).replace_extension("draft");
-  // Bound to itself and exporting nothing else, it cannot share an inline function or a static with the other version.
-  Flags flags{"-shared",
-              "-fuse-ld=lld",
-              "-o",
-              draft,
-              "-Xlinker",
-              "--version-script=" + script.string(),
-              "-Wl,-Bsymbolic,--gc-sections,--allow-multiple-definition,--as-needed,--threads=1,-z,now",
-              fmt::format("-Wl,--defsym={}={}", kEntrySymbol, thunk_symbol(subject.function))};
-  for (std::size_t i = 0; i < contract.globals.size(); ++i) {
-    flags.push_back(fmt::format("-Wl,--defsym={}=\"{}\"", global_symbol(i), contract.globals[i].symbol));
+void Workshop::build(const Blueprint& blueprint, Build build, const fs::path& file, const Deadline& deadline) {
+  for (const auto& [unit, fragment, is_essential] : blueprint.parts) {
+    if (!is_essential) continue;
+    const std::string failures =
+        read_file(object_of(*unit, build, deadline).replace_extension("failures")).value_or("");
+    for (const std::string_view line : split(failures, '\n')) {
+      if (line.starts_with(fragment.symbols.front() + ' '))
+        throw Blocked(Reason::BuildFailed,
+                      fmt::format("the code that would call it does not compile: {}", line.substr(line.find(' ') + 1)));
+    }
   }
-  append(flags, hook_flags(subject));
   Flags libraries = link_flags_;
-  append(libraries, library_flags(libraries_of(subject)));
+  append(libraries, library_flags(libraries_of(blueprint.whole)));
   append(libraries, {"-lstdc++", "-lm"});
-  Flags objects;
-  for (const auto& unit : subject.units) objects.push_back(object_of(*unit, build, deadline));
-  link_without_strays(subject, objects, draft, [&](const Flags& chosen) {
-    Flags arguments = flags;
-    append(arguments, chosen);
-    append(arguments, libraries);
-    run_clang(arguments, subject.units.front()->root, "", deadline, "linking");
-  });
-  fs::rename(draft, file);
+  link_module(blueprint, [&](const Unit& unit) { return object_of(unit, build, deadline); }, libraries, file, deadline);
 }
 
 fs::path Workshop::object_of(const Unit& unit, Build build, const Deadline& deadline) {
-  std::string driver = unit_epilogue(unit);
-  if (const auto thunks = thunks_.find(&unit); thunks != thunks_.end()) {
-    for (const auto& [symbol, source] : thunks->second) driver += source;
-  }
+  static const Fragments kNone;
+  const Fragments& fragments = fragments_.contains(&unit) ? fragments_.at(&unit) : kNone;
   const Flags flags = compile_flags(unit, build);
   // The IR stands for the system's headers, and the sources for what the IR leaves out, such as line numbers.
   Digest digest;
-  digest.add("object").add(unit.path).add(flags).add(driver).add(unit.bitcode);
+  digest.add("object").add(unit.path).add(flags).add(unit.bitcode);
+  for (const auto& [symbol, source] : fragments) digest.add(source);
   for (const auto& [path, contents] : unit.sources) digest.add(path).add(contents);
   const std::string key = digest.hex();
 
@@ -169,7 +97,12 @@ fs::path Workshop::object_of(const Unit& unit, Build build, const Deadline& dead
   fs::path object = objects_.path() / (key + ".o");
   if (fs::exists(object)) return object;
   std::optional<std::string> bytes = cache_.get(key);
-  if (!bytes) cache_.put(key, bytes.emplace(compile(unit, flags, driver, deadline)));
+  std::optional<std::string> failures = cache_.get(digest_of(key));
+  if (!bytes || !failures) {
+    cache_.put(key, bytes.emplace(compile(unit, flags, fragments, failures.emplace(), deadline)));
+    cache_.put(digest_of(key), *failures);
+  }
+  write_file(fs::path(object).replace_extension("failures"), *failures);
   replace_file(object, *bytes);
   return object;
 }
@@ -179,12 +112,30 @@ std::timed_mutex& Workshop::turn_for(const std::string& key) {
   return turns_[key];
 }
 
-std::string Workshop::compile(const Unit& unit, const Flags& flags, const std::string& driver,
+std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fragments, std::string& failures,
                               const Deadline& deadline) const {
   const ScratchFolder scratch(objects_.path());
   Flags arguments = flags;
   append(arguments, {"-Xclang", "-include", "-Xclang", "./" + unit.path, "-c", "-", "-o", scratch.path() / "unit.o"});
-  run_clang(arguments, unit.root, driver, deadline, "compiling " + unit.path);
+  append(arguments,
+         {"-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking"});
+  // A fragment that does not compile is left out, so that it costs only the calls that need it.
+  for (;;) {
+    std::string driver = unit_epilogue(unit);
+    for (const auto& [symbol, source] : fragments) driver += marked(symbol, source);
+    const std::optional<std::string> messages =
+        run_clang(arguments, unit.root, driver, deadline, "compiling " + unit.path);
+    if (!messages) break;
+    const auto is_blamed = [&](const auto& fragment) {
+      const std::size_t place = messages->find(fragment.first + ':');
+      if (place == std::string::npos) return false;
+      const std::size_t start = messages->rfind("error: ", messages->find('\n', place)) + 7;
+      failures += fmt::format("{} {}\n", fragment.first, messages->substr(start, messages->find('\n', start) - start));
+      return true;
+    };
+    if (std::erase_if(fragments, is_blamed) == 0)
+      throw Blocked(Reason::BuildFailed, fmt::format("compiling {} failed: {}", unit.path, first_error(*messages)));
+  }
   for (const auto& [path, digest] : unit.sources) {
     if (digest_of(read_file(unit.root / path).value_or("")) != digest)
       throw Blocked(Reason::BuildFailed, path + " changed during the run");

@@ -11,7 +11,7 @@ namespace {
 // The record that lies `levels` pointers behind a type, if there is one.
 const Shape* record_behind(const ShapeTable& shapes, ShapeId id, int levels) {
   for (; levels > 0 && shapes[id].kind == Shape::Kind::Pointer; --levels) id = shapes[id].element;
-  return levels == 0 && shapes[id].kind == Shape::Kind::Record ? &shapes[id] : nullptr;
+  return levels == 0 && shapes[id].kind == Shape::Kind::Record && !shapes[id].home.empty() ? &shapes[id] : nullptr;
 }
 
 // A record that the API both hands out and takes back is a handle, whose fields are not for callers to fill or to
@@ -21,11 +21,16 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
   std::set<std::string> taken;
   for (const Node* entry : entries) {
     const Function& function = entry->definition->function;
-    if (!function.is_public || function.kind == Function::Kind::Variable) continue;
+    if (!function.is_public || function.kind == Function::Kind::Variable || function.role != Function::Role::Ordinary)
+      continue;
     const ShapeTable& shapes = entry->index->shapes;
     std::set<const Shape*> inputs;
     std::set<const Shape*> outputs{record_behind(shapes, function.result, 1)};
+    // So is a pointer to char or void that has a name of its own, and something behind it that the name hides.
+    if (!shapes[function.result].alias.empty()) made.insert(shapes[function.result].alias);
     for (const Parameter& parameter : function.parameters) {
+      if (parameter.use.has(Use::Rewound) || parameter.use.has(Use::Recast))
+        taken.insert(shapes[parameter.shape].alias);
       inputs.insert(record_behind(shapes, parameter.shape, 1));
       outputs.insert(record_behind(shapes, parameter.shape, 2));
     }
@@ -58,8 +63,10 @@ UnitIndexes load_whole(const Recipes& recipes, Indexer& indexer) {
 }  // namespace
 
 Program::Program(const Tree& tree, const UnitIndexes& units)
-    : tree_(tree), units_(with_reexports_public(units)), graph_(units_) {
+    : tree_(tree), units_(with_reexports_public(units)), graph_(units_), catalogue_(tree, units_, graph_) {
   for (const Node& node : graph_.nodes()) {
+    if (node.symbol->linkage != Symbol::Linkage::Private)
+      suppliers_->try_emplace(node.symbol->name, node.index, &node.index->unit);
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;
     if (function.kind == Function::Kind::Variable && !function.is_public) continue;

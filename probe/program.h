@@ -8,6 +8,7 @@
 
 #include "core/model/side.h"
 #include "core/model/subject.h"
+#include "probe/catalogue.h"
 #include "probe/graph.h"
 #include "probe/indexer.h"
 #include "probe/tree.h"
@@ -29,7 +30,10 @@ class Program {
   // What the library itself defines and could be judged. A definition in a header is here once for each unit.
   const std::vector<const Node*>& entries() const { return entries_; }
 
+  const Catalogue& catalogue() const { return catalogue_; }
+
   Subject subject_of(const Node& entry) const;
+  Subject subject_of(const Callable& callable) const;
   // Does nothing unless this version has a public global of that name.
   void add_public_global(const std::string& symbol, Subject& subject) const;
 
@@ -40,9 +44,13 @@ class Program {
   const std::set<std::uint32_t>& inactive_lines(const std::string& path) const { return inactive_lines_.at(path); }
 
  private:
+  void add_import(const Node& user, const std::string& symbol, Subject& subject) const;
+
   const Tree& tree_;
   UnitIndexes units_;
   Graph graph_;
+  Catalogue catalogue_;
+  std::shared_ptr<Suppliers> suppliers_ = std::make_shared<Suppliers>();
   std::vector<const Node*> entries_;
   std::set<std::string> library_built_;
   std::map<std::string, std::set<std::uint32_t>> inactive_lines_;

@@ -134,14 +134,19 @@ struct Needs {
     }
   }
 
+  void add_type(const std::string& name) { types.insert(last_word_of(name.substr(0, name.find('<')))); }
+
   // Whether it is a handle depends on what the rest of the library does with it.
   void add_types_of(const Node& node) {
     const Function& function = node.definition->function;
     const auto add = [&](ShapeId id, std::string_view spelling) {
       const ShapeTable& shapes = node.index->shapes;
       const Shape& record = behind_pointers(shapes, id);
-      if (shapes[id].kind != Shape::Kind::Pointer || record.kind != Shape::Kind::Record) return;
-      types.insert(last_word_of(record.name));
+      const bool is_handle = !shapes[id].alias.empty();
+      if (!is_handle && !record.is_object &&
+          (shapes[id].kind != Shape::Kind::Pointer || record.kind != Shape::Kind::Record || record.home.empty()))
+        return;
+      add_type(is_handle ? shapes[id].alias : record.name);
       // C mostly knows a struct by a typedef.
       static const std::set<std::string_view> kKeywords{"const", "restrict", "struct", "union", "volatile"};
       for (const Token& token : tokens_of(node.index->unit.language == Language::C ? spelling : "")) {
@@ -226,11 +231,26 @@ class Explorer {
         if (named_.contains(spelling_of(node.symbol->name).word)) affected.insert(&node);
         if (affected.contains(&node)) needs.add_types_of(node);
       }
+      needs.add_reach_of(companions_of(affected, Catalogue(recipes_[side]->tree(), units[side], graph), needs));
       Nodes globals = needs.add_reach_of(std::move(affected));
       if (!globals.empty() && may_run_code_at_start_up(side))
         needs.add_users_of(with_predecessors(std::move(globals), graph));
     }
     return needs;
+  }
+
+  // They will be run with it, so all that they call has to be there too.
+  static Nodes companions_of(const Nodes& affected, const Catalogue& catalogue, Needs& needs) {
+    Nodes companions;
+    for (const Node* node : affected) {
+      if (node->definition == nullptr) continue;
+      const Surroundings surroundings = catalogue.around(*node);
+      for (const std::string& type : surroundings.types) needs.add_type(type);
+      for (const Callable* callable : surroundings.callables) {
+        if (callable->node != nullptr) companions.insert(callable->node);
+      }
+    }
+    return companions;
   }
 
   bool may_run_code_at_start_up(Side side) const {

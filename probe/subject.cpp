@@ -3,8 +3,11 @@
 #include <ranges>
 
 #include "core/model/libc.h"
+#include "core/model/text.h"
 #include "core/system/digest.h"
+#include "core/system/toolchain.h"
 #include "probe/program.h"
+#include "probe/spelling.h"
 
 namespace equiv::probe {
 namespace {
@@ -104,7 +107,10 @@ void add_links(const Node& node, Subject& subject) {
 }  // namespace
 
 Subject Program::subject_of(const Node& entry) const {
-  Subject subject{.function = entry.definition->function, .shapes = shapes_of(entry), .library_built = library_built_};
+  Subject subject{.function = entry.definition->function,
+                  .shapes = shapes_of(entry),
+                  .library_built = library_built_,
+                  .suppliers = suppliers_};
   const std::vector<const Node*> reach = reach_of(entry, false);
   std::set<const UnitIndex*> units;
   std::set<std::string> unnamed;
@@ -112,6 +118,10 @@ Subject Program::subject_of(const Node& entry) const {
     if (units.insert(node->index.get()).second) subject.units.emplace_back(node->index, &node->index->unit);
     if (node->definition != nullptr) add_definition(*node, subject);
     add_links(*node, subject);
+    for (const auto& [reference, targets] : node->links) {
+      if (targets.empty() && subject.undefined_symbols.contains(reference->name))
+        add_import(*node, reference->name, subject);
+    }
     for (const Node* code : node->unnamed) unnamed.insert(code->identity() + code->fingerprint);
     subject.has_mutable_globals |= node->symbol->is_mutable;
     subject.has_private_state |=
@@ -119,6 +129,12 @@ Subject Program::subject_of(const Node& entry) const {
     subject.has_assembly |= node->symbol->has_assembly;
   }
   subject.unnamed_code = Digest().add(std::vector(unnamed.begin(), unnamed.end())).hex();
+
+  for (const Node* node : reach_of(entry, true)) {
+    if (node->definition == nullptr || node->definition->function.role != Function::Role::Destructor) continue;
+    const std::string& name = node->definition->function.name;
+    subject.destroyed.insert(name.substr(0, name.rfind("::")));
+  }
 
   // Each unit's own definition wins in the graph, but once they are linked together only one can.
   for (const Node* node : reach) {
@@ -136,6 +152,40 @@ Subject Program::subject_of(const Node& entry) const {
   for (std::size_t i = 0; i < subject.function.parameters.size(); ++i)
     subject.function.parameters[i].use = uses.parameters[&entry][i];
   return subject;
+}
+
+Subject Program::subject_of(const Callable& callable) const {
+  if (callable.node != nullptr) return subject_of(*callable.node);
+  Subject subject{.function = *callable.function,
+                  .shapes = {callable.index, &callable.index->shapes},
+                  .units = {{callable.index, &callable.index->unit}},
+                  .library_built = library_built_,
+                  .suppliers = suppliers_};
+  // Nothing is known of the code that will run.
+  for (Parameter& parameter : subject.function.parameters) {
+    parameter.use.add(Use::Escapes);
+    parameter.use.bounded_by = {static_cast<std::uint32_t>(&parameter - subject.function.parameters.data() + 1)};
+  }
+  return subject;
+}
+
+// A stub must not stand in for code that is there, but that equiv has not compiled.
+void Program::add_import(const Node& user, const std::string& symbol, Subject& subject) const {
+  const auto symbol_of = [](const Import& import) { return import.function.symbol; };
+  const auto declared = std::ranges::find(user.index->bodiless, symbol, &Function::symbol);
+  if (declared == user.index->bodiless.end() || std::ranges::count(subject.imports, symbol, symbol_of) > 0 ||
+      toolchain::is_in_c_library(symbol))
+    return;
+  const std::string word = spelling_of(symbol).word;
+  const auto is_broken_and_has_it = [&](const auto& index) {
+    return !index->error.empty() && mentions(tree_.text(index->unit.path), word);
+  };
+  const auto is_foreign_and_has_it = [&](const std::string& path) {
+    return kind_of(path) == FileKind::Foreign && mentions(tree_.text(path), word);
+  };
+  if (std::ranges::any_of(units_, is_broken_and_has_it) || std::ranges::any_of(tree_.files(), is_foreign_and_has_it))
+    return;
+  subject.imports.push_back({*declared, shapes_of(user), {user.index, &user.index->unit}});
 }
 
 void Program::add_public_global(const std::string& symbol, Subject& subject) const {

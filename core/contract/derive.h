@@ -11,6 +11,7 @@
 
 namespace equiv::contract {
 
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects);
+// Of the companions, it takes into the contract those that can make, change or look at what the function works on.
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions = {});
 
 }  // namespace equiv::contract

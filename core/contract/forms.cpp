@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/contract/retyping.h"
+#include "core/contract/verbs.h"
 #include "core/model/obstacle.h"
 
 namespace equiv::contract {
@@ -15,32 +16,7 @@ using Kind = Shape::Kind;
 using Role = Form::Member::Role;
 
 constexpr std::uint64_t kLargestInput = 8 << 10;
-
-Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
-Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size, type.after->size}; }
-
-[[noreturn]] void refuse_change(const Both<Type>& type, const std::string& what) {
-  throw Blocked(Reason::SignatureChanged,
-                type.before->name == type.after->name
-                    ? fmt::format("the type of {}, {}, has changed", what, type.after->name)
-                    : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
-}
-
-[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence) {
-  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence));
-}
-
-[[noreturn]] void refuse_type(const std::string& what, const Type& type) {
-  if (type->is_object) refuse_object(what, "the insides of " + type->name + " are private");
-  throw Blocked(Reason::UnsupportedType, fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
-}
-
-bool holds(const Type& type, Kind kind) {
-  if (type->kind == kind) return true;
-  if (type->kind == Kind::Array) return holds(type.element(), kind);
-  return std::ranges::any_of(type->fields,
-                             [&](const Shape::Field& field) { return holds(type.part(field.shape), kind); });
-}
+constexpr int kDeepestInput = 8;
 
 // The old item of the same name, or else one that `is_same_place` and whose own name has gone: it was renamed.
 template <class Item, class SamePlace>
@@ -85,6 +61,29 @@ std::optional<Side> side_with_reference(const Slot& slot) {
 
 }  // namespace
 
+void refuse_change(const Both<Type>& type, const std::string& what) {
+  throw Blocked(Reason::SignatureChanged,
+                type.before->name == type.after->name
+                    ? fmt::format("the type of {}, {}, has changed", what, type.after->name)
+                    : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
+}
+
+void refuse_object(const std::string& what, const std::string& evidence) {
+  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence));
+}
+
+void refuse_type(const std::string& what, const Type& type) {
+  if (type->is_object) refuse_object(what, "the insides of " + type->name + " are private");
+  throw Blocked(Reason::UnsupportedType, fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
+}
+
+bool holds(const Type& type, Shape::Kind kind) {
+  if (type->kind == kind) return true;
+  if (type->kind == Kind::Array) return holds(type.element(), kind);
+  return std::ranges::any_of(type->fields,
+                             [&](const Shape::Field& field) { return holds(type.part(field.shape), kind); });
+}
+
 FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
   Form frame = members(parameters, {}, /*are_fields=*/false);
   frame.size =
@@ -94,11 +93,18 @@ FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
 
 FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   const Place place{.what = what, .is_input = false};
-  return is_retyped(type) ? retyped({.type = type}, place) : value(type, place);
+  if (is_retyped(type)) return retyped({.type = type}, place);
+  if (!object_in(type.before) || !object_in(type.after)) return value(type, place);
+  const bool is_given =
+      type.after->kind != Kind::Pointer || (!type.after->is_reference && says(subjects_.after.function, Verb::Makes));
+  return object(type, is_given ? Form::Passing::Given : Form::Passing::Lent, place);
 }
 
 std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
-  if (holds(type.before, Kind::Pointer) || holds(type.after, Kind::Pointer)) return std::nullopt;
+  for (const Side side : kSides) {
+    if (holds(type[side], Kind::Pointer) || holds(type[side], Kind::Opaque) || is_object(type[side]))
+      return std::nullopt;
+  }
   try {
     const Place place{.is_writable = true, .is_read_back = true};
     return is_retyped(type) ? retyped({.type = type}, place) : value(type, place);
@@ -116,8 +122,11 @@ FormId FormBuilder::add(Form form) {
 
 FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   const auto& [before, after] = type;
+  if (before->family != Family::None && after->family != Family::None) return standard(type, place);
+  if (object_in(before) && object_in(after) && (!place.is_input || after->kind != Kind::Opaque))
+    return object(type, Form::Passing::Lent, place);
   for (const Side side : kSides) {
-    if (type[side]->kind == Kind::Opaque) refuse_type(place.what, type[side]);
+    if (type[side]->kind == Kind::Opaque && type[side]->family == Family::None) refuse_type(place.what, type[side]);
   }
   if (before->kind != after->kind) refuse_change(type, place.what);
   if (place.is_input && after->size > kLargestInput) {
@@ -130,9 +139,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
     case Kind::Opaque:
     case Kind::Void: return hidden();
     case Kind::Record: return record(type, place);
-    case Kind::Pointer:
-      if (place.is_input) refuse_type(place.what, after);
-      return output_pointer(type, place);
+    case Kind::Pointer: return place.is_input ? inner_pointer(type, place) : output_pointer(type, place);
     case Kind::Array:
       if (before->count != after->count) refuse_change(type, place.what);
       form.kind = Form::Kind::Array;
@@ -170,24 +177,17 @@ FormId FormBuilder::retyped(const Slot& slot, const Place& place) {
               .is_restricted = place.is_input && is_restricted(slot)});
 }
 
-FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
-  Both<Type> element = slot.type;
-  element[lender] = element[lender].element();
-  return add({.kind = Form::Kind::Pointer,
-              .name = slot.type.after->name,
-              .size = sizes_of(slot.type),
-              .element = value(element, {.what = place.what, .is_read_back = true}),
-              .is_by_value = for_both([&](Side side) { return side != lender; })});
-}
-
 FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
-  // Outputs may lead back to themselves. Inputs cannot, since no pointer from a field to a record is followed.
+  // Outputs may lead back to themselves. An input that does so has no simplest value.
   const std::pair key(type.before.operator->(), type.after.operator->());
   if (const auto known = output_records_.find(key); !place.is_input && known != output_records_.end())
     return known->second;
   const FormId id = hidden();
   if (!place.is_input) output_records_.emplace(key, id);
-  Form form = members(field_slots(type, place), place, /*are_fields=*/true);
+  if (place.is_input && place.depth >= kDeepestInput) refuse_type(place.what, type.after);
+  Place inner = place;
+  ++inner.depth;
+  Form form = members(field_slots(type, place), inner, /*are_fields=*/true);
   form.name = type.after->name;
   form.size = sizes_of(type);
   forms_[id] = std::move(form);
@@ -215,7 +215,9 @@ std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& 
   return slots;
 }
 
-Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bool are_fields) {
+Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_fields) {
+  for (Slot& slot : slots) slot.is_object = object_in(slot.type.before) && object_in(slot.type.after);
+  if (!are_fields) find_cursors(slots);
   std::vector<Meaning> meanings = place.is_input ? meanings_of(slots, are_fields) : std::vector<Meaning>(slots.size());
   const auto is_followed = [](const Slot& slot) { return slot.is_pointer() && slot.is_read(); };
   const bool has_followed_pointer = std::ranges::any_of(slots, is_followed);
@@ -234,101 +236,47 @@ Form FormBuilder::members(const std::vector<Slot>& slots, const Place& place, bo
       refuse_object(place.what, "its field " + slot.name + " has to agree with a buffer");
     }
 
-    FormId member = 0;
-    if (is_retyped(slot.type)) {
-      // Fields pair by name, and one that has kept neither its name nor its type is another field.
-      if (are_fields && slot.name != slot.old_name) refuse_change(slot.type, inner.what);
-      member = retyped(slot, inner);
-    } else if (const auto lender = side_with_reference(slot); lender && !are_fields) {
-      member = lent(slot, *lender, inner);
-    } else if (slot.type.before->kind != slot.type.after->kind) {
-      refuse_change(slot.type, inner.what);
-    } else if (meaning.role == Role::End) {
-      member = add({.kind = Form::Kind::Pointer, .size = sizes_of(slot.type), .extent = Extent::Handle});
-    } else if (slot.is_pointer() && place.is_input) {
-      member = input_pointer(slot, meaning, inner, are_fields);
-    } else {
-      member = value(slot.type, inner);
-    }
+    const FormId id =
+        are_fields ? member(slot, meaning, inner, /*is_field=*/true) : parameter(slots, i, meaning, inner);
     // Beside a length, a char pointer need not be terminated, and what follows its data is mere capacity.
-    if (slot.is_pointer() && has_measure && (!place.is_input || forms_[member].is_output_only))
-      forms_[member].extent = Extent::Handle;
-    form.members.push_back({slot.name, member, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
+    if (slot.is_pointer() && has_measure && (!place.is_input || forms_[id].is_output_only))
+      forms_[id].extent = Extent::Handle;
+    form.members.push_back({slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
   }
   return form;
 }
 
-FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) {
-  const Both<Type> element = elements_of(slot.type);
-  // Of two names for bytes, void says less about how many there are.
-  const bool is_bytes = point_to_bytes(slot.type);
-  const Kind kind = is_bytes && element.before->kind == Kind::Void ? Kind::Void : element.after->kind;
-  const bool is_used = slot.is_read() || slot.either(Use::NullTested) || slot.type.after->is_reference;
-  if (is_field && !slot.is_read() && !(element.after->is_character && is_used)) {
-    return place.is_writable || is_used ? output_pointer(slot.type, place, /*is_output_only=*/true)
-                                        : hidden(sizes_of(slot.type));
+FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) {
+  if (is_retyped(slot.type)) {
+    // Fields pair by name, and one that has kept neither its name nor its type is another field.
+    if (is_field && slot.name != slot.old_name) refuse_change(slot.type, place.what);
+    return retyped(slot, place);
   }
-  if (!is_used && meaning.extent != Extent::Sized && (kind == Kind::Opaque || kind == Kind::Void))
-    return hidden(sizes_of(slot.type));
-
-  if (slot.either(Use::Freed)) refuse_object(place.what, "the function frees it");
-  if (slot.either(Use::Rewound)) refuse_object(place.what, "it has a header before it");
-  if (slot.either(Use::Recast) && (meaning.extent != Extent::Sized || kind == Kind::Record))
-    refuse_object(place.what, "it stands for some other type");
-  if (kind == Kind::Record) {
-    const bool is_out_of_sight = slot.either(Use::Escapes) && holds(element.after, Kind::Pointer);
-    if (is_field || is_out_of_sight || is_library_built(element.after))
-      refuse_object(place.what, element.after->name + " is a handle or a linked structure");
-  }
-  if (kind == Kind::Pointer || kind == Kind::Opaque ||
-      (kind == Kind::Void && meaning.extent != Extent::Sized && slot.either(Use::Escapes))) {
-    refuse_type(place.what, element.after->is_object ? element.after : slot.type.after);
-  }
-  if (is_field && meaning.extent == Extent::Guessed && !element.after->is_character)
-    refuse_object(place.what, "it is a buffer of no stated size");
-  if (element.before->kind != kind && !is_bytes) refuse_change(slot.type, place.what);
-
-  const bool is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const;
-  const FormId element_form = element.before->kind == Kind::Void
-                                  ? add({.kind = Form::Kind::Integer, .name = "unsigned char", .size = {1, 1}})
-                                  : value({element.before, is_bytes ? element.before : element.after},
-                                          {.what = place.what, .is_writable = is_writable, .is_read_back = true});
-  return add({.kind = Form::Kind::Pointer,
-              .name = slot.type.after->name,
-              .size = sizes_of(slot.type),
-              .element = element_form,
-              .count = meaning.count,
-              .extent = meaning.extent,
-              .is_nullable = slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull),
-              .is_writable = is_writable,
-              .is_terminated = meaning.is_terminated});
+  if (const auto lender = side_with_reference(slot); lender && !is_field) return lent(slot, *lender, place);
+  if (slot.type.before->kind != slot.type.after->kind) refuse_change(slot.type, place.what);
+  if (meaning.role == Role::End)
+    return add({.kind = Form::Kind::Pointer,
+                .name = slot.type.after->name,
+                .size = sizes_of(slot.type),
+                .element = hidden(),
+                .extent = Extent::Handle});
+  if (!slot.is_pointer()) return value(slot.type, place);
+  return place.is_input ? input_pointer(slot, meaning, place, is_field) : output_pointer(slot.type, place);
 }
 
-FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, bool is_output_only) {
-  const Both<Type> element = elements_of(type);
-  Form form{.kind = Form::Kind::Pointer,
-            .name = type.after->name,
-            .size = sizes_of(type),
-            .extent = Extent::Handle,
-            .is_nullable = true,
-            .is_output_only = is_output_only};
-  const bool is_text = element.before->is_character && element.after->is_character;
-  // How many numbers a pointer leads to is anyone's guess, but a record or a reference is there for certain.
-  const bool is_single = !is_output_only && (element.after->kind == Kind::Record || type.after->is_reference) &&
-                         !is_library_built(element.after) && !holds(element.before, Kind::Opaque) &&
-                         !holds(element.after, Kind::Opaque);
-  if (is_text || is_single) {
-    form.extent = is_single ? Extent::One : Extent::String;
-    form.is_terminated = !is_single;
-    form.element = value(element, {.what = place.what, .is_input = false});
-  } else {
-    form.element = hidden();
+FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning,
+                              const Place& place) {
+  if (const auto id = object_parameter(slots, position)) return *id;
+  const Slot& slot = slots[position];
+  try {
+    const FormId id = member(slot, meaning, place, /*is_field=*/false);
+    return slot.is_cursor ? cell(id, slot) : id;
+  } catch (const Blocked& blocked) {
+    const Type target = slot.is_pointer() ? slot.type.after.element() : slot.type.after;
+    if (target->kind != Kind::Record || target->home.empty() || blocked.obstacle().reason == Reason::SignatureChanged)
+      throw;
+    throw WantsPromotion(blocked.obstacle(), target->name);
   }
-  return add(std::move(form));
-}
-
-bool FormBuilder::is_library_built(const Type& type) const {
-  return subjects_.before.library_built.contains(type->name) || subjects_.after.library_built.contains(type->name);
 }
 
 }  // namespace equiv::contract

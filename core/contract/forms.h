@@ -1,9 +1,12 @@
 // Pairs the Shapes of two versions into Forms. Each method throws Blocked if the types do not pair up, or if no
-// valid value of them can be made from the outside.
+// valid value of them can be made. The methods are spread over four files: forms.cpp has numbers and records,
+// pointer_forms.cpp what pointers lead to, library_forms.cpp containers, streams and callbacks, and object_forms.cpp
+// what only the library's own calls make.
 #pragma once
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,9 +16,25 @@
 
 namespace equiv::contract {
 
+// The structs that are taken for objects although their fields can be seen.
+struct Promotions {
+  std::map<std::string, std::string> records;  // each with the evidence against filling it freely
+  std::set<std::string> initialisers;          // the symbols of the functions that make one from zeroed memory
+};
+
+// Thrown for a parameter that could be passed if its struct were promoted.
+class WantsPromotion : public Blocked {
+ public:
+  WantsPromotion(const Obstacle& obstacle, std::string name)
+      : Blocked(obstacle.reason, obstacle.detail, obstacle.remedy), record(std::move(name)) {}
+
+  std::string record;
+};
+
 class FormBuilder {
  public:
-  FormBuilder(const Both<Subject>& subjects, std::vector<Form>& forms) : subjects_(subjects), forms_(forms) {}
+  FormBuilder(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract)
+      : subjects_(subjects), promotions_(promotions), contract_(contract), forms_(contract.forms) {}
 
   FormId arguments(const std::vector<Slot>& parameters);
   // Something that is only ever looked at. `what` names it in messages.
@@ -23,6 +42,12 @@ class FormBuilder {
   // Nothing, rather than an exception, unless it is modest plain data.
   std::optional<FormId> pointer_free(const Both<Type>& type);
   FormId hidden(Both<std::uint64_t> size = {});
+  FormId stub(const Both<const Import*>& import);
+  // The operations by which callers set and read the public fields of an object.
+  std::vector<Operation> field_operations(const Both<Type>& object);
+
+  // The object that it is, or points to, or is a handle for.
+  std::optional<Type> object_in(const Type& type) const;
 
  private:
   // Where a value stands.
@@ -31,22 +56,57 @@ class FormBuilder {
     bool is_input = true;
     bool is_writable = false;   // the caller sees what the function stores there
     bool is_read_back = false;  // an input that is compared again after the call
+    int depth = 0;              // how many records lie around it
   };
 
   FormId add(Form form);
   FormId value(const Both<Type>& type, const Place& place);
   FormId retyped(const Slot& slot, const Place& place);
-  FormId lent(const Slot& slot, Side lender, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);
   std::vector<Slot> field_slots(const Both<Type>& type, const Place& place) const;
-  Form members(const std::vector<Slot>& slots, const Place& place, bool are_fields);
+  Form members(std::vector<Slot> slots, const Place& place, bool are_fields);
+  FormId member(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field);
+  FormId parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning, const Place& place);
+
+  FormId lent(const Slot& slot, Side lender, const Place& place);
   FormId input_pointer(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field);
+  void require_fillable(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) const;
+  FormId inner_pointer(const Both<Type>& type, const Place& place);
   FormId output_pointer(const Both<Type>& type, const Place& place, bool is_output_only = false);
-  bool is_library_built(const Type& type) const;
+  FormId cell(FormId inner, const Slot& slot);
+  FormId bytes(std::uint64_t most, bool is_writable);
+
+  FormId standard(const Both<Type>& type, const Place& place);
+  FormId stream(const Both<Type>& type, const Place& place);
+  FormId callback_pointer(const Slot& slot, const Place& place);
+  Form callback(const Both<std::vector<Type>>& signature, const Place& place);
+  void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
+                              Form& callback, Form& answer);
+
+  std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
+  FormId object(const Both<Type>& type, Form::Passing passing, const Place& place);
+  Form::Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
+  ClassId class_of(const Both<Type>& object);
+  bool is_object(const Type& type) const;
+  bool is_handle(const Type& type) const;
+  bool is_library_built(const std::string& name) const;
+  bool works_on_objects() const;
 
   const Both<Subject>& subjects_;
+  const Promotions& promotions_;
+  Contract& contract_;
   std::vector<Form>& forms_;
   std::map<std::pair<const Shape*, const Shape*>, FormId> output_records_;
 };
+
+inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
+inline Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size, type.after->size}; }
+
+// Whether it is of that kind, or has a field or an element that is.
+bool holds(const Type& type, Shape::Kind kind);
+
+[[noreturn]] void refuse_change(const Both<Type>& type, const std::string& what);
+[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence);
+[[noreturn]] void refuse_type(const std::string& what, const Type& type);
 
 }  // namespace equiv::contract

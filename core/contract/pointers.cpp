@@ -17,6 +17,7 @@ constexpr std::string_view kLengthSuffixes = "len length size count";
 constexpr std::string_view kPlaceWords =
     "pos position offset off index idx cursor head tail top used start end max alloc avail left";
 constexpr std::string_view kEndWords = "end last limit stop";
+constexpr std::string_view kStartWords = "start begin first";
 
 bool is_named(const Slot& slot, std::string_view vocabulary) {
   const std::vector<std::string_view> known = split(vocabulary, ' ');
@@ -38,8 +39,13 @@ bool is_text(const Slot& slot) {
 }
 
 bool is_buffer(const Slot& slot) {
-  if (!slot.is_pointer() || slot.type.after->is_reference) return false;
+  if (!slot.is_pointer() || slot.type.after->is_reference || slot.is_object) return false;
   const Type element = slot.type.after.element();
+  if (element->kind == Shape::Kind::Opaque && !slot.either(Use::Indexed))
+    return slot.type.after->is_iterator && element->family != Family::Vector && element->family != Family::Nodes &&
+           element->family != Family::Text;
+  if (slot.type.after->is_iterator || slot.is_cursor) return true;
+  if (element->kind == Shape::Kind::Pointer) return slot.either(Use::Indexed) || slot.type.after->points_to_const;
   const bool is_bytes =
       element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
   return slot.either(Use::Indexed) || (slot.either(Use::Escapes) && element->kind != Shape::Kind::Record) ||
@@ -60,11 +66,18 @@ class Reader {
       : slots_(slots), are_fields_(are_fields), meanings_(slots.size()) {}
 
   std::vector<Meaning> read() && {
-    for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) pair_range(i, i + 1);
+    for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) {
+      const bool is_reversed = slots_[i].is_cursor && is_named(slots_[i + 1], kStartWords);
+      is_reversed ? pair(i + 1, i, Role::End, low_mask(31)) : pair_range(i, i + 1);
+    }
+    // As in advance(it, n, end).
+    for (std::uint32_t i = 0; i + 2 < slots_.size(); ++i) {
+      if (slots_[i].is_cursor && is_unpaired(i + 2)) pair_range(i, i + 2);
+    }
     pair_lengths(&Reader::bounds);
     pair_lengths(&Reader::stands_beside);
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
-      if (slots_[i].is_pointer() && is_unpaired(i)) read_alone(slots_[i], meanings_[i]);
+      if (slots_[i].is_pointer() && !slots_[i].is_object && is_unpaired(i)) read_alone(slots_[i], meanings_[i]);
     }
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       for (std::uint32_t earlier = 0; earlier < i; ++earlier) relate(earlier, i);
@@ -92,7 +105,10 @@ class Reader {
   }
 
   void pair_range(std::uint32_t begin, std::uint32_t end) {
-    if (!point_to_same_type(begin, end) || !is_unpaired(begin) || !is_named(slots_[end], kEndWords)) return;
+    if (!point_to_same_type(begin, end) || !is_unpaired(begin) || slots_[begin].is_object) return;
+    const bool is_only_a_limit =
+        are_ordered(slots_, begin, end) && slots_[begin].either(Use::Followed) && !slots_[end].is_read();
+    if (!is_named(slots_[end], kEndWords) && !is_only_a_limit) return;
     const bool are_compared = are_ordered(slots_, begin, end) || are_equated(slots_, begin, end);
     if (is_buffer(slots_[begin]) || are_compared) pair(begin, end, Role::End, low_mask(31));
   }
@@ -114,7 +130,9 @@ class Reader {
         measure.type.after->size == sizeof(std::size_t) || is_named(measure, kLengthSuffixes);
     if (is_buffer(slot)) return is_plainly_length && is_named_only_for(measure, slot);
     // Only its first element is touched, which an empty buffer would not have.
-    if (slot.either(Use::Written) || slot.type.after.element()->kind == Shape::Kind::Record) return false;
+    if (slot.either(Use::Written) || slot.type.after.element()->kind == Shape::Kind::Record ||
+        slot.type.after.element()->kind == Shape::Kind::Opaque)
+      return false;
     return is_plainly_length || slot.type.after->points_to_const;
   }
 
@@ -124,7 +142,8 @@ class Reader {
       for (const bool is_after : {true, false}) {
         for (std::uint32_t i = 0; i + distance < slots_.size(); ++i) {
           const auto [length, buffer] = is_after ? std::pair(i + distance, i) : std::pair(i, i + distance);
-          if (slots_[buffer].is_pointer() && is_length(slots_[length]) && (this->*fits)(length, buffer))
+          if (slots_[buffer].is_pointer() && !slots_[buffer].is_object && is_length(slots_[length]) &&
+              (this->*fits)(length, buffer))
             pair_length(buffer, length);
         }
       }
@@ -165,7 +184,7 @@ class Reader {
   void relate(std::uint32_t earlier, std::uint32_t later) {
     Meaning& meaning = meanings_[later];
     if (meaning.role == Role::End && meaning.partner == earlier) return;
-    if (are_ordered(slots_, earlier, later)) {
+    if (are_ordered(slots_, earlier, later) && !slots_[later].is_object) {
       throw Blocked(Reason::UnsupportedType,
                     slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");
     }
@@ -183,6 +202,29 @@ class Reader {
 };
 
 }  // namespace
+
+void find_cursors(std::vector<Slot>& parameters) {
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    Slot& slot = parameters[i];
+    if (!slot.is_pointer() || slot.is_object) continue;
+    const Both<Type> inner{slot.type.before.element(), slot.type.after.element()};
+    const auto is_its_other_end = [&](std::size_t other) {
+      return other < parameters.size() && parameters[other].type.after.id == inner.after.id &&
+             (is_named(parameters[other], kEndWords) || (other == i + 1 && is_named(parameters[other], kStartWords)));
+    };
+    if (inner.before->kind != Shape::Kind::Pointer || inner.after->kind != Shape::Kind::Pointer ||
+        !(is_its_other_end(i + 1) || is_its_other_end(i + 2)))
+      continue;
+    slot.is_cursor = true;
+    slot.cursor_type = slot.type.after->name;
+    slot.type = inner;
+    // A test for null is of the cell, and a step back stays in the range.
+    for (const Side side : kSides) {
+      slot.use[side] = slot.use[side].after_shift();
+      slot.use[side].add(Use::Followed);
+    }
+  }
+}
 
 std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields) {
   return Reader(slots, are_fields).read();

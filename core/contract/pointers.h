@@ -20,6 +20,9 @@ struct Slot {
   Both<std::uint64_t> bit_offset;
   std::uint32_t bit_width = 0;
   std::uint64_t declared_count = 0;
+  bool is_object = false;
+  bool is_cursor = false;  // the pointer that `type` describes is passed by reference, or by its address
+  std::string cursor_type;
 
   bool is(Shape::Kind kind) const { return type.before->kind == kind && type.after->kind == kind; }
   bool is_pointer() const { return is(Shape::Kind::Pointer); }
@@ -37,6 +40,9 @@ struct Meaning {
   std::uint64_t count = 0;
   bool is_terminated = false;
 };
+
+// In (const char *&at, const char *end), the first is one end of a range, which the function may move.
+void find_cursors(std::vector<Slot>& parameters);
 
 // One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
 std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields);

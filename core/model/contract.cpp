@@ -1,8 +1,23 @@
 #include "core/model/contract.h"
 
 #include <algorithm>
+#include <map>
 
 namespace equiv {
+namespace {
+
+template <class SomeForm, class Visit>
+void for_each_link(SomeForm& form, const Visit& visit) {
+  using enum Form::Kind;
+  for (auto& member : form.members) visit(member.form);
+  if (form.kind == Array || form.kind == Pointer || form.kind == Callback || form.kind == Stream ||
+      (form.kind == Standard && form.members.empty()))
+    visit(form.element);
+  if (form.kind != Retyped) return;
+  for (const Side side : kSides) visit(form.types[side]);
+}
+
+}  // namespace
 
 std::optional<Both<std::uint64_t>> Contract::base_offset(ClassId derived, ClassId base) const {
   if (derived == base) return Both<std::uint64_t>();
@@ -13,17 +28,55 @@ std::optional<Both<std::uint64_t>> Contract::base_offset(ClassId derived, ClassI
 
 std::vector<FormId> Contract::parts_of(FormId form) const {
   std::vector<FormId> parts{form};
-  const auto add = [&](FormId part) {
-    if (std::ranges::count(parts, part) == 0) parts.push_back(part);
-  };
   for (std::size_t next = 0; next < parts.size(); ++next) {
-    const Form& whole = forms[parts[next]];
-    for (const Form::Member& member : whole.members) add(member.form);
-    const bool is_run = whole.kind == Form::Kind::Array || whole.kind == Form::Kind::Pointer ||
-                        (whole.kind == Form::Kind::Standard && whole.members.empty());
-    if (is_run || whole.kind == Form::Kind::Callback) add(whole.element);
+    for_each_link(forms[parts[next]], [&](FormId part) {
+      if (std::ranges::count(parts, part) == 0) parts.push_back(part);
+    });
   }
   return parts;
+}
+
+Contract without_unused_forms(Contract contract) {
+  std::vector<Form> kept;
+  std::map<FormId, FormId> numbers;
+  const auto renumber = [&](FormId& id) {
+    const auto [entry, is_new] = numbers.try_emplace(id, numbers.size());
+    if (is_new) kept.push_back(std::move(contract.forms[id]));
+    id = entry->second;
+  };
+  renumber(contract.arguments);
+  renumber(contract.result);
+  for (Contract::Global& global : contract.globals) renumber(global.form);
+  for (Contract::Stub& stub : contract.stubs) renumber(stub.form);
+  for (Operation& operation : contract.operations) {
+    renumber(operation.arguments);
+    renumber(operation.result);
+  }
+  for (std::size_t next = 0; next < kept.size(); ++next) {
+    Form form = std::move(kept[next]);
+    for_each_link(form, renumber);
+    kept[next] = std::move(form);
+  }
+  contract.forms = std::move(kept);
+  return contract;
+}
+
+Objects objects_of(const Contract& contract, const Operation& operation) {
+  Objects objects;
+  for (const FormId id : contract.parts_of(operation.arguments)) {
+    const Form& form = contract[id];
+    if (form.kind != Form::Kind::Object || !form.is_input) continue;
+    if (form.passing == Form::Passing::Blank || form.passing == Form::Passing::Received) {
+      if (!objects.made) objects.made = form.class_id;
+      continue;
+    }
+    objects.taken.push_back(form.class_id);
+    if (!form.is_nullable) objects.needed.push_back(form.class_id);
+  }
+  for (const FormId id : contract.parts_of(operation.result)) {
+    if (contract[id].kind == Form::Kind::Object && !objects.made) objects.made = contract[id].class_id;
+  }
+  return objects;
 }
 
 bool is_plain(const Contract& contract) {

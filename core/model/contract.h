@@ -49,6 +49,7 @@ struct Form {
   enum class Passing {
     Lent,      // an argument that stays the caller's; a result that may or may not be
     Kept,      // an argument that another may come to own, so it has to be the caller's until then
+    Held,      // an argument that the first object has to hold already
     Spent,     // an argument that is freed, destroyed or moved from
     Blank,     // zeroed memory, which the call initialises
     Received,  // a pointer to a pointer, which the call sets
@@ -151,6 +152,7 @@ struct Operation {
   FormId arguments = 0;
   FormId result = 0;
   bool is_observer = false;  // it takes one object and nothing else, and only looks
+  bool only_looks = false;   // it changes no object, const or not
   bool is_affected = false;
   std::vector<ClassId> destroys;  // objects of these that the caller has merely borrowed are gone afterwards
 };
@@ -194,8 +196,20 @@ struct Contract {
   std::vector<FormId> parts_of(FormId form) const;
 };
 
+// The classes that an operation deals in.
+struct Objects {
+  std::vector<ClassId> taken;
+  std::vector<ClassId> needed;  // those of them that it cannot do without
+  std::optional<ClassId> made;
+};
+
+Objects objects_of(const Contract& contract, const Operation& operation);
+
 // Whether the judged function takes and returns nothing but C's own kinds of data.
 bool is_plain(const Contract& contract);
+
+// The same contract, without the forms that nothing in it leads to.
+Contract without_unused_forms(Contract contract);
 
 // Whether a run of such elements is kept in Value::bytes.
 bool is_packed(const Form& element);

@@ -42,6 +42,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
                                       {Family::Stream, "stream"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
                                              {Form::Passing::Kept, "kept"},
+                                             {Form::Passing::Held, "held"},
                                              {Form::Passing::Spent, "spent"},
                                              {Form::Passing::Blank, "blank"},
                                              {Form::Passing::Received, "received"},
@@ -83,7 +84,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, name, spelling, size, bases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Operation, kind, name, symbol, arguments, result, is_observer,
-                                                is_affected, destroys)
+                                                only_looks, is_affected, destroys)
 
 // Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.
 void to_json(json& json, const Value& value) {

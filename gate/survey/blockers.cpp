@@ -43,10 +43,11 @@ void add_traits_of_kind(const Function& function, std::vector<Trait>& traits) {
     subject.function.kind = Function::Kind::Free;
     subject.function.callee = subject.function.name;
   };
-  if (function.kind != Function::Kind::Free)
-    traits.push_back({function.kind == Function::Kind::Method ? "member function" : "template", make_free});
+  if (function.kind == Function::Kind::Template) traits.push_back({"template", make_free});
+  traits.push_back({"protected member", [](Subject& subject) { subject.function.is_guarded = false; }});
   traits.push_back({"variable arguments", [](Subject& subject) { subject.function.is_variadic = false; }});
-  traits.push_back({"operator or friend", [](Subject& subject) { subject.function.callee = subject.function.name; }});
+  traits.push_back(
+      {"constructor of an abstract class", [](Subject& subject) { subject.function.callee = subject.function.name; }});
 }
 
 void add_traits_of_signature(const Subject& whole, std::vector<Trait>& traits) {
@@ -94,7 +95,7 @@ std::optional<std::string> remove_cause(Case& opened, std::vector<Trait>& traits
   for (auto trait = traits.begin(); trait != traits.end(); ++trait) {
     Subject simpler = opened.subjects.after;
     trait->remove(simpler);
-    Case reopened = admit({simpler, simpler}, settings);
+    Case reopened = admit({simpler, simpler}, opened.companions, settings);
     if (reopened.why_not_runnable && reopened.why_not_runnable->detail == opened.why_not_runnable->detail) continue;
     opened = std::move(reopened);
     std::string about = std::move(trait->about);
@@ -113,8 +114,8 @@ void add(const Blocker& blocker, std::vector<Blocker>& blockers) {
 
 }  // namespace
 
-Blockers blockers_of(const Subject& subject, const Settings& settings) {
-  const Case whole = admit({subject, subject}, settings);
+Blockers blockers_of(const Subject& subject, const std::vector<Companion>& companions, const Settings& settings) {
+  const Case whole = admit({subject, subject}, companions, settings);
   Blockers blockers;
   Case rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {
@@ -128,9 +129,17 @@ Blockers blockers_of(const Subject& subject, const Settings& settings) {
     if (!about) break;
   }
   if (!rest.contract) return blockers;
+  const std::optional<Contract> plain = rest.plain_contract();
+  if (!plain) {
+    add({{Reason::NoProof, "the prover takes no objects, containers, callbacks or streams"},
+         "an input or the result is not plain data"},
+        blockers.prove);
+    return blockers;
+  }
   // The code of a function that has lost a trait no longer fits its contract.
-  for (const prover::Limit& limit : whole.contract ? prover::limits_on_proving(whole.subjects, *whole.contract)
-                                                   : prover::limits_on_inputs(*rest.contract))
+  for (const prover::Limit& limit : whole.contract&& is_plain(*whole.contract)
+                                        ? prover::limits_on_proving(whole.subjects, whole.plain_contract().value())
+                                        : prover::limits_on_inputs(*plain))
     add({limit.obstacle, limit.kind}, blockers.prove);
   return blockers;
 }

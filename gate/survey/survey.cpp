@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/system/parallel.h"
+#include "gate/companions.h"
 #include "gate/progress.h"
 #include "probe/ast/naming.h"
 
@@ -66,13 +67,14 @@ Survey survey(const probe::Program& program, const Settings& settings) {
   const std::vector<const probe::Node*> nodes = functions_of(program, settings.selection);
   const probe::ProgramNames names(program.units());
   Survey found{.functions = std::vector<Survey::Entry>(nodes.size())};
+  Companions companions({&program, &program});
   ProgressLine progress;
   std::atomic<std::size_t> started = 0;
   parallel_for(nodes.size(), settings.jobs, [&](std::size_t i) {
     const probe::Node& node = *nodes[i];
     progress.show(fmt::format("probing {} of {}: {}", ++started, nodes.size(), node.readable_name()));
     found.functions[i] = {names.complete(node.definition->function, *node.index),
-                          blockers_of(program.subject_of(node), settings)};
+                          blockers_of(program.subject_of(node), companions.of({&node, &node}), settings)};
   });
   for (const auto& index : program.units()) {
     if (!index->error.empty() && settings.selection.has_path(index->unit.path))

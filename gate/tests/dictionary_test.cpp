@@ -23,7 +23,7 @@ TEST(Dictionary, HoldsWhatTheSourceSuggestsWithWhatChangedFirst) {
       "int f(const char *s, double x) {\n  if (!strcmp(s, \"never\") || *s == '#') return x > 2.5;\n";
   const Pair pair({.before = head + "  return 24 * HOUR;\n}", .after = head + "  return 25 * HOUR;\n}"});
   const harness::Dictionary dictionary =
-      harness::mine_dictionary(pair.subjects, {R"(void t() { f("from a test", 777); })", R"(g("elsewhere"))"});
+      harness::mine_dictionary(pair.subjects, {{R"(void t() { f("from a test", 777); })", R"(g("elsewhere"))"}});
 
   EXPECT_THAT(touched(dictionary.integers), IsSupersetOf({86399, 86400, 86401, 90000}));
   EXPECT_THAT(touched(dictionary.integers), Not(Contains('#')));

@@ -2,7 +2,8 @@
 # that a module may need, and once with none.
 add_library(equiv_runner OBJECT
   answers.cpp arena.cpp capture.cpp caller.cpp comparisons.cpp
-  guard.cpp heap.cpp hunt.cpp libc_hooks.cpp main.cpp module.cpp sanitizer_hooks.cpp)
+  examiner.cpp guard.cpp heap.cpp hunt.cpp libc_hooks.cpp main.cpp
+  module.cpp new_hooks.cpp roster.cpp sanitizer_hooks.cpp stage.cpp streams.cpp switchboard.cpp)
 target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
 
 execute_process(
@@ -13,7 +14,9 @@ function(add_runner name)
   add_executable(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
   target_link_libraries(${name} PRIVATE equiv_runner)
-  target_link_options(${name} PRIVATE ${ARGN}
+  # The sanitizers' C++ runtimes would bring an operator new of their own.
+  target_link_options(${name} PRIVATE ${ARGN} -fno-sanitize-link-c++-runtime
+    "LINKER:--export-dynamic-symbol=_Zn[wa]m*,--export-dynamic-symbol=_Zd[la]Pv*,--export-dynamic-symbol=__equiv_*"
     "LINKER:--export-dynamic-symbol=__wrap_*,--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=LLVMFuzzer*")
 endfunction()
 

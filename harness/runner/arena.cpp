@@ -7,12 +7,13 @@
 #include <algorithm>
 #include <system_error>
 
+#include "harness/runner/guard.h"
 #include "harness/runner/sanitizers.h"
 
 namespace equiv::harness {
 namespace {
 
-constexpr std::size_t kSlots = 64;
+constexpr std::size_t kSlots = 256;
 constexpr std::size_t kStride = 0x9357'0000;  // far from any power of two, which is what wild indexes tend to be
 constexpr std::size_t kMargin = 16 * kStride;
 constexpr std::size_t kSpan = kSlots * kStride + 2 * kMargin;
@@ -40,10 +41,12 @@ Arena& Arena::instance() {
 Arena::Arena() : start_(reserve_address_space(kSpan, PROT_NONE)) { blocks_.reserve(kSlots); }
 
 std::byte* Arena::allocate(Block block) {
-  if (blocks_.size() == kSlots || block.size > kSlotSize - 2 * kLead) throw InputTooLarge();
+  if (blocks_.size() == kSlots || block.size > kSlotSize - 2 * kLead)
+    guard::escape(Ending::Invalid, "the input is too large");
   std::byte* slot = start_ + kMargin + blocks_.size() * kStride;
   if (blocks_.size() == slots_opened_) {
-    if (mprotect(slot, kSlotSize, PROT_READ | PROT_WRITE) != 0) throw InputTooLarge();
+    if (mprotect(slot, kSlotSize, PROT_READ | PROT_WRITE) != 0)
+      guard::escape(Ending::Invalid, "the input is too large");
     forbid(slot, kSlotSize);
     ++slots_opened_;
   }

@@ -10,9 +10,6 @@
 
 namespace equiv::harness {
 
-// Thrown for an input that has too many blocks, or one that is too large.
-struct InputTooLarge {};
-
 // Address space that is backed only where it is touched.
 std::byte* reserve_address_space(std::size_t size, int protection);
 
@@ -20,6 +17,7 @@ class Arena {
  public:
   static Arena& instance();
 
+  // Ends the call if there are too many blocks, or this one is too large.
   std::byte* allocate(Block block);
   void clear();
 

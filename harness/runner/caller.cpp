@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iostream>
 
 #include "harness/runner/arena.h"
 #include "harness/runner/heap.h"
@@ -10,6 +11,9 @@
 
 namespace equiv::harness {
 namespace {
+
+// For the driver's own work before a call and after it.
+constexpr std::int64_t kFuelForValues = 16 << 20;
 
 std::vector<std::max_align_t> room_for(std::uint64_t size) {
   return std::vector<std::max_align_t>(size / sizeof(std::max_align_t) + 1);
@@ -24,19 +28,41 @@ std::byte* bytes_of(std::vector<std::max_align_t>& room) { return reinterpret_ca
   asm volatile("" : : "r"(below.data()) : "memory");
 }
 
+void reset_standard_streams() {
+  for (std::ostream* stream : {&std::cout, &std::cerr, &std::clog}) {
+    stream->clear();
+    stream->flags(std::ios::skipws | std::ios::dec | (stream->flags() & std::ios::unitbuf));
+    stream->precision(6);
+    stream->width(0);
+    stream->fill(' ');
+  }
+}
+
+bool has_compared_blocks(const Form& form) {
+  return (form.kind == Form::Kind::Pointer && !form.is_spent && form.extent != Form::Extent::Handle) ||
+         form.family == Family::View;
+}
+
 }  // namespace
 
-Caller::Caller(const Job& job) : job_(job), inputs_(job.contract) {
+Caller::Caller(const Job& job)
+    : job_(job), inputs_(job.contract), operations_(job.contract.operations), stage_(inputs_.parts()) {
   const Contract& contract = job.contract;
+  if (operations_.empty()) operations_.push_back({.arguments = contract.arguments, .result = contract.result});
+  std::uint64_t largest = 0;
   for (const Form& form : contract.forms) {
-    contents_.push_back(form.kind == Form::Kind::Pointer ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
+    contents_.push_back(has_compared_blocks(form) ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
   }
-  for (const Side version : kSides) {
-    if (!job.modules[version].empty()) modules_[version].emplace(job.modules[version], contract.globals.size());
-    frames_[version] = room_for(contract[contract.arguments].size[version]);
+  for (const Operation& operation : operations_) {
+    for (const FormId form : {operation.arguments, operation.result})
+      largest = std::max({largest, contract[form].size.before, contract[form].size.after});
   }
-  result_ = room_for(std::max(contract[contract.result].size.before, contract[contract.result].size.after));
+  frame_ = plain_result_ = room_for(largest);
   Arena::instance();
+  Heap::instance();
+  for (const Side side : kSides) {
+    if (!job.modules[side].empty()) modules_[side].emplace(job.modules[side], job.exports[side], contract);
+  }
   Heap::instance().keep();
 }
 
@@ -46,18 +72,64 @@ void Caller::take_over_streams() {
   errors_.emplace(stderr);
 }
 
-std::int64_t Caller::call(Side version, const Value& input, std::int64_t fuel, Outcome& outcome) {
-  side = version;
-  try {
-    lay_out(input);
-  } catch (const InputTooLarge&) {
-    outcome.ending = Ending::Invalid;
-    outcome.detail = "the input is too large";
+std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel,
+                         Trace& trace) {
+  begin(side, input);
+  if (!job_.contract.is_sequence()) {
+    trace.resize(1);
+    return call(0, 0, input.items[kArguments], fuel, trace.front());
+  }
+  const std::vector<Value>& steps = input.items[kArguments].items;
+  trace.resize(steps.size() + further.size());
+  std::int64_t burnt = 0;
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    const Value& step = i < steps.size() ? steps[i] : further[i - steps.size()];
+    burnt += call(step.bits, label_of(step), arguments_of(step), fuel, trace[i]);
+    if (!trace[i].resumes_caller() && trace[i].ending != Ending::Skipped) trace.resize(i + 1);
+  }
+  return burnt;
+}
+
+void Caller::begin(Side side, const Value& input) {
+  const Module& module = *modules_[side];
+  if (job_.hunt) {
+    stage_.streams.close_all();
+    if (job_.has_mutable_globals) module.restore();
+    Heap::instance().restore();
+    Arena::instance().clear();
+    if (job_.may_print) reset_standard_streams();
+  }
+  rewind_random_numbers();
+  watched_.clear();
+  stage_.side = side;
+  stage_.module = &module;
+  stage_.roster.begin_input(side, job_.has_mutable_globals ? &module : nullptr);
+  stage_.switchboard.begin_input(module, input);
+  inputs_.store_globals(input, module.globals(), stage_);
+}
+
+std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel,
+                          Outcome& outcome) {
+  const Operation& operation = operations_[index];
+  const bool is_field_access = operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get;
+  const guard::Entry entry = stage_.module->entry(index);
+  const std::size_t first_block = stage_.first_block = Arena::instance().blocks().size();
+  stage_.is_in_callback = false;
+  stage_.roster.begin_step(operation, label);
+  stage_.switchboard.record_in(outcome.calls);
+  guard::run([&] { lay_out(operation, arguments); }, kFuelForValues, outcome);
+  if (outcome.ending != Ending::Returned || stage_.roster.is_refused() || (entry == nullptr && !is_field_access)) {
+    outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
+    outcome.detail = "the input is too large, or cannot be made";
     return 0;
   }
+
   if (!job_.hunt) fill_stack(job_.replay.fill);
-  const std::int64_t burnt =
-      guard::call(modules_[side]->entry(), bytes_of(frames_[side]), bytes_of(result_), fuel, outcome);
+  const auto enter = [&] {
+    const guard::Scope inside(guard::Code::Modules);
+    if (!is_field_access) entry(bytes_of(frame_), result_);
+  };
+  const std::int64_t burnt = guard::run(enter, fuel, outcome);
   if (output_) {
     output_->take(outcome.standard_output);
     errors_->take(outcome.standard_error);
@@ -66,63 +138,92 @@ std::int64_t Caller::call(Side version, const Value& input, std::int64_t fuel, O
     outcome.ending = Ending::Invalid;
     outcome.detail = "the sandbox refused it a file";
   }
-  if (outcome.resumes_caller()) observe(outcome);
+  if (!job_.contract.compares_errno || index != 0) outcome.error_number = 0;
+  if (!outcome.resumes_caller()) return burnt;
+
+  static Outcome observation;
+  guard::run([&] { observe(operation, first_block, outcome); }, kFuelForValues, observation);
+  if (observation.ending != Ending::Returned) {
+    outcome.ending = observation.is_clean() ? Ending::Invalid : observation.ending;
+    outcome.detail = observation.detail + ", in what the caller gets back";
+  }
   return burnt;
 }
 
-void Caller::lay_out(const Value& input) {
-  if (job_.hunt) {
-    if (job_.has_mutable_globals) modules_[side]->restore();
-    Heap::instance().restore();
-    Arena::instance().clear();
+void Caller::lay_out(const Operation& operation, const Value& arguments) {
+  const Contract& contract = job_.contract;
+  const Form& frame = contract[operation.arguments];
+  const std::size_t first_block = stage_.first_block;
+  stage_.longest_run = longest_run_in(arguments);
+  if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[stage_.side]);
+  result_ = bytes_of(plain_result_);
+  if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) {
+    result_ = stage_.take_object(contract[frame.members.front().form], arguments.items.front().bits);
+    if (result_ != nullptr && operation.kind == Operation::Kind::Set)
+      inputs_.parts()[frame.members.back().form].store(arguments.items.back(), result_, stage_);
+    for (std::size_t i = first_block; i < Arena::instance().blocks().size(); ++i) watched_.push_back(i);
+  } else {
+    // An object has to outlive the call that returns it.
+    const Form& result = contract[operation.result];
+    if (contract.is_sequence() && result.kind >= Form::Kind::Record && result.kind != Form::Kind::Pointer)
+      result_ = Heap::instance().allocate(result.size[stage_.side]);
+    inputs_.parts()[operation.arguments].store(arguments, bytes_of(frame_), stage_);
   }
-  rewind_random_numbers();
-  inputs_.store(input, bytes_of(frames_[side]), modules_[side]->globals(), *this);
   if (!checks_initialisation()) return;
-  mark_initialised(frames_[side].data(), frames_[side].size() * sizeof(std::max_align_t));
-  for (const Block& block : Arena::instance().blocks()) mark_initialised(block.address, block.size);
+  mark_initialised(frame_.data(), frame_.size() * sizeof(std::max_align_t));
+  for (const Block& block : std::span(Arena::instance().blocks()).subspan(first_block))
+    mark_initialised(block.address, block.size);
 }
 
-void Caller::observe(Outcome& outcome) {
+void Caller::observe(const Operation& operation, std::size_t first_block, Outcome& outcome) {
   const Contract& contract = job_.contract;
-  holds_uninitialised = false;
-  records_followed = 0;
-  if (outcome.ending == Ending::Returned)
-    inputs_.parts()[contract.result].load(bytes_of(result_), *this, outcome.result);
-
-  // Each block carries its name and its form, so that an outcome can be printed without its input.
-  const std::vector<Block>& blocks = Arena::instance().blocks();
-  outcome.arguments.items.resize(blocks.size());
-  for (std::size_t i = 0; i < blocks.size(); ++i) {
-    Value& labelled = outcome.arguments.items[i];
-    labelled.bits = blocks[i].pointer;
-    if (!job_.hunt) labelled.bytes = blocks[i].name;
-    labelled.items.resize(1);
-    contents_[blocks[i].pointer]->load(blocks[i].address, blocks[i].count, *this, labelled.items.front());
-  }
-
+  stage_.holds_uninitialised = false;
+  stage_.records_followed = 0;
+  stage_.path.clear();
+  const bool has_returned = outcome.ending == Ending::Returned;
+  if (has_returned) inputs_.parts()[operation.result].load(result_, stage_, outcome.result);
+  observe_arguments(first_block, outcome.arguments);
   outcome.globals.items.resize(contract.globals.size());
   for (std::size_t i = 0; i < contract.globals.size(); ++i) {
-    inputs_.parts()[contract.globals[i].form].load(modules_[side]->globals()[i], *this, outcome.globals.items[i]);
+    inputs_.parts()[contract.globals[i].form].load(stage_.module->globals()[i], stage_, outcome.globals.items[i]);
   }
-  if (!contract.compares_errno) outcome.error_number = 0;
-  if (holds_uninitialised) {
-    outcome.ending = Ending::Faulted;
+  if (!contract.classes.empty())
+    stage_.roster.end_step(has_returned, has_returned && looks_successful(operation, outcome));
+  // Callers read a field only once something has set it.
+  if (stage_.holds_uninitialised) {
+    outcome.ending = operation.kind == Operation::Kind::Get ? Ending::Skipped : Ending::Faulted;
     outcome.detail = "an uninitialised value reaches the caller";
   }
 }
 
-std::byte* Caller::allocate(const Block& block) { return Arena::instance().allocate(block); }
-
-Region Caller::locate(const std::byte* address) const {
-  if (const Block* block = Arena::instance().find(address)) return {.block = block};
-  return {.readable =
-              Heap::instance().owns(address) ? Heap::instance().readable(address) : modules_[side]->readable(address)};
+// Each block carries its name and its form, so that an outcome can be printed without its input.
+void Caller::observe_arguments(std::size_t first_block, Value& observed) {
+  std::size_t count = 0;
+  const auto next = [&](FormId form, std::string_view name) -> Value& {
+    Value& labelled = count < observed.items.size() ? observed.items[count] : observed.items.emplace_back();
+    ++count;
+    labelled.bits = form;
+    if (!job_.hunt) labelled.bytes = name;
+    labelled.items.resize(1);
+    return labelled.items.front();
+  };
+  const std::vector<Block>& blocks = Arena::instance().blocks();
+  for (std::size_t i = watched_.empty() ? first_block : 0; i < blocks.size(); ++i) {
+    const Block& block = blocks[i];
+    if (contents_[block.pointer] && (i >= first_block || std::ranges::count(watched_, i) > 0))
+      contents_[block.pointer]->load(block.address, block.count, stage_, next(block.pointer, block.name));
+  }
+  for (const Streams::Stream& stream : stage_.streams.all()) Streams::observe(stream, next(stream.form, stream.name));
+  observed.items.resize(count);
 }
 
-std::uint64_t Caller::initialised(const std::byte* address, std::uint64_t size) const {
-  const std::intptr_t first_unset = checks_initialisation() ? __msan_test_shadow(address, size) : -1;
-  return first_unset < 0 ? size : first_unset;
+// Libraries disagree on what zero and positive numbers mean, but not on these.
+bool Caller::looks_successful(const Operation& operation, const Outcome& outcome) const {
+  const Form& result = job_.contract[operation.result];
+  if (result.kind == Form::Kind::Bool) return outcome.result.bits != 0;
+  if (result.kind == Form::Kind::Pointer) return outcome.result.state != Value::State::Absent;
+  const bool is_number = result.kind == Form::Kind::Integer || result.kind == Form::Kind::Enum;
+  return !is_number || !result.is_signed || sign_extend(outcome.result.bits, result.size.after * 8) >= 0;
 }
 
 }  // namespace equiv::harness

@@ -1,45 +1,52 @@
-// Makes one call: lays the input out in a version's memory, runs it under the guard, and reads the outcome.
+// Runs one input on one version: for each call, it lays the arguments out, runs it under the guard, and reads the
+// outcome.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "harness/job.h"
 #include "harness/runner/capture.h"
 #include "harness/runner/module.h"
-#include "harness/values/elements.h"
+#include "harness/runner/stage.h"
 #include "harness/values/input.h"
 
 namespace equiv::harness {
 
-class Caller final : private Memory {
+class Caller {
  public:
   // Loads the job's modules, and throws if it cannot.
   explicit Caller(const Job& job);
 
-  const InputDomain& inputs() const { return inputs_; }
+  InputDomain& inputs() { return inputs_; }
 
   // From here on, stdout and stderr belong to the code under test.
   void take_over_streams();
 
-  // Reuses the outcome's storage. Returns the fuel that was burnt.
-  std::int64_t call(Side version, const Value& input, std::int64_t fuel, Outcome& outcome);
+  // `further` steps follow those of a sequence. Each call gets that much fuel; returns how much was burnt in all.
+  // Reuses the trace's storage.
+  std::int64_t run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel, Trace& trace);
 
  private:
-  std::byte* allocate(const Block& block) override;
-  Region locate(const std::byte* address) const override;
-  std::uint64_t initialised(const std::byte* address, std::uint64_t size) const override;
-
-  void lay_out(const Value& input);
-  void observe(Outcome& outcome);
+  void begin(Side side, const Value& input);
+  std::int64_t call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel, Outcome& outcome);
+  void lay_out(const Operation& operation, const Value& arguments);
+  void observe(const Operation& operation, std::size_t first_block, Outcome& outcome);
+  void observe_arguments(std::size_t first_block, Value& observed);
+  bool looks_successful(const Operation& operation, const Outcome& outcome) const;
 
   const Job& job_;
   InputDomain inputs_;
-  std::vector<std::unique_ptr<Elements>> contents_;  // for each form that is a pointer
+  std::vector<Operation> operations_;                // the contract's, or the one that it implies
+  std::vector<std::unique_ptr<Elements>> contents_;  // for each form whose blocks are compared
   Both<std::optional<Module>> modules_;
-  Both<std::vector<std::max_align_t>> frames_;
-  std::vector<std::max_align_t> result_;
+  Stage stage_;
+  std::vector<std::max_align_t> frame_;
+  std::vector<std::max_align_t> plain_result_;
+  std::byte* result_ = nullptr;
+  std::vector<std::size_t> watched_;  // the blocks that the caller has put in fields, which later calls may write to
   std::optional<Capture> output_;
   std::optional<Capture> errors_;
 };

@@ -14,6 +14,8 @@
 #include <memory>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "harness/runner/arena.h"
 #include "harness/runner/heap.h"
 #include "harness/runner/sanitizers.h"
@@ -22,6 +24,7 @@ namespace equiv::harness::guard {
 
 constexpr std::int64_t kFullTank = std::numeric_limits<std::int64_t>::max();
 constinit std::int64_t fuel = kFullTank;
+constinit thread_local Code running = Code::Runners;
 
 namespace {
 
@@ -94,18 +97,37 @@ void describe_exception(const char* text, Outcome& outcome) {
   if (text != nullptr) outcome.detail.append("(\"").append(text).append("\")");
 }
 
-void enter(Entry entry, std::byte* frame, std::byte* result, Outcome& outcome) {
+// Most things that are thrown and are no std::exception are numbers or strings.
+template <class... Types>
+std::optional<std::string> text_of_thrown_value() {
+  std::optional<std::string> text;
+  const auto try_as = [&]<class Type>(std::type_identity<Type>) {
+    try {
+      throw;
+    } catch (const Type& value) {
+      text = fmt::to_string(value);
+    } catch (...) {  // NOLINT(bugprone-empty-catch): it is of another type
+    }
+  };
+  (try_as(std::type_identity<Types>()), ...);
+  return text;
+}
+
+void enter(void (*body)(const void*), const void* context, Outcome& outcome) {
   try {
     errno = 0;
-    entry(frame, result);
+    body(context);
     outcome.ending = Ending::Returned;
     outcome.detail.clear();
   } catch (const std::bad_alloc&) {
     note_ending(Ending::Exhausted, "runs out of memory");
   } catch (const std::exception& exception) {
     describe_exception(exception.what(), outcome);
+  } catch (const char* text) {
+    describe_exception(text, outcome);
   } catch (...) {
-    describe_exception(nullptr, outcome);
+    const auto text = text_of_thrown_value<std::string, int, long, unsigned, unsigned long>();
+    describe_exception(text ? text->c_str() : nullptr, outcome);
   }
 }
 
@@ -135,18 +157,30 @@ void install(bool is_hunt) {
   }
 }
 
-std::int64_t call(Entry entry, std::byte* frame, std::byte* result, std::int64_t limit, Outcome& outcome) {
+Code Scope::enter(Code code) {
+  if (code != running && checks_initialisation())
+    code == Code::Modules ? __msan_scoped_enable_interceptor_checks() : __msan_scoped_disable_interceptor_checks();
+  return std::exchange(running, code);
+}
+
+std::uint64_t stack_above(const void* address) {
+  const auto place = reinterpret_cast<std::uintptr_t>(address);
+  return place >= reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0)) && place < state.stack_top
+             ? state.stack_top - place
+             : 0;
+}
+
+std::int64_t run(void (*body)(const void*), const void* context, std::int64_t limit, Outcome& outcome) {
   state.has_ended = false;
   state.calls.store(state.calls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   fuel = limit;
-  if (checks_initialisation()) __msan_scoped_enable_interceptor_checks();
   if (sigsetjmp(state.exit, 0) == 0) {
     state.is_in_call.store(true, std::memory_order_release);
-    enter(entry, frame, result, outcome);
+    enter(body, context, outcome);
   }
   outcome.error_number = errno;
   state.is_in_call.store(false, std::memory_order_release);
-  if (checks_initialisation()) __msan_scoped_disable_interceptor_checks();
+  Scope::enter(Code::Runners);
   if (state.has_ended) {
     outcome.ending = state.ending;
     outcome.detail = state.detail.data();

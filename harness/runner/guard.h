@@ -18,8 +18,34 @@ extern constinit std::int64_t fuel;
 // A hunt also ends a call that stands still, in the C library say, where no fuel is burnt.
 void install(bool is_hunt);
 
+// Whose code is running. That decides which heap `new` draws on, and whether MemorySanitizer checks the C library.
+enum class Code { Runners, Modules };
+extern constinit thread_local Code running;
+
+class Scope {
+ public:
+  explicit Scope(Code code) : outer_(enter(code)) {}
+  ~Scope() { enter(outer_); }
+  Scope(const Scope&) = delete;
+  Scope& operator=(const Scope&) = delete;
+
+  // Returns what was running before.
+  static Code enter(Code code);
+
+ private:
+  Code outer_;
+};
+
 // Sets the outcome's ending, detail and errno. Returns the fuel that was burnt.
-std::int64_t call(Entry entry, std::byte* frame, std::byte* result, std::int64_t limit, Outcome& outcome);
+std::int64_t run(void (*body)(const void*), const void* context, std::int64_t limit, Outcome& outcome);
+
+template <class Body>
+std::int64_t run(const Body& body, std::int64_t limit, Outcome& outcome) {
+  return run([](const void* context) { (*static_cast<const Body*>(context))(); }, &body, limit, outcome);
+}
+
+// How many bytes of the stack in use lie at the address and above it; 0 if it is elsewhere.
+std::uint64_t stack_above(const void* address);
 
 // Ends the call. Outside one, in a static initialiser say, it ends the process.
 [[noreturn]] void escape(Ending ending, const char* detail);

@@ -15,13 +15,15 @@ namespace {
 
 constexpr std::size_t kRedZone = 112;
 constexpr std::size_t kLookAhead = 1 << 20;
+constexpr std::size_t kLargestSearched = 32 << 10;  // what is larger is a buffer
 
 std::size_t rounded_up(std::size_t size) { return (size + 15) / 16 * 16; }
 
 }  // namespace
 
 Heap& Heap::instance() {
-  static Heap heap;
+  // It is never destroyed, since operator delete asks it until the process ends.
+  static Heap& heap = *(existing = new Heap());
   return heap;
 }
 
@@ -36,10 +38,20 @@ std::byte* Heap::allocate(std::size_t size) {
     forbid(start_ + forbidden_until_, used_ + kLookAhead - forbidden_until_);
     forbidden_until_ = used_ + kLookAhead;
   }
+  if (allocations_.size() == allocations_.capacity()) {
+    const guard::Scope outside(guard::Code::Runners);
+    allocations_.reserve(2 * allocations_.size() + 1024);
+  }
   allocations_.push_back({address, size});
   permit(address, size);
   std::memset(address, fill, size);
   if (checks_initialisation()) __msan_poison(address, size);
+  return address;
+}
+
+std::byte* Heap::allocate_zeroed(std::size_t size) {
+  std::byte* address = allocate(size);
+  std::memset(address, 0, size);
   return address;
 }
 
@@ -49,6 +61,8 @@ void Heap::release(void* address) {
     guard::escape(Ending::Faulted, "free of a pointer that malloc did not return");
   if (!std::exchange(allocations_[index].is_live, false)) guard::escape(Ending::Faulted, "double free");
   forbid(address, rounded_up(allocations_[index].size));
+  allocations_[index].freed_in = step_;
+  has_freed_in_step_ |= index < first_in_step_;
 }
 
 bool Heap::owns(const void* address) const {
@@ -71,6 +85,40 @@ std::size_t Heap::readable(const void* address) const {
   if (index == allocations_.size() || !allocations_[index].is_live) return 0;
   return std::max<std::ptrdiff_t>(
       allocations_[index].address + allocations_[index].size - static_cast<const std::byte*>(address), 0);
+}
+
+std::span<const std::byte> Heap::allocation_around(const void* address) const {
+  const std::size_t index = index_of(address);
+  if (index == allocations_.size() || !allocations_[index].is_live) return {};
+  return {allocations_[index].address, allocations_[index].size};
+}
+
+void Heap::begin_step() {
+  ++step_;
+  first_in_step_ = allocations_.size();
+  has_freed_in_step_ = false;
+}
+
+bool Heap::leads_to(std::span<const std::byte> start, Sought sought, const void* address) {
+  const std::size_t goal = index_of(address);
+  ++search_;
+  for (unsearched_.assign(1, start); !unsearched_.empty();) {
+    const std::span<const std::byte> bytes = unsearched_.back();
+    unsearched_.pop_back();
+    for (const void* word :
+         std::span(reinterpret_cast<const void* const*>(bytes.data()), bytes.size() / sizeof(void*))) {
+      const std::size_t index = owns(word) ? index_of(word) : allocations_.size();
+      if (index == allocations_.size() || std::exchange(allocations_[index].visited_in, search_) == search_) continue;
+      const Allocation& found = allocations_[index];
+      const bool is_older = index < first_in_step_;
+      if (sought == Sought::Address
+              ? index == goal
+              : is_older && (sought == Sought::OlderThanStep || (!found.is_live && found.freed_in == step_)))
+        return true;
+      if (found.is_live && found.size <= kLargestSearched) unsearched_.emplace_back(found.address, found.size);
+    }
+  }
+  return false;
 }
 
 void Heap::keep() {

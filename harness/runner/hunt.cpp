@@ -11,6 +11,7 @@
 
 #include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
+#include "harness/runner/examiner.h"
 
 // Only one of the runners is linked with libFuzzer.
 extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -26,7 +27,7 @@ constexpr std::int64_t kLeastFuel = 8 << 10;
 constexpr std::int64_t kMostFuel = kLeastFuel << 12;
 // Dearer inputs are tried, but not built on, or they would soon be all that is tried.
 constexpr std::int64_t kDearestKept = 1 << 20;
-constexpr std::size_t kLargestKept = 2048;
+constexpr std::size_t kLargestKept = 4096;
 constexpr int kMostSecondLooks = 8;
 constexpr int kKeep = 0;
 constexpr int kDiscard = -1;
@@ -42,6 +43,8 @@ class Hunt {
         caller_(caller),
         entropy_(plan.seed, plan.dictionary, plan.uses_comparisons ? LLVMFuzzerMutate : nullptr),
         progress_(map_progress()),
+        examiner_(caller, progress_.executions, plan.seed),
+        least_fuel_(is_plain(caller.inputs().parts().contract()) ? kLeastFuel : 8 * kLeastFuel),
         wanted_(plan.wanted),
         end_(from_now(plan.seconds)) {}
 
@@ -73,8 +76,7 @@ class Hunt {
       unclocked_ = 0;
       if (Clock::now() >= end_) _exit(0);
     }
-    const bool is_useful = outcomes_.before.ending > Ending::Exhausted && outcomes_.after.ending > Ending::Exhausted;
-    return is_useful && burnt < kDearestKept && data.size() <= kLargestKept ? kKeep : kDiscard;
+    return is_useful_ && burnt < kDearestKept && data.size() <= kLargestKept ? kKeep : kDiscard;
   }
 
  private:
@@ -107,44 +109,33 @@ class Hunt {
   // After each call that runs dry the limit moves on: 1, 1, 1, 4, 1, 1, 1, 4, ... 16, ... So long loops get their
   // turn, and each length of loop gets about the same share of the time.
   std::int64_t fuel_for_now() const {
-    return std::min(kLeastFuel << (std::countr_zero(dry_runs_ + 1) / 2 * 2), kMostFuel);
-  }
-
-  std::int64_t run_both(const Value& input, std::int64_t fuel) {
-    ++progress_.executions;
-    forget_comparisons();
-    return caller_.call(Side::Old, input, fuel, outcomes_.before) +
-           caller_.call(Side::New, input, fuel, outcomes_.after);
-  }
-
-  int sides_exhausted() const {
-    return (outcomes_.before.ending == Ending::Exhausted ? 1 : 0) +
-           (outcomes_.after.ending == Ending::Exhausted ? 1 : 0);
+    return std::min(least_fuel_ << (std::countr_zero(dry_runs_ + 1) / 2 * 2), kMostFuel);
   }
 
   std::int64_t examine(std::int64_t fuel) {
     progress_.input_size = encoded_.copy(progress_.input.data(), progress_.input.size());
-    std::int64_t burnt = run_both(input_, fuel);
-    if (sides_exhausted() > 0) ++dry_runs_;
-    if (outcomes_.before.is_clean() && outcomes_.after.is_clean()) ++progress_.completions;
-    const bool one_finished = outcomes_.before.is_clean() || outcomes_.after.is_clean();
-    if (sides_exhausted() == 1 && one_finished && !findings_.one_side_hangs && second_looks_++ < kMostSecondLooks) {
+    std::int64_t burnt = examiner_.run(input_, fuel, /*looks_around=*/true);
+    if (examiner_.sides_exhausted() > 0) ++dry_runs_;
+    if (examiner_.has_completed(input_)) ++progress_.completions;
+    if (examiner_.has_one_side_hung() && !findings_.one_side_hangs && second_looks_++ < kMostSecondLooks) {
       fuel = kMostFuel;
-      burnt += run_both(input_, fuel);
-      if (sides_exhausted() == 1) {
+      burnt += examiner_.run(input_, fuel);
+      if (examiner_.has_one_side_hung() && examiner_.is_about_judged(input_)) {
         findings_.one_side_hangs = input_;
         leave_file(kFindingsFile, serialise(findings_));
       }
     }
-    if (sides_exhausted() > 0 && fuel >= kDearestKept && !std::exchange(has_neared_limit_, true)) near_the_limit();
-    if (const auto kind = wanted_divergence()) report(*kind, std::min(fuel, 4 * burnt + kLeastFuel));
+    is_useful_ = examiner_.is_useful(input_);
+    if (examiner_.sides_exhausted() > 0 && fuel >= kDearestKept && !std::exchange(has_neared_limit_, true))
+      near_the_limit();
+    if (const auto kind = wanted_divergence()) pursue(*kind, std::min(fuel, 4 * burnt + least_fuel_));
     progress_.input_size = 0;
     return burnt;
   }
 
   std::optional<Divergence> wanted_divergence() const {
-    const std::optional<Divergence> kind = compare(outcomes_);
-    return kind && wanted_.contains(*kind) ? kind : std::nullopt;
+    const std::optional<Difference> difference = examiner_.difference();
+    return difference && wanted_.contains(difference->kind) ? std::optional(difference->kind) : std::nullopt;
   }
 
   // Sums overflow on the longest runs that still end, and chance seldom lands there. Shrinking an input that does not
@@ -155,26 +146,37 @@ class Hunt {
     const Clock::time_point enough = from_now(plan_.linger_seconds);
     caller_.inputs().shrink(endless, [&] {
       if (differs || Clock::now() >= enough || !caller_.inputs().accepts(endless)) return false;
-      run_both(endless, 2 * kDearestKept);
+      examiner_.run(endless, 2 * kDearestKept);
       differs = wanted_divergence().has_value();
       if (differs) make_current(endless);
-      return sides_exhausted() > 0;
+      return examiner_.sides_exhausted() > 0;
     });
   }
 
-  void report(Divergence kind, std::int64_t fuel) {
+  void pursue(Divergence kind, std::int64_t fuel) {
+    const Value original = examiner_.as_far_as_difference(input_);
+    if (!examiner_.belongs_to_judged(original, fuel)) {
+      is_useful_ = false;
+      return;
+    }
     // Written before shrinking too, which may be the end of this process.
-    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, input_, input_}).shrunk;
+    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, original, original}).shrunk;
     leave_file(kFindingsFile, serialise(findings_));
-    const Clock::time_point enough = from_now(0.5);
+    const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
     const StillShows still_shows = [&] {
       if (Clock::now() >= enough || !caller_.inputs().accepts(shrunk)) return false;
-      run_both(shrunk, fuel);
-      return compare(outcomes_) == kind;
+      examiner_.run(shrunk, fuel);
+      return examiner_.difference() && examiner_.difference()->kind == kind && examiner_.is_about_judged(shrunk);
     };
     // One part may get simpler only after another has.
     for (int round = 0; round < 3; ++round) caller_.inputs().shrink(shrunk, still_shows);
+    examiner_.run(shrunk, fuel);
+    shrunk = examiner_.as_far_as_difference(shrunk);
+    // With less around it, it may now be plain that the difference is another function's.
+    const bool is_its_own = examiner_.belongs_to_judged(shrunk, fuel);
+    if (!is_its_own) findings_.divergences.pop_back();
     leave_file(kFindingsFile, serialise(findings_));
+    if (!is_its_own) return;
 
     wanted_.erase(wanted_.find(kind), wanted_.end());
     if (wanted_.empty()) _exit(0);
@@ -185,12 +187,14 @@ class Hunt {
   Caller& caller_;
   Entropy entropy_;
   Progress& progress_;
+  Examiner examiner_;
+  std::int64_t least_fuel_;
   std::set<Divergence> wanted_;
   Clock::time_point end_;
   Findings findings_;
   Value input_;
   std::string encoded_;  // of input_
-  Both<Outcome> outcomes_;
+  bool is_useful_ = false;
   bool has_begun_ = false;
   bool is_aiming_ = false;
   bool has_neared_limit_ = false;

@@ -180,6 +180,8 @@ int __wrap_gettimeofday(timeval* now, void*) {
   return 0;
 }
 
+std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() { return kNow * 1'000'000'000; }
+std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() { return kNow * 1'000'000'000; }
 std::clock_t __wrap_clock() { return CLOCKS_PER_SEC; }
 unsigned __wrap_sleep(unsigned) { return 0; }
 int __wrap_usleep(unsigned) { return 0; }
@@ -197,5 +199,16 @@ long __wrap_random() {
 
 void __wrap_srand(unsigned seed) { __wrap_srandom(seed); }
 int __wrap_rand() { return static_cast<int>(__wrap_random()); }
+
+unsigned __wrap__ZNSt13random_device9_M_getvalEv() { return __wrap_random(); }
+
+// No exit handler is ever run, and each input would add its own to the list.
+int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
+
+// The guard and the heap serve one thread.
+int __wrap_pthread_create() { guard::escape(Ending::Invalid, "it starts a thread"); }
+void __wrap__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE() {
+  __wrap_pthread_create();
+}
 
 }  // extern "C"

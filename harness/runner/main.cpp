@@ -27,10 +27,10 @@ namespace {
   Caller caller(job);
   if (job.hunt) hunt(*job.hunt, caller);
 
-  Outcome outcome;
+  Trace trace;
   caller.take_over_streams();
-  caller.call(job.replay.side, job.replay.input, std::numeric_limits<std::int64_t>::max(), outcome);
-  leave_file(kOutcomeFile, serialise(outcome));
+  caller.run(job.replay.side, job.replay.input, {}, std::numeric_limits<std::int64_t>::max() >> 8, trace);
+  leave_file(kOutcomeFile, serialise(trace));
   _exit(0);
 }
 

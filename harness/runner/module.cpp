@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "harness/job.h"
 #include "harness/runner/sanitizers.h"
 
 namespace equiv::harness {
@@ -27,17 +26,34 @@ void copy_unchecked(void* to, const void* from, std::size_t size) {
   kCopy(to, from, size);
 }
 
-Module::Module(const std::string& path, std::size_t global_count) {
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  entry_ = reinterpret_cast<guard::Entry>(find(library, kEntrySymbol));
-  for (std::size_t i = 0; i < global_count; ++i)
+Module::Module(const std::string& path, const Exports& exports, const Contract& contract)
+    : glue_(contract.forms.size()) {
+  void* library = [&] {
+    const guard::Scope initialisers(guard::Code::Modules);
+    return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+  }();
+  find(library, exports.operations.front());
+  const auto optional = [&](const std::string& symbol) {
+    return symbol.empty() ? nullptr : dlsym(library, symbol.c_str());
+  };
+  for (const std::string& thunk : exports.operations)
+    entries_.push_back(reinterpret_cast<guard::Entry>(optional(thunk)));
+  for (const auto& [form, name] : exports.forms) {
+    Glue& glue = glue_[form];
+    glue.build = reinterpret_cast<Builder>(optional(builder_symbol(name)));
+    glue.list = reinterpret_cast<Lister>(optional(lister_symbol(name)));
+    while (void* trampoline = optional(trampoline_symbol(name, glue.trampolines.size())))
+      glue.trampolines.push_back(trampoline);
+  }
+  for (std::size_t i = 0; i < contract.globals.size(); ++i)
     globals_.push_back(static_cast<std::byte*>(find(library, global_symbol(i))));
   read_segments();
 }
 
 void Module::read_segments() {
   Dl_info loaded{};
-  if (dladdr(reinterpret_cast<void*>(entry_), &loaded) == 0) throw std::runtime_error("a module has no segments");
+  if (dladdr(reinterpret_cast<void*>(entries_.front()), &loaded) == 0)
+    throw std::runtime_error("a module has no segments");
   auto* base = static_cast<std::byte*>(loaded.dli_fbase);
   const auto* file = reinterpret_cast<const ElfW(Ehdr)*>(base);
   const std::span headers(reinterpret_cast<const ElfW(Phdr)*>(base + file->e_phoff), file->e_phnum);
@@ -49,14 +65,15 @@ void Module::read_segments() {
       return other.p_type == PT_GNU_RELRO && other.p_vaddr == header.p_vaddr;
     };
     if ((header.p_flags & PF_W) == 0 || std::ranges::any_of(headers, protects_it)) continue;
+    variables_.emplace_back(base + header.p_vaddr, header.p_memsz);
     Snapshot& snapshot =
-        variables_.emplace_back(Snapshot{base + header.p_vaddr, std::vector<std::byte>(header.p_memsz)});
+        snapshots_.emplace_back(Snapshot{base + header.p_vaddr, std::vector<std::byte>(header.p_memsz)});
     copy_unchecked(snapshot.bytes.data(), snapshot.address, header.p_memsz);
   }
 }
 
 void Module::restore() const {
-  for (const auto& [address, bytes] : variables_) copy_unchecked(address, bytes.data(), bytes.size());
+  for (const auto& [address, bytes] : snapshots_) copy_unchecked(address, bytes.data(), bytes.size());
 }
 
 std::size_t Module::readable(const std::byte* address) const {

@@ -7,16 +7,30 @@
 #include <string>
 #include <vector>
 
+#include "harness/job.h"
 #include "harness/runner/guard.h"
 
 namespace equiv::harness {
 
 class Module {
  public:
-  // Throws if it cannot be loaded.
-  Module(const std::string& path, std::size_t global_count);
+  using Builder = void (*)(std::byte* place, void* parts, std::size_t count);
+  using Lister = std::size_t (*)(const std::byte* place, const std::byte** parts, std::size_t room);
 
-  guard::Entry entry() const { return entry_; }
+  // The driver's functions for one form, as far as it has them.
+  struct Glue {
+    Builder build = nullptr;
+    Lister list = nullptr;
+    std::vector<void*> trampolines;
+  };
+
+  // Throws if it cannot be loaded.
+  Module(const std::string& path, const Exports& exports, const Contract& contract);
+
+  // Null if the operation has no thunk.
+  guard::Entry entry(std::size_t operation) const { return entries_[operation]; }
+  const Glue& glue(FormId form) const { return glue_[form]; }
+  std::span<const std::span<const std::byte>> variables() const { return variables_; }
   std::span<std::byte* const> globals() const { return globals_; }
 
   // Puts its variables back as they were when it had just been loaded.
@@ -33,10 +47,12 @@ class Module {
 
   void read_segments();
 
-  guard::Entry entry_ = nullptr;
+  std::vector<guard::Entry> entries_;
+  std::vector<Glue> glue_;
   std::vector<std::byte*> globals_;
   std::vector<std::span<const std::byte>> segments_;
-  std::vector<Snapshot> variables_;
+  std::vector<std::span<const std::byte>> variables_;
+  std::vector<Snapshot> snapshots_;
 };
 
 }  // namespace equiv::harness

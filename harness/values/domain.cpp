@@ -3,6 +3,8 @@
 #include <bit>
 #include <cstring>
 
+#include "harness/values/callback.h"
+
 namespace equiv::harness {
 namespace {
 
@@ -24,14 +26,18 @@ Domains::Domains(const Contract& contract) : contract_(contract) {
   for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(make(id));
 }
 
+const CallbackDomain& Domains::callback(FormId form) const {
+  return static_cast<const CallbackDomain&>(*domains_[form]);
+}
+
 std::unique_ptr<Domain> Domains::make(FormId id) const {
   const Form& form = contract_[id];
   switch (form.kind) {
-    case Form::Kind::Hidden:
-    case Form::Kind::Standard:
-    case Form::Kind::Object:
-    case Form::Kind::Callback:
-    case Form::Kind::Stream: break;
+    case Form::Kind::Hidden: break;
+    case Form::Kind::Standard: return standard_domain(id, *this);
+    case Form::Kind::Object: return object_domain(form);
+    case Form::Kind::Callback: return std::make_unique<CallbackDomain>(id, *this);
+    case Form::Kind::Stream: return stream_domain(id, *this);
     case Form::Kind::Bool: return integer_domain(form, 1);
     case Form::Kind::Integer: return integer_domain(form, form.size.after * 8);
     case Form::Kind::Float: return floating_domain(form);

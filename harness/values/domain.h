@@ -36,6 +36,8 @@ class Domain {
   virtual std::string print_outcome(const Value& value, const Value& /*other*/) const { return print(value); }
 };
 
+class CallbackDomain;
+
 // The domains of all of a contract's forms. The contract must outlive it.
 class Domains {
  public:
@@ -45,6 +47,8 @@ class Domains {
 
   const Contract& contract() const { return contract_; }
   const Domain& operator[](FormId form) const { return *domains_[form]; }
+
+  const CallbackDomain& callback(FormId form) const;
 
  private:
   std::unique_ptr<Domain> make(FormId id) const;
@@ -60,6 +64,16 @@ std::unique_ptr<Domain> retyped_domain(const Form& form, const Domains& domains)
 std::unique_ptr<Domain> record_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains);
+
+std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains);
+std::unique_ptr<Domain> object_domain(const Form& form);
+std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains);
+
+// Whether a container's parts are read as one run of bytes, rather than one by one.
+bool lies_in_one_piece(const Form& container, const Form& element);
+
+// The name by which a witness calls the object with that label.
+std::string variable_for(std::uint64_t label);
 
 // Puts `simpler` in the place of `current`, and keeps it if the input still shows.
 template <class T>

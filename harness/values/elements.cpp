@@ -81,6 +81,12 @@ Value Elements::at(const Value& run, std::uint64_t index) const {
   return is_packed_ ? Value{.bits = load_bits(&run.bytes[index * width_], width_)} : run.items[index];
 }
 
+void Elements::assign(Value& run, std::vector<Value> items) const {
+  run = {};
+  for (std::size_t i = 0; is_packed_ && i < items.size(); ++i) insert(run, i, 1, items[i]);
+  if (!is_packed_) run.items = std::move(items);
+}
+
 void Elements::put(Value& run, std::uint64_t index, Value item) const {
   if (is_packed_) {
     store_bits(item.bits, &run.bytes[index * width_], width_);
@@ -167,6 +173,10 @@ void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
     const std::uint64_t manner = entropy.below(5);
     bytes.replace(place, manner == 0 ? std::string::npos : (manner < 3 ? word.size() : 0), word);
   };
+  if (const std::string* sample = entropy.known_sample(); sample != nullptr && entropy.one_in(bytes.empty() ? 2 : 32)) {
+    bytes = *sample;
+    return;
+  }
   switch (entropy.below(8)) {
     case 0:
       if (const std::string* word = entropy.known_string()) return splice(*word);
@@ -253,7 +263,7 @@ std::string Elements::print_outcome(const Value& run, const Value& other) const 
 }
 
 std::string Elements::print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const {
-  const bool is_text = is_terminated_ || (element_form_.is_character && most_ > 1);
+  const bool is_text = is_terminated_ || (element_form_.is_character && most_ != 1);
   std::vector<std::string> parts;
   for (std::uint64_t index = begin, literal_from = begin; index < end;) {
     const Value item = at(run, index);

@@ -17,6 +17,9 @@ class Elements {
   const Form& element_form() const { return element_form_; }
   std::uint64_t count(const Value& run) const { return is_packed_ ? run.bytes.size() / width_ : run.items.size(); }
 
+  Value at(const Value& run, std::uint64_t index) const;
+  void assign(Value& run, std::vector<Value> items) const;
+
   Value simplest() const;
   bool accepts(const Value& run) const;
   void mutate(Value& run, Entropy& entropy) const;
@@ -30,7 +33,7 @@ class Elements {
  private:
   const Domain& element() const { return domains_[element_id_]; }
   Value plainest() const { return is_terminated_ ? Value{.bits = 'a'} : element().simplest(); }
-  Value at(const Value& run, std::uint64_t index) const;
+
   void put(Value& run, std::uint64_t index, Value item) const;
   void insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const;
   void erase(Value& run, std::uint64_t index, std::uint64_t length) const;

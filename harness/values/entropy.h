@@ -20,6 +20,7 @@ struct Dictionary {
   List<std::uint64_t> integers;  // sign-extended
   List<std::uint64_t> reals;     // the bits of doubles
   List<std::string> strings;
+  List<std::string> samples;  // whole inputs, from tests
 };
 
 // Two numbers that the code under test compared, and found unequal.
@@ -51,6 +52,8 @@ class Entropy {
   const std::uint64_t* known_integer() { return draw(dictionary_.integers); }
   const std::uint64_t* known_real() { return draw(dictionary_.reals); }
   const std::string* known_string() { return draw(dictionary_.strings); }
+
+  const std::string* known_sample() { return draw(dictionary_.samples); }
 
   // Lets the fuzzer change the bytes, and their number up to `most`. Without a fuzzer it flips a bit.
   void stir(std::string& bytes, std::size_t most);

@@ -49,6 +49,7 @@ class EnumerationDomain final : public Domain {
     const std::uint64_t number = load_bits(place, form_.size.after);
     const std::optional<std::uint64_t> paired = translate(number, memory.side);
     value.reset(Value::State::Present);
+    value.items.clear();
     value.bits = memory.side == Side::New && paired ? *paired : number;
     if (!paired) value.bytes = "unnamed";
   }

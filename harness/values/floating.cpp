@@ -37,6 +37,7 @@ class FloatingDomain final : public Domain {
   void load(const std::byte* place, Memory& memory, Value& value) const override {
     memory.require_initialised(place, sizeof(Real));
     value.reset(Value::State::Present);
+    value.items.clear();
     value.bits = load_bits(place, sizeof(Real));
     value.bits = bits_of(real_of(value));
   }

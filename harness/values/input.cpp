@@ -5,16 +5,12 @@
 
 #include <fmt/format.h>
 
+#include "harness/values/script.h"
+
 namespace equiv::harness {
 namespace {
 
 const Value kLeftAlone{.state = Value::State::Absent};
-
-std::uint64_t longest_run_in(const Value& value) {
-  std::uint64_t longest = std::max(value.bytes.size(), value.items.size());
-  for (const Value& item : value.items) longest = std::max(longest, longest_run_in(item));
-  return longest;
-}
 
 void find_numbers(Value& value, std::map<std::uint64_t, std::vector<Value*>>& places) {
   if (value.bits > 1) places[value.bits].push_back(&value);
@@ -36,28 +32,66 @@ void shrink_equal_numbers(Value& input, const StillShows& still_shows) {
 
 }  // namespace
 
+std::uint64_t longest_run_in(const Value& value) {
+  std::uint64_t longest = std::max(value.bytes.size(), value.items.size());
+  for (const Value& item : value.items) longest = std::max(longest, longest_run_in(item));
+  return longest;
+}
+
 InputDomain::InputDomain(const Contract& contract)
     : domains_(contract), arguments_(contract[contract.arguments], domains_) {
+  if (contract.is_sequence()) sequences_.emplace(domains_);
   for (std::size_t index = 0; index < contract.globals.size(); ++index) {
     if (contract.globals[index].is_input) settable_.push_back(index);
+  }
+  for (std::size_t index = 0; index < contract.stubs.size(); ++index) {
+    if (stub(index).has_choices()) answering_.push_back(index);
   }
 }
 
 Value InputDomain::simplest() const {
-  return {.items = {arguments_.simplest(), {.items = std::vector(domains_.contract().globals.size(), kLeftAlone)}}};
+  const Contract& contract = domains_.contract();
+  Value input{.items = {sequences_ ? sequences_->simplest() : arguments_.simplest(),
+                        {.items = std::vector(contract.globals.size(), kLeftAlone)}}};
+  if (!contract.stubs.empty()) input.items.push_back({.items = std::vector<Value>(contract.stubs.size())});
+  return input;
+}
+
+Value InputDomain::from_single_call(Value input) const {
+  if (input.items.size() != 2) return input;
+  if (sequences_) input.items[kArguments] = {.items = {{.bytes = "\1", .items = {input.items[kArguments]}}}};
+  if (!domains_.contract().stubs.empty()) input.items.push_back(simplest().items[kStubs]);
+  return input;
 }
 
 bool InputDomain::accepts(const Value& input) const {
-  if (input.items.size() != 2 || input.items[kGlobals].items.size() != domains_.contract().globals.size()) return false;
-  return arguments_.accepts(input.items[kArguments]) && std::ranges::all_of(settable_, [&](std::size_t index) {
+  const Contract& contract = domains_.contract();
+  if (input.items.size() != (contract.stubs.empty() ? 2 : 3) ||
+      input.items[kGlobals].items.size() != contract.globals.size())
+    return false;
+  if (!contract.stubs.empty() && input.items[kStubs].items.size() != contract.stubs.size()) return false;
+  for (std::size_t index = 0; index < contract.stubs.size(); ++index) {
+    if (!stub(index).accepts(input.items[kStubs].items[index])) return false;
+  }
+  const Value& calls = input.items[kArguments];
+  return (sequences_ ? sequences_->accepts(calls) : arguments_.accepts(calls)) &&
+         std::ranges::all_of(settable_, [&](std::size_t index) {
            const Value& value = input.items[kGlobals].items[index];
            return value.state == Value::State::Absent || global(index).accepts(value);
          });
 }
 
 void InputDomain::mutate(Value& input, Entropy& entropy) const {
-  if (settable_.empty() || (arguments_.has_choices() && !entropy.one_in(5)))
-    return arguments_.mutate(input.items[kArguments], entropy);
+  if (!answering_.empty() && ((!has_own_choices() && settable_.empty()) || entropy.one_in(3))) {
+    const std::size_t index = answering_[entropy.below(answering_.size())];
+    return stub(index).mutate(input.items[kStubs].items[index], entropy);
+  }
+  if (!settable_.empty() && (!has_own_choices() || entropy.one_in(5))) return mutate_global(input, entropy);
+  sequences_ ? sequences_->mutate(input.items[kArguments], entropy)
+             : arguments_.mutate(input.items[kArguments], entropy);
+}
+
+void InputDomain::mutate_global(Value& input, Entropy& entropy) const {
   const std::size_t index = settable_[entropy.below(settable_.size())];
   Value& value = input.items[kGlobals].items[index];
   if (value.state == Value::State::Absent) value = global(index).simplest();
@@ -71,27 +105,53 @@ void InputDomain::shrink(Value& input, const StillShows& still_shows) const {
     if (value.state != Value::State::Absent && !try_instead(value, kLeftAlone, still_shows))
       global(index).shrink(value, still_shows);
   }
+  for (const std::size_t index : answering_) stub(index).shrink(input.items[kStubs].items[index], still_shows);
+  if (sequences_) return sequences_->shrink(input.items[kArguments], still_shows);
   shrink_equal_numbers(input, still_shows);
   arguments_.shrink(input.items[kArguments], still_shows);
 }
 
-void InputDomain::store(const Value& input, std::byte* frame, std::span<std::byte* const> globals,
-                        Memory& memory) const {
-  memory.longest_run = longest_run_in(input.items[kArguments]);
-  arguments_.store(input.items[kArguments], frame, memory);
+void InputDomain::store_globals(const Value& input, std::span<std::byte* const> globals, Memory& memory) const {
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
     if (value.state != Value::State::Absent) global(index).store(value, globals[index], memory);
   }
 }
 
-std::string InputDomain::print(const Value& input) const {
-  std::vector<std::string> parts = arguments_.assignments(input.items[kArguments]);
+std::vector<std::string> InputDomain::surroundings(const Value& input) const {
+  const Contract& contract = domains_.contract();
+  std::vector<std::string> parts;
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
     if (value.state != Value::State::Absent)
-      parts.push_back("global " + domains_.contract().globals[index].name + " = " + global(index).print(value));
+      parts.push_back("global " + contract.globals[index].name + " = " + global(index).print(value));
   }
+  std::vector<std::string_view> silent;
+  for (std::size_t index = 0; index < contract.stubs.size(); ++index) {
+    const std::string answers = stub(index).print_answers(input.items[kStubs].items[index]);
+    if (answers.empty()) silent.emplace_back(contract.stubs[index].name);
+    if (!answers.empty()) parts.push_back(fmt::format("the stub for {} {}", contract.stubs[index].name, answers));
+  }
+  if (!silent.empty())
+    parts.push_back(fmt::format("with {} for {}", silent.size() > 1 ? "stubs" : "a stub", fmt::join(silent, ", ")));
+  return parts;
+}
+
+std::vector<std::string> InputDomain::script(const Value& input) const {
+  const Value& calls = input.items[kArguments];
+  if (!sequences_ || (calls.items.size() == 1 && calls.items.front().bits == 0)) return {};
+  std::vector<std::string> lines;
+  for (const std::string& part : surroundings(input)) lines.push_back("/* " + part + " */");
+  std::ranges::move(script_of(domains_, calls), std::back_inserter(lines));
+  return lines;
+}
+
+std::string InputDomain::print(const Value& input) const {
+  if (const std::vector<std::string> lines = script(input); !lines.empty())
+    return fmt::format("{}", fmt::join(lines, " "));
+  const Value& calls = input.items[kArguments];
+  std::vector<std::string> parts = arguments_.assignments(sequences_ ? arguments_of(calls.items.front()) : calls);
+  std::ranges::move(surroundings(input), std::back_inserter(parts));
   return parts.empty() ? "no arguments" : fmt::format("{}", fmt::join(parts, ", "));
 }
 

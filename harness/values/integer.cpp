@@ -42,6 +42,7 @@ class IntegerDomain final : public Domain {
   void load(const std::byte* place, Memory& memory, Value& value) const override {
     memory.require_initialised(place, form_.size.after);
     value.reset(Value::State::Present);
+    value.items.clear();
     value.bits = load_bits(place, form_.size.after) & mask_;
   }
 

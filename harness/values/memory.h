@@ -3,12 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "core/model/contract.h"
 
 namespace equiv::harness {
+
+// A step of a sequence has a label from 1 to this.
+inline constexpr std::uint8_t kLastLabel = 255;
 
 // The elements behind one pointer of the input.
 struct Block {
@@ -22,8 +26,8 @@ struct Block {
 
 // What a pointer in an outcome leads to.
 struct Region {
-  const Block* block = nullptr;  // if it points into the input, or just past its end
-  std::uint64_t readable = 0;    // otherwise, how many bytes are known to be there
+  const Block* block = nullptr;  // if it points into this call's arguments, or just past their end
+  std::uint64_t readable = 0;    // how many bytes are known to be there
 };
 
 class Memory {
@@ -36,6 +40,23 @@ class Memory {
   // How many of the first `size` bytes are initialised, as far as this build can tell.
   virtual std::uint64_t initialised(const std::byte* address, std::uint64_t size) const = 0;
 
+  // Each ends the call with a fault unless the bytes are there.
+  virtual void require_readable(const std::byte* address, std::uint64_t size) const = 0;
+  virtual void prepare_to_write(std::byte* address, std::uint64_t size) const = 0;
+
+  // Zeroed room that lasts as long as the input, and is no part of the outcome.
+  virtual std::byte* scratch(std::uint64_t size) = 0;
+  // These two run the driver's code for a Standard form: see harness/glue.h.
+  virtual void build(FormId form, std::byte* place, void* parts, std::uint64_t count) = 0;
+  virtual std::uint64_t list(FormId form, const std::byte* place, std::span<const std::byte*> parts) = 0;
+
+  // Null if the object is not there to be used so, and then the step is left out.
+  virtual std::byte* take_object(const Form& form, std::uint8_t label) = 0;
+  virtual void offer_object(const Form& form, const std::byte* address) = 0;
+  // A function that records its calls, and answers as the value says.
+  virtual void* bind(FormId form, const Value& answers) = 0;
+  virtual void* open_stream(FormId form, std::string_view contents) = 0;
+
   // Notes whether the outcome holds something that was never set.
   void require_initialised(const std::byte* address, std::uint64_t size) {
     holds_uninitialised = holds_uninitialised || initialised(address, size) < size;
@@ -45,6 +66,7 @@ class Memory {
   std::uint64_t longest_run = 0;  // in the input; a guessed size grows with it
   std::string_view member_name;   // of the member that is being stored
   bool holds_uninitialised = false;
+  bool is_in_callback = false;
   std::vector<const std::byte*> path;  // the records that pointers have led through to get here
   std::uint64_t records_followed = 0;
 };

@@ -57,17 +57,20 @@ class PointerDomain final : public Domain {
   PointerDomain(FormId id, const Domains& domains)
       : id_(id), form_(domains.contract()[id]), domains_(domains), elements_(form_, domains) {}
 
-  Value simplest() const override { return is_always_null() ? Value{.state = State::Absent} : elements_.simplest(); }
+  Value simplest() const override {
+    if (is_context()) return {};
+    return is_always_null() ? Value{.state = State::Absent} : elements_.simplest();
+  }
 
   bool accepts(const Value& value) const override {
     if (value.state == State::Absent) return form_.is_nullable || is_always_null();
-    return value.state == State::Present && !is_always_null() && elements_.accepts(value);
+    return value.state == State::Present && !is_always_null() && (is_context() || elements_.accepts(value));
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
     if (is_always_null()) return;
     if (value.state != State::Present) value = simplest();
-    elements_.mutate(value, entropy);
+    if (!is_context()) elements_.mutate(value, entropy);
     if (form_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
   }
 
@@ -78,6 +81,11 @@ class PointerDomain final : public Domain {
   }
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
+    // A container cannot be copied by its bytes. Its block is still made, so that both versions have the same ones.
+    if (form_.is_by_value[memory.side] && form_.is_spent) {
+      memory.allocate({memory.member_name, id_});
+      return elements_.store(value, place, memory);
+    }
     std::byte* address = value.state == State::Present ? lay_out(value, memory) : nullptr;
     const void* passed = form_.is_by_value[memory.side] ? static_cast<const void*>(address) : &address;
     std::memcpy(place, passed, form_.size[memory.side]);
@@ -104,8 +112,10 @@ class PointerDomain final : public Domain {
 
   std::string print(const Value& value) const override {
     if (value.state != State::Present) return "NULL";
+    if (is_context()) return "<any context>";
     if (form_.extent == Extent::One)
-      return (form_.is_by_value.same() ? "&" : "") + domains_[form_.element].print(only_element(value));
+      return (form_.is_by_value.same() && !is_transparent() ? "&" : "") +
+             domains_[form_.element].print(only_element(value));
     if (form_.extent != Extent::Guessed) return elements_.print(value);
     if (form_.is_terminated) return elements_.print(value) + (form_.is_writable ? " (with room to spare)" : "");
     return elements_.print(value) +
@@ -121,11 +131,20 @@ class PointerDomain final : public Domain {
     }
     const Value& counterpart = other.state == State::Present ? other : value;
     if (form_.extent != Extent::One) return elements_.print_outcome(value, counterpart);
-    return '&' + domains_[form_.element].print_outcome(only_element(value), only_element(counterpart));
+    return (is_transparent() ? "" : "&") +
+           domains_[form_.element].print_outcome(only_element(value), only_element(counterpart));
   }
 
  private:
-  bool is_always_null() const { return form_.is_output_only || form_.extent == Extent::Handle; }
+  // A pointer that is only passed on, and leads to nothing.
+  bool is_context() const { return form_.extent == Extent::Handle && form_.is_input; }
+  bool is_always_null() const { return form_.is_output_only || (form_.extent == Extent::Handle && !is_context()); }
+  // A reference to a container is written as the container is.
+  bool is_transparent() const {
+    const Form::Kind kind = elements_.element_form().kind;
+    return form_.name.ends_with('&') &&
+           (kind == Form::Kind::Standard || kind == Form::Kind::Callback || !form_.is_writable);
+  }
 
   // Any bits make a valid number, but not a valid bool, enum or pointer.
   bool is_filled() const {
@@ -140,11 +159,14 @@ class PointerDomain final : public Domain {
   }
 
   std::byte* lay_out(const Value& value, Memory& memory) const {
+    if (is_context()) return memory.allocate({.name = memory.member_name, .pointer = id_, .is_guessed = true});
     const Form& element = elements_.element_form();
     const std::uint64_t width = element.size[memory.side];
     const std::uint64_t given = elements_.count(value);
     const bool is_guessed = form_.extent == Extent::Guessed;
-    const std::uint64_t spare = is_packed(element) ? 256 + 4 * memory.longest_run : 16 + 2 * memory.longest_run;
+    const std::uint64_t spare = is_packed(element)
+                                    ? 256 + 4 * memory.longest_run
+                                    : (element.kind == Form::Kind::Pointer ? 8 : 16 + 2 * memory.longest_run);
     const std::uint64_t count = given + (is_guessed ? spare : 0) + (form_.is_terminated ? 1 : 0);
     std::byte* address = memory.allocate({memory.member_name, id_, count, count * width, is_guessed});
 

@@ -11,6 +11,13 @@ namespace {
 using Role = Form::Member::Role;
 using State = Value::State;
 
+// The fields of a pair, an array or a duration have names that nobody writes.
+bool is_standard(const Form& record) { return record.name.starts_with("std::"); }
+
+std::string positional(const std::vector<std::string>& texts) {
+  return texts.size() == 1 ? texts.front() : fmt::format("{{{}}}", fmt::join(texts, ", "));
+}
+
 bool are_interchangeable(const Form& a, const Form& b) {
   const bool is_number = a.kind == Form::Kind::Integer || a.kind == Form::Kind::Float;
   return a.kind == b.kind && a.size == b.size && (is_number || a.name == b.name);
@@ -52,9 +59,12 @@ bool RecordDomain::accepts(const Value& value) const {
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
   if (free_.empty()) return;
   if (form_.count > 0 && entropy.one_in(4)) value.bits = entropy.below(form_.count + 1);
-  const std::size_t member = free_[entropy.below(free_.size())];
-  const std::size_t sibling = free_[entropy.below(free_.size())];
   const Contract& contract = domains_.contract();
+  std::size_t member = free_[entropy.below(free_.size())];
+  // There are few objects to choose from, and many values.
+  for (int draws = 0; draws < 3 && contract[form_.members[member].form].kind == Form::Kind::Object; ++draws)
+    member = free_[entropy.below(free_.size())];
+  const std::size_t sibling = free_[entropy.below(free_.size())];
   Value& item = value.items[member];
   if (form_.members[member].role == Role::MayAlias && entropy.one_in(8)) {
     item = {.state = State::Alias};
@@ -76,11 +86,35 @@ void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
   for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
 }
 
+// Whether it is a cell that holds one end of a range, rather than that end itself.
+bool RecordDomain::is_cursor(std::size_t member) const {
+  return domains_.contract()[form_.members[member].form].extent == Form::Extent::One;
+}
+
 std::uint64_t RecordDomain::length_of(const Value& value, std::size_t buffer) const {
-  const Value& run = value.items[buffer];
-  const Form& element = domains_.contract()[domains_.contract()[form_.members[buffer].form].element];
+  const Contract& contract = domains_.contract();
+  const Value& run = is_cursor(buffer) ? value.items[buffer].items.front() : value.items[buffer];
+  const Form& pointer = contract[form_.members[buffer].form];
+  const Form& element = contract[(is_cursor(buffer) ? contract[pointer.element] : pointer).element];
   if (run.state != State::Present) return 0;
   return is_packed(element) ? run.bytes.size() / element.size.after : run.items.size();
+}
+
+void RecordDomain::store_end(const Value& value, std::size_t member, std::byte* place, Memory& memory) const {
+  const Contract& contract = domains_.contract();
+  const auto cell_of = [&](std::size_t end) {
+    std::byte* cell = place + form_.members[end].bit_offset[memory.side] / 8;
+    return is_cursor(end) ? reinterpret_cast<std::byte*>(load_bits(cell, sizeof(void*))) : cell;
+  };
+  const std::size_t partner = form_.members[member].partner;
+  const Form& pointer = contract[form_.members[partner].form];
+  const Form& element = contract[(is_cursor(partner) ? contract[pointer.element] : pointer).element];
+  if (is_cursor(member)) {
+    memory.member_name = form_.members[member].name;
+    store_member(member, domain_of(member).simplest(), place, memory);
+  }
+  const std::uint64_t distance = length_of(value, partner) * element.size[memory.side];
+  store_bits(load_bits(cell_of(partner), sizeof(void*)) + distance, cell_of(member), sizeof(void*));
 }
 
 void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) const {
@@ -100,11 +134,9 @@ void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) c
                  domains_.contract()[form_.members[member].form].size[memory.side]);
     }
     if (role == Role::Length) store_member(member, {.bits = length_of(value, partner)}, place, memory);
-    if (role == Role::End || (role == Role::MayAlias && value.items[member].state == State::Alias)) {
-      const Form& element = domains_.contract()[domains_.contract()[form_.members[partner].form].element];
-      const std::uint64_t distance = role == Role::End ? length_of(value, partner) * element.size[memory.side] : 0;
-      store_bits(load_bits(place_of(partner), sizeof(void*)) + distance, place_of(member), sizeof(void*));
-    }
+    if (role == Role::End) store_end(value, member, place, memory);
+    if (role == Role::MayAlias && value.items[member].state == State::Alias)
+      store_bits(load_bits(place_of(partner), sizeof(void*)), place_of(member), sizeof(void*));
   }
 }
 
@@ -143,7 +175,7 @@ void RecordDomain::load_member(std::size_t member, const std::byte* place, Memor
   memory.holds_uninitialised = held_uninitialised;
 }
 
-std::vector<std::string> RecordDomain::assignments(const Value& value) const {
+std::vector<std::string> RecordDomain::texts(const Value& value) const {
   std::vector<std::string> parts;
   for (std::size_t index = 0; index < paired_; ++index) {
     const Form::Member& member = form_.members[index];
@@ -158,12 +190,19 @@ std::vector<std::string> RecordDomain::assignments(const Value& value) const {
     } else if (std::ranges::count(free_, index) > 0) {
       text = value.items[index].state == State::Alias ? partner : domain_of(index).print(value.items[index]);
     }
-    parts.push_back(member.name + " = " + text);
+    parts.push_back(std::move(text));
   }
   return parts;
 }
 
+std::vector<std::string> RecordDomain::assignments(const Value& value) const {
+  std::vector<std::string> parts = texts(value);
+  for (std::size_t index = 0; index < parts.size(); ++index) parts[index].insert(0, form_.members[index].name + " = ");
+  return parts;
+}
+
 std::string RecordDomain::print(const Value& value) const {
+  if (is_standard(form_)) return positional(texts(value));
   return form_.members.empty() ? "{}" : fmt::format("{{.{}}}", fmt::join(assignments(value), ", ."));
 }
 
@@ -175,9 +214,10 @@ std::string RecordDomain::print_outcome(const Value& value, const Value& other) 
     const Value& item = value.items.at(member);
     if (domains_.contract()[form_.members[member].form].kind == Form::Kind::Hidden) continue;
     if (is_abridged && !differ(item, other.items.at(member))) continue;
-    parts.push_back('.' + form_.members[member].name + " = " +
+    parts.push_back((is_standard(form_) ? "" : '.' + form_.members[member].name + " = ") +
                     domain_of(member).print_outcome(item, other.items.at(member)));
   }
+  if (is_standard(form_)) return positional(parts);
   return fmt::format("{{{}{}}}", fmt::join(parts, ", "), is_abridged ? ", ..." : "");
 }
 

@@ -23,14 +23,17 @@ class RecordDomain final : public Domain {
   std::string print(const Value& value) const override;
   std::string print_outcome(const Value& value, const Value& other) const override;
 
-  // "name = value" for each member of an input.
+  // The value of each member of an input, and "name = value" for each.
+  std::vector<std::string> texts(const Value& value) const;
   std::vector<std::string> assignments(const Value& value) const;
   bool has_choices() const { return !free_.empty(); }
 
  private:
   const Domain& domain_of(std::size_t member) const;
   bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
+  bool is_cursor(std::size_t member) const;
   std::uint64_t length_of(const Value& value, std::size_t buffer) const;
+  void store_end(const Value& value, std::size_t member, std::byte* place, Memory& memory) const;
   void store_member(std::size_t member, const Value& item, std::byte* place, Memory& memory) const;
   void load_member(std::size_t member, const std::byte* place, Memory& memory, Value& item) const;
 

@@ -73,6 +73,7 @@ class RetypedDomain final : public Domain {
     const Number number = number_of(type(memory.side), load_bits(place, form_.size[memory.side]));
     const bool is_whole = number == std::trunc(number) && std::abs(number) < 0x1p64L;
     value.reset(Value::State::Present);
+    value.items.clear();
     // Only between two floats is -0.0 another value than 0.
     if (is_whole && (type(Side::Old).kind != Form::Kind::Float || type(Side::New).kind != Form::Kind::Float)) {
       value.bits = static_cast<std::uint64_t>(std::abs(number));

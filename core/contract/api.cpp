@@ -1,0 +1,260 @@
+#include "core/contract/api.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/contract/verbs.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+// More would spread a hunt too thin, and take too long to build.
+constexpr std::size_t kMostOperations = 192;
+
+const Function& function_of(const Companion& companion) { return companion.subjects->after.function; }
+
+// The struct that a function's first pointer to a writable one leads to.
+std::string first_writable_record(const Subject& subject) {
+  for (const Parameter& parameter : subject.function.parameters) {
+    const Type type = subject.type(parameter.shape);
+    if (type->kind == Shape::Kind::Pointer && !type->points_to_const && type.element()->kind == Shape::Kind::Record)
+      return type.element()->name;
+  }
+  return "";
+}
+
+bool mentions_record(const Subject& subject, const std::string& name) {
+  return std::ranges::any_of(subject.function.parameters, [&](const Parameter& parameter) {
+    const Type type = subject.type(parameter.shape);
+    return (type->kind == Shape::Kind::Pointer ? type.element() : type)->name == name;
+  });
+}
+
+// Whether it opens or removes files, or starts threads or programs.
+bool leaves_the_process(const Both<Subject>& subjects) {
+  const auto does_so = [](const std::string& symbol) {
+    return is_listed(
+        symbol,
+        "fopen fopen64 freopen fdopen open open64 openat creat opendir mkdir mkstemp tmpfile remove unlink rename "
+        "read write close fork exec* system popen socket kill dlopen pthread_create _ZNSt6thread* "
+        "_ZNSt13basic_filebuf*  _ZNSt14basic_ifstream* _ZNSt14basic_ofstream* _ZNSt10filesystem*");
+  };
+  return std::ranges::any_of(subjects.before.system_symbols, does_so) ||
+         std::ranges::any_of(subjects.after.system_symbols, does_so);
+}
+
+bool is_sound(const Subject& subject) {
+  return subject.ambiguous_symbols.empty() && !subject.depends_on_line &&
+         std::ranges::none_of(subject.units, [](const auto& unit) { return unit->doubt.has_value(); });
+}
+
+bool has_all_symbols(const Call& call) {
+  return std::ranges::all_of(kSides, [&](Side side) {
+    return std::ranges::all_of((*call.subjects)[side].undefined_symbols, [&](const std::string& symbol) {
+      return std::ranges::count(call.stubs, symbol, &Contract::Stub::symbol) > 0;
+    });
+  });
+}
+
+class Assembler {
+ public:
+  Assembler(const Both<Subject>& subjects, const std::vector<Companion>& companions) : subjects_(subjects) {
+    for (const Companion& companion : companions) {
+      const Both<Subject>& pair = *companion.subjects;
+      if (is_sound(pair.before) && is_sound(pair.after) && (!leaves_the_process(pair) || leaves_the_process(subjects)))
+        companions_.push_back(&companion);
+    }
+  }
+
+  Contract assemble() && {
+    while (!pair_all()) find_initialisers();
+    const Call& judged = calls_.front();
+    contract_.arguments = judged.operation.arguments;
+    contract_.result = judged.operation.result;
+    const Objects objects = objects_of(contract_, judged.operation);
+    const bool has_state = subjects_.before.has_private_state || subjects_.after.has_private_state;
+    const bool is_sequence = subjects_.after.function.kind != Function::Kind::Variable &&
+                             (has_state || !objects.taken.empty() || objects.made);
+    if (is_sequence) add_field_operations();
+    for (const Call* call : is_sequence ? chosen() : std::vector<const Call*>{&calls_.front()}) {
+      if (is_sequence) contract_.operations.push_back(completed(*call));
+      for (const Contract::Stub& stub : call->stubs) {
+        if (std::ranges::count(contract_.stubs, stub.symbol, &Contract::Stub::symbol) == 0)
+          contract_.stubs.push_back(stub);
+      }
+    }
+
+    return std::move(contract_);
+  }
+
+ private:
+  // Returns false if a struct has turned out to be an object, so that all must be paired again.
+  bool pair_all() {
+    contract_ = {};
+    calls_.clear();
+    const std::size_t known = promotions_.records.size();
+    try {
+      calls_.push_back(pair_call(subjects_, promotions_, contract_));
+    } catch (const WantsPromotion& wish) {
+      if (!promotions_.records.emplace(wish.record, wish.what()).second) throw;
+      return false;
+    }
+    calls_.front().operation.is_affected = true;
+    for (const Companion* companion : companions_) {
+      try {
+        Call call = pair_call(*companion->subjects, promotions_, contract_);
+        call.operation.is_affected = companion->is_affected;
+        call.shares_state = companion->shares_state;
+        if (belongs(*companion) && has_all_symbols(call)) calls_.push_back(std::move(call));
+      } catch (const WantsPromotion& wish) {
+        if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());
+      } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): the sequences do without it
+      }
+    }
+    return promotions_.records.size() == known;
+  }
+
+  void find_initialisers() {
+    std::vector<const Subject*> all{&subjects_.after};
+    for (const Companion* companion : companions_) all.push_back(&companion->subjects->after);
+    for (const auto& [record, evidence] : promotions_.records) {
+      for (const Verb verb : {Verb::Initialises, Verb::SetsUp}) {
+        for (const Subject* subject : all) {
+          if (!subject->function.is_public || !says(subject->function, verb) ||
+              first_writable_record(*subject) != record)
+            continue;
+          promotions_.initialisers.insert(subject->function.symbol);
+          families_[record].insert(leading_word(subject->function));
+        }
+        if (families_.contains(record)) break;
+      }
+    }
+  }
+
+  // One struct may serve two sets of functions, each with an initialiser of its own, which do not mix.
+  bool belongs(const Companion& companion) const {
+    const auto family = families_.find(first_writable_record(companion.subjects->after));
+    const std::string own = leading_word(subjects_.after.function);
+    const std::string theirs = leading_word(function_of(companion));
+    return family == families_.end() || own == theirs || !family->second.contains(own) ||
+           !family->second.contains(theirs);
+  }
+
+  void add_field_operations() {
+    std::set<std::string> seen;
+    for (std::size_t i = 0, count = calls_.size(); i < count; ++i) {
+      const Both<Subject>& pair = *calls_[i].subjects;
+      FormBuilder forms(pair, promotions_, contract_);
+      const auto add = [&](ShapeId before, ShapeId after) {
+        const Both<std::optional<Type>> object{forms.object_in(pair.before.type(before)),
+                                               forms.object_in(pair.after.type(after))};
+        if (!object.before || !object.after || (*object.after)->fields.empty() ||
+            !seen.insert((*object.after)->name).second)
+          return;
+        for (Operation& operation : forms.field_operations({*object.before, *object.after})) {
+          operation.symbol = {pair.before.function.symbol, pair.after.function.symbol};
+          calls_.push_back({.subjects = &pair, .operation = std::move(operation)});
+        }
+      };
+      add(pair.before.function.result, pair.after.function.result);
+      for (std::size_t k = 0; k < pair.before.function.parameters.size(); ++k)
+        add(pair.before.function.parameters[k].shape, pair.after.function.parameters[k].shape);
+    }
+  }
+
+  bool is_related(ClassId a, const std::set<ClassId>& classes) const {
+    return std::ranges::any_of(classes,
+                               [&](ClassId b) { return contract_.base_offset(a, b) || contract_.base_offset(b, a); });
+  }
+
+  // The calls whose objects can all be made, each maker before those that need it.
+  std::vector<const Call*> feasible(const std::vector<Objects>& objects) const {
+    std::vector<const Call*> found;
+    std::set<ClassId> made;
+    const auto is_made = [&](ClassId needed) {
+      return std::ranges::any_of(made, [&](ClassId have) { return contract_.base_offset(have, needed).has_value(); });
+    };
+    for (std::size_t known = ~0UL; known != found.size();) {
+      known = found.size();
+      for (std::size_t i = 0; i < calls_.size(); ++i) {
+        if (std::ranges::count(found, &calls_[i]) > 0 || !std::ranges::all_of(objects[i].needed, is_made)) continue;
+        found.push_back(&calls_[i]);
+        if (objects[i].made) made.insert(*objects[i].made);
+      }
+    }
+    // A hunt with nothing but null for its object would find nothing, and say that it had looked.
+    const Objects& judged = objects.front();
+    for (const ClassId id :
+         judged.needed.empty() && !judged.taken.empty() ? std::vector{judged.taken.front()} : judged.needed) {
+      if (!is_made(id)) refuse_class(contract_.classes[id].name);
+    }
+    return found;
+  }
+
+  [[noreturn]] void refuse_class(const std::string& name) const {
+    const auto evidence = promotions_.records.find(name);
+    const std::string lack = fmt::format("no public function that equiv can call makes a {}", name);
+    throw Blocked(Reason::NeedsObject,
+                  evidence == promotions_.records.end() ? lack : evidence->second + "; and " + lack,
+                  fmt::format("[[type]]\nname = {}\nmake = \"...\"", c_literal(name)));
+  }
+
+  // The judged function, then rings of calls around it: on its own objects, then on those that these need.
+  std::vector<const Call*> chosen() const {
+    std::vector<Objects> objects;
+    for (const Call& call : calls_) objects.push_back(objects_of(contract_, call.operation));
+    std::vector<const Call*> rest = feasible(objects);
+    std::vector<const Call*> chosen{&calls_.front()};
+    std::erase(rest, chosen.front());
+    std::set<ClassId> classes;
+    const auto objects_in = [&](const Call* call) -> const Objects& { return objects[call - calls_.data()]; };
+    for (std::size_t ring = 0; ring < chosen.size();) {
+      for (; ring < chosen.size(); ++ring) {
+        classes.insert(objects_in(chosen[ring]).taken.begin(), objects_in(chosen[ring]).taken.end());
+        if (const auto made = objects_in(chosen[ring]).made) classes.insert(*made);
+      }
+      std::erase_if(rest, [&](const Call* call) {
+        const auto& [taken, needed, made] = objects_in(call);
+        const bool makes = made && is_related(*made, classes);
+        const bool uses =
+            call->shares_state || std::ranges::any_of(taken, [&](ClassId id) { return is_related(id, classes); });
+        const bool is_wanted = (makes && needed.empty()) || ((makes || uses) && chosen.size() < kMostOperations);
+        if (is_wanted) chosen.push_back(call);
+        return is_wanted;
+      });
+    }
+    return chosen;
+  }
+
+  Operation completed(const Call& call) const {
+    Operation operation = call.operation;
+    if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) return operation;
+    std::set<ClassId> destroyed;
+    for (ClassId id = 0; id < contract_.classes.size(); ++id) {
+      const std::string name = contract_.classes[id].name.substr(0, contract_.classes[id].name.find('<'));
+      if (call.subjects->before.destroyed.contains(name) || call.subjects->after.destroyed.contains(name))
+        destroyed.insert(id);
+    }
+    for (ClassId id = 0; id < contract_.classes.size() && !operation.only_looks; ++id) {
+      if (is_related(id, destroyed)) operation.destroys.push_back(id);
+    }
+    return operation;
+  }
+
+  const Both<Subject>& subjects_;
+  std::vector<const Companion*> companions_;
+  Promotions promotions_;
+  std::map<std::string, std::set<std::string>> families_;  // the leading words of each struct's initialisers
+  Contract contract_;
+  std::vector<Call> calls_;  // the judged function's comes first
+};
+
+}  // namespace
+
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions) {
+  return Assembler(subjects, companions).assemble();
+}
+
+}  // namespace equiv::contract

@@ -1,0 +1,150 @@
+#include "core/contract/calls.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/contract/defaults.h"
+#include "core/contract/retyping.h"
+#include "core/contract/verbs.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+void require_callable(const Function& function) {
+  if (function.kind == Function::Kind::Template) {
+    throw Blocked(Reason::UnsupportedFunction, "it has no code until a caller instantiates it",
+                  fmt::format("[templates]\ninstantiate = [{}]", c_literal(function.name + "<...>")));
+  }
+  if (function.kind == Function::Kind::Initialiser)
+    throw Blocked(Reason::UnsupportedFunction, "it runs before or after main");
+  if (function.kind == Function::Kind::Variable) return;
+  if (function.is_variadic) throw Blocked(Reason::UnsupportedFunction, "it takes a variable number of arguments");
+  if (function.callee.empty())
+    throw Blocked(Reason::UnsupportedFunction, "only a derived class can construct its class");
+  if (function.is_guarded && function.is_public)
+    throw Blocked(Reason::UnsupportedFunction, "only its class, or one derived from it, can call it");
+}
+
+std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
+  const auto& [before, after] = subjects;
+  if (before.function.parameters.size() > after.function.parameters.size()) {
+    throw Blocked(Reason::SignatureChanged, fmt::format("it was {}", before.function.signature));
+  }
+  const auto offsets =
+      for_both([&](Side side) { return frame_offsets(subjects[side].function, *subjects[side].shapes); });
+  std::vector<Slot> slots;
+  for (std::size_t i = 0; i < before.function.parameters.size(); ++i) {
+    const Parameter& was = before.function.parameters[i];
+    const Parameter& is = after.function.parameters[i];
+    const std::string name = is.name.empty() ? fmt::format("argument{}", i + 1) : is.name;
+    slots.push_back({.name = name,
+                     .old_name = was.name,
+                     .type = {before.type(was.shape), after.type(is.shape)},
+                     .use = {was.use, is.use},
+                     .bit_offset = {offsets.before[i] * 8, offsets.after[i] * 8},
+                     .declared_count = std::max(was.declared_count, is.declared_count)});
+  }
+  return slots;
+}
+
+bool has_changed(const Both<Type>& type) {
+  if (type.before->kind != type.after->kind || is_retyped(type)) return true;
+  return point_to_bytes(type) && type.before.element()->name != type.after.element()->name;
+}
+
+// Types often convert by chance. A function whose callers are all in the project is rewritten together with them, so
+// there a new name for a parameter, or a new kind of result, may well be a new meaning.
+void require_same_purposes(const Both<Subject>& subjects, const Both<Type>& result) {
+  const auto& [before, after] = subjects;
+  const std::vector<Parameter>& was = before.function.parameters;
+  const std::vector<Parameter>& is = after.function.parameters;
+  const bool is_internal = !before.function.is_public || !after.function.is_public;
+  bool is_rewritten = was.size() != is.size() || has_changed(result);
+  for (std::size_t i = 0; i < was.size(); ++i)
+    is_rewritten |= has_changed({before.type(was[i].shape), after.type(is[i].shape)});
+  if (!is_rewritten) return;
+
+  for (std::size_t i = 0; i < was.size(); ++i) {
+    const auto has = [](const std::vector<Parameter>& parameters, const std::string& name) {
+      return !name.empty() && std::ranges::count(parameters, name, &Parameter::name) > 0;
+    };
+    if (was[i].name == is[i].name || !(is_internal || has(is, was[i].name) || has(was, is[i].name))) continue;
+    throw Blocked(Reason::SignatureChanged, fmt::format("it was {}, and its parameter {} may now mean something else",
+                                                        before.function.signature, i + 1));
+  }
+  if (is_internal && result.before->kind != result.after->kind) {
+    throw Blocked(Reason::SignatureChanged,
+                  fmt::format("its result was {} and is now {}", result.before->name, result.after->name));
+  }
+}
+
+Operation::Kind kind_of(const Function& function) {
+  if (function.role == Function::Role::Constructor) return Operation::Kind::Construct;
+  if (function.role == Function::Role::Destructor) return Operation::Kind::Destruct;
+  return function.has_receiver() ? Operation::Kind::Method : Operation::Kind::Call;
+}
+
+// To assign an object to itself is allowed, although the code may never compare the two.
+void allow_self_assignment(const Function& function, Form& frame, const std::vector<Form>& forms) {
+  if (function.callee != "operator=" || frame.members.size() != 2) return;
+  const Form& target = forms[frame.members[0].form];
+  const Form& source = forms[frame.members[1].form];
+  if (source.kind == Form::Kind::Object && source.class_id == target.class_id && source.passing == Form::Passing::Lent)
+    frame.members[1].role = Form::Member::Role::MayAlias;
+}
+
+// A stub is needed wherever either version calls the function, so that to stop calling it is a difference.
+void add_stubs(const Both<Subject>& subjects, FormBuilder& forms, std::vector<Contract::Stub>& stubs) {
+  for (const Side side : kSides) {
+    for (const std::string& symbol : subjects[side].undefined_symbols) {
+      auto import = for_both([&](Side version) -> const Import* {
+        const std::vector<Import>& imports = subjects[version].imports;
+        const auto found = std::ranges::find(imports, symbol, [](const Import& one) { return one.function.symbol; });
+        return found != imports.end() ? &*found : nullptr;
+      });
+      if (import[side] == nullptr || subjects[other(side)].suppliers->contains(symbol) ||
+          std::ranges::count(stubs, symbol, &Contract::Stub::symbol) > 0)
+        continue;
+      if (import[other(side)] == nullptr) import[other(side)] = import[side];
+      try {
+        stubs.push_back({import[side]->function.name, symbol, forms.stub(import)});
+      } catch (
+          const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, which keeps only a run from being made
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract) {
+  for (const Side side : kSides) require_callable(subjects[side].function);
+  const Function& function = subjects.after.function;
+  if (function.kind != subjects.before.function.kind)
+    throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
+  const auto result = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
+
+  FormBuilder forms(subjects, promotions, contract);
+  const std::vector<Slot> parameters = parameter_slots(subjects);
+  require_same_purposes(subjects, result);
+  Call call{.subjects = &subjects};
+  Operation& operation = call.operation;
+  operation.kind = kind_of(function);
+  operation.name = function.role == Function::Role::Constructor ? result.after->spelling : function.callee;
+  operation.symbol = {subjects.before.function.symbol, function.symbol};
+  operation.arguments = forms.arguments(parameters);
+  add_defaults(subjects, operation.arguments, contract.forms);
+  operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
+  allow_self_assignment(function, contract.forms[operation.arguments], contract.forms);
+  const std::vector<Form::Member>& members = contract[operation.arguments].members;
+  operation.is_observer = members.size() == 1 && contract[members[0].form].kind == Form::Kind::Object &&
+                          contract[members[0].form].passing == Form::Passing::Lent &&
+                          result.after->kind != Shape::Kind::Void && operation.kind != Operation::Kind::Construct;
+  operation.only_looks = says(function, Verb::Looks);
+  add_stubs(subjects, forms, call.stubs);
+  return call;
+}
+
+}  // namespace equiv::contract

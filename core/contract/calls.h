@@ -1,0 +1,20 @@
+// Pairs the two versions of one function's signature.
+#pragma once
+
+#include <vector>
+
+#include "core/contract/forms.h"
+
+namespace equiv::contract {
+
+struct Call {
+  const Both<Subject>* subjects = nullptr;
+  Operation operation;
+  std::vector<Contract::Stub> stubs;
+  bool shares_state = false;
+};
+
+// Adds the forms and classes that it needs to the contract, and nothing else. Throws Blocked if it cannot be called.
+Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract);
+
+}  // namespace equiv::contract

@@ -1,0 +1,25 @@
+// What a function's name says that it does to an object. Code shows that memory is freed, but not that a handle is
+// finished with, or that a node has gone back to a pool; the name is all that callers have to go by too.
+#pragma once
+
+#include <string>
+
+#include "core/model/function.h"
+
+namespace equiv::contract {
+
+enum class Verb {
+  Makes,        // its result is the caller's to give away
+  Initialises,  // init, in so many words
+  SetsUp,       // open, create, parse: it initialises, if nothing says so more plainly
+  Destroys,
+  Removes,  // it takes something out of its first object
+  Looks,    // it changes nothing, const or not
+};
+
+bool says(const Function& function, Verb verb);
+
+// The "inflate" of inflateInit and inflate_fast.
+std::string leading_word(const Function& function);
+
+}  // namespace equiv::contract

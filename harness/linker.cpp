@@ -1,0 +1,169 @@
+#include "harness/linker.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "core/system/process.h"
+#include "core/system/toolchain.h"
+#include "harness/elf.h"
+#include "harness/runner/hooks.h"
+
+namespace equiv::harness {
+namespace {
+
+// A name that the project defines for itself must not be diverted, so only what comes from the system is.
+Flags hook_flags(const Subject& subject) {
+  const auto is_systems = [&](std::string_view name) { return !subject.suppliers->contains(std::string(name)); };
+  std::vector<std::string_view> hooks = split(kSanitizerHooks, ' ');
+  std::ranges::copy(split(kComparisonHooks, ' '), std::back_inserter(hooks));
+  std::ranges::copy_if(split(kLibraryHooks, ' '), std::back_inserter(hooks), is_systems);
+  if (const auto heap = split(kHeapHooks, ' '); std::ranges::all_of(heap, is_systems))
+    hooks.insert(hooks.end(), heap.begin(), heap.end());
+  Flags flags;
+  for (const std::string_view hook : hooks) flags.push_back(fmt::format("-Wl,--wrap={}", hook));
+  return flags;
+}
+
+std::string version_script(const Blueprint& blueprint) {
+  std::string names;
+  for (const Blueprint::Part& part : blueprint.parts) {
+    for (const std::string& symbol : part.fragment.symbols) names += symbol + "; ";
+  }
+  return fmt::format("{{ global: {}equiv_global_*; local: *; }};\n", names);
+}
+
+class Linker {
+ public:
+  Linker(const Blueprint& blueprint, const ObjectSource& object_of, const Flags& libraries, fs::path module,
+         const Deadline& deadline)
+      : subject_(blueprint.whole),
+        object_of_(object_of),
+        libraries_(libraries),
+        module_(std::move(module)),
+        deadline_(deadline) {
+    const fs::path script = scratch_.path() / "exports";
+    write_file(script, version_script(blueprint));
+    flags_ = {
+        "-shared",
+        "-fuse-ld=lld",
+        "-o",
+        module_,
+        "-Xlinker",
+        "--version-script=" + script.string(),
+        "-Wl,-Bsymbolic,--gc-sections,--allow-multiple-definition,--undefined-version,--as-needed,--threads=1,-z,now"};
+    append(flags_, hook_flags(subject_));
+    for (const auto& [symbol, meaning] : blueprint.aliases) alias(symbol, meaning);
+    for (const auto& unit : subject_.units) add(*unit);
+  }
+
+  // The linker keeps each static initialiser, even one that has nothing to do with the function and needs code that
+  // is not there. So what is wanting is found without them, and then those come back that want nothing more.
+  void link_whole() {
+    if (link(objects_).empty()) return;
+    Flags chosen = supply_strays();
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      if (chosen[i] == objects_[i]) continue;
+      Flags trial = chosen;
+      trial[i] = objects_[i];
+      if (link(trial).empty()) chosen = std::move(trial);
+    }
+    link(chosen);
+  }
+
+ private:
+  void alias(const std::string& symbol, const std::string& meaning) {
+    append(flags_, {"-Xlinker", fmt::format("--defsym=\"{}\"=\"{}\"", symbol, meaning)});
+  }
+
+  bool add(const Unit& unit) {
+    if (!units_.insert(&unit).second) return false;
+    objects_.push_back(object_of_(unit));
+    return true;
+  }
+
+  Flags silenced_objects() const {
+    Flags silenced = objects_;
+    for (std::size_t i = 0; i < objects_.size(); ++i) {
+      if (const auto silent = elf::without_initialisers(read_file(objects_[i]).value()))
+        write_file(silenced[i] = scratch_.path() / fmt::format("{}.o", i), *silent);
+    }
+    return silenced;
+  }
+
+  // A member that the compiler writes for the driver may call code that no function of the project does.
+  Flags supply_strays() {
+    for (;;) {
+      const Flags silenced = silenced_objects();
+      const std::vector<std::string> strays = link(silenced);
+      bool has_grown = false;
+      for (const std::string& symbol : strays) {
+        const auto supplier = subject_.suppliers->find(symbol);
+        has_grown |= supplier != subject_.suppliers->end() && !supplier->second->doubt && add(*supplier->second);
+      }
+      if (has_grown) continue;
+      for (const std::string& symbol : strays) {
+        // Code can stand in for code, but not for a class's tables.
+        if (!symbol.starts_with("_ZT")) alias(symbol, "equiv_missing");
+      }
+      return silenced;
+    }
+  }
+
+  // Returns the symbols that the module wants, and that nothing the function reaches has named. Reserved names are
+  // the compiler's.
+  std::vector<std::string> link(const Flags& objects) const {
+    Flags arguments = flags_;
+    append(arguments, objects);
+    append(arguments, libraries_);
+    if (const auto messages = run_clang(arguments, subject_.units.front()->root, "", deadline_, "linking"))
+      throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages));
+    std::vector<std::string> strays;
+    std::ranges::copy_if(elf::unversioned_imports_of(module_), std::back_inserter(strays),
+                         [&](const std::string& symbol) {
+                           return !symbol.starts_with("__") && !subject_.system_symbols.contains(symbol);
+                         });
+    return strays;
+  }
+
+  const Subject& subject_;
+  const ObjectSource& object_of_;
+  const Flags& libraries_;
+  fs::path module_;
+  const Deadline& deadline_;
+  ScratchFolder scratch_;
+  Flags flags_;
+  std::set<const Unit*> units_;
+  Flags objects_;
+};
+
+}  // namespace
+
+void link_module(const Blueprint& blueprint, const ObjectSource& object_of, const Flags& libraries,
+                 const fs::path& file, const Deadline& deadline) {
+  const fs::path draft = fs::path(file).replace_extension("draft");
+  Linker(blueprint, object_of, libraries, draft, deadline).link_whole();
+  fs::rename(draft, file);
+}
+
+std::optional<std::string> run_clang(const Flags& arguments, const fs::path& directory, std::string input,
+                                     const Deadline& deadline, const std::string& task) {
+  Command command{
+      .arguments = {toolchain::clang()}, .directory = directory, .input = std::move(input), .deadline = deadline};
+  append(command.arguments, arguments);
+  const Completion completion = run(command);
+  if (completion.succeeded()) return std::nullopt;
+  if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
+  if (!mentions(completion.errors, "error"))
+    throw Blocked(Reason::BuildFailed, fmt::format("{} failed: Clang {}", task, completion.describe()));
+  return completion.errors;
+}
+
+std::string first_error(const std::string& messages) {
+  const std::vector<std::string_view> lines = split(messages, '\n');
+  const auto error = std::ranges::find_if(lines, [](std::string_view line) { return mentions(line, "error"); });
+  return error != lines.end() ? std::string(*error) : messages;
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,187 @@
+#include "harness/values/callback.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+namespace equiv::harness {
+namespace {
+
+using Role = Form::Member::Role;
+using State = Value::State;
+
+std::byte* pointer_at(const void* place) { return reinterpret_cast<std::byte*>(load_bits(place, sizeof(void*))); }
+
+}  // namespace
+
+CallbackDomain::CallbackDomain(FormId id, const Domains& domains)
+    : id_(id), form_(domains.contract()[id]), domains_(domains) {}
+
+bool CallbackDomain::has_choices() const {
+  return std::ranges::any_of(answer_form().members, [&](const Form::Member& member) {
+    return domains_.contract()[member.form].kind != Form::Kind::Hidden;
+  });
+}
+
+bool CallbackDomain::accepts(const Value& value) const {
+  if (value.state != State::Present) return value.state == State::Absent && form_.is_nullable;
+  return value.items.size() <= form_.count && std::ranges::all_of(value.items, [&](const Value& answer) {
+           return std::ranges::equal(
+               answer_form().members, answer.items,
+               [&](const Form::Member& member, const Value& item) { return domains_[member.form].accepts(item); });
+         });
+}
+
+void CallbackDomain::mutate(Value& value, Entropy& entropy) const {
+  const std::vector<Form::Member>& members = answer_form().members;
+  if (form_.is_nullable && entropy.one_in(16)) {
+    value = {.state = State::Absent};
+    return;
+  }
+  value.state = State::Present;
+  if (!has_choices()) return;
+  if (value.items.empty() || entropy.one_in(8)) value.bits = entropy.below(2);
+  if (value.items.empty() || (value.items.size() < form_.count && entropy.one_in(4))) {
+    Value& answer = value.items.emplace_back();
+    for (const Form::Member& member : members) answer.items.push_back(domains_[member.form].simplest());
+  } else if (entropy.one_in(8)) {
+    return value.items.pop_back();
+  }
+  Value& answer = entropy.one_in(2) ? value.items.back() : value.items[entropy.below(value.items.size())];
+  const std::size_t index = entropy.one_in(2) ? members.size() - 1 : entropy.below(members.size());
+  domains_[members[index].form].mutate(answer.items[index], entropy);
+}
+
+void CallbackDomain::shrink(Value& value, const StillShows& still_shows) const {
+  if (try_instead(value, Value(), still_shows)) return;
+  for (std::size_t i = value.items.size(); i-- > 0;) {
+    Value fewer = value;
+    fewer.items.erase(fewer.items.begin() + i);
+    try_instead(value, std::move(fewer), still_shows);
+  }
+  for (Value& answer : value.items) {
+    for (std::size_t i = 0; i < answer.items.size(); ++i)
+      domains_[answer_form().members[i].form].shrink(answer.items[i], still_shows);
+  }
+}
+
+void CallbackDomain::store(const Value& value, std::byte* place, Memory& memory) const {
+  void* function = value.state == State::Present ? memory.bind(id_, value) : nullptr;
+  if (form_.family == Family::Callable) return memory.build(id_, place, function, 0);
+  store_bits(reinterpret_cast<std::uintptr_t>(function), place, sizeof function);
+}
+
+void CallbackDomain::load(const std::byte* place, Memory&, Value& value) const {
+  value = {.state = form_.family != Family::Callable && pointer_at(place) == nullptr ? State::Absent : State::Unseen};
+}
+
+std::uint64_t CallbackDomain::length_among(void* const* arguments, std::size_t position, Side side) const {
+  const Form& type = domains_.contract()[form_.members[position].form];
+  const std::uint64_t bits = load_bits(arguments[position], type.size[side]);
+  return type.is_signed && sign_extend(bits, type.size[side] * 8) < 0 ? 0 : bits;
+}
+
+void CallbackDomain::record(void* const* arguments, Memory& memory, Value& call) const {
+  call.items.resize(form_.members.size());
+  for (std::size_t i = 0; i < form_.members.size(); ++i) {
+    if (form_.members[i].role == Role::Length) {
+      record_bytes(arguments, i, memory, call.items[i]);
+    } else {
+      domains_[form_.members[i].form].load(static_cast<const std::byte*>(arguments[i]), memory, call.items[i]);
+    }
+  }
+}
+
+// The number after a string may be no length at all, so text is read no further than either would allow.
+void CallbackDomain::record_bytes(void* const* arguments, std::size_t position, Memory& memory, Value& value) const {
+  const Contract& contract = domains_.contract();
+  const std::byte* address = pointer_at(arguments[position]);
+  std::uint64_t length = length_among(arguments, position + 1, memory.side);
+  value = {.state = length == 0 ? State::Present : (address == nullptr ? State::Absent : State::Unseen)};
+  if (value.state != State::Unseen) return;
+  const std::uint64_t readable = memory.initialised(address, std::min(length, memory.locate(address).readable));
+  const auto* text = reinterpret_cast<const char*>(address);
+  if (contract[contract[form_.members[position].form].element].is_character && strnlen(text, readable) < readable)
+    length = strnlen(text, readable);
+  if (length <= readable) value = {.bytes = std::string(text, length)};
+}
+
+void CallbackDomain::answer(const Value& answers, std::size_t turn, void* const* arguments, std::byte* result,
+                            Memory& memory) const {
+  const std::vector<Form::Member>& members = answer_form().members;
+  if (answers.bits != 0 && !answers.items.empty()) turn = std::min(turn, answers.items.size() - 1);
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    const Domain& domain = domains_[members[i].form];
+    const Value plainest = turn < answers.items.size() ? Value() : domain.simplest();
+    const Value& item = turn < answers.items.size() ? answers.items[turn].items[i] : plainest;
+    if (i > 0 && members[i].role == Role::Length) {
+      fill_buffer(item.bytes, members[i].partner, arguments, result, memory);
+      continue;
+    }
+    void* argument = i == 0 ? result : arguments[members[i].partner];
+    std::byte* place = members[i].role == Role::MayAlias ? pointer_at(argument) : static_cast<std::byte*>(argument);
+    if (place == nullptr) continue;
+    memory.prepare_to_write(place, domains_.contract()[members[i].form].size[memory.side]);
+    domain.store(item, place, memory);
+  }
+}
+
+// As read does, it gives a count; or as fgets does, a terminated buffer or null.
+void CallbackDomain::fill_buffer(const std::string& data, std::size_t position, void* const* arguments,
+                                 std::byte* result, Memory& memory) const {
+  const Form::Member& returned = answer_form().members.front();
+  std::byte* buffer = pointer_at(arguments[position]);
+  const std::uint64_t room = buffer != nullptr ? length_among(arguments, position + 1, memory.side) : 0;
+  const std::uint64_t count =
+      std::min<std::uint64_t>(data.size(), room - (returned.role == Role::End && room > 0 ? 1 : 0));
+  memory.prepare_to_write(buffer, room);
+  std::fill(std::copy_n(reinterpret_cast<const std::byte*>(data.data()), count, buffer), buffer + room, std::byte{0});
+  const std::uint64_t size = domains_.contract()[returned.form].size[memory.side];
+  if (returned.role == Role::Length) store_bits(count, result, size);
+  if (returned.role == Role::End) store_bits(count > 0 ? reinterpret_cast<std::uintptr_t>(buffer) : 0, result, size);
+}
+
+std::string CallbackDomain::print_answers(const Value& answers) const {
+  if (!has_choices()) return "";
+  const auto print_answer = [&](const Value* answer) {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < answer_form().members.size(); ++i) {
+      const Form::Member& member = answer_form().members[i];
+      if (domains_.contract()[member.form].kind == Form::Kind::Hidden) continue;
+      const std::string text =
+          domains_[member.form].print(answer != nullptr ? answer->items[i] : domains_[member.form].simplest());
+      parts.push_back(i == 0 ? text : member.name + " = " + text);
+    }
+    return fmt::format("{}", fmt::join(parts, " with "));
+  };
+  std::vector<std::string> turns;
+  for (const Value& answer : answers.items) turns.push_back(print_answer(&answer));
+  if (answers.bits == 0 || turns.empty()) turns.push_back(print_answer(nullptr));
+  while (turns.size() > 1 && turns.back() == turns[turns.size() - 2]) turns.pop_back();
+  return fmt::format("returns {}", fmt::join(turns, ", then "));
+}
+
+std::string CallbackDomain::print(const Value& value) const {
+  if (value.state != State::Present) return "NULL";
+  return has_choices() ? "<a callback that " + print_answers(value) + '>' : "<a callback>";
+}
+
+std::string CallbackDomain::print_outcome(const Value& value, const Value&) const {
+  return value.state == State::Absent ? "NULL" : "a callback";
+}
+
+std::string CallbackDomain::print_call(const Value& call, const Value& other) const {
+  std::vector<std::string> texts;
+  for (std::size_t i = 0; i < call.items.size(); ++i) {
+    const FormId form = form_.members[i].form;
+    const bool is_hidden = domains_.contract()[form].kind == Form::Kind::Hidden;
+    texts.push_back(
+        is_hidden ? "_"
+                  : domains_[form].print_outcome(
+                        call.items[i], (other.bits == call.bits && i < other.items.size() ? other : call).items[i]));
+  }
+  return fmt::format("({})", fmt::join(texts, ", "));
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,42 @@
+// A function that the harness supplies: a callback, a std::function, or a stub. As an input it is the list of its
+// answers; when they run out, it repeats the last if the value's bits say so, and else gives the simplest.
+#pragma once
+
+#include "harness/values/elements.h"
+
+namespace equiv::harness {
+
+class CallbackDomain final : public Domain {
+ public:
+  CallbackDomain(FormId id, const Domains& domains);
+
+  bool accepts(const Value& value) const override;
+  void mutate(Value& value, Entropy& entropy) const override;
+  void shrink(Value& value, const StillShows& still_shows) const override;
+  void store(const Value& value, std::byte* place, Memory& memory) const override;
+  void load(const std::byte* place, Memory& memory, Value& value) const override;
+  std::string print(const Value& value) const override;
+  std::string print_outcome(const Value& value, const Value& other) const override;
+
+  bool has_choices() const;
+  // `arguments` has the address of each argument of a call.
+  void record(void* const* arguments, Memory& memory, Value& call) const;
+  void answer(const Value& answers, std::size_t turn, void* const* arguments, std::byte* result, Memory& memory) const;
+  // The arguments of a recorded call.
+  std::string print_call(const Value& call, const Value& other) const;
+  // Such as "returns 1, then 0"; empty if there is nothing to say.
+  std::string print_answers(const Value& answers) const;
+
+ private:
+  const Form& answer_form() const { return domains_.contract()[form_.element]; }
+  std::uint64_t length_among(void* const* arguments, std::size_t position, Side side) const;
+  void record_bytes(void* const* arguments, std::size_t position, Memory& memory, Value& value) const;
+  void fill_buffer(const std::string& data, std::size_t position, void* const* arguments, std::byte* result,
+                   Memory& memory) const;
+
+  FormId id_;
+  const Form& form_;
+  const Domains& domains_;
+};
+
+}  // namespace equiv::harness

@@ -1,0 +1,160 @@
+#include "harness/values/script.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "harness/values/elements.h"
+#include "harness/values/record.h"
+#include "harness/values/sequence.h"
+
+namespace equiv::harness {
+namespace {
+
+using Kind = Operation::Kind;
+using Passing = Form::Passing;
+
+std::string declared(const std::string& type, const std::string& name) {
+  return type + (type.ends_with('*') || type.ends_with('&') ? "" : " ") + name;
+}
+
+class Writer {
+ public:
+  explicit Writer(const Domains& domains) : domains_(domains), contract_(domains.contract()) {}
+
+  std::vector<std::string> write(Value& sequence) && {
+    rename_objects(sequence);
+    for (const Value& step : sequence.items) write_step(step, &step == &sequence.items.back());
+    return std::move(lines_);
+  }
+
+ private:
+  // They are called a, b, c in the order of their making.
+  void rename_objects(Value& sequence) {
+    std::map<std::uint64_t, std::uint8_t> names;
+    for (Value& step : sequence.items) {
+      const Operation& operation = contract_.operations[step.bits];
+      for_each_object(contract_, operation.arguments, step.items.front(),
+                      [&](const Form&, Value& object) { used_.insert(object.bits = names[object.bits]); });
+      const std::uint8_t name = objects_of(contract_, operation).made ? ++made_ : 0;
+      step.bytes.front() = static_cast<char>(names[label_of(step)] = name);
+    }
+  }
+
+  // The object as the form wants it, given whether its variable is a pointer.
+  std::string object_text(const Form& form, const Value& object) const {
+    if (object.state != Value::State::Present) return "NULL";
+    const bool wants_pointer = form.name.ends_with('*') || form.name == contract_.classes[form.class_id].spelling;
+    const bool is_pointer = pointers_.contains(object.bits);
+    const std::string text =
+        (wants_pointer == is_pointer ? "" : (wants_pointer ? "&" : "*")) + variable_for(object.bits);
+    return form.name.ends_with("&&") ? "std::move(" + text + ')' : text;
+  }
+
+  std::string member_of(const Value& object) const {
+    return variable_for(object.bits) + (pointers_.contains(object.bits) ? "->" : ".");
+  }
+
+  // What the call may write to needs a variable.
+  std::string variable_text(const Form& form, const Value& value, const std::string& name) {
+    const Form& element = contract_[form.element];
+    const Elements elements(form, domains_);
+    if (form.extent == Form::Extent::One) {
+      lines_.push_back(
+          fmt::format("{} = {};", declared(element.name, name), domains_[form.element].print(elements.at(value, 0))));
+      return (form.name.ends_with('&') ? "" : "&") + name;
+    }
+    const std::string size =
+        form.extent == Form::Extent::Guessed ? "/* ample */" : std::to_string(elements.count(value));
+    lines_.push_back(fmt::format("{}[{}] = {};", declared(element.name, name), size, elements.print(value)));
+    return name;
+  }
+
+  std::vector<std::string> argument_texts(const Value& step, bool is_last) {
+    const Form& frame = contract_[contract_.operations[step.bits].arguments];
+    const Value& arguments = arguments_of(step);
+    std::vector<std::string> texts = RecordDomain(frame, domains_).texts(arguments);
+    texts.resize(texts.size() - arguments.bits);
+    const std::string product = variable_for(label_of(step));
+    for (std::size_t i = 0; i < texts.size(); ++i) {
+      const Form::Member& member = frame.members[i];
+      const Form& form = contract_[member.form];
+      const Value& value = arguments.items[arguments.items[i].state == Value::State::Alias ? member.partner : i];
+      if (form.kind == Form::Kind::Object && (form.passing == Passing::Blank || form.passing == Passing::Received)) {
+        const Class& made = contract_.classes[form.class_id];
+        const bool is_blank = form.passing == Passing::Blank;
+        lines_.push_back(
+            is_blank ? fmt::format("{} = {{0}};", declared(made.spelling.substr(0, made.spelling.size() - 2), product))
+                     : fmt::format("{} = NULL;", declared(made.spelling, product)));
+        if (!is_blank) pointers_.insert(label_of(step));
+        texts[i] = (form.name.ends_with('&') ? "" : "&") + product;
+      } else if (form.kind == Form::Kind::Object) {
+        texts[i] = object_text(form, value);
+      } else if (form.kind == Form::Kind::Pointer && form.is_writable && form.extent != Form::Extent::Handle &&
+                 member.role == Form::Member::Role::Free && value.state == Value::State::Present) {
+        // The outcome of the last call speaks of its arguments by their own names.
+        texts[i] = variable_text(form, value, is_last ? member.name : member.name + std::to_string(lines_.size()));
+      }
+    }
+    return texts;
+  }
+
+  std::string assignment_for(const Value& step) {
+    const Operation& operation = contract_.operations[step.bits];
+    const Form& result = contract_[operation.result];
+    if (!used_.contains(label_of(step)) || label_of(step) == 0) return "";
+    const bool is_object = result.kind == Form::Kind::Object;
+    if (!is_object || (!result.is_by_value.after && !result.name.ends_with('&'))) pointers_.insert(label_of(step));
+    return declared(is_object ? result.name : "auto", variable_for(label_of(step))) + " = ";
+  }
+
+  void write_step(const Value& step, bool is_last) {
+    const Operation& operation = contract_.operations[step.bits];
+    const std::vector<Value>& values = arguments_of(step).items;
+    if (operation.kind == Kind::Set) {
+      const Form& fields = contract_[contract_[operation.arguments].members.back().form];
+      for (const std::string& assignment : RecordDomain(fields, domains_).assignments(values.back()))
+        lines_.push_back(member_of(values.front()) + assignment + ';');
+      return;
+    }
+
+    std::vector<std::string> texts = argument_texts(step, is_last);
+    const bool has_out_product =
+        std::ranges::any_of(contract_[operation.arguments].members, [&](const Form::Member& member) {
+          return contract_[member.form].passing == Passing::Blank ||
+                 contract_[member.form].passing == Passing::Received;
+        });
+
+    const std::string assignment = has_out_product ? "" : assignment_for(step);
+    const bool is_on_object = operation.kind == Kind::Method &&
+                              contract_[contract_[operation.arguments].members.front().form].kind == Form::Kind::Object;
+    const std::string receiver =
+        is_on_object ? member_of(values.front()) : (operation.kind == Kind::Method ? '(' + texts.front() + ")." : "");
+    if (operation.kind == Kind::Method) texts.erase(texts.begin());
+    const std::string list = fmt::format("({})", fmt::join(texts, ", "));
+    if (operation.kind == Kind::Construct) {
+      lines_.push_back(declared(operation.name, variable_for(label_of(step))) + (texts.empty() ? "" : list) + ';');
+    } else if (operation.kind == Kind::Destruct) {
+      lines_.push_back(member_of(values.front()) + operation.name + "();");
+    } else if (operation.kind == Kind::Get) {
+      lines_.push_back(texts.front() + "; /* its public fields */");
+    } else {
+      lines_.push_back(assignment + receiver + operation.name + list + ';');
+    }
+  }
+
+  const Domains& domains_;
+  const Contract& contract_;
+  std::vector<std::string> lines_;
+  std::set<std::uint64_t> used_;
+  std::set<std::uint64_t> pointers_;
+  std::uint8_t made_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> script_of(const Domains& domains, Value sequence) { return Writer(domains).write(sequence); }
+
+}  // namespace equiv::harness

@@ -1,0 +1,67 @@
+// A sequence of calls, one of which is of the judged function. Each step has a label, by which later steps name the
+// object that it made. A mutation may leave a step without its objects; mending then finds or makes them.
+//
+// Whether an object is still there when its turn comes is for the runner to say, so any such list is valid.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "harness/values/domain.h"
+
+namespace equiv::harness {
+
+inline std::uint8_t label_of(const Value& step) { return step.bytes.front(); }
+inline const Value& arguments_of(const Value& step) { return step.items.front(); }
+
+// Calls `visit` for each place in an input that names an object.
+void for_each_object(const Contract& contract, FormId form, Value& value,
+                     const std::function<void(const Form&, Value&)>& visit);
+
+class SequenceDomain {
+ public:
+  explicit SequenceDomain(const Domains& domains);
+
+  Value simplest() const;
+  bool accepts(const Value& sequence) const;
+  void mutate(Value& sequence, Entropy& entropy) const;
+  void shrink(Value& sequence, const StillShows& still_shows) const;
+
+  // Gives every step its objects.
+  void mend(Value& sequence, Entropy& entropy) const;
+  // A few further steps that look at what the sequence has left behind. It reuses their storage.
+  void draw_observers(const Value& sequence, Entropy& entropy, std::vector<Value>& steps) const;
+  // From here on the operation is not added to sequences, unless it makes objects.
+  void avoid(std::size_t operation) { is_avoided_[operation] = true; }
+
+ private:
+  using Steps = std::vector<Value>;
+  using Choice = std::vector<std::size_t>;  // of operations
+
+  struct ClassApi {
+    Choice makers;  // those that need the fewest calls before them come first
+    Choice users;
+    Choice observers;
+    Choice destroyers;
+  };
+
+  const Domain& arguments(std::size_t operation) const { return domains_[contract_.operations[operation].arguments]; }
+  void rank_makers();
+  bool makes(const Value& step, ClassId wanted) const;
+  Value fresh_step(std::size_t operation, const Steps& steps, Entropy& entropy, bool is_plain = false) const;
+  void insert_step(Steps& steps, Entropy& entropy) const;
+  void rearrange(Steps& steps, Entropy& entropy) const;
+  // Returns the class of which the step at `index` needs one more.
+  std::optional<ClassId> assign_objects(Steps& steps, std::size_t index, bool may_make, Entropy& entropy) const;
+  void mend(Steps& steps, Entropy& entropy, int freedom) const;
+  void drop_steps(Value& sequence, const StillShows& still_shows) const;
+
+  const Domains& domains_;
+  const Contract& contract_;
+  std::vector<Objects> objects_;  // by operation
+  std::vector<ClassApi> apis_;
+  Choice sharers_;  // those that take no object and make none
+  std::vector<bool> is_avoided_;
+};
+
+}  // namespace equiv::harness

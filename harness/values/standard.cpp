@@ -1,0 +1,177 @@
+// The standard library's containers and their kin. Their parts are laid out here; a few lines in the driver put a
+// container together from them, and say where the parts of one lie. See harness/glue.h.
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "harness/values/elements.h"
+
+namespace equiv::harness {
+namespace {
+
+using State = Value::State;
+
+// Strings, sequences, sets, maps, optionals and smart pointers: any number of parts of one type.
+class RunDomain final : public Domain {
+ public:
+  RunDomain(FormId id, const Domains& domains)
+      : id_(id), form_(domains.contract()[id]), domains_(domains), elements_(form_, domains) {}
+
+  Value simplest() const override { return elements_.simplest(); }
+  bool accepts(const Value& value) const override { return value.state == State::Present && elements_.accepts(value); }
+  void mutate(Value& value, Entropy& entropy) const override { elements_.mutate(value, entropy); }
+  void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    const std::uint64_t count = elements_.count(value);
+    const std::uint64_t size = count * elements_.element_form().size[memory.side];
+    std::byte* parts =
+        form_.family == Family::View ? memory.allocate({memory.member_name, id_, count, size}) : memory.scratch(size);
+    if (!is_packed(elements_.element_form())) std::memset(parts, 0, size);
+    elements_.store(value, parts, memory);
+    memory.build(id_, place, parts, count);
+  }
+
+  void load(const std::byte* place, Memory& memory, Value& value) const override {
+    const bool is_whole = lies_in_one_piece(form_, elements_.element_form());
+    std::array<const std::byte*, 8> few{};
+    std::span<const std::byte*> parts = few;
+    const std::uint64_t count = memory.list(id_, place, parts);
+    if (is_whole) {
+      memory.require_readable(parts.front(), count * elements_.element_form().size.after);
+      return elements_.load(parts.front(), count, memory, value);
+    }
+    std::vector<const std::byte*> many(count > few.size() ? count : 0);
+    if (!many.empty()) memory.list(id_, place, parts = many);
+    std::vector<Value> items(count);
+    for (std::size_t i = 0; i < count; ++i) {
+      memory.require_readable(parts[i], elements_.element_form().size[memory.side]);
+      domains_[form_.element].load(parts[i], memory, items[i]);
+    }
+    if (form_.family == Family::Hashed) std::ranges::sort(items, {}, sorting_key);
+    elements_.assign(value, std::move(items));
+  }
+
+  std::string print(const Value& value) const override {
+    if (!holds_at_most_one()) return elements_.print(value);
+    return elements_.count(value) == 0 ? nothing() : marked(domains_[form_.element].print(elements_.at(value, 0)));
+  }
+
+  std::string print_outcome(const Value& value, const Value& other) const override {
+    if (!holds_at_most_one()) return elements_.print_outcome(value, other);
+    if (elements_.count(value) == 0) return nothing();
+    return marked(domains_[form_.element].print_outcome(elements_.at(value, 0),
+                                                        elements_.at(elements_.count(other) > 0 ? other : value, 0)));
+  }
+
+ private:
+  static std::pair<std::uint64_t, std::string> sorting_key(const Value& item) {
+    std::string encoded;
+    encode(item, encoded);
+    return {item.bits, std::move(encoded)};
+  }
+
+  bool holds_at_most_one() const { return form_.family >= Family::Optional; }
+  std::string nothing() const { return form_.family == Family::Optional ? "std::nullopt" : "nullptr"; }
+  std::string marked(const std::string& part) const {
+    const bool is_bare = form_.family == Family::Optional || elements_.element_form().kind == Form::Kind::Object;
+    return is_bare ? part : fmt::format("make_{}({})", form_.family == Family::Owner ? "unique" : "shared", part);
+  }
+
+  FormId id_;
+  const Form& form_;
+  const Domains& domains_;
+  Elements elements_;
+};
+
+// A tuple has each of its members, and a variant just one.
+class MixtureDomain final : public Domain {
+ public:
+  MixtureDomain(FormId id, const Domains& domains)
+      : id_(id), form_(domains.contract()[id]), domains_(domains), count_(is_variant() ? 1 : form_.members.size()) {}
+
+  Value simplest() const override { return simplest_from(0); }
+
+  bool accepts(const Value& value) const override {
+    if (value.state != State::Present || value.items.size() != count_ || value.bits > form_.members.size() - count_)
+      return false;
+    return std::ranges::all_of(
+        value.items, [&](const Value& item) { return part(value, &item - value.items.data()).accepts(item); });
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    if (is_variant() && !entropy.goal && entropy.one_in(4)) value = simplest_from(entropy.below(form_.members.size()));
+    const std::size_t index = entropy.below(count_);
+    part(value, index).mutate(value.items[index], entropy);
+  }
+
+  void shrink(Value& value, const StillShows& still_shows) const override {
+    for (std::size_t i = 0; i < count_; ++i) part(value, i).shrink(value.items[i], still_shows);
+  }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    std::vector<std::byte*> parts(count_);
+    for (std::size_t i = 0; i < count_; ++i) {
+      parts[i] = memory.scratch(domains_.contract()[form_.members[value.bits + i].form].size[memory.side]);
+      part(value, i).store(value.items[i], parts[i], memory);
+    }
+    memory.build(id_, place, static_cast<void*>(parts.data()), value.bits);
+  }
+
+  void load(const std::byte* place, Memory& memory, Value& value) const override {
+    std::vector<const std::byte*> parts(count_);
+    value.reset(State::Present);
+    value.bits = memory.list(id_, place, parts);
+    value.items.resize(value.bits < form_.members.size() ? count_ : 0);
+    for (std::size_t i = 0; i < value.items.size(); ++i) part(value, i).load(parts[i], memory, value.items[i]);
+  }
+
+  std::string print(const Value& value) const override {
+    return joined(value, [&](std::size_t i) { return part(value, i).print(value.items[i]); });
+  }
+
+  std::string print_outcome(const Value& value, const Value& other) const override {
+    const Value& counterpart = other.bits == value.bits && other.items.size() == value.items.size() ? other : value;
+    return joined(value,
+                  [&](std::size_t i) { return part(value, i).print_outcome(value.items[i], counterpart.items[i]); });
+  }
+
+ private:
+  bool is_variant() const { return form_.family == Family::Variant; }
+  const Domain& part(const Value& value, std::size_t index) const {
+    return domains_[form_.members[value.bits + index].form];
+  }
+
+  Value simplest_from(std::uint64_t first) const {
+    Value value{.bits = first};
+    for (std::size_t i = 0; i < count_; ++i) value.items.push_back(part(value, i).simplest());
+    return value;
+  }
+
+  std::string joined(const Value& value, const std::function<std::string(std::size_t)>& text_of) const {
+    std::vector<std::string> texts;
+    for (std::size_t i = 0; i < value.items.size(); ++i) texts.push_back(text_of(i));
+    if (!is_variant()) return fmt::format("{{{}}}", fmt::join(texts, ", "));
+    return texts.empty() ? "no value" : fmt::format("{}({})", form_.members[value.bits].name, texts.front());
+  }
+
+  FormId id_;
+  const Form& form_;
+  const Domains& domains_;
+  std::size_t count_;
+};
+
+}  // namespace
+
+bool lies_in_one_piece(const Form& container, const Form& element) {
+  return is_packed(element) && container.family >= Family::Text && container.family <= Family::View;
+}
+
+std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains) {
+  if (domains.contract()[id].members.empty()) return std::make_unique<RunDomain>(id, domains);
+  return std::make_unique<MixtureDomain>(id, domains);
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,63 @@
+// A FILE or an iostream, in memory. An input is what it holds at first. An outcome is what it holds afterwards, with
+// its state in words and its position.
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "harness/values/elements.h"
+
+namespace equiv::harness {
+namespace {
+
+using State = Value::State;
+
+class StreamDomain final : public Domain {
+ public:
+  StreamDomain(FormId id, const Domains& domains)
+      : id_(id), form_(domains.contract()[id]), contents_(domains.contract()[form_.element], domains) {}
+
+  bool accepts(const Value& value) const override {
+    return value.state == State::Absent ? form_.is_nullable : value.state == State::Present && contents_.accepts(value);
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    value.state = State::Present;
+    contents_.mutate(value, entropy);
+    if (form_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
+  }
+
+  void shrink(Value& value, const StillShows& still_shows) const override {
+    if (!try_instead(value, Value(), still_shows)) contents_.shrink(value, still_shows);
+  }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    const void* stream = value.state == State::Present ? memory.open_stream(id_, value.bytes) : nullptr;
+    store_bits(reinterpret_cast<std::uintptr_t>(stream), place, sizeof stream);
+  }
+
+  void load(const std::byte*, Memory&, Value& value) const override { value = {.state = State::Unseen}; }
+
+  std::string print(const Value& value) const override {
+    if (value.state != State::Present) return "NULL";
+    return value.bytes.empty() ? "<an empty stream>" : "<a stream of " + contents_.print(value) + '>';
+  }
+
+  std::string print_outcome(const Value& value, const Value& other) const override {
+    if (value.state != State::Present || other.state != State::Present) return "a stream";
+    const Value text{.bytes = value.bytes};
+    if (value.bytes != other.bytes) return "a stream of " + contents_.print_outcome(text, {.bytes = other.bytes});
+    return fmt::format("a stream at position {}{}", value.bits, value.items.at(0).bytes);
+  }
+
+ private:
+  FormId id_;
+  const Form& form_;
+  Elements contents_;
+};
+
+}  // namespace
+
+std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains) {
+  return std::make_unique<StreamDomain>(id, domains);
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,211 @@
+#include "probe/catalogue.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace equiv::probe {
+namespace {
+
+using Kind = Shape::Kind;
+
+constexpr std::size_t kMostCallables = 400;
+constexpr int kRingsOfUsers = 2;
+
+const std::string& name_of(const Shape& shape) { return shape.alias.empty() ? shape.name : shape.alias; }
+
+bool holds_pointer(const ShapeTable& shapes, const Shape& shape) {
+  if (shape.kind == Kind::Array) return holds_pointer(shapes, shapes[shape.element]);
+  return shape.kind == Kind::Pointer || (shape.kind == Kind::Opaque && shape.family == Family::None) ||
+         std::ranges::any_of(shape.fields,
+                             [&](const Shape::Field& field) { return holds_pointer(shapes, shapes[field.shape]); });
+}
+
+// The types in it that may be objects. A struct that is small plain data is not.
+void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_address,
+                    std::vector<const Shape*>& objects) {
+  constexpr std::uint64_t kLargestPlain = 8 << 10;
+  const Shape& shape = shapes[id];
+  const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
+  const bool is_private = is_passed_by_address && kind_of(shape.home) == FileKind::Source;
+  if (shape.is_object || !shape.alias.empty() ||
+      (is_record && (is_private || shape.size > kLargestPlain || holds_pointer(shapes, shape)))) {
+    objects.push_back(&shape);
+  } else if (shape.kind == Kind::Pointer) {
+    add_objects_in(shapes, shape.element, true, objects);
+  } else if (shape.family > Family::Callable) {
+    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, objects);
+  }
+}
+
+struct Signature {
+  std::vector<const Shape*> taken;
+  std::vector<const Shape*> returned;
+};
+
+Signature objects_in(const Function& function, const ShapeTable& shapes) {
+  Signature signature;
+  add_objects_in(shapes, function.result, false, signature.returned);
+  for (const Parameter& parameter : function.parameters) {
+    const Shape& shape = shapes[parameter.shape];
+    const bool is_received = shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Pointer;
+    add_objects_in(shapes, parameter.shape, false, is_received ? signature.returned : signature.taken);
+  }
+  return signature;
+}
+
+std::string scope_of(const Function& function) { return function.name.substr(0, function.name.rfind("::")); }
+
+// In C++, a string class may be taken by every function there is. Its own are those that are declared with it.
+bool is_declared_with(const Callable& callable, const Shape& type) {
+  const Function& function = *callable.function;
+  if (callable.index->unit.language == Language::C) return true;
+  if (function.kind == Function::Kind::Method) {
+    const ShapeTable& shapes = callable.index->shapes;
+    const ShapeId own = function.has_receiver() ? shapes[function.parameters.front().shape].element : function.result;
+    return shapes[own].home == type.home;
+  }
+  return !type.is_object || type.size == 0 || function.header == type.home ||
+         fs::path(function.file).stem() == fs::path(type.home).stem();
+}
+
+std::string key_of(const Function& function, bool is_private) {
+  return (is_private ? function.file : "") + ':' + function.symbol;
+}
+
+bool is_private_global(const Node& node) {
+  return node.symbol->is_mutable && (node.definition == nullptr || !node.definition->function.is_public);
+}
+
+}  // namespace
+
+Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& graph) : graph_(graph) {
+  const auto is_for_callers = [&](const Function& function) {
+    return (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method) && !function.is_guarded &&
+           (function.is_public || function.kind == Function::Kind::Method) && function.name != "main" &&
+           tree.owner_of(function.file) == Owner::Library;
+  };
+  for (const Node& node : graph.nodes()) {
+    if (node.definition == nullptr || !is_for_callers(node.definition->function)) continue;
+    const Function& function = node.definition->function;
+    functions_[key_of(function, node.symbol->linkage == Symbol::Linkage::Private)].push_back(
+        {&function, node.index, &node});
+  }
+  for (const auto& index : units) {
+    for (const Function& function : index->bodiless) {
+      // What is merely declared here is either among the nodes, or defined nowhere.
+      const bool has_no_code = function.is_virtual || !function.symbol.starts_with("_Z");
+      if (!index->error.empty() || function.kind != Function::Kind::Method || !has_no_code || !is_for_callers(function))
+        continue;
+      Copies& copies = functions_[key_of(function, false)];
+      if (copies.empty() || copies.front().node == nullptr) copies.push_back({&function, index});
+    }
+  }
+  for (const auto& [key, copies] : functions_) add(copies);
+}
+
+void Catalogue::add(const Copies& copies) {
+  const Callable& callable = copies.front();
+  const ShapeTable& shapes = callable.index->shapes;
+  const auto api_of = [&](const Shape& type) -> Api& {
+    Api& api = apis_[name_of(type)];
+    for (const Shape::Base& base : type.bases) {
+      api.kin.insert(shapes[base.shape].name);
+      apis_[shapes[base.shape].name].kin.insert(type.name);
+    }
+    return api;
+  };
+  const auto [taken, returned] = objects_in(*callable.function, shapes);
+  for (const Shape* type : taken) {
+    if (is_declared_with(callable, *type)) api_of(*type).users.push_back(&copies);
+  }
+  for (const Shape* type : returned) {
+    Api& api = api_of(*type);
+    (is_declared_with(callable, *type) ? api.makers : api.finders).push_back(&copies);
+  }
+}
+
+const std::vector<const Catalogue::Copies*>& Catalogue::sharers_of(const Node& global) const {
+  const auto [known, is_new] = sharers_.try_emplace(&global);
+  if (!is_new) return known->second;
+  if (users_.empty()) {
+    for (const Node& node : graph_.nodes()) {
+      for (const Node::Link& link : node.links) {
+        for (const Node* target : link.targets) users_.emplace(target, &node);
+      }
+    }
+  }
+  std::map<std::string, const Copies*> found;
+  std::unordered_set<const Node*> seen{&global};
+  for (std::vector<const Node*> pending{&global}; !pending.empty();) {
+    const Node& node = *pending.back();
+    pending.pop_back();
+    if (node.definition != nullptr) {
+      const auto listed =
+          functions_.find(key_of(node.definition->function, node.symbol->linkage == Symbol::Linkage::Private));
+      if (listed != functions_.end()) found.emplace(listed->first, &listed->second);
+    }
+    for (auto [edge, end] = users_.equal_range(&node); edge != end; ++edge) {
+      // Callers further off can do nothing to it that those in its own file cannot.
+      if (edge->second->index == global.index && seen.insert(edge->second).second) pending.push_back(edge->second);
+    }
+  }
+  for (const auto& [key, copies] : found) known->second.push_back(copies);
+  return known->second;
+}
+
+Surroundings Catalogue::around(const Node& entry) const {
+  const Function& judged = entry.definition->function;
+  Surroundings found;
+  if (judged.kind != Function::Kind::Free && judged.kind != Function::Kind::Method) return found;
+  std::vector<std::pair<std::string, int>> types;  // each with its ring
+  const auto add_type = [&](const std::string& name, int ring) {
+    if (apis_.contains(name) && found.types.insert(name).second) types.emplace_back(name, ring);
+  };
+  const auto add_types_of = [&](const Function& function, const ShapeTable& shapes, int ring) {
+    const auto [taken, returned] = objects_in(function, shapes);
+    for (const Shape* type : taken) add_type(name_of(*type), ring);
+    for (const Shape* type : returned) add_type(name_of(*type), ring);
+  };
+  std::map<const Copies*, const Callable*> taken;
+  const auto take = [&](const Copies* copies, int ring) -> const Callable* {
+    const Function& function = *copies->front().function;
+    const bool is_allowed = function.is_public || (!judged.is_public && scope_of(function) == scope_of(judged)) ||
+                            (!judged.is_public && ring == 0 && function.kind == Function::Kind::Method);
+    if (!is_allowed || function.symbol == judged.symbol || found.callables.size() >= kMostCallables) return nullptr;
+    const auto near = std::ranges::find(*copies, entry.index, &Callable::index);
+    const auto [known, is_new] = taken.try_emplace(copies, near != copies->end() ? &*near : &copies->front());
+    if (!is_new) return known->second;
+    found.callables.push_back(known->second);
+    add_types_of(function, copies->front().index->shapes, ring + 1);
+    return known->second;
+  };
+  // What a header declares is meant for callers. What they could merely declare for themselves may not be.
+  const auto take_all = [&](const std::vector<const Copies*>& list, int ring) {
+    const auto is_declared = [](const Copies* copies) { return !copies->front().function->path.empty(); };
+    const bool has_header = std::ranges::any_of(list, is_declared);
+    for (const Copies* copies : list) {
+      if (!has_header || is_declared(copies) || copies->front().function->kind == Function::Kind::Method)
+        take(copies, ring);
+    }
+  };
+
+  add_types_of(judged, entry.index->shapes, 0);
+  for (const Node* node : reach_of(entry, false)) {
+    if (!is_private_global(*node)) continue;
+    for (const Copies* copies : sharers_of(*node)) {
+      if (const Callable* callable = take(copies, kRingsOfUsers - 1)) found.share_state.insert(callable);
+    }
+  }
+  for (std::size_t next = 0; next < types.size(); ++next) {
+    const auto [name, ring] = types[next];
+    const Api& api = apis_.at(name);
+    take_all(api.makers, ring);
+    if (ring < kRingsOfUsers) take_all(api.users, ring);
+    const auto is_from_nothing = [](const Copies* copies) { return !copies->front().function->has_receiver(); };
+    if (std::ranges::none_of(api.makers, is_from_nothing)) take_all(api.finders, ring + 1);
+    for (const std::string& kin : api.kin) add_type(kin, ring);
+  }
+  return found;
+}
+
+}  // namespace equiv::probe

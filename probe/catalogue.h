@@ -1,0 +1,56 @@
+// Which other functions a caller would use around one: those that make, change and look at the objects in its
+// signature, and those that share its private globals. It may name too many; the contract chooses among them.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "probe/graph.h"
+#include "probe/tree.h"
+
+namespace equiv::probe {
+
+struct Callable {
+  const Function* function = nullptr;
+  std::shared_ptr<const UnitIndex> index;
+  const Node* node = nullptr;  // null if it has no code of its own
+};
+
+struct Surroundings {
+  std::vector<const Callable*> callables;  // the nearest first
+  std::set<const Callable*> share_state;
+  std::set<std::string> types;
+};
+
+// Not for use from several threads.
+class Catalogue {
+ public:
+  // All that is passed must outlive it.
+  Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& graph);
+
+  Surroundings around(const Node& entry) const;
+
+ private:
+  using Copies = std::vector<Callable>;  // one for each unit that has the function
+
+  struct Api {
+    std::vector<const Copies*> makers;  // its constructors, and the functions declared with it that return one
+    std::vector<const Copies*> users;
+    std::vector<const Copies*> finders;  // any others that return one
+    std::set<std::string> kin;           // its bases, and the classes derived from it
+  };
+
+  void add(const Copies& copies);
+  const std::vector<const Copies*>& sharers_of(const Node& global) const;
+
+  const Graph& graph_;
+  std::map<std::string, Copies> functions_;  // by file and symbol
+  std::map<std::string, Api> apis_;          // by type
+  mutable std::unordered_multimap<const Node*, const Node*> users_;
+  mutable std::map<const Node*, std::vector<const Copies*>> sharers_;
+};
+
+}  // namespace equiv::probe
