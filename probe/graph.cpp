@@ -47,6 +47,17 @@ std::string digest_in_cycle(const Node& node) {
   return digest.hex();
 }
 
+void link_variants(llvm::iterator_range<std::deque<Node>::iterator> unit) {
+  std::unordered_map<std::string_view, const Node*> defined;
+  for (const Node& node : unit) {
+    if (node.definition != nullptr) defined.emplace(node.definition->base_variant, &node);
+  }
+  for (Node& node : unit) {
+    const auto found = defined.find(node.symbol->name);
+    if (found != defined.end() && found->second != &node) node.variant_of = found->second;
+  }
+}
+
 void add_fingerprints(std::deque<Node>& nodes) {
   Node root;
   for (const Node& node : nodes) root.successors.push_back(&node);
@@ -84,12 +95,14 @@ Graph::Graph(const UnitIndexes& units) {
     std::unordered_map<std::string_view, const Definition*> definitions;
     for (const Definition& definition : index->definitions)
       definitions.emplace(definition.function.symbol, &definition);
+    const auto first = static_cast<std::ptrdiff_t>(nodes_.size());
     for (const Symbol& symbol : index->symbols) {
       const Node& node =
           nodes_.emplace_back(Node{.index = index, .symbol = &symbol, .definition = definitions[symbol.name]});
       by_unit_[index.get()].emplace(symbol.name, &node);
       if (symbol.linkage != Linkage::Private) exported_[symbol.name].push_back(&node);
     }
+    link_variants({nodes_.begin() + first, nodes_.end()});
   }
   link();
   add_unnamed_edges();
@@ -173,6 +186,7 @@ std::vector<const Node*> reach_of(const Node& node, bool through_indirect_calls)
                            [&](const Node* target) { return seen.insert(target).second; });
     };
     for (const Node::Link& link : from.links) add(link.targets);
+    if (from.variant_of != nullptr) add({from.variant_of});
     if (through_indirect_calls || from.symbol->is_mutable) add(from.unnamed);
   }
   return reached;

@@ -25,6 +25,8 @@ struct Node {
   std::shared_ptr<const UnitIndex> index;
   const Symbol* symbol = nullptr;
   const Definition* definition = nullptr;  // null for what the compiler or a system header wrote
+  // A derived class runs a constructor or a destructor by a second symbol. This leads from it to the definition.
+  const Node* variant_of = nullptr;
   std::vector<Link> links;
   // Code that can run without being named here: whatever an indirect call may reach, what initialises a variable, or
   // what lies in a section that it walks.

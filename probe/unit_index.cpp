@@ -26,8 +26,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, ca
                                    is_mutable, is_anonymous, has_assembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, field_uses, members_named, forwardings, literals, ingredients,
-                                   sets_errno, has_folded_fault, uses_line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, base_variant, field_uses, members_named, forwardings, literals,
+                                   ingredients, sets_errno, has_folded_fault, uses_line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project,
                                    declared_names, masked_enums, private_records, inactive_lines, system_headers,
                                    lookups, ingredients, is_line_pinned)

@@ -58,6 +58,7 @@ struct Forwarding {
 
 struct Definition {
   Function function;
+  std::string base_variant;  // the symbol by which a derived class runs this constructor or destructor
   std::map<std::string, PointerUse> field_uses;
   std::set<std::string> members_named;
   std::vector<Forwarding> forwardings;

@@ -8,19 +8,43 @@ namespace {
 
 // One letter for each argument; the last one stands for any further arguments.
 //   s  a string, read     S  a string, read and extended     r  a buffer, read     w  a buffer, written
-//   o  one value, written     f  freed     n  a size     -  not a pointer, or not followed
-const std::map<std::string_view, std::string_view> kArguments{
-    {"atof", "s"},          {"atoi", "s"},       {"atol", "s"},        {"atoll", "s"},        {"bcmp", "rrn"},
-    {"bsearch", "rrn-"},    {"bzero", "wn"},     {"fprintf", "-s"},    {"fputs", "s-"},       {"free", "f"},
-    {"frexp", "-o"},        {"fwrite", "rnn-"},  {"memchr", "r-n"},    {"memcmp", "rrn"},     {"memcpy", "wrn"},
-    {"memmove", "wrn"},     {"memset", "w-n"},   {"modf", "-o"},       {"perror", "s"},       {"printf", "s"},
-    {"puts", "s"},          {"qsort", "wn-"},    {"realloc", "f-"},    {"snprintf", "wns"},   {"sprintf", "ws"},
-    {"sscanf", "ssw"},      {"stpcpy", "ws"},    {"strcasecmp", "ss"}, {"strcat", "Ss"},      {"strchr", "s-"},
-    {"strcmp", "ss"},       {"strcpy", "ws"},    {"strcspn", "ss"},    {"strdup", "s"},       {"strlen", "s"},
-    {"strncasecmp", "ssn"}, {"strncat", "Ssn"},  {"strncmp", "ssn"},   {"strncpy", "wsn"},    {"strndup", "sn"},
-    {"strnlen", "sn"},      {"strpbrk", "ss"},   {"strrchr", "s-"},    {"strspn", "ss"},      {"strstr", "ss"},
-    {"strtod", "so"},       {"strtof", "so"},    {"strtol", "so-"},    {"strtoll", "so-"},    {"strtoul", "so-"},
-    {"strtoull", "so-"},    {"vfprintf", "-s-"}, {"vprintf", "s-"},    {"vsnprintf", "wns-"}, {"vsprintf", "ws-"},
+//   o  one value, written     h  a stream or a struct     f  freed     n  a size     -  not a pointer, or not followed
+using Arguments = std::map<std::string_view, std::string_view>;
+
+const Arguments kArguments{
+    {"atof", "s"},          {"atoi", "s"},        {"atol", "s"},         {"atoll", "s"},       {"bcmp", "rrn"},
+    {"bsearch", "rrn-"},    {"bzero", "wn"},      {"clearerr", "h"},     {"feof", "h"},        {"ferror", "h"},
+    {"fflush", "h"},        {"fgetc", "h"},       {"fgets", "wnh"},      {"fprintf", "hs"},    {"fputc", "-h"},
+    {"fputs", "sh"},        {"fread", "wnnh"},    {"free", "f"},         {"frexp", "-o"},      {"frexpf", "-o"},
+    {"frexpl", "-o"},       {"fscanf", "hsw"},    {"fseek", "h-"},       {"fseeko", "h-"},     {"ftell", "h"},
+    {"ftello", "h"},        {"fwrite", "rnnh"},   {"getc", "h"},         {"memccpy", "wr-n"},  {"memchr", "r-n"},
+    {"memcmp", "rrn"},      {"memcpy", "wrn"},    {"memmove", "wrn"},    {"mempcpy", "wrn"},   {"memrchr", "r-n"},
+    {"memset", "w-n"},      {"modf", "-o"},       {"modff", "-o"},       {"modfl", "-o"},      {"perror", "s"},
+    {"printf", "s"},        {"putc", "-h"},       {"puts", "s"},         {"qsort", "wn-"},     {"realloc", "f-"},
+    {"rewind", "h"},        {"snprintf", "wns"},  {"sprintf", "ws"},     {"sscanf", "ssw"},    {"stpcpy", "ws"},
+    {"strcasecmp", "ss"},   {"strcasestr", "ss"}, {"strcat", "Ss"},      {"strchr", "s-"},     {"strchrnul", "s-"},
+    {"strcmp", "ss"},       {"strcpy", "ws"},     {"strcspn", "ss"},     {"strdup", "s"},      {"strlen", "s"},
+    {"strncasecmp", "ssn"}, {"strncat", "Ssn"},   {"strncmp", "ssn"},    {"strncpy", "wsn"},   {"strndup", "sn"},
+    {"strnlen", "sn"},      {"strpbrk", "ss"},    {"strrchr", "s-"},     {"strspn", "ss"},     {"strstr", "ss"},
+    {"strtod", "so"},       {"strtof", "so"},     {"strtoimax", "so-"},  {"strtol", "so-"},    {"strtold", "so"},
+    {"strtoll", "so-"},     {"strtoul", "so-"},   {"strtoull", "so-"},   {"strtoumax", "so-"}, {"ungetc", "-h"},
+    {"vfprintf", "hs-"},    {"vprintf", "s-"},    {"vsnprintf", "wns-"}, {"vsprintf", "ws-"},  {"vsscanf", "ss-"},
+    {"wcscat", "Ss"},       {"wcschr", "s-"},     {"wcscmp", "ss"},      {"wcscpy", "ws"},     {"wcscspn", "ss"},
+    {"wcslen", "s"},        {"wcsncat", "Ssn"},   {"wcsncmp", "ssn"},    {"wcsncpy", "wsn"},   {"wcsnlen", "sn"},
+    {"wcspbrk", "ss"},      {"wcsrchr", "s-"},    {"wcsspn", "ss"},      {"wcsstr", "ss"},     {"wcstod", "so"},
+    {"wcstof", "so"},       {"wcstol", "so-"},    {"wcstold", "so"},     {"wcstoll", "so-"},   {"wcstoul", "so-"},
+    {"wcstoull", "so-"},    {"wmemchr", "r-n"},   {"wmemcmp", "rrn"},    {"wmemcpy", "wrn"},   {"wmemmove", "wrn"},
+    {"wmemset", "w-n"},
+};
+
+// These are not ordinary: each reaches files, keeps a state of its own, or writes unseen by MemorySanitizer.
+const Arguments kOtherArguments{
+    {"asprintf", "os"},  {"fclose", "f"},      {"fdopen", "-s"},     {"fileno", "h"},       {"fopen", "ss"},
+    {"freopen", "ssh"},  {"getdelim", "oo-h"}, {"getenv", "s"},      {"getline", "ooh"},    {"mbstowcs", "ws-"},
+    {"read", "-wn"},     {"remove", "s"},      {"rename", "ss"},     {"scanf", "sw"},       {"stpncpy", "wsn"},
+    {"strcoll", "ss"},   {"strftime", "wnsh"}, {"strlcat", "Ssn"},   {"strlcpy", "wsn"},    {"strtok", "Ss"},
+    {"strtok_r", "Sso"}, {"swprintf", "wns"},  {"vasprintf", "os-"}, {"vswprintf", "wns-"}, {"wcsdup", "s"},
+    {"wcstok", "Sso"},   {"wcstombs", "ws-"},  {"write", "-rn"},
 };
 
 const std::set<std::string_view> kPlain{"__assert_fail",
@@ -28,7 +52,6 @@ const std::set<std::string_view> kPlain{"__assert_fail",
                                         "__ctype_tolower_loc",
                                         "__ctype_toupper_loc",
                                         "__errno_location",
-                                        "__isoc99_sscanf",
                                         "_exit",
                                         "abort",
                                         "abs",
@@ -37,8 +60,6 @@ const std::set<std::string_view> kPlain{"__assert_fail",
                                         "clock_gettime",
                                         "div",
                                         "exit",
-                                        "fflush",
-                                        "fputc",
                                         "gettimeofday",
                                         "isalnum",
                                         "isalpha",
@@ -55,7 +76,6 @@ const std::set<std::string_view> kPlain{"__assert_fail",
                                         "ldiv",
                                         "llabs",
                                         "malloc",
-                                        "putc",
                                         "putchar",
                                         "rand",
                                         "random",
@@ -72,17 +92,24 @@ const std::set<std::string_view> kMaths{
     "fabs", "floor", "fma",    "fmax",  "fmin", "fmod",  "hypot",    "ldexp", "llround", "log", "log10", "log1p",
     "log2", "lrint", "lround", "pow",   "rint", "round", "sin",      "sinh",  "sqrt",    "tan", "tanh",  "trunc"};
 
+// The compiler and the library's headers have other names for the same functions.
+std::string_view plain_name(std::string_view function) {
+  for (const std::string_view prefix : {"__builtin_", "__isoc99_", "__isoc23_"}) {
+    if (function.starts_with(prefix)) return function.substr(prefix.size());
+  }
+  return function;
+}
+
 }  // namespace
 
 std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t position) {
-  constexpr std::string_view kBuiltin = "__builtin_";
-  if (function.starts_with(kBuiltin)) function.remove_prefix(kBuiltin.size());
-  const auto known = kArguments.find(function);
-  if (known == kArguments.end()) return std::nullopt;
+  const Arguments& table = kArguments.contains(plain_name(function)) ? kArguments : kOtherArguments;
+  const auto known = table.find(plain_name(function));
+  if (known == table.end()) return std::nullopt;
   const char letter = known->second[std::min(position, known->second.size() - 1)];
   const auto among = [letter](std::string_view letters) { return letters.find(letter) != std::string_view::npos; };
   PointerUse use;
-  if (among("sSrwo")) use.add(Use::Followed);
+  if (among("sSrwoh")) use.add(Use::Followed);
   if (among("sSrw")) use.add(Use::Indexed);
   if (among("sS")) use.add(Use::Scanned);
   if (among("Swo")) use.add(Use::Written);
@@ -96,7 +123,7 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
 }
 
 bool is_ordinary(std::string_view symbol) {
-  return kArguments.contains(symbol) || kPlain.contains(symbol) || kMaths.contains(symbol) ||
+  return kArguments.contains(plain_name(symbol)) || kPlain.contains(symbol) || kMaths.contains(symbol) ||
          (symbol.ends_with('f') && kMaths.contains(symbol.substr(0, symbol.size() - 1)));
 }
 

@@ -3,8 +3,11 @@
 #include <bit>
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
+#include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/SourceManager.h>
+#include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Lex/Lexer.h>
 
 #include "core/system/toolchain.h"
@@ -136,6 +139,23 @@ bool is_inside_macro(const Context& context, clang::SourceLocation location, boo
   const clang::SourceManager& sources = context.ast.getSourceManager();
   if (is_wanted(clang::Lexer::getImmediateMacroName(location, sources, context.ast.getLangOpts()))) return true;
   return is_inside_macro(context, sources.getImmediateExpansionRange(location).getBegin(), is_wanted);
+}
+
+std::vector<const clang::Stmt*> code_of(const clang::FunctionDecl& function) {
+  std::vector<const clang::Stmt*> code;
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
+    for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) code.push_back(initialiser->getInit());
+  }
+  code.push_back(function.getBody());
+  return code;
+}
+
+void read_body(const Context& context, const clang::FunctionDecl& function, Definition& definition) {
+  for (const clang::Stmt* part : code_of(function)) read_body(context, part, definition);
+  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function))
+    definition.base_variant = context.generator.GetMangledName({constructor, clang::Ctor_Base});
+  if (const auto* destructor = dyn_cast<clang::CXXDestructorDecl>(&function))
+    definition.base_variant = context.generator.GetMangledName({destructor, clang::Dtor_Base});
 }
 
 void read_body(const Context& context, const clang::Stmt* body, Definition& definition) {

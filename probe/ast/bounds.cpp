@@ -3,6 +3,7 @@
 #include <clang/AST/Decl.h>
 #include <clang/AST/Expr.h>
 
+#include "probe/ast/body.h"
 #include "probe/ast/origins.h"
 #include "probe/ast/walk.h"
 
@@ -15,7 +16,8 @@ BoundTracer::BoundTracer(const clang::FunctionDecl& function) {
   for (const clang::ParmVarDecl* parameter : function.parameters()) bounds_[parameter] = {position_of(*parameter)};
   for (decltype(bounds_) before; before != bounds_;) {
     before = bounds_;
-    walk(function.getBody(), [&](const clang::Stmt& statement) { note_flows(statement); });
+    for (const clang::Stmt* part : code_of(function))
+      walk(part, [&](const clang::Stmt& statement) { note_flows(statement); });
   }
 }
 

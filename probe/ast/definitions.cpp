@@ -144,7 +144,7 @@ class DefinitionReader {
 
     Definition& definition = add_code(function, Function::Kind::Free);
     read_signature(function, shapes_, definition.function);
-    read_body(context_, function.getBody(), definition);
+    read_body(context_, function, definition);
     read_pointer_uses(context_, function, definition);
   }
 

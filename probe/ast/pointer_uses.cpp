@@ -8,6 +8,7 @@
 #include "probe/ast/body.h"
 #include "probe/ast/bounds.h"
 #include "probe/ast/origins.h"
+#include "probe/ast/standard_calls.h"
 
 namespace equiv::probe {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 using clang::Expr;
 using llvm::dyn_cast;
 using llvm::isa;
+using Level = Origin::Level;
 
 const Expr* condition_of(const clang::Stmt& statement) {
   if (const auto* branch = dyn_cast<clang::IfStmt>(&statement)) return branch->getCond();
@@ -26,45 +28,116 @@ const Expr* condition_of(const clang::Stmt& statement) {
   return nullptr;
 }
 
+// Any kind of call, with the arguments that match the callee's parameters.
+struct Call {
+  const clang::FunctionDecl* callee = nullptr;
+  llvm::ArrayRef<const Expr*> arguments;
+  const Expr* object = nullptr;
+};
+
+std::optional<Call> as_call(const clang::Stmt& statement) {
+  if (const auto* construction = dyn_cast<clang::CXXConstructExpr>(&statement))
+    return Call{construction->getConstructor(), {construction->getArgs(), construction->getNumArgs()}};
+  const auto* written = dyn_cast<clang::CallExpr>(&statement);
+  if (written == nullptr) return std::nullopt;
+  Call call{written->getDirectCallee(), {written->getArgs(), written->getNumArgs()}};
+  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(written)) {
+    call.object = member->getImplicitObjectArgument();
+  } else if (isa<clang::CXXOperatorCallExpr>(written) && method != nullptr &&
+             !method->isExplicitObjectMemberFunction()) {
+    call.object = call.arguments.front();
+    call.arguments = call.arguments.drop_front();
+  }
+  // A lambda has no definition of its own among the unit's.
+  if (call.callee != nullptr && (call.callee->isDependentContext() || (method && method->getParent()->isLambda())))
+    call.callee = nullptr;
+  return call;
+}
+
+bool is_virtual(const clang::FunctionDecl& function) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+  return method != nullptr && method->isVirtual();
+}
+
+const clang::FieldDecl* own_field_named_by(const Expr* place) {
+  const auto* member = dyn_cast<clang::MemberExpr>(place->IgnoreParens());
+  if (member == nullptr || !isa<clang::CXXThisExpr>(member->getBase()->IgnoreParenImpCasts())) return nullptr;
+  return dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+}
+
 class UseReader {
  public:
   UseReader(const Context& context, const clang::FunctionDecl& function, Definition& definition)
-      : context_(context), origins_(function), bounds_(function), definition_(definition) {}
+      : context_(context), function_(function), origins_(function), bounds_(function), definition_(definition) {}
 
+  void read_function() {
+    if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function_)) {
+      for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) {
+        if (initialiser->isAnyMemberInitializer()) note_store(initialiser->getInit(), initialiser->getAnyMember());
+      }
+    }
+    for (const clang::Stmt* part : code_of(function_)) read(part);
+    pair_neighbouring_fields();
+  }
+
+ private:
   void read(const clang::Stmt* statement) {
     if (statement == nullptr || isa<clang::UnaryExprOrTypeTraitExpr>(statement)) return;
     const bool is_loop = isa<clang::WhileStmt, clang::DoStmt, clang::ForStmt>(statement);
     if (is_loop) loop_conditions_.push_back(condition_of(*statement));
     if (const Expr* condition = condition_of(*statement)) note_zero_test(condition);
-    if (const auto* operation = dyn_cast<clang::UnaryOperator>(statement)) note(*operation);
-    if (const auto* operation = dyn_cast<clang::BinaryOperator>(statement)) note(*operation);
-    if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(statement)) note(*element);
-    if (const auto* member = dyn_cast<clang::MemberExpr>(statement)) note(*member);
-    if (const auto* cast = dyn_cast<clang::CastExpr>(statement)) note(*cast);
-    if (const auto* call = dyn_cast<clang::CallExpr>(statement)) note(*call);
-    const bool keeps_children = isa<clang::InitListExpr, clang::CXXConstructExpr, clang::LambdaExpr, clang::AsmStmt,
-                                    clang::AtomicExpr, clang::CXXDeleteExpr, clang::CXXNewExpr>(statement);
-    for (const clang::Stmt* child : statement->children()) {
-      if (const auto* value = llvm::dyn_cast_or_null<Expr>(child)) {
-        if (keeps_children) mark(origins_.of(value), Use::Escapes);
-        // A field that is returned is as good as read by the caller.
-        if (isa<clang::ReturnStmt>(statement)) mark(origins_.of(value), Use::Followed);
-      }
-      read(child);
-    }
+    if (passed_through(*statement) == nullptr) note(*statement);
+    for (const clang::Stmt* child : statement->children()) read(child);
     if (is_loop) loop_conditions_.pop_back();
   }
 
- private:
+  void note(const clang::Stmt& statement) {
+    if (const auto operation = as_unary(statement)) return note(*operation);
+    if (const auto operation = as_binary(statement)) return note(*operation);
+    if (const auto element = as_subscript(statement)) return note(*element);
+    if (const auto* member = dyn_cast<clang::MemberExpr>(&statement)) return note(*member);
+    if (const auto* cast = dyn_cast<clang::CastExpr>(&statement)) return note(*cast);
+    if (const auto* deletion = dyn_cast<clang::CXXDeleteExpr>(&statement))
+      return mark(with_receiver(deletion->getArgument()), Use::Freed);
+    if (const auto* call = dyn_cast<clang::CallExpr>(&statement)) mark(origins_.of(call->getCallee()), Use::Followed);
+    if (const auto call = as_call(statement)) return note(*call);
+    const bool keeps_children = isa<clang::InitListExpr, clang::CXXParenListInitExpr, clang::LambdaExpr, clang::AsmStmt,
+                                    clang::AtomicExpr, clang::CXXNewExpr>(statement);
+    for (const clang::Stmt* child : statement.children()) {
+      const auto* value = llvm::dyn_cast_or_null<Expr>(child);
+      if (value != nullptr && keeps_children) mark(origins_.of(value), Use::Escapes);
+      // A field that is returned is as good as read by the caller.
+      if (value != nullptr && isa<clang::ReturnStmt>(statement)) mark(origins_.of(value), Use::Followed);
+    }
+  }
+
   PointerUse& use_of(const PointerSource& source) {
     return source.field.empty() ? definition_.function.parameters.at(source.parameter).use
                                 : definition_.field_uses[source.field];
   }
 
+  void add(const Origin& origin, const PointerUse& use) {
+    PointerUse seen = origin.level == Level::Itself ? use : use.after_shift();
+    // On a pointer to a pointer, a bound would be taken for the number of pointers.
+    if (origin.level == Level::BehindReference) seen.bounded_by = use.bounded_by;
+    use_of(origin.source).merge(seen);
+  }
+
   void mark(const Origins& origins, Use use) {
     PointerUse marked;
     marked.add(use);
-    for (const auto& [source, is_shifted] : origins) use_of(source).merge(is_shifted ? marked.after_shift() : marked);
+    for (const auto& [origin, is_shifted] : origins) add(origin, is_shifted ? marked.after_shift() : marked);
+  }
+
+  void bound(const Origins& origins, const Positions& bounds) {
+    for (const auto& [origin, is_shifted] : origins) add(origin, {.bounded_by = bounds});
+  }
+
+  // The origins of a pointer that may be `this`.
+  Origins with_receiver(const Expr* pointer) const {
+    const bool is_receiver = isa<clang::CXXThisExpr>(pointer->IgnoreParenCasts()) && first_position_in(function_) > 0;
+    return is_receiver ? Origins{{Origin(), false}} : origins_.of(pointer);
   }
 
   std::optional<std::int64_t> constant(const Expr* expression) const {
@@ -86,8 +159,7 @@ class UseReader {
 
   void note_bounds(const Expr* pointer, const Positions& bounds) {
     mark(origins_.of(pointer), Use::Roams);
-    for (const auto& [source, is_shifted] : origins_.of(pointer))
-      use_of(source).bounded_by.insert(bounds.begin(), bounds.end());
+    bound(origins_.of(pointer), bounds);
   }
 
   void note_offset(const Expr* pointer, const Expr* distance, bool is_backwards = false) {
@@ -104,48 +176,90 @@ class UseReader {
     for (const Expr* condition : loop_conditions_) note_bounds(pointer, bounds_.of(condition));
   }
 
-  void note(const clang::UnaryOperator& operation) {
-    const Expr* operand = operation.getSubExpr();
-    if (operation.getOpcode() == clang::UO_Deref) mark(origins_.of(operand), Use::Followed);
-    if (operation.getOpcode() == clang::UO_AddrOf) mark(origins_.of(operand), Use::Escapes);
-    if (operation.getOpcode() == clang::UO_LNot) note_zero_test(operand);
-    if (operation.isIncrementDecrementOp()) {
+  void note(const UnaryOperation& operation) {
+    const auto [opcode, operand] = operation;
+    if (opcode == clang::UO_Deref) mark(origins_.of(operand), Use::Followed);
+    if (opcode == clang::UO_AddrOf && !lent_by_address_.contains(operand)) mark(origins_.of(operand), Use::Escapes);
+    if (opcode == clang::UO_LNot) note_zero_test(operand);
+    if (clang::UnaryOperator::isIncrementDecrementOp(opcode)) {
       note_step(operand);
       mark(origins_.behind(operand), Use::Written);
     }
   }
 
-  void note(const clang::BinaryOperator& operation) {
-    const Expr* left = operation.getLHS();
-    const Expr* right = operation.getRHS();
-    if (operation.isAssignmentOp()) {
+  void note(const BinaryOperation& operation) {
+    using Operator = clang::BinaryOperator;
+    const auto [opcode, left, right] = operation;
+    if (Operator::isAssignmentOp(opcode)) {
       mark(origins_.behind(left), Use::Written);
-      if (operation.isCompoundAssignmentOp()) {
+      if (Operator::isCompoundAssignmentOp(opcode)) {
         note_step(left);
         note_offset(left, right);
+      } else {
+        note_assignment(left, right);
       }
-      if (local_named_by(left) != nullptr) return;
-      mark(origins_.of(right), Use::Escapes);
-      mark(origins_.of(right), Use::Stored);
-    } else if (left->getType()->isPointerType() && right->getType()->isPointerType() && !is_zero(left) &&
-               !is_zero(right)) {
-      if (!operation.isLogicalOp() && !operation.isCommaOp()) note_comparison(left, right, operation.isEqualityOp());
-    } else if (operation.isEqualityOp()) {
+    } else if (is_pointer(left) && is_pointer(right) && !is_zero(left) && !is_zero(right)) {
+      if (!Operator::isLogicalOp(opcode) && !Operator::isCommaOp(opcode))
+        note_comparison(left, right, Operator::isEqualityOp(opcode));
+    } else if (Operator::isEqualityOp(opcode)) {
       if (is_zero(right)) note_zero_test(left);
       if (is_zero(left)) note_zero_test(right);
-    } else if (operation.isAdditiveOp()) {
-      note_offset(left, right, operation.getOpcode() == clang::BO_Sub);
+    } else if (Operator::isAdditiveOp(opcode)) {
+      note_offset(left, right, opcode == clang::BO_Sub);
       note_offset(right, left);
     }
-    if (operation.isLogicalOp()) {
+    if (Operator::isLogicalOp(opcode)) {
       note_zero_test(left);
       note_zero_test(right);
     }
   }
 
+  void note_assignment(const Expr* place, const Expr* value) {
+    const clang::VarDecl* local = local_named_by(place);
+    if (local != nullptr && !local->getType()->isReferenceType()) return;
+    const Origins held = origins_.of(place);
+    if (llvm::all_of(held, [](const auto& one) { return one.first.level == Level::Itself; }))
+      return note_store(value, own_field_named_by(place));
+    // A cursor that is moved on is handed back to the caller, who had it already.
+    Origins others = origins_.of(value);
+    std::erase_if(others, [](const auto& one) { return one.first.level != Level::Itself; });
+    mark(others, Use::Stored);
+    if (local == nullptr) mark(others, Use::Escapes);
+  }
+
+  // `field` is given when the value is the whole of one of the object's own.
+  void note_store(const Expr* value, const clang::FieldDecl* field = nullptr) {
+    if (field != nullptr) field_values_.emplace_back(field, value);
+    mark(origins_.of(value), Use::Escapes);
+    mark(with_receiver(value), Use::Stored);
+    value = value->IgnoreParenCasts();
+    if (const auto* list = dyn_cast<clang::InitListExpr>(value)) {
+      for (const Expr* item : list->inits()) {
+        if (item != nullptr) note_store(item);
+      }
+    }
+    const auto* construction = dyn_cast<clang::CXXConstructExpr>(value);
+    if (construction != nullptr && holds_its_arguments(*construction->getConstructor())) {
+      for (const Expr* argument : construction->arguments()) note_store(argument);
+    }
+  }
+
+  // `data_(p), size_(n)` shows that n goes with p, wherever it stands among the parameters.
+  void pair_neighbouring_fields() {
+    for (const auto& [field, pointer] : field_values_) {
+      for (const auto& [neighbour, number] : field_values_) {
+        const int distance = static_cast<int>(neighbour->getFieldIndex() - field->getFieldIndex());
+        if (neighbour->getParent() == field->getParent() && std::abs(distance) == 1)
+          bound(origins_.of(pointer), bounds_.of_reach(number));
+      }
+    }
+  }
+
   void note_comparison(const Expr* left, const Expr* right, bool is_equality) {
-    for (const auto& [a, a_is_shifted] : origins_.of(left)) {
-      for (const auto& [b, b_is_shifted] : origins_.of(right)) {
+    for (const auto& [one, a_is_shifted] : origins_.of(left)) {
+      for (const auto& [other, b_is_shifted] : origins_.of(right)) {
+        const PointerSource& a = one.source;
+        const PointerSource& b = other.source;
         if (a == b || !a.field.empty() || !b.field.empty()) continue;
         const bool as_given =
             is_equality && !a_is_shifted && !b_is_shifted && !origins_.moves(left) && !origins_.moves(right);
@@ -156,20 +270,22 @@ class UseReader {
     }
   }
 
-  void note(const clang::ArraySubscriptExpr& element) {
-    mark(origins_.of(element.getBase()), Use::Followed);
-    note_offset(element.getBase(), element.getIdx());
+  void note(const Subscript& element) {
+    mark(origins_.of(element.base), Use::Followed);
+    note_offset(element.base, element.index);
   }
 
   void note(const clang::MemberExpr& member) {
     if (member.isArrow()) mark(origins_.of(member.getBase()), Use::Followed);
-    for (const auto& [source, is_shifted] : origins_.of(&member)) use_of(source);
+    for (const auto& [origin, is_shifted] : origins_.of(&member)) use_of(origin.source);
   }
 
   void note(const clang::CastExpr& cast) {
     const Expr* operand = cast.getSubExpr();
-    if (cast.getCastKind() == clang::CK_PointerToBoolean) note_zero_test(operand);
-    if (cast.getCastKind() == clang::CK_PointerToIntegral) mark(origins_.of(operand), Use::Escapes);
+    const clang::CastKind kind = cast.getCastKind();
+    if (kind == clang::CK_PointerToBoolean) note_zero_test(operand);
+    if (kind == clang::CK_PointerToIntegral) mark(origins_.of(operand), Use::Escapes);
+    if (kind == clang::CK_DerivedToBase || kind == clang::CK_UncheckedDerivedToBase) return;
     if (!cast.getType()->isPointerType() || !operand->getType()->isPointerType()) return;
     const clang::QualType target = cast.getType()->getPointeeType();
     if (target->isVoidType() || context_.ast.hasSameUnqualifiedType(target, operand->getType()->getPointeeType()))
@@ -178,39 +294,108 @@ class UseReader {
     if (!target->isCharType()) mark(origins_.of(operand), Use::Indexed);
   }
 
-  void note(const clang::CallExpr& call) {
-    mark(origins_.of(call.getCallee()), Use::Followed);
-    const clang::FunctionDecl* callee = call.getDirectCallee();
-    const bool is_plain_call =
-        callee != nullptr && !isa<clang::CXXOperatorCallExpr>(call) && !callee->isDependentContext();
+  void note(const Call& call) {
     ++calls_;
-    const std::uint32_t first = is_plain_call ? first_position_in(*callee) : 0;
-    std::vector<Positions> bounds(first);
-    for (const Expr* argument : call.arguments()) bounds.push_back(bounds_.of(argument));
-    for (unsigned position = 0; position < call.getNumArgs(); ++position) {
-      const Expr* argument = call.getArg(position);
+    std::vector<Positions> bounds;
+    for (const Expr* argument : call.arguments) bounds.push_back(bounds_.of(argument));
+    if (call.object != nullptr) note_object(call);
+    for (unsigned position = 0; position < call.arguments.size(); ++position) {
+      const Expr* argument = call.arguments[position];
       // `*p` bound to a reference.
-      if (argument->isGLValue()) mark(origins_.behind(argument, /*whole=*/true), Use::Escapes);
-      for (const auto& [source, is_shifted] : origins_.of(argument)) {
-        const auto known = is_plain_call && !callee->hasBody()
-                               ? libc::use_of_argument(callee->getNameAsString(), position)
-                               : std::nullopt;
-        if (known) {
-          use_of(source).merge(known->seen_by_caller(is_shifted, bounds));
-        } else if (is_plain_call && callee->getBuiltinID() == 0 && !argument->isGLValue()) {
-          definition_.forwardings.push_back({source, context_.symbol_of(*callee), calls_, first + position,
-                                             is_shifted || origins_.moves(argument), bounds});
-        } else {
-          use_of(source).add(Use::Escapes);
-        }
+      if (argument->isGLValue() && !is_only_read(call, argument))
+        mark(origins_.behind(argument, /*whole=*/true), Use::Escapes);
+      if (!is_pointer(argument)) continue;
+      if (const std::optional<PointerUse> known = known_use(call, position)) {
+        note_known(call, argument, *known, bounds);
+      } else if (can_follow(call, position)) {
+        forward(call, position, bounds);
+      } else {
+        mark(origins_.of(argument), Use::Escapes);
       }
     }
   }
 
+  void note_object(const Call& call) {
+    const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+    if (method == nullptr || !method->isInstance()) return;
+    const bool is_arrow = call.object->getType()->isPointerType();
+    if (!method->isConst()) mark(is_arrow ? origins_.of(call.object) : origins_.behind(call.object), Use::Written);
+    if (!is_arrow || !context_.is_in_project(*method) || method->isTrivial()) return;
+    for (const auto& [origin, is_shifted] : with_receiver(call.object)) {
+      definition_.forwardings.push_back(
+          {origin.source, context_.symbol_of(*method), calls_, 0, is_shifted || origin.level != Level::Itself});
+    }
+  }
+
+  // As a number is by push_back or std::max, and anything by being copied.
+  bool is_only_read(const Call& call, const Expr* place) const {
+    if (call.callee == nullptr || !place->getType().isConstQualified()) return false;
+    if (call.callee->isTrivial()) return true;
+    return place->getType()->isArithmeticType() && is_standard(*call.callee);
+  }
+
+  std::optional<PointerUse> known_use(const Call& call, unsigned position) const {
+    if (call.callee == nullptr) return std::nullopt;
+    if (is_standard(*call.callee)) {
+      if (auto use = use_by_standard_library(*call.callee, call.arguments, position)) return use;
+    }
+    if (call.callee->hasBody() || isa<clang::CXXMethodDecl>(call.callee)) return std::nullopt;
+    // Old C declares the library's functions for itself. Any project may have a `read` of its own.
+    const std::string name = call.callee->getNameAsString();
+    const bool is_systems = call.callee->getBuiltinID() != 0 ||
+                            !context_.is_in_project(*call.callee->getCanonicalDecl()) ||
+                            (call.callee->isExternC() && libc::is_ordinary(name));
+    return is_systems ? libc::use_of_argument(name, position) : std::nullopt;
+  }
+
+  void note_known(const Call& call, const Expr* argument, const PointerUse& use, const std::vector<Positions>& bounds) {
+    for (const auto& [origin, is_shifted] : origins_.of(argument)) add(origin, use.seen_by_caller(is_shifted, bounds));
+    if (use.has(Use::Stored)) mark(with_receiver(argument), Use::Stored);
+    for (const std::uint32_t other : use.ordered_with) note_comparison(argument, call.arguments[other], false);
+  }
+
+  // Whether the callee's own uses, if it has a definition, cover all that can happen to the argument.
+  bool can_follow(const Call& call, unsigned position) const {
+    if (call.callee == nullptr || call.callee->getBuiltinID() != 0) return false;
+    if (!call.arguments[position]->isGLValue())
+      return context_.is_in_project(*call.callee) || !call.callee->isOverloadedOperator();
+    return context_.is_in_project(*call.callee) && takes_cursor(call, position);
+  }
+
+  static bool takes_cursor(const Call& call, unsigned position) {
+    return position < call.callee->getNumParams() && lends_cursor(call.callee->getParamDecl(position)->getType());
+  }
+
+  void forward(const Call& call, unsigned position, std::vector<Positions> bounds) {
+    const Expr* pointer = call.arguments[position];
+    const std::uint32_t first = first_position_in(*call.callee);
+    bounds.insert(bounds.begin(), first, {});
+    const auto pass = [&](const Expr* passed, bool may_shift, const std::vector<Positions>& limits) {
+      const Origins origins = origins_.of(passed);
+      // An overrider may do more with it.
+      if (is_virtual(*call.callee)) mark(origins, Use::Escapes);
+      for (const auto& [origin, is_shifted] : origins) {
+        definition_.forwardings.push_back({origin.source, context_.symbol_of(*call.callee), calls_, first + position,
+                                           may_shift || is_shifted || origin.level != Level::Itself,
+                                           origin.level == Level::BehindPointer ? std::vector<Positions>() : limits});
+      }
+    };
+    pass(pointer, origins_.moves(pointer), bounds);
+    // `&p` lends p as a cursor.
+    const auto address = as_unary(*pointer->IgnoreParenImpCasts());
+    if (address && address->opcode == clang::UO_AddrOf && !pointer->isGLValue() && takes_cursor(call, position)) {
+      lent_by_address_.insert(address->operand);
+      pass(address->operand, true, {});
+    }
+  }
+
   const Context& context_;
+  const clang::FunctionDecl& function_;
   const OriginTracer origins_;
   const BoundTracer bounds_;
   std::vector<const Expr*> loop_conditions_;  // of the loops around the statement that is being read
+  std::vector<std::pair<const clang::FieldDecl*, const Expr*>> field_values_;
+  std::set<const Expr*> lent_by_address_;
   Definition& definition_;
   std::uint32_t calls_ = 0;
 };
@@ -218,7 +403,7 @@ class UseReader {
 }  // namespace
 
 void read_pointer_uses(const Context& context, const clang::FunctionDecl& function, Definition& definition) {
-  UseReader(context, function, definition).read(function.getBody());
+  UseReader(context, function, definition).read_function();
 }
 
 }  // namespace equiv::probe

@@ -4,6 +4,9 @@
 //
 // It follows copies through local variables, and ignores the order of statements on purpose. Whatever it cannot
 // follow is marked Escapes, which makes the inputs more generous and so never raises a false alarm.
+//
+// The uses of a cursor are put on the parameter that lends it, but for those that would be taken to be about the
+// parameter's own value, such as NullTested. A method's object is only ever Freed or Stored, or Escapes into a method.
 #pragma once
 
 #include "probe/ast/context.h"
