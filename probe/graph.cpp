@@ -47,6 +47,44 @@ std::string digest_in_cycle(const Node& node) {
   return digest.hex();
 }
 
+// The functions whose addresses are taken, by the calls that can reach them.
+class IndirectTargets {
+ public:
+  void add_taken_by(const Node& holder) {
+    for (const auto& [reference, targets] : holder.links) {
+      if (reference->is_only_called) continue;
+      const auto slots = holder.symbol->slots.find(reference->name);
+      for (const Node* target : targets) {
+        const auto add = [&](Kind kind, const std::string& slot) {
+          targets_[{kind, target->symbol->call_type, slot}].emplace(target->identity(), target);
+        };
+        add(Kind::Either, "");
+        if (slots == holder.symbol->slots.end()) {
+          add(Kind::Plain, "");
+        } else {
+          for (const std::string& slot : slots->second) add(Kind::Virtual, slot);
+        }
+      }
+    }
+  }
+
+  void add_reached_by(Node& caller) {
+    ByIdentity reached;
+    for (Symbol::IndirectCall call : caller.symbol->indirect_calls) {
+      // C can only make a virtual call by hand, as it does to use a COM object.
+      if (caller.index->unit.language == Language::C) call.kind = Kind::Either;
+      reached.insert(targets_[call].begin(), targets_[call].end());
+    }
+    std::ranges::copy(std::views::values(reached), std::back_inserter(caller.unnamed));
+  }
+
+ private:
+  using Kind = Symbol::IndirectCall::Kind;
+  using ByIdentity = std::map<std::string, const Node*>;  // so that their order is the same in both versions
+
+  std::map<Symbol::IndirectCall, ByIdentity> targets_;
+};
+
 void link_variants(llvm::iterator_range<std::deque<Node>::iterator> unit) {
   std::unordered_map<std::string_view, const Node*> defined;
   for (const Node& node : unit) {
@@ -147,17 +185,12 @@ void Graph::link() {
 }
 
 void Graph::add_unnamed_edges() {
-  // By call type, then by identity, so that their order is the same in both versions.
-  std::map<std::string, std::map<std::string, const Node*>> address_taken;
+  IndirectTargets indirect;
   std::map<const Node*, std::vector<const Node*>> initialisers;
   std::map<std::string, std::map<std::string, const Node*>> sections;  // by the symbol at which each starts
   for (const Node& node : nodes_) {
     if (!node.symbol->section.empty()) sections["__start_" + node.symbol->section].emplace(node.identity(), &node);
-    for (const auto& [reference, targets] : node.links) {
-      for (const Node* target : targets) {
-        if (!reference->is_only_called) address_taken[target->symbol->call_type].emplace(target->identity(), target);
-      }
-    }
+    indirect.add_taken_by(node);
     if (node.symbol->name != kStartUpSymbol) continue;
     for (const Node* reached : reach_of(node, false)) {
       if (reached->symbol->is_mutable) initialisers[reached].push_back(&node);
@@ -170,9 +203,7 @@ void Graph::add_unnamed_edges() {
       if (section != sections.end())
         std::ranges::copy(std::views::values(section->second), std::back_inserter(node.unnamed));
     }
-    for (const std::string& type : std::set(node.symbol->indirect_calls.begin(), node.symbol->indirect_calls.end())) {
-      for (const auto& [identity, target] : address_taken[type]) node.unnamed.push_back(target);
-    }
+    indirect.add_reached_by(node);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/ir/canonical.h"
 #include "core/system/digest.h"
+#include "probe/dispatch.h"
 
 namespace equiv::probe {
 namespace {
@@ -26,13 +27,12 @@ Symbol::Linkage linkage_of(const llvm::GlobalValue& global) {
 }
 
 Symbol symbol_of(const llvm::GlobalValue& global) {
-  ir::CanonicalForm form = ir::canonical_form(global);
+  const ir::CanonicalForm form = ir::canonical_form(global);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   Symbol symbol{.name = name_of(global),
                 .linkage = linkage_of(global),
                 .digest = digest_of(form.text),
-                .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(global) : "",
-                .indirect_calls = std::move(form.indirect_calls),
+                .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(*global.getValueType()) : "",
                 .section = global.getSection().str(),
                 .is_mutable = variable != nullptr && !variable->isConstant(),
                 .is_anonymous = global.hasPrivateLinkage() && global.hasGlobalUnnamedAddr(),
@@ -60,9 +60,18 @@ Symbol start_up_symbol(const llvm::Module& module, bool runs_at_start_up) {
 
 }  // namespace
 
-void index_module(const llvm::Module& module, bool runs_at_start_up, UnitIndex& index) {
+void index_module(llvm::Module& module, bool runs_at_start_up, UnitIndex& index) {
+  std::map<const llvm::GlobalValue*, std::set<Symbol::IndirectCall>> calls;
+  std::map<const llvm::GlobalValue*, decltype(Symbol::slots)> slots;
+  for (const llvm::Function& function : module) calls[&function] = indirect_calls_in(function);
+  for (const llvm::GlobalVariable& variable : module.globals()) slots[&variable] = slots_in(variable);
+  erase_dispatch_marks(module);
+
   for (const llvm::GlobalValue& global : module.global_values()) {
-    if (!global.isDeclaration() && !global.getName().starts_with("llvm.")) index.symbols.push_back(symbol_of(global));
+    if (global.isDeclaration() || global.getName().starts_with("llvm.")) continue;
+    Symbol& symbol = index.symbols.emplace_back(symbol_of(global));
+    symbol.indirect_calls = std::move(calls[&global]);
+    symbol.slots = std::move(slots[&global]);
   }
   index.symbols.push_back(start_up_symbol(module, runs_at_start_up));
   llvm::raw_string_ostream out(index.unit.bitcode);

@@ -11,6 +11,6 @@ class Module;
 namespace equiv::probe {
 
 // Fills in the symbols and the bitcode. `runs_at_start_up` says whether the project's own code does.
-void index_module(const llvm::Module& module, bool runs_at_start_up, UnitIndex& index);
+void index_module(llvm::Module& module, bool runs_at_start_up, UnitIndex& index);
 
 }  // namespace equiv::probe

@@ -23,12 +23,23 @@ struct Symbol {
     bool is_only_called = true;
   };
 
+  struct IndirectCall {
+    enum class Kind { Plain, Virtual, Either };  // a pointer to a member makes either kind
+
+    Kind kind = Kind::Either;
+    std::string type;
+    std::string slot;  // of a virtual call: the class, and the place in its table
+
+    auto operator<=>(const IndirectCall&) const = default;
+  };
+
   std::string name;
   Linkage linkage = Linkage::Private;
   std::string digest;  // of its own code or data, without what it refers to
   std::vector<Reference> references;
   std::string call_type;  // of a function
-  std::vector<std::string> indirect_calls;
+  std::set<IndirectCall> indirect_calls;
+  std::map<std::string, std::set<std::string>> slots;  // of a virtual table: those that each function fills
   std::string section;  // where the source puts it, for code that walks from __start_NAME to __stop_NAME
   bool is_mutable = false;
   bool is_anonymous = false;  // a literal, whose address means nothing

@@ -35,13 +35,6 @@ void write_type(llvm::raw_ostream& out, const llvm::Type& type) {
   }
 }
 
-std::string type_text(const llvm::Type& type) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  write_type(out, type);
-  return text;
-}
-
 class Writer {
  public:
   explicit Writer(CanonicalForm& form) : form_(form), out_(form.text) {}
@@ -158,7 +151,6 @@ class Writer {
     write(call.getFunctionType());
     write(call.getAttributes());
     for (const llvm::CallBase::BundleOpInfo& bundle : call.bundle_op_infos()) out_ << ' ' << bundle.Tag->getKey();
-    if (call.isIndirectCall()) form_.indirect_calls.push_back(type_text(*call.getFunctionType()));
   }
 
   void write(const llvm::AttributeList& attributes) {
@@ -236,6 +228,11 @@ CanonicalForm canonical_form(const llvm::GlobalValue& definition) {
   return form;
 }
 
-std::string call_type(const llvm::GlobalValue& function) { return type_text(*function.getValueType()); }
+std::string call_type(const llvm::Type& function) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  write_type(out, function);
+  return text;
+}
 
 }  // namespace equiv::ir

@@ -11,7 +11,8 @@
 
 namespace llvm {
 class GlobalValue;
-}
+class Type;
+}  // namespace llvm
 
 namespace equiv::ir {
 
@@ -22,14 +23,13 @@ struct Reference {
 
 struct CanonicalForm {
   std::string text;
-  std::vector<Reference> references;        // the meaning of @0, @1, ...; intrinsics are named in the text instead
-  std::vector<std::string> indirect_calls;  // the call_type() of each call through a pointer
+  std::vector<Reference> references;  // the meaning of @0, @1, ...; intrinsics are named in the text instead
   bool has_assembly = false;
 };
 
 CanonicalForm canonical_form(const llvm::GlobalValue& definition);
 
 // The type of a function, as text that is equal across modules.
-std::string call_type(const llvm::GlobalValue& function);
+std::string call_type(const llvm::Type& function);
 
 }  // namespace equiv::ir

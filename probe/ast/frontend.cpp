@@ -151,7 +151,7 @@ class Consumer : public clang::MultiplexConsumer {
     if (!diagnostics_.error.empty()) return;
     const bool runs_at_start_up = read_definitions({ast, *sema_, generator_, index_}, diagnostics_.folded_faults);
     MultiplexConsumer::HandleTranslationUnit(ast);
-    if (const llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
+    if (llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
   }
 
  private:
@@ -171,6 +171,8 @@ class Action : public clang::ASTFrontendAction {
     compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
     // With aliases, one constructor or destructor can vanish into another.
     compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
+    // Together these mark virtual calls and tables with their classes; see dispatch.h.
+    compiler.getCodeGenOpts().WholeProgramVTables = compiler.getCodeGenOpts().LTOUnit = true;
     clang::CodeGenerator* generator = clang::CreateLLVMCodeGen(
         compiler.getDiagnostics(), index_.unit.label, &compiler.getVirtualFileSystem(), compiler.getHeaderSearchOpts(),
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvm_);

@@ -125,10 +125,102 @@ const Edit kEdits[] = {
      "8",
      {"f"}},
     {"default_member_initialiser", {{"a.hpp", "struct Options { int depth = 7; };"}}, "7", "8", {"Options"}},
+    {"virtual_call",
+     {{"a.h",
+       "struct A { virtual int m(); virtual int n(); }; struct B : A { int m() override; }; struct C { virtual int "
+       "m(); };"},
+      {"a.cpp",
+       "#include \"a.h\"\nint A::m() { return 0; } int A::n() { return 0; } int B::m() { return 7; } int C::m() { "
+       "return 0; }"},
+      {"b.cpp", R"(#include "a.h"
+        int base(A& a) { return a.m(); }
+        int derived(B& b) { return b.m(); }
+        int other_slot(A& a) { return a.n(); }
+        int other_class(C& c) { return c.m(); }
+        int plain(int (*call)(void*)) { return call(0); }
+        int member(A& a, int (A::*call)()) { return (a.*call)(); }
+        int fixed_member(A& a) { return (a.*&A::m)(); })"}},
+     "7",
+     "8",
+     {"B::m", "base", "derived", "member", "fixed_member"}},
+    {"sibling_overrider",
+     {{"a.cpp",
+       R"(struct A { virtual int m() = 0; }; struct B : A { int m() override; }; struct C : A { int m() override; };
+        int B::m() { return 7; } int C::m() { return 0; }
+        int base(A& a) { return a.m(); } int sibling(C& c) { return c.m(); })"}},
+     "7",
+     "8",
+     {"B::m", "base"}},
+    {"new_overrider",
+     {{"a.cpp", R"(struct A { virtual int m() { return 0; } virtual int n(); }; struct B : A { int n() override; /**/ };
+        int A::n() { return 0; } int B::n() { return 0; }
+        int f(A& a) { return a.m(); } int g(A& a) { return a.n(); })"}},
+     "/**/",
+     "int m() override { return 1; }",
+     {"f"}},
+    {"second_base",
+     {{"a.cpp", R"(struct A { virtual int m() = 0; }; struct B { virtual B* n() = 0; };
+        struct C : A, B { int m() override; C* n() override; };
+        int C::m() { return 0; } C* C::n() { return this + 7; }
+        int first(A& a) { return a.m(); } B* second(B& b) { return b.n(); })"}},
+     "7",
+     "8",
+     {"C::n", "second"}},
+    {"virtual_base",
+     {{"a.cpp", R"(struct A { virtual int m() = 0; virtual int n() = 0; int x; };
+        struct B : virtual A { int m() override; }; struct C : virtual A { int n() override; };
+        int B::m() { return 7; } int C::n() { return 0; }
+        int across(C& c) { return c.m(); } int other(A& a) { return a.n(); })"}},
+     "7",
+     "8",
+     {"B::m", "across"}},
+    {"private_classes",
+     {{"a.cpp", R"(struct A { virtual int m() = 0; virtual int n() = 0; };
+        namespace { struct B : A { int m() override { return 0; } int n() override { return 7; } }; }
+        A* make() { return new B; }
+        int f(A& a) { return a.m(); } int g(A& a) { return a.n(); }
+        int h(A& a) { return static_cast<B&>(a).m(); } int i(A& a) { return static_cast<B&>(a).n(); })"}},
+     "7",
+     "8",
+     {"B::n", "make", "g", "i"}},
+    {"unmarked_class",
+     {{"a.cpp", R"(struct [[clang::lto_visibility_public]] A { virtual int m(); };
+        int A::m() { return 7; } int f(A& a) { return a.m(); })"}},
+     "7",
+     "8",
+     {"A::m", "f"}},
+    {"virtual_call_from_c",
+     {{"a.cpp", "struct A { virtual int m(); }; int A::m() { return 7; }"},
+      {"b.c", "struct a { int (**table)(struct a *); }; int f(struct a *a) { return a->table[0](a); }"}},
+     "7",
+     "8",
+     {"A::m", "f"}},
+    {"calls_in_system_headers",
+     {{"a.cpp", R"(#include <functional>
+        #include <memory>
+        int count;
+        struct A { virtual ~A() = default; }; struct B : A { ~B() override; }; struct C { virtual ~C() = default; };
+        B::~B() { count += 7; }
+        void own(std::unique_ptr<A>& a) { a.reset(); }
+        void own_other(std::unique_ptr<C>& c) { c.reset(); }
+        std::shared_ptr<void> share(A* a) { return std::shared_ptr<A>(a); }
+        void unshare(std::shared_ptr<void>& p) { p.reset(); }
+        std::function<long(A*)> wrap() { return [](A* a) { delete a; return 0L; }; }
+        long invoke(std::function<long(A*)>& call) { return call(nullptr); })"}},
+     "7",
+     "8",
+     {"B::~B", "own", "share", "unshare", "wrap", "invoke"}},
 };
 
 INSTANTIATE_TEST_SUITE_P(Edits, Fingerprints, ::testing::ValuesIn(kEdits),
                          [](const auto& test) { return test.param.name; });
+
+TEST(VirtualCalls, LeaveNoMarkInTheCode) {
+  const Project project(Files{{"a.cpp", "struct A { virtual int m(); }; int f(A& a) { return a.m(); }"}});
+  const Project unmarked(Files{
+      {"a.cpp", "struct [[clang::lto_visibility_public]] A { virtual int m(); }; int f(A& a) { return a.m(); }"}});
+  EXPECT_EQ(project.entry("f").symbol->digest, unmarked.entry("f").symbol->digest);
+}
 
 }  // namespace
 }  // namespace equiv::testing
