@@ -73,6 +73,7 @@ void add_common_options(CLI::App& command, Request& request) {
   command.add_option("--function", settings.selection.functions, "Judge only this function; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  command.add_flag("--all", settings.selection.even_if_unaffected, "Judge every function, affected or not");
   command
       .add_option("--path", settings.selection.paths,
                   "Judge only what is defined in this file or folder; may be repeated")

@@ -43,7 +43,7 @@ Report check(const Both<std::string>& places, const Flags& flags, Settings setti
   if (!settings.selection.new_function.empty() && settings.selection.functions.size() != 1)
     throw SetupError("--new-function needs exactly one --function");
   // Whoever names a function in two files wants a verdict on it, even if that is an easy one.
-  settings.selection.even_if_unaffected = !settings.selection.functions.empty();
+  settings.selection.even_if_unaffected |= !settings.selection.functions.empty();
   const auto versions = for_both([&](Side side) {
     const fs::path place = fs::absolute(places[side]).lexically_normal();
     return Version{place, snapshot_of(place), place};

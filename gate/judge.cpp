@@ -168,6 +168,7 @@ std::optional<Contract> Case::plain_contract() const {
   single.operations.clear();
   single.classes.clear();
   single.stubs.clear();
+  std::erase_if(single.globals, [](const Contract::Global& global) { return global.symbol.empty(); });
   return without_unused_forms(std::move(single));
 }
 

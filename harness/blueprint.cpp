@@ -49,6 +49,7 @@ class Drafter {
       blueprint_.aliases[stub.symbol] = trampoline_symbol(blueprint_.exports.forms.at(stub.form), 0);
     }
     for (std::size_t i = 0; i < contract_.globals.size(); ++i) {
+      if (contract_.globals[i].symbol.empty()) continue;
       blueprint_.aliases[global_symbol(i)] = contract_.globals[i].symbol;
       add_glue(*blueprint_.whole.units.front(), contract_.globals[i].form, /*is_essential=*/true);
     }

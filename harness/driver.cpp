@@ -31,6 +31,10 @@ std::string call_of(const Subject& subject) {
   const std::vector<std::uint64_t> offsets = frame_offsets(function, *subject.shapes);
   std::vector<std::string> arguments;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) arguments.push_back(argument_of(subject, i, offsets[i]));
+  for (std::size_t slot = 0; function.is_variadic && slot < 2 * kVariadicSlots; ++slot) {
+    arguments.push_back(fmt::format("*({} *)(equiv_frame + {})", slot < kVariadicSlots ? "void *" : "double",
+                                    offsets[function.parameters.size()] + slot * sizeof(double)));
+  }
   if (function.role == Function::Role::Constructor) return fmt::format("equiv_class({})", fmt::join(arguments, ", "));
   if (function.role == Function::Role::Destructor) return fmt::format("({}).~equiv_class()", arguments.front());
   if (function.has_receiver())

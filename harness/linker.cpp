@@ -74,7 +74,7 @@ class Linker {
 
  private:
   void alias(const std::string& symbol, const std::string& meaning) {
-    append(flags_, {"-Xlinker", fmt::format("--defsym=\"{}\"=\"{}\"", symbol, meaning)});
+    append(flags_, {"-Xlinker", fmt::format("--defsym={}=\"{}\"", symbol, meaning)});
   }
 
   bool add(const Unit& unit) {

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_co
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, role, name, signature, symbol, callee, path, header, file, line,
                                    last_line, is_public, is_variadic, is_instantiation, is_virtual, is_guarded,
-                                   is_friend, never_returns, parameters, result)
+                                   is_friend, never_returns, variadic_types, parameters, result)
 // The root is left out: it is wherever the tree is that asks.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, sources, inline_only, member_values, bitcode)
 

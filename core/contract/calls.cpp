@@ -20,7 +20,8 @@ void require_callable(const Function& function) {
   if (function.kind == Function::Kind::Initialiser)
     throw Blocked(Reason::UnsupportedFunction, "it runs before or after main");
   if (function.kind == Function::Kind::Variable) return;
-  if (function.is_variadic) throw Blocked(Reason::UnsupportedFunction, "it takes a variable number of arguments");
+  if (function.is_variadic && function.parameters.empty())
+    throw Blocked(Reason::UnsupportedFunction, "it takes a variable number of arguments");
   if (function.callee.empty())
     throw Blocked(Reason::UnsupportedFunction, "only a derived class can construct its class");
   if (function.is_guarded && function.is_public)
@@ -122,7 +123,7 @@ void add_stubs(const Both<Subject>& subjects, FormBuilder& forms, std::vector<Co
 Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract) {
   for (const Side side : kSides) require_callable(subjects[side].function);
   const Function& function = subjects.after.function;
-  if (function.kind != subjects.before.function.kind)
+  if (function.kind != subjects.before.function.kind || function.is_variadic != subjects.before.function.is_variadic)
     throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
   const auto result = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/contract/api.h"
+#include "core/model/text.h"
 
 namespace equiv::contract {
 namespace {
@@ -17,6 +18,19 @@ void add_public_globals(const Both<Subject>& subjects, FormBuilder& forms, Contr
   }
 }
 
+void add_standard_input(const Both<Subject>& subjects, FormBuilder& forms, Contract& contract) {
+  const auto uses_any = [&](std::string_view symbols) {
+    const auto is_among = [&](const std::string& symbol) { return is_listed(symbol, symbols); };
+    return std::ranges::any_of(subjects.before.system_symbols, is_among) ||
+           std::ranges::any_of(subjects.after.system_symbols, is_among);
+  };
+  const bool uses_stdio = uses_any("stdin getchar getchar_unlocked scanf __isoc99_scanf __isoc23_scanf");
+  // They are one stream, which two of equiv's could not imitate.
+  if (uses_stdio == uses_any("_ZSt3cin")) return;
+  contract.globals.push_back(
+      {uses_stdio ? "stdin" : "std::cin", "", forms.stream(uses_stdio ? "FILE" : "std::basic_istream<char>")});
+}
+
 Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions) {
   Contract contract = assemble_api(subjects, companions);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
@@ -29,6 +43,7 @@ Contract build(const Both<Subject>& subjects, const std::vector<Companion>& comp
     contract.globals.push_back({function.name, function.symbol, forms.output(type, "its value"), /*is_input=*/false});
   } else {
     add_public_globals(subjects, forms, contract);
+    add_standard_input(subjects, forms, contract);
   }
   return without_unused_forms(std::move(contract));
 }

@@ -218,7 +218,12 @@ std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& 
 Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_fields) {
   for (Slot& slot : slots) slot.is_object = object_in(slot.type.before) && object_in(slot.type.after);
   if (!are_fields) find_cursors(slots);
-  std::vector<Meaning> meanings = place.is_input ? meanings_of(slots, are_fields) : std::vector<Meaning>(slots.size());
+  // A format or a count is paired with nothing but what follows it.
+  const bool is_variadic = !are_fields && subjects_.after.function.is_variadic;
+  std::vector<Meaning> meanings = place.is_input
+                                      ? meanings_of({slots.begin(), slots.end() - (is_variadic ? 1 : 0)}, are_fields)
+                                      : std::vector<Meaning>();
+  meanings.resize(slots.size());
   const auto is_followed = [](const Slot& slot) { return slot.is_pointer() && slot.is_read(); };
   const bool has_followed_pointer = std::ranges::any_of(slots, is_followed);
   const bool has_measure = std::ranges::any_of(slots, measures_memory);
@@ -266,6 +271,7 @@ FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place
 
 FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning,
                               const Place& place) {
+  if (subjects_.after.function.is_variadic && position + 1 == slots.size()) return variadic(slots[position]);
   if (const auto id = object_parameter(slots, position)) return *id;
   const Slot& slot = slots[position];
   try {

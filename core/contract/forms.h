@@ -1,7 +1,6 @@
 // Pairs the Shapes of two versions into Forms. Each method throws Blocked if the types do not pair up, or if no
-// valid value of them can be made. The methods are spread over four files: forms.cpp has numbers and records,
-// pointer_forms.cpp what pointers lead to, library_forms.cpp containers, streams and callbacks, and object_forms.cpp
-// what only the library's own calls make.
+// valid value of them can be made. The methods are spread over files by what they make: forms.cpp has numbers and
+// records, and each of the *_forms.cpp one further kind.
 #pragma once
 
 #include <map>
@@ -42,6 +41,8 @@ class FormBuilder {
   // Nothing, rather than an exception, unless it is modest plain data.
   std::optional<FormId> pointer_free(const Both<Type>& type);
   FormId hidden(Both<std::uint64_t> size = {});
+  // `type` is FILE, or the name of an iostream.
+  FormId stream(const std::string& type);
   FormId stub(const Both<const Import*>& import);
   // The operations by which callers set and read the public fields of an object.
   std::vector<Operation> field_operations(const Both<Type>& object);
@@ -77,11 +78,13 @@ class FormBuilder {
   FormId bytes(std::uint64_t most, bool is_writable);
 
   FormId standard(const Both<Type>& type, const Place& place);
-  FormId stream(const Both<Type>& type, const Place& place);
+
   FormId callback_pointer(const Slot& slot, const Place& place);
   Form callback(const Both<std::vector<Type>>& signature, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
                               Form& callback, Form& answer);
+
+  FormId variadic(const Slot& slot);
 
   std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
   FormId object(const Both<Type>& type, Form::Passing passing, const Place& place);

@@ -89,15 +89,13 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
   return add(std::move(form));
 }
 
-FormId FormBuilder::stream(const Both<Type>& type, const Place& place) {
-  const Both<Type> element = elements_of(type);
-  if (element.before->name != element.after->name) refuse_change(type, place.what);
-  const bool is_only_written = element.after->name.starts_with("std::basic_o");
+FormId FormBuilder::stream(const std::string& type) {
+  const bool is_only_written = type.starts_with("std::basic_o");
   const FormId contents = bytes(is_only_written ? 0 : low_mask(31), /*is_writable=*/true);
   forms_[forms_[contents].element].is_character = true;
   return add({.kind = Form::Kind::Stream,
-              .name = element.after->name,
-              .size = sizes_of(type),
+              .name = type,
+              .size = {sizeof(void*), sizeof(void*)},
               .element = contents,
               .is_input = true});
 }

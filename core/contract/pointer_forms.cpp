@@ -56,7 +56,8 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
             .is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const};
   if (element.after->family == Family::Function) return callback_pointer(slot, place);
   if (element.after->family == Family::Stream) {
-    const FormId id = stream(slot.type, place);
+    if (element.before->name != element.after->name) refuse_change(slot.type, place.what);
+    const FormId id = stream(element.after->name);
     forms_[id].is_nullable = form.is_nullable;
     return id;
   }

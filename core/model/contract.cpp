@@ -11,7 +11,7 @@ void for_each_link(SomeForm& form, const Visit& visit) {
   using enum Form::Kind;
   for (auto& member : form.members) visit(member.form);
   if (form.kind == Array || form.kind == Pointer || form.kind == Callback || form.kind == Stream ||
-      (form.kind == Standard && form.members.empty()))
+      form.kind == Variadic || (form.kind == Standard && form.members.empty()))
     visit(form.element);
   if (form.kind != Retyped) return;
   for (const Side side : kSides) visit(form.types[side]);
@@ -91,11 +91,12 @@ bool is_plain(const Contract& contract) {
 bool is_packed(const Form& element) { return element.kind == Form::Kind::Integer; }
 
 std::vector<std::uint64_t> frame_offsets(const Function& function, const ShapeTable& shapes) {
-  constexpr std::uint64_t kAlignment = 16;
   std::vector<std::uint64_t> offsets{0};
   for (const Parameter& parameter : function.parameters) {
-    offsets.push_back((offsets.back() + shapes.at(parameter.shape).size + kAlignment - 1) / kAlignment * kAlignment);
+    offsets.push_back((offsets.back() + shapes.at(parameter.shape).size + kFrameAlignment - 1) / kFrameAlignment *
+                      kFrameAlignment);
   }
+  if (function.is_variadic) offsets.push_back(offsets.back() + 2 * kVariadicSlots * sizeof(double));
   return offsets;
 }
 

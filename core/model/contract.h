@@ -29,6 +29,7 @@ struct Form {
   // Retyped is a number whose type has changed. As an input it is a value of the old type, converted for the new
   // version as C would convert it; in an outcome the two are compared as numbers.
   // Standard is a container or the like, of some Family. An Object is made and compared only by calls.
+  // Variadic is a format or a count, its element, with the further arguments, whose kinds are its members.
   enum class Kind {
     Hidden,
     Bool,
@@ -42,7 +43,9 @@ struct Form {
     Standard,
     Object,
     Callback,
-    Stream
+    Stream,
+    Variadic
+
   };
 
   // What becomes of an Object.
@@ -167,7 +170,7 @@ inline constexpr std::size_t kStubs = 2;
 struct Contract {
   struct Global {
     std::string name;
-    std::string symbol;
+    std::string symbol;  // empty for stdin and std::cin
     FormId form = 0;
     bool is_input = true;  // false for a constant, or a variable whose initial value is what is judged
   };
@@ -221,6 +224,10 @@ constexpr std::int64_t sign_extend(std::uint64_t value, std::uint64_t bits) {
   const std::uint64_t sign = 1ULL << (bits - 1);
   return static_cast<std::int64_t>(((value & low_mask(bits)) ^ sign) - sign);
 }
+
+// After the arguments of a variadic function, a frame has that many words, and then that many doubles.
+inline constexpr std::size_t kVariadicSlots = 4;
+inline constexpr std::uint64_t kFrameAlignment = 16;
 
 // Where each argument lies, in bytes, in the frame through which a driver receives them; one more entry gives its size.
 std::vector<std::uint64_t> frame_offsets(const Function& function, const ShapeTable& shapes);

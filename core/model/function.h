@@ -88,7 +88,8 @@ struct Function {
   bool is_friend = false;   // found only through its arguments
   bool never_returns = false;
   std::vector<Parameter> parameters;
-  ShapeId result = 0;  // a Variable's own shape
+  std::vector<ShapeId> variadic_types;  // those that its own body takes with va_arg
+  ShapeId result = 0;                   // a Variable's own shape
 
   bool has_receiver() const { return kind == Kind::Method && role != Role::Constructor; }
 };

@@ -25,7 +25,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
                                           {Form::Kind::Standard, "standard"},
                                           {Form::Kind::Object, "object"},
                                           {Form::Kind::Callback, "callback"},
-                                          {Form::Kind::Stream, "stream"}})
+                                          {Form::Kind::Stream, "stream"},
+                                          {Form::Kind::Variadic, "variadic"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
                                       {Family::Function, "function"},
                                       {Family::Callable, "callable"},

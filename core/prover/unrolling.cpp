@@ -267,7 +267,7 @@ Attempt only_input(const Contract& contract) {
 }  // namespace
 
 Attempt prove_by_unrolling(const Problem& problem) {
-  if (problem.contract == nullptr) give_up("its code has changed, and its inputs cannot be described");
+  if (problem.contract == nullptr) give_up("its code has changed, and the prover takes only plain values");
   if (problem.subjects.before.function.kind == Function::Kind::Variable) return only_input(*problem.contract);
   for (const Side side : kSides) {
     if (!llvm::isa<llvm::Function>(problem.programs[side].root)) give_up("it is a function in one version only");

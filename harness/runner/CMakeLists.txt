@@ -13,9 +13,9 @@ execute_process(
 function(add_runner name)
   add_executable(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
-  target_link_libraries(${name} PRIVATE equiv_runner)
-  # The sanitizers' C++ runtimes would bring an operator new of their own.
-  target_link_options(${name} PRIVATE ${ARGN} -fno-sanitize-link-c++-runtime
+  target_link_libraries(${name} PRIVATE equiv_runner stdc++ m)
+  # The sanitizers' C++ runtimes would bring an operator new of their own, and only a link as C leaves them out.
+  target_link_options(${name} PRIVATE ${ARGN} --driver-mode=gcc
     "LINKER:--export-dynamic-symbol=_Zn[wa]m*,--export-dynamic-symbol=_Zd[la]Pv*,--export-dynamic-symbol=__equiv_*"
     "LINKER:--export-dynamic-symbol=__wrap_*,--export-dynamic-symbol=__sanitizer_*,--export-dynamic-symbol=LLVMFuzzer*")
 endfunction()

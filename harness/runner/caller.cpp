@@ -106,6 +106,7 @@ void Caller::begin(Side side, const Value& input) {
   stage_.roster.begin_input(side, job_.has_mutable_globals ? &module : nullptr);
   stage_.switchboard.begin_input(module, input);
   inputs_.store_globals(input, module.globals(), stage_);
+  stage_.streams.connect_standard_input();
 }
 
 std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel,

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "harness/runner/sanitizers.h"
+#include "harness/runner/streams.h"
 
 namespace equiv::harness {
 namespace {
@@ -46,7 +47,8 @@ Module::Module(const std::string& path, const Exports& exports, const Contract& 
       glue.trampolines.push_back(trampoline);
   }
   for (std::size_t i = 0; i < contract.globals.size(); ++i)
-    globals_.push_back(static_cast<std::byte*>(find(library, global_symbol(i))));
+    globals_.push_back(contract.globals[i].symbol.empty() ? Streams::place_of_standard_input()
+                                                          : static_cast<std::byte*>(find(library, global_symbol(i))));
   read_segments();
 }
 

@@ -3,7 +3,9 @@
 #include <stdio_ext.h>
 
 #include <algorithm>
+#include <iostream>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -15,6 +17,10 @@ namespace {
 using Stream = Streams::Stream;
 
 constexpr std::size_t kLargestFile = 1 << 20;
+
+std::FILE* const kRealStdin = stdin;
+std::streambuf* const kRealCin = std::cin.rdbuf();
+void* standard_input = nullptr;
 
 ssize_t read_file(void* cookie, char* buffer, std::size_t size) {
   Stream& stream = *static_cast<Stream*>(cookie);
@@ -77,7 +83,17 @@ void* Streams::open(FormId form, std::string_view type, std::string_view name, s
   return stream.file = fopencookie(&stream, "r+", {read_file, write_file, seek_file, close_file});
 }
 
+std::byte* Streams::place_of_standard_input() { return reinterpret_cast<std::byte*>(&standard_input); }
+
+void Streams::connect_standard_input() {
+  if (std::exchange(standard_input, nullptr) == nullptr) return;
+  if (streams_.back().file != nullptr) stdin = streams_.back().file;
+  if (streams_.back().iostream != nullptr) std::cin.rdbuf(streams_.back().iostream->rdbuf());
+}
+
 void Streams::close_all() {
+  stdin = kRealStdin;
+  std::cin.rdbuf(kRealCin);
   for (const Stream& stream : streams_) {
     if (stream.file != nullptr) std::fclose(stream.file);
   }

@@ -26,6 +26,10 @@ class Streams {
   void* open(FormId form, std::string_view type, std::string_view name, std::string_view contents);
   void close_all();
 
+  // A stream whose address has been put there becomes stdin or std::cin when it is connected.
+  static std::byte* place_of_standard_input();
+  void connect_standard_input();
+
   const std::deque<Stream>& all() const { return streams_; }
   // See values/stream.cpp for what the value holds.
   static void observe(const Stream& stream, Value& value);

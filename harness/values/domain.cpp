@@ -35,6 +35,7 @@ std::unique_ptr<Domain> Domains::make(FormId id) const {
   switch (form.kind) {
     case Form::Kind::Hidden: break;
     case Form::Kind::Standard: return standard_domain(id, *this);
+    case Form::Kind::Variadic: return variadic_domain(form, *this);
     case Form::Kind::Object: return object_domain(form);
     case Form::Kind::Callback: return std::make_unique<CallbackDomain>(id, *this);
     case Form::Kind::Stream: return stream_domain(id, *this);

@@ -69,6 +69,8 @@ std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains);
 std::unique_ptr<Domain> object_domain(const Form& form);
 std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains);
 
+std::unique_ptr<Domain> variadic_domain(const Form& form, const Domains& domains);
+
 // Whether a container's parts are read as one run of bytes, rather than one by one.
 bool lies_in_one_piece(const Form& container, const Form& element);
 

@@ -173,6 +173,10 @@ void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
     const std::uint64_t manner = entropy.below(5);
     bytes.replace(place, manner == 0 ? std::string::npos : (manner < 3 ? word.size() : 0), word);
   };
+  if (const Value* peer = entropy.one_in(8) ? entropy.peer() : nullptr; peer != nullptr && !peer->bytes.empty()) {
+    bytes = std::string(peer->bytes);
+    return;
+  }
   if (const std::string* sample = entropy.known_sample(); sample != nullptr && entropy.one_in(bytes.empty() ? 2 : 32)) {
     bytes = *sample;
     return;
@@ -218,7 +222,7 @@ void Elements::shrink(Value& run, const StillShows& still_shows) const {
       put(run, index, item);
       return still_shows();
     };
-    if (!is_terminated_) {
+    if (!is_text()) {
       element().shrink(item, shows_in_place);
     } else if (item.bits != 'a') {
       if (!try_instead<std::uint64_t>(item.bits, 'a', shows_in_place))
@@ -263,7 +267,7 @@ std::string Elements::print_outcome(const Value& run, const Value& other) const 
 }
 
 std::string Elements::print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const {
-  const bool is_text = is_terminated_ || (element_form_.is_character && most_ != 1);
+  const bool is_quoted = is_terminated_ || (element_form_.is_character && most_ != 1);
   std::vector<std::string> parts;
   for (std::uint64_t index = begin, literal_from = begin; index < end;) {
     const Value item = at(run, index);
@@ -271,7 +275,7 @@ std::string Elements::print_range(const Value& run, std::uint64_t begin, std::ui
     while (index + repeats < end && at(run, index + repeats) == item) ++repeats;
     if (repeats < 16) repeats = 1;
     const std::string times = repeats > 1 ? fmt::format(" x {}", repeats) : "";
-    if (!is_text) {
+    if (!is_quoted) {
       const bool has_other = other != nullptr && index < count(*other);
       parts.push_back((has_other ? element().print_outcome(item, at(*other, index)) : element().print(item)) + times);
     } else if (repeats > 1) {
@@ -283,7 +287,7 @@ std::string Elements::print_range(const Value& run, std::uint64_t begin, std::ui
     }
     index += repeats;
   }
-  if (is_text) return parts.empty() ? "\"\"" : fmt::format("{}", fmt::join(parts, " + "));
+  if (is_quoted) return parts.empty() ? "\"\"" : fmt::format("{}", fmt::join(parts, " + "));
   return fmt::format("{{{}}}", fmt::join(parts, ", "));
 }
 

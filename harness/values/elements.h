@@ -32,7 +32,8 @@ class Elements {
 
  private:
   const Domain& element() const { return domains_[element_id_]; }
-  Value plainest() const { return is_terminated_ ? Value{.bits = 'a'} : element().simplest(); }
+  bool is_text() const { return is_terminated_ || (element_form_.is_character && fewest_ != most_); }
+  Value plainest() const { return is_text() ? Value{.bits = 'a'} : element().simplest(); }
 
   void put(Value& run, std::uint64_t index, Value item) const;
   void insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const;

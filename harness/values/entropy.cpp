@@ -12,6 +12,13 @@ std::uint64_t Entropy::bits() {
   return mixed ^ (mixed >> 31);
 }
 
+const Value* Entropy::peer() {
+  const Value* value = sequence;
+  int depth = 0;
+  for (; value != nullptr && !value->items.empty(); ++depth) value = &value->items[below(value->items.size())];
+  return depth > 2 ? value : nullptr;
+}
+
 void Entropy::stir(std::string& bytes, std::size_t most) {
   constexpr std::size_t kMostGrowth = 24;
   if (byte_mutator_ == nullptr) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/value.h"
+
 namespace equiv::harness {
 
 // Values that the source suggests. In each list, those that the change touched come first.
@@ -58,6 +60,11 @@ class Entropy {
   // Lets the fuzzer change the bytes, and their number up to `most`. Without a fuzzer it flips a bit.
   void stir(std::string& bytes, std::size_t most);
   void stir(std::uint64_t& number, std::size_t width_in_bytes);
+
+  // A number, or a run of bytes, from elsewhere in the sequence; null if chance lands on none. One call looks up what
+  // another has stored only if their keys are equal.
+  const Value* peer();
+  const Value* sequence = nullptr;
 
   // If there is one, the input that is being mutated failed it, and the mutation should try to pass it.
   std::optional<Comparison> goal;

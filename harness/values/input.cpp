@@ -59,6 +59,7 @@ Value InputDomain::simplest() const {
 
 Value InputDomain::from_single_call(Value input) const {
   if (input.items.size() != 2) return input;
+  input.items[kGlobals].items.resize(domains_.contract().globals.size(), kLeftAlone);
   if (sequences_) input.items[kArguments] = {.items = {{.bytes = "\1", .items = {input.items[kArguments]}}}};
   if (!domains_.contract().stubs.empty()) input.items.push_back(simplest().items[kStubs]);
   return input;
@@ -114,6 +115,7 @@ void InputDomain::shrink(Value& input, const StillShows& still_shows) const {
 void InputDomain::store_globals(const Value& input, std::span<std::byte* const> globals, Memory& memory) const {
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
+    memory.member_name = domains_.contract().globals[index].name;
     if (value.state != Value::State::Absent) global(index).store(value, globals[index], memory);
   }
 }
@@ -124,7 +126,8 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
     if (value.state != Value::State::Absent)
-      parts.push_back("global " + contract.globals[index].name + " = " + global(index).print(value));
+      parts.push_back((contract.globals[index].symbol.empty() ? "" : "global ") + contract.globals[index].name + " = " +
+                      global(index).print(value));
   }
   std::vector<std::string_view> silent;
   for (std::size_t index = 0; index < contract.stubs.size(); ++index) {

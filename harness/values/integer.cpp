@@ -71,6 +71,10 @@ class IntegerDomain final : public Domain {
 
   std::uint64_t mutated(std::uint64_t bits, Entropy& entropy) const {
     if (entropy.goal) return aimed(bits, *entropy.goal, entropy);
+    if (entropy.sequence != nullptr && entropy.one_in(2)) {
+      const Value* peer = entropy.one_in(2) ? entropy.peer() : nullptr;
+      return peer != nullptr ? peer->bits : entropy.below(4);
+    }
     const auto either_sign = [&](std::uint64_t magnitude) {
       return entropy.one_in(form_.is_signed ? 3 : 16) ? -magnitude : magnitude;
     };

@@ -42,7 +42,7 @@ void for_each_object(const Contract& contract, FormId id, Value& value,
   const Form& form = contract[id];
   if (form.kind == Form::Kind::Object && names_earlier_object(form) && value.state == State::Present)
     return visit(form, value);
-  if (form.kind == Form::Kind::Callback || value.state != State::Present) return;
+  if (form.kind == Form::Kind::Callback || form.kind == Form::Kind::Variadic || value.state != State::Present) return;
   const std::size_t first = form.family == Family::Variant ? value.bits : 0;
   for (std::size_t i = 0; i < value.items.size(); ++i)
     for_each_object(contract, form.members.empty() ? form.element : form.members[first + i].form, value.items[i],
@@ -130,6 +130,7 @@ Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, Entr
 
 void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
   Steps& steps = sequence.items;
+  entropy.sequence = apis_.empty() && steps.size() == 1 ? nullptr : &sequence;
   // Where there are no objects, the state is most often a table or a constant, and one call tells the most.
   const bool changes_shape = !entropy.goal && entropy.one_in(apis_.empty() ? 6 : 3);
   if (changes_shape) {
@@ -148,6 +149,7 @@ void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
   }
   if (std::ranges::count(steps, 0, &Value::bits) == 0) steps.push_back(fresh_step(0, steps, entropy));
   mend(sequence, entropy);
+  entropy.sequence = nullptr;
 }
 
 void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {

@@ -5,6 +5,8 @@
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "probe/ast/walk.h"
+
 namespace equiv::probe {
 namespace {
 
@@ -116,6 +118,11 @@ void read_signature(const clang::FunctionDecl& function, ShapeReader& shapes, Fu
   if (method != nullptr) read_member(*method, shapes, described);
   for (unsigned position = 0; position < function.getNumParams(); ++position)
     described.parameters.push_back(describe(function, position, shapes));
+  walk(function.isVariadic() ? function.getBody() : nullptr, [&](const clang::Stmt& statement) {
+    const auto* taken = dyn_cast<clang::VAArgExpr>(&statement);
+    if (taken != nullptr && !llvm::is_contained(described.variadic_types, shapes.shape_of(taken->getType())))
+      described.variadic_types.push_back(shapes.shape_of(taken->getType()));
+  });
 }
 
 std::vector<Function> supplied_members(const clang::CXXRecordDecl& record, ShapeReader& shapes,

@@ -160,6 +160,7 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
     case Kind::Standard:
     case Kind::Object:
     case Kind::Callback:
+    case Kind::Variadic:
     case Kind::Stream: throw Blocked(Reason::NoProof, name + " is a " + form.name);
     case Kind::Bool:
     case Kind::Integer:

@@ -1,0 +1,64 @@
+// The forms of a variadic function's further arguments, where a format or a count says plainly what they are.
+#include <algorithm>
+
+#include "core/contract/forms.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+bool uses(const Subject& subject, std::string_view part) {
+  return std::ranges::any_of(subject.system_symbols,
+                             [&](const std::string& symbol) { return symbol.find(part) != std::string::npos; });
+}
+
+bool is_format(const Slot& slot, const Subject& subject) {
+  if (!slot.is_pointer() || !slot.type.after.element()->is_character || uses(subject, "scanf")) return false;
+  const bool is_named_so = std::ranges::any_of(
+      words_of(slot.name), [](const std::string& word) { return is_listed(word, "fmt format msg message"); });
+  return is_named_so &&
+         (subject.function.variadic_types.empty() ? uses(subject, "printf") : subject.literals.integers.contains('%'));
+}
+
+}  // namespace
+
+FormId FormBuilder::variadic(const Slot& slot) {
+  const Subject& subject = subjects_.after;
+  const auto types = for_both([&](Side side) { return subjects_[side].function.variadic_types; });
+  Form form{.kind = Form::Kind::Variadic, .name = slot.type.after->name, .size = sizes_of(slot.type), .is_input = true};
+  const auto number = [&](std::uint64_t size, bool is_signed) {
+    return add({.kind = Form::Kind::Integer, .size = {size, size}, .is_signed = is_signed});
+  };
+  const auto string = [&] {
+    const FormId character = add({.kind = Form::Kind::Integer, .name = "char", .size = {1, 1}, .is_character = true});
+    return add({.kind = Form::Kind::Pointer,
+                .name = "const char *",
+                .size = {sizeof(void*), sizeof(void*)},
+                .element = character,
+                .extent = Form::Extent::String,
+                .is_terminated = true});
+  };
+
+  if (is_format(slot, subject)) {
+    form.element = string();
+    form.members = {{"%s", string()}, {"%i", number(4, true)}, {"%u", number(4, false)}};
+    // A function that reads the format for itself may know no more than those.
+    if (!types.after.empty()) return add(std::move(form));
+    form.members.insert(form.members.end(), {{"%d", number(4, true)},
+                                             {"%x", number(4, false)},
+                                             {"%ld", number(8, true)},
+                                             {"%g", add({.kind = Form::Kind::Float, .size = {8, 8}})}});
+    return add(std::move(form));
+  }
+  if (!is_length(slot) || types.before.size() != 1 || types.after.size() != 1)
+    throw Blocked(Reason::UnsupportedFunction,
+                  "it takes a variable number of arguments, and no plain format or count says which");
+  const auto each = for_both([&](Side side) { return subjects_[side].type(types[side].front()); });
+  if (each.after->kind == Shape::Kind::Record || each.after->kind == Shape::Kind::Opaque || object_in(each.after))
+    refuse_type("its further arguments", each.after);
+  form.element = value(slot.type, {.what = slot.name});
+  form.members = {{"", value(each, {.what = "its further arguments"})}};
+  return add(std::move(form));
+}
+
+}  // namespace equiv::contract
