@@ -8,6 +8,7 @@
 
 #include "gate/changes.h"
 #include "gate/codebase.h"
+#include "probe/loader.h"
 #include "probe/program.h"
 
 namespace equiv::gate {
@@ -25,8 +26,12 @@ class Analysis {
   const ChangeSet& changes() const { return changes_; }
   // What it took to compile each file that needed more than its flags.
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
+  void compare(const probe::Loader& loader, const Selection& selection);
+  bool instantiate(probe::Loader& loader, probe::Indexer& indexer);
+
   std::string configuration_;
   std::shared_ptr<const Codebase> codebase_;
   Renames renames_;
@@ -34,6 +39,7 @@ class Analysis {
   Both<std::optional<probe::Program>> programs_;
   ChangeSet changes_;
   std::map<std::string, unsigned> repairs_;
+  std::vector<std::string> notes_;
 };
 
 // One for each configuration, and for each further way in which a build compiles the same source.

@@ -72,6 +72,7 @@ Builds::Builds(const std::vector<const probe::Tree*>& trees, const std::vector<C
     const Configuration& chosen = configs[i].configurations[configuration];
     state(chosen, setups_[i]);
     setups_[i].stated.common = settings.compile_flags;
+    setups_[i].instantiations = configs.back().instantiations;
     has_stated_flags_ |= !chosen.flags.empty() || !chosen.c_flags.empty() || !chosen.cxx_flags.empty();
     requests_.push_back({.options = chosen.options,
                          .checkout = checkout.empty() ? trees[i]->place() : checkout,

@@ -6,10 +6,12 @@
 #include <utility>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/layout.h"
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "gate/patterns.h"
 
 namespace equiv::gate {
 namespace {
@@ -73,6 +75,24 @@ bool may_be_renamed(const Function& function) {
          (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method);
 }
 
+bool is_pattern(const Both<Instances>& pair) { return function_of(pair.after).kind == Function::Kind::Template; }
+
+bool has_demand(const Instances& instances, probe::Demand demand) {
+  return std::ranges::any_of(instances, [&](const Node* node) { return node->definition->demand == demand; });
+}
+
+// A helper that is instantiated only for equiv's own sake is no part of the library, and shows in its callers.
+bool is_incidental(const Instances& instances) {
+  return !function_of(instances).is_public && !has_demand(instances, probe::Demand::Library);
+}
+
+// What the instantiations of one pattern, in one version, have to say for it.
+struct Testimony {
+  bool is_listed = false;
+  bool is_affected = false;
+  bool lacks_partner = false;  // one was requested of both versions, and only this one has it
+};
+
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
@@ -88,9 +108,15 @@ class Finder {
     for (const Side side : kSides)
       std::erase_if(unpaired[side], [&](const Instances& one) { return !is_named(function_of(one), side); });
 
-    for (const Both<Instances>& pair : pair_up(unpaired)) add_pair(pair);
+    const std::vector<Both<Instances>> pairs = pair_up(unpaired);
+    for (const Both<Instances>& pair : pairs) add_pair(pair);
     for (const Side side : kSides) {
       for (const Instances& instances : unpaired[side]) add_unpaired(instances, side);
+    }
+    for (const Both<Instances>& pair : pairs) {
+      if (is_pattern(pair) && is_answered_for(pair))
+        std::erase_if(changes_.affected,
+                      [&](const Change& change) { return llvm::is_contained(pair.after, change.nodes.after); });
     }
     std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return change.cause.chain.size(); });
     return std::move(changes_);
@@ -105,8 +131,11 @@ class Finder {
       const std::string& file = function_of(&node).file;
       return (side == Side::New && renames_.contains(file) ? renames_.at(file) : file) + ':';
     };
-    const auto name_of = [](const Node& node) {
-      return function_of(&node).is_instantiation ? "" : function_of(&node).name;
+    const auto name_of = [](const Node& node) -> std::string {
+      const Function& function = function_of(&node);
+      if (!function.is_instantiation) return function.name;
+      const probe::TemplateArguments& arguments = node.definition->instantiation.arguments;
+      return arguments.empty() ? "" : function.name + '<' + llvm::join(arguments, "><") + '>';
     };
     by([&](const Node& node, Side side) { return file_of(node, side) + node.symbol->name; });
     // Its signature has changed, or it has moved to another file, or both.
@@ -114,7 +143,12 @@ class Finder {
     by([&](const Node& node, Side side) { return name_of(node).empty() ? "" : file_of(node, side) + name_of(node); });
     by([&](const Node& node, Side) { return name_of(node); });
     // It has been renamed, going by the user's word, by its callers or by its code.
-    if (!selection_.new_function.empty()) by([](const Node&, Side) { return "the one"; });
+    if (!selection_.new_function.empty()) {
+      by([](const Node& node, Side) {
+        return function_of(&node).is_instantiation ? "<" + llvm::join(node.definition->instantiation.arguments, "><")
+                                                   : "the one";
+      });
+    }
     const std::map<std::string, std::string> former = names_by_callers(pairs);
     by([&](const Node& node, Side side) -> std::string {
       if (!may_be_renamed(function_of(&node))) return "";
@@ -164,6 +198,7 @@ class Finder {
     const Function& was = function_of(pair.before);
     const Function& is = function_of(pair.after);
     if (!selection_.has_path(was.file) && !selection_.has_path(is.file)) return;
+    if (is_incidental(pair.before) && is_incidental(pair.after)) return;
     if ((was.is_public != is.is_public || was.name != is.name) && selection_.new_function.empty()) {
       if (was.is_public) changes_.removed.push_back(was);
       if (is.is_public) changes_.added.push_back(is);
@@ -175,12 +210,27 @@ class Finder {
       if (!is_affected(nodes) && !selection_.even_if_unaffected) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, causes_.cause_of(nodes)});
-      if (is.kind == Function::Kind::Template) return;
+      Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
+      testimony.is_listed = true;
+      testimony.is_affected |= is_affected(nodes);
+      if (!is_pattern(pair)) continue;
+      changes_.patterns.insert(is.symbol);
+      return;
     }
+  }
+
+  bool is_answered_for(const Both<Instances>& pattern) {
+    const auto testimony = for_both([&](Side side) { return testimonies_[side][function_of(pattern[side]).symbol]; });
+    if (!testimony.after.is_listed || testimony.before.lacks_partner || testimony.after.lacks_partner) return false;
+    const bool has_changed = std::ranges::any_of(
+        pattern.after, [&](const Node* after) { return is_affected({in_same_unit(pattern.before, after), after}); });
+    return !has_changed || (testimony.after.is_affected && !has_untried_change(pattern));
   }
 
   void add_unpaired(const Instances& instances, Side side) {
     const Function& function = function_of(instances);
+    if (has_demand(instances, probe::Demand::Request))
+      testimonies_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
     if (!function.is_public || function.is_instantiation || !selection_.has_path(function.file)) return;
     if (function.kind == Function::Kind::Initialiser && instances.front()->links.empty()) return;
     // It may well be there still, in a file that no longer compiles; that file is reported instead.
@@ -195,6 +245,7 @@ class Finder {
   const Selection& selection_;
   CauseFinder causes_;
   std::set<std::string> moved_;
+  Both<std::map<std::string, Testimony>> testimonies_;  // by pattern
   ChangeSet changes_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,8 @@ struct ChangeSet {
   std::vector<Function> added;   // both lists hold only what is public
   std::vector<Function> removed;
   std::vector<Both<Function>> renamed;  // each is in those two lists as well
+  // The new symbols of the affected templates. One whose instantiations answer for it is not among `affected`.
+  std::set<std::string> patterns;
 };
 
 // Throws a SetupError if the selection names a function that neither version has.

@@ -38,7 +38,7 @@ bool calls_for_flags(const Codebase& codebase, const Selection& selection) {
     return path == kConfigFile || probe::kind_of(path) == probe::FileKind::Build || probe::is_code(path);
   };
   const probe::Paths changed = probe::changed_paths(trees);
-  return !selection.functions.empty() || std::ranges::any_of(changed, bears_on_code) ||
+  return !selection.functions.empty() || selection.even_if_unaffected || std::ranges::any_of(changed, bears_on_code) ||
          may_steer_build(*trees.after, changed) ||
          std::ranges::any_of(codebase.concordance().readers_of(changed), bears_on_code);
 }
@@ -122,7 +122,7 @@ class Comparison {
       setups.before.variant = setups.after.variant = variant;
       const std::string label =
           variant == 0 ? name : fmt::format("{}{}variant {}", name, name.empty() ? "" : ", ", variant + 1);
-      analyses_.emplace_back(label, codebase, setups, settings_.selection, indexer);
+      append(report_.notes, analyses_.emplace_back(label, codebase, setups, settings_.selection, indexer).notes());
     }
   }
 

@@ -12,6 +12,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/obstacle.h"
+#include "core/model/text.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/reader.h"
 
@@ -61,6 +62,7 @@ class Parser {
     return {{"version", [](const toml::node&) {}},
             {"build", [this](const toml::node& node) { read_table(node, "build", build_keys()); }},
             {"files", [this](const toml::node& node) { read_table(node, "files", file_keys()); }},
+            {"templates", [this](const toml::node& node) { read_table(node, "templates", template_keys()); }},
             {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
   }
 
@@ -92,6 +94,10 @@ class Parser {
             {"exclude", [this](const toml::node& node) { config_.files.exclude = patterns_of(node, "exclude"); }}};
   }
 
+  Keys template_keys() {
+    return {{"instantiate", [this](const toml::node& node) { config_.instantiations = instantiations_of(node); }}};
+  }
+
   void read_configurations(const toml::node& node) {
     if (!node.is_array_of_tables()) fail(node.source(), "write each configuration under [[configuration]]");
     for (const toml::node& table : *node.as_array()) {
@@ -121,7 +127,8 @@ class Parser {
   std::string nearest_to(std::string_view key, const Keys& here) {
     std::multimap<unsigned, std::string> ranked;
     for (const auto& [name, reader] : here) ranked.emplace(distance(key, name), fmt::format("'{}'", name));
-    for (const auto& [table, keys] : {std::pair("build", build_keys()), std::pair("files", file_keys())}) {
+    for (const auto& [table, keys] :
+         {std::pair("build", build_keys()), std::pair("files", file_keys()), std::pair("templates", template_keys())}) {
       for (const auto& [name, reader] : keys)
         ranked.emplace(distance(key, name) + 1, fmt::format("'{}', under [{}]", name, table));
     }
@@ -181,6 +188,18 @@ class Parser {
       if (pattern.empty() || pattern == ".") pattern = "*";
     }
     return patterns;
+  }
+
+  std::vector<probe::TemplateId> instantiations_of(const toml::node& node) const {
+    std::vector<probe::TemplateId> ids;
+    for (const std::string& text : strings_of(node, "instantiate")) {
+      std::optional<probe::TemplateId> id = probe::parse_template_id(text);
+      if (!id)
+        fail(node.source(),
+             fmt::format(R"('{}' is not a template with its arguments, such as "ns::Ring<int, 4>")", printable(text)));
+      ids.push_back(std::move(*id));
+    }
+    return ids;
   }
 
   std::optional<BuildSystem> system_of(const toml::node& node) const {

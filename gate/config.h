@@ -7,6 +7,7 @@
 
 #include "gate/version.h"
 #include "probe/build/build.h"
+#include "probe/template_id.h"
 #include "probe/tree.h"
 
 namespace equiv::gate {
@@ -29,6 +30,7 @@ struct Config {
   std::optional<probe::BuildSystem> system;
   std::string compile_commands;
   probe::FilePatterns files;
+  std::vector<probe::TemplateId> instantiations;
   std::vector<Configuration> configurations = std::vector<Configuration>(1);  // each has [build]'s lists in its own
 };
 

@@ -60,23 +60,55 @@ Indexer::Indexer(Flags flags, const Cache& cache, unsigned jobs)
 }
 
 std::shared_ptr<const UnitIndex> Indexer::index(const Tree& tree, const Recipe& recipe) {
+  return parse_once(tree, recipe, "unit", [&] { return parse_with_line_pinned_if_possible(tree, recipe.unit); });
+}
+
+std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitIndex& plain,
+                                                 const std::vector<Instantiation>& requests) {
+  const Unit& unit = plain.unit;
+  Recipe recipe{.unit = {.root = tree.root(),
+                         .path = unit.path,
+                         .label = unit.label,
+                         .language = unit.language,
+                         .flags = unit.flags,
+                         .link_flags = unit.link_flags,
+                         .doubt = unit.doubt}};
+  for (const auto& [path, digest] : unit.sources) recipe.likely_sources.insert(path);
+  Digest task;
+  std::set<std::string> headers;
+  for (const Instantiation& request : requests) {
+    task.add(request.pattern).add(request.arguments);
+    for (std::string& header : headers_for(request.arguments)) headers.insert(std::move(header));
+  }
+  for (const auto& [path, stamp] : plain.system_headers) headers.erase(fs::path(path).filename());
+  for (const std::string& header : headers) append(recipe.unit.flags, {"-include", header});
+  return parse_once(tree, recipe, task.hex(), [&] { return parse(tree, recipe.unit, plain.is_line_pinned, requests); });
+}
+
+std::vector<Instantiation> Indexer::uses_in(const Tree& tree, const Recipe& test) {
+  return parse_once(tree, test, "test", [&] { return skim(tree, test.unit); })->uses;
+}
+
+std::shared_ptr<const UnitIndex> Indexer::parse_once(const Tree& tree, const Recipe& recipe, const std::string& task,
+                                                     const Parse& parse) {
   const Unit& unit = recipe.unit;
   Digest digest;
-  digest.add("unit").add(unit.path).add(unit.label).add(unit.flags);
+  digest.add(task).add(unit.path).add(unit.label).add(unit.flags);
   for (const std::string& file : recipe.likely_sources) digest.add(file).add(tree.digest(file));
   const std::string key = digest.hex();
-  const auto make = [&] { return std::make_shared<const UnitIndex>(load_or_parse(tree, recipe, key)); };
+  const auto make = [&] { return std::make_shared<const UnitIndex>(load_or_parse(tree, recipe, key, parse)); };
   const auto shared = indexed_.get(digest.add(unit.link_flags).add(unit.doubt ? unit.doubt->detail : "").hex(), make);
   return shared->unit.root == tree.root() || is_current(*shared, tree) ? shared : make();
 }
 
-UnitIndex Indexer::load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key) const {
+UnitIndex Indexer::load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key,
+                                 const Parse& parse) const {
   const std::optional<std::string> stored = cache_.get(key);
   std::optional<UnitIndex> index = stored ? deserialise(*stored) : std::nullopt;
   if (!index || !is_current(*index, tree)) {
-    index = parse_with_line_pinned_if_possible(tree, recipe.unit);
+    index = parse();
     // A failure may be for want of a header that the user is about to install.
-    if (index->error.empty()) cache_.put(key, serialise(*index));
+    if (index->error.empty() || !index->refusals.empty()) cache_.put(key, serialise(*index));
   }
   index->unit.root = tree.root();
   index->unit.link_flags = recipe.unit.link_flags;

@@ -2,6 +2,7 @@
 // and gives the same object for both.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -24,11 +25,21 @@ class Indexer {
   const Flags& flags() const { return flags_; }
   unsigned jobs() const { return jobs_; }
 
-  // May be called from several threads at once.
+  // These may be called from several threads at once.
   std::shared_ptr<const UnitIndex> index(const Tree& tree, const Recipe& recipe);
+  // The same unit with those instantiations besides, and with the standard headers that they need.
+  std::shared_ptr<const UnitIndex> extend(const Tree& tree, const UnitIndex& plain,
+                                          const std::vector<Instantiation>& requests);
+  // The instantiations that a test makes.
+  std::vector<Instantiation> uses_in(const Tree& tree, const Recipe& test);
 
  private:
-  UnitIndex load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key) const;
+  using Parse = std::function<UnitIndex()>;
+
+  // `task` tells this way of parsing the recipe from any other.
+  std::shared_ptr<const UnitIndex> parse_once(const Tree& tree, const Recipe& recipe, const std::string& task,
+                                              const Parse& parse);
+  UnitIndex load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key, const Parse& parse) const;
 
   Flags flags_;
   const Cache& cache_;

@@ -56,6 +56,10 @@ bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure
   return compiled_ > before;
 }
 
+void Loader::replace(std::size_t version, const UnitIndexes& units) {
+  for (const auto& index : units) versions_[version].units[index->unit.path] = index;
+}
+
 Paths Loader::users_of(const std::string& word, bool is_called_unnamed) const {
   const auto injects = [&](const Version& version) { return version.recipes->may_inject(word); };
   const Paths namers = concordance_.files_with(word);

@@ -28,6 +28,9 @@ class Loader {
   // The files that seem to define a symbol; or, to be sure, all that name it.
   bool load_definers(const std::set<std::string>& symbols, bool to_be_sure);
 
+  // Puts each unit in the place of the one that has its path.
+  void replace(std::size_t version, const UnitIndexes& units);
+
   // The files through which other units can reach a name.
   Paths users_of(const std::string& word, bool is_called_unnamed) const;
 

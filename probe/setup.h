@@ -6,6 +6,7 @@
 #include <string>
 
 #include "probe/build/build.h"
+#include "probe/template_id.h"
 
 namespace equiv::probe {
 
@@ -35,7 +36,8 @@ struct Setup {
   std::size_t variant = 0;  // which compilation is taken, of a source that has several
   StatedFlags stated;
   UnreadBuild unread;
-  std::set<std::string> unlisted;  // sources that are built although the build does not list them
+  std::set<std::string> unlisted;          // sources that are built although the build does not list them
+  std::vector<TemplateId> instantiations;  // that the user asks for
 
   bool operator==(const Setup&) const = default;
 };

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/model/subject.h"
+#include "probe/generics.h"
 
 namespace equiv::probe {
 
@@ -78,6 +79,8 @@ struct Definition {
   bool sets_errno = false;
   bool has_folded_fault = false;
   bool uses_line = false;
+  Instantiation instantiation;  // of a public one
+  Demand demand = Demand::Library;
 };
 
 struct UnitIndex {
@@ -100,6 +103,11 @@ struct UnitIndex {
   // What leaves no name in the IR, such as "macro MAX", "type size_type" or "constant kLimit", each with its meaning.
   std::map<std::string, std::string> ingredients;
   bool is_line_pinned = true;
+
+  std::vector<Generic> generics;
+  std::vector<Branch> branches;                   // of those, and of the templates that they lead to
+  std::map<Instantiation, std::string> refusals;  // the requests that do not compile, each with its error
+  std::vector<Instantiation> uses;                // all that is learnt from a test
 };
 
 std::string serialise(const UnitIndex& index);

@@ -22,11 +22,14 @@ bool is_function(const Function& function) {
   return (function.kind == Function::Kind::Free && function.name != "main") || function.kind == Function::Kind::Method;
 }
 
-// By place, and a header's only once.
+// By place, and a header's only once. A template counts through its instantiations, if it has any.
 std::vector<const probe::Node*> functions_of(const probe::Program& program, const Selection& selection) {
   std::map<std::tuple<std::string, std::uint32_t, std::string>, const probe::Node*> distinct;
+  std::set<std::string> instantiated;
+  for (const probe::Node* node : program.entries()) instantiated.insert(node->definition->instantiation.pattern);
   for (const probe::Node* node : program.entries()) {
     const Function& function = node->definition->function;
+    if (instantiated.contains(function.symbol) || node->definition->demand == probe::Demand::Consequence) continue;
     if (is_function(function) && selection.has_path(function.file))
       distinct.try_emplace({function.file, function.line, function.symbol}, node);
   }

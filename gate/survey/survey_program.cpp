@@ -10,6 +10,7 @@
 #include "gate/progress.h"
 #include "gate/user_flags.h"
 #include "probe/loader.h"
+#include "probe/templates.h"
 
 namespace equiv::gate {
 namespace {
@@ -65,7 +66,9 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
   const Codebase codebase(versions, configs, builds.setups(), settings.jobs);
   const probe::Tree& tree = *codebase.trees().front();
   const probe::Recipes recipes(tree, builds.setups().front());
-  const probe::Program program(recipes, indexer);
+  std::vector<probe::LoadedVersion> loaded{{&recipes, probe::Program(recipes, indexer).units()}};
+  probe::instantiate_templates(loaded, /*patterns=*/std::nullopt, indexer, notes);
+  const probe::Program program(tree, loaded.front().units);
   probe::Paths code;
   std::ranges::copy_if(tree.files(), std::inserter(code, code.end()), [&](const std::string& path) {
     return probe::is_code(path) && settings.selection.has_path(path);

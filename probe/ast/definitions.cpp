@@ -48,9 +48,11 @@ std::string plain_name(const clang::NamedDecl& declaration) {
 
 class DefinitionReader {
  public:
-  DefinitionReader(const Context& context, const std::vector<clang::SourceLocation>& folded_faults)
+  DefinitionReader(const Context& context, const std::vector<clang::SourceLocation>& folded_faults,
+                   const Demands& demands)
       : context_(context),
         folded_faults_(folded_faults),
+        demands_(demands),
         shapes_(context),
         names_(context),
         policy_(spelling_policy(context.ast)) {}
@@ -58,7 +60,7 @@ class DefinitionReader {
   bool read_unit() {
     read_scope(*context_.ast.getTranslationUnitDecl());
     shapes_.mark_flag_sets();
-    add_pattern_symbols(context_, patterns_, declarations_);
+    add_pattern_symbols(context_, patterns_, declarations_, instances_);
     context_.index.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
                                                        .name = kStartUpSymbol,
                                                        .signature = kStartUpSymbol,
@@ -146,6 +148,12 @@ class DefinitionReader {
     read_signature(function, shapes_, definition.function);
     read_body(context_, function, definition);
     read_pointer_uses(context_, function, definition);
+    if (const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern()) {
+      instances_.emplace(pattern, &function);
+      if (definition.function.is_public)
+        definition.instantiation = instantiation_of(function).value_or(Instantiation());
+      if (const auto demand = demands_.find(&function); demand != demands_.end()) definition.demand = demand->second;
+    }
   }
 
   void read_variable(const clang::VarDecl& variable) {
@@ -220,6 +228,20 @@ class DefinitionReader {
     Function& function = add(declaration, Function::Kind::Template, pattern_symbol(declaration)).function;
     function.signature = std::move(signature);
     function.result = shapes_.shape_of(context_.ast.VoidTy);
+    const auto* pattern = dyn_cast<clang::FunctionDecl>(&declaration);
+    if (pattern != nullptr && pattern->isTemplated() && !pattern->isConsteval()) add_generic(*pattern, function);
+  }
+
+  void add_generic(const clang::FunctionDecl& pattern, const Function& described) {
+    const clang::NamedDecl& generic = template_around(pattern);
+    const auto [guesses, is_new] = guesses_.try_emplace(&generic);
+    if (is_new) guesses->second = guess_arguments_for(pattern);
+    const PublicName* name = names_.of(generic);
+    context_.index.generics.push_back({.pattern = described.symbol,
+                                       .name = plain_name(generic),
+                                       .path = name != nullptr ? name->path : "",
+                                       .file = described.file,
+                                       .guesses = guesses->second});
   }
 
   const PublicName* public_name(const clang::NamedDecl& declaration) const {
@@ -246,12 +268,15 @@ class DefinitionReader {
 
   const Context& context_;
   const std::vector<clang::SourceLocation>& folded_faults_;
+  const Demands& demands_;
   ShapeReader shapes_;
   UnitNames names_;
   clang::PrintingPolicy policy_;
   std::set<const clang::Decl*> seen_;
   std::vector<const clang::NamedDecl*> declarations_;
   std::vector<const clang::NamedDecl*> patterns_;
+  Instances instances_;
+  std::map<const clang::Decl*, std::vector<Alternatives>> guesses_;  // by template
   bool in_instantiation_ = false;
   bool runs_at_start_up_ = false;
 };
@@ -262,8 +287,9 @@ std::string Context::symbol_of(const clang::DeclaratorDecl& declaration) const {
   return generator.GetMangledName(as_global(declaration)).str();
 }
 
-bool read_definitions(const Context& context, const std::vector<clang::SourceLocation>& folded_faults) {
-  return DefinitionReader(context, folded_faults).read_unit();
+bool read_definitions(const Context& context, const std::vector<clang::SourceLocation>& folded_faults,
+                      const Demands& demands) {
+  return DefinitionReader(context, folded_faults, demands).read_unit();
 }
 
 }  // namespace equiv::probe

@@ -3,11 +3,12 @@
 
 #include <vector>
 
-#include "probe/ast/context.h"
+#include "probe/ast/instances.h"
 
 namespace equiv::probe {
 
 // Returns whether any of the project's code runs before or after main.
-bool read_definitions(const Context& context, const std::vector<clang::SourceLocation>& folded_faults);
+bool read_definitions(const Context& context, const std::vector<clang::SourceLocation>& folded_faults,
+                      const Demands& demands);
 
 }  // namespace equiv::probe

@@ -6,6 +6,7 @@
 #include <clang/Frontend/FrontendActions.h>
 #include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Tooling/Tooling.h>
 #include <fmt/format.h>
 #include <llvm/IR/LLVMContext.h>
@@ -37,18 +38,29 @@ class Diagnostics : public clang::DiagnosticConsumer {
     if (kFoldedFaults.contains(clang::DiagnosticIDs::getWarningOptionForDiag(diagnostic.getID()))) {
       folded_faults.push_back(diagnostic.getLocation());
     }
-    if (level < clang::DiagnosticsEngine::Error || !error.empty()) return;
-    llvm::SmallString<128> message;
-    diagnostic.FormatDiagnostic(message);
-    error = message.str();
+    if (level < clang::DiagnosticsEngine::Error || (!error.empty() && instantiator == nullptr)) return;
+    llvm::SmallString<128> words;
+    diagnostic.FormatDiagnostic(words);
+    std::string message(words);
+    std::optional<std::uint32_t> epilogue_line;
+    if (has_begun_ && diagnostic.getLocation().isValid()) {
+      const clang::SourceManager& sources = diagnostic.getSourceManager();
+      const clang::SourceLocation place = sources.getExpansionLoc(diagnostic.getLocation());
+      if (const auto presumed = sources.getPresumedLoc(place);
+          presumed.isValid() && presumed.getFilename() == kEpilogueName) {
+        epilogue_line = presumed.getLine();
+      } else {
+        message = fmt::format("{}:{}: {}", path_of(sources, sources.getFileID(place)),
+                              sources.getExpansionLineNumber(place), message);
+      }
+    }
+    if (instantiator != nullptr) instantiator->note_error(message, epilogue_line);
+    if (!error.empty()) return;
+    error = std::move(message);
     is_in_flags = !has_begun_;
-    if (is_in_flags || diagnostic.getLocation().isInvalid()) return;
-    const clang::SourceManager& sources = diagnostic.getSourceManager();
-    const clang::SourceLocation place = sources.getExpansionLoc(diagnostic.getLocation());
-    error = fmt::format("{}:{}: {}", path_of(sources, sources.getFileID(place)), sources.getExpansionLineNumber(place),
-                        error);
   }
 
+  Instantiator* instantiator = nullptr;  // is told of every error
   std::string error;
   bool is_in_flags = false;
   std::vector<clang::SourceLocation> folded_faults;
@@ -142,14 +154,25 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
 class Consumer : public clang::MultiplexConsumer {
  public:
   Consumer(std::vector<std::unique_ptr<clang::ASTConsumer>> inner, clang::CodeGenerator& generator,
-           const Diagnostics& diagnostics, UnitIndex& index)
-      : MultiplexConsumer(std::move(inner)), generator_(generator), diagnostics_(diagnostics), index_(index) {}
+           const Diagnostics& diagnostics, Instantiator& instantiator, UnitIndex& index)
+      : MultiplexConsumer(std::move(inner)),
+        generator_(generator),
+        diagnostics_(diagnostics),
+        instantiator_(instantiator),
+        index_(index) {}
 
   void InitializeSema(clang::Sema& sema) override { sema_ = &sema; }
 
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (const clang::Decl* declaration : group) instantiator_.note_definition(*declaration);
+    return MultiplexConsumer::HandleTopLevelDecl(group);
+  }
+
   void HandleTranslationUnit(clang::ASTContext& ast) override {
+    const Context context{ast, *sema_, generator_, index_};
+    instantiator_.run(context);
     if (!diagnostics_.error.empty()) return;
-    const bool runs_at_start_up = read_definitions({ast, *sema_, generator_, index_}, diagnostics_.folded_faults);
+    const bool runs_at_start_up = read_definitions(context, diagnostics_.folded_faults, instantiator_.demands());
     MultiplexConsumer::HandleTranslationUnit(ast);
     if (llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
   }
@@ -158,14 +181,28 @@ class Consumer : public clang::MultiplexConsumer {
   clang::Sema* sema_ = nullptr;
   clang::CodeGenerator& generator_;
   const Diagnostics& diagnostics_;
+  Instantiator& instantiator_;
   UnitIndex& index_;
 };
 
 class Action : public clang::ASTFrontendAction {
  public:
-  Action(const Diagnostics& diagnostics, UnitIndex& index) : diagnostics_(diagnostics), index_(index) {}
+  Action(const Tree& tree, const Diagnostics& diagnostics, Instantiator& instantiator, UnitIndex& index)
+      : diagnostics_(diagnostics), instantiator_(instantiator), index_(index) {
+    if (const std::string epilogue = instantiator.epilogue(); !epilogue.empty()) {
+      longer_text_ = tree.text(index.unit.path) + epilogue;
+      index.unit.sources[index.unit.path] = tree.digest(index.unit.path);
+    }
+  }
 
  private:
+  bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    if (!longer_text_.empty())
+      compiler.getPreprocessorOpts().addRemappedFile(getCurrentFile(),
+                                                     llvm::MemoryBuffer::getMemBuffer(longer_text_).release());
+    return true;
+  }
+
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
     compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
@@ -178,15 +215,33 @@ class Action : public clang::ASTFrontendAction {
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvm_);
     std::vector<std::unique_ptr<clang::ASTConsumer>> inner;
     inner.emplace_back(generator);
-    return std::make_unique<Consumer>(std::move(inner), *generator, diagnostics_, index_);
+    return std::make_unique<Consumer>(std::move(inner), *generator, diagnostics_, instantiator_, index_);
   }
 
   void EndSourceFileAction() override { add_macros(macros_, index_); }
 
   const Diagnostics& diagnostics_;
+  Instantiator& instantiator_;
   UnitIndex& index_;
+  std::string longer_text_;  // the unit's own with the epilogue, if there is one
   MacroUses macros_;
   llvm::LLVMContext llvm_;
+};
+
+class SkimAction : public clang::SyntaxOnlyAction {
+ public:
+  explicit SkimAction(UnitIndex& index) : index_(index) {}
+
+ private:
+  void ExecuteAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
+    SyntaxOnlyAction::ExecuteAction();
+    index_.uses = instantiations_in(compiler.getASTContext());
+  }
+
+  UnitIndex& index_;
 };
 
 Flags command_line(const Unit& unit) {
@@ -229,14 +284,25 @@ std::uint32_t Context::line_of(clang::SourceLocation location) const {
   return ast.getSourceManager().getExpansionLineNumber(location);
 }
 
-UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned) {
+UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests) {
   UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
   const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
+  Instantiator instantiator(requests);
   Diagnostics diagnostics;
-  invoke(command_line(index.unit), std::make_unique<Action>(diagnostics, index), view, diagnostics);
+  if (!requests.empty()) diagnostics.instantiator = &instantiator;
+  invoke(command_line(index.unit), std::make_unique<Action>(tree, diagnostics, instantiator, index), view, diagnostics);
   view->rethrow_failure();
   index.error =
       diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
+  return index;
+}
+
+UnitIndex skim(const Tree& tree, Unit unit) {
+  UnitIndex index{.unit = std::move(unit)};
+  const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
+  Diagnostics diagnostics;
+  invoke(command_line(index.unit), std::make_unique<SkimAction>(index), view, diagnostics);
+  view->rethrow_failure();
   return index;
 }
 

@@ -9,7 +9,11 @@
 namespace equiv::probe {
 
 // Fills in the rest of `unit`, which is of `tree`. An error is reported in the index.
-UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned);
+// The requests are instantiated besides; one that is refused may leave an error too.
+UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests = {});
+
+// Finds only the index's uses, and makes no code. It reads on past errors and missing headers.
+UnitIndex skim(const Tree& tree, Unit unit);
 
 // Why Clang will not compile anything with these flags; empty if it will.
 std::string objection_to(const Flags& flags);

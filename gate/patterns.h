@@ -1,0 +1,15 @@
+// A changed template's pattern gets UNKNOWN, unless its instantiations can answer for it.
+#pragma once
+
+#include <vector>
+
+#include "core/model/side.h"
+#include "probe/graph.h"
+
+namespace equiv::gate {
+
+// Whether the change reaches text that no instantiation compiles, as far as that shows: an arm of an `if constexpr`, a
+// helper for other types, a specialisation. Takes the pattern as each unit of each version has it.
+bool has_untried_change(const Both<std::vector<const probe::Node*>>& pattern);
+
+}  // namespace equiv::gate

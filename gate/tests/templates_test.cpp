@@ -1,0 +1,89 @@
+// A public template is judged through its instantiations, and stays UNKNOWN where they cannot answer for it.
+#include "gate/tests/history.h"
+
+namespace equiv::testing {
+namespace {
+
+using Templates = History;
+using ::testing::UnorderedElementsAre;
+
+std::vector<std::string> signatures_of(const Answer& answer) {
+  std::vector<std::string> signatures;
+  const nlohmann::json report = answer.report();
+  for (const auto& result : report["results"]) signatures.push_back(result["signature"]);
+  return signatures;
+}
+
+TEST_F(Templates, DivergeThroughAPlausibleInstantiation) {
+  const auto header = [](const std::string& byte, const std::string& start) {
+    return "template <class " + byte + "> int f(const " + byte + " *data, unsigned long size) { return size > " +
+           start + " && data[0]; }";
+  };
+  const Answer answer = between({{"a.hpp", header("T", "0")}}, {{"a.hpp", header("Byte", "1")}});
+  EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
+  EXPECT_THAT(answer.of("f")["signature"], HasSubstr("f<unsigned char>"));
+  EXPECT_TRUE(answer.report()["added"].empty());
+}
+
+TEST_F(Templates, TakeArgumentsFromTestsAndSettings) {
+  const Answer answer =
+      between({{"a.hpp", "namespace ns { template <class T> bool f(T x) { return x > 1; } }"},
+               {"equiv.toml", "[templates]\ninstantiate = ['ns::f<long>', 'f<nothing>', 'ns::g<int>']"},
+               {"tests/a.cpp",
+                "#include <absent/test.h>\n#include \"../a.hpp\"\nenum Local { kOne };\n"
+                "TEST(A, B) { EXPECT_TRUE(ns::f(short(2))); ns::f(kOne); }"}},
+              {{"a.hpp", "namespace ns { template <class T> bool f(T x) { return x >= 2; } }"}});
+  EXPECT_THAT(signatures_of(answer), UnorderedElementsAre("bool ns::f<long>(long)", "bool ns::f<short>(short)"));
+  EXPECT_EQ(answer.status, 0);
+  EXPECT_THAT(answer.report()["notes"].get<std::vector<std::string>>(),
+              UnorderedElementsAre(HasSubstr("cannot instantiate f<nothing>: "),
+                                   HasSubstr("no public template is named ns::g")));
+}
+
+struct Gap {
+  std::string name;
+  Both<std::string> header;
+  std::vector<std::string> verdicts;
+};
+
+const std::vector<Gap> kGaps{
+    {"NoneWhenTheSignatureChanges",
+     {"template <class Size> auto f(Size x) { return x > 1; }",
+      "template <class Size> bool f(Size x) { return x >= 2; }"},
+     {"f EQUIVALENT"}},
+    {"NoInstantiationIsAffected",
+     {"template <class Size> Size f(Size x) { return x; }",
+      "template <class Size> Size f(Size x) { return unsigned(x); }"},
+     {"f UNKNOWN"}},
+    {"ArmThatNoneCompiles",
+     {"template <class Size> bool f(Size x) { if constexpr (sizeof x > 4) return true; return x > 1; }",
+      "template <class Size> bool f(Size x) { if constexpr (sizeof x > 4) return false; return x >= 2; }"},
+     {"f EQUIVALENT", "f UNKNOWN"}},
+    {"OneCeasesToCompile",
+     {"template <class T> bool f(T x) { return x > 1; }", "template <class T> bool f(T x) { return (x | 0) >= 2; }"},
+     {"f EQUIVALENT", "f EQUIVALENT", "f UNKNOWN"}},
+};
+
+class TemplateGaps : public History, public ::testing::WithParamInterface<Gap> {};
+
+TEST_P(TemplateGaps, KeepThePatternUnknown) {
+  const Answer answer = between({{"a.hpp", GetParam().header.before}}, {{"a.hpp", GetParam().header.after}});
+  EXPECT_THAT(answer.verdicts(), ::testing::UnorderedElementsAreArray(GetParam().verdicts));
+}
+
+INSTANTIATE_TEST_SUITE_P(Templates, TemplateGaps, ::testing::ValuesIn(kGaps),
+                         [](const auto& test) { return test.param.name; });
+
+TEST_F(Templates, CountInAProbeThroughTheirInstantiations) {
+  commit(
+      {{"a.hpp", "template <class T> T f(T x) { return x; }"}, {"equiv.toml", "templates.instantiate = ['f<long>']"}});
+  const nlohmann::json summary = equiv({"probe", "--format", "json"}).report()["summary"];
+  EXPECT_EQ(summary["public"], 1);
+  EXPECT_EQ(summary["fuzz"], 1);
+
+  commit({{"equiv.toml", "templates.instantiate = ['f<long']"}});
+  EXPECT_THAT(equiv({"probe"}).errors, HasSubstr("equiv.toml:1: 'f<long' is not a template with its arguments"));
+}
+
+}  // namespace
+}  // namespace equiv::testing
