@@ -58,7 +58,8 @@ Cause CauseFinder::cause_of(const Both<const Node*>& nodes) {
     const auto [node, chain] = queue[next];
     const Node* was = next == 0 ? nodes.before : forerunner_of(*node);
     if (std::optional<Cause> cause = was != nullptr ? cause_within({was, node}, is_about_layout) : Cause()) {
-      if (cause->kind.empty() && next > 0) cause->kind = node->symbol->call_type.empty() ? "variable" : "function";
+      if (cause->kind.empty() && !chain.empty())
+        cause->kind = node->symbol->call_type.empty() ? "variable" : "function";
       cause->chain.insert(cause->chain.begin(), chain.begin(), chain.end());
       return *cause;
     }
@@ -66,7 +67,10 @@ Cause CauseFinder::cause_of(const Both<const Node*>& nodes) {
       if (successor->symbol->is_anonymous || (!is_about_layout && old_fingerprints_.contains(successor->fingerprint)))
         continue;
       if (!seen.insert(successor).second) continue;
-      queue.emplace_back(successor, chain).second.push_back(successor->readable_name());
+      queue.emplace_back(successor, chain);
+      // The compiler makes two functions of a constructor, one of which calls the other.
+      if (node->definition == nullptr || node->definition->base_variant != successor->symbol->name)
+        queue.back().second.push_back(successor->readable_name());
     }
   }
   return {};

@@ -31,7 +31,8 @@ Flags compile_flags(const Unit& unit, Build build) {
                      "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",
                      "-ftrivial-auto-var-init=pattern"});
       break;
-    case Build::Address: flags.emplace_back("-O0"); break;
+    // To read a vector's spare capacity is a fault too, though it lies within an allocation.
+    case Build::Address: append(flags, {"-O0", "-D_GLIBCXX_SANITIZE_VECTOR"}); break;
     case Build::Memory:
       append(flags, {"-O0", "-fsanitize=memory", "-mllvm", "-msan-instrumentation-with-call-threshold=-1"});
       break;

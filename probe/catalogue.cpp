@@ -108,6 +108,7 @@ void Catalogue::add(const Copies& copies) {
   const ShapeTable& shapes = callable.index->shapes;
   const auto api_of = [&](const Shape& type) -> Api& {
     Api& api = apis_[name_of(type)];
+    if (api.home.empty() || kind_of(api.home) == FileKind::Source) api.home = type.home;
     for (const Shape::Base& base : type.bases) {
       api.kin.insert(shapes[base.shape].name);
       apis_[shapes[base.shape].name].kin.insert(type.name);
@@ -179,13 +180,17 @@ Surroundings Catalogue::around(const Node& entry) const {
     add_types_of(function, copies->front().index->shapes, ring + 1);
     return known->second;
   };
-  // What a header declares is meant for callers. What they could merely declare for themselves may not be.
-  const auto take_all = [&](const std::vector<const Copies*>& list, int ring) {
-    const auto is_declared = [](const Copies* copies) { return !copies->front().function->path.empty(); };
-    const bool has_header = std::ranges::any_of(list, is_declared);
+  // What the type's own header declares is meant for its callers. What another does, or none, may not be.
+  const auto take_all = [&](const std::vector<const Copies*>& list, const std::string& home, int ring) {
+    const auto standing = [&](const Copies* copies) {
+      const Function& function = *copies->front().function;
+      if (function.kind == Function::Kind::Method) return 2;
+      return function.header.empty() ? 0 : (function.header == home || function.header == judged.header ? 2 : 1);
+    };
+    int best = 0;
+    for (const Copies* copies : list) best = std::max(best, standing(copies));
     for (const Copies* copies : list) {
-      if (!has_header || is_declared(copies) || copies->front().function->kind == Function::Kind::Method)
-        take(copies, ring);
+      if (standing(copies) == best) take(copies, ring);
     }
   };
 
@@ -199,10 +204,10 @@ Surroundings Catalogue::around(const Node& entry) const {
   for (std::size_t next = 0; next < types.size(); ++next) {
     const auto [name, ring] = types[next];
     const Api& api = apis_.at(name);
-    take_all(api.makers, ring);
-    if (ring < kRingsOfUsers) take_all(api.users, ring);
+    take_all(api.makers, api.home, ring);
+    if (ring < kRingsOfUsers) take_all(api.users, api.home, ring);
     const auto is_from_nothing = [](const Copies* copies) { return !copies->front().function->has_receiver(); };
-    if (std::ranges::none_of(api.makers, is_from_nothing)) take_all(api.finders, ring + 1);
+    if (std::ranges::none_of(api.makers, is_from_nothing)) take_all(api.finders, api.home, ring + 1);
     for (const std::string& kin : api.kin) add_type(kin, ring);
   }
   return found;

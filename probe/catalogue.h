@@ -37,6 +37,7 @@ class Catalogue {
   using Copies = std::vector<Callable>;  // one for each unit that has the function
 
   struct Api {
+    std::string home;
     std::vector<const Copies*> makers;  // its constructors, and the functions declared with it that return one
     std::vector<const Copies*> users;
     std::vector<const Copies*> finders;  // any others that return one

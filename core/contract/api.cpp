@@ -150,9 +150,7 @@ class Assembler {
       const auto add = [&](ShapeId before, ShapeId after) {
         const Both<std::optional<Type>> object{forms.object_in(pair.before.type(before)),
                                                forms.object_in(pair.after.type(after))};
-        if (!object.before || !object.after || (*object.after)->fields.empty() ||
-            !seen.insert((*object.after)->name).second)
-          return;
+        if (!object.before || !object.after || !seen.insert((*object.after)->name).second) return;
         for (Operation& operation : forms.field_operations({*object.before, *object.after})) {
           operation.symbol = {pair.before.function.symbol, pair.after.function.symbol};
           calls_.push_back({.subjects = &pair, .operation = std::move(operation)});

@@ -50,6 +50,13 @@ bool is_one_to_one(const std::vector<Form::Enumerator>& pairs) {
   });
 }
 
+void allow_empty(Form& form) {
+  if (form.family == Family::Callable) form.is_nullable = true;
+  if (form.family != Family::Owner && form.family != Family::Sharer) return;
+  form.extent = Extent::Sized;
+  form.count = 1;
+}
+
 // The version that takes `const T &` where the other takes a T.
 std::optional<Side> side_with_reference(const Slot& slot) {
   for (const Side side : kSides) {
@@ -94,7 +101,13 @@ FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
 FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   const Place place{.what = what, .is_input = false};
   if (is_retyped(type)) return retyped({.type = type}, place);
-  if (!object_in(type.before) || !object_in(type.after)) return value(type, place);
+  if (type.after->is_reference && type.after.element()->family == Family::Stream) return hidden(sizes_of(type));
+  if (!object_in(type.before) || !object_in(type.after)) {
+    const FormId id = value(type, place);
+    if (forms_[id].extent == Extent::String && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
+      forms_[id].extent = Extent::Handle;
+    return returned_array(type).value_or(id);
+  }
   const bool is_given =
       type.after->kind != Kind::Pointer || (!type.after->is_reference && says(subjects_.after.function, Verb::Makes));
   return object(type, is_given ? Form::Passing::Given : Form::Passing::Lent, place);
@@ -276,6 +289,9 @@ FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t positi
   const Slot& slot = slots[position];
   try {
     const FormId id = member(slot, meaning, place, /*is_field=*/false);
+    if (slot.either(Use::NullTested))
+      allow_empty(
+          forms_[forms_[id].kind == Form::Kind::Pointer && slot.type.after->is_reference ? forms_[id].element : id]);
     return slot.is_cursor ? cell(id, slot) : id;
   } catch (const Blocked& blocked) {
     const Type target = slot.is_pointer() ? slot.type.after.element() : slot.type.after;

@@ -74,11 +74,13 @@ class FormBuilder {
   void require_fillable(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) const;
   FormId inner_pointer(const Both<Type>& type, const Place& place);
   FormId output_pointer(const Both<Type>& type, const Place& place, bool is_output_only = false);
+  std::optional<FormId> returned_array(const Both<Type>& type);
   FormId cell(FormId inner, const Slot& slot);
   FormId bytes(std::uint64_t most, bool is_writable);
 
   FormId standard(const Both<Type>& type, const Place& place);
 
+  std::optional<FormId> iteration(const Both<Type>& object);
   FormId callback_pointer(const Slot& slot, const Place& place);
   Form callback(const Both<std::vector<Type>>& signature, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,

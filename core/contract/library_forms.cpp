@@ -68,7 +68,9 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
   if (family == Family::Variant || family == Family::Tuple) {
     for (std::size_t i = 0; i < parts.after.size(); ++i) {
       if (parts.before[i]->is_reference || parts.after[i]->is_reference) refuse_type(place.what, type.after);
-      form.members.push_back({.name = parts.after[i]->name, .form = value(part_at(parts, i), place)});
+      form.members.push_back(
+          {.name = parts.after[i]->name == "std::basic_string<char>" ? "std::string" : parts.after[i]->name,
+           .form = value(part_at(parts, i), place)});
     }
     return add(std::move(form));
   }
@@ -87,6 +89,23 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
   form.count = family == Family::Optional ? 1 : (type.after->count > 0 ? type.after->count : low_mask(31));
   form.is_writable = family == Family::View && type.after->family == Family::View && !type.after->points_to_const;
   return add(std::move(form));
+}
+
+// A class with begin() and end() is read as a standard container is.
+std::optional<FormId> FormBuilder::iteration(const Both<Type>& object) {
+  const auto parts = for_both([&](Side side) { return parts_of(object[side]); });
+  if (parts.before.empty() || parts.after.empty()) return std::nullopt;
+  try {
+    return add({.kind = Form::Kind::Standard,
+                .name = object.after->name,
+                .element = value(part_at(parts, 0), {.is_input = false}),
+                .count = low_mask(31),
+                .extent = Extent::Sized,
+                .family = Family::Nodes,
+                .spellings = spellings_of({{object.before}, {object.after}})});
+  } catch (const Blocked&) {
+    return std::nullopt;
+  }
 }
 
 FormId FormBuilder::stream(const std::string& type) {
@@ -129,8 +148,8 @@ FormId FormBuilder::stub(const Both<const Import*>& import) {
       types.push_back({import[side]->shapes, parameter.shape});
     return types;
   });
-  if (function.is_variadic || function.role != Function::Role::Ordinary ||
-      signature.before.size() != signature.after.size())
+  // Of a variadic function, only the named arguments are recorded.
+  if (function.role != Function::Role::Ordinary || signature.before.size() != signature.after.size())
     throw Blocked(Reason::UnsupportedFunction, "it is declared as " + function.signature);
   Form form = callback(signature, {.what = function.name});
   form.name = function.name;

@@ -185,12 +185,12 @@ std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
     const FormId data = bytes(low_mask(16), /*is_writable=*/true);
     forms_[fields].members.front().form = data;
   }
-  if (!readable.members.empty()) {
-    operations.push_back({.kind = Operation::Kind::Get,
-                          .arguments = frame(false, std::nullopt),
-                          .result = add(std::move(readable)),
-                          .is_observer = true});
-  }
+  const auto add_getter = [&](FormId result) {
+    operations.push_back(
+        {.kind = Operation::Kind::Get, .arguments = frame(false, std::nullopt), .result = result, .is_observer = true});
+  };
+  if (!readable.members.empty()) add_getter(add(std::move(readable)));
+  if (const auto elements = iteration(object)) add_getter(*elements);
   return operations;
 }
 

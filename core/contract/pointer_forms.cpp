@@ -3,6 +3,7 @@
 
 #include "core/contract/forms.h"
 #include "core/contract/retyping.h"
+#include "core/model/text.h"
 
 namespace equiv::contract {
 namespace {
@@ -146,6 +147,40 @@ FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, b
     form.element = hidden();
   }
   return add(std::move(form));
+}
+
+// Its count is the position, from 1, of the parameter that says how long it is; or 0 for a list that ends in null.
+std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
+  const Subject& subject = subjects_.after;
+  const auto allocates = [](const std::string& symbol) { return is_listed(symbol, "malloc calloc realloc _Znam"); };
+  if (type.before->kind != Kind::Pointer || type.after->kind != Kind::Pointer || type.after->is_reference ||
+      subject.function.kind == Function::Kind::Variable || std::ranges::none_of(subject.system_symbols, allocates))
+    return std::nullopt;
+  std::vector<std::uint64_t> given;
+  std::vector<std::uint64_t> told;
+  for (std::size_t i = 0; i < std::min(subject.function.parameters.size(), subjects_.before.function.parameters.size());
+       ++i) {
+    const Parameter& parameter = subject.function.parameters[i];
+    const Type declared = subject.type(parameter.shape);
+    const bool is_output =
+        declared->kind == Kind::Pointer && !declared->points_to_const && parameter.use.has(Use::Written);
+    const Type number = is_output ? declared.element() : declared;
+    if (is_length({.name = parameter.name, .type = {number, number}})) (is_output ? told : given).push_back(i + 1);
+  }
+  const Both<Type> element = elements_of(type);
+  const bool is_list = element.after->kind == Kind::Pointer && element.after.element()->is_character;
+  const bool is_numbers = element.after->kind >= Kind::Bool && element.after->kind <= Kind::Enum;
+  const std::vector<std::uint64_t>& lengths = told.empty() && !is_list && !element.after->is_character ? given : told;
+  if ((!is_list && !is_numbers) || lengths.size() > 1 || (lengths.empty() && !is_list) || object_in(element.after))
+    return std::nullopt;
+  return add({.kind = Form::Kind::Pointer,
+              .name = type.after->name,
+              .size = sizes_of(type),
+              .element = value(element, {.what = "its result", .is_input = false}),
+              .count = lengths.empty() ? 0 : lengths.front(),
+              .extent = Extent::Sized,
+              .is_nullable = true,
+              .is_input = true});
 }
 
 // The variable that a cursor is kept in.

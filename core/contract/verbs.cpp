@@ -21,6 +21,9 @@ std::string_view vocabulary_of(Verb verb, const Function& function) {
                  : "destroy final fini deinit close free delete del release dispose cleanup end finish finalize "
                    "finalise term terminate unref uninit teardown shutdown";
     case Verb::Removes: return "remove detach unlink erase replace delete";
+    case Verb::Exposes:
+      return "data begin end cbegin cend buffer buf ptr pointer bytes raw base start cursor peek alloc allocate "
+             "reserve";
     case Verb::Looks:
       return "get find lookup first last next previous prev at begin end front back root child parent is has to size "
              "count length len";

@@ -15,6 +15,7 @@ enum class Verb {
   Destroys,
   Removes,  // it takes something out of its first object
   Looks,    // it changes nothing, const or not
+  Exposes,  // its result points into an object's storage, where no terminator need follow
 };
 
 bool says(const Function& function, Verb verb);

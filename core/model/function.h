@@ -24,6 +24,7 @@ enum class Use : std::uint32_t {
   Roams = 1U << 9,    // how far it reaches is not a constant
   DeclaredNonNull = 1U << 10,
   Stored = 1U << 11,  // it is put in a field, an element or a global, and so outlives the call
+  Listed = 1U << 12,  // it leads to pointers, which are read up to a null one
 };
 
 struct PointerUse {

@@ -65,11 +65,11 @@ struct Shape {
   bool is_aggregate = false;  // an object whose public fields callers set
   bool is_copyable = true;
   std::vector<Enumerator> enumerators;
-  std::vector<Field> fields;  // of an object, the public ones
-  std::vector<Base> bases;    // all that are public and not virtual, however far up
-  std::vector<ShapeId> parts;
-  ShapeId element = 0;      // of an Array or a Pointer
-  std::uint64_t count = 0;  // of an Array, or a View of fixed extent
+  std::vector<Field> fields;   // of an object, the public ones
+  std::vector<Base> bases;     // all that are public and not virtual, however far up
+  std::vector<ShapeId> parts;  // see Family; of an object, what iterating over it yields
+  ShapeId element = 0;         // of an Array or a Pointer
+  std::uint64_t count = 0;     // of an Array, or a View of fixed extent
   bool points_to_const = false;
   bool is_reference = false;
   bool is_rvalue = false;    // a reference whose target may be moved from

@@ -1,8 +1,8 @@
 # The runner is compiled once, without instrumentation, and linked three times: once with each sanitizer's runtime
 # that a module may need, and once with none.
 add_library(equiv_runner OBJECT
-  answers.cpp arena.cpp caller.cpp capture.cpp comparisons.cpp examiner.cpp guard.cpp heap.cpp hunt.cpp libc_hooks.cpp
-  main.cpp module.cpp new_hooks.cpp roster.cpp sanitizer_hooks.cpp stage.cpp streams.cpp switchboard.cpp)
+  answers.cpp arena.cpp caller.cpp capture.cpp comparisons.cpp examiner.cpp favourites.cpp guard.cpp heap.cpp hunt.cpp
+  libc_hooks.cpp main.cpp module.cpp new_hooks.cpp roster.cpp sanitizer_hooks.cpp stage.cpp streams.cpp switchboard.cpp)
 target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
 
 execute_process(

@@ -5,6 +5,8 @@
 #include <iostream>
 
 #include "harness/runner/arena.h"
+#include "harness/runner/comparisons.h"
+#include "harness/runner/favourites.h"
 #include "harness/runner/heap.h"
 #include "harness/runner/hooks.h"
 #include "harness/runner/sanitizers.h"
@@ -75,15 +77,32 @@ void Caller::take_over_streams() {
 std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel,
                          Trace& trace) {
   begin(side, input);
+  std::int64_t burnt = 0;
   if (!job_.contract.is_sequence()) {
     trace.resize(1);
-    return call(0, 0, input.items[kArguments], fuel, trace.front());
+    burnt = call(0, 0, input.items[kArguments], fuel, trace.front());
+  } else {
+    burnt = call_each(input.items[kArguments].items, further, fuel, trace);
   }
-  const std::vector<Value>& steps = input.items[kArguments].items;
+  // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
+  if (job_.hunt) take_output(trace.back());
+  return burnt;
+}
+
+void Caller::take_output(Outcome& outcome) const {
+  if (!output_) return;
+  output_->take(outcome.standard_output);
+  errors_->take(outcome.standard_error);
+}
+
+std::int64_t Caller::call_each(std::span<const Value> steps, std::span<const Value> further, std::int64_t fuel,
+                               Trace& trace) {
   trace.resize(steps.size() + further.size());
   std::int64_t burnt = 0;
   for (std::size_t i = 0; i < trace.size(); ++i) {
     const Value& step = i < steps.size() ? steps[i] : further[i - steps.size()];
+    trace[i].standard_output.clear();
+    trace[i].standard_error.clear();
     burnt += call(step.bits, label_of(step), arguments_of(step), fuel, trace[i]);
     if (!trace[i].resumes_caller() && trace[i].ending != Ending::Skipped) trace.resize(i + 1);
   }
@@ -130,11 +149,12 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
     const guard::Scope inside(guard::Code::Modules);
     if (!is_field_access) entry(bytes_of(frame_), result_);
   };
+  favourites::is_watching = index == 0 && job_.hunt && job_.contract.is_sequence();
+  if (label == watched_step_) watch_comparisons(label);
   const std::int64_t burnt = guard::run(enter, fuel, outcome);
-  if (output_) {
-    output_->take(outcome.standard_output);
-    errors_->take(outcome.standard_error);
-  }
+  watch_comparisons(std::nullopt);
+  favourites::is_watching = false;
+  if (!job_.hunt) take_output(outcome);
   if (job_.may_open_files && outcome.error_number == EACCES) {
     outcome.ending = Ending::Invalid;
     outcome.detail = "the sandbox refused it a file";
@@ -182,6 +202,7 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
   stage_.records_followed = 0;
   stage_.path.clear();
   const bool has_returned = outcome.ending == Ending::Returned;
+  note_length_of_result(operation);
   if (has_returned) inputs_.parts()[operation.result].load(result_, stage_, outcome.result);
   observe_arguments(first_block, outcome.arguments);
   outcome.globals.items.resize(contract.globals.size());
@@ -195,6 +216,20 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
     outcome.ending = operation.kind == Operation::Kind::Get ? Ending::Skipped : Ending::Faulted;
     outcome.detail = "an uninitialised value reaches the caller";
   }
+}
+
+void Caller::note_length_of_result(const Operation& operation) {
+  const Contract& contract = job_.contract;
+  const Form& result = contract[operation.result];
+  stage_.stated_length.reset();
+  if (result.kind != Form::Kind::Pointer || result.extent != Form::Extent::Sized || result.count == 0) return;
+  const Form::Member& length = contract[operation.arguments].members[result.count - 1];
+  const Form& form = contract[length.form];
+  const std::byte* place = bytes_of(frame_) + length.bit_offset[stage_.side] / 8;
+  stage_.is_length_exact = form.kind != Form::Kind::Pointer;
+  if (!stage_.is_length_exact) place = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+  if (place != nullptr)
+    stage_.stated_length = load_bits(place, (stage_.is_length_exact ? form : contract[form.element]).size[stage_.side]);
 }
 
 // Each block carries its name and its form, so that an outcome can be printed without its input.

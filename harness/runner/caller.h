@@ -25,15 +25,21 @@ class Caller {
   // From here on, stdout and stderr belong to the code under test.
   void take_over_streams();
 
+  // Of a sequence, only the step with that label has its comparisons noted.
+  void watch_step(std::uint8_t label) { watched_step_ = label; }
+
   // `further` steps follow those of a sequence. Each call gets that much fuel; returns how much was burnt in all.
   // Reuses the trace's storage.
   std::int64_t run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel, Trace& trace);
 
  private:
   void begin(Side side, const Value& input);
+  void take_output(Outcome& outcome) const;
+  std::int64_t call_each(std::span<const Value> steps, std::span<const Value> further, std::int64_t fuel, Trace& trace);
   std::int64_t call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel, Outcome& outcome);
   void lay_out(const Operation& operation, const Value& arguments);
   void observe(const Operation& operation, std::size_t first_block, Outcome& outcome);
+  void note_length_of_result(const Operation& operation);
   void observe_arguments(std::size_t first_block, Value& observed);
   bool looks_successful(const Operation& operation, const Outcome& outcome) const;
 
@@ -46,6 +52,8 @@ class Caller {
   std::vector<std::max_align_t> frame_;
   std::vector<std::max_align_t> plain_result_;
   std::byte* result_ = nullptr;
+  std::uint8_t watched_step_ = 0;
+
   std::vector<std::size_t> watched_;  // the blocks that the caller has put in fields, which later calls may write to
   std::optional<Capture> output_;
   std::optional<Capture> errors_;

@@ -12,16 +12,23 @@ constexpr std::uint64_t kKept = 64;
 
 std::array<Comparison, kKept> recent;
 std::uint64_t count = 0;
+std::uint64_t stride = 1;
+std::uint8_t step = 0;
 
 // Without a branch, which would be mispredicted as often as the code's own.
 void note(std::uint64_t seen, std::uint64_t wanted, std::uint8_t size, bool is_wanted_constant) {
-  recent[count % kKept] = {seen, wanted, size, is_wanted_constant};
-  count += seen != wanted ? 1 : 0;
+  recent[count % kKept] = {seen, wanted, size, is_wanted_constant, step};
+  count += seen != wanted ? stride : 0;
 }
 
 }  // namespace
 
 void forget_comparisons() { count = 0; }
+
+void watch_comparisons(std::optional<std::uint8_t> label) {
+  stride = label ? 1 : 0;
+  step = label.value_or(0);
+}
 
 std::optional<Comparison> draw_comparison(Entropy& entropy) {
   if (count == 0) return std::nullopt;

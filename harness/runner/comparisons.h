@@ -11,6 +11,9 @@ namespace equiv::harness {
 
 void forget_comparisons();
 
+// Those that follow belong to the step with that label; with none, they are passed over.
+void watch_comparisons(std::optional<std::uint8_t> label);
+
 // The late ones are likelier, since the last test that an input fails is the one that keeps it out.
 std::optional<Comparison> draw_comparison(Entropy& entropy);
 

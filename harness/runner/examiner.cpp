@@ -26,6 +26,13 @@ std::int64_t Examiner::run(const Value& input, std::int64_t fuel, bool looks_aro
   has_looked_around_ = looks_around && sequences_ != nullptr;
   if (has_looked_around_) sequences_->draw_observers(input.items[kArguments], entropy_, observers_);
   const std::span<const Value> further = has_looked_around_ ? observers_ : std::span<const Value>();
+  if (has_looked_around_) {
+    // The last comparisons of a sequence would always be those of its last step.
+    const std::vector<Value>& steps = input.items[kArguments].items;
+    const auto judged = std::ranges::find_if(steps.rbegin(), steps.rend(), is_judged);
+    caller_.watch_step(
+        label_of(judged != steps.rend() && entropy_.one_in(2) ? *judged : steps[entropy_.below(steps.size())]));
+  }
   forget_comparisons();
   const std::int64_t burnt = caller_.run(Side::Old, input, further, fuel, traces_.before) +
                              caller_.run(Side::New, input, further, fuel, traces_.after);

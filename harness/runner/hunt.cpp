@@ -12,6 +12,7 @@
 #include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
 #include "harness/runner/examiner.h"
+#include "harness/runner/favourites.h"
 
 // Only one of the runners is linked with libFuzzer.
 extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -50,14 +51,16 @@ class Hunt {
 
   std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size) {
     const bool has_just_run = !adopt({reinterpret_cast<const char*>(data), size});
+    if (const std::string* favourite = has_just_run ? nullptr : favourites::draw(entropy_);
+        favourite != nullptr && entropy_.one_in(2))
+      adopt(*favourite);
     // Run as it is, an input from the corpus shows its comparisons, and the next mutations can aim at them.
-    if (plan_.uses_comparisons && !has_just_run && entropy_.one_in(6)) {
-      is_aiming_ = true;
-      return size;
+    const bool is_left_alone = plan_.uses_comparisons && !has_just_run && entropy_.one_in(6);
+    is_aiming_ = is_left_alone || (plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1));
+    if (!is_left_alone) {
+      entropy_.goal = is_aiming_ ? draw_comparison(entropy_) : std::nullopt;
+      caller_.inputs().mutate(input_, entropy_);
     }
-    is_aiming_ = plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1);
-    entropy_.goal = is_aiming_ ? draw_comparison(entropy_) : std::nullopt;
-    caller_.inputs().mutate(input_, entropy_);
     encoded_.clear();
     encode(input_, encoded_);
     if (encoded_.size() > max_size) return size;
@@ -76,7 +79,12 @@ class Hunt {
       unclocked_ = 0;
       if (Clock::now() >= end_) _exit(0);
     }
-    return is_useful_ && burnt < kDearestKept && data.size() <= kLargestKept ? kKeep : kDiscard;
+    if (!is_useful_ || burnt >= kDearestKept || data.size() > kLargestKept) {
+      favourites::has_new_edge = false;
+      return kDiscard;
+    }
+    favourites::offer(encoded_);
+    return kKeep;
   }
 
  private:
@@ -212,9 +220,12 @@ void hunt(const HuntPlan& plan, Caller& caller) {
   Hunt hunt(plan, caller);
   current = &hunt;
   const std::string hints = plan.uses_comparisons ? "1" : "0";
+  // Over a whole API, both of these would fill the corpus with noise.
+  const bool has_objects = !caller.inputs().parts().contract().classes.empty();
   std::vector<std::string> options{"runner",
                                    "-use_cmp=" + hints,
-                                   "-use_value_profile=" + hints,
+                                   "-use_value_profile=" + (has_objects ? "0" : hints),
+                                   has_objects ? "-entropic=0" : "-entropic=1",
                                    "-use_memmem=" + hints,
                                    "-seed=" + std::to_string(plan.seed % 0x7fff'ffff + 1),
                                    "-max_len=" + std::to_string(sizeof(Progress::input)),

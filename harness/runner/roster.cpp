@@ -52,6 +52,7 @@ bool Roster::may_take(const Form& form, std::uint8_t label) const {
   if (object.address == nullptr || Heap::instance().is_freed(object.address) ||
       !contract_.base_offset(object.id, form.class_id))
     return false;
+  if (object.is_view && form.is_writable && form.passing == Passing::Lent) return false;
   if (object.is_moved_from && operation_->kind != Operation::Kind::Destruct) return false;
   for (const auto& [earlier, other] : uses_) {
     if (objects_[other].address == object.address && (form.is_writable || earlier->is_writable)) return false;
@@ -189,6 +190,13 @@ void Roster::enrol(const Form& form, std::byte* address) {
     made.may_give = made.may_destroy || form.passing == Passing::Given;
     made.is_tied = !made.may_give && form.passing != Passing::Shared;
   }
+  const auto is_lent_as_const = [&](const Use& use) {
+    return !use.form->is_writable && objects_[use.label].id == made.id;
+  };
+  made.is_view = !made.is_in_place && std::ranges::any_of(uses_, is_lent_as_const) && made.may_destroy &&
+                 heap.leads_to(heap.allocation_around(address), Heap::Sought::OlderThanStep);
+  // What was handed out as const stays so.
+  made.is_view |= !made.is_in_place && !form.is_writable;
   objects_[label_] = made;
   labels_.push_back(label_);
 }

@@ -45,6 +45,7 @@ class Roster {
     bool is_tied = false;      // it lasts only until its owner is changed
     bool is_in_place = false;  // it lies in memory that the caller provided
     bool is_moved_from = false;
+    bool is_view = false;  // to change it would be to change something that is const
   };
 
   struct Use {

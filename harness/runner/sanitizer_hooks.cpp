@@ -4,10 +4,12 @@
 #include <cstring>
 #include <string_view>
 
+#include "harness/runner/favourites.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;
+namespace favourites = equiv::harness::favourites;
 namespace guard = equiv::harness::guard;
 
 namespace {
@@ -87,7 +89,10 @@ void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
 
 void __wrap___msan_warning_noreturn() { guard::escape(Ending::Faulted, "use of an uninitialised value"); }
 
-void __wrap___sanitizer_cov_trace_pc() { guard::burn(1); }
+void __wrap___sanitizer_cov_trace_pc() {
+  if (favourites::is_watching) favourites::note_edge(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+  guard::burn(1);
+}
 
 // A report from a library function that has no hook. It holds a lock, so the jump has to wait.
 void __asan_on_error() {
@@ -108,7 +113,7 @@ const char* __asan_default_options() {
   return "detect_leaks=0:detect_odr_violation=0:alloc_dealloc_mismatch=0:new_delete_type_mismatch=0:halt_on_error=0:"
          "suppress_equal_pcs=0:symbolize=0:print_summary=0:print_legend=0:fast_unwind_on_fatal=1:malloc_context_size=0:"
          "handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:quarantine_size_mb=1:"
-         "max_allocation_size_mb=256:allocator_may_return_null=1:detect_container_overflow=0";
+         "max_allocation_size_mb=256:allocator_may_return_null=1";
 }
 
 const char* __msan_default_options() {

@@ -57,7 +57,7 @@ Elements::Elements(const Form& container, const Domains& domains)
       element_id_(container.element),
       element_form_(domains.contract()[container.element]),
       is_packed_(is_packed(element_form_)),
-      is_terminated_(container.is_terminated),
+      is_terminated_(container.is_terminated && is_packed_),
       width_(element_form_.size.after),
       fewest_(fixed_count(container).value_or(0)),
       most_(fixed_count(container).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)) {

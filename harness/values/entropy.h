@@ -31,6 +31,7 @@ struct Comparison {
   std::uint64_t wanted = 0;
   std::uint8_t size = 0;  // in bytes
   bool is_wanted_constant = false;
+  std::uint8_t step = 0;  // the label of the call that made it
 };
 
 class Entropy {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -65,6 +66,9 @@ class Memory {
   Side side = Side::Old;
   std::uint64_t longest_run = 0;  // in the input; a guessed size grows with it
   std::string_view member_name;   // of the member that is being stored
+  // Of a returned array. One that the caller asked for counts only if the allocation is just so long.
+  std::optional<std::uint64_t> stated_length;
+  bool is_length_exact = false;
   bool holds_uninitialised = false;
   bool is_in_callback = false;
   std::vector<const std::byte*> path;  // the records that pointers have led through to get here

@@ -102,7 +102,9 @@ class PointerDomain final : public Domain {
       value.bytes = region.block->name;
       value.bits =
           (address - region.block->address) * region.block->count / std::max<std::uint64_t>(region.block->size, 1);
-    } else if (form_.extent == Extent::String) {
+    } else if (form_.extent == Extent::Sized) {
+      load_array(address, region.readable, memory, value);
+    } else if (form_.extent == Extent::String && is_packed(elements_.element_form())) {
       load_string(address, memory.initialised(address, region.readable), value);
     } else if (form_.extent == Extent::One &&
                region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
@@ -116,8 +118,11 @@ class PointerDomain final : public Domain {
     if (form_.extent == Extent::One)
       return (form_.is_by_value.same() && !is_transparent() ? "&" : "") +
              domains_[form_.element].print(only_element(value));
+    if (form_.is_terminated && !is_packed(elements_.element_form())) return elements_.print(value) + " (then NULL)";
     if (form_.extent != Extent::Guessed) return elements_.print(value);
-    if (form_.is_terminated) return elements_.print(value) + (form_.is_writable ? " (with room to spare)" : "");
+    if (form_.is_terminated)
+      return elements_.print(value) + (form_.is_writable && !form_.is_input ? " (with room to spare)" : "");
+    if (elements_.element_form().kind == Form::Kind::Pointer) return elements_.print(value) + " (then more)";
     return elements_.print(value) +
            (is_filled() ? fmt::format(" (then bytes of {:#x})", kOutputFill) : " (then zeros)");
   }
@@ -175,7 +180,7 @@ class PointerDomain final : public Domain {
     if (kept < count * width) std::memset(address + kept, is_filled() ? kOutputFill : 0, count * width - kept);
     elements_.store(value, address, memory);
     if (form_.is_terminated) address[given] = std::byte{0};
-    if (count > given && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
+    if (is_guessed && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
       const Value filler = domains_[form_.element].simplest();
       for (std::uint64_t i = given; i < count; ++i) domains_[form_.element].store(filler, address + i * width, memory);
     }
@@ -190,6 +195,19 @@ class PointerDomain final : public Domain {
     value.state = State::Present;
     value.bytes.assign(text, length);
     value.items.clear();
+  }
+
+  void load_array(const std::byte* address, std::uint64_t readable, Memory& memory, Value& value) const {
+    const std::uint64_t width = elements_.element_form().size[memory.side];
+    std::uint64_t count = 0;
+    if (form_.count == 0) {
+      while (count < readable / width && load_bits(address + count * width, width) != 0) ++count;
+      if (count == readable / width || memory.initialised(address, readable) <= count * width) return;
+    } else {
+      count = memory.stated_length.value_or(~0ULL);
+      if (count > readable / width || (memory.is_length_exact && count * width != readable)) return;
+    }
+    elements_.load(address, count, memory, value);
   }
 
   void load_one(const std::byte* address, Memory& memory, Value& value) const {

@@ -20,6 +20,20 @@ std::string declared(const std::string& type, const std::string& name) {
   return type + (type.ends_with('*') || type.ends_with('&') ? "" : " ") + name;
 }
 
+// `operands` starts with the object, if there is one.
+std::optional<std::string> as_operator(const std::string& name, const std::vector<std::string>& operands) {
+  const std::size_t word = name.find("operator");
+  if (word == std::string::npos || operands.empty()) return std::nullopt;
+  const std::string sign = name.substr(word + 8);
+  const std::string first = operands.front().starts_with('*') ? '(' + operands.front() + ')' : operands.front();
+  if (sign == "()" || sign == "[]")
+    return fmt::format("{}{}{}{}", first, sign[0], fmt::join(operands.begin() + 1, operands.end(), ", "), sign[1]);
+  if (sign.empty() || sign.size() > 3 || sign.find_first_not_of("+-*/%^&|~!=<>") != std::string::npos || sign == "->")
+    return std::nullopt;
+  if (operands.size() == 1) return sign + first;
+  return sign == "++" || sign == "--" ? first + sign : fmt::format("{} {} {}", operands.front(), sign, operands.back());
+}
+
 class Writer {
  public:
   explicit Writer(const Domains& domains) : domains_(domains), contract_(domains.contract()) {}
@@ -132,6 +146,8 @@ class Writer {
                               contract_[contract_[operation.arguments].members.front().form].kind == Form::Kind::Object;
     const std::string receiver =
         is_on_object ? member_of(values.front()) : (operation.kind == Kind::Method ? '(' + texts.front() + ")." : "");
+    if (const auto expression = as_operator(operation.name, texts))
+      return lines_.push_back(assignment + *expression + ';');
     if (operation.kind == Kind::Method) texts.erase(texts.begin());
     const std::string list = fmt::format("({})", fmt::join(texts, ", "));
     if (operation.kind == Kind::Construct) {
@@ -139,7 +155,10 @@ class Writer {
     } else if (operation.kind == Kind::Destruct) {
       lines_.push_back(member_of(values.front()) + operation.name + "();");
     } else if (operation.kind == Kind::Get) {
-      lines_.push_back(texts.front() + "; /* its public fields */");
+      lines_.push_back(fmt::format(fmt::runtime(contract_[operation.result].kind == Form::Kind::Standard
+                                                    ? "for (auto &each : {}) /* look at it */;"
+                                                    : "{}; /* its public fields */"),
+                                   texts.front()));
     } else {
       lines_.push_back(assignment + receiver + operation.name + list + ';');
     }

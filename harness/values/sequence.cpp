@@ -145,6 +145,9 @@ void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
     Value* step = &any_of(steps, entropy);
     for (std::uint64_t draws = entropy.below(4); draws > 0; --draws)
       step = std::ranges::max(step, &any_of(steps, entropy), {}, weight);
+    // What a call compared is its own argument, or was given to an earlier one.
+    const auto aimed_at = entropy.goal ? std::ranges::find(steps, entropy.goal->step, label_of) : steps.end();
+    if (aimed_at != steps.end() && (step > &*aimed_at || entropy.one_in(3))) step = &*aimed_at;
     arguments(step->bits).mutate(step->items.front(), entropy);
   }
   if (std::ranges::count(steps, 0, &Value::bits) == 0) steps.push_back(fresh_step(0, steps, entropy));

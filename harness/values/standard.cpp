@@ -26,6 +26,11 @@ class RunDomain final : public Domain {
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     const std::uint64_t count = elements_.count(value);
+    // A null smart pointer is all zero bits.
+    if (count == 0 && form_.family > Family::Optional) {
+      std::memset(place, 0, form_.size[memory.side]);
+      return;
+    }
     const std::uint64_t size = count * elements_.element_form().size[memory.side];
     std::byte* parts =
         form_.family == Family::View ? memory.allocate({memory.member_name, id_, count, size}) : memory.scratch(size);

@@ -86,7 +86,7 @@ bool describe_library_type(const Context& context, const clang::RecordDecl& reco
   const auto* instance = llvm::dyn_cast<Instance>(&record);
   if (instance == nullptr || context.is_in_project(record)) return false;
   if (describe_iterator(*instance, reader, shape)) return true;
-  if (!instance->isInStdNamespace()) return false;
+  if (!instance->isInStdNamespace() && !instance->getQualifiedNameAsString().starts_with("std::chrono::")) return false;
   const Family family = family_of(instance->getName());
   const bool is_its_fields = is_listed(instance->getName(), "pair duration time_point array");
   if ((family == Family::None && !is_its_fields) || !complete(context, *instance)) return false;

@@ -153,6 +153,10 @@ class UseReader {
 
   void note_zero_test(const Expr* value) {
     if (!loop_conditions_.empty()) mark(origins_.of_character(value), Use::Scanned);
+    const Expr* condition = loop_conditions_.empty() ? nullptr : loop_conditions_.back();
+    if (condition != nullptr && condition->getSourceRange().fullyContains(value->getSourceRange()) &&
+        value->IgnoreParenCasts()->getType()->isPointerType())
+      mark(origins_.behind(value, /*whole=*/true), Use::Listed);
     // An assertion says that null is not allowed.
     if (!is_inside_macro(context_, value->getExprLoc(), is_assertion_name)) mark(origins_.of(value), Use::NullTested);
   }
@@ -299,6 +303,7 @@ class UseReader {
     std::vector<Positions> bounds;
     for (const Expr* argument : call.arguments) bounds.push_back(bounds_.of(argument));
     if (call.object != nullptr) note_object(call);
+    note_emptiness_test(call);
     for (unsigned position = 0; position < call.arguments.size(); ++position) {
       const Expr* argument = call.arguments[position];
       // `*p` bound to a reference.
@@ -313,6 +318,23 @@ class UseReader {
         mark(origins_.of(argument), Use::Escapes);
       }
     }
+  }
+
+  // A smart pointer or a std::function is tested for null by a call.
+  void note_emptiness_test(const Call& call) {
+    const auto is_null = [](const Expr* operand) { return operand->getType()->isNullPtrType(); };
+    const bool compares = call.callee != nullptr && call.callee->isOverloadedOperator() && call.object == nullptr &&
+                          llvm::any_of(call.arguments, is_null);
+    const bool converts =
+        llvm::isa_and_nonnull<clang::CXXConversionDecl>(call.callee) && call.callee->getReturnType()->isBooleanType();
+    if ((!compares && !converts) || context_.is_in_project(*call.callee)) return;
+    const Expr* tested =
+        converts ? call.object : call.arguments[is_null(call.arguments.front()) ? call.arguments.size() - 1 : 0];
+    const auto* parameter =
+        llvm::dyn_cast_or_null<clang::ParmVarDecl>(tested != nullptr ? local_named_by(tested) : nullptr);
+    if (parameter != nullptr && parameter->getDeclContext() == &function_ &&
+        !is_inside_macro(context_, tested->getExprLoc(), is_assertion_name))
+      use_of({position_of(*parameter)}).add(Use::NullTested);
   }
 
   void note_object(const Call& call) {

@@ -53,6 +53,26 @@ bool is_bag_of_fields(const clang::CXXRecordDecl& record) {
          (llvm::all_of(record.fields(), is_public) && llvm::all_of(record.methods(), is_special));
 }
 
+const clang::CXXMethodDecl* const_getter(const clang::CXXRecordDecl& record, std::string_view name) {
+  const auto found = llvm::find_if(record.methods(), [&](const clang::CXXMethodDecl* method) {
+    return method->getNameAsString() == name && method->param_empty() && method->isConst() &&
+           method->getAccess() == clang::AS_public;
+  });
+  return found != record.method_end() ? *found : nullptr;
+}
+
+// What a range-for over a const object yields, if it is something that has an address and comes in a defined order.
+clang::QualType iterated_type(const clang::CXXRecordDecl& record) {
+  const clang::CXXMethodDecl* begin = const_getter(record, "begin");
+  if (begin == nullptr || const_getter(record, "end") == nullptr) return {};
+  if (begin->getReturnType()->isPointerType()) return begin->getReturnType()->getPointeeType();
+  const clang::CXXRecordDecl* iterator = begin->getReturnType()->getAsCXXRecordDecl();
+  if (iterator == nullptr || !iterator->hasDefinition() || iterator->getName().starts_with("_Node_")) return {};
+  const clang::CXXMethodDecl* star = const_getter(*iterator, "operator*");
+  return star != nullptr && star->getReturnType()->isLValueReferenceType() ? star->getReturnType()->getPointeeType()
+                                                                           : clang::QualType();
+}
+
 bool is_copyable(const clang::CXXRecordDecl& record) {
   return record.hasSimpleCopyConstructor() || llvm::any_of(record.ctors(), [](const clang::CXXConstructorDecl* made) {
            return made->isCopyConstructor() && !made->isDeleted() && made->getAccess() == clang::AS_public;
@@ -178,6 +198,7 @@ void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& 
   shape.is_copyable = is_copyable(definition);
   add_bases(definition, 0, shape);
   if (is_hidden_from_callers(definition)) return;
+  if (const clang::QualType element = iterated_type(definition); !element.isNull()) shape.parts = {shape_of(element)};
   shape.is_aggregate = is_bag_of_fields(definition);
   shape.fields = fields_of(definition, /*only_public=*/true);
 }
