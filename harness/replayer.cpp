@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/text.h"
 #include "harness/account.h"
 
 namespace equiv::harness {
@@ -22,6 +23,20 @@ bool agree(const Outcome& a, const Outcome& b) {
 
 bool agree(const Trace& a, const Trace& b) {
   return std::ranges::equal(a, b, [](const Outcome& x, const Outcome& y) { return agree(x, y); });
+}
+
+// Nobody says how much a real function would write through a pointer, so equiv's stand-in may write too little.
+bool may_leave_outputs_unset(const Contract& contract) {
+  const auto is_output = [&](const Form::Member& member) {
+    const Form& form = contract[member.form];
+    return member.role == Form::Member::Role::MayAlias ||
+           (form.kind == Form::Kind::Pointer && member.role == Form::Member::Role::Free &&
+            !form.name.starts_with("const "));
+  };
+  return std::ranges::any_of(contract.forms, [&](const Form& form) {
+    return form.kind == Form::Kind::Callback && (std::ranges::any_of(form.members, is_output) ||
+                                                 std::ranges::any_of(contract[form.element].members, is_output));
+  });
 }
 
 Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& account) {
@@ -103,6 +118,12 @@ std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, con
   const auto outcomes = for_both([&](Side side) { return traces[side][last]; });
   Witness::Account account = account_of(rig.inputs(), candidate.input, last, outcomes);
   if (!difference) return why_no_witness(outcomes, account);
+  const auto reads_unset = [&](Side side) {
+    return outcomes[side].ending == Ending::Faulted && mentions(outcomes[side].detail, "uninitialised");
+  };
+  if (std::ranges::any_of(kSides, reads_unset) && may_leave_outputs_unset(rig.inputs().parts().contract()))
+    return Obstacle{Reason::ReplayDisagrees,
+                    fmt::format("with {}, one version reads what a stub or a callback might have set", account.input)};
   if (is_sequence && std::ranges::count(steps, 0, &Value::bits) == 0)
     return Obstacle{Reason::ReplayDisagrees,
                     fmt::format("with {}, the versions differ before it is called", account.input)};

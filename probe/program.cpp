@@ -29,8 +29,11 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
     // So is a pointer to char or void that has a name of its own, and something behind it that the name hides.
     if (!shapes[function.result].alias.empty()) made.insert(shapes[function.result].alias);
     for (const Parameter& parameter : function.parameters) {
-      if (parameter.use.has(Use::Rewound) || parameter.use.has(Use::Recast))
-        taken.insert(shapes[parameter.shape].alias);
+      const Shape& shape = shapes[parameter.shape];
+      const bool is_void = !shape.alias.empty() && shapes[shape.element].kind == Shape::Kind::Void;
+      if (parameter.use.has(Use::Rewound) || parameter.use.has(Use::Recast) ||
+          (is_void && parameter.use.has(Use::Freed)))
+        taken.insert(shape.alias);
       inputs.insert(record_behind(shapes, parameter.shape, 1));
       outputs.insert(record_behind(shapes, parameter.shape, 2));
     }

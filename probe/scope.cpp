@@ -142,7 +142,7 @@ struct Needs {
     const auto add = [&](ShapeId id, std::string_view spelling) {
       const ShapeTable& shapes = node.index->shapes;
       const Shape& record = behind_pointers(shapes, id);
-      const bool is_handle = !shapes[id].alias.empty();
+      const bool is_handle = !shapes[id].alias.empty() && !shapes[id].alias.ends_with('*');
       if (!is_handle && !record.is_object &&
           (shapes[id].kind != Shape::Kind::Pointer || record.kind != Shape::Kind::Record || record.home.empty()))
         return;

@@ -240,6 +240,9 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
   const auto is_followed = [](const Slot& slot) { return slot.is_pointer() && slot.is_read(); };
   const bool has_followed_pointer = std::ranges::any_of(slots, is_followed);
   const bool has_measure = std::ranges::any_of(slots, measures_memory);
+  const bool has_told_length = std::ranges::any_of(slots, [](const Slot& slot) {
+    return slot.is_pointer() && is_length({.name = slot.name, .type = elements_of(slot.type)});
+  });
 
   Form form{.kind = Form::Kind::Record};
   for (std::size_t i = 0; i < slots.size(); ++i) {
@@ -259,6 +262,9 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     // Beside a length, a char pointer need not be terminated, and what follows its data is mere capacity.
     if (slot.is_pointer() && has_measure && (!place.is_input || forms_[id].is_output_only))
       forms_[id].extent = Extent::Handle;
+    if (!are_fields && has_told_length && forms_[id].kind == Form::Kind::Pointer &&
+        forms_[forms_[id].element].extent == Extent::Guessed)
+      forms_[forms_[id].element].is_input = false;
     form.members.push_back({slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
   }
   return form;

@@ -25,6 +25,9 @@ class Caller {
   // From here on, stdout and stderr belong to the code under test.
   void take_over_streams();
 
+  // In the last run.
+  bool has_made_object(std::uint8_t label) const { return stage_.roster.has_made(label); }
+
   // Of a sequence, only the step with that label has its comparisons noted.
   void watch_step(std::uint8_t label) { watched_step_ = label; }
 

@@ -89,6 +89,14 @@ Value Examiner::as_far_as_difference(const Value& input) const {
   return kept;
 }
 
+void Examiner::learn_from(const Value& input) {
+  for (std::size_t i = 0; sequences_ != nullptr && i < std::min(steps_in(input), traces_.after.size()); ++i) {
+    const Value& step = input.items[kArguments].items[i];
+    if (traces_.after[i].is_clean() && (!sequences_->is_maker(step) || caller_.has_made_object(label_of(step))))
+      sequences_->remember(step, entropy_);
+  }
+}
+
 bool Examiner::belongs_to_judged(const Value& input, std::int64_t fuel) {
   if (sequences_ == nullptr) return true;
   Value rest = input;

@@ -28,6 +28,9 @@ class Examiner {
   // The calls that were made, up to the one that differs.
   Value as_far_as_difference(const Value& input) const;
 
+  // Has the steps that worked remembered.
+  void learn_from(const Value& input);
+
   // Whether the input differs, and could not do so without the judged function. It makes further runs.
   bool belongs_to_judged(const Value& input, std::int64_t fuel);
 

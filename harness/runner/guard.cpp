@@ -97,7 +97,7 @@ void describe_exception(const char* text, Outcome& outcome) {
   if (text != nullptr) outcome.detail.append("(\"").append(text).append("\")");
 }
 
-// Most things that are thrown and are no std::exception are numbers or strings.
+// Most things that are thrown, and are neither a std::exception nor a string, are numbers.
 template <class... Types>
 std::optional<std::string> text_of_thrown_value() {
   std::optional<std::string> text;
@@ -123,11 +123,15 @@ void enter(void (*body)(const void*), const void* context, Outcome& outcome) {
     note_ending(Ending::Exhausted, "runs out of memory");
   } catch (const std::exception& exception) {
     describe_exception(exception.what(), outcome);
+  } catch (const std::string& text) {
+    describe_exception(text.c_str(), outcome);
+    outcome.detail.replace(0, outcome.detail.find('('), "std::string");
   } catch (const char* text) {
     describe_exception(text, outcome);
   } catch (...) {
-    const auto text = text_of_thrown_value<std::string, int, long, unsigned, unsigned long>();
-    describe_exception(text ? text->c_str() : nullptr, outcome);
+    describe_exception(nullptr, outcome);
+    if (const auto number = text_of_thrown_value<int, long, unsigned, unsigned long>())
+      outcome.detail += '(' + *number + ')';
   }
 }
 

@@ -55,9 +55,9 @@ class Hunt {
         favourite != nullptr && entropy_.one_in(2))
       adopt(*favourite);
     // Run as it is, an input from the corpus shows its comparisons, and the next mutations can aim at them.
-    const bool is_left_alone = plan_.uses_comparisons && !has_just_run && entropy_.one_in(6);
-    is_aiming_ = is_left_alone || (plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1));
-    if (!is_left_alone) {
+    is_left_alone_ = plan_.uses_comparisons && !has_just_run && entropy_.one_in(6);
+    is_aiming_ = is_left_alone_ || (plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1));
+    if (!is_left_alone_) {
       entropy_.goal = is_aiming_ ? draw_comparison(entropy_) : std::nullopt;
       caller_.inputs().mutate(input_, entropy_);
     }
@@ -124,12 +124,13 @@ class Hunt {
     progress_.input_size = encoded_.copy(progress_.input.data(), progress_.input.size());
     std::int64_t burnt = examiner_.run(input_, fuel, /*looks_around=*/true);
     if (examiner_.sides_exhausted() > 0) ++dry_runs_;
+    if (is_left_alone_) examiner_.learn_from(input_);
     if (examiner_.has_completed(input_)) ++progress_.completions;
     if (examiner_.has_one_side_hung() && !findings_.one_side_hangs && second_looks_++ < kMostSecondLooks) {
       fuel = kMostFuel;
       burnt += examiner_.run(input_, fuel);
       if (examiner_.has_one_side_hung() && examiner_.is_about_judged(input_)) {
-        findings_.one_side_hangs = input_;
+        findings_.one_side_hangs = examiner_.as_far_as_difference(input_);
         leave_file(kFindingsFile, serialise(findings_));
       }
     }
@@ -204,6 +205,7 @@ class Hunt {
   std::string encoded_;  // of input_
   bool is_useful_ = false;
   bool has_begun_ = false;
+  bool is_left_alone_ = false;
   bool is_aiming_ = false;
   bool has_neared_limit_ = false;
   std::uint64_t draws_ = 0;

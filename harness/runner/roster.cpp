@@ -11,6 +11,10 @@ namespace {
 
 using Passing = Form::Passing;
 
+bool changes_hands(const Form& form) {
+  return form.passing == Passing::Kept || form.passing == Passing::Spent || form.passing == Passing::Shared;
+}
+
 bool is_reference(const Form& form) { return form.name.ends_with('&'); }
 
 }  // namespace
@@ -57,8 +61,8 @@ bool Roster::may_take(const Form& form, std::uint8_t label) const {
   for (const auto& [earlier, other] : uses_) {
     if (objects_[other].address == object.address && (form.is_writable || earlier->is_writable)) return false;
     // Nothing may come to own its own owner.
-    if ((form.passing == Passing::Kept && descends_from(other, label)) ||
-        (earlier->passing == Passing::Kept && descends_from(label, other)))
+    if ((changes_hands(form) && descends_from(other, label)) ||
+        (changes_hands(*earlier) && descends_from(label, other)))
       return false;
   }
   // A destructor that is not the object's own may not be virtual.
@@ -87,6 +91,7 @@ void Roster::offer(const Form& form, const std::byte* address) {
 void Roster::end_step(bool has_returned, bool has_succeeded) {
   retire_borrowed();
   for (const Use& use : uses_) settle(use);
+  if (!uses_.empty() && uses_.front().form->is_writable) inherit_tie(objects_[uses_.front().label]);
   if (Heap::instance().has_freed_in_step()) retire_dangling();
   if (product_form_ == nullptr || !has_returned) return;
   const Passing passing = product_form_->passing;
@@ -112,6 +117,16 @@ void Roster::settle(const Use& use) {
   object.address = nullptr;
   for (const std::uint8_t label : labels_) {
     if (descends_from(label, use.label) && !objects_[label].may_destroy) objects_[label].address = nullptr;
+  }
+}
+
+// A copy of a view, or something that has been handed one, lasts no longer than the view does.
+void Roster::inherit_tie(Object& heir) const {
+  for (const Use& use : uses_) {
+    const Object& source = objects_[use.label];
+    if (!heir.is_in_place || heir.is_tied || !source.is_tied || !source.is_in_place || source.id != heir.id) continue;
+    heir.is_tied = true;
+    heir.owner = source.owner;
   }
 }
 
@@ -183,6 +198,7 @@ void Roster::enrol(const Form& form, std::byte* address) {
     made.is_tied = is_from_other && heap.leads_to(heap.allocation_around(address), Heap::Sought::OlderThanStep);
     made.may_destroy = made.may_give = true;
     if (!made.is_tied) made.owner = 0;
+    inherit_tie(made);
   } else {
     const bool may_be_own = form.passing == Passing::Given || (form.passing != Passing::Shared && !is_reference(form) &&
                                                                form.is_writable && !form.is_by_value[side_]);

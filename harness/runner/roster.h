@@ -8,6 +8,7 @@
 // Each version decides for itself. Where they decide differently, nothing further is compared.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <vector>
@@ -29,6 +30,7 @@ class Roster {
   // The address to pass. After a refusal, is_refused() holds until the next step.
   std::byte* take(const Form& form, std::uint8_t label);
   bool is_refused() const { return is_refused_; }
+  bool has_made(std::uint8_t label) const { return std::ranges::count(labels_, label) > 0; }
   // Only the first of a step counts.
   void offer(const Form& form, const std::byte* address);
 
@@ -57,6 +59,7 @@ class Roster {
   bool descends_from(std::uint8_t label, std::uint8_t ancestor) const;
   bool is_used(std::uint8_t label) const;
   void settle(const Use& use);
+  void inherit_tie(Object& heir) const;
   void retire_borrowed();
   void retire_dangling();
   void enrol(const Form& form, std::byte* address);

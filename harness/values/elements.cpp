@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -157,14 +158,19 @@ void Elements::mutate_length(Value& run, Entropy& entropy) const {
     return;
   }
   const bool repeats = size > 0 && entropy.one_in(2);
-  Value item = repeats ? at(run, entropy.below(size)) : element().simplest();
+  const std::uint64_t source = entropy.below(size);
+  Value item = repeats ? at(run, source) : element().simplest();
   if (!repeats) element().mutate(item, entropy);
   // Long runs are slow, so they are rare, and mostly aim at a length that the source mentions.
   std::uint64_t target = size + 1 + (entropy.one_in(4) ? entropy.of_any_magnitude(5) : 0);
   if (const std::uint64_t* known = entropy.known_integer(); known != nullptr && *known <= most_ && entropy.one_in(16))
     target = *known;
   if (entropy.one_in(128)) target = entropy.below(most_ + 1);
-  if (target > size) insert(run, entropy.below(size + 1), target - size, item);
+  // To stretch one byte pushes what follows it towards the end of some buffer, and keeps the text well formed.
+  const bool stretches = repeats && is_packed_ && entropy.one_in(2);
+  if (const std::uint64_t* known = entropy.known_integer(); stretches && known != nullptr && *known <= most_)
+    target = *known - entropy.below(std::min<std::uint64_t>(*known, 16));
+  if (target > size) insert(run, stretches ? source : entropy.below(size + 1), target - size, item);
 }
 
 void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
@@ -266,7 +272,23 @@ std::string Elements::print_outcome(const Value& run, const Value& other) const 
   return begin == 0 ? shown : fmt::format("from [{}]: {}", begin, shown);
 }
 
+std::optional<std::string> Elements::wide_literal(const Value& run, std::uint64_t begin, std::uint64_t end) const {
+  static const std::map<std::string_view, std::string_view> kPrefixes{
+      {"wchar_t", "L"}, {"char8_t", "u8"}, {"char16_t", "u"}, {"char32_t", "U"}};
+  const auto prefix = kPrefixes.find(element_form_.name);
+  if (prefix == kPrefixes.end() || most_ == 1) return std::nullopt;
+  std::string text;
+  for (bool follows_escape = false; begin < end; ++begin) {
+    const std::uint64_t unit = at(run, begin).bits;
+    follows_escape = unit < ' ' || unit > '~' || unit == '"' || unit == '\\' ||
+                     (follows_escape && std::isxdigit(static_cast<int>(unit)) != 0);
+    text += follows_escape ? fmt::format("\\x{:x}", unit) : std::string(1, static_cast<char>(unit));
+  }
+  return fmt::format("{}\"{}\"", prefix->second, text);
+}
+
 std::string Elements::print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const {
+  if (const auto wide = wide_literal(run, begin, end)) return *wide;
   const bool is_quoted = is_terminated_ || (element_form_.is_character && most_ != 1);
   std::vector<std::string> parts;
   for (std::uint64_t index = begin, literal_from = begin; index < end;) {

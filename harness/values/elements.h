@@ -43,6 +43,7 @@ class Elements {
   void mutate_length(Value& run, Entropy& entropy) const;
   void mutate_bytes(std::string& bytes, Entropy& entropy) const;
   void repair(Value& run) const;
+  std::optional<std::string> wide_literal(const Value& run, std::uint64_t begin, std::uint64_t end) const;
   std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const;
 
   const Domains& domains_;

@@ -104,7 +104,7 @@ class PointerDomain final : public Domain {
           (address - region.block->address) * region.block->count / std::max<std::uint64_t>(region.block->size, 1);
     } else if (form_.extent == Extent::Sized) {
       load_array(address, region.readable, memory, value);
-    } else if (form_.extent == Extent::String && is_packed(elements_.element_form())) {
+    } else if (is_string()) {
       load_string(address, memory.initialised(address, region.readable), value);
     } else if (form_.extent == Extent::One &&
                region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
@@ -144,6 +144,12 @@ class PointerDomain final : public Domain {
   // A pointer that is only passed on, and leads to nothing.
   bool is_context() const { return form_.extent == Extent::Handle && form_.is_input; }
   bool is_always_null() const { return form_.is_output_only || (form_.extent == Extent::Handle && !is_context()); }
+  // One that lies behind another pointer may have been set to a new string.
+  bool is_string() const {
+    return is_packed(elements_.element_form()) &&
+           (form_.extent == Extent::String ||
+            (form_.is_terminated && form_.is_input && form_.extent == Extent::Guessed));
+  }
   // A reference to a container is written as the container is.
   bool is_transparent() const {
     const Form::Kind kind = elements_.element_form().kind;

@@ -11,6 +11,7 @@ using State = Value::State;
 
 constexpr std::size_t kMostSteps = 40;
 constexpr std::size_t kMostObservers = 8;
+constexpr std::size_t kMostRemembered = 32;
 constexpr int kFreeChoices = 4;  // of makers, in one mending; after these it takes the shortest way
 
 template <class Items>
@@ -53,7 +54,8 @@ SequenceDomain::SequenceDomain(const Domains& domains)
     : domains_(domains),
       contract_(domains.contract()),
       apis_(contract_.classes.size()),
-      is_avoided_(contract_.operations.size()) {
+      is_avoided_(contract_.operations.size()),
+      remembered_(contract_.operations.size()) {
   for (std::size_t index = 0; index < contract_.operations.size(); ++index) {
     const Operation& operation = contract_.operations[index];
     const Objects& objects = objects_.emplace_back(objects_of(contract_, operation));
@@ -122,10 +124,20 @@ Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, Entr
   Value step{.bits = operation,
              .bytes = std::string(1, static_cast<char>(unused_label(steps))),
              .items = {arguments(operation).simplest()}};
-  const std::size_t count = contract_[contract_.operations[operation].arguments].members.size();
+  const bool is_recalled = !is_plain && !remembered_[operation].empty() && !entropy.one_in(3);
+  if (is_recalled) step.items.front() = any_of(remembered_[operation], entropy);
+  const std::size_t count = is_recalled ? 1 : contract_[contract_.operations[operation].arguments].members.size();
   for (std::size_t stirs = is_plain ? 0 : entropy.below(2 * count + 1); stirs > 0; --stirs)
     arguments(operation).mutate(step.items.front(), entropy);
   return step;
+}
+
+void SequenceDomain::remember(const Value& step, Entropy& entropy) {
+  std::vector<Value>& known = remembered_[step.bits];
+  Value& arguments = known.size() < kMostRemembered ? known.emplace_back() : any_of(known, entropy);
+  arguments = arguments_of(step);
+  for_each_object(contract_, contract_.operations[step.bits].arguments, arguments,
+                  [](const Form&, Value& object) { object.bits = 0; });
 }
 
 void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {

@@ -31,6 +31,9 @@ class SequenceDomain {
   void mend(Value& sequence, Entropy& entropy) const;
   // A few further steps that look at what the sequence has left behind. It reuses their storage.
   void draw_observers(const Value& sequence, Entropy& entropy, std::vector<Value>& steps) const;
+  // New steps may start from this one's arguments, so that what took long to get right is not lost.
+  void remember(const Value& step, Entropy& entropy);
+  bool is_maker(const Value& step) const { return objects_[step.bits].made.has_value(); }
   // From here on the operation is not added to sequences, unless it makes objects.
   void avoid(std::size_t operation) { is_avoided_[operation] = true; }
 
@@ -62,6 +65,7 @@ class SequenceDomain {
   std::vector<ClassApi> apis_;
   Choice sharers_;  // those that take no object and make none
   std::vector<bool> is_avoided_;
+  std::vector<std::vector<Value>> remembered_;  // arguments, by operation
 };
 
 }  // namespace equiv::harness

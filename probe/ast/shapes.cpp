@@ -116,6 +116,15 @@ ShapeId ShapeReader::shape_of(clang::QualType type) {
   return entry->second;
 }
 
+ShapeId ShapeReader::with_alias(ShapeId id, const std::string& alias) {
+  ShapeTable& table = context_.index.shapes;
+  if (table[id].kind != Kind::Pointer || table[table[id].element].kind != Kind::Void || !table[id].alias.empty())
+    return id;
+  const auto [entry, is_new] = aliased_.try_emplace({id, alias}, table.size());
+  if (is_new) table.emplace_back(Shape(table[id])).alias = alias;
+  return entry->second;
+}
+
 void ShapeReader::mark_flag_sets() const {
   for (const auto& [type, id] : known_) {
     Shape& shape = context_.index.shapes[id];

@@ -20,6 +20,8 @@ class ShapeReader {
   // Adds the shape to the unit's table, with those of its parts, unless it is there already.
   ShapeId shape_of(clang::QualType type);
 
+  // The same shape, unless it is a plain pointer to void; then one that goes by that name.
+  ShapeId with_alias(ShapeId id, const std::string& alias);
   std::vector<Shape::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);
 
   // Only when all the bodies have been read can it be told which enums are sets of flags.
@@ -36,6 +38,7 @@ class ShapeReader {
 
   const Context& context_;
   std::map<const void*, ShapeId> known_;
+  std::map<std::pair<ShapeId, std::string>, ShapeId> aliased_;
 };
 
 }  // namespace equiv::probe

@@ -5,6 +5,7 @@
 #include <clang/AST/DeclCXX.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/model/text.h"
 #include "probe/ast/walk.h"
 
 namespace equiv::probe {
@@ -54,6 +55,23 @@ Parameter describe(const clang::FunctionDecl& function, unsigned position, Shape
   if (declared.hasAttr<clang::NonNullAttr>() || llvm::any_of(function.specific_attrs<clang::NonNullAttr>(), covers_it))
     parameter.use.add(Use::DeclaredNonNull);
   return parameter;
+}
+
+// queue_create and queue_push may deal in a handle that has no type of its own. Their prefix stands in for one.
+void name_void_handles(const clang::FunctionDecl& function, ShapeReader& shapes, Function& described) {
+  const std::vector<std::string> words = words_of(function.getNameAsString());
+  const auto is_size = [&](const clang::ParmVarDecl* parameter) {
+    return parameter->getType().getCanonicalType() == function.getASTContext().getSizeType() &&
+           parameter->getName().contains("size");
+  };
+  if (words.size() < 2 || isa<clang::CXXMethodDecl>(function) ||
+      llvm::any_of(words, [](llvm::StringRef word) { return word.ends_with("alloc"); }))
+    return;
+  const std::string alias = "void /* " + words.front() + " */ *";
+  if (llvm::none_of(function.parameters(), is_size) || is_listed(words.back(), "create new open"))
+    described.result = shapes.with_alias(described.result, alias);
+  if (!described.parameters.empty())
+    described.parameters.front().shape = shapes.with_alias(described.parameters.front().shape, alias);
 }
 
 bool is_open(const clang::CXXMethodDecl* method) {
@@ -118,6 +136,7 @@ void read_signature(const clang::FunctionDecl& function, ShapeReader& shapes, Fu
   if (method != nullptr) read_member(*method, shapes, described);
   for (unsigned position = 0; position < function.getNumParams(); ++position)
     described.parameters.push_back(describe(function, position, shapes));
+  name_void_handles(function, shapes, described);
   walk(function.isVariadic() ? function.getBody() : nullptr, [&](const clang::Stmt& statement) {
     const auto* taken = dyn_cast<clang::VAArgExpr>(&statement);
     if (taken != nullptr && !llvm::is_contained(described.variadic_types, shapes.shape_of(taken->getType())))
