@@ -45,18 +45,6 @@ std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
 
 HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline) const {
   HuntResult result;
-  if (getenv("EQUIV_DEBUG")) {
-    const Contract& c = rig_.inputs().parts().contract();
-    Value v = rig_.inputs().simplest();
-    fprintf(stderr, "%s\n", rig_.inputs().print(v).c_str());
-    for (auto& o : c.operations) {
-      fprintf(stderr, "%s(", o.name.c_str());
-      for (auto& m : c[o.arguments].members)
-        fprintf(stderr, "%s:%d/%d/%d ", m.name.c_str(), (int)c[m.form].kind, (int)c[m.form].extent,
-                (int)c[m.form].passing);
-      fprintf(stderr, ") ");
-    }
-  }
   try {
     on_both_sides([&](Side side) { rig_.prepare(side, Build::Hunting, deadline); });
     search(std::move(plan), deadline, result);

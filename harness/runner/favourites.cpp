@@ -6,8 +6,9 @@
 namespace equiv::harness::favourites {
 
 constinit bool is_watching = false;
-constinit std::array<std::uint8_t, 1 << 16> edges_seen{};
-constinit bool has_new_edge = false;
+constinit std::array<bool, 1 << 16> is_seen{};
+constinit std::array<std::uint16_t, 64> fresh{};
+constinit std::size_t fresh_count = 0;
 
 namespace {
 
@@ -15,9 +16,20 @@ std::vector<std::string> inputs;
 
 }  // namespace
 
-void offer(const std::string& encoded) {
-  if (std::exchange(has_new_edge, false)) inputs.push_back(encoded);
+Edges take_new_edges() { return {fresh.begin(), fresh.begin() + std::exchange(fresh_count, 0)}; }
+
+void forget(const Edges& edges) {
+  for (const std::uint16_t edge : edges) is_seen[edge] = false;
 }
+
+bool were_taken(const Edges& edges) {
+  bool are_all_taken = true;
+  for (const std::uint16_t edge : edges) are_all_taken &= std::exchange(is_seen[edge], true);
+  fresh_count = 0;
+  return are_all_taken;
+}
+
+void add(std::string encoded) { inputs.push_back(std::move(encoded)); }
 
 const std::string* draw(Entropy& entropy) {
   if (inputs.empty()) return nullptr;

@@ -11,18 +11,28 @@
 
 namespace equiv::harness::favourites {
 
+using Edges = std::vector<std::uint16_t>;
+
 extern constinit bool is_watching;
-extern constinit std::array<std::uint8_t, 1 << 16> edges_seen;
-extern constinit bool has_new_edge;
+extern constinit std::array<bool, 1 << 16> is_seen;
+extern constinit std::array<std::uint16_t, 64> fresh;
+extern constinit std::size_t fresh_count;
 
 inline void note_edge(std::uintptr_t address) {
-  std::uint8_t& seen = edges_seen[(address ^ (address >> 16)) % edges_seen.size()];
-  has_new_edge |= seen == 0;
-  seen = 1;
+  const auto edge = static_cast<std::uint16_t>(address ^ (address >> 16));
+  if (is_seen[edge]) return;
+  is_seen[edge] = true;
+  if (fresh_count < fresh.size()) fresh[fresh_count++] = edge;
 }
 
-// Keeps the input if an edge has been new since the last offer.
-void offer(const std::string& encoded);
+// Some of the edges that have been new since the last time.
+Edges take_new_edges();
+
+// To tell whether a run takes these edges again, forget them before it and ask after it.
+void forget(const Edges& edges);
+bool were_taken(const Edges& edges);
+
+void add(std::string encoded);
 
 // The later ones, which go deeper, are likelier. Null if there are none.
 const std::string* draw(Entropy& entropy);

@@ -79,12 +79,9 @@ class Hunt {
       unclocked_ = 0;
       if (Clock::now() >= end_) _exit(0);
     }
-    if (!is_useful_ || burnt >= kDearestKept || data.size() > kLargestKept) {
-      favourites::has_new_edge = false;
-      return kDiscard;
-    }
-    favourites::offer(encoded_);
-    return kKeep;
+    const bool is_kept = is_useful_ && burnt < kDearestKept && data.size() <= kLargestKept;
+    if (const favourites::Edges edges = favourites::take_new_edges(); is_kept && !edges.empty()) favour(edges);
+    return is_kept ? kKeep : kDiscard;
   }
 
  private:
@@ -98,6 +95,20 @@ class Hunt {
       examine(kMostFuel);
     }
     if (!caller_.inputs().has_choices()) _exit(0);
+  }
+
+  // Steps that have no part in reaching those edges would only draw mutations away from the ones that do.
+  void favour(const favourites::Edges& edges) {
+    Value lean = input_;
+    caller_.inputs().sequences()->drop_steps(lean.items[kArguments], [&] {
+      if (!caller_.inputs().accepts(lean)) return false;
+      favourites::forget(edges);
+      examiner_.run(lean, kDearestKept);
+      return favourites::were_taken(edges);
+    });
+    std::string encoded;
+    encode(lean, encoded);
+    favourites::add(std::move(encoded));
   }
 
   void make_current(const Value& input) {

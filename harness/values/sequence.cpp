@@ -169,7 +169,10 @@ void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
 
 void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {
   if (steps.size() >= kMostSteps) return;
-  const std::size_t source = entropy.below(steps.size());
+  std::size_t source = entropy.below(steps.size());
+  // Most often it works on an object that some step has made.
+  for (int draws = 0; draws < 3 && !apis_.empty() && !is_maker(steps[source]); ++draws)
+    source = entropy.below(steps.size());
   const std::optional<ClassId> made = objects_[steps[source].bits].made;
   const Choice& choice =
       made && !apis_[*made].users.empty() && (sharers_.empty() || !entropy.one_in(8)) ? apis_[*made].users : sharers_;

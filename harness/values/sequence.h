@@ -27,6 +27,9 @@ class SequenceDomain {
   void mutate(Value& sequence, Entropy& entropy) const;
   void shrink(Value& sequence, const StillShows& still_shows) const;
 
+  // The first and cheapest part of shrinking.
+  void drop_steps(Value& sequence, const StillShows& still_shows) const;
+
   // Gives every step its objects.
   void mend(Value& sequence, Entropy& entropy) const;
   // A few further steps that look at what the sequence has left behind. It reuses their storage.
@@ -57,7 +60,6 @@ class SequenceDomain {
   // Returns the class of which the step at `index` needs one more.
   std::optional<ClassId> assign_objects(Steps& steps, std::size_t index, bool may_make, Entropy& entropy) const;
   void mend(Steps& steps, Entropy& entropy, int freedom) const;
-  void drop_steps(Value& sequence, const StillShows& still_shows) const;
 
   const Domains& domains_;
   const Contract& contract_;
