@@ -107,7 +107,8 @@ const Trap kTraps[] = {
       .after = "#include \"h.h\"\nstruct h { unsigned n; }; unsigned f(struct h *p) { return 9 & (p->n - 1); }",
       .unchanged = {{"h.h", "struct h;"}}},
      "needs-object"},
-    {"function_defined_nowhere", c("int g(int);", "int f(int x) { return g(x); }", "int f(int x) { return g(x + 1); }"),
+    {"function_that_no_stub_can_stand_for",
+     c("long double g(int);", "int f(int x) { return g(x); }", "int f(int x) { return g(x + 1); }"),
      "undefined-symbol"},
     {"changed_signature", c("", "int f(int x) { return 0; }", "int f(int *x) { return 1; }"), "signature-changed"},
 };
