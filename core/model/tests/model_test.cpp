@@ -11,6 +11,8 @@ namespace equiv {
 namespace {
 
 using ::testing::ElementsAre;
+using ::testing::Optional;
+using ::testing::Pair;
 using enum Value::State;
 
 Outcome returning(std::uint64_t bits) { return {.ending = Ending::Returned, .result = {.bits = bits}}; }
@@ -40,6 +42,86 @@ TEST(Outcomes, AgreeWhereNothingCanBeSaid) {
   EXPECT_EQ(compare({ended(Ending::Aborted, "x > 0"), ended(Ending::Aborted, "0 < x")}), std::nullopt);
   EXPECT_EQ(compare({returning(1), ended(Ending::Exhausted)}), std::nullopt);
   EXPECT_EQ(compare({ended(Ending::Invalid), ended(Ending::Faulted)}), std::nullopt);
+}
+
+std::optional<std::pair<std::size_t, Divergence>> difference_of(const Trace& before, const Trace& after) {
+  const std::optional<Difference> difference = first_difference({before, after});
+  return difference ? std::optional(std::pair(difference->step, difference->kind)) : std::nullopt;
+}
+
+TEST(Traces, DifferAtTheirFirstStepThatDoes) {
+  const Outcome same = returning(0);
+  const Outcome fault = ended(Ending::Faulted);
+  EXPECT_THAT(difference_of({same, returning(1), same}, {same, returning(2), fault}),
+              Optional(Pair(1, Divergence::Result)));
+  EXPECT_THAT(difference_of({same, same, same}, {same, fault}), Optional(Pair(1, Divergence::NewFault)));
+  EXPECT_THAT(difference_of({fault}, {same, same}), Optional(Pair(0, Divergence::FixedFault)));
+}
+
+TEST(Traces, GoOnPastAStepThatBothSkipOrThrowFrom) {
+  for (const Outcome& step : {ended(Ending::Skipped), ended(Ending::Threw, "int")})
+    EXPECT_THAT(difference_of({step, returning(1)}, {step, returning(2)}), Optional(Pair(1, Divergence::Result)));
+}
+
+TEST(Traces, SayNothingAfterAStepThatOnlyOneVersionCompletes) {
+  for (const Ending ending : {Ending::Skipped, Ending::Invalid, Ending::Exhausted}) {
+    EXPECT_EQ(difference_of({ended(ending), returning(1)}, {returning(0), returning(2)}), std::nullopt);
+    EXPECT_EQ(difference_of({returning(0), returning(1)}, {ended(ending), returning(2)}), std::nullopt);
+  }
+}
+
+TEST(Traces, AgreeAsFarAsBothGo) {
+  EXPECT_EQ(difference_of({}, {}), std::nullopt);
+  EXPECT_EQ(difference_of({returning(1)}, {returning(1), returning(2)}), std::nullopt);
+}
+
+TEST(Traces, DifferInTheCallsThatAStepMakes) {
+  Outcome calling = ended(Ending::Aborted);
+  calling.calls.items.emplace_back();
+  EXPECT_THAT(difference_of({ended(Ending::Aborted)}, {calling}), Optional(Pair(0, Divergence::Result)));
+}
+
+// For `int f(int x)`, with only the keys that the first witness files had.
+constexpr std::string_view kFirstContract = R"({
+  "forms": [
+    {"kind": "integer", "name": "int", "size": {"before": 4, "after": 4}, "is_signed": true, "is_character": false,
+     "is_flag_set": false, "enumerators": [], "members": [], "element": 0, "count": 0, "extent": "one",
+     "is_nullable": false, "is_writable": false, "is_output_only": false, "is_terminated": false},
+    {"kind": "record", "name": "", "size": {"before": 16, "after": 16}, "is_signed": false, "is_character": false,
+     "is_flag_set": false, "enumerators": [],
+     "members": [{"name": "x", "form": 0, "bit_offset": {"before": 0, "after": 0}, "bit_width": 0, "role": "free",
+                  "partner": 0}],
+     "element": 0, "count": 0, "extent": "one", "is_nullable": false, "is_writable": false, "is_output_only": false,
+     "is_terminated": false}],
+  "arguments": 1, "result": 0, "compares_errno": true,
+  "globals": [{"name": "total", "symbol": "total", "form": 0, "is_input": true}]})";
+
+TEST(Contracts, StoredBeforeSequencesStillRead) {
+  const Contract expected{.forms = {{.kind = Form::Kind::Integer, .name = "int", .size = {4, 4}, .is_signed = true},
+                                    {.kind = Form::Kind::Record, .size = {16, 16}, .members = {{.name = "x"}}}},
+                          .arguments = 1,
+                          .globals = {{.name = "total", .symbol = "total"}},
+                          .compares_errno = true};
+  const auto contract = nlohmann::json::parse(kFirstContract).get<Contract>();
+  EXPECT_EQ(nlohmann::json(contract), nlohmann::json(expected));
+  EXPECT_FALSE(contract.is_sequence());
+  EXPECT_TRUE(is_plain(contract));
+}
+
+TEST(Contracts, KeepTheirObjectsAndStubsThroughJson) {
+  const Contract written{.forms = {{.kind = Form::Kind::Object, .class_id = 1, .passing = Form::Passing::Spent},
+                                   {.kind = Form::Kind::Callback, .family = Family::Callable, .never_returns = true}},
+                         .stubs = {{.name = "panic", .symbol = "panic", .form = 1}},
+                         .classes = {{.name = "Base"}, {.name = "Derived", .bases = {{.id = 0, .offset = {0, 8}}}}},
+                         .operations = {{.kind = Operation::Kind::Destruct, .symbol = {"was", "is"}, .destroys = {1}}}};
+  const auto read = nlohmann::json::parse(nlohmann::json(written).dump()).get<Contract>();
+  EXPECT_EQ(read[0].passing, Form::Passing::Spent);
+  EXPECT_EQ(read[1].family, Family::Callable);
+  EXPECT_TRUE(read[read.stubs.at(0).form].never_returns);
+  EXPECT_EQ(read.base_offset(read[0].class_id, 0).value_or(Both<std::uint64_t>{}).after, 8);
+  EXPECT_EQ(read.operations.at(0).kind, Operation::Kind::Destruct);
+  EXPECT_EQ(read.operations.at(0).symbol.after, "is");
+  EXPECT_THAT(read.operations.at(0).destroys, ElementsAre(1));
 }
 
 TEST(Values, WhatWasNotSeenDiffersOnlyFromNull) {
