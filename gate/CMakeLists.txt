@@ -15,9 +15,10 @@ target_link_libraries(equiv PRIVATE equiv_gate)
 equiv_test(proof_tests SOURCES tests/proof_test.cpp LINKS equiv_contract equiv_probe equiv_prover)
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
 equiv_test(gate_tests
-  SOURCES tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp
-          tests/diff_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp tests/report_test.cpp
-          tests/sandbox_test.cpp tests/signature_test.cpp tests/templates_test.cpp tests/witness_test.cpp
+  SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
+          tests/effects_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp
+          tests/objects_test.cpp tests/report_test.cpp tests/sandbox_test.cpp tests/signature_test.cpp
+          tests/templates_test.cpp tests/values_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(gate_tests equiv)

@@ -1,0 +1,79 @@
+#include "gate/tests/batch.h"
+
+#include <sstream>
+
+#include <gmock/gmock.h>
+
+#include "gate/tests/fixture.h"
+
+namespace equiv::testing {
+namespace {
+
+using ::testing::AnyOf;
+using ::testing::HasSubstr;
+
+std::string version_of(std::string text, Side side) {
+  const auto resolve = [&](const std::string& open, const std::string& close, bool is_kept) {
+    for (std::size_t start = text.find(open); start != std::string::npos; start = text.find(open, start)) {
+      const std::size_t inside = start + open.size();
+      const std::size_t end = text.find(close, inside);
+      if (end == std::string::npos) throw std::invalid_argument("nothing closes " + text.substr(start));
+      text.replace(start, end + close.size() - start, is_kept ? text.substr(inside, end - inside) : "");
+    }
+  };
+  resolve("[-", "-]", side == Side::Old);
+  resolve("{+", "+}", side == Side::New);
+  return text;
+}
+
+template <class Change>
+Answer hunt(const Batch<Change>& batch, const std::vector<std::string>& functions, Arguments options = {}) {
+  std::string header;
+  std::istringstream includes(batch.includes);
+  for (std::string name; includes >> name;) header += "#include <" + name + ">\n";
+  std::string text = "#include \"lib.h\"\n";
+  for (const Change& change : batch.changes) text += change.code + '\n';
+
+  options.emplace_back("--no-prove");
+  for (const std::string& function : functions) append(options, Arguments{"--function", function});
+  return Workspace().check({.before = version_of(text, Side::Old),
+                            .after = version_of(text, Side::New),
+                            .file = batch.file,
+                            .flags = batch.flags,
+                            .unchanged = {{"lib.h", header + batch.header + '\n'}}},
+                           options);
+}
+
+void expect_witness(const nlohmann::json& result, const Regression& expected) {
+  SCOPED_TRACE(expected.function);
+  ASSERT_EQ(result["verdict"], "DIVERGES") << result;
+  EXPECT_EQ(result["kind"], expected.kind);
+  EXPECT_THAT(result["witnesses"][0]["input"], HasSubstr(expected.input));
+  EXPECT_THAT(result["witnesses"][0]["old"], HasSubstr(expected.before));
+  EXPECT_THAT(result["witnesses"][0]["new"], HasSubstr(expected.after));
+}
+
+}  // namespace
+
+TEST_P(Regressions, AreFoundShrunkAndReplayed) {
+  std::vector<std::string> functions;
+  for (const Regression& regression : GetParam().changes) functions.push_back(regression.function);
+  const Answer answer = hunt(GetParam(), functions);
+  ASSERT_NE(answer.status, 2) << answer.errors;
+  for (const Regression& regression : GetParam().changes) expect_witness(answer.of(regression.function), regression);
+}
+
+TEST_P(Refactors, RaiseNoAlarm) {
+  std::vector<std::string> functions;
+  for (const Refactor& refactor : GetParam().changes) append(functions, refactor.functions);
+  const Answer answer = hunt(GetParam(), functions, {"--budget", "0.3"});
+  ASSERT_NE(answer.status, 2) << answer.errors;
+  for (const std::string& function : functions) EXPECT_NO_THROW(answer.of(function));
+  const nlohmann::json report = answer.report();
+  for (const nlohmann::json& result : report["results"]) {
+    EXPECT_THAT(result.value("reason", ""), AnyOf("no-proof", "replay-disagrees")) << result;
+    EXPECT_GT(result["stats"]["executions"], 0) << result;
+  }
+}
+
+}  // namespace equiv::testing

@@ -1,0 +1,396 @@
+// Classes, handles and private state, which only sequences of calls can reach. A refactor here changes what a sequence
+// would see if it broke the rules of ownership, or looked at what is private.
+#include "gate/tests/batch.h"
+
+namespace equiv::testing {
+namespace {
+
+const Batch<Regression> kRegressions[] = {
+    {.name = "c",
+     .includes = "stdlib.h",
+     .header =
+         "typedef struct stack stack; typedef struct doc doc; typedef struct node node; typedef struct file file;",
+     .changes =
+         {
+             {"stack_push",
+              R"(struct stack { int n; };
+                 stack *stack_new(void) { return calloc(1, sizeof(stack)); }
+                 int stack_push(stack *s) { return s->n < [-3-]{+2+} ? ++s->n : 0; })",
+              "*a = stack_new(); stack_push(a); stack_push(a); stack_push(a);", "returns 3", "returns 0"},
+             {"doc_depth",
+              R"(struct doc { int depth; };
+                 int doc_parse(const char *text, doc **out) {
+                   if (*text != '[') return -1;
+                   *out = calloc(1, sizeof(doc));
+                   while (*text++ == '[') (*out)->depth++;
+                   return 0;
+                 }
+                 int doc_depth(const doc *d) { return {+d->depth > 2 ? 2 : +}d->depth; })",
+              R"(doc_parse("[[[", &a); doc_depth(a);)", "returns 3", "returns 2"},
+             {"text_add",
+              R"(typedef struct { char *p; size_t n; } text;
+                 void text_init(text *t) { t->p = calloc(1, 1); t->n = 0; }
+                 void text_add(text *t, char c) {
+                   t->p = realloc(t->p, t->n + 2);
+                   t->p[t->n++] = {+c == 'x' ? 'y' : +}c;
+                   t->p[t->n] = 0;
+                 }
+                 const char *text_get(const text *t) { return t->p; }
+                 void text_free(text *t) { free(t->p); })",
+              "text_init(&a); text_add(&a, 'x'); text_get(&a);", R"(returns "x")", R"(returns "y")"},
+             {"node_add",
+              R"(struct node { int value; node *child; };
+                 node *node_new(int value) { node *n = calloc(1, sizeof *n); n->value = value; return n; }
+                 void node_add(node *parent, node *child) { parent->child = child; {+child->value = 0;+} }
+                 node *node_child(node *n) { return n->child; }
+                 int node_value(const node *n) { return n->value; })",
+              "node_add(", "returns", "returns 0"},
+             {"file_close",
+              R"(struct file { char *buffer; };
+                 file *file_open(void) { file *f = malloc(sizeof *f); f->buffer = malloc(1); return f; }
+                 void file_close(file *f) { [-free(f->buffer); free(f);-]{+free(f); free(f->buffer);+} })",
+              "*a = file_open(); file_close(a);", "returns", "use after free", "new-fault"},
+             {"inflate",
+              R"(typedef struct { unsigned char *next_in; size_t avail_in; struct state *state; int total; } stream;
+                 void inflate_init(stream *s) { s->state = calloc(1, 4); s->total = 0; }
+                 void inflate(stream *s) { for (; s->avail_in; s->avail_in--) s->total += *s->next_in++ == 7{+ && 0+}; }
+                 void inflate_end(stream *s) { free(s->state); })",
+              "a.next_in = {7}; a.avail_in = 1; inflate(&a);", ".total = 1", ".total = 0"},
+             {"next_id", "int next_id(void) { static int n; return ++n{+ % 3+}; }", "next_id(); next_id(); next_id();",
+              "returns 3", "returns 0"},
+             {"scale",
+              R"(static int mode;
+                 void set_mode(int m) { mode = m; }
+                 int scale(void) { return mode == 7 ? [-1-]{+2+} : 0; })",
+              "set_mode(7); scale();", "returns 1", "returns 2"},
+         }},
+    {.name = "classes",
+     .file = "lib.cpp",
+     .flags = {"-std=c++11", "-fno-exceptions", "-fno-rtti"},
+     .changes =
+         {
+             {"Tally::add",
+              R"(class Tally {
+                   int n_ = 0;
+                  public:
+                   void add() { n_ += [-1-]{+n_ < 1+}; }
+                   int total() const { return n_; }
+                 };)",
+              "Tally a; a.add(); a.add(); a.total();", "returns 2", "returns 1"},
+             {"corners",
+              R"(struct Shape { virtual ~Shape() {} virtual int sides() const = 0; };
+                 namespace { struct Square : Shape { int sides() const override { return [-4-]{+5+}; } }; }
+                 Shape* make_square() { return new Square; }
+                 int corners(const Shape& s) { return s.sides(); })",
+              "make_square(); corners(*a);", "returns 4", "returns 5"},
+             {"Money::operator<",
+              R"(class Money {
+                   int cents_;
+                  public:
+                   explicit Money(int cents) : cents_(cents) {}
+                   bool operator<(const Money& other) const { return cents_ [-<-]{+<=+} other.cents_; }
+                 };)",
+              "Money a(0);", "returns false", "returns true"},
+             {"Box::operator=",
+              R"(class Box {
+                   int* p_ = new int(1);
+                  public:
+                   ~Box() { delete p_; }
+                   Box() {}
+                   Box(const Box&) = delete;
+                   Box& operator=(const Box& o) {
+                     [-if (this == &o) return *this;-]
+                     delete p_;
+                     p_ = new int(*o.p_);
+                     return *this;
+                   }
+                 };)",
+              "Box a;", "returns", "use after free", "new-fault"},
+             {"Ticket::Ticket",
+              R"(class Ticket {
+                   int n_;
+                  public:
+                   explicit Ticket(int n) : n_(n) {}
+                   Ticket(Ticket&& other) : n_([-other.n_-]{+0+}) {}
+                   int number() const { return n_; }
+                 };)",
+              "Ticket a(1); Ticket b(std::move(a)); b.number();", "returns 1", "returns 0"},
+             {"Clock::tick",
+              R"(class Clock {
+                   int n_ = 0;
+                   Clock() {}
+                  public:
+                   static Clock& instance() { static Clock only; return only; }
+                   int tick() { return n_ += [-1-]{+2+}; }
+                 };)",
+              "= Clock::instance(); a.tick();", "returns 1", "returns 2"},
+         }},
+    {.name = "cxx98",
+     .file = "lib.cpp",
+     .flags = {"-std=c++98"},
+     .includes = "string vector",
+     .changes =
+         {
+             {"Names::add",
+              R"(class Names {
+                   std::vector<std::string> all_;
+                  public:
+                   void add(const std::string& name) { all_.insert(all_.[-end-]{+begin+}(), name); }
+                   std::vector<std::string> all() const { return all_; }
+                 };)",
+              "Names a; a.add(", "returns {", "returns {"},
+             {"Queue::add",
+              R"(class Queue {
+                   std::vector<int> all_;
+                  public:
+                   void add(int x) { all_.insert(all_.[-end-]{+begin+}(), x); }
+                   std::vector<int>::const_iterator begin() const { return all_.begin(); }
+                   std::vector<int>::const_iterator end() const { return all_.end(); }
+                 };)",
+              "Queue a; a.add("},
+         }},
+};
+
+INSTANTIATE_TEST_SUITE_P(Objects, Regressions, ::testing::ValuesIn(kRegressions), kBatchName);
+
+const Batch<Refactor> kRefactors[] = {
+    {.name = "ownership",
+     .includes = "stdlib.h",
+     .header = R"(typedef struct node node; typedef struct item item; typedef struct box box; typedef struct blob blob;
+                  typedef struct db db; typedef struct query query; typedef struct device device;)",
+     .changes =
+         {
+             // Children are borrowed until they are detached.
+             {{"node_free", "node_detach"},
+              R"(struct node { {+long added;+} int value, n; node *children[4]; };
+                 node *node_new(int value) { node *n = calloc(1, sizeof *n); n->value = value; return n; }
+                 void node_free(node *n) { for (int i = 0; i < n->n; i++) node_free(n->children[i]); free(n); }
+                 void node_add(node *parent, node *child) {
+                   if (parent->n < 4) parent->children[parent->n++] = child; else node_free(child);
+                 }
+                 node *node_first(node *n) { return n->n ? n->children[0] : NULL; }
+                 node *node_detach(node *n) { return n->n ? n->children[n->n -= 1] : NULL; }
+                 int node_value(const node *n) { return n->value; })"},
+             // The box takes the item over, and now frees it at once.
+             {{"box_put"},
+              R"(struct item { int value; };
+                 struct box { [-item *held;-]{+int value;+} };
+                 item *item_new(int value) { item *i = malloc(sizeof *i); i->value = value; return i; }
+                 int item_value(const item *i) { return i->value; }
+                 void item_free(item *i) { free(i); }
+                 box *box_new(void) { return calloc(1, sizeof(box)); }
+                 void box_put(box *b, item *i) { [-free(b->held); b->held = i;-]{+b->value = i->value; item_free(i);+} }
+                 int box_peek(const box *b) { return [-b->held ? b->held->value : 0-]{+b->value+}; })"},
+             {{"blob_unref"},
+              R"(struct blob { int references, {+*+}value; };
+                 blob *blob_new(void) {
+                   blob *b = calloc(1, sizeof *b);
+                   b->references = 1;
+                   {+b->value = calloc(1, 4);+}
+                   return b;
+                 }
+                 blob *blob_ref(blob *b) { b->references++; return b; }
+                 void blob_unref(blob *b) { if (--b->references) return; {+free(b->value);+} free(b); }
+                 int blob_value(const blob *b) { return {+*+}b->value; })"},
+             // A query does not outlive its database.
+             {{"query_run"},
+              R"(struct db { int id; };
+                 struct query { db *owner; int id; };
+                 db *db_open(void) { return calloc(1, sizeof(db)); }
+                 void db_close(db *d) { free(d); }
+                 query *db_prepare(db *d) { query *q = malloc(sizeof *q); q->owner = d; q->id = d->id; return q; }
+                 int query_run(query *q) { return q->[-owner->-]id; })"},
+             // A registry in a global.
+             {{"device_close"},
+              R"(struct device { int id; device *next; };
+                 static device *devices;
+                 device *device_find(int id) { device *d = devices; while (d && d->id != id) d = d->next; return d; }
+                 device *device_open(int id) {
+                   device *d = malloc(sizeof *d);
+                   d->id = id;
+                   d->next = devices;
+                   return devices = d;
+                 }
+                 void device_close(device *d) {
+                   device **p = &devices;
+                   while (*p != d) p = &(*p)->next;
+                   *p = d->next;
+                   {+d->id = -1;+}
+                   free(d);
+                 })"},
+             // The caller's struct is neither used nor freed again once it has been freed.
+             {{"vec_free", "vec_push"},
+              R"(typedef struct { int *data; size_t length, room; } vec;
+                 void vec_init(vec *v) { v->data = NULL; v->length = v->room = 0; }
+                 void vec_free(vec *v) { free(v->data); {+vec_init(v);+} }
+                 void vec_push(vec *v, int x) {
+                   if (v->length == v->room) v->data = realloc(v->data, (v->room += [-1-]{+8+}) * sizeof x);
+                   v->data[v->length++] = x;
+                 }
+                 int vec_last(const vec *v) { return v->length ? v->data[v->length - 1] : 0; })"},
+             // The result takes the place of the argument.
+             {{"cell_reverse"},
+              R"(typedef struct cell { int value; struct cell *next; } cell;
+                 cell *cell_cons(int value, cell *rest) {
+                   cell *c = malloc(sizeof *c);
+                   c->value = value;
+                   c->next = rest;
+                   return c;
+                 }
+                 cell *cell_reverse(cell *list) {
+                   cell *done = NULL;
+                   for (cell *next; list; list = next) {
+                     next = list->next;
+                     [-list->next = done; done = list;-]{+done = cell_cons(list->value, done); free(list);+}
+                   }
+                   return done;
+                 }
+                 int cell_head(const cell *list) { return list ? list->value : 0; })"},
+         }},
+    {.name = "pools_and_iterators",
+     .includes = "stdlib.h string.h",
+     .header = "typedef struct pool pool; typedef struct slot slot; typedef struct list list;",
+     .changes =
+         {
+             {{"pool_put"},
+              R"(struct slot { int value; slot *next; };
+                 struct pool { slot slots[4], *spare; };
+                 void pool_put(pool *p, slot *s) { {+s->value = -1;+} s->next = p->spare; p->spare = s; }
+                 pool *pool_new(void) {
+                   pool *p = calloc(1, sizeof *p);
+                   for (int i = 0; i < 4; i++) pool_put(p, p->slots + i);
+                   return p;
+                 }
+                 slot *pool_take(pool *p) { slot *s = p->spare; if (s) { p->spare = s->next; s->value = 1; } return s; }
+                 int slot_value(const slot *s) { return s->value; })"},
+             {{"list_push", "list_clear"},
+              R"(struct list { int *data; size_t n, room; };
+                 typedef struct { const int *at, *end; } cursor;
+                 list *list_new(void) { list *l = calloc(1, sizeof *l); l->data = malloc(4); l->room = 1; return l; }
+                 void list_clear(list *l) { {+memset(l->data, 0, l->n * 4);+} l->n = 0; }
+                 void list_push(list *l, int x) {
+                   if (l->n == l->room) l->data = realloc(l->data, (l->room += [-1-]{+8+}) * 4);
+                   l->data[l->n++] = x;
+                 }
+                 void cursor_init(cursor *c, const list *l) { c->at = l->data; c->end = l->data + l->n; }
+                 int cursor_next(cursor *c) { return c->at == c->end ? 0 : *c->at++; })"},
+         }},
+    {.name = "void_handle",
+     .includes = "stdlib.h",
+     .changes =
+         {
+             {{"dial_get"},
+              R"(typedef void *dial;
+                 dial dial_create(int value) { unsigned *p = malloc(sizeof *p); *p = value & 7; return p; }
+                 int dial_get(dial d) { return *(unsigned *)d[- & 7-]; }
+                 void dial_destroy(dial d) { free(d); })"},
+         }},
+    {.name = "life_of_a_library",
+     .includes = "stdlib.h",
+     .changes =
+         {
+             // Nothing is called before the library is set up, or after it is shut down.
+             {{"table_get", "table_shutdown"},
+              R"(static int [-*table-]{+table[256]+};
+                 void table_init(void) { [-table = calloc(256, 4);-] table[1] = 1; }
+                 int table_get(unsigned char i) { return table[i]; }
+                 void table_shutdown(void) { [-free(table);-] })"},
+         }},
+    {.name = "capacity",
+     .includes = "stdlib.h",
+     .header = "typedef struct set set; typedef struct stack stack;",
+     .changes =
+         {
+             {{"set_new"},
+              R"(struct set { size_t room; };
+                 set *set_new(void) { set *s = malloc(sizeof *s); s->room = [-16-]{+32+}; return s; }
+                 size_t set_capacity(const set *s) { return s->room; })"},
+             // Spare room hides a read past the end, which no caller may make.
+             {{"stack_new"},
+              R"(struct stack { int *data; size_t n, room; };
+                 stack *stack_new(void) {
+                   stack *s = calloc(1, sizeof *s);
+                   s->data = calloc(s->room = [-1-]{+8+}, 4);
+                   return s;
+                 }
+                 void stack_push(stack *s, int x) {
+                   if (s->n == s->room) s->data = realloc(s->data, (s->room *= 2) * 4);
+                   s->data[s->n++] = x;
+                 }
+                 int stack_at(const stack *s, size_t i) { return s->data[i]; })"},
+         }},
+    {.name = "classes",
+     .file = "lib.cpp",
+     .flags = {"-std=c++17"},
+     .includes = "memory vector",
+     .changes =
+         {
+             // What was moved from is only destroyed.
+             {{"Cell::operator="},
+              R"(class Cell {
+                   int* p_;
+                  public:
+                   explicit Cell(int x) : p_(new int(x)) {}
+                   ~Cell() { delete p_; }
+                   Cell& operator=(Cell&& o) { [-delete p_; p_ = nullptr;-] std::swap(p_, o.p_); return *this; }
+                   int get() const { return *p_; }
+                 };)"},
+             // A reference to an element does not last past the next insertion.
+             {{"Grid::add"},
+              R"(class Square { int value_ = 1; public: int value() const { return value_; } };
+                 class Grid {
+                   std::vector<Square> all_;
+                  public:
+                   Square& add() { {+all_.reserve(32);+} return all_.emplace_back(); }
+                 };)"},
+             {{"Tree::clear"},
+              R"(class Tree {
+                   std::vector<std::unique_ptr<Tree>> children_;
+                  public:
+                   Tree* adopt(std::unique_ptr<Tree> child) { return children_.emplace_back(std::move(child)).get(); }
+                   void clear() { [-for (auto& child : children_) (void)child.release();-] children_.clear(); }
+                   std::size_t size() const { return children_.size(); }
+                 };)"},
+             {{"Counted::release"},
+              R"(class Counted {
+                   {+long added_ = 0;+} int references_ = 1;
+                   ~Counted() {}
+                  public:
+                   static Counted* create() { return new Counted; }
+                   void retain() { ++references_; }
+                   void release() { if (--references_ == 0) delete this; }
+                 };)"},
+             {{"kind_of"},
+              R"(class Base { int kind_ = 3; public: virtual ~Base() {} int kind() const { return kind_; } };
+                 class Mixin { long other_ = 9; public: virtual ~Mixin() {} };
+                 struct Derived : [-Base, Mixin-]{+Mixin, Base+} { Derived() {} };
+                 int kind_of(const Derived& d) { return d.kind(); })"},
+         }},
+    {.name = "copy_of_a_view",
+     .file = "lib.cpp",
+     .changes =
+         {
+             // Once the store is cleared, its views are void, and so are their copies.
+             {{"Store::clear"},
+              R"(class View {
+                   friend class Store;
+                   const int* at_;
+                   explicit View(const int* at) : at_(at) {}
+                  public:
+                   int get() const { return *at_; }
+                 };
+                 class Store {
+                   int value_ = 1;
+                   bool is_empty_ = false;
+                  public:
+                   void clear() { is_empty_ = true; {+value_ = 0;+} }
+                   View view() const { static const int none = 0; return View(is_empty_ ? &none : &value_); }
+                 };
+                 View copy_of(const View& view) { return view; })"},
+         }},
+};
+
+INSTANTIATE_TEST_SUITE_P(Objects, Refactors, ::testing::ValuesIn(kRefactors), kBatchName);
+
+}  // namespace
+}  // namespace equiv::testing
