@@ -39,8 +39,9 @@ TEST(Dictionary, FindsABoundaryThatChanceDoesNot) {
   const ScratchFolder scratch;
   const Cache cache(scratch.path());
   harness::Workshop workshop(cache, {});
-  for (const Side side : kSides) workshop.announce(pair.subjects[side]);
-  harness::Rig rig(workshop, pair.subjects, *pair.contract(), harness::Isolation::Sandbox);
+  const std::vector<Companion> none;
+  for (const Side side : kSides) workshop.announce(harness::blueprint_of(pair.subjects, none, *pair.contract(), side));
+  harness::Rig rig(workshop, pair.subjects, none, *pair.contract(), harness::Isolation::Sandbox);
   const auto hunt = [&](harness::Dictionary dictionary, std::uint64_t draws, std::uint64_t seed) {
     return harness::Hunter(rig).hunt({.dictionary = std::move(dictionary),
                                       .wanted = {Divergence::Result},

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "gate/companions.h"
 #include "gate/judge.h"
 #include "gate/tests/fixture.h"
 #include "harness/hunter.h"
@@ -38,19 +39,21 @@ const BlockerRow kBlockerRows[] = {
     {"None", "int f(int x, const int *y) { return x < *y; }", {}, {}},
     {"EachParameterAndTheResult",
      "union U { int i; }; struct H; int use(H *h) { return h != 0; }\n"
-     "long double f(U u, int n, int (*g)(int), H *h, U v) { return g(u.i + n + v.i) + use(h); }",
+     "long double f(U u, int n, int (*g)(int, ...), H *h, U v) { return g(u.i + n + v.i) + use(h); }",
      {"unsupported-type: U", "unsupported-type: function pointer", "needs-object: H", "unsupported-type: long double"}},
     {"KindAndParameters",
-     "struct A { int f(long double x, ...) { return x; } };",
-     {"needs-object: member function", "unsupported-function: variable arguments", "unsupported-type: long double"},
+     "class A { A(); int n; public: int f(long double x, ...) { return x + n; } };",
+     {"needs-object: A", "unsupported-function: variable arguments", "unsupported-type: long double"},
      {},
      "A::f"},
-    {"Template", "template <class T> T f(T x) { return x; }", {"unsupported-function: template"}},
-    {"Operator",
-     "struct P { int x; }; bool operator<(P a, P b) { return a.x < b.x; }",
-     {"unsupported-function: operator or friend"},
+    {"Template", "template <class T> int f(T x) { return x.odd(); }", {"unsupported-function: template"}},
+    {"Operator", "struct P { int x; }; bool operator<(P a, P b) { return a.x < b.x; }", {}, {}, "operator<"},
+    {"ProtectedMember",
+     "class A { protected: int f(int x) { return x; } };",
+     {"unsupported-function: protected member"},
      {},
-     "operator<"},
+     "A::f"},
+    {"Callback", "int f(int (*g)(int)) { return g(1); }", {}, {"no-proof: an input or the result is not plain data"}},
     {"BufferKeepsItsLength",
      "int f(const unsigned char *data, unsigned long size, long double x) { return size ? data[size - 1] + x : 0; }",
      {"unsupported-type: long double"},
@@ -74,7 +77,7 @@ class Blockers : public ::testing::TestWithParam<BlockerRow> {};
 
 TEST_P(Blockers, AreAllFound) {
   const BlockerRow& row = GetParam();
-  const gate::Blockers found = blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), kSettings);
+  const gate::Blockers found = blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), {}, kSettings);
   Strings prove = row.fuzz;
   append(prove, row.prove);
   EXPECT_THAT(in_words(found.fuzz), ::testing::UnorderedElementsAreArray(row.fuzz));
@@ -89,7 +92,7 @@ TEST(Survey, CountsWhatEachBlockerBlocksAlone) {
                          {"b.c", "#include \"a.h\"\nint counter = 1;"},
                          {"a.c", R"(#include "a.h"
                             union U { int i; };
-                            int lost(void);
+                            long double lost(void);
                             int one(long double x) { return x; }
                             int two(long double x, union U u) { return x + u.i; }
                             int three(long double x) { return x + lost(); }
@@ -116,7 +119,7 @@ TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
   callees.doubt = {Reason::UnsupportedFlag, "Clang has no -fodd"};
   doubted.units[1] = std::make_shared<const Unit>(callees);
 
-  const gate::Blockers blockers = blockers_of(doubted, kSettings);
+  const gate::Blockers blockers = blockers_of(doubted, {}, kSettings);
   EXPECT_EQ(in_words(blockers.fuzz), Strings{"unsupported-flag: Clang has no -fodd"});
   EXPECT_EQ(in_words(blockers.prove), in_words(blockers.fuzz));
 
@@ -125,7 +128,7 @@ TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
   gate::Judge judge(kSettings, cache, {});
   for (const Both<Subject>& pair : {Both<Subject>{sound, doubted}, Both<Subject>{doubted, sound}}) {
     gate::Stats stats;
-    const Verdict verdict = judge.decide(judge.open(pair), stats);
+    const Verdict verdict = judge.decide(judge.open(pair, {}), stats);
     ASSERT_EQ(verdict.name(), "UNKNOWN");
     EXPECT_EQ(verdict.obstacle()->reason, Reason::UnsupportedFlag);
     EXPECT_EQ(stats.executions, 0);
@@ -154,7 +157,8 @@ const Files kVariedTree{{"include/text.h", R"(#include <stddef.h>
        void close_parser(struct parser *p) { free(p); }
        int report(const char *format, ...) { return *format; }
        int nowhere(void);
-       int lost(void) { return nowhere(); })"},
+       int stubbed(void) { return nowhere(); }
+       long double wide(long double x) { return x; })"},
                         {"src/shapes.cpp", R"(
        extern "C" unsigned long count(const char *, char);
        namespace geo {
@@ -176,15 +180,17 @@ TEST(Survey, AdmitsOnlyWhatADriverCanBeBuiltFor) {
   const gate::Survey found = survey(project.program(), kSettings);
   ASSERT_THAT(found.broken_files, ::testing::IsEmpty());
 
+  gate::Companions companions({&project.program(), &project.program()});
   std::vector<gate::Case> admitted;
   for (const gate::Survey::Entry& entry : found.functions) {
     const auto node = std::ranges::find(project.program().entries(), entry.function.symbol,
                                         [](const probe::Node* other) { return other->symbol->name; });
     const Subject subject = project.program().subject_of(**node);
-    gate::Case opened = gate::admit({subject, subject}, kSettings);
+    gate::Case opened = gate::admit({subject, subject}, companions.of({*node, *node}), kSettings);
     ASSERT_EQ(entry.admits(Engine::Fuzz), !opened.why_not_runnable) << entry.function.signature;
     if (opened.why_not_runnable) continue;
-    workshop.announce(subject);
+    for (const Side side : kSides)
+      workshop.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
     admitted.push_back(std::move(opened));
   }
   EXPECT_GE(admitted.size(), 17);
@@ -192,7 +198,8 @@ TEST(Survey, AdmitsOnlyWhatADriverCanBeBuiltFor) {
 
   parallel_for(admitted.size(), kSettings.jobs, [&](std::size_t i) {
     SCOPED_TRACE(admitted[i].subjects.after.function.signature);
-    harness::Rig rig(workshop, admitted[i].subjects, *admitted[i].contract, harness::Isolation::Sandbox);
+    harness::Rig rig(workshop, admitted[i].subjects, admitted[i].companions, *admitted[i].contract,
+                     harness::Isolation::Sandbox);
     const harness::HuntResult hunted = harness::Hunter(rig).hunt(
         {.wanted = harness::kinds_above(std::nullopt), .seconds = 60, .most_draws = 200}, Deadline());
     EXPECT_GT(hunted.completions, 0) << (hunted.obstacle ? hunted.obstacle->detail : "");
