@@ -1,5 +1,9 @@
 #include "gate/analysis.h"
 
+#include <algorithm>
+
+#include "core/model/expression.h"
+#include "probe/appendix.h"
 #include "probe/renames.h"
 #include "probe/scope.h"
 #include "probe/templates.h"
@@ -7,8 +11,9 @@
 namespace equiv::gate {
 
 Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
-                   const Both<probe::Setup>& setups, const Selection& selection, probe::Indexer& indexer)
+                   const Both<probe::Setup>& setups, const Settings& settings, probe::Indexer& indexer)
     : configuration_(std::move(configuration)), codebase_(std::move(codebase)) {
+  const Selection& selection = settings.selection;
   const Both<const probe::Tree*> trees = codebase_->both();
   const probe::Concordance& concordance = codebase_->concordance();
   renames_ = probe::find_renames(trees);
@@ -21,8 +26,11 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   if (selection.even_if_unaffected && named.empty()) loader.load_everything();
   probe::load_scope(recipes, named, concordance, loader);
   compare(loader, selection);
-  if (!instantiate(loader, indexer)) return;
-  // The instantiations may call what nothing else did.
+  const std::vector<std::string> helpers = helpers_of(settings.rules);
+  append(named, helpers);
+  if (!helpers.empty()) probe::load_scope(recipes, named, concordance, loader);
+  if (!extend_units(settings.rules.types, loader, indexer) && helpers.empty()) return;
+  // The instantiations and the user's expressions may call what nothing else did.
   probe::load_scope(recipes, named, concordance, loader);
   compare(loader, selection);
 }
@@ -35,10 +43,30 @@ void Analysis::compare(const probe::Loader& loader, const Selection& selection) 
   changes_ = find_changes(programs(), renames_, selection);
 }
 
-bool Analysis::instantiate(probe::Loader& loader, probe::Indexer& indexer) {
+// The project's functions that the rules call, which the change may not reach.
+std::vector<std::string> Analysis::helpers_of(const Rules& rules) const {
+  std::set<std::string> names;
+  if (changes_.affected.empty() && changes_.patterns.empty()) return {};
+  for (const FunctionRule& rule : rules.functions) {
+    const auto matches = [&](const probe::Node* node) { return rule.matches(node->definition->function); };
+    if (std::ranges::none_of(programs_.after->entries(), matches)) continue;
+    for (const std::string& requirement : rule.requirements) names.merge(names_called_by(requirement));
+  }
+  for (const TypeRule& type : rules.types) {
+    for (const StatedCall& call : type.calls) names.merge(names_called_by(call.expression));
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return codebase_->concordance().files_with(name, probe::Outline::kDefining, probe::Outline::kDefining).empty();
+  });
+  return {names.begin(), names.end()};
+}
+
+bool Analysis::extend_units(const std::vector<TypeRule>& types, probe::Loader& loader, probe::Indexer& indexer) {
   std::vector<probe::LoadedVersion> versions{{&recipes(Side::Old), loader.units(0)},
                                              {&recipes(Side::New), loader.units(1)}};
-  if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_)) return false;
+  const bool has_work = !changes_.affected.empty() || !changes_.patterns.empty();
+  const bool has_appended = has_work && probe::append_stated_calls(versions, types, indexer, notes_);
+  if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_) && !has_appended) return false;
   for (std::size_t i = 0; i < versions.size(); ++i) loader.replace(i, versions[i].units);
   return true;
 }

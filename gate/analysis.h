@@ -16,7 +16,7 @@ namespace equiv::gate {
 class Analysis {
  public:
   Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase, const Both<probe::Setup>& setups,
-           const Selection& selection, probe::Indexer& indexer);
+           const Settings& settings, probe::Indexer& indexer);
 
   const std::string& configuration() const { return configuration_; }
   const Codebase& codebase() const { return *codebase_; }
@@ -30,7 +30,8 @@ class Analysis {
 
  private:
   void compare(const probe::Loader& loader, const Selection& selection);
-  bool instantiate(probe::Loader& loader, probe::Indexer& indexer);
+  std::vector<std::string> helpers_of(const Rules& rules) const;
+  bool extend_units(const std::vector<TypeRule>& types, probe::Loader& loader, probe::Indexer& indexer);
 
   std::string configuration_;
   std::shared_ptr<const Codebase> codebase_;

@@ -10,6 +10,7 @@
 #include "gate/builds.h"
 #include "gate/docket.h"
 #include "gate/gaps.h"
+#include "gate/idle_rules.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
 #include "probe/repairs.h"
@@ -72,6 +73,7 @@ class Comparison {
         report_{.versions = {versions.before.name, versions.after.name}} {
     for (Version& version : versions_) version.files = flatten_links(std::move(version.files));
     configs_ = configs_of(versions_, checkout_, report_.notes);
+    settings_.rules = configs_.back().rules;
     as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
     require_paths(settings_.selection, as_written_->both());
     take_user_flags(flags, checkout_, as_written_->both(), settings_);
@@ -88,6 +90,7 @@ class Comparison {
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     note_repairs();
+    if (!report_.results.empty()) note_idle_rules();
     std::set<std::string> said;
     std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
     return std::move(report_);
@@ -122,7 +125,7 @@ class Comparison {
       setups.before.variant = setups.after.variant = variant;
       const std::string label =
           variant == 0 ? name : fmt::format("{}{}variant {}", name, name.empty() ? "" : ", ", variant + 1);
-      append(report_.notes, analyses_.emplace_back(label, codebase, setups, settings_.selection, indexer).notes());
+      append(report_.notes, analyses_.emplace_back(label, codebase, setups, settings_, indexer).notes());
     }
   }
 
@@ -137,6 +140,12 @@ class Comparison {
     }
     for (const probe::Setup& setup : setups)
       report_.dropped_flags.insert(setup.build.dropped.begin(), setup.build.dropped.end());
+  }
+
+  void note_idle_rules() {
+    std::vector<const probe::Program*> programs;
+    for (const Analysis& analysis : analyses_) programs.push_back(analysis.programs().after);
+    append(report_.notes, notes_on_idle(settings_.rules, programs));
   }
 
   void note_repairs() {

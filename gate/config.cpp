@@ -1,18 +1,12 @@
 #include "gate/config.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <array>
-#include <functional>
-#include <map>
-#include <span>
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringRef.h>
 
 #include "core/model/obstacle.h"
-#include "core/model/text.h"
+#include "gate/config_reader.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/reader.h"
 
@@ -24,39 +18,31 @@ using probe::BuildSystem;
 constexpr std::array kSystems{BuildSystem::CompileCommands, BuildSystem::CMake, BuildSystem::Meson, BuildSystem::Make,
                               BuildSystem::Layout};
 
-unsigned distance(std::string_view a, std::string_view b) { return llvm::StringRef(a).edit_distance_insensitive(b); }
-
-class Parser {
+class Parser : private ConfigReader {
  public:
-  explicit Parser(std::string label) : label_(std::move(label)) {}
+  using ConfigReader::ConfigReader;
 
   Config parse(const toml::table& file) && {
     // A later format's keys would only be reported as unknown.
     if (const toml::node* version = file.get("version")) require_known_format(*version);
-    read_table(file, "", top_keys());
+    introduce("[build]", build_keys());
+    introduce("[files]", file_keys());
+    introduce("[templates]", template_keys());
+    Keys keys = top_keys();
+    keys.merge(rule_keys(*this, config_.rules));
+    read_table(file, "", keys);
     Config config = std::move(config_);
     config.configurations = named_.empty() ? std::vector<Configuration>(1) : std::move(named_);
     for (Configuration& configuration : config.configurations) {
-      for (const auto& [key, list] : kLists)
+      for (const auto list : kLists)
         (configuration.*list).insert((configuration.*list).begin(), (base_.*list).begin(), (base_.*list).end());
     }
     return config;
   }
 
-  [[noreturn]] void fail(const toml::source_region& place, std::string_view message) const {
-    throw SetupError(fmt::format("{}:{}: {}", label_, place.begin.line, message));
-  }
-
  private:
-  using Keys = std::map<std::string_view, std::function<void(const toml::node&)>>;
-
-  static constexpr std::array<std::pair<std::string_view, Flags Configuration::*>, 6> kLists{
-      {{"flags", &Configuration::flags},
-       {"c-flags", &Configuration::c_flags},
-       {"cxx-flags", &Configuration::cxx_flags},
-       {"libraries", &Configuration::libraries},
-       {"drop-flags", &Configuration::drop_flags},
-       {"options", &Configuration::options}}};
+  static constexpr std::array kLists{&Configuration::flags,     &Configuration::c_flags,    &Configuration::cxx_flags,
+                                     &Configuration::libraries, &Configuration::drop_flags, &Configuration::options};
 
   Keys top_keys() {
     return {{"version", [](const toml::node&) {}},
@@ -66,18 +52,13 @@ class Parser {
             {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
   }
 
-  Keys list_keys(Configuration& configuration) {
-    Keys keys;
-    for (const auto& [key, list] : kLists)
-      keys[key] = [this, key, &target = configuration.*list](const toml::node& node) {
-        target = strings_of(node, key);
-      };
-    keys["libraries"] = [this, &configuration](const toml::node& node) {
-      configuration.libraries = libraries_of(node);
-    };
-    for (const auto& [key, list] : std::span(kLists).first(3))
-      keys[key] = [this, key, &target = configuration.*list](const toml::node& node) { target = flags_of(node, key); };
-    return keys;
+  Keys list_keys(Configuration& lists) const {
+    return {{"flags", [&](const toml::node& node) { lists.flags = flags_of(node, "flags"); }},
+            {"c-flags", [&](const toml::node& node) { lists.c_flags = flags_of(node, "c-flags"); }},
+            {"cxx-flags", [&](const toml::node& node) { lists.cxx_flags = flags_of(node, "cxx-flags"); }},
+            {"libraries", [&](const toml::node& node) { lists.libraries = libraries_of(node); }},
+            {"drop-flags", [&](const toml::node& node) { lists.drop_flags = strings_of(node, "drop-flags"); }},
+            {"options", [&](const toml::node& node) { lists.options = strings_of(node, "options"); }}};
   }
 
   Keys build_keys() {
@@ -99,8 +80,7 @@ class Parser {
   }
 
   void read_configurations(const toml::node& node) {
-    if (!node.is_array_of_tables()) fail(node.source(), "write each configuration under [[configuration]]");
-    for (const toml::node& table : *node.as_array()) {
+    for (const toml::node& table : tables_of(node, "configuration")) {
       Configuration configuration;
       Keys keys = list_keys(configuration);
       keys["name"] = [&](const toml::node& name) { configuration.name = string_of(name, "name"); };
@@ -112,49 +92,12 @@ class Parser {
     }
   }
 
-  void read_table(const toml::node& node, std::string_view name, const Keys& keys) {
-    if (!node.is_table()) fail(node.source(), fmt::format("'{0}' must be a table: write [{0}] above its keys", name));
-    for (const auto& [key, value] : *node.as_table()) {
-      const auto reader = keys.find(key.str());
-      if (reader == keys.end())
-        fail(key.source(),
-             fmt::format("unknown key '{}'; the nearest valid key is {}", key.str(), nearest_to(key.str(), keys)));
-      reader->second(value);
-    }
-  }
-
-  // The key may be right and its table wrong.
-  std::string nearest_to(std::string_view key, const Keys& here) {
-    std::multimap<unsigned, std::string> ranked;
-    for (const auto& [name, reader] : here) ranked.emplace(distance(key, name), fmt::format("'{}'", name));
-    for (const auto& [table, keys] :
-         {std::pair("build", build_keys()), std::pair("files", file_keys()), std::pair("templates", template_keys())}) {
-      for (const auto& [name, reader] : keys)
-        ranked.emplace(distance(key, name) + 1, fmt::format("'{}', under [{}]", name, table));
-    }
-    return ranked.begin()->second;
-  }
-
   void require_known_format(const toml::node& node) const {
     const std::int64_t version = node.value_exact<std::int64_t>().value_or(0);
     if (version < 1) fail(node.source(), fmt::format("'version' must be a whole number, such as {}", kConfigFormat));
     if (version > kConfigFormat)
       fail(node.source(),
            fmt::format("version {} needs a later equiv; this one reads version {}", version, kConfigFormat));
-  }
-
-  std::string string_of(const toml::node& node, std::string_view key) const {
-    if (!node.is_string()) fail(node.source(), fmt::format("'{}' must be a string in quotes", key));
-    return node.as_string()->get();
-  }
-
-  std::vector<std::string> strings_of(const toml::node& node, std::string_view key) const {
-    const toml::array* array = node.as_array();
-    if (array == nullptr || !(array->empty() || array->is_homogeneous<std::string>()))
-      fail(node.source(), fmt::format(R"('{0}' must be a list of strings, as in {0} = ["one", "two"])", key));
-    std::vector<std::string> strings;
-    for (const toml::node& item : *array) strings.push_back(item.as_string()->get());
-    return strings;
   }
 
   Flags flags_of(const toml::node& node, std::string_view key) const {
@@ -196,7 +139,7 @@ class Parser {
       std::optional<probe::TemplateId> id = probe::parse_template_id(text);
       if (!id)
         fail(node.source(),
-             fmt::format(R"('{}' is not a template with its arguments, such as "ns::Ring<int, 4>")", printable(text)));
+             fmt::format(R"('{}' is not a template with its arguments, such as "ns::Ring<int, 4>")", text));
       ids.push_back(std::move(*id));
     }
     return ids;
@@ -213,7 +156,6 @@ class Parser {
     return std::nullopt;
   }
 
-  std::string label_;
   Config config_;
   Configuration base_;
   std::vector<Configuration> named_;
@@ -240,7 +182,7 @@ Config parse_config(std::string_view text, const std::string& label) {
   try {
     return Parser(label).parse(toml::parse(text));
   } catch (const toml::parse_error& error) {
-    Parser(label).fail(error.source(), error.description());
+    ConfigReader(label).fail(error.source(), error.description());
   }
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/rules.h"
 #include "gate/version.h"
 #include "probe/build/build.h"
 #include "probe/template_id.h"
@@ -31,6 +32,7 @@ struct Config {
   std::string compile_commands;
   probe::FilePatterns files;
   std::vector<probe::TemplateId> instantiations;
+  Rules rules;
   std::vector<Configuration> configurations = std::vector<Configuration>(1);  // each has [build]'s lists in its own
 };
 

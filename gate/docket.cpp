@@ -121,6 +121,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     progress.show(fmt::format("judging {} of {}: {}", ++started, cases.size(), result.function->name));
     result.verdict = judge.decide(cases[i], result.stats);
     if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
+    result.rules = rules_behind(cases[i], result.verdict);
     result.evidence = write_evidence(cases[i], result.verdict, report.versions, settings);
   });
 }

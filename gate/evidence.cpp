@@ -15,8 +15,9 @@ namespace equiv::gate {
 namespace {
 
 // Readable, safe as a path whatever the function is called, and different for each pair of versions.
-std::string folder_name(const Both<Subject>& subjects) {
+std::string folder_name(const Both<Subject>& subjects, const std::vector<std::string>& rules) {
   Digest digest;
+  for (const std::string& rule : rules) digest.add(rule);
   for (const Side side : kSides) {
     digest.add(subjects[side].function.symbol);
     for (const auto& unit : subjects[side].units) digest.add(unit->path).add(unit->bitcode);
@@ -28,9 +29,11 @@ std::string folder_name(const Both<Subject>& subjects) {
 
 Json version_of(const Subject& subject, const std::string& version) {
   Json units = Json::array();
-  for (const auto& unit : subject.units)
+  for (const auto& unit : subject.units) {
     units.push_back(
         {{"path", unit->path}, {"flags", unit->flags}, {"link_flags", unit->link_flags}, {"sources", unit->sources}});
+    if (!unit->appendix.empty()) units.back()["appendix"] = unit->appendix;
+  }
   const Function& function = subject.function;
   return {{"version", version},
           {"function", function.name},
@@ -146,7 +149,8 @@ void write_certificate(const Certificate& certificate, const Case& judged, Json 
 fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<std::string>& versions,
                         const Settings& settings) {
   if (verdict.obstacle() != nullptr) return {};
-  fs::path path = settings.out / folder_name(judged.subjects);
+  const std::vector<std::string> rules = rules_behind(judged, verdict);
+  fs::path path = settings.out / folder_name(judged.subjects, rules);
   if (const Witness* witness = verdict.witness()) {
     const Contract contract = harness::narrowed_to(witness->input(), judged.contract.value());
     Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions, settings);
@@ -155,12 +159,12 @@ fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<s
       json[name_of(side)] = version_of(whole, versions[side]);
       json[name_of(side)]["libraries"] = libraries_of(whole, settings);
     }
+    json["rules"] = rules;
     write_witness(*witness, std::move(json), path /= "witness.json");
   } else {
-    write_certificate(
-        *verdict.certificate(), judged,
-        heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions, settings),
-        path /= "certificate");
+    Json json = heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions, settings);
+    json["rules"] = rules;
+    write_certificate(*verdict.certificate(), judged, std::move(json), path /= "certificate");
   }
   return path;
 }

@@ -75,6 +75,7 @@ Json json_of(const Result& result, const Report& report) {
           : Json{{"function", nullptr}, {"signature", nullptr}, {"file", result.file}, {"line", 1}, {"public", true}};
   json["verdict"] = result.verdict.name();
   json.update(evidence_of(result));
+  json["rules"] = result.rules;
   const auto& [kind, chain] = result.cause;
   json["cause"] = chain.empty() ? Json() : Json{{"name", chain.back()}, {"chain", chain}};
   json["cause_kind"] = chain.empty() ? Json() : Json(kind);

@@ -7,8 +7,10 @@
 #include "core/contract/derive.h"
 #include "core/prover/prover.h"
 #include "core/system/parallel.h"
+#include "gate/remedies.h"
 #include "harness/dictionary.h"
 #include "harness/hunter.h"
+#include "harness/libraries.h"
 
 namespace equiv::gate {
 namespace {
@@ -31,6 +33,17 @@ std::optional<Obstacle> doubt_about(const Both<Subject>& subjects) {
     }
   }
   return std::nullopt;
+}
+
+// A project may declare a library's function or variable for itself. Where no stub can stand in, the library does.
+void take_from_libraries(const Contract& contract, const Flags& link_flags, Subject& subject) {
+  std::erase_if(subject.undefined_symbols, [&](const std::string& symbol) {
+    if (std::ranges::count(contract.stubs, symbol, &Contract::Stub::symbol) > 0 ||
+        !harness::is_in_named_library(symbol, subject, link_flags))
+      return false;
+    subject.system_symbols.insert(symbol);
+    return true;
+  });
 }
 
 std::string in_words(std::uint64_t calls) {
@@ -80,7 +93,9 @@ class Race {
     const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
     if (witness && !(is_proved && has_other_suspect(*witness))) return Verdict::diverges(std::move(*witness));
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
-    return Verdict::unknown(explain());
+    Obstacle obstacle = explain();
+    obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
+    return Verdict::unknown(std::move(obstacle));
   }
 
  private:
@@ -103,8 +118,30 @@ class Race {
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
     if (rig_ && !attempt_.candidates.empty())
       confirmed_ = harness::Hunter(*rig_).confirm(attempt_.candidates, deadline);
+    if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     proving_.finish();
     if (confirmed_.witness) hunting_.stop_within(grace_after(*confirmed_.witness));
+  }
+
+  // The prover does not take every rule, so its objection may be one that the user has already answered.
+  void heed_rules(const Deadline& deadline) {
+    std::vector<std::string> unheeded = rules_in(*plain_);
+    for (const std::string& rule : rules_in(*plain_, /*only_of_proofs=*/true)) std::erase(unheeded, rule);
+    if (unheeded.empty()) return;
+    if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
+    if (attempt_.obstacle.reason == Reason::DiffersUnderFault &&
+        meets_requirements(attempt_.candidates.front(), deadline))
+      return;
+    attempt_.obstacle = {Reason::NoProof, fmt::format("the prover works without the rule '{}', and then {}",
+                                                      fmt::join(unheeded, "' or '"), attempt_.obstacle.detail)};
+  }
+
+  bool meets_requirements(const Candidate& candidate, const Deadline& deadline) try {
+    const Value input = rig_->inputs().from_single_call(candidate.input);
+    return rig_->inputs().accepts(input) &&
+           rig_->call(harness::Build::Address, {Side::New, input}, deadline).back().ending > Ending::Skipped;
+  } catch (const Blocked&) {
+    return false;
   }
 
   void hunt() {
@@ -138,7 +175,9 @@ class Race {
     if (settings_.deadline.passed()) return {Reason::Timeout, "the run's time was up before it was decided"};
     if (hunted_.obstacle) return *hunted_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
-    return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off")};
+    const bool has_never_ended = settings_.hunts && hunted_.completions == 0;
+    return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
+            has_never_ended ? narrower_inputs(case_.subjects.after) : ""};
   }
 
   std::string hunt_in_words() const {
@@ -180,10 +219,25 @@ std::vector<std::string> other_suspects(const Case& judged, const Witness& witne
       const Operation& operation = judged.contract->operations[step.bits];
       return operation.is_affected && operation.symbol.after == function.symbol;
     };
-    if (judged.contract->is_sequence() && std::ranges::any_of(witness.input().items[kArguments].items, calls_it))
-      names.push_back(function.name);
+    if (!judged.contract->is_sequence()) break;
+    const std::vector<Value>& steps = witness.input().items[kArguments].items;
+    const auto step = std::ranges::find_if(steps, calls_it);
+    if (step == steps.end()) continue;
+    const std::string& stated = (*judged.contract)[judged.contract->operations[step->bits].arguments].ruling.expression;
+    names.push_back(stated.empty() ? function.name : stated);
   }
   return names;
+}
+
+std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict) {
+  if (!judged.contract) return {};
+  if (const Witness* witness = verdict.witness())
+    return rules_in(harness::narrowed_to(witness->input(), *judged.contract));
+  const Certificate* certificate = verdict.certificate();
+  if (certificate == nullptr) return rules_in(*judged.contract);
+  // Equal code needs no contract.
+  return certificate->record().normal_forms ? std::vector<std::string>()
+                                            : rules_in(judged.plain_contract().value(), /*only_of_proofs=*/true);
 }
 
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
@@ -191,12 +245,13 @@ Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Sett
   opened.why_not_runnable = doubt_about(opened.subjects);
   opened.is_in_doubt = opened.why_not_runnable.has_value();
   if (opened.is_in_doubt) return opened;
-  auto derived = contract::derive(opened.subjects, opened.companions);
+  auto derived = contract::derive(opened.subjects, opened.companions, settings.rules);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);
     return opened;
   }
   opened.contract = std::get<Contract>(std::move(derived));
+  for (const Side side : kSides) take_from_libraries(*opened.contract, settings.link_flags, opened.subjects[side]);
   opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
   return opened;
 }

@@ -34,6 +34,9 @@ Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Sett
 // The other functions in the witness that the change can affect.
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);
 
+// Those of the user's rules that the verdict rests on.
+std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict);
+
 class Judge {
  public:
   Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)

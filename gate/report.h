@@ -34,6 +34,7 @@ struct Result {
   Cause cause;
   fs::path evidence;                        // the witness file, or the certificate's folder
   std::vector<std::string> other_suspects;  // affected functions that the witness also calls
+  std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
   bool was_runnable = false;
   std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/model/flags.h"
+#include "core/model/rules.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
 
@@ -33,6 +34,7 @@ struct Policy {
 struct Settings {
   Selection selection;
   Policy policy;
+  Rules rules;  // from the new version's equiv.toml
   Flags compile_flags;
   Flags link_flags;
   Seconds budget{10};  // for one function

@@ -106,6 +106,7 @@ class Writer {
     headline(verdict.name(), colour, result.function ? result.function->signature : result.file,
              result.function ? place_of(*result.function) + (result.is_public() ? "" : "  (internal)") : "");
     if (!result.configuration.empty()) line("config", result.configuration);
+    for (const std::string& rule : result.rules) line("rule", rule);
     if (const Witness* witness = verdict.witness()) {
       const std::vector<std::string>& steps = witness->account().steps;
       if (steps.empty()) line("input", witness->account().input);
@@ -116,8 +117,8 @@ class Writer {
       line("witness", result.evidence.string());
     } else if (const Certificate* certificate = verdict.certificate()) {
       const ProofRecord& record = certificate->record();
-      line(
-          fmt::format("proved {}; {}", record.bound ? "only where " + *record.bound : "for all inputs", record.method));
+      const std::string all = result.rules.empty() ? "for all inputs" : "for all inputs, under those rules";
+      line(fmt::format("proved {}; {}", record.bound ? "only where " + *record.bound : all, record.method));
       for (const std::string& assumption : record.assumptions) line("assumes", assumption);
       if (!result.cause.chain.empty()) line("affected by " + in_words(result.cause));
     } else {
@@ -130,7 +131,8 @@ class Writer {
   }
 
   void write_advice(const Obstacle& obstacle) {
-    if (obstacle.remedy.empty()) return line(advice_for(obstacle.reason));
+    line(advice_for(obstacle.reason));
+    if (obstacle.remedy.empty()) return;
     line("to go further, complete these lines in equiv.toml:");
     for (const std::string_view text : split(obstacle.remedy, '\n')) line("", text);
   }

@@ -25,6 +25,12 @@ class Drafter {
     const Unit& unit = *subject.units.front();
     blueprint_.exports.operations.push_back(
         blueprint_.parts.emplace_back(Blueprint::Part{&unit, thunk_for(subject), is_essential}).fragment.name);
+    // A mistake in one is the user's to hear of, even in another function's sequences.
+    for (const std::string& requirement : contract_[arguments].ruling.requirements) {
+      blueprint_.parts.push_back({&unit, check_for(subject, contract_[arguments], requirement), /*is_essential=*/true});
+      blueprint_.exports.requirements[blueprint_.exports.operations.size() - 1].push_back(
+          blueprint_.parts.back().fragment.name);
+    }
     add_glue(unit, arguments, is_essential);
     add_glue(unit, result, is_essential);
   }

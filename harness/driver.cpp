@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/model/expression.h"
+#include "core/model/rules.h"
 #include "core/system/digest.h"
 #include "harness/job.h"
 #include "harness/values/domain.h"
@@ -13,13 +15,17 @@ constexpr std::string_view kGlue =
 #include "harness/glue.inc"
     ;
 
-std::string argument_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
+std::string lvalue_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
   const Parameter& parameter = subject.function.parameters[position];
   const Type type = subject.type(parameter.shape);
   const bool is_by_address = type->is_object;
-  const std::string value =
-      fmt::format("{}*(__typeof__({}) *{})(equiv_frame + {})", type->is_reference || is_by_address ? "*" : "",
-                  parameter.spelling, is_by_address ? "*" : "", offset);
+  return fmt::format("{}*(__typeof__({}) *{})(equiv_frame + {})", type->is_reference || is_by_address ? "*" : "",
+                     parameter.spelling, is_by_address ? "*" : "", offset);
+}
+
+std::string argument_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
+  const Type type = subject.type(subject.function.parameters[position].shape);
+  const std::string value = lvalue_of(subject, position, offset);
   if (subject.units.front()->language == Language::C) return value;
   if (type->is_rvalue || type->family != Family::None || (type->is_object && !type->is_copyable))
     return "equiv_glue::moved(" + value + ')';
@@ -194,6 +200,32 @@ Fragment thunk_for(const Subject& subject) {
       fmt::format("EQUIV_EXPORT void {}(char *equiv_frame, char *equiv_result) {{\n{}}}\n", name, body_of(subject))};
 }
 
+// Unlike a thunk it is checked, since a fault in it must not pass for an answer.
+Fragment check_for(const Subject& subject, const Form& frame, const std::string& requirement) {
+  const Function& function = subject.function;
+  const std::vector<std::uint64_t> offsets = frame_offsets(function, *subject.shapes);
+  std::string variables;
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    const std::string variable = function.has_receiver() && i == 0 ? std::string(kSelf) : frame.members[i].name;
+    if (!uses_variable(requirement, variable)) continue;
+    const Type type = subject.type(function.parameters[i].shape);
+    // With const, = for == does not compile. An object's getters may not be const.
+    const bool is_object = (type->is_reference ? type.element() : type)->is_object;
+    variables +=
+        fmt::format("  __typeof__({0}) {1}{2}{3} = {0};\n", lvalue_of(subject, i, offsets[i]),
+                    is_object ? "" : "const ", subject.units.front()->language == Language::C ? "" : "&", variable);
+  }
+  const std::string symbol =
+      "equiv_check_" +
+      Digest().add(function.symbol).add(function.file).add(variables).add(requirement).hex().substr(0, 16);
+  return {symbol,
+          {symbol},
+          fmt::format("EQUIV_CHECKED_EXPORT void {}(char *equiv_frame, char *equiv_result) {{\n{}"
+                      "  *equiv_result = ({}) ? 1 : 0;\n}}\n",
+                      symbol, variables, requirement),
+          fmt::format("requires = {}, of {},", toml_string(requirement), function.name)};
+}
+
 std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
   if (contract[form].family != Family::None) return adapter_for(contract, contract[form], side);
   if (contract[form].kind != Form::Kind::Callback) return {};
@@ -201,7 +233,7 @@ std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side,
 }
 
 std::string unit_epilogue(const Unit& unit) {
-  std::string text(kGlue);
+  std::string text = unit.appendix + std::string(kGlue);
   for (const std::string& name : unit.inline_only) text += fmt::format("extern __typeof__({0}) ({0});\n", name);
   return text;
 }

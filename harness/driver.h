@@ -21,10 +21,14 @@ struct Fragment {
   std::string name;  // a digest of what it is for; its functions' symbols are made from it
   std::vector<std::string> symbols;
   std::string source;
+  std::string purpose = "the code that would call it";  // for the message if it does not compile
 };
 
 // Its one symbol is its name.
 Fragment thunk_for(const Subject& subject);
+
+// For a precondition over the parameters of `frame`. It sets the first byte of its result to whether that holds.
+Fragment check_for(const Subject& subject, const Form& frame, const std::string& requirement);
 
 // For a Standard or a Callback: see job.h for the symbols.
 std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub);

@@ -13,6 +13,7 @@
 // A driver's own accesses are sound, and checking them would only cost time. MemorySanitizer must see its copies.
 // It keeps its coverage counter: the optimiser may fold a call away, and libFuzzer crashes on a module with none.
 #define EQUIV_EXPORT EQUIV_LINKAGE __attribute__((visibility("default"), no_sanitize("address", "undefined")))
+#define EQUIV_CHECKED_EXPORT EQUIV_LINKAGE __attribute__((visibility("default")))
 
 // The runner defines both. The first records a call of a callback or a stub, and sets its result.
 EQUIV_LINKAGE void __equiv_called(const void* equiv_callback, void* const* equiv_arguments, void* equiv_result);

@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
                                    uses_comparisons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, forms)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
                                    hunt, replay)

@@ -19,6 +19,7 @@ namespace equiv::harness {
 // The names that a module exports.
 struct Exports {
   std::vector<std::string> operations;  // each one's thunk; the judged function's alone, if an input is a single call
+  std::map<std::size_t, std::vector<std::string>> requirements;  // by operation; each says whether a frame meets one
   std::map<FormId, std::string> forms;  // the name from which the symbols of each one's glue are made
 };
 

@@ -141,16 +141,25 @@ void add_installed_provider(const std::string& symbol, Libraries& needed) {
                                                  readable_name(symbol), fmt::join(flags, " or ")));
 }
 
+Libraries named_for(const Subject& subject, const Flags& user_flags) {
+  Libraries named;
+  add_named_by(user_flags, subject.units.front()->root, named);
+  for (const auto& unit : subject.units) add_named_by(unit->link_flags, unit->root, named);
+  return named;
+}
+
 }  // namespace
+
+bool is_in_named_library(const std::string& symbol, const Subject& subject, const Flags& user_flags) {
+  return std::ranges::any_of(named_for(subject, user_flags), [&](const Library& one) { return defines(one, symbol); });
+}
 
 Libraries libraries_for(const Subject& subject, const Flags& user_flags) {
   std::vector<std::string> symbols;
   std::ranges::remove_copy_if(subject.system_symbols, std::back_inserter(symbols), is_standard);
   if (symbols.empty()) return {};
 
-  Libraries named;
-  add_named_by(user_flags, subject.units.front()->root, named);
-  for (const auto& unit : subject.units) add_named_by(unit->link_flags, unit->root, named);
+  Libraries named = named_for(subject, user_flags);
   Libraries needed;
   Libraries unnamed;
   for (const std::string& symbol : symbols) {

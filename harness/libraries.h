@@ -24,4 +24,7 @@ struct Library {
 // defines is left for the loader to miss, since it may be weak.
 std::vector<Library> libraries_for(const Subject& subject, const Flags& user_flags);
 
+// Whether one that the user or the build names defines it.
+bool is_in_named_library(const std::string& symbol, const Subject& subject, const Flags& user_flags);
+
 }  // namespace equiv::harness

@@ -70,7 +70,7 @@ void Workshop::build(const Blueprint& blueprint, Build build, const fs::path& fi
     for (const std::string_view line : split(failures, '\n')) {
       if (line.starts_with(fragment.symbols.front() + ' '))
         throw Blocked(Reason::BuildFailed,
-                      fmt::format("the code that would call it does not compile: {}", line.substr(line.find(' ') + 1)));
+                      fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)));
     }
   }
   Flags libraries = link_flags_;

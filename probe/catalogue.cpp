@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/model/rules.h"
+#include "probe/appendix.h"
+
 namespace equiv::probe {
 namespace {
 
@@ -22,18 +25,18 @@ bool holds_pointer(const ShapeTable& shapes, const Shape& shape) {
 
 // The types in it that may be objects. A struct that is small plain data is not.
 void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_address,
-                    std::vector<const Shape*>& objects) {
+                    const std::set<std::string>& stated, std::vector<const Shape*>& objects) {
   constexpr std::uint64_t kLargestPlain = 8 << 10;
   const Shape& shape = shapes[id];
   const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
   const bool is_private = is_passed_by_address && kind_of(shape.home) == FileKind::Source;
-  if (shape.is_object || !shape.alias.empty() ||
+  if (shape.is_object || !shape.alias.empty() || stated.contains(shape.name) ||
       (is_record && (is_private || shape.size > kLargestPlain || holds_pointer(shapes, shape)))) {
     objects.push_back(&shape);
   } else if (shape.kind == Kind::Pointer) {
-    add_objects_in(shapes, shape.element, true, objects);
+    add_objects_in(shapes, shape.element, true, stated, objects);
   } else if (shape.family > Family::Callable) {
-    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, objects);
+    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, stated, objects);
   }
 }
 
@@ -42,13 +45,13 @@ struct Signature {
   std::vector<const Shape*> returned;
 };
 
-Signature objects_in(const Function& function, const ShapeTable& shapes) {
+Signature objects_in(const Function& function, const ShapeTable& shapes, const std::set<std::string>& stated) {
   Signature signature;
-  add_objects_in(shapes, function.result, false, signature.returned);
+  add_objects_in(shapes, function.result, false, stated, signature.returned);
   for (const Parameter& parameter : function.parameters) {
     const Shape& shape = shapes[parameter.shape];
     const bool is_received = shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Pointer;
-    add_objects_in(shapes, parameter.shape, false, is_received ? signature.returned : signature.taken);
+    add_objects_in(shapes, parameter.shape, false, stated, is_received ? signature.returned : signature.taken);
   }
   return signature;
 }
@@ -81,8 +84,8 @@ bool is_private_global(const Node& node) {
 Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& graph) : graph_(graph) {
   const auto is_for_callers = [&](const Function& function) {
     return (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method) && !function.is_guarded &&
-           (function.is_public || function.kind == Function::Kind::Method) && function.name != "main" &&
-           tree.owner_of(function.file) == Owner::Library;
+           (function.is_public || function.kind == Function::Kind::Method || is_stated(function)) &&
+           function.name != "main" && tree.owner_of(function.file) == Owner::Library;
   };
   for (const Node& node : graph.nodes()) {
     if (node.definition == nullptr || !is_for_callers(node.definition->function)) continue;
@@ -91,6 +94,7 @@ Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& gr
         {&function, node.index, &node});
   }
   for (const auto& index : units) {
+    stated_types_.merge(stated_types_in(index->unit));
     for (const Function& function : index->bodiless) {
       // What is merely declared here is either among the nodes, or defined nowhere.
       const bool has_no_code = function.is_virtual || !function.symbol.starts_with("_Z");
@@ -115,7 +119,13 @@ void Catalogue::add(const Copies& copies) {
     }
     return api;
   };
-  const auto [taken, returned] = objects_in(*callable.function, shapes);
+  const auto [taken, returned] = objects_in(*callable.function, shapes, stated_types_);
+  if (is_stated(*callable.function)) {
+    for (const auto* types : {&taken, &returned}) {
+      for (const Shape* type : *types) api_of(*type).stated.push_back(&copies);
+    }
+    return;
+  }
   for (const Shape* type : taken) {
     if (is_declared_with(callable, *type)) api_of(*type).users.push_back(&copies);
   }
@@ -163,14 +173,15 @@ Surroundings Catalogue::around(const Node& entry) const {
     if (apis_.contains(name) && found.types.insert(name).second) types.emplace_back(name, ring);
   };
   const auto add_types_of = [&](const Function& function, const ShapeTable& shapes, int ring) {
-    const auto [taken, returned] = objects_in(function, shapes);
+    const auto [taken, returned] = objects_in(function, shapes, stated_types_);
     for (const Shape* type : taken) add_type(name_of(*type), ring);
     for (const Shape* type : returned) add_type(name_of(*type), ring);
   };
   std::map<const Copies*, const Callable*> taken;
   const auto take = [&](const Copies* copies, int ring) -> const Callable* {
     const Function& function = *copies->front().function;
-    const bool is_allowed = function.is_public || (!judged.is_public && scope_of(function) == scope_of(judged)) ||
+    const bool is_allowed = function.is_public || is_stated(function) ||
+                            (!judged.is_public && scope_of(function) == scope_of(judged)) ||
                             (!judged.is_public && ring == 0 && function.kind == Function::Kind::Method);
     if (!is_allowed || function.symbol == judged.symbol || found.callables.size() >= kMostCallables) return nullptr;
     const auto near = std::ranges::find(*copies, entry.index, &Callable::index);
@@ -204,6 +215,7 @@ Surroundings Catalogue::around(const Node& entry) const {
   for (std::size_t next = 0; next < types.size(); ++next) {
     const auto [name, ring] = types[next];
     const Api& api = apis_.at(name);
+    for (const Copies* copies : api.stated) take(copies, ring);
     take_all(api.makers, api.home, ring);
     if (ring < kRingsOfUsers) take_all(api.users, api.home, ring);
     const auto is_from_nothing = [](const Copies* copies) { return !copies->front().function->has_receiver(); };

@@ -41,6 +41,7 @@ class Catalogue {
     std::vector<const Copies*> makers;  // its constructors, and the functions declared with it that return one
     std::vector<const Copies*> users;
     std::vector<const Copies*> finders;  // any others that return one
+    std::vector<const Copies*> stated;   // the user's ways to make and observe it
     std::set<std::string> kin;           // its bases, and the classes derived from it
   };
 
@@ -48,6 +49,7 @@ class Catalogue {
   const std::vector<const Copies*>& sharers_of(const Node& global) const;
 
   const Graph& graph_;
+  std::set<std::string> stated_types_;       // objects by the user's word, whatever they look like
   std::map<std::string, Copies> functions_;  // by file and symbol
   std::map<std::string, Api> apis_;          // by type
   mutable std::unordered_multimap<const Node*, const Node*> users_;

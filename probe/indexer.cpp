@@ -29,6 +29,20 @@ bool is_current(const UnitIndex& index, const Tree& tree) {
                              [](const auto& file) { return toolchain::stamp_of(file.first) == file.second; });
 }
 
+Recipe recipe_of(const UnitIndex& plain, const Tree& tree) {
+  const Unit& unit = plain.unit;
+  Recipe recipe{.unit = {.root = tree.root(),
+                         .path = unit.path,
+                         .label = unit.label,
+                         .language = unit.language,
+                         .flags = unit.flags,
+                         .appendix = unit.appendix,
+                         .link_flags = unit.link_flags,
+                         .doubt = unit.doubt}};
+  for (const auto& [path, digest] : unit.sources) recipe.likely_sources.insert(path);
+  return recipe;
+}
+
 }  // namespace
 
 std::vector<const Unit*> units_of(const UnitIndexes& indexes) {
@@ -65,15 +79,7 @@ std::shared_ptr<const UnitIndex> Indexer::index(const Tree& tree, const Recipe& 
 
 std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitIndex& plain,
                                                  const std::vector<Instantiation>& requests) {
-  const Unit& unit = plain.unit;
-  Recipe recipe{.unit = {.root = tree.root(),
-                         .path = unit.path,
-                         .label = unit.label,
-                         .language = unit.language,
-                         .flags = unit.flags,
-                         .link_flags = unit.link_flags,
-                         .doubt = unit.doubt}};
-  for (const auto& [path, digest] : unit.sources) recipe.likely_sources.insert(path);
+  Recipe recipe = recipe_of(plain, tree);
   Digest task;
   std::set<std::string> headers;
   for (const Instantiation& request : requests) {
@@ -85,6 +91,13 @@ std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitInd
   return parse_once(tree, recipe, task.hex(), [&] { return parse(tree, recipe.unit, plain.is_line_pinned, requests); });
 }
 
+std::shared_ptr<const UnitIndex> Indexer::append_to(const Tree& tree, const UnitIndex& plain,
+                                                    const std::string& source) {
+  Recipe recipe = recipe_of(plain, tree);
+  recipe.unit.appendix += source;
+  return parse_once(tree, recipe, "appendix", [&] { return parse(tree, recipe.unit, plain.is_line_pinned); });
+}
+
 std::vector<Instantiation> Indexer::uses_in(const Tree& tree, const Recipe& test) {
   return parse_once(tree, test, "test", [&] { return skim(tree, test.unit); })->uses;
 }
@@ -93,7 +106,7 @@ std::shared_ptr<const UnitIndex> Indexer::parse_once(const Tree& tree, const Rec
                                                      const Parse& parse) {
   const Unit& unit = recipe.unit;
   Digest digest;
-  digest.add(task).add(unit.path).add(unit.label).add(unit.flags);
+  digest.add(task).add(unit.path).add(unit.label).add(unit.flags).add(unit.appendix);
   for (const std::string& file : recipe.likely_sources) digest.add(file).add(tree.digest(file));
   const std::string key = digest.hex();
   const auto make = [&] { return std::make_shared<const UnitIndex>(load_or_parse(tree, recipe, key, parse)); };

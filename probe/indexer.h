@@ -30,6 +30,8 @@ class Indexer {
   // The same unit with those instantiations besides, and with the standard headers that they need.
   std::shared_ptr<const UnitIndex> extend(const Tree& tree, const UnitIndex& plain,
                                           const std::vector<Instantiation>& requests);
+  // The same unit with more source at its end.
+  std::shared_ptr<const UnitIndex> append_to(const Tree& tree, const UnitIndex& plain, const std::string& source);
   // The instantiations that a test makes.
   std::vector<Instantiation> uses_in(const Tree& tree, const Recipe& test);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/rules.h"
 #include "probe/ast/naming.h"
 #include "probe/loader.h"
 
@@ -72,7 +73,7 @@ Program::Program(const Tree& tree, const UnitIndexes& units)
       suppliers_->try_emplace(node.symbol->name, node.index, &node.index->unit);
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;
-    if (function.kind == Function::Kind::Variable && !function.is_public) continue;
+    if ((function.kind == Function::Kind::Variable && !function.is_public) || is_stated(function)) continue;
     if (tree.owner_of(function.file) == Owner::Library) entries_.push_back(&node);
   }
   library_built_ = find_library_built(entries_);

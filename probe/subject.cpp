@@ -183,9 +183,9 @@ void Program::add_import(const Node& user, const std::string& symbol, Subject& s
   const auto is_foreign_and_has_it = [&](const std::string& path) {
     return kind_of(path) == FileKind::Foreign && mentions(tree_.text(path), word);
   };
-  if (std::ranges::any_of(units_, is_broken_and_has_it) || std::ranges::any_of(tree_.files(), is_foreign_and_has_it))
-    return;
-  subject.imports.push_back({*declared, shapes_of(user), {user.index, &user.index->unit}});
+  const bool may_have_code =
+      std::ranges::any_of(units_, is_broken_and_has_it) || std::ranges::any_of(tree_.files(), is_foreign_and_has_it);
+  subject.imports.push_back({*declared, shapes_of(user), {user.index, &user.index->unit}, may_have_code});
 }
 
 void Program::add_public_global(const std::string& symbol, Subject& subject) const {

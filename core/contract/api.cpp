@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/stated_types.h"
 #include "core/contract/verbs.h"
 #include "core/model/text.h"
 
@@ -60,15 +61,18 @@ bool has_all_symbols(const Call& call) {
 
 class Assembler {
  public:
-  Assembler(const Both<Subject>& subjects, const std::vector<Companion>& companions) : subjects_(subjects) {
+  Assembler(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules)
+      : subjects_(subjects), rules_(rules) {
     for (const Companion& companion : companions) {
       const Both<Subject>& pair = *companion.subjects;
-      if (is_sound(pair.before) && is_sound(pair.after) && (!leaves_the_process(pair) || leaves_the_process(subjects)))
-        companions_.push_back(&companion);
+      const bool is_safe = !leaves_the_process(pair) || leaves_the_process(subjects) || is_stated(pair.after.function);
+      if (is_sound(pair.before) && is_sound(pair.after) && is_safe) companions_.push_back(&companion);
     }
   }
 
   Contract assemble() && {
+    promote_stated_types(rules_, subjects_.after, companions_, promotions_);
+    find_initialisers();
     while (!pair_all()) find_initialisers();
     const Call& judged = calls_.front();
     contract_.arguments = judged.operation.arguments;
@@ -78,6 +82,7 @@ class Assembler {
     const bool is_sequence = subjects_.after.function.kind != Function::Kind::Variable &&
                              (has_state || !objects.taken.empty() || objects.made);
     if (is_sequence) add_field_operations();
+    if (is_sequence) prefer_stated_calls(rules_, calls_, contract_);
     for (const Call* call : is_sequence ? chosen() : std::vector<const Call*>{&calls_.front()}) {
       if (is_sequence) contract_.operations.push_back(completed(*call));
       for (const Contract::Stub& stub : call->stubs) {
@@ -96,7 +101,7 @@ class Assembler {
     calls_.clear();
     const std::size_t known = promotions_.records.size();
     try {
-      calls_.push_back(pair_call(subjects_, promotions_, contract_));
+      calls_.push_back(pair_call(subjects_, promotions_, rules_, contract_));
     } catch (const WantsPromotion& wish) {
       if (!promotions_.records.emplace(wish.record, wish.what()).second) throw;
       return false;
@@ -104,13 +109,16 @@ class Assembler {
     calls_.front().operation.is_affected = true;
     for (const Companion* companion : companions_) {
       try {
-        Call call = pair_call(*companion->subjects, promotions_, contract_);
+        Call call = pair_call(*companion->subjects, promotions_, rules_, contract_);
         call.operation.is_affected = companion->is_affected;
         call.shares_state = companion->shares_state;
         if (belongs(*companion) && has_all_symbols(call)) calls_.push_back(std::move(call));
       } catch (const WantsPromotion& wish) {
         if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());
-      } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): the sequences do without it
+      } catch (const Blocked& blocked) {
+        // The sequences do without it, unless it is the user who can mend it.
+        if (blocked.obstacle().reason == Reason::BadRule) throw;
+        if (is_stated(function_of(*companion))) refuse_stated_call(rules_, function_of(*companion), blocked.what());
       }
     }
     return promotions_.records.size() == known;
@@ -196,7 +204,7 @@ class Assembler {
     const std::string lack = fmt::format("no public function that equiv can call makes a {}", name);
     throw Blocked(Reason::NeedsObject,
                   evidence == promotions_.records.end() ? lack : evidence->second + "; and " + lack,
-                  fmt::format("[[type]]\nname = {}\nmake = \"...\"", c_literal(name)));
+                  fmt::format("[[type]]\nname = {}\nmake = \"...\"", toml_string(name)));
   }
 
   // The judged function, then rings of calls around it: on its own objects, then on those that these need.
@@ -242,6 +250,7 @@ class Assembler {
   }
 
   const Both<Subject>& subjects_;
+  const Rules& rules_;
   std::vector<const Companion*> companions_;
   Promotions promotions_;
   std::map<std::string, std::set<std::string>> families_;  // the leading words of each struct's initialisers
@@ -251,8 +260,8 @@ class Assembler {
 
 }  // namespace
 
-Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions) {
-  return Assembler(subjects, companions).assemble();
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules) {
+  return Assembler(subjects, companions, rules).assemble();
 }
 
 }  // namespace equiv::contract

@@ -9,6 +9,6 @@
 namespace equiv::contract {
 
 // A contract with all but its globals. Throws Blocked if nothing can make an object that the function needs.
-Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions);
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules);
 
 }  // namespace equiv::contract

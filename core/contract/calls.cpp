@@ -6,6 +6,7 @@
 
 #include "core/contract/defaults.h"
 #include "core/contract/retyping.h"
+#include "core/contract/rulings.h"
 #include "core/contract/verbs.h"
 #include "core/model/text.h"
 
@@ -39,8 +40,7 @@ std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
   for (std::size_t i = 0; i < before.function.parameters.size(); ++i) {
     const Parameter& was = before.function.parameters[i];
     const Parameter& is = after.function.parameters[i];
-    const std::string name = is.name.empty() ? fmt::format("argument{}", i + 1) : is.name;
-    slots.push_back({.name = name,
+    slots.push_back({.name = parameter_name(after.function, i),
                      .old_name = was.name,
                      .type = {before.type(was.shape), after.type(is.shape)},
                      .use = {was.use, is.use},
@@ -97,7 +97,8 @@ void allow_self_assignment(const Function& function, Form& frame, const std::vec
 }
 
 // A stub is needed wherever either version calls the function, so that to stop calling it is a difference.
-void add_stubs(const Both<Subject>& subjects, FormBuilder& forms, std::vector<Contract::Stub>& stubs) {
+void add_stubs(const Both<Subject>& subjects, const Rules& rules, FormBuilder& forms, Contract& contract,
+               std::vector<Contract::Stub>& stubs) {
   for (const Side side : kSides) {
     for (const std::string& symbol : subjects[side].undefined_symbols) {
       auto import = for_both([&](Side version) -> const Import* {
@@ -109,8 +110,12 @@ void add_stubs(const Both<Subject>& subjects, FormBuilder& forms, std::vector<Co
           std::ranges::count(stubs, symbol, &Contract::Stub::symbol) > 0)
         continue;
       if (import[other(side)] == nullptr) import[other(side)] = import[side];
+      const Function& external = import[side]->function;
+      const bool is_stated_pure = is_pure(rules, external);
+      if (import[side]->may_have_code && !is_stated_pure) continue;
       try {
-        stubs.push_back({import[side]->function.name, symbol, forms.stub(import)});
+        stubs.push_back({external.name, symbol, forms.stub(import)});
+        if (is_stated_pure) make_pure(external, contract.forms[stubs.back().form]);
       } catch (
           const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, which keeps only a run from being made
       }
@@ -120,7 +125,7 @@ void add_stubs(const Both<Subject>& subjects, FormBuilder& forms, std::vector<Co
 
 }  // namespace
 
-Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract) {
+Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, const Rules& rules, Contract& contract) {
   for (const Side side : kSides) require_callable(subjects[side].function);
   const Function& function = subjects.after.function;
   if (function.kind != subjects.before.function.kind || function.is_variadic != subjects.before.function.is_variadic)
@@ -128,7 +133,9 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Cont
   const auto result = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
 
   FormBuilder forms(subjects, promotions, contract);
-  const std::vector<Slot> parameters = parameter_slots(subjects);
+  std::vector<Slot> parameters = parameter_slots(subjects);
+  Rulings rulings(rules, function, contract);
+  rulings.state_sizes(parameters);
   require_same_purposes(subjects, result);
   Call call{.subjects = &subjects};
   Operation& operation = call.operation;
@@ -138,13 +145,14 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Cont
   operation.arguments = forms.arguments(parameters);
   add_defaults(subjects, operation.arguments, contract.forms);
   operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
+  rulings.apply(operation);
   allow_self_assignment(function, contract.forms[operation.arguments], contract.forms);
   const std::vector<Form::Member>& members = contract[operation.arguments].members;
   operation.is_observer = members.size() == 1 && contract[members[0].form].kind == Form::Kind::Object &&
                           contract[members[0].form].passing == Form::Passing::Lent &&
                           result.after->kind != Shape::Kind::Void && operation.kind != Operation::Kind::Construct;
   operation.only_looks = says(function, Verb::Looks);
-  add_stubs(subjects, forms, call.stubs);
+  add_stubs(subjects, rules, forms, contract, call.stubs);
   return call;
 }
 

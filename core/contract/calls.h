@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/contract/forms.h"
+#include "core/model/rules.h"
 
 namespace equiv::contract {
 
@@ -15,6 +16,6 @@ struct Call {
 };
 
 // Adds the forms and classes that it needs to the contract, and nothing else. Throws Blocked if it cannot be called.
-Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract);
+Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, const Rules& rules, Contract& contract);
 
 }  // namespace equiv::contract

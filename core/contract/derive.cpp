@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/contract/api.h"
+#include "core/contract/rulings.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -31,8 +32,8 @@ void add_standard_input(const Both<Subject>& subjects, FormBuilder& forms, Contr
       {uses_stdio ? "stdin" : "std::cin", "", forms.stream(uses_stdio ? "FILE" : "std::basic_istream<char>")});
 }
 
-Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions) {
-  Contract contract = assemble_api(subjects, companions);
+Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules) {
+  Contract contract = assemble_api(subjects, companions, rules);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
   const Promotions none;
   FormBuilder forms(subjects, none, contract);
@@ -45,14 +46,17 @@ Contract build(const Both<Subject>& subjects, const std::vector<Companion>& comp
     add_public_globals(subjects, forms, contract);
     add_standard_input(subjects, forms, contract);
   }
+  Rulings rulings(rules, function, contract);
+  for (const Contract::Global& global : contract.globals) rulings.apply_tolerance(global.form, contract.arguments);
   return without_unused_forms(std::move(contract));
 }
 
 }  // namespace
 
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions) {
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions,
+                                        const Rules& rules) {
   try {
-    return build(subjects, companions);
+    return build(subjects, companions, rules);
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }

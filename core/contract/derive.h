@@ -7,11 +7,13 @@
 
 #include "core/model/contract.h"
 #include "core/model/obstacle.h"
+#include "core/model/rules.h"
 #include "core/model/subject.h"
 
 namespace equiv::contract {
 
 // Of the companions, it takes into the contract those that can make, change or look at what the function works on.
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions = {});
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions = {},
+                                        const Rules& rules = {});
 
 }  // namespace equiv::contract

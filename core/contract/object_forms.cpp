@@ -34,11 +34,13 @@ bool FormBuilder::is_library_built(const std::string& name) const {
 }
 
 bool FormBuilder::is_object(const Type& type) const {
-  return type->is_object ||
-         (type->kind == Kind::Record && (is_library_built(type->name) || promotions_.records.contains(type->name)));
+  return type->is_object || (type->kind == Kind::Record && is_library_built(type->name)) ||
+         promotions_.records.contains(type->name);
 }
 
-bool FormBuilder::is_handle(const Type& type) const { return !type->alias.empty() && is_library_built(type->alias); }
+bool FormBuilder::is_handle(const Type& type) const {
+  return !type->alias.empty() && (is_library_built(type->alias) || promotions_.records.contains(type->alias));
+}
 
 std::optional<Type> FormBuilder::object_in(const Type& type) const {
   if (is_handle(type) || is_object(type)) return type;
@@ -80,16 +82,16 @@ FormId FormBuilder::object(const Both<Type>& type, Passing passing, const Place&
   if (class_name(object.before) != class_name(object.after) ||
       (!place.is_input && !is_value.same() && passing != Passing::Given))
     refuse_change(type, place.what);
-  return add({.kind = Form::Kind::Object,
-              .name = type.after->alias.empty() ? type.after->name : type.after->alias,
-              .size = sizes_of(type),
-              .is_writable = !type.after->points_to_const && !(place.is_input && is_value.after),
-              // A class is passed by its address, and the driver copies it as its constructor says.
-              .is_by_value = for_both(
-                  [&](Side side) { return is_value[side] && !(place.is_input && type[side]->kind == Kind::Opaque); }),
-              .is_input = place.is_input,
-              .class_id = class_of(object),
-              .passing = passing});
+  return add(
+      {.kind = Form::Kind::Object,
+       .name = type.after->alias.empty() ? type.after->name : type.after->alias,
+       .size = sizes_of(type),
+       .is_writable = !type.after->points_to_const && !(place.is_input && is_value.after),
+       // A class is passed by its address, and the driver copies it as its constructor says.
+       .is_by_value = for_both([&](Side side) { return is_value[side] && !(place.is_input && type[side]->is_object); }),
+       .is_input = place.is_input,
+       .class_id = class_of(object),
+       .passing = passing});
 }
 
 std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slots, std::size_t position) {

@@ -66,6 +66,7 @@ class Reader {
       : slots_(slots), are_fields_(are_fields), meanings_(slots.size()) {}
 
   std::vector<Meaning> read() && {
+    for (std::size_t i = 0; i < slots_.size(); ++i) meanings_[i] = slots_[i].stated.value_or(Meaning());
     for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) {
       const bool is_reversed = slots_[i].is_cursor && is_named(slots_[i + 1], kStartWords);
       is_reversed ? pair(i + 1, i, Role::End, low_mask(31)) : pair_range(i, i + 1);
@@ -87,7 +88,7 @@ class Reader {
 
  private:
   bool is_unpaired(std::uint32_t i) const {
-    return meanings_[i].role == Role::Free && meanings_[i].extent != Extent::Sized;
+    return !slots_[i].stated && meanings_[i].role == Role::Free && meanings_[i].extent != Extent::Sized;
   }
 
   bool point_to_same_type(std::uint32_t a, std::uint32_t b) const {
@@ -97,6 +98,7 @@ class Reader {
 
   void pair(std::uint32_t buffer, std::uint32_t measure, Role role, std::uint64_t most) {
     const Slot& slot = slots_[buffer];
+    if (slot.stated || slots_[measure].stated) return;
     meanings_[measure] = {.role = role, .partner = buffer};
     // The old version says what callers have had to pass.
     const bool needs_terminator =
@@ -186,7 +188,8 @@ class Reader {
 
   void relate(std::uint32_t earlier, std::uint32_t later) {
     Meaning& meaning = meanings_[later];
-    if (meaning.role == Role::End && meaning.partner == earlier) return;
+    if ((meaning.role == Role::End && meaning.partner == earlier) || (slots_[earlier].stated && slots_[later].stated))
+      return;
     if (are_ordered(slots_, earlier, later) && !slots_[later].is_object) {
       throw Blocked(Reason::UnsupportedType,
                     slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");

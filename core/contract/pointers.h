@@ -11,6 +11,14 @@
 
 namespace equiv::contract {
 
+struct Meaning {
+  Form::Member::Role role = Form::Member::Role::Free;
+  std::uint32_t partner = 0;
+  Form::Extent extent = Form::Extent::One;
+  std::uint64_t count = 0;
+  bool is_terminated = false;
+};
+
 // A parameter or a field, in both versions.
 struct Slot {
   std::string name;
@@ -23,6 +31,7 @@ struct Slot {
   bool is_object = false;
   bool is_cursor = false;  // the pointer that `type` describes is passed by reference, or by its address
   std::string cursor_type;
+  std::optional<Meaning> stated;  // by the user, which settles it
 
   bool is(Shape::Kind kind) const { return type.before->kind == kind && type.after->kind == kind; }
   bool is_pointer() const { return is(Shape::Kind::Pointer); }
@@ -31,14 +40,6 @@ struct Slot {
   bool is_read() const {
     return either(Use::Followed) || either(Use::Indexed) || either(Use::Escapes) || either(Use::Freed);
   }
-};
-
-struct Meaning {
-  Form::Member::Role role = Form::Member::Role::Free;
-  std::uint32_t partner = 0;
-  Form::Extent extent = Form::Extent::One;
-  std::uint64_t count = 0;
-  bool is_terminated = false;
 };
 
 // In (const char *&at, const char *end), the first is one end of a range, which the function may move.

@@ -88,6 +88,16 @@ bool is_plain(const Contract& contract) {
   });
 }
 
+std::vector<std::string> rules_in(const Contract& contract, bool only_of_proofs) {
+  std::vector<std::string> rules;
+  for (const Form& form : contract.forms) {
+    for (const auto& [text, binds_proofs] : form.ruling.citations) {
+      if ((binds_proofs || !only_of_proofs) && std::ranges::count(rules, text) == 0) rules.push_back(text);
+    }
+  }
+  return rules;
+}
+
 bool is_packed(const Form& element) { return element.kind == Form::Kind::Integer; }
 
 std::vector<std::uint64_t> frame_offsets(const Function& function, const ShapeTable& shapes) {

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "core/model/function.h"
+#include "core/model/ruling.h"
 #include "core/model/side.h"
 #include "core/model/value.h"
 
@@ -91,6 +92,7 @@ struct Form {
     Role role = Role::Free;
     std::uint32_t partner = 0;
     Both<std::uint64_t> default_bits;  // of a parameter that a call leaves out
+    bool is_as_long = false;           // a Free buffer that has as many elements as its partner
   };
 
   Kind kind = Kind::Hidden;
@@ -124,6 +126,8 @@ struct Form {
   ClassId class_id = 0;
   Passing passing = Passing::Lent;
   bool never_returns = false;  // of a Callback, whose members are its parameters and whose element is its result
+
+  Ruling ruling;
 };
 
 // A type whose values only the library's own calls make.
@@ -213,6 +217,9 @@ bool is_plain(const Contract& contract);
 
 // The same contract, without the forms that nothing in it leads to.
 Contract without_unused_forms(Contract contract);
+
+// The rules that shaped it, each once; or only those that a proof works under.
+std::vector<std::string> rules_in(const Contract& contract, bool only_of_proofs = false);
 
 // Whether a run of such elements is kept in Value::bytes.
 bool is_packed(const Form& element);

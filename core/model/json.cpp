@@ -12,7 +12,8 @@ using nlohmann::json;
 NLOHMANN_JSON_SERIALIZE_ENUM(Value::State, {{Value::State::Present, "present"},
                                             {Value::State::Absent, "absent"},
                                             {Value::State::Alias, "alias"},
-                                            {Value::State::Unseen, "unseen"}})
+                                            {Value::State::Unseen, "unseen"},
+                                            {Value::State::Near, "near"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
                                           {Form::Kind::Bool, "bool"},
                                           {Form::Kind::Integer, "integer"},
@@ -67,6 +68,43 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "fr
                                                   {Form::Member::Role::MayAlias, "may-alias"},
                                                   {Form::Member::Role::Added, "added"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Effect, {{Effect::ExceptionText, "exception-text"},
+                                      {Effect::StandardOutput, "stdout"},
+                                      {Effect::StandardError, "stderr"},
+                                      {Effect::ErrorNumber, "errno"}})
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Citation, text, binds_proofs)
+
+// Most forms have no ruling, so only what is set is written.
+static void to_json(json& out, const Ruling& ruling) {
+  out = json::object();
+  if (ruling.has_range) out["range"] = {ruling.least, ruling.most};
+  if (ruling.is_ignored) out["is_ignored"] = true;
+  if (ruling.is_sign_only) out["is_sign_only"] = true;
+  if (ruling.tolerance.is_set()) out["tolerance"] = ruling.tolerance;
+  if (ruling.is_pure) out["is_pure"] = true;
+  if (!ruling.requirements.empty()) out["requirements"] = ruling.requirements;
+  if (!ruling.ignored_effects.empty()) out["ignored_effects"] = ruling.ignored_effects;
+  if (!ruling.expression.empty()) out["expression"] = ruling.expression;
+  if (!ruling.citations.empty()) out["citations"] = ruling.citations;
+}
+
+static void from_json(const json& in, Ruling& ruling) {
+  const auto [least, most] = in.value("range", std::array<std::uint64_t, 2>());
+  ruling = {.has_range = in.contains("range"),
+            .least = least,
+            .most = most,
+            .is_ignored = in.value("is_ignored", false),
+            .is_sign_only = in.value("is_sign_only", false),
+            .tolerance = in.value("tolerance", Tolerance()),
+            .is_pure = in.value("is_pure", false),
+            .requirements = in.value("requirements", std::vector<std::string>()),
+            .ignored_effects = in.value("ignored_effects", std::set<Effect>()),
+            .expression = in.value("expression", ""),
+            .citations = in.value("citations", std::vector<Citation>())};
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
@@ -75,11 +113,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
 // A stored contract lacks the keys that are younger than it is.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
-                                                default_bits)
+                                                default_bits, is_as_long)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
                                                 enumerators, members, element, count, extent, is_nullable, is_writable,
                                                 is_output_only, is_terminated, is_by_value, types, is_restricted,
-                                                family, spellings, is_input, is_spent, class_id, passing, never_returns)
+                                                family, spellings, is_input, is_spent, class_id, passing, never_returns,
+                                                ruling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)

@@ -19,11 +19,13 @@ Wording wording_of(Reason reason) {
     case BuildUnreadable: return {"build-unreadable", "mend that, or state the flags in equiv.toml"};
     case UnsupportedFlag:
       return {"unsupported-flag", "if the flag cannot matter, list it under drop-flags in equiv.toml"};
+    case BadRule: return {"bad-rule", "mend that rule in equiv.toml"};
     case SignatureChanged: return {"signature-changed", "read the verdicts of its callers"};
     case UnsupportedType: return {"unsupported-type", "judge a wrapper that takes and returns plain values"};
     case UnsupportedFunction: return {"unsupported-function", "judge a plain function that uses it"};
-    case NeedsObject: return {"needs-object", "judge a wrapper that builds the object from plain values"};
-    case UndefinedSymbol: return {"undefined-symbol", "add a source file that defines it"};
+    case NeedsObject:
+      return {"needs-object", "state a way to make it in equiv.toml, or judge a wrapper that builds it"};
+    case UndefinedSymbol: return {"undefined-symbol", "add a source file or a library that defines it"};
     case AmbiguousSymbol: return {"ambiguous-symbol", "run equiv check on folders that hold one definition"};
     case NoSandbox: return {"no-sandbox", "use a kernel with Landlock, or pass --no-sandbox if you trust this code"};
     case SuspectedHang: return {"suspected-hang", "run both versions on that input, and see whether both end"};

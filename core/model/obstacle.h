@@ -16,6 +16,7 @@ enum class Reason {
   BuildFileChanged,
   BuildUnreadable,
   UnsupportedFlag,
+  BadRule,
   SignatureChanged,
   UnsupportedType,
   UnsupportedFunction,

@@ -26,6 +26,7 @@ struct Unit {
   std::string label;  // the same for the two versions of a unit; it qualifies the names of private globals
   Language language = Language::C;
   std::vector<std::string> flags;
+  std::string appendix;  // source that is compiled after its own: the user's ways to make and observe types
   std::vector<std::string> link_flags;  // the system libraries that its build names
   // Why the flags may not mean what the project's own do. Nothing that needs such a unit gets a verdict.
   std::optional<Obstacle> doubt;
@@ -49,6 +50,7 @@ struct Import {
   Function function;
   std::shared_ptr<const ShapeTable> shapes;
   std::shared_ptr<const Unit> unit;  // one that declares it
+  bool may_have_code = false;        // in a file that equiv cannot compile; then only the user's word allows a stub
 };
 
 // For each symbol that the project defines for other files, a unit that does.

@@ -1,6 +1,8 @@
 #include "core/model/value.h"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 
 namespace equiv {
 namespace {
@@ -46,12 +48,30 @@ bool take_value(std::string_view& in, Value& value, int depth) {
   return std::ranges::all_of(value.items, [&](Value& item) { return take_value(in, item, depth + 1); });
 }
 
+bool are_near(const Value& a, const Value& b) {
+  const auto real_of = [](const Value& value) { return std::bit_cast<double>(value.bits); };
+  const double x = real_of(a);
+  const double y = real_of(b);
+  if (!std::isfinite(x) || !std::isfinite(y)) return x == y || (std::isnan(x) && std::isnan(y));
+  const double relative = real_of(a.items.at(0));
+  return std::abs(x - y) <= std::max(relative * std::max(std::abs(x), std::abs(y)), real_of(a.items.at(1)));
+}
+
 }  // namespace
+
+void make_near(double real, const Tolerance& tolerance, Value& value) {
+  value.reset(Value::State::Near);
+  value.bits = std::bit_cast<std::uint64_t>(real);
+  value.items.resize(2);
+  value.items[0] = {.bits = std::bit_cast<std::uint64_t>(tolerance.relative)};
+  value.items[1] = {.bits = std::bit_cast<std::uint64_t>(tolerance.absolute)};
+}
 
 bool differ(const Value& a, const Value& b) {
   using enum Value::State;
   if (a.state == Absent || b.state == Absent) return a.state != b.state;
   if (a.state == Unseen || b.state == Unseen) return false;
+  if (a.state == Near && b.state == Near) return !are_near(a, b);
   if (a.state != b.state || a.bits != b.bits || a.bytes != b.bytes) return true;
   if (a.state == Alias) return false;
   return !std::ranges::equal(a.items, b.items, [](const Value& x, const Value& y) { return !differ(x, y); });

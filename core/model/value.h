@@ -28,6 +28,7 @@ struct Value {
     Absent,  // a null pointer, or a global left as the program starts it
     Alias,   // in an input, a pointer equal to the member that it may alias; in an outcome, the place that bytes names
     Unseen,  // in an outcome, something that could not be looked at; it differs from nothing but a null pointer
+    Near,    // in an outcome, a double that another may miss by a tolerance: see make_near()
   };
 
   State state = State::Present;
@@ -43,6 +44,16 @@ struct Value {
   }
   bool operator==(const Value&) const = default;
 };
+
+// Two floats agree if they are within either of these of each other.
+struct Tolerance {
+  double relative = 0;  // to the larger magnitude
+  double absolute = 0;
+
+  bool is_set() const { return relative > 0 || absolute > 0; }
+};
+
+void make_near(double real, const Tolerance& tolerance, Value& value);
 
 // Whether two observed values are provably different.
 bool differ(const Value& a, const Value& b);

@@ -40,7 +40,7 @@ struct Tally {
   std::vector<Tally> parts;  // of a reason: what it is about
 };
 
-// Reads only the paths, `jobs` and `uses_sandbox` of the settings. No code of the project is run.
+// Reads only the paths, the rules, `jobs` and `uses_sandbox` of the settings. No code of the project is run.
 Survey survey(const probe::Program& program, const Settings& settings);
 
 // One for each reason; those that block the most alone come first.

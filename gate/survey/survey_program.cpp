@@ -7,8 +7,10 @@
 #include "gate/builds.h"
 #include "gate/codebase.h"
 #include "gate/commands.h"
+#include "gate/idle_rules.h"
 #include "gate/progress.h"
 #include "gate/user_flags.h"
+#include "probe/appendix.h"
 #include "probe/loader.h"
 #include "probe/templates.h"
 
@@ -52,6 +54,7 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
   const Versions versions{{.files = flatten_links(snapshot_of(root)), .place = root}};
   std::vector<std::string> notes;
   const std::vector<Config> configs = configs_of(versions, {}, notes);
+  settings.rules = configs.front().rules;
   const Codebase as_written(versions, configs, {}, settings.jobs);
   take_user_flags(flags, as_written.trees().front()->root(), as_written.both(), settings);
 
@@ -67,6 +70,7 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
   const probe::Tree& tree = *codebase.trees().front();
   const probe::Recipes recipes(tree, builds.setups().front());
   std::vector<probe::LoadedVersion> loaded{{&recipes, probe::Program(recipes, indexer).units()}};
+  probe::append_stated_calls(loaded, settings.rules.types, indexer, notes);
   probe::instantiate_templates(loaded, /*patterns=*/std::nullopt, indexer, notes);
   const probe::Program program(tree, loaded.front().units);
   probe::Paths code;
@@ -79,6 +83,7 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
     throw SetupError("all the code in " + place.string() +
                      " is tests, examples or vendored code; name one of its folders to probe that");
   note_unbuilt(code, program, recipes, notes);
+  append(notes, notes_on_idle(settings.rules, {&program}));
 
   Survey found = survey(program, settings);
   found.notes = std::move(notes);

@@ -16,6 +16,7 @@ namespace {
 
 // For the driver's own work before a call and after it.
 constexpr std::int64_t kFuelForValues = 16 << 20;
+constexpr std::int64_t kFuelForRequirement = 1 << 20;
 
 std::vector<std::max_align_t> room_for(std::uint64_t size) {
   return std::vector<std::max_align_t>(size / sizeof(std::max_align_t) + 1);
@@ -41,8 +42,19 @@ void reset_standard_streams() {
 }
 
 bool has_compared_blocks(const Form& form) {
+  if (form.ruling.is_ignored) return false;
   return (form.kind == Form::Kind::Pointer && !form.is_spent && form.extent != Form::Extent::Handle) ||
          form.family == Family::View;
+}
+
+void forget(const std::set<Effect>& effects, Outcome& outcome) {
+  for (const Effect effect : effects) {
+    if (effect == Effect::StandardOutput) outcome.standard_output.clear();
+    if (effect == Effect::StandardError) outcome.standard_error.clear();
+    if (effect == Effect::ErrorNumber) outcome.error_number = 0;
+    if (effect == Effect::ExceptionText && outcome.ending == Ending::Threw)
+      outcome.detail.resize(std::min(outcome.detail.size(), outcome.detail.find("(\"")));
+  }
 }
 
 }  // namespace
@@ -143,6 +155,7 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
     outcome.detail = "the input is too large, or cannot be made";
     return 0;
   }
+  if (!meets_requirements(index, outcome)) return 0;
 
   if (!job_.hunt) fill_stack(job_.replay.fill);
   const auto enter = [&] {
@@ -160,6 +173,7 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
     outcome.detail = "the sandbox refused it a file";
   }
   if (!job_.contract.compares_errno || index != 0) outcome.error_number = 0;
+  forget(job_.contract[operation.arguments].ruling.ignored_effects, outcome);
   if (!outcome.resumes_caller()) return burnt;
 
   static Outcome observation;
@@ -194,6 +208,28 @@ void Caller::lay_out(const Operation& operation, const Value& arguments) {
   mark_initialised(frame_.data(), frame_.size() * sizeof(std::max_align_t));
   for (const Block& block : std::span(Arena::instance().blocks()).subspan(first_block))
     mark_initialised(block.address, block.size);
+}
+
+bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
+  for (const guard::Entry check : stage_.module->requirements(index)) {
+    std::byte holds{};
+    const auto enter = [&] {
+      const guard::Scope inside(guard::Code::Modules);
+      check(bytes_of(frame_), &holds);
+    };
+    guard::run(enter, kFuelForRequirement, outcome);
+    // What it prints or calls is not the function's doing.
+    if (output_) {
+      output_->take(outcome.standard_output);
+      errors_->take(outcome.standard_error);
+    }
+    stage_.switchboard.record_in(outcome.calls);
+    if (outcome.ending == Ending::Returned && holds != std::byte{}) continue;
+    outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
+    outcome.detail = "it breaks a precondition";
+    return false;
+  }
+  return true;
 }
 
 void Caller::observe(const Operation& operation, std::size_t first_block, Outcome& outcome) {

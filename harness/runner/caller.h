@@ -41,6 +41,7 @@ class Caller {
   std::int64_t call_each(std::span<const Value> steps, std::span<const Value> further, std::int64_t fuel, Trace& trace);
   std::int64_t call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel, Outcome& outcome);
   void lay_out(const Operation& operation, const Value& arguments);
+  bool meets_requirements(std::size_t index, Outcome& outcome);
   void observe(const Operation& operation, std::size_t first_block, Outcome& outcome);
   void note_length_of_result(const Operation& operation);
   void observe_arguments(std::size_t first_block, Value& observed);

@@ -28,7 +28,7 @@ void copy_unchecked(void* to, const void* from, std::size_t size) {
 }
 
 Module::Module(const std::string& path, const Exports& exports, const Contract& contract)
-    : glue_(contract.forms.size()) {
+    : requirements_(exports.operations.size()), glue_(contract.forms.size()) {
   void* library = [&] {
     const guard::Scope initialisers(guard::Code::Modules);
     return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -39,6 +39,10 @@ Module::Module(const std::string& path, const Exports& exports, const Contract& 
   };
   for (const std::string& thunk : exports.operations)
     entries_.push_back(reinterpret_cast<guard::Entry>(optional(thunk)));
+  for (const auto& [operation, checks] : exports.requirements) {
+    for (const std::string& check : checks)
+      requirements_[operation].push_back(reinterpret_cast<guard::Entry>(find(library, check)));
+  }
   for (const auto& [form, name] : exports.forms) {
     Glue& glue = glue_[form];
     glue.build = reinterpret_cast<Builder>(optional(builder_symbol(name)));

@@ -29,6 +29,7 @@ class Module {
 
   // Null if the operation has no thunk.
   guard::Entry entry(std::size_t operation) const { return entries_[operation]; }
+  std::span<const guard::Entry> requirements(std::size_t operation) const { return requirements_[operation]; }
   const Glue& glue(FormId form) const { return glue_[form]; }
   std::span<const std::span<const std::byte>> variables() const { return variables_; }
   std::span<std::byte* const> globals() const { return globals_; }
@@ -48,6 +49,7 @@ class Module {
   void read_segments();
 
   std::vector<guard::Entry> entries_;
+  std::vector<std::vector<guard::Entry>> requirements_;
   std::vector<Glue> glue_;
   std::vector<std::byte*> globals_;
   std::vector<std::span<const std::byte>> segments_;

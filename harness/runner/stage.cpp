@@ -30,7 +30,8 @@ std::byte* Stage::allocate(const Block& block) { return Arena::instance().alloca
 Region Stage::locate(const std::byte* address) const {
   if (const Block* block = Arena::instance().find(address)) {
     const bool is_this_calls = block >= Arena::instance().blocks().data() + first_block;
-    return {is_this_calls ? block : nullptr, static_cast<std::uint64_t>(block->address + block->size - address)};
+    return {is_this_calls && !is_in_pure_call ? block : nullptr,
+            static_cast<std::uint64_t>(block->address + block->size - address)};
   }
   if (Heap::instance().owns(address)) return {.readable = Heap::instance().readable(address)};
   return {.readable = module->readable(address) + (is_in_callback ? readable_on_stack(address) : 0)};

@@ -12,6 +12,13 @@ constexpr std::int64_t kFuelForCall = 64;
 
 Switchboard* current = nullptr;
 
+// Which answer a pure function gives depends on its arguments alone. The contract of a replay may number forms anew.
+std::size_t choice_for(const Value& call, std::size_t answers) {
+  std::string encoded;
+  for (const Value& argument : call.items) encode(argument, encoded);
+  return std::hash<std::string>()(encoded) % std::max<std::size_t>(answers, 1);
+}
+
 }  // namespace
 
 Switchboard::Switchboard(const Domains& domains, Memory& memory) : domains_(domains), memory_(memory) {
@@ -28,6 +35,7 @@ void Switchboard::begin_input(const Module& module, const Value& input) {
 void Switchboard::record_in(Value& calls) {
   calls.items.clear();
   calls_ = &calls;
+  memory_.is_in_pure_call = false;
 }
 
 void* Switchboard::bind(FormId form, const Value& answers, std::string_view name) {
@@ -51,14 +59,18 @@ void Switchboard::receive(const void* key, void* const* arguments, std::byte* re
   if (calls_->items.size() == kMostCalls) guard::escape(Ending::Exhausted, "calls back without end");
   const CallbackDomain& callback = domains_.callback(line->form);
   const int error_number = errno;
+  const bool is_pure = domains_.contract()[line->form].ruling.is_pure;
   memory_.is_in_callback = true;
+  memory_.is_in_pure_call = is_pure;
   memory_.records_followed = 0;
-  callback.record(arguments, memory_,
-                  calls_->items.emplace_back(Value{.bits = line->form, .bytes = std::string(line->name)}));
-  memory_.is_in_callback = false;
+  Value& call = calls_->items.emplace_back(Value{.bits = line->form, .bytes = std::string(line->name)});
+  callback.record(arguments, memory_, call);
+  memory_.is_in_callback = memory_.is_in_pure_call = false;
+  const std::size_t turn = is_pure ? choice_for(call, line->answers.items.size()) : line->turn++;
+  if (is_pure) calls_->items.pop_back();
 
   if (domains_.contract()[line->form].never_returns) guard::escape(Ending::Aborted, "");
-  callback.answer(line->answers, line->turn++, arguments, result, memory_);
+  callback.answer(line->answers, turn, arguments, result, memory_);
   errno = error_number;
 }
 

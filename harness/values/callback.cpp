@@ -157,7 +157,9 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
   };
   std::vector<std::string> turns;
   for (const Value& answer : answers.items) turns.push_back(print_answer(&answer));
-  if (answers.bits == 0 || turns.empty()) turns.push_back(print_answer(nullptr));
+  if (form_.ruling.is_pure && turns.size() > 1)
+    return fmt::format("returns {}, by its arguments", fmt::join(turns, " or "));
+  if ((answers.bits == 0 && !form_.ruling.is_pure) || turns.empty()) turns.push_back(print_answer(nullptr));
   while (turns.size() > 1 && turns.back() == turns[turns.size() - 2]) turns.pop_back();
   return fmt::format("returns {}", fmt::join(turns, ", then "));
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "harness/values/callback.h"
+#include "harness/values/ruled.h"
 
 namespace equiv::harness {
 namespace {
@@ -23,7 +24,7 @@ class HiddenDomain final : public Domain {
 }  // namespace
 
 Domains::Domains(const Contract& contract) : contract_(contract) {
-  for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(make(id));
+  for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(ruled(make(id), contract[id], *this));
 }
 
 const CallbackDomain& Domains::callback(FormId form) const {

@@ -71,6 +71,7 @@ class Memory {
   bool is_length_exact = false;
   bool holds_uninitialised = false;
   bool is_in_callback = false;
+  bool is_in_pure_call = false;        // what a pointer leads to counts, and not which argument it is
   std::vector<const std::byte*> path;  // the records that pointers have led through to get here
   std::uint64_t records_followed = 0;
 };

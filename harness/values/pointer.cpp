@@ -132,6 +132,7 @@ class PointerDomain final : public Domain {
       case State::Absent: return "NULL";
       case State::Unseen: return "a non-null pointer";
       case State::Alias: return value.bits == 0 ? value.bytes : fmt::format("{} + {}", value.bytes, value.bits);
+      case State::Near:
       case State::Present: break;
     }
     const Value& counterpart = other.state == State::Present ? other : value;

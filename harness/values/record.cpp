@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/values/ruled.h"
+
 namespace equiv::harness {
 namespace {
 
@@ -31,8 +33,9 @@ RecordDomain::RecordDomain(const Form& form, const Domains& domains) : form_(for
     if (member.role != Role::Added) ++paired_;
     const bool has_value = member.role == Role::Free || member.role == Role::MayAlias;
     if (has_value && type.kind != Form::Kind::Hidden && !type.is_output_only) free_.push_back(narrowed_.size());
-    narrowed_.push_back(
-        member.bit_width != 0 && type.kind == Form::Kind::Integer ? integer_domain(type, member.bit_width) : nullptr);
+    narrowed_.push_back(member.bit_width != 0 && type.kind == Form::Kind::Integer
+                            ? ruled(integer_domain(type, member.bit_width), type, domains)
+                            : nullptr);
   }
 }
 
@@ -43,17 +46,20 @@ const Domain& RecordDomain::domain_of(std::size_t member) const {
 Value RecordDomain::simplest() const {
   Value value{.items = std::vector<Value>(form_.members.size())};
   for (const std::size_t member : free_) value.items[member] = domain_of(member).simplest();
+  for (const std::size_t member : free_) even_out(value, member, form_, domains_);
   return value;
 }
 
 bool RecordDomain::accepts(const Value& value) const {
   return value.state == State::Present && value.items.size() == form_.members.size() && value.bits <= form_.count &&
-         std::ranges::all_of(free_, [&](std::size_t member) {
-           const Value& item = value.items[member];
-           if (item.state != State::Alias) return domain_of(member).accepts(item);
-           return form_.members[member].role == Role::MayAlias &&
-                  value.items[form_.members[member].partner].state != State::Absent;
-         });
+         std::ranges::all_of(free_,
+                             [&](std::size_t member) {
+                               const Value& item = value.items[member];
+                               if (item.state != State::Alias) return domain_of(member).accepts(item);
+                               return form_.members[member].role == Role::MayAlias &&
+                                      value.items[form_.members[member].partner].state != State::Absent;
+                             }) &&
+         are_even(value, form_, domains_);
 }
 
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
@@ -75,14 +81,16 @@ void RecordDomain::mutate(Value& value, Entropy& entropy) const {
       are_interchangeable(contract[form_.members[member].form], contract[form_.members[sibling].form]) &&
       domain_of(member).accepts(value.items[sibling])) {
     item = value.items[sibling];
-    if (entropy.one_in(2)) return;
+    if (entropy.one_in(2)) return even_out(value, member, form_, domains_);
   }
   domain_of(member).mutate(item, entropy);
+  even_out(value, member, form_, domains_);
 }
 
 void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
   // Where it makes no difference, a call that states each argument says more.
   try_instead<std::uint64_t>(value.bits, 0, still_shows);
+  shorten_together(value, form_, domains_, still_shows);
   for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
 }
 

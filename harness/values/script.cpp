@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/expression.h"
 #include "harness/values/elements.h"
 #include "harness/values/record.h"
 #include "harness/values/sequence.h"
@@ -142,6 +143,12 @@ class Writer {
         });
 
     const std::string assignment = has_out_product ? "" : assignment_for(step);
+    if (const Form& frame = contract_[operation.arguments]; !frame.ruling.expression.empty()) {
+      std::map<std::string, std::string> variables;
+      for (std::size_t i = 0; i < texts.size(); ++i) variables[frame.members[i].name] = texts[i];
+      lines_.push_back(assignment + with_variables(frame.ruling.expression, variables) + ';');
+      return;
+    }
     const bool is_on_object = operation.kind == Kind::Method &&
                               contract_[contract_[operation.arguments].members.front().form].kind == Form::Kind::Object;
     const std::string receiver =

@@ -189,7 +189,7 @@ class Action : public clang::ASTFrontendAction {
  public:
   Action(const Tree& tree, const Diagnostics& diagnostics, Instantiator& instantiator, UnitIndex& index)
       : diagnostics_(diagnostics), instantiator_(instantiator), index_(index) {
-    if (const std::string epilogue = instantiator.epilogue(); !epilogue.empty()) {
+    if (const std::string epilogue = index.unit.appendix + instantiator.epilogue(); !epilogue.empty()) {
       longer_text_ = tree.text(index.unit.path) + epilogue;
       index.unit.sources[index.unit.path] = tree.digest(index.unit.path);
     }

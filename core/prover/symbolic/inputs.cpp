@@ -169,8 +169,23 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
       input.bits = pool_.variable(name, form.kind == Kind::Bool ? 1 : width);
       const Scalar value = Scalar::integer(zero_extend(input.bits, width));
       write(places, {value, value});
+      keep_in_range(form, form.ruling, input.bits, name);
   }
   return input;
+}
+
+// Unlike a Restriction, it also bounds the loops.
+void Inputs::keep_in_range(const Form& type, const Ruling& ruling, Term bits, const std::string& name) {
+  if (!ruling.has_range) return;
+  const Term sign = pool_.constant(llvm::APInt::getSignMask(bits.width()));
+  // Its place among all of its type, in order. NaNs lie beyond the infinities.
+  const auto rank_of = [&](Term number) {
+    if (type.kind == Kind::Float) return ite(nonzero(number & sign), ~number, number | sign);
+    return type.is_signed ? number ^ sign : number;
+  };
+  is_meaningful_ &= ~unsigned_less(rank_of(bits), rank_of(pool_.constant(bits.width(), ruling.least))) &
+                    ~unsigned_less(rank_of(pool_.constant(bits.width(), ruling.most)), rank_of(bits));
+  assumptions_.push_back(name + " is within the range that equiv.toml gives it");
 }
 
 void Inputs::fill_hidden(const Form& form, const Places& places, const std::string& name) {
@@ -206,6 +221,7 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
   const Term given = is.kind == Kind::Bool ? zero_extend(nonzero(number), 8) : extract(number, 0, form.size.after * 8);
   write(places, {Scalar::integer(zero_extend(bits, form.size.before * 8)), Scalar::integer(given)});
   assumptions_.push_back(fmt::format("{} is within the range of its old type, {}", name, was.name));
+  keep_in_range(was, form.ruling, bits, name);
   if (was.kind == Kind::Enum) restrictions_.front().holds &= is_named(was, bits);
 
   const Term is_kept = equal(number, as_number(is, given));

@@ -62,6 +62,7 @@ class Inputs {
   BlockId add_block(Block block, const Form& element, std::uint64_t count);
   void write(const Places& places, const Both<Scalar>& values);
   Input fill(const Form& form, const Places& places, const std::string& name);
+  void keep_in_range(const Form& type, const Ruling& ruling, Term bits, const std::string& name);
   void fill_hidden(const Form& form, const Places& places, const std::string& name);
   Input fill_enum(const Form& form, const Places& places, const std::string& name);
   Input fill_retyped(const Form& form, const Places& places, const std::string& name);

@@ -27,6 +27,8 @@ Term have_the_same_names(const Form& form, Term before, Term after) {
   return form.is_flag_set ? same & equal(rest.before | rest.after, 0) : same;
 }
 
+Term sign_of(Term number) { return concat(signed_less(number, number.like(0)), nonzero(number)); }
+
 std::optional<std::string> string_at(const Machine& machine, BlockId block, std::uint64_t offset) {
   std::string text;
   for (; offset < machine.blocks()[block].size; ++offset) {
@@ -64,6 +66,7 @@ Both<Scalar> OutcomeComparison::read(const Places& places, Both<unsigned> width)
 }
 
 void OutcomeComparison::compare(const Form& form, const Places& places) {
+  if (form.ruling.is_ignored) return;
   if (form.kind == Kind::Record) {
     for (const Form::Member& member : form.members) compare(contract_[member.form], member_of(places, member));
   } else if (form.kind == Kind::Array) {
@@ -87,6 +90,7 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
     leaks_[side] |= nonzero(value.unset);
     meanings[side] = form.kind == Kind::Pointer ? identity(form, value, side) : value.bits;
     if (is_retyped) meanings[side] = as_number(contract_[form.types[side]], value.bits);
+    if (form.ruling.is_sign_only) meanings[side] = sign_of(is_retyped ? meanings[side] : as_number(form, value.bits));
     if (form.kind != Kind::Pointer) machines_[side].doubt_if(nonzero(value.block), "it hands back an address");
   }
   const Term same = is_renumbered(form) ? have_the_same_names(form, meanings.before, meanings.after)

@@ -1,0 +1,305 @@
+#include "core/contract/rulings.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <ranges>
+#include <span>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/model/obstacle.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Extent = Form::Extent;
+using Kind = Form::Kind;
+using Role = Form::Member::Role;
+using Range = FunctionRule::Range;
+
+// The longest runs that the harness makes.
+constexpr std::uint64_t kMostBytes = 8192;
+constexpr std::uint64_t kMostItems = 64;
+
+std::uint64_t most_elements(bool are_integers, std::uint64_t size) {
+  return are_integers ? kMostBytes / std::max<std::uint64_t>(size, 1) : kMostItems;
+}
+
+bool is_container(const Form& form) {
+  return form.kind == Kind::Pointer || form.kind == Kind::Array ||
+         (form.kind == Kind::Standard && form.members.empty());
+}
+
+// Forms may be shared, so each on the way is replaced by a copy.
+class Path {
+ public:
+  Path(std::vector<Form>& forms, FormId& root) : forms_(forms), end_(root = copy_of(root)) {}
+
+  // Pointers and containers are passed through. Returns false if there is no such field.
+  bool follow(std::span<const std::string_view> fields) {
+    for (const std::string_view field : fields) {
+      while (is_container(forms_[end_])) {
+        const FormId element = copy_of(forms_[end_].element);
+        end_ = forms_[end_].element = element;
+      }
+      const std::vector<Form::Member>& members = forms_[end_].members;
+      position_ = std::ranges::find(members, field, &Form::Member::name) - members.begin();
+      if (forms_[end_].kind != Kind::Record || position_ == members.size()) return false;
+      record_ = end_;
+      end_ = copy_of(members[position_].form);
+      member().form = end_;
+    }
+    return true;
+  }
+
+  FormId end() const { return end_; }
+  // Of the last field.
+  Form::Member& member() { return forms_[record_].members[position_]; }
+  Form& partner() { return forms_[forms_[record_].members[member().partner].form]; }
+
+ private:
+  FormId copy_of(FormId form) {
+    forms_.push_back(Form(forms_[form]));
+    return forms_.size() - 1;
+  }
+
+  std::vector<Form>& forms_;
+  FormId end_;
+  FormId record_ = 0;
+  std::size_t position_ = 0;
+};
+
+std::vector<std::string_view> fields_in(std::string_view path) {
+  std::vector<std::string_view> fields = split(path, '.');
+  if (fields.front() == kSelf) fields.front() = "this";
+  return fields;
+}
+
+template <class Real, class Bits>
+bool limit_real(const Range& range, Ruling& ruling) {
+  const auto inside = [](long double bound, Real inwards) {
+    const auto real = static_cast<Real>(bound);
+    return (inwards > 0 ? real < bound : real > bound) ? std::nextafter(real, inwards) : real;
+  };
+  const Real least = inside(range.least, INFINITY);
+  const Real most = inside(range.most, -INFINITY);
+  ruling.least = std::bit_cast<Bits>(least);
+  ruling.most = std::bit_cast<Bits>(most);
+  return least <= most;
+}
+
+bool limit_integer(const Range& range, const Range& possible, std::uint64_t size, Ruling& ruling) {
+  const long double least = std::max(std::ceil(range.least), possible.least);
+  const long double most = std::min(std::floor(range.most), possible.most);
+  if (least > most) return false;
+  const auto bits_of = [&](long double number) {
+    const auto magnitude = static_cast<std::uint64_t>(std::abs(number));
+    return (number < 0 ? -magnitude : magnitude) & low_mask(size * 8);
+  };
+  ruling.least = bits_of(least);
+  ruling.most = bits_of(most);
+  return true;
+}
+
+bool limit_number(const Form& type, const Range& range, Ruling& ruling) {
+  const std::uint64_t size = type.size.after;
+  if (type.kind == Kind::Float)
+    return size == sizeof(float) ? limit_real<float, std::uint32_t>(range, ruling)
+                                 : limit_real<double, std::uint64_t>(range, ruling);
+  const long double most = low_mask(size * 8 - (type.is_signed ? 1 : 0));
+  return type.kind == Kind::Integer && limit_integer(range, {type.is_signed ? -most - 1 : 0, most}, size, ruling);
+}
+
+// What lies behind a pointer of the input is compared as a block of its own, so the mark has to reach it.
+void ignore_all(FormId id, std::vector<Form>& forms, bool is_input) {
+  Form& form = forms[id];
+  if (form.kind == Kind::Callback) return;
+  form.ruling.is_ignored = true;
+  if (!is_input) return;
+  if (is_container(form)) ignore_all(form.element, forms, is_input);
+  for (const Form::Member& member : form.members) ignore_all(member.form, forms, is_input);
+}
+
+bool is_of_kind(const Contract& contract, const Form& form, Kind kind) {
+  return form.kind == kind || (form.kind == Kind::Retyped && contract[form.types.before].kind == kind &&
+                               contract[form.types.after].kind == kind);
+}
+
+std::string text_of(long double number) {
+  return number == std::trunc(number) && std::abs(number) < 0x1p64L ? fmt::format("{:.0f}", number)
+                                                                    : fmt::to_string(static_cast<double>(number));
+}
+
+std::string text_of(const Tolerance& tolerance) {
+  if (tolerance.absolute == 0) return fmt::format("floats may differ by a relative {}", tolerance.relative);
+  if (tolerance.relative == 0) return fmt::format("floats may differ by an absolute {}", tolerance.absolute);
+  return fmt::format("floats may differ by a relative {} or an absolute {}", tolerance.relative, tolerance.absolute);
+}
+
+}  // namespace
+
+std::optional<std::size_t> root_of(std::string_view path, const Function& function) {
+  for (std::size_t i = 0; i < function.parameters.size(); ++i) {
+    if (parameter_name(function, i) == path.substr(0, path.find('.'))) return i;
+  }
+  return std::nullopt;
+}
+
+void Rulings::state_sizes(std::vector<Slot>& parameters) {
+  for (const FunctionRule* rule : rules_ | std::views::reverse) {
+    for (const auto& [name, size] : rule->sizes) {
+      const std::optional<std::size_t> buffer = root_of(name, function_);
+      if (!buffer || *buffer >= parameters.size() || parameters[*buffer].stated) continue;
+      const std::string measure = size.measure.empty() ? std::to_string(size.count) : toml_string(size.measure);
+      settle(*rule, fmt::format("sizes.{} = {}", name, measure), state_size(parameters, *buffer, size),
+             fmt::format("a pointer to data, and as its size another parameter, \"string\" for bytes, or a count of "
+                         "up to {} bytes of integers or {} other elements",
+                         kMostBytes, kMostItems));
+    }
+  }
+}
+
+bool Rulings::state_size(std::vector<Slot>& parameters, std::size_t buffer, const FunctionRule::Size& size) {
+  Slot& slot = parameters[buffer];
+  if (!slot.is_pointer() || slot.type.after->is_reference) return false;
+  const Type element = slot.type.after.element();
+  const bool are_integers = element->kind == Shape::Kind::Integer || element->kind == Shape::Kind::Void;
+  if (element->is_object || element->family == Family::Function || element->family == Family::Stream) return false;
+  // The last parameter of a variadic function goes with what follows it.
+  const std::size_t free = parameters.size() - (function_.is_variadic ? 1 : 0);
+  if (buffer >= free) return false;
+
+  if (const auto position = root_of(size.measure, function_); position && *position < free) {
+    Slot& measure = parameters[*position];
+    const bool is_end = measure.is_pointer() && measure.type.after->element == slot.type.after->element;
+    if (*position == buffer || (is_end ? measure.stated.has_value() : !measure.is(Shape::Kind::Integer))) return false;
+    const std::uint64_t bits = measure.type.before->size * 8 - (measure.type.before->is_signed ? 1 : 0);
+    slot.stated = {.extent = Extent::Sized, .count = low_mask(is_end ? 31 : bits)};
+    if (measure.stated) {
+      leaders_[buffer] = measure.stated->partner;
+    } else {
+      measure.stated = {.role = is_end ? Role::End : Role::Length, .partner = static_cast<std::uint32_t>(buffer)};
+    }
+  } else if (size.measure == "string" && are_integers && element->size <= 1) {
+    slot.stated = {.extent = Extent::String, .is_terminated = true};
+  } else if (size.measure.empty() && size.count <= most_elements(are_integers, element->size)) {
+    slot.stated = {.extent = size.count == 1 ? Extent::One : Extent::Counted, .count = size.count};
+  } else {
+    return false;
+  }
+  // It is a buffer, whatever the code seems to take it for.
+  for (const Side side : kSides) {
+    slot.use[side].add(Use::Indexed);
+    if (are_integers) slot.use[side].bits &= ~static_cast<std::uint32_t>(Use::Recast);
+  }
+  return true;
+}
+
+void Rulings::apply(Operation& operation) {
+  for (const auto& [follower, leader] : leaders_) {
+    Form::Member& member = contract_.forms[operation.arguments].members[follower];
+    member.is_as_long = true;
+    member.partner = leader;
+  }
+  std::map<std::string, Range> ranges;  // what all the tables so far allow
+  for (const FunctionRule* rule : rules_) {
+    for (const std::string& requirement : rule->requirements) {
+      contract_.forms[operation.arguments].ruling.requirements.push_back(requirement);
+      cite("requires " + requirement, /*binds_proofs=*/false);
+    }
+    for (const auto& [path, range] : rule->ranges) {
+      if (!root_of(path, function_)) continue;
+      Range& common = ranges.try_emplace(path, range).first->second;
+      common = {std::max(common.least, range.least), std::min(common.most, range.most)};
+      settle(*rule, fmt::format("ranges.{} = [{}, {}]", path, text_of(range.least), text_of(range.most)),
+             limit(path, common, operation), "a number or a length that can lie in that range, and in any other");
+    }
+    for (const std::string& word : rule->ignored) {
+      if (const std::optional<Effect> effect = effect_named(word)) {
+        contract_.forms[operation.arguments].ruling.ignored_effects.insert(*effect);
+        cite("ignore " + word, /*binds_proofs=*/false);
+      } else if (root_of(word, function_) || split(word, '.').front() == kResultPath) {
+        settle(*rule, "ignore " + word, ignore(word, operation), "plain data or a field of it, and no object");
+      }
+    }
+    if (rule->compares_only_sign)
+      settle(*rule, "only the sign of the result counts", keep_only_sign(operation), "a result that is an integer");
+  }
+  for (const FormId output : {operation.result, operation.arguments}) apply_tolerance(output, operation.arguments);
+}
+
+bool Rulings::limit(const std::string& path, const Range& range, Operation& operation) {
+  Path place(contract_.forms, operation.arguments);
+  if (!place.follow(fields_in(path)) || place.member().bit_width != 0) return false;
+  const bool is_length = place.member().role == Role::Length;
+  Form& form = is_length ? place.partner() : contract_.forms[place.end()];
+  Ruling ruling = form.ruling;
+  ruling.has_range = true;
+  if (is_length) {
+    const Form& element = contract_[form.element];
+    const long double most = std::min(form.count, most_elements(is_packed(element), element.size.after));
+    if (form.extent != Extent::Sized || !limit_integer(range, {0, most}, sizeof(std::uint64_t), ruling)) return false;
+    form.is_nullable &= ruling.least == 0;
+  } else if (!limit_number(form.kind == Kind::Retyped ? contract_[form.types.before] : form, range, ruling)) {
+    return false;
+  }
+  form.ruling = std::move(ruling);
+  return true;
+}
+
+bool Rulings::ignore(const std::string& path, Operation& operation) {
+  const std::vector<std::string_view> fields = fields_in(path);
+  const bool is_input = root_of(path, function_).has_value();
+  Path place(contract_.forms, is_input ? operation.arguments : operation.result);
+  if (!place.follow(std::span(fields).subspan(is_input ? 0 : 1))) return false;
+  // To read an object's address is how a sequence learns of it.
+  const auto is_alive = [&](FormId id) { return contract_[id].kind == Kind::Object; };
+  if (std::ranges::any_of(contract_.parts_of(place.end()), is_alive) || contract_[place.end()].kind == Kind::Callback)
+    return false;
+  ignore_all(place.end(), contract_.forms, is_input);
+  return true;
+}
+
+bool Rulings::keep_only_sign(Operation& operation) {
+  Form& result = contract_.forms[operation.result];
+  return result.ruling.is_sign_only = is_of_kind(contract_, result, Kind::Integer);
+}
+
+void Rulings::apply_tolerance(FormId output, FormId arguments) {
+  Tolerance widest;
+  for (const FunctionRule* rule : rules_) {
+    widest = {std::max(widest.relative, rule->tolerance.relative), std::max(widest.absolute, rule->tolerance.absolute)};
+  }
+  for (const FormId id : widest.is_set() ? contract_.parts_of(output) : std::vector<FormId>()) {
+    if (!is_of_kind(contract_, contract_[id], Kind::Float)) continue;
+    contract_.forms[id].ruling.tolerance = widest;
+    cite(text_of(widest), /*binds_proofs=*/false);
+  }
+  std::ranges::move(std::exchange(citations_, {}), std::back_inserter(contract_.forms[arguments].ruling.citations));
+}
+
+void Rulings::cite(std::string text, bool binds_proofs) {
+  text.insert(0, function_.name + ": ");
+  if (std::ranges::count(citations_, text, &Citation::text) == 0) citations_.push_back({std::move(text), binds_proofs});
+}
+
+void Rulings::settle(const FunctionRule& rule, std::string text, bool fits, std::string_view need) {
+  if (fits) return cite(std::move(text), /*binds_proofs=*/true);
+  if (rule.name == function_.name || rule.name.find('*') == std::string::npos)
+    throw Blocked(Reason::BadRule,
+                  fmt::format("the rule '{}' does not fit {}: it needs {}", text, function_.signature, need));
+}
+
+bool is_pure(const Rules& rules, const Function& external) {
+  return std::ranges::any_of(rules.about(external), &FunctionRule::is_pure);
+}
+
+void make_pure(const Function& external, Form& stub) {
+  stub.ruling.is_pure = true;
+  stub.ruling.citations.push_back({external.name + ": pure"});
+}
+
+}  // namespace equiv::contract

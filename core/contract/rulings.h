@@ -1,0 +1,48 @@
+// Applies the user's rules about one function to the forms of its call. Each that has an effect is cited on the form of
+// its arguments, so that a verdict can name it.
+//
+// A rule about a parameter that the function lacks is passed over. One that cannot be honoured throws Blocked, unless
+// the function was matched by a pattern, which is bound to cover some that it was not written for.
+#pragma once
+
+#include <vector>
+
+#include "core/contract/pointers.h"
+#include "core/model/rules.h"
+
+namespace equiv::contract {
+
+class Rulings {
+ public:
+  Rulings(const Rules& rules, const Function& function, Contract& contract)
+      : rules_(rules.about(function)), function_(function), contract_(contract) {}
+
+  // Before the parameters become forms.
+  void state_sizes(std::vector<Slot>& parameters);
+  void apply(Operation& operation);
+  // For one more output of the call: a global.
+  void apply_tolerance(FormId output, FormId arguments);
+
+ private:
+  bool state_size(std::vector<Slot>& parameters, std::size_t buffer, const FunctionRule::Size& size);
+  bool limit(const std::string& path, const FunctionRule::Range& range, Operation& operation);
+  bool ignore(const std::string& path, Operation& operation);
+  bool keep_only_sign(Operation& operation);
+  void cite(std::string text, bool binds_proofs);
+  void settle(const FunctionRule& rule, std::string text, bool fits, std::string_view need);
+
+  std::vector<const FunctionRule*> rules_;
+  const Function& function_;
+  Contract& contract_;
+  std::vector<Citation> citations_;
+  std::map<std::size_t, std::uint32_t> leaders_;  // of each buffer whose length is another's too
+};
+
+// The position of the parameter at which a path starts.
+std::optional<std::size_t> root_of(std::string_view path, const Function& function);
+
+// Of a function that is defined nowhere.
+bool is_pure(const Rules& rules, const Function& external);
+void make_pure(const Function& external, Form& stub);
+
+}  // namespace equiv::contract
