@@ -1,7 +1,7 @@
 add_subdirectory(values)
 
-# What equiv and its runners say to each other.
-add_library(equiv_job job.cpp)
+# What equiv and its runners share.
+add_library(equiv_job job.cpp misuse.cpp)
 target_link_libraries(equiv_job PUBLIC equiv_model)
 
 add_subdirectory(runner)

@@ -102,7 +102,8 @@ Blueprint blueprint_of(const Both<Subject>& subjects, const std::vector<Companio
 Contract narrowed_to(const Value& input, Contract contract) {
   for (std::size_t i = 1; i < contract.operations.size(); ++i) {
     if (std::ranges::count(input.items[kArguments].items, i, &Value::bits) == 0)
-      contract.operations[i] = {.arguments = contract.arguments, .result = contract.result};
+      contract.operations[i] = {
+          .arguments = contract.arguments, .result = contract.result, .phase = contract.operations[i].phase};
   }
   return without_unused_forms(std::move(contract));
 }

@@ -27,9 +27,8 @@ std::string argument_of(const Subject& subject, std::size_t position, std::uint6
   const Type type = subject.type(subject.function.parameters[position].shape);
   const std::string value = lvalue_of(subject, position, offset);
   if (subject.units.front()->language == Language::C) return value;
-  if (type->is_rvalue || type->family != Family::None || (type->is_object && !type->is_copyable))
-    return "equiv_glue::moved(" + value + ')';
-  return type->kind == Shape::Kind::Record ? "equiv_glue::copied_or_moved(" + value + ')' : value;
+  if (type->is_rvalue || type->family != Family::None || !type->is_copyable) return "equiv_glue::moved(" + value + ')';
+  return value;
 }
 
 std::string call_of(const Subject& subject) {

@@ -36,21 +36,6 @@ T&& moved(T& value) {
   return static_cast<T&&>(value);
 }
 
-template <class T, bool = __is_constructible(T, const T&)>
-struct CopiedOrMoved {
-  typedef T& Type;
-};
-
-template <class T>
-struct CopiedOrMoved<T, false> {
-  typedef T&& Type;
-};
-
-template <class T>
-typename CopiedOrMoved<T>::Type copied_or_moved(T& value) {
-  return static_cast<typename CopiedOrMoved<T>::Type>(value);
-}
-
 inline Place at(void* address) {
   Place place = {address};
   return place;

@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "harness/account.h"
+#include "harness/misuse.h"
 
 namespace equiv::harness {
 namespace {
@@ -105,6 +106,8 @@ std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, con
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }
+  for (const Side side : kSides)
+    excuse_misuse(rig.inputs().parts().contract(), candidate.input, {}, side, traces[side]);
   const std::optional<Difference> difference = first_difference(traces);
   const bool is_sequence = rig.inputs().parts().contract().is_sequence();
   const std::vector<Value>& steps = candidate.input.items[kArguments].items;

@@ -1,6 +1,7 @@
 #include "harness/workshop.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -120,13 +121,14 @@ std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fr
   append(arguments, {"-Xclang", "-include", "-Xclang", "./" + unit.path, "-c", "-", "-o", scratch.path() / "unit.o"});
   append(arguments,
          {"-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking"});
-  // A fragment that does not compile is left out, so that it costs only the calls that need it.
-  for (;;) {
+  const auto messages_with = [&](std::size_t count, Flags all) {
     std::string driver = unit_epilogue(unit);
-    for (const auto& [symbol, source] : fragments) driver += marked(symbol, source);
-    const std::optional<std::string> messages =
-        run_clang(arguments, unit.root, driver, deadline, "compiling " + unit.path);
-    if (!messages) break;
+    for (const auto& [symbol, source] : fragments | std::views::take(count)) driver += marked(symbol, source);
+    append(all, arguments);
+    return run_clang(all, unit.root, driver, deadline, "compiling " + unit.path);
+  };
+  // A fragment that does not compile is left out, so that it costs only the calls that need it.
+  while (const std::optional<std::string> messages = messages_with(fragments.size(), {})) {
     const auto is_blamed = [&](const auto& fragment) {
       const std::size_t place = messages->find(fragment.first + ':');
       if (place == std::string::npos) return false;
@@ -134,8 +136,18 @@ std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fr
       failures += fmt::format("{} {}\n", fragment.first, messages->substr(start, messages->find('\n', start) - start));
       return true;
     };
-    if (std::erase_if(fragments, is_blamed) == 0)
+    if (std::erase_if(fragments, is_blamed) > 0) continue;
+    // An error deep in a template may name none, and is then found by halving.
+    const auto counts = std::views::iota(std::size_t{0}, fragments.size() + 1);
+    const std::size_t culprit =
+        std::ranges::partition_point(counts,
+                                     [&](std::size_t count) { return !messages_with(count, {"-fsyntax-only"}); }) -
+        counts.begin();
+    if (culprit == 0 || culprit > fragments.size())
       throw Blocked(Reason::BuildFailed, fmt::format("compiling {} failed: {}", unit.path, first_error(*messages)));
+    const auto fragment = std::next(fragments.begin(), culprit - 1);
+    failures += fmt::format("{} {}\n", fragment->first, first_error(*messages));
+    fragments.erase(fragment);
   }
   for (const auto& [path, digest] : unit.sources) {
     if (digest_of(read_file(unit.root / path).value_or("")) != digest)

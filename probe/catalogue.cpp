@@ -100,6 +100,12 @@ Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& gr
       const bool has_no_code = function.is_virtual || !function.symbol.starts_with("_Z");
       if (!index->error.empty() || function.kind != Function::Kind::Method || !has_no_code || !is_for_callers(function))
         continue;
+      // Nobody uses a struct whose pointers are still null.
+      const auto is_pointer = [&](const Shape::Field& field) {
+        return index->shapes[field.shape].kind == Kind::Pointer;
+      };
+      if (function.parameters.empty() && std::ranges::any_of(index->shapes[function.result].fields, is_pointer))
+        continue;
       Copies& copies = functions_[key_of(function, false)];
       if (copies.empty() || copies.front().node == nullptr) copies.push_back({&function, index});
     }
@@ -195,13 +201,16 @@ Surroundings Catalogue::around(const Node& entry) const {
   const auto take_all = [&](const std::vector<const Copies*>& list, const std::string& home, int ring) {
     const auto standing = [&](const Copies* copies) {
       const Function& function = *copies->front().function;
-      if (function.kind == Function::Kind::Method) return 2;
+
       return function.header.empty() ? 0 : (function.header == home || function.header == judged.header ? 2 : 1);
     };
     int best = 0;
-    for (const Copies* copies : list) best = std::max(best, standing(copies));
+    const auto is_method = [](const Copies* copies) {
+      return copies->front().function->kind == Function::Kind::Method;
+    };
+    for (const Copies* copies : list) best = is_method(copies) ? best : std::max(best, standing(copies));
     for (const Copies* copies : list) {
-      if (standing(copies) == best) take(copies, ring);
+      if (is_method(copies) || standing(copies) == best) take(copies, ring);
     }
   };
 

@@ -14,6 +14,8 @@ namespace equiv::contract {
 namespace {
 
 void require_callable(const Function& function) {
+  if (function.kind == Function::Kind::Template && !function.signature.starts_with("template "))
+    throw Blocked(Reason::UnsupportedFunction, "they have no code until a caller constructs the class");
   if (function.kind == Function::Kind::Template) {
     throw Blocked(Reason::UnsupportedFunction, "it has no code until a caller instantiates it",
                   fmt::format("[templates]\ninstantiate = [{}]", c_literal(function.name + "<...>")));
@@ -87,6 +89,12 @@ Operation::Kind kind_of(const Function& function) {
   return function.has_receiver() ? Operation::Kind::Method : Operation::Kind::Call;
 }
 
+Operation::Phase phase_of(const Function& function) {
+  if (says(function, Verb::Initialises)) return Operation::Phase::Opens;
+  return function.parameters.empty() && says(function, Verb::Destroys) ? Operation::Phase::Closes
+                                                                       : Operation::Phase::During;
+}
+
 // To assign an object to itself is allowed, although the code may never compare the two.
 void allow_self_assignment(const Function& function, Form& frame, const std::vector<Form>& forms) {
   if (function.callee != "operator=" || frame.members.size() != 2) return;
@@ -152,6 +160,12 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
                           contract[members[0].form].passing == Form::Passing::Lent &&
                           result.after->kind != Shape::Kind::Void && operation.kind != Operation::Kind::Construct;
   operation.only_looks = says(function, Verb::Looks);
+  const Objects objects = objects_of(contract, operation);
+  const auto is_index = [&](const Form::Member& member) {
+    return contract[member.form].kind == Form::Kind::Integer && member.role == Form::Member::Role::Free;
+  };
+  operation.trusts_caller = says(function, Verb::Presumes) || std::ranges::any_of(members, is_index);
+  if (objects.taken.empty() && !objects.made) operation.phase = phase_of(function);
   add_stubs(subjects, rules, forms, contract, call.stubs);
   return call;
 }

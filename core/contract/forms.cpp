@@ -300,7 +300,9 @@ FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t positi
           forms_[forms_[id].kind == Form::Kind::Pointer && slot.type.after->is_reference ? forms_[id].element : id]);
     return slot.is_cursor ? cell(id, slot) : id;
   } catch (const Blocked& blocked) {
-    const Type target = slot.is_pointer() ? slot.type.after.element() : slot.type.after;
+    const Both<Type> targets = slot.is_pointer() ? elements_of(slot.type) : slot.type;
+    // It may be a class with private state in the other version.
+    const Type target = targets.after->kind == Kind::Record ? targets.after : targets.before;
     if (target->kind != Kind::Record || target->home.empty() || blocked.obstacle().reason == Reason::SignatureChanged)
       throw;
     throw WantsPromotion(blocked.obstacle(), target->name);

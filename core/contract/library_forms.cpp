@@ -172,7 +172,9 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
   if (fills_buffer && (result.after->kind == Kind::Integer || is_byte_pointer(result.after))) {
     // It is the number of bytes, or else the buffer.
     answer.members[0].role = result.after->kind == Kind::Integer ? Role::Length : Role::End;
-    answer.members[0].form = hidden(sizes_of(result));
+    // An integer may be a status rather than a count, so there is the choice of returning 0 with the data.
+    answer.members[0].form = add({.kind = result.after->kind == Kind::Integer ? Form::Kind::Bool : Form::Kind::Hidden,
+                                  .size = sizes_of(result)});
   } else {
     const bool is_text =
         result.after->kind == Kind::Pointer && result.after->points_to_const && result.after.element()->is_character;

@@ -12,7 +12,7 @@ using Extent = Form::Extent;
 using Role = Form::Member::Role;
 
 constexpr std::string_view kLengthWords =
-    "n len length size sz count cnt num nbytes bytes nmemb nelem nitems cap capacity";
+    "n len length size sz count cnt num nbytes bytes nmemb nelem nitems cap capacity argc";
 constexpr std::string_view kLengthSuffixes = "len length size count";
 constexpr std::string_view kPlaceWords =
     "pos position offset off index idx cursor head tail top used start end max alloc avail left";
@@ -103,7 +103,10 @@ class Reader {
     // The old version says what callers have had to pass.
     const bool needs_terminator =
         slot.use.before.has(Use::Scanned) || (is_text(slot) && slot.use.before.has(Use::Escapes));
-    meanings_[buffer] = {.extent = Extent::Sized, .count = most, .is_terminated = needs_terminator && is_text(slot)};
+    const bool is_list =
+        slot.type.after.element()->kind == Shape::Kind::Pointer && (slot.either(Use::Listed) || slot.name == "argv");
+    meanings_[buffer] = {
+        .extent = Extent::Sized, .count = most, .is_terminated = (needs_terminator && is_text(slot)) || is_list};
   }
 
   void pair_range(std::uint32_t begin, std::uint32_t end) {
@@ -127,6 +130,7 @@ class Reader {
     const Slot& slot = slots_[buffer];
     const Slot& measure = slots_[length];
     if (are_fields_) return (length == buffer + 1 || buffer == length + 1) && (is_buffer(slot) || !slot.is_read());
+    if (measure.name == "argc") return buffer == length + 1;
     if (length != buffer + 1 || slot.use.before.has(Use::Roams)) return false;
     const bool is_plainly_length =
         measure.type.after->size == sizeof(std::size_t) || is_named(measure, kLengthSuffixes);

@@ -21,6 +21,7 @@ std::string_view vocabulary_of(Verb verb, const Function& function) {
                  : "destroy final fini deinit close free delete del release dispose cleanup end finish finalize "
                    "finalise term terminate unref uninit teardown shutdown";
     case Verb::Removes: return "remove detach unlink erase replace delete";
+    case Verb::Presumes: return "top front back pop peek get next value current advance take key";
     case Verb::Exposes:
       return "data begin end cbegin cend buffer buf ptr pointer bytes raw base start cursor peek alloc allocate "
              "reserve";
@@ -35,7 +36,8 @@ std::string_view vocabulary_of(Verb verb, const Function& function) {
 
 bool says(const Function& function, Verb verb) {
   const std::string name = own_name(function);
-  if (name.starts_with("operator")) return verb == Verb::Looks && (name == "operator->" || name == "operator*");
+  if (name == "operator->" || name == "operator*") return verb == Verb::Looks || verb == Verb::Presumes;
+  if (name.starts_with("operator")) return verb == Verb::Presumes && (name == "operator++" || name == "operator--");
   const std::vector<std::string> words = words_of(name);
   const auto is_among = [](std::string_view list) {
     return [list](const std::string& word) { return is_listed(word, list); };

@@ -13,9 +13,10 @@ enum class Verb {
   Initialises,  // init, in so many words
   SetsUp,       // open, create, parse: it initialises, if nothing says so more plainly
   Destroys,
-  Removes,  // it takes something out of its first object
-  Looks,    // it changes nothing, const or not
-  Exposes,  // its result points into an object's storage, where no terminator need follow
+  Removes,   // it takes something out of its first object
+  Looks,     // it changes nothing, const or not
+  Presumes,  // there has to be an element for it to work on
+  Exposes,   // its result points into an object's storage, where no terminator need follow
 };
 
 bool says(const Function& function, Verb verb);

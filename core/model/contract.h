@@ -153,6 +153,9 @@ struct Operation {
     Get,  // the caller reads them: its result is such a Record
   };
 
+  // Of a function that takes no object, in the life of the library as a whole.
+  enum class Phase { During, Opens, Closes };
+
   Kind kind = Kind::Call;
   std::string name;  // as a caller writes it
   Both<std::string> symbol;
@@ -161,6 +164,8 @@ struct Operation {
   bool is_observer = false;  // it takes one object and nothing else, and only looks
   bool only_looks = false;   // it changes no object, const or not
   bool is_affected = false;
+  bool trusts_caller = false;  // to give an index in range, or to ask only for an element that is there
+  Phase phase = Phase::During;
   std::vector<ClassId> destroys;  // objects of these that the caller has merely borrowed are gone afterwards
 };
 

@@ -50,6 +50,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
                                              {Form::Passing::Received, "received"},
                                              {Form::Passing::Given, "given"},
                                              {Form::Passing::Shared, "shared"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Phase, {{Operation::Phase::During, "during"},
+                                                {Operation::Phase::Opens, "opens"},
+                                                {Operation::Phase::Closes, "closes"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Kind, {{Operation::Kind::Call, "call"},
                                                {Operation::Kind::Method, "method"},
                                                {Operation::Kind::Construct, "construct"},
@@ -124,7 +127,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, name, spelling, size, bases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Operation, kind, name, symbol, arguments, result, is_observer,
-                                                only_looks, is_affected, destroys)
+                                                only_looks, is_affected, trusts_caller, phase, destroys)
 
 // Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.
 void to_json(json& json, const Value& value) {

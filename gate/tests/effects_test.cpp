@@ -40,8 +40,8 @@ const Batch<Regression> kRegressions[] = {
                   _Noreturn void panic(int code); struct point { int x, y; }; struct point position(void);)",
      .changes =
          {
-             {"greet", R"(void greet(int x) { if (x == 3) log_text([-"a"-]{+"b"+}); })",
-              "x = 3, with a stub for log_text", R"(calls log_text("a"))", R"(calls log_text("b"))"},
+             {"greet", R"(void greet(int x) { if (x == 3) log_text([-"a"-]{+"b"+}); })", "x = 3, a stub for log_text",
+              R"(calls log_text("a"))", R"(calls log_text("b"))"},
              {"leave", "void leave(void) { [-unlock();-] }", "a stub for unlock", "calls unlock()", "returns"},
              {"is_hot", "int is_hot(void) { int value; return !sensor_read(1, &value) && value [->-]{+>=+} 100; }",
               " = 100", "returns 0", "returns 1"},

@@ -298,13 +298,9 @@ const Batch<Refactor> kRefactors[] = {
          }},
     {.name = "capacity",
      .includes = "stdlib.h",
-     .header = "typedef struct set set; typedef struct stack stack;",
+     .header = "typedef struct stack stack;",
      .changes =
          {
-             {{"set_new"},
-              R"(struct set { size_t room; };
-                 set *set_new(void) { set *s = malloc(sizeof *s); s->room = [-16-]{+32+}; return s; }
-                 size_t set_capacity(const set *s) { return s->room; })"},
              // Spare room hides a read past the end, which no caller may make.
              {{"stack_new"},
               R"(struct stack { int *data; size_t n, room; };

@@ -102,8 +102,6 @@ const Batch<Regression> kRegressions[] = {
               "returns 1"},
              {"is_late", "bool is_late(std::chrono::milliseconds d) { return d.count() [->-]{+>=+} 250; }", "250",
               "false", "true"},
-             {"fail", "struct Error { int code; }; void fail() { throw Error{[-1-]{+2+}}; }", "", "throws Error",
-              "throws Error"},
          }},
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/misuse.h"
 #include "harness/runner/comparisons.h"
 
 namespace equiv::harness {
@@ -36,6 +37,8 @@ std::int64_t Examiner::run(const Value& input, std::int64_t fuel, bool looks_aro
   forget_comparisons();
   const std::int64_t burnt = caller_.run(Side::Old, input, further, fuel, traces_.before) +
                              caller_.run(Side::New, input, further, fuel, traces_.after);
+  for (const Side side : kSides)
+    excuse_misuse(caller_.inputs().parts().contract(), input, further, side, traces_[side]);
   difference_ = first_difference(traces_);
   return burnt;
 }

@@ -124,7 +124,9 @@ void Roster::settle(const Use& use) {
 void Roster::inherit_tie(Object& heir) const {
   for (const Use& use : uses_) {
     const Object& source = objects_[use.label];
-    if (!heir.is_in_place || heir.is_tied || !source.is_tied || !source.is_in_place || source.id != heir.id) continue;
+    if (!heir.is_in_place || !source.is_tied || !source.is_in_place || source.id != heir.id) continue;
+    // It can keep track of only one owner.
+    if (heir.is_tied && heir.owner != source.owner) heir.address = nullptr;
     heir.is_tied = true;
     heir.owner = source.owner;
   }

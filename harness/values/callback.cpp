@@ -54,7 +54,8 @@ void CallbackDomain::mutate(Value& value, Entropy& entropy) const {
 }
 
 void CallbackDomain::shrink(Value& value, const StillShows& still_shows) const {
-  if (try_instead(value, Value(), still_shows)) return;
+  if (try_instead(value, Value(), still_shows) || value.state != State::Present) return;
+  try_instead<std::uint64_t>(value.bits, 1, still_shows);
   for (std::size_t i = value.items.size(); i-- > 0;) {
     Value fewer = value;
     fewer.items.erase(fewer.items.begin() + i);
@@ -68,7 +69,9 @@ void CallbackDomain::shrink(Value& value, const StillShows& still_shows) const {
 
 void CallbackDomain::store(const Value& value, std::byte* place, Memory& memory) const {
   void* function = value.state == State::Present ? memory.bind(id_, value) : nullptr;
-  if (form_.family == Family::Callable) return memory.build(id_, place, function, 0);
+  if (form_.family == Family::Callable && function != nullptr) return memory.build(id_, place, function, 0);
+  // An empty std::function is all zero bits.
+  std::memset(place, 0, form_.size[memory.side]);
   store_bits(reinterpret_cast<std::uintptr_t>(function), place, sizeof function);
 }
 
@@ -138,7 +141,7 @@ void CallbackDomain::fill_buffer(const std::string& data, std::size_t position, 
   memory.prepare_to_write(buffer, room);
   std::fill(std::copy_n(reinterpret_cast<const std::byte*>(data.data()), count, buffer), buffer + room, std::byte{0});
   const std::uint64_t size = domains_.contract()[returned.form].size[memory.side];
-  if (returned.role == Role::Length) store_bits(count, result, size);
+  if (returned.role == Role::Length) store_bits(load_bits(result, size) == 0 ? count : 0, result, size);
   if (returned.role == Role::End) store_bits(count > 0 ? reinterpret_cast<std::uintptr_t>(buffer) : 0, result, size);
 }
 
@@ -151,7 +154,8 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
       if (domains_.contract()[member.form].kind == Form::Kind::Hidden) continue;
       const std::string text =
           domains_[member.form].print(answer != nullptr ? answer->items[i] : domains_[member.form].simplest());
-      parts.push_back(i == 0 ? text : member.name + " = " + text);
+      const bool is_count = i == 0 && member.role == Role::Length;
+      parts.push_back(is_count ? (text == "true" ? "0" : "the count") : i == 0 ? text : member.name + " = " + text);
     }
     return fmt::format("{}", fmt::join(parts, " with "));
   };

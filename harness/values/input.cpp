@@ -136,7 +136,7 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
     if (!answers.empty()) parts.push_back(fmt::format("the stub for {} {}", contract.stubs[index].name, answers));
   }
   if (!silent.empty())
-    parts.push_back(fmt::format("with {} for {}", silent.size() > 1 ? "stubs" : "a stub", fmt::join(silent, ", ")));
+    parts.push_back(fmt::format("{} for {}", silent.size() > 1 ? "stubs" : "a stub", fmt::join(silent, ", ")));
   return parts;
 }
 

@@ -73,10 +73,30 @@ clang::QualType iterated_type(const clang::CXXRecordDecl& record) {
                                                                            : clang::QualType();
 }
 
-bool is_copyable(const clang::CXXRecordDecl& record) {
-  return record.hasSimpleCopyConstructor() || llvm::any_of(record.ctors(), [](const clang::CXXConstructorDecl* made) {
-           return made->isCopyConstructor() && !made->isDeleted() && made->getAccess() == clang::AS_public;
-         });
+bool is_copyable(const clang::CXXRecordDecl& record, int depth) {
+  constexpr int kDeepest = 6;
+  const auto can_copy = [&](clang::QualType type) {
+    const clang::CXXRecordDecl* part = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    return part == nullptr || !part->hasDefinition() || depth == kDeepest ||
+           is_copyable(*part->getDefinition(), depth + 1);
+  };
+  const auto is_usable = [](const clang::CXXConstructorDecl* made) {
+    return made->isCopyConstructor() && !made->isDeleted() && made->getAccess() == clang::AS_public;
+  };
+  const auto written = llvm::find_if(record.ctors(), is_usable);
+  if (written == record.ctor_end() && !record.hasSimpleCopyConstructor()) return false;
+  // A container declares a copy constructor even if its elements have none.
+  if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
+      instance != nullptr && record.isInStdNamespace()) {
+    const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
+    return record.getName().ends_with("_ptr") ||
+           llvm::all_of(arguments.asArray(), [&](const clang::TemplateArgument& argument) {
+             return argument.getKind() != clang::TemplateArgument::Type || can_copy(argument.getAsType());
+           });
+  }
+  return (written != record.ctor_end() && written->isUserProvided()) ||
+         (llvm::all_of(record.fields(), [&](const clang::FieldDecl* field) { return can_copy(field->getType()); }) &&
+          llvm::all_of(record.bases(), [&](const clang::CXXBaseSpecifier& base) { return can_copy(base.getType()); }));
 }
 
 }  // namespace
@@ -189,6 +209,8 @@ void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape)
   // Instances of a template differ only in their arguments.
   if (!llvm::isa<clang::ClassTemplateSpecializationDecl>(record) && record.getIdentifier() != nullptr)
     shape.name = tag_name(record);
+  if (const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition))
+    shape.is_copyable = is_copyable(*with_members, 0);
   if (definition == nullptr || !is_plain(*definition) || is_hidden_from_callers(*definition)) {
     shape.is_object = !shape.home.empty();
     const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition);
@@ -204,7 +226,7 @@ void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape)
 
 void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& shape) {
   if (definition.isInvalidDecl()) return;
-  shape.is_copyable = is_copyable(definition);
+
   add_bases(definition, 0, shape);
   if (is_hidden_from_callers(definition)) return;
   if (const clang::QualType element = iterated_type(definition); !element.isNull()) shape.parts = {shape_of(element)};

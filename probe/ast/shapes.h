@@ -20,6 +20,8 @@ class ShapeReader {
   // Adds the shape to the unit's table, with those of its parts, unless it is there already.
   ShapeId shape_of(clang::QualType type);
 
+  const Shape& operator[](ShapeId id) const { return context_.index.shapes[id]; }
+
   // The same shape, unless it is a plain pointer to void; then one that goes by that name.
   ShapeId with_alias(ShapeId id, const std::string& alias);
   std::vector<Shape::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);

@@ -184,8 +184,10 @@ std::vector<Function> supplied_members(const clang::CXXRecordDecl& record, Shape
       is_supplied(record, record.hasSimpleDestructor(), llvm::IsaPred<clang::CXXDestructorDecl>))
     add(Role::Destructor, '~' + name, {object()});
   // A class that frees something and leaves copying to the compiler is one that its callers know not to copy.
-  if (record.hasUserDeclaredDestructor() && record.getDestructor()->isUserProvided())
-    std::erase_if(members, [](const Function& member) { return !member.parameters.empty(); });
+  const bool frees = record.hasUserDeclaredDestructor() && record.getDestructor()->isUserProvided();
+  if (frees || !shapes[shapes.shape_of(type)].is_copyable)
+    std::erase_if(members,
+                  [](const Function& member) { return !member.parameters.empty() && member.role != Role::Destructor; });
   return members;
 }
 
