@@ -101,7 +101,7 @@ FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
 FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   const Place place{.what = what, .is_input = false};
   if (is_retyped(type)) return retyped({.type = type}, place);
-  if (type.after->is_reference && type.after.element()->family == Family::Stream) return hidden(sizes_of(type));
+  if (type.after->is_reference && type.after.element()->family == Family::Stream) return unexamined(sizes_of(type));
   if (!object_in(type.before) || !object_in(type.after)) {
     const FormId id = value(type, place);
     if (forms_[id].extent == Extent::String && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
@@ -127,6 +127,8 @@ std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
 }
 
 FormId FormBuilder::hidden(Both<std::uint64_t> size) { return add({.size = size}); }
+
+FormId FormBuilder::unexamined(Both<std::uint64_t> size) { return add({.size = size, .is_input = true}); }
 
 FormId FormBuilder::add(Form form) {
   forms_.push_back(std::move(form));

@@ -61,6 +61,8 @@ class FormBuilder {
   };
 
   FormId add(Form form);
+  // Hidden from a hunt although it matters, so that no proof may pass over it: the form is not plain.
+  FormId unexamined(Both<std::uint64_t> size);
   FormId value(const Both<Type>& type, const Place& place);
   FormId retyped(const Slot& slot, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);

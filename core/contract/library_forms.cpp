@@ -56,7 +56,7 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
   if (!family || parts.before.size() != parts.after.size() || type.before->count != type.after->count)
     refuse_change(type, place.what);
   if (family == Family::Stream || family == Family::Function) refuse_type(place.what, type.after);
-  if (family == Family::Callable && !place.is_input) return hidden(sizes_of(type));
+  if (family == Family::Callable && !place.is_input) return unexamined(sizes_of(type));
 
   Form form = family == Family::Callable ? callback(parts, place) : Form{.kind = Form::Kind::Standard};
   form.name = type.after->name;
@@ -136,8 +136,8 @@ FormId FormBuilder::callback_pointer(const Slot& slot, const Place& place) {
   } catch (const Blocked&) {
     if (!is_optional) throw;
   }
-  // Callers may do without it. A proof for null alone would be no proof for all, so the form is not plain.
-  return add({.size = sizes_of(slot.type), .is_input = true});
+  // Callers may do without it.
+  return unexamined(sizes_of(slot.type));
 }
 
 FormId FormBuilder::stub(const Both<const Import*>& import) {

@@ -51,7 +51,7 @@ Attempt seal(ProofLedger ledger) {
 Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  return climb({subjects, programs, contract, deadline});
+  return climb({subjects, programs, contract != nullptr && is_plain(*contract) ? contract : nullptr, deadline});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};
 } catch (const std::exception& error) {

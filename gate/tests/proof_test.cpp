@@ -353,6 +353,8 @@ const std::vector<Case> kMemory{
 };
 
 const std::vector<Case> kInterfaces{
+    {"ReturnedStream", "refused", "#include <iosfwd>\nextern std::ostream one, two;",
+     "std::ostream& f() { return one; }", "std::ostream& f() { return two; }", "lib.cpp"},
     {"StructInRegisters", kUnrolled, "struct s { char a; int b; short c; };",
      "struct s f(struct s x) { x.b ^= x.c; return x; }",
      "struct s f(struct s x) { struct s r = {0}; r.c = x.c; r.b = x.c ^ x.b; r.a = x.a; return r; }"},
