@@ -25,7 +25,7 @@ std::string lvalue_of(const Subject& subject, std::size_t position, std::uint64_
 
 std::string argument_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
   const Type type = subject.type(subject.function.parameters[position].shape);
-  const std::string value = lvalue_of(subject, position, offset);
+  std::string value = lvalue_of(subject, position, offset);
   if (subject.units.front()->language == Language::C) return value;
   if (type->is_rvalue || type->family != Family::None || !type->is_copyable) return "equiv_glue::moved(" + value + ')';
   return value;

@@ -124,8 +124,7 @@ void add_stubs(const Both<Subject>& subjects, const Rules& rules, FormBuilder& f
       try {
         stubs.push_back({external.name, symbol, forms.stub(import)});
         if (is_stated_pure) make_pure(external, contract.forms[stubs.back().form]);
-      } catch (
-          const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, which keeps only a run from being made
+      } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, and only a run needs it
       }
     }
   }

@@ -47,6 +47,13 @@ bool has_compared_blocks(const Form& form) {
          form.family == Family::View;
 }
 
+// Whether a call with these arguments may print something that does not count.
+bool has_unheard_output(const Form& frame) {
+  const Ruling& ruling = frame.ruling;
+  return !ruling.requirements.empty() || ruling.ignored_effects.contains(Effect::StandardOutput) ||
+         ruling.ignored_effects.contains(Effect::StandardError);
+}
+
 void forget(const std::set<Effect>& effects, Outcome& outcome) {
   for (const Effect effect : effects) {
     if (effect == Effect::StandardOutput) outcome.standard_output.clear();
@@ -82,6 +89,7 @@ Caller::Caller(const Job& job)
 
 void Caller::take_over_streams() {
   if (!job_.may_print) return;
+  takes_output_each_call_ = !job_.hunt || std::ranges::any_of(job_.contract.forms, has_unheard_output);
   output_.emplace(stdout);
   errors_.emplace(stderr);
 }
@@ -97,7 +105,7 @@ std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> f
     burnt = call_each(input.items[kArguments].items, further, fuel, trace);
   }
   // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
-  if (job_.hunt) take_output(trace.back());
+  if (!takes_output_each_call_) take_output(trace.back());
   return burnt;
 }
 
@@ -167,7 +175,7 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   const std::int64_t burnt = guard::run(enter, fuel, outcome);
   watch_comparisons(std::nullopt);
   favourites::is_watching = false;
-  if (!job_.hunt) take_output(outcome);
+  if (takes_output_each_call_) take_output(outcome);
   if (job_.may_open_files && outcome.error_number == EACCES) {
     outcome.ending = Ending::Invalid;
     outcome.detail = "the sandbox refused it a file";
@@ -219,10 +227,7 @@ bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
     };
     guard::run(enter, kFuelForRequirement, outcome);
     // What it prints or calls is not the function's doing.
-    if (output_) {
-      output_->take(outcome.standard_output);
-      errors_->take(outcome.standard_error);
-    }
+    take_output(outcome);
     stage_.switchboard.record_in(outcome.calls);
     if (outcome.ending == Ending::Returned && holds != std::byte{}) continue;
     outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;

@@ -61,6 +61,7 @@ class Caller {
   std::vector<std::size_t> watched_;  // the blocks that the caller has put in fields, which later calls may write to
   std::optional<Capture> output_;
   std::optional<Capture> errors_;
+  bool takes_output_each_call_ = false;
 };
 
 }  // namespace equiv::harness
