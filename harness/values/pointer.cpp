@@ -186,7 +186,7 @@ class PointerDomain final : public Domain {
     const std::uint64_t kept = is_packed(element) ? given * width : 0;
     if (kept < count * width) std::memset(address + kept, is_filled() ? kOutputFill : 0, count * width - kept);
     elements_.store(value, address, memory);
-    if (form_.is_terminated) address[given] = std::byte{0};
+    if (form_.is_terminated) std::memset(address + given * width, 0, width);
     if (is_guessed && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
       const Value filler = domains_[form_.element].simplest();
       for (std::uint64_t i = given; i < count; ++i) domains_[form_.element].store(filler, address + i * width, memory);
