@@ -1,6 +1,7 @@
 #include "probe/catalogue.h"
 
 #include <algorithm>
+#include <deque>
 #include <unordered_set>
 
 #include "core/model/rules.h"
@@ -174,7 +175,7 @@ Surroundings Catalogue::around(const Node& entry) const {
   const Function& judged = entry.definition->function;
   Surroundings found;
   if (judged.kind != Function::Kind::Free && judged.kind != Function::Kind::Method) return found;
-  std::vector<std::pair<std::string, int>> types;  // each with its ring
+  std::deque<std::pair<std::string, int>> types;  // those still to look at, each with its ring
   const auto add_type = [&](const std::string& name, int ring) {
     if (apis_.contains(name) && found.types.insert(name).second) types.emplace_back(name, ring);
   };
@@ -221,8 +222,8 @@ Surroundings Catalogue::around(const Node& entry) const {
       if (const Callable* callable = take(copies, kRingsOfUsers - 1)) found.share_state.insert(callable);
     }
   }
-  for (std::size_t next = 0; next < types.size(); ++next) {
-    const auto [name, ring] = types[next];
+  for (; !types.empty(); types.pop_front()) {
+    const auto [name, ring] = types.front();
     const Api& api = apis_.at(name);
     for (const Copies* copies : api.stated) take(copies, ring);
     take_all(api.makers, api.home, ring);

@@ -178,12 +178,11 @@ class Reader {
     const bool is_const = slot.type.before->points_to_const && slot.type.after->points_to_const;
     const bool may_grow = !is_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
     if (slot.type.after->is_reference) return;
-    if (slot.use.before.has(Use::Listed) && slot.type.before.element()->kind == Shape::Kind::Pointer) {
-      meaning = {.extent = Extent::String, .is_terminated = true};
-    } else if (slot.declared_count > 0 &&
-               !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
+    const bool is_list = slot.use.before.has(Use::Listed) && slot.type.before.element()->kind == Shape::Kind::Pointer;
+    if (slot.declared_count > 0 && !is_list &&
+        !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
       meaning = {.extent = Extent::Counted, .count = slot.declared_count};
-    } else if (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow) {
+    } else if (is_list || (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow)) {
       meaning = {.extent = Extent::String, .is_terminated = true};
     } else if (is_text(slot) || is_buffer(slot)) {
       meaning = {.extent = Extent::Guessed, .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned))};

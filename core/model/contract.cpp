@@ -1,6 +1,7 @@
 #include "core/model/contract.h"
 
 #include <algorithm>
+#include <deque>
 #include <map>
 
 namespace equiv {
@@ -37,7 +38,7 @@ std::vector<FormId> Contract::parts_of(FormId form) const {
 }
 
 Contract without_unused_forms(Contract contract) {
-  std::vector<Form> kept;
+  std::deque<Form> kept;
   std::map<FormId, FormId> numbers;
   const auto renumber = [&](FormId& id) {
     const auto [entry, is_new] = numbers.try_emplace(id, numbers.size());
@@ -52,12 +53,8 @@ Contract without_unused_forms(Contract contract) {
     renumber(operation.arguments);
     renumber(operation.result);
   }
-  for (std::size_t next = 0; next < kept.size(); ++next) {
-    Form form = std::move(kept[next]);
-    for_each_link(form, renumber);
-    kept[next] = std::move(form);
-  }
-  contract.forms = std::move(kept);
+  for (std::size_t next = 0; next < numbers.size(); ++next) for_each_link(kept[next], renumber);
+  contract.forms.assign(std::make_move_iterator(kept.begin()), std::make_move_iterator(kept.end()));
   return contract;
 }
 

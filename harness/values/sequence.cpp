@@ -167,6 +167,16 @@ void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
   entropy.sequence = nullptr;
 }
 
+void SequenceDomain::hand_over(const Value& maker, Value& user) const {
+  bool is_placed = false;
+  for_each_object(contract_, contract_.operations[user.bits].arguments, user.items.front(),
+                  [&](const Form& form, Value& object) {
+                    if (is_placed || object.bits != 0 || !makes(maker, form.class_id)) return;
+                    object.bits = label_of(maker);
+                    is_placed = true;
+                  });
+}
+
 void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {
   if (steps.size() >= kMostSteps) return;
   std::size_t source = entropy.below(steps.size());
@@ -184,12 +194,7 @@ void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {
     operation = any_of(choice, entropy);
   if (is_avoided_[operation]) return;
   Value step = fresh_step(operation, steps, entropy);
-  bool is_placed = false;
-  for_each_object(contract_, contract_.operations[operation].arguments, step.items.front(),
-                  [&](const Form& form, Value& object) {
-                    if (!is_placed && (is_placed = makes(steps[source], form.class_id)))
-                      object.bits = label_of(steps[source]);
-                  });
+  hand_over(steps[source], step);
   const std::size_t earliest = made ? source + 1 : 0;
   steps.insert(steps.begin() + earliest + entropy.below(steps.size() - earliest + 1), std::move(step));
 }
@@ -236,13 +241,7 @@ void SequenceDomain::mend(Steps& steps, Entropy& entropy, int freedom) const {
     const std::size_t maker =
         freedom > 0 ? makers[std::min(entropy.below(makers.size()), entropy.below(2 * makers.size()))] : makers.front();
     steps.insert(steps.begin() + index, fresh_step(maker, steps, entropy, /*is_plain=*/freedom-- <= 0));
-    // The step that lacked it takes it.
-    bool is_placed = false;
-    for_each_object(contract_, contract_.operations[steps[index + 1].bits].arguments, steps[index + 1].items.front(),
-                    [&](const Form& form, Value& object) {
-                      if (!is_placed && (is_placed = object.bits == 0 && form.class_id == *lacking))
-                        object.bits = label_of(steps[index]);
-                    });
+    hand_over(steps[index], steps[index + 1]);
   }
 }
 

@@ -55,6 +55,8 @@ class SequenceDomain {
   void rank_makers();
   bool makes(const Value& step, ClassId wanted) const;
   Value fresh_step(std::size_t operation, const Steps& steps, Entropy& entropy, bool is_plain = false) const;
+  // The first of the user's objects that has no label, and is of a fitting class, becomes the maker's.
+  void hand_over(const Value& maker, Value& user) const;
   void insert_step(Steps& steps, Entropy& entropy) const;
   void rearrange(Steps& steps, Entropy& entropy) const;
   // Returns the class of which the step at `index` needs one more.
