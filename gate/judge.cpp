@@ -46,6 +46,15 @@ void take_from_libraries(const Contract& contract, const Flags& link_flags, Subj
   });
 }
 
+prover::Hints hints_for(const Function& function, const Settings& settings) {
+  prover::Hints hints{.bound = settings.bound};
+  for (const FunctionRule* rule : settings.rules.about(function)) {
+    hints.relations.insert(hints.relations.end(), rule->relations.begin(), rule->relations.end());
+    if (rule->bound) hints.bound = rule->bound;
+  }
+  return hints;
+}
+
 std::string in_words(std::uint64_t calls) {
   if (calls >= 1'000'000) return fmt::format("{:.1f} million calls", static_cast<double>(calls) / 1e6);
   return fmt::format("{} call{}", calls, calls == 1 ? "" : "s");
@@ -112,7 +121,8 @@ class Race {
     const Function::Kind kind = case_.subjects.after.function.kind;
     if (settings_.proves && kind != Function::Kind::Template && kind != Function::Kind::Initialiser) {
       const Stopwatch stopwatch;
-      attempt_ = prover::prove(case_.subjects, plain_ ? &*plain_ : nullptr, deadline.within(settings_.budget));
+      attempt_ = prover::prove(case_.subjects, plain_ ? &*plain_ : nullptr, deadline.within(settings_.budget),
+                               hints_for(case_.subjects.after.function, settings_));
       stats.proving = stopwatch.elapsed();
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
@@ -235,9 +245,8 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
     return rules_in(harness::narrowed_to(witness->input(), *judged.contract));
   const Certificate* certificate = verdict.certificate();
   if (certificate == nullptr) return rules_in(*judged.contract);
-  // Equal code needs no contract.
-  return certificate->record().normal_forms ? std::vector<std::string>()
-                                            : rules_in(judged.plain_contract().value(), /*only_of_proofs=*/true);
+  return certificate->record().obeys_rules ? rules_in(judged.plain_contract().value(), /*only_of_proofs=*/true)
+                                           : std::vector<std::string>();
 }
 
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {

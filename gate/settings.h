@@ -37,8 +37,9 @@ struct Settings {
   Rules rules;  // from the new version's equiv.toml
   Flags compile_flags;
   Flags link_flags;
-  Seconds budget{10};  // for one function
-  Deadline deadline;   // for the run
+  Seconds budget{10};                  // for one function
+  Deadline deadline;                   // for the run
+  std::optional<std::uint64_t> bound;  // for a bounded proof
   unsigned jobs = 1;
   std::uint64_t seed = 0;
   fs::path cache;

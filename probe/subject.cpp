@@ -104,6 +104,45 @@ void add_links(const Node& node, Subject& subject) {
   }
 }
 
+// All that can run without being named, however far away, by identity.
+std::map<std::string, const Node*> unnamed_in_reach(const Node& entry) {
+  std::map<std::string, const Node*> unnamed;
+  std::set<const Node*> seen;
+  for (const Node* node : reach_of(entry, /*through_indirect_calls=*/true)) {
+    for (const Node* code : node->unnamed) {
+      if (seen.insert(code).second) unnamed.emplace(code->identity(), code);
+    }
+  }
+  return unnamed;
+}
+
+// Whether the IR tells all that the node does.
+bool is_beyond_doubt(const Node& node) {
+  const auto is_ambiguous = [](const Node::Link& link) { return link.targets.size() > 1; };
+  return !node.index->unit.doubt && std::ranges::none_of(node.links, is_ambiguous) &&
+         (node.definition == nullptr || !node.definition->has_folded_fault);
+}
+
+Both<ChangedUnnamedCode> changed_unnamed_code(const Both<const Node*>& entries) {
+  const auto unnamed = for_both([&](Side side) { return unnamed_in_reach(*entries[side]); });
+  if (!std::ranges::equal(std::views::keys(unnamed.before), std::views::keys(unnamed.after))) return {};
+  Both<ChangedUnnamedCode> changed;
+  for (const Side side : kSides) {
+    const auto unit_of = [](const Node& node) { return std::shared_ptr<const Unit>(node.index, &node.index->unit); };
+    for (const auto& [identity, node] : unnamed[side]) {
+      if (node->fingerprint == unnamed[other(side)].at(identity)->fingerprint) continue;
+      if (node->symbol->call_type.empty()) return {};
+      changed[side].entries.push_back({node->symbol->name, unit_of(*node)});
+    }
+    std::set<const UnitIndex*> units;
+    for (const Node* node : reach_of(*entries[side], /*through_indirect_calls=*/true)) {
+      if (!is_beyond_doubt(*node)) return {};
+      if (units.insert(node->index.get()).second) changed[side].units.push_back(unit_of(*node));
+    }
+  }
+  return changed;
+}
+
 }  // namespace
 
 Subject Program::subject_of(const Node& entry) const {
@@ -202,6 +241,11 @@ Both<Subject> subjects_of(const Both<const Program*>& programs, const Both<const
     for (const PublicGlobal& global : subjects[other(side)].public_globals)
       programs[side]->add_public_global(global.symbol, subjects[side]);
   }
+  if (subjects.before.unnamed_code != subjects.after.unnamed_code) {
+    Both<ChangedUnnamedCode> changed = changed_unnamed_code(entries);
+    for (const Side side : kSides) subjects[side].changed_unnamed_code = std::move(changed[side]);
+  }
+
   return subjects;
 }
 

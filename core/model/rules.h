@@ -32,6 +32,8 @@ struct FunctionRule {
   bool compares_only_sign = false;
   Tolerance tolerance;
   bool is_pure = false;
+  std::vector<std::string> relations;  // guesses at how its loops' variables correspond
+  std::optional<std::uint64_t> bound;  // for a bounded proof
 
   // By its qualified name, with or without its list of parameters.
   bool matches(const Function& function) const;

@@ -56,6 +56,17 @@ struct Import {
 // For each symbol that the project defines for other files, a unit that does.
 using Suppliers = std::unordered_map<std::string, std::shared_ptr<const Unit>>;
 
+// The part of Subject::unnamed_code that is not the same in the other version.
+struct ChangedUnnamedCode {
+  struct Entry {
+    std::string symbol;
+    std::shared_ptr<const Unit> unit;
+  };
+
+  std::vector<Entry> entries;  // in the same order in both versions; none if they cannot be paired or trusted
+  std::vector<std::shared_ptr<const Unit>> units;  // all that they reach
+};
+
 struct Subject {
   Function function;  // its parameters' uses include what callees do with them
   std::shared_ptr<const ShapeTable> shapes;
@@ -76,6 +87,8 @@ struct Subject {
   // A digest of the code that can run without being named: the targets of its indirect calls, and static
   // initialisers that touch its globals. Where this differs, equal code does not mean equal behaviour.
   std::string unnamed_code;
+  ChangedUnnamedCode changed_unnamed_code;
+
   bool has_mutable_globals = false;
   bool has_private_state = false;  // mutable globals that are not public
   bool has_assembly = false;

@@ -2,7 +2,7 @@ add_library(equiv_prover
   admission.cpp program.cpp prover.cpp same_code.cpp unrolling.cpp
   passes/blocks.cpp passes/calls.cpp passes/classes.cpp passes/expressions.cpp passes/locals.cpp passes/normalise.cpp
   passes/order.cpp passes/repeats.cpp
-  smt/meaning.cpp smt/model.cpp smt/rewrite.cpp smt/smtlib.cpp smt/solver.cpp smt/sweep.cpp smt/term.cpp
+  smt/floats.cpp smt/meaning.cpp smt/model.cpp smt/rewrite.cpp smt/smtlib.cpp smt/solver.cpp smt/sweep.cpp smt/term.cpp
   symbolic/abi.cpp symbolic/arithmetic.cpp symbolic/datum.cpp symbolic/executor.cpp symbolic/globals.cpp
   symbolic/inputs.cpp symbolic/instructions.cpp symbolic/layout.cpp symbolic/library.cpp symbolic/machine.cpp
   symbolic/memory.cpp symbolic/outcomes.cpp symbolic/path.cpp symbolic/schedule.cpp)

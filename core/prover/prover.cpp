@@ -48,10 +48,11 @@ Attempt seal(ProofLedger ledger) {
   return {.certificate = std::get<Certificate>(std::move(sealed))};
 }
 
-Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline) try {
+Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
+              const Hints& hints) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  return climb({subjects, programs, contract != nullptr && is_plain(*contract) ? contract : nullptr, deadline});
+  return climb({subjects, programs, contract != nullptr && is_plain(*contract) ? contract : nullptr, deadline, hints});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};
 } catch (const std::exception& error) {

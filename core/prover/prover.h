@@ -21,8 +21,15 @@ struct Attempt {
   Obstacle obstacle;
 };
 
+// What the user proposes. None of it is trusted.
+struct Hints {
+  std::vector<std::string> relations;  // between the variables of two loops
+  std::optional<std::uint64_t> bound;  // on lengths and trip counts, for a bounded proof
+};
+
 // `contract` is null when the function's inputs cannot be described; then only equal code can be proved.
 // Safe to call from several threads at once.
-Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline);
+Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
+              const Hints& hints = {});
 
 }  // namespace equiv::prover

@@ -14,6 +14,7 @@ struct Problem {
   const Both<Program>& programs;
   const Contract* contract = nullptr;
   Deadline deadline;
+  Hints hints;
 };
 
 // Both versions are the same code once normalised. Any code will do.

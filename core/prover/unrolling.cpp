@@ -225,7 +225,9 @@ class Unrolling {
     reachability.try_guesses(deadline_);
     if (reachability.settle(deadline_) == Answer::Unsat) give_up("it faults on every input");
     ledger_.add_reachability(reachability.query());
+    ledger_.obey_rules();
     state_restrictions();
+
     for (const std::string& assumption : inputs_.assumptions()) ledger_.assume(assumption);
     for (const std::string& name : globals_.private_names()) {
       ledger_.assume(fmt::format("{} holds the same value in both versions when the call begins", name));

@@ -40,6 +40,8 @@ struct ProofRecord {
   std::string method;
   std::optional<std::string> bound;  // in the user's terms; none if the proof covers all inputs
   std::vector<std::string> assumptions;
+  bool obeys_rules = false;  // it works under those of the user's rules that bind proofs
+
   std::vector<Guess> guesses;
   std::vector<Query> refutations;                 // ways to differ; each must be unsatisfiable
   std::vector<Query> reachability;                // signs that the proof is about something; each must be satisfiable
@@ -66,6 +68,7 @@ class ProofLedger {
 
   // Something that the verdict rests on and that nobody proved. The user is shown each one, once.
   void assume(const std::string& assumption);
+  void obey_rules() { record_.obeys_rules = true; }
   void bound_to(std::string bound) { record_.bound = std::move(bound); }
 
   GuessId guess(std::string statement);

@@ -251,7 +251,7 @@ Flags command_line(const Unit& unit) {
   append(arguments, fault_check_flags(unit.flags));
   // No pass runs. -O1 is for the lifetime markers, and for the bodies of C's inline functions.
   append(arguments, {"-fsanitize-trap=all", "-O1", "-g0", "-fsyntax-only", "-fno-caret-diagnostics", "-ferror-limit=0",
-                     "-fno-spell-checking", "./" + unit.path});
+                     "-fno-spell-checking", "-fno-discard-value-names", "./" + unit.path});
   return arguments;
 }
 

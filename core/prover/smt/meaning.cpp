@@ -100,7 +100,9 @@ APInt compute(const Expression& expression, std::span<const APInt> operands) {
     case Op::Extract: return a.extractBits(width, expression.low_bit);
     case Op::Concat: return a.concat(b);
     case Op::SignExtend: return a.sext(width);
+    case Op::Call: return expression.symbol->compute(operands);
     case Op::Constant:
+
     case Op::Variable: break;
   }
   throw std::logic_error("a term without operands is not an operation");

@@ -3,6 +3,8 @@
 #include <random>
 
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 #include "core/model/contract.h"
 
@@ -11,6 +13,15 @@ namespace {
 
 // Small numbers come first, since they make the plainest witnesses.
 constexpr std::array kSampleWidths{0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64};
+
+// Of some function or other, and the same in every run. Small values are likelier, as they are in programs.
+llvm::APInt arbitrary_value(Term call, std::span<const llvm::APInt> operands) {
+  std::string key = call->symbol->name;
+  for (const llvm::APInt& operand : operands) key += ' ' + llvm::toString(operand, 36, /*Signed=*/false);
+  const std::uint64_t hash = llvm::xxh3_64bits(key);
+  return llvm::APInt(64, (hash >> 8) & low_mask(kSampleWidths.at(hash % kSampleWidths.size())))
+      .zextOrTrunc(call.width());
+}
 
 }  // namespace
 
@@ -43,8 +54,12 @@ llvm::APInt Model::value_from_parts(Term term) const {
   }
   llvm::SmallVector<llvm::APInt, 3> operands;
   for (const Term part : term->parts()) operands.push_back(computed_.at(part->id));
-  return compute(term.node(), operands);
+  if (!term.is(Op::Call) || term->symbol->compute) return compute(term.node(), operands);
+  const auto given = values_.find(name_of_value(term));
+  return given == values_.end() ? arbitrary_value(term, operands) : given->second.zextOrTrunc(term.width());
 }
+
+std::string name_of_value(Term call) { return "c" + std::to_string(call->id); }
 
 std::vector<Model> sample_models(llvm::ArrayRef<Term> terms) {
   std::vector<Term> variables = subterms(terms);

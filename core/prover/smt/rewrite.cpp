@@ -11,6 +11,15 @@ bool commutes(Op op) {
   return op == Op::And || op == Op::Or || op == Op::Xor || op == Op::Add || op == Op::Mul || op == Op::Equal;
 }
 
+void put_in_order(Term& a, Term& b) {
+  if (!b.is_constant() && (a.is_constant() || a->id > b->id)) std::swap(a, b);
+}
+
+Term intern_call(Expression call) {
+  if (call.symbol->commutes) put_in_order(call.operands[0], call.operands[1]);
+  return call.operands[0]->pool->intern(call);
+}
+
 bool compares(Op op) { return op == Op::Equal || op == Op::ULess || op == Op::SLess; }
 
 bool are_opposite(Term a, Term b) { return (a.is(Op::Not) && a[0] == b) || (b.is(Op::Not) && b[0] == a); }
@@ -47,6 +56,18 @@ std::optional<Term> simplify_comparison(Op op, Term a, Term b) {
   return std::nullopt;
 }
 
+bool adds_constant(Term a) { return a.is(Op::Add) && a[1].is_constant(); }
+
+// (p + i) - p is i.
+std::optional<Term> without_addend(Term sum, Term addend, unsigned depth = 3) {
+  if (sum == addend) return sum.like(0);
+  if (!sum.is(Op::Add) || depth == 0) return std::nullopt;
+  for (const std::size_t side : {0, 1}) {
+    if (const std::optional<Term> rest = without_addend(sum[side], addend, depth - 1)) return *rest + sum[1 - side];
+  }
+  return std::nullopt;
+}
+
 std::optional<Term> simplify(Op op, Term a, Term b) {
   if (compares(op)) return simplify_comparison(op, a, b);
   switch (op) {
@@ -54,13 +75,16 @@ std::optional<Term> simplify(Op op, Term a, Term b) {
     case Op::Or:
     case Op::Xor: return simplify_logic(op, a, b);
     case Op::Add:
-      if (b.is_constant() && a.is(Op::Add) && a[1].is_constant()) return a[0] + (a[1] + b);
+      // A constant goes outermost, so that two addresses are plainly a fixed distance apart.
+      if (adds_constant(a)) return b.is_constant() ? a[0] + (a[1] + b) : (a[0] + b) + a[1];
+      if (adds_constant(b)) return (a + b[0]) + b[1];
+
       [[fallthrough]];
     case Op::Shl:
     case Op::LShr:
     case Op::AShr: return b.is_zero() ? std::optional(a) : std::nullopt;
     case Op::Sub:
-      if (a == b) return a.like(0);
+      if (const std::optional<Term> rest = without_addend(a, b)) return rest;
       return b.is_constant() ? std::optional(a + a->pool->constant(-b->value)) : std::nullopt;
     case Op::Mul:
     case Op::UDiv: return b == b.like(1) ? std::optional(a) : std::nullopt;
@@ -73,7 +97,7 @@ std::optional<Term> simplify(Op op, Term a, Term b) {
 Term apply(Op op, Term a, Term b) {
   require(a.width() == b.width());
   if (!a.is_constant() || !b.is_constant()) {
-    if (commutes(op) && !b.is_constant() && (a.is_constant() || a->id > b->id)) std::swap(a, b);
+    if (commutes(op)) put_in_order(a, b);
     if (const auto simpler = simplify(op, a, b)) return *simpler;
   }
   return a->pool->intern({.op = op, .width = compares(op) ? 1 : a.width(), .operands = {a, b}});
@@ -135,6 +159,16 @@ Term sign_extend(Term a, unsigned width) {
   return a->pool->intern({.op = Op::SignExtend, .width = width, .operands = {a}});
 }
 
+Term call(Symbol symbol, unsigned width, llvm::ArrayRef<Term> operands) {
+  TermPool& pool = *operands.front()->pool;
+  Expression expression{.op = Op::Call, .width = width, .symbol = &pool.symbol(std::move(symbol))};
+  // A term has room for three.
+  llvm::copy(operands.take_front(3), expression.operands.begin());
+  for (std::size_t next = 3; next < operands.size(); ++next)
+    expression.operands[2] = concat(operands[next], expression.operands[2]);
+  return intern_call(expression);
+}
+
 Term with_operands(Term term, const std::array<Term, 3>& operands) {
   if (operands == term->operands) return term;
   const auto& [a, b, c] = operands;
@@ -144,6 +178,8 @@ Term with_operands(Term term, const std::array<Term, 3>& operands) {
     case Op::Extract: return extract(a, term->low_bit, term.width());
     case Op::Concat: return concat(a, b);
     case Op::SignExtend: return sign_extend(a, term.width());
+    case Op::Call:
+      return intern_call({.op = Op::Call, .width = term.width(), .operands = operands, .symbol = term->symbol});
     default: return apply(term->op, a, b);
   }
 }

@@ -1,6 +1,7 @@
 #include "core/prover/smt/smtlib.h"
 
 #include <algorithm>
+#include <map>
 
 #include <fmt/format.h>
 #include <llvm/ADT/DenseMap.h>
@@ -44,7 +45,7 @@ std::string as_vector(Term term) {
   return term.width() == 1 ? fmt::format("(ite {} #b1 #b0)", name_of(term)) : name_of(term);
 }
 
-std::string call(std::string_view function, std::span<const Term> operands, std::string (*spell)(Term)) {
+std::string applied(std::string_view function, std::span<const Term> operands, std::string (*spell)(Term)) {
   std::string text = fmt::format("({}", function);
   for (const Term operand : operands) text += ' ' + spell(operand);
   return text + ')';
@@ -57,15 +58,48 @@ std::string vector_definition(Term term) {
   if (term.is(Op::SignExtend)) {
     return fmt::format("((_ sign_extend {}) {})", term.width() - term[0].width(), as_vector(term[0]));
   }
-  return call(vector_operator(term->op), term->parts(), as_vector);
+  return applied(vector_operator(term->op), term->parts(), as_vector);
 }
 
-std::string definition_of(Term term) {
-  if (term.is(Op::Ite)) return call("ite", term->parts(), name_of);
-  if (term.is(Op::Equal)) return call("=", term->parts(), name_of);
+std::string sort_of(Term term) { return term.width() == 1 ? "Bool" : fmt::format("(_ BitVec {})", term.width()); }
+
+// The functions of one script. Their own names may be anything, so they are numbered.
+class Functions {
+ public:
+  std::string name_for(Term call) {
+    std::vector<std::string> sorts;
+    for (const Term operand : call->parts()) sorts.push_back(sort_of(operand));
+    const std::string signature = fmt::format("({}) {}", fmt::join(sorts, " "), sort_of(call));
+    const auto [entry, is_new] = names_.try_emplace({call->symbol->name, signature});
+    if (is_new) {
+      entry->second = fmt::format("f{}_{}", names_.size(), call->symbol->name.substr(0, kLongestHint));
+      std::ranges::replace_if(entry->second, [](char letter) { return !llvm::isAlnum(letter); }, '_');
+      declarations += fmt::format("(declare-fun {} {})\n", entry->second, signature);
+    }
+    return entry->second;
+  }
+
+  std::string declarations;
+
+ private:
+  static constexpr std::size_t kLongestHint = 32;
+
+  std::map<std::pair<std::string, std::string>, std::string> names_;
+};
+
+std::string meaning_of(Term call) {
+  const auto operand = [&](std::size_t position) { return call[position].exists() ? as_vector(call[position]) : ""; };
+  return fmt::format(fmt::runtime(call->symbol->formula), as_vector(call), operand(0), operand(1), operand(2));
+}
+
+std::string definition_of(Term term, Functions& functions) {
+  if (term.is(Op::Call)) return applied(functions.name_for(term), term->parts(), name_of);
+
+  if (term.is(Op::Ite)) return applied("ite", term->parts(), name_of);
+  if (term.is(Op::Equal)) return applied("=", term->parts(), name_of);
   if (term.width() > 1 || term.is(Op::ULess) || term.is(Op::SLess)) return vector_definition(term);
   if (term.is(Op::Not) || term.is(Op::And) || term.is(Op::Or) || term.is(Op::Xor)) {
-    return call(vector_operator(term->op).substr(2), term->parts(), name_of);
+    return applied(vector_operator(term->op).substr(2), term->parts(), name_of);
   }
   return fmt::format("(= {} #b1)", vector_definition(term));
 }
@@ -80,27 +114,49 @@ std::optional<llvm::APInt> parse_value(llvm::StringRef word) {
 
 }  // namespace
 
-std::string script_for(Term goal) {
-  std::string script = "(set-logic QF_BV)\n";
+bool has_meanings(Term goal) {
+  return std::ranges::any_of(subterms(goal),
+                             [](Term term) { return term.is(Op::Call) && !term->symbol->formula.empty(); });
+}
+
+std::string script_for(Term goal, Meanings meanings) {
+  std::string constants;
+  Functions functions;
+  std::string about_calls;
+  bool uses_floats = false;
   // One `let` binds all the terms of one depth, since parsers recurse on nesting.
   std::vector<std::string> layers;
   llvm::DenseMap<std::uint32_t, std::size_t> depths;
   for (const Term term : subterms(goal)) {
+    if (term.is(Op::Call)) {
+      // A model need only be read for its constants.
+      constants += fmt::format("(declare-const {} {})\n", name_of_value(term), sort_of(term));
+      about_calls += fmt::format("\n       (= {} {})", name_of_value(term), name_of(term));
+      if (term->symbol->commutes) {
+        const std::string swapped = applied(functions.name_for(term), std::array{term[1], term[0]}, name_of);
+        about_calls += fmt::format("\n       (= {} {})", name_of(term), swapped);
+      }
+      if (meanings == Meanings::Shown && !term->symbol->formula.empty()) {
+        about_calls += "\n       " + meaning_of(term);
+        uses_floats = true;
+      }
+    }
     if (term.is(Op::Variable)) {
-      const std::string sort = term.width() == 1 ? "Bool" : fmt::format("(_ BitVec {})", term.width());
-      script += fmt::format("(declare-const {} {})\n", term->name, sort);
+      constants += fmt::format("(declare-const {} {})\n", term->name, sort_of(term));
     } else if (!term.is_constant()) {
       std::size_t layer = 0;
       for (const Term part : term->parts()) layer = std::max(layer, depths.lookup(part->id));
       depths[term->id] = layer + 1;
       if (layer == layers.size()) layers.emplace_back();
-      layers[layer] +=
-          fmt::format("{}({} {})", layers[layer].empty() ? "" : "\n       ", name_of(term), definition_of(term));
+      layers[layer] += fmt::format("{}({} {})", layers[layer].empty() ? "" : "\n       ", name_of(term),
+                                   definition_of(term, functions));
     }
   }
-  script += "(assert\n";
+  const char* logic = uses_floats ? "ALL" : about_calls.empty() ? "QF_BV" : "QF_UFBV";
+  std::string script = fmt::format("(set-logic {})\n{}{}(assert\n", logic, constants, functions.declarations);
   for (const std::string& layer : layers) script += fmt::format(" (let ({})\n", layer);
-  return script + fmt::format("  {}{})\n(check-sat)\n", name_of(goal), std::string(layers.size(), ')'));
+  const std::string whole = about_calls.empty() ? name_of(goal) : fmt::format("(and {}{})", name_of(goal), about_calls);
+  return script + fmt::format("  {}{})\n(check-sat)\n", whole, std::string(layers.size(), ')'));
 }
 
 Response parse_response(std::string_view output) {

@@ -1,4 +1,4 @@
-// The text that goes to a solver, and the text that comes back. Scripts keep to standard QF_BV, since they end up in
+// The text that goes to a solver, and the text that comes back. Scripts keep to standard SMT-LIB, since they end up in
 // certificates and anyone's solver should be able to check them.
 #pragma once
 
@@ -10,8 +10,12 @@
 
 namespace equiv::prover {
 
+// Whether a solver is told what calls mean. What is unsatisfiable without that is unsatisfiable with it.
+enum class Meanings { Hidden, Shown };
+
 // A whole script that asks whether `goal` can be true.
-std::string script_for(Term goal);
+std::string script_for(Term goal, Meanings meanings = Meanings::Hidden);
+bool has_meanings(Term goal);
 
 struct Response {
   Answer answer = Answer::Unknown;

@@ -87,7 +87,12 @@ bool Inquiry::consult(const Solver& solver, const Deadline& deadline) try {
 
   Response response = parse_response(completion.output);
   if (response.answer == Answer::Unknown || completion.errors.find("(error") != std::string::npos) return false;
-  if (response.answer == Answer::Sat && !response.model.satisfies(goal_)) return false;
+  if (response.answer == Answer::Sat && !response.model.satisfies(goal_)) {
+    if (std::exchange(has_shown_meanings_, true) || !has_meanings(goal_)) return false;
+    query_.script = script_for(goal_, Meanings::Shown);
+    return true;
+  }
+
   query_.solver = name_and_version(*program);
   query_.answer = response.answer;
   model_ = std::move(response.model);

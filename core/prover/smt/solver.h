@@ -44,7 +44,7 @@ class Inquiry {
   const Model& model() const { return model_; }
 
  private:
-  // Returns whether the solver only lacked time.
+  // Returns whether the solver only lacked time, or the meanings of calls.
   bool consult(const Solver& solver, const Deadline& deadline);
 
   Term goal_;
@@ -52,6 +52,7 @@ class Inquiry {
   Model model_;
   std::vector<Solver> solvers_;
   double patience_ = 1;
+  bool has_shown_meanings_ = false;
 };
 
 }  // namespace equiv::prover

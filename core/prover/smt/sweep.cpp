@@ -65,15 +65,10 @@ Swept sweep(const std::vector<Term>& goals, const Deadline& deadline) {
   }
 
   Sweeper sweeper(sample_models(goals), deadline);
-  llvm::DenseMap<std::uint32_t, Term> replacements;
-  for (const Term term : terms) {
-    std::array<Term, 3> parts;
-    std::ranges::transform(term->parts(), parts.begin(), [&](Term part) { return replacements.at(part->id); });
-    const Term rebuilt = with_operands(term, parts);
-    replacements[term->id] = operands.contains(term->id) ? sweeper.representative_of(rebuilt) : rebuilt;
-  }
-  Swept swept{.lemmas = std::move(sweeper.lemmas)};
-  for (const Term goal : goals) swept.goals.push_back(replacements.at(goal->id));
+  Swept swept{.goals = rebuild(goals, [&](Term was, Term is) {
+                return operands.contains(was->id) ? sweeper.representative_of(is) : is;
+              })};
+  swept.lemmas = std::move(sweeper.lemmas);
   return swept;
 }
 

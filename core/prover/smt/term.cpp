@@ -29,7 +29,8 @@ Term Term::like(std::int64_t value) const {
 }
 
 std::size_t TermPool::Hash::operator()(const Expression& expression) const {
-  llvm::hash_code hash = llvm::hash_combine(expression.op, expression.width, expression.low_bit, expression.value);
+  llvm::hash_code hash =
+      llvm::hash_combine(expression.op, expression.width, expression.low_bit, expression.value, expression.symbol);
   for (const Term part : expression.parts()) hash = llvm::hash_combine(hash, part->id);
   return hash;
 }
@@ -53,8 +54,16 @@ Term TermPool::variable(std::string_view hint, unsigned width) {
   return Term(&node);
 }
 
+Term TermPool::named(const std::string& name, unsigned width) {
+  constexpr std::size_t kLongestHint = 32;
+  const auto [entry, is_new] = named_.try_emplace({name, width});
+  if (is_new) entry->second = variable(std::string_view(name).substr(0, kLongestHint), width);
+  return entry->second;
+}
+
 Term TermPool::intern(const Expression& expression) {
-  if (std::ranges::all_of(expression.parts(), &Term::is_constant)) {
+  const bool has_meaning = expression.op != Op::Call || expression.symbol->compute;
+  if (has_meaning && std::ranges::all_of(expression.parts(), &Term::is_constant)) {
     llvm::SmallVector<llvm::APInt, 3> values;
     for (const Term part : expression.parts()) values.push_back(part->value);
     return constant(compute(expression, values));
@@ -78,6 +87,20 @@ std::vector<Term> subterms(llvm::ArrayRef<Term> roots) {
   }
   std::ranges::sort(found, {}, [](Term term) { return term->id; });
   return found;
+}
+
+std::vector<Term> rebuild(llvm::ArrayRef<Term> roots, llvm::function_ref<Term(Term was, Term is)> change) {
+  llvm::DenseMap<std::uint32_t, Term> changed;
+  const auto as_changed = [&](Term term) { return changed.at(term->id); };
+  for (const Term term : subterms(roots)) {
+    std::array<Term, 3> parts;
+    std::ranges::transform(term->parts(), parts.begin(), as_changed);
+    const Term is = change(term, with_operands(term, parts));
+    changed[term->id] = is;
+  }
+  std::vector<Term> results;
+  std::ranges::transform(roots, std::back_inserter(results), as_changed);
+  return results;
 }
 
 }  // namespace equiv::prover

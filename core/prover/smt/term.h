@@ -10,6 +10,8 @@
 #include <array>
 #include <cstdint>
 #include <deque>
+#include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,6 +20,7 @@
 
 #include <llvm/ADT/APInt.h>
 #include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/ConstantRange.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -28,7 +31,9 @@ enum class Op : std::uint8_t {
   Constant, Variable,
   Not, And, Or, Xor, Add, Sub, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr,
   Equal, ULess, SLess,
-  Ite, Extract, Concat, SignExtend,
+    Ite, Extract, Concat, SignExtend,
+  Call,
+
 };
 // clang-format on
 
@@ -63,13 +68,25 @@ class Term {
   const Node* node_ = nullptr;
 };
 
+// What a Call calls. Unless it has a meaning, all that is known of it is that equal operands give equal values.
+struct Symbol {
+  std::string name;
+  bool commutes = false;  // in its two operands
+  // A meaning: how to compute it, and a formula of SMT-LIB that relates its value, {0}, to its operands, {1} to {3}.
+  // Solvers are shown the formula only if they cannot do without.
+  std::function<llvm::APInt(std::span<const llvm::APInt>)> compute;
+  std::string formula;
+};
+
 // What makes two terms the same.
+
 struct Expression {
   Op op = Op::Constant;
   unsigned width = 0;
   std::array<Term, 3> operands{};
-  unsigned low_bit = 0;     // of an Extract
-  llvm::APInt value{1, 0};  // of a Constant
+  unsigned low_bit = 0;            // of an Extract
+  llvm::APInt value{1, 0};         // of a Constant
+  const Symbol* symbol = nullptr;  // of a Call
 
   std::span<const Term> parts() const;
   bool operator==(const Expression&) const = default;
@@ -100,6 +117,10 @@ class TermPool {
   Term truth(bool value) { return constant(1, value ? 1 : 0); }
   // A new one on each call. The hint only makes scripts easier to read.
   Term variable(std::string_view hint, unsigned width);
+  // The same one for the same name and width.
+  Term named(const std::string& name, unsigned width);
+  // The first to be given under its name.
+  const Symbol& symbol(Symbol wanted) { return symbols_.try_emplace(wanted.name, std::move(wanted)).first->second; }
   // The term for exactly this expression, or a constant if it can have one value only.
   Term intern(const Expression& expression);
 
@@ -114,6 +135,8 @@ class TermPool {
 
   std::deque<Node> nodes_;
   std::unordered_map<Expression, Term, Hash> known_;
+  std::map<std::pair<std::string, unsigned>, Term> named_;
+  std::map<std::string, Symbol> symbols_;
 };
 
 inline Term Term::operator[](std::size_t position) const { return node_->operands.at(position); }
@@ -147,11 +170,21 @@ Term concat(Term high, Term low);
 Term zero_extend(Term a, unsigned width);
 Term sign_extend(Term a, unsigned width);
 
+// There must be an operand. One name may serve for several widths, and is then another function for each.
+Term call(Symbol symbol, unsigned width, llvm::ArrayRef<Term> operands);
+inline Term uninterpreted(std::string name, unsigned width, llvm::ArrayRef<Term> operands) {
+  return call({.name = std::move(name)}, width, operands);
+}
+inline bool is_call(Term term, std::string_view name) { return term.is(Op::Call) && term->symbol->name == name; }
+
 // The same operation on other operands.
 Term with_operands(Term term, const std::array<Term, 3>& operands);
 
 // The roots and all that they are made of, each once, operands first.
 std::vector<Term> subterms(llvm::ArrayRef<Term> roots);
+
+// The roots, rebuilt from the leaves up. `change` gets each term as it was, and as it is with its operands changed.
+std::vector<Term> rebuild(llvm::ArrayRef<Term> roots, llvm::function_ref<Term(Term was, Term is)> change);
 
 // The value of an operation on these values of its operands.
 llvm::APInt compute(const Expression& expression, std::span<const llvm::APInt> operands);
