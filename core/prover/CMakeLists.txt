@@ -1,3 +1,5 @@
+add_subdirectory(models)
+
 add_library(equiv_prover
   admission.cpp program.cpp prover.cpp same_code.cpp unrolling.cpp
   passes/blocks.cpp passes/calls.cpp passes/classes.cpp passes/expressions.cpp passes/locals.cpp passes/normalise.cpp
@@ -6,6 +8,6 @@ add_library(equiv_prover
   symbolic/abi.cpp symbolic/arithmetic.cpp symbolic/datum.cpp symbolic/executor.cpp symbolic/globals.cpp
   symbolic/inputs.cpp symbolic/instructions.cpp symbolic/layout.cpp symbolic/library.cpp symbolic/machine.cpp
   symbolic/memory.cpp symbolic/outcomes.cpp symbolic/path.cpp symbolic/schedule.cpp)
-target_link_libraries(equiv_prover PUBLIC equiv_model equiv_system equiv_verdict PRIVATE equiv_ir llvm)
+target_link_libraries(equiv_prover PUBLIC equiv_model equiv_system equiv_verdict PRIVATE equiv_ir equiv_models llvm)
 
 equiv_test(prover_tests SOURCES tests/solver_test.cpp tests/term_test.cpp LINKS equiv_prover llvm PkgConfig::z3)

@@ -1,0 +1,16 @@
+# As the probe compiles a unit: no pass runs, and the checks of fault_check_flags() are traps.
+add_custom_command(OUTPUT libc.inc BYPRODUCTS libc.bc
+  COMMAND "${CMAKE_C_COMPILER}" -c -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-discard-value-names
+          -fsanitize=null,unreachable,signed-integer-overflow -fsanitize-trap=all -Wall -Wextra -Werror
+          -I "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/libc.c" -o libc.bc
+  COMMAND "${CMAKE_COMMAND}" -DFROM=libc.bc -DTO=libc.inc -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
+  DEPENDS libc.c libc.h embed.cmake
+  VERBATIM)
+
+add_library(equiv_models models.cpp libc.inc)
+target_include_directories(equiv_models PRIVATE "${PROJECT_BINARY_DIR}")
+target_link_libraries(equiv_models PRIVATE llvm)
+
+equiv_test(models_tests SOURCES libc.c tests/models_test.cpp LINKS equiv_models llvm)
+# So that the test can see which calls a model takes for faults.
+set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS "-fsanitize=unreachable;-fsanitize-trap=all")
