@@ -105,6 +105,9 @@ void add_common_options(CLI::App& command, Request& request) {
           "--require", [&](const std::string&) { settings.policy.requires_all_inputs = true; },
           "Count a bounded proof as UNKNOWN")
       ->check(CLI::IsMember({"all-inputs"}));
+  command.add_option("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
+      ->type_name("N")
+      ->check(CLI::Range(std::uint64_t{1}, kLargestBound));
   command.add_flag_callback("--no-prove", [&] { settings.proves = false; }, "Only hunt for differences");
   command.add_flag_callback(
       "--no-hunt", [&] { settings.hunts = false; }, "Only prove, and replay what the solver finds");

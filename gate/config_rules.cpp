@@ -1,6 +1,7 @@
 // The [[function]] and [[type]] tables of equiv.toml: see docs/rules.md.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -8,6 +9,7 @@
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/config_reader.h"
+#include "gate/settings.h"
 
 namespace equiv::gate {
 namespace {
@@ -49,6 +51,8 @@ class RuleReader {
             {"ignore", [&](const toml::node& node) { rule.ignored = ignored_in(node); }},
             {"result", [&](const toml::node& node) { rule.compares_only_sign = is_sign(node); }},
             {"tolerance", [&](const toml::node& node) { rule.tolerance = tolerance_of(node); }},
+            {"relations", [&](const toml::node& node) { rule.relations = expressions_of(node, "relations"); }},
+            {"bound", [&](const toml::node& node) { rule.bound = bound_of(node); }},
             {"pure", [&](const toml::node& node) { rule.is_pure = truth_of(node, "pure"); }}};
   }
 
@@ -184,6 +188,13 @@ class RuleReader {
                        {{"relative", [&](const toml::node& amount) { tolerance.relative = amount_of(amount); }},
                         {"absolute", [&](const toml::node& amount) { tolerance.absolute = amount_of(amount); }}});
     return tolerance;
+  }
+
+  std::uint64_t bound_of(const toml::node& node) const {
+    const std::int64_t bound = node.value_exact<std::int64_t>().value_or(0);
+    if (bound < 1 || std::cmp_greater(bound, kLargestBound))
+      reader_.fail(node.source(), fmt::format("'bound' must be a whole number from 1 to {}", kLargestBound));
+    return bound;
   }
 
   bool truth_of(const toml::node& node, std::string_view key) const {

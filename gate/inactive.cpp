@@ -69,9 +69,33 @@ std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) c
   return without_empty_branches(tokens);
 }
 
+// Whether the words name one unchanged static function, and neither means anything in the other version.
+bool InactiveCode::is_renamed_helper(const Both<std::string>& file, const Both<std::string_view>& words) const {
+  const Both<std::string> fingerprints = for_both([&](Side side) -> std::string {
+    const probe::Program& program = *analyses_.front().programs()[side];
+    for (const probe::Node* node : program.entries()) {
+      const Function& function = node->definition->function;
+      if (function.name != words[side] || function.file != file[side] ||
+          node->symbol->linkage != probe::Symbol::Linkage::Private)
+        continue;
+      const auto has_the_word = [&](const auto& source) {
+        const probe::Tree& tree = *trees_[other(side)];
+        const std::string& path = source.first == file[side] ? file[other(side)] : source.first;
+        return !tree.has_file(path) || mentions(tree.text(path), words[side]);
+      };
+      return std::ranges::any_of(node->index->unit.sources, has_the_word) ? "" : node->fingerprint;
+    }
+    return "";
+  });
+  return fingerprints.same() && !fingerprints.before.empty();
+}
+
 void InactiveCode::report_edits(const Both<std::string>& file, Report& report) const {
   const auto code = for_both([&](Side side) { return tokens_in(side, file[side]); });
-  const auto [was, is] = std::ranges::mismatch(code.before, code.after, {}, &Token::text, &Token::text);
+  const auto mean_the_same = [&](std::string_view old_word, std::string_view new_word) {
+    return old_word == new_word || is_renamed_helper(file, {old_word, new_word});
+  };
+  const auto [was, is] = std::ranges::mismatch(code.before, code.after, mean_the_same, &Token::text, &Token::text);
   if (was == code.before.end() && is == code.after.end()) return;
   report.unchecked.push_back({file.after, (is != code.after.end() ? is : was)->line, "inactive-branch"});
 }

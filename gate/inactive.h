@@ -27,6 +27,7 @@ class InactiveCode {
 
  private:
   std::vector<Token> tokens_in(Side side, const std::string& path) const;
+  bool is_renamed_helper(const Both<std::string>& file, const Both<std::string_view>& words) const;
 
   const Analyses& analyses_;
   Both<const probe::Tree*> trees_;

@@ -47,9 +47,14 @@ void take_from_libraries(const Contract& contract, const Flags& link_flags, Subj
 }
 
 prover::Hints hints_for(const Function& function, const Settings& settings) {
-  prover::Hints hints{.bound = settings.bound};
+  const auto relations_of = [&](const std::string& name) {
+    const Function named = name == function.name ? function : Function{.name = name};
+    std::vector<std::string> relations;
+    for (const FunctionRule* rule : settings.rules.about(named)) append(relations, rule->relations);
+    return relations;
+  };
+  prover::Hints hints{.relations_of = relations_of, .bound = settings.bound};
   for (const FunctionRule* rule : settings.rules.about(function)) {
-    hints.relations.insert(hints.relations.end(), rule->relations.begin(), rule->relations.end());
     if (rule->bound) hints.bound = rule->bound;
   }
   return hints;

@@ -31,6 +31,8 @@ struct Policy {
   bool requires_all_inputs = false;
 };
 
+inline constexpr std::uint64_t kLargestBound = 1024;
+
 struct Settings {
   Selection selection;
   Policy policy;

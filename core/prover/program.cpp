@@ -45,11 +45,14 @@ bool is_never_written(llvm::GlobalVariable& variable) {
 class Gatherer final : llvm::ValueMaterializer {
  public:
   Gatherer(const Subject& subject, llvm::Module& target) : target_(target) {
-    for (const auto& unit : subject.units) {
+    for (const auto& unit :
+         llvm::concat<const std::shared_ptr<const Unit>>(subject.units, subject.changed_unnamed_code.units)) {
+      if (modules_.contains(unit.get())) continue;
       llvm::SMDiagnostic problem;
       auto module = llvm::getLazyIRModule(llvm::MemoryBuffer::getMemBuffer(unit->bitcode, unit->path), problem,
                                           target.getContext());
       if (!module) throw Blocked(Reason::InternalError, "its IR cannot be read: " + problem.getMessage().str());
+      modules_[unit.get()] = module.get();
       labels_[module.get()] = unit->label;
       target.appendModuleInlineAsm(module->getModuleInlineAsm());
       units_.push_back(std::move(module));
@@ -58,10 +61,11 @@ class Gatherer final : llvm::ValueMaterializer {
     target.setTargetTriple(units_.front()->getTargetTriple());
   }
 
-  GlobalValue* gather(const std::string& symbol, const Deadline& deadline) {
-    GlobalValue* named = units_.front()->getNamedValue(symbol);
+  // Any copy of an inline function will do for it.
+  GlobalValue* gather(const Unit& unit, const std::string& symbol, const Deadline& deadline) {
+    GlobalValue* named = modules_.at(&unit)->getNamedValue(symbol);
     if (named == nullptr || named->isDeclaration()) give_up("it has no code of its own");
-    if (&resolve(*named) != named) give_up("another file overrides its definition");
+    if (strength_of(resolve(*named)) > strength_of(*named)) give_up("another file overrides its definition");
     auto* root = cast<GlobalValue>(map(*named));
     while (!unfinished_.empty()) {
       give_up_if_passed(deadline);
@@ -167,6 +171,7 @@ class Gatherer final : llvm::ValueMaterializer {
 
   llvm::Module& target_;
   std::vector<std::unique_ptr<llvm::Module>> units_;
+  llvm::DenseMap<const Unit*, llvm::Module*> modules_;
   llvm::DenseMap<const llvm::Module*, std::string> labels_;
   llvm::DenseMap<const GlobalValue*, GlobalValue*> declared_;
   llvm::SmallVector<GlobalValue*> unfinished_;
@@ -178,7 +183,10 @@ class Gatherer final : llvm::ValueMaterializer {
 Program load_program(const Subject& subject, const Deadline& deadline) {
   Program program{.context = std::make_unique<llvm::LLVMContext>()};
   program.module = std::make_unique<llvm::Module>(subject.function.name, *program.context);
-  program.root = Gatherer(subject, *program.module).gather(subject.function.symbol, deadline);
+  Gatherer gatherer(subject, *program.module);
+  program.root = gatherer.gather(*subject.units.at(0), subject.function.symbol, deadline);
+  for (const auto& [symbol, unit] : subject.changed_unnamed_code.entries)
+    program.unnamed.push_back(gatherer.gather(*unit, symbol, deadline));
   return program;
 }
 

@@ -20,6 +20,7 @@ struct Program {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   llvm::GlobalValue* root = nullptr;
+  std::vector<llvm::GlobalValue*> unnamed;  // changed code that the root may run without naming it
 };
 
 // Throws Blocked if the code cannot be gathered.

@@ -2,14 +2,45 @@
 
 #include <array>
 
+#include <fmt/format.h>
+
 #include "core/model/layout.h"
 #include "core/prover/rungs.h"
 
 namespace equiv::prover {
 namespace {
 
+// Unrolling rearranges the code that it visits, and must leave time for the rung after it.
+Attempt unroll_a_copy(const Problem& problem) {
+  const Deadline share = problem.deadline.within(problem.deadline.remaining() / 2);
+
+  const Both<Program> programs = for_both([&](Side side) { return load_program(problem.subjects[side], share); });
+  return prove_by_unrolling({problem.subjects, programs, problem.contract, share, problem.hints});
+}
+
+struct Rung {
+  Attempt (*prove)(const Problem&) = nullptr;
+  bool is_in_step = false;  // so it takes the user's relations, and changed code that runs without being named
+  bool needs_contract = false;
+  bool explains = false;  // why it fails is worth telling
+};
+
 // Cheapest first.
-constexpr std::array kLadder{prove_same_code, prove_by_unrolling};
+constexpr std::array kLadder{
+    Rung{prove_same_code},
+    Rung{glance_in_step, /*is_in_step=*/true},
+    Rung{unroll_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
+    Rung{prove_in_step, /*is_in_step=*/true, /*needs_contract=*/false, /*explains=*/true},
+};
+
+bool has_moved_member(const Both<Subject>& subjects) {
+  const auto units_of = [&](Side side) {
+    std::vector<const Unit*> units;
+    for (const auto& unit : subjects[side].changed_unnamed_code.units) units.push_back(unit.get());
+    return units;
+  };
+  return !moved_members(for_both(units_of)).empty();
+}
 
 // Each of these is a way in which behaviour can differ that the IR does not show.
 void require_whole_story(const Both<Subject>& subjects) {
@@ -19,7 +50,8 @@ void require_whole_story(const Both<Subject>& subjects) {
     if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
     if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
   }
-  if (subjects.before.unnamed_code != subjects.after.unnamed_code) {
+  if (subjects.before.unnamed_code != subjects.after.unnamed_code &&
+      (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
     give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
   }
   // Private state is compared by its bytes.
@@ -27,17 +59,24 @@ void require_whole_story(const Both<Subject>& subjects) {
     give_up("the layout of data that it may keep has changed");
 }
 
+Attempt try_rung(const Rung& rung, const Problem& problem) try {
+  return rung.prove(problem);
+} catch (const Blocked& blocked) {
+  return {.obstacle = blocked.obstacle()};
+}
+
 Attempt climb(const Problem& problem) {
-  Attempt attempt;
-  for (const auto rung : kLadder) {
-    try {
-      attempt = rung(problem);
-    } catch (const Blocked& blocked) {
-      attempt = {.obstacle = blocked.obstacle()};
-    }
-    if (attempt.certificate || !attempt.candidates.empty()) break;
+  const bool sees_all_code = problem.programs.after.unnamed.empty();
+  std::vector<std::string> reasons;
+  for (const Rung& rung : kLadder) {
+    if ((!rung.is_in_step && !sees_all_code) || (rung.needs_contract && problem.contract == nullptr)) continue;
+    Attempt attempt = try_rung(rung, problem);
+    if (attempt.certificate || !attempt.candidates.empty() || attempt.obstacle.reason != Reason::NoProof)
+      return attempt;
+    if (rung.explains && !llvm::is_contained(reasons, attempt.obstacle.detail))
+      reasons.push_back(attempt.obstacle.detail);
   }
-  return attempt;
+  return {.obstacle = {Reason::NoProof, fmt::format("{}", fmt::join(reasons, "; "))}};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Two versions of a function in; a certificate, inputs worth replaying, or the reason for neither, out.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -23,7 +24,8 @@ struct Attempt {
 
 // What the user proposes. None of it is trusted.
 struct Hints {
-  std::vector<std::string> relations;  // between the variables of two loops
+  // Between the variables of two loops in the function of that name.
+  std::function<std::vector<std::string>(const std::string& function)> relations_of;
   std::optional<std::uint64_t> bound;  // on lengths and trip counts, for a bounded proof
 };
 

@@ -20,6 +20,11 @@ struct Problem {
 // Both versions are the same code once normalised. Any code will do.
 Attempt prove_same_code(const Problem& problem);
 
+// The functions that differ make the same calls and go round their loops together. Any code will do, if its data is
+// laid out as it was. A glance tries only what the everyday edit needs, and not for long.
+Attempt glance_in_step(const Problem& problem);
+Attempt prove_in_step(const Problem& problem);
+
 // Both versions are unrolled into formulas, and no input tells them apart. For integer code with bounded loops.
 Attempt prove_by_unrolling(const Problem& problem);
 

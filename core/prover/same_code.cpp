@@ -6,6 +6,7 @@
 
 #include "core/ir/canonical.h"
 #include "core/model/layout.h"
+#include "core/prover/assumptions.h"
 #include "core/prover/passes/passes.h"
 #include "core/prover/rungs.h"
 #include "core/system/digest.h"
@@ -74,17 +75,8 @@ class Listing {
 };
 
 void state_assumptions(const Listing& listing, ProofLedger& ledger) {
-  for (const GlobalValue* global : listing.globals()) {
-    const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(global);
-    if (variable != nullptr && !variable->isConstant()) {
-      ledger.assume(fmt::format("{} holds the same value in both versions when the call begins", source_name(*global)));
-    } else if (global->isDeclaration() && !passes::is_marker(*global)) {
-      ledger.assume(fmt::format("{} is the same for both versions", source_name(*global)));
-    }
-  }
-  const auto* function = llvm::dyn_cast<llvm::Function>(listing.globals().front());
-  if (function != nullptr &&
-      llvm::any_of(function->getFunctionType()->params(), [](llvm::Type* type) { return type->isPointerTy(); })) {
+  assume_same_globals(listing.globals(), ledger);
+  if (takes_pointers(*listing.globals().front())) {
     ledger.assume(
         "the memory that its arguments reach holds the same bytes in both versions, initialised where it is read");
   }

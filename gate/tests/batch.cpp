@@ -5,26 +5,13 @@
 #include <gmock/gmock.h>
 
 #include "gate/tests/fixture.h"
+#include "gate/tests/word_diff.h"
 
 namespace equiv::testing {
 namespace {
 
 using ::testing::AnyOf;
 using ::testing::HasSubstr;
-
-std::string version_of(std::string text, Side side) {
-  const auto resolve = [&](const std::string& open, const std::string& close, bool is_kept) {
-    for (std::size_t start = text.find(open); start != std::string::npos; start = text.find(open, start)) {
-      const std::size_t inside = start + open.size();
-      const std::size_t end = text.find(close, inside);
-      if (end == std::string::npos) throw std::invalid_argument("nothing closes " + text.substr(start));
-      text.replace(start, end + close.size() - start, is_kept ? text.substr(inside, end - inside) : "");
-    }
-  };
-  resolve("[-", "-]", side == Side::Old);
-  resolve("{+", "+}", side == Side::New);
-  return text;
-}
 
 template <class Change>
 Answer hunt(const Batch<Change>& batch, const std::vector<std::string>& functions, Arguments options = {}) {

@@ -103,6 +103,16 @@ TEST_F(Diff, ReportsAnInactiveBranchThatUsesAChangedMacro) {
             nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch"}])"));
 }
 
+TEST_F(Diff, FollowsAHelpersNewNameIntoAnInactiveBranch) {
+  const auto source = [](const std::string& helper, const std::string& used_elsewhere) {
+    return "static int " + helper +
+           "(int x) { return x / 2; }\nstatic int other(int x) { return x; }\nint f(int x) {\n" +
+           "#ifdef ELSEWHERE\nx = " + used_elsewhere + "(x);\n#endif\nreturn other(" + helper + "(x)); }";
+  };
+  EXPECT_EQ(between({{"a.c", source("half", "half")}}, {{"a.c", source("halve", "halve")}}).status, 0);
+  EXPECT_EQ(between({{"a.c", source("half", "half")}}, {{"a.c", source("halve", "other")}}).status, 3);
+}
+
 TEST_F(Diff, ReadsTheIndexThatGitGivesAHook) {
   commit({{"a.c", kOriginal}});
   const fs::path hook = repository() / ".git/hooks/pre-commit";

@@ -50,6 +50,46 @@ bool is_worth_splitting(const BasicBlock& block) {
          (isa<llvm::ReturnInst>(terminator) || depends_on_entry(condition_of(terminator), block));
 }
 
+// The last use of a choice among locals, if that comes soon after the choice.
+Instruction* last_use_of_choice(llvm::PHINode& choice) {
+  const auto is_local = [](const llvm::Value* value) {
+    return isa<llvm::AllocaInst>(value->stripInBoundsConstantOffsets());
+  };
+  if (!choice.getType()->isPointerTy() || llvm::none_of(choice.operand_values(), is_local)) return nullptr;
+  std::size_t unseen = choice.getNumUses();
+  std::size_t length = 0;
+  for (Instruction& next : llvm::make_range(choice.getParent()->getFirstNonPHIIt(), choice.getParent()->end())) {
+    const bool is_slight =
+        is_pure(next) || is_probe(next) || isa<llvm::LifetimeIntrinsic, llvm::StoreInst, llvm::MemCpyInst>(next);
+    if (!is_slight || ++length > kLargestJoin) break;
+    unseen -= llvm::count(next.operand_values(), &choice);
+    if (unseen == 0) return &next;
+  }
+  return nullptr;
+}
+
+void give_each_a_copy(BasicBlock& block) {
+  const llvm::SmallSetVector<BasicBlock*, 4> sources(llvm::pred_begin(&block), llvm::pred_end(&block));
+  for (BasicBlock* source : llvm::drop_begin(sources)) give_own_copy(block, *source);
+}
+
+// The joins that are not the heads of loops.
+std::vector<BasicBlock*> joins_in(llvm::Function& function) {
+  llvm::SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  llvm::FindFunctionBackedges(function, back_edges);
+  std::vector<BasicBlock*> joins;
+  for (BasicBlock& block : function) {
+    if (!llvm::is_contained(llvm::make_second_range(back_edges), &block)) joins.push_back(&block);
+  }
+  return joins;
+}
+
+bool has_several_sources(const BasicBlock& block) {
+  return !llvm::pred_empty(&block) && block.getUniquePredecessor() == nullptr;
+}
+
+}  // namespace
+
 void give_own_copy(BasicBlock& block, BasicBlock& source) {
   llvm::ValueToValueMapTy copies;
   BasicBlock* copy = llvm::CloneBasicBlock(&block, copies, "", block.getParent());
@@ -80,8 +120,6 @@ void give_own_copy(BasicBlock& block, BasicBlock& source) {
   }
 }
 
-}  // namespace
-
 bool merge_blocks(llvm::Function& function) {
   bool changed = false;
   for (BasicBlock& block : function) {
@@ -105,15 +143,28 @@ bool merge_blocks(llvm::Function& function) {
 }
 
 bool split_joins(llvm::Function& function) {
-  llvm::SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
-  llvm::FindFunctionBackedges(function, back_edges);
   bool changed = false;
-  for (BasicBlock* block : llvm::to_vector(llvm::make_pointer_range(function))) {
-    if (llvm::is_contained(llvm::make_second_range(back_edges), block) || !is_worth_splitting(*block)) continue;
-    const llvm::SmallSetVector<BasicBlock*, 4> sources(llvm::pred_begin(block), llvm::pred_end(block));
-    if (sources.size() < 2) continue;
-    for (BasicBlock* source : llvm::drop_begin(sources)) give_own_copy(*block, *source);
+  for (BasicBlock* block : joins_in(function)) {
+    if (!has_several_sources(*block) || !is_worth_splitting(*block)) continue;
+    give_each_a_copy(*block);
     changed = true;
+  }
+  return changed;
+}
+
+// std::min gives a reference to one of two locals. Read apart, each can become a value.
+bool separate_pointer_choices(llvm::Function& function) {
+  bool changed = false;
+  for (BasicBlock* block : joins_in(function)) {
+    if (!has_several_sources(*block) || block->isEHPad()) continue;
+    for (llvm::PHINode& choice : block->phis()) {
+      Instruction* last_use = last_use_of_choice(choice);
+      if (last_use == nullptr) continue;
+      block->splitBasicBlock(last_use->getNextNode());
+      give_each_a_copy(*block);
+      changed = true;
+      break;
+    }
   }
   return changed;
 }

@@ -25,21 +25,26 @@ bool needs_its_own_frame(const llvm::Instruction& instruction) {
           call->getIntrinsicID() == llvm::Intrinsic::frameaddress);
 }
 
-bool can_inline(const llvm::CallInst& call) {
-  llvm::Function* callee = call.getCalledFunction();
+bool fits_in_place_of(const llvm::CallBase& call, llvm::Function* callee) {
   const llvm::Function& caller = *call.getFunction();
-  if (callee == nullptr || callee->isDeclaration() || !callee->doesNotRecurse() || callee->isVarArg()) return false;
-  if (call.isMustTailCall() || call.hasByValArgument() || callee->getInstructionCount() > kLargestHelper) return false;
+  if (callee->isVarArg() || call.isMustTailCall()) return false;
   if (callee->hasPersonalityFn() && caller.hasPersonalityFn() &&
       callee->getPersonalityFn() != caller.getPersonalityFn()) {
     return false;
   }
   // These decide, among other things, whether a multiplication and an addition of floats are fused.
   for (const char* setting : {"target-cpu", "target-features"}) {
-    if (callee->getFnAttribute(setting) != caller.getFnAttribute(setting)) return false;
+    if (callee->hasFnAttribute(setting) && callee->getFnAttribute(setting) != caller.getFnAttribute(setting))
+      return false;
   }
   return callee->getCallingConv() == call.getCallingConv() && llvm::isInlineViable(*callee).isSuccess() &&
          llvm::none_of(llvm::instructions(*callee), needs_its_own_frame);
+}
+
+bool can_inline(const llvm::CallInst& call) {
+  llvm::Function* callee = call.getCalledFunction();
+  return callee != nullptr && !callee->isDeclaration() && callee->doesNotRecurse() && !call.hasByValArgument() &&
+         callee->getInstructionCount() <= kLargestHelper && fits_in_place_of(call, callee);
 }
 
 // Moves the copied locals to the caller's entry. Those that lived as long as the call now say so.
@@ -57,9 +62,9 @@ void adopt_locals(llvm::BasicBlock& entry, llvm::Instruction& after_call) {
   }
 }
 
-// LLVM's own inliner simplifies as it copies, and may drop an instruction that faults.
-void inline_call(llvm::CallInst& call) {
-  const llvm::Function& callee = *call.getCalledFunction();
+// LLVM's own inliner simplifies as it copies, and may drop an instruction that faults. Returns the copied blocks.
+llvm::SmallVector<llvm::BasicBlock*> inline_call(llvm::CallInst& call, const llvm::Function& callee,
+                                                 bool result_is_used) {
   llvm::Function& caller = *call.getFunction();
   if (callee.hasPersonalityFn()) caller.setPersonalityFn(callee.getPersonalityFn());
   llvm::ValueToValueMapTy copies;
@@ -85,13 +90,36 @@ void inline_call(llvm::CallInst& call) {
     if (exit == nullptr) continue;
     if (result != nullptr) {
       result->addIncoming(exit->getReturnValue(), block);
-      if (!result->getType()->isAggregateType()) mark_use(*exit->getReturnValue(), *exit);
+      if (result_is_used) mark_use(*exit->getReturnValue(), *exit);
     }
     exit->eraseFromParent();
     llvm::BranchInst::Create(after, block);
   }
   if (result != nullptr) call.replaceAllUsesWith(result);
   call.eraseFromParent();
+  return body;
+}
+
+// Sends what the blocks throw to the handler, whose phis take these values.
+void unwind_to(llvm::BasicBlock& handler, llvm::ArrayRef<llvm::Value*> values,
+               llvm::ArrayRef<llvm::BasicBlock*> blocks) {
+  std::vector<llvm::CallInst*> throwers;
+  for (llvm::BasicBlock* block : blocks) {
+    if (auto* resume = dyn_cast<llvm::ResumeInst>(block->getTerminator())) {
+      mark_rethrow(*resume->getValue(), *resume);
+      resume->eraseFromParent();
+      llvm::IRBuilder<>(block).CreateUnreachable();
+    }
+    for (llvm::Instruction& instruction : *block) {
+      auto* call = dyn_cast<llvm::CallInst>(&instruction);
+      if (call != nullptr && !call->doesNotThrow()) throwers.push_back(call);
+    }
+  }
+  for (llvm::CallInst* call : throwers) {
+    llvm::BasicBlock* source = call->getParent();
+    llvm::changeToInvokeAndSplitBasicBlock(call, &handler);
+    for (const auto& [phi, value] : llvm::zip_equal(handler.phis(), values)) phi.addIncoming(value, source);
+  }
 }
 
 }  // namespace
@@ -147,6 +175,27 @@ bool lift_checks(llvm::Function& function) {
   return changed;
 }
 
+bool inline_body(llvm::CallBase& call, llvm::Function& body) {
+  if (!fits_in_place_of(call, &body)) return false;
+  const bool result_is_used = body.hasRetAttribute(llvm::Attribute::NoUndef);
+  auto* invoke = dyn_cast<llvm::InvokeInst>(&call);
+  if (invoke == nullptr) {
+    inline_call(llvm::cast<llvm::CallInst>(call), body, result_is_used);
+    return true;
+  }
+  llvm::BasicBlock& handler = *invoke->getUnwindDest();
+  llvm::SmallVector<llvm::Value*> values;
+  for (llvm::PHINode& phi : handler.phis())
+    values.push_back(phi.removeIncomingValue(invoke->getParent(), /*DeletePHIIfEmpty=*/false));
+  llvm::CallInst* plain = llvm::createCallMatchingInvoke(invoke);
+  plain->insertBefore(invoke);
+  invoke->replaceAllUsesWith(plain);
+  llvm::BranchInst::Create(invoke->getNormalDest(), invoke->getIterator());
+  invoke->eraseFromParent();
+  unwind_to(handler, values, inline_call(*plain, body, result_is_used));
+  return true;
+}
+
 bool inline_helpers(llvm::Function& function) {
   std::vector<llvm::CallInst*> calls;
   for (llvm::Instruction& instruction : llvm::instructions(function)) {
@@ -156,7 +205,7 @@ bool inline_helpers(llvm::Function& function) {
   bool changed = false;
   for (llvm::CallInst* call : calls) {
     if (!can_inline(*call) || function.getInstructionCount() > kLargestCaller) continue;
-    inline_call(*call);
+    inline_call(*call, *call->getCalledFunction(), !call->getType()->isAggregateType());
     changed = true;
   }
   return changed;

@@ -8,17 +8,22 @@ namespace {
 
 constexpr llvm::StringLiteral kCheck = "equiv.check";
 constexpr llvm::StringLiteral kUse = "equiv.use";
+constexpr llvm::StringLiteral kUnset = "equiv.unset";
+constexpr llvm::StringLiteral kRethrow = "equiv.rethrow";
 
 bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
-  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   return call != nullptr && llvm::isa<llvm::Function>(call->getCalledOperand()) &&
          call->getCalledOperand()->getName() == name;
 }
 
-void mark(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments, llvm::Instruction& before) {
+llvm::CallInst* mark(llvm::StringRef name, llvm::ArrayRef<llvm::Value*> arguments, llvm::Instruction& before,
+                     llvm::Type* result = nullptr) {
   llvm::IRBuilder<> builder(&before);
-  auto* type = llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true);
-  builder.CreateCall(before.getModule()->getOrInsertFunction(name, type), arguments)->setDoesNotThrow();
+  auto* type = llvm::FunctionType::get(result != nullptr ? result : builder.getVoidTy(), /*isVarArg=*/true);
+  llvm::CallInst* call = builder.CreateCall(before.getModule()->getOrInsertFunction(name, type), arguments);
+  if (name != kRethrow) call->setDoesNotThrow();
+  return call;
 }
 
 bool can_fault(const llvm::BinaryOperator& operation) {
@@ -31,10 +36,17 @@ bool can_fault(const llvm::BinaryOperator& operation) {
 
 }  // namespace
 
-bool is_marker(const llvm::GlobalValue& global) { return global.getName() == kCheck || global.getName() == kUse; }
+bool is_marker(const llvm::GlobalValue& global) {
+  return llvm::is_contained({kCheck, kUse, kUnset, kRethrow}, global.getName());
+}
 bool is_check_marker(const llvm::Instruction& instruction) { return calls(instruction, kCheck); }
 bool is_use_marker(const llvm::Instruction& instruction) { return calls(instruction, kUse); }
 
+bool is_unset_marker(const llvm::Instruction& instruction) { return calls(instruction, kUnset); }
+bool is_rethrow_marker(const llvm::Instruction& instruction) { return calls(instruction, kRethrow); }
+
+llvm::Value* mark_unset(llvm::Type& type, llvm::Instruction& before) { return mark(kUnset, {}, before, &type); }
+void mark_rethrow(llvm::Value& exception, llvm::Instruction& before) { mark(kRethrow, {&exception}, before); }
 void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before) {
   mark(kCheck, {&is_ok, &kind}, before);
 }

@@ -52,7 +52,8 @@ bool makes_unset_memory(const llvm::Instruction& instruction) {
   return call->getType()->isPointerTy() || (callee != nullptr && callee->getName() == "posix_memalign");
 }
 
-// With these in reach, arithmetic on floats is not pure: it obeys a rounding mode and raises flags.
+}  // namespace
+
 bool touches_float_environment(const llvm::Function& function) {
   const llvm::StringRef name = function.getName();
   const bool is_from_fenv =
@@ -61,8 +62,6 @@ bool touches_float_environment(const llvm::Function& function) {
       function.isIntrinsic() && (name.contains("mxcsr") || name.contains("rounding") || name.contains("fpcr"));
   return is_from_fenv || is_intrinsic;
 }
-
-}  // namespace
 
 void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& deadline) {
   if (llvm::any_of(module, touches_float_environment)) return;

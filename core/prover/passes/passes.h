@@ -7,6 +7,12 @@
 //   equiv.check(ok, kind)   a sanitizer's check, which was a branch to a trap
 //   equiv.use(value)        the value must be initialised, as an argument or a result of an inlined call had to be
 //
+// Two more appear only in code that is to be traced:
+//
+//   equiv.unset()           what a local holds before it is written
+//   equiv.rethrow(e)        an exception leaves an inlined call
+
+//
 // Instructions fall into three classes. A pure one may move or go. A probe (a load, a division, a marker) changes
 // nothing but can fault: it stays between the same two effects, in any order, since one fault is as good as
 // another. Everything else is an effect, and stays where it is.
@@ -38,13 +44,35 @@ bool drop_needless_uses(llvm::Function& function, bool memory_may_be_unset);
 bool hoist_pure(llvm::Function& function);
 void put_in_order(llvm::Function& function);
 
+// For code that is to be traced, and not compared as text.
+bool copy_value_parameters(llvm::Function& function);
+bool promote_unset_locals(llvm::Function& function);
+bool split_locals(llvm::Function& function);
+bool separate_pointer_choices(llvm::Function& function);
+bool drop_idle_markers(llvm::Function& function);
+bool rotate_loops(llvm::Function& function);
+// `function` is a copy of `callee`.
+bool loop_tail_calls(llvm::Function& function, const llvm::Function& callee);
+// Puts `body`, which has been through copy_value_parameters(), in the place of the call, if it can.
+bool inline_body(llvm::CallBase& call, llvm::Function& body);
+
+// Makes `source` go to a copy of the block, and no longer to the block itself.
+void give_own_copy(llvm::BasicBlock& block, llvm::BasicBlock& source);
+// With these in reach, arithmetic on floats is not pure: it obeys a rounding mode and raises flags.
+bool touches_float_environment(const llvm::Function& function);
+
 // classes.cpp
+
 bool is_pure(const llvm::Instruction& instruction);
 bool is_probe(const llvm::Instruction& instruction);
 bool commutes(const llvm::Instruction& instruction);
 bool is_marker(const llvm::GlobalValue& global);
 bool is_check_marker(const llvm::Instruction& instruction);
 bool is_use_marker(const llvm::Instruction& instruction);
+bool is_unset_marker(const llvm::Instruction& instruction);
+bool is_rethrow_marker(const llvm::Instruction& instruction);
+llvm::Value* mark_unset(llvm::Type& type, llvm::Instruction& before);
+void mark_rethrow(llvm::Value& exception, llvm::Instruction& before);
 void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before);
 void mark_use(llvm::Value& value, llvm::Instruction& before);
 

@@ -1,0 +1,16 @@
+// What a proof takes for granted when it leaves the state around the call undescribed.
+#pragma once
+
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/IR/GlobalValue.h>
+
+#include "core/verdict/ledger.h"
+
+namespace equiv::prover {
+
+// `globals` are all that the code reaches.
+void assume_same_globals(llvm::ArrayRef<const llvm::GlobalValue*> globals, ProofLedger& ledger);
+
+bool takes_pointers(const llvm::GlobalValue& root);
+
+}  // namespace equiv::prover

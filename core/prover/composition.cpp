@@ -1,0 +1,206 @@
+// The rung for code that was edited, not rewritten. All pairs of functions with one name are supposed to behave alike,
+// and each that the root reaches then has to bear that out: by being the same code, or by a lemma. A pair that does not
+// is estranged, which makes its callers differ, and they are tried with it inlined.
+//
+// That a pair may lean on itself is sound, since its calls are checkpoints: the first difference between two runs would
+// have to arise within one function.
+#include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "core/model/layout.h"
+#include "core/prover/assumptions.h"
+#include "core/prover/lockstep/lemma.h"
+#include "core/prover/passes/passes.h"
+#include "core/prover/rungs.h"
+
+namespace equiv::prover {
+namespace {
+
+using llvm::GlobalValue;
+using lockstep::Effort;
+using lockstep::Lemma;
+using Pair = Both<llvm::Function*>;
+
+constexpr Seconds kTimeForAGlance{1.5};
+
+bool declares(const Both<Program>& programs, llvm::function_ref<bool(const llvm::Function&)> is_wanted) {
+  return llvm::any_of(kSides, [&](Side side) { return llvm::any_of(*programs[side].module, is_wanted); });
+}
+
+bool gives_errno(const llvm::Function& function) {
+  return function.getName() == "__errno_location" || function.getName() == "perror";
+}
+
+std::set<std::string> system_symbols_of(const Both<Subject>& subjects) {
+  std::set<std::string> symbols = subjects.before.system_symbols;
+  symbols.insert(subjects.after.system_symbols.begin(), subjects.after.system_symbols.end());
+  return symbols;
+}
+
+// Whether anything but the function itself can call it.
+bool has_callers(const Program& program) {
+  const auto is_elsewhere = [&](const llvm::User* user) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(user);
+    return call == nullptr || call->getFunction() != program.root || call->getCalledOperand() != program.root;
+  };
+  return llvm::is_contained(program.unnamed, program.root) || llvm::any_of(program.root->users(), is_elsewhere);
+}
+
+class Composition {
+ public:
+  Composition(const Problem& problem, Effort effort)
+      : problem_(problem),
+        effort_(effort),
+        deadline_(effort == Effort::Glance ? problem.deadline.within(kTimeForAGlance) : problem.deadline),
+        counterparts_(problem.programs),
+        system_symbols_(system_symbols_of(problem.subjects)),
+        setting_{counterparts_, system_symbols_, declares(problem.programs, gives_errno)},
+        root_stands_alone_(!has_callers(problem.programs.before) && !has_callers(problem.programs.after)) {}
+
+  Attempt run() && {
+    while (const std::optional<Pair> odd = first_odd_pair()) counterparts_.estrange(*odd);
+    ProofLedger ledger(has_loops_ ? "the versions run in step, and their loops stay related"
+                                  : "the versions run in step");
+    for (const auto& [function, proof] : proofs_) enter(*function, proof, ledger);
+    ledger.add_normal_forms({listing_, listing_});
+    assume_same_globals(reached_.getArrayRef(), ledger);
+    if (takes_pointers(*problem_.programs.before.root))
+      ledger.assume("the memory that its arguments reach holds the same bytes in both versions");
+    return seal(std::move(ledger));
+  }
+
+ private:
+  // Goes through all that the roots reach. Throws Blocked if one of them is odd itself.
+  std::optional<Pair> first_odd_pair() {
+    const Program& program = problem_.programs.before;
+    reached_.clear();
+    proofs_.clear();
+    listing_.clear();
+    has_loops_ = false;
+    reached_.insert(program.root);
+    reached_.insert(program.unnamed.begin(), program.unnamed.end());
+    const std::size_t roots = reached_.size();
+    for (std::size_t next = 0; next < reached_.size(); ++next) {
+      give_up_if_passed(deadline_);
+      const GlobalValue& global = *reached_[next];
+      const std::optional<Pair> pair = counterparts_.pair_of(global);
+      if (next < roots && !pair) give_up(source_name(global) + " is not called as it was");
+      if (!pair) {
+        if (llvm::isa<llvm::GlobalVariable>(global) && !global.isDeclaration()) reach_from(global);
+        continue;
+      }
+      if (pair->before != &global) {
+        reached_.insert(pair->before);
+        continue;
+      }
+      const std::optional<std::string> flaw = flaw_in(*pair);
+      if (!flaw) continue;
+      if (first_flaw_.empty()) first_flaw_ = next == 0 ? *flaw : fmt::format("in {}, {}", source_name(global), *flaw);
+      if (next < roots) give_up(first_flaw_);
+      return pair;
+    }
+    return std::nullopt;
+  }
+
+  void reach_from(const GlobalValue& global) {
+    for (const ir::Reference& reference : counterparts_.form_of(global).references) reached_.insert(reference.target);
+  }
+
+  std::optional<std::string> flaw_in(const Pair& pair) {
+    const Both<std::string> code =
+        for_both([&](Side side) { return counterparts_.digest(counterparts_.form_of(*pair[side])); });
+    const std::string name = pair.before->getName().str();
+    if (code.same()) {
+      listing_ += fmt::format("{}: the same code, {}\n", name, code.before);
+      reach_from(*pair.before);
+      return std::nullopt;
+    }
+    auto found = lemma_for(pair);
+    if (const auto* why = std::get_if<std::string>(&found)) return *why;
+    Lemma& lemma = std::get<Lemma>(found);
+    listing_ += fmt::format("{}: in step, {} against {}\n", name, code.before, code.after);
+    reached_.insert(lemma.references.begin(), lemma.references.end());
+    has_loops_ |= !lemma.proof.relations.empty();
+    proofs_.emplace_back(pair.before, std::move(lemma.proof));
+    return std::nullopt;
+  }
+
+  std::variant<std::string, Lemma> lemma_for(const Pair& pair) {
+    const bool is_root = pair.before == problem_.programs.before.root;
+    lockstep::Claim claim{.functions = pair};
+    if (problem_.hints.relations_of) claim.relations = problem_.hints.relations_of(source_name(*pair.after));
+    // A helper must leave time for its callers to be tried with it inlined.
+    const Deadline deadline = is_root ? deadline_ : deadline_.within(deadline_.remaining() / 2);
+
+    if (!is_root || !root_stands_alone_ || problem_.contract == nullptr)
+      return lockstep::find_lemma(claim, setting_, effort_, deadline);
+
+    // The contract makes a proof easier, and worth less.
+    auto general = lockstep::find_lemma(claim, setting_, Effort::Glance, deadline);
+    if (std::holds_alternative<Lemma>(general)) return general;
+    claim.contract = problem_.contract;
+    auto particular = lockstep::find_lemma(claim, setting_, effort_, deadline);
+    const auto* lemma = std::get_if<Lemma>(&particular);
+    const auto is_own = [&](const GlobalValue* named) { return named == pair.before || named == pair.after; };
+    // Its calls of itself need not keep to the contract.
+    if (lemma != nullptr && llvm::any_of(lemma->references, is_own)) {
+      claim.contract = nullptr;
+      return lockstep::find_lemma(claim, setting_, effort_, deadline);
+    }
+
+    return particular;
+  }
+
+  void enter(const llvm::Function& function, const lockstep::Proof& proof, ProofLedger& ledger) {
+    const std::string name = source_name(function);
+    const auto labelled = [&](Query query) {
+      query.name = fmt::format("{}-{}", query.name, ++queries_);
+      query.question = fmt::format("in {}, {}", name, query.question);
+      return query;
+    };
+    if (!proof.relations.empty()) {
+      ledger.discharge(ledger.guess(fmt::format("in {}: {}", name, fmt::join(proof.relations, "; "))),
+                       labelled(proof.relations_hold));
+    }
+    for (const Query& query : proof.matches) ledger.add_refutation(labelled(query));
+    ledger.add_reachability(labelled(proof.reachability));
+    for (const std::string& assumption : proof.assumptions) ledger.assume(assumption);
+  }
+
+  const Problem& problem_;
+  Effort effort_;
+  Deadline deadline_;
+  lockstep::Counterparts counterparts_;
+  std::set<std::string> system_symbols_;
+  lockstep::Setting setting_;
+  bool root_stands_alone_;
+  llvm::SetVector<const GlobalValue*> reached_;
+  std::vector<std::pair<const llvm::Function*, lockstep::Proof>> proofs_;
+  std::string listing_;
+  std::string first_flaw_;
+  bool has_loops_ = false;
+
+  int queries_ = 0;
+};
+
+Attempt prove_in_step(const Problem& problem, Effort effort) {
+  const Both<Program>& programs = problem.programs;
+  if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
+  if (declares(programs, passes::touches_float_environment)) give_up("it may change how floats are rounded");
+  if (programs.before.module->getModuleInlineAsm() != programs.after.module->getModuleInlineAsm())
+    give_up("the assembly in its files has changed");
+  for (const Side side : kSides) {
+    if (programs[side].module->getDataLayout().getPointerSize() != 8 ||
+        programs[side].module->getDataLayout().isBigEndian())
+      give_up("there is no model of " + programs[side].module->getTargetTriple());
+    for (llvm::Function& function : *programs[side].module) passes::drop_assert_text(function);
+  }
+  return Composition(problem, effort).run();
+}
+
+}  // namespace
+
+Attempt glance_in_step(const Problem& problem) { return prove_in_step(problem, Effort::Glance); }
+Attempt prove_in_step(const Problem& problem) { return prove_in_step(problem, Effort::Full); }
+
+}  // namespace equiv::prover

@@ -1,0 +1,197 @@
+// What calls do to the Machine.
+#include <fmt/format.h>
+#include <llvm/IR/InlineAsm.h>
+
+#include "core/model/text.h"
+#include "core/prover/checks.h"
+#include "core/prover/lockstep/machine.h"
+#include "core/prover/lockstep/output.h"
+#include "core/prover/models/models.h"
+#include "core/prover/passes/passes.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using llvm::dyn_cast;
+
+// What sets an instruction apart from others of its kind, besides its operands.
+std::string manner_of(const llvm::Instruction& instruction) {
+  const llvm::DataLayout& layout = instruction.getDataLayout();
+  if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) {
+    std::string text = convention_of(*call->getFunctionType(), call->getAttributes(), call->getCallingConv(), layout);
+    // Those beyond a variadic function's own are passed by their types.
+    for (const llvm::Use& argument : call->args()) text += ' ' + ir::call_type(*argument->getType());
+    const auto* assembly = dyn_cast<llvm::InlineAsm>(call->getCalledOperand());
+    if (assembly == nullptr) return text;
+    return fmt::format("{} {} {} {}", text, static_cast<int>(assembly->getDialect()), assembly->getConstraintString(),
+                       assembly->getAsmString());
+  }
+  const auto with = [&](auto... details) {
+    return fmt::format("{} {} {} {}", instruction.getOpcodeName(), ir::call_type(*instruction.getType()),
+                       instruction.isVolatile(), fmt::join(std::array{static_cast<std::uint64_t>(details)...}, " "));
+  };
+  if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction))
+    return with(layout.getTypeAllocSize(slot->getAllocatedType()).getFixedValue());
+  if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction))
+    return with(load->getOrdering(), load->getSyncScopeID());
+  if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction))
+    return with(store->getOrdering(), store->getSyncScopeID());
+  if (const auto* fence = dyn_cast<llvm::FenceInst>(&instruction))
+    return with(fence->getOrdering(), fence->getSyncScopeID());
+  if (const auto* update = dyn_cast<llvm::AtomicRMWInst>(&instruction))
+    return with(update->getOperation(), update->getOrdering(), update->getSyncScopeID());
+  const auto& swap = llvm::cast<llvm::AtomicCmpXchgInst>(instruction);
+  return with(swap.isWeak(), swap.getSuccessOrdering(), swap.getFailureOrdering(), swap.getSyncScopeID());
+}
+
+bool is_library(const llvm::CallBase& call, llvm::StringRef prefix) {
+  const llvm::Function* callee = call.getCalledFunction();
+  return callee != nullptr && callee->isDeclaration() && callee->getName().starts_with(prefix);
+}
+
+bool aborts(const llvm::CallBase& call) {
+  return is_library(call, "") && is_listed(call.getCalledFunction()->getName(), "abort __assert_fail");
+}
+
+}  // namespace
+
+void Machine::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands) {
+  const auto* call = dyn_cast<llvm::CallBase>(&instruction);
+  const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+  checkpoint.label += ' ' + manner_of(instruction);
+  for (const Word& operand : operands) {
+    checkpoint.label += fmt::format(" {}", operand.bits.width());
+    checkpoint.values.insert(checkpoint.values.end(), {operand.bits, operand.unset});
+  }
+  checkpoint.memory = state.shared;
+  add_checkpoint(std::move(checkpoint));
+
+  state.clock = uninterpreted("tick", kAddressWidth, state.clock);
+  if (callee != nullptr && is_printer(*callee)) return;
+  state.epoch = state.clock;
+  state.shared.bytes = uninterpreted("memory after", kAddressWidth, state.clock);
+  if (!premises_.memory_is_set) state.shared.unset = uninterpreted("unset memory after", kAddressWidth, state.clock);
+  if (instruction.getType()->isVoidTy()) return;
+  const unsigned width = width_of(*instruction.getType(), layout_);
+  const bool is_set = llvm::isa<llvm::AllocaInst>(instruction) ||
+                      (call != nullptr && call->hasRetAttr(llvm::Attribute::NoUndef)) ||
+                      (callee != nullptr && callee->isDeclaration() && !instruction.getType()->isAggregateType());
+  Word result = Word::set(uninterpreted("result", width, state.clock));
+  if (!is_set) result.unset = uninterpreted("unset result", width, state.clock);
+  define(instruction, result);
+}
+
+// Returns whether the call is one that only says something about the function's own state.
+bool Machine::mark(const llvm::CallBase& call) {
+  if (passes::is_use_marker(call)) {
+    state.faults.use(value_of(*call.getArgOperand(0)));
+  } else if (passes::is_check_marker(call)) {
+    const Word is_ok = value_of(*call.getArgOperand(0));
+    const Check check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
+    state.faults.use(is_ok);
+    (check.is_for_overflow() ? state.faults.has_overflowed : state.faults.has_crashed) |= ~is_ok.bits;
+  } else if (passes::is_unset_marker(call)) {
+    define(call, Word::uninitialised(pool_, width_of(*call.getType(), layout_)));
+  } else if (call.getIntrinsicID() == llvm::Intrinsic::assume && !call.hasOperandBundles()) {
+    state.faults.has_overflowed |= ~value_of(*call.getArgOperand(0)).bits;
+  } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap || is_library(call, "_ZSt21__glibcxx_assert_fail")) {
+    state.path.end();
+  } else if (const auto own = llvm::isa<llvm::LifetimeIntrinsic>(call)
+                                  ? private_positions_.find(origin_of(*call.getArgOperand(1)))
+                                  : private_positions_.end();
+             own != private_positions_.end()) {
+    state.privates[own->second] = {Memory::filled(Word::uninitialised(pool_, 8)),
+                                   pool_.truth(call.getIntrinsicID() == llvm::Intrinsic::lifetime_start)};
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// Returns whether the callee is one of the system's that only look, as strlen does. Such a call may move or go.
+bool Machine::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee != nullptr && callee->getName() == kUnknownOfModels) {
+    const unsigned width = width_of(*call.getType(), layout_);
+    define(call, Word::set(uninterpreted(kUnknownOfModels.str(), width, bits_of(arguments))));
+    return true;
+  }
+  if (callee == nullptr || !callee->isDeclaration() || !setting_.system_symbols.contains(callee->getName().str()) ||
+      !call.onlyReadsMemory() || !call.doesNotThrow() || call.getType()->isVoidTy() || call.hasByValArgument())
+    return false;
+  const std::string name = callee->getName().str() + ' ' + manner_of(call);
+  llvm::SmallVector<Term> operands = bits_of(arguments);
+  operands.insert(operands.begin(), call.doesNotAccessMemory() ? pool_.truth(false) : state.shared.bytes);
+  define(call, Word::set(uninterpreted(name, width_of(*call.getType(), layout_), operands)));
+  if (call.doesNotAccessMemory()) return true;
+  const auto happens = [&](const char* fault, Term cause) {
+    llvm::SmallVector<Term> causes = operands;
+    causes.push_back(cause);
+    return uninterpreted(fault + name, 1, causes);
+  };
+  state.faults.has_crashed |= happens("crash in ", state.epoch);
+  if (!premises_.memory_is_set) state.faults.has_used_unset |= happens("unset in ", state.shared.unset);
+  return true;
+}
+
+Term Machine::perform_call(const llvm::CallBase& call) {
+  const Term never = pool_.truth(false);
+  if (mark(call)) return never;
+  if (passes::is_rethrow_marker(call)) {
+    state.exception = extract(value_of(*call.getArgOperand(0)).bits, 0, kAddressWidth);
+    return ~never;
+  }
+  if (aborts(call)) {
+    add_checkpoint({.label = "abort", .difference = "when they abort"});
+    state.path.end();
+    return never;
+  }
+  if (const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call); intrinsic != nullptr && !intrinsic->isVolatile()) {
+    transfer(*intrinsic);
+    return never;
+  }
+  if (call.hasFnAttr(llvm::Attribute::ReturnsTwice) || call.hasOperandBundles() || llvm::isa<llvm::CallBrInst>(call))
+    give_up("it makes a call that has no model");
+
+  std::vector<Word> operands = values_of(call.args());
+  for (const auto& [position, argument] : llvm::enumerate(operands)) {
+    if (!call.paramHasAttr(position, llvm::Attribute::NoUndef)) continue;
+    state.faults.use(argument);
+    argument = Word::set(argument.bits);
+  }
+  if (llvm::isa<llvm::IntrinsicInst>(call) || !setting_.may_read_errno) {
+    if (const std::optional<Word> value = evaluate(call, operands, state.faults)) {
+      define(call, *value);
+      return never;
+    }
+  }
+  if (consult(call, operands)) return never;
+
+  Checkpoint checkpoint{.difference = "their calls through pointers, or their assembly"};
+  if (const auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand())) {
+    checkpoint.label = setting_.counterparts.identity(*callee);
+    checkpoint.difference = is_printer(*callee) ? "what they print" : "their calls to " + source_name(*callee);
+    if (llvm::isa<llvm::LifetimeIntrinsic>(call)) checkpoint.difference = "the locals whose addresses they pass on";
+  } else if (!call.isInlineAsm()) {
+    operands.push_back(value_of(*call.getCalledOperand()));
+  }
+  affect_world(call, std::move(checkpoint), operands);
+  if (call.doesNotThrow()) return never;
+  state.exception = uninterpreted("exception", kAddressWidth, state.clock);
+  return uninterpreted("throws", 1, state.clock);
+}
+
+// Which handler is chosen depends on the exception and on the handlers that there are.
+void Machine::catch_exception(const llvm::LandingPadInst& pad) {
+  std::string name = "selector";
+  llvm::SmallVector<Term> operands{state.exception};
+  for (unsigned index = 0; index < pad.getNumClauses(); ++index) {
+    const llvm::Constant& clause = *pad.getClause(index);
+    name += pad.isCatch(index) ? " catch" : " filter";
+    if (!clause.getType()->isEmptyTy()) operands.push_back(value_of(clause).bits);
+  }
+  const Word whole = Word::set(state.exception).resized(width_of(*pad.getType(), layout_));
+  define(pad, whole.with(Word::set(uninterpreted(name, 32, operands)), kAddressWidth));
+}
+
+}  // namespace equiv::prover::lockstep

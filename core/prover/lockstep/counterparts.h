@@ -1,0 +1,43 @@
+// Which global of one version stands for which of the other. Each gets an identity, and two with the same identity may
+// be taken for one: a function by its name, a constant by what it holds, a variable by both.
+//
+// That two functions of one name behave alike is only supposed, until the composition has shown it or estranged them.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "core/ir/canonical.h"
+#include "core/prover/program.h"
+
+namespace equiv::prover::lockstep {
+
+class Counterparts {
+ public:
+  explicit Counterparts(const Both<Program>& programs) : programs_(programs) {}
+
+  std::string identity(const llvm::GlobalValue& global);
+  // The function and its partner; nothing unless both are defined, with one signature, and are not estranged.
+  std::optional<Both<llvm::Function*>> pair_of(const llvm::GlobalValue& global) const;
+  void estrange(const Both<llvm::Function*>& pair);
+
+  // Of a definition, with the identities of all that it names.
+  std::string digest(const ir::CanonicalForm& form);
+  const ir::CanonicalForm& form_of(const llvm::GlobalValue& global);
+
+ private:
+  Side side_of(const llvm::GlobalValue& global) const;
+  std::string identify(const llvm::GlobalValue& global);
+
+  const Both<Program>& programs_;
+  std::set<const llvm::Function*> estranged_;
+  std::map<const llvm::GlobalValue*, ir::CanonicalForm> forms_;
+  std::map<const llvm::GlobalValue*, std::string> identities_;
+};
+
+// All that caller and callee must agree on, as text that is equal across modules.
+std::string convention_of(const llvm::FunctionType& type, const llvm::AttributeList& attributes,
+                          llvm::CallingConv::ID convention, const llvm::DataLayout& layout);
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,163 @@
+#include "core/prover/lockstep/flatten.h"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "core/prover/lockstep/library.h"
+#include "core/prover/lockstep/locals.h"
+#include "core/prover/lockstep/output.h"
+#include "core/prover/passes/passes.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+// In instructions, before any pass has run.
+constexpr unsigned kLargestSmallFunction = 120;
+constexpr unsigned kLargestHelper = 1500;
+constexpr unsigned kLargestCaller = 12'000;
+constexpr unsigned kDeepestHelper = 16;
+constexpr int kMostRounds = 12;
+constexpr int kMostSearchesForBalance = 4;
+
+bool is_small(const llvm::Function& function) {
+  if (function.getInstructionCount() > kLargestSmallFunction) return false;
+  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
+  llvm::FindFunctionBackedges(function, back_edges);
+  return back_edges.empty();
+}
+
+std::vector<llvm::CallBase*> direct_calls_in(llvm::Function& function) {
+  std::vector<llvm::CallBase*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call != nullptr && call->getCalledFunction() != nullptr) calls.push_back(call);
+  }
+  return calls;
+}
+
+bool calls(llvm::Function& caller, const llvm::Function& callee) {
+  return llvm::any_of(direct_calls_in(caller),
+                      [&](llvm::CallBase* call) { return call->getCalledFunction() == &callee; });
+}
+
+// memcpy for its intrinsic too.
+std::string callee_name(const llvm::Function& callee) {
+  llvm::StringRef name = callee.getName();
+  return (name.consume_front("llvm.") ? name.split('.').first : name).str();
+}
+
+void tidy(llvm::Function& function, const Deadline& deadline) {
+  using namespace passes;
+  bool changed = true;
+  for (int round = 0; changed && round < kMostRounds; ++round) {
+    changed = false;
+    for (const auto pass : {merge_blocks, promote_locals, promote_unset_locals, fold_constants, straighten_conditions,
+                            drop_idle_markers, drop_unused, split_locals, separate_pointer_choices, split_joins}) {
+      give_up_if_passed(deadline);
+      changed |= pass(function);
+    }
+  }
+  merge_blocks(function);
+}
+
+}  // namespace
+
+FlatPair::FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counterparts& counterparts,
+                   const Deadline& deadline)
+    : inlining_(inlining), counterparts_(counterparts), deadline_(deadline) {
+  try {
+    for (int search = 0; search == 0 || (search < kMostSearchesForBalance && find_unbalanced()); ++search) {
+      discard();
+      flat_ = for_both([&](Side side) { return flatten(*pair[side], 0); });
+    }
+    for (const Side side : kSides) {
+      widen_lifetimes(*flat_[side]);
+      if (llvm::verifyFunction(*flat_[side]))
+        throw Blocked(Reason::InternalError, "flattening broke the code of " + source_name(*pair[side]));
+    }
+  } catch (...) {
+    discard();
+    throw;
+  }
+}
+
+FlatPair::~FlatPair() { discard(); }
+
+void FlatPair::discard() {
+  for (llvm::Function* copy : copies_) copy->dropAllReferences();
+  for (llvm::Function* copy : std::exchange(copies_, {})) copy->eraseFromParent();
+  finished_.clear();
+}
+
+llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
+  if (const auto [entry, is_new] = finished_.try_emplace(&source); !is_new) return entry->second;
+  llvm::ValueToValueMapTy copies;
+  llvm::Function& flat = *copies_.emplace_back(llvm::CloneFunction(&source, copies));
+  passes::drop_assert_text(flat);
+  passes::drop_idle_handlers(flat);
+  passes::lift_checks(flat);
+  passes::copy_value_parameters(flat);
+  spell_out_library_calls(flat);
+  tidy(flat, deadline_);
+
+  const auto pair = counterparts_.pair_of(source);
+  const bool both_recurse = pair && calls(*pair->before, *pair->before) && calls(*pair->after, *pair->after);
+  if (!both_recurse) passes::loop_tail_calls(flat, source);
+
+  bool has_grown = false;
+  for (llvm::CallBase* call : direct_calls_in(flat)) {
+    if (flat.getInstructionCount() > kLargestCaller) break;
+    llvm::Function& callee = *call->getCalledFunction();
+    if (!is_wanted(callee) || depth == kDeepestHelper) continue;
+    llvm::Function* body = callee.isDeclaration() ? model_for(*call) : &callee;
+    if (body != nullptr) body = flatten(*body, depth + 1);
+    if (body == nullptr || calls(*body, callee)) continue;
+    has_grown |= passes::inline_body(callee.isDeclaration() ? redirect(*call, *body) : *call, *body);
+  }
+  if (has_grown) passes::drop_idle_handlers(flat);
+  tidy(flat, deadline_);
+  if (inlining_ != Inlining::Little) spell_out_output(flat);
+  return finished_[&source] = &flat;
+}
+
+bool FlatPair::is_wanted(const llvm::Function& callee) const {
+  if (unbalanced_.contains(callee_name(callee))) return true;
+  if (callee.isDeclaration()) return false;
+  const auto pair = counterparts_.pair_of(callee);
+  if (!pair || is_model(callee)) return true;
+  return llvm::all_of(kSides, [&](Side side) {
+    const llvm::Function& version = *(*pair)[side];
+    return inlining_ == Inlining::Everything ? version.getInstructionCount() <= kLargestHelper : is_small(version);
+  });
+}
+
+// Returns whether there is a callee that has not been found so before.
+bool FlatPair::find_unbalanced() {
+  if (inlining_ == Inlining::Little) return false;
+  std::map<std::string, Both<unsigned>> counts;
+  for (const Side side : kSides) {
+    for (const llvm::CallBase* call : direct_calls_in(*flat_[side])) {
+      const llvm::Function& callee = *call->getCalledFunction();
+      if (!callee.isDeclaration() || model_for(*call) != nullptr) ++counts[callee_name(callee)][side];
+    }
+  }
+  const std::size_t known = unbalanced_.size();
+  for (const auto& [name, count] : counts) {
+    if (!count.same()) unbalanced_.insert(name);
+  }
+  return unbalanced_.size() > known;
+}
+
+bool FlatPair::rotate_loops() {
+  bool changed = false;
+  for (const Side side : kSides) {
+    changed |= passes::rotate_loops(*flat_[side]);
+    tidy(*flat_[side], deadline_);
+  }
+  return changed;
+}
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,37 @@
+// Relations that might hold between the states of two loops whenever they begin a trip together. None is trusted.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include "core/model/side.h"
+#include "core/prover/lockstep/trace.h"
+
+namespace equiv::prover::lockstep {
+
+struct Guess {
+  std::string text;
+  Term is_broken;  // in terms of the loops' variables
+  // Of a guess that a variable has some value, which can then stand in for it.
+  Term variable;
+  Term value;
+  bool is_stated = false;  // by the user
+};
+
+// Two loops, without the variables that no trip changes.
+struct LoopPair {
+  Both<Loop> loops;
+  Variable trips;  // a count of them, which neither version keeps
+  // Whether a term has a value when a trip begins: it depends on no variable of a loop that begins later.
+  std::function<bool(Term)> is_known_at_head;
+};
+
+// Each variable equals its likeliest partner. For the everyday edit, no more is needed.
+std::vector<Guess> equalities(const LoopPair& pair);
+
+// Sums, differences, progressions and bounds. `results` are pairs of terms that have to come out equal in the end.
+std::vector<Guess> relations(const LoopPair& pair, llvm::ArrayRef<Both<Term>> results);
+
+// What each trip adds to the variable; nothing unless that is a constant.
+std::optional<Term> step_of(const Variable& variable);
+
+}  // namespace equiv::prover::lockstep

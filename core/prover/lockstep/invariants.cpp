@@ -1,0 +1,201 @@
+#include "core/prover/lockstep/invariants.h"
+
+#include <set>
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/prover/program.h"
+
+namespace equiv::prover::lockstep {
+
+Invariants::Invariants(const Both<Trace>& traces, Term given)
+    : given_(given), is_enriched_(traces.before.loops.size()), known_(given) {
+  TermPool& pool = *given->pool;
+  find_constants(traces);
+  Substitution settled;
+  for (const auto& [variable, value] : constants_) settled.define(variable, value);
+  for (std::size_t place = 0; place < traces.before.loops.size(); ++place) {
+    const Term trips = pool.variable("trips", 64);
+    LoopPair& pair = pairs_.emplace_back(
+        LoopPair{.loops = {traces.before.loops[place], traces.after.loops[place]},
+                 .trips = {.name = "trips", .now = trips, .first = trips.like(0), .next = trips + trips.like(1)},
+                 .is_known_at_head = [this, place](Term term) {
+                   return llvm::all_of(loops_in(term), [&](std::size_t loop) { return loop <= place; });
+                 }});
+    for (const Side side : kSides) {
+      Loop& loop = pair.loops[side];
+      std::erase_if(loop.variables, [&](const Variable& variable) { return settled(variable.now) != variable.now; });
+      for (Variable& variable : loop.variables) {
+        variable.first = settled(variable.first);
+        variable.next = settled(variable.next);
+        owners_[variable.now->id] = place;
+      }
+      loop.is_repeated = settled(loop.is_repeated);
+    }
+    add(place, equalities(pair));
+  }
+}
+
+// Supposes that no variable ever changes, and takes that back for those that plainly do.
+void Invariants::find_constants(const Both<Trace>& traces) {
+  std::vector<std::pair<Term, Term>> handovers;
+  std::vector<const Variable*> unchanged;
+  for (const Side side : kSides) {
+    for (const auto& [loop, partner] : llvm::zip_equal(traces[side].loops, traces[other(side)].loops)) {
+      for (const Variable& variable : loop.variables) unchanged.push_back(&variable);
+      // Where a loop is split is the prover's own choice.
+      if (!loop.hands_over.is_constant()) handovers.emplace_back(loop.hands_over, partner.stops_at_once);
+    }
+  }
+  for (bool is_settled = false; !is_settled;) {
+    Substitution supposed;
+    for (const Variable* variable : unchanged) supposed.define(variable->now, variable->first);
+    const auto changes = [&](const Variable* variable) {
+      return supposed(variable->next) != supposed(variable->first);
+    };
+    is_settled = std::erase_if(unchanged, changes) == 0;
+  }
+  constants_ = std::move(handovers);
+  for (const Variable* variable : unchanged) constants_.emplace_back(variable->now, variable->first);
+}
+
+void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
+  Substitution at_first;
+  Substitution at_next;
+  const auto advance = [&](const Variable& variable) {
+    at_first.assign(variable.now, variable.first);
+    at_next.assign(variable.now, variable.next);
+  };
+  advance(pairs_[loop].trips);
+  for (const Side side : kSides) llvm::for_each(pairs_[loop].loops[side].variables, advance);
+  for (Guess& guess : guesses) {
+    const Term is_broken = guess.is_broken;
+    candidates_.push_back({std::move(guess), loop, at_first(is_broken), at_next(is_broken)});
+  }
+}
+
+bool Invariants::enrich(std::size_t loop, llvm::ArrayRef<Both<Term>> results) {
+  if (is_enriched_[loop]) return false;
+  is_enriched_[loop] = true;
+  Substitution settled;
+  for (const auto& [variable, value] : constants_) settled.define(variable, value);
+  std::vector<Both<Term>> plainer;
+  for (const auto& [before, after] : results) plainer.push_back({settled(before), settled(after)});
+  add(loop, relations(pairs_[loop], plainer));
+  // What fell before may stand with these to lean on.
+  for (Candidate& candidate : candidates_) candidate.is_dropped = false;
+  return true;
+}
+
+Scope Invariants::scope_of(std::size_t loop, const Scope& parameters, Term Variable::* moment) const {
+  return [this, loop, &parameters, moment](const std::string& name) {
+    for (const Side side : kSides) {
+      for (const Variable& variable : pairs_[loop].loops[side].variables) {
+        if (name == fmt::format("{}.{}", name_of(side), variable.name)) return variable.*moment;
+      }
+    }
+    return name == pairs_[loop].trips.name ? pairs_[loop].trips.*moment : parameters(name);
+  };
+}
+
+void Invariants::propose(const std::string& relation, const Scope& parameters) {
+  parameters_ = parameters;
+  for (std::size_t loop = 0; loop < pairs_.size(); ++loop) {
+    if (const std::optional<Term> holds = relation_in(relation, scope_of(loop, parameters_, &Variable::now))) {
+      add(loop, {{.text = relation, .is_broken = ~*holds, .is_stated = true}});
+      return;
+    }
+  }
+  give_up(fmt::format("no pair of loops changes all the variables that the relation '{}' names", relation));
+}
+
+// For each candidate, the runs that break it at first, and those that break it on a trip.
+std::vector<Term> Invariants::breaches() {
+  substitution_ = {};
+  for (const auto& [variable, value] : constants_) substitution_.define(variable, value);
+  for (const Candidate& candidate : candidates_) {
+    if (!candidate.is_dropped && candidate.variable.exists()) substitution_.define(candidate.variable, candidate.value);
+  }
+  const auto in_both = [&](std::size_t loop, Term Loop::* event) {
+    return informed(pairs_[loop].loops.before.*event & pairs_[loop].loops.after.*event);
+  };
+  std::vector<Term> is_broken(pairs_.size(), given_.like(0));
+  for (const Candidate& candidate : candidates_) {
+    if (!candidate.is_dropped) is_broken[candidate.loop] |= informed(candidate.is_broken);
+  }
+  std::vector<Term> on_entry;
+  known_ = given_;
+  for (std::size_t loop = 0; loop < pairs_.size(); ++loop) {
+    on_entry.push_back(known_ & in_both(loop, &Loop::is_entered));
+    known_ &= ~(in_both(loop, &Loop::is_entered) & is_broken[loop]);
+  }
+  std::vector<Term> found;
+  for (const Candidate& candidate : candidates_) {
+    const Term is_held = given_.like(candidate.is_dropped ? 0 : -1);
+    found.push_back(is_held & on_entry[candidate.loop] & informed(candidate.is_broken_at_first));
+    found.push_back(is_held & known_ & in_both(candidate.loop, &Loop::is_repeated) &
+                    informed(candidate.is_broken_next));
+  }
+  return found;
+}
+
+std::variant<std::string, Query> Invariants::settle(Seconds patience, const Deadline& deadline) {
+  while (true) {
+    give_up_if_passed(deadline);
+    Question question{"relations", "can a relation between the loops fail at first, or be broken by a trip?",
+                      given_.like(0), breaches()};
+    for (const Term breach : question.watched) question.goal |= breach;
+    const Reply reply = ask(question, patience, deadline);
+    if (reply.query.answer == Answer::Unsat) return reply.query;
+    if (llvm::none_of(reply.values, [](const llvm::APInt& is_met) { return is_met.isOne(); }))
+      return "no solver could check how the loops' variables are related";
+    for (const auto& [position, is_met] : llvm::enumerate(reply.values)) {
+      Candidate& candidate = candidates_[position / 2];
+      if (!is_met.isOne()) continue;
+      if (candidate.is_stated) {
+        return fmt::format(
+            "the relation '{}' {}{}", candidate.text,
+            position % 2 == 0 ? "is false when the loops begin" : "is not kept by a trip",
+            explain_breach(candidate, position % 2 == 0, question.watched[position], patience, deadline));
+      }
+      candidate.is_dropped = true;
+    }
+  }
+}
+
+std::string Invariants::explain_breach(const Candidate& stated, bool is_at_first, Term breach, Seconds patience,
+                                       const Deadline& deadline) {
+  const Scope scope = scope_of(stated.loop, parameters_, is_at_first ? &Variable::first : &Variable::now);
+  const std::vector<std::string> names = names_in(stated.text);
+  Question question{.name = "breach", .goal = breach};
+  for (const std::string& name : names) question.watched.push_back(informed(scope(name)));
+  const Reply reply = ask(question, patience, deadline);
+  std::vector<std::string> state;
+  for (const auto& [name, value] : llvm::zip(names, reply.values))
+    state.push_back(fmt::format("{} = {}", name, llvm::toString(value, 10, /*Signed=*/value.getBitWidth() > 1)));
+  return state.empty() ? "" : fmt::format(", {} {}", is_at_first ? "with" : "from", fmt::join(state, ", "));
+}
+
+std::vector<std::string> Invariants::statements() const {
+  std::vector<std::vector<std::string_view>> texts(pairs_.size());
+  for (const Candidate& candidate : candidates_) {
+    std::vector<std::string_view>& held = texts[candidate.loop];
+    if (!candidate.is_dropped && !llvm::is_contained(held, candidate.text)) held.push_back(candidate.text);
+  }
+  std::vector<std::string> statements;
+  for (const auto& [loop, held] : llvm::enumerate(texts)) {
+    if (!held.empty()) statements.push_back(fmt::format("in loop {}, {}", loop + 1, fmt::join(held, ", and ")));
+  }
+  return statements;
+}
+
+std::vector<std::size_t> Invariants::loops_in(Term term) const {
+  std::set<std::size_t> loops;
+  for (const Term part : subterms(term)) {
+    if (const auto owner = owners_.find(part->id); owner != owners_.end()) loops.insert(owner->second);
+  }
+  return {loops.begin(), loops.end()};
+}
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,186 @@
+#include "core/prover/lockstep/lemma.h"
+
+#include <mutex>
+
+#include <fmt/format.h>
+
+#include "core/prover/lockstep/flatten.h"
+#include "core/prover/lockstep/walk.h"
+#include "core/system/digest.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using Finding = std::variant<Mismatch, Proof>;
+
+bool is_proof(const Finding& finding) { return std::holds_alternative<Proof>(finding); }
+
+class Search {
+ public:
+  Search(const Claim& claim, FlatPair& flat, const Setting& setting, Effort effort, const Deadline& deadline)
+      : claim_(claim), flat_(flat), setting_(setting), effort_(effort), deadline_(deadline) {}
+
+  // Leaves the loops rotated, unless they match as they are.
+  Finding run() {
+    Finding first = attempt({});
+    if (is_proof(first) || effort_ == Effort::Glance) return first;
+    if (std::get<Mismatch>(first).needs_split) {
+      if (Finding unrolled = attempt({{.unrolls_counted = true}, {.unrolls_counted = true}}); is_proof(unrolled))
+        return unrolled;
+    }
+    if (Finding adjusted = adjust({}, std::get<Mismatch>(first)); is_proof(adjusted)) return adjusted;
+    if (!flat_.rotate_loops()) return first;
+    Finding rotated = attempt({});
+    if (!is_proof(rotated)) rotated = adjust({}, std::get<Mismatch>(rotated));
+    return is_proof(rotated) ? rotated : first;
+  }
+
+ private:
+  Finding attempt(const Both<Plan>& plans) const {
+    TermPool pool;
+    const Both<llvm::Function*>& functions = flat_.functions();
+    const Premises premises =
+        claim_.contract != nullptr ? premises_of(pool, *claim_.contract, functions) : no_premises(pool);
+    const Both<Trace> traces = for_both(
+        [&](Side side) { return trace_of(pool, *functions[side], setting_, premises, plans[side], deadline_); });
+    const auto parameters = [&](const std::string& name) {
+      for (const Side side : {Side::New, Side::Old}) {
+        for (const llvm::Argument& argument : functions[side]->args()) {
+          if (argument.getName() == name) return argument_of(pool, argument);
+        }
+      }
+      return Term();
+    };
+    Finding finding = match(traces, {premises.hold, claim_.relations, parameters, effort_, deadline_});
+    if (auto* proof = std::get_if<Proof>(&finding)) {
+      proof->assumptions = premises.statements;
+      if (traces.before.uses_floats || traces.after.uses_floats)
+        proof->assumptions.emplace_back("floats round to nearest, and nothing depends on the sign or payload of a NaN");
+    }
+    return finding;
+  }
+
+  static std::vector<Both<Gait>> gaits_for(const Mismatch& mismatch) {
+    std::vector<Both<Gait>> gaits;
+    if (!mismatch.needs_split) gaits = {{{.peeled = 1}, {}}, {{}, {.peeled = 1}}};
+    for (const Both<unsigned>& stride : mismatch.strides) {
+      gaits.push_back(for_both([&](Side side) {
+        return Gait{.stride = stride[side], .is_split = mismatch.needs_split && stride[side] > 1};
+      }));
+    }
+    return gaits;
+  }
+
+  // Tries other gaits for the loop that is out of step, and keeps one that moves the trouble to a later loop.
+  Finding adjust(const Both<Plan>& plans, const Mismatch& mismatch) const {
+    if (!mismatch.loop) return mismatch;
+    for (const Both<Gait>& gait : gaits_for(mismatch)) {
+      Both<Plan> changed = plans;
+      for (const Side side : kSides) changed[side].gaits[*mismatch.loop] = gait[side];
+      Finding finding = attempt(changed);
+      if (const auto* next = std::get_if<Mismatch>(&finding); next != nullptr && next->loop > mismatch.loop)
+        finding = adjust(changed, Mismatch(*next));
+      if (is_proof(finding)) return finding;
+    }
+    return mismatch;
+  }
+
+  const Claim& claim_;
+  FlatPair& flat_;
+  const Setting& setting_;
+  Effort effort_;
+  const Deadline& deadline_;
+};
+
+// What earlier searches found, in any thread.
+class Archive {
+ public:
+  std::optional<Finding> recall(const std::string& key, Effort effort, const Deadline& deadline) {
+    const std::scoped_lock lock(mutex_);
+    const auto entry = entries_.find(key);
+    if (entry == entries_.end()) return std::nullopt;
+    const Entry& known = entry->second;
+    const bool could_do_better = effort > known.effort || deadline.remaining() > 2 * known.time_allowed;
+    return is_proof(known.finding) || !could_do_better ? std::optional(known.finding) : std::nullopt;
+  }
+
+  void keep(const std::string& key, const Finding& finding, Effort effort, Seconds time_allowed) {
+    const std::scoped_lock lock(mutex_);
+    const auto [entry, is_new] = entries_.try_emplace(key);
+    if (is_new || !is_proof(entry->second.finding)) entry->second = {finding, effort, time_allowed};
+  }
+
+ private:
+  struct Entry {
+    Finding finding;
+    Effort effort = Effort::Glance;
+    Seconds time_allowed{};
+  };
+
+  std::mutex mutex_;
+  std::map<std::string, Entry> entries_;
+};
+
+// What a trace takes from a callee besides its identity.
+std::string promises_of(const llvm::GlobalValue& global, const Setting& setting) {
+  const auto* callee = llvm::dyn_cast<llvm::Function>(&global);
+  if (callee == nullptr) return {};
+  const llvm::AttributeList& attributes = callee->getAttributes();
+  return fmt::format("{} {} {} {}", callee->isDeclaration(), setting.system_symbols.contains(callee->getName().str()),
+                     attributes.getAsString(llvm::AttributeList::FunctionIndex),
+                     attributes.getAsString(llvm::AttributeList::ReturnIndex));
+}
+
+// A claim about a contract's inputs is about one function, and is not worth keeping.
+Finding search(const Claim& claim, FlatPair& flat, const std::string& key, const Setting& setting, Effort effort,
+               const Deadline& deadline) {
+  static Archive archive;
+  const bool is_general = claim.contract == nullptr;
+  if (auto known = is_general ? archive.recall(key, effort, deadline) : std::nullopt) return *std::move(known);
+  const Seconds time_allowed = deadline.remaining();
+  Finding finding;
+  try {
+    finding = Search(claim, flat, setting, effort, deadline).run();
+  } catch (const Blocked& blocked) {
+    finding = Mismatch{blocked.obstacle().detail};
+  }
+  if (is_general)
+    archive.keep(key, finding, effort, time_allowed - (deadline.passed() ? deadline.remaining() : Seconds()));
+  return finding;
+}
+
+}  // namespace
+
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, Effort effort,
+                                            const Deadline& deadline) {
+  std::string first_reason;
+  std::string last_key;
+  for (const Inlining inlining : {Inlining::Little, Inlining::Unbalanced, Inlining::Everything}) {
+    FlatPair flat(claim.functions, inlining, setting.counterparts, deadline);
+    Lemma lemma;
+    Digest code;
+    code.add(claim.relations).add(setting.may_read_errno ? "errno" : "");
+    for (const Side side : kSides) {
+      const ir::CanonicalForm form = ir::canonical_form(*flat.functions()[side]);
+      code.add(setting.counterparts.digest(form));
+      for (const ir::Reference& reference : form.references) {
+        lemma.references.push_back(reference.target);
+        code.add(promises_of(*reference.target, setting));
+      }
+    }
+    if (std::exchange(last_key, code.hex()) == code.hex()) continue;
+
+    // The first try must leave time for the others.
+    const Deadline share = inlining == Inlining::Everything ? deadline : deadline.within(deadline.remaining() * 0.7);
+    Finding finding = search(claim, flat, last_key, setting, effort, share);
+    if (auto* proof = std::get_if<Proof>(&finding)) {
+      lemma.proof = std::move(*proof);
+      return lemma;
+    }
+    if (first_reason.empty()) first_reason = std::get<Mismatch>(finding).why;
+    if (effort == Effort::Glance || deadline.passed()) break;
+  }
+  return first_reason;
+}
+
+}  // namespace equiv::prover::lockstep

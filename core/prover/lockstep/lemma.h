@@ -1,0 +1,28 @@
+// A proof that two functions of one name behave alike, supposing that all other such pairs do.
+//
+// It is looked for with more and more inlined, and with the loops in one gait after another. What is found, or not
+// found, is remembered by the code that it is about, so the callers of a changed function share the work.
+#pragma once
+
+#include "core/model/contract.h"
+#include "core/prover/lockstep/induction.h"
+#include "core/prover/lockstep/machine.h"
+
+namespace equiv::prover::lockstep {
+
+struct Claim {
+  Both<llvm::Function*> functions;
+  const Contract* contract = nullptr;  // if given, the claim is about its valid inputs only
+  std::vector<std::string> relations;
+};
+
+struct Lemma {
+  Proof proof;
+  std::vector<const llvm::GlobalValue*> references;  // all that the traced code of either version names
+};
+
+// Gives the reason if there is none.
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, Effort effort,
+                                            const Deadline& deadline);
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,61 @@
+#include "core/prover/lockstep/library.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "core/model/text.h"
+#include "core/prover/models/models.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+// free, and the forms of operator delete.
+constexpr std::string_view kDeallocators = "free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm";
+
+void skip_if_null(llvm::CallInst& call) {
+  llvm::Value* is_given = llvm::IRBuilder<>(&call).CreateIsNotNull(call.getArgOperand(0));
+  call.moveBefore(llvm::SplitBlockAndInsertIfThen(is_given, &call, /*Unreachable=*/false));
+}
+
+}  // namespace
+
+void spell_out_library_calls(llvm::Function& function) {
+  std::vector<llvm::CallInst*> calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+    if (callee != nullptr && callee->isDeclaration()) calls.push_back(call);
+  }
+  for (llvm::CallInst* call : calls) {
+    const bool frees = is_listed(call->getCalledFunction()->getName(), kDeallocators) && !call->arg_empty();
+    if (frees && call->getType()->isVoidTy()) skip_if_null(*call);
+  }
+}
+
+llvm::Function* model_for(const llvm::CallBase& call) {
+  llvm::Function& callee = *call.getCalledFunction();
+  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
+    if (bulk->isVolatile() || llvm::isa<llvm::Constant>(bulk->getLength())) return nullptr;
+    return model_of(callee.getName().split('.').second.split('.').first, *callee.getParent());
+  }
+  llvm::Function* model = model_of(callee.getName(), *callee.getParent());
+  return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
+}
+
+llvm::CallBase& redirect(llvm::CallBase& call, llvm::Function& model) {
+  if (!llvm::isa<llvm::MemIntrinsic>(call)) return call;
+  llvm::IRBuilder<> builder(&call);
+  llvm::SmallVector<llvm::Value*> arguments;
+  for (const auto& [parameter, argument] : llvm::zip(model.args(), call.args()))
+    arguments.push_back(parameter.getType()->isPointerTy() ? argument
+                                                           : builder.CreateZExt(argument, parameter.getType()));
+  llvm::CallInst& plain = *builder.CreateCall(&model, arguments);
+  call.eraseFromParent();
+  return plain;
+}
+
+bool is_model(const llvm::Function& function) { return function.getName().starts_with("model:"); }
+
+}  // namespace equiv::prover::lockstep

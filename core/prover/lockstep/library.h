@@ -1,0 +1,17 @@
+// Calls of the C library that can be said in plainer terms, so that the versions need not make them alike.
+#pragma once
+
+#include <llvm/IR/InstrTypes.h>
+
+namespace equiv::prover::lockstep {
+
+// `free(p)` becomes `if (p) free(p)`.
+void spell_out_library_calls(llvm::Function& function);
+
+bool is_model(const llvm::Function& function);
+// A function that does what this call of the library does; null if there is none.
+llvm::Function* model_for(const llvm::CallBase& call);
+// The same call, in a form that the model can take the place of.
+llvm::CallBase& redirect(llvm::CallBase& call, llvm::Function& model);
+
+}  // namespace equiv::prover::lockstep

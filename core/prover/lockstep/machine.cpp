@@ -1,0 +1,243 @@
+// The Machine's state, and its accesses to memory. calls.cpp has the rest.
+#include "core/prover/lockstep/machine.h"
+
+#include <fmt/format.h>
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using llvm::dyn_cast;
+
+// No private local can be compared with another, so they may all lie here.
+constexpr std::uint64_t kPrivateAddress = std::uint64_t{1} << 40;
+
+Memory select(Term condition, const Memory& then, const Memory& otherwise) {
+  return {ite(condition, then.bytes, otherwise.bytes), ite(condition, then.unset, otherwise.unset)};
+}
+
+Term start_of_time(TermPool& pool) { return pool.named("start", kAddressWidth); }
+
+const llvm::GlobalVariable* as_table(const llvm::Value* origin) {
+  const auto* variable = llvm::dyn_cast_or_null<llvm::GlobalVariable>(origin);
+  return variable != nullptr && variable->isConstant() && variable->hasInitializer() ? variable : nullptr;
+}
+
+}  // namespace
+
+Term State::absorb(const State& other) {
+  const Term is_other = path.absorb(other.path, {});
+  for (const auto part : {&Faults::has_crashed, &Faults::has_overflowed, &Faults::has_used_unset})
+    faults.*part = ite(is_other, other.faults.*part, faults.*part);
+  clock = ite(is_other, other.clock, clock);
+  epoch = ite(is_other, other.epoch, epoch);
+  exception = ite(is_other, other.exception, exception);
+  shared = select(is_other, other.shared, shared);
+  for (auto [own, theirs] : llvm::zip_equal(privates, other.privates))
+    own = {select(is_other, theirs.memory, own.memory), ite(is_other, theirs.is_alive, own.is_alive)};
+  return is_other;
+}
+
+Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
+                 Trace& trace)
+    : state{.path = Path(pool),
+            .faults = {pool.truth(false), pool.truth(false), pool.truth(false)},
+            .clock = start_of_time(pool),
+            .epoch = start_of_time(pool),
+            .exception = pool.constant(kAddressWidth, 0),
+            .shared = {pool.named("memory", kAddressWidth), premises.memory_is_set
+                                                                ? uniform_plane(pool.constant(8, 0))
+                                                                : pool.named("unset memory", kAddressWidth)}},
+      pool_(pool),
+      layout_(function.getDataLayout()),
+      setting_(setting),
+      premises_(premises),
+      trace_(trace),
+      constants_(pool, setting.counterparts, layout_),
+      locals_(locals_of(function)) {
+  for (const llvm::Argument& argument : function.args()) {
+    Word word = Word::set(argument_of(pool, argument));
+    if (!argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.getType()->isPointerTy())
+      word.unset = pool.named(fmt::format("unset argument {}", argument.getArgNo()), word.bits.width());
+    define(argument, word);
+  }
+  for (const auto& [slot, local] : locals_) {
+    define(*slot, Word::set(local.is_private ? pool.constant(kAddressWidth, kPrivateAddress)
+                                             : pool.named(local.name, kAddressWidth)));
+    if (!local.is_private) {
+      note_object(*slot);
+      continue;
+    }
+    private_positions_[slot] = state.privates.size();
+    state.privates.push_back({Memory::filled(Word::uninitialised(pool, 8)), pool.truth(!local.is_scoped)});
+  }
+}
+
+Word Machine::value_of(const llvm::Value& value) {
+  if (const auto* constant = dyn_cast<llvm::Constant>(&value)) return constants_.word_of(*constant);
+  const auto known = values_.find(&value);
+  if (known == values_.end()) give_up("it uses an operand that has no model");
+  return {state.path.decided(known->second.bits), known->second.unset};
+}
+
+std::vector<Word> Machine::values_of(llvm::User::const_op_range operands) {
+  std::vector<Word> values;
+  for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
+  return values;
+}
+
+void Machine::add_checkpoint(Checkpoint checkpoint) {
+  checkpoint.is_reached = is_live();
+  checkpoint.clock = state.clock;
+  checkpoint.values.push_back(state.faults.has_overflowed);
+  checkpoint.values.push_back(state.faults.has_used_unset);
+  if (checkpoint.kind != Checkpoint::Kind::Loop && !trace_.loops.empty()) checkpoint.loop = trace_.loops.size() - 1;
+  if (!checkpoint.is_reached.is_false()) trace_.checkpoints.push_back(std::move(checkpoint));
+}
+
+Memory Machine::memory_left() {
+  Memory memory = state.shared;
+  const Term zero = pool_.constant(kAddressWidth, 0);
+  for (const auto& [slot, local] : locals_) {
+    if (local.is_private) continue;
+    memory.copy(value_of(*slot).bits, Memory::filled(Word::set(pool_.constant(8, 0))), zero, zero.like(local.size));
+  }
+  return memory;
+}
+
+void Machine::for_each_part(llvm::function_ref<void(Variable::Kind, const std::string&, Term&)> visit) {
+  const auto visit_memory = [&](const std::string& name, Memory& memory) {
+    visit(Variable::Kind::Plane, name, memory.bytes);
+    visit(Variable::Kind::Plane, "unset " + name, memory.unset);
+  };
+  visit(Variable::Kind::Clock, "(clock)", state.clock);
+  visit(Variable::Kind::Clock, "(epoch)", state.epoch);
+  visit_memory("(memory)", state.shared);
+  for (const auto& [slot, local] : locals_) {
+    if (!local.is_private) continue;
+    State::Private& own = state.privates[private_positions_.at(slot)];
+    visit_memory(local.name, own.memory);
+    visit(Variable::Kind::Mask, "life of " + local.name, own.is_alive);
+  }
+}
+
+// Of a variable that is there throughout the call.
+std::optional<std::uint64_t> Machine::lasting_size_of(const llvm::Value* object) const {
+  if (const auto* local = locals_.find(object); local != locals_.end())
+    return local->second.is_scoped ? std::nullopt : std::optional(local->second.size);
+  const auto* variable = llvm::dyn_cast_or_null<llvm::GlobalVariable>(object);
+  // A declaration need not say how large an array or a struct is.
+  if (variable == nullptr || variable->hasExternalWeakLinkage() ||
+      (variable->isDeclaration() && !variable->getValueType()->isSingleValueType()))
+    return std::nullopt;
+  return layout_.getTypeAllocSize(variable->getValueType());
+}
+
+void Machine::note_object(const llvm::Value& object) {
+  const std::optional<std::uint64_t> size = lasting_size_of(&object);
+  if (size && noted_objects_.insert(&object).second)
+    trace_.objects.emplace_back(value_of(object).bits, pool_.constant(kAddressWidth, *size));
+}
+
+Term Machine::is_known_valid(Access access, const llvm::Value* origin, Term address, Term size) {
+  if (const std::optional<std::uint64_t> room = lasting_size_of(origin)) {
+    // Two declarations may be names for one variable.
+    if (const auto* global = dyn_cast<llvm::GlobalValue>(origin); global == nullptr || !global->isDeclaration())
+      note_object(*origin);
+    return is_within(address, size, value_of(*origin).bits, size.like(*room));
+  }
+  Term is_valid = pool_.truth(false);
+  for (const auto& [position, buffer] : premises_.buffers) {
+    if (access == Access::Read || buffer.is_writable) is_valid |= is_within(address, size, buffer.start, buffer.size);
+  }
+  // Any call may have freed them.
+  return is_valid & equal(state.epoch, start_of_time(pool_));
+}
+
+Machine::Place Machine::reach(Access access, const llvm::Value& pointer, Term size) {
+  if (pointer.getType()->getPointerAddressSpace() != 0) give_up("it uses another address space");
+  const Word address = value_of(pointer);
+  state.faults.use(address);
+  if (size.is_constant()) bytes_moved += size->value.getZExtValue();
+  const auto require = [&](Term is_valid) { state.faults.has_crashed |= nonzero(size) & ~is_valid; };
+  const llvm::Value* origin = origin_of(pointer);
+  if (const auto position = private_positions_.find(origin); position != private_positions_.end()) {
+    State::Private& own = state.privates[position->second];
+    require(own.is_alive &
+            is_within(address.bits, size, value_of(*origin).bits, size.like(locals_.find(origin)->second.size)));
+    return {&own.memory, address.bits};
+  }
+  if (const llvm::GlobalVariable* table = as_table(origin)) {
+    const Term offset = address.bits - value_of(*table).bits;
+    const Term room = size.like(layout_.getTypeAllocSize(table->getValueType()));
+    require(pool_.truth(access == Access::Read) & is_within(offset, size, size.like(0), room));
+    table_ = constants_.contents_of(*table);
+    return {&table_, offset};
+  }
+  require(is_known_valid(access, origin, address.bits, size) | is_allowed(access, state.epoch, address.bits, size));
+  return {&state.shared, address.bits};
+}
+
+void Machine::load(const llvm::LoadInst& instruction) {
+  const unsigned size = layout_.getTypeStoreSize(instruction.getType());
+  const unsigned width = width_of(*instruction.getType(), layout_);
+  const Place place = reach(Access::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
+  define(instruction, place.memory->load(place.address, size).resized(width));
+}
+
+void Machine::store(const llvm::StoreInst& instruction) {
+  const llvm::Value& value = *instruction.getValueOperand();
+  const unsigned size = layout_.getTypeStoreSize(value.getType());
+  const Place place = reach(Access::Write, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
+  place.memory->store(place.address, value_of(value).resized(8 * size));
+}
+
+void Machine::transfer(const llvm::MemIntrinsic& call) {
+  const Word length = value_of(*call.getLength()).resized(kAddressWidth);
+  state.faults.use(length);
+  const auto* copy = dyn_cast<llvm::MemTransferInst>(&call);
+  const Place from =
+      copy != nullptr ? reach(Access::Read, *copy->getRawSource(), length.bits) : Place{nullptr, length.bits};
+  const Memory source = copy != nullptr ? *from.memory : Memory::filled(value_of(*call.getArgOperand(1)));
+  const Place to = reach(Access::Write, *call.getRawDest(), length.bits);
+  // Clang assigns a struct to itself with memcpy, so an exact overlap is allowed.
+  if (llvm::isa<llvm::MemCpyInst>(call) && to.memory == from.memory) {
+    state.faults.has_overflowed |= ~equal(to.address, from.address) & nonzero(length.bits) &
+                                   ~are_apart(to.address, length.bits, from.address, length.bits);
+  }
+  to.memory->copy(to.address, source, from.address, length.bits);
+}
+
+// To form a pointer outside its buffer is undefined, so a proof that knows the buffer must not lean on one.
+void Machine::check_bounds(const llvm::GetElementPtrInst& address) {
+  const auto* argument = llvm::dyn_cast_or_null<llvm::Argument>(origin_of(address));
+  const auto known = argument == nullptr ? premises_.buffers.end() : premises_.buffers.find(argument->getArgNo());
+  if (known == premises_.buffers.end() || !known->second.is_exact) return;
+  const Term pointer = value_of(address).bits;
+  state.faults.has_overflowed |= ~is_within(pointer, pointer.like(0), known->second.start, known->second.size);
+}
+
+Term Machine::perform(const llvm::Instruction& instruction) {
+  trace_.uses_floats |= instruction.getType()->isFloatingPointTy();
+  if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) return perform_call(*call);
+  const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction);
+  if (slot != nullptr && slot->isStaticAlloca()) return pool_.truth(false);
+
+  if (slot != nullptr || instruction.isVolatile() || instruction.isAtomic()) {
+    affect_world(instruction, {.difference = "their volatile or atomic accesses, or their arrays of variable length"},
+                 values_of(instruction.operands()));
+  } else if (const auto* read = dyn_cast<llvm::LoadInst>(&instruction)) {
+    load(*read);
+  } else if (const auto* write = dyn_cast<llvm::StoreInst>(&instruction)) {
+    store(*write);
+  } else if (const auto* pad = dyn_cast<llvm::LandingPadInst>(&instruction)) {
+    catch_exception(*pad);
+  } else if (const std::optional<Word> value = evaluate(instruction, values_of(instruction.operands()), state.faults)) {
+    define(instruction, *value);
+    if (const auto* address = dyn_cast<llvm::GetElementPtrInst>(&instruction)) check_bounds(*address);
+  } else {
+    give_up(fmt::format("it uses the instruction {} in a way that has no model", instruction.getOpcodeName()));
+  }
+  return pool_.truth(false);
+}
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,100 @@
+// The state of one version while it is traced, and what each instruction does to it, apart from those that transfer
+// control.
+#pragma once
+
+#include <set>
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "core/prover/lockstep/constants.h"
+#include "core/prover/lockstep/locals.h"
+#include "core/prover/lockstep/premises.h"
+#include "core/prover/lockstep/trace.h"
+#include "core/prover/symbolic/path.h"
+
+namespace equiv::prover::lockstep {
+
+// What is known of the code around the function.
+struct Setting {
+  Counterparts& counterparts;
+  const std::set<std::string>& system_symbols;
+  bool may_read_errno = false;  // which libm sets
+};
+
+struct State {
+  struct Private {
+    Memory memory;
+    Term is_alive;
+  };
+
+  Path path;
+  Faults faults;
+  Term clock;
+  Term epoch;  // the time of the last call that could allocate or free
+
+  Term exception;  // the one in flight, on the way to a handler
+  Memory shared;
+  std::vector<Private> privates;
+
+  // Takes in the runs of another. Returns a condition that holds on those and not on its own.
+  Term absorb(const State& other);
+};
+
+class Machine {
+ public:
+  Machine(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
+          Trace& trace);
+
+  TermPool& pool() const { return pool_; }
+  Word value_of(const llvm::Value& value);
+  void define(const llvm::Value& value, const Word& word) { values_[&value] = word; }
+
+  // Throws Blocked if the instruction has no model. After a call, returns whether it threw.
+  Term perform(const llvm::Instruction& instruction);
+
+  // The runs that come here without a crash.
+  Term is_live() const { return state.path.condition() & ~state.faults.has_crashed; }
+  void add_checkpoint(Checkpoint checkpoint);
+  // The shared memory without the locals in it, as the caller will find it.
+  Memory memory_left();
+  // Each part of the state that a loop may change.
+  void for_each_part(llvm::function_ref<void(Variable::Kind, const std::string& name, Term& part)> visit);
+
+  State state;
+  std::uint64_t bytes_moved = 0;  // by all loads and stores so far
+
+ private:
+  struct Place {
+    Memory* memory = nullptr;
+    Term address;
+  };
+
+  std::vector<Word> values_of(llvm::User::const_op_range operands);
+  void note_object(const llvm::Value& object);
+  std::optional<std::uint64_t> lasting_size_of(const llvm::Value* object) const;
+  Term is_known_valid(Access access, const llvm::Value* origin, Term address, Term size);
+  Place reach(Access access, const llvm::Value& pointer, Term size);
+  void load(const llvm::LoadInst& instruction);
+  void store(const llvm::StoreInst& instruction);
+  void transfer(const llvm::MemIntrinsic& call);
+  void check_bounds(const llvm::GetElementPtrInst& address);
+  bool mark(const llvm::CallBase& call);
+  bool consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
+  Term perform_call(const llvm::CallBase& call);
+  void catch_exception(const llvm::LandingPadInst& pad);
+  void affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands);
+
+  TermPool& pool_;
+  const llvm::DataLayout& layout_;
+  const Setting& setting_;
+  const Premises& premises_;
+  Trace& trace_;
+  Constants constants_;
+  const Locals locals_;
+  llvm::DenseMap<const llvm::Value*, std::size_t> private_positions_;
+  llvm::DenseMap<const llvm::Value*, Word> values_;
+  std::set<const llvm::Value*> noted_objects_;
+  Memory table_;  // the constant that was reached last
+};
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,163 @@
+#include "core/prover/lockstep/memory.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+constexpr const char* kUniform = "memory.uniform";    // (byte)
+constexpr const char* kStore = "memory.store";        // (plane, address, value)
+constexpr const char* kOverlay = "memory.overlay";    // (plane, other plane, address and size)
+constexpr const char* kShift = "memory.shift";        // (plane, distance)
+constexpr const char* kLoad = "memory.load";          // (plane, address)
+constexpr const char* kDiffer = "memory.differ";      // (plane, plane)
+constexpr const char* kReadable = "memory.readable";  // (clock, address, size)
+constexpr const char* kWritable = "memory.writable";
+
+constexpr std::uint64_t kLongestSpelledRange = 128;
+constexpr std::size_t kMostSpelledBytes = 60'000;
+
+unsigned size_of(Term value) { return value.width() / 8; }
+
+// An address as something plus a constant.
+std::pair<Term, Term> parts_of(Term address) {
+  if (address.is_constant()) return {address.like(0), address};
+  return address.is(Op::Add) && address[1].is_constant() ? std::pair(address[0], address[1])
+                                                         : std::pair(address, address.like(0));
+}
+
+Term distance(Term from, Term to) {
+  const auto [from_base, from_offset] = parts_of(from);
+  const auto [to_base, to_offset] = parts_of(to);
+  return (to_base - from_base) + (to_offset - from_offset);
+}
+
+Term repeated(Term byte, unsigned times) { return times == 1 ? byte : concat(byte, repeated(byte, times - 1)); }
+
+// Looks back past the stores that are plainly elsewhere.
+Term loaded(Term plane, Term address, unsigned size) {
+  for (; is_call(plane, kStore); plane = plane[0]) {
+    const Term gap = distance(plane[1], address);
+    if (!gap.is_constant()) break;
+    const std::int64_t start = gap->value.getSExtValue();
+    const std::int64_t stored = size_of(plane[2]);
+    if (start >= stored || start <= -std::int64_t{size}) continue;
+    if (start < 0 || start + size > stored) break;
+    return extract(plane[2], 8 * start, 8 * size);
+  }
+  return is_call(plane, kUniform) ? repeated(plane[0], size) : uninterpreted(kLoad, 8 * size, {plane, address});
+}
+
+Term stored(Term plane, Term address, Term value) {
+  if (is_call(plane, kUniform) && value == repeated(plane[0], size_of(value))) return plane;
+  return uninterpreted(kStore, kAddressWidth, {plane, address, value});
+}
+
+Term copied(Term plane, Term to, Term source, Term from, Term size) {
+  if (is_call(source, kUniform) && source == plane) return plane;
+  if (!is_call(source, kUniform)) source = uninterpreted(kShift, kAddressWidth, {source, distance(to, from)});
+  return uninterpreted(kOverlay, kAddressWidth, {plane, source, concat(to, size)});
+}
+
+Term is_byte_allowed(const std::string& right, Term clock, Term address) {
+  return uninterpreted(right + "_byte", 1, {clock, address});
+}
+
+}  // namespace
+
+Term uniform_plane(Term byte) { return uninterpreted(kUniform, kAddressWidth, byte); }
+
+Term planes_differ(Term a, Term b) { return a == b ? a->pool->truth(false) : uninterpreted(kDiffer, 1, {a, b}); }
+
+Word Memory::load(Term address, unsigned size) const {
+  return {loaded(bytes, address, size), loaded(unset, address, size)};
+}
+
+void Memory::store(Term address, const Word& value) {
+  *this = {stored(bytes, address, value.bits), stored(unset, address, value.unset)};
+}
+
+void Memory::copy(Term to, const Memory& source, Term from, Term size) {
+  if (size.is_constant() && !size.is_zero() && size->value.ule(8)) {
+    store(to, source.load(from, size->value.getZExtValue()));
+  } else {
+    *this = {copied(bytes, to, source.bytes, from, size), copied(unset, to, source.unset, from, size)};
+  }
+}
+
+Term is_allowed(Access access, Term clock, Term address, Term size) {
+  Term allowed = uninterpreted(kReadable, 1, {clock, address, size});
+  if (access == Access::Write) allowed &= uninterpreted(kWritable, 1, {clock, address, size});
+  return equal(size, 0) | allowed;
+}
+
+Term is_within(Term address, Term size, Term start, Term room) {
+  return ~unsigned_less(room, size) & ~unsigned_less(room - size, distance(start, address));
+}
+
+Term refolded(Term term) {
+  if (!term.is(Op::Call)) return term;
+  if (is_call(term, kDiffer)) return planes_differ(term[0], term[1]);
+  if (is_call(term, kLoad)) return loaded(term[0], term[1], size_of(term));
+  if (is_call(term, kStore)) return stored(term[0], term[1], term[2]);
+  const bool changes_nothing = is_call(term, kShift) || (is_call(term, kOverlay) && term[0] == term[1]);
+  return changes_nothing && is_call(term[0], kUniform) ? term[0] : term;
+}
+
+Term left_opaque(Term term) { return is_call(term, kDiffer) ? ~equal(term[0], term[1]) : term; }
+
+Term ByteView::spelled_out(Term term) {
+  const auto nth = [](Term address, std::uint64_t index) { return address + address.like(index); };
+  if (is_call(term, kDiffer)) {
+    const Term anywhere = term->pool->named("some address", kAddressWidth);
+    return term[0] == term[1] ? term.like(0) : ~equal(byte_at(term[0], anywhere), byte_at(term[1], anywhere));
+  }
+  if (is_call(term, kLoad)) {
+    Term value = byte_at(term[0], term[1]);
+    for (unsigned index = 1; index < size_of(term); ++index)
+      value = concat(byte_at(term[0], nth(term[1], index)), value);
+    return value;
+  }
+  if (!is_call(term, kReadable) && !is_call(term, kWritable)) return term;
+  const Term address = term[1];
+  const Term size = term[2];
+  Term allowed = term;
+  if (size.is_constant() && size->value.ule(kLongestSpelledRange)) {
+    allowed = term.like(-1);
+    for (std::uint64_t index = 0; size->value.ugt(index); ++index)
+      allowed &= is_byte_allowed(term->symbol->name, term[0], nth(address, index));
+  }
+  return allowed & is_within(address, size, address.like(kLowestAddress), address.like(kHighestAddress));
+}
+
+Term ByteView::byte_at(Term plane, Term address) {
+  const std::pair key(plane->id, address->id);
+  if (const auto known = bytes_.find(key); known != bytes_.end()) return known->second;
+  if (bytes_.size() > kMostSpelledBytes) throw TooManyBytes();
+  return bytes_[key] = find_byte(plane, address);
+}
+
+Term ByteView::find_byte(Term plane, Term address) {
+  if (plane.is(Op::Ite)) {
+    const Term then = byte_at(plane[1], address);
+    return ite(plane[0], then, byte_at(plane[2], address));
+  }
+  if (is_call(plane, kUniform)) return plane[0];
+  if (is_call(plane, kShift)) return byte_at(plane[0], address + plane[1]);
+  if (is_call(plane, kOverlay)) {
+    const Term start = extract(plane[2], kAddressWidth, kAddressWidth);
+    const Term is_over = unsigned_less(distance(start, address), extract(plane[2], 0, kAddressWidth));
+    if (is_over.is_constant()) return byte_at(plane[is_over.is_true() ? 1 : 0], address);
+    const Term over = byte_at(plane[1], address);
+    return ite(is_over, over, byte_at(plane[0], address));
+  }
+  if (!is_call(plane, kStore)) return uninterpreted("memory.byte", 8, {plane, address});
+
+  const Term value = plane[2];
+  const auto [gap, offset] = parts_of(distance(plane[1], address));
+  if (gap.is_zero() && offset->value.ult(size_of(value))) return extract(value, 8 * offset->value.getZExtValue(), 8);
+  Term byte = byte_at(plane[0], address);
+  for (unsigned index = 0; index < size_of(value); ++index)
+    byte = ite(equal(gap, gap.like(index) - offset), extract(value, 8 * index, 8), byte);
+  return byte;
+}
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,62 @@
+// Memory of any size, as a term. A plane holds one byte for every address; it is a variable, or a call that says how it
+// came from other planes.
+//
+// To a solver those calls are unknown functions, which is enough where both versions make the same accesses in the
+// same order. Where they do not, ByteView spells out what each byte is.
+#pragma once
+
+#include <map>
+
+#include "core/prover/lockstep/word.h"
+
+namespace equiv::prover::lockstep {
+
+inline constexpr unsigned kAddressWidth = 64;
+// Nothing lies below or beyond these.
+inline constexpr std::int64_t kLowestAddress = 4096;
+inline constexpr std::int64_t kHighestAddress = std::int64_t{1} << 62;
+
+Term uniform_plane(Term byte);
+// Whether the planes differ anywhere. It may only be asked to be true, never assumed to be false.
+Term planes_differ(Term a, Term b);
+
+struct Memory {
+  Term bytes;
+  Term unset;
+
+  static Memory filled(const Word& byte) { return {uniform_plane(byte.bits), uniform_plane(byte.unset)}; }
+
+  Word load(Term address, unsigned size) const;
+  void store(Term address, const Word& value);
+  void copy(Term to, const Memory& source, Term from, Term size);
+};
+
+enum class Access { Read, Write };
+
+// Whether so many bytes may be accessed at that time. All that is known of it is that it holds byte by byte.
+Term is_allowed(Access access, Term clock, Term address, Term size);
+// Whether one range lies within another.
+Term is_within(Term address, Term size, Term start, Term room);
+
+class ByteView {
+ public:
+  // The term with its operands as they are, and in terms of single bytes if it is about memory.
+  Term spelled_out(Term term);
+
+ private:
+  Term byte_at(Term plane, Term address);
+  Term find_byte(Term plane, Term address);
+
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Term> bytes_;
+};
+
+// The term, simplified by what has come to light about its planes since it was made.
+Term refolded(Term term);
+// The term for a solver that is told nothing about memory.
+
+Term left_opaque(Term term);
+
+// Thrown by a ByteView that has grown too large.
+struct TooManyBytes {};
+
+}  // namespace equiv::prover::lockstep

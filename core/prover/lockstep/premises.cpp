@@ -1,0 +1,156 @@
+#include "core/prover/lockstep/premises.h"
+
+#include <fmt/format.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "core/prover/lockstep/locals.h"
+#include "core/prover/lockstep/memory.h"
+#include "core/prover/lockstep/output.h"
+#include "core/prover/passes/passes.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using Role = Form::Member::Role;
+
+constexpr std::int64_t kMostElements = std::int64_t{1} << 40;
+constexpr std::uint64_t kLargestElement = 1 << 20;
+
+bool has(const Both<llvm::Function*>& functions, llvm::function_ref<bool(const llvm::Instruction&)> is_wanted) {
+  return llvm::any_of(kSides, [&](Side side) { return llvm::any_of(llvm::instructions(*functions[side]), is_wanted); });
+}
+
+// Whether uninitialised data could come into the memory that all share: from a local, or from a call.
+bool may_spread_unset(const llvm::Instruction& instruction) {
+  if (llvm::isa<llvm::AllocaInst>(instruction) || passes::is_unset_marker(instruction)) return true;
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr || llvm::isa<llvm::IntrinsicInst>(call) || call->onlyReadsMemory() || call->doesNotReturn())
+    return false;
+  const llvm::Function* callee = call->getCalledFunction();
+  if (callee != nullptr && (passes::is_marker(*callee) || is_printer(*callee))) return false;
+  const auto is_pointer = [](const llvm::Value* value) { return value->getType()->isPointerTy(); };
+  return callee == nullptr || !callee->isDeclaration() || is_pointer(call) || llvm::any_of(call->args(), is_pointer);
+}
+
+// Whether each parameter is one argument of the IR.
+bool is_passed_plainly(const Contract& contract, const llvm::Function& function) {
+  const std::vector<Form::Member>& parameters = contract[contract.arguments].members;
+  return parameters.size() == function.arg_size() && !function.hasStructRetAttr() &&
+         llvm::all_of(llvm::zip(parameters, function.args()), [&](const auto& both) {
+           const Form& form = contract[std::get<0>(both).form];
+           return form.kind != Form::Kind::Record && form.kind != Form::Kind::Array && !form.is_by_value.before &&
+                  !form.is_by_value.after &&
+                  (form.kind != Form::Kind::Pointer || std::get<1>(both).getType()->isPointerTy());
+         });
+}
+
+class Reader {
+ public:
+  Reader(TermPool& pool, const Contract& contract, const llvm::Function& function, Premises& premises)
+      : pool_(pool),
+        contract_(contract),
+        parameters_(contract[contract.arguments].members),
+        function_(function),
+        premises_(premises) {}
+
+  void describe(unsigned position) {
+    const Form::Member& parameter = parameters_[position];
+    const Form& form = contract_[parameter.form];
+    if (form.kind != Form::Kind::Pointer || parameter.role == Role::End || form.is_output_only) return;
+    const Form& element = contract_[form.element];
+    const Term start = argument(position);
+    const std::uint64_t unit = std::max<std::uint64_t>(element.size.before, 1);
+    if (!element.size.same() || unit > kLargestElement) return;
+    const std::optional<Count> count = count_of(position, form, unit);
+    if (!count) return;
+    const Term size = ite(nonzero(start), count->elements * start.like(unit), start.like(0));
+    const Term is_real = count->holds & is_within(start, size, start.like(kLowestAddress), start.like(kHighestAddress));
+    premises_.hold &= form.is_nullable ? equal(start, 0) | is_real : is_real;
+    premises_.buffers[position] = {start, size, form.is_writable,
+                                   form.extent == Form::Extent::Sized && !form.is_terminated};
+    premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
+                                               form.is_nullable ? "is null or" : "is not null and", count->words,
+                                               element.size.before == 0 ? "bytes" : element.name));
+  }
+
+  void keep_apart() {
+    for (const auto& [position, buffer] : premises_.buffers) {
+      for (const auto& [earlier, rival] : premises_.buffers) {
+        if (earlier == position) break;
+        if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias) continue;
+        premises_.hold &= are_apart(buffer.start, buffer.size, rival.start, rival.size);
+        premises_.statements.push_back(
+            fmt::format("{} does not overlap {}", parameters_[position].name, parameters_[earlier].name));
+      }
+    }
+  }
+
+ private:
+  struct Count {
+    Term elements;
+    Term holds;
+    std::string words;
+  };
+
+  Term argument(unsigned position) const { return argument_of(pool_, *function_.getArg(position)); }
+
+  std::optional<Count> count_of(unsigned position, const Form& form, std::uint64_t unit) const {
+    const Term one = pool_.constant(kAddressWidth, 1);
+    if (form.extent == Form::Extent::One) return Count{one, pool_.truth(true), "one"};
+    if (form.extent == Form::Extent::String) return Count{one, pool_.truth(true), "a string of"};
+    if (form.extent == Form::Extent::Counted && form.count < kMostElements)
+      return Count{one.like(form.count), pool_.truth(true), fmt::format("{} of", form.count)};
+    if (form.extent != Form::Extent::Sized) return std::nullopt;
+    const unsigned measured = parameters_[position].is_as_long ? parameters_[position].partner : position;
+    for (const auto& [index, measure] : llvm::enumerate(parameters_)) {
+      if (measure.partner != measured || argument(index).width() > kAddressWidth) continue;
+      const Term given = argument(index);
+      if (measure.role == Role::Length) {
+        const Term length =
+            contract_[measure.form].is_signed ? ite(signed_less(given, given.like(0)), given.like(0), given) : given;
+        const Term elements = zero_extend(length, kAddressWidth);
+        return Count{elements, unsigned_less(elements, one.like(kMostElements)), measure.name + " of"};
+      }
+      if (measure.role == Role::End && measured == position) {
+        const Term elements = pool_.named(measure.name + " count", kAddressWidth);
+        const Term is_at_end = equal(given, argument(position) + elements * one.like(unit));
+        return Count{elements, is_at_end & unsigned_less(elements, one.like(kMostElements)),
+                     fmt::format("a run, up to {}, of", measure.name)};
+      }
+    }
+    return std::nullopt;
+  }
+
+  TermPool& pool_;
+  const Contract& contract_;
+  const std::vector<Form::Member>& parameters_;
+  const llvm::Function& function_;
+  Premises& premises_;
+};
+
+}  // namespace
+
+Term argument_of(TermPool& pool, const llvm::Argument& argument) {
+  return pool.named(fmt::format("argument {}", argument.getArgNo()),
+                    width_of(*argument.getType(), argument.getParent()->getDataLayout()));
+}
+
+Term are_apart(Term start, Term size, Term other_start, Term other_size) {
+  return ~unsigned_less(other_start, start + size) | ~unsigned_less(start, other_start + other_size);
+}
+
+Premises no_premises(TermPool& pool) { return {.hold = pool.truth(true)}; }
+
+Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions) {
+  Premises premises{
+      .hold = pool.truth(true), .memory_is_set = !has(functions, may_spread_unset), .nans_are_alike = true};
+  if (premises.memory_is_set) premises.statements.emplace_back("the memory that it is given is initialised");
+  if (!is_passed_plainly(contract, *functions.before)) return premises;
+  Reader reader(pool, contract, *functions.before, premises);
+  for (unsigned position = 0; position < functions.before->arg_size(); ++position) reader.describe(position);
+  if (!has(functions, llvm::IsaPred<llvm::MemMoveInst>)) reader.keep_apart();
+  return premises;
+}
+
+}  // namespace equiv::prover::lockstep

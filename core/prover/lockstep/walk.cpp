@@ -1,0 +1,271 @@
+#include "core/prover/lockstep/walk.h"
+
+#include <fmt/format.h>
+
+#include "core/prover/smt/floats.h"
+#include "core/prover/symbolic/machine.h"
+#include "core/prover/symbolic/schedule.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::dyn_cast;
+
+constexpr unsigned kMostCountedTrips = 128;
+constexpr std::size_t kMostLoops = 256;
+
+// A state, with the values that it brings: one for each phi of a block, or the result.
+struct Arrival {
+  State state;
+  std::vector<Word> values;
+};
+
+using Arrivals = std::vector<Arrival>;
+
+// "i" for the phi that LLVM calls i.0, or i.addr.1.
+std::string variable_name(const llvm::PHINode& phi) {
+  const llvm::StringRef name = phi.getName().split('.').first;
+  return name.empty() ? "(unnamed)" : name.str();
+}
+
+class Walk {
+ public:
+  Walk(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises, const Plan& plan,
+       const Deadline& deadline)
+      : function_(function),
+        premises_(premises),
+        plan_(plan),
+        deadline_(deadline),
+        schedule_(function),
+        machine_(pool, function, setting, premises, trace_),
+        state_(machine_.state) {}
+
+  Trace run() && {
+    waiting_[&function_.getEntryBlock()].push_back({state_});
+    run_steps(nullptr);
+    if (!returns_.empty()) finish(merge(std::move(returns_)));
+    if (!throws_.empty()) {
+      merge(std::move(throws_));
+      machine_.add_checkpoint({.kind = Checkpoint::Kind::Exception,
+                               .label = "throw",
+                               .difference = "the exceptions that they let through",
+                               .values = {state_.exception},
+                               .memory = machine_.memory_left()});
+    }
+    return std::move(trace_);
+  }
+
+ private:
+  void finish(const std::vector<Word>& result) {
+    Checkpoint checkpoint{.kind = Checkpoint::Kind::Return,
+                          .label = "return",
+                          .difference = "their results, their faults or the memory that they leave",
+                          .memory = machine_.memory_left()};
+    for (Word word : result) {
+      const llvm::Type& type = *function_.getReturnType();
+      if (function_.hasRetAttribute(llvm::Attribute::NoUndef)) state_.faults.use(word);
+      if (premises_.nans_are_alike && (type.isFloatTy() || type.isDoubleTy()))
+        word.bits = ite(is_nan(word.bits), word.bits.like(-1), word.bits);
+      checkpoint.values = {word.bits, word.unset};
+    }
+    machine_.add_checkpoint(std::move(checkpoint));
+  }
+
+  // Makes the union of the arrivals the machine's state. The latest come first, as they share the most history.
+  std::vector<Word> merge(Arrivals arrivals) {
+    state_ = std::move(arrivals.back().state);
+    std::vector<Word> values = std::move(arrivals.back().values);
+    for (const Arrival& arrival : llvm::drop_begin(llvm::reverse(arrivals))) {
+      const Term came_so = state_.absorb(arrival.state);
+      for (auto [value, rival] : llvm::zip_equal(values, arrival.values)) value = select(came_so, rival, value);
+    }
+    return values;
+  }
+
+  std::vector<Word> arrive_at(const BasicBlock& block) { return merge(std::move(waiting_.extract(&block).mapped())); }
+
+  void run_steps(const llvm::Loop* loop) {
+    for (const BasicBlock* block : schedule_.steps_of(loop)) {
+      if (!waiting_.contains(block)) continue;
+      const llvm::Loop* inner = schedule_.loop_of(*block);
+      inner == loop ? run_block(*block) : run_loop(*inner);
+    }
+  }
+
+  // Returns whether any run comes round again.
+  bool run_trips(const llvm::Loop& loop, unsigned trips) {
+    for (; trips > 0 && waiting_.contains(loop.getHeader()); --trips) run_steps(&loop);
+    return waiting_.contains(loop.getHeader());
+  }
+
+  void run_loop(const llvm::Loop& loop) {
+    for (unsigned trips = 0; plan_.unrolls_counted && trips < kMostCountedTrips; ++trips) {
+      counted_loops_.erase(&loop);
+      if (!run_trips(loop, 1)) return;
+      if (!counted_loops_.contains(&loop)) break;
+    }
+    const auto planned = plan_.gaits.find(trace_.loops.size());
+    const Gait gait = planned != plan_.gaits.end() ? planned->second : Gait();
+    if (run_trips(loop, gait.peeled)) run_any_trip(loop, gait);
+    if (waiting_.contains(loop.getHeader())) run_any_trip(loop, Gait());
+  }
+
+  // Leaves the runs that a split loop hands over waiting at its header.
+  void run_any_trip(const llvm::Loop& loop, const Gait& gait) {
+    const BasicBlock& header = *loop.getHeader();
+    const std::size_t place = trace_.loops.size();
+    if (place == kMostLoops) give_up("it has too many loops");
+    std::vector<Word> values = arrive_at(header);
+    machine_.add_checkpoint({.kind = Checkpoint::Kind::Loop,
+                             .label = fmt::format("enter {}", place),
+                             .difference = fmt::format("when they enter loop {}", place + 1),
+                             .loop = place});
+    Loop traced{.is_entered = machine_.is_live(), .is_repeated = never(), .is_innermost = loop.isInnermost()};
+    for_each_variable(header, values, [&](Variable::Kind kind, const std::string& name, Term& part) {
+      const Term now = machine_.pool().variable(name, part.width());
+      traced.variables.push_back({.kind = kind, .name = name, .now = now, .first = part, .next = part});
+      part = now;
+    });
+    traced.hands_over = gait.is_split ? machine_.pool().variable("hands over", 1) : never();
+    Arrival remainder{state_, values};
+    remainder.state.path.assume(traced.hands_over);
+    state_.path.assume(~traced.hands_over);
+    trace_.loops.push_back(std::move(traced));
+
+    const std::uint64_t moved_before = machine_.bytes_moved;
+    waiting_[&header].push_back({state_, std::move(values)});
+    if (run_trips(loop, gait.stride)) note_repeat(header, place);
+    trace_.loops[place].bytes_moved = machine_.bytes_moved - moved_before;
+    trace_.loops[place].stops_at_once = first_test_ends(loop);
+    if (gait.is_split) waiting_[&header].push_back(std::move(remainder));
+  }
+
+  Term first_test_ends(const llvm::Loop& loop) const {
+    const auto known = exit_tests_.find(loop.getHeader());
+    return known != exit_tests_.end() ? known->second : never();
+  }
+
+  void note_repeat(const BasicBlock& header, std::size_t place) {
+    std::vector<Word> values = arrive_at(header);
+
+    machine_.add_checkpoint({.kind = Checkpoint::Kind::Loop,
+                             .label = fmt::format("repeat {}", place),
+                             .difference = fmt::format("the trips that they make round loop {}", place + 1),
+                             .loop = place});
+    trace_.loops[place].is_repeated = machine_.is_live();
+    auto variable = trace_.loops[place].variables.begin();
+    for_each_variable(header, values, [&](Variable::Kind, const std::string&, Term& part) { variable++->next = part; });
+  }
+
+  void for_each_variable(const BasicBlock& header, std::vector<Word>& values,
+                         llvm::function_ref<void(Variable::Kind, const std::string&, Term&)> visit) {
+    machine_.for_each_part(visit);
+    for (const auto& [phi, value] : llvm::zip_equal(header.phis(), values)) {
+      visit(Variable::Kind::Number, variable_name(phi), value.bits);
+      visit(Variable::Kind::Mask, "unset " + variable_name(phi), value.unset);
+    }
+  }
+
+  void run_block(const BasicBlock& block) {
+    give_up_if_passed(deadline_);
+    if (machine_.pool().size() > kMostTerms) give_up("it is too long");
+    const std::vector<Word> incoming = arrive_at(block);
+    for (const auto& [phi, value] : llvm::zip_equal(block.phis(), incoming)) machine_.define(phi, value);
+    for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
+      if (state_.path.is_dead()) return;
+      if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&instruction)) {
+        const Term threw = machine_.perform(instruction);
+        go(block, *invoke->getUnwindDest(), threw);
+        go(block, *invoke->getNormalDest(), ~threw);
+      } else if (instruction.isTerminator()) {
+        leave(instruction);
+      } else if (const Term threw = machine_.perform(instruction); !threw.is_false()) {
+        throws_.push_back({state_});
+        throws_.back().state.path.assume(threw);
+        state_.path.assume(~threw);
+      }
+    }
+  }
+
+  Term never() const { return machine_.pool().truth(false); }
+
+  void go(const BasicBlock& from, const BasicBlock& to, Term condition) {
+    Arrival arrival{state_};
+    arrival.state.path.assume(condition);
+    if (arrival.state.path.is_dead()) return;
+    for (const llvm::PHINode& phi : to.phis())
+      arrival.values.push_back(machine_.value_of(*phi.getIncomingValueForBlock(&from)));
+    waiting_[&to].push_back(std::move(arrival));
+  }
+
+  Term tested(const llvm::Value& condition) {
+    const Word value = machine_.value_of(condition);
+    state_.faults.use(value);
+    return value.bits;
+  }
+
+  void leave(const llvm::Instruction& terminator) {
+    const BasicBlock& block = *terminator.getParent();
+    if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
+      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : ~never();
+      go(block, *branch->getSuccessor(0), taken);
+      if (branch->isUnconditional()) return;
+      go(block, *branch->getSuccessor(1), ~taken);
+      const llvm::Loop* loop = schedule_.loop_of(block);
+      if (loop == nullptr || !loop->isLoopExiting(&block)) return;
+      exit_tests_[&block] = loop->contains(branch->getSuccessor(0)) ? ~taken : taken;
+      if (taken.is_constant()) counted_loops_.insert(loop);
+    } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
+      run_switch(*choice);
+    } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
+      returns_.push_back({state_});
+      if (exit->getReturnValue() != nullptr) returns_.back().values = {machine_.value_of(*exit->getReturnValue())};
+    } else if (llvm::isa<llvm::ResumeInst>(terminator)) {
+      state_.exception = extract(machine_.value_of(*terminator.getOperand(0)).bits, 0, kAddressWidth);
+      throws_.push_back({state_});
+    } else if (!llvm::isa<llvm::UnreachableInst>(terminator)) {
+      give_up(fmt::format("it uses the instruction {}, which has no model", terminator.getOpcodeName()));
+    }
+  }
+
+  void run_switch(const llvm::SwitchInst& choice) {
+    const Term value = tested(*choice.getCondition());
+    llvm::MapVector<const BasicBlock*, Term> targets;
+    for (const auto& entry : choice.cases()) {
+      if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
+      const Term matches = equal(value, machine_.pool().constant(entry.getCaseValue()->getValue()));
+      targets.try_emplace(entry.getCaseSuccessor(), matches).first->second |= matches;
+    }
+    for (const auto& [target, matches] : targets) {
+      go(*choice.getParent(), *target, matches);
+      state_.path.assume(~matches);
+    }
+    go(*choice.getParent(), *choice.getDefaultDest(), ~never());
+  }
+
+  const llvm::Function& function_;
+  const Premises& premises_;
+  const Plan& plan_;
+  const Deadline& deadline_;
+  const Schedule schedule_;
+  Trace trace_;
+  Machine machine_;
+  State& state_;
+  std::map<const BasicBlock*, Arrivals> waiting_;
+  Arrivals returns_;
+  Arrivals throws_;
+  std::map<const BasicBlock*, Term> exit_tests_;
+  std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
+};
+
+}  // namespace
+
+Trace trace_of(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises,
+               const Plan& plan, const Deadline& deadline) try {
+  return Walk(pool, function, setting, premises, plan, deadline).run();
+} catch (const Unmodelled&) {
+  give_up("it jumps into the middle of a loop");
+}
+
+}  // namespace equiv::prover::lockstep

@@ -1,0 +1,27 @@
+// Follows every path through one version of a function, once, and writes down its Trace.
+#pragma once
+
+#include <map>
+
+#include "core/prover/lockstep/machine.h"
+
+namespace equiv::prover::lockstep {
+
+// How a loop is brought into step with its partner.
+struct Gait {
+  unsigned peeled = 0;  // trips that are made before it counts as begun
+  unsigned stride = 1;  // trips that count as one
+  // It counts as two loops: one with that stride for as long as its partner goes on, and then one for the remainder.
+  bool is_split = false;
+};
+
+struct Plan {
+  std::map<std::size_t, Gait> gaits;  // by the loop's place in the Trace
+  bool unrolls_counted = false;       // a loop is unrolled for as long as its exit test is a constant
+};
+
+// Throws Blocked at anything that has no model.
+Trace trace_of(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises,
+               const Plan& plan, const Deadline& deadline);
+
+}  // namespace equiv::prover::lockstep
