@@ -96,11 +96,7 @@ struct Testimony {
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
-      : programs_(programs),
-        renames_(renames),
-        selection_(selection),
-        causes_(programs),
-        moved_(moved_members({units_of(programs.before->units()), units_of(programs.after->units())})) {}
+      : programs_(programs), renames_(renames), selection_(selection), causes_(programs), detector_(programs) {}
 
   ChangeSet find() && {
     auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
@@ -185,15 +181,6 @@ class Finder {
     }
   }
 
-  bool is_affected(const Both<const Node*>& nodes) const {
-    if (nodes.before->fingerprint != nodes.after->fingerprint) return true;
-    if (!layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
-                       {shapes_of(*nodes.before), shapes_of(*nodes.after)}))
-      return true;
-    // The code is the same, but may now mean another field, which has come to lie where the old one did.
-    return !moved_.empty() && !layouts_agree(probe::subjects_of(programs_, nodes));
-  }
-
   void add_pair(const Both<Instances>& pair) {
     const Function& was = function_of(pair.before);
     const Function& is = function_of(pair.after);
@@ -207,12 +194,12 @@ class Finder {
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
-      if (!is_affected(nodes) && !selection_.even_if_unaffected) continue;
+      if (!detector_.is_affected(nodes) && !selection_.even_if_unaffected) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, causes_.cause_of(nodes)});
       Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
       testimony.is_listed = true;
-      testimony.is_affected |= is_affected(nodes);
+      testimony.is_affected |= detector_.is_affected(nodes);
       if (!is_pattern(pair)) continue;
       changes_.patterns.insert(is.symbol);
       return;
@@ -222,8 +209,9 @@ class Finder {
   bool is_answered_for(const Both<Instances>& pattern) {
     const auto testimony = for_both([&](Side side) { return testimonies_[side][function_of(pattern[side]).symbol]; });
     if (!testimony.after.is_listed || testimony.before.lacks_partner || testimony.after.lacks_partner) return false;
-    const bool has_changed = std::ranges::any_of(
-        pattern.after, [&](const Node* after) { return is_affected({in_same_unit(pattern.before, after), after}); });
+    const bool has_changed = std::ranges::any_of(pattern.after, [&](const Node* after) {
+      return detector_.is_affected({in_same_unit(pattern.before, after), after});
+    });
     return !has_changed || (testimony.after.is_affected && !has_untried_change(pattern));
   }
 
@@ -244,12 +232,26 @@ class Finder {
   const Renames& renames_;
   const Selection& selection_;
   CauseFinder causes_;
-  std::set<std::string> moved_;
+  ChangeDetector detector_;
   Both<std::map<std::string, Testimony>> testimonies_;  // by pattern
   ChangeSet changes_;
 };
 
 }  // namespace
+
+ChangeDetector::ChangeDetector(const Both<const probe::Program*>& programs)
+    : programs_(programs),
+      have_members_moved_(
+          !moved_members({units_of(programs.before->units()), units_of(programs.after->units())}).empty()) {}
+
+bool ChangeDetector::is_affected(const Both<const Node*>& nodes) const {
+  if (nodes.before->fingerprint != nodes.after->fingerprint) return true;
+  if (!layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
+                     {shapes_of(*nodes.before), shapes_of(*nodes.after)}))
+    return true;
+  // The code is the same, but may now mean another field, which has come to lie where the old one did.
+  return have_members_moved_ && !layouts_agree(probe::subjects_of(programs_, nodes));
+}
 
 bool Selection::has_path(const fs::path& file) const {
   return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {

@@ -30,6 +30,18 @@ struct ChangeSet {
   std::set<std::string> patterns;
 };
 
+// The one test of whether the change can affect a function. The programs must outlive it.
+class ChangeDetector {
+ public:
+  explicit ChangeDetector(const Both<const probe::Program*>& programs);
+
+  bool is_affected(const Both<const probe::Node*>& nodes) const;
+
+ private:
+  Both<const probe::Program*> programs_;
+  bool have_members_moved_;
+};
+
 // Throws a SetupError if the selection names a function that neither version has.
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection);
 

@@ -34,14 +34,14 @@ std::vector<Companion> Companions::of(const Both<const probe::Node*>& nodes) {
   for (const Callable* now : all.after.callables) {
     const Callable* was = forerunner_of(*now, all);
     if (was == nullptr) continue;
-    std::shared_ptr<const Both<Subject>>& subjects = subjects_[{was, now}];
-    if (!subjects)
-      subjects = std::make_shared<const Both<Subject>>(
+    Companion& known = known_[{was, now}];
+    if (!known.subjects) {
+      known.subjects = std::make_shared<const Both<Subject>>(
           Both<Subject>{programs_.before->subject_of(*was), programs_.after->subject_of(*now)});
-    const bool is_affected =
-        was->node != nullptr && now->node != nullptr && was->node->fingerprint != now->node->fingerprint;
-    companions.push_back(
-        {subjects, is_affected, all.after.share_state.contains(now) || all.before.share_state.contains(was)});
+      known.is_affected = was->node != nullptr && now->node != nullptr && detector_.is_affected({was->node, now->node});
+    }
+    companions.push_back(known);
+    companions.back().shares_state = all.after.share_state.contains(now) || all.before.share_state.contains(was);
   }
   return companions;
 }

@@ -170,6 +170,23 @@ const Difference kDifferences[] = {
 INSTANTIATE_TEST_SUITE_P(Hunt, Witnesses, ::testing::ValuesIn(kDifferences),
                          [](const auto& test) { return test.param.name; });
 
+TEST(Suspects, IncludeAFunctionWhoseCodeIsTheSameButWhoseFieldHasMoved) {
+  const auto version = [](const std::string& fields, const std::string& first) {
+    return "#include <stdlib.h>\n#include \"pair.h\"\nstruct pair { int " + fields + "; };\n" +
+           "struct pair *pair_new(void) { return calloc(1, sizeof(struct pair)); }\n" +
+           "void pair_set(struct pair *p, int x) { p->a = x; }\n" + "int pair_get(const struct pair *p) { return p->" +
+           first + "; }";
+  };
+  const nlohmann::json result = Workspace()
+                                    .check({.before = version("a, b", "a"),
+                                            .after = version("b, a", "b"),
+                                            .unchanged = {{"pair.h", "struct pair;"}}},
+                                           {"--no-prove", "--function", "pair_set"})
+                                    .of("pair_set");
+  ASSERT_EQ(result["verdict"], "DIVERGES") << result;
+  EXPECT_EQ(result["witnesses"][0].value("other_suspects", nlohmann::json()), nlohmann::json({"pair_get"})) << result;
+}
+
 TEST(Models, GoToReplayAndFindOneInputInTwoToTheSixtyFour) {
   const std::string mix =
       "static unsigned long mix(unsigned long h) { h ^= h >> 30; h *= 0x9e3779b97f4a7c15; return h ^ (h >> 27); }\n";
