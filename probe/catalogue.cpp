@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/model/rules.h"
+#include "core/model/text.h"
 #include "probe/appendix.h"
 
 namespace equiv::probe {
@@ -17,27 +18,33 @@ constexpr int kRingsOfUsers = 2;
 
 const std::string& name_of(const Shape& shape) { return shape.alias.empty() ? shape.name : shape.alias; }
 
-bool holds_pointer(const ShapeTable& shapes, const Shape& shape) {
-  if (shape.kind == Kind::Array) return holds_pointer(shapes, shapes[shape.element]);
-  return shape.kind == Kind::Pointer || (shape.kind == Kind::Opaque && shape.family == Family::None) ||
-         std::ranges::any_of(shape.fields,
-                             [&](const Shape::Field& field) { return holds_pointer(shapes, shapes[field.shape]); });
+bool may_point_elsewhere(const Shape& shape) {
+  return shape.kind == Kind::Pointer || (shape.kind == Kind::Opaque && shape.family == Family::None);
+}
+
+// The struct that it sets up, if its name says that it does.
+const Shape* initialised_by(const Function& function, const ShapeTable& shapes) {
+  const auto says_so = [](const std::string& word) { return word.starts_with("init"); };
+  if (function.parameters.empty() || std::ranges::none_of(words_of(function.name), says_so)) return nullptr;
+  const Shape& first = shapes[function.parameters.front().shape];
+  const bool is_writable = first.kind == Kind::Pointer && !first.points_to_const;
+  return is_writable && shapes[first.element].kind == Kind::Record ? &shapes[first.element] : nullptr;
 }
 
 // The types in it that may be objects. A struct that is small plain data is not.
-void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_address,
-                    const std::set<std::string>& stated, std::vector<const Shape*>& objects) {
+void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_address, const std::set<std::string>& known,
+                    std::vector<const Shape*>& objects) {
   constexpr std::uint64_t kLargestPlain = 8 << 10;
   const Shape& shape = shapes[id];
   const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
   const bool is_private = is_passed_by_address && kind_of(shape.home) == FileKind::Source;
-  if (shape.is_object || !shape.alias.empty() || stated.contains(shape.name) ||
-      (is_record && (is_private || shape.size > kLargestPlain || holds_pointer(shapes, shape)))) {
+  if (shape.is_object || !shape.alias.empty() || known.contains(shape.name) ||
+      (is_record && (is_private || shape.size > kLargestPlain || holds_any(shapes, id, may_point_elsewhere)))) {
     objects.push_back(&shape);
   } else if (shape.kind == Kind::Pointer) {
-    add_objects_in(shapes, shape.element, true, stated, objects);
+    add_objects_in(shapes, shape.element, true, known, objects);
   } else if (shape.family > Family::Callable) {
-    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, stated, objects);
+    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, known, objects);
   }
 }
 
@@ -46,13 +53,13 @@ struct Signature {
   std::vector<const Shape*> returned;
 };
 
-Signature objects_in(const Function& function, const ShapeTable& shapes, const std::set<std::string>& stated) {
+Signature objects_in(const Function& function, const ShapeTable& shapes, const std::set<std::string>& known) {
   Signature signature;
-  add_objects_in(shapes, function.result, false, stated, signature.returned);
+  add_objects_in(shapes, function.result, false, known, signature.returned);
   for (const Parameter& parameter : function.parameters) {
     const Shape& shape = shapes[parameter.shape];
     const bool is_received = shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Pointer;
-    add_objects_in(shapes, parameter.shape, false, stated, is_received ? signature.returned : signature.taken);
+    add_objects_in(shapes, parameter.shape, false, known, is_received ? signature.returned : signature.taken);
   }
   return signature;
 }
@@ -93,9 +100,10 @@ Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& gr
     const Function& function = node.definition->function;
     functions_[key_of(function, node.symbol->linkage == Symbol::Linkage::Private)].push_back(
         {&function, node.index, &node});
+    if (const Shape* context = initialised_by(function, node.index->shapes)) known_objects_.insert(context->name);
   }
   for (const auto& index : units) {
-    stated_types_.merge(stated_types_in(index->unit));
+    known_objects_.merge(stated_types_in(index->unit));
     for (const Function& function : index->bodiless) {
       // What is merely declared here is either among the nodes, or defined nowhere.
       const bool has_no_code = function.is_virtual || !function.symbol.starts_with("_Z");
@@ -126,7 +134,7 @@ void Catalogue::add(const Copies& copies) {
     }
     return api;
   };
-  const auto [taken, returned] = objects_in(*callable.function, shapes, stated_types_);
+  const auto [taken, returned] = objects_in(*callable.function, shapes, known_objects_);
   if (is_stated(*callable.function)) {
     for (const auto* types : {&taken, &returned}) {
       for (const Shape* type : *types) api_of(*type).stated.push_back(&copies);
@@ -180,7 +188,7 @@ Surroundings Catalogue::around(const Node& entry) const {
     if (apis_.contains(name) && found.types.insert(name).second) types.emplace_back(name, ring);
   };
   const auto add_types_of = [&](const Function& function, const ShapeTable& shapes, int ring) {
-    const auto [taken, returned] = objects_in(function, shapes, stated_types_);
+    const auto [taken, returned] = objects_in(function, shapes, known_objects_);
     for (const Shape* type : taken) add_type(name_of(*type), ring);
     for (const Shape* type : returned) add_type(name_of(*type), ring);
   };

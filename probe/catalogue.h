@@ -49,7 +49,7 @@ class Catalogue {
   const std::vector<const Copies*>& sharers_of(const Node& global) const;
 
   const Graph& graph_;
-  std::set<std::string> stated_types_;       // objects by the user's word, whatever they look like
+  std::set<std::string> known_objects_;      // by the user's word or an init function, whatever they look like
   std::map<std::string, Copies> functions_;  // by file and symbol
   std::map<std::string, Api> apis_;          // by type
   mutable std::unordered_multimap<const Node*, const Node*> users_;

@@ -49,6 +49,7 @@ Contract without_unused_forms(Contract contract) {
   renumber(contract.result);
   for (Contract::Global& global : contract.globals) renumber(global.form);
   for (Contract::Stub& stub : contract.stubs) renumber(stub.form);
+  for (FormId& thrown : contract.thrown) renumber(thrown);
   for (Operation& operation : contract.operations) {
     renumber(operation.arguments);
     renumber(operation.result);

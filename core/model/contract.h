@@ -45,9 +45,11 @@ struct Form {
     Object,
     Callback,
     Stream,
-    Variadic
-
+    Variadic,
   };
+
+  // What a Callback does in earnest. How often memory is asked for is no behaviour, so such calls are not recorded.
+  enum class Service { None, Allocates, AllocatesZeroed, Resizes, Frees };
 
   // What becomes of an Object.
   enum class Passing {
@@ -59,6 +61,7 @@ struct Form {
     Received,  // a pointer to a pointer, which the call sets
     Given,     // a result that is the caller's
     Shared,    // a result or an argument that a smart pointer counts
+    Copied,    // an element of a container, which gets a copy of it
   };
 
   // How much lies behind a pointer.
@@ -93,6 +96,10 @@ struct Form {
     std::uint32_t partner = 0;
     Both<std::uint64_t> default_bits;  // of a parameter that a call leaves out
     bool is_as_long = false;           // a Free buffer that has as many elements as its partner
+    // A contract with any of these three is not plain.
+    bool may_overlap = false;               // a Free buffer that may share memory with its partner
+    bool may_be_negative = false;           // a Length, which then says nothing of its partner
+    std::vector<std::uint32_t> dimensions;  // the members whose product is the number of this buffer's elements
   };
 
   Kind kind = Kind::Hidden;
@@ -119,13 +126,15 @@ struct Form {
   bool is_restricted = false;  // only the values that both of those can hold are inputs
 
   Family family = Family::None;
-  // For the driver: the type of a Standard or a std::function; the result and the parameters of a plain Callback.
+  // For the driver: the type of a Standard or a std::function; the result and the parameters of a plain Callback; the
+  // type of an Interface, and then the qualifiers of each method.
   Both<std::vector<std::string>> spellings;
   bool is_input = false;  // such a thing, or a pointer that is not plain, has to be made and not only looked at
   bool is_spent = false;  // what a pointer leads to may be moved from, and is not compared
   ClassId class_id = 0;
   Passing passing = Passing::Lent;
   bool never_returns = false;  // of a Callback, whose members are its parameters and whose element is its result
+  Service service = Service::None;
 
   Ruling ruling;
 };
@@ -197,6 +206,7 @@ struct Contract {
   std::vector<Global> globals;  // those public globals that hold no pointer
   bool compares_errno = false;
   std::vector<Stub> stubs;
+  std::vector<FormId> thrown;  // what is compared of an exception, beyond its text; each is named for its type
   std::vector<Class> classes;
   std::vector<Operation> operations;  // the first is the judged function; none, if an input is a single call
 

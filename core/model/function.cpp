@@ -12,6 +12,7 @@ PointerUse PointerUse::after_shift() const {
 PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const {
   PointerUse seen =
       is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
+  seen.bits &= ~(static_cast<std::uint32_t>(Use::Moved) | static_cast<std::uint32_t>(Use::SignTested));
   for (const std::uint32_t position : bounded_by) {
     if (position < bounds.size()) seen.bounded_by.insert(bounds[position].begin(), bounds[position].end());
   }

@@ -25,6 +25,9 @@ enum class Use : std::uint32_t {
   DeclaredNonNull = 1U << 10,
   Stored = 1U << 11,  // it is put in a field, an element or a global, and so outlives the call
   Listed = 1U << 12,  // it leads to pointers, which are read up to a null one
+  // These two are about the function's own body, and not about its callees.
+  Moved = 1U << 13,       // memmove copies between it and another parameter
+  SignTested = 1U << 14,  // an integer that is tested for being negative, outside an assert
 };
 
 struct PointerUse {
@@ -44,10 +47,14 @@ struct PointerUse {
 };
 
 struct Parameter {
+  static constexpr std::uint32_t kUnstated = ~0U;
+
   std::string name;
   std::string spelling;  // of its type, as a driver in the same file can write it; a reference is spelled as a pointer
   ShapeId shape = 0;
   std::uint64_t declared_count = 0;  // the 4 of `int v[4]`
+  // The positions of r and c in `int m[r][c]`, whose shape is then a pointer to int. The first may be kUnstated.
+  std::vector<std::uint32_t> dimensions;
   std::string default_value;
   PointerUse use;
 };

@@ -28,6 +28,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
                                           {Form::Kind::Callback, "callback"},
                                           {Form::Kind::Stream, "stream"},
                                           {Form::Kind::Variadic, "variadic"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Form::Service, {{Form::Service::None, "none"},
+                                             {Form::Service::Allocates, "allocates"},
+                                             {Form::Service::AllocatesZeroed, "allocates-zeroed"},
+                                             {Form::Service::Resizes, "resizes"},
+                                             {Form::Service::Frees, "frees"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
                                       {Family::Function, "function"},
                                       {Family::Callable, "callable"},
@@ -41,7 +46,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
                                       {Family::Sharer, "sharer"},
                                       {Family::Variant, "variant"},
                                       {Family::Tuple, "tuple"},
-                                      {Family::Stream, "stream"}})
+                                      {Family::Stream, "stream"},
+                                      {Family::Union, "union"},
+                                      {Family::Interface, "interface"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
                                              {Form::Passing::Kept, "kept"},
                                              {Form::Passing::Held, "held"},
@@ -49,7 +56,8 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
                                              {Form::Passing::Blank, "blank"},
                                              {Form::Passing::Received, "received"},
                                              {Form::Passing::Given, "given"},
-                                             {Form::Passing::Shared, "shared"}})
+                                             {Form::Passing::Shared, "shared"},
+                                             {Form::Passing::Copied, "copied"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Phase, {{Operation::Phase::During, "during"},
                                                 {Operation::Phase::Opens, "opens"},
                                                 {Operation::Phase::Closes, "closes"}})
@@ -116,12 +124,12 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
 // A stored contract lacks the keys that are younger than it is.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
-                                                default_bits, is_as_long)
+                                                default_bits, is_as_long, may_overlap, may_be_negative, dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
                                                 enumerators, members, element, count, extent, is_nullable, is_writable,
                                                 is_output_only, is_terminated, is_by_value, types, is_restricted,
                                                 family, spellings, is_input, is_spent, class_id, passing, never_returns,
-                                                ruling)
+                                                service, ruling)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)
@@ -151,7 +159,7 @@ void from_json(const json& json, Both<std::string>& pair) { pair = {json.at("bef
 void to_json(json& json, const Contract& contract) {
   json = {{"forms", contract.forms},     {"arguments", contract.arguments},           {"result", contract.result},
           {"globals", contract.globals}, {"compares_errno", contract.compares_errno}, {"stubs", contract.stubs},
-          {"classes", contract.classes}, {"operations", contract.operations}};
+          {"classes", contract.classes}, {"operations", contract.operations},         {"thrown", contract.thrown}};
 }
 
 void from_json(const json& json, Contract& contract) {
@@ -161,6 +169,7 @@ void from_json(const json& json, Contract& contract) {
   json.at("globals").get_to(contract.globals);
   json.at("compares_errno").get_to(contract.compares_errno);
   contract.stubs = json.value("stubs", contract.stubs);
+  contract.thrown = json.value("thrown", contract.thrown);
   contract.classes = json.value("classes", contract.classes);
   contract.operations = json.value("operations", contract.operations);
 }

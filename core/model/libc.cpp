@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "core/model/text.h"
+
 namespace equiv::libc {
 namespace {
 
@@ -133,6 +135,19 @@ bool may_print(std::string_view symbol) {
   static const std::set<std::string_view> kPrinters{"perror", "printf", "putchar", "puts",
                                                     "stderr", "stdout", "vprintf"};
   return kPrinters.contains(symbol) || !is_ordinary(symbol);
+}
+
+bool names_files(std::string_view symbol) {
+  return is_listed(symbol,
+                   "fopen fopen64 freopen open open64 openat creat opendir mkdir mkstemp remove unlink rename "
+                   "_ZNSt13basic_filebuf* _ZNSt14basic_ifstream* _ZNSt14basic_ofstream* _ZNSt10filesystem*");
+}
+
+bool leaves_the_process(std::string_view symbol) {
+  return names_files(symbol) ||
+         is_listed(symbol,
+                   "fdopen tmpfile read write close fork exec* system popen socket kill dlopen pthread_create "
+                   "_ZNSt6thread*");
 }
 
 }  // namespace equiv::libc

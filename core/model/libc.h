@@ -22,4 +22,10 @@ bool are_ordinary(const std::set<std::string>& symbols);
 // Whether using it can put bytes on stdout or stderr.
 bool may_print(std::string_view symbol);
 
+// Whether it opens, makes or removes files.
+bool names_files(std::string_view symbol);
+
+// Whether it does that, uses a file descriptor, or starts threads or programs.
+bool leaves_the_process(std::string_view symbol);
+
 }  // namespace equiv::libc

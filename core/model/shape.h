@@ -2,6 +2,7 @@
 // Shapes name one another by index into a table, because types can be recursive.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -27,6 +28,9 @@ enum class Family {
   Variant,
   Tuple,
   Stream,  // FILE, and the iostreams of char
+  // Only a Form is of these two.
+  Union,      // it is set through one of its members
+  Interface,  // an abstract class that the caller implements, with a Callback among its members for each pure method
 };
 
 struct Shape {
@@ -51,6 +55,12 @@ struct Shape {
     std::uint64_t offset = 0;  // in bytes
   };
 
+  struct Method {
+    std::string name;
+    std::string qualifiers;  // such as "const noexcept"
+    ShapeId shape = 0;       // a Function, without its object
+  };
+
   Kind kind = Kind::Opaque;
   Family family = Family::None;
   std::string name;
@@ -64,12 +74,15 @@ struct Shape {
   bool is_object = false;     // an Opaque that only an API can build, as against one that equiv cannot describe
   bool is_aggregate = false;  // an object whose public fields callers set
   bool is_copyable = true;
+  bool is_union = false;   // an Opaque whose fields are public, and overlap
+  bool is_thrown = false;  // by some function of the unit
   std::vector<Enumerator> enumerators;
-  std::vector<Field> fields;   // of an object, the public ones
-  std::vector<Base> bases;     // all that are public and not virtual, however far up
-  std::vector<ShapeId> parts;  // see Family; of an object, what iterating over it yields
-  ShapeId element = 0;         // of an Array or a Pointer
-  std::uint64_t count = 0;     // of an Array, or a View of fixed extent
+  std::vector<Field> fields;         // of an object, the public ones
+  std::vector<Base> bases;           // all that are public and not virtual, however far up
+  std::vector<ShapeId> parts;        // see Family; of an object, what iterating over it yields
+  std::vector<Method> pure_methods;  // what a class derived from it has to define
+  ShapeId element = 0;               // of an Array or a Pointer
+  std::uint64_t count = 0;           // of an Array, or a View of fixed extent
   bool points_to_const = false;
   bool is_reference = false;
   bool is_rvalue = false;    // a reference whose target may be moved from
@@ -88,5 +101,15 @@ struct Type {
   Type part(ShapeId shape) const { return {table, shape}; }
   Type element() const { return part((*this)->element); }
 };
+
+// Whether it is such a shape, or has a field or an element that is.
+template <class Matches>
+bool holds_any(const ShapeTable& shapes, ShapeId id, const Matches& matches) {
+  const Shape& shape = shapes.at(id);
+  if (matches(shape)) return true;
+  if (shape.kind == Shape::Kind::Array) return holds_any(shapes, shape.element, matches);
+  return std::ranges::any_of(shape.fields,
+                             [&](const Shape::Field& field) { return holds_any(shapes, field.shape, matches); });
+}
 
 }  // namespace equiv

@@ -6,10 +6,11 @@
 //   Retyped                in an input, bits as for the old type; in an outcome, the magnitude in bits and the sign in
 //                          bytes, or the bits of a double
 //   Record                 items, one for each member; that of a Length, End or Added member is ignored;
-//                          of the arguments, bits says how many of the last are left to their defaults
+//                          of the arguments, bits says how many of the last are left to their defaults;
+//                          the item of a member that may be negative or overlap says in its bits how, or 0 for not
 //   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
 //                          a string's terminator is left out
-//   Standard               its parts, as for an Array; of a Variant, bits says which part it has
+//   Standard               its parts, as for an Array; of a Variant or a Union, bits says which part it has
 //   Object                 in an input, bits is the label of the step that made it
 //   Callback               in an input, items holds what it returns, call by call
 //   Stream                 bytes is its contents; in an outcome, bits is its state and its position

@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "core/model/libc.h"
+#include "core/model/text.h"
 #include "probe/ast/body.h"
 #include "probe/ast/bounds.h"
 #include "probe/ast/origins.h"
@@ -174,6 +175,17 @@ class UseReader {
       mark(origins_.of(pointer), Use::Rewound);
   }
 
+  // Only a test of the value that the caller gave says that callers may give a negative one.
+  void note_sign_test(clang::BinaryOperatorKind opcode, const Expr* number, const Expr* limit) {
+    const auto* parameter = llvm::dyn_cast_or_null<clang::ParmVarDecl>(local_named_by(number));
+    if (parameter == nullptr || parameter->getDeclContext() != &function_ || changed_.contains(parameter) ||
+        !loop_conditions_.empty() || !number->getType()->isSignedIntegerType() ||
+        is_inside_macro(context_, number->getExprLoc(), is_assertion_name))
+      return;
+    if (constant(limit) == (opcode == clang::BO_LT || opcode == clang::BO_GE ? 0 : -1))
+      use_of({position_of(*parameter)}).add(Use::SignTested);
+  }
+
   // A pointer that steps in a loop goes as far as the loop does.
   void note_step(const Expr* pointer) {
     mark(origins_.of(pointer), Use::Indexed);
@@ -185,6 +197,8 @@ class UseReader {
     if (opcode == clang::UO_Deref) mark(origins_.of(operand), Use::Followed);
     if (opcode == clang::UO_AddrOf && !lent_by_address_.contains(operand)) mark(origins_.of(operand), Use::Escapes);
     if (opcode == clang::UO_LNot) note_zero_test(operand);
+    if (opcode == clang::UO_AddrOf || clang::UnaryOperator::isIncrementDecrementOp(opcode))
+      changed_.insert(local_named_by(operand));
     if (clang::UnaryOperator::isIncrementDecrementOp(opcode)) {
       note_step(operand);
       mark(origins_.behind(operand), Use::Written);
@@ -194,7 +208,12 @@ class UseReader {
   void note(const BinaryOperation& operation) {
     using Operator = clang::BinaryOperator;
     const auto [opcode, left, right] = operation;
+    if (Operator::isRelationalOp(opcode) || Operator::isEqualityOp(opcode)) {
+      note_sign_test(opcode, left, right);
+      note_sign_test(Operator::reverseComparisonOp(opcode), right, left);
+    }
     if (Operator::isAssignmentOp(opcode)) {
+      changed_.insert(local_named_by(left));
       mark(origins_.behind(left), Use::Written);
       if (Operator::isCompoundAssignmentOp(opcode)) {
         note_step(left);
@@ -304,6 +323,7 @@ class UseReader {
     for (const Expr* argument : call.arguments) bounds.push_back(bounds_.of(argument));
     if (call.object != nullptr) note_object(call);
     note_emptiness_test(call);
+    note_move(call);
     for (unsigned position = 0; position < call.arguments.size(); ++position) {
       const Expr* argument = call.arguments[position];
       // `*p` bound to a reference.
@@ -316,6 +336,20 @@ class UseReader {
         forward(call, position, bounds);
       } else {
         mark(origins_.of(argument), Use::Escapes);
+      }
+    }
+  }
+
+  void note_move(const Call& call) {
+    if (call.callee == nullptr || call.arguments.size() != 3 ||
+        !is_listed(call.callee->getNameAsString(), "memmove wmemmove __builtin_memmove"))
+      return;
+    const auto is_parameter = [](const Origin& one) { return one.level == Level::Itself && one.source.field.empty(); };
+    for (const auto& [target, target_is_shifted] : origins_.of(call.arguments[0])) {
+      for (const auto& [source, source_is_shifted] : origins_.of(call.arguments[1])) {
+        if (target == source || !is_parameter(target) || !is_parameter(source)) continue;
+        use_of(target.source).add(Use::Moved);
+        use_of(source.source).add(Use::Moved);
       }
     }
   }
@@ -418,6 +452,7 @@ class UseReader {
   std::vector<const Expr*> loop_conditions_;  // of the loops around the statement that is being read
   std::vector<std::pair<const clang::FieldDecl*, const Expr*>> field_values_;
   std::set<const Expr*> lent_by_address_;
+  std::set<const clang::VarDecl*> changed_;  // by the statements read so far
   Definition& definition_;
   std::uint32_t calls_ = 0;
 };

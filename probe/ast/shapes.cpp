@@ -3,6 +3,7 @@
 #include <bit>
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/CXXInheritance.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
@@ -145,6 +146,11 @@ ShapeId ShapeReader::with_alias(ShapeId id, const std::string& alias) {
   return entry->second;
 }
 
+void ShapeReader::mark_thrown(clang::QualType type) {
+  const ShapeId id = shape_of(type);
+  context_.index.shapes[id].is_thrown = true;
+}
+
 void ShapeReader::mark_flag_sets() const {
   for (const auto& [type, id] : known_) {
     Shape& shape = context_.index.shapes[id];
@@ -195,8 +201,8 @@ Shape ShapeReader::describe(clang::QualType type) {
     shape.kind = Kind::Array;
     shape.count = array->getZExtSize();
     shape.element = shape_of(array->getElementType());
-  } else if (const clang::RecordDecl* record = type->getAsRecordDecl(); record != nullptr && !record->isUnion()) {
-    describe_record(*record, shape);
+  } else if (const clang::RecordDecl* record = type->getAsRecordDecl(); record != nullptr) {
+    record->isUnion() ? describe_union(*record, shape) : describe_record(*record, shape);
   }
   return shape;
 }
@@ -232,6 +238,33 @@ void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& 
   if (const clang::QualType element = iterated_type(definition); !element.isNull()) shape.parts = {shape_of(element)};
   shape.is_aggregate = is_bag_of_fields(definition);
   shape.fields = fields_of(definition, /*only_public=*/true);
+  if (definition.isAbstract()) add_pure_methods(definition, shape);
+}
+
+void ShapeReader::describe_union(const clang::RecordDecl& record, Shape& shape) {
+  const clang::RecordDecl* definition = record.getDefinition();
+  if (definition == nullptr || !context_.is_in_project(record) || !is_plain(*definition) ||
+      is_hidden_from_callers(*definition))
+    return;
+  shape.is_union = true;
+  shape.fields = fields_of(*definition);
+}
+
+void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, Shape& shape) {
+  clang::CXXFinalOverriderMap overriders;
+  definition.getFinalOverriders(overriders);
+  llvm::SmallPtrSet<const clang::CXXMethodDecl*, 8> seen;
+  for (const auto& [declared, by_base] : overriders) {
+    for (const auto& [base, last] : by_base) {
+      const clang::CXXMethodDecl* method = last.front().Method;
+      if (!method->isPureVirtual() || llvm::isa<clang::CXXDestructorDecl>(method) || !seen.insert(method).second)
+        continue;
+      std::string qualifiers = method->getMethodQualifiers().getAsString();
+      if (method->getRefQualifier() != clang::RQ_None)
+        qualifiers += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
+      shape.pure_methods.push_back({method->getNameAsString(), qualifiers, shape_of(method->getType())});
+    }
+  }
 }
 
 void ShapeReader::add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape) {

@@ -24,6 +24,7 @@ class ShapeReader {
 
   // The same shape, unless it is a plain pointer to void; then one that goes by that name.
   ShapeId with_alias(ShapeId id, const std::string& alias);
+  void mark_thrown(clang::QualType type);
   std::vector<Shape::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);
 
   // Only when all the bodies have been read can it be told which enums are sets of flags.
@@ -33,6 +34,8 @@ class ShapeReader {
   Shape describe(clang::QualType type);
   void describe_record(const clang::RecordDecl& record, Shape& shape);
   void describe_class(const clang::CXXRecordDecl& definition, Shape& shape);
+  void describe_union(const clang::RecordDecl& record, Shape& shape);
+  void add_pure_methods(const clang::CXXRecordDecl& definition, Shape& shape);
   void add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape);
   std::string handle_alias(clang::QualType type) const;
   bool is_plain(const clang::RecordDecl& definition) const;

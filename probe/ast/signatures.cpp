@@ -3,6 +3,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
@@ -43,12 +44,39 @@ Parameter parameter_of(std::string name, clang::QualType type, const clang::ASTC
   return parameter;
 }
 
+std::uint32_t parameter_that_sizes(const clang::VariableArrayType* array) {
+  const clang::Expr* size = array != nullptr ? array->getSizeExpr() : nullptr;
+  const auto* name = size != nullptr ? dyn_cast<clang::DeclRefExpr>(size->IgnoreParenImpCasts()) : nullptr;
+  const auto* parameter = name != nullptr ? dyn_cast<clang::ParmVarDecl>(name->getDecl()) : nullptr;
+  return parameter != nullptr ? parameter->getFunctionScopeIndex() : Parameter::kUnstated;
+}
+
+// No driver can write the type of `int m[r][c]`, but C converts to it from a pointer to void.
+void read_dimensions(const clang::ParmVarDecl& declared, ShapeReader& shapes, Parameter& parameter) {
+  const clang::ASTContext& ast = declared.getASTContext();
+  if (ast.getLangOpts().CPlusPlus || !declared.getType()->isPointerType()) return;
+  std::vector dimensions{parameter_that_sizes(ast.getAsVariableArrayType(declared.getOriginalType()))};
+  clang::QualType element = declared.getType()->getPointeeType();
+  while (const clang::VariableArrayType* row = ast.getAsVariableArrayType(element)) {
+    dimensions.push_back(parameter_that_sizes(row));
+    element = row->getElementType();
+  }
+  if (dimensions.back() == Parameter::kUnstated || element->isVariablyModifiedType() ||
+      llvm::is_contained(llvm::drop_begin(dimensions), Parameter::kUnstated))
+    return;
+  parameter.dimensions = std::move(dimensions);
+  if (parameter.dimensions.size() == 1) return;
+  parameter.shape = shapes.shape_of(ast.getPointerType(element));
+  parameter.spelling = "void *";
+}
+
 Parameter describe(const clang::FunctionDecl& function, unsigned position, ShapeReader& shapes) {
   const clang::ASTContext& ast = function.getASTContext();
   const clang::ParmVarDecl& declared = *function.getParamDecl(position);
   Parameter parameter = parameter_of(declared.getNameAsString(), declared.getType(), ast, shapes);
   if (const auto* array = ast.getAsConstantArrayType(declared.getOriginalType()))
     parameter.declared_count = array->getZExtSize();
+  read_dimensions(declared, shapes, parameter);
   if (declared.hasDefaultArg() && !declared.hasUninstantiatedDefaultArg())
     parameter.default_value = value_of(*declared.getDefaultArg(), ast);
   const auto covers_it = [&](const clang::NonNullAttr* attribute) { return attribute->isNonNull(position); };
@@ -137,8 +165,10 @@ void read_signature(const clang::FunctionDecl& function, ShapeReader& shapes, Fu
   for (unsigned position = 0; position < function.getNumParams(); ++position)
     described.parameters.push_back(describe(function, position, shapes));
   name_void_handles(function, shapes, described);
-  walk(function.isVariadic() ? function.getBody() : nullptr, [&](const clang::Stmt& statement) {
-    const auto* taken = dyn_cast<clang::VAArgExpr>(&statement);
+  walk(function.getBody(), [&](const clang::Stmt& statement) {
+    const auto* thrown = dyn_cast<clang::CXXThrowExpr>(&statement);
+    if (thrown != nullptr && thrown->getSubExpr() != nullptr) shapes.mark_thrown(thrown->getSubExpr()->getType());
+    const auto* taken = function.isVariadic() ? dyn_cast<clang::VAArgExpr>(&statement) : nullptr;
     if (taken != nullptr && !llvm::is_contained(described.variadic_types, shapes.shape_of(taken->getType())))
       described.variadic_types.push_back(shapes.shape_of(taken->getType()));
   });
