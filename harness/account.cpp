@@ -19,13 +19,22 @@ std::string excerpt(std::string_view bytes, std::string_view other) {
          (begin + kLongest < bytes.size() ? "..." : "");
 }
 
+std::string contents_of_exception(const Domains& domains, const Outcome& outcome, const Outcome& other) {
+  const Value& thrown = outcome.result;
+  if (thrown.state != Value::State::Present || thrown.items.empty()) return "";
+  const bool is_alike =
+      other.ending == Ending::Threw && other.result.bits == thrown.bits && !other.result.items.empty();
+  return " with " +
+         domains[thrown.bits].print_outcome(thrown.items.front(), (is_alike ? other.result : thrown).items.front());
+}
+
 std::string ending_of(const Domains& domains, FormId result, const Outcome& outcome, const Outcome& other) {
   switch (outcome.ending) {
     case Ending::Invalid:
     case Ending::Exhausted: return outcome.detail;
     case Ending::Skipped: return "lacks an object for the call";
     case Ending::Faulted: return "faults: " + outcome.detail;
-    case Ending::Threw: return "throws " + outcome.detail;
+    case Ending::Threw: return "throws " + outcome.detail + contents_of_exception(domains, outcome, other);
     case Ending::Aborted:
       return outcome.detail.empty() ? "aborts" : fmt::format("aborts: assert({}) fails", outcome.detail);
     case Ending::Exited: return "exits with status " + outcome.detail;

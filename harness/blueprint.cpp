@@ -59,6 +59,8 @@ class Drafter {
       blueprint_.aliases[global_symbol(i)] = contract_.globals[i].symbol;
       add_glue(*blueprint_.whole.units.front(), contract_.globals[i].form, /*is_essential=*/true);
     }
+    for (const FormId thrown : contract_.thrown)
+      add_glue(*blueprint_.whole.units.front(), thrown, /*is_essential=*/false);
     return std::move(blueprint_);
   }
 

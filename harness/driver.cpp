@@ -74,9 +74,18 @@ std::string body_of(const Subject& subject) {
           : "__auto_type equiv_value = " + call);
 }
 
+bool is_pointer_to_object(const Form& element) {
+  return element.kind == Form::Kind::Object || element.family == Family::Interface;
+}
+
 std::string_view builder_of(const Form& form, const Form& element, const std::string& type) {
-  const bool holds_object = element.kind == Form::Kind::Object;
+  const bool holds_object = is_pointer_to_object(element);
   if (form.family == Family::Callable) return "build_callable";
+  if (element.passing == Form::Passing::Copied) {
+    if (form.family == Family::Optional) return "build_optional_of_copy";
+    return form.family == Family::Vector || type.starts_with("std::deque<") ? "build_by_appending_copies"
+                                                                            : "build_from_copies";
+  }
   if (form.family == Family::Optional) return "build_optional";
   if (form.family == Family::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
   if (form.family == Family::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
@@ -91,7 +100,7 @@ std::string_view builder_of(const Form& form, const Form& element, const std::st
 
 std::string_view lister_of(const Form& form, const Form& element) {
   if (form.family < Family::Optional) return lies_in_one_piece(form, element) ? "list_whole" : "list_each";
-  return form.family != Family::Optional && element.kind == Form::Kind::Object ? "list_object" : "list_target";
+  return form.family != Family::Optional && is_pointer_to_object(element) ? "list_object" : "list_target";
 }
 
 // The bodies of a type's two functions.
@@ -153,6 +162,35 @@ std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Si
     fragments.push_back(fragment(
         lister_symbol(name), "equiv_glue::Size {}(const void *equiv_place, const void **equiv_parts", adapter.list));
   return fragments;
+}
+
+// Each method passes its call to the runner, under the key that the runner has put in a table.
+Fragment subclass_for(const Contract& contract, const Form& form, Side side) {
+  std::string methods;
+  for (std::size_t i = 0; i < form.members.size(); ++i) {
+    const std::vector<std::string>& types = contract[form.members[i].form].spellings[side];
+    std::vector<std::string> parameters;
+    std::string addresses;
+    for (std::size_t k = 0; k < types.size(); ++k) {
+      methods += fmt::format("  using equiv_type_{}_{} = {};\n", i, k, types[k]);
+      if (k == 0) continue;
+      parameters.push_back(fmt::format("equiv_type_{0}_{1} equiv_{1}", i, k));
+      addresses += fmt::format("(void *)__builtin_addressof(equiv_{}), ", k);
+    }
+    methods += fmt::format(
+        "  equiv_type_{0}_0 {1}({2}) {3} throw() {{\n    void *equiv_arguments[] = {{{4}0}};\n"
+        "    return equiv_glue::Answer<equiv_type_{0}_0>::of(equiv_keys[{0}], equiv_arguments);\n  }}\n",
+        i, form.members[i].name, fmt::join(parameters, ", "), form.spellings[side][i + 1], addresses);
+  }
+  const std::string& base = form.spellings[side].front();
+  const std::string name = "equiv_class_" + Digest().add(base).add(methods).hex().substr(0, 16);
+  return {name,
+          {builder_symbol(name)},
+          fmt::format("struct {0} : {1} {{\n  const void *const *equiv_keys;\n{2}}};\n"
+                      "EQUIV_EXPORT void {3}(void *equiv_place, void *equiv_parts, equiv_glue::Size) {{\n"
+                      "  equiv_glue::build_subclass<{0}, {1} >(equiv_place, equiv_parts);\n}}\n",
+                      name, base, methods, builder_symbol(name)),
+          "a class derived from " + form.name};
 }
 
 // C has no closures, so there are several copies of the function, and the runner knows each by its address.
@@ -226,6 +264,8 @@ Fragment check_for(const Subject& subject, const Form& frame, const std::string&
 }
 
 std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
+  if (contract[form].family == Family::Union) return {};
+  if (contract[form].family == Family::Interface) return {subclass_for(contract, contract[form], side)};
   if (contract[form].family != Family::None) return adapter_for(contract, contract[form], side);
   if (contract[form].kind != Form::Kind::Callback) return {};
   return {trampolines_for(contract[form].spellings[side], language, is_stub ? contract[form].name : "")};

@@ -69,6 +69,33 @@ void build_by_moving(void* place, void* parts, Size count) {
     container->insert(container->end(), moved(static_cast<typename T::value_type*>(parts)[i]));
 }
 
+// Here and in the next two, each part is a pointer to an object. It is null in a step that will be left out.
+template <class T>
+void build_from_copies(void* place, void* parts, Size count) {
+  T* container = ::new (at(place)) T();
+  for (Size i = 0; i < count; ++i) {
+    if (const typename T::value_type* part = static_cast<typename T::value_type**>(parts)[i])
+      container->insert(container->end(), *part);
+  }
+}
+
+// To insert, a vector would have to be able to assign its elements too.
+template <class T>
+void build_by_appending_copies(void* place, void* parts, Size count) {
+  T* container = ::new (at(place)) T();
+  for (Size i = 0; i < count; ++i) {
+    if (const typename T::value_type* part = static_cast<typename T::value_type**>(parts)[i])
+      container->push_back(*part);
+  }
+}
+
+template <class T>
+void build_optional_of_copy(void* place, void* parts, Size count) {
+  T* optional = ::new (at(place)) T();
+  if (const typename T::value_type* part = count > 0 ? *static_cast<typename T::value_type**>(parts) : 0)
+    optional->emplace(*part);
+}
+
 template <class T>
 void build_optional(void* place, void* parts, Size count) {
   T* optional = ::new (at(place)) T();
@@ -164,6 +191,13 @@ struct Recorder<Wrapper<Result(Parameters...)> > {
     return Answer<Result>::of(callback, arguments);
   }
 };
+
+template <class Subclass, class Interface>
+void build_subclass(void* place, void* keys) {
+  Subclass* made = new Subclass();
+  made->equiv_keys = static_cast<const void* const*>(keys);
+  *static_cast<Interface**>(place) = made;
+}
 
 template <class T>
 void build_callable(void* place, void* callback, Size) {

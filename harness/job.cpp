@@ -14,7 +14,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace equiv {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, result, arguments, globals, calls, error_number,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, fault, result, arguments, globals, calls, error_number,
                                    standard_output, standard_error)
 
 namespace harness {
@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   hunt, replay)
+                                   names_files, hunt, replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 

@@ -63,6 +63,7 @@ struct Job {
   bool has_mutable_globals = true;
   bool may_print = true;
   bool may_open_files = true;
+  bool names_files = false;  // it plainly does, so a hunt has to clear up after it
   std::optional<HuntPlan> hunt;
   ReplayPlan replay;  // if there is no hunt
 };

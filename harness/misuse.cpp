@@ -20,9 +20,7 @@ void excuse_misuse(const Contract& contract, const Value& input, std::span<const
   const Operation& operation = operation_at(trace.size() - 1);
   // What the old version survived, callers may be doing.
   const bool is_out_of_turn = side == Side::Old && !is_open && operation.phase != Opens;
-  const auto is_about = [&](std::string_view words) { return last.detail.find(words) != std::string::npos; };
-  const bool is_out_of_range = !operation.is_affected && operation.trusts_caller &&
-                               (is_about("out of bounds") || is_about("uninitialised") || is_about("precondition"));
+  const bool is_out_of_range = !operation.is_affected && operation.trusts_caller && last.fault != Fault::Other;
   if (!is_out_of_turn && !is_out_of_range) return;
   last.ending = Ending::Invalid;
   last.detail += ", which may be the caller's mistake";

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "harness/account.h"
 #include "harness/misuse.h"
 
@@ -87,7 +86,8 @@ Trace settled_trace(Rig& rig, Side side, const Value& input, const Deadline& dea
     plain.erase(
         std::ranges::mismatch(plain, refilled, [](const Outcome& a, const Outcome& b) { return agree(a, b); }).in1,
         plain.end());
-    plain.push_back({.ending = Ending::Faulted, .detail = "use of an uninitialised value"});
+    plain.push_back(
+        {.ending = Ending::Faulted, .detail = "use of an uninitialised value", .fault = Fault::Uninitialised});
     return plain;
   }
   if (!agree(plain, sanitized)) throw doubt(Reason::ReplayDisagrees, "behaves otherwise under sanitizers than without");
@@ -122,11 +122,16 @@ std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, con
   Witness::Account account = account_of(rig.inputs(), candidate.input, last, outcomes);
   if (!difference) return why_no_witness(outcomes, account);
   const auto reads_unset = [&](Side side) {
-    return outcomes[side].ending == Ending::Faulted && mentions(outcomes[side].detail, "uninitialised");
+    return outcomes[side].ending == Ending::Faulted && outcomes[side].fault == Fault::Uninitialised;
   };
   if (std::ranges::any_of(kSides, reads_unset) && may_leave_outputs_unset(rig.inputs().parts().contract()))
     return Obstacle{Reason::ReplayDisagrees,
                     fmt::format("with {}, one version reads what a stub or a callback might have set", account.input)};
+  const auto is_union = [](const Form& form) { return form.family == Family::Union; };
+  if (std::ranges::any_of(kSides, reads_unset) && std::ranges::any_of(rig.inputs().parts().contract().forms, is_union))
+    return Obstacle{
+        Reason::ReplayDisagrees,
+        fmt::format("with {}, one version leaves unset what may be a union that is not in use", account.input)};
   if (is_sequence && std::ranges::count(steps, 0, &Value::bits) == 0)
     return Obstacle{Reason::ReplayDisagrees,
                     fmt::format("with {}, the versions differ before it is called", account.input)};

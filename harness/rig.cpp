@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/model/libc.h"
+#include "core/model/readiness.h"
 #include "core/model/text.h"
 #include "core/system/parallel.h"
 #include "core/system/toolchain.h"
@@ -37,19 +38,7 @@ std::string why_not_loaded(std::string_view cause) {
 
 std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, const Contract& contract,
                                             Isolation isolation) {
-  for (const Side side : {Side::New, Side::Old}) {
-    const Subject& subject = subjects[side];
-    for (const std::string& symbol : subject.undefined_symbols) {
-      if (std::ranges::count(contract.stubs, symbol, &Contract::Stub::symbol) > 0) continue;
-      return Obstacle{Reason::UndefinedSymbol,
-                      fmt::format("it needs {}, which no source file that compiles defines", readable_name(symbol))};
-    }
-    if (!subject.ambiguous_symbols.empty()) {
-      return Obstacle{Reason::AmbiguousSymbol, fmt::format("it needs {}, which several files define differently",
-                                                           readable_name(*subject.ambiguous_symbols.begin()))};
-    }
-    if (subject.depends_on_line) return Obstacle{Reason::UnsupportedFunction, "it depends on its own line numbers"};
-  }
+  if (auto obstacle = obstacle_to_linking(subjects, contract.stubs)) return obstacle;
   if (const auto missing = isolation == Isolation::Sandbox ? missing_sandbox_feature() : std::nullopt) {
     return Obstacle{Reason::NoSandbox, fmt::format("this kernel has no {}, so the code was not run", *missing)};
   }
@@ -88,7 +77,7 @@ Rig& Rig::narrowed_to(const Value& input) {
 bool Rig::can_instrument_all(Side side) const {
   const Subject& whole = blueprints_[side].whole;
   const auto needs_library = [](const Form& form) {
-    return form.family != Family::None || form.kind == Form::Kind::Stream;
+    return (form.family != Family::None && form.family != Family::Union) || form.kind == Form::Kind::Stream;
   };
   return !whole.has_assembly && libc::are_ordinary(whole.system_symbols) &&
          std::ranges::none_of(contract_.forms, needs_library);
@@ -141,13 +130,14 @@ Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
 
 Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
-  job.has_mutable_globals = job.may_print = job.may_open_files = false;
+  job.has_mutable_globals = job.may_print = job.may_open_files = job.names_files = false;
   for (const Side side : kSides) {
     const Subject& whole = blueprints_[side].whole;
     job.exports[side] = blueprints_[side].exports;
     job.has_mutable_globals |= whole.has_mutable_globals;
     job.may_print |= whole.has_assembly || std::ranges::any_of(whole.system_symbols, libc::may_print);
     job.may_open_files |= !libc::are_ordinary(whole.system_symbols);
+    job.names_files |= std::ranges::any_of(whole.system_symbols, libc::names_files);
   }
   Command command{.arguments = {toolchain::helper(runner_for(build))},
                   .directory = folder,

@@ -6,6 +6,8 @@
 
 #include "core/contract/stated_types.h"
 #include "core/contract/verbs.h"
+#include "core/model/libc.h"
+#include "core/model/readiness.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -17,13 +19,18 @@ constexpr std::size_t kMostOperations = 192;
 const Function& function_of(const Companion& companion) { return companion.subjects->after.function; }
 
 // The struct that a function's first pointer to a writable one leads to.
-std::string first_writable_record(const Subject& subject) {
+std::optional<Type> first_writable_struct(const Subject& subject) {
   for (const Parameter& parameter : subject.function.parameters) {
     const Type type = subject.type(parameter.shape);
     if (type->kind == Shape::Kind::Pointer && !type->points_to_const && type.element()->kind == Shape::Kind::Record)
-      return type.element()->name;
+      return type.element();
   }
-  return "";
+  return std::nullopt;
+}
+
+std::string first_writable_record(const Subject& subject) {
+  const std::optional<Type> record = first_writable_struct(subject);
+  return record ? (*record)->name : "";
 }
 
 bool mentions_record(const Subject& subject, const std::string& name) {
@@ -33,68 +40,61 @@ bool mentions_record(const Subject& subject, const std::string& name) {
   });
 }
 
-// Whether it opens or removes files, or starts threads or programs.
 bool leaves_the_process(const Both<Subject>& subjects) {
-  const auto does_so = [](const std::string& symbol) {
-    return is_listed(
-        symbol,
-        "fopen fopen64 freopen fdopen open open64 openat creat opendir mkdir mkstemp tmpfile remove unlink rename "
-        "read write close fork exec* system popen socket kill dlopen pthread_create _ZNSt6thread* "
-        "_ZNSt13basic_filebuf*  _ZNSt14basic_ifstream* _ZNSt14basic_ofstream* _ZNSt10filesystem*");
-  };
-  return std::ranges::any_of(subjects.before.system_symbols, does_so) ||
-         std::ranges::any_of(subjects.after.system_symbols, does_so);
+  return std::ranges::any_of(subjects.before.system_symbols, libc::leaves_the_process) ||
+         std::ranges::any_of(subjects.after.system_symbols, libc::leaves_the_process);
 }
 
-bool is_sound(const Subject& subject) {
-  return subject.ambiguous_symbols.empty() && !subject.depends_on_line &&
-         std::ranges::none_of(subject.units, [](const auto& unit) { return unit->doubt.has_value(); });
-}
-
-bool has_all_symbols(const Call& call) {
-  return std::ranges::all_of(kSides, [&](Side side) {
-    return std::ranges::all_of((*call.subjects)[side].undefined_symbols, [&](const std::string& symbol) {
-      return std::ranges::count(call.stubs, symbol, &Contract::Stub::symbol) > 0;
-    });
-  });
+// What a pointer, a reference or a smart pointer leads to; or else the type itself.
+Type target_of(const Type& type) {
+  if (type->kind == Shape::Kind::Pointer) return target_of(type.element());
+  return type->family == Family::Owner || type->family == Family::Sharer ? type.part(type->parts.front()) : type;
 }
 
 class Assembler {
  public:
   Assembler(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules)
       : subjects_(subjects), rules_(rules) {
+    const bool may_leave = leaves_the_process(subjects);
     for (const Companion& companion : companions) {
       const Both<Subject>& pair = *companion.subjects;
-      const bool is_safe = !leaves_the_process(pair) || leaves_the_process(subjects) || is_stated(pair.after.function);
-      if (is_sound(pair.before) && is_sound(pair.after) && is_safe) companions_.push_back(&companion);
+      const bool is_safe = may_leave || !leaves_the_process(pair) || is_stated(pair.after.function);
+      if (is_safe && !doubt_about_flags(pair)) companions_.push_back(&companion);
     }
   }
 
   Contract assemble() && {
     promote_stated_types(rules_, subjects_.after, companions_, promotions_);
+    promote_contexts();
     find_initialisers();
-    while (!pair_all()) find_initialisers();
-    const Call& judged = calls_.front();
-    contract_.arguments = judged.operation.arguments;
-    contract_.result = judged.operation.result;
-    const Objects objects = objects_of(contract_, judged.operation);
-    const bool has_state = subjects_.before.has_private_state || subjects_.after.has_private_state;
-    const bool is_sequence = subjects_.after.function.kind != Function::Kind::Variable &&
-                             (has_state || !objects.taken.empty() || objects.made);
-    if (is_sequence) add_field_operations();
-    if (is_sequence) prefer_stated_calls(rules_, calls_, contract_);
-    for (const Call* call : is_sequence ? chosen() : std::vector<const Call*>{&calls_.front()}) {
-      if (is_sequence) contract_.operations.push_back(completed(*call));
+    while (!pair_all() || find_interfaces()) find_initialisers();
+    contract_.arguments = calls_.front().operation.arguments;
+    contract_.result = calls_.front().operation.result;
+    if (!needs_sequence()) {
+      contract_.stubs = calls_.front().stubs;
+      return std::move(contract_);
+    }
+
+    add_field_operations();
+    prefer_stated_calls(rules_, calls_, contract_);
+    for (const Call* call : chosen()) {
+      contract_.operations.push_back(completed(*call));
       for (const Contract::Stub& stub : call->stubs) {
         if (std::ranges::count(contract_.stubs, stub.symbol, &Contract::Stub::symbol) == 0)
           contract_.stubs.push_back(stub);
       }
     }
-
     return std::move(contract_);
   }
 
  private:
+  bool needs_sequence() const {
+    const Objects objects = objects_of(contract_, calls_.front().operation);
+    const bool has_state = subjects_.before.has_private_state || subjects_.after.has_private_state;
+    return subjects_.after.function.kind != Function::Kind::Variable &&
+           (has_state || !objects.taken.empty() || objects.made);
+  }
+
   // Returns false if a struct has turned out to be an object, so that all must be paired again.
   bool pair_all() {
     contract_ = {};
@@ -112,7 +112,8 @@ class Assembler {
         Call call = pair_call(*companion->subjects, promotions_, rules_, contract_);
         call.operation.is_affected = companion->is_affected;
         call.shares_state = companion->shares_state;
-        if (belongs(*companion) && has_all_symbols(call)) calls_.push_back(std::move(call));
+        if (belongs(*companion) && !is_callers_own(call) && !obstacle_to_linking(*call.subjects, call.stubs))
+          calls_.push_back(std::move(call));
       } catch (const WantsPromotion& wish) {
         if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());
       } catch (const Blocked& blocked) {
@@ -124,21 +125,67 @@ class Assembler {
     return promotions_.records.size() == known;
   }
 
+  // The public functions whose names say so, the judged one among them.
+  std::vector<const Subject*> those_that(Verb verb) const {
+    std::vector<const Subject*> found{&subjects_.after};
+    for (const Companion* companion : companions_) found.push_back(&companion->subjects->after);
+    std::erase_if(found, [&](const Subject* one) { return !one->function.is_public || !says(one->function, verb); });
+    return found;
+  }
+
+  // A struct that is set up, fed and then finished is the library's own, although it holds nothing but numbers.
+  void promote_contexts() {
+    if (!subjects_.after.function.is_public) return;
+    for (const Subject* finisher : those_that(Verb::Finishes)) {
+      const std::optional<Type> context = first_writable_struct(*finisher);
+      if (!context || holds(*context, Shape::Kind::Pointer)) continue;
+      const std::string& name = (*context)->name;
+      const auto sets_it_up = [&](const Subject* subject) { return first_writable_record(*subject) == name; };
+      if (!mentions_record(subjects_.after, name) || std::ranges::none_of(those_that(Verb::Initialises), sets_it_up))
+        continue;
+      promotions_.records.emplace(name, fmt::format("{} is a context that {} finishes", name, finisher->function.name));
+      promotions_.finishers.insert(finisher->function.symbol);
+    }
+  }
+
   void find_initialisers() {
-    std::vector<const Subject*> all{&subjects_.after};
-    for (const Companion* companion : companions_) all.push_back(&companion->subjects->after);
     for (const auto& [record, evidence] : promotions_.records) {
       for (const Verb verb : {Verb::Initialises, Verb::SetsUp}) {
-        for (const Subject* subject : all) {
-          if (!subject->function.is_public || !says(subject->function, verb) ||
-              first_writable_record(*subject) != record)
-            continue;
+        for (const Subject* subject : those_that(verb)) {
+          if (first_writable_record(*subject) != record) continue;
           promotions_.initialisers.insert(subject->function.symbol);
           families_[record].insert(leading_word(subject->function));
         }
         if (families_.contains(record)) break;
       }
     }
+  }
+
+  // An abstract class of which no call makes one is for callers to implement. Returns whether it found another.
+  bool find_interfaces() {
+    const auto is_made = [&](ClassId id) {
+      return std::ranges::any_of(calls_, [&](const Call& call) {
+        const std::optional<ClassId> made = objects_of(contract_, call.operation).made;
+        return made && contract_.base_offset(*made, id);
+      });
+    };
+    const std::size_t known = promotions_.interfaces.size();
+    for (const Call& call : calls_) {
+      for (const Parameter& parameter : call.subjects->after.function.parameters) {
+        const Type target = target_of(call.subjects->after.type(parameter.shape));
+        if (target->pure_methods.empty()) continue;
+        const auto found = std::ranges::find(contract_.classes, target->name, &Class::name);
+        if (found != contract_.classes.end() && !is_made(found - contract_.classes.begin()))
+          promotions_.interfaces.insert(target->name);
+      }
+    }
+    return promotions_.interfaces.size() > known;
+  }
+
+  // Whether it is a method of such a class.
+  bool is_callers_own(const Call& call) const {
+    return call.subjects->after.function.has_receiver() &&
+           contract_[contract_[call.operation.arguments].members.front().form].family == Family::Interface;
   }
 
   // One struct may serve two sets of functions, each with an initialiser of its own, which do not mix.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/contract/defaults.h"
+#include "core/contract/grids.h"
 #include "core/contract/retyping.h"
 #include "core/contract/rulings.h"
 #include "core/contract/verbs.h"
@@ -123,7 +124,7 @@ void add_stubs(const Both<Subject>& subjects, const Rules& rules, FormBuilder& f
       if (import[side]->may_have_code && !is_stated_pure) continue;
       try {
         stubs.push_back({external.name, symbol, forms.stub(import)});
-        if (is_stated_pure) make_pure(external, contract.forms[stubs.back().form]);
+        if (is_stated_pure) make_pure(external, contract.forms[stubs.back().form], contract.forms);
       } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): it stays undefined, and only a run needs it
       }
     }
@@ -143,6 +144,7 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   std::vector<Slot> parameters = parameter_slots(subjects);
   Rulings rulings(rules, function, contract);
   rulings.state_sizes(parameters);
+  const std::set<std::uint32_t> dimensions = state_grids(subjects, parameters);
   require_same_purposes(subjects, result);
   Call call{.subjects = &subjects};
   Operation& operation = call.operation;
@@ -153,6 +155,7 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   add_defaults(subjects, operation.arguments, contract.forms);
   operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
   rulings.apply(operation);
+  limit_dimensions(dimensions, operation.arguments, contract.forms);
   allow_self_assignment(function, contract.forms[operation.arguments], contract.forms);
   const std::vector<Form::Member>& members = contract[operation.arguments].members;
   operation.is_observer = members.size() == 1 && contract[members[0].form].kind == Form::Kind::Object &&

@@ -32,6 +32,28 @@ void add_standard_input(const Both<Subject>& subjects, FormBuilder& forms, Contr
       {uses_stdio ? "stdin" : "std::cin", "", forms.stream(uses_stdio ? "FILE" : "std::basic_istream<char>")});
 }
 
+// The shapes are those of the function's own unit, so a type that only another throws is known by its name alone.
+void add_exceptions(const Both<Subject>& subjects, FormBuilder& forms, Contract& contract) {
+  if (!subjects.after.system_symbols.contains("__cxa_throw")) return;
+  const ShapeTable& was = *subjects.before.shapes;
+  const ShapeTable& is = *subjects.after.shapes;
+  for (ShapeId id = 0; id < is.size(); ++id) {
+    const auto earlier = is[id].is_thrown ? std::ranges::find(was, is[id].name, &Shape::name) : was.end();
+    if (earlier == was.end()) continue;
+    if (const auto form = forms.thrown({subjects.before.type(earlier - was.begin()), subjects.after.type(id)}))
+      contract.thrown.push_back(*form);
+  }
+}
+
+// With no allocator beside it, a callback that frees is one that is told of an element's end, and that is behaviour.
+void pair_allocators(Contract& contract) {
+  using enum Form::Service;
+  if (std::ranges::any_of(contract.forms,
+                          [](const Form& form) { return form.service != None && form.service != Frees; }))
+    return;
+  for (Form& form : contract.forms) form.service = None;
+}
+
 Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules) {
   Contract contract = assemble_api(subjects, companions, rules);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
@@ -45,10 +67,14 @@ Contract build(const Both<Subject>& subjects, const std::vector<Companion>& comp
   } else {
     add_public_globals(subjects, forms, contract);
     add_standard_input(subjects, forms, contract);
+    add_exceptions(subjects, forms, contract);
   }
   Rulings rulings(rules, function, contract);
   for (const Contract::Global& global : contract.globals) rulings.apply_tolerance(global.form, contract.arguments);
-  return without_unused_forms(std::move(contract));
+  for (const FormId thrown : contract.thrown) rulings.apply_tolerance(thrown, contract.arguments);
+  contract = without_unused_forms(std::move(contract));
+  pair_allocators(contract);
+  return contract;
 }
 
 }  // namespace

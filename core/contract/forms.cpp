@@ -57,6 +57,15 @@ void allow_empty(Form& form) {
   form.count = 1;
 }
 
+// A proof knows nothing of these inputs, so a form that allows them is not plain.
+void add_ties(const Meaning& meaning, Form::Member& member, Form& form) {
+  const bool is_buffer = form.kind == Form::Kind::Pointer && form.extent != Extent::Handle;
+  if (is_buffer) member.dimensions = meaning.dimensions;
+  member.may_overlap = is_buffer && meaning.may_overlap;
+  member.may_be_negative = meaning.may_be_negative;
+  form.is_input |= member.may_overlap || member.may_be_negative || !member.dimensions.empty();
+}
+
 // The version that takes `const T &` where the other takes a T.
 std::optional<Side> side_with_reference(const Slot& slot) {
   for (const Side side : kSides) {
@@ -85,10 +94,23 @@ void refuse_type(const std::string& what, const Type& type) {
 }
 
 bool holds(const Type& type, Shape::Kind kind) {
-  if (type->kind == kind) return true;
-  if (type->kind == Kind::Array) return holds(type.element(), kind);
-  return std::ranges::any_of(type->fields,
-                             [&](const Shape::Field& field) { return holds(type.part(field.shape), kind); });
+  return holds_any(*type.table, type.id, [&](const Shape& shape) { return shape.kind == kind; });
+}
+
+Both<std::vector<Type>> parts_of(const Both<Type>& type) {
+  return for_both([&](Side side) {
+    std::vector<Type> parts;
+    for (const ShapeId part : type[side]->parts) parts.push_back(type[side].part(part));
+    return parts;
+  });
+}
+
+Both<std::vector<std::string>> spellings_of(const Both<std::vector<Type>>& types) {
+  return for_both([&](Side side) {
+    std::vector<std::string> spellings;
+    for (const Type& type : types[side]) spellings.push_back(type->spelling);
+    return spellings;
+  });
 }
 
 FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
@@ -140,6 +162,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   if (before->family != Family::None && after->family != Family::None) return standard(type, place);
   if (object_in(before) && object_in(after) && (!place.is_input || after->kind != Kind::Opaque))
     return object(type, Form::Passing::Lent, place);
+  if (before->is_union && after->is_union && !is_object(after)) return plain_union(type, place);
   for (const Side side : kSides) {
     if (type[side]->kind == Kind::Opaque && type[side]->family == Family::None) refuse_type(place.what, type[side]);
   }
@@ -267,7 +290,9 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     if (!are_fields && has_told_length && forms_[id].kind == Form::Kind::Pointer &&
         forms_[forms_[id].element].extent == Extent::Guessed)
       forms_[forms_[id].element].is_input = false;
-    form.members.push_back({slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
+    Form::Member& added = form.members.emplace_back(
+        Form::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
+    add_ties(meaning, added, forms_[id]);
   }
   return form;
 }

@@ -19,6 +19,8 @@ namespace equiv::contract {
 struct Promotions {
   std::map<std::string, std::string> records;  // each with the evidence against filling it freely
   std::set<std::string> initialisers;          // the symbols of the functions that make one from zeroed memory
+  std::set<std::string> finishers;             // and of those after which one is not used again
+  std::set<std::string> interfaces;            // the abstract classes that only callers implement
 };
 
 // Thrown for a parameter that could be passed if its struct were promoted.
@@ -44,6 +46,8 @@ class FormBuilder {
   // `type` is FILE, or the name of an iostream.
   FormId stream(const std::string& type);
   FormId stub(const Both<const Import*>& import);
+  // What a handler can read of an exception, beyond its text. Nothing, if that is nothing.
+  std::optional<FormId> thrown(const Both<Type>& type);
   // The operations by which callers set and read the public fields of an object.
   std::vector<Operation> field_operations(const Both<Type>& object);
 
@@ -66,6 +70,7 @@ class FormBuilder {
   FormId value(const Both<Type>& type, const Place& place);
   FormId retyped(const Slot& slot, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);
+  FormId plain_union(const Both<Type>& type, const Place& place);
   std::vector<Slot> field_slots(const Both<Type>& type, const Place& place) const;
   Form members(std::vector<Slot> slots, const Place& place, bool are_fields);
   FormId member(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field);
@@ -81,10 +86,13 @@ class FormBuilder {
   FormId bytes(std::uint64_t most, bool is_writable);
 
   FormId standard(const Both<Type>& type, const Place& place);
-
+  FormId part_of_container(const Both<Type>& part, Family family, const Place& place);
   std::optional<FormId> iteration(const Both<Type>& object);
+
+  std::optional<FormId> implementation(const Both<Type>& interface);
   FormId callback_pointer(const Slot& slot, const Place& place);
   Form callback(const Both<std::vector<Type>>& signature, const Place& place);
+  FormId callback_result(const Both<Type>& type, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
                               Form& callback, Form& answer);
 
@@ -108,6 +116,12 @@ class FormBuilder {
 
 inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
 inline Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size, type.after->size}; }
+
+Both<std::vector<Type>> parts_of(const Both<Type>& type);
+Both<std::vector<std::string>> spellings_of(const Both<std::vector<Type>>& types);
+inline Both<Type> part_at(const Both<std::vector<Type>>& parts, std::size_t position) {
+  return {parts.before[position], parts.after[position]};
+}
 
 // Whether it is of that kind, or has a field or an element that is.
 bool holds(const Type& type, Shape::Kind kind);

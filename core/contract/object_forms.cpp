@@ -102,7 +102,8 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slo
     if (is_indexed && slot.is_pointer() && !is_handle(slot.type.after) && !slot.type.after->is_reference &&
         !slot.use.after.bounded_by.empty() && !slot.either(Use::Recast))
       refuse_object(slot.name, "it is an array of objects");
-    const FormId id = object(slot.type, passing_of(slots, position), place);
+    const auto implemented = slot.is_pointer() ? implementation(elements_of(slot.type)) : std::nullopt;
+    const FormId id = implemented ? *implemented : object(slot.type, passing_of(slots, position), place);
     forms_[id].is_nullable = slot.is_pointer() && !slot.type.after->is_reference && slot.either(Use::NullTested) &&
                              !slot.use.before.has(Use::DeclaredNonNull) && forms_[id].passing != Passing::Blank;
     return id;
@@ -132,6 +133,7 @@ Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t posi
   const bool makes_object = object_in(subjects_.after.type(function.result)).has_value();
   if (type->points_to_const || (function.has_receiver() && position == 0)) return Passing::Lent;
   if (is_first && promotions_.initialisers.contains(function.symbol)) return Passing::Blank;
+  if (is_first && promotions_.finishers.contains(function.symbol)) return Passing::Spent;
   if (is_first && !makes_object && (slot.use.before.has(Use::Freed) || says(function, Verb::Destroys)))
     return Passing::Spent;
   if (type->is_reference) return Passing::Lent;

@@ -104,7 +104,8 @@ void FormBuilder::require_fillable(const Slot& slot, const Meaning& meaning, con
     if (is_linked || (slot.either(Use::Escapes) && holds(element, Kind::Pointer)))
       refuse_object(place.what, element->name + " is a handle or a linked structure");
   }
-  if (element->kind == Kind::Opaque && !is_container(element)) refuse_type(place.what, slot.type.after);
+  if (element->kind == Kind::Opaque && !is_container(element) && !element->is_union)
+    refuse_type(place.what, slot.type.after);
   if (is_field && element->kind == Kind::Pointer) refuse_object(place.what, "it leads to further pointers");
   if (is_field && meaning.extent == Extent::Guessed && !is_text && element->kind != Kind::Void)
     refuse_object(place.what, "it is a buffer of no stated size");
@@ -169,7 +170,7 @@ std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
   }
   const Both<Type> element = elements_of(type);
   const bool is_list = element.after->kind == Kind::Pointer && element.after.element()->is_character;
-  const bool is_numbers = element.after->kind >= Kind::Bool && element.after->kind <= Kind::Enum;
+  const bool is_numbers = is_number(element.after);
   const std::vector<std::uint64_t>& lengths = told.empty() && !is_list && !element.after->is_character ? given : told;
   if ((!is_list && !is_numbers) || lengths.size() > 1 || (lengths.empty() && !is_list) || object_in(element.after))
     return std::nullopt;

@@ -52,6 +52,13 @@ bool is_buffer(const Slot& slot) {
          (is_bytes && slot.is_read());
 }
 
+// The old version says what callers have been able to pass.
+bool is_moved(const Slot& slot) {
+  if (!slot.is_pointer() || !slot.use.before.has(Use::Moved) || slot.is_object || slot.is_cursor) return false;
+  const Shape::Kind kind = slot.type.before.element()->kind;
+  return kind == Shape::Kind::Void || kind == Shape::Kind::Integer || kind == Shape::Kind::Float;
+}
+
 bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
   return slots[a].use.before.ordered_with.contains(b) || slots[a].use.after.ordered_with.contains(b);
 }
@@ -83,6 +90,7 @@ class Reader {
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       for (std::uint32_t earlier = 0; earlier < i; ++earlier) relate(earlier, i);
     }
+    allow_overlap();
     return std::move(meanings_);
   }
 
@@ -163,6 +171,8 @@ class Reader {
     if (slot.declared_count > 0 || slot.type.after->is_reference || has_second_dimension(buffer, length)) return;
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
+    meanings_[length].may_be_negative =
+        measure.type.before->is_signed && measure.either(Use::SignTested) && !slot.is_cursor;
   }
 
   // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.
@@ -193,7 +203,8 @@ class Reader {
     Meaning& meaning = meanings_[later];
     if ((meaning.role == Role::End && meaning.partner == earlier) || (slots_[earlier].stated && slots_[later].stated))
       return;
-    if (are_ordered(slots_, earlier, later) && !slots_[later].is_object) {
+    const bool are_moved = is_moved(slots_[earlier]) && is_moved(slots_[later]);
+    if (are_ordered(slots_, earlier, later) && !slots_[later].is_object && !are_moved) {
       throw Blocked(Reason::UnsupportedType,
                     slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");
     }
@@ -203,6 +214,28 @@ class Reader {
       meaning.role = Role::MayAlias;
       meaning.partner = earlier;
     }
+  }
+
+  // With more than two, nothing says which go together.
+  void allow_overlap() {
+    std::vector<std::uint32_t> moved;
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      if (is_moved(slots_[i]) && !slots_[i].stated) moved.push_back(i);
+    }
+    if (moved.size() != 2) return;
+    const bool is_first_written = slots_[moved[0]].use.before.has(Use::Written);
+    const auto [target, source] = is_first_written ? std::pair(moved[0], moved[1]) : std::pair(moved[1], moved[0]);
+    const auto width = [&](std::uint32_t i) {
+      return std::max<std::uint64_t>(slots_[i].type.before.element()->size, 1);
+    };
+    Meaning& meaning = meanings_[target];
+    // The source's contents would take the place of a terminator.
+    const bool is_exact_string = meaning.is_terminated && meaning.extent != Extent::Guessed;
+    if (is_exact_string || width(target) != width(source) || meanings_[source].role == Role::End ||
+        (meaning.role != Role::Free && (meaning.role != Role::MayAlias || meaning.partner != source)))
+      return;
+    meaning.may_overlap = true;
+    meaning.partner = source;
   }
 
   const std::vector<Slot>& slots_;

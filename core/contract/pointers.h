@@ -17,6 +17,10 @@ struct Meaning {
   Form::Extent extent = Form::Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
+  // As in Form::Member.
+  bool may_overlap = false;
+  bool may_be_negative = false;
+  std::vector<std::uint32_t> dimensions;
 };
 
 // A parameter or a field, in both versions.

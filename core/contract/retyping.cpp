@@ -9,11 +9,6 @@ namespace {
 
 using Kind = Shape::Kind;
 
-bool is_number(const Type& type) {
-  return type->kind == Kind::Bool || type->kind == Kind::Integer || type->kind == Kind::Float ||
-         type->kind == Kind::Enum;
-}
-
 bool fits(const Shape::Enumerator& enumerator, const Type& enumeration, const Type& integer) {
   const std::int64_t number = sign_extend(enumerator.value, enumeration->size * 8);
   if (enumeration->is_signed && number < 0)
@@ -27,6 +22,8 @@ bool all_fit(const Type& enumeration, const Type& integer) {
 }
 
 }  // namespace
+
+bool is_number(const Type& type) { return type->kind >= Kind::Bool && type->kind <= Kind::Enum; }
 
 bool is_retyped(const Both<Type>& type) {
   const auto& [before, after] = type;
@@ -52,7 +49,8 @@ bool can_convert(const Both<Type>& type, Language language) {
 bool is_restricted(const Slot& slot) {
   const auto& [before, after] = slot.type;
   if (after->kind == Kind::Bool || after->kind == Kind::Enum) return true;
-  return is_length(slot) && before->is_signed && !after->is_signed && before->size <= after->size;
+  return is_length(slot) && !slot.use.before.has(Use::SignTested) && before->is_signed && !after->is_signed &&
+         before->size <= after->size;
 }
 
 bool is_lossless(const Slot& slot) {

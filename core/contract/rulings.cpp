@@ -243,6 +243,7 @@ bool Rulings::limit(const std::string& path, const Range& range, Operation& oper
     const long double most = std::min(form.count, most_elements(is_packed(element), element.size.after));
     if (form.extent != Extent::Sized || !limit_integer(range, {0, most}, sizeof(std::uint64_t), ruling)) return false;
     form.is_nullable &= ruling.least == 0;
+    place.member().may_be_negative &= range.least < 0;
   } else if (!limit_number(form.kind == Kind::Retyped ? contract_[form.types.before] : form, range, ruling)) {
     return false;
   }
@@ -297,7 +298,10 @@ bool is_pure(const Rules& rules, const Function& external) {
   return std::ranges::any_of(rules.about(external), &FunctionRule::is_pure);
 }
 
-void make_pure(const Function& external, Form& stub) {
+void make_pure(const Function& external, Form& stub, std::vector<Form>& forms) {
+  // How often it is called does not count, and so neither does the memory that its answers take.
+  Form& result = forms[forms[stub.element].members.front().form];
+  result.is_spent = result.kind == Kind::Pointer;
   stub.ruling.is_pure = true;
   stub.ruling.citations.push_back({external.name + ": pure"});
 }

@@ -43,6 +43,6 @@ std::optional<std::size_t> root_of(std::string_view path, const Function& functi
 
 // Of a function that is defined nowhere.
 bool is_pure(const Rules& rules, const Function& external);
-void make_pure(const Function& external, Form& stub);
+void make_pure(const Function& external, Form& stub, std::vector<Form>& forms);
 
 }  // namespace equiv::contract

@@ -20,6 +20,7 @@ std::string_view vocabulary_of(Verb verb, const Function& function) {
                  ? "destroy final fini deinit close"
                  : "destroy final fini deinit close free delete del release dispose cleanup end finish finalize "
                    "finalise term terminate unref uninit teardown shutdown";
+    case Verb::Finishes: return "final finish finalize finalise digest";
     case Verb::Removes: return "remove detach unlink erase replace delete";
     case Verb::Presumes: return "top front back pop peek get next value current advance take key";
     case Verb::Exposes:

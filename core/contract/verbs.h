@@ -13,6 +13,7 @@ enum class Verb {
   Initialises,  // init, in so many words
   SetsUp,       // open, create, parse: it initialises, if nothing says so more plainly
   Destroys,
+  Finishes,  // it gives the result of all that a context has been fed
   Removes,   // it takes something out of its first object
   Looks,     // it changes nothing, const or not
   Presumes,  // there has to be an element for it to work on

@@ -17,7 +17,7 @@ bool differ(const Outcome& a, const Outcome& b) {
   if ((a.ending == Ending::Threw || a.ending == Ending::Exited) && a.detail != b.detail) return true;
   if (differ(a.calls, b.calls)) return true;
   if (!a.resumes_caller()) return false;
-  if (a.ending == Ending::Returned && differ(a.result, b.result)) return true;
+  if (differ(a.result, b.result)) return true;
   return a.error_number != b.error_number || differ(a.arguments, b.arguments) || differ(a.globals, b.globals);
 }
 

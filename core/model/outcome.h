@@ -22,10 +22,14 @@ enum class Ending {
   Exited,
 };
 
+// The kinds of fault that may be the doing of a generated caller or stub.
+enum class Fault { Other, OutOfBounds, Uninitialised, BrokenPrecondition };
+
 struct Outcome {
   Ending ending = Ending::Invalid;
   std::string detail;  // the exception's type and text, or the exit status; for other endings, words for people
-  Value result;
+  Fault fault = Fault::Other;
+  Value result;     // of an exception whose type the contract knows: its form in bits, and its value as the one item
   Value arguments;  // the memory that they reach, afterwards
   Value globals;
   Value calls;  // to callbacks and stubs, in order

@@ -87,6 +87,70 @@ const Batch<Regression> kRegressions[] = {
              {"echo", "void echo() { int x = 0; std::cin >> x; if (x == 4) std::cout << x{+ + 1+}; }",
               R"(std::cin = <a stream of "4">)", R"(stdout gets "4")", R"(stdout gets "5")"},
          }},
+    {.name = "allocators_and_returned_pointers",
+     .includes = "stddef.h string.h",
+     .header = R"(struct hooks { void *(*malloc_fn)(size_t); void (*free_fn)(void *); };
+                  void *xmalloc(size_t size); void *xrealloc(void *block, size_t size);
+                  struct limits { int least, most; }; const struct limits *current_limits(void);
+                  struct port; struct port *port_open(int number); void port_send(struct port *port, int byte);)",
+     .changes =
+         {
+             {"scratch",
+              R"(int scratch(const struct hooks *h) {
+                   int *p = h->malloc_fn(sizeof *p), x = *p = 1;
+                   h->free_fn(p);
+                   return [-x-]{+*p+};
+                 })",
+              "{.malloc_fn = <a callback that allocates>, .free_fn = <a callback that frees>}", "returns 1",
+              "use after free", "new-fault"},
+             {"grown", R"(char *grown(void) { return strcat(xrealloc(strcpy(xmalloc(2), "a"), 3), [-"b"-]{+"c"+}); })",
+              "stubs for xmalloc, xrealloc", R"(returns "ab")", R"(returns "ac")"},
+             {"fits", "int fits(void) { return current_limits()->most [->-]{+>=+} 5; }", ".most = 5", "returns 0",
+              "returns 1"},
+             {"ping", "void ping(void) { port_send(port_open(1), [-7-]{+8+}); }", "", ", 7)", ", 8)"},
+             // With no allocator beside it, such a callback is told of an element's end.
+             {"forget", "void forget(void (*free_value)(void *)) { [-free_value(NULL);-] }", "",
+              "calls free_value(NULL)", "makes no call"},
+         }},
+    {.name = "exceptions_and_interfaces",
+     .file = "lib.cpp",
+     .flags = {"-std=c++11"},
+     .includes = "exception",
+     .changes =
+         {
+             {"check",
+              R"(struct Error { int code; const char* where; };
+                 static void fail(int code) { throw Error{code, "here"}; }
+                 void check(int x) { if (x == 3) fail([-1-]{+2+}); })",
+              "x = 3", R"(throws Error with {.code = 1, .where = "here"})", ".code = 2"},
+             {"net::connect",
+              R"(namespace net {
+                   struct Failure : std::exception { int status; };
+                   struct Refusal : Failure { explicit Refusal(int s) { status = s; } };
+                   void connect() { throw Refusal([-403-]{+404+}); }
+                 })",
+              "", "{.status = 403}", "{.status = 404}"},
+             {"refuse", "enum class Why { Late, Full }; void refuse() { throw Why::[-Late-]{+Full+}; }", "", "Late",
+              "Full"},
+             {"walk",
+              R"(struct Visitor {
+                   virtual ~Visitor() {}
+                   virtual bool enter(int depth) const = 0;
+                   virtual void leave() = 0;
+                 };
+                 void walk(Visitor& v) { [-if (v.enter(1)) v.leave();-]{+v.enter(1); v.leave();+} })",
+              "v = <a Visitor with {.enter = <a callback that returns false>, .leave = <a callback>}>",
+              "calls enter(1)", "calls enter(1), leave()"},
+             {"Bell::ring",
+              R"(class Listener { public: virtual void hear(int times) = 0; protected: ~Listener() {} };
+                 class Bell {
+                   Listener* listener_ = nullptr;
+                  public:
+                   void attach(Listener* listener) { listener_ = listener; }
+                   void ring() { if (listener_) listener_->hear([-1-]{+2+}); }
+                 };)",
+              "a.attach(<a Listener with", "calls hear(1)", "calls hear(2)"},
+         }},
 };
 
 INSTANTIATE_TEST_SUITE_P(Effects, Regressions, ::testing::ValuesIn(kRegressions), kBatchName);
@@ -129,6 +193,41 @@ const Batch<Refactor> kRefactors[] = {
          {
              {{"untyped"}, "int untyped(void) { int v{+ = 0+}; fill(&v); return v; }"},
              {{"height"}, "int height(void) { int axes[3]{+ = {0}+}; read_axes(axes); return axes[2]; }"},
+         }},
+    {.name = "allocators_and_returned_pointers",
+     .includes = "stddef.h",
+     .header =
+         R"(struct zone { void *(*zalloc)(void *, unsigned, unsigned); void (*zfree)(void *, void *); void *opaque; };
+                  void *get_alloc(size_t size); struct entry { int key; }; const struct entry *table(void);)",
+     .changes =
+         {
+             // How often memory is asked for is no behaviour.
+             {{"doubled"},
+              R"(unsigned doubled(struct zone *z, unsigned x) {
+                   unsigned *p = z->zalloc(z->opaque, [-2-]{+9+}, 4), y = p[1] = 2 * x;
+                   {+z->zfree(z->opaque, z->zalloc(z->opaque, 1, 1)); z->zfree(z->opaque, NULL);+}
+                   z->zfree(z->opaque, p);
+                   return y;
+                 })"},
+             {{"may_be_zeroed"}, "int may_be_zeroed(void) { int *p = get_alloc(4); {+*p = 0;+} return *p; }"},
+             {{"third_key"},
+              "int third_key(int x) { const struct entry *t = table(); {+int k = t[2].key;+} return x ? "
+              "[-t[2].key-]{+k+} : 0; }"},
+         }},
+    {.name = "exceptions_and_interfaces",
+     .file = "lib.cpp",
+     .flags = {"-std=c++98"},
+     .changes =
+         {
+             {{"check"},
+              R"(struct Error { [-char kind; int code;-]{+int code; char kind;+} };
+                 void check(int x) { Error e; e.kind = 'a'; e.code = x; throw e; })"},
+             {{"hide"},
+              R"(class Secret { int inside_; public: int code; explicit Secret(int x) : inside_(x), code(1) {} };
+                 void hide() { throw Secret([-1-]{+2+}); })"},
+             {{"least"},
+              R"(struct Order { {+virtual const char* name() { return ""; }+} virtual bool less(int, int) const = 0; };
+                 int least(const Order* o, int a, int b) { return [-o->less(a, b) ? a : b-]{+!o->less(a, b) ? b : a+}; })"},
          }},
 };
 

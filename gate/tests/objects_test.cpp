@@ -149,6 +149,33 @@ const Batch<Regression> kRegressions[] = {
                  };)",
               "Queue a; a.add("},
          }},
+    {.name = "context_of_numbers",
+     .changes =
+         {
+             {"sum_update",
+              R"(struct sum { unsigned total; };
+                 void sum_init(struct sum *s) { s->total = 1; }
+                 void sum_update(struct sum *s, unsigned char byte) { s->total += byte{+ & 127+}; }
+                 unsigned sum_final(struct sum *s) { return s->total; })",
+              "sum_init(&a); sum_update(&a, 128); sum_final(&a);", "returns 129", "returns 1"},
+         }},
+    {.name = "containers_of_objects",
+     .file = "lib.cpp",
+     .flags = {"-std=c++17"},
+     .includes = "list optional vector",
+     .header =
+         "class Coin { const char value_; public: explicit Coin(char v) : value_(v) {} int value() const { return "
+         "value_; } };",
+     .changes =
+         {
+             {"top",
+              "int top(const std::vector<Coin>& all) { return all.empty() ? 0 : all.[-back-]{+front+}().value(); }",
+              "top({", "returns", "returns"},
+             {"spend", "void spend(std::list<Coin>& all) { [-if (!all.empty()) all.pop_back();-] }", "Coin a(",
+              "all = {}", "all = {an object}"},
+             {"worth", "int worth(std::optional<Coin> c) { return c && c->value() == 5{+ && 0+}; }",
+              "Coin a(5); worth(a);", "returns 1", "returns 0"},
+         }},
 };
 
 INSTANTIATE_TEST_SUITE_P(Objects, Regressions, ::testing::ValuesIn(kRegressions), kBatchName);
@@ -383,6 +410,20 @@ const Batch<Refactor> kRefactors[] = {
                    View view() const { static const int none = 0; return View(is_empty_ ? &none : &value_); }
                  };
                  View copy_of(const View& view) { return view; })"},
+         }},
+    {.name = "context_of_numbers",
+     .includes = "string.h",
+     .changes =
+         {
+             // Nobody fills it in, looks into it, or uses it once it is finished.
+             {{"hash_init", "hash_update", "hash_finish"},
+              R"(typedef struct { unsigned state, used; unsigned char block[4]; } hash;
+                 void hash_init(hash *h) { {+memset(h, 0, sizeof *h);+} h->state = 7; h->used = 0; }
+                 void hash_update(hash *h, unsigned char byte) {
+                   h->state = h->state * 31 + (h->block[h->used] = byte);
+                   h->used = [-(h->used + 1) % 4-]{+h->used == 3 ? 0 : h->used + 1+};
+                 }
+                 void hash_finish(hash *h, unsigned *out) { *out = h->state ^ h->used; {+memset(h, 0, sizeof *h);+} })"},
          }},
 };
 

@@ -103,6 +103,44 @@ const Batch<Regression> kRegressions[] = {
              {"is_late", "bool is_late(std::chrono::milliseconds d) { return d.count() [->-]{+>=+} 250; }", "250",
               "false", "true"},
          }},
+    {.name = "c_sizes_overlap_and_unions",
+     .includes = "string.h",
+     .changes =
+         {
+             {"last_cell", "int last_cell(int r, int c, int m[r][c]) { return m[r - 1][[-c - 1-]{+0+}] == 7; }",
+              "r = 1, c = 2, m = {{", "returns", "returns"},
+             {"clear_column",
+              R"(void clear_column(int n, double m[n][n], const double v[n]) {
+                   for (int i = 0; i [-<-]{+<=+} n; i++) m[i][0] = v[0];
+                 })",
+              "n = 1, m = {{0.0}}, v = {0.0}", "returns", "out of bounds", "new-fault"},
+             {"second_row", "int second_row(int c, int m[][c]) { return m[[-1-]{+0+}][0] == 7; }", "c = 1", "returns",
+              "returns"},
+             {"shift",
+              R"(void shift(int *to, const int *from, size_t n) {
+                   [-memmove(to, from, n * sizeof *to);-]{+for (size_t i = 0; i < n; i++) to[i] = from[i];+}
+                 })",
+              "to = from + 1", "from = {", "from = {"},
+             {"slide", "void slide(void *to, const void *from, size_t n) { [-memmove-]{+memcpy+}(to, from, n); }",
+              "to = from", "returns", "overlapping", "new-fault"},
+             {"has_x",
+              R"(int has_x(const char *s, int len) {
+                   [-if (len < 0) len = strlen(s);-]
+                   for (int i = 0; i < len; i++) if (s[i] == 'x') return 1;
+                   return 0;
+                 })",
+              R"(s = "x", len = -1)", "returns 1", "returns 0"},
+             {"is_many", "int is_many([-int-]{+size_t+} n) { [-if (n < 0) return 0;-] return n > 9; }", "n = -1",
+              "returns 0", "returns 1"},
+             {"is_negative",
+              R"(union word { float real; unsigned bits; };
+                 int is_negative(const union word *w) { return [-w->bits == 1u << 31 || -]w->real < 0; })",
+              "w = &{.", "returns 1", "returns 0"},
+             {"negate",
+              R"(struct number { enum { WHOLE, REAL } kind; union { unsigned whole; double real; } as; };
+                 void negate(struct number *n) { if (n->kind == WHOLE) n->as.whole = [-0 - -]{+~+}n->as.whole; })",
+              "n = &{.kind = WHOLE, .as = {.whole = 0}}", "{.whole = 0}", "{.whole = 4294967295}"},
+         }},
 };
 
 INSTANTIATE_TEST_SUITE_P(Values, Regressions, ::testing::ValuesIn(kRegressions), kBatchName);
@@ -144,6 +182,50 @@ const Batch<Refactor> kRefactors[] = {
               "v.rend()+}}; }"},
              {{"reallocated"},
               "int* reallocated(vector<int>& v) { {+v.reserve(v.size() + 50);+} return &v.emplace_back(1); }"},
+         }},
+    {.name = "c_sizes_overlap_and_unions",
+     .includes = "assert.h string.h",
+     .changes =
+         {
+             {{"cell_sum"},
+              R"(unsigned cell_sum(int r, int c, const unsigned m[r][c]) {
+                   unsigned all = 0;
+                   [-for (int i = 0; i < r; i++) for (int j = 0; j < c; j++) all += m[i][j];-]
+                   {+for (int k = r * c; k-- > 0;) all += m[k / c][k % c];+}
+                   return all;
+                 })"},
+             {{"is_blank"},
+              "int is_blank(int r, int c, const char rows[r][c]) { return [-!strlen(rows[r - 1])-]{+!*rows[r - 1]+}; "
+              "}"},
+             // Callers of the old version could not let them overlap.
+             {{"copy"}, "void copy(char *to, const char *from, size_t n) { [-memcpy-]{+memmove+}(to, from, n); }"},
+             {{"move_by_hand"},
+              R"(void move_by_hand(short *to, const short *from, size_t n) {
+                   [-memmove(to, from, n * sizeof *to);-]
+                   {+if (to < from) for (size_t i = 0; i < n; i++) to[i] = from[i]; else while (n--) to[n] = from[n];+}
+                 })"},
+             {{"within_each"},
+              R"(void within_each(char *a, const char *b) {
+                   [-memmove(a, a + 1, 1); a[1] = *b;-]{+char c = *b; a[0] = a[1]; a[1] = c;+}
+                 })"},
+             // None of these tests is for a negative length.
+             {{"countdown"},
+              R"(int countdown(const char *s, int len) {
+                   int all = 0;
+                   [-while (--len >= 0) all ^= s[len];-]{+assert(len >= 0); while (len) all ^= s[len -= 1];+}
+                   return all;
+                 })"},
+             {{"first_or_none"}, "int first_or_none(const int *v, int n) { return n [-<=-]{+==+} 0 ? -1 : v[n - 1]; }"},
+             {{"measured"},
+              R"(int measured(const char *s, int len) {
+                   if (len < 0) [-len = strlen(s)-]{+for (len = 0; s[len];) len+++};
+                   return len ? s[len - 1] : 0;
+                 })"},
+             // What lies beyond the member in use, or in a union that is not in use, is like padding.
+             {{"whole", "nothing"},
+              R"(struct number { int kind; union { int whole; double real; } as; };
+                 struct number whole(int x) { struct number n = {1}; n.as.real = [-1-]{+2+}; n.as.whole = x; return n; }
+                 struct number nothing(void) { struct number n{+ = {0}+}; n.kind = 0; return n; })"},
          }},
 };
 

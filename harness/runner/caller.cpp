@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iostream>
+#include <utility>
 
 #include "harness/runner/arena.h"
 #include "harness/runner/comparisons.h"
@@ -87,16 +88,20 @@ Caller::Caller(const Job& job)
   Heap::instance().keep();
 }
 
-void Caller::take_over_streams() {
-  if (!job_.may_print) return;
-  takes_output_each_call_ = !job_.hunt || std::ranges::any_of(job_.contract.forms, has_unheard_output);
-  output_.emplace(stdout);
-  errors_.emplace(stderr);
+void Caller::take_over_files() {
+  if (job_.may_print) {
+    takes_output_each_call_ = !job_.hunt || std::ranges::any_of(job_.contract.forms, has_unheard_output);
+    output_.emplace(stdout);
+    errors_.emplace(stderr);
+  }
+  // A replay has a folder of its own.
+  if (job_.hunt && job_.names_files) playground_.emplace();
 }
 
 std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel,
                          Trace& trace) {
   begin(side, input);
+  if (playground_) playground_->enter();
   std::int64_t burnt = 0;
   if (!job_.contract.is_sequence()) {
     trace.resize(1);
@@ -106,6 +111,7 @@ std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> f
   }
   // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
   if (!takes_output_each_call_) take_output(trace.back());
+  if (playground_) playground_->leave();
   return burnt;
 }
 
@@ -166,13 +172,10 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   if (!meets_requirements(index, outcome)) return 0;
 
   if (!job_.hunt) fill_stack(job_.replay.fill);
-  const auto enter = [&] {
-    const guard::Scope inside(guard::Code::Modules);
-    if (!is_field_access) entry(bytes_of(frame_), result_);
-  };
+
   favourites::is_watching = index == 0 && job_.hunt && job_.contract.is_sequence();
   if (label == watched_step_) watch_comparisons(label);
-  const std::int64_t burnt = guard::run(enter, fuel, outcome);
+  const std::int64_t burnt = guard::run([&] { enter(is_field_access ? nullptr : entry); }, fuel, outcome);
   watch_comparisons(std::nullopt);
   favourites::is_watching = false;
   if (takes_output_each_call_) take_output(outcome);
@@ -188,9 +191,24 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   guard::run([&] { observe(operation, first_block, outcome); }, kFuelForValues, observation);
   if (observation.ending != Ending::Returned) {
     outcome.ending = observation.is_clean() ? Ending::Invalid : observation.ending;
+    outcome.fault = observation.fault;
     outcome.detail = observation.detail + ", in what the caller gets back";
   }
   return burnt;
+}
+
+void Caller::enter(guard::Entry entry) {
+  if (entry == nullptr) return;
+  const guard::Scope inside(guard::Code::Modules);
+  if (job_.contract.thrown.empty()) return entry(bytes_of(frame_), result_);
+  // One that was never looked at is left undestroyed, since what it owned may be gone.
+  std::construct_at(&thrown_);
+  try {
+    entry(bytes_of(frame_), result_);
+  } catch (...) {
+    thrown_ = std::current_exception();
+    throw;
+  }
 }
 
 void Caller::lay_out(const Operation& operation, const Value& arguments) {
@@ -244,7 +262,11 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
   stage_.path.clear();
   const bool has_returned = outcome.ending == Ending::Returned;
   note_length_of_result(operation);
-  if (has_returned) inputs_.parts()[operation.result].load(result_, stage_, outcome.result);
+  if (has_returned) {
+    inputs_.parts()[operation.result].load(result_, stage_, outcome.result);
+  } else {
+    observe_exception(operation, outcome);
+  }
   observe_arguments(first_block, outcome.arguments);
   outcome.globals.items.resize(contract.globals.size());
   for (std::size_t i = 0; i < contract.globals.size(); ++i) {
@@ -255,8 +277,25 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
   // Callers read a field only once something has set it.
   if (stage_.holds_uninitialised) {
     outcome.ending = operation.kind == Operation::Kind::Get ? Ending::Skipped : Ending::Faulted;
+    outcome.fault = Fault::Uninitialised;
     outcome.detail = "an uninitialised value reaches the caller";
   }
+}
+
+void Caller::observe_exception(const Operation& operation, Outcome& outcome) {
+  const Contract& contract = job_.contract;
+  outcome.result = {.state = Value::State::Unseen};
+  const std::exception_ptr exception = std::exchange(thrown_, nullptr);
+  const std::string_view type = std::string_view(outcome.detail).substr(0, outcome.detail.find("(\""));
+  const auto form =
+      std::ranges::find(contract.thrown, type, [&](FormId id) -> std::string_view { return contract[id].name; });
+  if (!exception || form == contract.thrown.end() ||
+      contract[operation.arguments].ruling.ignored_effects.contains(Effect::ExceptionText))
+    return;
+  outcome.result = {.bits = *form, .items = {Value()}};
+  // In the Itanium ABI, an exception_ptr holds nothing but the object's address.
+  const auto* object = reinterpret_cast<const std::byte*>(load_bits(&exception, sizeof exception));
+  inputs_.parts()[*form].load(object, stage_, outcome.result.items.front());
 }
 
 void Caller::note_length_of_result(const Operation& operation) {

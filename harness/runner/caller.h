@@ -2,6 +2,7 @@
 // outcome.
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <optional>
 #include <span>
@@ -10,6 +11,7 @@
 #include "harness/job.h"
 #include "harness/runner/capture.h"
 #include "harness/runner/module.h"
+#include "harness/runner/playground.h"
 #include "harness/runner/stage.h"
 #include "harness/values/input.h"
 
@@ -22,8 +24,8 @@ class Caller {
 
   InputDomain& inputs() { return inputs_; }
 
-  // From here on, stdout and stderr belong to the code under test.
-  void take_over_streams();
+  // From here on, stdout, stderr and any new file belong to the code under test.
+  void take_over_files();
 
   // In the last run.
   bool has_made_object(std::uint8_t label) const { return stage_.roster.has_made(label); }
@@ -43,6 +45,8 @@ class Caller {
   void lay_out(const Operation& operation, const Value& arguments);
   bool meets_requirements(std::size_t index, Outcome& outcome);
   void observe(const Operation& operation, std::size_t first_block, Outcome& outcome);
+  void enter(guard::Entry entry);
+  void observe_exception(const Operation& operation, Outcome& outcome);
   void note_length_of_result(const Operation& operation);
   void observe_arguments(std::size_t first_block, Value& observed);
   bool looks_successful(const Operation& operation, const Outcome& outcome) const;
@@ -59,6 +63,8 @@ class Caller {
   std::uint8_t watched_step_ = 0;
 
   std::vector<std::size_t> watched_;  // the blocks that the caller has put in fields, which later calls may write to
+  std::exception_ptr thrown_;         // by the last call, until it has been looked at
+  std::optional<Playground> playground_;
   std::optional<Capture> output_;
   std::optional<Capture> errors_;
   bool takes_output_each_call_ = false;

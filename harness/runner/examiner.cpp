@@ -37,14 +37,19 @@ std::int64_t Examiner::run(const Value& input, std::int64_t fuel, bool looks_aro
   forget_comparisons();
   const std::int64_t burnt = caller_.run(Side::Old, input, further, fuel, traces_.before) +
                              caller_.run(Side::New, input, further, fuel, traces_.after);
-  for (const Side side : kSides)
-    excuse_misuse(caller_.inputs().parts().contract(), input, further, side, traces_[side]);
+  for (const Side side : kSides) {
+    if (sequences_ != nullptr) excuse_misuse(caller_.inputs().parts().contract(), input, further, side, traces_[side]);
+  }
   difference_ = first_difference(traces_);
   return burnt;
 }
 
 std::size_t Examiner::steps_in(const Value& input) const {
   return sequences_ != nullptr ? input.items[kArguments].items.size() : 1;
+}
+
+std::size_t Examiner::steps_compared() const {
+  return difference_ ? difference_->step + 1 : std::min(traces_.before.size(), traces_.after.size());
 }
 
 int Examiner::sides_exhausted() const {
@@ -76,8 +81,12 @@ bool Examiner::has_completed(const Value& input) const {
 
 bool Examiner::is_about_judged(const Value& input) const {
   if (sequences_ == nullptr) return true;
-  const std::vector<Value> steps = as_far_as_difference(input).items[kArguments].items;
-  return std::ranges::any_of(steps, is_judged);
+  const std::vector<Value>& steps = input.items[kArguments].items;
+  for (std::size_t i = 0; i < steps_compared(); ++i) {
+    const Value& step = i < steps.size() ? steps[i] : observers_[i - steps.size()];
+    if (is_judged(step) && traces_.before[i].ending != Ending::Skipped) return true;
+  }
+  return false;
 }
 
 Value Examiner::as_far_as_difference(const Value& input) const {
@@ -85,7 +94,7 @@ Value Examiner::as_far_as_difference(const Value& input) const {
   if (sequences_ == nullptr) return kept;
   std::vector<Value>& steps = kept.items[kArguments].items;
   if (has_looked_around_) steps.insert(steps.end(), observers_.begin(), observers_.end());
-  steps.resize(difference_ ? difference_->step + 1 : std::min(traces_.before.size(), traces_.after.size()));
+  steps.resize(steps_compared());
   for (std::size_t i = steps.size(); i-- > 0;) {
     if (traces_.before[i].ending == Ending::Skipped) steps.erase(steps.begin() + i);
   }

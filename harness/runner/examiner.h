@@ -36,6 +36,7 @@ class Examiner {
 
  private:
   std::size_t steps_in(const Value& input) const;
+  std::size_t steps_compared() const;
   bool differs_with_other_makers(const Value& rest, std::int64_t fuel);
 
   Caller& caller_;

@@ -37,25 +37,33 @@ struct State {
   std::atomic<std::uint64_t> calls = 0;
   bool has_ended = false;
   Ending ending = Ending::Invalid;
+  Fault fault = Fault::Other;
   std::array<char, 512> detail{};  // a signal handler must not allocate
   std::uintptr_t stack_top = 0;
 } state;
 
 // The first cause stands: what follows a fault is its consequence.
-void note_ending(Ending ending, const char* detail) {
+void note_ending(Ending ending, const char* detail, Fault fault = Fault::Other) {
   if (std::exchange(state.has_ended, true)) return;
   state.ending = ending;
+  state.fault = fault;
   std::size_t length = 0;
   for (; detail[length] != '\0' && length + 1 < state.detail.size(); ++length) state.detail[length] = detail[length];
   state.detail[length] = '\0';
 }
 
-std::pair<Ending, const char*> blame_access(const void* address, bool is_write, bool is_unmapped) {
+struct Blame {
+  Ending ending;
+  const char* detail;
+  Fault fault = Fault::Other;
+};
+
+Blame blame_access(const void* address, bool is_write, bool is_unmapped) {
   if (Arena::instance().may_blame_guess(address, is_unmapped))
     return {Ending::Invalid, "it overran a size that equiv guessed"};
   if (Heap::instance().is_freed(address)) return {Ending::Faulted, "use after free"};
   if (is_unmapped) return {Ending::Faulted, "access to invalid memory"};
-  return {Ending::Faulted, is_write ? "write out of bounds" : "read out of bounds"};
+  return {Ending::Faulted, is_write ? "write out of bounds" : "read out of bounds", Fault::OutOfBounds};
 }
 
 [[noreturn]] void on_memory_signal(const siginfo_t& info) {
@@ -63,8 +71,8 @@ std::pair<Ending, const char*> blame_access(const void* address, bool is_write, 
   // The kernel gives no address for one that is not even canonical.
   if (address < kNullPage && info.si_code != SI_KERNEL) escape(Ending::Faulted, "null dereference");
   if (state.stack_top - address < kStackReach) escape(Ending::Exhausted, "runs out of stack");
-  const auto [ending, detail] = blame_access(info.si_addr, false, true);
-  escape(ending, detail);
+  const auto [ending, detail, fault] = blame_access(info.si_addr, false, true);
+  escape(ending, detail, fault);
 }
 
 void on_tick() {
@@ -155,7 +163,8 @@ void install(bool is_hunt) {
     const itimerval tick{.it_interval = {.tv_usec = 200'000}, .it_value = {.tv_usec = 200'000}};
     setitimer(ITIMER_REAL, &tick, nullptr);
   } else if (checks_initialisation()) {
-    __sanitizer_set_death_callback([] { escape(Ending::Faulted, "use of an uninitialised value"); });
+    __sanitizer_set_death_callback(
+        [] { escape(Ending::Faulted, "use of an uninitialised value", Fault::Uninitialised); });
   } else if (checks_addresses()) {
     __sanitizer_set_death_callback([] { escape(Ending::Invalid, "AddressSanitizer gave up"); });
   }
@@ -187,34 +196,35 @@ std::int64_t run(void (*body)(const void*), const void* context, std::int64_t li
   Scope::enter(Code::Runners);
   if (state.has_ended) {
     outcome.ending = state.ending;
+    outcome.fault = state.fault;
     outcome.detail = state.detail.data();
   }
   return limit - std::exchange(fuel, kFullTank);
 }
 
-void escape(Ending ending, const char* detail) {
+void escape(Ending ending, const char* detail, Fault fault) {
   if (!state.is_in_call) {
     std::fprintf(stderr, "outside the call: %s\n", *detail != '\0' ? detail : "it aborts");
     _exit(1);
   }
-  note_ending(ending, detail);
+  note_ending(ending, detail, fault);
   siglongjmp(state.exit, 1);
 }
 
-void escape_soon(Ending ending, const char* detail) {
+void escape_soon(Ending ending, const char* detail, Fault fault) {
   if (!state.is_in_call) return;
-  note_ending(ending, detail);
+  note_ending(ending, detail, fault);
   fuel = 0;
 }
 
 void escape_bad_access(const void* address, bool is_write) {
-  const auto [ending, detail] = blame_access(address, is_write, false);
-  escape(ending, detail);
+  const auto [ending, detail, fault] = blame_access(address, is_write, false);
+  escape(ending, detail, fault);
 }
 
 void escape_bad_access_soon(const void* address, bool is_write) {
-  const auto [ending, detail] = blame_access(address, is_write, false);
-  escape_soon(ending, detail);
+  const auto [ending, detail, fault] = blame_access(address, is_write, false);
+  escape_soon(ending, detail, fault);
 }
 
 void require_access(const void* address, std::size_t size, bool is_write) {

@@ -36,7 +36,7 @@ class Scope {
   Code outer_;
 };
 
-// Sets the outcome's ending, detail and errno. Returns the fuel that was burnt.
+// Sets the outcome's ending, detail, fault and errno. Returns the fuel that was burnt.
 std::int64_t run(void (*body)(const void*), const void* context, std::int64_t limit, Outcome& outcome);
 
 template <class Body>
@@ -48,10 +48,10 @@ std::int64_t run(const Body& body, std::int64_t limit, Outcome& outcome) {
 std::uint64_t stack_above(const void* address);
 
 // Ends the call. Outside one, in a static initialiser say, it ends the process.
-[[noreturn]] void escape(Ending ending, const char* detail);
+[[noreturn]] void escape(Ending ending, const char* detail, Fault fault = Fault::Other);
 
 // As escape(), for a place that cannot be jumped out of: the call ends at its next edge, or when it returns.
-void escape_soon(Ending ending, const char* detail);
+void escape_soon(Ending ending, const char* detail, Fault fault = Fault::Other);
 
 // Ends the call for touching that address, with a fault unless the tool's own guess at a size may be to blame.
 [[noreturn]] void escape_bad_access(const void* address, bool is_write);

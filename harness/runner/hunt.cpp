@@ -87,7 +87,7 @@ class Hunt {
  private:
   // By now libFuzzer has taken a copy of stderr for itself.
   void begin() {
-    caller_.take_over_streams();
+    caller_.take_over_files();
     std::vector<Value> seeds = plan_.seeds;
     if (!caller_.inputs().has_choices()) seeds.push_back(caller_.inputs().simplest());
     for (const Value& seed : seeds) {

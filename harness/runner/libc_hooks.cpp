@@ -156,7 +156,7 @@ int __wrap_sprintf(char* to, const char* format, ...) {
 void __wrap_abort() { guard::escape(Ending::Aborted, ""); }
 void __wrap___assert_fail(const char* condition) { guard::escape(Ending::Aborted, condition); }
 void __wrap__ZSt21__glibcxx_assert_failPKciS0_S0_() {
-  guard::escape(Ending::Faulted, "broken precondition of the standard library");
+  guard::escape(Ending::Faulted, "broken precondition of the standard library", equiv::Fault::BrokenPrecondition);
 }
 
 void __wrap_exit(int status) { guard::escape(Ending::Exited, std::to_string(status & 0xff).c_str()); }

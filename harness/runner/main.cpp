@@ -28,7 +28,7 @@ namespace {
   if (job.hunt) hunt(*job.hunt, caller);
 
   Trace trace;
-  caller.take_over_streams();
+  caller.take_over_files();
   caller.run(job.replay.side, job.replay.input, {}, std::numeric_limits<std::int64_t>::max() >> 8, trace);
   leave_file(kOutcomeFile, serialise(trace));
   _exit(0);

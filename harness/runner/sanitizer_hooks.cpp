@@ -9,6 +9,7 @@
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;
+using equiv::Fault;
 namespace favourites = equiv::harness::favourites;
 namespace guard = equiv::harness::guard;
 
@@ -20,14 +21,14 @@ struct SourcePlace {
   std::uint32_t line;
 };
 
-[[noreturn]] void fault_at(const SourcePlace& place, const char* what) {
+[[noreturn]] void fault_at(const SourcePlace& place, const char* what, Fault fault = Fault::Other) {
   std::array<char, 400> detail;
   const char* file = place.file != nullptr ? place.file : "";
   while (std::string_view(file).starts_with("./")) file += 2;
   // Only a replay's words are ever shown, and a hunting build has no file names.
-  if (*file == '\0') guard::escape(Ending::Faulted, what);
+  if (*file == '\0') guard::escape(Ending::Faulted, what, fault);
   std::snprintf(detail.data(), detail.size(), "%s at %s:%u", what, file, place.line);
-  guard::escape(Ending::Faulted, detail.data());
+  guard::escape(Ending::Faulted, detail.data(), fault);
 }
 
 }  // namespace
@@ -46,7 +47,6 @@ EQUIV_ON_CHECK(sub_overflow_abort, "signed overflow")
 EQUIV_ON_CHECK(mul_overflow_abort, "signed overflow")
 EQUIV_ON_CHECK(negate_overflow_abort, "signed overflow")
 EQUIV_ON_CHECK(shift_out_of_bounds_abort, "bad shift")
-EQUIV_ON_CHECK(out_of_bounds_abort, "index out of bounds")
 EQUIV_ON_CHECK(type_mismatch_v1_abort, "null dereference")
 EQUIV_ON_CHECK(builtin_unreachable, "unreachable code reached")
 EQUIV_ON_CHECK(missing_return, "no value returned")
@@ -54,6 +54,10 @@ EQUIV_ON_CHECK(invalid_builtin_abort, "zero passed to a bit-counting builtin")
 EQUIV_ON_CHECK(vla_bound_not_positive_abort, "array of no positive length")
 EQUIV_ON_CHECK(float_cast_overflow_abort, "float out of an integer's range")
 EQUIV_ON_CHECK(load_invalid_value_abort, "bool that is neither true nor false")
+
+void __wrap___ubsan_handle_out_of_bounds_abort(const SourcePlace* place) {
+  fault_at(*place, "index out of bounds", Fault::OutOfBounds);
+}
 
 void __wrap___ubsan_handle_divrem_overflow_abort(const SourcePlace* place, std::uintptr_t, std::uintptr_t divisor) {
   fault_at(*place, divisor == 0 ? "division by zero" : "division overflow");
@@ -87,7 +91,9 @@ void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
   return std::memset(to, byte, size);
 }
 
-void __wrap___msan_warning_noreturn() { guard::escape(Ending::Faulted, "use of an uninitialised value"); }
+void __wrap___msan_warning_noreturn() {
+  guard::escape(Ending::Faulted, "use of an uninitialised value", Fault::Uninitialised);
+}
 
 void __wrap___sanitizer_cov_trace_pc() {
   if (favourites::is_watching) favourites::note_edge(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));

@@ -1,8 +1,11 @@
 #include "harness/runner/switchboard.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "harness/runner/guard.h"
+#include "harness/runner/heap.h"
+#include "harness/runner/sanitizers.h"
 
 namespace equiv::harness {
 namespace {
@@ -17,6 +20,26 @@ std::size_t choice_for(const Value& call, std::size_t answers) {
   std::string encoded;
   for (const Value& argument : call.items) encode(argument, encoded);
   return std::hash<std::string>()(encoded) % std::max<std::size_t>(answers, 1);
+}
+
+// Returns false if the call is no request that the heap can serve, and so has to be recorded like any other.
+bool serve(Form::Service service, const CallbackDomain::Request& request, std::byte* result) {
+  Heap& heap = Heap::instance();
+  const bool takes_block = service == Form::Service::Frees || service == Form::Service::Resizes;
+  void* old = takes_block ? request.block : nullptr;
+  if (old != nullptr && !heap.owns(old)) {
+    if (service == Form::Service::Frees) return false;
+    guard::escape(Ending::Invalid, "it resizes memory that equiv's allocator did not give it");
+  }
+  if (service != Form::Service::Frees) {
+    std::byte* fresh =
+        service == Form::Service::AllocatesZeroed ? heap.allocate_zeroed(request.size) : heap.allocate(request.size);
+    if (old != nullptr) std::memcpy(fresh, old, std::min(request.size, heap.readable(old)));
+    store_bits(reinterpret_cast<std::uintptr_t>(fresh), result, sizeof fresh);
+    mark_initialised(result, sizeof fresh);
+  }
+  if (old != nullptr) heap.release(old);
+  return true;
 }
 
 }  // namespace
@@ -56,8 +79,10 @@ void Switchboard::receive(const void* key, void* const* arguments, std::byte* re
   if (line == lines_.end() || calls_ == nullptr) return;
   const guard::Scope outside(guard::Code::Runners);
   guard::burn(kFuelForCall);
-  if (calls_->items.size() == kMostCalls) guard::escape(Ending::Exhausted, "calls back without end");
   const CallbackDomain& callback = domains_.callback(line->form);
+  const Form::Service service = domains_.contract()[line->form].service;
+  if (service != Form::Service::None && serve(service, callback.request_in(arguments, memory_.side), result)) return;
+  if (calls_->items.size() == kMostCalls) guard::escape(Ending::Exhausted, "calls back without end");
   const int error_number = errno;
   const bool is_pure = domains_.contract()[line->form].ruling.is_pure;
   memory_.is_in_callback = true;
@@ -70,6 +95,7 @@ void Switchboard::receive(const void* key, void* const* arguments, std::byte* re
   if (is_pure) calls_->items.pop_back();
 
   if (domains_.contract()[line->form].never_returns) guard::escape(Ending::Aborted, "");
+  memory_.member_name = line->name;
   callback.answer(line->answers, turn, arguments, result, memory_);
   errno = error_number;
 }

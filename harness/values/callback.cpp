@@ -13,6 +13,11 @@ using State = Value::State;
 
 std::byte* pointer_at(const void* place) { return reinterpret_cast<std::byte*>(load_bits(place, sizeof(void*))); }
 
+std::string_view name_of(Form::Service service) {
+  if (service == Form::Service::Frees) return "<a callback that frees>";
+  return service == Form::Service::Resizes ? "<a callback that reallocates>" : "<a callback that allocates>";
+}
+
 }  // namespace
 
 CallbackDomain::CallbackDomain(FormId id, const Domains& domains)
@@ -83,6 +88,21 @@ std::uint64_t CallbackDomain::length_among(void* const* arguments, std::size_t p
   const Form& type = domains_.contract()[form_.members[position].form];
   const std::uint64_t bits = load_bits(arguments[position], type.size[side]);
   return type.is_signed && sign_extend(bits, type.size[side] * 8) < 0 ? 0 : bits;
+}
+
+CallbackDomain::Request CallbackDomain::request_in(void* const* arguments, Side side) const {
+  Request request;
+  for (std::size_t i = 0; i < form_.members.size(); ++i) {
+    const Form& type = domains_.contract()[form_.members[i].form];
+    if (type.kind != Form::Kind::Integer) {
+      request.block = pointer_at(arguments[i]);
+      continue;
+    }
+    // A second number may be flags rather than a count, so a zero there must not make the block empty.
+    const std::uint64_t factor = std::max<std::uint64_t>(load_bits(arguments[i], type.size[side]), 1);
+    if (__builtin_mul_overflow(request.size, factor, &request.size)) request.size = SIZE_MAX;
+  }
+  return request;
 }
 
 void CallbackDomain::record(void* const* arguments, Memory& memory, Value& call) const {
@@ -170,6 +190,7 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
 
 std::string CallbackDomain::print(const Value& value) const {
   if (value.state != State::Present) return "NULL";
+  if (form_.service != Form::Service::None) return std::string(name_of(form_.service));
   return has_choices() ? "<a callback that " + print_answers(value) + '>' : "<a callback>";
 }
 

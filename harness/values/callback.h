@@ -8,6 +8,12 @@ namespace equiv::harness {
 
 class CallbackDomain final : public Domain {
  public:
+  // What a callback with a Service is asked for.
+  struct Request {
+    void* block = nullptr;
+    std::size_t size = 1;
+  };
+
   CallbackDomain(FormId id, const Domains& domains);
 
   bool accepts(const Value& value) const override;
@@ -20,6 +26,7 @@ class CallbackDomain final : public Domain {
 
   bool has_choices() const;
   // `arguments` has the address of each argument of a call.
+  Request request_in(void* const* arguments, Side side) const;
   void record(void* const* arguments, Memory& memory, Value& call) const;
   void answer(const Value& answers, std::size_t turn, void* const* arguments, std::byte* result, Memory& memory) const;
   // The arguments of a recorded call.

@@ -35,7 +35,9 @@ std::unique_ptr<Domain> Domains::make(FormId id) const {
   const Form& form = contract_[id];
   switch (form.kind) {
     case Form::Kind::Hidden: break;
-    case Form::Kind::Standard: return standard_domain(id, *this);
+    case Form::Kind::Standard:
+      if (form.family == Family::Union) return union_domain(form, *this);
+      return form.family == Family::Interface ? interface_domain(id, *this) : standard_domain(id, *this);
     case Form::Kind::Variadic: return variadic_domain(form, *this);
     case Form::Kind::Object: return object_domain(form);
     case Form::Kind::Callback: return std::make_unique<CallbackDomain>(id, *this);

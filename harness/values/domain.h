@@ -66,6 +66,8 @@ std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains);
 std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains);
 
 std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains);
+std::unique_ptr<Domain> union_domain(const Form& form, const Domains& domains);
+std::unique_ptr<Domain> interface_domain(FormId id, const Domains& domains);
 std::unique_ptr<Domain> object_domain(const Form& form);
 std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains);
 

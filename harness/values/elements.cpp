@@ -88,6 +88,11 @@ void Elements::assign(Value& run, std::vector<Value> items) const {
   if (!is_packed_) run.items = std::move(items);
 }
 
+void Elements::resize(Value& run, std::uint64_t length) const {
+  if (is_packed_) return run.bytes.resize(length * width_, is_terminated_ ? 'a' : '\0');
+  run.items.resize(length, element().simplest());
+}
+
 void Elements::put(Value& run, std::uint64_t index, Value item) const {
   if (is_packed_) {
     store_bits(item.bits, &run.bytes[index * width_], width_);
@@ -257,7 +262,7 @@ void Elements::load(const std::byte* place, std::uint64_t count, Memory& memory,
   if (initialised < count * width_ && count > 1) run.reset(Value::State::Unseen);
 }
 
-std::string Elements::print(const Value& run) const { return print_range(run, 0, count(run), nullptr); }
+std::string Elements::print(const Value& run) const { return print_range(run, 0, count(run)); }
 
 std::string Elements::print_outcome(const Value& run, const Value& other) const {
   const std::uint64_t size = count(run);

@@ -19,6 +19,10 @@ class Elements {
 
   Value at(const Value& run, std::uint64_t index) const;
   void assign(Value& run, std::vector<Value> items) const;
+  // Cuts it short, or pads it with the simplest element.
+  void resize(Value& run, std::uint64_t length) const;
+  // Gives it a length that is allowed.
+  void repair(Value& run) const;
 
   Value simplest() const;
   bool accepts(const Value& run) const;
@@ -29,6 +33,7 @@ class Elements {
 
   std::string print(const Value& run) const;
   std::string print_outcome(const Value& run, const Value& other) const;
+  std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other = nullptr) const;
 
  private:
   const Domain& element() const { return domains_[element_id_]; }
@@ -42,9 +47,7 @@ class Elements {
   void mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const;
   void mutate_length(Value& run, Entropy& entropy) const;
   void mutate_bytes(std::string& bytes, Entropy& entropy) const;
-  void repair(Value& run) const;
   std::optional<std::string> wide_literal(const Value& run, std::uint64_t begin, std::uint64_t end) const;
-  std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const;
 
   const Domains& domains_;
   FormId element_id_;

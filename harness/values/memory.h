@@ -66,6 +66,7 @@ class Memory {
   Side side = Side::Old;
   std::uint64_t longest_run = 0;  // in the input; a guessed size grows with it
   std::string_view member_name;   // of the member that is being stored
+  bool is_size_unstated = false;  // the buffer that is being stored goes with a negative length
   // Of a returned array. One that the caller asked for counts only if the allocation is just so long.
   std::optional<std::uint64_t> stated_length;
   bool is_length_exact = false;

@@ -7,7 +7,6 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = Form::Passing;
 using State = Value::State;
 
 class ObjectDomain final : public Domain {
@@ -41,7 +40,7 @@ class ObjectDomain final : public Domain {
   }
 
   std::string print(const Value& value) const override {
-    return value.state == State::Absent ? "NULL" : variable_for(value.bits);
+    return value.state == State::Present ? variable_for(value.bits) : print_outcome(value, value);
   }
   std::string print_outcome(const Value& value, const Value&) const override {
     return value.state == State::Absent ? "NULL" : "an object";

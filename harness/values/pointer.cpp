@@ -1,6 +1,7 @@
 // Arrays, and pointers to one object, a string or a buffer.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -175,18 +176,21 @@ class PointerDomain final : public Domain {
     const Form& element = elements_.element_form();
     const std::uint64_t width = element.size[memory.side];
     const std::uint64_t given = elements_.count(value);
-    const bool is_guessed = form_.extent == Extent::Guessed;
+    // A negative length often means that there is a terminator to look for.
+    const bool is_size_unstated = std::exchange(memory.is_size_unstated, false);
+    const bool is_guessed = form_.extent == Extent::Guessed || is_size_unstated;
+    const bool is_terminated = form_.is_terminated || is_size_unstated;
     const std::uint64_t spare = is_packed(element)
                                     ? 256 + 4 * memory.longest_run
                                     : (element.kind == Form::Kind::Pointer ? 8 : 16 + 2 * memory.longest_run);
-    const std::uint64_t count = given + (is_guessed ? spare : 0) + (form_.is_terminated ? 1 : 0);
+    const std::uint64_t count = given + (is_guessed ? spare : 0) + (is_terminated ? 1 : 0);
     std::byte* address = memory.allocate({memory.member_name, id_, count, count * width, is_guessed});
 
     // A packed run is about to be overwritten whole; in a record, padding and hidden fields start as zero.
     const std::uint64_t kept = is_packed(element) ? given * width : 0;
     if (kept < count * width) std::memset(address + kept, is_filled() ? kOutputFill : 0, count * width - kept);
     elements_.store(value, address, memory);
-    if (form_.is_terminated) std::memset(address + given * width, 0, width);
+    if (is_terminated) std::memset(address + given * width, 0, width);
     if (is_guessed && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
       const Value filler = domains_[form_.element].simplest();
       for (std::uint64_t i = given; i < count; ++i) domains_[form_.element].store(filler, address + i * width, memory);

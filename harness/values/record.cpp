@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/values/grid.h"
+#include "harness/values/overlap.h"
 #include "harness/values/ruled.h"
 
 namespace equiv::harness {
@@ -33,6 +35,9 @@ RecordDomain::RecordDomain(const Form& form, const Domains& domains) : form_(for
     if (member.role != Role::Added) ++paired_;
     const bool has_value = member.role == Role::Free || member.role == Role::MayAlias;
     if (has_value && type.kind != Form::Kind::Hidden && !type.is_output_only) free_.push_back(narrowed_.size());
+    if (member.may_be_negative || member.may_overlap) odd_.push_back(narrowed_.size());
+    if (member.role != Role::Free || form.count > 0) dependent_.push_back(narrowed_.size());
+    has_twins_ |= member.is_as_long;
     narrowed_.push_back(member.bit_width != 0 && type.kind == Form::Kind::Integer
                             ? ruled(integer_domain(type, member.bit_width), type, domains)
                             : nullptr);
@@ -59,12 +64,18 @@ bool RecordDomain::accepts(const Value& value) const {
                                return form_.members[member].role == Role::MayAlias &&
                                       value.items[form_.members[member].partner].state != State::Absent;
                              }) &&
-         are_even(value, form_, domains_);
+         (!has_twins_ || are_even(value, form_, domains_));
 }
 
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
   if (free_.empty()) return;
   if (form_.count > 0 && entropy.one_in(4)) value.bits = entropy.below(form_.count + 1);
+  if (!odd_.empty() && entropy.one_in(8)) {
+    const std::size_t odd = odd_[entropy.below(odd_.size())];
+    std::uint64_t& how = value.items[odd].bits;
+    how = how != 0 && !entropy.one_in(4) ? 0 : (form_.members[odd].may_overlap ? draw_overlap(entropy) : 1);
+    return;
+  }
   const Contract& contract = domains_.contract();
   std::size_t member = free_[entropy.below(free_.size())];
   // There are few objects to choose from, and many values.
@@ -83,20 +94,37 @@ void RecordDomain::mutate(Value& value, Entropy& entropy) const {
     item = value.items[sibling];
     if (entropy.one_in(2)) return even_out(value, member, form_, domains_);
   }
+  if (!form_.members[member].dimensions.empty()) item = fitted_grid(value, member, form_, domains_);
   domain_of(member).mutate(item, entropy);
-  even_out(value, member, form_, domains_);
+  if (has_twins_) even_out(value, member, form_, domains_);
 }
 
 void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
   // Where it makes no difference, a call that states each argument says more.
   try_instead<std::uint64_t>(value.bits, 0, still_shows);
+  for (const std::size_t member : odd_) {
+    if (form_.members[member].may_overlap) shrink_overlap(value.items[member], still_shows);
+    try_instead<std::uint64_t>(value.items[member].bits, 0, still_shows);
+  }
   shorten_together(value, form_, domains_, still_shows);
+  shrink_grids(value, form_, domains_, still_shows);
   for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
 }
 
 // Whether it is a cell that holds one end of a range, rather than that end itself.
 bool RecordDomain::is_cursor(std::size_t member) const {
   return domains_.contract()[form_.members[member].form].extent == Form::Extent::One;
+}
+
+bool RecordDomain::is_negative(const Value& value, std::size_t member) const {
+  return form_.members[member].may_be_negative && value.items[member].bits != 0;
+}
+
+bool RecordDomain::overlaps(const Value& value, std::size_t member) const {
+  const Value& target = value.items[member];
+  const std::size_t source = form_.members[member].partner;
+  return form_.members[member].may_overlap && target.bits != 0 && target.state == State::Present &&
+         value.items[source].state == State::Present && !is_left_out(value, std::max(member, source));
 }
 
 std::uint64_t RecordDomain::length_of(const Value& value, std::size_t buffer) const {
@@ -125,23 +153,43 @@ void RecordDomain::store_end(const Value& value, std::size_t member, std::byte* 
   store_bits(load_bits(cell_of(partner), sizeof(void*)) + distance, cell_of(member), sizeof(void*));
 }
 
+void RecordDomain::store_free(const Value& value, std::size_t member, std::byte* place, Memory& memory) const {
+  memory.member_name = form_.members[member].name;
+  memory.is_size_unstated = std::ranges::any_of(
+      odd_, [&](std::size_t length) { return is_negative(value, length) && form_.members[length].partner == member; });
+  if (form_.members[member].dimensions.empty()) {
+    store_member(member, value.items[member], place, memory);
+  } else {
+    store_member(member, fitted_grid(value, member, form_, domains_), place, memory);
+  }
+  memory.is_size_unstated = false;
+}
+
 void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) const {
   const auto place_of = [&](std::size_t member) { return place + form_.members[member].bit_offset[memory.side] / 8; };
   const std::string_view outer_name = memory.member_name;
   for (const std::size_t member : free_) {
-    memory.member_name = form_.members[member].name;
     if (value.items[member].state != State::Alias && !is_left_out(value, member))
-      store_member(member, value.items[member], place, memory);
+      store_free(value, member, place, memory);
   }
   memory.member_name = outer_name;
+  for (const std::size_t member : odd_) {
+    if (!overlaps(value, member)) continue;
+    const Form& element = domains_.contract()[domains_.contract()[form_.members[member].form].element];
+    overlap(value.items[member], element.size[memory.side], place_of(member), place_of(form_.members[member].partner),
+            memory);
+  }
 
-  for (std::size_t member = 0; member < form_.members.size(); ++member) {
+  for (const std::size_t member : dependent_) {
     const auto [role, partner] = std::pair(form_.members[member].role, form_.members[member].partner);
     if (is_left_out(value, member)) {
       store_bits(form_.members[member].default_bits[memory.side], place_of(member),
                  domains_.contract()[form_.members[member].form].size[memory.side]);
     }
-    if (role == Role::Length) store_member(member, {.bits = length_of(value, partner)}, place, memory);
+    if (role == Role::Length) {
+      const std::uint64_t minus_one = low_mask(domains_.contract()[form_.members[member].form].size.before * 8);
+      store_member(member, {.bits = is_negative(value, member) ? minus_one : length_of(value, partner)}, place, memory);
+    }
     if (role == Role::End) store_end(value, member, place, memory);
     if (role == Role::MayAlias && value.items[member].state == State::Alias)
       store_bits(load_bits(place_of(partner), sizeof(void*)), place_of(member), sizeof(void*));
@@ -192,9 +240,14 @@ std::vector<std::string> RecordDomain::texts(const Value& value) const {
     if (is_left_out(value, index)) {
       text = "its default";
     } else if (member.role == Role::Length) {
-      text = std::to_string(length_of(value, member.partner));
+      text = is_negative(value, index) ? "-1" : std::to_string(length_of(value, member.partner));
     } else if (member.role == Role::End) {
       text = fmt::format("{} + {}", partner, length_of(value, member.partner));
+    } else if (overlaps(value, index)) {
+      text = fmt::format("{} (elsewhere {})", print_overlap(value.items[index], partner),
+                         domain_of(index).print(value.items[index]));
+    } else if (!member.dimensions.empty()) {
+      text = print_grid(value, index, form_, domains_);
     } else if (std::ranges::count(free_, index) > 0) {
       text = value.items[index].state == State::Alias ? partner : domain_of(index).print(value.items[index]);
     }

@@ -1,5 +1,6 @@
 // Structs, and the frame of a call's arguments. Only a record sees siblings, so it is here that a length is kept
-// equal to its buffer's, that one pointer is made equal to another, and that the last arguments are left out.
+// equal to its buffer's, that one pointer is made equal to another or to overlap it, and that the last arguments are
+// left out.
 #pragma once
 
 #include <memory>
@@ -32,6 +33,9 @@ class RecordDomain final : public Domain {
   const Domain& domain_of(std::size_t member) const;
   bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
   bool is_cursor(std::size_t member) const;
+  bool is_negative(const Value& value, std::size_t member) const;
+  bool overlaps(const Value& value, std::size_t member) const;
+  void store_free(const Value& value, std::size_t member, std::byte* place, Memory& memory) const;
   std::uint64_t length_of(const Value& value, std::size_t buffer) const;
   void store_end(const Value& value, std::size_t member, std::byte* place, Memory& memory) const;
   void store_member(std::size_t member, const Value& item, std::byte* place, Memory& memory) const;
@@ -41,6 +45,9 @@ class RecordDomain final : public Domain {
   const Domains& domains_;
   std::vector<std::unique_ptr<Domain>> narrowed_;  // for each member that is an integer bit-field
   std::vector<std::size_t> free_;                  // the members that have values of their own
+  std::vector<std::size_t> odd_;                   // those that may be negative, or overlap another
+  std::vector<std::size_t> dependent_;             // those that may take their values from others, or from a default
+  bool has_twins_ = false;                         // buffers that have to be as long as each other
   std::size_t paired_ = 0;                         // how many members both versions have; Added ones follow
 };
 

@@ -108,10 +108,7 @@ std::uint64_t length_of(const Value& run, const Form& buffer, const Domains& dom
 }
 
 void resize(Value& run, std::uint64_t length, const Form& buffer, const Domains& domains) {
-  if (run.state != State::Present) return;
-  const Form& element = domains.contract()[buffer.element];
-  if (is_packed(element)) return run.bytes.resize(length * element.size.after, buffer.is_terminated ? 'a' : '\0');
-  run.items.resize(length, domains[buffer.element].simplest());
+  if (run.state == State::Present) Elements(buffer, domains).resize(run, length);
 }
 
 class LengthInRange final : public Wrapper {

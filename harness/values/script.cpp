@@ -108,7 +108,8 @@ class Writer {
       } else if (form.kind == Form::Kind::Object) {
         texts[i] = object_text(form, value);
       } else if (form.kind == Form::Kind::Pointer && form.is_writable && form.extent != Form::Extent::Handle &&
-                 member.role == Form::Member::Role::Free && value.state == Value::State::Present) {
+                 member.role == Form::Member::Role::Free && value.state == Value::State::Present &&
+                 member.dimensions.empty() && !(member.may_overlap && value.bits != 0)) {
         // The outcome of the last call speaks of its arguments by their own names.
         texts[i] = variable_text(form, value, is_last ? member.name : member.name + std::to_string(lines_.size()));
       }

@@ -43,7 +43,9 @@ void for_each_object(const Contract& contract, FormId id, Value& value,
   const Form& form = contract[id];
   if (form.kind == Form::Kind::Object && names_earlier_object(form) && value.state == State::Present)
     return visit(form, value);
-  if (form.kind == Form::Kind::Callback || form.kind == Form::Kind::Variadic || value.state != State::Present) return;
+  if (form.kind == Form::Kind::Callback || form.kind == Form::Kind::Variadic || form.family == Family::Union ||
+      value.state != State::Present)
+    return;
   const std::size_t first = form.family == Family::Variant ? value.bits : 0;
   for (std::size_t i = 0; i < value.items.size(); ++i)
     for_each_object(contract, form.members.empty() ? form.element : form.members[first + i].form, value.items[i],

@@ -48,6 +48,9 @@ class RunDomain final : public Domain {
       memory.require_readable(parts.front(), count * elements_.element_form().size.after);
       return elements_.load(parts.front(), count, memory, value);
     }
+    // No call can name the copies of objects, so all that shows of them is their number.
+    if (elements_.element_form().passing == Form::Passing::Copied)
+      return elements_.assign(value, std::vector(count, Value{.state = State::Unseen}));
     std::vector<const std::byte*> many(count > few.size() ? count : 0);
     if (!many.empty()) memory.list(id_, place, parts = many);
     std::vector<Value> items(count);
@@ -81,7 +84,8 @@ class RunDomain final : public Domain {
   bool holds_at_most_one() const { return form_.family >= Family::Optional; }
   std::string nothing() const { return form_.family == Family::Optional ? "std::nullopt" : "nullptr"; }
   std::string marked(const std::string& part) const {
-    const bool is_bare = form_.family == Family::Optional || elements_.element_form().kind == Form::Kind::Object;
+    const bool is_bare = form_.family == Family::Optional || elements_.element_form().kind == Form::Kind::Object ||
+                         elements_.element_form().family == Family::Interface;
     return is_bare ? part : fmt::format("make_{}({})", form_.family == Family::Owner ? "unique" : "shared", part);
   }
 

@@ -1,0 +1,224 @@
+// The forms of the code that a caller supplies: callbacks, stubs, allocators, and classes derived from an interface.
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "core/contract/forms.h"
+#include "core/contract/retyping.h"
+#include "core/model/layout.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Extent = Form::Extent;
+using Kind = Shape::Kind;
+using Role = Form::Member::Role;
+using Service = Form::Service;
+
+constexpr std::uint64_t kMostAnswers = 16;
+
+bool is_block(const Type& type) { return is_byte_pointer(type) && !type->points_to_const; }
+
+// It takes both the name and the shape of malloc, calloc, realloc or free. A context may come first.
+Service service_of(const std::string& path, const std::vector<Type>& signature) {
+  const std::vector<std::string> words = words_of(path.substr(path.find_last_of(".:") + 1));
+  const auto is_named = [&](std::string_view endings) {
+    return std::ranges::any_of(split(endings, ' '), [&](std::string_view ending) {
+      return std::ranges::any_of(words, [&](const std::string& word) { return word.ends_with(ending); });
+    });
+  };
+  const auto is_pointer = [](const Type& type) { return type->kind == Kind::Pointer; };
+  const auto is_size = [](const Type& type) { return type->kind == Kind::Integer && type->size >= sizeof(int); };
+  const std::span parameters = std::span(signature).subspan(1);
+  const std::size_t pointers = std::ranges::find_if_not(parameters, is_pointer) - parameters.begin();
+  const std::size_t sizes = parameters.size() - pointers;
+  if (pointers > 2 || !std::ranges::all_of(parameters.subspan(pointers), is_size)) return Service::None;
+
+  const bool takes_block = pointers > 0 && is_block(parameters[pointers - 1]);
+  if (signature.front()->kind == Kind::Void) {
+    const bool frees = takes_block && sizes <= 1 && is_named("free dealloc deallocate release delete dispose destroy");
+    return frees ? Service::Frees : Service::None;
+  }
+  if (!is_block(signature.front())) return Service::None;
+  if (is_named("realloc reallocate resize")) return takes_block && sizes == 1 ? Service::Resizes : Service::None;
+  if (pointers > 1 || sizes == 0 || sizes > 2 || !is_named("alloc allocate allocator")) return Service::None;
+  // Any other may well promise zeros.
+  return is_named("malloc") ? Service::Allocates : Service::AllocatesZeroed;
+}
+
+}  // namespace
+
+std::optional<FormId> FormBuilder::implementation(const Both<Type>& interface) try {
+  const auto& [was, is] = std::tie(interface.before->pure_methods, interface.after->pure_methods);
+  if (!promotions_.interfaces.contains(interface.after->name) ||
+      !std::ranges::equal(was, is, {}, &Shape::Method::name, &Shape::Method::name))
+    return std::nullopt;
+  Form form{.kind = Form::Kind::Standard,
+            .name = interface.after->name,
+            .size = {sizeof(void*), sizeof(void*)},
+            .family = Family::Interface,
+            .spellings = spellings_of({{interface.before}, {interface.after}}),
+            .is_input = true};
+  for (std::size_t i = 0; i < is.size(); ++i) {
+    const Both<Type> function{interface.before.part(was[i].shape), interface.after.part(is[i].shape)};
+    const auto signature = parts_of(function);
+    if (function.after->is_variadic || signature.before.size() != signature.after.size()) return std::nullopt;
+    Form method = callback(signature, {.what = is[i].name});
+    method.size = form.size;
+    method.spellings = spellings_of(signature);
+    const std::uint64_t offset = i * sizeof(void*) * 8;
+    form.members.push_back({.name = is[i].name, .form = add(std::move(method)), .bit_offset = {offset, offset}});
+    form.spellings.before.push_back(was[i].qualifiers);
+    form.spellings.after.push_back(is[i].qualifiers);
+  }
+  return add(std::move(form));
+} catch (const Blocked&) {
+  return std::nullopt;
+}
+
+FormId FormBuilder::callback_pointer(const Slot& slot, const Place& place) {
+  const Both<Type> function = elements_of(slot.type);
+  if (function.before->family != Family::Function || function.before->parts.size() != function.after->parts.size())
+    refuse_change(slot.type, place.what);
+  const bool is_optional = slot.use.before.has(Use::NullTested) && slot.use.after.has(Use::NullTested);
+  try {
+    if (function.after->is_variadic) refuse_type(place.what, slot.type.after);
+    const auto signature = parts_of(function);
+    Form form = callback(signature, place);
+    form.name = slot.type.after->name;
+    form.size = sizes_of(slot.type);
+    form.spellings = spellings_of(signature);
+    form.is_nullable = slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull);
+    return add(std::move(form));
+  } catch (const Blocked&) {
+    if (!is_optional) throw;
+  }
+  // Callers may do without it.
+  return unexamined(sizes_of(slot.type));
+}
+
+FormId FormBuilder::stub(const Both<const Import*>& import) {
+  const Function& function = import.after->function;
+  const auto signature = for_both([&](Side side) {
+    std::vector<Type> types{{import[side]->shapes, import[side]->function.result}};
+    for (const Parameter& parameter : import[side]->function.parameters)
+      types.push_back({import[side]->shapes, parameter.shape});
+    return types;
+  });
+  // Of a variadic function, only the named arguments are recorded.
+  if (function.role != Function::Role::Ordinary || signature.before.size() != signature.after.size())
+    throw Blocked(Reason::UnsupportedFunction, "it is declared as " + function.signature);
+  Form form = callback(signature, {.what = function.name});
+  form.name = function.name;
+  form.spellings = spellings_of(signature);
+  form.never_returns = function.never_returns;
+  return add(std::move(form));
+}
+
+// Its element is a list of answers. An answer holds the result, and then what is put behind each output parameter.
+Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place& place) {
+  Form form{.kind = Form::Kind::Callback, .count = kMostAnswers, .extent = Extent::Sized, .is_input = true};
+  Form answer{.kind = Form::Kind::Record, .members = {{.name = "result"}}};
+  const auto service = for_both([&](Side side) { return service_of(place.what, signature[side]); });
+  if (service.same()) form.service = service.after;
+  const bool allocates = form.service != Service::None && form.service != Service::Frees;
+  for (std::size_t position = 1; position < signature.after.size(); ++position) {
+    const Both<Type> type = part_at(signature, position);
+    if (!allocates) add_callback_parameter(signature, position, place, form, answer);
+    if (allocates) form.members.push_back({.form = is_number(type.after) ? value(type, place) : hidden()});
+  }
+
+  const Both<Type> result = part_at(signature, 0);
+  const bool fills_buffer =
+      std::ranges::any_of(answer.members, [](const Form::Member& member) { return member.role == Role::Length; });
+  if (fills_buffer && (result.after->kind == Kind::Integer || is_byte_pointer(result.after))) {
+    // It is the number of bytes, or else the buffer.
+    answer.members[0].role = result.after->kind == Kind::Integer ? Role::Length : Role::End;
+    // An integer may be a status rather than a count, so there is the choice of returning 0 with the data.
+    answer.members[0].form = add({.kind = result.after->kind == Kind::Integer ? Form::Kind::Bool : Form::Kind::Hidden,
+                                  .size = sizes_of(result)});
+  } else {
+    answer.members[0].form =
+        allocates ? hidden() : callback_result(result, {.what = "what " + place.what + " returns"});
+  }
+  form.element = add(std::move(answer));
+  return form;
+}
+
+// Nothing says whether a pointer may be null, or how much lies behind it. So it is not null, and has room to spare.
+FormId FormBuilder::callback_result(const Both<Type>& type, const Place& place) {
+  if (type.before->kind != Kind::Pointer || type.after->kind != Kind::Pointer) {
+    if (holds(type.after, Kind::Pointer) || is_object(type.after)) refuse_type(place.what, type.after);
+    return value(type, place);
+  }
+  const Type target = type.after.element();
+  // A handle can only be passed on, by code that has never seen its definition.
+  if (target->is_object && target->size == 0 && type.before.element()->size == 0) {
+    return add({.kind = Form::Kind::Pointer,
+                .name = type.after->name,
+                .size = sizes_of(type),
+                .element = hidden(),
+                .extent = Extent::Handle,
+                .is_input = true});
+  }
+  const bool is_text = type.after->is_reference && target->family == Family::Text;
+  const bool is_data = target->kind != Kind::Void && !holds(target, Kind::Pointer) && !holds(target, Kind::Opaque);
+  if ((!is_text && !is_data) || object_in(type.after)) refuse_type(place.what, type.after);
+  const FormId id = value(type, place);
+  if (!type.after->is_reference) forms_[id].extent = Extent::Guessed;
+  forms_[id].is_spent = !forms_[id].is_writable;
+  return id;
+}
+
+void FormBuilder::add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position,
+                                         const Place& place, Form& callback, Form& answer) {
+  Both<Type> type = part_at(signature, position);
+  const Place seen{.what = fmt::format("argument {} of {}", position, place.what), .is_input = false};
+  const auto index = static_cast<std::uint32_t>(position - 1);
+  const bool is_pointer = type.before->kind == Kind::Pointer && type.after->kind == Kind::Pointer;
+  const bool is_reference = is_pointer && type.after->is_reference;
+  const bool is_writable =
+      is_pointer && !type.after->points_to_const && !type.after->is_rvalue && !object_in(type.after);
+  const bool has_length = is_pointer && position + 1 < signature.after.size() &&
+                          signature.after[position + 1]->kind == Kind::Integer &&
+                          signature.after[position + 1]->size >= sizeof(int);
+  // A void pointer that comes first is a context, whatever follows it.
+  const bool is_bytes = is_byte_pointer(type.after) && !object_in(type.after) &&
+                        (position > 1 || type.after->points_to_const || type.after.element()->kind != Kind::Void);
+
+  Form::Member member{.name = fmt::format("argument{}", position)};
+  if (is_bytes && has_length) {
+    member.role = is_writable ? Role::Free : Role::Length;
+    member.partner = index + 1;
+    member.form = is_writable ? hidden() : bytes(low_mask(31), false);
+    if (!is_writable) forms_[forms_[member.form].element].is_character = type.after.element()->is_character;
+    if (is_writable)
+      answer.members.push_back(
+          {.name = "data", .form = bytes(low_mask(31), false), .role = Role::Length, .partner = index});
+  } else if (is_writable && is_bytes && type.after.element()->kind != Kind::Void) {
+    throw Blocked(Reason::UnsupportedType, fmt::format("{} is a buffer of no stated size", seen.what));
+  } else if (is_writable && (is_number(type.after.element()) || (type.after.element()->kind == Kind::Record &&
+                                                                 !holds(type.after.element(), Kind::Pointer)))) {
+    if (has_length && !is_reference)
+      throw Blocked(Reason::UnsupportedType, fmt::format("{} may be a buffer to fill", seen.what));
+    member.form = hidden();
+    answer.members.push_back({.name = member.name,
+                              .form = value(elements_of(type), {.what = seen.what}),
+                              .role = is_reference ? Role::Free : Role::MayAlias,
+                              .partner = index});
+  } else if (is_writable && type.after.element()->kind == Kind::Pointer) {
+    refuse_type(seen.what, type.after);
+  } else {
+    // The callback gets the address of what a reference names, as it does of a value.
+    if (is_reference) type = elements_of(type);
+    const bool is_seen = !is_object(type.after) &&
+                         (type.after->kind != Kind::Opaque || type.after->family > Family::Callable) &&
+                         type.after->family != Family::Stream;
+    member.form = is_seen ? value(type, seen) : hidden();
+  }
+  callback.members.push_back(std::move(member));
+}
+
+}  // namespace equiv::contract

@@ -1,0 +1,57 @@
+// A pointer to an object of a class that the driver derives from an abstract one. Its value is a record of callbacks,
+// one for each pure method.
+#include "harness/values/record.h"
+
+namespace equiv::harness {
+namespace {
+
+using State = Value::State;
+
+class InterfaceDomain final : public Domain {
+ public:
+  InterfaceDomain(FormId id, const Domains& domains)
+      : id_(id), form_(domains.contract()[id]), methods_(form_, domains) {}
+
+  Value simplest() const override { return methods_.simplest(); }
+  bool accepts(const Value& value) const override {
+    return value.state == State::Absent ? form_.is_nullable : methods_.accepts(value);
+  }
+
+  void mutate(Value& value, Entropy& entropy) const override {
+    if (value.state != State::Present) value = simplest();
+    methods_.mutate(value, entropy);
+    if (form_.is_nullable && entropy.one_in(16)) value = {.state = State::Absent};
+  }
+
+  void shrink(Value& value, const StillShows& still_shows) const override {
+    if (!try_instead(value, simplest(), still_shows) && value.state == State::Present)
+      methods_.shrink(value, still_shows);
+  }
+
+  void store(const Value& value, std::byte* place, Memory& memory) const override {
+    if (value.state != State::Present) return store_bits(0, place, sizeof(void*));
+    std::byte* table = memory.scratch(form_.members.size() * sizeof(void*));
+    methods_.store(value, table, memory);
+    memory.build(id_, place, table, form_.members.size());
+  }
+
+  void load(const std::byte*, Memory&, Value& value) const override { value.reset(State::Unseen); }
+
+  std::string print(const Value& value) const override {
+    return value.state == State::Present ? "<a " + form_.name + " with " + methods_.print(value) + '>' : "NULL";
+  }
+  std::string print_outcome(const Value&, const Value&) const override { return "an object"; }
+
+ private:
+  FormId id_;
+  const Form& form_;
+  RecordDomain methods_;
+};
+
+}  // namespace
+
+std::unique_ptr<Domain> interface_domain(FormId id, const Domains& domains) {
+  return std::make_unique<InterfaceDomain>(id, domains);
+}
+
+}  // namespace equiv::harness
