@@ -74,6 +74,8 @@ Caller::Caller(const Job& job)
   std::uint64_t largest = 0;
   for (const Form& form : contract.forms) {
     contents_.push_back(has_compared_blocks(form) ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
+    has_guessed_sizes_ |=
+        form.extent == Form::Extent::Guessed || std::ranges::any_of(form.members, &Form::Member::may_be_negative);
   }
   for (const Operation& operation : operations_) {
     for (const FormId form : {operation.arguments, operation.result})
@@ -215,7 +217,7 @@ void Caller::lay_out(const Operation& operation, const Value& arguments) {
   const Contract& contract = job_.contract;
   const Form& frame = contract[operation.arguments];
   const std::size_t first_block = stage_.first_block;
-  stage_.longest_run = longest_run_in(arguments);
+  if (has_guessed_sizes_) stage_.longest_run = longest_run_in(arguments);
   if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[stage_.side]);
   result_ = bytes_of(plain_result_);
   if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) {

@@ -68,6 +68,7 @@ class Caller {
   std::optional<Capture> output_;
   std::optional<Capture> errors_;
   bool takes_output_each_call_ = false;
+  bool has_guessed_sizes_ = false;
 };
 
 }  // namespace equiv::harness

@@ -1,15 +1,10 @@
 #include "harness/values/domain.h"
 
-#include <bit>
-#include <cstring>
-
 #include "harness/values/callback.h"
 #include "harness/values/ruled.h"
 
 namespace equiv::harness {
 namespace {
-
-static_assert(std::endian::native == std::endian::little);
 
 class HiddenDomain final : public Domain {
  public:
@@ -52,29 +47,6 @@ std::unique_ptr<Domain> Domains::make(FormId id) const {
     case Form::Kind::Pointer: return pointer_domain(id, *this);
   }
   return std::make_unique<HiddenDomain>();
-}
-
-// Copies of a fixed size compile to one move, where others would call the sanitizer's memcpy.
-std::uint64_t load_bits(const void* place, std::size_t size) {
-  std::uint64_t bits = 0;
-  switch (size) {
-    case 1: std::memcpy(&bits, place, 1); break;
-    case 2: std::memcpy(&bits, place, 2); break;
-    case 4: std::memcpy(&bits, place, 4); break;
-    case 8: std::memcpy(&bits, place, 8); break;
-    default: std::memcpy(&bits, place, size);
-  }
-  return bits;
-}
-
-void store_bits(std::uint64_t bits, void* place, std::size_t size) {
-  switch (size) {
-    case 1: std::memcpy(place, &bits, 1); break;
-    case 2: std::memcpy(place, &bits, 2); break;
-    case 4: std::memcpy(place, &bits, 4); break;
-    case 8: std::memcpy(place, &bits, 8); break;
-    default: std::memcpy(place, &bits, size);
-  }
 }
 
 }  // namespace equiv::harness

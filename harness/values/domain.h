@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "core/model/contract.h"
+#include "harness/values/bits.h"
 #include "harness/values/entropy.h"
 #include "harness/values/memory.h"
 
@@ -88,9 +89,5 @@ bool try_instead(T& current, T simpler, const StillShows& still_shows) {
   current = std::move(simpler);
   return false;
 }
-
-// Numbers of up to eight bytes, in memory.
-std::uint64_t load_bits(const void* place, std::size_t size);
-void store_bits(std::uint64_t bits, void* place, std::size_t size);
 
 }  // namespace equiv::harness
