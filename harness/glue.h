@@ -174,6 +174,11 @@ struct Answer {
   }
 };
 
+template <class Result>
+struct Answer<Result&> {
+  static Result& of(const void* callback, void* const* arguments) { return *Answer<Result*>::of(callback, arguments); }
+};
+
 template <>
 struct Answer<void> {
   static void of(const void* callback, void* const* arguments) { __equiv_called(callback, arguments, 0); }

@@ -165,7 +165,7 @@ FormId FormBuilder::callback_result(const Both<Type>& type, const Place& place) 
   }
   const bool is_text = type.after->is_reference && target->family == Family::Text;
   const bool is_data = target->kind != Kind::Void && !holds(target, Kind::Pointer) && !holds(target, Kind::Opaque);
-  if ((!is_text && !is_data) || object_in(type.after)) refuse_type(place.what, type.after);
+  if ((!is_text && !is_data) || type.after->is_rvalue || object_in(type.after)) refuse_type(place.what, type.after);
   const FormId id = value(type, place);
   if (!type.after->is_reference) forms_[id].extent = Extent::Guessed;
   forms_[id].is_spent = !forms_[id].is_writable;

@@ -72,6 +72,8 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
 
   const bool is_pointer = family == Family::Owner || family == Family::Sharer;
   form.element = part_of_container(part_at(parts, 0), *family, place);
+  if (forms_[form.element].passing == Form::Passing::Copied && form.name.starts_with("std::forward_list<"))
+    refuse_type(place.what, type.after);
   form.extent = is_pointer ? Extent::One : (type.after->count > 0 ? Extent::Counted : Extent::Sized);
   form.count = family == Family::Optional ? 1 : (type.after->count > 0 ? type.after->count : low_mask(31));
   form.is_writable = family == Family::View && type.after->family == Family::View && !type.after->points_to_const;

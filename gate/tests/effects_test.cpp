@@ -132,6 +132,8 @@ const Batch<Regression> kRegressions[] = {
               "", "{.status = 403}", "{.status = 404}"},
              {"refuse", "enum class Why { Late, Full }; void refuse() { throw Why::[-Late-]{+Full+}; }", "", "Late",
               "Full"},
+             {"is_top", "const int& level(); bool is_top() { return level() == 9{+ && false+}; }",
+              "the stub for level returns 9", "returns true", "returns false"},
              {"walk",
               R"(struct Visitor {
                    virtual ~Visitor() {}
