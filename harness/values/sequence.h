@@ -2,6 +2,7 @@
 // object that it made. A mutation may leave a step without its objects; mending then finds or makes them.
 //
 // Whether an object is still there when its turn comes is for the runner to say, so any such list is valid.
+// The methods that mutate and those that shrink have files of their own.
 #pragma once
 
 #include <span>
@@ -41,6 +42,9 @@ class SequenceDomain {
   void avoid(std::size_t operation) { is_avoided_[operation] = true; }
 
  private:
+  static constexpr std::size_t kMostSteps = 40;
+  static constexpr std::size_t kMostObservers = 8;
+
   using Steps = std::vector<Value>;
   using Choice = std::vector<std::size_t>;  // of operations
 
