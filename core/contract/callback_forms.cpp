@@ -164,7 +164,9 @@ FormId FormBuilder::callback_result(const Both<Type>& type, const Place& place) 
                 .is_input = true});
   }
   const bool is_text = type.after->is_reference && target->family == Family::Text;
-  const bool is_data = target->kind != Kind::Void && !holds(target, Kind::Pointer) && !holds(target, Kind::Opaque);
+  // Writable bytes are most often the caller's to free, which no block of an input can be.
+  const bool is_data = target->kind != Kind::Void && !is_block(type.after) && !holds(target, Kind::Pointer) &&
+                       !holds(target, Kind::Opaque);
   if ((!is_text && !is_data) || type.after->is_rvalue || object_in(type.after)) refuse_type(place.what, type.after);
   const FormId id = value(type, place);
   if (!type.after->is_reference) forms_[id].extent = Extent::Guessed;
