@@ -111,9 +111,9 @@ std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> f
   } else {
     burnt = call_each(input.items[kArguments].items, further, fuel, trace);
   }
+  if (playground_) playground_->leave();
   // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
   if (!takes_output_each_call_) take_output(trace.back());
-  if (playground_) playground_->leave();
   return burnt;
 }
 

@@ -3,12 +3,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <tuple>
+
 namespace equiv::harness {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMostOwnDescriptors = 256;
+constexpr int kMostOwnDescriptors = 64;
+constexpr int kSpares = 180;   // where a copy of each is kept, within the 256 that the sandbox allows
 constexpr int kWidestGap = 4;  // between the descriptors that a run leaves open
 
 bool is_open(int descriptor) { return fcntl(descriptor, F_GETFD) != -1; }
@@ -16,8 +19,15 @@ bool is_open(int descriptor) { return fcntl(descriptor, F_GETFD) != -1; }
 }  // namespace
 
 Playground::Playground() : home_(fs::current_path()), folder_(home_ / "playground") {
+  // What one version wrote to the standard input, the other could read.
+  if (const int nothing = open("/dev/null", O_RDONLY); nothing > STDIN_FILENO) {
+    dup2(nothing, STDIN_FILENO);
+    close(nothing);
+  }
   for (int descriptor = 0; descriptor < kMostOwnDescriptors; ++descriptor) {
-    if (is_open(descriptor)) first_free_ = descriptor + 1;
+    if (!is_open(descriptor)) continue;
+    dup2(descriptor, kSpares + descriptor);
+    first_free_ = descriptor + 1;
   }
   // An earlier runner of the same hunt may have died in it.
   std::error_code ignored;
@@ -25,11 +35,17 @@ Playground::Playground() : home_(fs::current_path()), folder_(home_ / "playgroun
   fs::create_directory(folder_, ignored);
 }
 
-void Playground::enter() const { fs::current_path(folder_); }
+void Playground::enter() const {
+  fs::current_path(folder_);
+  // These are files in memory, from which what an earlier run printed could be read back.
+  for (const int output : {STDOUT_FILENO, STDERR_FILENO}) std::ignore = ftruncate(output, 0);
+}
 
 void Playground::leave() const {
   fs::current_path(home_);
-  for (int descriptor = first_free_, gap = 0; gap < kWidestGap; ++descriptor)
+  // A function that takes a descriptor may have been given one of the runner's, and closed it.
+  for (int descriptor = 0; descriptor < first_free_; ++descriptor) dup2(kSpares + descriptor, descriptor);
+  for (int descriptor = first_free_, gap = 0; gap < kWidestGap && descriptor < kSpares; ++descriptor)
     gap = close(descriptor) == 0 ? 0 : gap + 1;
   std::error_code ignored;
   if (fs::is_empty(folder_, ignored)) return;

@@ -8,7 +8,7 @@ namespace equiv::harness {
 
 class Playground {
  public:
-  // Descriptors that are open by now are left alone.
+  // Descriptors that are open by now are the runner's, and are put back after each run.
   Playground();
 
   void enter() const;
