@@ -19,23 +19,18 @@ constexpr std::uint64_t kLongestStride = 16;
 
 // Variables lie somewhere, and not on top of one another.
 Term layout_of(const Both<Trace>& traces, Term given) {
-  std::vector<std::pair<Term, Term>> placed;
-  for (const auto& object : llvm::concat<const std::pair<Term, Term>>(traces.before.objects, traces.after.objects)) {
-    if (llvm::is_contained(placed, object) || placed.size() == kMostObjectsKeptApart) continue;
-    const auto& [start, size] = object;
+  std::vector<Object> placed;
+  for (const Object& object : llvm::concat<const Object>(traces.before.objects, traces.after.objects)) {
+    const auto& [start, size, is_alone] = object;
+    if (llvm::is_contained(llvm::map_range(placed, std::mem_fn(&Object::address)), start)) continue;
     given &= is_within(start, size, start.like(kLowestAddress), start.like(kHighestAddress));
-    for (const auto& [other_start, other_size] : placed) given &= are_apart(start, size, other_start, other_size);
+    for (const Object& rival : placed) {
+      if (is_alone && rival.is_alone && placed.size() < kMostObjectsKeptApart)
+        given &= are_apart(start, size, rival.address, rival.size);
+    }
     placed.push_back(object);
   }
   return given;
-}
-
-Term fails_to_match(const Checkpoint& a, const Checkpoint& b) {
-  Term differ = ~b.is_reached | ~equal(a.clock, b.clock);
-  for (const auto& [x, y] : llvm::zip_equal(a.values, b.values)) differ |= ~equal(x, y);
-  if (a.memory && b.memory)
-    differ |= planes_differ(a.memory->bytes, b.memory->bytes) | planes_differ(a.memory->unset, b.memory->unset);
-  return differ;
 }
 
 // The runs that come to the checkpoint while the other version comes to none like it.
@@ -48,11 +43,15 @@ Term is_unmatched(const Checkpoint& checkpoint, llvm::ArrayRef<Checkpoint> other
   if (!llvm::all_of(twins, is_at_another_time)) std::erase_if(twins, is_at_another_time);
   Term is_alone = checkpoint.is_reached;
   for (const Checkpoint* twin : twins) {
-    const Term fails = checkpoint.is_reached & fails_to_match(checkpoint, *twin);
+    const Term fails = fails_to_match(checkpoint, *twin);
     if (fails.is_false()) return fails;
     is_alone &= fails;
   }
   return is_alone;
+}
+
+std::string complaint_about(const Checkpoint& checkpoint) {
+  return "the versions may differ in " + checkpoint.difference;
 }
 
 // If one loop does several times the work of the other on a trip, it may be the other unrolled.
@@ -89,12 +88,18 @@ class Induction {
     const auto returns = for_both([&](Side side) { return llvm::find_if(traces[side].checkpoints, is_return); });
     if (returns.before != traces.before.checkpoints.end() && returns.after != traces.after.checkpoints.end())
       results_.push_back({returns.before->values.front(), returns.after->values.front()});
-    for (const std::string& relation : brief.relations) invariants_.propose(relation, brief.parameters);
-    for (std::size_t loop = 0; !brief.relations.empty() && loop < traces.before.loops.size(); ++loop)
-      invariants_.enrich(loop, results_);
   }
 
   std::variant<Mismatch, Proof> run() && {
+    if (const Checkpoint* slip = invariants_.slip()) return mismatch(complaint_about(*slip), slip->loop);
+    for (const std::string& relation : brief_.relations) {
+      if (!invariants_.propose(relation, brief_.parameters))
+        return Mismatch{
+            fmt::format("no pair of loops changes all the variables that the relation '{}' names", relation)};
+    }
+    for (std::size_t loop = 0; !brief_.relations.empty() && loop < traces_.before.loops.size(); ++loop)
+      invariants_.enrich(loop, results_);
+
     while (true) {
       auto settled = invariants_.settle(patience_, brief_.deadline);
       if (const auto* why = std::get_if<std::string>(&settled)) return mismatch(*why, 0);
@@ -154,7 +159,7 @@ class Induction {
     std::optional<Failure> earliest;
     for (const auto& [checkpoint, runs, is_met] : llvm::zip(open, question.watched, reply.values)) {
       if (is_met.isOne() && (!earliest || checkpoint->loop < earliest->loop))
-        earliest = {"the versions may differ in " + checkpoint->difference, checkpoint->loop, runs};
+        earliest = {complaint_about(*checkpoint), checkpoint->loop, runs};
     }
     return earliest.value_or(Failure{"no solver could show in time that the versions stay in step", 0, question.goal});
   }
@@ -162,7 +167,7 @@ class Induction {
   // Guesses harder about the latest loops on which the failure depends.
   bool enrich_behind(const Failure& failure) {
     std::size_t enriched = 0;
-    const std::vector<std::size_t> loops = invariants_.loops_in(failure.runs);
+    const std::vector<std::size_t> loops = invariants_.loops_behind(failure.runs);
     for (const std::size_t loop : llvm::reverse(loops)) {
       if (enriched < kMostLoopsEnrichedAtOnce && invariants_.enrich(loop, results_)) ++enriched;
     }

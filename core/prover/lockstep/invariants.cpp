@@ -1,7 +1,5 @@
 #include "core/prover/lockstep/invariants.h"
 
-#include <set>
-
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -9,14 +7,27 @@
 
 namespace equiv::prover::lockstep {
 
+namespace {
+
+std::vector<Term> counters_for(const Trace& trace, TermPool& pool) {
+  std::vector<Term> counters(trace.loops.size());
+  std::ranges::generate(counters, [&] { return pool.variable("trips", 64); });
+  return counters;
+}
+
+}  // namespace
+
 Invariants::Invariants(const Both<Trace>& traces, Term given)
-    : given_(given), is_enriched_(traces.before.loops.size()), known_(given) {
-  TermPool& pool = *given->pool;
+    : given_(given),
+      trips_(counters_for(traces.before, *given->pool)),
+      rehearsal_(traces, given, trips_),
+      is_enriched_(trips_.size()),
+      known_(given) {
   find_constants(traces);
   Substitution settled;
   for (const auto& [variable, value] : constants_) settled.define(variable, value);
   for (std::size_t place = 0; place < traces.before.loops.size(); ++place) {
-    const Term trips = pool.variable("trips", 64);
+    const Term trips = trips_[place];
     LoopPair& pair = pairs_.emplace_back(
         LoopPair{.loops = {traces.before.loops[place], traces.after.loops[place]},
                  .trips = {.name = "trips", .now = trips, .first = trips.like(0), .next = trips + trips.like(1)},
@@ -71,6 +82,8 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
   for (const Side side : kSides) llvm::for_each(pairs_[loop].loops[side].variables, advance);
   for (Guess& guess : guesses) {
     const Term is_broken = guess.is_broken;
+    if (!guess.is_stated && rehearsal_.has_seen(loop, is_broken)) continue;
+
     candidates_.push_back({std::move(guess), loop, at_first(is_broken), at_next(is_broken)});
   }
 }
@@ -99,15 +112,15 @@ Scope Invariants::scope_of(std::size_t loop, const Scope& parameters, Term Varia
   };
 }
 
-void Invariants::propose(const std::string& relation, const Scope& parameters) {
+bool Invariants::propose(const std::string& relation, const Scope& parameters) {
   parameters_ = parameters;
   for (std::size_t loop = 0; loop < pairs_.size(); ++loop) {
     if (const std::optional<Term> holds = relation_in(relation, scope_of(loop, parameters_, &Variable::now))) {
       add(loop, {{.text = relation, .is_broken = ~*holds, .is_stated = true}});
-      return;
+      return true;
     }
   }
-  give_up(fmt::format("no pair of loops changes all the variables that the relation '{}' names", relation));
+  return false;
 }
 
 // For each candidate, the runs that break it at first, and those that break it on a trip.
@@ -190,10 +203,24 @@ std::vector<std::string> Invariants::statements() const {
   return statements;
 }
 
-std::vector<std::size_t> Invariants::loops_in(Term term) const {
+std::set<std::size_t> Invariants::loops_in(llvm::ArrayRef<Term> terms) const {
   std::set<std::size_t> loops;
-  for (const Term part : subterms(term)) {
+  for (const Term part : subterms(terms)) {
     if (const auto owner = owners_.find(part->id); owner != owners_.end()) loops.insert(owner->second);
+  }
+  return loops;
+}
+
+std::vector<std::size_t> Invariants::loops_behind(Term term) const {
+  std::vector<Term> terms{term};
+  std::set<std::size_t> loops;
+  for (std::set<std::size_t> found; (found = loops_in(terms)) != loops;) {
+    loops = std::move(found);
+    for (const std::size_t loop : loops) {
+      for (const Variable& variable :
+           llvm::concat<const Variable>(pairs_[loop].loops.before.variables, pairs_[loop].loops.after.variables))
+        terms.insert(terms.end(), {variable.first, variable.next});
+    }
   }
   return {loops.begin(), loops.end()};
 }

@@ -5,10 +5,12 @@
 // so the reasoning is never circular.
 #pragma once
 
+#include <set>
 #include <variant>
 
 #include "core/prover/lockstep/guesses.h"
 #include "core/prover/lockstep/question.h"
+#include "core/prover/lockstep/rehearsal.h"
 #include "core/prover/lockstep/stated.h"
 #include "core/prover/lockstep/substitution.h"
 
@@ -21,8 +23,8 @@ class Invariants {
 
   // Adds the guesses that cost more. Returns false if the loop has had them.
   bool enrich(std::size_t loop, llvm::ArrayRef<Both<Term>> results);
-  // Throws Blocked if it is about no loop.
-  void propose(const std::string& relation, const Scope& parameters);
+  // Returns whether it is about some loop.
+  bool propose(const std::string& relation, const Scope& parameters);
 
   // Drops guesses until the rest hold. Returns the query that shows it, or why there is none.
   std::variant<std::string, Query> settle(Seconds patience, const Deadline& deadline);
@@ -31,8 +33,10 @@ class Invariants {
   Term informed(Term term) { return substitution_(term); }
   Term known() const { return known_; }
   std::vector<std::string> statements() const;
-  // The loops on whose variables the term depends, in order.
-  std::vector<std::size_t> loops_in(Term term) const;
+  // The loops on whose variables the term depends, and those that feed them, in order.
+  std::vector<std::size_t> loops_behind(Term term) const;
+  // Where a trial run fell out of step, which no relation can mend.
+  const Checkpoint* slip() const { return rehearsal_.slip(); }
   const LoopPair& pair(std::size_t loop) const { return pairs_[loop]; }
 
  private:
@@ -43,6 +47,7 @@ class Invariants {
     bool is_dropped = false;
   };
 
+  std::set<std::size_t> loops_in(llvm::ArrayRef<Term> terms) const;
   void find_constants(const Both<Trace>& traces);
   void add(std::size_t loop, std::vector<Guess> guesses);
   std::vector<Term> breaches();
@@ -51,6 +56,9 @@ class Invariants {
                              const Deadline& deadline);
 
   Term given_;
+  std::vector<Term> trips_;
+  Rehearsal rehearsal_;
+
   std::vector<LoopPair> pairs_;
   llvm::DenseMap<std::uint32_t, std::size_t> owners_;  // the loop of each variable
   std::vector<std::pair<Term, Term>> constants_;       // variables that need no solver, and their values

@@ -58,13 +58,14 @@ Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& 
     Word word = Word::set(argument_of(pool, argument));
     if (!argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.getType()->isPointerTy())
       word.unset = pool.named(fmt::format("unset argument {}", argument.getArgNo()), word.bits.width());
+    if (argument.getType()->isPointerTy()) trace_.addresses.push_back(word.bits);
     define(argument, word);
   }
   for (const auto& [slot, local] : locals_) {
     define(*slot, Word::set(local.is_private ? pool.constant(kAddressWidth, kPrivateAddress)
                                              : pool.named(local.name, kAddressWidth)));
     if (!local.is_private) {
-      note_object(*slot);
+      note_object(*slot, local.size);
       continue;
     }
     private_positions_[slot] = state.privates.size();
@@ -132,17 +133,18 @@ std::optional<std::uint64_t> Machine::lasting_size_of(const llvm::Value* object)
   return layout_.getTypeAllocSize(variable->getValueType());
 }
 
-void Machine::note_object(const llvm::Value& object) {
-  const std::optional<std::uint64_t> size = lasting_size_of(&object);
-  if (size && noted_objects_.insert(&object).second)
-    trace_.objects.emplace_back(value_of(object).bits, pool_.constant(kAddressWidth, *size));
+void Machine::note_object(const llvm::Value& object, std::uint64_t size) {
+  if (!noted_objects_.insert(&object).second) return;
+  // Constants may be merged, and two declarations may be names for one variable.
+  const auto* global = dyn_cast<llvm::GlobalVariable>(&object);
+  const bool is_alone = global == nullptr || (!global->isDeclaration() && !global->isConstant());
+  trace_.objects.push_back({value_of(object).bits, pool_.constant(kAddressWidth, size), is_alone});
+  trace_.addresses.push_back(trace_.objects.back().address);
 }
 
 Term Machine::is_known_valid(Access access, const llvm::Value* origin, Term address, Term size) {
   if (const std::optional<std::uint64_t> room = lasting_size_of(origin)) {
-    // Two declarations may be names for one variable.
-    if (const auto* global = dyn_cast<llvm::GlobalValue>(origin); global == nullptr || !global->isDeclaration())
-      note_object(*origin);
+    note_object(*origin, *room);
     return is_within(address, size, value_of(*origin).bits, size.like(*room));
   }
   Term is_valid = pool_.truth(false);
@@ -170,6 +172,7 @@ Machine::Place Machine::reach(Access access, const llvm::Value& pointer, Term si
     const Term offset = address.bits - value_of(*table).bits;
     const Term room = size.like(layout_.getTypeAllocSize(table->getValueType()));
     require(pool_.truth(access == Access::Read) & is_within(offset, size, size.like(0), room));
+    note_object(*table, room->value.getZExtValue());
     table_ = constants_.contents_of(*table);
     return {&table_, offset};
   }

@@ -70,7 +70,7 @@ class Machine {
   };
 
   std::vector<Word> values_of(llvm::User::const_op_range operands);
-  void note_object(const llvm::Value& object);
+  void note_object(const llvm::Value& object, std::uint64_t size);
   std::optional<std::uint64_t> lasting_size_of(const llvm::Value* object) const;
   Term is_known_valid(Access access, const llvm::Value* origin, Term address, Term size);
   Place reach(Access access, const llvm::Value& pointer, Term size);

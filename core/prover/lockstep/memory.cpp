@@ -3,17 +3,11 @@
 namespace equiv::prover::lockstep {
 namespace {
 
-constexpr const char* kUniform = "memory.uniform";    // (byte)
-constexpr const char* kStore = "memory.store";        // (plane, address, value)
-constexpr const char* kOverlay = "memory.overlay";    // (plane, other plane, address and size)
-constexpr const char* kShift = "memory.shift";        // (plane, distance)
-constexpr const char* kLoad = "memory.load";          // (plane, address)
-constexpr const char* kDiffer = "memory.differ";      // (plane, plane)
-constexpr const char* kReadable = "memory.readable";  // (clock, address, size)
-constexpr const char* kWritable = "memory.writable";
+using namespace planes;
 
 constexpr std::uint64_t kLongestSpelledRange = 128;
 constexpr std::size_t kMostSpelledBytes = 60'000;
+constexpr unsigned kLongestHistory = 2000;
 
 unsigned size_of(Term value) { return value.width() / 8; }
 
@@ -131,8 +125,10 @@ Term ByteView::spelled_out(Term term) {
 Term ByteView::byte_at(Term plane, Term address) {
   const std::pair key(plane->id, address->id);
   if (const auto known = bytes_.find(key); known != bytes_.end()) return known->second;
-  if (bytes_.size() > kMostSpelledBytes) throw TooManyBytes();
-  return bytes_[key] = find_byte(plane, address);
+  if (bytes_.size() > kMostSpelledBytes || ++depth_ > kLongestHistory) throw TooManyBytes();
+  const Term byte = find_byte(plane, address);
+  --depth_;
+  return bytes_[key] = byte;
 }
 
 Term ByteView::find_byte(Term plane, Term address) {

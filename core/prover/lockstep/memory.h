@@ -16,6 +16,18 @@ inline constexpr unsigned kAddressWidth = 64;
 inline constexpr std::int64_t kLowestAddress = 4096;
 inline constexpr std::int64_t kHighestAddress = std::int64_t{1} << 62;
 
+// The calls that are about memory.
+namespace planes {
+inline constexpr const char* kUniform = "memory.uniform";    // (byte)
+inline constexpr const char* kStore = "memory.store";        // (plane, address, value)
+inline constexpr const char* kOverlay = "memory.overlay";    // (plane, other plane, address and size)
+inline constexpr const char* kShift = "memory.shift";        // (plane, distance)
+inline constexpr const char* kLoad = "memory.load";          // (plane, address)
+inline constexpr const char* kDiffer = "memory.differ";      // (plane, plane)
+inline constexpr const char* kReadable = "memory.readable";  // (clock, address, size)
+inline constexpr const char* kWritable = "memory.writable";
+}  // namespace planes
+
 Term uniform_plane(Term byte);
 // Whether the planes differ anywhere. It may only be asked to be true, never assumed to be false.
 Term planes_differ(Term a, Term b);
@@ -48,6 +60,7 @@ class ByteView {
   Term find_byte(Term plane, Term address);
 
   std::map<std::pair<std::uint32_t, std::uint32_t>, Term> bytes_;
+  unsigned depth_ = 0;
 };
 
 // The term, simplified by what has come to light about its planes since it was made.

@@ -113,7 +113,7 @@ class Reader {
         return Count{elements, unsigned_less(elements, one.like(kMostElements)), measure.name + " of"};
       }
       if (measure.role == Role::End && measured == position) {
-        const Term elements = pool_.named(measure.name + " count", kAddressWidth);
+        const Term elements = apply(Op::UDiv, given - argument(position), one.like(unit));
         const Term is_at_end = equal(given, argument(position) + elements * one.like(unit));
         return Count{elements, is_at_end & unsigned_less(elements, one.like(kMostElements)),
                      fmt::format("a run, up to {}, of", measure.name)};

@@ -29,6 +29,9 @@ struct Checkpoint {
   std::size_t loop = 0;  // the one that it enters or repeats, or else the last to have begun
 };
 
+// The runs that come to `a`, and do not come to `b` at the same time and in the same state. The labels are equal.
+Term fails_to_match(const Checkpoint& a, const Checkpoint& b);
+
 // One part of a loop's state.
 struct Variable {
   enum class Kind { Number, Mask, Plane, Clock };
@@ -50,10 +53,18 @@ struct Loop {
   std::uint64_t bytes_moved = 0;  // by the loads and stores of a trip
 };
 
+// A variable or a constant that the function names.
+struct Object {
+  Term address;
+  Term size;
+  bool is_alone = false;  // no other such object can overlap it
+};
+
 struct Trace {
   std::vector<Checkpoint> checkpoints;
-  std::vector<Loop> loops;                     // in the order in which they begin
-  std::vector<std::pair<Term, Term>> objects;  // the address and the size of each variable that it names
+  std::vector<Loop> loops;  // in the order in which they begin
+  std::vector<Object> objects;
+  std::vector<Term> addresses;  // the variables that are pointers, arguments first
   bool uses_floats = false;
 };
 

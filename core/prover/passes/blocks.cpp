@@ -110,7 +110,7 @@ void give_own_copy(BasicBlock& block, BasicBlock& source) {
   for (Instruction& instruction : block) {
     if (!instruction.isUsedOutsideOfBlock(&block)) continue;
     llvm::SSAUpdater updater;
-    updater.Initialize(instruction.getType(), "");
+    updater.Initialize(instruction.getType(), (instruction.getName() + ".").str());
     updater.AddAvailableValue(&block, &instruction);
     updater.AddAvailableValue(copy, copies[&instruction]);
     for (llvm::Use* use : llvm::to_vector(llvm::make_pointer_range(instruction.uses()))) {
