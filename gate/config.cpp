@@ -180,7 +180,9 @@ void align(const Config& last, Config& config) {
 
 Config parse_config(std::string_view text, const std::string& label) {
   try {
-    return Parser(label).parse(toml::parse(text));
+    Config config = Parser(label).parse(toml::parse(text));
+    config.text = text;
+    return config;
   } catch (const toml::parse_error& error) {
     ConfigReader(label).fail(error.source(), error.description());
   }

@@ -28,6 +28,7 @@ struct Configuration {
 };
 
 struct Config {
+  std::string text;  // of the file; empty if there is none
   std::optional<probe::BuildSystem> system;
   std::string compile_commands;
   probe::FilePatterns files;

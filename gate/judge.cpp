@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "core/contract/derive.h"
-#include "core/prover/prover.h"
 #include "core/system/parallel.h"
 #include "gate/remedies.h"
 #include "harness/dictionary.h"
@@ -123,11 +122,9 @@ class Race {
 
   void prove(Stats& stats) {
     const Deadline deadline = proving_.until_stopped(deadline_);
-    const Function::Kind kind = case_.subjects.after.function.kind;
-    if (settings_.proves && kind != Function::Kind::Template && kind != Function::Kind::Initialiser) {
+    if (settings_.proves) {
       const Stopwatch stopwatch;
-      attempt_ = prover::prove(case_.subjects, plain_ ? &*plain_ : nullptr, deadline.within(settings_.budget),
-                               hints_for(case_.subjects.after.function, settings_));
+      attempt_ = attempt_proof(case_, settings_, deadline);
       stats.proving = stopwatch.elapsed();
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
@@ -268,6 +265,14 @@ Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Sett
   for (const Side side : kSides) take_from_libraries(*opened.contract, settings.link_flags, opened.subjects[side]);
   opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
   return opened;
+}
+
+prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline) {
+  const Function::Kind kind = opened.subjects.after.function.kind;
+  if (kind == Function::Kind::Template || kind == Function::Kind::Initialiser) return {};
+  const std::optional<Contract> plain = opened.plain_contract();
+  return prover::prove(opened.subjects, plain ? &*plain : nullptr, deadline.within(settings.budget),
+                       hints_for(opened.subjects.after.function, settings));
 }
 
 Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {

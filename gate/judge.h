@@ -10,6 +10,7 @@
 
 #include "core/model/contract.h"
 #include "core/model/subject.h"
+#include "core/prover/prover.h"
 #include "gate/report.h"
 #include "gate/settings.h"
 #include "harness/dictionary.h"
@@ -30,6 +31,9 @@ struct Case {
 
 // What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings);
+
+// The prover's part alone, which runs none of the code. `equiv verify` repeats it.
+prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline);
 
 // The other functions in the witness that the change can affect.
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);
