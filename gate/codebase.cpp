@@ -32,7 +32,7 @@ std::set<std::string> sources_in_library(const probe::Build& build) {
 
 Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
                    const std::vector<probe::Setup>& setups, unsigned jobs)
-    : jobs_(jobs) {
+    : jobs_(jobs), config_text_(configs.back().text) {
   for (std::size_t i = 0; i < versions.size(); ++i) {
     const Version& version = versions[i];
     // The user's folder is never written to, so generated files need a root of equiv's own.

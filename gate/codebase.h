@@ -20,6 +20,9 @@ class Codebase {
   const std::vector<const probe::Tree*>& trees() const { return trees_; }
   Both<const probe::Tree*> both() const { return {trees_.front(), trees_.back()}; }
 
+  // The equiv.toml whose rules are in force; empty if there is none.
+  const std::string& config_text() const { return config_text_; }
+
   // Whether the builds generate a file, or put into a library one that its folder sets aside.
   bool is_altered_by(const std::vector<probe::Setup>& setups) const;
 
@@ -28,6 +31,7 @@ class Codebase {
 
  private:
   unsigned jobs_;
+  std::string config_text_;
   std::vector<std::unique_ptr<probe::Tree>> owned_;
   std::vector<const probe::Tree*> trees_;
   mutable std::optional<probe::Concordance> concordance_;

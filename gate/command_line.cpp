@@ -18,6 +18,7 @@
 #include "gate/survey/doctor.h"
 #include "gate/survey/survey_program.h"
 #include "gate/survey/survey_report.h"
+#include "gate/verify.h"
 
 namespace equiv::gate {
 namespace {
@@ -31,6 +32,10 @@ constexpr const char* kProbeFooter =
     "Compiler flags go last, after --, as in: equiv probe src -- -DNDEBUG -Iinclude\n\n"
     "Exit status: 0 the report was made; 2 wrong usage or a set-up error.";
 
+constexpr const char* kVerifyFooter =
+    "Exit status: 0 the certificate holds; 1 it does not, or has been altered; 2 wrong usage or a set-up error;\n"
+    "3 nothing speaks against it, but a query stays unconfirmed or its proof could not be derived afresh.";
+
 constexpr const char* kDoctorFooter = "Exit status: 0 all that equiv needs works; 2 something does not.";
 
 constexpr double kWeek = 7 * 24 * 60 * 60;
@@ -43,6 +48,8 @@ struct Request {
   Both<std::string> places;
   std::string surveyed = ".";
   bool lists_functions = false;
+  std::string certificate;
+  VerifyOptions verifying{.jobs = available_cores()};
 };
 
 CLI::Validator seconds_validator() {
@@ -152,6 +159,24 @@ void add_probe(CLI::App& app, Request& request) {
       "--no-sandbox", [&] { request.settings.uses_sandbox = false; }, "Answer for runs with --no-sandbox");
 }
 
+void add_verify(CLI::App& app, Request& request) {
+  CLI::App& verify = *app.add_subcommand("verify", "Derive a certificate's proof afresh, and ask a second solver");
+  verify.footer(kVerifyFooter);
+  verify.add_option("certificate", request.certificate, "The certificate's folder")
+      ->required()
+      ->check(CLI::ExistingDirectory.description(""));
+  add_format(verify, request);
+  verify
+      .add_option_function<double>(
+          "--budget", [&](double seconds) { request.verifying.budget = Seconds(seconds); },
+          "Time for the derivation, and for each query (default: three times what the proof had)")
+      ->type_name("SECONDS")
+      ->check(seconds_validator());
+  verify.add_option("-j,--jobs", request.verifying.jobs, "Queries at a time (default: one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+}
+
 void add_doctor(CLI::App& app, Request& request) {
   CLI::App& doctor =
       *app.add_subcommand("doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix");
@@ -188,6 +213,14 @@ int run_probe(Request& request, const Flags& flags) {
   return kPassed;
 }
 
+int run_verify(const Request& request, const Flags& flags) {
+  if (!flags.empty()) throw SetupError("verify takes no compiler flags; the certificate has its own");
+  const Verification verification = verify(request.certificate, request.verifying);
+  print(request.format == "json" ? as_json(verification) : as_text(verification));
+  if (verification.standing == Standing::Confirmed) return kPassed;
+  return verification.standing == Standing::Refused ? kDiverges : kUndecided;
+}
+
 int run_doctor(const Request& request, const Flags& flags) {
   if (!flags.empty()) throw SetupError("doctor takes no compiler flags");
   const Checkup checkup = examine_machine();
@@ -217,12 +250,14 @@ int run_command_line(std::vector<std::string> arguments) {
   add_diff(app, request);
   add_check(app, request);
   add_probe(app, request);
+  add_verify(app, request);
   add_doctor(app, request);
   const Flags flags = take_compiler_flags(arguments);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
-    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (diff, check, probe or doctor)");
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (diff, check, probe, verify or doctor)");
     if (app.got_subcommand("probe")) return run_probe(request, flags);
+    if (app.got_subcommand("verify")) return run_verify(request, flags);
     if (app.got_subcommand("doctor")) return run_doctor(request, flags);
     return run_comparison(request, app.got_subcommand("diff"), flags);
   } catch (const CLI::Success& request_for_text) {

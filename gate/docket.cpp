@@ -94,6 +94,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
 
   Judge judge(settings, cache, read_tests(analyses.front().codebase().both()));
   std::vector<Case> cases;
+  std::vector<Origin> origins;
   std::map<std::vector<std::string>, std::size_t> known;
   for (const Analysis& analysis : analyses) {
     std::vector<std::size_t> positions;
@@ -104,6 +105,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
           {function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, cases.size());
       positions.push_back(entry->second);
       if (!is_new) continue;
+      origins.push_back({&analysis, nodes});
       const Case& opened =
           cases.emplace_back(judge.open(probe::subjects_of(analysis.programs(), nodes), companions.of(nodes)));
       report.results.push_back({.function = opened.subjects.after.function,
@@ -115,6 +117,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     link_public_callers(analysis.changes().affected, positions, report.results);
   }
 
+  EvidenceWriter evidence(report.versions, settings);
   std::atomic<std::size_t> started = 0;
   parallel_for(cases.size(), settings.jobs, [&](std::size_t i) {
     Result& result = report.results[i];
@@ -122,7 +125,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     result.verdict = judge.decide(cases[i], result.stats);
     if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
     result.rules = rules_behind(cases[i], result.verdict);
-    result.evidence = write_evidence(cases[i], result.verdict, report.versions, settings);
+    result.evidence = evidence.write(cases[i], origins[i], result.verdict);
   });
 }
 

@@ -14,6 +14,9 @@
 namespace equiv::gate {
 namespace {
 
+// A smaller file is as quick to write as to link, and takes one block of the disk.
+constexpr std::size_t kSmallestShared = 4096;
+
 // Readable, safe as a path whatever the function is called, and different for each pair of versions.
 std::string folder_name(const Both<Subject>& subjects, const std::vector<std::string>& rules) {
   Digest digest;
@@ -45,14 +48,13 @@ Json version_of(const Subject& subject, const std::string& version) {
 }
 
 Json heading(std::string_view format, int number, const Case& judged, const std::optional<Contract>& contract,
-             const Both<std::string>& versions, const Settings& settings) {
+             const Both<std::string>& versions) {
   return {{"format", format},
           {"schema", number},
           {"function", judged.subjects.after.function.name},
           {"tools", {{"equiv", toolchain::equiv_version()}, {"clang", toolchain::clang_version()}}},
           {"old", version_of(judged.subjects.before, versions.before)},
           {"new", version_of(judged.subjects.after, versions.after)},
-          {"link_flags", settings.link_flags},
           {"contract", contract ? Json(nlohmann::json(*contract)) : Json()}};
 }
 
@@ -73,19 +75,21 @@ void write_witness(const Witness& witness, Json json, const fs::path& file) {
   replace_file(file, written(json));
 }
 
-class CertificateWriter {
+// A proof as the keys of a manifest, and the files that they name. It must not outlive the certificate.
+class Transcript {
  public:
-  explicit CertificateWriter(fs::path folder) : folder_(std::move(folder)) {}
-
-  void write(const ProofRecord& record, const Both<Subject>& subjects, Json manifest) {
+  Transcript(const Case& judged, const Certificate& certificate, const Both<std::string>& versions)
+      : manifest(heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions)) {
+    const ProofRecord& record = certificate.record();
+    manifest["rules"] = rules_behind(judged, Verdict::equivalent(certificate));
     manifest["scope"] = record.bound ? "bounded" : "all-inputs";
     manifest["bound"] = or_null(record.bound);
     manifest["assumptions"] = record.assumptions;
     manifest["ledger"] = ledger_of(record);
-    for (const auto& [name, version] : solvers_) manifest["tools"][name] = version;
-    for (const Side side : kSides) copy_sources(subjects[side], folder_ / "sources" / name_of(side));
-    write_file(folder_ / "manifest.json", written(manifest));
   }
+
+  Json manifest;
+  std::map<std::string, std::string_view> files;
 
  private:
   Json ledger_of(const ProofRecord& record) {
@@ -106,67 +110,82 @@ class CertificateWriter {
   }
 
   Json add_query(const Query& query) {
-    Json entry = add_file(fmt::format("{:02}-{}.smt2", ++queries_, query.name), query.script);
+    Json entry = add_file(fmt::format("{:02}-{}.smt2", files.size() + 1, query.name), query.script);
     entry.update({{"question", query.question},
                   {"answer", query.answer == Answer::Sat ? "sat" : "unsat"},
                   {"solver", query.solver}});
     const std::vector<std::string_view> words = split(query.solver, ' ');
-    if (words.size() > 1) solvers_.emplace(words[0], words[1]);
+    if (words.size() > 1) manifest["tools"][words[0]] = words[1];
     return entry;
   }
 
-  Json add_file(const std::string& name, const std::string& text) const {
-    write_file(folder_ / name, text);
+  Json add_file(const std::string& name, const std::string& text) {
+    files.emplace(name, text);
     return {{"file", name}, {"sha256", digest_of(text)}};
   }
-
-  // A file outside the tree is known by its digest alone.
-  static void copy_sources(const Subject& subject, const fs::path& folder) {
-    for (const auto& unit : subject.units) {
-      for (const auto& [path, digest] : unit->sources) {
-        if (!path.starts_with("../")) write_file(folder / path, read_file(unit->root / path).value_or(""));
-      }
-    }
-  }
-
-  fs::path folder_;
-  int queries_ = 0;
-  std::map<std::string, std::string> solvers_;
 };
-
-void write_certificate(const Certificate& certificate, const Case& judged, Json manifest, const fs::path& folder) {
-  const ScratchFolder beside(folder.parent_path());
-  CertificateWriter(beside.path() / "draft").write(certificate.record(), judged.subjects, std::move(manifest));
-  // Another run may be putting the same certificate in place, and either copy will do.
-  std::error_code raced;
-  fs::rename(folder, beside.path() / "earlier", raced);
-  fs::rename(beside.path() / "draft", folder, raced);
-  if (raced && !fs::exists(folder)) throw SetupError("cannot write " + folder.string() + ": " + raced.message());
-}
 
 }  // namespace
 
-fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<std::string>& versions,
-                        const Settings& settings) {
+Json claims_of(const Case& judged, const Certificate& certificate) {
+  return Transcript(judged, certificate, {}).manifest;
+}
+
+fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Verdict& verdict) {
   if (verdict.obstacle() != nullptr) return {};
   const std::vector<std::string> rules = rules_behind(judged, verdict);
-  fs::path path = settings.out / folder_name(judged.subjects, rules);
+  fs::path path = settings_.out / folder_name(judged.subjects, rules);
   if (const Witness* witness = verdict.witness()) {
     const Contract contract = harness::narrowed_to(witness->input(), judged.contract.value());
-    Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions, settings);
+    Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions_);
     for (const Side side : kSides) {
       const Subject whole = harness::blueprint_of(judged.subjects, judged.companions, contract, side).whole;
-      json[name_of(side)] = version_of(whole, versions[side]);
-      json[name_of(side)]["libraries"] = libraries_of(whole, settings);
+      json[name_of(side)] = version_of(whole, versions_[side]);
+      json[name_of(side)]["libraries"] = libraries_of(whole, settings_);
     }
+    json["link_flags"] = settings_.link_flags;
     json["rules"] = rules;
     write_witness(*witness, std::move(json), path /= "witness.json");
   } else {
-    Json json = heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions, settings);
-    json["rules"] = rules;
-    write_certificate(*verdict.certificate(), judged, std::move(json), path /= "certificate");
+    write_certificate(judged, origin, *verdict.certificate(), path /= "certificate");
   }
   return path;
+}
+
+void EvidenceWriter::write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
+                                       const fs::path& folder) {
+  const ScratchFolder beside(folder.parent_path());
+  const fs::path draft = beside.path() / "draft";
+  Transcript transcript(judged, certificate, versions_);
+  for (const auto& [name, text] : transcript.files) write_file(draft / name, text);
+  Json& manifest = transcript.manifest;
+  manifest["link_flags"] = settings_.link_flags;
+  manifest["derivation"] = record_derivation(judged, origin, certificate.record(), settings_,
+                                             [&](const std::string& name, const auto& sha256, const auto& bytes) {
+                                               write_shared(draft / name, sha256, bytes);
+                                             });
+  manifest["seal"] = seal_of(nlohmann::json::parse(written(manifest)));
+  write_file(draft / kManifestFile, written(manifest));
+
+  // Another run may be putting the same certificate in place, and either copy will do.
+  std::error_code raced;
+  fs::rename(folder, beside.path() / "earlier", raced);
+  fs::rename(draft, folder, raced);
+  if (raced && !fs::exists(folder)) throw SetupError("cannot write " + folder.string() + ": " + raced.message());
+}
+
+// With hard links, each certificate is whole by itself and the run still stores a file once.
+void EvidenceWriter::write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes) {
+  if (bytes.size() < kSmallestShared) return write_file(file, bytes);
+  std::call_once(has_store_, [&] { store_.emplace(settings_.out); });
+  const fs::path& original = stored_.get(sha256, [&] {
+    write_file(store_->path() / sha256, bytes);
+    return store_->path() / sha256;
+  });
+  std::error_code cannot_link;
+  fs::create_directories(file.parent_path(), cannot_link);
+  fs::create_hard_link(original, file, cannot_link);
+  if (cannot_link && cannot_link != std::errc::file_exists) write_file(file, bytes);
 }
 
 }  // namespace equiv::gate

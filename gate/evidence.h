@@ -2,15 +2,42 @@
 // docs/evidence.md describes both formats.
 #pragma once
 
+#include <mutex>
+
+#include "core/system/parallel.h"
+#include "gate/json.h"
 #include "gate/judge.h"
+#include "gate/verify_derivation.h"
 
 namespace equiv::gate {
 
 inline constexpr int kWitnessFormat = 1;
 inline constexpr int kCertificateFormat = 1;
+inline constexpr const char* kManifestFile = "manifest.json";
 
-// Returns the path of what it wrote under the settings' output folder; an empty one for UNKNOWN.
-fs::path write_evidence(const Case& judged, const Verdict& verdict, const Both<std::string>& versions,
-                        const Settings& settings);
+// The keys of a manifest that follow from the sources and the proof.
+Json claims_of(const Case& judged, const Certificate& certificate);
+
+class EvidenceWriter {
+ public:
+  // The settings must outlive it.
+  EvidenceWriter(Both<std::string> versions, const Settings& settings)
+      : versions_(std::move(versions)), settings_(settings) {}
+
+  // Returns the path of what it wrote under the settings' output folder; an empty one for UNKNOWN.
+  // May be called from several threads at once.
+  fs::path write(const Case& judged, const Origin& origin, const Verdict& verdict);
+
+ private:
+  void write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
+                         const fs::path& folder);
+  void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
+
+  Both<std::string> versions_;
+  const Settings& settings_;
+  std::once_flag has_store_;
+  std::optional<ScratchFolder> store_;  // one copy of each file that certificates share
+  Once<fs::path> stored_;
+};
 
 }  // namespace equiv::gate

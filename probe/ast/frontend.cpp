@@ -197,6 +197,7 @@ class Action : public clang::ASTFrontendAction {
 
  private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
     if (!longer_text_.empty())
       compiler.getPreprocessorOpts().addRemappedFile(getCurrentFile(),
                                                      llvm::MemoryBuffer::getMemBuffer(longer_text_).release());
@@ -263,6 +264,17 @@ void invoke(const Flags& arguments, std::unique_ptr<clang::FrontendAction> actio
   invocation.run();
 }
 
+void compile(const Tree& tree, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk,
+             const std::vector<Instantiation>& requests, UnitIndex& index) {
+  Instantiator instantiator(requests);
+  Diagnostics diagnostics;
+  if (!requests.empty()) diagnostics.instantiator = &instantiator;
+  invoke(command_line(index.unit), std::make_unique<Action>(tree, diagnostics, instantiator, index), std::move(disk),
+         diagnostics);
+  index.error =
+      diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
+}
+
 }  // namespace
 
 bool Context::is_in_project(const clang::Decl& declaration) const {
@@ -287,13 +299,15 @@ std::uint32_t Context::line_of(clang::SourceLocation location) const {
 UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests) {
   UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
   const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
-  Instantiator instantiator(requests);
-  Diagnostics diagnostics;
-  if (!requests.empty()) diagnostics.instantiator = &instantiator;
-  invoke(command_line(index.unit), std::make_unique<Action>(tree, diagnostics, instantiator, index), view, diagnostics);
+  compile(tree, view, requests, index);
   view->rethrow_failure();
-  index.error =
-      diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
+  return index;
+}
+
+UnitIndex parse_recorded(const Tree& tree, const RecordedFiles& files, Unit unit, bool is_line_pinned,
+                         const std::vector<Instantiation>& requests) {
+  UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
+  compile(tree, recorded_disk(files, index.unit.flags), requests, index);
   return index;
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "core/model/flags.h"
+#include "probe/recorded_disk.h"
 #include "probe/tree.h"
 #include "probe/unit_index.h"
 
@@ -11,6 +12,10 @@ namespace equiv::probe {
 // Fills in the rest of `unit`, which is of `tree`. An error is reported in the index.
 // The requests are instantiated besides; one that is refused may leave an error too.
 UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests = {});
+
+// The same, where it can read nothing but `files` and the system's headers.
+UnitIndex parse_recorded(const Tree& tree, const RecordedFiles& files, Unit unit, bool is_line_pinned,
+                         const std::vector<Instantiation>& requests);
 
 // Finds only the index's uses, and makes no code. It reads on past errors and missing headers.
 UnitIndex skim(const Tree& tree, Unit unit);

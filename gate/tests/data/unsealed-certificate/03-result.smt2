@@ -1,0 +1,11 @@
+(set-logic QF_BV)
+(declare-const v8_x (_ BitVec 32))
+(assert
+ (let ((t17 (bvurem v8_x (_ bv8 32)))
+       (t19 (bvudiv v8_x (_ bv8 32))))
+ (let ((t20 (bvmul t19 (_ bv8 32))))
+ (let ((t21 (bvsub v8_x t20)))
+ (let ((t22 (= t17 t21)))
+ (let ((t23 (not t22)))
+  t23))))))
+(check-sat)

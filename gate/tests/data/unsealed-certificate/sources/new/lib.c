@@ -1,0 +1,1 @@
+unsigned f(unsigned x) { return x - x / 8 * 8; }

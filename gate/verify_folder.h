@@ -1,0 +1,45 @@
+// A certificate as it lies on disk, where anyone may have written it. Each file is handed out only if it lies inside
+// the folder, is reached through no link, and has the digest that the manifest gives it.
+//
+// The seal is no signature. It shows damage and editing, and whoever renews it meets the fresh derivation instead.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+#include "core/system/files.h"
+
+namespace equiv::gate {
+
+// Says what shows that a certificate is not as equiv wrote it, or does not hold.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// The digest of all its other keys, whatever their order and layout.
+std::string seal_of(nlohmann::json manifest);
+
+// Whether it is relative, normal, and leads nowhere but down.
+bool stays_inside(const fs::path& path);
+
+class StoredCertificate {
+ public:
+  // Throws a SetupError if there is no certificate of a known format, and a Refusal if its manifest is not intact.
+  explicit StoredCertificate(const fs::path& folder);
+
+  const nlohmann::json& manifest() const { return manifest_; }
+
+  // Throws a Refusal.
+  std::string read(const std::string& name, const std::string& sha256) const;
+
+ private:
+  std::string read(const std::string& name) const;
+
+  fs::path folder_;
+  nlohmann::json manifest_;
+};
+
+}  // namespace equiv::gate
