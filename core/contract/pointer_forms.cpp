@@ -53,7 +53,7 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
             .name = slot.type.after->name,
             .size = sizes_of(slot.type),
             .is_nullable = slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull) &&
-                           !slot.type.after->is_reference,
+                           !slot.type.before->is_reference && !slot.type.after->is_reference,
             .is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const};
   if (element.after->family == Family::Function) return callback_pointer(slot, place);
   if (element.after->family == Family::Stream) {
