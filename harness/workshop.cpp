@@ -86,7 +86,7 @@ fs::path Workshop::object_of(const Unit& unit, Build build, const Deadline& dead
   const Flags flags = compile_flags(unit, build);
   // The IR stands for the system's headers, and the sources for what the IR leaves out, such as line numbers.
   Digest digest;
-  digest.add("object").add(unit.path).add(flags).add(unit.bitcode);
+  digest.add("object").add(unit.path).add(flags).add(unit.bitcode).add(unit.appendix);
   for (const auto& [symbol, source] : fragments) digest.add(source);
   for (const auto& [path, contents] : unit.sources) digest.add(path).add(contents);
   const std::string key = digest.hex();
@@ -118,7 +118,14 @@ std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fr
                               const Deadline& deadline) const {
   const ScratchFolder scratch(objects_.path());
   Flags arguments = flags;
-  append(arguments, {"-Xclang", "-include", "-Xclang", "./" + unit.path, "-c", "-", "-o", scratch.path() / "unit.o"});
+  if (fs::path(unit.path).extension() == ".ll" || fs::path(unit.path).extension() == ".bc") {
+    // IR joins its driver before any pass runs, and so is instrumented with it.
+    write_file(scratch.path() / "unit.bc", unit.bitcode);
+    append(arguments, {"-Xclang", "-mlink-bitcode-file", "-Xclang", scratch.path() / "unit.bc"});
+  } else {
+    append(arguments, {"-Xclang", "-include", "-Xclang", "./" + unit.path});
+  }
+  append(arguments, {"-c", "-", "-o", scratch.path() / "unit.o"});
   append(arguments,
          {"-ferror-limit=0", "-ftemplate-backtrace-limit=0", "-fno-caret-diagnostics", "-fno-spell-checking"});
   const auto messages_with = [&](std::size_t count, Flags all) {
