@@ -1,9 +1,9 @@
 add_library(equiv_gate
   analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp command_line.cpp
   commands.cpp companions.cpp compare.cpp config.cpp config_reader.cpp config_rules.cpp docket.cpp evidence.cpp
-  gaps.cpp idle_rules.cpp inactive.cpp json_report.cpp judge.cpp patterns.cpp policy.cpp progress.cpp remedies.cpp
-  report.cpp text_report.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp verify_report.cpp
-  verify_solvers.cpp)
+  gaps.cpp idle_rules.cpp inactive.cpp json_report.cpp judge.cpp patterns.cpp policy.cpp ports.cpp progress.cpp
+  remedies.cpp report.cpp text_report.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp
+  verify_report.cpp verify_solvers.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
   PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus)
@@ -19,7 +19,8 @@ equiv_test(lockstep_tests SOURCES tests/lockstep_test.cpp LINKS equiv_contract e
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
 equiv_test(gate_tests
   SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
-          tests/effects_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/linking_test.cpp
+          tests/effects_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp
+          tests/linking_test.cpp
           tests/objects_test.cpp tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/signature_test.cpp
           tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp

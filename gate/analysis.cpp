@@ -3,12 +3,20 @@
 #include <algorithm>
 
 #include "core/model/expression.h"
+#include "gate/ports.h"
 #include "probe/appendix.h"
+#include "probe/ir_unit.h"
 #include "probe/renames.h"
 #include "probe/scope.h"
 #include "probe/templates.h"
 
 namespace equiv::gate {
+namespace {
+
+// Among the loader's versions.
+std::size_t position_of(Side side) { return side == Side::Old ? 0 : 1; }
+
+}  // namespace
 
 Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
                    const Both<probe::Setup>& setups, const Settings& settings, probe::Indexer& indexer)
@@ -23,16 +31,27 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   if (!selection.new_function.empty()) named.push_back(selection.new_function);
 
   probe::Loader loader({recipes.before, recipes.after}, concordance, indexer);
+  for (const Side side : kSides) {
+    const probe::Tree& tree = *trees[side];
+    if (tree.is_single_file() && probe::is_ir(*tree.files().begin()))
+      loader.replace(position_of(side),
+                     {std::make_shared<const probe::UnitIndex>(read_ir(tree, *tree.files().begin()))});
+  }
   if (selection.even_if_unaffected && named.empty()) loader.load_everything();
   probe::load_scope(recipes, named, concordance, loader);
   compare(loader, selection);
   const std::vector<std::string> helpers = helpers_of(settings.rules);
   append(named, helpers);
   if (!helpers.empty()) probe::load_scope(recipes, named, concordance, loader);
-  if (!extend_units(settings.rules.types, loader, indexer) && helpers.empty()) return;
-  // The instantiations and the user's expressions may call what nothing else did.
-  probe::load_scope(recipes, named, concordance, loader);
-  compare(loader, selection);
+  if (extend_units(settings.rules.types, loader, indexer) || !helpers.empty()) {
+    // The instantiations and the user's expressions may call what nothing else did.
+    probe::load_scope(recipes, named, concordance, loader);
+    compare(loader, selection);
+  }
+  if (const std::optional<Side> borrower = borrowing_side(programs())) {
+    loader.replace(position_of(*borrower), {lend_shapes(programs(), *borrower, selection)});
+    compare(loader, selection);
+  }
 }
 
 void Analysis::compare(const probe::Loader& loader, const Selection& selection) {

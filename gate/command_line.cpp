@@ -133,10 +133,10 @@ void add_diff(CLI::App& app, Request& request) {
 
 void add_check(CLI::App& app, Request& request) {
   CLI::App& check = *app.add_subcommand("check", "The same for two files or two folders, without git");
-  check.add_option("old", request.places.before, "The old file or folder")
+  check.add_option("old", request.places.before, "The old file (C, C++ or LLVM IR) or folder")
       ->required()
       ->check(CLI::ExistingPath.description(""));
-  check.add_option("new", request.places.after, "The new file or folder")
+  check.add_option("new", request.places.after, "The new file (C, C++ or LLVM IR) or folder")
       ->required()
       ->check(CLI::ExistingPath.description(""));
   add_common_options(check, request);

@@ -4,9 +4,17 @@
 
 #include "gate/compare.h"
 #include "gate/git/versions.h"
-#include "probe/tree.h"
+#include "probe/ir_unit.h"
 
 namespace equiv::gate {
+namespace {
+
+void require_readable(const fs::path& place) {
+  if (!fs::is_directory(place) && !read_file(place))
+    throw SetupError("cannot read " + place.string() + " as a regular file");
+}
+
+}  // namespace
 
 Report diff(const std::vector<std::string>& revisions, bool staged, const Flags& flags, Settings settings) {
   const auto repository = git::Repository::here();
@@ -33,13 +41,14 @@ void require_code(const fs::path& place) {
   if (fs::is_directory(place)) return;
   if (!probe::is_code(place))
     throw SetupError(place.string() + " is not named as a C or C++ file is (.c, .h, .cpp, .hpp and the like)");
-  if (!read_file(place)) throw SetupError("cannot read " + place.string() + " as a regular file");
+  require_readable(place);
 }
 
 Report check(const Both<std::string>& places, const Flags& flags, Settings settings) {
   if (fs::is_directory(places.before) != fs::is_directory(places.after))
     throw SetupError("check takes two files or two folders, not one of each");
-  for (const Side side : kSides) require_code(places[side]);
+  for (const Side side : kSides)
+    probe::is_ir(places[side]) ? require_readable(places[side]) : require_code(places[side]);
   if (!settings.selection.new_function.empty() && settings.selection.functions.size() != 1)
     throw SetupError("--new-function needs exactly one --function");
   // Whoever names a function in two files wants a verdict on it, even if that is an easy one.

@@ -15,7 +15,7 @@ Report diff(const std::vector<std::string>& revisions, bool staged, const Flags&
 // Passes a folder, or a C or C++ file that can be read.
 void require_code(const fs::path& place);
 
-// Two files, or two folders.
+// Two files, of which either may be LLVM IR, or two folders.
 Report check(const Both<std::string>& places, const Flags& flags, Settings settings);
 
 }  // namespace equiv::gate

@@ -9,8 +9,10 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "gate/companions.h"
+#include "gate/ports.h"
 #include "probe/ast/frontend.h"
 #include "probe/build/flag_sorter.h"
+#include "probe/ir_unit.h"
 
 // Options come in these types too.
 template <>
@@ -43,6 +45,8 @@ constexpr Seconds kMostBudget(3600);
 template <class SomeSettings, class Visit>
 void for_each_option(SomeSettings& settings, const Visit& visit) {
   visit("budget", settings.budget);
+  visit("functions", settings.selection.functions);
+  visit("new_function", settings.selection.new_function);
   visit("link_flags", settings.link_flags);
 }
 
@@ -187,6 +191,8 @@ class RecordedVersion {
     return program_.emplace(*tree_, units);
   }
 
+  void replace(const std::shared_ptr<const UnitIndex>& unit) { program_.emplace(*tree_, probe::UnitIndexes{unit}); }
+
   bool has_same_toolchain() const { return record_.at("toolchain") == toolchain_of(program_->units(), *tree_); }
 
   const Node* function() const {
@@ -209,6 +215,7 @@ class RecordedVersion {
               .appendix = recorded.at("appendix"),
               .link_flags = installed_libraries(recorded.at("link_flags"))};
     if (!tree_->files().contains(unit.path)) throw Refusal(unit.path + " is not among the recorded sources");
+    if (probe::is_ir(unit.path)) return probe::read_ir(*tree_, unit.path);
     unit.flags = harmless_flags(recorded.at("flags"), unit.language);
     std::vector<probe::Instantiation> requests;
     for (const json& request : recorded.at("instantiations"))
@@ -270,6 +277,8 @@ Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds>
   Both<const probe::Program*> programs;
   parallel_for(kSides.size(), jobs,
                [&](std::size_t i) { programs[kSides[i]] = &versions[kSides[i]].compile(std::max(jobs / 2, 1U)); });
+  if (const std::optional<Side> borrower = borrowing_side(programs))
+    versions[*borrower].replace(lend_shapes(programs, *borrower, settings.selection));
   const auto nodes = for_both([&](Side side) { return versions[side].function(); });
 
   Derivation derivation{

@@ -5,10 +5,10 @@ add_library(equiv_probe
   ast/body.cpp ast/bounds.cpp ast/call_reader.cpp ast/definitions.cpp ast/frontend.cpp ast/ingredients.cpp
   ast/instances.cpp ast/library_types.cpp ast/naming.cpp ast/origins.cpp ast/patterns.cpp ast/pointer_uses.cpp
   ast/shapes.cpp ast/signatures.cpp ast/standard_calls.cpp appendix.cpp catalogue.cpp concordance.cpp dispatch.cpp
-  graph.cpp guesses.cpp includes.cpp indexer.cpp linkage.cpp loader.cpp outline.cpp program.cpp recipes.cpp
-  recorded_disk.cpp renames.cpp repairs.cpp scope.cpp spelling.cpp subject.cpp symbols.cpp template_id.cpp
-  templates.cpp test_uses.cpp tree.cpp unit_index.cpp)
-target_link_libraries(equiv_probe PUBLIC equiv_file_kinds equiv_model equiv_system PRIVATE equiv_ir "${CLANG_CPP}")
+  graph.cpp guesses.cpp includes.cpp indexer.cpp ir_checks.cpp ir_shapes.cpp ir_unit.cpp linkage.cpp loader.cpp
+  outline.cpp program.cpp recipes.cpp recorded_disk.cpp renames.cpp repairs.cpp scope.cpp spelling.cpp subject.cpp
+  symbols.cpp template_id.cpp templates.cpp test_uses.cpp tree.cpp unit_index.cpp)
+target_link_libraries(equiv_probe PUBLIC equiv_file_kinds equiv_model equiv_system PRIVATE equiv_build equiv_ir "${CLANG_CPP}")
 
 equiv_test(probe_tests
   SOURCES tests/fingerprint_test.cpp tests/outline_test.cpp tests/program_test.cpp tests/scope_test.cpp

@@ -6,6 +6,7 @@
 #include "core/model/text.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
+#include "probe/ir_shapes.h"
 #include "probe/program.h"
 #include "probe/spelling.h"
 
@@ -240,6 +241,11 @@ Both<Subject> subjects_of(const Both<const Program*>& programs, const Both<const
   for (const Side side : kSides) {
     for (const PublicGlobal& global : subjects[other(side)].public_globals)
       programs[side]->add_public_global(global.symbol, subjects[side]);
+    if (std::optional<Obstacle> obstacle = obstacle_to_loan(*entries[side])) {
+      Unit doubted = *subjects[side].units.front();
+      doubted.doubt = std::move(obstacle);
+      subjects[side].units.front() = std::make_shared<const Unit>(std::move(doubted));
+    }
   }
   if (subjects.before.unnamed_code != subjects.after.unnamed_code) {
     Both<ChangedUnnamedCode> changed = changed_unnamed_code(entries);
