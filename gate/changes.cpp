@@ -12,6 +12,7 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "gate/patterns.h"
+#include "gate/ports.h"
 
 namespace equiv::gate {
 namespace {
@@ -75,6 +76,11 @@ bool may_be_renamed(const Function& function) {
          (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method);
 }
 
+bool may_be_ported(const Node& node) {
+  const Function& function = function_of(&node);
+  return function.kind == Function::Kind::Free && function.is_public && !function.is_instantiation;
+}
+
 bool is_pattern(const Both<Instances>& pair) { return function_of(pair.after).kind == Function::Kind::Template; }
 
 bool has_demand(const Instances& instances, probe::Demand demand) {
@@ -96,7 +102,12 @@ struct Testimony {
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
-      : programs_(programs), renames_(renames), selection_(selection), causes_(programs), detector_(programs) {}
+      : programs_(programs),
+        renames_(renames),
+        selection_(selection),
+        causes_(programs),
+        detector_(programs),
+        is_port_(is_port(programs)) {}
 
   ChangeSet find() && {
     auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
@@ -138,6 +149,12 @@ class Finder {
     by([](const Node& node, Side) { return node.symbol->name; });
     by([&](const Node& node, Side side) { return name_of(node).empty() ? "" : file_of(node, side) + name_of(node); });
     by([&](const Node& node, Side) { return name_of(node); });
+    // A port may have put it in a namespace, or among overloads, and has given it another symbol.
+    if (is_port_) {
+      by([&](const Node& node, Side) { return may_be_ported(node) ? name_of(node) + node.symbol->call_type : ""; });
+      for (const auto in_c : {flattened, unqualified})
+        by([&](const Node& node, Side) { return may_be_ported(node) ? in_c(name_of(node)) : ""; });
+    }
     // It has been renamed, going by the user's word, by its callers or by its code.
     if (!selection_.new_function.empty()) {
       by([](const Node& node, Side) {
@@ -186,7 +203,10 @@ class Finder {
     const Function& is = function_of(pair.after);
     if (!selection_.has_path(was.file) && !selection_.has_path(is.file)) return;
     if (is_incidental(pair.before) && is_incidental(pair.after)) return;
-    if ((was.is_public != is.is_public || was.name != is.name) && selection_.new_function.empty()) {
+    const bool keeps_name =
+        was.name == is.name ||
+        (is_port_ && (flattened(was.name) == flattened(is.name) || unqualified(was.name) == unqualified(is.name)));
+    if ((was.is_public != is.is_public || !keeps_name) && selection_.new_function.empty()) {
       if (was.is_public) changes_.removed.push_back(was);
       if (is.is_public) changes_.added.push_back(is);
       if (was.is_public && is.is_public) changes_.renamed.push_back({was, is});
@@ -196,7 +216,7 @@ class Finder {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
       if (!detector_.is_affected(nodes) && !selection_.even_if_unaffected) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
-      changes_.affected.push_back({nodes, causes_.cause_of(nodes)});
+      changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
       Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
       testimony.is_listed = true;
       testimony.is_affected |= detector_.is_affected(nodes);
@@ -233,6 +253,7 @@ class Finder {
   const Selection& selection_;
   CauseFinder causes_;
   ChangeDetector detector_;
+  bool is_port_;
   Both<std::map<std::string, Testimony>> testimonies_;  // by pattern
   ChangeSet changes_;
 };
