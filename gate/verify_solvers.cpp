@@ -41,7 +41,7 @@ Opinion ask_in_turn(std::vector<Solver> solvers, const std::string& script, cons
     std::vector<Solver> lacked_time;
     for (const Solver& solver : solvers) {
       const std::optional<fs::path> program = toolchain::find_program(solver.program);
-      if (!program || deadline.passed()) continue;
+      if (!program || deadline.passed() || !is_listed(prover::logic_of(script), solver.logics)) continue;
       Command command{.arguments = {*program},
                       .input = script,
                       .deadline = solvers.size() > 1 ? deadline.within(slice) : deadline,

@@ -11,14 +11,6 @@ enum class Look { Opaque, Bytes, Exact };
 // Below this, to spell out memory costs less than to start a solver twice.
 constexpr std::size_t kSmallGoal = 600;
 
-// cvc5's bit-blaster gives no model where there are unknown functions.
-std::vector<Solver> solvers_for_calls() {
-  std::vector<Solver> solvers = standard_solvers();
-  solvers.pop_back();
-  solvers.front().first_slice *= 2;
-  return solvers;
-}
-
 Term without_hard_arithmetic(Term term) {
   if (term.is(Op::Call) && term->symbol->compute) {
     return call({.name = "any " + term->symbol->name, .commutes = term->symbol->commutes}, term.width(),
@@ -50,7 +42,7 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
       if (look == Look::Opaque && is_small) continue;
       std::vector<Term> seen = as_seen(look, terms);
       if (std::exchange(last_goal, seen.back()) == seen.back()) continue;
-      Inquiry inquiry(question.name, question.text, seen.back(), solvers_for_calls());
+      Inquiry inquiry(question.name, question.text, seen.back());
       inquiry.try_guesses(deadline);
       if (inquiry.settle(deadline.within(patience)) == Answer::Unknown) break;
       reply = {inquiry.query()};

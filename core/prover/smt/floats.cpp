@@ -76,7 +76,7 @@ Term arithmetic(const char* name, Arithmetic operation, Term a, Term b) {
       return result.bitcastToAPInt();
     };
   }
-  return call(std::move(symbol), width, {a, b});
+  return call(symbol, width, {a, b});
 }
 
 Term sum(Term a, Term b) { return arithmetic("fp.add", &APFloat::add, a, b); }
@@ -110,7 +110,7 @@ Term resized(Term a, unsigned width) {
       return result.bitcastToAPInt();
     };
   }
-  return call(std::move(symbol), width, {a});
+  return call(symbol, width, {a});
 }
 
 Term from_integer(Term a, bool is_signed, unsigned width) {
@@ -124,7 +124,7 @@ Term from_integer(Term a, bool is_signed, unsigned width) {
       return result.bitcastToAPInt();
     };
   }
-  return call(std::move(symbol), width, {a});
+  return call(symbol, width, {a});
 }
 
 Term to_integer(Term a, bool is_signed, unsigned width) {
@@ -139,7 +139,7 @@ Term to_integer(Term a, bool is_signed, unsigned width) {
       return result;
     };
   }
-  return call(std::move(symbol), width, {a});
+  return call(symbol, width, {a});
 }
 
 // Clang leaves it to the machine whether a * b + c is rounded once or twice.

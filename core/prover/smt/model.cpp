@@ -59,7 +59,7 @@ llvm::APInt Model::value_from_parts(Term term) const {
   return given == values_.end() ? arbitrary_value(term, operands) : given->second.zextOrTrunc(term.width());
 }
 
-std::string name_of_value(Term call) { return "c" + std::to_string(call->id); }
+std::string name_of_value(Term call) { return "c" + llvm::utohexstr(call->digest); }
 
 std::vector<Model> sample_models(llvm::ArrayRef<Term> terms) {
   std::vector<Term> variables = subterms(terms);

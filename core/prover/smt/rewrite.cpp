@@ -12,7 +12,7 @@ bool commutes(Op op) {
 }
 
 void put_in_order(Term& a, Term& b) {
-  if (!b.is_constant() && (a.is_constant() || a->id > b->id)) std::swap(a, b);
+  if (!b.is_constant() && (a.is_constant() || a->digest > b->digest)) std::swap(a, b);
 }
 
 Term intern_call(Expression call) {
@@ -159,9 +159,9 @@ Term sign_extend(Term a, unsigned width) {
   return a->pool->intern({.op = Op::SignExtend, .width = width, .operands = {a}});
 }
 
-Term call(Symbol symbol, unsigned width, llvm::ArrayRef<Term> operands) {
+Term call(const Symbol& symbol, unsigned width, llvm::ArrayRef<Term> operands) {
   TermPool& pool = *operands.front()->pool;
-  Expression expression{.op = Op::Call, .width = width, .symbol = &pool.symbol(std::move(symbol))};
+  Expression expression{.op = Op::Call, .width = width, .symbol = &pool.symbol(symbol)};
   // A term has room for three.
   llvm::copy(operands.take_front(3), expression.operands.begin());
   for (std::size_t next = 3; next < operands.size(); ++next)

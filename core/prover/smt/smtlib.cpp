@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <unordered_set>
 
 #include <fmt/format.h>
 #include <llvm/ADT/DenseMap.h>
@@ -36,7 +37,7 @@ std::string_view vector_operator(Op op) {
 // A term of one bit has the sort Bool.
 std::string name_of(Term term) {
   if (term.is(Op::Variable)) return term->name;
-  if (!term.is_constant()) return fmt::format("t{}", term->id);
+  if (!term.is_constant()) return fmt::format("t{:x}", term->digest);
   if (term.width() == 1) return term.is_true() ? "true" : "false";
   return fmt::format("(_ bv{} {})", llvm::toString(term->value, 10, /*Signed=*/false), term.width());
 }
@@ -126,6 +127,7 @@ std::string script_for(Term goal, Meanings meanings) {
   bool uses_floats = false;
   // One `let` binds all the terms of one depth, since parsers recurse on nesting.
   std::vector<std::string> layers;
+  std::unordered_set<std::uint64_t> names;
   llvm::DenseMap<std::uint32_t, std::size_t> depths;
   for (const Term term : subterms(goal)) {
     if (term.is(Op::Call)) {
@@ -144,6 +146,7 @@ std::string script_for(Term goal, Meanings meanings) {
     if (term.is(Op::Variable)) {
       constants += fmt::format("(declare-const {} {})\n", term->name, sort_of(term));
     } else if (!term.is_constant()) {
+      if (!names.insert(term->digest).second) throw std::logic_error("two terms have one name");
       std::size_t layer = 0;
       for (const Term part : term->parts()) layer = std::max(layer, depths.lookup(part->id));
       depths[term->id] = layer + 1;
@@ -157,6 +160,10 @@ std::string script_for(Term goal, Meanings meanings) {
   for (const std::string& layer : layers) script += fmt::format(" (let ({})\n", layer);
   const std::string whole = about_calls.empty() ? name_of(goal) : fmt::format("(and {}{})", name_of(goal), about_calls);
   return script + fmt::format("  {}{})\n(check-sat)\n", whole, std::string(layers.size(), ')'));
+}
+
+std::string_view logic_of(std::string_view script) {
+  return llvm::StringRef(script).split(' ').second.split(')').first;
 }
 
 Response parse_response(std::string_view output) {

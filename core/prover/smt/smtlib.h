@@ -16,6 +16,7 @@ enum class Meanings { Hidden, Shown };
 // A whole script that asks whether `goal` can be true.
 std::string script_for(Term goal, Meanings meanings = Meanings::Hidden);
 bool has_meanings(Term goal);
+std::string_view logic_of(std::string_view script);
 
 struct Response {
   Answer answer = Answer::Unknown;

@@ -35,9 +35,17 @@ std::string name_and_version(const fs::path& program) {
 
 const std::vector<Solver>& standard_solvers() {
   static const std::vector<Solver> solvers{
-      {"z3", {"-smt2", "-in", "-model"}, Seconds(0.4)},
-      {"cvc5", {"--lang=smt2", "--dump-models", "--solve-bv-as-int=sum"}, Seconds(0.4)},
-      {"cvc5", {"--lang=smt2", "--dump-models", "--bitblast=eager"}, Seconds(0.4)},
+      {"z3", {"-smt2", "-in", "-model"}, Seconds(0.4), "QF_BV"},
+      // Left to itself, Z3 takes many times as long where there are unknown functions.
+      {"z3",
+       {"-smt2", "-in", "-model",
+        "tactic.default_tactic=(then simplify solve-eqs ackermannize_bv simplify bit-blast sat)"},
+       Seconds(0.4),
+       "QF_UFBV"},
+      {"cvc5", {"--lang=smt2", "--dump-models", "--solve-bv-as-int=sum"}, Seconds(0.4), "QF_BV QF_UFBV"},
+      {"cvc5", {"--lang=smt2", "--dump-models", "--bitblast=eager"}, Seconds(0.4), "QF_BV"},
+      {"cvc5", {"--lang=smt2", "--dump-models"}, Seconds(0.4), "QF_UFBV ALL"},
+      {"z3", {"-smt2", "-in", "-model"}, Seconds(0.2), "QF_UFBV ALL"},
   };
   return solvers;
 }
@@ -79,7 +87,7 @@ Answer Inquiry::settle(const Deadline& deadline) {
 
 bool Inquiry::consult(const Solver& solver, const Deadline& deadline) try {
   const std::optional<fs::path> program = toolchain::find_program(solver.program);
-  if (!program) return false;
+  if (!program || !is_listed(logic_of(query_.script), solver.logics)) return false;
   Command command{.arguments = {*program}, .input = query_.script, .deadline = deadline, .memory_limit = kMemoryLimit};
   command.arguments.insert(command.arguments.end(), solver.options.begin(), solver.options.end());
   const Completion completion = run(command);

@@ -18,6 +18,7 @@ struct Solver {
   std::string program;  // looked for on the PATH, unless it is a path
   std::vector<std::string> options;
   Seconds first_slice{};
+  std::string logics = "*";  // those that it is worth trying on
 };
 
 // In the order in which they are tried.

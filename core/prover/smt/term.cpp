@@ -6,6 +6,7 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 namespace equiv::prover {
 namespace {
@@ -18,6 +19,15 @@ unsigned count_choices(const Expression& expression) {
   const unsigned then = expression.operands[1]->choices;
   const unsigned otherwise = expression.operands[2]->choices;
   return then != 0 && otherwise != 0 && then + otherwise <= kMostChoices ? then + otherwise : 0;
+}
+
+std::uint64_t digest_of(const Expression& expression) {
+  llvm::SmallVector<std::uint64_t, 8> words{static_cast<std::uint64_t>(expression.op), expression.width,
+                                            expression.low_bit};
+  words.append(expression.value.getRawData(), expression.value.getRawData() + expression.value.getNumWords());
+  if (expression.symbol != nullptr) words.push_back(llvm::xxh3_64bits(expression.symbol->name));
+  for (const Term part : expression.parts()) words.push_back(part->digest);
+  return llvm::xxh3_64bits({reinterpret_cast<const std::uint8_t*>(words.data()), words.size_in_bytes()});
 }
 
 }  // namespace
@@ -37,7 +47,8 @@ std::size_t TermPool::Hash::operator()(const Expression& expression) const {
 
 Node& TermPool::add(const Expression& expression, Facts facts) {
   const auto id = static_cast<std::uint32_t>(nodes_.size());
-  return nodes_.emplace_back(Node{expression, this, id, std::move(facts), count_choices(expression), {}});
+  return nodes_.emplace_back(
+      Node{expression, this, id, digest_of(expression), std::move(facts), count_choices(expression), {}});
 }
 
 Term TermPool::constant(const llvm::APInt& value) {
@@ -49,7 +60,8 @@ Term TermPool::constant(const llvm::APInt& value) {
 
 Term TermPool::variable(std::string_view hint, unsigned width) {
   Node& node = add({.op = Op::Variable, .width = width}, {llvm::ConstantRange::getFull(width), llvm::KnownBits(width)});
-  node.name = fmt::format("v{}_{}", node.id, hint);
+  node.name = fmt::format("v{}_{}", ++variables_, hint);
+  node.digest = llvm::xxh3_64bits(node.name);
   std::ranges::replace_if(node.name, [](char letter) { return !llvm::isAlnum(letter); }, '_');
   return Term(&node);
 }
@@ -79,13 +91,17 @@ Term TermPool::intern(const Expression& expression) {
 std::vector<Term> subterms(llvm::ArrayRef<Term> roots) {
   std::vector<Term> found;
   llvm::DenseSet<std::uint32_t> seen;
-  for (llvm::SmallVector<Term> pending(roots); !pending.empty();) {
-    const Term next = pending.pop_back_val();
-    if (!seen.insert(next->id).second) continue;
-    found.push_back(next);
-    pending.append(next->parts().begin(), next->parts().end());
+  const auto is_seen = [&](Term term) { return seen.contains(term->id); };
+  // Terms can be too deep for recursion.
+  for (llvm::SmallVector<Term> pending(llvm::reverse(roots)); !pending.empty();) {
+    const Term next = pending.back();
+    if (const auto missing = std::ranges::find_if_not(next->parts(), is_seen); missing != next->parts().end()) {
+      pending.push_back(*missing);
+      continue;
+    }
+    if (seen.insert(next->id).second) found.push_back(next);
+    pending.pop_back();
   }
-  std::ranges::sort(found, {}, [](Term term) { return term->id; });
   return found;
 }
 

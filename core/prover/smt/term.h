@@ -101,6 +101,8 @@ struct Facts {
 struct Node : Expression {
   TermPool* pool = nullptr;
   std::uint32_t id = 0;  // greater than those of its operands
+  // Of its structure. Scripts go by this and not by ids, so they do not depend on what else the pool has held.
+  std::uint64_t digest = 0;
   Facts facts;
   unsigned choices = 0;  // if it only chooses among a few constants, how many
   std::string name;      // of a Variable
@@ -120,7 +122,7 @@ class TermPool {
   // The same one for the same name and width.
   Term named(const std::string& name, unsigned width);
   // The first to be given under its name.
-  const Symbol& symbol(Symbol wanted) { return symbols_.try_emplace(wanted.name, std::move(wanted)).first->second; }
+  const Symbol& symbol(const Symbol& wanted) { return symbols_.try_emplace(wanted.name, wanted).first->second; }
   // The term for exactly this expression, or a constant if it can have one value only.
   Term intern(const Expression& expression);
 
@@ -137,6 +139,7 @@ class TermPool {
   std::unordered_map<Expression, Term, Hash> known_;
   std::map<std::pair<std::string, unsigned>, Term> named_;
   std::map<std::string, Symbol> symbols_;
+  std::size_t variables_ = 0;
 };
 
 inline Term Term::operator[](std::size_t position) const { return node_->operands.at(position); }
@@ -171,7 +174,7 @@ Term zero_extend(Term a, unsigned width);
 Term sign_extend(Term a, unsigned width);
 
 // There must be an operand. One name may serve for several widths, and is then another function for each.
-Term call(Symbol symbol, unsigned width, llvm::ArrayRef<Term> operands);
+Term call(const Symbol& symbol, unsigned width, llvm::ArrayRef<Term> operands);
 inline Term uninterpreted(std::string name, unsigned width, llvm::ArrayRef<Term> operands) {
   return call({.name = std::move(name)}, width, operands);
 }
@@ -180,7 +183,7 @@ inline bool is_call(Term term, std::string_view name) { return term.is(Op::Call)
 // The same operation on other operands.
 Term with_operands(Term term, const std::array<Term, 3>& operands);
 
-// The roots and all that they are made of, each once, operands first.
+// The roots and all that they are made of, each once, operands first, in an order that their structure decides.
 std::vector<Term> subterms(llvm::ArrayRef<Term> roots);
 
 // The roots, rebuilt from the leaves up. `change` gets each term as it was, and as it is with its operands changed.
