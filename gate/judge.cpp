@@ -6,6 +6,7 @@
 
 #include "core/contract/derive.h"
 #include "core/system/parallel.h"
+#include "gate/ports.h"
 #include "gate/remedies.h"
 #include "harness/dictionary.h"
 #include "harness/hunter.h"
@@ -114,6 +115,17 @@ class Race {
  private:
   bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
 
+  HuntResult shown(HuntResult result) const {
+    if (!result.witness || can_be_shown(result.witness->kind(), case_.subjects)) return result;
+    const Witness::Account& account = result.witness->account();
+    const Side faulty = result.witness->kind() == Divergence::NewFault ? Side::New : Side::Old;
+    result.obstacle = {Reason::DiffersUnderFault,
+                       fmt::format("with {}, the {} version {}; the other is IR, which may have lost that fault",
+                                   account.input, name_of(faulty), account.outcomes[faulty])};
+    result.witness.reset();
+    return result;
+  }
+
   // How long the other effort gets to find a more telling witness than this.
   Seconds grace_after(const Witness& witness) const {
     if (has_other_suspect(witness)) return settings_.budget / 2;
@@ -129,7 +141,7 @@ class Race {
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
     if (rig_ && !attempt_.candidates.empty())
-      confirmed_ = harness::Hunter(*rig_).confirm(attempt_.candidates, deadline);
+      confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     proving_.finish();
     if (confirmed_.witness) hunting_.stop_within(grace_after(*confirmed_.witness));
@@ -160,12 +172,14 @@ class Race {
     const Deadline deadline = hunting_.until_stopped(deadline_);
     if (rig_ && settings_.hunts) proving_.wait_for(kProversHeadStart);
     if (rig_ && settings_.hunts && !deadline.passed()) {
-      hunted_ = harness::Hunter(*rig_).hunt({.dictionary = mine_(),
-                                             .wanted = harness::kinds_above(std::nullopt),
-                                             .seed = settings_.seed,
-                                             .seconds = settings_.budget.count(),
-                                             .linger_seconds = settings_.budget.count() / 10},
-                                            deadline);
+      std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
+      std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
+      hunted_ = shown(harness::Hunter(*rig_).hunt({.dictionary = mine_(),
+                                                   .wanted = wanted,
+                                                   .seed = settings_.seed,
+                                                   .seconds = settings_.budget.count(),
+                                                   .linger_seconds = settings_.budget.count() / 10},
+                                                  deadline));
     }
     hunting_.finish();
     if (hunted_.witness) proving_.stop_within(2 * grace_after(*hunted_.witness));
