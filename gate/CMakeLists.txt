@@ -19,7 +19,7 @@ equiv_test(lockstep_tests SOURCES tests/lockstep_test.cpp LINKS equiv_contract e
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
 equiv_test(gate_tests
   SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
-          tests/effects_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp
+          tests/effects_test.cpp tests/false_alarm_test.cpp tests/fixture.cpp tests/languages_test.cpp
           tests/linking_test.cpp
           tests/objects_test.cpp tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/signature_test.cpp
