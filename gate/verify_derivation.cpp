@@ -45,6 +45,7 @@ constexpr Seconds kMostBudget(3600);
 template <class SomeSettings, class Visit>
 void for_each_option(SomeSettings& settings, const Visit& visit) {
   visit("budget", settings.budget);
+  visit("bound", settings.bound);
   visit("functions", settings.selection.functions);
   visit("new_function", settings.selection.new_function);
   visit("link_flags", settings.link_flags);
