@@ -5,7 +5,7 @@ add_library(equiv_prover
   lockstep/calls.cpp lockstep/constants.cpp lockstep/counterparts.cpp lockstep/flatten.cpp lockstep/guesses.cpp
   lockstep/induction.cpp lockstep/invariants.cpp lockstep/lemma.cpp lockstep/library.cpp lockstep/locals.cpp
   lockstep/machine.cpp lockstep/memory.cpp lockstep/output.cpp lockstep/premises.cpp lockstep/question.cpp lockstep/rehearsal.cpp lockstep/stated.cpp
-  lockstep/substitution.cpp lockstep/trace.cpp lockstep/walk.cpp lockstep/word.cpp
+  lockstep/substitution.cpp lockstep/sums.cpp lockstep/trace.cpp lockstep/walk.cpp lockstep/word.cpp
   passes/blocks.cpp passes/calls.cpp passes/classes.cpp passes/expressions.cpp passes/locals.cpp passes/normalise.cpp
   passes/loops.cpp passes/order.cpp passes/repeats.cpp passes/slices.cpp
   smt/floats.cpp smt/meaning.cpp smt/model.cpp smt/rewrite.cpp smt/smtlib.cpp smt/solver.cpp smt/sweep.cpp smt/term.cpp

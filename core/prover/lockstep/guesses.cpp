@@ -4,6 +4,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/prover/lockstep/sums.h"
+
 namespace equiv::prover::lockstep {
 namespace {
 
@@ -51,7 +53,9 @@ class Templates {
     for (const auto& [position, variable] : llvm::enumerate(numbers_)) {
       add_progressions(variable);
       add_bounds(variable);
-      for (const Variable& earlier : llvm::ArrayRef(numbers_).take_front(position)) add_links(earlier, variable);
+      for (const Variable& earlier : llvm::ArrayRef(numbers_).take_front(position)) {
+        if (!step_of(earlier) || !step_of(variable)) add_links(earlier, variable);
+      }
     }
     for (const Side side : kSides) add_tests(pair_.loops[side]);
     for (const auto& [before, after] : results) {
@@ -62,20 +66,25 @@ class Templates {
   }
 
  private:
-  void add(std::string text, Term holds) {
-    if (!holds.is_constant() && seen_.insert(holds->id).second) guesses_.push_back({std::move(text), ~holds});
+  void add(std::string text, Term holds, Term fallback = {}) {
+    if (holds.is_constant() || !seen_.insert(holds->id).second) return;
+    guesses_.push_back({.text = std::move(text), .is_broken = ~holds, .fallback = fallback});
   }
 
+  // Once every counter is a multiple of the trips, most of what the versions compute from them is plainly the same.
   void add_progressions(const Variable& x) {
-    const std::optional<Term> step = step_of(x);
-    if (!step || x.now.width() > trips_.width()) return;
-    const std::string text = fmt::format("{} grows by {} on each trip", x.name, (*step)->value.getSExtValue());
-    add(text, equal(x.now, x.first + extract(trips_, 0, x.now.width()) * *step));
+    const Term step = with_sums_in_order(x.next - x.now);
     const unsigned wide = trips_.width();
+    if (x.now.width() == 1 || x.now.width() > wide || !pair_.is_known_on_entry(step)) return;
+    const std::string text = fmt::format("{} grows by the same amount on each trip", x.name);
+    const Term wrapped = x.first + extract(trips_, 0, x.now.width()) * step;
+    const Term strays = ~equal(x.now, wrapped);
+    guesses_.push_back({text, strays, x.now, wrapped});
+    if (x.now.width() == wide || !step.is_constant()) return;
     for (const bool is_signed : {false, true}) {
-      add(text + " without wrapping round",
-          equal(extended(x.now, wide, is_signed),
-                extended(x.first, wide, is_signed) + trips_ * sign_extend(*step, wide)));
+      const Term exact = extended(x.first, wide, is_signed) + trips_ * sign_extend(step, wide);
+      guesses_.push_back({text + ", without wrapping round", strays | ~equal(extended(wrapped, wide, is_signed), exact),
+                          extended(x.now, wide, is_signed), exact});
     }
   }
 
@@ -116,7 +125,7 @@ class Templates {
       if (variable.kind == Kind::Number) varying.insert(variable.now->id);
     }
     std::size_t count = 0;
-    for (const Term term : subterms(loop.is_repeated)) {
+    for (const Term term : subterms(loop.goes_on)) {
       const bool varies = std::ranges::any_of(term->parts(), [&](Term part) { return varying.contains(part->id); });
       if (!varies || term.is(Op::Call)) continue;
       varying.insert(term->id);
@@ -135,8 +144,7 @@ class Templates {
     const Term x = before_step(a);
     const Term y = before_step(b);
     for (const Term holds : {at_most(order, a, b), at_most(order, x, y), apply(order, x, y)}) {
-      add("a counter stays within its limit", holds);
-      add("a counter stays within its limit after the first trip", holds | equal(trips_, 0));
+      add("a counter stays within its limit, once a trip is made", holds, ~holds & nonzero(trips_));
     }
   }
 
@@ -150,7 +158,7 @@ class Templates {
 }  // namespace
 
 std::optional<Term> step_of(const Variable& variable) {
-  const Term step = variable.next - variable.now;
+  const Term step = with_sums_in_order(variable.next - variable.now);
   return variable.kind == Kind::Number && step.is_constant() && step.width() <= 64 ? std::optional(step) : std::nullopt;
 }
 

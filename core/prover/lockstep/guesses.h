@@ -14,6 +14,7 @@ struct Guess {
   // Of a guess that a variable has some value, which can then stand in for it.
   Term variable;
   Term value;
+  Term fallback;           // where a weaker guess, to try if this one falls, is broken
   bool is_stated = false;  // by the user
 };
 
@@ -21,8 +22,9 @@ struct Guess {
 struct LoopPair {
   Both<Loop> loops;
   Variable trips;  // a count of them, which neither version keeps
-  // Whether a term has a value when a trip begins: it depends on no variable of a loop that begins later.
+  // Whether a term depends on no variable of a loop that begins later; and on none of these loops either.
   std::function<bool(Term)> is_known_at_head;
+  std::function<bool(Term)> is_known_on_entry;
 };
 
 // Each variable equals its likeliest partner. For the everyday edit, no more is needed.

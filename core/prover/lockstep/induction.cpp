@@ -23,7 +23,7 @@ Term layout_of(const Both<Trace>& traces, Term given) {
   for (const Object& object : llvm::concat<const Object>(traces.before.objects, traces.after.objects)) {
     const auto& [start, size, is_alone] = object;
     if (llvm::is_contained(llvm::map_range(placed, std::mem_fn(&Object::address)), start)) continue;
-    given &= is_within(start, size, start.like(kLowestAddress), start.like(kHighestAddress));
+    given &= is_plausible(start, kHighestStart);
     for (const Object& rival : placed) {
       if (is_alone && rival.is_alone && placed.size() < kMostObjectsKeptApart)
         given &= are_apart(start, size, rival.address, rival.size);

@@ -26,23 +26,27 @@ Invariants::Invariants(const Both<Trace>& traces, Term given)
   find_constants(traces);
   Substitution settled;
   for (const auto& [variable, value] : constants_) settled.define(variable, value);
+  for (const Side side : kSides) {
+    for (const auto& [place, loop] : llvm::enumerate(traces[side].loops)) {
+      for (const Variable& variable : loop.variables) owners_[variable.now->id] = place;
+    }
+  }
   for (std::size_t place = 0; place < traces.before.loops.size(); ++place) {
     const Term trips = trips_[place];
     LoopPair& pair = pairs_.emplace_back(
         LoopPair{.loops = {traces.before.loops[place], traces.after.loops[place]},
                  .trips = {.name = "trips", .now = trips, .first = trips.like(0), .next = trips + trips.like(1)},
-                 .is_known_at_head = [this, place](Term term) {
-                   return llvm::all_of(loops_in(term), [&](std::size_t loop) { return loop <= place; });
-                 }});
+                 .is_known_at_head = [this, place](Term term) { return is_known_before(place + 1, term); },
+                 .is_known_on_entry = [this, place](Term term) { return is_known_before(place, term); }});
     for (const Side side : kSides) {
       Loop& loop = pair.loops[side];
       std::erase_if(loop.variables, [&](const Variable& variable) { return settled(variable.now) != variable.now; });
       for (Variable& variable : loop.variables) {
         variable.first = settled(variable.first);
         variable.next = settled(variable.next);
-        owners_[variable.now->id] = place;
       }
       loop.is_repeated = settled(loop.is_repeated);
+      loop.goes_on = settled(loop.goes_on);
     }
     add(place, equalities(pair));
   }
@@ -81,6 +85,8 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
   advance(pairs_[loop].trips);
   for (const Side side : kSides) llvm::for_each(pairs_[loop].loops[side].variables, advance);
   for (Guess& guess : guesses) {
+    if (guess.fallback.exists() && rehearsal_.has_seen(loop, guess.is_broken))
+      guess.is_broken = std::exchange(guess.fallback, {});
     const Term is_broken = guess.is_broken;
     if (!guess.is_stated && rehearsal_.has_seen(loop, is_broken)) continue;
 
@@ -172,7 +178,8 @@ std::variant<std::string, Query> Invariants::settle(Seconds patience, const Dead
             position % 2 == 0 ? "is false when the loops begin" : "is not kept by a trip",
             explain_breach(candidate, position % 2 == 0, question.watched[position], patience, deadline));
       }
-      candidate.is_dropped = true;
+      if (std::exchange(candidate.is_dropped, true) || !candidate.fallback.exists()) continue;
+      add(candidate.loop, {{candidate.text, std::exchange(candidate.fallback, {})}});
     }
   }
 }
@@ -209,6 +216,10 @@ std::set<std::size_t> Invariants::loops_in(llvm::ArrayRef<Term> terms) const {
     if (const auto owner = owners_.find(part->id); owner != owners_.end()) loops.insert(owner->second);
   }
   return loops;
+}
+
+bool Invariants::is_known_before(std::size_t loop, Term term) const {
+  return llvm::all_of(loops_in(term), [&](std::size_t owner) { return owner < loop; });
 }
 
 std::vector<std::size_t> Invariants::loops_behind(Term term) const {

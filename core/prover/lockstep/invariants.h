@@ -48,6 +48,7 @@ class Invariants {
   };
 
   std::set<std::size_t> loops_in(llvm::ArrayRef<Term> terms) const;
+  bool is_known_before(std::size_t loop, Term term) const;
   void find_constants(const Both<Trace>& traces);
   void add(std::size_t loop, std::vector<Guess> guesses);
   std::vector<Term> breaches();

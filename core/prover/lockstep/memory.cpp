@@ -1,5 +1,7 @@
 #include "core/prover/lockstep/memory.h"
 
+#include "core/prover/lockstep/sums.h"
+
 namespace equiv::prover::lockstep {
 namespace {
 
@@ -21,7 +23,7 @@ std::pair<Term, Term> parts_of(Term address) {
 Term distance(Term from, Term to) {
   const auto [from_base, from_offset] = parts_of(from);
   const auto [to_base, to_offset] = parts_of(to);
-  return (to_base - from_base) + (to_offset - from_offset);
+  return with_sums_in_order(to_base - from_base) + (to_offset - from_offset);
 }
 
 Term repeated(Term byte, unsigned times) { return times == 1 ? byte : concat(byte, repeated(byte, times - 1)); }
@@ -52,7 +54,7 @@ Term copied(Term plane, Term to, Term source, Term from, Term size) {
 }
 
 Term is_byte_allowed(const std::string& right, Term clock, Term address) {
-  return uninterpreted(right + "_byte", 1, {clock, address});
+  return is_plausible(address) & uninterpreted(right + "_byte", 1, {clock, address});
 }
 
 }  // namespace
@@ -81,6 +83,14 @@ Term is_allowed(Access access, Term clock, Term address, Term size) {
   Term allowed = uninterpreted(kReadable, 1, {clock, address, size});
   if (access == Access::Write) allowed &= uninterpreted(kWritable, 1, {clock, address, size});
   return equal(size, 0) | allowed;
+}
+
+Term is_plausible(Term address, std::int64_t limit) {
+  const auto bits_from = [&](std::int64_t power) {
+    const unsigned low_bit = llvm::Log2_64(power);
+    return extract(address, low_bit, kAddressWidth - low_bit);
+  };
+  return nonzero(bits_from(kLowestAddress)) & equal(bits_from(limit), 0);
 }
 
 Term is_within(Term address, Term size, Term start, Term room) {
@@ -113,13 +123,14 @@ Term ByteView::spelled_out(Term term) {
   if (!is_call(term, kReadable) && !is_call(term, kWritable)) return term;
   const Term address = term[1];
   const Term size = term[2];
-  Term allowed = term;
+  Term allowed = term & is_plausible(address) & is_plausible(address + size - size.like(1)) &
+                 unsigned_less(size, size.like(kHighestAddress));
   if (size.is_constant() && size->value.ule(kLongestSpelledRange)) {
     allowed = term.like(-1);
     for (std::uint64_t index = 0; size->value.ugt(index); ++index)
       allowed &= is_byte_allowed(term->symbol->name, term[0], nth(address, index));
   }
-  return allowed & is_within(address, size, address.like(kLowestAddress), address.like(kHighestAddress));
+  return allowed;
 }
 
 Term ByteView::byte_at(Term plane, Term address) {

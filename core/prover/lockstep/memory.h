@@ -15,6 +15,8 @@ inline constexpr unsigned kAddressWidth = 64;
 // Nothing lies below or beyond these.
 inline constexpr std::int64_t kLowestAddress = 4096;
 inline constexpr std::int64_t kHighestAddress = std::int64_t{1} << 62;
+// So that nothing that starts below it reaches the highest.
+inline constexpr std::int64_t kHighestStart = kHighestAddress / 2;
 
 // The calls that are about memory.
 namespace planes {
@@ -47,6 +49,8 @@ enum class Access { Read, Write };
 
 // Whether so many bytes may be accessed at that time. All that is known of it is that it holds byte by byte.
 Term is_allowed(Access access, Term clock, Term address, Term size);
+// Whether something could lie there. The limit is a power of two.
+Term is_plausible(Term address, std::int64_t limit = kHighestAddress);
 // Whether one range lies within another.
 Term is_within(Term address, Term size, Term start, Term room);
 

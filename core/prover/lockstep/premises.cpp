@@ -64,8 +64,9 @@ class Reader {
     if (!element.size.same() || unit > kLargestElement) return;
     const std::optional<Count> count = count_of(position, form, unit);
     if (!count) return;
-    const Term size = ite(nonzero(start), count->elements * start.like(unit), start.like(0));
-    const Term is_real = count->holds & is_within(start, size, start.like(kLowestAddress), start.like(kHighestAddress));
+    const Term size =
+        ite(equal(start, 0) & pool_.truth(form.is_nullable), start.like(0), count->elements * start.like(unit));
+    const Term is_real = count->holds & is_plausible(start, kHighestStart);
     premises_.hold &= form.is_nullable ? equal(start, 0) | is_real : is_real;
     premises_.buffers[position] = {start, size, form.is_writable,
                                    form.extent == Form::Extent::Sized && !form.is_terminated};

@@ -94,8 +94,8 @@ APInt Moment::value_of_call(Term call) const {
   }
   if (is_call(call, planes::kReadable) || is_call(call, planes::kWritable)) {
     const auto is_below = [&](Term number, std::int64_t limit) { return (*this)[number].ult(limit); };
-    const bool is_there = !is_below(call[1], kLowestAddress) && is_below(call[1], kHighestAddress / 2) &&
-                          is_below(call[2], kHighestAddress / 2);
+    const bool is_there =
+        !is_below(call[1], kLowestAddress) && is_below(call[1], kHighestStart) && is_below(call[2], kHighestStart);
     return {1, is_there ? 1U : 0U};
   }
   if (never_happens(call->symbol->name)) return APInt::getZero(call.width());

@@ -1,6 +1,7 @@
 #include "core/prover/lockstep/substitution.h"
 
 #include "core/prover/lockstep/memory.h"
+#include "core/prover/lockstep/sums.h"
 
 namespace equiv::prover::lockstep {
 
@@ -17,7 +18,7 @@ Term Substitution::operator()(Term term) {
     }
     std::array<Term, 3> parts;
     std::ranges::transform(needed, parts.begin(), [&](Term part) { return results_.at(part->id); });
-    results_[next->id] = definition.exists() ? parts[0] : refolded(with_operands(next, parts));
+    results_[next->id] = definition.exists() ? parts[0] : refolded(with_sums_in_order(with_operands(next, parts)));
     pending.pop_back();
   }
   return results_.at(term->id);

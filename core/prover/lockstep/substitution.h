@@ -10,8 +10,8 @@ namespace equiv::prover::lockstep {
 
 class Substitution {
  public:
-  // The value's own variables are replaced in turn, so it must not lead back to this one.
-  void define(Term variable, Term value) { definitions_[variable->id] = value; }
+  // The value's own variables are replaced in turn, so it must not lead back to this one. The first definition counts.
+  void define(Term variable, Term value) { definitions_.try_emplace(variable->id, value); }
   // The value is taken as it is.
   void assign(Term variable, Term value) { results_[variable->id] = value; }
 

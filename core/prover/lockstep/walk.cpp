@@ -121,7 +121,10 @@ class Walk {
                              .label = fmt::format("enter {}", place),
                              .difference = fmt::format("when they enter loop {}", place + 1),
                              .loop = place});
-    Loop traced{.is_entered = machine_.is_live(), .is_repeated = never(), .is_innermost = loop.isInnermost()};
+    Loop traced{.is_entered = machine_.is_live(),
+                .is_repeated = never(),
+                .goes_on = never(),
+                .is_innermost = loop.isInnermost()};
     for_each_variable(header, values, [&](Variable::Kind kind, const std::string& name, Term& part) {
       const Term now = machine_.pool().variable(name, part.width());
       traced.variables.push_back({.kind = kind, .name = name, .now = now, .first = part, .next = part});
@@ -154,6 +157,7 @@ class Walk {
                              .difference = fmt::format("the trips that they make round loop {}", place + 1),
                              .loop = place});
     trace_.loops[place].is_repeated = machine_.is_live();
+    trace_.loops[place].goes_on = state_.path.condition();
     auto variable = trace_.loops[place].variables.begin();
     for_each_variable(header, values, [&](Variable::Kind, const std::string&, Term& part) { variable++->next = part; });
   }
