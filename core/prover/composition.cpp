@@ -96,7 +96,7 @@ class Composition {
       const std::optional<std::string> flaw = flaw_in(*pair);
       if (!flaw) continue;
       if (first_flaw_.empty()) first_flaw_ = next == 0 ? *flaw : fmt::format("in {}, {}", source_name(global), *flaw);
-      if (next < roots) give_up(first_flaw_);
+      if (next < roots || effort_ == Effort::Glance) give_up(first_flaw_);
       return pair;
     }
     return std::nullopt;

@@ -28,7 +28,7 @@ struct Rung {
 // Cheapest first.
 constexpr std::array kLadder{
     Rung{prove_same_code},
-    Rung{glance_in_step, /*is_in_step=*/true},
+    Rung{glance_in_step, /*is_in_step=*/true, /*needs_contract=*/true},
     Rung{unroll_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
     Rung{prove_in_step, /*is_in_step=*/true, /*needs_contract=*/false, /*explains=*/true},
 };

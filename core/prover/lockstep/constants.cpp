@@ -1,5 +1,7 @@
 #include "core/prover/lockstep/constants.h"
 
+#include <bit>
+
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Operator.h>
 
@@ -45,6 +47,16 @@ Word Constants::aggregate_of(const llvm::Constant& constant, unsigned width) {
     if (!member->isNullValue()) whole = whole.with(word_of(*member), offset_in(*constant.getType(), index, layout_));
   }
   return whole;
+}
+
+Term Constants::narrowed(const llvm::GlobalVariable& table, Term offset, Term loaded) {
+  const auto* array = dyn_cast<llvm::ConstantDataArray>(table.getInitializer());
+  if (array == nullptr || !array->getElementType()->isIntegerTy(loaded.width()) ||
+      offset->facts.bits.countMinTrailingZeros() < llvm::Log2_64(array->getElementByteSize()))
+    return loaded;
+  std::uint64_t any = 1;
+  for (std::uint64_t index = 0; index < array->getNumElements(); ++index) any |= array->getElementAsInteger(index);
+  return zero_extend(extract(loaded, 0, std::bit_width(any)), loaded.width());
 }
 
 Memory Constants::contents_of(const llvm::GlobalVariable& table) {

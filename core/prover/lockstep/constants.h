@@ -19,6 +19,8 @@ class Constants {
   Term address_of(const llvm::GlobalValue& global);
   // What a constant global holds, from address 0.
   Memory contents_of(const llvm::GlobalVariable& table);
+  // What was loaded from it, with the high bits that none of its elements has plainly zero.
+  Term narrowed(const llvm::GlobalVariable& table, Term offset, Term loaded);
 
  private:
   Word aggregate_of(const llvm::Constant& constant, unsigned width);

@@ -14,6 +14,7 @@ using Kind = Checkpoint::Kind;
 constexpr Seconds kPatienceAtAGlance{0.4};
 constexpr Seconds kPatience{2.5};
 constexpr std::size_t kMostLoopsEnrichedAtOnce = 3;
+constexpr std::size_t kFewCheckpoints = 6;
 constexpr std::size_t kMostObjectsKeptApart = 12;
 constexpr std::uint64_t kLongestStride = 16;
 
@@ -134,6 +135,18 @@ class Induction {
     }
   }
 
+  llvm::DenseSet<std::uint32_t> common_terms() const {
+    return common_to(for_both([&](Side side) {
+      std::vector<Term> roots;
+      for (const Checkpoint& checkpoint : checkpoints_[side]) {
+        roots.insert(roots.end(), {checkpoint.is_reached, checkpoint.clock});
+        llvm::append_range(roots, checkpoint.values);
+        if (checkpoint.memory) roots.insert(roots.end(), {checkpoint.memory->bytes, checkpoint.memory->unset});
+      }
+      return roots;
+    }));
+  }
+
   std::optional<Failure> check(bool of_loops, Proof& proof) {
     Question question{of_loops ? "loops" : "effects",
                       of_loops ? "can one version begin a trip round a loop while the other does not?"
@@ -151,6 +164,7 @@ class Induction {
       }
     }
     question.goal &= invariants_.known();
+    question.common = common_terms();
     const Reply reply = ask(question, patience_, brief_.deadline);
     if (reply.query.answer == Answer::Unsat) {
       proof.matches.push_back(reply.query);
@@ -181,19 +195,23 @@ class Induction {
     return {std::move(why), loop, likely_strides(loops)};
   }
 
+  // The first few checkpoints make a far easier question than all of them.
   std::variant<Mismatch, Proof> with_reachability(Proof proof) {
-    Term ends = brief_.given.like(0);
+    std::vector<Term> ends;
     for (const Checkpoint& checkpoint : checkpoints_.after) {
-      if (checkpoint.kind != Kind::Loop) ends |= checkpoint.is_reached;
+      if (checkpoint.kind != Kind::Loop && checkpoint.kind != Kind::Overrun) ends.push_back(checkpoint.is_reached);
     }
-    proof.reachability = ask({.name = "reachable",
-                              .text = "can both versions make a call or end without a crash?",
-                              .goal = ends & invariants_.known(),
-                              .wants_any_model = true},
-                             kPatience, brief_.deadline)
-                             .query;
-    if (proof.reachability.answer != Answer::Sat) return Mismatch{"nothing shows that it ever ends without a fault"};
-    return proof;
+    for (const std::size_t count : {std::size_t{1}, kFewCheckpoints, ends.size()}) {
+      Question question{.name = "reachable",
+                        .text = "can both versions make a call or end without a crash?",
+                        .goal = brief_.given.like(0),
+                        .wants_any_model = true};
+      for (const Term is_reached : llvm::ArrayRef(ends).take_front(count)) question.goal |= is_reached;
+      question.goal &= invariants_.known();
+      proof.reachability = ask(question, kPatience, brief_.deadline).query;
+      if (proof.reachability.answer == Answer::Sat) return proof;
+    }
+    return Mismatch{"nothing shows that it ever ends without a fault"};
   }
 
   const Both<Trace>& traces_;

@@ -159,12 +159,24 @@ std::vector<Term> Invariants::breaches() {
   return found;
 }
 
+std::vector<Term> Invariants::computed_by(Side side) {
+  std::vector<Term> terms;
+  for (const LoopPair& pair : pairs_) {
+    const Loop& loop = pair.loops[side];
+    terms.insert(terms.end(), {informed(loop.is_entered), informed(loop.is_repeated)});
+    for (const Variable& variable : loop.variables)
+      terms.insert(terms.end(), {informed(variable.first), informed(variable.next)});
+  }
+  return terms;
+}
+
 std::variant<std::string, Query> Invariants::settle(Seconds patience, const Deadline& deadline) {
   while (true) {
     give_up_if_passed(deadline);
     Question question{"relations", "can a relation between the loops fail at first, or be broken by a trip?",
                       given_.like(0), breaches()};
     for (const Term breach : question.watched) question.goal |= breach;
+    question.common = common_to(for_both([&](Side side) { return computed_by(side); }));
     const Reply reply = ask(question, patience, deadline);
     if (reply.query.answer == Answer::Unsat) return reply.query;
     if (llvm::none_of(reply.values, [](const llvm::APInt& is_met) { return is_met.isOne(); }))

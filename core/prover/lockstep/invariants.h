@@ -52,6 +52,7 @@ class Invariants {
   void find_constants(const Both<Trace>& traces);
   void add(std::size_t loop, std::vector<Guess> guesses);
   std::vector<Term> breaches();
+  std::vector<Term> computed_by(Side side);
   Scope scope_of(std::size_t loop, const Scope& parameters, Term Variable::* moment) const;
   std::string explain_breach(const Candidate& stated, bool is_at_first, Term breach, Seconds patience,
                              const Deadline& deadline);

@@ -13,6 +13,9 @@ namespace {
 
 using Finding = std::variant<Mismatch, Proof>;
 
+// One for each byte of a word or month of a year, or for each bit; and one for the last test.
+constexpr std::array kTripLimits{13U, 65U};
+
 bool is_proof(const Finding& finding) { return std::holds_alternative<Proof>(finding); }
 
 class Search {
@@ -29,6 +32,12 @@ class Search {
         return unrolled;
     }
     if (Finding adjusted = adjust({}, std::get<Mismatch>(first)); is_proof(adjusted)) return adjusted;
+    for (const unsigned trips : kTripLimits) {
+      if (!std::get<Mismatch>(first).needs_split || !claim_.relations.empty()) break;
+      if (Finding unrolled = attempt({{.most_trips = trips}, {.most_trips = trips}}); is_proof(unrolled))
+        return unrolled;
+    }
+
     if (!flat_.rotate_loops()) return first;
     Finding rotated = attempt({});
     if (!is_proof(rotated)) rotated = adjust({}, std::get<Mismatch>(rotated));
@@ -36,7 +45,7 @@ class Search {
   }
 
  private:
-  Finding attempt(const Both<Plan>& plans) const {
+  Finding attempt(const Both<Plan>& plans) const try {
     TermPool pool;
     const Both<llvm::Function*>& functions = flat_.functions();
     const Premises premises =
@@ -58,6 +67,8 @@ class Search {
         proof->assumptions.emplace_back("floats round to nearest, and nothing depends on the sign or payload of a NaN");
     }
     return finding;
+  } catch (const Blocked& blocked) {
+    return Mismatch{blocked.obstacle().detail};
   }
 
   static std::vector<Both<Gait>> gaits_for(const Mismatch& mismatch) {

@@ -184,7 +184,10 @@ void Machine::load(const llvm::LoadInst& instruction) {
   const unsigned size = layout_.getTypeStoreSize(instruction.getType());
   const unsigned width = width_of(*instruction.getType(), layout_);
   const Place place = reach(Access::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
-  define(instruction, place.memory->load(place.address, size).resized(width));
+  Word value = place.memory->load(place.address, size).resized(width);
+  if (const llvm::GlobalVariable* table = as_table(origin_of(*instruction.getPointerOperand())))
+    value.bits = constants_.narrowed(*table, place.address, value.bits);
+  define(instruction, value);
 }
 
 void Machine::store(const llvm::StoreInst& instruction) {

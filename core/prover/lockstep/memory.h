@@ -17,6 +17,7 @@ inline constexpr std::int64_t kLowestAddress = 4096;
 inline constexpr std::int64_t kHighestAddress = std::int64_t{1} << 62;
 // So that nothing that starts below it reaches the highest.
 inline constexpr std::int64_t kHighestStart = kHighestAddress / 2;
+inline constexpr std::int64_t kRoomForAnyObject = std::int64_t{1} << 44;
 
 // The calls that are about memory.
 namespace planes {

@@ -80,7 +80,7 @@ class Reader {
       for (const auto& [earlier, rival] : premises_.buffers) {
         if (earlier == position) break;
         if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias) continue;
-        premises_.hold &= are_apart(buffer.start, buffer.size, rival.start, rival.size);
+        premises_.hold &= are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
         premises_.statements.push_back(
             fmt::format("{} does not overlap {}", parameters_[position].name, parameters_[earlier].name));
       }
@@ -96,12 +96,21 @@ class Reader {
 
   Term argument(unsigned position) const { return argument_of(pool_, *function_.getArg(position)); }
 
+  // Where buffers lie is no part of an input, so one of unknown size may as well lie far from the rest.
+  Term room_of(unsigned position) const {
+    const Form::Extent extent = contract_[parameters_[position].form].extent;
+    const Buffer& buffer = premises_.buffers.at(position);
+    const bool is_unknown = extent == Form::Extent::Guessed || extent == Form::Extent::String;
+    return is_unknown ? ite(nonzero(buffer.start), buffer.size.like(kRoomForAnyObject), buffer.size) : buffer.size;
+  }
+
   std::optional<Count> count_of(unsigned position, const Form& form, std::uint64_t unit) const {
     const Term one = pool_.constant(kAddressWidth, 1);
     if (form.extent == Form::Extent::One) return Count{one, pool_.truth(true), "one"};
     if (form.extent == Form::Extent::String) return Count{one, pool_.truth(true), "a string of"};
     if (form.extent == Form::Extent::Counted && form.count < kMostElements)
       return Count{one.like(form.count), pool_.truth(true), fmt::format("{} of", form.count)};
+    if (form.extent == Form::Extent::Guessed) return Count{one.like(0), pool_.truth(true), "enough of"};
     if (form.extent != Form::Extent::Sized) return std::nullopt;
     const unsigned measured = parameters_[position].is_as_long ? parameters_[position].partner : position;
     for (const auto& [index, measure] : llvm::enumerate(parameters_)) {

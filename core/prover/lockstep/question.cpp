@@ -1,5 +1,8 @@
 #include "core/prover/lockstep/question.h"
 
+#include <llvm/ADT/SetOperations.h>
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/prover/lockstep/memory.h"
 #include "core/prover/smt/solver.h"
 
@@ -9,7 +12,8 @@ namespace {
 enum class Look { Opaque, Bytes, Exact };
 
 // Below this, to spell out memory costs less than to start a solver twice.
-constexpr std::size_t kSmallGoal = 600;
+constexpr std::size_t kSmallGoal = 200;
+constexpr unsigned kDepthOfOutline = 2;
 
 Term without_hard_arithmetic(Term term) {
   if (term.is(Op::Call) && term->symbol->compute) {
@@ -30,12 +34,56 @@ std::vector<Term> as_seen(Look look, llvm::ArrayRef<Term> terms) {
   });
 }
 
+bool is_logic(Term term) {
+  return term.width() == 1 && llvm::is_contained({Op::Not, Op::And, Op::Or, Op::Ite}, term->op);
+}
+
+// The goal with an unknown in place of each common term that is far from all that differs.
+Term outline_of(const Question& question) {
+  llvm::DenseMap<std::uint32_t, unsigned> depths{{question.goal->id, 0}};
+  const std::vector<Term> terms = subterms(question.goal);
+  for (const Term term : llvm::reverse(terms)) {
+    unsigned depth = question.common.contains(term->id) ? depths.at(term->id) : 0;
+    if (question.common.contains(term->id) && !is_logic(term)) ++depth;
+    for (const Term part : term->parts()) {
+      const auto [entry, is_new] = depths.try_emplace(part->id, depth);
+      entry->second = std::min(entry->second, depth);
+    }
+  }
+  return rebuild(question.goal,
+                 [&](Term was, Term is) {
+                   const bool is_far = question.common.contains(was->id) && depths.at(was->id) >= kDepthOfOutline &&
+                                       !was->parts().empty();
+                   return is_far ? uninterpreted("part " + llvm::utohexstr(was->digest), was.width(),
+                                                 was->pool->truth(true))
+                                 : is;
+                 })
+      .front();
+}
+
+std::optional<Query> ruled_out_in_outline(const Question& question, const Deadline& deadline) {
+  if (question.common.empty()) return std::nullopt;
+  Inquiry inquiry(question.name, question.text, as_seen(Look::Opaque, outline_of(question)).front());
+  inquiry.try_guesses(deadline);
+  return inquiry.settle(deadline) == Answer::Unsat ? std::optional(inquiry.query()) : std::nullopt;
+}
+
 }  // namespace
+
+llvm::DenseSet<std::uint32_t> common_to(const Both<std::vector<Term>>& roots) {
+  Both<llvm::DenseSet<std::uint32_t>> computed;
+  for (const Side side : kSides) {
+    for (const Term term : subterms(roots[side])) computed[side].insert(term->id);
+  }
+  return llvm::set_intersection(computed.before, computed.after);
+}
 
 Reply ask(const Question& question, Seconds patience, const Deadline& deadline) {
   std::vector<Term> terms = question.watched;
   terms.push_back(question.goal);
   const bool is_small = !question.wants_any_model && subterms(question.goal).size() < kSmallGoal;
+  if (auto query = is_small ? std::nullopt : ruled_out_in_outline(question, deadline.within(patience / 2)))
+    return {*std::move(query)};
   Reply reply{.query = {.name = question.name, .question = question.text}};
   Term last_goal;
   for (const Look look : {Look::Opaque, Look::Bytes, Look::Exact}) try {

@@ -2,6 +2,8 @@
 // unknown functions, and gain their meanings only while the goal stays satisfiable.
 #pragma once
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "core/prover/smt/term.h"
 #include "core/system/deadline.h"
 #include "core/verdict/ledger.h"
@@ -13,6 +15,8 @@ struct Question {
   std::string text;
   Term goal;
   std::vector<Term> watched;
+  // The terms that both versions compute. What lies deep within them is unlikely to matter, and is at first left out.
+  llvm::DenseSet<std::uint32_t> common;
   bool wants_any_model = false;  // so there is no point in looking closer at one
 };
 
@@ -21,6 +25,8 @@ struct Reply {
   Query query;
   std::vector<llvm::APInt> values;  // of the watched terms, after Sat
 };
+
+llvm::DenseSet<std::uint32_t> common_to(const Both<std::vector<Term>>& roots);
 
 // Each look gets at most `patience`.
 Reply ask(const Question& question, Seconds patience, const Deadline& deadline);

@@ -17,7 +17,6 @@ constexpr unsigned kMostTrips = 20;
 constexpr std::size_t kMostEvaluations = 3'000'000;
 constexpr unsigned kDeepestTerm = 2500;
 constexpr std::uint64_t kMostBytesCompared = 64;
-constexpr std::uint64_t kRoomForAnObject = 1 << 20;
 
 struct TooDeep {};
 
@@ -183,7 +182,7 @@ Moment& Rehearsal::moment_after(const Moment* earlier, std::size_t repeated, uns
   for (const auto& [position, node] : llvm::enumerate(pointers)) {
     // In some worlds the second pointer is the end of a short run from the first.
     const bool is_end = position == 1 && world % 3 == 2;
-    moment.bind(Term(node), Term(node).like(is_end ? kRoomForAnObject + 24 : (position + 1) * kRoomForAnObject));
+    moment.bind(Term(node), Term(node).like(is_end ? kRoomForAnyObject + 24 : (position + 1) * kRoomForAnyObject));
   }
   for (std::size_t loop = 0; loop < trips_.size(); ++loop) {
     const auto place = [&](Term now, Term first, Term next) {

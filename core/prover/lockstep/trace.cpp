@@ -3,6 +3,7 @@
 namespace equiv::prover::lockstep {
 
 Term fails_to_match(const Checkpoint& a, const Checkpoint& b) {
+  if (a.kind == Checkpoint::Kind::Overrun) return a.is_reached;
   Term differ = ~b.is_reached | ~equal(a.clock, b.clock);
   for (const auto& [x, y] : llvm::zip_equal(a.values, b.values)) differ |= ~equal(x, y);
   if (a.memory && b.memory)

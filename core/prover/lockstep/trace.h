@@ -17,7 +17,7 @@
 namespace equiv::prover::lockstep {
 
 struct Checkpoint {
-  enum class Kind { Call, Loop, Return, Exception };
+  enum class Kind { Call, Loop, Return, Exception, Overrun };  // the last matches nothing
 
   Kind kind = Kind::Call;
   std::string label;       // only those with the same label can match

@@ -13,6 +13,7 @@ using llvm::BasicBlock;
 using llvm::dyn_cast;
 
 constexpr unsigned kMostCountedTrips = 128;
+constexpr std::size_t kMostUnrolledTerms = 20'000;
 constexpr std::size_t kMostLoops = 256;
 
 // A state, with the values that it brings: one for each phi of a block, or the result.
@@ -100,6 +101,10 @@ class Walk {
   }
 
   void run_loop(const llvm::Loop& loop) {
+    if (plan_.most_trips) {
+      if (run_trips(loop, *plan_.most_trips)) overrun(*loop.getHeader());
+      return;
+    }
     for (unsigned trips = 0; plan_.unrolls_counted && trips < kMostCountedTrips; ++trips) {
       counted_loops_.erase(&loop);
       if (!run_trips(loop, 1)) return;
@@ -109,6 +114,11 @@ class Walk {
     const Gait gait = planned != plan_.gaits.end() ? planned->second : Gait();
     if (run_trips(loop, gait.peeled)) run_any_trip(loop, gait);
     if (waiting_.contains(loop.getHeader())) run_any_trip(loop, Gait());
+  }
+
+  void overrun(const BasicBlock& header) {
+    arrive_at(header);
+    machine_.add_checkpoint({.kind = Checkpoint::Kind::Overrun, .label = "overrun", .difference = "how long they run"});
   }
 
   // Leaves the runs that a split loop hands over waiting at its header.
@@ -173,7 +183,7 @@ class Walk {
 
   void run_block(const BasicBlock& block) {
     give_up_if_passed(deadline_);
-    if (machine_.pool().size() > kMostTerms) give_up("it is too long");
+    if (machine_.pool().size() > (plan_.most_trips ? kMostUnrolledTerms : kMostTerms)) give_up("it is too long");
     const std::vector<Word> incoming = arrive_at(block);
     for (const auto& [phi, value] : llvm::zip_equal(block.phis(), incoming)) machine_.define(phi, value);
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {

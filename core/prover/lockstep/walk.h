@@ -17,7 +17,9 @@ struct Gait {
 
 struct Plan {
   std::map<std::size_t, Gait> gaits;  // by the loop's place in the Trace
-  bool unrolls_counted = false;       // a loop is unrolled for as long as its exit test is a constant
+  // Every loop is unrolled this far, and a run that goes further counts as out of step.
+  std::optional<unsigned> most_trips;
+  bool unrolls_counted = false;  // a loop is unrolled for as long as its exit test is a constant
 };
 
 // Throws Blocked at anything that has no model.
