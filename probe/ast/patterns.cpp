@@ -260,6 +260,74 @@ const clang::TemplateDecl* template_of(const clang::Decl& declaration) {
   return partial != nullptr ? partial->getSpecializedTemplate() : declaration.getDescribedTemplate();
 }
 
+// Which of the project's declarations a text may mean.
+class Mentions {
+ public:
+  explicit Mentions(const std::vector<const clang::NamedDecl*>& declarations) {
+    for (const clang::NamedDecl* declaration : declarations) {
+      by_handle_.emplace(handle_of(*declaration), declaration);
+      if (const auto* enumeration = dyn_cast<clang::EnumDecl>(declaration)) {
+        for (const auto* enumerator : enumeration->enumerators())
+          by_handle_.emplace(enumerator->getName(), declaration);
+      }
+    }
+  }
+
+  // A method counts only if the text leads to its class. An object of any other can only be a template's argument, and
+  // what that does is its own behaviour.
+  std::vector<const clang::NamedDecl*> in(const clang::NamedDecl& declaration) {
+    const Words in_play = words_within_reach(declaration);
+    std::vector<const clang::NamedDecl*> mentioned;
+    for (const std::string& word : words_of(declaration)) {
+      for (const auto& [handle, candidate] : llvm::make_range(by_handle_.equal_range(word))) {
+        if (is_within(in_play, *candidate)) mentioned.push_back(candidate);
+      }
+    }
+    return mentioned;
+  }
+
+ private:
+  using Words = std::set<std::string, std::less<>>;
+
+  static bool is_within(const Words& in_play, const clang::NamedDecl& declaration) {
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
+    return method == nullptr || method->getParent()->getName().empty() ||
+           in_play.contains(method->getParent()->getName());
+  }
+
+  // Of a function that has code, only what it takes and gives.
+  const Words& words_of(const clang::NamedDecl& declaration) {
+    const auto [entry, is_new] = words_.try_emplace(&declaration);
+    if (!is_new) return entry->second;
+    const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+    std::string text = declaration.getQualifiedNameAsString() + ' ';
+    if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration))
+      text += value->getType().getCanonicalType().getAsString() + ' ';
+    if (function == nullptr || function->isTemplated()) text += text_of(declaration);
+    if (function != nullptr) entry->second.emplace(kAlwaysMentioned);
+    for (const Token& token : tokens_of(text)) entry->second.emplace(token.text);
+    return entry->second;
+  }
+
+  Words words_within_reach(const clang::NamedDecl& declaration) {
+    Words words = words_of(declaration);
+    std::set<const clang::NamedDecl*> read{&declaration};
+    for (std::size_t known = 0; std::exchange(known, read.size()) != read.size();) {
+      for (const std::string& word : words) {
+        for (const auto& [handle, candidate] : llvm::make_range(by_handle_.equal_range(word))) {
+          if (!is_within(words, *candidate) || !read.insert(candidate).second) continue;
+          const Words& more = words_of(*candidate);
+          words.insert(more.begin(), more.end());
+        }
+      }
+    }
+    return words;
+  }
+
+  std::multimap<std::string, const clang::NamedDecl*, std::less<>> by_handle_;
+  std::map<const clang::NamedDecl*, Words> words_;
+};
+
 }  // namespace
 
 const clang::CXXRecordDecl* dependent_class_of(const clang::Decl& declaration) {
@@ -292,13 +360,7 @@ std::string pattern_symbol(const clang::NamedDecl& declaration) {
 void add_pattern_symbols(const Context& context, const std::vector<const clang::NamedDecl*>& patterns,
                          const std::vector<const clang::NamedDecl*>& declarations, const Instances& instances) {
   if (patterns.empty()) return;
-  std::multimap<std::string, const clang::NamedDecl*, std::less<>> by_handle;
-  for (const clang::NamedDecl* declaration : declarations) {
-    by_handle.emplace(handle_of(*declaration), declaration);
-    if (const auto* enumeration = dyn_cast<clang::EnumDecl>(declaration)) {
-      for (const auto* enumerator : enumeration->enumerators()) by_handle.emplace(enumerator->getName(), declaration);
-    }
-  }
+  Mentions mentions(declarations);
 
   // Declarations that share a name, such as partial specialisations, share a symbol.
   std::map<std::string, std::pair<std::string, std::set<std::string>>> texts_and_references;
@@ -310,17 +372,12 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
     auto& [all_text, references] = texts_and_references[pattern_symbol(declaration)];
     all_text += text;
     add_branches(context, declaration, instances);
-    std::set<std::string_view> words;
-    if (llvm::isa<clang::FunctionDecl>(declaration)) words.insert(kAlwaysMentioned);
-    for (const Token& token : tokens_of(text)) words.insert(token.text);
-    for (const std::string_view word : words) {
-      for (const auto& [handle, mentioned] : llvm::make_range(by_handle.equal_range(word))) {
-        const std::optional<std::string> code = code_symbol(context, *mentioned);
-        if (code) references.insert(*code);
-        if (code && llvm::isa<clang::FunctionDecl>(mentioned)) continue;
-        references.insert(pattern_symbol(*mentioned));
-        if (met.insert(mentioned).second) pending.push_back(mentioned);
-      }
+    for (const clang::NamedDecl* mentioned : mentions.in(declaration)) {
+      const std::optional<std::string> code = code_symbol(context, *mentioned);
+      if (code) references.insert(*code);
+      if (code && llvm::isa<clang::FunctionDecl>(mentioned)) continue;
+      references.insert(pattern_symbol(*mentioned));
+      if (met.insert(mentioned).second) pending.push_back(mentioned);
     }
   }
 

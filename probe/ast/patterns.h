@@ -1,6 +1,7 @@
 // A template makes no code until someone instantiates it, and so has no IR to digest; nor has a default member
 // initialiser that the library itself never uses. These are digested from their printed text, and taken to refer to
-// every declaration of the project whose name that text mentions. That may list too much, but never too little.
+// every declaration of the project whose name that text mentions, but for the methods of classes that it never leads
+// to.
 #pragma once
 
 #include <map>
