@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/contract/derive.h"
+#include "core/prover/admission.h"
 #include "core/system/parallel.h"
 #include "gate/ports.h"
 #include "gate/remedies.h"
@@ -143,8 +144,13 @@ class Race {
     if (rig_ && !attempt_.candidates.empty())
       confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
+    if (attempt_.are_candidates_tentative) excuse_replay();
     proving_.finish();
     if (confirmed_.witness) hunting_.stop_within(grace_after(*confirmed_.witness));
+  }
+
+  void excuse_replay() {
+    if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
   }
 
   // The prover does not take every rule, so its objection may be one that the user has already answered.
@@ -152,7 +158,7 @@ class Race {
     std::vector<std::string> unheeded = rules_in(*plain_);
     for (const std::string& rule : rules_in(*plain_, /*only_of_proofs=*/true)) std::erase(unheeded, rule);
     if (unheeded.empty()) return;
-    if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
+    excuse_replay();
     if (attempt_.obstacle.reason == Reason::DiffersUnderFault &&
         meets_requirements(attempt_.candidates.front(), deadline))
       return;
@@ -228,7 +234,7 @@ class Race {
 }  // namespace
 
 std::optional<Contract> Case::plain_contract() const {
-  if (!contract || !is_plain(*contract)) return std::nullopt;
+  if (!contract || !prover::can_unroll(*contract)) return std::nullopt;
   Contract single = *contract;
   single.operations.clear();
   single.classes.clear();

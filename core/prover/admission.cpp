@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <llvm/Support/Regex.h>
 
@@ -79,7 +80,8 @@ std::vector<Obstacle> doubts_on_the_way(const Both<Subject>& subjects, const Bot
     const Globals globals(subjects, programs, inputs.public_globals(), machines);
     const auto cut_short = [](const std::string&, Term) { return Answer::Unsat; };
     call_with_frame(machines.after, *llvm::cast<llvm::Function>(programs.after.root), contract, Side::New,
-                    inputs.frame(), {globals.addresses(Side::New), cut_short, deadline});
+                    inputs.frame(),
+                    {globals.addresses(Side::New), cut_short, deadline, subjects.after.undefined_symbols});
   } catch (const Blocked&) {  // NOLINT(bugprone-empty-catch): the doubts up to there stand
   }
 
@@ -110,6 +112,26 @@ std::optional<Obstacle> obstacle_to_proving(const Problem& problem) try {
 }
 
 }  // namespace
+
+bool can_unroll(const Contract& contract) {
+  std::set<FormId> seen;
+  for (std::vector<FormId> pending{contract.arguments, contract.result}; !pending.empty();) {
+    const FormId id = pending.back();
+    pending.pop_back();
+    const Form& form = contract[id];
+    if (!seen.insert(id).second) continue;
+    if (form.kind == Form::Kind::Callback && form.family == Family::None && form.service == Form::Service::None)
+      continue;
+    const bool is_context = form.kind == Form::Kind::Pointer && form.extent == Form::Extent::Handle;
+    const bool is_returned_array = form.kind == Form::Kind::Pointer && id == contract.result;
+    if (form.kind > Form::Kind::Retyped || form.is_spent || (form.is_input && !is_context && !is_returned_array)) {
+      return false;
+    }
+    for (const Form::Member& member : form.members) pending.push_back(member.form);
+    if (form.kind == Form::Kind::Array || form.kind == Form::Kind::Pointer) pending.push_back(form.element);
+  }
+  return true;
+}
 
 std::vector<Limit> limits_on_inputs(const Contract& contract) {
   std::vector<Limit> limits;

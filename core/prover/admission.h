@@ -19,6 +19,10 @@ struct Limit {
   std::string kind;  // the obstacle's detail without the project's names, so that functions can be counted by it
 };
 
+// Whether the judged function takes and returns only what the unrolling rungs can describe: C's own kinds of data, and
+// callbacks.
+bool can_unroll(const Contract& contract);
+
 // None if the function is admissible. `subjects` holds it twice. Safe to call from several threads at once.
 std::vector<Limit> limits_on_proving(const Both<Subject>& subjects, const Contract& contract);
 

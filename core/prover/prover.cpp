@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/model/layout.h"
+#include "core/prover/admission.h"
 #include "core/prover/rungs.h"
 
 namespace equiv::prover {
@@ -16,6 +17,12 @@ Attempt unroll_a_copy(const Problem& problem) {
 
   const Both<Program> programs = for_both([&](Side side) { return load_program(problem.subjects[side], share); });
   return prove_by_unrolling({problem.subjects, programs, problem.contract, share, problem.hints});
+}
+
+Attempt bound_a_copy(const Problem& problem) {
+  const Both<Program> programs =
+      for_both([&](Side side) { return load_program(problem.subjects[side], problem.deadline); });
+  return prove_within_bound({problem.subjects, programs, problem.contract, problem.deadline, problem.hints});
 }
 
 struct Rung {
@@ -31,6 +38,7 @@ constexpr std::array kLadder{
     Rung{glance_in_step, /*is_in_step=*/true, /*needs_contract=*/true},
     Rung{unroll_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
     Rung{prove_in_step, /*is_in_step=*/true, /*needs_contract=*/false, /*explains=*/true},
+    Rung{bound_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
 };
 
 bool has_moved_member(const Both<Subject>& subjects) {
@@ -59,7 +67,12 @@ void require_whole_story(const Both<Subject>& subjects) {
     give_up("the layout of data that it may keep has changed");
 }
 
-Attempt try_rung(const Rung& rung, const Problem& problem) try {
+Attempt try_rung(const Rung& rung, Problem problem) try {
+  if (rung.is_in_step && problem.contract != nullptr) {
+    // It must leave time for a bounded proof, and knows nothing of callbacks.
+    problem.deadline = problem.deadline.within(problem.deadline.remaining() / 2);
+    if (!is_plain(*problem.contract)) problem.contract = nullptr;
+  }
   return rung.prove(problem);
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};
@@ -73,7 +86,7 @@ Attempt climb(const Problem& problem) {
     Attempt attempt = try_rung(rung, problem);
     if (attempt.certificate || !attempt.candidates.empty() || attempt.obstacle.reason != Reason::NoProof)
       return attempt;
-    if (rung.explains && !llvm::is_contained(reasons, attempt.obstacle.detail))
+    if (rung.explains && !attempt.obstacle.detail.empty() && !llvm::is_contained(reasons, attempt.obstacle.detail))
       reasons.push_back(attempt.obstacle.detail);
   }
   return {.obstacle = {Reason::NoProof, fmt::format("{}", fmt::join(reasons, "; "))}};
@@ -91,7 +104,8 @@ Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Dea
               const Hints& hints) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  return climb({subjects, programs, contract != nullptr && is_plain(*contract) ? contract : nullptr, deadline, hints});
+  return climb(
+      {subjects, programs, contract != nullptr && can_unroll(*contract) ? contract : nullptr, deadline, hints});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};
 } catch (const std::exception& error) {

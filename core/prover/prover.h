@@ -20,6 +20,8 @@ struct Attempt {
   std::vector<Candidate> candidates;
   // Why there is no certificate. With Reason::DiffersUnderFault, the one candidate is the input that shows it.
   Obstacle obstacle;
+  // The candidates rest on more than an input holds, such as what an unknown function returns, and may well not replay.
+  bool are_candidates_tentative = false;
 };
 
 // What the user proposes. None of it is trusted.

@@ -28,6 +28,10 @@ Attempt prove_in_step(const Problem& problem);
 // Both versions are unrolled into formulas, and no input tells them apart. For integer code with bounded loops.
 Attempt prove_by_unrolling(const Problem& problem);
 
+// The same, with long runs cut off and a bound on the inputs that make them. For any loops, strings and buffers.
+// It gives no reason where it has nothing to add to that of the rung before.
+Attempt prove_within_bound(const Problem& problem);
+
 // A certificate, or the gap in the ledger.
 Attempt seal(ProofLedger ledger);
 

@@ -1,39 +1,19 @@
 // The prover on real source: what it proves, which inputs it suspects, and what it refuses.
+#include "gate/tests/proof.h"
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/prover/prover.h"
-#include "gate/tests/pair.h"
+#include "core/prover/rungs.h"
 
 namespace equiv::testing {
 namespace {
 
-// `expected` is a part of what summary() says. For a candidate it can go on to give the integer arguments.
-struct Case {
-  std::string name;
-  std::string expected;
-  std::string shared;  // source that comes first in both versions
-  std::string before;
-  std::string after;
-  std::string file = "lib.c";
-  Flags flags;
-  Files unchanged;
-};
-
-void PrintTo(const Case& test, std::ostream* out) { *out << test.name; }
-
-const std::string kSameCode = "proved: both versions are the same code";
-const std::string kUnrolled = "proved: both versions were unrolled";
-const std::string kResult = "candidate: there is an input on which the outcomes differ";
-const std::string kNewFault = "candidate: there is an input on which only the new version faults";
-const std::string kFixedFault = "candidate: there is an input on which only the old version faults";
-const std::string kUnderFault = "differs-under-fault";
-const std::string kUnproved = "no-proof";
-
 std::string summary(const prover::Attempt& attempt) {
   if (attempt.certificate) {
     const ProofRecord& record = attempt.certificate->record();
-    return fmt::format("proved: {}; assuming {}", record.method, fmt::join(record.assumptions, "; "));
+    return fmt::format("proved: {}; {}; assuming {}", record.method,
+                       record.bound ? "where " + *record.bound : kAllInputs, fmt::join(record.assumptions, "; "));
   }
   std::string text = fmt::format("{}, {}: {}", name_of(attempt.obstacle.reason),
                                  attempt.candidates.empty() ? "refused" : "candidate", attempt.obstacle.detail);
@@ -44,18 +24,44 @@ std::string summary(const prover::Attempt& attempt) {
   return text;
 }
 
-class Proof : public ::testing::TestWithParam<Case> {};
+Pair pair_of(const Case& test) {
+  return Pair({.before = test.shared + '\n' + test.before,
+               .after = test.shared + '\n' + test.after,
+               .file = test.file,
+               .flags = test.flags,
+               .unchanged = test.unchanged});
+}
 
+Deadline ample_time() { return Deadline().within(Seconds(120)); }
+
+prover::Attempt unroll(const Case& test) {
+  const Pair pair = pair_of(test);
+  const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], Deadline()); });
+  prover::Attempt attempt;
+  for (const auto rung : {prover::prove_by_unrolling, prover::prove_within_bound}) {
+    try {
+      prover::Attempt next = rung({pair.subjects, programs, pair.contract(), ample_time(), {.bound = test.bound}});
+      if (next.certificate || !next.candidates.empty()) return next;
+      if (!next.obstacle.detail.empty()) attempt = std::move(next);
+    } catch (const Blocked& blocked) {
+      attempt = {.obstacle = blocked.obstacle()};
+    }
+  }
+  return attempt;
+}
+
+prover::Attempt climb(const Case& test) {
+  const Pair pair = pair_of(test);
+  return prover::prove(pair.subjects, pair.contract(), ample_time(), {.bound = test.bound});
+}
+
+// An earlier rung may well prove what is meant to test a later one.
 TEST_P(Proof, Attempt) {
   const Case& test = GetParam();
-  const Pair pair({.before = test.shared + '\n' + test.before,
-                   .after = test.shared + '\n' + test.after,
-                   .file = test.file,
-                   .flags = test.flags,
-                   .unchanged = test.unchanged});
-  const prover::Attempt attempt = prover::prove(pair.subjects, pair.contract(), Deadline().within(Seconds(120)));
-  EXPECT_THAT(summary(attempt), ::testing::HasSubstr(test.expected));
+  EXPECT_THAT(summary(test.expected == kUnrolled ? unroll(test) : climb(test)), ::testing::HasSubstr(test.expected));
 }
+
+TEST_P(Unrolling, Attempt) { EXPECT_THAT(summary(unroll(GetParam())), ::testing::HasSubstr(GetParam().expected)); }
 
 // clang-format off
 const std::vector<Case> kRefactors{
@@ -256,7 +262,7 @@ const std::vector<Case> kControl{
     {"RecursionBoundedByCheck", kUnrolled, "static int sum(int n) { return n > 0 ? n + sum(n - 1) : 0; }",
      "int f(int n) { return n > 7 ? 0 : sum(n); }",
      "int f(int n) { return n > 7 || n < 0 ? 0 : n * (n + 1) / 2; }"},
-    {"UnboundedRecursion", "recursion in f", "",
+    {"UnboundedRecursion", "where n <= 16", "",
      "unsigned f(unsigned n) { return n ? f(n - 1) + 1 : 0; }",
      "unsigned f(unsigned n) { return n; }"},
     {"AssertAgainstAbort", kUnrolled, "#include <assert.h>\n#include <stdlib.h>",
@@ -268,14 +274,14 @@ const std::vector<Case> kControl{
     {"ExitStatus", kResult + " 0x3", "#include <stdlib.h>",
      "int f(int x) { if (x == 3) exit(1); return x; }",
      "int f(int x) { if (x == 3) exit(2); return x; }"},
-    {"UnknownCall", "it calls put, which has no model", "void put(int);",
+    {"UnknownCall", kResult + " 0x3039", "void put(int);",
      "int f(int x) { if (x == 12345) put(1); return x; }",
      "int f(int x) { if (x == 12345) put(2); return x; }"},
     {"UnknownCallNeverReached", kUnrolled, "void put(int);",
      "int f(unsigned x) { if (x * x % 4 == 2) put(1); return 0; }",
      "int f(unsigned x) { return 0; }"},
-    {"FloatingPoint", "it uses floating point", "", "int f(int x) { return x * 0.5; }", "int f(int x) { return x / 2; }"},
-    {"Exception", "exception", "",
+    {"FloatingPoint", kResult, "", "int f(int x) { return x * 0.5 + 0.5; }", "int f(int x) { return x / 2; }"},
+    {"Exception", kResult + " 0x9", "",
      "int f(int x) { if (x == 9) throw 1; return x; }",
      "int f(int x) { if (x == 9) throw 2; return x; }", "lib.cpp"},
     {"StrongBeatsWeak", kUnrolled, "__attribute__((weak)) int g(void) { return 1; }",

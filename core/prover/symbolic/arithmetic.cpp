@@ -7,6 +7,7 @@ namespace {
 
 using llvm::Instruction;
 
+constexpr const char* kOddFloats = "it uses floating point in a way that has no model, such as -ffast-math";
 constexpr const char* kOddUseOfUnset = "it may compute with an uninitialised value";
 
 Op op_of(const llvm::BinaryOperator& instruction) {
@@ -24,7 +25,7 @@ Op op_of(const llvm::BinaryOperator& instruction) {
     case Instruction::Shl: return Op::Shl;
     case Instruction::LShr: return Op::LShr;
     case Instruction::AShr: return Op::AShr;
-    default: throw Unmodelled{"it uses floating point"};
+    default: throw Unmodelled{kOddFloats};
   }
 }
 
@@ -105,9 +106,9 @@ Term overflows(Op op, Term a, Term b, bool is_signed) {
   return signed_less(exact, widen(~highest)) | signed_less(widen(highest), exact);
 }
 
-Term is_far(Term offset) {
-  constexpr std::int64_t kReach = std::int64_t{1} << 32;
-  return signed_less(offset, offset.like(-kReach)) | signed_less(offset.like(kReach), offset);
+Term is_far(Term index, std::uint64_t stride) {
+  const auto reach = static_cast<std::int64_t>(2 * kAddressSpace / std::max<std::uint64_t>(stride, 1));
+  return signed_less(index, index.like(-reach)) | signed_less(index.like(reach), index);
 }
 
 Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits) {
@@ -154,21 +155,27 @@ Scalar binary_operation(Machine& machine, const llvm::BinaryOperator& instructio
   }
 }
 
-Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
+Term compare_values(const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
   Term result = holds(instruction.getPredicate(), a.bits, b.bits);
+  // A pointer just before its block still compares below it.
+  if (instruction.isUnsigned() && !a.block.is_zero()) {
+    result = ite(equal(a.block, kNoBlock), result, holds(instruction.getSignedPredicate(), a.bits, b.bits));
+  }
+  const Term if_apart = result->pool->truth(instruction.getPredicate() == llvm::CmpInst::ICMP_NE);
+  return ite(equal(a.block, b.block), result, if_apart);
+}
+
+Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
   if (!a.block.is_zero() || !b.block.is_zero()) {
     machine.check_comparable(a, b, instruction);
     if (instruction.isSigned()) throw Unmodelled{"it computes with an address"};
     if (instruction.isRelational()) {
-      // A pointer just before its block still compares below it.
-      result = ite(equal(a.block, kNoBlock), result, holds(instruction.getSignedPredicate(), a.bits, b.bits));
       machine.doubt_if(nonzero(a.block) & (is_far(a.bits) | is_far(b.bits)),
                        "it may compare a pointer that is far out of bounds");
     }
-    const Term if_apart = machine.pool().truth(instruction.getPredicate() == llvm::CmpInst::ICMP_NE);
-    result = ite(equal(a.block, b.block), result, if_apart);
   }
-  return computed_from(machine, {with_unset(a.bits, a.unset), with_unset(b.bits, b.unset)}, result);
+  return computed_from(machine, {with_unset(a.bits, a.unset), with_unset(b.bits, b.unset)},
+                       compare_values(instruction, a, b));
 }
 
 Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a) {
@@ -184,7 +191,7 @@ Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Sca
       require_integer(machine, a);
       return with_unset(sign_extend(a.bits, width), sign_extend(a.unset, width));
     case Instruction::AddrSpaceCast: throw Unmodelled{"it uses another address space"};
-    default: throw Unmodelled{"it uses floating point"};
+    default: throw Unmodelled{kOddFloats};
   }
 }
 

@@ -19,11 +19,12 @@ llvm::Type& member_type(const llvm::Type& type, unsigned index) {
 
 void add_leaves(llvm::Type& type, std::uint64_t offset, const llvm::DataLayout& layout,
                 llvm::SmallVectorImpl<Leaf>& leaves) {
-  if (type.isIntOrPtrTy() || type.isFloatingPointTy()) {
+  const bool is_pair_of_floats = &type == llvm::FixedVectorType::get(llvm::Type::getFloatTy(type.getContext()), 2);
+  if (type.isIntOrPtrTy() || type.isFloatingPointTy() || is_pair_of_floats) {
     leaves.push_back({offset, static_cast<unsigned>(layout.getTypeSizeInBits(&type))});
     return;
   }
-  if (!type.isAggregateType()) throw Unmodelled{type.isFPOrFPVectorTy() ? "it uses floating point" : "it uses vectors"};
+  if (!type.isAggregateType()) throw Unmodelled{"it uses vectors"};
   auto* record = dyn_cast<llvm::StructType>(&type);
   for (unsigned index = 0; index < member_count(type); ++index) {
     llvm::Type& member = member_type(type, index);

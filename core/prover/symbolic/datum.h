@@ -1,5 +1,5 @@
-// The values of LLVM's types. A struct or an array is the list of its scalars, and a float is bits that can only be
-// moved about. Whatever has no such form throws Unmodelled.
+// The values of LLVM's types. A struct or an array is the list of its scalars, and a float is its bits. So is the pair
+// of floats in which a small struct is passed. Whatever has no such form throws Unmodelled.
 #pragma once
 
 #include <llvm/ADT/DenseMap.h>

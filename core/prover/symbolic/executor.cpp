@@ -7,9 +7,11 @@
 #include <llvm/ADT/MapVector.h>
 
 #include "core/prover/checks.h"
+#include "core/prover/models/models.h"
 #include "core/prover/program.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/schedule.h"
+#include "core/prover/symbolic/trace.h"
 
 namespace equiv::prover {
 namespace {
@@ -19,6 +21,7 @@ using llvm::dyn_cast;
 
 constexpr std::size_t kMostInstructions = 1'000'000;
 constexpr unsigned kDeepestCall = 64;
+constexpr unsigned kDeepestBoundedCall = 256;
 // Trips on which the inputs decide whether a loop goes on: one for each bit of a word and one for the last test,
 // or more if the loop also has a test that the inputs do not touch.
 constexpr unsigned kMostOpenTrips = 65;
@@ -64,15 +67,38 @@ bool is_packed_struct(const llvm::Value& value) {
          (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), llvm::IsaPred<llvm::MemCpyInst>));
 }
 
+// The functions of libc.c stand in for those of the library, and for the intrinsics that have no fixed length.
+llvm::Function* model_for(const llvm::CallBase& call, llvm::Function& callee, std::vector<Datum>& arguments) {
+  llvm::Module& module = *callee.getParent();
+  const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call);
+  if (intrinsic == nullptr) {
+    llvm::Function* model = model_of(callee.getName(), module);
+    return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
+  }
+  const Term length = arguments[2].front().bits;
+  if (intrinsic->isVolatile() || length.is_constant() || length.width() != 64) return nullptr;
+  arguments.pop_back();
+  if (!llvm::isa<llvm::MemSetInst>(call))
+    return model_of(llvm::isa<llvm::MemCpyInst>(call) ? "memcpy" : "memmove", module);
+  arguments[1].front() = arguments[1].front().resized(32);
+  return model_of("memset", module);
+}
+
+Scalar distance_between(const Scalar& to, const Scalar& from) {
+  const Term far = to.bits.like(std::numeric_limits<std::int64_t>::max());
+  return Scalar::integer(ite(equal(to.block, from.block), to.bits - from.bits, far));
+}
+
 // One call of one function.
 class Frame {
  public:
-  Frame(Execution& execution, llvm::Function& function, const Frame* caller)
+  Frame(Execution& execution, llvm::Function& function, const Frame* caller, bool is_guarded)
       : execution_(execution),
         machine_(execution.machine),
         function_(function),
         schedule_(execution.schedules.try_emplace(&function, function).first->second),
-        caller_(caller) {}
+        caller_(caller),
+        is_guarded_(is_guarded) {}
 
   // The result means nothing if the machine is left on a dead path.
   Datum run(llvm::ArrayRef<Datum> arguments) {
@@ -86,7 +112,9 @@ class Frame {
       return {};
     }
     for (Arrival& arrival : returns_) {
-      arrival.path.changed.erase(arrival.path.changed.lower_bound(first_local), arrival.path.changed.end());
+      std::erase_if(arrival.path.changed, [&](const auto& entry) {
+        return entry.first >= first_local && machine_.block(entry.first).kind == Block::Kind::Local;
+      });
     }
     return merge(machine_, std::move(returns_)).front();
   }
@@ -136,11 +164,14 @@ class Frame {
     Term entering = waiting_condition(*header);
     for (unsigned trips = 1, open_trips = 0;; ++trips) {
       counted_loops_.erase(&loop);
+      exit_tests_[&loop].clear();
       run_steps(&loop);
       if (!waiting_.contains(header)) return;
       const Term again = waiting_condition(*header);
       if (std::exchange(entering, again) == again) continue;
-      if (!is_time_to_ask(++open_trips)) continue;
+      ++open_trips;
+      if (machine_.allowances() != nullptr && cut_loop(loop, open_trips)) return;
+      if (machine_.allowances() != nullptr || !is_time_to_ask(open_trips)) continue;
 
       const std::string name = source_name(function_);
       const Answer goes_on = execution_.surroundings.check_guess(
@@ -154,6 +185,15 @@ class Frame {
                                    : open_trips >= kMostOpenTrips || goes_on == Answer::Unknown;
       if (is_hopeless) give_up(fmt::format("a loop in {} has no fixed trip count", name));
     }
+  }
+
+  // Returns whether it has had its allowance.
+  bool cut_loop(const llvm::Loop& loop, unsigned open_trips) {
+    const std::string site = fmt::format("a loop in {}\n{}", source_name(function_), loop.getHeader()->getName().str());
+    if (open_trips < machine_.allowances()->trips(site)) return false;
+    merge(machine_, std::move(waiting_.extract(loop.getHeader()).mapped()));
+    machine_.cut_if(always(), site, exit_tests_[&loop]);
+    return true;
   }
 
   Term waiting_condition(const BasicBlock& block) const {
@@ -171,17 +211,23 @@ class Frame {
       if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) {
         Datum result = run_call(*call);
         values_[call] = std::move(result);
-        // Nothing that throws has a model, so an invoke goes on as a call does.
+        // Nothing that throws here has a model, so an invoke goes on as a call does.
         if (const auto* invoke = dyn_cast<llvm::InvokeInst>(call)) go(block, *invoke->getNormalDest(), always());
       } else if (instruction.isTerminator()) {
         leave(instruction);
       } else {
-        Datum result = perform(machine_, instruction, values_of(instruction.operands()));
+        const std::vector<Datum> operands = values_of(instruction.operands());
+        watch(instruction, operands);
+        Datum result = perform(machine_, instruction, operands);
         values_[&instruction] = std::move(result);
       }
     }
   } catch (const Unmodelled& unmodelled) {
     machine_.abandon(unmodelled.why);
+  }
+
+  void watch(const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands) const {
+    if (Coverage* coverage = execution_.surroundings.coverage) coverage->note(machine_, instruction, operands);
   }
 
   void keep_to_limits() {
@@ -208,7 +254,7 @@ class Frame {
       run_check(*check, value_of(*terminator.getOperand(0)).front());
       go(block, *check->next, always());
     } else if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : always();
+      const Term taken = branch->isConditional() ? tested(block, *branch->getCondition()) : always();
       go(block, *branch->getSuccessor(0), taken);
       if (branch->isUnconditional()) return;
       go(block, *branch->getSuccessor(1), ~taken);
@@ -223,10 +269,14 @@ class Frame {
     }
   }
 
-  Term tested(const llvm::Value& condition) {
+  Term tested(const BasicBlock& block, const llvm::Value& condition) {
     const Scalar value = value_of(condition).front();
     machine_.crash_if_unset(value);
     machine_.doubt_if(nonzero(value.block), "it computes with an address");
+    for (const llvm::Loop* loop = schedule_.loop_of(block); loop != nullptr && loop->isLoopExiting(&block);
+         loop = loop->getParentLoop()) {
+      exit_tests_[loop].push_back(value.bits);
+    }
     return value.bits;
   }
 
@@ -238,7 +288,8 @@ class Frame {
   }
 
   void run_switch(const llvm::SwitchInst& choice) {
-    const Term value = tested(*choice.getCondition());
+    const Term value = tested(*choice.getParent(), *choice.getCondition());
+    watch(choice, Datum{Scalar::integer(value)});
     llvm::MapVector<const BasicBlock*, Term> targets;
     for (const auto& entry : choice.cases()) {
       if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
@@ -274,6 +325,7 @@ class Frame {
         machine_.silent_fault_if(equal(part.block, kNoBlock), "it may pass null where that is ruled out");
       }
     }
+    watch(call, arguments);
     if (auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand())) return enter(call, *callee, arguments);
     return run_indirect_call(call, arguments);
   }
@@ -289,9 +341,10 @@ class Frame {
         if (machine_.path.is_dead()) continue;
         llvm::Function* callee = machine_.block(id).function;
         const std::string why = "it calls through a pointer whose target is not known";
-        if (callee == nullptr) throw Unmodelled{why};
+        if (callee == nullptr && machine_.block(id).kind != Block::Kind::Callback) throw Unmodelled{why};
         machine_.doubt_if(nonzero(pointer.bits), why);
-        const Datum result = enter(call, *callee, arguments);
+        const Datum result = callee != nullptr ? enter(call, *callee, arguments)
+                                               : leave_for(call, fmt::format("callback {}", id), arguments);
         if (!machine_.path.is_dead()) returns.push_back({machine_.path, {result}});
       } catch (const Unmodelled& unmodelled) {
         machine_.abandon(unmodelled.why);
@@ -300,21 +353,56 @@ class Frame {
   }
 
   Datum enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
-    if (callee.isDeclaration()) return call_library(machine_, call, callee, arguments);
+    if (callee.isDeclaration()) return enter_declared(call, callee, arguments);
+    if (callee.getName() == kDistanceOfModels) return {distance_between(arguments[0].front(), arguments[1].front())};
     if (callee.isVarArg()) throw Unmodelled{source_name(callee) + " takes a variable number of arguments"};
     if (call.getFunctionType() != callee.getFunctionType()) {
       throw Unmodelled{source_name(callee) + " is called with another type than it is defined with"};
     }
-    cut_recursion(callee);
-    return Frame(execution_, callee, this).run(arguments);
+    cut_recursion(callee, arguments);
+    return Frame(execution_, callee, this, is_guarded_ || llvm::isa<llvm::InvokeInst>(call)).run(arguments);
+  }
+
+  Datum enter_declared(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
+    const std::string name = callee.getName().str();
+    if (execution_.surroundings.outside_functions.contains(name)) return leave_for(call, name, arguments);
+    if (throws(name)) require_free_way_out(call);
+    if (llvm::isa<llvm::MemMoveInst>(call) || (name == "memmove" && arguments.size() == 3)) {
+      machine_.note_move(arguments[0].front(), arguments[1].front());
+    }
+    std::vector<Datum> passed = arguments;
+    llvm::Function* model = model_for(call, callee, passed);
+    if (model == nullptr) return call_library(machine_, call, callee, arguments);
+    const Datum result = Frame(execution_, *model, this, /*is_guarded=*/true).run(passed);
+    return call.getType()->isVoidTy() ? Datum() : result;
+  }
+
+  Datum leave_for(const llvm::CallBase& call, const std::string& name, llvm::ArrayRef<Datum> arguments) {
+    require_free_way_out(call);
+    return call_outside(machine_, call, name, arguments);
+  }
+
+  void require_free_way_out(const llvm::CallBase& call) const {
+    if (call.doesNotThrow() || !(is_guarded_ || llvm::isa<llvm::InvokeInst>(call))) return;
+    throw Unmodelled{"an exception may pass a destructor, a handler or noexcept"};
   }
 
   // Ends the path if no run really nests calls this deep.
-  void cut_recursion(const llvm::Function& callee) {
+  void cut_recursion(const llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
     unsigned depth = 0;
     unsigned repeats = 0;
     for (const Frame* frame = this; frame != nullptr; frame = frame->caller_, ++depth) {
       if (&frame->function_ == &callee) ++repeats;
+    }
+    if (machine_.allowances() != nullptr && depth < kDeepestBoundedCall) {
+      const std::string site = "the recursion in " + source_name(callee);
+      if (repeats < machine_.allowances()->trips(site)) return;
+      std::vector<Term> causes;
+      for (const Datum& argument : arguments) {
+        for (const Scalar& part : argument) causes.push_back(part.bits);
+      }
+      machine_.cut_if(always(), site, std::move(causes));
+      return;
     }
     if (depth < kDeepestCall && !is_time_to_ask(repeats)) return;
     const std::string name = source_name(callee);
@@ -332,10 +420,12 @@ class Frame {
   llvm::Function& function_;
   const Schedule& schedule_;
   const Frame* caller_;  // null in the function that is judged
+  bool is_guarded_;      // an exception would not go straight to that function's caller
   llvm::DenseMap<const llvm::Value*, Datum> values_;
   std::map<const BasicBlock*, std::vector<Arrival>> waiting_;
   std::vector<Arrival> returns_;
   std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
+  std::map<const llvm::Loop*, std::vector<Term>> exit_tests_;  // of this trip
 };
 
 }  // namespace
@@ -343,7 +433,7 @@ class Frame {
 Datum execute(Machine& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
               const Surroundings& surroundings) {
   Execution execution{machine, surroundings};
-  return Frame(execution, function, nullptr).run(arguments);
+  return Frame(execution, function, nullptr, /*is_guarded=*/false).run(arguments);
 }
 
 }  // namespace equiv::prover

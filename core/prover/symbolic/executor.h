@@ -1,10 +1,13 @@
 // Symbolic execution of IR that no pass has touched, so that no fault has been optimised away. Every path is
-// followed: calls are executed in place, and a loop is unrolled until no run goes round again.
+// followed: calls are executed in place, and a loop is unrolled until no run goes round again, or for as many trips
+// as the machine's Allowances say.
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 
+#include "core/prover/symbolic/coverage.h"
 #include "core/prover/symbolic/datum.h"
 #include "core/system/deadline.h"
 #include "core/verdict/ledger.h"
@@ -18,6 +21,8 @@ struct Surroundings {
   const Addresses& addresses;
   GuessChecker check_guess;
   Deadline deadline;
+  std::set<std::string> outside_functions;  // those that are defined nowhere
+  Coverage* coverage = nullptr;
 };
 
 // Leaves the machine on the path of the runs that return. Throws Blocked if the code cannot be unrolled.

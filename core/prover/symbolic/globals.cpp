@@ -64,6 +64,12 @@ Globals::Globals(const Both<Subject>& subjects, const Both<Program>& programs,
       fill(side, variable, llvm::any_of(subjects[side].public_globals, is_this));
     }
   }
+  // Outside code may call back into the library.
+  for (const auto& [symbol, state] : states_) {
+    for (const Side side : kSides) {
+      if (state.blocks[side]) machines[side].exposed.push_back(*state.blocks[side]);
+    }
+  }
 }
 
 void Globals::fill(Side side, const llvm::GlobalVariable& variable, bool is_public) {
@@ -95,6 +101,7 @@ void Globals::fill_private(Side side, const llvm::GlobalVariable& variable) {
     is_initial_ &= hold_the_same(state.on_entry, initial, block.size);
   }
   state.blocks[side] = id;
+  block.fields = words_of_block(block.size);
   *block.initial = state.on_entry;
 }
 

@@ -10,6 +10,7 @@ namespace equiv::prover {
 namespace {
 
 using Kind = Form::Kind;
+using Role = Form::Member::Role;
 
 constexpr std::size_t kMostInputBlocks = 256;
 
@@ -58,20 +59,17 @@ bool is_renumbered_plainly(const Form& form) {
   return true;
 }
 
-// A word at a time, which keeps a pointer in one piece.
-void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::uint64_t size) {
-  for_each_word(size,
-                [&](std::uint64_t offset, unsigned bytes) { to.write(start + offset, from.read(offset, bytes)); });
-}
-
 }  // namespace
 
 Value Input::value_in(const Model& model) const {
   if (is_alias.exists() && model.satisfies(is_alias)) return {.state = Value::State::Alias};
   if (form == nullptr || (is_null.exists() && model.satisfies(is_null))) return {.state = Value::State::Absent};
   Value value{.bits = bits.exists() ? model[bits].getZExtValue() : 0};
-  for (const Input& item : items) {
+  const std::uint64_t count = length.exists() ? model[length].getZExtValue() : items.size();
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const Input& item = items[std::min<std::uint64_t>(index, items.size() - 1)];
     Value part = item.value_in(model);
+    if (form->kind == Kind::Pointer && form->is_terminated && part.bits == 0) break;
     if (form->kind == Kind::Record || !is_packed(*item.form)) {
       value.items.push_back(std::move(part));
       continue;
@@ -88,6 +86,8 @@ Inputs::Inputs(const Contract& contract, Both<Machine>& machines)
       machines_(machines),
       pool_(machines.before.pool()),
       is_meaningful_(pool_.truth(true)),
+      is_short_(pool_.truth(true)),
+      can_be_replayed_(pool_.truth(true)),
       restrictions_{
           {pool_.truth(true), "each enum holds one of its enumerators or, if it is a set of flags, a union of them"}} {
   const Form& arguments = contract[contract.arguments];
@@ -98,6 +98,7 @@ Inputs::Inputs(const Contract& contract, Both<Machine>& machines)
     if (!global.is_input) continue;
     const BlockId id = add_block({.kind = Block::Kind::Global, .name = global.name}, contract[global.form], 1);
     shared_.push_back({id, global.form});
+    expose(id);
     public_globals_[global.symbol] = id;
     input = fill(contract[global.form], start_of(id), global.name);
   }
@@ -123,6 +124,7 @@ Restriction* Inputs::first_broken_by(const Model& model) {
 
 BlockId Inputs::add_block(Block block, const Form& element, std::uint64_t count) {
   BlockId id = kNoBlock;
+  block.is_shared = true;
   for (const Side side : kSides) {
     block.size = element.size[side] * count;
     if (count > kLargestBlock || block.size > kLargestBlock || id > kMostInputBlocks) {
@@ -137,10 +139,30 @@ BlockId Inputs::add_block(Block block, const Form& element, std::uint64_t count)
   return id;
 }
 
+void Inputs::expose(BlockId id) {
+  for (const Side side : kSides) machines_[side].exposed.push_back(id);
+}
+
+void Inputs::write(Side side, const Place& place, const Scalar& value) {
+  Block& block = machines_[side].block(place.block);
+  write_bits(*block.initial, place.bit_offset, value);
+  block.fields.push_back({place.bit_offset, value.bits.width(), !value.block.is_zero()});
+}
+
 void Inputs::write(const Places& places, const Both<Scalar>& values) {
-  for (const Side side : kSides) {
-    write_bits(*machines_[side].block(places[side].block).initial, places[side].bit_offset, values[side]);
+  for (const Side side : kSides) write(side, places[side], values[side]);
+}
+
+void Inputs::add_bounds(bool is_signed, Term bits, const std::string& name) {
+  if (machines_.before.allowances() == nullptr) return;
+  const std::uint64_t bound = machines_.before.allowances()->bound();
+  const Term number = as_number({.is_signed = is_signed}, bits);
+  const Term most = pool_.constant(number.width(), bound);
+  const unsigned value_bits = bits.width() - (is_signed ? 1 : 0);
+  if (is_signed) {
+    bounds_.push_back({~signed_less(number, most.like(0) - most), fmt::format("{} >= -{}", name, bound), value_bits});
   }
+  bounds_.push_back({~signed_less(most, number), fmt::format("{} <= {}", name, bound), value_bits});
 }
 
 Input Inputs::fill(const Form& form, const Places& places, const std::string& name) {
@@ -149,17 +171,22 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
     case Kind::Enum: return fill_enum(form, places, name);
     case Kind::Retyped: return fill_retyped(form, places, name);
     case Kind::Record: return fill_record(form, places, name + '.');
-    case Kind::Pointer: return fill_pointer(form, places, name);
-    case Kind::Array:
+    case Kind::Pointer: return fill_pointer(form, places, name, {});
+    case Kind::Array: {
+      const std::size_t earlier_bounds = bounds_.size();
       for (std::uint64_t index = 0; index < form.count; ++index) {
         const Form& element = contract_[form.element];
         input.items.push_back(fill(element, element_of(places, element, index), fmt::format("{}[{}]", name, index)));
       }
+      bounds_.resize(earlier_bounds);
       break;
+    }
     case Kind::Hidden: fill_hidden(form, places, name); break;
+    case Kind::Callback:
+      if (form.family != Family::Callable) return fill_handle(form, places, name);
+      [[fallthrough]];
     case Kind::Standard:
     case Kind::Object:
-    case Kind::Callback:
     case Kind::Variadic:
     case Kind::Stream: throw Blocked(Reason::NoProof, name + " is a " + form.name);
     case Kind::Bool:
@@ -170,6 +197,7 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
       const Scalar value = Scalar::integer(zero_extend(input.bits, width));
       write(places, {value, value});
       keep_in_range(form, form.ruling, input.bits, name);
+      if (form.kind == Kind::Integer) add_bounds(form.is_signed, input.bits, name);
   }
   return input;
 }
@@ -222,6 +250,7 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
   write(places, {Scalar::integer(zero_extend(bits, form.size.before * 8)), Scalar::integer(given)});
   assumptions_.push_back(fmt::format("{} is within the range of its old type, {}", name, was.name));
   keep_in_range(was, form.ruling, bits, name);
+  if (was.kind == Kind::Integer) add_bounds(was.is_signed, bits, name);
   if (was.kind == Kind::Enum) restrictions_.front().holds &= is_named(was, bits);
 
   const Term is_kept = equal(number, as_number(is, given));
@@ -234,66 +263,55 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
   return {.form = &form, .bits = bits};
 }
 
-Input Inputs::fill_record(const Form& form, const Places& places, const std::string& prefix) {
-  using Role = Form::Member::Role;
-  Input input{.form = &form};
-  for (const Form::Member& member : form.members) {
-    const std::string name = prefix + member.name;
-    if (member.role == Role::Length || member.role == Role::End) {
-      give_up(fmt::format("{} is a buffer with no fixed length", prefix + form.members.at(member.partner).name));
+// By the position of each buffer. A length may come after its buffer, so they are filled first.
+std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& places, const std::string& prefix) {
+  const std::vector<Form::Member>& members = record.form->members;
+  std::vector<Length> lengths(members.size());
+  for (const auto& [member, item] : llvm::zip_equal(members, record.items)) {
+    if (member.role != Role::Length && member.role != Role::End) continue;
+    const Form::Member& buffer = members.at(member.partner);
+    if (machines_.before.allowances() == nullptr || contract_[buffer.form].extent != Form::Extent::Sized) {
+      give_up(fmt::format("{} is a buffer with no fixed length", prefix + buffer.name));
     }
-    if (member.role == Role::Added) {
-      const Place place = places.after.member(member, Side::New);
-      const Term bits = pool_.constant(contract_[member.form].size.after * 8, member.default_bits.after);
-      write_bits(*machines_.after.block(place.block).initial, place.bit_offset, Scalar::integer(bits));
-      input.items.emplace_back();
-      continue;
+    Length& length = lengths[member.partner];
+    if (member.role == Role::Length) {
+      item = fill(contract_[member.form], member_of(places, member), prefix + member.name);
+      length = {zero_extend(item.bits, 64), prefix + member.name};
+    } else {
+      length.name = fmt::format("{0}{1} - {0}{2}", prefix, member.name, buffer.name);
+      length.elements = pool_.variable(length.name, 64);
+      add_bounds(/*is_signed=*/false, length.elements, length.name);
     }
-    input.items.push_back(fill(contract_[member.form], member_of(places, member), name));
-    if (member.role != Role::MayAlias) continue;
-    const Form::Member& partner = form.members.at(member.partner);
-    allow_alias(input.items.back(), member_of(places, member), member_of(places, partner), name);
-    assumptions_.push_back(fmt::format("{} is equal to {}, or does not overlap it", name, prefix + partner.name));
   }
-  return input;
+  for (const auto& [position, member] : llvm::enumerate(members)) {
+    if (member.is_as_long) lengths[position] = lengths.at(member.partner);
+  }
+  return lengths;
 }
 
-Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name) {
-  if (form.is_output_only) {
-    fill_hidden(form, places, name);
-    return {.form = &form, .is_null = pool_.truth(true)};
-  }
-  if (form.extent != Form::Extent::One && form.extent != Form::Extent::Counted) {
-    give_up(fmt::format("{} is a {} with no fixed length", name,
-                        form.extent == Form::Extent::String ? "string" : "buffer"));
-  }
-  if (form.is_terminated) give_up(fmt::format("{} is a string with no fixed length", name));
-  if (llvm::is_contained(pointers_being_filled_, &form)) give_up(fmt::format("{} is a linked structure", name));
-  const Form& element = contract_[form.element];
-  const std::uint64_t count = form.extent == Form::Extent::One ? 1 : form.count;
-  const BlockId id =
-      add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
-  shared_.push_back({id, form.element, count});
-  assumptions_.push_back(fmt::format("{} {} points to {} {}", name, form.is_nullable ? "is null or" : "is not null and",
-                                     count == 1 ? "one" : fmt::format("{} of", count), element.name));
-  assumptions_.emplace_back("pointers overlap no global and, unless stated, no other pointer");
-
-  Input input{.form = &form, .is_null = form.is_nullable ? pool_.variable(name + "_is_null", 1) : pool_.truth(false)};
-  pointers_being_filled_.push_back(&form);
-  for (std::uint64_t index = 0; index < count; ++index) {
-    const std::string element_name =
-        count == 1 && element.kind == Kind::Record ? name : fmt::format("{}[{}]", name, index);
-    input.items.push_back(fill(element, element_of(start_of(id), element, index), element_name));
-  }
-  pointers_being_filled_.pop_back();
-  const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
-  for (const Side side : kSides) {
-    Contents& frame = *machines_[side].block(places[side].block).initial;
-    if (!form.is_by_value[side]) {
-      write_bits(frame, places[side].bit_offset, pointer);
+Input Inputs::fill_record(const Form& form, const Places& places, const std::string& prefix) {
+  Input input{.form = &form, .items = std::vector<Input>(form.members.size())};
+  const std::vector<Length> lengths = fill_lengths(input, places, prefix);
+  for (const auto& [member, length, item] : llvm::zip_equal(form.members, lengths, input.items)) {
+    const std::string name = prefix + member.name;
+    if (member.role == Role::Length || member.role == Role::End) continue;
+    if (member.role == Role::Added) {
+      const Term bits = pool_.constant(contract_[member.form].size.after * 8, member.default_bits.after);
+      write(Side::New, places.after.member(member, Side::New), Scalar::integer(bits));
       continue;
     }
-    copy_value(*machines_[side].block(id).initial, frame, places[side].bit_offset / 8, form.size[side]);
+    item = length.elements.exists() ? fill_pointer(contract_[member.form], member_of(places, member), name, length)
+                                    : fill(contract_[member.form], member_of(places, member), name);
+    if (member.role != Role::MayAlias) continue;
+    const Form::Member& partner = form.members.at(member.partner);
+    allow_alias(item, member_of(places, member), member_of(places, partner), name);
+    assumptions_.push_back(fmt::format("{} is equal to {}, or does not overlap it", name, prefix + partner.name));
+  }
+  for (const Form::Member& member : form.members) {
+    if (member.role != Role::End) continue;
+    const Form::Member& buffer = form.members[member.partner];
+    fill_end(member_of(places, member), member_of(places, buffer), contract_[buffer.form],
+             lengths[member.partner].elements);
   }
   return input;
 }

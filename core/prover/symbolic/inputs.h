@@ -17,6 +17,7 @@ struct Input {
   Term bits;
   Term is_null;
   Term is_alias;
+  Term length;  // of a buffer, which may be more or less than it has items
   std::vector<Input> items;
 
   Value value_in(const Model& model) const;
@@ -35,6 +36,13 @@ struct Restriction {
   std::string statement;
   bool is_bound = false;  // the old version took other values too, so a proof that needs this has to say so first
   bool is_needed = false;
+};
+
+// Something that keeps one input small, which a bounded proof may choose to state.
+struct Bound {
+  Term holds;
+  std::string statement;
+  unsigned value_bits = 0;  // of what it bounds
 };
 
 class Inputs {
@@ -56,24 +64,50 @@ class Inputs {
   // Null if the model is a valid input.
   Restriction* first_broken_by(const Model& model);
 
+  // At the bound of the machines' allowances; none without those.
+  const std::vector<Bound>& bounds() const { return bounds_; }
+  // No string or buffer is longer than the part that is followed; or than a run can be given.
+  Term is_short() const { return is_short_; }
+  Term can_be_replayed() const { return can_be_replayed_; }
+
   Value value_in(const Model& model) const;
 
  private:
+  struct Length {
+    Term elements;
+    std::string name;
+  };
+
   BlockId add_block(Block block, const Form& element, std::uint64_t count);
+  void expose(BlockId id);
+  void write(Side side, const Place& place, const Scalar& value);
   void write(const Places& places, const Both<Scalar>& values);
+  void add_bounds(bool is_signed, Term bits, const std::string& name);
   Input fill(const Form& form, const Places& places, const std::string& name);
   void keep_in_range(const Form& type, const Ruling& ruling, Term bits, const std::string& name);
   void fill_hidden(const Form& form, const Places& places, const std::string& name);
   Input fill_enum(const Form& form, const Places& places, const std::string& name);
   Input fill_retyped(const Form& form, const Places& places, const std::string& name);
   Input fill_record(const Form& form, const Places& places, const std::string& prefix);
-  Input fill_pointer(const Form& form, const Places& places, const std::string& name);
+  std::vector<Length> fill_lengths(Input& record, const Places& places, const std::string& prefix);
   void allow_alias(Input& pointer, const Places& places, const Places& partner, const std::string& name);
+
+  // buffers.cpp
+  Input fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length);
+  Input fill_handle(const Form& form, const Places& places, const std::string& name);
+  void fill_end(const Places& places, const Places& start, const Form& buffer, Term length);
+  Term is_null(const Form& pointer, const std::string& name);
+  std::uint64_t elements_to_follow(const Form& form, const std::string& name) const;
+  void set_extent(BlockId id, const Input& buffer, const std::string& name);
+  void keep_to_length(const Input& buffer, std::uint64_t most, const std::string& name);
 
   const Contract& contract_;
   Both<Machine>& machines_;
   TermPool& pool_;
   Term is_meaningful_;
+  Term is_short_;
+  Term can_be_replayed_;
+  std::vector<Bound> bounds_;
   std::vector<Restriction> restrictions_;  // the first is that each enum holds a value that its type names
   std::vector<SharedBlock> shared_;
   std::map<std::string, BlockId> public_globals_;

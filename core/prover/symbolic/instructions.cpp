@@ -2,6 +2,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -31,8 +32,9 @@ Scalar element_address(Machine& machine, const llvm::GetElementPtrInst& address,
     if (llvm::StructType* record = step.getStructTypeOrNull()) {
       offset = offset + offset.like(layout.getStructLayout(record)->getElementOffset(index.bits->value.getZExtValue()));
     } else {
-      machine.silent_fault_if(is_far(index.bits), "it may form a pointer out of bounds");
-      offset = offset + index.bits * offset.like(step.getSequentialElementStride(layout));
+      const std::uint64_t stride = step.getSequentialElementStride(layout);
+      machine.silent_fault_if(is_far(index.bits, stride), "it may form a pointer out of bounds");
+      offset = offset + index.bits * offset.like(static_cast<std::int64_t>(stride));
     }
     ++step;
   }
@@ -58,6 +60,11 @@ void check_range(Machine& machine, const llvm::MDNode& promise, const Scalar& va
 
 Datum load(Machine& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
   require_plain(instruction);
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(instruction.getPointerOperand());
+  if (variable != nullptr && variable->isDeclaration() && instruction.getType()->isPointerTy()) {
+    if (variable->getName() == "stdout") return {Scalar::pointer(machine.pool(), kOutputBlock)};
+    if (variable->getName() == "stderr") return {Scalar::pointer(machine.pool(), kErrorBlock)};
+  }
   Datum value;
   for (const Leaf& leaf : leaves_of(*instruction.getType(), instruction.getDataLayout())) {
     value.push_back(machine.load(address_of(leaf, pointer), leaf.bytes()).resized(leaf.width));
@@ -99,9 +106,29 @@ Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const
 
 }  // namespace
 
+std::optional<Scalar> perform_on_floats(Machine& machine, const Instruction& instruction,
+                                        llvm::ArrayRef<Datum> operands) {
+  llvm::SmallVector<Scalar> scalars;
+  llvm::SmallVector<Term> terms;
+  for (const Datum& operand : operands) {
+    if (operand.size() != 1) return std::nullopt;
+    scalars.push_back(operand.front());
+    terms.push_back(operand.front().bits);
+  }
+  const std::optional<Term> bits = float_operation(instruction, terms);
+  if (!bits) return std::nullopt;
+  machine.assume("floats round to nearest, and nothing depends on which NaN an operation gives");
+  return computed_from(machine, scalars, *bits);
+}
+
 Datum perform(Machine& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
   const auto scalar = [&](std::size_t position) -> const Scalar& { return operands[position].front(); };
-  if (instruction.getType()->isVectorTy()) throw Unmodelled{"it uses vectors"};
+  if (const std::optional<Scalar> result = perform_on_floats(machine, instruction, operands)) return {*result};
+  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
+  const bool only_moves = llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::ExtractValueInst>(instruction);
+  if (!only_moves && (is_vector(&instruction) || llvm::any_of(instruction.operand_values(), is_vector))) {
+    throw Unmodelled{"it uses vectors"};
+  }
   if (instruction.isBinaryOp()) {
     return {binary_operation(machine, cast<llvm::BinaryOperator>(instruction), scalar(0), scalar(1))};
   }
@@ -117,8 +144,6 @@ Datum perform(Machine& machine, const Instruction& instruction, llvm::ArrayRef<D
     case Instruction::ExtractValue: return extract_member(cast<llvm::ExtractValueInst>(instruction), operands[0]);
     case Instruction::InsertValue:
       return insert_member(cast<llvm::InsertValueInst>(instruction), operands[0], operands[1]);
-    case Instruction::FCmp:
-    case Instruction::FNeg: throw Unmodelled{"it uses floating point"};
     default:
       require_plain(instruction);
       throw Unmodelled{fmt::format("it uses the instruction {}, which has no model", instruction.getOpcodeName())};

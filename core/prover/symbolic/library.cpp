@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/models/models.h"
 #include "core/prover/program.h"
 #include "core/prover/symbolic/operations.h"
+#include "core/prover/symbolic/trace.h"
 
 namespace equiv::prover {
 namespace {
@@ -151,17 +153,40 @@ bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::F
   return true;
 }
 
+void require_errno_unused(const llvm::Function& callee) {
+  if (callee.getParent()->getFunction("__errno_location") == nullptr) return;
+  throw Unmodelled{fmt::format("it uses errno, which {} may set", source_name(callee))};
+}
+
+Scalar unknown_function_of(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+  llvm::SmallVector<Term> terms;
+  for (const Scalar& argument : arguments) terms.push_back(argument.bits);
+  const std::string name = call.getCalledOperand()->getName().str();
+  return computed_from(machine, arguments, uninterpreted(name, call.getType()->getIntegerBitWidth(), terms));
+}
+
 }  // namespace
 
 Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee,
                    llvm::ArrayRef<Datum> arguments) {
   llvm::SmallVector<Scalar> scalars;
   for (const Datum& argument : arguments) scalars.append(argument);
-  if (call.getType()->isVectorTy()) throw Unmodelled{"it uses vectors"};
+  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
+  if (is_vector(&call) || llvm::any_of(call.args(), is_vector)) throw Unmodelled{"it uses vectors"};
   if (auto result = call_pure_intrinsic(machine, call, scalars)) return *result;
   if (call_for_effect(machine, call, callee, scalars)) return {};
-  if (callee.isIntrinsic() && call.getType()->isFloatingPointTy()) throw Unmodelled{"it uses floating point"};
-  if (callee.getName() == "__cxa_allocate_exception") throw Unmodelled{"it may throw an exception"};
+  if (auto result = perform_on_floats(machine, call, arguments)) {
+    if (!callee.isIntrinsic()) require_errno_unused(callee);
+    return {*result};
+  }
+  const llvm::StringRef name = callee.getName();
+  if (name == kUnknownOfModels) return {unknown_function_of(machine, call, scalars)};
+  if (name == "__errno_location") return {Scalar::pointer(machine.pool(), kErrorNumberBlock)};
+  if (auto result = call_allocator(machine, name, scalars)) return *result;
+  if (auto result = call_on_characters(machine, name, scalars)) return *result;
+  if (auto result = call_to_print(machine, call, name, scalars)) return *result;
+  if (auto result = call_system(machine, call, name, scalars)) return *result;
+  if (auto result = call_to_throw(machine, call, name, arguments)) return *result;
   throw Unmodelled{fmt::format("it calls {}, which has no model", source_name(callee))};
 }
 

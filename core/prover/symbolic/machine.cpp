@@ -26,12 +26,20 @@ bool only_checks(const llvm::ICmpInst& comparison) {
 
 }  // namespace
 
-Machine::Machine(TermPool& pool) : path(pool), pool_(&pool) {
+Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), pool_(&pool), allowances_(allowances) {
   const Term never = pool.truth(false);
-  events_ = {never, never, never, never, pool.constant(32, 0), never};
+  events_ = {
+      never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0)};
   add_block({.kind = Kind::Nothing});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
+  add_block({.kind = Kind::Opaque, .name = "the insides of stdout"});
+  add_block({.kind = Kind::Opaque, .name = "the insides of stderr"});
+  add_block({.kind = Kind::Unknown, .name = "the trace"});
+  add_block({.kind = Kind::Global, .name = "errno", .size = sizeof(int), .fields = words_of_block(sizeof(int))});
+  for (const BlockId id : {kNoBlock, kHiddenBlock, kOutputBlock, kErrorBlock}) blocks_[id].is_shared = true;
+  blocks_[kTraceBlock].initial->write(0, Scalar::integer(pool.named("trace", 64)));
+  blocks_[kErrorNumberBlock].initial->write(0, Scalar::integer(pool.named("errno", 32)));
 }
 
 Term Machine::here(Term condition) const {
@@ -55,6 +63,24 @@ void Machine::silent_fault_if(Term condition, const std::string& why) {
   if (!when.is_false()) events_.doubts.push_back({when, why, /*is_silent_fault=*/true});
 }
 
+void Machine::cut_if(Term condition, const std::string& site, std::vector<Term> causes) {
+  if (const Term when = here(condition); !when.is_false()) events_.cuts.push_back({when, site, std::move(causes)});
+  if (path.decided(condition).is_true()) path.end();
+}
+
+void Machine::note_outside_call() { events_.last_call = ite(here(~events_.overflows), trace(), events_.last_call); }
+
+void Machine::note_move(const Scalar& to, const Scalar& from) {
+  const auto is_input = [&](const Scalar& pointer) {
+    Term is = pool_->truth(false);
+    for (const BlockId id : pointer.targets()) {
+      if (blocks_[id].kind == Kind::Input) is |= equal(pointer.block, id);
+    }
+    return is;
+  };
+  events_.moves_between_inputs |= here(is_input(to) & is_input(from) & ~equal(to.block, from.block));
+}
+
 void Machine::abandon(const std::string& why) {
   doubt_if(pool_->truth(true), why);
   events_.is_abandoned |= here(pool_->truth(true));
@@ -62,25 +88,31 @@ void Machine::abandon(const std::string& why) {
 }
 
 void Machine::abort() {
+  events_.last_trace = ite(path.condition(), trace(), events_.last_trace);
   events_.aborts |= path.condition();
   path.end();
 }
 
 void Machine::exit(Term status) {
   for (const auto& [id, contents] : path.changed) {
-    if (blocks_[id].kind != Kind::Global) continue;
+    if (blocks_[id].kind != Kind::Global || id == kErrorNumberBlock) continue;
     throw Unmodelled{
         fmt::format("it calls exit after changing {}, which an exit handler could read", blocks_[id].name)};
   }
   events_.exit_status = ite(path.condition(), status, events_.exit_status);
+  events_.last_trace = ite(path.condition(), trace(), events_.last_trace);
   events_.exits |= path.condition();
   path.end();
 }
 
 BlockId Machine::add_block(Block block) {
-  block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local));
+  block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local && block.kind != Kind::Heap));
   blocks_.push_back(std::move(block));
   return blocks_.size() - 1;
+}
+
+Term Machine::extent_of(BlockId id) const {
+  return blocks_[id].extent.exists() ? blocks_[id].extent : pool_->constant(64, blocks_[id].size);
 }
 
 const Contents& Machine::contents(BlockId id) const {
@@ -106,17 +138,25 @@ bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access ac
     crash_if(is_here);
     return false;
   }
-  if (block.kind == Kind::Unknown || block.kind == Kind::Opaque || block.kind == Kind::Function) {
+  if (block.kind == Kind::Unknown || block.kind == Kind::Opaque || block.kind == Kind::Function ||
+      block.kind == Kind::Callback) {
     doubt_if(is_here, "it uses " + block.name);
     crash_if(is_here);
     return false;
   }
   const bool is_possible = bytes <= block.size && (access == Access::Read || block.kind != Kind::Constant);
-  const Term fits = is_possible ? ~unsigned_less(offset.like(block.size - bytes), offset) : pool_->truth(false);
-  if (block.kind == Kind::Input) {
+  const Term is_followed = is_possible ? ~unsigned_less(offset.like(block.size - bytes), offset) : pool_->truth(false);
+  Term fits = is_followed;
+  if (block.extent.exists()) {
+    const Term last = offset + offset.like(bytes - 1);
+    fits = unsigned_less(offset, block.extent) & unsigned_less(last, block.extent);
+    cut_if(is_here & fits & ~is_followed & contents(id).is_alive(), block.name, {offset, block.extent});
+  }
+  if (block.kind == Kind::Input && (!block.extent.exists() || block.reach)) {
     doubt_if(is_here & ~fits, fmt::format("it may reach outside what {} is taken to point to", block.name));
   }
   crash_if(is_here & ~(fits & contents(id).is_alive()));
+  if (path.decided(is_here & ~is_followed).is_true()) path.end();
   return is_possible;
 }
 
@@ -132,9 +172,28 @@ void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access acces
       if (++places > kMostPlaces || pool_->size() > 2 * kMostTerms) {
         throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};
       }
-      visit(equal(pointer.block, id) & equal(pointer.bits, offset), id, offset);
+      const Term is_here = equal(pointer.block, id) & equal(pointer.bits, offset);
+      if (auto& reach = blocks_[id].reach) {
+        reach->try_emplace(offset + bytes, pool_->truth(false)).first->second |= path.condition() & is_here;
+      }
+      visit(is_here, id, offset);
     }
   }
+}
+
+std::optional<std::string> Machine::constant_string(const Scalar& pointer) const {
+  const auto [start, unset, block] = path.decided(pointer);
+  if (!start.is_constant() || !block.is_constant() || !unset.is_zero()) return std::nullopt;
+  const BlockId id = block->value.getZExtValue();
+  if (blocks_[id].kind != Kind::Constant) return std::nullopt;
+  std::string text;
+  for (std::uint64_t offset = start->value.getZExtValue(); offset < blocks_[id].size; ++offset) {
+    const Scalar byte = contents(id).read(offset, 1);
+    if (!byte.bits.is_constant() || !byte.block.is_zero()) break;
+    if (byte.bits.is_zero()) return text;
+    text.push_back(static_cast<char>(byte.bits->value.getZExtValue()));
+  }
+  return std::nullopt;
 }
 
 Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
@@ -173,8 +232,7 @@ Scalar Machine::advance(const Scalar& pointer, Term bytes) {
     if (block.kind == Kind::Unknown || block.kind == Kind::Opaque) {
       doubt_if(is_here, "it uses " + block.name);
     } else {
-      silent_fault_if(is_here & unsigned_less(bytes.like(block.size), moved.bits),
-                      "it may form a pointer out of bounds");
+      silent_fault_if(is_here & unsigned_less(extent_of(id), moved.bits), "it may form a pointer out of bounds");
     }
   }
   return moved;
@@ -202,17 +260,23 @@ void Machine::check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, Blo
   const Block& second = blocks_[in_b];
   const Term is_here = equal(a.block, in_a) & equal(b.block, in_b);
   const auto is_inside = [&](const Scalar& pointer, BlockId id) {
-    return unsigned_less(pointer.bits, pointer.bits.like(blocks_[id].size)) & contents(id).is_alive();
+    return unsigned_less(pointer.bits, extent_of(id)) & contents(id).is_alive();
   };
   Term is_plainly_unequal = pool_->truth(false);
   if (first.kind == Kind::Nothing) {
-    if (second.kind == Kind::Input && !second.is_nullable && !only_checks(comparison)) {
+    if (second.kind == Kind::Heap && !comparison.hasMetadata(llvm::LLVMContext::MD_nosanitize)) {
+      blocks_[in_b].is_unchecked &= ~(path.condition() & is_here);
+    }
+    // What a search such as strchr has found is not the argument itself.
+    const bool is_argument = second.is_shared && in_b > kErrorNumberBlock && second.kind != Kind::Global &&
+                             b.bits.is_zero() && !llvm::is_contained(b.targets(), kNoBlock);
+    if (is_argument && !second.is_nullable && !only_checks(comparison)) {
       doubt_if(is_here, fmt::format("it tests {} for null, which its callers are not taken to pass", second.name));
     }
     is_plainly_unequal = equal(a.bits, 0);
   } else if (first.kind == Kind::Function && second.kind == Kind::Function) {
     is_plainly_unequal = pool_->truth(true);
-  } else if (second.kind == Kind::Local || second.may_equal == in_a) {
+  } else if (second.kind == Kind::Local || second.kind == Kind::Heap || second.may_equal == in_a) {
     is_plainly_unequal = is_inside(a, in_a) & is_inside(b, in_b);
   }
   doubt_if(comparison.isEquality() ? is_here & ~is_plainly_unequal : is_here,

@@ -7,12 +7,14 @@
 // neither plainly defined nor plainly a fault is a Doubt, and a proof must show that no input meets it.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/Instructions.h>
 
+#include "core/prover/symbolic/allowances.h"
 #include "core/prover/symbolic/path.h"
 
 namespace equiv::prover {
@@ -26,15 +28,28 @@ struct Doubt {
   bool is_silent_fault = false;
 };
 
+// A run goes further than its Allowances. All that is noted of it from then on means nothing.
+struct Cut {
+  Term when;
+  std::string site;
+  std::vector<Term> causes;  // the values that made it go so far
+};
+
 // The inputs on which each thing happens.
 struct Events {
   Term crashes;    // a fault after which nothing can be said
   Term overflows;  // a fault after which the run goes on with the wrapped value
-  Term aborts;
+  Term aborts;     // or ends in another way that its trace tells
   Term exits;
   Term exit_status;
-  Term is_abandoned;  // the run met something with no model, and was followed no further
+  Term is_abandoned;          // the run met something with no model, and was followed no further
+  Term last_trace;            // of a run that aborts or exits
+  Term moves_between_inputs;  // with memmove, which suggests that they may overlap
+  // The trace at the last call of outside code before any fault, or zero. That call may never have returned.
+  Term last_call;
   std::vector<Doubt> doubts;
+  std::vector<Cut> cuts;
+  std::set<std::string> assumptions;
 };
 
 // Thrown at something with no model. It abandons the current path, which leaves a Doubt.
@@ -44,10 +59,12 @@ struct Unmodelled {
 
 class Machine {
  public:
-  explicit Machine(TermPool& pool);
+  // Without allowances nothing is cut off, and only what has a fixed size has a model.
+  explicit Machine(TermPool& pool, const Allowances* allowances = nullptr);
 
   TermPool& pool() const { return *pool_; }
   const Events& events() const { return events_; }
+  const Allowances* allowances() const { return allowances_; }
 
   // What happens on the current path.
   void crash_if(Term condition);
@@ -55,21 +72,32 @@ class Machine {
   void overflow_if(Term condition) { events_.overflows |= here(condition); }
   void doubt_if(Term condition, const std::string& why);
   void silent_fault_if(Term condition, const std::string& why);
+  void cut_if(Term condition, const std::string& site, std::vector<Term> causes);
+  void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
+  void note_outside_call();
+  void note_move(const Scalar& to, const Scalar& from);
   void abandon(const std::string& why);
   void abort();
   void exit(Term status);
   // The inputs that come here, uncrashed, and meet the condition.
   Term here(Term condition) const;
 
+  // See trace.h.
+  Term trace() const { return contents(kTraceBlock).read(0, kPointerBytes).bits; }
+  void set_trace(Term trace) { contents_to_write(kTraceBlock).write(0, Scalar::integer(trace)); }
+
   // A block whose contents are uninitialised. A local is not yet alive.
   BlockId add_block(Block block);
   const std::vector<Block>& blocks() const { return blocks_; }
   Block& block(BlockId id) { return blocks_.at(id); }
+  Term extent_of(BlockId id) const;
   const Contents& contents(BlockId id) const;
   Contents& contents_to_write(BlockId id);
   void start_lifetime(BlockId id);
   void end_lifetime(BlockId id) { path.changed.erase(id); }
 
+  // Up to its terminator, if every run has the same.
+  std::optional<std::string> constant_string(const Scalar& pointer) const;
   Scalar load(const Scalar& pointer, unsigned bytes);
   void store(const Scalar& pointer, const Scalar& value);
   // As memmove does.
@@ -79,6 +107,8 @@ class Machine {
   void check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison);
 
   Path path;
+  // The blocks that outside code can read and write without being handed them, in the same order in both versions.
+  std::vector<BlockId> exposed{kErrorNumberBlock};
 
  private:
   enum class Access { Read, Write };
@@ -89,6 +119,7 @@ class Machine {
   void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
 
   TermPool* pool_;
+  const Allowances* allowances_;
   std::vector<Block> blocks_;
   Events events_;
 };

@@ -73,6 +73,12 @@ Scalar select(Term condition, const Scalar& then, const Scalar& otherwise) {
   return {ite(condition, then.bits, otherwise.bits), unset, ite(condition, then.block, otherwise.block)};
 }
 
+std::vector<Field> words_of_block(std::uint64_t size) {
+  std::vector<Field> words;
+  for_each_word(size, [&](std::uint64_t offset, unsigned bytes) { words.push_back({offset * 8, bytes * 8}); });
+  return words;
+}
+
 Scalar Contents::read(std::uint64_t offset, unsigned bytes) const {
   const std::uint64_t end = offset + bytes;
   auto cell = cells_.upper_bound(offset);

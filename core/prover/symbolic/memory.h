@@ -22,9 +22,14 @@ using BlockId = std::uint32_t;
 inline constexpr BlockId kNoBlock = 0;      // of an integer, and of the null pointer
 inline constexpr BlockId kHiddenBlock = 1;  // of a pointer about which the contract says nothing
 inline constexpr BlockId kTornBlock = 2;    // of bytes that are only part of a pointer
+inline constexpr BlockId kOutputBlock = 3;  // what stdout points to
+inline constexpr BlockId kErrorBlock = 4;   // and stderr
+inline constexpr BlockId kTraceBlock = 5;   // holds the trace, so that it splits and merges with the paths
+inline constexpr BlockId kErrorNumberBlock = 6;
 
 inline constexpr unsigned kPointerBytes = 8;
 inline constexpr std::uint64_t kLargestBlock = 64 << 10;
+inline constexpr std::uint64_t kAddressSpace = 1ULL << 47;  // in bytes; no object is larger
 
 // An integer or a pointer.
 struct Scalar {
@@ -52,6 +57,7 @@ class Contents {
 
   // False before a local's lifetime starts and after it ends.
   Term is_alive() const { return is_alive_; }
+  void die_if(Term condition) { is_alive_ &= ~condition; }
 
   Scalar read(std::uint64_t offset, unsigned bytes) const;
   void write(std::uint64_t offset, Scalar value);
@@ -73,6 +79,16 @@ void for_each_word(std::uint64_t size, Visit visit) {
   }
 }
 
+// One value in a block. What lies between them is padding.
+struct Field {
+  std::uint64_t bit_offset = 0;
+  unsigned width = 0;
+  bool is_pointer = false;
+};
+
+// For a block whose layout is not known.
+std::vector<Field> words_of_block(std::uint64_t size);
+
 struct Block {
   enum class Kind {
     Nothing,  // kNoBlock
@@ -83,15 +99,28 @@ struct Block {
     Global,
     Input,  // an argument points to it
     Local,
+    Heap,
+    Callback,
+    Exception,  // that is about to be thrown
   };
+
+  enum class Allocator { Malloc, New, NewArray };
 
   Kind kind = Kind::Unknown;
   std::string name;  // of an Opaque or Unknown one, with the reason: "t, which is too large"
   std::uint64_t size = 0;
+  // Its size, if that varies. Then `size` is only how much of it is followed, and a run that goes further is cut off.
+  Term extent;
   std::shared_ptr<Contents> initial;
   llvm::Function* function = nullptr;
   bool is_nullable = false;          // the contract lets the pointer to this Input be null instead,
   std::optional<BlockId> may_equal;  // or point to that one
+  bool is_shared = false;            // it has the same id in both versions
+  std::vector<Field> fields;         // of an Input or a Global, in the same order in both versions
+  // Of an Input whose size nobody states: the inputs on which an access ends at each offset.
+  std::optional<std::map<std::uint64_t, Term>> reach;
+  Allocator allocator = Allocator::Malloc;
+  Term is_unchecked;  // the inputs on which it is allocated, and never tested for null
 };
 
 }  // namespace equiv::prover

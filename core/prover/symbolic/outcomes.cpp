@@ -1,5 +1,10 @@
 #include "core/prover/symbolic/outcomes.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "core/prover/program.h"
+#include "core/prover/smt/floats.h"
+
 namespace equiv::prover {
 namespace {
 
@@ -7,6 +12,7 @@ using Kind = Form::Kind;
 
 constexpr const char* kIncomparable = "it hands back a pointer that cannot be compared";
 constexpr std::uint64_t kMostStringStarts = 4096;
+constexpr unsigned kMostViews = 1024;
 
 // A set of flags, or a single enumerator, has the same names in both numberings.
 Term have_the_same_names(const Form& form, Term before, Term after) {
@@ -29,15 +35,12 @@ Term have_the_same_names(const Form& form, Term before, Term after) {
 
 Term sign_of(Term number) { return concat(signed_less(number, number.like(0)), nonzero(number)); }
 
-std::optional<std::string> string_at(const Machine& machine, BlockId block, std::uint64_t offset) {
-  std::string text;
-  for (; offset < machine.blocks()[block].size; ++offset) {
-    const Scalar byte = machine.contents(block).read(offset, 1);
-    if (!byte.bits.is_constant() || !byte.block.is_zero()) break;
-    if (byte.bits.is_zero()) return text;
-    text.push_back(static_cast<char>(byte.bits->value.getZExtValue()));
+Term is_in_heap(const Machine& machine, const Scalar& pointer) {
+  Term any = machine.pool().truth(false);
+  for (const BlockId id : pointer.targets()) {
+    if (machine.blocks()[id].kind == Block::Kind::Heap) any |= equal(pointer.block, id);
   }
-  return std::nullopt;
+  return any;
 }
 
 }  // namespace
@@ -49,7 +52,8 @@ OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inp
       machines_(machines),
       pool_(machines.before.pool()),
       agree_(pool_.truth(true)),
-      leaks_{pool_.truth(false), pool_.truth(false)} {
+      leaks_{pool_.truth(false), pool_.truth(false)},
+      is_reached_{pool_.truth(true), pool_.truth(true)} {
   compare(contract[contract.result], {{results.before}, {results.after}});
   for (const SharedBlock& block : inputs.shared_blocks()) {
     const Form& element = contract[block.element];
@@ -57,6 +61,21 @@ OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inp
       compare(element, element_of({{block.id}, {block.id}}, element, index));
     }
   }
+}
+
+Term OutcomeComparison::lost_blocks(Side side) const {
+  const Machine& machine = machines_[side];
+  Term count = pool_.constant(16, 0);
+  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
+    if (machine.blocks()[id].kind != Block::Kind::Heap) continue;
+    const Term is_handed_over = handed_over_[side].contains(id) ? handed_over_[side].at(id) : pool_.truth(false);
+    count = count + zero_extend(machine.contents(id).is_alive() & ~is_handed_over, count.width());
+  }
+  return count;
+}
+
+void OutcomeComparison::doubt_if(Side side, Term condition, const std::string& why) {
+  machines_[side].doubt_if(is_reached_[side] & condition, why);
 }
 
 Both<Scalar> OutcomeComparison::read(const Places& places, Both<unsigned> width) const {
@@ -72,7 +91,7 @@ void OutcomeComparison::compare(const Form& form, const Places& places) {
   } else if (form.kind == Kind::Array) {
     const Form& element = contract_[form.element];
     for (std::uint64_t index = 0; index < form.count; ++index) compare(element, element_of(places, element, index));
-  } else if (form.kind == Kind::Hidden) {
+  } else if (form.kind == Kind::Hidden || form.kind == Kind::Callback) {
     compare_hidden(form, places);
   } else {
     compare_scalar(form, places);
@@ -87,25 +106,111 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
   Both<Term> meanings;
   for (const Side side : kSides) {
     const Scalar& value = values[side];
-    leaks_[side] |= nonzero(value.unset);
+    leaks_[side] |= is_reached_[side] & nonzero(value.unset);
     meanings[side] = form.kind == Kind::Pointer ? identity(form, value, side) : value.bits;
     if (is_retyped) meanings[side] = as_number(contract_[form.types[side]], value.bits);
     if (form.ruling.is_sign_only) meanings[side] = sign_of(is_retyped ? meanings[side] : as_number(form, value.bits));
-    if (form.kind != Kind::Pointer) machines_[side].doubt_if(nonzero(value.block), "it hands back an address");
+    if (form.kind != Kind::Pointer) doubt_if(side, nonzero(value.block), "it hands back an address");
   }
-  const Term same = is_renumbered(form) ? have_the_same_names(form, meanings.before, meanings.after)
-                                        : equal(meanings.before, meanings.after);
-  agree_ &= same | nonzero(values.before.unset) | nonzero(values.after.unset);
+  const Term same = is_renumbered(form)        ? have_the_same_names(form, meanings.before, meanings.after)
+                    : form.kind == Kind::Float ? are_the_same_float(meanings.before, meanings.after)
+                                               : equal(meanings.before, meanings.after);
+  require(same | nonzero(values.before.unset) | nonzero(values.after.unset));
+  if (form.kind == Kind::Pointer) follow(form, values);
+}
+
+void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
+  const llvm::SaveAndRestore reached(is_reached_, for_both([&](Side side) {
+                                       return is_reached_[side] & is_in_heap(machines_[side], pointers[side]) &
+                                              equal(pointers[side].unset, 0);
+                                     }));
+  if (is_reached_.before.is_false() || is_reached_.after.is_false()) return;
+  const Both<BlockId> views = for_both([&](Side side) { return view_of(pointers[side], side); });
+  if (++views_ > kMostViews) give_up("there is too much data in its result");
+  // A chain that is longer than the blocks seen so far comes back to one of them, which view_of() has doubted.
+  if (depth_ >= std::min(handed_over_.before.size(), handed_over_.after.size())) return;
+  const llvm::SaveAndRestore depth(depth_, depth_ + 1);
+  const Form& element = contract_[form.element];
+  if (form.extent == Form::Extent::One) {
+    for (const Side side : kSides) {
+      doubt_if(side, ~equal(machines_[side].extent_of(views[side]), element.size[side]), kIncomparable);
+    }
+    compare(element, {{views.before}, {views.after}});
+  } else if (form.extent == Form::Extent::String && is_packed(element)) {
+    compare_strings(views, element.size.before);
+  } else {
+    compare_bytes(views);
+  }
+}
+
+// A block that holds what the pointer leads to, whichever allocation that is.
+BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
+  Machine& machine = machines_[side];
+  Block view{.kind = Block::Kind::Unknown, .extent = pool_.constant(64, 0)};
+  Contents contents(pool_.truth(false));
+  for (const BlockId id : pointer.targets()) {
+    const Block& block = machine.block(id);
+    if (block.kind != Block::Kind::Heap) continue;
+    const Term is_here = equal(pointer.block, id);
+    const Term extent = machine.extent_of(id);
+    Term& is_handed_over = handed_over_[side].try_emplace(id, pool_.truth(false)).first->second;
+    doubt_if(side, is_here & (is_handed_over | nonzero(pointer.bits) | ~machine.contents(id).is_alive()),
+             kIncomparable);
+    is_handed_over |= is_reached_[side] & is_here;
+    machine.cut_if(is_reached_[side] & is_here & unsigned_less(pool_.constant(64, block.size), extent), block.name,
+                   {extent});
+    view.size = std::max(view.size, block.size);
+    view.extent = ite(is_here, extent, view.extent);
+    contents = Contents::merge(is_here, machine.contents(id), contents);
+  }
+  const BlockId id = machine.add_block(std::move(view));
+  *machine.block(id).initial = std::move(contents);
+  return id;
+}
+
+// It may be a buffer with a zero in it, so what both have put after the terminator must agree as well.
+void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned width) {
+  const std::uint64_t size =
+      std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
+  Both<Term> goes_on{pool_.truth(true), pool_.truth(true)};
+  for (std::uint64_t offset = 0; offset < size; offset += width) {
+    const Both<Scalar> letters = read({{views.before, offset * 8}, {views.after, offset * 8}}, {width * 8, width * 8});
+    for (const Side side : kSides) {
+      doubt_if(side, nonzero(letters[side].block) | (goes_on[side] & nonzero(letters[side].unset)), kIncomparable);
+      goes_on[side] &= nonzero(letters[side].bits);
+    }
+    require(equal(letters.before.bits, letters.after.bits) | nonzero(letters.before.unset) |
+            (nonzero(letters.after.unset) & equal(letters.before.bits, 0)));
+  }
+  for (const Side side : kSides) doubt_if(side, goes_on[side], kIncomparable);
+}
+
+// Nothing says what it holds, or how much.
+void OutcomeComparison::compare_bytes(const Both<BlockId>& views) {
+  require(equal(machines_.before.extent_of(views.before), machines_.after.extent_of(views.after)));
+  const std::uint64_t size =
+      std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
+  for (std::uint64_t offset = 0; offset < size; ++offset) {
+    const auto [a, b] = read({{views.before, offset * 8}, {views.after, offset * 8}}, {8, 8});
+    doubt_if(Side::Old, nonzero(a.block), kIncomparable);
+    doubt_if(Side::New, nonzero(b.block), kIncomparable);
+    const Term is_past = ~unsigned_less(pool_.constant(64, offset), machines_.before.extent_of(views.before));
+    require(is_past | (equal(a.unset, b.unset) & equal(a.bits | a.unset, b.bits | b.unset)));
+  }
 }
 
 // A run would not look at these bytes. A proof asks that they are the same null or untouched pointer all the same.
 void OutcomeComparison::compare_hidden(const Form& form, const Places& places) {
-  if (!form.size.same()) machines_.before.doubt_if(pool_.truth(true), kIncomparable);
+  if (!form.size.same()) doubt_if(Side::Old, pool_.truth(true), kIncomparable);
   for_each_word(form.size.before, [&](std::uint64_t offset, unsigned bytes) {
     const auto [a, b] = read({places.before.byte(offset), places.after.byte(offset)}, {bytes * 8, bytes * 8});
-    const Term is_plain = equal(a.block, kNoBlock) | equal(a.block, kHiddenBlock);
+    Term is_plain = pool_.truth(false);
+    for (const BlockId id : a.targets()) {
+      const Block& block = machines_.before.block(id);
+      if (block.is_shared && block.size == 0) is_plain |= equal(a.block, id);
+    }
     const Term same = is_plain & equal(a.block, b.block) & equal(a.bits, b.bits) & equal(a.unset, b.unset);
-    machines_.before.doubt_if(machines_.after.here(~same), kIncomparable);
+    doubt_if(Side::Old, machines_.after.here(is_reached_.after & ~same), kIncomparable);
   });
 }
 
@@ -118,30 +223,33 @@ Term OutcomeComparison::identity(const Form& form, const Scalar& pointer, Side s
     const auto shared = std::ranges::find(inputs_.shared_blocks(), id, &SharedBlock::id);
     if (shared != inputs_.shared_blocks().end()) {
       // Where fields have moved, one offset is not one field.
-      if (!is_laid_out_alike(contract_, shared->element)) machine.doubt_if(is_here, kIncomparable);
+      if (!is_laid_out_alike(contract_, shared->element)) doubt_if(side, is_here, kIncomparable);
     } else if (machine.block(id).kind == Block::Kind::Constant && form.extent == Form::Extent::String) {
-      meaning = ite(is_here, concat(pointer.block.like(-1), identity_of_string(pointer, id, machine)), meaning);
-    } else if (id != kNoBlock && id != kHiddenBlock) {
-      machine.doubt_if(is_here, kIncomparable);
+      meaning = ite(is_here, concat(pointer.block.like(-1), identity_of_string(pointer, id, side)), meaning);
+    } else if (machine.block(id).kind == Block::Kind::Heap) {
+      meaning = ite(is_here, concat(pointer.block.like(-2), pointer.bits.like(0)), meaning);
+    } else if (!machine.block(id).is_shared) {
+      doubt_if(side, is_here, kIncomparable);
     }
   }
   return meaning;
 }
 
-Term OutcomeComparison::identity_of_string(const Scalar& pointer, BlockId block, Machine& machine) {
+Term OutcomeComparison::identity_of_string(const Scalar& pointer, BlockId block, Side side) {
+  Machine& machine = machines_[side];
   const llvm::ConstantRange& offsets = pointer.bits->facts.range;
   const std::uint64_t end = std::min(machine.block(block).size, kMostStringStarts);
   Term number = pointer.bits.like(0);
   Term is_string = pool_.truth(false);
   for (std::uint64_t offset = 0; offset < end; ++offset) {
     if (!offsets.contains(llvm::APInt(64, offset))) continue;
-    const std::optional<std::string> text = string_at(machine, block, offset);
+    const std::optional<std::string> text = machine.constant_string(Scalar::pointer(pool_, block, offset));
     if (!text) continue;
     const std::uint64_t known = strings_.try_emplace(*text, strings_.size()).first->second;
     number = ite(equal(pointer.bits, offset), number.like(known), number);
     is_string |= equal(pointer.bits, offset);
   }
-  machine.doubt_if(equal(pointer.block, block) & ~is_string, kIncomparable);
+  doubt_if(side, equal(pointer.block, block) & ~is_string, kIncomparable);
   return number;
 }
 

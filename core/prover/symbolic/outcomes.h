@@ -1,5 +1,6 @@
 // Whether the two versions leave the caller the same values. Memory is compared form by form, so padding is left out
-// and fields pair by name. What cannot be compared is a Doubt on the machine that holds it.
+// and fields pair by name. A pointer to memory that the function allocated is followed.
+// What cannot be compared is a Doubt on the machine that holds it.
 #pragma once
 
 #include <map>
@@ -18,14 +19,22 @@ class OutcomeComparison {
   Term agree() const { return agree_; }
   // An uninitialised value reaches the caller, which is a fault.
   Term leaks(Side side) const { return leaks_[side]; }
+  // How many allocations are neither freed nor handed to the caller.
+  Term lost_blocks(Side side) const;
 
  private:
   Both<Scalar> read(const Places& places, Both<unsigned> width) const;
   void compare(const Form& form, const Places& places);
   void compare_scalar(const Form& form, const Places& places);
   void compare_hidden(const Form& form, const Places& places);
+  void follow(const Form& form, const Both<Scalar>& pointers);
+  BlockId view_of(const Scalar& pointer, Side side);
+  void compare_strings(const Both<BlockId>& views, unsigned width);
+  void compare_bytes(const Both<BlockId>& views);
+  void require(Term same) { agree_ &= same | ~(is_reached_.before & is_reached_.after); }
+  void doubt_if(Side side, Term condition, const std::string& why);
   Term identity(const Form& form, const Scalar& pointer, Side side);
-  Term identity_of_string(const Scalar& pointer, BlockId block, Machine& machine);
+  Term identity_of_string(const Scalar& pointer, BlockId block, Side side);
 
   const Contract& contract_;
   const Inputs& inputs_;
@@ -33,6 +42,10 @@ class OutcomeComparison {
   TermPool& pool_;
   Term agree_;
   Both<Term> leaks_;
+  Both<Term> is_reached_;                      // the inputs on which the outcome leads to what is being compared
+  Both<std::map<BlockId, Term>> handed_over_;  // for each allocation, those on which it leads there
+  unsigned depth_ = 0;
+  unsigned views_ = 0;
   std::map<std::string, std::uint64_t> strings_;  // a number for each text
 };
 

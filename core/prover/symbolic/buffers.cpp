@@ -1,0 +1,165 @@
+// The inputs that pointers lead to. A string or a buffer has any length that it could have in a program, but only its
+// first elements are there: a run that goes on to the others is cut off.
+#include <fmt/format.h>
+
+#include "core/prover/program.h"
+#include "core/prover/symbolic/inputs.h"
+
+namespace equiv::prover {
+namespace {
+
+using Extent = Form::Extent;
+
+// Output is often a few times as long as input.
+constexpr std::uint64_t kRoomOfGuessed = 4;
+// The longest runs that can be replayed.
+constexpr std::uint64_t kMostBytes = 8192;
+constexpr std::uint64_t kMostItems = 64;
+
+// A word at a time, which keeps a pointer in one piece.
+void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::uint64_t size) {
+  for_each_word(size,
+                [&](std::uint64_t offset, unsigned bytes) { to.write(start + offset, from.read(offset, bytes)); });
+}
+
+Term is_at_most(Term number, std::uint64_t most) { return ~unsigned_less(number->pool->constant(64, most), number); }
+
+Term has_terminator(llvm::ArrayRef<Input> elements) {
+  Term any = elements.front().bits->pool->truth(false);
+  for (const Input& element : elements) any |= equal(element.bits, 0);
+  return any;
+}
+
+std::string description_of(const Form& pointer, const Form& element, const std::string& length) {
+  switch (pointer.extent) {
+    case Extent::One: return "one " + element.name;
+    case Extent::String: return "a string";
+    case Extent::Sized:
+      return fmt::format("{} of {}{}", length, element.name, pointer.is_terminated ? ", as a string" : "");
+    case Extent::Guessed: return fmt::format("as many of {} as the old version uses", element.name);
+    default: return fmt::format("{} of {}", pointer.count, element.name);
+  }
+}
+
+}  // namespace
+
+// A callback, or a context that is only passed on.
+Input Inputs::fill_handle(const Form& form, const Places& places, const std::string& name) {
+  const Block::Kind kind = form.kind == Form::Kind::Callback ? Block::Kind::Callback : Block::Kind::Opaque;
+  const BlockId id = add_block({.kind = kind, .name = name, .is_nullable = form.is_nullable}, form, 0);
+  const Input input{.form = &form, .is_null = is_null(form, name)};
+  const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
+  write(places, {pointer, pointer});
+  if (!form.is_nullable) assumptions_.push_back(name + " is not null");
+  return input;
+}
+
+Term Inputs::is_null(const Form& pointer, const std::string& name) {
+  return pointer.is_nullable ? pool_.variable(name + "_is_null", 1) : pool_.truth(false);
+}
+
+std::uint64_t Inputs::elements_to_follow(const Form& form, const std::string& name) const {
+  const bool is_fixed = form.extent == Extent::One || form.extent == Extent::Counted;
+  if (is_fixed && !form.is_terminated) return form.extent == Extent::One ? 1 : form.count;
+  const Allowances* allowances = machines_.before.allowances();
+  if (allowances == nullptr || is_fixed || (form.is_terminated && !is_packed(contract_[form.element]))) {
+    const bool is_string = form.extent == Extent::String || is_fixed;
+    give_up(fmt::format("{} is a {} with no fixed length", name, is_string ? "string" : "buffer"));
+  }
+  return allowances->elements(name) * (form.extent == Extent::Guessed ? kRoomOfGuessed : 1);
+}
+
+Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length) {
+  if (form.is_output_only) {
+    fill_hidden(form, places, name);
+    return {.form = &form, .is_null = pool_.truth(true)};
+  }
+  if (form.extent == Extent::Handle && form.is_input) return fill_handle(form, places, name);
+  const std::uint64_t count = elements_to_follow(form, name);
+  if (form.extent == Extent::Handle || (form.extent == Extent::Sized && !length.elements.exists())) {
+    give_up(fmt::format("{} is a buffer with no fixed length", name));
+  }
+  if (llvm::is_contained(pointers_being_filled_, &form)) give_up(fmt::format("{} is a linked structure", name));
+  const Form& element = contract_[form.element];
+  const BlockId id =
+      add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
+  shared_.push_back({id, form.element, count});
+  if (form.is_writable) expose(id);
+  assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable ? "is null or" : "is not null and",
+                                     description_of(form, element, length.name)));
+  assumptions_.emplace_back("pointers overlap no global and, unless stated, no other pointer");
+
+  Input input{.form = &form, .is_null = is_null(form, name), .length = length.elements};
+  const std::size_t earlier_bounds = bounds_.size();
+  pointers_being_filled_.push_back(&form);
+  for (std::uint64_t index = 0; index < count; ++index) {
+    const std::string element_name =
+        count == 1 && element.kind == Form::Kind::Record ? name : fmt::format("{}[{}]", name, index);
+    input.items.push_back(fill(element, element_of({{id}, {id}}, element, index), element_name));
+  }
+  pointers_being_filled_.pop_back();
+  if (form.extent != Extent::One) bounds_.resize(earlier_bounds);
+  if (form.extent != Extent::One && form.extent != Extent::Counted) set_extent(id, input, name);
+
+  const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
+  for (const Side side : kSides) {
+    if (form.is_by_value[side]) {
+      copy_value(*machines_[side].block(id).initial, *machines_[side].block(places[side].block).initial,
+                 places[side].bit_offset / 8, form.size[side]);
+    } else {
+      write(side, places[side], pointer);
+    }
+  }
+  return input;
+}
+
+void Inputs::set_extent(BlockId id, const Input& buffer, const std::string& name) {
+  const Form& form = *buffer.form;
+  const Form& element = contract_[form.element];
+  const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
+  Term elements = pool_.constant(64, most);
+  if (form.extent == Extent::Sized) {
+    keep_to_length(buffer, std::min(most, form.count), name);
+    elements = buffer.length + buffer.length.like(form.is_terminated ? 1 : 0);
+  } else if (form.is_terminated) {
+    const std::uint64_t bound = machines_.before.allowances()->bound();
+    bounds_.push_back({has_terminator(llvm::ArrayRef(buffer.items).take_front(bound + 1)),
+                       fmt::format("{}({}) <= {}", element.size.after == 1 ? "strlen" : "length", name, bound), 64});
+  }
+  if (form.extent == Extent::String) {
+    const Term rest = pool_.variable(name + "_rest", llvm::Log2_64(most) - 1);
+    elements = zero_extend(rest, 64) + pool_.constant(64, buffer.items.size() + 1);
+    for (std::size_t index = buffer.items.size(); index-- > 0;) {
+      elements = ite(equal(buffer.items[index].bits, 0), pool_.constant(64, index + 1), elements);
+    }
+    is_short_ &= has_terminator(buffer.items);
+  }
+  for (const Side side : kSides) {
+    Block& block = machines_[side].block(id);
+    block.extent = elements * pool_.constant(64, element.size[side]);
+    if (form.extent == Extent::Guessed) block.reach.emplace();
+  }
+}
+
+void Inputs::keep_to_length(const Input& buffer, std::uint64_t most, const std::string& name) {
+  const Form& form = *buffer.form;
+  const Form& element = contract_[form.element];
+  is_meaningful_ &= is_at_most(buffer.length, most) & (~buffer.is_null | equal(buffer.length, 0));
+  keep_in_range({.kind = Form::Kind::Integer}, form.ruling, buffer.length, "the length of " + name);
+  is_short_ &= is_at_most(buffer.length, buffer.items.size());
+  can_be_replayed_ &= is_at_most(buffer.length, is_packed(element) ? kMostBytes / element.size.after : kMostItems);
+  for (std::size_t index = 0; form.is_terminated && index < buffer.items.size(); ++index) {
+    const Term is_past = unsigned_less(buffer.length, pool_.constant(64, index));
+    is_meaningful_ &= is_past | equal(equal(buffer.items[index].bits, 0), equal(buffer.length, index));
+  }
+}
+
+void Inputs::fill_end(const Places& places, const Places& start, const Form& buffer, Term length) {
+  for (const Side side : kSides) {
+    Scalar end = read_bits(*machines_[side].block(start[side].block).initial, start[side].bit_offset, 64);
+    end.bits = length * pool_.constant(64, contract_[buffer.element].size[side]);
+    write(side, places[side], end);
+  }
+}
+
+}  // namespace equiv::prover

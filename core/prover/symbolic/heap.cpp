@@ -1,0 +1,113 @@
+// Each allocation is a new block, and succeeds.
+#include "core/model/text.h"
+#include "core/prover/symbolic/operations.h"
+
+namespace equiv::prover {
+namespace {
+
+using Kind = Block::Kind;
+using Allocator = Block::Allocator;
+
+constexpr const char* kSite = "memory that it allocates";
+// Of an allocation whose size varies: all of it is followed if it is at most this, and else so much for each element.
+constexpr std::uint64_t kSmallAllocation = 256;
+constexpr std::uint64_t kBytesOfElement = 4;
+
+Term number(Machine& machine, const Scalar& size) { return computed_from(machine, size, size.bits).bits; }
+
+BlockId allocate(Machine& machine, Term size, Allocator allocator) {
+  machine.assume("allocation succeeds");
+  size = machine.path.decided(size);
+  const std::uint64_t most = size->facts.range.getUnsignedMax().getZExtValue();
+  const bool is_followed_whole = most <= (size.is_constant() ? kLargestBlock : kSmallAllocation);
+  if (!is_followed_whole && machine.allowances() == nullptr) throw Unmodelled{"it allocates memory of no fixed size"};
+  const BlockId id = machine.add_block({
+      .kind = Kind::Heap,
+      .name = kSite,
+      .size = is_followed_whole ? most : kBytesOfElement * machine.allowances()->elements(kSite),
+      .extent = size.is_constant() && is_followed_whole ? Term() : size,
+      .allocator = allocator,
+      .is_unchecked = allocator == Allocator::Malloc ? machine.path.condition() : machine.pool().truth(false),
+  });
+  machine.start_lifetime(id);
+  return id;
+}
+
+void release(Machine& machine, const Scalar& pointer, Allocator allocator) {
+  for (const BlockId id : pointer.targets()) {
+    const Term is_here = machine.path.decided(equal(pointer.block, id));
+    const Block& block = machine.block(id);
+    if (block.kind == Kind::Nothing) {
+      machine.doubt_if(is_here & nonzero(pointer.bits), "it frees memory that it did not allocate");
+    } else if (block.kind != Kind::Heap) {
+      machine.doubt_if(is_here, "it frees memory that it did not allocate");
+    } else if (block.allocator != allocator) {
+      machine.doubt_if(is_here, "it mixes up free, delete and delete[]");
+    } else {
+      machine.crash_if(is_here & (nonzero(pointer.bits) | ~machine.contents(id).is_alive()));
+      machine.contents_to_write(id).die_if(is_here);
+    }
+  }
+}
+
+BlockId allocate_zeros(Machine& machine, Term count, Term size) {
+  machine.doubt_if(overflows(Op::Mul, count, size, /*is_signed=*/false), "it may allocate more than there can be");
+  const BlockId id = allocate(machine, count * size, Allocator::Malloc);
+  for_each_word(machine.block(id).size, [&](std::uint64_t offset, unsigned bytes) {
+    machine.contents_to_write(id).write(offset, Scalar::integer(machine.pool().constant(bytes * 8, 0)));
+  });
+  return id;
+}
+
+BlockId reallocate(Machine& machine, const Scalar& pointer, Term size) {
+  machine.doubt_if(nonzero(pointer.block) & equal(size, 0), "it may call realloc with a size of zero");
+  const BlockId moved = allocate(machine, size, Allocator::Malloc);
+  for (const BlockId id : pointer.targets()) {
+    const Block& old = machine.block(id);
+    if (old.kind != Kind::Heap) continue;
+    const Term is_here = equal(pointer.block, id);
+    // Zeros from calloc may lie beyond the part that is followed.
+    const Term followed = size.like(static_cast<std::int64_t>(old.size));
+    machine.cut_if(is_here & unsigned_less(followed, machine.extent_of(id)), kSite, {machine.extent_of(id)});
+    for_each_word(std::min(old.size, machine.block(moved).size), [&](std::uint64_t offset, unsigned bytes) {
+      Scalar word = machine.contents(id).read(offset, bytes);
+      for (unsigned byte = 0; byte < bytes; ++byte) {
+        const Term is_kept = unsigned_less(size.like(static_cast<std::int64_t>(offset + byte)), machine.extent_of(id));
+        const Term mask = machine.pool().constant(llvm::APInt::getBitsSet(bytes * 8, byte * 8, byte * 8 + 8));
+        word.unset |= ite(is_kept, mask.like(0), mask);
+      }
+      Contents& contents = machine.contents_to_write(moved);
+      contents.write(offset, select(is_here, word, contents.read(offset, bytes)));
+    });
+  }
+  release(machine, pointer, Allocator::Malloc);
+  return moved;
+}
+
+}  // namespace
+
+std::optional<Datum> call_allocator(Machine& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments) {
+  if (llvm::any_of(arguments, [](const Scalar& argument) { return argument.bits.width() != 64; })) return std::nullopt;
+  const auto is = [&](std::string_view names, std::size_t count) {
+    return is_listed(name, names) && arguments.size() == count;
+  };
+  const auto size = [&](std::size_t position) { return number(machine, arguments[position]); };
+  const auto pointer_to = [&](BlockId id) { return Datum{Scalar::pointer(machine.pool(), id)}; };
+  if (is("malloc", 1)) return pointer_to(allocate(machine, size(0), Allocator::Malloc));
+  if (is("_Znwm", 1)) return pointer_to(allocate(machine, size(0), Allocator::New));
+  if (is("_Znam", 1)) return pointer_to(allocate(machine, size(0), Allocator::NewArray));
+  if (is("calloc", 2)) return pointer_to(allocate_zeros(machine, size(0), size(1)));
+  if (is("realloc", 2)) return pointer_to(reallocate(machine, arguments[0], size(1)));
+  if (is("free", 1)) {
+    release(machine, arguments[0], Allocator::Malloc);
+  } else if (is("_ZdlPv", 1) || is("_ZdlPvm", 2)) {
+    release(machine, arguments[0], Allocator::New);
+  } else if (is("_ZdaPv", 1) || is("_ZdaPvm", 2)) {
+    release(machine, arguments[0], Allocator::NewArray);
+  } else {
+    return std::nullopt;
+  }
+  return Datum();
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,171 @@
+// Output goes into the trace a byte at a time, so it does not matter how it was split into calls. A conversion whose
+// bytes are not known, such as %d of an input, is one event.
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include "core/model/text.h"
+#include "core/prover/symbolic/operations.h"
+#include "core/prover/symbolic/trace.h"
+
+namespace equiv::prover {
+namespace {
+
+using Arguments = llvm::ArrayRef<Scalar>;
+
+constexpr std::uint64_t kLongestText = 4096;
+constexpr unsigned kIntWidth = 32;
+
+class Printer {
+ public:
+  Printer(Machine& machine, const Scalar& stream) : machine_(machine), always_(machine.pool().truth(true)) {
+    const Scalar chosen = machine.path.decided(stream);
+    if (!chosen.bits.is_zero() || !(equal(chosen.block, kOutputBlock) | equal(chosen.block, kErrorBlock)).is_true()) {
+      throw Unmodelled{"it writes to a stream other than stdout and stderr"};
+    }
+    stream_ = chosen.block;
+    machine.assume("output succeeds");
+  }
+
+  void print_text(llvm::StringRef text) {
+    for (const char letter : text) put(machine_.pool().constant(8, static_cast<unsigned char>(letter)), always_);
+  }
+  void print_character(const Scalar& character) { put(extract(number(character), 0, 8), always_); }
+  void print_string(const Scalar& start) { print_bytes(start, std::nullopt); }
+  void flush() { record(machine_, "flush", stream_, always_); }
+
+  // Without a size, up to a terminator.
+  void print_bytes(const Scalar& start, std::optional<Term> size) {
+    std::uint64_t room = 0;
+    for (const BlockId id : start.targets()) room = std::max(room, machine_.block(id).size);
+    // A run that is still going after that many has faulted, or been cut off.
+    Term goes_on = always_;
+    for (std::uint64_t index = 0; index <= room; ++index) {
+      if (size) goes_on = unsigned_less(size->like(static_cast<std::int64_t>(index)), *size);
+      if (goes_on.is_false()) return;
+      if (index > kLongestText) throw Unmodelled{"it prints a very long text"};
+      const Term byte = read(start, index, goes_on);
+      if (!size) goes_on &= nonzero(byte);
+      put(byte, goes_on);
+    }
+  }
+
+  void print_format(const Scalar& format, Arguments rest, llvm::User::const_op_range operands) {
+    static const llvm::Regex conversion("^%([-+ #0]*[0-9]*(\\.[0-9]*)?)(hh|h|ll|l|z|j|t)?([diuoxXcsfFeEgG%])");
+    const std::optional<std::string> whole = machine_.constant_string(format);
+    if (!whole) throw Unmodelled{"it prints with a format that is not a constant"};
+    const llvm::Use* operand = operands.end() - rest.size();
+    for (llvm::StringRef text = *whole; !text.empty();) {
+      const llvm::StringRef plain = text.take_until([](char letter) { return letter == '%'; });
+      print_text(plain);
+      text = text.drop_front(plain.size());
+      if (text.consume_front("%%")) {
+        print_text("%");
+      } else if (!text.empty()) {
+        llvm::SmallVector<llvm::StringRef> parts;
+        if (!conversion.match(text, &parts) || rest.empty()) reject();
+        convert({parts[1].str(), parts[3].str(), parts[4].front()}, rest.front(), *(operand++)->get()->getType());
+        rest = rest.drop_front();
+        text = text.drop_front(parts[0].size());
+      }
+    }
+  }
+
+ private:
+  struct Conversion {
+    std::string flags;  // with the width and the precision
+    std::string length;
+    char letter;
+  };
+
+  [[noreturn]] static void reject() { throw Unmodelled{"it prints with a conversion that has no model"}; }
+
+  void convert(const Conversion& conversion, const Scalar& value, const llvm::Type& type) {
+    const auto& [flags, length, letter] = conversion;
+    const bool is_plain = flags.empty() && length.empty();
+    const bool is_long = !length.empty() && length.front() != 'h';
+    if (letter == 's' && is_plain && type.isPointerTy()) {
+      machine_.doubt_if(equal(value.block, kNoBlock), "it may print a null string");
+      print_string(value);
+    } else if (letter == 'c' && is_plain && type.isIntegerTy(kIntWidth)) {
+      print_character(value);
+    } else if (llvm::StringRef("fFeEgG").contains(letter) && type.isDoubleTy() && (length.empty() || length == "l")) {
+      record(machine_, fmt::format("print.{}{}", flags, letter), concat(stream_, number(value)), always_);
+    } else if (llvm::StringRef("diuoxX").contains(letter) && type.isIntegerTy(is_long ? 64 : kIntWidth)) {
+      const Term bits = number(value);
+      print_integer(flags, letter == 'i' ? 'd' : letter, is_long ? bits : extract(bits, 0, kIntWidth >> length.size()));
+    } else {
+      reject();
+    }
+  }
+
+  void print_integer(const std::string& flags, char letter, Term bits) {
+    bits = letter == 'd' ? sign_extend(bits, 64) : zero_extend(bits, 64);
+    if (bits.is_constant() && flags.empty() && (letter == 'd' || letter == 'u')) {
+      print_text(llvm::toString(bits->value, 10, /*Signed=*/letter == 'd'));
+    } else {
+      record(machine_, fmt::format("print.{}{}", flags, letter), concat(stream_, bits), always_);
+    }
+  }
+
+  Term number(const Scalar& value) {
+    machine_.doubt_if(nonzero(value.unset), "it may print an uninitialised value");
+    return machine_.path.decided(computed_from(machine_, value, value.bits).bits);
+  }
+
+  Term read(Scalar pointer, std::uint64_t index, Term when) {
+    const Path whole = machine_.path;
+    machine_.path.assume(when);
+    pointer.bits = pointer.bits + pointer.bits.like(static_cast<std::int64_t>(index));
+    const Term byte = number(machine_.load(pointer, 1));
+    machine_.path = whole;
+    return byte;
+  }
+
+  void put(Term byte, Term when) { record(machine_, "byte", concat(stream_, byte), when); }
+
+  Machine& machine_;
+  Term always_;
+  Term stream_;
+};
+
+}  // namespace
+
+std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                   llvm::ArrayRef<Scalar> arguments) {
+  if (!call.getType()->isIntegerTy() || arguments.size() != call.arg_size() || arguments.empty()) return std::nullopt;
+  const auto is = [&](std::string_view names, std::size_t count) {
+    return is_listed(name, names) && arguments.size() == count;
+  };
+  const Scalar standard_output = Scalar::pointer(machine.pool(), kOutputBlock);
+  const Term before = machine.trace();
+  if (name == "printf") {
+    Printer(machine, standard_output).print_format(arguments[0], arguments.drop_front(), call.args());
+  } else if (name == "fprintf" && arguments.size() >= 2) {
+    Printer(machine, arguments[0]).print_format(arguments[1], arguments.drop_front(2), call.args());
+  } else if (is("puts", 1)) {
+    Printer printer(machine, standard_output);
+    printer.print_string(arguments[0]);
+    printer.print_text("\n");
+  } else if (is("fputs", 2)) {
+    Printer(machine, arguments[1]).print_string(arguments[0]);
+  } else if (is("putchar", 1) || is("putc fputc", 2)) {
+    Printer(machine, name == "putchar" ? standard_output : arguments[1]).print_character(arguments[0]);
+  } else if (is("fflush", 1)) {
+    Printer(machine, arguments[0]).flush();
+  } else if (is("fwrite", 4)) {
+    const Term size = arguments[1].bits;
+    const Term count = arguments[2].bits;
+    machine.doubt_if(overflows(Op::Mul, size, count, /*is_signed=*/false), "it may write more than there can be");
+    const Term total = computed_from(machine, arguments.slice(1, 2), size * count).bits;
+    Printer(machine, arguments[3]).print_bytes(arguments[0], total);
+    return Datum{Scalar::integer(ite(equal(size, 0), size, count))};
+  } else {
+    return std::nullopt;
+  }
+  // The two traces determine what was printed.
+  const unsigned width = call.getType()->getIntegerBitWidth();
+  return Datum{Scalar::integer(uninterpreted(name.str(), width, {before, machine.trace()}))};
+}
+
+}  // namespace equiv::prover

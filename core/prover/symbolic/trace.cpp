@@ -1,0 +1,227 @@
+#include "core/prover/symbolic/trace.h"
+
+#include <fmt/format.h>
+#include <llvm/IR/GlobalVariable.h>
+#include <llvm/Support/Regex.h>
+
+#include "core/model/text.h"
+#include "core/prover/symbolic/layout.h"
+#include "core/prover/symbolic/operations.h"
+
+namespace equiv::prover {
+namespace {
+
+using Kind = Block::Kind;
+
+constexpr std::string_view kSystemFunctions =
+    "time clock difftime rand random srand srandom drand48 lrand48 mrand48 srand48 getpid getppid getuid geteuid "
+    "getgid sleep usleep sched_yield getchar isatty close fsync _ZNSt6chrono3_V212steady_clock3nowEv "
+    "_ZNSt6chrono3_V212system_clock3nowEv";
+
+constexpr std::uint64_t kLargestShown = 4096;
+constexpr const char* kHandsOverPointer = "it hands outside code a pointer that has no model";
+
+Term always(const Machine& machine) { return machine.pool().truth(true); }
+
+Term answer(const Machine& machine, const std::string& question, unsigned width) {
+  return uninterpreted(question, width, {machine.trace()});
+}
+
+// Only a block that both versions have under one number can be named to the outside.
+void show(Machine& machine, const Scalar& value, Term when) {
+  for (const BlockId id : value.targets()) {
+    if (!machine.block(id).is_shared) machine.doubt_if(when & equal(value.block, id), kHandsOverPointer);
+  }
+  record(machine, "value", concat(concat(value.block, value.unset), value.bits & ~value.unset), when);
+}
+
+void show_contents(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, Term when) {
+  for (const Field& field : fields) show(machine, read_bits(machine.contents(id), field.bit_offset, field.width), when);
+}
+
+// What was not initialised may stay so.
+void scramble(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, const std::string& label, Term when) {
+  for (const auto& [position, field] : llvm::enumerate(fields)) {
+    if (field.is_pointer) continue;
+    const std::string name = fmt::format("{}.{}", label, position);
+    const Scalar was = read_bits(machine.contents(id), field.bit_offset, field.width);
+    Scalar is = Scalar::integer(answer(machine, "written." + name, field.width));
+    is.unset = ite(answer(machine, "skipped." + name, 1), was.unset, is.unset);
+    write_bits(machine.contents_to_write(id), field.bit_offset, select(when, is, was));
+  }
+}
+
+void show_exposed(Machine& machine) {
+  for (const BlockId id : machine.exposed) show_contents(machine, id, machine.block(id).fields, always(machine));
+}
+
+// The two versions keep a constant in different blocks, so it goes by its contents.
+std::string contents_of_constant(const Machine& machine, BlockId id) {
+  std::string bytes;
+  for (std::uint64_t offset = 0; offset < machine.blocks()[id].size; ++offset) {
+    const Scalar byte = machine.contents(id).read(offset, 1);
+    if (!byte.bits.is_constant() || !byte.block.is_zero()) throw Unmodelled{kHandsOverPointer};
+    bytes.push_back(static_cast<char>(byte.bits->value.getZExtValue()));
+  }
+  return bytes;
+}
+
+struct Lent {
+  BlockId block;
+  Term when;
+  std::size_t position;  // among the arguments
+};
+
+void show_pointer(Machine& machine, const Scalar& pointer, std::size_t position, std::vector<Lent>& lent) {
+  for (const BlockId id : pointer.targets()) {
+    const Block& block = machine.block(id);
+    const Term is_here = equal(pointer.block, id);
+    if (block.is_shared) {
+      record(machine, fmt::format("shared.{}", id), pointer.bits, is_here);
+    } else if (block.kind == Kind::Constant) {
+      record(machine, "constant." + contents_of_constant(machine, id), pointer.bits, is_here);
+    } else if ((block.kind == Kind::Local || block.kind == Kind::Exception) && block.size <= kLargestShown) {
+      machine.doubt_if(is_here & ~machine.contents(id).is_alive(), kHandsOverPointer);
+      for (const Lent& earlier : lent) {
+        if (earlier.block == id) machine.doubt_if(is_here & earlier.when, "it hands outside code one variable twice");
+      }
+      record(machine, fmt::format("local.{}", block.size), pointer.bits, is_here);
+      show_contents(machine, id, words_of_block(block.size), is_here);
+      lent.push_back({id, is_here, position});
+    } else {
+      machine.doubt_if(is_here, kHandsOverPointer);
+    }
+  }
+}
+
+std::vector<Lent> show_arguments(Machine& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
+  std::vector<Lent> lent;
+  for (const auto& [position, argument] : llvm::enumerate(arguments)) {
+    const llvm::Type& type = *call.getArgOperand(position)->getType();
+    const bool is_signed = call.paramHasAttr(position, llvm::Attribute::SExt);
+    record(machine, fmt::format("type.{}", is_signed), machine.pool().constant(8, type.getTypeID()), always(machine));
+    for (const Scalar& part : argument) {
+      type.isPointerTy() ? show_pointer(machine, part, position, lent) : show(machine, part, always(machine));
+    }
+  }
+  return lent;
+}
+
+Datum result_of(const Machine& machine, const llvm::CallBase& call) {
+  Datum result;
+  for (const Leaf& leaf : leaves_of(*call.getType(), call.getDataLayout())) {
+    const auto question = fmt::format("result.{}.{}", static_cast<int>(call.getType()->getTypeID()), leaf.offset);
+    result.push_back(Scalar::integer(answer(machine, question, leaf.width)));
+  }
+  return result;
+}
+
+void note_call(Machine& machine, const std::string& name) {
+  record(machine, "call." + name, always(machine), always(machine));
+}
+
+// The caller goes on to see its memory as it is now.
+void leave_by_exception(Machine& machine) {
+  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
+    if (machine.block(id).kind != Kind::Heap) continue;
+    machine.doubt_if(machine.contents(id).is_alive(), "it may throw while it holds memory");
+  }
+  show_exposed(machine);
+  machine.abort();
+}
+
+bool constructs_standard_exception(llvm::StringRef name) {
+  static const llvm::Regex pattern(
+      "^_ZNSt[0-9]+(invalid_argument|out_of_range|(logic|domain|length|runtime|range|overflow|underflow)_error)"
+      "C1EPKc$");
+  return pattern.match(name);
+}
+
+// Its text stands for all of it.
+void construct_exception(Machine& machine, llvm::StringRef name, const Scalar& object, const Scalar& text) {
+  const std::vector<BlockId> targets = object.targets();
+  if (targets.size() != 1 || machine.block(targets[0]).kind != Kind::Exception) {
+    throw Unmodelled{"it makes an exception other than to throw it at once"};
+  }
+  for (const BlockId id : text.targets()) {
+    if (machine.block(id).kind != Kind::Constant) throw Unmodelled{"it throws an exception whose text varies"};
+    record(machine, name.str() + contents_of_constant(machine, id), text.bits, equal(text.block, id));
+  }
+}
+
+}  // namespace
+
+void record(Machine& machine, const std::string& event, Term value, Term when) {
+  machine.set_trace(
+      ite(when, uninterpreted(event, machine.trace().width(), {machine.trace(), value}), machine.trace()));
+}
+
+Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
+                   llvm::ArrayRef<Datum> arguments) {
+  if (call.hasFnAttr(llvm::Attribute::ReturnsTwice)) throw Unmodelled{"it calls a function that returns twice"};
+  machine.assume(
+      "callbacks and functions that are defined nowhere answer both versions alike, keep no pointer to a local, and "
+      "change nothing const and no pointer that an argument leads to");
+  note_call(machine, name);
+  const std::vector<Lent> lent = show_arguments(machine, call, arguments);
+  show_exposed(machine);
+  machine.note_outside_call();
+  for (const auto& [position, id] : llvm::enumerate(machine.exposed)) {
+    scramble(machine, id, machine.block(id).fields, fmt::format("exposed.{}", position), always(machine));
+  }
+  for (const auto& [id, when, position] : lent) {
+    scramble(machine, id, words_of_block(machine.block(id).size), fmt::format("lent.{}", position), when);
+  }
+  const Datum result = result_of(machine, call);
+  if (call.doesNotReturn()) machine.abort();
+  return result;
+}
+
+std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                 llvm::ArrayRef<Scalar> arguments) {
+  if (!is_listed(name, kSystemFunctions)) return std::nullopt;
+  machine.assume("clocks, random sources and the system answer both versions alike");
+  note_call(machine, name.str());
+  for (const auto& [argument, operand] : llvm::zip(arguments, call.args())) {
+    const Term is_address = operand->getType()->isPointerTy() ? nonzero(argument.bits) : always(machine).like(0);
+    machine.doubt_if(is_address | nonzero(argument.block), fmt::format("it hands {} a pointer", name.str()));
+    record(machine, "value", argument.bits, always(machine));
+  }
+  const Term error = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
+  machine.contents_to_write(kErrorNumberBlock)
+      .write(0, Scalar::integer(uninterpreted("errno", error.width(), {machine.trace(), error})));
+  Datum result = result_of(machine, call);
+  if (is_listed(name, "rand random lrand48") && result.size() == 1) result[0].bits &= result[0].bits.like(INT32_MAX);
+  return result;
+}
+
+bool throws(llvm::StringRef name) {
+  static const llvm::Regex pattern("^(__cxa_throw|_ZSt[0-9]+__throw_[a-z_]+(v|PKc))$");
+  return pattern.match(name);
+}
+
+std::optional<Datum> call_to_throw(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                   llvm::ArrayRef<Datum> arguments) {
+  if (name == "__cxa_allocate_exception" && arguments.size() == 1 && arguments[0][0].bits.is_constant()) {
+    const std::uint64_t size = arguments[0][0].bits->value.getZExtValue();
+    return Datum{Scalar::pointer(machine.pool(),
+                                 machine.add_block({.kind = Kind::Exception, .name = "an exception", .size = size}))};
+  }
+  if (constructs_standard_exception(name) && arguments.size() == 2) {
+    construct_exception(machine, name, arguments[0][0], arguments[1][0]);
+    return Datum();
+  }
+  if (!throws(name)) return std::nullopt;
+  note_call(machine, name.str());
+  if (name == "__cxa_throw") {
+    const auto* type = llvm::dyn_cast<llvm::GlobalVariable>(call.getArgOperand(1));
+    if (type == nullptr || !type->isDeclaration()) throw Unmodelled{"it throws an exception of a type of its own"};
+    note_call(machine, type->getName().str());
+    arguments = arguments.take_front();
+  }
+  show_arguments(machine, call, arguments);
+  leave_by_exception(machine);
+  return Datum();
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,39 @@
+// What a run does to the world outside it: calls of code that is not there to follow, and bytes of output.
+//
+// The trace is one term. Each event makes it an unknown function of the trace so far and of the event's values, so two
+// traces are provably equal only if they hold the same events in the same order, however the paths have merged. What
+// the world answers is an unknown function of the trace, and so the same in both versions for as long as they agree.
+#pragma once
+
+#include <optional>
+
+#include <llvm/IR/InstrTypes.h>
+
+#include "core/prover/symbolic/datum.h"
+
+namespace equiv::prover {
+
+// trace.cpp
+
+// Adds an event in the runs for which `when` holds.
+void record(Machine& machine, const std::string& event, Term value, Term when);
+
+// A callback, or a function that is defined nowhere. It sees and may change all exposed memory, and the locals that
+// it is handed.
+Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
+                   llvm::ArrayRef<Datum> arguments);
+
+// Clocks, random numbers and the like, which touch no memory. Nothing if the callee is not one of them.
+std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                 llvm::ArrayRef<Scalar> arguments);
+
+bool throws(llvm::StringRef name);
+// One of the steps in throwing a number or a standard exception. The exception must be one that nothing catches.
+std::optional<Datum> call_to_throw(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                   llvm::ArrayRef<Datum> arguments);
+
+// output.cpp: printf and its kin, on stdout and stderr.
+std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+                                   llvm::ArrayRef<Scalar> arguments);
+
+}  // namespace equiv::prover

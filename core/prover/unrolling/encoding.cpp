@@ -1,0 +1,83 @@
+#include "core/prover/unrolling/encoding.h"
+
+#include <fmt/format.h>
+
+#include "core/model/layout.h"
+#include "core/prover/smt/solver.h"
+#include "core/prover/symbolic/abi.h"
+#include "core/prover/symbolic/outcomes.h"
+
+namespace equiv::prover {
+namespace {
+
+// For all the limits on one version's loops and recursion.
+constexpr Seconds kTimeForGuesses{2};
+
+Summary summary_of(const Machine& machine, const OutcomeComparison& outcomes, Side side) {
+  Summary summary{.events = machine.events(), .lost_blocks = outcomes.lost_blocks(side)};
+  Events& events = summary.events;
+  summary.returns = ~(events.aborts | events.exits);
+  summary.faults = events.crashes | events.overflows | (summary.returns & ~events.is_abandoned & outcomes.leaks(side));
+  summary.is_doubted = machine.pool().truth(false);
+  for (Doubt& doubt : events.doubts) {
+    if (doubt.is_silent_fault) doubt.when &= ~summary.faults;
+    summary.is_doubted |= doubt.when;
+  }
+  summary.trace = ite(summary.returns, machine.trace(), events.last_trace);
+  summary.error_number = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
+  summary.unchecked_allocations = summary.lost_blocks.like(0);
+  for (const Block& block : machine.blocks()) {
+    if (block.kind != Block::Kind::Heap) continue;
+    summary.unchecked_allocations =
+        summary.unchecked_allocations + zero_extend(block.is_unchecked, summary.lost_blocks.width());
+  }
+  return summary;
+}
+
+}  // namespace
+
+Encoding::Encoding(const Problem& problem, const Allowances* allowances, std::string method)
+    : machines{Machine(pool, allowances), Machine(pool, allowances)},
+      inputs(*problem.contract, machines),
+      globals(problem.subjects, problem.programs, inputs.public_globals(), machines),
+      ledger(std::move(method)) {
+  const Both<BlockId> results = for_both([&](Side side) { return execute(problem, side); });
+  // The trace holds the bits that outside code is handed, which must mean the same in both versions.
+  if (!machines.after.events().last_call.is_zero() && names_moved_member(problem.subjects)) {
+    give_up("it calls outside code, and a field or an enumerator has moved");
+  }
+  const OutcomeComparison outcomes(*problem.contract, inputs, results, machines);
+  summaries = for_both([&](Side side) { return summary_of(machines[side], outcomes, side); });
+  values_agree = outcomes.agree();
+  is_cut = pool.truth(false);
+  for (const Side side : kSides) {
+    for (const Cut& cut : summaries[side].events.cuts) is_cut |= cut.when;
+  }
+}
+
+BlockId Encoding::execute(const Problem& problem, Side side) {
+  const Deadline for_guesses = problem.deadline.within(kTimeForGuesses);
+  const auto check_guess = [&](const std::string& guess, Term counterexample) {
+    Inquiry inquiry(fmt::format("{}-limit-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
+                    inputs.is_meaningful() & counterexample);
+    inquiry.try_guesses(problem.deadline);
+    if (inquiry.settle(for_guesses) == Answer::Unsat) {
+      ledger.discharge(ledger.guess(fmt::format("in the {} version, {}", name_of(side), guess)), inquiry.query());
+    }
+    return inquiry.answer();
+  };
+  return call_with_frame(
+      machines[side], *llvm::cast<llvm::Function>(problem.programs[side].root), *problem.contract, side, inputs.frame(),
+      {globals.addresses(side), check_guess, problem.deadline, problem.subjects[side].undefined_symbols,
+       machines[side].allowances() != nullptr ? &coverage[side] : nullptr});
+}
+
+void require_two_functions(const Problem& problem) {
+  if (problem.contract == nullptr) give_up("its code has changed, and the prover takes only plain values");
+  for (const Side side : kSides) {
+    if (!llvm::isa<llvm::Function>(problem.programs[side].root)) give_up("it is a function in one version only");
+  }
+  if ((*problem.contract)[problem.contract->arguments].count > 0) give_up("a default argument has changed");
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,48 @@
+// Both versions, executed on the same symbolic inputs: all that the queries of a proof by unrolling are made of.
+#pragma once
+
+#include "core/prover/rungs.h"
+#include "core/prover/symbolic/coverage.h"
+#include "core/prover/symbolic/globals.h"
+#include "core/prover/symbolic/inputs.h"
+
+namespace equiv::prover {
+
+// How one version's run ends, as conditions on the inputs.
+struct Summary {
+  Events events;
+  Term returns;
+  Term faults;
+  Term is_doubted;
+  Term trace;
+  Term error_number;
+  Term lost_blocks;
+  Term unchecked_allocations;
+};
+
+class Encoding {
+ public:
+  // Without allowances every run is followed to its end, and the ledger gets the proofs that loops do end.
+  // Throws Blocked if the function or its inputs have no model.
+  Encoding(const Problem& problem, const Allowances* allowances, std::string method);
+
+  TermPool pool;
+  Both<Machine> machines;
+  Inputs inputs;
+  Globals globals;
+  ProofLedger ledger;
+  Both<Coverage> coverage;  // only with allowances
+  Both<Summary> summaries;
+  Term values_agree;  // in the result, the arguments and the public globals
+  Term is_cut;        // in either version
+
+ private:
+  BlockId execute(const Problem& problem, Side side);
+
+  int guesses_ = 0;
+};
+
+// Throws Blocked unless both versions are functions of the inputs that the contract describes.
+void require_two_functions(const Problem& problem);
+
+}  // namespace equiv::prover

@@ -1,0 +1,292 @@
+#include "core/prover/unrolling/hearing.h"
+
+#include <fmt/format.h>
+
+#include "core/prover/smt/solver.h"
+#include "core/prover/smt/sweep.h"
+
+namespace equiv::prover {
+namespace {
+
+constexpr Seconds kTimeForLemmas{2};
+// Once a proof is out of the question, a search for a better witness must leave time to replay one.
+constexpr Seconds kTimeAfterASetback{2};
+
+// One way for the proof to fail, and the search for an input on which it does.
+struct Objection {
+  enum class Kind { Divergence, Doubt, UnderFault, State, Reservation };
+
+  Kind kind;
+  std::string complaint;
+  Inquiry inquiry;
+  bool is_replayable = false;  // the inquiry's model is a valid input
+
+  bool is_upheld() const { return inquiry.answer() == Answer::Sat; }
+};
+
+// Where nobody states the size of a buffer, the old version shows how much of it callers must supply.
+Term reaches_further(const Block& before, const Block& after, TermPool& pool) {
+  Term further = pool.truth(false);
+  if (!before.reach || !after.reach) return further;
+  Term old_reaches = further;
+  auto earlier = before.reach->rbegin();
+  for (const auto& [end, when] : llvm::reverse(*after.reach)) {
+    for (; earlier != before.reach->rend() && earlier->first >= end; ++earlier) old_reaches |= earlier->second;
+    further |= when & ~old_reaches;
+  }
+  return further;
+}
+
+class Hearing {
+ public:
+  Hearing(Encoding& encoding, const std::vector<Bound>& bounds, Deadline deadline)
+      : encoding_(encoding),
+        inputs_(encoding.inputs),
+        globals_(encoding.globals),
+        ledger_(encoding.ledger),
+        summaries_(encoding.summaries),
+        bounds_(bounds),
+        deadline_(std::move(deadline)) {}
+
+  Attempt run() && {
+    doubt_new_ways();
+    raise_objections();
+    hear_objections();
+    return std::ranges::any_of(objections_, &Objection::is_upheld) ? report_failure() : certify();
+  }
+
+ private:
+  // What a run would not show, but a careful caller would mind.
+  void doubt_new_ways() {
+    const auto& [before, after] = summaries_;
+    const Term both_are_clean =
+        ~(before.faults | after.faults | before.events.is_abandoned | after.events.is_abandoned);
+    const Term both_return = before.returns & after.returns;
+    const auto doubt = [&](Term when, const std::string& why) {
+      reservations_.push_back({both_are_clean & when, why});
+    };
+    doubt(both_return & unsigned_less(before.lost_blocks, after.lost_blocks), "the new version may leak memory");
+    doubt(unsigned_less(before.unchecked_allocations, after.unchecked_allocations),
+          "the new version may leave an allocation unchecked");
+    doubt(before.events.moves_between_inputs & ~after.events.moves_between_inputs,
+          "only the old version uses memmove between its arguments, which may overlap");
+    reservations_.push_back({before.faults & after.faults & ~equal(before.events.last_call, after.events.last_call),
+                             "both versions can fault, but after different calls, which may never return"});
+    for (const SharedBlock& shared : inputs_.shared_blocks()) {
+      const Block& block = encoding_.machines.after.block(shared.id);
+      doubt(reaches_further(encoding_.machines.before.block(shared.id), block, encoding_.pool),
+            fmt::format("the new version may reach further into {}, whose size nobody states", block.name));
+    }
+  }
+
+  void raise_objections() {
+    using enum Objection::Kind;
+    const auto& [before, after] = summaries_;
+    const Events& a = before.events;
+    const Events& b = after.events;
+    const Term is_followed = ~(a.is_abandoned | b.is_abandoned);
+    const Term both_return = before.returns & after.returns;
+    const Term differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status)) |
+                        ~equal(before.trace, after.trace) |
+                        (both_return & ~(encoding_.values_agree & equal(before.error_number, after.error_number)));
+    const Term leave_other_state = both_return & ~globals_.is_left_alike();
+    const Term both_are_clean = is_followed & ~(before.faults | after.faults);
+    const Term both_run_on = is_followed & before.faults & after.faults & ~(a.crashes | b.crashes);
+
+    // An overflow agrees with any crash but one that follows an overflow. Uninitialised data in the outcome may go
+    // unseen in a run, so it agrees with no crash.
+    const auto outlives = [](const Summary& survivor, const Events& rival) {
+      return survivor.faults & ~survivor.events.crashes & rival.crashes &
+             (rival.overflows | ~survivor.events.overflows);
+    };
+
+    const auto raise = [&](Objection::Kind kind, const char* name, const std::string& event, Term goal) {
+      goal &= inputs_.is_meaningful() & ~encoding_.is_cut;
+      objections_.push_back({kind, "there is an input on which " + event,
+                             Inquiry(name, fmt::format("is there an input on which {}?", event), goal)});
+    };
+    raise(Doubt, "unmodelled", "either version does something that has no model", before.is_doubted | after.is_doubted);
+    raise(Divergence, "result", "the outcomes differ", both_are_clean & differ);
+    raise(Divergence, "new-fault", "only the new version faults", is_followed & ~before.faults & after.faults);
+    raise(Divergence, "fixed-fault", "only the old version faults", is_followed & before.faults & ~after.faults);
+    raise(UnderFault, "under-fault", "both versions fault and then go on differently",
+          (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
+    raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
+    Term has_reservation = encoding_.pool.truth(false);
+    for (const prover::Doubt& reservation : reservations_) has_reservation |= reservation.when;
+    if (!has_reservation.is_false()) {
+      raise(Reservation, "careless", "the new version is less careful", has_reservation);
+    }
+    finishes_ = inputs_.is_meaningful() & inputs_.is_valid() & both_are_clean;
+    for (const Bound& bound : bounds_) finishes_ &= bound.holds;
+  }
+
+  // Round by round, so that a hard question does not keep an easy one waiting.
+  void hear_objections() {
+    for (Objection& objection : objections_) {
+      objection.inquiry.try_guesses(deadline_);
+      examine(objection);
+    }
+    simplify_objections();
+    const auto needs_hearing = [&](const Objection& objection) { return is_worth_hearing(objection); };
+    while (std::ranges::any_of(objections_, needs_hearing) && !deadline_.passed()) {
+      for (Objection& objection : objections_) {
+        if (!is_worth_hearing(objection)) continue;
+
+        objection.inquiry.run_round(deadline_);
+        examine(objection);
+      }
+    }
+  }
+
+  void simplify_objections() {
+    std::vector<Objection*> open;
+    std::vector<Term> goals;
+    for (Objection& objection : objections_) {
+      if (!is_worth_hearing(objection)) continue;
+      open.push_back(&objection);
+      goals.push_back(objection.inquiry.goal());
+    }
+    Swept swept = sweep(goals, deadline_.within(std::min(kTimeForLemmas, deadline_.remaining() / 4)));
+    if (swept.lemmas.empty()) return;
+    for (Query& lemma : swept.lemmas) {
+      ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));
+    }
+    for (const auto& [objection, goal] : llvm::zip_equal(open, swept.goals)) {
+      const Query& query = objection->inquiry.query();
+      objection->inquiry = Inquiry(query.name, query.question, goal);
+      examine(*objection);
+    }
+  }
+
+  // Once one objection stands, only a more telling witness is of any use.
+  bool is_worth_hearing(const Objection& objection) const {
+    if (!objection.inquiry.is_open()) return false;
+    if (std::ranges::none_of(objections_, &Objection::is_upheld)) return true;
+    return objection.kind == Objection::Kind::Divergence &&
+           std::none_of(objections_.data(), &objection, [](const Objection& earlier) { return earlier.is_replayable; });
+  }
+
+  // A model that no caller could supply is no witness, so the question is put again more narrowly.
+  void examine(Objection& objection) {
+    if (!objection.is_upheld()) return;
+    const auto narrowed = [&](Term condition) {
+      const Query& query = objection.inquiry.query();
+      Inquiry inquiry(query.name, query.question, objection.inquiry.goal() & condition);
+      inquiry.try_guesses(deadline_);
+      return inquiry;
+    };
+    for (Restriction* broken = nullptr; (broken = inputs_.first_broken_by(objection.inquiry.model())) != nullptr;) {
+      broken->is_needed = true;
+      objection.inquiry = narrowed(broken->holds);
+      if (!objection.is_upheld()) return;
+    }
+    deadline_ = deadline_.within(std::min(kTimeAfterASetback, deadline_.remaining() / 2));
+    if (objection.kind != Objection::Kind::Divergence && objection.kind != Objection::Kind::UnderFault) return;
+    for (const Term preferred : {inputs_.is_short(), inputs_.can_be_replayed()}) {
+      if (objection.inquiry.model().satisfies(preferred)) break;
+      Inquiry shorter = narrowed(inputs_.is_valid() & preferred);
+      if (shorter.settle(deadline_) != Answer::Sat) continue;
+      objection.inquiry = std::move(shorter);
+      break;
+    }
+    if (!objection.inquiry.model().satisfies(inputs_.can_be_replayed())) {
+      objection.complaint += ", given a very long buffer";
+      return;
+    }
+    if (!objection.inquiry.model().satisfies(globals_.is_initial())) {
+      Inquiry from_the_start = narrowed(inputs_.is_valid() & inputs_.can_be_replayed() & globals_.is_initial());
+      if (from_the_start.settle(deadline_) != Answer::Sat) {
+        objection.complaint += ", given a private state that earlier calls may or may not bring about";
+        return;
+      }
+      objection.inquiry = std::move(from_the_start);
+    }
+    objection.is_replayable = true;
+  }
+
+  Attempt report_failure() const {
+    const Objection& first = *std::ranges::find_if(objections_, &Objection::is_upheld);
+    const Model& model = first.inquiry.model();
+    Attempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
+    for (const Objection& objection : objections_) {
+      if (objection.kind != Objection::Kind::Divergence || !objection.is_replayable) continue;
+      attempt.candidates.push_back({inputs_.value_in(objection.inquiry.model())});
+    }
+    attempt.are_candidates_tentative =
+        encoding_.machines.before.allowances() != nullptr ||
+        !(summaries_.before.events.assumptions.empty() && summaries_.after.events.assumptions.empty() &&
+          summaries_.before.error_number == summaries_.after.error_number);
+    if (first.kind == Objection::Kind::Doubt) {
+      const bool is_old = model.satisfies(summaries_.before.is_doubted);
+      attempt.obstacle.detail = cause_in(model, (is_old ? summaries_.before : summaries_.after).events.doubts);
+    }
+    if (first.kind == Objection::Kind::Reservation) attempt.obstacle.detail = cause_in(model, reservations_);
+    if (first.kind == Objection::Kind::UnderFault && first.is_replayable &&
+        model.satisfies(summaries_.before.events.overflows & summaries_.after.events.overflows)) {
+      attempt.obstacle = {Reason::DiffersUnderFault, "both versions can overflow, and their wrapped results differ"};
+      attempt.candidates = {{inputs_.value_in(model)}};
+    }
+    return attempt;
+  }
+
+  static std::string cause_in(const Model& model, const std::vector<Doubt>& doubts) {
+    for (const Doubt& doubt : doubts) {
+      if (model.satisfies(doubt.when)) return doubt.why;
+    }
+    throw std::logic_error("a doubt has no cause");
+  }
+
+  Attempt certify() {
+    for (const Objection& objection : objections_) {
+      if (objection.inquiry.answer() != Answer::Unsat) give_up("no solver could rule out that " + objection.complaint);
+      ledger_.add_refutation(objection.inquiry.query());
+    }
+    Inquiry reachability("reachable", "is there an input on which both versions end without a fault?", finishes_);
+    reachability.try_guesses(deadline_);
+    if (reachability.settle(deadline_) == Answer::Unsat)
+      give_up(bounds_.empty() ? "it faults on every input" : "no input within the bound ends without a fault");
+    ledger_.add_reachability(reachability.query());
+    ledger_.obey_rules();
+    state_restrictions();
+
+    for (const std::string& assumption : inputs_.assumptions()) ledger_.assume(assumption);
+    for (const Side side : kSides) {
+      for (const std::string& assumption : summaries_[side].events.assumptions) ledger_.assume(assumption);
+    }
+    for (const std::string& name : globals_.private_names()) {
+      ledger_.assume(fmt::format("{} holds the same value in both versions when the call begins", name));
+    }
+    return seal(std::move(ledger_));
+  }
+
+  void state_restrictions() {
+    std::vector<std::string_view> bounds;
+    for (const Bound& bound : bounds_) bounds.push_back(bound.statement);
+    for (const Restriction& restriction : inputs_.restrictions()) {
+      if (!restriction.is_needed) continue;
+      ledger_.assume(restriction.statement);
+      if (restriction.is_bound) bounds.push_back(restriction.statement);
+    }
+    if (!bounds.empty()) ledger_.bound_to(fmt::format("{}", fmt::join(bounds, " and ")));
+  }
+
+  Encoding& encoding_;
+  Inputs& inputs_;
+  const Globals& globals_;
+  ProofLedger& ledger_;
+  const Both<Summary>& summaries_;
+  const std::vector<Bound>& bounds_;
+  Deadline deadline_;
+  std::vector<Doubt> reservations_;
+  std::vector<Objection> objections_;
+  Term finishes_;
+};
+
+}  // namespace
+
+Attempt hear_objections(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
+  return Hearing(encoding, bounds, deadline).run();
+}
+
+}  // namespace equiv::prover
