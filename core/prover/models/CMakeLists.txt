@@ -2,7 +2,7 @@
 add_custom_command(OUTPUT libc.inc BYPRODUCTS libc.bc
   COMMAND "${CMAKE_C_COMPILER}" -c -emit-llvm -O1 -Xclang -disable-llvm-passes -fno-discard-value-names
           -fsanitize=null,unreachable,signed-integer-overflow -fsanitize-trap=all -Wall -Wextra -Werror
-          -I "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}/libc.c" -o libc.bc
+          "${CMAKE_CURRENT_SOURCE_DIR}/libc.c" -o libc.bc
   COMMAND "${CMAKE_COMMAND}" -DFROM=libc.bc -DTO=libc.inc -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
   DEPENDS libc.c libc.h embed.cmake
   VERBATIM)

@@ -1,5 +1,5 @@
 // What the C library's string and memory functions do, in C that the prover can follow. docs/models.md has the rules.
-#include "core/prover/models/libc.h"
+#include "libc.h"
 
 #include <stddef.h>
 #include <stdint.h>
