@@ -95,6 +95,8 @@ const Change kProofs[] = {
     {"value_for_reference", "int f(const int& x) { return x / 2; }", "int f(int x) { return x / 2; }", kProved, kCxx},
     {"reference_for_large_value", "struct s { long a, b, c; }; long f(s v) { v.a = v.c; return v.a; }",
      "struct s { long a, b, c; }; long f(const s& v) { return v.c; }", kProved, kCxx},
+    {"string_stays_a_string", "int f(const char *s) { return strlen(s) > 1; }",
+     "int f(const uint8_t *s) { return s[0] && s[1]; }", "EQUIVALENT bounded to strlen(s) <= "},
 };
 
 // What only running the code can decide.
@@ -105,8 +107,6 @@ const Change kHunts[] = {
      "int f(const char *p, uint8_t n) { return !!memchr(p, 0, n); }", "returns 1, returns 0"},
     {"bytes_renamed", "int f(const char *p, size_t n) { return !!memchr(p, 7, n); }",
      "int f(const void *p, size_t n) { const uint8_t *b = p; while (n--) if (b[n] == 7) return 1; return 0; }", kNothingFound},
-    {"string_stays_a_string", "int f(const char *s) { return strlen(s) > 1; }",
-     "int f(const uint8_t *s) { return s[0] && s[1]; }", kNothingFound},
     {"bytes_lose_their_sign", "int f(const signed char *s) { return *s > 0; }",
      "int f(const unsigned char *s) { return *s > 0; }", "returns 0, returns 1"},
     {"float_widened", "float f(float x) { return -x; }", "double f(double x) { return -x; }", kNothingFound},
@@ -115,7 +115,7 @@ const Change kHunts[] = {
     {"whole_result_made_double", "int f(int x) { return x; }", "double f(double x) { return x; }", kNothingFound},
     {"fraction_appears", "int f(int x) { return x / 2; }", "double f(int x) { return x / 2.0; }", "x = 1: returns 0, returns 0.5"},
     {"default_of_a_float", "double f(double x) { return x * -0.5; }",
-     "double f(double x, float k = -0.5) { return x * k; }", kNothingFound, kCxx},
+     "double f(double x, float k = -0.5) { return x * k; }", "EQUIVALENT all-inputs", kCxx},
     {"default_changed", "int f(int x, int k = 1, int j = 5) { return k + j; }", "int f(int x, int k = 2, int j = 5) { return k + j; }",
      "DIVERGES x = 0, k = its default, j = its default: returns 6, returns 7", kCxx},
     {"default_changed_to_no_effect", "int f(int k = 1) { return k > 0; }", "int f(int k = 2) { return k > 0; }",

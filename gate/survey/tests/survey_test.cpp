@@ -33,7 +33,7 @@ struct BlockerRow {
 };
 
 const std::string kString = "no-proof: an input is a string with no fixed length";
-const std::string kFloats = "no-proof: it uses floating point";
+const std::string kVolatile = "no-proof: it uses volatile memory";
 
 const BlockerRow kBlockerRows[] = {
     {"None", "int f(int x, const int *y) { return x < *y; }", {}, {}},
@@ -53,19 +53,19 @@ const BlockerRow kBlockerRows[] = {
      {"unsupported-function: protected member"},
      {},
      "A::f"},
-    {"Callback", "int f(int (*g)(int)) { return g(1); }", {}, {"no-proof: an input or the result is not plain data"}},
+    {"Callback", "int f(int (*g)(int)) { return g(1); }", {}, {}},
     {"BufferKeepsItsLength",
      "int f(const unsigned char *data, unsigned long size, long double x) { return size ? data[size - 1] + x : 0; }",
      {"unsupported-type: long double"},
      {"no-proof: an input is a buffer with no fixed length"}},
     {"InputsAndCode",
-     "int f(const char *s, float x) { int n = 0; while (s[n]) ++n; return n * x; }",
+     "int f(const char *s) { volatile int x = 1; int n = 0; while (s[n]) ++n; return n * x; }",
      {},
-     {kString, kFloats}},
+     {kString, kVolatile}},
     {"SeveralInTheCode",
-     "#include <stdlib.h>\nint f(int n, float x) { return n > 0 ? rand() : int(x * x); }",
+     "#include <stdlib.h>\nint f(int n) { if (n > 0) return mblen(0, 0); volatile int x = n; return x; }",
      {},
-     {"no-proof: it calls rand, which has no model", kFloats}},
+     {"no-proof: it calls mblen, which has no model", kVolatile}},
     {"LoopInACallee",
      "static unsigned g(unsigned n) { unsigned s = 0; while (n--) s ^= n; return s; } unsigned f(unsigned n) { return "
      "g(n); }",
