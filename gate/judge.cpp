@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/contract/derive.h"
+#include "core/model/readiness.h"
 #include "core/prover/admission.h"
 #include "core/system/parallel.h"
 #include "gate/ports.h"
@@ -25,15 +26,6 @@ constexpr Seconds kOverhead(120);
 
 harness::Isolation isolation_of(const Settings& settings) {
   return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
-}
-
-std::optional<Obstacle> doubt_about(const Both<Subject>& subjects) {
-  for (const Side side : {Side::New, Side::Old}) {
-    for (const auto& unit : subjects[side].units) {
-      if (unit->doubt) return unit->doubt;
-    }
-  }
-  return std::nullopt;
 }
 
 // A project may declare a library's function or variable for itself. Where no stub can stand in, the library does.
@@ -273,7 +265,7 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
 
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
   Case opened{.subjects = std::move(subjects), .companions = std::move(companions)};
-  opened.why_not_runnable = doubt_about(opened.subjects);
+  opened.why_not_runnable = doubt_about_flags(opened.subjects);
   opened.is_in_doubt = opened.why_not_runnable.has_value();
   if (opened.is_in_doubt) return opened;
   auto derived = contract::derive(opened.subjects, opened.companions, settings.rules);

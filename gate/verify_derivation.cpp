@@ -259,13 +259,16 @@ Json record_derivation(const Case& judged, const Origin& origin, const ProofReco
                        const KeepFile& keep) {
   Json record{{"options", Json::object()}, {"config", nullptr}};
   for_each_option(settings, [&](const char* key, const auto& value) { record["options"][key] = value; });
+  // The default depends on the time that there was.
+  if (proof.reach) record["options"]["bound"] = *proof.reach;
   if (const std::string& config = origin.analysis->codebase().config_text(); !config.empty()) {
     record["config"] = digest_of(config);
     keep(kConfigFile, record["config"], config);
   }
   for (const Side side : kSides) {
     // Companions bear only on the contract, and equal code needs none.
-    const std::set<const Unit*> units = units_around(judged, origin, side, /*with_companions=*/!proof.normal_forms);
+    const std::set<const Unit*> units =
+        units_around(judged, origin, side, /*with_companions=*/!proof.refutations.empty());
     record[name_of(side)] = record_version(*origin.analysis->programs()[side], units, side, keep);
   }
   return record;

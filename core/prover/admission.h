@@ -1,13 +1,9 @@
-// Whether a rewritten version of a function could be proved equal to it. Equal code can always be proved, so this is
-// about the solver's rung: the function is put through that rung against itself, which meets every limit of the
-// prover while leaving the solvers almost nothing to do.
-//
-// The rung stops at its first obstacle. To find the others, unbounded inputs are then cut down and loops cut short.
-// What lies beyond something with no model, on the same path, stays unseen.
+// Whether an edited version of a function could be proved equal to it. Equal code can always be proved, so this is
+// about the rung that keeps two versions in step: the function is traced as that rung would trace it, with no solver.
 #pragma once
 
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "core/model/contract.h"
 #include "core/model/subject.h"
@@ -23,10 +19,7 @@ struct Limit {
 // callbacks.
 bool can_unroll(const Contract& contract);
 
-// None if the function is admissible. `subjects` holds it twice. Safe to call from several threads at once.
-std::vector<Limit> limits_on_proving(const Both<Subject>& subjects, const Contract& contract);
-
-// Those among them that the inputs alone show.
-std::vector<Limit> limits_on_inputs(const Contract& contract);
+// Nothing if the function is admissible. `subjects` holds it twice. Safe to call from several threads at once.
+std::optional<Limit> limit_on_proving(const Both<Subject>& subjects);
 
 }  // namespace equiv::prover

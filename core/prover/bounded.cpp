@@ -115,6 +115,7 @@ Trial try_bound(const Problem& whole, std::uint64_t bound, const Deadline& deadl
     if (is_cut.answer() == Answer::Unknown) give_up("no solver could show that a bound limits its loops");
     if (is_cut.answer() == Answer::Unsat) {
       drop_needless_bounds(encoding, bounds, is_cut.query(), deadline);
+      encoding.ledger.note_reach(bound);
       return judge(encoding, bounds, deadline);
     }
     raise_allowances(encoding, is_cut.model(), allowances);

@@ -186,19 +186,25 @@ class Composition {
 Attempt prove_in_step(const Problem& problem, Effort effort) {
   const Both<Program>& programs = problem.programs;
   if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
-  if (declares(programs, passes::touches_float_environment)) give_up("it may change how floats are rounded");
-  if (programs.before.module->getModuleInlineAsm() != programs.after.module->getModuleInlineAsm())
-    give_up("the assembly in its files has changed");
+  require_traceable(programs);
   for (const Side side : kSides) {
-    if (programs[side].module->getDataLayout().getPointerSize() != 8 ||
-        programs[side].module->getDataLayout().isBigEndian())
-      give_up("there is no model of " + programs[side].module->getTargetTriple());
     for (llvm::Function& function : *programs[side].module) passes::drop_assert_text(function);
   }
   return Composition(problem, effort).run();
 }
 
 }  // namespace
+
+void require_traceable(const Both<Program>& programs) {
+  if (declares(programs, passes::touches_float_environment)) give_up("it may change how floats are rounded");
+  if (programs.before.module->getModuleInlineAsm() != programs.after.module->getModuleInlineAsm())
+    give_up("the assembly in its files has changed");
+  for (const Side side : kSides) {
+    const llvm::DataLayout& layout = programs[side].module->getDataLayout();
+    if (layout.getPointerSizeInBits() != lockstep::kAddressWidth || layout.isBigEndian())
+      give_up("there is no model of " + programs[side].module->getTargetTriple());
+  }
+}
 
 Attempt glance_in_step(const Problem& problem) { return prove_in_step(problem, Effort::Glance); }
 Attempt prove_in_step(const Problem& problem) { return prove_in_step(problem, Effort::Full); }

@@ -11,34 +11,37 @@
 namespace equiv::prover {
 namespace {
 
-// Unrolling rearranges the code that it visits, and must leave time for the rung after it.
-Attempt unroll_a_copy(const Problem& problem) {
-  const Deadline share = problem.deadline.within(problem.deadline.remaining() / 2);
-
-  const Both<Program> programs = for_both([&](Side side) { return load_program(problem.subjects[side], share); });
-  return prove_by_unrolling({problem.subjects, programs, problem.contract, share, problem.hints});
-}
-
-Attempt bound_a_copy(const Problem& problem) {
+// Unrolling rearranges the code that it visits.
+template <Attempt (*Prove)(const Problem&)>
+Attempt on_a_copy(const Problem& problem) {
   const Both<Program> programs =
       for_both([&](Side side) { return load_program(problem.subjects[side], problem.deadline); });
-  return prove_within_bound({problem.subjects, programs, problem.contract, problem.deadline, problem.hints});
+  return Prove({problem.subjects, programs, problem.contract, problem.deadline, problem.hints});
+}
+
+// Whoever states a relation and no bound asks for all inputs, and is to hear why that failed.
+Attempt fall_back_on_a_bound(const Problem& problem) {
+  const Hints& hints = problem.hints;
+  if (!hints.bound && hints.relations_of && !hints.relations_of(problem.subjects.after.function.name).empty())
+    give_up("");
+  return on_a_copy<prove_within_bound>(problem);
 }
 
 struct Rung {
   Attempt (*prove)(const Problem&) = nullptr;
-  bool is_in_step = false;  // so it takes the user's relations, and changed code that runs without being named
+  double share = 1;         // of the time that is left, if a contract lets later rungs use the rest
+  bool is_in_step = false;  // so it takes changed code that runs without being named, and only a plain contract
   bool needs_contract = false;
   bool explains = false;  // why it fails is worth telling
 };
 
 // Cheapest first.
 constexpr std::array kLadder{
-    Rung{prove_same_code},
-    Rung{glance_in_step, /*is_in_step=*/true, /*needs_contract=*/true},
-    Rung{unroll_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
-    Rung{prove_in_step, /*is_in_step=*/true, /*needs_contract=*/false, /*explains=*/true},
-    Rung{bound_a_copy, /*is_in_step=*/false, /*needs_contract=*/true, /*explains=*/true},
+    Rung{.prove = prove_same_code},
+    Rung{.prove = glance_in_step, .share = 0.5, .is_in_step = true, .needs_contract = true},
+    Rung{.prove = on_a_copy<prove_by_unrolling>, .share = 0.5, .needs_contract = true, .explains = true},
+    Rung{.prove = prove_in_step, .share = 0.7, .is_in_step = true, .explains = true},
+    Rung{.prove = fall_back_on_a_bound, .needs_contract = true, .explains = true},
 };
 
 bool has_moved_member(const Both<Subject>& subjects) {
@@ -50,28 +53,10 @@ bool has_moved_member(const Both<Subject>& subjects) {
   return !moved_members(for_both(units_of)).empty();
 }
 
-// Each of these is a way in which behaviour can differ that the IR does not show.
-void require_whole_story(const Both<Subject>& subjects) {
-  for (const Side side : kSides) {
-    const Subject& subject = subjects[side];
-    if (!subject.ambiguous_symbols.empty()) give_up(*subject.ambiguous_symbols.begin() + " has several definitions");
-    if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
-    if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
-  }
-  if (subjects.before.unnamed_code != subjects.after.unnamed_code &&
-      (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
-    give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
-  }
-  // Private state is compared by its bytes.
-  if (subjects.after.has_private_state && names_moved_member(subjects))
-    give_up("the layout of data that it may keep has changed");
-}
-
 Attempt try_rung(const Rung& rung, Problem problem) try {
-  if (rung.is_in_step && problem.contract != nullptr) {
-    // It must leave time for a bounded proof, and knows nothing of callbacks.
-    problem.deadline = problem.deadline.within(problem.deadline.remaining() / 2);
-    if (!is_plain(*problem.contract)) problem.contract = nullptr;
+  if (problem.contract != nullptr) {
+    problem.deadline = problem.deadline.within(problem.deadline.remaining() * rung.share);
+    if (rung.is_in_step && !is_plain(*problem.contract)) problem.contract = nullptr;
   }
   return rung.prove(problem);
 } catch (const Blocked& blocked) {
@@ -93,6 +78,22 @@ Attempt climb(const Problem& problem) {
 }
 
 }  // namespace
+
+void require_whole_story(const Both<Subject>& subjects) {
+  for (const Side side : kSides) {
+    const Subject& subject = subjects[side];
+    if (!subject.ambiguous_symbols.empty()) give_up(*subject.ambiguous_symbols.begin() + " has several definitions");
+    if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
+    if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
+  }
+  if (subjects.before.unnamed_code != subjects.after.unnamed_code &&
+      (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
+    give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
+  }
+  // Private state is compared by its bytes.
+  if (subjects.after.has_private_state && names_moved_member(subjects))
+    give_up("the layout of data that it may keep has changed");
+}
 
 Attempt seal(ProofLedger ledger) {
   auto sealed = std::move(ledger).seal();

@@ -32,6 +32,10 @@ Attempt prove_by_unrolling(const Problem& problem);
 // It gives no reason where it has nothing to add to that of the rung before.
 Attempt prove_within_bound(const Problem& problem);
 
+// These throw Blocked: if behaviour can differ in a way that the IR does not show; if the code cannot be kept in step.
+void require_whole_story(const Both<Subject>& subjects);
+void require_traceable(const Both<Program>& programs);
+
 // A certificate, or the gap in the ledger.
 Attempt seal(ProofLedger ledger);
 

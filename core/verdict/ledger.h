@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -38,7 +39,8 @@ struct ProofRecord {
   };
 
   std::string method;
-  std::optional<std::string> bound;  // in the user's terms; none if the proof covers all inputs
+  std::optional<std::string> bound;    // in the user's terms; none if the proof covers all inputs
+  std::optional<std::uint64_t> reach;  // the number from which a bound was worked out
   std::vector<std::string> assumptions;
   bool obeys_rules = false;  // it works under those of the user's rules that bind proofs
 
@@ -68,6 +70,7 @@ class ProofLedger {
 
   // Something that the verdict rests on and that nobody proved. The user is shown each one, once.
   void assume(const std::string& assumption);
+  void note_reach(std::uint64_t reach) { record_.reach = reach; }
   void obey_rules() { record_.obeys_rules = true; }
   void bound_to(std::string bound) { record_.bound = std::move(bound); }
 

@@ -119,28 +119,16 @@ Blockers blockers_of(const Subject& subject, const std::vector<Companion>& compa
   Blockers blockers;
   Case rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {
-    // The prover needs a contract too, but nothing that only a run does.
-    const bool blocks_proof = !rest.contract;
     const Obstacle obstacle = *rest.why_not_runnable;
     const std::optional<std::string> about = remove_cause(rest, traits, settings);
-    const Blocker blocker{obstacle, about.value_or(obstacle.detail)};
-    add(blocker, blockers.fuzz);
-    if (blocks_proof) add(blocker, blockers.prove);
+    add({obstacle, about.value_or(obstacle.detail)}, blockers.fuzz);
     if (!about) break;
   }
-  if (!rest.contract) return blockers;
-  const std::optional<Contract> plain = rest.plain_contract();
-  if (!plain) {
-    add({{Reason::NoProof, "the prover takes no objects, containers, callbacks or streams"},
-         "an input or the result is not plain data"},
-        blockers.prove);
-    return blockers;
+  if (whole.is_in_doubt || subject.function.kind == Function::Kind::Template) {
+    blockers.prove = {blockers.fuzz.front()};
+  } else if (const std::optional<prover::Limit> limit = prover::limit_on_proving(whole.subjects)) {
+    blockers.prove = {{limit->obstacle, limit->kind}};
   }
-  // The code of a function that has lost a trait no longer fits its contract.
-  for (const prover::Limit& limit : whole.contract&& is_plain(*whole.contract)
-                                        ? prover::limits_on_proving(whole.subjects, whole.plain_contract().value())
-                                        : prover::limits_on_inputs(*plain))
-    add({limit.obstacle, limit.kind}, blockers.prove);
   return blockers;
 }
 

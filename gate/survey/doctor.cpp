@@ -123,7 +123,8 @@ std::string examine_solver(const std::string& program) {
   std::string version;
   for (const prover::Solver& solver : prover::standard_solvers()) {
     if (solver.program != program) continue;
-    prover::Inquiry inquiry("doctor", "can 3 * x be 21?", equal(x * x.like(3), 21), {solver});
+    const prover::Term unknown = is_listed("QF_BV", solver.logics) ? x : prover::uninterpreted("f", x.width(), x);
+    prover::Inquiry inquiry("doctor", "can 3 * x be 21?", equal(unknown * x.like(3), 21), {solver});
     if (inquiry.settle(Deadline().within(kPatience)) != Answer::Sat)
       throw SetupError(path.string() + " gives no answer to a tiny query, or a wrong one");
     version = inquiry.query().solver;

@@ -151,9 +151,9 @@ std::string as_text(const Survey& survey) {
   if (const std::size_t total = survey.count_public(); total > 0) {
     for (const Engine engine : kEngines) {
       const std::size_t admitted = survey.count_admitted(engine);
-      text += fmt::format("  {:>8}  {:>5}  {}-admissible: {}\n", admitted, percentage(admitted, total), name_of(engine),
-                          engine == Engine::Fuzz ? "a change can be searched for a difference"
-                                                 : "a rewrite can be proved to make none");
+      text += fmt::format(
+          "  {:>8}  {:>5}  {}-admissible: {}\n", admitted, percentage(admitted, total), name_of(engine),
+          engine == Engine::Fuzz ? "a change can be searched for a difference" : "an edit can be proved to make none");
     }
   }
   for (const Engine engine : kEngines) text += table_of_blockers(survey, engine);

@@ -16,6 +16,8 @@ using Finding = std::variant<Mismatch, Proof>;
 // One for each byte of a word or month of a year, or for each bit; and one for the last test.
 constexpr std::array kTripLimits{13U, 65U};
 
+constexpr double kShareOfFirstTry = 0.8;
+
 bool is_proof(const Finding& finding) { return std::holds_alternative<Proof>(finding); }
 
 class Search {
@@ -155,6 +157,7 @@ Finding search(const Claim& claim, FlatPair& flat, const std::string& key, const
   } catch (const Blocked& blocked) {
     finding = Mismatch{blocked.obstacle().detail};
   }
+  // A search that was stopped early was not allowed the rest of its time.
   if (is_general)
     archive.keep(key, finding, effort, time_allowed - (deadline.passed() ? deadline.remaining() : Seconds()));
   return finding;
@@ -182,7 +185,8 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
     if (std::exchange(last_key, code.hex()) == code.hex()) continue;
 
     // The first try must leave time for the others.
-    const Deadline share = inlining == Inlining::Everything ? deadline : deadline.within(deadline.remaining() * 0.7);
+    const Deadline share =
+        inlining == Inlining::Little ? deadline.within(deadline.remaining() * kShareOfFirstTry) : deadline;
     Finding finding = search(claim, flat, last_key, setting, effort, share);
     if (auto* proof = std::get_if<Proof>(&finding)) {
       lemma.proof = std::move(*proof);

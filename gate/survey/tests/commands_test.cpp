@@ -33,7 +33,7 @@ TEST_F(Probe, ReportsAsJson) {
   ASSERT_EQ(answer.status, 0) << answer.errors;
   const json report = answer.report();
   EXPECT_EQ(report["schema"], 1);
-  EXPECT_EQ(report["summary"], json({{"public", 2}, {"fuzz", 1}, {"prove", 1}}));
+  EXPECT_EQ(report["summary"], json({{"public", 2}, {"fuzz", 1}, {"prove", 2}}));
   EXPECT_EQ(report["functions"][0], json::parse(R"json({
     "function": "lib::detail::clamp", "signature": "int lib::detail::clamp(int)", "file": "src/a.cpp", "line": 2,
     "public": true, "path": "lib::clamp", "header": "include/lib.h", "hidden": false, "fuzz": true, "prove": true,

@@ -28,12 +28,9 @@ struct BlockerRow {
   std::string name;
   std::string source;
   Strings fuzz;
-  Strings prove;  // besides those that block fuzzing
+  Strings prove;
   std::string function = "f";
 };
-
-const std::string kString = "no-proof: an input is a string with no fixed length";
-const std::string kVolatile = "no-proof: it uses volatile memory";
 
 const BlockerRow kBlockerRows[] = {
     {"None", "int f(int x, const int *y) { return x < *y; }", {}, {}},
@@ -46,7 +43,10 @@ const BlockerRow kBlockerRows[] = {
      {"needs-object: A", "unsupported-function: variable arguments", "unsupported-type: long double"},
      {},
      "A::f"},
-    {"Template", "template <class T> int f(T x) { return x.odd(); }", {"unsupported-function: template"}},
+    {"Template",
+     "template <class T> int f(T x) { return x.odd(); }",
+     {"unsupported-function: template"},
+     {"unsupported-function: template"}},
     {"Operator", "struct P { int x; }; bool operator<(P a, P b) { return a.x < b.x; }", {}, {}, "operator<"},
     {"ProtectedMember",
      "class A { protected: int f(int x) { return x; } };",
@@ -56,21 +56,17 @@ const BlockerRow kBlockerRows[] = {
     {"Callback", "int f(int (*g)(int)) { return g(1); }", {}, {}},
     {"BufferKeepsItsLength",
      "int f(const unsigned char *data, unsigned long size, long double x) { return size ? data[size - 1] + x : 0; }",
-     {"unsupported-type: long double"},
-     {"no-proof: an input is a buffer with no fixed length"}},
-    {"InputsAndCode",
-     "int f(const char *s) { volatile int x = 1; int n = 0; while (s[n]) ++n; return n * x; }",
+     {"unsupported-type: long double"}},
+    {"LoopsCallsAndVolatiles",
+     "int g(int); int f(const char *s) { volatile int x = 1; while (*s) x = g(*s++); return x; }"},
+    {"JumpIntoALoop",
+     "int f(int n) { if (n & 1) goto in; while (n > 9) { n /= 2; in: n -= 3; } return n; }",
      {},
-     {kString, kVolatile}},
-    {"SeveralInTheCode",
-     "#include <stdlib.h>\nint f(int n) { if (n > 0) return mblen(0, 0); volatile int x = n; return x; }",
+     {"no-proof: it jumps into the middle of a loop"}},
+    {"RoundingMode",
+     "#include <cfenv>\ndouble f(double x) { std::fesetround(FE_UPWARD); return x / 3; }",
      {},
-     {"no-proof: it calls mblen, which has no model", kVolatile}},
-    {"LoopInACallee",
-     "static unsigned g(unsigned n) { unsigned s = 0; while (n--) s ^= n; return s; } unsigned f(unsigned n) { return "
-     "g(n); }",
-     {},
-     {"no-proof: a loop has no fixed trip count"}},
+     {"no-proof: it may change how floats are rounded"}},
 };
 
 class Blockers : public ::testing::TestWithParam<BlockerRow> {};
@@ -78,10 +74,9 @@ class Blockers : public ::testing::TestWithParam<BlockerRow> {};
 TEST_P(Blockers, AreAllFound) {
   const BlockerRow& row = GetParam();
   const gate::Blockers found = blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), {}, kSettings);
-  Strings prove = row.fuzz;
-  append(prove, row.prove);
+
   EXPECT_THAT(in_words(found.fuzz), ::testing::UnorderedElementsAreArray(row.fuzz));
-  EXPECT_THAT(in_words(found.prove), ::testing::UnorderedElementsAreArray(prove));
+  EXPECT_THAT(in_words(found.prove), ::testing::UnorderedElementsAreArray(row.prove));
 }
 
 INSTANTIATE_TEST_SUITE_P(All, Blockers, ::testing::ValuesIn(kBlockerRows),
@@ -233,7 +228,8 @@ TEST(Survey, AdmitsToProofWhatTheGateThenProves) {
         << entry.function.name;
     if (entry.admits(Engine::Prove)) admitted.push_back(entry.function.name);
   }
-  EXPECT_THAT(admitted, ::testing::IsSupersetOf({"plain", "fields", "counted", "bounded", "stateful"}));
+  EXPECT_THAT(admitted,
+              ::testing::IsSupersetOf({"plain", "fields", "counted", "bounded", "stateful", "unbounded", "text"}));
 }
 
 }  // namespace
