@@ -1,8 +1,9 @@
-// The sanitizer's checks, as they look in IR: a branch, one of whose targets only traps.
+// The sanitizer's checks, as they look in IR: a branch, one of whose targets only traps; and a result that it spares.
 #pragma once
 
 #include <optional>
 
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -35,6 +36,18 @@ inline std::optional<Check> as_check(const llvm::Instruction& terminator) {
                  llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))};
   }
   return std::nullopt;
+}
+
+// Whether the value is a struct packed for the calling convention, whose padding may well be uninitialised.
+inline bool is_packed_struct(const llvm::Value& value) {
+  if (value.getType()->isAggregateType()) return true;
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&value);
+  if (load == nullptr) return false;
+  const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
+  if (slot == nullptr) return false;
+  const llvm::DataLayout& layout = load->getDataLayout();
+  return layout.getTypeStoreSize(load->getType()) == layout.getTypeStoreSize(slot->getAllocatedType()) &&
+         (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), llvm::IsaPred<llvm::MemCpyInst>));
 }
 
 }  // namespace equiv::prover

@@ -62,6 +62,7 @@ class Composition {
     ProofLedger ledger(has_loops_ ? "the versions run in step, and their loops stay related"
                                   : "the versions run in step");
     for (const auto& [function, proof] : proofs_) enter(*function, proof, ledger);
+    if (uses_contract_) ledger.obey_rules();
     ledger.add_normal_forms({listing_, listing_});
     assume_same_globals(reached_.getArrayRef(), ledger);
     if (takes_pointers(*problem_.programs.before.root))
@@ -136,6 +137,7 @@ class Composition {
       return lockstep::find_lemma(claim, setting_, effort_, deadline);
 
     // The contract makes a proof easier, and worth less.
+    uses_contract_ = false;
     auto general = lockstep::find_lemma(claim, setting_, Effort::Glance, deadline);
     if (std::holds_alternative<Lemma>(general)) return general;
     claim.contract = problem_.contract;
@@ -148,6 +150,7 @@ class Composition {
       return lockstep::find_lemma(claim, setting_, effort_, deadline);
     }
 
+    uses_contract_ = lemma != nullptr;
     return particular;
   }
 
@@ -179,6 +182,7 @@ class Composition {
   std::string listing_;
   std::string first_flaw_;
   bool has_loops_ = false;
+  bool uses_contract_ = false;
 
   int queries_ = 0;
 };

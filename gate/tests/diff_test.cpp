@@ -69,10 +69,10 @@ TEST_F(Diff, LetsAHelperDifferWhereNoCallerCanTell) {
 
 TEST_F(Diff, CountsAHelperAsUnknownWhileItsCallersAre) {
   const std::string caller = "int g(unsigned n) { int s = 0; while (n--) s ^= f(n % 9 + 2); return s; }";
-  EXPECT_EQ(
-      between({{"a.c", "static " + kOriginal + caller}}, {{"a.c", "static " + kBroken + caller}}, {"--budget", "1"})
-          .status,
-      3);
+  EXPECT_EQ(between({{"a.c", "static " + kOriginal + caller}}, {{"a.c", "static " + kBroken + caller}},
+                    {"--budget", "1", "--no-prove"})
+                .status,
+            3);
 }
 
 TEST_F(Diff, CountsAHelperAsDivergingWhenNoCallerCanBeRun) {

@@ -95,7 +95,7 @@ TEST_F(Ruled, SizesOutrankWhatIsInferred) {
                               R"(
     int both(const int *a, const int *b, int k) { return k == 2 && b[PICK(1, 2)] > a[1] && 0; }
     int overrun(const unsigned char *key, int i) { return i >= 0 && i < PICK(4, 5) ? key[i] * 0 : 0; }
-    int proved(const unsigned char *key, int i) { return PICK(key[i & 3], key[(unsigned)i % 4]); }
+    int proved(const unsigned char *key, int i) { return PICK(key[i & 3], key[(unsigned)i % 4] + key[3] * 0); }
     int ends(const char *text) { return text[PICK(0, 1)] * 0; }
     int misfit(int x) { return PICK(0, 1); })");
   EXPECT_EQ(input_of(answer.of("both")), "a = {0, 0}, b = {0, 0}, k = 2");

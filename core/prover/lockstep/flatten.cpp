@@ -49,6 +49,13 @@ std::string callee_name(const llvm::Function& callee) {
   return (name.consume_front("llvm.") ? name.split('.').first : name).str();
 }
 
+// A model's tests of its pointers say nothing about what the project's callers may pass.
+void disown_comparisons(llvm::Function& model) {
+  for (llvm::Instruction& instruction : llvm::instructions(model)) {
+    if (llvm::isa<llvm::ICmpInst>(instruction)) instruction.setNoSanitizeMetadata();
+  }
+}
+
 void tidy(llvm::Function& function, const Deadline& deadline) {
   using namespace passes;
   bool changed = true;
@@ -99,6 +106,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   passes::drop_assert_text(flat);
   passes::drop_idle_handlers(flat);
   passes::lift_checks(flat);
+  passes::mark_results(flat);
   passes::copy_value_parameters(flat);
   spell_out_library_calls(flat);
   tidy(flat, deadline_);
@@ -120,6 +128,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   if (has_grown) passes::drop_idle_handlers(flat);
   tidy(flat, deadline_);
   if (inlining_ != Inlining::Little) spell_out_output(flat);
+  if (is_model(source)) disown_comparisons(flat);
   return finished_[&source] = &flat;
 }
 

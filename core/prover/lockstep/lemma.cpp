@@ -25,25 +25,25 @@ class Search {
   Search(const Claim& claim, FlatPair& flat, const Setting& setting, Effort effort, const Deadline& deadline)
       : claim_(claim), flat_(flat), setting_(setting), effort_(effort), deadline_(deadline) {}
 
-  // Leaves the loops rotated, unless they match as they are.
+  // May leave the loops rotated.
   Finding run() {
     Finding first = attempt({});
     if (is_proof(first) || effort_ == Effort::Glance) return first;
-    if (std::get<Mismatch>(first).needs_split) {
-      if (Finding unrolled = attempt({{.unrolls_counted = true}, {.unrolls_counted = true}}); is_proof(unrolled))
-        return unrolled;
+    const Mismatch& mismatch = std::get<Mismatch>(first);
+    if (mismatch.needs_split) {
+      if (Finding unrolled = attempt_alike({.unrolls_counted = true}); is_proof(unrolled)) return unrolled;
     }
-    if (Finding adjusted = adjust({}, std::get<Mismatch>(first)); is_proof(adjusted)) return adjusted;
+    if (Finding adjusted = adjust({}, mismatch); is_proof(adjusted)) return adjusted;
+    if (flat_.rotate_loops()) {
+      Finding rotated = attempt({});
+      if (!is_proof(rotated)) rotated = adjust({}, Mismatch(std::get<Mismatch>(rotated)));
+      if (is_proof(rotated)) return rotated;
+    }
     for (const unsigned trips : kTripLimits) {
-      if (!std::get<Mismatch>(first).needs_split || !claim_.relations.empty()) break;
-      if (Finding unrolled = attempt({{.most_trips = trips}, {.most_trips = trips}}); is_proof(unrolled))
-        return unrolled;
+      if (!(mismatch.needs_split || mismatch.loop) || !claim_.relations.empty()) break;
+      if (Finding unrolled = attempt_alike({.most_trips = trips}); is_proof(unrolled)) return unrolled;
     }
-
-    if (!flat_.rotate_loops()) return first;
-    Finding rotated = attempt({});
-    if (!is_proof(rotated)) rotated = adjust({}, std::get<Mismatch>(rotated));
-    return is_proof(rotated) ? rotated : first;
+    return first;
   }
 
  private:
@@ -72,6 +72,8 @@ class Search {
   } catch (const Blocked& blocked) {
     return Mismatch{blocked.obstacle().detail};
   }
+
+  Finding attempt_alike(const Plan& plan) const { return attempt({plan, plan}); }
 
   static std::vector<Both<Gait>> gaits_for(const Mismatch& mismatch) {
     std::vector<Both<Gait>> gaits;

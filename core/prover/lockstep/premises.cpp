@@ -1,6 +1,9 @@
 #include "core/prover/lockstep/premises.h"
 
+#include <set>
+
 #include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -45,13 +48,75 @@ bool is_passed_plainly(const Contract& contract, const llvm::Function& function)
          });
 }
 
+using Positions = std::set<unsigned>;
+
+// The pointer arguments from which the value is computed, without a load or a call between.
+Positions sources_of(const llvm::Value& value) {
+  Positions sources;
+  llvm::SetVector<const llvm::Value*> seen;
+  seen.insert(&value);
+  for (std::size_t next = 0; next < seen.size(); ++next) {
+    const auto* argument = llvm::dyn_cast<llvm::Argument>(seen[next]);
+    if (argument != nullptr && argument->getType()->isPointerTy()) sources.insert(argument->getArgNo());
+    if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(seen[next])) {
+      seen.insert(address->getPointerOperand());
+    } else if (const auto* step = llvm::dyn_cast<llvm::Instruction>(seen[next]);
+               step != nullptr && !llvm::isa<llvm::LoadInst, llvm::CallBase, llvm::CmpInst>(step)) {
+      seen.insert(step->value_op_begin(), step->value_op_end());
+    }
+  }
+  return sources;
+}
+
+// Whether all that hangs on the condition is a sanitizer's check or an assert.
+bool only_checks(const llvm::Value& condition) {
+  const auto fails_assert = [](const llvm::BasicBlock* next) {
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&next->front());
+    return call != nullptr && call->getCalledOperand()->getName() == "__assert_fail";
+  };
+  return llvm::all_of(condition.users(), [&](const llvm::User* user) {
+    const auto& use = *llvm::cast<llvm::Instruction>(user);
+    if (llvm::isa<llvm::BranchInst>(use)) return llvm::any_of(llvm::successors(&use), fails_assert);
+    return use.isBitwiseLogicOp() ? only_checks(use) : passes::is_check_marker(use);
+  });
+}
+
+// The tests of pointer arguments that the code makes, in whatever disguise. The contract may have missed one, and a
+// premise that decided it would hide the code behind it.
+struct Tests {
+  Positions against_numbers;
+  std::set<std::pair<unsigned, unsigned>> against_each_other;
+
+  explicit Tests(const Both<llvm::Function*>& functions) {
+    for (const Side side : kSides) {
+      for (const llvm::Instruction& test : llvm::instructions(*functions[side])) {
+        if (llvm::isa<llvm::ICmpInst, llvm::SwitchInst>(test) && !test.hasMetadata(llvm::LLVMContext::MD_nosanitize) &&
+            (test.isTerminator() || !only_checks(test)))
+          add(test);
+      }
+    }
+  }
+
+  void add(const llvm::Instruction& test) {
+    Positions all = sources_of(*test.getOperand(0));
+    Positions right = sources_of(*test.getOperand(1));
+    const bool is_one_sided = all.empty() != right.empty();
+    all.merge(right);
+    for (const unsigned position : all) {
+      if (is_one_sided && all.size() == 1) against_numbers.insert(position);
+      for (const unsigned rival : all) against_each_other.emplace(position, rival);
+    }
+  }
+};
+
 class Reader {
  public:
-  Reader(TermPool& pool, const Contract& contract, const llvm::Function& function, Premises& premises)
+  Reader(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions, Premises& premises)
       : pool_(pool),
         contract_(contract),
         parameters_(contract[contract.arguments].members),
-        function_(function),
+        function_(*functions.before),
+        tests_(functions),
         premises_(premises) {}
 
   void describe(unsigned position) {
@@ -64,14 +129,15 @@ class Reader {
     if (!element.size.same() || unit > kLargestElement) return;
     const std::optional<Count> count = count_of(position, form, unit);
     if (!count) return;
+    const bool is_nullable = form.is_nullable || tests_.against_numbers.contains(position);
     const Term size =
-        ite(equal(start, 0) & pool_.truth(form.is_nullable), start.like(0), count->elements * start.like(unit));
+        ite(equal(start, 0) & pool_.truth(is_nullable), start.like(0), count->elements * start.like(unit));
     const Term is_real = count->holds & is_plausible(start, kHighestStart);
-    premises_.hold &= form.is_nullable ? equal(start, 0) | is_real : is_real;
+    premises_.hold &= is_nullable ? equal(start, 0) | is_real : is_real;
     premises_.buffers[position] = {start, size, form.is_writable,
                                    form.extent == Form::Extent::Sized && !form.is_terminated};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
-                                               form.is_nullable ? "is null or" : "is not null and", count->words,
+                                               is_nullable ? "is null or" : "is not null and", count->words,
                                                element.size.before == 0 ? "bytes" : element.name));
   }
 
@@ -79,7 +145,9 @@ class Reader {
     for (const auto& [position, buffer] : premises_.buffers) {
       for (const auto& [earlier, rival] : premises_.buffers) {
         if (earlier == position) break;
-        if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias) continue;
+        if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias ||
+            tests_.against_each_other.contains({position, earlier}))
+          continue;
         premises_.hold &= are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
         premises_.statements.push_back(
             fmt::format("{} does not overlap {}", parameters_[position].name, parameters_[earlier].name));
@@ -136,6 +204,7 @@ class Reader {
   const Contract& contract_;
   const std::vector<Form::Member>& parameters_;
   const llvm::Function& function_;
+  Tests tests_;
   Premises& premises_;
 };
 
@@ -157,7 +226,7 @@ Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::
       .hold = pool.truth(true), .memory_is_set = !has(functions, may_spread_unset), .nans_are_alike = true};
   if (premises.memory_is_set) premises.statements.emplace_back("the memory that it is given is initialised");
   if (!is_passed_plainly(contract, *functions.before)) return premises;
-  Reader reader(pool, contract, *functions.before, premises);
+  Reader reader(pool, contract, functions, premises);
   for (unsigned position = 0; position < functions.before->arg_size(); ++position) reader.describe(position);
   if (!has(functions, llvm::IsaPred<llvm::MemMoveInst>)) reader.keep_apart();
   return premises;

@@ -65,7 +65,7 @@ class Walk {
                           .memory = machine_.memory_left()};
     for (Word word : result) {
       const llvm::Type& type = *function_.getReturnType();
-      if (function_.hasRetAttribute(llvm::Attribute::NoUndef)) state_.faults.use(word);
+
       if (premises_.nans_are_alike && (type.isFloatTy() || type.isDoubleTy()))
         word.bits = ite(is_nan(word.bits), word.bits.like(-1), word.bits);
       checkpoint.values = {word.bits, word.unset};

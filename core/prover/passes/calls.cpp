@@ -175,12 +175,25 @@ bool lift_checks(llvm::Function& function) {
   return changed;
 }
 
+// C lets a function return no value if its caller ignores it. MemorySanitizer does not.
+bool mark_results(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::BasicBlock& block : function) {
+    auto* exit = dyn_cast<llvm::ReturnInst>(block.getTerminator());
+    llvm::Value* result = exit == nullptr ? nullptr : exit->getReturnValue();
+    if (result == nullptr || is_packed_struct(*result)) continue;
+    mark_use(*result, *exit);
+    changed = true;
+  }
+  return changed;
+}
+
 bool inline_body(llvm::CallBase& call, llvm::Function& body) {
   if (!fits_in_place_of(call, &body)) return false;
-  const bool result_is_used = body.hasRetAttribute(llvm::Attribute::NoUndef);
+
   auto* invoke = dyn_cast<llvm::InvokeInst>(&call);
   if (invoke == nullptr) {
-    inline_call(llvm::cast<llvm::CallInst>(call), body, result_is_used);
+    inline_call(llvm::cast<llvm::CallInst>(call), body, /*result_is_used=*/false);
     return true;
   }
   llvm::BasicBlock& handler = *invoke->getUnwindDest();
@@ -192,7 +205,7 @@ bool inline_body(llvm::CallBase& call, llvm::Function& body) {
   invoke->replaceAllUsesWith(plain);
   llvm::BranchInst::Create(invoke->getNormalDest(), invoke->getIterator());
   invoke->eraseFromParent();
-  unwind_to(handler, values, inline_call(*plain, body, result_is_used));
+  unwind_to(handler, values, inline_call(*plain, body, /*result_is_used=*/false));
   return true;
 }
 

@@ -45,6 +45,7 @@ bool hoist_pure(llvm::Function& function);
 void put_in_order(llvm::Function& function);
 
 // For code that is to be traced, and not compared as text.
+bool mark_results(llvm::Function& function);
 bool copy_value_parameters(llvm::Function& function);
 bool promote_unset_locals(llvm::Function& function);
 bool split_locals(llvm::Function& function);
@@ -53,7 +54,7 @@ bool drop_idle_markers(llvm::Function& function);
 bool rotate_loops(llvm::Function& function);
 // `function` is a copy of `callee`.
 bool loop_tail_calls(llvm::Function& function, const llvm::Function& callee);
-// Puts `body`, which has been through copy_value_parameters(), in the place of the call, if it can.
+// Puts `body`, which has been through mark_results() and copy_value_parameters(), in the place of the call, if it can.
 bool inline_body(llvm::CallBase& call, llvm::Function& body);
 
 // Makes `source` go to a copy of the block, and no longer to the block itself.

@@ -55,18 +55,6 @@ std::vector<Datum> merge(Machine& machine, std::vector<Arrival> arrivals) {
   return values;
 }
 
-// Whether the value is a struct packed for the calling convention, whose padding may well be uninitialised.
-bool is_packed_struct(const llvm::Value& value) {
-  if (value.getType()->isAggregateType()) return true;
-  const auto* load = dyn_cast<llvm::LoadInst>(&value);
-  if (load == nullptr) return false;
-  const auto* slot = dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
-  if (slot == nullptr) return false;
-  const llvm::DataLayout& layout = load->getDataLayout();
-  return layout.getTypeStoreSize(load->getType()) == layout.getTypeStoreSize(slot->getAllocatedType()) &&
-         (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), llvm::IsaPred<llvm::MemCpyInst>));
-}
-
 // The functions of libc.c stand in for those of the library, and for the intrinsics that have no fixed length.
 llvm::Function* model_for(const llvm::CallBase& call, llvm::Function& callee, std::vector<Datum>& arguments) {
   llvm::Module& module = *callee.getParent();

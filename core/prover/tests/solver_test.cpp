@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "core/model/text.h"
+
 namespace equiv::prover {
 namespace {
 
@@ -23,12 +25,15 @@ class Solving : public ::testing::Test {
 
 TEST_F(Solving, EachSolverReadsTheScriptAndGivesAModel) {
   for (const Solver& solver : standard_solvers()) {
-    Inquiry yes("yes", "?", possible, {solver});
+    const bool needs_call = !is_listed("QF_BV", solver.logics);
+    const Term context = needs_call ? uninterpreted("p", 1, x) : pool.truth(true);
+    Inquiry yes("yes", "?", context & possible, {solver});
     ASSERT_EQ(yes.settle(Deadline()), Answer::Sat) << solver.options.back();
     EXPECT_EQ(yes.model()[x].getZExtValue(), 0xaaab);
     EXPECT_THAT(yes.query().solver, ::testing::MatchesRegex(solver.program + " [0-9.]+"));
-    EXPECT_EQ(Inquiry("no", "?", unsigned_less(x, x + x.like(1)) & equal(x, 0xffff), {solver}).settle(Deadline()),
-              Answer::Unsat);
+    EXPECT_EQ(
+        Inquiry("no", "?", context & unsigned_less(x, x + x.like(1)) & equal(x, 0xffff), {solver}).settle(Deadline()),
+        Answer::Unsat);
   }
 }
 

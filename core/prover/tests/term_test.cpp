@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 #include <z3++.h>
 
+#include "core/prover/lockstep/sums.h"
 #include "core/prover/smt/smtlib.h"
 
 namespace equiv::prover {
@@ -114,6 +115,15 @@ TEST(Term, MeansWhatItWasBuiltFrom) {
   RandomExpressions expressions(1);
   for (unsigned round = 0; round < 3000; ++round) {
     const Twin twin = expressions.make(1 + round % 5, 1 + static_cast<int>(round % 4));
+    ASSERT_TRUE(expressions.is_faithful(twin)) << twin.plain;
+  }
+}
+
+TEST(Term, MeansTheSameWithItsSumsInOrder) {
+  RandomExpressions expressions(2);
+  for (unsigned round = 0; round < 3000; ++round) {
+    Twin twin = expressions.make(1 + round % 5, 2 + static_cast<int>(round % 3));
+    twin.term = rebuild(twin.term, [](Term, Term term) { return lockstep::with_sums_in_order(term); }).front();
     ASSERT_TRUE(expressions.is_faithful(twin)) << twin.plain;
   }
 }
