@@ -1,5 +1,5 @@
 add_library(equiv_gate
-  analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp command_line.cpp
+  analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp
   commands.cpp companions.cpp compare.cpp config.cpp config_reader.cpp config_rules.cpp docket.cpp evidence.cpp
   gaps.cpp idle_rules.cpp inactive.cpp json_report.cpp judge.cpp patterns.cpp policy.cpp ports.cpp progress.cpp
   remedies.cpp report.cpp text_report.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp
@@ -29,5 +29,9 @@ equiv_test(gate_tests
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(gate_tests equiv)
 
+add_subdirectory(cli)
+add_subdirectory(findings)
 add_subdirectory(git)
+add_subdirectory(intent)
+add_subdirectory(reports)
 add_subdirectory(survey)

@@ -112,6 +112,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
                                 .file = function.file,
                                 .configuration = analysis.configuration(),
                                 .cause = cause,
+                                .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint},
                                 .was_runnable = !opened.why_not_runnable});
     }
     link_public_callers(analysis.changes().affected, positions, report.results);
@@ -119,9 +120,11 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
 
   EvidenceWriter evidence(report.versions, settings);
   std::atomic<std::size_t> started = 0;
-  parallel_for(cases.size(), settings.jobs, [&](std::size_t i) {
+  const std::vector<std::size_t> turns = schedule(report, settings.shard);
+  parallel_for(turns.size(), settings.jobs, [&](std::size_t turn) {
+    const std::size_t i = turns[turn];
     Result& result = report.results[i];
-    progress.show(fmt::format("judging {} of {}: {}", ++started, cases.size(), result.function->name));
+    progress.show(fmt::format("judging {} of {}: {}", ++started, turns.size(), result.function->name));
     result.verdict = judge.decide(cases[i], result.stats);
     if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
     result.rules = rules_behind(cases[i], result.verdict);

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "gate/command_line.h"
+#include "gate/cli/command_line.h"
 
 int main(int argc, char** argv) {
   // If whoever started equiv ignores this signal, children are reaped unseen and their exit status is lost.

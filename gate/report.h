@@ -10,6 +10,7 @@
 #include "core/model/function.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
+#include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
 
 namespace equiv::gate {
@@ -25,6 +26,26 @@ struct Cause {
   std::vector<std::string> chain;  // the callees on the way, then the thing itself
 };
 
+// How far a divergence reaches, beyond its first witness.
+struct Extent {
+  struct Further {
+    Witness witness;
+    fs::path file;
+  };
+
+  std::vector<Further> further;
+  std::string region;  // proved: the versions differ exactly when this holds; or empty
+  std::optional<Impact> impact;
+  std::vector<fs::path> tests;  // written for --emit-tests
+};
+
+// Why a result does not fail the run.
+struct Waiver {
+  std::string kind;     // accepted or ignored
+  std::string reason;   // the user's words, or the pattern that ignores it
+  std::string through;  // the accepted cause, if it is accepted only as a caller of that
+};
+
 struct Result {
   std::optional<Function> function;  // none for a file that could not be analysed
   std::string file;
@@ -35,6 +56,9 @@ struct Result {
   fs::path evidence;                        // the witness file, or the certificate's folder
   std::vector<std::string> other_suspects;  // affected functions that the witness also calls
   std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
+  Both<std::string> fingerprints;
+  Extent extent;
+  std::optional<Waiver> waiver;
   bool was_runnable = false;
   std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 
@@ -59,6 +83,8 @@ struct Report {
   std::vector<Unchecked> unchecked;
   std::vector<std::string> skipped;  // changed tests, examples and vendored code
   std::vector<std::string> notes;
+  std::vector<std::string> callouts;  // edits to the gate's own files, which head the report
+  std::string advisory;               // why this run cannot fail; or empty
   Seconds elapsed{};
 
   std::size_t count(std::string_view verdict) const;

@@ -11,6 +11,8 @@
 #include "core/model/rules.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
+#include "gate/findings/options.h"
+#include "gate/reports/shard.h"
 
 namespace equiv::gate {
 
@@ -36,6 +38,8 @@ inline constexpr std::uint64_t kLargestBound = 1024;
 struct Settings {
   Selection selection;
   Policy policy;
+  Shard shard;
+  FindingsOptions findings;
   Rules rules;  // from the new version's equiv.toml
   Flags compile_flags;
   Flags link_flags;

@@ -1,0 +1,34 @@
+// A command of the program: its options, and what it does once they have been read.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/model/flags.h"
+#include "gate/cli/options.h"
+
+namespace equiv::gate {
+
+class Command {
+ public:
+  Command() = default;
+  Command(const Command&) = delete;
+  Command& operator=(const Command&) = delete;
+  virtual ~Command() = default;
+
+  virtual void declare(Options& options) = 0;
+
+  // `flags` are those after `--`, for the compiler. Returns the exit status, or throws a SetupError.
+  virtual int run(const Flags& flags) = 0;
+};
+
+// Writes to stdout, and throws if it cannot.
+void print(const std::string& report);
+
+bool wants_colour();
+
+void add_text_or_json(Options& options, std::string& format);
+void add_jobs(Options& options, unsigned& jobs, const std::string& things = "Functions");
+void refuse_flags(const Flags& flags, const std::string& why);
+
+}  // namespace equiv::gate

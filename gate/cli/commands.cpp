@@ -1,0 +1,28 @@
+#include "gate/cli/commands.h"
+
+#include <array>
+
+#include "gate/cli/comparison.h"
+#include "gate/cli/inspection.h"
+#include "gate/findings/commands.h"
+#include "gate/intent/commands.h"
+#include "gate/reports/commands.h"
+
+namespace equiv::gate {
+
+std::span<const CommandEntry> all_commands() {
+  static constexpr auto kCommands = std::to_array<CommandEntry>({
+      {"diff", "Judge every function that a change between two revisions can affect", diff_command},
+      {"check", "The same for two files or two folders, without git", check_command},
+      {"accept", "Record a divergence of the last diff as intended", accept_command},
+      {"replay", "Rebuild both versions and run one witness", replay_command},
+      {"log", "Say which commits of a range changed behaviour", log_command},
+      {"merge", "Join the JSON reports of a run's shards", merge_command},
+      {"probe", "Say how much of a codebase can be judged, and what blocks the rest", probe_command},
+      {"verify", "Derive a certificate's proof afresh, and ask a second solver", verify_command},
+      {"doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix", doctor_command},
+  });
+  return kCommands;
+}
+
+}  // namespace equiv::gate

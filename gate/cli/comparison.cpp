@@ -1,0 +1,118 @@
+#include "gate/cli/comparison.h"
+
+#include "core/system/cache.h"
+#include "core/system/parallel.h"
+#include "gate/commands.h"
+#include "gate/findings/commands.h"
+#include "gate/intent/commands.h"
+#include "gate/policy.h"
+
+namespace equiv::gate {
+namespace {
+
+class ComparingCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(kComparisonFooter);
+    add_judging_options(options, settings_);
+    add_findings_options(options, settings_.findings);
+    add_text_or_json(options, format_);
+  }
+
+  int run(const Flags& flags) final {
+    const Stopwatch stopwatch;
+    complete(settings_);
+    Report report = compare(flags);
+    report.elapsed = stopwatch.elapsed();
+    print(format_ == "json" ? as_json(report) : as_text(report, wants_colour()));
+    return exit_status(report, settings_.policy);
+  }
+
+ protected:
+  Settings& settings() { return settings_; }
+
+ private:
+  virtual Report compare(const Flags& flags) = 0;
+
+  Settings settings_{.jobs = available_cores()};
+  std::string format_ = "text";
+};
+
+class Diff : public ComparingCommand {
+ public:
+  void declare(Options& options) override {
+    options
+        .value("revisions", revisions_,
+               "As in git diff: OLD NEW, A..B, A...B, or OLD (default: HEAD) against the working tree")
+        .at_most(2);
+    options.flag("--staged,--cached", staged_, "Take the index for the new version");
+    ComparingCommand::declare(options);
+  }
+
+ private:
+  Report compare(const Flags& flags) override { return diff(revisions_, staged_, flags, settings()); }
+
+  std::vector<std::string> revisions_;
+  bool staged_ = false;
+};
+
+class Check : public ComparingCommand {
+ public:
+  void declare(Options& options) override {
+    options.value("old", places_.before, "The old file (C, C++ or LLVM IR) or folder").required().existing_path();
+    options.value("new", places_.after, "The new file (C, C++ or LLVM IR) or folder").required().existing_path();
+    ComparingCommand::declare(options);
+    options.value("--new-function", settings().selection.new_function, "What --function is called in the new version")
+        .shown_as("NAME")
+        .needs("--function");
+  }
+
+ private:
+  Report compare(const Flags& flags) override { return check(places_, flags, settings()); }
+
+  Both<std::string> places_;
+};
+
+void add_selection(Options& options, Selection& selection) {
+  options.value("--function", selection.functions, "Judge only this function; may be repeated")
+      .shown_as("NAME")
+      .one_at_a_time();
+  options.flag("--all", selection.even_if_unaffected, "Judge every function, affected or not");
+  options.value("--path", selection.paths, "Judge only what is defined in this file or folder; may be repeated")
+      .shown_as("PATH")
+      .one_at_a_time();
+}
+
+void add_effort(Options& options, Settings& settings) {
+  options.seconds("--budget", [&](Seconds span) { settings.budget = span; }, "Time for one function (default: 10)");
+  options.seconds(
+      "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
+      "Time for the run; what is left over is UNKNOWN");
+  add_jobs(options, settings.jobs);
+  options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
+  options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
+      .shown_as("N")
+      .between(1, kLargestBound);
+  options.flag("--no-prove", [&] { settings.proves = false; }, "Only hunt for differences");
+  options.flag("--no-hunt", [&] { settings.hunts = false; }, "Only prove, and replay what the solver finds");
+  options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code under test with all your rights");
+}
+
+}  // namespace
+
+void add_judging_options(Options& options, Settings& settings) {
+  add_selection(options, settings.selection);
+  add_effort(options, settings);
+  add_intent_options(options, settings);
+  options.value("--out", settings.out, "Where witnesses and certificates go (default: in the cache)").shown_as("DIR");
+}
+
+void complete(Settings& settings) {
+  settings.cache = Cache::default_root();
+  settings.out = fs::absolute(settings.out.empty() ? settings.cache / "evidence" : settings.out).lexically_normal();
+}
+
+std::unique_ptr<Command> diff_command() { return std::make_unique<Diff>(); }
+std::unique_ptr<Command> check_command() { return std::make_unique<Check>(); }
+
+}  // namespace equiv::gate

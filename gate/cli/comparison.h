@@ -1,0 +1,23 @@
+// What the commands that compare two versions have in common.
+#pragma once
+
+#include "gate/cli/command.h"
+#include "gate/settings.h"
+
+namespace equiv::gate {
+
+inline constexpr const char* kComparisonFooter =
+    "Compiler flags go last, after --, as in: equiv diff HEAD~1 HEAD -- -DNDEBUG -Iinclude\n\n"
+    "Exit status of diff and check: 0 all is EQUIVALENT, or nothing is affected; 1 something DIVERGES; 2 wrong usage\n"
+    "or a set-up error; 3 nothing diverges, but something is UNKNOWN or unchecked, or a public function was removed.";
+
+// Declares the options that say what is judged, how, and what passes.
+void add_judging_options(Options& options, Settings& settings);
+
+// Fills in what the options left open.
+void complete(Settings& settings);
+
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> check_command();
+
+}  // namespace equiv::gate

@@ -1,0 +1,1 @@
+target_sources(equiv_gate PRIVATE commands.cpp)

@@ -1,0 +1,12 @@
+// What the user asked to have done with a divergence.
+#pragma once
+
+#include "core/system/files.h"
+
+namespace equiv::gate {
+
+struct FindingsOptions {
+  fs::path emit_tests;
+};
+
+}  // namespace equiv::gate

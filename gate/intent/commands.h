@@ -1,0 +1,14 @@
+// The command line of intent and history.
+#pragma once
+
+#include "gate/cli/command.h"
+#include "gate/settings.h"
+
+namespace equiv::gate {
+
+void add_intent_options(Options& options, Settings& settings);
+
+std::unique_ptr<Command> accept_command();
+std::unique_ptr<Command> log_command();
+
+}  // namespace equiv::gate

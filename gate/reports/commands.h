@@ -1,0 +1,10 @@
+// The command line of reports.
+#pragma once
+
+#include "gate/cli/command.h"
+
+namespace equiv::gate {
+
+std::unique_ptr<Command> merge_command();
+
+}  // namespace equiv::gate
