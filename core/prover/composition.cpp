@@ -27,10 +27,6 @@ bool declares(const Both<Program>& programs, llvm::function_ref<bool(const llvm:
   return llvm::any_of(kSides, [&](Side side) { return llvm::any_of(*programs[side].module, is_wanted); });
 }
 
-bool gives_errno(const llvm::Function& function) {
-  return function.getName() == "__errno_location" || function.getName() == "perror";
-}
-
 std::set<std::string> system_symbols_of(const Both<Subject>& subjects) {
   std::set<std::string> symbols = subjects.before.system_symbols;
   symbols.insert(subjects.after.system_symbols.begin(), subjects.after.system_symbols.end());
@@ -54,7 +50,8 @@ class Composition {
         deadline_(effort == Effort::Glance ? problem.deadline.within(kTimeForAGlance) : problem.deadline),
         counterparts_(problem.programs),
         system_symbols_(system_symbols_of(problem.subjects)),
-        setting_{counterparts_, system_symbols_, declares(problem.programs, gives_errno)},
+        setting_{counterparts_, system_symbols_,
+                 may_read_errno(*problem.programs.before.module) || may_read_errno(*problem.programs.after.module)},
         root_stands_alone_(!has_callers(problem.programs.before) && !has_callers(problem.programs.after)) {}
 
   Attempt run() && {

@@ -8,6 +8,7 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/GlobalStatus.h>
@@ -130,12 +131,15 @@ class Gatherer final : llvm::ValueMaterializer {
 
   void define(GlobalValue& source) {
     GlobalValue* copy = declared_.lookup(&source);
+    // A program may bring its own definition of what is weak.
+    if (source.hasWeakAnyLinkage()) copy->setLinkage(GlobalValue::WeakAnyLinkage);
     if (auto* function = dyn_cast<llvm::Function>(&source)) {
       define_function(*function, *cast<llvm::Function>(copy));
     } else if (auto* variable = dyn_cast<llvm::GlobalVariable>(&source)) {
       auto* defined = cast<llvm::GlobalVariable>(copy);
       defined->setInitializer(map(*variable->getInitializer()));
       if (!variable->isConstant() && is_never_written(*variable)) defined->setConstant(true);
+      if (variable->hasWeakAnyLinkage()) defined->setConstant(false);
     } else {
       give_up(fmt::format("what {} stands for is settled only when the program is loaded", source_name(source)));
     }
@@ -196,6 +200,18 @@ std::string source_name(const GlobalValue& global) {
   if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction()) return llvm::demangle(symbol);
   const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
   return name ? name.get() : symbol;
+}
+
+bool may_read_errno(const llvm::Module& module) {
+  const auto reads_it = [](const llvm::Function& function) {
+    return is_listed(function.getName(), "__errno_location perror err verr warn vwarn");
+  };
+  const auto formats_it = [](const llvm::GlobalVariable& variable) {
+    const auto* text =
+        variable.hasInitializer() ? dyn_cast<llvm::ConstantDataArray>(variable.getInitializer()) : nullptr;
+    return text != nullptr && text->isString() && llvm::Regex("%[-+ #0-9.*]*m").match(text->getAsString());
+  };
+  return llvm::any_of(module, reads_it) || llvm::any_of(module.globals(), formats_it);
 }
 
 void give_up(const std::string& why) { throw Blocked(Reason::NoProof, why); }

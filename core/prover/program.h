@@ -33,4 +33,7 @@ std::string source_name(const llvm::GlobalValue& global);
 [[noreturn]] void give_up(const std::string& why);
 void give_up_if_passed(const Deadline& deadline);
 
+// Whether code in the module reads errno, or has the library put it into words.
+bool may_read_errno(const llvm::Module& module);
+
 }  // namespace equiv::prover

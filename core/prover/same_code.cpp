@@ -30,7 +30,7 @@ bool is_only_read(const llvm::Value& address) {
 // Whether it matters which global this is, and not only what it holds or does. Code elsewhere may write to it, or
 // compare a pointer with its address.
 bool has_identity(const GlobalValue& global, bool is_only_called) {
-  if (global.isDeclaration()) return true;
+  if (global.isDeclaration() || global.hasWeakAnyLinkage()) return true;
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   if (variable == nullptr) return !is_only_called;
   if (!variable->isConstant()) return true;

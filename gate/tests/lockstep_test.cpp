@@ -153,6 +153,26 @@ INSTANTIATE_TEST_SUITE_P(Composition, Lockstep, ::testing::ValuesIn(std::vector<
    "1 + f", "2 + f"},
 }), kName);
 
+// Each slip hides where a model, or a premise, could be too generous.
+INSTANTIATE_TEST_SUITE_P(Blindness, Lockstep, ::testing::ValuesIn(std::vector<Case>{
+  {"TablesInACircle", "struct n { const struct n* next; int v; }; extern const struct n a, b; const struct n a = {&b, 1}, b = {&a, 2};"
+   "void see(const struct n*); void f(int k) { see(&a); if ([-k-]{+k != 0+}) see(&b); }", "&a, 2", "&a, 3"},
+  {"StreamReadEarlier", R"(void f(FILE* to) { FILE* was = stdout; stdout = to; [-puts("x");-]{+fputs("x\n", stdout);+} stdout = was; })",
+   ", stdout)", ", was)"},
+  {"ErrnoOfAPureFunction", "\n#include <errno.h>\nint f(const char* s) { errno = 0; long v = atol(s); return [-errno + 0-]{+errno+}; }",
+   "long v = atol(s);", ""},
+  {"ErrnoInAFormat", R"(double log(double); void f(double x) { double y = log([-x-]{+(0, x)+}); if ([-y > 0-]{+0 < y+}) x = 0; printf("%m"); })",
+   "log((0, x))", "x"},
+  {"NullTestOnACursor", "int f(const char* s) { int n = 0; const char* p = s; if (!p) return [--1-]{+n - 1+}; while (*p++) n ^= 1; return n; }",
+   "n - 1", "n - 2"},
+  {"AliasTestOfReferences", "int f(int& a, int& b) { if (&a == &b) return [-7-]{+a - b + 7+}; a = b; return 0; }", "+ 7", "+ 8", "lib.cpp"},
+  {"AliasTestOfBuffers", "int f(char* to, const char* from, size_t n) { if (to == from) return [-1-]{+to - from + 1+}; memcpy(to, from, n); return 0; }",
+   "from + 1", "from + 2"},
+  {"WeakHook", "__attribute__((weak)) void hook(int x) {} unsigned f(unsigned x) { hook(1); return [-x * 2-]{+x + x+}; }", "hook(1);", ""},
+  {"NonNullAdded", "int f(const int* p) { return [-p ? *p : 0-]{+!p ? 0 : *p+}; }", "int f(", "__attribute__((nonnull)) int f("},
+  {"AlignmentDropped", "void fill(char*); int f(void) { _Alignas(64) char b[64]; fill(b); return [-b[0] + 0-]{+*b+}; }", "_Alignas(64)", ""},
+}), kName);
+
 const Case kSquares{.code = "unsigned char f(unsigned char n) { unsigned s = 0, q = 0; for (unsigned i = 0; i < n; i++) "
                             "{ [-s += i & 1 ? 7 : 0;-]{+s += q; q ^= 7;+} } return s; }"};
 // clang-format on

@@ -14,6 +14,10 @@ namespace {
 
 using llvm::dyn_cast;
 
+constexpr std::uint64_t kAlignmentOfTheStack = 16;
+// The library declares these pure.
+constexpr std::string_view kSettersOfErrno = "atoi atol atoll atof";
+
 // What sets an instruction apart from others of its kind, besides its operands.
 std::string manner_of(const llvm::Instruction& instruction) {
   const llvm::DataLayout& layout = instruction.getDataLayout();
@@ -31,7 +35,8 @@ std::string manner_of(const llvm::Instruction& instruction) {
                        instruction.isVolatile(), fmt::join(std::array{static_cast<std::uint64_t>(details)...}, " "));
   };
   if (const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction))
-    return with(layout.getTypeAllocSize(slot->getAllocatedType()).getFixedValue());
+    return with(layout.getTypeAllocSize(slot->getAllocatedType()).getFixedValue(),
+                std::max(slot->getAlign().value(), kAlignmentOfTheStack));
   if (const auto* load = dyn_cast<llvm::LoadInst>(&instruction))
     return with(load->getOrdering(), load->getSyncScopeID());
   if (const auto* store = dyn_cast<llvm::StoreInst>(&instruction))
@@ -119,6 +124,7 @@ bool Machine::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments
   if (callee == nullptr || !callee->isDeclaration() || !setting_.system_symbols.contains(callee->getName().str()) ||
       !call.onlyReadsMemory() || !call.doesNotThrow() || call.getType()->isVoidTy() || call.hasByValArgument())
     return false;
+  if (setting_.may_read_errno && is_listed(callee->getName(), kSettersOfErrno)) return false;
   const std::string name = callee->getName().str() + ' ' + manner_of(call);
   llvm::SmallVector<Term> operands = bits_of(arguments);
   operands.insert(operands.begin(), call.doesNotAccessMemory() ? pool_.truth(false) : state.shared.bytes);

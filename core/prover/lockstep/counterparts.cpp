@@ -1,6 +1,7 @@
 #include "core/prover/lockstep/counterparts.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/UniqueVector.h>
 
 #include "core/system/digest.h"
 
@@ -10,6 +11,10 @@ namespace {
 std::string convention_of(const llvm::Function& function) {
   return lockstep::convention_of(*function.getFunctionType(), function.getAttributes(), function.getCallingConv(),
                                  function.getDataLayout());
+}
+
+std::string label_of(const llvm::GlobalVariable& variable) {
+  return variable.isConstant() && variable.hasGlobalUnnamedAddr() ? "constant" : variable.getName().str();
 }
 
 }  // namespace
@@ -52,8 +57,7 @@ void Counterparts::estrange(const Both<llvm::Function*>& pair) {
 }
 
 std::string Counterparts::identity(const llvm::GlobalValue& global) {
-  // A table that leads back to itself does so by its name.
-  const auto [entry, is_new] = identities_.try_emplace(&global, global.getName());
+  const auto [entry, is_new] = identities_.try_emplace(&global);
   if (is_new) entry->second = identify(global);
   return entry->second;
 }
@@ -66,8 +70,23 @@ std::string Counterparts::identify(const llvm::GlobalValue& global) {
     const auto pair = pair_of(global);
     return pair ? pair->before->getName().str() : fmt::format("{} ({})", name, name_of(side_of(global)));
   }
-  const bool is_anonymous = variable->isConstant() && variable->hasGlobalUnnamedAddr();
-  return fmt::format("{} {}", is_anonymous ? "constant" : name, digest(form_of(global)));
+  return fmt::format("{} {}", label_of(*variable), digest_with_tables(*variable));
+}
+
+// Tables may lead to one another in a circle, so they are numbered in the order in which they are met.
+std::string Counterparts::digest_with_tables(const llvm::GlobalVariable& first) {
+  Digest digest;
+  llvm::UniqueVector<const llvm::GlobalVariable*> tables;
+  for (unsigned next = tables.insert(&first); next <= tables.size(); ++next) {
+    const ir::CanonicalForm& form = form_of(*tables[next]);
+    digest.add(label_of(*tables[next])).add(form.text);
+    for (const ir::Reference& reference : form.references) {
+      const auto* table = llvm::dyn_cast<llvm::GlobalVariable>(reference.target);
+      const bool is_table = table != nullptr && !table->isDeclaration();
+      digest.add(is_table ? std::to_string(tables.insert(table)) : identity(*reference.target));
+    }
+  }
+  return digest.hex();
 }
 
 std::string Counterparts::digest(const ir::CanonicalForm& form) {

@@ -29,6 +29,7 @@ class Counterparts {
  private:
   Side side_of(const llvm::GlobalValue& global) const;
   std::string identify(const llvm::GlobalValue& global);
+  std::string digest_with_tables(const llvm::GlobalVariable& first);
 
   const Both<Program>& programs_;
   std::set<const llvm::Function*> estranged_;

@@ -1,6 +1,7 @@
 #include "core/prover/lockstep/flatten.h"
 
 #include <llvm/Analysis/CFG.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
@@ -56,6 +57,17 @@ void disown_comparisons(llvm::Function& model) {
   }
 }
 
+// The optimiser takes such a promise at its word. References make it too, but where they are bound there is a check.
+void assume_declared_non_null(llvm::Function& function) {
+  llvm::IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  for (llvm::Argument& parameter : function.args()) {
+    if (!parameter.hasAttribute(llvm::Attribute::NonNull) || parameter.getDereferenceableBytes() > 0) continue;
+    auto& is_given = *llvm::cast<llvm::Instruction>(builder.CreateIsNotNull(&parameter));
+    is_given.setNoSanitizeMetadata();
+    builder.CreateAssumption(&is_given);
+  }
+}
+
 void tidy(llvm::Function& function, const Deadline& deadline) {
   using namespace passes;
   bool changed = true;
@@ -106,6 +118,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   passes::drop_assert_text(flat);
   passes::drop_idle_handlers(flat);
   passes::lift_checks(flat);
+  assume_declared_non_null(flat);
   passes::mark_results(flat);
   passes::copy_value_parameters(flat);
   spell_out_library_calls(flat);

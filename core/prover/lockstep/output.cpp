@@ -46,16 +46,28 @@ class Reader {
     const StringRef name = call_.getCalledFunction()->getName();
     const std::size_t count = call_.arg_size();
     if (name == "printf" && count >= 1) return add_format(0) ? "stdout" : "";
-    if (name == "fprintf" && count >= 2) return add_format(1) ? standard_stream(argument(0)) : "";
+    if (name == "fprintf" && count >= 2) return add_format(1) ? take_stream(0) : "";
     if (name == "putchar" && count == 1) return add("%c", argument(0)) ? "stdout" : "";
     if (name == "puts" && count == 1) return add("%s", argument(0)) && add_text("\n") ? "stdout" : "";
     if (count != 2 || (name != "fputs" && name != "fputc" && name != "putc")) return "";
-    return add(name == "fputs" ? "%s" : "%c", argument(0)) ? standard_stream(argument(1)) : "";
+    return add(name == "fputs" ? "%s" : "%c", argument(0)) ? take_stream(1) : "";
+  }
+
+  // Code in between may point stdout elsewhere, so it matters when it was read.
+  Value& stream() const {
+    if (stream_ != nullptr) return *stream_;
+    llvm::IRBuilder<> builder(&call_);
+    return *builder.CreateLoad(builder.getPtrTy(), call_.getModule()->getOrInsertGlobal("stdout", builder.getPtrTy()));
   }
 
   Pieces pieces;
 
  private:
+  StringRef take_stream(unsigned position) {
+    stream_ = &argument(position);
+    return standard_stream(*stream_);
+  }
+
   Value& argument(unsigned position) const { return *call_.getArgOperand(position); }
 
   bool add_text(StringRef text) {
@@ -93,17 +105,18 @@ class Reader {
   }
 
   llvm::CallInst& call_;
+  Value* stream_ = nullptr;
 };
 
-void print_before(llvm::CallInst& call, StringRef stream, const Piece& piece) {
+void print_before(llvm::CallInst& call, StringRef name, Value& stream, const Piece& piece) {
   llvm::IRBuilder<> builder(&call);
   Value* value = piece.conversion == "%c" ? builder.CreateTrunc(piece.value, builder.getInt8Ty()) : piece.value;
   const llvm::FunctionCallee printer =
-      call.getModule()->getOrInsertFunction((kPrinterPrefix + piece.conversion + " to " + stream).str(),
+      call.getModule()->getOrInsertFunction((kPrinterPrefix + piece.conversion + " to " + name).str(),
                                             llvm::FunctionType::get(builder.getVoidTy(), /*isVarArg=*/true));
-  llvm::CallInst& print = *builder.CreateCall(printer, value);
+  llvm::CallInst& print = *builder.CreateCall(printer, {value, &stream});
   print.setDoesNotThrow();
-  print.addParamAttr(0, llvm::Attribute::NoUndef);
+  for (const unsigned position : {0, 1}) print.addParamAttr(position, llvm::Attribute::NoUndef);
 }
 
 }  // namespace
@@ -114,9 +127,10 @@ void spell_out_output(llvm::Function& function) {
     const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
     if (callee == nullptr || !callee->isDeclaration() || !call->use_empty() || call->hasByValArgument()) continue;
     Reader reader(*call);
-    const StringRef stream = reader.read();
-    if (stream.empty()) continue;
-    for (const Piece& piece : reader.pieces) print_before(*call, stream, piece);
+    const StringRef name = reader.read();
+    if (name.empty()) continue;
+    Value& stream = reader.stream();
+    for (const Piece& piece : reader.pieces) print_before(*call, name, stream, piece);
     call->eraseFromParent();
   }
 }

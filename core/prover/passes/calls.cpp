@@ -27,7 +27,7 @@ bool needs_its_own_frame(const llvm::Instruction& instruction) {
 
 bool fits_in_place_of(const llvm::CallBase& call, llvm::Function* callee) {
   const llvm::Function& caller = *call.getFunction();
-  if (callee->isVarArg() || call.isMustTailCall()) return false;
+  if (callee->isVarArg() || callee->hasWeakAnyLinkage() || call.isMustTailCall()) return false;
   if (callee->hasPersonalityFn() && caller.hasPersonalityFn() &&
       callee->getPersonalityFn() != caller.getPersonalityFn()) {
     return false;

@@ -149,8 +149,10 @@ void Inputs::keep_to_length(const Input& buffer, std::uint64_t most, const std::
   is_short_ &= is_at_most(buffer.length, buffer.items.size());
   can_be_replayed_ &= is_at_most(buffer.length, is_packed(element) ? kMostBytes / element.size.after : kMostItems);
   for (std::size_t index = 0; form.is_terminated && index < buffer.items.size(); ++index) {
-    const Term is_past = unsigned_less(buffer.length, pool_.constant(64, index));
-    is_meaningful_ &= is_past | equal(equal(buffer.items[index].bits, 0), equal(buffer.length, index));
+    // Callers do pass a length beyond the terminator, as they do to strncmp; a witness may not.
+    const Term is_terminator = equal(buffer.items[index].bits, 0);
+    is_meaningful_ &= is_terminator | ~equal(buffer.length, index);
+    can_be_replayed_ &= ~is_terminator | is_at_most(buffer.length, index);
   }
 }
 

@@ -343,6 +343,7 @@ class Frame {
   Datum enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
     if (callee.isDeclaration()) return enter_declared(call, callee, arguments);
     if (callee.getName() == kDistanceOfModels) return {distance_between(arguments[0].front(), arguments[1].front())};
+    if (callee.hasWeakAnyLinkage()) throw Unmodelled{source_name(callee) + " is weak, so a program may bring its own"};
     if (callee.isVarArg()) throw Unmodelled{source_name(callee) + " takes a variable number of arguments"};
     if (call.getFunctionType() != callee.getFunctionType()) {
       throw Unmodelled{source_name(callee) + " is called with another type than it is defined with"};
@@ -420,6 +421,11 @@ class Frame {
 
 Datum execute(Machine& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
               const Surroundings& surroundings) {
+  for (const llvm::Argument& parameter : function.args()) {
+    if (!parameter.hasAttribute(llvm::Attribute::NonNull)) continue;
+    machine.silent_fault_if(equal(arguments[parameter.getArgNo()].front().block, kNoBlock),
+                            "it may be given null, which its declaration rules out");
+  }
   Execution execution{machine, surroundings};
   return Frame(execution, function, nullptr, /*is_guarded=*/false).run(arguments);
 }

@@ -154,7 +154,7 @@ bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::F
 }
 
 void require_errno_unused(const llvm::Function& callee) {
-  if (callee.getParent()->getFunction("__errno_location") == nullptr) return;
+  if (!may_read_errno(*callee.getParent())) return;
   throw Unmodelled{fmt::format("it uses errno, which {} may set", source_name(callee))};
 }
 
