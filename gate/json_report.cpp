@@ -44,15 +44,23 @@ Json json_of(const Impact& impact) {
   return json;
 }
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+Json json_of(const Witness& witness, const fs::path& file) {
+  const auto& [input, outcomes, steps] = witness.account();
+  Json json{{"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", file.string()}};
+  if (!steps.empty()) json["steps"] = steps;
+  return json;
+}
+
 Json evidence_of(const Result& result) {
   if (const Witness* witness = result.verdict.witness()) {
-    const auto& [input, outcomes, steps] = witness->account();
-    Json shown{{"input", input}, {"old", outcomes.before}, {"new", outcomes.after}, {"file", result.evidence.string()}};
-    if (!steps.empty()) shown["steps"] = steps;
-    if (!result.other_suspects.empty()) shown["other_suspects"] = result.other_suspects;
+    Json witnesses = Json::array({json_of(*witness, result.evidence)});
+    if (!result.other_suspects.empty()) witnesses[0]["other_suspects"] = result.other_suspects;
+    for (const auto& [further, file] : result.extent.further) witnesses.push_back(json_of(further, file));
     return {{"kind", name_of(witness->kind())},
-            {"witnesses", Json::array({shown})},
-            {"impact", json_of(Impact("valid inputs", LowerBound{1}))}};
+            {"witnesses", witnesses},
+            {"impact", json_of(result.extent.impact.value_or(Impact("valid inputs", LowerBound{witnesses.size()})))}};
   }
   if (const Certificate* certificate = result.verdict.certificate()) {
     const ProofRecord& record = certificate->record();
@@ -81,6 +89,13 @@ Json json_of(const Result& result, const Report& report) {
   json["cause_kind"] = chain.empty() ? Json() : Json(kind);
   json["configuration"] = result.configuration.empty() ? Json() : Json(result.configuration);
   if (!result.is_public()) json["harmless"] = is_harmless(result, report);
+  const Waiver waiver = result.waiver.value_or(Waiver());
+  json["accepted"] =
+      waiver.kind == "accepted" ? Json{{"reason", waiver.reason}, {"through", text_or_null(waiver.through)}} : Json();
+  json["ignored"] = waiver.kind == "ignored" ? Json(waiver.reason) : Json();
+  json["region"] = text_or_null(result.extent.region);
+  json["tests"] = std::vector<std::string>(result.extent.tests.begin(), result.extent.tests.end());
+  json["fingerprints"] = {{"old", result.fingerprints.before}, {"new", result.fingerprints.after}};
   json["stats"] = {{"executions", result.stats.executions},
                    {"hunt_seconds", rounded(result.stats.hunting)},
                    {"prove_seconds", rounded(result.stats.proving)}};
@@ -96,7 +111,7 @@ std::string as_json(const Report& report) {
   for (const Function& function : report.added) json["added"].push_back(json_of(function));
   for (const Function& function : report.removed) json["removed"].push_back(json_of(function));
   for (const auto& [was, is] : report.renamed) json["renamed"].push_back({{"old", json_of(was)}, {"new", json_of(is)}});
-  for (const auto& [file, line, reason] : report.unchecked) {
+  for (const auto& [file, line, reason, edit] : report.unchecked) {
     json["unchecked"].push_back({{"file", file}, {"line", line > 0 ? Json(line) : Json()}, {"reason", reason}});
   }
   const auto& [old_system, new_system] = report.build_systems;
@@ -105,6 +120,8 @@ std::string as_json(const Report& report) {
                       : Json{{"old", old_system}, {"new", new_system}, {"dropped_flags", report.dropped_flags}};
   json["skipped"] = report.skipped;
   json["notes"] = report.notes;
+  json["callouts"] = report.callouts;
+  json["advisory"] = text_or_null(report.advisory);
   json["summary"] = {{"diverges", report.count("DIVERGES")},
                      {"equivalent", report.count("EQUIVALENT")},
                      {"unknown", report.count("UNKNOWN")}};

@@ -8,7 +8,12 @@ namespace {
 enum class Weight { Passes, Unknown, Diverges };
 
 Weight weight_of(const Result& result, const Report& report, const Policy& policy) {
-  if (is_harmless(result, report)) return Weight::Passes;
+  const auto is_settled = [&](std::size_t caller) {
+    const Certificate* certificate = report.results[caller].verdict.certificate();
+    return report.results[caller].waiver || (certificate != nullptr && certificate->covers_all_inputs());
+  };
+  if (result.waiver || (!result.public_callers.empty() && std::ranges::all_of(result.public_callers, is_settled)))
+    return Weight::Passes;
   if (const Certificate* certificate = result.verdict.certificate()) {
     return certificate->covers_all_inputs() || !policy.requires_all_inputs ? Weight::Passes : Weight::Unknown;
   }
@@ -29,6 +34,7 @@ bool is_harmless(const Result& result, const Report& report) {
 }
 
 ExitStatus exit_status(const Report& report, const Policy& policy) {
+  if (!report.advisory.empty()) return kPassed;
   Weight heaviest = Weight::Passes;
   for (const Result& result : report.results) heaviest = std::max(heaviest, weight_of(result, report, policy));
   if (heaviest == Weight::Diverges) return kDiverges;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -12,6 +13,8 @@
 #include "core/system/files.h"
 #include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
+#include "gate/reports/edit.h"
+#include "gate/reports/shard.h"
 
 namespace equiv::gate {
 
@@ -59,6 +62,8 @@ struct Result {
   Both<std::string> fingerprints;
   Extent extent;
   std::optional<Waiver> waiver;
+  std::optional<std::size_t> edit;  // behind it, as a position among the report's
+  bool is_in_other_shard = false;   // it was not judged, and no format shows it
   bool was_runnable = false;
   std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 
@@ -70,6 +75,7 @@ struct Unchecked {
   std::string file;
   std::uint32_t line = 0;  // 0 for the whole file
   std::string reason;      // inactive-branch, outside-build, other-language or submodule
+  std::optional<std::size_t> edit;
 };
 
 struct Report {
@@ -85,6 +91,10 @@ struct Report {
   std::vector<std::string> notes;
   std::vector<std::string> callouts;  // edits to the gate's own files, which head the report
   std::string advisory;               // why this run cannot fail; or empty
+  std::vector<reports::Edit> edits;
+  std::map<std::string, std::size_t> edits_of_removed;  // by signature, as positions among the edits
+  std::string config_digest;                            // of the equiv.toml in force
+  Shard shard;
   Seconds elapsed{};
 
   std::size_t count(std::string_view verdict) const;
