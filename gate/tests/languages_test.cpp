@@ -147,7 +147,7 @@ TEST_F(Port, AFaultThatIrMayHaveLostIsNoDivergence) {
   const std::string source = "int grows(int a) { return a + 1 > a; }";
   emit_ir(source, "-O2", "lib.ll");
   for (const Arguments& sides : {Arguments{"lib.c", "lib.ll"}, Arguments{"lib.ll", "lib.c"}}) {
-    const json result = check({{"lib.c", source}}, {sides[0], sides[1], "--budget", "0.5"}).of("grows");
+    const json result = check({{"lib.c", source}}, {sides[0], sides[1], "--no-hunt"}).of("grows");
     EXPECT_EQ(result["verdict"], "UNKNOWN");
     EXPECT_THAT(result["detail"].get<std::string>(), HasSubstr("may have lost that fault"));
   }

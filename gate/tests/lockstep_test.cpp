@@ -170,7 +170,7 @@ INSTANTIATE_TEST_SUITE_P(Blindness, Lockstep, ::testing::ValuesIn(std::vector<Ca
    "from + 1", "from + 2"},
   {"WeakHook", "__attribute__((weak)) void hook(int x) {} unsigned f(unsigned x) { hook(1); return [-x * 2-]{+x + x+}; }", "hook(1);", ""},
   {"NonNullAdded", "int f(const int* p) { return [-p ? *p : 0-]{+!p ? 0 : *p+}; }", "int f(", "__attribute__((nonnull)) int f("},
-  {"AlignmentDropped", "void fill(char*); int f(void) { _Alignas(64) char b[64]; fill(b); return [-b[0] + 0-]{+*b+}; }", "_Alignas(64)", ""},
+  {"AlignmentDropped", "void fill(char*); int f(void) { _Alignas(64) char b[64]; fill(b); return [-b[0]-]{+*(b + 0)+}; }", "_Alignas(64)", ""},
 }), kName);
 
 const Case kSquares{.code = "unsigned char f(unsigned char n) { unsigned s = 0, q = 0; for (unsigned i = 0; i < n; i++) "

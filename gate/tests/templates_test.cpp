@@ -59,6 +59,12 @@ const std::vector<Gap> kGaps{
      {"template <class Size> bool f(Size x) { if constexpr (sizeof x > 4) return true; return x > 1; }",
       "template <class Size> bool f(Size x) { if constexpr (sizeof x > 4) return false; return x >= 2; }"},
      {"f EQUIVALENT", "f UNKNOWN"}},
+    {"NoneForAClassThatItNeverLeadsTo",
+     {"template <class T> T f(T x) { return x.size(); } struct A { enum { kOne = 1 }; int size(); };"
+      "inline int A::size() { return kOne; }",
+      "template <class T> T f(T x) { return x.size(); }\nstruct A { enum { kOne = 1 }; int size(); };"
+      "inline int A::size() { int one = kOne; return one; }"},
+     {"A::size EQUIVALENT"}},
     {"OneCeasesToCompile",
      {"template <class T> bool f(T x) { return x > 1; }", "template <class T> bool f(T x) { return (x | 0) >= 2; }"},
      {"f EQUIVALENT", "f EQUIVALENT", "f UNKNOWN"}},

@@ -19,9 +19,22 @@ using llvm::dyn_cast;
 // Operators and conversions are called without their names.
 constexpr std::string_view kAlwaysMentioned;
 
-std::string text_of(const clang::Decl& declaration) {
-  clang::PrintingPolicy policy = declaration.getASTContext().getPrintingPolicy();
+// So that no text changes when lines move.
+clang::PrintingPolicy without_places(const clang::ASTContext& ast) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
   policy.AnonymousTagLocations = false;
+  return policy;
+}
+
+std::string qualified_name_of(const clang::NamedDecl& declaration) {
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  declaration.printQualifiedName(out, without_places(declaration.getASTContext()));
+  return name;
+}
+
+std::string text_of(const clang::Decl& declaration) {
+  clang::PrintingPolicy policy = without_places(declaration.getASTContext());
   std::string text;
   llvm::raw_string_ostream out(text);
   const clang::Decl* with_parameters = declaration.getDescribedTemplate();
@@ -44,6 +57,10 @@ std::string handle_of(const clang::NamedDecl& declaration) {
   if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration)) {
     return llvm::cast<clang::CXXMethodDecl>(declaration).getParent()->getName().str();
   }
+  if (const auto* type = dyn_cast<clang::TagDecl>(&declaration); type != nullptr && type->getName().empty()) {
+    if (const auto* alias = type->getTypedefNameForAnonDecl()) return alias->getName().str();
+    if (const auto* host = dyn_cast<clang::RecordDecl>(type->getDeclContext())) return handle_of(*host);
+  }
   return std::string(declaration.getIdentifier() != nullptr ? std::string_view(declaration.getName())
                                                             : kAlwaysMentioned);
 }
@@ -60,9 +77,7 @@ std::optional<std::string> code_symbol(const Context& context, const clang::Name
 std::string text_of(const clang::Stmt* statement, const clang::ASTContext& ast) {
   std::string text;
   llvm::raw_string_ostream out(text);
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.AnonymousTagLocations = false;
-  if (statement != nullptr) statement->printPretty(out, nullptr, policy);
+  if (statement != nullptr) statement->printPretty(out, nullptr, without_places(ast));
   return text;
 }
 
@@ -300,7 +315,7 @@ class Mentions {
     const auto [entry, is_new] = words_.try_emplace(&declaration);
     if (!is_new) return entry->second;
     const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-    std::string text = declaration.getQualifiedNameAsString() + ' ';
+    std::string text = qualified_name_of(declaration) + ' ';
     if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration))
       text += value->getType().getCanonicalType().getAsString() + ' ';
     if (function == nullptr || function->isTemplated()) text += text_of(declaration);
@@ -353,8 +368,7 @@ std::vector<Alternatives> guess_arguments_for(const clang::FunctionDecl& pattern
 
 std::string pattern_symbol(const clang::NamedDecl& declaration) {
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-  return "text of " + declaration.getQualifiedNameAsString() +
-         (function != nullptr ? function->getType().getAsString() : "");
+  return "text of " + qualified_name_of(declaration) + (function != nullptr ? function->getType().getAsString() : "");
 }
 
 void add_pattern_symbols(const Context& context, const std::vector<const clang::NamedDecl*>& patterns,
@@ -368,7 +382,7 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
   std::vector<const clang::NamedDecl*> pending = patterns;
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const clang::NamedDecl& declaration = *pending[next];
-    const std::string text = declaration.getQualifiedNameAsString() + ' ' + text_of(declaration);
+    const std::string text = qualified_name_of(declaration) + ' ' + text_of(declaration);
     auto& [all_text, references] = texts_and_references[pattern_symbol(declaration)];
     all_text += text;
     add_branches(context, declaration, instances);

@@ -13,6 +13,7 @@ using Kind = Checkpoint::Kind;
 
 constexpr Seconds kPatienceAtAGlance{0.4};
 constexpr Seconds kPatience{2.5};
+constexpr double kShareOfOneQuestion = 0.15;  // so that a larger budget buys more patience
 constexpr std::size_t kMostLoopsEnrichedAtOnce = 3;
 constexpr std::size_t kFewCheckpoints = 6;
 constexpr std::size_t kMostObjectsKeptApart = 12;
@@ -83,7 +84,9 @@ class Induction {
   Induction(const Both<Trace>& traces, const Brief& brief)
       : traces_(traces),
         brief_(brief),
-        patience_(brief.effort == Effort::Glance ? kPatienceAtAGlance : kPatience),
+        patience_(brief.effort == Effort::Glance
+                      ? kPatienceAtAGlance
+                      : std::max(kPatience, brief.deadline.remaining() * kShareOfOneQuestion)),
         invariants_(traces, layout_of(traces, brief.given)) {
     const auto is_return = [](const Checkpoint& checkpoint) { return checkpoint.kind == Kind::Return; };
     const auto returns = for_both([&](Side side) { return llvm::find_if(traces[side].checkpoints, is_return); });
