@@ -12,6 +12,7 @@
 #include "gate/gaps.h"
 #include "gate/idle_rules.h"
 #include "gate/progress.h"
+#include "gate/reports/edits.h"
 #include "gate/user_flags.h"
 #include "probe/repairs.h"
 
@@ -89,6 +90,7 @@ class Comparison {
     judge_all(analyses_, settings_, cache_, progress_, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
+    reports::trace_edits(analyses_, as_written_->both(), report_);
     note_repairs();
     if (!report_.results.empty()) note_idle_rules();
     std::set<std::string> said;

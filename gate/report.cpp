@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "gate/reports/document_of.h"
+#include "gate/reports/formats.h"
+
 namespace equiv::gate {
 
 std::size_t Report::count(std::string_view verdict) const {
@@ -18,5 +21,11 @@ std::vector<const Result*> in_reading_order(const Report& report) {
   });
   return ordered;
 }
+
+std::string as_text(const Report& report, bool in_colour) {
+  return reports::as_text(reports::document_of(report, {}), in_colour);
+}
+
+std::string as_json(const Report& report) { return reports::as_json(reports::document_of(report, {})); }
 
 }  // namespace equiv::gate

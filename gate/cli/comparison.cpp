@@ -5,7 +5,10 @@
 #include "gate/commands.h"
 #include "gate/findings/commands.h"
 #include "gate/intent/commands.h"
-#include "gate/policy.h"
+#include "gate/reports/document_of.h"
+#include "gate/reports/outputs.h"
+#include "gate/reports/shard_option.h"
+#include "gate/reports/weights.h"
 
 namespace equiv::gate {
 namespace {
@@ -16,16 +19,24 @@ class ComparingCommand : public Command {
     options.footer(kComparisonFooter);
     add_judging_options(options, settings_);
     add_findings_options(options, settings_.findings);
-    add_text_or_json(options, format_);
+    outputs_.declare(options);
+    options
+        .text(
+            "--shard", [&](const std::string& text) { settings_.shard = reports::parse_shard(text); },
+            "Judge only the Ith of N parts, for equiv merge to join")
+        .shown_as("I/N");
   }
 
   int run(const Flags& flags) final {
     const Stopwatch stopwatch;
     complete(settings_);
+    outputs_.prepare();
     Report report = compare(flags);
     report.elapsed = stopwatch.elapsed();
-    print(format_ == "json" ? as_json(report) : as_text(report, wants_colour()));
-    return exit_status(report, settings_.policy);
+    report.shard = settings_.shard;
+    const reports::Document document = reports::document_of(report, settings_.policy);
+    outputs_.write(document);
+    return reports::exit_status(document);
   }
 
  protected:
@@ -35,7 +46,7 @@ class ComparingCommand : public Command {
   virtual Report compare(const Flags& flags) = 0;
 
   Settings settings_{.jobs = available_cores()};
-  std::string format_ = "text";
+  reports::Outputs outputs_;
 };
 
 class Diff : public ComparingCommand {

@@ -1,0 +1,195 @@
+#include "gate/reports/html.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "gate/reports/formats.h"
+#include "gate/reports/wording.h"
+
+namespace equiv::gate::reports {
+namespace html {
+namespace {
+
+constexpr std::size_t kLongestMark = 24;  // in a longer word, only the one character is marked
+constexpr std::size_t kMostDiffRows = 400;
+
+bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
+
+std::string badge(std::string_view word) { return fmt::format(R"(<span class="badge {0}">{0}</span>)", word); }
+
+std::string title_of(const Entry& entry) {
+  const std::string marks = marks_of(entry);
+  return fmt::format(R"({} <code>{}</code> <span class="aside">{}{}</span>)", badge(name_of(entry.verdict)),
+                     as_markup(subject_of(entry)), as_markup(place_of(entry)), marks.empty() ? "" : " (" + marks + ')');
+}
+
+// Where a run of lines is replaced by as many, each is compared with its partner.
+std::vector<std::string> marked_lines(const Hunk& hunk) {
+  const auto text = [&](std::size_t at) { return without_tabs(hunk.lines[at].substr(1)); };
+  const auto end_of_run = [&](std::size_t at, char sign) {
+    while (at < hunk.lines.size() && hunk.lines[at].starts_with(sign)) ++at;
+    return at;
+  };
+  std::vector<std::string> lines;
+  for (std::size_t at = 0; at < hunk.lines.size(); ++at) lines.push_back(as_markup(text(at)));
+  for (std::size_t first = 0; first < lines.size();) {
+    const std::size_t middle = end_of_run(first, '-');
+    const std::size_t end = end_of_run(middle, '+');
+    for (std::size_t i = 0; first + i < middle && middle - first == end - middle; ++i) {
+      const auto [before, after] = with_first_difference({text(first + i), text(middle + i)});
+      lines[first + i] = before;
+      lines[middle + i] = after;
+    }
+    first = std::max(end, first + 1);
+  }
+  return lines;
+}
+
+std::string diff_of(const Edit& edit) {
+  std::string rows;
+  std::size_t count = 0;
+  for (const Hunk& hunk : edit.hunks) {
+    if (count > 0 && count < kMostDiffRows) rows += R"(<tr class="gap"><td colspan="3">&#8943;</td></tr>)";
+    const std::vector<std::string> lines = marked_lines(hunk);
+    Both<std::uint32_t> number = hunk.start;
+    for (std::size_t at = 0; at < lines.size(); ++at) {
+      if (++count > kMostDiffRows) continue;
+      const char sign = hunk.lines[at].front();
+      const char* kind = sign == '-' ? "old" : (sign == '+' ? "new" : "same");
+      const std::string before = sign == '+' ? "" : std::to_string(number.before++);
+      const std::string after = sign == '-' ? "" : std::to_string(number.after++);
+      rows += fmt::format("<tr class=\"{}\"><th>{}</th><th>{}</th><td>{}</td></tr>\n", kind, before, after, lines[at]);
+    }
+  }
+  if (count > kMostDiffRows)
+    rows += fmt::format(R"(<tr class="gap"><td colspan="3">and {} more lines</td></tr>)", count - kMostDiffRows);
+  return fmt::format("<figure class=\"diff\"><figcaption>{}</figcaption><table>\n{}</table></figure>\n",
+                     as_markup(place_of(edit.file, edit.line)), rows);
+}
+
+std::string lines_as_markup(const std::vector<std::string>& lines) {
+  std::vector<std::string> escaped;
+  for (const std::string& line : lines) escaped.push_back(as_markup(line));
+  return fmt::format("{}", fmt::join(escaped, "\n"));
+}
+
+std::string outcomes_of(const Example& example) {
+  const auto [before, after] = with_first_difference(example.outcomes);
+  return fmt::format(
+      R"(<div class="outcomes"><div class="input"><h4>input</h4><pre>{}</pre></div>)"
+      R"(<div class="old"><h4>old</h4><pre>{}</pre></div><div class="new"><h4>new</h4><pre>{}</pre></div></div>)",
+      lines_as_markup(example.steps.empty() ? std::vector{example.input} : example.steps), before, after);
+}
+
+std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
+  std::string text = entry.verdict == Entry::Verdict::Diverges ? outcomes_of(entry.difference.witnesses.front()) : "";
+  for (const auto& [label, lines] : facts) {
+    if (is_listed(label, "input old new")) continue;
+    const bool is_code = label == " " || is_listed(label, "also replay accept test rule");
+    text += label.empty() ? fmt::format("<p>{}</p>\n", lines_as_markup(lines))
+                          : fmt::format("<dl><dt>{}</dt><dd{}>{}</dd></dl>\n", label, is_code ? " class=\"code\"" : "",
+                                        lines_as_markup(lines));
+  }
+  return "<div class=\"evidence\">" + text + "</div>\n";
+}
+
+std::string others_of(const Finding& found, const Document& document) {
+  constexpr std::size_t kMostUnfolded = 8;
+  constexpr std::size_t kLongestGist = 160;
+  std::string rows;
+  for (const Entry* entry : found.others()) {
+    const bool is_proof = entry->verdict == Entry::Verdict::Equivalent;
+    rows += fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
+                        title_of(*entry), as_markup(shown(gist_of(*entry), is_proof ? kLongestLine : kLongestGist)),
+                        evidence_of(*entry, facts_of(*entry, document)));
+  }
+  return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
+                     found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);
+}
+
+}  // namespace
+
+Both<std::string> with_first_difference(const Both<std::string>& texts) {
+  if (texts.same()) return {as_markup(texts.before), as_markup(texts.after)};
+  const std::size_t at = std::ranges::mismatch(texts.before, texts.after).in1 - texts.before.begin();
+  const auto has_word_at = [&](const std::string& text) { return at < text.size() && is_in_word(text[at]); };
+  std::size_t word = at;
+  while ((has_word_at(texts.before) || has_word_at(texts.after)) && word > 0 && is_in_word(texts.before[word - 1]))
+    --word;
+  return for_both([&](Side side) {
+    const std::string_view text = texts[side];
+    std::size_t first = word;
+    std::size_t end = std::find_if_not(text.begin() + word, text.end(), is_in_word) - text.begin();
+    if (end == first || end - first > kLongestMark) {
+      first = character_start(text, at);
+      end = std::min(at + 1, text.size());
+      while (character_start(text, end) < end) ++end;
+    }
+    return fmt::format("{}<mark>{}</mark>{}", as_markup(text.substr(0, first)),
+                       as_markup(text.substr(first, end - first)), as_markup(text.substr(end)));
+  });
+}
+
+std::string header(const Document& document) {
+  std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(document));
+  for (const std::string& callout : document.callouts)
+    text += fmt::format("<p class=\"callout\">{}</p>\n", as_markup(callout));
+  text += fmt::format("<p><code>{}</code> to <code>{}</code>: {} <span class=\"aside\">({:.1f} s)</span></p>\n",
+                      as_markup(short_name(document.versions.before)), as_markup(short_name(document.versions.after)),
+                      summary_of(document), document.seconds);
+  if (!document.advisory.empty())
+    text += fmt::format("<p>{} {}</p>\n", badge("advisory"), as_markup(document.advisory));
+  return text + "</header>\n";
+}
+
+std::string finding(const Finding& found, const Document& document) {
+  const Entry& lead = found.lead();
+  const std::string cause = found.others().empty()
+                                ? ""
+                                : fmt::format(R"(<p class="cause">A change in <code>{}</code>: {}</p>)",
+                                              as_markup(cause_of(found)), tally_of(found.entries));
+  return fmt::format(
+      "<section class=\"finding\" id=\"result-{}\">{}<h2>{}</h2>\n<div class=\"panes\">{}{}</div>{}</section>\n",
+      lead.id, cause, title_of(lead), found.edit != nullptr ? diff_of(*found.edit) : "",
+      evidence_of(lead, facts_of(found, document)), found.others().empty() ? "" : others_of(found, document));
+}
+
+std::string remarks(const Document& document) {
+  std::string items;
+  for (const Remark& remark : remarks_of(document)) {
+    items += fmt::format("<li>{} {} <span class=\"aside\">{}</span></li>\n", badge(remark.word),
+                         as_markup(remark.subject), as_markup(remark.aside));
+  }
+  return items.empty() ? "" : "<ul class=\"remarks\">\n" + items + "</ul>\n";
+}
+
+}  // namespace html
+
+std::string as_html(const Document& document) {
+  std::string open;
+  std::string proved;
+  for (const Finding& found : findings_of(document))
+    (found.is_proved() ? proved : open) += html::finding(found, document);
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>equiv: {}</title>
+<style>{}</style>
+</head>
+<body>
+{}<main>
+{}{}{}</main>
+</body>
+</html>
+)",
+                     summary_of(document), html::style_sheet(), html::header(document), open, html::remarks(document),
+                     proved);
+}
+
+}  // namespace equiv::gate::reports

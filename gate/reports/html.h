@@ -1,0 +1,27 @@
+// The parts of the HTML report, for any page that shows results. They need no script and nothing from the network, and
+// all of the users' text in them is escaped.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "gate/reports/finding.h"
+
+namespace equiv::gate::reports::html {
+
+// For a <style> element. It follows the reader's choice of light or dark.
+std::string_view style_sheet();
+
+// The conclusion, the callouts and the counts.
+std::string header(const Document& document);
+
+// The edit beside the two outcomes, and then the other results that it causes.
+std::string finding(const Finding& found, const Document& document);
+
+// What is no verdict: removed functions, unchecked code and notes.
+std::string remarks(const Document& document);
+
+// Both texts, each with a <mark> around the word at which they first differ.
+Both<std::string> with_first_difference(const Both<std::string>& texts);
+
+}  // namespace equiv::gate::reports::html

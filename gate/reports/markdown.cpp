@@ -1,0 +1,172 @@
+// The report as a comment on a pull request. GitHub refuses one that is too long, so the least weighty findings are
+// left out, whole, and counted. Users' text stands in code spans and fences, where nothing is markup or a mention.
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "gate/reports/formats.h"
+#include "gate/reports/wording.h"
+
+namespace equiv::gate::reports {
+namespace {
+
+constexpr std::size_t kLongestComment = 65'536;  // in characters, of which a text never has more than it has bytes
+constexpr std::size_t kRoomForApology = 400;
+// Each part of a finding has its limit, so that any one finding fits.
+constexpr std::size_t kLongestPart = 8'000;
+constexpr std::size_t kLongestCell = 200;
+
+std::size_t most_backticks(std::string_view text) {
+  std::size_t most = 0;
+  std::size_t run = 0;
+  for (const char c : text) most = std::max(most, run = c == '`' ? run + 1 : 0);
+  return most;
+}
+
+std::string code(std::string_view text) {
+  const std::string line = shown(text);
+  const std::string ticks(most_backticks(line) + 1, '`');
+  const char* padding = ticks.size() > 1 ? " " : "";
+  return line.empty() ? "" : ticks + padding + line + padding + ticks;
+}
+
+// For the product's own sentences, which name users' files. A word joiner keeps a host from making a link or a mention.
+std::string prose(std::string_view text) {
+  std::string out;
+  for (const char c : shown(text)) {
+    if (std::string_view("\\`*_[]<>&|~$#!").find(c) != std::string_view::npos) out += '\\';
+    if ((c == '/' && out.ends_with(':')) || (c == '.' && out.ends_with("www"))) out += "&#8288;";
+    out += c;
+    if (c == '@' || c == '#') out += "&#8288;";
+  }
+  return out;
+}
+
+// As many of the lines as fit into one part, and then the count of the rest.
+std::string fitted(const std::vector<std::string>& lines, std::string_view apology) {
+  std::string out;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (out.size() + lines[i].size() > kLongestPart) return out + fmt::format(fmt::runtime(apology), lines.size() - i);
+    out += lines[i] + '\n';
+  }
+  return out;
+}
+
+std::string fenced(std::string_view language, const std::vector<std::string>& lines) {
+  const std::string body = fitted(lines, "... and {} more lines\n");
+  const std::string fence(std::max<std::size_t>(3, most_backticks(body) + 1), '`');
+  return fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, body);
+}
+
+std::string folded(const std::string& summary, const std::string& body) {
+  return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, body);
+}
+
+std::string marked(const Entry& entry) { return marks_of(entry).empty() ? "" : " (" + marks_of(entry) + ')'; }
+
+std::string diff_of(const Edit& edit) {
+  std::vector<std::string> lines;
+  for (const Hunk& hunk : edit.hunks) {
+    lines.push_back(fmt::format("@@ {} @@", shown(place_of(edit.file, hunk.start.after))));
+    for (const std::string& line : hunk.lines) lines.push_back(shown(without_tabs(line), kLongestCell));
+  }
+  return folded("the edit", fenced("diff", lines));
+}
+
+std::string others_of(const Finding& finding) {
+  std::vector<std::string> rows;
+  for (const Entry* entry : finding.others()) {
+    const std::size_t longest = entry->verdict == Entry::Verdict::Equivalent ? kLongestLine : kLongestCell;
+    rows.push_back(fmt::format("- **{}**{} {} {}", name_of(entry->verdict), marked(*entry), code(subject_of(*entry)),
+                               code(shown(gist_of(*entry), longest))));
+  }
+  return folded(reach_of(finding), fitted(rows, "- and {} more\n") + '\n');
+}
+
+std::string section_of(const Finding& finding, const Document& document) {
+  const Entry& lead = finding.lead();
+  const std::string subject =
+      code(subject_of(lead)) + marked(lead) + (lead.is_file() ? "" : " at ") + code(place_of(lead));
+  const bool is_alone = finding.others().empty();
+  std::string text = is_alone ? fmt::format("### {} {}\n\n", name_of(lead.verdict), subject)
+                              : fmt::format("### {} through a change in {}\n\n{}\n\n", name_of(lead.verdict),
+                                            code(cause_of(finding)), subject);
+  text += fenced("text", lines_of(facts_of(finding, document)));
+  if (!is_alone) text += others_of(finding);
+  if (finding.edit != nullptr && !finding.is_proved()) text += diff_of(*finding.edit);
+  return text;
+}
+
+std::string head_of(const Document& document) {
+  std::string text = fmt::format("<!-- equiv -->\n## equiv: {}\n\n", conclusion_of(document));
+  std::vector<std::string> callouts;
+  for (const std::string& callout : document.callouts) callouts.push_back("> - " + prose(callout));
+  if (!callouts.empty()) text += "> [!WARNING]\n" + fitted(callouts, "> - and {} more\n") + '\n';
+  text += fmt::format("{} to {}: {}.\n\n", code(short_name(document.versions.before)),
+                      code(short_name(document.versions.after)), summary_of(document));
+  if (!document.advisory.empty()) text += "**Advisory:** " + prose(document.advisory) + "\n\n";
+  return text;
+}
+
+// It takes blocks until one does not fit, and none after that, so that nothing displaces what weighs more.
+class Comment {
+ public:
+  explicit Comment(const Document& document) : document_(document), text_(head_of(document)) {}
+
+  void add(const Finding& finding) {
+    if (take(section_of(finding, document_))) return;
+    ++findings_left_out_;
+    entries_left_out_.insert(entries_left_out_.end(), finding.entries.begin(), finding.entries.end());
+  }
+
+  void add(const Remark& remark) {
+    const std::string subject = remark.aside.empty() ? prose(remark.subject) : code(remark.subject) + ' ';
+    if (!take(fmt::format("**{}** {}{}\n\n", remark.word, subject, prose(remark.aside)))) ++remarks_left_out_;
+  }
+
+  std::string text() && {
+    std::vector<std::string> missing;
+    const auto counted = [](std::size_t n, const char* what) {
+      return fmt::format("{} {}{}", n, what, n > 1 ? "s" : "");
+    };
+    if (findings_left_out_ > 0)
+      missing.push_back(counted(findings_left_out_, "finding") + " (" + tally_of(entries_left_out_) + ')');
+    if (remarks_left_out_ > 0) missing.push_back(counted(remarks_left_out_, "remark"));
+    if (missing.empty()) return std::move(text_);
+    return text_ + fmt::format("---\n**Left out to fit a comment:** {}. The HTML and JSON reports have everything.\n",
+                               fmt::join(missing, " and "));
+  }
+
+ private:
+  bool take(const std::string& block) {
+    is_full_ |= text_.size() + block.size() + kRoomForApology > kLongestComment;
+    if (!is_full_) text_ += block;
+    return !is_full_;
+  }
+
+  const Document& document_;
+  std::string text_;
+  bool is_full_ = false;
+  std::size_t findings_left_out_ = 0;
+  std::size_t remarks_left_out_ = 0;
+  std::vector<const Entry*> entries_left_out_;
+};
+
+}  // namespace
+
+std::string as_markdown(const Document& document) {
+  const std::vector<Finding> findings = findings_of(document);
+  const std::vector<Remark> remarks = remarks_of(document);
+  Comment comment(document);
+  for (const bool needs_attention : {true, false}) {
+    for (const Finding& finding : findings) {
+      if (finding.is_proved() != needs_attention) comment.add(finding);
+    }
+    for (const Remark& remark : remarks) {
+      if (remark.lapse.empty() != needs_attention) comment.add(remark);
+    }
+  }
+  return std::move(comment).text();
+}
+
+}  // namespace equiv::gate::reports

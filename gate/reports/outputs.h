@@ -1,0 +1,35 @@
+// Where a report goes: one format to stdout, and any number to files.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/system/files.h"
+#include "gate/cli/options.h"
+#include "gate/reports/document.h"
+
+namespace equiv::gate::reports {
+
+class Outputs {
+ public:
+  void declare(Options& options);
+
+  // Throws a SetupError for a file that could not be written, or that is one of `inputs`. It comes before the run, so
+  // that no run is lost to a typing mistake.
+  void prepare(const std::vector<std::string>& inputs = {});
+
+  // Writes all that it can, and then throws if there was one that it could not.
+  void write(const Document& document) const;
+
+ private:
+  struct Target {
+    std::string format;
+    fs::path file;
+  };
+
+  std::string format_ = "text";
+  std::vector<std::string> requests_;  // as FORMAT=FILE
+  std::vector<Target> targets_;
+};
+
+}  // namespace equiv::gate::reports

@@ -1,0 +1,166 @@
+// The report as SARIF 2.1.0: an alert for each finding. A pull request shows only the alerts that lie in its diff, so
+// each is placed on the edit that caused it, and the functions that it reaches are its related locations.
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "gate/json.h"
+#include "gate/reports/formats.h"
+#include "gate/reports/wording.h"
+
+namespace equiv::gate::reports {
+namespace {
+
+constexpr std::size_t kMostRelated = 100;  // GitHub keeps no more
+
+struct Rule {
+  std::string_view id;
+  std::string_view title;
+  std::string_view help;
+};
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"result", "Behaviour changed",
+     "On the input shown, the two versions end differently. If that is intended, record it with equiv accept."},
+    {"new-fault", "The change adds undefined behaviour",
+     "On the input shown, the old version is well defined and the new one faults."},
+    {"fixed-fault", "The change removes undefined behaviour",
+     "On the input shown, the old version faults and the new one does not. --allow fixed-fault lets this pass."},
+    {"unknown", "Behaviour may have changed", "No difference was found, and no proof. The message says what to try."},
+    {"bounded", "Proved only within a bound", "The run requires a proof for all inputs."},
+    {"removed", "A public function is gone", "Its callers no longer build. --allow removed lets this pass."},
+    {"unchecked", "Changed code was not judged", "It was not compiled. --allow unchecked lets this pass."},
+});
+
+std::string uri_of(const std::string& path) {
+  std::string uri;
+  for (const unsigned char c : path) {
+    const bool is_plain = std::isalnum(c) != 0 || c == '/' || c == '.' || c == '_' || c == '-' || c == '~';
+    uri += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return uri;
+}
+
+Json location_of(const std::string& file, std::uint32_t line) {
+  return {{"physicalLocation",
+           {{"artifactLocation", {{"uri", uri_of(file)}, {"uriBaseId", "%SRCROOT%"}}},
+            {"region", {{"startLine", std::max(line, 1U)}}}}}};
+}
+
+// In a message, {0} is a placeholder and [text](target) a link.
+Json message_of(const std::string& text) {
+  const bool looks_linked = text.find("](") != std::string::npos;
+  std::string escaped;
+  for (const char c : text) {
+    if (c == '{' || c == '}') escaped += c;
+    if (looks_linked && (c == '[' || c == ']' || c == '\\')) escaped += '\\';
+    escaped += c;
+  }
+  return {{"text", escaped}};
+}
+
+std::string headline_of(const Entry& entry) {
+  const std::string marks = marks_of(entry);
+  return shown(
+      fmt::format("{} {}{}", name_of(entry.verdict), subject_of(entry), marks.empty() ? "" : " (" + marks + ')'));
+}
+
+class Writer {
+ public:
+  explicit Writer(const Document& document) : document_(document) {}
+
+  Json results() && {
+    for (const Finding& finding : findings_of(document_)) {
+      if (!finding.is_proved()) add(finding);
+    }
+    for (const Remark& remark : remarks_of(document_)) {
+      if (remark.lapse.empty()) continue;
+      add(remark.lapse, weight_of_lapse(remark.lapse, document_),
+          shown(fmt::format("{} {}  {}", remark.word, remark.subject, remark.aside)), remark.file, remark.line,
+          remark.lapse == "removed" ? remark.subject : "");
+    }
+    return std::move(results_);
+  }
+
+ private:
+  void add(const Finding& finding) {
+    const Entry& lead = finding.lead();
+    std::string text =
+        fmt::format("{}\n{}", headline_of(lead), fmt::join(lines_of(facts_of(finding, document_)), "\n"));
+    if (!finding.others().empty()) text += '\n' + reach_of(finding);
+    std::string_view rule = lead.verdict == Entry::Verdict::Unknown ? "unknown" : "bounded";
+    if (lead.verdict == Entry::Verdict::Diverges) rule = lead.difference.kind;
+    const Edit* edit = finding.edit;
+    Json& result = add(rule, finding.weight, text, edit != nullptr ? edit->file : lead.function.file,
+                       edit != nullptr ? edit->line : lead.function.line, cause_of(finding));
+
+    for (std::size_t i = 0; i < std::min(finding.entries.size(), kMostRelated); ++i) {
+      const Entry& entry = *finding.entries[i];
+      Json related = location_of(entry.function.file, entry.function.line);
+      related["id"] = i + 1;
+      related["message"] = message_of(headline_of(entry) + ": " + shown(gist_of(entry)));
+      result["relatedLocations"].push_back(std::move(related));
+    }
+    if (lead.is_waived()) {
+      const std::string why = lead.accepted ? lead.accepted->reason : "ignored by the pattern " + *lead.ignored;
+      result["suppressions"] = Json::array({{{"kind", "external"}, {"status", "accepted"}, {"justification", why}}});
+    }
+  }
+
+  // `identity` tells an alert from the others of its file, and outlasts a move to another line.
+  Json& add(std::string_view rule, Weight weight, const std::string& text, const std::string& file, std::uint32_t line,
+            const std::string& identity) {
+    const std::string digest = Digest().add(rule).add(file).add(identity).hex().substr(0, 32);
+    const char* level = weight == Weight::Diverges ? "error" : "warning";
+    results_.push_back({{"ruleId", rule},
+                        {"level", fails(weight, document_) ? level : "note"},
+                        {"message", message_of(text)},
+                        {"locations", Json::array({location_of(file, line)})},
+                        {"partialFingerprints", {{"equivCause/v1", fmt::format("{}:{}", digest, ++uses_[digest])}}}});
+    // A consumer tells "not suppressed" from "not known" by this, and all results must agree on which they say.
+    results_.back()["suppressions"] = Json::array();
+    return results_.back();
+  }
+
+  const Document& document_;
+  Json results_ = Json::array();
+  std::map<std::string, int> uses_;
+};
+
+Json invocation_of(const Document& document) {
+  Json notifications = Json::array();
+  const auto notify = [&](const char* level, const std::string& text) {
+    notifications.push_back({{"level", level}, {"message", message_of(shown(text))}});
+  };
+  for (const std::string& callout : document.callouts) notify("warning", callout);
+  if (!document.advisory.empty()) notify("note", "advisory: " + document.advisory);
+  for (const std::string& note : document.notes) notify("note", note);
+  return {{"executionSuccessful", true},
+          {"exitCode", exit_status(document)},
+          {"toolExecutionNotifications", notifications}};
+}
+
+}  // namespace
+
+std::string as_sarif(const Document& document) {
+  Json rules = Json::array();
+  for (const auto& [id, title, help] : kRules) {
+    rules.push_back({{"id", id},
+                     {"shortDescription", {{"text", title}}},
+                     {"fullDescription", {{"text", help}}},
+                     {"help", {{"text", help}}}});
+  }
+  const Json run{{"tool", {{"driver", {{"name", "equiv"}, {"version", toolchain::equiv_version()}, {"rules", rules}}}}},
+                 {"invocations", Json::array({invocation_of(document)})},
+                 {"results", Writer(document).results()}};
+  return written(
+      {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
+       {"version", "2.1.0"},
+       {"runs", Json::array({run})}});
+}
+
+}  // namespace equiv::gate::reports

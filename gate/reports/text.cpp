@@ -1,0 +1,110 @@
+// The report for a terminal: what changed, on which input, and what to do next.
+#include <algorithm>
+#include <utility>
+
+#include <fmt/color.h>
+#include <fmt/format.h>
+
+#include "gate/reports/formats.h"
+#include "gate/reports/wording.h"
+
+namespace equiv::gate::reports {
+namespace {
+
+using Colour = std::optional<fmt::terminal_color>;
+
+constexpr std::size_t kMostRows = 8;  // of a finding's other results; the rest are only named
+constexpr std::size_t kLongestGist = 160;
+constexpr std::size_t kWidthOfNames = 100;
+
+Colour colour_of(Entry::Verdict verdict) {
+  using enum fmt::terminal_color;
+  return verdict == Entry::Verdict::Diverges ? red : (verdict == Entry::Verdict::Equivalent ? green : yellow);
+}
+
+// What results must have in common to be named in one breath.
+std::string standing_of(const Entry& entry) {
+  const std::string marks = marks_of(entry).empty() ? "" : " (" + marks_of(entry) + ')';
+  if (entry.verdict == Entry::Verdict::Equivalent) return gist_of(entry) + marks;
+  return (entry.verdict == Entry::Verdict::Diverges ? entry.difference.kind : entry.doubt.reason) + marks;
+}
+
+class Writer {
+ public:
+  Writer(const Document& document, bool in_colour) : document_(document), in_colour_(in_colour) {}
+
+  std::string write() && {
+    for (const std::string& callout : document_.callouts) headline("ATTENTION", fmt::terminal_color::magenta, callout);
+    end_paragraph();
+    for (const Finding& finding : findings_of(document_)) write_finding(finding);
+    for (const Remark& remark : remarks_of(document_))
+      headline(remark.word, remark.lapse.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject,
+               remark.aside);
+    if (!document_.advisory.empty()) headline("advisory", std::nullopt, document_.advisory);
+    end_paragraph();
+    return text_ + fmt::format(fmt::runtime(document_.entries.empty() ? "{} ({:.1f} s)\n" : "{} in {:.1f} s\n"),
+                               summary_of(document_), document_.seconds);
+  }
+
+ private:
+  void end_paragraph() {
+    if (!text_.empty() && !text_.ends_with("\n\n")) text_ += '\n';
+  }
+
+  void headline(std::string_view word, Colour colour, std::string_view subject, std::string_view aside = "") {
+    const fmt::text_style style = in_colour_ && colour ? fmt::emphasis::bold | fg(*colour) : fmt::text_style();
+    text_ += fmt::format(style, "{}", word) + std::string(12 - word.size(), ' ') + shown(subject, subject.size()) +
+             (aside.empty() ? "" : "  ") + shown(aside, aside.size()) + '\n';
+  }
+
+  void headline(const Entry& entry) {
+    const std::string marks = marks_of(entry);
+    headline(name_of(entry.verdict), colour_of(entry.verdict), subject_of(entry),
+             place_of(entry) + (marks.empty() ? "" : "  (" + marks + ')'));
+  }
+
+  void write_finding(const Finding& finding) {
+    headline(finding.lead());
+    for (const std::string& line : lines_of(facts_of(finding, document_))) text_ += "    " + line + '\n';
+    const auto others = finding.others();
+    if (!others.empty()) text_ += "    " + reach_of(finding) + '\n';
+    const std::size_t rows = std::min(others.size(), kMostRows);
+    for (const Entry* entry : others.first(rows)) {
+      text_ += "      ";
+      headline(*entry);
+      const bool is_proof = entry->verdict == Entry::Verdict::Equivalent;
+      text_ += std::string(18, ' ') + shown(gist_of(*entry), is_proof ? kLongestLine : kLongestGist) + '\n';
+    }
+    write_names(others.subspan(rows));
+    end_paragraph();
+  }
+
+  void write_names(std::span<const Entry* const> entries) {
+    std::vector<std::vector<const Entry*>> alike;
+    for (const Entry* entry : entries) {
+      const auto found = std::ranges::find(alike, standing_of(*entry), [](auto& all) { return standing_of(*all[0]); });
+      (found == alike.end() ? alike.emplace_back() : *found).push_back(entry);
+    }
+    for (const std::vector<const Entry*>& all : alike) {
+      text_ += "      ";
+      headline(name_of(all[0]->verdict), colour_of(all[0]->verdict),
+               fmt::format("{} more: {}", all.size(), standing_of(*all[0])));
+      std::string line;
+      for (const Entry* const& entry : all) {
+        const bool is_last = &entry == &all.back();
+        line += ' ' + shown(entry->function.name) + (is_last ? "" : ",");
+        if (is_last || line.size() > kWidthOfNames) text_ += std::string(17, ' ') + std::exchange(line, "") + '\n';
+      }
+    }
+  }
+
+  const Document& document_;
+  bool in_colour_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string as_text(const Document& document, bool in_colour) { return Writer(document, in_colour).write(); }
+
+}  // namespace equiv::gate::reports

@@ -1,0 +1,42 @@
+#include "gate/reports/weights.h"
+
+#include <algorithm>
+
+#include "gate/policy.h"
+
+namespace equiv::gate::reports {
+
+Weight weight_of(const Entry& entry, const Document& document) {
+  const auto is_settled = [&](std::size_t id) {
+    const Entry* caller = document.find(id);
+    return caller != nullptr && (caller->is_waived() || caller->is_proved_for_all_inputs());
+  };
+  if (entry.is_waived() || entry.is_harmless ||
+      (!entry.public_callers.empty() && std::ranges::all_of(entry.public_callers, is_settled)))
+    return Weight::Passes;
+  if (entry.verdict == Entry::Verdict::Equivalent)
+    return entry.proof.bound && document.requires_all_inputs ? Weight::Undecided : Weight::Passes;
+  if (entry.verdict == Entry::Verdict::Unknown) return Weight::Undecided;
+  if (entry.difference.kind == "fixed-fault" && document.allowed.contains("fixed-fault")) return Weight::Passes;
+  return entry.has_runnable_caller ? Weight::Undecided : Weight::Diverges;
+}
+
+Weight weight_of_lapse(const std::string& kind, const Document& document) {
+  return document.allowed.contains(kind) ? Weight::Passes : Weight::Undecided;
+}
+
+bool fails(Weight weight, const Document& document) {
+  return document.advisory.empty() &&
+         (weight == Weight::Diverges || (weight == Weight::Undecided && !document.allowed.contains("unknown")));
+}
+
+int exit_status(const Document& document) {
+  Weight heaviest = Weight::Passes;
+  for (const Entry& entry : document.entries) heaviest = std::min(heaviest, weight_of(entry, document));
+  if (!document.removed.empty()) heaviest = std::min(heaviest, weight_of_lapse("removed", document));
+  if (!document.unchecked.empty()) heaviest = std::min(heaviest, weight_of_lapse("unchecked", document));
+  if (!fails(heaviest, document)) return kPassed;
+  return heaviest == Weight::Diverges ? kDiverges : kUndecided;
+}
+
+}  // namespace equiv::gate::reports

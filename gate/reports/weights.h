@@ -1,0 +1,21 @@
+// From results to an exit status. The gate answers for what callers can see, so an internal function weighs only as
+// much as its public callers leave open.
+#pragma once
+
+#include "gate/reports/document.h"
+
+namespace equiv::gate::reports {
+
+enum class Weight { Diverges, Undecided, Passes };  // the heaviest first
+
+Weight weight_of(const Entry& entry, const Document& document);
+
+// Of "removed" or "unchecked".
+Weight weight_of_lapse(const std::string& kind, const Document& document);
+
+// Whether something of this weight fails the run, which --allow unknown or an advisory run may prevent.
+bool fails(Weight weight, const Document& document);
+
+int exit_status(const Document& document);
+
+}  // namespace equiv::gate::reports

@@ -1,0 +1,303 @@
+#include "gate/reports/wording.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "probe/file_kinds.h"
+
+namespace equiv::gate::reports {
+namespace {
+
+using enum Entry::Verdict;
+
+constexpr std::size_t kMostListed = 6;
+
+std::string listed(const std::vector<std::string>& items) {
+  const std::size_t named = std::min(items.size(), kMostListed);
+  const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
+  return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
+}
+
+std::string with_kind(const std::string& kind, const std::string& name) {
+  return is_listed(kind, "function variable file") ? name : kind + ' ' + name;
+}
+
+// Such as "a change in macro MAX (limits.h:3), through clamp".
+std::string cause_in_words(const Entry& entry, const Document& document) {
+  std::vector<std::string> chain(entry.cause_chain.rbegin(), entry.cause_chain.rend());
+  if (const Edit* edit = document.edit(entry.edit)) chain.front() += " (" + place_of(edit->file, edit->line) + ')';
+  return "a change in " + with_kind(entry.cause_kind, fmt::format("{}", fmt::join(chain, ", through ")));
+}
+
+std::string in_words(const Share& share) {
+  if (share.method == "exact")
+    return fmt::format("{} of {} inputs, exact over {}", share.diverging, share.out_of, share.domain);
+  if (share.method == "interval") {
+    // Rounded outwards, so that the interval only grows.
+    return fmt::format("{:g}% to {:g}% of inputs, a 95% interval from {} of {} samples over {}",
+                       std::floor(share.low * 1e5) / 1e3, std::ceil(share.high * 1e5) / 1e3, share.diverging,
+                       share.out_of, share.domain);
+  }
+  return fmt::format("at least {} input{}, a lower bound over {}", share.diverging, share.diverging == "1" ? "" : "s",
+                     share.domain);
+}
+
+std::string in_words(const Example& example) {
+  return fmt::format("{}{}{}, now {}", example.input, example.input.empty() ? "" : ": ", example.outcomes.before,
+                     example.outcomes.after);
+}
+
+std::string scope_of(const Entry& entry) {
+  if (entry.proof.bound) return "proved only where " + *entry.proof.bound;
+  return entry.rules.empty() ? "proved for all inputs" : "proved for all inputs, under those rules";
+}
+
+class FactSheet {
+ public:
+  FactSheet(const Entry& entry, const Document& document) : entry_(entry), document_(document) {}
+
+  std::vector<Fact> facts() && {
+    if (const auto& accepted = entry_.accepted) {
+      say(fmt::format("accepted{}: {}", accepted->through.empty() ? "" : " through " + accepted->through,
+                      accepted->reason));
+    }
+    if (entry_.ignored) say("ignored by the pattern " + *entry_.ignored);
+    if (!entry_.configuration.empty()) add("config", {entry_.configuration});
+    for (const std::string& rule : entry_.rules) add("rule", {rule});
+    if (entry_.verdict == Diverges) describe(entry_.difference);
+    if (entry_.verdict == Equivalent) describe(entry_.proof);
+    if (entry_.verdict == Unknown) describe(entry_.doubt);
+    if (entry_.verdict != Equivalent) describe_callers();
+    return std::move(facts_);
+  }
+
+ private:
+  void add(std::string label, std::vector<std::string> lines) {
+    if (!lines.empty()) facts_.push_back({std::move(label), std::move(lines)});
+  }
+  void say(std::string sentence) { add("", {std::move(sentence)}); }
+  void say_cause() {
+    if (!entry_.cause_chain.empty()) say("affected by " + cause_in_words(entry_, document_));
+  }
+
+  void describe(const Entry::Difference& difference) {
+    const Example& first = difference.witnesses.front();
+    add("input", first.steps.empty() ? std::vector{first.input} : first.steps);
+    for (const Side side : kSides) add(std::string(name_of(side)), {first.outcomes[side]});
+    if (!difference.region.empty()) add("region", {"differs exactly when " + difference.region});
+    add("impact", {in_words(difference.impact)});
+    std::vector<std::string> further;
+    for (const Example& example : std::span(difference.witnesses).subspan(1)) further.push_back(in_words(example));
+    add("also", further);
+    if (!entry_.cause_chain.empty()) add("cause", {cause_in_words(entry_, document_)});
+    if (!first.other_suspects.empty()) add("or", {"the difference may lie in " + listed(first.other_suspects)});
+    add("replay", {"equiv replay " + as_shell_word(first.file)});
+    add("test", difference.tests);
+  }
+
+  void describe(const Entry::Proof& proof) {
+    say(scope_of(entry_) + "; " + proof.method);
+    for (const std::string& assumption : proof.assumptions) add("assumes", {assumption});
+    say_cause();
+  }
+
+  void describe(const Entry::Doubt& doubt) {
+    say(doubt.detail);
+    say_cause();
+    if (entry_.is_harmless || entry_.is_waived()) return;
+    say(doubt.next);
+    if (doubt.remedy.empty()) return;
+    say("to go further, complete these lines in equiv.toml:");
+    const std::vector<std::string_view> lines = split(doubt.remedy, '\n');
+    add(" ", {lines.begin(), lines.end()});
+  }
+
+  void describe_callers() {
+    if (entry_.is_harmless) return say("harmless: every public function that reaches it is proved");
+    if (entry_.verdict != Diverges || entry_.public_callers.empty()) return;
+    std::vector<std::string> names;
+    for (const std::size_t id : entry_.public_callers) {
+      if (const Entry* caller = document_.find(id)) names.push_back(caller->function.name);
+    }
+    if (const std::size_t elsewhere = entry_.public_callers.size() - names.size(); elsewhere > 0)
+      names.insert(names.begin(), fmt::format("{} in other shards", elsewhere));
+    add("callers", {listed(names)});
+  }
+
+  const Entry& entry_;
+  const Document& document_;
+  std::vector<Fact> facts_;
+};
+
+std::string explanation_of(const Gap& gap) {
+  if (gap.reason == "other-language") return "only C and C++ are compared";
+  if (gap.reason == "outside-build") return "the build does not compile it; to judge it, include it in equiv.toml";
+  return gap.reason == "submodule" ? "the submodule has changed"
+         : probe::kind_of(gap.file) == probe::FileKind::Build
+             ? "the build changed in a way that no judged configuration shows"
+             : "code changed in an #if branch that is not compiled";
+}
+
+std::optional<Remark> remark_on_flags(const Document& document) {
+  const auto& [before, after] = document.build_systems;
+  if (document.entries.empty() || (before == after && (after.empty() || after == "layout"))) return std::nullopt;
+  const std::string dropped = fmt::format(", without GCC's own {}", fmt::join(document.dropped_flags, " "));
+  return Remark{"flags", fmt::format("from {}{}{}", before, before == after ? "" : " and then " + after,
+                                     document.dropped_flags.empty() ? "" : dropped)};
+}
+
+}  // namespace
+
+std::vector<Fact> facts_of(const Entry& entry, const Document& document) { return FactSheet(entry, document).facts(); }
+
+std::vector<Fact> facts_of(const Finding& finding, const Document& document) {
+  std::vector<Fact> facts = facts_of(finding.lead(), document);
+  const bool is_of_check = document.versions.before.starts_with('/');
+  if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
+  // To accept the edited function is to accept its callers too.
+  const auto edited = std::ranges::find_if(finding.entries, [](const Entry* entry) {
+    return entry->cause_chain.empty() && entry->verdict == Diverges && !entry->is_waived();
+  });
+  const Entry& entry = edited != finding.entries.end() ? **edited : finding.lead();
+  facts.push_back({"accept", {fmt::format("equiv accept {} --reason '...'", as_shell_word(entry.function.name))}});
+  return facts;
+}
+
+std::vector<std::string> lines_of(const std::vector<Fact>& facts) {
+  std::vector<std::string> all;
+  for (const auto& [label, lines] : facts) {
+    // A command that was cut short would be of no use.
+    const std::size_t longest = label == "replay" ? 10 * kLongestLine : kLongestLine;
+    for (const std::string& line : lines) {
+      all.push_back(
+          fmt::format("{:{}}{}", &line == lines.data() ? label : "", label.empty() ? 0 : 8, shown(line, longest)));
+    }
+  }
+  return all;
+}
+
+std::string subject_of(const Entry& entry) { return entry.is_file() ? entry.function.file : entry.function.signature; }
+
+std::string place_of(const std::string& file, std::uint32_t line) {
+  return line > 0 ? fmt::format("{}:{}", file, line) : file;
+}
+
+std::string place_of(const Entry& entry) {
+  return entry.is_file() ? "" : place_of(entry.function.file, entry.function.line);
+}
+
+std::string marks_of(const Entry& entry) {
+  std::vector<std::string_view> marks;
+  if (!entry.function.is_public) marks.emplace_back("internal");
+  if (entry.accepted) marks.emplace_back("accepted");
+  if (entry.ignored) marks.emplace_back("ignored");
+  return fmt::format("{}", fmt::join(marks, ", "));
+}
+
+std::string gist_of(const Entry& entry) {
+  const std::string configuration = entry.configuration.empty() ? "" : "in " + entry.configuration + ", ";
+  const std::string rules = entry.rules.empty() ? "" : fmt::format(", under {}", fmt::join(entry.rules, " and "));
+  if (entry.verdict == Diverges) return configuration + in_words(entry.difference.witnesses.front());
+  if (entry.verdict == Unknown) return configuration + entry.doubt.detail;
+  return configuration + (entry.proof.bound ? scope_of(entry) : "proved for all inputs") + rules;
+}
+
+std::string cause_of(const Finding& finding) {
+  if (finding.edit != nullptr) return with_kind(finding.edit->kind, finding.edit->name);
+  const Entry& lead = finding.lead();
+  if (!lead.cause_chain.empty()) return with_kind(lead.cause_kind, lead.cause_chain.back());
+  return lead.is_file() ? lead.function.file : lead.function.name;
+}
+
+std::string tally_of(const std::vector<const Entry*>& entries) {
+  std::vector<std::string> parts;
+  if (const std::size_t n = count(entries, Diverges)) parts.push_back(fmt::format("{} diverge{}", n, n > 1 ? "" : "s"));
+  if (const std::size_t n = count(entries, Unknown)) parts.push_back(fmt::format("{} unknown", n));
+  if (const std::size_t n = count(entries, Equivalent)) parts.push_back(fmt::format("{} equivalent", n));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string reach_of(const Finding& finding) {
+  const std::vector<const Entry*> others(finding.others().begin(), finding.others().end());
+  return fmt::format("the same change reaches {} more function{}: {}", others.size(), others.size() > 1 ? "s" : "",
+                     tally_of(others));
+}
+
+std::vector<Remark> remarks_of(const Document& document) {
+  std::vector<Remark> remarks;
+  const auto add_lapse = [&](Remark remark, EditId id) {
+    if (const Edit* edit = document.edit(id)) std::tie(remark.file, remark.line) = std::tie(edit->file, edit->line);
+    remarks.push_back(std::move(remark));
+  };
+  const auto renaming = [&](const Named& function, Side side) {
+    return std::ranges::find(document.renamed, function, [&](const Both<Named>& pair) { return pair[side]; });
+  };
+  for (const auto& [was, edit] : document.removed) {
+    const auto pair = renaming(was, Side::Old);
+    const bool is_gone = pair == document.renamed.end();
+    const Named& is = is_gone ? was : pair->after;
+    add_lapse({is_gone ? "REMOVED" : "RENAMED", is_gone ? was.signature : was.name + " to " + is.signature,
+               place_of(is.file, is.line), "removed", is.file, is.line},
+              edit);
+  }
+  for (const Named& function : document.added) {
+    if (renaming(function, Side::New) == document.renamed.end())
+      remarks.push_back({"added", function.signature, place_of(function.file, function.line)});
+  }
+  for (const Gap& gap : document.unchecked)
+    add_lapse({"UNCHECKED", place_of(gap.file, gap.line), explanation_of(gap), "unchecked", gap.file, gap.line},
+              gap.edit);
+  if (!document.skipped.empty())
+    remarks.push_back({"skipped", listed(document.skipped), "(tests, examples or vendored code)"});
+  if (const std::optional<Remark> flags = remark_on_flags(document)) remarks.push_back(*flags);
+  for (const std::string& note : document.notes) remarks.push_back({"note", note});
+  return remarks;
+}
+
+std::string summary_of(const Document& document) {
+  const std::vector<const Entry*> entries = document.in_reading_order();
+  std::string summary =
+      document.part && document.part->results > 0 ? "no function falls to it" : "no function is affected";
+  if (!entries.empty()) {
+    summary = fmt::format("{} diverges, {} equivalent, {} unknown", count(entries, Diverges),
+                          count(entries, Equivalent), count(entries, Unknown));
+  }
+  const auto add = [&](std::size_t number, std::string_view what) {
+    if (number > 0) summary += fmt::format(", {} {}", number, what);
+  };
+  add(std::ranges::count_if(entries, [](const Entry* one) { return one->accepted.has_value(); }), "of them accepted");
+  add(std::ranges::count_if(entries, [](const Entry* one) { return one->ignored.has_value(); }), "of them ignored");
+  add(document.removed.size(), "removed");
+  add(document.unchecked.size(), "unchecked");
+  if (!document.part) return summary;
+  return fmt::format("shard {} of {}: {}", document.part->shard.index, document.part->shard.count, summary);
+}
+
+std::string conclusion_of(const Document& document) {
+  bool has_passed_difference = false;
+  bool is_open = !document.removed.empty() || !document.unchecked.empty();
+  bool is_bounded = false;
+  for (const Entry& entry : document.entries) {
+    const Weight weight = weight_of(entry, document);
+    if (weight == Weight::Diverges) return "Behaviour changed";
+    if (entry.is_harmless) continue;
+    has_passed_difference |= entry.verdict == Diverges && weight == Weight::Passes;
+    is_open |= weight == Weight::Undecided || entry.verdict == Unknown;
+    is_bounded |= entry.proof.bound.has_value();
+  }
+  if (has_passed_difference)
+    return is_open ? "Behaviour changed as allowed; not all is decided" : "Behaviour changed as allowed";
+  if (is_open) return "Not all is decided";
+  if (document.part) return "No change of behaviour in this shard";
+  return is_bounded ? "No change of behaviour within the stated bounds" : "No change of behaviour";
+}
+
+std::string short_name(const std::string& version) {
+  const bool is_id = version.size() >= 40 && version.find_first_not_of("0123456789abcdef") == std::string::npos;
+  return is_id ? version.substr(0, 10) : version;
+}
+
+}  // namespace equiv::gate::reports

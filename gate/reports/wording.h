@@ -1,0 +1,59 @@
+// What the formats for people say, apart from how each lays it out. All of it holds users' text as it is: a format
+// passes it through shown(), and then through its own escapes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/reports/escapes.h"
+#include "gate/reports/finding.h"
+
+namespace equiv::gate::reports {
+
+struct Fact {
+  std::string label;  // empty for a sentence
+  std::vector<std::string> lines;
+};
+
+// All that there is to say about a result, below its headline.
+std::vector<Fact> facts_of(const Entry& entry, const Document& document);
+
+// Those of its lead, and how to accept it.
+std::vector<Fact> facts_of(const Finding& finding, const Document& document);
+
+// As lines that have been through shown(), with the labels in a column.
+std::vector<std::string> lines_of(const std::vector<Fact>& facts);
+
+std::string subject_of(const Entry& entry);  // its signature, or its file
+std::string place_of(const std::string& file, std::uint32_t line);
+std::string place_of(const Entry& entry);  // empty for a file
+std::string marks_of(const Entry& entry);  // such as "internal, accepted"
+std::string gist_of(const Entry& entry);   // such as "x = 9: returns 0, now returns 1"
+
+std::string cause_of(const Finding& finding);                    // such as "macro MAX"
+std::string tally_of(const std::vector<const Entry*>& entries);  // such as "3 diverge, 1 unknown"
+// Such as "the same change reaches 4 more functions: 3 diverge, 1 unknown".
+std::string reach_of(const Finding& finding);
+
+// What a report says that is no verdict.
+struct Remark {
+  std::string word;  // in capitals if it can fail the run
+  std::string subject;
+  std::string aside;
+  std::string lapse;  // "removed", "unchecked" or empty
+  std::string file;   // of a lapse, with the line to point at
+  std::uint32_t line = 0;
+};
+
+std::vector<Remark> remarks_of(const Document& document);
+
+// Such as "1 diverges, 2 equivalent, 0 unknown, 1 removed".
+std::string summary_of(const Document& document);
+
+// Such as "Behaviour changed".
+std::string conclusion_of(const Document& document);
+
+// A version's name, with a commit's id cut short.
+std::string short_name(const std::string& version);
+
+}  // namespace equiv::gate::reports
