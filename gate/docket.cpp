@@ -8,6 +8,7 @@
 #include "core/model/text.h"
 #include "gate/companions.h"
 #include "gate/evidence.h"
+#include "gate/findings/extent.h"
 #include "gate/judge.h"
 
 namespace equiv::gate {
@@ -125,10 +126,21 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     const std::size_t i = turns[turn];
     Result& result = report.results[i];
     progress.show(fmt::format("judging {} of {}: {}", ++started, turns.size(), result.function->name));
-    result.verdict = judge.decide(cases[i], result.stats);
+    const auto [verdict, rig] = judge.decide(cases[i], result.stats);
+    result.verdict = verdict;
+    std::vector<Witness> witnesses;
+    if (const Witness* witness = verdict.witness()) {
+      Exploration explored = explore(cases[i], *witness, *rig, settings);
+      witnesses = std::move(explored.witnesses);
+      result.verdict = Verdict::diverges(witnesses.front());
+      result.extent = {.region = std::move(explored.region), .impact = std::move(explored.impact)};
+    }
     if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
     result.rules = rules_behind(cases[i], result.verdict);
     result.evidence = evidence.write(cases[i], origins[i], result.verdict);
+    for (std::size_t k = 1; k < witnesses.size(); ++k)
+      result.extent.further.push_back(
+          {witnesses[k], evidence.write(cases[i], origins[i], witnesses[k], result.evidence, k + 1)});
   });
 }
 

@@ -8,6 +8,7 @@
 #include "core/model/text.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
+#include "gate/findings/witness_file.h"
 #include "gate/json.h"
 #include "harness/libraries.h"
 
@@ -63,16 +64,6 @@ Json libraries_of(const Subject& subject, const Settings& settings) {
   for (const harness::Library& library : harness::libraries_for(subject, settings.link_flags))
     files.push_back(library.file.string());
   return files;
-}
-
-void write_witness(const Witness& witness, Json json, const fs::path& file) {
-  const Witness::Account& account = witness.account();
-  json["kind"] = name_of(witness.kind());
-  json["input"] = account.input;
-  if (!account.steps.empty()) json["steps"] = account.steps;
-  json["outcomes"] = {{"old", account.outcomes.before}, {"new", account.outcomes.after}};
-  json["value"] = nlohmann::json(witness.input());
-  replace_file(file, written(json));
 }
 
 // A proof as the keys of a manifest, and the files that they name. It must not outlive the certificate.
@@ -133,23 +124,57 @@ Json claims_of(const Case& judged, const Certificate& certificate) {
 
 fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Verdict& verdict) {
   if (verdict.obstacle() != nullptr) return {};
-  const std::vector<std::string> rules = rules_behind(judged, verdict);
-  fs::path path = settings_.out / folder_name(judged.subjects, rules);
+  fs::path path = settings_.out / folder_name(judged.subjects, rules_behind(judged, verdict));
   if (const Witness* witness = verdict.witness()) {
-    const Contract contract = harness::narrowed_to(witness->input(), judged.contract.value());
-    Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions_);
-    for (const Side side : kSides) {
-      const Subject whole = harness::blueprint_of(judged.subjects, judged.companions, contract, side).whole;
-      json[name_of(side)] = version_of(whole, versions_[side]);
-      json[name_of(side)]["libraries"] = libraries_of(whole, settings_);
-    }
-    json["link_flags"] = settings_.link_flags;
-    json["rules"] = rules;
-    write_witness(*witness, std::move(json), path /= "witness.json");
+    write_witness(judged, origin, *witness, path /= "witness.json");
   } else {
     write_certificate(judged, origin, *verdict.certificate(), path /= "certificate");
   }
   return path;
+}
+
+fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& first,
+                               std::size_t number) {
+  fs::path file = first.parent_path() / fmt::format("witness-{}.json", number);
+  write_witness(judged, origin, witness, file);
+  return file;
+}
+
+void EvidenceWriter::write_witness(const Case& judged, const Origin& origin, const Witness& witness,
+                                   const fs::path& file) {
+  const Contract contract = harness::narrowed_to(witness.input(), judged.contract.value());
+  Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions_);
+  for (const Side side : kSides) {
+    const Subject whole = harness::blueprint_of(judged.subjects, judged.companions, contract, side).whole;
+    json[name_of(side)] = version_of(whole, versions_[side]);
+    json[name_of(side)]["libraries"] = libraries_of(whole, settings_);
+  }
+  const Witness::Account& account = witness.account();
+  json["link_flags"] = settings_.link_flags;
+  json["rules"] = rules_in(contract);
+  json["kind"] = name_of(witness.kind());
+  json["input"] = account.input;
+  if (!account.steps.empty()) json["steps"] = account.steps;
+  json["outcomes"] = {{"old", account.outcomes.before}, {"new", account.outcomes.after}};
+  json["value"] = nlohmann::json(witness.input());
+  add_sources(judged, origin, json);
+  replace_file(file, written(json));
+}
+
+void EvidenceWriter::add_sources(const Case& judged, const Origin& origin, Json& witness) {
+  Json texts = Json::object();
+  const KeepFile keep = [&](const std::string&, const std::string& sha256, const std::string& bytes) {
+    texts[sha256] = packed_.get(sha256, [&] { return packed(bytes); });
+  };
+  Json derivation{{"configuration", origin.analysis->configuration()},
+                  {"compile_flags", settings_.compile_flags},
+                  {"config", record_config(origin, keep)}};
+  for (const Side side : kSides) {
+    derivation[name_of(side)] = record_version(units_around(judged, origin, side, /*with_companions=*/true),
+                                               origin.analysis->programs()[side]->tree(), keep);
+  }
+  witness["derivation"] = std::move(derivation);
+  witness["texts"] = std::move(texts);
 }
 
 void EvidenceWriter::write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,

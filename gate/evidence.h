@@ -11,7 +11,6 @@
 
 namespace equiv::gate {
 
-inline constexpr int kWitnessFormat = 1;
 inline constexpr int kCertificateFormat = 1;
 inline constexpr const char* kManifestFile = "manifest.json";
 
@@ -25,10 +24,15 @@ class EvidenceWriter {
       : versions_(std::move(versions)), settings_(settings) {}
 
   // Returns the path of what it wrote under the settings' output folder; an empty one for UNKNOWN.
-  // May be called from several threads at once.
+  // Both may be called from several threads at once.
   fs::path write(const Case& judged, const Origin& origin, const Verdict& verdict);
+  // A further witness, to lie beside the first. `number` is from 2.
+  fs::path write(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& first,
+                 std::size_t number);
 
  private:
+  void write_witness(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& file);
+  void add_sources(const Case& judged, const Origin& origin, Json& witness);
   void write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
                          const fs::path& folder);
   void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
@@ -38,6 +42,7 @@ class EvidenceWriter {
   std::once_flag has_store_;
   std::optional<ScratchFolder> store_;  // one copy of each file that certificates share
   Once<fs::path> stored_;
+  Once<Json> packed_;  // the sources in witnesses, by digest
 };
 
 }  // namespace equiv::gate

@@ -12,6 +12,7 @@
 #include "gate/remedies.h"
 #include "harness/dictionary.h"
 #include "harness/hunter.h"
+#include "harness/leads.h"
 #include "harness/libraries.h"
 
 namespace equiv::gate {
@@ -23,10 +24,6 @@ using harness::HuntResult;
 constexpr Seconds kProversHeadStart(0.15);
 // Compiling and replaying are not charged to the budget, but they too must end.
 constexpr Seconds kOverhead(120);
-
-harness::Isolation isolation_of(const Settings& settings) {
-  return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
-}
 
 // A project may declare a library's function or variable for itself. Where no stub can stand in, the library does.
 void take_from_libraries(const Contract& contract, const Flags& link_flags, Subject& subject) {
@@ -77,16 +74,15 @@ class Effort {
 
 class Race {
  public:
-  Race(const Case& opened, const Settings& settings, harness::Workshop& workshop,
+  Race(const Case& opened, const Settings& settings, harness::Rig* rig, const Cache& cache,
        std::function<harness::Dictionary()> mine)
       : case_(opened),
         plain_(opened.plain_contract()),
         settings_(settings),
+        rig_(rig),
+        cache_(cache),
         mine_(std::move(mine)),
-        deadline_(settings.deadline.within(settings.budget + kOverhead)) {
-    if (!opened.why_not_runnable)
-      rig_.emplace(workshop, opened.subjects, opened.companions, *opened.contract, isolation_of(settings));
-  }
+        deadline_(settings.deadline.within(settings.budget + kOverhead)) {}
 
   Verdict run(Stats& stats) {
     parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : hunt(); });
@@ -96,6 +92,7 @@ class Race {
     const bool prover_did_better =
         confirmed_.witness && harness::kinds_above(hunted_.witness).contains(confirmed_.witness->kind());
     std::optional<Witness>& witness = (prover_did_better ? confirmed_ : hunted_).witness;
+    if (witness || !hunted_.corpus.empty()) keep_leads(witness);
     // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.
     const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
     if (witness && !(is_proved && has_other_suspect(*witness))) return Verdict::diverges(std::move(*witness));
@@ -107,6 +104,13 @@ class Race {
 
  private:
   bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
+
+  void keep_leads(const std::optional<Witness>& witness) const {
+    harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+    if (witness) leads.witnesses.insert(leads.witnesses.begin(), witness->input());
+    if (!hunted_.corpus.empty()) leads.corpus = hunted_.corpus;
+    harness::keep_leads(cache_, case_.subjects, rig_->inputs(), std::move(leads));
+  }
 
   HuntResult shown(HuntResult result) const {
     if (!result.witness || can_be_shown(result.witness->kind(), case_.subjects)) return result;
@@ -172,12 +176,14 @@ class Race {
     if (rig_ && settings_.hunts && !deadline.passed()) {
       std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
       std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
+      const harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
       hunted_ = shown(harness::Hunter(*rig_).hunt({.dictionary = mine_(),
+                                                   .seeds = leads.witnesses,
                                                    .wanted = wanted,
                                                    .seed = settings_.seed,
                                                    .seconds = settings_.budget.count(),
                                                    .linger_seconds = settings_.budget.count() / 10},
-                                                  deadline));
+                                                  deadline, leads.corpus));
     }
     hunting_.finish();
     if (hunted_.witness) proving_.stop_within(2 * grace_after(*hunted_.witness));
@@ -213,9 +219,10 @@ class Race {
   const Case& case_;
   const std::optional<Contract> plain_;
   const Settings& settings_;
+  harness::Rig* rig_;  // null if the code cannot be run
+  const Cache& cache_;
   std::function<harness::Dictionary()> mine_;
   const Deadline deadline_;
-  std::optional<harness::Rig> rig_;
   Effort proving_;
   Effort hunting_;
   prover::Attempt attempt_;
@@ -224,6 +231,10 @@ class Race {
 };
 
 }  // namespace
+
+harness::Isolation isolation_of(const Settings& settings) {
+  return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
+}
 
 std::optional<Contract> Case::plain_contract() const {
   if (!contract || !prover::can_unroll(*contract)) return std::nullopt;
@@ -296,10 +307,10 @@ Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
   return opened;
 }
 
-Verdict Judge::decide(const Case& opened, Stats& stats) {
-  if (opened.is_in_doubt) return Verdict::unknown(*opened.why_not_runnable);
+Judgement Judge::decide(const Case& opened, Stats& stats) {
+  if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
   if (settings_.deadline.passed())
-    return Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"});
+    return {Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"})};
   const auto mine = [&] {
     std::unique_lock lock(mutex_);
     const Literals witnessed = witnessed_;
@@ -307,12 +318,15 @@ Verdict Judge::decide(const Case& opened, Stats& stats) {
     return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
   };
   try {
-    Verdict verdict = Race(opened, settings_, workshop_, mine).run(stats);
+    auto rig = opened.why_not_runnable ? nullptr
+                                       : std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions,
+                                                                        *opened.contract, isolation_of(settings_));
+    Verdict verdict = Race(opened, settings_, rig.get(), cache_, mine).run(stats);
     const std::scoped_lock lock(mutex_);
     if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
-    return verdict;
+    return {std::move(verdict), std::move(rig)};
   } catch (const std::exception& failure) {
-    return Verdict::unknown({Reason::InternalError, failure.what()});
+    return {Verdict::unknown({Reason::InternalError, failure.what()})};
   }
 }
 

@@ -14,7 +14,7 @@
 #include "gate/report.h"
 #include "gate/settings.h"
 #include "harness/dictionary.h"
-#include "harness/workshop.h"
+#include "harness/rig.h"
 
 namespace equiv::gate {
 
@@ -41,19 +41,27 @@ std::vector<std::string> other_suspects(const Case& judged, const Witness& witne
 // Those of the user's rules that the verdict rests on.
 std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict);
 
+harness::Isolation isolation_of(const Settings& settings);
+
+struct Judgement {
+  Verdict verdict;
+  std::unique_ptr<harness::Rig> rig;  // that ran the code, for whoever wants to know more; there is one with a witness
+};
+
 class Judge {
  public:
   Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
-      : settings_(settings), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
+      : settings_(settings), cache_(cache), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
 
   // Every case must be opened before the first is decided, so that a file is compiled once for all its functions.
   Case open(Both<Subject> subjects, std::vector<Companion> companions);
 
   // May be called from several threads at once.
-  Verdict decide(const Case& opened, Stats& stats);
+  Judgement decide(const Case& opened, Stats& stats);
 
  private:
   const Settings& settings_;
+  const Cache& cache_;
   harness::Workshop workshop_;
   harness::TestFiles tests_;
   std::mutex mutex_;

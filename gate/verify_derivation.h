@@ -1,5 +1,5 @@
 // What a certificate records so that its proof can be derived again, on another machine or after the repository has
-// moved on: the units around the function as they were compiled, each file that they read, the rules and the options.
+// moved on: a recording of both versions, the rules and the options.
 // This is both the writer and the reader of the manifest's "derivation".
 #pragma once
 
@@ -7,21 +7,10 @@
 #include <string>
 
 #include "core/prover/prover.h"
-#include "gate/analysis.h"
-#include "gate/json.h"
-#include "gate/judge.h"
+#include "gate/findings/recording.h"
 #include "gate/verify_folder.h"
 
 namespace equiv::gate {
-
-// Where in a run a case comes from.
-struct Origin {
-  const Analysis* analysis = nullptr;
-  Both<const probe::Node*> nodes;
-};
-
-// Puts a file into the certificate.
-using KeepFile = std::function<void(const std::string& name, const std::string& sha256, const std::string& bytes)>;
 
 Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const Settings& settings,
                        const KeepFile& keep);

@@ -7,8 +7,12 @@ target_link_libraries(equiv_job PUBLIC equiv_model)
 add_subdirectory(runner)
 
 add_library(equiv_harness
-  account.cpp blueprint.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp libraries.cpp linker.cpp replayer.cpp rig.cpp
-  workshop.cpp)
+  account.cpp blueprint.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp leads.cpp libraries.cpp linker.cpp
+  replayer.cpp rig.cpp surveyor.cpp translation.cpp workshop.cpp)
+
+add_executable(confine confine.cpp)
+set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
+target_link_libraries(confine PRIVATE equiv_system)
 
 # Every driver starts with glue.h, so equiv carries its text.
 file(READ glue.h GLUE)
@@ -16,6 +20,6 @@ file(CONFIGURE OUTPUT glue.inc CONTENT "R\"glue(@GLUE@)glue\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS glue.h)
 target_include_directories(equiv_harness PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(equiv_harness PUBLIC equiv_job equiv_system equiv_values equiv_verdict PRIVATE llvm)
-add_dependencies(equiv_harness runner-address runner-memory runner-plain)
+add_dependencies(equiv_harness confine runner-address runner-memory runner-plain)
 
 equiv_test(harness_tests SOURCES tests/libraries_test.cpp LINKS equiv_harness)

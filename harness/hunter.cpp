@@ -11,6 +11,8 @@ namespace {
 constexpr int kMostFalseLeads = 3;
 constexpr int kMostDeaths = 8;
 constexpr Seconds kGrace(2);
+constexpr std::size_t kMostInCorpus = 256;
+constexpr std::uintmax_t kLargestInCorpus = 1024;
 
 struct Remains {
   Findings findings;
@@ -35,6 +37,28 @@ Remains collect(const fs::path& folder) {
   return remains;
 }
 
+void write_corpus(const std::vector<Value>& corpus, const fs::path& folder) {
+  for (std::size_t i = 0; i < corpus.size(); ++i) {
+    std::string encoded;
+    encode(corpus[i], encoded);
+    write_file(folder / std::to_string(i), encoded);
+  }
+}
+
+// The latest inputs are those that took longest to reach.
+std::vector<Value> read_corpus(const fs::path& folder) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> files;
+  std::error_code unreadable;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder, unreadable)) {
+    if (file.file_size(unreadable) <= kLargestInCorpus) files.emplace(file.last_write_time(unreadable), file.path());
+  }
+  std::vector<Value> corpus;
+  for (const auto& [time, path] : files | std::views::take(kMostInCorpus)) {
+    if (Value input; decode(read_file(path).value_or(""), input)) corpus.push_back(std::move(input));
+  }
+  return corpus;
+}
+
 }  // namespace
 
 std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
@@ -43,14 +67,17 @@ std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
   return kinds;
 }
 
-HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline) const {
+HuntResult Hunter::hunt(HuntPlan plan, const Deadline& deadline, const std::vector<Value>& corpus) const {
   HuntResult result;
+  const ScratchFolder folder;
+  write_corpus(corpus, folder.path() / kCorpusFolder);
   try {
     on_both_sides([&](Side side) { rig_.prepare(side, Build::Hunting, deadline); });
-    search(std::move(plan), deadline, result);
+    search(std::move(plan), folder.path(), deadline, result);
   } catch (const Blocked& blocked) {
     result.obstacle = blocked.obstacle();
   }
+  result.corpus = read_corpus(folder.path() / kCorpusFolder);
   return result;
 }
 
@@ -68,16 +95,16 @@ HuntResult Hunter::confirm(const std::vector<Candidate>& candidates, const Deadl
   return result;
 }
 
-void Hunter::search(HuntPlan plan, const Deadline& deadline, HuntResult& result) const {
-  const ScratchFolder folder;
+void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadline, HuntResult& result) const {
   std::map<Divergence, int> false_leads;
   std::optional<Value> hanging;
   for (int deaths = 0; !plan.wanted.empty() && plan.seconds > 0 && !deadline.passed(); ++plan.seed) {
     const Stopwatch stopwatch;
-    const Completion completion = rig_.hunt(plan, folder.path(), deadline.within(Seconds(plan.seconds) + kGrace));
+    const Completion completion =
+        rig_.run_both({.hunt = plan}, Build::Hunting, folder, deadline.within(Seconds(plan.seconds) + kGrace));
     result.searching += stopwatch.elapsed();
     plan.seconds -= stopwatch.elapsed().count();
-    const Remains remains = collect(folder.path());
+    const Remains remains = collect(folder);
     result.executions += remains.executions;
     result.completions += remains.completions;
     if (deadline.passed()) return;

@@ -16,6 +16,7 @@ struct HuntResult {
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;  // those in which both versions came to a defined end
   Seconds searching{};            // without building and replaying
+  std::vector<Value> corpus;      // some of the inputs that the fuzzer built on, the latest first
 };
 
 class Hunter {
@@ -23,13 +24,13 @@ class Hunter {
   explicit Hunter(Rig& rig) : rig_(rig), replayer_(rig) {}
 
   // The plan's seconds start when the modules are built. The deadline holds for everything.
-  HuntResult hunt(HuntPlan plan, const Deadline& deadline) const;
+  HuntResult hunt(HuntPlan plan, const Deadline& deadline, const std::vector<Value>& corpus = {}) const;
 
   // Shrinks someone else's candidates, and replays them.
   HuntResult confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const;
 
  private:
-  void search(HuntPlan plan, const Deadline& deadline, HuntResult& result) const;
+  void search(HuntPlan plan, const fs::path& folder, const Deadline& deadline, HuntResult& result) const;
   bool try_input(const Value& input, const Deadline& deadline, HuntResult& result) const;
 
   Rig& rig_;

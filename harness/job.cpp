@@ -25,10 +25,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
                                    uses_comparisons)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoutPlan, witness, kind, wanted, seed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scouting, candidates, fuel_per_input)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CensusPlan, witness, inputs, count, is_sample, seed, earlier_marks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Census, marks, checksum, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leads, witnesses, corpus)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredLeads, contract, leads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   names_files, hunt, replay)
+                                   names_files, hunt, scout, census, replay)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 
@@ -55,9 +61,15 @@ std::optional<Message> parse(const std::string& bytes) {
 std::string serialise(const Job& job) { return as_bytes(job); }
 std::string serialise(const Findings& findings) { return as_bytes(findings); }
 std::string serialise(const Trace& trace) { return as_bytes(trace); }
+std::string serialise(const Scouting& scouting) { return as_bytes(scouting); }
+std::string serialise(const Census& census) { return as_bytes(census); }
+std::string serialise(const StoredLeads& leads) { return as_bytes(leads); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
 std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
 std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
+std::optional<Scouting> parse_scouting(const std::string& bytes) { return parse<Scouting>(bytes); }
+std::optional<Census> parse_census(const std::string& bytes) { return parse<Census>(bytes); }
+std::optional<StoredLeads> parse_leads(const std::string& bytes) { return parse<StoredLeads>(bytes); }
 
 }  // namespace harness
 }  // namespace equiv

@@ -35,6 +35,7 @@ inline std::string global_symbol(std::size_t index) { return "equiv_global_" + s
 inline constexpr const char* kOutcomeFile = "equiv-outcome";
 inline constexpr const char* kFindingsFile = "equiv-findings";
 inline constexpr const char* kProgressFile = "equiv-progress";
+inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, which a hunt also starts from
 
 // The exit status of a runner that could not load a module; it says why on stderr.
 inline constexpr int kCannotLoad = 70;
@@ -56,6 +57,43 @@ struct ReplayPlan {
   std::uint8_t fill = 0;  // of fresh stack and heap memory
 };
 
+struct ScoutPlan {
+  Value witness;
+  Divergence kind = Divergence::Result;
+  std::size_t wanted = 0;  // further candidates
+  std::uint64_t seed = 0;
+};
+
+struct Scouting {
+  std::vector<Value> candidates;
+  // On average over the space around the witness. Nothing if there is none, or if some of its inputs take long.
+  std::optional<std::uint64_t> fuel_per_input;
+};
+
+// The given inputs, and then `count` from the space around the witness: its first so many, or an even sample.
+struct CensusPlan {
+  Value witness;
+  std::vector<Value> inputs;
+  std::uint64_t count = 0;
+  bool is_sample = false;
+  std::uint64_t seed = 0;
+  std::string earlier_marks;  // from another build; what faulted there is not run again
+};
+
+struct Census {
+  static constexpr char kOtherResult = 4;
+  static constexpr char kLeftOut = 8;  // it is not valid, or breaks a precondition
+  static constexpr char fault_of(Side side) { return side == Side::Old ? 1 : 2; }
+  static constexpr bool diverges(char mark) {
+    return mark == kOtherResult || mark == fault_of(Side::Old) || mark == fault_of(Side::New);
+  }
+
+  std::string marks;            // for each input, made of those above
+  std::uint64_t checksum = 0;   // of the outcomes that are no faults
+  std::vector<Value> examples;  // the first few that diverge, and the last
+};
+
+// It has at most one of the three plans. With none, it is a replay.
 struct Job {
   Contract contract;
   Both<std::string> modules;  // a replay has only its own side's
@@ -65,7 +103,11 @@ struct Job {
   bool may_open_files = true;
   bool names_files = false;  // it plainly does, so a hunt has to clear up after it
   std::optional<HuntPlan> hunt;
-  ReplayPlan replay;  // if there is no hunt
+  std::optional<ScoutPlan> scout;
+  std::optional<CensusPlan> census;
+  ReplayPlan replay;
+
+  bool runs_many_inputs() const { return hunt || scout || census; }
 };
 
 struct Findings {
@@ -77,6 +119,16 @@ struct Findings {
 
   std::vector<Finding> divergences;  // each more telling than the one before
   std::optional<Value> one_side_hangs;
+};
+
+struct Leads {
+  std::vector<Value> witnesses;
+  std::vector<Value> corpus;
+};
+
+struct StoredLeads {
+  Contract contract;
+  Leads leads;
 };
 
 // Mapped into the hunting runner's memory, so that it is true even if the runner is killed.
@@ -91,8 +143,14 @@ struct Progress {
 std::string serialise(const Job& job);
 std::string serialise(const Findings& findings);
 std::string serialise(const Trace& trace);
+std::string serialise(const Scouting& scouting);
+std::string serialise(const Census& census);
+std::string serialise(const StoredLeads& leads);
 std::optional<Job> parse_job(const std::string& bytes);
 std::optional<Findings> parse_findings(const std::string& bytes);
 std::optional<Trace> parse_trace(const std::string& bytes);
+std::optional<Scouting> parse_scouting(const std::string& bytes);
+std::optional<Census> parse_census(const std::string& bytes);
+std::optional<StoredLeads> parse_leads(const std::string& bytes);
 
 }  // namespace equiv::harness

@@ -10,8 +10,6 @@
 namespace equiv::harness {
 namespace {
 
-constexpr std::uint8_t kFill = 0xaa;
-constexpr std::uint8_t kOtherFill = 0x55;
 constexpr int kRepeats = 3;
 
 // The step that ends a trace is its last, but the ones that were skipped end nothing.
@@ -94,20 +92,68 @@ Trace settled_trace(Rig& rig, Side side, const Value& input, const Deadline& dea
   return plain;
 }
 
+// What could not be looked at differs from nothing, and so agrees with nothing but its like.
+bool are_seen_alike(const Value& a, const Value& b) {
+  if (a.state != Value::State::Present || b.state != Value::State::Present) return a.state == b.state;
+  return std::ranges::equal(a.items, b.items, are_seen_alike);
+}
+
+bool plainly_agree(const Outcome& a, const Outcome& b) {
+  if (a.ending < Ending::Faulted || a.ending != b.ending) return false;
+  return !a.resumes_caller() || (are_seen_alike(a.result, b.result) && are_seen_alike(a.arguments, b.arguments));
+}
+
+bool overflows(const Trace& trace) {
+  const Outcome& last = trace.back();
+  return last.ending == Ending::Faulted &&
+         (last.detail.starts_with("signed overflow") || last.detail.starts_with("bad shift"));
+}
+
 }  // namespace
 
-std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, const Deadline& deadline) const {
-  if (!rig_.inputs().accepts(candidate.input))
-    return Obstacle{Reason::ReplayDisagrees, "a suspected input is not one that a caller could give"};
-  Rig& rig = rig_.narrowed_to(candidate.input);
+Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) const {
+  if (!rig_.inputs().accepts(input))
+    throw Blocked(Reason::ReplayDisagrees, "a suspected input is not one that a caller could give");
+  Rig& rig = rig_.narrowed_to(input);
   Both<Trace> traces;
-  try {
-    on_both_sides([&](Side side) { traces[side] = settled_trace(rig, side, candidate.input, deadline); });
-  } catch (const Blocked& blocked) {
-    return blocked.obstacle();
+  on_both_sides([&](Side side) { traces[side] = settled_trace(rig, side, input, deadline); });
+  for (const Side side : kSides) excuse_misuse(rig.inputs().parts().contract(), input, {}, side, traces[side]);
+  return traces;
+}
+
+std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, const Deadline& deadline) const try {
+  return conclude(candidate, traces_of(candidate.input, deadline), deadline);
+} catch (const Blocked& blocked) {
+  return blocked.obstacle();
+}
+
+std::variant<Obstacle, Witness, Agreement> Replayer::retry(const Candidate& candidate, const Deadline& deadline) const
+    try {
+  const Value& input = candidate.input;
+  const Both<Trace> traces = traces_of(input, deadline);
+  if (first_difference(traces)) {
+    return std::visit([](auto ending) -> std::variant<Obstacle, Witness, Agreement> { return ending; },
+                      conclude(candidate, traces, deadline));
   }
-  for (const Side side : kSides)
-    excuse_misuse(rig.inputs().parts().contract(), candidate.input, {}, side, traces[side]);
+  Rig& rig = rig_.narrowed_to(input);
+  const std::size_t steps = rig.inputs().parts().contract().is_sequence() ? input.items[kArguments].items.size() : 1;
+  const std::size_t last = std::min(traces.before.size(), traces.after.size()) - 1;
+  Witness::Account account = account_of(rig.inputs(), input, last, {traces.before[last], traces.after[last]});
+  if (last + 1 < steps || !std::ranges::equal(traces.before, traces.after, plainly_agree)) {
+    return Obstacle{Reason::ReplayDisagrees, fmt::format("the runs cannot be compared in full (old: {}; new: {})",
+                                                         account.outcomes.before, account.outcomes.after)};
+  }
+  const auto wrapped = [&](Side side) { return rig.call(Build::Plain, {side, input, kFill}, deadline); };
+  if (overflows(traces.before) && overflows(traces.after) && first_difference(for_both(wrapped)))
+    return Obstacle{Reason::DiffersUnderFault, "both versions overflow, and their wrapped results differ"};
+  return Agreement{std::move(account)};
+} catch (const Blocked& blocked) {
+  return blocked.obstacle();
+}
+
+std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, const Both<Trace>& traces,
+                                                   const Deadline& deadline) const {
+  const Rig& rig = rig_.narrowed_to(candidate.input);
   const std::optional<Difference> difference = first_difference(traces);
   const bool is_sequence = rig.inputs().parts().contract().is_sequence();
   const std::vector<Value>& steps = candidate.input.items[kArguments].items;

@@ -34,6 +34,13 @@ std::string why_not_loaded(std::string_view cause) {
   return fmt::format("its code does not load: {}", cause);
 }
 
+Completion launch(const Command& command) {
+  Completion completion = run(command);
+  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad)
+    throw Blocked(Reason::BuildFailed, why_not_loaded(trimmed(completion.errors)));
+  return completion;
+}
+
 }  // namespace
 
 std::optional<Obstacle> obstacle_to_running(const Both<Subject>& subjects, const Contract& contract,
@@ -59,7 +66,8 @@ Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const std::vector<Co
       inputs_(contract_),
       isolation_(isolation) {
   for (const Side side : kSides) {
-    for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain}) building_[side][build];
+    for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain, Build::Debug})
+      building_[side][build];
   }
 }
 
@@ -94,18 +102,21 @@ void Rig::prepare(Side side, Build build, const Deadline& deadline) {
     workshop_.build(blueprints_[side], build, module_path(side, build), deadline);
 }
 
-Completion Rig::hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const {
-  Job job{.hunt = std::move(plan)};
-  for (const Side side : kSides) job.modules[side] = module_path(side, Build::Hunting);
-  return launch(std::move(job), Build::Hunting, folder, deadline);
+Completion Rig::run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
+  for (const Side side : kSides) job.modules[side] = module_path(side, build);
+  return launch(command_for(std::move(job), build, folder, deadline));
 }
 
-Trace Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
+Command Rig::command_to_call(Build build, ReplayPlan plan, const fs::path& folder, const Deadline& deadline) {
   prepare(plan.side, build, deadline);
   Job job{.replay = std::move(plan)};
   job.modules[job.replay.side] = module_path(job.replay.side, build);
+  return command_for(std::move(job), build, folder, deadline.within(kLongestCall));
+}
+
+Trace Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   const ScratchFolder folder;
-  const Completion completion = launch(std::move(job), build, folder.path(), deadline.within(kLongestCall));
+  const Completion completion = launch(command_to_call(build, std::move(plan), folder.path(), deadline));
   if (completion.how == Completion::How::TimedOut) {
     if (deadline.passed()) throw Blocked(Reason::Timeout, "time ran out during a replay");
     return {{.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())}};
@@ -122,13 +133,12 @@ Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
   Confinement confinement{.writable = folder, .readable = {modules_.path()}};
   for (const Side side : kSides) {
     if (job.modules[side].empty()) continue;
-    for (const Library& library : workshop_.libraries_of(blueprints_[side].whole))
-      confinement.readable.push_back(library.file);
+    for (const Library& library : libraries(side)) confinement.readable.push_back(library.file);
   }
   return confinement;
 }
 
-Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
+Command Rig::command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
   job.has_mutable_globals = job.may_print = job.may_open_files = job.names_files = false;
   for (const Side side : kSides) {
@@ -145,10 +155,7 @@ Completion Rig::launch(Job job, Build build, const fs::path& folder, const Deadl
                   .deadline = deadline,
                   .memory_limit = kMostMemory};
   if (isolation_ == Isolation::Sandbox) command.confinement = confinement_of(job, folder);
-  Completion completion = run(command);
-  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad)
-    throw Blocked(Reason::BuildFailed, why_not_loaded(trimmed(completion.errors)));
-  return completion;
+  return command;
 }
 
 }  // namespace equiv::harness

@@ -35,18 +35,23 @@ class Rig {
   // Whether MemorySanitizer can follow all that the version runs.
   bool can_instrument_all(Side side) const;
   const InputDomain& inputs() const { return inputs_; }
+  const Blueprint& blueprint(Side side) const { return blueprints_[side]; }
+  Isolation isolation() const { return isolation_; }
+  std::vector<Library> libraries(Side side) const { return workshop_.libraries_of(blueprints_[side].whole); }
 
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
-  // Both hunting modules must have been prepared.
-  Completion hunt(HuntPlan plan, const fs::path& folder, const Deadline& deadline) const;
+  // Both modules must have been prepared.
+  Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
   // One input, in a fresh process and a fresh folder.
   Trace call(Build build, ReplayPlan plan, const Deadline& deadline);
+  // What that would run, for someone else to run.
+  Command command_to_call(Build build, ReplayPlan plan, const fs::path& folder, const Deadline& deadline);
 
  private:
   fs::path module_path(Side side, Build build) const;
   Confinement confinement_of(const Job& job, const fs::path& folder) const;
-  Completion launch(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
+  Command command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
 
   Workshop& workshop_;
   const Both<Subject>& subjects_;

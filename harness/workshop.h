@@ -23,6 +23,7 @@ enum class Build {
   Address,  // AddressSanitizer and fault checks, unoptimised, since optimisation erases faults
   Memory,   // MemorySanitizer
   Plain,
+  Debug,  // as Address, with debugging information
 };
 
 class Workshop {

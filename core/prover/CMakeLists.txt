@@ -1,7 +1,8 @@
 add_subdirectory(models)
 
 add_library(equiv_prover
-  admission.cpp assumptions.cpp bounded.cpp composition.cpp program.cpp prover.cpp same_code.cpp unrolling.cpp
+  admission.cpp assumptions.cpp bounded.cpp composition.cpp program.cpp prover.cpp region.cpp same_code.cpp
+  unrolling.cpp
   lockstep/calls.cpp lockstep/constants.cpp lockstep/counterparts.cpp lockstep/flatten.cpp lockstep/guesses.cpp
   lockstep/induction.cpp lockstep/invariants.cpp lockstep/lemma.cpp lockstep/library.cpp lockstep/locals.cpp
   lockstep/machine.cpp lockstep/memory.cpp lockstep/output.cpp lockstep/premises.cpp lockstep/question.cpp lockstep/rehearsal.cpp lockstep/stated.cpp

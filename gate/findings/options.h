@@ -6,6 +6,7 @@
 namespace equiv::gate {
 
 struct FindingsOptions {
+  unsigned witnesses = 3;  // the most for one function
   fs::path emit_tests;
 };
 

@@ -26,8 +26,9 @@ std::vector<std::max_align_t> room_for(std::uint64_t size) {
 std::byte* bytes_of(std::vector<std::max_align_t>& room) { return reinterpret_cast<std::byte*>(room.data()); }
 
 // Decides what the call will find in a local variable that it does not set.
+template <std::size_t kDepth>
 [[gnu::noinline]] void fill_stack(std::uint8_t fill) {
-  std::array<std::uint8_t, 256 << 10> below;
+  std::array<std::uint8_t, kDepth> below;
   below.fill(fill);
   asm volatile("" : : "r"(below.data()) : "memory");
 }
@@ -92,12 +93,12 @@ Caller::Caller(const Job& job)
 
 void Caller::take_over_files() {
   if (job_.may_print) {
-    takes_output_each_call_ = !job_.hunt || std::ranges::any_of(job_.contract.forms, has_unheard_output);
+    takes_output_each_call_ = !job_.runs_many_inputs() || std::ranges::any_of(job_.contract.forms, has_unheard_output);
     output_.emplace(stdout);
     errors_.emplace(stderr);
   }
   // A replay has a folder of its own.
-  if (job_.hunt && job_.names_files) playground_.emplace();
+  if (job_.runs_many_inputs() && job_.names_files) playground_.emplace();
 }
 
 std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel,
@@ -139,7 +140,7 @@ std::int64_t Caller::call_each(std::span<const Value> steps, std::span<const Val
 
 void Caller::begin(Side side, const Value& input) {
   const Module& module = *modules_[side];
-  if (job_.hunt) {
+  if (job_.runs_many_inputs()) {
     stage_.streams.close_all();
     if (job_.has_mutable_globals) module.restore();
     Heap::instance().restore();
@@ -173,7 +174,8 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   }
   if (!meets_requirements(index, outcome)) return 0;
 
-  if (!job_.hunt) fill_stack(job_.replay.fill);
+  if (!job_.runs_many_inputs()) fill_stack<256 << 10>(job_.replay.fill);
+  if (job_.census) fill_stack<8 << 10>(job_.replay.fill);
 
   favourites::is_watching = index == 0 && job_.hunt && job_.contract.is_sequence();
   if (label == watched_step_) watch_comparisons(label);
@@ -321,7 +323,7 @@ void Caller::observe_arguments(std::size_t first_block, Value& observed) {
     Value& labelled = count < observed.items.size() ? observed.items[count] : observed.items.emplace_back();
     ++count;
     labelled.bits = form;
-    if (!job_.hunt) labelled.bytes = name;
+    if (!job_.runs_many_inputs()) labelled.bytes = name;
     labelled.items.resize(1);
     return labelled.items.front();
   };

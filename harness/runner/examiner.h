@@ -18,6 +18,7 @@ class Examiner {
 
   // These are about the last run, which was of `input`.
   const std::optional<Difference>& difference() const { return difference_; }
+  const Both<Trace>& traces() const { return traces_; }
   int sides_exhausted() const;
   bool has_one_side_hung() const;
   bool is_useful(const Value& input) const;

@@ -251,11 +251,11 @@ void hunt(const HuntPlan& plan, Caller& caller) {
                                    "-timeout=0",
                                    "-rss_limit_mb=0",
                                    "-purge_allocator_interval=-1",
-                                   "corpus"};
+                                   kCorpusFolder};
   for (const char* signal : {"segv", "bus", "abrt", "ill", "fpe", "int", "term", "xfsz", "usr1", "usr2"}) {
     options.push_back(std::string("-handle_") + signal + "=0");
   }
-  mkdir("corpus", 0700);
+  mkdir(kCorpusFolder, 0700);
   std::vector<char*> pointers;
   for (std::string& option : options) pointers.push_back(option.data());
   int count = static_cast<int>(pointers.size());

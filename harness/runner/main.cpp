@@ -1,9 +1,8 @@
-// The process in which code under test runs: it hunts, or it replays one call. See job.h.
+// The process in which code under test runs: it hunts, surveys, or replays one call. See job.h.
 #include <unistd.h>
 
 #include <iostream>
 #include <iterator>
-#include <limits>
 
 #include "harness/runner/answers.h"
 #include "harness/runner/caller.h"
@@ -11,6 +10,7 @@
 #include "harness/runner/heap.h"
 #include "harness/runner/hunt.h"
 #include "harness/runner/sanitizers.h"
+#include "harness/runner/survey.h"
 
 namespace equiv::harness {
 namespace {
@@ -20,17 +20,26 @@ namespace {
   if (checks_initialisation()) __msan_scoped_disable_interceptor_checks();
 }
 
+std::string answer_to(const Job& job, Caller& caller) {
+  if (job.scout) return serialise(scout(*job.scout, caller));
+  if (job.census) {
+    const std::optional<Census> census = take_census(*job.census, caller);
+    return census ? serialise(*census) : "";
+  }
+  Trace trace;
+  caller.run(job.replay.side, job.replay.input, {}, guard::kAmpleFuel, trace);
+  return serialise(trace);
+}
+
 // It ends with _exit, so that no destructor or exit handler of the code under test runs unguarded.
 [[noreturn]] void work(const Job& job) {
-  guard::install(job.hunt.has_value());
-  if (!job.hunt) Heap::instance().fill = job.replay.fill;
+  guard::install(job.runs_many_inputs());
+  if (!job.hunt && !job.scout) Heap::instance().fill = job.replay.fill;
   Caller caller(job);
   if (job.hunt) hunt(*job.hunt, caller);
 
-  Trace trace;
   caller.take_over_files();
-  caller.run(job.replay.side, job.replay.input, {}, std::numeric_limits<std::int64_t>::max() >> 8, trace);
-  leave_file(kOutcomeFile, serialise(trace));
+  leave_file(kOutcomeFile, answer_to(job, caller));
   _exit(0);
 }
 

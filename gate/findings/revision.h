@@ -1,0 +1,35 @@
+// A version that is tried in the place of a witness's new one. It may have other files and other flags than either
+// recorded version, so it is read as `equiv diff` would read it, build and all.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "gate/analysis.h"
+#include "gate/builds.h"
+
+namespace equiv::gate {
+
+struct NamedVersion {
+  Version version;
+  fs::path checkout;  // that it is a version of, if any
+};
+
+// A revision of the repository that holds the current folder, "." for its working tree, or else a file or a folder.
+// Throws a SetupError if it is none of these.
+NamedVersion find_version(const std::string& name);
+
+class Revision {
+ public:
+  // The settings' selection says what to compile. `configuration` is as Analysis names it. Throws a SetupError.
+  Revision(NamedVersion named, const std::string& configuration, Settings settings, const Cache& cache);
+
+  const probe::Program& program() const { return *analysis_->programs().after; }
+
+ private:
+  Settings settings_;
+  probe::Indexer indexer_;
+  std::optional<Analysis> analysis_;
+};
+
+}  // namespace equiv::gate

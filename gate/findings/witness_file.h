@@ -1,0 +1,45 @@
+// A witness as it lies on disk: one file that holds all that a replay needs, its sources too. docs/evidence.md has the
+// format. The earliest files name their sources by digest only, and those are then looked for here.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/findings/recording.h"
+
+namespace equiv::gate {
+
+inline constexpr int kWitnessFormat = 1;
+
+// A source as an entry of a witness's "texts".
+Json packed(const std::string& text);
+
+class StoredWitness {
+ public:
+  // Throws a SetupError unless the file is a witness of a known format.
+  explicit StoredWitness(const fs::path& file);
+
+  const Contract& contract() const { return contract_; }
+  const Value& input() const { return input_; }
+
+  // Each of the rest throws a nlohmann::json::exception or a Refusal if the file is damaged.
+  const nlohmann::json& json() const { return json_; }
+  const nlohmann::json& heading(Side side) const { return json_.at(name_of(side)); }
+  const nlohmann::json& derivation() const { return json_.at("derivation"); }
+
+  // These two throw Blocked if the file lacks a source, and it is not to be found.
+  RecordedVersion version(Side side) const;
+  Rules rules() const;
+
+ private:
+  std::string text_of(Side side, const std::string& path, const std::string& sha256) const;
+  // Where the version may be, the likeliest first.
+  const std::vector<Snapshot>& places_of(Side side) const;
+
+  nlohmann::json json_;
+  Contract contract_;
+  Value input_;
+  mutable Once<std::vector<Snapshot>> places_;
+};
+
+}  // namespace equiv::gate

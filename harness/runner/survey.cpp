@@ -1,0 +1,176 @@
+#include "harness/runner/survey.h"
+
+#include <algorithm>
+
+#include "harness/runner/examiner.h"
+#include "harness/runner/guard.h"
+#include "harness/values/space.h"
+
+namespace equiv::harness {
+namespace {
+
+// A scout is limited by work and not by time, so that it finds the same on any machine.
+constexpr std::int64_t kFuelForCall = 64 << 10;
+constexpr std::int64_t kFuelForSearch = 1 << 20;
+constexpr std::int64_t kFuelForOverhead = 512;
+constexpr int kPilotSamples = 32;
+
+std::set<std::uint64_t> operations_in(const Value& input, const Contract& contract) {
+  std::set<std::uint64_t> operations;
+  for (const Value& step : input.items[kArguments].items) operations.insert(contract.is_sequence() ? step.bits : 0);
+  return operations;
+}
+
+void encode_outcome(const Outcome& outcome, std::string& out) {
+  out += static_cast<char>(outcome.ending);
+  if (!outcome.is_clean()) return;
+  out += outcome.detail + outcome.standard_output + outcome.standard_error;
+  encode(outcome.calls, out);
+  if (!outcome.resumes_caller()) return;
+  out += std::to_string(outcome.error_number);
+  for (const Value* part : {&outcome.result, &outcome.arguments, &outcome.globals}) encode(*part, out);
+}
+
+class Scout {
+ public:
+  Scout(const ScoutPlan& plan, Caller& caller)
+      : plan_(plan),
+        inputs_(caller.inputs()),
+        examiner_(caller, executions_, plan.seed),
+        entropy_(plan.seed, no_words_) {}
+
+  Scouting run() && {
+    if (const std::optional<Space> space = Space::around(plan_.witness, inputs_)) measure(*space);
+    if (!inputs_.has_choices()) return std::move(scouting_);
+    examiner_.run(plan_.witness, kFuelForCall);
+    note(plan_.witness);
+    // An input with other outcomes says more than one that is merely another input.
+    for (const bool wants_new_outcomes : {true, false}) search(wants_new_outcomes);
+    return std::move(scouting_);
+  }
+
+ private:
+  void measure(const Space& space) {
+    Value input = space.origin();
+    std::int64_t burnt = 0;
+    for (int sample = 0; sample < kPilotSamples; ++sample) {
+      space.draw(entropy_, input);
+      if (!inputs_.accepts(input)) continue;
+      burnt += examiner_.run(input, kFuelForCall);
+      if (examiner_.sides_exhausted() > 0) return;
+    }
+    scouting_.fuel_per_input = burnt / kPilotSamples;
+  }
+
+  void search(bool wants_new_outcomes) {
+    fuel_ = kFuelForSearch;
+    while (fuel_ > 0 && scouting_.candidates.size() < plan_.wanted) {
+      Value input = plan_.witness;
+      do inputs_.mutate(input, entropy_);
+      while (entropy_.one_in(2));
+      if (!is_news(input, wants_new_outcomes)) continue;
+      inputs_.shrink(input, [&] { return fuel_ > -kFuelForSearch && is_news(input, wants_new_outcomes); });
+      if (!examiner_.belongs_to_judged(input, kFuelForCall)) continue;
+      examiner_.run(input, kFuelForCall);
+      note(input);
+      scouting_.candidates.push_back(std::move(input));
+    }
+  }
+
+  // With the same operations and a kind no less telling, it can be replayed with the modules that are built already.
+  bool is_news(const Value& input, bool wants_new_outcomes) {
+    const Contract& contract = inputs_.parts().contract();
+    fuel_ -= kFuelForOverhead;
+    if (!inputs_.accepts(input) || operations_in(input, contract) != operations_in(plan_.witness, contract))
+      return false;
+    fuel_ -= examiner_.run(input, kFuelForCall);
+    const std::optional<Difference>& difference = examiner_.difference();
+    return difference && difference->kind <= plan_.kind && examiner_.as_far_as_difference(input) == input &&
+           !(wants_new_outcomes && outcomes_.contains(last_outcomes())) && !texts_.contains(inputs_.print(input));
+  }
+
+  std::string last_outcomes() const {
+    std::string encoded;
+    for (const Side side : kSides) encode_outcome(examiner_.traces()[side].back(), encoded);
+    return encoded;
+  }
+
+  void note(const Value& input) {
+    texts_.insert(inputs_.print(input));
+    outcomes_.insert(last_outcomes());
+  }
+
+  const ScoutPlan& plan_;
+  InputDomain& inputs_;
+  std::uint64_t executions_ = 0;
+  Examiner examiner_;
+  Dictionary no_words_;
+  Entropy entropy_;
+  std::int64_t fuel_ = 0;
+  std::set<std::string> texts_;
+  std::set<std::string> outcomes_;
+  Scouting scouting_;
+};
+
+class CensusTaker {
+ public:
+  CensusTaker(const CensusPlan& plan, Caller& caller) : plan_(plan), caller_(caller) {}
+
+  // Returns false if the input says nothing.
+  bool add(const Value& input) {
+    const std::size_t index = census_.marks.size();
+    const bool is_first_pass = plan_.earlier_marks.empty();
+    const char earlier = is_first_pass ? 0 : plan_.earlier_marks.at(index);
+    char& mark = (census_.marks += Census::kLeftOut).back();
+    if (earlier == Census::kLeftOut || !caller_.inputs().accepts(input)) return true;
+    char faults = earlier & (Census::fault_of(Side::Old) | Census::fault_of(Side::New));
+    encoded_.clear();
+    for (const Side side : kSides) {
+      // Without the sanitizer that stopped it, a fault could spoil the process.
+      if ((faults & Census::fault_of(side)) != 0) continue;
+      caller_.run(side, input, {}, guard::kAmpleFuel, traces_[side]);
+      const Outcome& outcome = traces_[side].front();
+      if (outcome.ending == Ending::Skipped) return true;
+      if (outcome.ending < Ending::Faulted) return false;
+      outcome.is_clean() ? encode_outcome(outcome, encoded_) : void(faults |= Census::fault_of(side));
+    }
+    mark = faults == 0 && differ(traces_.before.front(), traces_.after.front()) ? Census::kOtherResult : faults;
+    census_.checksum = census_.checksum * 31 + std::hash<std::string>()(encoded_);
+    if (Census::diverges(mark)) {
+      if (census_.examples.size() == kMostExamples) census_.examples.pop_back();
+      census_.examples.push_back(input);
+    }
+    return true;
+  }
+
+  Census finish() && { return std::move(census_); }
+
+ private:
+  static constexpr std::size_t kMostExamples = 8;
+
+  const CensusPlan& plan_;
+  Caller& caller_;
+  Both<Trace> traces_;
+  std::string encoded_;
+  Census census_;
+};
+
+}  // namespace
+
+Scouting scout(const ScoutPlan& plan, Caller& caller) { return Scout(plan, caller).run(); }
+
+std::optional<Census> take_census(const CensusPlan& plan, Caller& caller) {
+  CensusTaker taker(plan, caller);
+  if (!std::ranges::all_of(plan.inputs, [&](const Value& input) { return taker.add(input); })) return std::nullopt;
+  const Space space = Space::around(plan.witness, caller.inputs()).value();
+  const Dictionary no_words;
+  Entropy entropy(plan.seed, no_words);
+  Value input = space.origin();
+  for (std::uint64_t index = 0; index < plan.count; ++index) {
+    plan.is_sample ? space.draw(entropy, input) : space.set_to(index, input);
+    if (!taker.add(input)) return std::nullopt;
+  }
+  return std::move(taker).finish();
+}
+
+}  // namespace equiv::harness

@@ -1,0 +1,15 @@
+// Learns how far a divergence reaches, by running inputs in bulk. A count has to mean what replaying each input would
+// have, so it is taken in the builds of a replay (replayer.h), and stands only if they all agree on every input.
+#pragma once
+
+#include <optional>
+
+#include "harness/rig.h"
+
+namespace equiv::harness {
+
+// Both give nothing if they cannot finish, for whatever reason.
+std::optional<Scouting> scout(Rig& rig, ScoutPlan plan, const Deadline& deadline);
+std::optional<Census> take_census(Rig& rig, CensusPlan plan, const Deadline& deadline);
+
+}  // namespace equiv::harness
