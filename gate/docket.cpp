@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
+#include <span>
 
 #include <fmt/format.h>
 
 #include "core/model/text.h"
 #include "gate/companions.h"
 #include "gate/evidence.h"
+#include "gate/findings/emit/emit.h"
 #include "gate/findings/extent.h"
 #include "gate/judge.h"
 
@@ -81,10 +83,44 @@ void link_public_callers(const std::vector<Change>& changes, const std::vector<s
   }
 }
 
+void add_extent(const Case& judged, harness::Rig& rig, const Settings& settings, Result& result) {
+  const auto [witnesses, region, impact] = explore(judged, *result.verdict.witness(), rig, settings);
+  result.verdict = Verdict::diverges(witnesses.front());
+  result.other_suspects = other_suspects(judged, witnesses.front());
+  result.extent = {.region = region, .impact = impact};
+  for (const Witness& further : std::span(witnesses).subspan(1)) result.extent.further.push_back({further});
+}
+
+// Returns a note for each witness that has none.
+std::vector<std::string> add_tests(const Case& judged, const Origin& origin, harness::Rig& rig,
+                                   const Settings& settings, Result& result) {
+  std::vector<const Witness*> witnesses{result.verdict.witness()};
+  for (const Extent::Further& further : result.extent.further) witnesses.push_back(&further.witness);
+  std::vector<std::string> notes;
+  for (std::size_t i = 0; i < witnesses.size(); ++i) {
+    const auto emitted = emit_test(judged, origin, *witnesses[i], rig, settings);
+    if (const auto* file = std::get_if<fs::path>(&emitted)) {
+      result.extent.tests.push_back(*file);
+    } else {
+      notes.push_back(fmt::format("witness {} of {} has no test: {}", i + 1, result.function->name,
+                                  std::get<Obstacle>(emitted).detail));
+    }
+  }
+  return notes;
+}
+
+// It is better to hear of this before the work than after it.
+void make_folder_for_tests(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw SetupError(fmt::format("cannot make {} for the tests: {}", folder.string(), error.message()));
+}
+
 }  // namespace
 
 void judge_all(const Analyses& analyses, const Settings& settings, const Cache& cache, ProgressLine& progress,
                Report& report) {
+  make_folder_for_tests(settings.findings.emit_tests);
   for (const Analysis& analysis : analyses) {
     add_new(analysis.changes().added, report.added);
     add_new(analysis.changes().removed, report.removed);
@@ -121,6 +157,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
 
   EvidenceWriter evidence(report.versions, settings);
   std::atomic<std::size_t> started = 0;
+  std::vector<std::vector<std::string>> notes(cases.size());
   const std::vector<std::size_t> turns = schedule(report, settings.shard);
   parallel_for(turns.size(), settings.jobs, [&](std::size_t turn) {
     const std::size_t i = turns[turn];
@@ -128,20 +165,15 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     progress.show(fmt::format("judging {} of {}: {}", ++started, turns.size(), result.function->name));
     const auto [verdict, rig] = judge.decide(cases[i], result.stats);
     result.verdict = verdict;
-    std::vector<Witness> witnesses;
-    if (const Witness* witness = verdict.witness()) {
-      Exploration explored = explore(cases[i], *witness, *rig, settings);
-      witnesses = std::move(explored.witnesses);
-      result.verdict = Verdict::diverges(witnesses.front());
-      result.extent = {.region = std::move(explored.region), .impact = std::move(explored.impact)};
-    }
-    if (const Witness* witness = result.verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
+    if (verdict.witness() != nullptr) add_extent(cases[i], *rig, settings, result);
     result.rules = rules_behind(cases[i], result.verdict);
     result.evidence = evidence.write(cases[i], origins[i], result.verdict);
-    for (std::size_t k = 1; k < witnesses.size(); ++k)
-      result.extent.further.push_back(
-          {witnesses[k], evidence.write(cases[i], origins[i], witnesses[k], result.evidence, k + 1)});
+    for (std::size_t number = 2; auto& [witness, file] : result.extent.further)
+      file = evidence.write(cases[i], origins[i], witness, result.evidence, number++);
+    if (verdict.witness() != nullptr && !settings.findings.emit_tests.empty())
+      notes[i] = add_tests(cases[i], origins[i], *rig, settings, result);
   });
+  for (const std::vector<std::string>& some : notes) append(report.notes, some);
 }
 
 }  // namespace equiv::gate

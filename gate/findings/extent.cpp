@@ -16,6 +16,7 @@ using harness::Census;
 using harness::Space;
 using prover::Region;
 
+constexpr const char* kAllInputs = "valid inputs";
 constexpr Seconds kUsualAllowance(1.5);
 
 // The size of a census follows from the work of an input, and not from the clock, so that two runs count alike.
@@ -71,7 +72,7 @@ class Explorer {
     }
     std::vector<Witness> witnesses = replay_candidates();
     const LowerBound known{witnesses.size()};
-    return {std::move(witnesses), std::move(region_), impact_.value_or(Impact("valid inputs", known))};
+    return {std::move(witnesses), std::move(region_), impact_.value_or(Impact(kAllInputs, known))};
   }
 
  private:
@@ -191,8 +192,10 @@ class Explorer {
 
 }  // namespace
 
-Exploration explore(const Case& judged, const Witness& witness, harness::Rig& rig, const Settings& settings) {
+Exploration explore(const Case& judged, const Witness& witness, harness::Rig& rig, const Settings& settings) try {
   return Explorer(judged, witness, rig, settings).run();
+} catch (const std::exception&) {
+  return {{witness}, "", Impact(kAllInputs, LowerBound{1})};
 }
 
 }  // namespace equiv::gate
