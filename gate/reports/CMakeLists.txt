@@ -1,5 +1,5 @@
 target_sources(equiv_gate PRIVATE
-  commands.cpp declarations.cpp document.cpp document_of.cpp edited_file.cpp edits.cpp escapes.cpp finding.cpp
+  chains.cpp commands.cpp declarations.cpp document.cpp document_of.cpp edited_file.cpp edits.cpp escapes.cpp finding.cpp
   html.cpp html_style.cpp json.cpp json_reader.cpp junit.cpp line_diff.cpp markdown.cpp merge.cpp outputs.cpp
   sarif.cpp shard.cpp text.cpp weights.cpp wording.cpp)
 

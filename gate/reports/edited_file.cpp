@@ -70,14 +70,17 @@ std::optional<Edit> EditedFile::run_around(std::size_t position) const {
   return edit_of(positions);
 }
 
-// It points at the first new line that is code, and that was not just moved or indented.
+// It points at the first new line that is code, and that was not just moved or indented. A lone brace comes
+// last, since another diff may take it for an old one.
 std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& positions) const {
   if (positions.empty()) return std::nullopt;
   Both<std::set<std::string_view>> texts;
   for (const std::size_t at : positions) texts[rows_[at].side()].insert(trimmed(rows_[at].text));
   const DiffRow& telling = rows_[std::ranges::min(positions, {}, [&](std::size_t at) {
     const DiffRow& row = rows_[at];
-    return std::tuple(!is_code(row), row.side() == Side::Old, texts[other(row.side())].contains(trimmed(row.text)));
+    const bool is_punctuation = row.text.find_first_not_of(" \t\r{}();") == std::string_view::npos;
+    return std::tuple(!is_code(row), row.side() == Side::Old, is_punctuation,
+                      texts[other(row.side())].contains(trimmed(row.text)));
   })];
   const std::uint32_t last_line = rows_.back().line.after - (rows_.back().side() == Side::Old ? 1 : 0);
   return Edit{.file = path_,

@@ -7,6 +7,7 @@
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "gate/reports/chains.h"
 #include "gate/reports/edited_file.h"
 
 namespace equiv::gate::reports {
@@ -29,22 +30,13 @@ std::string_view spelled_part(std::string_view name) {
   return word;
 }
 
-// What a chain of callees may end in: overloads share a name.
-std::vector<const Node*> follow(const Node* start, std::span<const std::string> chain) {
-  std::vector<const Node*> ends{start};
-  for (const std::string& name : chain) {
-    std::vector<const Node*> next;
-    for (std::size_t i = 0; i < ends.size(); ++i) {
-      const probe::Definition* definition = ends[i]->definition;
-      for (const Node* callee : ends[i]->successors) {
-        // A chain does not name the second function that the compiler makes of a constructor.
-        if (definition != nullptr && definition->base_variant == callee->symbol->name) ends.push_back(callee);
-        if (callee->readable_name() == name && std::ranges::count(next, callee) == 0) next.push_back(callee);
-      }
-    }
-    ends = std::move(next);
-  }
-  return ends;
+std::optional<Edit> named(std::optional<Edit> edit, const std::string& kind, const std::string& name) {
+  if (edit) std::tie(edit->kind, edit->name) = std::tie(kind, name);
+  return edit;
+}
+
+std::optional<Edit> named(std::optional<Edit> edit, const Function& function) {
+  return named(std::move(edit), function.kind == Function::Kind::Variable ? "variable" : "function", function.name);
 }
 
 template <class Range, class Find>
@@ -89,6 +81,10 @@ std::optional<Edit> edit_beside(std::string_view name, const Files& files) {
   });
 }
 
+std::optional<Edit> any_edit(const Files& files) {
+  return first_found(files, [](const EditedFile* file) { return file->nearest(1); });
+}
+
 class Tracer {
  public:
   Tracer(const Both<const probe::Tree*>& trees, const Renames& renames, Report& report)
@@ -117,22 +113,22 @@ class Tracer {
       const auto& [before, after] = change.nodes;
       const Function& function = after->definition->function;
       const auto found = results.find({function.file, function.symbol, before->fingerprint, after->fingerprint});
-      if (found != results.end()) found->second->edit = trace(change);
+      if (found != results.end()) found->second->edit = record(trace(change, *analysis.programs().after));
     }
   }
 
   void trace_the_rest() {
     for (Result& result : report_.results) {
-      if (!result.function) result.edit = record(file(result.file).nearest(1), "file", result.file);
+      if (!result.function) result.edit = record(named(file(result.file).nearest(1), "file", result.file));
     }
     for (Unchecked& gap : report_.unchecked) {
-      if (gap.reason != "submodule") gap.edit = record(file(gap.file).nearest(gap.line), "file", gap.file);
+      if (gap.reason != "submodule") gap.edit = record(named(file(gap.file).nearest(gap.line), "file", gap.file));
     }
     for (const Function& function : report_.removed) {
       const auto renamed = std::ranges::find(renames_, function.file, &Renames::value_type::second);
       const EditedFile& holder = file(renamed == renames_.end() ? function.file : renamed->first);
       const std::optional<Edit> edit = holder.within({lines_of(function), {}});
-      if (const auto position = record(edit ? edit : holder.nearest(function.line), "function", function.name))
+      if (const auto position = record(named(edit ? edit : holder.nearest(function.line), function)))
         report_.edits_of_removed[function.signature] = *position;
     }
   }
@@ -144,26 +140,33 @@ class Tracer {
   }
   EditedFile& file(const std::string& path) { return file({renames_.contains(path) ? renames_.at(path) : path, path}); }
 
-  Files files_behind(const std::vector<const Node*>& nodes) {
+  Files build_files() {
+    Files files;
+    for (const std::string& path : build_files_) files.push_back(&file(path));
+    return files;
+  }
+
+  Files files_behind(const Nodes& nodes) {
     Files files;
     for (const Node* node : nodes) {
       for (const auto& [path, digest] : node->index->unit.sources) {
         if (trees_.after->files().contains(path)) files.push_back(&file(path));
       }
     }
-    for (const std::string& path : build_files_) files.push_back(&file(path));
+    std::ranges::copy(build_files(), std::back_inserter(files));
     return files;
   }
 
   std::optional<Edit> own_edit(const Both<const Node*>& nodes) {
     if (nodes.after->definition == nullptr) return std::nullopt;
     const Function& is = nodes.after->definition->function;
-    if (nodes.before == nullptr || nodes.before->definition == nullptr) return file(is.file).within({{}, lines_of(is)});
+    if (nodes.before == nullptr || nodes.before->definition == nullptr)
+      return named(file(is.file).within({{}, lines_of(is)}), is);
     const Function& was = nodes.before->definition->function;
-    return file({was.file, is.file}).within({lines_of(was), lines_of(is)});
+    return named(file({was.file, is.file}).within({lines_of(was), lines_of(is)}), is);
   }
 
-  std::optional<Edit> own_edit(const std::vector<const Node*>& candidates) {
+  std::optional<Edit> own_edit(const Nodes& candidates) {
     return first_found(candidates, [&](const Node* node) {
       if (node->variant_of != nullptr) node = node->variant_of;
       const auto was = forerunners_.find(node->identity());
@@ -171,44 +174,47 @@ class Tracer {
     });
   }
 
-  std::optional<std::size_t> trace(const Change& change) {
+  // A function's code changes with its choice of callees, though its text may not.
+  std::optional<Edit> edit_below(const Nodes& nodes) {
+    return first_found(nodes, [&](const Node* node) { return own_edit(nearest_first(node)); });
+  }
+
+  std::optional<Edit> trace(const Change& change, const probe::Program& program) {
     const auto& [nodes, cause] = change;
-    if (!cause.chain.empty()) return record(edit_behind(nodes.after, cause), cause.kind, cause.chain.back());
-    const Function& function = nodes.after->definition->function;
+    if (!cause.chain.empty()) return edit_behind(nodes.after, cause, program);
     std::optional<Edit> edit = own_edit(nodes);
-    if (!edit && nodes.before->fingerprint != nodes.after->fingerprint) {
-      edit = file(function.file).nearest(function.line);
-      if (!edit) edit = any_edit(files_behind({nodes.after}));
-    }
-    return record(std::move(edit), function.kind == Function::Kind::Variable ? "variable" : "function", function.name);
+    if (edit || nodes.before->fingerprint == nodes.after->fingerprint) return edit;
+    if ((edit = edit_below({nodes.after}))) return edit;
+    const Function& function = nodes.after->definition->function;
+    edit = file(function.file).nearest(function.line);
+    return named(edit ? edit : any_edit(files_behind({nodes.after})), function);
   }
 
   // From the surest way to the least sure.
-  std::optional<Edit> edit_behind(const Node* start, const Cause& cause) {
+  std::optional<Edit> edit_behind(const Node* start, const Cause& cause, const probe::Program& program) {
     const std::span<const std::string> chain = cause.chain;
-    const std::vector<const Node*> users = follow(start, chain.first(chain.size() - 1));
-    const std::vector<const Node*> things =
-        is_listed(cause.kind, "function variable") ? follow(start, chain) : std::vector<const Node*>();
+    const Nodes users = follow(start, chain.first(chain.size() - 1));
+    Nodes things = is_listed(cause.kind, "function variable") ? follow(start, chain) : Nodes();
+    std::ranges::copy(instances_of(chain.back(), program), std::back_inserter(things));
     std::optional<Edit> edit = own_edit(things);
     if (edit) return edit;
 
-    const Files files = files_behind(cause.kind == "flags" ? things : (things.empty() ? users : things));
+    const Files files = cause.kind == "flags" ? build_files() : files_behind(things.empty() ? users : things);
     const std::string_view name = spelled_part(chain.back());
     edit = edit_defining(name, files);
+    if (std::optional<Edit> below = edit ? std::nullopt : edit_below(things)) return below;
     if (!edit) edit = first_found(files, [&](const EditedFile* one) { return one->mentioning(name); });
     if (!edit && cause.kind != "flags") edit = own_edit(users);
     if (!edit) edit = edit_beside(name, files);
-    return edit ? edit : any_edit(files);
+    if (!edit) edit = any_edit(build_files());  // no source defines it, so the build may
+    return named(edit ? edit : any_edit(files), cause.kind, chain.back());
   }
 
-  static std::optional<Edit> any_edit(const Files& files) {
-    return first_found(files, [](const EditedFile* one) { return one->nearest(1); });
-  }
-
-  std::optional<std::size_t> record(std::optional<Edit> edit, const std::string& kind, const std::string& name) {
+  // An exported constant and the functions that fold it in know it by different kinds, and are still one finding.
+  std::optional<std::size_t> record(std::optional<Edit> edit) {
     if (!edit) return std::nullopt;
-    const auto [entry, is_new] = positions_.try_emplace({kind, name, edit->file, edit->line}, report_.edits.size());
-    if (is_new) report_.edits.push_back({kind, name, edit->file, edit->line, std::move(edit->hunks)});
+    const auto [entry, is_new] = positions_.try_emplace({edit->name, edit->file, edit->line}, report_.edits.size());
+    if (is_new) report_.edits.push_back(std::move(*edit));
     return entry->second;
   }
 
@@ -218,7 +224,7 @@ class Tracer {
   std::vector<std::string> build_files_;  // that have changed
   std::map<std::pair<std::string, std::string>, EditedFile> files_;
   std::map<std::string, const Node*> forerunners_;  // by the identity in the new version
-  std::map<std::tuple<std::string, std::string, std::string, std::uint32_t>, std::size_t> positions_;
+  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> positions_;
 };
 
 }  // namespace

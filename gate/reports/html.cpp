@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t kLongestMark = 24;  // in a longer word, only the one character is marked
 constexpr std::size_t kMostDiffRows = 400;
 
-bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c >= 0x80; }
+bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.' || c >= 0x80; }
 
 std::string badge(std::string_view word) { return fmt::format(R"(<span class="badge {0}">{0}</span>)", word); }
 
@@ -98,13 +98,10 @@ std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
 
 std::string others_of(const Finding& found, const Document& document) {
   constexpr std::size_t kMostUnfolded = 8;
-  constexpr std::size_t kLongestGist = 160;
   std::string rows;
   for (const Entry* entry : found.others()) {
-    const bool is_proof = entry->verdict == Entry::Verdict::Equivalent;
     rows += fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
-                        title_of(*entry), as_markup(shown(gist_of(*entry), is_proof ? kLongestLine : kLongestGist)),
-                        evidence_of(*entry, facts_of(*entry, document)));
+                        title_of(*entry), as_markup(gist_of(*entry)), evidence_of(*entry, facts_of(*entry, document)));
   }
   return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
                      found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);

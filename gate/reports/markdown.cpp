@@ -14,7 +14,7 @@ constexpr std::size_t kLongestComment = 65'536;  // in characters, of which a te
 constexpr std::size_t kRoomForApology = 400;
 // Each part of a finding has its limit, so that any one finding fits.
 constexpr std::size_t kLongestPart = 8'000;
-constexpr std::size_t kLongestCell = 200;
+constexpr std::size_t kLongestSourceLine = 200;
 
 std::size_t most_backticks(std::string_view text) {
   std::size_t most = 0;
@@ -68,7 +68,7 @@ std::string diff_of(const Edit& edit) {
   std::vector<std::string> lines;
   for (const Hunk& hunk : edit.hunks) {
     lines.push_back(fmt::format("@@ {} @@", shown(place_of(edit.file, hunk.start.after))));
-    for (const std::string& line : hunk.lines) lines.push_back(shown(without_tabs(line), kLongestCell));
+    for (const std::string& line : hunk.lines) lines.push_back(shown(without_tabs(line), kLongestSourceLine));
   }
   return folded("the edit", fenced("diff", lines));
 }
@@ -76,9 +76,8 @@ std::string diff_of(const Edit& edit) {
 std::string others_of(const Finding& finding) {
   std::vector<std::string> rows;
   for (const Entry* entry : finding.others()) {
-    const std::size_t longest = entry->verdict == Entry::Verdict::Equivalent ? kLongestLine : kLongestCell;
     rows.push_back(fmt::format("- **{}**{} {} {}", name_of(entry->verdict), marked(*entry), code(subject_of(*entry)),
-                               code(shown(gist_of(*entry), longest))));
+                               code(gist_of(*entry))));
   }
   return folded(reach_of(finding), fitted(rows, "- and {} more\n") + '\n');
 }

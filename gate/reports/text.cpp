@@ -13,8 +13,8 @@ namespace {
 
 using Colour = std::optional<fmt::terminal_color>;
 
-constexpr std::size_t kMostRows = 8;  // of a finding's other results; the rest are only named
-constexpr std::size_t kLongestGist = 160;
+// Of a finding's other results. If there are more, half as many get a row, and the rest are only named.
+constexpr std::size_t kMostRows = 12;
 constexpr std::size_t kWidthOfNames = 100;
 
 Colour colour_of(Entry::Verdict verdict) {
@@ -68,12 +68,11 @@ class Writer {
     for (const std::string& line : lines_of(facts_of(finding, document_))) text_ += "    " + line + '\n';
     const auto others = finding.others();
     if (!others.empty()) text_ += "    " + reach_of(finding) + '\n';
-    const std::size_t rows = std::min(others.size(), kMostRows);
+    const std::size_t rows = others.size() <= kMostRows ? others.size() : kMostRows / 2;
     for (const Entry* entry : others.first(rows)) {
       text_ += "      ";
       headline(*entry);
-      const bool is_proof = entry->verdict == Entry::Verdict::Equivalent;
-      text_ += std::string(18, ' ') + shown(gist_of(*entry), is_proof ? kLongestLine : kLongestGist) + '\n';
+      text_ += std::string(18, ' ') + shown(gist_of(*entry)) + '\n';
     }
     write_names(others.subspan(rows));
     end_paragraph();

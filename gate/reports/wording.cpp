@@ -14,6 +14,7 @@ namespace {
 using enum Entry::Verdict;
 
 constexpr std::size_t kMostListed = 6;
+constexpr std::size_t kLongestGist = 140;
 
 std::string listed(const std::vector<std::string>& items) {
   const std::size_t named = std::min(items.size(), kMostListed);
@@ -45,9 +46,17 @@ std::string in_words(const Share& share) {
                      share.domain);
 }
 
+// Long outcomes are cut to the part in which they differ.
 std::string in_words(const Example& example) {
-  return fmt::format("{}{}{}, now {}", example.input, example.input.empty() ? "" : ": ", example.outcomes.before,
-                     example.outcomes.after);
+  constexpr std::size_t kLongestOutcome = 60;
+  const auto& [before, after] = example.outcomes;
+  const std::size_t alike = std::ranges::mismatch(before, after).in1 - before.begin();
+  const std::size_t start = alike < kLongestOutcome ? 0 : character_start(before, alike - kLongestOutcome / 2);
+  const auto cut = [&](const std::string& text) {
+    return (start > 0 ? "..." : "") + shown(text.substr(start), kLongestOutcome);
+  };
+  return fmt::format("{}{} {}, now {}", shown(example.input, kLongestGist), example.steps.empty() ? ":" : "",
+                     cut(before), cut(after));
 }
 
 std::string scope_of(const Entry& entry) {
@@ -201,8 +210,9 @@ std::string gist_of(const Entry& entry) {
   const std::string configuration = entry.configuration.empty() ? "" : "in " + entry.configuration + ", ";
   const std::string rules = entry.rules.empty() ? "" : fmt::format(", under {}", fmt::join(entry.rules, " and "));
   if (entry.verdict == Diverges) return configuration + in_words(entry.difference.witnesses.front());
-  if (entry.verdict == Unknown) return configuration + entry.doubt.detail;
-  return configuration + (entry.proof.bound ? scope_of(entry) : "proved for all inputs") + rules;
+  if (entry.verdict == Unknown) return configuration + shown(entry.doubt.detail, kLongestGist);
+  return configuration + (entry.proof.bound ? scope_of(entry) : "proved for all inputs") + rules +
+         (entry.proof.assumptions.empty() ? "" : ", with assumptions");
 }
 
 std::string cause_of(const Finding& finding) {

@@ -245,6 +245,19 @@ int by_deletion(int x) {{
               HasSubstr("the same change reaches 2 more functions"));
 }
 
+TEST_F(Formats, AnAlertFollowsAConstantOrAFlagToWhereItIsSet) {
+  const auto files = [](int n) {
+    return Files{{"equiv.toml", fmt::format("[build]\nflags = ['-DDEPTH={}']\n", n)},
+                 {"lib.h", fmt::format("namespace n {{\r\nconstexpr int kBase = {};\r\n}}", n)},
+                 {"lib.cpp",
+                  "#include \"lib.h\"\nconstexpr int kDerived = n::kBase + 1;\n"
+                  "int derived() { return kDerived; }\nint depth() { return DEPTH; }\n"}};
+  };
+  between(files(1), files(2), {"--no-hunt", "--no-prove", "--write", "sarif=report.sarif"});
+  EXPECT_THAT(anchors_in(json::parse(read_file(repository() / "report.sarif").value())),
+              ElementsAre("lib.h:2", "equiv.toml:2"));
+}
+
 TEST_F(Formats, AFileThatCannotBeWrittenIsRefusedBeforeTheRun) {
   write_file(repository() / "file", "kept");
   for (const auto& [request, complaint] : std::map<std::string, std::string>{{"pdf=x", "the formats are text, json"},
