@@ -7,6 +7,7 @@
 
 #include "core/model/text.h"
 #include "gate/reports/formats.h"
+#include "gate/reports/overview.h"
 #include "gate/reports/wording.h"
 
 namespace equiv::gate::reports {

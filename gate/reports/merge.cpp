@@ -7,7 +7,7 @@
 
 #include "core/model/obstacle.h"
 #include "gate/reports/formats.h"
-#include "gate/reports/wording.h"
+#include "gate/reports/overview.h"
 
 namespace equiv::gate::reports {
 namespace {

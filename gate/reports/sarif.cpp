@@ -10,6 +10,7 @@
 #include "core/system/toolchain.h"
 #include "gate/json.h"
 #include "gate/reports/formats.h"
+#include "gate/reports/overview.h"
 #include "gate/reports/wording.h"
 
 namespace equiv::gate::reports {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "gate/reports/formats.h"
+#include "gate/reports/overview.h"
 #include "gate/reports/wording.h"
 
 namespace equiv::gate::reports {

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "probe/file_kinds.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -15,12 +14,6 @@ using enum Entry::Verdict;
 
 constexpr std::size_t kMostListed = 6;
 constexpr std::size_t kLongestGist = 140;
-
-std::string listed(const std::vector<std::string>& items) {
-  const std::size_t named = std::min(items.size(), kMostListed);
-  const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
-  return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
-}
 
 std::string with_kind(const std::string& kind, const std::string& name) {
   return is_listed(kind, "function variable file") ? name : kind + ' ' + name;
@@ -96,7 +89,8 @@ class FactSheet {
     const Example& first = difference.witnesses.front();
     add("input", first.steps.empty() ? std::vector{first.input} : first.steps);
     for (const Side side : kSides) add(std::string(name_of(side)), {first.outcomes[side]});
-    if (!difference.region.empty()) add("region", {"differs exactly when " + difference.region});
+    if (const std::string& region = difference.region; !region.empty())
+      add("region", {region == "true" ? "differs on every input" : "differs exactly when " + region});
     add("impact", {in_words(difference.impact)});
     std::vector<std::string> further;
     for (const Example& example : std::span(difference.witnesses).subspan(1)) further.push_back(in_words(example));
@@ -141,24 +135,25 @@ class FactSheet {
   std::vector<Fact> facts_;
 };
 
-std::string explanation_of(const Gap& gap) {
-  if (gap.reason == "other-language") return "only C and C++ are compared";
-  if (gap.reason == "outside-build") return "the build does not compile it; to judge it, include it in equiv.toml";
-  return gap.reason == "submodule" ? "the submodule has changed"
-         : probe::kind_of(gap.file) == probe::FileKind::Build
-             ? "the build changed in a way that no judged configuration shows"
-             : "code changed in an #if branch that is not compiled";
-}
-
-std::optional<Remark> remark_on_flags(const Document& document) {
-  const auto& [before, after] = document.build_systems;
-  if (document.entries.empty() || (before == after && (after.empty() || after == "layout"))) return std::nullopt;
-  const std::string dropped = fmt::format(", without GCC's own {}", fmt::join(document.dropped_flags, " "));
-  return Remark{"flags", fmt::format("from {}{}{}", before, before == after ? "" : " and then " + after,
-                                     document.dropped_flags.empty() ? "" : dropped)};
+// To accept an edited function is to accept its callers too. A macro or a type cannot be named.
+std::set<std::string> names_to_accept(const Finding& finding) {
+  const Entry& lead = finding.lead();
+  const std::string& edited = lead.cause_chain.empty() ? lead.function.name : lead.cause_chain.back();
+  std::set<std::string> names;
+  for (const Entry* entry : finding.entries) {
+    if (entry->function.name == edited) return {as_shell_word(edited)};
+    if (entry->verdict == Diverges && !entry->is_waived()) names.insert(as_shell_word(entry->function.name));
+  }
+  return names;
 }
 
 }  // namespace
+
+std::string listed(const std::vector<std::string>& items) {
+  const std::size_t named = std::min(items.size(), kMostListed);
+  const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
+  return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
+}
 
 std::vector<Fact> facts_of(const Entry& entry, const Document& document) { return FactSheet(entry, document).facts(); }
 
@@ -166,12 +161,8 @@ std::vector<Fact> facts_of(const Finding& finding, const Document& document) {
   std::vector<Fact> facts = facts_of(finding.lead(), document);
   const bool is_of_check = document.versions.before.starts_with('/');
   if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
-  // To accept the edited function is to accept its callers too.
-  const auto edited = std::ranges::find_if(finding.entries, [](const Entry* entry) {
-    return entry->cause_chain.empty() && entry->verdict == Diverges && !entry->is_waived();
-  });
-  const Entry& entry = edited != finding.entries.end() ? **edited : finding.lead();
-  facts.push_back({"accept", {fmt::format("equiv accept {} --reason '...'", as_shell_word(entry.function.name))}});
+  facts.push_back(
+      {"accept", {fmt::format("equiv accept {} --reason '...'", fmt::join(names_to_accept(finding), " "))}});
   return facts;
 }
 
@@ -179,7 +170,7 @@ std::vector<std::string> lines_of(const std::vector<Fact>& facts) {
   std::vector<std::string> all;
   for (const auto& [label, lines] : facts) {
     // A command that was cut short would be of no use.
-    const std::size_t longest = label == "replay" ? 10 * kLongestLine : kLongestLine;
+    const std::size_t longest = is_listed(label, "replay accept") ? 10 * kLongestLine : kLongestLine;
     for (const std::string& line : lines) {
       all.push_back(
           fmt::format("{:{}}{}", &line == lines.data() ? label : "", label.empty() ? 0 : 8, shown(line, longest)));
@@ -234,80 +225,6 @@ std::string reach_of(const Finding& finding) {
   const std::vector<const Entry*> others(finding.others().begin(), finding.others().end());
   return fmt::format("the same change reaches {} more function{}: {}", others.size(), others.size() > 1 ? "s" : "",
                      tally_of(others));
-}
-
-std::vector<Remark> remarks_of(const Document& document) {
-  std::vector<Remark> remarks;
-  const auto add_lapse = [&](Remark remark, EditId id) {
-    if (const Edit* edit = document.edit(id)) std::tie(remark.file, remark.line) = std::tie(edit->file, edit->line);
-    remarks.push_back(std::move(remark));
-  };
-  const auto renaming = [&](const Named& function, Side side) {
-    return std::ranges::find(document.renamed, function, [&](const Both<Named>& pair) { return pair[side]; });
-  };
-  for (const auto& [was, edit] : document.removed) {
-    const auto pair = renaming(was, Side::Old);
-    const bool is_gone = pair == document.renamed.end();
-    const Named& is = is_gone ? was : pair->after;
-    add_lapse({is_gone ? "REMOVED" : "RENAMED", is_gone ? was.signature : was.name + " to " + is.signature,
-               place_of(is.file, is.line), "removed", is.file, is.line},
-              edit);
-  }
-  for (const Named& function : document.added) {
-    if (renaming(function, Side::New) == document.renamed.end())
-      remarks.push_back({"added", function.signature, place_of(function.file, function.line)});
-  }
-  for (const Gap& gap : document.unchecked)
-    add_lapse({"UNCHECKED", place_of(gap.file, gap.line), explanation_of(gap), "unchecked", gap.file, gap.line},
-              gap.edit);
-  if (!document.skipped.empty())
-    remarks.push_back({"skipped", listed(document.skipped), "(tests, examples or vendored code)"});
-  if (const std::optional<Remark> flags = remark_on_flags(document)) remarks.push_back(*flags);
-  for (const std::string& note : document.notes) remarks.push_back({"note", note});
-  return remarks;
-}
-
-std::string summary_of(const Document& document) {
-  const std::vector<const Entry*> entries = document.in_reading_order();
-  std::string summary =
-      document.part && document.part->results > 0 ? "no function falls to it" : "no function is affected";
-  if (!entries.empty()) {
-    summary = fmt::format("{} diverges, {} equivalent, {} unknown", count(entries, Diverges),
-                          count(entries, Equivalent), count(entries, Unknown));
-  }
-  const auto add = [&](std::size_t number, std::string_view what) {
-    if (number > 0) summary += fmt::format(", {} {}", number, what);
-  };
-  add(std::ranges::count_if(entries, [](const Entry* one) { return one->accepted.has_value(); }), "of them accepted");
-  add(std::ranges::count_if(entries, [](const Entry* one) { return one->ignored.has_value(); }), "of them ignored");
-  add(document.removed.size(), "removed");
-  add(document.unchecked.size(), "unchecked");
-  if (!document.part) return summary;
-  return fmt::format("shard {} of {}: {}", document.part->shard.index, document.part->shard.count, summary);
-}
-
-std::string conclusion_of(const Document& document) {
-  bool has_passed_difference = false;
-  bool is_open = !document.removed.empty() || !document.unchecked.empty();
-  bool is_bounded = false;
-  for (const Entry& entry : document.entries) {
-    const Weight weight = weight_of(entry, document);
-    if (weight == Weight::Diverges) return "Behaviour changed";
-    if (entry.is_harmless) continue;
-    has_passed_difference |= entry.verdict == Diverges && weight == Weight::Passes;
-    is_open |= weight == Weight::Undecided || entry.verdict == Unknown;
-    is_bounded |= entry.proof.bound.has_value();
-  }
-  if (has_passed_difference)
-    return is_open ? "Behaviour changed as allowed; not all is decided" : "Behaviour changed as allowed";
-  if (is_open) return "Not all is decided";
-  if (document.part) return "No change of behaviour in this shard";
-  return is_bounded ? "No change of behaviour within the stated bounds" : "No change of behaviour";
-}
-
-std::string short_name(const std::string& version) {
-  const bool is_id = version.size() >= 40 && version.find_first_not_of("0123456789abcdef") == std::string::npos;
-  return is_id ? version.substr(0, 10) : version;
 }
 
 }  // namespace equiv::gate::reports

@@ -1,5 +1,5 @@
-// What the formats for people say, apart from how each lays it out. All of it holds users' text as it is: a format
-// passes it through shown(), and then through its own escapes.
+// What the formats for people say of a result, apart from how each lays it out. All of it holds users' text as it is: a
+// format passes it through shown(), and then through its own escapes.
 #pragma once
 
 #include <string>
@@ -9,6 +9,9 @@
 #include "gate/reports/finding.h"
 
 namespace equiv::gate::reports {
+
+// The first few, and how many more.
+std::string listed(const std::vector<std::string>& items);
 
 struct Fact {
   std::string label;  // empty for a sentence
@@ -34,26 +37,5 @@ std::string cause_of(const Finding& finding);                    // such as "mac
 std::string tally_of(const std::vector<const Entry*>& entries);  // such as "3 diverge, 1 unknown"
 // Such as "the same change reaches 4 more functions: 3 diverge, 1 unknown".
 std::string reach_of(const Finding& finding);
-
-// What a report says that is no verdict.
-struct Remark {
-  std::string word;  // in capitals if it can fail the run
-  std::string subject;
-  std::string aside;
-  std::string lapse;  // "removed", "unchecked" or empty
-  std::string file;   // of a lapse, with the line to point at
-  std::uint32_t line = 0;
-};
-
-std::vector<Remark> remarks_of(const Document& document);
-
-// Such as "1 diverges, 2 equivalent, 0 unknown, 1 removed".
-std::string summary_of(const Document& document);
-
-// Such as "Behaviour changed".
-std::string conclusion_of(const Document& document);
-
-// A version's name, with a commit's id cut short.
-std::string short_name(const std::string& version);
 
 }  // namespace equiv::gate::reports

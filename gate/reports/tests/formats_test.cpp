@@ -100,7 +100,7 @@ TEST_F(Formats, TextShowsFortyCallersAsOneFinding) {
   for (const char* line :
        {"region  differs exactly when 101 <= n <= 103\n", "impact  3 of 4294967296 inputs, exact over int\n",
         "also    n = 103: returns 1, now returns 0\n", "cause   a change in clamp (dir/a b.c:2)\n",
-        "replay  equiv replay '/a b/w.json'\n", "accept  equiv accept caller0 --reason", " caller39\n",
+        "replay  equiv replay '/a b/w.json'\n", "accept  equiv accept caller0 caller1 caller10 ", " caller39\n",
         "the same change reaches 39 more functions: 39 diverge\n", "(accepted)\n    accepted: <img",
         "impact  1.643% to 11.284% of inputs, a 95% interval"})
     EXPECT_THAT(answer.output, HasSubstr(line));
@@ -282,7 +282,8 @@ TEST_F(Formats, AReportOfTheFirstReleaseStillOpens) {
     EXPECT_EQ(answer.status, 1) << answer.errors;
     EXPECT_THAT(answer.output, HasSubstr("x = 10"));
   }
-  EXPECT_THAT(converted(report, "text").output, HasSubstr("the same change reaches 2 more functions"));
+  EXPECT_THAT(converted(report, "text").output,
+              HasSubstr("equiv accept helper --reason '...'\n    the same change reaches 2 more"));
   const json again = converted(report, "json").report();
   for (const json& step : json::diff(report, again)) EXPECT_EQ(step["op"], "add") << step;
 }
