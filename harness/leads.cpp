@@ -32,9 +32,11 @@ Leads recall_leads(const Cache& cache, const Both<Subject>& subjects, const Inpu
   return {translated(stored->leads.witnesses), translated(stored->leads.corpus)};
 }
 
-void keep_leads(const Cache& cache, const Both<Subject>& subjects, const InputDomain& inputs, Leads leads) {
+void keep_leads(const Cache& cache, const Both<Subject>& subjects, const InputDomain& inputs, Leads leads) try {
   leads.witnesses.resize(std::min(leads.witnesses.size(), kMostWitnesses));
   cache.put(key_of(subjects), serialise(StoredLeads{inputs.parts().contract(), std::move(leads)}));
+} catch (
+    const SetupError&) {  // NOLINT(bugprone-empty-catch): a cache that cannot be written to must not cost a verdict
 }
 
 }  // namespace equiv::harness

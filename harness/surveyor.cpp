@@ -8,7 +8,7 @@ namespace {
 std::string answer_to(Job job, Build build, Rig& rig, const Deadline& deadline) try {
   on_both_sides([&](Side side) { rig.prepare(side, build, deadline); });
   const ScratchFolder folder;
-  if (!rig.run_both(std::move(job), build, folder.path(), deadline).succeeded()) return "";
+  rig.run_both(std::move(job), build, folder.path(), deadline);
   return read_file(folder.path() / kOutcomeFile).value_or("");
 } catch (const Blocked&) {
   return "";

@@ -8,7 +8,7 @@
 
 namespace equiv::harness {
 
-// Both give nothing if they cannot finish, for whatever reason.
+// A scout that is stopped gives what it has so far. A census gives nothing unless it is whole.
 std::optional<Scouting> scout(Rig& rig, ScoutPlan plan, const Deadline& deadline);
 std::optional<Census> take_census(Rig& rig, CensusPlan plan, const Deadline& deadline);
 

@@ -55,11 +55,12 @@ Term variable_of(const Axis& axis, const Encoding& encoding) {
   return bits;
 }
 
-std::vector<Dimension> dimensions_of(const std::vector<Axis>& axes, unsigned split) {
+std::vector<Dimension> dimensions_of(const std::vector<Axis>& axes, const std::vector<unsigned>& splits_at) {
   std::vector<Dimension> dimensions;
-  const std::uint64_t low = low_mask(split);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     const Axis& axis = axes[i];
+    const unsigned split = splits_at[i];
+    const std::uint64_t low = low_mask(split);
     const bool splits =
         split > 0 && axis.enumerators.empty() && axis.last > low && (axis.first & low) == 0 && (axis.last & low) == low;
     dimensions.push_back({.axis = i, .shift = splits ? split : 0, .last = axis.last >> (splits ? split : 0)});
@@ -81,11 +82,8 @@ class Cartographer {
   std::optional<Region> chart(const Point& witness) && {
     if (!diverges_at(witness)) return std::nullopt;
     look_around(witness);
-    for (const unsigned split : kSplits) {
-      region_ = {.dimensions = dimensions_of(axes_, split)};
-      while (fit_known_points()) {
-        if (is_proved()) return std::move(region_);
-      }
+    while (fit_plainest_grid()) {
+      if (is_proved()) return std::move(region_);
     }
     return std::nullopt;
   }
@@ -163,7 +161,25 @@ class Cartographer {
     return true;
   }
 
-  bool fit_known_points() {
+  // Any axis may be split, but one stays so only if that spares cells.
+  bool fit_plainest_grid() {
+    for (const unsigned split : kSplits) {
+      std::vector<unsigned> splits_at(axes_.size(), split);
+      if (!fit_known_points(splits_at)) continue;
+      for (std::size_t i = 0; i < axes_.size() && split > 0; ++i) {
+        Region fitted = region_;
+        splits_at[i] = 0;
+        if (fit_known_points(splits_at) && region_.cells.size() <= fitted.cells.size()) continue;
+        splits_at[i] = split;
+        region_ = std::move(fitted);
+      }
+      return true;
+    }
+    return false;
+  }
+
+  bool fit_known_points(const std::vector<unsigned>& splits_at) {
+    region_ = {.dimensions = dimensions_of(axes_, splits_at)};
     const auto cuts_at_corner = [&](const Region::Cell& cell) { return cut_for(region_.joined(cell.high)); };
     while (lay_out_cells()) {
       if (std::ranges::none_of(known_, [&](const Point& point) { return cut_for(point); }) &&

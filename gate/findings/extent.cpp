@@ -63,16 +63,12 @@ class Explorer {
     if (wanted > 0 || (space_ && !space_->axes().empty()))
       scouting = harness::scout(rig_, {first_.input(), first_.kind(), wanted, settings_.seed}, share_of_rest(0.5))
                      .value_or(harness::Scouting());
-    if (space_ && scouting.fuel_per_input && shows_all_faults()) {
-      find_region();
-      std::ranges::move(scouting.candidates, std::back_inserter(candidates_));
-      if (!impact_) count(*scouting.fuel_per_input + kFuelForOverhead);
-    } else {
-      candidates_ = std::move(scouting.candidates);
-    }
-    std::vector<Witness> witnesses = replay_candidates();
-    const LowerBound known{witnesses.size()};
-    return {std::move(witnesses), std::move(region_), impact_.value_or(Impact(kAllInputs, known))};
+    const bool can_count = space_ && scouting.fuel_per_input && shows_all_faults();
+    if (can_count) find_region();
+    try_for_witnesses(scouting.candidates);
+    if (can_count && !impact_) count(*scouting.fuel_per_input + kFuelForOverhead);
+    const LowerBound known{witnesses_.size()};
+    return {std::move(witnesses_), std::move(region_), impact_.value_or(Impact(kAllInputs, known))};
   }
 
  private:
@@ -136,7 +132,7 @@ class Explorer {
     if (!census || census->marks.find(Census::kLeftOut) != std::string::npos ||
         !std::ranges::equal(census->marks, diverges, {}, Census::diverges))
       return false;
-    candidates_ = std::move(telling);
+    try_for_witnesses(telling);
     return true;
   }
 
@@ -160,22 +156,19 @@ class Explorer {
         domain_in_words(space_->axes(), domains_) + (valid < plan.count ? ", where the input is valid" : "");
     if (plan.is_sample && valid >= kFewestSamples) impact_.emplace(domain, SampledShare(diverging, valid));
     if (!plan.is_sample && diverging > 0) impact_.emplace(domain, ExactShare(diverging, valid));
-    candidates_.insert(candidates_.end(), census->examples.begin(), census->examples.end());
+    try_for_witnesses(census->examples);
   }
 
-  std::vector<Witness> replay_candidates() const {
-    std::vector<Witness> witnesses{first_};
-    std::set<std::string> tried{first_.account().input};
-    for (const Value& input : candidates_) {
-      if (witnesses.size() == settings_.findings.witnesses || deadline_.passed()) break;
-      if (!rig_.inputs().accepts(input) || !tried.insert(rig_.inputs().print(input)).second) continue;
+  void try_for_witnesses(const std::vector<Value>& inputs) {
+    for (const Value& input : inputs) {
+      if (witnesses_.size() == settings_.findings.witnesses || deadline_.passed()) return;
+      if (!rig_.inputs().accepts(input) || !tried_.insert(rig_.inputs().print(input)).second) continue;
       auto replayed = harness::Replayer(rig_).replay({input}, deadline_);
       Witness* witness = std::get_if<Witness>(&replayed);
       // One that was cut short may be a witness that is there already.
       if (witness == nullptr || witness->input() != input || !can_be_shown(witness->kind(), case_.subjects)) continue;
-      witnesses.insert(std::ranges::upper_bound(witnesses, witness->kind(), {}, &Witness::kind), std::move(*witness));
+      witnesses_.insert(std::ranges::upper_bound(witnesses_, witness->kind(), {}, &Witness::kind), std::move(*witness));
     }
-    return witnesses;
   }
 
   const Case& case_;
@@ -185,7 +178,8 @@ class Explorer {
   const harness::Domains& domains_;
   const Deadline deadline_;
   const std::optional<Space> space_;
-  std::vector<Value> candidates_;
+  std::vector<Witness> witnesses_{first_};
+  std::set<std::string> tried_{first_.account().input};
   std::string region_;
   std::optional<Impact> impact_;
 };

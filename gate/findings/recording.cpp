@@ -128,7 +128,6 @@ Flags harmless_flags(const Flags& recorded, Language language, const Flags& vouc
     if (flag.starts_with("-Wno-") && flag != "-Wno-error")
       sorted.kept.push_back(flag.starts_with("-Wno-error=") ? flag : "-Wno-error=" + flag.substr(5));
   }
-  append(sorted.kept, probe::flags_in_language(vouched, language));
   return sorted.kept;
 }
 
@@ -219,6 +218,7 @@ UnitIndex RecordedVersion::parse(const json& recorded, const Flags& vouched) con
   if (probe::is_ir(unit.path)) return probe::read_ir(*tree_, unit.path);
   unit.flags = {"-x", unit.language == Language::C ? "c" : "c++"};
   append(unit.flags, harmless_flags(recorded.at("flags"), unit.language, vouched));
+  append(unit.flags, probe::flags_in_language(vouched, unit.language));
   std::vector<probe::Instantiation> requests;
   for (const json& request : recorded.at("instantiations"))
     requests.push_back({request.at("pattern"), request.at("arguments")});

@@ -35,7 +35,7 @@ Json record_version(const probe::UnitIndexes& units, const probe::Tree& tree, co
 Json record_config(const Origin& origin, const KeepFile& keep);
 
 // Clang runs unconfined, so recorded flags are held to the same list as a build's. Throws Blocked at any other,
-// unless the user has `vouched` for it.
+// unless the user has `vouched` for it by giving it again; it is then left to the caller.
 Flags harmless_flags(const Flags& recorded, Language language, const Flags& vouched = {});
 
 // The -l flags, which name nothing but what is installed here.

@@ -111,7 +111,8 @@ class Retrial {
     std::string failure;
     for (const std::string& name : std::set{replay_.function, text(Side::Old, "function")}) {
       try {
-        const Revision revision(named, stored_.derivation().at("configuration"), settings_for(name), cache_);
+        const Revision revision(named, stored_.derivation().at("configuration"), options_.flags, settings_for(name),
+                                cache_);
         const Both<const probe::Program*> programs{&old.program(), &revision.program()};
         if (const Node* is = successor_of(was, programs, name)) return run(programs, {was, is});
         failure = why_missing(revision.program());

@@ -35,8 +35,9 @@ NamedVersion find_version(const std::string& name) try { return version_in_git(n
   return {{place, snapshot_of(place), place}};
 }
 
-Revision::Revision(NamedVersion named, const std::string& configuration, Settings settings, const Cache& cache)
-    : settings_(std::move(settings)), indexer_(settings_.compile_flags, cache, settings_.jobs) {
+Revision::Revision(NamedVersion named, const std::string& configuration, const Flags& flags, Settings settings,
+                   const Cache& cache)
+    : settings_(std::move(settings)) {
   named.version.files = flatten_links(std::move(named.version.files));
   const Versions versions(2, named.version);
   std::vector<std::string> notes;
@@ -47,13 +48,15 @@ Revision::Revision(NamedVersion named, const std::string& configuration, Setting
   if (chosen == known.end()) throw SetupError("it has no configuration named " + name);
 
   const Codebase as_written(versions, configs, {}, settings_.jobs);
+  take_user_flags(flags, named.checkout, as_written.both(), settings_);
+  probe::Indexer indexer(settings_.compile_flags, cache, settings_.jobs);
   Builds builds(as_written.trees(), configs, chosen - known.begin(), named.checkout, settings_, cache);
   builds.read(notes);
   Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};
   setups.before.variant = setups.after.variant = variant;
   const auto codebase = std::make_shared<const Codebase>(versions, configs, builds.setups(), settings_.jobs);
   expose_libraries(settings_.link_flags, codebase->both());
-  analysis_.emplace(configuration, codebase, setups, settings_, indexer_);
+  analysis_.emplace(configuration, codebase, setups, settings_, indexer);
 }
 
 }  // namespace equiv::gate

@@ -21,14 +21,15 @@ NamedVersion find_version(const std::string& name);
 
 class Revision {
  public:
-  // The settings' selection says what to compile. `configuration` is as Analysis names it. Throws a SetupError.
-  Revision(NamedVersion named, const std::string& configuration, Settings settings, const Cache& cache);
+  // The settings' selection says what to compile, and the user's `flags` follow the settings' own. `configuration` is
+  // as Analysis names it. Throws a SetupError.
+  Revision(NamedVersion named, const std::string& configuration, const Flags& flags, Settings settings,
+           const Cache& cache);
 
   const probe::Program& program() const { return *analysis_->programs().after; }
 
  private:
   Settings settings_;
-  probe::Indexer indexer_;
   std::optional<Analysis> analysis_;
 };
 

@@ -100,9 +100,7 @@ Rules StoredWitness::rules() const {
     return sha256.is_null() ? Rules() : parse_config(text_of(Side::New, kConfigFile, sha256), kConfigFile).rules;
   }
   if (rules_in(contract_).empty()) return {};
-  for (const Snapshot& place : places_of(Side::New)) {
-    if (place.entries.contains(kConfigFile)) return parse_config(place.read(kConfigFile), kConfigFile).rules;
-  }
+  if (const auto text = find_here(Side::New, kConfigFile, "")) return parse_config(*text, kConfigFile).rules;
   throw Blocked(Reason::BadRule, fmt::format("the witness rests on rules, and their {} is not here", kConfigFile));
 }
 
@@ -112,26 +110,23 @@ std::string StoredWitness::text_of(Side side, const std::string& path, const std
     if (!text || digest_of(*text) != sha256) throw Refusal(fmt::format("its copy of {} has been altered", path));
     return std::move(*text);
   }
-  for (const Snapshot& place : places_of(side)) {
-    if (!place.entries.contains(path)) continue;
-    if (std::string text = place.read(path); digest_of(text) == sha256) return text;
-  }
+  if (std::optional<std::string> text = find_here(side, path, sha256)) return std::move(*text);
   throw Blocked(Reason::BuildFailed, fmt::format("the witness holds no sources, and {} is not here as it was in {}",
                                                  path, heading(side).at("version").get<std::string>()));
 }
 
-const std::vector<Snapshot>& StoredWitness::places_of(Side side) const {
-  return places_.get(std::string(name_of(side)), [&] {
-    std::vector<Snapshot> places;
-    // What was the working tree may have been committed since.
-    for (const std::string& name : Flags{heading(side).at("version"), ".", "HEAD"}) {
-      try {
-        places.push_back(flatten_links(find_version(name).version.files));
-      } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): the next place may have it
-      }
+std::optional<std::string> StoredWitness::find_here(Side side, const std::string& path,
+                                                    const std::string& sha256) const {
+  // What was the working tree may have been committed since.
+  for (const std::string& name : Flags{heading(side).at("version"), ".", "HEAD"}) {
+    try {
+      const Snapshot& place = places_.get(name, [&] { return flatten_links(find_version(name).version.files); });
+      if (!place.entries.contains(path)) continue;
+      if (std::string text = place.read(path); sha256.empty() || digest_of(text) == sha256) return text;
+    } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): the next place may have it
     }
-    return places;
-  });
+  }
+  return std::nullopt;
 }
 
 }  // namespace equiv::gate

@@ -33,13 +33,13 @@ class StoredWitness {
 
  private:
   std::string text_of(Side side, const std::string& path, const std::string& sha256) const;
-  // Where the version may be, the likeliest first.
-  const std::vector<Snapshot>& places_of(Side side) const;
+  // In the places where the version may still be. With no digest, any contents will do.
+  std::optional<std::string> find_here(Side side, const std::string& path, const std::string& sha256) const;
 
   nlohmann::json json_;
   Contract contract_;
   Value input_;
-  mutable Once<std::vector<Snapshot>> places_;
+  mutable Once<Snapshot> places_;
 };
 
 }  // namespace equiv::gate

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/runner/answers.h"
 #include "harness/runner/examiner.h"
 #include "harness/runner/guard.h"
 #include "harness/values/space.h"
@@ -12,7 +13,8 @@ namespace {
 // A scout is limited by work and not by time, so that it finds the same on any machine.
 constexpr std::int64_t kFuelForCall = 64 << 10;
 constexpr std::int64_t kFuelForSearch = 1 << 20;
-constexpr std::int64_t kFuelForOverhead = 512;
+constexpr std::int64_t kFuelForStep = 512;
+constexpr std::int64_t kMostScale = 8;
 constexpr int kPilotSamples = 32;
 
 std::set<std::uint64_t> operations_in(const Value& input, const Contract& contract) {
@@ -36,16 +38,23 @@ class Scout {
   Scout(const ScoutPlan& plan, Caller& caller)
       : plan_(plan),
         inputs_(caller.inputs()),
+        operations_(operations_in(plan.witness, inputs_.parts().contract())),
         examiner_(caller, executions_, plan.seed),
         entropy_(plan.seed, no_words_) {}
 
   Scouting run() && {
     if (const std::optional<Space> space = Space::around(plan_.witness, inputs_)) measure(*space);
     if (!inputs_.has_choices()) return std::move(scouting_);
-    examiner_.run(plan_.witness, kFuelForCall);
+    const Contract& contract = inputs_.parts().contract();
+    for (std::size_t i = 0; i < contract.operations.size(); ++i) {
+      if (!operations_.contains(i)) inputs_.sequences()->avoid(i);
+    }
+    // The neighbours of a witness that takes long will take long too.
+    scale_ = 1 + examiner_.run(plan_.witness, kMostScale * kFuelForCall) / kFuelForCall;
     note(plan_.witness);
     // An input with other outcomes says more than one that is merely another input.
-    for (const bool wants_new_outcomes : {true, false}) search(wants_new_outcomes);
+    search(scale_ * kFuelForSearch / 4, /*wants_new_outcomes=*/true);
+    search(scale_ * kFuelForSearch, /*wants_new_outcomes=*/false);
     return std::move(scouting_);
   }
 
@@ -60,30 +69,31 @@ class Scout {
       if (examiner_.sides_exhausted() > 0) return;
     }
     scouting_.fuel_per_input = burnt / kPilotSamples;
+    leave_file(kOutcomeFile, serialise(scouting_));
   }
 
-  void search(bool wants_new_outcomes) {
-    fuel_ = kFuelForSearch;
+  void search(std::int64_t fuel, bool wants_new_outcomes) {
+    fuel_ = fuel;
     while (fuel_ > 0 && scouting_.candidates.size() < plan_.wanted) {
       Value input = plan_.witness;
       do inputs_.mutate(input, entropy_);
       while (entropy_.one_in(2));
       if (!is_news(input, wants_new_outcomes)) continue;
-      inputs_.shrink(input, [&] { return fuel_ > -kFuelForSearch && is_news(input, wants_new_outcomes); });
-      if (!examiner_.belongs_to_judged(input, kFuelForCall)) continue;
-      examiner_.run(input, kFuelForCall);
+      inputs_.shrink(input, [&] { return fuel_ > -scale_ * kFuelForSearch && is_news(input, wants_new_outcomes); });
+      if (!examiner_.belongs_to_judged(input, scale_ * kFuelForCall)) continue;
+      examiner_.run(input, scale_ * kFuelForCall);
       note(input);
       scouting_.candidates.push_back(std::move(input));
+      leave_file(kOutcomeFile, serialise(scouting_));
     }
   }
 
   // With the same operations and a kind no less telling, it can be replayed with the modules that are built already.
   bool is_news(const Value& input, bool wants_new_outcomes) {
     const Contract& contract = inputs_.parts().contract();
-    fuel_ -= kFuelForOverhead;
-    if (!inputs_.accepts(input) || operations_in(input, contract) != operations_in(plan_.witness, contract))
-      return false;
-    fuel_ -= examiner_.run(input, kFuelForCall);
+    fuel_ -= kFuelForStep * (contract.is_sequence() ? std::ssize(input.items[kArguments].items) : 1);
+    if (!inputs_.accepts(input) || operations_in(input, contract) != operations_) return false;
+    fuel_ -= examiner_.run(input, scale_ * kFuelForCall);
     const std::optional<Difference>& difference = examiner_.difference();
     return difference && difference->kind <= plan_.kind && examiner_.as_far_as_difference(input) == input &&
            !(wants_new_outcomes && outcomes_.contains(last_outcomes())) && !texts_.contains(inputs_.print(input));
@@ -102,10 +112,12 @@ class Scout {
 
   const ScoutPlan& plan_;
   InputDomain& inputs_;
+  const std::set<std::uint64_t> operations_;
   std::uint64_t executions_ = 0;
   Examiner examiner_;
   Dictionary no_words_;
   Entropy entropy_;
+  std::int64_t scale_ = 1;
   std::int64_t fuel_ = 0;
   std::set<std::string> texts_;
   std::set<std::string> outcomes_;

@@ -6,6 +6,7 @@
 
 namespace equiv::harness {
 
+// Leaves kOutcomeFile as it goes, too.
 Scouting scout(const ScoutPlan& plan, Caller& caller);
 
 // Nothing if some input says nothing, as when a version does not end on it.

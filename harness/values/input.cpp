@@ -142,7 +142,14 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
 
 std::vector<std::string> InputDomain::script(const Value& input) const {
   const Value& calls = input.items[kArguments];
-  if (!sequences_ || (calls.items.size() == 1 && calls.items.front().bits == 0)) return {};
+  const Contract& contract = domains_.contract();
+  const auto is_made_by_call = [&](const Form::Member& member) {
+    return contract[member.form].passing == Form::Passing::Blank ||
+           contract[member.form].passing == Form::Passing::Received;
+  };
+  if (!sequences_ || (calls.items.size() == 1 && calls.items.front().bits == 0 &&
+                      std::ranges::none_of(contract[contract.arguments].members, is_made_by_call)))
+    return {};
   std::vector<std::string> lines;
   for (const std::string& part : surroundings(input)) lines.push_back("/* " + part + " */");
   std::ranges::move(script_of(domains_, calls), std::back_inserter(lines));

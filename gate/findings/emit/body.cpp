@@ -165,10 +165,9 @@ class BodyWriter {
   void keep_object(const Operation& operation, const std::string& call) {
     const Form& result = draft_[operation.result];
     const bool is_value = result.kind == Kind::Object && result.is_by_value.before;
-    const std::string name = draft_.fresh(next_name());
     // One whose destructor is called by hand must not be destroyed again.
-    draft_.add(fmt::format("{} {} = {};", inferred_type(), name,
-                           is_value && destroys_by_hand_ ? "*new auto(" + call + ')' : call));
+    const std::string name =
+        draft_.declare(inferred_type(), next_name(), is_value && destroys_by_hand_ ? "*new auto(" + call + ')' : call);
     if (result.kind == Kind::Object) objects_[label_] = is_value || result.name.ends_with('&') ? '&' + name : name;
     if (result.family >= Family::Optional && result.family <= Family::Sharer) objects_[label_] = "&*" + name;
   }

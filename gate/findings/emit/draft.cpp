@@ -25,7 +25,7 @@ void refuse(const std::string& what) { throw Blocked(Reason::UnsupportedType, "e
 
 std::string declaration(const std::string& type, const std::string& declarator) {
   if (type.ends_with(']') || type.ends_with(')')) return fmt::format("__typeof__({}) {}", type, declarator);
-  return type + (type.ends_with('*') ? "" : " ") + declarator;
+  return type + (type.ends_with('*') || type.ends_with('&') ? "" : " ") + declarator;
 }
 
 std::string target_of(const std::string& pointer) {

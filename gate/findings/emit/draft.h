@@ -13,7 +13,7 @@ namespace equiv::gate::emit {
 // Fixed code that a test has only if it needs it.
 enum class Aid { File, Capture, Child, ExitGuard, Calls };
 
-// Ends the draft. `what` completes "a test cannot yet be written for ...".
+// Ends the draft. `what` completes "equiv cannot write one for ...".
 [[noreturn]] void refuse(const std::string& what);
 
 // Such as "char *name" or "int v[3]".

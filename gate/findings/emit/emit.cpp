@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "core/system/digest.h"
 #include "gate/findings/emit/draft.h"
 #include "gate/findings/emit/source.h"
@@ -78,9 +77,9 @@ class Trial {
       write_file(folder_.path() / exhibit_.file, source);
       harness::on_both_sides([&](Side side) { errors[side] = build(recipe, side); });
       if (!errors.before.empty() || !errors.after.empty()) continue;
-      if (!passes(Side::Old, source))
+      if (!passes(Side::Old))
         throw Blocked(Reason::ReplayDisagrees, "outside equiv's harness, the old version fails it");
-      if (passes(Side::New, source)) throw Blocked(Reason::ReplayDisagrees, "the new version would pass it too");
+      if (passes(Side::New)) throw Blocked(Reason::ReplayDisagrees, "the new version would pass it too");
       return source;
     }
     const Side side = errors.before.empty() ? Side::New : Side::Old;
@@ -106,9 +105,9 @@ class Trial {
     return "";
   }
 
-  bool passes(Side side, const std::string& source) const {
+  bool passes(Side side) const {
     const ScratchFolder playground;
-    const bool forks = mentions(source, "fork");
+    const bool forks = !exhibit_.traces.before.back().resumes_caller();
     equiv::Command command{.arguments = {program(side)},
                            .directory = playground.path(),
                            .environment = {"ASAN_OPTIONS=symbolize=0", "MSAN_OPTIONS=symbolize=0"},

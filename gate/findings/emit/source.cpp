@@ -36,7 +36,7 @@ std::string_view source_of(Aid aid) {
   return file;
 }
 
-static int holds(FILE *file, const char *bytes, size_t size) {
+static __inline__ int holds(FILE *file, const char *bytes, size_t size) {
   size_t i = 0;
   rewind(file);
   while (i < size && getc(file) == (unsigned char)bytes[i]) ++i;

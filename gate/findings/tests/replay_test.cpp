@@ -137,18 +137,27 @@ TEST_F(Replays, StopInGdbAtTheCall) {
   EXPECT_EQ(debugged.status, 1);
 }
 
-TEST_F(Replays, AreTriedFirstOnTheNextRun) {
-  const std::string old = "int f(unsigned long x) { return 0; }";
-  const Arguments options{"--no-prove", "--witnesses", "1", "--budget", "2"};
-  ASSERT_EQ(check({.before = old, .after = "int f(unsigned long x) { return x == 912345678123; }"}, options).status, 1);
+TEST_F(Replays, EarlierWitnessesAndCorporaAreTriedFirst) {
+  const auto judged = [&](const std::string& text) {
+    return check({.before = version_of(text, Side::Old), .after = version_of(text, Side::New)},
+                 {"--no-prove", "--witnesses", "1", "--budget", "1"});
+  };
+  ASSERT_THAT(judged(R"(
+    int f(unsigned long x) { return [-0-]{+x == 912345678123+}; }
+    int g(unsigned long x) { if (x == 912345678123) return 1; return [-0-]{+x - x+}; }
+  )")
+                  .verdicts(),
+              ElementsAre("f DIVERGES", "g UNKNOWN"));
   // Nothing in this source suggests that number.
-  const json result = check({.before = old,
-                             .after = "int f(unsigned long x) { x *= 0x9e3779b97f4a7c15; x ^= x >> 29;"
-                                      "  return x * 0xbf58476d1ce4e5b9 == 0x563dd322de2a8ab8; }"},
-                            options)
-                          .of("f");
-  EXPECT_EQ(result["witnesses"][0]["input"], "x = 912345678123");
-  EXPECT_LT(result["stats"]["executions"], 1000);
+  for (const std::string function : {"f", "g"}) {
+    const json result = judged("int " + function + R"((unsigned long x) {
+      x *= 0x9e3779b97f4a7c15;
+      x ^= x >> 29;
+      return [-0-]{+x * 0xbf58476d1ce4e5b9 == 0x563dd322de2a8ab8+};
+    })")
+                            .of(function);
+    EXPECT_EQ(result["witnesses"][0]["input"], "x = 912345678123");
+  }
 }
 
 class EmittedTests : public History {
