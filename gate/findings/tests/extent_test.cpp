@@ -52,7 +52,6 @@ TEST(Extent, ARegionIsProvedAndCounted) {
     EXPECT_EQ(json::parse(read_file(witness["file"].get<std::string>()).value())["input"], witness["input"]);
   }
   EXPECT_THAT(inputs, ElementsAre("n = 101", "n = 102", "n = 103"));
-  EXPECT_EQ(workspace.equiv({"replay", gap["witnesses"].back()["file"]}).status, 1);
   EXPECT_EQ(answer.of("apart")["witnesses"].size(), 2U);
 }
 

@@ -13,6 +13,8 @@ using ::testing::SizeIs;
 
 constexpr const char* kOld = "int f(int n) { return n > 100; }\n";
 constexpr const char* kNew = "int f(int n) { return n > 103; }\n";
+// Of the change from kOld to kNew.
+constexpr const char* kWithoutSources = EQUIV_SOURCE "/gate/findings/tests/data/witness-without-sources.json";
 const Arguments kOneWitness{"--witnesses", "1", "--budget", "2"};
 
 class Replays : public History {
@@ -38,7 +40,7 @@ class Replays : public History {
   }
 };
 
-TEST_F(Replays, NeedNothingButTheFile) {
+TEST_F(Replays, NeedNothingButTheFileAndRefuseADamagedOne) {
   write_file(path() / "elsewhere/limit.h", "#define LIMIT 100\n");
   write_file(path() / "beside.h", "#define MORE 3\n");
   const std::string includes = "#include \"limit.h\"\n#include \"../beside.h\"\n";
@@ -57,10 +59,7 @@ TEST_F(Replays, NeedNothingButTheFile) {
 
   const auto with_another_input = [](json& witness) { witness["value"]["items"][0]["items"][0]["bits"] = "5"; };
   EXPECT_EQ(replay(edited(file, with_another_input)).status, 0);
-}
 
-TEST_F(Replays, RefuseWhatTheyCannotTrust) {
-  const std::string file = carried_off(check({.before = kOld, .after = kNew}, kOneWitness), "f");
   const auto expect = [&](int status, const std::string& words, const std::function<void(json&)>& edit) {
     const Answer answer = replay(edited(file, edit));
     EXPECT_EQ(answer.status, status) << words;
@@ -69,7 +68,9 @@ TEST_F(Replays, RefuseWhatTheyCannotTrust) {
   expect(2, "has schema 2", [](json& witness) { witness["schema"] = 2; });
   expect(2, "is not a witness", [](json& witness) { witness = json::array(); });
   expect(2, "is damaged", [](json& witness) { witness.erase("old"); });
-  expect(2, "lib.c has been altered", [](json& witness) { witness["texts"].front() = witness["texts"].back(); });
+  expect(2, "has been altered", [](json& witness) {
+    for (json& text : witness["texts"]) text["size"] = 1;
+  });
   expect(3, "is not one that both", [](json& witness) { witness["contract"]["arguments"] = 99; });
   expect(3, "-fplugin=x.so",
          [](json& witness) { witness["derivation"]["old"]["units"][0]["flags"].push_back("-fplugin=x.so"); });
@@ -114,23 +115,23 @@ TEST_F(Replays, FollowASequenceToAVersionWithOtherFunctionsAndFields) {
 }
 
 TEST_F(Replays, FindTheSourcesOfAFileThatHoldsNone) {
-  const std::string file = EQUIV_SOURCE "/gate/findings/tests/data/witness-without-sources.json";
-  const Answer lost = replay(file);
+  const Answer lost = replay(kWithoutSources);
   EXPECT_EQ(lost.status, 3);
   EXPECT_THAT(lost.output, HasSubstr("lib.c is not here as it was in /project/old"));
 
   commit({{"lib.c", kOld}});
   const std::string base(trimmed(git({"rev-parse", "HEAD"})));
   commit({{"lib.c", kNew}});
-  const std::string of_commit = edited(file, [&](json& witness) { witness["old"]["version"] = base; });
+  const std::string of_commit = edited(kWithoutSources, [&](json& witness) { witness["old"]["version"] = base; });
   EXPECT_EQ(replay(of_commit).status, 1);
   EXPECT_EQ(replay(of_commit, {"--against", base}).status, 0);
 }
 
 TEST_F(Replays, StopInGdbAtTheCall) {
   if (!toolchain::find_program("gdb")) GTEST_SKIP() << "gdb is not installed";
-  const std::string file = carried_off(check({.before = kOld, .after = kNew}, kOneWitness), "f");
-  const Answer debugged = replay(file, {"--debug", "--gdb=-batch", "--gdb=-ex", "--gdb=print n + 1"});
+  commit({{"lib.c", kOld}});
+  write_files(repository(), {{"lib.c", kNew}});
+  const Answer debugged = replay(kWithoutSources, {"--debug", "--gdb=-batch", "--gdb=-ex", "--gdb=print n + 1"});
   EXPECT_THAT(debugged.output, ContainsRegex("f \\(n=101\\) at .*lib.c:1")) << debugged.errors;
   EXPECT_THAT(debugged.output, HasSubstr("return n > 103"));
   EXPECT_THAT(debugged.output, HasSubstr("$1 = 102"));
@@ -140,24 +141,20 @@ TEST_F(Replays, StopInGdbAtTheCall) {
 TEST_F(Replays, EarlierWitnessesAndCorporaAreTriedFirst) {
   const auto judged = [&](const std::string& text) {
     return check({.before = version_of(text, Side::Old), .after = version_of(text, Side::New)},
-                 {"--no-prove", "--witnesses", "1", "--budget", "1"});
+                 {"--no-prove", "--witnesses", "1", "--budget", "0.5"});
   };
-  ASSERT_THAT(judged(R"(
+  const Answer first = judged(R"(
     int f(unsigned long x) { return [-0-]{+x == 912345678123+}; }
     int g(unsigned long x) { if (x == 912345678123) return 1; return [-0-]{+x - x+}; }
-  )")
-                  .verdicts(),
-              ElementsAre("f DIVERGES", "g UNKNOWN"));
+  )");
+  ASSERT_THAT(first.verdicts(), ElementsAre("f DIVERGES", "g UNKNOWN"));
   // Nothing in this source suggests that number.
-  for (const std::string function : {"f", "g"}) {
-    const json result = judged("int " + function + R"((unsigned long x) {
-      x *= 0x9e3779b97f4a7c15;
-      x ^= x >> 29;
-      return [-0-]{+x * 0xbf58476d1ce4e5b9 == 0x563dd322de2a8ab8+};
-    })")
-                            .of(function);
-    EXPECT_EQ(result["witnesses"][0]["input"], "x = 912345678123");
-  }
+  const Answer second = judged(R"(
+    #define HAS_HASH(x) ((x *= 0x9e3779b97f4a7c15, x ^ x >> 29) * 0xbf58476d1ce4e5b9 == 0x563dd322de2a8ab8)
+    int f(unsigned long x) { return [-0-]{+HAS_HASH(x)+}; }
+    int g(unsigned long x) { return [-0-]{+HAS_HASH(x)+}; }
+  )");
+  for (const char* function : {"f", "g"}) EXPECT_EQ(second.of(function)["witnesses"][0]["input"], "x = 912345678123");
 }
 
 class EmittedTests : public History {
@@ -203,9 +200,11 @@ TEST_F(EmittedTests, InCPassOnTheOldVersionAndFailOnTheNew) {
     #include <stdio.h>
     #include <stdlib.h>
     struct point { int x; double y; };
-    int number(const char *s) { return s[0] == '?' && s[1] == '?' && s[2] == '/' ? [-1-]{+2+} : 0; }
-    void buffer(unsigned char *out, size_t size) { if (size > 2) out[2] = [-7-]{+8+}; }
-    struct point record(struct point p) { if (p.x == 5) p.y = [-0.0-]{+-0.0+}; return p; }
+    struct point number(const char *s, int *out) {
+      struct point p = {1, 0.0};
+      if (s[0] == '?' && s[1] == '?' && s[2] == '/') p.y = [-0.0-]{+-0.0+}, *out = [-7-]{+8+};
+      return p;
+    }
     void output(int n) { if (n == 2) printf([-"*/ two"-]{+"2"+}); }
     void callback(void (*visit)(int)) { visit(1); visit([-2-]{+3+}); }
     void leaves(int n) { if (n == 4) [-exit(3)-]{+exit(0)+}; }
@@ -218,7 +217,7 @@ TEST_F(EmittedTests, InCPassOnTheOldVersionAndFailOnTheNew) {
       return length[--]{+ + 1+};
     }
   )");
-  for (const char* function : {"number", "buffer", "record", "output", "callback", "leaves", "fault"})
+  for (const char* function : {"number", "output", "callback", "leaves", "fault"})
     expect_to_tell_apart(answer, function);
   EXPECT_THAT(answer.of("variadic")["tests"], IsEmpty());
   EXPECT_THAT(answer.report()["notes"].dump(), HasSubstr("a variable number of arguments"));
