@@ -38,9 +38,8 @@ Nodes instances_of(const std::string& name, const probe::Program& program) {
   return instances;
 }
 
-Nodes nearest_first(const Node* start) {
-  Nodes nodes{start};
-  std::set<const Node*> seen{start};
+Nodes nearest_first(Nodes nodes) {
+  std::set<const Node*> seen(nodes.begin(), nodes.end());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     for (const Node* successor : nodes[i]->successors) {
       if (seen.insert(successor).second) nodes.push_back(successor);

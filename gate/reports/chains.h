@@ -17,7 +17,7 @@ Nodes follow(const probe::Node* start, std::span<const std::string> chain);
 // The text of an internal template has no place of its own, but its instantiations do. None for any other name.
 Nodes instances_of(const std::string& name, const probe::Program& program);
 
-// A node, and then all that it reaches.
-Nodes nearest_first(const probe::Node* start);
+// These nodes, and then all that they reach.
+Nodes nearest_first(Nodes nodes);
 
 }  // namespace equiv::gate::reports

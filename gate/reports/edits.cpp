@@ -175,8 +175,10 @@ class Tracer {
   }
 
   // A function's code changes with its choice of callees, though its text may not.
-  std::optional<Edit> edit_below(const Nodes& nodes) {
-    return first_found(nodes, [&](const Node* node) { return own_edit(nearest_first(node)); });
+  std::optional<Edit> edit_below(const Nodes& nodes, const probe::Program& program) {
+    return first_found(nearest_first(nodes), [&](const Node* node) {
+      return own_edit(node->definition != nullptr ? Nodes{node} : instances_of(node->symbol->name, program));
+    });
   }
 
   std::optional<Edit> trace(const Change& change, const probe::Program& program) {
@@ -184,7 +186,7 @@ class Tracer {
     if (!cause.chain.empty()) return edit_behind(nodes.after, cause, program);
     std::optional<Edit> edit = own_edit(nodes);
     if (edit || nodes.before->fingerprint == nodes.after->fingerprint) return edit;
-    if ((edit = edit_below({nodes.after}))) return edit;
+    if (std::optional<Edit> below = edit_below({nodes.after}, program)) return below;
     const Function& function = nodes.after->definition->function;
     edit = file(function.file).nearest(function.line);
     return named(edit ? edit : any_edit(files_behind({nodes.after})), function);
@@ -202,7 +204,7 @@ class Tracer {
     const Files files = cause.kind == "flags" ? build_files() : files_behind(things.empty() ? users : things);
     const std::string_view name = spelled_part(chain.back());
     edit = edit_defining(name, files);
-    if (std::optional<Edit> below = edit ? std::nullopt : edit_below(things)) return below;
+    if (std::optional<Edit> below = edit ? std::nullopt : edit_below(things, program)) return below;
     if (!edit) edit = first_found(files, [&](const EditedFile* one) { return one->mentioning(name); });
     if (!edit && cause.kind != "flags") edit = own_edit(users);
     if (!edit) edit = edit_beside(name, files);

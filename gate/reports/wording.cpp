@@ -139,9 +139,10 @@ class FactSheet {
 std::set<std::string> names_to_accept(const Finding& finding) {
   const Entry& lead = finding.lead();
   const std::string& edited = lead.cause_chain.empty() ? lead.function.name : lead.cause_chain.back();
+  const bool can_be_named = lead.cause_chain.empty() || lead.cause_kind == "function";
   std::set<std::string> names;
   for (const Entry* entry : finding.entries) {
-    if (entry->function.name == edited) return {as_shell_word(edited)};
+    if (can_be_named && entry->function.name == edited) return {as_shell_word(edited)};
     if (entry->verdict == Diverges && !entry->is_waived()) names.insert(as_shell_word(entry->function.name));
   }
   return names;
