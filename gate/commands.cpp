@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "gate/compare.h"
-#include "gate/git/versions.h"
+#include "gate/git/commits.h"
+#include "gate/intent/project.h"
+#include "gate/intent/refactors.h"
 #include "probe/ir_unit.h"
 
 namespace equiv::gate {
@@ -20,19 +22,21 @@ Report diff(const std::vector<std::string>& revisions, bool staged, const Flags&
   const auto repository = git::Repository::here();
   std::vector<std::string> notes;
   const Both<git::Revision> resolved = git::resolve(repository, revisions, staged, notes);
-  const fs::path& checkout = repository.checkout();
-  for (std::string& path : settings.selection.paths) {
-    if (!checkout.empty()) path = fs::weakly_canonical(fs::absolute(path)).lexically_relative(checkout);
+  const std::string head = git::head_of(repository);
+  const bool is_commit = resolved.after.kind == git::Revision::Kind::Commit;
+  std::string advisory;
+  if (settings.intent.fails_only_on_refactors) {
+    const Both<std::string> ends{resolved.before.id, is_commit ? resolved.after.id : head};
+    advisory = intent::advisory_for(git::commits_between(repository, ends), notes);
   }
 
-  git::Versions versions = git::versions_of(repository, resolved);
-  Report report =
-      compare(for_both([&](Side side) { return Version{resolved[side].id, std::move(versions.files[side])}; }),
-              checkout, flags, std::move(settings));
-  for (const git::UnreadSubmodule& submodule : versions.unread) {
-    report.unchecked.push_back({submodule.path, 0, "submodule"});
-    notes.push_back(submodule.advice);
-  }
+  const intent::Project project(repository, std::move(settings));
+  intent::LastDiff last{.is_whole = project.settings().selection.is_everything(),
+                        .is_current = !is_commit || resolved.after.id == head};
+  Report report = project.compare(resolved, flags, &last.findings);
+  std::ranges::transform(report.removed, std::back_inserter(last.removed), intent::entry_about);
+  remember(last, repository.checkout(), Cache(project.settings().cache));
+  report.advisory = std::move(advisory);
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());
   return report;
 }
@@ -45,6 +49,8 @@ void require_code(const fs::path& place) {
 }
 
 Report check(const Both<std::string>& places, const Flags& flags, Settings settings) {
+  if (!settings.intent.settings_from.empty() || settings.intent.fails_only_on_refactors)
+    throw SetupError("--settings-from and --fail-on refactors need a history, so they go with diff and log");
   if (fs::is_directory(places.before) != fs::is_directory(places.after))
     throw SetupError("check takes two files or two folders, not one of each");
   for (const Side side : kSides)

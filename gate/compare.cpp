@@ -11,6 +11,7 @@
 #include "gate/docket.h"
 #include "gate/gaps.h"
 #include "gate/idle_rules.h"
+#include "gate/intent/waivers.h"
 #include "gate/progress.h"
 #include "gate/reports/edits.h"
 #include "gate/user_flags.h"
@@ -29,7 +30,7 @@ void require_paths(const Selection& selection, const Both<const probe::Tree*>& t
     const auto has_it = [&](Side side) {
       return std::ranges::any_of(trees[side]->files(), [&](const std::string& file) { return alone.has_path(file); });
     };
-    if (std::ranges::none_of(kSides, has_it)) throw SetupError("neither version has the path " + path);
+    if (std::ranges::none_of(kSides, has_it)) throw NothingSelected("neither version has the path " + path);
   }
 }
 
@@ -74,20 +75,23 @@ class Comparison {
         report_{.versions = {versions.before.name, versions.after.name}} {
     for (Version& version : versions_) version.files = flatten_links(std::move(version.files));
     configs_ = configs_of(versions_, checkout_, report_.notes);
+    // A mistake in the new version's file has been refused all the same, or it would stop every later change.
+    if (const std::optional<std::string>& text = settings_.intent.imposed_text)
+      configs_.assign(2, parse_config(*text, fmt::format("{}:{}", settings_.intent.settings_from, kConfigFile)));
     settings_.rules = configs_.back().rules;
     as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
     require_paths(settings_.selection, as_written_->both());
     take_user_flags(flags, checkout_, as_written_->both(), settings_);
   }
 
-  Report run() && {
+  Report run(std::vector<intent::Finding>* findings) && {
     probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs);
-    if (probe::changed_paths(as_written_->both()).contains(kConfigFile) &&
-        as_written_->both().before->has_file(kConfigFile))
-      report_.notes.push_back(fmt::format("the change edits {}, which decides what is judged and how", kConfigFile));
+    intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent, report_);
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
     for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
     judge_all(analyses_, settings_, cache_, progress_, report_);
+    waivers.grant(analyses_, settings_.policy);
+    if (findings != nullptr) *findings = intent::findings_of(analyses_, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     reports::trace_edits(analyses_, as_written_->both(), report_);
@@ -179,8 +183,9 @@ class Comparison {
 
 }  // namespace
 
-Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings) {
-  return Comparison(versions, checkout, flags, std::move(settings)).run();
+Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings,
+               std::vector<intent::Finding>* findings) {
+  return Comparison(versions, checkout, flags, std::move(settings)).run(findings);
 }
 
 }  // namespace equiv::gate

@@ -1,6 +1,7 @@
 // The whole path, from two trees to a report: index both, pair their functions, judge the affected pairs.
 #pragma once
 
+#include "gate/intent/last_diff.h"
 #include "gate/report.h"
 #include "gate/settings.h"
 #include "gate/version.h"
@@ -8,6 +9,8 @@
 namespace equiv::gate {
 
 // `checkout` is the folder that the versions are of, if they have one. `flags` are the user's, for the compiler.
-Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings);
+// `findings`, if it is given, gets what `equiv accept` needs.
+Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings,
+               std::vector<intent::Finding>* findings = nullptr);
 
 }  // namespace equiv::gate

@@ -24,9 +24,10 @@ class Parser : private ConfigReader {
 
   Config parse(const toml::table& file) && {
     // A later format's keys would only be reported as unknown.
-    if (const toml::node* version = file.get("version")) require_known_format(*version);
+    if (const toml::node* version = file.get("version")) require_format(*version, kConfigFormat);
     introduce("[build]", build_keys());
     introduce("[files]", file_keys());
+    introduce("[gate]", gate_keys());
     introduce("[templates]", template_keys());
     Keys keys = top_keys();
     keys.merge(rule_keys(*this, config_.rules));
@@ -48,6 +49,7 @@ class Parser : private ConfigReader {
     return {{"version", [](const toml::node&) {}},
             {"build", [this](const toml::node& node) { read_table(node, "build", build_keys()); }},
             {"files", [this](const toml::node& node) { read_table(node, "files", file_keys()); }},
+            {"gate", [this](const toml::node& node) { read_table(node, "gate", gate_keys()); }},
             {"templates", [this](const toml::node& node) { read_table(node, "templates", template_keys()); }},
             {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
   }
@@ -75,6 +77,10 @@ class Parser : private ConfigReader {
             {"exclude", [this](const toml::node& node) { config_.files.exclude = patterns_of(node, "exclude"); }}};
   }
 
+  Keys gate_keys() {
+    return {{"ignore", [this](const toml::node& node) { config_.ignored = strings_of(node, "ignore"); }}};
+  }
+
   Keys template_keys() {
     return {{"instantiate", [this](const toml::node& node) { config_.instantiations = instantiations_of(node); }}};
   }
@@ -90,14 +96,6 @@ class Parser : private ConfigReader {
         fail(table.source(), fmt::format("there are two configurations named '{}'", configuration.name));
       named_.push_back(std::move(configuration));
     }
-  }
-
-  void require_known_format(const toml::node& node) const {
-    const std::int64_t version = node.value_exact<std::int64_t>().value_or(0);
-    if (version < 1) fail(node.source(), fmt::format("'version' must be a whole number, such as {}", kConfigFormat));
-    if (version > kConfigFormat)
-      fail(node.source(),
-           fmt::format("version {} needs a later equiv; this one reads version {}", version, kConfigFormat));
   }
 
   Flags flags_of(const toml::node& node, std::string_view key) const {

@@ -17,6 +17,13 @@ void ConfigReader::introduce(const std::string& heading, const Keys& keys) {
   for (const auto& [key, reader] : keys) known_.emplace_back(key, heading);
 }
 
+void ConfigReader::require_format(const toml::node& version, int latest) const {
+  const std::int64_t number = version.value_exact<std::int64_t>().value_or(0);
+  if (number < 1) fail(version.source(), fmt::format("'version' must be a whole number, such as {}", latest));
+  if (number > latest)
+    fail(version.source(), fmt::format("version {} needs a later equiv; this one reads version {}", number, latest));
+}
+
 void ConfigReader::read_table(const toml::node& node, std::string_view name, const Keys& keys) const {
   if (!node.is_table()) fail(node.source(), fmt::format("'{0}' must be a table: write [{0}] above its keys", name));
   for (const auto& [key, value] : *node.as_table()) {

@@ -22,6 +22,9 @@ class ConfigReader {
   // So that a key which is right, in a table which is wrong, can be pointed to its own.
   void introduce(const std::string& heading, const Keys& keys);
 
+  // Passes a 'version' from 1 to `latest`.
+  void require_format(const toml::node& version, int latest) const;
+
   void read_table(const toml::node& node, std::string_view name, const Keys& keys) const;
   // Those under [[name]].
   const toml::array& tables_of(const toml::node& node, std::string_view name) const;

@@ -8,10 +8,12 @@
 #include <vector>
 
 #include "core/model/flags.h"
+#include "core/model/obstacle.h"
 #include "core/model/rules.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
 #include "gate/findings/options.h"
+#include "gate/intent/options.h"
 #include "gate/reports/shard.h"
 
 namespace equiv::gate {
@@ -27,6 +29,12 @@ struct Selection {
   bool has_path(const fs::path& file) const;
 };
 
+// Neither version has what is selected. That is a mistake in one comparison, but not in every commit of a history.
+class NothingSelected : public SetupError {
+ public:
+  using SetupError::SetupError;
+};
+
 // What the exit status lets pass.
 struct Policy {
   std::set<std::string> allowed;  // of unknown, fixed-fault, removed and unchecked
@@ -40,6 +48,7 @@ struct Settings {
   Policy policy;
   Shard shard;
   FindingsOptions findings;
+  IntentOptions intent;
   Rules rules;  // from the new version's equiv.toml
   Flags compile_flags;
   Flags link_flags;

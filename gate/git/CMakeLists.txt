@@ -1,5 +1,5 @@
 target_sources(equiv_gate PRIVATE
-  blobs.cpp history.cpp listing.cpp repository.cpp revisions.cpp versions.cpp working_tree.cpp)
+  blobs.cpp commits.cpp history.cpp listing.cpp repository.cpp revisions.cpp versions.cpp working_tree.cpp)
 
 target_sources(gate_tests PRIVATE
   tests/clone_test.cpp tests/revisions_test.cpp tests/snapshot_test.cpp tests/submodule_test.cpp

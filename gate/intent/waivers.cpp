@@ -1,0 +1,168 @@
+#include "gate/intent/waivers.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "gate/intent/trail.h"
+
+namespace equiv::gate::intent {
+namespace {
+
+constexpr std::size_t kMostNamed = 8;
+constexpr std::size_t kLongestQuotation = 120;  // of an input or an outcome
+
+// What the change does to a file; empty if nothing.
+std::string_view deed_to(const std::string& file, const Both<const probe::Tree*>& trees) {
+  const auto has_it = for_both([&](Side side) { return trees[side]->files().contains(file); });
+  if (!has_it.same()) return has_it.after ? "adds" : "deletes";
+  return has_it.after && trees.before->text(file) != trees.after->text(file) ? "edits" : "";
+}
+
+AcceptedFile accepted_in(const probe::Tree& tree) {
+  return tree.files().contains(kAcceptedFile) ? parse_accepted(tree.text(kAcceptedFile), kAcceptedFile)
+                                              : AcceptedFile();
+}
+
+// Calls `visit` with the position and the nodes of each result that is about a function. One that several
+// configurations compile alike is visited once.
+template <class Visit>
+void for_each_function(const Analysis& analysis, const Report& report, std::set<std::size_t>& visited, Visit visit) {
+  using Key = std::array<std::string_view, 4>;
+  std::map<Key, NodePair> changes;
+  for (const auto& [nodes, cause] : analysis.changes().affected) {
+    const Function& function = nodes.after->definition->function;
+    changes.emplace(Key{function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, nodes);
+  }
+  for (std::size_t i = 0; i < report.results.size(); ++i) {
+    const Result& result = report.results[i];
+    if (!result.function) continue;
+    const auto change =
+        changes.find({result.file, result.function->symbol, result.fingerprints.before, result.fingerprints.after});
+    if (change != changes.end() && visited.insert(i).second) visit(i, change->second);
+  }
+}
+
+bool passes_anyway(const Result& result, const Policy& policy) {
+  const Certificate* certificate = result.verdict.certificate();
+  return certificate != nullptr && (certificate->covers_all_inputs() || !policy.requires_all_inputs);
+}
+
+std::string example_of(const Witness& witness) {
+  const auto brief = [](const std::string& text) {
+    return text.size() > kLongestQuotation ? text.substr(0, kLongestQuotation) + "..." : text;
+  };
+  const Witness::Account& account = witness.account();
+  return fmt::format("{}{}old {}; new {}", brief(account.input), account.input.empty() ? "" : ": ",
+                     brief(account.outcomes.before), brief(account.outcomes.after));
+}
+
+}  // namespace
+
+Waivers::Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout, std::vector<std::string> ignored,
+                 const IntentOptions& options, Report& report)
+    : ignored_(std::move(ignored)),
+      committed_(accepted_in(*trees.after)),
+      entries_(committed_.entries),
+      report_(report) {
+  if (const std::string_view deed = deed_to(kConfigFile, trees); !deed.empty()) {
+    report_.callouts.push_back(
+        fmt::format("the change {} {}, which decides what is judged and how{}", deed, kConfigFile,
+                    options.imposed_text ? "; this run keeps to the settings of " + options.settings_from : ""));
+  }
+  call_out_accepted(trees);
+  if (!checkout.empty()) read_checkout(checkout);
+}
+
+void Waivers::call_out_accepted(const Both<const probe::Tree*>& trees) {
+  const std::string_view deed = deed_to(kAcceptedFile, trees);
+  if (deed.empty()) return;
+  AcceptedFile earlier;
+  try {
+    earlier = accepted_in(*trees.before);
+  } catch (const SetupError&) {
+    earlier = {};  // the change may be the one that mends it
+  }
+  std::vector<std::string_view> names;
+  for (const Acceptance& entry : committed_.entries) {
+    if (!earlier.has(entry) && std::ranges::count(names, entry.function) == 0) names.emplace_back(entry.function);
+  }
+  const std::size_t named = std::min(names.size(), kMostNamed);
+  std::string callout = fmt::format("the change {} {}", deed, kAcceptedFile);
+  callout += names.empty() ? ", and accepts nothing new"
+                           : fmt::format(", to accept {}", fmt::join(names.begin(), names.begin() + named, ", "));
+  if (named < names.size()) callout += fmt::format(" and {} more", names.size() - named);
+  report_.callouts.push_back(std::move(callout));
+}
+
+// So that a commit which has been made can be accepted, and seen to be, before the file is committed in its turn.
+void Waivers::read_checkout(const fs::path& checkout) try {
+  const std::string label = fmt::format("your checkout's {}", kAcceptedFile);
+  for (Acceptance& entry : parse_accepted(read_file(checkout / kAcceptedFile).value_or(""), label).entries) {
+    if (!committed_.has(entry)) entries_.push_back(std::move(entry));
+  }
+} catch (const SetupError& error) {
+  report_.notes.push_back(fmt::format("{}; that file is not used", error.what()));
+}
+
+void Waivers::grant(const Analyses& analyses, const Policy& policy) {
+  if (entries_.empty() && ignored_.empty()) return;
+  std::set<std::size_t> visited;
+  for (const Analysis& analysis : analyses) {
+    Trails trails(analysis.programs(), entries_);
+    for_each_function(analysis, report_, visited, [&](std::size_t position, const NodePair& nodes) {
+      Result& result = report_.results[position];
+      const Acceptance* own = trails.entry_for(nodes);
+      const Acceptance* used = own != nullptr ? own : trails.accepted_cause_of(nodes);
+      remark_on(*result.function, used, trails.stamps_of(nodes));
+      if (passes_anyway(result, policy)) return;
+      result.waiver = used != nullptr ? Waiver{"accepted", used->reason, own != nullptr ? "" : used->function}
+                                      : ignoring(*result.function);
+    });
+  }
+}
+
+std::optional<Waiver> Waivers::ignoring(const Function& function) const {
+  for (const std::string& pattern : ignored_) {
+    if (FunctionRule{.name = pattern}.matches(function)) return Waiver{"ignored", pattern};
+  }
+  return std::nullopt;
+}
+
+void Waivers::remark_on(const Function& function, const Acceptance* used, const Both<Stamp>& stamps) {
+  if (used != nullptr) {
+    std::string callout = fmt::format("{} is accepted by the {} in your checkout, but not by the new version's",
+                                      used->function, kAcceptedFile);
+    if (!committed_.has(*used) && std::ranges::count(report_.callouts, callout) == 0)
+      report_.callouts.push_back(std::move(callout));
+    return;
+  }
+  for (const Acceptance& entry : entries_) {
+    // An entry that led to the old version has done its work, and nobody expects more of it.
+    if (!entry.is_about(entry_about(function)) || entry.stamps.after.fits(stamps.before)) continue;
+    report_.notes.push_back(fmt::format(
+        "{} was accepted {}, so it is judged afresh", function.name,
+        entry.stamps.after.fits(stamps.after) ? "against another old version" : "before its code last changed"));
+  }
+}
+
+std::vector<Finding> findings_of(const Analyses& analyses, const Report& report) {
+  std::vector<Finding> findings;
+  Stamper stamper;
+  std::set<std::size_t> visited;
+  for (const Analysis& analysis : analyses) {
+    for_each_function(analysis, report, visited, [&](std::size_t position, const NodePair& nodes) {
+      const Result& result = report.results[position];
+      const Witness* witness = result.verdict.witness();
+      Acceptance entry = entry_about(*result.function);
+      entry.example = witness != nullptr ? example_of(*witness) : "";
+      entry.stamps = stamper.stamps_of(nodes);
+      findings.push_back({.entry = std::move(entry),
+                          .verdict = result.is_in_other_shard ? "" : std::string(result.verdict.name()),
+                          .cause = result.cause.chain.empty() ? "" : result.cause.chain.back()});
+    });
+  }
+  return findings;
+}
+
+}  // namespace equiv::gate::intent
