@@ -4,37 +4,41 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  ccache clang-19 cmake cvc5 g++ git libboost-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
-  libfmt-dev libgmock-dev libgtest-dev libseccomp-dev libtomlplusplus-dev libz3-dev lld-19 llvm-19-dev
-  make meson ninja-build nlohmann-json3-dev pkgconf z3 zlib1g-dev
+  clang-19 cmake cvc5 g++ git libboost-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
+  libfmt-dev libseccomp-dev libtomlplusplus-dev libz3-dev lld-19 llvm-19-dev make meson ninja-build
+  nlohmann-json3-dev pkgconf z3 zlib1g-dev
 )
+development_packages=(ccache libgmock-dev libgtest-dev)
 
 fail() {
   echo "$0: $*" >&2
   exit 2
 }
 
-# Installs those of the named Debian packages that are missing.
-install_packages() {
-  command -v dpkg-query >/dev/null || fail "this needs Debian 12; elsewhere, install these and use CMake: $*"
-  local package missing=() as_root=()
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done
-  ((${#missing[@]} > 0)) || return 0
-
-  echo "Installing with apt-get: ${missing[*]}" >&2
+apt_install() {
+  local as_root=()
+  echo "Installing with apt-get: $*" >&2
   if ((EUID != 0)); then
     command -v sudo >/dev/null || fail "there is no sudo; install those packages as root, then run this again"
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -qq >&2 </dev/null || fail "apt-get update failed"
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" \
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" \
     >&2 </dev/null || fail "apt-get install failed"
 }
 
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  command -v dpkg-query >/dev/null || fail "this needs Debian 12; elsewhere, install these and use CMake: $*"
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} == 0)) || apt_install "${missing[@]}"
+}
+
 configure() {
-  install_packages "${build_packages[@]}"
+  install_packages "${build_packages[@]}" "${development_packages[@]}"
   [[ -f $root/build/build.ninja ]] || (cd "$root" && cmake --preset default >&2) || fail "CMake could not configure the build"
 }
 
@@ -43,6 +47,13 @@ build() {
   configure
   [[ $(ninja -C "$root/build" -n "$1") == *"no work to do"* ]] && return
   cmake --build "$root/build" --target "$1" --parallel "$(nproc)" >&2 || fail "the build failed"
+}
+
+# Builds what is installed, and no tests, in build-release.
+build_release() {
+  install_packages "${build_packages[@]}"
+  cmake -S "$root" -B "$root/build-release" -G Ninja -DBUILD_TESTING=OFF >&2 || fail "CMake could not configure the build"
+  cmake --build "$root/build-release" --parallel "$(nproc)" >&2 || fail "the build failed"
 }
 
 # Makes a repository in the folder $2 with two commits: the contents of $1/old, then those of $1/new.

@@ -1,5 +1,6 @@
 #include "gate/cli/command_line.h"
 
+#include <cerrno>
 #include <iostream>
 #include <map>
 
@@ -29,9 +30,19 @@ std::string command_names() {
   return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
+// `git equiv A B` runs this program under another name, and means `equiv diff A B`.
+void supply_default_command(std::vector<std::string>& arguments) {
+  if (std::string_view(program_invocation_short_name) != "git-equiv") return;
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  const auto is_named = [&](const CommandEntry& entry) { return first == entry.name; };
+  if (first != "--version" && std::ranges::none_of(all_commands(), is_named))
+    arguments.insert(arguments.begin(), "diff");
+}
+
 }  // namespace
 
 int run_command_line(std::vector<std::string> arguments) {
+  supply_default_command(arguments);
   CLI::App app("equiv shows what behaviour a change to C or C++ code has changed.", "equiv");
   app.footer(kComparisonFooter)->require_subcommand(0, 1);
   app.set_version_flag("--version", fmt::format("equiv {}", toolchain::equiv_version()));

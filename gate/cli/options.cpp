@@ -6,7 +6,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include "core/model/text.h"
 #include "core/system/files.h"
+#include "gate/cli/synopsis.h"
 
 namespace equiv::gate {
 namespace {
@@ -19,6 +21,25 @@ std::string objection_to_seconds(const std::string& text) {
   return *end == '\0' && seconds > 0 && seconds <= kWeek
              ? ""
              : "'" + text + "' is not a number of seconds above 0 and up to a week";
+}
+
+Synopsis::Item item_of(const CLI::Option& option) {
+  Synopsis::Item item{.help = option.get_description(),
+                      .is_required = option.get_required(),
+                      .is_list = option.get_items_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) item.names.push_back('-' + name);
+  for (const std::string& name : option.get_lnames()) item.names.push_back("--" + name);
+  if (option.get_positional()) item.names.push_back(option.get_name());
+  if (option.get_items_expected_max() == 0) return item;
+  // CLI11 writes "TEXT:{text,json}".
+  const std::string type = option.get_type_name();
+  item.placeholder = type.substr(0, type.find(':'));
+  if (const std::size_t open = type.find(":{"); open != std::string::npos) {
+    const std::string_view choices = std::string_view(type).substr(open + 2);
+    for (const std::string_view choice : split(choices.substr(0, choices.find('}')), ','))
+      item.choices.emplace_back(choice);
+  }
+  return item;
 }
 
 }  // namespace
@@ -98,6 +119,18 @@ Option Options::seconds(const std::string& names, const std::function<void(Secon
 Option Options::text(const std::string& names, const std::function<void(const std::string&)>& set,
                      const std::string& help) {
   return Option(command_.add_option_function<std::string>(names, set, help));
+}
+
+Synopsis synopsis_of(const CommandEntry& entry) {
+  const std::unique_ptr<Command> command = entry.make();
+  CLI::App app;
+  app.set_help_flag("-h,--help", "Print the options of this command");
+  Options options(app);
+  command->declare(options);
+  Synopsis synopsis{.name = entry.name, .job = entry.job, .footer = app.get_footer()};
+  for (const CLI::Option* option : app.get_options())
+    (option->get_positional() ? synopsis.arguments : synopsis.options).push_back(item_of(*option));
+  return synopsis;
 }
 
 template <class Target>

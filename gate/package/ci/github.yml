@@ -1,0 +1,33 @@
+# Copy this to .github/workflows/equiv.yml, and set the variable EQUIV_REPOSITORY to your copy of equiv, as owner/name.
+name: equiv
+
+on:
+  pull_request:
+  merge_group:
+  push:
+    branches: [main] # this run fills the cache that every pull request reads
+
+permissions:
+  contents: read
+
+jobs:
+  equiv:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      # Without git, the checkout would have no history. Add the -dev packages that your code needs.
+      - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git zstd
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: ${{ vars.EQUIV_REPOSITORY }}
+          path: .equiv
+      - id: equiv
+        uses: ./.equiv/gate/package/action
+        with:
+          arguments: --allow unknown --timeout 1200
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: equiv-report
+          path: ${{ steps.equiv.outputs.reports }}

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(example CXX)
+find_package(equiv 0.1 REQUIRED)
+add_executable(example main.cpp)
+target_link_libraries(example PRIVATE equiv::equiv)
