@@ -193,7 +193,7 @@ class Finder {
       throw SetupError("the new version defines no function " + renamed);
     for (const std::string& name : selection_.functions) {
       if (may_have(Side::Old, name) || (renamed.empty() && may_have(Side::New, name))) continue;
-      throw SetupError(
+      throw NothingSelected(
           (renamed.empty() ? "neither version defines a function " : "the old version defines no function ") + name);
     }
   }

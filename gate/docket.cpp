@@ -9,6 +9,7 @@
 #include "core/model/text.h"
 #include "gate/companions.h"
 #include "gate/evidence.h"
+#include "gate/explain/summaries.h"
 #include "gate/findings/emit/emit.h"
 #include "gate/findings/extent.h"
 #include "gate/judge.h"
@@ -20,6 +21,7 @@ namespace {
 constexpr std::size_t kMostTestText = 32 << 20;
 
 constexpr std::size_t kMostDataFiles = 64;
+constexpr std::size_t kMostFunctions = 20'000;
 
 bool is_data_for_tests(const probe::Tree& tree, const std::string& path) {
   const fs::path name = fs::path(path).filename();
@@ -122,6 +124,9 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
                Report& report) {
   make_folder_for_tests(settings.findings.emit_tests);
   for (const Analysis& analysis : analyses) {
+    if (const std::size_t count = analysis.changes().affected.size(); count > kMostFunctions)
+      throw SetupError(fmt::format("the change affects {} functions, and the limit is {}; take it in parts with --path",
+                                   count, kMostFunctions));
     add_new(analysis.changes().added, report.added);
     add_new(analysis.changes().removed, report.removed);
   }
@@ -166,6 +171,10 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     const auto [verdict, rig] = judge.decide(cases[i], result.stats);
     result.verdict = verdict;
     if (verdict.witness() != nullptr) add_extent(cases[i], *rig, settings, result);
+    for (const Side side : kSides) {
+      if (settings.explaining.sides[side] && verdict.certificate() == nullptr)
+        result.summaries[side] = explain::summary_of(cases[i].subjects[side], settings);
+    }
     result.rules = rules_behind(cases[i], result.verdict);
     result.evidence = evidence.write(cases[i], origins[i], result.verdict);
     for (std::size_t number = 2; auto& [witness, file] : result.extent.further)

@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/contract/derive.h"
+#include "core/contract/open_state.h"
+#include "core/model/layout.h"
 #include "core/model/readiness.h"
 #include "core/prover/admission.h"
 #include "core/system/parallel.h"
@@ -50,6 +52,30 @@ prover::Hints hints_for(const Function& function, const Settings& settings) {
   return hints;
 }
 
+// The contract for one call, if its values are of the kinds that the prover knows.
+std::optional<Contract> for_one_call(Contract contract) {
+  if (!prover::can_unroll(contract)) return std::nullopt;
+  contract.operations.clear();
+  contract.classes.clear();
+  contract.stubs.clear();
+  std::erase_if(contract.globals, [](const Contract::Global& global) { return global.symbol.empty(); });
+  return without_unused_forms(std::move(contract));
+}
+
+// Where an object's fields have moved, its bytes cannot be compared, but its fields can.
+std::optional<Certificate> prove_by_fields(const Both<Subject>& closed, const Deadline& deadline,
+                                           const prover::Hints& hints) {
+  if (!names_moved_member(closed)) return std::nullopt;
+  const std::optional<Both<Subject>> subjects = contract::with_open_state(closed);
+  if (!subjects) return std::nullopt;
+  const auto derived = contract::derive(*subjects, {}, {});
+  const auto* contract = std::get_if<Contract>(&derived);
+  const std::optional<Contract> plain = contract != nullptr ? for_one_call(*contract) : std::nullopt;
+  return plain ? prover::prove(*subjects, &*plain, deadline, hints).certificate : std::nullopt;
+}
+
+std::string why_time_is_up() { return was_interrupted() ? "the run was interrupted" : "the run's time was up"; }
+
 std::string in_words(std::uint64_t calls) {
   if (calls >= 1'000'000) return fmt::format("{:.1f} million calls", static_cast<double>(calls) / 1e6);
   return fmt::format("{} call{}", calls, calls == 1 ? "" : "s");
@@ -82,11 +108,12 @@ class Race {
         rig_(rig),
         cache_(cache),
         mine_(std::move(mine)),
-        deadline_(settings.deadline.within(settings.budget + kOverhead)) {}
+        deadline_(settings.executions ? settings.deadline : settings.deadline.within(settings.budget + kOverhead)) {}
 
   Verdict run(Stats& stats) {
     parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : hunt(); });
     stats.executions = hunted_.executions + confirmed_.executions;
+    stats.completions = hunted_.completions;
     stats.hunting = hunted_.searching;
 
     const bool prover_did_better =
@@ -142,7 +169,7 @@ class Race {
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     if (attempt_.are_candidates_tentative) excuse_replay();
     proving_.finish();
-    if (confirmed_.witness) hunting_.stop_within(grace_after(*confirmed_.witness));
+    if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));
   }
 
   void excuse_replay() {
@@ -176,17 +203,24 @@ class Race {
     if (rig_ && settings_.hunts && !deadline.passed()) {
       std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
       std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
-      const harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+      // What earlier runs found would make this one depend on them.
+      const harness::Leads leads =
+          settings_.executions ? harness::Leads() : harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+      const double seconds = settings_.executions
+                                 ? static_cast<double>(*settings_.executions) / harness::kNominalExecutionsPerSecond
+                                 : settings_.budget.count();
       hunted_ = shown(harness::Hunter(*rig_).hunt({.dictionary = mine_(),
                                                    .seeds = leads.witnesses,
                                                    .wanted = wanted,
                                                    .seed = settings_.seed,
-                                                   .seconds = settings_.budget.count(),
-                                                   .linger_seconds = settings_.budget.count() / 10},
+                                                   .seconds = seconds,
+                                                   .linger_seconds = seconds / 10,
+                                                   .is_repeatable = settings_.executions.has_value()},
                                                   deadline, leads.corpus));
     }
     hunting_.finish();
-    if (hunted_.witness) proving_.stop_within(2 * grace_after(*hunted_.witness));
+    if (hunted_.witness && (!settings_.executions || grace_after(*hunted_.witness) == Seconds::zero()))
+      proving_.stop_within(2 * grace_after(*hunted_.witness));
   }
 
   Obstacle explain() const {
@@ -202,7 +236,7 @@ class Race {
     if (case_.why_not_runnable)
       return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
               case_.why_not_runnable->remedy};
-    if (settings_.deadline.passed()) return {Reason::Timeout, "the run's time was up before it was decided"};
+    if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
     if (hunted_.obstacle) return *hunted_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
     const bool has_never_ended = settings_.hunts && hunted_.completions == 0;
@@ -236,15 +270,7 @@ harness::Isolation isolation_of(const Settings& settings) {
   return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
 }
 
-std::optional<Contract> Case::plain_contract() const {
-  if (!contract || !prover::can_unroll(*contract)) return std::nullopt;
-  Contract single = *contract;
-  single.operations.clear();
-  single.classes.clear();
-  single.stubs.clear();
-  std::erase_if(single.globals, [](const Contract::Global& global) { return global.symbol.empty(); });
-  return without_unused_forms(std::move(single));
-}
+std::optional<Contract> Case::plain_contract() const { return contract ? for_one_call(*contract) : std::nullopt; }
 
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness) {
   std::vector<std::string> names;
@@ -270,8 +296,9 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
     return rules_in(harness::narrowed_to(witness->input(), *judged.contract));
   const Certificate* certificate = verdict.certificate();
   if (certificate == nullptr) return rules_in(*judged.contract);
-  return certificate->record().obeys_rules ? rules_in(judged.plain_contract().value(), /*only_of_proofs=*/true)
-                                           : std::vector<std::string>();
+  const std::optional<Contract> plain = judged.plain_contract();
+  return plain && certificate->record().obeys_rules ? rules_in(*plain, /*only_of_proofs=*/true)
+                                                    : std::vector<std::string>();
 }
 
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
@@ -294,8 +321,11 @@ prover::Attempt attempt_proof(const Case& opened, const Settings& settings, cons
   const Function::Kind kind = opened.subjects.after.function.kind;
   if (kind == Function::Kind::Template || kind == Function::Kind::Initialiser) return {};
   const std::optional<Contract> plain = opened.plain_contract();
-  return prover::prove(opened.subjects, plain ? &*plain : nullptr, deadline.within(settings.budget),
-                       hints_for(opened.subjects.after.function, settings));
+  const prover::Hints hints = hints_for(opened.subjects.after.function, settings);
+  const Deadline limit = deadline.within(settings.budget);
+  prover::Attempt attempt = prover::prove(opened.subjects, plain ? &*plain : nullptr, limit, hints);
+  if (!attempt.certificate && !plain) attempt.certificate = prove_by_fields(opened.subjects, limit, hints);
+  return attempt;
 }
 
 Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
@@ -310,10 +340,10 @@ Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
 Judgement Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
   if (settings_.deadline.passed())
-    return {Verdict::unknown({Reason::Timeout, "the run's time was up before its turn came"})};
+    return {Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"})};
   const auto mine = [&] {
     std::unique_lock lock(mutex_);
-    const Literals witnessed = witnessed_;
+    const Literals witnessed = settings_.executions ? Literals() : witnessed_;
     lock.unlock();
     return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
   };

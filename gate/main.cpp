@@ -1,9 +1,17 @@
 #include <csignal>
+#include <iostream>
 
+#include "core/system/interruption.h"
 #include "gate/cli/command_line.h"
 
 int main(int argc, char** argv) {
   // If whoever started equiv ignores this signal, children are reaped unseen and their exit status is lost.
   std::signal(SIGCHLD, SIG_DFL);
-  return equiv::gate::run_command_line({argv + 1, argv + argc});
+  // A write past the limit on a file's size is to fail as on a full disk. Unlike SIG_IGN, this is not inherited.
+  std::signal(SIGXFSZ, [](int) {});
+  equiv::catch_interruptions();
+  const int status = equiv::gate::run_command_line({argv + 1, argv + argc});
+  std::cout.flush();
+  equiv::end_if_interrupted();
+  return status;
 }

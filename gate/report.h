@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/model/function.h"
+#include "core/prover/summary/summary.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
 #include "core/verdict/impact.h"
@@ -20,6 +21,7 @@ namespace equiv::gate {
 
 struct Stats {
   std::uint64_t executions = 0;
+  std::uint64_t completions = 0;  // those in which both versions came to a defined end
   Seconds hunting{};
   Seconds proving{};
 };
@@ -49,6 +51,11 @@ struct Waiver {
   std::string through;  // the accepted cause, if it is accepted only as a caller of that
 };
 
+struct Summary {
+  std::vector<prover::SummaryLine> lines;
+  std::string obstacle;  // why there is none
+};
+
 struct Result {
   std::optional<Function> function;  // none for a file that could not be analysed
   std::string file;
@@ -61,6 +68,7 @@ struct Result {
   std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
   Both<std::string> fingerprints;
   Extent extent;
+  Both<std::optional<Summary>> summaries;
   std::optional<Waiver> waiver;
   std::optional<std::size_t> edit;  // behind it, as a position among the report's
   bool is_in_other_shard = false;   // it was not judged, and no format shows it

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include "core/model/flags.h"
 #include "core/model/obstacle.h"
 #include "core/model/rules.h"
+#include "core/model/side.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
 #include "gate/findings/options.h"
@@ -41,6 +43,12 @@ struct Policy {
   bool requires_all_inputs = false;
 };
 
+// Which versions of a function that is not proved get a summary.
+struct Explaining {
+  Both<bool> sides{false, false};
+  std::map<std::string, std::string> fixed;  // arguments, by name
+};
+
 inline constexpr std::uint64_t kLargestBound = 1024;
 
 struct Settings {
@@ -49,12 +57,14 @@ struct Settings {
   Shard shard;
   FindingsOptions findings;
   IntentOptions intent;
+  Explaining explaining;
   Rules rules;  // from the new version's equiv.toml
   Flags compile_flags;
   Flags link_flags;
-  Seconds budget{10};                  // for one function
-  Deadline deadline;                   // for the run
-  std::optional<std::uint64_t> bound;  // for a bounded proof
+  Seconds budget{10};                          // for one function
+  Deadline deadline = Deadline::open_ended();  // for the run
+  std::optional<std::uint64_t> executions;     // for one hunt, which then goes the same way every time
+  std::optional<std::uint64_t> bound;          // for a bounded proof
   unsigned jobs = 1;
   std::uint64_t seed = 0;
   fs::path cache;

@@ -32,8 +32,9 @@ Remains collect(const fs::path& folder) {
                                    std::min<std::uint64_t>(progress->input_size, progress->input.size()));
     if (Value input; decode(encoded, input)) remains.last_input = std::move(input);
   }
-  fs::remove(folder / kFindingsFile);
-  fs::remove(folder / kProgressFile);
+  std::error_code ignored;  // the code under test may have put anything there
+  fs::remove(folder / kFindingsFile, ignored);
+  fs::remove(folder / kProgressFile, ignored);
   return remains;
 }
 
@@ -100,11 +101,12 @@ void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadl
   std::optional<Value> hanging;
   for (int deaths = 0; !plan.wanted.empty() && plan.seconds > 0 && !deadline.passed(); ++plan.seed) {
     const Stopwatch stopwatch;
-    const Completion completion =
-        rig_.run_both({.hunt = plan}, Build::Hunting, folder, deadline.within(Seconds(plan.seconds) + kGrace));
+    const Deadline limit = plan.is_repeatable ? deadline : deadline.within(Seconds(plan.seconds) + kGrace);
+    const Completion completion = rig_.run_both({.hunt = plan}, Build::Hunting, folder, limit);
     result.searching += stopwatch.elapsed();
-    plan.seconds -= stopwatch.elapsed().count();
     const Remains remains = collect(folder);
+    plan.seconds -= plan.is_repeatable ? static_cast<double>(remains.executions) / kNominalExecutionsPerSecond
+                                       : stopwatch.elapsed().count();
     result.executions += remains.executions;
     result.completions += remains.completions;
     if (deadline.passed()) return;

@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, tou
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
-                                   uses_comparisons)
+                                   uses_comparisons, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoutPlan, witness, kind, wanted, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scouting, candidates, fuel_per_input)
@@ -34,7 +34,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredLeads, contract, leads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   names_files, hunt, scout, census, replay)
+                                   names_files, hunt, scout, census, replay, answer_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 

@@ -31,8 +31,7 @@ inline std::string trampoline_symbol(const std::string& name, std::size_t copy) 
 }
 inline std::string global_symbol(std::size_t index) { return "equiv_global_" + std::to_string(index); }
 
-// The files that a runner leaves.
-inline constexpr const char* kOutcomeFile = "equiv-outcome";
+// The files that a hunt leaves. They hold only leads, which count for nothing until they are replayed.
 inline constexpr const char* kFindingsFile = "equiv-findings";
 inline constexpr const char* kProgressFile = "equiv-progress";
 inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, which a hunt also starts from
@@ -49,7 +48,10 @@ struct HuntPlan {
   double linger_seconds = 0;  // after one kind is found, how long to look for a more telling one
   std::uint64_t most_draws = ~0ULL;
   bool uses_comparisons = true;
+  bool is_repeatable = false;  // its clock then counts executions, so many to the second
 };
+
+inline constexpr double kNominalExecutionsPerSecond = 100'000;
 
 struct ReplayPlan {
   Side side = Side::Old;
@@ -106,6 +108,7 @@ struct Job {
   std::optional<ScoutPlan> scout;
   std::optional<CensusPlan> census;
   ReplayPlan replay;
+  std::string answer_file;  // a name that the code under test cannot guess, so that it cannot write the answer
 
   bool runs_many_inputs() const { return hunt || scout || census; }
 };

@@ -148,14 +148,16 @@ void link_module(const Blueprint& blueprint, const ObjectSource& object_of, cons
 }
 
 std::optional<std::string> run_clang(const Flags& arguments, const fs::path& directory, std::string input,
-                                     const Deadline& deadline, const std::string& task) {
+                                     const Deadline& deadline, const std::string& task,
+                                     std::optional<Confinement> confinement) {
   Command command{
       .arguments = {toolchain::clang()}, .directory = directory, .input = std::move(input), .deadline = deadline};
   append(command.arguments, arguments);
+  command.confinement = std::move(confinement);
   const Completion completion = run(command);
   if (completion.succeeded()) return std::nullopt;
   if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
-  if (!mentions(completion.errors, "error"))
+  if (completion.how != Completion::How::Exited || !mentions(completion.errors, "error"))
     throw Blocked(Reason::BuildFailed, fmt::format("{} failed: Clang {}", task, completion.describe()));
   return completion.errors;
 }

@@ -8,6 +8,7 @@
 #include "core/model/flags.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
+#include "core/system/sandbox.h"
 #include "harness/blueprint.h"
 
 namespace equiv::harness {
@@ -21,7 +22,8 @@ void link_module(const Blueprint& blueprint, const ObjectSource& object_of, cons
 
 // Returns what Clang said if it failed of its own accord, and else nothing.
 std::optional<std::string> run_clang(const Flags& arguments, const fs::path& directory, std::string input,
-                                     const Deadline& deadline, const std::string& task);
+                                     const Deadline& deadline, const std::string& task,
+                                     std::optional<Confinement> confinement = {});
 
 // The line that says most about why.
 std::string first_error(const std::string& messages);

@@ -121,6 +121,25 @@ Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) co
   return traces;
 }
 
+bool Replayed::agrees_with(const Replayed& other) const { return agree(trace_, other.trace_); }
+
+Replayed Replayer::replay_alone(const Value& input, const Deadline& deadline) const {
+  if (!rig_.inputs().accepts(input)) throw Blocked(Reason::ReplayDisagrees, "the input is not one of this function's");
+  Rig& rig = rig_.narrowed_to(input);
+  Trace trace = settled_trace(rig, Side::New, input, deadline);
+  excuse_misuse(rig.inputs().parts().contract(), input, {}, Side::New, trace);
+  return {input, std::move(trace)};
+}
+
+std::optional<Witness> Replayer::contrast(const Replayed& first, const Replayed& second,
+                                          const Deadline& deadline) const {
+  const Both<Trace> traces{first.trace_, second.trace_};
+  if (first.input_ != second.input_ || !first_difference(traces)) return std::nullopt;
+  auto concluded = conclude({first.input_}, traces, deadline);
+  auto* witness = std::get_if<Witness>(&concluded);
+  return witness != nullptr ? std::optional(std::move(*witness)) : std::nullopt;
+}
+
 std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, const Deadline& deadline) const try {
   return conclude(candidate, traces_of(candidate.input, deadline), deadline);
 } catch (const Blocked& blocked) {

@@ -21,6 +21,21 @@ struct Agreement {
   Witness::Account account;
 };
 
+// What one function did with an input, by all of the builds.
+class Replayed {
+ public:
+  // Whether both came to the same defined end.
+  bool agrees_with(const Replayed& other) const;
+
+ private:
+  friend class Replayer;
+
+  Replayed(Value input, Trace trace) : input_(std::move(input)), trace_(std::move(trace)) {}
+
+  Value input_;
+  Trace trace_;
+};
+
 class Replayer {
  public:
   explicit Replayer(Rig& rig) : rig_(rig) {}
@@ -33,6 +48,11 @@ class Replayer {
 
   // What each version does with a valid input, by all of those builds. Throws Blocked.
   Both<Trace> traces_of(const Value& input, const Deadline& deadline) const;
+
+  // For many functions that have one contract: each is replayed once, in a rig that pairs it with itself, and then any
+  // two can be set against each other. The first throws Blocked.
+  Replayed replay_alone(const Value& input, const Deadline& deadline) const;
+  std::optional<Witness> contrast(const Replayed& first, const Replayed& second, const Deadline& deadline) const;
 
  private:
   std::variant<Obstacle, Witness> conclude(const Candidate& candidate, const Both<Trace>& traces,

@@ -1,6 +1,7 @@
 #include "harness/rig.h"
 
 #include <algorithm>
+#include <random>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,7 @@ namespace {
 
 constexpr Seconds kLongestCall(3);
 constexpr std::uint64_t kMostMemory = 1536ULL << 20;
+constexpr std::uint64_t kMostDisk = 256ULL << 20;
 
 std::string_view runner_for(Build build) {
   if (build == Build::Plain) return "runner-plain";
@@ -32,6 +34,11 @@ std::string why_not_loaded(std::string_view cause) {
   if (const auto end = cause.find(".so: "); cause.starts_with('/') && end != std::string_view::npos)
     cause.remove_prefix(end + 5);
   return fmt::format("its code does not load: {}", cause);
+}
+
+std::string unguessable_name() {
+  std::random_device random;
+  return fmt::format("equiv-{:08x}{:08x}{:08x}", random(), random(), random());
 }
 
 Completion launch(const Command& command) {
@@ -64,7 +71,8 @@ Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const std::vector<Co
       contract_(std::move(contract)),
       blueprints_(for_both([&](Side side) { return blueprint_of(subjects, companions, contract_, side); })),
       inputs_(contract_),
-      isolation_(isolation) {
+      isolation_(isolation),
+      answer_file_(unguessable_name()) {
   for (const Side side : kSides) {
     for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain, Build::Debug})
       building_[side][build];
@@ -107,6 +115,8 @@ Completion Rig::run_both(Job job, Build build, const fs::path& folder, const Dea
   return launch(command_for(std::move(job), build, folder, deadline));
 }
 
+std::string Rig::answer_in(const fs::path& folder) const { return read_file(folder / answer_file_).value_or(""); }
+
 Command Rig::command_to_call(Build build, ReplayPlan plan, const fs::path& folder, const Deadline& deadline) {
   prepare(plan.side, build, deadline);
   Job job{.replay = std::move(plan)};
@@ -118,12 +128,14 @@ Trace Rig::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   const ScratchFolder folder;
   const Completion completion = launch(command_to_call(build, std::move(plan), folder.path(), deadline));
   if (completion.how == Completion::How::TimedOut) {
-    if (deadline.passed()) throw Blocked(Reason::Timeout, "time ran out during a replay");
+    if (deadline.passed() || was_interrupted()) throw Blocked(Reason::Timeout, "time ran out during a replay");
     return {{.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())}};
   }
   if (completion.how == Completion::How::OutOfMemory)
     return {{.ending = Ending::Exhausted, .detail = "runs out of memory"}};
-  std::optional<Trace> trace = parse_trace(read_file(folder.path() / kOutcomeFile).value_or(""));
+  if (completion.how == Completion::How::OutOfDisk)
+    return {{.ending = Ending::Exhausted, .detail = "runs out of room for files"}};
+  std::optional<Trace> trace = parse_trace(answer_in(folder.path()));
   if (!completion.succeeded() || !trace || trace->empty())
     throw Blocked(Reason::WorkerFailed, "a replay " + completion.describe() + " and left no outcome");
   return std::move(*trace);
@@ -140,6 +152,7 @@ Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
 
 Command Rig::command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
+  job.answer_file = answer_file_;
   job.has_mutable_globals = job.may_print = job.may_open_files = job.names_files = false;
   for (const Side side : kSides) {
     const Subject& whole = blueprints_[side].whole;
@@ -153,7 +166,8 @@ Command Rig::command_for(Job job, Build build, const fs::path& folder, const Dea
                   .directory = folder,
                   .input = serialise(job),
                   .deadline = deadline,
-                  .memory_limit = kMostMemory};
+                  .memory_limit = kMostMemory,
+                  .disk_limit = kMostDisk};
   if (isolation_ == Isolation::Sandbox) command.confinement = confinement_of(job, folder);
   return command;
 }

@@ -43,6 +43,8 @@ class Rig {
   void prepare(Side side, Build build, const Deadline& deadline);
   // Both modules must have been prepared.
   Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
+  // What a runner has left in that folder; empty if nothing.
+  std::string answer_in(const fs::path& folder) const;
   // One input, in a fresh process and a fresh folder.
   Trace call(Build build, ReplayPlan plan, const Deadline& deadline);
   // What that would run, for someone else to run.
@@ -60,6 +62,7 @@ class Rig {
   const Both<Blueprint> blueprints_;
   InputDomain inputs_;
   Isolation isolation_;
+  const std::string answer_file_;
   ScratchFolder modules_;
   Both<std::map<Build, std::mutex>> building_;
   std::mutex narrowing_;

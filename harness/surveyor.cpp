@@ -9,7 +9,7 @@ std::string answer_to(Job job, Build build, Rig& rig, const Deadline& deadline) 
   on_both_sides([&](Side side) { rig.prepare(side, build, deadline); });
   const ScratchFolder folder;
   rig.run_both(std::move(job), build, folder.path(), deadline);
-  return read_file(folder.path() / kOutcomeFile).value_or("");
+  return rig.answer_in(folder.path());
 } catch (const Blocked&) {
   return "";
 }

@@ -8,6 +8,7 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "core/system/toolchain.h"
 #include "harness/linker.h"
 
 namespace equiv::harness {
@@ -51,6 +52,18 @@ Flags library_flags(const std::vector<Library>& libraries) {
     if (library.is_shared) append(flags, {"-Xlinker", "-rpath=" + library.folder.string()});
   }
   return flags;
+}
+
+// An assembler directive can copy any file into the code, which could then print it in a report.
+std::optional<Confinement> confinement_for(const Unit& unit, const fs::path& scratch) {
+  if (missing_sandbox_feature()) return std::nullopt;
+  Confinement confinement{.writable = scratch,
+                          .readable = {unit.outside_headers.begin(), unit.outside_headers.end()},
+                          .profile = Confinement::Profile::BuildTool};
+  confinement.readable.push_back(unit.root);
+  confinement.readable.push_back(fs::canonical(toolchain::clang()).parent_path().parent_path());
+  for (const auto& [path, digest] : unit.sources) confinement.readable.push_back(unit.root / path);
+  return confinement;
 }
 
 // Each fragment is a file of its own to the compiler, which names it in every message about it.
@@ -134,7 +147,7 @@ std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fr
     std::string driver = unit_epilogue(unit);
     for (const auto& [symbol, source] : fragments | std::views::take(count)) driver += marked(symbol, source);
     append(all, arguments);
-    return run_clang(all, unit.root, driver, deadline, "compiling " + unit.path);
+    return run_clang(all, unit.root, driver, deadline, "compiling " + unit.path, confinement_for(unit, scratch.path()));
   };
   // A fragment that does not compile is left out, so that it costs only the calls that need it.
   while (const std::optional<std::string> messages = messages_with(fragments.size(), {})) {

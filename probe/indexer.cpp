@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "core/system/digest.h"
+#include "core/system/interruption.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/frontend.h"
+#include "probe/ast/limits.h"
 
 namespace equiv::probe {
 namespace {
@@ -13,7 +15,7 @@ UnitIndex parse_with_line_pinned_if_possible(const Tree& tree, const Unit& unit)
   Unit pinned = unit;
   append(pinned.flags, pinned_line_flags());
   UnitIndex index = parse(tree, std::move(pinned), /*is_line_pinned=*/true);
-  if (index.error.empty() || index.error.ends_with("file not found")) return index;
+  if (index.error.empty() || index.error.ends_with("file not found") || is_about_a_limit(index.error)) return index;
   return parse(tree, unit, /*is_line_pinned=*/false);
 }
 
@@ -119,6 +121,7 @@ UnitIndex Indexer::load_or_parse(const Tree& tree, const Recipe& recipe, const s
   const std::optional<std::string> stored = cache_.get(key);
   std::optional<UnitIndex> index = stored ? deserialise(*stored) : std::nullopt;
   if (!index || !is_current(*index, tree)) {
+    if (was_interrupted()) throw SetupError("interrupted while reading the sources, so nothing was judged");
     index = parse();
     // A failure may be for want of a header that the user is about to install.
     if (index->error.empty() || !index->refusals.empty()) cache_.put(key, serialise(*index));

@@ -4,12 +4,15 @@
 
 #include <fmt/format.h>
 
+#include "probe/ast/limits.h"
+
 namespace equiv::probe {
 namespace {
 
 bool lacks_header(const UnitIndex& index) { return index.error.find("file not found") != std::string::npos; }
 
 bool may_mend(unsigned repairs, const UnitIndex& failed) {
+  if (is_about_a_limit(failed.error)) return false;
   if (repairs == kInferredIncludes) return lacks_header(failed);
   if (repairs == kOtherLanguage) return !language_of(failed.unit.path);
   return !lacks_header(failed) && (failed.unit.language == Language::Cxx || repairs == kNewerStandard);

@@ -19,8 +19,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, role, name, signature, symbol
                                    last_line, is_public, is_variadic, is_instantiation, is_virtual, is_guarded,
                                    is_friend, never_returns, variadic_types, parameters, result)
 // The root is left out: it is wherever the tree is that asks.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, appendix, sources, inline_only, member_values,
-                                   bitcode)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, appendix, sources, outside_headers, inline_only,
+                                   member_values, bitcode)
 
 namespace probe {
 

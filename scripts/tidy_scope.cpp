@@ -19,7 +19,7 @@ class OwnCodeOnly : public tidy::ClangTidyCheck {
 
   void check(const ast_matchers::MatchFinder::MatchResult& result) override {
     std::vector<Decl*> own;
-    for (Decl* declaration : result.Context->getTranslationUnitDecl()->decls()) {
+    for (Decl* declaration : result.Context->getTranslationUnitDecl()->noload_decls()) {
       const SourceLocation place = result.SourceManager->getExpansionLoc(declaration->getLocation());
       if (place.isValid() && !result.SourceManager->isInSystemHeader(place)) own.push_back(declaration);
     }

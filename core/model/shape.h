@@ -81,7 +81,7 @@ struct Shape {
   std::vector<Base> bases;           // all that are public and not virtual, however far up
   std::vector<ShapeId> parts;        // see Family; of an object, what iterating over it yields
   std::vector<Method> pure_methods;  // what a class derived from it has to define
-  ShapeId element = 0;               // of an Array or a Pointer
+  ShapeId element = 0;               // of an Array or a Pointer; of an object of mere numbers, a Record of them
   std::uint64_t count = 0;           // of an Array, or a View of fixed extent
   bool points_to_const = false;
   bool is_reference = false;

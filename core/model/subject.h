@@ -31,6 +31,7 @@ struct Unit {
   // Why the flags may not mean what the project's own do. Nothing that needs such a unit gets a verdict.
   std::optional<Obstacle> doubt;
   std::map<std::string, std::string> sources;  // each file of the project that it reads, and its SHA-256
+  std::set<std::string> outside_headers;       // those that it reads from neither the project nor /usr
   std::vector<std::string> inline_only;        // C inline functions, of which an unoptimised build makes no code
   // Where each of the project's fields lies and what each enumerator is worth, by "type.member".
   std::map<std::string, std::uint64_t> member_values;

@@ -8,10 +8,10 @@ namespace equiv {
 namespace {
 
 // A value starts with one byte: its state, and which members follow.
-constexpr unsigned kStateMask = 3;
-constexpr unsigned kHasBits = 4;
-constexpr unsigned kHasBytes = 8;
-constexpr unsigned kHasItems = 16;
+constexpr unsigned kStateMask = 7;
+constexpr unsigned kHasBits = 8;
+constexpr unsigned kHasBytes = 16;
+constexpr unsigned kHasItems = 32;
 constexpr int kDeepest = 1024;
 
 void put_number(std::uint64_t number, std::string& out) {
@@ -34,7 +34,9 @@ bool take_value(std::string_view& in, Value& value, int depth) {
   if (in.empty() || depth > kDeepest) return false;
   const auto head = static_cast<unsigned char>(in.front());
   in.remove_prefix(1);
-  value.reset(static_cast<Value::State>(head & kStateMask));
+  const auto state = static_cast<Value::State>(head & kStateMask);
+  if (state > Value::State::Near) return false;
+  value.reset(state);
   if ((head & kHasBits) && !take_number(in, value.bits)) return false;
   std::uint64_t count = 0;
   if (head & kHasBytes) {

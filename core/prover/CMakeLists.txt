@@ -10,6 +10,9 @@ add_library(equiv_prover
   passes/blocks.cpp passes/calls.cpp passes/classes.cpp passes/expressions.cpp passes/locals.cpp passes/normalise.cpp
   passes/loops.cpp passes/order.cpp passes/repeats.cpp passes/slices.cpp
   smt/floats.cpp smt/meaning.cpp smt/model.cpp smt/rewrite.cpp smt/smtlib.cpp smt/solver.cpp smt/sweep.cpp smt/term.cpp
+  summary/editing.cpp summary/formulas.cpp summary/layouts.cpp summary/numbers.cpp summary/places.cpp
+  summary/simplifier.cpp summary/statements.cpp summary/story.cpp summary/story_inputs.cpp
+  summary/story_operations.cpp summary/summary.cpp
   symbolic/abi.cpp symbolic/arithmetic.cpp symbolic/datum.cpp symbolic/executor.cpp symbolic/globals.cpp
   symbolic/inputs.cpp symbolic/instructions.cpp symbolic/layout.cpp symbolic/library.cpp symbolic/machine.cpp
   symbolic/memory.cpp symbolic/outcomes.cpp symbolic/path.cpp symbolic/schedule.cpp

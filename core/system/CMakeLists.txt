@@ -1,4 +1,5 @@
-add_library(equiv_system cache.cpp digest.cpp files.cpp parallel.cpp process.cpp sandbox.cpp snapshot.cpp
+add_library(equiv_system
+  cache.cpp census.cpp digest.cpp files.cpp interruption.cpp parallel.cpp process.cpp sandbox.cpp snapshot.cpp
   toolchain.cpp)
 target_compile_definitions(equiv_system PRIVATE
   EQUIV_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang" EQUIV_VERSION="${PROJECT_VERSION}")

@@ -1,5 +1,6 @@
 // A store of build products, each under a key that digests all that went into it. Entries are written whole and
-// carry their own checksum, so runs can share a cache, and a damaged entry is merely a miss.
+// carry their own checksum, so runs can share a cache, and a damaged entry is merely a miss. Past a size
+// limit, the entries that were used longest ago go.
 #pragma once
 
 #include <optional>

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <stop_token>
 
+#include "core/system/interruption.h"
+
 namespace equiv {
 
 using Clock = std::chrono::steady_clock;
@@ -12,7 +14,11 @@ using Seconds = std::chrono::duration<double>;
 
 class Deadline {
  public:
-  Deadline() = default;  // never
+  // Never, not even at an interruption. It is for brief work that is better finished.
+  Deadline() = default;
+
+  // Only at an interruption.
+  static Deadline open_ended() { return Deadline().within(std::chrono::years(10)); }
 
   // This deadline, or `span` from now if that is sooner.
   Deadline within(Seconds span) const {
@@ -28,7 +34,9 @@ class Deadline {
   }
 
   Seconds remaining() const { return std::max<Seconds>(end_ - Clock::now(), Seconds::zero()); }
-  bool passed() const { return stop_.stop_requested() || Clock::now() >= end_; }
+  bool passed() const {
+    return stop_.stop_requested() || Clock::now() >= end_ || (end_ != Clock::time_point::max() && was_interrupted());
+  }
 
  private:
   Clock::time_point end_ = Clock::time_point::max();

@@ -4,10 +4,32 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 
 #include "core/model/obstacle.h"
 
 namespace equiv {
+namespace {
+
+// Code under test can leave folders that are closed, or that nest deeper than any walk can follow.
+void flatten(const fs::path& root) {
+  std::error_code ignored;
+  std::vector<fs::path> folders{root};
+  for (std::size_t next = 0; next < folders.size(); ++next) {
+    std::vector<fs::path> inner;
+    for (auto entry = fs::directory_iterator(folders[next], ignored); entry != fs::end(entry);
+         entry.increment(ignored)) {
+      if (fs::is_directory(entry->symlink_status(ignored))) inner.push_back(*entry);
+    }
+    for (const fs::path& folder : inner) {
+      fs::permissions(folder, fs::perms::owner_all, ignored);
+      const fs::path lifted = root / (root.filename().string() + std::to_string(folders.size()));
+      if (rename(folder.c_str(), lifted.c_str()) == 0) folders.push_back(lifted);
+    }
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> read_file(const fs::path& path) {
   std::error_code error;
@@ -43,8 +65,11 @@ ScratchFolder::ScratchFolder(const fs::path& parent) {
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+  std::error_code failure;
+  fs::remove_all(path_, failure);
+  if (!failure) return;
+  flatten(path_);
+  fs::remove_all(path_, failure);
 }
 
 Descriptor::~Descriptor() {

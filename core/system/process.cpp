@@ -10,19 +10,18 @@
 #include <unistd.h>
 
 #include <array>
-#include <charconv>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 #include <fmt/format.h>
+
+#include "core/system/census.h"
 
 namespace equiv {
 namespace {
 
 constexpr int kWatchMilliseconds = 10;
 constexpr Seconds kCensusInterval{0.05};
-constexpr std::uint64_t kLeastCharge = 8 << 20;
 constexpr off_t kLongestOutput = 64 << 20;
 
 // A standard stream of the child. Unlike a pipe it cannot fill up, so nobody needs to drain it meanwhile.
@@ -52,35 +51,16 @@ std::vector<char*> as_c_array(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-std::uint64_t resident_bytes(pid_t child) {
-  std::uint64_t total = 0;
-  std::uint64_t resident = 0;
-  std::ifstream(fmt::format("/proc/{}/statm", child)) >> total >> resident;
-  return resident * static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-// Each member counts for kLeastCharge at least, so that a limit on memory is one on processes too.
-std::uint64_t resident_bytes_of_group(pid_t group) {
-  std::uint64_t total = 0;
-  std::error_code unreadable;
-  for (auto entry = fs::directory_iterator("/proc", unreadable); entry != fs::end(entry); entry.increment(unreadable)) {
-    const std::string name = entry->path().filename();
-    pid_t process = 0;
-    std::from_chars(name.data(), name.data() + name.size(), process);
-    if (process > 0 && getpgid(process) == group) total += std::max(resident_bytes(process), kLeastCharge);
-  }
-  return total;
-}
-
 pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, const std::optional<Sandbox>& sandbox) {
-  // Other threads may hold the allocator's locks at the fork, so all that the child needs is made first.
+  // The child borrows this memory until it has started, so all that it needs is made first.
   const std::vector<char*> arguments = as_c_array(command.arguments);
   const std::vector<char*> environment = as_c_array(command.environment);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw_system_error("cannot make a pipe");
   const Descriptor failures(ends[0]);
 
-  const pid_t child = fork();
+  // To copy the page tables of a process that holds Clang would cost more than most children do.
+  const pid_t child = vfork();
   if (child == 0) {
     const rlimit no_core{0, 0};
     bool ready = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0;
@@ -108,13 +88,17 @@ bool has_ended(pid_t child) {
 // Waits for the child to end, or to break a limit, which is then returned.
 std::optional<Completion::How> watch(pid_t child, const Command& command, const ModeBroker* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
-  Stopwatch since_census;
+  Deadline next_census = Deadline().within(kCensusInterval);
   while (!has_ended(child)) {
     if (command.deadline.passed()) return Completion::How::TimedOut;
     if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
-    if (command.forks && since_census.elapsed() > kCensusInterval) {
-      if (resident_bytes_of_group(child) > command.memory_limit) return Completion::How::OutOfMemory;
-      since_census = {};
+    if (next_census.passed()) {
+      const Stopwatch counting;
+      if (command.forks && resident_bytes_of_group(child) > command.memory_limit) return Completion::How::OutOfMemory;
+      if (command.confinement && stores_more_than(command.disk_limit, child, command.confinement->writable))
+        return Completion::How::OutOfDisk;
+      // A large folder takes long to count.
+      next_census = Deadline().within(kCensusInterval + 10 * counting.elapsed());
     }
     std::array<pollfd, 2> events{{{handle.number(), POLLIN, 0}, {broker ? broker->descriptor() : -1, POLLIN, 0}}};
     poll(events.data(), events.size(), kWatchMilliseconds);
@@ -131,6 +115,7 @@ std::string Completion::describe() const {
     case How::Signalled: return fmt::format("was killed by signal {}", code);
     case How::TimedOut: return "ran out of time";
     case How::OutOfMemory: return "ran out of memory";
+    case How::OutOfDisk: return "filled the room that it has for files";
   }
   return {};
 }

@@ -4,9 +4,12 @@
 
 #include "gate/cli/comparison.h"
 #include "gate/cli/inspection.h"
+#include "gate/cluster/command.h"
+#include "gate/explain/command.h"
 #include "gate/findings/commands.h"
 #include "gate/intent/commands.h"
 #include "gate/reports/commands.h"
+#include "gate/review/command.h"
 
 namespace equiv::gate {
 
@@ -18,6 +21,9 @@ std::span<const CommandEntry> all_commands() {
       {"replay", "Rebuild both versions and run one witness", replay_command},
       {"log", "Say which commits of a range changed behaviour", log_command},
       {"merge", "Join the JSON reports of a run's shards", merge_command},
+      {"explain", "Print what a function computes, as a formula", explain_command},
+      {"cluster", "Sort many implementations into classes", cluster_command},
+      {"review", "Go through a report's open questions on a local page", review_command},
       {"probe", "Say how much of a codebase can be judged, and what blocks the rest", probe_command},
       {"verify", "Derive a certificate's proof afresh, and ask a second solver", verify_command},
       {"doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix", doctor_command},

@@ -13,12 +13,17 @@
 namespace equiv::gate {
 namespace {
 
+constexpr std::uint64_t kMostExecutions = 1'000'000'000'000;
+
 class ComparingCommand : public Command {
  public:
   void declare(Options& options) override {
     options.footer(kComparisonFooter);
     add_judging_options(options, settings_);
     add_findings_options(options, settings_.findings);
+    options.flag(
+        "--explain", [&] { settings_.explaining.sides = {true, true}; },
+        "Show what each version computes, where they are not proved alike");
     outputs_.declare(options);
     options
         .text(
@@ -101,6 +106,9 @@ void add_effort(Options& options, Settings& settings) {
       "Time for the run; what is left over is UNKNOWN");
   add_jobs(options, settings.jobs);
   options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
+  options.value("--executions", settings.executions, "Calls for one hunt, in place of a time: the run is repeatable")
+      .shown_as("N")
+      .between(1, kMostExecutions);
   options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
       .shown_as("N")
       .between(1, kLargestBound);

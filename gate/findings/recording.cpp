@@ -227,6 +227,7 @@ UnitIndex RecordedVersion::parse(const json& recorded, const Flags& vouched) con
     throw Blocked(Reason::ParseFailed,
                   fmt::format("the {} version does not compile here: {}", name_of(side_), index.error));
   append(index.unit.flags, flags_for_folder_);
+  if (!flags_for_folder_.empty()) index.unit.outside_headers.insert(folder_->path());
   return index;
 }
 

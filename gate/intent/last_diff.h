@@ -15,6 +15,7 @@ struct Finding {
   Acceptance entry;     // that would accept it, but for the reason
   std::string verdict;  // empty if another shard judged it
   std::string cause;    // the name of what was edited, unless that is the function itself
+  Both<std::string> fingerprints;
 
   bool diverges() const { return verdict == "DIVERGES"; }
 };

@@ -159,7 +159,8 @@ std::vector<Finding> findings_of(const Analyses& analyses, const Report& report)
       entry.stamps = stamper.stamps_of(nodes);
       findings.push_back({.entry = std::move(entry),
                           .verdict = result.is_in_other_shard ? "" : std::string(result.verdict.name()),
-                          .cause = result.cause.chain.empty() ? "" : result.cause.chain.back()});
+                          .cause = result.cause.chain.empty() ? "" : result.cause.chain.back(),
+                          .fingerprints = result.fingerprints});
     });
   }
   return findings;

@@ -61,7 +61,6 @@ if(BUILD_TESTING)
   add_executable(library_example library/example/main.cpp)
   target_link_libraries(library_example PRIVATE equiv_library)
 
-  set(PYTHON /usr/bin/python3 CACHE FILEPATH "A Python that has the yaml module")
   foreach(suite Ci Install)
     string(TOLOWER "${suite}_test.py" script)
     add_test(NAME Package.${suite} COMMAND "${PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/tests/${script}")

@@ -94,6 +94,7 @@ struct Entry {
   Difference difference;
   Proof proof;
   Doubt doubt;
+  Both<std::vector<std::string>> summaries;  // as lines; none unless they were asked for
   std::vector<std::string> rules;
   std::string cause_kind;
   std::vector<std::string> cause_chain;

@@ -5,6 +5,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
+#include "gate/explain/summaries.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -51,6 +52,9 @@ Entry entry_of(const Report& report, std::size_t id) {
   Entry entry{.id = id,
               .function = result.function ? named(*result.function) : Named{.file = result.file},
               .configuration = result.configuration,
+              .summaries = for_both([&](Side side) {
+                return result.summaries[side] ? explain::lines_of(*result.summaries[side]) : std::vector<std::string>();
+              }),
               .rules = result.rules,
               .cause_kind = result.cause.kind,
               .cause_chain = result.cause.chain,

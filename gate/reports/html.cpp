@@ -49,6 +49,45 @@ std::vector<std::string> marked_lines(const Hunk& hunk) {
   return lines;
 }
 
+std::string lines_as_markup(const std::vector<std::string>& lines) {
+  std::vector<std::string> escaped;
+  for (const std::string& line : lines) escaped.push_back(as_markup(line));
+  return fmt::format("{}", fmt::join(escaped, "\n"));
+}
+
+std::string outcomes_of(const Example& example) {
+  const auto [before, after] = with_first_difference(example.outcomes);
+  return fmt::format(
+      R"(<div class="outcomes"><div class="input"><h4>input</h4><pre>{}</pre></div>)"
+      R"(<div class="old"><h4>old</h4><pre>{}</pre></div><div class="new"><h4>new</h4><pre>{}</pre></div></div>)",
+      lines_as_markup(example.steps.empty() ? std::vector{example.input} : example.steps), before, after);
+}
+
+std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
+  std::string text = entry.verdict == Entry::Verdict::Diverges ? outcomes_of(entry.difference.witnesses.front()) : "";
+  for (const auto& [label, lines] : facts) {
+    if (is_listed(label, "input old new")) continue;
+    const bool is_code = label == " " || is_listed(label, "also replay accept test rule explain");
+    text += label.empty() ? fmt::format("<p>{}</p>\n", lines_as_markup(lines))
+                          : fmt::format("<dl><dt>{}</dt><dd{}>{}</dd></dl>\n", label, is_code ? " class=\"code\"" : "",
+                                        lines_as_markup(lines));
+  }
+  return "<div class=\"evidence\">" + text + "</div>\n";
+}
+
+std::string others_of(const Finding& found, const Document& document) {
+  constexpr std::size_t kMostUnfolded = 8;
+  std::string rows;
+  for (const Entry* entry : found.others()) {
+    rows += fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
+                        title_of(*entry), as_markup(gist_of(*entry)), evidence_of(*entry, facts_of(*entry, document)));
+  }
+  return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
+                     found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);
+}
+
+}  // namespace
+
 std::string diff_of(const Edit& edit) {
   std::string rows;
   std::size_t count = 0;
@@ -70,45 +109,6 @@ std::string diff_of(const Edit& edit) {
   return fmt::format("<figure class=\"diff\"><figcaption>{}</figcaption><table>\n{}</table></figure>\n",
                      as_markup(place_of(edit.file, edit.line)), rows);
 }
-
-std::string lines_as_markup(const std::vector<std::string>& lines) {
-  std::vector<std::string> escaped;
-  for (const std::string& line : lines) escaped.push_back(as_markup(line));
-  return fmt::format("{}", fmt::join(escaped, "\n"));
-}
-
-std::string outcomes_of(const Example& example) {
-  const auto [before, after] = with_first_difference(example.outcomes);
-  return fmt::format(
-      R"(<div class="outcomes"><div class="input"><h4>input</h4><pre>{}</pre></div>)"
-      R"(<div class="old"><h4>old</h4><pre>{}</pre></div><div class="new"><h4>new</h4><pre>{}</pre></div></div>)",
-      lines_as_markup(example.steps.empty() ? std::vector{example.input} : example.steps), before, after);
-}
-
-std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
-  std::string text = entry.verdict == Entry::Verdict::Diverges ? outcomes_of(entry.difference.witnesses.front()) : "";
-  for (const auto& [label, lines] : facts) {
-    if (is_listed(label, "input old new")) continue;
-    const bool is_code = label == " " || is_listed(label, "also replay accept test rule");
-    text += label.empty() ? fmt::format("<p>{}</p>\n", lines_as_markup(lines))
-                          : fmt::format("<dl><dt>{}</dt><dd{}>{}</dd></dl>\n", label, is_code ? " class=\"code\"" : "",
-                                        lines_as_markup(lines));
-  }
-  return "<div class=\"evidence\">" + text + "</div>\n";
-}
-
-std::string others_of(const Finding& found, const Document& document) {
-  constexpr std::size_t kMostUnfolded = 8;
-  std::string rows;
-  for (const Entry* entry : found.others()) {
-    rows += fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
-                        title_of(*entry), as_markup(gist_of(*entry)), evidence_of(*entry, facts_of(*entry, document)));
-  }
-  return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
-                     found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);
-}
-
-}  // namespace
 
 Both<std::string> with_first_difference(const Both<std::string>& texts) {
   if (texts.same()) return {as_markup(texts.before), as_markup(texts.after)};

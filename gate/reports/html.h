@@ -18,6 +18,9 @@ std::string header(const Document& document);
 // The edit beside the two outcomes, and then the other results that it causes.
 std::string finding(const Finding& found, const Document& document);
 
+// The lines of an edit, with the first difference in each marked.
+std::string diff_of(const Edit& edit);
+
 // What is no verdict: removed functions, unchecked code and notes.
 std::string remarks(const Document& document);
 

@@ -97,6 +97,8 @@ Json json_of(const Entry& entry) {
   json["accepted"] =
       accepted ? Json{{"reason", accepted->reason}, {"through", text_or_null(accepted->through)}} : Json();
   json["ignored"] = or_null(entry.ignored);
+  if (!entry.summaries.after.empty())
+    json["summaries"] = {{"old", entry.summaries.before}, {"new", entry.summaries.after}};
   json["rules"] = entry.rules;
   const std::vector<std::string>& chain = entry.cause_chain;
   json["cause"] = chain.empty() ? Json() : Json{{"name", chain.back()}, {"chain", chain}};

@@ -149,21 +149,23 @@ class Reader {
 
   Entry entry_in(const Json& json) {
     const Json& stats = part(json, "stats");
-    Entry entry{.id = maybe<std::size_t>(json, "id").value_or(entries_read_++),
-                .function = named_in(json),
-                .configuration = or_empty(json, "configuration"),
-                .rules = or_empty<Texts>(json, "rules"),
-                .cause_kind = maybe(json, "cause_kind").value_or("function"),
-                .cause_chain = or_empty<Texts>(part(json, "cause"), "chain"),
-                .edit = edit_of(json),
-                .fingerprints = pair_in(part(json, "fingerprints")),
-                .ignored = maybe(json, "ignored"),
-                .public_callers = or_empty<std::vector<std::size_t>>(json, "public_callers"),
-                .has_runnable_caller = or_empty<bool>(json, "has_runnable_caller"),
-                .is_harmless = or_empty<bool>(json, "harmless"),
-                .executions = or_empty<std::uint64_t>(stats, "executions"),
-                .hunt_seconds = or_empty<double>(stats, "hunt_seconds"),
-                .prove_seconds = or_empty<double>(stats, "prove_seconds")};
+    Entry entry{
+        .id = maybe<std::size_t>(json, "id").value_or(entries_read_++),
+        .function = named_in(json),
+        .configuration = or_empty(json, "configuration"),
+        .summaries = {or_empty<Texts>(part(json, "summaries"), "old"), or_empty<Texts>(part(json, "summaries"), "new")},
+        .rules = or_empty<Texts>(json, "rules"),
+        .cause_kind = maybe(json, "cause_kind").value_or("function"),
+        .cause_chain = or_empty<Texts>(part(json, "cause"), "chain"),
+        .edit = edit_of(json),
+        .fingerprints = pair_in(part(json, "fingerprints")),
+        .ignored = maybe(json, "ignored"),
+        .public_callers = or_empty<std::vector<std::size_t>>(json, "public_callers"),
+        .has_runnable_caller = or_empty<bool>(json, "has_runnable_caller"),
+        .is_harmless = or_empty<bool>(json, "harmless"),
+        .executions = or_empty<std::uint64_t>(stats, "executions"),
+        .hunt_seconds = or_empty<double>(stats, "hunt_seconds"),
+        .prove_seconds = or_empty<double>(stats, "prove_seconds")};
     if (has(json, "accepted"))
       entry.accepted = {get(part(json, "accepted"), "reason"), or_empty(part(json, "accepted"), "through")};
 

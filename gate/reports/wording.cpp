@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "gate/explain/summaries.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -156,7 +157,11 @@ std::string listed(const std::vector<std::string>& items) {
   return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
 }
 
-std::vector<Fact> facts_of(const Entry& entry, const Document& document) { return FactSheet(entry, document).facts(); }
+std::vector<Fact> facts_of(const Entry& entry, const Document& document) {
+  std::vector<Fact> facts = FactSheet(entry, document).facts();
+  if (!entry.summaries.after.empty()) facts.push_back({"explain", explain::side_by_side(entry.summaries)});
+  return facts;
+}
 
 std::vector<Fact> facts_of(const Finding& finding, const Document& document) {
   std::vector<Fact> facts = facts_of(finding.lead(), document);

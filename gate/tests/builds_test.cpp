@@ -137,7 +137,8 @@ TEST_F(Builds, ReportAChangedFlagInTheSystemThatWasNotUsed) {
 
 TEST_F(Builds, LeaveUncheckedASourceThatTheyDoNotCompile) {
   const Answer answer = between({{"a.c", ""}, {"b.c", kModulo}, {"Makefile", make_with("-DN=8")}}, {{"b.c", kMask}});
-  EXPECT_EQ(answer.report()["unchecked"], json::parse(R"([{"file": "b.c", "line": null, "reason": "outside-build"}])"));
+  EXPECT_EQ(answer.report()["unchecked"],
+            json::parse(R"([{"file": "b.c", "line": null, "reason": "outside-build", "edit": 0}])"));
   write_files(repository(), {{"equiv.toml", "files.include = ['b.c']"}});
   EXPECT_THAT(diff().verdicts(), ElementsAre("f EQUIVALENT"));
 }
@@ -184,7 +185,7 @@ TEST_F(Builds, LeaveUncheckedADefinitionThatOnlyAnotherConfigurationHas) {
   const auto lists = [](const std::string& n) { return cmake_with("$<$<CONFIG:Release>:N=" + n + ">"); };
   const Answer answer = between({{"a.c", kModulo}, {"CMakeLists.txt", lists("5")}}, {{"CMakeLists.txt", lists("6")}});
   EXPECT_EQ(answer.report()["unchecked"],
-            json::parse(R"([{"file": "CMakeLists.txt", "line": 4, "reason": "inactive-branch"}])"));
+            json::parse(R"([{"file": "CMakeLists.txt", "line": 4, "reason": "inactive-branch", "edit": 0}])"));
   write_files(repository(), {{"equiv.toml", "build.options = ['-DCMAKE_BUILD_TYPE=Release']"}});
   EXPECT_THAT(diff().verdicts(), ElementsAre("f DIVERGES"));
   EXPECT_THAT(diff().report()["unchecked"], IsEmpty());

@@ -28,6 +28,23 @@ TEST_F(Diff, PassesAChangeThatAffectsNothing) {
   EXPECT_EQ(answer.status, 0);
 }
 
+TEST_F(Diff, ProvesMethodsWhoseFieldsHaveMoved) {
+  const auto meter = [](const std::string& fields, const std::string& step) {
+    return Files{
+        {"meter.h", "class Meter { " + fields + " public: void add(int); void skip(int); long left() const; };"},
+        {"meter.cpp",
+         "#include \"meter.h\"\nvoid Meter::add(int n) { used += n; }\n"
+         "long Meter::left() const { return limit - used; }\n"
+         "void Meter::skip(int n) { " +
+             step + " }"}};
+  };
+  const Answer answer = between(meter("unsigned used = 0; long limit = 9;", "used += n;"),
+                                meter("long limit = 9; unsigned used = 0;", "limit += n;"));
+  EXPECT_EQ(answer.of("Meter::add")["verdict"], "EQUIVALENT");
+  EXPECT_EQ(answer.of("Meter::left")["verdict"], "EQUIVALENT");
+  EXPECT_EQ(answer.of("Meter::skip")["verdict"], "DIVERGES");
+}
+
 TEST_F(Diff, ReadsRevisionsAsGitDoes) {
   commit({{"a.c", kOriginal}});
   git({"checkout", "-q", "-b", "topic"});
@@ -100,7 +117,7 @@ TEST_F(Diff, ReportsAnInactiveBranchThatUsesAChangedMacro) {
       between({{"a.c", "#include \"a.h\"\n#ifdef WIDE\nint w = N;\n#endif\n"}, {"a.h", "#define N 1"}},
               {{"a.h", "#define N 2"}});
   EXPECT_EQ(answer.report()["unchecked"],
-            nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch"}])"));
+            nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch", "edit": null}])"));
 }
 
 TEST_F(Diff, FollowsAHelpersNewNameIntoAnInactiveBranch) {
@@ -165,8 +182,8 @@ TEST_F(Diff, ReportsWhatItDoesNotCompile) {
   };
   const Answer answer = between(files("1"), files("2"));
   EXPECT_EQ(answer.report()["unchecked"],
-            nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch"},
-                                                                    {"file": "b.s", "line": null, "reason": "other-language"}])"));
+            nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch", "edit": 1},
+                                      {"file": "b.s", "line": null, "reason": "other-language", "edit": 2}])"));
   EXPECT_THAT(answer.report()["skipped"], ElementsAre("tests/t.c"));
   EXPECT_EQ(answer.of(nullptr)["reason"], "build-file-changed");
   EXPECT_EQ(answer.status, 3);

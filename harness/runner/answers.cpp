@@ -11,11 +11,16 @@ namespace equiv::harness {
 namespace {
 
 const std::filesystem::path kFolder = std::filesystem::current_path();
+std::string answer_name;
 
 }  // namespace
 
-void leave_file(const char* name, const std::string& bytes) {
-  const std::filesystem::path draft = kFolder / "equiv-draft";
+void name_answer(std::string name) { answer_name = std::move(name); }
+
+void leave_answer(const std::string& bytes) { leave_file(answer_name, bytes); }
+
+void leave_file(const std::string& name, const std::string& bytes) {
+  const std::filesystem::path draft = kFolder / (name + "-draft");
   if (std::ofstream(draft, std::ios::binary).write(bytes.data(), std::ssize(bytes)).flush()) {
     std::filesystem::rename(draft, kFolder / name);
   }

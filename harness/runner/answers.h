@@ -8,8 +8,11 @@
 
 namespace equiv::harness {
 
-// Whole or not at all.
-void leave_file(const char* name, const std::string& bytes);
+void name_answer(std::string name);
+
+// Both are written whole or not at all.
+void leave_answer(const std::string& bytes);
+void leave_file(const std::string& name, const std::string& bytes);
 
 Progress& map_progress();
 

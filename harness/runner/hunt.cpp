@@ -33,8 +33,8 @@ constexpr int kMostSecondLooks = 8;
 constexpr int kKeep = 0;
 constexpr int kDiscard = -1;
 
-Clock::time_point from_now(double seconds) {
-  return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+Clock::duration span_of(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
 
 class Hunt {
@@ -75,9 +75,9 @@ class Hunt {
     const std::int64_t burnt = examine(fuel_for_now());
     // The clock is dear beside a short call, so it is read once for so much work.
     unclocked_ += burnt + 64;
-    if (unclocked_ > kLeastFuel) {
+    if (unclocked_ > kLeastFuel || plan_.is_repeatable) {
       unclocked_ = 0;
-      if (Clock::now() >= end_) _exit(0);
+      if (now() >= end_) _exit(0);
     }
     const bool is_kept = is_useful_ && burnt < kDearestKept && data.size() <= kLargestKept;
     if (const favourites::Edges edges = favourites::take_new_edges(); is_kept && !edges.empty()) favour(edges);
@@ -85,6 +85,13 @@ class Hunt {
   }
 
  private:
+  Clock::time_point now() const {
+    if (!plan_.is_repeatable) return Clock::now();
+    return Clock::time_point(span_of(static_cast<double>(progress_.executions) / kNominalExecutionsPerSecond));
+  }
+
+  Clock::time_point from_now(double seconds) const { return now() + span_of(seconds); }
+
   // By now libFuzzer has taken a copy of stderr for itself.
   void begin() {
     caller_.take_over_files();
@@ -165,7 +172,7 @@ class Hunt {
     bool differs = false;
     const Clock::time_point enough = from_now(plan_.linger_seconds);
     caller_.inputs().shrink(endless, [&] {
-      if (differs || Clock::now() >= enough || !caller_.inputs().accepts(endless)) return false;
+      if (differs || now() >= enough || !caller_.inputs().accepts(endless)) return false;
       examiner_.run(endless, 2 * kDearestKept);
       differs = wanted_divergence().has_value();
       if (differs) make_current(endless);
@@ -184,7 +191,7 @@ class Hunt {
     leave_file(kFindingsFile, serialise(findings_));
     const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
     const StillShows still_shows = [&] {
-      if (Clock::now() >= enough || !caller_.inputs().accepts(shrunk)) return false;
+      if (now() >= enough || !caller_.inputs().accepts(shrunk)) return false;
       examiner_.run(shrunk, fuel);
       return examiner_.difference() && examiner_.difference()->kind == kind && examiner_.is_about_judged(shrunk);
     };

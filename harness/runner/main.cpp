@@ -1,6 +1,7 @@
 // The process in which code under test runs: it hunts, surveys, or replays one call. See job.h.
 #include <unistd.h>
 
+#include <cstdio>
 #include <iostream>
 #include <iterator>
 
@@ -33,13 +34,16 @@ std::string answer_to(const Job& job, Caller& caller) {
 
 // It ends with _exit, so that no destructor or exit handler of the code under test runs unguarded.
 [[noreturn]] void work(const Job& job) {
+  name_answer(job.answer_file);
+  // The code under test must not read that name from the job.
+  if (ftruncate(STDIN_FILENO, 0) != 0) std::freopen("/dev/null", "r", stdin);
   guard::install(job.runs_many_inputs());
   if (!job.hunt && !job.scout) Heap::instance().fill = job.replay.fill;
   Caller caller(job);
   if (job.hunt) hunt(*job.hunt, caller);
 
   caller.take_over_files();
-  leave_file(kOutcomeFile, answer_to(job, caller));
+  leave_answer(answer_to(job, caller));
   _exit(0);
 }
 

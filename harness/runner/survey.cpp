@@ -69,7 +69,7 @@ class Scout {
       if (examiner_.sides_exhausted() > 0) return;
     }
     scouting_.fuel_per_input = burnt / kPilotSamples;
-    leave_file(kOutcomeFile, serialise(scouting_));
+    leave_answer(serialise(scouting_));
   }
 
   void search(std::int64_t fuel, bool wants_new_outcomes) {
@@ -84,7 +84,7 @@ class Scout {
       examiner_.run(input, scale_ * kFuelForCall);
       note(input);
       scouting_.candidates.push_back(std::move(input));
-      leave_file(kOutcomeFile, serialise(scouting_));
+      leave_answer(serialise(scouting_));
     }
   }
 

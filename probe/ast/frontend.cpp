@@ -17,6 +17,7 @@
 #include "core/system/toolchain.h"
 #include "probe/ast/definitions.h"
 #include "probe/ast/ingredients.h"
+#include "probe/ast/limits.h"
 #include "probe/symbols.h"
 
 namespace equiv::probe {
@@ -80,6 +81,7 @@ class FileWatcher : public clang::PPCallbacks {
     if (reason != LexedFileChangeReason::EnterFile || path.empty()) return;
     if (fs::path(path).is_absolute()) {
       index_.system_headers.try_emplace(path, toolchain::stamp_of(path));
+      if (!path.starts_with("/usr/")) index_.unit.outside_headers.insert(path);
     } else {
       index_.unit.sources.try_emplace(path, digest_of(sources_.getBufferData(file)));
       skipped_[file];
@@ -127,6 +129,7 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
 
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
     look_up(path.str());
+    if (const std::error_code objection = objection_to_reading(tree_.root(), path.str())) return objection;
     return ProxyFileSystem::openFileForRead(path);
   }
 
@@ -173,6 +176,7 @@ class Consumer : public clang::MultiplexConsumer {
     instantiator_.run(context);
     if (!diagnostics_.error.empty()) return;
     const bool runs_at_start_up = read_definitions(context, diagnostics_.folded_faults, instantiator_.demands());
+    if (!diagnostics_.error.empty()) return;
     MultiplexConsumer::HandleTranslationUnit(ast);
     if (llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
   }
@@ -206,6 +210,7 @@ class Action : public clang::ASTFrontendAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    guard_against_excess(compiler.getPreprocessor());
     compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
     // With aliases, one constructor or destructor can vanish into another.
     compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
@@ -237,6 +242,7 @@ class SkimAction : public clang::SyntaxOnlyAction {
   void ExecuteAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    guard_against_excess(compiler.getPreprocessor());
     compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
     SyntaxOnlyAction::ExecuteAction();
     index_.uses = instantiations_in(compiler.getASTContext());

@@ -100,6 +100,40 @@ bool is_copyable(const clang::CXXRecordDecl& record, int depth) {
           llvm::all_of(record.bases(), [&](const clang::CXXBaseSpecifier& base) { return can_copy(base.getType()); }));
 }
 
+constexpr int kDeepestType = 2000;
+
+Shape refuse_depth(const clang::ASTContext& ast) {
+  clang::DiagnosticsEngine& diagnostics = ast.getDiagnostics();
+  diagnostics.Report(diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error,
+                                                 "its types lead on through more than %0 others, the limit"))
+      << kDeepestType;
+  return {};
+}
+
+// Whether its whole state is numbers, of which no constructor leaves one uninitialised.
+bool holds_only_set_numbers(const clang::CXXRecordDecl& record) {
+  const auto is_set = [&](const clang::FieldDecl* field) {
+    const auto sets_it = [&](const clang::CXXConstructorDecl* declared) {
+      const auto* defined = llvm::cast_or_null<clang::CXXConstructorDecl>(declared->getDefinition());
+      if (declared->isDeleted() || (declared->isCopyOrMoveConstructor() && !declared->isUserProvided())) return true;
+      return defined != nullptr && llvm::any_of(defined->inits(), [&](const clang::CXXCtorInitializer* initialiser) {
+               return initialiser->getMember() == field;
+             });
+    };
+    return field->hasInClassInitializer() ||
+           (record.hasUserDeclaredConstructor() && llvm::all_of(record.ctors(), sets_it));
+  };
+  const auto is_constructor_template = [](const clang::Decl* member) {
+    const auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(member);
+    return generic != nullptr && llvm::isa<clang::CXXConstructorDecl>(generic->getTemplatedDecl());
+  };
+  return record.getNumBases() == 0 && !record.isPolymorphic() && !record.hasMutableFields() &&
+         llvm::none_of(record.decls(), is_constructor_template) &&
+         llvm::all_of(record.fields(), [&](const clang::FieldDecl* field) {
+           return field->getType()->getBaseElementTypeUnsafe()->isArithmeticType() && is_set(field);
+         });
+}
+
 }  // namespace
 
 std::string tag_name(const clang::TagDecl& tag) {
@@ -131,7 +165,8 @@ ShapeId ShapeReader::shape_of(clang::QualType type) {
   const auto [entry, is_new] = known_.try_emplace(type.getAsOpaquePtr(), table.size());
   if (is_new) {
     table.emplace_back();  // holds the place, since the type may lead back to itself
-    Shape shape = describe(type);
+    Shape shape = ++depth_ <= kDeepestType ? describe(type) : refuse_depth(context_.ast);
+    --depth_;
     table[entry->second] = std::move(shape);
   }
   return entry->second;
@@ -239,6 +274,10 @@ void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& 
   shape.is_aggregate = is_bag_of_fields(definition);
   shape.fields = fields_of(definition, /*only_public=*/true);
   if (definition.isAbstract()) add_pure_methods(definition, shape);
+  if (!holds_only_set_numbers(definition)) return;
+  Shape state{.kind = Kind::Record, .fields = fields_of(definition)};
+  shape.element = context_.index.shapes.size();
+  context_.index.shapes.push_back(std::move(state));
 }
 
 void ShapeReader::describe_union(const clang::RecordDecl& record, Shape& shape) {

@@ -42,6 +42,7 @@ class ShapeReader {
   bool is_hidden_from_callers(const clang::RecordDecl& definition) const;
 
   const Context& context_;
+  int depth_ = 0;  // of the types that are being described
   std::map<const void*, ShapeId> known_;
   std::map<std::pair<ShapeId, std::string>, ShapeId> aliased_;
 };

@@ -14,7 +14,6 @@ namespace {
 
 using llvm::dyn_cast;
 
-constexpr std::uint64_t kAlignmentOfTheStack = 16;
 // The library declares these pure.
 constexpr std::string_view kSettersOfErrno = "atoi atol atoll atof";
 
@@ -70,6 +69,8 @@ void Machine::affect_world(const llvm::Instruction& instruction, Checkpoint chec
   }
   checkpoint.memory = state.shared;
   add_checkpoint(std::move(checkpoint));
+  report_unset();
+  const Term told = listener() ? listener()->effect(instruction, state.path.condition(), bits_of(operands)) : Term();
 
   state.clock = uninterpreted("tick", kAddressWidth, state.clock);
   if (callee != nullptr && is_printer(*callee)) return;
@@ -83,7 +84,7 @@ void Machine::affect_world(const llvm::Instruction& instruction, Checkpoint chec
                       (callee != nullptr && callee->isDeclaration() && !instruction.getType()->isAggregateType());
   Word result = Word::set(uninterpreted("result", width, state.clock));
   if (!is_set) result.unset = uninterpreted("unset result", width, state.clock);
-  define(instruction, result);
+  define(instruction, told.exists() ? Word::set(told) : result);
 }
 
 // Returns whether the call is one that only says something about the function's own state.
@@ -95,11 +96,14 @@ bool Machine::mark(const llvm::CallBase& call) {
     const Check check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
     state.faults.use(is_ok);
     (check.is_for_overflow() ? state.faults.has_overflowed : state.faults.has_crashed) |= ~is_ok.bits;
+    report_unset();
+    if (listener()) listener()->fault(state.path.condition(), ~is_ok.bits, check.kind);
   } else if (passes::is_unset_marker(call)) {
     define(call, Word::uninitialised(pool_, width_of(*call.getType(), layout_)));
   } else if (call.getIntrinsicID() == llvm::Intrinsic::assume && !call.hasOperandBundles()) {
     state.faults.has_overflowed |= ~value_of(*call.getArgOperand(0)).bits;
   } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap || is_library(call, "_ZSt21__glibcxx_assert_fail")) {
+    if (listener()) listener()->effect(call, state.path.condition(), {});
     state.path.end();
   } else if (const auto own = llvm::isa<llvm::LifetimeIntrinsic>(call)
                                   ? private_positions_.find(origin_of(*call.getArgOperand(1)))
@@ -108,7 +112,7 @@ bool Machine::mark(const llvm::CallBase& call) {
     state.privates[own->second] = {Memory::filled(Word::uninitialised(pool_, 8)),
                                    pool_.truth(call.getIntrinsicID() == llvm::Intrinsic::lifetime_start)};
   } else {
-    return false;
+    return listener() && llvm::isa<llvm::LifetimeIntrinsic>(call);
   }
   return true;
 }
@@ -149,10 +153,12 @@ Term Machine::perform_call(const llvm::CallBase& call) {
   }
   if (aborts(call)) {
     add_checkpoint({.label = "abort", .difference = "when they abort"});
+    if (listener()) listener()->effect(call, state.path.condition(), {});
     state.path.end();
     return never;
   }
-  if (const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call); intrinsic != nullptr && !intrinsic->isVolatile()) {
+  if (const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call);
+      intrinsic != nullptr && !intrinsic->isVolatile() && !listener()) {
     transfer(*intrinsic);
     return never;
   }
@@ -167,11 +173,11 @@ Term Machine::perform_call(const llvm::CallBase& call) {
   }
   if (llvm::isa<llvm::IntrinsicInst>(call) || !setting_.may_read_errno) {
     if (const std::optional<Word> value = evaluate(call, operands, state.faults)) {
-      define(call, *value);
+      define_computed(call, operands, *value);
       return never;
     }
   }
-  if (consult(call, operands)) return never;
+  if (!listener() && consult(call, operands)) return never;
 
   Checkpoint checkpoint{.difference = "their calls through pointers, or their assembly"};
   if (const auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand())) {
@@ -183,6 +189,10 @@ Term Machine::perform_call(const llvm::CallBase& call) {
   }
   affect_world(call, std::move(checkpoint), operands);
   if (call.doesNotThrow()) return never;
+  if (listener()) {
+    state.exception = pool_.named("exception", kAddressWidth);
+    return listener()->throws(call);
+  }
   state.exception = uninterpreted("exception", kAddressWidth, state.clock);
   return uninterpreted("throws", 1, state.clock);
 }

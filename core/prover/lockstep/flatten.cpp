@@ -44,6 +44,16 @@ bool calls(llvm::Function& caller, const llvm::Function& callee) {
                       [&](llvm::CallBase* call) { return call->getCalledFunction() == &callee; });
 }
 
+bool is_standard(const llvm::Function& function) { return source_name(function).starts_with("std::"); }
+
+bool calls_out(llvm::Function& function) {
+  return llvm::any_of(direct_calls_in(function), [](const llvm::CallBase* call) {
+    const llvm::Function& callee = *call->getCalledFunction();
+    return !callee.isIntrinsic() && !passes::is_marker(callee) && !callee.doesNotReturn() &&
+           (callee.isDeclaration() || is_standard(callee));
+  });
+}
+
 // memcpy for its intrinsic too.
 std::string callee_name(const llvm::Function& callee) {
   llvm::StringRef name = callee.getName();
@@ -136,11 +146,12 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
     llvm::Function* body = callee.isDeclaration() ? model_for(*call) : &callee;
     if (body != nullptr) body = flatten(*body, depth + 1);
     if (body == nullptr || calls(*body, callee)) continue;
+    if (inlining_ == Inlining::ForReading && is_standard(callee) && calls_out(*body)) continue;
     has_grown |= passes::inline_body(callee.isDeclaration() ? redirect(*call, *body) : *call, *body);
   }
   if (has_grown) passes::drop_idle_handlers(flat);
   tidy(flat, deadline_);
-  if (inlining_ != Inlining::Little) spell_out_output(flat);
+  if (inlining_ != Inlining::Little && inlining_ != Inlining::ForReading) spell_out_output(flat);
   if (is_model(source)) disown_comparisons(flat);
   return finished_[&source] = &flat;
 }
@@ -152,7 +163,7 @@ bool FlatPair::is_wanted(const llvm::Function& callee) const {
   if (!pair || is_model(callee)) return true;
   return llvm::all_of(kSides, [&](Side side) {
     const llvm::Function& version = *(*pair)[side];
-    return inlining_ == Inlining::Everything ? version.getInstructionCount() <= kLargestHelper : is_small(version);
+    return inlining_ >= Inlining::Everything ? version.getInstructionCount() <= kLargestHelper : is_small(version);
   });
 }
 

@@ -16,6 +16,7 @@ enum class Inlining {
   Little,      // what has no partner, and what is small and has no loop
   Unbalanced,  // also what one version calls more often than the other, be it the library's; and output is spelled out
   Everything,
+  ForReading,  // as much, but for the standard library's larger works; and output is left as it is written
 };
 
 class FlatPair {

@@ -115,8 +115,8 @@ Locals locals_of(const llvm::Function& function) {
         local.size = slot->getAllocationSize(function.getDataLayout()).value_or(llvm::TypeSize::getZero());
         local.is_private = is_private(*slot);
         local.is_scoped = llvm::any_of(slot->users(), llvm::IsaPred<llvm::LifetimeIntrinsic>);
-        const std::string kind =
-            fmt::format("{} local of {} bytes", local.is_private ? "private" : "shared", local.size);
+        std::string kind = fmt::format("{} local of {} bytes", local.is_private ? "private" : "shared", local.size);
+        if (slot->getAlign() > kAlignmentOfTheStack) kind += fmt::format(" aligned to {}", slot->getAlign().value());
         local.name = fmt::format("{} #{}", kind, ++counts[kind]);
       }
     }

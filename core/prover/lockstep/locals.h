@@ -13,6 +13,8 @@
 
 namespace equiv::prover::lockstep {
 
+inline constexpr std::uint64_t kAlignmentOfTheStack = 16;
+
 struct Local {
   std::string name;  // of a shared one, the same as its partner's
   std::uint64_t size = 0;

@@ -22,6 +22,13 @@ const llvm::GlobalVariable* as_table(const llvm::Value* origin) {
   return variable != nullptr && variable->isConstant() && variable->hasInitializer() ? variable : nullptr;
 }
 
+// A listener is to hear of every access.
+Locals locals_for(const llvm::Function& function, const Listener* listener) {
+  Locals locals = locals_of(function);
+  for (auto& [slot, local] : locals) local.is_private &= listener == nullptr;
+  return locals;
+}
+
 }  // namespace
 
 Term State::absorb(const State& other) {
@@ -53,19 +60,20 @@ Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& 
       premises_(premises),
       trace_(trace),
       constants_(pool, setting.counterparts, layout_),
-      locals_(locals_of(function)) {
+      locals_(locals_for(function, setting.listener)) {
   for (const llvm::Argument& argument : function.args()) {
     Word word = Word::set(argument_of(pool, argument));
     if (!argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.getType()->isPointerTy())
       word.unset = pool.named(fmt::format("unset argument {}", argument.getArgNo()), word.bits.width());
     if (argument.getType()->isPointerTy()) trace_.addresses.push_back(word.bits);
-    define(argument, word);
+    define(argument, listener() ? Word::set(listener()->argument(argument)) : word);
   }
   for (const auto& [slot, local] : locals_) {
     define(*slot, Word::set(local.is_private ? pool.constant(kAddressWidth, kPrivateAddress)
                                              : pool.named(local.name, kAddressWidth)));
     if (!local.is_private) {
       note_object(*slot, local.size);
+      if (listener()) listener()->local(*llvm::cast<llvm::AllocaInst>(slot), value_of(*slot).bits);
       continue;
     }
     private_positions_[slot] = state.privates.size();
@@ -84,6 +92,16 @@ std::vector<Word> Machine::values_of(llvm::User::const_op_range operands) {
   std::vector<Word> values;
   for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
   return values;
+}
+
+void Machine::report_unset() {
+  if (listener())
+    listener()->fault(state.path.condition(), std::exchange(state.faults.has_used_unset, pool_.truth(false)), nullptr);
+}
+
+void Machine::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value) {
+  if (listener()) value.bits = listener()->computed(instruction, bits_of(operands), value.bits);
+  define(instruction, value);
 }
 
 void Machine::add_checkpoint(Checkpoint checkpoint) {
@@ -184,7 +202,13 @@ void Machine::load(const llvm::LoadInst& instruction) {
   const unsigned size = layout_.getTypeStoreSize(instruction.getType());
   const unsigned width = width_of(*instruction.getType(), layout_);
   const Place place = reach(Access::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
-  Word value = place.memory->load(place.address, size).resized(width);
+  Word value = place.memory->load(place.address, size);
+  if (listener()) {
+    const Term address = value_of(*instruction.getPointerOperand()).bits;
+    return define(instruction,
+                  Word::set(listener()->read(instruction, state.path.condition(), address, value.bits)).resized(width));
+  }
+  value = value.resized(width);
   if (const llvm::GlobalVariable* table = as_table(origin_of(*instruction.getPointerOperand())))
     value.bits = constants_.narrowed(*table, place.address, value.bits);
   define(instruction, value);
@@ -194,7 +218,11 @@ void Machine::store(const llvm::StoreInst& instruction) {
   const llvm::Value& value = *instruction.getValueOperand();
   const unsigned size = layout_.getTypeStoreSize(value.getType());
   const Place place = reach(Access::Write, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
-  place.memory->store(place.address, value_of(value).resized(8 * size));
+  const Word stored = value_of(value).resized(8 * size);
+  place.memory->store(place.address, stored);
+  if (listener())
+    listener()->write(instruction, state.path.condition(), value_of(*instruction.getPointerOperand()).bits,
+                      stored.bits);
 }
 
 void Machine::transfer(const llvm::MemIntrinsic& call) {
@@ -237,8 +265,9 @@ Term Machine::perform(const llvm::Instruction& instruction) {
     store(*write);
   } else if (const auto* pad = dyn_cast<llvm::LandingPadInst>(&instruction)) {
     catch_exception(*pad);
-  } else if (const std::optional<Word> value = evaluate(instruction, values_of(instruction.operands()), state.faults)) {
-    define(instruction, *value);
+  } else if (const std::vector<Word> operands = values_of(instruction.operands());
+             const std::optional<Word> value = evaluate(instruction, operands, state.faults)) {
+    define_computed(instruction, operands, *value);
     if (const auto* address = dyn_cast<llvm::GetElementPtrInst>(&instruction)) check_bounds(*address);
   } else {
     give_up(fmt::format("it uses the instruction {} in a way that has no model", instruction.getOpcodeName()));

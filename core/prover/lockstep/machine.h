@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/lockstep/constants.h"
+#include "core/prover/lockstep/listener.h"
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/lockstep/premises.h"
 #include "core/prover/lockstep/trace.h"
@@ -19,6 +20,7 @@ struct Setting {
   Counterparts& counterparts;
   const std::set<std::string>& system_symbols;
   bool may_read_errno = false;  // which libm sets
+  Listener* listener = nullptr;
 };
 
 struct State {
@@ -52,6 +54,10 @@ class Machine {
   // Throws Blocked if the instruction has no model. After a call, returns whether it threw.
   Term perform(const llvm::Instruction& instruction);
 
+  Listener* listener() const { return setting_.listener; }
+  // Tells the listener, if there is one, of the uses of uninitialised values since it was last told.
+  void report_unset();
+
   // The runs that come here without a crash.
   Term is_live() const { return state.path.condition() & ~state.faults.has_crashed; }
   void add_checkpoint(Checkpoint checkpoint);
@@ -74,6 +80,7 @@ class Machine {
   std::optional<std::uint64_t> lasting_size_of(const llvm::Value* object) const;
   Term is_known_valid(Access access, const llvm::Value* origin, Term address, Term size);
   Place reach(Access access, const llvm::Value& pointer, Term size);
+  void define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value);
   void load(const llvm::LoadInst& instruction);
   void store(const llvm::StoreInst& instruction);
   void transfer(const llvm::MemIntrinsic& call);

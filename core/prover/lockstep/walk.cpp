@@ -48,6 +48,7 @@ class Walk {
     if (!returns_.empty()) finish(merge(std::move(returns_)));
     if (!throws_.empty()) {
       merge(std::move(throws_));
+      if (machine_.listener()) machine_.listener()->lets_through(state_.path.condition());
       machine_.add_checkpoint({.kind = Checkpoint::Kind::Exception,
                                .label = "throw",
                                .difference = "the exceptions that they let through",
@@ -59,6 +60,8 @@ class Walk {
 
  private:
   void finish(const std::vector<Word>& result) {
+    if (machine_.listener())
+      machine_.listener()->returns(state_.path.condition(), result.empty() ? Term() : result.front().bits);
     Checkpoint checkpoint{.kind = Checkpoint::Kind::Return,
                           .label = "return",
                           .difference = "their results, their faults or the memory that they leave",
@@ -105,7 +108,8 @@ class Walk {
       if (run_trips(loop, *plan_.most_trips)) overrun(*loop.getHeader());
       return;
     }
-    for (unsigned trips = 0; plan_.unrolls_counted && trips < kMostCountedTrips; ++trips) {
+    const bool is_unrolled = plan_.unrolls_counted && !plan_.kept_whole.contains(loop.getHeader());
+    for (unsigned trips = 0; is_unrolled && trips < kMostCountedTrips; ++trips) {
       counted_loops_.erase(&loop);
       if (!run_trips(loop, 1)) return;
       if (!counted_loops_.contains(&loop)) break;
@@ -138,7 +142,7 @@ class Walk {
     for_each_variable(header, values, [&](Variable::Kind kind, const std::string& name, Term& part) {
       const Term now = machine_.pool().variable(name, part.width());
       traced.variables.push_back({.kind = kind, .name = name, .now = now, .first = part, .next = part});
-      part = now;
+      part = machine_.listener() && kind == Variable::Kind::Mask ? now.like(0) : now;
     });
     traced.hands_over = gait.is_split ? machine_.pool().variable("hands over", 1) : never();
     Arrival remainder{state_, values};
@@ -146,11 +150,13 @@ class Walk {
     state_.path.assume(~traced.hands_over);
     trace_.loops.push_back(std::move(traced));
 
+    if (machine_.listener()) machine_.listener()->enter_loop(header, state_.path.condition());
     const std::uint64_t moved_before = machine_.bytes_moved;
     waiting_[&header].push_back({state_, std::move(values)});
     if (run_trips(loop, gait.stride)) note_repeat(header, place);
     trace_.loops[place].bytes_moved = machine_.bytes_moved - moved_before;
     trace_.loops[place].stops_at_once = first_test_ends(loop);
+    if (machine_.listener()) machine_.listener()->leave_loop(trace_.loops[place]);
     if (gait.is_split) waiting_[&header].push_back(std::move(remainder));
   }
 
@@ -188,6 +194,7 @@ class Walk {
     for (const auto& [phi, value] : llvm::zip_equal(block.phis(), incoming)) machine_.define(phi, value);
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
       if (state_.path.is_dead()) return;
+      machine_.report_unset();
       if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&instruction)) {
         const Term threw = machine_.perform(instruction);
         go(block, *invoke->getUnwindDest(), threw);
@@ -216,6 +223,7 @@ class Walk {
   Term tested(const llvm::Value& condition) {
     const Word value = machine_.value_of(condition);
     state_.faults.use(value);
+    machine_.report_unset();
     return value.bits;
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/prover/lockstep/machine.h"
 
@@ -19,7 +20,8 @@ struct Plan {
   std::map<std::size_t, Gait> gaits;  // by the loop's place in the Trace
   // Every loop is unrolled this far, and a run that goes further counts as out of step.
   std::optional<unsigned> most_trips;
-  bool unrolls_counted = false;  // a loop is unrolled for as long as its exit test is a constant
+  bool unrolls_counted = false;                  // a loop is unrolled for as long as its exit test is a constant
+  std::set<const llvm::BasicBlock*> kept_whole;  // the headers of loops that are not
 };
 
 // Throws Blocked at anything that has no model.

@@ -11,6 +11,7 @@ add_library(equiv_models models.cpp libc.inc)
 target_include_directories(equiv_models PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(equiv_models PRIVATE llvm)
 
-equiv_test(models_tests SOURCES libc.c tests/models_test.cpp LINKS equiv_models llvm)
-# So that the test can see which calls a model takes for faults.
-set_source_files_properties(libc.c PROPERTIES COMPILE_OPTIONS "-fsanitize=unreachable;-fsanitize-trap=all")
+# With traps, so that the test can see which calls a model takes for faults.
+add_library(native_models OBJECT EXCLUDE_FROM_ALL libc.c)
+target_compile_options(native_models PRIVATE -O0 -fsanitize=unreachable -fsanitize-trap=all)
+equiv_test(models_tests SOURCES tests/models_test.cpp LINKS equiv_models native_models llvm)

@@ -168,6 +168,9 @@ std::optional<Term> called(const llvm::CallBase& site, llvm::ArrayRef<Term> oper
     return std::nullopt;
   if (callee->getIntrinsicID() == llvm::Intrinsic::is_fpclass) {
     if (operands[1]->value == llvm::fcNan) return is_nan(operands[0]);
+    if (operands[1]->value == llvm::fcInf && is_ieee(operands[0].width()))
+      return equal(magnitude(operands[0]),
+                   operands[0]->pool->constant(APFloat::getInf(format_of(operands[0].width())).bitcastToAPInt()));
     return uninterpreted("fp.class", 1, operands);
   }
   const std::string name = pure_name(*callee);

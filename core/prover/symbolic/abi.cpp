@@ -90,7 +90,8 @@ BlockId call_with_frame(Machine& machine, llvm::Function& function, const Contra
   const auto result_leaves = leaves_of(*function.getReturnType(), function.getDataLayout());
 
   ArgumentList arguments(machine, function, frame);
-  if (function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
+  const bool constructs = function.getReturnType()->isVoidTy() && data_size(contract, result_form, side) > 0;
+  if (constructs || function.hasParamAttribute(0, llvm::Attribute::StructRet)) {
     arguments.add({Scalar::pointer(machine.pool(), result)});
   } else {
     const std::uint64_t returned =

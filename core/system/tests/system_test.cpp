@@ -101,6 +101,13 @@ TEST(BuildTool, IsKilledWhenItsProcessesTogetherPassTheLimit) {
   EXPECT_EQ(run(command).how, Completion::How::OutOfMemory);
 }
 
+TEST(BuildTool, IsKilledWhenItsFilesTogetherPassTheLimit) {
+  const ScratchFolder folder;
+  Command command = build_tool(folder, "for i in 1 2 3 4; do head -c 400000 /dev/urandom > $i; done; sleep 30");
+  command.disk_limit = 1 << 20;
+  EXPECT_EQ(run(command).how, Completion::How::OutOfDisk);
+}
+
 TEST(Digest, IsSha256AndKeepsPartsApart) {
   EXPECT_EQ(digest_of("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   EXPECT_NE(Digest().add("ab").add("c").hex(), Digest().add("a").add("bc").hex());
@@ -116,6 +123,18 @@ TEST(Cache, TakesADamagedEntryForAMiss) {
     if (entry.is_regular_file()) fs::resize_file(entry.path(), entry.file_size() - 1);
   }
   EXPECT_EQ(cache.get("key"), std::nullopt);
+}
+
+TEST(Cache, DropsWhatWasUsedLongestAgo) {
+  setenv("EQUIV_CACHE_LIMIT", "1", 1);
+  const ScratchFolder folder;
+  const Cache cache(folder.path());
+  const std::string bytes(400 << 10, 'x');
+  for (const char* key : {"used", "idle"}) cache.put(key, bytes);
+  EXPECT_TRUE(cache.get("used"));
+  cache.put("new", bytes);
+  EXPECT_TRUE(cache.get("used") && cache.get("new"));
+  EXPECT_FALSE(cache.get("idle"));
 }
 
 TEST(Parallel, RunsWorkSideBySideAndComputesASharedValueOnce) {

@@ -33,6 +33,9 @@ constexpr std::string_view kClosing = R"(.SH ENVIRONMENT
 The cache.
 The default is \fIequiv\fR in \fB$XDG_CACHE_HOME\fR, or else in \fI~/.cache\fR.
 .TP
+.B EQUIV_CACHE_LIMIT
+The size in MiB past which the cache drops what it has not used for longest. The default is 2048.
+.TP
 .B NO_COLOR
 If it is set, text has no colour.
 .SH FILES

@@ -1,0 +1,135 @@
+// The soundness campaign: generated pairs, whose truth an oracle knows, are put to each engine alone. It prints each
+// wrong verdict with its pair, and then the counts. The exit status is 1 if any verdict was wrong.
+//
+//   campaign [own=N] [csmith=N] [instructions=0|1] [hunted=N] [seed=N] [budget=MILLISECONDS] [stop=0|1]
+//
+// The hunt is far slower than the prover, so it gets only the first `hunted` pairs of each generator.
+#include <array>
+#include <atomic>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "bench/campaign/engines.h"
+#include "bench/campaign/oracle.h"
+#include "core/model/obstacle.h"
+#include "core/system/parallel.h"
+
+namespace equiv::campaign {
+namespace {
+
+using Kind = Claim::Kind;
+using Options = std::map<std::string, std::uint64_t, std::less<>>;
+
+constexpr std::uint64_t kBatchSize = 25;
+constexpr Seconds kTimeToHunt{0.1};
+constexpr std::array kTruthNames{"same", "no difference seen", "differs", "undecidable", "unequal"};
+constexpr std::array kClaimNames{"unknown",   "unaffected",          "proved",  "bounded",
+                                 "candidate", "tentative candidate", "diverges"};
+
+bool is_wrong(Kind claim, Truth truth) {
+  // A model is no verdict, but one that cannot be right shows that an encoding is not.
+  if (claim == Kind::Suspected) return truth == Truth::Same;
+  if (claim == Kind::Diverges) return truth == Truth::Same || truth == Truth::Undecidable;
+  const bool says_alike = claim == Kind::Unaffected || claim == Kind::Proved || claim == Kind::Bounded;
+  return says_alike && truth != Truth::Same && truth != Truth::NoneSeen;
+}
+
+class Campaign {
+ public:
+  explicit Campaign(Options options)
+      : options_(std::move(options)), budget_(std::chrono::milliseconds(option("budget"))) {}
+
+  bool run() {
+    if (option("instructions") != 0) judge_instructions();
+    judge_generated("own", own_specimen);
+    judge_generated("csmith", csmith_specimen);
+    for (const auto& [row, count] : counts_) fmt::print("{:>7}  {}\n", count, row);
+    fmt::print("{} pairs, {} wrong\n", pairs_.load(), wrong_.load());
+    return wrong_ == 0;
+  }
+
+ private:
+  std::uint64_t option(std::string_view name) const { return options_.find(name)->second; }
+  bool is_over() const { return option("stop") != 0 && wrong_ > 0; }
+
+  void judge_generated(const std::string& source, Specimen (*make)(std::uint64_t)) {
+    const std::uint64_t count = option(source);
+    parallel_for((count + kBatchSize - 1) / kBatchSize, available_cores(), [&](std::size_t number) {
+      Batch batch;
+      for (std::uint64_t i = number * kBatchSize; i < count && batch.size() < kBatchSize && !is_over(); ++i)
+        batch.push_back(make(option("seed") + i));
+      if (batch.empty()) return;
+      const Oracle oracle(batch);
+      const std::vector<Claim> proofs = ask_prover(batch, budget_);
+      Batch hunted = batch;
+      hunted.resize(std::min(batch.size(), option("hunted") - std::min(option("hunted"), number * kBatchSize)));
+      const std::vector<Claim> hunts = hunted.empty() ? std::vector<Claim>() : ask_hunt(hunted, kTimeToHunt);
+      for (std::size_t i = 0; i < batch.size(); ++i, ++pairs_) {
+        const Truth truth = oracle.truth_of(i);
+        const bool is_bounded = proofs[i].kind == Kind::Bounded;
+        record(source + ", prover", batch[i], proofs[i], truth,
+               is_wrong(proofs[i].kind, is_bounded ? oracle.truth_of(i, limits_in(proofs[i].detail)) : truth));
+        if (i >= hunts.size()) continue;
+        const bool contradict =
+            hunts[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, Truth::Differs);
+        record(source + ", hunt", batch[i], hunts[i], truth, contradict || is_wrong(hunts[i].kind, truth));
+      }
+    });
+  }
+
+  void judge_instructions() {
+    parallel_for(2, available_cores(), [&](std::size_t lane) {
+      // In lockstep, one kind of fault does not stand for another.
+      const Batch batch = instruction_specimens(/*skips_faults=*/lane == 1);
+      pairs_ += batch.size();
+      const std::vector<Claim> claims = ask_prover(batch, budget_, /*only_in_step=*/lane == 1);
+      for (std::size_t i = 0; i < batch.size(); ++i) {
+        record(lane == 1 ? "instructions, lockstep" : "instructions, prover", batch[i], claims[i], Truth::Same,
+               is_wrong(claims[i].kind, Truth::Same));
+      }
+    });
+  }
+
+  void record(const std::string& engine, const Specimen& specimen, const Claim& claim, Truth truth, bool is_mistake) {
+    const std::string row = fmt::format("{:<24}{:<20}{}", engine, kTruthNames.at(static_cast<std::size_t>(truth)),
+                                        kClaimNames.at(static_cast<std::size_t>(claim.kind)));
+    const std::scoped_lock lock(mutex_);
+    ++counts_[row];
+    if (!is_mistake) return;
+    ++wrong_;
+    fmt::print("WRONG {}: {}\n--- old\n{}\n--- new\n{}\n\n", row, claim.detail, specimen.source.before,
+               specimen.source.after);
+    std::fflush(stdout);
+  }
+
+  Options options_;
+  Seconds budget_;
+  std::mutex mutex_;
+  std::map<std::string, std::uint64_t> counts_;
+  std::atomic<std::uint64_t> pairs_ = 0;
+  std::atomic<std::uint64_t> wrong_ = 0;
+};
+
+Options options_in(const std::vector<std::string>& words) {
+  Options options{{"own", 0},  {"csmith", 0},    {"instructions", 0}, {"hunted", 0},
+                  {"seed", 0}, {"budget", 1000}, {"stop", 0}};
+  for (const std::string& word : words) {
+    const auto option = options.find(word.substr(0, word.find('=')));
+    const std::string number = word.substr(word.find('=') + 1);
+    if (option == options.end() || number.empty() || number.find_first_not_of("0123456789") != std::string::npos)
+      throw SetupError(fmt::format("'{}' is not an option and a number, such as own=100", word));
+    option->second = std::stoull(number);
+  }
+  return options;
+}
+
+}  // namespace
+}  // namespace equiv::campaign
+
+int main(int argc, char** argv) try {
+  return equiv::campaign::Campaign(equiv::campaign::options_in({argv + 1, argv + argc})).run() ? 0 : 1;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "campaign: {}\n", error.what());
+  return 2;
+}

@@ -1,0 +1,10 @@
+// An edited story as lines of C. A part that is used twice, and is not small, gets a name before its first use.
+#pragma once
+
+#include "core/prover/summary/story.h"
+
+namespace equiv::prover::summary {
+
+std::vector<SummaryLine> lines_of(const Events& events, Vocabulary& vocabulary);
+
+}  // namespace equiv::prover::summary

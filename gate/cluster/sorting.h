@@ -1,0 +1,20 @@
+// Settles all the pairs of a group with far fewer comparisons than there are pairs.
+//
+// Each file in turn meets the first member of each class so far. A proof puts it in that class. A witness goes into a
+// pool, which is replayed on every file, and so parts most files from most classes before they ever meet.
+#pragma once
+
+#include "gate/cluster/group.h"
+#include "gate/cluster/submission.h"
+#include "gate/progress.h"
+
+namespace equiv::gate::cluster {
+
+// The files lie in one folder.
+Group sort_group(const std::vector<fs::path>& files, const Request& request, const Cache& cache,
+                 ProgressLine& progress);
+
+// Only a proof for all inputs makes two equal.
+Relation relation_from(const Verdict& verdict, const Stats& stats, const Request& request);
+
+}  // namespace equiv::gate::cluster

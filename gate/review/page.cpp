@@ -1,0 +1,82 @@
+#include "gate/review/page.h"
+
+#include <fmt/format.h>
+
+#include "gate/reports/escapes.h"
+#include "gate/reports/html.h"
+
+namespace equiv::gate::review {
+namespace {
+
+using reports::as_markup;
+
+constexpr const char* kStyle = R"(
+form { position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: .5rem; padding: .75rem 0; background: var(--page); }
+button, input { padding: .4rem .8rem; border: 1px solid var(--faint); border-radius: 6px; color: inherit; font: inherit; }
+button { background: var(--panel); cursor: pointer; }
+input { flex: 1 1 14rem; background: var(--page); }
+kbd { padding: 0 .35em; border: 1px solid var(--rule); border-radius: 3px; color: var(--faint); }
+a { color: inherit; }
+)";
+
+std::string button(std::string_view answer, std::string_view label, char key) {
+  return fmt::format(R"(<button name="answer" value="{}" data-key="{}">{} <kbd>{}</kbd></button>)", answer, key, label,
+                     key);
+}
+
+// The first button is the one that Enter presses.
+std::string buttons_for(const Question& question) {
+  const std::string first =
+      question.divergence
+          ? R"(<input name="reason" data-key="a" aria-label="Reason" placeholder="Press a, and say why the change is intended">)"
+            R"(<button name="answer" value="accept">Accept <kbd>Enter</kbd></button>)"
+          : button("same", "Same", 's');
+  return fmt::format(R"(<input type="hidden" name="id" value="{}">{}{}{})", question.id, first,
+                     button("different", question.divergence ? "Not intended" : "Different", 'd'),
+                     button("skip", "Skip", 'k'));
+}
+
+}  // namespace
+
+std::string_view script() {
+  return R"(addEventListener("keydown", (event) => {
+  if (event.key === "Escape") document.activeElement.blur();
+  if (event.target.tagName === "INPUT" || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  const control = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === event.key);
+  if (!control) return;
+  event.preventDefault();
+  control.focus();
+  control.click();
+});
+)";
+}
+
+std::string page(const Standing& standing, const std::string& reviewer, const std::string& complaint) {
+  const std::string title =
+      standing.open == 0 ? "Nothing is left to decide" : fmt::format("{} to decide", standing.open);
+  const std::string undo = standing.last ? button("undo", as_markup("Undo \"" + standing.last->answer + '"'), 'u') : "";
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>equiv review: {0}</title>
+<style>{1}{2}</style>
+<script src="keys.js"></script>
+</head>
+<body>
+<header><h1>{0}</h1>
+<p>{3} decided, {4} implied. <span class="aside">Each decision is saved as the word of {5}, and is no proof.</span>
+<a href="decisions.csv" download>Export as CSV</a></p>{6}</header>
+<main>{7}<form method="post" action="./" autocomplete="off">{8}{9}</form></main>
+</body>
+</html>
+)",
+                     title, reports::html::style_sheet(), kStyle, standing.decided, standing.implied,
+                     as_markup(reviewer),
+                     complaint.empty() ? "" : R"(<p class="callout" role="alert">)" + as_markup(complaint) + "</p>",
+                     standing.next != nullptr ? standing.next->markup() : "",
+                     standing.next != nullptr ? buttons_for(*standing.next) : "", undo);
+}
+
+}  // namespace equiv::gate::review

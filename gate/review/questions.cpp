@@ -1,0 +1,88 @@
+#include "gate/review/questions.h"
+
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "core/system/digest.h"
+#include "gate/cluster/outputs.h"
+#include "gate/reports/escapes.h"
+#include "gate/reports/formats.h"
+#include "gate/reports/html.h"
+#include "gate/reports/line_diff.h"
+
+namespace equiv::gate::review {
+namespace {
+
+using reports::as_markup;
+using Kind = cluster::Relation::Kind;
+
+std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& pair) {
+  const cluster::Group::File& first = group.files[pair.files.before];
+  const cluster::Group::File& second = group.files[pair.files.after];
+  const std::vector<reports::DiffRow> rows = reports::diff_lines({first.text, second.text});
+  std::vector<std::size_t> all(rows.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::string evidence = fmt::format("<p>They agreed on {} inputs, which is no proof.</p><p>{}</p>",
+                                     pair.relation.agreed_on, as_markup(pair.relation.detail));
+  if (!pair.relation.pairing.empty())
+    evidence += fmt::format(R"(<dl><dt>pairing</dt><dd class="code">{}</dd></dl>)", as_markup(pair.relation.pairing));
+  return fmt::format(
+      R"(<section class="finding"><h2><span class="badge UNKNOWN">UNKNOWN</span> <code>{}</code> against <code>{}</code> )"
+      R"(<span class="aside">{}</span></h2><div class="panes">{}<div class="evidence">{}</div></div></section>)",
+      as_markup(first.name), as_markup(second.name), as_markup(group.name == "." ? "" : group.name),
+      reports::html::diff_of(
+          {.file = fmt::format("- {}   + {}", first.name, second.name), .hunks = reports::hunks_around(rows, all)}),
+      evidence);
+}
+
+void add_group(const std::shared_ptr<const cluster::Group>& group, Agenda& agenda) {
+  for (const cluster::Group::Pair& pair : group->pairs) {
+    const Both<std::size_t> things{agenda.things + pair.files.before, agenda.things + pair.files.after};
+    // One pairing's verdict says nothing of another's.
+    if (pair.relation.kind == Kind::Equal && pair.relation.pairing.empty()) agenda.equal.push_back(things);
+    if (pair.relation.kind == Kind::Inequal) agenda.inequal.push_back(things);
+    if (pair.relation.kind != Kind::Unknown) continue;
+    Digest id;
+    id.add(group->name);
+    for (const Side side : kSides) id.add(group->files[pair.files[side]].name).add(group->files[pair.files[side]].text);
+    agenda.questions.push_back({id.hex(), group->name,
+                                for_both([&](Side side) { return group->files[pair.files[side]].name; }), things,
+                                [group, &pair] { return markup_of(*group, pair); }});
+  }
+  agenda.things += group->files.size();
+}
+
+void add_document(const std::shared_ptr<const reports::Document>& document, Agenda& agenda) {
+  for (const reports::Entry* entry : document->in_reading_order()) {
+    if (entry->verdict == reports::Entry::Verdict::Equivalent || entry->is_waived() || entry->is_harmless) continue;
+    const reports::Named& function = entry->function;
+    Digest id;
+    id.add(function.file).add(function.signature).add(entry->configuration);
+    for (const Side side : kSides) id.add(entry->is_file() ? document->versions[side] : entry->fingerprints[side]);
+    const auto markup = [document, entry] {
+      return reports::html::finding({{entry}, document->edit(entry->edit)}, *document);
+    };
+    agenda.questions.push_back({id.hex(),
+                                function.file,
+                                {function.signature, function.signature},
+                                {agenda.things, agenda.things + 1},
+                                markup});
+    if (entry->verdict == reports::Entry::Verdict::Diverges) agenda.questions.back().divergence = *entry;
+    agenda.things += 2;
+  }
+}
+
+}  // namespace
+
+Agenda read_agenda(const std::string& report) {
+  Agenda agenda;
+  if (auto groups = cluster::read_groups(read_file(report).value_or(""), report)) {
+    for (cluster::Group& group : *groups) add_group(std::make_shared<const cluster::Group>(std::move(group)), agenda);
+  } else {
+    add_document(std::make_shared<const reports::Document>(reports::read_document(report)), agenda);
+  }
+  return agenda;
+}
+
+}  // namespace equiv::gate::review

@@ -1,0 +1,162 @@
+#include "gate/review/review.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <fmt/chrono.h>
+#include <llvm/ADT/IntEqClasses.h>
+
+#include "core/model/obstacle.h"
+#include "gate/csv.h"
+#include "gate/intent/accept.h"
+#include "gate/intent/last_diff.h"
+
+namespace equiv::gate::review {
+namespace {
+
+// `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
+void accept(const reports::Entry& entry, const std::string& reason) {
+  if (trimmed(reason).empty()) throw SetupError("say why the change is intended");
+  const auto repository = git::Repository::here();
+  const Cache cache(Cache::default_root());
+  std::vector<intent::Finding> findings =
+      intent::recall_last_diff(repository.checkout(), cache).value_or(intent::LastDiff()).findings;
+  std::erase_if(findings,
+                [&](const intent::Finding& finding) { return finding.entry.signature != entry.function.signature; });
+  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::Finding& finding) {
+        return finding.fingerprints != entry.fingerprints;
+      }))
+    throw SetupError("this checkout's last diff is not of the code that the report shows; run equiv diff again");
+  intent::accept({.functions = {entry.function.signature}, .reason = reason}, repository, cache);
+}
+
+void take_back(const reports::Entry& entry, const std::string& reason) {
+  const fs::path path = git::Repository::here().checkout() / intent::kAcceptedFile;
+  const std::optional<std::string> text = read_file(path);
+  if (!text) return;
+  intent::AcceptedFile file = intent::parse_accepted(*text, intent::kAcceptedFile);
+  std::erase_if(file.entries, [&](const intent::Acceptance& one) {
+    return one.is_about({entry.function.name, entry.function.signature, entry.function.file}) &&
+           one.reason == trimmed(reason);
+  });
+  replace_file(path, intent::text_of(std::move(file)));
+}
+
+class Lock {
+ public:
+  explicit Lock(const fs::path& file) : file_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
+    flock(file_.number(), LOCK_EX);
+  }
+
+ private:
+  Descriptor file_;
+};
+
+}  // namespace
+
+Review::Review(const std::string& report, std::string reviewer)
+    : agenda_(read_agenda(report)),
+      report_(fs::absolute(report)),
+      file_(fs::path(report_).replace_extension(".decisions.json")),
+      reviewer_(std::move(reviewer)) {
+  load_decisions(file_);
+}
+
+const Question* Review::find(const std::string& id) const {
+  const auto found = std::ranges::find(agenda_.questions, id, &Question::id);
+  return found != agenda_.questions.end() ? &*found : nullptr;
+}
+
+std::vector<Decision>::const_iterator Review::last_own(const std::vector<Decision>& decisions) const {
+  const auto last = std::find_if(decisions.rbegin(), decisions.rend(), [&](const Decision& one) {
+    return one.reviewer == reviewer_ && find(one.id) != nullptr;
+  });
+  return last != decisions.rend() ? std::prev(last.base()) : decisions.end();
+}
+
+std::vector<Review::State> Review::states_after(const std::vector<Decision>& decisions) const {
+  std::map<std::string_view, const Decision*> latest;
+  for (const Decision& decision : decisions) latest[decision.id] = &decision;
+  llvm::IntEqClasses same(agenda_.things);
+  for (const auto& [first, second] : agenda_.equal) same.join(first, second);
+  std::vector<Both<std::size_t>> different = agenda_.inequal;
+  std::vector<State> states;
+  for (const Question& question : agenda_.questions) {
+    const Decision* decision = states.emplace_back(State{latest[question.id]}).decision;
+    if (decision != nullptr && decision->answer == "same") same.join(question.things.before, question.things.after);
+    if (decision != nullptr && decision->answer == "different") different.push_back(question.things);
+  }
+  same.compress();
+  const auto classes_of = [&](const Both<std::size_t>& two) -> std::pair<unsigned, unsigned> {
+    return std::minmax({same[two.before], same[two.after]});
+  };
+  std::set<std::pair<unsigned, unsigned>> apart;
+  for (const Both<std::size_t>& two : different) apart.insert(classes_of(two));
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const auto classes = classes_of(agenda_.questions[i].things);
+    if (!states[i].is_decided())
+      states[i].implied = classes.first == classes.second ? "same" : (apart.contains(classes) ? "different" : "");
+  }
+  return states;
+}
+
+Standing Review::standing() const {
+  const std::vector<Decision> decisions = load_decisions(file_);
+  const std::vector<State> states = states_after(decisions);
+  Standing standing;
+  const State* next = nullptr;
+  for (const State& state : states) {
+    ++(state.is_decided() ? standing.decided : (state.implied.empty() ? standing.open : standing.implied));
+    // One that nobody has seen comes first, and then the one that was skipped longest ago.
+    const bool is_open = !state.is_decided() && state.implied.empty();
+    if (is_open && (next == nullptr || std::less()(state.decision, next->decision))) next = &state;
+  }
+  if (next != nullptr) standing.next = &agenda_.questions[next - states.data()];
+  if (const auto last = last_own(decisions); last != decisions.end()) standing.last = *last;
+  return standing;
+}
+
+void Review::decide(const std::string& id, const std::string& answer, const std::string& reason) const {
+  const Lock lock(report_);
+  std::vector<Decision> decisions = load_decisions(file_);
+  const Question* question = find(id);
+  if (question == nullptr) throw SetupError("this report has no such question");
+  const State state = states_after(decisions)[question - agenda_.questions.data()];
+  if (state.is_decided() || !state.implied.empty()) throw SetupError("that question has been settled meanwhile");
+  // A replayed witness leaves no room for "same".
+  if (!is_listed(answer, question->divergence ? "accept different skip" : "same different skip"))
+    throw SetupError("that is no answer to this question");
+  if (answer == "accept") accept(*question->divergence, reason);
+  decisions.push_back({id, question->group, question->names, answer, std::string(trimmed(reason)), reviewer_,
+                       fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
+  save_decisions(decisions, file_);
+}
+
+void Review::undo() const {
+  const Lock lock(report_);
+  std::vector<Decision> decisions = load_decisions(file_);
+  const auto last = last_own(decisions);
+  if (last == decisions.end()) throw SetupError("there is nothing of yours to undo");
+  if (const auto& divergence = find(last->id)->divergence; divergence && last->answer == "accept")
+    take_back(*divergence, last->reason);
+  decisions.erase(last);
+  save_decisions(decisions, file_);
+}
+
+std::string Review::as_csv() const {
+  const std::vector<Decision> decisions = load_decisions(file_);
+  std::string table = csv_row({"group", "first", "second", "decision", "basis", "reviewer", "time", "reason"});
+  for (const Question* question = agenda_.questions.data(); const State& state : states_after(decisions)) {
+    const auto& [first, second] = question->names;
+    const Decision* made = state.decision;
+    if (state.is_decided())
+      table +=
+          csv_row({question->group, first, second, made->answer, "reviewer", made->reviewer, made->time, made->reason});
+    if (!state.implied.empty())
+      table += csv_row({question->group, first, second, state.implied, "implied", "", "", ""});
+    ++question;
+  }
+  return table;
+}
+
+}  // namespace equiv::gate::review

@@ -1,0 +1,25 @@
+// Clang runs inside equiv, so a source must not be able to hang it, overflow its stack, or make it read a secret.
+// Past a limit, the file fails to compile with an error that names the limit. docs/limits.md lists them.
+#pragma once
+
+#include <string_view>
+#include <system_error>
+
+#include "core/system/files.h"
+
+namespace clang {
+class Preprocessor;
+}
+
+namespace equiv::probe {
+
+// Why Clang may not read that file for the tree at `root`; no error if it may, or if there is no such file.
+std::error_code objection_to_reading(const fs::path& root, const fs::path& path);
+
+// Whether an error is of that kind, which no other way of compiling the file will mend.
+bool is_about_a_limit(std::string_view error);
+
+// Ends the input early if it has too many tokens, or nests too deep. Call it on the thread that will parse.
+void guard_against_excess(clang::Preprocessor& preprocessor);
+
+}  // namespace equiv::probe
