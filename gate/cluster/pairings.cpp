@@ -154,7 +154,7 @@ std::string Pairing::in_words(const Both<const Function*>& functions) const {
   return fmt::format("{}{}{}", fmt::join(pairs, ", "), spare.empty() ? "" : "; free: ", fmt::join(spare, ", "));
 }
 
-std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, probe::Indexer& indexer,
+std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, const Flags& flags,
                                    const Cache& cache) try {
   const Both<Slots> slots = for_both([&](Side side) { return slots_of(*pair[side]); });
   Pairing start{slots.before.size() <= slots.after.size() ? Side::Old : Side::New};
@@ -171,6 +171,8 @@ std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Re
     const Both<std::string> adapters = adapters_for(pairings[i], slots, pair, i);
     for (const Side side : kSides) texts[side] += adapters[side];
   }
+  // An indexer that outlived these two would go on handing out units in their scratch folders.
+  probe::Indexer indexer(flags, cache, 1);
   const Parsed first(pair.before->file, texts.before, indexer);
   const Parsed second(pair.after->file, texts.after, indexer);
   return judge_each(pairings, {&first, &second}, request, cache);

@@ -25,7 +25,7 @@ struct Paired {
 
 // The pairing under which they are proved equal; or else one that was not refuted; or else the first. Nothing if their
 // types allow none but the plain one.
-std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, probe::Indexer& indexer,
+std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, const Flags& flags,
                                    const Cache& cache);
 
 }  // namespace equiv::gate::cluster

@@ -212,7 +212,7 @@ class Sorter {
     const auto [search, is_new] = searches_.try_emplace(leaders);
     if (is_new)
       search->second = try_pairings({&*members_[leaders.first].submission, &*members_[leaders.second].submission},
-                                    request_, indexer_, cache_);
+                                    request_, indexer_.flags(), cache_);
     if (!search->second) return std::nullopt;
     Relation relation = search->second->relation;
     relation.pairing = search->second->pairing.in_words(

@@ -41,7 +41,7 @@ class Pruner {
   void prune(std::span<Event> events, Term scope, Events& kept) {
     for (Event& event : events) {
       const Term when = event.when;
-      if (event.kind == Kind::Fault && is_repeated(event, scope)) continue;
+      if ((event.kind == Kind::Fault || event.kind == Kind::Read) && is_repeated(event, scope)) continue;
       event.when = simplifier_.simplified(when, facts_ & scope);
       if (event.when.is_false()) continue;
       if (event.kind != Kind::Fault) simplify(event.operands, scope & when);
@@ -58,10 +58,10 @@ class Pruner {
     for (Event::Operand& operand : operands) operand.term = simplifier_.simplified(operand.term, facts_ & scope);
   }
 
-  bool is_repeated(const Event& fault, Term scope) {
-    const auto [told, is_new] = faults_.try_emplace(fault.operands.front().term->id, fault.when);
-    if (!is_new && simplifier_.is_impossible(scope & fault.when & ~told->second)) return true;
-    told->second |= fault.when;
+  bool is_repeated(const Event& event, Term scope) {
+    const auto [told, is_new] = told_.try_emplace({event.kind, event.operands.front().term->id}, event.when);
+    if (!is_new && simplifier_.is_impossible(scope & event.when & ~told->second)) return true;
+    told->second |= event.when;
     return false;
   }
 
@@ -97,8 +97,8 @@ class Pruner {
   }
 
   Simplifier simplifier_;
-  Term facts_;  // of every run that has come this far
-  std::map<std::uint32_t, Term> faults_;
+  Term facts_;                                           // of every run that has come this far
+  std::map<std::pair<Kind, std::uint32_t>, Term> told_;  // when each fault or read has been
 };
 
 // Such a local was read only where it was plain what it held.

@@ -44,6 +44,8 @@ std::size_t Formulas::age_of(Term term) {
   const Meaning* meaning = vocabulary_.find(term);
   std::size_t age = meaning != nullptr ? meaning->age : 0;
   for (const Term part : term->parts()) age = std::max(age, age_of(part));
+  // A division comes after the test that guards it.
+  if (term->op >= Op::UDiv && term->op <= Op::SRem && !term[1].is_constant()) ++age;
   return ages_[term->id] = age;
 }
 
@@ -156,8 +158,7 @@ Formula Formulas::condition(Term term, bool is_negated) {
 }
 
 Formula Formulas::comparison(Term term, bool is_negated) {
-  const bool is_swapped =
-      term[0].is_constant() || (!term[1].is_constant() && term.is(Op::Equal) && age_of(term[0]) > age_of(term[1]));
+  const bool is_swapped = term[0].is_constant() || (!term[1].is_constant() && age_of(term[0]) > age_of(term[1]));
   const Term a = term[is_swapped ? 1 : 0];
   const Term b = term[is_swapped ? 0 : 1];
   auto [left, right] = alike(a, b);

@@ -21,7 +21,9 @@ class Formulas::Path {
     if (is_object || layout_ == nullptr || layout_->size == 0) return;
     if (const std::optional<Formula> index = take_index(layout_->size)) {
       object_ = {fmt::format("{}[{}]", pointer_.at(Level::Whole), index->text)};
-      pointer_ = {fmt::format("{} + {}", pointer_.at(Level::Sum), index->at(Level::Product)), Level::Sum};
+      const std::string step = index->at(Level::Product);
+      pointer_ = {pointer_.at(Level::Sum) + (step.starts_with('-') ? " - " + step.substr(1) : " + " + step),
+                  Level::Sum};
     }
   }
 

@@ -27,6 +27,17 @@ bool contradicts_itself(Term condition) {
   return false;
 }
 
+// `a != b && a >= b` is `a > b`.
+Term tightened(Term both) {
+  for (std::size_t side = 0; side < 2 && both.is(Op::And); ++side) {
+    const Term equality = ~both[side];
+    const Term less = ~both[1 - side];
+    if ((less.is(Op::ULess) || less.is(Op::SLess)) && equality == equal(less[0], less[1]))
+      return apply(less->op, less[1], less[0]);
+  }
+  return both;
+}
+
 Term collected(Term term) {
   const Sum sum = as_sum(term, is_nothing_whole);
   Term total = term->pool->constant(sum.constant);
@@ -112,7 +123,7 @@ Term Simplifier::rebuilt(Term term, Term given) {
     // Each side matters only where the other leaves the answer open.
     const auto open_after = [&](Term side) { return given & (term.is(Op::And) ? side : ~side); };
     const Term first = within(term[0], open_after(term[1]));
-    return apply(term->op, first, within(term[1], open_after(first)));
+    return tightened(apply(term->op, first, within(term[1], open_after(first))));
   }
   std::array<Term, 3> operands = term->operands;
   for (Term& operand : std::span(operands).first(term->parts().size()))

@@ -25,7 +25,10 @@ class Writer {
     for (const Term term : subterms(roots)) {
       for (const Term part : term->parts()) ++uses_[part->id];
       note_signs(term);
+      if (const Meaning* meaning = vocabulary.find(term); meaning != nullptr && meaning->is_local)
+        declare_local(*meaning);
     }
+    share_conditions(events);
     write(events);
   }
 
@@ -42,6 +45,14 @@ class Writer {
   }
 
  private:
+  // Neighbours that have one condition have one `if`.
+  void share_conditions(const Events& events) {
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      if (i > 0 && events[i].when == events[i - 1].when) --uses_[events[i].when->id];
+      share_conditions(events[i].body);
+    }
+  }
+
   // What is done with a variable is all that tells whether it has a sign.
   void note_signs(Term term) {
     const Meaning* meaning = vocabulary_.find(term);
@@ -67,6 +78,15 @@ class Writer {
     if (!sort.is_signed) sort.is_signed = !is_odd && (sign == signs_.end() || sign->second);
     std::vector<std::string>& names = declared_[type_name(sort, term.width())];
     if (!llvm::is_contained(names, name)) names.push_back(name);
+  }
+
+  void declare_local(const Meaning& local) {
+    std::string name = local.text;
+    const Layout* layout = local.sort.element;
+    for (; layout->kind == Sort::Kind::Array && layout->element->size > 0; layout = layout->element)
+      name += fmt::format("[{}]", layout->size / layout->element->size);
+    if (layout->name.empty()) name += fmt::format("[{}]", layout->size);
+    declared_[layout->name.empty() ? "char" : layout->name].push_back(name);
   }
 
   bool is_hazard(Term term) {
@@ -214,11 +234,14 @@ class Writer {
   }
 
   void write_loop(const Event& loop) {
-    for (const auto& [variable, first] : llvm::zip_equal(loop.variables, loop.operands)) {
+    for (const auto& [variable, first, next] : llvm::zip_equal(loop.variables, loop.operands, loop.next)) {
       Meaning& meaning = *vocabulary_.find(variable);
       name_parts_of(first.term);
       if (meaning.sort.kind == Sort::Kind::Pointer)
         meaning.sort.element = formulas_.as(first.term, first.sort).sort.element;
+      if (size_of(next.term, kSmallestHazardNamed, [](Term) { return false; }) < kSmallestHazardNamed &&
+          formulas_.of(next.term).sort.is_signed == false)
+        signs_.try_emplace(variable->id, false);
       declare(meaning.text, meaning.sort, variable);
       add("update", fmt::format("{} = {};", meaning.text, text_of(first.term, meaning.sort)));
     }

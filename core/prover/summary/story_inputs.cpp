@@ -1,6 +1,7 @@
 // The terms that a Story starts from: arguments, globals and locals.
 #include <fmt/format.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Constants.h>
 
 #include "core/model/text.h"
 #include "core/prover/lockstep/constants.h"
@@ -32,6 +33,17 @@ std::optional<llvm::APInt> value_in(llvm::StringRef text, const Sort& sort, unsi
   return fits ? std::optional(number.trunc(width)) : std::nullopt;
 }
 
+// Clang keeps what a local array starts with in a constant.
+std::string initialiser_of(const llvm::GlobalVariable& constant) {
+  constexpr unsigned kMostShown = 32;
+  const auto* array = llvm::dyn_cast<llvm::ConstantDataArray>(constant.getInitializer());
+  if (array == nullptr || !array->getElementType()->isIntegerTy() || array->getNumElements() > kMostShown)
+    return "initial_" + constant.getName().rsplit('.').second.str();
+  std::vector<std::int64_t> elements;
+  for (unsigned i = 0; i < array->getNumElements(); ++i) elements.push_back(array->getElementAsAPInt(i).getSExtValue());
+  return fmt::format("({}[]){{{}}}", type_name({}, 8 * array->getElementByteSize()), fmt::join(elements, ", "));
+}
+
 std::string stem_of(llvm::StringRef name, const char* otherwise) {
   const llvm::StringRef stem = name.split('.').first;
   return stem.empty() ? otherwise : stem.str();
@@ -54,6 +66,8 @@ void Story::name_globals(lockstep::Counterparts& counterparts) {
     if (global.hasGlobalUnnamedAddr() && llvm::getConstantStringInfo(&global, text, /*TrimAtNul=*/false) &&
         text.consume_back({"", 1})) {
       meaning.text = c_literal(text);
+    } else if (global.getName().contains("__const.")) {
+      meaning.text = initialiser_of(global);
     } else if (const std::size_t dot = meaning.text.rfind('.'); dot != std::string::npos) {
       // Clang puts the function's name before that of its static.
       meaning.text = vocabulary_.new_name(meaning.text.substr(dot + 1), /*may_be_bare=*/true);

@@ -14,6 +14,31 @@ using Style = Meaning::Style;
 const Sort kTruth{Sort::Kind::Bool, false};
 const Sort kReal{Sort::Kind::Float};
 
+// Flattening has made `x > 9` into the opposite of `x < 10`. The source's own numbers tell which it was.
+Term as_written(Term test, const Literals& literals) {
+  if ((!test.is(Op::SLess) && !test.is(Op::ULess)) || !test[1].is_constant() || test[1].width() > 64) return test;
+  const llvm::APInt& limit = test[1]->value;
+  const auto is_written = [&](const llvm::APInt& number) { return literals.integers.contains(number.getSExtValue()); };
+  return is_written(limit) || !is_written(limit - 1) ? test
+                                                     : ~apply(test->op, test->pool->constant(limit - 1), test[0]);
+}
+
+std::string name_in_c(const llvm::CallBase& call, unsigned width) {
+  const char* length = width > 32 ? "l" : "";
+  switch (call.getIntrinsicID()) {
+    case llvm::Intrinsic::not_intrinsic: return call.getCalledFunction()->getName().str();
+    case llvm::Intrinsic::ctpop: return fmt::format("__builtin_popcount{}", length);
+    case llvm::Intrinsic::ctlz: return fmt::format("__builtin_clz{}", length);
+    case llvm::Intrinsic::cttz: return fmt::format("__builtin_ctz{}", length);
+    case llvm::Intrinsic::bswap: return fmt::format("__builtin_bswap{}", width);
+    case llvm::Intrinsic::is_fpclass: return "__builtin_isfpclass";
+    case llvm::Intrinsic::eh_typeid_for: return "type_id";
+    default: break;
+  }
+  const llvm::StringRef name = call.getCalledFunction()->getName().split('.').second.split('.').first;
+  return name.str() + (call.getType()->isFloatTy() ? "f" : "");
+}
+
 }  // namespace
 
 Term Story::operation(Style style, const std::string& text, Operands operands, Sort sort, unsigned width) {
@@ -58,17 +83,17 @@ Term Story::pure_call(const llvm::CallBase& call, Operands operands, Term value)
     return operation(Style::Infix, "+", {{product, kReal}, operands[2]}, kReal, width);
   }
   if (value == operands.front().term || value.is(Op::Ite) || operands.size() > 3) return value;
-  llvm::StringRef name = call.getCalledFunction()->getName();
-  const bool is_intrinsic = name.consume_front("llvm.");
-  const std::string suffix = is_intrinsic && call.getType()->isFloatTy() ? "f" : "";
-  const std::string text = name.starts_with("is.fpclass")
-                               ? "is_fpclass"
-                               : (name.starts_with("eh.") ? "type_id" : name.split('.').first.str());
-  return operation(Style::Call, text + suffix, operands, sort_of(*call.getType()), width);
+  // The second operand of these two only says whether zero is allowed.
+  if (llvm::is_contained({llvm::Intrinsic::ctlz, llvm::Intrinsic::cttz}, call.getIntrinsicID()))
+    operands = operands.take_front();
+  return operation(Style::Call, name_in_c(call, operands.front().term.width()), operands, sort_of(*call.getType()),
+                   width);
 }
 
 Term Story::computed(const Instruction& instruction, llvm::ArrayRef<Term> terms, Term value) {
-  if (value.is_constant()) return value;
+  // The shifts that pack a small struct are not the source's, and have no names. They cancel as they stand.
+  const bool is_packing = !instruction.hasName() && (instruction.isShift() || instruction.isBitwiseLogicOp());
+  if (value.is_constant() || is_packing) return value;
   std::vector<Event::Operand> operands;
   for (const auto& [term, use] : llvm::zip(terms, instruction.operands()))
     operands.push_back({term, sort_of(*use->getType())});
@@ -77,6 +102,7 @@ Term Story::computed(const Instruction& instruction, llvm::ArrayRef<Term> terms,
     return operation(Style::Prefix, '(' + type_name(to, value.width()) + ')', {{terms[0], from}}, to, value.width());
   };
   switch (instruction.getOpcode()) {
+    case Instruction::ICmp: return as_written(value, subject_.literals);
     case Instruction::Or: return terms[0] | terms[1];
     case Instruction::Shl: return apply(Op::Shl, terms[0], terms[1]);
     case Instruction::LShr: return apply(Op::LShr, terms[0], terms[1]);

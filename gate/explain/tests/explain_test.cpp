@@ -47,7 +47,7 @@ const std::vector<Example> kExamples{
   {"Cases", "int f(int x) { int k = 2 * 5; if (x > k) { if (x < 3) return 99; return k; } return x < 0 ? 0 : x; }",
    "if (x > 10) return 10; if (x < 0) return 0; return x;"},
   {"SharedParts", "unsigned f(unsigned a, unsigned b) { unsigned m = (a ^ b) * 31 + (a >> 3); return m ^ (m << 7); }",
-   "unsigned t1; t1 = 31 * (a ^ b) + (a >> 3); return t1 ^ (t1 << 7);"},
+   "unsigned t1; t1 = (a >> 3) + 31 * (a ^ b); return t1 ^ (t1 << 7);"},
   {"TuplesAndLambdas", "#include <tuple>\nstatic auto pair(unsigned x) { return std::make_tuple(x, x + 1); }\n"
    "template <class F> unsigned with(F g, unsigned a) { return g(pair(a)); }\n"
    "unsigned f(unsigned a) { return with([](std::tuple<unsigned, unsigned> t) { return std::get<0>(t) + std::get<1>(t); }, a); }",

@@ -46,7 +46,7 @@ int trips;
 uint8_t g, buffer[64];
 static uint64_t heard;
 void emit(int value) { heard = heard * 31 + value + 1; }
-static void trapped(int signal) { siglongjmp(out, 1); }
+static void trapped(int signal) { siglongjmp(out, signal == SIGFPE ? 3 : 1); }
 // 1 for a fault, 2 for a run that says nothing, and else a digest of all that it did.
 #define RUN(call) ({ volatile uint64_t digest; trips = 0; heard = 0; g = b; \
   for (int i = 0; i < 64; ++i) buffer[i] = a * i + b * (i & 1); \
@@ -61,13 +61,13 @@ static void trapped(int signal) { siglongjmp(out, 1); }
   if (real != RUN(summary_##name(__VA_ARGS__))) { printf("%s differs with %d, %d\n", #name, a, b); break; } }
 int main(void) {
   const struct sigaction action = {.sa_handler = trapped, .sa_flags = SA_NODEFER};
-  sigaction(SIGILL, &action, 0), sigaction(SIGTRAP, &action, 0);
+  sigaction(SIGILL, &action, 0), sigaction(SIGTRAP, &action, 0), sigaction(SIGFPE, &action, 0);
   long compared = 0;
 )";
 
 TEST(Summaries, DoWhatTheirFunctionsDo) {
   campaign::Batch batch;
-  const std::uint64_t first = ::testing::GTEST_FLAG(random_seed) * kSpecimens;
+  const std::uint64_t first = GTEST_FLAG_GET(random_seed) * kSpecimens;  // --gtest_random_seed tries others
   for (std::uint64_t i = 0; i < kSpecimens; ++i) batch.push_back(campaign::own_specimen(first + i));
   const std::string source = campaign::file_of(batch, Side::New);
   const Project project({{"lib.c", source}});
@@ -76,11 +76,13 @@ TEST(Summaries, DoWhatTheirFunctionsDo) {
   for (const campaign::Specimen& specimen : batch) {
     const Subject subject = project.subject(specimen.name);
     if (subject.has_folded_fault) continue;
-    summaries += campaign::heading_of(specimen.name, specimen.domain) + ";\n" +
-                 campaign::heading_of("summary_" + specimen.name, specimen.domain) + " {\n";
+    std::string body;
     for (const prover::SummaryLine& line : prover::summarise(subject, {}, Deadline().within(Seconds(3))))
-      summaries += line.text + '\n';
-    summaries += "}\n";
+      body += line.text + '\n';
+    // A helper that calls itself stays a call, and only its own file can make that.
+    if (body.find(specimen.name) != std::string::npos) continue;
+    summaries += fmt::format("{};\n{} {{\n{}}}\n", campaign::heading_of(specimen.name, specimen.domain),
+                             campaign::heading_of("summary_" + specimen.name, specimen.domain), body);
     const char* arguments =
         specimen.domain == Domain::TwoBytes ? "a, b" : (specimen.domain == Domain::Buffer ? "buffer, b % 12" : "a");
     checks += fmt::format("  CHECK({}, {})\n", specimen.name, arguments);
@@ -102,7 +104,7 @@ TEST(Summaries, DoWhatTheirFunctionsDo) {
       "");
   const Completion compared = in_folder({folder.path() / "a.out"});
   ASSERT_TRUE(compared.succeeded()) << compared.describe();
-  EXPECT_EQ(compared.output, "");
+  EXPECT_EQ(compared.output, "") << source << summaries;
   EXPECT_GT(std::stol(compared.errors), 1000 * kSpecimens);
 }
 
