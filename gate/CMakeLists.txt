@@ -1,8 +1,8 @@
 add_library(equiv_gate
   analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp
   commands.cpp companions.cpp compare.cpp config.cpp config_reader.cpp config_rules.cpp docket.cpp evidence.cpp
-  gaps.cpp idle_rules.cpp inactive.cpp judge.cpp patterns.cpp policy.cpp ports.cpp progress.cpp
-  remedies.cpp report.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp
+  gaps.cpp idle_rules.cpp inactive.cpp judge.cpp patterns.cpp policy.cpp ports.cpp precedents.cpp progress.cpp
+  remedies.cpp report.cpp unreached.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp
   verify_report.cpp verify_solvers.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
@@ -27,7 +27,7 @@ equiv_test(gate_tests
           tests/effects_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
           tests/languages_test.cpp tests/limits_test.cpp tests/linking_test.cpp tests/mishaps_test.cpp
           tests/objects_test.cpp tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
-          tests/signature_test.cpp
+          tests/precedents_test.cpp tests/signature_test.cpp
           tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -41,4 +41,5 @@ add_subdirectory(git)
 add_subdirectory(intent)
 add_subdirectory(reports)
 add_subdirectory(review)
+add_subdirectory(scan)
 add_subdirectory(survey)

@@ -13,6 +13,8 @@
 #include "gate/findings/emit/emit.h"
 #include "gate/findings/extent.h"
 #include "gate/judge.h"
+#include "gate/precedents.h"
+#include "gate/unreached.h"
 
 namespace equiv::gate {
 namespace {
@@ -22,6 +24,7 @@ constexpr std::size_t kMostTestText = 32 << 20;
 
 constexpr std::size_t kMostDataFiles = 64;
 constexpr std::size_t kMostFunctions = 20'000;
+constexpr Seconds kLongestTour(30);  // with its build
 
 bool is_data_for_tests(const probe::Tree& tree, const std::string& path) {
   const fs::path name = fs::path(path).filename();
@@ -88,7 +91,6 @@ void link_public_callers(const std::vector<Change>& changes, const std::vector<s
 void add_extent(const Case& judged, harness::Rig& rig, const Settings& settings, Result& result) {
   const auto [witnesses, region, impact] = explore(judged, *result.verdict.witness(), rig, settings);
   result.verdict = Verdict::diverges(witnesses.front());
-  result.other_suspects = other_suspects(judged, witnesses.front());
   result.extent = {.region = region, .impact = impact};
   for (const Witness& further : std::span(witnesses).subspan(1)) result.extent.further.push_back({further});
 }
@@ -134,7 +136,9 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
   if (std::ranges::all_of(analyses, [](const Analysis& analysis) { return analysis.changes().affected.empty(); }))
     return;
 
-  Judge judge(settings, cache, read_tests(analyses.front().codebase().both()));
+  harness::TestFiles tests = read_tests(analyses.front().codebase().both());
+  Precedents precedents(cache, settings, tests);
+  Judge judge(settings, cache, std::move(tests));
   std::vector<Case> cases;
   std::vector<Origin> origins;
   std::map<std::vector<std::string>, std::size_t> known;
@@ -160,6 +164,16 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     link_public_callers(analysis.changes().affected, positions, report.results);
   }
 
+  UnreachedEdits unreached;
+  const auto hear = [&](const Case& opened, const Origin& origin, Result& result) {
+    auto [verdict, rig, corpus] = judge.decide(opened, result.stats);
+    result.verdict = std::move(verdict);
+    if (result.verdict.witness() != nullptr) add_extent(opened, *rig, settings, result);
+    if (const Obstacle* obstacle = result.verdict.obstacle();
+        obstacle != nullptr && obstacle->reason == Reason::NoProof && result.stats.completions > 0)
+      result.unreached = unreached.of(origin, std::move(corpus), *rig, settings.deadline.within(kLongestTour));
+  };
+
   EvidenceWriter evidence(report.versions, settings);
   std::atomic<std::size_t> started = 0;
   std::vector<std::vector<std::string>> notes(cases.size());
@@ -168,9 +182,9 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     const std::size_t i = turns[turn];
     Result& result = report.results[i];
     progress.show(fmt::format("judging {} of {}: {}", ++started, turns.size(), result.function->name));
-    const auto [verdict, rig] = judge.decide(cases[i], result.stats);
-    result.verdict = verdict;
-    if (verdict.witness() != nullptr) add_extent(cases[i], *rig, settings, result);
+    precedents.follow_or([&] { hear(cases[i], origins[i], result); }, cases[i], origins[i], result);
+    const Verdict& verdict = result.verdict;
+    if (const Witness* witness = verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
     for (const Side side : kSides) {
       if (settings.explaining.sides[side] && verdict.certificate() == nullptr)
         result.summaries[side] = explain::summary_of(cases[i].subjects[side], settings);
@@ -180,7 +194,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     for (std::size_t number = 2; auto& [witness, file] : result.extent.further)
       file = evidence.write(cases[i], origins[i], witness, result.evidence, number++);
     if (verdict.witness() != nullptr && !settings.findings.emit_tests.empty())
-      notes[i] = add_tests(cases[i], origins[i], *rig, settings, result);
+      notes[i] = add_tests(cases[i], origins[i], *judge.rig_for(cases[i]), settings, result);
   });
   for (const std::vector<std::string>& some : notes) append(report.notes, some);
 }

@@ -122,12 +122,17 @@ class Race {
     if (witness || !hunted_.corpus.empty()) keep_leads(witness);
     // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.
     const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
-    if (witness && !(is_proved && has_other_suspect(*witness))) return Verdict::diverges(std::move(*witness));
+    if (witness && !(is_proved && has_other_suspect(*witness))) {
+      stats.finding = prover_did_better ? stats.proving : hunted_.finding;
+      return Verdict::diverges(std::move(*witness));
+    }
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
     Obstacle obstacle = explain();
     obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
     return Verdict::unknown(std::move(obstacle));
   }
+
+  std::vector<Value> corpus() && { return std::move(hunted_.corpus); }
 
  private:
   bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
@@ -215,6 +220,7 @@ class Race {
                                                    .seed = settings_.seed,
                                                    .seconds = seconds,
                                                    .linger_seconds = seconds / 10,
+                                                   .patience_seconds = settings_.executions ? 0 : seconds / 2,
                                                    .is_repeatable = settings_.executions.has_value()},
                                                   deadline, leads.corpus));
     }
@@ -337,6 +343,12 @@ Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
   return opened;
 }
 
+std::unique_ptr<harness::Rig> Judge::rig_for(const Case& opened) {
+  if (opened.why_not_runnable) return nullptr;
+  return std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions, *opened.contract,
+                                        isolation_of(settings_));
+}
+
 Judgement Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
   if (settings_.deadline.passed())
@@ -348,13 +360,12 @@ Judgement Judge::decide(const Case& opened, Stats& stats) {
     return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
   };
   try {
-    auto rig = opened.why_not_runnable ? nullptr
-                                       : std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions,
-                                                                        *opened.contract, isolation_of(settings_));
-    Verdict verdict = Race(opened, settings_, rig.get(), cache_, mine).run(stats);
+    std::unique_ptr<harness::Rig> rig = rig_for(opened);
+    Race race(opened, settings_, rig.get(), cache_, mine);
+    Verdict verdict = race.run(stats);
     const std::scoped_lock lock(mutex_);
     if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
-    return {std::move(verdict), std::move(rig)};
+    return {std::move(verdict), std::move(rig), std::move(race).corpus()};
   } catch (const std::exception& failure) {
     return {Verdict::unknown({Reason::InternalError, failure.what()})};
   }

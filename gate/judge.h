@@ -46,6 +46,7 @@ harness::Isolation isolation_of(const Settings& settings);
 struct Judgement {
   Verdict verdict;
   std::unique_ptr<harness::Rig> rig;  // that ran the code, for whoever wants to know more; there is one with a witness
+  std::vector<Value> corpus;          // the inputs that the hunt built on
 };
 
 class Judge {
@@ -56,8 +57,10 @@ class Judge {
   // Every case must be opened before the first is decided, so that a file is compiled once for all its functions.
   Case open(Both<Subject> subjects, std::vector<Companion> companions);
 
-  // May be called from several threads at once.
+  // These may be called from several threads at once.
   Judgement decide(const Case& opened, Stats& stats);
+  // Null if the code cannot be run. Nothing is built until it is used.
+  std::unique_ptr<harness::Rig> rig_for(const Case& opened);
 
  private:
   const Settings& settings_;

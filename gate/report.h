@@ -24,6 +24,8 @@ struct Stats {
   std::uint64_t completions = 0;  // those in which both versions came to a defined end
   Seconds hunting{};
   Seconds proving{};
+  std::optional<Seconds> finding;  // how long the engine that met the witness first had searched
+  bool is_recalled = false;        // the executions are an earlier run's
 };
 
 struct Cause {
@@ -68,6 +70,7 @@ struct Result {
   std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
   Both<std::string> fingerprints;
   Extent extent;
+  std::map<std::string, std::set<std::uint32_t>> unreached;  // edited lines that the hunt never ran, by file
   Both<std::optional<Summary>> summaries;
   std::optional<Waiver> waiver;
   std::optional<std::size_t> edit;  // behind it, as a position among the report's

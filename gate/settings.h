@@ -72,6 +72,7 @@ struct Settings {
   bool proves = true;
   bool hunts = true;
   bool uses_sandbox = true;
+  bool recalls = true;  // the verdicts of an earlier run on the same code
 };
 
 }  // namespace equiv::gate

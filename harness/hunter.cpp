@@ -11,8 +11,7 @@ namespace {
 constexpr int kMostFalseLeads = 3;
 constexpr int kMostDeaths = 8;
 constexpr Seconds kGrace(2);
-constexpr std::size_t kMostInCorpus = 256;
-constexpr std::uintmax_t kLargestInCorpus = 1024;
+constexpr std::uintmax_t kLargestInCorpus = 1 << 16;
 
 struct Remains {
   Findings findings;
@@ -54,7 +53,7 @@ std::vector<Value> read_corpus(const fs::path& folder) {
     if (file.file_size(unreadable) <= kLargestInCorpus) files.emplace(file.last_write_time(unreadable), file.path());
   }
   std::vector<Value> corpus;
-  for (const auto& [time, path] : files | std::views::take(kMostInCorpus)) {
+  for (const auto& [time, path] : files) {
     if (Value input; decode(read_file(path).value_or(""), input)) corpus.push_back(std::move(input));
   }
   return corpus;
@@ -101,6 +100,7 @@ void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadl
   std::optional<Value> hanging;
   for (int deaths = 0; !plan.wanted.empty() && plan.seconds > 0 && !deadline.passed(); ++plan.seed) {
     const Stopwatch stopwatch;
+    const Seconds start = Clock::now().time_since_epoch() - result.searching;
     const Deadline limit = plan.is_repeatable ? deadline : deadline.within(Seconds(plan.seconds) + kGrace);
     const Completion completion = rig_.run_both({.hunt = plan}, Build::Hunting, folder, limit);
     result.searching += stopwatch.elapsed();
@@ -113,9 +113,10 @@ void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadl
     if (!hanging) hanging = remains.findings.one_side_hangs;
 
     bool is_settled = completion.succeeded();
-    for (const auto& [kind, shrunk, original] : remains.findings.divergences | std::views::reverse) {
+    for (const auto& [kind, shrunk, original, time] : remains.findings.divergences | std::views::reverse) {
       const bool holds =
           try_input(shrunk, deadline, result) || (shrunk != original && try_input(original, deadline, result));
+      if (holds && result.witness->kind() == kind) result.finding = Seconds(time) - start;
       if (holds && result.witness->kind() <= kind) break;
       is_settled = false;
       if (++false_leads[kind] == kMostFalseLeads) plan.wanted.erase(kind);

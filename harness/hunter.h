@@ -16,7 +16,8 @@ struct HuntResult {
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;  // those in which both versions came to a defined end
   Seconds searching{};            // without building and replaying
-  std::vector<Value> corpus;      // some of the inputs that the fuzzer built on, the latest first
+  Seconds finding{};              // of that, the part before the witness was first met
+  std::vector<Value> corpus;      // the inputs that the fuzzer built on, the latest first
 };
 
 class Hunter {

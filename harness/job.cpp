@@ -1,16 +1,7 @@
 #include "harness/job.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/model/json.h"
-
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(json& out, const std::optional<T>& value) { out = value ? json(*value) : json(); }
-  static void from_json(const json& in, std::optional<T>& value) {
-    value = in.is_null() ? std::nullopt : std::optional(in.get<T>());
-  }
-};
+#include "core/model/optional_json.h"
 
 namespace equiv {
 
@@ -22,20 +13,21 @@ namespace harness {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, most_draws,
-                                   uses_comparisons, is_repeatable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(HuntPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, patience_seconds,
+                                   most_draws, uses_comparisons, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoutPlan, witness, kind, wanted, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scouting, candidates, fuel_per_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CensusPlan, witness, inputs, count, is_sample, seed, earlier_marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Census, marks, checksum, examples)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TourPlan, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Leads, witnesses, corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredLeads, contract, leads)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   names_files, hunt, scout, census, replay, answer_file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original)
+                                   compares_bytes, names_files, hunt, scout, census, tour, replay, answer_file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
 
 namespace {
@@ -63,12 +55,14 @@ std::string serialise(const Findings& findings) { return as_bytes(findings); }
 std::string serialise(const Trace& trace) { return as_bytes(trace); }
 std::string serialise(const Scouting& scouting) { return as_bytes(scouting); }
 std::string serialise(const Census& census) { return as_bytes(census); }
+std::string serialise(const Blocks& blocks) { return as_bytes(blocks); }
 std::string serialise(const StoredLeads& leads) { return as_bytes(leads); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
 std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
 std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
 std::optional<Scouting> parse_scouting(const std::string& bytes) { return parse<Scouting>(bytes); }
 std::optional<Census> parse_census(const std::string& bytes) { return parse<Census>(bytes); }
+std::optional<Blocks> parse_blocks(const std::string& bytes) { return parse<Blocks>(bytes); }
 std::optional<StoredLeads> parse_leads(const std::string& bytes) { return parse<StoredLeads>(bytes); }
 
 }  // namespace harness

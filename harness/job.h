@@ -45,7 +45,8 @@ struct HuntPlan {
   std::set<Divergence> wanted;  // other kinds are passed over
   std::uint64_t seed = 0;
   double seconds = 0;
-  double linger_seconds = 0;  // after one kind is found, how long to look for a more telling one
+  double linger_seconds = 0;    // after one kind is found, how long to look for a more telling one
+  double patience_seconds = 0;  // it ends once nothing new has been seen for so long; with 0, never
   std::uint64_t most_draws = ~0ULL;
   bool uses_comparisons = true;
   bool is_repeatable = false;  // its clock then counts executions, so many to the second
@@ -95,7 +96,15 @@ struct Census {
   std::vector<Value> examples;  // the first few that diverge, and the last
 };
 
-// It has at most one of the three plans. With none, it is a replay.
+// Inputs to run on the new version, to see where they go.
+struct TourPlan {
+  std::vector<Value> inputs;
+};
+
+// Each block of a module's code by its address, and whether a tour entered it.
+using Blocks = std::map<std::uint64_t, bool>;
+
+// It has at most one of the four plans. With none, it is a replay.
 struct Job {
   Contract contract;
   Both<std::string> modules;  // a replay has only its own side's
@@ -103,14 +112,16 @@ struct Job {
   bool has_mutable_globals = true;
   bool may_print = true;
   bool may_open_files = true;
-  bool names_files = false;  // it plainly does, so a hunt has to clear up after it
+  bool compares_bytes = true;  // through a library, as strcmp does
+  bool names_files = false;    // it plainly does, so a hunt has to clear up after it
   std::optional<HuntPlan> hunt;
   std::optional<ScoutPlan> scout;
   std::optional<CensusPlan> census;
+  std::optional<TourPlan> tour;
   ReplayPlan replay;
   std::string answer_file;  // a name that the code under test cannot guess, so that it cannot write the answer
 
-  bool runs_many_inputs() const { return hunt || scout || census; }
+  bool runs_many_inputs() const { return hunt || scout || census || tour; }
 };
 
 struct Findings {
@@ -118,6 +129,7 @@ struct Findings {
     Divergence kind = Divergence::Result;
     Value shrunk;
     Value original;
+    double time = 0;  // in seconds, by the steady clock
   };
 
   std::vector<Finding> divergences;  // each more telling than the one before
@@ -148,12 +160,14 @@ std::string serialise(const Findings& findings);
 std::string serialise(const Trace& trace);
 std::string serialise(const Scouting& scouting);
 std::string serialise(const Census& census);
+std::string serialise(const Blocks& blocks);
 std::string serialise(const StoredLeads& leads);
 std::optional<Job> parse_job(const std::string& bytes);
 std::optional<Findings> parse_findings(const std::string& bytes);
 std::optional<Trace> parse_trace(const std::string& bytes);
 std::optional<Scouting> parse_scouting(const std::string& bytes);
 std::optional<Census> parse_census(const std::string& bytes);
+std::optional<Blocks> parse_blocks(const std::string& bytes);
 std::optional<StoredLeads> parse_leads(const std::string& bytes);
 
 }  // namespace equiv::harness

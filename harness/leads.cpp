@@ -9,6 +9,14 @@ namespace equiv::harness {
 namespace {
 
 constexpr std::size_t kMostWitnesses = 8;
+constexpr std::size_t kMostInCorpus = 256;
+constexpr std::size_t kLargestInCorpus = 1024;
+
+bool is_too_large(const Value& input) {
+  std::string encoded;
+  encode(input, encoded);
+  return encoded.size() > kLargestInCorpus;
+}
 
 // It outlasts any edit to the function's body.
 std::string key_of(const Both<Subject>& subjects) {
@@ -34,6 +42,8 @@ Leads recall_leads(const Cache& cache, const Both<Subject>& subjects, const Inpu
 
 void keep_leads(const Cache& cache, const Both<Subject>& subjects, const InputDomain& inputs, Leads leads) try {
   leads.witnesses.resize(std::min(leads.witnesses.size(), kMostWitnesses));
+  std::erase_if(leads.corpus, is_too_large);
+  leads.corpus.resize(std::min(leads.corpus.size(), kMostInCorpus));
   cache.put(key_of(subjects), serialise(StoredLeads{inputs.parts().contract(), std::move(leads)}));
 } catch (
     const SetupError&) {  // NOLINT(bugprone-empty-catch): a cache that cannot be written to must not cost a verdict

@@ -1,6 +1,9 @@
 #include "harness/linker.h"
 
 #include <algorithm>
+#include <iomanip>
+#include <mutex>
+#include <sstream>
 
 #include <fmt/format.h>
 
@@ -22,7 +25,7 @@ Flags hook_flags(const Subject& subject) {
   if (const auto heap = split(kHeapHooks, ' '); std::ranges::all_of(heap, is_systems))
     hooks.insert(hooks.end(), heap.begin(), heap.end());
   Flags flags;
-  for (const std::string_view hook : hooks) flags.push_back(fmt::format("-Wl,--wrap={}", hook));
+  for (const std::string_view hook : hooks) flags.push_back(fmt::format("--wrap={}", hook));
   return flags;
 }
 
@@ -32,6 +35,39 @@ std::string version_script(const Blueprint& blueprint) {
     for (const std::string& symbol : part.fragment.symbols) names += symbol + "; ";
   }
   return fmt::format("{{ global: {}equiv_global_*; local: *; }};\n", names);
+}
+
+std::optional<std::string> complaints_of(const Completion& completion, std::string_view tool, const std::string& task) {
+  if (completion.succeeded()) return std::nullopt;
+  if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
+  if (completion.how != Completion::How::Exited || !mentions(completion.errors, "error"))
+    throw Blocked(Reason::BuildFailed, fmt::format("{} failed: {} {}", task, tool, completion.describe()));
+  return completion.errors;
+}
+
+// Clang knows the system's folders and start-up files, but takes as long to start as a link does. So it is asked once.
+Flags link_command(const Flags& arguments, const Flags& libraries, const Deadline& deadline) {
+  constexpr const char* kGap = "--equiv-arguments";
+  static std::mutex mutex;
+  static std::map<Flags, Flags> known;
+  const std::scoped_lock lock(mutex);
+  Flags& pattern = known[libraries];
+  if (pattern.empty()) {
+    Command asking{.arguments = {toolchain::clang(), "-###", "-shared", "-fuse-ld=lld", "-Xlinker", kGap},
+                   .deadline = deadline};
+    append(asking.arguments, libraries);
+    const Completion answer = run(asking);
+    if (const auto messages = complaints_of(answer, "Clang", "linking"))
+      throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages));
+    std::istringstream words(answer.errors.substr(answer.errors.rfind("\n \"") + 1));
+    for (std::string word; words >> std::quoted(word);) pattern.push_back(word);
+  }
+  Flags command;
+  for (const std::string& word : pattern) {
+    if (word == "-o" || word == "a.out") continue;
+    word == kGap ? append(command, arguments) : command.push_back(word);
+  }
+  return command;
 }
 
 class Linker {
@@ -45,14 +81,16 @@ class Linker {
         deadline_(deadline) {
     const fs::path script = scratch_.path() / "exports";
     write_file(script, version_script(blueprint));
-    flags_ = {
-        "-shared",
-        "-fuse-ld=lld",
-        "-o",
-        module_,
-        "-Xlinker",
-        "--version-script=" + script.string(),
-        "-Wl,-Bsymbolic,--gc-sections,--allow-multiple-definition,--undefined-version,--as-needed,--threads=1,-z,now"};
+    flags_ = {"-o",
+              module_,
+              "--version-script=" + script.string(),
+              "-Bsymbolic",
+              "--gc-sections",
+              "--allow-multiple-definition",
+              "--undefined-version",
+              "--as-needed",
+              "--threads=1",
+              "-znow"};
     append(flags_, hook_flags(subject_));
     for (const auto& [symbol, meaning] : blueprint.aliases) alias(symbol, meaning);
     for (const auto& unit : subject_.units) add(*unit);
@@ -74,7 +112,7 @@ class Linker {
 
  private:
   void alias(const std::string& symbol, const std::string& meaning) {
-    append(flags_, {"-Xlinker", fmt::format("--defsym={}=\"{}\"", symbol, meaning)});
+    flags_.push_back(fmt::format("--defsym={}=\"{}\"", symbol, meaning));
   }
 
   bool add(const Unit& unit) {
@@ -116,8 +154,10 @@ class Linker {
   std::vector<std::string> link(const Flags& objects) const {
     Flags arguments = flags_;
     append(arguments, objects);
-    append(arguments, libraries_);
-    if (const auto messages = run_clang(arguments, subject_.units.front()->root, "", deadline_, "linking"))
+    const Command command{.arguments = link_command(arguments, libraries_, deadline_),
+                          .directory = subject_.units.front()->root,
+                          .deadline = deadline_};
+    if (const auto messages = complaints_of(run(command), "the linker", "linking"))
       throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages));
     std::vector<std::string> strays;
     std::ranges::copy_if(elf::unversioned_imports_of(module_), std::back_inserter(strays),
@@ -154,12 +194,7 @@ std::optional<std::string> run_clang(const Flags& arguments, const fs::path& dir
       .arguments = {toolchain::clang()}, .directory = directory, .input = std::move(input), .deadline = deadline};
   append(command.arguments, arguments);
   command.confinement = std::move(confinement);
-  const Completion completion = run(command);
-  if (completion.succeeded()) return std::nullopt;
-  if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
-  if (completion.how != Completion::How::Exited || !mentions(completion.errors, "error"))
-    throw Blocked(Reason::BuildFailed, fmt::format("{} failed: Clang {}", task, completion.describe()));
-  return completion.errors;
+  return complaints_of(run(command), "Clang", task);
 }
 
 std::string first_error(const std::string& messages) {

@@ -36,6 +36,10 @@ std::string why_not_loaded(std::string_view cause) {
   return fmt::format("its code does not load: {}", cause);
 }
 
+bool may_compare_bytes(std::string_view symbol) {
+  return is_listed(symbol, "bcmp memcmp memmem strcasecmp strcasestr strcmp strncasecmp strncmp strstr _Z*");
+}
+
 std::string unguessable_name() {
   std::random_device random;
   return fmt::format("equiv-{:08x}{:08x}{:08x}", random(), random(), random());
@@ -74,7 +78,8 @@ Rig::Rig(Workshop& workshop, const Both<Subject>& subjects, const std::vector<Co
       isolation_(isolation),
       answer_file_(unguessable_name()) {
   for (const Side side : kSides) {
-    for (const Build build : {Build::Hunting, Build::Address, Build::Memory, Build::Plain, Build::Debug})
+    for (const Build build :
+         {Build::Hunting, Build::Address, Build::Memory, Build::Plain, Build::Debug, Build::Touring})
       building_[side][build];
   }
 }
@@ -111,7 +116,7 @@ void Rig::prepare(Side side, Build build, const Deadline& deadline) {
 }
 
 Completion Rig::run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
-  for (const Side side : kSides) job.modules[side] = module_path(side, build);
+  job.modules = {job.tour ? fs::path() : module_path(Side::Old, build), module_path(Side::New, build)};
   return launch(command_for(std::move(job), build, folder, deadline));
 }
 
@@ -153,13 +158,14 @@ Confinement Rig::confinement_of(const Job& job, const fs::path& folder) const {
 Command Rig::command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
   job.answer_file = answer_file_;
-  job.has_mutable_globals = job.may_print = job.may_open_files = job.names_files = false;
+  job.has_mutable_globals = job.may_print = job.may_open_files = job.compares_bytes = job.names_files = false;
   for (const Side side : kSides) {
     const Subject& whole = blueprints_[side].whole;
     job.exports[side] = blueprints_[side].exports;
     job.has_mutable_globals |= whole.has_mutable_globals;
     job.may_print |= whole.has_assembly || std::ranges::any_of(whole.system_symbols, libc::may_print);
     job.may_open_files |= !libc::are_ordinary(whole.system_symbols);
+    job.compares_bytes |= std::ranges::any_of(whole.system_symbols, may_compare_bytes);
     job.names_files |= std::ranges::any_of(whole.system_symbols, libc::names_files);
   }
   Command command{.arguments = {toolchain::helper(runner_for(build))},

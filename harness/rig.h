@@ -41,7 +41,8 @@ class Rig {
 
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
-  // Both modules must have been prepared.
+  fs::path module_path(Side side, Build build) const;
+  // Both modules must have been prepared; for a tour, the new one.
   Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
   // What a runner has left in that folder; empty if nothing.
   std::string answer_in(const fs::path& folder) const;
@@ -51,7 +52,6 @@ class Rig {
   Command command_to_call(Build build, ReplayPlan plan, const fs::path& folder, const Deadline& deadline);
 
  private:
-  fs::path module_path(Side side, Build build) const;
   Confinement confinement_of(const Job& job, const fs::path& folder) const;
   Command command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
 

@@ -19,7 +19,7 @@ Flags compile_flags(const Unit& unit, Build build) {
   append(flags, {"-w", "-g0", "-fPIC", "-ffunction-sections", "-fdata-sections", "-fno-lto", "-fno-finite-loops",
                  "-fstack-clash-protection", "-fno-stack-protector", "-fvisibility=default"});
   if (unit.language == Language::Cxx) flags.emplace_back("-fno-access-control");
-  if (build == Build::Hunting || build == Build::Address || build == Build::Debug) {
+  if (build != Build::Memory && build != Build::Plain) {
     append(flags, fault_check_flags(unit.flags));
     append(flags, {"-fsanitize=address", "-fno-sanitize-recover=all", "-mllvm",
                    "-asan-instrumentation-with-call-threshold=-1"});
@@ -32,6 +32,11 @@ Flags compile_flags(const Unit& unit, Build build) {
       append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=trace-pc,no-prune",
                      "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",
                      "-ftrivial-auto-var-init=pattern"});
+      break;
+    case Build::Touring:
+      append(flags, {"-O0", "-gline-tables-only", "-gdwarf-4", "-fdebug-compilation-dir=.",
+                     "-fsanitize-coverage=trace-pc,inline-bool-flag,pc-table,no-prune",
+                     "-fsanitize-address-use-after-return=never", "-ftrivial-auto-var-init=pattern"});
       break;
     // An object is cached, and may be used with its sources in another folder.
     case Build::Debug: append(flags, {"-g", "-gdwarf-4", "-fdebug-compilation-dir=."}); [[fallthrough]];

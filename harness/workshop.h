@@ -23,7 +23,8 @@ enum class Build {
   Address,  // AddressSanitizer and fault checks, unoptimised, since optimisation erases faults
   Memory,   // MemorySanitizer
   Plain,
-  Debug,  // as Address, with debugging information
+  Debug,    // as Address, with debugging information
+  Touring,  // as Address, with fuel, lines, and a flag for each block that is entered
 };
 
 class Workshop {

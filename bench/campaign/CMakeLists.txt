@@ -27,6 +27,7 @@ function(sabotage name file sound broken)
   set_tests_properties(Campaign.Notices.${name} PROPERTIES PASS_REGULAR_EXPRESSION "WRONG" TIMEOUT 300)
 endfunction()
 
+# The seeds are those at which a whole campaign first notices.
 sabotage(overflow-unchecked symbolic/arithmetic.cpp " | signed_less(widen(highest), exact)" "" instructions=1)
-sabotage(sign-ignored symbolic/arithmetic.cpp "ICMP_SGT: return signed_less" "ICMP_SGT: return unsigned_less" own=2000)
-sabotage(trips-unmatched lockstep/induction.cpp "check(/*of_loops=*/true, proof)" "std::nullopt" own=2000)
+sabotage(sign-ignored symbolic/arithmetic.cpp "ICMP_SGT: return signed_less" "ICMP_SGT: return unsigned_less" seed=335 own=10)
+sabotage(trips-unmatched lockstep/induction.cpp "check(/*of_loops=*/true, proof)" "std::nullopt" seed=1825 own=10)

@@ -54,7 +54,8 @@ void trim(const fs::path& store, std::uint64_t limit) {
   std::ranges::sort(entries, std::greater(), &Entry::last_use);
   std::uint64_t total = 0;
   for (const Entry& entry : entries) {
-    if ((total += entry.size) > limit) fs::remove(entry.path, gone);
+    total += entry.size;
+    if (total > limit) fs::remove(entry.path, gone);
   }
 }
 
@@ -83,7 +84,8 @@ void Cache::put(std::string_view key, std::string_view bytes) const {
   replace_file(path_of(key), checksum_of(bytes).append(bytes));
   // At a run's first entry, and then each time that it has added a sixteenth of the limit.
   static std::atomic<std::int64_t> until_trim = 0;
-  if ((until_trim -= std::ssize(bytes) + kChecksumLength) >= 0) return;
+  const std::int64_t left = until_trim -= std::ssize(bytes) + kChecksumLength;
+  if (left >= 0) return;
   const std::uint64_t limit = size_limit();
   until_trim = static_cast<std::int64_t>(limit / 16);
   trim(root_ / "store", limit - limit / 16);

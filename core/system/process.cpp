@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstring>
 
@@ -23,6 +24,8 @@ namespace {
 constexpr int kWatchMilliseconds = 10;
 constexpr Seconds kCensusInterval{0.05};
 constexpr off_t kLongestOutput = 64 << 20;
+
+std::atomic<std::uint64_t> lost = 0;
 
 // A standard stream of the child. Unlike a pipe it cannot fill up, so nobody needs to drain it meanwhile.
 class MemoryFile {
@@ -60,7 +63,7 @@ pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, co
   const Descriptor failures(ends[0]);
 
   // To copy the page tables of a process that holds Clang would cost more than most children do.
-  const pid_t child = vfork();
+  const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
   if (child == 0) {
     const rlimit no_core{0, 0};
     bool ready = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0;
@@ -76,6 +79,7 @@ pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, co
   close(ends[1]);
   if (child > 0 && read(failures.number(), &cause, sizeof cause) <= 0) return child;
   if (child > 0) waitpid(child, nullptr, 0);
+  ++lost;
   errno = cause;
   throw_system_error("cannot start " + command.arguments.front());
 }
@@ -120,6 +124,8 @@ std::string Completion::describe() const {
   return {};
 }
 
+std::uint64_t children_lost() { return lost; }
+
 Completion run(const Command& command) {
   const std::array<MemoryFile, 3> streams{MemoryFile(command.input), MemoryFile(), MemoryFile()};
   std::optional<Sandbox> sandbox;
@@ -133,6 +139,7 @@ Completion run(const Command& command) {
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) throw_system_error("cannot wait for a child process");
   const bool exited = WIFEXITED(status);
+  if (!exited && !broken_limit) ++lost;
   return {.how = broken_limit.value_or(exited ? Completion::How::Exited : Completion::How::Signalled),
           .code = exited ? WEXITSTATUS(status) : WTERMSIG(status),
           .output = streams[1].contents(),

@@ -42,4 +42,7 @@ struct Completion {
 // Throws a SetupError if the program cannot be started.
 Completion run(const Command& command);
 
+// How many so far could not be started, or were killed by a signal that no limit of ours sent.
+std::uint64_t children_lost();
+
 }  // namespace equiv

@@ -85,6 +85,8 @@ class ProofLedger {
   std::variant<Obstacle, Certificate> seal() &&;
 
  private:
+  friend class Archive;
+
   std::optional<std::string> first_gap() const;
 
   ProofRecord record_;

@@ -32,12 +32,15 @@ class Witness {
 
  private:
   friend class harness::Replayer;
+  friend class Archive;
+
+  Witness() = default;
 
   // The kind comes from the outcomes, so that not even the replay step can claim one that it did not see.
   Witness(Value input, const Both<Outcome>& outcomes, Account account)
       : kind_(compare(outcomes).value()), input_(std::move(input)), account_(std::move(account)) {}
 
-  Divergence kind_;
+  Divergence kind_ = Divergence::Result;
   Value input_;
   Account account_;
 };

@@ -10,6 +10,7 @@
 #include "gate/intent/commands.h"
 #include "gate/reports/commands.h"
 #include "gate/review/command.h"
+#include "gate/scan/command.h"
 
 namespace equiv::gate {
 
@@ -20,6 +21,7 @@ std::span<const CommandEntry> all_commands() {
       {"accept", "Record a divergence of the last diff as intended", accept_command},
       {"replay", "Rebuild both versions and run one witness", replay_command},
       {"log", "Say which commits of a range changed behaviour", log_command},
+      {"scan", "Judge each release of a repository against the one before", scan_command},
       {"merge", "Join the JSON reports of a run's shards", merge_command},
       {"explain", "Print what a function computes, as a formula", explain_command},
       {"cluster", "Sort many implementations into classes", cluster_command},

@@ -114,16 +114,17 @@ void add_effort(Options& options, Settings& settings) {
       .between(1, kLargestBound);
   options.flag("--no-prove", [&] { settings.proves = false; }, "Only hunt for differences");
   options.flag("--no-hunt", [&] { settings.hunts = false; }, "Only prove, and replay what the solver finds");
+  options.flag("--fresh", [&] { settings.recalls = false; }, "Judge again what an earlier run has judged");
   options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code under test with all your rights");
 }
 
 }  // namespace
 
-void add_judging_options(Options& options, Settings& settings) {
+void add_judging_options(Options& options, Settings& settings, const std::string& help_for_out) {
   add_selection(options, settings.selection);
   add_effort(options, settings);
   add_intent_options(options, settings);
-  options.value("--out", settings.out, "Where witnesses and certificates go (default: in the cache)").shown_as("DIR");
+  options.value("--out", settings.out, help_for_out).shown_as("DIR");
 }
 
 void complete(Settings& settings) {

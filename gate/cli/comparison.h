@@ -12,7 +12,9 @@ inline constexpr const char* kComparisonFooter =
     "or a set-up error; 3 nothing diverges, but something is UNKNOWN or unchecked, or a public function was removed.";
 
 // Declares the options that say what is judged, how, and what passes.
-void add_judging_options(Options& options, Settings& settings);
+void add_judging_options(
+    Options& options, Settings& settings,
+    const std::string& help_for_out = "Where witnesses and certificates go (default: in the cache)");
 
 // Fills in what the options left open.
 void complete(Settings& settings);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -85,6 +86,7 @@ struct Entry {
     std::string detail;
     std::string next;
     std::string remedy;
+    std::map<std::string, std::set<std::uint32_t>> unreached;
   };
 
   std::size_t id = 0;  // the same in every shard
@@ -108,6 +110,8 @@ struct Entry {
   std::uint64_t executions = 0;
   double hunt_seconds = 0;
   double prove_seconds = 0;
+  std::optional<double> witness_seconds;
+  bool is_recalled = false;
 
   bool is_file() const { return function.name.empty(); }
   bool is_waived() const { return accepted || ignored; }

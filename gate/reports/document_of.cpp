@@ -65,7 +65,9 @@ Entry entry_of(const Report& report, std::size_t id) {
                   result.public_callers, [&](std::size_t caller) { return report.results[caller].was_runnable; }),
               .executions = result.stats.executions,
               .hunt_seconds = rounded(result.stats.hunting),
-              .prove_seconds = rounded(result.stats.proving)};
+              .prove_seconds = rounded(result.stats.proving),
+              .is_recalled = result.stats.is_recalled};
+  if (result.stats.finding) entry.witness_seconds = rounded(*result.stats.finding);
   if (const Witness* witness = result.verdict.witness()) {
     entry.verdict = Entry::Verdict::Diverges;
     entry.difference = difference_of(result, *witness);
@@ -75,7 +77,7 @@ Entry entry_of(const Report& report, std::size_t id) {
     entry.proof = {record.bound, record.method, record.assumptions, result.evidence};
   } else {
     const auto& [reason, detail, remedy] = *result.verdict.obstacle();
-    entry.doubt = {std::string(name_of(reason)), detail, std::string(advice_for(reason)), remedy};
+    entry.doubt = {std::string(name_of(reason)), detail, std::string(advice_for(reason)), remedy, result.unreached};
   }
   if (result.waiver && result.waiver->kind == "ignored") {
     entry.ignored = result.waiver->reason;

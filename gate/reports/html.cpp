@@ -164,13 +164,7 @@ std::string remarks(const Document& document) {
   return items.empty() ? "" : "<ul class=\"remarks\">\n" + items + "</ul>\n";
 }
 
-}  // namespace html
-
-std::string as_html(const Document& document) {
-  std::string open;
-  std::string proved;
-  for (const Finding& found : findings_of(document))
-    (found.is_proved() ? proved : open) += html::finding(found, document);
+std::string page(const std::string& title, const std::string& body) {
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
@@ -181,13 +175,21 @@ std::string as_html(const Document& document) {
 <style>{}</style>
 </head>
 <body>
-{}<main>
-{}{}{}</main>
-</body>
+{}</body>
 </html>
 )",
-                     summary_of(document), html::style_sheet(), html::header(document), open, html::remarks(document),
-                     proved);
+                     title, style_sheet(), body);
+}
+
+}  // namespace html
+
+std::string as_html(const Document& document) {
+  std::string open;
+  std::string proved;
+  for (const Finding& found : findings_of(document))
+    (found.is_proved() ? proved : open) += html::finding(found, document);
+  return html::page(summary_of(document), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(document), open,
+                                                      html::remarks(document), proved));
 }
 
 }  // namespace equiv::gate::reports

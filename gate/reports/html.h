@@ -12,6 +12,9 @@ namespace equiv::gate::reports::html {
 // For a <style> element. It follows the reader's choice of light or dark.
 std::string_view style_sheet();
 
+// A whole page. Both parts are markup already.
+std::string page(const std::string& title, const std::string& body);
+
 // The conclusion, the callouts and the counts.
 std::string header(const Document& document);
 

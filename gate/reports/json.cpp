@@ -81,9 +81,10 @@ Json evidence_of(const Entry& entry) {
             {"assumptions", assumptions},
             {"certificate", certificate}};
   }
-  const auto& [reason, detail, next, remedy] = entry.doubt;
+  const auto& [reason, detail, next, remedy, unreached] = entry.doubt;
   Json json{{"reason", reason}, {"detail", detail}, {"next", next}};
   if (!remedy.empty()) json["remedy"] = remedy;
+  if (!unreached.empty()) json["unreached"] = unreached;
   return json;
 }
 
@@ -114,6 +115,8 @@ Json json_of(const Entry& entry) {
   }
   json["stats"] = {
       {"executions", entry.executions}, {"hunt_seconds", entry.hunt_seconds}, {"prove_seconds", entry.prove_seconds}};
+  if (entry.witness_seconds) json["stats"]["witness_seconds"] = *entry.witness_seconds;
+  if (entry.is_recalled) json["stats"]["recalled"] = true;
   return json;
 }
 

@@ -165,7 +165,9 @@ class Reader {
         .is_harmless = or_empty<bool>(json, "harmless"),
         .executions = or_empty<std::uint64_t>(stats, "executions"),
         .hunt_seconds = or_empty<double>(stats, "hunt_seconds"),
-        .prove_seconds = or_empty<double>(stats, "prove_seconds")};
+        .prove_seconds = or_empty<double>(stats, "prove_seconds"),
+        .witness_seconds = maybe<double>(stats, "witness_seconds"),
+        .is_recalled = or_empty<bool>(stats, "recalled")};
     if (has(json, "accepted"))
       entry.accepted = {get(part(json, "accepted"), "reason"), or_empty(part(json, "accepted"), "through")};
 
@@ -181,7 +183,8 @@ class Reader {
               "a 'scope' does not fit its 'bound'");
     } else {
       require(verdict == "UNKNOWN", "'" + verdict + "' is no verdict");
-      entry.doubt = {get(json, "reason"), get(json, "detail"), or_empty(json, "next"), or_empty(json, "remedy")};
+      entry.doubt = {get(json, "reason"), get(json, "detail"), or_empty(json, "next"), or_empty(json, "remedy"),
+                     or_empty<decltype(entry.doubt.unreached)>(json, "unreached")};
     }
     return entry;
   }

@@ -53,6 +53,19 @@ std::string in_words(const Example& example) {
                      cut(before), cut(after));
 }
 
+// Such as "3" and "7-9".
+std::vector<std::string> as_ranges(const std::set<std::uint32_t>& lines) {
+  std::vector<std::string> ranges;
+  for (const std::uint32_t line : lines) {
+    if (!lines.contains(line - 1)) {
+      ranges.push_back(std::to_string(line));
+    } else if (!lines.contains(line + 1)) {
+      ranges.back() += fmt::format("-{}", line);
+    }
+  }
+  return ranges;
+}
+
 std::string scope_of(const Entry& entry) {
   if (entry.proof.bound) return "proved only where " + *entry.proof.bound;
   return entry.rules.empty() ? "proved for all inputs" : "proved for all inputs, under those rules";
@@ -110,9 +123,11 @@ class FactSheet {
 
   void describe(const Entry::Doubt& doubt) {
     say(doubt.detail);
+    for (const auto& [file, lines] : doubt.unreached)
+      say(fmt::format("the hunt never reached the edit at {}:{}", file, listed(as_ranges(lines))));
     say_cause();
     if (entry_.is_harmless || entry_.is_waived()) return;
-    say(doubt.next);
+    say(doubt.next + (entry_.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
     if (doubt.remedy.empty()) return;
     say("to go further, complete these lines in equiv.toml:");
     const std::vector<std::string_view> lines = split(doubt.remedy, '\n');

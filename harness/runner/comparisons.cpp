@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/model/contract.h"
+#include "harness/runner/novelty.h"
 
 namespace equiv::harness {
 namespace {
@@ -16,7 +17,8 @@ std::uint64_t stride = 1;
 std::uint8_t step = 0;
 
 // Without a branch, which would be mispredicted as often as the code's own.
-void note(std::uint64_t seen, std::uint64_t wanted, std::uint8_t size, bool is_wanted_constant) {
+void note(const void* place, std::uint64_t seen, std::uint64_t wanted, std::uint8_t size, bool is_wanted_constant) {
+  novelty::note_comparison(reinterpret_cast<std::uintptr_t>(place), wanted, seen);
   recent[count % kKept] = {seen, wanted, size, is_wanted_constant, step};
   count += seen != wanted ? stride : 0;
 }
@@ -49,11 +51,13 @@ std::optional<Comparison> draw_comparison(Entropy& entropy) {
   [[gnu::weak]] void __sanitizer_cov_trace_cmp##size(Operand, Operand);                \
   [[gnu::weak]] void __sanitizer_cov_trace_const_cmp##size(Operand, Operand);          \
   void __wrap___sanitizer_cov_trace_cmp##size(Operand a, Operand b) {                  \
-    equiv::harness::note(a, b, size, false);                                           \
+    equiv::harness::note(__builtin_return_address(0), a, b, size, false);              \
+    if (equiv::harness::novelty::is_screening) return;                                 \
     [[clang::musttail]] return __sanitizer_cov_trace_cmp##size(a, b);                  \
   }                                                                                    \
   void __wrap___sanitizer_cov_trace_const_cmp##size(Operand constant, Operand value) { \
-    equiv::harness::note(value, constant, size, true);                                 \
+    equiv::harness::note(__builtin_return_address(0), value, constant, size, true);    \
+    if (equiv::harness::novelty::is_screening) return;                                 \
     [[clang::musttail]] return __sanitizer_cov_trace_const_cmp##size(constant, value); \
   }
 
@@ -71,8 +75,10 @@ void __wrap___sanitizer_cov_trace_switch(std::uint64_t value, std::uint64_t* tab
   const std::uint64_t* cases = table + 2;
   const std::uint64_t above = std::upper_bound(cases, cases + table[0], value) - cases;
   const auto size = static_cast<std::uint8_t>((table[1] + 7) / 8);
-  if (above > 0) equiv::harness::note(value, cases[above - 1], size, true);
-  if (above < table[0]) equiv::harness::note(value, cases[above], size, true);
+  const auto* place = static_cast<const char*>(__builtin_return_address(0)) + 2 * above;
+  if (above > 0) equiv::harness::note(place, value, cases[above - 1], size, true);
+  if (above < table[0]) equiv::harness::note(place + 1, value, cases[above], size, true);
+  if (equiv::harness::novelty::is_screening) return;
   [[clang::musttail]] return __sanitizer_cov_trace_switch(value, table);
 }
 

@@ -24,6 +24,7 @@ namespace equiv::harness::guard {
 
 constexpr std::int64_t kFullTank = std::numeric_limits<std::int64_t>::max();
 constinit std::int64_t fuel = kFullTank;
+constinit bool is_hunting = false;
 constinit thread_local Code running = Code::Runners;
 
 namespace {
@@ -159,6 +160,7 @@ void install(bool is_hunt) {
     sigaction(signal, &action, nullptr);
   std::set_terminate([] { escape(Ending::Aborted, ""); });
 
+  is_hunting = is_hunt;
   if (is_hunt) {
     const itimerval tick{.it_interval = {.tv_usec = 200'000}, .it_value = {.tv_usec = 200'000}};
     setitimer(ITIMER_REAL, &tick, nullptr);

@@ -7,12 +7,14 @@
 #include <bit>
 #include <chrono>
 #include <cstring>
+#include <filesystem>
 #include <utility>
 
 #include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
 #include "harness/runner/examiner.h"
 #include "harness/runner/favourites.h"
+#include "harness/runner/novelty.h"
 
 // Only one of the runners is linked with libFuzzer.
 extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -30,6 +32,9 @@ constexpr std::int64_t kMostFuel = kLeastFuel << 12;
 constexpr std::int64_t kDearestKept = 1 << 20;
 constexpr std::size_t kLargestKept = 4096;
 constexpr int kMostSecondLooks = 8;
+constexpr std::uint64_t kFewestCallsInStall = 500'000;
+constexpr int kLongestChain = 5;  // of mutations, one upon another
+constexpr int kMostScreened = 4 * kLongestChain;
 constexpr int kKeep = 0;
 constexpr int kDiscard = -1;
 
@@ -39,18 +44,49 @@ Clock::duration span_of(double seconds) {
 
 class Hunt {
  public:
-  Hunt(const HuntPlan& plan, Caller& caller)
+  Hunt(const HuntPlan& plan, bool compares_bytes, Caller& caller)
       : plan_(plan),
         caller_(caller),
         entropy_(plan.seed, plan.dictionary, plan.uses_comparisons ? LLVMFuzzerMutate : nullptr),
         progress_(map_progress()),
         examiner_(caller, progress_.executions, plan.seed),
         least_fuel_(is_plain(caller.inputs().parts().contract()) ? kLeastFuel : 8 * kLeastFuel),
+        // Over a whole API, the value profile would fill the corpus with noise.
+        profiles_values_(plan.uses_comparisons && caller.inputs().parts().contract().classes.empty()),
+        screens_(!profiles_values_ || !compares_bytes),
         wanted_(plan.wanted),
         end_(from_now(plan.seconds)) {}
 
   std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size) {
-    const bool has_just_run = !adopt({reinterpret_cast<const char*>(data), size});
+    const std::string_view parent(reinterpret_cast<const char*>(data), size);
+    step_from(parent);
+    novelty::is_screening = true;
+    for (int tried = 1; screens_ && tried < kMostScreened; ++tried) {
+      const bool is_kept = run_current();
+      if (novelty::take(is_kept, profiles_values_)) break;
+      step_from(tried % kLongestChain == 0 ? parent : encoded_);
+    }
+    novelty::is_screening = false;
+    if (encoded_.size() > max_size) return size;
+    std::memcpy(data, encoded_.data(), encoded_.size());
+    return encoded_.size();
+  }
+
+  int test(std::string_view data) {
+    if (!std::exchange(has_begun_, true)) begin();
+    adopt(data);
+    const bool is_kept = run_current();
+    novelty::take(is_kept, profiles_values_);
+    return is_kept ? kKeep : kDiscard;
+  }
+
+  bool profiles_values() const { return profiles_values_; }
+  bool screens() const { return screens_; }
+
+ private:
+  // Makes a mutant the current input.
+  void step_from(std::string_view parent) {
+    const bool has_just_run = !adopt(parent);
     if (const std::string* favourite = has_just_run ? nullptr : favourites::draw(entropy_);
         favourite != nullptr && entropy_.one_in(2))
       adopt(*favourite);
@@ -63,34 +99,41 @@ class Hunt {
     }
     encoded_.clear();
     encode(input_, encoded_);
-    if (encoded_.size() > max_size) return size;
-    std::memcpy(data, encoded_.data(), encoded_.size());
-    return encoded_.size();
   }
 
-  int test(std::string_view data) {
-    if (!std::exchange(has_begun_, true)) begin();
+  // Returns whether it is fit to build on.
+  bool run_current() {
     if (draws_++ >= plan_.most_draws) _exit(0);
-    adopt(data);
     const std::int64_t burnt = examine(fuel_for_now());
     // The clock is dear beside a short call, so it is read once for so much work.
     unclocked_ += burnt + 64;
     if (unclocked_ > kLeastFuel || plan_.is_repeatable) {
       unclocked_ = 0;
-      if (now() >= end_) _exit(0);
+      if (const Clock::time_point time = now(); time >= end_ || has_stalled(time)) _exit(0);
     }
-    const bool is_kept = is_useful_ && burnt < kDearestKept && data.size() <= kLargestKept;
+    const bool is_kept = is_useful_ && burnt < kDearestKept && encoded_.size() <= kLargestKept;
     if (const favourites::Edges edges = favourites::take_new_edges(); is_kept && !edges.empty()) favour(edges);
-    return is_kept ? kKeep : kDiscard;
+    return is_kept;
   }
 
- private:
   Clock::time_point now() const {
     if (!plan_.is_repeatable) return Clock::now();
     return Clock::time_point(span_of(static_cast<double>(progress_.executions) / kNominalExecutionsPerSecond));
   }
 
   Clock::time_point from_now(double seconds) const { return now() + span_of(seconds); }
+
+  // libFuzzer writes a file for each input that does anything new. Few calls without one say little, however long
+  // they took.
+  bool has_stalled(Clock::time_point time) {
+    if (plan_.patience_seconds == 0 || time < next_look_) return false;
+    next_look_ = time + span_of(plan_.patience_seconds / 20);
+    std::error_code gone;
+    const auto written = std::filesystem::last_write_time(kCorpusFolder, gone);
+    if (std::exchange(last_written_, written) != written) last_news_ = {time, progress_.completions};
+    return time - last_news_.time >= span_of(plan_.patience_seconds) &&
+           progress_.completions - last_news_.completions >= kFewestCallsInStall;
+  }
 
   // By now libFuzzer has taken a copy of stderr for itself.
   void begin() {
@@ -181,13 +224,14 @@ class Hunt {
   }
 
   void pursue(Divergence kind, std::int64_t fuel) {
+    const double time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
     const Value original = examiner_.as_far_as_difference(input_);
     if (!examiner_.belongs_to_judged(original, fuel)) {
       is_useful_ = false;
       return;
     }
     // Written before shrinking too, which may be the end of this process.
-    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, original, original}).shrunk;
+    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, original, original, time}).shrunk;
     leave_file(kFindingsFile, serialise(findings_));
     const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
     const StillShows still_shows = [&] {
@@ -216,8 +260,16 @@ class Hunt {
   Progress& progress_;
   Examiner examiner_;
   std::int64_t least_fuel_;
+  bool profiles_values_;
+  bool screens_;  // see novelty.h; only libFuzzer sees how near a call of strcmp came
   std::set<Divergence> wanted_;
   Clock::time_point end_;
+  Clock::time_point next_look_;
+  std::filesystem::file_time_type last_written_;
+  struct {
+    Clock::time_point time;
+    std::uint64_t completions = 0;
+  } last_news_;
   Findings findings_;
   Value input_;
   std::string encoded_;  // of input_
@@ -236,15 +288,16 @@ Hunt* current = nullptr;  // libFuzzer's callbacks carry no context
 
 }  // namespace
 
-void hunt(const HuntPlan& plan, Caller& caller) {
-  Hunt hunt(plan, caller);
+void hunt(const Job& job, Caller& caller) {
+  const HuntPlan& plan = *job.hunt;
+  Hunt hunt(plan, job.compares_bytes, caller);
   current = &hunt;
   const std::string hints = plan.uses_comparisons ? "1" : "0";
-  // Over a whole API, both of these would fill the corpus with noise.
   const bool has_objects = !caller.inputs().parts().contract().classes.empty();
   std::vector<std::string> options{"runner",
                                    "-use_cmp=" + hints,
-                                   "-use_value_profile=" + (has_objects ? "0" : hints),
+                                   hunt.profiles_values() ? "-use_value_profile=1" : "-use_value_profile=0",
+                                   "-mutate_depth=" + std::to_string(hunt.screens() ? 1 : kLongestChain),
                                    has_objects ? "-entropic=0" : "-entropic=1",
                                    "-use_memmem=" + hints,
                                    "-seed=" + std::to_string(plan.seed % 0x7fff'ffff + 1),

@@ -8,6 +8,6 @@
 namespace equiv::harness {
 
 // Writes kFindingsFile as it goes, and ends the process when the plan is done.
-[[noreturn]] void hunt(const HuntPlan& plan, Caller& caller);
+[[noreturn]] void hunt(const Job& job, Caller& caller);
 
 }  // namespace equiv::harness

@@ -12,6 +12,7 @@
 #include "harness/runner/hunt.h"
 #include "harness/runner/sanitizers.h"
 #include "harness/runner/survey.h"
+#include "harness/runner/tour.h"
 
 namespace equiv::harness {
 namespace {
@@ -23,6 +24,7 @@ namespace {
 
 std::string answer_to(const Job& job, Caller& caller) {
   if (job.scout) return serialise(scout(*job.scout, caller));
+  if (job.tour) return serialise(tour(*job.tour, caller));
   if (job.census) {
     const std::optional<Census> census = take_census(*job.census, caller);
     return census ? serialise(*census) : "";
@@ -40,7 +42,7 @@ std::string answer_to(const Job& job, Caller& caller) {
   guard::install(job.runs_many_inputs());
   if (!job.hunt && !job.scout) Heap::instance().fill = job.replay.fill;
   Caller caller(job);
-  if (job.hunt) hunt(*job.hunt, caller);
+  if (job.hunt) hunt(job, caller);
 
   caller.take_over_files();
   leave_answer(answer_to(job, caller));

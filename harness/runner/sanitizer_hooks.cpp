@@ -6,6 +6,7 @@
 
 #include "harness/runner/favourites.h"
 #include "harness/runner/guard.h"
+#include "harness/runner/novelty.h"
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;
@@ -96,7 +97,9 @@ void __wrap___msan_warning_noreturn() {
 }
 
 void __wrap___sanitizer_cov_trace_pc() {
-  if (favourites::is_watching) favourites::note_edge(reinterpret_cast<std::uintptr_t>(__builtin_return_address(0)));
+  const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
+  equiv::harness::novelty::note_edge(address);
+  if (favourites::is_watching) favourites::note_edge(address);
   guard::burn(1);
 }
 

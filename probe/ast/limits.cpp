@@ -57,7 +57,8 @@ class Guard : public clang::PPCallbacks {
   // A macro can grow without end inside an argument or an #if, from which no token comes out.
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& macro, clang::SourceRange,
                     const clang::MacroArgs*) override {
-    if ((expanded_ += 1 + macro.getMacroInfo()->getNumTokens()) > kMostTokens) refuse(name, kTooManyTokens);
+    expanded_ += 1 + macro.getMacroInfo()->getNumTokens();
+    if (expanded_ > kMostTokens) refuse(name, kTooManyTokens);
     if (++expansions_ > kMostExpansions) refuse(name, "it expands more than 2 million macros, the limit");
     if (has_refused_) name.getIdentifierInfo()->setHasMacroDefinition(false);
   }

@@ -4,8 +4,8 @@
 
 #include "box.h"
 
-void old_version(struct box* box, int x, int y);
-void new_version(struct box* box, int x, int y);
+void old_grow_to_hold(struct box* box, int x, int y);
+void new_grow_to_hold(struct box* box, int x, int y);
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   struct {
@@ -15,8 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   memcpy(&input, data, size < sizeof input ? size : sizeof input);
   struct box before = input.box;
   struct box after = input.box;
-  old_version(&before, input.x, input.y);
-  new_version(&after, input.x, input.y);
+  old_grow_to_hold(&before, input.x, input.y);
+  new_grow_to_hold(&after, input.x, input.y);
   if (memcmp(&before, &after, sizeof before) != 0) abort();
   return 0;
 }

@@ -1,0 +1,112 @@
+#include "gate/scan/index.h"
+
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "gate/json.h"
+#include "gate/reports/html.h"
+#include "gate/reports/overview.h"
+#include "gate/reports/wording.h"
+
+namespace equiv::gate::scan {
+namespace {
+
+using reports::as_markup;
+using reports::Entry;
+using reports::Finding;
+
+constexpr int kSchema = 1;
+
+std::string title_of(const Step& step) { return step.releases.before.tag + ".." + step.releases.after.tag; }
+
+std::string summary_of(const Step& step) {
+  if (step.report) return reports::summary_of(*step.report);
+  return step.problem.empty() ? "not judged yet" : "not compared: " + step.problem;
+}
+
+std::vector<Finding> divergences_in(const Step& step) {
+  std::vector<Finding> found = step.report ? reports::findings_of(*step.report) : std::vector<Finding>();
+  std::erase_if(found, [](const Finding& one) { return one.weight != reports::Weight::Diverges; });
+  return found;
+}
+
+std::string_view word_for(const Step& step) {
+  if (!step.report) return step.status() == kSetupFailed ? "ERROR" : "unjudged";
+  if (step.status() == kPassed) return "passes";
+  return step.status() == kDiverges ? "DIVERGES" : "UNKNOWN";
+}
+
+Json json_of(const Finding& finding) {
+  const Entry& lead = finding.lead();
+  const reports::Example& witness = lead.difference.witnesses.front();
+  return {{"id", lead.id},
+          {"function", lead.function.name},
+          {"cause", reports::cause_of(finding)},
+          {"kind", lead.difference.kind},
+          {"input", witness.input},
+          {"old", witness.outcomes.before},
+          {"new", witness.outcomes.after},
+          {"witness", witness.file}};
+}
+
+Json json_of(const Step& step) {
+  Json json;
+  for (const Side side : kSides)
+    json[name_of(side)] = {{"tag", step.releases[side].tag}, {"commit", step.releases[side].commit}};
+  json.update({{"patch", is_patch(step.releases)},
+               {"finished", step.is_finished},
+               {"status", static_cast<int>(step.status())},
+               {"detail", summary_of(step)},
+               {"report", step.report ? Json(step.folder() + "/report.json") : Json()},
+               {"findings", Json::array()}});
+  for (const Finding& finding : divergences_in(step)) json["findings"].push_back(json_of(finding));
+  return json;
+}
+
+std::string section_of(const Step& step) {
+  const std::string page = step.folder() + "/report.html";
+  std::string items;
+  for (const Finding& finding : divergences_in(step)) {
+    const Entry& lead = finding.lead();
+    items += fmt::format(
+        R"(<p><a href="{}#result-{}"><code>{}</code></a> <span class="aside">{}{}</span><span class="gist">{}</span></p>)",
+        page, lead.id, as_markup(lead.function.name), lead.difference.kind,
+        finding.others().empty() ? "" : "; " + reports::reach_of(finding), as_markup(reports::gist_of(lead)));
+  }
+  std::string title = fmt::format("<code>{}</code>", as_markup(title_of(step)));
+  if (step.report) title = fmt::format(R"(<a href="{}">{}</a>)", page, title);
+  return fmt::format(
+      R"(<section class="finding"><h2><span class="badge {0}">{0}</span> {1} <span class="aside">{2}{3}</span></h2>{4}</section>)"
+      "\n",
+      word_for(step), title, is_patch(step.releases) ? "a patch release; " : "", as_markup(summary_of(step)),
+      items.empty() ? "" : "<div class=\"evidence\">" + items + "</div>");
+}
+
+}  // namespace
+
+std::string line_of(const Step& step) {
+  std::vector<std::string> names;
+  for (const Finding& finding : divergences_in(step)) names.push_back(finding.lead().function.name);
+  return reports::shown(fmt::format("{:10}  {}  {}{}", word_for(step), title_of(step), summary_of(step),
+                                    names.empty() ? "" : "  [" + reports::listed(names) + ']')) +
+         '\n';
+}
+
+std::string index_as_json(std::span<const Step> steps) {
+  Json pairs = Json::array();
+  for (const Step& step : steps) pairs.push_back(json_of(step));
+  return written({{"format", "equiv scan"}, {"schema", kSchema}, {"pairs", pairs}});
+}
+
+std::string index_as_html(std::span<const Step> steps, const std::string& project) {
+  std::string sections;
+  for (const Step& step : steps | std::views::reverse) sections += section_of(step);
+  return reports::html::page(
+      as_markup(project),
+      fmt::format(
+          "<header><h1>{}</h1>\n<p>Behaviour changed in {} of these {} releases.</p></header>\n<main>\n{}</main>\n",
+          as_markup(project), std::ranges::count(steps, kDiverges, &Step::status), steps.size(), sections));
+}
+
+}  // namespace equiv::gate::scan

@@ -1,0 +1,58 @@
+#include "gate/scan/releases.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <map>
+#include <regex>
+
+#include "core/model/text.h"
+
+namespace equiv::gate::scan {
+namespace {
+
+constexpr std::size_t kLongestTag = 200;
+
+std::vector<std::uint64_t> numbers_in(std::string text) {
+  std::ranges::replace(text, '_', '.');
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view number : split(text, '.')) numbers.push_back(std::stoull(std::string(number)));
+  return numbers;
+}
+
+}  // namespace
+
+std::vector<Release> releases_of(const git::Repository& repository, const std::string& glob) {
+  static const std::regex kReleaseTag(R"((|[A-Za-z]+?|.*?[-_/])[vV]?(\d{1,18}(?:[._]\d{1,18})*))");
+  // An annotated tag has a second line, which ends in ^{} and names its commit.
+  const std::string listing = repository.run({{"show-ref", "--tags", "--dereference"}}).output;
+  std::map<std::string, std::string> commits;
+  for (std::string_view line : split(listing, '\n')) {
+    if (line.ends_with("^{}")) line.remove_suffix(3);
+    const std::size_t space = line.find(' ');
+    commits[std::string(line.substr(space + std::string_view(" refs/tags/").size()))] = line.substr(0, space);
+  }
+
+  std::map<std::string, std::map<std::vector<std::uint64_t>, Release>> series;  // by what precedes the version
+  for (const auto& [tag, commit] : commits) {
+    std::smatch parts;
+    if (tag.size() > kLongestTag || fnmatch(glob.c_str(), tag.c_str(), 0) != 0 ||
+        !std::regex_match(tag, parts, kReleaseTag))
+      continue;
+    const std::vector<std::uint64_t> version = numbers_in(parts[2]);
+    series[parts[1]].try_emplace(version, Release{tag, commit, version});
+  }
+  if (series.empty()) return {};
+  const auto longest = std::ranges::max_element(series, {}, [](const auto& one) { return one.second.size(); });
+  std::vector<Release> releases;
+  for (auto& [version, release] : longest->second) releases.push_back(std::move(release));
+  return releases;
+}
+
+bool is_patch(const Both<Release>& releases) {
+  const auto& [was, is] = releases;
+  return was.version.size() >= 2 && is.version.size() >= 3 &&
+         std::equal(was.version.begin(), was.version.begin() + 2, is.version.begin());
+}
+
+}  // namespace equiv::gate::scan

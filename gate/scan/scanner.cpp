@@ -1,0 +1,91 @@
+#include "gate/scan/scanner.h"
+
+#include <fmt/format.h>
+
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "gate/intent/project.h"
+#include "gate/reports/document_of.h"
+#include "gate/reports/formats.h"
+#include "gate/reports/weights.h"
+
+namespace equiv::gate::scan {
+namespace {
+
+// It is written last, and only for a report that was not cut short.
+constexpr const char* kStampFile = "finished";
+
+std::string stamp_of(const Settings& settings, const Flags& flags, std::optional<Seconds> time_for_each) {
+  const auto& [functions, new_function, paths, takes_all] = settings.selection;
+  return Digest()
+      .add(toolchain::equiv_version())
+      .add(flags)
+      .add(functions)
+      .add(paths)
+      .add(settings.intent.settings_from)
+      .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", takes_all, settings.budget.count(), settings.seed,
+                       settings.executions.value_or(0), settings.bound.value_or(0), settings.proves, settings.hunts,
+                       time_for_each.value_or(Seconds()).count(), fmt::join(settings.policy.allowed, ","),
+                       settings.policy.requires_all_inputs))
+      .hex();
+}
+
+}  // namespace
+
+std::string Step::folder() const {
+  return fmt::format("{}..{}", fmt::join(releases.before.version, "."), fmt::join(releases.after.version, "."));
+}
+
+ExitStatus Step::status() const {
+  if (report) return static_cast<ExitStatus>(reports::exit_status(*report));
+  if (problem.empty()) return kUndecided;
+  return is_finished ? kPassed : kSetupFailed;
+}
+
+Scanner::Scanner(git::Repository repository, Settings settings, Flags flags, std::optional<Seconds> time_for_each,
+                 fs::path folder)
+    : repository_(std::move(repository)),
+      settings_(std::move(settings)),
+      flags_(std::move(flags)),
+      time_for_each_(time_for_each),
+      folder_(std::move(folder)),
+      stamp_(stamp_of(settings_, flags_, time_for_each_)) {}
+
+Step Scanner::resume(Both<Release> releases) const {
+  Step step{.releases = std::move(releases)};
+  const fs::path folder = folder_ / step.folder();
+  try {
+    step.report = reports::read_document(folder / "report.json");
+  } catch (const SetupError&) {
+    return step;
+  }
+  // A tag may have been moved.
+  if (step.report->versions != for_both([&](Side side) { return step.releases[side].commit; })) step.report.reset();
+  step.is_finished = step.report && settings_.recalls && read_file(folder / kStampFile) == stamp_;
+  return step;
+}
+
+void Scanner::judge(Step& step) const {
+  const Stopwatch stopwatch;
+  Settings settings = settings_;
+  if (time_for_each_) settings.deadline = settings.deadline.within(*time_for_each_);
+  step.report.reset();
+  try {
+    const auto revisions = for_both([&](Side side) { return git::Revision{.id = step.releases[side].commit}; });
+    Report report = intent::Project(repository_, settings).compare(revisions, flags_);
+    report.elapsed = stopwatch.elapsed();
+    step.report = reports::document_of(report, settings.policy);
+  } catch (const SetupError& error) {
+    step.problem = error.what();
+    step.is_finished = dynamic_cast<const NothingSelected*>(&error) != nullptr;
+    return;
+  }
+  const fs::path folder = folder_ / step.folder();
+  fs::remove(folder / kStampFile);
+  replace_file(folder / "report.json", reports::as_json(*step.report));
+  replace_file(folder / "report.html", reports::as_html(*step.report));
+  step.is_finished = !settings_.deadline.passed();
+  if (step.is_finished) replace_file(folder / kStampFile, stamp_);
+}
+
+}  // namespace equiv::gate::scan

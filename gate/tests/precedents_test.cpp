@@ -1,0 +1,71 @@
+// What a second run takes from the first, and what an UNKNOWN says of the hunt's reach.
+#include "gate/tests/history.h"
+
+namespace equiv::testing {
+namespace {
+
+const Files kBefore{{"a.c",
+                     "#include \"k.h\"\nint broken(int x) { return x > 70; }\n"
+                     "int proved(int x) { return x ^ K; }\nint hard(int x) { return x; }\n"},
+                    {"k.h", "#define K 0\n"}};
+const Files kAfter{{"a.c",
+                    "#include \"k.h\"\nint broken(int x) { return x > 79; }\n"
+                    "int proved(int x) { return x; }\nint hard(int x) { __asm__(\"nop\"); return x; }\n"}};
+
+class Precedents : public History {
+ protected:
+  std::vector<std::string> recalled_with(Arguments options) {
+    options.insert(options.begin(), "HEAD~1");
+    const nlohmann::json report = diff(options).report();
+    std::vector<std::string> names;
+    for (const nlohmann::json& result : report["results"]) {
+      if (result["stats"].value("recalled", false)) names.push_back(result["function"]);
+    }
+    return names;
+  }
+};
+
+TEST_F(Precedents, GiveTheSameResultsWithTheirEvidence) {
+  const auto without_stats = [](const Answer& answer) {
+    nlohmann::json results = answer.report()["results"];
+    for (nlohmann::json& result : results) result.erase("stats");
+    return results;
+  };
+  const Arguments options{"--budget", "2", "--out", path() / "out"};
+  const Answer first = between(kBefore, kAfter, options);
+  fs::remove_all(path() / "out");
+  const Answer second = diff({"HEAD~1", "HEAD", "--budget", "2", "--out", path() / "out"});
+  EXPECT_EQ(second.of("hard")["stats"]["recalled"], true);
+  EXPECT_EQ(without_stats(first), without_stats(second));
+  EXPECT_EQ(equiv({"replay", second.of("broken")["witnesses"][0]["file"]}).status, 1);
+  EXPECT_EQ(equiv({"verify", second.of("proved")["certificate"]}).status, 0);
+}
+
+TEST_F(Precedents, BindOnlyWhereNothingMoreCouldBeFound) {
+  between(kBefore, kAfter, {"--budget", "1"});
+  EXPECT_THAT(recalled_with({"--budget", "0.5"}), ElementsAre("broken", "hard", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "1.1"}), ElementsAre("broken", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "0.5", "--seed", "1"}), ElementsAre("broken", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "0.5", "--fresh"}), IsEmpty());
+  EXPECT_THAT(recalled_with({"--budget", "0.5", "--", "-fwrapv"}), IsEmpty());
+  write_file(repository() / "k.h", "#define K 1\n");
+  EXPECT_THAT(recalled_with({"--budget", "0.5"}), IsEmpty());
+}
+
+TEST(Unreached, NamesTheEditedLinesThatNoInputRan) {
+  const auto source = [](const std::string& rare, const std::string& usual) {
+    return "static int pick(unsigned x) {\n"
+           "  if (x * x % 4 == 3) {\n" +
+           rare + "    return 7;\n  }\n" + usual + "}\nint f(unsigned x) { return pick(x); }\n";
+  };
+  for (const char* file : {"lib.c", "lib.cpp"}) {
+    const Answer answer = Workspace().check({.before = source("", "  return x & 1;\n"),
+                                             .after = source("    x++;\n    x--;\n", "  return x % 2;\n"),
+                                             .file = file},
+                                            {"--no-prove", "--budget", "0.2", "--function", "f"});
+    EXPECT_EQ(answer.of("f")["unreached"], nlohmann::json({{file, {3, 4}}}));
+  }
+}
+
+}  // namespace
+}  // namespace equiv::testing
