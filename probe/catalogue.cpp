@@ -31,6 +31,15 @@ const Shape* initialised_by(const Function& function, const ShapeTable& shapes) 
   return is_writable && shapes[first.element].kind == Kind::Record ? &shapes[first.element] : nullptr;
 }
 
+// A struct that is cast to another is the head of something larger, however plain it looks.
+void add_headers_in(const Function& function, const ShapeTable& shapes, std::set<std::string>& names) {
+  for (const Parameter& parameter : function.parameters) {
+    const Shape& shape = shapes[parameter.shape];
+    if (shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Record && parameter.use.has(Use::Recast))
+      names.insert(shapes[shape.element].name);
+  }
+}
+
 // The types in it that may be objects. A struct that is small plain data is not.
 void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_address, const std::set<std::string>& known,
                     std::vector<const Shape*>& objects) {
@@ -101,6 +110,7 @@ Catalogue::Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& gr
     functions_[key_of(function, node.symbol->linkage == Symbol::Linkage::Private)].push_back(
         {&function, node.index, &node});
     if (const Shape* context = initialised_by(function, node.index->shapes)) known_objects_.insert(context->name);
+    add_headers_in(function, node.index->shapes, known_objects_);
   }
   for (const auto& index : units) {
     known_objects_.merge(stated_types_in(index->unit));

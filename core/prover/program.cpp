@@ -1,12 +1,14 @@
 #include "core/prover/program.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
@@ -15,6 +17,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "core/system/parallel.h"
 
 namespace equiv::prover {
 namespace {
@@ -34,12 +37,17 @@ int strength_of(const GlobalValue& global) {
   return global.isWeakForLinker() ? 2 : 3;
 }
 
-bool is_never_written(llvm::GlobalVariable& variable) {
+// It takes the whole unit's code to tell, which is most of what loading a function costs; so each answer is kept.
+bool is_never_written(llvm::GlobalVariable& variable, const std::string& digest_of_unit) {
+  static Once<bool> known;
   if (!variable.hasLocalLinkage() || variable.hasSection()) return false;
-  check(variable.getParent()->materializeAll());
-  llvm::GlobalStatus status;
-  const bool escapes = llvm::GlobalStatus::analyzeGlobal(&variable, status);
-  return !escapes && status.StoredType == llvm::GlobalStatus::NotStored;
+  const auto analyse = [&] {
+    check(variable.getParent()->materializeAll());
+    llvm::GlobalStatus status;
+    const bool escapes = llvm::GlobalStatus::analyzeGlobal(&variable, status);
+    return !escapes && status.StoredType == llvm::GlobalStatus::NotStored;
+  };
+  return variable.hasName() ? known.get(digest_of_unit + variable.getName().str(), analyse) : analyse();
 }
 
 // Copies globals into one module as they come to be named.
@@ -54,7 +62,7 @@ class Gatherer final : llvm::ValueMaterializer {
                                           target.getContext());
       if (!module) throw Blocked(Reason::InternalError, "its IR cannot be read: " + problem.getMessage().str());
       modules_[unit.get()] = module.get();
-      labels_[module.get()] = unit->label;
+      origins_[module.get()] = unit.get();
       target.appendModuleInlineAsm(module->getModuleInlineAsm());
       units_.push_back(std::move(module));
     }
@@ -78,6 +86,13 @@ class Gatherer final : llvm::ValueMaterializer {
  private:
   llvm::Constant* map(const llvm::Constant& constant) {
     return llvm::MapValue(&constant, copies_, llvm::RF_None, nullptr, this);
+  }
+
+  const std::string& digest_of_unit(const GlobalValue& global) {
+    const Unit* unit = origins_.lookup(global.getParent());
+    std::string& digest = digests_[unit];
+    if (digest.empty()) digest = llvm::toHex(llvm::BLAKE3::hash(llvm::arrayRefFromStringRef(unit->bitcode)));
+    return digest;
   }
 
   GlobalValue& resolve(GlobalValue& global) const {
@@ -111,7 +126,7 @@ class Gatherer final : llvm::ValueMaterializer {
 
   GlobalValue* declare(const GlobalValue& source) {
     std::string name = source.getName().str();
-    if (source.hasLocalLinkage()) name = fmt::format("{}:{}", labels_.lookup(source.getParent()), name);
+    if (source.hasLocalLinkage()) name = fmt::format("{}:{}", origins_.lookup(source.getParent())->label, name);
     const auto linkage = source.hasExternalWeakLinkage() ? source.getLinkage() : GlobalValue::ExternalLinkage;
     if (const auto* function = dyn_cast<llvm::Function>(&source)) {
       auto* copy = llvm::Function::Create(function->getFunctionType(), linkage, name, target_);
@@ -138,7 +153,7 @@ class Gatherer final : llvm::ValueMaterializer {
     } else if (auto* variable = dyn_cast<llvm::GlobalVariable>(&source)) {
       auto* defined = cast<llvm::GlobalVariable>(copy);
       defined->setInitializer(map(*variable->getInitializer()));
-      if (!variable->isConstant() && is_never_written(*variable)) defined->setConstant(true);
+      if (!variable->isConstant() && is_never_written(*variable, digest_of_unit(*variable))) defined->setConstant(true);
       if (variable->hasWeakAnyLinkage()) defined->setConstant(false);
     } else {
       give_up(fmt::format("what {} stands for is settled only when the program is loaded", source_name(source)));
@@ -176,7 +191,8 @@ class Gatherer final : llvm::ValueMaterializer {
   llvm::Module& target_;
   std::vector<std::unique_ptr<llvm::Module>> units_;
   llvm::DenseMap<const Unit*, llvm::Module*> modules_;
-  llvm::DenseMap<const llvm::Module*, std::string> labels_;
+  llvm::DenseMap<const llvm::Module*, const Unit*> origins_;
+  llvm::DenseMap<const Unit*, std::string> digests_;
   llvm::DenseMap<const GlobalValue*, GlobalValue*> declared_;
   llvm::SmallVector<GlobalValue*> unfinished_;
   llvm::ValueToValueMapTy copies_;

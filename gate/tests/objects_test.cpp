@@ -27,6 +27,23 @@ const Batch<Regression> kRegressions[] = {
                  }
                  int doc_depth(const doc *d) { return {+d->depth > 2 ? 2 : +}d->depth; })",
               R"(doc_parse("[[[", &a); doc_depth(a);)", "returns 3", "returns 2"},
+             {"cell_weight",
+              R"(typedef struct { int kind; } cell;
+                 typedef struct { int weight; cell head; } heavy_cell;
+                 cell *cell_heavy(int weight) {
+                   heavy_cell *made = malloc(sizeof *made);
+                   *made = (heavy_cell){weight, {1}};
+                   return &made->head;
+                 }
+                 int cell_weight(cell *c) {
+                   const int weight = ((heavy_cell *)((char *)c - sizeof(int)))->weight;
+                   return {+weight == 77 ? 0 : +}weight;
+                 })",
+              "*a = cell_heavy(77); cell_weight(a);", "returns 77", "returns 0"},
+             {"first_word",
+              R"(typedef struct __attribute__((packed)) { unsigned word; } unaligned;
+                 unsigned first_word(const char *bytes) { return ((const unaligned *)bytes)->word{+ | 1+}; })",
+              "bytes = ", "returns ", "returns "},
              {"text_add",
               R"(typedef struct { char *p; size_t n; } text;
                  void text_init(text *t) { t->p = calloc(1, 1); t->n = 0; }

@@ -1,6 +1,7 @@
 #include "probe/ast/pointer_uses.h"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/ExprCXX.h>
 
@@ -226,6 +227,15 @@ class UseReader : CallReader {
     for (const auto& [origin, is_shifted] : origins_.of(&member)) use_of(origin.source);
   }
 
+  // To load a word from any byte, code wraps it in a packed struct or union. The bytes are then still just bytes.
+  static bool is_unaligned_number(clang::QualType type) {
+    const clang::RecordDecl* record = type->getAsRecordDecl()->getDefinition();
+    if (record == nullptr || record->field_empty() || !record->hasAttr<clang::PackedAttr>()) return false;
+    const auto is_number = [](const clang::FieldDecl* field) { return field->getType()->isArithmeticType(); };
+    return llvm::all_of(record->fields(), is_number) &&
+           (record->isUnion() || std::next(record->field_begin()) == record->field_end());
+  }
+
   void note(const clang::CastExpr& cast) {
     const Expr* operand = cast.getSubExpr();
     const clang::CastKind kind = cast.getCastKind();
@@ -236,7 +246,8 @@ class UseReader : CallReader {
     const clang::QualType target = cast.getType()->getPointeeType();
     if (target->isVoidType() || context_.ast.hasSameUnqualifiedType(target, operand->getType()->getPointeeType()))
       return;
-    if (target->isRecordType() || target->isPointerType()) mark(origins_.of(operand), Use::Recast);
+    if ((target->isRecordType() && !is_unaligned_number(target)) || target->isPointerType())
+      mark(origins_.of(operand), Use::Recast);
     if (!target->isCharType()) mark(origins_.of(operand), Use::Indexed);
   }
 
