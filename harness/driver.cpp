@@ -4,6 +4,7 @@
 
 #include "core/model/expression.h"
 #include "core/model/rules.h"
+#include "core/model/text.h"
 #include "core/system/digest.h"
 #include "harness/job.h"
 #include "harness/values/domain.h"
@@ -52,7 +53,12 @@ std::string call_of(const Subject& subject) {
 
 std::string body_of(const Subject& subject) {
   const Function& function = subject.function;
-  if (function.kind == Function::Kind::Variable) return "";
+  if (function.kind == Function::Kind::Variable) {
+    // An inline variable is there only if something takes its address.
+    const bool can_be_named =
+        function.is_public && function.symbol.starts_with("_Z") && readable_name(function.symbol) == function.name;
+    return can_be_named ? fmt::format("  __asm__(\"\" : : \"r\"(__builtin_addressof(::{})));\n", function.name) : "";
+  }
   const Type result = subject.type(function.result);
   const std::string call = call_of(subject);
   if (function.role != Function::Role::Ordinary) {

@@ -45,8 +45,7 @@ void keep_leads(const Cache& cache, const Both<Subject>& subjects, const InputDo
   std::erase_if(leads.corpus, is_too_large);
   leads.corpus.resize(std::min(leads.corpus.size(), kMostInCorpus));
   cache.put(key_of(subjects), serialise(StoredLeads{inputs.parts().contract(), std::move(leads)}));
-} catch (
-    const SetupError&) {  // NOLINT(bugprone-empty-catch): a cache that cannot be written to must not cost a verdict
+} catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }
 
 }  // namespace equiv::harness

@@ -123,7 +123,7 @@ std::optional<Paired> judge_each(const std::vector<Pairing>& pairings, const Bot
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Stats stats;
     const Verdict verdict = judge.decide(cases[i], stats).verdict;
-    const Paired paired{pairings[i], relation_from(verdict, stats, request)};
+    Paired paired{pairings[i], relation_from(verdict, stats, request)};
     if (paired.relation.kind == Relation::Kind::Equal) return paired;
     if (!best || paired.relation.kind > best->relation.kind) best = paired;
   }

@@ -121,5 +121,12 @@ TEST(SystemLibraries, LoadInTheSandboxFromAnyFolderThatIsNamed) {
   expect_witness(workspace.check(program.sources(), kHuntF).of("f"), 7);
 }
 
+TEST(InlineConstant, IsJudgedThoughNothingTakesItsAddress) {
+  const Sources sources{.before = "struct A { static constexpr int kMax = 3; };",
+                        .after = "struct A { static constexpr int kMax = 4; };",
+                        .file = "lib.hpp"};
+  EXPECT_EQ(Workspace().check(sources).of("A::kMax")["verdict"], "DIVERGES");
+}
+
 }  // namespace
 }  // namespace equiv::testing

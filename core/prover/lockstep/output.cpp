@@ -94,8 +94,9 @@ class Reader {
       if (rest.front() != '%' || rest.starts_with("%%")) {
         if (!add_text(rest.take_front())) return false;
         rest = rest.drop_front(rest.front() == '%' ? 2 : 1);
-      } else if (conversion.match(rest, &match) && ++position < call_.arg_size() &&
-                 add(match.front().str(), argument(position))) {
+      } else if (conversion.match(rest, &match) && position + 1 < call_.arg_size() &&
+                 add(match.front().str(), argument(position + 1))) {
+        ++position;
         rest = rest.drop_front(match.front().size());
       } else {
         return false;

@@ -3,6 +3,7 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/opcodes.h"
 #include "core/prover/program.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
@@ -15,25 +16,6 @@ using llvm::Instruction;
 using Words = llvm::ArrayRef<Word>;
 
 constexpr std::uint64_t kWidestWord = 1 << 14;
-
-std::optional<Op> op_of(unsigned opcode) {
-  switch (opcode) {
-    case Instruction::And: return Op::And;
-    case Instruction::Or: return Op::Or;
-    case Instruction::Xor: return Op::Xor;
-    case Instruction::Add: return Op::Add;
-    case Instruction::Sub: return Op::Sub;
-    case Instruction::Mul: return Op::Mul;
-    case Instruction::UDiv: return Op::UDiv;
-    case Instruction::URem: return Op::URem;
-    case Instruction::SDiv: return Op::SDiv;
-    case Instruction::SRem: return Op::SRem;
-    case Instruction::Shl: return Op::Shl;
-    case Instruction::LShr: return Op::LShr;
-    case Instruction::AShr: return Op::AShr;
-    default: return std::nullopt;
-  }
-}
 
 // Bytes that are put together with shifts and ors come out as the same term as a load of them all.
 Term shifted(Op op, Term a, Term amount) {

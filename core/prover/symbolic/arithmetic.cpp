@@ -1,5 +1,6 @@
 #include <llvm/IR/Operator.h>
 
+#include "core/prover/opcodes.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -11,22 +12,8 @@ constexpr const char* kOddFloats = "it uses floating point in a way that has no 
 constexpr const char* kOddUseOfUnset = "it may compute with an uninitialised value";
 
 Op op_of(const llvm::BinaryOperator& instruction) {
-  switch (instruction.getOpcode()) {
-    case Instruction::And: return Op::And;
-    case Instruction::Or: return Op::Or;
-    case Instruction::Xor: return Op::Xor;
-    case Instruction::Add: return Op::Add;
-    case Instruction::Sub: return Op::Sub;
-    case Instruction::Mul: return Op::Mul;
-    case Instruction::UDiv: return Op::UDiv;
-    case Instruction::URem: return Op::URem;
-    case Instruction::SDiv: return Op::SDiv;
-    case Instruction::SRem: return Op::SRem;
-    case Instruction::Shl: return Op::Shl;
-    case Instruction::LShr: return Op::LShr;
-    case Instruction::AShr: return Op::AShr;
-    default: throw Unmodelled{kOddFloats};
-  }
+  if (const std::optional<Op> op = prover::op_of(instruction.getOpcode())) return *op;
+  throw Unmodelled{kOddFloats};
 }
 
 void require_integer(Machine& machine, const Scalar& value) {

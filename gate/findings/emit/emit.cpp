@@ -147,7 +147,7 @@ std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& ori
                         narrowed, subjects_called(judged, narrowed.inputs().parts().contract()),
                         name,     name + (units.after->language == Language::C ? "_test.c" : "_test.cpp")};
   const std::string source = Trial(judged, origin, exhibit, deadline).run();
-  const fs::path file = fs::absolute(settings.findings.emit_tests / exhibit.file).lexically_normal();
+  fs::path file = fs::absolute(settings.findings.emit_tests / exhibit.file).lexically_normal();
   if (fs::exists(fs::symlink_status(file)) && read_file(file) != source)
     return Obstacle{.detail = file.string() + " is there already with other contents, and is left as it is"};
   replace_file(file, source);

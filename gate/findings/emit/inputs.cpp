@@ -216,7 +216,7 @@ std::string literal_of(const Draft& draft, FormId id, const Value& value) {
   if (form.kind == Kind::Retyped) return literal_of(draft, form.types.before, value);
   if (form.kind == Kind::Enum) return enum_literal(draft, id, value);
   if (form.kind == Kind::Bool && draft.is_c()) return value.bits != 0 ? "1" : "0";
-  const std::string words = draft.domains[id].print(value);
+  std::string words = draft.domains[id].print(value);
   if (form.kind == Kind::Integer) return integer_literal(draft, form, words);
   if (form.kind != Kind::Float) return words;
   const bool is_macro = words.ends_with("NAN") || words.ends_with("INFINITY");
