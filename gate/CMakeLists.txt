@@ -2,8 +2,8 @@ add_library(equiv_gate
   analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp
   commands.cpp companions.cpp compare.cpp config.cpp config_reader.cpp config_rules.cpp docket.cpp evidence.cpp
   gaps.cpp idle_rules.cpp inactive.cpp judge.cpp patterns.cpp policy.cpp ports.cpp precedents.cpp progress.cpp
-  remedies.cpp report.cpp unreached.cpp user_flags.cpp verify.cpp verify_derivation.cpp verify_folder.cpp
-  verify_report.cpp verify_solvers.cpp)
+  remedies.cpp report.cpp test_files.cpp unreached.cpp user_flags.cpp verify.cpp verify_derivation.cpp
+  verify_folder.cpp verify_report.cpp verify_solvers.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
   PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus)

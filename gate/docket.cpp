@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <deque>
 #include <span>
 
 #include <fmt/format.h>
@@ -14,49 +15,15 @@
 #include "gate/findings/extent.h"
 #include "gate/judge.h"
 #include "gate/precedents.h"
+#include "gate/test_files.h"
 #include "gate/unreached.h"
 
 namespace equiv::gate {
 namespace {
 
-// A hunt gains nothing from more, and a project may have far more.
-constexpr std::size_t kMostTestText = 32 << 20;
-
-constexpr std::size_t kMostDataFiles = 64;
 constexpr std::size_t kMostFunctions = 20'000;
 constexpr Seconds kLongestTour(30);  // with its build
-
-bool is_data_for_tests(const probe::Tree& tree, const std::string& path) {
-  const fs::path name = fs::path(path).filename();
-  const bool is_script = is_listed(name.extension().string(), ".md .py .sh .bat .rb .jl .pl .yml .cmake") ||
-                         name.string().starts_with('.');
-  return probe::kind_of(path) == probe::FileKind::Other && !is_script &&
-         (tree.owner_of(path) != probe::Owner::Library ||
-          is_listed(fs::path(path).begin()->string(), "resources data testdata samples"));
-}
-
-harness::TestFiles read_tests(const Both<const probe::Tree*>& trees) {
-  harness::TestFiles tests;
-  const probe::Paths changed = probe::changed_paths(trees);
-  std::size_t size = 0;
-  for (const Side side : {Side::New, Side::Old}) {
-    const probe::Tree& tree = *trees[side];
-    std::vector<std::string> paths;
-    std::size_t data_files = 0;
-    std::ranges::copy_if(
-        side == Side::New ? tree.files() : changed, std::back_inserter(paths), [&](const std::string& path) {
-          if (!tree.has_file(path)) return false;
-          return probe::is_code(path) ? tree.owner_of(path) != probe::Owner::Library
-                                      : is_data_for_tests(tree, path) && ++data_files <= kMostDataFiles;
-        });
-    tree.snapshot().prefetch(paths);
-    for (const std::string& path : paths) {
-      if (size < kMostTestText)
-        size += (probe::is_code(path) ? tests.sources : tests.data).emplace_back(tree.text(path)).size();
-    }
-  }
-  return tests;
-}
+constexpr Seconds kShortestOpening(2);
 
 void add_new(const std::vector<Function>& functions, std::vector<Function>& listed) {
   const std::size_t earlier = listed.size();
@@ -120,6 +87,130 @@ void make_folder_for_tests(const fs::path& folder) {
   if (error) throw SetupError(fmt::format("cannot make {} for the tests: {}", folder.string(), error.message()));
 }
 
+class Docket {
+ public:
+  Docket(const Analyses& analyses, const Settings& settings, const Cache& cache, ProgressLine& progress, Report& report)
+      : settings_(settings),
+        cache_(cache),
+        progress_(progress),
+        report_(report),
+        tests_(read_tests(analyses.front().codebase().both())),
+        precedents_(cache, settings, tests_),
+        evidence_(report.versions, settings) {
+    for (const Analysis& analysis : analyses) enter(analysis);
+    notes_.resize(origins_.size());
+  }
+
+  // In a large library, merely to open every case can outlast a timeout. So they go in sittings, each of which opens
+  // what it can in a share of the time that is left. With no timeout there is one.
+  void run() && {
+    std::vector<std::size_t> order = schedule(report_, settings_.shard);
+    turns_ = order.size();
+    // A report says which callers could be run, wherever they are judged.
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      if (report_.results[i].is_in_other_shard) order.push_back(i);
+    }
+    for (std::span<const std::size_t> left = order; !left.empty() && !settings_.deadline.passed();)
+      left = left.subspan(sit(left));
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      if (!was_heard_[i]) report_.results[i].verdict = verdict_for_latecomer();
+      append(report_.notes, notes_[i]);
+    }
+  }
+
+ private:
+  void enter(const Analysis& analysis) {
+    companions_.try_emplace(&analysis, analysis.programs());
+    std::vector<std::size_t> positions;
+    for (const auto& [nodes, cause] : analysis.changes().affected) {
+      const Function& function = nodes.after->definition->function;
+      const auto [entry, is_new] = positions_.try_emplace(
+          {function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, origins_.size());
+      positions.push_back(entry->second);
+      if (!is_new) continue;
+      origins_.push_back({&analysis, nodes});
+      was_heard_.push_back(false);
+      report_.results.push_back({.function = function,
+                                 .file = function.file,
+                                 .configuration = analysis.configuration(),
+                                 .cause = cause,
+                                 .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint},
+                                 .was_runnable = true});
+    }
+    link_public_callers(analysis.changes().affected, positions, report_.results);
+  }
+
+  // Returns how many of them it took.
+  std::size_t sit(std::span<const std::size_t> waiting) {
+    Judge judge(settings_, cache_, tests_);
+    const Deadline opening = settings_.deadline.within(std::max(kShortestOpening, settings_.deadline.remaining() / 20));
+    std::deque<Case> cases;
+    while (cases.size() < waiting.size() && (cases.empty() || !opening.passed())) {
+      const std::size_t first = cases.size();
+      cases.resize(std::min(first + 4 * settings_.jobs, waiting.size()));
+      parallel_for(cases.size() - first, settings_.jobs, [&](std::size_t k) {
+        const auto& [analysis, nodes] = origins_[waiting[first + k]];
+        cases[first + k] =
+            judge.open(probe::subjects_of(analysis->programs(), nodes), companions_.at(analysis).of(nodes));
+      });
+    }
+    parallel_for(cases.size(), settings_.jobs, [&](std::size_t k) {
+      Result& result = report_.results[waiting[k]];
+      result.was_runnable = !cases[k].why_not_runnable;
+      if (result.is_in_other_shard) return;
+      progress_.show(fmt::format("judging {} of {}: {}", ++started_, turns_, result.function->name));
+      const Origin& origin = origins_[waiting[k]];
+      precedents_.follow_or([&] { hear(judge, cases[k], origin, result); }, cases[k], origin, result);
+      record(judge, cases[k], waiting[k]);
+    });
+    for (const std::size_t i : waiting.first(cases.size())) was_heard_[i] = true;
+    return cases.size();
+  }
+
+  void hear(Judge& judge, const Case& opened, const Origin& origin, Result& result) {
+    auto [verdict, rig, corpus] = judge.decide(opened, result.stats);
+    result.verdict = std::move(verdict);
+    if (result.verdict.witness() != nullptr) add_extent(opened, *rig, settings_, result);
+    if (const Obstacle* obstacle = result.verdict.obstacle();
+        obstacle != nullptr && obstacle->reason == Reason::NoProof && result.stats.completions > 0)
+      result.unreached = unreached_.of(origin, std::move(corpus), *rig, settings_.deadline.within(kLongestTour));
+  }
+
+  void record(Judge& judge, const Case& judged, std::size_t position) {
+    Result& result = report_.results[position];
+    const Origin& origin = origins_[position];
+    const Verdict& verdict = result.verdict;
+    if (const Witness* witness = verdict.witness()) result.other_suspects = other_suspects(judged, *witness);
+    for (const Side side : kSides) {
+      if (settings_.explaining.sides[side] && verdict.certificate() == nullptr)
+        result.summaries[side] = explain::summary_of(judged.subjects[side], settings_);
+    }
+    result.rules = rules_behind(judged, verdict);
+    result.evidence = evidence_.write(judged, origin, verdict);
+    for (std::size_t number = 2; auto& [witness, file] : result.extent.further)
+      file = evidence_.write(judged, origin, witness, result.evidence, number++);
+    if (verdict.witness() != nullptr && !settings_.findings.emit_tests.empty())
+      notes_[position] = add_tests(judged, origin, *judge.rig_for(judged), settings_, result);
+  }
+
+  const Settings& settings_;
+  const Cache& cache_;
+  ProgressLine& progress_;
+  Report& report_;
+  harness::TestFiles tests_;
+  Precedents precedents_;
+  EvidenceWriter evidence_;
+  UnreachedEdits unreached_;
+  std::map<const Analysis*, Companions> companions_;
+  std::map<std::vector<std::string>, std::size_t> positions_;  // among the results, by what makes a case its own
+  // These three go in step with the results.
+  std::vector<Origin> origins_;
+  std::vector<bool> was_heard_;
+  std::vector<std::vector<std::string>> notes_;
+  std::size_t turns_ = 0;
+  std::atomic<std::size_t> started_ = 0;
+};
+
 }  // namespace
 
 void judge_all(const Analyses& analyses, const Settings& settings, const Cache& cache, ProgressLine& progress,
@@ -136,67 +227,7 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
   if (std::ranges::all_of(analyses, [](const Analysis& analysis) { return analysis.changes().affected.empty(); }))
     return;
 
-  harness::TestFiles tests = read_tests(analyses.front().codebase().both());
-  Precedents precedents(cache, settings, tests);
-  Judge judge(settings, cache, std::move(tests));
-  std::vector<Case> cases;
-  std::vector<Origin> origins;
-  std::map<std::vector<std::string>, std::size_t> known;
-  for (const Analysis& analysis : analyses) {
-    std::vector<std::size_t> positions;
-    Companions companions(analysis.programs());
-    for (const auto& [nodes, cause] : analysis.changes().affected) {
-      const Function& function = nodes.after->definition->function;
-      const auto [entry, is_new] = known.try_emplace(
-          {function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, cases.size());
-      positions.push_back(entry->second);
-      if (!is_new) continue;
-      origins.push_back({&analysis, nodes});
-      const Case& opened =
-          cases.emplace_back(judge.open(probe::subjects_of(analysis.programs(), nodes), companions.of(nodes)));
-      report.results.push_back({.function = opened.subjects.after.function,
-                                .file = function.file,
-                                .configuration = analysis.configuration(),
-                                .cause = cause,
-                                .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint},
-                                .was_runnable = !opened.why_not_runnable});
-    }
-    link_public_callers(analysis.changes().affected, positions, report.results);
-  }
-
-  UnreachedEdits unreached;
-  const auto hear = [&](const Case& opened, const Origin& origin, Result& result) {
-    auto [verdict, rig, corpus] = judge.decide(opened, result.stats);
-    result.verdict = std::move(verdict);
-    if (result.verdict.witness() != nullptr) add_extent(opened, *rig, settings, result);
-    if (const Obstacle* obstacle = result.verdict.obstacle();
-        obstacle != nullptr && obstacle->reason == Reason::NoProof && result.stats.completions > 0)
-      result.unreached = unreached.of(origin, std::move(corpus), *rig, settings.deadline.within(kLongestTour));
-  };
-
-  EvidenceWriter evidence(report.versions, settings);
-  std::atomic<std::size_t> started = 0;
-  std::vector<std::vector<std::string>> notes(cases.size());
-  const std::vector<std::size_t> turns = schedule(report, settings.shard);
-  parallel_for(turns.size(), settings.jobs, [&](std::size_t turn) {
-    const std::size_t i = turns[turn];
-    Result& result = report.results[i];
-    progress.show(fmt::format("judging {} of {}: {}", ++started, turns.size(), result.function->name));
-    precedents.follow_or([&] { hear(cases[i], origins[i], result); }, cases[i], origins[i], result);
-    const Verdict& verdict = result.verdict;
-    if (const Witness* witness = verdict.witness()) result.other_suspects = other_suspects(cases[i], *witness);
-    for (const Side side : kSides) {
-      if (settings.explaining.sides[side] && verdict.certificate() == nullptr)
-        result.summaries[side] = explain::summary_of(cases[i].subjects[side], settings);
-    }
-    result.rules = rules_behind(cases[i], result.verdict);
-    result.evidence = evidence.write(cases[i], origins[i], result.verdict);
-    for (std::size_t number = 2; auto& [witness, file] : result.extent.further)
-      file = evidence.write(cases[i], origins[i], witness, result.evidence, number++);
-    if (verdict.witness() != nullptr && !settings.findings.emit_tests.empty())
-      notes[i] = add_tests(cases[i], origins[i], *judge.rig_for(cases[i]), settings, result);
-  });
-  for (const std::vector<std::string>& some : notes) append(report.notes, some);
+  Docket(analyses, settings, cache, progress, report).run();
 }
 
 }  // namespace equiv::gate

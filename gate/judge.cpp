@@ -334,6 +334,10 @@ prover::Attempt attempt_proof(const Case& opened, const Settings& settings, cons
   return attempt;
 }
 
+Verdict verdict_for_latecomer() {
+  return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"});
+}
+
 Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
   Case opened = admit(std::move(subjects), std::move(companions), settings_);
   for (const Side side : kSides) {
@@ -351,8 +355,7 @@ std::unique_ptr<harness::Rig> Judge::rig_for(const Case& opened) {
 
 Judgement Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
-  if (settings_.deadline.passed())
-    return {Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"})};
+  if (settings_.deadline.passed()) return {verdict_for_latecomer()};
   const auto mine = [&] {
     std::unique_lock lock(mutex_);
     const Literals witnessed = settings_.executions ? Literals() : witnessed_;

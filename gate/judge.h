@@ -43,6 +43,9 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
 
 harness::Isolation isolation_of(const Settings& settings);
 
+// For a function that the run had no time to look at.
+Verdict verdict_for_latecomer();
+
 struct Judgement {
   Verdict verdict;
   std::unique_ptr<harness::Rig> rig;  // that ran the code, for whoever wants to know more; there is one with a witness
@@ -54,10 +57,9 @@ class Judge {
   Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
       : settings_(settings), cache_(cache), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
 
-  // Every case must be opened before the first is decided, so that a file is compiled once for all its functions.
+  // These may be called from several threads at once. Every case must be opened before the first is decided, so that a
+  // file is compiled once for all its functions.
   Case open(Both<Subject> subjects, std::vector<Companion> companions);
-
-  // These may be called from several threads at once.
   Judgement decide(const Case& opened, Stats& stats);
   // Null if the code cannot be run. Nothing is built until it is used.
   std::unique_ptr<harness::Rig> rig_for(const Case& opened);

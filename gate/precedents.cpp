@@ -13,12 +13,6 @@ namespace {
 
 using nlohmann::json;
 
-std::string as_bytes(const json& value) {
-  std::string bytes;
-  json::to_cbor(value, bytes);
-  return bytes;
-}
-
 bool is_settled(const Verdict& verdict) {
   const Certificate* certificate = verdict.certificate();
   return verdict.witness() != nullptr || (certificate != nullptr && certificate->covers_all_inputs());
@@ -61,7 +55,8 @@ Precedents::Precedents(const Cache& cache, const Settings& settings, const harne
 void Precedents::follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin,
                            Result& result) {
   // A repeatable run depends on no other.
-  const std::optional<std::string> key = settings_.executions ? std::nullopt : key_of(opened, origin);
+  const std::optional<std::string> key =
+      settings_.executions || settings_.deadline.passed() ? std::nullopt : key_of(opened, origin);
   if (key && settings_.recalls && recall(*key, result)) return;
   const std::uint64_t lost = children_lost();
   judge();
@@ -70,7 +65,7 @@ void Precedents::follow_or(const std::function<void()>& judge, const Case& opene
 
 std::optional<std::string> Precedents::key_of(const Case& opened, const Origin& origin) try {
   Digest digest;
-  digest.add("precedent").add(circumstances_).add(opened.contract ? as_bytes(*opened.contract) : "");
+  digest.add("precedent").add(circumstances_);
   digest.add(code_.get(origin.analysis->configuration(), [&] { return digest_of_code(*origin.analysis); }));
   for (const Side side : kSides) {
     const Subject& subject = opened.subjects[side];
@@ -116,7 +111,9 @@ void Precedents::keep(const std::string& key, const Result& result) const try {
   for (const Extent::Further& further : result.extent.further)
     kept["further"].push_back(Archive::store(further.witness));
   if (result.extent.impact) kept["impact"] = Archive::store(*result.extent.impact);
-  cache_.put(key, as_bytes(kept));
+  std::string bytes;
+  json::to_cbor(kept, bytes);
+  cache_.put(key, bytes);
 } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }
 

@@ -79,6 +79,7 @@ std::string marked(const std::string& symbol, const std::string& source) {
 }  // namespace
 
 void Workshop::announce(const Blueprint& blueprint) {
+  const std::scoped_lock lock(mutex_);
   for (const auto& [unit, fragment, is_essential] : blueprint.parts)
     fragments_[unit].emplace(fragment.symbols.front(), fragment.source);
 }

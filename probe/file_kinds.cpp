@@ -66,7 +66,9 @@ std::optional<Language> language_of(const fs::path& path) {
 }
 
 Owner owner_of_folder(const std::string& name) {
-  if (is_listed(lowered(name), kTestFolders)) return Owner::Test;
+  const std::vector<std::string> words = words_of(name);
+  if (is_listed(lowered(name), kTestFolders) || (!words.empty() && is_listed(words.back(), "test tests")))
+    return Owner::Test;
   return is_listed(lowered(name), kExampleFolders) || is_vendor_folder(name) ? Owner::Aside : Owner::Library;
 }
 

@@ -43,7 +43,11 @@ std::vector<Release> releases_of(const git::Repository& repository, const std::s
     series[parts[1]].try_emplace(version, Release{tag, commit, version});
   }
   if (series.empty()) return {};
-  const auto longest = std::ranges::max_element(series, {}, [](const auto& one) { return one.second.size(); });
+  const auto weight_of = [](const auto& one) {
+    const auto has_dots = [](const auto& release) { return release.first.size() > 1; };
+    return std::pair(std::ranges::count_if(one.second, has_dots), one.second.size());
+  };
+  const auto longest = std::ranges::max_element(series, {}, weight_of);
   std::vector<Release> releases;
   for (auto& [version, release] : longest->second) releases.push_back(std::move(release));
   return releases;

@@ -3,7 +3,7 @@
 //
 //   v1.2  1.2.1  v1.10   are one series, in that order
 //   v1.3-rc1  nightly    end in no version
-//   dist-1.2             belongs to another series; the longest is taken
+//   dist-1.2             belongs to another series; the one with most dotted versions is taken
 #pragma once
 
 #include <cstdint>

@@ -198,6 +198,20 @@ const Batch<Regression> kRegressions[] = {
 INSTANTIATE_TEST_SUITE_P(Objects, Regressions, ::testing::ValuesIn(kRegressions), kBatchName);
 
 const Batch<Refactor> kRefactors[] = {
+    {.name = "refused_member",
+     .includes = "stdlib.h",
+     .header = "typedef struct club club; typedef struct member member;",
+     .changes =
+         {
+             // A member that was turned away is not there to be removed.
+             {{"club_remove"},
+              R"(struct member { int age; };
+                 struct club { member *only; };
+                 club *club_new(void) { return calloc(1, sizeof(club)); }
+                 member *member_new(int age) { member *m = malloc(sizeof *m); m->age = age; return m; }
+                 int club_add(club *c, member *m) { if (c->only || m->age < 1) return 0; c->only = m; return 1; }
+                 int club_remove(club *c, member *m) { return [-c->only->age-]{+m->age+}; })"},
+         }},
     {.name = "ownership",
      .includes = "stdlib.h",
      .header = R"(typedef struct node node; typedef struct item item; typedef struct box box; typedef struct blob blob;

@@ -68,8 +68,17 @@ bool Roster::may_take(const Form& form, std::uint8_t label) const {
   // A destructor that is not the object's own may not be virtual.
   if (operation_->kind == Operation::Kind::Destruct && object.id != form.class_id) return false;
   if (form.passing == Passing::Held)
-    return !uses_.empty() && object.owner == uses_.front().label && !object.may_destroy;
+    return !uses_.empty() && object.owner == uses_.front().label && !object.may_destroy && is_within_owner(object);
   return form.passing == Passing::Spent ? object.may_destroy : form.passing != Passing::Kept || object.may_give;
+}
+
+// The call that was to store it may have refused to.
+bool Roster::is_within_owner(const Object& object) const {
+  Heap& heap = Heap::instance();
+  const std::span owner = heap.allocation_around(objects_[object.owner].address);
+  const std::span own = heap.allocation_around(object.address);
+  return owner.empty() || own.empty() || owner.data() == own.data() ||
+         heap.leads_to(owner, Heap::Sought::Address, object.address);
 }
 
 bool Roster::descends_from(std::uint8_t label, std::uint8_t ancestor) const {

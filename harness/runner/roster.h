@@ -56,6 +56,7 @@ class Roster {
   };
 
   bool may_take(const Form& form, std::uint8_t label) const;
+  bool is_within_owner(const Object& object) const;
   bool descends_from(std::uint8_t label, std::uint8_t ancestor) const;
   bool is_used(std::uint8_t label) const;
   void settle(const Use& use);

@@ -106,6 +106,7 @@ const Edit kEdits[] = {
      "7",
      "8",
      {"f"}},
+    {"test_suite", {{"a.c", "int f(void) { return 1; }"}, {"api_test/t.c", "int t(void) { return 7; }"}}, "7", "8", {}},
     {"test_code", {{"a.c", "int f(void) { return 1; }"}, {"tests/t.c", "int t(void) { return 7; }"}}, "7", "8", {}},
     {"constructor_function",
      {{"a.c", "static int v; __attribute__((constructor)) static void i(void) { v = 7; } int f(void) { return v; }"}},

@@ -1,0 +1,11 @@
+// The project's own tests and sample data, from which a hunt draws its first inputs.
+#pragma once
+
+#include "harness/dictionary.h"
+#include "probe/tree.h"
+
+namespace equiv::gate {
+
+harness::TestFiles read_tests(const Both<const probe::Tree*>& trees);
+
+}  // namespace equiv::gate
