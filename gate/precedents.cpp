@@ -13,6 +13,12 @@ namespace {
 
 using nlohmann::json;
 
+std::string as_bytes(const json& value) {
+  std::string bytes;
+  json::to_cbor(value, bytes);
+  return bytes;
+}
+
 bool is_settled(const Verdict& verdict) {
   const Certificate* certificate = verdict.certificate();
   return verdict.witness() != nullptr || (certificate != nullptr && certificate->covers_all_inputs());
@@ -65,7 +71,8 @@ void Precedents::follow_or(const std::function<void()>& judge, const Case& opene
 
 std::optional<std::string> Precedents::key_of(const Case& opened, const Origin& origin) try {
   Digest digest;
-  digest.add("precedent").add(circumstances_);
+  digest.add("precedent").add(circumstances_).add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
+  if (opened.contract) digest.add(as_bytes(*opened.contract));
   digest.add(code_.get(origin.analysis->configuration(), [&] { return digest_of_code(*origin.analysis); }));
   for (const Side side : kSides) {
     const Subject& subject = opened.subjects[side];
@@ -111,9 +118,7 @@ void Precedents::keep(const std::string& key, const Result& result) const try {
   for (const Extent::Further& further : result.extent.further)
     kept["further"].push_back(Archive::store(further.witness));
   if (result.extent.impact) kept["impact"] = Archive::store(*result.extent.impact);
-  std::string bytes;
-  json::to_cbor(kept, bytes);
-  cache_.put(key, bytes);
+  cache_.put(key, as_bytes(kept));
 } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }
 

@@ -74,6 +74,7 @@ Survey survey(const probe::Program& program, const Settings& settings) {
   ProgressLine progress;
   std::atomic<std::size_t> started = 0;
   parallel_for(nodes.size(), settings.jobs, [&](std::size_t i) {
+    if (was_interrupted()) throw SetupError("the probe was interrupted");
     const probe::Node& node = *nodes[i];
     progress.show(fmt::format("probing {} of {}: {}", ++started, nodes.size(), node.readable_name()));
     found.functions[i] = {names.complete(node.definition->function, *node.index),
