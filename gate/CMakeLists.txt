@@ -1,9 +1,4 @@
-add_library(equiv_gate
-  analysis.cpp build_edits.cpp build_files.cpp builds.cpp causes.cpp changes.cpp codebase.cpp
-  commands.cpp companions.cpp compare.cpp config.cpp config_reader.cpp config_rules.cpp docket.cpp evidence.cpp
-  gaps.cpp idle_rules.cpp inactive.cpp judge.cpp patterns.cpp policy.cpp ports.cpp precedents.cpp progress.cpp
-  remedies.cpp report.cpp test_files.cpp unreached.cpp user_flags.cpp verify.cpp verify_derivation.cpp
-  verify_folder.cpp verify_report.cpp verify_solvers.cpp)
+add_library(equiv_gate commands.cpp compare.cpp policy.cpp progress.cpp report.cpp)
 target_link_libraries(equiv_gate
   PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
   PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus)
@@ -33,13 +28,18 @@ equiv_test(gate_tests
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(gate_tests equiv)
 
+add_subdirectory(builds)
+add_subdirectory(changes)
 add_subdirectory(cli)
 add_subdirectory(cluster)
 add_subdirectory(explain)
 add_subdirectory(findings)
 add_subdirectory(git)
 add_subdirectory(intent)
+add_subdirectory(judging)
 add_subdirectory(reports)
 add_subdirectory(review)
 add_subdirectory(scan)
+add_subdirectory(settings)
 add_subdirectory(survey)
+add_subdirectory(verify)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "gate/report.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

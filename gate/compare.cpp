@@ -4,17 +4,17 @@
 
 #include <fmt/format.h>
 
-#include "gate/analysis.h"
-#include "gate/build_edits.h"
-#include "gate/build_files.h"
-#include "gate/builds.h"
-#include "gate/docket.h"
-#include "gate/gaps.h"
-#include "gate/idle_rules.h"
+#include "gate/builds/build_edits.h"
+#include "gate/builds/build_files.h"
+#include "gate/builds/builds.h"
+#include "gate/changes/analysis.h"
+#include "gate/changes/gaps.h"
 #include "gate/intent/waivers.h"
+#include "gate/judging/docket.h"
 #include "gate/progress.h"
 #include "gate/reports/edits.h"
-#include "gate/user_flags.h"
+#include "gate/settings/idle_rules.h"
+#include "gate/settings/user_flags.h"
 #include "probe/repairs.h"
 
 namespace equiv::gate {

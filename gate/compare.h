@@ -3,7 +3,7 @@
 
 #include "gate/intent/last_diff.h"
 #include "gate/report.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 #include "gate/version.h"
 
 namespace equiv::gate {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/report.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

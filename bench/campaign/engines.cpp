@@ -4,7 +4,7 @@
 
 #include "core/prover/rungs.h"
 #include "core/system/process.h"
-#include "gate/judge.h"
+#include "gate/judging/judge.h"
 #include "probe/tests/project.h"
 
 namespace equiv::campaign {

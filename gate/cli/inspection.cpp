@@ -6,7 +6,7 @@
 #include "gate/survey/doctor.h"
 #include "gate/survey/survey_program.h"
 #include "gate/survey/survey_report.h"
-#include "gate/verify.h"
+#include "gate/verify/verify.h"
 
 namespace equiv::gate {
 namespace {

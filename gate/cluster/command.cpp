@@ -6,7 +6,7 @@
 #include "gate/cluster/outputs.h"
 #include "gate/cluster/sorting.h"
 #include "gate/policy.h"
-#include "gate/user_flags.h"
+#include "gate/settings/user_flags.h"
 
 namespace equiv::gate {
 namespace {

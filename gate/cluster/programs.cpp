@@ -10,7 +10,7 @@
 #include "core/model/contract.h"
 #include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "gate/config.h"
+#include "gate/settings/config.h"
 
 namespace equiv::gate::cluster {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "gate/cluster/programs.h"
-#include "gate/judge.h"
+#include "gate/judging/judge.h"
 #include "probe/program.h"
 
 namespace equiv::gate::cluster {

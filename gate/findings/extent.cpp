@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/prover/region.h"
+#include "gate/changes/ports.h"
 #include "gate/findings/domain_words.h"
-#include "gate/ports.h"
 #include "harness/replayer.h"
 #include "harness/surveyor.h"
 #include "harness/values/space.h"

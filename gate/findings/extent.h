@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/judge.h"
+#include "gate/judging/judge.h"
 
 namespace equiv::gate {
 

@@ -6,8 +6,8 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
-#include "gate/ports.h"
-#include "gate/verify_folder.h"
+#include "gate/changes/ports.h"
+#include "gate/verify/folder.h"
 #include "probe/ast/frontend.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/ir_unit.h"

@@ -9,9 +9,9 @@
 #include <optional>
 #include <string>
 
-#include "gate/analysis.h"
+#include "gate/changes/analysis.h"
 #include "gate/json.h"
-#include "gate/judge.h"
+#include "gate/judging/judge.h"
 #include "probe/recorded_disk.h"
 
 namespace equiv::gate {

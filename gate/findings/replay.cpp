@@ -5,12 +5,12 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/companions.h"
+#include "gate/changes/companions.h"
+#include "gate/changes/ports.h"
 #include "gate/findings/revision.h"
 #include "gate/findings/witness_file.h"
-#include "gate/ports.h"
-#include "gate/user_flags.h"
-#include "gate/verify_folder.h"
+#include "gate/settings/user_flags.h"
+#include "gate/verify/folder.h"
 #include "harness/replayer.h"
 #include "harness/translation.h"
 #include "probe/ir_unit.h"

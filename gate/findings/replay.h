@@ -9,7 +9,7 @@
 
 #include "core/verdict/witness.h"
 #include "gate/findings/debugger.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

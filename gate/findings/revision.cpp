@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "gate/git/versions.h"
-#include "gate/user_flags.h"
+#include "gate/settings/user_flags.h"
 
 namespace equiv::gate {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "gate/analysis.h"
-#include "gate/builds.h"
+#include "gate/builds/builds.h"
+#include "gate/changes/analysis.h"
 
 namespace equiv::gate {
 

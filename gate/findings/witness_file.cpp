@@ -10,7 +10,7 @@
 #include "core/model/json.h"
 #include "core/system/digest.h"
 #include "gate/findings/revision.h"
-#include "gate/verify_folder.h"
+#include "gate/verify/folder.h"
 
 namespace equiv::gate {
 namespace {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/config_reader.h"
+#include "gate/settings/config_reader.h"
 
 namespace equiv::gate::intent {
 namespace {

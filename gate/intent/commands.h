@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/cli/command.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

@@ -1,9 +1,9 @@
 #include "gate/intent/project.h"
 
 #include "gate/compare.h"
-#include "gate/config.h"
 #include "gate/git/history.h"
 #include "gate/git/versions.h"
+#include "gate/settings/config.h"
 
 namespace equiv::gate::intent {
 namespace {

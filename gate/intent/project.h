@@ -4,7 +4,7 @@
 #include "gate/git/revisions.h"
 #include "gate/intent/last_diff.h"
 #include "gate/report.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate::intent {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/analysis.h"
+#include "gate/changes/analysis.h"
 #include "gate/intent/last_diff.h"
 
 namespace equiv::gate::intent {

@@ -3,7 +3,7 @@
 
 #include "gate/report.h"
 #include "gate/reports/document.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate::reports {
 

@@ -3,7 +3,7 @@
 // finding.
 #pragma once
 
-#include "gate/analysis.h"
+#include "gate/changes/analysis.h"
 #include "gate/report.h"
 
 namespace equiv::gate::reports {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/model/subject.h"
-#include "gate/settings.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

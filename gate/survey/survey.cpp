@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 
 #include "core/system/parallel.h"
-#include "gate/companions.h"
+#include "gate/changes/companions.h"
 #include "gate/progress.h"
 #include "probe/ast/naming.h"
 

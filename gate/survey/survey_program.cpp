@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "gate/builds.h"
-#include "gate/codebase.h"
+#include "gate/builds/builds.h"
+#include "gate/builds/codebase.h"
 #include "gate/commands.h"
-#include "gate/idle_rules.h"
 #include "gate/progress.h"
-#include "gate/user_flags.h"
+#include "gate/settings/idle_rules.h"
+#include "gate/settings/user_flags.h"
 #include "probe/appendix.h"
 #include "probe/loader.h"
 #include "probe/templates.h"

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "gate/companions.h"
-#include "gate/judge.h"
+#include "gate/changes/companions.h"
+#include "gate/judging/judge.h"
 #include "gate/tests/fixture.h"
 #include "harness/hunter.h"
 

@@ -1,0 +1,128 @@
+#include "gate/builds/build_files.h"
+
+#include <algorithm>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::BuildSystem;
+using probe::FileKind;
+
+constexpr std::string_view kTellingFlags =
+    "-funsigned-char -fsigned-char -fwrapv -fno-strict-overflow -fshort-enums -fshort-wchar -ffast-math -Ofast "
+    "-fpack-struct";
+
+bool is_script(const std::string& path, const Snapshot::Entry& entry) {
+  return entry.kind == Snapshot::Entry::Kind::Executable || path.find("akefile") != std::string::npos ||
+         is_listed(fs::path(path).extension().native(), ".sh .bash .py .pl .awk .mak .make");
+}
+
+bool may_be_input(const probe::Tree& tree, const std::string& path) {
+  return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
+         tree.owner_of(path) != probe::Owner::Test;
+}
+
+// After -D, or in the arguments of a CMake command such as target_compile_definitions.
+void add_macros(std::string_view text, std::set<std::string>& macros) {
+  bool is_in_list = false;
+  std::string_view previous;
+  for (const Token& token : tokens_of(text)) {
+    const std::string_view word = token.kind == Token::Kind::Word ? token.text : "";
+    const bool is_macro_like = std::ranges::any_of(word, isupper) && previous != "=" && previous != "{" &&
+                               word != "PRIVATE" && word != "PUBLIC" &&
+                               !is_listed(word, "INTERFACE CONFIG BUILD_INTERFACE");
+    if (previous == "-" && word.size() > 1 && word.front() == 'D') {
+      macros.emplace(word.substr(1));
+    } else if (is_in_list && is_macro_like) {
+      macros.emplace(word);
+    }
+    is_in_list = (is_in_list && token.text != ")") || word.ends_with("_definitions") || word.ends_with("_DEFINITIONS");
+    previous = token.text;
+  }
+}
+
+}  // namespace
+
+std::optional<BuildSystem> system_of(const fs::path& build_file) {
+  const std::string name = build_file.filename();
+  if (name == "compile_commands.json") return BuildSystem::CompileCommands;
+  if (is_template(build_file)) return std::nullopt;
+  if (name == "CMakeLists.txt" || name.ends_with(".cmake")) return BuildSystem::CMake;
+  if (name.starts_with("meson")) return BuildSystem::Meson;
+  if (name.ends_with("akefile") || name.ends_with(".mk")) return BuildSystem::Make;
+  return std::nullopt;
+}
+
+bool is_template(const fs::path& build_file) { return probe::is_code(build_file.stem()); }
+
+std::vector<std::string> build_files_of(const probe::Tree& tree) {
+  std::vector<std::string> files;
+  std::vector<std::string> scripts;
+  for (const auto& [path, entry] : tree.snapshot().entries) {
+    if (probe::kind_of(path) == FileKind::Build && tree.owner_of(path) == probe::Owner::Library) files.push_back(path);
+    if (is_script(path, entry) && may_be_input(tree, path)) scripts.push_back(path);
+  }
+  tree.snapshot().prefetch(files);
+  for (std::size_t next = 0; next < files.size(); ++next) {
+    const std::string& text = tree.text(files[next]);
+    const auto named = std::ranges::partition(scripts, [&](const std::string& path) { return !may_name(text, path); });
+    files.insert(files.end(), named.begin(), named.end());
+    scripts.erase(named.begin(), named.end());
+  }
+  return files;
+}
+
+bool may_name(std::string_view text, const fs::path& file) {
+  const auto has = [&](const std::string& part) { return text.find(part) != std::string_view::npos; };
+  const std::string extension = file.extension();
+  return has(file.filename()) || (extension == ".py" && mentions(text, file.stem().string())) ||
+         (!extension.empty() &&
+          (has('*' + extension) || has('%' + extension) || has(')' + extension) || has('}' + extension))) ||
+         (file.has_parent_path() && has(file.parent_path().filename() / "*"));
+}
+
+bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files) {
+  std::vector<std::string> inputs;
+  std::ranges::copy_if(files, std::back_inserter(inputs),
+                       [&](const std::string& path) { return may_be_input(tree, path); });
+  return !inputs.empty() && std::ranges::any_of(build_files_of(tree), [&](const std::string& build_file) {
+    return std::ranges::any_of(inputs,
+                               [&](const std::string& input) { return may_name(tree.text(build_file), input); });
+  });
+}
+
+Signs signs_in(const fs::path& build_file, std::string_view text) {
+  std::string plain;
+  for (const BuildLine& line : meaningful_lines(build_file, text)) plain.append(line.text) += '\n';
+  // To C's lexer these would hide what follows them.
+  std::ranges::replace_if(plain, [](char c) { return c == '"' || c == '\'' || c == '/'; }, ' ');
+  Signs signs;
+  add_macros(plain, signs.macros);
+  for (const std::string_view flag : split(kTellingFlags, ' ')) {
+    if (mentions(plain, flag)) signs.flags.emplace(flag);
+  }
+  return signs;
+}
+
+std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_view text) {
+  // In a template for a header, a line that starts with # is no comment.
+  const bool has_comments = !is_template(build_file);
+  std::vector<BuildLine> lines;
+  std::uint32_t number = 0;
+  for (std::string_view line : split(text, '\n')) {
+    ++number;
+    line = trimmed(line);
+    if (!line.empty() && !(has_comments && line.starts_with('#'))) lines.push_back({number, line});
+  }
+  return lines;
+}
+
+bool differ_in_meaning(const fs::path& build_file, std::string_view a, std::string_view b) {
+  return !std::ranges::equal(meaningful_lines(build_file, a), meaningful_lines(build_file, b), {}, &BuildLine::text,
+                             &BuildLine::text);
+}
+
+}  // namespace equiv::gate

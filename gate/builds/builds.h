@@ -1,0 +1,61 @@
+// Decides which build system gives each version its flags. Two systems seldom build a project quite alike, so the
+// versions use the same one wherever they can, and one that fails for either is used for neither.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/system/cache.h"
+#include "gate/settings/config.h"
+#include "gate/settings/settings.h"
+#include "probe/build/reader.h"
+#include "probe/setup.h"
+
+namespace equiv::gate {
+
+// For one configuration. The trees, configs and setups are in the order of the versions.
+class Builds {
+ public:
+  // All that is passed must outlive it.
+  Builds(const std::vector<const probe::Tree*>& trees, const std::vector<Config>& configs, std::size_t configuration,
+         const fs::path& checkout, const Settings& settings, const Cache& cache);
+
+  // Until this is called, the setups hold only what the user states.
+  void read(std::vector<std::string>& notes);
+
+  const std::vector<probe::Setup>& setups() const { return setups_; }
+
+  // Whether the flags or the generated headers were taken from that build file, among others.
+  bool has_read(const std::string& build_file) const;
+  // Whether its system ran without failing, even if it then compiled nothing.
+  bool could_run(const std::string& build_file) const;
+
+ private:
+  struct Reading {
+    probe::Build build;
+    std::string failure;
+    bool is_usable = false;
+  };
+
+  std::vector<probe::BuildSystem> candidates_of(std::size_t version) const;
+  const std::vector<Reading>& readings_of(probe::BuildSystem system);
+  bool adopt(probe::BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes);
+  bool is_stale_database();
+  void adopt_flags_of_tests();
+  void list_what_a_database_cannot_know();
+
+  void doubt_the_layout(std::vector<std::string>& notes);
+
+  std::vector<const probe::Tree*> trees_;
+  const std::vector<Config>& configs_;
+  probe::BuildReader reader_;
+  bool has_stated_flags_ = false;
+  std::vector<probe::BuildRequest> requests_;
+  std::vector<std::vector<probe::BuildSystem>> candidates_;
+  std::vector<probe::Setup> setups_;
+  std::map<probe::BuildSystem, std::vector<Reading>> readings_;
+  std::map<probe::BuildSystem, std::string> failures_;
+};
+
+}  // namespace equiv::gate

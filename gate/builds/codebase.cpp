@@ -1,0 +1,64 @@
+#include "gate/builds/codebase.h"
+
+#include <algorithm>
+
+#include "core/system/digest.h"
+
+namespace equiv::gate {
+namespace {
+
+Snapshot with_generated(Snapshot files, const std::map<std::string, std::string>& generated) {
+  for (const auto& [path, bytes] : generated) files.entries[path] = {.id = digest_of(bytes)};
+  const auto made = std::make_shared<const std::map<std::string, std::string>>(generated);
+  files.read = [made, read = files.read](const std::string& path) {
+    return made->contains(path) ? made->at(path) : read(path);
+  };
+  files.prefetch = [made, prefetch = files.prefetch](std::vector<std::string> paths) {
+    std::erase_if(paths, [&](const std::string& path) { return made->contains(path); });
+    prefetch(paths);
+  };
+  return files;
+}
+
+std::set<std::string> sources_in_library(const probe::Build& build) {
+  std::set<std::string> sources;
+  for (const probe::Compilation& compilation : build.compilations) {
+    if (compilation.role == probe::Role::Library) sources.insert(compilation.source);
+  }
+  return sources;
+}
+
+}  // namespace
+
+Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
+                   const std::vector<probe::Setup>& setups, unsigned jobs)
+    : jobs_(jobs), config_text_(configs.back().text) {
+  for (std::size_t i = 0; i < versions.size(); ++i) {
+    const Version& version = versions[i];
+    // The user's folder is never written to, so generated files need a root of equiv's own.
+    const bool generates = !setups.empty() && !setups[i].build.generated.empty();
+    probe::FilePatterns patterns = configs[i].files;
+    if (!setups.empty()) patterns.in_library = sources_in_library(setups[i].build);
+    owned_.push_back(std::make_unique<probe::Tree>(
+        generates ? with_generated(version.files, setups[i].build.generated) : version.files,
+        generates ? fs::path() : version.place, std::move(patterns)));
+    trees_.push_back(owned_.back().get());
+  }
+}
+
+bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) const {
+  for (std::size_t i = 0; i < setups.size(); ++i) {
+    const auto is_set_aside = [&](const probe::Compilation& compilation) {
+      return compilation.role == probe::Role::Library && trees_[i]->is_for_trying_out(compilation.source);
+    };
+    if (!setups[i].build.generated.empty() || std::ranges::any_of(setups[i].build.compilations, is_set_aside))
+      return true;
+  }
+  return false;
+}
+
+const probe::Concordance& Codebase::concordance() const {
+  return concordance_ ? *concordance_ : concordance_.emplace(trees_, jobs_);
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,40 @@
+// The trees of the versions as one configuration builds them, with the headers that it generates.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "gate/settings/config.h"
+#include "probe/concordance.h"
+#include "probe/setup.h"
+
+namespace equiv::gate {
+
+class Codebase {
+ public:
+  // The links in the versions must have been flattened. `setups` may be empty, for the files as they are.
+  Codebase(const Versions& versions, const std::vector<Config>& configs, const std::vector<probe::Setup>& setups,
+           unsigned jobs);
+
+  // In the order of the versions.
+  const std::vector<const probe::Tree*>& trees() const { return trees_; }
+  Both<const probe::Tree*> both() const { return {trees_.front(), trees_.back()}; }
+
+  // The equiv.toml whose rules are in force; empty if there is none.
+  const std::string& config_text() const { return config_text_; }
+
+  // Whether the builds generate a file, or put into a library one that its folder sets aside.
+  bool is_altered_by(const std::vector<probe::Setup>& setups) const;
+
+  // This reads every file of code, so it is made when first asked for.
+  const probe::Concordance& concordance() const;
+
+ private:
+  unsigned jobs_;
+  std::string config_text_;
+  std::vector<std::unique_ptr<probe::Tree>> owned_;
+  std::vector<const probe::Tree*> trees_;
+  mutable std::optional<probe::Concordance> concordance_;
+};
+
+}  // namespace equiv::gate

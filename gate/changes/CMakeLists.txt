@@ -1,0 +1,2 @@
+target_sources(equiv_gate PRIVATE
+  analysis.cpp causes.cpp changes.cpp companions.cpp gaps.cpp inactive.cpp patterns.cpp ports.cpp)

@@ -1,0 +1,93 @@
+#include "gate/changes/analysis.h"
+
+#include <algorithm>
+
+#include "core/model/expression.h"
+#include "gate/changes/ports.h"
+#include "probe/appendix.h"
+#include "probe/ir_unit.h"
+#include "probe/renames.h"
+#include "probe/scope.h"
+#include "probe/templates.h"
+
+namespace equiv::gate {
+namespace {
+
+// Among the loader's versions.
+std::size_t position_of(Side side) { return side == Side::Old ? 0 : 1; }
+
+}  // namespace
+
+Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
+                   const Both<probe::Setup>& setups, const Settings& settings, probe::Indexer& indexer)
+    : configuration_(std::move(configuration)), codebase_(std::move(codebase)) {
+  const Selection& selection = settings.selection;
+  const Both<const probe::Tree*> trees = codebase_->both();
+  const probe::Concordance& concordance = codebase_->concordance();
+  renames_ = probe::find_renames(trees);
+  const Both<const probe::Recipes*> recipes{&recipes_.before.emplace(*trees.before, setups.before),
+                                            &recipes_.after.emplace(*trees.after, setups.after, renames_)};
+  std::vector<std::string> named = selection.functions;
+  if (!selection.new_function.empty()) named.push_back(selection.new_function);
+
+  probe::Loader loader({recipes.before, recipes.after}, concordance, indexer);
+  for (const Side side : kSides) {
+    const probe::Tree& tree = *trees[side];
+    if (tree.is_single_file() && probe::is_ir(*tree.files().begin()))
+      loader.replace(position_of(side),
+                     {std::make_shared<const probe::UnitIndex>(read_ir(tree, *tree.files().begin()))});
+  }
+  if (selection.even_if_unaffected && named.empty()) loader.load_everything();
+  probe::load_scope(recipes, named, concordance, loader);
+  compare(loader, selection);
+  const std::vector<std::string> helpers = helpers_of(settings.rules);
+  append(named, helpers);
+  if (!helpers.empty()) probe::load_scope(recipes, named, concordance, loader);
+  if (extend_units(settings.rules.types, loader, indexer) || !helpers.empty()) {
+    // The instantiations and the user's expressions may call what nothing else did.
+    probe::load_scope(recipes, named, concordance, loader);
+    compare(loader, selection);
+  }
+  if (const std::optional<Side> borrower = borrowing_side(programs())) {
+    loader.replace(position_of(*borrower), {lend_shapes(programs(), *borrower, selection)});
+    compare(loader, selection);
+  }
+}
+
+void Analysis::compare(const probe::Loader& loader, const Selection& selection) {
+  const Both<const probe::Tree*> trees = codebase_->both();
+  programs_.before.emplace(*trees.before, loader.units(0));
+  programs_.after.emplace(*trees.after, loader.units(1));
+  repairs_ = loader.repairs();
+  changes_ = find_changes(programs(), renames_, selection);
+}
+
+// The project's functions that the rules call, which the change may not reach.
+std::vector<std::string> Analysis::helpers_of(const Rules& rules) const {
+  std::set<std::string> names;
+  if (changes_.affected.empty() && changes_.patterns.empty()) return {};
+  for (const FunctionRule& rule : rules.functions) {
+    const auto matches = [&](const probe::Node* node) { return rule.matches(node->definition->function); };
+    if (std::ranges::none_of(programs_.after->entries(), matches)) continue;
+    for (const std::string& requirement : rule.requirements) names.merge(names_called_by(requirement));
+  }
+  for (const TypeRule& type : rules.types) {
+    for (const StatedCall& call : type.calls) names.merge(names_called_by(call.expression));
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return codebase_->concordance().files_with(name, probe::Outline::kDefining, probe::Outline::kDefining).empty();
+  });
+  return {names.begin(), names.end()};
+}
+
+bool Analysis::extend_units(const std::vector<TypeRule>& types, probe::Loader& loader, probe::Indexer& indexer) {
+  std::vector<probe::LoadedVersion> versions{{&recipes(Side::Old), loader.units(0)},
+                                             {&recipes(Side::New), loader.units(1)}};
+  const bool has_work = !changes_.affected.empty() || !changes_.patterns.empty();
+  const bool has_appended = has_work && probe::append_stated_calls(versions, types, indexer, notes_);
+  if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_) && !has_appended) return false;
+  for (std::size_t i = 0; i < versions.size(); ++i) loader.replace(i, versions[i].units);
+  return true;
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,49 @@
+// Both versions under one set of flags: the part of each that the change can reach, and the functions it affects.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "gate/builds/codebase.h"
+#include "gate/changes/changes.h"
+#include "probe/loader.h"
+#include "probe/program.h"
+
+namespace equiv::gate {
+
+class Analysis {
+ public:
+  Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase, const Both<probe::Setup>& setups,
+           const Settings& settings, probe::Indexer& indexer);
+
+  const std::string& configuration() const { return configuration_; }
+  const Codebase& codebase() const { return *codebase_; }
+  const Renames& renames() const { return renames_; }
+  const probe::Recipes& recipes(Side side) const { return *recipes_[side]; }
+  Both<const probe::Program*> programs() const { return {&*programs_.before, &*programs_.after}; }
+  const ChangeSet& changes() const { return changes_; }
+  // What it took to compile each file that needed more than its flags.
+  const std::map<std::string, unsigned>& repairs() const { return repairs_; }
+  const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  void compare(const probe::Loader& loader, const Selection& selection);
+  std::vector<std::string> helpers_of(const Rules& rules) const;
+  bool extend_units(const std::vector<TypeRule>& types, probe::Loader& loader, probe::Indexer& indexer);
+
+  std::string configuration_;
+  std::shared_ptr<const Codebase> codebase_;
+  Renames renames_;
+  Both<std::optional<probe::Recipes>> recipes_;
+  Both<std::optional<probe::Program>> programs_;
+  ChangeSet changes_;
+  std::map<std::string, unsigned> repairs_;
+  std::vector<std::string> notes_;
+};
+
+// One for each configuration, and for each further way in which a build compiles the same source.
+using Analyses = std::deque<Analysis>;
+
+}  // namespace equiv::gate

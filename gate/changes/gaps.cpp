@@ -1,0 +1,185 @@
+#include "gate/changes/gaps.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "gate/changes/inactive.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::FileKind;
+using probe::Owner;
+
+std::vector<std::string_view> code_of(std::string_view text) {
+  std::vector<std::string_view> code;
+  for (const Token& token : tokens_of(text)) {
+    if (token.kind != Token::Kind::Comment) code.push_back(token.text);
+  }
+  return code;
+}
+
+bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file) {
+  return code_of(trees.before->text(file.before)) != code_of(trees.after->text(file.after));
+}
+
+class GapFinder {
+ public:
+  GapFinder(const Analyses& analyses, const Selection& selection, Report& report)
+      : analyses_(analyses), trees_(analyses.front().codebase().both()), selection_(selection), report_(report) {}
+
+  void report() {
+    InactiveCode inactive(analyses_);
+    for (const Both<std::string>& file : changed_files()) {
+      const std::string& path = file.after;
+      if (is_compiled(Side::New, path)) inactive.note_change(file);
+      if (probe::kind_of(path) != FileKind::Build && selection_.functions.empty() && selection_.has_path(path))
+        report_file(file, inactive);
+    }
+    if (selection_.is_everything()) inactive.report_changed_macros(report_);
+    for (const Analysis& analysis : analyses_) report_units(analysis);
+  }
+
+  // A build can put a file of its own making in the place of one that the change edits.
+  void report_replaced_files(const Both<const probe::Tree*>& as_written) {
+    const auto generated =
+        for_both([&](Side side) { return &analyses_.front().recipes(side).setup().build.generated; });
+    if (*generated.before != *generated.after || !selection_.is_everything()) return;
+    for (const auto& [path, bytes] : *generated.after) {
+      if (differ_in_code(as_written, {path, path})) report_.unchecked.push_back({path, 0, "outside-build"});
+    }
+  }
+
+ private:
+  bool is_compiled(Side side, const std::string& path) const {
+    return std::ranges::any_of(analyses_, [&](const Analysis& one) { return one.programs()[side]->compiles(path); });
+  }
+
+  Owner owner_of(const std::string& path) const {
+    return trees_[trees_.after->files().contains(path) ? Side::New : Side::Old]->owner_of(path);
+  }
+
+  std::vector<Both<std::string>> changed_files() const {
+    if (trees_.after->is_single_file()) return {{*trees_.before->files().begin(), *trees_.after->files().begin()}};
+    const Renames& renames = analyses_.front().renames();
+    std::set<std::string> paths = probe::changed_paths(trees_);
+    for (const auto& [now, was] : renames) paths.erase(was);
+    std::vector<Both<std::string>> changed;
+    for (const std::string& path : paths) {
+      if (probe::kind_of(path) != FileKind::Other || is_compiled(Side::Old, path) || is_compiled(Side::New, path))
+        changed.push_back({renames.contains(path) ? renames.at(path) : path, path});
+    }
+    return changed;
+  }
+
+  void add_unknown_file(const std::string& file, Obstacle obstacle, const std::string& configuration = {}) {
+    const auto is_same = [&](const Result& result) { return !result.function && result.file == file; };
+    if (std::ranges::none_of(report_.results, is_same))
+      report_.results.push_back(
+          {.file = file, .configuration = configuration, .verdict = Verdict::unknown(std::move(obstacle))});
+  }
+
+  void report_file(const Both<std::string>& file, const InactiveCode& inactive) {
+    const std::string& path = file.after;
+    const Owner owner = owner_of(path);
+    const auto is_unit = [&](const Analysis& analysis) {
+      return std::ranges::any_of(analysis.programs().after->units(),
+                                 [&](const auto& index) { return index->unit.path == path; });
+    };
+    if (probe::kind_of(path) == FileKind::Foreign && owner != Owner::Test) {
+      report_.unchecked.push_back({path, 0, "other-language"});
+    } else if (owner != Owner::Library && !is_compiled(Side::New, path)) {
+      report_.skipped.push_back(path);
+    } else if (is_compiled(Side::New, path) ||
+               (!trees_.after->files().contains(path) && is_compiled(Side::Old, path))) {
+      inactive.report_edits(file, report_);
+    } else if (std::ranges::none_of(analyses_, is_unit) && is_written_by_hand(path) && differ_in_code(trees_, file)) {
+      report_.unchecked.push_back({path, 0, "outside-build"});
+    }
+  }
+
+  bool is_written_by_hand(const std::string& path) const {
+    const auto is_built_by_link = [&](const auto& entry) {
+      return entry.second.original == path && is_compiled(Side::New, entry.first);
+    };
+    return trees_.after->files().contains(path) && !trees_.after->is_second_name(path) &&
+           std::ranges::none_of(trees_.after->snapshot().entries, is_built_by_link) &&
+           !analyses_.front().recipes(Side::New).setup().build.generated.contains(path);
+  }
+
+  // Those that do not compile, and those whose flags are in doubt, in which equal code here proves nothing.
+  void report_units(const Analysis& analysis) {
+    const probe::Paths changed = probe::changed_paths(analysis.codebase().both());
+    const probe::Concordance& concordance = analysis.codebase().concordance();
+    const probe::Paths readers = concordance.readers_of(changed);
+    for (const Side side : {Side::New, Side::Old}) {
+      const probe::Program& program = *analysis.programs()[side];
+      for (const auto& index : program.units()) {
+        const Unit& unit = index->unit;
+        const bool is_reached =
+            readers.contains(unit.path) || !analysis.recipes(side).agree_on(unit.path, analysis.recipes(other(side)));
+        // A header that others include, but that none of them reads, is for some other platform.
+        const bool is_inactive = probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
+                                 !concordance.includers_of(unit.path).empty();
+        const bool counts = analysis.recipes(side).is_own(unit.path) && !is_inactive
+                                ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
+                                : changed.contains(unit.path);
+        if (!counts) continue;
+        if (!index->error.empty() && !program.compiles(unit.path)) {
+          add_unknown_file(
+              unit.path,
+              {Reason::ParseFailed, fmt::format("its {} version does not compile: {}", name_of(side), index->error)},
+              analysis.configuration());
+        } else if (unit.doubt && selection_.is_everything() && has_new_code(analysis, unit) &&
+                   !has_result_in(analysis, unit)) {
+          add_unknown_file(unit.path, *unit.doubt, analysis.configuration());
+        }
+      }
+    }
+  }
+
+  static bool has_new_code(const Analysis& analysis, const Unit& unit) {
+    const Both<const probe::Tree*> trees = analysis.codebase().both();
+    return std::ranges::any_of(unit.sources,
+                               [&](const auto& source) { return differ_in_code(trees, {source.first, source.first}); });
+  }
+
+  static bool has_result_in(const Analysis& analysis, const Unit& unit) {
+    return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
+      return change.nodes.after->index->unit.label == unit.label;
+    });
+  }
+
+  // What a unit that does not compile would have done is unknown, so any sign that the change reaches it counts.
+  static bool names_a_change(const Analysis& analysis, Side side, const Unit& unit) {
+    const probe::Tree& tree = analysis.programs()[side]->tree();
+    return tree.is_single_file() || std::ranges::any_of(unit.sources, [&](const auto& source) {
+             const probe::Outline outline(tree.text(source.first));
+             const unsigned roles =
+                 probe::kind_of(source.first) == FileKind::Source ? probe::Outline::kAnyRole : probe::Outline::kUsed;
+             return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
+               const Function& function = change.nodes.after->definition->function;
+               return function.is_public && outline.has(probe::Outline::word_of(identifier_of(function.name)), roles);
+             });
+           });
+  }
+
+  const Analyses& analyses_;
+  Both<const probe::Tree*> trees_;
+  const Selection& selection_;
+  Report& report_;
+};
+
+}  // namespace
+
+void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
+                 Report& report) {
+  GapFinder finder(analyses, selection, report);
+  finder.report();
+  finder.report_replaced_files(as_written);
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,14 @@
+// The parts of a change about which no function's verdict speaks: files that do not compile, code that is not
+// compiled, and code that is not the library's. Each is reported, so that silence can be trusted.
+#pragma once
+
+#include "gate/changes/analysis.h"
+#include "gate/report.h"
+
+namespace equiv::gate {
+
+// `as_written` are the trees without what the build generates.
+void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
+                 Report& report);
+
+}  // namespace equiv::gate

@@ -1,0 +1,37 @@
+// Code that the preprocessor skips in every configuration. No fingerprint covers it, so it is compared as text.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/lexer.h"
+#include "gate/changes/analysis.h"
+#include "gate/report.h"
+
+namespace equiv::gate {
+
+class InactiveCode {
+ public:
+  explicit InactiveCode(const Analyses& analyses) : analyses_(analyses), trees_(analyses.front().codebase().both()) {}
+
+  // For each changed file that is compiled.
+  void note_change(const Both<std::string>& file);
+
+  void report_edits(const Both<std::string>& file, Report& report) const;
+
+  // A branch that uses a changed macro changes without being edited. And a public macro that the library never uses
+  // is compiled only by its callers.
+  void report_changed_macros(Report& report) const;
+
+ private:
+  std::vector<Token> tokens_in(Side side, const std::string& path) const;
+  bool is_renamed_helper(const Both<std::string>& file, const Both<std::string_view>& words) const;
+
+  const Analyses& analyses_;
+  Both<const probe::Tree*> trees_;
+  std::map<std::string, std::string> redefined_;  // the file of each macro whose definition has changed
+};
+
+}  // namespace equiv::gate

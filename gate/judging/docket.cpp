@@ -1,0 +1,233 @@
+#include "gate/judging/docket.h"
+
+#include <algorithm>
+#include <atomic>
+#include <deque>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "gate/changes/companions.h"
+#include "gate/explain/summaries.h"
+#include "gate/findings/emit/emit.h"
+#include "gate/findings/extent.h"
+#include "gate/judging/evidence.h"
+#include "gate/judging/judge.h"
+#include "gate/judging/precedents.h"
+#include "gate/judging/test_files.h"
+#include "gate/judging/unreached.h"
+
+namespace equiv::gate {
+namespace {
+
+constexpr std::size_t kMostFunctions = 20'000;
+constexpr Seconds kLongestTour(30);  // with its build
+constexpr Seconds kShortestOpening(2);
+
+void add_new(const std::vector<Function>& functions, std::vector<Function>& listed) {
+  const std::size_t earlier = listed.size();
+  for (const Function& function : functions) {
+    const auto is_same = [&](const Function& other) {
+      return other.symbol == function.symbol && other.file == function.file;
+    };
+    if (std::none_of(listed.begin(), listed.begin() + earlier, is_same)) listed.push_back(function);
+  }
+}
+
+// `positions` has the place of each change among the results.
+void link_public_callers(const std::vector<Change>& changes, const std::vector<std::size_t>& positions,
+                         std::vector<Result>& results) {
+  std::multimap<const probe::Node*, std::size_t> internal;
+  for (std::size_t i = 0; i < changes.size(); ++i) {
+    for (const Side side : kSides) {
+      if (!results[positions[i]].is_public()) internal.emplace(changes[i].nodes[side], positions[i]);
+    }
+  }
+  for (std::size_t i = 0; i < changes.size() && !internal.empty(); ++i) {
+    if (!results[positions[i]].is_public()) continue;
+    for (const Side side : kSides) {
+      for (const probe::Node* node : reach_of(*changes[i].nodes[side], /*through_indirect_calls=*/true)) {
+        for (auto [entry, end] = internal.equal_range(node); entry != end; ++entry)
+          results[entry->second].public_callers.insert(positions[i]);
+      }
+    }
+  }
+}
+
+void add_extent(const Case& judged, harness::Rig& rig, const Settings& settings, Result& result) {
+  const auto [witnesses, region, impact] = explore(judged, *result.verdict.witness(), rig, settings);
+  result.verdict = Verdict::diverges(witnesses.front());
+  result.extent = {.region = region, .impact = impact};
+  for (const Witness& further : std::span(witnesses).subspan(1)) result.extent.further.push_back({further});
+}
+
+// Returns a note for each witness that has none.
+std::vector<std::string> add_tests(const Case& judged, const Origin& origin, harness::Rig& rig,
+                                   const Settings& settings, Result& result) {
+  std::vector<const Witness*> witnesses{result.verdict.witness()};
+  for (const Extent::Further& further : result.extent.further) witnesses.push_back(&further.witness);
+  std::vector<std::string> notes;
+  for (std::size_t i = 0; i < witnesses.size(); ++i) {
+    const auto emitted = emit_test(judged, origin, *witnesses[i], rig, settings);
+    if (const auto* file = std::get_if<fs::path>(&emitted)) {
+      result.extent.tests.push_back(*file);
+    } else {
+      notes.push_back(fmt::format("witness {} of {} has no test: {}", i + 1, result.function->name,
+                                  std::get<Obstacle>(emitted).detail));
+    }
+  }
+  return notes;
+}
+
+// It is better to hear of this before the work than after it.
+void make_folder_for_tests(const fs::path& folder) {
+  std::error_code error;
+  if (!folder.empty()) fs::create_directories(folder, error);
+  if (error) throw SetupError(fmt::format("cannot make {} for the tests: {}", folder.string(), error.message()));
+}
+
+class Docket {
+ public:
+  Docket(const Analyses& analyses, const Settings& settings, const Cache& cache, ProgressLine& progress, Report& report)
+      : settings_(settings),
+        cache_(cache),
+        progress_(progress),
+        report_(report),
+        tests_(read_tests(analyses.front().codebase().both())),
+        precedents_(cache, settings, tests_),
+        evidence_(report.versions, settings) {
+    for (const Analysis& analysis : analyses) enter(analysis);
+    notes_.resize(origins_.size());
+  }
+
+  // In a large library, merely to open every case can outlast a timeout. So they go in sittings, each of which opens
+  // what it can in a share of the time that is left. With no timeout there is one.
+  void run() && {
+    std::vector<std::size_t> order = schedule(report_, settings_.shard);
+    turns_ = order.size();
+    // A report says which callers could be run, wherever they are judged.
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      if (report_.results[i].is_in_other_shard) order.push_back(i);
+    }
+    for (std::span<const std::size_t> left = order; !left.empty() && !settings_.deadline.passed();)
+      left = left.subspan(sit(left));
+    for (std::size_t i = 0; i < origins_.size(); ++i) {
+      if (!was_heard_[i]) report_.results[i].verdict = verdict_for_latecomer();
+      append(report_.notes, notes_[i]);
+    }
+  }
+
+ private:
+  void enter(const Analysis& analysis) {
+    companions_.try_emplace(&analysis, analysis.programs());
+    std::vector<std::size_t> positions;
+    for (const auto& [nodes, cause] : analysis.changes().affected) {
+      const Function& function = nodes.after->definition->function;
+      const auto [entry, is_new] = positions_.try_emplace(
+          {function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, origins_.size());
+      positions.push_back(entry->second);
+      if (!is_new) continue;
+      origins_.push_back({&analysis, nodes});
+      was_heard_.push_back(false);
+      report_.results.push_back({.function = function,
+                                 .file = function.file,
+                                 .configuration = analysis.configuration(),
+                                 .cause = cause,
+                                 .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint},
+                                 .was_runnable = true});
+    }
+    link_public_callers(analysis.changes().affected, positions, report_.results);
+  }
+
+  // Returns how many of them it took.
+  std::size_t sit(std::span<const std::size_t> waiting) {
+    Judge judge(settings_, cache_, tests_);
+    const Deadline opening = settings_.deadline.within(std::max(kShortestOpening, settings_.deadline.remaining() / 20));
+    std::deque<Case> cases;
+    while (cases.size() < waiting.size() && (cases.empty() || !opening.passed())) {
+      const std::size_t first = cases.size();
+      cases.resize(std::min(first + 4 * settings_.jobs, waiting.size()));
+      parallel_for(cases.size() - first, settings_.jobs, [&](std::size_t k) {
+        const auto& [analysis, nodes] = origins_[waiting[first + k]];
+        cases[first + k] =
+            judge.open(probe::subjects_of(analysis->programs(), nodes), companions_.at(analysis).of(nodes));
+      });
+    }
+    parallel_for(cases.size(), settings_.jobs, [&](std::size_t k) {
+      Result& result = report_.results[waiting[k]];
+      result.was_runnable = !cases[k].why_not_runnable;
+      if (result.is_in_other_shard) return;
+      progress_.show(fmt::format("judging {} of {}: {}", ++started_, turns_, result.function->name));
+      const Origin& origin = origins_[waiting[k]];
+      precedents_.follow_or([&] { hear(judge, cases[k], origin, result); }, cases[k], origin, result);
+      record(judge, cases[k], waiting[k]);
+    });
+    for (const std::size_t i : waiting.first(cases.size())) was_heard_[i] = true;
+    return cases.size();
+  }
+
+  void hear(Judge& judge, const Case& opened, const Origin& origin, Result& result) {
+    auto [verdict, rig, corpus] = judge.decide(opened, result.stats);
+    result.verdict = std::move(verdict);
+    if (result.verdict.witness() != nullptr) add_extent(opened, *rig, settings_, result);
+    if (const Obstacle* obstacle = result.verdict.obstacle();
+        obstacle != nullptr && obstacle->reason == Reason::NoProof && result.stats.completions > 0)
+      result.unreached = unreached_.of(origin, std::move(corpus), *rig, settings_.deadline.within(kLongestTour));
+  }
+
+  void record(Judge& judge, const Case& judged, std::size_t position) {
+    Result& result = report_.results[position];
+    const Origin& origin = origins_[position];
+    const Verdict& verdict = result.verdict;
+    if (const Witness* witness = verdict.witness()) result.other_suspects = other_suspects(judged, *witness);
+    for (const Side side : kSides) {
+      if (settings_.explaining.sides[side] && verdict.certificate() == nullptr)
+        result.summaries[side] = explain::summary_of(judged.subjects[side], settings_);
+    }
+    result.rules = rules_behind(judged, verdict);
+    result.evidence = evidence_.write(judged, origin, verdict);
+    for (std::size_t number = 2; auto& [witness, file] : result.extent.further)
+      file = evidence_.write(judged, origin, witness, result.evidence, number++);
+    if (verdict.witness() != nullptr && !settings_.findings.emit_tests.empty())
+      notes_[position] = add_tests(judged, origin, *judge.rig_for(judged), settings_, result);
+  }
+
+  const Settings& settings_;
+  const Cache& cache_;
+  ProgressLine& progress_;
+  Report& report_;
+  harness::TestFiles tests_;
+  Precedents precedents_;
+  EvidenceWriter evidence_;
+  UnreachedEdits unreached_;
+  std::map<const Analysis*, Companions> companions_;
+  std::map<std::vector<std::string>, std::size_t> positions_;  // among the results, by what makes a case its own
+  // These three go in step with the results.
+  std::vector<Origin> origins_;
+  std::vector<bool> was_heard_;
+  std::vector<std::vector<std::string>> notes_;
+  std::size_t turns_ = 0;
+  std::atomic<std::size_t> started_ = 0;
+};
+
+}  // namespace
+
+void judge_all(const Analyses& analyses, const Settings& settings, const Cache& cache, ProgressLine& progress,
+               Report& report) {
+  make_folder_for_tests(settings.findings.emit_tests);
+  for (const Analysis& analysis : analyses) {
+    if (const std::size_t count = analysis.changes().affected.size(); count > kMostFunctions)
+      throw SetupError(fmt::format("the change affects {} functions, and the limit is {}; take it in parts with --path",
+                                   count, kMostFunctions));
+    add_new(analysis.changes().added, report.added);
+    add_new(analysis.changes().removed, report.removed);
+  }
+  report.renamed = analyses.front().changes().renamed;
+  if (std::ranges::all_of(analyses, [](const Analysis& analysis) { return analysis.changes().affected.empty(); }))
+    return;
+
+  Docket(analyses, settings, cache, progress, report).run();
+}
+
+}  // namespace equiv::gate

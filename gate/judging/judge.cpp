@@ -1,0 +1,377 @@
+#include "gate/judging/judge.h"
+
+#include <future>
+
+#include <fmt/format.h>
+
+#include "core/contract/derive.h"
+#include "core/contract/open_state.h"
+#include "core/model/layout.h"
+#include "core/model/readiness.h"
+#include "core/prover/admission.h"
+#include "core/system/parallel.h"
+#include "gate/changes/ports.h"
+#include "gate/judging/remedies.h"
+#include "harness/dictionary.h"
+#include "harness/hunter.h"
+#include "harness/leads.h"
+#include "harness/libraries.h"
+
+namespace equiv::gate {
+namespace {
+
+using harness::HuntResult;
+
+// Most proofs are done by then, and nothing need be compiled.
+constexpr Seconds kProversHeadStart(0.15);
+// Compiling and replaying are not charged to the budget, but they too must end.
+constexpr Seconds kOverhead(120);
+
+// A project may declare a library's function or variable for itself. Where no stub can stand in, the library does.
+void take_from_libraries(const Contract& contract, const Flags& link_flags, Subject& subject) {
+  std::erase_if(subject.undefined_symbols, [&](const std::string& symbol) {
+    if (std::ranges::count(contract.stubs, symbol, &Contract::Stub::symbol) > 0 ||
+        !harness::is_in_named_library(symbol, subject, link_flags))
+      return false;
+    subject.system_symbols.insert(symbol);
+    return true;
+  });
+}
+
+prover::Hints hints_for(const Function& function, const Settings& settings) {
+  const auto relations_of = [&](const std::string& name) {
+    const Function named = name == function.name ? function : Function{.name = name};
+    std::vector<std::string> relations;
+    for (const FunctionRule* rule : settings.rules.about(named)) append(relations, rule->relations);
+    return relations;
+  };
+  prover::Hints hints{.relations_of = relations_of, .bound = settings.bound};
+  for (const FunctionRule* rule : settings.rules.about(function)) {
+    if (rule->bound) hints.bound = rule->bound;
+  }
+  return hints;
+}
+
+// The contract for one call, if its values are of the kinds that the prover knows.
+std::optional<Contract> for_one_call(Contract contract) {
+  if (!prover::can_unroll(contract)) return std::nullopt;
+  contract.operations.clear();
+  contract.classes.clear();
+  contract.stubs.clear();
+  std::erase_if(contract.globals, [](const Contract::Global& global) { return global.symbol.empty(); });
+  return without_unused_forms(std::move(contract));
+}
+
+// Where an object's fields have moved, its bytes cannot be compared, but its fields can.
+std::optional<Certificate> prove_by_fields(const Both<Subject>& closed, const Deadline& deadline,
+                                           const prover::Hints& hints) {
+  if (!names_moved_member(closed)) return std::nullopt;
+  const std::optional<Both<Subject>> subjects = contract::with_open_state(closed);
+  if (!subjects) return std::nullopt;
+  const auto derived = contract::derive(*subjects, {}, {});
+  const auto* contract = std::get_if<Contract>(&derived);
+  const std::optional<Contract> plain = contract != nullptr ? for_one_call(*contract) : std::nullopt;
+  return plain ? prover::prove(*subjects, &*plain, deadline, hints).certificate : std::nullopt;
+}
+
+std::string why_time_is_up() { return was_interrupted() ? "the run was interrupted" : "the run's time was up"; }
+
+std::string in_words(std::uint64_t calls) {
+  if (calls >= 1'000'000) return fmt::format("{:.1f} million calls", static_cast<double>(calls) / 1e6);
+  return fmt::format("{} call{}", calls, calls == 1 ? "" : "s");
+}
+
+// One of the two efforts, as the other sees it.
+class Effort {
+ public:
+  Deadline until_stopped(const Deadline& deadline) const { return deadline.stopped_by(stop_.get_token()); }
+  void finish() { done_.set_value(); }
+  void wait_for(Seconds span) const { is_done_.wait_for(span); }
+  void stop_within(Seconds grace) {
+    wait_for(grace);
+    stop_.request_stop();
+  }
+
+ private:
+  std::stop_source stop_;
+  std::promise<void> done_;
+  std::shared_future<void> is_done_ = done_.get_future();
+};
+
+class Race {
+ public:
+  Race(const Case& opened, const Settings& settings, harness::Rig* rig, const Cache& cache,
+       std::function<harness::Dictionary()> mine)
+      : case_(opened),
+        plain_(opened.plain_contract()),
+        settings_(settings),
+        rig_(rig),
+        cache_(cache),
+        mine_(std::move(mine)),
+        deadline_(settings.executions ? settings.deadline : settings.deadline.within(settings.budget + kOverhead)) {}
+
+  Verdict run(Stats& stats) {
+    parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : hunt(); });
+    stats.executions = hunted_.executions + confirmed_.executions;
+    stats.completions = hunted_.completions;
+    stats.hunting = hunted_.searching;
+
+    const bool prover_did_better =
+        confirmed_.witness && harness::kinds_above(hunted_.witness).contains(confirmed_.witness->kind());
+    std::optional<Witness>& witness = (prover_did_better ? confirmed_ : hunted_).witness;
+    if (witness || !hunted_.corpus.empty()) keep_leads(witness);
+    // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.
+    const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
+    if (witness && !(is_proved && has_other_suspect(*witness))) {
+      stats.finding = prover_did_better ? stats.proving : hunted_.finding;
+      return Verdict::diverges(std::move(*witness));
+    }
+    if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
+    Obstacle obstacle = explain();
+    obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
+    return Verdict::unknown(std::move(obstacle));
+  }
+
+  std::vector<Value> corpus() && { return std::move(hunted_.corpus); }
+
+ private:
+  bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
+
+  void keep_leads(const std::optional<Witness>& witness) const {
+    harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+    if (witness) leads.witnesses.insert(leads.witnesses.begin(), witness->input());
+    if (!hunted_.corpus.empty()) leads.corpus = hunted_.corpus;
+    harness::keep_leads(cache_, case_.subjects, rig_->inputs(), std::move(leads));
+  }
+
+  HuntResult shown(HuntResult result) const {
+    if (!result.witness || can_be_shown(result.witness->kind(), case_.subjects)) return result;
+    const Witness::Account& account = result.witness->account();
+    const Side faulty = result.witness->kind() == Divergence::NewFault ? Side::New : Side::Old;
+    result.obstacle = {Reason::DiffersUnderFault,
+                       fmt::format("with {}, the {} version {}; the other is IR, which may have lost that fault",
+                                   account.input, name_of(faulty), account.outcomes[faulty])};
+    result.witness.reset();
+    return result;
+  }
+
+  // How long the other effort gets to find a more telling witness than this.
+  Seconds grace_after(const Witness& witness) const {
+    if (has_other_suspect(witness)) return settings_.budget / 2;
+    return witness.kind() == Divergence::Result ? Seconds::zero() : settings_.budget / 10;
+  }
+
+  void prove(Stats& stats) {
+    const Deadline deadline = proving_.until_stopped(deadline_);
+    if (settings_.proves) {
+      const Stopwatch stopwatch;
+      attempt_ = attempt_proof(case_, settings_, deadline);
+      stats.proving = stopwatch.elapsed();
+    }
+    if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
+    if (rig_ && !attempt_.candidates.empty())
+      confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
+    if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
+    if (attempt_.are_candidates_tentative) excuse_replay();
+    proving_.finish();
+    if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));
+  }
+
+  void excuse_replay() {
+    if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
+  }
+
+  // The prover does not take every rule, so its objection may be one that the user has already answered.
+  void heed_rules(const Deadline& deadline) {
+    std::vector<std::string> unheeded = rules_in(*plain_);
+    for (const std::string& rule : rules_in(*plain_, /*only_of_proofs=*/true)) std::erase(unheeded, rule);
+    if (unheeded.empty()) return;
+    excuse_replay();
+    if (attempt_.obstacle.reason == Reason::DiffersUnderFault &&
+        meets_requirements(attempt_.candidates.front(), deadline))
+      return;
+    attempt_.obstacle = {Reason::NoProof, fmt::format("the prover works without the rule '{}', and then {}",
+                                                      fmt::join(unheeded, "' or '"), attempt_.obstacle.detail)};
+  }
+
+  bool meets_requirements(const Candidate& candidate, const Deadline& deadline) try {
+    const Value input = rig_->inputs().from_single_call(candidate.input);
+    return rig_->inputs().accepts(input) &&
+           rig_->call(harness::Build::Address, {Side::New, input}, deadline).back().ending > Ending::Skipped;
+  } catch (const Blocked&) {
+    return false;
+  }
+
+  void hunt() {
+    const Deadline deadline = hunting_.until_stopped(deadline_);
+    if (rig_ && settings_.hunts) proving_.wait_for(kProversHeadStart);
+    if (rig_ && settings_.hunts && !deadline.passed()) {
+      std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
+      std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
+      // What earlier runs found would make this one depend on them.
+      const harness::Leads leads =
+          settings_.executions ? harness::Leads() : harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+      const double seconds = settings_.executions
+                                 ? static_cast<double>(*settings_.executions) / harness::kNominalExecutionsPerSecond
+                                 : settings_.budget.count();
+      hunted_ = shown(harness::Hunter(*rig_).hunt({.dictionary = mine_(),
+                                                   .seeds = leads.witnesses,
+                                                   .wanted = wanted,
+                                                   .seed = settings_.seed,
+                                                   .seconds = seconds,
+                                                   .linger_seconds = seconds / 10,
+                                                   .patience_seconds = settings_.executions ? 0 : seconds / 2,
+                                                   .is_repeatable = settings_.executions.has_value()},
+                                                  deadline, leads.corpus));
+    }
+    hunting_.finish();
+    if (hunted_.witness && (!settings_.executions || grace_after(*hunted_.witness) == Seconds::zero()))
+      proving_.stop_within(2 * grace_after(*hunted_.witness));
+  }
+
+  Obstacle explain() const {
+    const std::string not_proved = attempt_.obstacle.detail.empty() ? "" : "; not proved: " + attempt_.obstacle.detail;
+    if (attempt_.obstacle.reason == Reason::DiffersUnderFault) {
+      const Value input = rig_ && !attempt_.candidates.empty()
+                              ? rig_->inputs().from_single_call(attempt_.candidates.front().input)
+                              : Value();
+      const bool can_show = rig_ && rig_->inputs().accepts(input);
+      return {Reason::DiffersUnderFault,
+              attempt_.obstacle.detail + (can_show ? ", as with " + rig_->inputs().print(input) : "")};
+    }
+    if (case_.why_not_runnable)
+      return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
+              case_.why_not_runnable->remedy};
+    if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
+    if (hunted_.obstacle) return *hunted_.obstacle;
+    if (confirmed_.obstacle) return *confirmed_.obstacle;
+    const bool has_never_ended = settings_.hunts && hunted_.completions == 0;
+    return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
+            has_never_ended ? narrower_inputs(case_.subjects.after) : ""};
+  }
+
+  std::string hunt_in_words() const {
+    if (!settings_.hunts) return "the hunt was switched off";
+    if (hunted_.completions > 0) return "no difference in " + in_words(hunted_.executions);
+    return fmt::format("in {}, the two versions never both came to a defined end", in_words(hunted_.executions));
+  }
+
+  const Case& case_;
+  const std::optional<Contract> plain_;
+  const Settings& settings_;
+  harness::Rig* rig_;  // null if the code cannot be run
+  const Cache& cache_;
+  std::function<harness::Dictionary()> mine_;
+  const Deadline deadline_;
+  Effort proving_;
+  Effort hunting_;
+  prover::Attempt attempt_;
+  HuntResult confirmed_;  // of the prover's candidates
+  HuntResult hunted_;
+};
+
+}  // namespace
+
+harness::Isolation isolation_of(const Settings& settings) {
+  return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
+}
+
+std::optional<Contract> Case::plain_contract() const { return contract ? for_one_call(*contract) : std::nullopt; }
+
+std::vector<std::string> other_suspects(const Case& judged, const Witness& witness) {
+  std::vector<std::string> names;
+  for (const Companion& companion : judged.companions) {
+    const Function& function = companion.subjects->after.function;
+    const auto calls_it = [&](const Value& step) {
+      const Operation& operation = judged.contract->operations[step.bits];
+      return operation.is_affected && operation.symbol.after == function.symbol;
+    };
+    if (!judged.contract->is_sequence()) break;
+    const std::vector<Value>& steps = witness.input().items[kArguments].items;
+    const auto step = std::ranges::find_if(steps, calls_it);
+    if (step == steps.end()) continue;
+    const std::string& stated = (*judged.contract)[judged.contract->operations[step->bits].arguments].ruling.expression;
+    names.push_back(stated.empty() ? function.name : stated);
+  }
+  return names;
+}
+
+std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict) {
+  if (!judged.contract) return {};
+  if (const Witness* witness = verdict.witness())
+    return rules_in(harness::narrowed_to(witness->input(), *judged.contract));
+  const Certificate* certificate = verdict.certificate();
+  if (certificate == nullptr) return rules_in(*judged.contract);
+  const std::optional<Contract> plain = judged.plain_contract();
+  return plain && certificate->record().obeys_rules ? rules_in(*plain, /*only_of_proofs=*/true)
+                                                    : std::vector<std::string>();
+}
+
+Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
+  Case opened{.subjects = std::move(subjects), .companions = std::move(companions)};
+  opened.why_not_runnable = doubt_about_flags(opened.subjects);
+  opened.is_in_doubt = opened.why_not_runnable.has_value();
+  if (opened.is_in_doubt) return opened;
+  auto derived = contract::derive(opened.subjects, opened.companions, settings.rules);
+  if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
+    opened.why_not_runnable = std::move(*obstacle);
+    return opened;
+  }
+  opened.contract = std::get<Contract>(std::move(derived));
+  for (const Side side : kSides) take_from_libraries(*opened.contract, settings.link_flags, opened.subjects[side]);
+  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
+  return opened;
+}
+
+prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline) {
+  const Function::Kind kind = opened.subjects.after.function.kind;
+  if (kind == Function::Kind::Template || kind == Function::Kind::Initialiser) return {};
+  const std::optional<Contract> plain = opened.plain_contract();
+  const prover::Hints hints = hints_for(opened.subjects.after.function, settings);
+  const Deadline limit = deadline.within(settings.budget);
+  prover::Attempt attempt = prover::prove(opened.subjects, plain ? &*plain : nullptr, limit, hints);
+  if (!attempt.certificate && !plain) attempt.certificate = prove_by_fields(opened.subjects, limit, hints);
+  return attempt;
+}
+
+Verdict verdict_for_latecomer() {
+  return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"});
+}
+
+Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
+  Case opened = admit(std::move(subjects), std::move(companions), settings_);
+  for (const Side side : kSides) {
+    if (!opened.why_not_runnable)
+      workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
+  }
+  return opened;
+}
+
+std::unique_ptr<harness::Rig> Judge::rig_for(const Case& opened) {
+  if (opened.why_not_runnable) return nullptr;
+  return std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions, *opened.contract,
+                                        isolation_of(settings_));
+}
+
+Judgement Judge::decide(const Case& opened, Stats& stats) {
+  if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
+  if (settings_.deadline.passed()) return {verdict_for_latecomer()};
+  const auto mine = [&] {
+    std::unique_lock lock(mutex_);
+    const Literals witnessed = settings_.executions ? Literals() : witnessed_;
+    lock.unlock();
+    return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
+  };
+  try {
+    std::unique_ptr<harness::Rig> rig = rig_for(opened);
+    Race race(opened, settings_, rig.get(), cache_, mine);
+    Verdict verdict = race.run(stats);
+    const std::scoped_lock lock(mutex_);
+    if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
+    return {std::move(verdict), std::move(rig), std::move(race).corpus()};
+  } catch (const std::exception& failure) {
+    return {Verdict::unknown({Reason::InternalError, failure.what()})};
+  }
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,76 @@
+// Reaches the verdict on one pair of functions. The prover and the hunt run side by side, and whichever settles the
+// matter stops the other.
+#pragma once
+
+#include <mutex>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/model/contract.h"
+#include "core/model/subject.h"
+#include "core/prover/prover.h"
+#include "gate/report.h"
+#include "gate/settings/settings.h"
+#include "harness/dictionary.h"
+#include "harness/rig.h"
+
+namespace equiv::gate {
+
+struct Case {
+  Both<Subject> subjects;
+  std::vector<Companion> companions;
+  std::optional<Contract> contract;
+  std::optional<Obstacle> why_not_runnable;
+  bool is_in_doubt = false;  // the code may not be what the project builds, so it is not proved either
+
+  // The contract for one call, if its values are of the kinds that the prover knows.
+  std::optional<Contract> plain_contract() const;
+};
+
+// What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
+Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings);
+
+// The prover's part alone, which runs none of the code. `equiv verify` repeats it.
+prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline);
+
+// The other functions in the witness that the change can affect.
+std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);
+
+// Those of the user's rules that the verdict rests on.
+std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict);
+
+harness::Isolation isolation_of(const Settings& settings);
+
+// For a function that the run had no time to look at.
+Verdict verdict_for_latecomer();
+
+struct Judgement {
+  Verdict verdict;
+  std::unique_ptr<harness::Rig> rig;  // that ran the code, for whoever wants to know more; there is one with a witness
+  std::vector<Value> corpus;          // the inputs that the hunt built on
+};
+
+class Judge {
+ public:
+  Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
+      : settings_(settings), cache_(cache), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
+
+  // These may be called from several threads at once. Every case must be opened before the first is decided, so that a
+  // file is compiled once for all its functions.
+  Case open(Both<Subject> subjects, std::vector<Companion> companions);
+  Judgement decide(const Case& opened, Stats& stats);
+  // Null if the code cannot be run. Nothing is built until it is used.
+  std::unique_ptr<harness::Rig> rig_for(const Case& opened);
+
+ private:
+  const Settings& settings_;
+  const Cache& cache_;
+  harness::Workshop workshop_;
+  harness::TestFiles tests_;
+  std::mutex mutex_;
+  Literals witnessed_;  // the values of the witnesses so far, which steer the hunts that are still to come
+};
+
+}  // namespace equiv::gate

@@ -1,0 +1,1 @@
+target_sources(equiv_gate PRIVATE config.cpp config_reader.cpp config_rules.cpp idle_rules.cpp user_flags.cpp)

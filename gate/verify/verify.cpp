@@ -1,0 +1,261 @@
+#include "gate/verify/verify.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/system/parallel.h"
+#include "gate/judging/evidence.h"
+#include "gate/verify/derivation.h"
+#include "gate/verify/solvers.h"
+
+namespace equiv::gate {
+namespace {
+
+using nlohmann::json;
+
+constexpr Seconds kDefaultBudget(30);
+constexpr rlim_t kMostMemory = 16ULL << 30;
+// Each thread reserves a deep stack, which counts as memory.
+constexpr unsigned kMostJobs = 16;
+
+// Clang runs in this process, and a few lines of macros can make it ask for any amount.
+void limit_own_memory() {
+  rlimit limit{};
+  getrlimit(RLIMIT_DATA, &limit);
+  limit.rlim_cur = std::min(limit.rlim_cur, kMostMemory);
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+// An entry of a ledger.
+struct Entry {
+  const json* query = nullptr;
+  Answer needed = Answer::Unsat;
+};
+
+std::vector<Entry> entries_of(const json& ledger) {
+  std::vector<Entry> entries;
+  for (const json& guess : ledger.at("guesses")) entries.push_back({&guess.at("discharged_by"), Answer::Unsat});
+  for (const json& query : ledger.at("reachability")) entries.push_back({&query, Answer::Sat});
+  for (const json& query : ledger.at("refutations")) entries.push_back({&query, Answer::Unsat});
+  return entries;
+}
+
+// What a query asks, and what the answer has to be.
+using Question = std::pair<std::string, Answer>;
+
+Question question_of(const Entry& entry) { return {entry.query->at("sha256"), entry.needed}; }
+
+std::set<Question> questions_of(const json& ledger) {
+  std::set<Question> questions;
+  for (const Entry& entry : entries_of(ledger)) questions.insert(question_of(entry));
+  return questions;
+}
+
+void erase_everywhere(json& tree, const char* key) {
+  if (tree.is_object()) tree.erase(key);
+  if (!tree.is_structured()) return;
+  for (json& part : tree) erase_everywhere(part, key);
+}
+
+json without(json tree, std::initializer_list<const char*> keys) {
+  for (const char* key : keys) erase_everywhere(tree, key);
+  return tree;
+}
+
+class Verifier {
+ public:
+  Verifier(const StoredCertificate& stored, const VerifyOptions& options, Verification& result)
+      : stored_(stored),
+        manifest_(stored.manifest()),
+        ledger_(manifest_.at("ledger")),
+        entries_(entries_of(ledger_)),
+        budget_(options.budget),
+        jobs_(std::min(options.jobs, kMostJobs)),
+        result_(result) {}
+
+  void run() {
+    read_claim();
+    read_proof();
+    if (manifest_.contains("derivation")) {
+      derive();
+    } else {
+      read_listed_sources();
+      doubt(
+          "it does not record how its sources were compiled, so its proof cannot be derived afresh; judge the "
+          "function again for a certificate that does");
+    }
+    solve_again();
+    if (result_.reasons.empty()) result_.standing = Standing::Confirmed;
+  }
+
+ private:
+  void doubt(std::string reason) { result_.reasons.push_back(std::move(reason)); }
+
+  void read_claim() {
+    const auto of_both = [&](const char* key) {
+      return for_both([&](Side side) -> std::string { return manifest_.at(name_of(side)).at(key); });
+    };
+    Verification::Claim claim{.function = manifest_.at("function"),
+                              .signatures = of_both("signature"),
+                              .versions = of_both("version"),
+                              .assumptions = manifest_.at("assumptions"),
+                              .rules = manifest_.value("rules", json::array())};
+    if (!manifest_.at("bound").is_null()) claim.bound = manifest_.at("bound").get<std::string>();
+    if (manifest_.at("scope") != (claim.bound ? "bounded" : "all-inputs"))
+      throw Refusal("its scope does not agree with its bound");
+    result_.claim = std::move(claim);
+  }
+
+  std::string read(const json& entry) const { return stored_.read(entry.at("file"), entry.at("sha256")); }
+
+  // The books have to balance, whatever else is true.
+  void read_proof() {
+    for (const auto& [query, needed] : entries_) {
+      const Verification::Query& listed = result_.queries.emplace_back(
+          Verification::Query{query->at("file"), query->at("question"), query->at("answer"), query->at("solver")});
+      scripts_.push_back(read(*query));
+      if (listed.answer != (needed == Answer::Sat ? "sat" : "unsat"))
+        throw Refusal(fmt::format("the answer to {} is '{}', which proves nothing", listed.file, listed.answer));
+    }
+    const json& forms = ledger_.at("normal_forms");
+    result_.has_normal_forms = !forms.is_null();
+    if (result_.has_normal_forms && read(forms.at("old")) != read(forms.at("new")))
+      throw Refusal("the normal forms differ");
+    if (!result_.has_normal_forms && (ledger_.at("refutations").empty() || ledger_.at("reachability").empty()))
+      throw Refusal("its ledger lacks a query that every proof has");
+  }
+
+  void read_listed_sources() const {
+    for (const Side side : kSides) {
+      for (const json& unit : manifest_.at(name_of(side)).at("units")) {
+        for (const auto& [path, digest] : unit.at("sources").items()) {
+          if (stays_inside(path)) stored_.read(kept_name(side, path, digest), digest);
+        }
+      }
+    }
+  }
+
+  void derive() try {
+    const Derivation fresh = derive_afresh(stored_, budget_, jobs_);
+    budget_ = fresh.budget;
+    if (fresh.attempt.certificate) return compare_with(fresh);
+    if (fresh.has_run_out_of_time) return doubt("the fresh derivation ran out of time; try a larger --budget");
+    if (fresh.has_same_toolchain && !fresh.attempt.candidates.empty())
+      throw Refusal("a solver finds an input on which the recorded sources seem to differ");
+    doubt("the fresh derivation found no proof: " + fresh.attempt.obstacle.detail);
+  } catch (const Blocked& blocked) {
+    doubt(fmt::format("its proof cannot be derived afresh: {}", blocked.what()));
+  }
+
+  void compare_with(const Derivation& derivation) {
+    const json fresh = json::parse(written(claims_of(derivation.opened, *derivation.attempt.certificate)));
+    const json& ledger = fresh.at("ledger");
+    const std::set<Question> derived = questions_of(ledger);
+    const std::set<Question> stored = questions_of(ledger_);
+    const bool is_same_proof = derived == stored && ledger.at("normal_forms") == ledger_.at("normal_forms");
+    const bool has_same_steps = without(ledger, {"solver", "sha256"}) == without(ledger_, {"solver", "sha256"});
+    if (derivation.has_same_toolchain || is_same_proof) require_same_functions(fresh);
+    if (derivation.has_same_toolchain && !is_same_proof) {
+      if (has_same_steps && fresh.at("bound") == manifest_.at("bound"))
+        throw Refusal("its proof is not the one that the recorded sources give by the same steps");
+      if (!stored.empty() && std::ranges::includes(derived, stored))
+        throw Refusal("it lacks a query that its proof needs");
+    }
+
+    std::vector<std::string_view> differing;
+    for (const char* key : {"scope", "bound", "assumptions", "rules"}) {
+      if (fresh.at(key) != manifest_.at(key)) differing.emplace_back(key);
+    }
+    if (!result_.has_normal_forms && fresh.at("contract") != manifest_.at("contract"))
+      differing.emplace_back("contract");
+    if (!has_same_steps) differing.emplace_back("ledger");
+    if (is_same_proof && derivation.has_same_toolchain && !differing.empty())
+      throw Refusal(fmt::format("the manifest misstates its proof's {}", fmt::join(differing, " and ")));
+
+    for (std::size_t i = 0; i < entries_.size(); ++i)
+      result_.queries[i].is_derived = derived.contains(question_of(entries_[i]));
+    result_.is_derived = is_same_proof && differing.empty();
+    if (result_.is_derived) return;
+    std::erase(differing, "ledger");
+    doubt(fmt::format(
+        "the fresh derivation found another proof, {}; {}",
+        differing.empty() ? "of the same claim" : fmt::format("with other {}", fmt::join(differing, " and ")),
+        derivation.has_same_toolchain
+            ? "a solver's time-out can cause that, so try a larger --budget"
+            : "it was made with another equiv, Clang or processor, or with other system headers"));
+  }
+
+  void require_same_functions(const json& fresh) const {
+    const auto identity = [](const json& version) {
+      return without(version, {"version", "libraries", "flags", "link_flags"});
+    };
+    for (const Side side : kSides) {
+      const json& version = manifest_.at(name_of(side));
+      if (fresh.at("function") != manifest_.at("function") || identity(fresh.at(name_of(side))) != identity(version))
+        throw Refusal("the manifest does not describe the function that the recorded sources define");
+      const json& compiled = manifest_.at("derivation").at(name_of(side)).at("units");
+      for (const json& unit : version.at("units")) {
+        const auto has_other_flags = [&](const json& one) {
+          return one.at("path") == unit.at("path") && one.at("flags") != unit.at("flags");
+        };
+        if (std::ranges::any_of(compiled, has_other_flags))
+          throw Refusal(fmt::format("the manifest gives {} two sets of flags", unit.at("path").get<std::string>()));
+      }
+    }
+  }
+
+  void solve_again() {
+    std::vector<Verification::Query>& queries = result_.queries;
+    parallel_for(queries.size(), jobs_, [&](std::size_t i) {
+      Verification::Query& query = queries[i];
+      if (!query.is_derived && !only_asks(scripts_[i]))
+        throw Refusal(query.file + " does more than declare, assert and ask once, so no solver is given it");
+      const Opinion opinion = second_opinion(scripts_[i], query.first_solver, budget_.value_or(kDefaultBudget));
+      if (opinion.answer != Answer::Unknown && opinion.answer != entries_[i].needed)
+        throw Refusal(fmt::format("{} does not answer {} to {}", opinion.solver, query.answer, query.file));
+      query.second_solver = opinion.solver;
+    });
+    if (const auto open = std::ranges::count(queries, "", &Verification::Query::second_solver); open > 0) {
+      doubt(fmt::format("no solver answered {} of its {} queries; try a larger --budget, or see equiv doctor", open,
+                        queries.size()));
+    }
+  }
+
+  const StoredCertificate& stored_;
+  const json& manifest_;
+  const json& ledger_;
+  const std::vector<Entry> entries_;
+  std::optional<Seconds> budget_;
+  unsigned jobs_;
+  Verification& result_;
+  std::vector<std::string> scripts_;  // in the order of the entries
+};
+
+Verification refused(Verification verification, std::string reason) {
+  verification.standing = Standing::Refused;
+  verification.reasons = {std::move(reason)};
+  verification.is_derived = false;
+  verification.queries.clear();
+  return verification;
+}
+
+}  // namespace
+
+Verification verify(const fs::path& folder, const VerifyOptions& options) {
+  limit_own_memory();
+  Verification result{.folder = fs::absolute(folder).lexically_normal()};
+  try {
+    const StoredCertificate stored(folder);
+    Verifier(stored, options, result).run();
+    return result;
+  } catch (const Refusal& refusal) {
+    return refused(std::move(result), refusal.what());
+  } catch (const json::exception& flaw) {
+    return refused(std::move(result), fmt::format("{} is malformed: {}", kManifestFile, flaw.what()));
+  }
+}
+
+}  // namespace equiv::gate
