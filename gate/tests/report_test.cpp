@@ -25,7 +25,8 @@ TEST(Reports, TheExampleShowsAllThreeVerdicts) {
   const fs::path example = fs::path(EQUIV_SOURCE) / "docs/example";
   const Answer answer =
       Workspace().equiv({"check", example / "old", example / "new", "--budget", "5", "--format", "json"});
-  EXPECT_THAT(answer.verdicts(), ElementsAre("hours_in DIVERGES", "count_fields UNKNOWN", "days_in_month EQUIVALENT"));
+  EXPECT_THAT(answer.verdicts(),
+              ElementsAre("hours_in DIVERGES", "format_minutes UNKNOWN", "days_in_month EQUIVALENT"));
   const json report = answer.report();
   EXPECT_EQ(report["schema"], 1);
   EXPECT_EQ(report["summary"], json::parse(R"({"diverges": 1, "equivalent": 1, "unknown": 1})"));
@@ -36,7 +37,7 @@ TEST(Reports, TheExampleShowsAllThreeVerdicts) {
   }
   EXPECT_THAT(answer.of("hours_in")["impact"]["method"], ::testing::AnyOf("exact", "interval", "lower-bound"));
   EXPECT_EQ(answer.of("days_in_month")["scope"], "all-inputs");
-  EXPECT_EQ(answer.of("count_fields")["reason"], "no-proof");
+  EXPECT_EQ(answer.of("format_minutes")["reason"], "no-proof");
 }
 
 TEST(Reports, TextInAPipeIsPlainAndKeepsUsersTextHarmless) {

@@ -1,6 +1,4 @@
-#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 uint32_t hours_in(uint32_t milliseconds) { return (uint32_t)(milliseconds * UINT64_C(1250999897) >> 52); }
 
@@ -10,8 +8,8 @@ int days_in_month(int month, int is_leap) {
   return days[month - 1] + (month == 2 && is_leap);
 }
 
-size_t count_fields(const char* line) {
-  size_t fields = 1;
-  for (; (line = strchr(line, ',')) != NULL; line++) fields++;
-  return fields;
+void format_minutes(char text[3], uint8_t minutes) {
+  text[0] = (char)('0' + minutes % 60 / 10);
+  text[1] = (char)('0' + minutes % 10);
+  text[2] = '\0';
 }

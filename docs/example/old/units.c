@@ -1,5 +1,5 @@
-#include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 uint32_t hours_in(uint32_t milliseconds) { return milliseconds / 1000 / 3600; }
 
@@ -14,8 +14,4 @@ int days_in_month(int month, int is_leap) {
   }
 }
 
-size_t count_fields(const char* line) {
-  size_t fields = 1;
-  for (size_t i = 0; line[i] != '\0'; i++) fields += line[i] == ',';
-  return fields;
-}
+void format_minutes(char text[3], uint8_t minutes) { snprintf(text, 3, "%02d", minutes % 60); }
