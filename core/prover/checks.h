@@ -45,9 +45,15 @@ inline bool is_packed_struct(const llvm::Value& value) {
   if (load == nullptr) return false;
   const auto* slot = llvm::dyn_cast<llvm::AllocaInst>(load->getPointerOperand()->stripInBoundsOffsets());
   if (slot == nullptr) return false;
+  // A struct of an odd size is first copied into a wider number.
+  const auto copies_a_struct = [](const llvm::User* user) {
+    const auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(user);
+    const auto* source = copy == nullptr ? nullptr : llvm::dyn_cast<llvm::AllocaInst>(copy->getSource());
+    return source != nullptr && source->getAllocatedType()->isStructTy();
+  };
   const llvm::DataLayout& layout = load->getDataLayout();
   return layout.getTypeStoreSize(load->getType()) == layout.getTypeStoreSize(slot->getAllocatedType()) &&
-         (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), llvm::IsaPred<llvm::MemCpyInst>));
+         (slot->getAllocatedType()->isStructTy() || llvm::any_of(slot->users(), copies_a_struct));
 }
 
 }  // namespace equiv::prover

@@ -149,6 +149,8 @@ INSTANTIATE_TEST_SUITE_P(Composition, Lockstep, ::testing::ValuesIn(std::vector<
    "*a = n >= 0; *b = 2;", "*b = 2; *a = 1;"},
   {"CalleeThroughAPointer", "static unsigned h(unsigned x) { return [-x * 2-]{+x << 1+}; } unsigned (*pick(void))(unsigned) { return h; }"
    "unsigned f(unsigned (*g)(unsigned)) { return g(4); }", "<< 1", "<< 2"},
+  {"CalleeThatCopiesANumberOutOfBytes", "static uint16_t h(const uint8_t* p) { [-uint16_t x; memcpy(&x, p, 2); return x;-]{+return p[0] | p[1] << 8;+} }"
+   "uint16_t (*f(void))(const uint8_t*) { return h; }", "p[0] | p[1]", "p[1] | p[0]"},
   {"MutualRecursion", "int f(unsigned); static int odd(unsigned n) { return [-n ? f(n - 1) + 1 : 0-]{+n == 0 ? 0 : 1 + f(n - 1)+}; } int f(unsigned n) { return n ? odd(n - 1) : 1; }",
    "1 + f", "2 + f"},
 }), kName);
