@@ -25,6 +25,11 @@ using Instances = std::vector<const Node*>;
 const Function& function_of(const Node* node) { return node->definition->function; }
 const Function& function_of(const Instances& instances) { return function_of(instances.front()); }
 
+// Every unit has a node for its static initialisation, whether or not it runs any.
+bool is_empty_start_up(const Node& node) {
+  return function_of(&node).kind == Function::Kind::Initialiser && node.links.empty();
+}
+
 bool is_called(const Function& function, const std::string& name) {
   return function.name == name || function.name.ends_with("::" + name);
 }
@@ -214,7 +219,7 @@ class Finder {
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
-      if (!detector_.is_affected(nodes) && !selection_.even_if_unaffected) continue;
+      if (!detector_.is_affected(nodes) && (!selection_.even_if_unaffected || is_empty_start_up(*after))) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
       Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
@@ -240,7 +245,7 @@ class Finder {
     if (has_demand(instances, probe::Demand::Request))
       testimonies_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
     if (!function.is_public || function.is_instantiation || !selection_.has_path(function.file)) return;
-    if (function.kind == Function::Kind::Initialiser && instances.front()->links.empty()) return;
+    if (is_empty_start_up(*instances.front())) return;
     // It may well be there still, in a file that no longer compiles; that file is reported instead.
     const std::string& unit = instances.front()->index->unit.label;
     const auto hides_it = [&](const auto& index) { return !index->error.empty() && index->unit.label == unit; };

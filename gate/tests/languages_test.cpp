@@ -170,8 +170,8 @@ TEST_F(Port, IrAgainstIrTakesItsShapesFromItsTypes) {
              {"new.ll", module("1", "lshr i32 %x, 3", "%q = getelementptr i32, ptr %p, i64 1\n%r = load i32, ptr %q")}},
             {"old.ll", "new.ll", "--all", "--no-hunt"});
   // Both shift too far wherever they differ, and neither uses that result.
-  EXPECT_THAT(answer.verdicts(), UnorderedElementsAre("shift DIVERGES", "eighth EQUIVALENT", "same EQUIVALENT",
-                                                      "other UNKNOWN", "static initialisation UNKNOWN"));
+  EXPECT_THAT(answer.verdicts(),
+              UnorderedElementsAre("shift DIVERGES", "eighth EQUIVALENT", "same EQUIVALENT", "other UNKNOWN"));
 }
 
 TEST_F(Port, BadIrIsASetUpError) {
