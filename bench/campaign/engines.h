@@ -13,7 +13,7 @@ struct Claim {
     Proved,
     Bounded,
     Suspected,  // a solver's model
-    Tentative,  // one that also rests on what an outside function might do
+    Tentative,  // one that also rests on what an outside function might do, or on what follows an overflow
     Diverges,
   };
 

@@ -60,7 +60,7 @@ Oracle::Oracle(const Batch& batch) {
     write_file(folder_.path() / file, declarations + file_of(batch, side) + table_of(batch, side));
     compile(folder_.path(), {"-c", file, "-include", runtime / "runtime.h", "-fsanitize-minimal-runtime",
                              "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,array-bounds,builtin",
-                             "-fsanitize=float-cast-overflow"});
+                             "-fsanitize=float-cast-overflow", "-fno-sanitize-recover=shift-exponent"});
   }
   compile(folder_.path(), {"-O1", "-fuse-ld=lld", runtime / "runtime.c", "old.o", "new.o", "-lm", "-o", "oracle"});
 }

@@ -53,8 +53,10 @@ void __ubsan_handle_add_overflow_minimal(void) { now.has_overflowed = true; }
 void __ubsan_handle_sub_overflow_minimal(void) { now.has_overflowed = true; }
 void __ubsan_handle_mul_overflow_minimal(void) { now.has_overflowed = true; }
 void __ubsan_handle_negate_overflow_minimal(void) { now.has_overflowed = true; }
+void __ubsan_handle_shift_out_of_bounds_minimal(void) { now.has_overflowed = true; }
+
+void __ubsan_handle_shift_out_of_bounds_minimal_abort(void) { crash(); }  // by too many places
 void __ubsan_handle_divrem_overflow_minimal(void) { crash(); }
-void __ubsan_handle_shift_out_of_bounds_minimal(void) { crash(); }
 void __ubsan_handle_out_of_bounds_minimal(void) { crash(); }
 void __ubsan_handle_invalid_builtin_minimal(void) { crash(); }
 void __ubsan_handle_float_cast_overflow_minimal(void) { crash(); }
