@@ -25,7 +25,6 @@ using Instances = std::vector<const Node*>;
 const Function& function_of(const Node* node) { return node->definition->function; }
 const Function& function_of(const Instances& instances) { return function_of(instances.front()); }
 
-// Every unit has a node for its static initialisation, whether or not it runs any.
 bool is_empty_start_up(const Node& node) {
   return function_of(&node).kind == Function::Kind::Initialiser && node.links.empty();
 }
@@ -219,7 +218,7 @@ class Finder {
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
-      if (!detector_.is_affected(nodes) && (!selection_.even_if_unaffected || is_empty_start_up(*after))) continue;
+      if (!detector_.is_affected(nodes) && !selection_.even_if_unaffected) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
       Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
@@ -284,6 +283,13 @@ bool Selection::has_path(const fs::path& file) const {
            const fs::path rest = file.lexically_relative(path);
            return !rest.empty() && *rest.begin() != "..";
          });
+}
+
+void drop_empty_start_ups(ChangeSet& changes) {
+  std::erase_if(changes.affected, [](const Change& change) {
+    const auto& [before, after] = change.nodes;
+    return is_empty_start_up(*after) && before->fingerprint == after->fingerprint;
+  });
 }
 
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames,
