@@ -55,6 +55,8 @@ if(BUILD_TESTING)
   include(GoogleTest)
 endif()
 
+# All that the build makes and a source includes: scripts/lint needs it before anything is compiled.
+add_custom_target(made_headers)
 include(scripts/precompiled.cmake)
 
 # equiv_test(NAME SOURCES files... LINKS targets...)

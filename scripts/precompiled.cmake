@@ -1,7 +1,6 @@
 # Other projects' headers, parsed once. Without this, they take half of the time of a build, and most of clang-tidy's.
 # Every source still includes what it uses: -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON builds without them.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:SHELL:-Xclang -fno-pch-timestamp>")
-add_custom_target(precompiled)
 
 function(precompile name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
@@ -9,7 +8,7 @@ function(precompile name)
   target_link_libraries(${name} PRIVATE fmt::fmt llvm)
   list(TRANSFORM ARGN REPLACE ".+" "<\\0>")
   target_precompile_headers(${name} PRIVATE ${ARGN})
-  add_dependencies(precompiled ${name})
+  add_dependencies(made_headers ${name})
 endfunction()
 
 function(use_precompiled headers)

@@ -7,7 +7,11 @@ add_custom_command(OUTPUT libc.inc BYPRODUCTS libc.bc
   DEPENDS libc.c libc.h embed.cmake
   VERBATIM)
 
-add_library(equiv_models models.cpp libc.inc)
+add_custom_target(embedded_models DEPENDS libc.inc)
+add_dependencies(made_headers embedded_models)
+
+add_library(equiv_models models.cpp)
+add_dependencies(equiv_models embedded_models)
 target_include_directories(equiv_models PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(equiv_models PRIVATE llvm)
 
