@@ -18,9 +18,9 @@ Claim claim_in(const prover::Attempt& attempt) {
     return {record.bound ? Kind::Bounded : Kind::Proved, record.bound.value_or(record.method)};
   }
   if (attempt.candidates.empty()) return {Kind::None, attempt.obstacle.detail};
-  // Two runs that overflow agree, to the oracle, if one of them then crashes. The prover may still object.
-  const bool is_tentative = attempt.are_candidates_tentative || attempt.obstacle.reason == Reason::DiffersUnderFault;
-  return {is_tentative ? Kind::Tentative : Kind::Suspected, attempt.obstacle.detail};
+  if (attempt.are_candidates_tentative) return {Kind::Tentative, attempt.obstacle.detail};
+  const bool is_under_fault = attempt.obstacle.reason == Reason::DiffersUnderFault;
+  return {is_under_fault ? Kind::UnderFault : Kind::Suspected, attempt.obstacle.detail};
 }
 
 prover::Attempt attempt_in_step(const Both<Subject>& subjects, const Deadline& deadline) try {

@@ -12,8 +12,9 @@ struct Claim {
     Unaffected,  // the function is not listed
     Proved,
     Bounded,
-    Suspected,  // a solver's model
-    Tentative,  // one that also rests on what an outside function might do, or on what follows an overflow
+    Suspected,   // a solver's model
+    Tentative,   // one that also rests on what an outside function might do
+    UnderFault,  // one on which both versions overflow, and then part
     Diverges,
   };
 

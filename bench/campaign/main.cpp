@@ -23,16 +23,19 @@ using Options = std::map<std::string, std::uint64_t, std::less<>>;
 
 constexpr std::uint64_t kBatchSize = 25;
 constexpr Seconds kTimeToHunt{0.1};
-constexpr std::array kTruthNames{"same", "no difference seen", "differs", "undecidable", "unequal"};
-constexpr std::array kClaimNames{"unknown",   "unaffected",          "proved",  "bounded",
-                                 "candidate", "tentative candidate", "diverges"};
+constexpr std::array kTruthNames{"same", "same, by faults", "no difference seen", "differs", "undecidable", "unequal"};
+constexpr std::array kClaimNames{
+    "unknown", "unaffected", "proved", "bounded", "candidate", "tentative candidate", "differs under fault",
+    "diverges"};
 
 bool is_wrong(Kind claim, Truth truth) {
+  const bool is_same = truth == Truth::Same || truth == Truth::BothFault;
   // A model is no verdict, but one that cannot be right shows that an encoding is not.
-  if (claim == Kind::Suspected) return truth == Truth::Same;
-  if (claim == Kind::Diverges) return truth == Truth::Same || truth == Truth::Undecidable;
+  if (claim == Kind::Suspected) return is_same;
+  if (claim == Kind::UnderFault) return truth == Truth::Same;
+  if (claim == Kind::Diverges) return is_same || truth == Truth::Undecidable;
   const bool says_alike = claim == Kind::Unaffected || claim == Kind::Proved || claim == Kind::Bounded;
-  return says_alike && truth != Truth::Same && truth != Truth::NoneSeen;
+  return says_alike && !is_same && truth != Truth::NoneSeen;
 }
 
 class Campaign {

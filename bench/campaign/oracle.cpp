@@ -75,6 +75,7 @@ Truth Oracle::truth_of(std::size_t specimen, const Limits& limits) const {
   const auto& [least_a, most_a, least_b, most_b, most_n] = limits;
   const std::string answer = ask(fmt::format("{} {} {} {} {} {}", specimen, least_a, most_a, least_b, most_b, most_n));
   if (answer.starts_with("same")) return Truth::Same;
+  if (answer.starts_with("both-fault")) return Truth::BothFault;
   if (answer.starts_with("differs")) return Truth::Differs;
   if (answer.starts_with("undecidable")) return Truth::Undecidable;
   return answer.starts_with("unequal") ? Truth::Unequal : Truth::NoneSeen;

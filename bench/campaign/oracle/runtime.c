@@ -1,6 +1,6 @@
 // Runs the two versions of one specimen on every input, and says how they compare.
 //
-//   oracle SPECIMEN LEAST_A MOST_A LEAST_B MOST_B MOST_N   prints same, none-seen, differs, undecidable or unequal
+//   oracle SPECIMEN LEAST_A MOST_A LEAST_B MOST_B MOST_N   prints one of the truths in ../oracle.h
 //   oracle SPECIMEN COUNT                                  prints the old version's first results
 #include "runtime.h"
 
@@ -28,6 +28,7 @@ static struct outcome now;
 static jmp_buf way_out;
 static int fuel;
 static bool is_undecidable;
+static bool one_crashes_later;
 static int endless;
 
 void emit(int value) { now.effects = (now.effects ^ (uint32_t)value ^ 0x9e3779b97f4a7c15) * 0x100000001b3; }
@@ -85,6 +86,7 @@ static void compare(long index, struct input input) {
     endless++;
   } else if (faulted && faults) {
     is_undecidable |= before.ending == RETURNED && after.ending == RETURNED && !are_equal;
+    one_crashes_later |= before.ending != after.ending && before.has_overflowed && after.has_overflowed;
   } else if (faulted || faults || !are_equal) {
     printf("differs with a = %d, b = %d, n = %zu\n", input.a, input.b, input.n);
     exit(0);
@@ -134,5 +136,6 @@ int main(int count, char** words) {
   is_sampled ? try_buffers(index, numbers[5]) : try_numbers(index, numbers + 1);
   const bool is_whole = !is_sampled && endless == 0;
   if (is_undecidable) return puts(is_whole ? "undecidable" : "unequal") < 0;
-  return puts(is_whole ? "same" : "none-seen") < 0;
+  if (!is_whole) return puts("none-seen") < 0;
+  return puts(one_crashes_later ? "both-fault" : "same") < 0;
 }
