@@ -6,6 +6,7 @@
 
 #include "harness/account.h"
 #include "harness/misuse.h"
+#include "harness/overruns.h"
 
 namespace equiv::harness {
 namespace {
@@ -109,6 +110,22 @@ bool overflows(const Trace& trace) {
          (last.detail.starts_with("signed overflow") || last.detail.starts_with("bad shift"));
 }
 
+// See overruns.h.
+bool do_both_overrun(Rig& rig, const Value& input, const Both<Trace>& traces, Side faulty, const Deadline& deadline) {
+  const Contract& contract = rig.inputs().parts().contract();
+  const Trace& trace = traces[faulty];
+  const auto other_overruns = [&](const Value& similar) {
+    if (!rig.inputs().accepts(similar)) return false;
+    const Trace run = rig.call(Build::Address, {other(faulty), similar, kFill}, deadline);
+    return run.size() == trace.size() && run.back().ending == Ending::Faulted && run.back().fault == Fault::OutOfBounds;
+  };
+  const Fault fault = trace.back().fault;
+  if (fault != Fault::OutOfBounds && fault != Fault::BrokenPrecondition) return false;
+  if (std::ranges::any_of(with_plain_contents(contract, input), other_overruns)) return true;
+  return std::ranges::any_of(with_wild_indexes(contract, input), other_overruns) &&
+         agree(rig.call(Build::Plain, {faulty, input, kFill}, deadline), traces[other(faulty)]);
+}
+
 }  // namespace
 
 Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) const {
@@ -172,7 +189,7 @@ std::variant<Obstacle, Witness, Agreement> Replayer::retry(const Candidate& cand
 
 std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, const Both<Trace>& traces,
                                                    const Deadline& deadline) const {
-  const Rig& rig = rig_.narrowed_to(candidate.input);
+  Rig& rig = rig_.narrowed_to(candidate.input);
   const std::optional<Difference> difference = first_difference(traces);
   const bool is_sequence = rig.inputs().parts().contract().is_sequence();
   const std::vector<Value>& steps = candidate.input.items[kArguments].items;
@@ -200,6 +217,13 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
   if (is_sequence && std::ranges::count(steps, 0, &Value::bits) == 0)
     return Obstacle{Reason::ReplayDisagrees,
                     fmt::format("with {}, the versions differ before it is called", account.input)};
+  const Side faulty = difference->kind == Divergence::NewFault ? Side::New : Side::Old;
+  if (difference->kind != Divergence::Result && do_both_overrun(rig, candidate.input, traces, faulty, deadline))
+    return Obstacle{
+        Reason::ReplayDisagrees,
+        fmt::format("with {}, the {} version {}; but on much the same input the other goes out of bounds too, "
+                    "so callers may never give it",
+                    account.input, name_of(faulty), account.outcomes[faulty])};
   return Witness(candidate.input, outcomes, std::move(account));
 }
 

@@ -18,9 +18,9 @@ using llvm::isa;
 using Kind = Symbol::IndirectCall::Kind;
 
 // A class that is private to its unit has no name here. All such classes count as one.
-std::string slot_name(const llvm::Metadata* type, std::int64_t offset) {
+std::string_view class_name(const llvm::Metadata* type) {
   const auto* name = dyn_cast<llvm::MDString>(type);
-  return fmt::format("{}+{}", name != nullptr ? name->getString().str() : "", offset);
+  return name != nullptr ? name->getString() : "";
 }
 
 bool is_mark(const llvm::Value* value) {
@@ -43,13 +43,17 @@ Symbol::IndirectCall describe(const llvm::CallBase& call) {
   const auto mark = llvm::find_if(table->users(), is_mark);
   if (mark != table->user_end()) {
     const llvm::Metadata* owner = llvm::cast<llvm::MetadataAsValue>(mark->getOperand(1))->getMetadata();
-    return {Kind::Virtual, type, slot_name(owner, offset.getSExtValue())};
+    return {Kind::Virtual, type, slot_name(class_name(owner), offset.getSExtValue())};
   }
   // An attribute can keep Clang from marking a class's calls. They still pass the object whose table they read.
   return {llvm::is_contained(call.args(), table->getPointerOperand()) ? Kind::Either : Kind::Plain, type};
 }
 
 }  // namespace
+
+std::string slot_name(std::string_view mangled_class, std::int64_t offset) {
+  return fmt::format("{}+{}", mangled_class, offset);
+}
 
 std::set<Symbol::IndirectCall> indirect_calls_in(const llvm::Function& function) {
   std::set<Symbol::IndirectCall> calls;
@@ -76,7 +80,7 @@ std::map<std::string, std::set<std::string>> slots_in(const llvm::GlobalVariable
     for (std::int64_t offset = 0; const llvm::Constant* entry = entry_at(start + offset); offset += kWidth) {
       if (entry->isNullValue()) continue;
       if (!isa<llvm::Function, llvm::GlobalAlias>(entry)) break;
-      slots[entry->getName().str()].insert(slot_name(mark->getOperand(1), offset));
+      slots[entry->getName().str()].insert(slot_name(class_name(mark->getOperand(1)), offset));
     }
   }
   return slots;

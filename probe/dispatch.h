@@ -19,6 +19,8 @@ class Module;
 
 namespace equiv::probe {
 
+std::string slot_name(std::string_view mangled_class, std::int64_t offset);
+
 std::set<Symbol::IndirectCall> indirect_calls_in(const llvm::Function& function);
 
 // The slots that each function fills; none unless the variable is a virtual table.

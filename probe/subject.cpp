@@ -53,7 +53,7 @@ class UseSolver {
       return callee->second[forwarding.position];
     PointerUse unknown;
     unknown.add(Use::Escapes);
-    unknown.bounded_by = {forwarding.position + 1};
+    unknown.bounded_by = {{forwarding.position + 1, kUnknownFactor}};
     return unknown;
   }
 
@@ -204,7 +204,7 @@ Subject Program::subject_of(const Callable& callable) const {
   // Nothing is known of the code that will run.
   for (Parameter& parameter : subject.function.parameters) {
     parameter.use.add(Use::Escapes);
-    parameter.use.bounded_by = {static_cast<std::uint32_t>(&parameter - subject.function.parameters.data() + 1)};
+    parameter.use.bounded_by[&parameter - subject.function.parameters.data() + 1] = kUnknownFactor;
   }
   return subject;
 }

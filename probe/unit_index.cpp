@@ -8,10 +8,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Enumerator, name, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Base, shape, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Method, name, qualifiers, shape)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, home, size, is_signed, is_character,
-                                   is_flag_set, is_object, is_aggregate, is_copyable, is_union, is_thrown, enumerators,
-                                   fields, bases, parts, pure_methods, element, count, points_to_const, is_reference,
-                                   is_rvalue, is_iterator, is_variadic)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, home, unit, size, is_signed,
+                                   is_character, is_flag_set, is_object, is_aggregate, is_copyable, is_union, is_thrown,
+                                   enumerators, fields, bases, parts, pure_methods, element, count, points_to_const,
+                                   is_reference, is_rvalue, is_iterator, is_variadic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)

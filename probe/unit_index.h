@@ -49,6 +49,8 @@ struct Symbol {
 
 // The symbol that stands for all the code that a unit runs before and after main.
 inline constexpr const char* kStartUpSymbol = "static initialisation";
+// How the symbol starts that stands for which virtual functions a class overrides.
+inline constexpr const char* kVirtualFunctionsOf = "the virtual functions of ";
 
 // A pointer whose uses are of interest: a parameter, by position, or a field, as "record.field".
 struct PointerSource {
@@ -64,8 +66,8 @@ struct Forwarding {
   std::string callee;
   std::uint32_t call = 0;  // tells one call in the body from another
   std::uint32_t position = 0;
-  bool is_shifted = false;                      // it may point elsewhere in the same memory
-  std::vector<std::set<std::uint32_t>> bounds;  // for each argument of the call, the parameters that bound it
+  bool is_shifted = false;     // it may point elsewhere in the same memory
+  std::vector<Bounds> bounds;  // for each argument of the call, the parameters that bound it
 };
 
 struct Definition {

@@ -16,7 +16,7 @@ namespace {
 
 void require_callable(const Function& function) {
   if (function.kind == Function::Kind::Template && !function.signature.starts_with("template "))
-    throw Blocked(Reason::UnsupportedFunction, "they have no code until a caller constructs the class");
+    throw Blocked(Reason::UnsupportedFunction, "there is no code to run until a caller uses it");
   if (function.kind == Function::Kind::Template) {
     throw Blocked(Reason::UnsupportedFunction, "it has no code until a caller instantiates it",
                   fmt::format("[templates]\ninstantiate = [{}]", c_literal(function.name + "<...>")));

@@ -17,6 +17,7 @@ using Role = Form::Member::Role;
 
 constexpr std::uint64_t kLargestInput = 8 << 10;
 constexpr int kDeepestInput = 8;
+constexpr std::uint64_t kBitsInPartOfLength = 15;  // so that an int holds the product of two
 
 // The old item of the same name, or else one that `is_same_place` and whose own name has gone: it was renamed.
 template <class Item, class SamePlace>
@@ -64,6 +65,9 @@ void add_ties(const Meaning& meaning, Form::Member& member, Form& form) {
   member.may_overlap = is_buffer && meaning.may_overlap;
   member.may_be_negative = meaning.may_be_negative;
   form.is_input |= member.may_overlap || member.may_be_negative || !member.dimensions.empty();
+  if (!meaning.is_part_of_length) return;
+  form.is_input = form.ruling.has_range = true;
+  form.ruling.most = low_mask(std::min(form.size.before * 8 - 1, kBitsInPartOfLength));
 }
 
 // The version that takes `const T &` where the other takes a T.
@@ -166,7 +170,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   for (const Side side : kSides) {
     if (type[side]->kind == Kind::Opaque && type[side]->family == Family::None) refuse_type(place.what, type[side]);
   }
-  if (before->kind != after->kind) refuse_change(type, place.what);
+  if (before->kind != after->kind || before->unit != after->unit) refuse_change(type, place.what);
   if (place.is_input && after->size > kLargestInput) {
     throw Blocked(Reason::UnsupportedType,
                   fmt::format("{} takes {} bytes, and equiv fills at most {}", place.what, after->size, kLargestInput));

@@ -16,6 +16,7 @@ constexpr std::string_view kLengthWords =
 constexpr std::string_view kLengthSuffixes = "len length size count";
 constexpr std::string_view kPlaceWords =
     "pos position offset off index idx cursor head tail top used start end max alloc avail left";
+constexpr std::string_view kCapacityWords = "cap capacity max";
 constexpr std::string_view kEndWords = "end last limit stop";
 constexpr std::string_view kStartWords = "start begin first";
 
@@ -65,6 +66,19 @@ bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t 
 
 bool are_equated(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
   return slots[a].use.before.equated_with.contains(b) || slots[a].use.after.equated_with.contains(b);
+}
+
+// As in `rgb[3 * i]` for each i below n. Where only one version goes so far, that may be the very bug.
+bool outgrows(const Slot& buffer, std::uint32_t length) {
+  bool is_seen = false;
+  for (const Side side : kSides) {
+    const Bounds& bounds = buffer.use[side].bounded_by;
+    const auto found = bounds.find(length);
+    if (found == bounds.end() || found->second == kUnknownFactor) continue;
+    if (found->second <= std::max(1.0, static_cast<double>(buffer.type[side].element()->size))) return false;
+    is_seen = true;
+  }
+  return is_seen;
 }
 
 class Reader {
@@ -168,7 +182,13 @@ class Reader {
     const Slot& slot = slots_[buffer];
     const Slot& measure = slots_[length];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
-    if (slot.declared_count > 0 || slot.type.after->is_reference || has_second_dimension(buffer, length)) return;
+    if (slot.declared_count > 0 || slot.type.after->is_reference) return;
+    const std::optional<std::uint32_t> other = measure_before(length, buffer);
+    if (other || outgrows(slot, length)) {
+      meanings_[length].is_part_of_length = meanings_[other.value_or(length)].is_part_of_length = true;
+      return;
+    }
+    if (has_second_dimension(buffer, length)) return;
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
     meanings_[length].may_be_negative =
@@ -180,6 +200,15 @@ class Reader {
     const std::size_t next = std::max(buffer, length) + 1;
     const bool measures_next_buffer = next + 1 < slots_.size() && is_buffer(slots_[next + 1]);
     return next < slots_.size() && is_length(slots_[next]) && !measures_next_buffer;
+  }
+
+  // Nor is the last number of (ptr, size, count) or (text, offset, count), though that of (buf, used, capacity) is.
+  std::optional<std::uint32_t> measure_before(std::uint32_t length, std::uint32_t buffer) const {
+    if (is_named(slots_[length], kCapacityWords)) return std::nullopt;
+    for (std::uint32_t between = buffer + 1; between < length; ++between) {
+      if (measures_memory(slots_[between]) && is_unpaired(between) && bounds(between, buffer)) return between;
+    }
+    return std::nullopt;
   }
 
   static void read_alone(const Slot& slot, Meaning& meaning) {

@@ -17,6 +17,7 @@ struct Meaning {
   Form::Extent extent = Form::Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
+  bool is_part_of_length = false;  // a free number on which the size of a generous buffer depends
   // As in Form::Member.
   bool may_overlap = false;
   bool may_be_negative = false;

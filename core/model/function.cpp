@@ -9,12 +9,12 @@ PointerUse PointerUse::after_shift() const {
   return rest;
 }
 
-PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const {
+PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<Bounds>& bounds) const {
   PointerUse seen =
       is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
   seen.bits &= ~(static_cast<std::uint32_t>(Use::Moved) | static_cast<std::uint32_t>(Use::SignTested));
-  for (const std::uint32_t position : bounded_by) {
-    if (position < bounds.size()) seen.bounded_by.insert(bounds[position].begin(), bounds[position].end());
+  for (const auto& [position, factor] : bounded_by) {
+    if (position < bounds.size()) merge_bounds(seen.bounded_by, scaled(bounds[position], factor));
   }
   return seen;
 }
@@ -22,7 +22,7 @@ PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<std::se
 void PointerUse::merge(const PointerUse& more) {
   bits |= more.bits;
   equated_with.insert(more.equated_with.begin(), more.equated_with.end());
-  bounded_by.insert(more.bounded_by.begin(), more.bounded_by.end());
+  merge_bounds(bounded_by, more.bounded_by);
   ordered_with.insert(more.ordered_with.begin(), more.ordered_with.end());
 }
 

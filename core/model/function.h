@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/bounds.h"
 #include "core/model/shape.h"
 
 namespace equiv {
@@ -34,14 +35,14 @@ struct PointerUse {
   std::uint32_t bits = 0;
   std::set<std::uint32_t> equated_with;  // parameters that it is tested against with == or !=
   std::set<std::uint32_t> ordered_with;  // parameters that it is ordered against or subtracted from
-  std::set<std::uint32_t> bounded_by;    // integer parameters that decide how far it reaches
+  Bounds bounded_by;                     // integer parameters that decide how far it reaches
 
   bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
   void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
   // What these uses say about another pointer into the same memory.
   PointerUse after_shift() const;
   // What a callee's uses say about the pointer that it was given. `bounds` has those of each argument of the call.
-  PointerUse seen_by_caller(bool is_shifted, const std::vector<std::set<std::uint32_t>>& bounds) const;
+  PointerUse seen_by_caller(bool is_shifted, const std::vector<Bounds>& bounds) const;
   void merge(const PointerUse& more);
   bool operator==(const PointerUse&) const = default;
 };

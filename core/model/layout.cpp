@@ -21,7 +21,7 @@ class Comparison {
   bool agree(const Type& a, const Type& b) {
     // A pair that is met again either is still being compared further up, or has agreed already.
     if (!met_.emplace(a.id, b.id).second) return true;
-    if (a->kind != b->kind) return false;
+    if (a->kind != b->kind || a->unit != b->unit) return false;
     switch (a->kind) {
       case Shape::Kind::Void: return true;
       case Shape::Kind::Opaque: return a->is_object == b->is_object && (a->is_object || a->name == b->name);

@@ -10,19 +10,20 @@ namespace {
 
 // One letter for each argument; the last one stands for any further arguments.
 //   s  a string, read     S  a string, read and extended     r  a buffer, read     w  a buffer, written
-//   o  one value, written     h  a stream or a struct     f  freed     n  a size     -  not a pointer, or not followed
+//   o  one value, written     h  a stream or a struct     f  freed     n  a size
+//   m  a number that is multiplied by another     -  not a pointer, or not followed
 using Arguments = std::map<std::string_view, std::string_view>;
 
 const Arguments kArguments{
     {"atof", "s"},          {"atoi", "s"},        {"atol", "s"},         {"atoll", "s"},       {"bcmp", "rrn"},
-    {"bsearch", "rrn-"},    {"bzero", "wn"},      {"clearerr", "h"},     {"feof", "h"},        {"ferror", "h"},
+    {"bsearch", "rrm-"},    {"bzero", "wn"},      {"clearerr", "h"},     {"feof", "h"},        {"ferror", "h"},
     {"fflush", "h"},        {"fgetc", "h"},       {"fgets", "wnh"},      {"fprintf", "hs"},    {"fputc", "-h"},
-    {"fputs", "sh"},        {"fread", "wnnh"},    {"free", "f"},         {"frexp", "-o"},      {"frexpf", "-o"},
+    {"fputs", "sh"},        {"fread", "wmmh"},    {"free", "f"},         {"frexp", "-o"},      {"frexpf", "-o"},
     {"frexpl", "-o"},       {"fscanf", "hsw"},    {"fseek", "h-"},       {"fseeko", "h-"},     {"ftell", "h"},
-    {"ftello", "h"},        {"fwrite", "rnnh"},   {"getc", "h"},         {"memccpy", "wr-n"},  {"memchr", "r-n"},
+    {"ftello", "h"},        {"fwrite", "rmmh"},   {"getc", "h"},         {"memccpy", "wr-n"},  {"memchr", "r-n"},
     {"memcmp", "rrn"},      {"memcpy", "wrn"},    {"memmove", "wrn"},    {"mempcpy", "wrn"},   {"memrchr", "r-n"},
     {"memset", "w-n"},      {"modf", "-o"},       {"modff", "-o"},       {"modfl", "-o"},      {"perror", "s"},
-    {"printf", "s"},        {"putc", "-h"},       {"puts", "s"},         {"qsort", "wn-"},     {"realloc", "f-"},
+    {"printf", "s"},        {"putc", "-h"},       {"puts", "s"},         {"qsort", "wm-"},     {"realloc", "f-"},
     {"rewind", "h"},        {"snprintf", "wns"},  {"sprintf", "ws"},     {"sscanf", "ssw"},    {"stpcpy", "ws"},
     {"strcasecmp", "ss"},   {"strcasestr", "ss"}, {"strcat", "Ss"},      {"strchr", "s-"},     {"strchrnul", "s-"},
     {"strcmp", "ss"},       {"strcpy", "ws"},     {"strcspn", "ss"},     {"strdup", "s"},      {"strlen", "s"},
@@ -118,7 +119,9 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
   if (among("sSrw")) use.add(Use::Roams);
   for (std::uint32_t other = 0; other < known->second.size(); ++other) {
     // The size that snprintf takes says nothing of the strings that follow it.
-    if (known->second[other] == 'n' && position < other) use.bounded_by.insert(other);
+    if (position >= other) continue;
+    if (known->second[other] == 'n') use.bounded_by[other] = 1;
+    if (known->second[other] == 'm') use.bounded_by[other] = kUnknownFactor;
   }
   if (among("f")) use.add(Use::Freed);
   return use;

@@ -67,6 +67,7 @@ struct Shape {
   std::string spelling;    // as a driver at the end of the file can write it
   std::string alias;       // the project's typedef for a pointer to char or void, which may be a handle
   std::string home;        // the file that first declares a record or a class
+  std::string unit;        // what the count of a duration or a point in time is of
   std::uint64_t size = 0;  // in bytes
   bool is_signed = false;
   bool is_character = false;  // plain char, the stuff of C strings

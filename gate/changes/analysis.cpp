@@ -60,7 +60,6 @@ void Analysis::compare(const probe::Loader& loader, const Selection& selection) 
   programs_.after.emplace(*trees.after, loader.units(1));
   repairs_ = loader.repairs();
   changes_ = find_changes(programs(), renames_, selection);
-  drop_empty_start_ups(changes_);
 }
 
 // The project's functions that the rules call, which the change may not reach.

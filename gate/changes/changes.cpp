@@ -25,8 +25,12 @@ using Instances = std::vector<const Node*>;
 const Function& function_of(const Node* node) { return node->definition->function; }
 const Function& function_of(const Instances& instances) { return function_of(instances.front()); }
 
-bool is_empty_start_up(const Node& node) {
-  return function_of(&node).kind == Function::Kind::Initialiser && node.links.empty();
+// Every unit has an entry for its static initialisation, even if it runs none, and a class has one for what it
+// overrides. Such an entry is news only when it changes.
+bool is_placeholder(const Node& node) {
+  const Function& function = function_of(&node);
+  return (function.kind == Function::Kind::Initialiser && node.links.empty()) ||
+         function.symbol.starts_with(probe::kVirtualFunctionsOf);
 }
 
 bool is_called(const Function& function, const std::string& name) {
@@ -103,6 +107,11 @@ struct Testimony {
   bool lacks_partner = false;  // one was requested of both versions, and only this one has it
 };
 
+struct Pairing {
+  std::vector<Both<Instances>> pairs;
+  Both<std::vector<Instances>> unpaired;
+};
+
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
@@ -113,16 +122,21 @@ class Finder {
         detector_(programs),
         is_port_(is_port(programs)) {}
 
-  ChangeSet find() && {
+  Pairing pair_named() const {
     auto unpaired = for_both([&](Side side) { return definitions_of(*programs_[side]); });
     require_named_functions(unpaired);
     for (const Side side : kSides)
       std::erase_if(unpaired[side], [&](const Instances& one) { return !is_named(function_of(one), side); });
+    std::vector<Both<Instances>> pairs = pair_up(unpaired);
+    return {std::move(pairs), std::move(unpaired)};
+  }
 
-    const std::vector<Both<Instances>> pairs = pair_up(unpaired);
+  ChangeSet find() && {
+    const Pairing pairing = pair_named();
+    const std::vector<Both<Instances>>& pairs = pairing.pairs;
     for (const Both<Instances>& pair : pairs) add_pair(pair);
     for (const Side side : kSides) {
-      for (const Instances& instances : unpaired[side]) add_unpaired(instances, side);
+      for (const Instances& instances : pairing.unpaired[side]) add_unpaired(instances, side);
     }
     for (const Both<Instances>& pair : pairs) {
       if (is_pattern(pair) && is_answered_for(pair))
@@ -218,7 +232,7 @@ class Finder {
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
-      if (!detector_.is_affected(nodes) && !selection_.even_if_unaffected) continue;
+      if (!detector_.is_affected(nodes) && (!selection_.even_if_unaffected || is_placeholder(*after))) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
       Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
@@ -244,7 +258,7 @@ class Finder {
     if (has_demand(instances, probe::Demand::Request))
       testimonies_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
     if (!function.is_public || function.is_instantiation || !selection_.has_path(function.file)) return;
-    if (is_empty_start_up(*instances.front())) return;
+    if (is_placeholder(*instances.front())) return;
     // It may well be there still, in a file that no longer compiles; that file is reported instead.
     const std::string& unit = instances.front()->index->unit.label;
     const auto hides_it = [&](const auto& index) { return !index->error.empty() && index->unit.label == unit; };
@@ -285,11 +299,12 @@ bool Selection::has_path(const fs::path& file) const {
          });
 }
 
-void drop_empty_start_ups(ChangeSet& changes) {
-  std::erase_if(changes.affected, [](const Change& change) {
-    const auto& [before, after] = change.nodes;
-    return is_empty_start_up(*after) && before->fingerprint == after->fingerprint;
-  });
+std::vector<Both<const Node*>> find_partners(const Both<const probe::Program*>& programs, const Selection& selection) {
+  std::vector<Both<const Node*>> partners;
+  for (const auto& [before, after] : Finder(programs, {}, selection).pair_named().pairs) {
+    for (const Node* node : after) partners.push_back({in_same_unit(before, node), node});
+  }
+  return partners;
 }
 
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames,

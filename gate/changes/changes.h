@@ -45,7 +45,8 @@ class ChangeDetector {
 // Throws a SetupError if the selection names a function that neither version has.
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection);
 
-// Every unit has an entry for its static initialisation, even if it runs none, and to select everything selects that.
-void drop_empty_start_ups(ChangeSet& changes);
+// The same pairs, affected or not.
+std::vector<Both<const probe::Node*>> find_partners(const Both<const probe::Program*>& programs,
+                                                    const Selection& selection);
 
 }  // namespace equiv::gate

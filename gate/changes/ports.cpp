@@ -44,13 +44,12 @@ std::shared_ptr<const probe::UnitIndex> lend_shapes(const Both<const probe::Prog
                                                     const Selection& selection) {
   std::vector<probe::Loan> loans;
   const auto add_pairs = [&](const Selection& chosen) {
-    for (const auto& [nodes, cause] : find_changes(programs, {}, chosen).affected)
+    for (const Both<const probe::Node*>& nodes : find_partners(programs, chosen))
       loans.push_back({nodes[borrower], nodes[other(borrower)]});
   };
   // A sequence may call any function, but the user's word on which are partners comes last, and so counts.
-  add_pairs({.even_if_unaffected = true});
-  if (!selection.functions.empty())
-    add_pairs({.functions = selection.functions, .new_function = selection.new_function, .even_if_unaffected = true});
+  add_pairs({});
+  if (!selection.functions.empty()) add_pairs(selection);
   return std::make_shared<const probe::UnitIndex>(
       probe::with_borrowed_shapes(*programs[borrower]->units().front(), *programs[other(borrower)], loans));
 }

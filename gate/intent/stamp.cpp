@@ -37,6 +37,7 @@ class Interface {
     if (!is_new) return;
     const Shape& shape = shapes_.at(id);
     digest_.add(fmt::format("{} {} {} {}", fmt::underlying(shape.kind), shape.size, shape.is_signed, shape.count));
+    if (!shape.unit.empty()) digest_.add(shape.unit);
     if (shape.kind == Shape::Kind::Opaque) digest_.add(shape.name);
     if (shape.kind == Shape::Kind::Array || shape.kind == Shape::Kind::Pointer) add(shape.element);
     for (const auto& [name, value] : shape.enumerators) digest_.add(name).add(std::to_string(value));

@@ -32,6 +32,13 @@ Sources c(const std::string& shared, const std::string& before, const std::strin
   return {.before = prelude + before, .after = prelude + after};
 }
 
+// The old version stops at what it seeks and the new one goes on, so a buffer that is too short would part them.
+Sources searches(const std::string& parameters, const std::string& trips, const std::string& element) {
+  const std::string loop = "int f(" + parameters + ") { int r = 0; for (size_t i = 0; i < " + trips + "; i++) ";
+  return c("", loop + "if (" + element + " == 9) return 1; return r; }",
+           loop + "r |= " + element + " == 9; return r; }");
+}
+
 const Trap kTraps[] = {
     {"padding", c("struct s { char c; long n; };", "struct s f(void) { struct s v; v.c = v.n = 1; return v; }",
                   "struct s f(void) { struct s v; memset(&v, 7, sizeof v); v.c = v.n = 1; return v; }")},
@@ -94,6 +101,38 @@ const Trap kTraps[] = {
      "suspected-hang"},
     {"one_side_recurses_without_end", c("", "int f(void) { return 0; }", "int f(void) { return f() & 0; }"),
      "suspected-hang"},
+    {"size_and_count", searches("const void *v, size_t size, size_t count", "size * count", "((const char *)v)[i]")},
+    {"count_and_size", searches("const char *p, size_t count, size_t size", "count", "p[i * size]")},
+    {"offset_and_count", searches("const char *p, unsigned offset, unsigned len", "len", "p[offset + i]")},
+    {"count_and_stride", searches("const int *p, size_t n, unsigned stride", "n", "p[i * stride]")},
+    {"count_of_triples", searches("const unsigned char *rgb, size_t n", "n", "rgb[3 * i + 2]")},
+    {"count_of_wider_elements", searches("const void *v, size_t n", "n", "((const int *)v)[i]")},
+    {"count_of_steps", searches("const unsigned char *p, size_t n", "n", "*(p += 2)")},
+    {"count_scaled_by_a_caller",
+     c("",
+       "static int g(const char *p, size_t len) { while (len--) if (*p++ == 9) return 1; return 0; }\n"
+       "int f(const char *p, size_t n) { return g(p, n % 9 == n ? 4 * n : 0); }",
+       "int f(const char *p, size_t n) { int r = 0; for (size_t i = 0; n < 9 && i < n * 4; i++) r |= p[i] == 9; return "
+       "r; }")},
+    {"product_that_no_buffer_has",
+     c("", "int f(const char *p, size_t size, size_t n) { return n && size && p[(n - 1) * size] * 0 == 0; }",
+       "int f(const char *p, size_t size, size_t n) { return n * size > 0 && p[(n - 1) * size] * 0 == 0; }")},
+    {"count_that_no_buffer_has",
+     c("", "int f(const short *p, size_t n) { for (size_t i = 0; i < n; i++) if (p[2 * i]) return 1; return 0; }",
+       "int f(const short *p, size_t n) { for (size_t i = 0; i < 2 * n; i += 2) if (p[i]) return 1; return 0; }")},
+    {"one_more_than_the_count",
+     c("", "int f(const int *edges, size_t n) { return n > 0 && (edges[0] > 0 || edges[n] < 0); }",
+       "int f(const int *edges, size_t n) { return n > 0 && (edges[0] > 0) | (edges[n] < 0); }"),
+     "replay-disagrees"},
+    {"field_that_counts_pairs",
+     c("struct s { const int *xy; size_t count; };",
+       "int f(struct s v) { for (size_t i = 0; i < v.count; i++) if (v.xy[2 * i] < 0) return 1; return 0; }",
+       "int f(struct s v) { int r = 0; for (size_t i = 0; i < v.count; i++) r |= v.xy[2 * i] < 0; return r; }"),
+     "replay-disagrees"},
+    {"index_into_the_next_field",
+     c("struct s { int a[4], b[4]; };", "int f(const struct s *p, int i) { return p->a[i]; }",
+       "int f(const struct s *p, int i) { const int *a = p->a; return a[i]; }"),
+     "replay-disagrees"},
     {"handle_with_a_header",
      c("", "int f(const char *s) { return s[-1]; }", "int f(const char *s) { return *s ? s[-1] : 0; }"),
      "needs-object"},
@@ -118,6 +157,16 @@ const Trap kTraps[] = {
      "undefined-symbol"},
     {"changed_signature", c("", "int f(int x) { return 0; }", "int f(int *x) { return 1; }"), "signature-changed"},
 };
+
+// Whether the hunt meets such an index is a matter of chance, so they are given.
+TEST(WildIndexes, AreFaultsWhereverTheyLand) {
+  for (const char* index : {"32", "655360", "-4096"}) {
+    const std::string heading = std::string("int f(void) { volatile int i = ") + index + "; ";
+    const Sources sources = c("", heading + "int *a = calloc(4, 4), *b = calloc(4, 4); return a[i] + *b; }",
+                              heading + "int a[4] = {0}; return a[i]; }");
+    EXPECT_EQ(Workspace().check(sources, {"--no-prove"}).of("f")["verdict"], "UNKNOWN") << index;
+  }
+}
 
 INSTANTIATE_TEST_SUITE_P(Hunt, FalseAlarms, ::testing::ValuesIn(kTraps),
                          [](const auto& test) { return test.param.name; });

@@ -63,7 +63,7 @@ Blame blame_access(const void* address, bool is_write, bool is_unmapped) {
   if (Arena::instance().may_blame_guess(address, is_unmapped))
     return {Ending::Invalid, "it overran a size that equiv guessed"};
   if (Heap::instance().is_freed(address)) return {Ending::Faulted, "use after free"};
-  if (is_unmapped) return {Ending::Faulted, "access to invalid memory"};
+  if (is_unmapped) return {Ending::Faulted, "access to invalid memory", Fault::OutOfBounds};
   return {Ending::Faulted, is_write ? "write out of bounds" : "read out of bounds", Fault::OutOfBounds};
 }
 

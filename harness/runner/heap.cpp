@@ -14,7 +14,9 @@ namespace equiv::harness {
 namespace {
 
 constexpr std::size_t kRedZone = 112;
+constexpr std::size_t kWideRedZone = 0x5350;  // far from any round number, which is what wild indexes tend to be
 constexpr std::size_t kLookAhead = 1 << 20;
+constexpr std::size_t kMargin = 32ULL << 30;        // as far as an int can index
 constexpr std::size_t kLargestSearched = 32 << 10;  // what is larger is a buffer
 
 std::size_t rounded_up(std::size_t size) { return (size + 15) / 16 * 16; }
@@ -27,17 +29,23 @@ Heap& Heap::instance() {
   return heap;
 }
 
-Heap::Heap() : start_(reserve_address_space(kCapacity + 2 * kLookAhead, PROT_READ | PROT_WRITE)), used_(kRedZone) {}
+Heap::Heap() : start_(reserve_address_space(2 * kMargin, PROT_NONE) + kMargin), used_(kRedZone) { look_ahead(); }
+
+// What lies beyond the allocations is forbidden, and further on it is not even there.
+void Heap::look_ahead() {
+  if (used_ + kLookAhead / 2 <= forbidden_until_) return;
+  const std::size_t end = (used_ / kLookAhead + 2) * kLookAhead;
+  if (mprotect(start_, end, PROT_READ | PROT_WRITE) != 0) guard::escape(Ending::Exhausted, "runs out of memory");
+  forbid(start_ + forbidden_until_, end - forbidden_until_);
+  forbidden_until_ = end;
+}
 
 std::byte* Heap::allocate(std::size_t size) {
   if (size > kCapacity || used_ + size > kCapacity) guard::escape(Ending::Exhausted, "runs out of memory");
   guard::burn(static_cast<std::int64_t>(size / 32));
   std::byte* address = start_ + used_;
-  used_ += rounded_up(size) + kRedZone;
-  if (used_ + kLookAhead / 2 > forbidden_until_) {
-    forbid(start_ + forbidden_until_, used_ + kLookAhead - forbidden_until_);
-    forbidden_until_ = used_ + kLookAhead;
-  }
+  used_ += rounded_up(size) + (is_sparse && used_ < kCapacity / 8 ? kWideRedZone : kRedZone);
+  look_ahead();
   if (allocations_.size() == allocations_.capacity()) {
     const guard::Scope outside(guard::Code::Runners);
     allocations_.reserve(2 * allocations_.size() + 1024);

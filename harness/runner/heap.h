@@ -42,6 +42,8 @@ class Heap {
   void restore();
 
   std::uint8_t fill = 0xaa;
+  // An index can jump from one allocation into the next, unseen. Where a hunt's does, a replay's must not.
+  bool is_sparse = false;
 
  private:
   struct Allocation {
@@ -53,6 +55,7 @@ class Heap {
   };
 
   Heap();
+  void look_ahead();
   // The index of the last allocation that starts at or before the address; the count if there is none.
   std::size_t index_of(const void* address) const;
 

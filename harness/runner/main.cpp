@@ -41,6 +41,7 @@ std::string answer_to(const Job& job, Caller& caller) {
   if (ftruncate(STDIN_FILENO, 0) != 0) std::freopen("/dev/null", "r", stdin);
   guard::install(job.runs_many_inputs());
   if (!job.hunt && !job.scout) Heap::instance().fill = job.replay.fill;
+  Heap::instance().is_sparse = !job.runs_many_inputs() && checks_addresses();
   Caller caller(job);
   if (job.hunt) hunt(job, caller);
 

@@ -12,6 +12,7 @@
 
 #include "core/system/toolchain.h"
 #include "probe/ast/ingredients.h"
+#include "probe/ast/members.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/walk.h"
 
@@ -53,40 +54,6 @@ void note_byte_list(const clang::ASTContext& ast, const clang::InitListExpr& lis
     bytes += static_cast<char>(result.Val.getInt().getExtValue());
   }
   if (!bytes.empty()) literals.strings.insert(bytes);
-}
-
-void note_member(const Context& context, const clang::ValueDecl& member, Definition& definition) {
-  const auto* type = dyn_cast<clang::TagDecl>(member.getDeclContext());
-  if (type == nullptr || !isa<clang::FieldDecl, clang::EnumConstantDecl>(member) || !context.is_in_project(member) ||
-      type->isDependentContext())
-    return;
-  const auto note = [&](const clang::ValueDecl& sibling, std::uint64_t value) {
-    context.index.unit.member_values.emplace(tag_name(*type) + '.' + sibling.getNameAsString(), value);
-  };
-  const std::string name = tag_name(*type) + '.' + member.getNameAsString();
-  definition.members_named.insert(name);
-  if (context.index.unit.member_values.contains(name)) return;
-  for (const clang::Decl* sibling : type->decls()) {
-    if (const auto* field = dyn_cast<clang::FieldDecl>(sibling)) note(*field, context.ast.getFieldOffset(field));
-    if (const auto* constant = dyn_cast<clang::EnumConstantDecl>(sibling))
-      note(*constant, constant->getInitVal().extOrTrunc(64).getZExtValue());
-  }
-}
-
-// A positional initialiser names every field, by its place.
-void note_initialised_members(const Context& context, const clang::InitListExpr& list, Definition& definition) {
-  const clang::RecordDecl* record = list.getType().isNull() ? nullptr : list.getType()->getAsRecordDecl();
-  if (record == nullptr) return;
-  for (const clang::FieldDecl* field : record->fields()) note_member(context, *field, definition);
-}
-
-// In C an enumerator is an int, so its type does not tell.
-const clang::TagDecl* enum_of(const clang::Expr* operand) {
-  operand = operand->IgnoreParenCasts();
-  const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
-  if (name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl()))
-    return llvm::cast<clang::EnumDecl>(name->getDecl()->getDeclContext());
-  return operand->getType()->getAsTagDecl();
 }
 
 // `x & READ` and `READ | WRITE` treat an enum as flags. `length << 2 | KIND` does not.
@@ -159,18 +126,13 @@ void read_body(const Context& context, const clang::FunctionDecl& function, Defi
 }
 
 void read_body(const Context& context, const clang::Stmt* body, Definition& definition) {
+  note_members(context, body, definition);
   Literals& literals = definition.literals;
   walk(body, [&](const clang::Stmt& statement) {
     definition.uses_line |= uses_line(context, statement);
     note_ingredients(context, statement, definition);
     if (const auto* expression = dyn_cast<clang::Expr>(&statement)) note_number(context.ast, *expression, literals);
-    if (const auto* access = dyn_cast<clang::MemberExpr>(&statement))
-      note_member(context, *access->getMemberDecl(), definition);
-    if (const auto* name = dyn_cast<clang::DeclRefExpr>(&statement)) note_member(context, *name->getDecl(), definition);
-    if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) {
-      note_byte_list(context.ast, *list, literals);
-      note_initialised_members(context, *list, definition);
-    }
+    if (const auto* list = dyn_cast<clang::InitListExpr>(&statement)) note_byte_list(context.ast, *list, literals);
     if (const auto* text = dyn_cast<clang::StringLiteral>(&statement);
         text != nullptr && literals.strings.size() < kMostLiterals) {
       literals.strings.insert(text->getBytes().str());

@@ -12,7 +12,7 @@ namespace equiv::probe {
 using llvm::dyn_cast;
 using llvm::isa;
 
-BoundTracer::BoundTracer(const clang::FunctionDecl& function) {
+BoundTracer::BoundTracer(const clang::FunctionDecl& function) : factors_(function) {
   for (const clang::ParmVarDecl* parameter : function.parameters()) bounds_[parameter] = {position_of(*parameter)};
   for (decltype(bounds_) before; before != bounds_;) {
     before = bounds_;
@@ -35,13 +35,21 @@ BoundTracer::Variables BoundTracer::variables_in(const clang::Expr* value, bool 
   return variables;
 }
 
-Positions BoundTracer::bounds_of(const Variables& variables) const {
+BoundTracer::Positions BoundTracer::bounds_of(const Variables& variables) const {
   Positions positions;
   for (const clang::VarDecl* variable : variables) {
     if (const auto found = bounds_.find(variable); found != bounds_.end())
       positions.insert(found->second.begin(), found->second.end());
   }
   return positions;
+}
+
+Bounds BoundTracer::with_factors(const clang::Expr* expression, bool at_full_reach) const {
+  Bounds factors = factors_.of(expression);
+  Bounds bounds;
+  for (const std::uint32_t position : bounds_of(variables_in(expression, at_full_reach)))
+    bounds[position] = factors[position];
+  return bounds;
 }
 
 void BoundTracer::note_flows(const clang::Stmt& statement) {
@@ -58,7 +66,7 @@ void BoundTracer::note_flows(const clang::Stmt& statement) {
 }
 
 void BoundTracer::add(const Variables& variables, const clang::Expr* source) {
-  for (const clang::VarDecl* variable : variables) bounds_[variable].merge(of(source));
+  for (const clang::VarDecl* variable : variables) bounds_[variable].merge(bounds_of(variables_in(source, false)));
 }
 
 }  // namespace equiv::probe

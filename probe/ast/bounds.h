@@ -6,30 +6,32 @@
 #include <map>
 #include <set>
 
-#include "probe/ast/context.h"
+#include "probe/ast/factors.h"
 
 namespace equiv::probe {
-
-using Positions = std::set<std::uint32_t>;
 
 class BoundTracer {
  public:
   explicit BoundTracer(const clang::FunctionDecl& function);
 
   // Of any expression, such as a loop's condition.
-  Positions of(const clang::Expr* expression) const { return bounds_of(variables_in(expression, false)); }
+  Bounds of(const clang::Expr* expression) const { return with_factors(expression, false); }
   // Of an index or a size. `i % 4` and `i / 8` reach less far than i does, and so say nothing.
-  Positions of_reach(const clang::Expr* expression) const { return bounds_of(variables_in(expression, true)); }
+  Bounds of_reach(const clang::Expr* expression) const { return with_factors(expression, true); }
+  const FactorTracer& factors() const { return factors_; }
 
  private:
+  using Positions = std::set<std::uint32_t>;
   using Variables = std::set<const clang::VarDecl*>;
 
   static Variables variables_in(const clang::Expr* value, bool at_full_reach);
   Positions bounds_of(const Variables& variables) const;
+  Bounds with_factors(const clang::Expr* expression, bool at_full_reach) const;
   void note_flows(const clang::Stmt& statement);
   void add(const Variables& variables, const clang::Expr* source);
 
   std::map<const clang::VarDecl*, Positions> bounds_;
+  FactorTracer factors_;
 };
 
 }  // namespace equiv::probe

@@ -74,7 +74,7 @@ void CallReader::mark(const Origins& origins, Use use) {
   for (const auto& [origin, is_shifted] : origins) add(origin, is_shifted ? marked.after_shift() : marked);
 }
 
-void CallReader::bound(const Origins& origins, const Positions& bounds) {
+void CallReader::bound(const Origins& origins, const Bounds& bounds) {
   for (const auto& [origin, is_shifted] : origins) add(origin, {.bounded_by = bounds});
 }
 
@@ -101,7 +101,7 @@ void CallReader::note_comparison(const Expr* left, const Expr* right, bool is_eq
 
 void CallReader::note(const Call& call) {
   ++calls_;
-  std::vector<Positions> bounds;
+  std::vector<Bounds> bounds;
   for (const Expr* argument : call.arguments) bounds.push_back(bounds_.of(argument));
   if (call.object != nullptr) note_object(call);
   note_emptiness_test(call);
@@ -187,7 +187,7 @@ std::optional<PointerUse> CallReader::known_use(const Call& call, unsigned posit
 }
 
 void CallReader::note_known(const Call& call, const Expr* argument, const PointerUse& use,
-                            const std::vector<Positions>& bounds) {
+                            const std::vector<Bounds>& bounds) {
   for (const auto& [origin, is_shifted] : origins_.of(argument)) add(origin, use.seen_by_caller(is_shifted, bounds));
   if (use.has(Use::Stored)) mark(with_receiver(argument), Use::Stored);
   for (const std::uint32_t other : use.ordered_with) note_comparison(argument, call.arguments[other], false);
@@ -205,18 +205,18 @@ bool CallReader::takes_cursor(const Call& call, unsigned position) {
   return position < call.callee->getNumParams() && lends_cursor(call.callee->getParamDecl(position)->getType());
 }
 
-void CallReader::forward(const Call& call, unsigned position, std::vector<Positions> bounds) {
+void CallReader::forward(const Call& call, unsigned position, std::vector<Bounds> bounds) {
   const Expr* pointer = call.arguments[position];
   const std::uint32_t first = first_position_in(*call.callee);
   bounds.insert(bounds.begin(), first, {});
-  const auto pass = [&](const Expr* passed, bool may_shift, const std::vector<Positions>& limits) {
+  const auto pass = [&](const Expr* passed, bool may_shift, const std::vector<Bounds>& limits) {
     const Origins origins = origins_.of(passed);
     // An overrider may do more with it.
     if (is_virtual(*call.callee)) mark(origins, Use::Escapes);
     for (const auto& [origin, is_shifted] : origins) {
       definition_.forwardings.push_back({origin.source, context_.symbol_of(*call.callee), calls_, first + position,
                                          may_shift || is_shifted || origin.level != Level::Itself,
-                                         origin.level == Level::BehindPointer ? std::vector<Positions>() : limits});
+                                         origin.level == Level::BehindPointer ? std::vector<Bounds>() : limits});
     }
   };
   pass(pointer, origins_.moves(pointer), bounds);

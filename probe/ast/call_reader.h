@@ -24,7 +24,7 @@ class CallReader {
   PointerUse& use_of(const PointerSource& source);
   void add(const Origin& origin, const PointerUse& use);
   void mark(const Origins& origins, Use use);
-  void bound(const Origins& origins, const Positions& bounds);
+  void bound(const Origins& origins, const Bounds& bounds);
   Origins with_receiver(const Expr* pointer) const;
   void note_comparison(const Expr* left, const Expr* right, bool is_equality);
 
@@ -44,10 +44,10 @@ class CallReader {
   void note_object(const Call& call);
   bool is_only_read(const Call& call, const Expr* place) const;
   std::optional<PointerUse> known_use(const Call& call, unsigned position) const;
-  void note_known(const Call& call, const Expr* argument, const PointerUse& use, const std::vector<Positions>& bounds);
+  void note_known(const Call& call, const Expr* argument, const PointerUse& use, const std::vector<Bounds>& bounds);
   bool can_follow(const Call& call, unsigned position) const;
   static bool takes_cursor(const Call& call, unsigned position);
-  void forward(const Call& call, unsigned position, std::vector<Positions> bounds);
+  void forward(const Call& call, unsigned position, std::vector<Bounds> bounds);
 
   Definition& definition_;
   std::uint32_t calls_ = 0;

@@ -7,9 +7,12 @@
 #include <clang/AST/GlobalDecl.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Sema/Sema.h>
 
+#include "core/system/digest.h"
 #include "probe/ast/body.h"
 #include "probe/ast/naming.h"
+#include "probe/ast/overriders.h"
 #include "probe/ast/patterns.h"
 #include "probe/ast/pointer_uses.h"
 #include "probe/ast/signatures.h"
@@ -122,6 +125,26 @@ class DefinitionReader {
       return;
     for (Function& member : supplied_members(record, shapes_, outline(record, Function::Kind::Method, "")))
       context_.index.bodiless.push_back(std::move(member));
+    if (!in_instantiation_ && is_public_header(context_.file_of(record.getLocation())) && is_public(record))
+      read_virtual_functions(record);
+  }
+
+  void read_virtual_functions(const clang::CXXRecordDecl& record) {
+    if (record.isPolymorphic() && !record.isAbstract())
+      context_.index.symbols.push_back(table_of_virtual_functions(context_, record));
+    if (!record.isPolymorphic() && record.getNumBases() == 0) return;
+    const std::string name = kVirtualFunctionsOf + record.getQualifiedNameAsString();
+    context_.index.symbols.push_back({.name = name, .digest = digest_of(text_of_virtual_functions(record))});
+    add_text(record, name, name);
+  }
+
+  // Clang writes the body of a defaulted comparison only once something calls it.
+  void define_if_comparison(const clang::FunctionDecl& function) const {
+    if (in_instantiation_ || !function.isDefaulted() || function.hasBody() ||
+        !context_.sema.getDefaultedFunctionKind(&function).isComparison())
+      return;
+    context_.sema.MarkFunctionReferenced(function.getLocation(), const_cast<clang::FunctionDecl*>(&function));
+    context_.sema.PerformPendingInstantiations();
   }
 
   void read_function(const clang::FunctionDecl& function) {
@@ -130,6 +153,7 @@ class DefinitionReader {
       if (function.doesThisDeclarationHaveABody()) add_pattern(function, "template " + signature_of(function));
       return;
     }
+    define_if_comparison(function);
     const bool is_imported = note_declaration(function, function.getBuiltinID() != 0);
     if (!function.isDefined()) note_name(function);
     if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
@@ -163,6 +187,7 @@ class DefinitionReader {
     const bool defines = variable.isThisDeclarationADefinition() == clang::VarDecl::Definition ||
                          variable.getActingDefinition() == &variable;
     if (!defines) return;
+    if (stands_for_function(variable)) return add_pattern(variable, "what " + plain_name(variable) + " calls");
     if (context_.ast.getLangOpts().CPlusPlus) {
       runs_at_start_up_ |=
           (variable.hasInit() && !variable.hasConstantInitialization()) || variable.needsDestruction(context_.ast) != 0;
@@ -221,13 +246,26 @@ class DefinitionReader {
     return definition;
   }
 
+  const Function& add_text(const clang::NamedDecl& declaration, std::string symbol, std::string signature) {
+    Function& function = add(declaration, Function::Kind::Template, std::move(symbol)).function;
+    function.signature = std::move(signature);
+    function.result = shapes_.shape_of(context_.ast.VoidTy);
+    return function;
+  }
+
+  // As `constexpr auto is_space = [](char c) { ... }` does in a header. Its own value says nothing of what it does.
+  bool stands_for_function(const clang::VarDecl& variable) const {
+    const clang::CXXRecordDecl* record = variable.getType()->getAsCXXRecordDecl();
+    const bool is_alias = variable.getType()->isFunctionPointerType() && variable.isConstexpr();
+    return (is_alias || (record != nullptr && record->isLambda())) &&
+           is_public_header(context_.file_of(variable.getLocation()));
+  }
+
   void add_pattern(const clang::NamedDecl& declaration, std::string signature) {
     // An internal template matters only through the instantiations that public code makes.
     if (in_instantiation_ || !is_public(declaration)) return;
     patterns_.push_back(&declaration);
-    Function& function = add(declaration, Function::Kind::Template, pattern_symbol(declaration)).function;
-    function.signature = std::move(signature);
-    function.result = shapes_.shape_of(context_.ast.VoidTy);
+    const Function& function = add_text(declaration, pattern_symbol(declaration), std::move(signature));
     const auto* pattern = dyn_cast<clang::FunctionDecl>(&declaration);
     if (pattern != nullptr && pattern->isTemplated() && !pattern->isConsteval()) add_generic(*pattern, function);
   }
@@ -253,7 +291,10 @@ class DefinitionReader {
     const PublicName* name = names_.of(declaration);
     const bool is_reexported = name != nullptr && name->is_reexported;
     const bool is_in_header = is_reexported || is_public_header(context_.file_of(declaration.getLocation()));
-    if (!declaration.isExternallyVisible() && !(is_in_header && isa<clang::FunctionDecl>(declaration))) return false;
+    const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+    const bool is_called =
+        isa<clang::FunctionDecl>(declaration) || (variable != nullptr && stands_for_function(*variable));
+    if (!declaration.isExternallyVisible() && !(is_in_header && is_called)) return false;
     if (declaration.getExplicitVisibility(clang::NamedDecl::VisibilityForValue) == clang::HiddenVisibility)
       return false;
     // A private virtual function is still called from outside, through its base.

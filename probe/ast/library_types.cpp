@@ -77,6 +77,17 @@ bool describe_iterator(const Instance& instance, ShapeReader& reader, Shape& sha
 
 }  // namespace
 
+std::string unit_of(clang::QualType type) {
+  const auto* instance = llvm::dyn_cast_or_null<Instance>(type->getAsRecordDecl());
+  if (instance == nullptr || !is_listed(instance->getName(), "duration time_point") ||
+      !instance->getQualifiedNameAsString().starts_with("std::chrono::"))
+    return "";
+  const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
+  const clang::QualType second = arguments[1].getAsType();
+  return instance->getName() == "duration" ? second.getAsString()
+                                           : arguments[0].getAsType().getAsString() + unit_of(second);
+}
+
 bool describe_library_type(const Context& context, const clang::RecordDecl& record, ShapeReader& reader, Shape& shape) {
   if (record.getName() == "_IO_FILE") {
     shape.family = Family::Stream;
@@ -93,6 +104,7 @@ bool describe_library_type(const Context& context, const clang::RecordDecl& reco
   shape.size = context.ast.getTypeSizeInChars(context.ast.getRecordType(instance)).getQuantity();
   if (is_its_fields) {
     shape.kind = Shape::Kind::Record;
+    shape.unit = unit_of(context.ast.getRecordType(instance));
     shape.fields = reader.fields_of(*instance->getDefinition());
     return true;
   }

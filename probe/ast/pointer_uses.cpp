@@ -101,9 +101,15 @@ class UseReader : CallReader {
     if (!is_inside_macro(context_, value->getExprLoc(), is_assertion_name)) mark(origins_.of(value), Use::NullTested);
   }
 
-  void note_bounds(const Expr* pointer, const Positions& bounds) {
+  // The factors are in elements.
+  void note_bounds(const Expr* pointer, const Bounds& bounds) {
+    if (!is_pointer(pointer)) return;
+    const clang::QualType element = element_of(pointer->getType());
+    const auto size = element->isDependentType() || element->isUndeducedType()
+                          ? std::nullopt
+                          : context_.ast.getTypeSizeInCharsIfKnown(element);
     mark(origins_.of(pointer), Use::Roams);
-    bound(origins_.of(pointer), bounds);
+    bound(origins_.of(pointer), scaled(bounds, size ? static_cast<double>(size->getQuantity()) : kUnknownFactor));
   }
 
   void note_offset(const Expr* pointer, const Expr* distance, bool is_backwards = false) {
@@ -126,9 +132,14 @@ class UseReader : CallReader {
   }
 
   // A pointer that steps in a loop goes as far as the loop does.
-  void note_step(const Expr* pointer) {
+  void note_step(const Expr* pointer, const Expr* distance = nullptr) {
     mark(origins_.of(pointer), Use::Indexed);
-    for (const Expr* condition : loop_conditions_) note_bounds(pointer, bounds_.of(condition));
+    for (const Expr* condition : loop_conditions_) note_bounds(pointer, scaled(bounds_.of(condition), kUnknownFactor));
+    if (loop_conditions_.empty()) return;
+    const FactorTracer& factors = bounds_.factors();
+    const Bounds trips = factors.of_trips(loop_conditions_.back());
+    note_bounds(pointer, scaled(trips, distance != nullptr ? factors.as_factor(distance) : 1));
+    if (!trips.empty()) note_bounds(pointer, scaled(factors.of(distance), kAnyFactor));
   }
 
   void note(const UnaryOperation& operation) {
@@ -155,7 +166,7 @@ class UseReader : CallReader {
       changed_.insert(local_named_by(left));
       mark(origins_.behind(left), Use::Written);
       if (Operator::isCompoundAssignmentOp(opcode)) {
-        note_step(left);
+        note_step(left, right);
         note_offset(left, right);
       } else {
         note_assignment(left, right);

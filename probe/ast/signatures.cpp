@@ -77,8 +77,7 @@ Parameter describe(const clang::FunctionDecl& function, unsigned position, Shape
   if (const auto* array = ast.getAsConstantArrayType(declared.getOriginalType()))
     parameter.declared_count = array->getZExtSize();
   read_dimensions(declared, shapes, parameter);
-  if (declared.hasDefaultArg() && !declared.hasUninstantiatedDefaultArg())
-    parameter.default_value = value_of(*declared.getDefaultArg(), ast);
+  parameter.default_value = default_of(declared);
   const auto covers_it = [&](const clang::NonNullAttr* attribute) { return attribute->isNonNull(position); };
   if (declared.hasAttr<clang::NonNullAttr>() || llvm::any_of(function.specific_attrs<clang::NonNullAttr>(), covers_it))
     parameter.use.add(Use::DeclaredNonNull);
@@ -135,6 +134,11 @@ bool is_supplied(const clang::CXXRecordDecl& record, bool is_implicit, Matches m
 }
 
 }  // namespace
+
+std::string default_of(const clang::ParmVarDecl& parameter) {
+  if (!parameter.hasDefaultArg() || parameter.hasUninstantiatedDefaultArg()) return "";
+  return value_of(*parameter.getDefaultArg(), parameter.getASTContext());
+}
 
 std::string signature_of(const clang::FunctionDecl& function) {
   const clang::PrintingPolicy policy = spelling_policy(function.getASTContext());

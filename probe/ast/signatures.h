@@ -17,4 +17,7 @@ void read_signature(const clang::FunctionDecl& function, ShapeReader& shapes, Fu
 // completed copy of `common`, whose name is the class's.
 std::vector<Function> supplied_members(const clang::CXXRecordDecl& record, ShapeReader& shapes, const Function& common);
 
+// Its value if that is a number, else its text; empty if there is none.
+std::string default_of(const clang::ParmVarDecl& parameter);
+
 }  // namespace equiv::probe

@@ -172,7 +172,7 @@ class Matcher {
     for (unsigned end = position + 1; end < rule_.parts.size() && part_at(end) == Part::End; ++end)
       use.ordered_with.insert(end);
     const std::size_t size = rule_.parts.find(static_cast<char>(Part::Size));
-    if (size != std::string_view::npos) use.bounded_by.insert(size);
+    if (size != std::string_view::npos) use.bounded_by[size] = kUnknownFactor;
     return use;
   }
 

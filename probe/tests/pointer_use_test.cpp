@@ -36,7 +36,7 @@ std::string text_of(const PointerUse& use, const std::vector<Parameter>& paramet
   say(Use::Freed, "freed");
   say(Use::Escapes, "escapes");
   say(Use::Stored, "stored");
-  for (const std::uint32_t other : use.bounded_by) words.push_back('[' + parameters.at(other).name + ']');
+  for (const auto& [other, factor] : use.bounded_by) words.push_back('[' + parameters.at(other).name + ']');
   for (const std::uint32_t other : use.ordered_with) words.push_back('<' + parameters.at(other).name);
   for (const std::uint32_t other : use.equated_with) words.push_back('=' + parameters.at(other).name);
   return fmt::to_string(fmt::join(words, " "));
