@@ -64,7 +64,7 @@ void add_ties(const Meaning& meaning, Form::Member& member, Form& form) {
   if (is_buffer) member.dimensions = meaning.dimensions;
   member.may_overlap = is_buffer && meaning.may_overlap;
   member.may_be_negative = meaning.may_be_negative;
-  form.is_input |= member.may_overlap || member.may_be_negative || !member.dimensions.empty();
+  form.is_input |= member.may_overlap || member.may_be_negative || !member.dimensions.empty() || meaning.may_be_longer;
   if (!meaning.is_part_of_length) return;
   form.is_input = form.ruling.has_range = true;
   form.ruling.most = low_mask(std::min(form.size.before * 8 - 1, kBitsInPartOfLength));

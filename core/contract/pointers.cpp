@@ -127,8 +127,10 @@ class Reader {
         slot.use.before.has(Use::Scanned) || (is_text(slot) && slot.use.before.has(Use::Escapes));
     const bool is_list =
         slot.type.after.element()->kind == Shape::Kind::Pointer && (slot.either(Use::Listed) || slot.name == "argv");
-    meanings_[buffer] = {
-        .extent = Extent::Sized, .count = most, .is_terminated = (needs_terminator && is_text(slot)) || is_list};
+    meanings_[buffer] = {.extent = Extent::Sized,
+                         .count = most,
+                         .is_terminated = (needs_terminator && is_text(slot)) || is_list,
+                         .may_be_longer = slot.either(Use::Measured)};
   }
 
   void pair_range(std::uint32_t begin, std::uint32_t end) {
@@ -191,8 +193,7 @@ class Reader {
     if (has_second_dimension(buffer, length)) return;
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
-    meanings_[length].may_be_negative =
-        measure.type.before->is_signed && measure.either(Use::SignTested) && !slot.is_cursor;
+    meanings_[length].may_be_negative = measure.either(Use::SignTested) && !slot.is_cursor;
   }
 
   // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.

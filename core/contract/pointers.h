@@ -17,6 +17,7 @@ struct Meaning {
   Form::Extent extent = Form::Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
+  bool may_be_longer = false;      // than its length says, as where a length of 0 means "up to the terminator"
   bool is_part_of_length = false;  // a free number on which the size of a generous buffer depends
   // As in Form::Member.
   bool may_overlap = false;

@@ -24,11 +24,12 @@ enum class Use : std::uint32_t {
   Escapes = 1U << 8,  // it goes where the probe cannot follow
   Roams = 1U << 9,    // how far it reaches is not a constant
   DeclaredNonNull = 1U << 10,
-  Stored = 1U << 11,  // it is put in a field, an element or a global, and so outlives the call
-  Listed = 1U << 12,  // it leads to pointers, which are read up to a null one
+  Stored = 1U << 11,    // it is put in a field, an element or a global, and so outlives the call
+  Listed = 1U << 12,    // it leads to pointers, which are read up to a null one
+  Measured = 1U << 15,  // it is read up to a terminator with no limit, as by strlen
   // These two are about the function's own body, and not about its callees.
   Moved = 1U << 13,       // memmove copies between it and another parameter
-  SignTested = 1U << 14,  // an integer that is tested for being negative, outside an assert
+  SignTested = 1U << 14,  // an integer that is tested for being negative or -1, outside an assert
 };
 
 struct PointerUse {

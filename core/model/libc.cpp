@@ -123,6 +123,7 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
     if (known->second[other] == 'n') use.bounded_by[other] = 1;
     if (known->second[other] == 'm') use.bounded_by[other] = kUnknownFactor;
   }
+  if (among("sS") && use.bounded_by.empty()) use.add(Use::Measured);
   if (among("f")) use.add(Use::Freed);
   return use;
 }

@@ -26,7 +26,26 @@ const std::vector<Case> kChosenBounds{
      "unsigned f(unsigned n) { return n == 25 ? 0 : n; }"},
 };
 
+// Lengths that mean something else. No rung may take them for the size of the buffer.
+const std::vector<Case> kSentinels = within(4, {
+    {"LengthOfMinusOne", kUnproved, "",
+     "int f(const char *s, size_t n) { if (n == SIZE_MAX) return *s; return n && s[n - 1]; }",
+     "int f(const char *s, size_t n) { if (n == SIZE_MAX) return 0; return n && s[n - 1]; }"},
+    {"LengthOfZeroForAWholeString", kUnproved, "static size_t size(const char *s, size_t n) { return n ? n : strlen(s); }",
+     "int f(const char *s, size_t n) { return s[size(s, n) / 2]; }",
+     "int f(const char *s, size_t n) { return s[n / 2]; }"},
+});
+
 const std::vector<Case> kBounds = within(4, {
+    {"OneBeyondTheLength", "longer than its length says", "",
+     "unsigned f(const unsigned *p, size_t n) { return n ? p[n] - p[0] : 0; }",
+     "unsigned f(const unsigned *p, size_t n) { return n ? p[n] + p[0] : 0; }"},
+    {"StringsAfterTheFirst", kResult, "",
+     R"(const char *f(void) { return "png\0jpg"; })",
+     R"(const char *f(void) { return "png\0gif"; })"},
+    {"ResultFromAnotherAllocator", "another allocator", "",
+     "char *f() { char *p = (char *)malloc(1); if (!p) abort(); *p = 0; return p; }",
+     "char *f() { char *p = new char[1]; *p = 0; return p; }", "lib.cpp"},
     {"Signed", "where n <= 4;", "",
      "int f(int n) { int s = 0; for (int i = 0; i < n; i++) s ^= 1; return s; }", "int f(int n) { return n > 0 && n % 2; }"},
     {"Recursion", "where n <= 4;", "",
@@ -132,6 +151,7 @@ const std::vector<Case> kBlindSpots = within(4, {
 
 INSTANTIATE_TEST_SUITE_P(ChosenBounds, Unrolling, ::testing::ValuesIn(kChosenBounds),
                          ::testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Sentinels, Proof, ::testing::ValuesIn(kSentinels), ::testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Bounds, Unrolling, ::testing::ValuesIn(kBounds), ::testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(Models, Unrolling, ::testing::ValuesIn(kModels), ::testing::PrintToStringParamName());
 INSTANTIATE_TEST_SUITE_P(BlindSpots, Unrolling, ::testing::ValuesIn(kBlindSpots), ::testing::PrintToStringParamName());

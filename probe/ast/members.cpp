@@ -15,6 +15,9 @@ using clang::Expr;
 using llvm::dyn_cast;
 using llvm::isa;
 
+// The unit of a duration counts as a member beside the field, which moves when it changes.
+constexpr const char* kUnitOf = "the unit of ";
+
 class MemberReader {
  public:
   MemberReader(const Context& context, Definition& definition) : context_(context), definition_(definition) {}
@@ -40,11 +43,15 @@ class MemberReader {
       return;
     const auto name_of = [&](const clang::ValueDecl& one) { return tag_name(*type) + '.' + one.getNameAsString(); };
     definition_.members_named.insert(name_of(member));
+    if (!unit_of(member.getType()).empty()) definition_.members_named.insert(kUnitOf + name_of(member));
     auto& values = context_.index.unit.member_values;
     if (values.contains(name_of(member))) return;
     for (const clang::Decl* sibling : type->decls()) {
-      if (const auto* field = dyn_cast<clang::FieldDecl>(sibling))
-        values.emplace(name_of(*field), context_.ast.getFieldOffset(field) + llvm::xxHash64(unit_of(field->getType())));
+      if (const auto* field = dyn_cast<clang::FieldDecl>(sibling)) {
+        values.emplace(name_of(*field), context_.ast.getFieldOffset(field));
+        if (const std::string unit = unit_of(field->getType()); !unit.empty())
+          values.emplace(kUnitOf + name_of(*field), llvm::xxHash64(unit));
+      }
       if (const auto* constant = dyn_cast<clang::EnumConstantDecl>(sibling))
         values.emplace(name_of(*constant), constant->getInitVal().extOrTrunc(64).getZExtValue());
     }

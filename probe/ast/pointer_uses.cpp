@@ -123,8 +123,10 @@ class UseReader : CallReader {
   // Only a test of the value that the caller gave says that callers may give a negative one.
   void note_sign_test(clang::BinaryOperatorKind opcode, const Expr* number, const Expr* limit) {
     const auto* parameter = llvm::dyn_cast_or_null<clang::ParmVarDecl>(local_named_by(number));
+    const bool may_be_minus_one = number->getType()->isSignedIntegerType() ||
+                                  (clang::BinaryOperator::isEqualityOp(opcode) && number->getType()->isIntegerType());
     if (parameter == nullptr || parameter->getDeclContext() != &function_ || changed_.contains(parameter) ||
-        !loop_conditions_.empty() || !number->getType()->isSignedIntegerType() ||
+        !loop_conditions_.empty() || !may_be_minus_one ||
         is_inside_macro(context_, number->getExprLoc(), is_assertion_name))
       return;
     if (constant(limit) == (opcode == clang::BO_LT || opcode == clang::BO_GE ? 0 : -1))

@@ -137,6 +137,7 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const std::string& name
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     block.extent = elements * pool_.constant(64, element.size[side]);
+    block.has_length = form.extent == Extent::Sized;
     if (form.extent == Extent::Guessed) block.reach.emplace();
   }
 }

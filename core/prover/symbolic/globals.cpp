@@ -28,7 +28,12 @@ Block block_for(llvm::GlobalValue& global) {
   if (size > kLargestBlock) return opaque("is too large");
   if (!variable.isConstant() && holds_pointer(variable.getValueType()))
     return opaque("is a global that holds a pointer");
-  return {.kind = variable.isConstant() ? Kind::Constant : Kind::Global, .name = source_name(global), .size = size};
+  const auto* array = llvm::dyn_cast<llvm::ArrayType>(variable.getValueType());
+  const bool has_rows = array != nullptr && array->getElementType()->isArrayTy() && size > 0;
+  return {.kind = variable.isConstant() ? Kind::Constant : Kind::Global,
+          .name = source_name(global),
+          .size = size,
+          .row_size = has_rows ? size / array->getNumElements() : 0};
 }
 
 Term hold_the_same(const Contents& a, const Contents& b, std::uint64_t size) {

@@ -28,8 +28,8 @@ bool only_checks(const llvm::ICmpInst& comparison) {
 
 Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), pool_(&pool), allowances_(allowances) {
   const Term never = pool.truth(false);
-  events_ = {
-      never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0)};
+  events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
+             never};
   add_block({.kind = Kind::Nothing});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
@@ -155,6 +155,7 @@ bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access ac
   if (block.kind == Kind::Input && (!block.extent.exists() || block.reach)) {
     doubt_if(is_here & ~fits, fmt::format("it may reach outside what {} is taken to point to", block.name));
   }
+  if (block.has_length) events_.overruns |= here(is_here & ~fits & nonzero(block.extent));
   crash_if(is_here & ~(fits & contents(id).is_alive()));
   if (path.decided(is_here & ~is_followed).is_true()) path.end();
   return is_possible;

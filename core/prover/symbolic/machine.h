@@ -47,6 +47,7 @@ struct Events {
   Term moves_between_inputs;  // with memmove, which suggests that they may overlap
   // The trace at the last call of outside code before any fault, or zero. That call may never have returned.
   Term last_call;
+  Term overruns;  // a buffer that is not empty, whose length may then have been misread
   std::vector<Doubt> doubts;
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;

@@ -109,12 +109,14 @@ struct Block {
   Kind kind = Kind::Unknown;
   std::string name;  // of an Opaque or Unknown one, with the reason: "t, which is too large"
   std::uint64_t size = 0;
+  std::uint64_t row_size = 0;  // of a Constant that is an array of arrays
   // Its size, if that varies. Then `size` is only how much of it is followed, and a run that goes further is cut off.
   Term extent;
   std::shared_ptr<Contents> initial;
   llvm::Function* function = nullptr;
   bool is_nullable = false;          // the contract lets the pointer to this Input be null instead,
   std::optional<BlockId> may_equal;  // or point to that one
+  bool has_length = false;           // the extent of this Input is what equiv takes another input to say
   bool is_shared = false;            // it has the same id in both versions
   std::vector<Field> fields;         // of an Input or a Global, in the same order in both versions
   // Of an Input whose size nobody states: the inputs on which an access ends at each offset.

@@ -43,6 +43,28 @@ Term is_in_heap(const Machine& machine, const Scalar& pointer) {
   return any;
 }
 
+// Which of free, delete and delete[] the caller has to use.
+Term allocator_of(const Machine& machine, const Scalar& pointer) {
+  Term allocator = pointer.block.like(0);
+  for (const BlockId id : pointer.targets())
+    allocator =
+        ite(equal(pointer.block, id), allocator.like(llvm::to_underlying(machine.blocks()[id].allocator)), allocator);
+  return allocator;
+}
+
+// It may be a list of strings, or binary data, so it goes on to the end of its constant, or of its row in a table.
+std::optional<std::string> text_from(const Machine& machine, BlockId block, std::uint64_t offset) {
+  const Block& constant = machine.blocks()[block];
+  const std::uint64_t end = constant.row_size != 0 ? llvm::alignTo(offset + 1, constant.row_size) : constant.size;
+  std::string text;
+  for (; offset + text.size() < end; text += '\0') {
+    const auto part = machine.constant_string(Scalar::pointer(machine.pool(), block, offset + text.size()));
+    if (!part) return std::nullopt;
+    text += *part;
+  }
+  return text.erase(text.find_last_not_of('\0') + 1);
+}
+
 }  // namespace
 
 OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inputs, const Both<BlockId>& results,
@@ -125,6 +147,9 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
                                               equal(pointers[side].unset, 0);
                                      }));
   if (is_reached_.before.is_false() || is_reached_.after.is_false()) return;
+  const auto allocators = for_both([&](Side side) { return allocator_of(machines_[side], pointers[side]); });
+  doubt_if(Side::New, is_reached_.before & ~equal(allocators.before, allocators.after),
+           "its result comes from another allocator, and has to be freed in another way");
   const Both<BlockId> views = for_both([&](Side side) { return view_of(pointers[side], side); });
   if (++views_ > kMostViews) give_up("there is too much data in its result");
   // A chain that is longer than the blocks seen so far comes back to one of them, which view_of() has doubted.
@@ -172,6 +197,7 @@ BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
 void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned width) {
   const std::uint64_t size =
       std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
+  machines_.after.assume("nothing relies on zeros after the terminator of a string that it returns");
   Both<Term> goes_on{pool_.truth(true), pool_.truth(true)};
   for (std::uint64_t offset = 0; offset < size; offset += width) {
     const Both<Scalar> letters = read({{views.before, offset * 8}, {views.after, offset * 8}}, {width * 8, width * 8});
@@ -243,7 +269,7 @@ Term OutcomeComparison::identity_of_string(const Scalar& pointer, BlockId block,
   Term is_string = pool_.truth(false);
   for (std::uint64_t offset = 0; offset < end; ++offset) {
     if (!offsets.contains(llvm::APInt(64, offset))) continue;
-    const std::optional<std::string> text = machine.constant_string(Scalar::pointer(pool_, block, offset));
+    const std::optional<std::string> text = text_from(machine, block, offset);
     if (!text) continue;
     const std::uint64_t known = strings_.try_emplace(*text, strings_.size()).first->second;
     number = ite(equal(pointer.bits, offset), number.like(known), number);

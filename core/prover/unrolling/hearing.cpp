@@ -72,6 +72,8 @@ class Hearing {
           "only the old version uses memmove between its arguments, which may overlap");
     reservations_.push_back({before.faults & after.faults & ~equal(before.events.last_call, after.events.last_call),
                              "both versions can fault, but after different calls, which may never return"});
+    reservations_.push_back({(before.events.overruns & after.faults) | (before.faults & after.events.overruns),
+                             "both versions can go beyond a buffer, so it may be longer than its length says"});
     for (const SharedBlock& shared : inputs_.shared_blocks()) {
       const Block& block = encoding_.machines.after.block(shared.id);
       doubt(reaches_further(encoding_.machines.before.block(shared.id), block, encoding_.pool),

@@ -128,7 +128,8 @@ TEST_P(Naming, IsTheCallers) {
   std::set<std::string> found;
   for (const probe::Node* node : project.program().entries()) {
     const Function function = names.complete(node->definition->function, *node->index);
-    if (function.kind == Function::Kind::Initialiser) continue;
+    if (function.kind == Function::Kind::Initialiser || function.symbol.starts_with(probe::kVirtualFunctionsOf))
+      continue;
     const std::string standing = function.path.empty() ? " hidden" : " = " + function.path + " in " + function.header;
     found.insert(function.name + (function.is_public ? standing : " internal" + function.path));
   }
