@@ -132,6 +132,9 @@ FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
     const FormId id = value(type, place);
     if (forms_[id].extent == Extent::String && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
       forms_[id].extent = Extent::Handle;
+    // Text whose length is told may be a slice, and then what follows it is nobody's business.
+    const std::vector<std::uint64_t> told = lengths_among_parameters().told;
+    if (forms_[id].extent == Extent::String && told.size() == 1) forms_[id].count = told.front();
     return returned_array(type).value_or(id);
   }
   const bool is_given =

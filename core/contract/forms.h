@@ -81,6 +81,12 @@ class FormBuilder {
   void require_fillable(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) const;
   FormId inner_pointer(const Both<Type>& type, const Place& place);
   FormId output_pointer(const Both<Type>& type, const Place& place, bool is_output_only = false);
+  // Positions, from 1, of the lengths that the function is given, and of those that it writes.
+  struct Lengths {
+    std::vector<std::uint64_t> given;
+    std::vector<std::uint64_t> told;
+  };
+  Lengths lengths_among_parameters() const;
   std::optional<FormId> returned_array(const Both<Type>& type);
   FormId cell(FormId inner, const Slot& slot);
   FormId bytes(std::uint64_t most, bool is_writable);

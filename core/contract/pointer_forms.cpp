@@ -150,15 +150,9 @@ FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, b
   return add(std::move(form));
 }
 
-// Its count is the position, from 1, of the parameter that says how long it is; or 0 for a list that ends in null.
-std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
+FormBuilder::Lengths FormBuilder::lengths_among_parameters() const {
   const Subject& subject = subjects_.after;
-  const auto allocates = [](const std::string& symbol) { return is_listed(symbol, "malloc calloc realloc _Znam"); };
-  if (type.before->kind != Kind::Pointer || type.after->kind != Kind::Pointer || type.after->is_reference ||
-      subject.function.kind == Function::Kind::Variable || std::ranges::none_of(subject.system_symbols, allocates))
-    return std::nullopt;
-  std::vector<std::uint64_t> given;
-  std::vector<std::uint64_t> told;
+  Lengths lengths;
   for (std::size_t i = 0; i < std::min(subject.function.parameters.size(), subjects_.before.function.parameters.size());
        ++i) {
     const Parameter& parameter = subject.function.parameters[i];
@@ -166,8 +160,20 @@ std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
     const bool is_output =
         declared->kind == Kind::Pointer && !declared->points_to_const && parameter.use.has(Use::Written);
     const Type number = is_output ? declared.element() : declared;
-    if (is_length({.name = parameter.name, .type = {number, number}})) (is_output ? told : given).push_back(i + 1);
+    if (is_length({.name = parameter.name, .type = {number, number}}))
+      (is_output ? lengths.told : lengths.given).push_back(i + 1);
   }
+  return lengths;
+}
+
+// Its count is the position of the parameter that says how long it is; or 0 for a list that ends in null.
+std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
+  const Subject& subject = subjects_.after;
+  const auto allocates = [](const std::string& symbol) { return is_listed(symbol, "malloc calloc realloc _Znam"); };
+  if (type.before->kind != Kind::Pointer || type.after->kind != Kind::Pointer || type.after->is_reference ||
+      subject.function.kind == Function::Kind::Variable || std::ranges::none_of(subject.system_symbols, allocates))
+    return std::nullopt;
+  const auto [given, told] = lengths_among_parameters();
   const Both<Type> element = elements_of(type);
   const bool is_list = element.after->kind == Kind::Pointer && element.after.element()->is_character;
   const bool is_numbers = is_number(element.after);

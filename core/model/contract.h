@@ -113,7 +113,7 @@ struct Form {
 
   FormId element = 0;
   // Of an Array or a Counted pointer; the most that a Sized one's Length can say; the most arguments that a call is
-  // tried without, which is none unless a default has changed.
+  // tried without, which is none unless a default has changed. For a result, the position of its length, from 1.
   std::uint64_t count = 0;
   Extent extent = Extent::One;
   bool is_nullable = false;

@@ -42,6 +42,8 @@ Sources searches(const std::string& parameters, const std::string& trips, const 
 const Trap kTraps[] = {
     {"padding", c("struct s { char c; long n; };", "struct s f(void) { struct s v; v.c = v.n = 1; return v; }",
                   "struct s f(void) { struct s v; memset(&v, 7, sizeof v); v.c = v.n = 1; return v; }")},
+    {"text_beyond_a_told_length", c("", R"(const char *f(size_t *len) { *len = 3; return "Jan"; })",
+                                    R"(const char *f(size_t *len) { *len = 3; return "JanFeb"; })")},
     {"sign_of_a_nan",
      c("", "double f(double x) { return x != x ? x : 0; }", "double f(double x) { return x != x ? -x : 0; }")},
     {"enumerators_renumbered", c("", "enum e { A, B }; enum e f(enum e x) { return x == A ? B : A; }",

@@ -306,7 +306,9 @@ void Caller::note_length_of_result(const Operation& operation) {
   const Contract& contract = job_.contract;
   const Form& result = contract[operation.result];
   stage_.stated_length.reset();
-  if (result.kind != Form::Kind::Pointer || result.extent != Form::Extent::Sized || result.count == 0) return;
+  if (result.kind != Form::Kind::Pointer || result.count == 0 ||
+      (result.extent != Form::Extent::Sized && result.extent != Form::Extent::String))
+    return;
   const Form::Member& length = contract[operation.arguments].members[result.count - 1];
   const Form& form = contract[length.form];
   const std::byte* place = bytes_of(frame_) + length.bit_offset[stage_.side] / 8;

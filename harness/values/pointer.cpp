@@ -107,6 +107,8 @@ class PointerDomain final : public Domain {
       load_array(address, region.readable, memory, value);
     } else if (is_string()) {
       load_string(address, memory.initialised(address, region.readable), value);
+      if (form_.count != 0 && form_.extent == Extent::String && memory.stated_length)
+        value.bytes.resize(std::min<std::uint64_t>(value.bytes.size(), *memory.stated_length));
     } else if (form_.extent == Extent::One &&
                region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
       load_one(address, memory, value);

@@ -81,10 +81,16 @@ bool only_checks(const llvm::Value& condition) {
   });
 }
 
+bool is_sentinel(const llvm::Value* value) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantExpr>(value);
+  return constant != nullptr && constant->getOpcode() == llvm::Instruction::IntToPtr;
+}
+
 // The tests of pointer arguments that the code makes, in whatever disguise. The contract may have missed one, and a
 // premise that decided it would hide the code behind it.
 struct Tests {
   Positions against_numbers;
+  Positions against_sentinels;  // numbers other than null, such as MAP_FAILED
   std::set<std::pair<unsigned, unsigned>> against_each_other;
 
   explicit Tests(const Both<llvm::Function*>& functions) {
@@ -104,6 +110,7 @@ struct Tests {
     all.merge(right);
     for (const unsigned position : all) {
       if (is_one_sided && all.size() == 1) against_numbers.insert(position);
+      if (llvm::any_of(test.operand_values(), is_sentinel)) against_sentinels.insert(position);
       for (const unsigned rival : all) against_each_other.emplace(position, rival);
     }
   }
@@ -122,7 +129,9 @@ class Reader {
   void describe(unsigned position) {
     const Form::Member& parameter = parameters_[position];
     const Form& form = contract_[parameter.form];
-    if (form.kind != Form::Kind::Pointer || parameter.role == Role::End || form.is_output_only) return;
+    if (form.kind != Form::Kind::Pointer || parameter.role == Role::End || form.is_output_only ||
+        tests_.against_sentinels.contains(position))
+      return;
     const Form& element = contract_[form.element];
     const Term start = argument(position);
     const std::uint64_t unit = std::max<std::uint64_t>(element.size.before, 1);
@@ -190,7 +199,7 @@ class Reader {
         const Term elements = zero_extend(length, kAddressWidth);
         return Count{elements, unsigned_less(elements, one.like(kMostElements)), measure.name + " of"};
       }
-      if (measure.role == Role::End && measured == position) {
+      if (measure.role == Role::End && measured == position && !tests_.against_numbers.contains(index)) {
         const Term elements = apply(Op::UDiv, given - argument(position), one.like(unit));
         const Term is_at_end = equal(given, argument(position) + elements * one.like(unit));
         return Count{elements, is_at_end & unsigned_less(elements, one.like(kMostElements)),

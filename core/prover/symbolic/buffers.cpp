@@ -99,7 +99,7 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   }
   pointers_being_filled_.pop_back();
   if (form.extent != Extent::One) bounds_.resize(earlier_bounds);
-  if (form.extent != Extent::One && form.extent != Extent::Counted) set_extent(id, input, name);
+  if (form.extent != Extent::One && form.extent != Extent::Counted) set_extent(id, input, length, name);
 
   const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
   for (const Side side : kSides) {
@@ -113,13 +113,13 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   return input;
 }
 
-void Inputs::set_extent(BlockId id, const Input& buffer, const std::string& name) {
+void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name) {
   const Form& form = *buffer.form;
   const Form& element = contract_[form.element];
   const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
   Term elements = pool_.constant(64, most);
   if (form.extent == Extent::Sized) {
-    keep_to_length(buffer, std::min(most, form.count), name);
+    keep_to_length(buffer, length, std::min(most, form.count), name);
     elements = buffer.length + buffer.length.like(form.is_terminated ? 1 : 0);
   } else if (form.is_terminated) {
     const std::uint64_t bound = machines_.before.allowances()->bound();
@@ -142,10 +142,12 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const std::string& name
   }
 }
 
-void Inputs::keep_to_length(const Input& buffer, std::uint64_t most, const std::string& name) {
+void Inputs::keep_to_length(const Input& buffer, const Length& length, std::uint64_t most, const std::string& name) {
   const Form& form = *buffer.form;
   const Form& element = contract_[form.element];
-  is_meaningful_ &= is_at_most(buffer.length, most) & (~buffer.is_null | equal(buffer.length, 0));
+  is_meaningful_ &= is_at_most(buffer.length, most);
+  // Callers do pass null with a length, and the code may test for just that; a witness may not.
+  (length.is_distance ? is_meaningful_ : can_be_replayed_) &= ~buffer.is_null | equal(buffer.length, 0);
   keep_in_range({.kind = Form::Kind::Integer}, form.ruling, buffer.length, "the length of " + name);
   is_short_ &= is_at_most(buffer.length, buffer.items.size());
   can_be_replayed_ &= is_at_most(buffer.length, is_packed(element) ? kMostBytes / element.size.after : kMostItems);

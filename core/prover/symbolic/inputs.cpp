@@ -280,6 +280,7 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
     } else {
       length.name = fmt::format("{0}{1} - {0}{2}", prefix, member.name, buffer.name);
       length.elements = pool_.variable(length.name, 64);
+      length.is_distance = true;
       add_bounds(/*is_signed=*/false, length.elements, length.name);
     }
   }

@@ -76,6 +76,7 @@ class Inputs {
   struct Length {
     Term elements;
     std::string name;
+    bool is_distance = false;  // between two pointers
   };
 
   BlockId add_block(Block block, const Form& element, std::uint64_t count);
@@ -98,8 +99,8 @@ class Inputs {
   void fill_end(const Places& places, const Places& start, const Form& buffer, Term length);
   Term is_null(const Form& pointer, const std::string& name);
   std::uint64_t elements_to_follow(const Form& form, const std::string& name) const;
-  void set_extent(BlockId id, const Input& buffer, const std::string& name);
-  void keep_to_length(const Input& buffer, std::uint64_t most, const std::string& name);
+  void set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name);
+  void keep_to_length(const Input& buffer, const Length& length, std::uint64_t most, const std::string& name);
 
   const Contract& contract_;
   Both<Machine>& machines_;

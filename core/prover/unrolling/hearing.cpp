@@ -193,7 +193,7 @@ class Hearing {
       break;
     }
     if (!objection.inquiry.model().satisfies(inputs_.can_be_replayed())) {
-      objection.complaint += ", given a very long buffer, or a string that is shorter than its length";
+      objection.complaint += ", given a very long buffer, or one that is null or shorter than its length";
       return;
     }
     if (!objection.inquiry.model().satisfies(globals_.is_initial())) {
