@@ -79,6 +79,7 @@ class Comparison {
     if (const std::optional<std::string>& text = settings_.intent.imposed_text)
       configs_.assign(2, parse_config(*text, fmt::format("{}:{}", settings_.intent.settings_from, kConfigFile)));
     settings_.rules = configs_.back().rules;
+    report_.allowed.insert(configs_.back().allowed.begin(), configs_.back().allowed.end());
     as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
     require_paths(settings_.selection, as_written_->both());
     take_user_flags(flags, checkout_, as_written_->both(), settings_);

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "gate/reports/document_of.h"
-#include "gate/reports/formats.h"
-
 namespace equiv::gate {
 
 std::size_t Report::count(std::string_view verdict) const {
@@ -21,11 +18,5 @@ std::vector<const Result*> in_reading_order(const Report& report) {
   });
   return ordered;
 }
-
-std::string as_text(const Report& report, bool in_colour) {
-  return reports::as_text(reports::document_of(report, {}), in_colour);
-}
-
-std::string as_json(const Report& report) { return reports::as_json(reports::document_of(report, {})); }
 
 }  // namespace equiv::gate

@@ -14,6 +14,7 @@
 #include "core/system/files.h"
 #include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
+#include "gate/reports/changed_declaration.h"
 #include "gate/reports/edit.h"
 #include "gate/reports/shard.h"
 
@@ -76,6 +77,7 @@ struct Result {
   std::optional<std::size_t> edit;  // behind it, as a position among the report's
   bool is_in_other_shard = false;   // it was not judged, and no format shows it
   bool was_runnable = false;
+  bool is_bound_chosen = false;          // it is proved up to a bound that the user gave
   std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
 
   bool is_public() const { return !function || function->is_public; }
@@ -97,11 +99,13 @@ struct Report {
   std::vector<Function> added;
   std::vector<Function> removed;
   std::vector<Both<Function>> renamed;
+  std::vector<reports::ChangedDeclaration> changed;
   std::vector<Unchecked> unchecked;
   std::vector<std::string> skipped;  // changed tests, examples and vendored code
   std::vector<std::string> notes;
   std::vector<std::string> callouts;  // edits to the gate's own files, which head the report
   std::string advisory;               // why this run cannot fail; or empty
+  std::set<std::string> allowed;      // by equiv.toml, besides what --allow names
   std::vector<reports::Edit> edits;
   std::map<std::string, std::size_t> edits_of_removed;  // by signature, as positions among the edits
   std::string config_digest;                            // of the equiv.toml in force
@@ -113,8 +117,5 @@ struct Report {
 
 // DIVERGES first, then UNKNOWN, then EQUIVALENT; public before internal; then by place.
 std::vector<const Result*> in_reading_order(const Report& report);
-
-std::string as_text(const Report& report, bool in_colour);
-std::string as_json(const Report& report);
 
 }  // namespace equiv::gate

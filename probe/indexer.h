@@ -35,12 +35,12 @@ class Indexer {
   // The instantiations that a test makes.
   std::vector<Instantiation> uses_in(const Tree& tree, const Recipe& test);
 
- private:
   using Parse = std::function<UnitIndex()>;
-
   // `task` tells this way of parsing the recipe from any other.
   std::shared_ptr<const UnitIndex> parse_once(const Tree& tree, const Recipe& recipe, const std::string& task,
                                               const Parse& parse);
+
+ private:
   UnitIndex load_or_parse(const Tree& tree, const Recipe& recipe, const std::string& key, const Parse& parse) const;
 
   Flags flags_;

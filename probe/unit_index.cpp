@@ -37,7 +37,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, base_variant, field_use
                                    ingredients, sets_errno, has_folded_fault, uses_line, instantiation, demand)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project,
                                    declared_names, masked_enums, private_records, inactive_lines, system_headers,
-                                   lookups, ingredients, is_line_pinned, generics, branches, refusals, uses)
+                                   lookups, ingredients, is_line_pinned, generics, branches, refusals, uses, api)
 
 // CBOR, because source text need not be UTF-8.
 std::string serialise(const UnitIndex& index) {

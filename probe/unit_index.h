@@ -110,6 +110,7 @@ struct UnitIndex {
   std::vector<Branch> branches;                   // of those, and of the templates that they lead to
   std::map<Instantiation, std::string> refusals;  // the requests that do not compile, each with its error
   std::vector<Instantiation> uses;                // all that is learnt from a test
+  std::string api;  // all that is learnt from a header as its callers see it, serialised: see api/api.h
 };
 
 std::string serialise(const UnitIndex& index);

@@ -9,7 +9,8 @@ namespace equiv::gate {
 inline constexpr const char* kComparisonFooter =
     "Compiler flags go last, after --, as in: equiv diff HEAD~1 HEAD -- -DNDEBUG -Iinclude\n\n"
     "Exit status of diff and check: 0 all is EQUIVALENT, or nothing is affected; 1 something DIVERGES; 2 wrong usage\n"
-    "or a set-up error; 3 nothing diverges, but something is UNKNOWN or unchecked, or a public function was removed.";
+    "or a set-up error; 3 nothing diverges, but something is UNKNOWN, unchecked, or proved only up to a bound that\n"
+    "equiv chose, or a public declaration was removed or changed.";
 
 // Declares the options that say what is judged, how, and what passes.
 void add_judging_options(

@@ -109,11 +109,11 @@ void add_intent_options(Options& options, Settings& settings) {
   Policy& policy = settings.policy;
   options.value("--allow", policy.allowed, "What does not fail the run, separated by commas")
       .separated_by_commas()
-      .one_of({"unknown", "fixed-fault", "removed", "unchecked"});
+      .one_of(Policy::allowable());
   options
       .text(
           "--require", [&](const std::string&) { policy.requires_all_inputs = true; },
-          "Count a bounded proof as UNKNOWN")
+          "Count every bounded proof as UNKNOWN, whoever chose its bound")
       .one_of({"all-inputs"});
   options
       .text(

@@ -34,6 +34,8 @@ std::vector<std::string> labels_of(std::string_view verdict, const Report& repor
   }
   if (verdict != "UNKNOWN") return labels;
   for (const Function& function : report.removed) labels.push_back(function.name + " (removed)");
+  for (const reports::ChangedDeclaration& declaration : report.changed)
+    labels.push_back(declaration.name + (declaration.ignored ? " (ignored)" : " (changed)"));
   for (const Unchecked& gap : report.unchecked) labels.push_back(gap.file + " (unchecked)");
   return labels;
 }
@@ -52,6 +54,7 @@ void sum_up(const Report& report, LogEntry& entry) {
     entry.verdict = verdict;
     break;
   }
+  if (entry.verdict == "EQUIVALENT" && entry.status == kUndecided) entry.verdict = "UNKNOWN";  // for its bound
   append(parts, report.callouts);
   entry.detail = fmt::to_string(fmt::join(parts, "; "));
 }

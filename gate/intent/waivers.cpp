@@ -45,7 +45,8 @@ void for_each_function(const Analysis& analysis, const Report& report, std::set<
 
 bool passes_anyway(const Result& result, const Policy& policy) {
   const Certificate* certificate = result.verdict.certificate();
-  return certificate != nullptr && (certificate->covers_all_inputs() || !policy.requires_all_inputs);
+  return certificate != nullptr &&
+         (certificate->covers_all_inputs() || (result.is_bound_chosen && !policy.requires_all_inputs));
 }
 
 std::string example_of(const Witness& witness) {
@@ -107,6 +108,9 @@ void Waivers::read_checkout(const fs::path& checkout) try {
 
 void Waivers::grant(const Analyses& analyses, const Policy& policy) {
   if (entries_.empty() && ignored_.empty()) return;
+  for (reports::ChangedDeclaration& declaration : report_.changed) {
+    if (const std::optional<Waiver> waiver = ignoring({.name = declaration.name})) declaration.ignored = waiver->reason;
+  }
   std::set<std::size_t> visited;
   for (const Analysis& analysis : analyses) {
     Trails trails(analysis.programs(), entries_);

@@ -185,6 +185,9 @@ class Docket {
       if (settings_.explaining.sides[side] && verdict.certificate() == nullptr)
         result.summaries[side] = explain::summary_of(judged.subjects[side], settings_);
     }
+    // A proof that is bounded only by a changed type has no reach, and nobody chose its bound.
+    if (const Certificate* proof = verdict.certificate(); proof != nullptr && proof->record().reach)
+      result.is_bound_chosen = proof->record().reach == settings_.bound_for(*result.function);
     result.rules = rules_behind(judged, verdict);
     result.evidence = evidence_.write(judged, origin, verdict);
     for (std::size_t number = 2; auto& [witness, file] : result.extent.further)

@@ -45,11 +45,7 @@ prover::Hints hints_for(const Function& function, const Settings& settings) {
     for (const FunctionRule* rule : settings.rules.about(named)) append(relations, rule->relations);
     return relations;
   };
-  prover::Hints hints{.relations_of = relations_of, .bound = settings.bound};
-  for (const FunctionRule* rule : settings.rules.about(function)) {
-    if (rule->bound) hints.bound = rule->bound;
-  }
-  return hints;
+  return {.relations_of = relations_of, .bound = settings.bound_for(function)};
 }
 
 // The contract for one call, if its values are of the kinds that the prover knows.

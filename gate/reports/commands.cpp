@@ -3,6 +3,7 @@
 #include "gate/reports/merge.h"
 #include "gate/reports/outputs.h"
 #include "gate/reports/weights.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 namespace {
@@ -18,8 +19,9 @@ class Merge : public Command {
     outputs_.declare(options);
     options.value("--allow", allowed_, "What else does not fail the run, separated by commas")
         .separated_by_commas()
-        .one_of({"unknown", "fixed-fault", "removed", "unchecked"});
-    options.value("--require", required_, "Count a bounded proof as UNKNOWN").one_of({"all-inputs"});
+        .one_of(Policy::allowable());
+    options.value("--require", required_, "Count every bounded proof as UNKNOWN, whoever chose its bound")
+        .one_of({"all-inputs"});
   }
 
   int run(const Flags& flags) override {

@@ -33,6 +33,18 @@ void Document::mark_harmless() {
   }
 }
 
+void Document::drop_shown_declarations() {
+  for (const Entry& entry : entries) {
+    if (entry.verdict != Entry::Verdict::Diverges || entry.difference.kind == "fixed-fault" ||
+        !entry.function.is_public || entry.ignored)
+      continue;
+    const std::string& cause = entry.cause_chain.empty() ? entry.function.name : entry.cause_chain.back();
+    std::erase_if(changed, [&](const ChangedDeclaration& declaration) {
+      return declaration.name == cause || (entry.cause_kind == "type" && declaration.name.starts_with(cause + "::"));
+    });
+  }
+}
+
 std::size_t count(const std::vector<const Entry*>& entries, Entry::Verdict verdict) {
   return std::ranges::count(entries, verdict, &Entry::verdict);
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "gate/reports/changed_declaration.h"
 #include "gate/reports/edit.h"
 #include "gate/reports/shard.h"
 
@@ -79,6 +80,7 @@ struct Entry {
     std::string method;
     std::vector<std::string> assumptions;
     std::string certificate;
+    bool is_bound_chosen = false;  // by the user
   };
 
   struct Doubt {
@@ -134,6 +136,7 @@ struct Document {
   std::vector<Named> added;
   std::vector<Removal> removed;
   std::vector<Both<Named>> renamed;
+  std::vector<ChangedDeclaration> changed;
   std::vector<Gap> unchecked;
   Both<std::string> build_systems;
   std::set<std::string> dropped_flags;
@@ -155,6 +158,9 @@ struct Document {
 
   // Marks each internal function whose public callers are all here, and proved for all inputs.
   void mark_harmless();
+
+  // Takes out of `changed` what a public function's divergence already shows, so that to accept the one settles both.
+  void drop_shown_declarations();
 };
 
 std::size_t count(const std::vector<const Entry*>& entries, Entry::Verdict verdict);

@@ -74,7 +74,7 @@ Entry entry_of(const Report& report, std::size_t id) {
   } else if (const Certificate* certificate = result.verdict.certificate()) {
     const ProofRecord& record = certificate->record();
     entry.verdict = Entry::Verdict::Equivalent;
-    entry.proof = {record.bound, record.method, record.assumptions, result.evidence};
+    entry.proof = {record.bound, record.method, record.assumptions, result.evidence, result.is_bound_chosen};
   } else {
     const auto& [reason, detail, remedy] = *result.verdict.obstacle();
     entry.doubt = {std::string(name_of(reason)), detail, std::string(advice_for(reason)), remedy, result.unreached};
@@ -97,6 +97,7 @@ std::string run_digest(const Report& report) {
                 result.fingerprints.before, result.fingerprints.after});
   }
   for (const Function& function : report.removed) digest.add(function.symbol);
+  for (const ChangedDeclaration& one : report.changed) digest.add({one.name, one.meanings.before, one.meanings.after});
   for (const Edit& edit : report.edits) digest.add({edit.name, edit.file, std::to_string(edit.line)});
   return digest.hex();
 }
@@ -106,6 +107,7 @@ std::string run_digest(const Report& report) {
 Document document_of(const Report& report, const Policy& policy) {
   Document document{.versions = report.versions,
                     .edits = report.edits,
+                    .changed = report.changed,
                     .build_systems = report.build_systems,
                     .dropped_flags = report.dropped_flags,
                     .skipped = report.skipped,
@@ -121,7 +123,9 @@ Document document_of(const Report& report, const Policy& policy) {
     if (result.function ? !result.is_in_other_shard : report.shard.index == 1)
       document.entries.push_back(entry_of(report, id));
   }
+  document.allowed.insert(report.allowed.begin(), report.allowed.end());
   document.mark_harmless();
+  document.drop_shown_declarations();
   for (const Function& function : report.added) document.added.push_back(named(function));
   for (const Function& function : report.removed) {
     const auto edit = report.edits_of_removed.find(function.signature);

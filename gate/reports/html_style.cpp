@@ -44,7 +44,7 @@ mark:empty { padding: 0 .2em; }
 }
 .DIVERGES { color: var(--red); }
 .EQUIVALENT { color: var(--green); }
-.UNKNOWN, .REMOVED, .RENAMED, .UNCHECKED { color: var(--amber); }
+.UNKNOWN, .REMOVED, .RENAMED, .CHANGED, .UNCHECKED { color: var(--amber); }
 .callout { padding: .5rem 1rem; border-left: 4px solid var(--amber); background: var(--callout); }
 
 .finding { margin: 1.25rem 0; border: 1px solid var(--rule); border-radius: 6px; overflow: hidden; }

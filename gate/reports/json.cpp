@@ -27,6 +27,17 @@ Json json_of(const Removal& removal) {
 
 Json json_of(const Both<Named>& pair) { return {{"old", json_of(pair.before)}, {"new", json_of(pair.after)}}; }
 
+Json json_of(const ChangedDeclaration& declaration) {
+  const auto& [name, kind, file, line, meanings, ignored] = declaration;
+  return {{"name", name},
+          {"kind", kind},
+          {"file", file},
+          {"line", line},
+          {"old", meanings.before},
+          {"new", meanings.after},
+          {"ignored", or_null(ignored)}};
+}
+
 Json json_of(const Gap& gap) {
   return {{"file", gap.file},
           {"line", gap.line > 0 ? Json(gap.line) : Json()},
@@ -74,9 +85,10 @@ Json evidence_of(const Entry& entry) {
             {"impact", json_of(difference.impact)}};
   }
   if (entry.verdict == Equivalent) {
-    const auto& [bound, method, assumptions, certificate] = entry.proof;
+    const auto& [bound, method, assumptions, certificate, is_bound_chosen] = entry.proof;
     return {{"scope", bound ? "bounded" : "all-inputs"},
             {"bound", or_null(bound)},
+            {"bound_chosen", bound && is_bound_chosen},
             {"method", method},
             {"assumptions", assumptions},
             {"certificate", certificate}};
@@ -142,6 +154,7 @@ std::string as_json(const Document& document) {
       {"added", list_of(document.added)},
       {"removed", list_of(document.removed)},
       {"renamed", list_of(document.renamed)},
+      {"changed", list_of(document.changed)},
       {"unchecked", list_of(document.unchecked)},
       {"edits", list_of(document.edits)},
       {"build", new_system.empty() ? Json() : build},

@@ -133,6 +133,11 @@ class Reader {
     document_.renamed = list(json, "renamed", [](const Json& pair) {
       return Both<Named>{named_in(part(pair, "old")), named_in(part(pair, "new"))};
     });
+    document_.changed = list(json, "changed", [](const Json& one) {
+      return ChangedDeclaration{get(one, "name"), get(one, "kind"),
+                                get(one, "file"), get<std::uint32_t>(one, "line"),
+                                pair_in(one),     maybe(one, "ignored")};
+    });
     document_.unchecked = list(json, "unchecked", [&](const Json& gap) {
       return Gap{get(gap, "file"), or_empty<std::uint32_t>(gap, "line"), get(gap, "reason"), edit_of(gap)};
     });
@@ -178,7 +183,7 @@ class Reader {
     } else if (verdict == "EQUIVALENT") {
       entry.verdict = Entry::Verdict::Equivalent;
       entry.proof = {maybe(json, "bound"), or_empty(json, "method"), or_empty<Texts>(json, "assumptions"),
-                     get(json, "certificate")};
+                     get(json, "certificate"), or_empty<bool>(json, "bound_chosen")};
       require(get(json, "scope") == (entry.proof.bound ? "bounded" : "all-inputs"),
               "a 'scope' does not fit its 'bound'");
     } else {

@@ -74,6 +74,7 @@ Document joined(const std::map<unsigned, Piece>& pieces) {
   }
   whole.part.reset();
   whole.mark_harmless();
+  whole.drop_shown_declarations();
   return whole;
 }
 

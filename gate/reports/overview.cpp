@@ -22,6 +22,16 @@ std::string explanation_of(const Gap& gap) {
              : "code changed in an #if branch that is not compiled";
 }
 
+Remark remark_on(const ChangedDeclaration& declaration) {
+  constexpr std::size_t kLongestMeaning = 120;
+  const auto& [name, kind, file, line, meanings, ignored] = declaration;
+  const std::string aside =
+      fmt::format("{}  old: {}; new: {}", place_of(file, line), shown(meanings.before, kLongestMeaning),
+                  shown(meanings.after, kLongestMeaning));
+  if (ignored) return {"changed", kind + ' ' + name, aside + "; ignored by the pattern " + *ignored};
+  return {"CHANGED", kind + ' ' + name, aside, "changed", file, line};
+}
+
 std::optional<Remark> remark_on_flags(const Document& document) {
   const auto& [before, after] = document.build_systems;
   if (document.entries.empty() || (before == after && (after.empty() || after == "layout"))) return std::nullopt;
@@ -53,6 +63,7 @@ std::vector<Remark> remarks_of(const Document& document) {
     if (renaming(function, Side::New) == document.renamed.end())
       remarks.push_back({"added", function.signature, place_of(function.file, function.line)});
   }
+  for (const ChangedDeclaration& declaration : document.changed) remarks.push_back(remark_on(declaration));
   for (const Gap& gap : document.unchecked)
     add_lapse({"UNCHECKED", place_of(gap.file, gap.line), explanation_of(gap), "unchecked", gap.file, gap.line},
               gap.edit);
@@ -76,15 +87,18 @@ std::string summary_of(const Document& document) {
   };
   add(std::ranges::count_if(entries, [](const Entry* one) { return one->accepted.has_value(); }), "of them accepted");
   add(std::ranges::count_if(entries, [](const Entry* one) { return one->ignored.has_value(); }), "of them ignored");
+  add(std::ranges::count_if(entries, [](const Entry* one) { return one->proof.bound.has_value(); }),
+      "proved only within a bound");
   add(document.removed.size(), "removed");
+  add(document.changed.size(), "changed");
   add(document.unchecked.size(), "unchecked");
   if (!document.part) return summary;
   return fmt::format("shard {} of {}: {}", document.part->shard.index, document.part->shard.count, summary);
 }
 
 std::string conclusion_of(const Document& document) {
-  bool has_passed_difference = false;
-  bool is_open = !document.removed.empty() || !document.unchecked.empty();
+  bool has_passed_difference = !document.changed.empty() && !has_changed_declarations(document);
+  bool is_open = !document.removed.empty() || has_changed_declarations(document) || !document.unchecked.empty();
   bool is_bounded = false;
   for (const Entry& entry : document.entries) {
     const Weight weight = weight_of(entry, document);

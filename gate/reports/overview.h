@@ -13,7 +13,7 @@ struct Remark {
   std::string word;  // in capitals if it can fail the run
   std::string subject;
   std::string aside;
-  std::string lapse;  // "removed", "unchecked" or empty
+  std::string lapse;  // "removed", "changed", "unchecked" or empty
   std::string file;   // of a lapse, with the line to point at
   std::uint32_t line = 0;
 };

@@ -32,8 +32,12 @@ constexpr auto kRules = std::to_array<Rule>({
     {"fixed-fault", "The change removes undefined behaviour",
      "On the input shown, the old version faults and the new one does not. --allow fixed-fault lets this pass."},
     {"unknown", "Behaviour may have changed", "No difference was found, and no proof. The message says what to try."},
-    {"bounded", "Proved only within a bound", "The run requires a proof for all inputs."},
+    {"bounded", "Proved only within a bound",
+     "Larger inputs are not covered. A bound of your own, or --allow bounded, lets this pass, unless the run has "
+     "--require all-inputs."},
     {"removed", "A public function is gone", "Its callers no longer build. --allow removed lets this pass."},
+    {"changed", "A public declaration changed its meaning",
+     "Callers compile it themselves. --allow changed lets this pass."},
     {"unchecked", "Changed code was not judged", "It was not compiled. --allow unchecked lets this pass."},
 });
 
@@ -82,7 +86,7 @@ class Writer {
       if (remark.lapse.empty()) continue;
       add(remark.lapse, weight_of_lapse(remark.lapse, document_),
           shown(fmt::format("{} {}  {}", remark.word, remark.subject, remark.aside)), remark.file, remark.line,
-          remark.lapse == "removed" ? remark.subject : "");
+          remark.lapse == "unchecked" ? "" : remark.subject);
     }
     return std::move(results_);
   }

@@ -119,6 +119,10 @@ class FactSheet {
     say(scope_of(entry_) + "; " + proof.method);
     for (const std::string& assumption : proof.assumptions) add("assumes", {assumption});
     say_cause();
+    if (weight_of(entry_, document_) == Weight::Passes) return;
+    say(document_.requires_all_inputs ? "this counts as UNKNOWN, since the run requires a proof for all inputs"
+                                      : "equiv chose that bound, so this counts as UNKNOWN; if it is enough, "
+                                        "state it with --bound, or use --allow bounded");
   }
 
   void describe(const Entry::Doubt& doubt) {

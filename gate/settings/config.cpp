@@ -7,6 +7,7 @@
 
 #include "core/model/obstacle.h"
 #include "gate/settings/config_reader.h"
+#include "gate/settings/settings.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/reader.h"
 
@@ -78,7 +79,18 @@ class Parser : private ConfigReader {
   }
 
   Keys gate_keys() {
-    return {{"ignore", [this](const toml::node& node) { config_.ignored = strings_of(node, "ignore"); }}};
+    return {{"ignore", [this](const toml::node& node) { config_.ignored = strings_of(node, "ignore"); }},
+            {"allow", [this](const toml::node& node) { config_.allowed = allowed_of(node); }}};
+  }
+
+  std::vector<std::string> allowed_of(const toml::node& node) const {
+    const std::vector<std::string> allowable = Policy::allowable();
+    const std::vector<std::string> words = strings_of(node, "allow");
+    for (const std::string& word : words) {
+      if (std::ranges::count(allowable, word) == 0)
+        fail(node.source(), fmt::format("'{}' cannot be allowed; use any of {}", word, fmt::join(allowable, ", ")));
+    }
+    return words;
   }
 
   Keys template_keys() {

@@ -34,7 +34,8 @@ struct Config {
   probe::FilePatterns files;
   std::vector<probe::TemplateId> instantiations;
   Rules rules;
-  std::vector<std::string> ignored;  // patterns for the functions that never fail a run
+  std::vector<std::string> ignored;  // patterns for the functions and declarations that never fail a run
+  std::vector<std::string> allowed;  // as by --allow
   std::vector<Configuration> configurations = std::vector<Configuration>(1);  // each has [build]'s lists in its own
 };
 

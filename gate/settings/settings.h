@@ -39,8 +39,13 @@ class NothingSelected : public SetupError {
 
 // What the exit status lets pass.
 struct Policy {
-  std::set<std::string> allowed;  // of unknown, fixed-fault, removed and unchecked
+  std::set<std::string> allowed;  // of allowable()
   bool requires_all_inputs = false;
+
+  // The words that --allow and gate.allow take.
+  static std::vector<std::string> allowable() {
+    return {"unknown", "bounded", "changed", "fixed-fault", "removed", "unchecked"};
+  }
 };
 
 // Which versions of a function that is not proved get a summary.
@@ -73,6 +78,9 @@ struct Settings {
   bool hunts = true;
   bool uses_sandbox = true;
   bool recalls = true;  // the verdicts of an earlier run on the same code
+
+  // The bound that the user chose for a function: that of its last rule with one, or else that of the run.
+  std::optional<std::uint64_t> bound_for(const Function& function) const;
 };
 
 }  // namespace equiv::gate

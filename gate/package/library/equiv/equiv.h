@@ -36,7 +36,7 @@ struct Result {
 };
 
 struct Report {
-  // Equivalent only if nothing is left open: no bounded proof, no removed function and no unchecked code.
+  // Equivalent only if nothing is left open: no bounded proof, and nothing removed, changed or unchecked.
   Verdict verdict = Verdict::Unknown;
   std::vector<Result> results;  // the divergences first
   std::string json;             // all that `equiv check --format json` says
