@@ -179,7 +179,8 @@ void add_values_of(const Value& input, Literals& literals) {
   // A step's own bits and bytes are no values.
   const bool is_leaf = input.items.empty();
   if (is_leaf && input.bits > 1 && literals.integers.size() < kMostEntries / 16) literals.integers.insert(input.bits);
-  if (is_leaf && !input.bytes.empty() && literals.strings.size() < kMostEntries / 16)
+  if (is_leaf && !input.bytes.empty() && input.bytes.size() <= kLongestSample &&
+      literals.strings.size() < kMostEntries / 16)
     literals.strings.insert(input.bytes);
   for (const Value& item : input.items) add_values_of(item, literals);
 }

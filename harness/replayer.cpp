@@ -7,6 +7,7 @@
 #include "harness/account.h"
 #include "harness/misuse.h"
 #include "harness/overruns.h"
+#include "harness/values/in_place.h"
 
 namespace equiv::harness {
 namespace {
@@ -224,7 +225,19 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
         fmt::format("with {}, the {} version {}; but on much the same input the other goes out of bounds too, "
                     "so callers may never give it",
                     account.input, name_of(faulty), account.outcomes[faulty])};
-  return Witness(candidate.input, outcomes, std::move(account));
+  const auto run_old = [&](const Value& input) {
+    return rig.call(Build::Plain, {Side::Old, input, kFill}, deadline).back();
+  };
+  switch (likelihood_in_place(rig.inputs(), candidate.input, run_old)) {
+    case Likelihood::Likely: return Witness(candidate.input, outcomes, std::move(account));
+    case Likelihood::Doubtful:
+      return obstacle_of({account.input, account.outcomes,
+                          "two arguments are one object, and on other inputs the old version gets that wrong"},
+                         rig.function_name(), "aliasing = false  # or true, if callers pass one object twice");
+    case Likelihood::Impossible: break;
+  }
+  return Obstacle{Reason::ReplayDisagrees,
+                  fmt::format("with {}, the versions differ, but the old one does not work in place", account.input)};
 }
 
 }  // namespace equiv::harness

@@ -95,6 +95,10 @@ Rig& Rig::narrowed_to(const Value& input) {
   return *rig;
 }
 
+std::unique_ptr<Rig> Rig::with_doubtful_inputs() const {
+  return std::make_unique<Rig>(workshop_, subjects_, companions_, equiv::with_doubtful_inputs(contract_), isolation_);
+}
+
 bool Rig::can_instrument_all(Side side) const {
   const Subject& whole = blueprints_[side].whole;
   const auto needs_library = [](const Form& form) {

@@ -31,11 +31,14 @@ class Rig {
 
   // A rig with just the code that this input calls, which is far less to build.
   Rig& narrowed_to(const Value& input);
+  // One that runs doubtful inputs too. What it replays is no witness for this one's contract.
+  std::unique_ptr<Rig> with_doubtful_inputs() const;
 
   // Whether MemorySanitizer can follow all that the version runs.
   bool can_instrument_all(Side side) const;
   const InputDomain& inputs() const { return inputs_; }
   const Blueprint& blueprint(Side side) const { return blueprints_[side]; }
+  const std::string& function_name() const { return subjects_.after.function.name; }
   Isolation isolation() const { return isolation_; }
   std::vector<Library> libraries(Side side) const { return workshop_.libraries_of(blueprints_[side].whole); }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/model/aliases.h"
 #include "harness/values/elements.h"
 
 namespace equiv::harness {
@@ -172,7 +173,7 @@ class Translator {
 
   void keep_ties(const Form::Member& was, const Value& item, FormId record, std::size_t position) {
     const Form::Member& is = to_[record].members[position];
-    const bool aliases = item.state == State::Alias && is.role != Role::MayAlias;
+    const bool aliases = item.state == State::Alias && !is_guest(item) && is.role != Role::MayAlias;
     const bool overlaps = item.bits != 0 && was.may_overlap && !is.may_overlap;
     const bool is_negative = item.bits != 0 && was.may_be_negative && !is.may_be_negative;
     if (!aliases && !overlaps && !is_negative) return;

@@ -85,6 +85,7 @@ void add_definition(const Node& node, Subject& subject) {
   const Definition& definition = *node.definition;
 
   subject.members_named.insert(definition.members_named.begin(), definition.members_named.end());
+  subject.open_enums.insert(definition.open_enums.begin(), definition.open_enums.end());
   subject.sets_errno |= definition.sets_errno;
   subject.has_folded_fault |= definition.has_folded_fault;
   subject.depends_on_line |= definition.uses_line;

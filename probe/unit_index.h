@@ -75,6 +75,7 @@ struct Definition {
   std::string base_variant;  // the symbol by which a derived class runs this constructor or destructor
   std::map<std::string, PointerUse> field_uses;
   std::set<std::string> members_named;
+  std::set<std::string> open_enums;
   std::vector<Forwarding> forwardings;
   Literals literals;
   std::set<std::string> ingredients;  // keys of UnitIndex::ingredients

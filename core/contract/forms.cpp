@@ -6,6 +6,7 @@
 
 #include "core/contract/retyping.h"
 #include "core/contract/verbs.h"
+#include "core/model/enums.h"
 #include "core/model/obstacle.h"
 
 namespace equiv::contract {
@@ -37,7 +38,8 @@ std::vector<Form::Enumerator> paired_enumerators(const Both<Type>& type) {
   for (const Shape::Enumerator& now : type.after->enumerators) {
     const auto* was = forerunner(now, type.before->enumerators, type.after->enumerators,
                                  [&](const auto& old) { return old.value == now.value; });
-    if (was != nullptr) pairs.push_back({now.name, {was->value, now.value}});
+    if (was != nullptr)
+      pairs.push_back({now.name, {was->value, now.value}, only_counts(*was, type.before->enumerators)});
   }
   return pairs;
 }
@@ -64,7 +66,8 @@ void add_ties(const Meaning& meaning, Form::Member& member, Form& form) {
   if (is_buffer) member.dimensions = meaning.dimensions;
   member.may_overlap = is_buffer && meaning.may_overlap;
   member.may_be_negative = meaning.may_be_negative;
-  form.is_input |= member.may_overlap || member.may_be_negative || !member.dimensions.empty() || meaning.may_be_longer;
+  form.is_input |=
+      member.may_overlap || meaning.is_length_a_hint || !member.dimensions.empty() || meaning.may_be_longer;
   if (!meaning.is_part_of_length) return;
   form.is_input = form.ruling.has_range = true;
   form.ruling.most = low_mask(std::min(form.size.before * 8 - 1, kBitsInPartOfLength));
@@ -195,6 +198,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
       form.kind = Form::Kind::Enum;
       form.is_flag_set = before->is_flag_set || after->is_flag_set;
       form.enumerators = paired_enumerators(type);
+      if (subjects_.before.open_enums.contains(before->spelling)) form.unnamed_values = Likelihood::Likely;
       if (form.enumerators.empty() || !is_one_to_one(form.enumerators)) refuse_change(type, place.what);
       break;
     case Kind::Bool: form.kind = Form::Kind::Bool; break;
@@ -300,6 +304,7 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     Form::Member& added = form.members.emplace_back(
         Form::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
     add_ties(meaning, added, forms_[id]);
+    if (slot.use.before.has(Use::DeclaredRestrict)) added.aliasing = Likelihood::Impossible;
   }
   return form;
 }

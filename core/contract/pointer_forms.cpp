@@ -31,6 +31,7 @@ FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
               .name = slot.type.after->name,
               .size = sizes_of(slot.type),
               .element = value(element, {.what = place.what, .is_read_back = true}),
+              .is_never_null = true,
               .is_by_value = for_both([&](Side side) { return side != lender; }),
               .is_spent = holds(element.after, Kind::Opaque)});
 }
@@ -54,6 +55,8 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
             .size = sizes_of(slot.type),
             .is_nullable = slot.either(Use::NullTested) && !slot.use.before.has(Use::DeclaredNonNull) &&
                            !slot.type.before->is_reference && !slot.type.after->is_reference,
+            .is_never_null = slot.type.before->is_reference || slot.use.before.has(Use::DeclaredNonNull) ||
+                             (slot.stated && !slot.either(Use::NullTested)),
             .is_writable = !slot.type.before->points_to_const || !slot.type.after->points_to_const};
   if (element.after->family == Family::Function) return callback_pointer(slot, place);
   if (element.after->family == Family::Stream) {
@@ -80,6 +83,7 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
                   {.what = place.what, .is_writable = form.is_writable, .is_read_back = true, .depth = place.depth});
   form.count = meaning.count;
   form.extent = meaning.extent;
+  form.is_extent_guessed = meaning.is_extent_guessed;
   form.is_terminated = meaning.is_terminated;
   form.is_input = kind == Kind::Pointer || slot.type.after->is_iterator;
   // Memory that an object keeps becomes part of its private state.

@@ -60,6 +60,10 @@ bool is_moved(const Slot& slot) {
   return kind == Shape::Kind::Void || kind == Shape::Kind::Integer || kind == Shape::Kind::Float;
 }
 
+std::uint64_t declared_count(const Slot& slot) {
+  return slot.declared_count.before != 0 ? slot.declared_count.before : slot.declared_count.after;
+}
+
 bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
   return slots[a].use.before.ordered_with.contains(b) || slots[a].use.after.ordered_with.contains(b);
 }
@@ -118,6 +122,21 @@ class Reader {
            slots_[a].type.after->element == slots_[b].type.after->element;
   }
 
+  // Names propose a pair. A proof rests on it only if the old version's own accesses go that far, as these two check.
+  bool limits_old_run(std::uint32_t length, std::uint32_t buffer) const {
+    const Bounds& bounds = slots_[buffer].use.before.bounded_by;
+    const auto found = bounds.find(length);
+    return !are_fields_ && found != bounds.end() &&
+           (found->second == kUnknownFactor ||
+            found->second >= static_cast<double>(slots_[buffer].type.before.element()->size));
+  }
+
+  bool ends_old_run(std::uint32_t end, std::uint32_t begin) const {
+    const PointerUse& use = slots_[begin].use.before;
+    return use.ordered_with.contains(end) ||
+           (use.equated_with.contains(end) && use.has(Use::Indexed) && !slots_[end].use.before.has(Use::Followed));
+  }
+
   void pair(std::uint32_t buffer, std::uint32_t measure, Role role, std::uint64_t most) {
     const Slot& slot = slots_[buffer];
     if (slot.stated || slots_[measure].stated) return;
@@ -127,9 +146,12 @@ class Reader {
         slot.use.before.has(Use::Scanned) || (is_text(slot) && slot.use.before.has(Use::Escapes));
     const bool is_list =
         slot.type.after.element()->kind == Shape::Kind::Pointer && (slot.either(Use::Listed) || slot.name == "argv");
+    const bool is_terminated = (needs_terminator && is_text(slot)) || is_list;
+    const bool is_needed = role == Role::End ? ends_old_run(measure, buffer) : limits_old_run(measure, buffer);
     meanings_[buffer] = {.extent = Extent::Sized,
                          .count = most,
-                         .is_terminated = (needs_terminator && is_text(slot)) || is_list,
+                         .is_terminated = is_terminated,
+                         .is_extent_guessed = is_terminated || !is_needed,
                          .may_be_longer = slot.either(Use::Measured)};
   }
 
@@ -184,7 +206,7 @@ class Reader {
     const Slot& slot = slots_[buffer];
     const Slot& measure = slots_[length];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
-    if (slot.declared_count > 0 || slot.type.after->is_reference) return;
+    if (declared_count(slot) > 0 || slot.type.after->is_reference) return;
     const std::optional<std::uint32_t> other = measure_before(length, buffer);
     if (other || outgrows(slot, length)) {
       meanings_[length].is_part_of_length = meanings_[other.value_or(length)].is_part_of_length = true;
@@ -193,7 +215,9 @@ class Reader {
     if (has_second_dimension(buffer, length)) return;
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
-    meanings_[length].may_be_negative = measure.either(Use::SignTested) && !slot.is_cursor;
+    if (slot.is_cursor) return;
+    meanings_[length].is_length_a_hint = measure.either(Use::SignTested);
+    meanings_[length].may_be_negative = measure.either(Use::SignTested) || measure.use.before.has(Use::PositiveTested);
   }
 
   // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.
@@ -219,9 +243,11 @@ class Reader {
     const bool may_grow = !is_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
     if (slot.type.after->is_reference) return;
     const bool is_list = slot.use.before.has(Use::Listed) && slot.type.before.element()->kind == Shape::Kind::Pointer;
-    if (slot.declared_count > 0 && !is_list &&
+    if (declared_count(slot) > 0 && !is_list &&
         !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
-      meaning = {.extent = Extent::Counted, .count = slot.declared_count};
+      meaning = {.extent = Extent::Counted,
+                 .count = declared_count(slot),
+                 .is_extent_guessed = slot.declared_count.before == 0};
     } else if (is_list || (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow)) {
       meaning = {.extent = Extent::String, .is_terminated = true};
     } else if (is_text(slot) || is_buffer(slot)) {

@@ -17,6 +17,8 @@ struct Meaning {
   Form::Extent extent = Form::Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
+  bool is_extent_guessed = false;  // as in Form
+  bool is_length_a_hint = false;   // a negative one may stand for another length, such as that of a string
   bool may_be_longer = false;      // than its length says, as where a length of 0 means "up to the terminator"
   bool is_part_of_length = false;  // a free number on which the size of a generous buffer depends
   // As in Form::Member.
@@ -33,7 +35,7 @@ struct Slot {
   Both<PointerUse> use;
   Both<std::uint64_t> bit_offset;
   std::uint32_t bit_width = 0;
-  std::uint64_t declared_count = 0;
+  Both<std::uint64_t> declared_count;
   bool is_object = false;
   bool is_cursor = false;  // the pointer that `type` describes is passed by reference, or by its address
   std::string cursor_type;

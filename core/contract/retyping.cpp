@@ -49,8 +49,8 @@ bool can_convert(const Both<Type>& type, Language language) {
 bool is_restricted(const Slot& slot) {
   const auto& [before, after] = slot.type;
   if (after->kind == Kind::Bool || after->kind == Kind::Enum) return true;
-  return is_length(slot) && !slot.use.before.has(Use::SignTested) && before->is_signed && !after->is_signed &&
-         before->size <= after->size;
+  const bool handles_negatives = slot.use.before.has(Use::SignTested) || slot.use.before.has(Use::PositiveTested);
+  return is_length(slot) && !handles_negatives && before->is_signed && !after->is_signed && before->size <= after->size;
 }
 
 bool is_lossless(const Slot& slot) {

@@ -2,8 +2,8 @@
 // could have written and that compiles against the new, so an input is a value of the old type, converted as C does:
 //
 //   uint64_t id -> uint32_t id    any uint64_t; one that is cut short is a real difference
-//   int count   -> size_t count   only what is not negative, since nobody meant a negative count
-//   int on      -> bool on        only 0 and 1
+//   int count   -> size_t count   a negative count is doubtful, unless the old version tests for one
+//   int on      -> bool on        all but 0 and 1 are doubtful
 #pragma once
 
 #include "core/contract/pointers.h"
@@ -24,10 +24,10 @@ bool point_to_bytes(const Both<Type>& type);
 bool can_compare(const Both<Type>& type, Language language);
 bool can_convert(const Both<Type>& type, Language language);
 
-// Whether only the values that both types can hold are inputs.
+// Whether only the values that both types can hold are likely.
 bool is_restricted(const Slot& slot);
 
-// Whether each input is the same number in both versions.
+// Whether each likely input is the same number in both versions.
 bool is_lossless(const Slot& slot);
 
 }  // namespace equiv::contract

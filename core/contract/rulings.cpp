@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/aliases.h"
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 
@@ -20,7 +21,7 @@ using Kind = Form::Kind;
 using Role = Form::Member::Role;
 using Range = FunctionRule::Range;
 
-// The longest runs that the harness makes.
+// The longest runs that a rule can demand of every input.
 constexpr std::uint64_t kMostBytes = 8192;
 constexpr std::uint64_t kMostItems = 64;
 
@@ -128,6 +129,8 @@ bool is_of_kind(const Contract& contract, const Form& form, Kind kind) {
                                contract[form.types.after].kind == kind);
 }
 
+Likelihood likelihood_of(bool is_passed) { return is_passed ? Likelihood::Likely : Likelihood::Impossible; }
+
 std::string text_of(long double number) {
   return number == std::trunc(number) && std::abs(number) < 0x1p64L ? fmt::format("{:.0f}", number)
                                                                     : fmt::to_string(static_cast<double>(number));
@@ -225,6 +228,8 @@ void Rulings::apply(Operation& operation) {
         settle(*rule, "ignore " + word, ignore(word, operation), "plain data or a field of it, and no object");
       }
     }
+    if (rule->takes_aliases) rule_on_aliases(*rule->takes_aliases, operation);
+    if (rule->takes_unnamed_enums) rule_on_enums(*rule->takes_unnamed_enums, operation);
     if (rule->compares_only_sign)
       settle(*rule, "only the sign of the result counts", keep_only_sign(operation), "a result that is an integer");
   }
@@ -240,13 +245,19 @@ bool Rulings::limit(const std::string& path, const Range& range, Operation& oper
   ruling.has_range = true;
   if (is_length) {
     const Form& element = contract_[form.element];
-    const long double most = std::min(form.count, most_elements(is_packed(element), element.size.after));
-    if (form.extent != Extent::Sized || !limit_integer(range, {0, most}, sizeof(std::uint64_t), ruling)) return false;
+    if (form.extent != Extent::Sized ||
+        !limit_integer(range, {0, static_cast<long double>(form.count)}, sizeof(std::uint64_t), ruling) ||
+        ruling.least > most_elements(is_packed(element), element.size.after))
+      return false;
     form.is_nullable &= ruling.least == 0;
-    place.member().may_be_negative &= range.least < 0;
+    place.member().may_be_negative = range.least == -1 || (place.member().may_be_negative && range.least < 0);
+    // A proof would take the buffer's range for the number's, and leave out the negative ones.
+    contract_.forms[place.end()].is_input |= range.least < 0;
   } else if (!limit_number(form.kind == Kind::Retyped ? contract_[form.types.before] : form, range, ruling)) {
     return false;
   }
+  // Whoever states a range has said which values callers pass.
+  contract_.forms[place.end()].is_restricted = false;
   form.ruling = std::move(ruling);
   return true;
 }
@@ -262,6 +273,22 @@ bool Rulings::ignore(const std::string& path, Operation& operation) {
     return false;
   ignore_all(place.end(), contract_.forms, is_input);
   return true;
+}
+
+void Rulings::rule_on_aliases(bool are_passed, const Operation& operation) {
+  if (aliases_among(contract_[operation.arguments], contract_).empty()) return;
+  for (Form::Member& member : contract_.forms[operation.arguments].members) {
+    if (member.aliasing == Likelihood::Doubtful) member.aliasing = likelihood_of(are_passed);
+  }
+  cite(fmt::format("aliasing = {}", are_passed), /*binds_proofs=*/true);
+}
+
+void Rulings::rule_on_enums(bool are_passed, const Operation& operation) {
+  for (const FormId id : contract_.parts_of(operation.arguments)) {
+    if (contract_[id].kind != Kind::Enum) continue;
+    contract_.forms[id].unnamed_values = likelihood_of(are_passed);
+    cite(fmt::format("unnamed-enums = {}", are_passed), /*binds_proofs=*/true);
+  }
 }
 
 bool Rulings::keep_only_sign(Operation& operation) {

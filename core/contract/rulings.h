@@ -27,6 +27,8 @@ class Rulings {
   bool state_size(std::vector<Slot>& parameters, std::size_t buffer, const FunctionRule::Size& size);
   bool limit(const std::string& path, const FunctionRule::Range& range, Operation& operation);
   bool ignore(const std::string& path, Operation& operation);
+  void rule_on_aliases(bool are_passed, const Operation& operation);
+  void rule_on_enums(bool are_passed, const Operation& operation);
   bool keep_only_sign(Operation& operation);
   void cite(std::string text, bool binds_proofs);
   void settle(const FunctionRule& rule, std::string text, bool fits, std::string_view need);

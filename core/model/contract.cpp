@@ -59,6 +59,15 @@ Contract without_unused_forms(Contract contract) {
   return contract;
 }
 
+Contract with_doubtful_inputs(Contract contract) {
+  for (Form& form : contract.forms) {
+    form.is_restricted = false;
+    if (form.unnamed_values == Likelihood::Doubtful) form.unnamed_values = Likelihood::Likely;
+    for (Form::Member& member : form.members) member.may_be_negative |= member.role == Form::Member::Role::Length;
+  }
+  return contract;
+}
+
 Objects objects_of(const Contract& contract, const Operation& operation) {
   Objects objects;
   for (const FormId id : contract.parts_of(operation.arguments)) {

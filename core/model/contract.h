@@ -1,5 +1,8 @@
-// A Contract says which inputs are valid for a pair of functions, and what is compared afterwards. The hunt, the
-// replay and the prover all work from it, which is why they can be checked against one another.
+// A Contract describes the inputs of a pair of functions, and what is compared afterwards. The hunt, the replay and
+// the prover all work from it, which is why they can be checked against one another.
+//
+// Nobody states which inputs are valid, so it describes two sets. A proof covers the possible inputs, which only facts
+// narrow. A witness is one of the likely inputs, which names and conventions narrow further.
 //
 // It is a table of Forms. Where a Shape describes a type in one version, a Form describes a value in both: fields
 // and enumerators are paired by name, and each pointer has a meaning. For `int sum(const int *v, size_t n)`:
@@ -24,6 +27,13 @@ namespace equiv {
 
 using FormId = std::uint32_t;
 using ClassId = std::uint32_t;
+
+// The longest runs of elements that an input can hold: of integers, in bytes; and of anything else.
+inline constexpr std::uint64_t kMostBytesInRun = 40 << 20;
+inline constexpr std::uint64_t kMostItemsInRun = 1 << 18;
+
+// Whether callers pass some unusual kind of input. A proof covers it unless it is Impossible.
+enum class Likelihood { Impossible, Doubtful, Likely };
 
 struct Form {
   // Hidden is neither filled (it is all zero bits) nor compared: void, or a pointer that the function never follows.
@@ -77,6 +87,7 @@ struct Form {
   struct Enumerator {
     std::string name;
     Both<std::uint64_t> value;
+    bool only_counts = false;  // it is the number of the others, and no more likely than a value with no name
   };
 
   struct Member {
@@ -96,9 +107,11 @@ struct Form {
     std::uint32_t partner = 0;
     Both<std::uint64_t> default_bits;  // of a parameter that a call leaves out
     bool is_as_long = false;           // a Free buffer that has as many elements as its partner
-    // A contract with any of these three is not plain.
+    bool may_be_negative = false;      // a Length, which then says nothing of its partner
+    // Of a parameter that is one object with another: see aliases.h. If Doubtful, the old version's runs decide.
+    Likelihood aliasing = Likelihood::Doubtful;
+    // A contract with either of these is not plain.
     bool may_overlap = false;               // a Free buffer that may share memory with its partner
-    bool may_be_negative = false;           // a Length, which then says nothing of its partner
     std::vector<std::uint32_t> dimensions;  // the members whose product is the number of this buffer's elements
   };
 
@@ -109,6 +122,7 @@ struct Form {
   bool is_character = false;
   bool is_flag_set = false;  // any union of the enumerators is valid
   std::vector<Enumerator> enumerators;
+  Likelihood unnamed_values = Likelihood::Doubtful;
   std::vector<Member> members;
 
   FormId element = 0;
@@ -116,14 +130,16 @@ struct Form {
   // tried without, which is none unless a default has changed. For a result, the position of its length, from 1.
   std::uint64_t count = 0;
   Extent extent = Extent::One;
-  bool is_nullable = false;
+  bool is_extent_guessed = false;  // from names or from the new version, so a proof may not rest on it
+  bool is_nullable = false;        // null is likely
+  bool is_never_null = false;      // by its type, an attribute or a rule
   bool is_writable = false;
   bool is_output_only = false;  // a field that the function may set but never reads, so it starts null
   bool is_terminated = false;   // a zero follows the elements, which hold none themselves
   Both<bool> is_by_value;       // this version takes the One element itself, and the other a const reference to it
 
   Both<FormId> types;          // of a Retyped number: each version's own type, paired with itself
-  bool is_restricted = false;  // only the values that both of those can hold are inputs
+  bool is_restricted = false;  // only the values that both of those can hold are likely
 
   Family family = Family::None;
   // For the driver: the type of a Standard or a std::function; the result and the parameters of a plain Callback; the
@@ -232,6 +248,9 @@ bool is_plain(const Contract& contract);
 
 // The same contract, without the forms that nothing in it leads to.
 Contract without_unused_forms(Contract contract);
+
+// The same contract, with its doubtful numbers taken for likely ones, so that an input with one can be run.
+Contract with_doubtful_inputs(Contract contract);
 
 // The rules that shaped it, each once; or only those that a proof works under.
 std::vector<std::string> rules_in(const Contract& contract, bool only_of_proofs = false);

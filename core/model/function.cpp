@@ -12,7 +12,8 @@ PointerUse PointerUse::after_shift() const {
 PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<Bounds>& bounds) const {
   PointerUse seen =
       is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
-  seen.bits &= ~(static_cast<std::uint32_t>(Use::Moved) | static_cast<std::uint32_t>(Use::SignTested));
+  for (const Use use : {Use::Moved, Use::SignTested, Use::PositiveTested, Use::DeclaredRestrict})
+    seen.bits &= ~static_cast<std::uint32_t>(use);
   for (const auto& [position, factor] : bounded_by) {
     if (position < bounds.size()) merge_bounds(seen.bounded_by, scaled(bounds[position], factor));
   }

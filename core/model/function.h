@@ -27,9 +27,11 @@ enum class Use : std::uint32_t {
   Stored = 1U << 11,    // it is put in a field, an element or a global, and so outlives the call
   Listed = 1U << 12,    // it leads to pointers, which are read up to a null one
   Measured = 1U << 15,  // it is read up to a terminator with no limit, as by strlen
-  // These two are about the function's own body, and not about its callees.
-  Moved = 1U << 13,       // memmove copies between it and another parameter
-  SignTested = 1U << 14,  // an integer that is tested for being negative or -1, outside an assert
+  // These are about the function itself, and not about its callees.
+  Moved = 1U << 13,           // memmove copies between it and another parameter
+  SignTested = 1U << 14,      // an integer that is tested for being negative or -1, outside an assert
+  PositiveTested = 1U << 16,  // a signed one that is tested for being more than zero, outside an assert or a loop
+  DeclaredRestrict = 1U << 17,
 };
 
 struct PointerUse {

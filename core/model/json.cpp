@@ -79,6 +79,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "fr
                                                   {Form::Member::Role::MayAlias, "may-alias"},
                                                   {Form::Member::Role::Added, "added"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Likelihood, {{Likelihood::Doubtful, "doubtful"},
+                                          {Likelihood::Impossible, "impossible"},
+                                          {Likelihood::Likely, "likely"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Effect, {{Effect::ExceptionText, "exception-text"},
                                       {Effect::StandardOutput, "stdout"},
                                       {Effect::StandardError, "stderr"},
@@ -121,15 +124,16 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Form::Enumerator, name, value)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Enumerator, name, value, only_counts)
 // A stored contract lacks the keys that are younger than it is.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
-                                                default_bits, is_as_long, may_overlap, may_be_negative, dimensions)
+                                                default_bits, is_as_long, may_overlap, may_be_negative, aliasing,
+                                                dimensions)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
                                                 enumerators, members, element, count, extent, is_nullable, is_writable,
                                                 is_output_only, is_terminated, is_by_value, types, is_restricted,
                                                 family, spellings, is_input, is_spent, class_id, passing, never_returns,
-                                                service, ruling)
+                                                service, ruling, unnamed_values, is_extent_guessed, is_never_null)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)
@@ -137,13 +141,49 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class, name, spelling, size, bases)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Operation, kind, name, symbol, arguments, result, is_observer,
                                                 only_looks, is_affected, trusts_caller, phase, destroys)
 
+namespace {
+
+// A long run is mostly one element over and over, and an integer is at most this wide.
+constexpr std::size_t kPeriodOfBytes = 8;
+constexpr std::size_t kFewestRepeats = 1024;
+constexpr std::size_t kMostRepeats = 8;  // times the longest input, since an outcome can be longer
+
+// Takes out the longest stretch that only repeats what stands `period` before it, and notes its place and size.
+template <class Run>
+Run without_repeats(const Run& run, std::size_t period, json& out) {
+  std::size_t place = 0;
+  std::size_t size = 0;
+  for (std::size_t next = period, start = next; run.size() > kFewestRepeats && next < run.size(); ++next) {
+    if (run[next] != run[next - period]) start = next + 1;
+    if (next + 1 - start > size) std::tie(place, size) = std::pair(start, next + 1 - start);
+  }
+  if (size < kFewestRepeats) return run;
+  out["repeats"] = {place, size};
+  Run rest(run.begin(), run.begin() + place);
+  rest.insert(rest.end(), run.begin() + place + size, run.end());
+  return rest;
+}
+
+template <class Run>
+void restore_repeats(const json& in, std::size_t period, std::size_t most, Run& run) {
+  if (run.empty() || !in.contains("repeats")) return;
+  const auto [place, size] = in.at("repeats").get<std::array<std::size_t, 2>>();
+  if (place < period || place > run.size() || size > most) throw json::out_of_range::create(401, "bad repeats", &in);
+  run.insert(run.begin() + place, size, {});
+  for (std::size_t next = place; next < place + size; ++next) run[next] = run[next - period];
+}
+
+}  // namespace
+
 // Bits are a decimal string, since many readers of JSON round large numbers. Bytes are a C string literal.
 void to_json(json& json, const Value& value) {
   json = json::object();
   if (value.state != Value::State::Present) json["state"] = value.state;
   if (value.bits != 0) json["bits"] = std::to_string(value.bits);
-  if (!value.bytes.empty()) json["bytes"] = c_literal(value.bytes);
-  if (!value.items.empty()) json["items"] = value.items;
+  const bool is_run = value.bytes.empty() != value.items.empty();
+  if (!value.bytes.empty())
+    json["bytes"] = c_literal(is_run ? without_repeats(value.bytes, kPeriodOfBytes, json) : value.bytes);
+  if (!value.items.empty()) json["items"] = is_run ? without_repeats(value.items, 1, json) : value.items;
 }
 
 void from_json(const json& json, Value& value) {
@@ -151,6 +191,8 @@ void from_json(const json& json, Value& value) {
            .bits = std::stoull(json.value("bits", "0")),
            .bytes = literal_value(json.value("bytes", "\"\"")),
            .items = json.value("items", std::vector<Value>())};
+  restore_repeats(json, kPeriodOfBytes, kMostRepeats * kMostBytesInRun, value.bytes);
+  restore_repeats(json, 1, kMostRepeats * kMostItemsInRun, value.items);
 }
 
 void to_json(json& json, const Both<std::string>& pair) { json = {{"before", pair.before}, {"after", pair.after}}; }

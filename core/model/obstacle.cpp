@@ -1,5 +1,9 @@
 #include "core/model/obstacle.h"
 
+#include <fmt/format.h>
+
+#include "core/model/rules.h"
+
 namespace equiv {
 namespace {
 
@@ -30,6 +34,7 @@ Wording wording_of(Reason reason) {
     case NoSandbox: return {"no-sandbox", "use a kernel with Landlock, or pass --no-sandbox if you trust this code"};
     case SuspectedHang: return {"suspected-hang", "run both versions on that input, and see whether both end"};
     case DiffersUnderFault: return {"differs-under-fault", "remove the overflow, or pass -- -fwrapv if you build so"};
+    case DoubtfulInput: return {"doubtful-input", "decide whether a caller passes that input"};
     case Nondeterministic: return {"nondeterministic", "look for an address or outside state that reaches the result"};
     case ReplayDisagrees: return {"replay-disagrees", "run both versions on that input by hand"};
     case WorkerFailed: return {"worker-failed", "look for code that corrupts or ends its own process"};
@@ -42,5 +47,11 @@ Wording wording_of(Reason reason) {
 
 std::string_view name_of(Reason reason) { return wording_of(reason).code; }
 std::string_view advice_for(Reason reason) { return wording_of(reason).advice; }
+
+Obstacle obstacle_of(DoubtfulInput doubt, const std::string& function, std::string_view setting) {
+  std::string detail = fmt::format("with {}, the old version {} and the new one {}; but {}", doubt.input,
+                                   doubt.outcomes.before, doubt.outcomes.after, doubt.why);
+  return {Reason::DoubtfulInput, std::move(detail), function_table(function, setting), std::move(doubt)};
+}
 
 }  // namespace equiv

@@ -2,9 +2,12 @@
 // SetupError concerns the whole run and becomes exit status 2.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "core/model/side.h"
 
 namespace equiv {
 
@@ -26,6 +29,7 @@ enum class Reason {
   NoSandbox,
   SuspectedHang,
   DiffersUnderFault,
+  DoubtfulInput,
   Nondeterministic,
   ReplayDisagrees,
   WorkerFailed,
@@ -38,11 +42,22 @@ std::string_view name_of(Reason reason);
 // The next thing to try.
 std::string_view advice_for(Reason reason);
 
+// A replayed difference on an input that a caller could pass, but may never.
+struct DoubtfulInput {
+  std::string input;
+  Both<std::string> outcomes;
+  std::string why;
+};
+
 struct Obstacle {
   Reason reason = Reason::InternalError;
   std::string detail;
   std::string remedy;  // lines for equiv.toml that would remove it
+  std::optional<DoubtfulInput> doubt;
 };
+
+// `setting` is the line of a [[function]] table that settles the doubt.
+Obstacle obstacle_of(DoubtfulInput doubt, const std::string& function, std::string_view setting);
 
 // Carries an Obstacle out of the depths of an engine.
 class Blocked : public std::runtime_error {

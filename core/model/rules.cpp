@@ -83,4 +83,8 @@ std::string toml_string(std::string_view text) {
   return quoted + '"';
 }
 
+std::string function_table(const std::string& name, std::string_view lines) {
+  return fmt::format("[[function]]\nname = {}\n{}", toml_string(name), lines);
+}
+
 }  // namespace equiv

@@ -32,8 +32,10 @@ struct FunctionRule {
   bool compares_only_sign = false;
   Tolerance tolerance;
   bool is_pure = false;
-  std::vector<std::string> relations;  // guesses at how its loops' variables correspond
-  std::optional<std::uint64_t> bound;  // for a bounded proof
+  std::optional<bool> takes_aliases;        // one object in two arguments
+  std::optional<bool> takes_unnamed_enums;  // values that no enumerator names
+  std::vector<std::string> relations;       // guesses at how its loops' variables correspond
+  std::optional<std::uint64_t> bound;       // for a bounded proof
 
   // By its qualified name, with or without its list of parameters.
   bool matches(const Function& function) const;
@@ -77,5 +79,8 @@ std::string parameter_name(const Function& function, std::size_t position);
 
 // In quotes, as equiv.toml would have it.
 std::string toml_string(std::string_view text);
+
+// Those lines, in a table of rules for the function of that name.
+std::string function_table(const std::string& name, std::string_view lines);
 
 }  // namespace equiv

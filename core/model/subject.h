@@ -77,6 +77,7 @@ struct Subject {
   std::set<std::string> library_built;           // types that the library allocates and takes back as arguments
   std::set<std::string> destroyed;               // the classes whose destructors it may run
   std::set<std::string> members_named;           // fields and enumerators, as in Unit::member_values
+  std::set<std::string> open_enums;              // by spelling: those for whose unnamed values it has code
   std::vector<PublicGlobal> public_globals;
   std::set<std::string> system_symbols;     // defined by the C or C++ library, by their linker names
   std::set<std::string> undefined_symbols;  // defined nowhere

@@ -7,7 +7,8 @@
 //                          bytes, or the bits of a double
 //   Record                 items, one for each member; that of a Length, End or Added member is ignored;
 //                          of the arguments, bits says how many of the last are left to their defaults;
-//                          the item of a member that may be negative or overlap says in its bits how, or 0 for not
+//                          the item of a member that may be negative or overlap says in its bits how, or 0 for not;
+//                          for that of an argument which is one object with another, see aliases.h
 //   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
 //                          a string's terminator is left out
 //   Standard               its parts, as for an Array; of a Variant or a Union, bits says which part it has

@@ -107,8 +107,10 @@ Trial try_bound(const Problem& whole, std::uint64_t bound, const Deadline& deadl
   Problem problem = whole;
   problem.deadline = deadline;
   for (Allowances allowances(bound);;) {
-    Encoding encoding(problem, &allowances,
-                      "both versions were unrolled as far as the inputs take them, and no input tells them apart");
+    const auto encoded =
+        encode(problem, &allowances,
+               "both versions were unrolled as far as the inputs take them, and no input tells them apart");
+    Encoding& encoding = *encoded;
     if (has_nothing_unbounded(encoding)) return {Trial::Kind::Final, {.obstacle = {Reason::NoProof, ""}}};
     std::vector<Bound> bounds = relevant_bounds(encoding);
     const Inquiry is_cut = ask_if_cut(encoding, bounds, deadline);

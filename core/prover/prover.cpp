@@ -53,6 +53,18 @@ bool has_moved_member(const Both<Subject>& subjects) {
   return !moved_members(for_both(units_of)).empty();
 }
 
+// The optimiser then takes that no other argument points to the same memory, which no rung checks.
+bool gains_restrict(const Both<Subject>& subjects) {
+  const auto& [before, after] = subjects;
+  const auto is_pointer = [&](const Parameter& parameter) {
+    return after.type(parameter.shape)->kind == Shape::Kind::Pointer;
+  };
+  return after.function.is_public && llvm::count_if(after.function.parameters, is_pointer) > 1 &&
+         llvm::any_of(llvm::zip(before.function.parameters, after.function.parameters), [](const auto& both) {
+           return !std::get<0>(both).use.has(Use::DeclaredRestrict) && std::get<1>(both).use.has(Use::DeclaredRestrict);
+         });
+}
+
 Attempt try_rung(const Rung& rung, Problem problem) try {
   if (problem.contract != nullptr) {
     problem.deadline = problem.deadline.within(problem.deadline.remaining() * rung.share);
@@ -69,7 +81,8 @@ Attempt climb(const Problem& problem) {
   for (const Rung& rung : kLadder) {
     if ((!rung.is_in_step && !sees_all_code) || (rung.needs_contract && problem.contract == nullptr)) continue;
     Attempt attempt = try_rung(rung, problem);
-    if (attempt.certificate || !attempt.candidates.empty() || attempt.obstacle.reason != Reason::NoProof)
+    if (attempt.certificate || !attempt.candidates.empty() || attempt.doubtful ||
+        attempt.obstacle.reason != Reason::NoProof)
       return attempt;
     if (rung.explains && !attempt.obstacle.detail.empty() && !llvm::is_contained(reasons, attempt.obstacle.detail))
       reasons.push_back(attempt.obstacle.detail);
@@ -90,6 +103,7 @@ void require_whole_story(const Both<Subject>& subjects) {
       (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
     give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
   }
+  if (gains_restrict(subjects)) give_up("a parameter is now restrict, and callers may pass one object twice");
   // Private state is compared by its bytes.
   if (subjects.after.has_private_state && names_moved_member(subjects))
     give_up("the layout of data that it may keep has changed");

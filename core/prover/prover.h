@@ -14,6 +14,13 @@
 
 namespace equiv::prover {
 
+// An input on which the versions differ, and that a caller could pass but may never.
+struct DoubtfulCandidate {
+  Candidate candidate;
+  std::string why;
+  std::string setting;  // the rule that settles it
+};
+
 struct Attempt {
   std::optional<Certificate> certificate;
   // A solver's models, the most telling kind of divergence first. They are only suspicions until replayed.
@@ -22,6 +29,7 @@ struct Attempt {
   Obstacle obstacle;
   // The candidates rest on more than an input holds, such as what an unknown function returns, and may well not replay.
   bool are_candidates_tentative = false;
+  std::optional<DoubtfulCandidate> doubtful;
 };
 
 // What the user proposes. None of it is trusted.

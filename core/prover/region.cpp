@@ -75,7 +75,7 @@ class Cartographer {
       : axes_(axes),
         deadline_(deadline),
         formulas_(formulas_of(encoding)),
-        is_valid_(encoding.inputs.is_meaningful() & encoding.inputs.is_valid()) {
+        is_valid_(encoding.inputs.is_meaningful() & encoding.inputs.is_likely()) {
     for (const Axis& axis : axes) variables_.push_back(variable_of(axis, encoding));
   }
 
@@ -264,7 +264,7 @@ std::optional<Region> prove_region(const Both<Subject>& subjects, const Contract
   const Problem problem{subjects, programs, &contract, deadline};
   require_two_functions(problem);
   if (!programs.after.unnamed.empty()) return std::nullopt;
-  const Encoding encoding(problem, /*allowances=*/nullptr, "both versions were unrolled into formulas");
+  const Encoding encoding(problem, /*allowances=*/nullptr, /*aliases=*/{}, "both versions were unrolled into formulas");
   if (!encoding.globals.private_names().empty()) return std::nullopt;
   return Cartographer(encoding, axes, deadline).chart(witness);
 } catch (const std::exception&) {

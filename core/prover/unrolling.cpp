@@ -19,9 +19,9 @@ Attempt prove_by_unrolling(const Problem& problem) {
     return only_input(*problem.contract);
   }
   require_two_functions(problem);
-  Encoding encoding(problem, /*allowances=*/nullptr,
-                    "both versions were unrolled into formulas, and no input tells them apart");
-  return hear_objections(encoding, /*bounds=*/{}, problem.deadline);
+  const auto encoding = encode(problem, /*allowances=*/nullptr,
+                               "both versions were unrolled into formulas, and no input tells them apart");
+  return hear_objections(*encoding, /*bounds=*/{}, problem.deadline);
 }
 
 }  // namespace equiv::prover

@@ -8,7 +8,8 @@ namespace equiv {
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness::Account, input, outcomes, steps)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Obstacle, reason, detail, remedy)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DoubtfulInput, input, outcomes, why)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Obstacle, reason, detail, remedy, doubt)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, name, question, script, answer, solver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord::Guess, statement, discharged_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord, method, bound, reach, assumptions, obeys_rules, guesses, refutations,

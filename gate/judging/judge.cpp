@@ -169,8 +169,21 @@ class Race {
       confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     if (attempt_.are_candidates_tentative) excuse_replay();
+    if (rig_ && attempt_.doubtful && !confirmed_.witness) replay_doubtful(*attempt_.doubtful, deadline);
     proving_.finish();
     if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));
+  }
+
+  void replay_doubtful(const prover::DoubtfulCandidate& doubtful, const Deadline& deadline) {
+    const std::unique_ptr<harness::Rig> rig = rig_->with_doubtful_inputs();
+    const std::optional<Witness> shown = harness::Hunter(*rig).confirm({doubtful.candidate}, deadline).witness;
+    if (shown) {
+      confirmed_.obstacle = obstacle_of({shown->account().input, shown->account().outcomes, doubtful.why},
+                                        rig->function_name(), doubtful.setting);
+    } else if (attempt_.candidates.empty()) {
+      attempt_.obstacle.detail += ", where " + doubtful.why;
+      attempt_.obstacle.remedy = function_table(rig->function_name(), doubtful.setting);
+    }
   }
 
   void excuse_replay() {
@@ -239,11 +252,12 @@ class Race {
       return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
               case_.why_not_runnable->remedy};
     if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
+    if (confirmed_.obstacle && confirmed_.obstacle->doubt) return *confirmed_.obstacle;
     if (hunted_.obstacle) return *hunted_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
     const bool has_never_ended = settings_.hunts && hunted_.completions == 0;
     return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
-            has_never_ended ? narrower_inputs(case_.subjects.after) : ""};
+            has_never_ended ? narrower_inputs(case_.subjects.after) : attempt_.obstacle.remedy};
   }
 
   std::string hunt_in_words() const {

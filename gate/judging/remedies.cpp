@@ -15,10 +15,6 @@ using Kind = Shape::Kind;
 
 constexpr std::string_view kLibraries = "[build]\nlibraries = [\"...\"]";
 
-std::string table_for(const Function& function, std::string_view lines) {
-  return fmt::format("[[function]]\nname = {}\n{}", toml_string(function.name), lines);
-}
-
 std::string type_table(const std::string& name, bool is_input) {
   return fmt::format("[[type]]\nname = {}\n{}observe = [\"...\"]", toml_string(name),
                      is_input ? "make = \"...\"\n" : "");
@@ -55,8 +51,8 @@ std::string way_to_make(const Subject& subject, const std::string& detail) {
       sizes.push_back(name + " = \"...\"");
   }
   if (!sizes.empty())
-    return table_for(function,
-                     fmt::format("sizes = {{ {} }}  # a parameter, a count or \"string\"", fmt::join(sizes, ", ")));
+    return function_table(
+        function.name, fmt::format("sizes = {{ {} }}  # a parameter, a count or \"string\"", fmt::join(sizes, ", ")));
   const std::string result = class_in(subject.type(function.result));
   return detail.find("its result") != std::string::npos && !result.empty() ? type_table(result, /*is_input=*/false)
                                                                            : "";
@@ -67,7 +63,7 @@ std::string way_to_define(const Both<Subject>& subjects, const std::string& deta
     const Function& external = import.function;
     const bool can_be_stub = !external.is_variadic && import.shapes->at(external.result).kind != Kind::Pointer;
     if (import.may_have_code && can_be_stub && detail.starts_with("it needs " + readable_name(external.symbol) + ','))
-      return table_for(external, "pure = true  # if its result depends on its arguments alone");
+      return function_table(external.name, "pure = true  # if its result depends on its arguments alone");
   }
   return std::string(kLibraries);
 }
@@ -93,7 +89,8 @@ std::string things_to_ignore(const Subject& subject, const Contract& contract) {
   if (subject.system_symbols.contains("__cxa_throw")) words.emplace_back("\"exception-text\"");
   if (contract.compares_errno) words.emplace_back("\"errno\"");
   if (words.empty()) return "";
-  return table_for(subject.function, fmt::format("ignore = [{}]  # keep only what varies", fmt::join(words, ", ")));
+  return function_table(subject.function.name,
+                        fmt::format("ignore = [{}]  # keep only what varies", fmt::join(words, ", ")));
 }
 
 std::string way_to_build(const std::string& detail) {
@@ -112,9 +109,9 @@ std::string narrower_inputs(const Subject& subject) {
     const Kind kind = subject.type(function.parameters[i].shape)->kind;
     if (kind == Kind::Integer || kind == Kind::Float) ranges.push_back(parameter_name(function, i) + " = [..., ...]");
   }
-  return table_for(
-      function, ranges.empty() ? "requires = [\"...\"]"
-                               : fmt::format("ranges = {{ {} }}  # or requires = [\"...\"]", fmt::join(ranges, ", ")));
+  return function_table(function.name, ranges.empty() ? "requires = [\"...\"]"
+                                                      : fmt::format("ranges = {{ {} }}  # or requires = [\"...\"]",
+                                                                    fmt::join(ranges, ", ")));
 }
 
 std::string remedy_for(const Obstacle& obstacle, const Both<Subject>& subjects, const Contract* contract) {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/obstacle.h"
 #include "gate/reports/changed_declaration.h"
 #include "gate/reports/edit.h"
 #include "gate/reports/shard.h"
@@ -89,6 +90,7 @@ struct Entry {
     std::string next;
     std::string remedy;
     std::map<std::string, std::set<std::uint32_t>> unreached;
+    std::optional<DoubtfulInput> input;
   };
 
   std::size_t id = 0;  // the same in every shard

@@ -76,8 +76,9 @@ Entry entry_of(const Report& report, std::size_t id) {
     entry.verdict = Entry::Verdict::Equivalent;
     entry.proof = {record.bound, record.method, record.assumptions, result.evidence, result.is_bound_chosen};
   } else {
-    const auto& [reason, detail, remedy] = *result.verdict.obstacle();
-    entry.doubt = {std::string(name_of(reason)), detail, std::string(advice_for(reason)), remedy, result.unreached};
+    const auto& [reason, detail, remedy, input] = *result.verdict.obstacle();
+    entry.doubt = {
+        std::string(name_of(reason)), detail, std::string(advice_for(reason)), remedy, result.unreached, input};
   }
   if (result.waiver && result.waiver->kind == "ignored") {
     entry.ignored = result.waiver->reason;

@@ -93,10 +93,14 @@ Json evidence_of(const Entry& entry) {
             {"assumptions", assumptions},
             {"certificate", certificate}};
   }
-  const auto& [reason, detail, next, remedy, unreached] = entry.doubt;
+  const auto& [reason, detail, next, remedy, unreached, doubt] = entry.doubt;
   Json json{{"reason", reason}, {"detail", detail}, {"next", next}};
   if (!remedy.empty()) json["remedy"] = remedy;
   if (!unreached.empty()) json["unreached"] = unreached;
+  if (doubt) {
+    json["doubt"] = {
+        {"input", doubt->input}, {"old", doubt->outcomes.before}, {"new", doubt->outcomes.after}, {"why", doubt->why}};
+  }
   return json;
 }
 

@@ -190,6 +190,8 @@ class Reader {
       require(verdict == "UNKNOWN", "'" + verdict + "' is no verdict");
       entry.doubt = {get(json, "reason"), get(json, "detail"), or_empty(json, "next"), or_empty(json, "remedy"),
                      or_empty<decltype(entry.doubt.unreached)>(json, "unreached")};
+      if (const auto doubt = json.find("doubt"); doubt != json.end())
+        entry.doubt.input = {get(*doubt, "input"), {get(*doubt, "old"), get(*doubt, "new")}, get(*doubt, "why")};
     }
     return entry;
   }

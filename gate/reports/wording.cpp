@@ -126,7 +126,14 @@ class FactSheet {
   }
 
   void describe(const Entry::Doubt& doubt) {
-    say(doubt.detail);
+    if (doubt.input) {
+      add("input", {doubt.input->input});
+      add("old", {doubt.input->outcomes.before});
+      add("new", {doubt.input->outcomes.after});
+      add("doubt", {doubt.input->why});
+    } else {
+      say(doubt.detail);
+    }
     for (const auto& [file, lines] : doubt.unreached)
       say(fmt::format("the hunt never reached the edit at {}:{}", file, listed(as_ranges(lines))));
     say_cause();

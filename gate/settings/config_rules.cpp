@@ -44,16 +44,19 @@ class RuleReader {
   explicit RuleReader(const ConfigReader& reader) : reader_(reader) {}
 
   Keys keys_of(FunctionRule& rule) const {
-    return {{"name", [&](const toml::node& node) { rule.name = trimmed(reader_.string_of(node, "name")); }},
-            {"requires", [&](const toml::node& node) { rule.requirements = expressions_of(node, "requires"); }},
-            {"ranges", [&](const toml::node& node) { read_ranges(node, "", rule); }},
-            {"sizes", [&](const toml::node& node) { read_sizes(node, rule); }},
-            {"ignore", [&](const toml::node& node) { rule.ignored = ignored_in(node); }},
-            {"result", [&](const toml::node& node) { rule.compares_only_sign = is_sign(node); }},
-            {"tolerance", [&](const toml::node& node) { rule.tolerance = tolerance_of(node); }},
-            {"relations", [&](const toml::node& node) { rule.relations = expressions_of(node, "relations"); }},
-            {"bound", [&](const toml::node& node) { rule.bound = bound_of(node); }},
-            {"pure", [&](const toml::node& node) { rule.is_pure = truth_of(node, "pure"); }}};
+    return {
+        {"name", [&](const toml::node& node) { rule.name = trimmed(reader_.string_of(node, "name")); }},
+        {"requires", [&](const toml::node& node) { rule.requirements = expressions_of(node, "requires"); }},
+        {"ranges", [&](const toml::node& node) { read_ranges(node, "", rule); }},
+        {"sizes", [&](const toml::node& node) { read_sizes(node, rule); }},
+        {"ignore", [&](const toml::node& node) { rule.ignored = ignored_in(node); }},
+        {"result", [&](const toml::node& node) { rule.compares_only_sign = is_sign(node); }},
+        {"tolerance", [&](const toml::node& node) { rule.tolerance = tolerance_of(node); }},
+        {"relations", [&](const toml::node& node) { rule.relations = expressions_of(node, "relations"); }},
+        {"bound", [&](const toml::node& node) { rule.bound = bound_of(node); }},
+        {"aliasing", [&](const toml::node& node) { rule.takes_aliases = truth_of(node, "aliasing"); }},
+        {"unnamed-enums", [&](const toml::node& node) { rule.takes_unnamed_enums = truth_of(node, "unnamed-enums"); }},
+        {"pure", [&](const toml::node& node) { rule.is_pure = truth_of(node, "pure"); }}};
   }
 
   Keys keys_of(TypeTable& type) const {

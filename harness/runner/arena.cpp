@@ -17,12 +17,15 @@ constexpr std::size_t kSlots = 256;
 constexpr std::size_t kStride = 0x9357'0000;  // far from any power of two, which is what wild indexes tend to be
 constexpr std::size_t kMargin = 16 * kStride;
 constexpr std::size_t kSpan = kSlots * kStride + 2 * kMargin;
-constexpr std::size_t kSlotSize = 1 << 20;
+constexpr std::size_t kSlotSize = 1 << 20;  // a larger block gets a multiple of it
+constexpr std::size_t kLargestBlock = 6 * kMostBytesInRun;
 constexpr std::size_t kLead = 4096;
 
 bool is_within(const void* address, const std::byte* start, std::size_t size) {
   return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(start) <= size;
 }
+
+std::size_t room_for(const Block& block) { return (block.size + 2 * kLead + kSlotSize - 1) / kSlotSize * kSlotSize; }
 
 }  // namespace
 
@@ -38,17 +41,16 @@ Arena& Arena::instance() {
   return arena;
 }
 
-Arena::Arena() : start_(reserve_address_space(kSpan, PROT_NONE)) { blocks_.reserve(kSlots); }
+Arena::Arena() : start_(reserve_address_space(kSpan, PROT_NONE)), opened_(kSlots) { blocks_.reserve(kSlots); }
 
 std::byte* Arena::allocate(Block block) {
-  if (blocks_.size() == kSlots || block.size > kSlotSize - 2 * kLead)
-    guard::escape(Ending::Invalid, "the input is too large");
+  if (blocks_.size() == kSlots || block.size > kLargestBlock) guard::escape(Ending::Invalid, "the input is too large");
   std::byte* slot = start_ + kMargin + blocks_.size() * kStride;
-  if (blocks_.size() == slots_opened_) {
-    if (mprotect(slot, kSlotSize, PROT_READ | PROT_WRITE) != 0)
+  if (std::size_t& opened = opened_[blocks_.size()]; opened < room_for(block)) {
+    if (mprotect(slot, room_for(block), PROT_READ | PROT_WRITE) != 0)
       guard::escape(Ending::Invalid, "the input is too large");
-    forbid(slot, kSlotSize);
-    ++slots_opened_;
+    opened = room_for(block);
+    forbid(slot, opened);
   }
   block.address = slot + kLead;
   permit(block.address, block.size);
@@ -68,7 +70,7 @@ const Block* Arena::find(const void* address) const {
 
 bool Arena::may_blame_guess(const void* address, bool is_unmapped) const {
   const auto is_stated_and_near = [&](const Block& block) {
-    return !block.is_guessed && is_within(address, block.address - kLead, kSlotSize);
+    return !block.is_guessed && is_within(address, block.address - kLead, room_for(block));
   };
   return std::ranges::any_of(blocks_, &Block::is_guessed) && std::ranges::none_of(blocks_, is_stated_and_near) &&
          (is_unmapped || is_within(address, start_, kSpan));

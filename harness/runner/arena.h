@@ -32,7 +32,7 @@ class Arena {
 
   std::byte* start_;
   std::vector<Block> blocks_;
-  std::size_t slots_opened_ = 0;
+  std::vector<std::size_t> opened_;  // how much of each slot is mapped
 };
 
 }  // namespace equiv::harness

@@ -14,7 +14,9 @@
 #include "harness/runner/comparisons.h"
 #include "harness/runner/examiner.h"
 #include "harness/runner/favourites.h"
+#include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
+#include "harness/values/in_place.h"
 
 // Only one of the runners is linked with libFuzzer.
 extern "C" [[gnu::weak]] int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -32,6 +34,7 @@ constexpr std::int64_t kMostFuel = kLeastFuel << 12;
 constexpr std::int64_t kDearestKept = 1 << 20;
 constexpr std::size_t kLargestKept = 4096;
 constexpr int kMostSecondLooks = 8;
+constexpr std::int64_t kFuelPerElement = 64;  // of a long input
 constexpr std::uint64_t kFewestCallsInStall = 500'000;
 constexpr int kLongestChain = 5;  // of mutations, one upon another
 constexpr int kMostScreened = 4 * kLongestChain;
@@ -50,6 +53,7 @@ class Hunt {
         entropy_(plan.seed, plan.dictionary, plan.uses_comparisons ? LLVMFuzzerMutate : nullptr),
         progress_(map_progress()),
         examiner_(caller, progress_.executions, plan.seed),
+        long_inputs_(caller.inputs(), plan.dictionary),
         least_fuel_(is_plain(caller.inputs().parts().contract()) ? kLeastFuel : 8 * kLeastFuel),
         // Over a whole API, the value profile would fill the corpus with noise.
         profiles_values_(plan.uses_comparisons && caller.inputs().parts().contract().classes.empty()),
@@ -59,8 +63,9 @@ class Hunt {
 
   std::size_t mutate(std::uint8_t* data, std::size_t size, std::size_t max_size) {
     const std::string_view parent(reinterpret_cast<const char*>(data), size);
-    step_from(parent);
     novelty::is_screening = true;
+    if (long_inputs_.is_due()) run_stretched(parent);
+    step_from(parent);
     for (int tried = 1; screens_ && tried < kMostScreened; ++tried) {
       const bool is_kept = run_current();
       if (novelty::take(is_kept, profiles_values_)) break;
@@ -107,6 +112,7 @@ class Hunt {
     const std::int64_t burnt = examine(fuel_for_now());
     // The clock is dear beside a short call, so it is read once for so much work.
     unclocked_ += burnt + 64;
+    long_inputs_.note_ordinary_work(burnt + 64);
     if (unclocked_ > kLeastFuel || plan_.is_repeatable) {
       unclocked_ = 0;
       if (const Clock::time_point time = now(); time >= end_ || has_stalled(time)) _exit(0);
@@ -114,6 +120,24 @@ class Hunt {
     const bool is_kept = is_useful_ && burnt < kDearestKept && encoded_.size() <= kLargestKept;
     if (const favourites::Edges edges = favourites::take_new_edges(); is_kept && !edges.empty()) favour(edges);
     return is_kept;
+  }
+
+  void run_stretched(std::string_view parent) {
+    adopt(parent);
+    std::optional<Value> stretched = long_inputs_.stretched(input_, entropy_);
+    if (!stretched) return;
+    const auto length = static_cast<std::int64_t>(longest_run_in(*stretched));
+    std::int64_t fuel = kDearestKept + kFuelPerElement * length;
+    input_ = std::move(*stretched);
+    long_inputs_.note_own_work(length + examiner_.run(input_, fuel));
+    // One version may refuse at once what the other works through.
+    if (examiner_.has_one_side_hung()) long_inputs_.note_own_work(examiner_.run(input_, fuel *= 16));
+    if (const auto kind = wanted_divergence()) pursue(*kind, fuel);
+    // No short input is to be credited with what this one did.
+    novelty::take(/*is_kept=*/false, profiles_values_);
+    favourites::forget(favourites::take_new_edges());
+    encoded_.clear();
+    unclocked_ += length;
   }
 
   Clock::time_point now() const {
@@ -223,10 +247,18 @@ class Hunt {
     });
   }
 
+  bool works_in_place(const Value& input, std::int64_t fuel) {
+    return likelihood_in_place(caller_.inputs(), input, [&](const Value& tried) {
+             Trace trace;
+             caller_.run(Side::Old, tried, {}, std::max(fuel, kDearestKept), trace);
+             return std::move(trace.back());
+           }) == Likelihood::Likely;
+  }
+
   void pursue(Divergence kind, std::int64_t fuel) {
     const double time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
     const Value original = examiner_.as_far_as_difference(input_);
-    if (!examiner_.belongs_to_judged(original, fuel)) {
+    if (!examiner_.belongs_to_judged(original, fuel) || !works_in_place(original, fuel)) {
       is_useful_ = false;
       return;
     }
@@ -259,6 +291,7 @@ class Hunt {
   Entropy entropy_;
   Progress& progress_;
   Examiner examiner_;
+  LongInputs long_inputs_;
   std::int64_t least_fuel_;
   bool profiles_values_;
   bool screens_;  // see novelty.h; only libFuzzer sees how near a call of strcmp came

@@ -1,5 +1,7 @@
 #include "harness/values/domain.h"
 
+#include <algorithm>
+
 #include "harness/values/callback.h"
 #include "harness/values/ruled.h"
 
@@ -17,6 +19,12 @@ class HiddenDomain final : public Domain {
 };
 
 }  // namespace
+
+std::uint64_t longest_run_in(const Value& value) {
+  std::uint64_t longest = std::max(value.bytes.size(), value.items.size());
+  for (const Value& item : value.items) longest = std::max(longest, longest_run_in(item));
+  return longest;
+}
 
 Domains::Domains(const Contract& contract) : contract_(contract) {
   for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(ruled(make(id), contract[id], *this));

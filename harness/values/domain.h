@@ -77,6 +77,9 @@ std::unique_ptr<Domain> variadic_domain(const Form& form, const Domains& domains
 // Whether a container's parts are read as one run of bytes, rather than one by one.
 bool lies_in_one_piece(const Form& container, const Form& element);
 
+// The greatest number of elements anywhere in it.
+std::uint64_t longest_run_in(const Value& value);
+
 // The name by which a witness calls the object with that label.
 std::string variable_for(std::uint64_t label);
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -61,8 +62,10 @@ Elements::Elements(const Form& container, const Domains& domains)
       is_terminated_(container.is_terminated && is_packed_),
       width_(element_form_.size.after),
       fewest_(fixed_count(container).value_or(0)),
-      most_(fixed_count(container).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)) {
-  if (container.extent == Form::Extent::Sized) most_ = std::min(most_, container.count);
+      most_(fixed_count(container).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)),
+      longest_(fixed_count(container).value_or(is_packed_ ? kMostBytesInRun / width_ : kMostItemsInRun)) {
+  if (container.extent == Form::Extent::Sized) longest_ = std::min(longest_, container.count);
+  most_ = std::min(most_, longest_);
 }
 
 Value Elements::simplest() const {
@@ -72,7 +75,7 @@ Value Elements::simplest() const {
 }
 
 bool Elements::accepts(const Value& run) const {
-  if (count(run) < fewest_ || count(run) > most_) return false;
+  if (count(run) < fewest_ || count(run) > longest_) return false;
   if (is_packed_)
     return run.bytes.size() % width_ == 0 && !(is_terminated_ && run.bytes.find('\0') != std::string::npos);
   return std::ranges::all_of(run.items, [&](const Value& item) { return element().accepts(item); });
@@ -121,6 +124,13 @@ void Elements::erase(Value& run, std::uint64_t index, std::uint64_t length) cons
 void Elements::mutate(Value& run, Entropy& entropy) const {
   const std::uint64_t size = count(run);
   const std::uint64_t index = entropy.below(size);
+  // Its elements may be runs too.
+  if (entropy.length > size && entropy.length <= longest_ && (is_packed_ || size == 0 || !entropy.one_in(4)))
+    return stretch(run, entropy);
+  if (size > most_) {
+    if (!is_terminated_) mutate_element(run, index, entropy);
+    return;
+  }
   if (entropy.goal) {
     aim(run, *entropy.goal, entropy);
   } else if (fewest_ != most_ && (size == 0 ? entropy.one_in(2) || !is_packed_ : entropy.one_in(5))) {
@@ -178,6 +188,16 @@ void Elements::mutate_length(Value& run, Entropy& entropy) const {
   if (target > size) insert(run, stretches ? source : entropy.below(size + 1), target - size, item);
 }
 
+// With copies of one element, so that the witness is short to print and to store.
+void Elements::stretch(Value& run, Entropy& entropy) const {
+  const std::uint64_t size = count(run);
+  const std::uint64_t missing = std::exchange(entropy.length, 0) - size;
+  Value item = size > 0 && entropy.one_in(3) ? at(run, entropy.below(size)) : plainest();
+  if (entropy.one_in(2)) element().mutate(item, entropy);
+  if ((is_terminated_ && item.bits == 0) || longest_run_in(item) * missing > kMostItemsInRun) item = plainest();
+  insert(run, entropy.one_in(2) ? size : entropy.below(size + 1), missing, item);
+}
+
 void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
   const auto splice = [&](const std::string& word) {
     const std::size_t place = entropy.one_in(4) ? 0 : entropy.below(bytes.size() + 1);
@@ -211,7 +231,26 @@ void Elements::repair(Value& run) const {
   if (!is_packed_) run.items.resize(size);
 }
 
+// Each try at a long run is slow. Its length is most often what matters, and then there is one that is just enough.
+void Elements::truncate(Value& run, const StillShows& still_shows) const {
+  const auto cut_to = [&](std::uint64_t length) {
+    Value shorter = run;
+    resize(shorter, length);
+    return try_instead(run, std::move(shorter), still_shows);
+  };
+  Value plain;
+  insert(plain, 0, count(run), plainest());
+  try_instead(run, std::move(plain), still_shows);
+  if (!cut_to(count(run) - 1)) return;
+  for (std::uint64_t hides = fewest_; count(run) > most_ && count(run) - hides > 1;) {
+    const std::uint64_t middle = hides + (count(run) - hides) / 2;
+    if (!cut_to(middle)) hides = middle;
+  }
+}
+
 void Elements::shrink(Value& run, const StillShows& still_shows) const {
+  if (count(run) > most_) truncate(run, still_shows);
+  if (count(run) > most_) return;
   for (std::uint64_t chunk = count(run) - fewest_; chunk > 0; chunk /= 2) {
     // In a long run, a few tries at each size of cut are enough, and leave time for its elements.
     for (std::uint64_t index = 0, misses = 0; index + chunk <= count(run) && misses < kLongestShown;) {

@@ -46,6 +46,8 @@ class Elements {
   void aim(Value& run, const Comparison& goal, Entropy& entropy) const;
   void mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const;
   void mutate_length(Value& run, Entropy& entropy) const;
+  void stretch(Value& run, Entropy& entropy) const;
+  void truncate(Value& run, const StillShows& still_shows) const;
   void mutate_bytes(std::string& bytes, Entropy& entropy) const;
   std::optional<std::string> wide_literal(const Value& run, std::uint64_t begin, std::uint64_t end) const;
 
@@ -56,7 +58,8 @@ class Elements {
   bool is_terminated_;
   std::uint64_t width_;  // of a packed element
   std::uint64_t fewest_;
-  std::uint64_t most_;
+  std::uint64_t most_;     // that a mutation makes unasked
+  std::uint64_t longest_;  // that is allowed
 };
 
 }  // namespace equiv::harness

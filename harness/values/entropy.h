@@ -69,6 +69,8 @@ class Entropy {
 
   // If there is one, the input that is being mutated failed it, and the mutation should try to pass it.
   std::optional<Comparison> goal;
+  // Unless it is 0, the run that is mutated should take just so many elements. One that does so sets it to 0.
+  std::uint64_t length = 0;
 
  private:
   template <class T>

@@ -11,7 +11,8 @@ namespace {
 
 class EnumerationDomain final : public Domain {
  public:
-  explicit EnumerationDomain(const Form& form) : form_(form) {
+  explicit EnumerationDomain(const Form& form)
+      : form_(form), numbers_(is_open() ? integer_domain(form, form.size.after * 8) : nullptr) {
     for (const Form::Enumerator& enumerator : form.enumerators) {
       const bool is_bit = std::has_single_bit(enumerator.value.before) && std::has_single_bit(enumerator.value.after);
       if (form.is_flag_set && is_bit) flags_.push_back(&enumerator);
@@ -21,17 +22,29 @@ class EnumerationDomain final : public Domain {
   Value simplest() const override { return {.bits = form_.enumerators.front().value.before}; }
 
   bool accepts(const Value& value) const override {
-    return value.state == Value::State::Present && translate(value.bits, Side::Old);
+    const auto is_count = [&](const Form::Enumerator& one) {
+      return one.only_counts && one.value.before == value.bits;
+    };
+    return value.state == Value::State::Present &&
+           (is_open() || (translate(value.bits, Side::Old) && std::ranges::none_of(form_.enumerators, is_count)));
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
+    if (is_open() && (entropy.goal || entropy.one_in(3))) return numbers_->mutate(value, entropy);
     const std::uint64_t flipped = flags_.empty() ? 0 : value.bits ^ flags_[entropy.below(flags_.size())]->value.before;
     const bool combines = !flags_.empty() && !entropy.one_in(4) && translate(flipped, Side::Old);
     value.bits = combines ? flipped : form_.enumerators[entropy.below(form_.enumerators.size())].value.before;
+    if (!accepts(value)) value = simplest();
   }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
     if (try_instead(value, simplest(), still_shows)) return;
+    if (is_open() && !translate(value.bits, Side::Old)) {
+      const auto serves = [&](const Form::Enumerator& one) {
+        return try_instead(value.bits, one.value.before, still_shows);
+      };
+      if (std::ranges::none_of(form_.enumerators, serves)) numbers_->shrink(value, still_shows);
+    }
     for (const Form::Enumerator* flag : flags_) {
       const std::uint64_t fewer = value.bits & ~flag->value.before;
       if (translate(fewer, Side::Old)) try_instead(value.bits, fewer, still_shows);
@@ -59,14 +72,17 @@ class EnumerationDomain final : public Domain {
     for (const Form::Enumerator& enumerator : form_.enumerators) {
       if (enumerator.value.before == value.bits && value.bytes.empty()) return enumerator.name;
     }
+    const bool is_union = value.bytes.empty() && translate(value.bits, Side::Old);
     for (const Form::Enumerator* flag : flags_) {
-      if ((flag->value.before & value.bits) != 0 && value.bytes.empty()) names.push_back(flag->name);
+      if ((flag->value.before & value.bits) != 0 && is_union) names.push_back(flag->name);
     }
     if (!names.empty()) return fmt::format("{}", fmt::join(names, " | "));
     return form_.is_signed ? std::to_string(sign_extend(value.bits, form_.size.after * 8)) : std::to_string(value.bits);
   }
 
  private:
+  bool is_open() const { return form_.unnamed_values == Likelihood::Likely; }
+
   // The other version's number for one of `from`'s, if both versions can name it.
   std::optional<std::uint64_t> translate(std::uint64_t number, Side from) const {
     for (const Form::Enumerator& enumerator : form_.enumerators) {
@@ -81,6 +97,7 @@ class EnumerationDomain final : public Domain {
   }
 
   const Form& form_;
+  std::unique_ptr<Domain> numbers_;  // if it is open
   std::vector<const Form::Enumerator*> flags_;
 };
 

@@ -32,12 +32,6 @@ void shrink_equal_numbers(Value& input, const StillShows& still_shows) {
 
 }  // namespace
 
-std::uint64_t longest_run_in(const Value& value) {
-  std::uint64_t longest = std::max(value.bytes.size(), value.items.size());
-  for (const Value& item : value.items) longest = std::max(longest, longest_run_in(item));
-  return longest;
-}
-
 InputDomain::InputDomain(const Contract& contract)
     : domains_(contract), arguments_(contract[contract.arguments], domains_) {
   if (contract.is_sequence()) sequences_.emplace(domains_);

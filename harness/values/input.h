@@ -51,7 +51,4 @@ class InputDomain {
   std::vector<std::size_t> answering_;  // the stubs that have more than one answer
 };
 
-// The greatest number of elements anywhere in it.
-std::uint64_t longest_run_in(const Value& value);
-
 }  // namespace equiv::harness

@@ -29,7 +29,8 @@ bool are_interchangeable(const Form& a, const Form& b) {
 
 }  // namespace
 
-RecordDomain::RecordDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {
+RecordDomain::RecordDomain(const Form& form, const Domains& domains)
+    : form_(form), domains_(domains), guests_(form, domains) {
   for (const Form::Member& member : form.members) {
     const Form& type = domains.contract()[member.form];
     if (member.role != Role::Added) ++paired_;
@@ -60,6 +61,7 @@ bool RecordDomain::accepts(const Value& value) const {
          std::ranges::all_of(free_,
                              [&](std::size_t member) {
                                const Value& item = value.items[member];
+                               if (is_guest(item)) return guests_.alias_of(value, member).has_value();
                                if (item.state != State::Alias) return domain_of(member).accepts(item);
                                return form_.members[member].role == Role::MayAlias &&
                                       value.items[form_.members[member].partner].state != State::Absent;
@@ -68,6 +70,12 @@ bool RecordDomain::accepts(const Value& value) const {
 }
 
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
+  if (!guests_.are_possible()) return mutate_member(value, entropy);
+  !entropy.goal&& entropy.one_in(16) ? guests_.add_one(value, entropy) : mutate_member(value, entropy);
+  guests_.repair(value);
+}
+
+void RecordDomain::mutate_member(Value& value, Entropy& entropy) const {
   if (free_.empty()) return;
   if (form_.count > 0 && entropy.one_in(4)) value.bits = entropy.below(form_.count + 1);
   if (!odd_.empty() && entropy.one_in(8)) {
@@ -129,6 +137,7 @@ bool RecordDomain::overlaps(const Value& value, std::size_t member) const {
 
 std::uint64_t RecordDomain::length_of(const Value& value, std::size_t buffer) const {
   const Contract& contract = domains_.contract();
+  if (is_guest(value.items[buffer])) return length_of(value, guests_.alias_of(value, buffer)->host);
   const Value& run = is_cursor(buffer) ? value.items[buffer].items.front() : value.items[buffer];
   const Form& pointer = contract[form_.members[buffer].form];
   const Form& element = contract[(is_cursor(buffer) ? contract[pointer.element] : pointer).element];
@@ -172,6 +181,7 @@ void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) c
     if (value.items[member].state != State::Alias && !is_left_out(value, member))
       store_free(value, member, place, memory);
   }
+  if (guests_.are_possible()) guests_.store(value, place, memory);
   memory.member_name = outer_name;
   for (const std::size_t member : odd_) {
     if (!overlaps(value, member)) continue;
@@ -191,7 +201,7 @@ void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) c
       store_member(member, {.bits = is_negative(value, member) ? minus_one : length_of(value, partner)}, place, memory);
     }
     if (role == Role::End) store_end(value, member, place, memory);
-    if (role == Role::MayAlias && value.items[member].state == State::Alias)
+    if (role == Role::MayAlias && value.items[member].state == State::Alias && !is_guest(value.items[member]))
       store_bits(load_bits(place_of(partner), sizeof(void*)), place_of(member), sizeof(void*));
   }
 }
@@ -243,6 +253,8 @@ std::vector<std::string> RecordDomain::texts(const Value& value) const {
       text = is_negative(value, index) ? "-1" : std::to_string(length_of(value, member.partner));
     } else if (member.role == Role::End) {
       text = fmt::format("{} + {}", partner, length_of(value, member.partner));
+    } else if (const auto alias = guests_.alias_of(value, index)) {
+      text = guests_.spell(*alias, form_.members[alias->host].name);
     } else if (overlaps(value, index)) {
       text = fmt::format("{} (elsewhere {})", print_overlap(value.items[index], partner),
                          domain_of(index).print(value.items[index]));

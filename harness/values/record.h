@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/values/domain.h"
+#include "harness/values/guests.h"
 
 namespace equiv::harness {
 
@@ -32,6 +33,7 @@ class RecordDomain final : public Domain {
  private:
   const Domain& domain_of(std::size_t member) const;
   bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
+  void mutate_member(Value& value, Entropy& entropy) const;
   bool is_cursor(std::size_t member) const;
   bool is_negative(const Value& value, std::size_t member) const;
   bool overlaps(const Value& value, std::size_t member) const;
@@ -43,6 +45,7 @@ class RecordDomain final : public Domain {
 
   const Form& form_;
   const Domains& domains_;
+  Guests guests_;
   std::vector<std::unique_ptr<Domain>> narrowed_;  // for each member that is an integer bit-field
   std::vector<std::size_t> free_;                  // the members that have values of their own
   std::vector<std::size_t> odd_;                   // those that may be negative, or overlap another

@@ -99,12 +99,15 @@ bool Space::add_number(Axis axis) {
   const Contract& contract = domains_->contract();
   const Form& form = contract[axis.form];
   const Form& type = form.kind == Kind::Retyped ? contract[form.types.before] : form;
-  if (type.kind < Kind::Bool || type.kind > Kind::Enum || type.is_flag_set) return false;
+  if (type.kind < Kind::Bool || type.kind > Kind::Enum || type.is_flag_set || type.unnamed_values == Likelihood::Likely)
+    return false;
   if (axis.width == 0) axis.width = type.size.before * 8;
   if (type.kind == Kind::Bool) axis.width = 1;
   axis.is_ranged = form.ruling.has_range;
   if (type.kind == Kind::Enum) {
-    for (const Form::Enumerator& entry : type.enumerators) axis.enumerators.push_back(entry.value.before);
+    for (const Form::Enumerator& entry : type.enumerators) {
+      if (!entry.only_counts) axis.enumerators.push_back(entry.value.before);
+    }
     std::ranges::sort(axis.enumerators);
     axis.enumerators.erase(std::ranges::unique(axis.enumerators).begin(), axis.enumerators.end());
     axis.last = axis.enumerators.size() - 1;

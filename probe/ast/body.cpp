@@ -13,6 +13,7 @@
 #include "core/system/toolchain.h"
 #include "probe/ast/ingredients.h"
 #include "probe/ast/members.h"
+#include "probe/ast/open_enums.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/walk.h"
 
@@ -127,6 +128,7 @@ void read_body(const Context& context, const clang::FunctionDecl& function, Defi
 
 void read_body(const Context& context, const clang::Stmt* body, Definition& definition) {
   note_members(context, body, definition);
+  note_open_enums(context, body, definition);
   Literals& literals = definition.literals;
   walk(body, [&](const clang::Stmt& statement) {
     definition.uses_line |= uses_line(context, statement);

@@ -129,8 +129,10 @@ class UseReader : CallReader {
         !loop_conditions_.empty() || !may_be_minus_one ||
         is_inside_macro(context_, number->getExprLoc(), is_assertion_name))
       return;
-    if (constant(limit) == (opcode == clang::BO_LT || opcode == clang::BO_GE ? 0 : -1))
-      use_of({position_of(*parameter)}).add(Use::SignTested);
+    const std::int64_t at_zero = opcode == clang::BO_LT || opcode == clang::BO_GE ? 0 : -1;
+    if (constant(limit) == at_zero) use_of({position_of(*parameter)}).add(Use::SignTested);
+    if (constant(limit) == at_zero + 1 && clang::BinaryOperator::isRelationalOp(opcode))
+      use_of({position_of(*parameter)}).add(Use::PositiveTested);
   }
 
   // A pointer that steps in a loop goes as far as the loop does.

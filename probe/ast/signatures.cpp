@@ -81,6 +81,11 @@ Parameter describe(const clang::FunctionDecl& function, unsigned position, Shape
   const auto covers_it = [&](const clang::NonNullAttr* attribute) { return attribute->isNonNull(position); };
   if (declared.hasAttr<clang::NonNullAttr>() || llvm::any_of(function.specific_attrs<clang::NonNullAttr>(), covers_it))
     parameter.use.add(Use::DeclaredNonNull);
+  const auto restricts_it = [&](const clang::FunctionDecl* declaration) {
+    return position < declaration->getNumParams() &&
+           declaration->getParamDecl(position)->getType().isRestrictQualified();
+  };
+  if (llvm::any_of(function.redecls(), restricts_it)) parameter.use.add(Use::DeclaredRestrict);
   return parameter;
 }
 

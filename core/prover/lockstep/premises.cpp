@@ -3,10 +3,11 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/model/aliases.h"
+#include "core/prover/lockstep/accesses.h"
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/lockstep/memory.h"
 #include "core/prover/lockstep/output.h"
@@ -19,6 +20,7 @@ using Role = Form::Member::Role;
 
 constexpr std::int64_t kMostElements = std::int64_t{1} << 40;
 constexpr std::uint64_t kLargestElement = 1 << 20;
+constexpr std::size_t kMostOffsets = 16;
 
 bool has(const Both<llvm::Function*>& functions, llvm::function_ref<bool(const llvm::Instruction&)> is_wanted) {
   return llvm::any_of(kSides, [&](Side side) { return llvm::any_of(llvm::instructions(*functions[side]), is_wanted); });
@@ -48,26 +50,6 @@ bool is_passed_plainly(const Contract& contract, const llvm::Function& function)
          });
 }
 
-using Positions = std::set<unsigned>;
-
-// The pointer arguments from which the value is computed, without a load or a call between.
-Positions sources_of(const llvm::Value& value) {
-  Positions sources;
-  llvm::SetVector<const llvm::Value*> seen;
-  seen.insert(&value);
-  for (std::size_t next = 0; next < seen.size(); ++next) {
-    const auto* argument = llvm::dyn_cast<llvm::Argument>(seen[next]);
-    if (argument != nullptr && argument->getType()->isPointerTy()) sources.insert(argument->getArgNo());
-    if (const auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(seen[next])) {
-      seen.insert(address->getPointerOperand());
-    } else if (const auto* step = llvm::dyn_cast<llvm::Instruction>(seen[next]);
-               step != nullptr && !llvm::isa<llvm::LoadInst, llvm::CallBase, llvm::CmpInst>(step)) {
-      seen.insert(step->value_op_begin(), step->value_op_end());
-    }
-  }
-  return sources;
-}
-
 // Whether all that hangs on the condition is a sanitizer's check or an assert.
 bool only_checks(const llvm::Value& condition) {
   const auto fails_assert = [](const llvm::BasicBlock* next) {
@@ -92,18 +74,22 @@ struct Tests {
   Positions against_numbers;
   Positions against_sentinels;  // numbers other than null, such as MAP_FAILED
   std::set<std::pair<unsigned, unsigned>> against_each_other;
+  std::set<std::pair<unsigned, unsigned>> ordered_by_old;
 
   explicit Tests(const Both<llvm::Function*>& functions) {
     for (const Side side : kSides) {
       for (const llvm::Instruction& test : llvm::instructions(*functions[side])) {
         if (llvm::isa<llvm::ICmpInst, llvm::SwitchInst>(test) && !test.hasMetadata(llvm::LLVMContext::MD_nosanitize) &&
             (test.isTerminator() || !only_checks(test)))
-          add(test);
+          add(test, side);
       }
     }
   }
 
-  void add(const llvm::Instruction& test) {
+  void add(const llvm::Instruction& test, Side side) {
+    const auto* comparison = llvm::dyn_cast<llvm::ICmpInst>(&test);
+    const bool is_old_order = side == Side::Old && comparison != nullptr && comparison->isRelational() &&
+                              test.getOperand(0)->getType()->isPointerTy();
     Positions all = sources_of(*test.getOperand(0));
     Positions right = sources_of(*test.getOperand(1));
     const bool is_one_sided = all.empty() != right.empty();
@@ -111,7 +97,10 @@ struct Tests {
     for (const unsigned position : all) {
       if (is_one_sided && all.size() == 1) against_numbers.insert(position);
       if (llvm::any_of(test.operand_values(), is_sentinel)) against_sentinels.insert(position);
-      for (const unsigned rival : all) against_each_other.emplace(position, rival);
+      for (const unsigned rival : all) {
+        against_each_other.emplace(position, rival);
+        if (is_old_order) ordered_by_old.emplace(position, rival);
+      }
     }
   }
 };
@@ -122,7 +111,8 @@ class Reader {
       : pool_(pool),
         contract_(contract),
         parameters_(contract[contract.arguments].members),
-        function_(*functions.before),
+        aliases_(aliases_among(contract[contract.arguments], contract)),
+        functions_(functions),
         tests_(functions),
         premises_(premises) {}
 
@@ -138,13 +128,15 @@ class Reader {
     if (!element.size.same() || unit > kLargestElement) return;
     const std::optional<Count> count = count_of(position, form, unit);
     if (!count) return;
-    const bool is_nullable = form.is_nullable || tests_.against_numbers.contains(position);
+    const bool is_needed = form.is_never_null || form.extent == Form::Extent::Sized ||
+                           is_always_accessed(*functions_.before->getArg(position));
+    const bool is_nullable = form.is_nullable || !is_needed || tests_.against_numbers.contains(position);
     const Term size =
         ite(equal(start, 0) & pool_.truth(is_nullable), start.like(0), count->elements * start.like(unit));
     const Term is_real = count->holds & is_plausible(start, kHighestStart);
     premises_.hold &= is_nullable ? equal(start, 0) | is_real : is_real;
     premises_.buffers[position] = {start, size, form.is_writable,
-                                   form.extent == Form::Extent::Sized && !form.is_terminated};
+                                   form.extent == Form::Extent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
                                                is_nullable ? "is null or" : "is not null and", count->words,
                                                element.size.before == 0 ? "bytes" : element.name));
@@ -157,9 +149,11 @@ class Reader {
         if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias ||
             tests_.against_each_other.contains({position, earlier}))
           continue;
-        premises_.hold &= are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
-        premises_.statements.push_back(
-            fmt::format("{} does not overlap {}", parameters_[position].name, parameters_[earlier].name));
+        const Term are_one = is_one_object(position, earlier);
+        if (are_one.is_true()) continue;
+        premises_.hold &= are_one | are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
+        premises_.statements.push_back(fmt::format("{} does not overlap {}, unless they are one object",
+                                                   parameters_[position].name, parameters_[earlier].name));
       }
     }
   }
@@ -171,23 +165,41 @@ class Reader {
     std::string words;
   };
 
-  Term argument(unsigned position) const { return argument_of(pool_, *function_.getArg(position)); }
+  Term argument(unsigned position) const { return argument_of(pool_, *functions_.before->getArg(position)); }
+
+  // Where the new version cannot tell, it does in place what it does on copies, as the old one is taken to. A proof
+  // about copies then covers both.
+  Term is_one_object(unsigned a, unsigned b) const {
+    std::vector<Alias> ways;
+    std::ranges::copy_if(aliases_, std::back_inserter(ways),
+                         [&](const Alias& alias) { return std::minmax(alias.guest, alias.host) == std::minmax(a, b); });
+    Term any = pool_.truth(false);
+    if (ways.empty() || !can_tell_aliasing(*functions_.after->getArg(a), *functions_.after->getArg(b))) return any;
+    for (const Alias& alias : ways) {
+      if (ways.size() > kMostOffsets || has_any_element(alias, contract_[contract_.arguments], contract_))
+        return pool_.truth(true);
+      any |= equal(argument(alias.guest), argument(alias.host) + pool_.constant(kAddressWidth, alias.offset.before));
+    }
+    return any;
+  }
 
   // Where buffers lie is no part of an input, so one of unknown size may as well lie far from the rest.
   Term room_of(unsigned position) const {
-    const Form::Extent extent = contract_[parameters_[position].form].extent;
+    const Form& form = contract_[parameters_[position].form];
     const Buffer& buffer = premises_.buffers.at(position);
-    const bool is_unknown = extent == Form::Extent::Guessed || extent == Form::Extent::String;
+    const bool is_unknown =
+        form.extent == Form::Extent::Guessed || form.extent == Form::Extent::String || form.is_extent_guessed;
     return is_unknown ? ite(nonzero(buffer.start), buffer.size.like(kRoomForAnyObject), buffer.size) : buffer.size;
   }
 
   std::optional<Count> count_of(unsigned position, const Form& form, std::uint64_t unit) const {
     const Term one = pool_.constant(kAddressWidth, 1);
+    if (form.extent == Form::Extent::Guessed || form.is_extent_guessed)
+      return Count{one.like(0), pool_.truth(true), "enough of"};
     if (form.extent == Form::Extent::One) return Count{one, pool_.truth(true), "one"};
     if (form.extent == Form::Extent::String) return Count{one, pool_.truth(true), "a string of"};
     if (form.extent == Form::Extent::Counted && form.count < kMostElements)
       return Count{one.like(form.count), pool_.truth(true), fmt::format("{} of", form.count)};
-    if (form.extent == Form::Extent::Guessed) return Count{one.like(0), pool_.truth(true), "enough of"};
     if (form.extent != Form::Extent::Sized) return std::nullopt;
     const unsigned measured = parameters_[position].is_as_long ? parameters_[position].partner : position;
     for (const auto& [index, measure] : llvm::enumerate(parameters_)) {
@@ -197,12 +209,19 @@ class Reader {
         const Term length =
             contract_[measure.form].is_signed ? ite(signed_less(given, given.like(0)), given.like(0), given) : given;
         const Term elements = zero_extend(length, kAddressWidth);
-        return Count{elements, unsigned_less(elements, one.like(kMostElements)), measure.name + " of"};
+        const Term fits = unsigned_less(elements, one.like(kMostElements));
+        if (!refuses_huge_length(*functions_.before->getArg(index), *functions_.before->getArg(position)))
+          return Count{elements, fits, measure.name + " of"};
+        return Count{ite(fits, elements, one.like(0)), pool_.truth(true), measure.name + " of"};
       }
       if (measure.role == Role::End && measured == position && !tests_.against_numbers.contains(index)) {
         const Term elements = apply(Op::UDiv, given - argument(position), one.like(unit));
         const Term is_at_end = equal(given, argument(position) + elements * one.like(unit));
-        return Count{elements, is_at_end & unsigned_less(elements, one.like(kMostElements)),
+        // A loop that runs while `at < end` does nothing if the two have crossed.
+        const Term has_crossed =
+            unsigned_less(given, argument(position)) & pool_.truth(tests_.ordered_by_old.contains({position, index}));
+        return Count{ite(has_crossed, one.like(0), elements),
+                     has_crossed | (is_at_end & unsigned_less(elements, one.like(kMostElements))),
                      fmt::format("a run, up to {}, of", measure.name)};
       }
     }
@@ -212,7 +231,8 @@ class Reader {
   TermPool& pool_;
   const Contract& contract_;
   const std::vector<Form::Member>& parameters_;
-  const llvm::Function& function_;
+  std::vector<Alias> aliases_;
+  Both<llvm::Function*> functions_;
   Tests tests_;
   Premises& premises_;
 };
@@ -234,7 +254,8 @@ Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::
   Premises premises{
       .hold = pool.truth(true), .memory_is_set = !has(functions, may_spread_unset), .nans_are_alike = true};
   if (premises.memory_is_set) premises.statements.emplace_back("the memory that it is given is initialised");
-  if (!is_passed_plainly(contract, *functions.before)) return premises;
+  if (!is_passed_plainly(contract, *functions.before) || !is_passed_plainly(contract, *functions.after))
+    return premises;
   Reader reader(pool, contract, functions, premises);
   for (unsigned position = 0; position < functions.before->arg_size(); ++position) reader.describe(position);
   if (!has(functions, llvm::IsaPred<llvm::MemMoveInst>)) reader.keep_apart();

@@ -1,5 +1,5 @@
 // What a proof may take for granted about the call. A proof without premises holds for every caller; one with the
-// contract's holds for valid inputs only, and so serves no caller.
+// contract's holds for its possible inputs only, and so serves no caller.
 #pragma once
 
 #include <map>

@@ -12,9 +12,9 @@ using Extent = Form::Extent;
 
 // Output is often a few times as long as input.
 constexpr std::uint64_t kRoomOfGuessed = 4;
-// The longest runs that can be replayed.
-constexpr std::uint64_t kMostBytes = 8192;
-constexpr std::uint64_t kMostItems = 64;
+// The longest runs that a solver's model is made into.
+constexpr std::uint64_t kMostBytes = 1 << 20;
+constexpr std::uint64_t kMostItems = 1 << 12;
 
 // A word at a time, which keeps a pointer in one piece.
 void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::uint64_t size) {
@@ -31,11 +31,10 @@ Term has_terminator(llvm::ArrayRef<Input> elements) {
 }
 
 std::string description_of(const Form& pointer, const Form& element, const std::string& length) {
-  switch (pointer.extent) {
+  switch (pointer.is_extent_guessed ? Extent::Guessed : pointer.extent) {
     case Extent::One: return "one " + element.name;
     case Extent::String: return "a string";
-    case Extent::Sized:
-      return fmt::format("{} of {}{}", length, element.name, pointer.is_terminated ? ", as a string" : "");
+    case Extent::Sized: return fmt::format("{} of {}", length, element.name);
     case Extent::Guessed: return fmt::format("as many of {} as the old version uses", element.name);
     default: return fmt::format("{} of {}", pointer.count, element.name);
   }
@@ -85,11 +84,17 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
       add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
   shared_.push_back({id, form.element, count});
   if (form.is_writable) expose(id);
+  for (const Side side : kSides) {
+    Block& block = machines_[side].block(id);
+    if (form.extent == Extent::Guessed || form.is_extent_guessed) block.reach.emplace();
+    if (!block.reach && form.extent != Extent::Sized && !form.is_nullable && !form.is_never_null)
+      block.is_used = pool_.truth(false);
+  }
   assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable ? "is null or" : "is not null and",
                                      description_of(form, element, length.name)));
-  assumptions_.emplace_back("pointers overlap no global and, unless stated, no other pointer");
+  assumptions_.emplace_back("pointers overlap no global, and no other pointer unless they are one object");
 
-  Input input{.form = &form, .is_null = is_null(form, name), .length = length.elements};
+  Input input{.form = &form, .is_null = is_null(form, name), .length = length.elements, .block = id};
   const std::size_t earlier_bounds = bounds_.size();
   pointers_being_filled_.push_back(&form);
   for (std::uint64_t index = 0; index < count; ++index) {
@@ -113,14 +118,36 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   return input;
 }
 
+std::uint64_t Inputs::most_elements(const Form& buffer) const {
+  const Form& element = contract_[buffer.element];
+  const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
+  return buffer.extent == Extent::Sized ? std::min(most, buffer.count) : most;
+}
+
+// A number that no buffer can have, such as -1, is possible wherever the old version touches no element.
+Inputs::Length Inputs::fill_length(const Form::Member& member, const Form& buffer, const Places& places,
+                                   const std::string& name, Input& item) {
+  item = fill(contract_[member.form], places, name);
+  const Term number = zero_extend(item.bits, 64);
+  const Term is_absurd = ~is_at_most(number, most_elements(buffer));
+  const Term is_minus_one = equal(item.bits, item.bits.like(-1));
+  if (buffer.ruling.has_range) is_meaningful_ &= ~is_absurd;
+  can_be_replayed_ &= ~is_absurd | is_minus_one;
+  unlikely_.push_back({member.may_be_negative ? is_absurd & ~is_minus_one : is_absurd,
+                       fmt::format("no buffer is as long as {} says", name),
+                       fmt::format("ranges = {{ {} = [0, inf] }}  # or from -1, if callers pass that", name)});
+  item.bits = is_absurd;  // as value.h has it
+  return {ite(is_absurd, number.like(0), number), name};
+}
+
 void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name) {
   const Form& form = *buffer.form;
   const Form& element = contract_[form.element];
-  const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
+  const std::uint64_t most = most_elements({.element = form.element});
   Term elements = pool_.constant(64, most);
   if (form.extent == Extent::Sized) {
-    keep_to_length(buffer, length, std::min(most, form.count), name);
-    elements = buffer.length + buffer.length.like(form.is_terminated ? 1 : 0);
+    keep_to_length(buffer, length, name);
+    if (!form.is_extent_guessed) elements = buffer.length;
   } else if (form.is_terminated) {
     const std::uint64_t bound = machines_.before.allowances()->bound();
     bounds_.push_back({has_terminator(llvm::ArrayRef(buffer.items).take_front(bound + 1)),
@@ -137,32 +164,29 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     block.extent = elements * pool_.constant(64, element.size[side]);
-    block.has_length = form.extent == Extent::Sized;
-    if (form.extent == Extent::Guessed) block.reach.emplace();
+    block.has_length = form.extent == Extent::Sized && !form.is_extent_guessed;
   }
 }
 
-void Inputs::keep_to_length(const Input& buffer, const Length& length, std::uint64_t most, const std::string& name) {
+void Inputs::keep_to_length(const Input& buffer, const Length& length, const std::string& name) {
   const Form& form = *buffer.form;
   const Form& element = contract_[form.element];
-  is_meaningful_ &= is_at_most(buffer.length, most);
   // Callers do pass null with a length, and the code may test for just that; a witness may not.
   (length.is_distance ? is_meaningful_ : can_be_replayed_) &= ~buffer.is_null | equal(buffer.length, 0);
   keep_in_range({.kind = Form::Kind::Integer}, form.ruling, buffer.length, "the length of " + name);
   is_short_ &= is_at_most(buffer.length, buffer.items.size());
   can_be_replayed_ &= is_at_most(buffer.length, is_packed(element) ? kMostBytes / element.size.after : kMostItems);
   for (std::size_t index = 0; form.is_terminated && index < buffer.items.size(); ++index) {
-    // Callers do pass a length beyond the terminator, as they do to strncmp; a witness may not.
+    // Callers do pass a length that is more or less than the string's, as they do to strncmp; a witness may not.
     const Term is_terminator = equal(buffer.items[index].bits, 0);
-    is_meaningful_ &= is_terminator | ~equal(buffer.length, index);
-    can_be_replayed_ &= ~is_terminator | is_at_most(buffer.length, index);
+    can_be_replayed_ &= ite(is_terminator, is_at_most(buffer.length, index), ~equal(buffer.length, index));
   }
 }
 
 void Inputs::fill_end(const Places& places, const Places& start, const Form& buffer, Term length) {
   for (const Side side : kSides) {
     Scalar end = read_bits(*machines_[side].block(start[side].block).initial, start[side].bit_offset, 64);
-    end.bits = length * pool_.constant(64, contract_[buffer.element].size[side]);
+    end.bits = end.bits + length * pool_.constant(64, contract_[buffer.element].size[side]);
     write(side, places[side], end);
   }
 }

@@ -81,15 +81,14 @@ Value Input::value_in(const Model& model) const {
   return value;
 }
 
-Inputs::Inputs(const Contract& contract, Both<Machine>& machines)
+Inputs::Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<Machine>& machines)
     : contract_(contract),
       machines_(machines),
       pool_(machines.before.pool()),
       is_meaningful_(pool_.truth(true)),
       is_short_(pool_.truth(true)),
-      can_be_replayed_(pool_.truth(true)),
-      restrictions_{
-          {pool_.truth(true), "each enum holds one of its enumerators or, if it is a set of flags, a union of them"}} {
+      can_be_replayed_(pool_.truth(true)) {
+  for (const Alias& alias : aliases) aliases_.push_back({alias, pool_.variable("is_alias", 1)});
   const Form& arguments = contract[contract.arguments];
   frame_ = add_block({.kind = Block::Kind::Constant, .name = "its arguments"}, arguments, 1);
   arguments_ = fill_record(arguments, start_of(frame_), "");
@@ -107,10 +106,20 @@ Inputs::Inputs(const Contract& contract, Both<Machine>& machines)
 Value Inputs::value_in(const Model& model) const {
   Value globals;
   for (const Input& global : globals_) globals.items.push_back(global.value_in(model));
-  return {.items = {arguments_.value_in(model), globals}};
+  Value arguments = arguments_.value_in(model);
+  for (const AliasChoice& choice : aliases_) {
+    if (model.satisfies(choice.is_chosen)) arguments.items[choice.alias.guest] = value_of(choice.alias);
+  }
+  return {.items = {arguments, globals}};
 }
 
-Term Inputs::is_valid() const {
+Term Inputs::is_likely() const {
+  Term all = pool_.truth(true);
+  for (const Unlikely& unlikely : unlikely_) all &= ~unlikely.when;
+  return all;
+}
+
+Term Inputs::is_possible() const {
   Term all = pool_.truth(true);
   for (const Restriction& restriction : restrictions_) all &= restriction.holds;
   return all;
@@ -225,6 +234,22 @@ void Inputs::fill_hidden(const Form& form, const Places& places, const std::stri
   });
 }
 
+// Any value of the underlying type is possible, since a caller may have cast it from a number.
+void Inputs::note_enum(const Form& form, Term bits, const std::string& name) {
+  if (form.unnamed_values == Likelihood::Likely) return;
+  if (form.unnamed_values == Likelihood::Impossible) {
+    is_meaningful_ &= is_named(form, bits);
+    assumptions_.push_back(fmt::format("a value of {} is one that it names, as equiv.toml says", form.name));
+    return;
+  }
+  Term is_unnamed = ~is_named(form, bits);
+  for (const Form::Enumerator& entry : form.enumerators) {
+    if (entry.only_counts) is_unnamed |= equal(bits, entry.value.before);
+  }
+  unlikely_.push_back({is_unnamed, fmt::format("{} is none of the values that {} stands for", name, form.name),
+                       "unnamed-enums = false  # or true, if callers pass such a value"});
+}
+
 Input Inputs::fill_enum(const Form& form, const Places& places, const std::string& name) {
   const Term bits = pool_.variable(name, width_at(places, form));
   Both<Scalar> values{Scalar::integer(bits), Scalar::integer(bits)};
@@ -232,11 +257,10 @@ Input Inputs::fill_enum(const Form& form, const Places& places, const std::strin
     if (places.before.bit_width != 0 || !is_renumbered_plainly(form)) {
       give_up(fmt::format("the old and new values of {} cannot be paired", form.name));
     }
-    values.after = Scalar::integer(renumber(form, bits));
-    is_meaningful_ &= is_named(form, bits);
-    assumptions_.push_back(fmt::format("a value of {} is one that both versions name", form.name));
+    values.after = Scalar::integer(ite(is_named(form, bits), renumber(form, bits), bits));
+    assumptions_.push_back(fmt::format("the enumerators of {} pair by name", form.name));
   }
-  if (!form.enumerators.empty()) restrictions_.front().holds &= is_named(form, bits);
+  note_enum(form, bits, name);
   write(places, values);
   return {.form = &form, .bits = bits};
 }
@@ -251,15 +275,16 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
   assumptions_.push_back(fmt::format("{} is within the range of its old type, {}", name, was.name));
   keep_in_range(was, form.ruling, bits, name);
   if (was.kind == Kind::Integer) add_bounds(was.is_signed, bits, name);
-  if (was.kind == Kind::Enum) restrictions_.front().holds &= is_named(was, bits);
+  if (was.kind == Kind::Enum) note_enum(was, bits, name);
+  if (!form.is_restricted) return {.form = &form, .bits = bits};
 
   const Term is_kept = equal(number, as_number(is, given));
-  if (form.is_restricted && is.kind == Kind::Enum) {
-    restrictions_.push_back(
-        {is_kept & is_named(is, given), fmt::format("{} is a value that {} names", name, is.name), true});
-  } else if (form.is_restricted) {
-    restrictions_.push_back({is_kept, name + (is.kind == Kind::Bool ? " is 0 or 1" : " is not negative"), true});
-  }
+  const std::string_view range = is.kind == Kind::Bool ? "[0, 1]" : "[0, inf]";
+  unlikely_.push_back(
+      {is.kind == Kind::Enum ? ~is_kept | ~is_named(is, given) : ~is_kept,
+       fmt::format("{} is now {}, and callers may never have passed what that cannot hold", name, is.name),
+       fmt::format("ranges = {{ {} = {} }}  # or a range that holds this input", name,
+                   is.kind == Kind::Enum ? "[..., ...]" : range)});
   return {.form = &form, .bits = bits};
 }
 
@@ -275,12 +300,14 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
     }
     Length& length = lengths[member.partner];
     if (member.role == Role::Length) {
-      item = fill(contract_[member.form], member_of(places, member), prefix + member.name);
-      length = {zero_extend(item.bits, 64), prefix + member.name};
+      length = fill_length(member, contract_[buffer.form], member_of(places, member), prefix + member.name, item);
     } else {
+      if (contract_[buffer.form].is_extent_guessed)
+        give_up(fmt::format("only its name says that {} is the end of {}", member.name, buffer.name));
       length.name = fmt::format("{0}{1} - {0}{2}", prefix, member.name, buffer.name);
       length.elements = pool_.variable(length.name, 64);
       length.is_distance = true;
+      is_meaningful_ &= ~unsigned_less(length.elements.like(most_elements(contract_[buffer.form])), length.elements);
       add_bounds(/*is_signed=*/false, length.elements, length.name);
     }
   }
@@ -305,31 +332,21 @@ Input Inputs::fill_record(const Form& form, const Places& places, const std::str
                                     : fill(contract_[member.form], member_of(places, member), name);
     if (member.role != Role::MayAlias) continue;
     const Form::Member& partner = form.members.at(member.partner);
-    allow_alias(item, member_of(places, member), member_of(places, partner), name);
+    allow_partner(item, member_of(places, member), member_of(places, partner), name);
     assumptions_.push_back(fmt::format("{} is equal to {}, or does not overlap it", name, prefix + partner.name));
   }
-  for (const Form::Member& member : form.members) {
-    if (member.role != Role::End) continue;
-    const Form::Member& buffer = form.members[member.partner];
-    fill_end(member_of(places, member), member_of(places, buffer), contract_[buffer.form],
-             lengths[member.partner].elements);
-  }
+  if (&form == &contract_[contract_.arguments]) allow_aliases(input);
+  fill_ends(form, places, lengths);
   return input;
 }
 
-void Inputs::allow_alias(Input& pointer, const Places& places, const Places& partner, const std::string& name) {
-  const auto pointer_at = [&](const Place& place) {
-    return read_bits(*machines_.before.block(place.block).initial, place.bit_offset, 64);
-  };
-  const Scalar own = pointer_at(places.before);
-  const Scalar theirs = pointer_at(partner.before);
-  // A pointer's own block is the youngest of those that it may point to.
-  const BlockId own_block = std::ranges::max(own.targets());
-  const BlockId their_block = std::ranges::max(theirs.targets());
-  for (const Side side : kSides) machines_[side].block(own_block).may_equal = their_block;
-  pointer.is_alias = pool_.variable(name + "_is_alias", 1);
-  const Scalar either = select(pointer.is_alias, theirs, own);
-  write(places, {either, either});
+void Inputs::fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths) {
+  for (const Form::Member& member : record.members) {
+    if (member.role != Role::End) continue;
+    const Form::Member& buffer = record.members[member.partner];
+    fill_end(member_of(places, member), member_of(places, buffer), contract_[buffer.form],
+             lengths[member.partner].elements);
+  }
 }
 
 }  // namespace equiv::prover

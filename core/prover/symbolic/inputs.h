@@ -1,10 +1,11 @@
-// Every valid input at once. Each value that the contract describes becomes a variable, which is written into both
+// Every possible input at once. Each value that the contract describes becomes a variable, which is written into both
 // versions' memory at each version's own offsets and in its own numbering of enumerators.
 #pragma once
 
 #include <string>
 #include <vector>
 
+#include "core/model/aliases.h"
 #include "core/prover/smt/model.h"
 #include "core/prover/symbolic/layout.h"
 #include "core/prover/symbolic/machine.h"
@@ -19,6 +20,7 @@ struct Input {
   Term is_alias;
   Term length;  // of a buffer, which may be more or less than it has items
   std::vector<Input> items;
+  BlockId block = kNoBlock;  // that a pointer has to itself
 
   Value value_in(const Model& model) const;
 };
@@ -30,12 +32,25 @@ struct SharedBlock {
   std::uint64_t count = 1;
 };
 
-// Something that holds of every valid input. A proof is worth more if it does not need it.
+// Something that holds of every possible input. A proof is worth more if it does not need it.
 struct Restriction {
   Term holds;
   std::string statement;
-  bool is_bound = false;  // the old version took other values too, so a proof that needs this has to say so first
   bool is_needed = false;
+};
+
+// Inputs that a proof covers, and that are no witnesses.
+struct Unlikely {
+  Term when;
+  std::string why;
+  std::string setting;  // the rule that settles it
+};
+
+// The inputs on which the guest points into the host. Its own block then holds a copy, and is not used.
+struct AliasChoice {
+  Alias alias;
+  Term is_chosen;
+  bool is_copied = true;  // unless it holds pointers
 };
 
 // Something that keeps one input small, which a bounded proof may choose to state.
@@ -48,11 +63,13 @@ struct Bound {
 class Inputs {
  public:
   // The machines must have had the same blocks added so far. Throws Blocked at a form that has no model.
-  Inputs(const Contract& contract, Both<Machine>& machines);
+  Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<Machine>& machines);
 
   // The block that holds the arguments record.
   BlockId frame() const { return frame_; }
   const std::vector<SharedBlock>& shared_blocks() const { return shared_; }
+  const Input& argument(std::size_t position) const { return arguments_.items[position]; }
+  const std::vector<AliasChoice>& aliases() const { return aliases_; }
   // By symbol.
   const std::map<std::string, BlockId>& public_globals() const { return public_globals_; }
   const std::vector<std::string>& assumptions() const { return assumptions_; }
@@ -60,9 +77,14 @@ class Inputs {
   // Without this the two versions' inputs do not correspond at all.
   Term is_meaningful() const { return is_meaningful_; }
   const std::vector<Restriction>& restrictions() const { return restrictions_; }
-  Term is_valid() const;
-  // Null if the model is a valid input.
+  void restrict_to(Term holds, std::string statement) { restrictions_.push_back({holds, std::move(statement)}); }
+  Term is_possible() const;
+  // Null if the model is a possible input.
   Restriction* first_broken_by(const Model& model);
+  // These are possible only where the old version does not fault.
+  const std::vector<Unlikely>& unlikely() const { return unlikely_; }
+  Term is_likely() const;
+  Term has_alias() const;
 
   // At the bound of the machines' allowances; none without those.
   const std::vector<Bound>& bounds() const { return bounds_; }
@@ -91,16 +113,25 @@ class Inputs {
   Input fill_retyped(const Form& form, const Places& places, const std::string& name);
   Input fill_record(const Form& form, const Places& places, const std::string& prefix);
   std::vector<Length> fill_lengths(Input& record, const Places& places, const std::string& prefix);
-  void allow_alias(Input& pointer, const Places& places, const Places& partner, const std::string& name);
+  void note_enum(const Form& form, Term bits, const std::string& name);
+  void fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths);
+
+  // aliases.cpp
+  void allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name);
+  void allow_aliases(Input& arguments);
+  void copy_host(AliasChoice& choice, const Input& arguments);
 
   // buffers.cpp
+  Length fill_length(const Form::Member& member, const Form& buffer, const Places& places, const std::string& name,
+                     Input& item);
   Input fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length);
   Input fill_handle(const Form& form, const Places& places, const std::string& name);
   void fill_end(const Places& places, const Places& start, const Form& buffer, Term length);
   Term is_null(const Form& pointer, const std::string& name);
   std::uint64_t elements_to_follow(const Form& form, const std::string& name) const;
   void set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name);
-  void keep_to_length(const Input& buffer, const Length& length, std::uint64_t most, const std::string& name);
+  void keep_to_length(const Input& buffer, const Length& length, const std::string& name);
+  std::uint64_t most_elements(const Form& buffer) const;
 
   const Contract& contract_;
   Both<Machine>& machines_;
@@ -109,7 +140,9 @@ class Inputs {
   Term is_short_;
   Term can_be_replayed_;
   std::vector<Bound> bounds_;
-  std::vector<Restriction> restrictions_;  // the first is that each enum holds a value that its type names
+  std::vector<Restriction> restrictions_;
+  std::vector<Unlikely> unlikely_;
+  std::vector<AliasChoice> aliases_;
   std::vector<SharedBlock> shared_;
   std::map<std::string, BlockId> public_globals_;
   std::vector<std::string> assumptions_;

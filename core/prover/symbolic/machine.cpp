@@ -168,7 +168,10 @@ void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access acces
   for (const BlockId id : pointer.targets()) {
     if (!admit(id, pointer, bytes, access)) continue;
     const std::uint64_t last = known.range.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes);
-    for (std::uint64_t offset = known.range.getUnsignedMin().getZExtValue(); offset <= last; ++offset) {
+    const std::uint64_t first = known.range.getUnsignedMin().getZExtValue();
+    if (blocks_[id].kind == Kind::Input) events_.accesses.push_back({id, first, last + bytes, access == Access::Write});
+    if (Term& is_used = blocks_[id].is_used; is_used.exists()) is_used |= path.condition() & equal(pointer.block, id);
+    for (std::uint64_t offset = first; offset <= last; ++offset) {
       if ((offset & known.bits.Zero.getZExtValue()) != 0 || (~offset & known.bits.One.getZExtValue()) != 0) continue;
       if (++places > kMostPlaces || pool_->size() > 2 * kMostTerms) {
         throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};

@@ -35,6 +35,14 @@ struct Cut {
   std::vector<Term> causes;  // the values that made it go so far
 };
 
+// Some of those bytes of an Input block may be read or written.
+struct InputAccess {
+  BlockId block = kNoBlock;
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  bool is_write = false;
+};
+
 // The inputs on which each thing happens.
 struct Events {
   Term crashes;    // a fault after which nothing can be said
@@ -51,6 +59,7 @@ struct Events {
   std::vector<Doubt> doubts;
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;
+  std::vector<InputAccess> accesses;  // in an order that each run keeps
 };
 
 // Thrown at something with no model. It abandons the current path, which leaves a Doubt.

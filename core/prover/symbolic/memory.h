@@ -117,6 +117,7 @@ struct Block {
   bool is_nullable = false;          // the contract lets the pointer to this Input be null instead,
   std::optional<BlockId> may_equal;  // or point to that one
   bool has_length = false;           // the extent of this Input is what equiv takes another input to say
+  Term is_used;                      // of an Input that is only taken not to be null: the inputs that access it
   bool is_shared = false;            // it has the same id in both versions
   std::vector<Field> fields;         // of an Input or a Global, in the same order in both versions
   // Of an Input whose size nobody states: the inputs on which an access ends at each offset.

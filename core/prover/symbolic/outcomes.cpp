@@ -18,6 +18,7 @@ constexpr unsigned kMostViews = 1024;
 Term have_the_same_names(const Form& form, Term before, Term after) {
   Term same = before->pool->truth(form.is_flag_set);
   Both<Term> rest{before, after};
+  Term is_unnamed = before->pool->truth(true);
   for (const Form::Enumerator& entry : form.enumerators) {
     const Both<Term> flag{before.like(entry.value.before), after.like(entry.value.after)};
     if (form.is_flag_set) {
@@ -28,9 +29,10 @@ Term have_the_same_names(const Form& form, Term before, Term after) {
       }
     } else {
       same |= equal(before, flag.before) & equal(after, flag.after);
+      is_unnamed &= ~equal(before, flag.before) & ~equal(after, flag.after);
     }
   }
-  return form.is_flag_set ? same & equal(rest.before | rest.after, 0) : same;
+  return form.is_flag_set ? same & equal(rest.before, rest.after) : same | (is_unnamed & equal(before, after));
 }
 
 Term sign_of(Term number) { return concat(signed_less(number, number.like(0)), nonzero(number)); }

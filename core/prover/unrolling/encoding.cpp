@@ -6,6 +6,7 @@
 #include "core/prover/smt/solver.h"
 #include "core/prover/symbolic/abi.h"
 #include "core/prover/symbolic/outcomes.h"
+#include "core/prover/unrolling/in_place.h"
 
 namespace equiv::prover {
 namespace {
@@ -36,9 +37,10 @@ Summary summary_of(const Machine& machine, const OutcomeComparison& outcomes, Si
 
 }  // namespace
 
-Encoding::Encoding(const Problem& problem, const Allowances* allowances, std::string method)
+Encoding::Encoding(const Problem& problem, const Allowances* allowances, const std::vector<Alias>& aliases,
+                   std::string method)
     : machines{Machine(pool, allowances), Machine(pool, allowances)},
-      inputs(*problem.contract, machines),
+      inputs(*problem.contract, aliases, machines),
       globals(problem.subjects, problem.programs, inputs.public_globals(), machines),
       ledger(std::move(method)) {
   const Both<BlockId> results = for_both([&](Side side) { return execute(problem, side); });
@@ -53,6 +55,21 @@ Encoding::Encoding(const Problem& problem, const Allowances* allowances, std::st
   for (const Side side : kSides) {
     for (const Cut& cut : summaries[side].events.cuts) is_cut |= cut.when;
   }
+  if (!inputs.unlikely().empty()) {
+    const Term is_followed = ~summaries.before.events.is_abandoned;
+    inputs.restrict_to(inputs.is_likely() | ~(summaries.before.faults & is_followed),
+                       "callers pass no unnamed enum value, and no impossible length, on which the old version faults");
+  }
+  if (!aliases.empty()) {
+    inputs.restrict_to(old_works_in_place(*this, *problem.contract, results.before),
+                       "two arguments are one object only where the old version does in place what it does on copies");
+  }
+}
+
+std::unique_ptr<Encoding> encode(const Problem& problem, const Allowances* allowances, const std::string& method) {
+  auto apart = std::make_unique<Encoding>(problem, allowances, std::vector<Alias>(), method);
+  const std::vector<Alias> aliases = aliases_that_matter(*apart, *problem.contract);
+  return aliases.empty() ? std::move(apart) : std::make_unique<Encoding>(problem, allowances, aliases, method);
 }
 
 BlockId Encoding::execute(const Problem& problem, Side side) {

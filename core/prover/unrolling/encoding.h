@@ -22,9 +22,7 @@ struct Summary {
 
 class Encoding {
  public:
-  // Without allowances every run is followed to its end, and the ledger gets the proofs that loops do end.
-  // Throws Blocked if the function or its inputs have no model.
-  Encoding(const Problem& problem, const Allowances* allowances, std::string method);
+  Encoding(const Problem& problem, const Allowances* allowances, const std::vector<Alias>& aliases, std::string method);
 
   TermPool pool;
   Both<Machine> machines;
@@ -41,6 +39,10 @@ class Encoding {
 
   int guesses_ = 0;
 };
+
+// Without allowances every run is followed to its end, and the ledger gets the proofs that loops do end.
+// Throws Blocked if the function or its inputs have no model.
+std::unique_ptr<Encoding> encode(const Problem& problem, const Allowances* allowances, const std::string& method);
 
 // Throws Blocked unless both versions are functions of the inputs that the contract describes.
 void require_two_functions(const Problem& problem);

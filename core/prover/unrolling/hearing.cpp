@@ -19,7 +19,8 @@ struct Objection {
   Kind kind;
   std::string complaint;
   Inquiry inquiry;
-  bool is_replayable = false;  // the inquiry's model is a valid input
+  bool is_replayable = false;  // the inquiry's model is an input that can be run
+  bool is_likely = false;      // and could be a witness
 
   bool is_upheld() const { return inquiry.answer() == Answer::Sat; }
 };
@@ -78,6 +79,9 @@ class Hearing {
       const Block& block = encoding_.machines.after.block(shared.id);
       doubt(reaches_further(encoding_.machines.before.block(shared.id), block, encoding_.pool),
             fmt::format("the new version may reach further into {}, whose size nobody states", block.name));
+      if (!block.is_used.exists()) continue;
+      doubt(block.is_used & ~encoding_.machines.before.block(shared.id).is_used,
+            fmt::format("the new version may read {} where the old does not, and callers may pass null", block.name));
     }
   }
 
@@ -119,7 +123,7 @@ class Hearing {
     if (!has_reservation.is_false()) {
       raise(Reservation, "careless", "the new version is less careful", has_reservation);
     }
-    finishes_ = inputs_.is_meaningful() & inputs_.is_valid() & both_are_clean;
+    finishes_ = inputs_.is_meaningful() & inputs_.is_possible() & both_are_clean;
     for (const Bound& bound : bounds_) finishes_ &= bound.holds;
   }
 
@@ -166,7 +170,7 @@ class Hearing {
     if (!objection.inquiry.is_open()) return false;
     if (std::ranges::none_of(objections_, &Objection::is_upheld)) return true;
     return objection.kind == Objection::Kind::Divergence &&
-           std::none_of(objections_.data(), &objection, [](const Objection& earlier) { return earlier.is_replayable; });
+           std::none_of(objections_.data(), &objection, [](const Objection& earlier) { return earlier.is_likely; });
   }
 
   // A model that no caller could supply is no witness, so the question is put again more narrowly.
@@ -185,26 +189,29 @@ class Hearing {
     }
     deadline_ = deadline_.within(std::min(kTimeAfterASetback, deadline_.remaining() / 2));
     if (objection.kind != Objection::Kind::Divergence && objection.kind != Objection::Kind::UnderFault) return;
-    for (const Term preferred : {inputs_.is_short(), inputs_.can_be_replayed()}) {
-      if (objection.inquiry.model().satisfies(preferred)) break;
-      Inquiry shorter = narrowed(inputs_.is_valid() & preferred);
-      if (shorter.settle(deadline_) != Answer::Sat) continue;
-      objection.inquiry = std::move(shorter);
-      break;
-    }
+    Term wanted = inputs_.is_possible();
+    const auto prefer = [&](Term preferred) {
+      if (!objection.inquiry.model().satisfies(preferred)) {
+        Inquiry better = narrowed(wanted & preferred);
+        if (better.settle(deadline_) != Answer::Sat) return false;
+        objection.inquiry = std::move(better);
+      }
+      wanted &= preferred;
+      return true;
+    };
+    const bool is_likely = prefer(inputs_.is_likely());
+    prefer(~inputs_.has_alias());
+    if (!prefer(inputs_.is_short() & inputs_.can_be_replayed())) prefer(inputs_.can_be_replayed());
     if (!objection.inquiry.model().satisfies(inputs_.can_be_replayed())) {
       objection.complaint += ", given a very long buffer, or one that is null or shorter than its length";
       return;
     }
-    if (!objection.inquiry.model().satisfies(globals_.is_initial())) {
-      Inquiry from_the_start = narrowed(inputs_.is_valid() & inputs_.can_be_replayed() & globals_.is_initial());
-      if (from_the_start.settle(deadline_) != Answer::Sat) {
-        objection.complaint += ", given a private state that earlier calls may or may not bring about";
-        return;
-      }
-      objection.inquiry = std::move(from_the_start);
+    if (!prefer(globals_.is_initial())) {
+      objection.complaint += ", given a private state that earlier calls may or may not bring about";
+      return;
     }
     objection.is_replayable = true;
+    objection.is_likely = is_likely;
   }
 
   Attempt report_failure() const {
@@ -213,7 +220,14 @@ class Hearing {
     Attempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
     for (const Objection& objection : objections_) {
       if (objection.kind != Objection::Kind::Divergence || !objection.is_replayable) continue;
-      attempt.candidates.push_back({inputs_.value_in(objection.inquiry.model())});
+      const Model& found = objection.inquiry.model();
+      const auto unlikely =
+          std::ranges::find_if(inputs_.unlikely(), [&](const Unlikely& one) { return found.satisfies(one.when); });
+      if (unlikely == inputs_.unlikely().end()) {
+        attempt.candidates.push_back({inputs_.value_in(found)});
+      } else if (!attempt.doubtful) {
+        attempt.doubtful = {{inputs_.value_in(found)}, unlikely->why, unlikely->setting};
+      }
     }
     attempt.are_candidates_tentative =
         encoding_.machines.before.allowances() != nullptr ||
@@ -266,9 +280,7 @@ class Hearing {
     std::vector<std::string_view> bounds;
     for (const Bound& bound : bounds_) bounds.push_back(bound.statement);
     for (const Restriction& restriction : inputs_.restrictions()) {
-      if (!restriction.is_needed) continue;
-      ledger_.assume(restriction.statement);
-      if (restriction.is_bound) bounds.push_back(restriction.statement);
+      if (restriction.is_needed) ledger_.assume(restriction.statement);
     }
     if (!bounds.empty()) ledger_.bound_to(fmt::format("{}", fmt::join(bounds, " and ")));
   }

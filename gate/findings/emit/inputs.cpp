@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "harness/values/elements.h"
+#include "harness/values/guests.h"
 #include "harness/values/input.h"
 
 namespace equiv::gate::emit {
@@ -17,6 +18,8 @@ using Role = Form::Member::Role;
 using State = Value::State;
 
 std::string list_of(const std::vector<std::string>& parts) { return fmt::format("{{{}}}", fmt::join(parts, ", ")); }
+
+constexpr std::uint64_t kLongestSpelled = 100'000;
 
 // It has the very type, so that it chooses the same overload.
 std::string integer_literal(const Draft& draft, const Form& form, const std::string& digits) {
@@ -63,6 +66,7 @@ class Speller {
 
   std::vector<std::string> spell_members(const Form& record, const Value& value) {
     std::vector<std::string> texts(record.members.size());
+    const harness::Guests guests(record, draft_.domains);
     const auto is_given = [](const Form::Member& member) { return member.role != Role::Added; };
     const std::size_t given = std::ranges::count_if(record.members, is_given) - value.bits;
     for (std::size_t i = 0; i < given; ++i) {
@@ -71,17 +75,24 @@ class Speller {
       if (!member.dimensions.empty()) refuse("an array with several dimensions");
       if ((member.may_overlap || member.may_be_negative) && item.bits != 0)
         refuse("buffers that overlap, or a negative length");
+      if (harness::longest_run_in(item) > kLongestSpelled) refuse("a very long buffer");
       const bool is_own = (member.role == Role::Free || member.role == Role::MayAlias) && item.state != State::Alias;
       const bool is_callers = record.name.empty() && draft_[member.form].kind == Kind::Object;
       if (is_own && !is_callers) texts[i] = spell(member.form, item, member.name);
     }
     for (std::size_t i = 0; i < given; ++i) {
       const Form::Member& member = record.members[i];
-      if (value.items[i].state == State::Alias) texts[i] = texts[member.partner];
+      if (const auto alias = guests.alias_of(value, i)) {
+        texts[i] = guests.spell(*alias, texts[alias->host]);
+      } else if (value.items[i].state == State::Alias) {
+        texts[i] = texts[member.partner];
+      }
       if (member.role != Role::Length && member.role != Role::End) continue;
       const Form& buffer = draft_[record.members[member.partner].form];
       if (buffer.extent == Extent::One) refuse("a pointer to a cursor");
-      const std::uint64_t length = harness::Elements(buffer, draft_.domains).count(value.items[member.partner]);
+      const auto alias = guests.alias_of(value, member.partner);
+      const std::uint64_t length =
+          harness::Elements(buffer, draft_.domains).count(value.items[alias ? alias->host : member.partner]);
       texts[i] = member.role == Role::Length ? literal_of(draft_, member.form, {.bits = length})
                                              : fmt::format("{} + {}", texts[member.partner], length);
     }

@@ -1,0 +1,43 @@
+// The ways in which two arguments of a call can be one object: two pointers or references to one type, as in
+// `mul(&z, &z, &w)`, or one to a field or an element of the other, as in `divide(v, v.x)`.
+//
+// Only types decide this. Such a call is a possible input wherever the old version does in place what it does on
+// separate copies, which each engine checks in its own way.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/contract.h"
+
+namespace equiv {
+
+// The guest points into what the host points to.
+struct Alias {
+  std::uint32_t guest = 0;  // positions among the arguments
+  std::uint32_t host = 0;
+  std::uint64_t element = 0;   // of a host that is a buffer
+  Both<std::uint64_t> offset;  // within that element, in bytes
+  std::string field;           // as a caller would write it, such as ".size.x"; empty for the element itself
+
+  bool operator==(const Alias&) const = default;
+};
+
+// All of them, each with the host's first element. Two objects of one type give just one.
+std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract);
+
+// Whether the guest can lie in any element of the host, and not only in its first.
+bool has_any_element(const Alias& alias, const Form& arguments, const Contract& contract);
+
+// From the start of the host, in bytes.
+std::uint64_t distance_of(const Alias& alias, const Form& arguments, const Contract& contract, Side side);
+
+// The guest's item in an input, and back. The second gives nothing for any other item.
+Value value_of(const Alias& alias);
+std::optional<Alias> alias_in(const Value& item, std::uint32_t guest, const std::vector<Alias>& known);
+
+// Whether it is such an item, as against one that is equal to the partner of a MayAlias member.
+inline bool is_guest(const Value& item) { return item.state == Value::State::Alias && !item.items.empty(); }
+
+}  // namespace equiv

@@ -1,0 +1,17 @@
+#include "core/model/enums.h"
+
+#include <algorithm>
+
+#include "core/model/text.h"
+
+namespace equiv {
+
+bool only_counts(const Shape::Enumerator& enumerator, std::span<const Shape::Enumerator> all) {
+  if (all.size() < 2 || enumerator.name != all.back().name || enumerator.value != all[all.size() - 2].value + 1)
+    return false;
+  return std::ranges::any_of(words_of(enumerator.name), [](const std::string& word) {
+    return is_listed(word, "count cnt num number n nr max size total last end sentinel");
+  });
+}
+
+}  // namespace equiv

@@ -1,0 +1,13 @@
+// What an enum's declaration suggests about its enumerators.
+#pragma once
+
+#include <span>
+
+#include "core/model/shape.h"
+
+namespace equiv {
+
+// Whether it is the last, follows the greatest of the others, and is named as the COUNT of `enum { A, B, COUNT }` is.
+bool only_counts(const Shape::Enumerator& enumerator, std::span<const Shape::Enumerator> all);
+
+}  // namespace equiv

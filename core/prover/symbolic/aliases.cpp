@@ -1,0 +1,68 @@
+// The inputs on which two arguments are one object. Each pointer has a block of its own, and may point into another's
+// instead.
+#include <fmt/format.h>
+
+#include "core/prover/symbolic/inputs.h"
+
+namespace equiv::prover {
+
+// The code compares the two, so it expects them to be equal at times.
+void Inputs::allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name) {
+  const auto pointer_at = [&](const Place& place) {
+    return read_bits(*machines_.before.block(place.block).initial, place.bit_offset, 64);
+  };
+  const Scalar own = pointer_at(places.before);
+  const Scalar theirs = pointer_at(partner.before);
+  // A pointer's own block is the youngest of those that it may point to.
+  const BlockId own_block = std::ranges::max(own.targets());
+  const BlockId their_block = std::ranges::max(theirs.targets());
+  for (const Side side : kSides) machines_[side].block(own_block).may_equal = their_block;
+  pointer.is_alias = pool_.variable(name + "_is_alias", 1);
+  const Scalar either = select(pointer.is_alias, theirs, own);
+  write(places, {either, either});
+}
+
+void Inputs::allow_aliases(Input& arguments) {
+  const Form& frame = *arguments.form;
+  for (AliasChoice& choice : aliases_) {
+    const Alias& alias = choice.alias;
+    const Input& guest = arguments.items[alias.guest];
+    const Input& host = arguments.items[alias.host];
+    Term is_allowed = ~guest.is_null & ~host.is_null;
+    if (host.length.exists() && has_any_element(alias, frame, contract_))
+      is_allowed &= unsigned_less(pool_.constant(64, alias.element), host.length);
+    for (const AliasChoice& other : aliases_) {
+      if (&other != &choice && (other.alias.guest == alias.guest || other.alias.guest == alias.host))
+        is_allowed &= ~other.is_chosen;
+    }
+    is_meaningful_ &= ~choice.is_chosen | is_allowed;
+    copy_host(choice, arguments);
+    for (const Side side : kSides) {
+      if (guest.form->is_by_value[side]) continue;
+      const Place place = Place{frame_}.member(frame.members[alias.guest], side);
+      const Scalar own = read_bits(*machines_[side].block(frame_).initial, place.bit_offset, 64);
+      const Scalar theirs = Scalar::pointer(pool_, host.block, distance_of(alias, frame, contract_, side));
+      write(side, place, select(choice.is_chosen, theirs, own));
+    }
+  }
+}
+
+void Inputs::copy_host(AliasChoice& choice, const Input& arguments) {
+  const Block& guest = machines_.before.block(arguments.items[choice.alias.guest].block);
+  const Block& host = machines_.before.block(arguments.items[choice.alias.host].block);
+  const std::uint64_t start = 8 * distance_of(choice.alias, *arguments.form, contract_, Side::Old);
+  for (const Field& field : guest.fields) {
+    choice.is_copied &= !field.is_pointer;
+    if (field.is_pointer || start + field.bit_offset + field.width > 8 * host.size) continue;
+    is_meaningful_ &= ~choice.is_chosen | equal(read_bits(*guest.initial, field.bit_offset, field.width).bits,
+                                                read_bits(*host.initial, start + field.bit_offset, field.width).bits);
+  }
+}
+
+Term Inputs::has_alias() const {
+  Term any = pool_.truth(false);
+  for (const AliasChoice& choice : aliases_) any |= choice.is_chosen;
+  return any;
+}
+
+}  // namespace equiv::prover

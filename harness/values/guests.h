@@ -1,0 +1,43 @@
+// The arguments of a call that point into another's object, and have no value of their own: see core/model/aliases.h.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/aliases.h"
+#include "harness/values/domain.h"
+
+namespace equiv::harness {
+
+// In the bits of a guest's item. The host is then laid out twice more: first to stay as it is, and then for the guest.
+inline constexpr std::uint64_t kOnACopy = 1;
+
+class Guests {
+ public:
+  // There are none but among the arguments of a single call.
+  Guests(const Form& record, const Domains& domains);
+
+  bool are_possible() const { return !aliases_.empty(); }
+  // Nothing, unless that member is a guest and its host can hold it.
+  std::optional<Alias> alias_of(const Value& record, std::size_t member) const;
+
+  void add_one(Value& record, Entropy& entropy) const;
+  // Gives a value of its own to each that its host can no longer hold.
+  void repair(Value& record) const;
+  // The other members must have been stored.
+  void store(const Value& record, std::byte* place, Memory& memory) const;
+  // The guest as an expression, given one for its host.
+  std::string spell(const Alias& alias, const std::string& host) const;
+
+ private:
+  const Form& form_of(std::size_t member) const { return domains_.contract()[form_.members[member].form]; }
+  const Domain& domain_of(std::size_t member) const { return domains_[form_.members[member].form]; }
+  bool can_lay_out(const Alias& alias) const;
+
+  const Form& form_;
+  const Domains& domains_;
+  std::vector<Alias> aliases_;
+};
+
+}  // namespace equiv::harness
