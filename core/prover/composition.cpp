@@ -42,6 +42,8 @@ bool has_callers(const Program& program) {
   return llvm::is_contained(program.unnamed, program.root) || llvm::any_of(program.root->users(), is_elsewhere);
 }
 
+bool is_table(const GlobalValue& global) { return llvm::isa<llvm::GlobalVariable>(global) && !global.isDeclaration(); }
+
 class Composition {
  public:
   Composition(const Problem& problem, Effort effort)
@@ -56,11 +58,11 @@ class Composition {
 
   Attempt run() && {
     while (const std::optional<Pair> odd = first_odd_pair()) counterparts_.estrange(*odd);
-    ProofLedger ledger(has_loops_ ? "the versions run in step, and their loops stay related"
-                                  : "the versions run in step");
-    for (const auto& [function, proof] : proofs_) enter(*function, proof, ledger);
+    const auto has_loops = [](const Step& step) { return step.proof && !step.proof->relations.empty(); };
+    ProofLedger ledger(llvm::any_of(steps_, has_loops) ? "the versions run in step, and their loops stay related"
+                                                       : "the versions run in step");
+    for (const Step& step : steps_) enter(step, ledger);
     if (uses_contract_) ledger.obey_rules();
-    ledger.add_normal_forms({listing_, listing_});
     assume_same_globals(reached_.getArrayRef(), ledger);
     if (takes_pointers(*problem_.programs.before.root))
       ledger.assume("the memory that its arguments reach holds the same bytes in both versions");
@@ -68,13 +70,19 @@ class Composition {
   }
 
  private:
+  // What was found of one pair.
+  struct Step {
+    Pair pair;
+    Both<std::string> code;
+    std::vector<const GlobalValue*> references;
+    std::optional<lockstep::Proof> proof;
+  };
+
   // Goes through all that the roots reach. Throws Blocked if one of them is odd itself.
   std::optional<Pair> first_odd_pair() {
     const Program& program = problem_.programs.before;
     reached_.clear();
-    proofs_.clear();
-    listing_.clear();
-    has_loops_ = false;
+    steps_.clear();
     reached_.insert(program.root);
     reached_.insert(program.unnamed.begin(), program.unnamed.end());
     const std::size_t roots = reached_.size();
@@ -84,7 +92,7 @@ class Composition {
       const std::optional<Pair> pair = counterparts_.pair_of(global);
       if (next < roots && !pair) give_up(source_name(global) + " is not called as it was");
       if (!pair) {
-        if (llvm::isa<llvm::GlobalVariable>(global) && !global.isDeclaration()) reach_from(global);
+        if (is_table(global)) reach(named_by(global));
         continue;
       }
       if (pair->before != &global) {
@@ -100,26 +108,27 @@ class Composition {
     return std::nullopt;
   }
 
-  void reach_from(const GlobalValue& global) {
-    for (const ir::Reference& reference : counterparts_.form_of(global).references) reached_.insert(reference.target);
+  std::vector<const GlobalValue*> named_by(const GlobalValue& global) {
+    std::vector<const GlobalValue*> named;
+    for (const ir::Reference& reference : counterparts_.form_of(global).references) named.push_back(reference.target);
+    return named;
   }
 
+  void reach(llvm::ArrayRef<const GlobalValue*> globals) { reached_.insert(globals.begin(), globals.end()); }
+
   std::optional<std::string> flaw_in(const Pair& pair) {
-    const Both<std::string> code =
-        for_both([&](Side side) { return counterparts_.digest(counterparts_.form_of(*pair[side])); });
-    const std::string name = pair.before->getName().str();
-    if (code.same()) {
-      listing_ += fmt::format("{}: the same code, {}\n", name, code.before);
-      reach_from(*pair.before);
-      return std::nullopt;
+    Step step{.pair = pair,
+              .code = for_both([&](Side side) { return counterparts_.digest(counterparts_.form_of(*pair[side])); })};
+    if (step.code.same()) {
+      step.references = named_by(*pair.before);
+    } else {
+      auto found = lemma_for(pair);
+      if (const auto* why = std::get_if<std::string>(&found)) return *why;
+      step.references = std::move(std::get<Lemma>(found).references);
+      step.proof = std::move(std::get<Lemma>(found).proof);
     }
-    auto found = lemma_for(pair);
-    if (const auto* why = std::get_if<std::string>(&found)) return *why;
-    Lemma& lemma = std::get<Lemma>(found);
-    listing_ += fmt::format("{}: in step, {} against {}\n", name, code.before, code.after);
-    reached_.insert(lemma.references.begin(), lemma.references.end());
-    has_loops_ |= !lemma.proof.relations.empty();
-    proofs_.emplace_back(pair.before, std::move(lemma.proof));
+    reach(step.references);
+    steps_.push_back(std::move(step));
     return std::nullopt;
   }
 
@@ -151,8 +160,28 @@ class Composition {
     return particular;
   }
 
-  void enter(const llvm::Function& function, const lockstep::Proof& proof, ProofLedger& ledger) {
-    const std::string name = source_name(function);
+  // The pairs that the step takes to behave alike: those that it names, itself or through tables.
+  std::set<std::string> needs_of(const Step& step) {
+    std::set<std::string> needs;
+    llvm::SetVector<const GlobalValue*> named(step.references.begin(), step.references.end());
+    for (std::size_t next = 0; next < named.size(); ++next) {
+      if (is_table(*named[next])) named.set_union(named_by(*named[next]));
+      if (const std::optional<Pair> pair = counterparts_.pair_of(*named[next])) needs.emplace(pair->before->getName());
+    }
+    return needs;
+  }
+
+  void enter(const Step& step, ProofLedger& ledger) {
+    const Program& program = problem_.programs.before;
+    const llvm::Function* function = step.pair.before;
+    Obligation obligation{.code = step.code,
+                          .needs = needs_of(step),
+                          .is_root = function == program.root || llvm::is_contained(program.unnamed, function)};
+    if (step.proof) obligation.lemma = enter(source_name(*function), *step.proof, ledger);
+    ledger.add_pair(function->getName().str(), std::move(obligation));
+  }
+
+  LemmaQueries enter(const std::string& name, const lockstep::Proof& proof, ProofLedger& ledger) {
     const auto labelled = [&](Query query) {
       query.name = fmt::format("{}-{}", query.name, ++queries_);
       query.question = fmt::format("in {}, {}", name, query.question);
@@ -162,9 +191,10 @@ class Composition {
       ledger.discharge(ledger.guess(fmt::format("in {}: {}", name, fmt::join(proof.relations, "; "))),
                        labelled(proof.relations_hold));
     }
-    for (const Query& query : proof.matches) ledger.add_refutation(labelled(query));
-    ledger.add_reachability(labelled(proof.reachability));
     for (const std::string& assumption : proof.assumptions) ledger.assume(assumption);
+    Query loops = labelled(proof.matches.at(0));
+    Query effects = labelled(proof.matches.at(1));
+    return ledger.add_lemma(std::move(loops), std::move(effects), labelled(proof.reachability));
   }
 
   const Problem& problem_;
@@ -175,10 +205,8 @@ class Composition {
   lockstep::Setting setting_;
   bool root_stands_alone_;
   llvm::SetVector<const GlobalValue*> reached_;
-  std::vector<std::pair<const llvm::Function*, lockstep::Proof>> proofs_;
-  std::string listing_;
+  std::vector<Step> steps_;
   std::string first_flaw_;
-  bool has_loops_ = false;
   bool uses_contract_ = false;
 
   int queries_ = 0;

@@ -11,7 +11,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -31,6 +33,21 @@ struct Query {
   std::string solver;  // the one that answered, with its version
 };
 
+// The queries that show two different functions to run in step, by their positions in a ProofRecord.
+struct LemmaQueries {
+  std::size_t loops_match = 0;    // a refutation
+  std::size_t effects_match = 0;  // another
+  std::size_t is_reachable = 0;
+};
+
+// That the two versions of a function behave alike, provided that the pairs which they name do.
+struct Obligation {
+  Both<std::string> code;             // digests
+  std::optional<LemmaQueries> lemma;  // needed unless the code is the same
+  std::set<std::string> needs;
+  bool is_root = false;
+};
+
 // What a ledger holds, and a certificate shows.
 struct ProofRecord {
   struct Guess {
@@ -48,6 +65,7 @@ struct ProofRecord {
   std::vector<Query> refutations;                 // ways to differ; each must be unsatisfiable
   std::vector<Query> reachability;                // signs that the proof is about something; each must be satisfiable
   std::optional<Both<std::string>> normal_forms;  // must be the same text
+  std::map<std::string, Obligation> pairs;        // the graph of a lockstep proof, by the functions' names
 };
 
 class Certificate {
@@ -82,12 +100,18 @@ class ProofLedger {
   void add_reachability(Query query) { record_.reachability.push_back(std::move(query)); }
   void add_normal_forms(Both<std::string> forms) { record_.normal_forms = std::move(forms); }
 
+  LemmaQueries add_lemma(Query loops_differ, Query effects_differ, Query reachability);
+  void add_pair(const std::string& name, Obligation obligation) {
+    record_.pairs.insert_or_assign(name, std::move(obligation));
+  }
+
   std::variant<Obstacle, Certificate> seal() &&;
 
  private:
   friend class Archive;
 
   std::optional<std::string> first_gap() const;
+  std::optional<std::string> first_gap_in_graph() const;
 
   ProofRecord record_;
 };

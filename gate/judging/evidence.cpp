@@ -97,7 +97,22 @@ class Transcript {
       for (const Side side : kSides)
         ledger["normal_forms"][name_of(side)] = add_file(fmt::format("{}.normal-form", name_of(side)), (*forms)[side]);
     }
+    for (const auto& [name, pair] : record.pairs) ledger["pairs"][name] = entry_for(pair, ledger);
     return ledger;
+  }
+
+  static Json entry_for(const Obligation& pair, const Json& ledger) {
+    Json entry{{"root", pair.is_root},
+               {"old", pair.code.before},
+               {"new", pair.code.after},
+               {"lemma", nullptr},
+               {"needs", pair.needs}};
+    if (const auto& lemma = pair.lemma) {
+      entry["lemma"] = {{"loops", ledger["refutations"][lemma->loops_match]["file"]},
+                        {"effects", ledger["refutations"][lemma->effects_match]["file"]},
+                        {"reachable", ledger["reachability"][lemma->is_reachable]["file"]}};
+    }
+    return entry;
   }
 
   Json add_query(const Query& query) {

@@ -94,6 +94,9 @@ class Verifier {
  private:
   void doubt(std::string reason) { result_.reasons.push_back(std::move(reason)); }
 
+  // Such a proof may need no query, and no contract.
+  bool compares_code() const { return result_.has_normal_forms || ledger_.contains("pairs"); }
+
   void read_claim() {
     const auto of_both = [&](const char* key) {
       return for_both([&](Side side) -> std::string { return manifest_.at(name_of(side)).at(key); });
@@ -124,7 +127,7 @@ class Verifier {
     result_.has_normal_forms = !forms.is_null();
     if (result_.has_normal_forms && read(forms.at("old")) != read(forms.at("new")))
       throw Refusal("the normal forms differ");
-    if (!result_.has_normal_forms && (ledger_.at("refutations").empty() || ledger_.at("reachability").empty()))
+    if (!compares_code() && (ledger_.at("refutations").empty() || ledger_.at("reachability").empty()))
       throw Refusal("its ledger lacks a query that every proof has");
   }
 
@@ -152,10 +155,13 @@ class Verifier {
 
   void compare_with(const Derivation& derivation) {
     const json fresh = json::parse(written(claims_of(derivation.opened, *derivation.attempt.certificate)));
-    const json& ledger = fresh.at("ledger");
+    json ledger = fresh.at("ledger");
+    // Version 0.1.0 stored the pairs of a lockstep proof as text, in the place of the normal forms.
+    if (result_.has_normal_forms && ledger.erase("pairs") > 0) ledger["normal_forms"] = ledger_.at("normal_forms");
     const std::set<Question> derived = questions_of(ledger);
     const std::set<Question> stored = questions_of(ledger_);
-    const bool is_same_proof = derived == stored && ledger.at("normal_forms") == ledger_.at("normal_forms");
+    const bool is_same_proof = derived == stored && ledger.at("normal_forms") == ledger_.at("normal_forms") &&
+                               ledger.value("pairs", json()) == ledger_.value("pairs", json());
     const bool has_same_steps = without(ledger, {"solver", "sha256"}) == without(ledger_, {"solver", "sha256"});
     if (derivation.has_same_toolchain || is_same_proof) require_same_functions(fresh);
     if (derivation.has_same_toolchain && !is_same_proof) {
@@ -169,8 +175,7 @@ class Verifier {
     for (const char* key : {"scope", "bound", "assumptions", "rules"}) {
       if (fresh.at(key) != manifest_.at(key)) differing.emplace_back(key);
     }
-    if (!result_.has_normal_forms && fresh.at("contract") != manifest_.at("contract"))
-      differing.emplace_back("contract");
+    if (!compares_code() && fresh.at("contract") != manifest_.at("contract")) differing.emplace_back("contract");
     if (!has_same_steps) differing.emplace_back("ledger");
     if (is_same_proof && derivation.has_same_toolchain && !differing.empty())
       throw Refusal(fmt::format("the manifest misstates its proof's {}", fmt::join(differing, " and ")));

@@ -84,6 +84,27 @@ TEST(Ledger, SealsNormalFormsOnlyIfTheyAreTheSame) {
   EXPECT_EQ(refusal(ledger), "");
 }
 
+TEST(Ledger, SealsAGraphOnlyIfEachPairThatItNeedsIsProved) {
+  ProofLedger ledger("in step");
+  ledger.add_pair("g", {.code = {"1", "1"}});
+  EXPECT_EQ(refusal(ledger), "the proof is about no function");
+  ledger.add_pair("f", {.code = {"2", "2"}, .needs = {"f", "g", "h"}, .is_root = true});
+  EXPECT_EQ(refusal(ledger), "nothing was proved of h");
+  ledger.add_pair("h", {.code = {"3", "4"}});
+  EXPECT_EQ(refusal(ledger), "h has neither the same code nor a lemma");
+  ledger.add_pair("h", {.code = {"3", "4"}, .lemma = LemmaQueries{0, 1, 0}});
+  EXPECT_EQ(refusal(ledger), "h has neither the same code nor a lemma");
+  const auto lemma = ledger.add_lemma(answered(Answer::Unsat), answered(Answer::Unsat), answered(Answer::Sat));
+  ledger.add_pair("h", {.code = {"3", "4"}, .lemma = lemma});
+  EXPECT_EQ(refusal(ledger), "");
+  ledger.add_pair("i", {.code = {"5", "6"}, .lemma = lemma});
+  EXPECT_EQ(refusal(ledger), "i has neither the same code nor a lemma");
+  ledger.add_pair("i",
+                  {.code = {"5", "6"},
+                   .lemma = ledger.add_lemma(answered(Answer::Unsat), answered(Answer::Sat), answered(Answer::Sat))});
+  EXPECT_THAT(refusal(ledger), HasSubstr("is it so?"));
+}
+
 TEST(Ledger, KeepsABoundWithItsCertificate) {
   ProofLedger ledger = balanced_ledger();
   ledger.bound_to("n <= 16");
