@@ -12,6 +12,7 @@ target_link_libraries(equiv PRIVATE equiv_gate)
 
 # The tests of the engines that start from source text are here, since only the gate may join the probe to them.
 equiv_test(proof_tests SOURCES tests/bounded_test.cpp tests/proof.cpp tests/proof_test.cpp tests/proof_trace_test.cpp
+          tests/shipped_code_test.cpp
   LINKS equiv_contract equiv_probe equiv_prover llvm)
 equiv_test(lockstep_tests SOURCES tests/lockstep_test.cpp LINKS equiv_contract equiv_probe equiv_prover llvm)
 equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)

@@ -102,6 +102,7 @@ void add_links(const Node& node, Subject& subject) {
     // Old C declares the library's functions for itself, or not at all.
     const bool is_systems = !node.index->declared_by_project.contains(reference->name) ||
                             (node.index->unit.language == Language::C && libc::is_ordinary(reference->name));
+    subject.sets_errno |= is_systems && libc::reports_through_errno(reference->name);
     (is_systems ? subject.system_symbols : subject.undefined_symbols).insert(reference->name);
   }
 }

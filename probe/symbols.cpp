@@ -5,6 +5,7 @@
 #include <llvm/Support/raw_ostream.h>
 
 #include "core/ir/canonical.h"
+#include "core/ir/unspecified.h"
 #include "core/system/digest.h"
 #include "probe/dispatch.h"
 
@@ -26,12 +27,18 @@ Symbol::Linkage linkage_of(const llvm::GlobalValue& global) {
   return global.hasExternalLinkage() ? Symbol::Linkage::Strong : Symbol::Linkage::Inline;
 }
 
+std::string what_ir_hides(const llvm::GlobalValue& global) {
+  const auto* function = llvm::dyn_cast<llvm::Function>(&global);
+  return function != nullptr ? std::string(ir::gcc_settings_of(*function)).append(ir::text_of_unordered(*function))
+                             : "";
+}
+
 Symbol symbol_of(const llvm::GlobalValue& global) {
   const ir::CanonicalForm form = ir::canonical_form(global);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   Symbol symbol{.name = name_of(global),
                 .linkage = linkage_of(global),
-                .digest = digest_of(form.text),
+                .digest = digest_of(form.text + what_ir_hides(global)),
                 .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(*global.getValueType()) : "",
                 .section = global.getSection().str(),
                 .is_mutable = variable != nullptr && !variable->isConstant(),

@@ -11,7 +11,7 @@ namespace equiv::campaign {
 
 enum class Truth {
   Same,
-  BothFault,    // the same, though on some input both overflow and only one then crashes
+  BothFault,    // the same, though on some input both fault, and shipped code may then go different ways
   NoneSeen,     // the domain was only sampled, or both versions kept running out of fuel
   Differs,      // in a result, or one version alone faults
   Undecidable,  // only UNKNOWN is right: the wrapped results differ, and nothing else does

@@ -57,12 +57,24 @@ bool is_byte_pointer(const Type& type) {
   return element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
 }
 
+bool leads_to_other_numbers(const Both<Type>& type) {
+  if (type.before->kind != Shape::Kind::Pointer || type.after->kind != Shape::Kind::Pointer) return false;
+  const Both<Type> element{type.before.element(), type.after.element()};
+  const auto is_number = [](const Type& part) {
+    return part->kind == Shape::Kind::Bool || part->kind == Shape::Kind::Integer || part->kind == Shape::Kind::Float;
+  };
+  return is_number(element.before) && is_number(element.after) ? !layouts_agree(element.before, element.after)
+                                                               : leads_to_other_numbers(element);
+}
+
 bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes) {
   const auto agree = [&](ShapeId a, ShapeId b) {
     const Both<Type> type{{shapes.before, a}, {shapes.after, b}};
     return (is_byte_pointer(type.before) && is_byte_pointer(type.after)) || layouts_agree(type.before, type.after);
   };
-  return agree(functions.before->result, functions.after->result) &&
+  const Both<ShapeId> result{functions.before->result, functions.after->result};
+  return agree(result.before, result.after) &&
+         !leads_to_other_numbers({{shapes.before, result.before}, {shapes.after, result.after}}) &&
          std::ranges::equal(
              functions.before->parameters, functions.after->parameters, [&](const Parameter& a, const Parameter& b) {
                return (a.default_value.empty() || a.default_value == b.default_value) && agree(a.shape, b.shape);

@@ -15,6 +15,9 @@ bool layouts_agree(const Type& before, const Type& after);
 // Whether it points to char, to its signed or unsigned kin, or to void. The bytes are the same by any of these names.
 bool is_byte_pointer(const Type& type);
 
+// Whether both are pointers, through which a caller would read the same bytes as different numbers.
+bool leads_to_other_numbers(const Both<Type>& type);
+
 // Whether the layouts agree for the parameters and results of two functions, and each default argument is kept.
 bool layouts_agree(const Both<const Function*>& functions, const Both<std::shared_ptr<const ShapeTable>>& shapes);
 

@@ -135,6 +135,24 @@ bool is_ordinary(std::string_view symbol) {
 
 bool are_ordinary(const std::set<std::string>& symbols) { return std::ranges::all_of(symbols, is_ordinary); }
 
+MathError math_error_of(std::string_view function) {
+  const auto is_among = [&](std::string_view names) {
+    const bool has_suffix = function.ends_with('f') || function.ends_with('l');
+    return is_listed(function, names) || (has_suffix && is_listed(function.substr(0, function.size() - 1), names));
+  };
+  if (is_among("acos acosh asin cos fmod ilogb remainder sin sincos sqrt tan")) return MathError::Domain;
+  if (is_among("atan2 cosh erfc exp exp10 exp2 expm1 fdim hypot j0 j1 jn ldexp lgamma nextafter scalbn sinh"))
+    return MathError::Range;
+  return is_among("atanh log log10 log1p log2 pow tgamma y0 y1 yn") ? MathError::Either : MathError::None;
+}
+
+bool reports_through_errno(std::string_view symbol) {
+  return math_error_of(symbol) != MathError::None ||
+         is_listed(plain_name(symbol),
+                   "strtod strtof strtoimax strtol strtold strtoll strtoul strtoull strtoumax wcstod wcstof wcstol "
+                   "wcstold wcstoll wcstoul wcstoull");
+}
+
 bool may_print(std::string_view symbol) {
   static const std::set<std::string_view> kPrinters{"perror", "printf", "putchar", "puts",
                                                     "stderr", "stdout", "vprintf"};

@@ -19,6 +19,13 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
 bool is_ordinary(std::string_view symbol);
 bool are_ordinary(const std::set<std::string>& symbols);
 
+// What a function of libm may put in errno.
+enum class MathError { None, Domain, Range, Either };
+MathError math_error_of(std::string_view function);
+
+// Whether callers look at errno after it, since its result does not show that it failed.
+bool reports_through_errno(std::string_view symbol);
+
 // Whether using it can put bytes on stdout or stderr.
 bool may_print(std::string_view symbol);
 

@@ -10,16 +10,18 @@
 namespace equiv::prover {
 
 struct Check {
+  // Clang's SanitizerHandler numbers, which no installed header gives.
+  static constexpr std::uint64_t kAdd = 0, kFloatToInteger = 5, kMultiply = 12, kNegate = 13, kShift = 20,
+                                 kSubtract = 21, kNullPointer = 22;
+
   bool passes_if = true;  // the value of the branch's condition on which the run goes on
   llvm::BasicBlock* next = nullptr;
   llvm::BasicBlock* trap = nullptr;
   llvm::ConstantInt* kind = nullptr;
 
-  // Whether shipped code would go on with a wrapped value.
+  // Whether shipped code would go on with some value.
   bool is_for_overflow() const {
-    // Clang's SanitizerHandler numbers, which no installed header gives.
-    constexpr std::uint64_t kAdd = 0, kMultiply = 12, kNegate = 13, kShift = 20, kSubtract = 21;
-    return llvm::is_contained({kAdd, kMultiply, kNegate, kShift, kSubtract}, kind->getZExtValue());
+    return llvm::is_contained({kAdd, kFloatToInteger, kMultiply, kNegate, kShift, kSubtract}, kind->getZExtValue());
   }
 };
 

@@ -50,6 +50,28 @@ bool is_never_written(llvm::GlobalVariable& variable, const std::string& digest_
   return variable.hasName() ? known.get(digest_of_unit + variable.getName().str(), analyse) : analyse();
 }
 
+constexpr llvm::StringLiteral kHasIdentity = "has-identity";
+
+// Whether its unit compares a pointer with its address, or hands that out in more than one way.
+bool is_sentinel(const llvm::GlobalVariable& constant) {
+  std::set<const llvm::Value*> holders;
+  for (const llvm::User* user : constant.users()) {
+    if (llvm::isa<llvm::ICmpInst, llvm::GlobalVariable>(user)) return true;
+    if (llvm::isa<llvm::ReturnInst, llvm::StoreInst, llvm::PHINode, llvm::SelectInst>(user))
+      holders.insert(cast<llvm::Instruction>(user)->getFunction());
+  }
+  return holders.size() > 1;
+}
+
+bool can_be_told_from_a_copy(llvm::GlobalVariable& constant, const std::string& digest_of_unit) {
+  static Once<bool> known;
+  if (!constant.hasLocalLinkage()) return true;
+  return known.get(digest_of_unit + constant.getName().str(), [&] {
+    check(constant.getParent()->materializeAll());
+    return is_sentinel(constant);
+  });
+}
+
 // Copies globals into one module as they come to be named.
 class Gatherer final : llvm::ValueMaterializer {
  public:
@@ -155,6 +177,9 @@ class Gatherer final : llvm::ValueMaterializer {
       defined->setInitializer(map(*variable->getInitializer()));
       if (!variable->isConstant() && is_never_written(*variable, digest_of_unit(*variable))) defined->setConstant(true);
       if (variable->hasWeakAnyLinkage()) defined->setConstant(false);
+      if (variable->isConstant() && !variable->hasGlobalUnnamedAddr() &&
+          can_be_told_from_a_copy(*variable, digest_of_unit(*variable)))
+        defined->addAttribute(kHasIdentity);
     } else {
       give_up(fmt::format("what {} stands for is settled only when the program is loaded", source_name(source)));
     }
@@ -217,6 +242,8 @@ std::string source_name(const GlobalValue& global) {
   const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
   return name ? name.get() : symbol;
 }
+
+bool has_identity(const llvm::GlobalVariable& constant) { return constant.hasAttribute(kHasIdentity); }
 
 bool may_read_errno(const llvm::Module& module) {
   const auto reads_it = [](const llvm::Function& function) {

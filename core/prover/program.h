@@ -33,6 +33,9 @@ std::string source_name(const llvm::GlobalValue& global);
 [[noreturn]] void give_up(const std::string& why);
 void give_up_if_passed(const Deadline& deadline);
 
+// Whether callers can tell the constant's address from that of an equal one, as they can a sentinel's.
+bool has_identity(const llvm::GlobalVariable& constant);
+
 // Whether code in the module reads errno, or has the library put it into words.
 bool may_read_errno(const llvm::Module& module);
 

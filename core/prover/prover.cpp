@@ -6,6 +6,8 @@
 
 #include "core/model/layout.h"
 #include "core/prover/admission.h"
+#include "core/prover/compilers/order.h"
+#include "core/prover/compilers/settings.h"
 #include "core/prover/rungs.h"
 
 namespace equiv::prover {
@@ -32,12 +34,13 @@ struct Rung {
   double share = 1;         // of the time that is left, if a contract lets later rungs use the rest
   bool is_in_step = false;  // so it takes changed code that runs without being named, and only a plain contract
   bool needs_contract = false;
-  bool explains = false;  // why it fails is worth telling
+  bool keeps_operations = false;  // it proves nothing unless both versions do the same ones
+  bool explains = false;          // why it fails is worth telling
 };
 
 // Cheapest first.
 constexpr std::array kLadder{
-    Rung{.prove = prove_same_code},
+    Rung{.prove = prove_same_code, .keeps_operations = true},
     Rung{.prove = glance_in_step, .share = 0.5, .is_in_step = true, .needs_contract = true},
     Rung{.prove = on_a_copy<prove_by_unrolling>, .share = 0.5, .needs_contract = true, .explains = true},
     Rung{.prove = prove_in_step, .share = 0.7, .is_in_step = true, .explains = true},
@@ -75,19 +78,40 @@ Attempt try_rung(const Rung& rung, Problem problem) try {
   return {.obstacle = blocked.obstacle()};
 }
 
-Attempt climb(const Problem& problem) {
+Attempt climb(const Problem& problem, bool may_unroll) {
   const bool sees_all_code = problem.programs.after.unnamed.empty();
   std::vector<std::string> reasons;
   for (const Rung& rung : kLadder) {
     if ((!rung.is_in_step && !sees_all_code) || (rung.needs_contract && problem.contract == nullptr)) continue;
+    if (!may_unroll && !rung.is_in_step && !rung.keeps_operations) continue;
     Attempt attempt = try_rung(rung, problem);
+    if (attempt.certificate) require_known_semantics(problem.subjects, problem.programs, rung.keeps_operations);
     if (attempt.certificate || !attempt.candidates.empty() || attempt.doubtful ||
         attempt.obstacle.reason != Reason::NoProof)
       return attempt;
     if (rung.explains && !attempt.obstacle.detail.empty() && !llvm::is_contained(reasons, attempt.obstacle.detail))
       reasons.push_back(attempt.obstacle.detail);
   }
+  // A changed setting says more than what the rungs made of it.
+  require_known_semantics(problem.subjects, problem.programs, /*has_same_operations=*/true);
   return {.obstacle = {Reason::NoProof, fmt::format("{}", fmt::join(reasons, "; "))}};
+}
+
+Attempt prove_for_any_order(const Problem& problem) {
+  Attempt attempt = climb(problem, /*may_unroll=*/true);
+  if (!attempt.certificate) return attempt;
+  const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline);
+  if (callees.empty()) return attempt;
+  // No rung inlines a weak function. Unrolling cannot do without.
+  for (const Side side : kSides) {
+    for (llvm::Function& function : *problem.programs[side].module) {
+      if (!function.isDeclaration() && callees.contains(function.getName().str()))
+        function.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+    }
+  }
+  attempt = climb(problem, /*may_unroll=*/false);
+  if (!attempt.certificate) give_up("the versions agree in Clang's order of evaluation, but may rest on that order");
+  return attempt;
 }
 
 }  // namespace
@@ -104,6 +128,8 @@ void require_whole_story(const Both<Subject>& subjects) {
     give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
   }
   if (gains_restrict(subjects)) give_up("a parameter is now restrict, and callers may pass one object twice");
+  if (leads_to_other_numbers(for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); })))
+    give_up("the pointer that it returns leads to numbers of another type");
   // Private state is compared by its bytes.
   if (subjects.after.has_private_state && names_moved_member(subjects))
     give_up("the layout of data that it may keep has changed");
@@ -119,7 +145,7 @@ Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Dea
               const Hints& hints) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  return climb(
+  return prove_for_any_order(
       {subjects, programs, contract != nullptr && can_unroll(*contract) ? contract : nullptr, deadline, hints});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};

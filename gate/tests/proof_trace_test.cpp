@@ -33,7 +33,7 @@ const std::vector<Case> kFloats{
      "double f(double x, int k) { return k ? sin(x) : -sin(x); }",
      "double f(double x, int k) { double s = sin(x); return k == 0 ? -s : s; }"},
     {"OtherLibraryFunction", kUnproved, kMath, "double f(double x) { return sin(x); }", "double f(double x) { return sinh(x); }"},
-    {"ErrnoOfLibrary", "it uses errno, which sqrt may set", kMath,
+    {"ErrnoOfLibrary", kResult, kMath,
      "int f(double x) { errno = 0; sqrt(x); return errno; }", "int f(double x) { errno = 0; return errno; }"},
     {"FastMath", kUnproved, "", "double f(double x) { return x / 2; }", "double f(double x) { return 0.5 * x; }",
      "lib.c", {"-ffast-math"}},

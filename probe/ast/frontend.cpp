@@ -10,14 +10,17 @@
 #include <clang/Tooling/Tooling.h>
 #include <fmt/format.h>
 #include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
 
 #include "core/model/flags.h"
 #include "core/model/obstacle.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/definitions.h"
+#include "probe/ast/gcc_settings.h"
 #include "probe/ast/ingredients.h"
 #include "probe/ast/limits.h"
+#include "probe/ast/unordered.h"
 #include "probe/symbols.h"
 
 namespace equiv::probe {
@@ -157,9 +160,11 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
 class Consumer : public clang::MultiplexConsumer {
  public:
   Consumer(std::vector<std::unique_ptr<clang::ASTConsumer>> inner, clang::CodeGenerator& generator,
-           const Diagnostics& diagnostics, Instantiator& instantiator, UnitIndex& index)
+           const GccSettings& gcc_settings, const Diagnostics& diagnostics, Instantiator& instantiator,
+           UnitIndex& index)
       : MultiplexConsumer(std::move(inner)),
         generator_(generator),
+        gcc_settings_(gcc_settings),
         diagnostics_(diagnostics),
         instantiator_(instantiator),
         index_(index) {}
@@ -178,12 +183,25 @@ class Consumer : public clang::MultiplexConsumer {
     const bool runs_at_start_up = read_definitions(context, diagnostics_.folded_faults, instantiator_.demands());
     if (!diagnostics_.error.empty()) return;
     MultiplexConsumer::HandleTranslationUnit(ast);
-    if (llvm::Module* module = generator_.GetModule()) index_module(*module, runs_at_start_up, index_);
+    llvm::Module* module = generator_.GetModule();
+    if (module == nullptr) return;
+    for (llvm::Function& code : *module) note_what_ir_hides(context, code);
+    index_module(*module, runs_at_start_up, index_);
   }
 
  private:
+  void note_what_ir_hides(const Context& context, llvm::Function& code) const {
+    if (code.isDeclaration()) return;
+    const auto* function =
+        llvm::dyn_cast_or_null<clang::FunctionDecl>(generator_.GetDeclForMangledName(code.getName()));
+    if (function == nullptr || !context.is_in_project(*function)) return;
+    note_unordered(context, *function, code);
+    gcc_settings_.note(*function, code);
+  }
+
   clang::Sema* sema_ = nullptr;
   clang::CodeGenerator& generator_;
+  const GccSettings& gcc_settings_;
   const Diagnostics& diagnostics_;
   Instantiator& instantiator_;
   UnitIndex& index_;
@@ -210,7 +228,8 @@ class Action : public clang::ASTFrontendAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
-    guard_against_excess(compiler.getPreprocessor());
+    GccSettings& gcc_settings = GccSettings::watch(compiler.getPreprocessor());
+    guard_against_excess(compiler.getPreprocessor(), [&](const clang::Token& token) { gcc_settings.see(token); });
     compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
     // With aliases, one constructor or destructor can vanish into another.
     compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
@@ -221,7 +240,7 @@ class Action : public clang::ASTFrontendAction {
         compiler.getPreprocessorOpts(), compiler.getCodeGenOpts(), llvm_);
     std::vector<std::unique_ptr<clang::ASTConsumer>> inner;
     inner.emplace_back(generator);
-    return std::make_unique<Consumer>(std::move(inner), *generator, diagnostics_, instantiator_, index_);
+    return std::make_unique<Consumer>(std::move(inner), *generator, gcc_settings, diagnostics_, instantiator_, index_);
   }
 
   void EndSourceFileAction() override { add_macros(macros_, index_); }

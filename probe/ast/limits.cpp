@@ -111,11 +111,13 @@ std::error_code objection_to_reading(const fs::path& root, const fs::path& path)
 
 bool is_about_a_limit(std::string_view error) { return error.ends_with("the limit"); }
 
-void guard_against_excess(clang::Preprocessor& preprocessor) {
+void guard_against_excess(clang::Preprocessor& preprocessor, std::function<void(const clang::Token&)> see) {
   auto guard = std::make_unique<Guard>(preprocessor);
   // The token is the parser's own, though Clang hands it over as const.
-  preprocessor.setTokenWatcher(
-      [watcher = guard.get()](const clang::Token& token) { watcher->see(const_cast<clang::Token&>(token)); });
+  preprocessor.setTokenWatcher([watcher = guard.get(), see = std::move(see)](const clang::Token& token) {
+    watcher->see(const_cast<clang::Token&>(token));
+    if (see) see(token);
+  });
   preprocessor.addPPCallbacks(std::move(guard));
 }
 

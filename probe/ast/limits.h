@@ -2,6 +2,7 @@
 // Past a limit, the file fails to compile with an error that names the limit. docs/limits.md lists them.
 #pragma once
 
+#include <functional>
 #include <string_view>
 #include <system_error>
 
@@ -9,7 +10,8 @@
 
 namespace clang {
 class Preprocessor;
-}
+class Token;
+}  // namespace clang
 
 namespace equiv::probe {
 
@@ -20,6 +22,7 @@ std::error_code objection_to_reading(const fs::path& root, const fs::path& path)
 bool is_about_a_limit(std::string_view error);
 
 // Ends the input early if it has too many tokens, or nests too deep. Call it on the thread that will parse.
-void guard_against_excess(clang::Preprocessor& preprocessor);
+// Clang has room for one watcher of tokens, so this one passes them on to `see`.
+void guard_against_excess(clang::Preprocessor& preprocessor, std::function<void(const clang::Token&)> see = {});
 
 }  // namespace equiv::probe

@@ -17,6 +17,7 @@ enum ending { RETURNED, CRASHED, ENDLESS };
 struct outcome {
   enum ending ending;
   bool has_overflowed;
+  bool has_lost_value;
   int64_t result;
   uint64_t effects;  // a hash of what it emits and what it leaves in memory
 };
@@ -28,7 +29,7 @@ static struct outcome now;
 static jmp_buf way_out;
 static int fuel;
 static bool is_undecidable;
-static bool one_crashes_later;
+static bool may_part_under_fault;
 static int endless;
 
 void emit(int value) { now.effects = (now.effects ^ (uint32_t)value ^ 0x9e3779b97f4a7c15) * 0x100000001b3; }
@@ -56,11 +57,17 @@ void __ubsan_handle_mul_overflow_minimal(void) { now.has_overflowed = true; }
 void __ubsan_handle_negate_overflow_minimal(void) { now.has_overflowed = true; }
 void __ubsan_handle_shift_out_of_bounds_minimal(void) { now.has_overflowed = true; }
 
-void __ubsan_handle_shift_out_of_bounds_minimal_abort(void) { crash(); }  // by too many places
+// It runs on past these too, but with a value that depends on the compiler.
+static void lose_value(void) {
+  now.has_lost_value = true;
+  crash();
+}
+void __ubsan_handle_shift_out_of_bounds_minimal_abort(void) { lose_value(); }  // by too many places
+void __ubsan_handle_float_cast_overflow_minimal(void) { lose_value(); }
+
 void __ubsan_handle_divrem_overflow_minimal(void) { crash(); }
 void __ubsan_handle_out_of_bounds_minimal(void) { crash(); }
 void __ubsan_handle_invalid_builtin_minimal(void) { crash(); }
-void __ubsan_handle_float_cast_overflow_minimal(void) { crash(); }
 
 static struct outcome run(const struct specimen* specimen, struct input input) {
   static uint8_t copy[LONGEST];
@@ -86,7 +93,8 @@ static void compare(long index, struct input input) {
     endless++;
   } else if (faulted && faults) {
     is_undecidable |= before.ending == RETURNED && after.ending == RETURNED && !are_equal;
-    one_crashes_later |= before.ending != after.ending && before.has_overflowed && after.has_overflowed;
+    may_part_under_fault |= before.ending != after.ending && before.has_overflowed && after.has_overflowed;
+    may_part_under_fault |= before.has_lost_value || after.has_lost_value;
   } else if (faulted || faults || !are_equal) {
     printf("differs with a = %d, b = %d, n = %zu\n", input.a, input.b, input.n);
     exit(0);
@@ -137,5 +145,5 @@ int main(int count, char** words) {
   const bool is_whole = !is_sampled && endless == 0;
   if (is_undecidable) return puts(is_whole ? "undecidable" : "unequal") < 0;
   if (!is_whole) return puts("none-seen") < 0;
-  return puts(one_crashes_later ? "both-fault" : "same") < 0;
+  return puts(may_part_under_fault ? "both-fault" : "same") < 0;
 }

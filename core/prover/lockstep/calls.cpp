@@ -8,6 +8,7 @@
 #include "core/prover/lockstep/output.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/smt/floats.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -16,6 +17,8 @@ using llvm::dyn_cast;
 
 // The library declares these pure.
 constexpr std::string_view kSettersOfErrno = "atoi atol atoll atof";
+// Of the functions that it declares const, these take any integer. Others may trap, as div does.
+constexpr std::string_view kNeverTrap = "htonl htons ntohl ntohs ffs ffsl ffsll pthread_equal gnu_dev_*";
 
 // What sets an instruction apart from others of its kind, besides its operands.
 std::string manner_of(const llvm::Instruction& instruction) {
@@ -133,7 +136,12 @@ bool Machine::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments
   llvm::SmallVector<Term> operands = bits_of(arguments);
   operands.insert(operands.begin(), call.doesNotAccessMemory() ? pool_.truth(false) : state.shared.bytes);
   define(call, Word::set(uninterpreted(name, width_of(*call.getType(), layout_), operands)));
-  if (call.doesNotAccessMemory()) return true;
+  if (call.doesNotAccessMemory()) {
+    const auto is_integer = [](const llvm::Use& argument) { return argument->getType()->isIntegerTy(); };
+    if (llvm::any_of(call.args(), is_integer) && !is_listed(callee->getName(), kNeverTrap))
+      state.faults.has_crashed |= uninterpreted("trap in " + name, 1, operands);
+    return true;
+  }
   const auto happens = [&](const char* fault, Term cause) {
     llvm::SmallVector<Term> causes = operands;
     causes.push_back(cause);
@@ -174,6 +182,7 @@ Term Machine::perform_call(const llvm::CallBase& call) {
   if (llvm::isa<llvm::IntrinsicInst>(call) || !setting_.may_read_errno) {
     if (const std::optional<Word> value = evaluate(call, operands, state.faults)) {
       define_computed(call, operands, *value);
+      state.math_error = errno_after(call, bits_of(operands), state.math_error);
       return never;
     }
   }

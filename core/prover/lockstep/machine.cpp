@@ -38,6 +38,7 @@ Term State::absorb(const State& other) {
   clock = ite(is_other, other.clock, clock);
   epoch = ite(is_other, other.epoch, epoch);
   exception = ite(is_other, other.exception, exception);
+  math_error = ite(is_other, other.math_error, math_error);
   shared = select(is_other, other.shared, shared);
   for (auto [own, theirs] : llvm::zip_equal(privates, other.privates))
     own = {select(is_other, theirs.memory, own.memory), ite(is_other, theirs.is_alive, own.is_alive)};
@@ -51,6 +52,7 @@ Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& 
             .clock = start_of_time(pool),
             .epoch = start_of_time(pool),
             .exception = pool.constant(kAddressWidth, 0),
+            .math_error = pool.constant(32, 0),
             .shared = {pool.named("memory", kAddressWidth), premises.memory_is_set
                                                                 ? uniform_plane(pool.constant(8, 0))
                                                                 : pool.named("unset memory", kAddressWidth)}},
@@ -109,6 +111,7 @@ void Machine::add_checkpoint(Checkpoint checkpoint) {
   checkpoint.clock = state.clock;
   checkpoint.values.push_back(state.faults.has_overflowed);
   checkpoint.values.push_back(state.faults.has_used_unset);
+  checkpoint.values.push_back(std::exchange(state.math_error, state.math_error.like(0)));
   if (checkpoint.kind != Checkpoint::Kind::Loop && !trace_.loops.empty()) checkpoint.loop = trace_.loops.size() - 1;
   if (!checkpoint.is_reached.is_false()) trace_.checkpoints.push_back(std::move(checkpoint));
 }

@@ -34,7 +34,8 @@ struct State {
   Term clock;
   Term epoch;  // the time of the last call that could allocate or free
 
-  Term exception;  // the one in flight, on the way to a handler
+  Term exception;   // the one in flight, on the way to a handler
+  Term math_error;  // what libm has put in errno since the last checkpoint, or 0
   Memory shared;
   std::vector<Private> privates;
 

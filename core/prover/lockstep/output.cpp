@@ -6,6 +6,9 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
+#include "core/prover/checks.h"
+#include "core/prover/passes/passes.h"
+
 namespace equiv::prover::lockstep {
 namespace {
 
@@ -120,6 +123,16 @@ void print_before(llvm::CallInst& call, StringRef name, Value& stream, const Pie
   for (const unsigned position : {0, 1}) print.addParamAttr(position, llvm::Attribute::NoUndef);
 }
 
+// glibc's printf writes "(null)" where puts and fputs crash.
+void require_string(llvm::CallInst& call) {
+  Value& text = *call.getArgOperand(0);
+  if (!llvm::is_contained({"puts", "fputs"}, call.getCalledFunction()->getName()) || constant_text(text)) return;
+  llvm::IRBuilder<> builder(&call);
+  Value& is_given = *builder.CreateIsNotNull(&text);
+  if (auto* test = llvm::dyn_cast<llvm::Instruction>(&is_given)) test->setNoSanitizeMetadata();
+  passes::mark_check(is_given, *builder.getInt8(Check::kNullPointer), call);
+}
+
 }  // namespace
 
 void spell_out_output(llvm::Function& function) {
@@ -130,6 +143,7 @@ void spell_out_output(llvm::Function& function) {
     Reader reader(*call);
     const StringRef name = reader.read();
     if (name.empty()) continue;
+    require_string(*call);
     Value& stream = reader.stream();
     for (const Piece& piece : reader.pieces) print_before(*call, name, stream, piece);
     call->eraseFromParent();

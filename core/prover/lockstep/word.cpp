@@ -46,8 +46,9 @@ Word bitwise(Op op, const Word& a, const Word& b) {
 
 Word shift(Op op, const Word& a, const Word& amount, Faults& faults) {
   faults.use(amount);
-  faults.has_crashed |= ~unsigned_less(amount.bits, amount.bits.like(amount.bits.width()));
-  return {shifted(op, a.bits, amount.bits), a.unset.is_zero() ? a.unset : shifted(op, a.unset, amount.bits)};
+  faults.has_overflowed |= shifts_too_far(amount.bits);
+  return {result_of_shift(op, a.bits, amount.bits, shifted(op, a.bits, amount.bits)),
+          a.unset.is_zero() ? a.unset : shifted(op, a.unset, amount.bits)};
 }
 
 Word division(Op op, const Word& a, const Word& b, Faults& faults) {

@@ -1,5 +1,8 @@
 #include "core/prover/smt/floats.h"
 
+#include <cerrno>
+#include <cmath>
+
 #include <fmt/format.h>
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APSInt.h>
@@ -8,6 +11,8 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "core/ir/unspecified.h"
+#include "core/model/libc.h"
 #include "core/model/text.h"
 
 namespace equiv::prover {
@@ -142,10 +147,19 @@ Term to_integer(Term a, bool is_signed, unsigned width) {
   return call(symbol, width, {a});
 }
 
-// Clang leaves it to the machine whether a * b + c is rounded once or twice.
-bool may_fuse(const llvm::Function& function) {
-  return !llvm::Triple(function.getParent()->getTargetTriple()).isX86() ||
-         function.getFnAttribute("target-features").getValueAsString().contains("+fma");
+Term is_infinite(Term real) {
+  return equal(magnitude(real), real->pool->constant(APFloat::getInf(format_of(real.width())).bitcastToAPInt()));
+}
+
+// Shipped code runs on with whatever the processor or the optimiser makes of a float that does not fit.
+Term converted(Term a, bool is_signed, unsigned width) {
+  const Term value = to_integer(a, is_signed, width);
+  if (!is_ieee(a.width())) return value;
+  const double end = std::ldexp(1, static_cast<int>(width) - (is_signed ? 1 : 0));
+  const double least = is_signed ? -end : 0;
+  const Term fits = compare(llvm::CmpInst::FCMP_OLT, a, term_like(a, end)) &
+                    (compare(llvm::CmpInst::FCMP_OGT, a, term_like(a, least - 1)) | equal(a, term_like(a, least)));
+  return ite(fits, value, uninterpreted(is_signed ? "signed out of range" : "unsigned out of range", width, a));
 }
 
 // The same for a function of libm and for its intrinsic.
@@ -168,9 +182,7 @@ std::optional<Term> called(const llvm::CallBase& site, llvm::ArrayRef<Term> oper
     return std::nullopt;
   if (callee->getIntrinsicID() == llvm::Intrinsic::is_fpclass) {
     if (operands[1]->value == llvm::fcNan) return is_nan(operands[0]);
-    if (operands[1]->value == llvm::fcInf && is_ieee(operands[0].width()))
-      return equal(magnitude(operands[0]),
-                   operands[0]->pool->constant(APFloat::getInf(format_of(operands[0].width())).bitcastToAPInt()));
+    if (operands[1]->value == llvm::fcInf && is_ieee(operands[0].width())) return is_infinite(operands[0]);
     return uninterpreted("fp.class", 1, operands);
   }
   const std::string name = pure_name(*callee);
@@ -178,6 +190,7 @@ std::optional<Term> called(const llvm::CallBase& site, llvm::ArrayRef<Term> oper
   if (callee->isIntrinsic()) {
     if (name == "fabs") return magnitude(operands[0]);
     if (name == "copysign") return magnitude(operands[0]) | (operands[1] & sign_bit(operands[1]));
+    // Clang leaves it to the machine whether a * b + c is rounded once or twice.
     if (name == "fmuladd" && !may_fuse(*site.getFunction())) return sum(product(operands[0], operands[1]), operands[2]);
   }
   return uninterpreted(name, width, operands);
@@ -193,6 +206,33 @@ Term is_nan(Term real) {
 
 Term are_the_same_float(Term a, Term b) { return equal(a, b) | (is_nan(a) & is_nan(b)); }
 
+bool has_fast_math(const llvm::Function& function) {
+  const auto is_on = [&](const char* setting) { return function.getFnAttribute(setting).getValueAsBool(); };
+  return llvm::any_of(std::array{"no-nans-fp-math", "no-infs-fp-math", "no-signed-zeros-fp-math", "unsafe-fp-math"},
+                      is_on);
+}
+
+bool may_fuse(const llvm::Function& function) {
+  return !llvm::Triple(function.getParent()->getTargetTriple()).isX86() ||
+         function.getFnAttribute("target-features").getValueAsString().contains("+fma");
+}
+
+Term errno_after(const llvm::CallBase& call, llvm::ArrayRef<Term> arguments, Term before) {
+  using enum libc::MathError;
+  const llvm::Function& callee = *call.getCalledFunction();
+  const libc::MathError error = libc::math_error_of(callee.getName());
+  // Under -fno-math-errno it is declared to touch no memory.
+  if (error == None || call.doesNotAccessMemory()) return before;
+  const std::string name = pure_name(callee);
+  const Term x = arguments.front();
+  Term fails = uninterpreted(name + " fails", 1, arguments);
+  if (is_ieee(x.width()) && name == "sqrt") fails = compare(llvm::CmpInst::FCMP_OLT, x, term_like(x, 0));
+  if (is_ieee(x.width()) && is_listed(name, "sin cos tan")) fails = is_infinite(x);
+  const Term is_domain_error =
+      error == Either ? uninterpreted(name + " has no value", 1, arguments) : x->pool->truth(error == Domain);
+  return ite(fails, ite(is_domain_error, before.like(EDOM), before.like(ERANGE)), before);
+}
+
 std::optional<Term> float_operation(const Instruction& instruction, llvm::ArrayRef<Term> operands) {
   // Two formats of 16 bits could not be told apart by their widths.
   const auto is_odd = [](const llvm::Value* value) {
@@ -202,6 +242,8 @@ std::optional<Term> float_operation(const Instruction& instruction, llvm::ArrayR
 
   // Under -ffast-math the optimiser decides what the code computes.
   if (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.getFastMathFlags().any()) return std::nullopt;
+  const llvm::Function& function = *instruction.getFunction();
+  if (has_fast_math(function) || !ir::gcc_settings_of(function).empty()) return std::nullopt;
   const unsigned width = instruction.getType()->getScalarSizeInBits();
   switch (instruction.getOpcode()) {
     case Instruction::FNeg: return negated(operands[0]);
@@ -217,7 +259,7 @@ std::optional<Term> float_operation(const Instruction& instruction, llvm::ArrayR
     case Instruction::SIToFP:
     case Instruction::UIToFP: return from_integer(operands[0], instruction.getOpcode() == Instruction::SIToFP, width);
     case Instruction::FPToSI:
-    case Instruction::FPToUI: return to_integer(operands[0], instruction.getOpcode() == Instruction::FPToSI, width);
+    case Instruction::FPToUI: return converted(operands[0], instruction.getOpcode() == Instruction::FPToSI, width);
     case Instruction::Call: return called(llvm::cast<llvm::CallBase>(instruction), operands, width);
     default: return std::nullopt;
   }

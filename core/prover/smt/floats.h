@@ -10,8 +10,10 @@
 #include "core/prover/smt/term.h"
 
 namespace llvm {
+class CallBase;
+class Function;
 class Instruction;
-}
+}  // namespace llvm
 
 namespace equiv::prover {
 
@@ -21,8 +23,15 @@ Term is_nan(Term real);
 Term are_the_same_float(Term a, Term b);
 
 // The value of an instruction, an intrinsic or a function of libm on scalar floats; nothing for any other. The operands
-// of a call are its arguments. libm's functions are taken to be pure, though they may set errno.
-// A conversion to an integer that does not fit gives any value: the sanitizer's check comes before it.
+// of a call are its arguments. A conversion to an integer that does not fit gives an unknown function of the float.
 std::optional<Term> float_operation(const llvm::Instruction& instruction, llvm::ArrayRef<Term> operands);
+
+// What errno holds after a call that float_operation() takes.
+Term errno_after(const llvm::CallBase& call, llvm::ArrayRef<Term> arguments, Term before);
+
+// Whether -ffast-math, or a part of it, frees the compiler from IEEE's rules in the function.
+bool has_fast_math(const llvm::Function& function);
+// Whether its processor can multiply and add with one rounding.
+bool may_fuse(const llvm::Function& function);
 
 }  // namespace equiv::prover

@@ -37,9 +37,10 @@ Scalar bitwise(Op op, const Scalar& a, const Scalar& b) {
 Scalar shift(Machine& machine, Op op, const Scalar& a, const Scalar& amount) {
   const Term is_set = equal(amount.unset, 0);
   machine.silent_fault_if(~is_set, kOddUseOfUnset);
-  machine.crash_if(is_set & ~unsigned_less(amount.bits, amount.bits.like(amount.bits.width())));
+  machine.overflow_if(is_set & shifts_too_far(amount.bits));
   const Term unset = a.unset.is_zero() ? a.unset : apply(op, a.unset, amount.bits);
-  return with_unset(apply(op, a.bits, amount.bits), ite(is_set, unset, unset.like(-1)));
+  const Term bits = result_of_shift(op, a.bits, amount.bits, apply(op, a.bits, amount.bits));
+  return with_unset(bits, ite(is_set, unset, unset.like(-1)));
 }
 
 Scalar division(Machine& machine, Op op, const Scalar& a, const Scalar& b) {
@@ -91,6 +92,15 @@ Term overflows(Op op, Term a, Term b, bool is_signed) {
   if (!is_signed) return unsigned_less(widen(a.like(-1)), exact);
   const Term highest = a->pool->constant(llvm::APInt::getSignedMaxValue(width));
   return signed_less(exact, widen(~highest)) | signed_less(widen(highest), exact);
+}
+
+Term shifts_too_far(Term amount) { return ~unsigned_less(amount, amount.like(amount.width())); }
+
+Term result_of_shift(Op op, Term a, Term amount, Term value) {
+  const Term is_too_far = shifts_too_far(amount);
+  if (is_too_far.is_false()) return value;
+  const char* name = op == Op::Shl ? "shl too far" : op == Op::LShr ? "lshr too far" : "ashr too far";
+  return ite(is_too_far, uninterpreted(name, a.width(), {a, amount}), value);
 }
 
 Term is_far(Term index, std::uint64_t stride) {

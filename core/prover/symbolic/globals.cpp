@@ -33,7 +33,8 @@ Block block_for(llvm::GlobalValue& global) {
   return {.kind = variable.isConstant() ? Kind::Constant : Kind::Global,
           .name = source_name(global),
           .size = size,
-          .row_size = has_rows ? size / array->getNumElements() : 0};
+          .row_size = has_rows ? size / array->getNumElements() : 0,
+          .has_identity = has_identity(variable)};
 }
 
 Term hold_the_same(const Contents& a, const Contents& b, std::uint64_t size) {

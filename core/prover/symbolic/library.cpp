@@ -3,6 +3,7 @@
 
 #include "core/prover/models/models.h"
 #include "core/prover/program.h"
+#include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
 
@@ -153,16 +154,20 @@ bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::F
   return true;
 }
 
-void require_errno_unused(const llvm::Function& callee) {
-  if (!may_read_errno(*callee.getParent())) return;
-  throw Unmodelled{fmt::format("it uses errno, which {} may set", source_name(callee))};
+llvm::SmallVector<Term> bits_of(Arguments arguments) {
+  return llvm::to_vector(llvm::map_range(arguments, [](const Scalar& argument) { return argument.bits; }));
+}
+
+void note_math_error(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+  const Term before = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
+  const Term after = errno_after(call, bits_of(arguments), before);
+  if (after != before) machine.contents_to_write(kErrorNumberBlock).write(0, Scalar::integer(after));
 }
 
 Scalar unknown_function_of(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
-  llvm::SmallVector<Term> terms;
-  for (const Scalar& argument : arguments) terms.push_back(argument.bits);
   const std::string name = call.getCalledOperand()->getName().str();
-  return computed_from(machine, arguments, uninterpreted(name, call.getType()->getIntegerBitWidth(), terms));
+  return computed_from(machine, arguments,
+                       uninterpreted(name, call.getType()->getIntegerBitWidth(), bits_of(arguments)));
 }
 
 }  // namespace
@@ -176,7 +181,7 @@ Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Fun
   if (auto result = call_pure_intrinsic(machine, call, scalars)) return *result;
   if (call_for_effect(machine, call, callee, scalars)) return {};
   if (auto result = perform_on_floats(machine, call, arguments)) {
-    if (!callee.isIntrinsic()) require_errno_unused(callee);
+    note_math_error(machine, call, scalars);
     return {*result};
   }
   const llvm::StringRef name = callee.getName();

@@ -110,6 +110,7 @@ struct Block {
   std::string name;  // of an Opaque or Unknown one, with the reason: "t, which is too large"
   std::uint64_t size = 0;
   std::uint64_t row_size = 0;  // of a Constant that is an array of arrays
+  bool has_identity = false;   // of a constant: an equal one will not do in its place
   // Its size, if that varies. Then `size` is only how much of it is followed, and a run that goes further is cut off.
   Term extent;
   std::shared_ptr<Contents> initial;

@@ -140,7 +140,28 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
                     : form.kind == Kind::Float ? are_the_same_float(meanings.before, meanings.after)
                                                : equal(meanings.before, meanings.after);
   require(same | nonzero(values.before.unset) | nonzero(values.after.unset));
-  if (form.kind == Kind::Pointer) follow(form, values);
+  if (form.kind != Kind::Pointer) return;
+  compare_names(values);
+  follow(form, values);
+}
+
+// A run compares strings by their text, but a caller may compare the pointer with a sentinel.
+void OutcomeComparison::compare_names(const Both<Scalar>& pointers) {
+  std::map<std::string, Both<Term>> leads_to;
+  for (const Side side : kSides) {
+    for (const BlockId id : pointers[side].targets()) {
+      const Block& block = machines_[side].block(id);
+      if (!block.has_identity) continue;
+      Both<Term>& is_here = leads_to.try_emplace(block.name, pool_.truth(false), pool_.truth(false)).first->second;
+      is_here[side] |= equal(pointers[side].block, id);
+    }
+  }
+  for (const auto& [name, is_here] : leads_to) {
+    const Term differ =
+        (is_here.before ^ is_here.after) | (is_here.before & ~equal(pointers.before.bits, pointers.after.bits));
+    doubt_if(Side::New, machines_.before.here(is_reached_.before & differ),
+             "only one version hands back " + name + " itself, with which callers may compare the pointer");
+  }
 }
 
 void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {

@@ -27,6 +27,7 @@ class OutcomeComparison {
   void compare(const Form& form, const Places& places);
   void compare_scalar(const Form& form, const Places& places);
   void compare_hidden(const Form& form, const Places& places);
+  void compare_names(const Both<Scalar>& pointers);
   void follow(const Form& form, const Both<Scalar>& pointers);
   BlockId view_of(const Scalar& pointer, Side side);
   void compare_strings(const Both<BlockId>& views, unsigned width);

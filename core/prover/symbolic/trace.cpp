@@ -79,6 +79,7 @@ void show_pointer(Machine& machine, const Scalar& pointer, std::size_t position,
     if (block.is_shared) {
       record(machine, fmt::format("shared.{}", id), pointer.bits, is_here);
     } else if (block.kind == Kind::Constant) {
+      if (block.has_identity) record(machine, "named." + block.name, pointer.bits, is_here);
       record(machine, "constant." + contents_of_constant(machine, id), pointer.bits, is_here);
     } else if ((block.kind == Kind::Local || block.kind == Kind::Exception) && block.size <= kLargestShown) {
       machine.doubt_if(is_here & ~machine.contents(id).is_alive(), kHandsOverPointer);

@@ -240,7 +240,9 @@ class Hearing {
     if (first.kind == Objection::Kind::Reservation) attempt.obstacle.detail = cause_in(model, reservations_);
     if (first.kind == Objection::Kind::UnderFault && first.is_replayable &&
         model.satisfies(summaries_.before.events.overflows & summaries_.after.events.overflows)) {
-      attempt.obstacle = {Reason::DiffersUnderFault, "both versions can overflow, and their wrapped results differ"};
+      attempt.obstacle = {
+          Reason::DiffersUnderFault,
+          "both versions can overflow in arithmetic, a shift or a conversion, and may then give other results"};
       attempt.candidates = {{inputs_.value_in(model)}};
     }
     return attempt;

@@ -1,0 +1,89 @@
+// Clang's IR shows the choices that Clang made, and the project may ship with GCC. So the probe attaches to each
+// function, as metadata, what its IR hides:
+//
+//   join(next(p), next(p))           operands that may be evaluated in any order; GCC begins with the last argument
+//   #pragma GCC optimize ("Ofast")   settings that only GCC reads
+//
+// Whether the order of two operands matters depends on their callees, which may be in other units. The prover decides.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace llvm {
+class Function;
+class GlobalValue;
+}  // namespace llvm
+
+namespace equiv::ir {
+
+// Something that code can read or change.
+struct Place {
+  enum class Kind {
+    Owned,           // no other operand can reach it, nor anything that it points to
+    Temporary,       // no other operand can reach it
+    Local,           // a variable whose address is never taken
+    SharedLocal,     // one whose address is
+    Global,          // a variable that other functions can name
+    Argument,        // what a function's argument points to
+    BeyondArgument,  // whatever the pointers in there lead to
+    Anywhere,        // whatever a pointer can lead to
+    World,           // files, clocks and other threads
+    ErrorNumber,     // code that names errno writes this; the C library, which may overwrite errno, reads it
+    Exception,       // a throw writes this
+  };
+
+  Kind kind = Kind::Anywhere;
+  std::uint32_t index = 0;  // tells one local, global or argument from another
+
+  auto operator<=>(const Place&) const = default;
+};
+
+struct Access {
+  Place place;
+  bool is_write = false;
+  std::uint32_t size = 0;               // of a scalar, in bytes; 0 for anything else
+  std::optional<std::uint32_t> offset;  // of a field, within its own struct
+
+  auto operator<=>(const Access&) const = default;
+};
+
+struct Call {
+  std::optional<std::uint32_t> callee;  // none if it goes through a pointer
+  std::vector<Place> arguments;         // what each points to, `this` first
+
+  auto operator<=>(const Call&) const = default;
+};
+
+// All that evaluating an expression may do.
+struct Operand {
+  std::set<Access> accesses;
+  std::set<Call> calls;
+};
+
+struct Unordered {
+  struct Expression {
+    std::string what;  // such as "the arguments of a call"
+    std::vector<Operand> operands;
+  };
+
+  std::vector<Expression> expressions;
+  std::vector<const llvm::GlobalValue*> globals;  // which the indexes of globals and of callees stand for
+};
+
+void set_unordered(llvm::Function& function, const Unordered& unordered);
+Unordered unordered_in(const llvm::Function& function);
+// It holds no name, so that renaming changes nothing.
+std::string_view text_of_unordered(const llvm::Function& function);
+
+void set_gcc_settings(llvm::Function& function, std::string_view settings);
+std::string_view gcc_settings_of(const llvm::Function& function);
+
+// Whether a setting for floats can bear on it. None does on one that only moves them.
+bool computes_with_floats(const llvm::Function& function);
+
+}  // namespace equiv::ir

@@ -1,0 +1,167 @@
+#include "core/prover/compilers/order.h"
+
+#include <fmt/format.h>
+
+#include "core/prover/compilers/effects.h"
+
+namespace equiv::prover {
+namespace {
+
+using ir::Access;
+using ir::Place;
+using Kind = Place::Kind;
+
+bool is_memory(const Place& place) { return place.kind <= Kind::Anywhere; }
+
+// Scalars of two sizes are taken to be two objects, unless they lie in one variable.
+bool may_overlap(const Access& a, const Access& b) {
+  if (!is_memory(a.place) || !is_memory(b.place)) return a.place == b.place;
+  const bool are_scalars = a.size != 0 && b.size != 0;
+  if (are_scalars && a.offset && b.offset && (*a.offset + a.size <= *b.offset || *b.offset + b.size <= *a.offset))
+    return false;
+  if (a.place.kind != Kind::Anywhere && b.place.kind != Kind::Anywhere) return a.place == b.place;
+  return a.place.kind != Kind::Local && b.place.kind != Kind::Local && (!are_scalars || a.size == b.size);
+}
+
+bool conflict(const Access& a, const Access& b) {
+  // A throw keeps the other operand from being evaluated.
+  const bool has_throw = a.place.kind == Kind::Exception || b.place.kind == Kind::Exception;
+  return has_throw ? a.is_write && b.is_write : (a.is_write || b.is_write) && may_overlap(a, b);
+}
+
+struct Effect {
+  Access access;
+  const llvm::Function* callee = nullptr;  // the one that the operand calls, if the access is not its own
+
+  auto operator<=>(const Effect&) const = default;
+};
+
+using OperandEffects = std::set<Effect>;
+
+// An expression whose operands conflict, in words that an edit elsewhere does not change.
+struct Conflict {
+  std::string what;
+  std::vector<std::set<std::string>> operands;  // those in conflict, each with what it does to cause that
+  const llvm::Function* function = nullptr;
+
+  bool operator<(const Conflict& rival) const {
+    return std::tie(what, operands) < std::tie(rival.what, rival.operands);
+  }
+};
+
+class ConflictFinder {
+ public:
+  ConflictFinder(const Deadline& deadline, std::set<std::string>& order_dependent)
+      : effects_(deadline), order_dependent_(order_dependent) {}
+
+  std::multiset<Conflict> find_in(const llvm::Module& module) {
+    std::multiset<Conflict> conflicts;
+    for (const llvm::Function& function : module) {
+      const ir::Unordered unordered = ir::unordered_in(function);
+      for (const auto& [what, operands] : unordered.expressions) {
+        std::vector<OperandEffects> effects;
+        for (const ir::Operand& operand : operands) effects.push_back(effects_of(operand, unordered));
+        Conflict found{.what = what, .function = &function};
+        for (const OperandEffects& own : effects) {
+          if (auto causes = causes_of_conflict(own, effects); !causes.empty())
+            found.operands.push_back(std::move(causes));
+        }
+        if (!found.operands.empty()) conflicts.insert(std::move(found));
+      }
+    }
+    return conflicts;
+  }
+
+ private:
+  std::set<std::string> causes_of_conflict(const OperandEffects& own, const std::vector<OperandEffects>& all) {
+    std::set<std::string> causes;
+    for (const OperandEffects& rival : all) {
+      if (&rival == &own) continue;
+      for (const auto& [access, callee] : own) {
+        for (const Effect& theirs : rival) {
+          if (!conflict(access, theirs.access)) continue;
+          causes.insert(in_words(access));
+          const bool is_plain = (access.place == theirs.access.place && access.place.kind < Kind::Anywhere) ||
+                                (callee == theirs.callee && is_memory(access.place));
+          if (is_plain && access.is_write && callee != nullptr && !callee->isDeclaration())
+            order_dependent_.emplace(callee->getName());
+        }
+      }
+    }
+    return causes;
+  }
+
+  std::string in_words(const Access& access) const {
+    const Place& place = access.place;
+    const std::string name = place.kind == Kind::Global ? source_name(effects_.global_at(place))
+                             : is_memory(place)         ? "memory"
+                                                        : std::to_string(fmt::underlying(place.kind));
+    return (access.is_write ? "writes " : "reads ") + name;
+  }
+
+  OperandEffects effects_of(const ir::Operand& operand, const ir::Unordered& unordered) {
+    OperandEffects effects;
+    const auto add = [&](Access access, const Place& place, const llvm::Function* callee) {
+      access.place = place;
+      if (place.kind > Kind::Temporary) effects.insert({access, callee});
+    };
+    const auto linked = [&](const Place& place) {
+      if (place.kind != Kind::Global) return place;
+      const llvm::GlobalValue* global = unordered.globals.at(place.index);
+      return global != nullptr ? effects_.place_of(*global) : Place();
+    };
+    for (const Access& access : operand.accesses) add(access, linked(access.place), nullptr);
+    for (const ir::Call& call : operand.calls) {
+      const auto* callee =
+          call.callee ? llvm::dyn_cast_or_null<llvm::Function>(unordered.globals.at(*call.callee)) : nullptr;
+      for (const Access& access : effects_.of(callee).accesses) {
+        const bool is_beyond = access.place.kind == Kind::BeyondArgument;
+        if (!is_beyond && access.place.kind != Kind::Argument) {
+          add(access, access.place, callee);
+          continue;
+        }
+        for (const Place& target : targets_of(access.place.index, call, *callee))
+          add(access, is_beyond && target.kind != Kind::Owned ? Place() : linked(target), callee);
+      }
+    }
+    return effects;
+  }
+
+  // What the argument at that position in the IR points to.
+  static std::vector<Place> targets_of(std::size_t position, const ir::Call& call, const llvm::Function& callee) {
+    const std::size_t hidden = callee.hasStructRetAttr() ? 1 : 0;
+    if (position < hidden) return {};
+    const std::size_t count = call.arguments.size() + hidden;
+    // The calling convention splits some structs into several arguments, and drops empty ones.
+    if (callee.isVarArg() ? count < callee.arg_size() : count != callee.arg_size()) {
+      const bool is_constructed = position == 0 && !call.arguments.empty() && call.arguments[0].kind == Kind::Owned &&
+                                  callee.getArg(0)->getName() == "this";
+      return is_constructed ? std::vector<Place>() : std::vector{Place()};
+    }
+    const auto rest = llvm::ArrayRef(call.arguments).drop_front(position - hidden);
+    return position < callee.arg_size() ? rest.take_front() : rest;
+  }
+
+  Effects effects_;
+  std::set<std::string>& order_dependent_;
+};
+
+}  // namespace
+
+std::set<std::string> require_same_order(const Both<Program>& programs, const Deadline& deadline) {
+  std::set<std::string> order_dependent;
+  const auto found =
+      for_both([&](Side side) { return ConflictFinder(deadline, order_dependent).find_in(*programs[side].module); });
+  for (const Side side : {Side::New, Side::Old}) {
+    const auto& others = found[other(side)];
+    std::vector<Conflict> alone;
+    std::set_difference(found[side].begin(), found[side].end(), others.begin(), others.end(),
+                        std::back_inserter(alone));
+    if (alone.empty()) continue;
+    give_up(fmt::format("in the {} version of {}, a compiler may evaluate {} in any order, and that order may matter",
+                        name_of(side), source_name(*alone.front().function), alone.front().what));
+  }
+  return order_dependent;
+}
+
+}  // namespace equiv::prover

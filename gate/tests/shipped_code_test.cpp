@@ -1,0 +1,142 @@
+// A proof is about the program that ships, which GCC may build, and which runs on past some faults. Each slip here
+// looks harmless in Clang's IR, and has a harmless twin that must still be proved.
+#include <gmock/gmock.h>
+
+#include "gate/tests/proof.h"
+#include "gate/tests/word_diff.h"
+
+namespace equiv::testing {
+namespace {
+
+// `code` holds both versions: see word_diff.h.
+Case edit(std::string name, std::string expected, const std::string& code, std::string file = "lib.c", Flags flags = {},
+          Files unchanged = {}) {
+  return {std::move(name),
+          std::move(expected),
+          "",
+          version_of(code, Side::Old),
+          version_of(code, Side::New),
+          std::move(file),
+          std::move(flags),
+          std::move(unchanged)};
+}
+
+const std::string kUnordered = "in any order";
+const std::string kCursor = R"(
+  typedef unsigned U;
+  struct s { U word, limit, slots[4]; };
+  static U next(struct s* p) { U b = p->word & 255; p->word >>= 8; return b; }
+  static U peek(const struct s* p) { return p->word & 255; }
+  static U join(U hi, U lo) { return hi << 8 | lo; }
+)";
+const std::string kPair = kCursor + "struct P { U a, b; P(U x, U y) : a(x), b(y) {} };";
+const std::string kClock =
+    "static unsigned now; static unsigned tick(void) { return ++now; }"
+    "static int less(unsigned a, unsigned b) { return a + 1 == b; }";
+const std::string kIsNan = "int f(double x) { return __builtin_isnan(x); }";
+const std::string kLibc = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n";
+
+// clang-format off
+const std::vector<Case> kOrder{
+  edit("Arguments", kUnordered, kCursor + "U f(struct s* p) { [-U a = next(p), b = next(p); return join(a, b);-]{+return join(next(p), next(p));+} }"),
+  edit("GivenAnOrder", kUnordered, kCursor + "U f(struct s* p) { [-return join(next(p), next(p));-]{+U a = next(p); return join(a, next(p));+} }"),
+  edit("OneEffect", kAllInputs, kCursor + "U f(struct s* p, U x) { [-U a = next(p); return join(a, x);-]{+return join(next(p), x);+} }"),
+  edit("OnlyReads", kAllInputs, kCursor + "U f(struct s* p) { [-U a = peek(p); return join(a, peek(p));-]{+return join(peek(p), peek(p));+} }"),
+  edit("OtherField", kAllInputs, kCursor + "U f(struct s* p) { [-U a = next(p); return a + p->limit;-]{+return next(p) + p->limit;+} }"),
+  edit("SameField", kUnordered, kCursor + "U f(struct s* p) { [-U a = next(p); return a + p->word;-]{+return next(p) + p->word;+} }"),
+  edit("TwoLocals", kAllInputs, kCursor + "U f(U x) { struct s p = {x}, q = {~x}; [-U a = next(&p); return join(a, next(&q));-]{+return join(next(&p), next(&q));+} }"),
+  edit("Assignment", kUnordered, kCursor + "void f(struct s* p) { [-U a = next(p); p->slots[p->word & 3] = a;-]{+p->slots[p->word & 3] = next(p);+} }"),
+  edit("AssignmentInCxx17", kAllInputs, kCursor + "void f(s* p) { [-U a = next(p); p->slots[p->word & 3] = a;-]{+p->slots[p->word & 3] = next(p);+} }", "lib.cpp"),
+  edit("InitialiserList", kUnordered, kCursor + "U f(struct s* p) { [-U v[2]; v[0] = next(p); v[1] = next(p);-]{+U v[2] = {next(p), next(p)};+} return v[0] - v[1]; }"),
+  edit("Increments", kUnordered, "int f(const unsigned char p[2]) { int i = 0; [-int a = p[i++]; return a - p[i++];-]{+return p[i++] - p[i++];+} }"),
+  edit("Macro", kUnordered, kCursor + "\n#define SUB(a, b) [-({ U t = a; t - b; })-]{+(a - b)+}\nU f(struct s* p) { return SUB(next(p), next(p)); }"),
+  edit("BracesToParentheses", kUnordered, kPair + "U f(s* p) { P v[-{next(p), next(p)}-]{+(next(p), next(p))+}; return v.a; }", "lib.cpp"),
+  edit("IntoBraces", kAllInputs, kPair + "U f(s* p) { [-U a = next(p); P v(a, next(p));-]{+P v{next(p), next(p)};+} return v.a; }", "lib.cpp"),
+  edit("InALambda", kUnordered, kCursor + "U f(s* p) { return [&] { [-U a = next(p); return join(a, next(p));-]{+return join(next(p), next(p));+} }(); }", "lib.cpp"),
+  edit("CalleeElsewhere", kUnordered, "int tick(void); int f(void) { [-int a = tick(); return a < tick();-]{+return tick() < tick();+} }", "lib.c", {},
+       {{"tick.c", "int tick(void) { static char n; return n ^= 1; }"}}),
+  edit("PureCalleeElsewhere", kAllInputs, "int low(int); int f(int x) { [-int a = low(x); return a < low(~x);-]{+return low(x) < low(~x);+} }", "lib.c", {},
+       {{"low.c", "int low(int x) { return x & 7; }"}}),
+  edit("CalleeMadeEffectful", kUnordered, "int g; static int a(void) { return g; } static int b(void) { {+g = 1;+} return 0; }"
+                                          "int f(void) { int r = a() | b(); [-g = 1;-] return r; }"),
+  edit("Output", kUnordered, kLibc + "static int say(int c) { putchar(c); return c; } int f(void) { [-int a = say(1); return a + say(2);-]{+return say(1) + say(2);+} }"),
+  edit("Throws", kUnordered, "static int check(int x) { if (x < 0) throw x; return x; }"
+                             "int f(int x, int y) { [-int a = check(x); return a | check(y);-]{+return check(x) | check(y);+} }", "lib.cpp"),
+  edit("PureLibrary", kAllInputs, kLibc + "double f(double x) { [-double s = sin(x); return s + cos(x);-]{+return sin(x) + cos(x);+} }"),
+  edit("LeftAsItWas", kAllInputs, kCursor + "U f(struct s* p) { U v = join(next(p), next(p)); return [-v * 2-]{+v + v+}; }"),
+  edit("LeftButReliedOn", "may rest on that order", kClock + "int f(void) { int r = less(tick(), tick()); return [-r-]{+1+}; }"),
+};
+
+const std::vector<Case> kSettings{
+  edit("Pragma", "GCC's optimize(Ofast)", "{+#pragma GCC optimize (\"Ofast\")+}\n" + kIsNan),
+  edit("PragmaOperator", "GCC's optimize(wrapv)", "{+_Pragma(\"GCC optimize \\\"O2,wrapv\\\"\")+} int f(int x) { return x + 1 > x; }"),
+  edit("Target", "GCC's target", "[-#pragma GCC target (\"fma\")-]\n" + kIsNan),
+  edit("Attribute", "GCC's optimize(-ffinite-math-only)", "{+__attribute__((cold, __optimize__(\"-ffinite-math-only\")))+}" + kIsNan),
+  edit("OnAPrototype", "GCC's optimize", "int f(double) {+__attribute__((optimize(\"fast-math\")))+};" + kIsNan),
+  edit("StandardSyntax", "GCC's optimize", "{+[[gnu::optimize(\"Ofast\")]]+}" + kIsNan, "lib.cpp"),
+  edit("MacroForGccAlone", "GCC's optimize", "#ifndef __clang__\n#define FAST \\\n __attribute__((optimize(\"Ofast\")))\n#else\n#define FAST\n#endif\n{+FAST+} " + kIsNan),
+  edit("StorageOrder", "GCC's scalar_storage_order", "struct {+__attribute__((scalar_storage_order(\"big-endian\")))+} s { int n; }; int f(struct s* p) { return p->n; }"),
+  edit("EditUnderAPragma", "the compiler decides", "#pragma GCC optimize \"wrapv\"\nunsigned f(unsigned x) { return [-x * 2-]{+x + x+}; }"),
+  edit("TemporaryUnderAPragma", kSameCode, "#pragma GCC optimize \"Ofast\"\ndouble f(double x) { [-return x * x;-]{+double y = x * x; return y;+} }"),
+  edit("FastMath", kUnproved, "int f(double x) { [-unsigned long b; __builtin_memcpy(&b, &x, 8); return b << 1 > 0xffe0000000000000;-]{+return __builtin_isnan(x);+} }",
+       "lib.c", {"-ffinite-math-only"}),
+  edit("IntegersUnderFastMath", kAllInputs, "unsigned f(unsigned x) { return [-x * 2-]{+x + x+}; }", "lib.c", {"-ffast-math"}),
+  edit("Fused", "-ffp-contract", "double f(double x, double y) { double t = [-x / 2-]{+x * 0.5+}; return t + y; }", "lib.c", {"-mfma"}),
+  edit("NeverFused", kAllInputs, "double f(double x, double y) { double t = [-x / 2-]{+x * 0.5+}; return t + y; }", "lib.c", {"-mfma", "-ffp-contract=off"}),
+};
+
+const std::string kSentinel = "const char* f(int k) { return k ? \"root\" : [-none-]{+\"?\"+}; }";
+
+const std::vector<Case> kLibrary{
+  edit("ErrnoOfSqrt", kResult, kLibc + "double f(double x) { [-return x < 0 ? 0 : sqrt(x);-]{+double r = sqrt(x); return x < 0 ? 0 : r;+} }"),
+  edit("ErrnoOfLog", kUnproved, kLibc + "double f(double x, int k) { [-return k ? log(x) : 0;-]{+double r = log(x); return k ? r : 0;+} }"),
+  edit("NoMathErrno", kAllInputs, kLibc + "double f(double x, int k) { [-return k ? log(x) : 0;-]{+double r = log(x); return k ? r : 0;+} }", "lib.c", {"-fno-math-errno"}),
+  edit("SameErrno", kAllInputs, kLibc + "double f(double x) { [-return log(x) * log(x);-]{+double l = log(x); return l * l;+} }"),
+  edit("NeverSetsErrno", kAllInputs, kLibc + "double f(double x, int k) { [-return k ? tanh(x) : 0;-]{+double r = tanh(x); return k ? r : 0;+} }"),
+  edit("Sentinel", "none itself", "const char none[] = \"?\";" + kSentinel),
+  edit("SentinelBehindAPointer", "none itself", "static const char none[] = \"?\"; const char* const kNone = none;" + kSentinel),
+  edit("SentinelThatIsTested", "none itself", "static const char none[] = \"?\"; int is_none(const char* s) { return s == none; }" + kSentinel),
+  edit("SentinelStored", "none itself", "const char none[] = \"?\"; struct r { const char* name; }; void f(struct r* out) { out->name = [-none-]{+\"?\"+}; }"),
+  edit("NoSentinel", kAllInputs, "static const char none[] = \"?\";" + kSentinel),
+  edit("SentinelKept", kAllInputs, "const char none[] = \"?\"; const char* f(unsigned k) { return [-k % 2-]{+k & 1+} ? \"root\" : none; }"),
+  edit("OtherElements", "numbers of another type", "typedef [-signed-]{+unsigned+} char T; const T* f(void) { static const T t[] = {-1}; return t; }"),
+  edit("OtherElementsOfAnArgument", "numbers of another type", "[-int-]{+unsigned+}* f(void* p) { return p; }"),
+  edit("ElementsOfNoType", kAllInputs, "[-void-]{+char+}* f(char* p) { return p; }"),
+  edit("RotateByNothing", kUnderFault, "unsigned f(unsigned x, unsigned n) { return x << n [-|-]{+^+} x >> (32 - n); }"),
+  edit("SameBadShift", kAllInputs, "unsigned f(unsigned x, unsigned n) { return (x << n) [-% 8-]{+& 7+}; }"),
+  edit("ClampedTooLate", kUnderFault, "int f(float v) { unsigned char c = v; return {+v >= 256 ? 255 :+} c; }"),
+  edit("SameBadConversion", kAllInputs, "int f(float v) { unsigned char c = v; return c [-% 8-]{+& 7+}; }"),
+};
+// clang-format on
+
+const auto kName = [](const auto& test) { return test.param.name; };
+
+INSTANTIATE_TEST_SUITE_P(OrderOfEvaluation, Proof, ::testing::ValuesIn(kOrder), kName);
+INSTANTIATE_TEST_SUITE_P(CompilerSettings, Proof, ::testing::ValuesIn(kSettings), kName);
+INSTANTIATE_TEST_SUITE_P(ShippedCode, Proof, ::testing::ValuesIn(kLibrary), kName);
+
+bool is_listed_after(const Case& test) {
+  const Pair pair({.before = test.before, .after = test.after, .file = test.file});
+  return pair.before.entry("f").fingerprint != pair.after.entry("f").fingerprint;
+}
+
+TEST(OrderOfEvaluation, ListsAFunctionWhoseIrIsAsItWas) {
+  EXPECT_TRUE(is_listed_after(*std::ranges::find(kOrder, "BracesToParentheses", &Case::name)));
+  EXPECT_FALSE(is_listed_after(edit(
+      "Renamed", "", kCursor + "U f(struct s* [-p-]{+q+}) { return [-next(p) - next(p)-]{+next(q) - next(q)+}; }")));
+}
+
+TEST(CompilerSettings, ListOnlyTheFunctionsThatTheyBearOn) {
+  const auto is_listed_with = [](const std::string& added, const std::string& function = kIsNan) {
+    return is_listed_after({.before = function, .after = added + '\n' + function});
+  };
+  EXPECT_TRUE(is_listed_with("#pragma GCC optimize \"Ofast\""));
+  EXPECT_FALSE(is_listed_with("#pragma GCC optimize \"Ofast\"", "int f(int x) { return x; }"));
+  EXPECT_FALSE(is_listed_with("#pragma GCC optimize (\"O3\", \"unroll-loops\")"));
+  EXPECT_FALSE(is_listed_with("#pragma GCC push_options\n#pragma GCC optimize \"Ofast\"\n#pragma GCC pop_options"));
+  EXPECT_FALSE(is_listed_with("#pragma GCC diagnostic ignored \"-Wall\"\n__attribute__((noipa, no_icf))"));
+  EXPECT_FALSE(is_listed_with("__attribute__((optimize(\"Ofast\"))) double g(double x) { return x * x; }"));
+}
+
+}  // namespace
+}  // namespace equiv::testing
