@@ -19,6 +19,7 @@ constexpr std::uint64_t kLargestBound = 64;
 constexpr std::uint64_t kLargestStatedBound = kLargestBlock;
 
 constexpr Seconds kTimeToDropABound{0.5};
+constexpr double kShareToDropABound = 0.05;  // of the time that is left, if that is more
 // What twice the bound is expected to cost.
 constexpr double kGrowthOfTime = 4;
 
@@ -66,7 +67,8 @@ void drop_needless_bounds(Encoding& encoding, std::vector<Bound>& bounds, Query 
   for (std::size_t next = 0; next < bounds.size();) {
     std::vector<Bound> fewer = bounds;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(next));
-    const Inquiry inquiry = ask_if_cut(encoding, fewer, deadline.within(kTimeToDropABound));
+    const Seconds patience = std::max(kTimeToDropABound, deadline.remaining() * kShareToDropABound);
+    const Inquiry inquiry = ask_if_cut(encoding, fewer, deadline.within(patience));
     if (inquiry.answer() == Answer::Unsat) {
       bounds = std::move(fewer);
       suffices = inquiry.query();

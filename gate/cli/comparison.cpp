@@ -106,9 +106,7 @@ void add_effort(Options& options, Settings& settings) {
       "Time for the run; what is left over is UNKNOWN");
   add_jobs(options, settings.jobs);
   options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
-  options.value("--executions", settings.executions, "Calls for one hunt, in place of a time: the run is repeatable")
-      .shown_as("N")
-      .between(1, kMostExecutions);
+  add_executions(options, settings);
   options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
       .shown_as("N")
       .between(1, kLargestBound);
@@ -125,6 +123,12 @@ void add_judging_options(Options& options, Settings& settings, const std::string
   add_effort(options, settings);
   add_intent_options(options, settings);
   options.value("--out", settings.out, help_for_out).shown_as("DIR");
+}
+
+void add_executions(Options& options, Settings& settings) {
+  options.value("--executions", settings.executions, "Calls for one hunt, in place of a time: the run is repeatable")
+      .shown_as("N")
+      .between(1, kMostExecutions);
 }
 
 void complete(Settings& settings) {

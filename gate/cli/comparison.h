@@ -17,6 +17,8 @@ void add_judging_options(
     Options& options, Settings& settings,
     const std::string& help_for_out = "Where witnesses and certificates go (default: in the cache)");
 
+void add_executions(Options& options, Settings& settings);
+
 // Fills in what the options left open.
 void complete(Settings& settings);
 

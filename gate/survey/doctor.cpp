@@ -174,7 +174,7 @@ std::string check_known_pair(const fs::path& scratch) {
   for (const Side side : kSides) write_file(files[side], kKnownPair[side]);
   const Report report =
       check(files, {},
-            {.budget = Seconds(4), .jobs = available_cores(), .cache = scratch / "cache", .out = scratch / "evidence"});
+            {.budget = kPatience, .jobs = available_cores(), .cache = scratch / "cache", .out = scratch / "evidence"});
   for (const Result& result : report.results) {
     const std::string name = result.function ? result.function->name : result.file;
     const std::string_view expected = name == "twice" ? "EQUIVALENT" : "DIVERGES";

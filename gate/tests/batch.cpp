@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 #include "gate/tests/word_diff.h"
 
@@ -14,14 +15,14 @@ using ::testing::AnyOf;
 using ::testing::HasSubstr;
 
 template <class Change>
-Answer hunt(const Batch<Change>& batch, const std::vector<std::string>& functions, Arguments options = {}) {
+Answer hunt(const Batch<Change>& batch, const std::vector<std::string>& functions, std::uint64_t calls) {
   std::string header;
   std::istringstream includes(batch.includes);
   for (std::string name; includes >> name;) header += "#include <" + name + ">\n";
   std::string text = "#include \"lib.h\"\n";
   for (const Change& change : batch.changes) text += change.code + '\n';
 
-  options.emplace_back("--no-prove");
+  Arguments options = with_fixed_search({"--no-prove"}, calls);
   for (const std::string& function : functions) append(options, Arguments{"--function", function});
   return Workspace().check({.before = version_of(text, Side::Old),
                             .after = version_of(text, Side::New),
@@ -45,7 +46,7 @@ void expect_witness(const nlohmann::json& result, const Regression& expected) {
 TEST_P(Regressions, AreFoundShrunkAndReplayed) {
   std::vector<std::string> functions;
   for (const Regression& regression : GetParam().changes) functions.push_back(regression.function);
-  const Answer answer = hunt(GetParam(), functions);
+  const Answer answer = hunt(GetParam(), functions, kManyCalls);
   ASSERT_NE(answer.status, 2) << answer.errors;
   for (const Regression& regression : GetParam().changes) expect_witness(answer.of(regression.function), regression);
 }
@@ -53,7 +54,7 @@ TEST_P(Regressions, AreFoundShrunkAndReplayed) {
 TEST_P(Refactors, RaiseNoAlarm) {
   std::vector<std::string> functions;
   for (const Refactor& refactor : GetParam().changes) append(functions, refactor.functions);
-  const Answer answer = hunt(GetParam(), functions, {"--budget", "0.3"});
+  const Answer answer = hunt(GetParam(), functions, kFewCalls);
   ASSERT_NE(answer.status, 2) << answer.errors;
   for (const std::string& function : functions) EXPECT_NO_THROW(answer.of(function));
   const nlohmann::json report = answer.report();

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/system/digest.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
 namespace equiv::testing {
@@ -87,7 +88,7 @@ TEST_F(Diff, LetsAHelperDifferWhereNoCallerCanTell) {
 TEST_F(Diff, CountsAHelperAsUnknownWhileItsCallersAre) {
   const std::string caller = "int g(unsigned n) { int s = 0; while (n--) s ^= f(n % 9 + 2); return s; }";
   EXPECT_EQ(between({{"a.c", "static " + kOriginal + caller}}, {{"a.c", "static " + kBroken + caller}},
-                    {"--budget", "1", "--no-prove"})
+                    with_fixed_search({"--no-prove"}))
                 .status,
             3);
 }
@@ -158,10 +159,10 @@ TEST_F(Diff, DoesNotPassARemovedFunctionUnlessAllowed) {
 
 TEST_F(Diff, DoesNotPassAFixedFaultUnlessAllowed) {
   EXPECT_EQ(between({{"a.c", "int f(int x) { return 9 / x; }"}}, {{"a.c", "int f(int x) { return x ? 9 / x : 0; }"}},
-                    {"--budget", "2"})
+                    with_fixed_search())
                 .status,
             1);
-  EXPECT_EQ(diff({"HEAD~1", "HEAD", "--budget", "2", "--allow", "fixed-fault"}).status, 0);
+  EXPECT_EQ(diff(with_fixed_search({"HEAD~1", "HEAD", "--allow", "fixed-fault"})).status, 0);
 }
 
 TEST_F(Diff, ReportsAChangedFileThatDoesNotCompile) {
@@ -205,7 +206,7 @@ TEST_F(Diff, NarrowsToAFunctionOrAPath) {
 }
 
 TEST_F(Diff, LeavesUnknownWhatTheTimeoutCutsOff) {
-  const Answer answer = between({{"a.c", kOriginal}}, {{"a.c", kBroken}}, {"--timeout", "0.001"});
+  const Answer answer = between({{"a.c", kOriginal}}, {{"a.c", kBroken}}, {"--timeout", "1e-9"});
   EXPECT_EQ(answer.of("f")["reason"], "timeout");
   EXPECT_EQ(answer.status, 3);
 }

@@ -2,6 +2,7 @@
 // leave each UNKNOWN, for the reason stated.
 #include <gmock/gmock.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -16,7 +17,7 @@ struct Trap {
 class FalseAlarms : public ::testing::TestWithParam<Trap> {};
 
 TEST_P(FalseAlarms, AreNotRaised) {
-  const Answer answer = Workspace().check(GetParam().sources, {"--no-prove", "--budget", "0.5", "--function", "f"});
+  const Answer answer = Workspace().check(GetParam().sources, with_fixed_search({"--no-prove", "--function", "f"}));
   const nlohmann::json result = answer.of("f");
   ASSERT_EQ(result["verdict"], "UNKNOWN") << result;
   EXPECT_EQ(result["reason"], GetParam().reason) << result;

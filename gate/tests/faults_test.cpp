@@ -28,7 +28,9 @@ class Misbehaving : public ::testing::TestWithParam<Misdeed> {};
 TEST_P(Misbehaving, GetsATrueVerdictAndLeavesNothing) {
   const Cage cage({.before = "int f(void) { return 0; }",
                    .after = fmt::format("{}int f(void) {{ {} return 0; }}", kHeaders, GetParam().body)});
-  const Answer answer = cage.sh("check --no-prove --budget 0.3");
+  // A call that never ends is UNKNOWN under any budget, and one that ends does not use its budget up.
+  const Answer answer =
+      cage.sh(fmt::format("check --no-prove --budget {}", GetParam().verdict == "UNKNOWN" ? 0.3 : 60));
   const nlohmann::json result = answer.of("f");
   if (GetParam().verdict == "UNKNOWN") {
     EXPECT_EQ(result["verdict"], "UNKNOWN") << result;

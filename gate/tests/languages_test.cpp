@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/system/toolchain.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -78,8 +79,8 @@ TEST_F(Port, LeavesAnAmbiguousNameToTheUser) {
 TEST_F(Port, NeverGivesNullToAReference) {
   const Files files{{"a.c", "int f(const int *p) { return p ? *p : -1; }"},
                     {"b.cpp", "int f(const int &p) { return p; }"}};
-  EXPECT_NE(check(files, {"a.c", "b.cpp", "--budget", "0.3"}).of("f")["verdict"], "DIVERGES");
-  EXPECT_NE(check(files, {"b.cpp", "a.c", "--budget", "0.3"}).of("f")["verdict"], "DIVERGES");
+  EXPECT_NE(check(files, with_fixed_search({"a.c", "b.cpp"})).of("f")["verdict"], "DIVERGES");
+  EXPECT_NE(check(files, with_fixed_search({"b.cpp", "a.c"})).of("f")["verdict"], "DIVERGES");
 }
 
 const std::string kLibrary = R"(

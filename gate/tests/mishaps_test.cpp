@@ -35,15 +35,18 @@ TEST(Solver, ThatIsKilledAfterItHasAnsweredProvesNothing) {
 }
 
 TEST(Child, ThatIsKilledGivesNoVerdictAndSpoilsNoLaterRun) {
-  for (const char* name : {"clang", "runner"}) {
+  // A search that is long enough outlasts any number of kills. A compiler may end first, and the run is then repeated.
+  for (const auto& [name, calls] : {std::pair("clang", 1), std::pair("runner", 1'000'000'000)}) {
     const Cage cage(kNeedsSolver);
-    const Answer answer =
-        cage.sh(fmt::format("{}$CHECK --no-prove --budget 100 & pid=$!; while kill -0 $pid; do kill -9 $(children {}); "
-                            "done 2>/dev/null; wait $pid",
-                            kChildren, name));
+    const Answer answer = cage.sh(fmt::format(
+        "{}until [ -s report ] && ! grep -q '\"no-proof\"' report; do rm -rf cache; "
+        "$CHECK --no-prove --executions {} >report & pid=$!; while kill -0 $pid; do kill -9 $(children {}); done; "
+        "wait $pid; done 2>/dev/null; cat report",
+        kChildren, calls, name));
     EXPECT_THAT(answer.of("f").value("reason", ""), AnyOf("build-failed", "worker-failed"));
     EXPECT_THAT(answer.of("f").value("detail", ""), HasSubstr("signal 9"));
-    EXPECT_THAT(cage.sh("check --no-prove --budget 0.1").of("f").value("detail", ""), HasSubstr("no difference in"));
+    EXPECT_THAT(cage.sh("check --no-prove --executions 1000").of("f").value("detail", ""),
+                HasSubstr("no difference in"));
   }
 }
 
@@ -76,12 +79,14 @@ TEST(Cache, CanBeSharedByRunsThatTrimIt) {
 }
 
 TEST(Source, ThatChangesDuringTheRunGetsNoVerdict) {
-  // g is judged first, for as long as its budget, and by then all the sources have been read.
-  const Answer answer = Cage(kBroken).sh(fmt::format(
-      "{}echo 'int g(int x) {{ return x; }}' >old/a.c; echo 'int g(int x) {{ return ~~x; }}' >new/a.c; "
-      "$CHECK --no-prove --jobs 1 --budget 1 & pid=$!; until [ -n \"$(children runner)\" ]; do sleep 0.01; done; "
-      "echo 'int f(int x) {{ return 9; }}' >new/lib.c; wait $pid",
-      kChildren));
+  // g is judged first, until its runners are killed, and by then all the sources have been read.
+  const Answer answer = Cage(kBroken).sh(
+      fmt::format("{}echo 'int g(int x) {{ return x; }}' >old/a.c; echo 'int g(int x) {{ return ~~x; }}' >new/a.c; "
+                  "$CHECK --no-prove --jobs 1 --executions 1000000000 & pid=$!; until [ -n \"$(children runner)\" ]; "
+                  "do sleep 0.01; done; "
+                  "echo 'int f(int x) {{ return 9; }}' >new/lib.c; "
+                  "while kill -0 $pid; do kill -9 $(children runner); done 2>/dev/null; wait $pid",
+                  kChildren));
   EXPECT_THAT(answer.of("f").value("detail", ""), HasSubstr("lib.c changed during the run"));
 }
 
@@ -91,7 +96,7 @@ TEST(Interruption, PrintsWhatIsKnownAndCleansUp) {
     const Answer answer =
         cage.sh(fmt::format("pid=$$; {}(until [ -n \"$(find cache/evidence -name '*.json')\" -a -n \"$(children "
                             "runner)\" ]; do sleep 0.02; done; kill -{} $pid) & "
-                            "exec $CHECK --jobs 1 --budget 150",
+                            "exec $CHECK --jobs 1 --budget 150 --executions 1000000000000",
                             kChildren, signal));
     EXPECT_EQ(answer.status, -signal);
     EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES", "g UNKNOWN"));

@@ -1,16 +1,18 @@
 // What a second run takes from the first, and what an UNKNOWN says of the hunt's reach.
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
 namespace equiv::testing {
 namespace {
 
+// No proof gets through `hard`, and its search ends after its one input, so no budget is used up.
 const Files kBefore{{"a.c",
                      "#include \"k.h\"\nint broken(int x) { return x > 70; }\n"
-                     "int proved(int x) { return x ^ K; }\nint hard(int x) { return x; }\n"},
+                     "int proved(int x) { return x ^ K; }\nint hard(void) { return 1; }\n"},
                     {"k.h", "#define K 0\n"}};
 const Files kAfter{{"a.c",
                     "#include \"k.h\"\nint broken(int x) { return x > 79; }\n"
-                    "int proved(int x) { return x; }\nint hard(int x) { __asm__(\"nop\"); return x; }\n"}};
+                    "int proved(int x) { return x; }\nint hard(void) { __asm__(\"nop\"); return 1; }\n"}};
 
 class Precedents : public History {
  protected:
@@ -31,10 +33,10 @@ TEST_F(Precedents, GiveTheSameResultsWithTheirEvidence) {
     for (nlohmann::json& result : results) result.erase("stats");
     return results;
   };
-  const Arguments options{"--budget", "2", "--out", path() / "out"};
+  const Arguments options{"--budget", "60", "--out", path() / "out"};
   const Answer first = between(kBefore, kAfter, options);
   fs::remove_all(path() / "out");
-  const Answer second = diff({"HEAD~1", "HEAD", "--budget", "2", "--out", path() / "out"});
+  const Answer second = diff({"HEAD~1", "HEAD", "--budget", "60", "--out", path() / "out"});
   EXPECT_EQ(second.of("hard")["stats"]["recalled"], true);
   EXPECT_EQ(without_stats(first), without_stats(second));
   EXPECT_EQ(equiv({"replay", second.of("broken")["witnesses"][0]["file"]}).status, 1);
@@ -42,14 +44,14 @@ TEST_F(Precedents, GiveTheSameResultsWithTheirEvidence) {
 }
 
 TEST_F(Precedents, BindOnlyWhereNothingMoreCouldBeFound) {
-  between(kBefore, kAfter, {"--budget", "1"});
-  EXPECT_THAT(recalled_with({"--budget", "0.5"}), ElementsAre("broken", "hard", "proved"));
-  EXPECT_THAT(recalled_with({"--budget", "1.1"}), ElementsAre("broken", "proved"));
-  EXPECT_THAT(recalled_with({"--budget", "0.5", "--seed", "1"}), ElementsAre("broken", "proved"));
-  EXPECT_THAT(recalled_with({"--budget", "0.5", "--fresh"}), IsEmpty());
-  EXPECT_THAT(recalled_with({"--budget", "0.5", "--", "-fwrapv"}), IsEmpty());
+  between(kBefore, kAfter, {"--budget", "60"});
+  EXPECT_THAT(recalled_with({"--budget", "50"}), ElementsAre("broken", "hard", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "61"}), ElementsAre("broken", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "50", "--seed", "1"}), ElementsAre("broken", "proved"));
+  EXPECT_THAT(recalled_with({"--budget", "50", "--fresh"}), IsEmpty());
+  EXPECT_THAT(recalled_with({"--budget", "50", "--", "-fwrapv"}), IsEmpty());
   write_file(repository() / "k.h", "#define K 1\n");
-  EXPECT_THAT(recalled_with({"--budget", "0.5"}), IsEmpty());
+  EXPECT_THAT(recalled_with({"--budget", "50"}), IsEmpty());
 }
 
 TEST(Unreached, NamesTheEditedLinesThatNoInputRan) {
@@ -62,7 +64,7 @@ TEST(Unreached, NamesTheEditedLinesThatNoInputRan) {
     const Answer answer = Workspace().check({.before = source("", "  return x & 1;\n"),
                                              .after = source("    x++;\n    x--;\n", "  return x % 2;\n"),
                                              .file = file},
-                                            {"--no-prove", "--budget", "0.2", "--function", "f"});
+                                            with_fixed_search({"--no-prove", "--function", "f"}));
     EXPECT_EQ(answer.of("f")["unreached"], nlohmann::json({{file, {3, 4}}}));
   }
 }

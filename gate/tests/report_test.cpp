@@ -4,6 +4,7 @@
 #include "core/model/json.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -23,8 +24,8 @@ json json_in(const fs::path& file) { return json::parse(read_file(file).value())
 
 TEST(Reports, TheExampleShowsAllThreeVerdicts) {
   const fs::path example = fs::path(EQUIV_SOURCE) / "docs/example";
-  const Answer answer =
-      Workspace().equiv({"check", example / "old", example / "new", "--budget", "5", "--format", "json"});
+  const Answer answer = Workspace().equiv(
+      {"check", example / "old", example / "new", "--budget", "60", "--executions", "1000000", "--format", "json"});
   EXPECT_THAT(answer.verdicts(),
               ElementsAre("hours_in DIVERGES", "format_minutes UNKNOWN", "days_in_month EQUIVALENT"));
   const json report = answer.report();
@@ -70,7 +71,7 @@ TEST(Check, PairsFunctionsOfDifferentNames) {
 
 TEST(Check, ObeysFlagsThatChangeMeaning) {
   Sources sources{.before = "int f(int x) { return x != 2147483647; }", .after = "int f(int x) { return x + 1 > x; }"};
-  EXPECT_EQ(Workspace().check(sources, {"--budget", "2"}).of("f")["kind"], "new-fault");
+  EXPECT_EQ(Workspace().check(sources, with_fixed_search()).of("f")["kind"], "new-fault");
   sources.flags = {"-fwrapv"};
   EXPECT_EQ(Workspace().check(sources).of("f")["verdict"], "EQUIVALENT");
 }

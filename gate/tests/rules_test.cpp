@@ -1,5 +1,6 @@
 // The user's word in equiv.toml: [[function]] and [[type]].
 #include "core/system/files.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
 namespace equiv::testing {
@@ -13,12 +14,11 @@ class Ruled : public ::testing::Test, protected Workspace {
   Answer judge(const std::string& rules, const std::string& source, Arguments options = {},
                const std::string& file = "lib.c", Files unchanged = {}) {
     unchanged["equiv.toml"] = rules;
-    options.insert(options.begin(), {"--budget", "0.5"});
     return check({.before = "#define PICK(a, b) a\n" + source,
                   .after = "#define PICK(a, b) b\n" + source,
                   .file = file,
                   .unchanged = std::move(unchanged)},
-                 options);
+                 with_fixed_search(std::move(options)));
   }
 };
 

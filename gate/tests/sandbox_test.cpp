@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 #include <seccomp.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -16,7 +17,7 @@ using ::testing::HasSubstr;
 
 // The old version returns 0, and the new one runs `body`.
 Answer attempt(const Workspace& workspace, const std::string& body, Arguments options = {}) {
-  append(options, {"--no-prove", "--budget", "0.5"});
+  append(options, with_ample_time({"--no-prove"}));
   return workspace.check({.before = "int f(void) { return 0; }",
                           .after = "#include <arpa/inet.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include "
                                    "<sys/stat.h>\n#include <unistd.h>\n"

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "core/model/json.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -159,18 +160,19 @@ class SignatureProofs : public ::testing::TestWithParam<Change> {};
 class SignatureVerdicts : public ::testing::TestWithParam<Change> {};
 
 TEST_P(SignatureDifferences, AreFoundByEachEngine) {
-  EXPECT_THAT(judged(GetParam(), {"--no-prove"}), HasSubstr(GetParam().expected));
-  EXPECT_THAT(judged(GetParam(), {"--no-hunt"}), HasSubstr("DIVERGES"));
+  EXPECT_THAT(judged(GetParam(), with_fixed_search({"--no-prove"}, kManyCalls)), HasSubstr(GetParam().expected));
+  EXPECT_THAT(judged(GetParam(), with_ample_time({"--no-hunt"})), HasSubstr("DIVERGES"));
 }
 
 TEST_P(SignatureProofs, HoldInTheHunt) {
-  EXPECT_THAT(judged(GetParam(), {"--no-hunt"}), HasSubstr(GetParam().expected));
-  EXPECT_THAT(judged(GetParam(), {"--no-prove", "--budget", "0.3"}), HasSubstr(kNothingFound));
+  EXPECT_THAT(judged(GetParam(), with_ample_time({"--no-hunt"})), HasSubstr(GetParam().expected));
+  EXPECT_THAT(judged(GetParam(), with_fixed_search({"--no-prove"})), HasSubstr(kNothingFound));
 }
 
 TEST_P(SignatureVerdicts, AreAsStated) {
-  const bool is_open = GetParam().expected == kNothingFound || GetParam().expected.starts_with("not proved");
-  EXPECT_THAT(judged(GetParam(), {"--budget", is_open ? "0.5" : "20"}), HasSubstr(GetParam().expected));
+  // Whether the prover settles these too is not their point.
+  const Arguments options = GetParam().expected == kNothingFound ? Arguments{"--no-prove"} : Arguments();
+  EXPECT_THAT(judged(GetParam(), with_fixed_search(options)), HasSubstr(GetParam().expected));
 }
 
 INSTANTIATE_TEST_SUITE_P(Changed, SignatureDifferences, ::testing::ValuesIn(kDifferences), kNameOf);

@@ -180,7 +180,7 @@ INSTANTIATE_TEST_SUITE_P(
 
 TEST(Verify, WantOfTimeIsNoRefusal) {
   const Copy copy = certificate_of(kSolved);
-  const Answer answer = verify(copy.workspace, copy.folder, {"--budget", "0.000001"});
+  const Answer answer = verify(copy.workspace, copy.folder, {"--budget", "1e-9"});
   EXPECT_EQ(answer.status, 3);
   EXPECT_THAT(answer.report()["reasons"][0].get<std::string>(), HasSubstr("ran out of time"));
 }

@@ -1,6 +1,7 @@
 // Differences that the hunt must find by itself, and the words in which it must tell of them.
 #include <gmock/gmock.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -21,7 +22,8 @@ class Witnesses : public ::testing::TestWithParam<Difference> {};
 
 TEST_P(Witnesses, AreFoundShrunkAndReplayed) {
   const Difference& expected = GetParam();
-  const Answer answer = Workspace().check(expected.sources, {"--no-prove", "--function", "f"});
+  const Answer answer =
+      Workspace().check(expected.sources, with_fixed_search({"--no-prove", "--function", "f"}, kManyCalls));
   const nlohmann::json result = answer.of("f");
   ASSERT_EQ(result["verdict"], "DIVERGES") << result;
   EXPECT_EQ(answer.status, 1);
@@ -211,7 +213,7 @@ TEST(Models, GoToReplayAndFindOneInputInTwoToTheSixtyFour) {
       Workspace()
           .check({.before = mix + "int f(unsigned long k) { return mix(k) == 0x0123456789abcdef; }",
                   .after = mix + "int f(unsigned long k) { return 0; }"},
-                 {"--no-hunt", "--budget", "60"})
+                 with_ample_time({"--no-hunt"}))
           .of("f");
   ASSERT_EQ(result["verdict"], "DIVERGES") << result;
   std::uint64_t mixed = std::stoull(result["witnesses"][0]["input"].get<std::string>().substr(4));

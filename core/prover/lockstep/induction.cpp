@@ -211,7 +211,7 @@ class Induction {
                         .wants_any_model = true};
       for (const Term is_reached : llvm::ArrayRef(ends).take_front(count)) question.goal |= is_reached;
       question.goal &= invariants_.known();
-      proof.reachability = ask(question, kPatience, brief_.deadline).query;
+      proof.reachability = ask(question, std::max(kPatience, patience_), brief_.deadline).query;
       if (proof.reachability.answer == Answer::Sat) return proof;
     }
     return Mismatch{"nothing shows that it ever ends without a fault"};

@@ -8,6 +8,7 @@ namespace equiv::prover::summary {
 namespace {
 
 constexpr Seconds kPatience{0.5};
+constexpr double kShareOfOneQuery = 0.05;  // of the time that is left, if that is more
 constexpr std::size_t kMostSteps = 50'000;
 constexpr std::size_t kMostOpened = 64;
 // A larger term is simplified once for all the cases that use it, or they could no longer share it.
@@ -92,7 +93,8 @@ bool Simplifier::is_impossible(Term condition) {
   if (contradicts_itself(condition)) return entry->second = true;
   if (deadline_.passed()) return false;
   Inquiry inquiry("case", "can it happen?", condition);
-  if (inquiry.settle(deadline_.within(kPatience)) == Answer::Sat) models_.push_back(inquiry.model());
+  if (inquiry.settle(deadline_.within(std::max(kPatience, deadline_.remaining() * kShareOfOneQuery))) == Answer::Sat)
+    models_.push_back(inquiry.model());
   return entry->second = inquiry.answer() == Answer::Unsat;
 }
 

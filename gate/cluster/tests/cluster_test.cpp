@@ -1,6 +1,7 @@
 // `equiv cluster` on small folders.
 #include <gmock/gmock.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
 namespace equiv::testing {
@@ -35,7 +36,7 @@ TEST_F(Cluster, PutsEachPairInOneFileWithFewComparisons) {
                                  {"in/g.c", "int f(int x) { __asm__(\"nop\"); return x > 0 ? x : 0; }"},
                                  {"in/other/=1.c", "int f(int x) { return 1; }"},
                                  {"in/other/2.c", "int f(int x) { return 2; }"}},
-                                {"--function", "f", "--budget", "1"});
+                                with_fixed_search({"--function", "f"}));
   EXPECT_EQ(answer.status, 3) << answer.errors;
   EXPECT_THAT(answer.output, HasSubstr("class 1   a.c, b.c, c.cpp\n    class 2   d.c, e.c\n    class 3   g.c\n"
                                        "    left out  f.c: it does not compile: f.c:1: expected ';'"));
@@ -62,7 +63,7 @@ TEST_F(Cluster, ComparesProgramsOnTheInputsOfAFormat) {
                 "#include <iostream>\n#define int long long\nsigned main() { std::ios::sync_with_stdio(false); int n; "
                 "std::string s; std::cin >> n >> s; std::cout << n << ' ' << s << '\\n'; }"},
                {"in/f.cpp", "#include <cstdio>\nstruct Last { ~Last() { std::puts(\"bye\"); } } last; int main() {}"}},
-              {"--input-format", "format", "--budget", "2"});
+              with_fixed_search({"--input-format", "format"}));
   EXPECT_THAT(answer.output, HasSubstr("class 1   a.c, b.c\n")) << answer.errors;
   EXPECT_THAT(answer.output, HasSubstr("f.cpp: it may read, print or exit before main or after it"));
   EXPECT_THAT(table("inequal"),

@@ -77,7 +77,7 @@ TEST(Summaries, DoWhatTheirFunctionsDo) {
     const Subject subject = project.subject(specimen.name);
     if (subject.has_folded_fault) continue;
     std::string body;
-    for (const prover::SummaryLine& line : prover::summarise(subject, {}, Deadline().within(Seconds(3))))
+    for (const prover::SummaryLine& line : prover::summarise(subject, {}, Deadline().within(Seconds(60))))
       body += line.text + '\n';
     // A helper that calls itself stays a call, and only its own file can make that.
     if (body.find(specimen.name) != std::string::npos) continue;

@@ -1,6 +1,7 @@
 // What is done with a witness later: replayed, debugged, tried first, and run as a test.
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 #include "gate/tests/word_diff.h"
 
@@ -15,7 +16,7 @@ constexpr const char* kOld = "int f(int n) { return n > 100; }\n";
 constexpr const char* kNew = "int f(int n) { return n > 103; }\n";
 // Of the change from kOld to kNew.
 constexpr const char* kWithoutSources = EQUIV_SOURCE "/gate/findings/tests/data/witness-without-sources.json";
-const Arguments kOneWitness{"--witnesses", "1", "--budget", "2"};
+const Arguments kOneWitness = with_fixed_search({"--witnesses", "1"});
 
 class Replays : public History {
  protected:
@@ -139,21 +140,23 @@ TEST_F(Replays, StopInGdbAtTheCall) {
 }
 
 TEST_F(Replays, EarlierWitnessesAndCorporaAreTriedFirst) {
-  const auto judged = [&](const std::string& text) {
-    return check({.before = version_of(text, Side::Old), .after = version_of(text, Side::New)},
-                 {"--no-prove", "--witnesses", "1", "--budget", "0.5"});
+  const auto judged = [&](const std::string& text, Arguments options) {
+    append(options, {"--no-prove", "--witnesses", "1"});
+    return check({.before = version_of(text, Side::Old), .after = version_of(text, Side::New)}, options);
   };
   const Answer first = judged(R"(
     int f(unsigned long x) { return [-0-]{+x == 912345678123+}; }
     int g(unsigned long x) { if (x == 912345678123) return 1; return [-0-]{+x - x+}; }
-  )");
+  )",
+                              with_fixed_search());
   ASSERT_THAT(first.verdicts(), ElementsAre("f DIVERGES", "g UNKNOWN"));
   // Nothing in this source suggests that number.
   const Answer second = judged(R"(
     #define HAS_HASH(x) ((x *= 0x9e3779b97f4a7c15, x ^ x >> 29) * 0xbf58476d1ce4e5b9 == 0x563dd322de2a8ab8)
     int f(unsigned long x) { return [-0-]{+HAS_HASH(x)+}; }
     int g(unsigned long x) { return [-0-]{+HAS_HASH(x)+}; }
-  )");
+  )",
+                               with_ample_time());
   for (const char* function : {"f", "g"}) EXPECT_EQ(second.of(function)["witnesses"][0]["input"], "x = 912345678123");
 }
 
@@ -190,7 +193,7 @@ class EmittedTests : public History {
                   .after = version_of(text, Side::New),
                   .file = file,
                   .unchanged = unchanged},
-                 {"--emit-tests", path() / "tests", "--witnesses", "1", "--budget", "2"});
+                 with_fixed_search({"--emit-tests", path() / "tests", "--witnesses", "1"}, kManyCalls));
   }
 };
 

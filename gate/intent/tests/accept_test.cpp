@@ -1,4 +1,5 @@
 // equiv accept, the file that it writes, and the settings of the gate.
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
 namespace equiv::testing {
@@ -55,7 +56,7 @@ TEST_F(Accept, HoldsOnceCommittedAndInAnotherCloneButNotForALaterEdit) {
   };
   commit({{"src/a.c", source("N")}, {"src/n.h", "#define N 100\n"}});
   edit({{"src/a.c", source("N + 1")}});
-  EXPECT_EQ(diff({"--budget", "1"}).status, 1);
+  EXPECT_EQ(diff(with_ample_time()).status, 1);
   const std::string reason = "a \"wider\" limit\\\n[[accepted]]\n# \x1b[2J \xc3\xa9";
   EXPECT_THAT(equiv({"accept", "f", "--reason", reason}, "src").output, HasSubstr("n = 101: old returns 1"));
   EXPECT_THAT(file(), AllOf(HasSubstr("version = 1\n"), HasSubstr("function = \"f\"\n"), Not(HasSubstr("\x1b"))));
@@ -65,7 +66,7 @@ TEST_F(Accept, HoldsOnceCommittedAndInAnotherCloneButNotForALaterEdit) {
   const Workspace other;
   other.git({"clone", "-q", repository(), "."});
   other.commit({{"src/a.c", "// Moved down a line.\n" + source("N + 1")}});
-  const Answer elsewhere = other.diff({"HEAD~2", "HEAD", "--budget", "1"});
+  const Answer elsewhere = other.diff(with_ample_time({"HEAD~2", "HEAD"}));
   EXPECT_EQ(elsewhere.status, 0);
   EXPECT_EQ(elsewhere.of("f")["verdict"], "DIVERGES");
   EXPECT_EQ(elsewhere.of("f")["accepted"]["reason"], reason);
@@ -124,7 +125,7 @@ TEST_F(Accept, TakesACauseThatHasOnlyItsCallersWitness) {
     return "static int helper(int n, __builtin_va_list *rest) { return rest ? __builtin_va_arg(*rest, int) : n ^ " +
            std::to_string(value) + "; }\nint f(int n) { return helper(n, 0); }\n";
   };
-  ASSERT_THAT(between({{"a.c", source(1)}}, {{"a.c", source(2)}}, {"--budget", "1"}).verdicts(),
+  ASSERT_THAT(between({{"a.c", source(1)}}, {{"a.c", source(2)}}, with_fixed_search()).verdicts(),
               ElementsAre("f DIVERGES", "helper UNKNOWN"));
   EXPECT_THAT(equiv({"accept", "helper", "--reason", "meant"}).output, HasSubstr("through f, n = "));
   EXPECT_EQ(diff(unjudged({"HEAD^!"})).status, 0);

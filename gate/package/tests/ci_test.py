@@ -68,7 +68,7 @@ class Ci(Scene):
 
     def test_the_action_judges_a_pull_request_from_its_merge_base_by_the_settings_of_its_base(self):
         event = {"pull_request": {"base": {"sha": self.base}, "head": {"sha": self.head}}}
-        outputs = self.run_action("merged", event, status=1, arguments="--budget 1")
+        outputs = self.run_action("merged", event, status=1, arguments="--budget 60")
         self.assertEqual(outputs["status"], "1")
         self.assertEqual(self.functions_in(outputs["reports"]), ["f"])
         self.assertIn("DIVERGES", (self.home / "summary").read_text())

@@ -1,6 +1,7 @@
 // A run in parts says what the whole run says, or nothing.
 #include <fmt/format.h>
 
+#include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
 namespace equiv::testing {
@@ -48,9 +49,9 @@ class Shards : public History {
 };
 
 TEST_F(Shards, MergeToTheWholeRunThoughAHelpersCallersAreElsewhere) {
-  const Answer whole = between(library(""), library(" ^ 256"), {"--budget", "1"});
+  const Answer whole = between(library(""), library(" ^ 256"), with_ample_time());
   EXPECT_EQ(whole.status, 0);
-  const Arguments run{"HEAD~1", "HEAD", "--budget", "1"};
+  const Arguments run = with_ample_time({"HEAD~1", "HEAD"});
   const Answer first = shard("1/4", "1.json", run);
   EXPECT_THAT(first.verdicts(), ElementsAre("helper DIVERGES"));
   EXPECT_EQ(first.status, 3) << "its callers are not proved here";

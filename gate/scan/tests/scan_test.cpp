@@ -48,7 +48,7 @@ TEST_F(Scan, GoesOnWhereItStopped) {
   release("v1", "x");
   release("v2", "x + 0");
   release("v3", "x | 0");
-  EXPECT_EQ(scan({"--timeout", "0.000001"}).status, 3);
+  EXPECT_EQ(scan({"--timeout", "1e-9"}).status, 3);
   EXPECT_EQ(pairs()[1]["finished"], false);
   EXPECT_EQ(scan({"--last", "1"}).status, 0);
 
