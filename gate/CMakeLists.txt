@@ -9,6 +9,8 @@ target_compile_options(equiv_gate PRIVATE $<$<CONFIG:Release>:-O1>)
 
 add_executable(equiv main.cpp)
 target_link_libraries(equiv PRIVATE equiv_gate)
+# A certificate records which build proved it.
+target_link_options(equiv PRIVATE LINKER:--build-id)
 
 # The tests of the engines that start from source text are here, since only the gate may join the probe to them.
 equiv_test(proof_tests SOURCES tests/bounded_test.cpp tests/proof.cpp tests/proof_test.cpp tests/proof_trace_test.cpp
@@ -22,7 +24,8 @@ equiv_test(gate_tests
   SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
           tests/effects_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
           tests/languages_test.cpp tests/limits_test.cpp tests/linking_test.cpp tests/mishaps_test.cpp
-          tests/objects_test.cpp tests/policy_test.cpp tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
+          tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp tests/report_test.cpp
+          tests/rules_test.cpp tests/sandbox_test.cpp
           tests/hidden_changes_test.cpp tests/precedents_test.cpp tests/signature_test.cpp
           tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)

@@ -210,10 +210,10 @@ void from_json(const json& json, Contract& contract) {
   json.at("result").get_to(contract.result);
   json.at("globals").get_to(contract.globals);
   json.at("compares_errno").get_to(contract.compares_errno);
-  contract.stubs = json.value("stubs", contract.stubs);
-  contract.thrown = json.value("thrown", contract.thrown);
-  contract.classes = json.value("classes", contract.classes);
-  contract.operations = json.value("operations", contract.operations);
+  json.at("stubs").get_to(contract.stubs);
+  json.at("thrown").get_to(contract.thrown);
+  json.at("classes").get_to(contract.classes);
+  json.at("operations").get_to(contract.operations);
 }
 
 }  // namespace equiv

@@ -51,7 +51,7 @@ class Retrial {
   Retrial(const StoredWitness& stored, const ReplayOptions& options, const Settings& settings)
       : stored_(stored),
         options_(options),
-        settings_{.link_flags = harmless_link_flags(stored.json().value("link_flags", Flags())),
+        settings_{.link_flags = harmless_link_flags(stored.json().at("link_flags")),
                   .deadline = settings.deadline.within(kLongestReplay),
                   .jobs = settings.jobs,
                   .cache = settings.cache,

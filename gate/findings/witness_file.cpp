@@ -1,7 +1,5 @@
 #include "gate/findings/witness_file.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Base64.h>
@@ -9,7 +7,7 @@
 
 #include "core/model/json.h"
 #include "core/system/digest.h"
-#include "gate/findings/revision.h"
+#include "gate/settings/config.h"
 #include "gate/verify/folder.h"
 
 namespace equiv::gate {
@@ -45,32 +43,6 @@ nlohmann::json parse_witness(const fs::path& file) {
   return witness;
 }
 
-// All that the earliest files say of a version, in the form of a recording.
-nlohmann::json record_from(const nlohmann::json& heading) {
-  nlohmann::json record{{"units", heading.at("units")}, {"aside", nlohmann::json::array()}};
-  for (nlohmann::json& unit : record["units"]) {
-    const Flags flags = unit.at("flags");
-    unit.update({{"label", unit.at("path")},
-                 {"language", flags.size() > 1 ? flags[1] : "c"},
-                 {"line_pinned", std::ranges::count(flags, pinned_line_flags().front()) > 0},
-                 {"instantiations", nlohmann::json::array()}});
-    unit.emplace("appendix", "");
-    unit.emplace("link_flags", Flags());
-    record["files"].update(unit.at("sources"));
-  }
-  return record;
-}
-
-nlohmann::json derivation_from(const nlohmann::json& witness) {
-  nlohmann::json derivation{
-      {"configuration", ""}, {"old", record_from(witness.at("old"))}, {"new", record_from(witness.at("new"))}};
-  // The user's flags cannot be told from the build's.
-  Flags flags = witness.at("new").at("units").at(0).at("flags");
-  std::erase(flags, pinned_line_flags().front());
-  derivation["compile_flags"] = flags;
-  return derivation;
-}
-
 }  // namespace
 
 Json packed(const std::string& text) {
@@ -83,7 +55,6 @@ StoredWitness::StoredWitness(const fs::path& file) : json_(parse_witness(file)) 
   try {
     json_.at("contract").get_to(contract_);
     json_.at("value").get_to(input_);
-    if (!json_.contains("derivation")) json_["derivation"] = derivation_from(json_);
   } catch (const std::exception& error) {
     throw SetupError(fmt::format("{} is damaged: {}", file.string(), error.what()));
   }
@@ -91,42 +62,18 @@ StoredWitness::StoredWitness(const fs::path& file) : json_(parse_witness(file)) 
 
 RecordedVersion StoredWitness::version(Side side) const {
   return {side, heading(side), derivation().at(name_of(side)),
-          [&](const std::string& path, const std::string& sha256) { return text_of(side, path, sha256); }};
+          [&](const std::string& path, const std::string& sha256) { return text_of(path, sha256); }};
 }
 
 Rules StoredWitness::rules() const {
-  if (derivation().contains("config")) {
-    const nlohmann::json& sha256 = derivation().at("config");
-    return sha256.is_null() ? Rules() : parse_config(text_of(Side::New, kConfigFile, sha256), kConfigFile).rules;
-  }
-  if (rules_in(contract_).empty()) return {};
-  if (const auto text = find_here(Side::New, kConfigFile, "")) return parse_config(*text, kConfigFile).rules;
-  throw Blocked(Reason::BadRule, fmt::format("the witness rests on rules, and their {} is not here", kConfigFile));
+  const nlohmann::json& sha256 = derivation().at("config");
+  return sha256.is_null() ? Rules() : parse_config(text_of(kConfigFile, sha256), kConfigFile).rules;
 }
 
-std::string StoredWitness::text_of(Side side, const std::string& path, const std::string& sha256) const {
-  if (json_.contains("texts")) {
-    std::optional<std::string> text = unpacked(json_.at("texts").at(sha256));
-    if (!text || digest_of(*text) != sha256) throw Refusal(fmt::format("its copy of {} has been altered", path));
-    return std::move(*text);
-  }
-  if (std::optional<std::string> text = find_here(side, path, sha256)) return std::move(*text);
-  throw Blocked(Reason::BuildFailed, fmt::format("the witness holds no sources, and {} is not here as it was in {}",
-                                                 path, heading(side).at("version").get<std::string>()));
-}
-
-std::optional<std::string> StoredWitness::find_here(Side side, const std::string& path,
-                                                    const std::string& sha256) const {
-  // What was the working tree may have been committed since.
-  for (const std::string& name : Flags{heading(side).at("version"), ".", "HEAD"}) {
-    try {
-      const Snapshot& place = places_.get(name, [&] { return flatten_links(find_version(name).version.files); });
-      if (!place.entries.contains(path)) continue;
-      if (std::string text = place.read(path); sha256.empty() || digest_of(text) == sha256) return text;
-    } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): the next place may have it
-    }
-  }
-  return std::nullopt;
+std::string StoredWitness::text_of(const std::string& path, const std::string& sha256) const {
+  std::optional<std::string> text = unpacked(json_.at("texts").at(sha256));
+  if (!text || digest_of(*text) != sha256) throw Refusal(fmt::format("its copy of {} has been altered", path));
+  return std::move(*text);
 }
 
 }  // namespace equiv::gate

@@ -1,5 +1,5 @@
 // A witness as it lies on disk: one file that holds all that a replay needs, its sources too. docs/evidence.md has the
-// format. The earliest files name their sources by digest only, and those are then looked for here.
+// format.
 #pragma once
 
 #include <string>
@@ -26,20 +26,15 @@ class StoredWitness {
   const nlohmann::json& json() const { return json_; }
   const nlohmann::json& heading(Side side) const { return json_.at(name_of(side)); }
   const nlohmann::json& derivation() const { return json_.at("derivation"); }
-
-  // These two throw Blocked if the file lacks a source, and it is not to be found.
   RecordedVersion version(Side side) const;
   Rules rules() const;
 
  private:
-  std::string text_of(Side side, const std::string& path, const std::string& sha256) const;
-  // In the places where the version may still be. With no digest, any contents will do.
-  std::optional<std::string> find_here(Side side, const std::string& path, const std::string& sha256) const;
+  std::string text_of(const std::string& path, const std::string& sha256) const;
 
   nlohmann::json json_;
   Contract contract_;
   Value input_;
-  mutable Once<Snapshot> places_;
 };
 
 }  // namespace equiv::gate

@@ -7,7 +7,7 @@
 namespace equiv::gate::reports {
 namespace {
 
-// Where no edit is known, as in the report of an earlier release, the cause's name has to do.
+// Where no edit is known, the cause's name has to do.
 std::string key_of(const Entry& entry, const std::set<std::string>& causes) {
   if (entry.edit) return "edit " + std::to_string(*entry.edit);
   const std::string& name = entry.cause_chain.empty() ? entry.function.name : entry.cause_chain.back();

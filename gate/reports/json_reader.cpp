@@ -1,4 +1,4 @@
-// Reads a JSON report back. A key that the first release did not write is optional; what the formats rely on is
+// Reads a JSON report back. A key that release 0.1.0 did not write must be optional; what the formats rely on is
 // checked.
 #include <algorithm>
 
@@ -113,7 +113,7 @@ class Reader {
     document_.build_systems = pair_in(part(json, "build"));
     document_.dropped_flags = or_empty<std::set<std::string>>(part(json, "build"), "dropped_flags");
     document_.advisory = or_empty(json, "advisory");
-    document_.allowed = or_empty<std::set<std::string>>(part(json, "policy"), "allow");
+    document_.allowed = get<std::set<std::string>>(part(json, "policy"), "allow");
     document_.requires_all_inputs = or_empty(part(json, "policy"), "require") == "all-inputs";
     document_.seconds = or_empty<double>(json, "seconds");
     if (has(json, "shard")) read_shard(part(json, "shard"));
@@ -155,12 +155,12 @@ class Reader {
   Entry entry_in(const Json& json) {
     const Json& stats = part(json, "stats");
     Entry entry{
-        .id = maybe<std::size_t>(json, "id").value_or(entries_read_++),
+        .id = get<std::size_t>(json, "id"),
         .function = named_in(json),
         .configuration = or_empty(json, "configuration"),
         .summaries = {or_empty<Texts>(part(json, "summaries"), "old"), or_empty<Texts>(part(json, "summaries"), "new")},
         .rules = or_empty<Texts>(json, "rules"),
-        .cause_kind = maybe(json, "cause_kind").value_or("function"),
+        .cause_kind = or_empty(json, "cause_kind"),
         .cause_chain = or_empty<Texts>(part(json, "cause"), "chain"),
         .edit = edit_of(json),
         .fingerprints = pair_in(part(json, "fingerprints")),
@@ -197,7 +197,6 @@ class Reader {
   }
 
   Document document_;
-  std::size_t entries_read_ = 0;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Functions whose signatures have changed.
 #include <gmock/gmock.h>
 
-#include "core/model/json.h"
 #include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
 
@@ -187,32 +186,6 @@ TEST(Signatures, ThatDoNotPairLeaveTheVerdictToTheCallers) {
   EXPECT_EQ(answer.of("g")["reason"], "signature-changed");
   EXPECT_EQ(answer.of("f")["verdict"], "EQUIVALENT");
   EXPECT_EQ(answer.status, 0);
-}
-
-// As equiv 0.1.0 wrote it in the witness of `int f(int x)`.
-constexpr const char* kStoredContract = R"({
-  "arguments": 1, "compares_errno": false, "globals": [], "result": 2, "forms": [
-    {"count": 0, "element": 0, "enumerators": [], "extent": "one", "is_character": false, "is_flag_set": false,
-     "is_nullable": false, "is_output_only": false, "is_signed": true, "is_terminated": false, "is_writable": false,
-     "kind": "integer", "members": [], "name": "int", "size": {"after": 4, "before": 4}},
-    {"count": 0, "element": 0, "enumerators": [], "extent": "one", "is_character": false, "is_flag_set": false,
-     "is_nullable": false, "is_output_only": false, "is_signed": false, "is_terminated": false, "is_writable": false,
-     "kind": "record", "members": [{"bit_offset": {"after": 0, "before": 0}, "bit_width": 0, "form": 0, "name": "x",
-     "partner": 0, "role": "free"}], "name": "", "size": {"after": 16, "before": 16}},
-    {"count": 0, "element": 0, "enumerators": [], "extent": "one", "is_character": false, "is_flag_set": false,
-     "is_nullable": false, "is_output_only": false, "is_signed": true, "is_terminated": false, "is_writable": false,
-     "kind": "integer", "members": [], "name": "int", "size": {"after": 4, "before": 4}}]})";
-
-TEST(StoredContracts, ParseWithoutTheYoungerKeys) {
-  const auto contract = nlohmann::json::parse(kStoredContract).get<Contract>();
-  const Form::Member& parameter = contract[contract.arguments].members.at(0);
-  EXPECT_EQ(parameter.name, "x");
-  EXPECT_EQ(parameter.role, Form::Member::Role::Free);
-  const Form& type = contract[parameter.form];
-  EXPECT_EQ(type.kind, Form::Kind::Integer);
-  EXPECT_EQ(type.size.before, 4U);
-  EXPECT_TRUE(type.is_signed);
-  EXPECT_FALSE(type.is_restricted || type.is_by_value.before || type.is_by_value.after);
 }
 
 }  // namespace

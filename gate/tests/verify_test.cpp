@@ -163,6 +163,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"SourceAndDigest", [](Copy& c) { c.replace_source("unsigned f(unsigned x, unsigned y) { return x | y; }"); },
          "seem to differ"},
         {"MissingKey", [](Copy& c) { c.manifest.erase("ledger"); }, "malformed"},
+        {"MissingDerivation", [](Copy& c) { c.manifest.erase("derivation"); }, "malformed"},
         {"PathOutside", [](Copy& c) { c.solved_query()["file"] = "../outside"; }, "not inside the folder"},
         {"LinkedSource", link_source, "through a link"},
         {"IncludesUsersFile", [](Copy& c) { c.replace_source("#include \"" + c.outside.string() + '"'); },
@@ -172,6 +173,11 @@ INSTANTIATE_TEST_SUITE_P(
          "does not take", 3},
         {"OtherTools", [](Copy& c) { claim_other_tools(c, kTrivial); }, "another proof, of the same claim", 3},
         {"EchoedAnswer", [](Copy& c) { claim_other_tools(c, "(echo \"unsat\")\n(exit)\n(check-sat)\n"); },
+         "no solver is given it"},
+        {"WritingScript",
+         [](Copy& c) {
+           claim_other_tools(c, "(set-option :regular-output-channel \"" + c.outside.string() + "\")\n" + kTrivial);
+         },
          "no solver is given it"},
         {"SatisfiableQuery", [](Copy& c) { claim_other_tools(c, "(set-logic QF_BV)\n(assert true)\n(check-sat)\n"); },
          "does not answer unsat"},
@@ -185,19 +191,14 @@ TEST(Verify, WantOfTimeIsNoRefusal) {
   EXPECT_THAT(answer.report()["reasons"][0].get<std::string>(), HasSubstr("ran out of time"));
 }
 
-TEST(Verify, SolvesACertificateWithNoDerivationButDoesNotConfirmIt) {
-  Copy copy(fs::path(EQUIV_SOURCE) / "gate/tests/data/unsealed-certificate");
-  const Answer answer = verify(copy.workspace, copy.folder);
-  EXPECT_EQ(answer.status, 3);
-  const json report = answer.report();
-  EXPECT_THAT(report["reasons"][0].get<std::string>(), HasSubstr("cannot be derived afresh"));
-  EXPECT_THAT(report["queries"][2]["second_solver"].get<std::string>(), StartsWith("cvc5"));
-  EXPECT_EQ(report["queries"][2]["confirmed"], false);
-
-  copy.replace_query("(set-option :regular-output-channel \"" + copy.outside.string() + "\")\n" + kTrivial);
-  copy.save();
+TEST(Verify, AnotherBuildMayDescribeTheFunctionOtherwise) {
+  Copy copy = certificate_of(kSolved);
+  copy.manifest["new"].erase("line");
+  copy.reseal();
   EXPECT_EQ(verify(copy.workspace, copy.folder).status, 1);
-  EXPECT_FALSE(fs::exists(copy.outside));
+  copy.manifest["derivation"]["new"]["toolchain"] = "other";
+  copy.reseal();
+  EXPECT_EQ(verify(copy.workspace, copy.folder).status, 3);
 }
 
 TEST(Verify, WhatIsNoCertificateIsWrongUsage) {

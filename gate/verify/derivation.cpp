@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <llvm/Object/BuildID.h>
+#include <llvm/Object/ObjectFile.h>
 #include <llvm/TargetParser/Host.h>
 
 #include "core/model/text.h"
@@ -45,13 +47,24 @@ void for_each_option(SomeSettings& settings, const Visit& visit) {
   visit("link_flags", settings.link_flags);
 }
 
+// Two builds that have one version number may well have different provers.
+const std::string& own_build_id() {
+  static const std::string id = [] {
+    const auto program = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile("/proc/self/exe"));
+    if (!program) return toolchain::identity();
+    const llvm::object::BuildIDRef bytes = llvm::object::getBuildID(program->getBinary());
+    return std::string(bytes.begin(), bytes.end());
+  }();
+  return id;
+}
+
 std::string toolchain_of(const probe::UnitIndexes& units, const probe::Tree& tree) {
   std::set<std::string> headers;
   for (const auto& index : units) {
     for (const auto& [path, stamp] : index->system_headers) headers.insert(path);
   }
   Digest digest;
-  digest.add(toolchain::equiv_version()).add(toolchain::clang_version()).add(llvm::sys::getProcessTriple());
+  digest.add(own_build_id()).add(toolchain::clang_version()).add(llvm::sys::getProcessTriple());
   for (const std::string& path : headers) {
     if (probe::is_system_path(path)) digest.add(tree.digest(path));
   }

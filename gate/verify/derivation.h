@@ -23,7 +23,7 @@ struct Derivation {
   prover::Attempt attempt;
   Seconds budget{};
   bool has_run_out_of_time = false;
-  // With the same equiv, Clang, processor and system headers, only a solver's time-out can change the proof.
+  // With the same build of equiv, Clang, processor and system headers, only a solver's time-out can change the proof.
   bool has_same_toolchain = false;
 };
 

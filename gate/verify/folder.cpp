@@ -43,14 +43,14 @@ StoredCertificate::StoredCertificate(const fs::path& folder) {
         fmt::format("{} is not a certificate, which is a folder with a {}", folder.string(), kManifestFile));
   folder_ = fs::canonical(folder);
   manifest_ = parse_manifest(read(kManifestFile));
-  const bool is_sealed = manifest_.contains("seal") || manifest_.contains("derivation");
-  if (is_sealed && manifest_.value("seal", json()) != seal_of(manifest_))
+  if (manifest_.contains("seal") && manifest_["seal"] != seal_of(manifest_))
     throw Refusal(fmt::format("{} has been altered: it does not match its seal", kManifestFile));
   if (manifest_.value("format", json()) != "equiv certificate")
     throw SetupError(fmt::format("{} is not the manifest of a certificate", (folder / kManifestFile).string()));
   if (manifest_.value("schema", json()) != kCertificateFormat)
     throw SetupError(fmt::format("the certificate has schema {}; this equiv reads schema {}",
                                  manifest_.value("schema", json()).dump(), kCertificateFormat));
+  if (!manifest_.contains("seal")) throw Refusal(fmt::format("{} has no seal", kManifestFile));
 }
 
 std::string StoredCertificate::read(const std::string& name, const std::string& sha256) const {

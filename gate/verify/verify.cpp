@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/json.h"
 #include "core/system/parallel.h"
 #include "gate/judging/evidence.h"
 #include "gate/verify/derivation.h"
@@ -65,6 +66,9 @@ json without(json tree, std::initializer_list<const char*> keys) {
   return tree;
 }
 
+// A contract that an earlier release stored lacks the keys that came later.
+json with_defaults(const json& contract) { return contract.is_null() ? contract : json(contract.get<Contract>()); }
+
 class Verifier {
  public:
   Verifier(const StoredCertificate& stored, const VerifyOptions& options, Verification& result)
@@ -79,14 +83,7 @@ class Verifier {
   void run() {
     read_claim();
     read_proof();
-    if (manifest_.contains("derivation")) {
-      derive();
-    } else {
-      read_listed_sources();
-      doubt(
-          "it does not record how its sources were compiled, so its proof cannot be derived afresh; judge the "
-          "function again for a certificate that does");
-    }
+    derive();
     solve_again();
     if (result_.reasons.empty()) result_.standing = Standing::Confirmed;
   }
@@ -105,7 +102,7 @@ class Verifier {
                               .signatures = of_both("signature"),
                               .versions = of_both("version"),
                               .assumptions = manifest_.at("assumptions"),
-                              .rules = manifest_.value("rules", json::array())};
+                              .rules = manifest_.at("rules")};
     if (!manifest_.at("bound").is_null()) claim.bound = manifest_.at("bound").get<std::string>();
     if (manifest_.at("scope") != (claim.bound ? "bounded" : "all-inputs"))
       throw Refusal("its scope does not agree with its bound");
@@ -131,16 +128,6 @@ class Verifier {
       throw Refusal("its ledger lacks a query that every proof has");
   }
 
-  void read_listed_sources() const {
-    for (const Side side : kSides) {
-      for (const json& unit : manifest_.at(name_of(side)).at("units")) {
-        for (const auto& [path, digest] : unit.at("sources").items()) {
-          if (stays_inside(path)) stored_.read(kept_name(side, path, digest), digest);
-        }
-      }
-    }
-  }
-
   void derive() try {
     const Derivation fresh = derive_afresh(stored_, budget_, jobs_);
     budget_ = fresh.budget;
@@ -163,7 +150,10 @@ class Verifier {
     const bool is_same_proof = derived == stored && ledger.at("normal_forms") == ledger_.at("normal_forms") &&
                                ledger.value("pairs", json()) == ledger_.value("pairs", json());
     const bool has_same_steps = without(ledger, {"solver", "sha256"}) == without(ledger_, {"solver", "sha256"});
-    if (derivation.has_same_toolchain || is_same_proof) require_same_functions(fresh);
+    require_one_set_of_flags();
+    const bool has_same_functions = describes_same_functions(fresh);
+    if (derivation.has_same_toolchain && !has_same_functions)
+      throw Refusal("the manifest does not describe the function that the recorded sources define");
     if (derivation.has_same_toolchain && !is_same_proof) {
       if (has_same_steps && fresh.at("bound") == manifest_.at("bound"))
         throw Refusal("its proof is not the one that the recorded sources give by the same steps");
@@ -172,10 +162,12 @@ class Verifier {
     }
 
     std::vector<std::string_view> differing;
+    if (!has_same_functions) differing.emplace_back("function");
     for (const char* key : {"scope", "bound", "assumptions", "rules"}) {
       if (fresh.at(key) != manifest_.at(key)) differing.emplace_back(key);
     }
-    if (!compares_code() && fresh.at("contract") != manifest_.at("contract")) differing.emplace_back("contract");
+    if (!compares_code() && fresh.at("contract") != with_defaults(manifest_.at("contract")))
+      differing.emplace_back("contract");
     if (!has_same_steps) differing.emplace_back("ledger");
     if (is_same_proof && derivation.has_same_toolchain && !differing.empty())
       throw Refusal(fmt::format("the manifest misstates its proof's {}", fmt::join(differing, " and ")));
@@ -193,14 +185,17 @@ class Verifier {
             : "it was made with another equiv, Clang or processor, or with other system headers"));
   }
 
-  void require_same_functions(const json& fresh) const {
-    const auto identity = [](const json& version) {
-      return without(version, {"version", "libraries", "flags", "link_flags"});
+  bool describes_same_functions(const json& fresh) const {
+    const auto identity = [](const json& manifest, Side side) {
+      return without(manifest.at(name_of(side)), {"version", "libraries", "flags", "link_flags"});
     };
+    return fresh.at("function") == manifest_.at("function") &&
+           std::ranges::all_of(kSides, [&](Side side) { return identity(fresh, side) == identity(manifest_, side); });
+  }
+
+  void require_one_set_of_flags() const {
     for (const Side side : kSides) {
       const json& version = manifest_.at(name_of(side));
-      if (fresh.at("function") != manifest_.at("function") || identity(fresh.at(name_of(side))) != identity(version))
-        throw Refusal("the manifest does not describe the function that the recorded sources define");
       const json& compiled = manifest_.at("derivation").at(name_of(side)).at("units");
       for (const json& unit : version.at("units")) {
         const auto has_other_flags = [&](const json& one) {

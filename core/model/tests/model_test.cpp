@@ -81,33 +81,6 @@ TEST(Traces, DifferInTheCallsThatAStepMakes) {
   EXPECT_THAT(difference_of({ended(Ending::Aborted)}, {calling}), Optional(Pair(0, Divergence::Result)));
 }
 
-// For `int f(int x)`, with only the keys that the first witness files had.
-constexpr std::string_view kFirstContract = R"({
-  "forms": [
-    {"kind": "integer", "name": "int", "size": {"before": 4, "after": 4}, "is_signed": true, "is_character": false,
-     "is_flag_set": false, "enumerators": [], "members": [], "element": 0, "count": 0, "extent": "one",
-     "is_nullable": false, "is_writable": false, "is_output_only": false, "is_terminated": false},
-    {"kind": "record", "name": "", "size": {"before": 16, "after": 16}, "is_signed": false, "is_character": false,
-     "is_flag_set": false, "enumerators": [],
-     "members": [{"name": "x", "form": 0, "bit_offset": {"before": 0, "after": 0}, "bit_width": 0, "role": "free",
-                  "partner": 0}],
-     "element": 0, "count": 0, "extent": "one", "is_nullable": false, "is_writable": false, "is_output_only": false,
-     "is_terminated": false}],
-  "arguments": 1, "result": 0, "compares_errno": true,
-  "globals": [{"name": "total", "symbol": "total", "form": 0, "is_input": true}]})";
-
-TEST(Contracts, StoredBeforeSequencesStillRead) {
-  const Contract expected{.forms = {{.kind = Form::Kind::Integer, .name = "int", .size = {4, 4}, .is_signed = true},
-                                    {.kind = Form::Kind::Record, .size = {16, 16}, .members = {{.name = "x"}}}},
-                          .arguments = 1,
-                          .globals = {{.name = "total", .symbol = "total"}},
-                          .compares_errno = true};
-  const auto contract = nlohmann::json::parse(kFirstContract).get<Contract>();
-  EXPECT_EQ(nlohmann::json(contract), nlohmann::json(expected));
-  EXPECT_FALSE(contract.is_sequence());
-  EXPECT_TRUE(is_plain(contract));
-}
-
 TEST(Contracts, KeepTheirObjectsAndStubsThroughJson) {
   const Contract written{.forms = {{.kind = Form::Kind::Object, .class_id = 1, .passing = Form::Passing::Spent},
                                    {.kind = Form::Kind::Callback, .family = Family::Callable, .never_returns = true}},

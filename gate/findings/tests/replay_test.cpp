@@ -14,8 +14,6 @@ using ::testing::SizeIs;
 
 constexpr const char* kOld = "int f(int n) { return n > 100; }\n";
 constexpr const char* kNew = "int f(int n) { return n > 103; }\n";
-// Of the change from kOld to kNew.
-constexpr const char* kWithoutSources = EQUIV_SOURCE "/gate/findings/tests/data/witness-without-sources.json";
 const Arguments kOneWitness = with_fixed_search({"--witnesses", "1"});
 
 class Replays : public History {
@@ -69,6 +67,7 @@ TEST_F(Replays, NeedNothingButTheFileAndRefuseADamagedOne) {
   expect(2, "has schema 2", [](json& witness) { witness["schema"] = 2; });
   expect(2, "is not a witness", [](json& witness) { witness = json::array(); });
   expect(2, "is damaged", [](json& witness) { witness.erase("old"); });
+  expect(2, "is damaged", [](json& witness) { witness.erase("texts"); });
   expect(2, "has been altered", [](json& witness) {
     for (json& text : witness["texts"]) text["size"] = 1;
   });
@@ -115,24 +114,10 @@ TEST_F(Replays, FollowASequenceToAVersionWithOtherFunctionsAndFields) {
   EXPECT_THAT(fixed.output, HasSubstr("new     returns 2"));
 }
 
-TEST_F(Replays, FindTheSourcesOfAFileThatHoldsNone) {
-  const Answer lost = replay(kWithoutSources);
-  EXPECT_EQ(lost.status, 3);
-  EXPECT_THAT(lost.output, HasSubstr("lib.c is not here as it was in /project/old"));
-
-  commit({{"lib.c", kOld}});
-  const std::string base(trimmed(git({"rev-parse", "HEAD"})));
-  commit({{"lib.c", kNew}});
-  const std::string of_commit = edited(kWithoutSources, [&](json& witness) { witness["old"]["version"] = base; });
-  EXPECT_EQ(replay(of_commit).status, 1);
-  EXPECT_EQ(replay(of_commit, {"--against", base}).status, 0);
-}
-
 TEST_F(Replays, StopInGdbAtTheCall) {
   if (!toolchain::find_program("gdb")) GTEST_SKIP() << "gdb is not installed";
-  commit({{"lib.c", kOld}});
-  write_files(repository(), {{"lib.c", kNew}});
-  const Answer debugged = replay(kWithoutSources, {"--debug", "--gdb=-batch", "--gdb=-ex", "--gdb=print n + 1"});
+  const std::string file = carried_off(between({{"lib.c", kOld}}, {{"lib.c", kNew}}, kOneWitness), "f");
+  const Answer debugged = replay(file, {"--debug", "--gdb=-batch", "--gdb=-ex", "--gdb=print n + 1"});
   EXPECT_THAT(debugged.output, ContainsRegex("f \\(n=101\\) at .*lib.c:1")) << debugged.errors;
   EXPECT_THAT(debugged.output, HasSubstr("return n > 103"));
   EXPECT_THAT(debugged.output, HasSubstr("$1 = 102"));

@@ -108,14 +108,16 @@ TEST_F(Shards, BadInputIsNamed) {
   for (const char* part : {"0/2", "3/2", "1", "1/", "-1/2", "1/2x", "1/99999999999"})
     EXPECT_THAT(diff({"--shard", part}).errors, HasSubstr("--shard takes I/N")) << part;
   expect_refusal({"absent.json"}, "cannot read absent.json");
-  const std::string head = R"({"schema": 1, "old": "a", "new": "b", )";
+  const std::string head = R"({"schema": 1, "old": "a", "new": "b", "policy": {"allow": []}, )";
   for (const auto& [text, complaint] : std::map<std::string, std::string>{
            {"", "is empty"},
            {head, "is not JSON"},
            {R"({"schema": 2})", "has schema 2"},
            {R"({"schema": 1, "functions": []})", "'results' is missing"},
-           {head + R"("results": [7]})", "'file' is missing"},
-           {head + R"("results": [{"file": "a", "line": 1, "public": true, "edit": 0}]})", "not among the 'edits'"},
+           {head + R"("results": [7]})", "'id' is missing"},
+           {R"({"schema": 1, "old": "a", "new": "b", "results": []})", "'allow' is missing"},
+           {head + R"("results": [{"id": 0, "file": "a", "line": 1, "public": true, "edit": 0}]})",
+            "not among the 'edits'"},
            {head + R"("results": [], "shard": {"index": 3, "count": 2}})", "there is no shard 3/2"}}) {
     write_file(repository() / "bad.json", text);
     expect_refusal({"bad.json"}, complaint);
@@ -123,16 +125,17 @@ TEST_F(Shards, BadInputIsNamed) {
 }
 
 TEST_F(Shards, WaiversAndAnAdvisoryRunPass) {
-  const json released = json::parse(read_file(fs::path(EQUIV_TEST_DATA) / "first-release.json").value());
+  const json failing =
+      between({{"a.c", "int helper(void) { return 1; }"}}, {{"a.c", "int helper(void) { return 2; }"}}).report();
   for (const json& waiver : {json{{"ignored", "*"}}, json{{"accepted", {{"reason", "meant"}}}}}) {
-    json report = released;
+    json report = failing;
     for (json& result : report["results"]) result.update(waiver);
     write_file(repository() / "report.json", report.dump());
     const Answer answer = equiv({"merge", "report.json", "--format", "json", "--allow", "removed"});
     EXPECT_EQ(answer.status, 0);
     EXPECT_EQ(answer.of("helper")["verdict"], "DIVERGES");
   }
-  write_file(repository() / "report.json", released.dump());
+  write_file(repository() / "report.json", failing.dump());
   edit("report.json", [](json& report) { report["advisory"] = "no commit calls itself a refactor"; });
   const Answer answer = equiv({"merge", "report.json"});
   EXPECT_EQ(answer.status, 0);

@@ -1,0 +1,13 @@
+(set-logic QF_BV)
+(declare-const v4_argument_0 (_ BitVec 32))
+(declare-const v5_argument_1 (_ BitVec 32))
+(assert
+ (let ((t794a4be8891965bf (bvand v4_argument_0 v5_argument_1))
+       (tb2a92a2e7402e40f (bvxor v4_argument_0 v5_argument_1))
+       (tc638d11af898164c (bvadd v4_argument_0 v5_argument_1)))
+ (let ((t2642616bd1c5b7c6 (bvmul t794a4be8891965bf (_ bv2 32))))
+ (let ((t76763d7c9c7e0c96 (bvadd t2642616bd1c5b7c6 tb2a92a2e7402e40f)))
+ (let ((tdbfcee55d6222dbb (= t76763d7c9c7e0c96 tc638d11af898164c)))
+ (let ((t11f015687ae27a54 (not tdbfcee55d6222dbb)))
+  t11f015687ae27a54))))))
+(check-sat)

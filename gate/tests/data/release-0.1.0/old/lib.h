@@ -1,0 +1,13 @@
+struct tally;
+struct tally *tally_new(int start);
+void tally_free(struct tally *t);
+int tally_count(const struct tally *t);
+int tally_add(struct tally *t);
+int is_high(int n);
+int tax(int n);
+int lib_version(void);
+int twice(int x);
+unsigned sum(unsigned x, unsigned y);
+unsigned hash(const unsigned char *p, unsigned n);
+int opaque(const unsigned char *key);
+int retired(void);

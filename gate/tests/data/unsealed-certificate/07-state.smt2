@@ -1,4 +1,0 @@
-(set-logic QF_BV)
-(assert
-  false)
-(check-sat)

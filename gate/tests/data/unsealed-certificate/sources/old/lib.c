@@ -1,1 +1,0 @@
-unsigned f(unsigned x) { return x % 8; }
