@@ -12,12 +12,14 @@ struct Trap {
   std::string name;
   Sources sources;
   std::string reason = "no-proof";
+  std::uint64_t calls = kFewCalls;
 };
 
 class FalseAlarms : public ::testing::TestWithParam<Trap> {};
 
 TEST_P(FalseAlarms, AreNotRaised) {
-  const Answer answer = Workspace().check(GetParam().sources, with_fixed_search({"--no-prove", "--function", "f"}));
+  const Answer answer =
+      Workspace().check(GetParam().sources, with_fixed_search({"--no-prove", "--function", "f"}, GetParam().calls));
   const nlohmann::json result = answer.of("f");
   ASSERT_EQ(result["verdict"], "UNKNOWN") << result;
   EXPECT_EQ(result["reason"], GetParam().reason) << result;
@@ -92,7 +94,8 @@ const Trap kTraps[] = {
      c("", "long f(void) { return time(0) + rand(); }", "long f(void) { time(0); return rand() + time(0); }")},
     {"file_that_the_other_version_left",
      c(R"(static long grow(void) { FILE *o = fopen("log", "a"); fputc('a', o); fflush(o); return ftell(o); })",
-       "long f(unsigned x) { return grow() + x % 2; }", "long f(unsigned x) { return grow() + (x & 1); }")},
+       "long f(unsigned x) { return grow() + x % 2; }", "long f(unsigned x) { return grow() + (x & 1); }"),
+     "no-proof", 200},
     {"descriptor_that_the_other_version_closed",
      c(R"(static int shut(int d) { return d == 99 ? remove("lock") : close(d & 1); })",
        "int f(int d) { return shut(d) < 0; }", "int f(int d) { return shut(d) == -1; }")},

@@ -160,6 +160,8 @@ void CallbackDomain::fill_buffer(const std::string& data, std::size_t position, 
       std::min<std::uint64_t>(data.size(), room - (returned.role == Role::End && room > 0 ? 1 : 0));
   memory.prepare_to_write(buffer, room);
   std::fill(std::copy_n(reinterpret_cast<const std::byte*>(data.data()), count, buffer), buffer + room, std::byte{0});
+  // The copy brought along what MemorySanitizer thinks of the runner's own memory, which it cannot follow.
+  memory.prepare_to_write(buffer, room);
   const std::uint64_t size = domains_.contract()[returned.form].size[memory.side];
   if (returned.role == Role::Length) store_bits(load_bits(result, size) == 0 ? count : 0, result, size);
   if (returned.role == Role::End) store_bits(count > 0 ? reinterpret_cast<std::uintptr_t>(buffer) : 0, result, size);
