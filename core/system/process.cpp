@@ -90,7 +90,7 @@ bool has_ended(pid_t child) {
 }
 
 // Waits for the child to end, or to break a limit, which is then returned.
-std::optional<Completion::How> watch(pid_t child, const Command& command, const ModeBroker* broker) {
+std::optional<Completion::How> watch(pid_t child, const Command& command, const Broker* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   Deadline next_census = Deadline().within(kCensusInterval);
   while (!has_ended(child)) {
@@ -131,7 +131,7 @@ Completion run(const Command& command) {
   std::optional<Sandbox> sandbox;
   if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
   const pid_t child = start(command, streams, sandbox);
-  ModeBroker* broker = sandbox ? sandbox->broker() : nullptr;
+  Broker* broker = sandbox ? sandbox->broker() : nullptr;
   if (broker) broker->take_over();
   const std::optional<Completion::How> broken_limit = watch(child, command, broker);
   // The child is not yet reaped, so its id cannot have passed to a stranger's group.

@@ -11,22 +11,22 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <climits>
 #include <cstdint>
-#include <cstring>
+#include <cstdlib>
 #include <memory>
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 #include <seccomp.h>
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "core/system/parallel.h"
 
 namespace equiv {
 namespace {
@@ -36,6 +36,8 @@ using Profile = Confinement::Profile;
 // Debian 12's headers end at Landlock's second version.
 constexpr std::uint64_t kFirstVersionRights = (LANDLOCK_ACCESS_FS_MAKE_SYM << 1) - 1;
 constexpr std::uint64_t kTruncate = 1ULL << 14;
+constexpr long kVersionWithMoves = 2;
+constexpr long kVersionWithTruncation = 3;
 
 constexpr std::uint64_t kReadFile = LANDLOCK_ACCESS_FS_READ_FILE;
 constexpr std::uint64_t kFileRights =
@@ -48,13 +50,14 @@ constexpr std::uint64_t kWrite = kRead | LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOC
 constexpr std::uint64_t kBuild =
     kWrite | kRun | LANDLOCK_ACCESS_FS_MAKE_SYM | LANDLOCK_ACCESS_FS_MAKE_FIFO | LANDLOCK_ACCESS_FS_REFER;
 
-// Calls that touch only the process itself, or files that Landlock guards.
+// Calls that touch only the process itself, or files that every version of Landlock guards. truncate and openat2 are
+// not among them.
 constexpr std::string_view kAllowedCalls =
     "access arch_prctl brk chdir clock_getres clock_gettime clock_nanosleep close dup dup2 dup3 execve exit exit_group "
     "faccessat faccessat2 fdatasync fstat fstatfs fsync ftruncate futex getcwd getdents64 getegid geteuid getgid "
     "getitimer getpid getppid getrandom getrlimit getrusage gettid gettimeofday getuid lseek lstat madvise "
-    "memfd_create mkdir mkdirat mmap mprotect mremap munmap nanosleep newfstatat open openat personality pipe pipe2 "
-    "poll ppoll pread64 pwrite64 read readlink readlinkat readv rename renameat restart_syscall rmdir rseq "
+    "memfd_create mkdir mkdirat mmap mprotect mremap munmap nanosleep newfstatat personality pipe pipe2 "
+    "poll ppoll pread64 pwrite64 read readlink readlinkat readv restart_syscall rmdir rseq "
     "rt_sigaction rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield set_robust_list set_tid_address setitimer "
     "sigaltstack stat statx sysinfo time times umask uname unlink unlinkat write writev";
 
@@ -62,8 +65,8 @@ constexpr std::string_view kAllowedCalls =
 constexpr std::string_view kBuildCalls =
     "alarm capget close_range copy_file_range epoll_create epoll_create1 epoll_ctl epoll_pwait epoll_wait eventfd "
     "eventfd2 execveat fadvise64 fallocate fchdir flock fork getdents getgroups getpgid getpgrp getpriority getresgid "
-    "getresuid getsid getsockname getsockopt link linkat mincore mknod mknodat msync pause preadv pselect6 pwritev "
-    "recvfrom recvmsg renameat2 rt_sigpending rt_sigsuspend rt_sigtimedwait select sendfile sendmsg sendto setresgid "
+    "getresuid getsid getsockname getsockopt mincore mknod mknodat msync pause preadv pselect6 pwritev "
+    "recvfrom recvmsg rt_sigpending rt_sigsuspend rt_sigtimedwait select sendfile sendmsg sendto setresgid "
     "setresuid shutdown splice statfs symlink symlinkat timer_create timer_delete timer_settime vfork wait4 waitid";
 
 // These succeed and do nothing. Tools give up if they fail, but they would leave the process group, or reach files
@@ -74,11 +77,10 @@ constexpr std::string_view kFeignedCalls =
 constexpr std::string_view kSystemFolders =
     "/bin /etc /lib /lib32 /lib64 /nix/store /opt /sbin /snap /sys/devices/system/cpu /usr";
 
-long landlock_version() { return syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION); }
-
 std::uint64_t guarded_rights() {
   const long version = landlock_version();
-  return kFirstVersionRights | (version >= 2 ? LANDLOCK_ACCESS_FS_REFER : 0) | (version >= 3 ? kTruncate : 0);
+  return kFirstVersionRights | (version >= kVersionWithMoves ? LANDLOCK_ACCESS_FS_REFER : 0) |
+         (version >= kVersionWithTruncation ? kTruncate : 0);
 }
 
 int new_ruleset() {
@@ -110,7 +112,7 @@ void grant_around(const Descriptor& ruleset, const fs::path& folder, const std::
   }
 }
 
-std::string compile_filter(Profile profile) {
+std::string compile_filter(Profile profile, long version) {
   // Told that a call does not exist, a C library falls back to an older one, as from clone3 to clone.
   const std::uint32_t refusal = profile == Profile::BuildTool ? SCMP_ACT_ERRNO(ENOSYS) : SCMP_ACT_TRAP;
   const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(refusal), seccomp_release);
@@ -129,6 +131,15 @@ std::string compile_filter(Profile profile) {
     return scmp_arg_cmp{position, SCMP_CMP_MASKED_EQ, mask, value};
   };
   add(SCMP_ACT_ALLOW, kAllowedCalls, {});
+  for (const auto& [call, flags] : {std::pair("open", 1U), std::pair("openat", 2U)}) {
+    // Before it guarded truncation, Landlock saw only the access that was asked for, and O_TRUNC needs none.
+    for (const int access : {O_RDONLY, O_WRONLY, O_RDWR, O_ACCMODE}) {
+      const bool is_guarded = version >= kVersionWithTruncation || access == O_WRONLY || access == O_RDWR;
+      add(is_guarded ? SCMP_ACT_ALLOW : SCMP_ACT_ERRNO(EACCES), call,
+          {bits(flags, O_TRUNC | O_ACCMODE, O_TRUNC | access)});
+    }
+    add(SCMP_ACT_ALLOW, call, {bits(flags, O_TRUNC, 0)});
+  }
   add(SCMP_ACT_ALLOW, "prlimit64", {argument(0, 0)});
   // F_SETOWN would aim signals at other processes.
   for (const int request : {F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL}) {
@@ -148,13 +159,16 @@ std::string compile_filter(Profile profile) {
     for (const int request : {F_GETLK, F_SETLK, F_SETLKW}) add(SCMP_ACT_ALLOW, "fcntl", {argument(1, request)});
     for (const int request : {FIOCLEX, FIONCLEX, FIONBIO, FIONREAD})
       add(SCMP_ACT_ALLOW, "ioctl", {argument(1, request)});
-    add(SCMP_ACT_NOTIFY, "chmod fchmod fchmodat", {});
+    add(SCMP_ACT_NOTIFY, Broker::kModeCalls, {});
+    add(version >= kVersionWithMoves ? SCMP_ACT_ALLOW : SCMP_ACT_NOTIFY, Broker::kMoveCalls, {});
     add(SCMP_ACT_ERRNO(0), kFeignedCalls, {});
     add(SCMP_ACT_ERRNO(EPERM), "kill socket tgkill tkill", {});
     add(SCMP_ACT_ERRNO(ENOTSUP),
         "fgetxattr flistxattr fremovexattr fsetxattr getxattr lgetxattr listxattr llistxattr lremovexattr lsetxattr "
         "removexattr setxattr",
         {});
+  } else {
+    add(SCMP_ACT_ALLOW, "rename renameat", {});
   }
 
   const Descriptor file(memfd_create("filter", MFD_CLOEXEC));
@@ -164,10 +178,10 @@ std::string compile_filter(Profile profile) {
   return program;
 }
 
-template <Profile kProfile>
-const std::string& system_call_filter() {
-  static const std::string filter = compile_filter(kProfile);
-  return filter;
+const std::string& system_call_filter(Profile profile, long version) {
+  static Once<std::string> filters;
+  return filters.get(fmt::format("{} {}", fmt::underlying(profile), version),
+                     [&] { return compile_filter(profile, version); });
 }
 
 bool lower_limit(int resource, rlim_t most) {
@@ -184,82 +198,21 @@ bool drop_capabilities() {
   return syscall(SYS_capset, &header, none.data()) == 0;
 }
 
-// One byte, with room for a descriptor to ride on it.
-struct Envelope {
-  char byte = 0;
-  iovec data{&byte, 1};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
-  msghdr message{.msg_iov = &data, .msg_iovlen = 1, .msg_control = control.data(), .msg_controllen = control.size()};
-};
-
-struct ModeChange {
-  fs::path file;  // as equiv can name it
-  mode_t mode = 0;
-};
-
-ModeChange mode_change_in(const seccomp_notif& call) {
-  const fs::path process = fmt::format("/proc/{}", call.pid);
-  const auto opened = [&](std::uint64_t argument) {
-    const int number = static_cast<int>(argument);
-    return number == AT_FDCWD ? process / "cwd" : process / "fd" / std::to_string(number);
-  };
-  const auto named = [&](const fs::path& folder, std::uint64_t address) -> fs::path {
-    const Descriptor memory(open((process / "mem").c_str(), O_RDONLY | O_CLOEXEC));
-    std::array<char, PATH_MAX + 1> bytes{};
-    if (pread(memory.number(), bytes.data(), PATH_MAX, static_cast<off_t>(address)) <= 0) return {};
-    constexpr std::string_view kSelf = "/proc/self/";
-    const std::string_view name = bytes.data();
-    return name.starts_with(kSelf) ? process / name.substr(kSelf.size()) : folder / name;
-  };
-  const auto& arguments = call.data.args;
-  if (call.data.nr == SYS_fchmod) return {opened(arguments[0]), static_cast<mode_t>(arguments[1])};
-  if (call.data.nr == SYS_fchmodat)
-    return {named(opened(arguments[0]), arguments[1]), static_cast<mode_t>(arguments[2])};
-  return {named(process / "cwd", arguments[0]), static_cast<mode_t>(arguments[1])};
-}
-
-// Returns 0 or an errno. The file is held open, so that the one which is checked is the one which is changed.
-int apply_within(const std::string& folder, const ModeChange& change) {
-  const Descriptor file(open(change.file.c_str(), O_PATH | O_CLOEXEC));
-  if (file.number() < 0) return errno;
-  const fs::path held = fmt::format("/proc/self/fd/{}", file.number());
-  std::error_code unreadable;
-  if (!fs::read_symlink(held, unreadable).native().starts_with(folder)) return EPERM;
-  return chmod(held.c_str(), change.mode & ACCESSPERMS) == 0 ? 0 : errno;
+long load(const std::string& filter, unsigned flags) noexcept {
+  const sock_fprog program{.len = static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
+                           .filter = reinterpret_cast<sock_filter*>(const_cast<char*>(filter.data()))};
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
 }
 
 }  // namespace
 
-ModeBroker::ModeBroker(const fs::path& writable) : writable_(fs::canonical(writable) / "") {
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_system_error("cannot make a channel");
-  parent_end_.emplace(ends[0]);
-  child_end_.emplace(ends[1]);
-}
-
-bool ModeBroker::hand_over(int listener) const noexcept {
-  Envelope envelope;
-  cmsghdr* header = CMSG_FIRSTHDR(&envelope.message);
-  *header = {.cmsg_len = CMSG_LEN(sizeof listener), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
-  std::memcpy(CMSG_DATA(header), &listener, sizeof listener);
-  return sendmsg(child_end_->number(), &envelope.message, 0) == 1;
-}
-
-void ModeBroker::take_over() {
-  Envelope envelope;
-  if (recvmsg(parent_end_->number(), &envelope.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) != 1) return;
-  if (const cmsghdr* header = CMSG_FIRSTHDR(&envelope.message)) {
-    int listener = -1;
-    std::memcpy(&listener, CMSG_DATA(header), sizeof listener);
-    listener_.emplace(listener);
-  }
-}
-
-void ModeBroker::answer() const {
-  seccomp_notif call{};
-  if (ioctl(descriptor(), SECCOMP_IOCTL_NOTIF_RECV, &call) != 0) return;
-  seccomp_notif_resp reply{.id = call.id, .error = -apply_within(writable_, mode_change_in(call))};
-  ioctl(descriptor(), SECCOMP_IOCTL_NOTIF_SEND, &reply);
+long landlock_version() {
+  const long version = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+  const char* cap = std::getenv("EQUIV_LANDLOCK_ABI");
+  long most = version;
+  if (cap != nullptr && *cap != '\0' && llvm::StringRef(cap).getAsInteger(10, most))
+    throw SetupError("EQUIV_LANDLOCK_ABI must be a whole number");
+  return std::min(version, most);
 }
 
 std::optional<std::string> missing_sandbox_feature() {
@@ -271,8 +224,8 @@ std::optional<std::string> missing_sandbox_feature() {
 
 Sandbox::Sandbox(const Confinement& confinement, const fs::path& program)
     : ruleset_(new_ruleset()),
-      filter_(confinement.profile == Profile::BuildTool ? system_call_filter<Profile::BuildTool>()
-                                                        : system_call_filter<Profile::CodeUnderTest>()) {
+      filter_(system_call_filter(confinement.profile, landlock_version())),
+      filter_without_broker_(system_call_filter(confinement.profile, std::max(landlock_version(), kVersionWithMoves))) {
   for (const char* libraries : {"/lib", "/lib64", "/usr/lib", "/usr/local/lib"}) grant(ruleset_, libraries, kRun);
   // The sanitizers read their own maps in /proc. Landlock closes other processes' memory and environment there.
   for (const char* path : {"/etc/ld.so.cache", "/proc", "/dev/zero", "/dev/urandom"}) grant(ruleset_, path, kRead);
@@ -291,8 +244,6 @@ Sandbox::Sandbox(const Confinement& confinement, const fs::path& program)
 }
 
 bool Sandbox::enter() const noexcept {
-  const sock_fprog filter{.len = static_cast<unsigned short>(filter_.size() / sizeof(sock_filter)),
-                          .filter = reinterpret_cast<sock_filter*>(const_cast<char*>(filter_.data()))};
   const bool builds = broker_.has_value();
   const bool is_ready = lower_limit(RLIMIT_FSIZE, (builds ? 256 : 64) << 20) &&
                         lower_limit(RLIMIT_NOFILE, builds ? 1024 : 256) && lower_limit(RLIMIT_STACK, 8 << 20) &&
@@ -301,11 +252,11 @@ bool Sandbox::enter() const noexcept {
                         syscall(SYS_landlock_restrict_self, ruleset_.number(), 0) == 0;
   if (!is_ready) return false;
   if (builds) {
-    const long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &filter);
+    const long listener = load(filter_, SECCOMP_FILTER_FLAG_NEW_LISTENER);
     if (listener >= 0) return broker_->hand_over(static_cast<int>(listener));
     // A process can have one listener, and some containers have taken it. Without one, chmod fails.
   }
-  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &filter) == 0;
+  return load(filter_without_broker_, 0) == 0;
 }
 
 }  // namespace equiv

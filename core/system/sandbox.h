@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "core/system/broker.h"
 #include "core/system/files.h"
 
 namespace equiv {
@@ -28,27 +29,8 @@ struct Confinement {
 // What this kernel lacks for a sandbox; nothing if all is there.
 std::optional<std::string> missing_sandbox_feature();
 
-// Landlock does not guard chmod, and a linker cannot do without it. So seccomp hands each such call of a build tool to
-// equiv, which makes it on the tool's behalf if the file is in the writable folder.
-class ModeBroker {
- public:
-  explicit ModeBroker(const fs::path& writable);
-
-  // In the child; async-signal-safe.
-  bool hand_over(int listener) const noexcept;
-  // In the parent, once the child has started.
-  void take_over();
-
-  // Becomes readable when there is a call to answer.
-  int descriptor() const { return listener_ ? listener_->number() : -1; }
-  void answer() const;
-
- private:
-  std::string writable_;
-  std::optional<Descriptor> parent_end_;
-  std::optional<Descriptor> child_end_;
-  std::optional<Descriptor> listener_;
-};
+// The kernel's, or $EQUIV_LANDLOCK_ABI if that is lower, so that an older kernel can be tested on this one.
+long landlock_version();
 
 // Prepared before a fork, entered after it.
 class Sandbox {
@@ -59,12 +41,13 @@ class Sandbox {
   bool enter() const noexcept;
 
   // Null unless this confines a build tool.
-  ModeBroker* broker() { return broker_ ? &*broker_ : nullptr; }
+  Broker* broker() { return broker_ ? &*broker_ : nullptr; }
 
  private:
   Descriptor ruleset_;
   const std::string& filter_;
-  std::optional<ModeBroker> broker_;
+  const std::string& filter_without_broker_;
+  std::optional<Broker> broker_;
 };
 
 }  // namespace equiv

@@ -131,6 +131,9 @@ TEST(Cache, DropsWhatWasUsedLongestAgo) {
   const Cache cache(folder.path());
   const std::string bytes(400 << 10, 'x');
   for (const char* key : {"used", "idle"}) cache.put(key, bytes);
+  // A fast machine does all this within one tick of the files' clock.
+  for (const auto& entry : fs::recursive_directory_iterator(folder.path()))
+    fs::last_write_time(entry, entry.last_write_time() - std::chrono::hours(1));
   EXPECT_TRUE(cache.get("used"));
   cache.put("new", bytes);
   EXPECT_TRUE(cache.get("used") && cache.get("new"));
