@@ -122,6 +122,30 @@ AcceptedFile read_accepted(const fs::path& path) {
   return parse_accepted(*text, kAcceptedFile);
 }
 
+void add(const Acceptance& entry, AcceptedFile& file, AcceptOutcome& outcome) {
+  std::erase_if(file.entries, [&](const Acceptance& earlier) {
+    const bool is_replaced = earlier.covers(entry.stamps);
+    // One with no text was added just now, for another configuration.
+    if (is_replaced && !earlier.text.empty()) outcome.displaced.push_back(earlier);
+    return is_replaced;
+  });
+  file.entries.push_back(entry);
+  outcome.added.push_back(entry);
+  outcome.account += fmt::format("accepted    {}  {}\n", printable(entry.signature), printable(entry.file));
+  if (!entry.example.empty()) outcome.account += fmt::format("    {}\n", printable(entry.example));
+}
+
+void prune(AcceptedFile& file, const LastDiff& diff, const AcceptedFile& trunk, bool prunes_unused,
+           AcceptOutcome& outcome) {
+  std::erase_if(file.entries, [&](const Acceptance& entry) {
+    const std::string_view why = why_stale(entry, diff, trunk, prunes_unused);
+    if (why.empty()) return false;
+    outcome.account += fmt::format("pruned      {}  ({})\n", printable(entry.function), why);
+    outcome.displaced.push_back(entry);
+    return true;
+  });
+}
+
 void require_sound(const AcceptRequest& request) {
   if (request.functions.empty() && (!request.prunes_unused || !request.reason.empty()))
     throw SetupError("name the function to accept, as in: equiv accept parse --reason 'tabs now count as spaces'");
@@ -132,7 +156,7 @@ void require_sound(const AcceptRequest& request) {
 
 }  // namespace
 
-std::string accept(const AcceptRequest& request, const git::Repository& repository, const Cache& cache) {
+AcceptOutcome accept(const AcceptRequest& request, const git::Repository& repository, const Cache& cache) {
   require_sound(request);
   const fs::path& checkout = repository.checkout();
   if (checkout.empty()) throw SetupError(fmt::format("a bare repository has no place for {}", kAcceptedFile));
@@ -141,29 +165,28 @@ std::string accept(const AcceptRequest& request, const git::Repository& reposito
   if (request.prunes_unused && !diff->is_whole)
     throw SetupError("--prune needs a diff of the whole change, and the last one had --function or --path");
 
+  AcceptOutcome outcome;
+  edit_accepted(checkout, [&](AcceptedFile& file) {
+    for (const std::string& name : request.functions) {
+      for (Acceptance& entry : entries_for(name, *diff)) {
+        entry.reason = trimmed(request.reason);
+        add(entry, file, outcome);
+      }
+    }
+    prune(file, *diff, accepted_on_trunk(repository), request.prunes_unused, outcome);
+    return !outcome.account.empty();
+  });
+  outcome.account +=
+      outcome.account.empty() ? "nothing to prune\n" : fmt::format("\nCommit {} with the change.\n", kAcceptedFile);
+  return outcome;
+}
+
+void edit_accepted(const fs::path& checkout, const std::function<bool(AcceptedFile&)>& edit) {
   // Two at once would each write the file without the other's entry.
   const Descriptor lock(open(checkout.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   flock(lock.number(), LOCK_EX);
   AcceptedFile file = read_accepted(checkout / kAcceptedFile);
-  std::string account;
-  for (const std::string& name : request.functions) {
-    for (Acceptance& entry : entries_for(name, *diff)) {
-      entry.reason = trimmed(request.reason);
-      std::erase_if(file.entries, [&](const Acceptance& earlier) { return earlier.covers(entry.stamps); });
-      file.entries.push_back(entry);
-      account += fmt::format("accepted    {}  {}\n", printable(entry.signature), printable(entry.file));
-      if (!entry.example.empty()) account += fmt::format("    {}\n", printable(entry.example));
-    }
-  }
-  const AcceptedFile trunk = accepted_on_trunk(repository);
-  std::erase_if(file.entries, [&](const Acceptance& entry) {
-    const std::string_view why = why_stale(entry, *diff, trunk, request.prunes_unused);
-    if (!why.empty()) account += fmt::format("pruned      {}  ({})\n", printable(entry.function), why);
-    return !why.empty();
-  });
-  if (account.empty()) return "nothing to prune\n";
-  replace_file(checkout / kAcceptedFile, text_of(std::move(file)));
-  return account + fmt::format("\nCommit {} with the change.\n", kAcceptedFile);
+  if (edit(file)) replace_file(checkout / kAcceptedFile, text_of(std::move(file)));
 }
 
 }  // namespace equiv::gate::intent

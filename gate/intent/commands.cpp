@@ -27,7 +27,7 @@ class Accept : public Command {
 
   int run(const Flags& flags) override {
     refuse_flags(flags, "accept takes no compiler flags; it goes by the last diff");
-    print(intent::accept(request_, git::Repository::here(), Cache(Cache::default_root())));
+    print(intent::accept(request_, git::Repository::here(), Cache(Cache::default_root())).account);
     return kPassed;
   }
 

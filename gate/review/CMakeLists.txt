@@ -1,4 +1,4 @@
-target_sources(equiv_gate PRIVATE command.cpp decisions.cpp page.cpp questions.cpp review.cpp server.cpp)
+target_sources(equiv_gate PRIVATE acceptance.cpp command.cpp decisions.cpp page.cpp questions.cpp review.cpp server.cpp)
 target_link_libraries(equiv_gate PRIVATE PkgConfig::httplib)
 
 if(BUILD_TESTING)

@@ -24,7 +24,9 @@ std::vector<Decision> load_decisions(const fs::path& file) try {
                          one.at("decision"),
                          one.at("reason"),
                          one.at("reviewer"),
-                         one.at("time")});
+                         one.at("time"),
+                         one.value("added", ""),
+                         one.value("displaced", "")});
   return decisions;
 } catch (const Json::exception& error) {
   throw SetupError(fmt::format("{} is damaged, and has been left as it is: {}", file.string(), error.what()));
@@ -32,7 +34,7 @@ std::vector<Decision> load_decisions(const fs::path& file) try {
 
 void save_decisions(const std::vector<Decision>& decisions, const fs::path& file) {
   Json all = Json::array();
-  for (const auto& [id, group, names, answer, reason, reviewer, time] : decisions) {
+  for (const auto& [id, group, names, answer, reason, reviewer, time, added, displaced] : decisions) {
     all.push_back({{"id", id},
                    {"group", group},
                    {"first", names.before},
@@ -41,6 +43,7 @@ void save_decisions(const std::vector<Decision>& decisions, const fs::path& file
                    {"reason", reason},
                    {"reviewer", reviewer},
                    {"time", time}});
+    if (answer == "accept") all.back().update({{"added", added}, {"displaced", displaced}});
   }
   replace_file(file, written({{"schema", kDecisionsSchema}, {"decisions", all}}));
 }

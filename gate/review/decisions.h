@@ -16,6 +16,10 @@ struct Decision {
   std::string reason;
   std::string reviewer;
   std::string time;
+  // Of an accept: the entries that it added to equiv-accepted.toml, and those that it replaced or pruned, in that
+  // format.
+  std::string added;
+  std::string displaced;
 };
 
 // The earliest first; none if there is no such file. Throws a SetupError if it is damaged.

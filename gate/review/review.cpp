@@ -7,40 +7,12 @@
 #include <llvm/ADT/IntEqClasses.h>
 
 #include "core/model/obstacle.h"
+#include "core/model/text.h"
 #include "gate/csv.h"
-#include "gate/intent/accept.h"
-#include "gate/intent/last_diff.h"
+#include "gate/review/acceptance.h"
 
 namespace equiv::gate::review {
 namespace {
-
-// `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
-void accept(const reports::Entry& entry, const std::string& reason) {
-  if (trimmed(reason).empty()) throw SetupError("say why the change is intended");
-  const auto repository = git::Repository::here();
-  const Cache cache(Cache::default_root());
-  std::vector<intent::Finding> findings =
-      intent::recall_last_diff(repository.checkout(), cache).value_or(intent::LastDiff()).findings;
-  std::erase_if(findings,
-                [&](const intent::Finding& finding) { return finding.entry.signature != entry.function.signature; });
-  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::Finding& finding) {
-        return finding.fingerprints != entry.fingerprints;
-      }))
-    throw SetupError("this checkout's last diff is not of the code that the report shows; run equiv diff again");
-  intent::accept({.functions = {entry.function.signature}, .reason = reason}, repository, cache);
-}
-
-void take_back(const reports::Entry& entry, const std::string& reason) {
-  const fs::path path = git::Repository::here().checkout() / intent::kAcceptedFile;
-  const std::optional<std::string> text = read_file(path);
-  if (!text) return;
-  intent::AcceptedFile file = intent::parse_accepted(*text, intent::kAcceptedFile);
-  std::erase_if(file.entries, [&](const intent::Acceptance& one) {
-    return one.is_about({entry.function.name, entry.function.signature, entry.function.file}) &&
-           one.reason == trimmed(reason);
-  });
-  replace_file(path, intent::text_of(std::move(file)));
-}
 
 class Lock {
  public:
@@ -126,9 +98,9 @@ void Review::decide(const std::string& id, const std::string& answer, const std:
   // A replayed witness leaves no room for "same".
   if (!is_listed(answer, question->divergence ? "accept different skip" : "same different skip"))
     throw SetupError("that is no answer to this question");
-  if (answer == "accept") accept(*question->divergence, reason);
   decisions.push_back({id, question->group, question->names, answer, std::string(trimmed(reason)), reviewer_,
                        fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))});
+  if (answer == "accept") accept(*question->divergence, decisions.back());
   save_decisions(decisions, file_);
 }
 
@@ -138,7 +110,7 @@ void Review::undo() const {
   const auto last = last_own(decisions);
   if (last == decisions.end()) throw SetupError("there is nothing of yours to undo");
   if (const auto& divergence = find(last->id)->divergence; divergence && last->answer == "accept")
-    take_back(*divergence, last->reason);
+    take_back(*divergence, *last);
   decisions.erase(last);
   save_decisions(decisions, file_);
 }

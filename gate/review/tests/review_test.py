@@ -126,6 +126,30 @@ class Review(unittest.TestCase):
         self.press("aunseen\n")
         self.assertIn("run equiv diff again", self.text(".callout"))
 
+    def test_undo_reverses_an_accept_whose_reason_was_reworded_and_restores_what_it_pruned(self) -> None:
+        accepted = self.project / "equiv-accepted.toml"
+
+        def commit_then_edit(value: int) -> None:
+            self.call("git", "add", "-A")
+            self.call("git", "commit", "-qm", "a change")
+            (self.project / "a.c").write_text(f"int f(void) {{ return {value}; }}\n")
+            self.call(EQUIV, "diff", "--write", f"json={self.home}/report.json")
+
+        self.call("git", "init", "-q")
+        (self.project / "a.c").write_text("int f(void) { return 1; }\n")
+        commit_then_edit(2)
+        self.call(EQUIV, "accept", "f", "--reason", "two")
+        accepted.write_text(accepted.read_text().replace("[[accepted]]", "# Agreed on Monday.\n[[accepted]]"))
+        committed = accepted.read_text()
+        commit_then_edit(3)
+        self.serve(self.home / "report.json")
+        self.press("athree\n")
+        self.assertNotIn("Monday", accepted.read_text())
+        accepted.write_text(accepted.read_text().replace('"three"', '"Three is better."'))
+        self.press("u")
+        self.assertEqual(accepted.read_text(), committed)
+        self.assertEqual(self.call(EQUIV, "diff").returncode, 1)
+
     def test_damaged_decisions_are_left_alone(self):
         (self.project / "r.json").write_text(json.dumps({"schema": 1, "groups": []}))
         (self.project / "r.decisions.json").write_text("{")
