@@ -34,7 +34,8 @@ class Scan : public Command {
 
   int run(const Flags& flags) override {
     if (settings_.intent.fails_only_on_refactors) throw SetupError("--fail-on refactors goes with diff and log");
-    folder_ = fs::absolute(settings_.out.empty() ? "equiv-scan" : settings_.out).lexically_normal();
+    folder_ = scan::folder_for(settings_.selection,
+                               fs::absolute(settings_.out.empty() ? "equiv-scan" : settings_.out).lexically_normal());
     settings_.out = folder_ / "evidence";
     complete(settings_);
     settings_.cache = fs::absolute(settings_.cache);
@@ -53,7 +54,7 @@ class Scan : public Command {
       }
       if (format_ == "text") print(line_of(*step));
     }
-    print(format_ == "text" ? closing_words() : scan::index_as_json(listed()));
+    print(format_ == "text" ? closing_words() : scan::index_as_json(listed(), settings_.selection));
     for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
       if (std::ranges::count(chosen_, status, &Step::status) > 0) return status;
     }
@@ -82,8 +83,9 @@ class Scan : public Command {
 
   void write_index() const {
     const std::vector<Step> steps = listed();
-    replace_file(folder_ / "index.json", scan::index_as_json(steps));
-    replace_file(folder_ / "index.html", scan::index_as_html(steps, fs::current_path().filename()));
+    replace_file(folder_ / "index.json", scan::index_as_json(steps, settings_.selection));
+    replace_file(folder_ / "index.html",
+                 scan::index_as_html(steps, settings_.selection, fs::current_path().filename()));
   }
 
   std::string closing_words() const {

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/system/digest.h"
 #include "gate/json.h"
 #include "gate/reports/html.h"
 #include "gate/reports/overview.h"
@@ -17,6 +18,7 @@ using reports::Entry;
 using reports::Finding;
 
 constexpr int kSchema = 1;
+constexpr std::size_t kDigitsOfSelection = 10;
 
 std::string title_of(const Step& step) { return step.releases.before.tag + ".." + step.releases.after.tag; }
 
@@ -32,9 +34,14 @@ std::vector<Finding> divergences_in(const Step& step) {
 }
 
 std::string_view word_for(const Step& step) {
-  if (!step.report) return step.status() == kSetupFailed ? "ERROR" : "unjudged";
+  if (step.status() == kSetupFailed) return "ERROR";
+  if (!step.report) return "unjudged";
   if (step.status() == kPassed) return "passes";
   return step.status() == kDiverges ? "DIVERGES" : "UNKNOWN";
+}
+
+Json json_of(const Selection& selection) {
+  return selection.is_everything() ? Json() : Json{{"functions", selection.functions}, {"paths", selection.paths}};
 }
 
 Json json_of(const Finding& finding) {
@@ -93,20 +100,32 @@ std::string line_of(const Step& step) {
          '\n';
 }
 
-std::string index_as_json(std::span<const Step> steps) {
+std::string index_as_json(std::span<const Step> steps, const Selection& selection) {
   Json pairs = Json::array();
   for (const Step& step : steps) pairs.push_back(json_of(step));
-  return written({{"format", "equiv scan"}, {"schema", kSchema}, {"pairs", pairs}});
+  return written({{"format", "equiv scan"}, {"schema", kSchema}, {"selection", json_of(selection)}, {"pairs", pairs}});
 }
 
-std::string index_as_html(std::span<const Step> steps, const std::string& project) {
+std::string index_as_html(std::span<const Step> steps, const Selection& selection, const std::string& project) {
+  std::vector<std::string> selected = selection.functions;
+  append(selected, selection.paths);
+  const std::string caveat =
+      selected.empty() ? "" : as_markup(fmt::format(" Only this was judged: {}.", fmt::join(selected, ", ")));
   std::string sections;
   for (const Step& step : steps | std::views::reverse) sections += section_of(step);
   return reports::html::page(
       as_markup(project),
       fmt::format(
-          "<header><h1>{}</h1>\n<p>Behaviour changed in {} of these {} releases.</p></header>\n<main>\n{}</main>\n",
-          as_markup(project), std::ranges::count(steps, kDiverges, &Step::status), steps.size(), sections));
+          "<header><h1>{}</h1>\n<p>Behaviour changed in {} of these {} releases.{}</p></header>\n<main>\n{}</main>\n",
+          as_markup(project), std::ranges::count(steps, kDiverges, &Step::status), steps.size(), caveat, sections));
+}
+
+fs::path folder_for(const Selection& selection, const fs::path& out) {
+  const std::optional<std::string> text = read_file(out / "index.json");
+  if (selection.is_everything() || !text) return out;
+  const Json index = Json::parse(*text, nullptr, /*allow_exceptions=*/false);
+  const bool is_its_own = index.contains("selection") && index["selection"] == json_of(selection);
+  return is_its_own ? out : out / ("only-" + digest_of(written(json_of(selection))).substr(0, kDigitsOfSelection));
 }
 
 }  // namespace equiv::gate::scan

@@ -1,5 +1,7 @@
 #include "gate/scan/scanner.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "core/system/digest.h"
@@ -14,20 +16,40 @@ namespace {
 
 // It is written last, and only for a report that was not cut short.
 constexpr const char* kStampFile = "finished";
+// What the pair's report is about, however well it was judged.
+constexpr const char* kScopeFile = "scope";
 
-std::string stamp_of(const Settings& settings, const Flags& flags, std::optional<Seconds> time_for_each) {
-  const auto& [functions, new_function, paths, takes_all] = settings.selection;
+std::string scope_of(const Settings& settings, const Flags& flags) {
   return Digest()
-      .add(toolchain::equiv_version())
+      .add(toolchain::identity())
       .add(flags)
-      .add(functions)
-      .add(paths)
+      .add(settings.selection.functions)
+      .add(settings.selection.paths)
       .add(settings.intent.settings_from)
-      .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", takes_all, settings.budget.count(), settings.seed,
-                       settings.executions.value_or(0), settings.bound.value_or(0), settings.proves, settings.hunts,
-                       time_for_each.value_or(Seconds()).count(), fmt::join(settings.policy.allowed, ","),
-                       settings.policy.requires_all_inputs))
       .hex();
+}
+
+std::string stamp_of(const std::string& scope, const Settings& settings, std::optional<Seconds> time_for_each) {
+  return Digest()
+      .add(scope)
+      .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", settings.selection.even_if_unaffected, settings.budget.count(),
+                       settings.seed, settings.executions.value_or(0), settings.bound.value_or(0), settings.proves,
+                       settings.hunts, time_for_each.value_or(Seconds()).count(),
+                       fmt::join(settings.policy.allowed, ","), settings.policy.requires_all_inputs))
+      .hex();
+}
+
+// A replayed witness is a fact, and a run that has less time or fewer engines does not undo it.
+bool misses_a_divergence(const reports::Document& later, const reports::Document& earlier) {
+  const auto is_missed = [&](const reports::Entry& found) {
+    return found.verdict == reports::Entry::Verdict::Diverges &&
+           reports::weight_of(found, earlier) == reports::Weight::Diverges &&
+           std::ranges::none_of(later.entries, [&](const reports::Entry& entry) {
+             return entry.verdict == found.verdict && entry.function.signature == found.function.signature &&
+                    entry.function.file == found.function.file;
+           });
+  };
+  return std::ranges::any_of(earlier.entries, is_missed);
 }
 
 }  // namespace
@@ -49,7 +71,8 @@ Scanner::Scanner(git::Repository repository, Settings settings, Flags flags, std
       flags_(std::move(flags)),
       time_for_each_(time_for_each),
       folder_(std::move(folder)),
-      stamp_(stamp_of(settings_, flags_, time_for_each_)) {}
+      scope_(scope_of(settings_, flags_)),
+      stamp_(stamp_of(scope_, settings_, time_for_each_)) {}
 
 Step Scanner::resume(Both<Release> releases) const {
   Step step{.releases = std::move(releases)};
@@ -61,6 +84,8 @@ Step Scanner::resume(Both<Release> releases) const {
   }
   // A tag may have been moved.
   if (step.report->versions != for_both([&](Side side) { return step.releases[side].commit; })) step.report.reset();
+  // One that was made for some functions only, for other flags or by another equiv says nothing of this scan's passes.
+  if (step.status() == kPassed && read_file(folder / kScopeFile) != scope_) step.report.reset();
   step.is_finished = step.report && settings_.recalls && read_file(folder / kStampFile) == stamp_;
   return step;
 }
@@ -69,7 +94,9 @@ void Scanner::judge(Step& step) const {
   const Stopwatch stopwatch;
   Settings settings = settings_;
   if (time_for_each_) settings.deadline = settings.deadline.within(*time_for_each_);
-  step.report.reset();
+  const fs::path folder = folder_ / step.folder();
+  std::optional<reports::Document> earlier = std::exchange(step.report, std::nullopt);
+  if (!settings_.recalls || read_file(folder / kScopeFile) != scope_) earlier.reset();
   try {
     const auto revisions = for_both([&](Side side) { return git::Revision{.id = step.releases[side].commit}; });
     Report report = intent::Project(repository_, settings).compare(revisions, flags_);
@@ -80,11 +107,12 @@ void Scanner::judge(Step& step) const {
     step.is_finished = dynamic_cast<const NothingSelected*>(&error) != nullptr;
     return;
   }
-  const fs::path folder = folder_ / step.folder();
-  fs::remove(folder / kStampFile);
+  step.is_finished = !settings_.deadline.passed() && step.status() != kSetupFailed;
+  if (earlier && misses_a_divergence(*step.report, *earlier)) step.report = std::move(earlier);
+  for (const char* file : {kStampFile, kScopeFile}) fs::remove(folder / file);
   replace_file(folder / "report.json", reports::as_json(*step.report));
   replace_file(folder / "report.html", reports::as_html(*step.report));
-  step.is_finished = !settings_.deadline.passed();
+  replace_file(folder / kScopeFile, scope_);
   if (step.is_finished) replace_file(folder / kStampFile, stamp_);
 }
 

@@ -36,6 +36,7 @@ class Scanner {
   Flags flags_;
   std::optional<Seconds> time_for_each_;
   fs::path folder_;
+  std::string scope_;  // of the selection, the flags and equiv itself
   std::string stamp_;  // of all that a report depends on, but for its two commits
 };
 

@@ -67,6 +67,37 @@ TEST_F(Scan, GoesOnWhereItStopped) {
   EXPECT_TRUE(is_judged_again({"--budget", "20"}));
 }
 
+TEST_F(Scan, OfOneFunctionNeverPassesForAScanOfAll) {
+  for (const char* version : {"1", "2", "3"}) {
+    commit({{"g.c", std::string("int g(void) { return ") + version + "; }"}});
+    release(std::string("v") + version, std::string("x + 0 * ") + version);
+  }
+  EXPECT_EQ(scan({"--function", "f"}).status, 0);
+  EXPECT_THAT(read_file(site() / "index.html").value(), HasSubstr("Only this was judged: f."));
+  EXPECT_EQ(scan({"--last", "1"}).status, 1);
+  ASSERT_EQ(pairs().size(), 1) << "the other pair was judged only in part";
+
+  const auto whole = [&] {
+    return std::pair(read_file(site() / "index.json"), read_file(site() / "2..3/report.json"));
+  };
+  const auto before = whole();
+  for (const Arguments& part : {Arguments{"--function", "f"}, Arguments{"--path", "a.c"}}) {
+    const Answer answer = scan(part);
+    EXPECT_EQ(answer.status, 0);
+    EXPECT_THAT(answer.output, HasSubstr("equiv-scan/only-"));
+    EXPECT_EQ(whole(), before);
+  }
+}
+
+TEST_F(Scan, WithLessEffortKeepsWhatDiverged) {
+  release("v1", "x");
+  release("v2", "x + 1");
+  EXPECT_EQ(scan().status, 1);
+  EXPECT_EQ(scan({"--no-prove", "--allow", "unknown"}).status, 1);
+  EXPECT_EQ(pairs()[0]["findings"].size(), 1);
+  EXPECT_EQ(scan({"--no-prove", "--fresh"}).status, 3);
+}
+
 TEST_F(Scan, KeepsTagsAsTextAndGoesOnPastAnError) {
   release("<b>/1", "x");
   release("<b>/2", "x + 0");
