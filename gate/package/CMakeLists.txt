@@ -15,7 +15,10 @@ install(TARGETS confine runner-address runner-memory runner-plain DESTINATION li
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK equiv "${PROJECT_BINARY_DIR}/bin/git-equiv" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/bin/git-equiv" DESTINATION bin)
-install(PROGRAMS ci/equiv-ci DESTINATION bin)
+foreach(script equiv-ci equiv-pre-commit)
+  configure_file(ci/${script} "${PROJECT_BINARY_DIR}/bin/${script}" COPYONLY)
+  install(PROGRAMS ci/${script} DESTINATION bin)
+endforeach()
 
 # The man page and the completions.
 add_executable(write_manual manual/completion.cpp manual/main.cpp manual/man_page.cpp)

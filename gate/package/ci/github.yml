@@ -1,4 +1,4 @@
-# Copy this to .github/workflows/equiv.yml, and set the variable EQUIV_REPOSITORY to your copy of equiv, as owner/name.
+# Copy this to .github/workflows/equiv.yml, and put your copy of equiv in place of OWNER/equiv.
 name: equiv
 
 on:
@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/checkout@v4
         with:
-          repository: ${{ vars.EQUIV_REPOSITORY }}
+          repository: OWNER/equiv # not a repository variable, which a fork's pull request does not get
           path: .equiv
       - id: equiv
         uses: ./.equiv/gate/package/action

@@ -23,11 +23,8 @@ class Ci(Scene):
         """The branch changes f and tries to have it ignored. Since they parted, main has changed g."""
         super().setUp()
         self.put_on_path(BUILD / "bin")
-        self.put_on_path(self.home / "bin")
-        (self.home / "bin").mkdir()
-        shutil.copy(PACKAGE / "ci/equiv-ci", self.home / "bin")
         self.origin = self.home / "origin"
-        self.commit(self.origin, returning("f", 1) | returning("g", 1))
+        self.fork_point = self.commit(self.origin, returning("f", 1) | returning("g", 1))
         self.call("git", "checkout", "-qb", "topic", folder=self.origin)
         self.commit(self.origin, returning("f", 2))
         self.head = self.commit(self.origin, {"equiv.toml": "gate.ignore = ['f']\n"})
@@ -85,15 +82,25 @@ class Ci(Scene):
         self.run_action("topic", {}, status=2, base="--upload-pack=touch $HOME/ran")
         self.assertFalse((self.home / "ran").exists())
 
+    def test_the_action_fails_where_there_is_no_sandbox(self) -> None:
+        self.environment["EQUIV_LANDLOCK_ABI"] = "0"
+        self.run_action("merged", {"before": self.base}, status=2)
+
+    def test_the_workflow_needs_nothing_that_a_fork_lacks(self) -> None:
+        self.assertNotRegex((PACKAGE / "ci/github.yml").read_text(), r"\b(vars|secrets)\.")
+
     def test_the_template_judges_a_merge_request(self):
         job = yaml.safe_load((PACKAGE / "ci/gitlab.yml").read_text())["equiv"]
         merged_results = {"CI_MERGE_REQUEST_TARGET_BRANCH_SHA": self.base, "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": self.head}
-        for branch, more in ("topic", {}), ("merged", merged_results):
+        # As in a fork whose change is on its own main.
+        self.call("git", "branch", "-f", "main", "topic", folder=self.origin)
+        for branch, more in ("topic", {}), ("main", {}), ("merged", merged_results):
             project = self.clone(branch)
             variables = {name: value.replace("$CI_PROJECT_DIR", str(project)) for name, value in job["variables"].items()}
             self.call("bash", "-eo", "pipefail", "-c", "".join(job["script"]), folder=project, status=1,
                       CI_COMMIT_SHA=self.call("git", "rev-parse", "HEAD", folder=project).strip(),
-                      CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main", **variables, **more)
+                      CI_MERGE_REQUEST_TARGET_BRANCH_NAME="main", CI_MERGE_REQUEST_DIFF_BASE_SHA=self.fork_point,
+                      **variables, **more)
             self.assertEqual(self.functions_in(project / job["artifacts"]["paths"][0]), ["f"])
             self.assertIn("<failure", (project / job["artifacts"]["reports"]["junit"]).read_text())
             self.assertTrue(any((project / job["cache"]["paths"][0]).iterdir()))
@@ -107,6 +114,24 @@ class Ci(Scene):
         self.assertIn("DIVERGES", self.call("git", "commit", "-am", "three", folder=self.origin, status=1))
         self.call("git", "equiv", "accept", "g", "--reason", "three", folder=self.origin)
         self.commit(self.origin, {})
+        self.commit(self.origin, {})
+
+    def test_the_hook_finds_a_change_that_is_not_staged(self) -> None:
+        [hook] = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+        run_hook = functools.partial(self.call, hook["entry"], *hook["args"], folder=self.origin)
+        self.call("git", "checkout", "-q", "topic", folder=self.origin)
+        self.commit(self.origin, {"equiv.toml": ""})
+        self.assertIn("int f()", run_hook(status=1, PRE_COMMIT_FROM_REF="main", PRE_COMMIT_TO_REF="topic"))
+        run_hook(status=0, PRE_COMMIT_FROM_REF=self.head, PRE_COMMIT_TO_REF="topic")
+        self.assertIn("int f()", run_hook(status=1), "--all-files judges the branch")
+        self.assertIn("--unshallow", run_hook(status=2, folder=self.clone("topic")))
+
+        self.call("git", "checkout", "-q", "main", folder=self.origin)
+        self.assertIn("int g()", run_hook(status=1), "or on the trunk, its last commit")
+        self.commit(self.origin, {"README": "Hello."})
+        run_hook(status=0)
+        (self.origin / "f.c").write_text(returning("f", 3)["f.c"])
+        self.assertIn("int f()", run_hook(status=1), "or what is not yet committed")
 
 
 unittest.main()
