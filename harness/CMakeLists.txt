@@ -8,7 +8,7 @@ add_subdirectory(runner)
 
 add_library(equiv_harness
   account.cpp blueprint.cpp coverage.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp leads.cpp libraries.cpp
-  linker.cpp overruns.cpp replayer.cpp rig.cpp surveyor.cpp translation.cpp workshop.cpp)
+  linker.cpp memory_sanitizer.cpp overruns.cpp replayer.cpp rig.cpp surveyor.cpp translation.cpp workshop.cpp)
 
 add_executable(confine confine.cpp)
 set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")

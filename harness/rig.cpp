@@ -10,6 +10,7 @@
 #include "core/model/text.h"
 #include "core/system/parallel.h"
 #include "core/system/toolchain.h"
+#include "harness/memory_sanitizer.h"
 
 namespace equiv::harness {
 namespace {
@@ -105,7 +106,7 @@ bool Rig::can_instrument_all(Side side) const {
     return (form.family != Family::None && form.family != Family::Union) || form.kind == Form::Kind::Stream;
   };
   return !whole.has_assembly && libc::are_ordinary(whole.system_symbols) &&
-         std::ranges::none_of(contract_.forms, needs_library);
+         std::ranges::none_of(contract_.forms, needs_library) && can_start_memory_sanitizer();
 }
 
 fs::path Rig::module_path(Side side, Build build) const {

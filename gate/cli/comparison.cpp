@@ -5,6 +5,8 @@
 #include "gate/commands.h"
 #include "gate/findings/commands.h"
 #include "gate/intent/commands.h"
+#include "gate/judging/machine.h"
+#include "gate/policy.h"
 #include "gate/reports/document_of.h"
 #include "gate/reports/outputs.h"
 #include "gate/reports/shard_option.h"
@@ -41,7 +43,9 @@ class ComparingCommand : public Command {
     report.shard = settings_.shard;
     const reports::Document document = reports::document_of(report, settings_.policy);
     outputs_.write(document);
-    return reports::exit_status(document);
+    const int status = reports::exit_status(document);
+    if (status == kSetupFailed) throw missing_sandbox();
+    return status;
   }
 
  protected:

@@ -6,6 +6,7 @@
 #include "core/model/json.h"
 #include "core/model/text.h"
 #include "gate/cluster/pairings.h"
+#include "gate/judging/machine.h"
 #include "harness/replayer.h"
 
 namespace equiv::gate::cluster {
@@ -158,6 +159,8 @@ class Sorter {
         judge.open(subjects_of({&*members_[two.first].submission, &*members_[two.second].submission}, request_), {});
     Stats stats;
     const Verdict verdict = judge.decide(opened, stats).verdict;
+    if (verdict.obstacle() != nullptr && verdict.obstacle()->reason == Reason::NoSandbox) throw missing_sandbox();
+    if (may_be_machines_fault(verdict)) require_working_machine(settings_);
     Meeting& meeting = meetings_[two] = {relation_from(verdict, stats, request_)};
     if (const Witness* witness = verdict.witness())
       pool_.emplace_back(family_of(opened), meeting.witness.emplace(witness->input()));

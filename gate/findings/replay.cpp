@@ -9,6 +9,7 @@
 #include "gate/changes/ports.h"
 #include "gate/findings/revision.h"
 #include "gate/findings/witness_file.h"
+#include "gate/judging/machine.h"
 #include "gate/settings/user_flags.h"
 #include "gate/verify/folder.h"
 #include "harness/replayer.h"
@@ -209,6 +210,7 @@ class Retrial {
   }
 
   void run(const Case& opened) {
+    if (opened.why_not_runnable && opened.why_not_runnable->reason == Reason::NoSandbox) throw missing_sandbox();
     if (opened.why_not_runnable) cannot_tell(opened.why_not_runnable->detail);
     const auto [input, is_exact, widened] = input_for(*opened.contract);
     const Contract contract = harness::narrowed_to(input, widened.value_or(*opened.contract));

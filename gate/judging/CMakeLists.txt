@@ -1,2 +1,2 @@
 target_sources(equiv_gate PRIVATE
-  docket.cpp evidence.cpp judge.cpp precedents.cpp remedies.cpp test_files.cpp unreached.cpp)
+  docket.cpp evidence.cpp judge.cpp machine.cpp precedents.cpp remedies.cpp test_files.cpp unreached.cpp)

@@ -14,6 +14,7 @@
 #include "gate/findings/extent.h"
 #include "gate/judging/evidence.h"
 #include "gate/judging/judge.h"
+#include "gate/judging/machine.h"
 #include "gate/judging/precedents.h"
 #include "gate/judging/test_files.h"
 #include "gate/judging/unreached.h"
@@ -231,6 +232,14 @@ void judge_all(const Analyses& analyses, const Settings& settings, const Cache& 
     return;
 
   Docket(analyses, settings, cache, progress, report).run();
+  const auto has_failed_to_run = [&](const Result& result) {
+    // A bounded proof hides the failure of the search beyond its bound.
+    const Certificate* certificate = result.verdict.certificate();
+    return certificate == nullptr ? may_be_machines_fault(result.verdict)
+                                  : settings.hunts && result.was_runnable && !certificate->covers_all_inputs() &&
+                                        result.stats.executions == 0;
+  };
+  if (std::ranges::any_of(report.results, has_failed_to_run)) require_working_machine(settings);
 }
 
 }  // namespace equiv::gate

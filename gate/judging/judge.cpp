@@ -122,6 +122,7 @@ class Race {
       stats.finding = prover_did_better ? stats.proving : hunted_.finding;
       return Verdict::diverges(std::move(*witness));
     }
+    if (!is_proved && had_to_run_unconfined()) return Verdict::unknown(*case_.why_not_runnable);
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
     Obstacle obstacle = explain();
     obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
@@ -132,6 +133,10 @@ class Race {
 
  private:
   bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
+
+  bool lacks_sandbox() const { return case_.why_not_runnable && case_.why_not_runnable->reason == Reason::NoSandbox; }
+
+  bool had_to_run_unconfined() const { return lacks_sandbox() && (settings_.hunts || !attempt_.candidates.empty()); }
 
   void keep_leads(const std::optional<Witness>& witness) const {
     harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
@@ -248,7 +253,7 @@ class Race {
       return {Reason::DiffersUnderFault,
               attempt_.obstacle.detail + (can_show ? ", as with " + rig_->inputs().print(input) : "")};
     }
-    if (case_.why_not_runnable)
+    if (case_.why_not_runnable && !lacks_sandbox())
       return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
               case_.why_not_runnable->remedy};
     if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};

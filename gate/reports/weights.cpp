@@ -47,6 +47,11 @@ int exit_status(const Document& document) {
   if (!document.removed.empty()) heaviest = std::min(heaviest, weight_of_lapse("removed", document));
   if (has_changed_declarations(document)) heaviest = std::min(heaviest, weight_of_lapse("changed", document));
   if (!document.unchecked.empty()) heaviest = std::min(heaviest, weight_of_lapse("unchecked", document));
+  const auto went_unrun = [&](const Entry& entry) {
+    return entry.doubt.reason == name_of(Reason::NoSandbox) && weight_of(entry, document) != Weight::Passes;
+  };
+  const bool diverges = heaviest == Weight::Diverges && fails(heaviest, document);
+  if (!diverges && std::ranges::any_of(document.entries, went_unrun)) return kSetupFailed;
   if (!fails(heaviest, document)) return kPassed;
   return heaviest == Weight::Diverges ? kDiverges : kUndecided;
 }

@@ -1,9 +1,5 @@
 #include "gate/survey/doctor.h"
 
-#include <linux/landlock.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <csignal>
 #include <functional>
@@ -18,6 +14,7 @@
 #include "core/system/toolchain.h"
 #include "gate/commands.h"
 #include "harness/job.h"
+#include "harness/memory_sanitizer.h"
 
 namespace equiv::gate {
 namespace {
@@ -110,9 +107,11 @@ std::string examine_sanitizers(const fs::path& scratch) {
   for (const std::string sanitizer : {"address", "memory"}) {
     clang_with({"-fsanitize=" + sanitizer, "-c", "-o", scratch / "unit.o", "-x", "c"},
                "int f(int *p) { return *p; }\n");
-    start_runner("runner-" + sanitizer);
   }
-  return "AddressSanitizer and MemorySanitizer compile and start";
+  start_runner("runner-address");
+  return harness::can_start_memory_sanitizer() ? "AddressSanitizer and MemorySanitizer compile and start"
+                                               : "AddressSanitizer starts; MemorySanitizer does not, so fewer "
+                                                 "uninitialised values are found (try sysctl vm.mmap_rnd_bits=28)";
 }
 
 // Each way in which the prover runs the program must find the one x for which 3 * x is 21.
@@ -146,8 +145,7 @@ std::string examine_sandbox(const fs::path& scratch) {
     throw SetupError("Landlock lets a program open a file outside the sandbox");
   if (const Completion call = confined({canary}); call.how != Completion::How::Signalled || call.code != SIGSYS)
     throw SetupError("seccomp lets a program make a system call that is not allowed");
-  return fmt::format("Landlock version {} and seccomp, both entered and seen to hold",
-                     syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION));
+  return fmt::format("Landlock version {} and seccomp, both entered and seen to hold", landlock_version());
 }
 
 std::string examine_cache() {

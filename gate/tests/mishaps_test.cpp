@@ -40,11 +40,12 @@ TEST(Child, ThatIsKilledGivesNoVerdictAndSpoilsNoLaterRun) {
     const Cage cage(kNeedsSolver);
     const Answer answer = cage.sh(fmt::format(
         "{}until [ -s report ] && ! grep -q '\"no-proof\"' report; do rm -rf cache; "
-        "$CHECK --no-prove --executions {} >report & pid=$!; while kill -0 $pid; do kill -9 $(children {}); done; "
-        "wait $pid; done 2>/dev/null; cat report",
+        "$CHECK --no-prove --executions {} &>report & pid=$!; while kill -0 $pid; do kill -9 $(children {}); done; "
+        "wait $pid; status=$?; done 2>/dev/null; cat report; exit $status",
         kChildren, calls, name));
-    EXPECT_THAT(answer.of("f").value("reason", ""), AnyOf("build-failed", "worker-failed"));
-    EXPECT_THAT(answer.of("f").value("detail", ""), HasSubstr("signal 9"));
+    // It is a set-up error if the trial of the machine is killed too.
+    EXPECT_THAT(answer.status, AnyOf(2, 3));
+    EXPECT_THAT(answer.output, HasSubstr("signal 9"));
     EXPECT_THAT(cage.sh("check --no-prove --executions 1000").of("f").value("detail", ""),
                 HasSubstr("no difference in"));
   }
@@ -79,14 +80,13 @@ TEST(Cache, CanBeSharedByRunsThatTrimIt) {
 }
 
 TEST(Source, ThatChangesDuringTheRunGetsNoVerdict) {
-  // g is judged first, until its runners are killed, and by then all the sources have been read.
-  const Answer answer = Cage(kBroken).sh(
-      fmt::format("{}echo 'int g(int x) {{ return x; }}' >old/a.c; echo 'int g(int x) {{ return ~~x; }}' >new/a.c; "
-                  "$CHECK --no-prove --jobs 1 --executions 1000000000 & pid=$!; until [ -n \"$(children runner)\" ]; "
-                  "do sleep 0.01; done; "
-                  "echo 'int f(int x) {{ return 9; }}' >new/lib.c; "
-                  "while kill -0 $pid; do kill -9 $(children runner); done 2>/dev/null; wait $pid",
-                  kChildren));
+  // g is judged first, once all the sources have been read. Its search goes on until there is a file named "edited".
+  const Answer answer = Cage(kBroken).sh(std::string(kChildren) + R"sh(
+      g="#include <unistd.h>
+      int g(int x) { int missing = access(\"$PWD/edited\", 0); return"
+      echo "$g 0; }" >old/a.c; echo "$g !missing; }" >new/a.c
+      $CHECK --no-prove --jobs 1 --executions 1000000000 & pid=$!; until [ -n "$(children runner)" ]; do sleep 0.01; done
+      echo 'int f(int x) { return 9; }' >new/lib.c; touch edited; wait $pid)sh");
   EXPECT_THAT(answer.of("f").value("detail", ""), HasSubstr("lib.c changed during the run"));
 }
 

@@ -24,8 +24,8 @@ fs::path find_tool(BuildSystem system, const BuildRequest& request) {
   const std::optional<fs::path> tool = toolchain::find_program(name);
   if (!tool) throw Blocked(Reason::BuildUnreadable, fmt::format("{} is not installed", name));
   if (const auto missing = request.uses_sandbox ? missing_sandbox_feature() : std::nullopt)
-    throw Blocked(Reason::BuildUnreadable,
-                  fmt::format("{} needs the sandbox, and the kernel has no {}", name, *missing));
+    throw SetupError(fmt::format("{} needs the sandbox, and this kernel has no {}; {}", name, *missing,
+                                 advice_for(Reason::NoSandbox)));
   return fs::absolute(*tool);
 }
 

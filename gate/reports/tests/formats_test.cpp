@@ -43,6 +43,7 @@ json sample_report() {
     "removed": [{"function": "gone", "signature": "void gone() noexcept", "file": "lib.c", "line": 1, "public": true}]})");
   for (int i = 0; i < 40; ++i) {
     report["results"].push_back(diverging(fmt::format("caller{}", i), 0));
+    report["results"].back()["cause_kind"] = "function";
     report["results"].back()["cause"] = {{"name", "clamp"}, {"chain", {"clamp"}}};
   }
   json& first = report["results"][0];
