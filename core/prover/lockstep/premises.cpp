@@ -128,7 +128,8 @@ class Reader {
     if (!element.size.same() || unit > kLargestElement) return;
     const std::optional<Count> count = count_of(position, form, unit);
     if (!count) return;
-    const bool is_needed = form.is_never_null || form.extent == Form::Extent::Sized ||
+    // Null matters only where the premise would let an element be read.
+    const bool is_needed = form.is_never_null || !count->elements.is_constant() || count->elements.is_zero() ||
                            is_always_accessed(*functions_.before->getArg(position));
     const bool is_nullable = form.is_nullable || !is_needed || tests_.against_numbers.contains(position);
     const Term size =

@@ -246,7 +246,7 @@ void Inputs::note_enum(const Form& form, Term bits, const std::string& name) {
   for (const Form::Enumerator& entry : form.enumerators) {
     if (entry.only_counts) is_unnamed |= equal(bits, entry.value.before);
   }
-  unlikely_.push_back({is_unnamed, fmt::format("{} is none of the values that {} stands for", name, form.name),
+  unlikely_.push_back({is_unnamed, fmt::format("{} is none of the enumerators of {}", name, form.name),
                        "unnamed-enums = false  # or true, if callers pass such a value"});
 }
 
@@ -282,7 +282,7 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
   const std::string_view range = is.kind == Kind::Bool ? "[0, 1]" : "[0, inf]";
   unlikely_.push_back(
       {is.kind == Kind::Enum ? ~is_kept | ~is_named(is, given) : ~is_kept,
-       fmt::format("{} is now {}, and callers may never have passed what that cannot hold", name, is.name),
+       fmt::format("{} is a value that its new type, {}, does not have", name, is.name),
        fmt::format("ranges = {{ {} = {} }}  # or a range that holds this input", name,
                    is.kind == Kind::Enum ? "[..., ...]" : range)});
   return {.form = &form, .bits = bits};

@@ -55,11 +55,9 @@ Encoding::Encoding(const Problem& problem, const Allowances* allowances, const s
   for (const Side side : kSides) {
     for (const Cut& cut : summaries[side].events.cuts) is_cut |= cut.when;
   }
-  if (!inputs.unlikely().empty()) {
-    const Term is_followed = ~summaries.before.events.is_abandoned;
-    inputs.restrict_to(inputs.is_likely() | ~(summaries.before.faults & is_followed),
-                       "callers pass no unnamed enum value, and no impossible length, on which the old version faults");
-  }
+  const Term old_faults = summaries.before.faults & ~summaries.before.events.is_abandoned;
+  for (const Unlikely& unlikely : inputs.unlikely())
+    inputs.restrict_to(~(unlikely.when & old_faults), "no caller makes the old version fault where " + unlikely.why);
   if (!aliases.empty()) {
     inputs.restrict_to(old_works_in_place(*this, *problem.contract, results.before),
                        "two arguments are one object only where the old version does in place what it does on copies");
