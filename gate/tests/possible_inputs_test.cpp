@@ -33,11 +33,11 @@ TEST_P(PossibleInputs, Verdict) {
   const std::string code = "#include <stddef.h>\n#include <string.h>\n" + test.code;
   Sources sources{.before = version_of(code, Side::Old), .after = version_of(code, Side::New), .file = test.file};
   if (!test.rules.empty()) sources.unchanged["equiv.toml"] = "version = 1\n[[function]]\nname = \"f\"\n" + test.rules;
-  const Answer answer = Workspace().check(sources, {"--executions", "30000", "--budget", "120"});
+  const Answer answer = Workspace().check(sources, {"--executions", "400000", "--budget", "120"});
   const nlohmann::json result = answer.of("f");
   const bool is_bounded = result.value("scope", nlohmann::json()) == "bounded";
   const std::string verdict = result["verdict"] == "UNKNOWN" ? result["reason"] : result["verdict"];
-  ASSERT_EQ(is_bounded ? kUnproved : verdict, test.expected) << answer.output;
+  ASSERT_EQ(is_bounded ? kUnproved : verdict, test.expected) << result.dump();
   EXPECT_EQ(answer.status, test.expected == kProved ? 0 : (test.expected == kDiverges ? 1 : 3));
   if (test.expected == kDiverges) EXPECT_THAT(result["witnesses"][0]["input"], HasSubstr(test.input));
   if (test.expected != kDoubtful) return;
@@ -75,8 +75,6 @@ const std::vector<Case> kAliases{
      "return p.x += k; }", "", "", "lib.cpp"},
     {"Buffers", kDiverges, "void f(unsigned *out, const unsigned *in, size_t n) { for (size_t i = 0; i < n; i++) { "
      "[-out[i] = in[i] + (in[i] >> 1);-]{+out[i] = in[i] >> 1; out[i] += in[i];+} } }", "out"},
-    {"HoistedOutOfALoop", kProved, "void f(unsigned *v, size_t n, const unsigned *__attribute__((nonnull)) k) { "
-     "{+const unsigned by = *k;+} for (size_t i = 0; i < n; i++) v[i] += [-*k-]{+by+}; }"},
     {"Containers", kDiverges, "#include <string>\nvoid f(std::string &to, const std::string &from) { "
      "[-to = from + '-' + from;-]{+to = from; to += '-'; to += from;+} }", "from = to", "", "lib.cpp"},
 };

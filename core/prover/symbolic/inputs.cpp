@@ -258,6 +258,10 @@ Input Inputs::fill_enum(const Form& form, const Places& places, const std::strin
       give_up(fmt::format("the old and new values of {} cannot be paired", form.name));
     }
     values.after = Scalar::integer(ite(is_named(form, bits), renumber(form, bits), bits));
+    // A number that now stands for another enumerator is the header's change, and is reported as that.
+    for (const Form::Enumerator& entry : form.enumerators) {
+      if (!entry.only_counts) is_meaningful_ &= is_named(form, bits) | ~equal(bits, entry.value.after);
+    }
     assumptions_.push_back(fmt::format("the enumerators of {} pair by name", form.name));
   }
   note_enum(form, bits, name);
