@@ -2,7 +2,7 @@ add_library(campaign_specimens generator.cpp grammar.cpp specimen.cpp)
 target_link_libraries(campaign_specimens PUBLIC equiv_model)
 use_precompiled(common_headers campaign_specimens)
 
-add_library(campaign_parts OBJECT csmith.cpp engines.cpp instructions.cpp main.cpp oracle.cpp)
+add_library(campaign_parts OBJECT cross_check.cpp csmith.cpp engines.cpp instructions.cpp main.cpp oracle.cpp)
 target_link_libraries(campaign_parts PUBLIC campaign_specimens equiv_gate llvm)
 use_precompiled(llvm_headers campaign_parts)
 target_compile_definitions(campaign_parts PRIVATE
@@ -12,6 +12,8 @@ add_executable(campaign)
 target_link_libraries(campaign PRIVATE campaign_parts)
 add_dependencies(campaign equiv)
 add_test(NAME Campaign.FindsNoWrongVerdictInASlice COMMAND campaign own=100 csmith=4 instructions=1 hunted=25 budget=300)
+add_test(NAME Campaign.FuzzesWhatWasProved
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cross_check_test" $<TARGET_FILE:campaign> $<TARGET_FILE:equiv>)
 
 # A campaign whose prover is broken on purpose. The broken object is linked first, so the sound one is never taken.
 function(sabotage name file sound broken)

@@ -3,13 +3,17 @@
 //
 //   campaign [own=N] [csmith=N] [instructions=0|1] [hunted=N] [seed=N] [budget=MILLISECONDS] [stop=0|1]
 //
-// The hunt is far slower than the prover, so it gets only the first `hunted` pairs of each generator.
+//   campaign (corpus=FOLDER | repository=FOLDER range=REVISIONS) [budget=MILLISECONDS] [equiv=PROGRAM]
+//
+// The hunt is far slower than the prover, so it gets only the first `hunted` pairs of each generator. The second form
+// fuzzes all that is proved in real changes: see cross_check.h.
 #include <array>
 #include <atomic>
 #include <map>
 
 #include <fmt/format.h>
 
+#include "bench/campaign/cross_check.h"
 #include "bench/campaign/engines.h"
 #include "bench/campaign/oracle.h"
 #include "core/model/obstacle.h"
@@ -19,7 +23,12 @@ namespace equiv::campaign {
 namespace {
 
 using Kind = Claim::Kind;
-using Options = std::map<std::string, std::uint64_t, std::less<>>;
+
+struct Options {
+  std::map<std::string, std::uint64_t, std::less<>> numbers{
+      {"own", 0}, {"csmith", 0}, {"instructions", 0}, {"hunted", 0}, {"seed", 0}, {"budget", 1000}, {"stop", 0}};
+  std::map<std::string, std::string> texts{{"corpus", ""}, {"repository", ""}, {"range", ""}, {"equiv", EQUIV_BINARY}};
+};
 
 constexpr std::uint64_t kBatchSize = 25;
 constexpr Seconds kTimeToHunt{0.1};
@@ -47,13 +56,14 @@ class Campaign {
     if (option("instructions") != 0) judge_instructions();
     judge_generated("own", own_specimen);
     judge_generated("csmith", csmith_specimen);
+    cross_check();
     for (const auto& [row, count] : counts_) fmt::print("{:>7}  {}\n", count, row);
     fmt::print("{} pairs, {} wrong\n", pairs_.load(), wrong_.load());
     return wrong_ == 0;
   }
 
  private:
-  std::uint64_t option(std::string_view name) const { return options_.find(name)->second; }
+  std::uint64_t option(std::string_view name) const { return options_.numbers.find(name)->second; }
   bool is_over() const { return option("stop") != 0 && wrong_ > 0; }
 
   void judge_generated(const std::string& source, Specimen (*make)(std::uint64_t)) {
@@ -79,6 +89,26 @@ class Campaign {
         record(source + ", hunt", batch[i], hunts[i], truth, contradict || is_wrong(hunts[i].kind, truth));
       }
     });
+  }
+
+  void cross_check() {
+    const auto& texts = options_.texts;
+    std::vector<Change> changes;
+    if (!texts.at("corpus").empty()) changes = changes_in_corpus(texts.at("corpus"));
+    if (!texts.at("repository").empty())
+      std::ranges::move(changes_in_history(texts.at("repository"), texts.at("range")), std::back_inserter(changes));
+    for (const Change& change : changes) {
+      for (const auto& [function, outcome, witness] :
+           fuzz_what_is_proved(fs::absolute(texts.at("equiv")), change, budget_)) {
+        ++pairs_;
+        ++counts_[fmt::format("{:<24}{}", "proved, then fuzzed", name_of(outcome))];
+        if (outcome != CrossCheck::Outcome::Contradicted) continue;
+        ++wrong_;
+        fmt::print("WRONG {} in {}: proved, but {}\n", function, change.name, witness);
+        std::fflush(stdout);
+      }
+      if (is_over()) return;
+    }
   }
 
   void judge_instructions() {
@@ -115,15 +145,22 @@ class Campaign {
 };
 
 Options options_in(const std::vector<std::string>& words) {
-  Options options{{"own", 0},  {"csmith", 0},    {"instructions", 0}, {"hunted", 0},
-                  {"seed", 0}, {"budget", 1000}, {"stop", 0}};
+  Options options;
   for (const std::string& word : words) {
-    const auto option = options.find(word.substr(0, word.find('=')));
+    const std::string name = word.substr(0, word.find('='));
+    if (options.texts.contains(name) && name != word) {
+      options.texts[name] = word.substr(name.size() + 1);
+      continue;
+    }
+    const auto option = options.numbers.find(name);
     const std::string number = word.substr(word.find('=') + 1);
-    if (option == options.end() || number.empty() || number.find_first_not_of("0123456789") != std::string::npos)
+    if (option == options.numbers.end() || number.empty() ||
+        number.find_first_not_of("0123456789") != std::string::npos)
       throw SetupError(fmt::format("'{}' is not an option and a number, such as own=100", word));
     option->second = std::stoull(number);
   }
+  if (options.texts["repository"].empty() != options.texts["range"].empty())
+    throw SetupError("repository and range go together, as in repository=zlib range=v1.3..v1.3.1");
   return options;
 }
 
