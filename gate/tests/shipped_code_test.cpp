@@ -44,6 +44,9 @@ const std::vector<Case> kOrder{
   edit("OnlyReads", kAllInputs, kCursor + "U f(struct s* p) { [-U a = peek(p); return join(a, peek(p));-]{+return join(peek(p), peek(p));+} }"),
   edit("OtherField", kAllInputs, kCursor + "U f(struct s* p) { [-U a = next(p); return a + p->limit;-]{+return next(p) + p->limit;+} }"),
   edit("SameField", kUnordered, kCursor + "U f(struct s* p) { [-U a = next(p); return a + p->word;-]{+return next(p) + p->word;+} }"),
+  edit("ThroughBytes", kUnordered, "static int put(char* p) { return *p = 1; } int f(int* w) { [-int a = put((char*)w); return a ^ *w;-]{+return put((char*)w) ^ *w;+} }"),
+  edit("OwnCopiesOfAString", kAllInputs, "#include <string>\nstatic size_t g(const std::string& s) { std::string t = s; t += 'x'; return t.size(); }"
+                                         "size_t f(const std::string& s) { [-size_t n = g(s); return n ^ g(s);-]{+return g(s) ^ g(s);+} }", "lib.cpp"),
   edit("TwoLocals", kAllInputs, kCursor + "U f(U x) { struct s p = {x}, q = {~x}; [-U a = next(&p); return join(a, next(&q));-]{+return join(next(&p), next(&q));+} }"),
   edit("Assignment", kUnordered, kCursor + "void f(struct s* p) { [-U a = next(p); p->slots[p->word & 3] = a;-]{+p->slots[p->word & 3] = next(p);+} }"),
   edit("AssignmentInCxx17", kAllInputs, kCursor + "void f(s* p) { [-U a = next(p); p->slots[p->word & 3] = a;-]{+p->slots[p->word & 3] = next(p);+} }", "lib.cpp"),
@@ -103,6 +106,8 @@ const std::vector<Case> kLibrary{
   edit("OtherElementsOfAnArgument", "numbers of another type", "[-int-]{+unsigned+}* f(void* p) { return p; }"),
   edit("ElementsOfNoType", kAllInputs, "[-void-]{+char+}* f(char* p) { return p; }"),
   edit("RotateByNothing", kUnderFault, "unsigned f(unsigned x, unsigned n) { return x << n [-|-]{+^+} x >> (32 - n); }"),
+  edit("AlikeHoweverItShifts", kAllInputs, "unsigned f(unsigned x, int n) { return [-x >> n & 1-]{+(x & 1u << n) != 0+}; }"),
+  edit("AlikeOnlyIfShiftedOut", kUnderFault, "unsigned f(unsigned x, unsigned n) { unsigned y = x << n; return {+n > 31 ? 0 :+} y; }"),
   edit("SameBadShift", kAllInputs, "unsigned f(unsigned x, unsigned n) { return (x << n) [-% 8-]{+& 7+}; }"),
   edit("ClampedTooLate", kUnderFault, "int f(float v) { unsigned char c = v; return {+v >= 256 ? 255 :+} c; }"),
   edit("SameBadConversion", kAllInputs, "int f(float v) { unsigned char c = v; return c [-% 8-]{+& 7+}; }"),

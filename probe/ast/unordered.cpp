@@ -2,6 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <llvm/ADT/UniqueVector.h>
 #include <llvm/IR/InstIterator.h>
@@ -58,8 +59,11 @@ const Expr& whole_of(const Expr& part) {
 
 // Whether all that an object of the type points to is its own.
 bool owns_its_memory(clang::QualType type) {
-  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  return record != nullptr && record->isInStdNamespace() && is_listed(record->getName(), "basic_string vector");
+  const auto* record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  if (record == nullptr || !record->isInStdNamespace() || !is_listed(record->getName(), "basic_string vector"))
+    return false;
+  const clang::QualType element = record->getTemplateArgs()[0].getAsType();
+  return element->isArithmeticType() || owns_its_memory(element);
 }
 
 // What is evaluated when it is.

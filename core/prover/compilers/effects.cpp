@@ -30,6 +30,8 @@ constexpr std::string_view kUnseen =
 constexpr std::string_view kChangeFirstArgument =
     "_ZNSt7__cxx1112basic_string* _ZNSa* _ZNSt8__detail* _ZSt18_Rb_tree* _ZNSt13runtime_error* _ZNSt11logic_error* "
     "_ZNSt12out_of_range* _ZNSt16invalid_argument* _ZdlPv* _ZdaPv*";
+// Otherwise a copy of a string would seem to point into the original.
+constexpr std::string_view kCopyOnlyText = "_ZNSt11char_traits*";
 constexpr std::string_view kUseTheWorld = "exit _exit rand random srand time clock clock_gettime gettimeofday";
 
 const Summary kAnything{.accesses = {{{Kind::Anywhere}, true}, {{Kind::World}, true}, {{Kind::ErrorNumber}, false}},
@@ -140,7 +142,7 @@ class Effects::Analysis {
       if (const auto* copy = dyn_cast<llvm::MemTransferInst>(bulk)) {
         const Places from = targets_of(*copy->getRawSource());
         add({}, from);
-        store(to, held_in(from));
+        if (!is_listed(function_.getName(), kCopyOnlyText)) store(to, held_in(from));
       }
       return;
     }

@@ -13,14 +13,17 @@ using Kind = Place::Kind;
 
 bool is_memory(const Place& place) { return place.kind <= Kind::Anywhere; }
 
-// Scalars of two sizes are taken to be two objects, unless they lie in one variable.
+bool is_any_byte(const Access& access) { return access.size == 1 && !access.offset; }
+
+// Scalars of two sizes are two objects, unless they lie in one variable, or one is reached as a character.
 bool may_overlap(const Access& a, const Access& b) {
   if (!is_memory(a.place) || !is_memory(b.place)) return a.place == b.place;
   const bool are_scalars = a.size != 0 && b.size != 0;
   if (are_scalars && a.offset && b.offset && (*a.offset + a.size <= *b.offset || *b.offset + b.size <= *a.offset))
     return false;
   if (a.place.kind != Kind::Anywhere && b.place.kind != Kind::Anywhere) return a.place == b.place;
-  return a.place.kind != Kind::Local && b.place.kind != Kind::Local && (!are_scalars || a.size == b.size);
+  if (a.place.kind == Kind::Local || b.place.kind == Kind::Local) return false;
+  return !are_scalars || a.size == b.size || is_any_byte(a) || is_any_byte(b);
 }
 
 bool conflict(const Access& a, const Access& b) {

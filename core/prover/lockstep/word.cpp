@@ -47,8 +47,8 @@ Word bitwise(Op op, const Word& a, const Word& b) {
 Word shift(Op op, const Word& a, const Word& amount, Faults& faults) {
   faults.use(amount);
   faults.has_overflowed |= shifts_too_far(amount.bits);
-  return {result_of_shift(op, a.bits, amount.bits, shifted(op, a.bits, amount.bits)),
-          a.unset.is_zero() ? a.unset : shifted(op, a.unset, amount.bits)};
+  const Term places = places_shifted(amount.bits);
+  return {shifted(op, a.bits, places), a.unset.is_zero() ? a.unset : shifted(op, a.unset, places)};
 }
 
 Word division(Op op, const Word& a, const Word& b, Faults& faults) {

@@ -38,9 +38,9 @@ Scalar shift(Machine& machine, Op op, const Scalar& a, const Scalar& amount) {
   const Term is_set = equal(amount.unset, 0);
   machine.silent_fault_if(~is_set, kOddUseOfUnset);
   machine.overflow_if(is_set & shifts_too_far(amount.bits));
-  const Term unset = a.unset.is_zero() ? a.unset : apply(op, a.unset, amount.bits);
-  const Term bits = result_of_shift(op, a.bits, amount.bits, apply(op, a.bits, amount.bits));
-  return with_unset(bits, ite(is_set, unset, unset.like(-1)));
+  const Term places = places_shifted(amount.bits);
+  const Term unset = a.unset.is_zero() ? a.unset : apply(op, a.unset, places);
+  return with_unset(apply(op, a.bits, places), ite(is_set, unset, unset.like(-1)));
 }
 
 Scalar division(Machine& machine, Op op, const Scalar& a, const Scalar& b) {
@@ -96,11 +96,10 @@ Term overflows(Op op, Term a, Term b, bool is_signed) {
 
 Term shifts_too_far(Term amount) { return ~unsigned_less(amount, amount.like(amount.width())); }
 
-Term result_of_shift(Op op, Term a, Term amount, Term value) {
-  const Term is_too_far = shifts_too_far(amount);
-  if (is_too_far.is_false()) return value;
-  const char* name = op == Op::Shl ? "shl too far" : op == Op::LShr ? "lshr too far" : "ashr too far";
-  return ite(is_too_far, uninterpreted(name, a.width(), {a, amount}), value);
+Term places_shifted(Term amount) {
+  if (shifts_too_far(amount).is_false()) return amount;
+  const Term reduced = amount & amount.like(static_cast<std::int64_t>(llvm::PowerOf2Ceil(amount.width()) - 1));
+  return ite(amount->pool->named("shifts wrap around", 1), reduced, amount);
 }
 
 Term is_far(Term index, std::uint64_t stride) {

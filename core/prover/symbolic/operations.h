@@ -17,8 +17,9 @@ Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Sca
 // Whether Add, Sub or Mul gives another result than it would on unbounded integers.
 Term overflows(Op op, Term a, Term b, bool is_signed);
 Term shifts_too_far(Term amount);
-// `value`, unless the shift goes too far. Then the processor and the optimiser disagree on what it gives.
-Term result_of_shift(Op op, Term a, Term amount, Term value);
+// Past the width, a scalar instruction takes the amount modulo the width, while vector code and constant folding shift
+// every bit out. A proof must hold either way.
+Term places_shifted(Term amount);
 // Whether an index or an offset is so far beyond any block that the address might wrap round.
 Term is_far(Term index, std::uint64_t stride = 1);
 // `bits`, as the result of a computation in which every bit of every operand may matter.
