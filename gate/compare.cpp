@@ -7,7 +7,9 @@
 #include "gate/builds/build_edits.h"
 #include "gate/builds/build_files.h"
 #include "gate/builds/builds.h"
+#include "gate/builds/variation.h"
 #include "gate/changes/analysis.h"
+#include "gate/changes/assertions.h"
 #include "gate/changes/gaps.h"
 #include "gate/intent/waivers.h"
 #include "gate/judging/docket.h"
@@ -15,6 +17,7 @@
 #include "gate/reports/edits.h"
 #include "gate/settings/idle_rules.h"
 #include "gate/settings/user_flags.h"
+#include "probe/build/presets.h"
 #include "probe/repairs.h"
 
 namespace equiv::gate {
@@ -22,6 +25,8 @@ namespace {
 
 // Of the ways in which a build compiles one source. Each costs an analysis.
 constexpr std::size_t kMostVariants = 8;
+// Each costs a run of CMake.
+constexpr std::size_t kMostPresets = 4;
 
 // A mistyped path must not pass for a change that affects nothing.
 void require_paths(const Selection& selection, const Both<const probe::Tree*>& trees) {
@@ -105,7 +110,7 @@ class Comparison {
 
  private:
   void analyse(std::size_t configuration, bool reads_builds, probe::Indexer& indexer) {
-    Builds& builds = builds_.emplace_back(as_written_->trees(), configs_, configuration, checkout_, settings_, cache_);
+    Builds& builds = builds_.emplace_back(*as_written_, configs_, configuration, checkout_, settings_, cache_);
     if (reads_builds) {
       progress_.show("reading the build");
       // A tool leaves a core free, and the files will have to be scanned whatever it says.
@@ -115,36 +120,68 @@ class Comparison {
       });
       note_builds(builds.setups());
     }
-    Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};
+    const Configuration& chosen = configs_.back().configurations[configuration];
+    analyse_variants(builds.setups(), {.configuration = chosen.name}, indexer);
+    // Whoever states options or configurations has said how the project is built.
+    if (builds.setups().back().build.system == probe::BuildSystem::CMake && chosen.name.empty() &&
+        chosen.options.empty())
+      analyse_presets(indexer);
+  }
 
-    const auto codebase = as_written_->is_altered_by(builds.setups())
-                              ? std::make_shared<const Codebase>(versions_, configs_, builds.setups(), settings_.jobs)
+  void analyse_presets(probe::Indexer& indexer) {
+    const Both<const probe::Tree*> trees = as_written_->both();
+    const probe::Presets earlier = probe::presets_of(trees.before->snapshot()).value_or(probe::Presets());
+    for (const probe::Preset& preset : probe::shipped_presets(trees.after->snapshot())) {
+      if (std::ranges::count(earlier, preset.name, &probe::Preset::name) == 0) continue;
+      const bool may_be_read = builds_.size() <= kMostPresets;
+      Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_, cache_);
+      if (may_be_read) builds.read(report_.notes, preset.name);
+      if (builds.setups().back().build.system != probe::BuildSystem::CMake) {
+        builds_.pop_back();
+        if (!may_be_read) report_.notes.push_back(fmt::format("the preset {} is not judged", preset.name));
+        if (preset.is_cross) report_.unchecked.push_back({std::string(probe::kPresetsFile), 0, "unmodelled-build"});
+      } else if (std::none_of(builds_.begin(), builds_.end() - 1,
+                              [&](const Builds& one) { return one.compiles_as(builds); })) {
+        analyse_variants(builds.setups(), {.preset = preset.name}, indexer);
+      }
+    }
+  }
+
+  void analyse_variants(const std::vector<probe::Setup>& built, Variation variation, probe::Indexer& indexer) {
+    const auto codebase = Codebase::is_altered_by(built)
+                              ? std::make_shared<const Codebase>(versions_, configs_, built, settings_.jobs)
                               : as_written_;
     expose_libraries(settings_.link_flags, codebase->both());
+    const auto add = [&](const Variation& one) -> Analysis& {
+      Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_, indexer);
+      append(report_.notes, analysis.notes());
+      return analysis;
+    };
 
     progress_.show("reading the sources");
-    const std::string& name = configs_.back().configurations[configuration].name;
-    const std::size_t variants = count_variants(builds.setups(), *codebase);
+    const std::size_t variants = count_variants(built, *codebase);
     if (variants > kMostVariants)
       report_.notes.push_back(fmt::format("the build compiles a source in {} ways, of which the first {} are judged",
                                           variants, kMostVariants));
-    for (std::size_t variant = 0; variant < std::min(variants, kMostVariants); ++variant) {
-      setups.before.variant = setups.after.variant = variant;
-      const std::string label =
-          variant == 0 ? name : fmt::format("{}{}variant {}", name, name.empty() ? "" : ", ", variant + 1);
-      append(report_.notes, analyses_.emplace_back(label, codebase, setups, settings_, indexer).notes());
+    for (; variation.variant < std::min(variants, kMostVariants); ++variation.variant) {
+      Analysis& as_built = add(variation);
+      if (!edits_assertions(as_built)) continue;
+      const auto with_ndebug = [&](bool is_defined) -> Analysis& {
+        const auto is_so = [&](const auto& index) { return defines_ndebug(index->unit.flags) == is_defined; };
+        if (std::ranges::all_of(as_built.programs().after->units(), is_so)) return as_built;
+        Variation other = variation;
+        other.defines_ndebug = is_defined;
+        return add(other);
+      };
+      Analysis& checked = with_ndebug(false);
+      checked.assertions.are_forced_on = &checked != &as_built;
+      if (Analysis& unchecked = with_ndebug(true); &unchecked != &checked) unchecked.assertions.checked_in = &checked;
     }
   }
 
   void note_builds(const std::vector<probe::Setup>& setups) {
     report_.build_systems = {std::string(name_of(setups.front().build.system)),
                              std::string(name_of(setups.back().build.system))};
-    const Both<Flags> libraries{setups.front().build.link_flags, setups.back().build.link_flags};
-    if (!libraries.same()) {
-      report_.notes.push_back(
-          fmt::format("the build linked [{}] and now links [{}]; system libraries are taken not to change",
-                      fmt::join(libraries.before, " "), fmt::join(libraries.after, " ")));
-    }
     for (const probe::Setup& setup : setups)
       report_.dropped_flags.insert(setup.build.dropped.begin(), setup.build.dropped.end());
   }

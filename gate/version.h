@@ -11,7 +11,8 @@ namespace equiv::gate {
 struct Version {
   std::string name;  // for the report and the evidence
   Snapshot files;
-  fs::path place;  // the file or folder, if it lies on disk as it is
+  fs::path place;    // the file or folder, if it lies on disk as it is
+  Snapshot ignored;  // the files of the checkout that git ignores, some of which it may include
 
   bool is_single_file() const { return !place.empty() && !fs::is_directory(place); }
 };

@@ -54,8 +54,9 @@ void add_own_text(const Function& function, std::string_view source, std::string
   for (const Token& token : tokens_of(source)) {
     if (token.line + kCommentReach < function.line || token.line > function.last_line) continue;
     if (token.kind == Token::Kind::Comment) add_token(token, quoted);
-    if (token.line >= function.line && !other_lines.contains(trimmed(lines.at(token.line - 1))))
-      add_token(token, edited);
+    // A carriage return on its own ends a line for the lexer, and not here.
+    const bool is_edited = token.line > lines.size() || !other_lines.contains(trimmed(lines[token.line - 1]));
+    if (token.line >= function.line && is_edited) add_token(token, edited);
   }
 }
 

@@ -41,8 +41,10 @@ Concordance::Concordance(const std::vector<const Tree*>& trees, unsigned jobs) :
   std::vector<std::string> next;
   std::vector<std::string> rest;
   for (const std::string& path : all) {
-    const bool is_compiled = is_code(path) && trees.back()->owner_of(path) != Owner::Test;
-    (is_compiled ? next : rest).push_back(path);
+    const auto is_compiled = [&](const Tree* tree) {
+      return tree->files().contains(path) && tree->is_code(path) && tree->owner_of(path) != Owner::Test;
+    };
+    (std::ranges::any_of(trees, is_compiled) ? next : rest).push_back(path);
   }
   // Whatever code includes is code too, whatever it is called.
   while (!next.empty()) {
@@ -69,7 +71,7 @@ void Concordance::add(const std::vector<const Tree*>& trees, const std::vector<s
   for (const auto& [tree, batch] : to_read) tree->snapshot().prefetch(batch);
   parallel_for(files_.size() - first, jobs_, [&](std::size_t i) {
     File& file = files_[first + i];
-    file.kind = kind_of(file.path);
+    file.kind = file.tree->kind_of(file.path);
     file.owner = file.tree->owner_of(file.path);
     file.inclusions = inclusions_in(file.tree->text(file.path));
   });
@@ -172,6 +174,34 @@ Paths Concordance::find_servers() const {
     if (file.owner == Owner::Aside && groups.contains(group_of(file))) servers.insert(file.path);
   }
   return servers;
+}
+
+Paths Concordance::implementers_of_public_headers() const {
+  const auto is_candidate = [](const File& file) {
+    return file.owner == Owner::Aside && file.kind == FileKind::Source;
+  };
+  if (std::ranges::none_of(files_, is_candidate)) return {};
+  std::unordered_set<Outline::Word> wanted;
+  for (const File& file : outlined()) {
+    if (file.owner == Owner::Library && is_public_header(file.path))
+      std::ranges::copy(file.outline->words(Outline::kDeclared), std::inserter(wanted, wanted.end()));
+  }
+  const auto definitions_in = [](const File& file) {
+    std::vector<Outline::Word> words = file.outline->words(Outline::kExported);
+    std::erase_if(words, [&](Outline::Word word) { return !file.outline->has(word, Outline::kDefining); });
+    return words;
+  };
+  for (const File& file : files_) {
+    if (file.owner != Owner::Library) continue;
+    for (const Outline::Word word : definitions_in(file)) wanted.erase(word);
+  }
+  Paths implementers;
+  for (const File& file : files_) {
+    if (is_candidate(file) &&
+        std::ranges::any_of(definitions_in(file), [&](auto word) { return wanted.contains(word); }))
+      implementers.insert(file.path);
+  }
+  return implementers;
 }
 
 bool Concordance::may_serve_library(const std::string& source) const {

@@ -43,6 +43,9 @@ class Concordance {
   // names something that the folder defines.
   bool may_serve_library(const std::string& source) const;
 
+  // The sources aside that define what a public header of the library declares, and no file of the library defines.
+  Paths implementers_of_public_headers() const;
+
  private:
   struct File {
     std::string path;

@@ -9,10 +9,14 @@ namespace {
 
 constexpr std::string_view kCxxSources = ".cc .cpp .cxx .c++ .cp .C .CC .CPP .CXX";
 constexpr std::string_view kCxxHeaders = ".hh .hpp .hxx .h++ .hp .H .HPP .ipp .tpp .tcc .txx";
-constexpr std::string_view kForeign = ".s .S .asm .y .yy .l .rl .re .cu .cuh .cppm .ixx .m .mm";
+constexpr std::string_view kForeign =
+    ".s .sx .asm .nasm .yasm .y .yy .ypp .yxx .l .lex .lpp .lxx .rl .re .gperf .proto .fbs .capnp .cu .cuh .hip .cl "
+    ".ispc "
+    ".cppm .ccm .cxxm .ixx .mpp .ino .m .mm .f .for .f77 .f90 .f95 .f03 .rs .zig .ld .lds";
 constexpr std::string_view kBuildFiles =
     "CMakeLists.txt Makefile makefile GNUmakefile Makefile.am configure configure.ac meson.build meson_options.txt "
-    "meson.options compile_commands.json compile_flags.txt CMakePresets.json BUILD BUILD.bazel";
+    "meson.options compile_commands.json compile_flags.txt CMakePresets.json BUILD BUILD.bazel "
+    "BUILD.gn Android.bp Kbuild SConstruct SConscript xmake.lua premake5.lua";
 constexpr std::string_view kDocumentation = ".md .markdown .rst .adoc .pdf .dox .1 .3";
 constexpr std::string_view kDocumentNames =
     "readme license licence copying notice authors contributors changelog changes change news todo faq";
@@ -34,13 +38,14 @@ FileKind kind_of(const fs::path& path) {
   const std::string extension = path.extension();
   if (extension == ".c" || is_listed(extension, kCxxSources)) return FileKind::Source;
   if (is_listed(extension, ".h .inl .inc") || is_listed(extension, kCxxHeaders)) return FileKind::Header;
-  if (is_listed(extension, kForeign)) return FileKind::Foreign;
+  if (is_listed(lowered(extension), kForeign)) return FileKind::Foreign;
   // A template from which the build makes a header or a makefile.
   if (is_listed(extension, ".in .cmakein .meson")) {
     return kind_of(path.stem()) == FileKind::Other || path.stem().extension() == ".cmake" ? FileKind::Other
                                                                                           : FileKind::Build;
   }
-  const bool builds = is_listed(extension, ".cmake .mk") || is_listed(path.filename().string(), kBuildFiles);
+  const bool builds =
+      is_listed(extension, ".cmake .mk .bzl .gyp .gypi") || is_listed(path.filename().string(), kBuildFiles);
   return builds ? FileKind::Build : FileKind::Other;
 }
 

@@ -8,7 +8,7 @@
 
 namespace equiv::probe {
 
-// Foreign is code that equiv does not compile: assembly, a grammar, CUDA.
+// Foreign is code that equiv does not compile: assembly, a grammar, CUDA, a linker script.
 enum class FileKind { Other, Source, Header, Foreign, Build };
 
 // Whose code it is. Only the library's is judged. What is aside, such as vendored code and examples, is compiled where

@@ -49,7 +49,7 @@ bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure
   const std::size_t before = compiled_;
   load_readers(files);
   load_where(to_be_sure ? files : Paths(), [](const Version& version, const std::string& path) {
-    return kind_of(path) == FileKind::Source && version.tree().files().contains(path) &&
+    return version.tree().kind_of(path) == FileKind::Source && version.tree().files().contains(path) &&
            !version.tree().is_second_name(path) && version.tree().owner_of(path) == Owner::Aside &&
            !version.covered.contains(path);
   });
@@ -76,7 +76,7 @@ Paths Loader::all_files() const {
   Paths all;
   for (const Version& version : versions_)
     std::ranges::copy_if(version.tree().files(), std::inserter(all, all.end()),
-                         [](const auto& path) { return is_code(path); });
+                         [&](const auto& path) { return version.tree().is_code(path); });
   return all;
 }
 
@@ -88,12 +88,15 @@ bool Loader::load_readers(const Paths& files) {
     });
   };
   if (std::ranges::any_of(readers, is_forced)) readers = all_files();
-  std::erase_if(readers, [&](const std::string& path) { return !is_code(path) || !considered_.insert(path).second; });
+  std::erase_if(readers, [&](const std::string& path) {
+    return std::ranges::none_of(versions_, [&](const Version& version) { return version.tree().is_code(path); }) ||
+           !considered_.insert(path).second;
+  });
 
   const std::size_t before = compiled_;
   for (const FileKind kind : {FileKind::Source, FileKind::Header}) {
     const auto is_unread = [&](const Version& version, const std::string& path) {
-      return kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
+      return version.tree().kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
     };
     load_where(readers, [&](const Version& version, const std::string& path) {
       return is_unread(version, path) &&

@@ -37,6 +37,14 @@ Flags standard_header_flags() {
   return flags;
 }
 
+// The probe and the harness choose their own level of optimisation, which would cancel what -Ofast does to arithmetic.
+void spell_out_fast_math(Flags& flags) {
+  const auto level =
+      std::find_if(flags.rbegin(), flags.rend(), [](const auto& flag) { return flag.starts_with("-O"); });
+  // In front, since a flag such as -fno-finite-math-only outranks -Ofast wherever it stands.
+  if (level != flags.rend() && *level == "-Ofast") flags.insert(flags.begin() + 2, "-ffast-math");
+}
+
 // Each as it follows -D, by its name.
 std::map<std::string, std::string> definitions_in(const Flags& flags) {
   std::map<std::string, std::string> definitions;
@@ -109,7 +117,7 @@ bool Recipes::is_own(const std::string& path) const {
   if (!tree_.files().contains(path) || tree_.owner_of(path) != Owner::Library) return false;
   if (tree_.is_single_file() || compilations_.contains(path)) return true;
   if (tree_.is_second_name(path) || setup_.build.generated.contains(path)) return false;
-  return kind_of(path) == FileKind::Source ? is_in_build(path) : !path.ends_with(".inc");
+  return kind_of(path) == FileKind::Source ? is_in_build(path) : is_code(path) && !path.ends_with(".inc");
 }
 
 bool Recipes::may_inject(std::string_view name) const { return mentions(injected_, name); }
@@ -156,6 +164,7 @@ Flags Recipes::flags_for(const std::string& path, Language language, unsigned re
   if (model != nullptr) append(flags, flags_in_language(model->flags, language));
   append(flags, is_c ? setup_.stated.c : setup_.stated.cxx);
   append(flags, flags_in_language(setup_.stated.common, language));
+  spell_out_fast_math(flags);
   if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-ansi"; }))
     flags.insert(flags.begin() + 2, default_standard(language, model != nullptr && !model->source.empty(), repairs));
   return flags;

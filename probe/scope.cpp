@@ -57,7 +57,11 @@ Nodes affected_in(const Graph& graph, const Graph& other, const std::set<std::st
     const auto in_same_unit = std::find_if(
         first, end, [&](const auto& partner) { return partner.second->index->unit.label == node.index->unit.label; });
     const Node& partner = *(in_same_unit != end ? in_same_unit : first)->second;
-    if (node.fingerprint != partner.fingerprint) changed.insert(&node);
+    // One that has become weak or strong may now lose to a definition in another unit, or win.
+    const Both<Linkage> linkages{node.symbol->linkage, partner.symbol->linkage};
+    const bool is_ranked_anew =
+        !linkages.same() && (linkages.before == Linkage::Weak || linkages.after == Linkage::Weak);
+    if (node.fingerprint != partner.fingerprint || is_ranked_anew) changed.insert(&node);
     if (node.definition == nullptr || partner.definition == nullptr) continue;
     const auto has_moved = [&](const std::string& member) { return moved.contains(member); };
     if (std::ranges::any_of(node.definition->members_named, has_moved) ||
@@ -208,7 +212,8 @@ class Explorer {
     for (const std::string& word : named_) files.merge(loader_.users_of(word, /*is_called_unnamed=*/false));
     if (recipes_.before->agree_on_all(*recipes_.after)) return files;
     for (const std::string& path : trees.after->files()) {
-      if (is_code(path) && !files.contains(path) && !recipes_.before->agree_on(path, *recipes_.after))
+      if (std::ranges::any_of(kSides, [&](Side side) { return trees[side]->is_code(path); }) && !files.contains(path) &&
+          !recipes_.before->agree_on(path, *recipes_.after))
         files.insert(path);
     }
     return files;

@@ -37,6 +37,7 @@ struct Setup {
   StatedFlags stated;
   UnreadBuild unread;
   std::set<std::string> unlisted;          // sources that are built although the build does not list them
+  std::set<std::string> in_library;        // files of the library's in folders that are named for something else
   std::vector<TemplateId> instantiations;  // that the user asks for
 
   bool operator==(const Setup&) const = default;

@@ -126,6 +126,25 @@ bool is_beyond_doubt(const Node& node) {
          (node.definition == nullptr || !node.definition->has_folded_fault);
 }
 
+// Those that win the link: a strong one over any that is weak.
+std::vector<const Node*> linked_definitions(const Graph& graph, const std::string& symbol) {
+  const std::vector<const Node*>& all = graph.exported(symbol);
+  return all.empty() ? all : graph.resolve(*all.front()->index, symbol);
+}
+
+// Empty if the program has no such global.
+std::string initial_value_of(const Graph& graph, const std::string& symbol) {
+  std::string value;
+  for (const Node* node : linked_definitions(graph, symbol)) {
+    value += node->symbol->digest;
+    for (const Node::Link& link : node->links) {
+      const bool is_literal = !link.targets.empty() && link.targets.front()->symbol->is_anonymous;
+      value += is_literal ? link.targets.front()->fingerprint : link.reference->name;
+    }
+  }
+  return value;
+}
+
 Both<ChangedUnnamedCode> changed_unnamed_code(const Both<const Node*>& entries) {
   const auto unnamed = for_both([&](Side side) { return unnamed_in_reach(*entries[side]); });
   if (!std::ranges::equal(std::views::keys(unnamed.before), std::views::keys(unnamed.after))) return {};
@@ -231,7 +250,7 @@ void Program::add_import(const Node& user, const std::string& symbol, Subject& s
 }
 
 void Program::add_public_global(const std::string& symbol, Subject& subject) const {
-  const std::vector<const Node*>& nodes = graph_.exported(symbol);
+  const std::vector<const Node*> nodes = linked_definitions(graph_, symbol);
   if (nodes.empty() || nodes.front()->definition == nullptr) return;
   add_if_public_global(*nodes.front(), subject);
   const std::shared_ptr<const Unit> unit(nodes.front()->index, &nodes.front()->index->unit);
@@ -253,7 +272,15 @@ Both<Subject> subjects_of(const Both<const Program*>& programs, const Both<const
     Both<ChangedUnnamedCode> changed = changed_unnamed_code(entries);
     for (const Side side : kSides) subjects[side].changed_unnamed_code = std::move(changed[side]);
   }
-
+  // A proof gives a public global one value in both versions, which is true only if the link starts them with one.
+  for (const PublicGlobal& global : subjects.after.public_globals) {
+    const auto values = for_both([&](Side side) { return initial_value_of(programs[side]->graph(), global.symbol); });
+    if (values.same() || values.before.empty()) continue;
+    for (const Side side : kSides) {
+      subjects[side].unnamed_code = Digest().add(subjects[side].unnamed_code).add(values[side]).hex();
+      subjects[side].changed_unnamed_code = {};
+    }
+  }
   return subjects;
 }
 

@@ -16,16 +16,6 @@ constexpr std::string_view kSignsOfTest =
 
 constexpr std::string_view kFrameworks = "catch cmocka criterion doctest gmock gtest unittest unity";
 
-// hit_test.c and test_bit.c may well be the library's own.
-bool reads_as_test(std::string_view text) {
-  const auto is_framework = [](const Inclusion& inclusion) {
-    const std::vector<std::string> words = words_of(inclusion.name);
-    return !words.empty() && is_listed(words.front(), kFrameworks);
-  };
-  return std::ranges::any_of(split(kSignsOfTest, ' '), [&](std::string_view sign) { return mentions(text, sign); }) ||
-         std::ranges::any_of(inclusions_in(text), is_framework);
-}
-
 bool fits_any(const std::vector<std::string>& patterns, const std::string& path) {
   return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return fnmatch(pattern.c_str(), path.c_str(), FNM_LEADING_DIR) == 0;
@@ -95,36 +85,50 @@ void Tree::expose(const fs::path& path) const {
   });
 }
 
+FileKind Tree::kind_of(const std::string& path) const {
+  return patterns_.sources.contains(path) ? FileKind::Source : probe::kind_of(path);
+}
+
+bool Tree::reads_as_test(const std::string& path) const {
+  const auto is_framework = [](const Inclusion& inclusion) {
+    const std::vector<std::string> words = words_of(inclusion.name);
+    return !words.empty() && is_listed(words.front(), kFrameworks);
+  };
+  const auto is_there = [&](std::string_view sign) { return mentions(text(path), sign); };
+  return std::ranges::any_of(split(kSignsOfTest, ' '), is_there) ||
+         std::ranges::any_of(inclusions_in(text(path)), is_framework);
+}
+
 Owner Tree::owner_of(const fs::path& path) const {
   if (is_single_file_) return Owner::Library;
   return owners_.get(path, [&] {
     const Owner owner = owner_of_folders(path);
     if (owner != Owner::Library || is_included_by_user(path) || patterns_.in_library.contains(path)) return owner;
-    return is_code(path) && is_named_as_test(path) && reads_as_test(text(path)) ? Owner::Aside : owner;
+    // hit_test.c and test_bit.c may well be the library's own.
+    return is_code(path) && is_named_as_test(path) && reads_as_test(path) ? Owner::Aside : owner;
   });
 }
 
 Owner Tree::owner_of_folders(const fs::path& path) const {
-  const bool is_excluded = fits_any(patterns_.exclude, path);
+  const bool is_excluded = is_excluded_by_user(path);
   if (!is_excluded && is_included_by_user(path)) return Owner::Library;
 
-  const bool is_in_library = patterns_.in_library.contains(path);
+  if (patterns_.in_library.contains(path)) return is_excluded ? Owner::Aside : Owner::Library;
   const std::string folder = path.native().substr(0, path.native().rfind('/') + 1);
-  return std::max(is_excluded ? Owner::Aside : Owner::Library,
-                  folder_owners_.get(folder + (is_in_library ? "+" : ""), [&] {
-                    Owner owner = Owner::Library;
-                    for (fs::path outer = path.parent_path(); outer.has_filename(); outer = outer.parent_path())
-                      owner = std::max(owner, owner_of_one_folder(outer, is_in_library));
-                    return owner;
-                  }));
+  return std::max(is_excluded ? Owner::Aside : Owner::Library, folder_owners_.get(folder, [&] {
+    Owner owner = Owner::Library;
+    for (fs::path outer = path.parent_path(); outer.has_filename(); outer = outer.parent_path())
+      owner = std::max(owner, owner_of_one_folder(outer));
+    return owner;
+  }));
 }
 
-Owner Tree::owner_of_one_folder(const fs::path& folder, bool is_in_library) const {
+Owner Tree::owner_of_one_folder(const fs::path& folder) const {
   if (const auto special = special_folders_.find(folder); special != special_folders_.end()) return special->second;
   const Owner owner = owner_of_folder(folder.filename());
   if (owner == Owner::Library || is_vendor_folder(folder.filename())) return owner;
   // What follows include/ is the library's name, whatever that is.
-  return is_in_library || folder.parent_path().filename() == "include" ? Owner::Library : owner;
+  return folder.parent_path().filename() == "include" ? Owner::Library : owner;
 }
 
 bool Tree::is_for_trying_out(const fs::path& path) const {
@@ -140,6 +144,8 @@ bool Tree::is_second_name(const std::string& path) const {
 }
 
 bool Tree::is_included_by_user(const std::string& path) const { return fits_any(patterns_.include, path); }
+
+bool Tree::is_excluded_by_user(const std::string& path) const { return fits_any(patterns_.exclude, path); }
 
 std::string Tree::folder_aside(const fs::path& path) const {
   fs::path folder;

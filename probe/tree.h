@@ -21,8 +21,10 @@ namespace equiv::probe {
 struct FilePatterns {
   std::vector<std::string> include;
   std::vector<std::string> exclude;
-  // The sources that a build puts into a library, which are no tests or examples whatever their folder is called.
+  // The files that are the library's whatever their folder is called.
   std::set<std::string> in_library;
+  // Those that a build compiles as C or C++ whatever their extension is.
+  std::set<std::string> sources;
 
   bool operator==(const FilePatterns&) const = default;
 };
@@ -48,6 +50,11 @@ class Tree {
   // Makes sure that the path means on disk what it means in the tree.
   void expose(const fs::path& path) const;
 
+  FileKind kind_of(const std::string& path) const;
+  bool is_code(const std::string& path) const { return probe::is_code(path) || patterns_.sources.contains(path); }
+  // Whether it has a main function, a test or a fuzz target.
+  bool reads_as_test(const std::string& path) const;
+
   // A file that is given on its own is the library.
   Owner owner_of(const fs::path& path) const;
   // Whether it is reached through a link, and is code with the same owner under its own name too.
@@ -55,6 +62,7 @@ class Tree {
   // Whether it is a test or an example, and so neither the library's nor vendored.
   bool is_for_trying_out(const fs::path& path) const;
   bool is_included_by_user(const std::string& path) const;
+  bool is_excluded_by_user(const std::string& path) const;
   // The outermost folder that makes a file not the library's; empty if it is not the folder that does.
   std::string folder_aside(const fs::path& path) const;
 
@@ -64,7 +72,7 @@ class Tree {
 
  private:
   Owner owner_of_folders(const fs::path& path) const;
-  Owner owner_of_one_folder(const fs::path& folder, bool is_in_library) const;
+  Owner owner_of_one_folder(const fs::path& folder) const;
 
   std::optional<ScratchFolder> scratch_;
   bool is_single_file_ = false;

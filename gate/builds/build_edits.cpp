@@ -1,174 +1,188 @@
 #include "gate/builds/build_edits.h"
 
 #include <algorithm>
-#include <map>
-#include <ranges>
 
-#include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
-
-#include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "gate/builds/build_files.h"
+#include "gate/builds/cmake_script.h"
+#include "gate/builds/dependencies.h"
+#include "gate/builds/edited_words.h"
+#include "gate/builds/target_edits.h"
+#include "probe/build/presets.h"
 
 namespace equiv::gate {
 namespace {
 
 using probe::BuildSystem;
+using probe::FileKind;
 
-// Words, rather than lines, so that a warning added beside a definition is no edit to the definition.
-struct Word {
-  std::string_view text;
-  BuildLine line;
-  Side side = Side::New;
-};
-
-std::vector<Word> words_in(const std::string& path, std::string_view text, Side side) {
-  std::vector<Word> words;
-  for (const BuildLine& line : meaningful_lines(path, text)) {
-    llvm::SmallVector<llvm::StringRef> parts;
-    llvm::SplitString(line.text, parts, " \t\\,[]\"'");
-    for (const llvm::StringRef part : parts) words.push_back({part.rtrim(')'), line, side});
-  }
-  return words;
-}
-
-// The V of `V = 1`, `V += 1` and `set(V 1)`.
-std::string_view variable_set_by(std::string_view line) {
-  const std::vector<Token> tokens = tokens_of(line);
-  if (tokens.size() < 3) return {};
-  if (tokens[1].text == "(") return is_listed(tokens[0].text, "set SET option OPTION") ? tokens[2].text : "";
-  return tokens[1].text == "=" || tokens[2].text == "=" ? tokens[0].text : "";
-}
-
-class Edit {
- public:
-  Edit(const Codebase& codebase, std::string path) : codebase_(codebase), path_(std::move(path)) {
-    std::map<std::string_view, int> surplus;
-    for (const Side side : kSides) {
-      const std::string& text = codebase.both()[side]->text(path_);
-      for (const Word& word : words_in(path_, text, side))
-        surplus[words_.emplace_back(word).text] += side == Side::New ? 1 : -1;
-      Signs signs = signs_in(path_, text);
-      signs_.macros.merge(signs.macros);
-      signs_.flags.merge(signs.flags);
-    }
-    std::ranges::copy_if(words_ | std::views::reverse, std::back_inserter(changed_), [&](const Word& word) {
-      return word.side == Side::New ? surplus[word.text] > 0 : surplus[word.text] < 0;
-    });
-  }
-
-  bool may_set_flags() const {
-    return std::ranges::any_of(changed_, [&](const Word& word) {
-      const bool is_preset =
-          path_.ends_with("Presets.json") && llvm::Regex(R"("[A-Z][A-Za-z0-9_]*" *:)").match(word.line.text);
-      return is_preset || is_listed(word.text, "-D* -U* -I* -O* -std=* -include") || !settings_of(word).empty();
-    });
-  }
-
-  // The line of a change that bears on the library's code, and that is in none of `changed_flags`.
-  std::optional<std::uint32_t> unheeded_line(const std::set<std::string>& changed_flags) const {
-    for (const Word& word : changed_) {
-      const auto is_unheeded = [&](const std::string& setting) {
-        return matters(setting) && std::ranges::none_of(changed_flags, [&](const std::string& flag) {
-                 return mentions(flag, setting) || mentions(flag, "-D" + setting);
-               });
-      };
-      if (changes_what_is_linked(word) || std::ranges::any_of(settings_of(word), is_unheeded)) return word.line.number;
-    }
-    return std::nullopt;
-  }
-
- private:
-  // The macros and flags that the word sets, itself or as the value of a variable.
-  std::set<std::string> settings_of(const Word& word) const {
-    std::set<std::string> settings;
-    const auto add_named_in = [&](std::string_view text) {
-      for (const std::string& macro : signs_.macros) {
-        if (mentions(text, macro) || mentions(text, "-D" + macro)) settings.insert(macro);
-      }
-      std::ranges::copy_if(signs_.flags, std::inserter(settings, settings.end()),
-                           [&](const std::string& flag) { return mentions(text, flag); });
-    };
-    add_named_in(word.text);
-    const std::string_view variable = variable_set_by(word.line.text);
-    for (const Word& user : words_) {
-      const std::size_t value = user.text.find('$');
-      if (value != std::string_view::npos && mentions(user.text.substr(value), variable))
-        add_named_in(user.text.substr(0, value));
-    }
-    return settings;
-  }
-
-  bool matters(const std::string& setting) const {
-    return setting.starts_with('-') || setting == "NDEBUG" ||
-           std::ranges::any_of(codebase_.concordance().files_with(setting), [&](const std::string& path) {
-             return codebase_.both().after->owner_of(path) == probe::Owner::Library;
-           });
-  }
-
-  // It takes away one of the project's own libraries, or hides what one exports.
-  bool changes_what_is_linked(const Word& word) const {
-    if (word.side == Side::New)
-      return word.text.find("VISIBILITY_PRESET") != std::string_view::npos || word.text.starts_with("-fvisibility=");
-    const std::string definition = "add_library(" + std::string(word.text);
-    return word.line.text.find("link_libraries") != std::string_view::npos &&
-           mentions(codebase_.both().after->text(path_), definition);
-  }
-
-  const Codebase& codebase_;
-  std::string path_;
-  std::vector<Word> words_;    // of both versions
-  std::vector<Word> changed_;  // the new version's first
-  Signs signs_;
-};
-
-void add_changed_flags(const Builds& builds, std::set<std::string>& changed) {
+void add_flags(const Builds& builds, SeenFlags& seen) {
   std::set<std::pair<std::string_view, std::string_view>> one_sided;  // each source with each of its flags
   for (const probe::Setup& setup : builds.setups()) {
     std::set<std::pair<std::string_view, std::string_view>> own;
     for (const probe::Compilation& compilation : setup.build.compilations) {
       for (const std::string& flag : compilation.flags) own.emplace(compilation.source, flag);
+      seen.all.insert(compilation.unkept.begin(), compilation.unkept.end());
     }
     for (const auto& entry : own) {
+      seen.all.emplace(entry.second);
       if (one_sided.erase(entry) == 0) one_sided.insert(entry);
     }
+    seen.all.insert(setup.build.unjudged.begin(), setup.build.unjudged.end());
+    for (const probe::Target& target : setup.build.targets)
+      seen.all.insert(target.link_options.begin(), target.link_options.end());
   }
-  for (const auto& [source, flag] : one_sided) changed.emplace(flag);
+  for (const auto& [source, flag] : one_sided) seen.changed.emplace(flag);
 }
+
+// Whether some way to configure the project is not what it was. One that is only added or renamed changes none.
+bool changes_a_preset(const Both<const probe::Tree*>& trees) {
+  const auto presets = for_both([&](Side side) { return probe::presets_of(trees[side]->snapshot()); });
+  if (!presets.before || !presets.after) return true;
+  return std::ranges::any_of(*presets.before, [&](const probe::Preset& was) {
+    const auto is = std::ranges::find(*presets.after, was.name, &probe::Preset::name);
+    return is != presets.after->end()
+               ? is->variables != was.variables
+               : std::ranges::count(*presets.after, was.variables, &probe::Preset::variables) == 0;
+  });
+}
+
+class Reporter {
+ public:
+  Reporter(const Codebase& as_written, const std::deque<Builds>& builds, Report& report)
+      : as_written_(as_written),
+        trees_(as_written.both()),
+        changed_(probe::changed_paths(trees_)),
+        builds_(builds),
+        has_build_(builds.front().setups().back().build.system != BuildSystem::Layout),
+        report_(report) {}
+
+  void report() {
+    for (const std::string& path : changed_) {
+      if (probe::is_code(path) || probe::is_documentation(path) || probe::kind_of(path) == FileKind::Foreign) continue;
+      if (changes_a_dependency(trees_, path)) add_unchecked(path, 0, "unmodelled-build");
+      if (probe::kind_of(path) == FileKind::Build ? tree_with(path).owner_of(path) == probe::Owner::Library
+                                                  : may_steer_build(tree_with(path), {path})) {
+        if (differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path))) edited_.push_back(path);
+      }
+    }
+    for (const Builds& one : builds_) report_targets(one);
+    report_presets();
+    if (edited_.empty()) return;
+    const auto commands = for_both([&](Side side) { return opaque_commands_of(*trees_[side]); });
+    report_commands(commands);
+    for (const std::string& path : edited_) {
+      if (probe::kind_of(path) != FileKind::Build) report_input(path, commands.after);
+      if (!path.ends_with("Presets.json")) report_words(path);
+    }
+  }
+
+ private:
+  const probe::Tree& tree_with(const std::string& path) const {
+    return *trees_[trees_.after->has_file(path) ? Side::New : Side::Old];
+  }
+
+  void add_unchecked(const std::string& path, std::uint32_t line, const std::string& reason) {
+    if (std::ranges::count(report_.unchecked, path, &Unchecked::file) == 0)
+      report_.unchecked.push_back({path, line, reason});
+  }
+
+  void add_unknown(const std::string& path, const std::string& detail) {
+    report_.results.push_back({.file = path, .verdict = Verdict::unknown({Reason::BuildFileChanged, detail})});
+  }
+
+  void report_targets(const Builds& one) {
+    const Both<const probe::Build*> builds{&one.setups().front().build, &one.setups().back().build};
+    if (builds.before->system != builds.after->system) return;
+    const std::vector<TargetEdit> edits = target_edits(builds, trees_);
+    if (edits.empty() || changed_.empty()) return;
+    const std::size_t more = edits.size() - 1;
+    report_.notes.push_back(printable(edits.front().account) +
+                            (more > 0 ? ", with " + std::to_string(more) + " more such changes" : ""));
+    for (const std::string& path : edited_) {
+      if (const auto line = EditedWords(as_written_, path).line_with(edits.front().word))
+        return add_unchecked(path, *line, "unmodelled-build");
+    }
+    // With no build file edited, it comes of a file that a wildcard finds, or of the user's options.
+    const auto read = std::ranges::find_if(edited_, [&](const std::string& path) { return one.has_read(path); });
+    add_unchecked(read != edited_.end() ? *read
+                  : !edited_.empty()    ? edited_.front()
+                                        : *changed_.begin(),
+                  0, "unmodelled-build");
+  }
+
+  void report_commands(const Both<std::vector<OpaqueCommand>>& commands) {
+    const auto was_there = [&](const std::string& path) {
+      return system_of(path) == BuildSystem::CMake && trees_.before->has_file(path);
+    };
+    // A build that the change brings in or takes away has nothing to differ from.
+    if (!trees_.before->has_file("CMakeLists.txt") && std::ranges::none_of(edited_, was_there)) return;
+    for (const Side side : {Side::New, Side::Old}) {
+      for (const OpaqueCommand& command : commands[side]) {
+        if (std::ranges::count(commands[other(side)], command.texts, &OpaqueCommand::texts) == 0)
+          add_unchecked(command.file, command.line, "unmodelled-build");
+      }
+    }
+  }
+
+  // A generator, its data, a version script. If the code that is generated differs, the verdicts on that speak for it.
+  void report_input(const std::string& path, const std::vector<OpaqueCommand>& commands) {
+    const auto names_it = [&](const OpaqueCommand& command) {
+      return std::ranges::any_of(command.texts, [&](const std::string& text) { return may_name(text, path); });
+    };
+    const bool is_run = std::ranges::any_of(commands, names_it) || (!has_build_ && is_script(tree_with(path), path));
+    for (const Builds& one : builds_) {
+      const probe::Build& build = one.setups().back().build;
+      if ((is_run || is_unread_input(build, path)) && one.setups().front().build.generated == build.generated)
+        add_unchecked(path, 0, "unmodelled-build");
+    }
+  }
+
+  void report_words(const std::string& path) {
+    const bool is_build_file = probe::kind_of(path) == FileKind::Build;
+    // A database only echoes the build, and one that a version lacks is shared.
+    if (system_of(path) == BuildSystem::CompileCommands &&
+        (builds_.front().has_read(path) || !trees_.before->has_file(path) || !trees_.after->has_file(path)))
+      return;
+    const EditedWords words(as_written_, path);
+    if (const auto line = words.fetching_line()) add_unchecked(path, *line, "unmodelled-build");
+    if (!is_build_file && has_build_) return;
+
+    if (is_build_file && std::ranges::all_of(builds_, [&](const Builds& one) { return one.has_read(path); })) {
+      SeenFlags seen;
+      for (const Builds& one : builds_) add_flags(one, seen);
+      if (const auto line = is_template(path) ? std::nullopt : words.unheeded_line(seen))
+        add_unchecked(path, *line, "inactive-branch");
+      return;
+    }
+    // Where it is the only build that there is, and could not be run, any edit may count.
+    const bool is_understood =
+        !is_build_file || (!is_template(path) && (has_build_ || builds_.front().could_run(path)));
+    if (!is_understood || words.may_set_flags())
+      add_unknown(path, "it can change how the code is compiled, and the flags were not taken from it");
+  }
+
+  void report_presets() {
+    const auto is_json = [](const std::string& path) { return path.ends_with(".json"); };
+    if (std::ranges::none_of(changed_, is_json) || !changes_a_preset(trees_)) return;
+    const auto named =
+        std::ranges::find_if(changed_, [](const auto& path) { return path.ends_with(probe::kPresetsFile); });
+    add_unknown(named != changed_.end() ? *named : *std::ranges::find_if(changed_, is_json),
+                "a preset no longer configures the project as it did");
+  }
+
+  const Codebase& as_written_;
+  Both<const probe::Tree*> trees_;
+  probe::Paths changed_;
+  std::vector<std::string> edited_;  // those of them that are build files, or that one may read
+  const std::deque<Builds>& builds_;
+  bool has_build_;
+  Report& report_;
+};
 
 }  // namespace
 
-void report_build_edits(const Codebase& as_written, std::deque<Builds>& builds, Report& report) {
-  const Both<const probe::Tree*> trees = as_written.both();
-  const bool has_build = builds.front().setups().back().build.system != BuildSystem::Layout;
-  for (const std::string& path : probe::changed_paths(trees)) {
-    const probe::Tree& tree = *trees[trees.after->has_file(path) ? Side::New : Side::Old];
-    const bool is_build_file = probe::kind_of(path) == probe::FileKind::Build;
-    if (is_build_file ? tree.owner_of(path) != probe::Owner::Library : has_build || !may_steer_build(tree, {path}))
-      continue;
-    // A database only echoes the build, and one that a version lacks is shared.
-    const bool is_database = system_of(path) == BuildSystem::CompileCommands;
-    if (is_database && (builds.front().has_read(path) || !trees.before->has_file(path) || !trees.after->has_file(path)))
-      continue;
-    if (!differ_in_meaning(path, trees.before->text(path), trees.after->text(path))) continue;
-    const Edit edit(as_written, path);
-
-    if (is_build_file && std::ranges::all_of(builds, [&](const Builds& one) { return one.has_read(path); })) {
-      std::set<std::string> changed_flags;
-      for (const Builds& one : builds) add_changed_flags(one, changed_flags);
-      if (const auto line = is_template(path) ? std::nullopt : edit.unheeded_line(changed_flags))
-        report.unchecked.push_back({path, *line, "inactive-branch"});
-      continue;
-    }
-    // Where it is the only build that there is, and could not be run, any edit may count.
-    const bool is_understood = !is_build_file || (!is_template(path) && (has_build || builds.front().could_run(path)));
-    if (is_understood && !edit.may_set_flags()) continue;
-    report.results.push_back({.file = path,
-                              .verdict = Verdict::unknown(
-                                  {Reason::BuildFileChanged,
-                                   "it can change how the code is compiled, and the flags were not taken from it"})});
-  }
+void report_build_edits(const Codebase& as_written, const std::deque<Builds>& builds, Report& report) {
+  Reporter(as_written, builds, report).report();
 }
 
 }  // namespace equiv::gate

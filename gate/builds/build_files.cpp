@@ -15,11 +15,6 @@ constexpr std::string_view kTellingFlags =
     "-funsigned-char -fsigned-char -fwrapv -fno-strict-overflow -fshort-enums -fshort-wchar -ffast-math -Ofast "
     "-fpack-struct";
 
-bool is_script(const std::string& path, const Snapshot::Entry& entry) {
-  return entry.kind == Snapshot::Entry::Kind::Executable || path.find("akefile") != std::string::npos ||
-         is_listed(fs::path(path).extension().native(), ".sh .bash .py .pl .awk .mak .make");
-}
-
 bool may_be_input(const probe::Tree& tree, const std::string& path) {
   return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
          tree.owner_of(path) != probe::Owner::Test;
@@ -58,12 +53,18 @@ std::optional<BuildSystem> system_of(const fs::path& build_file) {
 
 bool is_template(const fs::path& build_file) { return probe::is_code(build_file.stem()); }
 
+bool is_script(const probe::Tree& tree, const std::string& path) {
+  return tree.snapshot().entries.at(path).kind == Snapshot::Entry::Kind::Executable ||
+         path.find("akefile") != std::string::npos ||
+         is_listed(fs::path(path).extension().native(), ".sh .bash .py .pl .awk .mak .make");
+}
+
 std::vector<std::string> build_files_of(const probe::Tree& tree) {
   std::vector<std::string> files;
   std::vector<std::string> scripts;
-  for (const auto& [path, entry] : tree.snapshot().entries) {
+  for (const std::string& path : tree.files()) {
     if (probe::kind_of(path) == FileKind::Build && tree.owner_of(path) == probe::Owner::Library) files.push_back(path);
-    if (is_script(path, entry) && may_be_input(tree, path)) scripts.push_back(path);
+    if (is_script(tree, path) && may_be_input(tree, path)) scripts.push_back(path);
   }
   tree.snapshot().prefetch(files);
   for (std::size_t next = 0; next < files.size(); ++next) {

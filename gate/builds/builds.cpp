@@ -7,6 +7,9 @@
 
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
+#include "gate/builds/cmake_script.h"
+#include "gate/builds/ignored.h"
+#include "gate/builds/library_files.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/recipes.h"
 
@@ -61,28 +64,43 @@ Compilation shared_by(const std::vector<Compilation>& compilations) {
 
 }  // namespace
 
-Builds::Builds(const std::vector<const probe::Tree*>& trees, const std::vector<Config>& configs,
-               std::size_t configuration, const fs::path& checkout, const Settings& settings, const Cache& cache)
-    : trees_(trees),
+Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, std::size_t configuration,
+               const fs::path& checkout, const Settings& settings, const Cache& cache)
+    : as_written_(as_written),
+      trees_(as_written.trees()),
       configs_(configs),
       reader_(cache),
       has_stated_flags_(!settings.compile_flags.empty()),
-      setups_(trees.size()) {
-  for (std::size_t i = 0; i < trees.size(); ++i) {
+      setups_(trees_.size()) {
+  for (std::size_t i = 0; i < trees_.size(); ++i) {
     const Configuration& chosen = configs[i].configurations[configuration];
     state(chosen, setups_[i]);
     setups_[i].stated.common = settings.compile_flags;
     setups_[i].instantiations = configs.back().instantiations;
     has_stated_flags_ |= !chosen.flags.empty() || !chosen.c_flags.empty() || !chosen.cxx_flags.empty();
     requests_.push_back({.options = chosen.options,
-                         .checkout = checkout.empty() ? trees[i]->place() : checkout,
+                         .checkout = checkout.empty() ? trees_[i]->place() : checkout,
                          .compile_commands = configs[i].compile_commands,
                          .uses_sandbox = settings.uses_sandbox});
   }
 }
 
-void Builds::read(std::vector<std::string>& notes) {
-  for (std::size_t i = 0; i < trees_.size(); ++i) candidates_.push_back(candidates_of(i));
+void Builds::read(std::vector<std::string>& notes, const std::string& preset) {
+  for (std::size_t i = 0; i < trees_.size(); ++i) {
+    requests_[i].preset = preset;
+    candidates_.push_back(preset.empty() ? candidates_of(i) : std::vector{BuildSystem::CMake});
+  }
+  choose_system(notes);
+  list_what_a_database_cannot_know();
+  if (preset.empty()) doubt_the_layout(notes);
+  for (std::size_t i = 0; i < trees_.size(); ++i) {
+    if (trees_[i]->is_single_file()) continue;
+    add_ignored_headers(as_written_, *trees_[i], setups_[i].build);
+    setups_[i].in_library = library_files_set_aside(as_written_, *trees_[i], setups_[i].build);
+  }
+}
+
+void Builds::choose_system(std::vector<std::string>& notes) {
   if (is_stale_database()) {
     for (auto& systems : candidates_) std::ranges::rotate(systems, systems.begin() + 1);
   }
@@ -101,8 +119,6 @@ void Builds::read(std::vector<std::string>& notes) {
     }
   }
   if (!is_settled) adopt_flags_of_tests();
-  list_what_a_database_cannot_know();
-  doubt_the_layout(notes);
 }
 
 std::vector<BuildSystem> Builds::candidates_of(std::size_t version) const {
@@ -130,10 +146,14 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
     probe::BuildRequest request = requests_[i];
     request.deadline = Deadline().within(kLongestConfigure);
     try {
-      reading.build = reader_.read(system, trees_[i]->snapshot(), request);
+      reading.build = reader_.read(system, with_ignored_build_files(*trees_[i], as_written_.ignored()), request);
       reading.is_usable = builds_the_library(reading.build, *trees_[i]);
     } catch (const Blocked& blocked) {
       reading.failure = blocked.what();
+    } catch (const SetupError& damage) {
+      // Nobody can mend the past, and the change may be the very one that mends the file.
+      if (system != BuildSystem::CompileCommands || i + 1 == trees_.size()) throw;
+      reading.failure = damage.what();
     }
   });
   return entry->second;
@@ -151,8 +171,10 @@ bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions,
   for (const std::size_t version : versions)
     cause = readings[version].failure.empty() ? cause : readings[version].failure;
   if (cause.empty()) return false;
-  const std::string failure = fmt::format("the {} build could not be read: {}", name_of(system), cause);
-  if (configs_.back().system || !requests_.back().options.empty()) throw SetupError(failure);
+  const std::string& preset = requests_.back().preset;
+  const std::string failure = fmt::format("the {} build could not be read{}: {}", name_of(system),
+                                          preset.empty() ? "" : " with the preset " + preset, cause);
+  if (preset.empty() && (configs_.back().system || !requests_.back().options.empty())) throw SetupError(failure);
   notes.push_back(failures_[system] = failure);
   return false;
 }
@@ -225,6 +247,7 @@ void Builds::doubt_the_layout(std::vector<std::string>& notes) {
                            [](const std::string& macro) { return !is_listed(macro, kUntellingMacros); });
       if (!signs.flags.empty()) unread.telling_flag = *signs.flags.begin();
     }
+    if (const auto variable = variable_for_another_machine(*tree)) unread.telling_flag = *variable;
   }
   if (!failures_.empty()) {
     unread.failure = failures_.begin()->second;
@@ -236,6 +259,17 @@ void Builds::doubt_the_layout(std::vector<std::string>& notes) {
     unread.failure = "it shows no command that compiles the library";
   }
   for (probe::Setup& setup : setups_) setup.unread = unread;
+}
+
+bool Builds::compiles_as(const Builds& other) const {
+  const auto essence_of = [](const probe::Setup& setup) {
+    std::vector<Compilation> compilations = setup.build.compilations;
+    for (Compilation& compilation : compilations)
+      std::erase_if(compilation.flags,
+                    [](const auto& flag) { return is_listed(flag, "-O0 -O1 -O2 -O3 -Os -DNDEBUG"); });
+    return std::pair(std::move(compilations), setup.build.generated);
+  };
+  return std::ranges::equal(setups_, other.setups_, {}, essence_of, essence_of);
 }
 
 bool Builds::could_run(const std::string& build_file) const {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/system/cache.h"
+#include "gate/builds/codebase.h"
 #include "gate/settings/config.h"
 #include "gate/settings/settings.h"
 #include "probe/build/reader.h"
@@ -18,13 +19,17 @@ namespace equiv::gate {
 class Builds {
  public:
   // All that is passed must outlive it.
-  Builds(const std::vector<const probe::Tree*>& trees, const std::vector<Config>& configs, std::size_t configuration,
+  Builds(const Codebase& as_written, const std::vector<Config>& configs, std::size_t configuration,
          const fs::path& checkout, const Settings& settings, const Cache& cache);
 
   // Until this is called, the setups hold only what the user states.
-  void read(std::vector<std::string>& notes);
+  // With a preset only CMake is asked, and the system stays Layout if that fails.
+  void read(std::vector<std::string>& notes, const std::string& preset = {});
 
   const std::vector<probe::Setup>& setups() const { return setups_; }
+
+  // Whether the other gives the same code, but for the level of optimisation and NDEBUG.
+  bool compiles_as(const Builds& other) const;
 
   // Whether the flags or the generated headers were taken from that build file, among others.
   bool has_read(const std::string& build_file) const;
@@ -41,12 +46,14 @@ class Builds {
   std::vector<probe::BuildSystem> candidates_of(std::size_t version) const;
   const std::vector<Reading>& readings_of(probe::BuildSystem system);
   bool adopt(probe::BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes);
+  void choose_system(std::vector<std::string>& notes);
   bool is_stale_database();
   void adopt_flags_of_tests();
   void list_what_a_database_cannot_know();
 
   void doubt_the_layout(std::vector<std::string>& notes);
 
+  const Codebase& as_written_;
   std::vector<const probe::Tree*> trees_;
   const std::vector<Config>& configs_;
   probe::BuildReader reader_;

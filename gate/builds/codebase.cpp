@@ -20,10 +20,10 @@ Snapshot with_generated(Snapshot files, const std::map<std::string, std::string>
   return files;
 }
 
-std::set<std::string> sources_in_library(const probe::Build& build) {
+std::set<std::string> oddly_named_sources(const probe::Build& build) {
   std::set<std::string> sources;
   for (const probe::Compilation& compilation : build.compilations) {
-    if (compilation.role == probe::Role::Library) sources.insert(compilation.source);
+    if (!compilation.source.empty() && !probe::is_code(compilation.source)) sources.insert(compilation.source);
   }
   return sources;
 }
@@ -32,13 +32,16 @@ std::set<std::string> sources_in_library(const probe::Build& build) {
 
 Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
                    const std::vector<probe::Setup>& setups, unsigned jobs)
-    : jobs_(jobs), config_text_(configs.back().text) {
+    : jobs_(jobs), config_text_(configs.back().text), ignored_(versions.back().ignored) {
   for (std::size_t i = 0; i < versions.size(); ++i) {
     const Version& version = versions[i];
     // The user's folder is never written to, so generated files need a root of equiv's own.
     const bool generates = !setups.empty() && !setups[i].build.generated.empty();
     probe::FilePatterns patterns = configs[i].files;
-    if (!setups.empty()) patterns.in_library = sources_in_library(setups[i].build);
+    if (!setups.empty()) {
+      patterns.in_library = setups[i].in_library;
+      patterns.sources = oddly_named_sources(setups[i].build);
+    }
     owned_.push_back(std::make_unique<probe::Tree>(
         generates ? with_generated(version.files, setups[i].build.generated) : version.files,
         generates ? fs::path() : version.place, std::move(patterns)));
@@ -46,19 +49,15 @@ Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
   }
 }
 
-bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) const {
-  for (std::size_t i = 0; i < setups.size(); ++i) {
-    const auto is_set_aside = [&](const probe::Compilation& compilation) {
-      return compilation.role == probe::Role::Library && trees_[i]->is_for_trying_out(compilation.source);
-    };
-    if (!setups[i].build.generated.empty() || std::ranges::any_of(setups[i].build.compilations, is_set_aside))
-      return true;
-  }
-  return false;
+bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) {
+  return std::ranges::any_of(setups, [](const probe::Setup& setup) {
+    return !setup.build.generated.empty() || !setup.in_library.empty() || !oddly_named_sources(setup.build).empty();
+  });
 }
 
 const probe::Concordance& Codebase::concordance() const {
-  return concordance_ ? *concordance_ : concordance_.emplace(trees_, jobs_);
+  std::call_once(has_concordance_, [&] { concordance_.emplace(trees_, jobs_); });
+  return *concordance_;
 }
 
 }  // namespace equiv::gate

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 #include "gate/settings/config.h"
@@ -23,8 +24,11 @@ class Codebase {
   // The equiv.toml whose rules are in force; empty if there is none.
   const std::string& config_text() const { return config_text_; }
 
-  // Whether the builds generate a file, or put into a library one that its folder sets aside.
-  bool is_altered_by(const std::vector<probe::Setup>& setups) const;
+  // The files of the checkout that git ignores.
+  const Snapshot& ignored() const { return ignored_; }
+
+  // Whether the builds generate a file, or show that one is not what its path suggests.
+  static bool is_altered_by(const std::vector<probe::Setup>& setups);
 
   // This reads every file of code, so it is made when first asked for.
   const probe::Concordance& concordance() const;
@@ -32,8 +36,10 @@ class Codebase {
  private:
   unsigned jobs_;
   std::string config_text_;
+  Snapshot ignored_;
   std::vector<std::unique_ptr<probe::Tree>> owned_;
   std::vector<const probe::Tree*> trees_;
+  mutable std::once_flag has_concordance_;
   mutable std::optional<probe::Concordance> concordance_;
 };
 

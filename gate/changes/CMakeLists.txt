@@ -1,2 +1,2 @@
 target_sources(equiv_gate PRIVATE
-  analysis.cpp causes.cpp changes.cpp companions.cpp gaps.cpp inactive.cpp patterns.cpp ports.cpp)
+  analysis.cpp assertions.cpp causes.cpp changes.cpp companions.cpp gaps.cpp inactive.cpp patterns.cpp ports.cpp)

@@ -28,6 +28,13 @@ class Analysis {
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
   const std::vector<std::string>& notes() const { return notes_; }
 
+  // Where the change edits assertions, an analysis with NDEBUG and one without it know of each other.
+  struct Assertions {
+    const Analysis* checked_in = nullptr;  // if they are off here
+    bool are_forced_on = false;            // the build itself has them off
+  };
+  Assertions assertions;
+
  private:
   void compare(const probe::Loader& loader, const Selection& selection);
   std::vector<std::string> helpers_of(const Rules& rules) const;

@@ -69,7 +69,9 @@ class GapFinder {
     for (const auto& [now, was] : renames) paths.erase(was);
     std::vector<Both<std::string>> changed;
     for (const std::string& path : paths) {
-      if (probe::kind_of(path) != FileKind::Other || is_compiled(Side::Old, path) || is_compiled(Side::New, path))
+      const bool is_included = !analyses_.front().codebase().concordance().includers_of(path).empty();
+      if (trees_.after->kind_of(path) != FileKind::Other || is_included || is_compiled(Side::Old, path) ||
+          is_compiled(Side::New, path))
         changed.push_back({renames.contains(path) ? renames.at(path) : path, path});
     }
     return changed;
@@ -91,7 +93,7 @@ class GapFinder {
     };
     if (probe::kind_of(path) == FileKind::Foreign && owner != Owner::Test) {
       report_.unchecked.push_back({path, 0, "other-language"});
-    } else if (owner != Owner::Library && !is_compiled(Side::New, path)) {
+    } else if (owner != Owner::Library && !is_compiled(Side::New, path) && !is_in_a_library(path)) {
       report_.skipped.push_back(path);
     } else if (is_compiled(Side::New, path) ||
                (!trees_.after->files().contains(path) && is_compiled(Side::Old, path))) {
@@ -99,6 +101,15 @@ class GapFinder {
     } else if (std::ranges::none_of(analyses_, is_unit) && is_written_by_hand(path) && differ_in_code(trees_, file)) {
       report_.unchecked.push_back({path, 0, "outside-build"});
     }
+  }
+
+  // Callers can link with all of a vendored source, whether or not the library's own code calls it.
+  bool is_in_a_library(const std::string& path) const {
+    const auto has_it = [&](const probe::Compilation& compilation) {
+      return compilation.source == path && compilation.role == probe::Role::Library;
+    };
+    return !trees_.after->is_excluded_by_user(path) &&
+           std::ranges::any_of(analyses_.front().recipes(Side::New).setup().build.compilations, has_it);
   }
 
   bool is_written_by_hand(const std::string& path) const {

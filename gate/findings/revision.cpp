@@ -1,8 +1,8 @@
 #include "gate/findings/revision.h"
 
-#include <charconv>
-
+#include "gate/builds/variation.h"
 #include "gate/git/versions.h"
+#include "gate/git/working_tree.h"
 #include "gate/settings/user_flags.h"
 
 namespace equiv::gate {
@@ -13,17 +13,10 @@ NamedVersion version_in_git(const std::string& name) {
   std::vector<std::string> notes;
   const Both<git::Revision> revisions =
       git::resolve(repository, name == "." ? Flags() : Flags{name, name}, /*staged=*/false, notes);
-  return {{revisions.after.id, git::versions_of(repository, revisions).files.after}, repository.checkout()};
-}
-
-// Such as "debug, variant 2".
-std::pair<std::string, std::size_t> name_and_variant(const std::string& configuration) {
-  constexpr std::string_view kVariant = ", variant ";
-  const std::string label = configuration.starts_with(kVariant.substr(2)) ? ", " + configuration : configuration;
-  const std::size_t start = label.rfind(kVariant);
-  std::size_t number = 1;
-  if (start != std::string::npos) std::from_chars(&label[start + kVariant.size()], &label[label.size()], number);
-  return {label.substr(0, start), std::max<std::size_t>(number, 1) - 1};
+  return {{.name = revisions.after.id,
+           .files = git::versions_of(repository, revisions).files.after,
+           .ignored = git::ignored_files(repository)},
+          repository.checkout()};
 }
 
 }  // namespace
@@ -42,7 +35,8 @@ Revision::Revision(NamedVersion named, const std::string& configuration, const F
   const Versions versions(2, named.version);
   std::vector<std::string> notes;
   const std::vector<Config> configs = configs_of(versions, named.checkout, notes);
-  const auto [name, variant] = name_and_variant(configuration);
+  const Variation variation = Variation::labelled(configuration);
+  const std::string& name = variation.configuration;
   const std::vector<Configuration>& known = configs.back().configurations;
   const auto chosen = name.empty() ? known.begin() : std::ranges::find(known, name, &Configuration::name);
   if (chosen == known.end()) throw SetupError("it has no configuration named " + name);
@@ -50,13 +44,11 @@ Revision::Revision(NamedVersion named, const std::string& configuration, const F
   const Codebase as_written(versions, configs, {}, settings_.jobs);
   take_user_flags(flags, named.checkout, as_written.both(), settings_);
   probe::Indexer indexer(settings_.compile_flags, cache, settings_.jobs);
-  Builds builds(as_written.trees(), configs, chosen - known.begin(), named.checkout, settings_, cache);
-  builds.read(notes);
-  Both<probe::Setup> setups{builds.setups().front(), builds.setups().back()};
-  setups.before.variant = setups.after.variant = variant;
+  Builds builds(as_written, configs, chosen - known.begin(), named.checkout, settings_, cache);
+  builds.read(notes, variation.preset);
   const auto codebase = std::make_shared<const Codebase>(versions, configs, builds.setups(), settings_.jobs);
   expose_libraries(settings_.link_flags, codebase->both());
-  analysis_.emplace(configuration, codebase, setups, settings_, indexer);
+  analysis_.emplace(configuration, codebase, variation.setups_from(builds.setups()), settings_, indexer);
 }
 
 }  // namespace equiv::gate

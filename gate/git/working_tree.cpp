@@ -6,10 +6,12 @@
 #include <span>
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringRef.h>
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "probe/build/names.h"
 
 namespace equiv::gate::git {
 namespace {
@@ -116,7 +118,37 @@ std::set<std::string> list_tracked(const Source& source, const Repository& repos
   return doubtful;
 }
 
+// A folder with more is a download or an installation, and not a place for settings.
+constexpr std::size_t kMostInIgnoredFolder = 2000;
+
+void add_ignored(const fs::path& checkout, const fs::path& path, std::size_t limit, std::vector<DiskFile>& files) {
+  const fs::path place = checkout / path;
+  std::error_code absent;
+  const fs::file_status status = fs::symlink_status(place, absent);
+  if (fs::is_regular_file(status) &&
+      !is_listed(path.extension().native(), ".a .d .dep .gch .la .lo .o .pch .Plo .Po .so"))
+    files.push_back({path, place, Entry::Kind::File});
+  if (!fs::is_directory(status) || probe::is_build_folder(path.filename()) ||
+      path.filename().native().starts_with('.') || fs::exists(place / "CMakeCache.txt", absent) ||
+      fs::exists(place / "build.ninja", absent))
+    return;
+  for (const fs::directory_entry& entry : fs::directory_iterator(place, absent)) {
+    if (files.size() < limit) add_ignored(checkout, path / entry.path().filename(), limit, files);
+  }
+}
+
 }  // namespace
+
+Snapshot ignored_files(const Repository& repository) {
+  if (repository.checkout().empty()) return {};
+  const std::string records =
+      repository.output({{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}},
+                        "cannot list the ignored files");
+  std::vector<DiskFile> files;
+  for (const llvm::StringRef path : split(records, '\0'))
+    add_ignored(repository.checkout(), path.rtrim('/').str(), files.size() + kMostInIgnoredFolder, files);
+  return watched(files);
+}
 
 Listing list_working_tree(const Source& source) {
   const Repository repository = source.repository.without_filters();

@@ -10,4 +10,8 @@ namespace equiv::gate::git {
 // Untracked files count, and ignored ones do not. A file outside a sparse checkout is as the index has it.
 Listing list_working_tree(const Source& source);
 
+// The files of the checkout that git ignores, less those that are plainly a build's output. None is read until asked
+// for.
+Snapshot ignored_files(const Repository& repository);
+
 }  // namespace equiv::gate::git

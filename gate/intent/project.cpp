@@ -3,6 +3,7 @@
 #include "gate/compare.h"
 #include "gate/git/history.h"
 #include "gate/git/versions.h"
+#include "gate/git/working_tree.h"
 #include "gate/settings/config.h"
 
 namespace equiv::gate::intent {
@@ -32,9 +33,11 @@ Project::Project(git::Repository repository, Settings settings)
 Report Project::compare(const Both<git::Revision>& revisions, const Flags& flags,
                         std::vector<Finding>* findings) const {
   git::Versions versions = versions_of(repository_, revisions);
-  Report report =
-      gate::compare(for_both([&](Side side) { return Version{revisions[side].id, std::move(versions.files[side])}; }),
-                    repository_.checkout(), flags, settings_, findings);
+  const Snapshot ignored = git::ignored_files(repository_);
+  const auto version_of = [&](Side side) {
+    return Version{.name = revisions[side].id, .files = std::move(versions.files[side]), .ignored = ignored};
+  };
+  Report report = gate::compare(for_both(version_of), repository_.checkout(), flags, settings_, findings);
   std::vector<std::string> advice;
   for (const git::UnreadSubmodule& submodule : versions.unread) {
     report.unchecked.push_back({submodule.path, 0, "submodule"});

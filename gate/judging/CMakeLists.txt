@@ -1,2 +1,3 @@
 target_sources(equiv_gate PRIVATE
-  docket.cpp evidence.cpp judge.cpp machine.cpp precedents.cpp remedies.cpp test_files.cpp unreached.cpp)
+  asserted_inputs.cpp docket.cpp evidence.cpp judge.cpp machine.cpp precedents.cpp remedies.cpp
+  test_files.cpp unreached.cpp)

@@ -12,6 +12,7 @@
 #include "gate/explain/summaries.h"
 #include "gate/findings/emit/emit.h"
 #include "gate/findings/extent.h"
+#include "gate/judging/asserted_inputs.h"
 #include "gate/judging/evidence.h"
 #include "gate/judging/judge.h"
 #include "gate/judging/machine.h"
@@ -171,6 +172,8 @@ class Docket {
   void hear(Judge& judge, const Case& opened, const Origin& origin, Result& result) {
     auto [verdict, rig, corpus] = judge.decide(opened, result.stats);
     result.verdict = std::move(verdict);
+    if (result.verdict.witness() != nullptr)
+      result.verdict = heeding_assertions(std::move(result.verdict), opened, origin, *rig, settings_, cache_);
     if (result.verdict.witness() != nullptr) add_extent(opened, *rig, settings_, result);
     if (const Obstacle* obstacle = result.verdict.obstacle();
         obstacle != nullptr && obstacle->reason == Reason::NoProof && result.stats.completions > 0)

@@ -15,7 +15,10 @@ using enum Entry::Verdict;
 
 std::string explanation_of(const Gap& gap) {
   if (gap.reason == "other-language") return "only C and C++ are compared";
-  if (gap.reason == "outside-build") return "the build does not compile it; to judge it, include it in equiv.toml";
+  if (gap.reason == "unmodelled-build")
+    return "it may change what is fetched, generated or linked, which no verdict covers";
+  if (gap.reason == "outside-build")
+    return "it is not compiled as part of the library; to judge it, include it in equiv.toml";
   return gap.reason == "submodule" ? "the submodule has changed"
          : probe::kind_of(gap.file) == probe::FileKind::Build
              ? "the build changed in a way that no judged configuration shows"

@@ -62,7 +62,7 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
   progress.show("reading the build");
   const Cache cache(settings.cache);
   probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
-  Builds builds(as_written.trees(), configs, /*configuration=*/0, {}, settings, cache);
+  Builds builds(as_written, configs, /*configuration=*/0, {}, settings, cache);
   builds.read(notes);
 
   progress.show("reading the sources");

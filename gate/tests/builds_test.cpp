@@ -247,7 +247,7 @@ TEST_F(Builds, PassAnUntrackedDatabase) {
 
 TEST_F(Builds, ReportAChangedPreset) {
   const auto presets = [](const std::string& n) {
-    return R"({"configurePresets": [{"cacheVariables": {"N": ")" + n + R"("}}]})";
+    return R"({"configurePresets": [{"name": "p", "cacheVariables": {"N": ")" + n + R"("}}]})";
   };
   EXPECT_THAT(between({{"a.c", kModulo}, {"CMakeLists.txt", cmake_with("N=8")}, {"CMakePresets.json", presets("5")}},
                       {{"CMakePresets.json", presets("6")}})

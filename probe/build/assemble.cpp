@@ -8,18 +8,10 @@
 
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
+#include "probe/build/targets.h"
 
 namespace equiv::probe {
 namespace {
-
-// "z" for libz.so.1; empty for what is no library.
-std::string library_name(const fs::path& file) {
-  const std::string name = file.filename();
-  if (!name.starts_with("lib")) return {};
-  if (name.ends_with(".a") || name.ends_with(".la")) return file.stem().string().substr(3);
-  const std::size_t end = name.find(".so");
-  return end == std::string::npos ? "" : name.substr(3, end - 3);
-}
 
 std::vector<fs::path> system_library_folders() {
   const std::string machine = llvm::Triple(llvm::sys::getProcessTriple()).getArchName().str() + "-linux-gnu";
@@ -41,7 +33,8 @@ class Assembler {
         variants[*source].emplace(call.role, std::pair(language, flags[language]));
       }
     }
-    Build build{.system = account_.system, .link_flags = link_flags()};
+    Build build{.system = account_.system, .link_flags = link_flags(), .targets = targets_of(account_)};
+    for (const std::string& step : account_.steps) build.steps.insert(account_.places.scrub(step));
     for (const auto& [source, ways] : variants) add_compilations(source, ways, build);
     build.generated = std::move(account_.generated);
     return build;
@@ -55,6 +48,7 @@ class Assembler {
     for (const auto& [role, way] : ways) {
       const auto& [language, flags] = way;
       if (role >= Role::Program && ways.begin()->first < Role::Program) break;
+      if (role != Role::Auxiliary) build.unjudged.insert(flags->unjudged.begin(), flags->unjudged.end());
       if (!seen.emplace(language, flags->kept, flags->unkept).second) continue;
       build.compilations.push_back({source, language, flags->kept, flags->unkept, role});
       build.dropped.insert(flags->dropped.begin(), flags->dropped.end());

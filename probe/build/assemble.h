@@ -14,10 +14,20 @@
 
 namespace equiv::probe {
 
+// One run of a linker or an archiver.
+struct LinkStep {
+  std::vector<fs::path> outputs;  // absolute
+  Role role = Role::Unknown;
+  Flags inputs;   // absolute paths of sources, objects and libraries; and -l with a name
+  Flags options;  // as the linker itself gets them
+};
+
 struct BuildAccount {
   BuildSystem system = BuildSystem::Layout;
   Places places;
   std::vector<CompilerCall> calls;
+  std::vector<LinkStep> links;
+  std::set<std::string> steps;
   std::map<std::string, std::string> generated;
   std::set<std::string> products;  // the file names of what it makes, such as libz.so.1, which are not the system's
 };

@@ -33,6 +33,18 @@ struct Compilation {
   bool operator==(const Compilation&) const = default;
 };
 
+// A library or a program, and what goes into it.
+struct Target {
+  std::string name;  // of its file, less any version: libz.so
+  Role role = Role::Unknown;
+  // In the order of linking, with those of the project's own libraries that it takes. Not all are C or C++.
+  std::vector<std::string> sources;
+  std::vector<std::string> libraries;  // by name, as in -lz, in order; the project's own too
+  Flags link_options;                  // those that may change what a symbol resolves to
+
+  bool operator==(const Target&) const = default;
+};
+
 struct Build {
   BuildSystem system = BuildSystem::Layout;
   // A source that the library compiles in several ways is here once for each, the likeliest first.
@@ -40,6 +52,9 @@ struct Build {
   std::map<std::string, std::string> generated;  // the bytes of headers and sources that configuring made, by path
   Flags link_flags;                              // system libraries only
   std::set<std::string> dropped;                 // flags that only GCC knows, and that change no meaning
+  std::set<std::string> unjudged;                // flags that may change behaviour and leave no mark on the IR
+  std::vector<Target> targets;
+  std::set<std::string> steps;  // the commands that are run besides compiling and linking, where the system shows them
 
   bool operator==(const Build&) const = default;
 };

@@ -9,7 +9,9 @@
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
 #include "probe/build/names.h"
+#include "probe/build/presets.h"
 #include "probe/build/systems.h"
+#include "probe/build/targets.h"
 #include "probe/build/workspace.h"
 
 namespace equiv::probe {
@@ -125,7 +127,8 @@ void require_used(const Flags& options, std::string_view errors, const Workspace
   }
 }
 
-void configure(const Workspace& workspace, const fs::path& lists, const Flags& user_options) {
+void configure(const Workspace& workspace, const fs::path& lists, const Flags& preset_options,
+               const Flags& user_options) {
   accept_this_cmake(workspace, lists);
   write_file(workspace.root() / "users/users.cmake", kAddUsers);
   for (const char* source : {"users/user.c", "users/user.cpp"}) write_file(workspace.root() / source, "");
@@ -142,6 +145,7 @@ void configure(const Workspace& workspace, const fs::path& lists, const Flags& u
                 "-DCMAKE_CXX_SCAN_FOR_MODULES=OFF",
                 "-DCMAKE_PROJECT_INCLUDE=" + (workspace.root() / "users/users.cmake").string(),
                 "-DEQUIV_ADDS_USERS=ON"};
+  append(command, preset_options);
   // The project's defaults come first, since even an option for tests may bear on the library. A failure can hide
   // further options, so each round may find more.
   std::set<std::string> tried;
@@ -174,7 +178,7 @@ class Reply {
       : workspace_(workspace), folder_(workspace.build() / ".cmake/api/v1/reply") {
     const json reply = load_kind("toolchains-v1");
     for (const json& toolchain : list_in(reply, "toolchains"))
-      compilers_[toolchain.at("language")] = toolchain.at("compiler").value("path", "cc");
+      compilers_[toolchain.at("language")] = toolchain.at("compiler");
   }
 
   void add_targets(BuildAccount& account) {
@@ -209,11 +213,32 @@ class Reply {
     for (const json& include : list_in(group, "includes"))
       append(flags, {include.value("isSystem", false) ? "-isystem" : "-I", include.at("path")});
     if (group.contains("sysroot")) flags.push_back("--sysroot=" + group.at("sysroot").at("path").get<std::string>());
+    if (const auto known = compilers_.find(group.at("language")); known != compilers_.end()) {
+      call.compiler = known->second.value("path", "cc");
+      if (const std::string target = known->second.value("target", ""); !target.empty())
+        flags.push_back("--target=" + target);
+    }
     call.flags.insert(call.flags.begin(), flags.begin(), flags.end());
-    if (const auto known = compilers_.find(group.at("language")); known != compilers_.end())
-      call.compiler = known->second;
     return call;
   }
+
+  LinkStep link_step_of(const json& target, Role role) const {
+    LinkStep step{.role = role};
+    for (const json& artifact : list_in(target, "artifacts"))
+      step.outputs.push_back(resolve(workspace_.build(), artifact.at("path").get<std::string>()));
+    for (const json& source : list_in(target, "sources")) {
+      const fs::path file = resolve(source_, source.at("path").get<std::string>());
+      if ((source.contains("compileGroupIndex") || file.extension() == ".o") && !is_users(file))
+        step.inputs.push_back(file);
+    }
+    if (!target.contains("link")) return step;
+    const CompilerCall call = call_with(list_in(target.at("link"), "commandFragments"));
+    append(step.inputs, call.libraries);
+    step.options = linker_words_in(call.flags);
+    return step;
+  }
+
+  bool is_users(const fs::path& source) const { return source.parent_path() == workspace_.root() / "users"; }
 
   void add_target(const json& target, BuildAccount& account) const {
     const std::string name = target.at("name");
@@ -221,7 +246,9 @@ class Reply {
     const bool is_auxiliary =
         sounds_auxiliary(name) || sounds_auxiliary(target.at("paths").at("source").get<std::string>());
     const bool is_library = is_user || target.at("type") != "EXECUTABLE";
+    const Role role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
     account.products.insert(target.value("nameOnDisk", ""));
+    account.links.push_back(link_step_of(target, role));
     if (target.contains("link") && (is_library || !is_auxiliary))
       account.calls.push_back(call_with(list_in(target.at("link"), "commandFragments")));
     if (is_user && !name.substr(kUserPrefix.size()).starts_with("of-")) return;
@@ -230,10 +257,10 @@ class Reply {
       if (group.at("language") != "C" && group.at("language") != "CXX") continue;
       const Language language = group.at("language") == "C" ? Language::C : Language::Cxx;
       CompilerCall call = call_of(group);
-      call.role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
+      call.role = role;
       for (const std::size_t index : group.at("sourceIndexes")) {
         const fs::path file = resolve(source_, target.at("sources").at(index).at("path").get<std::string>());
-        call.sources.push_back({file.parent_path() == workspace_.root() / "users" ? "" : file, language});
+        call.sources.push_back({is_users(file) ? "" : file, language});
       }
       account.calls.push_back(std::move(call));
     }
@@ -242,7 +269,7 @@ class Reply {
   const Workspace& workspace_;
   fs::path folder_;
   fs::path source_;
-  std::map<std::string, std::string> compilers_;  // by language
+  std::map<std::string, json> compilers_;  // by language
 };
 
 }  // namespace
@@ -251,7 +278,12 @@ std::optional<fs::path> find_cmake_lists(const Snapshot& files) { return find_bu
 
 Build read_cmake(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::CMake, files, request);
-  configure(workspace, find_cmake_lists(files).value_or("CMakeLists.txt"), request.options);
+  const fs::path lists = find_cmake_lists(files).value_or("CMakeLists.txt");
+  Flags preset_options;
+  for (const Preset& preset : request.preset.empty() ? Presets() : presets_of(files).value_or(Presets())) {
+    if (preset.name == request.preset) preset_options = options_of(preset, (workspace.source() / lists).parent_path());
+  }
+  configure(workspace, lists, preset_options, request.options);
   workspace.generate_with_ninja();
   BuildAccount account = workspace.harvest();
   Reply(workspace).add_targets(account);

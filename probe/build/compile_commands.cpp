@@ -16,11 +16,6 @@ namespace {
 
 constexpr std::string_view kFileName = "compile_commands.json";
 
-bool is_build_folder(const fs::path& name) {
-  return is_listed(name.native(),
-                   "build build-* build_* build.* builddir* builds Build _build* .build out cmake-build*");
-}
-
 bool is_file(const fs::path& path) {
   std::error_code unreadable;
   return fs::is_regular_file(path, unreadable);
@@ -62,7 +57,8 @@ class DatabaseReader {
     if (!text) throw MalformedDatabase("there is no such file");
     const fs::path home = checkout_.empty() ? "/checkout" : checkout_;
     const std::vector<DatabaseEntry> entries = parse_database(*text, (home / database).parent_path());
-    if (!entries.empty()) find_places(entries, home);
+    if (entries.empty()) throw MalformedDatabase("it lists no command");
+    find_places(entries, home);
     for (const DatabaseEntry& entry : entries) add_call(entry);
     harvest_generated();
     return assemble(std::move(account_), files_);
@@ -89,7 +85,7 @@ class DatabaseReader {
         if (files_.entries.contains(file.substr(slash + 1))) ++votes[slash == 0 ? "/" : file.substr(0, slash)];
       }
     }
-    if (votes.empty()) throw MalformedDatabase("it names none of the project's sources");
+    if (votes.empty()) throw Blocked(Reason::BuildUnreadable, "it names none of the project's sources");
     const auto most = std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
     const fs::path root = votes.contains(home) ? home : fs::path(most->first);
     Places& places = account_.places;
@@ -215,6 +211,8 @@ Build read_compile_commands(const Snapshot& files, const BuildRequest& request) 
   try {
     return DatabaseReader(files, request.checkout).read(database);
   } catch (const MalformedDatabase& error) {
+    throw SetupError(printable(fmt::format("{}: {}; make it again, or remove it", database.string(), error.what())));
+  } catch (const Blocked& error) {
     const std::string message = printable(fmt::format("{}: {}", database.string(), error.what()));
     if (!request.compile_commands.empty()) throw SetupError(message);
     throw Blocked(Reason::BuildUnreadable, message);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "core/model/text.h"
 #include "probe/build/places.h"
 
 namespace equiv::probe {
@@ -12,12 +13,19 @@ namespace equiv::probe {
 using nlohmann::json;
 
 std::vector<DatabaseEntry> parse_database(std::string_view text, const fs::path& folder) {
+  if (trimmed(text).empty()) throw MalformedDatabase("it is empty");
+  // Every character of JSON's own syntax has a zero byte there.
+  if (text.substr(0, 4).find('\0') != std::string_view::npos)
+    throw MalformedDatabase("it is UTF-16 or binary, not UTF-8");
   json database;
   try {
     database = json::parse(text);
   } catch (const json::exception& error) {
+    const auto* syntax = dynamic_cast<const json::parse_error*>(&error);
     const std::string_view message = error.what();
-    throw MalformedDatabase(std::string(message.substr(message.find("] ") + 2)));
+    throw MalformedDatabase(fmt::format("{}{}",
+                                        syntax != nullptr && syntax->byte > text.size() ? "it is cut short: " : "",
+                                        message.substr(message.find("] ") + 2)));
   }
   if (!database.is_array()) throw MalformedDatabase("it is not a list of commands");
 

@@ -65,11 +65,27 @@ constexpr std::string_view kMeaningless =
     "-fwhole-program-vtables -fxray-* -fzero-* -m64 -mbranch-protection=* -mbranches-within-32B-boundaries -mcmodel=* "
     "-mfentry -mfpmath=sse -mfunction-return=* -mharden-sls=* -mindirect-branch* -mlittle-endian "
     "-momit-leaf-frame-pointer -moutline* -mprefer-vector-width=* -mrecord-mcount -mred-zone -mrelax* -mretpoline* "
-    "-mspeculative-load-hardening -mstack* -mstrict-align -mtls-* -mtune=* -mvzeroupper";
+    "-mspeculative-load-hardening -mstack* -mstrict-align -mtls-* -mtune=* -mvzeroupper "
+    "-ftree-vectorize -ftree-slp-vectorize "
+    // CMake passes these for every C++20 source. One that does use a module fails to compile without them.
+    "-fdeps-* -fmodule-mapper=* -fmodules-ts";
+
+// They bear on the optimiser or the linker, which is where no fingerprint looks.
+constexpr std::string_view kUnjudged =
+    "-fcommon -fmerge-all-constants -fsemantic-interposition -fstrict-aliasing -fvisibility=*";
+
+// Of the flags that only GCC knows, those for its passes and its messages. Any other may mean anything.
+constexpr std::string_view kHarmlessInGcc =
+    "-falign-* -fanalyzer* -fbranch-* -fcaller-saves -fconcepts-diagnostics-depth=* -fconserve-stack -fcrossjumping "
+    "-fcse-* -fdevirtualize* -fdump-* -fexpensive-optimizations -fgcse* -fgraphite* -finline* -fipa-* -fira-* -fivopts "
+    "-floop-* -fopt-info* -fpeel-loops -fpeephole* -fprefetch-* -frename-registers -freorder-* -fsched* "
+    "-fstrength-reduce "
+    "-ftracer -ftrack-macro-expansion* -ftree-* -funit-at-a-time -funroll-* -funswitch-loops -fvar-tracking* -fvect-* "
+    "-fweb -mavx256-split-*";
 
 // They change meaning, and Clang rejects or ignores them, or the system's libraries were not built so.
 constexpr std::string_view kBeyondClang =
-    "-fcall-saved-* -fcall-used-* -fcond-mismatch -fcontracts -fcx-fortran-rules -fgnu-tm -fmodules-ts "
+    "-fcall-saved-* -fcall-used-* -fcond-mismatch -fcontracts -fcx-fortran-rules -fgnu-tm "
     "-fnon-call-exceptions -fno-for-scope -fno-signed-bitfields -fplan9-extensions -fplugin* -fshort-double "
     "-fsingle-precision-constant -fsso-struct* -fstrong-eval-order* -funsigned-bitfields -fwide-exec-charset=* "
     "-m96bit-long-double -mno-sse -mno-sse2 -mno-x87 -mno-80387 -mpc32 -mpc64 -mthumb* -mmcu=* -specs* --specs* "
@@ -133,14 +149,18 @@ Flags spelling_of(const Arg& option, const Flags& words) {
              : words;
 }
 
+// -fx for -fno-x.
+std::string positive_of(const std::string& word) {
+  return word.starts_with("-fno-") || word.starts_with("-mno-") ? word.substr(0, 2) + word.substr(5) : word;
+}
+
 Fate fate_of(const Arg& argument, const Flags& spelling, Language language) {
   const llvm::opt::Option& option = argument.getOption();
   const auto is_in = [&](std::initializer_list<ids::ID> groups) {
     return std::ranges::any_of(groups, [&](ids::ID group) { return option.matches(group); });
   };
   const std::string& word = spelling.front();
-  const bool is_negated = word.starts_with("-fno-") || word.starts_with("-mno-");
-  const std::string positive = is_negated ? word.substr(0, 2) + word.substr(5) : word;
+  const std::string positive = positive_of(word);
 
   if (is_in({ids::OPT_INPUT})) return word.starts_with('@') ? Fate::Unkeep : Fate::Remove;
   if (is_in({ids::OPT_D, ids::OPT_U})) return word.size() > 2 ? Fate::Keep : Fate::Remove;
@@ -216,7 +236,11 @@ SortedFlags sort_flags(const Flags& words, Language language) {
   for_each_option(in_plain_words(words), [&](const Arg* option, const Flags& own) {
     if (option == nullptr) return append(sorted.unkept, own);
     Flags spelling = spelling_of(*option, own);
-    switch (fate_of(*option, spelling, language)) {
+    const Fate fate = fate_of(*option, spelling, language);
+    const std::string positive = positive_of(spelling.front());
+    if (fate == Fate::Drop ? !is_listed(positive, kHarmlessInGcc) : is_listed(positive, kUnjudged))
+      sorted.unjudged.insert(spelling.front());
+    switch (fate) {
       case Fate::Keep:
         if (spelling.size() == 1) std::erase(wanted, spelling);  // the last of equal flags is the one that counts
         wanted.push_back(std::move(spelling));

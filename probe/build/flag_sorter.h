@@ -16,9 +16,10 @@ namespace equiv::probe {
 
 // A flag that cannot change meaning, such as -Wall or -g, is in none of these.
 struct SortedFlags {
-  Flags kept;                     // Clang accepts them; an option that takes a path is two words
-  std::set<std::string> dropped;  // only GCC knows them, and they change no meaning
-  Flags unkept;                   // they may change meaning, but Clang cannot or must not honour them here
+  Flags kept;                      // Clang accepts them; an option that takes a path is two words
+  std::set<std::string> dropped;   // only GCC knows them, and they change no meaning
+  Flags unkept;                    // they may change meaning, but Clang cannot or must not honour them here
+  std::set<std::string> unjudged;  // they may change behaviour and leave no mark on the IR, whatever else their fate
 };
 
 // Safe to call from several threads. Words that are not options are passed over.

@@ -7,7 +7,9 @@
 #include "core/model/text.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
+#include "probe/build/targets.h"
 #include "probe/build/workspace.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 namespace {
@@ -17,6 +19,12 @@ constexpr std::string_view kNotCompilers =
     ": [ awk bison cat clang-format* clang-tidy* cmp cp cppcheck ctags diff echo flex gcov gperf grep gzip install lex "
     "ln "
     "m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
+
+// They change no code.
+constexpr std::string_view kIdlePrograms =
+    ": [ chmod clang-format* clang-tidy* cmp cppcheck ctags diff echo exit export false gmake ldconfig ln ls make "
+    "mkdir "
+    "objdump printf ranlib rm rmdir set size strip test touch true";
 
 // Most of make's time goes on asking whether each source could be checked out of RCS, or made from a grammar. A rule
 // with no recipe cancels the built-in one.
@@ -80,9 +88,9 @@ class Transcript {
       } else if (message.starts_with("Leaving directory '")) {
         if (directories.size() > 1) directories.pop_back();
       } else if (message.starts_with("update target '") || message.starts_with("target '")) {
-        const std::string target = quoted.substr(0, quoted.find('\''));
-        if (is_compiler_input(target) && !fs::exists(directories.back() / target))
-          missing_[directories.back()].push_back(target);
+        target_ = quoted.substr(0, quoted.find('\''));
+        if (is_compiler_input(target_) && !fs::exists(directories.back() / target_))
+          missing_[directories.back()].push_back(target_);
       } else {
         read_line(line, directories.back());
       }
@@ -110,6 +118,10 @@ class Transcript {
       std::erase_if(call.sources, [&](const CompilerCall::Source& source) { return known.contains(source.path); });
       if (known.empty() || !call.sources.empty()) calls_.push_back(std::move(call));
     }
+    for (LinkStep& link : other.links_) {
+      if (std::ranges::count(links_, link.outputs, &LinkStep::outputs) == 0) links_.push_back(std::move(link));
+    }
+    steps_.merge(other.steps_);
     uses_.merge(other.uses_);
     products_.merge(other.products_);
     missing_.merge(other.missing_);
@@ -129,6 +141,8 @@ class Transcript {
       }
     }
     account.calls = std::move(calls_);
+    account.links = std::move(links_);
+    account.steps = std::move(steps_);
     account.products = std::move(products_);
   }
 
@@ -155,17 +169,20 @@ class Transcript {
 
   void read_command(const ShellCommand& command) {
     const std::string program = fs::path(command.words.front()).filename();
-    if (is_listed(program, kNotCompilers)) return;
+    if (is_listed(program, kNotCompilers)) return note_step(command);
     if (program == "ar" || program.ends_with("-ar") || program.find("-ar-") != std::string::npos)
       return read_archiving(command);
     CompilerCall call = parse_call(command, workspace_.reader());
-    if (is_listed(fs::path(call.compiler).filename().native(), kNotCompilers)) return;
+    if (is_listed(fs::path(call.compiler).filename().native(), kNotCompilers)) return note_step(command);
     const bool acts_like_one = !call.links || (!call.output.empty() && !is_compiler_input(call.output));
-    if (!is_known_compiler(call.compiler) && !acts_like_one) return;
+    if (!is_known_compiler(call.compiler) && !acts_like_one) return note_step(command);
+    // Such as an assembler.
+    if (call.sources.empty() && (!call.links || call.output.extension() == ".o")) note_step(command);
     if (call.links) {
       products_.insert(call.output.filename());
       const Role role = role_of_link(call);
       for (const std::string& input : call.libraries) note_use(input, role);
+      if (!call.sources.empty() || !call.libraries.empty()) links_.push_back(link_step_of(call, role));
     }
     calls_.push_back(std::move(call));
   }
@@ -176,8 +193,19 @@ class Transcript {
     if (archive == command.words.end()) return;
     const std::string name = fs::path(*archive).filename();
     products_.insert(name);
+    LinkStep& link = links_.emplace_back(LinkStep{.outputs = {resolve(command.directory, *archive)},
+                                                  .role = sounds_auxiliary(name) ? Role::Auxiliary : Role::Library});
     for (auto member = archive + 1; member != command.words.end(); ++member)
-      note_use(resolve(command.directory, *member), sounds_auxiliary(name) ? Role::Auxiliary : Role::Library);
+      note_use(link.inputs.emplace_back(resolve(command.directory, *member)), link.role);
+  }
+
+  void note_step(const ShellCommand& command) {
+    const std::string program = fs::path(command.words.front()).filename();
+    const bool is_for_no_code = sounds_auxiliary(target_) || is_documentation(target_) ||
+                                is_listed(fs::path(target_).extension().native(), ".d .pc") ||
+                                is_listed(target_, "check* .depend depend");
+    if (!is_for_no_code && !is_listed(program, kIdlePrograms) && !sounds_auxiliary(program))
+      steps_.insert(llvm::join(command.words, " "));
   }
 
   static Role role_of_link(const CompilerCall& call) {
@@ -193,6 +221,9 @@ class Transcript {
 
   const Workspace& workspace_;
   std::vector<CompilerCall> calls_;
+  std::vector<LinkStep> links_;
+  std::set<std::string> steps_;
+  std::string target_;                // whose recipe is being read
   std::map<std::string, Role> uses_;  // of each object file
   std::set<std::string> products_;
   std::map<fs::path, Flags> missing_;

@@ -11,6 +11,7 @@
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
+#include "probe/build/targets.h"
 #include "probe/build/workspace.h"
 
 namespace equiv::probe {
@@ -137,6 +138,31 @@ void name_precompiled_headers(const std::vector<DatabaseEntry>& entries, std::ve
   }
 }
 
+// From lines such as "build libp.so: c_LINKER a.o b.o | more", and the LINK_ARGS below each.
+std::vector<LinkStep> link_steps(const Workspace& workspace, const std::map<fs::path, Role>& roles) {
+  std::vector<LinkStep> steps;
+  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
+  bool is_linker = false;
+  for (llvm::StringRef line : split(manifest, '\n')) {
+    if (line.consume_front("build ")) {
+      const fs::path output = resolve(workspace.build(), line.split(": ").first.split(" |").first.str());
+      const auto [rule, objects] = line.split(": ").second.split(" |").first.split(' ');
+      const auto role = roles.find(output.string() + ".p");
+      const bool is_target = rule.contains("_LINKER") && role != roles.end();
+      is_linker = is_target && !rule.starts_with("STATIC");
+      if (!is_target) continue;
+      LinkStep& step = steps.emplace_back(LinkStep{.outputs = {output}, .role = role->second});
+      for (const std::string_view object : split(objects, ' '))
+        step.inputs.push_back(resolve(workspace.build(), object));
+    } else if (is_linker && line.consume_front(" LINK_ARGS = ")) {
+      const CompilerCall call = parse_call({workspace.build(), shell_words("cc " + line.str())}, workspace.reader());
+      append(steps.back().inputs, call.libraries);
+      steps.back().options = linker_words_in(call.flags);
+    }
+  }
+  return steps;
+}
+
 // A static library has no link line. What it needs shows among the dependencies, or as what find_library() found.
 Flags link_words(const Workspace& workspace, const json& dependencies, std::string_view log) {
   Flags words{"cc"};
@@ -176,6 +202,7 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
     }
   }
   name_precompiled_headers(entries, account.calls);
+  account.links = link_steps(workspace, roles);
   const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
   return assemble(std::move(account), files);

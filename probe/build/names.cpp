@@ -18,11 +18,25 @@ bool is_compiler_input(const fs::path& file) {
   return is_code(file) || is_listed(file.extension().native(), ".def .tbl");
 }
 
+std::string library_name(const fs::path& file) {
+  const std::string name = file.filename();
+  if (!name.starts_with("lib")) return {};
+  if (name.ends_with(".a") || name.ends_with(".la")) return file.stem().string().substr(3);
+  const std::size_t end = name.find(".so");
+  return end == std::string::npos ? "" : name.substr(3, end - 3);
+}
+
+bool is_build_folder(const fs::path& name) {
+  return is_listed(name.native(),
+                   "build build-* build_* build.* builddir* builds Build _build* .build out cmake-build*");
+}
+
 bool sounds_auxiliary(std::string_view name) {
   return std::ranges::any_of(words_of(name), [](const std::string& word) {
     return is_listed(word,
                      "test tests testing tester testsuite unittest* selftest* gtest example examples sample samples "
-                     "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen");
+                     "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen "
+                     "gmock googletest googlebenchmark catch doctest cmocka");
   });
 }
 

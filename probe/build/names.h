@@ -15,6 +15,12 @@ std::optional<Language> source_language(const fs::path& file);
 // A source, or a file that one may include.
 bool is_compiler_input(const fs::path& file);
 
+// "z" for libz.so.1; empty for what is no library.
+std::string library_name(const fs::path& file);
+
+// Whether a folder is named as those are in which builds leave their output.
+bool is_build_folder(const fs::path& name);
+
 // Whether it is about tests, examples, benchmarks, fuzzers or documents.
 bool sounds_auxiliary(std::string_view name);
 

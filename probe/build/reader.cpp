@@ -10,7 +10,9 @@
 namespace equiv::probe {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept, role)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, name, role, sources, libraries, link_options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped, unjudged, targets,
+                                   steps)
 
 namespace {
 
@@ -19,6 +21,7 @@ std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest
   key.add(with_sources ? "build" : "build without sources")
       .add(name_of(system))
       .add(request.options)
+      .add(request.preset)
       .add(request.uses_sandbox ? "confined" : "free");
   for (const std::string_view tool : {name_of(system), {"cc"}, {"c++"}, {"ninja"}}) {
     const fs::path program = toolchain::find_program(tool).value_or("");

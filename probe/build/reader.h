@@ -18,6 +18,7 @@ namespace equiv::probe {
 
 struct BuildRequest {
   std::vector<std::string> options;  // the user's, for cmake (-DX=ON), meson (-Dx=true) or make (X=1, a target)
+  std::string preset;                // of CMake's; one that the version lacks sets nothing
   // The user's folder, where a compile_commands.json that git ignores may lie; may be empty. Never written to.
   fs::path checkout;
   fs::path compile_commands;  // the user's choice, relative to the root; may be empty
@@ -39,7 +40,7 @@ class BuildReader {
 
   // `files` has no links. Safe to call from several threads. What a tool said is cached if it succeeded.
   // Throws Blocked with the tool's first error if it fails, is not installed, or has no sandbox while one is wanted;
-  // and a SetupError if the compile_commands.json that the user chose cannot be used.
+  // and a SetupError if a compile_commands.json is damaged, or is the user's choice and cannot be used.
   Build read(BuildSystem system, const Snapshot& files, const BuildRequest& request);
 
  private:

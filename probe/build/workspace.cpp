@@ -143,6 +143,7 @@ Completion Workspace::run_within(Seconds span, const Flags& arguments, const fs:
   Command command = command_;
   command.arguments = arguments;
   command.directory = directory;
+  command.environment.push_back("PWD=" + directory.string());  // as a shell would, for $(PWD) in a makefile
   command.deadline = request_.deadline.within(span);
   try {
     return equiv::run(command);

@@ -96,19 +96,27 @@ TEST(CompileCommands, InTheCheckoutLendOnlyGeneratedHeaders) {
                                            Pair("build/debug/config.h", "#define N 1\n")));
 }
 
-TEST(CompileCommands, ThatAreMalformedNameTheCause) {
-  for (const auto& [text, cause] : Files{{"[{", "line 1"},
+TEST(CompileCommands, ThatAreDamagedAreASetUpErrorThatNamesTheCause) {
+  for (const auto& [text, cause] : Files{{"\n", "it is empty"},
+                                         {"[]", "lists no command"},
+                                         {"[{", "cut short"},
+                                         {{"\xFF\xFE[\0]\0", 6}, "UTF-16"},
+                                         {"[}]", "line 1"},
                                          {"{}", "not a list"},
                                          {"[3]", R"(entry 1 has no string "directory")"},
-                                         {R"([{"directory": ".", "file": "a.c", "arguments": [1]}])", "not strings"},
-                                         {R"([{"directory": ".", "file": "z.c", "command": "cc"}])", "none of"}}) {
+                                         {R"([{"directory": ".", "file": "a.c", "arguments": [1]}])", "not strings"}}) {
     const Files files{{"compile_commands.json", text}, {"a.c", ""}};
-    EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<Blocked>(HasSubstr(cause)));
-    EXPECT_THAT([&] { read(CompileCommands, files, {.compile_commands = "compile_commands.json"}); },
-                ThrowsMessage<SetupError>(HasSubstr(cause)));
+    EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<SetupError>(HasSubstr(cause)));
   }
+}
+
+TEST(CompileCommands, ThatFitNoSourceAreASetUpErrorOnlyIfTheUserChoseThem) {
+  const Files files{{"compile_commands.json", R"([{"directory": ".", "file": "z.c", "command": "cc"}])"}, {"a.c", ""}};
+  EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<Blocked>(HasSubstr("none of")));
+  EXPECT_THAT([&] { read(CompileCommands, files, {.compile_commands = "compile_commands.json"}); },
+              ThrowsMessage<SetupError>(HasSubstr("none of")));
   EXPECT_THAT([] { read(CompileCommands, {}, {.compile_commands = "no.json"}); },
-              ThrowsMessage<SetupError>("no.json: there is no such file"));
+              ThrowsMessage<SetupError>(HasSubstr("no.json: there is no such file")));
 }
 
 TEST(CMake, GivesEqualBuildsWhereverAndWheneverItRuns) {

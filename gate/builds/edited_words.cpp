@@ -1,0 +1,154 @@
+#include "gate/builds/edited_words.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <utility>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Regex.h>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/build/flag_sorter.h"
+#include "probe/build/names.h"
+#include "probe/build/targets.h"
+
+namespace equiv::gate {
+namespace {
+
+std::vector<std::string_view> words_in(std::string_view line) {
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::SplitString(line, parts, " \t\\[]\"'");
+  std::vector<std::string_view> words;
+  for (const llvm::StringRef part : parts) {
+    if (part.contains("-Wl,") || part.contains("LINKER:")) {
+      words.push_back(part.rtrim(",)"));
+    } else {
+      for (const llvm::StringRef piece : split(part, ',')) words.push_back(piece.rtrim(')'));
+    }
+  }
+  return words;
+}
+
+// The V of `V = 1`, `V += 1` and `set(V 1)`.
+std::string_view variable_set_by(std::string_view line) {
+  const std::vector<Token> tokens = tokens_of(line);
+  if (tokens.size() < 3) return {};
+  if (tokens[1].text == "(") return is_listed(tokens[0].text, "set SET option OPTION") ? tokens[2].text : "";
+  return tokens[1].text == "=" || tokens[2].text == "=" ? tokens[0].text : "";
+}
+
+// The flags in a word such as $<$<CONFIG:Release>:-Wl,--wrap=f>, if they bear on meaning.
+Flags telling_flags_in(llvm::StringRef word) {
+  static const llvm::Regex flag("(^|[:=(])(-Wl,|LINKER:|-[fm][a-z0-9][a-z0-9]|--target=)[^>]*");
+  llvm::SmallVector<llvm::StringRef> groups;
+  if (!flag.match(word, &groups)) return {};
+  word = groups[0].substr(groups[1].size());
+  if (word.consume_front("-Wl,") || word.consume_front("LINKER:")) {
+    Flags options = probe::telling_link_options(probe::linker_words_in({"-Wl," + word.str()}));
+    for (std::string& option : options) option = option.substr(0, option.find('$'));
+    return options;
+  }
+  probe::SortedFlags sorted = probe::sort_flags({word.str()}, Language::Cxx);
+  append(sorted.kept, sorted.unkept);
+  if (sorted.dropped.empty()) sorted.kept.insert(sorted.kept.end(), sorted.unjudged.begin(), sorted.unjudged.end());
+  return sorted.kept;
+}
+
+}  // namespace
+
+EditedWords::EditedWords(const Codebase& codebase, std::string path) : codebase_(codebase), path_(std::move(path)) {
+  std::map<std::string_view, int> surplus;
+  for (const Side side : kSides) {
+    const std::string& text = codebase.both()[side]->text(path_);
+    for (const BuildLine& line : meaningful_lines(path_, text)) {
+      for (const std::string_view word : words_in(line.text)) {
+        words_.push_back({word, line, side});
+        surplus[word] += side == Side::New ? 1 : -1;
+      }
+    }
+    Signs signs = signs_in(path_, text);
+    signs_.macros.merge(signs.macros);
+    signs_.flags.merge(signs.flags);
+  }
+  std::ranges::copy_if(words_ | std::views::reverse, std::back_inserter(changed_), [&](const Word& word) {
+    return word.side == Side::New ? surplus[word.text] > 0 : surplus[word.text] < 0;
+  });
+}
+
+bool EditedWords::may_set_flags() const {
+  return std::ranges::any_of(changed_, [&](const Word& word) {
+    return is_listed(word.text, "-D* -U* -I* -O* -std=* -include") || !settings_of(word).empty() ||
+           !telling_flags_in(word.text).empty();
+  });
+}
+
+std::optional<std::uint32_t> EditedWords::unheeded_line(const SeenFlags& seen) const {
+  const auto is_unheeded = [&](const std::string& setting) {
+    return matters(setting) && std::ranges::none_of(seen.changed, [&](const std::string& flag) {
+             return mentions(flag, setting) || mentions(flag, "-D" + setting);
+           });
+  };
+  const auto is_unseen = [&](const std::string& flag) {
+    return std::ranges::none_of(seen.all, [&](const std::string& one) { return one.starts_with(flag); });
+  };
+  for (const Word& word : changed_) {
+    if (std::ranges::any_of(settings_of(word), is_unheeded) ||
+        (!probe::sounds_auxiliary(word.line.text) && std::ranges::any_of(telling_flags_in(word.text), is_unseen)))
+      return word.line.number;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint32_t> EditedWords::fetching_line() const {
+  static const llvm::Regex fetches(
+      "(^|[^[:alnum:]_])(curl |wget |(git|svn|hg) (.* )?(clone|checkout|fetch) |conan install|vcpkg install)");
+  std::set<std::string_view> lines;  // that fetch, or that set a variable of one that counts
+  for (std::size_t count = -1; std::exchange(count, lines.size()) != lines.size();) {
+    const char* last = nullptr;
+    for (const Word& word : words_) {
+      const std::string_view line = word.line.text;
+      if (std::exchange(last, line.data()) == line.data() || probe::sounds_auxiliary(line)) continue;
+      const auto reads_it = [&](std::string_view user) { return mentions(user, variable_set_by(line)); };
+      if (fetches.match(line) || std::ranges::any_of(lines, reads_it)) lines.insert(line);
+    }
+  }
+  const auto found = std::ranges::find_if(changed_, [&](const Word& word) { return lines.contains(word.line.text); });
+  return found != changed_.end() ? std::optional(found->line.number) : std::nullopt;
+}
+
+std::optional<std::uint32_t> EditedWords::line_with(std::string_view text) const {
+  const auto found =
+      std::ranges::find_if(changed_, [&](const Word& word) { return word.text.find(text) != std::string_view::npos; });
+  return found != changed_.end() ? std::optional(found->line.number) : std::nullopt;
+}
+
+// The macros and flags that the word sets, itself or as the value of a variable.
+std::set<std::string> EditedWords::settings_of(const Word& word) const {
+  std::set<std::string> settings;
+  const auto add_named_in = [&](std::string_view text) {
+    for (const std::string& macro : signs_.macros) {
+      if (mentions(text, macro) || mentions(text, "-D" + macro)) settings.insert(macro);
+    }
+    std::ranges::copy_if(signs_.flags, std::inserter(settings, settings.end()),
+                         [&](const std::string& flag) { return mentions(text, flag); });
+  };
+  add_named_in(word.text);
+  const std::string_view variable = variable_set_by(word.line.text);
+  for (const Word& user : words_) {
+    const std::size_t value = user.text.find('$');
+    if (value != std::string_view::npos && mentions(user.text.substr(value), variable))
+      add_named_in(user.text.substr(0, value));
+  }
+  return settings;
+}
+
+bool EditedWords::matters(const std::string& setting) const {
+  return setting.starts_with('-') || setting == "NDEBUG" ||
+         std::ranges::any_of(codebase_.concordance().files_with(setting), [&](const std::string& path) {
+           return codebase_.both().after->owner_of(path) == probe::Owner::Library;
+         });
+}
+
+}  // namespace equiv::gate

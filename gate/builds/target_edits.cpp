@@ -1,0 +1,148 @@
+#include "gate/builds/target_edits.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "core/model/text.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::Build;
+using probe::Role;
+using probe::Target;
+using Names = std::vector<std::string>;
+
+// Parts of the C and C++ runtimes, which define what they define whether or not they are named.
+constexpr std::string_view kRuntimeLibraries = "atomic c dl gcc gcc_s m pthread rt stdc++ stdc++fs util";
+
+Names shared_with(Names names, const Names& others) {
+  const std::set<std::string_view> known(others.begin(), others.end());
+  std::erase_if(names, [&](const std::string& name) { return !known.contains(name); });
+  return names;
+}
+
+void merge(const Target& part, Target& whole) {
+  for (const auto list : {&Target::sources, &Target::libraries}) {
+    const std::set<std::string> known((whole.*list).begin(), (whole.*list).end());
+    llvm::copy_if(part.*list, std::back_inserter(whole.*list), [&](const auto& name) { return !known.contains(name); });
+  }
+  append(whole.link_options, part.link_options);
+}
+
+class Comparer {
+ public:
+  Comparer(const Both<const Build*>& builds, const Both<const probe::Tree*>& trees) : builds_(builds), trees_(trees) {
+    for (const Side side : kSides) {
+      for (const probe::Compilation& compilation : builds[side]->compilations)
+        compiled_[side].insert(compilation.source);
+      for (const Target& target : builds[side]->targets) {
+        own_files_.insert(target.name);
+        if (target.role != Role::Auxiliary) merge(target, targets_[side][target.name]);
+      }
+    }
+  }
+
+  std::vector<TargetEdit> compare() && {
+    note_difference("the build", "flag", {builds_.before->unjudged, builds_.after->unjudged});
+    note_difference("the build", "step", {builds_.before->steps, builds_.after->steps});
+    Both<Target> unpaired;
+    for (const Side side : kSides) {
+      for (const auto& [name, target] : targets_[side]) {
+        if (!targets_[other(side)].contains(name)) {
+          merge(target, unpaired[side]);
+        } else if (side == Side::New) {
+          compare(name, {&targets_.before.at(name), &target});
+        }
+      }
+    }
+    // Where targets have both come and gone, they may have been renamed.
+    if (!unpaired.before.sources.empty() && !unpaired.after.sources.empty())
+      compare("a renamed target", {&unpaired.before, &unpaired.after});
+    return std::move(edits_);
+  }
+
+ private:
+  void compare(const std::string& name, const Both<const Target*>& targets) {
+    const auto those = [&](Names Target::* list, const auto& counts) {
+      return for_both([&](Side side) {
+        std::set<std::string> names;
+        llvm::copy_if(targets[side]->*list, std::inserter(names, names.end()), counts);
+        return names;
+      });
+    };
+    note_difference(name, "linker option", those(&Target::link_options, [](const std::string&) { return true; }));
+    note_difference(name, "library", those(&Target::libraries, [&](const auto& one) { return is_outside(one); }));
+    // A source that enters or leaves the whole build is judged by the functions that it brings or takes.
+    note_difference(name, "input", those(&Target::sources, [&](const std::string& source) {
+                      return compiled_.before.contains(source) == compiled_.after.contains(source);
+                    }));
+
+    const auto order_of = [&](Names Target::* list, const auto& counts) {
+      return for_both([&](Side side) {
+        Names names = shared_with(targets[side]->*list, targets[other(side)]->*list);
+        std::erase_if(names, std::not_fn(counts));
+        return names;
+      });
+    };
+    note_order(name, order_of(&Target::libraries, [](const auto& one) { return !is_listed(one, kRuntimeLibraries); }));
+    if (!order_of(&Target::sources, [](const std::string&) { return true; }).same())
+      note_order(name, order_of(&Target::sources, [&](const auto& source) { return depends_on_order(source); }));
+  }
+
+  bool is_outside(const std::string& library) const {
+    return !is_listed(library, kRuntimeLibraries) && llvm::none_of(split(".a .la .so", ' '), [&](auto extension) {
+      return own_files_.contains(fmt::format("lib{}{}", library, extension));
+    });
+  }
+
+  // Of weak definitions the first wins, and constructor functions run in the order of the link.
+  bool depends_on_order(const std::string& source) const {
+    const std::string& text = trees_.after->text(source);
+    return llvm::any_of(split("weak __weak __weak__ WEAK __WEAK constructor __constructor__", ' '),
+                        [&](std::string_view word) { return mentions(text, word); });
+  }
+
+  void note_difference(const std::string& holder, std::string_view kind, const Both<std::set<std::string>>& names) {
+    for (const Side side : {Side::New, Side::Old}) {
+      for (const std::string& name : names[side]) {
+        if (!names[other(side)].contains(name))
+          edits_.push_back(
+              {name, fmt::format("{} {} the {} {}", holder, side == Side::New ? "gains" : "loses", kind, name)});
+      }
+    }
+  }
+
+  void note_order(const std::string& holder, const Both<Names>& names) {
+    const auto [was, is] = std::ranges::mismatch(names.before, names.after);
+    if (is != names.after.end()) edits_.push_back({*is, fmt::format("{} now links {} before {}", holder, *is, *was)});
+  }
+
+  Both<const Build*> builds_;
+  Both<const probe::Tree*> trees_;
+  Both<std::set<std::string>> compiled_;
+  Both<std::map<std::string, Target>> targets_;
+  std::set<std::string> own_files_;
+  std::vector<TargetEdit> edits_;
+};
+
+}  // namespace
+
+std::vector<TargetEdit> target_edits(const Both<const Build*>& builds, const Both<const probe::Tree*>& trees) {
+  return Comparer(builds, trees).compare();
+}
+
+bool is_unread_input(const Build& build, const std::string& path) {
+  const fs::path file = path;
+  const std::string name = file.extension() == ".in" ? file.stem() : file.filename();
+  const auto names_it = [&](const std::string& text) { return mentions(text, name); };
+  if (std::ranges::count(build.compilations, path, &probe::Compilation::source) > 0) return false;
+  return llvm::any_of(build.steps, names_it) || llvm::any_of(build.targets, [&](const Target& target) {
+           return target.role != Role::Auxiliary &&
+                  (llvm::is_contained(target.sources, path) || llvm::any_of(target.link_options, names_it));
+         });
+}
+
+}  // namespace equiv::gate

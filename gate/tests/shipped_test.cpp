@@ -1,0 +1,221 @@
+// A verdict is about the program that ships: its assertions, presets, ignored files, links and dependencies.
+#include "core/system/toolchain.h"
+#include "gate/tests/history.h"
+
+namespace equiv::testing {
+namespace {
+
+struct Shipped {
+  std::string name;
+  int status = 0;
+  std::string finding;  // such as "f DIVERGES" or "Makefile unmodelled-build"; empty if nothing may be reported
+  Files before;
+  Files after;    // written over those
+  Files ignored;  // in the checkout
+};
+
+class WhatShips : public History, public ::testing::WithParamInterface<Shipped> {};
+
+TEST_P(WhatShips, IsJudged) {
+  const Shipped& row = GetParam();
+  commit(row.before);
+  commit(row.after);
+  write_files(repository(), row.ignored);
+  write_file(repository() / ".git/info/exclude", "*\n");
+  const Answer answer = diff({"HEAD~1", "HEAD", "--executions", "20000"});
+  ASSERT_EQ(answer.status, row.status) << answer.output << answer.errors;
+
+  std::vector<std::string> findings = answer.verdicts();
+  const nlohmann::json report = answer.report();
+  for (const nlohmann::json& gap : report["unchecked"])
+    findings.push_back(gap["file"].get<std::string>() + ' ' + gap["reason"].get<std::string>());
+  if (row.finding.empty()) {
+    EXPECT_THAT(findings, IsEmpty());
+  } else {
+    EXPECT_THAT(findings, Contains(row.finding));
+  }
+}
+
+std::string cmake(const std::string& rest) {
+  return "cmake_minimum_required(VERSION 3.16)\nproject(p C)\n" + rest + '\n';
+}
+std::string archive(const std::string& flags) { return "libp.a: a.o\n\tar r $@ $^\nCFLAGS += " + flags + '\n'; }
+std::string shared(const std::string& words) { return "libp.so: a.o b.o\n\tcc -shared -o $@ " + words + '\n'; }
+std::string asserting(const std::string& body) {
+  return "#include <assert.h>\n#include <stdlib.h>\nstatic int step(unsigned *n) { return ++*n | 1; }\n"
+         "unsigned f(unsigned *n, unsigned k) { " +
+         body + " }\n";
+}
+std::string presets(const std::string& variables) {
+  return R"({"version": 9, "configurePresets": [{"name": "base", "hidden": true, "cacheVariables": {)" + variables +
+         R"(}}, {"name": "release", "inherits": "base", "cacheVariables": {"CMAKE_BUILD_TYPE": "Release"}}]})";
+}
+std::string fetching(const std::string& name, const std::string& tag) {
+  return cmake("add_library(p a.c)\nset(TAG " + tag + ")\ninclude(FetchContent)\nFetchContent_Declare(" + name +
+               " GIT_REPOSITORY ../dep GIT_TAG ${TAG})");
+}
+
+const std::string kLists = "CMakeLists.txt";
+const std::string kOne = "int f(void) { return 1; }\n";
+const std::string kTwo = "int f(void) { return 2; }\n";
+// The same function only where N is a power of two.
+const std::string kModulo = "#ifndef N\n#define N 8\n#endif\nunsigned f(unsigned x) { return x % N; }\n";
+const std::string kMask = "#ifndef N\n#define N 8\n#endif\nunsigned f(unsigned x) { return x & (N - 1); }\n";
+const std::string kConfigured = "#if __has_include(\"config.h\")\n#include \"config.h\"\n#endif\n";
+const std::string kCheck =
+    "#ifdef NDEBUG\n#define VERIFY(e) ((void)0)\n#else\n#define VERIFY(e) ((e) ? (void)0 : abort())\n#endif\n";
+const std::string kTakesN = cmake("add_library(p a.c)\nif(DEFINED N)\n  add_definitions(-DN=${N})\nendif()");
+const std::string kCallsG = "int g(void); int f(void) { return g(); }\n";
+const std::string kWeakG = "__attribute__((weak)) int g(void) { return 1; }\n";
+const std::string kReadsLimit = "extern int limit; int f(void) { return limit; }\n";
+const std::string kIsNan = "#include <math.h>\nint f(double x) { return isnan(x) != 0; }\n";
+
+// clang-format off
+const Shipped kAssertions[] = {
+    {"effect_moved_in", 1, "f DIVERGES", {{"a.c", asserting("int ok = step(n); assert(ok); return k;")}},
+     {{"a.c", asserting("assert(step(n)); return k;")}}},
+    {"effect_moved_in_behind_a_precondition", 1, "f DIVERGES",
+     {{"a.c", asserting("assert(k > 3); int ok = step(n); assert(ok); return k;")}},
+     {{"a.c", asserting("assert(k > 3); assert(step(n)); return k;")}}},
+    {"effect_moved_into_the_projects_own", 1, "f DIVERGES",
+     {{"a.c", kCheck + asserting("int ok = step(n); VERIFY(ok); return k;")}},
+     {{"a.c", kCheck + asserting("VERIFY(step(n)); return k;")}}},
+    {"check_moved_in", 1, "f DIVERGES", {{"a.c", asserting("if (k == 7) abort(); return k;")}},
+     {{"a.c", asserting("assert(k != 7); return k;")}}},
+    {"debug_code_of_a_release_build", 1, "f DIVERGES",
+     {{"Makefile", archive("-DNDEBUG")}, {"a.c", asserting("\n#ifndef NDEBUG\nk += 1;\n#endif\nreturn k;")}},
+     {{"a.c", asserting("\n#ifndef NDEBUG\nk += 2;\n#endif\nreturn k;")}}},
+    {"tightened_in_a_release_build", 3, "f UNKNOWN",
+     {{"Makefile", archive("-DNDEBUG")}, {"a.c", asserting("assert(k > 0); return k;")}},
+     {{"a.c", asserting("assert(k > 1); return k;")}}},
+    {"relied_on_is_no_alarm", 3, "f UNKNOWN", {{"a.c", asserting("assert(k < 8); return k % 8;")}},
+     {{"a.c", asserting("assert(k <= 7); return k;")}}},
+    {"reworded", 0, "f EQUIVALENT", {{"a.c", asserting("assert(k < 8); return k;")}},
+     {{"a.c", asserting("assert(k <= 7); return k;")}}},
+    {"relied_on_and_left_alone", 0, "f EQUIVALENT", {{"a.c", asserting("assert(k < 8); return k % 8;")}},
+     {{"a.c", asserting("assert(k < 8); return k;")}}},
+};
+
+const Shipped kFlags[] = {
+    {"ofast", 1, "f DIVERGES", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast")}}},
+    {"ofast_overridden", 0, "", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast -O3")}}},
+    {"strict_aliasing", 3, "Makefile unmodelled-build", {{"a.c", kOne}, {"Makefile", archive("-fno-strict-aliasing")}},
+     {{"Makefile", archive("")}}},
+    {"unknown_to_clang", 3, "Makefile unmodelled-build", {{"a.c", kOne}, {"Makefile", archive("")}},
+     {{"Makefile", archive("-fsignaling-nans")}}},
+    {"for_gccs_passes", 0, "", {{"a.c", kOne}, {"Makefile", archive("")}},
+     {{"Makefile", archive("-ftree-vectorize -fno-gcse -fmodules-ts -fmodule-mapper=a.map")}}},
+    {"from_pwd", 1, "f DIVERGES",
+     {{"a.c", kModulo}, {"config.mk", "CFLAGS += -DN=6"}, {"Makefile", archive("") + "-include $(PWD)/config.mk"}},
+     {{"a.c", kMask}}},
+    {"cmake_target", 3, "a.c UNKNOWN",
+     {{"a.c", "long long f(int x) { return (long long)x; }"},
+      {kLists, "set(CMAKE_C_COMPILER " + toolchain::clang().string() + ")\nset(CMAKE_C_COMPILER_TARGET arm-none-eabi)\n"
+               "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\n" + cmake("add_library(p a.c)")}},
+     {{"a.c", "long long f(int x) { return (long)x; }"}}},
+    {"missing_cross_compiler", 3, "f UNKNOWN",
+     {{"a.c", kModulo}, {kLists, "set(CMAKE_C_COMPILER /absent/arm-none-eabi-gcc)\n" + cmake("add_library(p a.c)")}},
+     {{"a.c", kMask}}},
+    {"preset", 1, "f DIVERGES", {{"a.c", kModulo}, {kLists, kTakesN}, {"CMakePresets.json", presets(R"("N": "6")")}},
+     {{"a.c", kMask}}},
+    {"preset_that_agrees", 0, "f EQUIVALENT",
+     {{"a.c", kModulo}, {kLists, kTakesN}, {"CMakePresets.json", presets(R"("N": "4")")}}, {{"a.c", kMask}}},
+    {"preset_added", 0, "", {{"a.c", kModulo}, {kLists, kTakesN}}, {{"CMakePresets.json", presets(R"("N": "6")")}}},
+};
+
+const Shipped kIgnored[] = {
+    {"makefile", 1, "f DIVERGES", {{"a.c", kModulo}, {"Makefile", archive("") + "-include config.mk"}}, {{"a.c", kMask}},
+     {{"config.mk", "include board.mk"}, {"board.mk", "CFLAGS += -DN=6"}}},
+    {"header", 1, "f DIVERGES", {{"a.c", kConfigured + kModulo}}, {{"a.c", kConfigured + kMask}}, {{"config.h", "#define N 6"}}},
+    {"stale_header", 0, "f EQUIVALENT",
+     {{"a.c", kConfigured + kModulo}, {"Makefile", archive("") + "a.o: config.h\nconfig.h:\n\techo '#define N 4' >$@"}},
+     {{"a.c", kConfigured + kMask}}, {{"config.h", "#define N 6"}}},
+    {"file_that_nothing_includes", 0, "f EQUIVALENT", {{"a.c", kModulo}, {"Makefile", archive("$(shell cat .secret)")}},
+     {{"a.c", kMask}}, {{".secret", "-DN=6"}}},
+};
+
+const Files kTwoObjects{{"a.c", kCallsG}, {"b.c", kWeakG}, {"Makefile", shared("$^")}};
+
+const Shipped kLinks[] = {
+    {"wrap", 3, "Makefile unmodelled-build", kTwoObjects, {{"Makefile", shared("$^ -Wl,--wrap=g")}}},
+    {"other_library", 3, "Makefile unmodelled-build", kTwoObjects, {{"Makefile", shared("$^ -ljemalloc")}}},
+    {"later_step", 3, "Makefile unmodelled-build", kTwoObjects,
+     {{"Makefile", shared("$^") + "\tobjcopy --redefine-sym g=h $@"}}},
+    {"harmless_options", 0, "", kTwoObjects,
+     {{"Makefile", shared("b.o a.o -lm -Wl,-soname,libp.so.2,-z,now,--gc-sections") + "\tln -s $@ libp.so.2"}}},
+    {"order_of_weak_definitions", 3, "Makefile unmodelled-build",
+     {{"a.c", "__attribute__((weak)) int g(void) { return 2; }"}, {"b.c", kWeakG}, {"Makefile", shared("$^")}},
+     {{"Makefile", shared("b.o a.o")}}},
+    {"version_script", 3, "p.map unmodelled-build",
+     {{"a.c", kCallsG}, {"b.c", kWeakG}, {"p.map", "{ global: *; };"}, {"Makefile", shared("$^ -Wl,--version-script=p.map")}},
+     {{"p.map", "{ local: *; };"}}},
+    {"cmake_option", 3, "CMakeLists.txt unmodelled-build", {{"a.c", kOne}, {kLists, cmake("add_library(p SHARED a.c)")}},
+     {{kLists, cmake("add_library(p SHARED a.c)\ntarget_link_options(p PRIVATE LINKER:-Bsymbolic)")}}},
+    {"cmake_option_of_another_configuration", 3, "CMakeLists.txt inactive-branch",
+     {{"a.c", kOne}, {kLists, cmake("add_library(p SHARED a.c)")}},
+     {{kLists, cmake("add_library(p SHARED a.c)\nadd_link_options($<$<CONFIG:Release>:-Wl,--wrap=f>)")}}},
+    {"library_split_in_two", 0, "", {{"a.c", kCallsG}, {"b.c", kWeakG}, {kLists, cmake("add_library(p SHARED a.c b.c)")}},
+     {{kLists, cmake("add_library(q OBJECT b.c)\nadd_library(p SHARED a.c)\ntarget_link_libraries(p q)\ninstall(TARGETS p)")}}},
+    {"meson_option", 3, "meson.build unmodelled-build", {{"a.c", kOne}, {"meson.build", "project('p', 'c')\nlibrary('p', 'a.c')"}},
+     {{"meson.build", "project('p', 'c')\nlibrary('p', 'a.c', link_args: '-Wl,--defsym=g=f')"}}},
+    {"override_made_static", 1, "f DIVERGES",
+     {{"a.c", kReadsLimit}, {"b.c", "__attribute__((weak)) int limit = 5;"}, {"c.c", "int limit = 15;"}},
+     {{"c.c", "static int limit = 15;"}}},
+    {"override_made_weak", 3, "f UNKNOWN", {{"a.c", kCallsG}, {"b.c", kWeakG}, {"c.c", "int g(void) { return 2; }"}},
+     {{"c.c", "__attribute__((weak)) int g(void) { return 2; }"}}},
+    {"only_definition_made_strong", 0, "", {{"a.c", kCallsG}, {"b.c", kWeakG}}, {{"b.c", "int g(void) { return 1; }"}}},
+};
+
+const Shipped kDependencies[] = {
+    {"tag", 3, "CMakeLists.txt unmodelled-build", {{"a.c", kOne}, {kLists, fetching("dep", "v1")}}, {{kLists, fetching("dep", "v2")}}},
+    {"tag_of_a_test_framework", 0, "", {{"a.c", kOne}, {kLists, fetching("googletest", "v1")}}, {{kLists, fetching("googletest", "v2")}}},
+    {"tag_in_a_makefile", 3, "Makefile unmodelled-build",
+     {{"a.c", kOne}, {"Makefile", archive("") + "TAG = v1\ndeps:\n\tgit clone -b $(TAG) ../dep"}},
+     {{"Makefile", archive("") + "TAG = v2\ndeps:\n\tgit clone -b $(TAG) ../dep"}}},
+    {"wrap", 3, "subprojects/z.wrap unmodelled-build", {{"a.c", kOne}, {"subprojects/z.wrap", "revision = v1"}},
+     {{"subprojects/z.wrap", "revision = v2"}}},
+    {"manifest", 3, "vcpkg.json unmodelled-build", {{"a.c", kOne}, {"vcpkg.json", R"({"builtin-baseline": "a"})"}},
+     {{"vcpkg.json", R"({"builtin-baseline": "b"})"}}},
+    {"own_version", 0, "", {{"a.c", kOne}, {"vcpkg.json", R"({"version": "1"})"}}, {{"vcpkg.json", R"({"version": "2"})"}}},
+};
+
+const Shipped kFiles[] = {
+    {"odd_extension", 1, "f DIVERGES", {{"a.src", kOne}, {"Makefile", "a.o:\n\tcc -x c -c a.src"}}, {{"a.src", kTwo}}},
+    {"table_for_another_platform", 3, "ops.def outside-build",
+     {{"a.c", "#ifdef _WIN32\n#include \"ops.def\"\n#endif"}, {"ops.def", "OP(1)"}}, {{"ops.def", "OP(2)"}}},
+    {"input_of_a_generator", 3, "blob.bin unmodelled-build",
+     {{"a.c", kOne}, {"blob.bin", "1"}, {"Makefile", archive("") + "libp.a: b.o\nb.o:\n\tobjcopy -I binary blob.bin $@"}},
+     {{"blob.bin", "2"}}},
+    {"fortran", 3, "b.f90 other-language", {{"a.c", kOne}, {"b.f90", "x = 1"}}, {{"b.f90", "x = 2"}}},
+    {"misnamed_folder", 1, "f DIVERGES", {{"src/a.c", ""}, {"src/sample/b.c", kOne}}, {{"src/sample/b.c", kTwo}}},
+    {"real_example", 0, "", {{"src/a.c", ""}, {"src/sample/b.c", kOne}, {"src/sample/c.c", "int main(void) {}"}},
+     {{"src/sample/b.c", kTwo}}},
+    {"real_test", 0, "", {{"src/a.c", ""}, {"src/tests/mock.c", kOne}, {"src/tests/a_test.c", ""}}, {{"src/tests/mock.c", kTwo}}},
+    {"vendored_api", 1, "f DIVERGES", {{"include/p.h", "int f(void);"}, {"third_party/b.c", kOne}}, {{"third_party/b.c", kTwo}}},
+    {"vendored_and_linked", 3, "vendor/b.c outside-build",
+     {{"a.c", ""}, {"vendor/b.c", kOne}, {"Makefile", archive("") + "libp.a: vendor/b.o"}}, {{"vendor/b.c", kTwo}}},
+    {"lone_carriage_returns", 1, "f DIVERGES", {{"a.c", "\r\r\r" + kOne}}, {{"a.c", "\r\r\r" + kTwo}}},
+};
+// clang-format on
+
+const auto kByName = [](const auto& info) { return info.param.name; };
+
+INSTANTIATE_TEST_SUITE_P(Assertions, WhatShips, ::testing::ValuesIn(kAssertions), kByName);
+INSTANTIATE_TEST_SUITE_P(Flags, WhatShips, ::testing::ValuesIn(kFlags), kByName);
+INSTANTIATE_TEST_SUITE_P(Ignored, WhatShips, ::testing::ValuesIn(kIgnored), kByName);
+INSTANTIATE_TEST_SUITE_P(Links, WhatShips, ::testing::ValuesIn(kLinks), kByName);
+INSTANTIATE_TEST_SUITE_P(Dependencies, WhatShips, ::testing::ValuesIn(kDependencies), kByName);
+INSTANTIATE_TEST_SUITE_P(Files, WhatShips, ::testing::ValuesIn(kFiles), kByName);
+
+using DamagedDatabase = History;
+
+TEST_F(DamagedDatabase, IsASetUpErrorUntilACommitMendsIt) {
+  const Answer answer = between({{"a.c", kModulo}, {"compile_commands.json", "[{"}}, {{"a.c", kMask}});
+  EXPECT_EQ(answer.status, 2);
+  EXPECT_THAT(answer.errors, HasSubstr("compile_commands.json: it is cut short"));
+  commit({{"compile_commands.json", R"([{"directory": ".", "file": "a.c", "command": "cc -c a.c"}])"}});
+  EXPECT_THAT(diff().verdicts(), ElementsAre("compile_commands.json UNKNOWN"));
+}
+
+}  // namespace
+}  // namespace equiv::testing

@@ -1,0 +1,22 @@
+// Which definition a call reaches is settled by the link: by what goes into a library or a program, in which order, and
+// by options such as --wrap. This follows each link step of a build back to its sources.
+#pragma once
+
+#include <vector>
+
+#include "probe/build/assemble.h"
+
+namespace equiv::probe {
+
+// The words that a compiler's driver hands to the linker: {"--wrap", "f"} for -Wl,--wrap,f.
+Flags linker_words_in(const Flags& driver_flags);
+
+// Without those that are known to leave every symbol as it is, such as -soname and --gc-sections.
+Flags telling_link_options(const Flags& linker_words);
+
+// For a call that links.
+LinkStep link_step_of(const CompilerCall& call, Role role);
+
+std::vector<Target> targets_of(const BuildAccount& account);
+
+}  // namespace equiv::probe
