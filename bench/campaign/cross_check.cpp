@@ -20,9 +20,11 @@ using nlohmann::json;
 using Outcome = CrossCheck::Outcome;
 
 json results_of(const fs::path& equiv, const Change& change, const Flags& options, const fs::path& scratch) {
+  const char* path = std::getenv("PATH");
   Command command{.arguments = {equiv},
                   .directory = change.folder,
-                  .environment = {"EQUIV_CACHE_DIR=" + (scratch / "cache").string()}};
+                  .environment = {"EQUIV_CACHE_DIR=" + (scratch / "cache").string(),
+                                  std::string("PATH=") + (path != nullptr ? path : "")}};
   for (const Flags& words :
        {change.command, options, Flags{"--format", "json", "--out", scratch / "out", "--"}, change.flags})
     append(command.arguments, words);

@@ -33,7 +33,8 @@ inline constexpr std::string_view kLibraryHooks =
     "__assert_fail __ctype_b_loc __cxa_atexit _Exit _exit _ZNSt13random_device9_M_getvalEv "
     "_ZNSt6chrono3_V212steady_clock3nowEv _ZNSt6chrono3_V212system_clock3nowEv "
     "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE "
-    "_ZSt21__glibcxx_assert_failPKciS0_S0_ abort clock clock_gettime exit gettimeofday memcmp nanosleep pthread_create "
+    "_ZSt21__glibcxx_assert_failPKciS0_S0_ abort clock clock_gettime exit gettimeofday memcmp nanosleep pow powf powl "
+    "pthread_create "
     "quick_exit rand random sleep sprintf srand srandom strcat strcpy strlen strncpy time usleep vsprintf";
 
 // Makes the next call see the same random numbers as every other.

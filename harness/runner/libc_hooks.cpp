@@ -4,6 +4,8 @@
 #include <sys/time.h>
 
 #include <cctype>
+#include <cerrno>
+#include <cmath>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -37,6 +39,15 @@ void give(T* place, const T& value) {
 std::size_t product_or_most(std::size_t a, std::size_t b) {
   std::size_t product = 0;
   return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
+}
+
+// Optimisers turn a square or a reciprocal into plain arithmetic, so no caller can count on errno after one.
+template <class Real>
+Real power(Real base, Real exponent) {
+  const int error_number = errno;
+  const Real result = std::pow(base, exponent);
+  if (exponent == 2 || exponent == -1) errno = error_number;
+  return result;
 }
 
 // Reads as strnlen does, but with the guard's checks rather than the sanitizer's.
@@ -201,6 +212,10 @@ void __wrap_srand(unsigned seed) { __wrap_srandom(seed); }
 int __wrap_rand() { return static_cast<int>(__wrap_random()); }
 
 unsigned __wrap__ZNSt13random_device9_M_getvalEv() { return __wrap_random(); }
+
+double __wrap_pow(double base, double exponent) { return power(base, exponent); }
+float __wrap_powf(float base, float exponent) { return power(base, exponent); }
+long double __wrap_powl(long double base, long double exponent) { return power(base, exponent); }
 
 // No exit handler is ever run, and each input would add its own to the list.
 int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
