@@ -48,12 +48,9 @@ TEST_F(BoundedProofs, SettleAHelperOnlyIfTheyPass) {
 }
 
 TEST_F(BoundedProofs, PassIfTheUserChoseTheBound) {
-  const auto summing = [](const std::string& loop) {
-    return Files{{"a.c", "unsigned f(unsigned n) { unsigned sum = 0; " + loop + " return sum; }\n"}};
-  };
-  const Answer answer =
-      between(summing("for (unsigned i = 0; i < n; ++i) sum ^= i * i;"), summing("while (n-- > 0) sum ^= n * n;"),
-              {"--no-hunt", "--budget", "120", "--bound", "3", "--write", "json=report.json"});
+  const Answer answer = between({{"a.c", "unsigned f(unsigned n) { return n ? !f(n - 1) : 0; }"}},
+                                {{"a.c", "unsigned f(unsigned n) { return n % 2; }"}},
+                                {"--no-hunt", "--budget", "120", "--bound", "4", "--write", "json=report.json"});
   EXPECT_EQ(answer.of("f")["scope"], "bounded");
   EXPECT_EQ(answer.of("f")["bound_chosen"], true);
   EXPECT_EQ(answer.status, 0);
