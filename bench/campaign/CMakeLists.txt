@@ -32,4 +32,5 @@ endfunction()
 # The seeds are those at which a whole campaign first notices.
 sabotage(overflow-unchecked symbolic/arithmetic.cpp " | signed_less(widen(highest), exact)" "" instructions=1)
 sabotage(sign-ignored symbolic/arithmetic.cpp "ICMP_SGT: return signed_less" "ICMP_SGT: return unsigned_less" seed=335 own=10)
-sabotage(trips-unmatched lockstep/induction.cpp "check(/*of_loops=*/true, proof)" "std::nullopt" seed=1825 own=10)
+sabotage(trips-unmatched lockstep/induction.cpp "(checkpoint.kind == Kind::Loop) != of_loops"
+  "checkpoint.kind == Kind::Loop || of_loops" seed=1825 own=10)
