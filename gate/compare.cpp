@@ -10,6 +10,7 @@
 #include "gate/builds/variation.h"
 #include "gate/changes/analysis.h"
 #include "gate/changes/assertions.h"
+#include "gate/changes/declarations.h"
 #include "gate/changes/gaps.h"
 #include "gate/intent/waivers.h"
 #include "gate/judging/docket.h"
@@ -96,10 +97,11 @@ class Comparison {
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
     for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
     judge_all(analyses_, settings_, cache_, progress_, report_);
-    waivers.grant(analyses_, settings_.policy);
     if (findings != nullptr) *findings = intent::findings_of(analyses_, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
+    report_changed_declarations(analyses_, settings_.selection, indexer, report_);
+    waivers.grant(analyses_, settings_.policy);
     reports::trace_edits(analyses_, as_written_->both(), report_);
     note_repairs();
     if (!report_.results.empty()) note_idle_rules();

@@ -17,4 +17,5 @@ equiv_test(probe_tests
           tests/pointer_use_test.cpp tests/templates_test.cpp
   LINKS equiv_probe)
 
+add_subdirectory(api)
 add_subdirectory(build)

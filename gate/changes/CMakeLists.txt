@@ -1,2 +1,3 @@
 target_sources(equiv_gate PRIVATE
-  analysis.cpp assertions.cpp causes.cpp changes.cpp companions.cpp gaps.cpp inactive.cpp patterns.cpp ports.cpp)
+  analysis.cpp assertions.cpp causes.cpp changes.cpp companions.cpp declarations.cpp gaps.cpp inactive.cpp
+  patterns.cpp ports.cpp)

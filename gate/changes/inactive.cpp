@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
 #include "core/model/text.h"
 
 namespace equiv::gate {
@@ -50,7 +48,7 @@ std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
 void InactiveCode::note_change(const Both<std::string>& file) {
   const auto macros = for_both([&](Side side) { return macros_in(trees_[side]->text(file[side])); });
   for (const auto& [name, body] : macros.after) {
-    if (macros.before.contains(name) && macros.before.at(name) != body) redefined_.emplace(name, file.after);
+    if (macros.before.contains(name) && macros.before.at(name) != body) redefined_.insert(name);
   }
 }
 
@@ -111,18 +109,6 @@ void InactiveCode::report_changed_macros(Report& report) const {
     });
     if (use != code.end()) report.unchecked.push_back({path, std::next(use)->line, "inactive-branch"});
   }
-  std::map<std::string, std::vector<std::string>> unused;  // by file
-  for (const auto& [name, file] : redefined_) {
-    const auto expands_it = [&](const Analysis& analysis) {
-      return std::ranges::any_of(analysis.programs().after->units(),
-                                 [&](const auto& index) { return index->ingredients.contains("macro " + name); });
-    };
-    const bool is_public = probe::is_public_header(file) && trees_.after->owner_of(file) == probe::Owner::Library;
-    if (is_public && std::ranges::none_of(analyses_, expands_it)) unused[file].push_back(name);
-  }
-  for (const auto& [file, names] : unused)
-    report.notes.push_back(
-        fmt::format("{} changes {}, which only the library's callers use", file, fmt::join(names, ", ")));
 }
 
 }  // namespace equiv::gate

@@ -1,7 +1,6 @@
 // Code that the preprocessor skips in every configuration. No fingerprint covers it, so it is compared as text.
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,8 +20,7 @@ class InactiveCode {
 
   void report_edits(const Both<std::string>& file, Report& report) const;
 
-  // A branch that uses a changed macro changes without being edited. And a public macro that the library never uses
-  // is compiled only by its callers.
+  // A branch that uses a changed macro changes without being edited.
   void report_changed_macros(Report& report) const;
 
  private:
@@ -31,7 +29,7 @@ class InactiveCode {
 
   const Analyses& analyses_;
   Both<const probe::Tree*> trees_;
-  std::map<std::string, std::string> redefined_;  // the file of each macro whose definition has changed
+  std::set<std::string> redefined_;  // the macros whose definitions have changed
 };
 
 }  // namespace equiv::gate

@@ -115,11 +115,6 @@ TEST_F(Changes, TellOverloadsAndInstantiationsApart) {
   EXPECT_EQ(answer.of("detail::t")["signature"], "int detail::t<long>(long)");
 }
 
-TEST_F(Changes, MentionAPublicMacroThatOnlyCallersUse) {
-  const Answer answer = between({{"a.h", "#define TWICE(x) ((x) * 2)"}}, {{"a.h", "#define TWICE(x) (x * 2)"}});
-  EXPECT_THAT(answer.report()["notes"], ElementsAre(HasSubstr("a.h changes TWICE")));
-}
-
 TEST_F(Changes, ReachWhatWalksASection) {
   const std::string entry = "__attribute__((used, section(\"cmds\"))) static const int entry = ";
   const Answer answer = between(

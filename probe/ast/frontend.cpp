@@ -58,13 +58,18 @@ class Diagnostics : public clang::DiagnosticConsumer {
                               sources.getExpansionLineNumber(place), message);
       }
     }
+    if (epilogue_line && faulty_lines != nullptr) {
+      faulty_lines->insert(*epilogue_line);
+      return;
+    }
     if (instantiator != nullptr) instantiator->note_error(message, epilogue_line);
     if (!error.empty()) return;
     error = std::move(message);
     is_in_flags = !has_begun_;
   }
 
-  Instantiator* instantiator = nullptr;  // is told of every error
+  Instantiator* instantiator = nullptr;             // is told of every error
+  std::set<std::uint32_t>* faulty_lines = nullptr;  // takes those of the epilogue, which then are no error
   std::string error;
   bool is_in_flags = false;
   std::vector<clang::SourceLocation> folded_faults;
@@ -270,6 +275,47 @@ class SkimAction : public clang::SyntaxOnlyAction {
   UnitIndex& index_;
 };
 
+// No file has this name. Its text is put in its place.
+constexpr const char* kCallerFile = "<caller>";
+
+class CallerAction : public clang::ASTFrontendAction {
+ public:
+  CallerAction(std::string text, std::function<void(clang::Sema&)> read, UnitIndex& index)
+      : text_(std::move(text)), read_(std::move(read)), index_(index) {}
+
+ private:
+  struct BodySkipper : clang::ASTConsumer {
+    bool shouldSkipFunctionBody(clang::Decl* function) override {
+      return function->getASTContext().getSourceManager().isInSystemHeader(function->getLocation());
+    }
+  };
+
+  // The driver has seen the unit's own file, since it insists on one that exists.
+  bool PrepareToExecuteAction(clang::CompilerInstance& compiler) override {
+    clang::FrontendInputFile& input = compiler.getFrontendOpts().Inputs.front();
+    input = clang::FrontendInputFile(fmt::format("./{}", kCallerFile), input.getKind());
+    compiler.getPreprocessorOpts().addRemappedFile(input.getFile(), llvm::MemoryBuffer::getMemBuffer(text_).release());
+    compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
+    guard_against_excess(compiler.getPreprocessor());
+    return std::make_unique<BodySkipper>();
+  }
+
+  void ExecuteAction() override {
+    ASTFrontendAction::ExecuteAction();
+    if (getCompilerInstance().hasSema()) read_(getCompilerInstance().getSema());
+  }
+
+  std::string text_;
+  std::function<void(clang::Sema&)> read_;
+  UnitIndex& index_;
+};
+
 Flags command_line(const Unit& unit) {
   Flags arguments{toolchain::clang()};
   // Silencing warnings would hide the folded faults.
@@ -342,6 +388,24 @@ UnitIndex skim(const Tree& tree, Unit unit) {
   Diagnostics diagnostics;
   invoke(command_line(index.unit), std::make_unique<SkimAction>(index), view, diagnostics);
   view->rethrow_failure();
+  return index;
+}
+
+UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue, const ApiReader& read) {
+  UnitIndex index{.unit = std::move(unit)};
+  const std::string text = fmt::format("#include \"{}\"\n#line 1 \"{}\"\n{}", index.unit.path, kEpilogueName, epilogue);
+  const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
+  std::set<std::uint32_t> faulty_lines;
+  Diagnostics diagnostics;
+  diagnostics.faulty_lines = &faulty_lines;
+  // The reader has Clang try calls that may not compile, and their errors are not the header's.
+  const auto read_if_sound = [&](clang::Sema& sema) {
+    if (diagnostics.error.empty()) index.api = read(sema, faulty_lines);
+  };
+  invoke(command_line(index.unit), std::make_unique<CallerAction>(text, read_if_sound, index), view, diagnostics);
+  view->rethrow_failure();
+  if (index.api.empty()) index.error = diagnostics.error.empty() ? "Clang did not parse it" : diagnostics.error;
+  index.unit.sources.erase(kCallerFile);
   return index;
 }
 

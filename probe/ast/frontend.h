@@ -2,10 +2,16 @@
 // (names, types, what is done with pointers) and the IR.
 #pragma once
 
+#include <functional>
+
 #include "core/model/flags.h"
 #include "probe/recorded_disk.h"
 #include "probe/tree.h"
 #include "probe/unit_index.h"
+
+namespace clang {
+class Sema;
+}
 
 namespace equiv::probe {
 
@@ -19,6 +25,13 @@ UnitIndex parse_recorded(const Tree& tree, const RecordedFiles& files, Unit unit
 
 // Finds only the index's uses, and makes no code. It reads on past errors and missing headers.
 UnitIndex skim(const Tree& tree, Unit unit);
+
+// Given the syntax tree, and the lines of the epilogue that do not compile, it returns what the index is to keep.
+using ApiReader = std::function<std::string(clang::Sema&, const std::set<std::uint32_t>& faulty_lines)>;
+
+// Parses a file that includes the unit's own and then has the epilogue. It makes no code, and finds only the index's
+// api.
+UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue, const ApiReader& read);
 
 // Why Clang will not compile anything with these flags; empty if it will.
 std::string objection_to(const Flags& flags);

@@ -62,11 +62,6 @@ class Headers {
   }
 
  private:
-  // Meant to be included by one other file, and not by callers.
-  static bool is_fragment(const fs::path& file) {
-    return llvm::is_contained({".inc", ".inl", ".ipp", ".tcc", ".tpp", ".txx"}, file.extension().string());
-  }
-
   void note_include(const fs::path& includer, const std::string& name) {
     const auto& files = context_.index.unit.sources;
     if (const fs::path beside = (includer.parent_path() / name).lexically_normal(); files.contains(beside)) {
@@ -346,6 +341,10 @@ bool has_better_name(const Function& rival, const Function& function) {
 }
 
 }  // namespace
+
+bool is_fragment(const fs::path& header) {
+  return llvm::is_contained({".inc", ".inl", ".ipp", ".tcc", ".tpp", ".txx"}, header.extension().string());
+}
 
 bool is_internal_namespace(const clang::Decl& declaration) {
   return isa<clang::NamespaceDecl, clang::NamespaceAliasDecl>(declaration) &&

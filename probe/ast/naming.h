@@ -15,6 +15,9 @@
 
 namespace equiv::probe {
 
+// Whether it is meant to be included by one other file, and not by callers.
+bool is_fragment(const fs::path& header);
+
 // Whether it is named as namespaces are whose contents are not for callers.
 bool is_internal_namespace(const clang::Decl& declaration);
 

@@ -86,6 +86,7 @@ class Formats : public History {
   static std::vector<std::string> anchors_in(const json& sarif) {
     std::vector<std::string> anchors;
     for (const json& alert : sarif["runs"][0]["results"]) {
+      if (alert["ruleId"] == "changed") continue;  // it lies on its declaration, and has no cause to trace
       const json& place = alert["locations"][0]["physicalLocation"];
       anchors.push_back(place["artifactLocation"]["uri"].get<std::string>() + ':' +
                         place["region"]["startLine"].dump());

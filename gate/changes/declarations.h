@@ -1,0 +1,13 @@
+// The report's `changed` list: the edits to public headers that only callers compile.
+#pragma once
+
+#include "gate/changes/analysis.h"
+#include "gate/report.h"
+
+namespace equiv::gate {
+
+// It leaves out what the report already has as removed, or as a file that could not be judged.
+void report_changed_declarations(const Analyses& analyses, const Selection& selection, probe::Indexer& indexer,
+                                 Report& report);
+
+}  // namespace equiv::gate

@@ -1,0 +1,61 @@
+// The `changed` list in reports and in the exit status. What goes into it is tested in probe/api.
+#include "gate/tests/history.h"
+
+namespace equiv::testing {
+namespace {
+
+using nlohmann::json;
+
+class ChangedDeclarations : public History {
+ protected:
+  static Files with_limit(const std::string& limit, const std::string& source = "") {
+    return {{"a.h", "#pragma once\n#define LIMIT " + limit + '\n'}, {"a.c", "#include \"a.h\"\n" + source}};
+  }
+};
+
+TEST_F(ChangedDeclarations, FailTheRunInEveryFormat) {
+  const Answer answer = between(with_limit("8"), with_limit("4"), {"--write", "json=report.json"});
+  EXPECT_EQ(answer.status, 3);
+  EXPECT_EQ(answer.report()["changed"], json::parse(R"([{"name": "LIMIT", "kind": "macro", "file": "a.h", "line": 2,
+                                                         "old": "8", "new": "4", "ignored": null}])"));
+  for (const char* format : {"text", "markdown", "html", "junit", "sarif"}) {
+    const Answer stored = equiv({"merge", "report.json", "--format", format});
+    EXPECT_EQ(stored.status, 3);
+    EXPECT_THAT(stored.output, ::testing::AllOf(HasSubstr("CHANGED"), HasSubstr("macro LIMIT"))) << format;
+  }
+  for (const char* allowed : {"changed", "unknown"})
+    EXPECT_EQ(equiv({"merge", "report.json", "--allow", allowed}).status, 0);
+  EXPECT_EQ(equiv({"merge", "report.json", "--allow", "bounded,removed,unchecked"}).status, 3);
+  EXPECT_THAT(equiv({"log", "HEAD~1..HEAD"}).output, HasSubstr("LIMIT (changed)"));
+}
+
+TEST_F(ChangedDeclarations, AreListedOnceAfterAMerge) {
+  between(with_limit("8"), with_limit("4"), {"--shard", "1/2", "--write", "json=1.json"});
+  diff({"HEAD~1", "HEAD", "--shard", "2/2", "--write", "json=2.json"});
+  const Answer merged = equiv({"merge", "1.json", "2.json", "--format", "json"});
+  EXPECT_EQ(merged.status, 3);
+  EXPECT_EQ(merged.report()["changed"].size(), 1);
+}
+
+TEST_F(ChangedDeclarations, CanBeIgnored) {
+  Files after = with_limit("4");
+  after["equiv.toml"] = "gate.ignore = ['LIM*']";
+  const Answer answer = between(with_limit("8"), after);
+  EXPECT_EQ(answer.status, 0);
+  EXPECT_EQ(answer.report()["changed"][0]["ignored"], "LIM*");
+}
+
+TEST_F(ChangedDeclarations, AreLeftToAFunctionOnlyIfItShowsThem) {
+  const std::string shows = "int limit(void) { return LIMIT; }\n";
+  EXPECT_THAT(between(with_limit("8", shows), with_limit("4", shows)).report()["changed"], IsEmpty());
+  EXPECT_EQ(equiv({"accept", "limit", "--reason", "halved"}).status, 0);
+  EXPECT_EQ(diff().status, 0);
+
+  const std::string hides = "unsigned is_small(unsigned x) { return (x & 1) < LIMIT; }\n";
+  const Answer answer = between(with_limit("8", hides), with_limit("4", hides));
+  EXPECT_THAT(answer.verdicts(), ElementsAre("is_small EQUIVALENT"));
+  EXPECT_EQ(answer.status, 3);
+}
+
+}  // namespace
+}  // namespace equiv::testing

@@ -1,0 +1,456 @@
+#include "probe/api/declarations.h"
+
+#include <algorithm>
+
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Sema/Sema.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/api/functions.h"
+#include "probe/api/macros.h"
+#include "probe/api/overloads.h"
+#include "probe/api/records.h"
+#include "probe/ast/naming.h"
+
+namespace equiv::probe::api {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+using Kind = Declaration::Kind;
+using Exposure = Declaration::Exposure;
+
+// A scope as callers reach it.
+struct Scope {
+  std::string prefix;
+  bool is_private = false;
+  std::string owner;  // the private type whose mention exposes what is in it; or empty
+  bool is_under_alias = false;
+  bool is_redirected = false;  // by a `using`, which decides for itself who may see what it names
+  bool is_protected = false;
+
+  Scope inside(const std::string& name) const { return {prefix + name + "::", is_private, owner, is_under_alias}; }
+};
+
+// The last one, if it follows on from the others and is named as a count. MAX beside MIN is not.
+bool is_count(const clang::EnumConstantDecl& enumerator, const clang::EnumDecl& enumeration) {
+  const auto has_word = [](const clang::EnumConstantDecl* one, std::string_view list) {
+    return llvm::any_of(words_of(one->getName()), [&](const std::string& word) { return is_listed(word, list); });
+  };
+  const std::vector all(enumeration.enumerator_begin(), enumeration.enumerator_end());
+  if (all.size() < 2 || all.back() != &enumerator) return false;
+  const llvm::APSInt& previous = all[all.size() - 2]->getInitVal();
+  const bool has_least = llvm::any_of(all, [&](const auto* one) { return has_word(one, "min first"); });
+  return (enumerator.getInitExpr() == nullptr || llvm::APSInt::isSameValue(enumerator.getInitVal(), previous)) &&
+         (has_word(&enumerator, "count num total") || (has_word(&enumerator, "max last") && !has_least));
+}
+
+// The template of which it is an explicit or a partial specialisation.
+const clang::NamedDecl* primary_of(const clang::NamedDecl& named) {
+  if (const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&named))
+    return record->getSpecializedTemplate()->getTemplatedDecl();
+  if (const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&named))
+    return variable->getSpecializedTemplate()->getTemplatedDecl();
+  const auto* function = dyn_cast<clang::FunctionDecl>(&named);
+  if (function == nullptr || function->getTemplateSpecializationKind() != clang::TSK_ExplicitSpecialization)
+    return nullptr;
+  return function->getPrimaryTemplate() != nullptr ? function->getPrimaryTemplate()->getTemplatedDecl()
+                                                   : function->getInstantiatedFromMemberFunction();
+}
+
+bool is_instantiation(const clang::Decl& declaration) {
+  const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);
+  const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&declaration);
+  return (record != nullptr && !record->isExplicitSpecialization()) ||
+         (variable != nullptr && !variable->isExplicitSpecialization());
+}
+
+// No old caller used the instance that a specialisation of these supplies.
+bool needs_specialising(const clang::NamedDecl& primary) {
+  const auto* record = dyn_cast<clang::CXXRecordDecl>(&primary);
+  return record != nullptr && (!record->hasDefinition() || is_listed(record->getName(), "hash formatter"));
+}
+
+class Reader {
+ public:
+  Reader(clang::Sema& sema, const Printer& printer, const Questions& questions, Api macros)
+      : sema_(sema), printer_(printer), questions_(questions), api_(std::move(macros)), reached_by_(api_.size()) {}
+
+  Api read() && {
+    search(*printer_.ast().getTranslationUnitDecl(), {});
+    answer_for_overloads();
+    expose_what_is_mentioned();
+    add_packing();
+    return std::move(api_);
+  }
+
+ private:
+  void search(const clang::DeclContext& context, const Scope& scope) {
+    if (llvm::is_contained(open_, &context)) return;
+    open_.push_back(&context);
+    for (const clang::Decl* member : context.decls()) {
+      if (!member->isImplicit() && !is_instantiation(*member) && printer_.is_in_project(*member)) meet(*member, scope);
+    }
+    open_.pop_back();
+  }
+
+  void search_namespace(const clang::NamespaceDecl& space, const Scope& scope) {
+    for (const clang::NamespaceDecl* block : space.redecls()) {
+      if (printer_.is_in_project(*block)) search(*block, scope);
+    }
+  }
+
+  void meet(const clang::Decl& member, Scope scope) {
+    if (isa<clang::LinkageSpecDecl>(member)) return search(*llvm::cast<clang::DeclContext>(&member), scope);
+    const auto* named = dyn_cast<clang::NamedDecl>(&member);
+    if (named == nullptr) return;
+    if (member.getLexicalDeclContext()->getRedeclContext()->getPrimaryContext() !=
+        member.getDeclContext()->getRedeclContext()->getPrimaryContext()) {
+      // What is defined outside its scope is met inside it, unless it is a specialisation.
+      if (primary_of(*named) == nullptr) return;
+      if (const auto* home = dyn_cast<clang::NamedDecl>(member.getDeclContext()))
+        scope.prefix = printer_.entity(*home) + "::";
+    }
+    if (const auto* space = dyn_cast<clang::NamespaceDecl>(named)) {
+      scope.is_private |= is_internal_namespace(*space);
+      return search(
+          *space, space->isInline() || space->isAnonymousNamespace() ? scope : scope.inside(space->getNameAsString()));
+    }
+    // A private virtual function can still be overridden.
+    const auto* method = dyn_cast<clang::CXXMethodDecl>(named);
+    const bool is_in_private_header =
+        scope.prefix.empty() && !scope.is_redirected && !printer_.is_in_public_header(named->getLocation());
+    if ((named->getAccess() == clang::AS_private && (method == nullptr || !method->isVirtual())) ||
+        is_in_private_header) {
+      scope.is_private = true;
+      scope.owner.clear();
+    }
+    scope.is_protected = named->getAccess() == clang::AS_protected || named->getAccess() == clang::AS_private;
+    if (!meet_redirection(*named, scope)) name(*named, spelling_of(*named, scope), scope);
+  }
+
+  bool meet_redirection(const clang::NamedDecl& named, Scope scope) {
+    scope.is_redirected = true;
+    const auto lead_to = [&](const clang::NamespaceDecl& space, const std::string& name, const Scope& inner) {
+      if (printer_.is_in_project(*space.getFirstDecl())) return search_namespace(space, inner);
+      if (Declaration* described = add(Kind::Using, named, name, "namespace", scope))
+        described->meaning = printer_.entity(space);
+    };
+    if (const auto* directive = dyn_cast<clang::UsingDirectiveDecl>(&named)) {
+      const clang::NamespaceDecl& space = *directive->getNominatedNamespace();
+      lead_to(space, "namespace " + printer_.entity(space), scope);
+    } else if (const auto* alias = dyn_cast<clang::NamespaceAliasDecl>(&named)) {
+      scope.is_private |= is_internal_namespace(*alias);
+      lead_to(*alias->getNamespace(), alias->getNameAsString(), scope.inside(alias->getNameAsString()));
+    } else if (const auto* declaration = dyn_cast<clang::BaseUsingDecl>(&named)) {
+      for (const clang::UsingShadowDecl* shadow : declaration->shadows()) {
+        const clang::NamedDecl& target = *shadow->getTargetDecl();
+        if (target.isImplicit()) continue;
+        const std::string spelling = spelling_of(target, scope);
+        if (printer_.is_in_project(target)) {
+          name(target, spelling, scope);
+        } else if (Declaration* described = add(Kind::Using, named, spelling, "", scope)) {
+          const auto* type = dyn_cast<clang::TypeDecl>(&target);
+          described->meaning =
+              type != nullptr ? printer_.type(printer_.ast().getTypeDeclType(type)) : printer_.entity(target);
+        }
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  std::string spelling_of(const clang::NamedDecl& named, const Scope& scope) const {
+    if (llvm::isa_and_nonnull<clang::CXXConstructorDecl>(named.getAsFunction())) {
+      const llvm::StringRef owner = llvm::StringRef(scope.prefix).drop_back(2).split('<').first;
+      return owner.substr(owner.rfind(':') + 1).str();
+    }
+    std::string spelling = named.getNameAsString();
+    if (const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&named))
+      return spelling + printer_.arguments(record->getTemplateArgs().asArray());
+    if (const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&named))
+      return spelling + printer_.arguments(variable->getTemplateArgs().asArray());
+    const auto* function = dyn_cast<clang::FunctionDecl>(&named);
+    if (function != nullptr && function->getTemplateSpecializationArgs() != nullptr)
+      spelling += printer_.arguments(function->getTemplateSpecializationArgs()->asArray());
+    return spelling;
+  }
+
+  void name(const clang::NamedDecl& named, const std::string& spelling, const Scope& scope) {
+    if (const auto* constraint = dyn_cast<clang::ConceptDecl>(&named)) {
+      if (Declaration* described = add(Kind::Concept, named, spelling, "", scope))
+        described->meaning = printer_.code(*constraint->getConstraintExpr());
+    } else if (const auto* generic = dyn_cast<clang::TemplateDecl>(&named)) {
+      if (generic->getTemplatedDecl() != nullptr) name(*generic->getTemplatedDecl(), spelling, scope);
+    } else if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(&named)) {
+      name_alias(*alias, spelling, scope);
+    } else if (const auto* tag = dyn_cast<clang::TagDecl>(&named)) {
+      // In C++ a tag is a name for its type, just as an alias is.
+      const bool is_type_name = printer_.ast().getLangOpts().CPlusPlus && !spelling.empty() &&
+                                tag->getDefinition() != nullptr && !tag->isDependentType() &&
+                                primary_of(*tag) == nullptr;
+      if (Declaration* described =
+              is_type_name ? add(Kind::Alias, *tag->getDefinition(), spelling, "", scope) : nullptr)
+        described->meaning = described->entity;
+      name_tag(*tag, spelling, scope);
+    } else if (const auto* enumerator = dyn_cast<clang::EnumConstantDecl>(&named)) {
+      name_enumerator(*enumerator, scope);
+    } else if (const auto* variable = dyn_cast<clang::VarDecl>(&named)) {
+      name_constant(*variable, spelling, scope);
+    } else if (const auto* function = dyn_cast<clang::FunctionDecl>(&named);
+               function != nullptr && !isa<clang::CXXDestructorDecl>(function)) {
+      if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope)) {
+        describe_function(*function, printer_, *described);
+        overloads_[described->name].emplace_back(function, api_.size() - 1);
+      }
+    }
+  }
+
+  void name_alias(const clang::TypedefNameDecl& alias, const std::string& spelling, Scope scope) {
+    const clang::QualType type = alias.getUnderlyingType();
+    if (Declaration* described = add(Kind::Alias, alias, spelling, "", scope)) {
+      described->meaning = printer_.type(type);
+      if (const unsigned bits = alias.getMaxAlignment()) described->meaning += fmt::format(", aligned to {}", bits / 8);
+    }
+    // Callers may have no other name for what a pointer points to.
+    const clang::TagDecl* tag = type->getAsTagDecl();
+    const clang::TagDecl* pointee = type->getPointeeOrArrayElementType()->getAsTagDecl();
+    if (pointee != nullptr && !pointee->hasNameForLinkage()) tag = pointee;
+    if (tag == nullptr || is_instantiation(*tag) || std::exchange(scope.is_under_alias, true)) return;
+    name_tag(*tag, spelling, scope);
+  }
+
+  void name_tag(const clang::TagDecl& tag, const std::string& spelling, const Scope& scope) {
+    const clang::TagDecl* definition = tag.getDefinition();
+    if (definition == nullptr || !printer_.is_in_project(*definition) || llvm::is_contained(open_, definition)) return;
+    Scope inner = scope.inside(spelling);
+    if (scope.is_private && scope.owner.empty()) inner.owner = tag.getNameAsString();
+    if (const auto* enumeration = dyn_cast<clang::EnumDecl>(definition))
+      return name_enum(*enumeration, spelling, scope, inner);
+    const auto& record = *llvm::cast<clang::RecordDecl>(definition);
+    Declaration* described = spelling.empty() ? nullptr : add(Kind::Record, record, spelling, "tag", scope);
+    if (described != nullptr) describe_record(record, sema_, printer_, *described);
+    // In C, a tag or an enumerator that is declared in a struct belongs to the scope around it.
+    if (!printer_.ast().getLangOpts().CPlusPlus) return search_c_struct(record, scope);
+    if (described == nullptr) return;
+    search(record, inner);
+    inherit_methods(*llvm::cast<clang::CXXRecordDecl>(&record), {&record}, inner);
+  }
+
+  void search_c_struct(const clang::RecordDecl& record, const Scope& scope) {
+    for (const clang::Decl* member : record.decls()) {
+      const auto* tag = dyn_cast<clang::TagDecl>(member);
+      if (tag != nullptr && tag->isThisDeclarationADefinition()) name_tag(*tag, tag->getNameAsString(), scope);
+    }
+  }
+
+  // `heirs` are the classes on the way down, whose own names hide those of a base.
+  void inherit_methods(const clang::CXXRecordDecl& record, const std::vector<const clang::DeclContext*>& heirs,
+                       const Scope& scope) {
+    for (const clang::CXXBaseSpecifier& specifier : record.bases()) {
+      const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
+      base = base != nullptr ? base->getDefinition() : nullptr;
+      if (base == nullptr || specifier.getAccessSpecifier() != clang::AS_public || !printer_.is_in_project(*base) ||
+          llvm::is_contained(heirs, base))
+        continue;
+      for (const clang::CXXMethodDecl* method : base->methods()) {
+        const auto hides_it = [&](const clang::DeclContext* heir) {
+          return !heir->lookup(method->getDeclName()).empty();
+        };
+        if (!method->isImplicit() && !isa<clang::CXXConstructorDecl>(method) && llvm::none_of(heirs, hides_it))
+          meet(*method, scope);
+      }
+      std::vector further = heirs;
+      further.push_back(base);
+      inherit_methods(*base, further, scope);
+    }
+  }
+
+  void name_enum(const clang::EnumDecl& enumeration, const std::string& spelling, const Scope& scope, Scope inner) {
+    if (Declaration* described = spelling.empty() ? nullptr : add(Kind::Enum, enumeration, spelling, "tag", scope)) {
+      // Where the compiler picks the type, one negative enumerator more makes it signed.
+      const clang::QualType type = enumeration.getIntegerType();
+      const bool is_usual = !enumeration.isFixed() &&
+                            (type.isNull() || type->isDependentType() || printer_.ast().getTypeSize(type) == 32);
+      described->meaning =
+          fmt::format("enum{} : {}", enumeration.isScoped() ? " class" : "", is_usual ? "int" : printer_.type(type));
+    }
+    if (!enumeration.isScoped()) {
+      if (scope.is_under_alias && !printer_.ast().getLangOpts().CPlusPlus) return;
+      if (!scope.is_under_alias && !scope.is_redirected) inner.prefix = scope.prefix;
+    }
+    for (const clang::EnumConstantDecl* enumerator : enumeration.enumerators()) {
+      name_enumerator(*enumerator, inner);
+      // Those of an unscoped enum can be written with its name too, as they must be through an alias.
+      if (inner.prefix == scope.prefix && !spelling.empty() && printer_.ast().getLangOpts().CPlusPlus) {
+        Scope qualified = inner;
+        qualified.prefix += spelling + "::";
+        name_enumerator(*enumerator, qualified);
+      }
+    }
+  }
+
+  void name_enumerator(const clang::EnumConstantDecl& enumerator, const Scope& scope) {
+    Declaration* described = add(Kind::Enumerator, enumerator, enumerator.getNameAsString(), "", scope);
+    if (described == nullptr) return;
+    const auto& enumeration = *llvm::cast<clang::EnumDecl>(enumerator.getDeclContext());
+    described->is_count = is_count(enumerator, enumeration);
+    if (!enumeration.isDependentType()) {
+      described->meaning = llvm::toString(enumerator.getInitVal(), 10);
+      described->value = printer_.value(clang::APValue(enumerator.getInitVal()), enumerator.getType());
+      return;
+    }
+    // In a template, it is known only by how far it lies behind the last one that is given a value.
+    unsigned distance = 0;
+    std::string start = "0";
+    for (const clang::EnumConstantDecl* earlier : enumeration.enumerators()) {
+      if (earlier->getInitExpr() != nullptr)
+        std::tie(start, distance) = std::pair(printer_.code(*earlier->getInitExpr()), 0U);
+      if (earlier == &enumerator) break;
+      ++distance;
+    }
+    described->value = described->meaning = distance == 0 ? start : fmt::format("{} + {}", start, distance);
+  }
+
+  void name_constant(const clang::VarDecl& declared, const std::string& spelling, const Scope& scope) {
+    const clang::VarDecl* variable = nullptr;
+    const clang::Expr* initialiser = declared.getAnyInitializer(variable);
+    if (initialiser == nullptr || isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) return;
+    Declaration* described = add(Kind::Constant, *variable, spelling, "", scope);
+    if (described == nullptr) return;
+    const clang::QualType type = variable->getType();
+    const bool is_text = isa<clang::StringLiteral>(initialiser->IgnoreParenImpCasts());
+    const bool is_dependent = initialiser->isInstantiationDependent() || type->isDependentType();
+    const clang::APValue* value = is_text || is_dependent ? nullptr : variable->evaluateValue();
+    described->value = value != nullptr ? printer_.value(*value, type) : printer_.code(*initialiser->IgnoreParens());
+    described->meaning = value != nullptr ? described->value : printer_.type(type) + " = " + described->value;
+  }
+
+  // Null if it is there already. The pointer lasts until the next call.
+  Declaration* add(Kind kind, const clang::NamedDecl& named, const std::string& spelling, const std::string& signature,
+                   const Scope& scope) {
+    const auto [position, is_new] = positions_.try_emplace({scope.prefix + spelling, signature}, api_.size());
+    if (!is_new) {
+      if (!scope.is_private) api_[position->second].exposure = Exposure::Public;
+      return nullptr;
+    }
+    reached_by_.push_back({std::string(llvm::StringRef(spelling).split('<').first), scope.owner});
+    Declaration& described =
+        api_.emplace_back(Declaration{.kind = kind,
+                                      .exposure = scope.is_private ? Exposure::Private : Exposure::Public,
+                                      .name = scope.prefix + spelling,
+                                      .signature = signature,
+                                      .entity = printer_.entity(named),
+                                      .file = printer_.file_of(named.getLocation()),
+                                      .line = printer_.line_of(named.getLocation())});
+    if (!scope.is_protected) described.abilities.insert("public access");
+    if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
+      described.specialises = printer_.is_in_project(*primary) ? printer_.entity(*primary) : "std";
+    if (const clang::TemplateDecl* generic = named.getDescribedTemplate()) add_default_arguments(*generic, described);
+    return &described;
+  }
+
+  void add_default_arguments(const clang::TemplateDecl& generic, Declaration& described) const {
+    const auto& latest = *llvm::cast<clang::TemplateDecl>(generic.getMostRecentDecl());
+    unsigned position = 0;
+    const auto note = [&](const auto* parameter) {
+      if (parameter != nullptr && parameter->hasDefaultArgument())
+        described.abilities.insert(fmt::format("{} as the default of template argument {}",
+                                               printer_.arguments(parameter->getDefaultArgument().getArgument()),
+                                               position));
+    };
+    for (const clang::NamedDecl* parameter : *latest.getTemplateParameters()) {
+      ++position;
+      note(dyn_cast<clang::TemplateTypeParmDecl>(parameter));
+      note(dyn_cast<clang::NonTypeTemplateParmDecl>(parameter));
+      note(dyn_cast<clang::TemplateTemplateParmDecl>(parameter));
+    }
+  }
+
+  // What a header leaves in force packs the callers' own structs.
+  void add_packing() {
+    const auto& packing = sema_.AlignPackStack;
+    const unsigned bytes = packing.CurrentValue.IsPackSet() ? packing.CurrentValue.getPackNumber() : 0;
+    api_.push_back(
+        {.kind = Kind::Pragma,
+         .name = "pack",
+         .signature = "pragma",
+         .file = printer_.file_of(packing.CurrentPragmaLocation),
+         .line = printer_.line_of(packing.CurrentPragmaLocation),
+         .meaning = bytes == 0 ? "not in force after the header" : fmt::format("pack({}) stays in force", bytes)});
+  }
+
+  void answer_for_overloads() {
+    const auto is_added = [&](std::size_t at) {
+      return questions_.new_overloads.contains(api_[at].name + api_[at].signature);
+    };
+    for (const auto& [name, overloads] : overloads_) {
+      std::vector<const clang::FunctionDecl*> earlier;
+      for (const auto& [function, at] : overloads) {
+        if (!is_added(at) && api_[at].exposure != Exposure::Private) earlier.push_back(function);
+      }
+      for (const auto& [function, at] : overloads) {
+        if (is_added(at)) api_[at].captured_call = captured_call(*function, earlier, questions_, sema_, printer_);
+      }
+    }
+  }
+
+  // By words, since a macro or a template is no more than that until a caller uses it.
+  void expose_what_is_mentioned() {
+    std::multimap<std::string_view, std::size_t> hidden;
+    std::vector<std::size_t> pending;
+    for (std::size_t at = 0; at < api_.size(); ++at) {
+      if (api_[at].exposure != Exposure::Private) {
+        pending.push_back(at);
+      } else {
+        for (const std::string& word : reached_by_[at]) hidden.emplace(word, at);
+      }
+    }
+    while (!pending.empty()) {
+      const Declaration& exposed = api_[pending.back()];
+      pending.pop_back();
+      std::string text = fmt::format("{} {}", exposed.meaning, fmt::join(exposed.abilities, " "));
+      for (const Field& field : exposed.fields)
+        text += field.is_private ? "" : ' ' + field.type + ' ' + field.initialiser;
+      if (exposed.kind == Kind::Function) text += ' ' + exposed.signature + ' ' + results_of(exposed);
+      for (const Token& token : tokens_of(text)) {
+        const auto [first, end] = hidden.equal_range(token.text);
+        for (auto found = first; found != end; ++found) {
+          if (std::exchange(api_[found->second].exposure, Exposure::Indirect) == Exposure::Private)
+            pending.push_back(found->second);
+        }
+        hidden.erase(first, end);
+      }
+    }
+  }
+
+  std::string results_of(const Declaration& function) const {
+    std::string types;
+    for (const auto& [overload, at] : overloads_.at(function.name))
+      types += printer_.type(overload->getReturnType()) + ' ';
+    return types;
+  }
+
+  clang::Sema& sema_;
+  const Printer& printer_;
+  const Questions& questions_;
+  Api api_;
+  std::vector<std::vector<std::string>> reached_by_;  // in step with it: the words that expose each, if it is private
+  std::map<std::pair<std::string, std::string>, std::size_t> positions_;  // by name and signature
+  std::map<std::string, std::vector<std::pair<const clang::FunctionDecl*, std::size_t>>> overloads_;  // by name
+  std::vector<const clang::DeclContext*> open_;
+};
+
+}  // namespace
+
+Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
+  const Printer printer(sema.getASTContext());
+  return Reader(sema, printer, questions, read_macros(sema.getPreprocessor(), printer, questions, faulty_lines)).read();
+}
+
+}  // namespace equiv::probe::api

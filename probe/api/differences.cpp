@@ -1,0 +1,258 @@
+#include "probe/api/differences.h"
+
+#include <algorithm>
+
+#include <clang/Basic/CharInfo.h>
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "probe/api/layouts.h"
+
+namespace equiv::probe::api {
+namespace {
+
+using Kind = Declaration::Kind;
+using Exposure = Declaration::Exposure;
+using Declarations = std::vector<const Declaration*>;
+
+std::string name_of(Kind kind) {
+  constexpr std::array kNames{"macro", "constant", "enumerator", "enum",    "class",
+                              "alias", "using",    "function",   "concept", "pragma"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+bool is_type(const Declaration& declaration) {
+  return declaration.kind == Kind::Record || declaration.kind == Kind::Enum;
+}
+
+std::string text_of(const Declaration& declaration) {
+  if (declaration.kind == Kind::Function)
+    return declaration.entity + declaration.signature + (declaration.meaning.empty() ? "" : ", ") + declaration.meaning;
+  return declaration.meaning.empty() ? "defined as nothing" : declaration.meaning;
+}
+
+class Index {
+ public:
+  explicit Index(const Api& api) {
+    for (const Declaration& declaration : api) {
+      by_name_[declaration.name].push_back(&declaration);
+      if (declaration.kind != Kind::Alias && declaration.kind != Kind::Using) entities_.insert(declaration.entity);
+    }
+  }
+
+  const Declarations& named(const std::string& name) const {
+    static const Declarations kNone;
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : kNone;
+  }
+
+  const Declaration* partner_of(const Declaration& other) const {
+    const auto found = std::ranges::find(named(other.name), other.signature, &Declaration::signature);
+    return found != named(other.name).end() ? *found : nullptr;
+  }
+
+  bool has_entity(const std::string& entity) const { return entities_.contains(entity); }
+
+ private:
+  std::map<std::string_view, Declarations> by_name_;
+  std::set<std::string_view> entities_;
+};
+
+void replace_name(std::string& text, const std::string& was, const std::string& is) {
+  const auto is_in_name = [&](std::size_t at) {
+    return at < text.size() && clang::isAsciiIdentifierContinue(text[at]);
+  };
+  for (std::size_t at = text.find(was); at != std::string::npos; at = text.find(was, at)) {
+    const bool is_whole = !is_in_name(at + was.size()) && (at == 0 || (!is_in_name(at - 1) && text[at - 1] != ':'));
+    if (is_whole) text.replace(at, was.size(), is);
+    at += is_whole ? is.size() : 1;
+  }
+}
+
+// A type that has moved or been renamed, but is still known by its old name, is the same type to callers.
+Api with_new_type_names(Api api, const Index& newer) {
+  const Index older(api);
+  std::map<std::string, std::string, std::greater<>> renames;  // a nested type comes before the one around it
+  for (const Declaration& was : api) {
+    const Declaration* is = is_type(was) ? newer.partner_of(was) : nullptr;
+    if (is != nullptr && !newer.has_entity(was.entity) && !older.has_entity(is->entity))
+      renames.emplace(was.entity, is->entity);
+  }
+  if (renames.empty()) return api;
+  const auto update = [&](std::string& text) {
+    for (const auto& [was, is] : renames) replace_name(text, was, is);
+  };
+  for (Declaration& declaration : api) {
+    if (declaration.kind == Kind::Macro) continue;
+    for (std::string* text : {&declaration.signature, &declaration.entity, &declaration.meaning, &declaration.value})
+      update(*text);
+    for (Field& field : declaration.fields) {
+      update(field.type);
+      update(field.initialiser);
+    }
+    std::ranges::for_each(declaration.virtuals, update);
+  }
+  return api;
+}
+
+class Comparer {
+ public:
+  Comparer(const Both<const Api*>& apis, std::span<const Api* const> elsewhere)
+      : after_(*apis.after),
+        newer_(after_),
+        before_(with_new_type_names(*apis.before, newer_)),
+        older_(before_),
+        elsewhere_(elsewhere) {}
+
+  Comparison compare() && {
+    for (const Declaration& is : after_) {
+      if (is_type(is) && !older_.has_entity(is.entity)) comparison_.questions.new_types.insert(is.entity);
+    }
+    for (const Declaration& was : before_) {
+      if (was.exposure == Exposure::Private || is_in_replaced_type(was)) continue;
+      const Declaration* is = newer_.partner_of(was);
+      is != nullptr ? compare(was, *is) : look_for(was);
+    }
+    for (const Declaration& is : after_) {
+      if (older_.partner_of(is) == nullptr && !is_in_replaced_type(is)) weigh_addition(is);
+    }
+    return std::move(comparison_);
+  }
+
+ private:
+  void compare(const Declaration& was, const Declaration& is) {
+    if (was.kind == Kind::Macro) {
+      if (was.meaning != is.meaning && !have_same_expansion(was, is)) add(was, is, {text_of(was), text_of(is)});
+      return;
+    }
+    if (was.exposure == Exposure::Public && is.exposure != Exposure::Public) return add(was, is, {"public", "private"});
+    if (names_another(was, is)) {
+      if (was.kind != Kind::Function) replaced_.push_back(was.name);
+      return add(was, is, {was.entity, is.entity}, "using");
+    }
+    const bool is_same = was.kind == is.kind ? was.meaning == is.meaning || (was.is_count && is.is_count)
+                                             : was.meaning == is.meaning || have_same_value(was, is);
+    if (!is_same) {
+      if (was.kind == Kind::Alias) replaced_.push_back(was.name);
+      return add(was, is, {text_of(was), text_of(is)});
+    }
+    compare_abilities(was, is);
+    if (was.kind != Kind::Record) return;
+    if (std::ranges::mismatch(was.virtuals, is.virtuals).in1 != was.virtuals.end())
+      add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
+          "virtual-functions");
+    std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
+  }
+
+  void compare_abilities(const Declaration& was, const Declaration& is) {
+    std::vector<std::string> lost;
+    std::ranges::set_difference(was.abilities, is.abilities, std::back_inserter(lost));
+    if (!lost.empty()) add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"});
+  }
+
+  // Whether a `using`, an inline namespace or a method of a subclass now gives the name to other code or data. The
+  // engines follow an overrider, and pair a function that has moved.
+  bool names_another(const Declaration& was, const Declaration& is) const {
+    if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function) || was.is_virtual) return false;
+    return newer_.has_entity(was.entity) || older_.has_entity(is.entity);
+  }
+
+  bool is_in_replaced_type(const Declaration& declaration) const {
+    return llvm::any_of(replaced_, [&](const std::string& name) {
+      return declaration.name == name || declaration.name.starts_with(name + "::");
+    });
+  }
+
+  static bool have_same_value(const Declaration& was, const Declaration& is) {
+    return !was.value.empty() && was.value == is.value;
+  }
+
+  // A variadic macro can count its arguments, so no few trials would speak for it.
+  bool have_same_expansion(const Declaration& was, const Declaration& is) {
+    if (was.is_variadic || is.is_variadic) return false;
+    comparison_.questions.macros.emplace(was.name, was.parameters);
+    return (was.expansion && was.expansion == is.expansion) || have_same_value(was, is);
+  }
+
+  // For one that the new version has under no such signature.
+  void look_for(const Declaration& was) {
+    const Declarations& namesakes = newer_.named(was.name);
+    if (was.kind == Kind::Function && !namesakes.empty()) {
+      // The engines judge a changed signature, but not a method that another now hides.
+      const bool is_hidden = namesakes.front()->entity != was.entity && newer_.has_entity(was.entity);
+      if (is_hidden) add(was, *namesakes.front(), {text_of(was), "hidden by " + text_of(*namesakes.front())});
+      return;
+    }
+    for (const Declaration* is : namesakes) {
+      if (was.kind == Kind::Macro && !was.is_variadic)
+        comparison_.questions.macros.emplace(was.name, was.parameters ? is->parameters : std::nullopt);
+      if (is->kind == Kind::Macro && !is->parameters) comparison_.questions.macros.emplace(is->name, std::nullopt);
+      if (have_same_value(was, *is) && was.parameters.has_value() == is->parameters.has_value()) return;
+    }
+    if (!namesakes.empty())
+      return add(was, *namesakes.front(),
+                 {text_of(was), name_of(namesakes.front()->kind) + ' ' + text_of(*namesakes.front())});
+    for (const Api* api : elsewhere_) {
+      const auto moved = std::ranges::find_if(
+          *api, [&](const Declaration& is) { return is.name == was.name && is.signature == was.signature; });
+      if (moved != api->end()) return compare(was, *moved);
+    }
+    // What the compiler supplies in place of a constructor or an assignment is among the abilities of its class.
+    const bool has_default = was.kind == Kind::Function && (was.is_special || !was.abilities.contains(kCalls));
+    if (was.exposure != Exposure::Public || has_default) return;
+    if (is_type(was) || was.kind == Kind::Alias) replaced_.push_back(was.name);
+    add(was, was, {was.kind == Kind::Alias && was.meaning == was.entity ? "declared" : text_of(was), "removed"});
+    comparison_.differences.back().is_removal = true;
+  }
+
+  bool breaks_subclasses(const Declaration& added) const {
+    const Declarations& owners = older_.named(llvm::StringRef(added.name).rsplit("::").first.str());
+    return added.abilities.contains(kOverriding) && !added.abilities.contains(kNotOverriding) && !owners.empty() &&
+           owners.front()->exposure == Exposure::Public;
+  }
+
+  void weigh_addition(const Declaration& is) {
+    const Declarations& namesakes = older_.named(is.name);
+    if (!is.specialises.empty()) {
+      if ((is.specialises == "std" || older_.has_entity(is.specialises)) &&
+          !comparison_.questions.mentions_new_type(is.name + is.signature))
+        add(is, is, {"an instance of the general template", "specialised"}, "specialisation");
+      return;
+    }
+    if (breaks_subclasses(is)) return add(is, is, {"absent", "pure, so every subclass must define it"});
+    if (namesakes.empty() || namesakes.front()->exposure == Exposure::Private) return;
+    const auto is_kept = [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; };
+    if (!llvm::all_of(namesakes, is_kept)) return;
+    if (is.kind == Kind::Macro && is.meaning != is.name) {
+      add(is, is, {text_of(*namesakes.front()), "hidden by a macro, " + text_of(is)});
+    } else if (is.kind == Kind::Function && namesakes.front()->kind == Kind::Function) {
+      comparison_.questions.new_overloads.insert(is.name + is.signature);
+      if (is.captured_call == "") return;
+      const std::string call = "a call with " + is.captured_call.value_or(is.signature);
+      add(is, is, {call + " went to an earlier overload", fmt::format("{}{} competes for it", is.name, is.signature)},
+          "overload");
+    }
+  }
+
+  void add(const Declaration& was, const Declaration& is, Both<std::string> meanings, const std::string& kind = "") {
+    const Declaration& place = is.file.empty() ? was : is;
+    comparison_.differences.push_back(
+        {was.name, kind.empty() ? name_of(was.kind) : kind, place.file, place.line, std::move(meanings), was.entity});
+  }
+
+  const Api& after_;
+  Index newer_;
+  Api before_;
+  Index older_;
+  std::span<const Api* const> elsewhere_;
+  std::vector<std::string> replaced_;  // the names of types that are listed as a whole
+  Comparison comparison_;
+};
+
+}  // namespace
+
+Comparison compare(const Both<const Api*>& apis, std::span<const Api* const> elsewhere) {
+  return Comparer(apis, elsewhere).compare();
+}
+
+}  // namespace equiv::probe::api

@@ -1,0 +1,139 @@
+#include "probe/api/layouts.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "core/model/text.h"
+
+namespace equiv::probe::api {
+namespace {
+
+bool overlap(const Field& one, const Field& other) {
+  return one.first_bit < other.end_bit && other.first_bit < one.end_bit;
+}
+
+bool is_named_as_reserved(const Field& field) {
+  return llvm::any_of(words_of(field.name), [](const std::string& word) {
+    return is_listed(word, "reserved rsvd res pad padding unused spare");
+  });
+}
+
+class LayoutComparer {
+ public:
+  explicit LayoutComparer(const Both<const Declaration*>& records)
+      : records_(records), has_bytes_(records.before->layout && records.after->layout) {
+    for (const Field& field : records.after->fields) {
+      if (partner_of(field, Side::Old) == nullptr) added_.push_back(&field);
+    }
+  }
+
+  std::vector<Difference> differences() && {
+    compare_order();
+    if (!differences_.empty()) return std::move(differences_);
+    for (const Field& field : records_.before->fields) {
+      if (!is_given_up(field)) field.is_private ? compare_private(field) : compare_public(field);
+    }
+    if (differences_.empty() && has_bytes_) compare_sizes();
+    return std::move(differences_);
+  }
+
+ private:
+  const Field* partner_of(const Field& field, Side side) const {
+    const auto found = std::ranges::find(records_[side]->fields, field.name, &Field::name);
+    return found != records_[side]->fields.end() ? &*found : nullptr;
+  }
+
+  // Whether it was reserved, and a new field has taken some of its bytes.
+  bool is_given_up(const Field& old_field) const {
+    return is_named_as_reserved(old_field) &&
+           llvm::any_of(added_, [&](const Field* field) { return overlap(*field, old_field); });
+  }
+
+  void compare_order() {
+    const bool is_positional = records_.before->abilities.contains(kPositionalInitialisers);
+    Both<std::vector<std::string>> orders;
+    for (const Side side : kSides) {
+      for (const Field& field : records_[side]->fields) {
+        const Field* was = partner_of(field, Side::Old);
+        const auto is_under_it = [&](const Field& old_field) { return overlap(field, old_field); };
+        const bool counts =
+            was == nullptr ? is_positional && !field.is_private && llvm::none_of(records_.before->fields, is_under_it)
+                           : partner_of(field, Side::New) != nullptr && !is_given_up(*was) &&
+                                 (!was->is_private || was->is_destroyed_visibly);
+        if (counts) orders[side].push_back(field.name);
+      }
+      // Only a union's first member can be initialised by position.
+      if (records_.before->is_union && !orders[side].empty()) orders[side].resize(1);
+    }
+    if (std::ranges::mismatch(orders.before, orders.after).in1 == orders.before.end()) return;
+    add_for_record(for_both([&](Side side) { return fmt::format("fields {}", fmt::join(orders[side], ", ")); }));
+  }
+
+  void compare_public(const Field& was) {
+    const Field* is = partner_of(was, Side::New);
+    if (is == nullptr || is->is_private) return add(was, is, {text_of(was), is == nullptr ? "removed" : "private"});
+    // To gain a default matters only to callers who had the compiler zero the field.
+    Field now = *is;
+    if (was.initialiser.empty() && (now.starts_as_zero || !records_.before->abilities.contains(kImplicitConstructor)))
+      now.initialiser.clear();
+    const Both<std::string> texts{text_of(was), text_of(now)};
+    if (!texts.same()) add(was, is, texts);
+  }
+
+  // Only its default matters, and only where a constructor that callers compile applies it.
+  void compare_private(const Field& was) {
+    const Field* is = partner_of(was, Side::New);
+    // If it was renamed, any new field of its type may be it, and the likeliest has its default.
+    for (const Field* added : is == nullptr ? added_ : std::vector<const Field*>()) {
+      if (added->type == was.type && (is == nullptr || added->initialiser == was.initialiser)) is = added;
+    }
+    const bool is_applied = records_.after->abilities.contains(kImplicitConstructor);
+    if (is != nullptr && is_applied && !was.initialiser.empty() && was.initialiser != is->initialiser)
+      add(was, is,
+          {"starts as " + was.initialiser,
+           is->initialiser.empty() ? "has no default" : "starts as " + is->initialiser});
+  }
+
+  void compare_sizes() {
+    const Both<Layout> layouts{*records_.before->layout, *records_.after->layout};
+    const bool has_grown = !added_.empty() && layouts.after.size >= layouts.before.size &&
+                           layouts.after.alignment >= layouts.before.alignment;
+    if (layouts.same() || has_grown) return;
+    add_for_record(for_both([&](Side side) {
+      return fmt::format("{} bytes, aligned to {}", layouts[side].size, layouts[side].alignment);
+    }));
+  }
+
+  std::string text_of(const Field& field) const {
+    std::string text = field.type + (field.initialiser.empty() ? "" : " = " + field.initialiser);
+    if (!has_bytes_) return text;
+    return text + (field.first_bit % 8 == 0 ? fmt::format(", at byte {}", field.first_bit / 8)
+                                            : fmt::format(", at bit {}", field.first_bit));
+  }
+
+  void add(const Field& was, const Field* is, Both<std::string> meanings) {
+    const Declaration& record = *records_.after;
+    differences_.push_back({record.name + "::" + was.name, "field", record.file, is != nullptr ? is->line : record.line,
+                            std::move(meanings), record.entity + "::" + was.name});
+  }
+
+  void add_for_record(Both<std::string> meanings) {
+    const Declaration& record = *records_.after;
+    differences_.push_back({record.name, "layout", record.file, record.line, std::move(meanings), record.entity});
+  }
+
+  Both<const Declaration*> records_;
+  bool has_bytes_;
+  std::vector<const Field*> added_;
+  std::vector<Difference> differences_;
+};
+
+}  // namespace
+
+std::vector<Difference> compare_layouts(const Both<const Declaration*>& records) {
+  return LayoutComparer(records).differences();
+}
+
+}  // namespace equiv::probe::api

@@ -1,0 +1,183 @@
+#include "probe/api/macros.h"
+
+#include <algorithm>
+
+#include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Lex/Preprocessor.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/ast/walk.h"
+
+namespace equiv::probe::api {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+
+constexpr std::size_t kMostArguments = 16;
+
+std::string text_name(const std::string& macro) { return "equiv_text_of_" + macro; }
+std::string code_name(const std::string& macro) { return "equiv_code_of_" + macro; }
+
+// Such as "(a1, a2)" for the pattern "a{0}"; {1} is the type.
+std::string list_of(const std::vector<std::string>& types, std::string_view pattern) {
+  std::vector<std::string> items;
+  for (std::size_t i = 0; i < types.size(); ++i)
+    items.push_back(fmt::format(fmt::runtime(pattern), i + 1, types[i].empty() ? "int" : types[i]));
+  return '(' + llvm::join(items, ", ") + ')';
+}
+
+bool is_include_guard(const std::string& name, const clang::MacroInfo& macro) {
+  const std::vector<std::string> words = words_of(name);
+  // Clang knows a guard only if nothing at all lies outside it.
+  return macro.isUsedForHeaderGuard() ||
+         (macro.tokens_empty() && !words.empty() && is_listed(words.back(), "h hh hpp hxx included"));
+}
+
+// A name is only a hint, and MAP_PRIVATE is public. So such a macro may go, but a change to it is still listed.
+bool is_named_as_helper(const std::string& name) {
+  return name.starts_with('_') || name.ends_with('_') ||
+         std::ranges::any_of(words_of(name), [](const std::string& word) {
+           return is_listed(word, "internal private priv detail impl helper");
+         });
+}
+
+// Whether it means the same wherever it is put, as `1 + 2` does not; and declares nothing.
+bool is_closed_expression(const clang::Stmt& statement) {
+  const auto* expression = dyn_cast<clang::Expr>(&statement);
+  if (expression == nullptr || expression->containsErrors()) return false;
+  bool has_statements = false;
+  walk(expression, [&](const clang::Stmt& part) { has_statements |= isa<clang::StmtExpr, clang::LambdaExpr>(part); });
+  return !has_statements && !isa<clang::BinaryOperator, clang::AbstractConditionalOperator, clang::CXXOperatorCallExpr,
+                                 clang::CXXRewrittenBinaryOperator>(expression->IgnoreImplicit());
+}
+
+class MacroReader {
+ public:
+  MacroReader(const clang::Preprocessor& preprocessor, const Printer& printer,
+              const std::set<std::uint32_t>& faulty_lines)
+      : preprocessor_(preprocessor), printer_(printer), faulty_lines_(faulty_lines) {}
+
+  Declaration describe(const std::string& name, const clang::MacroInfo& macro, const std::string& file) const {
+    using enum Declaration::Exposure;
+    Declaration described{.exposure = !printer_.is_in_public_header(macro.getDefinitionLoc())
+                                          ? Private
+                                          : (is_named_as_helper(name) ? Indirect : Public),
+                          .name = name,
+                          .signature = "macro",
+                          .entity = name,
+                          .file = file,
+                          .line = printer_.line_of(macro.getDefinitionLoc()),
+                          .meaning = meaning_of(macro),
+                          .is_variadic = macro.isVariadic() || macro.getNumParams() > kMostArguments};
+    if (macro.isFunctionLike()) described.parameters.emplace(macro.getNumParams());
+    return described;
+  }
+
+  void add_trials(Declaration& macro) const {
+    if (const auto* text = trial_called<clang::VarDecl>(text_name(macro.name)); text != nullptr && text->hasInit()) {
+      if (const auto* literal = dyn_cast<clang::StringLiteral>(text->getInit()->IgnoreImplicit())) {
+        std::vector<std::string_view> words;
+        for (const Token& token : tokens_of(literal->getString())) words.push_back(token.text);
+        macro.expansion = fmt::to_string(fmt::join(words, " "));
+      }
+    }
+    const auto* function = trial_called<clang::FunctionDecl>(code_name(macro.name));
+    const auto* body = function != nullptr ? llvm::dyn_cast_or_null<clang::CompoundStmt>(function->getBody()) : nullptr;
+    if (body != nullptr && body->size() == 1 && is_closed_expression(*body->body_front())) {
+      const auto& expression = *llvm::cast<clang::Expr>(body->body_front());
+      const bool is_argument = isa<clang::BinaryOperator>(expression.IgnoreParenImpCasts());
+      macro.value = printer_.code(is_argument ? expression : *expression.IgnoreParenImpCasts());
+    }
+  }
+
+ private:
+  template <class Decl>
+  const Decl* trial_called(const std::string& name) const {
+    const Decl* trial = printer_.ast()
+                            .getTranslationUnitDecl()
+                            ->lookup(preprocessor_.getIdentifierInfo(name))
+                            .template find_first<Decl>();
+    if (trial == nullptr) return nullptr;
+    return faulty_lines_.contains(preprocessor_.getSourceManager().getPresumedLineNumber(trial->getLocation()))
+               ? nullptr
+               : trial;
+  }
+
+  std::string definition_of(const clang::MacroInfo& macro) const {
+    std::vector<std::string> words;
+    if (macro.isFunctionLike())
+      words.push_back(list_of(std::vector<std::string>(macro.getNumParams()), "${0}") +
+                      (macro.isVariadic() ? "..." : ""));
+    for (const clang::Token& token : macro.tokens()) {
+      const int position = token.getIdentifierInfo() != nullptr ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
+      words.push_back(position >= 0 ? fmt::format("${}", position + 1) : preprocessor_.getSpelling(token));
+    }
+    return llvm::join(words, " ");
+  }
+
+  std::string meaning_of(const clang::MacroInfo& macro) const {
+    std::string meaning = definition_of(macro);
+    std::vector<const clang::MacroInfo*> reached{&macro};
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+      for (const clang::Token& token : reached[next]->tokens()) {
+        const clang::IdentifierInfo* word = token.getIdentifierInfo();
+        const clang::MacroInfo* named = word != nullptr ? preprocessor_.getMacroInfo(word) : nullptr;
+        if (named == nullptr || reached[next]->getParameterNum(word) >= 0 || llvm::is_contained(reached, named) ||
+            preprocessor_.getSourceManager().getFilename(named->getDefinitionLoc()).starts_with("/"))
+          continue;
+        reached.push_back(named);
+        meaning += fmt::format(", where {} is {}", word->getName().str(), definition_of(*named));
+      }
+    }
+    return meaning;
+  }
+
+  const clang::Preprocessor& preprocessor_;
+  const Printer& printer_;
+  const std::set<std::uint32_t>& faulty_lines_;
+};
+
+}  // namespace
+
+// Each trial has a line of its own. The texts come first, since code with a stray brace takes what follows with it.
+// An argument is itself a macro, to show whether it is expanded before it is quoted or pasted.
+std::string trials_of_macros(const Questions& questions) {
+  std::string texts = "#define EQUIV_QUOTED(...) #__VA_ARGS__\n#define EQUIV_TEXT(...) EQUIV_QUOTED(__VA_ARGS__)\n";
+  for (std::size_t i = 1; i <= kMostArguments; ++i)
+    texts += fmt::format("#define EQUIV_WORD_{0} ${0}\n#define EQUIV_OPERAND_{0} equiv_{0} = equiv_{0}\n", i);
+  std::string code;
+  for (const auto& [name, types] : questions.macros) {
+    texts += fmt::format("const char* {} = EQUIV_TEXT({}{});\n", text_name(name), name,
+                         types ? list_of(*types, "EQUIV_WORD_{0}") : "");
+    code += fmt::format("void {}{} {{ {}{}; }}\n", code_name(name), types ? list_of(*types, "{1} equiv_{0}") : "()",
+                        name, types ? list_of(*types, "EQUIV_OPERAND_{0}") : "");
+  }
+  return texts + code;
+}
+
+Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Questions& questions,
+                const std::set<std::uint32_t>& faulty_lines) {
+  const MacroReader reader(preprocessor, printer, faulty_lines);
+  Api macros;
+  for (const auto& [word, state] : preprocessor.macros()) {
+    const clang::MacroInfo* macro = preprocessor.getMacroInfo(word);
+    if (macro == nullptr) continue;
+    const std::string name = word->getName().str();
+    const std::string file = printer.file_of(macro->getDefinitionLoc());
+    const bool is_asked_about = questions.macros.contains(name);
+    // A macro may move from a header to the flags.
+    const bool is_flag = preprocessor.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc());
+    if ((file.empty() && !is_flag) || is_include_guard(name, *macro)) continue;
+    macros.push_back(reader.describe(name, *macro, file));
+    if (is_asked_about) reader.add_trials(macros.back());
+  }
+  std::ranges::sort(macros, {}, &Declaration::name);
+  return macros;
+}
+
+}  // namespace equiv::probe::api
