@@ -14,6 +14,14 @@
 namespace equiv::harness {
 namespace {
 
+bool asks_for_fast_math(const Flags& flags) {
+  return std::ranges::any_of(flags, [](const std::string& flag) {
+    return is_listed(flag,
+                     "-ffast-math -ffinite-math-only -funsafe-math-optimizations -fassociative-math "
+                     "-freciprocal-math -fno-signed-zeros -fno-honor-* -ffp-model=fast");
+  });
+}
+
 Flags compile_flags(const Unit& unit, Build build) {
   Flags flags = unit.flags;
   append(flags, {"-w", "-g0", "-fPIC", "-ffunction-sections", "-fdata-sections", "-fno-lto", "-fno-finite-loops",
@@ -27,7 +35,8 @@ Flags compile_flags(const Unit& unit, Build build) {
   switch (build) {
     case Build::Hunting:
       // The optimiser would erase faults and blur comparisons; but without it, C++ spends its time in calls.
-      flags.emplace_back(unit.language == Language::C ? "-O0" : "-O1");
+      // Fast math, too, does nothing without it.
+      flags.emplace_back(unit.language == Language::C && !asks_for_fast_math(unit.flags) ? "-O0" : "-O1");
       // Pruning would leave an empty loop with no edge on which to burn fuel.
       append(flags, {"-fsanitize=fuzzer-no-link", "-fsanitize-coverage=trace-pc,no-prune",
                      "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",

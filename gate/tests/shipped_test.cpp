@@ -97,7 +97,7 @@ const Shipped kAssertions[] = {
 };
 
 const Shipped kFlags[] = {
-    {"ofast", 1, "f DIVERGES", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast")}}},
+    {"ofast", 3, "f UNKNOWN", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast")}}},
     {"ofast_overridden", 0, "", {{"a.c", kIsNan}, {"Makefile", archive("-O2")}}, {{"Makefile", archive("-Ofast -O3")}}},
     {"strict_aliasing", 3, "Makefile unmodelled-build", {{"a.c", kOne}, {"Makefile", archive("-fno-strict-aliasing")}},
      {{"Makefile", archive("")}}},
@@ -185,6 +185,11 @@ const Shipped kFiles[] = {
      {{"a.c", "#ifdef _WIN32\n#include \"ops.def\"\n#endif"}, {"ops.def", "OP(1)"}}, {{"ops.def", "OP(2)"}}},
     {"input_of_a_generator", 3, "blob.bin unmodelled-build",
      {{"a.c", kOne}, {"blob.bin", "1"}, {"Makefile", archive("") + "libp.a: b.o\nb.o:\n\tobjcopy -I binary blob.bin $@"}},
+     {{"blob.bin", "2"}}},
+    {"input_of_a_meson_generator", 3, "blob.bin unmodelled-build",
+     {{"a.c", kOne}, {"blob.bin", "1"},
+      {"meson.build", "project('p', 'c')\nlibrary('p', 'a.c', custom_target('b', input: 'blob.bin', output: 'b.o', "
+                      "command: ['cp', '@INPUT@', '@OUTPUT@']))"}},
      {{"blob.bin", "2"}}},
     {"fortran", 3, "b.f90 other-language", {{"a.c", kOne}, {"b.f90", "x = 1"}}, {{"b.f90", "x = 2"}}},
     {"misnamed_folder", 1, "f DIVERGES", {{"src/a.c", ""}, {"src/sample/b.c", kOne}}, {{"src/sample/b.c", kTwo}}},

@@ -13,6 +13,7 @@
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"
 #include "probe/build/workspace.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 namespace {
@@ -163,6 +164,22 @@ std::vector<LinkStep> link_steps(const Workspace& workspace, const std::map<fs::
   return steps;
 }
 
+// The commands of custom targets and generators.
+std::set<std::string> custom_steps(const Workspace& workspace) {
+  std::set<std::string> steps;
+  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
+  bool may_make_code = false;
+  for (llvm::StringRef line : split(manifest, '\n')) {
+    if (line.consume_front("build ")) {
+      const llvm::StringRef outputs = line.split(": ").first;
+      may_make_code = !outputs.starts_with("meson-") && !sounds_auxiliary(outputs) && !is_documentation(outputs.str());
+    } else if (may_make_code && line.consume_front(" COMMAND = ")) {
+      steps.emplace(line);
+    }
+  }
+  return steps;
+}
+
 // A static library has no link line. What it needs shows among the dependencies, or as what find_library() found.
 Flags link_words(const Workspace& workspace, const json& dependencies, std::string_view log) {
   Flags words{"cc"};
@@ -203,6 +220,7 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
   }
   name_precompiled_headers(entries, account.calls);
   account.links = link_steps(workspace, roles);
+  account.steps = custom_steps(workspace);
   const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
   return assemble(std::move(account), files);
