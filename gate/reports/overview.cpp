@@ -28,9 +28,8 @@ std::string explanation_of(const Gap& gap) {
 Remark remark_on(const ChangedDeclaration& declaration) {
   constexpr std::size_t kLongestMeaning = 120;
   const auto& [name, kind, file, line, meanings, ignored] = declaration;
-  const std::string aside =
-      fmt::format("{}  old: {}; new: {}", place_of(file, line), shown(meanings.before, kLongestMeaning),
-                  shown(meanings.after, kLongestMeaning));
+  const auto [before, after] = where_they_differ(meanings, kLongestMeaning);
+  const std::string aside = fmt::format("{}  old: {}; new: {}", place_of(file, line), before, after);
   if (ignored) return {"changed", kind + ' ' + name, aside + "; ignored by the pattern " + *ignored};
   return {"CHANGED", kind + ' ' + name, aside, "changed", file, line};
 }

@@ -40,17 +40,11 @@ std::string in_words(const Share& share) {
                      share.domain);
 }
 
-// Long outcomes are cut to the part in which they differ.
 std::string in_words(const Example& example) {
   constexpr std::size_t kLongestOutcome = 60;
-  const auto& [before, after] = example.outcomes;
-  const std::size_t alike = std::ranges::mismatch(before, after).in1 - before.begin();
-  const std::size_t start = alike < kLongestOutcome ? 0 : character_start(before, alike - kLongestOutcome / 2);
-  const auto cut = [&](const std::string& text) {
-    return (start > 0 ? "..." : "") + shown(text.substr(start), kLongestOutcome);
-  };
-  return fmt::format("{}{} {}, now {}", shown(example.input, kLongestGist), example.steps.empty() ? ":" : "",
-                     cut(before), cut(after));
+  const auto [before, after] = where_they_differ(example.outcomes, kLongestOutcome);
+  return fmt::format("{}{} {}, now {}", shown(example.input, kLongestGist), example.steps.empty() ? ":" : "", before,
+                     after);
 }
 
 // Such as "3" and "7-9".
@@ -181,6 +175,12 @@ std::string listed(const std::vector<std::string>& items) {
   const std::size_t named = std::min(items.size(), kMostListed);
   const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
   return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
+}
+
+Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t longest) {
+  const std::size_t alike = std::ranges::mismatch(texts.before, texts.after).in1 - texts.before.begin();
+  const std::size_t start = alike < longest ? 0 : character_start(texts.before, alike - longest / 2);
+  return for_both([&](Side side) { return (start > 0 ? "..." : "") + shown(texts[side].substr(start), longest); });
 }
 
 std::vector<Fact> facts_of(const Entry& entry, const Document& document) {

@@ -13,6 +13,9 @@ namespace equiv::gate::reports {
 // The first few, and how many more.
 std::string listed(const std::vector<std::string>& items);
 
+// Two long texts, cut to the part in which they differ, and through shown().
+Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t longest);
+
 struct Fact {
   std::string label;  // empty for a sentence
   std::vector<std::string> lines;

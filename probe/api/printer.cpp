@@ -138,7 +138,6 @@ Printer::Printer(const clang::ASTContext& ast) : ast_(ast), policy_(ast.getPrint
   policy_.AnonymousTagLocations = false;
   policy_.SuppressInlineNamespace = false;
   policy_.SuppressTagKeyword = true;
-  policy_.SuppressDefaultTemplateArgs = false;
   policy_.EntireContentsOfLargeArray = true;
 }
 
