@@ -229,6 +229,13 @@ class Explorer {
     for (const Side side : kSides) {
       const Graph& graph = *graphs[side];
       Nodes affected = affected_in(graph, *graphs[other(side)], moved);
+      // A source that has left the build is still loaded, in case it is needed, and so looks the same in both graphs.
+      for (const Node& node : graph.nodes()) {
+        const std::string& path = node.index->unit.path;
+        if (node.symbol->linkage > Linkage::Inline && recipes_[side]->is_listed_by_build(path) &&
+            !recipes_[other(side)]->is_in_build(path) && recipes_[other(side)]->tree().files().contains(path))
+          affected.insert(&node);
+      }
       needs.everything |= has_address_kept(affected, graph);
       needs.add_users_of(affected);
       for (const Node& node : graph.nodes()) {

@@ -64,7 +64,8 @@ void parse(const std::string& file, const llvm::StringRef whole, std::vector<Com
     } else if (text.consume_front("(")) {
       ++depth;
     } else if (text.consume_front(")")) {
-      if (depth == 0 || --depth > 0) continue;
+      depth = std::max(depth - 1, 0);
+      if (depth > 0) continue;
       if (command.name.starts_with("end") && !command.blocks.empty()) command.blocks.pop_back();
       commands.push_back(command);
       if (is_listed(command.name, "if foreach while function macro block"))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include <fmt/format.h>
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -35,6 +36,7 @@ class Assembler {
     }
     Build build{.system = account_.system, .link_flags = link_flags(), .targets = targets_of(account_)};
     for (const std::string& step : account_.steps) build.steps.insert(account_.places.scrub(step));
+    for (const CompilerCall& call : account_.calls) add_if_for_another_language(call, build);
     for (const auto& [source, ways] : variants) add_compilations(source, ways, build);
     build.generated = std::move(account_.generated);
     return build;
@@ -52,6 +54,17 @@ class Assembler {
       if (!seen.emplace(language, flags->kept, flags->unkept).second) continue;
       build.compilations.push_back({source, language, flags->kept, flags->unkept, role});
       build.dropped.insert(flags->dropped.begin(), flags->dropped.end());
+    }
+  }
+
+  // Assembly, for one, is not compiled here, so a change to its flags has to show as a change of step.
+  void add_if_for_another_language(const CompilerCall& call, Build& build) {
+    if (call.links || !call.sources.empty() || call.role == Role::Auxiliary) return;
+    const SortedFlags& flags = flags_of(call, Language::C);
+    for (const std::string& input : call.libraries) {
+      if (const std::optional<std::string> path = account_.places.in_tree(input); path && !is_compiler_input(*path))
+        build.steps.insert(
+            fmt::format("compile {} {} {}", *path, fmt::join(flags.kept, " "), fmt::join(flags.unkept, " ")));
     }
   }
 

@@ -254,13 +254,18 @@ class Reply {
     if (is_user && !name.substr(kUserPrefix.size()).starts_with("of-")) return;
 
     for (const json& group : list_in(target, "compileGroups")) {
-      if (group.at("language") != "C" && group.at("language") != "CXX") continue;
+      const bool is_foreign = group.at("language") != "C" && group.at("language") != "CXX";
       const Language language = group.at("language") == "C" ? Language::C : Language::Cxx;
       CompilerCall call = call_of(group);
       call.role = role;
+      call.links = false;
       for (const std::size_t index : group.at("sourceIndexes")) {
         const fs::path file = resolve(source_, target.at("sources").at(index).at("path").get<std::string>());
-        call.sources.push_back({is_users(file) ? "" : file, language});
+        if (is_foreign) {
+          call.libraries.push_back(file);
+        } else {
+          call.sources.push_back({is_users(file) ? "" : file, language});
+        }
       }
       account.calls.push_back(std::move(call));
     }

@@ -177,7 +177,7 @@ class Transcript {
     const bool acts_like_one = !call.links || (!call.output.empty() && !is_compiler_input(call.output));
     if (!is_known_compiler(call.compiler) && !acts_like_one) return note_step(command);
     // Such as an assembler.
-    if (call.sources.empty() && (!call.links || call.output.extension() == ".o")) note_step(command);
+    if (call.sources.empty() && call.links && call.output.extension() == ".o") note_step(command);
     if (call.links) {
       products_.insert(call.output.filename());
       const Role role = role_of_link(call);
