@@ -2,7 +2,7 @@
 // edit that shows only on some unusual input, or its harmless twin.
 #include <gmock/gmock.h>
 
-#include "gate/tests/fixture.h"
+#include "gate/tests/effort.h"
 #include "gate/tests/word_diff.h"
 
 namespace equiv::testing {
@@ -33,7 +33,7 @@ TEST_P(PossibleInputs, Verdict) {
   const std::string code = "#include <stddef.h>\n#include <string.h>\n" + test.code;
   Sources sources{.before = version_of(code, Side::Old), .after = version_of(code, Side::New), .file = test.file};
   if (!test.rules.empty()) sources.unchanged["equiv.toml"] = "version = 1\n[[function]]\nname = \"f\"\n" + test.rules;
-  const Answer answer = Workspace().check(sources, {"--executions", "400000", "--budget", "120"});
+  const Answer answer = Workspace().check(sources, with_fixed_search({}, 400'000));
   const nlohmann::json result = answer.of("f");
   const bool is_bounded = result.value("scope", nlohmann::json()) == "bounded";
   const std::string verdict = result["verdict"] == "UNKNOWN" ? result["reason"] : result["verdict"];
