@@ -29,7 +29,9 @@ Symbol::Linkage linkage_of(const llvm::GlobalValue& global) {
 
 std::string what_ir_hides(const llvm::GlobalValue& global) {
   const auto* function = llvm::dyn_cast<llvm::Function>(&global);
-  return function != nullptr ? std::string(ir::gcc_settings_of(*function)).append(ir::text_of_unordered(*function))
+  return function != nullptr ? std::string(ir::gcc_settings_of(*function))
+                                   .append(ir::text_of_unordered(*function))
+                                   .append(ir::hazards_of(*function))
                              : "";
 }
 
@@ -42,6 +44,7 @@ Symbol symbol_of(const llvm::GlobalValue& global) {
                 .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(*global.getValueType()) : "",
                 .section = global.getSection().str(),
                 .is_mutable = variable != nullptr && !variable->isConstant(),
+                .is_explicit_instantiation = global.hasWeakODRLinkage(),
                 .is_anonymous = global.hasPrivateLinkage() && global.hasGlobalUnnamedAddr(),
                 .has_assembly = form.has_assembly};
   for (const ir::Reference& reference : form.references) {

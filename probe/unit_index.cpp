@@ -27,7 +27,7 @@ namespace probe {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::Reference, name, is_only_called)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::IndirectCall, kind, type, slot)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, call_type, indirect_calls, slots, section,
-                                   is_mutable, is_anonymous, has_assembly)
+                                   is_mutable, is_explicit_instantiation, is_anonymous, has_assembly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Generic, pattern, name, path, file, guesses)

@@ -43,6 +43,7 @@ struct Symbol {
   std::map<std::string, std::set<std::string>> slots;  // of a virtual table: those that each function fills
   std::string section;  // where the source puts it, for code that walks from __start_NAME to __stop_NAME
   bool is_mutable = false;
+  bool is_explicit_instantiation = false;
   bool is_anonymous = false;  // a literal, whose address means nothing
   bool has_assembly = false;
 };

@@ -1,5 +1,6 @@
 #include "core/ir/unspecified.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/Function.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -19,6 +20,7 @@ namespace {
 
 constexpr llvm::StringLiteral kUnordered = "equiv.unordered";
 constexpr llvm::StringLiteral kGccSettings = "equiv.gcc";
+constexpr llvm::StringLiteral kHazards = "equiv.hazards";
 
 // Globals are named in the metadata itself, so that they stay right when the function is copied to another module.
 void attach(llvm::Function& function, llvm::StringRef kind, std::string_view text,
@@ -56,6 +58,12 @@ std::string_view text_of_unordered(const llvm::Function& function) { return text
 
 void set_gcc_settings(llvm::Function& function, std::string_view settings) { attach(function, kGccSettings, settings); }
 std::string_view gcc_settings_of(const llvm::Function& function) { return text_in(function, kGccSettings); }
+
+void set_hazards(llvm::Function& function, const std::set<std::string>& hazards) {
+  if (!hazards.empty()) attach(function, kHazards, llvm::join(hazards, "\n"));
+}
+
+std::string_view hazards_of(const llvm::Function& function) { return text_in(function, kHazards); }
 
 bool computes_with_floats(const llvm::Function& function) {
   const auto is_float = [](const llvm::Value* value) { return value->getType()->isFPOrFPVectorTy(); };

@@ -3,6 +3,7 @@
 //
 //   join(next(p), next(p))           operands that may be evaluated in any order; GCC begins with the last argument
 //   #pragma GCC optimize ("Ofast")   settings that only GCC reads
+//   *(unsigned *)&real               hazards: code that works unoptimised, and that an optimiser may break
 //
 // Whether the order of two operands matters depends on their callees, which may be in other units. The prover decides.
 #pragma once
@@ -82,6 +83,11 @@ std::string_view text_of_unordered(const llvm::Function& function);
 
 void set_gcc_settings(llvm::Function& function, std::string_view settings);
 std::string_view gcc_settings_of(const llvm::Function& function);
+
+// Each is a phrase, such as "a cast from float * to int *".
+void set_hazards(llvm::Function& function, const std::set<std::string>& hazards);
+// One to a line.
+std::string_view hazards_of(const llvm::Function& function);
 
 // Whether a setting for floats can bear on it. None does on one that only moves them.
 bool computes_with_floats(const llvm::Function& function);

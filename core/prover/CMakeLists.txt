@@ -3,7 +3,7 @@ add_subdirectory(models)
 add_library(equiv_prover
   admission.cpp assumptions.cpp bounded.cpp composition.cpp program.cpp prover.cpp region.cpp same_code.cpp
   unrolling.cpp
-  compilers/effects.cpp compilers/order.cpp compilers/settings.cpp
+  compilers/effects.cpp compilers/order.cpp compilers/promises.cpp compilers/settings.cpp
   lockstep/accesses.cpp
   lockstep/calls.cpp lockstep/constants.cpp lockstep/counterparts.cpp lockstep/flatten.cpp lockstep/guesses.cpp
   lockstep/induction.cpp lockstep/invariants.cpp lockstep/lemma.cpp lockstep/library.cpp lockstep/locals.cpp

@@ -36,6 +36,8 @@ void give_up_if_passed(const Deadline& deadline);
 // Whether callers can tell the constant's address from that of an equal one, as they can a sentinel's.
 bool has_identity(const llvm::GlobalVariable& constant);
 
+inline bool names_errno(const llvm::Module& module) { return module.getFunction("__errno_location") != nullptr; }
+
 // Whether code in the module reads errno, or has the library put it into words.
 bool may_read_errno(const llvm::Module& module);
 

@@ -7,6 +7,7 @@
 #include "core/model/layout.h"
 #include "core/prover/admission.h"
 #include "core/prover/compilers/order.h"
+#include "core/prover/compilers/promises.h"
 #include "core/prover/compilers/settings.h"
 #include "core/prover/rungs.h"
 
@@ -56,18 +57,6 @@ bool has_moved_member(const Both<Subject>& subjects) {
   return !moved_members(for_both(units_of)).empty();
 }
 
-// The optimiser then takes that no other argument points to the same memory, which no rung checks.
-bool gains_restrict(const Both<Subject>& subjects) {
-  const auto& [before, after] = subjects;
-  const auto is_pointer = [&](const Parameter& parameter) {
-    return after.type(parameter.shape)->kind == Shape::Kind::Pointer;
-  };
-  return after.function.is_public && llvm::count_if(after.function.parameters, is_pointer) > 1 &&
-         llvm::any_of(llvm::zip(before.function.parameters, after.function.parameters), [](const auto& both) {
-           return !std::get<0>(both).use.has(Use::DeclaredRestrict) && std::get<1>(both).use.has(Use::DeclaredRestrict);
-         });
-}
-
 Attempt try_rung(const Rung& rung, Problem problem) try {
   if (problem.contract != nullptr) {
     problem.deadline = problem.deadline.within(problem.deadline.remaining() * rung.share);
@@ -97,9 +86,11 @@ Attempt climb(const Problem& problem, bool may_unroll) {
   return {.obstacle = {Reason::NoProof, fmt::format("{}", fmt::join(reasons, "; "))}};
 }
 
-Attempt prove_for_any_order(const Problem& problem) {
+Attempt prove_for_any_compiler(const Problem& problem) {
+  const std::optional<std::string> promise = new_promise(problem.programs);
   Attempt attempt = climb(problem, /*may_unroll=*/true);
   if (!attempt.certificate) return attempt;
+  if (promise) give_up(*promise);
   const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline);
   if (callees.empty()) return attempt;
   // No rung inlines a weak function. Unrolling cannot do without.
@@ -127,7 +118,6 @@ void require_whole_story(const Both<Subject>& subjects) {
       (subjects.after.changed_unnamed_code.entries.empty() || has_moved_member(subjects))) {
     give_up("code that it can reach through a pointer, or that initialises its globals, has changed");
   }
-  if (gains_restrict(subjects)) give_up("a parameter is now restrict, and callers may pass one object twice");
   if (leads_to_other_numbers(for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); })))
     give_up("the pointer that it returns leads to numbers of another type");
   // Private state is compared by its bytes.
@@ -145,7 +135,7 @@ Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Dea
               const Hints& hints) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  return prove_for_any_order(
+  return prove_for_any_compiler(
       {subjects, programs, contract != nullptr && can_unroll(*contract) ? contract : nullptr, deadline, hints});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};

@@ -75,7 +75,8 @@ class Cartographer {
       : axes_(axes),
         deadline_(deadline),
         formulas_(formulas_of(encoding)),
-        is_valid_(encoding.inputs.is_meaningful() & encoding.inputs.is_likely()) {
+        is_valid_(encoding.inputs.is_meaningful() & encoding.inputs.is_likely() &
+                  equal(failing_allocation(*encoding.is_cut->pool), 0)) {
     for (const Axis& axis : axes) variables_.push_back(variable_of(axis, encoding));
   }
 

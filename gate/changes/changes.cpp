@@ -13,6 +13,7 @@
 #include "core/model/text.h"
 #include "gate/changes/patterns.h"
 #include "gate/changes/ports.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::gate {
 namespace {
@@ -99,6 +100,13 @@ bool has_demand(const Instances& instances, probe::Demand demand) {
 bool is_incidental(const Instances& instances) {
   return !function_of(instances).is_public && !has_demand(instances, probe::Demand::Library);
 }
+
+// Whether callers, who do not compile it for themselves, can link to it.
+bool is_exported(const Node& node) {
+  return node.symbol->linkage > probe::Symbol::Linkage::Inline || node.symbol->is_explicit_instantiation;
+}
+
+bool is_in_source(const Function& function) { return probe::kind_of(function.file) == probe::FileKind::Source; }
 
 // What the instantiations of one pattern, in one version, have to say for it.
 struct Testimony {
@@ -228,6 +236,9 @@ class Finder {
       if (was.is_public) changes_.removed.push_back(was);
       if (is.is_public) changes_.added.push_back(is);
       if (was.is_public && is.is_public) changes_.renamed.push_back({was, is});
+    } else if (was.is_public && selection_.new_function.empty() &&
+               no_longer_links(*pair.before.front(), *pair.after.front())) {
+      changes_.removed.push_back(was);
     }
     std::set<std::pair<std::string, std::string>> listed;
     for (const Node* after : pair.after) {
@@ -244,6 +255,19 @@ class Finder {
     }
   }
 
+  // A definition can drift from its declaration, lose its extern "C", or become inline where no caller sees it.
+  bool no_longer_links(const Node& before, const Node& after) const {
+    if (!is_exported(before) || !is_in_source(function_of(&after))) return false;
+    if (is_port_ && function_of(&before).header.empty()) return false;
+    const std::string& symbol = before.symbol->name;
+    if (symbol == after.symbol->name) return !is_exported(after);
+    const auto declares_it = [&](const auto& index) {
+      return std::ranges::any_of(index->declared_names,
+                                 [&](const auto& header) { return header.second.contains(symbol); });
+    };
+    return !symbol.starts_with("_Z") || std::ranges::any_of(programs_.after->units(), declares_it);
+  }
+
   bool is_answered_for(const Both<Instances>& pattern) {
     const auto testimony = for_both([&](Side side) { return testimonies_[side][function_of(pattern[side]).symbol]; });
     if (!testimony.after.is_listed || testimony.before.lacks_partner || testimony.after.lacks_partner) return false;
@@ -257,7 +281,9 @@ class Finder {
     const Function& function = function_of(instances);
     if (has_demand(instances, probe::Demand::Request))
       testimonies_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
-    if (!function.is_public || function.is_instantiation || !selection_.has_path(function.file)) return;
+    const bool is_for_callers =
+        !function.is_instantiation || (is_exported(*instances.front()) && is_in_source(function));
+    if (!function.is_public || !is_for_callers || !selection_.has_path(function.file)) return;
     if (is_placeholder(*instances.front())) return;
     // It may well be there still, in a file that no longer compiles; that file is reported instead.
     const std::string& unit = instances.front()->index->unit.label;

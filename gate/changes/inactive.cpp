@@ -7,19 +7,51 @@
 namespace equiv::gate {
 namespace {
 
+// Each #define, whole, by the macro's name.
+std::multimap<std::string_view, std::span<const Token>> definitions_in(std::span<const Token> tokens) {
+  std::multimap<std::string_view, std::span<const Token>> definitions;
+  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i].text == "#" && tokens[i + 1].text == "define")
+      definitions.emplace(tokens[i + 2].text, tokens.subspan(i, directive_length(tokens.subspan(i))));
+  }
+  return definitions;
+}
+
 // Each macro's definitions, as text without spaces or comments.
 std::map<std::string, std::string> macros_in(const std::string& text) {
   std::map<std::string, std::string> macros;
   const std::vector<Token> tokens = tokens_of(text);
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    if (tokens[i].text != "#" || tokens[i + 1].text != "define") continue;
-    const std::span directive = std::span(tokens).subspan(i, directive_length(std::span(tokens).subspan(i)));
-    std::string& body = macros[std::string(tokens[i + 2].text)];
+  for (const auto& [name, directive] : definitions_in(tokens)) {
+    std::string& body = macros[std::string(name)];
     for (const Token& token : directive) {
       if (token.kind != Token::Kind::Comment && token.text != "\\") body += token.text;
     }
   }
   return macros;
+}
+
+// What an attribute that only informs the compiler is written with.
+constexpr std::string_view kWordsOfHints =
+    "__attribute__ __declspec gnu clang ( ) [ ] : :: , always_inline cold deprecated fallthrough hot likely "
+    "maybe_unused nodiscard noinline uninitialized unlikely unused warn_unused_result";
+
+// The lines that define a macro which is such a hint for some compilers, and nothing for the rest.
+std::set<std::uint32_t> lines_of_hints(std::span<const Token> tokens) {
+  std::map<std::string_view, std::set<std::uint32_t>> lines;
+  std::set<std::string_view> hints;
+  std::set<std::string_view> others;
+  for (const auto& [name, directive] : definitions_in(tokens)) {
+    for (const Token& token : directive) lines[name].insert(token.line);
+    for (const Token& token : directive.subspan(3)) {
+      if (is_listed(token.text, "__attribute__ [")) hints.insert(name);
+      if (token.kind != Token::Kind::Comment && !is_listed(token.text, kWordsOfHints)) others.insert(name);
+    }
+  }
+  std::set<std::uint32_t> all;
+  for (const std::string_view name : hints) {
+    if (!others.contains(name)) all.merge(lines[name]);
+  }
+  return all;
 }
 
 // A branch that holds only an #error, as a check of versions does, has no code that could behave.
@@ -60,6 +92,9 @@ std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) c
   }
   if (skipped.empty() || skipped.front()->empty()) return {};
   std::vector<Token> tokens = tokens_of(trees_[side]->text(path));
+  const std::set<std::uint32_t> hints = lines_of_hints(tokens);
+  std::erase_if(tokens, [&](const Token& token) { return hints.contains(token.line); });
+  if (!hints.empty()) tokens = without_empty_branches(tokens);
   std::erase_if(tokens, [&](const Token& token) {
     return token.kind == Token::Kind::Comment ||
            std::ranges::any_of(skipped, [&](const auto* lines) { return !lines->contains(token.line); });

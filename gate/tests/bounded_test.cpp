@@ -83,8 +83,8 @@ const std::vector<Case> kBounds = within(4, {
     {"Printed", "where strlen(s) <= 4;", "",
      "void f(const char *s) { printf(\"%s\\n\", s); }", "void f(const char *s) { for (; *s; s++) putchar(*s); putchar(10); }"},
     {"Duplicated", "where strlen(s) <= 4;", "",
-     "char *f(const char *s) { return strcpy(malloc(strlen(s) + 1), s); }",
-     "char *f(const char *s) { size_t n = strlen(s); return memcpy(calloc(n + 1, 1), s, n); }"},
+     "char *f(const char *s) { char *p = malloc(strlen(s) + 1); return p ? strcpy(p, s) : p; }",
+     "char *f(const char *s) { size_t n = strlen(s); char *p = calloc(n + 1, 1); return p ? memcpy(p, s, n) : p; }"},
     {"NoRoomForTerminator", kNewFault, "",
      "char *f(const char *s) { return strcpy(malloc(strlen(s) + 1), s); }", "char *f(const char *s) { return strcpy(malloc(strlen(s)), s); }"},
 });

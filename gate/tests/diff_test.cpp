@@ -131,6 +131,16 @@ TEST_F(Diff, FollowsAHelpersNewNameIntoAnInactiveBranch) {
   EXPECT_EQ(between({{"a.c", source("half", "half")}}, {{"a.c", source("halve", "other")}}).status, 3);
 }
 
+TEST_F(Diff, PassesAMacroThatIsAHintOrNothing) {
+  const auto source = [](const std::string& attribute) {
+    return "#ifdef __GNUC__\n#define MARK __attribute__((" + attribute + "))\n#else\n#define MARK\n#endif\n" +
+           "int f(int x) { MARK int y = x; return y; }";
+  };
+  const Files plain{{"a.c", "int f(int x) { int y = x; return y; }"}};
+  EXPECT_EQ(between(plain, {{"a.c", source("unused")}}).status, 0);
+  EXPECT_EQ(between(plain, {{"a.c", source("aligned(8)")}}).status, 3);
+}
+
 TEST_F(Diff, ReadsTheIndexThatGitGivesAHook) {
   commit({{"a.c", kOriginal}});
   const fs::path hook = repository() / ".git/hooks/pre-commit";

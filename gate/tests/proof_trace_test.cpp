@@ -117,7 +117,7 @@ const std::vector<Case> kOutput{
 };
 
 const std::vector<Case> kHeap{
-    {"Scratch", "allocation succeeds", kLibc,
+    {"Scratch", "at most one allocation fails", kLibc,
      "int f(int x) { int *p = calloc(2, 4); if (!p) abort(); p[0] = x; x = p[0] | p[1]; free(p); return x; }", "int f(int x) { return x; }"},
     {"MallocIsNotZero", kNewFault, kLibc,
      "int f(void) { int *p = calloc(1, 4), x = *p; free(p); return x; }", "int f(void) { int *p = malloc(4), x = *p; free(p); return x; }"},
@@ -127,7 +127,7 @@ const std::vector<Case> kHeap{
      "void f(int k) { void *p = malloc(4); free(p); }", "void f(int k) { void *p = malloc(4); if (k == 5) free(p); free(p); }"},
     {"NewLeak", "may leak", kLibc,
      "void f(int k) { void *p = malloc(4); free(p); }", "void f(int k) { void *p = malloc(4); if (k != 5) free(p); }"},
-    {"CheckDropped", "allocation unchecked", kLibc,
+    {"CheckDropped", "new version faults, when an allocation fails", kLibc,
      "int f(void) { int *p = malloc(4); if (!p) return -1; *p = 1; free(p); return 0; }",
      "int f(void) { int *p = malloc(4); *p = 1; free(p); return 0; }"},
     {"Realloc", kAllInputs, kLibc,

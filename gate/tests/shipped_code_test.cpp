@@ -112,12 +112,46 @@ const std::vector<Case> kLibrary{
   edit("ClampedTooLate", kUnderFault, "int f(float v) { unsigned char c = v; return {+v >= 256 ? 255 :+} c; }"),
   edit("SameBadConversion", kAllInputs, "int f(float v) { unsigned char c = v; return c [-% 8-]{+& 7+}; }"),
 };
+
+const std::string kCell = "struct cell { int n; }; void lock(void), unlock(void);";
+const std::string kBlock = "#include <stdlib.h>\nstruct box { int* items; };";
+
+const std::vector<Case> kFailures{
+  edit("OtherErrorForNoMemory", "when an allocation fails", kBlock + "int f(int x) { int* p = malloc(4); if (!p) return [--12-]{+0+}; *p = x; x = *p; free(p); return x; }"),
+  edit("LeakOnFailure", "leak", kBlock + "struct box* f(void) { struct box* b = malloc(8); if (!b) return 0; b->items = calloc(1, 4); if (!b->items) { [-free(b);-] return 0; } return b; }"),
+  edit("ReallocInPlace", "leak", kBlock + "int* f(void) { int* p = calloc(1, 4); if (!p) return 0; int* q = realloc(p, 4); if (!q) { [-free(p);-] return 0; } return q; }"),
+  edit("StoreBeforeAThrowingNew", "when an allocation fails", "int f(int& n) { {+n = 1;+} int* p = new int(2); [-n = 1;-] int x = *p; delete p; return x; }", "lib.cpp"),
+  edit("OneWayOutForFailures", kAllInputs, kBlock + "struct box* f(void) { struct box* b = malloc(8); [-if (!b) return 0; b->items = calloc(1, 4); if (!b->items) { free(b); return 0; } return b;-]{+if (b && (b->items = calloc(4, 1))) return b; free(b); return 0;+} }"),
+  edit("ConstReadOutsideTheLock", kUnproved, kCell + "int f(const struct cell* c) { lock(); [-int n = c->n; unlock();-]{+unlock(); int n = c->n;+} return n; }"),
+  edit("ConstReadInsideTheLock", kAllInputs, kCell + "int f(const struct cell* c) { lock(); int n = [-c->n % 2u-]{+c->n & 1+}; unlock(); return n; }"),
+  edit("WriteNoLongerChecked", kUnproved, "#include <stdio.h>\nint f(void) { [-return fwrite(\"ab\", 1, 2, stdout) != 2;-]{+fwrite(\"ab\", 1, 2, stdout); return 0;+} }"),
+  edit("ErrnoNoLongerSaved", kUnproved, "#include <errno.h>\n#include <stdio.h>\nvoid f(void) { [-int e = errno;-] fputs(\"x\", stderr); [-errno = e;-] }"),
+};
+
+const std::string kBytes = "#include <stdint.h>\n#include <string.h>\n";
+
+const std::vector<Case> kPromises{
+  edit("CopyMadeACast", "a cast that reads", kBytes + "uint32_t f(uint32_t* p) { *p = 1; [-uint16_t h = 7; memcpy(p, &h, 2);-]{+*(uint16_t*)p = 7;+} return *p; }"),
+  edit("CastMadeACopy", kAllInputs, kBytes + "uint32_t f(float x) { [-return *(uint32_t*)&x;-]{+uint32_t u; memcpy(&u, &x, 4); return u;+} }"),
+  edit("CastRespelt", kAllInputs, "unsigned f(const char* p) { return *[-(const unsigned*)-]{+reinterpret_cast<const unsigned*>+}(p); }", "lib.cpp"),
+  edit("NoLongerPacked", "a cast that aligns", "struct [-__attribute__((packed))-] u { unsigned v; }; unsigned f(const char* p) { return ((const struct u*)(p + 1))->v; }"),
+  edit("AlignedLoad", "aligned", "typedef int v __attribute__((vector_size(16)[-, aligned(1)-])); void f(v* to, const char* from) { *(v*)to = *(const v*)from; }"),
+  edit("LocalNoLongerAligned", "aligned", "void dma(char*); void f(void) { [-_Alignas(64)-] char b[64] = {0}; dma(b); }"),
+  edit("FalseNonNull", "nonnull", "{+__attribute__((nonnull))+} static int g(const int* p) { return p ? *p : -1; } int f(int* p) { return g(p); }"),
+  edit("FalseRestrict", "restrict", "static void g(int* {+restrict+} a, const int* b) { *a ^= *b; *a |= *b; } void f(int* a) { g(a, a); }"),
+  edit("FalsePure", "pure", "{+__attribute__((pure))+} static int g(int* p) { return *p = 3; } int f(void) { int x = 0; g(&x); return x; }"),
+  edit("TruePure", kAllInputs, "{+__attribute__((pure))+} static int g(const int* p) { return *p; } int f(int x) { return g(&x); }"),
+  edit("LiteralOutlivesItsBlock", "compound literal", "int f(int c) { int d = 0, *p = &d; [-int t = 5;-] if (c) { p = &[-t-]{+(int){5}+}; } return *p; }"),
+  edit("WideBitField", "bit-field", "struct s { unsigned long a : 40; }; unsigned long f(struct s* p) { return [-(unsigned long)-]p->a << 8; }"),
+};
 // clang-format on
 
 const auto kName = [](const auto& test) { return test.param.name; };
 
 INSTANTIATE_TEST_SUITE_P(OrderOfEvaluation, Proof, ::testing::ValuesIn(kOrder), kName);
 INSTANTIATE_TEST_SUITE_P(CompilerSettings, Proof, ::testing::ValuesIn(kSettings), kName);
+INSTANTIATE_TEST_SUITE_P(Failures, Proof, ::testing::ValuesIn(kFailures), kName);
+INSTANTIATE_TEST_SUITE_P(Promises, Proof, ::testing::ValuesIn(kPromises), kName);
 INSTANTIATE_TEST_SUITE_P(ShippedCode, Proof, ::testing::ValuesIn(kLibrary), kName);
 
 bool is_listed_after(const Case& test) {

@@ -123,6 +123,13 @@ std::set<std::string> abilities_of(const clang::FunctionDecl& function) {
   add(function.isConstexpr() && !function.isDefaulted(), "constant expressions");
   add(!function.hasAttr<clang::ConstAttr>() && !function.hasAttr<clang::PureAttr>(), "calls that are never merged");
   add(!function.isNoReturn(), "code after a call");
+  // `f() - 1 < 0` and `f() / 2` mean something else with another kind of number, although its value is the same.
+  const clang::QualType result = function.getReturnType().getNonReferenceType();
+  const bool is_whole = !result->isDependentType() && result->isIntegralOrUnscopedEnumerationType();
+  const bool stays_unsigned = is_whole && !result->isEnumeralType() && result->isUnsignedIntegerType() &&
+                              !function.getASTContext().isPromotableIntegerType(result);
+  add(is_whole, stays_unsigned ? "unsigned arithmetic on its result" : "signed arithmetic on its result");
+  add(result->isRealFloatingType(), "floating-point arithmetic on its result");
   add(!function.isConsteval(), "calls at run time");
   add(isa<clang::CXXConstructorDecl, clang::CXXConversionDecl>(function) &&
           !clang::ExplicitSpecifier::getFromDecl(&function).isExplicit(),

@@ -12,12 +12,14 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 
+#include "core/ir/unspecified.h"
 #include "core/model/flags.h"
 #include "core/model/obstacle.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/definitions.h"
 #include "probe/ast/gcc_settings.h"
+#include "probe/ast/hazards.h"
 #include "probe/ast/ingredients.h"
 #include "probe/ast/limits.h"
 #include "probe/ast/unordered.h"
@@ -202,6 +204,7 @@ class Consumer : public clang::MultiplexConsumer {
     if (function == nullptr || !context.is_in_project(*function)) return;
     note_unordered(context, *function, code);
     gcc_settings_.note(*function, code);
+    ir::set_hazards(code, hazards_in(*function));
   }
 
   clang::Sema* sema_ = nullptr;

@@ -96,7 +96,12 @@ void tidy(llvm::Function& function, const Deadline& deadline) {
 
 FlatPair::FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counterparts& counterparts,
                    const Deadline& deadline)
-    : inlining_(inlining), counterparts_(counterparts), deadline_(deadline) {
+    : inlining_(inlining),
+      // The pieces leave errno alone, and the calls may not.
+      spells_out_output_(inlining != Inlining::Little && inlining != Inlining::ForReading &&
+                         !names_errno(*pair.before->getParent()) && !names_errno(*pair.after->getParent())),
+      counterparts_(counterparts),
+      deadline_(deadline) {
   try {
     for (int search = 0; search == 0 || (search < kMostSearchesForBalance && find_unbalanced()); ++search) {
       discard();
@@ -151,7 +156,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   }
   if (has_grown) passes::drop_idle_handlers(flat);
   tidy(flat, deadline_);
-  if (inlining_ != Inlining::Little && inlining_ != Inlining::ForReading) spell_out_output(flat);
+  if (spells_out_output_) spell_out_output(flat);
   if (is_model(source)) disown_comparisons(flat);
   return finished_[&source] = &flat;
 }

@@ -37,6 +37,7 @@ class FlatPair {
   void discard();
 
   Inlining inlining_;
+  bool spells_out_output_;
   Counterparts& counterparts_;
   const Deadline& deadline_;
   std::set<std::string> unbalanced_;

@@ -83,7 +83,8 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   const BlockId id =
       add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
   shared_.push_back({id, form.element, count});
-  if (form.is_writable) expose(id);
+  // Whoever owns what is const here may change it, from a callback or under a lock.
+  if (form.is_writable || !form.is_terminated) expose(id);
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     if (form.extent == Extent::Guessed || form.is_extent_guessed) block.reach.emplace();

@@ -355,7 +355,7 @@ class Frame {
   Datum enter_declared(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
     const std::string name = callee.getName().str();
     if (execution_.surroundings.outside_functions.contains(name)) return leave_for(call, name, arguments);
-    if (throws(name)) require_free_way_out(call);
+    if (throws(name) || name == "_Znwm" || name == "_Znam") require_free_way_out(call);
     if (llvm::isa<llvm::MemMoveInst>(call) || (name == "memmove" && arguments.size() == 3)) {
       machine_.note_move(arguments[0].front(), arguments[1].front());
     }

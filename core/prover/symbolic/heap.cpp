@@ -1,6 +1,9 @@
-// Each allocation is a new block, and succeeds.
+// Each allocation is a new block. One more input says which of a run's allocations fails, if any does.
+#include <cerrno>
+
 #include "core/model/text.h"
 #include "core/prover/symbolic/operations.h"
+#include "core/prover/symbolic/trace.h"
 
 namespace equiv::prover {
 namespace {
@@ -16,7 +19,7 @@ constexpr std::uint64_t kBytesOfElement = 4;
 Term number(Machine& machine, const Scalar& size) { return computed_from(machine, size, size.bits).bits; }
 
 BlockId allocate(Machine& machine, Term size, Allocator allocator) {
-  machine.assume("allocation succeeds");
+  machine.assume("at most one allocation fails");
   size = machine.path.decided(size);
   const std::uint64_t most = size->facts.range.getUnsignedMax().getZExtValue();
   const bool is_followed_whole = most <= (size.is_constant() ? kLargestBlock : kSmallAllocation);
@@ -27,15 +30,22 @@ BlockId allocate(Machine& machine, Term size, Allocator allocator) {
       .size = is_followed_whole ? most : kBytesOfElement * machine.allowances()->elements(kSite),
       .extent = size.is_constant() && is_followed_whole ? Term() : size,
       .allocator = allocator,
-      .is_unchecked = allocator == Allocator::Malloc ? machine.path.condition() : machine.pool().truth(false),
   });
   machine.start_lifetime(id);
   return id;
 }
 
-void release(Machine& machine, const Scalar& pointer, Allocator allocator) {
+// The result of malloc or its kin, which has made that block.
+Scalar unless_it_fails(Machine& machine, BlockId id, Term fails) {
+  machine.contents_to_write(id).die_if(fails);
+  const Term error = machine.error_number();
+  machine.set_error_number(ite(fails, error.like(ENOMEM), error));
+  return select(fails, Scalar::pointer(machine.pool(), kNoBlock), Scalar::pointer(machine.pool(), id));
+}
+
+void release(Machine& machine, const Scalar& pointer, Allocator allocator, Term when) {
   for (const BlockId id : pointer.targets()) {
-    const Term is_here = machine.path.decided(equal(pointer.block, id));
+    const Term is_here = machine.path.decided(equal(pointer.block, id)) & when;
     const Block& block = machine.block(id);
     if (block.kind == Kind::Nothing) {
       machine.doubt_if(is_here & nonzero(pointer.bits), "it frees memory that it did not allocate");
@@ -59,7 +69,7 @@ BlockId allocate_zeros(Machine& machine, Term count, Term size) {
   return id;
 }
 
-BlockId reallocate(Machine& machine, const Scalar& pointer, Term size) {
+Scalar reallocate(Machine& machine, const Scalar& pointer, Term size) {
   machine.doubt_if(nonzero(pointer.block) & equal(size, 0), "it may call realloc with a size of zero");
   const BlockId moved = allocate(machine, size, Allocator::Malloc);
   for (const BlockId id : pointer.targets()) {
@@ -80,8 +90,9 @@ BlockId reallocate(Machine& machine, const Scalar& pointer, Term size) {
       contents.write(offset, select(is_here, word, contents.read(offset, bytes)));
     });
   }
-  release(machine, pointer, Allocator::Malloc);
-  return moved;
+  const Term fails = machine.count_allocation();
+  release(machine, pointer, Allocator::Malloc, ~fails);
+  return unless_it_fails(machine, moved, fails);
 }
 
 }  // namespace
@@ -92,18 +103,22 @@ std::optional<Datum> call_allocator(Machine& machine, llvm::StringRef name, llvm
     return is_listed(name, names) && arguments.size() == count;
   };
   const auto size = [&](std::size_t position) { return number(machine, arguments[position]); };
-  const auto pointer_to = [&](BlockId id) { return Datum{Scalar::pointer(machine.pool(), id)}; };
-  if (is("malloc", 1)) return pointer_to(allocate(machine, size(0), Allocator::Malloc));
-  if (is("_Znwm", 1)) return pointer_to(allocate(machine, size(0), Allocator::New));
-  if (is("_Znam", 1)) return pointer_to(allocate(machine, size(0), Allocator::NewArray));
-  if (is("calloc", 2)) return pointer_to(allocate_zeros(machine, size(0), size(1)));
-  if (is("realloc", 2)) return pointer_to(reallocate(machine, arguments[0], size(1)));
+  const auto or_null = [&](BlockId id) { return Datum{unless_it_fails(machine, id, machine.count_allocation())}; };
+  if (is("malloc", 1)) return or_null(allocate(machine, size(0), Allocator::Malloc));
+  if (is("calloc", 2)) return or_null(allocate_zeros(machine, size(0), size(1)));
+  if (is("realloc", 2)) return Datum{reallocate(machine, arguments[0], size(1))};
+  if (is("_Znwm _Znam", 1)) {
+    throw_bad_alloc_if(machine, machine.count_allocation());
+    const BlockId id = allocate(machine, size(0), name == "_Znwm" ? Allocator::New : Allocator::NewArray);
+    return Datum{Scalar::pointer(machine.pool(), id)};
+  }
+  const Term always = machine.pool().truth(true);
   if (is("free", 1)) {
-    release(machine, arguments[0], Allocator::Malloc);
+    release(machine, arguments[0], Allocator::Malloc, always);
   } else if (is("_ZdlPv", 1) || is("_ZdlPvm", 2)) {
-    release(machine, arguments[0], Allocator::New);
+    release(machine, arguments[0], Allocator::New, always);
   } else if (is("_ZdaPv", 1) || is("_ZdaPvm", 2)) {
-    release(machine, arguments[0], Allocator::NewArray);
+    release(machine, arguments[0], Allocator::NewArray, always);
   } else {
     return std::nullopt;
   }

@@ -159,9 +159,9 @@ llvm::SmallVector<Term> bits_of(Arguments arguments) {
 }
 
 void note_math_error(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
-  const Term before = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
+  const Term before = machine.error_number();
   const Term after = errno_after(call, bits_of(arguments), before);
-  if (after != before) machine.contents_to_write(kErrorNumberBlock).write(0, Scalar::integer(after));
+  if (after != before) machine.set_error_number(after);
 }
 
 Scalar unknown_function_of(Machine& machine, const llvm::CallBase& call, Arguments arguments) {

@@ -9,6 +9,7 @@ using Kind = Block::Kind;
 
 constexpr std::size_t kMostPlaces = 4096;
 constexpr std::uint64_t kNullPageBytes = 4096;
+constexpr unsigned kWidthOfCount = 16;  // of allocations
 
 bool leads_to_failed_assert(const llvm::User* user) {
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(user);
@@ -29,7 +30,7 @@ bool only_checks(const llvm::ICmpInst& comparison) {
 Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), pool_(&pool), allowances_(allowances) {
   const Term never = pool.truth(false);
   events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
-             never};
+             never, never};
   add_block({.kind = Kind::Nothing});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
@@ -39,7 +40,19 @@ Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), poo
   add_block({.kind = Kind::Global, .name = "errno", .size = sizeof(int), .fields = words_of_block(sizeof(int))});
   for (const BlockId id : {kNoBlock, kHiddenBlock, kOutputBlock, kErrorBlock}) blocks_[id].is_shared = true;
   blocks_[kTraceBlock].initial->write(0, Scalar::integer(pool.named("trace", 64)));
+  blocks_[kTraceBlock].initial->write(kPointerBytes, Scalar::integer(pool.constant(kWidthOfCount, 0)));
   blocks_[kErrorNumberBlock].initial->write(0, Scalar::integer(pool.named("errno", 32)));
+}
+
+Term failing_allocation(TermPool& pool) { return pool.named("failing allocation", kWidthOfCount); }
+
+Term Machine::count_allocation() {
+  Term count = contents(kTraceBlock).read(kPointerBytes, kWidthOfCount / 8).bits;
+  count = count + count.like(1);
+  contents_to_write(kTraceBlock).write(kPointerBytes, Scalar::integer(count));
+  const Term fails = equal(count, failing_allocation(*pool_));
+  events_.runs_out_of_memory |= here(fails);
+  return fails;
 }
 
 Term Machine::here(Term condition) const {
@@ -268,9 +281,6 @@ void Machine::check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, Blo
   };
   Term is_plainly_unequal = pool_->truth(false);
   if (first.kind == Kind::Nothing) {
-    if (second.kind == Kind::Heap && !comparison.hasMetadata(llvm::LLVMContext::MD_nosanitize)) {
-      blocks_[in_b].is_unchecked &= ~(path.condition() & is_here);
-    }
     // What a search such as strchr has found is not the argument itself.
     const bool is_argument = second.is_shared && in_b > kErrorNumberBlock && second.kind != Kind::Global &&
                              b.bits.is_zero() && !llvm::is_contained(b.targets(), kNoBlock);

@@ -56,6 +56,7 @@ struct Events {
   // The trace at the last call of outside code before any fault, or zero. That call may never have returned.
   Term last_call;
   Term overruns;  // a buffer that is not empty, whose length may then have been misread
+  Term runs_out_of_memory;
   std::vector<Doubt> doubts;
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;
@@ -66,6 +67,9 @@ struct Events {
 struct Unmodelled {
   std::string why;
 };
+
+// Which of a run's allocations fails, from 1; or 0 for none.
+Term failing_allocation(TermPool& pool);
 
 class Machine {
  public:
@@ -86,6 +90,8 @@ class Machine {
   void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
   void note_outside_call();
   void note_move(const Scalar& to, const Scalar& from);
+  // Returns the inputs on which it is the one that fails.
+  Term count_allocation();
   void abandon(const std::string& why);
   void abort();
   void exit(Term status);
@@ -95,6 +101,8 @@ class Machine {
   // See trace.h.
   Term trace() const { return contents(kTraceBlock).read(0, kPointerBytes).bits; }
   void set_trace(Term trace) { contents_to_write(kTraceBlock).write(0, Scalar::integer(trace)); }
+  Term error_number() const { return contents(kErrorNumberBlock).read(0, sizeof(int)).bits; }
+  void set_error_number(Term number) { contents_to_write(kErrorNumberBlock).write(0, Scalar::integer(number)); }
 
   // A block whose contents are uninitialised. A local is not yet alive.
   BlockId add_block(Block block);
@@ -117,6 +125,7 @@ class Machine {
   void check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison);
 
   Path path;
+  bool is_errno_named = false;  // by either version, which may then see what output does to it
   // The blocks that outside code can read and write without being handed them, in the same order in both versions.
   std::vector<BlockId> exposed{kErrorNumberBlock};
 

@@ -24,7 +24,8 @@ inline constexpr BlockId kHiddenBlock = 1;  // of a pointer about which the cont
 inline constexpr BlockId kTornBlock = 2;    // of bytes that are only part of a pointer
 inline constexpr BlockId kOutputBlock = 3;  // what stdout points to
 inline constexpr BlockId kErrorBlock = 4;   // and stderr
-inline constexpr BlockId kTraceBlock = 5;   // holds the trace, so that it splits and merges with the paths
+inline constexpr BlockId kTraceBlock =
+    5;  // holds the trace and a count of allocations, which split and merge with the paths
 inline constexpr BlockId kErrorNumberBlock = 6;
 
 inline constexpr unsigned kPointerBytes = 8;
@@ -124,7 +125,6 @@ struct Block {
   // Of an Input whose size nobody states: the inputs on which an access ends at each offset.
   std::optional<std::map<std::uint64_t, Term>> reach;
   Allocator allocator = Allocator::Malloc;
-  Term is_unchecked;  // the inputs on which it is allocated, and never tested for null
 };
 
 }  // namespace equiv::prover

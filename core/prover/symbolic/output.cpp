@@ -24,7 +24,6 @@ class Printer {
       throw Unmodelled{"it writes to a stream other than stdout and stderr"};
     }
     stream_ = chosen.block;
-    machine.assume("output succeeds");
   }
 
   void print_text(llvm::StringRef text) {
@@ -139,6 +138,7 @@ std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call,
   };
   const Scalar standard_output = Scalar::pointer(machine.pool(), kOutputBlock);
   const Term before = machine.trace();
+  Term counted = before.like(0);  // what fwrite answers in terms of
   if (name == "printf") {
     Printer(machine, standard_output).print_format(arguments[0], arguments.drop_front(), call.args());
   } else if (name == "fprintf" && arguments.size() >= 2) {
@@ -159,13 +159,15 @@ std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call,
     machine.doubt_if(overflows(Op::Mul, size, count, /*is_signed=*/false), "it may write more than there can be");
     const Term total = computed_from(machine, arguments.slice(1, 2), size * count).bits;
     Printer(machine, arguments[3]).print_bytes(arguments[0], total);
-    return Datum{Scalar::integer(ite(equal(size, 0), size, count))};
+    counted = count;
   } else {
     return std::nullopt;
   }
-  // The two traces determine what was printed.
+  // Output can fail. The two traces determine what was printed, and how that went.
+  if (const Term error = machine.error_number(); machine.is_errno_named)
+    machine.set_error_number(uninterpreted("errno after output", error.width(), {before, machine.trace(), error}));
   const unsigned width = call.getType()->getIntegerBitWidth();
-  return Datum{Scalar::integer(uninterpreted(name.str(), width, {before, machine.trace()}))};
+  return Datum{Scalar::integer(uninterpreted(name.str(), width, {before, machine.trace(), counted}))};
 }
 
 }  // namespace equiv::prover

@@ -162,7 +162,7 @@ Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::stri
   if (call.hasFnAttr(llvm::Attribute::ReturnsTwice)) throw Unmodelled{"it calls a function that returns twice"};
   machine.assume(
       "callbacks and functions that are defined nowhere answer both versions alike, keep no pointer to a local, and "
-      "change nothing const and no pointer that an argument leads to");
+      "change no string and no pointer that an argument leads to");
   note_call(machine, name);
   const std::vector<Lent> lent = show_arguments(machine, call, arguments);
   show_exposed(machine);
@@ -188,12 +188,25 @@ std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, l
     machine.doubt_if(is_address | nonzero(argument.block), fmt::format("it hands {} a pointer", name.str()));
     record(machine, "value", argument.bits, always(machine));
   }
-  const Term error = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
-  machine.contents_to_write(kErrorNumberBlock)
-      .write(0, Scalar::integer(uninterpreted("errno", error.width(), {machine.trace(), error})));
+  const Term error = machine.error_number();
+  machine.set_error_number(uninterpreted("errno", error.width(), {machine.trace(), error}));
   Datum result = result_of(machine, call);
   if (is_listed(name, "rand random lrand48") && result.size() == 1) result[0].bits &= result[0].bits.like(INT32_MAX);
   return result;
+}
+
+void throw_bad_alloc_if(Machine& machine, Term fails) {
+  const Path whole = machine.path;
+  machine.path.assume(fails);
+  note_call(machine, "bad_alloc");
+  show_exposed(machine);
+  // What it still holds is lost.
+  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
+    if (machine.block(id).kind == Kind::Heap) record(machine, "lost", always(machine), machine.contents(id).is_alive());
+  }
+  machine.abort();
+  machine.path = whole;
+  machine.path.assume(~fails);
 }
 
 bool throws(llvm::StringRef name) {

@@ -27,6 +27,8 @@ Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::stri
 std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
                                  llvm::ArrayRef<Scalar> arguments);
 
+// Leaves the machine on the path of the other runs. Nothing may catch the exception.
+void throw_bad_alloc_if(Machine& machine, Term fails);
 bool throws(llvm::StringRef name);
 // One of the steps in throwing a number or a standard exception. The exception must be one that nothing catches.
 std::optional<Datum> call_to_throw(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,

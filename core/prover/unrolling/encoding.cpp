@@ -25,13 +25,7 @@ Summary summary_of(const Machine& machine, const OutcomeComparison& outcomes, Si
     summary.is_doubted |= doubt.when;
   }
   summary.trace = ite(summary.returns, machine.trace(), events.last_trace);
-  summary.error_number = machine.contents(kErrorNumberBlock).read(0, sizeof(int)).bits;
-  summary.unchecked_allocations = summary.lost_blocks.like(0);
-  for (const Block& block : machine.blocks()) {
-    if (block.kind != Block::Kind::Heap) continue;
-    summary.unchecked_allocations =
-        summary.unchecked_allocations + zero_extend(block.is_unchecked, summary.lost_blocks.width());
-  }
+  summary.error_number = machine.error_number();
   return summary;
 }
 
@@ -71,6 +65,8 @@ std::unique_ptr<Encoding> encode(const Problem& problem, const Allowances* allow
 }
 
 BlockId Encoding::execute(const Problem& problem, Side side) {
+  machines[side].is_errno_named =
+      llvm::any_of(kSides, [&](Side any) { return names_errno(*problem.programs[any].module); });
   const Deadline for_guesses = problem.deadline.within(kTimeForGuesses);
   const auto check_guess = [&](const std::string& guess, Term counterexample) {
     Inquiry inquiry(fmt::format("{}-limit-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',

@@ -17,7 +17,6 @@ struct Summary {
   Term trace;
   Term error_number;
   Term lost_blocks;
-  Term unchecked_allocations;
 };
 
 class Encoding {

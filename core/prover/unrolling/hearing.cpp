@@ -67,8 +67,6 @@ class Hearing {
       reservations_.push_back({both_are_clean & when, why});
     };
     doubt(both_return & unsigned_less(before.lost_blocks, after.lost_blocks), "the new version may leak memory");
-    doubt(unsigned_less(before.unchecked_allocations, after.unchecked_allocations),
-          "the new version may leave an allocation unchecked");
     doubt(before.events.moves_between_inputs & ~after.events.moves_between_inputs,
           "only the old version uses memmove between its arguments, which may overlap");
     reservations_.push_back({before.faults & after.faults & ~equal(before.events.last_call, after.events.last_call),
@@ -96,8 +94,10 @@ class Hearing {
                         ~equal(before.trace, after.trace) |
                         (both_return & ~(encoding_.values_agree & equal(before.error_number, after.error_number)));
     const Term leave_other_state = both_return & ~globals_.is_left_alike();
-    const Term both_are_clean = is_followed & ~(before.faults | after.faults);
-    const Term both_run_on = is_followed & before.faults & after.faults & ~(a.crashes | b.crashes);
+    // How often memory is asked for is no behaviour, so a failure that only one version meets need only be survived.
+    const Term is_comparable = is_followed & ~(a.runs_out_of_memory ^ b.runs_out_of_memory);
+    const Term both_are_clean = is_comparable & ~(before.faults | after.faults);
+    const Term both_run_on = is_comparable & before.faults & after.faults & ~(a.crashes | b.crashes);
 
     // An overflow agrees with any crash but one that follows an overflow. Uninitialised data in the outcome may go
     // unseen in a run, so it agrees with no crash.
@@ -114,7 +114,7 @@ class Hearing {
     raise(Doubt, "unmodelled", "either version does something that has no model", before.is_doubted | after.is_doubted);
     raise(Divergence, "result", "the outcomes differ", both_are_clean & differ);
     raise(Divergence, "new-fault", "only the new version faults", is_followed & ~before.faults & after.faults);
-    raise(Divergence, "fixed-fault", "only the old version faults", is_followed & before.faults & ~after.faults);
+    raise(Divergence, "fixed-fault", "only the old version faults", is_comparable & before.faults & ~after.faults);
     raise(UnderFault, "under-fault", "both versions fault and then go on differently",
           (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
     raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
@@ -199,6 +199,10 @@ class Hearing {
       wanted &= preferred;
       return true;
     };
+    if (!prefer(equal(failing_allocation(encoding_.pool), 0))) {
+      objection.complaint += ", when an allocation fails";
+      return;
+    }
     const bool is_likely = prefer(inputs_.is_likely());
     prefer(~inputs_.has_alias());
     if (!prefer(inputs_.is_short() & inputs_.can_be_replayed())) prefer(inputs_.can_be_replayed());
