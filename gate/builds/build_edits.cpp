@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/builds/cmake_script.h"
 #include "gate/builds/dependencies.h"
@@ -32,6 +33,14 @@ void add_flags(const Builds& builds, SeenFlags& seen) {
       seen.all.insert(target.link_options.begin(), target.link_options.end());
   }
   for (const auto& [source, flag] : one_sided) seen.changed.emplace(flag);
+  const auto sources_of = [](const probe::Setup& setup) {
+    std::set<std::string> names;
+    for (const probe::Compilation& compilation : setup.build.compilations)
+      names.insert(fs::path(compilation.source).filename());
+    return names;
+  };
+  std::ranges::set_symmetric_difference(sources_of(builds.setups().front()), sources_of(builds.setups().back()),
+                                        std::inserter(seen.sources, seen.sources.end()));
 }
 
 // Whether some way to configure the project is not what it was. One that is only added or renamed changes none.
@@ -59,7 +68,8 @@ class Reporter {
   void report() {
     for (const std::string& path : changed_) {
       if (probe::is_code(path) || probe::is_documentation(path) || probe::kind_of(path) == FileKind::Foreign) continue;
-      if (changes_a_dependency(trees_, path)) add_unchecked(path, 0, "unmodelled-build");
+      if (changes_a_dependency(trees_, path) || is_data_of_code(path) || changes_users_flags(path))
+        add_unchecked(path, 0, "unmodelled-build");
       if (probe::kind_of(path) == FileKind::Build ? tree_with(path).owner_of(path) == probe::Owner::Library
                                                   : may_steer_build(tree_with(path), {path})) {
         if (differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path))) edited_.push_back(path);
@@ -79,6 +89,29 @@ class Reporter {
  private:
   const probe::Tree& tree_with(const std::string& path) const {
     return *trees_[trees_.after->has_file(path) ? Side::New : Side::Old];
+  }
+
+  // A file that a string in the library names, for an assembler to embed or a function to open.
+  bool is_data_of_code(const std::string& path) const {
+    const probe::Tree& tree = *trees_.after;
+    const std::string name = fs::path(path).filename();
+    if (probe::kind_of(path) != FileKind::Other || !trees_.before->has_file(path) || !fs::path(name).has_extension() ||
+        tree_with(path).owner_of(path) != probe::Owner::Library ||
+        !as_written_.concordance().includers_of(path).empty())
+      return false;
+    const auto names_it = [&](const Token& token) {
+      return token.kind == Token::Kind::String && mentions(token.text, name);
+    };
+    return std::ranges::any_of(tree.files(), [&](const std::string& source) {
+      return probe::is_code(source) && tree.owner_of(source) == probe::Owner::Library &&
+             mentions(tree.text(source), name) && std::ranges::any_of(tokens_of(tree.text(source)), names_it);
+    });
+  }
+
+  // Callers compile the headers with what pkg-config tells them.
+  bool changes_users_flags(const std::string& path) const {
+    return path.ends_with(".pc.in") && trees_.before->has_file(path) &&
+           signs_in(path, trees_.before->text(path)).macros != signs_in(path, trees_.after->text(path)).macros;
   }
 
   void add_unchecked(const std::string& path, std::uint32_t line, const std::string& reason) {
@@ -151,6 +184,9 @@ class Reporter {
       SeenFlags seen;
       for (const Builds& one : builds_) add_flags(one, seen);
       if (const auto line = is_template(path) ? std::nullopt : words.unheeded_line(seen))
+        add_unchecked(path, *line, "inactive-branch");
+      const bool was_read = trees_.before->has_file(path) && trees_.after->has_file(path);
+      if (const auto line = was_read ? words.reconditioned_line(seen) : std::nullopt)
         add_unchecked(path, *line, "inactive-branch");
       return;
     }

@@ -10,6 +10,7 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "gate/builds/conditions.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/targets.h"
@@ -56,6 +57,12 @@ Flags telling_flags_in(llvm::StringRef word) {
   return sorted.kept;
 }
 
+bool shows(const SeenFlags& seen, const std::string& setting) {
+  return seen.sources.contains(setting) || std::ranges::any_of(seen.changed, [&](const std::string& flag) {
+           return mentions(flag, setting) || mentions(flag, "-D" + setting);
+         });
+}
+
 }  // namespace
 
 EditedWords::EditedWords(const Codebase& codebase, std::string path) : codebase_(codebase), path_(std::move(path)) {
@@ -85,11 +92,7 @@ bool EditedWords::may_set_flags() const {
 }
 
 std::optional<std::uint32_t> EditedWords::unheeded_line(const SeenFlags& seen) const {
-  const auto is_unheeded = [&](const std::string& setting) {
-    return matters(setting) && std::ranges::none_of(seen.changed, [&](const std::string& flag) {
-             return mentions(flag, setting) || mentions(flag, "-D" + setting);
-           });
-  };
+  const auto is_unheeded = [&](const std::string& setting) { return matters(setting) && !shows(seen, setting); };
   const auto is_unseen = [&](const std::string& flag) {
     return std::ranges::none_of(seen.all, [&](const std::string& one) { return one.starts_with(flag); });
   };
@@ -97,6 +100,41 @@ std::optional<std::uint32_t> EditedWords::unheeded_line(const SeenFlags& seen) c
     if (std::ranges::any_of(settings_of(word), is_unheeded) ||
         (!probe::sounds_auxiliary(word.line.text) && std::ranges::any_of(telling_flags_in(word.text), is_unseen)))
       return word.line.number;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint32_t> EditedWords::reconditioned_line(const SeenFlags& seen) const {
+  const auto text_of = [&](Side side) -> const std::string& { return codebase_.both()[side]->text(path_); };
+  if (is_template(path_)) {
+    const std::set<std::string> kept = optional_macros_in(text_of(Side::New));
+    for (const std::string& macro : optional_macros_in(text_of(Side::Old))) {
+      if (!kept.contains(macro) && matters(macro)) return line_with(macro);
+    }
+    return std::nullopt;
+  }
+  // For each macro, flag or source: its line under each of the conditions.
+  std::map<std::string, Both<std::map<std::string, std::uint32_t>>> uses;
+  for (const Side side : kSides) {
+    for (const auto& [line, conditions] : conditional_lines(path_, text_of(side))) {
+      if (probe::sounds_auxiliary(line.text)) continue;
+      for (const std::string_view word : words_in(line.text)) {
+        for (const std::string& source : sources_in(word)) uses[source][side].emplace(conditions, line.number);
+        for (const std::string& setting : settings_of({word, line, side})) {
+          if (matters(setting)) uses[setting][side].emplace(conditions, line.number);
+        }
+      }
+    }
+  }
+  for (const auto& [name, lines] : uses) {
+    // What is new, or gone, is news only in a branch.
+    const bool is_in_both = !lines.before.empty() && !lines.after.empty();
+    for (const Side side : {Side::New, Side::Old}) {
+      for (const auto& [conditions, line] : lines[side]) {
+        if (!lines[other(side)].contains(conditions) && (is_in_both || !conditions.empty()) && !shows(seen, name))
+          return line;
+      }
+    }
   }
   return std::nullopt;
 }
@@ -142,6 +180,20 @@ std::set<std::string> EditedWords::settings_of(const Word& word) const {
       add_named_in(user.text.substr(0, value));
   }
   return settings;
+}
+
+// The name of the library's source that the word stands for, if there is one. A makefile names its object.
+std::set<std::string> EditedWords::sources_in(std::string_view word) const {
+  const fs::path named = fs::path(word.substr(word.find_last_of("(=:") + 1)).filename();
+  if (probe::kind_of(named) != probe::FileKind::Source && named.extension() != ".o") return {};
+  std::set<std::string> names;
+  const probe::Tree& tree = *codebase_.both().after;
+  for (const std::string& path : tree.files()) {
+    if (path.find(named.stem().native()) == std::string::npos || fs::path(path).stem() != named.stem()) continue;
+    if (probe::kind_of(path) == probe::FileKind::Source && tree.owner_of(path) == probe::Owner::Library)
+      names.insert(fs::path(path).filename());
+  }
+  return names;
 }
 
 bool EditedWords::matters(const std::string& setting) const {

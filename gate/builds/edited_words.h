@@ -16,6 +16,7 @@ namespace equiv::gate {
 struct SeenFlags {
   std::set<std::string> all;
   std::set<std::string> changed;  // those that a source has in one version only
+  std::set<std::string> sources;  // the names of those that one version alone compiles
 };
 
 class EditedWords {
@@ -26,6 +27,9 @@ class EditedWords {
 
   // The line of a change that bears on the library's code, and that none of the builds shows.
   std::optional<std::uint32_t> unheeded_line(const SeenFlags& seen) const;
+
+  // That of a setting or a source which now counts under other conditions, if none of the builds shows it.
+  std::optional<std::uint32_t> reconditioned_line(const SeenFlags& seen) const;
 
   // The line of a change to a command that downloads something, or to a variable in one.
   std::optional<std::uint32_t> fetching_line() const;
@@ -42,6 +46,7 @@ class EditedWords {
   };
 
   std::set<std::string> settings_of(const Word& word) const;
+  std::set<std::string> sources_in(std::string_view word) const;
   bool matters(const std::string& setting) const;
 
   const Codebase& codebase_;

@@ -58,6 +58,7 @@ class Comparer {
         }
       }
     }
+    note_archived_sources();
     // Where targets have both come and gone, they may have been renamed.
     if (!unpaired.before.sources.empty() && !unpaired.after.sources.empty())
       compare("a renamed target", {&unpaired.before, &unpaired.after});
@@ -98,8 +99,29 @@ class Comparer {
     });
   }
 
-  // Of weak definitions the first wins, and constructor functions run in the order of the link.
+  // An archive gives the linker only the members that something names, and such a source may be named by nothing.
+  void note_archived_sources() {
+    const auto is_archived = [&](const std::string& source, Side side) {
+      return llvm::any_of(targets_[side], [&](const auto& entry) {
+        return entry.first.ends_with(".a") && llvm::is_contained(entry.second.sources, source);
+      });
+    };
+    for (const auto& [name, target] : targets_.before) {
+      const auto now = targets_.after.find(name);
+      if (now != targets_.after.end() && now->second.libraries == target.libraries) continue;
+      for (const std::string& source : target.sources) {
+        if (is_archived(source, Side::New) && !is_archived(source, Side::Old) && depends_on_order(source))
+          edits_.push_back({source, fmt::format("{} now reaches its users through an archive", source)});
+      }
+    }
+  }
+
+  // Of weak definitions the first wins. Constructor functions and C++'s initialisers run in the order of the link.
   bool depends_on_order(const std::string& source) const {
+    const auto is_cxx = [&](const probe::Compilation& one) {
+      return one.source == source && one.language == Language::Cxx;
+    };
+    if (llvm::any_of(builds_.after->compilations, is_cxx)) return true;
     const std::string& text = trees_.after->text(source);
     return llvm::any_of(split("weak __weak __weak__ WEAK __WEAK constructor __constructor__", ' '),
                         [&](std::string_view word) { return mentions(text, word); });

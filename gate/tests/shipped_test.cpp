@@ -169,6 +169,44 @@ const Shipped kLinks[] = {
     {"only_definition_made_strong", 0, "", {{"a.c", kCallsG}, {"b.c", kWeakG}}, {{"b.c", "int g(void) { return 1; }"}}},
 };
 
+std::string choosing(const std::string& condition, const std::string& then) {
+  return cmake("add_library(p a.c)\nif(" + condition + ")\n  " + then + "\nendif()");
+}
+std::string configuring(const std::string& rest) { return "#define M 1\n" + rest; }
+
+const std::string kDefinesN = "add_definitions(-DN=6)";
+const std::string kAtLoad = "int ready; __attribute__((constructor)) static void start(void) { ready = 1; }\n";
+
+const Shipped kOtherConfigurations[] = {
+    {"condition", 3, "CMakeLists.txt inactive-branch", {{"a.c", kModulo}, {kLists, choosing("BIG", kDefinesN)}},
+     {{kLists, choosing("LARGE", kDefinesN)}}},
+    {"condition_respelt", 0, "", {{"a.c", kModulo}, {kLists, choosing("V STREQUAL x", kDefinesN)}},
+     {{kLists, choosing(" V  STREQUAL \"x\" ", kDefinesN)}}},
+    {"condition_of_a_warning", 0, "", {{"a.c", kModulo}, {kLists, choosing("A", "add_compile_options(-Wall)")}},
+     {{kLists, choosing("B", "add_compile_options(-Wall)")}}},
+    {"source", 3, "CMakeLists.txt inactive-branch",
+     {{"a.c", kOne}, {"b.c", kWeakG}, {"c.c", kWeakG}, {kLists, choosing("FAST", "target_sources(p PRIVATE b.c)")}},
+     {{kLists, choosing("FAST", "target_sources(p PRIVATE c.c)")}}},
+    {"assignment", 3, "Makefile inactive-branch", {{"a.c", kModulo}, {"Makefile", archive("") + "CPPFLAGS += -DN=6"}},
+     {{"Makefile", archive("") + "CPPFLAGS ?= -DN=6"}}},
+    {"template", 3, "c.h.in inactive-branch",
+     {{"a.c", "#include \"c.h\"\n" + kModulo}, {"c.h.in", configuring("#cmakedefine N 6\n")},
+      {kLists, cmake("configure_file(c.h.in c.h)\ninclude_directories(${CMAKE_BINARY_DIR})\nadd_library(p a.c)")}},
+     {{"c.h.in", configuring("")}}},
+    {"order_of_initialisers", 3, "CMakeLists.txt unmodelled-build",
+     {{"a.cpp", "int g(); int n = g();"}, {"b.cpp", "extern int n; int twice = 2 * n;"},
+      {kLists, cmake("enable_language(CXX)\nadd_library(p SHARED a.cpp b.cpp)")}},
+     {{kLists, cmake("enable_language(CXX)\nadd_library(p SHARED b.cpp a.cpp)")}}},
+    {"constructor_in_an_archive", 3, "CMakeLists.txt unmodelled-build",
+     {{"a.c", kOne}, {"b.c", kAtLoad}, {kLists, cmake("add_library(p SHARED a.c b.c)")}},
+     {{kLists, cmake("add_library(p STATIC a.c b.c)")}}},
+    {"data_that_the_code_opens", 3, "data/rates.json unmodelled-build",
+     {{"a.c", "const char *f(void) { return \"share/rates.json\"; }"}, {"data/rates.json", "1"}}, {{"data/rates.json", "2"}}},
+    {"data_that_a_comment_names", 0, "", {{"a.c", kOne + "/* rates.json */"}, {"data/rates.json", "1"}},
+     {{"data/rates.json", "2"}}},
+    {"flags_for_users", 3, "p.pc.in unmodelled-build", {{"a.c", kOne}, {"p.pc.in", "Cflags: -DWIDE"}}, {{"p.pc.in", "Cflags:"}}},
+};
+
 const Shipped kDependencies[] = {
     {"tag", 3, "CMakeLists.txt unmodelled-build", {{"a.c", kOne}, {kLists, fetching("dep", "v1")}}, {{kLists, fetching("dep", "v2")}}},
     {"tag_of_a_test_framework", 0, "", {{"a.c", kOne}, {kLists, fetching("googletest", "v1")}}, {{kLists, fetching("googletest", "v2")}}},
@@ -215,6 +253,7 @@ INSTANTIATE_TEST_SUITE_P(Assertions, WhatShips, ::testing::ValuesIn(kAssertions)
 INSTANTIATE_TEST_SUITE_P(Flags, WhatShips, ::testing::ValuesIn(kFlags), kByName);
 INSTANTIATE_TEST_SUITE_P(Ignored, WhatShips, ::testing::ValuesIn(kIgnored), kByName);
 INSTANTIATE_TEST_SUITE_P(Links, WhatShips, ::testing::ValuesIn(kLinks), kByName);
+INSTANTIATE_TEST_SUITE_P(OtherConfigurations, WhatShips, ::testing::ValuesIn(kOtherConfigurations), kByName);
 INSTANTIATE_TEST_SUITE_P(Dependencies, WhatShips, ::testing::ValuesIn(kDependencies), kByName);
 INSTANTIATE_TEST_SUITE_P(Files, WhatShips, ::testing::ValuesIn(kFiles), kByName);
 

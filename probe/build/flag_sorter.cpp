@@ -72,7 +72,7 @@ constexpr std::string_view kMeaningless =
 
 // They bear on the optimiser or the linker, which is where no fingerprint looks.
 constexpr std::string_view kUnjudged =
-    "-fcommon -fmerge-all-constants -fsemantic-interposition -fstrict-aliasing -fvisibility=*";
+    "-fcommon -ffp-contract=* -fmerge-all-constants -fsemantic-interposition -fstrict-aliasing -ftrapv -fvisibility=*";
 
 // Of the flags that only GCC knows, those for its passes and its messages. Any other may mean anything.
 constexpr std::string_view kHarmlessInGcc =

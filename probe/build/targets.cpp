@@ -11,17 +11,17 @@ namespace {
 
 // The fast-math flags link in code that makes the processor flush denormals to zero.
 constexpr std::string_view kDriversLinkOptions =
-    "-T* -e -u -z --entry* -nostdlib -nostartfiles -nodefaultlibs -specs* --specs* -Ofast -ffast-math";
+    "-T* -e -u -z --entry* -nostdlib -nostartfiles -nodefaultlibs -rdynamic -specs* --specs* -Ofast -ffast-math";
 
 constexpr std::string_view kHarmlessBeforeValue =
     "-h -soname --soname -R -rpath --rpath -rpath-link --rpath-link -Map --out-implib --dependency-file -install_name "
     "-current_version -compatibility_version";
 constexpr std::string_view kHarmless =
-    "-( -) -Bdynamic -Bstatic -E -L* -M -Map=* -O* -S -g -pie -r -rpath* -s -shared -soname* -x "
+    "-( -) -Bdynamic -Bstatic -L* -M -Map=* -O* -S -g -pie -r -rpath* -s -shared -soname* -x "
     "--allow-shlib-undefined "
     "--as-needed --build-id* --compress-debug-sections* --cref --dependency-file=* --disable-new-dtags --discard-* "
-    "--eh-frame-hdr --enable-new-dtags --end-group --export-dynamic --fatal-warnings --gc-sections --gdb-index "
-    "--hash-style* --no-allow-shlib-undefined --no-as-needed --no-undefined* --no-warn* --pop-state --print-* "
+    "--eh-frame-hdr --enable-new-dtags --end-group --fatal-warnings --gc-sections --gdb-index "
+    "--hash-style* --no-allow-shlib-undefined --no-undefined* --no-warn* --pop-state --print-* "
     "--push-state --rpath* --soname* --sort-common --start-group --strip-* --thinlto* --threads* --warn-*";
 constexpr std::string_view kTellingKeywords = "global initfirst interpose muldefs";  // after -z
 
