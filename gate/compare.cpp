@@ -167,7 +167,11 @@ class Comparison {
                                           variants, kMostVariants));
     for (; variation.variant < std::min(variants, kMostVariants); ++variation.variant) {
       Analysis& as_built = add(variation);
-      if (!edits_assertions(as_built)) continue;
+      if (!edits_assertions(as_built)) {
+        if (has_assertions_off(as_built))
+          as_built.assertions.checked_in = on_demand(variation, codebase, built, indexer);
+        continue;
+      }
       const auto with_ndebug = [&](bool is_defined) -> Analysis& {
         const auto is_so = [&](const auto& index) { return defines_ndebug(index->unit.flags) == is_defined; };
         if (std::ranges::all_of(as_built.programs().after->units(), is_so)) return as_built;
@@ -177,8 +181,20 @@ class Comparison {
       };
       Analysis& checked = with_ndebug(false);
       checked.assertions.are_forced_on = &checked != &as_built;
-      if (Analysis& unchecked = with_ndebug(true); &unchecked != &checked) unchecked.assertions.checked_in = &checked;
+      if (Analysis& unchecked = with_ndebug(true); &unchecked != &checked)
+        unchecked.assertions.checked_in = [&checked]() -> const Analysis& { return checked; };
     }
+  }
+
+  // The analysis with assertions on, which only a witness has any use for.
+  std::function<const Analysis&()> on_demand(Variation variation, const std::shared_ptr<const Codebase>& codebase,
+                                             const std::vector<probe::Setup>& built, probe::Indexer& indexer) {
+    variation.defines_ndebug = false;
+    return [this, &indexer, &analysis = checked_analyses_.emplace_back(), codebase, label = variation.label(),
+            setups = variation.setups_from(built)]() -> const Analysis& {
+      const std::scoped_lock lock(checking_);
+      return analysis ? *analysis : analysis.emplace(label, codebase, setups, settings_, indexer);
+    };
   }
 
   void note_builds(const std::vector<probe::Setup>& setups) {
@@ -219,6 +235,8 @@ class Comparison {
   std::shared_ptr<const Codebase> as_written_;
   std::deque<Builds> builds_;
   Analyses analyses_;
+  std::deque<std::optional<Analysis>> checked_analyses_;
+  std::mutex checking_;
 };
 
 }  // namespace

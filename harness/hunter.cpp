@@ -98,6 +98,7 @@ HuntResult Hunter::confirm(const std::vector<Candidate>& candidates, const Deadl
 void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadline, HuntResult& result) const {
   std::map<Divergence, int> false_leads;
   std::optional<Value> hanging;
+  std::optional<Value> doubtful;
   for (int deaths = 0; !plan.wanted.empty() && plan.seconds > 0 && !deadline.passed(); ++plan.seed) {
     const Stopwatch stopwatch;
     const Seconds start = Clock::now().time_since_epoch() - result.searching;
@@ -111,6 +112,7 @@ void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadl
     result.completions += remains.completions;
     if (deadline.passed()) return;
     if (!hanging) hanging = remains.findings.one_side_hangs;
+    if (!doubtful) doubtful = remains.findings.doubtful;
 
     bool is_settled = completion.succeeded();
     for (const auto& [kind, shrunk, original, time] : remains.findings.divergences | std::views::reverse) {
@@ -131,6 +133,7 @@ void Hunter::search(HuntPlan plan, const fs::path& folder, const Deadline& deadl
     if (result.witness) plan.seconds = std::min(plan.seconds, plan.linger_seconds);
   }
   if (hanging && !result.witness) try_input(*hanging, deadline, result);
+  if (doubtful && !result.witness) try_input(*doubtful, deadline, result);
 }
 
 // Returns whether the input is a witness.

@@ -28,7 +28,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
                                    compares_bytes, names_files, hunt, scout, census, tour, replay, answer_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original, time)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs, doubtful)
 
 namespace {
 

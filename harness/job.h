@@ -134,6 +134,7 @@ struct Findings {
 
   std::vector<Finding> divergences;  // each more telling than the one before
   std::optional<Value> one_side_hangs;
+  std::optional<Value> doubtful;  // the first difference on an input that breaks a Fact
 };
 
 struct Leads {

@@ -7,6 +7,7 @@
 #include "harness/account.h"
 #include "harness/misuse.h"
 #include "harness/overruns.h"
+#include "harness/values/facts.h"
 #include "harness/values/in_place.h"
 
 namespace equiv::harness {
@@ -49,6 +50,17 @@ Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& a
   }
   return {Reason::ReplayDisagrees, fmt::format("a difference with {} did not hold up in replay (old: {}; new: {})",
                                                account.input, account.outcomes.before, account.outcomes.after)};
+}
+
+Obstacle obstacle_from(const Fact& fact, const Witness::Account& account, const std::string& function) {
+  const bool is_unread = fact.claim == Fact::Claim::Unread;
+  const std::string why = fmt::format("{} {}: {}", is_unread ? "that input may break" : "callers see to it that",
+                                      claim_of(fact), source_of(fact));
+  if (fact.source == Fact::Source::Rule)
+    return {Reason::ReplayDisagrees, fmt::format("with {}, the versions differ, but {}", account.input, why)};
+  return obstacle_of({account.input, account.outcomes, why}, function,
+                     is_unread ? R"(requires = ["THE PRECONDITION"]  # or preconditions = false, if there is none)"
+                               : "preconditions = true  # or false, if callers pass such an input");
 }
 
 Trace settled_trace(Rig& rig, Side side, const Value& input, const Deadline& deadline) {
@@ -101,6 +113,7 @@ bool are_seen_alike(const Value& a, const Value& b) {
 }
 
 bool plainly_agree(const Outcome& a, const Outcome& b) {
+  if (a.rejects_input() && b.rejects_input()) return true;
   if (a.ending < Ending::Faulted || a.ending != b.ending) return false;
   return !a.resumes_caller() || (are_seen_alike(a.result, b.result) && are_seen_alike(a.arguments, b.arguments));
 }
@@ -225,6 +238,11 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
         fmt::format("with {}, the {} version {}; but on much the same input the other goes out of bounds too, "
                     "so callers may never give it",
                     account.input, name_of(faulty), account.outcomes[faulty])};
+  const RunInput run = [&](Side side, const Value& input) {
+    return rig_.narrowed_to(input).call(Build::Address, {side, input, kFill}, deadline);
+  };
+  if (const Fact* fact = fact_against(candidate.input, traces, rig_.inputs(), run))
+    return obstacle_from(*fact, account, rig.function_name());
   const auto run_old = [&](const Value& input) {
     return rig.call(Build::Plain, {Side::Old, input, kFill}, deadline).back();
   };

@@ -96,8 +96,8 @@ Rig& Rig::narrowed_to(const Value& input) {
   return *rig;
 }
 
-std::unique_ptr<Rig> Rig::with_doubtful_inputs() const {
-  return std::make_unique<Rig>(workshop_, subjects_, companions_, equiv::with_doubtful_inputs(contract_), isolation_);
+std::unique_ptr<Rig> Rig::under(Contract contract) const {
+  return std::make_unique<Rig>(workshop_, subjects_, companions_, std::move(contract), isolation_);
 }
 
 bool Rig::can_instrument_all(Side side) const {

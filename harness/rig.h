@@ -31,8 +31,8 @@ class Rig {
 
   // A rig with just the code that this input calls, which is far less to build.
   Rig& narrowed_to(const Value& input);
-  // One that runs doubtful inputs too. What it replays is no witness for this one's contract.
-  std::unique_ptr<Rig> with_doubtful_inputs() const;
+  // One for the same functions, with other inputs. What it replays is no witness for this one's contract.
+  std::unique_ptr<Rig> under(Contract contract) const;
 
   // Whether MemorySanitizer can follow all that the version runs.
   bool can_instrument_all(Side side) const;

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/facts.h"
 #include "core/contract/stated_types.h"
 #include "core/contract/verbs.h"
 #include "core/model/libc.h"
@@ -40,6 +41,12 @@ bool mentions_record(const Subject& subject, const std::string& name) {
   });
 }
 
+bool holds_settings(const std::string& record) {
+  return std::ranges::any_of(words_of(record), [](const std::string& word) {
+    return is_listed(word, "conf config* cfg option* opt opts setting* param* attr* prefs preferences args desc info");
+  });
+}
+
 bool leaves_the_process(const Both<Subject>& subjects) {
   return std::ranges::any_of(subjects.before.system_symbols, libc::leaves_the_process) ||
          std::ranges::any_of(subjects.after.system_symbols, libc::leaves_the_process);
@@ -63,9 +70,10 @@ class Assembler {
     }
   }
 
-  Contract assemble() && {
+  Contract assemble(Structs structs) && {
     promote_stated_types(rules_, subjects_.after, companions_, promotions_);
     promote_contexts();
+    if (structs == Structs::Initialised) promote_initialised();
     find_initialisers();
     while (!pair_all() || find_interfaces()) find_initialisers();
     contract_.arguments = calls_.front().operation.arguments;
@@ -145,6 +153,29 @@ class Assembler {
         continue;
       promotions_.records.emplace(name, fmt::format("{} is a context that {} finishes", name, finisher->function.name));
       promotions_.finishers.insert(finisher->function.symbol);
+    }
+  }
+
+  // Its fields are the library's to set if a comment says so, or if some function besides its initialiser changes them.
+  // A struct of settings is only given its defaults.
+  void promote_initialised() {
+    const Subject& judged = subjects_.after;
+    if (!judged.function.is_public || keeps_preconditions(judged.function, rules_) == false) return;
+    for (const Subject* initialiser : those_that(Verb::Initialises)) {
+      const std::optional<Type> record = first_writable_struct(*initialiser);
+      if (!record || (*record)->home.empty() || !mentions_record(judged, (*record)->name)) continue;
+      const std::string& name = (*record)->name;
+      const auto changes_it = [&](const Subject& subject) {
+        return first_writable_record(subject) == name && !says(subject.function, Verb::Initialises);
+      };
+      const bool is_changed = changes_it(judged) || std::ranges::any_of(companions_, [&](const Companion* companion) {
+                                return changes_it(companion->subjects->after);
+                              });
+      const bool is_private = std::ranges::any_of(
+          *subjects_.before.shapes, [&](const Shape& shape) { return shape.name == name && shape.is_called_private; });
+      if (!is_private && (!is_changed || holds_settings(name) || initialiser == &judged)) continue;
+      if (promotions_.records.emplace(name, initialiser->function.name + " initialises " + name).second && !is_private)
+        promotions_.readable.insert(name);
     }
   }
 
@@ -307,8 +338,9 @@ class Assembler {
 
 }  // namespace
 
-Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules) {
-  return Assembler(subjects, companions, rules).assemble();
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,
+                      Structs structs) {
+  return Assembler(subjects, companions, rules).assemble(structs);
 }
 
 }  // namespace equiv::contract

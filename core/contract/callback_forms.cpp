@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/facts.h"
 #include "core/contract/forms.h"
 #include "core/contract/retyping.h"
 #include "core/model/layout.h"
@@ -114,6 +115,7 @@ FormId FormBuilder::stub(const Both<const Import*>& import) {
   form.name = function.name;
   form.spellings = spellings_of(signature);
   form.never_returns = function.never_returns;
+  form.facts = facts_of_callback(function.name, signature.before, &import.before->function);
   return add(std::move(form));
 }
 
@@ -144,6 +146,7 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
         allocates ? hidden() : callback_result(result, {.what = "what " + place.what + " returns"});
   }
   form.element = add(std::move(answer));
+  form.facts = facts_of_callback(place.what, signature.before, nullptr);
   return form;
 }
 

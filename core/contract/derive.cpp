@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/contract/api.h"
+#include "core/contract/facts.h"
 #include "core/contract/rulings.h"
 #include "core/model/text.h"
 
@@ -54,8 +55,9 @@ void pair_allocators(Contract& contract) {
   for (Form& form : contract.forms) form.service = None;
 }
 
-Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules) {
-  Contract contract = assemble_api(subjects, companions, rules);
+Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,
+               Structs structs) {
+  Contract contract = assemble_api(subjects, companions, rules, structs);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
   const Promotions none;
   FormBuilder forms(subjects, none, contract);
@@ -74,15 +76,16 @@ Contract build(const Both<Subject>& subjects, const std::vector<Companion>& comp
   for (const FormId thrown : contract.thrown) rulings.apply_tolerance(thrown, contract.arguments);
   contract = without_unused_forms(std::move(contract));
   pair_allocators(contract);
+  settle_facts(function, rules, contract);
   return contract;
 }
 
 }  // namespace
 
 std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions,
-                                        const Rules& rules) {
+                                        const Rules& rules, Structs structs) {
   try {
-    return build(subjects, companions, rules);
+    return build(subjects, companions, rules, structs);
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/facts.h"
 #include "core/contract/retyping.h"
 #include "core/contract/verbs.h"
 #include "core/model/enums.h"
@@ -239,6 +240,7 @@ FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
   Form form = members(field_slots(type, place), inner, /*are_fields=*/true);
   form.name = type.after->name;
   form.size = sizes_of(type);
+  if (place.is_input) form.facts = facts_of_struct(type.before, form);
   forms_[id] = std::move(form);
   return id;
 }

@@ -20,6 +20,7 @@ struct Promotions {
   std::map<std::string, std::string> records;  // each with the evidence against filling it freely
   std::set<std::string> initialisers;          // the symbols of the functions that make one from zeroed memory
   std::set<std::string> finishers;             // and of those after which one is not used again
+  std::set<std::string> readable;              // the records whose fields callers still read
   std::set<std::string> interfaces;            // the abstract classes that only callers implement
 };
 

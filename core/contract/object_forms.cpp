@@ -146,7 +146,7 @@ Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t posi
 std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
   const bool is_open_struct =
       object.after->kind == Kind::Record && !is_library_built(object.after->name) && has_state_elsewhere(object.after);
-  if (!is_open_struct && !object.after->is_object) return {};
+  if (!is_open_struct && !object.after->is_object && !promotions_.readable.contains(object.after->name)) return {};
   std::vector<Operation> operations;
   const auto frame = [&](bool is_writable, std::optional<FormId> fields) {
     const FormId self = add({.kind = Form::Kind::Object,

@@ -1,5 +1,5 @@
 add_library(equiv_model
-  aliases.cpp contract.cpp enums.cpp expression.cpp flags.cpp function.cpp json.cpp layout.cpp lexer.cpp libc.cpp obstacle.cpp outcome.cpp
+  aliases.cpp contract.cpp enums.cpp expression.cpp fact.cpp flags.cpp function.cpp json.cpp layout.cpp lexer.cpp libc.cpp obstacle.cpp outcome.cpp
   readiness.cpp rules.cpp text.cpp value.cpp)
 target_link_libraries(equiv_model PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 

@@ -18,6 +18,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/fact.h"
 #include "core/model/function.h"
 #include "core/model/ruling.h"
 #include "core/model/side.h"
@@ -153,6 +154,7 @@ struct Form {
   Service service = Service::None;
 
   Ruling ruling;
+  std::vector<Fact> facts;  // about the members of a Record, or each call of a Callback
 };
 
 // A type whose values only the library's own calls make.

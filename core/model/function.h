@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -69,6 +70,13 @@ struct Literals {
   std::set<std::string> strings;
 };
 
+// What is written above one declaration of a function.
+struct Comment {
+  std::string text;
+  std::vector<std::string> parameters;      // as that declaration names them
+  std::map<std::string, double> constants;  // the macros, enumerators and constants in the text
+};
+
 struct Function {
   enum class Kind {
     Free,         // callable without an object; static member functions too
@@ -102,6 +110,7 @@ struct Function {
   std::vector<Parameter> parameters;
   std::vector<ShapeId> variadic_types;  // those that its own body takes with va_arg
   ShapeId result = 0;                   // a Variable's own shape
+  std::vector<Comment> comments;
 
   bool has_receiver() const { return kind == Kind::Method && role != Role::Constructor; }
 };

@@ -87,6 +87,32 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Effect, {{Effect::ExceptionText, "exception-text"},
                                       {Effect::StandardError, "stderr"},
                                       {Effect::ErrorNumber, "errno"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Source, {{Fact::Source::Comment, "comment"},
+                                            {Fact::Source::Name, "name"},
+                                            {Fact::Source::Standard, "standard"},
+                                            {Fact::Source::Assertion, "assertion"},
+                                            {Fact::Source::Rule, "rule"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Claim, {{Fact::Claim::Unread, "unread"},
+                                           {Fact::Claim::Less, "less"},
+                                           {Fact::Claim::AtMost, "at-most"},
+                                           {Fact::Claim::Unequal, "unequal"},
+                                           {Fact::Claim::MultipleOf, "multiple-of"},
+                                           {Fact::Claim::PowerOfTwo, "power-of-two"},
+                                           {Fact::Claim::Finite, "finite"},
+                                           {Fact::Claim::Ascending, "ascending"},
+                                           {Fact::Claim::Descending, "descending"},
+                                           {Fact::Claim::NotNull, "not-null"},
+                                           {Fact::Claim::Apart, "apart"},
+                                           {Fact::Claim::Follows, "follows"},
+                                           {Fact::Claim::Leads, "leads"},
+                                           {Fact::Claim::Passes, "passes"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Operand::Kind, {{Fact::Operand::Kind::Number, "number"},
+                                                   {Fact::Operand::Kind::Member, "member"},
+                                                   {Fact::Operand::Kind::Result, "result"},
+                                                   {Fact::Operand::Kind::Call, "call"}})
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact::Operand, kind, number, member, name)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact, claim, operands, source, quote)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Citation, text, binds_proofs)
 
@@ -133,7 +159,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signe
                                                 enumerators, members, element, count, extent, is_nullable, is_writable,
                                                 is_output_only, is_terminated, is_by_value, types, is_restricted,
                                                 family, spellings, is_input, is_spent, class_id, passing, never_returns,
-                                                service, ruling, unnamed_values, is_extent_guessed, is_never_null)
+                                                service, ruling, unnamed_values, is_extent_guessed, is_never_null,
+                                                facts)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)

@@ -86,6 +86,7 @@ const std::set<std::string_view> kPlain{"__assert_fail",
                                         "stderr",
                                         "stdout",
                                         "time",
+                                        "timespec_get",
                                         "tolower",
                                         "toupper"};
 

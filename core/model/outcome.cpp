@@ -23,6 +23,7 @@ bool differ(const Outcome& a, const Outcome& b) {
 
 std::optional<Divergence> compare(const Outcome& before, const Outcome& after) {
   if (before.is_clean() && after.is_clean() && differ(before, after)) return Divergence::Result;
+  if (before.rejects_input() && after.rejects_input()) return std::nullopt;
   if (before.is_clean() && after.ending == Ending::Faulted) return Divergence::NewFault;
   if (before.ending == Ending::Faulted && after.is_clean()) return Divergence::FixedFault;
   return std::nullopt;

@@ -22,8 +22,9 @@ enum class Ending {
   Exited,
 };
 
-// The kinds of fault that may be the doing of a generated caller or stub.
-enum class Fault { Other, OutOfBounds, Uninitialised, BrokenPrecondition };
+// The kinds of fault that may be the doing of a generated caller or stub. A call that ends in FailedAssert has
+// Aborted, and not Faulted.
+enum class Fault { Other, OutOfBounds, Uninitialised, BrokenPrecondition, FailedAssert };
 
 struct Outcome {
   Ending ending = Ending::Invalid;
@@ -39,6 +40,9 @@ struct Outcome {
 
   // Whether the call came to a defined end.
   bool is_clean() const { return ending >= Ending::Returned; }
+  bool fails_assert() const { return ending == Ending::Aborted && fault == Fault::FailedAssert; }
+  // Whether it says that the input was invalid.
+  bool rejects_input() const { return ending == Ending::Faulted || fails_assert(); }
   // Whether the caller lives on to see its memory.
   bool resumes_caller() const { return ending == Ending::Returned || ending == Ending::Threw; }
 };
@@ -51,7 +55,7 @@ std::string_view name_of(Divergence kind);
 // Whether two clean outcomes are provably different.
 bool differ(const Outcome& a, const Outcome& b);
 
-// Two faults agree, and an invalid or exhausted call differs from nothing.
+// A fault agrees with a fault and with a failed assert. An invalid or exhausted call differs from nothing.
 std::optional<Divergence> compare(const Outcome& before, const Outcome& after);
 inline std::optional<Divergence> compare(const Both<Outcome>& outcomes) {
   return compare(outcomes.before, outcomes.after);

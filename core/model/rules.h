@@ -34,6 +34,7 @@ struct FunctionRule {
   bool is_pure = false;
   std::optional<bool> takes_aliases;        // one object in two arguments
   std::optional<bool> takes_unnamed_enums;  // values that no enumerator names
+  std::optional<bool> keeps_preconditions;  // those of comments and conventions: see fact.h
   std::vector<std::string> relations;       // guesses at how its loops' variables correspond
   std::optional<std::uint64_t> bound;       // for a bounded proof
 

@@ -75,8 +75,9 @@ struct Shape {
   bool is_object = false;     // an Opaque that only an API can build, as against one that equiv cannot describe
   bool is_aggregate = false;  // an object whose public fields callers set
   bool is_copyable = true;
-  bool is_union = false;   // an Opaque whose fields are public, and overlap
-  bool is_thrown = false;  // by some function of the unit
+  bool is_called_private = false;  // a Record whose comment tells callers to leave its fields alone
+  bool is_union = false;           // an Opaque whose fields are public, and overlap
+  bool is_thrown = false;          // by some function of the unit
   std::vector<Enumerator> enumerators;
   std::vector<Field> fields;         // of an object, the public ones
   std::vector<Base> bases;           // all that are public and not virtual, however far up

@@ -35,7 +35,9 @@ Formulas formulas_of(const Encoding& encoding) {
   const Term differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status)) |
                       (before.returns & after.returns & ~encoding.values_agree);
   const Term may_differ = ~equal(before.trace, after.trace) | ~equal(before.error_number, after.error_number);
-  Formulas formulas{(both_are_clean & differ) | (before.faults ^ after.faults), both_are_clean & may_differ & ~differ};
+  const Term one_faults =
+      (before.faults & ~(after.faults | b.fails_assert)) | (after.faults & ~(before.faults | a.fails_assert));
+  Formulas formulas{(both_are_clean & differ) | one_faults, both_are_clean & may_differ & ~differ};
   for (const Side side : kSides) {
     const Summary& summary = encoding.summaries[side];
     const Events& events = summary.events;

@@ -1,6 +1,7 @@
 // Both versions under one set of flags: the part of each that the change can reach, and the functions it affects.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -28,10 +29,10 @@ class Analysis {
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
   const std::vector<std::string>& notes() const { return notes_; }
 
-  // Where the change edits assertions, an analysis with NDEBUG and one without it know of each other.
+  // An analysis with NDEBUG knows of one without it, which may not be made until a witness needs it.
   struct Assertions {
-    const Analysis* checked_in = nullptr;  // if they are off here
-    bool are_forced_on = false;            // the build itself has them off
+    std::function<const Analysis&()> checked_in;  // if they are off here
+    bool are_forced_on = false;                   // the build itself has them off
   };
   Assertions assertions;
 

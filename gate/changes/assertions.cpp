@@ -114,6 +114,18 @@ bool defines_ndebug(const Flags& flags) {
   return last != flags.rend() && *last != "-UNDEBUG";
 }
 
+bool has_assertions_off(const Analysis& analysis) {
+  std::set<std::string> paths;
+  for (const auto& index : analysis.programs().before->units()) {
+    for (const auto& [path, digest] : index->unit.sources) {
+      if (defines_ndebug(index->unit.flags)) paths.insert(path);
+    }
+  }
+  return std::ranges::any_of(paths, [&](const std::string& path) {
+    return !DebugNames().parts_of(code_in(analysis.codebase().both().before->text(path))).empty();
+  });
+}
+
 bool edits_assertions(const Analysis& analysis) {
   const Both<const probe::Tree*> trees = analysis.codebase().both();
   Both<std::map<std::string, std::vector<Token>>> files;  // that the change reaches

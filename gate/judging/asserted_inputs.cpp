@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/contract/facts.h"
 #include "gate/changes/companions.h"
 #include "harness/hunter.h"
 #include "harness/translation.h"
@@ -85,7 +86,7 @@ const probe::Node* namesake_of(const probe::Node& node, const probe::Program& pr
 std::optional<Witness> witness_within_assertions(const Witness& first, const Case& judged, const Origin& origin,
                                                  harness::Rig& rig, const Settings& settings, const Cache& cache,
                                                  const Deadline& deadline) {
-  const Analysis& analysis = *origin.analysis->assertions.checked_in;
+  const Analysis& analysis = origin.analysis->assertions.checked_in();
   const auto nodes = for_both([&](Side side) { return namesake_of(*origin.nodes[side], *analysis.programs()[side]); });
   if (nodes.before == nullptr || nodes.after == nullptr) return std::nullopt;
   CheckedPair checked(analysis, nodes, *judged.contract, settings, cache);
@@ -111,7 +112,9 @@ Verdict heeding_assertions(Verdict verdict, const Case& judged, const Origin& or
     if (std::ranges::any_of(kSides, aborts))
       return doubted(witness, judged, "the build defines NDEBUG, so no caller sees an assertion fail");
   }
-  if (origin.analysis->assertions.checked_in == nullptr) return verdict;
+  if (!origin.analysis->assertions.checked_in ||
+      contract::keeps_preconditions(judged.subjects.after.function, settings.rules) == false)
+    return verdict;
   if (std::optional<Witness> valid = witness_within_assertions(witness, judged, origin, rig, settings, cache, deadline))
     return Verdict::diverges(std::move(*valid));
   return doubted(witness, judged, "an assertion of the old version may rule that input out");

@@ -6,6 +6,7 @@
 
 #include "core/contract/derive.h"
 #include "core/contract/open_state.h"
+#include "core/contract/verbs.h"
 #include "core/model/layout.h"
 #include "core/model/readiness.h"
 #include "core/prover/admission.h"
@@ -70,6 +71,19 @@ std::optional<Certificate> prove_by_fields(const Both<Subject>& closed, const De
   return plain ? prover::prove(*subjects, &*plain, deadline, hints).certificate : std::nullopt;
 }
 
+void build_structs_through_api(Case& opened, const Settings& settings) {
+  const auto is_initialiser = [](const Companion& companion) {
+    return contract::says(companion.subjects->after.function, contract::Verb::Initialises);
+  };
+  if (std::ranges::none_of(opened.companions, is_initialiser) &&
+      !contract::says(opened.subjects.after.function, contract::Verb::Initialises))
+    return;
+  auto derived = contract::derive(opened.subjects, opened.companions, settings.rules, contract::Structs::Initialised);
+  auto* built = std::get_if<Contract>(&derived);
+  if (built != nullptr && built->is_sequence() && built->classes.size() > opened.contract->classes.size())
+    opened.open_contract = std::exchange(opened.contract, std::move(*built));
+}
+
 std::string why_time_is_up() { return was_interrupted() ? "the run was interrupted" : "the run's time was up"; }
 
 std::string in_words(std::uint64_t calls) {
@@ -123,6 +137,8 @@ class Race {
       return Verdict::diverges(std::move(*witness));
     }
     if (!is_proved && had_to_run_unconfined()) return Verdict::unknown(*case_.why_not_runnable);
+    // A bound may leave out the input that is in doubt.
+    if (!is_proved && hunted_.obstacle && hunted_.obstacle->doubt) attempt_.certificate.reset();
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
     Obstacle obstacle = explain();
     obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
@@ -170,6 +186,7 @@ class Race {
       stats.proving = stopwatch.elapsed();
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
+    if (rig_ && case_.open_contract) replay_filled_structs(deadline);
     if (rig_ && !attempt_.candidates.empty())
       confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
@@ -179,8 +196,21 @@ class Race {
     if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));
   }
 
+  // The prover fills freely what the hunt builds through the API, so its candidates are no more than doubtful.
+  void replay_filled_structs(const Deadline& deadline) {
+    const std::vector<Candidate> candidates = std::exchange(attempt_.candidates, {});
+    attempt_.doubtful.reset();
+    if (candidates.empty()) return;
+    const std::unique_ptr<harness::Rig> rig = rig_->under(*case_.open_contract);
+    if (const std::optional<Witness> shown = harness::Hunter(*rig).confirm(candidates, deadline).witness) {
+      confirmed_.obstacle = obstacle_of({shown->account().input, shown->account().outcomes,
+                                         "the library initialises that struct, and none of its calls led there"},
+                                        rig->function_name(), "preconditions = false  # if callers set its fields");
+    }
+  }
+
   void replay_doubtful(const prover::DoubtfulCandidate& doubtful, const Deadline& deadline) {
-    const std::unique_ptr<harness::Rig> rig = rig_->with_doubtful_inputs();
+    const std::unique_ptr<harness::Rig> rig = rig_->under(with_doubtful_inputs(*case_.contract));
     const std::optional<Witness> shown = harness::Hunter(*rig).confirm({doubtful.candidate}, deadline).witness;
     if (shown) {
       confirmed_.obstacle = obstacle_of({shown->account().input, shown->account().outcomes, doubtful.why},
@@ -291,7 +321,9 @@ harness::Isolation isolation_of(const Settings& settings) {
   return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
 }
 
-std::optional<Contract> Case::plain_contract() const { return contract ? for_one_call(*contract) : std::nullopt; }
+std::optional<Contract> Case::plain_contract() const {
+  return contract ? for_one_call(open_contract.value_or(*contract)) : std::nullopt;
+}
 
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness) {
   std::vector<std::string> names;
@@ -333,6 +365,7 @@ Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Sett
     return opened;
   }
   opened.contract = std::get<Contract>(std::move(derived));
+  build_structs_through_api(opened, settings);
   for (const Side side : kSides) take_from_libraries(*opened.contract, settings.link_flags, opened.subjects[side]);
   opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
   return opened;
@@ -358,6 +391,8 @@ Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
   for (const Side side : kSides) {
     if (!opened.why_not_runnable)
       workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
+    if (!opened.why_not_runnable && opened.open_contract)
+      workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.open_contract, side));
   }
   return opened;
 }

@@ -22,6 +22,8 @@ struct Case {
   Both<Subject> subjects;
   std::vector<Companion> companions;
   std::optional<Contract> contract;
+  // Where that one builds a struct through the API, a proof is about this one, which fills it freely.
+  std::optional<Contract> open_contract;
   std::optional<Obstacle> why_not_runnable;
   bool is_in_doubt = false;  // the code may not be what the project builds, so it is not proved either
 

@@ -40,11 +40,19 @@ std::string in_words(const Share& share) {
                      share.domain);
 }
 
+// The outcomes are those of an input's last call, so a cut takes out its middle.
+std::string with_its_end(const std::string& input, std::size_t longest) {
+  if (input.size() <= longest) return input;
+  return input.substr(0, character_start(input, longest / 4)) + " ... " +
+         input.substr(character_start(input, input.size() - longest / 2));
+}
+
 std::string in_words(const Example& example) {
   constexpr std::size_t kLongestOutcome = 60;
   const auto [before, after] = where_they_differ(example.outcomes, kLongestOutcome);
-  return fmt::format("{}{} {}, now {}", shown(example.input, kLongestGist), example.steps.empty() ? ":" : "", before,
-                     after);
+  const bool is_cut = example.steps.size() > 1 && example.input.size() > kLongestGist;
+  return fmt::format("{}{} {}, now {}", shown(is_cut ? "... " + example.steps.back() : example.input, kLongestGist),
+                     example.steps.empty() ? ":" : "", before, after);
 }
 
 // Such as "3" and "7-9".
@@ -121,7 +129,7 @@ class FactSheet {
 
   void describe(const Entry::Doubt& doubt) {
     if (doubt.input) {
-      add("input", {doubt.input->input});
+      add("input", {with_its_end(doubt.input->input, kLongestLine)});
       add("old", {doubt.input->outcomes.before});
       add("new", {doubt.input->outcomes.after});
       add("doubt", {doubt.input->why});

@@ -56,6 +56,7 @@ class RuleReader {
         {"bound", [&](const toml::node& node) { rule.bound = bound_of(node); }},
         {"aliasing", [&](const toml::node& node) { rule.takes_aliases = truth_of(node, "aliasing"); }},
         {"unnamed-enums", [&](const toml::node& node) { rule.takes_unnamed_enums = truth_of(node, "unnamed-enums"); }},
+        {"preconditions", [&](const toml::node& node) { rule.keeps_preconditions = truth_of(node, "preconditions"); }},
         {"pure", [&](const toml::node& node) { rule.is_pure = truth_of(node, "pure"); }}};
   }
 

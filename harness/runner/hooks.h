@@ -33,9 +33,10 @@ inline constexpr std::string_view kLibraryHooks =
     "__assert_fail __ctype_b_loc __cxa_atexit _Exit _exit _ZNSt13random_device9_M_getvalEv "
     "_ZNSt6chrono3_V212steady_clock3nowEv _ZNSt6chrono3_V212system_clock3nowEv "
     "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE "
-    "_ZSt21__glibcxx_assert_failPKciS0_S0_ abort clock clock_gettime exit gettimeofday memcmp nanosleep pow powf powl "
-    "pthread_create "
-    "quick_exit rand random sleep sprintf srand srandom strcat strcpy strlen strncpy time usleep vsprintf";
+    "_ZSt21__glibcxx_assert_failPKciS0_S0_ abort arc4random arc4random_buf arc4random_uniform clock clock_gettime "
+    "clock_nanosleep drand48 exit ftime getentropy getrandom getrusage gettimeofday lrand48 memcmp mrand48 nanosleep "
+    "pow powf powl pthread_create quick_exit rand random sleep sprintf srand srand48 srandom strcat strcpy strlen "
+    "strncpy thrd_sleep time times timespec_get usleep vsprintf";
 
 // Makes the next call see the same random numbers as every other.
 void rewind_random_numbers();

@@ -16,6 +16,7 @@
 #include "harness/runner/favourites.h"
 #include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
+#include "harness/values/facts.h"
 #include "harness/values/in_place.h"
 
 // Only one of the runners is linked with libFuzzer.
@@ -38,6 +39,7 @@ constexpr std::int64_t kFuelPerElement = 64;  // of a long input
 constexpr std::uint64_t kFewestCallsInStall = 500'000;
 constexpr int kLongestChain = 5;  // of mutations, one upon another
 constexpr int kMostScreened = 4 * kLongestChain;
+constexpr int kOddsOfDoubtful = 4;  // that a mutant is left as it is, although it may break a fact
 constexpr int kKeep = 0;
 constexpr int kDiscard = -1;
 
@@ -58,6 +60,7 @@ class Hunt {
         // Over a whole API, the value profile would fill the corpus with noise.
         profiles_values_(plan.uses_comparisons && caller.inputs().parts().contract().classes.empty()),
         screens_(!profiles_values_ || !compares_bytes),
+        has_facts_(has_facts(caller.inputs().parts().contract())),
         wanted_(plan.wanted),
         end_(from_now(plan.seconds)) {}
 
@@ -101,6 +104,7 @@ class Hunt {
     if (!is_left_alone_) {
       entropy_.goal = is_aiming_ ? draw_comparison(entropy_) : std::nullopt;
       caller_.inputs().mutate(input_, entropy_);
+      if (has_facts_ && (findings_.doubtful || !entropy_.one_in(kOddsOfDoubtful))) make_likely(input_);
     }
     encoded_.clear();
     encode(input_, encoded_);
@@ -126,6 +130,7 @@ class Hunt {
     adopt(parent);
     std::optional<Value> stretched = long_inputs_.stretched(input_, entropy_);
     if (!stretched) return;
+    make_likely(*stretched);
     const auto length = static_cast<std::int64_t>(longest_run_in(*stretched));
     std::int64_t fuel = kDearestKept + kFuelPerElement * length;
     input_ = std::move(*stretched);
@@ -219,7 +224,7 @@ class Hunt {
         leave_file(kFindingsFile, serialise(findings_));
       }
     }
-    is_useful_ = examiner_.is_useful(input_);
+    is_useful_ = examiner_.is_useful(input_) && !breaks_fact(input_);
     if (examiner_.sides_exhausted() > 0 && fuel >= kDearestKept && !std::exchange(has_neared_limit_, true))
       near_the_limit();
     if (const auto kind = wanted_divergence()) pursue(*kind, std::min(fuel, 4 * burnt + least_fuel_));
@@ -255,9 +260,69 @@ class Hunt {
            }) == Likelihood::Likely;
   }
 
+  bool breaks_fact(const Value& input) const {
+    return has_facts_ && fact_broken_by(input, caller_.inputs().parts()) != nullptr;
+  }
+
+  void make_likely(Value& input) const {
+    if (!breaks_fact(input)) return;
+    Value likely = input;
+    conform(likely, caller_.inputs().parts());
+    if (caller_.inputs().accepts(likely)) input = std::move(likely);
+  }
+
+  // The fact that casts doubt on the input's difference, if any does.
+  const Fact* doubt_about(const Value& input, std::int64_t fuel) {
+    if (!has_facts_) return nullptr;
+    const RunInput run = [&](Side side, const Value& tried) {
+      Trace trace;
+      caller_.run(side, tried, {}, std::max(fuel, kDearestKept), trace);
+      return trace;
+    };
+    return fact_against(input, for_both([&](Side side) { return run(side, input); }), caller_.inputs(), run);
+  }
+
+  bool shows(const Value& input, Divergence kind, std::int64_t fuel) {
+    if (!caller_.inputs().accepts(input)) return false;
+    examiner_.run(input, fuel);
+    return examiner_.difference() && examiner_.difference()->kind == kind && examiner_.is_about_judged(input);
+  }
+
+  // It stays as likely or as doubtful as it was.
+  void shrink(Value& input, Divergence kind, std::int64_t fuel, const Fact* doubt) {
+    const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
+    const StillShows still_shows = [&] {
+      return now() < enough && shows(input, kind, fuel) &&
+             (!has_facts_ || doubt_about(examiner_.as_far_as_difference(input), fuel) == doubt);
+    };
+    // One part may get simpler only after another has.
+    for (int round = 0; round < 3; ++round) caller_.inputs().shrink(input, still_shows);
+    examiner_.run(input, fuel);
+    input = examiner_.as_far_as_difference(input);
+  }
+
+  // The first doubtful difference is kept in case no likely one turns up.
+  void set_aside(Value input, Divergence kind, std::int64_t fuel, const Fact& doubt) {
+    is_useful_ = false;
+    if (findings_.doubtful || doubt.source == Fact::Source::Rule || !examiner_.belongs_to_judged(input, fuel) ||
+        !works_in_place(input, fuel))
+      return;
+    shrink(input, kind, fuel, &doubt);
+    findings_.doubtful = std::move(input);
+    leave_file(kFindingsFile, serialise(findings_));
+  }
+
   void pursue(Divergence kind, std::int64_t fuel) {
     const double time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
-    const Value original = examiner_.as_far_as_difference(input_);
+    Value original = examiner_.as_far_as_difference(input_);
+    if (const Fact* doubt = doubt_about(original, fuel)) {
+      Value likely = original;
+      make_likely(likely);
+      if (likely == original || !shows(likely, kind, fuel) ||
+          doubt_about(likely = examiner_.as_far_as_difference(likely), fuel) != nullptr)
+        return set_aside(std::move(original), kind, fuel, *doubt);
+      original = std::move(likely);
+    }
     if (!examiner_.belongs_to_judged(original, fuel) || !works_in_place(original, fuel)) {
       is_useful_ = false;
       return;
@@ -265,16 +330,7 @@ class Hunt {
     // Written before shrinking too, which may be the end of this process.
     Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, original, original, time}).shrunk;
     leave_file(kFindingsFile, serialise(findings_));
-    const Clock::time_point enough = from_now(caller_.inputs().sequences() != nullptr ? 2 : 0.5);
-    const StillShows still_shows = [&] {
-      if (now() >= enough || !caller_.inputs().accepts(shrunk)) return false;
-      examiner_.run(shrunk, fuel);
-      return examiner_.difference() && examiner_.difference()->kind == kind && examiner_.is_about_judged(shrunk);
-    };
-    // One part may get simpler only after another has.
-    for (int round = 0; round < 3; ++round) caller_.inputs().shrink(shrunk, still_shows);
-    examiner_.run(shrunk, fuel);
-    shrunk = examiner_.as_far_as_difference(shrunk);
+    shrink(shrunk, kind, fuel, nullptr);
     // With less around it, it may now be plain that the difference is another function's.
     const bool is_its_own = examiner_.belongs_to_judged(shrunk, fuel);
     if (!is_its_own) findings_.divergences.pop_back();
@@ -295,6 +351,7 @@ class Hunt {
   std::int64_t least_fuel_;
   bool profiles_values_;
   bool screens_;  // see novelty.h; only libFuzzer sees how near a call of strcmp came
+  bool has_facts_;
   std::set<Divergence> wanted_;
   Clock::time_point end_;
   Clock::time_point next_look_;

@@ -1,7 +1,11 @@
 // Takes the place of those functions of the C library that would end the process, spoil it, or tell the two
 // versions different things.
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/timeb.h>
+#include <sys/times.h>
+#include <unistd.h>
 
 #include <cctype>
 #include <cerrno>
@@ -11,6 +15,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <random>
 #include <string>
 
 #include "harness/runner/arena.h"
@@ -25,8 +30,19 @@ using namespace equiv::harness;
 namespace {
 
 constexpr std::time_t kNow = 1'700'000'000;
+constexpr std::time_t kSecondsOfWork = 1;
 
 bool is_random_seeded = false;
+drand48_data rand48_state;
+std::minstd_rand entropy;  // NOLINT(cert-msc32-c, cert-msc51-cpp): it is meant to repeat
+
+template <class Number>
+Number next_of(int (*generator)(drand48_data*, Number*)) {
+  Number number{};
+  generator(&rand48_state, &number);
+  mark_initialised(&number, sizeof number);
+  return number;
+}
 
 template <class T>
 void give(T* place, const T& value) {
@@ -77,7 +93,11 @@ void refuse_if_argument(const void* address) {
 
 }  // namespace
 
-void equiv::harness::rewind_random_numbers() { is_random_seeded = false; }
+void equiv::harness::rewind_random_numbers() {
+  is_random_seeded = false;
+  rand48_state = {};
+  entropy = {};
+}
 
 extern "C" {
 
@@ -165,7 +185,9 @@ int __wrap_sprintf(char* to, const char* format, ...) {
 }
 
 void __wrap_abort() { guard::escape(Ending::Aborted, ""); }
-void __wrap___assert_fail(const char* condition) { guard::escape(Ending::Aborted, condition); }
+void __wrap___assert_fail(const char* condition) {
+  guard::escape(Ending::Aborted, condition, equiv::Fault::FailedAssert);
+}
 void __wrap__ZSt21__glibcxx_assert_failPKciS0_S0_() {
   guard::escape(Ending::Faulted, "broken precondition of the standard library", equiv::Fault::BrokenPrecondition);
 }
@@ -181,8 +203,30 @@ std::time_t __wrap_time(std::time_t* now) {
   return kNow;
 }
 
-int __wrap_clock_gettime(clockid_t, timespec* now) {
+int __wrap_clock_gettime(clockid_t clock, timespec* now) {
+  const bool counts_work = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+  give(now, {.tv_sec = counts_work ? kSecondsOfWork : kNow});
+  return 0;
+}
+
+int __wrap_timespec_get(timespec* now, int base) {
+  if (base != TIME_UTC) return 0;
   give(now, {.tv_sec = kNow});
+  return base;
+}
+
+int __wrap_ftime(timeb* now) {
+  give(now, {.time = kNow});
+  return 0;
+}
+
+std::clock_t __wrap_times(tms* spent) {
+  give(spent, {.tms_utime = kSecondsOfWork * sysconf(_SC_CLK_TCK)});
+  return kNow * sysconf(_SC_CLK_TCK);
+}
+
+int __wrap_getrusage(int, rusage* spent) {
+  give(spent, {.ru_utime = {.tv_sec = kSecondsOfWork}});
   return 0;
 }
 
@@ -193,10 +237,12 @@ int __wrap_gettimeofday(timeval* now, void*) {
 
 std::int64_t __wrap__ZNSt6chrono3_V212steady_clock3nowEv() { return kNow * 1'000'000'000; }
 std::int64_t __wrap__ZNSt6chrono3_V212system_clock3nowEv() { return kNow * 1'000'000'000; }
-std::clock_t __wrap_clock() { return CLOCKS_PER_SEC; }
+std::clock_t __wrap_clock() { return kSecondsOfWork * CLOCKS_PER_SEC; }
 unsigned __wrap_sleep(unsigned) { return 0; }
 int __wrap_usleep(unsigned) { return 0; }
 int __wrap_nanosleep(const timespec*, timespec*) { return 0; }
+int __wrap_clock_nanosleep(clockid_t, int, const timespec*, timespec*) { return 0; }
+int __wrap_thrd_sleep(const timespec*, timespec*) { return 0; }
 
 void __wrap_srandom(unsigned seed) {
   is_random_seeded = true;
@@ -211,7 +257,36 @@ long __wrap_random() {
 void __wrap_srand(unsigned seed) { __wrap_srandom(seed); }
 int __wrap_rand() { return static_cast<int>(__wrap_random()); }
 
-unsigned __wrap__ZNSt13random_device9_M_getvalEv() { return __wrap_random(); }
+void __wrap_srand48(long seed) { srand48_r(seed, &rand48_state); }
+double __wrap_drand48() { return next_of(drand48_r); }
+long __wrap_lrand48() { return next_of(lrand48_r); }
+long __wrap_mrand48() { return next_of(mrand48_r); }
+
+// Every source of entropy reads the same bytes.
+void __wrap_arc4random_buf(void* buffer, std::size_t size) {
+  if (size > 0) guard::require_access(buffer, size, true);
+  for (std::size_t i = 0; i < size; ++i) static_cast<unsigned char*>(buffer)[i] = entropy() >> 8;
+  mark_initialised(buffer, size);
+}
+
+ssize_t __wrap_getrandom(void* buffer, std::size_t size, unsigned) {
+  __wrap_arc4random_buf(buffer, size);
+  return static_cast<ssize_t>(size);
+}
+
+int __wrap_getentropy(void* buffer, std::size_t size) {
+  __wrap_arc4random_buf(buffer, size);
+  return 0;
+}
+
+std::uint32_t __wrap_arc4random() {
+  std::uint32_t number = 0;
+  __wrap_arc4random_buf(&number, sizeof number);
+  return number;
+}
+
+std::uint32_t __wrap_arc4random_uniform(std::uint32_t bound) { return bound > 0 ? __wrap_arc4random() % bound : 0; }
+unsigned __wrap__ZNSt13random_device9_M_getvalEv() { return __wrap_arc4random(); }
 
 double __wrap_pow(double base, double exponent) { return power(base, exponent); }
 float __wrap_powf(float base, float exponent) { return power(base, exponent); }

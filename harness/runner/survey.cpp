@@ -146,6 +146,10 @@ class CensusTaker {
       if (outcome.ending < Ending::Faulted) return false;
       outcome.is_clean() ? encode_outcome(outcome, encoded_) : void(faults |= Census::fault_of(side));
     }
+    for (const Side side : kSides) {
+      if (faults == Census::fault_of(other(side)) && traces_[side].front().fails_assert())
+        faults |= Census::fault_of(side);
+    }
     mark = faults == 0 && differ(traces_.before.front(), traces_.after.front()) ? Census::kOtherResult : faults;
     census_.checksum = census_.checksum * 31 + std::hash<std::string>()(encoded_);
     if (Census::diverges(mark)) {

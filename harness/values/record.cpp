@@ -262,6 +262,11 @@ std::vector<std::string> RecordDomain::texts(const Value& value) const {
       text = print_grid(value, index, form_, domains_);
     } else if (std::ranges::count(free_, index) > 0) {
       text = value.items[index].state == State::Alias ? partner : domain_of(index).print(value.items[index]);
+      const auto leaves_it_unstated = [&](std::size_t length) {
+        return is_negative(value, length) && form_.members[length].partner == index;
+      };
+      if (value.items[index].state == State::Present && std::ranges::any_of(odd_, leaves_it_unstated))
+        text += " (then a zero, with room to spare)";
     }
     parts.push_back(std::move(text));
   }

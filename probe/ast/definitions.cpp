@@ -11,6 +11,7 @@
 
 #include "core/system/digest.h"
 #include "probe/ast/body.h"
+#include "probe/ast/comments.h"
 #include "probe/ast/naming.h"
 #include "probe/ast/overriders.h"
 #include "probe/ast/patterns.h"
@@ -159,6 +160,7 @@ class DefinitionReader {
     if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
       Function described = outline(function, Function::Kind::Free, context_.symbol_of(function));
       read_signature(function, shapes_, described);
+      described.comments = comments_on(context_, function);
       context_.index.bodiless.push_back(std::move(described));
     }
     if (!function.doesThisDeclarationHaveABody() && !function.hasDefiningAttr()) return;
@@ -170,6 +172,7 @@ class DefinitionReader {
 
     Definition& definition = add_code(function, Function::Kind::Free);
     read_signature(function, shapes_, definition.function);
+    definition.function.comments = comments_on(context_, function);
     read_body(context_, function, definition);
     read_pointer_uses(context_, function, definition);
     if (const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern()) {

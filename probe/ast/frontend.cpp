@@ -228,6 +228,7 @@ class Action : public clang::ASTFrontendAction {
  private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
     compiler.getPreprocessorOpts().DisablePragmaDebugCrash = true;
+    compiler.getLangOpts().CommentOpts.ParseAllComments = true;
     if (!longer_text_.empty())
       compiler.getPreprocessorOpts().addRemappedFile(getCurrentFile(),
                                                      llvm::MemoryBuffer::getMemBuffer(longer_text_).release());

@@ -9,6 +9,7 @@
 #include <clang/AST/RecordLayout.h>
 
 #include "core/model/contract.h"
+#include "probe/ast/comments.h"
 #include "probe/ast/library_types.h"
 #include "probe/tree.h"
 
@@ -50,8 +51,16 @@ bool is_bag_of_fields(const clang::CXXRecordDecl& record) {
   const auto is_special = [](const clang::CXXMethodDecl* method) {
     return method->isImplicit() || method->isStatic() || llvm::isa<clang::CXXConstructorDecl>(method);
   };
+  // Where each constructor is told every field, it has the last word on them.
+  const auto leaves_some_field = [&](const clang::CXXConstructorDecl* constructor) {
+    return !constructor->isCopyOrMoveConstructor() && !constructor->isDeleted() &&
+           constructor->getNumParams() < std::distance(record.field_begin(), record.field_end());
+  };
+  const auto is_constant = [](const clang::FieldDecl* field) { return field->getType().isConstQualified(); };
   return record.isAggregate() ||
-         (llvm::all_of(record.fields(), is_public) && llvm::all_of(record.methods(), is_special));
+         (llvm::all_of(record.fields(), is_public) && llvm::all_of(record.methods(), is_special) &&
+          llvm::none_of(record.fields(), is_constant) &&
+          (record.hasDefaultConstructor() || llvm::any_of(record.ctors(), leaves_some_field)));
 }
 
 const clang::CXXMethodDecl* const_getter(const clang::CXXRecordDecl& record, std::string_view name) {
@@ -259,6 +268,7 @@ void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape)
     return;
   }
   shape.kind = Kind::Record;
+  shape.is_called_private = !shape.home.empty() && is_called_private(*definition);
   if (record.getIdentifier() == nullptr) shape.name = tag_name(*definition);
   if (kind_of(context_.file_of(definition->getLocation())) == FileKind::Source)
     context_.index.private_records.insert(shape.name);

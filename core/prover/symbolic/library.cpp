@@ -144,7 +144,9 @@ bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::F
     machine.silent_fault_if(~arguments[0].bits | arguments[0].unset, "it assumes something that may be untrue");
   } else if (id == Intrinsic::ubsantrap || name.starts_with("_ZSt21__glibcxx_assert_fail")) {
     machine.crash_if(machine.pool().truth(true));
-  } else if (name == "abort" || name == "__assert_fail") {
+  } else if (name == "__assert_fail") {
+    machine.fail_assert();
+  } else if (name == "abort") {
     machine.abort();
   } else if (name == "exit" && arguments.size() == 1 && arguments[0].bits.width() == 32) {
     machine.exit(computed_from(machine, arguments, arguments[0].bits).bits);

@@ -30,7 +30,7 @@ bool only_checks(const llvm::ICmpInst& comparison) {
 Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), pool_(&pool), allowances_(allowances) {
   const Term never = pool.truth(false);
   events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
-             never, never};
+             never, never, never};
   add_block({.kind = Kind::Nothing});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
@@ -104,6 +104,11 @@ void Machine::abort() {
   events_.last_trace = ite(path.condition(), trace(), events_.last_trace);
   events_.aborts |= path.condition();
   path.end();
+}
+
+void Machine::fail_assert() {
+  events_.fails_assert |= path.condition();
+  abort();
 }
 
 void Machine::exit(Term status) {

@@ -57,6 +57,7 @@ struct Events {
   Term last_call;
   Term overruns;  // a buffer that is not empty, whose length may then have been misread
   Term runs_out_of_memory;
+  Term fails_assert;  // some of those that abort
   std::vector<Doubt> doubts;
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;
@@ -94,6 +95,7 @@ class Machine {
   Term count_allocation();
   void abandon(const std::string& why);
   void abort();
+  void fail_assert();
   void exit(Term status);
   // The inputs that come here, uncrashed, and meet the condition.
   Term here(Term condition) const;

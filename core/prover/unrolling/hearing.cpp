@@ -69,9 +69,12 @@ class Hearing {
     doubt(both_return & unsigned_less(before.lost_blocks, after.lost_blocks), "the new version may leak memory");
     doubt(before.events.moves_between_inputs & ~after.events.moves_between_inputs,
           "only the old version uses memmove between its arguments, which may overlap");
-    reservations_.push_back({before.faults & after.faults & ~equal(before.events.last_call, after.events.last_call),
+    const auto rejects =
+        for_both([&](Side side) { return summaries_[side].faults | summaries_[side].events.fails_assert; });
+    const Term agree_by_fault = rejects.before & rejects.after & (before.faults | after.faults);
+    reservations_.push_back({agree_by_fault & ~equal(before.events.last_call, after.events.last_call),
                              "both versions can fault, but after different calls, which may never return"});
-    reservations_.push_back({(before.events.overruns & after.faults) | (before.faults & after.events.overruns),
+    reservations_.push_back({(before.events.overruns & rejects.after) | (rejects.before & after.events.overruns),
                              "both versions can go beyond a buffer, so it may be longer than its length says"});
     for (const SharedBlock& shared : inputs_.shared_blocks()) {
       const Block& block = encoding_.machines.after.block(shared.id);
@@ -113,8 +116,10 @@ class Hearing {
     };
     raise(Doubt, "unmodelled", "either version does something that has no model", before.is_doubted | after.is_doubted);
     raise(Divergence, "result", "the outcomes differ", both_are_clean & differ);
-    raise(Divergence, "new-fault", "only the new version faults", is_followed & ~before.faults & after.faults);
-    raise(Divergence, "fixed-fault", "only the old version faults", is_comparable & before.faults & ~after.faults);
+    raise(Divergence, "new-fault", "only the new version faults",
+          is_followed & ~(before.faults | a.fails_assert) & after.faults);
+    raise(Divergence, "fixed-fault", "only the old version faults",
+          is_comparable & before.faults & ~(after.faults | b.fails_assert));
     raise(UnderFault, "under-fault", "both versions fault and then go on differently",
           (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
     raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);

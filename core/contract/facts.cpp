@@ -1,0 +1,181 @@
+#include "core/contract/facts.h"
+
+#include <strings.h>
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/contract/comments.h"
+#include "core/model/layout.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Claim = Fact::Claim;
+using Operand = Fact::Operand;
+using Source = Fact::Source;
+
+struct StandardRange {
+  std::string_view record;
+  std::string_view field;
+  double least;
+  double most;
+};
+
+constexpr StandardRange kStandardRanges[] = {
+    {"timespec", "tv_nsec", 0, 999'999'999},
+    {"timeval", "tv_usec", 0, 999'999},
+    {"tm", "tm_sec", 0, 60},
+    {"tm", "tm_min", 0, 59},
+    {"tm", "tm_hour", 0, 23},
+    {"tm", "tm_mday", 1, 31},
+    {"tm", "tm_mon", 0, 11},
+    {"tm", "tm_wday", 0, 6},
+    {"tm", "tm_yday", 0, 365},
+};
+
+Operand member_of(const Form& form, std::size_t position) {
+  return {.kind = Operand::Kind::Member,
+          .member = static_cast<std::uint32_t>(position),
+          .name = form.members[position].name};
+}
+
+// The user has put the precondition in words that equiv can read.
+bool is_restated(const Fact& fact, const Function& function, const Rules& rules) {
+  return fact.claim == Claim::Unread && std::ranges::any_of(rules.about(function), [](const FunctionRule* rule) {
+           return !rule->requirements.empty() || !rule->ranges.empty();
+         });
+}
+
+// Comments are read in lower case, but for a name with brackets.
+const Operation* operation_named(const Operand& call, const Contract& contract) {
+  const std::string wanted = call.name.substr(0, call.name.find('('));
+  const auto found = std::ranges::find_if(contract.operations, [&](const Operation& operation) {
+    return strcasecmp(operation.name.substr(operation.name.rfind(':') + 1).c_str(), wanted.c_str()) == 0;
+  });
+  return found != contract.operations.end() ? &*found : nullptr;
+}
+
+// Tells the operations that must wait for this one.
+void follow(const Operation& leader, const Fact& leads, Contract& contract) {
+  const Objects own = objects_of(contract, leader);
+  for (const Operation& operation : contract.operations) {
+    const Objects objects = objects_of(contract, operation);
+    const bool is_named = std::ranges::any_of(
+        leads.operands, [&](const Operand& call) { return operation_named(call, contract) == &operation; });
+    const bool is_beside = own.taken.empty() ? !own.made : std::ranges::count(objects.taken, own.taken.front()) > 0;
+    if (operation.name == leader.name || operation.name.empty() || !(leads.operands.empty() ? is_beside : is_named))
+      continue;
+    contract.forms[operation.arguments].facts.push_back(
+        {Claim::Follows, {{.kind = Operand::Kind::Call, .name = leader.name}}, leads.source, leads.quote});
+  }
+}
+
+// Returns false if nothing is left of the fact.
+bool find_calls(Fact& fact, const Contract& contract) {
+  for (Operand& operand : fact.operands) {
+    if (operand.kind != Operand::Kind::Call) continue;
+    const Operation* operation = operation_named(operand, contract);
+    if (operation != nullptr && (fact.claim == Claim::Follows || operation->is_observer)) {
+      operand.name = operation->name;
+      continue;
+    }
+    std::erase_if(fact.operands, [](const Operand& one) { return one.kind != Operand::Kind::Member; });
+    fact.claim = Claim::Unread;
+    return !fact.operands.empty();
+  }
+  return true;
+}
+
+}  // namespace
+
+std::optional<bool> keeps_preconditions(const Function& function, const Rules& rules) {
+  std::optional<bool> said;
+  for (const FunctionRule* rule : rules.about(function)) {
+    if (rule->keeps_preconditions) said = rule->keeps_preconditions;
+  }
+  return said;
+}
+
+void add_facts_of_call(const Both<Subject>& subjects, const Rules& rules, FormId frame, Contract& contract) {
+  const Function& function = subjects.before.function;
+  if (keeps_preconditions(subjects.after.function, rules) == false) return;
+  std::vector<Fact> facts = stated_preconditions(function, contract[frame], contract);
+  std::erase_if(facts, [&](const Fact& fact) { return is_restated(fact, subjects.after.function, rules); });
+  for (std::size_t i = 0; i < std::min(function.parameters.size(), contract[frame].members.size()); ++i) {
+    const Parameter& parameter = function.parameters[i];
+    const std::vector<std::string> words = words_of(parameter.name);
+    const auto has_order = [&](const Fact& fact) { return fact.claim == Claim::Descending; };
+    if (!words.empty() && words.front() == "sorted" && subjects.before.type(parameter.shape)->points_to_const &&
+        std::ranges::none_of(facts, has_order))
+      facts.push_back({Claim::Ascending, {member_of(contract[frame], i)}, Source::Name, parameter.name});
+  }
+  if (subjects.before.system_symbols.contains("__assert_fail"))
+    facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});
+  contract.forms[frame].facts = std::move(facts);
+}
+
+std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
+  std::vector<Fact> facts;
+  for (const auto& [name, field, least, most] : kStandardRanges) {
+    const auto found = std::ranges::find(record.members, field, &Form::Member::name);
+    if (type->name != name || !type->home.empty() || found == record.members.end()) continue;
+    const Operand member = member_of(record, found - record.members.begin());
+    facts.push_back({Claim::AtMost, {{.number = least}, member}, Source::Standard, "struct " + type->name});
+    facts.push_back({Claim::AtMost, {member, {.number = most}}, Source::Standard, "struct " + type->name});
+  }
+  return facts;
+}
+
+std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
+                                    const Function* declared) {
+  const auto is_count = [](const Type& type) {
+    return type->kind == Shape::Kind::Integer && type->size >= sizeof(int);
+  };
+  const auto transfers = [](const std::string& word) {
+    return is_listed(word,
+                     "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
+  };
+  std::vector<Fact> facts = declared != nullptr ? stated_results(*declared) : std::vector<Fact>();
+  const std::size_t last = signature.size() - 1;
+  if (last >= 2 && is_count(signature.front()) && is_count(signature[last]) && is_byte_pointer(signature[last - 1]) &&
+      std::ranges::any_of(words_of(name.substr(name.find_last_of(".:") + 1)), transfers)) {
+    const Operand length{Operand::Kind::Member, 0, static_cast<std::uint32_t>(last - 1), "the length that it is given"};
+    facts.push_back({Claim::AtMost, {{.kind = Operand::Kind::Result}, length}, Source::Name, name});
+  }
+  for (Fact& fact : facts) {
+    for (Operand& operand : fact.operands) {
+      if (operand.kind == Operand::Kind::Result) operand.name = "the result of " + name;
+    }
+  }
+  return facts;
+}
+
+void settle_facts(const Function& judged, const Rules& rules, Contract& contract) {
+  for (const Operation& operation : contract.operations) {
+    for (const Fact& fact : std::vector(contract[operation.arguments].facts)) {
+      if (fact.claim == Claim::Leads) follow(operation, fact, contract);
+    }
+  }
+  const std::optional<bool> are_kept = keeps_preconditions(judged, rules);
+  for (Form& form : contract.forms) {
+    std::vector<Fact> kept;
+    for (Fact& fact : form.facts) {
+      const auto is_same = [&](const Fact& other) { return claim_of(other) == claim_of(fact); };
+      if (are_kept == false || fact.claim == Claim::Leads || !find_calls(fact, contract) ||
+          std::ranges::any_of(kept, is_same))
+        continue;
+      if (are_kept) fact.source = Source::Rule;
+      kept.push_back(std::move(fact));
+    }
+    form.facts = std::move(kept);
+  }
+  if (are_kept) {
+    contract.forms[contract.arguments].ruling.citations.push_back(
+        {fmt::format("{}: preconditions = {}", judged.name, *are_kept)});
+  }
+}
+
+}  // namespace equiv::contract

@@ -1,0 +1,44 @@
+#include "core/model/fact.h"
+
+#include <fmt/format.h>
+
+namespace equiv {
+
+std::string claim_of(const Fact& fact) {
+  std::vector<std::string> names;
+  for (const Fact::Operand& operand : fact.operands)
+    names.push_back(operand.name.empty() ? fmt::to_string(operand.number) : operand.name);
+  const auto said = [&](std::string_view words) { return fmt::format("{} {}", fmt::join(names, " and "), words); };
+  const auto joined = [&](std::string_view words) { return fmt::to_string(fmt::join(names, words)); };
+  using enum Fact::Claim;
+  switch (fact.claim) {
+    case Less: return joined(" < ");
+    case AtMost: return joined(" <= ");
+    case Unequal: return joined(" != ");
+    case MultipleOf: return joined(" is a multiple of ");
+    case PowerOfTwo: return said("is a power of two");
+    case Finite: return said("is finite");
+    case Ascending: return said("is sorted");
+    case Descending: return said("is sorted in descending order");
+    case NotNull: return said("is not null");
+    case Apart: return said("overlaps no other argument");
+    case Follows: return said("has been called");
+    case Leads: return "it is called first";
+    case Passes: return "the old version's assertions hold";
+    case Unread: break;
+  }
+  return "a precondition on " + joined(" and ");
+}
+
+std::string source_of(const Fact& fact) {
+  switch (fact.source) {
+    case Fact::Source::Comment: return fmt::format("the old version's comment says \"{}\"", fact.quote);
+    case Fact::Source::Name: return fmt::format("the name {} implies it", fact.quote);
+    case Fact::Source::Standard: return fmt::format("the standard says so of {}", fact.quote);
+    case Fact::Source::Assertion: return "an assertion is a precondition";
+    case Fact::Source::Rule: break;
+  }
+  return "equiv.toml confirms it";
+}
+
+}  // namespace equiv

@@ -1,0 +1,63 @@
+// Callers keep to more than types and code demand: to what a comment says, to the ranges of a standard struct, to the
+// conventions of a callback. A Fact is one such thing, with its source. For `/* n must be > 0. */ int max_of(v, n)`:
+//
+//   0 < n   (comment: "n must be > 0")
+//
+// Facts narrow only the likely inputs, so a difference on an input that breaks one is doubtful. The prover never reads
+// them: what a proof may assume, from rules, types and analysis, is in the Form itself.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace equiv {
+
+struct Fact {
+  // A Rule is any of the others that equiv.toml has confirmed.
+  enum class Source { Comment, Name, Standard, Assertion, Rule };
+
+  enum class Claim {
+    Less,
+    AtMost,
+    Unequal,
+    MultipleOf,
+    PowerOfTwo,
+    Finite,
+    Ascending,
+    Descending,
+    NotNull,
+    Apart,    // it shares no memory with another argument
+    Follows,  // a call of its operand has come before
+    Leads,    // it comes before every other call; in a finished contract, those have a Follows instead
+    Passes,   // the old version fails no assert
+    Unread,   // a precondition on its operands, in words that equiv cannot read
+  };
+
+  struct Operand {
+    enum class Kind {
+      Number,
+      Member,  // of the fact's Form: a parameter or a field. A buffer or a container counts as its length.
+      Result,  // of a callback
+      Call,    // an operation, by its name. It counts as what it returns for the first argument.
+    };
+
+    Kind kind = Kind::Number;
+    double number = 0;
+    std::uint32_t member = 0;
+    std::string name;
+  };
+
+  Claim claim = Claim::Unread;
+  std::vector<Operand> operands;
+  Source source = Source::Comment;
+  std::string quote;  // the sentence, the name or the struct that it comes from
+};
+
+// Such as "0 < n".
+std::string claim_of(const Fact& fact);
+
+// Such as `the old version's comment says "n must be > 0"`.
+std::string source_of(const Fact& fact);
+
+}  // namespace equiv

@@ -1,0 +1,92 @@
+// From source to the facts about its inputs. Nothing is run.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include "core/contract/derive.h"
+#include "probe/tests/project.h"
+
+namespace equiv::testing {
+namespace {
+
+struct Row {
+  std::string source;  // a comment, or whole code that declares f
+  std::string facts;
+};
+
+std::string facts_in(const Project& project, const std::string& name) {
+  const Subject subject = project.subject(name);
+  const auto derived = contract::derive({subject, subject});
+  if (const auto* obstacle = std::get_if<Obstacle>(&derived)) return obstacle->detail;
+  std::vector<std::string> claims;
+  for (const Form& form : std::get<Contract>(derived).forms) {
+    for (const Fact& fact : form.facts) claims.push_back(claim_of(fact));
+  }
+  return fmt::to_string(fmt::join(claims, "; "));
+}
+
+// Each row has a namespace, so that all are parsed at once.
+void expect_facts(const std::vector<Row>& rows, std::string_view after_each = "") {
+  std::string text = "#include <assert.h>\n#include <time.h>\n#define MAX_N (64U)\nenum { kLimit = 9 };\n";
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    text += fmt::format("namespace n{} {{\n{}\n{}\n}}\n", i, rows[i].source, after_each);
+  const Project project({{"lib.cpp", text}});
+  for (std::size_t i = 0; i < rows.size(); ++i)
+    EXPECT_EQ(facts_in(project, fmt::format("n{}::f", i)), rows[i].facts) << rows[i].source;
+}
+
+constexpr std::string_view kFunction = "int f(const int *v, int n, int lo, int hi) { return v[n - 1] + lo + hi; }";
+
+TEST(Facts, CommentsThatCanBeRead) {
+  expect_facts(
+      {{"/* n must be > 0. */", "0 < n"},
+       {"// Requires lo <= hi.", "lo <= hi"},
+       {"/// \\pre `n` is at most MAX_N", "n <= 64"},
+       {"// REQUIRES: 0 <= lo < kLimit && hi != 0", "0 <= lo; lo < 9; hi != 0"},
+       {"/** @param lo must not be negative\n * @param hi the month, 1..12 */", "0 <= lo; 1 <= hi; hi <= 12"},
+       {"/** @param lo an index in [0, n) */", "0 <= lo; lo < n"},
+       {"// lo and hi must be positive.", "0 < lo; 0 < hi"},
+       {"// lo must be between -5 and 5.", "-5 <= lo; lo <= 5"},
+       {"// hi must be a power of two; lo has to be a multiple of 8.", "hi is a power of two; lo is a multiple of 8"},
+       {"// The array must be sorted in descending order.", "v is sorted in descending order"},
+       {"/// @pre v is sorted in ascending order.", "v is sorted"},
+       {"// v must hold at least two elements, and must not be NULL.", "2 <= v; v is not null"},
+       {"// v must not be empty.", "0 < v"}},
+      kFunction);
+}
+
+TEST(Facts, CommentsThatCannot) {
+  expect_facts({{"// hi must be prime.", "a precondition on hi"},
+                {"/// @pre lo + hi < 100", "a precondition on lo and hi"},
+                {"// hi must be less than the number of rows.", "a precondition on hi"},
+                {"// The result is undefined if hi is 0.", "a precondition on hi"}},
+               kFunction);
+}
+
+TEST(Facts, CommentsThatStateNoPrecondition) {
+  expect_facts({{"// Returns a number from 0 to 9. The caller must free nothing.", ""},
+                {"// hi must be positive, otherwise -1 is returned.", ""},
+                {"// hi must be positive. Throws if hi is not.", ""},
+                {"/// @param hi values above 100 saturate", ""},
+                {"/// @param v the numbers to be sorted", ""},
+                {"// The output must be sorted.", ""},
+                {"// This requires O(n) time.", ""},
+                {"// v must stay alive, and v must point to enough memory.", ""}},
+               kFunction);
+}
+
+TEST(Facts, OtherSources) {
+  expect_facts({{"// x must be > 1.\nint f(int x);\nint f(int y) { return y; }", "1 < y"},
+                {"int f(const int *sorted, int n) { return sorted[n - 1]; }", "sorted is sorted"},
+                {"int f(int x) { assert(x); return x; }", "the old version's assertions hold"},
+                {"long f(const timespec *t) { return t->tv_nsec; }", "0 <= tv_nsec; tv_nsec <= 999999999"},
+                {"struct timespec { long tv_nsec; };\nlong f(timespec t) { return t.tv_nsec; }", ""},
+                {"long f(long (*read)(void *, unsigned long)) { return read(0, 0); }",
+                 "the result of read <= the length that it is given"},
+                {"long f(long (*hash)(void *, unsigned long)) { return hash(0, 0); }", ""},
+                {"// Returns 0..4095.\nint adc();\nint f() { return adc(); }",
+                 "0 <= the result of n7::adc; the result of n7::adc <= 4095"},
+                {"// Returns 0..4095, or -1.\nint adc();\nint f() { return adc(); }", ""}});
+}
+
+}  // namespace
+}  // namespace equiv::testing
