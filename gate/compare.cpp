@@ -27,7 +27,7 @@ namespace {
 // Of the ways in which a build compiles one source. Each costs an analysis.
 constexpr std::size_t kMostVariants = 8;
 // Each costs a run of CMake.
-constexpr std::size_t kMostPresets = 4;
+constexpr std::size_t kMostPresets = 8;
 
 // A mistyped path must not pass for a change that affects nothing.
 void require_paths(const Selection& selection, const Both<const probe::Tree*>& trees) {
@@ -132,8 +132,10 @@ class Comparison {
 
   void analyse_presets(probe::Indexer& indexer) {
     const Both<const probe::Tree*> trees = as_written_->both();
-    const probe::Presets earlier = probe::presets_of(trees.before->snapshot()).value_or(probe::Presets());
-    for (const probe::Preset& preset : probe::shipped_presets(trees.after->snapshot())) {
+    const probe::Presets earlier =
+        probe::presets_of(trees.before->snapshot(), configs_.front().build_folder).value_or(probe::Presets());
+    bool has_unread_preset = false;
+    for (const probe::Preset& preset : probe::shipped_presets(trees.after->snapshot(), configs_.back().build_folder)) {
       if (std::ranges::count(earlier, preset.name, &probe::Preset::name) == 0) continue;
       const bool may_be_read = builds_.size() <= kMostPresets;
       Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_, cache_);
@@ -141,12 +143,14 @@ class Comparison {
       if (builds.setups().back().build.system != probe::BuildSystem::CMake) {
         builds_.pop_back();
         if (!may_be_read) report_.notes.push_back(fmt::format("the preset {} is not judged", preset.name));
-        if (preset.is_cross) report_.unchecked.push_back({std::string(probe::kPresetsFile), 0, "unmodelled-build"});
+        has_unread_preset = true;
       } else if (std::none_of(builds_.begin(), builds_.end() - 1,
                               [&](const Builds& one) { return one.compiles_as(builds); })) {
         analyse_variants(builds.setups(), {.preset = preset.name}, indexer);
       }
     }
+    if (has_unread_preset && edits_what_is_built(*as_written_))
+      report_.unchecked.push_back({std::string(probe::kPresetsFile), 0, "unmodelled-build"});
   }
 
   void analyse_variants(const std::vector<probe::Setup>& built, Variation variation, probe::Indexer& indexer) {

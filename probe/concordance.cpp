@@ -33,6 +33,12 @@ bool is_run_of_words(std::string_view text, IsWord is_word) {
   return is_run.back();
 }
 
+std::vector<Outline::Word> definitions_in(const Outline& outline) {
+  std::vector<Outline::Word> words = outline.words(Outline::kExported);
+  std::erase_if(words, [&](Outline::Word word) { return !outline.has(word, Outline::kDefining); });
+  return words;
+}
+
 }  // namespace
 
 Concordance::Concordance(const std::vector<const Tree*>& trees, unsigned jobs) : jobs_(jobs) {
@@ -186,22 +192,29 @@ Paths Concordance::implementers_of_public_headers() const {
     if (file.owner == Owner::Library && is_public_header(file.path))
       std::ranges::copy(file.outline->words(Outline::kDeclared), std::inserter(wanted, wanted.end()));
   }
-  const auto definitions_in = [](const File& file) {
-    std::vector<Outline::Word> words = file.outline->words(Outline::kExported);
-    std::erase_if(words, [&](Outline::Word word) { return !file.outline->has(word, Outline::kDefining); });
-    return words;
-  };
   for (const File& file : files_) {
     if (file.owner != Owner::Library) continue;
-    for (const Outline::Word word : definitions_in(file)) wanted.erase(word);
+    for (const Outline::Word word : definitions_in(*file.outline)) wanted.erase(word);
   }
   Paths implementers;
   for (const File& file : files_) {
     if (is_candidate(file) &&
-        std::ranges::any_of(definitions_in(file), [&](auto word) { return wanted.contains(word); }))
+        std::ranges::any_of(definitions_in(*file.outline), [&](auto word) { return wanted.contains(word); }))
       implementers.insert(file.path);
   }
   return implementers;
+}
+
+bool Concordance::implements(const Paths& sources, const Paths& headers) const {
+  std::unordered_set<Outline::Word> declared;
+  for (const File& file : outlined()) {
+    if (headers.contains(file.path))
+      std::ranges::copy(file.outline->words(Outline::kDeclared), std::inserter(declared, declared.end()));
+  }
+  return std::ranges::any_of(files_, [&](const File& file) {
+    return sources.contains(file.path) &&
+           std::ranges::any_of(definitions_in(*file.outline), [&](auto word) { return declared.contains(word); });
+  });
 }
 
 bool Concordance::may_serve_library(const std::string& source) const {

@@ -46,6 +46,9 @@ class Concordance {
   // The sources aside that define what a public header of the library declares, and no file of the library defines.
   Paths implementers_of_public_headers() const;
 
+  // Whether one of the sources defines something that one of the headers declares.
+  bool implements(const Paths& sources, const Paths& headers) const;
+
  private:
   struct File {
     std::string path;

@@ -14,7 +14,7 @@ constexpr std::string_view kForeign =
     ".ispc "
     ".cppm .ccm .cxxm .ixx .mpp .ino .m .mm .f .for .f77 .f90 .f95 .f03 .rs .zig .ld .lds";
 constexpr std::string_view kBuildFiles =
-    "CMakeLists.txt Makefile makefile GNUmakefile Makefile.am configure configure.ac meson.build meson_options.txt "
+    "CMakeLists.txt Makefile makefile GNUmakefile configure meson.build meson_options.txt "
     "meson.options compile_commands.json compile_flags.txt CMakePresets.json BUILD BUILD.bazel "
     "BUILD.gn Android.bp Kbuild SConstruct SConscript xmake.lua premake5.lua";
 constexpr std::string_view kDocumentation = ".md .markdown .rst .adoc .pdf .dox .1 .3";
@@ -44,8 +44,8 @@ FileKind kind_of(const fs::path& path) {
     return kind_of(path.stem()) == FileKind::Other || path.stem().extension() == ".cmake" ? FileKind::Other
                                                                                           : FileKind::Build;
   }
-  const bool builds =
-      is_listed(extension, ".cmake .mk .bzl .gyp .gypi") || is_listed(path.filename().string(), kBuildFiles);
+  const bool builds = is_listed(extension, ".ac .am .m4 .cmake .mk .bzl .gyp .gypi") ||
+                      is_listed(path.filename().string(), kBuildFiles);
   return builds ? FileKind::Build : FileKind::Other;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "probe/cross.h"
 #include "probe/linkage.h"
 #include "probe/repairs.h"
 #include "probe/spelling.h"
@@ -141,7 +142,7 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
     if (job.best.repairs() != kNoRepair) repairs_[job.path] = job.best.repairs();
     for (std::size_t i = 0; i < job.versions.size(); ++i) {
       Version& version = *job.versions[i];
-      version.units.emplace(job.path, job.best.indexes()[i]);
+      version.units.emplace(job.path, checked_against_target(job.best.indexes()[i], *version.recipes, indexer_));
       version.covered.insert(job.path);
       if (!job.best.indexes()[i]->error.empty() || !version.is_own(job.path)) continue;
       for (const auto& [path, digest] : job.best.indexes()[i]->unit.sources) version.covered.insert(path);

@@ -55,6 +55,21 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
   return made;
 }
 
+UnitIndexes with_internals_demoted(UnitIndexes units, const IsInternal& is_internal) {
+  if (!is_internal) return units;
+  for (auto& index : units) {
+    std::shared_ptr<UnitIndex> copy;
+    for (std::size_t i = 0; i < index->definitions.size(); ++i) {
+      if (!index->definitions[i].function.is_public || !is_internal(*index, index->definitions[i])) continue;
+      if (copy == nullptr) copy = std::make_shared<UnitIndex>(*index);
+      copy->definitions[i].function.is_public = false;
+      copy->definitions[i].is_demoted = true;
+    }
+    if (copy != nullptr) index = std::move(copy);
+  }
+  return units;
+}
+
 UnitIndexes load_whole(const Recipes& recipes, Indexer& indexer) {
   const Concordance concordance({&recipes.tree()}, indexer.jobs());
   Loader loader({&recipes}, concordance, indexer);
@@ -66,14 +81,19 @@ UnitIndexes load_whole(const Recipes& recipes, Indexer& indexer) {
 
 }  // namespace
 
-Program::Program(const Tree& tree, const UnitIndexes& units)
-    : tree_(tree), units_(with_reexports_public(units)), graph_(units_), catalogue_(tree, units_, graph_) {
+Program::Program(const Tree& tree, const UnitIndexes& units, const IsInternal& is_internal)
+    : tree_(tree),
+      units_(with_internals_demoted(with_reexports_public(units), is_internal)),
+      graph_(units_),
+      catalogue_(tree, units_, graph_) {
   for (const Node& node : graph_.nodes()) {
     if (node.symbol->linkage != Symbol::Linkage::Private)
       suppliers_->try_emplace(node.symbol->name, node.index, &node.index->unit);
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;
-    if ((function.kind == Function::Kind::Variable && !function.is_public) || is_stated(function)) continue;
+    // An internal variable or template matters only through the functions that use it.
+    const bool has_no_code = function.kind == Function::Kind::Variable || function.kind == Function::Kind::Template;
+    if ((has_no_code && !function.is_public) || is_stated(function)) continue;
     if (tree.owner_of(function.file) == Owner::Library) entries_.push_back(&node);
   }
   library_built_ = find_library_built(entries_);

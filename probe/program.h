@@ -1,6 +1,7 @@
 // One version of a project, analysed: the probe's face to the gate.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -15,10 +16,13 @@
 
 namespace equiv::probe {
 
+// Whether a definition that other files can name is no entry point all the same.
+using IsInternal = std::function<bool(const UnitIndex&, const Definition&)>;
+
 class Program {
  public:
   // The tree must outlive it.
-  Program(const Tree& tree, const UnitIndexes& units);
+  Program(const Tree& tree, const UnitIndexes& units, const IsInternal& is_internal = {});
   // The whole of a tree, as a build compiles it or else by its layout.
   Program(const Recipes& recipes, Indexer& indexer);
   Program(const Tree& tree, Indexer& indexer);

@@ -38,7 +38,9 @@ struct Setup {
   UnreadBuild unread;
   std::set<std::string> unlisted;          // sources that are built although the build does not list them
   std::set<std::string> in_library;        // files of the library's in folders that are named for something else
+  std::set<std::string> in_tests;          // files of test programs among the library's
   std::vector<TemplateId> instantiations;  // that the user asks for
+  std::vector<std::string> entry_points;   // patterns for the functions that the user says are
 
   bool operator==(const Setup&) const = default;
 };

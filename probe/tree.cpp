@@ -12,7 +12,7 @@ namespace equiv::probe {
 namespace {
 
 constexpr std::string_view kSignsOfTest =
-    "main LLVMFuzzerTestOneInput BENCHMARK RUN_TEST START_TEST TEST TEST_CASE TEST_F TEST_P";
+    "LLVMFuzzerTestOneInput BENCHMARK RUN_TEST START_TEST TEST TEST_CASE TEST_F TEST_P";
 
 constexpr std::string_view kFrameworks = "catch cmocka criterion doctest gmock gtest unittest unity";
 
@@ -90,6 +90,10 @@ FileKind Tree::kind_of(const std::string& path) const {
 }
 
 bool Tree::reads_as_test(const std::string& path) const {
+  return mentions(text(path), "main") || uses_test_framework(path);
+}
+
+bool Tree::uses_test_framework(const std::string& path) const {
   const auto is_framework = [](const Inclusion& inclusion) {
     const std::vector<std::string> words = words_of(inclusion.name);
     return !words.empty() && is_listed(words.front(), kFrameworks);
@@ -104,6 +108,7 @@ Owner Tree::owner_of(const fs::path& path) const {
   return owners_.get(path, [&] {
     const Owner owner = owner_of_folders(path);
     if (owner != Owner::Library || is_included_by_user(path) || patterns_.in_library.contains(path)) return owner;
+    if (patterns_.in_tests.contains(path)) return Owner::Aside;
     // hit_test.c and test_bit.c may well be the library's own.
     return is_code(path) && is_named_as_test(path) && reads_as_test(path) ? Owner::Aside : owner;
   });
@@ -146,6 +151,8 @@ bool Tree::is_second_name(const std::string& path) const {
 bool Tree::is_included_by_user(const std::string& path) const { return fits_any(patterns_.include, path); }
 
 bool Tree::is_excluded_by_user(const std::string& path) const { return fits_any(patterns_.exclude, path); }
+
+bool Tree::is_public_by_user(const std::string& path) const { return fits_any(patterns_.public_headers, path); }
 
 std::string Tree::folder_aside(const fs::path& path) const {
   fs::path folder;

@@ -21,8 +21,11 @@ namespace equiv::probe {
 struct FilePatterns {
   std::vector<std::string> include;
   std::vector<std::string> exclude;
+  std::vector<std::string> public_headers;
   // The files that are the library's whatever their folder is called.
   std::set<std::string> in_library;
+  // Those that only test programs are made of, wherever they lie.
+  std::set<std::string> in_tests;
   // Those that a build compiles as C or C++ whatever their extension is.
   std::set<std::string> sources;
 
@@ -54,6 +57,7 @@ class Tree {
   bool is_code(const std::string& path) const { return probe::is_code(path) || patterns_.sources.contains(path); }
   // Whether it has a main function, a test or a fuzz target.
   bool reads_as_test(const std::string& path) const;
+  bool uses_test_framework(const std::string& path) const;
 
   // A file that is given on its own is the library.
   Owner owner_of(const fs::path& path) const;
@@ -63,6 +67,7 @@ class Tree {
   bool is_for_trying_out(const fs::path& path) const;
   bool is_included_by_user(const std::string& path) const;
   bool is_excluded_by_user(const std::string& path) const;
+  bool is_public_by_user(const std::string& path) const;
   // The outermost folder that makes a file not the library's; empty if it is not the folder that does.
   std::string folder_aside(const fs::path& path) const;
 

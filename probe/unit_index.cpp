@@ -36,7 +36,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instantiation, pattern, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Branch, pattern, digest, is_compiled)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, base_variant, field_uses, members_named, open_enums,
                                    forwardings, literals, ingredients, sets_errno, has_folded_fault, uses_line,
-                                   instantiation, demand)
+                                   is_exported, instantiation, demand)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project,
                                    declared_names, masked_enums, private_records, inactive_lines, system_headers,
                                    lookups, ingredients, is_line_pinned, generics, branches, refusals, uses, api)

@@ -83,6 +83,8 @@ struct Definition {
   bool sets_errno = false;
   bool has_folded_fault = false;
   bool uses_line = false;
+  bool is_exported = false;     // an attribute or a system header says that code outside the project may call it
+  bool is_demoted = false;      // it is internal only because no public header declares it: see entry_points.h
   Instantiation instantiation;  // of a public one
   Demand demand = Demand::Library;
 };

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 build_packages=(
-  clang-19 cmake cvc5 g++ git libboost-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
+  autoconf automake clang-19 cmake cvc5 g++ git libboost-dev libclang-19-dev libclang-cpp19-dev libclang-rt-19-dev libcli11-dev
   libcpp-httplib-dev libfmt-dev libseccomp-dev libtomlplusplus-dev libz3-dev lld-19 llvm-19-dev make meson ninja-build
   nlohmann-json3-dev pkgconf z3 zlib1g-dev
 )

@@ -1,3 +1,3 @@
 target_sources(equiv_gate PRIVATE
-  build_edits.cpp build_files.cpp builds.cpp cmake_script.cpp codebase.cpp conditions.cpp dependencies.cpp edited_words.cpp ignored.cpp
-  library_files.cpp target_edits.cpp variation.cpp)
+  build_edits.cpp build_files.cpp builds.cpp cmake_script.cpp codebase.cpp conditions.cpp dependencies.cpp
+  edited_words.cpp ignored.cpp library_files.cpp target_edits.cpp test_programs.cpp variation.cpp)

@@ -44,7 +44,9 @@ void add_macros(std::string_view text, std::set<std::string>& macros) {
 std::optional<BuildSystem> system_of(const fs::path& build_file) {
   const std::string name = build_file.filename();
   if (name == "compile_commands.json") return BuildSystem::CompileCommands;
+  if (name == "compile_flags.txt") return BuildSystem::CompileFlags;
   if (is_template(build_file)) return std::nullopt;
+  if (name == "Makefile.in" || is_listed(build_file.extension().native(), ".ac .am .m4")) return BuildSystem::Autotools;
   if (name == "CMakeLists.txt" || name.ends_with(".cmake")) return BuildSystem::CMake;
   if (name.starts_with("meson")) return BuildSystem::Meson;
   if (name.ends_with("akefile") || name.ends_with(".mk")) return BuildSystem::Make;

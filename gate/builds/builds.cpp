@@ -10,6 +10,7 @@
 #include "gate/builds/cmake_script.h"
 #include "gate/builds/ignored.h"
 #include "gate/builds/library_files.h"
+#include "gate/builds/test_programs.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/recipes.h"
 
@@ -77,10 +78,12 @@ Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, s
     state(chosen, setups_[i]);
     setups_[i].stated.common = settings.compile_flags;
     setups_[i].instantiations = configs.back().instantiations;
+    setups_[i].entry_points = configs.back().entry_points;
     has_stated_flags_ |= !chosen.flags.empty() || !chosen.c_flags.empty() || !chosen.cxx_flags.empty();
     requests_.push_back({.options = chosen.options,
                          .checkout = checkout.empty() ? trees_[i]->place() : checkout,
                          .compile_commands = configs[i].compile_commands,
+                         .home = configs[i].build_folder,
                          .uses_sandbox = settings.uses_sandbox});
   }
 }
@@ -95,8 +98,9 @@ void Builds::read(std::vector<std::string>& notes, const std::string& preset) {
   if (preset.empty()) doubt_the_layout(notes);
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     if (trees_[i]->is_single_file()) continue;
-    add_ignored_headers(as_written_, *trees_[i], setups_[i].build);
+    add_ignored_code(as_written_, *trees_[i], setups_[i].build);
     setups_[i].in_library = library_files_set_aside(as_written_, *trees_[i], setups_[i].build);
+    setups_[i].in_tests = files_of_test_programs(as_written_, *trees_[i], setups_[i].build);
   }
 }
 
@@ -124,6 +128,9 @@ void Builds::choose_system(std::vector<std::string>& notes) {
 std::vector<BuildSystem> Builds::candidates_of(std::size_t version) const {
   if (trees_[version]->is_single_file()) return {};
   std::vector<BuildSystem> systems = probe::build_systems_of(trees_[version]->snapshot(), requests_[version]);
+  if (systems.empty() && !requests_[version].home.empty() && version + 1 == trees_.size())
+    throw SetupError(fmt::format("{} names the folder '{}', which holds no build file", kConfigFile,
+                                 requests_[version].home.string()));
   const std::optional<BuildSystem> chosen = configs_[version].system;
   if (!chosen) {
     if (requests_[version].options.empty()) return systems;

@@ -40,6 +40,7 @@ Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
     probe::FilePatterns patterns = configs[i].files;
     if (!setups.empty()) {
       patterns.in_library = setups[i].in_library;
+      patterns.in_tests = setups[i].in_tests;
       patterns.sources = oddly_named_sources(setups[i].build);
     }
     owned_.push_back(std::make_unique<probe::Tree>(
@@ -51,7 +52,8 @@ Codebase::Codebase(const Versions& versions, const std::vector<Config>& configs,
 
 bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) {
   return std::ranges::any_of(setups, [](const probe::Setup& setup) {
-    return !setup.build.generated.empty() || !setup.in_library.empty() || !oddly_named_sources(setup.build).empty();
+    return !setup.build.generated.empty() || !setup.in_library.empty() || !setup.in_tests.empty() ||
+           !oddly_named_sources(setup.build).empty();
   });
 }
 

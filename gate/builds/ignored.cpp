@@ -24,6 +24,25 @@ bool includes(const std::string& build_file, std::string_view text, const fs::pa
   });
 }
 
+// As by $(wildcard src/*.c), file(GLOB ...) or if(EXISTS local.c).
+bool looks_for(const std::string& build_file, std::string_view text, const fs::path& source) {
+  static const llvm::Regex search("wildcard|exists|is_file|glob|shell|aux_source_directory", llvm::Regex::IgnoreCase);
+  return text.find('*' + source.extension().string()) != std::string_view::npos ||
+         std::ranges::any_of(meaningful_lines(build_file, text), [&](const BuildLine& line) {
+           return search.match(line.text) &&
+                  (may_name(line.text, source) || mentions(line.text, "aux_source_directory"));
+         });
+}
+
+// One that lies beside a grammar or a template of its name was made from that, and the build will make it again.
+bool is_written_by_hand(const fs::path& source, const probe::Tree& tree) {
+  const std::string stem = fs::path(source).replace_extension().string() + '.';
+  for (auto file = tree.files().lower_bound(stem); file != tree.files().end() && file->starts_with(stem); ++file) {
+    if (probe::kind_of(*file) != probe::FileKind::Header) return false;
+  }
+  return tree.owner_of(source) != probe::Owner::Test;
+}
+
 bool has_namesake(const auto& files, const fs::path& file) {
   return std::ranges::any_of(files, [ending = "/" + file.filename().string()](const auto& entry) {
     return entry.first.ends_with(ending) || entry.first == ending.substr(1);
@@ -49,8 +68,10 @@ Snapshot with_ignored_build_files(const probe::Tree& tree, const Snapshot& ignor
     pending.pop_back();
     const std::string text = included.entries.contains(includer) ? ignored.read(includer) : tree.text(includer);
     for (const auto& [path, entry] : ignored.entries) {
-      if (!tree.files().contains(path) && may_name(text, path) && includes(includer, text, path) &&
-          included.entries.emplace(path, entry).second)
+      if (probe::kind_of(path) == probe::FileKind::Source) {
+        if (is_written_by_hand(path, tree) && looks_for(includer, text, path)) included.entries.emplace(path, entry);
+      } else if (!tree.files().contains(path) && may_name(text, path) && includes(includer, text, path) &&
+                 included.entries.emplace(path, entry).second)
         pending.push_back(path);
     }
   }
@@ -58,17 +79,23 @@ Snapshot with_ignored_build_files(const probe::Tree& tree, const Snapshot& ignor
   return files;
 }
 
-void add_ignored_headers(const Codebase& as_written, const probe::Tree& tree, probe::Build& build) {
+void add_ignored_code(const Codebase& as_written, const probe::Tree& tree, probe::Build& build) {
   const Snapshot& ignored = as_written.ignored();
   if (ignored.entries.empty()) return;
-  std::set<std::string> wanted;  // the file names that flags force on a source, or that a header taken so far includes
+  std::set<std::string> wanted;  // the file names that flags force on a source, or that a file taken so far includes
+  std::map<std::string, std::string> taken;
+  const auto take = [&](const std::string& path) {
+    for (const probe::Inclusion& inclusion : probe::inclusions_in(taken[path] = ignored.read(path)))
+      wanted.insert(fs::path(inclusion.name).filename());
+  };
   for (const probe::Compilation& compilation : build.compilations) {
+    if (ignored.entries.contains(compilation.source) && !tree.files().contains(compilation.source))
+      take(compilation.source);
     for (std::size_t at = 1; at < compilation.flags.size(); ++at) {
       if (is_listed(compilation.flags[at - 1], "-include -imacros"))
         wanted.insert(fs::path(compilation.flags[at]).filename());
     }
   }
-  std::map<std::string, std::string> taken;
   for (std::size_t count = -1; std::exchange(count, taken.size()) != taken.size();) {
     for (const auto& [path, entry] : ignored.entries) {
       const bool is_included =
@@ -76,8 +103,7 @@ void add_ignored_headers(const Codebase& as_written, const probe::Tree& tree, pr
       // A program that was built may be called "string" or "version", as a standard header is.
       if (!is_included || !fs::path(path).has_extension() || taken.contains(path) || is_stale(path, tree, build))
         continue;
-      for (const probe::Inclusion& inclusion : probe::inclusions_in(taken[path] = ignored.read(path)))
-        wanted.insert(fs::path(inclusion.name).filename());
+      take(path);
     }
   }
   build.generated.merge(taken);

@@ -7,10 +7,11 @@
 
 namespace equiv::gate {
 
-// The version's files, and the ignored ones that its build files include.
+// The version's files, and the ignored ones that its build files include or look for.
 Snapshot with_ignored_build_files(const probe::Tree& tree, const Snapshot& ignored);
 
-// Adds to what the build generates the ignored headers that code includes. One that the build makes afresh is stale.
-void add_ignored_headers(const Codebase& as_written, const probe::Tree& tree, probe::Build& build);
+// Adds to what the build generates the ignored sources that it compiles, and the ignored headers that code includes.
+// One that the build makes afresh is stale.
+void add_ignored_code(const Codebase& as_written, const probe::Tree& tree, probe::Build& build);
 
 }  // namespace equiv::gate

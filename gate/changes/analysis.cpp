@@ -29,6 +29,7 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
                                             &recipes_.after.emplace(*trees.after, setups.after, renames_)};
   std::vector<std::string> named = selection.functions;
   if (!selection.new_function.empty()) named.push_back(selection.new_function);
+  for (const Side side : kSides) entry_points_[side].emplace(*recipes[side], codebase_->trees(), concordance, named);
 
   probe::Loader loader({recipes.before, recipes.after}, concordance, indexer);
   for (const Side side : kSides) {
@@ -56,8 +57,10 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
 
 void Analysis::compare(const probe::Loader& loader, const Selection& selection) {
   const Both<const probe::Tree*> trees = codebase_->both();
-  programs_.before.emplace(*trees.before, loader.units(0));
-  programs_.after.emplace(*trees.after, loader.units(1));
+  for (const Side side : kSides) {
+    programs_[side].emplace(*trees[side], loader.units(position_of(side)),
+                            std::bind_front(&probe::EntryPoints::is_internal, &entry_points(side)));
+  }
   repairs_ = loader.repairs();
   changes_ = find_changes(programs(), renames_, selection);
 }

@@ -9,6 +9,7 @@
 
 #include "gate/builds/codebase.h"
 #include "gate/changes/changes.h"
+#include "probe/entry_points.h"
 #include "probe/loader.h"
 #include "probe/program.h"
 
@@ -25,6 +26,7 @@ class Analysis {
   const probe::Recipes& recipes(Side side) const { return *recipes_[side]; }
   Both<const probe::Program*> programs() const { return {&*programs_.before, &*programs_.after}; }
   const ChangeSet& changes() const { return changes_; }
+  const probe::EntryPoints& entry_points(Side side) const { return *entry_points_[side]; }
   // What it took to compile each file that needed more than its flags.
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
   const std::vector<std::string>& notes() const { return notes_; }
@@ -45,6 +47,7 @@ class Analysis {
   std::shared_ptr<const Codebase> codebase_;
   Renames renames_;
   Both<std::optional<probe::Recipes>> recipes_;
+  Both<std::optional<probe::EntryPoints>> entry_points_;
   Both<std::optional<probe::Program>> programs_;
   ChangeSet changes_;
   std::map<std::string, unsigned> repairs_;

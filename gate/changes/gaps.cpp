@@ -6,7 +6,9 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
+#include "probe/build/presets.h"
 
 namespace equiv::gate {
 namespace {
@@ -93,23 +95,46 @@ class GapFinder {
     };
     if (probe::kind_of(path) == FileKind::Foreign && owner != Owner::Test) {
       report_.unchecked.push_back({path, 0, "other-language"});
-    } else if (owner != Owner::Library && !is_compiled(Side::New, path) && !is_in_a_library(path)) {
+    } else if (owner != Owner::Library && !is_compiled(Side::New, path) && vendored_sources_with(path).empty()) {
       report_.skipped.push_back(path);
     } else if (is_compiled(Side::New, path) ||
                (!trees_.after->files().contains(path) && is_compiled(Side::Old, path))) {
       inactive.report_edits(file, report_);
+      if (owner != Owner::Library && changes_what_only_callers_reach(path))
+        report_.unchecked.push_back({path, 0, "outside-build"});
     } else if (std::ranges::none_of(analyses_, is_unit) && is_written_by_hand(path) && differ_in_code(trees_, file)) {
       report_.unchecked.push_back({path, 0, "outside-build"});
     }
   }
 
   // Callers can link with all of a vendored source, whether or not the library's own code calls it.
-  bool is_in_a_library(const std::string& path) const {
-    const auto has_it = [&](const probe::Compilation& compilation) {
-      return compilation.source == path && compilation.role == probe::Role::Library;
-    };
-    return !trees_.after->is_excluded_by_user(path) &&
-           std::ranges::any_of(analyses_.front().recipes(Side::New).setup().build.compilations, has_it);
+  probe::Paths vendored_sources_with(const std::string& path) const {
+    probe::Paths sources;
+    if (trees_.after->is_excluded_by_user(path)) return sources;
+    const probe::Paths readers = analyses_.front().codebase().concordance().readers_of({path});
+    for (const probe::Compilation& one : analyses_.front().recipes(Side::New).setup().build.compilations) {
+      if (one.role == probe::Role::Library && readers.contains(one.source) && owner_of(one.source) != Owner::Library)
+        sources.insert(one.source);
+    }
+    return sources;
+  }
+
+  // No verdict speaks for a vendored function that none of the library's own reaches.
+  bool changes_what_only_callers_reach(const std::string& path) const {
+    const probe::Paths sources = vendored_sources_with(path);
+    return !sources.empty() && std::ranges::any_of(analyses_, [&](const Analysis& analysis) {
+      const auto is_loaded = [&](const std::string& source) { return analysis.programs().after->compiles(source); };
+      if (!std::ranges::all_of(sources, is_loaded)) return differ_in_code(trees_, {path, path});
+      std::set<const probe::Node*> reached;
+      for (const Change& change : analysis.changes().affected)
+        std::ranges::copy(reach_of(*change.nodes.before, false), std::inserter(reached, reached.end()));
+      return std::ranges::any_of(analysis.programs().before->graph().nodes(), [&](const probe::Node& node) {
+        return node.symbol->linkage > probe::Symbol::Linkage::Inline && sources.contains(node.index->unit.path) &&
+               !reached.contains(&node) &&
+               std::ranges::count(analysis.programs().after->graph().exported(node.symbol->name), node.fingerprint,
+                                  &probe::Node::fingerprint) == 0;
+      });
+    });
   }
 
   bool is_written_by_hand(const std::string& path) const {
@@ -139,7 +164,16 @@ class GapFinder {
                                 ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
                                 : changed.contains(unit.path);
         if (!counts) continue;
-        if (!index->error.empty() && !program.compiles(unit.path)) {
+        const bool is_for_another_platform =
+            analysis.recipes(side).setup().build.system != probe::BuildSystem::Layout &&
+            (is_inactive ? !breaks_a_source(unit.path, analysis.recipes(side), program)
+                         : program.tree().kind_of(unit.path) == FileKind::Source &&
+                               !analysis.recipes(side).is_in_build(unit.path));
+        if (!index->error.empty() && !program.compiles(unit.path) && is_for_another_platform) {
+          if (differ_in_code(trees_, {unit.path, unit.path}) &&
+              std::ranges::count(report_.unchecked, unit.path, &Unchecked::file) == 0)
+            report_.unchecked.push_back({unit.path, 0, "outside-build"});
+        } else if (!index->error.empty() && !program.compiles(unit.path)) {
           add_unknown_file(
               unit.path,
               {Reason::ParseFailed, fmt::format("its {} version does not compile: {}", name_of(side), index->error)},
@@ -150,6 +184,13 @@ class GapFinder {
         }
       }
     }
+  }
+
+  static bool breaks_a_source(const std::string& header, const probe::Recipes& recipes, const probe::Program& program) {
+    return std::ranges::any_of(program.units(), [&](const auto& index) {
+      return !index->error.empty() && index->unit.sources.contains(header) &&
+             recipes.is_listed_by_build(index->unit.path);
+    });
   }
 
   static bool has_new_code(const Analysis& analysis, const Unit& unit) {
@@ -173,7 +214,8 @@ class GapFinder {
                  probe::kind_of(source.first) == FileKind::Source ? probe::Outline::kAnyRole : probe::Outline::kUsed;
              return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
                const Function& function = change.nodes.after->definition->function;
-               return function.is_public && outline.has(probe::Outline::word_of(identifier_of(function.name)), roles);
+               return (function.is_public || change.nodes.after->definition->is_demoted) &&
+                      outline.has(probe::Outline::word_of(identifier_of(function.name)), roles);
              });
            });
   }
@@ -185,6 +227,19 @@ class GapFinder {
 };
 
 }  // namespace
+
+bool edits_what_is_built(const Codebase& as_written) {
+  const Both<const probe::Tree*> trees = as_written.both();
+  const auto is_shipped = [&](const std::string& path) { return !trees.after->is_for_trying_out(path); };
+  return std::ranges::any_of(probe::changed_paths(trees), [&](const std::string& path) {
+    if (probe::is_code(path) || !as_written.concordance().includers_of(path).empty())
+      return std::ranges::any_of(as_written.concordance().readers_of({path}), is_shipped) &&
+             differ_in_code(trees, {path, path});
+    return (probe::kind_of(path) == FileKind::Build || may_steer_build(*trees.after, {path})) && is_shipped(path) &&
+           !path.ends_with(probe::kPresetsFile) &&
+           differ_in_meaning(path, trees.before->text(path), trees.after->text(path));
+  });
+}
 
 void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
                  Report& report) {

@@ -11,4 +11,7 @@ namespace equiv::gate {
 void report_gaps(const Analyses& analyses, const Both<const probe::Tree*>& as_written, const Selection& selection,
                  Report& report);
 
+// Whether the change edits more than comments, in code that the library may compile or in a file that its build reads.
+bool edits_what_is_built(const Codebase& as_written);
+
 }  // namespace equiv::gate

@@ -50,7 +50,9 @@ std::set<const Unit*> units_needed(const Case& judged, const Origin& origin, Sid
 
 Json record_unit(const UnitIndex& index) {
   std::set<probe::Instantiation> requests;
+  std::set<std::string> demoted;
   for (const probe::Definition& definition : index.definitions) {
+    if (definition.is_demoted) demoted.insert(definition.function.symbol);
     if (definition.demand == probe::Demand::Request) requests.insert(definition.instantiation);
   }
   Json instantiations = Json::array();
@@ -64,7 +66,8 @@ Json record_unit(const UnitIndex& index) {
           {"link_flags", unit.link_flags},
           {"appendix", unit.appendix},
           {"line_pinned", index.is_line_pinned},
-          {"instantiations", instantiations}};
+          {"instantiations", instantiations},
+          {"internal", demoted}};
 }
 
 std::set<std::string> files_read_by(const probe::UnitIndexes& units, const probe::Tree& tree) {
@@ -191,7 +194,11 @@ const probe::Program& RecordedVersion::compile(unsigned jobs, const Flags& vouch
   probe::UnitIndexes units(recorded.size());
   parallel_for(units.size(), jobs,
                [&](std::size_t i) { units[i] = std::make_shared<const UnitIndex>(parse(recorded.at(i), vouched)); });
-  return program_.emplace(*tree_, units);
+  std::map<std::string, std::set<std::string>> internal;  // by unit
+  for (const json& unit : recorded) internal[unit.at("path")] = unit.value("internal", std::set<std::string>());
+  return program_.emplace(*tree_, units, [&](const UnitIndex& index, const probe::Definition& definition) {
+    return internal[index.unit.path].contains(definition.function.symbol);
+  });
 }
 
 void RecordedVersion::replace(const std::shared_ptr<const UnitIndex>& unit) {

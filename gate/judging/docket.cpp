@@ -38,12 +38,22 @@ void add_new(const std::vector<Function>& functions, std::vector<Function>& list
 }
 
 // `positions` has the place of each change among the results.
-void link_public_callers(const std::vector<Change>& changes, const std::vector<std::size_t>& positions,
-                         std::vector<Result>& results) {
+void link_public_callers(const Analysis& analysis, const Selection& selection,
+                         const std::vector<std::size_t>& positions, std::vector<Result>& results) {
+  const std::vector<Change>& changes = analysis.changes().affected;
   std::multimap<const probe::Node*, std::size_t> internal;
   for (std::size_t i = 0; i < changes.size(); ++i) {
     for (const Side side : kSides) {
       if (!results[positions[i]].is_public()) internal.emplace(changes[i].nodes[side], positions[i]);
+    }
+  }
+  // A caller outside the chosen paths is not judged, so those inside cannot answer for what it reaches.
+  for (const probe::Node* entry : analysis.programs().after->entries()) {
+    const Function& function = entry->definition->function;
+    if (internal.empty() || !function.is_public || selection.has_path(function.file)) continue;
+    for (const probe::Node* node : reach_of(*entry, /*through_indirect_calls=*/true)) {
+      if (const auto found = internal.find(node); found != internal.end())
+        std::erase_if(internal, [result = found->second](const auto& one) { return one.second == result; });
     }
   }
   for (std::size_t i = 0; i < changes.size() && !internal.empty(); ++i) {
@@ -138,8 +148,9 @@ class Docket {
                                  .cause = cause,
                                  .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint},
                                  .was_runnable = true});
+      report_.results.back().function->is_public |= analysis.entry_points(Side::New).is_named(function);
     }
-    link_public_callers(analysis.changes().affected, positions, report_.results);
+    link_public_callers(analysis, settings_.selection, positions, report_.results);
   }
 
   // Returns how many of them it took.

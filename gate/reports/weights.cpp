@@ -25,7 +25,7 @@ Weight weight_of(const Entry& entry, const Document& document) {
     return Weight::Passes;
   if (entry.verdict != Entry::Verdict::Diverges) return Weight::Undecided;
   if (entry.difference.kind == "fixed-fault" && document.allowed.contains("fixed-fault")) return Weight::Passes;
-  return entry.has_runnable_caller ? Weight::Undecided : Weight::Diverges;
+  return entry.function.is_public ? Weight::Diverges : Weight::Undecided;
 }
 
 Weight weight_of_lapse(const std::string& kind, const Document& document) {

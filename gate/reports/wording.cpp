@@ -149,7 +149,9 @@ class FactSheet {
 
   void describe_callers() {
     if (entry_.is_harmless) return say("harmless: every public function that reaches it is proved");
-    if (entry_.verdict != Diverges || entry_.public_callers.empty()) return;
+    if (entry_.verdict != Diverges || entry_.function.is_public) return;
+    if (entry_.public_callers.empty())
+      return say("no entry point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.entry-points");
     std::vector<std::string> names;
     for (const std::size_t id : entry_.public_callers) {
       if (const Entry* caller = document_.find(id)) names.push_back(caller->function.name);

@@ -16,8 +16,9 @@ namespace {
 
 using probe::BuildSystem;
 
-constexpr std::array kSystems{BuildSystem::CompileCommands, BuildSystem::CMake, BuildSystem::Meson, BuildSystem::Make,
-                              BuildSystem::Layout};
+constexpr std::array kSystems{
+    BuildSystem::CompileCommands, BuildSystem::CMake,        BuildSystem::Meson, BuildSystem::Make,
+    BuildSystem::Autotools,       BuildSystem::CompileFlags, BuildSystem::Layout};
 
 class Parser : private ConfigReader {
  public:
@@ -70,17 +71,22 @@ class Parser : private ConfigReader {
     keys["compile-commands"] = [this](const toml::node& node) {
       config_.compile_commands = string_of(node, "compile-commands");
     };
+    keys["folder"] = [this](const toml::node& node) { config_.build_folder = string_of(node, "folder"); };
     return keys;
   }
 
   Keys file_keys() {
     return {{"include", [this](const toml::node& node) { config_.files.include = patterns_of(node, "include"); }},
-            {"exclude", [this](const toml::node& node) { config_.files.exclude = patterns_of(node, "exclude"); }}};
+            {"exclude", [this](const toml::node& node) { config_.files.exclude = patterns_of(node, "exclude"); }},
+            {"public-headers",
+             [this](const toml::node& node) { config_.files.public_headers = patterns_of(node, "public-headers"); }}};
   }
 
   Keys gate_keys() {
-    return {{"ignore", [this](const toml::node& node) { config_.ignored = strings_of(node, "ignore"); }},
-            {"allow", [this](const toml::node& node) { config_.allowed = allowed_of(node); }}};
+    return {
+        {"ignore", [this](const toml::node& node) { config_.ignored = strings_of(node, "ignore"); }},
+        {"entry-points", [this](const toml::node& node) { config_.entry_points = strings_of(node, "entry-points"); }},
+        {"allow", [this](const toml::node& node) { config_.allowed = allowed_of(node); }}};
   }
 
   std::vector<std::string> allowed_of(const toml::node& node) const {

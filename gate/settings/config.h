@@ -31,7 +31,9 @@ struct Config {
   std::string text;  // of the file; empty if there is none
   std::optional<probe::BuildSystem> system;
   std::string compile_commands;
+  std::string build_folder;
   probe::FilePatterns files;
+  std::vector<std::string> entry_points;
   std::vector<probe::TemplateId> instantiations;
   Rules rules;
   std::vector<std::string> ignored;  // patterns for the functions and declarations that never fail a run

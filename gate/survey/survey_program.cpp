@@ -11,6 +11,7 @@
 #include "gate/settings/idle_rules.h"
 #include "gate/settings/user_flags.h"
 #include "probe/appendix.h"
+#include "probe/entry_points.h"
 #include "probe/loader.h"
 #include "probe/templates.h"
 
@@ -72,7 +73,9 @@ Survey survey_place(const fs::path& place, const Flags& flags, Settings settings
   std::vector<probe::LoadedVersion> loaded{{&recipes, probe::Program(recipes, indexer).units()}};
   probe::append_stated_calls(loaded, settings.rules.types, indexer, notes);
   probe::instantiate_templates(loaded, /*patterns=*/std::nullopt, indexer, notes);
-  const probe::Program program(tree, loaded.front().units);
+  const probe::EntryPoints entry_points(recipes, codebase.trees(), codebase.concordance(), {});
+  const probe::Program program(tree, loaded.front().units,
+                               std::bind_front(&probe::EntryPoints::is_internal, &entry_points));
   probe::Paths code;
   std::ranges::copy_if(tree.files(), std::inserter(code, code.end()), [&](const std::string& path) {
     return probe::is_code(path) && settings.selection.has_path(path);

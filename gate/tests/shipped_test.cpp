@@ -55,6 +55,10 @@ std::string fetching(const std::string& name, const std::string& tag) {
                " GIT_REPOSITORY ../dep GIT_TAG ${TAG})");
 }
 
+std::string for_cortex(const std::string& flags = "") {
+  return archive("-mcpu=cortex-m4 -mthumb " + flags) + "CC = arm-none-eabi-gcc\n";
+}
+
 const std::string kLists = "CMakeLists.txt";
 const std::string kOne = "int f(void) { return 1; }\n";
 const std::string kTwo = "int f(void) { return 2; }\n";
@@ -108,11 +112,11 @@ const Shipped kFlags[] = {
     {"from_pwd", 1, "f DIVERGES",
      {{"a.c", kModulo}, {"config.mk", "CFLAGS += -DN=6"}, {"Makefile", archive("") + "-include $(PWD)/config.mk"}},
      {{"a.c", kMask}}},
-    {"cmake_target", 3, "a.c UNKNOWN",
-     {{"a.c", "long long f(int x) { return (long long)x; }"},
+    {"cmake_target", 3, "f UNKNOWN",
+     {{"a.c", "long long f(long long x) { return (long long)x; }"},
       {kLists, "set(CMAKE_C_COMPILER " + toolchain::clang().string() + ")\nset(CMAKE_C_COMPILER_TARGET arm-none-eabi)\n"
                "set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)\n" + cmake("add_library(p a.c)")}},
-     {{"a.c", "long long f(int x) { return (long)x; }"}}},
+     {{"a.c", "long long f(long long x) { return (long)x; }"}}},
     {"missing_cross_compiler", 3, "f UNKNOWN",
      {{"a.c", kModulo}, {kLists, "set(CMAKE_C_COMPILER /absent/arm-none-eabi-gcc)\n" + cmake("add_library(p a.c)")}},
      {{"a.c", kMask}}},
@@ -120,6 +124,35 @@ const Shipped kFlags[] = {
      {{"a.c", kMask}}},
     {"preset_that_agrees", 0, "f EQUIVALENT",
      {{"a.c", kModulo}, {kLists, kTakesN}, {"CMakePresets.json", presets(R"("N": "4")")}}, {{"a.c", kMask}}},
+    {"preset_that_fails", 3, "CMakePresets.json unmodelled-build",
+     {{"a.c", kModulo}, {kLists, kTakesN + "if(DEFINED N)\n  find_package(Absent REQUIRED)\nendif()"}, {"CMakePresets.json", presets(R"("N": "6")")}},
+     {{"a.c", kMask}}},
+    {"preset_that_fails_and_a_comment", 0, "",
+     {{"a.c", kModulo}, {kLists, kTakesN + "if(DEFINED N)\n  find_package(Absent REQUIRED)\nendif()"}, {"CMakePresets.json", presets(R"("N": "6")")}},
+     {{"a.c", kModulo + "// remainder\n"}}},
+    {"same_ir_for_the_target", 0, "f EQUIVALENT", {{"a.c", kModulo}, {"Makefile", for_cortex()}}, {{"a.c", kMask}}},
+    {"same_ir_that_differs", 1, "f DIVERGES", {{"a.c", kModulo}, {"Makefile", for_cortex("-DN=6")}}, {{"a.c", kMask}}},
+    {"char_of_the_target", 3, "f UNKNOWN", {{"a.c", "int f(int x) { return (signed char)x; }"}, {"Makefile", for_cortex()}},
+     {{"a.c", "int f(int x) { return (char)x; }"}}},
+    {"macro_of_the_target", 3, "f UNKNOWN", {{"a.c", "#ifdef __thumb__\n#define N 6\n#endif\n" + kModulo}, {"Makefile", for_cortex()}},
+     {{"a.c", "#ifdef __thumb__\n#define N 6\n#endif\n" + kMask}}},
+    {"build_in_a_subfolder", 1, "f DIVERGES",
+     {{"p/a.c", kModulo}, {"p/" + kLists, cmake("add_library(p a.c)\nadd_definitions(-DN=6)")}}, {{"p/a.c", kMask}}},
+    {"build_of_a_side_folder", 1, "f DIVERGES", {{"a.c", kOne}, {"tools/a.c", ""}, {"tools/Makefile", archive("")}}, {{"a.c", kTwo}}},
+    {"folder_that_is_named", 1, "f DIVERGES",
+     {{"a.c", kModulo}, {"Makefile", archive("")}, {"unix/Makefile", archive("-DN=6") + "VPATH = .."}, {"equiv.toml", "[build]\nfolder = 'unix'"}},
+     {{"a.c", kMask}}},
+    {"compile_flags", 1, "f DIVERGES", {{"a.c", kModulo}, {"compile_flags.txt", "-Wall\n-D\nN=6\n"}}, {{"a.c", kMask}}},
+    {"compile_flags_edited", 1, "f DIVERGES", {{"a.c", kModulo}, {"compile_flags.txt", "-DN=6"}}, {{"compile_flags.txt", "-DN=7"}}},
+    {"bazel", 1, "f DIVERGES",
+     {{"a.c", kModulo}, {"equiv.toml", "[build]\ncompile-commands = 'actions.json'"},
+      {"actions.json", R"({"actions": [{"mnemonic": "CppLink", "arguments": ["gcc", "@x"]}, {"mnemonic": "CppCompile", "arguments": ["gcc", "-DN=6", "-c", "a.c"]}]})"}},
+     {{"a.c", kMask}}},
+    {"autotools", 1, "f DIVERGES",
+     {{"a.c", kConfigured + kModulo}, {"Makefile.am", "lib_LIBRARIES = libp.a\nlibp_a_SOURCES = a.c\n"},
+      {"configure.ac", "AC_INIT([p], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_PROG_CC\nAC_PROG_RANLIB\nAC_DEFINE([N], [6], [size])\n"
+                       "AC_CONFIG_HEADERS([config.h])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n"}},
+     {{"a.c", kConfigured + kMask}}},
     {"preset_added", 0, "", {{"a.c", kModulo}, {kLists, kTakesN}}, {{"CMakePresets.json", presets(R"("N": "6")")}}},
 };
 
@@ -127,6 +160,11 @@ const Shipped kIgnored[] = {
     {"makefile", 1, "f DIVERGES", {{"a.c", kModulo}, {"Makefile", archive("") + "-include config.mk"}}, {{"a.c", kMask}},
      {{"config.mk", "include board.mk"}, {"board.mk", "CFLAGS += -DN=6"}}},
     {"header", 1, "f DIVERGES", {{"a.c", kConfigured + kModulo}}, {{"a.c", kConfigured + kMask}}, {{"config.h", "#define N 6"}}},
+    {"source_that_a_wildcard_finds", 1, "f DIVERGES",
+     {{"a.c", kWeakG + "int f(void) { return g(); }"}, {"Makefile", "libp.so: $(wildcard *.c)\n\tcc -shared -o $@ $^"}},
+     {{"a.c", kWeakG + "int f(void) { return g() * g(); }"}}, {{"local.c", "int g(void) { return 2; }"}}},
+    {"source_that_nothing_finds", 0, "f EQUIVALENT", {{"a.c", kModulo}, {"Makefile", archive("")}}, {{"a.c", kMask}},
+     {{"local.c", "unsigned f(unsigned x) { return 2; }"}}},
     {"stale_header", 0, "f EQUIVALENT",
      {{"a.c", kConfigured + kModulo}, {"Makefile", archive("") + "a.o: config.h\nconfig.h:\n\techo '#define N 4' >$@"}},
      {{"a.c", kConfigured + kMask}}, {{"config.h", "#define N 6"}}},
@@ -243,7 +281,82 @@ const Shipped kFiles[] = {
     {"vendored_api", 1, "f DIVERGES", {{"include/p.h", "int f(void);"}, {"third_party/b.c", kOne}}, {{"third_party/b.c", kTwo}}},
     {"vendored_and_linked", 3, "vendor/b.c outside-build",
      {{"a.c", ""}, {"vendor/b.c", kOne}, {"Makefile", archive("") + "libp.a: vendor/b.o"}}, {{"vendor/b.c", kTwo}}},
+    {"vendored_beside_what_is_called", 3, "vendor/b.c outside-build",
+     {{"a.c", "int g(void); int h(void) { return g(); }"}, {"vendor/b.c", "int g(void) { return 1; }\n" + kOne},
+      {"Makefile", archive("") + "libp.a: vendor/b.o"}},
+     {{"vendor/b.c", "int g(void) { int one = 1; return one; }\n" + kTwo}}},
+    {"vendored_and_called", 0, "f EQUIVALENT",
+     {{"a.c", kCallsG}, {"vendor/b.c", "int g(void) { return 1; }"}, {"Makefile", archive("") + "libp.a: vendor/b.o"}},
+     {{"vendor/b.c", "int g(void) { int one = 1; return one; }"}}},
+    {"header_for_another_platform", 3, "win.h outside-build",
+     {{"a.c", "#ifdef _WIN32\n#include \"win.h\"\n#endif"}, {"win.h", "#include <windows.h>\nint a;"}, {"Makefile", archive("")},
+      {"equiv.toml", "[files]\npublic-headers = ['p.h']"}},
+     {{"win.h", "#include <windows.h>\nint b;"}}},
+    {"quote_in_a_name", 1, "f DIVERGES", {{"it's \"a\".c", kOne}}, {{"it's \"a\".c", kTwo}}},
     {"lone_carriage_returns", 1, "f DIVERGES", {{"a.c", "\r\r\r" + kOne}}, {{"a.c", "\r\r\r" + kTwo}}},
+};
+
+// A helper that changes above 15, which its one caller never passes.
+const std::string kHelper = "int helper(unsigned n) { return n & 255; }\n";
+const Files kNewHelper{{"b.c", "int helper(unsigned n) { return n & 15; }\n"}};
+const std::string kLibrary = "add_library(p a.c b.c)\n";
+const std::string kInstalls = kLibrary + "install(FILES p.h DESTINATION include)\n";
+const std::string kMakesLibrary = archive("") + "libp.a: b.o\n";
+
+Files sharing_a_helper(Files more) {
+  more.merge(Files{{"p.h", "int f(unsigned);\n"}, {"b.h", "int helper(unsigned);\n#define STEP 1\n"}, {"b.c", kHelper},
+                   {"a.c", "#include \"b.h\"\nint f(unsigned n) { return helper(n & 15); }\n"}});
+  return more;
+}
+
+const Shipped kEntryPoints[] = {
+    {"undeclared", 0, "f EQUIVALENT", sharing_a_helper({{"b.h", ""}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}), kNewHelper},
+    {"no_header_at_all", 1, "helper DIVERGES", {{"b.c", kHelper}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}, kNewHelper},
+    {"nothing_installed", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kLibrary)}}), kNewHelper},
+    {"not_installed_by_cmake", 0, "f EQUIVALENT", sharing_a_helper({{kLists, cmake(kInstalls)}}), kNewHelper},
+    {"installed_with_its_folder", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls + "install(DIRECTORY ./ DESTINATION include FILES_MATCHING PATTERN *.h)")}}), kNewHelper},
+    {"included_by_one_installed", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls)}, {"p.h", "#include \"b.h\"\nint f(unsigned);"}}), kNewHelper},
+    {"of_a_second_library", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake("add_library(q b.c)\nadd_library(p a.c)\ninstall(FILES p.h DESTINATION include)")},
+                       {"b.c", "#include \"b.h\"\n" + kHelper}}),
+     {{"b.c", "#include \"b.h\"\n" + kNewHelper.at("b.c")}}},
+    {"not_handed_to_users", 0, "f EQUIVALENT",
+     sharing_a_helper({{"p.h", ""}, {"api/p.h", "int f(unsigned);"}, {kLists, cmake(kLibrary + "target_include_directories(p PUBLIC api)")}}), kNewHelper},
+    {"not_installed_by_meson", 0, "f EQUIVALENT",
+     sharing_a_helper({{"meson.build", "project('p', 'c')\nlibrary('p', 'a.c', 'b.c')\ninstall_headers('p.h')"}}), kNewHelper},
+    {"not_installed_by_make", 0, "f EQUIVALENT",
+     sharing_a_helper({{"Makefile", kMakesLibrary + "install:\n\tinstall -m 644 p.h /usr/include"}}), kNewHelper},
+    {"installed_by_a_loop", 1, "helper DIVERGES",
+     sharing_a_helper({{"Makefile", kMakesLibrary + "install:\n\tcp p.h /usr/include\n\tfor h in b; do cp $$h.h /usr/include; done"}}), kNewHelper},
+    {"not_stated", 0, "f EQUIVALENT", sharing_a_helper({{"equiv.toml", "[files]\npublic-headers = ['p.h']"}}), kNewHelper},
+    {"named", 1, "helper DIVERGES",
+     sharing_a_helper({{"equiv.toml", "[files]\npublic-headers = ['p.h']\n[gate]\nentry-points = ['help*']"}}), kNewHelper},
+    {"called_by_a_test", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls)}, {"tests/t.c", "int main(void) { return helper(16); }"}}), kNewHelper},
+    {"called_by_assembly", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"start.S", "call helper"}}), kNewHelper},
+    {"exported_by_an_attribute", 1, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.c", "__attribute__((visibility(\"default\"))) " + kHelper}}),
+     {{"b.c", "__attribute__((visibility(\"default\"))) " + kNewHelper.at("b.c")}}},
+    {"called_by_nothing", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "int f(unsigned n) { return n; }"}}), kNewHelper},
+    {"seen_through_its_caller", 1, "f DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls)}}), {{"b.c", "int helper(unsigned n) { return n & 7; }"}}},
+    {"caller_that_is_not_proved", 3, "helper DIVERGES",
+     sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "#include \"b.h\"\nint f(unsigned n) { n &= 15; __asm__(\"\" : \"+r\"(n)); return helper(n); }"}}), kNewHelper},
+    {"inlined", 0, "f EQUIVALENT", sharing_a_helper({{kLists, cmake(kInstalls)}}),
+     {{"b.c", ""}, {"b.h", ""}, {"a.c", "int f(unsigned n) { return n & 15; }"}}},
+    {"macro_of_a_private_header", 0, "", sharing_a_helper({{kLists, cmake(kInstalls)}}), {{"b.h", "int helper(unsigned);\n#define STEP 2\n"}}},
+    {"global_that_no_header_shows", 0, "f EQUIVALENT", {{"p.h", "int f(void);"}, {"a.c", "unsigned calls; int f(void) { return ++calls; }"}},
+     {{"a.c", "unsigned count; int f(void) { return ++count; }"}}},
+    {"test_program", 0, "",
+     {{"a.c", kOne}, {"run.c", "int main(void) { return 0; }"},
+      {kLists, cmake("add_library(p a.c)\nadd_executable(tests run.c)\nenable_testing()\nadd_test(NAME all COMMAND tests)")}},
+     {{"run.c", "int main(void) { return 1; }"}}},
+    {"tool_that_a_test_runs", 1, "main DIVERGES",
+     {{"a.c", kOne}, {"run.c", "int main(void) { return 0; }"},
+      {kLists, cmake("add_library(p a.c)\nadd_executable(run run.c)\nenable_testing()\nadd_test(NAME all COMMAND run)")}},
+     {{"run.c", "int main(void) { return 1; }"}}},
 };
 // clang-format on
 
@@ -255,6 +368,7 @@ INSTANTIATE_TEST_SUITE_P(Ignored, WhatShips, ::testing::ValuesIn(kIgnored), kByN
 INSTANTIATE_TEST_SUITE_P(Links, WhatShips, ::testing::ValuesIn(kLinks), kByName);
 INSTANTIATE_TEST_SUITE_P(OtherConfigurations, WhatShips, ::testing::ValuesIn(kOtherConfigurations), kByName);
 INSTANTIATE_TEST_SUITE_P(Dependencies, WhatShips, ::testing::ValuesIn(kDependencies), kByName);
+INSTANTIATE_TEST_SUITE_P(EntryPoints, WhatShips, ::testing::ValuesIn(kEntryPoints), kByName);
 INSTANTIATE_TEST_SUITE_P(Files, WhatShips, ::testing::ValuesIn(kFiles), kByName);
 
 using DamagedDatabase = History;

@@ -10,28 +10,18 @@
 #include "probe/api/macros.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/naming.h"
+#include "probe/public_headers.h"
 #include "probe/repairs.h"
 
 namespace equiv::probe::api {
 namespace {
 
-bool is_under_include(const fs::path& path) { return llvm::is_contained(path.parent_path(), "include"); }
-
-// Whether callers include it themselves. Where a library keeps an `include` folder, the headers in the folders beside
-// that one are for its own sources.
-bool is_for_callers(const std::string& header, const Recipes& recipes) {
-  if (!is_public_header(header) || is_fragment(header)) return false;
-  if (recipes.setup().build.generated.contains(header)) return true;
-  if (is_under_include(header)) return recipes.tree().owner_of(header) == Owner::Library;  // it may be a link
-  if (!recipes.is_own(header)) return false;
-  const std::set<std::string>& files = recipes.tree().files();
-  for (fs::path folder = fs::path(header).parent_path(); folder.has_relative_path();) {
-    const std::string beside = (folder = folder.parent_path()) / "include/";
-    for (auto file = files.lower_bound(beside); file != files.end() && file->starts_with(beside); ++file) {
-      if (kind_of(*file) == FileKind::Header && recipes.is_own(*file)) return false;
-    }
-  }
-  return true;
+// Whether callers include it themselves. One under `include` may be a link.
+bool is_for_callers(const std::string& header, const Recipes& recipes, const PublicHeaders& headers) {
+  if (kind_of(header) != FileKind::Header || is_fragment(header)) return false;
+  const bool is_ours = recipes.setup().build.generated.contains(header) || recipes.is_own(header) ||
+                       (is_under_include(header) && recipes.tree().owner_of(header) == Owner::Library);
+  return is_ours && headers.is_public(header);
 }
 
 // One header, in each version that has it.
@@ -94,8 +84,10 @@ class HeaderComparer {
           headers.insert(path);
       }
     }
+    const Both<PublicHeaders> offered{{*recipes_.before, concordance_}, {*recipes_.after, concordance_}};
     std::erase_if(headers, [&](const std::string& path) {
-      return !is_for_callers(path, *recipes_[has(Side::Old, path) ? Side::Old : Side::New]);
+      const Side side = has(Side::Old, path) ? Side::Old : Side::New;
+      return !is_for_callers(path, *recipes_[side], offered[side]);
     });
     return headers;
   }

@@ -242,11 +242,22 @@ class DefinitionReader {
     context_.generator.GetAddrOfGlobal(as_global(declaration), /*isForDefinition=*/false);
     Definition& definition = add(declaration, kind, context_.symbol_of(declaration));
     const Function& function = definition.function;
+    definition.is_exported = is_exported(declaration);
     definition.has_folded_fault = llvm::any_of(folded_faults_, [&](clang::SourceLocation place) {
       const std::uint32_t line = context_.line_of(place);
       return function.line <= line && line <= function.last_line && context_.file_of(place) == function.file;
     });
     return definition;
+  }
+
+  // Such as a plug-in's entry, a hook that users may replace, or the project's own malloc.
+  bool is_exported(const clang::DeclaratorDecl& declaration) const {
+    const auto is_systems = [&](const clang::Decl* other) {
+      return other->isImplicit() || !context_.is_in_project(*other);
+    };
+    return declaration.getExplicitVisibility(clang::NamedDecl::VisibilityForValue) == clang::DefaultVisibility ||
+           declaration.hasAttr<clang::UsedAttr>() || declaration.hasAttr<clang::WeakAttr>() ||
+           declaration.hasAttr<clang::SectionAttr>() || llvm::any_of(declaration.redecls(), is_systems);
   }
 
   const Function& add_text(const clang::NamedDecl& declaration, std::string symbol, std::string signature) {

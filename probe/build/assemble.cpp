@@ -10,6 +10,7 @@
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/targets.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 namespace {
@@ -35,6 +36,11 @@ class Assembler {
       }
     }
     Build build{.system = account_.system, .link_flags = link_flags(), .targets = targets_of(account_)};
+    for (const fs::path& place : account_.installed) {
+      const std::optional<std::string> path = account_.places.in_tree(place);
+      // Any other file that is installed is the build's own product, or data.
+      if (path && (kind_of(*path) == FileKind::Header || holds_files(*path))) build.installed.insert(*path);
+    }
     for (const std::string& step : account_.steps) build.steps.insert(account_.places.scrub(step));
     for (const CompilerCall& call : account_.calls) add_if_for_another_language(call, build);
     for (const auto& [source, ways] : variants) add_compilations(source, ways, build);
@@ -70,6 +76,12 @@ class Assembler {
 
   bool exists(const std::string& path) const {
     return files_.entries.contains(path) || account_.generated.contains(path);
+  }
+
+  bool holds_files(const std::string& folder) const {
+    const auto first = files_.entries.lower_bound(folder + '/');
+    return folder == "." || (folder.starts_with(kGeneratedFolder) && !is_barren(folder)) ||
+           (first != files_.entries.end() && first->first.starts_with(folder + '/'));
   }
 
   const SortedFlags& flags_of(const CompilerCall& call, Language language) {

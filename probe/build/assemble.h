@@ -17,9 +17,13 @@ namespace equiv::probe {
 // One run of a linker or an archiver.
 struct LinkStep {
   std::vector<fs::path> outputs;  // absolute
+  Target::Kind kind = Target::Kind::Program;
   Role role = Role::Unknown;
-  Flags inputs;   // absolute paths of sources, objects and libraries; and -l with a name
-  Flags options;  // as the linker itself gets them
+  bool is_installed = false;
+  bool is_run_as_test = false;
+  std::set<fs::path> include_folders;  // absolute
+  Flags inputs;                        // absolute paths of sources, objects and libraries; and -l with a name
+  Flags options;                       // as the linker itself gets them
 };
 
 struct BuildAccount {
@@ -27,6 +31,7 @@ struct BuildAccount {
   Places places;
   std::vector<CompilerCall> calls;
   std::vector<LinkStep> links;
+  std::set<fs::path> installed;  // absolute: files and folders
   std::set<std::string> steps;
   std::map<std::string, std::string> generated;
   std::set<std::string> products;  // the file names of what it makes, such as libz.so.1, which are not the system's

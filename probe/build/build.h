@@ -16,7 +16,7 @@
 namespace equiv::probe {
 
 // In the order in which they are tried.
-enum class BuildSystem { CompileCommands, CMake, Meson, Make, Layout };
+enum class BuildSystem { CompileCommands, CMake, Meson, Make, Autotools, CompileFlags, Layout };
 
 inline constexpr std::string_view kGeneratedFolder = ".equiv-build";
 
@@ -35,12 +35,22 @@ struct Compilation {
 
 // A library or a program, and what goes into it.
 struct Target {
+  // A Module is loaded at run time, and its symbols are looked up by name.
+  enum class Kind { Library, Module, Program };
+
   std::string name;  // of its file, less any version: libz.so
+  Kind kind = Kind::Program;
   Role role = Role::Unknown;
+  bool is_installed = false;
+  bool is_run_as_test = false;            // by CTest or `meson test`
+  std::set<std::string> include_folders;  // that it hands to its users
   // In the order of linking, with those of the project's own libraries that it takes. Not all are C or C++.
   std::vector<std::string> sources;
   std::vector<std::string> libraries;  // by name, as in -lz, in order; the project's own too
   Flags link_options;                  // those that may change what a symbol resolves to
+
+  // A program that equiv adds to a build, to learn what the users of its libraries get.
+  bool stands_for_users() const { return kind == Kind::Program && role == Role::Library; }
 
   bool operator==(const Target&) const = default;
 };
@@ -54,6 +64,7 @@ struct Build {
   std::set<std::string> dropped;                 // flags that only GCC knows, and that change no meaning
   std::set<std::string> unjudged;                // flags that may change behaviour and leave no mark on the IR
   std::vector<Target> targets;
+  std::set<std::string> installed;  // headers, and folders that are installed with all that they hold
   std::set<std::string> steps;  // the commands that are run besides compiling and linking, where the system shows them
 
   bool operator==(const Build&) const = default;

@@ -23,7 +23,7 @@ constexpr std::string_view kUserPrefix = "equiv-user-";
 
 // CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
 // each library that is headers alone or hands on a definition, for its flags, and one for all static libraries, for
-// what they must be linked with.
+// what they must be linked with. It also writes down each target's include folders.
 constexpr std::string_view kAddUsers = R"cmake(
 if(NOT EQUIV_ADDS_USERS OR COMMAND equiv_add_users OR CMAKE_VERSION VERSION_LESS 3.19)
   return()
@@ -39,6 +39,7 @@ function(equiv_find_libraries folder)
     get_target_property(type ${target} TYPE)
     get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
     get_target_property(definitions ${target} INTERFACE_COMPILE_DEFINITIONS)
+    file(WRITE "${EQUIV_FOLDER}/${target}.includes" "${includes}")
     if(NOT type MATCHES "^INTERFACE_LIBRARY$")
       set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     endif()
@@ -184,6 +185,7 @@ class Reply {
   void add_targets(BuildAccount& account) {
     const json model = load_kind("codemodel-v2");
     source_ = model.at("paths").at("source").get<std::string>();
+    for (const json& directory : model.at("configurations").at(0).at("directories")) add_directory(directory, account);
     for (const json& target : model.at("configurations").at(0).at("targets"))
       add_target(load(target.at("jsonFile").get<std::string>()), account);
   }
@@ -196,6 +198,29 @@ class Reply {
       if (entry.path().filename().native().starts_with(kind)) return load(entry);
     }
     return json::object();
+  }
+
+  void add_directory(const json& directory, BuildAccount& account) {
+    const fs::path build = resolve(workspace_.build(), directory.at("build").get<std::string>());
+    tests_ += workspace_.read(build / "CTestTestfile.cmake").value_or("");
+    if (!directory.contains("jsonFile")) return;
+    const json details = load(directory.at("jsonFile").get<std::string>());
+    for (const json& installer : list_in(details, "installers")) {
+      if (!is_listed(installer.value("type", ""), "file directory fileSet")) continue;
+      for (const json& path : list_in(installer, "paths"))
+        account.installed.insert(resolve(source_, (path.is_object() ? path.at("from") : path).get<std::string>()));
+    }
+  }
+
+  // Whichever generator expression a folder stands in, it is taken to hold.
+  std::set<fs::path> include_folders_of(const std::string& name) const {
+    std::string text = workspace_.read(workspace_.root() / "users" / (name + ".includes")).value_or("");
+    std::ranges::replace_if(text, [](char c) { return c == ':' || c == '>' || c == ','; }, ';');
+    std::set<fs::path> folders;
+    for (const std::string_view word : split(text, ';')) {
+      if (word.starts_with('/')) folders.insert(resolve(source_, word));
+    }
+    return folders;
   }
 
   CompilerCall call_with(const json& fragments) const {
@@ -223,9 +248,19 @@ class Reply {
   }
 
   LinkStep link_step_of(const json& target, Role role) const {
-    LinkStep step{.role = role};
-    for (const json& artifact : list_in(target, "artifacts"))
+    const std::string name = target.at("name");
+    LinkStep step{.kind = target.at("type") == "EXECUTABLE"       ? Target::Kind::Program
+                          : target.at("type") == "MODULE_LIBRARY" ? Target::Kind::Module
+                                                                  : Target::Kind::Library,
+                  .role = role,
+                  .is_installed = target.contains("install"),
+                  .include_folders = include_folders_of(name)};
+    for (const json& artifact : list_in(target, "artifacts")) {
       step.outputs.push_back(resolve(workspace_.build(), artifact.at("path").get<std::string>()));
+      for (const std::string& command : {step.outputs.back().string(), name})
+        step.is_run_as_test |=
+            step.kind == Target::Kind::Program && tests_.find(" \"" + command + '"') != std::string::npos;
+    }
     for (const json& source : list_in(target, "sources")) {
       const fs::path file = resolve(source_, source.at("path").get<std::string>());
       if ((source.contains("compileGroupIndex") || file.extension() == ".o") && !is_users(file))
@@ -274,18 +309,22 @@ class Reply {
   const Workspace& workspace_;
   fs::path folder_;
   fs::path source_;
+  std::string tests_;                      // the text of all that CTest reads
   std::map<std::string, json> compilers_;  // by language
 };
 
 }  // namespace
 
-std::optional<fs::path> find_cmake_lists(const Snapshot& files) { return find_build_file(files, "CMakeLists.txt"); }
+std::optional<fs::path> find_cmake_lists(const Snapshot& files, const fs::path& home) {
+  return find_build_file(files, "CMakeLists.txt", home);
+}
 
 Build read_cmake(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::CMake, files, request);
-  const fs::path lists = find_cmake_lists(files).value_or("CMakeLists.txt");
+  const fs::path lists = find_cmake_lists(files, request.home).value_or("CMakeLists.txt");
   Flags preset_options;
-  for (const Preset& preset : request.preset.empty() ? Presets() : presets_of(files).value_or(Presets())) {
+  for (const Preset& preset :
+       request.preset.empty() ? Presets() : presets_of(files, request.home).value_or(Presets())) {
     if (preset.name == request.preset) preset_options = options_of(preset, (workspace.source() / lists).parent_path());
   }
   configure(workspace, lists, preset_options, request.options);

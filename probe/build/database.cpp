@@ -9,8 +9,24 @@
 #include "probe/build/places.h"
 
 namespace equiv::probe {
+namespace {
 
 using nlohmann::json;
+
+// What `bazel aquery --output=jsonproto` prints. Its paths start from the root of the workspace.
+json commands_among(const json& actions) {
+  json commands = json::array();
+  for (const json& action : actions) {
+    if (!action.is_object() || action.value("mnemonic", json()) != "CppCompile") continue;
+    const json words = action.value("arguments", json::array());
+    const auto option = std::find(words.begin(), words.end(), "-c");
+    if (words.is_array() && option != words.end() && option + 1 != words.end())
+      commands.push_back({{"directory", "."}, {"arguments", words}, {"file", *(option + 1)}});
+  }
+  return commands;
+}
+
+}  // namespace
 
 std::vector<DatabaseEntry> parse_database(std::string_view text, const fs::path& folder) {
   if (trimmed(text).empty()) throw MalformedDatabase("it is empty");
@@ -27,6 +43,7 @@ std::vector<DatabaseEntry> parse_database(std::string_view text, const fs::path&
                                         syntax != nullptr && syntax->byte > text.size() ? "it is cut short: " : "",
                                         message.substr(message.find("] ") + 2)));
   }
+  if (database.contains("actions")) database = commands_among(database.at("actions"));
   if (!database.is_array()) throw MalformedDatabase("it is not a list of commands");
 
   std::vector<DatabaseEntry> entries;

@@ -1,4 +1,4 @@
-// The format of compile_commands.json, which users have and which Meson writes.
+// The format of compile_commands.json, which users have and which Meson writes; and the actions that Bazel lists.
 #pragma once
 
 #include <stdexcept>

@@ -26,6 +26,8 @@ constexpr std::string_view kIdlePrograms =
     "mkdir "
     "objdump printf ranlib rm rmdir set size strip test touch true";
 
+constexpr std::string_view kCopiers = "cp cpio ginstall install install-sh rsync tar";
+
 // Most of make's time goes on asking whether each source could be checked out of RCS, or made from a grammar. A rule
 // with no recipe cancels the built-in one.
 Flags cancel_idle_rules(const Snapshot& files) {
@@ -130,6 +132,15 @@ class Transcript {
   // The headers and sources that rules would have made, by the folder of their makefile.
   const std::map<fs::path, Flags>& missing() const { return missing_; }
 
+  // The files and folders that are named by the lines which copy something, and which the other lacks.
+  std::set<fs::path> copied_beyond(const Transcript& other) const {
+    std::set<fs::path> paths;
+    for (const auto& [line, named] : copied_) {
+      if (!other.copied_.contains(line)) paths.insert(named.begin(), named.end());
+    }
+    return paths;
+  }
+
   void add_to(BuildAccount& account) && {
     for (CompilerCall& call : calls_) {
       if (call.links) {
@@ -164,7 +175,32 @@ class Transcript {
       if (is_new) output->second = workspace_.run({"/bin/sh", "-c", script}, place).output;
       return output->second;
     };
-    for (const ShellCommand& command : shell_commands(line, directory, substitute)) read_command(command);
+    const std::vector<ShellCommand> commands = shell_commands(line, directory, substitute);
+    for (const ShellCommand& command : commands) read_command(command);
+    const auto is_copier = [](const fs::path& word) { return is_listed(word.filename().native(), kCopiers); };
+    if (std::ranges::any_of(commands, [&](const auto& one) { return std::ranges::any_of(one.words, is_copier); }))
+      note_copies(line, directory, commands);
+  }
+
+  // A list of files may pass through variables and pipes that are not followed, so every word of the line counts.
+  void note_copies(llvm::StringRef line, const fs::path& directory, const std::vector<ShellCommand>& commands) {
+    std::set<fs::path>& named = copied_[line.str()];
+    const auto note = [&](const fs::path& place, const fs::path& word) {
+      const bool is_pattern = word.filename().native().find_first_of("*$") != std::string::npos;
+      if (kind_of(word) == FileKind::Header) named.insert(resolve(place, is_pattern ? word.parent_path() : word));
+    };
+    llvm::SmallVector<llvm::StringRef> words;
+    llvm::SplitString(line, words, " \t\n\\;'\"=`()");
+    for (const llvm::StringRef word : words) {
+      if (!word.contains('$')) note(directory, word.str());
+    }
+    for (const ShellCommand& command : commands) {
+      if (!is_listed(fs::path(command.words.front()).filename().native(), kCopiers)) continue;
+      for (const std::string& word : command.words) {
+        note(command.directory, word);
+        if (!word.empty()) named.insert(resolve(command.directory, word));
+      }
+    }
   }
 
   void read_command(const ShellCommand& command) {
@@ -194,6 +230,7 @@ class Transcript {
     const std::string name = fs::path(*archive).filename();
     products_.insert(name);
     LinkStep& link = links_.emplace_back(LinkStep{.outputs = {resolve(command.directory, *archive)},
+                                                  .kind = Target::Kind::Library,
                                                   .role = sounds_auxiliary(name) ? Role::Auxiliary : Role::Library});
     for (auto member = archive + 1; member != command.words.end(); ++member)
       note_use(link.inputs.emplace_back(resolve(command.directory, *member)), link.role);
@@ -227,6 +264,7 @@ class Transcript {
   std::map<std::string, Role> uses_;  // of each object file
   std::set<std::string> products_;
   std::map<fs::path, Flags> missing_;
+  std::map<std::string, std::set<fs::path>> copied_;                 // by line
   std::map<std::pair<std::string, fs::path>, std::string> outputs_;  // of substitutions
 };
 
@@ -243,9 +281,9 @@ std::optional<std::string_view> first_error(std::string_view errors) {
 
 }  // namespace
 
-std::optional<fs::path> find_makefile(const Snapshot& files) {
+std::optional<fs::path> find_makefile(const Snapshot& files, const fs::path& home) {
   for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
-    if (std::optional<fs::path> file = find_build_file(files, name)) return file;
+    if (std::optional<fs::path> file = find_build_file(files, name, home)) return file;
   }
   return std::nullopt;
 }
@@ -253,7 +291,11 @@ std::optional<fs::path> find_makefile(const Snapshot& files) {
 Build read_make(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Make, files, request);
   expose_recursion(workspace, files);
-  const fs::path folder = (workspace.source() / find_makefile(files).value_or("Makefile")).parent_path();
+  const fs::path file = workspace.source() / find_makefile(files, request.home).value_or("Makefile");
+  return read_makefile(workspace, files, file.parent_path(), request.options);
+}
+
+Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs::path& folder, const Flags& options) {
   const auto is_goal = [](const std::string& word) {
     return !word.starts_with('-') && word.find('=') == std::string::npos;
   };
@@ -263,7 +305,7 @@ Build read_make(const Snapshot& files, const ToolRequest& request) {
     Flags arguments{workspace.tool(), "--dry-run", "--keep-going", "--print-directory", "--trace"};
 
     append(arguments, idle_rules);
-    append(arguments, request.options);
+    append(arguments, options);
     append(arguments, goals);
     return workspace.run(arguments, folder);
   };
@@ -272,7 +314,7 @@ Build read_make(const Snapshot& files, const ToolRequest& request) {
   Transcript transcript(workspace, folder, first.output);
   for (const Flags& goals :
        {Flags{"all", "lib", "libs", "library", "static", "shared", "build"}, Flags{"test", "tests", "check"}}) {
-    if (std::ranges::none_of(request.options, is_goal) && !transcript.covers(files))
+    if (std::ranges::none_of(options, is_goal) && !transcript.covers(files))
       transcript.add_new(Transcript(workspace, folder, dry_run(goals).output));
   }
   // Without a makefile that it includes, such as one that a configure script writes, its flags are not the real ones.
@@ -282,13 +324,15 @@ Build read_make(const Snapshot& files, const ToolRequest& request) {
 
   for (const auto& [directory, targets] : transcript.missing()) {
     Flags arguments{workspace.tool(), "--keep-going"};
-    std::ranges::copy_if(request.options, std::back_inserter(arguments),
+    std::ranges::copy_if(options, std::back_inserter(arguments),
                          [](const std::string& word) { return word.find('=') != std::string::npos; });
     arguments.emplace_back("--");
     append(arguments, targets);
     workspace.attempt(arguments, directory);
   }
   BuildAccount account = workspace.harvest();
+  // After the harvest, since even a dry run may write.
+  account.installed = Transcript(workspace, folder, dry_run({"install"}).output).copied_beyond(transcript);
   std::move(transcript).add_to(account);
   return assemble(std::move(account), files);
 }

@@ -81,8 +81,8 @@ std::string first_error(const Completion& completion) {
 }
 
 // Returns what Meson printed.
-std::string configure(const Workspace& workspace, const Snapshot& files, const Flags& user_options) {
-  const fs::path file = find_meson_build(files).value_or("meson.build");
+std::string configure(const Workspace& workspace, const Snapshot& files, const fs::path& file,
+                      const Flags& user_options) {
   const fs::path folder = (workspace.source() / file).parent_path();
   if (const std::string users = users_of_headers(files); !users.empty()) {
     write_file(workspace.source() / file, files.read(file) + users);
@@ -164,6 +164,22 @@ std::vector<LinkStep> link_steps(const Workspace& workspace, const std::map<fs::
   return steps;
 }
 
+void describe_targets(const json& targets, const json& tests, std::vector<LinkStep>& steps) {
+  for (LinkStep& step : steps) {
+    const auto makes_it = [&](const json& words) {
+      return !words.empty() && words.front() == step.outputs.front().string();
+    };
+    for (const json& target : targets) {
+      if (!makes_it(target.at("filename"))) continue;
+      step.kind = target.at("type") == "executable"      ? Target::Kind::Program
+                  : target.at("type") == "shared module" ? Target::Kind::Module
+                                                         : Target::Kind::Library;
+      step.is_installed = target.value("installed", false);
+    }
+    step.is_run_as_test = std::ranges::any_of(tests, [&](const json& test) { return makes_it(test.at("cmd")); });
+  }
+}
+
 // The commands of custom targets and generators.
 std::set<std::string> custom_steps(const Workspace& workspace) {
   std::set<std::string> steps;
@@ -194,17 +210,21 @@ Flags link_words(const Workspace& workspace, const json& dependencies, std::stri
 
 }  // namespace
 
-std::optional<fs::path> find_meson_build(const Snapshot& files) { return find_build_file(files, "meson.build"); }
+std::optional<fs::path> find_meson_build(const Snapshot& files, const fs::path& home) {
+  return find_build_file(files, "meson.build", home);
+}
 
 Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
-  const std::string log = configure(workspace, files, request.options);
+  const std::string log =
+      configure(workspace, files, find_meson_build(files, request.home).value_or("meson.build"), request.options);
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
 
   BuildAccount account = workspace.harvest();
   std::erase_if(account.generated, [](const auto& file) { return fs::path(file.first).stem() == kUser; });
-  const std::map<fs::path, Role> roles = roles_of(json::parse(text_of("meson-info/intro-targets.json")), account);
+  const json targets = json::parse(text_of("meson-info/intro-targets.json"));
+  const std::map<fs::path, Role> roles = roles_of(targets, account);
   std::vector<DatabaseEntry> entries;
   try {
     entries = parse_database(text_of("compile_commands.json"), workspace.build());
@@ -220,6 +240,9 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
   }
   name_precompiled_headers(entries, account.calls);
   account.links = link_steps(workspace, roles);
+  describe_targets(targets, json::parse(text_of("meson-info/intro-tests.json")), account.links);
+  const json installed = json::parse(text_of("meson-info/intro-installed.json"));
+  for (const auto& file : installed.items()) account.installed.insert(resolve(workspace.build(), file.key()));
   account.steps = custom_steps(workspace);
   const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});

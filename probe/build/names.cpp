@@ -40,11 +40,20 @@ bool sounds_auxiliary(std::string_view name) {
   });
 }
 
-std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name) {
+std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name, const fs::path& home) {
   const auto has = [&](const fs::path& file) { return files.entries.contains(file); };
-  if (has(name)) return name;
-  if (std::ranges::any_of(split("CMakeLists.txt meson.build GNUmakefile makefile Makefile", ' '), has))
+  if (fs::path file = (home / name).lexically_normal(); has(file)) return file;
+  if (!home.empty() || std::ranges::any_of(split("CMakeLists.txt meson.build GNUmakefile makefile Makefile", ' '), has))
     return std::nullopt;
+  std::map<fs::path, std::size_t> sources;  // below each folder, outer ones first
+  for (const auto& [path, entry] : files.entries) {
+    const auto is_aside = [](const fs::path& folder) { return owner_of_folder(folder) != Owner::Library; };
+    if (!source_language(path) || std::ranges::any_of(fs::path(path).parent_path(), is_aside)) continue;
+    for (fs::path folder = path; folder.has_relative_path();) ++sources[folder = folder.parent_path()];
+  }
+  for (const auto& [folder, count] : sources) {
+    if (2 * count > sources.begin()->second && has(folder / name)) return folder / name;
+  }
   for (const std::string_view folder : split("cmake build/cmake build/meson src source lib c cpp build", ' ')) {
     if (fs::path file = fs::path(folder) / name; has(file)) return file;
   }

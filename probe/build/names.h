@@ -24,7 +24,8 @@ bool is_build_folder(const fs::path& name);
 // Whether it is about tests, examples, benchmarks, fuzzers or documents.
 bool sounds_auxiliary(std::string_view name);
 
-// The file of this name in the root; or, if the root has no build file at all, in a folder such as src or cmake.
-std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name);
+// The file of this name in `home`, if the user has named that folder; else in the root. If the root has no build file
+// at all: the outermost one that has most of the sources below it, or else one in a folder such as cmake.
+std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name, const fs::path& home);
 
 }  // namespace equiv::probe

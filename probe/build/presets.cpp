@@ -109,10 +109,10 @@ bool is_for_development(const Preset& preset) {
 
 }  // namespace
 
-std::optional<Presets> presets_of(const Snapshot& files) try {
+std::optional<Presets> presets_of(const Snapshot& files, const fs::path& home) try {
   std::set<fs::path> seen;
   std::vector<json> all;
-  collect(files, find_cmake_lists(files).value_or("").parent_path() / kPresetsFile, seen, all);
+  collect(files, find_cmake_lists(files, home).value_or("").parent_path() / kPresetsFile, seen, all);
   Presets presets;
   for (const json& preset : all) {
     if (!preset.value("hidden", false)) presets.push_back(preset_of(with_inherited(preset, all), files));
@@ -122,8 +122,8 @@ std::optional<Presets> presets_of(const Snapshot& files) try {
   return std::nullopt;
 }
 
-Presets shipped_presets(const Snapshot& files) {
-  Presets presets = presets_of(files).value_or(Presets());
+Presets shipped_presets(const Snapshot& files, const fs::path& home) {
+  Presets presets = presets_of(files, home).value_or(Presets());
   std::erase_if(presets, [](const Preset& preset) { return !preset.is_available; });
   if (!std::ranges::all_of(presets, &Preset::is_cross)) std::erase_if(presets, std::mem_fn(&Preset::is_cross));
   if (!std::ranges::all_of(presets, is_for_development)) std::erase_if(presets, is_for_development);

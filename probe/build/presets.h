@@ -27,11 +27,11 @@ struct Preset {
 using Presets = std::vector<Preset>;
 
 // Nothing if the file is malformed.
-std::optional<Presets> presets_of(const Snapshot& files);
+std::optional<Presets> presets_of(const Snapshot& files, const fs::path& home = {});
 
 // Those with which the project may be shipped, each set of variables once. One for debugging or testing counts only
 // where there is no other, and likewise one for another machine.
-Presets shipped_presets(const Snapshot& files);
+Presets shipped_presets(const Snapshot& files, const fs::path& home = {});
 
 // For cmake. A variable that needs the user's environment is left out.
 Flags options_of(const Preset& preset, const fs::path& source_folder);

@@ -10,9 +10,10 @@
 namespace equiv::probe {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept, role)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, name, role, sources, libraries, link_options)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, name, kind, role, is_installed, is_run_as_test, include_folders, sources,
+                                   libraries, link_options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped, unjudged, targets,
-                                   steps)
+                                   installed, steps)
 
 namespace {
 
@@ -22,8 +23,10 @@ std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest
       .add(name_of(system))
       .add(request.options)
       .add(request.preset)
+      .add(request.home.native())
       .add(request.uses_sandbox ? "confined" : "free");
-  for (const std::string_view tool : {name_of(system), {"cc"}, {"c++"}, {"ninja"}}) {
+  for (const std::string_view tool :
+       {name_of(system), {"cc"}, {"c++"}, {"ninja"}, {"autoreconf"}, {"automake"}, {"libtoolize"}}) {
     const fs::path program = toolchain::find_program(tool).value_or("");
     key.add(program.native()).add(toolchain::stamp_of(program));
   }
@@ -42,6 +45,8 @@ Build read_afresh(BuildSystem system, const Snapshot& files, const ToolRequest& 
     case BuildSystem::CMake: return read_cmake(files, request);
     case BuildSystem::Meson: return read_meson(files, request);
     case BuildSystem::Make: return read_make(files, request);
+    case BuildSystem::Autotools: return read_autotools(files, request);
+    case BuildSystem::CompileFlags: return read_compile_flags(files, request);
     case BuildSystem::Layout: break;
   }
   return {};
@@ -71,6 +76,8 @@ std::string_view name_of(BuildSystem system) {
     case BuildSystem::CMake: return "cmake";
     case BuildSystem::Meson: return "meson";
     case BuildSystem::Make: return "make";
+    case BuildSystem::Autotools: return "autotools";
+    case BuildSystem::CompileFlags: return "compile-flags";
     case BuildSystem::Layout: return "layout";
   }
   return {};
@@ -79,15 +86,17 @@ std::string_view name_of(BuildSystem system) {
 std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request) {
   std::vector<BuildSystem> systems;
   if (find_compile_commands(files, request)) systems.push_back(BuildSystem::CompileCommands);
-  if (find_cmake_lists(files)) systems.push_back(BuildSystem::CMake);
-  if (find_meson_build(files)) systems.push_back(BuildSystem::Meson);
-  if (find_makefile(files)) systems.push_back(BuildSystem::Make);
+  if (find_cmake_lists(files, request.home)) systems.push_back(BuildSystem::CMake);
+  if (find_meson_build(files, request.home)) systems.push_back(BuildSystem::Meson);
+  if (find_makefile(files, request.home)) systems.push_back(BuildSystem::Make);
+  if (find_configure_ac(files, request.home)) systems.push_back(BuildSystem::Autotools);
+  if (find_compile_flags(files, request.home)) systems.push_back(BuildSystem::CompileFlags);
   return systems;
 }
 
 Build BuildReader::read(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
   // A database runs no tool, and leans on files of the checkout for which no id vouches.
-  if (system == BuildSystem::CompileCommands || system == BuildSystem::Layout)
+  if (system == BuildSystem::CompileCommands || system == BuildSystem::CompileFlags || system == BuildSystem::Layout)
     return read_afresh(system, files, {request});
   const std::string key = key_of(system, files, request, /*with_sources=*/false);
   const std::optional<Build>& build = without_sources_.get(

@@ -22,6 +22,7 @@ struct BuildRequest {
   // The user's folder, where a compile_commands.json that git ignores may lie; may be empty. Never written to.
   fs::path checkout;
   fs::path compile_commands;  // the user's choice, relative to the root; may be empty
+  fs::path home;              // the user's choice of the folder that holds the build file, likewise
   bool uses_sandbox = true;
   Deadline deadline;
 };

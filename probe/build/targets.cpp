@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "core/model/text.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
@@ -45,7 +47,19 @@ class TargetFinder {
   Target target_of(const LinkStep& step) const {
     const std::string file = step.outputs.front().filename();
     const std::string library = library_name(file);
-    Target target{.name = library.empty() || file.ends_with("a") ? file : "lib" + library + ".so", .role = step.role};
+    Target target{.name = library.empty() || file.ends_with("a") ? file : "lib" + library + ".so",
+                  .kind = step.kind,
+                  .role = step.role,
+                  .is_installed = step.is_installed || llvm::any_of(step.outputs,
+                                                                    [&](const fs::path& output) {
+                                                                      return account_.installed.contains(output);
+                                                                    }),
+                  .is_run_as_test = step.is_run_as_test};
+    if (target.is_installed && target.role == Role::Auxiliary)
+      target.role = target.kind == Target::Kind::Program ? Role::Program : Role::Library;
+    for (const fs::path& folder : step.include_folders) {
+      if (const auto path = account_.places.in_tree(folder)) target.include_folders.insert(*path);
+    }
     for (const std::string& option : telling_link_options(step.options))
       target.link_options.push_back(account_.places.scrub(option));
     std::set<std::string> seen;
@@ -116,7 +130,14 @@ Flags telling_link_options(const Flags& linker_words) {
 LinkStep link_step_of(const CompilerCall& call, Role role) {
   const std::string program = fs::path(call.compiler).filename();
   const bool is_linker = is_listed(program, "ld ld.*") || program.ends_with("-ld");
+  // A shared object that is not named as a library is can only be loaded by its path.
+  const bool is_shared = llvm::is_contained(call.flags, "-shared") || call.output.extension() == ".la";
+  const Target::Kind kind = !library_name(call.output).empty() || call.output.extension() == ".o"
+                                ? Target::Kind::Library
+                            : is_shared ? Target::Kind::Module
+                                        : Target::Kind::Program;
   LinkStep step{.outputs = {call.output.empty() ? call.directory / "a.out" : call.output},
+                .kind = kind,
                 .role = role,
                 .options = is_linker ? call.flags : linker_words_in(call.flags)};
   for (const CompilerCall::Source& source : call.sources) step.inputs.push_back(source.path);

@@ -20,7 +20,7 @@ constexpr Seconds kLongestAttempt{30};
 constexpr time_t kEpoch = 946'684'800;  // the start of 2000, as __DATE__ is pinned to
 
 fs::path find_tool(BuildSystem system, const BuildRequest& request) {
-  const std::string_view name = name_of(system);
+  const std::string_view name = name_of(system == BuildSystem::Autotools ? BuildSystem::Make : system);
   const std::optional<fs::path> tool = toolchain::find_program(name);
   if (!tool) throw Blocked(Reason::BuildUnreadable, fmt::format("{} is not installed", name));
   if (const auto missing = request.uses_sandbox ? missing_sandbox_feature() : std::nullopt)

@@ -1,0 +1,104 @@
+#include "probe/entry_points.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/model/rules.h"
+#include "core/model/text.h"
+
+namespace equiv::probe {
+namespace {
+
+// Lists of what a shared library exports, and languages that bind to C by name.
+constexpr std::string_view kNamesSymbols = ".def .exp .exports .map .sym .ver .cs .go .i .java .pxd .pyx .swift";
+
+// The words that a caller's code, or a header, must have: the function's own, and for a member its class's.
+std::vector<std::string> words_for(const Function& function) {
+  const llvm::StringRef name = function.name;
+  const std::size_t sign = name.find("operator");
+  llvm::SmallVector<llvm::StringRef> parts;
+  name.take_front(sign).split(parts, "::");
+  std::vector<std::string> words;
+  if (sign == llvm::StringRef::npos) words.emplace_back(parts.back().ltrim('~'));
+  if (function.kind == Function::Kind::Method && parts.size() > 1) words.emplace_back(parts[parts.size() - 2]);
+  return words;
+}
+
+}  // namespace
+
+EntryPoints::EntryPoints(const Recipes& recipes, std::vector<const Tree*> trees, const Concordance& concordance,
+                         const std::vector<std::string>& named)
+    : recipes_(recipes),
+      trees_(std::move(trees)),
+      concordance_(concordance),
+      headers_(recipes, concordance),
+      patterns_(recipes.setup().entry_points) {
+  for (const std::string& name : named) append(patterns_, {name, "*::" + name});
+}
+
+bool EntryPoints::is_named(const Function& function) const {
+  return llvm::any_of(patterns_, [&](const std::string& pattern) { return FunctionRule{pattern}.matches(function); });
+}
+
+bool EntryPoints::is_internal(const UnitIndex& index, const Definition& definition) const {
+  const Function& function = definition.function;
+  const Tree& tree = recipes_.tree();
+  // A virtual function is called through its base, wherever its own class is declared.
+  if (tree.is_single_file() || function.kind == Function::Kind::Initialiser || function.name == "main" ||
+      function.is_virtual || definition.is_exported || is_named(function) || is_stated(function))
+    return false;
+  if (tree.owner_of(function.file) != Owner::Library || !headers_.speak_for(function.file) ||
+      headers_.is_seen_by_callers(function.file) ||
+      (!function.header.empty() && headers_.is_seen_by_callers(function.header)))
+    return false;
+
+  const std::vector<std::string> words = words_for(function);
+  if (llvm::all_of(words, [&](const std::string& word) { return is_known_outside(word); })) return false;
+  if (function.kind == Function::Kind::Method || function.kind == Function::Kind::Template) return true;
+  // What nothing in the project calls is there for a loader, an interrupt table or a caller with its own prototype.
+  const bool has_label = index.unit.language == Language::C && function.symbol != function.name;
+  return !has_label && is_used_inside(words.front());
+}
+
+bool EntryPoints::is_known_outside(const std::string& word) const {
+  const auto [answer, is_new] = is_known_outside_.try_emplace(word, true);
+  if (!is_new) return answer->second;
+  const auto is_seen = [&](const std::string& file) { return headers_.is_seen_by_callers(file); };
+  return answer->second = llvm::any_of(concordance_.files_with(word), is_seen) || recipes_.may_inject(word) ||
+                          words_of_other_code().contains(Outline::word_of(word)) ||
+                          llvm::any_of(concordance_.pasters_of(word), is_seen);
+}
+
+bool EntryPoints::is_used_inside(const std::string& word) const {
+  return !concordance_.files_with(word, Outline::kUsed, Outline::kUsed).empty();
+}
+
+// Tests, examples, vendored code and other languages: callers that no verdict covers.
+const std::unordered_set<Outline::Word>& EntryPoints::words_of_other_code() const {
+  if (words_of_other_code_) return *words_of_other_code_;
+  auto& words = words_of_other_code_.emplace();
+  std::set<std::string_view> ids;
+  for (const Tree* tree : trees_) {
+    std::vector<std::string> paths;
+    for (const auto& [path, entry] : tree->snapshot().entries) {
+      const bool may_call = tree->is_code(path) ? tree->owner_of(path) != Owner::Library
+                                                : kind_of(path) == FileKind::Foreign ||
+                                                      is_listed(fs::path(path).extension().native(), kNamesSymbols);
+      if (may_call && ids.insert(entry.id).second) paths.push_back(path);
+    }
+    tree->snapshot().prefetch(paths);
+    for (const std::string& path : paths) {
+      const std::string& text = tree->text(path);
+      if (tree->is_code(path)) {
+        llvm::copy(Outline(text).words(Outline::kAnyRole), std::inserter(words, words.end()));
+        continue;
+      }
+      std::string plain = text;
+      std::ranges::replace_if(plain, [](char c) { return !llvm::isAlnum(c) && c != '_'; }, ' ');
+      for (const std::string_view word : split(plain, ' ')) words.insert(Outline::word_of(word));
+    }
+  }
+  return words;
+}
+
+}  // namespace equiv::probe
