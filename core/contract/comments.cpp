@@ -1,6 +1,7 @@
 #include "core/contract/comments.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/contract/sentences.h"
 #include "core/model/text.h"
@@ -155,6 +156,36 @@ class ClaimReader {
   bool is_whole_ = true;
 };
 
+// "Must be called first", "call x_open before this", "must be called after open()".
+std::vector<Fact> call_order_in(const Sentence& sentence, const Function& function) {
+  const std::vector<std::string>& words = sentence.words;
+  const auto verb = words.front() == "call" ? words.begin() : std::ranges::find(words, "called");
+  if (verb == words.end() || sentence.has("not never if or") ||
+      (verb != words.begin() && !sentence.has("must requires only")))
+    return {};
+  const auto order = std::find_if(verb, words.end(),
+                                  [](const std::string& word) { return is_listed(word, "first before prior after"); });
+  const auto others_in = [&](auto begin, auto end) {
+    Operands others;
+    for (const std::string& word : std::span(begin, end)) {
+      if ((word.ends_with("()") || word.find('_') != std::string::npos) &&
+          !function.name.ends_with(word.substr(0, word.find('('))))
+        others.push_back({.kind = Operand::Kind::Call, .name = word});
+    }
+    return others;
+  };
+  const bool is_after = order != words.end() && *order == "after";
+  if (order == words.end() && !sentence.has("been")) return {};
+  if (const Operands earlier = is_after ? others_in(order, words.end()) : others_in(words.begin(), order);
+      !earlier.empty())
+    return {{.claim = Claim::Follows, .operands = {earlier.front()}, .quote = sentence.text}};
+  if (is_after || order == words.end()) return {};
+  const Operands later = others_in(order, words.end());
+  const bool leads_all = *order == "first" || sentence.has("anything other using use");
+  if (later.empty() && !leads_all) return {};
+  return {{.claim = Claim::Leads, .operands = later, .quote = sentence.text}};
+}
+
 class CommentReader {
  public:
   CommentReader(const Function& function, const Comment& comment, const Form& frame, const Contract& contract)
@@ -167,8 +198,9 @@ class CommentReader {
   std::vector<Fact> read() const {
     std::vector<Fact> facts;
     for (const Sentence& sentence : sentences_) {
-      std::vector<Fact> said = call_order_in(sentence);
+      std::vector<Fact> said = call_order_in(sentence, function_);
       if (said.empty() && !sentence.is_about_result && !sentence.has(kHandling)) said = preconditions_in(sentence);
+      for (Fact& fact : said) restate_for_pointers(fact);
       std::ranges::copy_if(said, std::back_inserter(facts), [&](const Fact& fact) { return !is_handled(fact); });
     }
     return facts;
@@ -202,33 +234,35 @@ class CommentReader {
     });
   }
 
-  // "Must be called first", "call open() before this", "must be called after open".
-  std::vector<Fact> call_order_in(const Sentence& sentence) const {
-    const std::vector<std::string>& words = sentence.words;
-    if (!sentence.has("call called") || !sentence.has("first before after prior been") ||
-        sentence.has("not never if") || !(sentence.has("must requires only") || words.front() == "call"))
-      return {};
-    const auto order = std::ranges::find_if(
-        words, [](const std::string& word) { return is_listed(word, "first before after prior been"); });
-    const auto is_another = [&](const std::string& word) {
-      const std::string name = word.substr(0, word.find('('));
-      return (word.ends_with("()") || word.find('_') != std::string::npos) && !function_.name.ends_with(name);
-    };
-    const auto another = *order == "after" ? std::find_if(order, words.end(), is_another)
-                                           : std::find_if(words.begin(), order, is_another);
-    const auto call = [](const std::string& word) { return Operand{.kind = Operand::Kind::Call, .name = word}; };
-    if (another != (*order == "after" ? words.end() : order))
-      return {{.claim = Claim::Follows, .operands = {call(*another)}, .quote = sentence.text}};
-    if (*order == "after" || *order == "been") return {};
-    Fact leads{.claim = Claim::Leads, .quote = sentence.text};
-    for (auto word = order; word != words.end(); ++word) {
-      if (is_another(*word)) leads.operands.push_back(call(*word));
-    }
-    if (leads.operands.empty() && !sentence.has("first any anything other using use")) return {};
-    return {leads};
+  const Form& form_of(const Operand& operand) const { return contract_[frame_.members[operand.member].form]; }
+
+  bool is_buffer(const Operand& operand) const {
+    return operand.kind == Operand::Kind::Member &&
+           (form_of(operand).kind == Form::Kind::Pointer || form_of(operand).kind == Form::Kind::Standard);
   }
 
-  const Form& form_of(const Operand& operand) const { return contract_[frame_.members[operand.member].form]; }
+  // `begin != end` is about a length, and `from != to` about an overlap.
+  void restate_for_pointers(Fact& fact) const {
+    if (fact.claim > Claim::Unequal ||
+        !std::ranges::all_of(fact.operands, [&](const Operand& one) { return is_buffer(one); }))
+      return;
+    if (frame_.members[fact.operands[1].member].role == Form::Member::Role::End) {
+      fact.operands = {number(0), fact.operands[0]};
+    } else if (fact.claim == Claim::Unequal) {
+      fact.claim = Claim::Apart;
+    }
+  }
+
+  // A claim about each element would be taken for one about their number.
+  std::optional<std::vector<Fact>> claims_in(const Sentence& sentence, bool is_demand) const {
+    std::optional<std::vector<Fact>> facts = ClaimReader(sentence, members_, implied_by(sentence)).read(is_demand);
+    const auto is_about_length = [&](const Fact& fact) {
+      return fact.claim <= Claim::Finite &&
+             std::ranges::any_of(fact.operands, [&](const Operand& one) { return is_buffer(one); });
+    };
+    const bool is_of_elements = sentence.has("only each all every values digits numbers");
+    return facts && is_of_elements && std::ranges::any_of(*facts, is_about_length) ? std::nullopt : facts;
+  }
 
   // The one parameter that "the array" or "the input" can mean.
   Operands implied_by(const Sentence& sentence) const {
@@ -248,16 +282,16 @@ class CommentReader {
   static bool requires_something(const Sentence& sentence) {
     const std::vector<std::string>& words = sentence.words;
     const auto verb = std::ranges::find(words, "requires");
-    return verb != words.end() && verb + 1 != words.end() &&
-           (verb == words.begin() || verb[1] == "that" || parameter_in(verb[1]));
+    return verb == words.begin() ||
+           (words.end() - verb > 2 &&
+            (verb[1] == "that" || (parameter_in(verb[1]) && is_listed(verb[2], "< <= > >= != is"))));
   }
 
   // "@param month 1 to 12", "n is positive".
   std::vector<Fact> described_in(const Sentence& sentence) const {
     if (!sentence.topic && !(parameter_in(sentence.words.front()) && sentence.has("is are in"))) return {};
     if (sentence.has("be or may can will default* typical* usual* normal* recommended example e")) return {};
-    std::vector<Fact> facts =
-        ClaimReader(sentence, members_, implied_by(sentence)).read(/*is_demand=*/false).value_or(std::vector<Fact>());
+    std::vector<Fact> facts = claims_in(sentence, /*is_demand=*/false).value_or(std::vector<Fact>());
     // Of what the function writes, it may tell how it is left.
     std::erase_if(facts, [&](const Fact& fact) {
       return fact.claim > Claim::Finite && fact.claim != Claim::NotNull && form_of(fact.operands[0]).is_writable;
@@ -271,7 +305,7 @@ class CommentReader {
     if ((sentence.has(kConditional) && !is_undefined) || sentence.has("@post ensures after afterwards")) return {};
     if (!is_required && !sentence.has("must")) return described_in(sentence);
     if (!is_undefined && !sentence.has("or")) {
-      const auto facts = ClaimReader(sentence, members_, implied_by(sentence)).read(/*is_demand=*/true);
+      const auto facts = claims_in(sentence, /*is_demand=*/true);
       if (facts && !facts->empty()) return *facts;
     }
     if (sentence.has(kKeptAnyway) || sentence.words.back() == "valid") return {};

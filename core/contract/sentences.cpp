@@ -38,6 +38,7 @@ constexpr std::pair<std::string_view, std::string_view> kSynonyms[] = {
     {"be even|is even", "multiple-of 2"},
     {"zero", "0"},
     {"one", "1"},
+    {"either 0 or 1|0 or 1", "0 to 1"},
     {"two", "2"},
     {"three", "3"},
     {"four", "4"},

@@ -56,6 +56,7 @@ TEST(Facts, CommentsThatCanBeRead) {
 
 TEST(Facts, CommentsThatCannot) {
   expect_facts({{"// hi must be prime.", "a precondition on hi"},
+                {"// v must hold only digits from 0 to 9.", "a precondition on v"},
                 {"/// @pre lo + hi < 100", "a precondition on lo and hi"},
                 {"// hi must be less than the number of rows.", "a precondition on hi"},
                 {"// The result is undefined if hi is 0.", "a precondition on hi"}},
@@ -69,7 +70,8 @@ TEST(Facts, CommentsThatStateNoPrecondition) {
                 {"/// @param hi values above 100 saturate", ""},
                 {"/// @param v the numbers to be sorted", ""},
                 {"// The output must be sorted.", ""},
-                {"// This requires O(n) time.", ""},
+                {"// This requires O(n) time. It requires hi to do its work.", ""},
+                {"int g(int hi);\n// hi must be positive.\n", ""},
                 {"// v must stay alive, and v must point to enough memory.", ""}},
                kFunction);
 }
@@ -85,6 +87,7 @@ TEST(Facts, OtherSources) {
                 {"long f(long (*hash)(void *, unsigned long)) { return hash(0, 0); }", ""},
                 {"// Returns 0..4095.\nint adc();\nint f() { return adc(); }",
                  "0 <= the result of n7::adc; the result of n7::adc <= 4095"},
+                {"// Requires p != end.\nint f(const char *p, const char *end) { return p < end && *p; }", "0 != p"},
                 {"// Returns 0..4095, or -1.\nint adc();\nint f() { return adc(); }", ""}});
 }
 

@@ -85,6 +85,7 @@ class Members {
     if (operand.kind == Operand::Kind::Number) return operand.number;
     if (operand.kind != Operand::Kind::Member) return std::nullopt;
     const Form::Member& member = form_.members[operand.member];
+    if (member.role == Form::Member::Role::End) return std::nullopt;
     if (member.may_be_negative && record_.items[operand.member].bits != 0) return -1;
     const auto [form, value] = target_of(operand);
     if (form->kind == Kind::Pointer && form->extent == Form::Extent::One && form->name.ends_with('&') &&

@@ -11,10 +11,24 @@
 namespace equiv::probe {
 namespace {
 
+// Some headers describe each function below it, and Clang gives that comment to the next.
+bool is_about_the_previous(const clang::RawComment& comment, const clang::SourceManager& sources) {
+  const auto [file, begin] = sources.getDecomposedLoc(comment.getBeginLoc());
+  const llvm::StringRef text = sources.getBufferData(file);
+  const llvm::StringRef above = text.take_front(begin);
+  const llvm::StringRef below = text.drop_front(sources.getFileOffset(comment.getEndLoc()));
+  const std::size_t breaks_above = above.drop_front(above.rtrim().size()).count('\n');
+  const std::size_t breaks_below = below.take_while(llvm::isSpace).count('\n');
+  return above.rtrim().ends_with(";") && breaks_above < 2 && breaks_above < breaks_below;
+}
+
 std::string text_on(const clang::Decl& declaration) {
   const clang::ASTContext& ast = declaration.getASTContext();
   const clang::RawComment* comment = ast.getRawCommentForDeclNoCache(&declaration);
-  return comment != nullptr ? comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics()) : "";
+  if (comment == nullptr ||
+      (llvm::isa<clang::FunctionDecl>(declaration) && is_about_the_previous(*comment, ast.getSourceManager())))
+    return "";
+  return comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics());
 }
 
 std::optional<double> value_of(const clang::MacroInfo& macro, const clang::Preprocessor& preprocessor) {
