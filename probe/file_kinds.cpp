@@ -32,6 +32,11 @@ std::string lowered(std::string name) {
   return name;
 }
 
+bool is_named_as_document(const fs::path& path) {
+  const std::vector<std::string> words = words_of(path.stem().string());
+  return !words.empty() && is_listed(words.front(), kDocumentNames);
+}
+
 }  // namespace
 
 FileKind kind_of(const fs::path& path) {
@@ -46,14 +51,18 @@ FileKind kind_of(const fs::path& path) {
   }
   const bool builds = is_listed(extension, ".ac .am .m4 .cmake .mk .bzl .gyp .gypi") ||
                       is_listed(path.filename().string(), kBuildFiles);
-  return builds ? FileKind::Build : FileKind::Other;
+  if (builds) return FileKind::Build;
+  // Such as include/Eigen/Core.
+  const bool is_bare_header = extension.empty() && !is_named_as_document(path) &&
+                              !path.filename().string().starts_with('.') &&
+                              std::ranges::count(path.parent_path(), "include") > 0;
+  return is_bare_header ? FileKind::Header : FileKind::Other;
 }
 
 bool is_documentation(const fs::path& path) {
-  const std::vector<std::string> words = words_of(path.stem().string());
   const bool is_hidden = path.string().starts_with(".git") || path.filename().string().starts_with(".clang");
-  return kind_of(path) == FileKind::Other && (is_hidden || is_listed(path.extension().string(), kDocumentation) ||
-                                              (!words.empty() && is_listed(words.front(), kDocumentNames)));
+  return kind_of(path) == FileKind::Other &&
+         (is_hidden || is_listed(path.extension().string(), kDocumentation) || is_named_as_document(path));
 }
 
 bool is_public_header(const fs::path& path) {

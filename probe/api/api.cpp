@@ -11,9 +11,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_b
                                    is_destroyed_visibly)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, abilities,
-                                   value, specialises, parameters, is_variadic, expansion, captured_call, is_count,
-                                   is_virtual, is_special, is_union, fields, layout, virtuals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, new_types)
+                                   value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,
+                                   may_go, is_guard, traits, uses, hides, is_virtual, is_special, is_union, fields,
+                                   layout, virtuals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)
 
 namespace {
 

@@ -42,9 +42,11 @@ inline constexpr const char* kOverriding = "overriding";
 inline constexpr const char* kNotOverriding = "subclasses that do not override it";
 inline constexpr const char* kPositionalInitialisers = "aggregate initialisation";
 inline constexpr const char* kImplicitConstructor = "construction from the defaults of its fields";
+inline constexpr const char* kCLinkage = "linking as a C function";
 
 struct Declaration {
-  enum class Kind { Macro, Constant, Enumerator, Enum, Record, Alias, Using, Function, Concept, Pragma };
+  // An Option is a macro that callers may define. A Use is an expression that was asked about.
+  enum class Kind { Macro, Constant, Enumerator, Enum, Record, Alias, Using, Function, Concept, Pragma, Option, Use };
   // What is Indirect is not for callers to name, but a public declaration leads to it. It may go, but not change.
   enum class Exposure { Public, Indirect, Private };
 
@@ -56,16 +58,21 @@ struct Declaration {
   std::string file;
   std::uint32_t line = 0;
 
-  std::string meaning;              // any change to this reaches callers
-  std::set<std::string> abilities;  // what callers may rely on; to gain one is harmless
-  std::string value;                // what a declaration of another kind must have to stand in for it; or empty
-  std::string specialises;          // the template, if this takes over some of its instances
+  std::string meaning;                 // any change to this reaches callers
+  std::set<std::string> abilities;     // what callers may rely on; to gain one is harmless
+  std::map<std::string, bool> traits;  // like abilities, but lost only where the question arises in both versions
+  std::vector<std::string> uses;       // of a function: expressions that call it, and may have compiled without it
+  std::string hides;                   // of a macro: what it changes in the system's headers; or empty
+  std::string value;                   // what a declaration of another kind must have to stand in for it; or empty
+  std::string specialises;             // the template, if this takes over some of its instances
 
   std::optional<std::vector<std::string>> parameters;  // a function's types; as many empty ones for a macro
   bool is_variadic = false;                            // of a macro
   std::optional<std::string> expansion;                // of a macro that was asked about
   std::optional<std::string> captured_call;            // of an overload that was asked about; empty if it captures none
-  bool is_count = false;                               // an enumerator that only counts the others
+  bool may_be_count = false;  // an enumerator that is placed and named as the count of the others
+  bool may_go = false;        // callers see it, but its name or that of its header says that it is not for them
+  bool is_guard = false;      // a deleted overload, which keeps calls from the others
   bool is_virtual = false;
   bool is_special = false;  // a constructor or an assignment, which the compiler may supply instead
   bool is_union = false;
@@ -81,9 +88,10 @@ struct Questions {
   // The macros to expand, each with the types of the arguments to give it, if it takes any.
   std::map<std::string, std::optional<std::vector<std::string>>> macros;
   std::set<std::string> new_overloads;  // each as name and signature
+  std::set<std::string> uses;           // of new functions
   std::set<std::string> new_types;      // which no old call can have passed
 
-  bool is_empty() const { return macros.empty() && new_overloads.empty(); }
+  bool is_empty() const { return macros.empty() && new_overloads.empty() && uses.empty(); }
   bool mentions_new_type(const std::string& text) const;
 };
 

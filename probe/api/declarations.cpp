@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/lexer.h"
-#include "core/model/text.h"
+#include "probe/api/enums.h"
 #include "probe/api/functions.h"
 #include "probe/api/macros.h"
 #include "probe/api/overloads.h"
 #include "probe/api/records.h"
+#include "probe/api/templates.h"
+#include "probe/api/uses.h"
 #include "probe/ast/naming.h"
 
 namespace equiv::probe::api {
@@ -30,49 +33,32 @@ struct Scope {
   bool is_private = false;
   std::string owner;  // the private type whose mention exposes what is in it; or empty
   bool is_under_alias = false;
+  bool may_go = false;
   bool is_redirected = false;  // by a `using`, which decides for itself who may see what it names
   bool is_protected = false;
 
-  Scope inside(const std::string& name) const { return {prefix + name + "::", is_private, owner, is_under_alias}; }
+  Scope inside(const std::string& name) const {
+    return {prefix + name + "::", is_private, owner, is_under_alias, may_go};
+  }
 };
 
-// The last one, if it follows on from the others and is named as a count. MAX beside MIN is not.
-bool is_count(const clang::EnumConstantDecl& enumerator, const clang::EnumDecl& enumeration) {
-  const auto has_word = [](const clang::EnumConstantDecl* one, std::string_view list) {
-    return llvm::any_of(words_of(one->getName()), [&](const std::string& word) { return is_listed(word, list); });
-  };
-  const std::vector all(enumeration.enumerator_begin(), enumeration.enumerator_end());
-  if (all.size() < 2 || all.back() != &enumerator) return false;
-  const llvm::APSInt& previous = all[all.size() - 2]->getInitVal();
-  const bool has_least = llvm::any_of(all, [&](const auto* one) { return has_word(one, "min first"); });
-  return (enumerator.getInitExpr() == nullptr || llvm::APSInt::isSameValue(enumerator.getInitVal(), previous)) &&
-         (has_word(&enumerator, "count num total") || (has_word(&enumerator, "max last") && !has_least));
+// Of a base class; for one that depends on a template's arguments, that of the general template.
+const clang::CXXRecordDecl* definition_of(clang::QualType base) {
+  const clang::CXXRecordDecl* record = base->getAsCXXRecordDecl();
+  if (const auto* instance = base->getAs<clang::TemplateSpecializationType>();
+      record == nullptr && instance != nullptr) {
+    const auto* generic =
+        llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
+    if (generic != nullptr) record = generic->getTemplatedDecl();
+  }
+  return record != nullptr ? record->getDefinition() : nullptr;
 }
 
-// The template of which it is an explicit or a partial specialisation.
-const clang::NamedDecl* primary_of(const clang::NamedDecl& named) {
-  if (const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&named))
-    return record->getSpecializedTemplate()->getTemplatedDecl();
-  if (const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&named))
-    return variable->getSpecializedTemplate()->getTemplatedDecl();
-  const auto* function = dyn_cast<clang::FunctionDecl>(&named);
-  if (function == nullptr || function->getTemplateSpecializationKind() != clang::TSK_ExplicitSpecialization)
-    return nullptr;
-  return function->getPrimaryTemplate() != nullptr ? function->getPrimaryTemplate()->getTemplatedDecl()
-                                                   : function->getInstantiatedFromMemberFunction();
-}
-
-bool is_instantiation(const clang::Decl& declaration) {
-  const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);
-  const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&declaration);
-  return (record != nullptr && !record->isExplicitSpecialization()) ||
-         (variable != nullptr && !variable->isExplicitSpecialization());
-}
-
-// No old caller used the instance that a specialisation of these supplies.
-bool needs_specialising(const clang::NamedDecl& primary) {
-  const auto* record = dyn_cast<clang::CXXRecordDecl>(&primary);
-  return record != nullptr && (!record->hasDefinition() || is_listed(record->getName(), "hash formatter"));
+// An instance of a template has the values of only those constants that happen to be used.
+bool is_inherited(const clang::Decl& member, const clang::CXXRecordDecl& base) {
+  if (member.isImplicit() || llvm::isa_and_nonnull<clang::CXXConstructorDecl>(member.getAsFunction())) return false;
+  return isa<clang::CXXMethodDecl, clang::FunctionTemplateDecl, clang::TypedefNameDecl>(member) ||
+         (isa<clang::VarDecl, clang::EnumDecl>(member) && base.getTemplateInstantiationPattern() == nullptr);
 }
 
 class Reader {
@@ -106,6 +92,7 @@ class Reader {
 
   void meet(const clang::Decl& member, Scope scope) {
     if (isa<clang::LinkageSpecDecl>(member)) return search(*llvm::cast<clang::DeclContext>(&member), scope);
+    if (const auto* befriended = dyn_cast<clang::FriendDecl>(&member)) return meet_friend(*befriended, scope);
     const auto* named = dyn_cast<clang::NamedDecl>(&member);
     if (named == nullptr) return;
     if (member.getLexicalDeclContext()->getRedeclContext()->getPrimaryContext() !=
@@ -122,15 +109,26 @@ class Reader {
     }
     // A private virtual function can still be overridden.
     const auto* method = dyn_cast<clang::CXXMethodDecl>(named);
-    const bool is_in_private_header =
-        scope.prefix.empty() && !scope.is_redirected && !printer_.is_in_public_header(named->getLocation());
-    if ((named->getAccess() == clang::AS_private && (method == nullptr || !method->isVirtual())) ||
-        is_in_private_header) {
+    if (named->getAccess() == clang::AS_private && (method == nullptr || !method->isVirtual())) {
       scope.is_private = true;
       scope.owner.clear();
     }
+    if (scope.prefix.empty() && !scope.is_redirected)
+      scope.may_go = !printer_.is_in_public_header(named->getLocation());
     scope.is_protected = named->getAccess() == clang::AS_protected || named->getAccess() == clang::AS_private;
     if (!meet_redirection(*named, scope)) name(*named, spelling_of(*named, scope), scope);
+  }
+
+  // An operator or a function that is defined in a class, as its friend, belongs to the namespace around it.
+  void meet_friend(const clang::FriendDecl& befriended, Scope scope) {
+    const clang::NamedDecl* named = befriended.getFriendDecl();
+    const clang::FunctionDecl* function = named != nullptr ? named->getAsFunction() : nullptr;
+    if (function == nullptr || !function->isThisDeclarationADefinition() || scope.is_under_alias) return;
+    const auto* home = dyn_cast<clang::NamespaceDecl>(function->getEnclosingNamespaceContext());
+    while (home != nullptr && (home->isInline() || home->isAnonymousNamespace()))
+      home = dyn_cast<clang::NamespaceDecl>(home->getParent());
+    scope.prefix = home != nullptr ? home->getQualifiedNameAsString() + "::" : "";
+    name(*function, function->getNameAsString(), scope);
   }
 
   bool meet_redirection(const clang::NamedDecl& named, Scope scope) {
@@ -206,6 +204,7 @@ class Reader {
                function != nullptr && !isa<clang::CXXDestructorDecl>(function)) {
       if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope)) {
         describe_function(*function, printer_, *described);
+        described->uses = uses_of(*function, printer_);
         overloads_[described->name].emplace_back(function, api_.size() - 1);
       }
     }
@@ -216,6 +215,7 @@ class Reader {
     if (Declaration* described = add(Kind::Alias, alias, spelling, "", scope)) {
       described->meaning = printer_.type(type);
       if (const unsigned bits = alias.getMaxAlignment()) described->meaning += fmt::format(", aligned to {}", bits / 8);
+      if (alias.hasAttr<clang::MayAliasAttr>()) described->abilities.insert("access to objects of any type");
     }
     // Callers may have no other name for what a pointer points to.
     const clang::TagDecl* tag = type->getAsTagDecl();
@@ -239,7 +239,7 @@ class Reader {
     if (!printer_.ast().getLangOpts().CPlusPlus) return search_c_struct(record, scope);
     if (described == nullptr) return;
     search(record, inner);
-    inherit_methods(*llvm::cast<clang::CXXRecordDecl>(&record), {&record}, inner);
+    inherit_members(*llvm::cast<clang::CXXRecordDecl>(&record), {&record}, inner);
   }
 
   void search_c_struct(const clang::RecordDecl& record, const Scope& scope) {
@@ -250,35 +250,28 @@ class Reader {
   }
 
   // `heirs` are the classes on the way down, whose own names hide those of a base.
-  void inherit_methods(const clang::CXXRecordDecl& record, const std::vector<const clang::DeclContext*>& heirs,
+  void inherit_members(const clang::CXXRecordDecl& record, const std::vector<const clang::DeclContext*>& heirs,
                        const Scope& scope) {
     for (const clang::CXXBaseSpecifier& specifier : record.bases()) {
-      const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
-      base = base != nullptr ? base->getDefinition() : nullptr;
+      const clang::CXXRecordDecl* base = definition_of(specifier.getType());
       if (base == nullptr || specifier.getAccessSpecifier() != clang::AS_public || !printer_.is_in_project(*base) ||
           llvm::is_contained(heirs, base))
         continue;
-      for (const clang::CXXMethodDecl* method : base->methods()) {
+      for (const clang::Decl* member : base->decls()) {
         const auto hides_it = [&](const clang::DeclContext* heir) {
-          return !heir->lookup(method->getDeclName()).empty();
+          return !heir->lookup(llvm::cast<clang::NamedDecl>(member)->getDeclName()).empty();
         };
-        if (!method->isImplicit() && !isa<clang::CXXConstructorDecl>(method) && llvm::none_of(heirs, hides_it))
-          meet(*method, scope);
+        if (is_inherited(*member, *base) && llvm::none_of(heirs, hides_it)) meet(*member, scope);
       }
       std::vector further = heirs;
       further.push_back(base);
-      inherit_methods(*base, further, scope);
+      inherit_members(*base, further, scope);
     }
   }
 
   void name_enum(const clang::EnumDecl& enumeration, const std::string& spelling, const Scope& scope, Scope inner) {
     if (Declaration* described = spelling.empty() ? nullptr : add(Kind::Enum, enumeration, spelling, "tag", scope)) {
-      // Where the compiler picks the type, one negative enumerator more makes it signed.
-      const clang::QualType type = enumeration.getIntegerType();
-      const bool is_usual = !enumeration.isFixed() &&
-                            (type.isNull() || type->isDependentType() || printer_.ast().getTypeSize(type) == 32);
-      described->meaning =
-          fmt::format("enum{} : {}", enumeration.isScoped() ? " class" : "", is_usual ? "int" : printer_.type(type));
+      describe_enum(enumeration, printer_, *described);
     }
     if (!enumeration.isScoped()) {
       if (scope.is_under_alias && !printer_.ast().getLangOpts().CPlusPlus) return;
@@ -296,25 +289,8 @@ class Reader {
   }
 
   void name_enumerator(const clang::EnumConstantDecl& enumerator, const Scope& scope) {
-    Declaration* described = add(Kind::Enumerator, enumerator, enumerator.getNameAsString(), "", scope);
-    if (described == nullptr) return;
-    const auto& enumeration = *llvm::cast<clang::EnumDecl>(enumerator.getDeclContext());
-    described->is_count = is_count(enumerator, enumeration);
-    if (!enumeration.isDependentType()) {
-      described->meaning = llvm::toString(enumerator.getInitVal(), 10);
-      described->value = printer_.value(clang::APValue(enumerator.getInitVal()), enumerator.getType());
-      return;
-    }
-    // In a template, it is known only by how far it lies behind the last one that is given a value.
-    unsigned distance = 0;
-    std::string start = "0";
-    for (const clang::EnumConstantDecl* earlier : enumeration.enumerators()) {
-      if (earlier->getInitExpr() != nullptr)
-        std::tie(start, distance) = std::pair(printer_.code(*earlier->getInitExpr()), 0U);
-      if (earlier == &enumerator) break;
-      ++distance;
-    }
-    described->value = described->meaning = distance == 0 ? start : fmt::format("{} + {}", start, distance);
+    if (Declaration* described = add(Kind::Enumerator, enumerator, enumerator.getNameAsString(), "", scope))
+      describe_enumerator(enumerator, printer_, *described);
   }
 
   void name_constant(const clang::VarDecl& declared, const std::string& spelling, const Scope& scope) {
@@ -348,28 +324,10 @@ class Reader {
                                       .entity = printer_.entity(named),
                                       .file = printer_.file_of(named.getLocation()),
                                       .line = printer_.line_of(named.getLocation())});
+    described.may_go = scope.may_go;
     if (!scope.is_protected) described.abilities.insert("public access");
-    if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
-      described.specialises = printer_.is_in_project(*primary) ? printer_.entity(*primary) : "std";
-    if (const clang::TemplateDecl* generic = named.getDescribedTemplate()) add_default_arguments(*generic, described);
+    describe_template(named, printer_, described);
     return &described;
-  }
-
-  void add_default_arguments(const clang::TemplateDecl& generic, Declaration& described) const {
-    const auto& latest = *llvm::cast<clang::TemplateDecl>(generic.getMostRecentDecl());
-    unsigned position = 0;
-    const auto note = [&](const auto* parameter) {
-      if (parameter != nullptr && parameter->hasDefaultArgument())
-        described.abilities.insert(fmt::format("{} as the default of template argument {}",
-                                               printer_.arguments(parameter->getDefaultArgument().getArgument()),
-                                               position));
-    };
-    for (const clang::NamedDecl* parameter : *latest.getTemplateParameters()) {
-      ++position;
-      note(dyn_cast<clang::TemplateTypeParmDecl>(parameter));
-      note(dyn_cast<clang::NonTypeTemplateParmDecl>(parameter));
-      note(dyn_cast<clang::TemplateTemplateParmDecl>(parameter));
-    }
   }
 
   // What a header leaves in force packs the callers' own structs.
@@ -450,7 +408,10 @@ class Reader {
 
 Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
   const Printer printer(sema.getASTContext());
-  return Reader(sema, printer, questions, read_macros(sema.getPreprocessor(), printer, questions, faulty_lines)).read();
+  Api api =
+      Reader(sema, printer, questions, read_macros(sema.getPreprocessor(), printer, questions, faulty_lines)).read();
+  llvm::append_range(api, read_uses(questions, faulty_lines));
+  return api;
 }
 
 }  // namespace equiv::probe::api

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/model/lexer.h"
 #include "probe/api/layouts.h"
 
 namespace equiv::probe::api {
@@ -16,8 +17,8 @@ using Exposure = Declaration::Exposure;
 using Declarations = std::vector<const Declaration*>;
 
 std::string name_of(Kind kind) {
-  constexpr std::array kNames{"macro", "constant", "enumerator", "enum",    "class",
-                              "alias", "using",    "function",   "concept", "pragma"};
+  constexpr std::array kNames{"macro", "constant", "enumerator", "enum",   "class", "alias",
+                              "using", "function", "concept",    "pragma", "macro", "use"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -29,6 +30,14 @@ std::string text_of(const Declaration& declaration) {
   if (declaration.kind == Kind::Function)
     return declaration.entity + declaration.signature + (declaration.meaning.empty() ? "" : ", ") + declaration.meaning;
   return declaration.meaning.empty() ? "defined as nothing" : declaration.meaning;
+}
+
+// The preprocessor takes any name that is left after expansion for 0.
+bool works_in_conditions(const std::optional<std::string>& expansion) {
+  return expansion && llvm::none_of(tokens_of(*expansion), [](const Token& token) {
+           return token.kind == Token::Kind::Word || token.kind == Token::Kind::String ||
+                  llvm::is_contained(token.text, '.');
+         });
 }
 
 class Index {
@@ -106,7 +115,9 @@ class Comparer {
 
   Comparison compare() && {
     for (const Declaration& is : after_) {
-      if (is_type(is) && !older_.has_entity(is.entity)) comparison_.questions.new_types.insert(is.entity);
+      // Old callers could name the instance that a specialisation now supplies.
+      if (is_type(is) && !older_.has_entity(is.entity) && !is.entity.ends_with('>'))
+        comparison_.questions.new_types.insert(is.entity);
     }
     for (const Declaration& was : before_) {
       if (was.exposure == Exposure::Private || is_in_replaced_type(was)) continue;
@@ -130,11 +141,12 @@ class Comparer {
       if (was.kind != Kind::Function) replaced_.push_back(was.name);
       return add(was, is, {was.entity, is.entity}, "using");
     }
-    const bool is_same = was.kind == is.kind ? was.meaning == is.meaning || (was.is_count && is.is_count)
-                                             : was.meaning == is.meaning || have_same_value(was, is);
+    const bool is_same = was.meaning == is.meaning || (was.kind != is.kind && have_same_value(was, is));
     if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
-      return add(was, is, {text_of(was), text_of(is)});
+      add(was, is, {text_of(was), text_of(is)});
+      comparison_.differences.back().may_be_count = was.may_be_count && is.may_be_count;
+      return;
     }
     compare_abilities(was, is);
     if (was.kind != Kind::Record) return;
@@ -147,7 +159,12 @@ class Comparer {
   void compare_abilities(const Declaration& was, const Declaration& is) {
     std::vector<std::string> lost;
     std::ranges::set_difference(was.abilities, is.abilities, std::back_inserter(lost));
-    if (!lost.empty()) add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"});
+    for (const auto& [trait, is_so] : was.traits) {
+      if (is_so && is.traits.contains(trait) && !is.traits.at(trait)) lost.push_back(trait);
+    }
+    if (lost.empty()) return;
+    add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"},
+        llvm::is_contained(lost, kCLinkage) ? "linkage" : "");
   }
 
   // Whether a `using`, an inline namespace or a method of a subclass now gives the name to other code or data. The
@@ -171,6 +188,7 @@ class Comparer {
   bool have_same_expansion(const Declaration& was, const Declaration& is) {
     if (was.is_variadic || is.is_variadic) return false;
     comparison_.questions.macros.emplace(was.name, was.parameters);
+    if (!was.parameters && works_in_conditions(was.expansion) && !works_in_conditions(is.expansion)) return false;
     return (was.expansion && was.expansion == is.expansion) || have_same_value(was, is);
   }
 
@@ -180,10 +198,18 @@ class Comparer {
     if (was.kind == Kind::Function && !namesakes.empty()) {
       // The engines judge a changed signature, but not a method that another now hides.
       const bool is_hidden = namesakes.front()->entity != was.entity && newer_.has_entity(was.entity);
-      if (is_hidden) add(was, *namesakes.front(), {text_of(was), "hidden by " + text_of(*namesakes.front())});
+      if (is_hidden) return add(was, *namesakes.front(), {text_of(was), "hidden by " + text_of(*namesakes.front())});
+      // Nor an overload that was deleted, or whose header is no longer included.
+      const auto is_old = [&](const Declaration* is) { return older_.partner_of(*is) != nullptr; };
+      const auto is_beside_it = [&](const Declaration& is) { return is.file == was.file; };
+      if (was.exposure == Exposure::Public && llvm::all_of(namesakes, is_old) &&
+          (was.is_guard || llvm::none_of(after_, is_beside_it)))
+        add(was, *namesakes.front(), {text_of(was), "its calls go to another overload"}, "overload");
       return;
     }
-    for (const Declaration* is : namesakes) {
+    // No constant shows in a caller's #if or #ifdef.
+    const bool may_be_tested = was.kind == Kind::Macro && !was.parameters && !was.may_go;
+    for (const Declaration* is : may_be_tested ? Declarations() : namesakes) {
       if (was.kind == Kind::Macro && !was.is_variadic)
         comparison_.questions.macros.emplace(was.name, was.parameters ? is->parameters : std::nullopt);
       if (is->kind == Kind::Macro && !is->parameters) comparison_.questions.macros.emplace(is->name, std::nullopt);
@@ -199,7 +225,7 @@ class Comparer {
     }
     // What the compiler supplies in place of a constructor or an assignment is among the abilities of its class.
     const bool has_default = was.kind == Kind::Function && (was.is_special || !was.abilities.contains(kCalls));
-    if (was.exposure != Exposure::Public || has_default) return;
+    if (was.exposure != Exposure::Public || was.may_go || has_default) return;
     if (is_type(was) || was.kind == Kind::Alias) replaced_.push_back(was.name);
     add(was, was, {was.kind == Kind::Alias && was.meaning == was.entity ? "declared" : text_of(was), "removed"});
     comparison_.differences.back().is_removal = true;
@@ -211,6 +237,26 @@ class Comparer {
            owners.front()->exposure == Exposure::Public;
   }
 
+  // The first that compiled in the old version, or has not been tried on it yet.
+  const std::string* captured_use(const Declaration& added) {
+    if (added.uses.empty() || added.exposure != Exposure::Public || is_known(added)) return nullptr;
+    const std::string* captured = nullptr;
+    for (const std::string& use : added.uses) {
+      if (comparison_.questions.mentions_new_type(use)) continue;
+      comparison_.questions.uses.insert(use);
+      const Declarations& answers = older_.named(use);
+      if (captured == nullptr && (answers.empty() || answers.front()->abilities.contains(kCalls))) captured = &use;
+    }
+    return captured;
+  }
+
+  // Whether the old version has the same function under another name, as a subclass or a `using` gives it.
+  bool is_known(const Declaration& added) const {
+    return llvm::any_of(before_, [&](const Declaration& was) {
+      return was.entity == added.entity && was.signature == added.signature;
+    });
+  }
+
   void weigh_addition(const Declaration& is) {
     const Declarations& namesakes = older_.named(is.name);
     if (!is.specialises.empty()) {
@@ -220,9 +266,13 @@ class Comparer {
       return;
     }
     if (breaks_subclasses(is)) return add(is, is, {"absent", "pure, so every subclass must define it"});
-    if (namesakes.empty() || namesakes.front()->exposure == Exposure::Private) return;
+    if (!is.hides.empty()) return add(is, is, {is.hides, "set by a macro, " + text_of(is)});
     const auto is_kept = [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; };
     if (!llvm::all_of(namesakes, is_kept)) return;
+    if (const std::string* use = captured_use(is))
+      return add(is, is, {*use + " compiled without it", fmt::format("{}{} takes it over", is.name, is.signature)},
+                 "overload");
+    if (namesakes.empty() || namesakes.front()->exposure == Exposure::Private) return;
     if (is.kind == Kind::Macro && is.meaning != is.name) {
       add(is, is, {text_of(*namesakes.front()), "hidden by a macro, " + text_of(is)});
     } else if (is.kind == Kind::Function && namesakes.front()->kind == Kind::Function) {

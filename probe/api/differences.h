@@ -17,6 +17,7 @@ struct Difference {
   Both<std::string> meanings;
   std::string entity;  // the same under each of its names
   bool is_removal = false;
+  bool may_be_count = false;  // the uses of the enumerator decide whether it is a difference
 };
 
 struct Comparison {

@@ -122,6 +122,8 @@ std::set<std::string> abilities_of(const clang::FunctionDecl& function) {
   add(is_noexcept || function.isDefaulted(), "use as noexcept");
   add(function.isConstexpr() && !function.isDefaulted(), "constant expressions");
   add(!function.hasAttr<clang::ConstAttr>() && !function.hasAttr<clang::PureAttr>(), "calls that are never merged");
+  add(!function.hasAttr<clang::RestrictAttr>(), "results that point into other objects");
+  add(!function.hasAttr<clang::ReturnsNonNullAttr>(), "tests of its result for null");
   add(!function.isNoReturn(), "code after a call");
   // `f() - 1 < 0` and `f() / 2` mean something else with another kind of number, although its value is the same.
   const clang::QualType result = function.getReturnType().getNonReferenceType();
@@ -145,6 +147,53 @@ std::set<std::string> abilities_of(const clang::FunctionDecl& function) {
     add(is_overridable && !method->isPureVirtual(), kNotOverriding);
   }
   return abilities;
+}
+
+// The engines compare a result's value. In C++ its type also chooses overloads and gives `auto` its meaning.
+void describe_result(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
+  const clang::QualType type = function.getReturnType().getNonReferenceType().getCanonicalType().getUnqualifiedType();
+  if (type->isDependentType() || !type->isBuiltinType() || !type->isArithmeticType()) return;
+  if (printer.ast().getLangOpts().CPlusPlus) {
+    described.abilities.insert("a result of type " + printer.type(type));
+  } else {
+    described.traits["arithmetic of 64 bits on its result"] = printer.ast().getTypeSize(type) >= 64;
+  }
+}
+
+// What a call is linked to, where the header has no body for it.
+void describe_symbol(const clang::FunctionDecl& function, Declaration& described) {
+  const auto* label = function.getAttr<clang::AsmLabelAttr>();
+  described.abilities.insert(label != nullptr ? "linking to " + label->getLabel().str() : "linking by its name");
+  if (function.isDefined() || function.isPureVirtual() || function.isTemplated() || !function.isExternallyVisible())
+    return;
+  described.traits[kCLinkage] = function.isExternC();
+  const clang::LinkageInfo linkage = function.getLinkageAndVisibility();
+  const bool is_visible = linkage.getVisibility() != clang::HiddenVisibility;
+  described.traits["calls from outside its shared library"] = is_visible;
+  described.traits["calls into a library that is built with -fvisibility=hidden"] =
+      is_visible && linkage.isVisibilityExplicit();
+}
+
+void describe_calls(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
+  const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function);
+  const bool copies = (constructor != nullptr && constructor->isCopyOrMoveConstructor()) ||
+                      function.getOverloadedOperator() == clang::OO_Equal;
+  described.is_guard = function.isDeleted() && !copies && function.getNumParams() > 0;
+  const bool converts =
+      isa<clang::CXXConversionDecl>(function) ||
+      (constructor != nullptr && !copies && constructor->isConvertingConstructor(/*AllowExplicit=*/true) &&
+       function.getNumParams() > 0 && function.getMinRequiredArguments() <= 1);
+  if (converts)
+    described.traits["overloads that it does not compete for"] =
+        clang::ExplicitSpecifier::getFromDecl(&function).isExplicit();
+  // The engines judge the defaults of a function that has a body somewhere.
+  if (!function.isPureVirtual()) return;
+  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+    if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() && !parameter->hasUninstantiatedDefaultArg())
+      described.abilities.insert(fmt::format("{} as the default of argument {}",
+                                             printer.code(*parameter->getDefaultArg()),
+                                             parameter->getFunctionScopeIndex() + 1));
+  }
 }
 
 }  // namespace
@@ -175,6 +224,11 @@ std::string signature_of(const clang::FunctionDecl& function, const Printer& pri
 
 void describe_function(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
   described.abilities.merge(abilities_of(*function.getMostRecentDecl()));
+  describe_calls(function, printer, described);
+  if (!function.isDeleted()) {
+    describe_result(function, printer, described);
+    describe_symbol(*function.getMostRecentDecl(), described);
+  }
   std::vector<std::string> facts;
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
   described.is_virtual = method != nullptr && method->isVirtual();

@@ -5,9 +5,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/declarations.h"
+#include "probe/api/enums.h"
 #include "probe/api/macros.h"
+#include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/naming.h"
 #include "probe/public_headers.h"
@@ -22,6 +25,34 @@ bool is_for_callers(const std::string& header, const Recipes& recipes, const Pub
   const bool is_ours = recipes.setup().build.generated.contains(header) || recipes.is_own(header) ||
                        (is_under_include(header) && recipes.tree().owner_of(header) == Owner::Library);
   return is_ours && headers.is_public(header);
+}
+
+// Whether it is a table or a fragment that callers must include themselves, since no header does it for them.
+bool is_offered_part(const fs::path& path, const Tree& tree, const Concordance& concordance) {
+  const auto is_header = [](const std::string& includer) { return kind_of(includer) == FileKind::Header; };
+  return tree.patterns().public_headers.empty() && (is_fragment(path) || is_listed(path.extension().string(), ".def .tbl .x")) && is_under_include(path) &&
+         is_public_header(fs::path(path).replace_extension(".h")) && tree.owner_of(path) == Owner::Library &&
+         llvm::none_of(concordance.includers_of(path), is_header);
+}
+
+std::vector<std::string_view> code_in(const std::string& text) {
+  std::vector<std::string_view> code;
+  for (const Token& token : tokens_of(text)) {
+    if (token.kind != Token::Kind::Comment) code.push_back(token.text);
+  }
+  return code;
+}
+
+// The macros that the build defines for the library's users, as CMake's PUBLIC does.
+std::set<std::string> macros_handed_on(const Recipes& recipes) {
+  std::set<std::string> names;
+  for (const Compilation& compilation : recipes.setup().build.compilations) {
+    for (const std::string& flag : compilation.flags) {
+      if (compilation.source.empty() && flag.starts_with("-D"))
+        names.insert(flag.substr(2, flag.find_first_of("=(") - 2));
+    }
+  }
+  return names;
 }
 
 // One header, in each version that has it.
@@ -49,7 +80,11 @@ class HeaderComparer {
         units_(units),
         concordance_(concordance),
         indexer_(indexer),
-        changed_(changed_paths(trees_)) {}
+        changed_(changed_paths(trees_)) {
+    const auto handed = for_both([&](Side side) { return macros_handed_on(*recipes_[side]); });
+    std::ranges::set_difference(handed.after, handed.before, std::back_inserter(withheld_.before));
+    std::ranges::set_difference(handed.before, handed.after, std::back_inserter(withheld_.after));
+  }
 
   std::vector<Difference> differences() && {
     if (trees_.after->is_single_file()) {
@@ -65,6 +100,7 @@ class HeaderComparer {
     parallel_for(readings_.size(), indexer_.jobs(),
                  [&](std::size_t i) { found[i] = differences_in(readings_[i], newer); });
     for (std::vector<Difference>& some : found) std::ranges::move(some, std::back_inserter(differences_));
+    std::erase_if(differences_, [&](const Difference& one) { return one.may_be_count && is_count(one.name); });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
@@ -76,8 +112,29 @@ class HeaderComparer {
  private:
   bool has(Side side, const std::string& path) const { return trees_[side]->files().contains(path); }
 
+  bool is_count(llvm::StringRef enumerator) const {
+    const std::string_view word = enumerator.substr(enumerator.rfind(':') + 1);
+    std::vector<std::string_view> sources;
+    for (const std::string& path : concordance_.files_with(word)) {
+      for (const Side side : kSides) sources.emplace_back(trees_[side]->text(path));
+    }
+    return is_used_as_count(word, sources);
+  }
+
+  // Outside an `include` folder, callers say themselves where to look for it.
+  bool is_gone(const fs::path& header) const {
+    const auto is_namesake = [&](const fs::path& path) { return path.filename() == header.filename(); };
+    return !has(Side::New, header) &&
+           (is_under_include(header) || llvm::none_of(changed_, [&](const std::string& path) {
+              return has(Side::New, path) && is_namesake(path);
+            }));
+  }
+
   Paths reached_headers() const {
-    Paths headers = concordance_.readers_of(changed_);
+    Paths reached = changed_;
+    for (const std::string& macro : llvm::concat<const std::string>(withheld_.before, withheld_.after))
+      reached.merge(concordance_.files_with(macro));
+    Paths headers = concordance_.readers_of(reached);
     if (!recipes_.before->agree_on_all(*recipes_.after)) {
       for (const std::string& path : trees_.after->files()) {
         if (kind_of(path) == FileKind::Header && !recipes_.before->agree_on(path, *recipes_.after))
@@ -87,7 +144,8 @@ class HeaderComparer {
     const Both<PublicHeaders> offered{{*recipes_.before, concordance_}, {*recipes_.after, concordance_}};
     std::erase_if(headers, [&](const std::string& path) {
       const Side side = has(Side::Old, path) ? Side::Old : Side::New;
-      return !is_for_callers(path, *recipes_[side], offered[side]);
+      return !is_for_callers(path, *recipes_[side], offered[side]) &&
+             !is_offered_part(path, *trees_[side], concordance_);
     });
     return headers;
   }
@@ -96,8 +154,7 @@ class HeaderComparer {
   void read_reached_headers() {
     Paths unread = reached_headers();
     for (const std::string& path : unread) {
-      if (!has(Side::New, path) && is_under_include(path))
-        differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
+      if (is_gone(path)) differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
     }
     for (const bool takes_all : {false, true}) {
       const std::size_t first = readings_.size();
@@ -118,7 +175,7 @@ class HeaderComparer {
 
   std::shared_ptr<const UnitIndex> parse(Side side, const Recipe& recipe, const Questions& questions) const {
     return indexer_.parse_once(*trees_[side], recipe, "api " + serialise(questions), [&] {
-      return parse_as_caller(*trees_[side], recipe.unit, trials_of_macros(questions),
+      return parse_as_caller(*trees_[side], recipe.unit, trials_of_macros(questions) + trials_of_uses(questions),
                              [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
                                return serialise(read_api(sema, questions, faulty_lines));
                              });
@@ -134,23 +191,26 @@ class HeaderComparer {
     }
   }
 
+  Recipe recipe_for(Side side, const std::string& header, unsigned repairs) const {
+    Recipe recipe = recipes_[side]->recipe_for(header, repairs, recipes_[side]->macros_for_users(header));
+    for (const std::string& macro : withheld_[side]) recipe.unit.flags.push_back("-U" + macro);
+    return recipe;
+  }
+
   // Both versions get the same repairs, so that the repairs are never what differs.
   void read_alone(Reading& reading) const {
     std::vector<Side> sides;
     std::ranges::copy_if(kSides, std::back_inserter(sides), [&](Side side) { return has(side, reading.paths[side]); });
-    const auto recipe_for = [&](Side side, unsigned repairs) {
-      return recipes_[side]->recipe_for(reading.paths[side], repairs,
-                                        recipes_[side]->macros_for_users(reading.paths[side]));
-    };
     BestAttempt best;
     for (const unsigned repairs : kRepairsInOrder) {
       if (!best.may_gain_from(repairs)) continue;
       UnitIndexes indexes;
-      for (const Side side : sides) indexes.push_back(parse(side, recipe_for(side, repairs | best.groundwork()), {}));
+      for (const Side side : sides)
+        indexes.push_back(parse(side, recipe_for(side, reading.paths[side], repairs | best.groundwork()), {}));
       best.weigh(repairs, std::move(indexes));
     }
     for (const auto& [side, index] : llvm::zip(sides, best.indexes())) {
-      reading.recipes[side] = recipe_for(side, best.repairs());
+      reading.recipes[side] = recipe_for(side, reading.paths[side], best.repairs());
       reading.indexes[side] = index;
     }
   }
@@ -189,6 +249,7 @@ class HeaderComparer {
         comparison = compare({&apis.before, &apis.after}, newer);
       }
     }
+    llvm::append_range(comparison.differences, differences_in_linkage(reading));
     // It is still in its own header, which this one merely no longer includes.
     std::erase_if(comparison.differences, [&](const Difference& one) {
       return one.is_removal && !changed_.contains(one.file) && !reading.has_read(Side::New, one.file);
@@ -196,10 +257,24 @@ class HeaderComparer {
     return std::move(comparison.differences);
   }
 
+  // Only a caller in C++ sees a declaration of a C header leave its extern "C".
+  std::vector<Difference> differences_in_linkage(const Reading& reading) const {
+    if (reading.is_through_source || !reading.recipes.after || reading.recipes.after->unit.language != Language::C)
+      return {};
+    const auto indexes =
+        for_both([&](Side side) { return parse(side, recipe_for(side, reading.paths[side], kOtherLanguage), {}); });
+    if (!indexes.before->error.empty() || !indexes.after->error.empty()) return {};
+    const auto apis = for_both([&](Side side) { return deserialise(indexes[side]->api); });
+    std::vector<Difference> found = compare({&apis.before, &apis.after}, {}).differences;
+    std::erase_if(found, [](const Difference& one) { return one.kind != "linkage"; });
+    return found;
+  }
+
   // One that never compiled, and is not edited, is for another platform.
   std::vector<Difference> failure_of(const Reading& reading) const {
     const std::string& path = reading.paths.after;
-    if (!reading.error(Side::Old).empty() && (!changed_.contains(path) || !has(Side::New, path))) return {};
+    const auto code = for_both([&](Side side) { return code_in(trees_[side]->text(reading.paths[side])); });
+    if (!reading.error(Side::Old).empty() && (code.same() || !has(Side::New, path))) return {};
     const auto state = [&](Side side) {
       return reading.error(side).empty() ? "compiles" : "does not compile: " + reading.error(side);
     };
@@ -212,6 +287,7 @@ class HeaderComparer {
   const Concordance& concordance_;
   Indexer& indexer_;
   Paths changed_;
+  Both<std::vector<std::string>> withheld_;  // macros that only the other version hands to users
   std::deque<Reading> readings_;
   std::vector<Difference> differences_;
 };

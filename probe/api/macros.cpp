@@ -10,6 +10,7 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/api/directives.h"
 #include "probe/ast/walk.h"
 
 namespace equiv::probe::api {
@@ -31,20 +32,36 @@ std::string list_of(const std::vector<std::string>& types, std::string_view patt
   return '(' + llvm::join(items, ", ") + ')';
 }
 
-bool is_include_guard(const std::string& name, const clang::MacroInfo& macro) {
+bool is_named_as_guard(const std::string& name) {
   const std::vector<std::string> words = words_of(name);
-  // Clang knows a guard only if nothing at all lies outside it.
-  return macro.isUsedForHeaderGuard() ||
-         (macro.tokens_empty() && !words.empty() && is_listed(words.back(), "h hh hpp hxx included"));
+  return !words.empty() && is_listed(words.back(), "h hh hpp hxx included");
 }
 
-// A name is only a hint, and MAP_PRIVATE is public. So such a macro may go, but a change to it is still listed.
+bool is_include_guard(const std::string& name, const clang::MacroInfo& macro) {
+  // Clang knows a guard only if nothing at all lies outside it, and takes a lone default such as CAP 8 for one.
+  const auto is_one = [](const clang::Token& token) {
+    return token.isLiteral() && token.getLiteralData() != nullptr &&
+           std::string_view(token.getLiteralData(), token.getLength()) == "1";
+  };
+  if (macro.isUsedForHeaderGuard()) return is_named_as_guard(name) || llvm::all_of(macro.tokens(), is_one);
+  return macro.tokens_empty() && is_named_as_guard(name);
+}
+
+// A name is only a hint, and MAP_PRIVATE is public. So such a macro may go only if the headers use it themselves.
 bool is_named_as_helper(const std::string& name) {
   return name.starts_with('_') || name.ends_with('_') ||
          std::ranges::any_of(words_of(name), [](const std::string& word) {
            return is_listed(word, "internal private priv detail impl helper");
          });
 }
+
+// Whether it selects what the system's headers declare.
+bool is_feature_test(std::string_view name) {
+  return (name.starts_with('_') && name.ends_with("_SOURCE")) || is_listed(name, "_FILE_OFFSET_BITS _TIME_BITS NDEBUG");
+}
+
+// Whether the compiler defines it, on some platform.
+bool is_predefined(std::string_view name) { return is_listed(name, "_* WIN32 WIN64 linux unix"); }
 
 // Whether it means the same wherever it is put, as `1 + 2` does not; and declares nothing.
 bool is_closed_expression(const clang::Stmt& statement) {
@@ -60,13 +77,12 @@ class MacroReader {
  public:
   MacroReader(const clang::Preprocessor& preprocessor, const Printer& printer,
               const std::set<std::uint32_t>& faulty_lines)
-      : preprocessor_(preprocessor), printer_(printer), faulty_lines_(faulty_lines) {}
+      : preprocessor_(preprocessor), printer_(printer), faulty_lines_(faulty_lines), uses_(macro_uses(printer)) {}
 
   Declaration describe(const std::string& name, const clang::MacroInfo& macro, const std::string& file) const {
-    using enum Declaration::Exposure;
-    Declaration described{.exposure = !printer_.is_in_public_header(macro.getDefinitionLoc())
-                                          ? Private
-                                          : (is_named_as_helper(name) ? Indirect : Public),
+    const bool is_in_public_header = printer_.is_in_public_header(macro.getDefinitionLoc());
+    const bool is_private = file.empty() || (!is_in_public_header && is_named_as_helper(name));
+    Declaration described{.exposure = is_private ? Declaration::Exposure::Private : Declaration::Exposure::Public,
                           .name = name,
                           .signature = "macro",
                           .entity = name,
@@ -75,7 +91,25 @@ class MacroReader {
                           .meaning = meaning_of(macro),
                           .is_variadic = macro.isVariadic() || macro.getNumParams() > kMostArguments};
     if (macro.isFunctionLike()) described.parameters.emplace(macro.getNumParams());
+    described.may_go =
+        !is_feature_test(name) && (!is_in_public_header || (is_named_as_helper(name) && uses_.expanded.contains(name)));
+    if (!file.empty() && described.meaning != name) described.hides = what_it_hides(name);
     return described;
+  }
+
+  void add_options(Api& api) const {
+    for (const auto& [name, place] : uses_.options) {
+      const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
+      if (is_predefined(name) || is_named_as_guard(name) || is_named_as_helper(name) ||
+          (macro != nullptr && (is_include_guard(name, *macro) || is_the_systems(macro->getDefinitionLoc()))))
+        continue;
+      api.push_back({.kind = Declaration::Kind::Option,
+                     .name = "-D" + name,
+                     .entity = "-D" + name,
+                     .file = printer_.file_of(place),
+                     .line = printer_.line_of(place),
+                     .meaning = "an option that the header tests"});
+    }
   }
 
   void add_trials(Declaration& macro) const {
@@ -96,6 +130,27 @@ class MacroReader {
   }
 
  private:
+  bool is_the_systems(clang::SourceLocation place) const {
+    return preprocessor_.getSourceManager().isInSystemHeader(place);
+  }
+
+  std::string what_it_hides(const std::string& name) const {
+    if (is_feature_test(name)) return "left to callers";
+    const clang::IdentifierInfo* word = preprocessor_.getIdentifierInfo(name);
+    bool is_taken = word->getBuiltinID() != 0 && !name.starts_with('_');
+    for (const auto* earlier = preprocessor_.getLocalMacroDirectiveHistory(word); earlier != nullptr;
+         earlier = earlier->getPrevious())
+      is_taken |= is_the_systems(earlier->getLocation());
+    const auto look_in = [&](const clang::DeclContext& scope) {
+      for (const clang::NamedDecl* found : scope.lookup(word)) is_taken |= is_the_systems(found->getLocation());
+    };
+    const clang::DeclContext& global = *printer_.ast().getTranslationUnitDecl();
+    look_in(global);
+    if (const auto* standard = global.lookup(preprocessor_.getIdentifierInfo("std")).find_first<clang::NamespaceDecl>())
+      look_in(*standard);
+    return is_taken ? "the system's" : "";
+  }
+
   template <class Decl>
   const Decl* trial_called(const std::string& name) const {
     const Decl* trial = printer_.ast()
@@ -140,6 +195,7 @@ class MacroReader {
   const clang::Preprocessor& preprocessor_;
   const Printer& printer_;
   const std::set<std::uint32_t>& faulty_lines_;
+  MacroUses uses_;
 };
 
 }  // namespace
@@ -176,6 +232,7 @@ Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer,
     macros.push_back(reader.describe(name, *macro, file));
     if (is_asked_about) reader.add_trials(macros.back());
   }
+  reader.add_options(macros);
   std::ranges::sort(macros, {}, &Declaration::name);
   return macros;
 }

@@ -84,17 +84,18 @@ class Resolver {
       std::deque<clang::OpaqueValueExpr> values;
       std::vector<clang::Expr*> arguments;
       for (const QualType type : types) arguments.push_back(&values.emplace_back(added_.getLocation(), type, category));
-      for (const bool is_on_const : {false, true}) {
-        const FunctionDecl* was = best_of(earlier_, arguments, is_on_const);
-        if (was != nullptr && was != best_of(all_, arguments, is_on_const)) return true;
+      for (const Object object : {Object::Variable, Object::Constant, Object::Temporary}) {
+        const FunctionDecl* was = best_of(earlier_, arguments, object);
+        if (was != nullptr && was != best_of(all_, arguments, object)) return true;
       }
     }
     return false;
   }
 
  private:
-  const FunctionDecl* best_of(const Functions& functions, llvm::ArrayRef<clang::Expr*> arguments,
-                              bool is_on_const) const {
+  enum class Object { Variable, Constant, Temporary };  // on which a method is called
+
+  const FunctionDecl* best_of(const Functions& functions, llvm::ArrayRef<clang::Expr*> arguments, Object object) const {
     clang::OverloadCandidateSet candidates(added_.getLocation(), clang::OverloadCandidateSet::CSK_Normal);
     for (const FunctionDecl* candidate : functions) {
       auto* function = const_cast<FunctionDecl*>(candidate);  // Sema takes nothing as const
@@ -103,9 +104,10 @@ class Resolver {
           generic != nullptr ? static_cast<clang::NamedDecl*>(generic) : function, clang::AS_public);
       const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
       if (method != nullptr && !llvm::isa<clang::CXXConstructorDecl>(method)) {
-        const QualType object = ast_.getRecordType(method->getParent());
-        sema_.AddMethodCandidate(found, is_on_const ? object.withConst() : object,
-                                 clang::Expr::Classification::makeSimpleLValue(), arguments, candidates);
+        const QualType owner = ast_.getRecordType(method->getParent());
+        const clang::OpaqueValueExpr self(added_.getLocation(), object == Object::Constant ? owner.withConst() : owner,
+                                          object == Object::Temporary ? clang::VK_XValue : clang::VK_LValue);
+        sema_.AddMethodCandidate(found, self.getType(), self.Classify(ast_), arguments, candidates);
       } else if (generic != nullptr) {
         sema_.AddTemplateOverloadCandidate(generic, found, nullptr, arguments, candidates);
       } else {

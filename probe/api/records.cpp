@@ -137,6 +137,19 @@ void add_abilities(Class& record, const Written& written, clang::Sema& sema, std
   add("move assignment", [&] { return sema.LookupMovingAssignment(&record, 0, /*RValueThis=*/false, 0); });
 }
 
+// A destructor or a copy that is declared, even as `= default`, turns the compiler's moves into copies. That shows only
+// where a part is more than its bytes.
+void describe_moves(const Class& record, const Printer& printer, Declaration& described) {
+  const auto can_tell = [&](const auto& part) {
+    return !part.isTriviallyCopyableType(printer.ast()) && !part->isReferenceType() && !part->isPointerType();
+  };
+  if (llvm::none_of(record.fields(), [&](const auto* field) { return can_tell(field->getType()); }) &&
+      llvm::none_of(record.bases(), [&](const auto& base) { return can_tell(base.getType()); }))
+    return;
+  described.traits["move construction that does not copy"] = record.hasMoveConstructor();
+  described.traits["move assignment that does not copy"] = record.hasMoveAssignment();
+}
+
 void describe_class(const Class& record, const Printer& printer, Declaration& described) {
   for (const clang::CXXBaseSpecifier& base : record.bases()) {
     if (base.getAccessSpecifier() == clang::AS_private) continue;
@@ -163,6 +176,7 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
   if (const auto* record = dyn_cast<Class>(&definition)) {
     written = written_in(*record);
     describe_class(*record, printer, described);
+    describe_moves(*record, printer, described);
     // Sema declares the implicit members when it is first asked for them.
     add_abilities(*const_cast<Class*>(record), written, sema, described.abilities);
   } else {

@@ -13,14 +13,15 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
 // Each as its kind and its name.
-std::vector<std::string> changes_between(const Files& before, const Files& after) {
+std::vector<std::string> changes_between(const Files& before, const Files& after,
+                                         const Both<probe::Setup>& setups = {}) {
   const ScratchFolder scratch;
   const Cache cache(scratch.path() / "cache");
   probe::Indexer indexer({}, cache, 1);
   const probe::Tree old_tree(write_files(scratch.path() / "old", before));
   const probe::Tree new_tree(write_files(scratch.path() / "new", after));
-  const probe::Recipes old_recipes(old_tree, {});
-  const probe::Recipes new_recipes(new_tree, {});
+  const probe::Recipes old_recipes(old_tree, setups.before);
+  const probe::Recipes new_recipes(new_tree, setups.after);
   const probe::Concordance concordance({&old_tree, &new_tree}, 1);
   probe::Loader loader({&old_recipes, &new_recipes}, concordance, indexer);
   loader.load_readers({"a.c"});
@@ -60,10 +61,20 @@ const Edit kEdits[] = {
      "#define NEW(x) ((x) + 1)\n#define OLD NEW", kC},
     {"guard", "@\n#endif", "#ifndef A\n#define A\n#define B", "#ifndef A\n#define A", "macro B",
      "#ifndef G\n#define G\n#define B", kC},
-    {"macro_to_enumerator", "@", "#define N 5", "enum { N = 6 };", "macro N", "enum { N = 5 };", kC},
-    {"macro_to_constant", "@", "#define N 5", "constexpr unsigned N = 5;", "macro N", "constexpr int N = 5;"},
-    {"text_to_constant", "@", "#define T \"a\"", "constexpr char T[] = \"b\";", "macro T",
-     "constexpr char T[] = \"a\";"},
+    {"macro_to_enumerator", "@", "#define N 5", "enum { N = 5 };", "macro N", "enum { kN = 5 };\n#define N 5", kC},
+    {"macro_to_constant", "@", "#define N 5", "constexpr int N = 5;", "macro N", "#define N 5\nconstexpr int kN = N;"},
+    {"macro_in_a_condition", "enum { kN = 5 };\n#define N @", "5", "kN", "macro N", "(2 + 3)", kC},
+    {"text_to_constant", "@", "#define T \"a\"", "constexpr const char* T = \"a\";", "macro T", "#define T (\"a\")"},
+    {"constant_to_enumerator", "@", "constexpr int N = 5;", "enum { N = 6 };", "constant N", "enum { N = 5 };"},
+    {"feature_macro", "@\n#define N 1", "#define _GNU_SOURCE\n#define ONE_ 1\nenum { A = ONE_ };", "enum { A = 1 };",
+     "macro _GNU_SOURCE", "#define _GNU_SOURCE\nenum { A = 1 };", kC},
+    {"macro_named_as_private", "@", "#define MAP_PRIVATE 2", "", "macro MAP_PRIVATE", "#define MAP_PRIVATE 0x2", kC},
+    {"option_fixed", "@", "#ifndef CAP\n#define CAP 8\n#endif", "#define CAP 8", "macro -DCAP",
+     "#if !defined(CAP)\n#define CAP 8\n#endif", kC},
+    {"option_renamed", "#if @\n#define CAP 8\n#endif", "!defined BIG && !defined _WIN32", "!defined LARGE",
+     "macro -DBIG", "!defined LARGE && !defined BIG", kC},
+    {"macro_over_the_system", "#include <stdio.h>\n@", "", "#define remove(x) 0", "macro remove", "#define drop(x) 0",
+     kC},
     {"macro_to_function", "struct s { int n, m; };\n@", "#define len(p) ((p)->n + 1)",
      "static inline int len(struct s* p) { return p->m + 1; }", "macro len",
      "static inline int len(struct s* p) { return p->n + 1; }", kC},
@@ -81,6 +92,14 @@ const Edit kEdits[] = {
      "constexpr int kA = 2, kB = 1;", "constant detail::kA", "constexpr int kA = 1, kB = 2;"},
     {"enumerators", "enum e { @ };", "A, B, E_COUNT", "A, C, B, E_COUNT", "enumerator B", "A, B, C, E_COUNT", kC},
     {"last_enumerator", "enum op { @ };", "MIN, MAX", "MIN, SUM, MAX", "enumerator MAX", "MIN, MAX, NONE = -1", kC},
+    {"token_named_as_count", "enum tok { @ };", "TOK_ID, TOK_NUM", "TOK_ID, TOK_STR, TOK_NUM", "enumerator TOK_NUM",
+     "TOK_ID, TOK_NUM, TOK_STR", kC},
+    {"count_that_sizes_a_table", "@ extern int table[E_MAX];", "enum { A, E_MAX }; enum { LOW, Q_MAX };",
+     "enum { A, E_MAX }; enum { LOW, HIGH, Q_MAX };", "enumerator Q_MAX", "enum { A, B, E_MAX }; enum { LOW, Q_MAX };",
+     kC},
+    {"count_that_is_a_case", "enum class Op { @ }; inline void f(Op op) { switch (op) { case Op::Count:; } }",
+     "Sum, Count", "Sum, Mean, Count", "enumerator Op::Count", "Sum, Count, Mean"},
+    {"count_with_a_value", "enum { A, B, @ };", "E_COUNT", "E_COUNT = B", "enumerator E_COUNT", "E_COUNT = 2", kC},
     {"underlying_type", "enum class E : @ { A };", "int", "char", "enum E", "signed"},
     {"enum_in_a_template", "template <class T> struct S { enum { @ }; };", "A, B", "B, A", "enumerator S::A",
      "A, B, C"},
@@ -106,6 +125,10 @@ const Edit kEdits[] = {
      "char a; union { int b; int alias; };", kC},
     {"reserved_bytes", "struct s { int a; @ int z; };", "int reserved[4];", "int b; int reserved[4];", "field s::z",
      "int b; int reserved[3];", kC},
+    {"field_named_as_padding", "struct s { int a; @ };", "int padding;", "int border, padding;", "field s::padding",
+     "int padding, border;", kC},
+    {"reserved_bytes_pushed_along", "struct s { int a; @ };", "int pad[2];", "int b, pad[2];", "field s::pad",
+     "int b, pad[1];", kC},
     {"packing", "_Pragma(\"pack(push)\") @ struct s { int a; char b; }; _Pragma(\"pack(pop)\")", "",
      "_Pragma(\"pack(1)\")", "layout s", "_Pragma(\"pack(8)\")", kC},
     {"packing_left_in_force", "#pragma pack(push, 1)\n@", "#pragma pack(pop)", "", "pragma pack", "#pragma pack()", kC},
@@ -131,6 +154,24 @@ const Edit kEdits[] = {
     {"explicit", "struct A { @ A(int); };", "", "explicit", "function A::A", "explicit(false)"},
     {"deleted", "struct A { A(); @ };", "", "A(const A&) = delete;", "class A", "A(const A&) = default;"},
     {"written_copy", "struct A { int n; A(int); @ };", "", "A(const A&);", "class A", "~A() = default;"},
+    {"move_that_copies", "struct P { P(const P&); P(P&&); }; struct A { P p; @ };", "", "~A() = default;", "class A",
+     "void f();"},
+    {"no_longer_explicit", "struct A { @ };", "explicit A(int); explicit A(int, int);", "A(int); explicit A(int, int);",
+     "function A::A", "explicit A(int); A(int, int);"},
+    {"deleted_overload", "struct A { A(int); @ };", "A(double) = delete; void g() = delete;", "void g() = delete;",
+     "overload A::A", "A(double) = delete;"},
+    {"result_type", "typedef int word; @ f();", "int", "char", "function f", "word"},
+    {"narrower_result", "@", "long long f(void); int g(void);", "int f(void); int g(void);", "function f",
+     "long long f(void); short g(void);", kC},
+    {"default_of_a_pure_function", "struct A { virtual void f(int = @) = 0; };", "10", "16", "function A::f", "0xa"},
+    {"fresh_result", "@ int* get(void);", "", "__attribute__((malloc))", "function get", "__attribute__((cold))", kC},
+    {"may_alias", "typedef unsigned @ word;", "__attribute__((may_alias))", "", "alias word",
+     "__attribute__((__may_alias__))", kC},
+    {"symbol", "int f(int) __asm__(@);", "\"f2\"", "\"f1\"", "function f", "\"f\" \"2\"", kC},
+    {"c_linkage", "#ifdef __cplusplus\n#define C extern \"C\"\n#else\n#define C\n#endif\n@",
+     "C int f(int); int g(int);", "int f(int); int g(int);", "linkage f", "C int f(int); C int g(int);", kC},
+    {"export", "#define API __attribute__((visibility(\"default\")))\n@", "API int f(int); int g(int);",
+     "int f(int); int g(int);", "function f", "API int f(int); API int g(int);", kC},
     {"noexcept", "@", "void f() noexcept; void g();", "void f(); void g();", "function f",
      "void f() throw(); void g() noexcept;"},
     {"attribute", "@ int next(void);", "", "__attribute__((const))", "function next",
@@ -146,6 +187,34 @@ const Edit kEdits[] = {
      "template <class T> void f(V<T>);", "overload f", "template <class T> void f(T, T);"},
     {"hidden_method", "struct A { void f(int); }; struct B : A { @ };", "", "void f(double);", "function B::f",
      "using A::f; void f(int, int);"},
+    {"hidden_constant", "struct A { static constexpr int k = 5; }; struct B : A { @ };", "",
+     "static constexpr int k = 6;", "constant B::k", "static constexpr int k = 5;"},
+    {"hidden_alias", "struct A { using T = int; }; struct B : A { @ };", "", "using T = char;", "alias B::T",
+     "using T = int; using U = char;"},
+    {"hidden_in_a_template", "template <class T> struct A { int f(); }; template <class T> struct B : A<T> { @ };", "",
+     "int f();", "using B::f", "int g();"},
+    {"overload_for_temporaries", "struct A { int f() const&; @ };", "", "int f() &&;", "overload A::f",
+     "int f(int) &&;"},
+    {"stream_operator", "struct Out { Out& operator<<(int); }; enum E {}; enum class F {}; @", "",
+     "Out& operator<<(Out&, E);", "overload operator<<", "Out& operator<<(Out&, F);"},
+    {"operator_of_a_subclass", "struct A {}; bool operator<(A, A); struct B : A { @ };", "",
+     "bool operator<(const B&) const;", "overload B::operator<", "bool operator>(const B&) const;"},
+    {"friend_operator", "struct V { operator double() const; @ };", "", "friend V operator+(V a, V) { return a; }",
+     "overload operator+", "friend V operator%(V a, V*) { return a; }"},
+    {"conversion", "struct V { operator int() const; @ };", "", "explicit operator bool() const;",
+     "overload V::operator bool", "explicit operator char*() const;"},
+    {"swap", "namespace n { struct B {}; @ }", "", "void swap(B&, B&);", "overload n::swap", "int size(B&);"},
+    {"assignment_from_anything", "struct W { @ };", "", "template <class T> W& operator=(T&&);",
+     "overload W::operator=", "W& operator=(int);"},
+    {"allocation", "struct S { @ };", "", "void* operator new(__SIZE_TYPE__);", "overload S::operator new",
+     "int operator()();"},
+    {"list_constructor", "#include <initializer_list>\nstruct V { V(int, int); @ };", "",
+     "V(std::initializer_list<int>);", "overload V::V", "V(std::initializer_list<V*>);"},
+    {"hash", "#include <typeindex>\nenum class E {}; struct S {}; @", "",
+     "template <> struct std::hash<E> { size_t operator()(E) const; };", "overload std::hash<E>::operator()",
+     "template <> struct std::hash<S> { size_t operator()(S) const; };"},
+    {"deduction_guide", "template <class T> struct B { B(T); B(int, int); }; @", "", "B(int) -> B<long>;",
+     "overload <deduction guide for B>", "B(int, int) -> B<long>;"},
     {"specialisation", "template <class T> struct S { static constexpr int k = 1; }; @", "",
      "template <> struct S<char> { static constexpr int k = 2; };", "specialisation S<char>",
      "struct N {}; template <> struct S<N> {};"},
@@ -181,10 +250,11 @@ INSTANTIATE_TEST_SUITE_P(, PublicHeaders, ::testing::ValuesIn(kEdits), [](const 
 TEST(SeveralHeaders, OnlyThoseForCallersCount) {
   const auto with = [](const std::string& n) {
     return Files{{"include/a.h", "#include \"detail/b.h\"\n#define A (B + 1)\n"},
-                 {"include/detail/b.h", "#define B " + n + "\n#define UNUSED " + n + '\n'},
+                 {"include/detail/b.h", "#define B " + n + "\n#define SPARE_ " + n + "\nint helper" + n + "(void);\n"},
+                 {"include/detail/unread.h", "#define D " + n + '\n'},
                  {"src/c.h", "#define C " + n + '\n'}};
   };
-  EXPECT_THAT(changes_between(with("1"), with("2")), ElementsAre("macro A"));
+  EXPECT_THAT(changes_between(with("1"), with("2")), ElementsAre("macro A", "macro B"));
 }
 
 TEST(SeveralHeaders, WhateverOneIncludesCounts) {
@@ -192,6 +262,43 @@ TEST(SeveralHeaders, WhateverOneIncludesCounts) {
     return Files{{"include/a.h", "#include \"../src/limits.def\"\n"}, {"src/limits.def", "#define N " + n + '\n'}};
   };
   EXPECT_THAT(changes_between(with("1"), with("2")), ElementsAre("macro N"));
+}
+
+TEST(SeveralHeaders, OneUnderIncludeMayHaveAnyExtension) {
+  for (const std::string path : {"include/lib/Core", "include/rates.inl", "include/rates.def"}) {
+    const Files before{{path, "#define N 1\n"}};
+    EXPECT_THAT(changes_between(before, {{path, "#define N 2\n"}}), ElementsAre("macro N")) << path;
+    EXPECT_THAT(changes_between(before, {{path, "#define N 0x1\n"}}), IsEmpty()) << path;
+  }
+  const Files table{{"include/rows.def", "ROW(1)\n"}};
+  EXPECT_THAT(changes_between(table, {{"include/rows.def", "ROW(2)\n"}}), ElementsAre("header include/rows.def"));
+  EXPECT_THAT(changes_between(table, {{"include/rows.def", "ROW(1)  // first\n"}}), IsEmpty());
+}
+
+TEST(SeveralHeaders, OneOutsideIncludeMayMoveButNotBeRenamed) {
+  const Files before{{"opts.h", "#define N 1\n"}};
+  EXPECT_THAT(changes_between(before, {{"options.h", "#define N 1\n"}}), ElementsAre("header opts.h"));
+  EXPECT_THAT(changes_between(before, {{"include/opts.h", "#define N 1\n"}}), IsEmpty());
+}
+
+TEST(SeveralHeaders, ADroppedIncludeMayNotTakeAnOverloadWithIt) {
+  const auto with = [](const std::string& includes) {
+    return Files{{"a.hpp", includes + "int f(bool);\n"}, {"b.hpp", "int f(const char*);\n"}, {"c.hpp", "int g();\n"}};
+  };
+  const Files before = with("#include \"b.hpp\"\n#include \"c.hpp\"\n");
+  EXPECT_THAT(changes_between(before, with("#include \"c.hpp\"\n")), ElementsAre("overload f"));
+  EXPECT_THAT(changes_between(before, with("#include \"b.hpp\"\n")), IsEmpty());
+}
+
+TEST(SeveralHeaders, AreReadWithoutADefinitionThatUsersNoLongerGet) {
+  const Files files{{"a.h", "#ifdef WIDE\ntypedef long word;\n#else\ntypedef int word;\n#endif\n"}, {"a.c", ""}};
+  const auto handing_on = [](const Flags& flags) {
+    return probe::Setup{
+        .build = {.compilations = {{.source = "a.c", .flags = {"-DWIDE", "-DFAST"}}, {.flags = flags}}}};
+  };
+  const probe::Setup both = handing_on({"-DWIDE", "-DFAST"});
+  EXPECT_THAT(changes_between(files, files, {both, handing_on({"-DFAST"})}), ElementsAre("alias word"));
+  EXPECT_THAT(changes_between(files, files, {both, handing_on({"-DWIDE"})}), IsEmpty());
 }
 
 TEST(SeveralHeaders, ADeclarationMayMoveButAHeaderMayNotGo) {
