@@ -269,18 +269,21 @@ class Comparer {
     if (!is.hides.empty()) return add(is, is, {is.hides, "set by a macro, " + text_of(is)});
     const auto is_kept = [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; };
     if (!llvm::all_of(namesakes, is_kept)) return;
-    if (const std::string* use = captured_use(is))
-      return add(is, is, {*use + " compiled without it", fmt::format("{}{} takes it over", is.name, is.signature)},
-                 "overload");
-    if (namesakes.empty() || namesakes.front()->exposure == Exposure::Private) return;
-    if (is.kind == Kind::Macro && is.meaning != is.name) {
-      add(is, is, {text_of(*namesakes.front()), "hidden by a macro, " + text_of(is)});
-    } else if (is.kind == Kind::Function && namesakes.front()->kind == Kind::Function) {
-      comparison_.questions.new_overloads.insert(is.name + is.signature);
-      if (is.captured_call == "") return;
-      const std::string call = "a call with " + is.captured_call.value_or(is.signature);
-      add(is, is, {call + " went to an earlier overload", fmt::format("{}{} competes for it", is.name, is.signature)},
-          "overload");
+    const Declaration* rival =
+        namesakes.empty() || namesakes.front()->exposure == Exposure::Private ? nullptr : namesakes.front();
+    if (is.kind == Kind::Function) return weigh_function(is, rival != nullptr && rival->kind == Kind::Function);
+    if (rival != nullptr && is.kind == Kind::Macro && is.meaning != is.name)
+      add(is, is, {text_of(*rival), "hidden by a macro, " + text_of(is)});
+  }
+
+  void weigh_function(const Declaration& added, bool is_overload) {
+    const std::string function = added.name + added.signature;
+    if (is_overload) comparison_.questions.new_overloads.insert(function);
+    if (const std::string* use = captured_use(added)) {
+      add(added, added, {*use + " compiled without it", function + " takes it over"}, "overload");
+    } else if (is_overload && added.captured_call != "") {
+      const std::string call = "a call with " + added.captured_call.value_or(added.signature);
+      add(added, added, {call + " went to an earlier overload", function + " competes for it"}, "overload");
     }
   }
 

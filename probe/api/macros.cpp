@@ -60,8 +60,8 @@ bool is_feature_test(std::string_view name) {
   return (name.starts_with('_') && name.ends_with("_SOURCE")) || is_listed(name, "_FILE_OFFSET_BITS _TIME_BITS NDEBUG");
 }
 
-// Whether the compiler defines it, on some platform.
-bool is_predefined(std::string_view name) { return is_listed(name, "_* WIN32 WIN64 linux unix"); }
+// Whether it names a compiler or a platform.
+bool is_predefined(std::string_view name) { return is_listed(name, "_* WIN32 WIN64 WINDOWS linux unix"); }
 
 // Whether it means the same wherever it is put, as `1 + 2` does not; and declares nothing.
 bool is_closed_expression(const clang::Stmt& statement) {
