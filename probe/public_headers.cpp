@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/model/text.h"
+
 namespace equiv::probe {
 namespace {
 
@@ -22,6 +24,12 @@ template <class Key>
 bool remembered(std::map<Key, bool>& answers, const Key& key, const auto& find) {
   const auto known = answers.find(key);
   return known != answers.end() ? known->second : answers.emplace(key, find()).first->second;
+}
+
+// As zip_private.h and internal/zip.h are, and private_key.h is not.
+bool is_plainly_private(fs::path header) {
+  const std::vector<std::string> words = words_of(header.stem().string());
+  return words.empty() || !is_public_header(header.replace_filename(words.back() + header.extension().string()));
 }
 
 }  // namespace
@@ -71,7 +79,7 @@ bool PublicHeaders::is_public(const std::string& header) const {
 bool PublicHeaders::decide(const std::string& header) const {
   if (!tree_.patterns().public_headers.empty())
     return kind_of(header) == FileKind::Header && tree_.is_public_by_user(header);
-  if (!is_public_header(header)) return false;
+  if (!is_public_header(header)) return is_installed(header) && !is_plainly_private(header);
   const bool is_generated = recipes_.setup().build.generated.contains(header);
   if (!is_generated && tree_.owner_of(header) != Owner::Library) return is_installed(header);
   if (is_under_include(header) || is_installed(header)) return true;

@@ -30,7 +30,8 @@ bool is_for_callers(const std::string& header, const Recipes& recipes, const Pub
 // Whether it is a table or a fragment that callers must include themselves, since no header does it for them.
 bool is_offered_part(const fs::path& path, const Tree& tree, const Concordance& concordance) {
   const auto is_header = [](const std::string& includer) { return kind_of(includer) == FileKind::Header; };
-  return tree.patterns().public_headers.empty() && (is_fragment(path) || is_listed(path.extension().string(), ".def .tbl .x")) && is_under_include(path) &&
+  return tree.patterns().public_headers.empty() &&
+         (is_fragment(path) || is_listed(path.extension().string(), ".def .tbl .x")) && is_under_include(path) &&
          is_public_header(fs::path(path).replace_extension(".h")) && tree.owner_of(path) == Owner::Library &&
          llvm::none_of(concordance.includers_of(path), is_header);
 }

@@ -301,6 +301,14 @@ TEST(SeveralHeaders, AreReadWithoutADefinitionThatUsersNoLongerGet) {
   EXPECT_THAT(changes_between(files, files, {both, handing_on({"-DWIDE"})}), IsEmpty());
 }
 
+TEST(SeveralHeaders, AnInstalledOneIsPrivateOnlyIfItsNameEndsSo) {
+  const auto with = [](const std::string& n) {
+    return Files{{"private_key.h", "#define BITS " + n + '\n'}, {"key_private.h", "#define ROUNDS " + n + '\n'}};
+  };
+  const probe::Setup setup{.build = {.installed = {"private_key.h", "key_private.h"}}};
+  EXPECT_THAT(changes_between(with("1"), with("2"), {setup, setup}), ElementsAre("macro BITS"));
+}
+
 TEST(SeveralHeaders, ADeclarationMayMoveButAHeaderMayNotGo) {
   const Files before{{"include/a.h", "#include \"b.h\"\n#define A 1\n"}, {"include/b.h", "#define B 1\n"}};
   EXPECT_THAT(changes_between(before, {{"include/a.h", "#include \"c.h\"\n"},
