@@ -47,7 +47,7 @@ void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_addr
   const Shape& shape = shapes[id];
   const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
   const bool is_private = is_passed_by_address && kind_of(shape.home) == FileKind::Source;
-  if (shape.is_object || !shape.alias.empty() || known.contains(shape.name) ||
+  if (shape.is_object || shape.is_called_private || !shape.alias.empty() || known.contains(shape.name) ||
       (is_record && (is_private || shape.size > kLargestPlain || holds_any(shapes, id, may_point_elsewhere)))) {
     objects.push_back(&shape);
   } else if (shape.kind == Kind::Pointer) {

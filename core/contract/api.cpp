@@ -161,9 +161,13 @@ class Assembler {
   void promote_initialised() {
     const Subject& judged = subjects_.after;
     if (!judged.function.is_public || keeps_preconditions(judged.function, rules_) == false) return;
+    for (const Shape& shape : *subjects_.before.shapes) {
+      if (shape.is_called_private && mentions_record(judged, shape.name))
+        promotions_.records.emplace(shape.name, "a comment calls the fields of " + shape.name + " private");
+    }
     for (const Subject* initialiser : those_that(Verb::Initialises)) {
       const std::optional<Type> record = first_writable_struct(*initialiser);
-      if (!record || (*record)->home.empty() || !mentions_record(judged, (*record)->name)) continue;
+      if (!record || (*record)->home.empty() || initialiser == &judged) continue;
       const std::string& name = (*record)->name;
       const auto changes_it = [&](const Subject& subject) {
         return first_writable_record(subject) == name && !says(subject.function, Verb::Initialises);
@@ -171,10 +175,8 @@ class Assembler {
       const bool is_changed = changes_it(judged) || std::ranges::any_of(companions_, [&](const Companion* companion) {
                                 return changes_it(companion->subjects->after);
                               });
-      const bool is_private = std::ranges::any_of(
-          *subjects_.before.shapes, [&](const Shape& shape) { return shape.name == name && shape.is_called_private; });
-      if (!is_private && (!is_changed || holds_settings(name) || initialiser == &judged)) continue;
-      if (promotions_.records.emplace(name, initialiser->function.name + " initialises " + name).second && !is_private)
+      if (!is_changed || !mentions_record(judged, name) || holds_settings(name)) continue;
+      if (promotions_.records.emplace(name, initialiser->function.name + " initialises " + name).second)
         promotions_.readable.insert(name);
     }
   }

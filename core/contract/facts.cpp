@@ -139,9 +139,14 @@ std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<T
                      "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
   };
   std::vector<Fact> facts = declared != nullptr ? stated_results(*declared) : std::vector<Fact>();
+  const std::vector<std::string> words = words_of(name.substr(name.find_last_of(".:") + 1));
+  const bool returns_ssize = signature.front()->is_signed && signature.front()->size == sizeof(ssize_t) &&
+                             std::ranges::none_of(words, [](const std::string& word) {
+                               return is_listed(word, "hash* sum crc* checksum parse*");
+                             });
   const std::size_t last = signature.size() - 1;
   if (last >= 2 && is_count(signature.front()) && is_count(signature[last]) && is_byte_pointer(signature[last - 1]) &&
-      std::ranges::any_of(words_of(name.substr(name.find_last_of(".:") + 1)), transfers)) {
+      (returns_ssize || std::ranges::any_of(words, transfers))) {
     const Operand length{Operand::Kind::Member, 0, static_cast<std::uint32_t>(last - 1), "the length that it is given"};
     facts.push_back({Claim::AtMost, {{.kind = Operand::Kind::Result}, length}, Source::Name, name});
   }

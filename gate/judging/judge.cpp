@@ -76,7 +76,7 @@ void build_structs_through_api(Case& opened, const Settings& settings) {
     return contract::says(companion.subjects->after.function, contract::Verb::Initialises);
   };
   if (std::ranges::none_of(opened.companions, is_initialiser) &&
-      !contract::says(opened.subjects.after.function, contract::Verb::Initialises))
+      std::ranges::none_of(*opened.subjects.before.shapes, &Shape::is_called_private))
     return;
   auto derived = contract::derive(opened.subjects, opened.companions, settings.rules, contract::Structs::Initialised);
   auto* built = std::get_if<Contract>(&derived);

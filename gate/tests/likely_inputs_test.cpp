@@ -84,6 +84,11 @@ const std::vector<Edit> kConventions{
     {"InitialisedStruct", kDoubtful, kStack + "[-==-]{+>=+} 4" + kPush, "the library initialises"},
     {"InitialisedButWrong", kDiverges, kStack + "== [-4-]{+3+}" + kPush, "stack_init("},
     {"InitialisedAndProved", kProved, kStack + "[-== 4-]{+>= 4 && s->top < 5+}" + kPush},
+    {"CalledPrivate", kDoubtful, "/* These fields are private. */ struct span { int n; };\n"
+     "struct span span_of(unsigned char n) { return (struct span){n}; }\n"
+     "int f(const struct span *s) { return s->n [-> 0-]{+!= 0+}; }", "the library initialises"},
+    {"Constructed", kUnproved, "struct Ratio { Ratio(int n, int d) : num(n), den(d > 0 ? d : 1) {} int num, den; };\n"
+     "bool f(const Ratio &r) { return [-r.den > 0 &&-] r.num < 0; }", "", "", "lib.cpp"},
     {"Settings", kDiverges, "struct config { int depth; };\nvoid config_init(struct config *c) { c->depth = 1; }\n"
      "int f(struct config *c) { return c->depth [->-]{+>=+} 9; }", "depth = 9"},
     {"Timespec", kDoubtful, "int f(struct timespec t) { return [-t.tv_nsec < 1000000000-]{+1+}; }", "struct timespec"},

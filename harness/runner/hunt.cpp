@@ -318,8 +318,9 @@ class Hunt {
     if (const Fact* doubt = doubt_about(original, fuel)) {
       Value likely = original;
       make_likely(likely);
-      if (likely == original || !shows(likely, kind, fuel) ||
-          doubt_about(likely = examiner_.as_far_as_difference(likely), fuel) != nullptr)
+      const bool still_shows = likely != original && shows(likely, kind, fuel);
+      if (still_shows) likely = examiner_.as_far_as_difference(likely);
+      if (!still_shows || doubt_about(likely, fuel) != nullptr)
         return set_aside(std::move(original), kind, fuel, *doubt);
       original = std::move(likely);
     }

@@ -95,9 +95,10 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
 bool is_called_private(const clang::RecordDecl& definition) {
   const auto says_so = [](const clang::Decl* declaration) {
     const std::string text = declaration != nullptr ? llvm::StringRef(text_on(*declaration)).lower() : "";
-    return llvm::any_of(std::array{"are private", "is private", "private:", "private fields", "private members",
-                                   "opaque", "do not access", "do not touch", "not be accessed"},
-                        [&](const char* words) { return text.find(words) != std::string::npos; });
+    return llvm::any_of(
+        std::array{"are private", "is private", "private:", "private fields", "private members", "is opaque",
+                   "as opaque", "opaque struct", "opaque type", "do not access", "do not touch", "not be accessed"},
+        [&](const char* words) { return text.find(words) != std::string::npos; });
   };
   return says_so(&definition) || says_so(definition.getTypedefNameForAnonDecl()) ||
          (!definition.field_empty() && says_so(*definition.field_begin()));
