@@ -11,13 +11,13 @@ namespace {
 // The names in a condition, but for the arguments of such as __has_include().
 std::vector<std::string_view> names_in(std::span<const Token> condition) {
   std::vector<std::string_view> names;
+  bool is_in_call = false;
   for (auto token = condition.begin(); token != condition.end(); ++token) {
-    if (token->kind != Token::Kind::Word || is_listed(token->text, "defined not and or true false")) continue;
-    if (token + 1 == condition.end() || token[1].text != "(") {
-      names.push_back(token->text);
-    } else if ((token = std::ranges::find(token, condition.end(), ")", &Token::text)) == condition.end()) {
-      break;
-    }
+    if (token->text == ")") is_in_call = false;
+    if (is_in_call || token->kind != Token::Kind::Word || is_listed(token->text, "defined not and or true false"))
+      continue;
+    is_in_call = token + 1 != condition.end() && token[1].text == "(";
+    if (!is_in_call) names.push_back(token->text);
   }
   return names;
 }
