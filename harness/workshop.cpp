@@ -152,6 +152,10 @@ std::string Workshop::compile(const Unit& unit, const Flags& flags, Fragments fr
     // IR joins its driver before any pass runs, and so is instrumented with it.
     write_file(scratch.path() / "unit.bc", unit.bitcode);
     append(arguments, {"-Xclang", "-mlink-bitcode-file", "-Xclang", scratch.path() / "unit.bc"});
+  } else if (unit.path.find('"') != std::string::npos) {
+    // Clang puts the name that follows -include between quotes, and has no way to escape one.
+    write_file(scratch.path() / "unit.h", "#include <" + (unit.root / unit.path).string() + ">\n");
+    append(arguments, {"-Xclang", "-include", "-Xclang", scratch.path() / "unit.h"});
   } else {
     append(arguments, {"-Xclang", "-include", "-Xclang", "./" + unit.path});
   }

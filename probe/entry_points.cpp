@@ -9,8 +9,9 @@
 namespace equiv::probe {
 namespace {
 
-// Lists of what a shared library exports, and languages that bind to C by name.
-constexpr std::string_view kNamesSymbols = ".def .exp .exports .map .sym .ver .cs .go .i .java .pxd .pyx .swift";
+// Templates of headers, lists of what a shared library exports, and languages that bind to C by name.
+constexpr std::string_view kNamesSymbols =
+    ".in .cmakein .def .exp .exports .map .sym .ver .cs .go .i .java .jl .pxd .py .pyx .rb .swift";
 
 // The words that a caller's code, or a header, must have: the function's own, and for a member its class's.
 std::vector<std::string> words_for(const Function& function) {
@@ -22,6 +23,14 @@ std::vector<std::string> words_for(const Function& function) {
   if (sign == llvm::StringRef::npos) words.emplace_back(parts.back().ltrim('~'));
   if (function.kind == Function::Kind::Method && parts.size() > 1) words.emplace_back(parts[parts.size() - 2]);
   return words;
+}
+
+// A header may name such a class, as it does for a pointer to an implementation, and yet gives no access to its
+// members.
+bool is_of_a_class_in_a_source(const Function& function, const ShapeTable& shapes) {
+  if (function.kind != Function::Kind::Method) return false;
+  const ShapeId object = function.has_receiver() ? shapes[function.parameters.front().shape].element : function.result;
+  return kind_of(shapes[object].home) == FileKind::Source;
 }
 
 }  // namespace
@@ -53,7 +62,11 @@ bool EntryPoints::is_internal(const UnitIndex& index, const Definition& definiti
     return false;
 
   const std::vector<std::string> words = words_for(function);
-  if (llvm::all_of(words, [&](const std::string& word) { return is_known_outside(word); })) return false;
+  const auto is_known = [&](const std::string& word) {
+    return is_of_a_class_in_a_source(function, index.shapes) ? words_of_other_code().contains(Outline::word_of(word))
+                                                             : is_known_outside(word);
+  };
+  if (llvm::all_of(words, is_known)) return false;
   if (function.kind == Function::Kind::Method || function.kind == Function::Kind::Template) return true;
   // What nothing in the project calls is there for a loader, an interrupt table or a caller with its own prototype.
   const bool has_label = index.unit.language == Language::C && function.symbol != function.name;

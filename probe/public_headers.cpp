@@ -137,9 +137,10 @@ std::vector<const PublicHeaders::Product*> PublicHeaders::products_with(const st
 bool PublicHeaders::is_seen_by_callers(const std::string& file) const {
   return remembered(is_seen_, file, [&] {
     const bool is_stated = !tree_.patterns().public_headers.empty();
-    return llvm::any_of(concordance_.readers_of({file}), [&](const std::string& reader) {
-      return kind_of(reader) == FileKind::Header && (is_public(reader) || (!is_stated && is_installed(reader)));
-    });
+    const auto is_offered = [&](const std::string& path) {
+      return kind_of(path) == FileKind::Header && (is_public(path) || (!is_stated && is_installed(path)));
+    };
+    return is_offered(file) || llvm::any_of(concordance_.readers_of({file}), is_offered);
   });
 }
 

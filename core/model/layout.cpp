@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "core/model/text.h"
+
 namespace equiv {
 namespace {
 
@@ -14,6 +16,15 @@ bool namesakes_agree(const std::vector<Item>& before, const std::vector<Item>& a
     const auto namesake = std::ranges::find(after, item.name, &Item::name);
     return namesake == after.end() || agree(item, *namesake);
   });
+}
+
+// Whether an array of reserved bytes has only given some of them up to new fields.
+bool has_shrunk(const Both<Type>& record, const Both<const Shape::Field*>& field) {
+  const auto type = for_both([&](Side side) { return record[side].part(field[side]->shape); });
+  const auto end = for_both([&](Side side) { return field[side]->bit_offset + 8 * type[side]->size; });
+  return type.before->kind == Shape::Kind::Array && is_named_as_reserved(field.before->name, /*is_array=*/true) &&
+         type.after->size < type.before->size && field.before->bit_offset <= field.after->bit_offset &&
+         end.after <= end.before;
 }
 
 class Comparison {
@@ -33,6 +44,7 @@ class Comparison {
                                                      [](const auto& x, const auto& y) { return x.value == y.value; });
       case Shape::Kind::Record:
         return namesakes_agree(a->fields, b->fields, [&](const Shape::Field& x, const Shape::Field& y) {
+          if (has_shrunk({a, b}, {&x, &y})) return true;
           return x.bit_offset == y.bit_offset && x.bit_width == y.bit_width && agree(a.part(x.shape), b.part(y.shape));
         });
       case Shape::Kind::Array:
@@ -49,6 +61,14 @@ class Comparison {
 
 bool layouts_agree(const Type& before, const Type& after) {
   return (before.table == after.table && before.id == after.id) || Comparison().agree(before, after);
+}
+
+// A style has a `padding` and a reply has a `res`, so those words count only in such as pad[3], _pad and res2.
+bool is_named_as_reserved(std::string_view field, bool is_array) {
+  const bool is_filler = is_array || field.starts_with('_') || (!field.empty() && std::isdigit(field.back()) != 0);
+  return std::ranges::any_of(words_of(field), [&](const std::string& word) {
+    return is_listed(word, "reserved rsvd unused spare") || (is_filler && is_listed(word, "res pad padding"));
+  });
 }
 
 bool is_byte_pointer(const Type& type) {

@@ -12,6 +12,9 @@ namespace equiv {
 // come, go or be renamed, so long as none that stays has moved.
 bool layouts_agree(const Type& before, const Type& after);
 
+// Whether a field is named as those are that only hold space for later ones.
+bool is_named_as_reserved(std::string_view field, bool is_array);
+
 // Whether it points to char, to its signed or unsigned kin, or to void. The bytes are the same by any of these names.
 bool is_byte_pointer(const Type& type);
 

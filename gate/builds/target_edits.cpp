@@ -48,6 +48,7 @@ class Comparer {
   std::vector<TargetEdit> compare() && {
     note_difference("the build", "flag", {builds_.before->unjudged, builds_.after->unjudged});
     note_difference("the build", "step", {builds_.before->steps, builds_.after->steps});
+    note_withdrawn_headers();
     Both<Target> unpaired;
     for (const Side side : kSides) {
       for (const auto& [name, target] : targets_[side]) {
@@ -91,6 +92,17 @@ class Comparer {
     note_order(name, order_of(&Target::libraries, [](const auto& one) { return !is_listed(one, kRuntimeLibraries); }));
     if (!order_of(&Target::sources, [](const std::string&) { return true; }).same())
       note_order(name, order_of(&Target::sources, [&](const auto& source) { return depends_on_order(source); }));
+  }
+
+  void note_withdrawn_headers() {
+    for (const fs::path header : builds_.before->installed) {
+      const auto still_has_it = [&](const fs::path& place) {
+        return place.filename() == header.filename() || place == "." ||
+               header.native().starts_with((place / "").native());
+      };
+      if (trees_.after->files().contains(header) && llvm::none_of(builds_.after->installed, still_has_it))
+        edits_.push_back({header.filename(), fmt::format("the build no longer installs {}", header.string())});
+    }
   }
 
   bool is_outside(const std::string& library) const {

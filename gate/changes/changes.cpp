@@ -307,10 +307,14 @@ class Finder {
 ChangeDetector::ChangeDetector(const Both<const probe::Program*>& programs)
     : programs_(programs),
       have_members_moved_(
-          !moved_members({units_of(programs.before->units()), units_of(programs.after->units())}).empty()) {}
+          !moved_members({units_of(programs.before->units()), units_of(programs.after->units())}).empty()),
+      under_old_names_(fingerprints_under_old_names(programs)) {}
 
 bool ChangeDetector::is_affected(const Both<const Node*>& nodes) const {
-  if (nodes.before->fingerprint != nodes.after->fingerprint) return true;
+  const auto restored = under_old_names_.find(nodes.after);
+  if (nodes.before->fingerprint != nodes.after->fingerprint &&
+      (restored == under_old_names_.end() || restored->second != nodes.before->fingerprint))
+    return true;
   if (!layouts_agree({&function_of(nodes.before), &function_of(nodes.after)},
                      {shapes_of(*nodes.before), shapes_of(*nodes.after)}))
     return true;

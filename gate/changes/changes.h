@@ -9,6 +9,7 @@
 
 #include "core/model/side.h"
 #include "gate/changes/causes.h"
+#include "gate/changes/renamed_globals.h"
 #include "gate/settings/settings.h"
 #include "probe/program.h"
 
@@ -40,6 +41,7 @@ class ChangeDetector {
  private:
   Both<const probe::Program*> programs_;
   bool have_members_moved_;
+  Fingerprints under_old_names_;
 };
 
 // Throws a SetupError if the selection names a function that neither version has.

@@ -6,7 +6,8 @@
 
 namespace equiv::gate {
 
-// It leaves out what the report already has as removed, or as a file that could not be judged.
+// It leaves out what the report already has as removed, or as a file that could not be judged. A renamed
+// function that the headers still give its old name is no longer listed as removed.
 void report_changed_declarations(const Analyses& analyses, const Selection& selection, probe::Indexer& indexer,
                                  Report& report);
 

@@ -123,6 +123,7 @@ class Comparer {
       if (was.exposure == Exposure::Private || is_in_replaced_type(was)) continue;
       const Declaration* is = newer_.partner_of(was);
       is != nullptr ? compare(was, *is) : look_for(was);
+      if (was.kind == Kind::Function) note_reexport(was);
     }
     for (const Declaration& is : after_) {
       if (older_.partner_of(is) == nullptr && !is_in_replaced_type(is)) weigh_addition(is);
@@ -154,6 +155,24 @@ class Comparer {
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
     std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
+  }
+
+  // By a `using`, an alias of its namespace or class, or `#define old new`.
+  void note_reexport(const Declaration& was) {
+    const Declaration* is = successor_of(was);
+    if (is != nullptr && is->entity != was.name &&
+        llvm::all_of(older_.named(was.name), [&](const Declaration* overload) { return successor_of(*overload); }))
+      comparison_.reexports.emplace(was.name, is->entity);
+  }
+
+  const Declaration* successor_of(Declaration was) const {
+    for (const Declaration* namesake : newer_.named(was.name)) {
+      if (namesake->kind == Kind::Macro && !namesake->parameters) was.name = namesake->meaning;
+    }
+    const Declaration* is = newer_.partner_of(was);
+    const bool stands_in = is != nullptr && is->kind == Kind::Function && is->exposure == Exposure::Public &&
+                           is->meaning == was.meaning && std::ranges::includes(is->abilities, was.abilities);
+    return stands_in ? is : nullptr;
   }
 
   void compare_abilities(const Declaration& was, const Declaration& is) {

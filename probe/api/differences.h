@@ -20,7 +20,11 @@ struct Difference {
   bool may_be_count = false;  // the uses of the enumerator decide whether it is a difference
 };
 
+// The old name of a function, and the function of another name that it now stands for.
+using Reexports = std::set<std::pair<std::string, std::string>>;
+
 struct Comparison {
+  Reexports reexports;
   std::vector<Difference> differences;  // with those that only the answers could rule out
   Questions questions;                  // to put to both versions before comparing again
 };

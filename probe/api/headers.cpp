@@ -87,7 +87,7 @@ class HeaderComparer {
     std::ranges::set_difference(handed.before, handed.after, std::back_inserter(withheld_.after));
   }
 
-  std::vector<Difference> differences() && {
+  Comparison compare_all() && {
     if (trees_.after->is_single_file()) {
       const auto files = for_both([&](Side side) { return *trees_[side]->files().begin(); });
       if (kind_of(files.before) == FileKind::Header && kind_of(files.after) == FileKind::Header)
@@ -97,17 +97,21 @@ class HeaderComparer {
     }
     std::vector<const Api*> newer;
     for (const Reading& reading : readings_) newer.push_back(&reading.apis.after);
-    std::vector<std::vector<Difference>> found(readings_.size());
+    std::vector<Comparison> found(readings_.size());
     parallel_for(readings_.size(), indexer_.jobs(),
                  [&](std::size_t i) { found[i] = differences_in(readings_[i], newer); });
-    for (std::vector<Difference>& some : found) std::ranges::move(some, std::back_inserter(differences_));
+    Reexports reexports;
+    for (Comparison& one : found) {
+      std::ranges::move(one.differences, std::back_inserter(differences_));
+      reexports.merge(one.reexports);
+    }
     std::erase_if(differences_, [&](const Difference& one) { return one.may_be_count && is_count(one.name); });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
       return !listed.insert({one.entity, one.kind, one.meanings.before, one.meanings.after}).second;
     });
-    return std::move(differences_);
+    return {std::move(reexports), std::move(differences_)};
   }
 
  private:
@@ -238,9 +242,9 @@ class HeaderComparer {
     return api;
   }
 
-  std::vector<Difference> differences_in(const Reading& reading, std::span<const Api* const> newer) const {
+  Comparison differences_in(const Reading& reading, std::span<const Api* const> newer) const {
     if (reading.indexes.before == nullptr) return {};
-    if (reading.has_failed()) return failure_of(reading);
+    if (reading.has_failed()) return {.differences = failure_of(reading)};
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after}, newer);
     if (!comparison.questions.is_empty() && reading.indexes.after != nullptr) {
       const auto answered =
@@ -255,7 +259,7 @@ class HeaderComparer {
     std::erase_if(comparison.differences, [&](const Difference& one) {
       return one.is_removal && !changed_.contains(one.file) && !reading.has_read(Side::New, one.file);
     });
-    return std::move(comparison.differences);
+    return comparison;
   }
 
   // Only a caller in C++ sees a declaration of a C header leave its extern "C".
@@ -295,9 +299,9 @@ class HeaderComparer {
 
 }  // namespace
 
-std::vector<Difference> compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
-                                               const Concordance& concordance, Indexer& indexer) {
-  return HeaderComparer(recipes, units, concordance, indexer).differences();
+Comparison compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
+                                  const Concordance& concordance, Indexer& indexer) {
+  return HeaderComparer(recipes, units, concordance, indexer).compare_all();
 }
 
 }  // namespace equiv::probe::api

@@ -10,7 +10,7 @@
 namespace equiv::probe::api {
 
 // `units` are those that were compiled for the change. A header that cannot stand alone is read through one of them.
-std::vector<Difference> compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
-                                               const Concordance& concordance, Indexer& indexer);
+Comparison compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
+                                  const Concordance& concordance, Indexer& indexer);
 
 }  // namespace equiv::probe::api

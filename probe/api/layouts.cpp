@@ -4,23 +4,14 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
-#include "core/model/text.h"
+#include "core/model/layout.h"
 
 namespace equiv::probe::api {
 namespace {
 
 bool overlap(const Field& one, const Field& other) {
   return one.first_bit < other.end_bit && other.first_bit < one.end_bit;
-}
-
-// A style has a `padding` and a reply has a `res`, so those words count only in such as pad[3], _pad and res2.
-bool is_named_as_reserved(const Field& field) {
-  const bool is_filler = field.type.ends_with(']') || field.name.starts_with('_') || llvm::isDigit(field.name.back());
-  return llvm::any_of(words_of(field.name), [&](const std::string& word) {
-    return is_listed(word, "reserved rsvd unused spare") || (is_filler && is_listed(word, "res pad padding"));
-  });
 }
 
 class LayoutComparer {
@@ -51,7 +42,8 @@ class LayoutComparer {
   // Whether it was reserved, and a new field has taken some of its bytes rather than pushed it along.
   bool is_given_up(const Field& old_field) const {
     const Field* rest = partner_of(old_field, Side::New);
-    return is_named_as_reserved(old_field) && (rest == nullptr || rest->end_bit <= old_field.end_bit) &&
+    return is_named_as_reserved(old_field.name, old_field.type.ends_with(']')) &&
+           (rest == nullptr || rest->end_bit <= old_field.end_bit) &&
            llvm::any_of(added_, [&](const Field* field) { return overlap(*field, old_field); });
   }
 

@@ -331,8 +331,14 @@ Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs:
     workspace.attempt(arguments, directory);
   }
   BuildAccount account = workspace.harvest();
-  // After the harvest, since even a dry run may write.
-  account.installed = Transcript(workspace, folder, dry_run({"install"}).output).copied_beyond(transcript);
+  // After the harvest, since even a dry run may write. One that fails may have shown only some of the headers; it does
+  // where a sub-make needs a library of another's, which Automake's second goal does not.
+  for (const char* goal : {"install", "install-data"}) {
+    const Completion installing = dry_run({goal});
+    if (!installing.succeeded()) continue;
+    account.installed = Transcript(workspace, folder, installing.output).copied_beyond(transcript);
+    break;
+  }
   std::move(transcript).add_to(account);
   return assemble(std::move(account), files);
 }

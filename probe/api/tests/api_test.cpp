@@ -27,7 +27,8 @@ std::vector<std::string> changes_between(const Files& before, const Files& after
   loader.load_readers({"a.c"});
   std::vector<std::string> changes;
   for (const auto& one : probe::api::compare_public_headers({&old_recipes, &new_recipes},
-                                                            {loader.units(0), loader.units(1)}, concordance, indexer))
+                                                            {loader.units(0), loader.units(1)}, concordance, indexer)
+                             .differences)
     changes.push_back(one.kind + ' ' + one.name);
   return changes;
 }
