@@ -38,7 +38,7 @@ class ClaimReader {
   // Nothing, if some claim is more than it can read.
   std::optional<std::vector<Fact>> read(bool is_demand) && {
     while (at_ < words_.size() && is_whole_) {
-      if (read_comparison() || read_range() || read_property()) {
+      if (read_comparison() || read_range() || read_property() || read_predicate()) {
         // A description uses the same words for other things: "values above 100 saturate".
         is_whole_ &= is_demand || at_ >= words_.size() || is_listed(word(0), ") ] , and inclusive order sorted");
       } else if (!read_subjects()) {
@@ -135,6 +135,17 @@ class ClaimReader {
     return true;
   }
 
+  // `Valid()` or `!empty()`, as a whole clause.
+  bool read_predicate() {
+    const std::size_t at = word(0) == "!" ? 1 : 0;
+    const bool is_clause =
+        (at_ == 0 || is_listed(words_[at_ - 1], ": and")) && (word(at + 1).empty() || word(at + 1) == "and");
+    if (!is_clause || !word(at).ends_with("()")) return false;
+    compare(*operand(at), at == 0 ? ">" : "<=", number(0));
+    at_ += at + 1;
+    return true;
+  }
+
   // `n`, or `width and height`.
   bool read_subjects() {
     if (!parameter_in(word(0))) return false;
@@ -203,6 +214,11 @@ class CommentReader {
       for (Fact& fact : said) restate_for_pointers(fact);
       std::ranges::copy_if(said, std::back_inserter(facts), [&](const Fact& fact) { return !is_handled(fact); });
     }
+    for (Fact& fact : facts) {
+      for (Operand& operand : fact.operands) {
+        if (fact.claim <= Claim::Finite && is_buffer(operand)) operand.name.insert(0, "the length of ");
+      }
+    }
     return facts;
   }
 
@@ -237,8 +253,11 @@ class CommentReader {
   const Form& form_of(const Operand& operand) const { return contract_[frame_.members[operand.member].form]; }
 
   bool is_buffer(const Operand& operand) const {
-    return operand.kind == Operand::Kind::Member &&
-           (form_of(operand).kind == Form::Kind::Pointer || form_of(operand).kind == Form::Kind::Standard);
+    if (operand.kind != Operand::Kind::Member) return false;
+    const Form& form = form_of(operand);
+    const bool is_reference = form.kind == Form::Kind::Pointer && form.name.ends_with('&');
+    const Form::Kind kind = (is_reference ? contract_[form.element] : form).kind;
+    return kind == Form::Kind::Pointer || kind == Form::Kind::Standard;
   }
 
   // `begin != end` is about a length, and `from != to` about an overlap.
@@ -310,7 +329,11 @@ class CommentReader {
     }
     if (sentence.has(kKeptAnyway) || sentence.words.back() == "valid") return {};
     const auto must = std::ranges::find(sentence.words, "must");
-    if (!is_required && !sentence.topic && (must == sentence.words.begin() || !parameter_in(must[-1]))) return {};
+    // "The stack must not be empty".
+    const bool is_about_state = named_in(sentence).empty() && sentence.words.end() - must > 2 && must[1] == ">";
+    if (!is_required && !is_about_state && !sentence.topic &&
+        (must == sentence.words.begin() || !parameter_in(must[-1])))
+      return {};
     Fact unread{.operands = named_in(sentence), .quote = sentence.text};
     if (unread.operands.empty() && !frame_.members.empty() && form_of(member(0)).kind == Form::Kind::Object)
       unread.operands.push_back(member(0));

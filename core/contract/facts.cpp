@@ -74,7 +74,7 @@ void follow(const Operation& leader, const Fact& leads, Contract& contract) {
 }
 
 // Returns false if nothing is left of the fact.
-bool find_calls(Fact& fact, const Contract& contract) {
+bool find_calls(Fact& fact, const Form& frame, const Contract& contract) {
   for (Operand& operand : fact.operands) {
     if (operand.kind != Operand::Kind::Call) continue;
     const Operation* operation = operation_named(operand, contract);
@@ -83,6 +83,9 @@ bool find_calls(Fact& fact, const Contract& contract) {
       continue;
     }
     std::erase_if(fact.operands, [](const Operand& one) { return one.kind != Operand::Kind::Member; });
+    if (fact.operands.empty() && fact.claim != Claim::Follows && !frame.members.empty() &&
+        contract[frame.members.front().form].kind == Form::Kind::Object)
+      fact.operands.push_back(member_of(frame, 0));
     fact.claim = Claim::Unread;
     return !fact.operands.empty();
   }
@@ -169,7 +172,7 @@ void settle_facts(const Function& judged, const Rules& rules, Contract& contract
     std::vector<Fact> kept;
     for (Fact& fact : form.facts) {
       const auto is_same = [&](const Fact& other) { return claim_of(other) == claim_of(fact); };
-      if (are_kept == false || fact.claim == Claim::Leads || !find_calls(fact, contract) ||
+      if (are_kept == false || fact.claim == Claim::Leads || !find_calls(fact, form, contract) ||
           std::ranges::any_of(kept, is_same))
         continue;
       if (are_kept) fact.source = Source::Rule;

@@ -49,8 +49,8 @@ TEST(Facts, CommentsThatCanBeRead) {
        {"// hi must be a power of two; lo has to be a multiple of 8.", "hi is a power of two; lo is a multiple of 8"},
        {"// The array must be sorted in descending order.", "v is sorted in descending order"},
        {"/// @pre v is sorted in ascending order.", "v is sorted"},
-       {"// v must hold at least two elements, and must not be NULL.", "2 <= v; v is not null"},
-       {"// v must not be empty.", "0 < v"}},
+       {"// v must hold at least two elements, and must not be NULL.", "2 <= the length of v; v is not null"},
+       {"// v must not be empty.", "0 < the length of v"}},
       kFunction);
 }
 
@@ -87,7 +87,8 @@ TEST(Facts, OtherSources) {
                 {"long f(long (*hash)(void *, unsigned long)) { return hash(0, 0); }", ""},
                 {"// Returns 0..4095.\nint adc();\nint f() { return adc(); }",
                  "0 <= the result of n7::adc; the result of n7::adc <= 4095"},
-                {"// Requires p != end.\nint f(const char *p, const char *end) { return p < end && *p; }", "0 != p"},
+                {"// Requires p != end.\nint f(const char *p, const char *end) { return p < end && *p; }",
+                 "0 != the length of p"},
                 {"// Returns 0..4095, or -1.\nint adc();\nint f() { return adc(); }", ""}});
 }
 

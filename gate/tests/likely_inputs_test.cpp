@@ -15,6 +15,7 @@ struct Edit {
   std::string words;  // a part of the witness, or of the doubt
   std::string rules;  // for f, and any tables after those
   std::string file = "lib.c";
+  std::string function = "f";
 };
 
 void PrintTo(const Edit& edit, std::ostream* out) { *out << edit.name; }
@@ -31,7 +32,7 @@ TEST_P(LikelyInputs, Verdict) {
   const std::string code = "#include <assert.h>\n#include <stdlib.h>\n#include <time.h>\n" + edit.code;
   Sources sources{.before = version_of(code, Side::Old), .after = version_of(code, Side::New), .file = edit.file};
   if (!edit.rules.empty()) sources.unchanged["equiv.toml"] = "version = 1\n[[function]]\nname = \"f\"\n" + edit.rules;
-  const nlohmann::json result = Workspace().check(sources, with_fixed_search()).of("f");
+  const nlohmann::json result = Workspace().check(sources, with_fixed_search()).of(edit.function);
   ASSERT_EQ(result["verdict"] == "UNKNOWN" ? result["reason"] : result["verdict"], edit.expected) << result.dump();
   if (edit.expected == kDiverges) EXPECT_THAT(result["witnesses"][0]["input"], ::testing::HasSubstr(edit.words));
   if (edit.expected == kDoubtful) EXPECT_THAT(result["doubt"]["why"], ::testing::HasSubstr(edit.words));
@@ -69,6 +70,11 @@ const std::vector<Edit> kComments{
     {"UnreadButUnrelated", kDiverges, "/* p must be prime. */ int f(int n, int p) { return n [->-]{+>=+} 0; }", "n = 0"},
     {"CallOrder", kDoubtful, kScale + "; }", "configure has been called"},
     {"CallOrderKept", kDiverges, kScale + "{+ + 1+}; }", "configure("},
+    {"OrderOfEachObject", kDoubtful, "class Port { int n_ = 0; public:\n// Must be called first.\n"
+     "void open() { n_ = 1; } friend int f(const Port &); };\nint f(const Port &p) { return [-p.n_-]{+1+}; }",
+     "open has been called", "", "lib.cpp"},
+    {"Predicate", kDoubtful, "class Box { int n_ = 0; public: void fill() { n_ = 1; } bool empty() const { return !n_; }\n"
+     "/// @pre !empty()\nint f() const { return [-n_-]{+1+}; } };", "empty <= 0", "", "lib.cpp", "Box::f"},
     {"Observer", kDoubtful, "class Cursor { unsigned left_; public: Cursor(unsigned char n) : left_(n) {}\n"
      "unsigned left() const { return left_; }\n// REQUIRES: left() >= n\nvoid skip(unsigned n) { left_ -= n; } };\n"
      "unsigned f(Cursor &c) { c.skip(0); return c.left() {+& 255+}; }\nCursor make() { return Cursor(1); }",

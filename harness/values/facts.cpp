@@ -202,13 +202,33 @@ void walk_input(V& input, const Contract& contract, const Visit& visit) {
     walk(contract.stubs[i].form, input.items[kStubs].items[i], contract.stubs[i].name, contract, visit);
 }
 
+// The label of the object that is the step's first argument, if one is.
+std::optional<std::uint64_t> object_of(const Value& step, const Contract& contract) {
+  const std::vector<Form::Member>& members = contract[contract.operations[step.bits].arguments].members;
+  if (members.empty() || contract[members.front().form].kind != Kind::Object) return std::nullopt;
+  const Form::Passing passing = contract[members.front().form].passing;
+  const bool makes_it = passing == Form::Passing::Blank || passing == Form::Passing::Received;
+  return makes_it ? label_of(step) : arguments_of(step).items.front().bits;
+}
+
+// Whether the last step comes after a call of that name, on the same object if both take one.
+bool follows(std::span<const Value> steps, const std::string& name, const Contract& contract) {
+  std::optional<std::uint64_t> object = object_of(steps.back(), contract);
+  for (std::size_t i = steps.size() - 1; i-- > 0;) {
+    const Operation& operation = contract.operations[steps[i].bits];
+    const std::optional<std::uint64_t> own = object_of(steps[i], contract);
+    if (operation.name == name && (!object || !own || own == object)) return true;
+    if (operation.name != "operator=" || own != object) continue;
+    if (const Value& source = arguments_of(steps[i]).items.back(); source.state == State::Present) object = source.bits;
+  }
+  return false;
+}
+
 const Fact* call_out_of_turn(const Value& input, const Contract& contract) {
-  if (!contract.is_sequence()) return nullptr;
-  const std::vector<Value>& steps = input.items[kArguments].items;
-  const auto name_of = [&](const Value& step) -> const std::string& { return contract.operations[step.bits].name; };
-  for (auto step = steps.begin(); step != steps.end(); ++step) {
-    for (const Fact& fact : contract[contract.operations[step->bits].arguments].facts) {
-      if (fact.claim == Claim::Follows && std::ranges::count(steps.begin(), step, fact.operands[0].name, name_of) == 0)
+  const std::span steps(input.items[kArguments].items);
+  for (std::size_t i = 0; contract.is_sequence() && i < steps.size(); ++i) {
+    for (const Fact& fact : contract[contract.operations[steps[i].bits].arguments].facts) {
+      if (fact.claim == Claim::Follows && !follows(steps.first(i + 1), fact.operands.front().name, contract))
         return &fact;
     }
   }
@@ -285,10 +305,9 @@ class RunCheck {
     if (fact.claim == Claim::Passes) return is_last && traces_.before[step].fails_assert();
     if (fact.claim == Claim::Unread) {
       return std::ranges::any_of(fact.operands, [&](const Operand& operand) {
-        // No other object is at hand. So its precondition is taken to be what the old version trips over, or the new
-        // one asserts.
+        // No other object is at hand, so its precondition is taken to be what either version trips over.
         if (contract_[frame.members[operand.member].form].kind == Kind::Object)
-          return is_last && (traces_.before[step].rejects_input() || traces_.after[step].fails_assert());
+          return is_last && (traces_.before[step].rejects_input() || traces_.after[step].rejects_input());
         return depends_on(frame, step, operand.member, difference);
       });
     }
