@@ -129,7 +129,7 @@ const Batch<Regression> kRegressions[] = {
                    for (int i = 0; i < len; i++) if (s[i] == 'x') return 1;
                    return 0;
                  })",
-              R"(s = "x", len = -1)", "returns 1", "returns 0"},
+              R"(s = "x" (then a zero, with room to spare), len = -1)", "returns 1", "returns 0"},
              {"is_many", "int is_many([-int-]{+size_t+} n) { [-if (n < 0) return 0;-] return n > 9; }", "n = -1",
               "returns 0", "returns 1"},
              {"is_negative",
