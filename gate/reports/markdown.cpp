@@ -43,18 +43,24 @@ std::string prose(std::string_view text) {
   return out;
 }
 
-// As many of the lines as fit into one part, and then the count of the rest.
-std::string fitted(const std::vector<std::string>& lines, std::string_view apology) {
+// As many of the lines as fit into one part, with the count of the rest in their place. The last are kept as far as
+// `longest_end` allows.
+std::string fitted(const std::vector<std::string>& lines, std::string_view apology, std::size_t longest_end = 0) {
+  std::string end;
+  std::size_t count = lines.size();
+  while (count > 0 && end.size() + lines[count - 1].size() < longest_end) end.insert(0, lines[--count] + '\n');
   std::string out;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (out.size() + lines[i].size() > kLongestPart) return out + fmt::format(fmt::runtime(apology), lines.size() - i);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (out.size() + lines[i].size() + end.size() > kLongestPart)
+      return out + fmt::format(fmt::runtime(apology), count - i) + end;
     out += lines[i] + '\n';
   }
-  return out;
+  return out + end;
 }
 
 std::string fenced(std::string_view language, const std::vector<std::string>& lines) {
-  const std::string body = fitted(lines, "... and {} more lines\n");
+  // A witness ends with the call that differs.
+  const std::string body = fitted(lines, "... and {} more lines\n", kLongestPart * 3 / 4);
   const std::string fence(std::max<std::size_t>(3, most_backticks(body) + 1), '`');
   return fmt::format("{0}{1}\n{2}{0}\n\n", fence, language, body);
 }

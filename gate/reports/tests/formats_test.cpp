@@ -110,6 +110,15 @@ TEST_F(Formats, TextShowsFortyCallersAsOneFinding) {
   EXPECT_THAT(answer.output, Not(HasSubstr("\x1b")));
 }
 
+TEST_F(Formats, NoCutRemovesTheCallThatDiffers) {
+  json report = sample_report();
+  std::vector<std::string> steps(39, "a.push(\"" + std::string(300, 'x') + "\");");
+  steps.emplace_back("a.top();");
+  report["results"][0]["witnesses"][0].update({{"steps", steps}, {"input", fmt::to_string(fmt::join(steps, " "))}});
+  EXPECT_THAT(converted(report, "junit").output, HasSubstr("... a.top(); returns {1, 20, 3}"));
+  EXPECT_THAT(converted(report, "markdown").output, HasSubstr("a.top();\nold "));
+}
+
 TEST_F(Formats, MarkdownKeepsUsersTextAsText) {
   const std::string page =
       through("cmark-gfm", {"--unsafe", "-e", "autolink"}, converted(sample_report(), "markdown").output);
@@ -127,7 +136,7 @@ TEST_F(Formats, MarkdownLeavesOutWholeFindingsAndSaysSo) {
   EXPECT_LE(comment.size(), 65'536);
   EXPECT_GT(comment.size(), 64'000);
   const std::size_t kept = occurrences(comment, "\n### ");
-  EXPECT_EQ(occurrences(comment, "\naccept  "), kept - 1) << "each is whole, but the one whose steps are cut";
+  EXPECT_EQ(occurrences(comment, "\naccept  "), kept) << "even one whose steps are cut keeps its end";
   EXPECT_THAT(comment, HasSubstr(fmt::format("**Left out to fit a comment:** {0} findings ({0} diverge) and 2 remarks.",
                                              402 - kept)));
 }
