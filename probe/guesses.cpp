@@ -9,7 +9,7 @@
 namespace equiv::probe {
 namespace {
 
-constexpr std::size_t kPlaces = 2;
+constexpr std::size_t kPlaces = 4;
 constexpr std::size_t kRivals = 2;
 
 // For one parameter: by place, then by rival. The last of each list stands for any that would follow.
@@ -46,7 +46,7 @@ bool is_iterator(const TemplateParameter& parameter) {
 Options iterators_for(const TemplateParameter& parameter) {
   const bool is_output = parameter.is_written_through || has_word(parameter.name, "out output");
   std::vector<std::string> elements = numbers_named_by(parameter.name);
-  if (elements.empty()) elements = {"int", "char"};
+  if (elements.empty()) elements = {"int", "char", "double"};
   Options options;
   for (const std::string& element : elements)
     options.push_back({(is_output ? "" : "const ") + element + " *", element + " *"});
@@ -78,7 +78,10 @@ Options options_for(const TemplateParameter& parameter) {
     return {{"std::vector<int>", "std::string"}};
   if (parameter.is_indexed) return {{"std::vector<int>", "int *"}};
   for (const std::string& number : numbers_named_by(name)) options.push_back({number});
-  return options.empty() ? Options{{"int", "unsigned"}, {"double", "unsigned"}} : options;
+  if (!options.empty()) return options;
+  options = {{"int", "unsigned"}, {"double", "unsigned"}, {"unsigned long"}};
+  if (parameter.may_be_a_class) options.push_back({"std::string", "int"});
+  return options;
 }
 
 template <class List>

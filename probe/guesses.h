@@ -25,10 +25,11 @@ struct TemplateParameter {
   bool is_written_through = false;
   bool is_indexed = false;
   bool has_members = false;
+  bool may_be_a_class = false;    // they are moved, or added by reference, and no number shows what that does
   std::optional<unsigned> arity;  // if they are called
 };
 
-// Takes the parameters of each enclosing template, outermost first. There are at most two places to fill.
+// Takes the parameters of each enclosing template, outermost first. There are at most four places to fill.
 std::vector<Alternatives> guess_arguments(const std::vector<std::vector<TemplateParameter>>& levels);
 
 }  // namespace equiv::probe

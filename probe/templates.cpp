@@ -185,13 +185,12 @@ class Planner {
         if (can_be_written(arguments) && std::ranges::count(family.seen, arguments) == 0)
           family.seen.push_back(arguments);
       }
-      // The engines do best with plain arguments, so the others neither come first nor make guessing needless.
+      // The engines do best with plain arguments.
       std::ranges::sort(family.seen, {}, [](const TemplateArguments& one) { return std::pair(!is_plain(one), one); });
-      const bool has_plain = std::ranges::any_of(family.seen, is_plain);
       family.seen.resize(std::min(family.seen.size(), kMostTried));
       // What is defined in a source has no instantiations but those that are made there.
       const bool is_closed = is_used && kind_of(family.model.file) == FileKind::Source;
-      if (family.stated.empty() && !has_plain && !is_closed) family.guesses = family.model.guesses;
+      if (family.stated.empty() && !is_closed) family.guesses = family.model.guesses;
     }
   }
 

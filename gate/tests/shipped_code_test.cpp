@@ -128,6 +128,22 @@ const std::vector<Case> kFailures{
   edit("ErrnoNoLongerSaved", kUnproved, "#include <errno.h>\n#include <stdio.h>\nvoid f(void) { [-int e = errno;-] fputs(\"x\", stderr); [-errno = e;-] }"),
 };
 
+const std::string kOutside = "void bind(const int*), release(const char*); int step(void);"
+                             "struct hook { void (*run)(void*); void* context; };";
+
+const std::vector<Case> kOutsideCode{
+  edit("LocalDiesBeforeItIsUsed", kUnproved, kOutside + "int f(int x) { [-int key = x; bind(&key);-]{+{ int key = x; bind(&key); }+} return step(); }"),
+  edit("LateWriteToALocalDropped", kUnproved, kOutside + "int f(int x) { int key = x; bind(&key); [-key = 0;-] return step(); }"),
+  edit("CopyOfALocalHandedOver", kUnproved, kOutside + "void f(void) { int a = 0; bind(&a); {+int b = a;+} bind(&[-a-]{+b+}); }"),
+  edit("LocalComputedOtherwise", kAllInputs, kOutside + "int f(unsigned x) { int key = [-x % 8-]{+x & 7+}; bind(&key); return step(); }"),
+  edit("PointerReadEarly", kUnproved, kOutside + "void f(struct hook* h) { {+void* context = h->context;+} step(); h->run([-h->-]context); }"),
+  edit("StringReadAfterItsRelease", kUnproved, kOutside + "int f(const char* s) { [-int c = s[0]; release(s);-]{+release(s); int c = s[0];+} return c; }"),
+  edit("MemoryHeldAcrossAThrow", kUnproved, kOutside + "int f(int x) { int* p = new int(x); x = *p; [-delete p; step();-]{+step(); delete p;+} return x; }", "lib.cpp"),
+  edit("ResultNoLongerZeroed", kUnproved, kBlock + "char* f(void) { char* p = [-calloc(16, 1)-]{+malloc(16)+}; if (p) p[0] = 0; return p; }"),
+  edit("OutputReadFirst", kUnproved, "void f(int* out, int v) { {+if (*out != v)+} *out = v; }"),
+  edit("OutputReadBack", kAllInputs, "int f(int* out, int v) { *out = v; return [-v-]{+*out+}; }"),
+};
+
 const std::string kBytes = "#include <stdint.h>\n#include <string.h>\n";
 
 const std::vector<Case> kPromises{
@@ -151,6 +167,7 @@ const auto kName = [](const auto& test) { return test.param.name; };
 INSTANTIATE_TEST_SUITE_P(OrderOfEvaluation, Proof, ::testing::ValuesIn(kOrder), kName);
 INSTANTIATE_TEST_SUITE_P(CompilerSettings, Proof, ::testing::ValuesIn(kSettings), kName);
 INSTANTIATE_TEST_SUITE_P(Failures, Proof, ::testing::ValuesIn(kFailures), kName);
+INSTANTIATE_TEST_SUITE_P(OutsideCode, Proof, ::testing::ValuesIn(kOutsideCode), kName);
 INSTANTIATE_TEST_SUITE_P(Promises, Proof, ::testing::ValuesIn(kPromises), kName);
 INSTANTIATE_TEST_SUITE_P(ShippedCode, Proof, ::testing::ValuesIn(kLibrary), kName);
 

@@ -40,6 +40,24 @@ TEST_F(Templates, TakeArgumentsFromTestsAndSettings) {
                                    HasSubstr("no public template is named ns::g")));
 }
 
+TEST_F(Templates, AreTriedWithMoreThanTheLibraryUses) {
+  const std::string use = "\ninline int g(int a) { return f(a, a); }";
+  const Answer answer =
+      between({{"a.hpp", "template <class T> T f(T a, T b) { return a > b ? a : b; }" + use}},
+              {{"a.hpp", "template <class T> T f(T a, T b) { int c = a > b ? a : b; return c; }" + use}});
+  EXPECT_EQ(answer.status, 1);
+  EXPECT_THAT(signatures_of(answer), ::testing::Contains(HasSubstr("f<unsigned long>")));
+}
+
+TEST_F(Templates, AreTriedWithAClassWhereThatCanMatter) {
+  const auto status_of = [&](const std::string& before, const std::string& after) {
+    const std::string start = "#include <utility>\ntemplate <class T> void f(T& a, T& b) { ";
+    return between({{"a.hpp", start + before + " }"}}, {{"a.hpp", start + after + " }"}}).status;
+  };
+  EXPECT_EQ(status_of("a = b;", "a = std::move(b);"), 1);
+  EXPECT_EQ(status_of("a = b + a;", "a += b;"), 1);
+}
+
 struct Gap {
   std::string name;
   Both<std::string> header;

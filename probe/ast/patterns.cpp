@@ -219,7 +219,7 @@ class ParameterReader {
   static std::vector<std::string> values_of(clang::QualType type) {
     if (type->isBooleanType()) return {"true", "false"};
     const auto* enumeration = type->getAs<clang::EnumType>();
-    if (enumeration == nullptr) return {"4"};
+    if (enumeration == nullptr) return {"4", "10"};
     std::vector<std::string> names;
     for (const auto* enumerator : enumeration->getDecl()->enumerators())
       names.push_back(enumerator->getQualifiedNameAsString());
@@ -244,8 +244,18 @@ class ParameterReader {
     if (operation.kind == clang::OO_Subscript) parameter_of(operation.operand).is_indexed = true;
     if (operation.kind == clang::OO_Equal && is_dereference(operation_of(operation.operand)))
       parameter_of(operation_of(operation.operand).operand).is_written_through = true;
-    if (const auto* call = dyn_cast<clang::CallExpr>(&statement))
+    if (const auto* call = dyn_cast<clang::CallExpr>(&statement)) {
       parameter_of(call->getCallee()).arity = call->getNumArgs();
+      const auto* callee = dyn_cast<clang::UnresolvedLookupExpr>(call->getCallee());
+      if (callee != nullptr && call->getNumArgs() == 1 && callee->getName().getAsString() == "move")
+        parameter_of(call->getArg(0)).may_be_a_class = true;
+    }
+    if (operation.kind == clang::OO_Plus || operation.kind == clang::OO_PlusEqual) {
+      for (const clang::Stmt* child : statement.children()) {
+        const auto* name = dyn_cast<clang::DeclRefExpr>(child);
+        if (name != nullptr && name->getDecl()->getType()->isReferenceType()) parameter_of(name).may_be_a_class = true;
+      }
+    }
     if (const auto* loop = dyn_cast<clang::CXXForRangeStmt>(&statement))
       parameter_of(loop->getRangeInit()).has_members = true;
     const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&statement);

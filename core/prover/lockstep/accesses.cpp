@@ -154,6 +154,15 @@ bool is_always_accessed(const llvm::Argument& pointer) {
   return llvm::none_of(reached_from(pointer.getParent()->getEntryBlock(), accesses_it), ends_call);
 }
 
+bool is_output(const llvm::Argument& pointer) {
+  const auto has = [&](unsigned opcode) {
+    return llvm::any_of(llvm::instructions(*pointer.getParent()), [&](const llvm::Instruction& instruction) {
+      return instruction.getOpcode() == opcode && is_from(llvm::getLoadStorePointerOperand(&instruction), pointer);
+    });
+  };
+  return has(llvm::Instruction::Store) && !has(llvm::Instruction::Load);
+}
+
 bool refuses_huge_length(const llvm::Argument& length, const llvm::Argument& pointer) {
   const Accesses accesses(pointer);
   const auto touches_it = [&](const llvm::BasicBlock& block) { return accesses.may_touch(block); };

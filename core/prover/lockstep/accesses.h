@@ -16,6 +16,9 @@ Positions sources_of(const llvm::Value& value);
 // Whether no path comes to a return without an access through the pointer, so that it cannot be null.
 bool is_always_accessed(const llvm::Argument& pointer);
 
+// Whether the function stores through the pointer and loads nothing through it.
+bool is_output(const llvm::Argument& pointer);
+
 // Whether a test of the number may end the call before any access through the pointer, when no buffer is that long.
 bool refuses_huge_length(const llvm::Argument& length, const llvm::Argument& pointer);
 

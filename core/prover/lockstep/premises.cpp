@@ -252,8 +252,12 @@ Term are_apart(Term start, Term size, Term other_start, Term other_size) {
 Premises no_premises(TermPool& pool) { return {.hold = pool.truth(true)}; }
 
 Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions) {
-  Premises premises{
-      .hold = pool.truth(true), .memory_is_set = !has(functions, may_spread_unset), .nans_are_alike = true};
+  const bool reads_an_output =
+      llvm::any_of(llvm::zip(functions.before->args(), functions.after->args()),
+                   [](const auto& pair) { return is_output(std::get<0>(pair)) && !is_output(std::get<1>(pair)); });
+  Premises premises{.hold = pool.truth(true),
+                    .memory_is_set = !has(functions, may_spread_unset) && !reads_an_output,
+                    .nans_are_alike = true};
   if (premises.memory_is_set) premises.statements.emplace_back("the memory that it is given is initialised");
   if (!is_passed_plainly(contract, *functions.before) || !is_passed_plainly(contract, *functions.after))
     return premises;

@@ -125,6 +125,7 @@ void Machine::exit(Term status) {
 
 BlockId Machine::add_block(Block block) {
   block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local && block.kind != Kind::Heap));
+  block.is_written = block.is_read_first = pool_->truth(false);
   blocks_.push_back(std::move(block));
   return blocks_.size() - 1;
 }
@@ -179,6 +180,17 @@ bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access ac
   return is_possible;
 }
 
+void Machine::note_access(const InputAccess& access, Term when) {
+  events_.accesses.push_back(access);
+  Block& block = blocks_[access.block];
+  if (block.is_used.exists()) block.is_used |= when;
+  if (access.is_write) {
+    block.is_written |= when;
+  } else {
+    block.is_read_first |= when & ~block.is_written;
+  }
+}
+
 void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit) {
   crash_if_unset(pointer);
   const Facts& known = pointer.bits->facts;
@@ -187,8 +199,8 @@ void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access acces
     if (!admit(id, pointer, bytes, access)) continue;
     const std::uint64_t last = known.range.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes);
     const std::uint64_t first = known.range.getUnsignedMin().getZExtValue();
-    if (blocks_[id].kind == Kind::Input) events_.accesses.push_back({id, first, last + bytes, access == Access::Write});
-    if (Term& is_used = blocks_[id].is_used; is_used.exists()) is_used |= path.condition() & equal(pointer.block, id);
+    if (blocks_[id].kind == Kind::Input)
+      note_access({id, first, last + bytes, access == Access::Write}, path.condition() & equal(pointer.block, id));
     for (std::uint64_t offset = first; offset <= last; ++offset) {
       if ((offset & known.bits.Zero.getZExtValue()) != 0 || (~offset & known.bits.One.getZExtValue()) != 0) continue;
       if (++places > kMostPlaces || pool_->size() > 2 * kMostTerms) {

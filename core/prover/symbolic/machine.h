@@ -43,6 +43,13 @@ struct InputAccess {
   bool is_write = false;
 };
 
+// A local that outside code has been handed, and may keep a pointer to.
+struct Loan {
+  BlockId block = kNoBlock;
+  Term when;
+  Term name;  // the trace when it was first handed over, which tells it from the others in both versions
+};
+
 // The inputs on which each thing happens.
 struct Events {
   Term crashes;    // a fault after which nothing can be said
@@ -130,12 +137,14 @@ class Machine {
   bool is_errno_named = false;  // by either version, which may then see what output does to it
   // The blocks that outside code can read and write without being handed them, in the same order in both versions.
   std::vector<BlockId> exposed{kErrorNumberBlock};
+  std::vector<Loan> loans;
 
  private:
   enum class Access { Read, Write };
   using Visitor = llvm::function_ref<void(Term is_here, BlockId block, std::uint64_t offset)>;
 
   void for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit);
+  void note_access(const InputAccess& access, Term when);
   bool admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access);
   void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
 

@@ -220,7 +220,7 @@ BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
 void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned width) {
   const std::uint64_t size =
       std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
-  machines_.after.assume("nothing relies on zeros after the terminator of a string that it returns");
+  machines_.after.assume("nothing relies on spare room after the terminator of a string that it returns");
   Both<Term> goes_on{pool_.truth(true), pool_.truth(true)};
   for (std::uint64_t offset = 0; offset < size; offset += width) {
     const Both<Scalar> letters = read({{views.before, offset * 8}, {views.after, offset * 8}}, {width * 8, width * 8});
@@ -228,8 +228,9 @@ void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned wid
       doubt_if(side, nonzero(letters[side].block) | (goes_on[side] & nonzero(letters[side].unset)), kIncomparable);
       goes_on[side] &= nonzero(letters[side].bits);
     }
-    require(equal(letters.before.bits, letters.after.bits) | nonzero(letters.before.unset) |
-            (nonzero(letters.after.unset) & equal(letters.before.bits, 0)));
+    const Term is_past = ~unsigned_less(pool_.constant(64, offset), machines_.after.extent_of(views.after));
+    require(nonzero(letters.before.unset) | (is_past & equal(letters.before.bits, 0)) |
+            (equal(letters.after.unset, 0) & equal(letters.before.bits, letters.after.bits)));
   }
   for (const Side side : kSides) doubt_if(side, goes_on[side], kIncomparable);
 }

@@ -1,5 +1,7 @@
 #include "core/prover/symbolic/trace.h"
 
+#include <ranges>
+
 #include <fmt/format.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/Support/Regex.h>
@@ -39,14 +41,16 @@ void show_contents(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, T
   for (const Field& field : fields) show(machine, read_bits(machine.contents(id), field.bit_offset, field.width), when);
 }
 
-// What was not initialised may stay so.
-void scramble(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, const std::string& label, Term when) {
+// What was not initialised may stay so. A pointer may be cleared, which is enough to show who relies on its old value.
+void scramble(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, Term name, Term when) {
   for (const auto& [position, field] : llvm::enumerate(fields)) {
-    if (field.is_pointer) continue;
-    const std::string name = fmt::format("{}.{}", label, position);
+    const auto choice = [&](const char* question, unsigned width) {
+      return uninterpreted(fmt::format("{}.{}", question, position), width, {machine.trace(), name});
+    };
     const Scalar was = read_bits(machine.contents(id), field.bit_offset, field.width);
-    Scalar is = Scalar::integer(answer(machine, "written." + name, field.width));
-    is.unset = ite(answer(machine, "skipped." + name, 1), was.unset, is.unset);
+    Scalar is = Scalar::integer(choice("written", field.width));
+    is.unset = ite(choice("skipped", 1), was.unset, is.unset);
+    if (field.is_pointer) is = select(choice("skipped", 1), was, Scalar::integer(was.bits.like(0)));
     write_bits(machine.contents_to_write(id), field.bit_offset, select(when, is, was));
   }
 }
@@ -66,13 +70,35 @@ std::string contents_of_constant(const Machine& machine, BlockId id) {
   return bytes;
 }
 
-struct Lent {
-  BlockId block;
-  Term when;
-  std::size_t position;  // among the arguments
-};
+void lend(Machine& machine, BlockId id, Term when) {
+  when &= machine.path.condition();
+  const auto loan = std::ranges::find(machine.loans, id, &Loan::block);
+  if (loan == machine.loans.end()) return machine.loans.push_back({id, when, machine.trace()});
+  record(machine, "again", loan->name, when & loan->when);
+  *loan = {id, loan->when | when, ite(loan->when, loan->name, machine.trace())};
+}
 
-void show_pointer(Machine& machine, const Scalar& pointer, std::size_t position, std::vector<Lent>& lent) {
+Term is_open(const Machine& machine, const Loan& loan) {
+  return machine.path.decided(loan.when) & machine.contents(loan.block).is_alive();
+}
+
+void show_loans(Machine& machine) {
+  for (const Loan& loan : machine.loans) {
+    const Term when = is_open(machine, loan);
+    if (when.is_false()) continue;
+    record(machine, "loan", loan.name, when);
+    show_contents(machine, loan.block, words_of_block(machine.block(loan.block).size), when);
+  }
+}
+
+// An exception that passes now loses them.
+void show_allocations(Machine& machine) {
+  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
+    if (machine.block(id).kind == Kind::Heap) record(machine, "lost", always(machine), machine.contents(id).is_alive());
+  }
+}
+
+void show_pointer(Machine& machine, const Scalar& pointer) {
   for (const BlockId id : pointer.targets()) {
     const Block& block = machine.block(id);
     const Term is_here = equal(pointer.block, id);
@@ -83,29 +109,33 @@ void show_pointer(Machine& machine, const Scalar& pointer, std::size_t position,
       record(machine, "constant." + contents_of_constant(machine, id), pointer.bits, is_here);
     } else if ((block.kind == Kind::Local || block.kind == Kind::Exception) && block.size <= kLargestShown) {
       machine.doubt_if(is_here & ~machine.contents(id).is_alive(), kHandsOverPointer);
-      for (const Lent& earlier : lent) {
-        if (earlier.block == id) machine.doubt_if(is_here & earlier.when, "it hands outside code one variable twice");
-      }
       record(machine, fmt::format("local.{}", block.size), pointer.bits, is_here);
-      show_contents(machine, id, words_of_block(block.size), is_here);
-      lent.push_back({id, is_here, position});
+      lend(machine, id, is_here);
     } else {
       machine.doubt_if(is_here, kHandsOverPointer);
     }
   }
 }
 
-std::vector<Lent> show_arguments(Machine& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
-  std::vector<Lent> lent;
+void show_arguments(Machine& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
   for (const auto& [position, argument] : llvm::enumerate(arguments)) {
     const llvm::Type& type = *call.getArgOperand(position)->getType();
     const bool is_signed = call.paramHasAttr(position, llvm::Attribute::SExt);
     record(machine, fmt::format("type.{}", is_signed), machine.pool().constant(8, type.getTypeID()), always(machine));
-    for (const Scalar& part : argument) {
-      type.isPointerTy() ? show_pointer(machine, part, position, lent) : show(machine, part, always(machine));
+    for (const Scalar& part : argument)
+      type.isPointerTy() ? show_pointer(machine, part) : show(machine, part, always(machine));
+  }
+  show_loans(machine);
+}
+
+// A string is not exposed, but whoever is handed one may free it.
+void release_strings(Machine& machine, llvm::ArrayRef<Datum> arguments) {
+  for (const Scalar& argument : arguments | std::views::join) {
+    for (const BlockId id : argument.targets()) {
+      if (machine.block(id).kind != Kind::Input || llvm::is_contained(machine.exposed, id)) continue;
+      machine.contents_to_write(id).die_if(equal(argument.block, id) & answer(machine, fmt::format("freed.{}", id), 1));
     }
   }
-  return lent;
 }
 
 Datum result_of(const Machine& machine, const llvm::CallBase& call) {
@@ -160,19 +190,20 @@ void record(Machine& machine, const std::string& event, Term value, Term when) {
 Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
                    llvm::ArrayRef<Datum> arguments) {
   if (call.hasFnAttr(llvm::Attribute::ReturnsTwice)) throw Unmodelled{"it calls a function that returns twice"};
-  machine.assume(
-      "callbacks and functions that are defined nowhere answer both versions alike, keep no pointer to a local, and "
-      "change no string and no pointer that an argument leads to");
+  machine.assume("callbacks and functions that are defined nowhere answer both versions alike, and change no string");
   note_call(machine, name);
-  const std::vector<Lent> lent = show_arguments(machine, call, arguments);
+  show_arguments(machine, call, arguments);
   show_exposed(machine);
+  if (!call.doesNotThrow()) show_allocations(machine);
   machine.note_outside_call();
-  for (const auto& [position, id] : llvm::enumerate(machine.exposed)) {
-    scramble(machine, id, machine.block(id).fields, fmt::format("exposed.{}", position), always(machine));
+  for (const auto& [position, id] : llvm::enumerate(machine.exposed))
+    scramble(machine, id, machine.block(id).fields, machine.trace().like(position), always(machine));
+  for (const Loan& loan : machine.loans) {
+    const Term when = is_open(machine, loan);
+    if (!when.is_false())
+      scramble(machine, loan.block, words_of_block(machine.block(loan.block).size), loan.name, when);
   }
-  for (const auto& [id, when, position] : lent) {
-    scramble(machine, id, words_of_block(machine.block(id).size), fmt::format("lent.{}", position), when);
-  }
+  release_strings(machine, arguments);
   const Datum result = result_of(machine, call);
   if (call.doesNotReturn()) machine.abort();
   return result;
@@ -200,10 +231,7 @@ void throw_bad_alloc_if(Machine& machine, Term fails) {
   machine.path.assume(fails);
   note_call(machine, "bad_alloc");
   show_exposed(machine);
-  // What it still holds is lost.
-  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
-    if (machine.block(id).kind == Kind::Heap) record(machine, "lost", always(machine), machine.contents(id).is_alive());
-  }
+  show_allocations(machine);
   machine.abort();
   machine.path = whole;
   machine.path.assume(~fails);

@@ -18,8 +18,8 @@ namespace equiv::prover {
 // Adds an event in the runs for which `when` holds.
 void record(Machine& machine, const std::string& event, Term value, Term when);
 
-// A callback, or a function that is defined nowhere. It sees and may change all exposed memory, and the locals that
-// it is handed.
+// A callback, or a function that is defined nowhere. It sees and may change all exposed memory, and the live locals
+// that it or an earlier one was handed.
 Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
                    llvm::ArrayRef<Datum> arguments);
 

@@ -77,11 +77,16 @@ class Hearing {
     reservations_.push_back({(before.events.overruns & rejects.after) | (rejects.before & after.events.overruns),
                              "both versions can go beyond a buffer, so it may be longer than its length says"});
     for (const SharedBlock& shared : inputs_.shared_blocks()) {
+      const Block& was = encoding_.machines.before.block(shared.id);
       const Block& block = encoding_.machines.after.block(shared.id);
-      doubt(reaches_further(encoding_.machines.before.block(shared.id), block, encoding_.pool),
+      doubt(reaches_further(was, block, encoding_.pool),
             fmt::format("the new version may reach further into {}, whose size nobody states", block.name));
+      if (was.is_read_first.is_false()) {
+        doubt(block.is_read_first & was.is_written,
+              fmt::format("the new version reads {}, which callers may leave uninitialised", block.name));
+      }
       if (!block.is_used.exists()) continue;
-      doubt(block.is_used & ~encoding_.machines.before.block(shared.id).is_used,
+      doubt(block.is_used & ~was.is_used,
             fmt::format("the new version may read {} where the old does not, and callers may pass null", block.name));
     }
   }
