@@ -57,7 +57,7 @@ TEST_F(Port, PairsCWithCxxByNameAndItsTypesByNameOrPlace) {
       int overloaded(int x) { return 1 ^ x; }
       long overloaded(long x) { return x; }
       int mix(const Point &p) { return p.down ^ p.across; }
-      int is_green(Colour c) { return c != Colour::Red; }
+      int is_green(Colour c) { return Colour::Green == c; }
       int letter_size() { return sizeof 'a'; })"}},
                               {"old.c", "new.cpp", "--no-hunt"});
   EXPECT_THAT(answer.verdicts(),

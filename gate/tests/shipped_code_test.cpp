@@ -141,6 +141,7 @@ const std::vector<Case> kOutsideCode{
   edit("MemoryHeldAcrossAThrow", kUnproved, kOutside + "int f(int x) { int* p = new int(x); x = *p; [-delete p; step();-]{+step(); delete p;+} return x; }", "lib.cpp"),
   edit("ResultNoLongerZeroed", kUnproved, kBlock + "char* f(void) { char* p = [-calloc(16, 1)-]{+malloc(16)+}; if (p) p[0] = 0; return p; }"),
   edit("OutputReadFirst", kUnproved, "void f(int* out, int v) { {+if (*out != v)+} *out = v; }"),
+  edit("StringAlwaysWritten", kUnproved, "#include <string.h>\nsize_t f(char* s) { [-if (*s == '/') *s = '_';-]{+*s = *s == '/' ? '_' : *s;+} return strlen(s); }"),
   edit("OutputReadBack", kAllInputs, "int f(int* out, int v) { *out = v; return [-v-]{+*out+}; }"),
 };
 

@@ -85,7 +85,7 @@ const std::vector<Gap> kGaps{
      {"A::size EQUIVALENT"}},
     {"OneCeasesToCompile",
      {"template <class T> bool f(T x) { return x > 1; }", "template <class T> bool f(T x) { return (x | 0) >= 2; }"},
-     {"f EQUIVALENT", "f EQUIVALENT", "f UNKNOWN"}},
+     {"f EQUIVALENT", "f EQUIVALENT", "f EQUIVALENT", "f UNKNOWN"}},
 };
 
 class TemplateGaps : public History, public ::testing::WithParamInterface<Gap> {};

@@ -16,10 +16,12 @@ struct Row {
 };
 
 const std::vector<Row> kRows{
-    {"Numbers", "template <class T> T f(T x) { return x + 1; }", {"int f<int>(int)", "double f<double>(double)"}},
+    {"Numbers",
+     "template <class T> T f(T x) { return x + 1; }",
+     {"int f<int>(int)", "double f<double>(double)", "unsigned long f<unsigned long>(unsigned long)"}},
     {"IntegersOnly",
      "template <class T> void f(T x) { x >>= 1; }",
-     {"void f<int>(int)", "void f<unsigned int>(unsigned int)"}},
+     {"void f<int>(int)", "void f<unsigned int>(unsigned int)", "void f<unsigned long>(unsigned long)"}},
     {"IteratorsInOldCxx",
      "template <class u16_it, class octet_it> void f(u16_it &from, octet_it to) { *to++ = *from++; }",
      {"void f<const unsigned short *, char *>(const unsigned short *&, char *)"},
@@ -29,11 +31,11 @@ const std::vector<Row> kRows{
      {"int f<std::vector<int>>(const std::vector<int> &)"}},
     {"CallableAndValue",
      "template <int N, class F> int f(F g) { return g(N, N); }",
-     {"int f<4, int (*)(int, int)>(int (*)(int, int))"}},
+     {"int f<4, int (*)(int, int)>(int (*)(int, int))", "int f<10, int (*)(int, int)>(int (*)(int, int))"}},
     {"MembersOneByOne",
      "template <class Real> struct B { B() {} void bad() { *p %= 2; } void good(); Real *p; "
      "template <int N> void with() {} }; template <class U> void B<U>::good() {}",
-     {"B<double>::B()", "void B<double>::good()", "void B<double>::with<4>()"}},
+     {"B<double>::B()", "void B<double>::good()", "void B<double>::with<4>()", "void B<double>::with<10>()"}},
     {"SharedHelperThatFails",
      "namespace detail { template <class T> void h(T x) { x %= 2; } }\n"
      "template <class Real> void f(Real x) { detail::h(x); } template <class Real> void g(Real x) { detail::h(x); }\n"
@@ -41,7 +43,7 @@ const std::vector<Row> kRows{
      {"void ok<double>(double)"}},
     {"EndlessRecursion",
      "template <int N> int a() { return a<N + 1>(); } template <int N> int b() { return N; }",
-     {"int b<4>()"},
+     {"int b<4>()", "int b<10>()"},
      "-ftemplate-depth=20"},
     {"OverloadThatNoCallReaches",
      "template <class Real> int f(Real) { return 0; } template <class Real> requires true long f(Real) { return 1; }",

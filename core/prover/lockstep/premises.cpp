@@ -136,7 +136,8 @@ class Reader {
         ite(equal(start, 0) & pool_.truth(is_nullable), start.like(0), count->elements * start.like(unit));
     const Term is_real = count->holds & is_plausible(start, kHighestStart);
     premises_.hold &= is_nullable ? equal(start, 0) | is_real : is_real;
-    premises_.buffers[position] = {start, size, form.is_writable,
+    // A string may be a literal, whatever its type says.
+    premises_.buffers[position] = {start, size, form.is_writable && form.extent != Form::Extent::String,
                                    form.extent == Form::Extent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
                                                is_nullable ? "is null or" : "is not null and", count->words,

@@ -7,6 +7,7 @@
 #include <gtest/gtest.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 
 #include "core/prover/smt/solver.h"
 
@@ -22,8 +23,8 @@ class Floats : public ::testing::Test {
  protected:
   Term real(double value) { return pool.constant(64, std::bit_cast<std::uint64_t>(value)); }
 
-  static Term term_of(Instruction* instruction, llvm::ArrayRef<Term> operands) {
-    const llvm::unique_value owner(instruction);
+  Term term_of(Instruction* instruction, llvm::ArrayRef<Term> operands) {
+    instruction->insertInto(block, block->end());
     return float_operation(*instruction, operands).value_or(Term());
   }
   Term binary(Instruction::BinaryOps op, Term a, Term b) {
@@ -36,6 +37,11 @@ class Floats : public ::testing::Test {
 
   llvm::LLVMContext context;
   llvm::Value* any = llvm::PoisonValue::get(llvm::Type::getDoubleTy(context));
+  llvm::Module module{"floats", context};
+  llvm::BasicBlock* block =
+      llvm::BasicBlock::Create(context, "",
+                               llvm::Function::Create(llvm::FunctionType::get(any->getType(), false),
+                                                      llvm::Function::ExternalLinkage, "f", module));
   TermPool pool;
   Term x = pool.variable("x", 64);
   Term y = pool.variable("y", 64);

@@ -85,6 +85,11 @@ class Hearing {
         doubt(block.is_read_first & was.is_written,
               fmt::format("the new version reads {}, which callers may leave uninitialised", block.name));
       }
+      if (block.may_be_literal) {
+        doubt(block.is_written & ~was.is_written,
+              fmt::format("the new version may write to {} where the old does not, and callers may pass a literal",
+                          block.name));
+      }
       if (!block.is_used.exists()) continue;
       doubt(block.is_used & ~was.is_used,
             fmt::format("the new version may read {} where the old does not, and callers may pass null", block.name));
