@@ -12,6 +12,7 @@
 #include "gate/changes/assertions.h"
 #include "gate/changes/declarations.h"
 #include "gate/changes/gaps.h"
+#include "gate/changes/links.h"
 #include "gate/intent/waivers.h"
 #include "gate/judging/docket.h"
 #include "gate/progress.h"
@@ -100,6 +101,7 @@ class Comparison {
     if (findings != nullptr) *findings = intent::findings_of(analyses_, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
+    report_link_edits(analyses_, settings_.selection, report_);
     report_changed_declarations(analyses_, settings_.selection, indexer, report_);
     waivers.grant(analyses_, settings_.policy);
     reports::trace_edits(analyses_, as_written_->both(), report_);

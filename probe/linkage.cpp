@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Module.h>
+
 #include "core/model/text.h"
 #include "probe/spelling.h"
 
@@ -87,6 +90,14 @@ bool has_rival_variables(const UnitIndexes& units) {
   }
   return std::ranges::any_of(variables,
                              [](const auto& one) { return one.second.values.size() > 1 && one.second.programs < 2; });
+}
+
+bool is_always_inlined(const UnitIndex& index, const std::string& symbol) {
+  llvm::LLVMContext context;
+  const auto module =
+      llvm::expectedToOptional(llvm::getLazyBitcodeModule({index.unit.bitcode, index.unit.path}, context));
+  const llvm::Function* function = module ? (*module)->getFunction(symbol) : nullptr;
+  return function != nullptr && function->hasFnAttribute(llvm::Attribute::AlwaysInline);
 }
 
 }  // namespace equiv::probe

@@ -18,4 +18,7 @@ UnitIndexes with_suppliers(UnitIndexes units, UnitIndexes spare, const Recipes& 
 // Whether C files of one program give a variable different values. Only -fcommon lets that link.
 bool has_rival_variables(const UnitIndexes& units);
 
+// Whether the unit defines the function so that even an unoptimised build leaves no call to it.
+bool is_always_inlined(const UnitIndex& index, const std::string& symbol);
+
 }  // namespace equiv::probe

@@ -7,6 +7,7 @@
 #include "core/model/layout.h"
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/clashes.h"
 #include "probe/graph.h"
 #include "probe/program.h"
 #include "probe/spelling.h"
@@ -57,10 +58,9 @@ Nodes affected_in(const Graph& graph, const Graph& other, const std::set<std::st
     const auto in_same_unit = std::find_if(
         first, end, [&](const auto& partner) { return partner.second->index->unit.label == node.index->unit.label; });
     const Node& partner = *(in_same_unit != end ? in_same_unit : first)->second;
-    // One that has become weak or strong may now lose to a definition in another unit, or win.
-    const Both<Linkage> linkages{node.symbol->linkage, partner.symbol->linkage};
-    const bool is_ranked_anew =
-        !linkages.same() && (linkages.before == Linkage::Weak || linkages.after == Linkage::Weak);
+    // One that has become weak or strong may now lose to a definition in another unit, or win. One that has
+    // become inline no longer serves other units.
+    const bool is_ranked_anew = node.symbol->linkage != partner.symbol->linkage;
     if (node.fingerprint != partner.fingerprint || is_ranked_anew) changed.insert(&node);
     if (node.definition == nullptr || partner.definition == nullptr) continue;
     const auto has_moved = [&](const std::string& member) { return moved.contains(member); };
@@ -120,6 +120,7 @@ struct Needs {
   std::set<std::string> missing;  // those of them that the project declares and no loaded unit defines
   std::set<std::string> types;
   std::set<std::string> sections;  // by the symbol at which each starts
+  Paths rivals;
   bool everything = false;
 
   void add_users_of(const Nodes& nodes) {
@@ -225,7 +226,7 @@ class Explorer {
     const Graph after(units.after);
     const Both<const Graph*> graphs{&before, &after};
     const std::set<std::string> moved = moved_members(for_both([&](Side side) { return units_of(units[side]); }));
-    Needs needs;
+    Needs needs{.rivals = possible_rivals(graphs, concordance_)};
     for (const Side side : kSides) {
       const Graph& graph = *graphs[side];
       Nodes affected = affected_in(graph, *graphs[other(side)], moved);
@@ -271,7 +272,7 @@ class Explorer {
   }
 
   bool load(Needs needs) {
-    Paths files;
+    Paths files = std::move(needs.rivals);
     for (const auto& user : needs.users) {
       if (followed_.insert(user).second) files.merge(loader_.users_of(user.first, user.second));
     }

@@ -4,7 +4,8 @@
 //
 //   upward     to the files that name something whose fingerprint has changed, since they may call it
 //   downward   to the files that define what the changed code needs, so that it can be run and proved
-//   sideways   to the files that make or use its arguments' types, or that may set its globals before main
+//   sideways   to the files that make or use its arguments' types, or that may set its globals before main;
+//              and to those that may define a new inline function or class a second time
 //
 // A changed function whose address is kept can be called from anywhere, so then everything is compiled.
 #pragma once

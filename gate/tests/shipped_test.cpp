@@ -204,7 +204,7 @@ const Shipped kLinks[] = {
      {{"Makefile", shared("$^")}}},
     {"override_made_weak", 3, "f UNKNOWN", {{"a.c", kCallsG}, {"b.c", kWeakG}, {"c.c", "int g(void) { return 2; }"}},
      {{"c.c", "__attribute__((weak)) int g(void) { return 2; }"}}},
-    {"only_definition_made_strong", 0, "", {{"a.c", kCallsG}, {"b.c", kWeakG}}, {{"b.c", "int g(void) { return 1; }"}}},
+    {"only_definition_made_weak", 0, "", {{"a.c", kCallsG}, {"b.c", "int g(void) { return 1; }"}}, {{"b.c", kWeakG}}},
 };
 
 std::string choosing(const std::string& condition, const std::string& then) {

@@ -1,0 +1,192 @@
+#include "gate/changes/links.h"
+
+#include <fmt/format.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include "core/model/text.h"
+#include "probe/clashes.h"
+#include "probe/linkage.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::Node;
+using Linkage = probe::Symbol::Linkage;
+
+// What an initialiser can use of the system's libraries to build objects of its own, with nothing else to show for it.
+constexpr std::string_view kSelfContained =
+    "__cxa_* __dso_handle __gxx_personality_v0 _Unwind_Resume _Zn* _Zd* _ZTI* _ZTV* _ZSt9terminatev "
+    "_ZSt16__throw_* _ZSt17__throw_* _ZSt19__throw_* _ZSt20__throw_* _ZSt21__glibcxx_assert_fail* _ZSt24__throw_* "
+    "_ZSt25__throw_* _ZSt28__throw_* _ZNSa* _ZNSt7__cxx1112basic_string* _ZNKSt7__cxx1112basic_string* _ZSt11_Hash_* "
+    "_ZSt18_Rb_tree_* _ZSt28_Rb_tree_* _ZSt29_Rb_tree_* _ZNSt8__detail* _ZNKSt8__detail* _ZNSt8ios_base4Init* "
+    "__libc_single_threaded calloc free malloc realloc memchr memcmp memcpy memmove memset strcmp strlen";
+
+bool is_linkable(const Node* node) {
+  return node->symbol->linkage > Linkage::Inline || node->symbol->is_explicit_instantiation;
+}
+
+// The inline definitions that some code needs an external one for, which no unit has. C's `inline` makes no code for
+// the linker, and that of C++ makes none that another unit can count on.
+std::map<std::string, const Node*> never_emitted(const probe::Program& program) {
+  std::map<std::string, const Node*> found;
+  const auto is_c_inline = [](const Node& node) {
+    return node.symbol->linkage == Linkage::Inline && node.index->unit.language == Language::C;
+  };
+  const auto add = [&](const Node& node) {
+    if (node.definition != nullptr && llvm::none_of(program.graph().exported(node.symbol->name), is_linkable))
+      found.emplace(node.symbol->name, &node);
+  };
+  for (const Node& user : program.graph().nodes()) {
+    if (is_c_inline(user)) {
+      if (user.definition != nullptr && !user.definition->function.header.empty()) add(user);
+      continue;
+    }
+    for (const Node::Link& link : user.links) {
+      for (const Node* target : link.targets) {
+        if (is_c_inline(*target) || (target->symbol->linkage == Linkage::Inline && target->index != user.index))
+          add(*target);
+      }
+    }
+  }
+  return found;
+}
+
+// A build that was not read may well do so.
+bool may_hide_symbols(const probe::Setup& setup) {
+  const auto hides = [](const std::string& flag) {
+    return is_listed(flag, "-fvisibility=hidden -fvisibility=internal");
+  };
+  return setup.build.system == probe::BuildSystem::Layout || llvm::any_of(setup.build.unjudged, hides) ||
+         llvm::any_of(setup.stated.common, hides);
+}
+
+class LinkChecker {
+ public:
+  LinkChecker(const Analysis& analysis, const Selection& selection, Report& report)
+      : analysis_(analysis),
+        graphs_(for_both([&](Side side) { return &analysis.programs()[side]->graph(); })),
+        selection_(selection),
+        report_(report) {}
+
+  void report() {
+    report_clashes();
+    report_lost_definitions();
+    for (const Node* after : analysis_.programs().after->entries()) {
+      if (after->symbol->name == probe::kStartUpSymbol) report_start_up(*after);
+      for (const Node* before : graphs_.before->exported(after->symbol->name)) {
+        if (before->definition != nullptr && before->definition->function.is_public) report_linkage(*before, *after);
+      }
+    }
+  }
+
+ private:
+  void add_unknown(const std::string& file, Obstacle obstacle) {
+    const auto is_same = [&](const Result& result) { return !result.function && result.file == file; };
+    if (selection_.has_path(file) && llvm::none_of(report_.results, is_same))
+      report_.results.push_back(
+          {.file = file, .configuration = analysis_.configuration(), .verdict = Verdict::unknown(std::move(obstacle))});
+  }
+
+  bool is_removed(const std::string& symbol) const {
+    return std::ranges::count(report_.removed, symbol, &Function::symbol) > 0;
+  }
+
+  void report_clashes() {
+    const auto recipes = for_both([&](Side side) { return &analysis_.recipes(side); });
+    const probe::Paths changed = probe::changed_paths(analysis_.codebase().both());
+    for (const probe::Clash& clash : probe::new_clashes(graphs_, recipes)) {
+      std::string file = clash.first->index->unit.path;
+      std::string rival = clash.second->index->unit.path;
+      if (!selection_.has_path(file) || (changed.contains(rival) && selection_.has_path(rival))) std::swap(file, rival);
+      add_unknown(file, {Reason::AmbiguousSymbol,
+                         fmt::format("it defines {}, and so does {}; the linker {}", clash.first->readable_name(),
+                                     rival, clash.breaks_link() ? "refuses that" : "keeps one of them for both")});
+    }
+  }
+
+  void report_lost_definitions() {
+    const auto earlier = never_emitted(*analysis_.programs().before);
+    for (const auto& [symbol, node] : never_emitted(*analysis_.programs().after)) {
+      const bool may_be_lost =
+          node->index->unit.language == Language::C || llvm::any_of(graphs_.before->exported(symbol), is_linkable);
+      if (!may_be_lost || earlier.contains(symbol) || is_removed(symbol) ||
+          probe::is_always_inlined(*node->index, symbol))
+        continue;
+      add_unknown(
+          node->definition->function.file,
+          {Reason::UndefinedSymbol,
+           fmt::format("{} is inline and has no external definition, so a call that is not inlined does not link",
+                       node->readable_name())});
+    }
+  }
+
+  void report_linkage(const Node& before, const Node& after) {
+    const Function& function = after.definition->function;
+    const auto add = [&](const std::string& was, const std::string& is) {
+      const auto is_same = [&](const auto& one) { return one.name == function.name && one.kind == "linkage"; };
+      if (selection_.has_path(function.file) && !is_removed(function.symbol) && llvm::none_of(report_.changed, is_same))
+        report_.changed.push_back({function.name, "linkage", function.file, function.line, {was, is}});
+    };
+    const auto old_ones = [&](auto is_so) { return llvm::all_of(graphs_.before->exported(function.symbol), is_so); };
+    const auto is_marked = [](const Node* node) {
+      return node->definition != nullptr && node->definition->is_exported;
+    };
+    const bool is_strong = after.symbol->linkage == Linkage::Strong;
+    if (is_strong && is_marked(&before) &&
+        old_ones([](const Node* old) { return old->symbol->linkage == Linkage::Weak; })) {
+      add("weak, so that a caller may define its own", "strong");
+    } else if (is_strong && function.header == function.file && after.index->unit.language != Language::C &&
+               old_ones([](const Node* old) { return old->symbol->linkage == Linkage::Inline; })) {
+      add("inline", "defined by each file that includes the header");
+    } else if (is_linkable(&before) && is_linkable(&after) && is_marked(&before) &&
+               llvm::none_of(graphs_.after->exported(function.symbol), is_marked) &&
+               may_hide_symbols(analysis_.recipes(Side::New).setup())) {
+      add("marked for export", "hidden under -fvisibility=hidden");
+    }
+  }
+
+  // A source that both versions have is compared with its old self instead.
+  void report_start_up(const Node& start_up) {
+    const Unit& unit = start_up.index->unit;
+    const auto is_paired = [&](const Change& change) { return change.nodes.after == &start_up; };
+    const auto is_its_old_self = [&](const Node& old) {
+      return old.index->unit.label == unit.label || old.fingerprint == start_up.fingerprint;
+    };
+    if (start_up.links.empty() || analysis_.recipes(Side::New).tree().kind_of(unit.path) != probe::FileKind::Source ||
+        std::ranges::count(start_up.index->symbols, "main", &probe::Symbol::name) > 0 ||
+        llvm::any_of(analysis_.changes().affected, is_paired) || llvm::any_of(graphs_.before->nodes(), is_its_old_self))
+      return;
+    if (const std::string outside = first_outside_use(start_up); !outside.empty())
+      add_unknown(unit.path, {Reason::UnsupportedFunction, "it is new, and uses " + outside + " before or after main"});
+  }
+
+  // A variable that the old version had, or something of the system's that may have an effect.
+  std::string first_outside_use(const Node& start_up) const {
+    std::set<std::string> old_variables;
+    for (const Node& old : graphs_.before->nodes()) {
+      if (old.symbol->is_mutable && !old.symbol->name.ends_with("__ioinit")) old_variables.insert(old.identity());
+    }
+    for (const Node* node : reach_of(start_up, /*through_indirect_calls=*/true)) {
+      if (old_variables.contains(node->identity())) return node->readable_name();
+      if (node->symbol->has_assembly) return "assembly";
+      for (const auto& [reference, targets] : node->links) {
+        if (targets.empty() && !is_listed(reference->name, kSelfContained)) return readable_name(reference->name);
+      }
+    }
+    return "";
+  }
+
+  const Analysis& analysis_;
+  Both<const probe::Graph*> graphs_;
+  const Selection& selection_;
+  Report& report_;
+};
+
+}  // namespace
+
+void report_link_edits(const Analyses& analyses, const Selection& selection, Report& report) {
+  if (!selection.functions.empty()) return;
+  for (const Analysis& analysis : analyses) LinkChecker(analysis, selection, report).report();
+}
+
+}  // namespace equiv::gate

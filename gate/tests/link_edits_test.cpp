@@ -1,0 +1,90 @@
+// Edits that change no function's code, and yet change what the linker or the loader does.
+#include <gmock/gmock.h>
+
+#include "gate/tests/effort.h"
+#include "gate/tests/word_diff.h"
+
+namespace equiv::testing {
+namespace {
+
+struct Case {
+  std::string name;
+  std::string said;  // in the report; empty if the change passes
+  Files files;       // one that is empty in a version is not there
+};
+
+void PrintTo(const Case& test, std::ostream* out) { *out << test.name; }
+
+class LinkEdits : public ::testing::TestWithParam<Case> {};
+
+TEST_P(LinkEdits, AreReported) {
+  const Case& test = GetParam();
+  const Workspace workspace;
+  for (const Side side : kSides) {
+    Files files;
+    for (const auto& [path, text] : test.files) {
+      if (const std::string version = version_of(text, side); !version.empty()) files.emplace(path, version);
+    }
+    workspace.commit(files);
+  }
+  const Answer answer = workspace.diff(with_ample_time({"HEAD~1", "HEAD", "--no-hunt"}));
+  EXPECT_EQ(answer.status, test.said.empty() ? 0 : 3) << answer.output;
+  EXPECT_THAT(answer.report().dump(), ::testing::HasSubstr(test.said));
+}
+
+const std::string kMerged = "keeps one of them";
+const std::string kHalf = "inline int scale(int x) { return x / 2; } int f(int x) { return scale(x); }";
+const std::string kQuarter =
+    "[-static-]{+inline+} int scale(int x) { return x / 4; } int g(int x) { return scale(x); }";
+const std::string kOptions = "struct Options { int base = 10; }; int f() { Options o; return o.base; }";
+const std::string kCounts = " int next() { static int n; return n ^= 1; }";
+const std::string kExport = "[-__attribute__((visibility(\"default\")))-] int f(int x) { return x; }";
+const std::string kCallsH = " int h(int x) { return x / 2; } int f(int x) { return h(x); }";
+const std::string kLevel = "int level; int f(void) { return level; }";
+
+std::string cmake(const std::string& text) { return "cmake_minimum_required(VERSION 3.16)\nproject(p C CXX)\n" + text; }
+
+// clang-format off
+const std::vector<Case> kCases{
+    {"InlineTakesAName", kMerged, {{"a.cpp", kHalf}, {"b.cpp", kQuarter}}},
+    {"InlineTakesTheNameInAHeader", kMerged,
+     {{"a.h", "inline int scale(int x) { return x / 2; }"}, {"a.cpp", "#include \"a.h\"\nint f(int x) { return scale(x); }"}, {"b.cpp", kQuarter}}},
+    {"InlineTakesANameInAnotherLibrary", "",
+     {{"a.cpp", kHalf}, {"b.cpp", kQuarter}, {"CMakeLists.txt", cmake("add_library(a a.cpp)\nadd_library(b b.cpp)")}}},
+    {"InlineIsAnEqualCopy", "",
+     {{"a.cpp", kHalf}, {"b.cpp", "[-static-]{+inline+} int scale(int x) { return x / 2; } int g(int x) { return scale(x); }"}}},
+    {"EqualCopiesShareState", kMerged,
+     {{"a.cpp", "inline" + kCounts + "int f() { return next(); }"}, {"b.cpp", "int g();{+inline" + kCounts + "int h() { return next(); }+}"}}},
+    {"OldClashIsLeftAlone", "",
+     {{"a.cpp", kHalf}, {"b.cpp", "inline int scale(int x) { return x / 4; } int g(int x) { return scale(x); } {+int h() { return 1; }+}"}}},
+    {"TemplateTakesAName", kMerged,
+     {{"a.cpp", "template <class T> T scale(T x) { return x / 2; } int f(int x) { return scale(x); }"},
+      {"b.cpp", "{+template <class T> T scale(T x) { return x / 4; }+} int g(int x) { return [-x / 4-]{+scale(x)+}; }"}}},
+    {"ImplicitConstructorTakesAName", kMerged,
+     {{"a.cpp", kOptions}, {"b.cpp", "[-namespace {-] struct Options { int base = 16; }; [-}-] int g() { Options o; return o.base; }"}}},
+    {"ClassInAnUnnamedNamespace", "",
+     {{"a.cpp", kOptions}, {"b.cpp", "{+namespace { struct Options { int base = 16; }; }+} int g() { return [-16-]{+Options().base+}; }"}}},
+    {"SecondStrongDefinition", "refuses that", {{"a.c", "int h(int x) { return x; }"}, {"b.c", "[-static-]" + kCallsH}}},
+    {"OnlyStrongDefinition", "", {{"a.c", "static int h(int x) { return x; } int g(int x) { return h(x); }"}, {"b.c", "[-static-]" + kCallsH}}},
+    {"AlternativesBothGrow", "", {{"a.c", "int f(void) { return 1; } {+int g(void) { return 1; }+}"}, {"b.c", "int f(void) { return 2; } {+int g(void) { return 2; }+}"}}},
+    {"InlineInC", "no external definition", {{"a.c", "[-static-] inline" + kCallsH}}},
+    {"InlineInCWithAnExternalDefinition", "", {{"a.c", "[-static-]{+extern+} inline" + kCallsH}}},
+    {"InlineInCThatIsAlwaysInlined", "", {{"a.c", "[-static-] inline __attribute__((always_inline))" + kCallsH}}},
+    {"HookIsNoLongerWeak", "may define its own", {{"a.h", "void hook(void);"}, {"a.c", "#include \"a.h\"\n[-__attribute__((weak))-] void hook(void) {}"}}},
+    {"HookIsMadeWeak", "", {{"a.h", "void hook(void);"}, {"a.c", "#include \"a.h\"\n{+__attribute__((weak))+} void hook(void) {}"}}},
+    {"HeaderFunctionIsNoLongerInline", "each file that includes", {{"a.hpp", "[-inline-] int f(int x) { return x; }"}}},
+    {"ExportIsLost", "marked for export",
+     {{"a.c", kExport}, {"CMakeLists.txt", cmake("set(CMAKE_C_VISIBILITY_PRESET hidden)\nadd_library(p SHARED a.c)")}}},
+    {"ExportWasNotNeeded", "", {{"a.c", kExport}, {"CMakeLists.txt", cmake("add_library(p SHARED a.c)")}}},
+    {"NewSourcePrints", "uses puts",
+     {{"a.c", kLevel}, {"b.c", "{+int puts(const char *); __attribute__((constructor)) static void hello(void) { puts(\"hi\"); }+}"}}},
+    {"NewSourceSetsAGlobal", "uses level", {{"a.c", kLevel}, {"b.cpp", "{+extern \"C\" int level; static int done = (level = 3);+}"}}},
+    {"NewSourceBuildsItsOwnObjects", "",
+     {{"a.c", kLevel}, {"b.cpp", "{+#include <iostream>\n#include <vector>\nstatic std::vector<std::string> names{\"a\"}; int g() { return names.size(); }+}"}}},
+};
+// clang-format on
+
+INSTANTIATE_TEST_SUITE_P(, LinkEdits, ::testing::ValuesIn(kCases), [](const auto& test) { return test.param.name; });
+
+}  // namespace
+}  // namespace equiv::testing
