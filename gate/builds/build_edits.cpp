@@ -185,9 +185,10 @@ class Reporter {
       for (const Builds& one : builds_) add_flags(one, seen);
       if (const auto line = is_template(path) ? std::nullopt : words.unheeded_line(seen))
         add_unchecked(path, *line, "inactive-branch");
-      const bool was_read = trees_.before->has_file(path) && trees_.after->has_file(path);
-      if (const auto line = was_read ? words.reconditioned_line(seen) : std::nullopt)
-        add_unchecked(path, *line, "inactive-branch");
+      if (!trees_.before->has_file(path) || !trees_.after->has_file(path)) return;
+      for (const auto line : {words.reconditioned_line(seen), words.latent_line(seen)}) {
+        if (line) add_unchecked(path, *line, "inactive-branch");
+      }
       return;
     }
     // Where it is the only build that there is, and could not be run, any edit may count.

@@ -11,6 +11,7 @@
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/builds/conditions.h"
+#include "gate/builds/latent_settings.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/targets.h"
@@ -139,6 +140,17 @@ std::optional<std::uint32_t> EditedWords::reconditioned_line(const SeenFlags& se
   return std::nullopt;
 }
 
+std::optional<std::uint32_t> EditedWords::latent_line(const SeenFlags& seen) const {
+  if (is_template(path_)) return std::nullopt;
+  const auto texts = for_both([&](Side side) { return std::string_view(codebase_.both()[side]->text(path_)); });
+  return line_of_changed_latent_setting(path_, texts, [&](std::string_view word) {
+    std::set<std::string> settings = named_in(word);
+    for (std::string& flag : telling_flags_in(word)) settings.insert(std::move(flag));
+    std::erase_if(settings, [&](const std::string& setting) { return !matters(setting) || shows(seen, setting); });
+    return settings;
+  });
+}
+
 std::optional<std::uint32_t> EditedWords::fetching_line() const {
   static const llvm::Regex fetches(
       "(^|[^[:alnum:]_])(curl |wget |(git|svn|hg) (.* )?(clone|checkout|fetch) |conan install|vcpkg install)");
@@ -162,22 +174,24 @@ std::optional<std::uint32_t> EditedWords::line_with(std::string_view text) const
   return found != changed_.end() ? std::optional(found->line.number) : std::nullopt;
 }
 
+std::set<std::string> EditedWords::named_in(std::string_view text) const {
+  std::set<std::string> settings;
+  for (const std::string& macro : signs_.macros) {
+    if (mentions(text, macro) || mentions(text, "-D" + macro)) settings.insert(macro);
+  }
+  std::ranges::copy_if(signs_.flags, std::inserter(settings, settings.end()),
+                       [&](const std::string& flag) { return mentions(text, flag); });
+  return settings;
+}
+
 // The macros and flags that the word sets, itself or as the value of a variable.
 std::set<std::string> EditedWords::settings_of(const Word& word) const {
-  std::set<std::string> settings;
-  const auto add_named_in = [&](std::string_view text) {
-    for (const std::string& macro : signs_.macros) {
-      if (mentions(text, macro) || mentions(text, "-D" + macro)) settings.insert(macro);
-    }
-    std::ranges::copy_if(signs_.flags, std::inserter(settings, settings.end()),
-                         [&](const std::string& flag) { return mentions(text, flag); });
-  };
-  add_named_in(word.text);
+  std::set<std::string> settings = named_in(word.text);
   const std::string_view variable = variable_set_by(word.line.text);
   for (const Word& user : words_) {
     const std::size_t value = user.text.find('$');
     if (value != std::string_view::npos && mentions(user.text.substr(value), variable))
-      add_named_in(user.text.substr(0, value));
+      settings.merge(named_in(user.text.substr(0, value)));
   }
   return settings;
 }

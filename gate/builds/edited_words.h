@@ -31,6 +31,9 @@ class EditedWords {
   // That of a setting or a source which now counts under other conditions, if none of the builds shows it.
   std::optional<std::uint32_t> reconditioned_line(const SeenFlags& seen) const;
 
+  // That of a setting which may now do something else in a configuration that is not read.
+  std::optional<std::uint32_t> latent_line(const SeenFlags& seen) const;
+
   // The line of a change to a command that downloads something, or to a variable in one.
   std::optional<std::uint32_t> fetching_line() const;
 
@@ -45,6 +48,7 @@ class EditedWords {
     Side side = Side::New;
   };
 
+  std::set<std::string> named_in(std::string_view text) const;
   std::set<std::string> settings_of(const Word& word) const;
   std::set<std::string> sources_in(std::string_view word) const;
   bool matters(const std::string& setting) const;

@@ -6,6 +6,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "probe/build/flag_sorter.h"
 
 namespace equiv::gate {
 namespace {
@@ -30,6 +31,7 @@ void merge(const Target& part, Target& whole) {
     llvm::copy_if(part.*list, std::back_inserter(whole.*list), [&](const auto& name) { return !known.contains(name); });
   }
   append(whole.link_options, part.link_options);
+  if (part.stands_for_users()) whole.include_folders.insert(part.include_folders.begin(), part.include_folders.end());
 }
 
 class Comparer {
@@ -49,6 +51,7 @@ class Comparer {
     note_difference("the build", "flag", {builds_.before->unjudged, builds_.after->unjudged});
     note_difference("the build", "step", {builds_.before->steps, builds_.after->steps});
     note_withdrawn_headers();
+    note_withdrawn_libraries();
     Both<Target> unpaired;
     for (const Side side : kSides) {
       for (const auto& [name, target] : targets_[side]) {
@@ -75,7 +78,11 @@ class Comparer {
         return names;
       });
     };
-    note_difference(name, "linker option", those(&Target::link_options, [](const std::string&) { return true; }));
+    note_difference(name, "option", those(&Target::link_options, [&](const auto& one) { return can_matter(one); }));
+    note_withdrawn_folders(name, targets);
+    if (llvm::is_contained(targets.before->libraries, "m") && !llvm::is_contained(targets.after->libraries, "m") &&
+        needs_libm(*targets.after))
+      edits_.push_back({"m", fmt::format("{} loses the library m", name)});
     note_difference(name, "library", those(&Target::libraries, [&](const auto& one) { return is_outside(one); }));
     // A source that enters or leaves the whole build is judged by the functions that it brings or takes.
     note_difference(name, "input", those(&Target::sources, [&](const std::string& source) {
@@ -105,6 +112,60 @@ class Comparer {
     }
   }
 
+  // Callers link a library by the name of its file.
+  void note_withdrawn_libraries() {
+    for (const Target& was : builds_.before->targets) {
+      const auto is_it = [&](const Target& is) { return is.name == was.name && is.is_installed; };
+      if (was.is_installed && was.kind != Target::Kind::Program && llvm::none_of(builds_.after->targets, is_it))
+        edits_.push_back({was.name, fmt::format("the build no longer installs {}", was.name)});
+    }
+  }
+
+  void note_withdrawn_folders(const std::string& name, const Both<const Target*>& targets) {
+    for (const std::string& folder : targets.before->include_folders) {
+      const auto is_in_it = [&](const std::string& header) {
+        return folder == "." || header.starts_with(folder + '/');
+      };
+      if (!targets.after->include_folders.contains(folder) &&
+          (folder.starts_with(probe::kGeneratedFolder)
+               ? llvm::any_of(llvm::make_first_range(builds_.after->generated), is_in_it)
+               : has_header(is_in_it)))
+        edits_.push_back({folder, fmt::format("{} loses the include folder {}", name, folder)});
+    }
+  }
+
+  bool has_header(llvm::function_ref<bool(const std::string&)> fits) const {
+    return llvm::any_of(trees_.after->files(), [&](const std::string& path) {
+      return probe::kind_of(path) == probe::FileKind::Header && trees_.after->owner_of(path) == probe::Owner::Library &&
+             fits(path);
+    });
+  }
+
+  // A definition that is handed to users counts if a header may read it: the library's, or the system's.
+  bool can_matter(const std::string& option) const {
+    if (!option.starts_with("-D")) return true;
+    const std::string macro = option.substr(2, option.find_first_of("=(") - 2);
+    const auto names_it = [&](const std::string& text) { return mentions(text, macro); };
+    return is_listed(macro, "_* NDEBUG") || llvm::any_of(llvm::make_second_range(builds_.after->generated), names_it) ||
+           has_header([&](const std::string& header) { return names_it(trees_.after->text(header)); });
+  }
+
+  // A C++ link brings it in unasked.
+  bool needs_libm(const Target& target) const {
+    const auto includes_it = [&](const std::string& path) {
+      return llvm::any_of(split("math.h tgmath.h complex.h fenv.h", ' '),
+                          [&](std::string_view header) { return mentions(trees_.after->text(path), header); });
+    };
+    return llvm::none_of(target.sources, [&](const std::string& source) { return is_cxx(source); }) &&
+           (llvm::any_of(target.sources, includes_it) || has_header(includes_it));
+  }
+
+  bool is_cxx(const std::string& source) const {
+    return llvm::any_of(builds_.after->compilations, [&](const probe::Compilation& one) {
+      return one.source == source && one.language == Language::Cxx;
+    });
+  }
+
   bool is_outside(const std::string& library) const {
     return !is_listed(library, kRuntimeLibraries) && llvm::none_of(split(".a .la .so", ' '), [&](auto extension) {
       return own_files_.contains(fmt::format("lib{}{}", library, extension));
@@ -130,10 +191,7 @@ class Comparer {
 
   // Of weak definitions the first wins. Constructor functions and C++'s initialisers run in the order of the link.
   bool depends_on_order(const std::string& source) const {
-    const auto is_cxx = [&](const probe::Compilation& one) {
-      return one.source == source && one.language == Language::Cxx;
-    };
-    if (llvm::any_of(builds_.after->compilations, is_cxx)) return true;
+    if (is_cxx(source)) return true;
     const std::string& text = trees_.after->text(source);
     return llvm::any_of(split("weak __weak __weak__ WEAK __WEAK constructor __constructor__", ' '),
                         [&](std::string_view word) { return mentions(text, word); });
@@ -142,7 +200,8 @@ class Comparer {
   void note_difference(const std::string& holder, std::string_view kind, const Both<std::set<std::string>>& names) {
     for (const Side side : {Side::New, Side::Old}) {
       for (const std::string& name : names[side]) {
-        if (!names[other(side)].contains(name))
+        const bool only_allows_more = side == Side::New && name == probe::kPositionIndependent;
+        if (!names[other(side)].contains(name) && !only_allows_more)
           edits_.push_back(
               {name, fmt::format("{} {} the {} {}", holder, side == Side::New ? "gains" : "loses", kind, name)});
       }

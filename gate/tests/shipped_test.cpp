@@ -245,6 +245,73 @@ const Shipped kOtherConfigurations[] = {
     {"flags_for_users", 3, "p.pc.in unmodelled-build", {{"a.c", kOne}, {"p.pc.in", "Cflags: -DWIDE"}}, {{"p.pc.in", "Cflags:"}}},
 };
 
+const std::string kAddsP = "add_library(p a.c)\n";
+const std::string kIfBig = "if(BIG)\n  " + kDefinesN + "\nendif()\n";
+const std::string kForRelease = "release: CFLAGS += -DN=6\n";
+
+Shipped editing(const std::string& name, const std::string& finding, const std::string& file, const std::string& before,
+                const std::string& after) {
+  const Files files{{"a.c", "#include <math.h>\n" + kModulo}, {"p.h", "#ifdef WIDE\ntypedef long id;\n#endif\n"}, {"b.c", ""}, {file, before}};
+  return {name, finding.empty() ? 0 : 3, finding.empty() ? "" : file + ' ' + finding, files, {{file, after}}};
+}
+Shipped in_cmake(const std::string& name, const std::string& finding, const std::string& before, const std::string& after) {
+  return editing(name, finding, kLists, cmake(before), cmake(after));
+}
+Shipped made_private(const std::string& name, const std::string& finding, const std::string& command, const std::string& value) {
+  const std::string start = "add_library(o INTERFACE)\ntarget_compile_definitions(o INTERFACE WIDE)\n" + kAddsP + command;
+  return in_cmake(name, finding, start + "(p PUBLIC " + value + ')', start + "(p PRIVATE " + value + ')');
+}
+
+const Shipped kLatentSettings[] = {
+    in_cmake("overtaken", "inactive-branch", kIfBig + kAddsP, kAddsP + kIfBig),
+    in_cmake("overtaken_by_a_message", "", kIfBig + "message(hi)\n" + kAddsP, "message(hi)\n" + kIfBig + kAddsP),
+    in_cmake("scope", "inactive-branch", kAddsP + "if(BIG)\ntarget_compile_definitions(p PRIVATE N=6)\nendif()",
+             kAddsP + "if(BIG)\ntarget_compile_definitions(p INTERFACE N=6)\nendif()"),
+    in_cmake("overwritten", "inactive-branch", kAddsP, kAddsP + "set(CMAKE_C_FLAGS_RELEASE -O3)"),
+    in_cmake("appended_to", "", kAddsP, kAddsP + "set(CMAKE_C_FLAGS_RELEASE \"${CMAKE_C_FLAGS_RELEASE} -Wall\")"),
+    in_cmake("constant_named", "", kAddsP + "add_definitions(-DN='6')", kAddsP + "set(SIZE 6)\nadd_definitions(-DN='${SIZE}')"),
+    in_cmake("prefix_inlined", "inactive-branch", kAddsP + "add_definitions(-DN=sizeof\"${CMAKE_INSTALL_PREFIX}\")",
+             kAddsP + "add_definitions(-DN=sizeof\"/usr/local\")"),
+    editing("variable_inlined", "inactive-branch", "Makefile", archive("-DN=$(SIZE)") + "SIZE ?= 6", archive("-DN=6") + "SIZE ?= 6"),
+    editing("goal", "inactive-branch", "Makefile", archive("") + kForRelease + "release: libp.a", archive("") + kForRelease + "release:\n\t$(MAKE)"),
+    editing("warning_for_a_goal", "", "Makefile", archive("") + kForRelease, archive("") + "release: CFLAGS += -Wall -DN=6"),
+};
+
+std::string declaring(const std::string& flags) {
+  return "project('p', 'c')\np = library('p', 'a.c', c_args: '-DWIDE')\n"
+         "dep = declare_dependency(link_with: p,\n  compile_args: [" + flags + "])";
+}
+
+const std::string kInstallsP = kAddsP + "install(TARGETS p)\n";
+const std::string kIsPic = "set_target_properties(p PROPERTIES POSITION_INDEPENDENT_CODE ON)";
+const std::string kIsRenamed = "set_target_properties(p PROPERTIES OUTPUT_NAME q)";
+
+const Shipped kForUsers[] = {
+    made_private("definition", "unmodelled-build", "target_compile_definitions", "WIDE"),
+    made_private("definition_that_no_header_reads", "", "target_compile_definitions", "N=6"),
+    made_private("option", "unmodelled-build", "target_compile_options", "-fshort-enums"),
+    made_private("warning", "", "target_compile_options", "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-Wall>"),
+    made_private("library", "unmodelled-build", "target_link_libraries", "o"),
+    made_private("folder", "unmodelled-build", "target_include_directories", "."),
+    made_private("folder_without_headers", "", "target_include_directories", "src"),
+    in_cmake("unity_build", "unmodelled-build", kAddsP, "set(CMAKE_UNITY_BUILD ON)\n" + kAddsP),
+    in_cmake("no_unity_build", "", kAddsP, "set(CMAKE_UNITY_BUILD OFF)\n" + kAddsP),
+    editing("meson_unity_build", "inactive-branch", "meson.build", "project('p', 'c')\nlibrary('p', 'a.c')",
+            "project('p', 'c', default_options: ['unity=on'])\nlibrary('p', 'a.c')"),
+    editing("meson_definition", "inactive-branch", "meson.build", declaring("'-DWIDE'"), declaring("")),
+    editing("meson_warning", "", "meson.build", declaring("'-DWIDE'"), declaring("'-Wall', '-DWIDE'")),
+    in_cmake("pic_lost", "unmodelled-build", kAddsP + kIsPic, kAddsP),
+    in_cmake("pic_gained", "", kAddsP, kAddsP + kIsPic),
+    in_cmake("installed_library_renamed", "unmodelled-build", kInstallsP, kInstallsP + kIsRenamed),
+    in_cmake("other_library_renamed", "", kAddsP, kAddsP + kIsRenamed),
+    editing("compiler", "unmodelled-build", "Makefile", archive("") + "CC = gcc", archive("") + "CC = clang"),
+    editing("default_compiler", "", "Makefile", archive("") + "CC = gcc", archive("")),
+    editing("fma_of_gnu_c", "unmodelled-build", "Makefile", archive("-march=native -std=c11"), archive("-march=native -std=gnu11")),
+    editing("gnu_c_without_fma", "", "Makefile", archive("-std=c11"), archive("-std=gnu11")),
+    editing("libm", "unmodelled-build", "Makefile", shared("$^ -lm"), shared("$^")),
+    {"unused_libm", 0, "", {{"a.c", kOne}, {"b.c", ""}, {"Makefile", shared("$^ -lm")}}, {{"Makefile", shared("$^")}}},
+};
+
 const Shipped kDependencies[] = {
     {"tag", 3, "CMakeLists.txt unmodelled-build", {{"a.c", kOne}, {kLists, fetching("dep", "v1")}}, {{kLists, fetching("dep", "v2")}}},
     {"tag_of_a_test_framework", 0, "", {{"a.c", kOne}, {kLists, fetching("googletest", "v1")}}, {{kLists, fetching("googletest", "v2")}}},
@@ -403,6 +470,8 @@ INSTANTIATE_TEST_SUITE_P(Flags, WhatShips, ::testing::ValuesIn(kFlags), kByName)
 INSTANTIATE_TEST_SUITE_P(Ignored, WhatShips, ::testing::ValuesIn(kIgnored), kByName);
 INSTANTIATE_TEST_SUITE_P(Links, WhatShips, ::testing::ValuesIn(kLinks), kByName);
 INSTANTIATE_TEST_SUITE_P(OtherConfigurations, WhatShips, ::testing::ValuesIn(kOtherConfigurations), kByName);
+INSTANTIATE_TEST_SUITE_P(LatentSettings, WhatShips, ::testing::ValuesIn(kLatentSettings), kByName);
+INSTANTIATE_TEST_SUITE_P(ForUsers, WhatShips, ::testing::ValuesIn(kForUsers), kByName);
 INSTANTIATE_TEST_SUITE_P(Dependencies, WhatShips, ::testing::ValuesIn(kDependencies), kByName);
 INSTANTIATE_TEST_SUITE_P(EntryPoints, WhatShips, ::testing::ValuesIn(kEntryPoints), kByName);
 INSTANTIATE_TEST_SUITE_P(Interfaces, WhatShips, ::testing::ValuesIn(kInterfaces), kByName);

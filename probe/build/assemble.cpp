@@ -7,6 +7,7 @@
 #include <llvm/TargetParser/Host.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "core/model/text.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/targets.h"
@@ -43,6 +44,7 @@ class Assembler {
     }
     for (const std::string& step : account_.steps) build.steps.insert(account_.places.scrub(step));
     for (const CompilerCall& call : account_.calls) add_if_for_another_language(call, build);
+    for (const CompilerCall& call : account_.calls) add_unjudged_choices(call, build);
     for (const auto& [source, ways] : variants) add_compilations(source, ways, build);
     build.generated = std::move(account_.generated);
     return build;
@@ -61,6 +63,17 @@ class Assembler {
       build.compilations.push_back({source, language, flags->kept, flags->unkept, role});
       build.dropped.insert(flags->dropped.begin(), flags->dropped.end());
     }
+  }
+
+  // Clang stands in for every compiler, so the choice of one leaves no mark on the IR. Nor does -fPIC.
+  static void add_unjudged_choices(const CompilerCall& call, Build& build) {
+    if (call.sources.empty() || call.role == Role::Auxiliary) return;
+    std::string compiler = fs::path(call.compiler).filename();
+    if (!compiler.empty() && !is_listed(compiler, "cc c++ gcc g++")) {
+      std::erase(compiler, '+');
+      build.unjudged.insert("CC=" + compiler);
+    }
+    if (call.role != Role::Program && is_position_independent(call.flags)) build.unjudged.emplace(kPositionIndependent);
   }
 
   // Assembly, for one, is not compiled here, so a change to its flags has to show as a change of step.

@@ -8,6 +8,7 @@
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
+#include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/presets.h"
 #include "probe/build/systems.h"
@@ -23,7 +24,8 @@ constexpr std::string_view kUserPrefix = "equiv-user-";
 
 // CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
 // each library that is headers alone or hands on a definition, for its flags, and one for all static libraries, for
-// what they must be linked with. It also writes down each target's include folders.
+// what they must be linked with. It also writes down each target's include folders, whether it is a unity build, and
+// each library's usage requirements, with those of the libraries that it hands on.
 constexpr std::string_view kAddUsers = R"cmake(
 if(NOT EQUIV_ADDS_USERS OR COMMAND equiv_add_users OR CMAKE_VERSION VERSION_LESS 3.19)
   return()
@@ -40,7 +42,19 @@ function(equiv_find_libraries folder)
     get_target_property(includes ${target} INTERFACE_INCLUDE_DIRECTORIES)
     get_target_property(definitions ${target} INTERFACE_COMPILE_DEFINITIONS)
     file(WRITE "${EQUIV_FOLDER}/${target}.includes" "${includes}")
+    if(type MATCHES "^(STATIC|SHARED|OBJECT|INTERFACE)_LIBRARY$")
+      file(RELATIVE_PATH place "${CMAKE_SOURCE_DIR}" "${folder}")
+      set(usage "${place}")
+      foreach(kind INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
+        string(APPEND usage "\n$<TARGET_PROPERTY:${target},INTERFACE_${kind}>")
+      endforeach()
+      file(GENERATE OUTPUT "${EQUIV_FOLDER}/usage/${target}.$<COMPILE_LANGUAGE>" CONTENT "${usage}" TARGET ${target})
+    endif()
     if(NOT type MATCHES "^INTERFACE_LIBRARY$")
+      get_target_property(is_unity ${target} UNITY_BUILD)
+      if(is_unity)
+        file(WRITE "${EQUIV_FOLDER}/${target}.unity" "")
+      endif()
       set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
     endif()
     if((includes AND type MATCHES "^INTERFACE_LIBRARY$") OR (definitions AND type MATCHES "_LIBRARY$"))
@@ -188,6 +202,7 @@ class Reply {
     for (const json& directory : model.at("configurations").at(0).at("directories")) add_directory(directory, account);
     for (const json& target : model.at("configurations").at(0).at("targets"))
       add_target(load(target.at("jsonFile").get<std::string>()), account);
+    add_usage_requirements(account);
   }
 
  private:
@@ -221,6 +236,35 @@ class Reply {
       if (word.starts_with('/')) folders.insert(resolve(source_, word));
     }
     return folders;
+  }
+
+  // Each library gets a program that stands for its users, whose options are what they are compiled with.
+  void add_usage_requirements(BuildAccount& account) const {
+    std::error_code absent;
+    std::set<fs::path> files;
+    for (const fs::path& file : fs::directory_iterator(workspace_.root() / "users/usage", absent)) files.insert(file);
+    for (const fs::path& file : files) {
+      const std::string text = workspace_.read(file).value_or("");
+      const auto [place, lists] = llvm::StringRef(text).split('\n');
+      const auto [folders, flags] = lists.split('\n');
+      const auto [definitions, options] = flags.split('\n');
+      if (sounds_auxiliary(place) || sounds_auxiliary(file.stem().native())) continue;
+      LinkStep user{.outputs = {workspace_.build() / ("a user of " + file.stem().string())}, .role = Role::Library};
+      for (const std::string_view folder : split(folders, ';')) {
+        if (!folder.empty()) user.include_folders.insert(resolve(source_, folder));
+      }
+      Flags words;
+      for (const std::string_view definition : split(definitions, ';')) {
+        if (!definition.empty()) words.push_back(fmt::format("-D{}", definition));
+      }
+      for (llvm::StringRef option : split(options, ';'))
+        append(words, option.consume_front("SHELL:") ? shell_words(option.str()) : Flags{option.str()});
+      const SortedFlags sorted = sort_flags(words, file.extension() == ".C" ? Language::C : Language::Cxx);
+      user.options = sorted.kept;
+      append(user.options, sorted.unkept);
+      user.options.insert(user.options.end(), sorted.unjudged.begin(), sorted.unjudged.end());
+      account.links.push_back(std::move(user));
+    }
   }
 
   CompilerCall call_with(const json& fragments) const {
@@ -284,6 +328,8 @@ class Reply {
     const Role role = is_auxiliary ? Role::Auxiliary : is_library ? Role::Library : Role::Program;
     account.products.insert(target.value("nameOnDisk", ""));
     account.links.push_back(link_step_of(target, role));
+    if (!is_auxiliary && workspace_.read(workspace_.root() / "users" / (name + ".unity")))
+      account.steps.insert("compile the sources of " + name + " as one, for UNITY_BUILD");
     if (target.contains("link") && (is_library || !is_auxiliary))
       account.calls.push_back(call_with(list_in(target.at("link"), "commandFragments")));
     if (is_user && !name.substr(kUserPrefix.size()).starts_with("of-")) return;
@@ -294,6 +340,8 @@ class Reply {
       CompilerCall call = call_of(group);
       call.role = role;
       call.links = false;
+      if (target.at("type") == "STATIC_LIBRARY" && is_position_independent(call.flags))
+        account.links.back().options.emplace_back(kPositionIndependent);
       for (const std::size_t index : group.at("sourceIndexes")) {
         const fs::path file = resolve(source_, target.at("sources").at(index).at("path").get<std::string>());
         if (is_foreign) {

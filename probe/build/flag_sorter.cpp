@@ -228,6 +228,16 @@ Flags refused_among(const Flags& flags, Language language) {
   return refused;
 }
 
+// GCC fuses a multiplication and an addition where the processor can, but not in ISO C.
+bool forgoes_fma(const Flags& kept) {
+  const auto last_of = [&](std::string_view list) {
+    const auto last = std::find_if(kept.rbegin(), kept.rend(), [&](const auto& flag) { return is_listed(flag, list); });
+    return last != kept.rend() ? *last : "";
+  };
+  return is_listed(last_of("-std=* -ansi"), "-std=c* -std=iso* -ansi") && last_of("-ffp-contract=*").empty() &&
+         !last_of("-mfma* -mavx512* -march=*").empty();
+}
+
 }  // namespace
 
 SortedFlags sort_flags(const Flags& words, Language language) {
@@ -257,6 +267,7 @@ SortedFlags sort_flags(const Flags& words, Language language) {
   const Flags refused = refused_among(doubtful, language);
   for (const Flags& option : wanted)
     append(std::ranges::count(refused, option[0]) > 0 ? sorted.unkept : sorted.kept, option);
+  if (language == Language::C && forgoes_fma(sorted.kept)) sorted.unjudged.insert("-ffp-contract=off");
   return sorted;
 }
 
@@ -268,6 +279,13 @@ std::vector<Flags> group_options(const Flags& words) {
 
 bool takes_folder(std::string_view option) { return is_listed(option, "-I -isystem -iquote -idirafter"); }
 bool takes_header(std::string_view option) { return option == "-include" || option == "-imacros"; }
+
+bool is_position_independent(const Flags& words) {
+  const auto last = std::find_if(words.rbegin(), words.rend(), [](const std::string& word) {
+    return is_listed(positive_of(word), "-fPIC -fpic -fPIE -fpie");
+  });
+  return last != words.rend() && is_listed(*last, "-fPIC -fpic");
+}
 
 bool is_native_target(std::string_view triple) {
   const llvm::Triple target(llvm::Triple::normalize(triple));

@@ -32,6 +32,10 @@ std::vector<Flags> group_options(const Flags& words);
 bool takes_folder(std::string_view option);
 bool takes_header(std::string_view option);
 
+// Whether the objects can go into a shared library. Any flag that says so is recorded as this one.
+bool is_position_independent(const Flags& words);
+inline constexpr std::string_view kPositionIndependent = "-fPIC";
+
 // Whether code for a target such as "x86_64-linux-gnu" runs here.
 bool is_native_target(std::string_view triple);
 
