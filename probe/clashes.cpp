@@ -39,6 +39,11 @@ bool holds_state(const Node& node) {
          llvm::any_of(node.links, [&](const Node::Link& link) { return llvm::any_of(link.targets, is_static_local); });
 }
 
+bool is_one_definition(const Clash& pair) {
+  return pair.first->definition != nullptr && pair.second->definition != nullptr &&
+         pair.first->definition->function.file == pair.second->definition->function.file;
+}
+
 bool are_rivals(const Clash& pair) {
   const auto& [a, b] = pair;
   // A weak definition is meant to be replaced, and C's inline one is meant to have an external one beside it.
@@ -49,8 +54,7 @@ bool are_rivals(const Clash& pair) {
   if (gives_way(a) || gives_way(b)) return false;
   if (pair.breaks_link()) return a->symbol->name != "main";
   if (a->definition != nullptr && b->definition != nullptr)
-    return a->definition->function.file != b->definition->function.file &&
-           (a->fingerprint != b->fingerprint || holds_state(*a));
+    return !is_one_definition(pair) && (a->fingerprint != b->fingerprint || holds_state(*a));
   return a->fingerprint != b->fingerprint && !(local_classes_in(*a).empty() && local_classes_in(*b).empty());
 }
 
@@ -90,8 +94,10 @@ std::vector<Clash> clashes_in(const Graph& graph, const Recipes& recipes) {
 }
 
 // Two sources that never linked together, such as those for two platforms, are known by their names, whatever they
-// come to define. An inline clash is known by the code between which the linker chooses.
+// come to define. Old C defines a variable in a header, for any number of units. An inline clash is known by the code
+// between which the linker chooses.
 std::set<std::string> identity_of(const Clash& clash) {
+  if (is_one_definition(clash)) return {clash.first->symbol->name};
   if (clash.breaks_link()) return {clash.first->index->unit.label, clash.second->index->unit.label};
   return {clash.first->symbol->name, clash.first->fingerprint, clash.second->fingerprint};
 }
@@ -112,8 +118,11 @@ Paths possible_rivals(const Both<const Graph*>& graphs, const Concordance& conco
   };
   Paths rivals;
   for (const Node& node : graphs.after->nodes()) {
+    // An edit to a header's function is judged as such. One in a source may have been an equal copy until now.
+    const bool is_in_header = node.definition != nullptr && kind_of(node.definition->function.file) == FileKind::Header;
     const auto is_its_old_self = [&](const Node* old) {
-      return old->index->unit.label == node.index->unit.label && old->fingerprint == node.fingerprint &&
+      return old->index->unit.label == node.index->unit.label &&
+             (old->fingerprint == node.fingerprint || (is_in_header && node.is_copy_of(*old))) &&
              old->symbol->linkage == Linkage::Inline;
     };
     if (node.symbol->linkage != Linkage::Inline ||

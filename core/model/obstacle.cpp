@@ -30,7 +30,8 @@ Wording wording_of(Reason reason) {
     case NeedsObject:
       return {"needs-object", "state a way to make it in equiv.toml, or judge a wrapper that builds it"};
     case UndefinedSymbol: return {"undefined-symbol", "add a source file or a library that defines it"};
-    case AmbiguousSymbol: return {"ambiguous-symbol", "run equiv check on folders that hold one definition"};
+    case AmbiguousSymbol:
+      return {"ambiguous-symbol", "rename one definition, or run equiv check on folders that hold only one"};
     case NoSandbox: return {"no-sandbox", "use a kernel with Landlock, or pass --no-sandbox if you trust this code"};
     case SuspectedHang: return {"suspected-hang", "run both versions on that input, and see whether both end"};
     case DiffersUnderFault: return {"differs-under-fault", "remove the overflow, or pass -- -fwrapv if you build so"};

@@ -27,7 +27,7 @@ bool is_linkable(const Node* node) {
 
 // The inline definitions that some code needs an external one for, which no unit has. C's `inline` makes no code for
 // the linker, and that of C++ makes none that another unit can count on.
-std::map<std::string, const Node*> never_emitted(const probe::Program& program) {
+std::map<std::string, const Node*> never_emitted(const probe::Program& program, const probe::Graph& old) {
   std::map<std::string, const Node*> found;
   const auto is_c_inline = [](const Node& node) {
     return node.symbol->linkage == Linkage::Inline && node.index->unit.language == Language::C;
@@ -36,9 +36,13 @@ std::map<std::string, const Node*> never_emitted(const probe::Program& program) 
     if (node.definition != nullptr && llvm::none_of(program.graph().exported(node.symbol->name), is_linkable))
       found.emplace(node.symbol->name, &node);
   };
+  std::set<std::string_view> used_by_callers;
+  for (const Node& node : old.nodes()) {
+    if (node.definition != nullptr && node.definition->function.is_public) used_by_callers.insert(node.symbol->name);
+  }
   for (const Node& user : program.graph().nodes()) {
     if (is_c_inline(user)) {
-      if (user.definition != nullptr && !user.definition->function.header.empty()) add(user);
+      if (used_by_callers.contains(user.symbol->name)) add(user);
       continue;
     }
     for (const Node::Link& link : user.links) {
@@ -105,8 +109,8 @@ class LinkChecker {
   }
 
   void report_lost_definitions() {
-    const auto earlier = never_emitted(*analysis_.programs().before);
-    for (const auto& [symbol, node] : never_emitted(*analysis_.programs().after)) {
+    const auto earlier = never_emitted(*analysis_.programs().before, *graphs_.before);
+    for (const auto& [symbol, node] : never_emitted(*analysis_.programs().after, *graphs_.before)) {
       const bool may_be_lost =
           node->index->unit.language == Language::C || llvm::any_of(graphs_.before->exported(symbol), is_linkable);
       if (!may_be_lost || earlier.contains(symbol) || is_removed(symbol) ||
