@@ -1,20 +1,9 @@
 // A verdict is about the program that ships: its assertions, presets, ignored files, links and dependencies.
+#include "gate/tests/shipped.h"
+
 #include "core/system/toolchain.h"
-#include "gate/tests/history.h"
 
 namespace equiv::testing {
-namespace {
-
-struct Shipped {
-  std::string name;
-  int status = 0;
-  std::string finding;  // such as "f DIVERGES" or "Makefile unmodelled-build"; empty if nothing may be reported
-  Files before;
-  Files after;    // written over those
-  Files ignored;  // in the checkout
-};
-
-class WhatShips : public History, public ::testing::WithParamInterface<Shipped> {};
 
 TEST_P(WhatShips, IsJudged) {
   const Shipped& row = GetParam();
@@ -36,10 +25,8 @@ TEST_P(WhatShips, IsJudged) {
   }
 }
 
-std::string cmake(const std::string& rest) {
-  return "cmake_minimum_required(VERSION 3.16)\nproject(p C)\n" + rest + '\n';
-}
-std::string archive(const std::string& flags) { return "libp.a: a.o\n\tar r $@ $^\nCFLAGS += " + flags + '\n'; }
+namespace {
+
 std::string shared(const std::string& words) { return "libp.so: a.o b.o\n\tcc -shared -o $@ " + words + '\n'; }
 std::string asserting(const std::string& body) {
   return "#include <assert.h>\n#include <stdlib.h>\nstatic int step(unsigned *n) { return ++*n | 1; }\n"
@@ -59,8 +46,6 @@ std::string for_cortex(const std::string& flags = "") {
   return archive("-mcpu=cortex-m4 -mthumb " + flags) + "CC = arm-none-eabi-gcc\n";
 }
 
-const std::string kLists = "CMakeLists.txt";
-const std::string kOne = "int f(void) { return 1; }\n";
 const std::string kTwo = "int f(void) { return 2; }\n";
 // The same function only where N is a power of two.
 const std::string kModulo = "#ifndef N\n#define N 8\n#endif\nunsigned f(unsigned x) { return x % N; }\n";
@@ -363,107 +348,7 @@ const Shipped kFiles[] = {
     {"lone_carriage_returns", 1, "f DIVERGES", {{"a.c", "\r\r\r" + kOne}}, {{"a.c", "\r\r\r" + kTwo}}},
 };
 
-// A helper that changes above 15, which its one caller never passes.
-const std::string kHelper = "int helper(unsigned n) { return n & 255; }\n";
-const Files kNewHelper{{"b.c", "int helper(unsigned n) { return n & 15; }\n"}};
-const std::string kUsesS = "struct S { int g(unsigned); };\nint f(unsigned n) { return S().g(n & 15); }\n";
-const std::string kLibrary = "add_library(p a.c b.c)\n";
-const std::string kInstalls = kLibrary + "install(FILES p.h DESTINATION include)\n";
-const std::string kMakesLibrary = archive("") + "libp.a: b.o\n";
-
-Files sharing_a_helper(Files more) {
-  more.merge(Files{{"p.h", "int f(unsigned);\n"}, {"b.h", "int helper(unsigned);\n#define STEP 1\n"}, {"b.c", kHelper},
-                   {"a.c", "#include \"b.h\"\nint f(unsigned n) { return helper(n & 15); }\n"}});
-  return more;
-}
-
-const Shipped kEntryPoints[] = {
-    {"undeclared", 0, "f EQUIVALENT", sharing_a_helper({{"b.h", ""}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}), kNewHelper},
-    {"no_header_at_all", 1, "helper DIVERGES", {{"b.c", kHelper}, {"a.c", "int helper(unsigned); int f(unsigned n) { return helper(n & 15); }"}}, kNewHelper},
-    {"nothing_installed", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kLibrary)}}), kNewHelper},
-    {"not_installed_by_cmake", 0, "f EQUIVALENT", sharing_a_helper({{kLists, cmake(kInstalls)}}), kNewHelper},
-    {"installed_with_its_folder", 1, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls + "install(DIRECTORY ./ DESTINATION include FILES_MATCHING PATTERN *.h)")}}), kNewHelper},
-    {"included_by_one_installed", 1, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls)}, {"p.h", "#include \"b.h\"\nint f(unsigned);"}}), kNewHelper},
-    {"of_a_second_library", 1, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake("add_library(q b.c)\nadd_library(p a.c)\ninstall(FILES p.h DESTINATION include)")},
-                       {"b.c", "#include \"b.h\"\n" + kHelper}}),
-     {{"b.c", "#include \"b.h\"\n" + kNewHelper.at("b.c")}}},
-    {"not_handed_to_users", 0, "f EQUIVALENT",
-     sharing_a_helper({{"p.h", ""}, {"api/p.h", "int f(unsigned);"}, {kLists, cmake(kLibrary + "target_include_directories(p PUBLIC api)")}}), kNewHelper},
-    {"not_installed_by_meson", 0, "f EQUIVALENT",
-     sharing_a_helper({{"meson.build", "project('p', 'c')\nlibrary('p', 'a.c', 'b.c')\ninstall_headers('p.h')"}}), kNewHelper},
-    {"not_installed_by_make", 0, "f EQUIVALENT",
-     sharing_a_helper({{"Makefile", kMakesLibrary + "install:\n\tinstall -m 644 p.h /usr/include"}}), kNewHelper},
-    {"installed_by_a_loop", 1, "helper DIVERGES",
-     sharing_a_helper({{"Makefile", kMakesLibrary + "install:\n\tcp p.h /usr/include\n\tfor h in b; do cp $$h.h /usr/include; done"}}), kNewHelper},
-    {"installed_in_part", 1, "helper DIVERGES",
-     sharing_a_helper({{"Makefile", kMakesLibrary + "install: one two\none:\n\tcp p.h /usr/include\ntwo: absent\n\tcp b.h /usr/include"}}), kNewHelper},
-    {"not_stated", 0, "f EQUIVALENT", sharing_a_helper({{"equiv.toml", "[files]\npublic-headers = ['p.h']"}}), kNewHelper},
-    {"named", 1, "helper DIVERGES",
-     sharing_a_helper({{"equiv.toml", "[files]\npublic-headers = ['p.h']\n[gate]\nentry-points = ['help*']"}}), kNewHelper},
-    {"called_by_a_test", 1, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls)}, {"tests/t.c", "int main(void) { return helper(16); }"}}), kNewHelper},
-    {"called_by_assembly", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"start.S", "call helper"}}), kNewHelper},
-    {"exported_by_an_attribute", 1, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls)}, {"b.c", "__attribute__((visibility(\"default\"))) " + kHelper}}),
-     {{"b.c", "__attribute__((visibility(\"default\"))) " + kNewHelper.at("b.c")}}},
-    {"called_by_nothing", 1, "helper DIVERGES", sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "int f(unsigned n) { return n; }"}}), kNewHelper},
-    {"seen_through_its_caller", 1, "f DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls)}}), {{"b.c", "int helper(unsigned n) { return n & 7; }"}}},
-    {"caller_that_is_not_proved", 3, "helper DIVERGES",
-     sharing_a_helper({{kLists, cmake(kInstalls)}, {"a.c", "#include \"b.h\"\nint f(unsigned n) { n &= 15; __asm__(\"\" : \"+r\"(n)); return helper(n); }"}}), kNewHelper},
-    {"inlined", 0, "f EQUIVALENT", sharing_a_helper({{kLists, cmake(kInstalls)}}),
-     {{"b.c", ""}, {"b.h", ""}, {"a.c", "int f(unsigned n) { return n & 15; }"}}},
-    {"macro_of_a_private_header", 0, "", sharing_a_helper({{kLists, cmake(kInstalls)}}), {{"b.h", "int helper(unsigned);\n#define STEP 2\n"}}},
-    {"member_of_a_class_in_a_source", 0, "f EQUIVALENT",
-     {{"p.h", "struct S; int f(unsigned); int g();"}, {"a.cc", kUsesS + "int S::g(unsigned n) { return n & 255; }"}},
-     {{"a.cc", kUsesS + "int S::g(unsigned n) { return n & 15; }"}}},
-    {"no_longer_installed", 3, "CMakeLists.txt unmodelled-build", sharing_a_helper({{kLists, cmake(kInstalls)}}), {{kLists, cmake(kLibrary)}}},
-    {"installed_in_another_way", 0, "", sharing_a_helper({{kLists, cmake(kInstalls)}}),
-     {{kLists, cmake(kLibrary + "set_target_properties(p PROPERTIES PUBLIC_HEADER p.h)\ninstall(TARGETS p PUBLIC_HEADER DESTINATION include)")}}},
-    {"in_a_public_table", 3, "helper DIVERGES",
-     {{"p.h", "int f(void); extern int (*const table[1])(unsigned);"}, {"b.c", kHelper},
-      {"a.c", "int helper(unsigned); int (*const table[1])(unsigned) = {helper};\nint f(void) { return helper(1); }"}}, kNewHelper},
-    {"test_program", 0, "",
-     {{"a.c", kOne}, {"run.c", "int main(void) { return 0; }"},
-      {kLists, cmake("add_library(p a.c)\nadd_executable(tests run.c)\nenable_testing()\nadd_test(NAME all COMMAND tests)")}},
-     {{"run.c", "int main(void) { return 1; }"}}},
-    {"tool_that_a_test_runs", 1, "main DIVERGES",
-     {{"a.c", kOne}, {"run.c", "int main(void) { return 0; }"},
-      {kLists, cmake("add_library(p a.c)\nadd_executable(run run.c)\nenable_testing()\nadd_test(NAME all COMMAND run)")}},
-     {{"run.c", "int main(void) { return 1; }"}}},
-};
-
-std::string bumping(const std::string& globals, const std::string& in_f, const std::string& in_g) {
-  return globals + "\nint f(void) { return ++" + in_f + "; }\nint g(void) { return ++" + in_g + "; }\n";
-}
-const Files kCounters{{"p.h", "int f(void); int g(void);"}, {"a.c", bumping("unsigned a, b;", "a", "b")}};
-const Files kInNamespace{{"p.h", "namespace a { int f(); }"}, {"a.cc", "#include \"p.h\"\nint a::f() { return 1; }"}};
-const std::string kMoved = "#include \"p.h\"\nint b::f() { return 1; }";
-const std::string kReadsA = "#include \"p.h\"\nint f(const struct s *p) { return p->a; }";
-
-const Shipped kInterfaces[] = {
-    {"globals_renamed", 0, "", kCounters, {{"a.c", bumping("unsigned x, y;", "x", "y")}}},
-    {"globals_merged", 3, "g UNKNOWN", kCounters, {{"a.c", bumping("unsigned x;", "x", "x")}}},
-    {"global_renamed_with_another_value", 1, "f DIVERGES", kCounters, {{"a.c", bumping("unsigned x = 1, b;", "x", "b")}}},
-    {"public_global_renamed", 3, "f UNKNOWN",
-     {{"p.h", "extern unsigned a; int f(void);"}, {"a.c", bumping("unsigned a, b;", "a", "b")}},
-     {{"p.h", "extern unsigned x; int f(void);"}, {"a.c", bumping("unsigned x, b;", "x", "b")}}},
-    {"old_name_by_a_macro", 0, "", {{"p.h", "int f(void);"}, {"a.c", kOne}},
-     {{"p.h", "int g(void);\n#define f g"}, {"a.c", "int g(void) { return 1; }"}}},
-    {"old_name_for_another_function", 3, "", {{"p.h", "int f(void); int h(void);"}, {"a.c", kOne + "int h(void) { return 2; }"}},
-     {{"p.h", "int g(void); int h(void);\n#define f h"}, {"a.c", "int g(void) { return 1; }\nint h(void) { return 2; }"}}},
-    {"old_name_by_using", 0, "", kInNamespace, {{"p.h", "namespace b { int f(); } namespace a { using b::f; }"}, {"a.cc", kMoved}}},
-    {"old_name_of_a_namespace", 0, "", kInNamespace, {{"p.h", "namespace b { int f(); } namespace a = b;"}, {"a.cc", kMoved}}},
-    {"old_name_gone", 3, "", kInNamespace, {{"p.h", "namespace b { int f(); }"}, {"a.cc", kMoved}}},
-    {"reserved_bytes_named", 0, "", {{"p.h", "struct s { char reserved[4]; int a; };"}, {"a.c", kReadsA}},
-     {{"p.h", "struct s { char mode, reserved[3]; int a; };"}}},
-};
 // clang-format on
-
-const auto kByName = [](const auto& info) { return info.param.name; };
 
 INSTANTIATE_TEST_SUITE_P(Assertions, WhatShips, ::testing::ValuesIn(kAssertions), kByName);
 INSTANTIATE_TEST_SUITE_P(Flags, WhatShips, ::testing::ValuesIn(kFlags), kByName);
@@ -473,8 +358,6 @@ INSTANTIATE_TEST_SUITE_P(OtherConfigurations, WhatShips, ::testing::ValuesIn(kOt
 INSTANTIATE_TEST_SUITE_P(LatentSettings, WhatShips, ::testing::ValuesIn(kLatentSettings), kByName);
 INSTANTIATE_TEST_SUITE_P(ForUsers, WhatShips, ::testing::ValuesIn(kForUsers), kByName);
 INSTANTIATE_TEST_SUITE_P(Dependencies, WhatShips, ::testing::ValuesIn(kDependencies), kByName);
-INSTANTIATE_TEST_SUITE_P(EntryPoints, WhatShips, ::testing::ValuesIn(kEntryPoints), kByName);
-INSTANTIATE_TEST_SUITE_P(Interfaces, WhatShips, ::testing::ValuesIn(kInterfaces), kByName);
 INSTANTIATE_TEST_SUITE_P(Files, WhatShips, ::testing::ValuesIn(kFiles), kByName);
 
 using DamagedDatabase = History;

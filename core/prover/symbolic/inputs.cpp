@@ -284,11 +284,10 @@ Input Inputs::fill_retyped(const Form& form, const Places& places, const std::st
 
   const Term is_kept = equal(number, as_number(is, given));
   const std::string_view range = is.kind == Kind::Bool ? "[0, 1]" : "[0, inf]";
-  unlikely_.push_back(
-      {is.kind == Kind::Enum ? ~is_kept | ~is_named(is, given) : ~is_kept,
-       fmt::format("{} is a value that its new type, {}, does not have", name, is.name),
-       fmt::format("ranges = {{ {} = {} }}  # or a range that holds this input", name,
-                   is.kind == Kind::Enum ? "[..., ...]" : range)});
+  unlikely_.push_back({is.kind == Kind::Enum ? ~is_kept | ~is_named(is, given) : ~is_kept,
+                       fmt::format("{} is a value that its new type, {}, does not have", name, is.name),
+                       fmt::format("ranges = {{ {} = {} }}  # or a range that holds this input", name,
+                                   is.kind == Kind::Enum ? "[..., ...]" : range)});
   return {.form = &form, .bits = bits};
 }
 
