@@ -30,7 +30,7 @@ void add_flags(const Builds& builds, SeenFlags& seen) {
     }
     seen.all.insert(setup.build.unjudged.begin(), setup.build.unjudged.end());
     for (const probe::Target& target : setup.build.targets)
-      seen.all.insert(target.link_options.begin(), target.link_options.end());
+      seen.all.insert(target.options.begin(), target.options.end());
   }
   for (const auto& [source, flag] : one_sided) seen.changed.emplace(flag);
   const auto sources_of = [](const probe::Setup& setup) {

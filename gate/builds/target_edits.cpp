@@ -30,7 +30,7 @@ void merge(const Target& part, Target& whole) {
     const std::set<std::string> known((whole.*list).begin(), (whole.*list).end());
     llvm::copy_if(part.*list, std::back_inserter(whole.*list), [&](const auto& name) { return !known.contains(name); });
   }
-  append(whole.link_options, part.link_options);
+  append(whole.options, part.options);
   if (part.stands_for_users()) whole.include_folders.insert(part.include_folders.begin(), part.include_folders.end());
 }
 
@@ -78,7 +78,7 @@ class Comparer {
         return names;
       });
     };
-    note_difference(name, "option", those(&Target::link_options, [&](const auto& one) { return can_matter(one); }));
+    note_difference(name, "option", those(&Target::options, [&](const auto& one) { return can_matter(one); }));
     note_withdrawn_folders(name, targets);
     if (llvm::is_contained(targets.before->libraries, "m") && !llvm::is_contained(targets.after->libraries, "m") &&
         needs_libm(*targets.after))
@@ -234,7 +234,7 @@ bool is_unread_input(const Build& build, const std::string& path) {
   if (std::ranges::count(build.compilations, path, &probe::Compilation::source) > 0) return false;
   return llvm::any_of(build.steps, names_it) || llvm::any_of(build.targets, [&](const Target& target) {
            return target.role != Role::Auxiliary &&
-                  (llvm::is_contained(target.sources, path) || llvm::any_of(target.link_options, names_it));
+                  (llvm::is_contained(target.sources, path) || llvm::any_of(target.options, names_it));
          });
 }
 

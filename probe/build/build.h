@@ -47,7 +47,8 @@ struct Target {
   // In the order of linking, with those of the project's own libraries that it takes. Not all are C or C++.
   std::vector<std::string> sources;
   std::vector<std::string> libraries;  // by name, as in -lz, in order; the project's own too
-  Flags link_options;                  // those that may change what a symbol resolves to
+  // Those that may change what a symbol resolves to; or, if it stands for users, what they are compiled with.
+  Flags options;
 
   // A program that equiv adds to a build, to learn what the users of its libraries get.
   bool stands_for_users() const { return kind == Kind::Program && role == Role::Library; }

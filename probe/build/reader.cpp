@@ -11,7 +11,7 @@ namespace equiv::probe {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept, role)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, name, kind, role, is_installed, is_run_as_test, include_folders, sources,
-                                   libraries, link_options)
+                                   libraries, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped, unjudged, targets,
                                    installed, steps)
 

@@ -61,7 +61,7 @@ class TargetFinder {
       if (const auto path = account_.places.in_tree(folder)) target.include_folders.insert(*path);
     }
     for (const std::string& option : telling_link_options(step.options))
-      target.link_options.push_back(account_.places.scrub(option));
+      target.options.push_back(account_.places.scrub(option));
     std::set<std::string> seen;
     add_inputs(step, seen, target);
     return target;
