@@ -7,6 +7,7 @@
 #include "gate/builds/cmake_script.h"
 #include "gate/builds/dependencies.h"
 #include "gate/builds/edited_words.h"
+#include "gate/builds/packaging.h"
 #include "gate/builds/target_edits.h"
 #include "probe/build/presets.h"
 
@@ -68,14 +69,15 @@ class Reporter {
   void report() {
     for (const std::string& path : changed_) {
       if (probe::is_code(path) || probe::is_documentation(path) || probe::kind_of(path) == FileKind::Foreign) continue;
-      if (changes_a_dependency(trees_, path) || is_data_of_code(path) || changes_users_flags(path))
-        add_unchecked(path, 0, "unmodelled-build");
+      if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path, 0, "unmodelled-build");
       if (probe::kind_of(path) == FileKind::Build ? tree_with(path).owner_of(path) == probe::Owner::Library
                                                   : may_steer_build(tree_with(path), {path})) {
         if (differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path))) edited_.push_back(path);
       }
     }
     for (const Builds& one : builds_) report_targets(one);
+    for (const PackagingEdit& edit : packaging_edits(trees_, changed_))
+      add_unchecked(edit.file, edit.line, "unmodelled-build");
     report_presets();
     if (edited_.empty()) return;
     const auto commands = for_both([&](Side side) { return opaque_commands_of(*trees_[side]); });
@@ -106,12 +108,6 @@ class Reporter {
       return probe::is_code(source) && tree.owner_of(source) == probe::Owner::Library &&
              mentions(tree.text(source), name) && std::ranges::any_of(tokens_of(tree.text(source)), names_it);
     });
-  }
-
-  // Callers compile the headers with what pkg-config tells them.
-  bool changes_users_flags(const std::string& path) const {
-    return path.ends_with(".pc.in") && trees_.before->has_file(path) &&
-           signs_in(path, trees_.before->text(path)).macros != signs_in(path, trees_.after->text(path)).macros;
   }
 
   void add_unchecked(const std::string& path, std::uint32_t line, const std::string& reason) {

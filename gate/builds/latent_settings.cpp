@@ -5,82 +5,12 @@
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
-#include "gate/builds/conditions.h"
-#include "probe/build/names.h"
+#include "gate/builds/statements.h"
 
 namespace equiv::gate {
 namespace {
-
-// One command, assignment or rule, however many lines it takes.
-struct Statement {
-  std::uint32_t line = 0;
-  std::string conditions;
-  std::string text;
-  std::vector<std::string> words;
-  std::string command;   // in lower case
-  std::string variable;  // that it assigns
-  std::string goal;      // to which Make confines the assignment
-  bool overwrites = false;
-
-  // What tells it from the others, whatever its values.
-  std::string head() const {
-    return conditions + goal + ' ' + (!variable.empty() ? variable : command + ' ' + word(command.empty() ? 0 : 1));
-  }
-  std::string word(std::size_t index) const { return index < words.size() ? words[index] : ""; }
-  bool reads(const std::string& name) const {
-    return !name.empty() && (mentions(text, name) || mentions(conditions, name));
-  }
-};
-
-void take_apart(Statement& statement) {
-  static const llvm::Regex call("^([[:alnum:]_]+) *\\((.*)\\)");
-  static const llvm::Regex assignment(
-      "^(([[:alnum:]_ -]+): *)?(override +|export +)?([[:alnum:]_]+)[[:space:]]*([:+?]*)=(.*)");
-  llvm::SmallVector<llvm::StringRef> groups;
-  std::string plain = statement.text;
-  if (call.match(statement.text, &groups)) {
-    statement.command = groups[1].lower();
-    plain = statement.command + ' ' + groups[2].str();
-  } else if (assignment.match(statement.text, &groups)) {
-    statement.goal = groups[2].trim();
-    statement.variable = groups[4];
-    statement.overwrites = groups[5].ltrim(':').empty() && !mentions(groups[6], statement.variable);
-    plain = groups[6];
-  }
-  std::erase_if(plain, [](char c) { return c == '"' || c == '\'' || c == '\\'; });
-  llvm::SmallVector<llvm::StringRef> words;
-  llvm::SplitString(plain, words, " \t,[]");
-  statement.words = {words.begin(), words.end()};
-  if (is_listed(statement.command, "set unset option")) {
-    statement.variable = statement.word(1);
-    statement.overwrites = statement.command != "option" && !mentions(plain, "${" + statement.variable + '}');
-  } else if (is_listed(statement.command, "list string")) {
-    statement.variable = statement.word(2);
-  }
-}
-
-std::vector<Statement> statements_of(const fs::path& build_file, std::string_view text) {
-  std::vector<Statement> statements;
-  const bool has_backslashes =
-      !is_listed(build_file.filename().native(), "CMakeLists.txt meson*") && build_file.extension() != ".cmake";
-  std::ptrdiff_t depth = 0;
-  for (const auto& [line, conditions] : conditional_lines(build_file, text)) {
-    const bool goes_on = !statements.empty() && (has_backslashes ? statements.back().text.ends_with('\\') : depth > 0);
-    if (!goes_on) {
-      statements.push_back({.line = line.number, .conditions = conditions});
-      depth = 0;
-    }
-    const std::string_view code = trimmed(line.text.substr(0, line.text.find(" #")));
-    statements.back().text.append(goes_on ? " " : "").append(code);
-    for (const char c : code) depth += c == '(' || c == '[' ? 1 : c == ')' || c == ']' ? -1 : 0;
-  }
-  for (Statement& statement : statements) take_apart(statement);
-  std::erase_if(statements, [](const Statement& statement) { return probe::sounds_auxiliary(statement.head()); });
-  return statements;
-}
 
 bool is_for_a_build_type(const Statement& statement) {
   return statement.variable.starts_with("CMAKE_") && statement.variable.find("_FLAGS_") != std::string::npos;

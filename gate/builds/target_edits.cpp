@@ -51,7 +51,7 @@ class Comparer {
     note_difference("the build", "flag", {builds_.before->unjudged, builds_.after->unjudged});
     note_difference("the build", "step", {builds_.before->steps, builds_.after->steps});
     note_withdrawn_headers();
-    note_withdrawn_libraries();
+    note_withdrawn_targets();
     Both<Target> unpaired;
     for (const Side side : kSides) {
       for (const auto& [name, target] : targets_[side]) {
@@ -112,11 +112,12 @@ class Comparer {
     }
   }
 
-  // Callers link a library by the name of its file.
-  void note_withdrawn_libraries() {
+  // Users link a library, and run a program, by the name of its file.
+  void note_withdrawn_targets() {
     for (const Target& was : builds_.before->targets) {
       const auto is_it = [&](const Target& is) { return is.name == was.name && is.is_installed; };
-      if (was.is_installed && was.kind != Target::Kind::Program && llvm::none_of(builds_.after->targets, is_it))
+      if (was.is_installed && (was.kind != Target::Kind::Program || was.role != Role::Auxiliary) &&
+          llvm::none_of(builds_.after->targets, is_it))
         edits_.push_back({was.name, fmt::format("the build no longer installs {}", was.name)});
     }
   }
