@@ -26,6 +26,9 @@ bool is_type(const Declaration& declaration) {
   return declaration.kind == Kind::Record || declaration.kind == Kind::Enum;
 }
 
+// Only a function that the header leaves to the linker is asked about its linkage.
+bool is_defined_elsewhere(const Declaration& function) { return function.traits.contains(kCLinkage); }
+
 std::string text_of(const Declaration& declaration) {
   if (declaration.kind == Kind::Function)
     return declaration.entity + declaration.signature + (declaration.meaning.empty() ? "" : ", ") + declaration.meaning;
@@ -150,11 +153,38 @@ class Comparer {
       return;
     }
     compare_abilities(was, is);
+    if (was.kind == Kind::Function && is.kind == Kind::Function) compare_defaults(was, is);
     if (was.kind != Kind::Record) return;
     if (std::ranges::mismatch(was.virtuals, is.virtuals).in1 != was.virtuals.end())
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
     std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
+  }
+
+  void compare_defaults(const Declaration& was, const Declaration& is) {
+    for (const Field& before : was.fields) {
+      const auto after = std::ranges::find(is.fields, before.name, &Field::name);
+      if (after == is.fields.end() || after->initialiser == before.initialiser) continue;
+      add(was, is, {before.initialiser + " as the default of " + before.name, after->initialiser});
+      comparison_.differences.back().is_judged_with_body = !was.is_virtual || was.abilities.contains(kNotOverriding);
+    }
+  }
+
+  // For a function whose signature is gone. Its calls may be shared among several `successors`.
+  void compare_signatures(const Declaration& was, const Declarations& successors) {
+    if (successors.empty() || was.exposure != Exposure::Public || was.may_go || !was.abilities.contains(kCalls)) return;
+    const Declaration& is = *successors.front();
+    std::vector<std::string> lost;
+    for (const auto& trait : was.traits) {
+      const auto lacks_it = [&](const Declaration* one) {
+        return one->traits.contains(trait.first) && !one->traits.at(trait.first);
+      };
+      if (trait.second && llvm::all_of(successors, lacks_it)) lost.push_back(trait.first);
+    }
+    if (!lost.empty()) return add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"});
+    if (!is_defined_elsewhere(was) || !llvm::all_of(llvm::make_pointee_range(successors), is_defined_elsewhere)) return;
+    add(was, is, {text_of(was), text_of(is)});
+    comparison_.differences.back().is_judged_with_body = true;
   }
 
   // By a `using`, an alias of its namespace or class, or `#define old new`.
@@ -224,7 +254,9 @@ class Comparer {
       if (was.exposure == Exposure::Public && llvm::all_of(namesakes, is_old) &&
           (was.is_guard || llvm::none_of(after_, is_beside_it)))
         add(was, *namesakes.front(), {text_of(was), "its calls go to another overload"}, "overload");
-      return;
+      Declarations successors = namesakes;
+      std::erase_if(successors, [&](const Declaration* is) { return is->kind != Kind::Function || is_old(is); });
+      return compare_signatures(was, successors);
     }
     // No constant shows in a caller's #if or #ifdef.
     const bool may_be_tested = was.kind == Kind::Macro && !was.parameters && !was.may_go;
@@ -240,7 +272,9 @@ class Comparer {
     for (const Api* api : elsewhere_) {
       const auto moved = std::ranges::find_if(
           *api, [&](const Declaration& is) { return is.name == was.name && is.signature == was.signature; });
-      if (moved != api->end()) return compare(was, *moved);
+      if (moved == api->end()) continue;
+      // One that stayed in its file lost its #include. The loss of a macro changes a caller's #if without an error.
+      if (after_.empty() || (moved->file != was.file && !may_be_tested)) return compare(was, *moved);
     }
     // What the compiler supplies in place of a constructor or an assignment is among the abilities of its class.
     const bool has_default = was.kind == Kind::Function && (was.is_special || !was.abilities.contains(kCalls));

@@ -17,7 +17,8 @@ struct Difference {
   Both<std::string> meanings;
   std::string entity;  // the same under each of its names
   bool is_removal = false;
-  bool may_be_count = false;  // the uses of the enumerator decide whether it is a difference
+  bool may_be_count = false;         // the uses of the enumerator decide whether it is a difference
+  bool is_judged_with_body = false;  // no difference if a source defines the function, since the engines then judge it
 };
 
 // The old name of a function, and the function of another name that it now stands for.

@@ -186,13 +186,39 @@ void describe_calls(const clang::FunctionDecl& function, const Printer& printer,
   if (converts)
     described.traits["overloads that it does not compete for"] =
         clang::ExplicitSpecifier::getFromDecl(&function).isExplicit();
-  // The engines judge the defaults of a function that has a body somewhere.
-  if (!function.isPureVirtual()) return;
-  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+  // The engines judge the defaults of a function that has a body here.
+  if (function.isDefined() && !function.isPureVirtual()) return;
+  for (const clang::ParmVarDecl* parameter : function.getMostRecentDecl()->parameters()) {
     if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() && !parameter->hasUninstantiatedDefaultArg())
-      described.abilities.insert(fmt::format("{} as the default of argument {}",
-                                             printer.code(*parameter->getDefaultArg()),
-                                             parameter->getFunctionScopeIndex() + 1));
+      described.fields.push_back({.name = fmt::format("argument {}", parameter->getFunctionScopeIndex() + 1),
+                                  .initialiser = printer.code(*parameter->getDefaultArg())});
+  }
+}
+
+// Qualifiers decide which calls compile, and leave no trace in the code that the engines compare.
+void describe_qualifiers(const clang::FunctionDecl& function, Declaration& described) {
+  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
+      method != nullptr && !method->isExplicitObjectMemberFunction()) {
+    const clang::RefQualifierKind reference = method->getRefQualifier();
+    described.traits["calls on a const object"] = method->isConst() || method->isStatic();
+    described.traits["calls on a temporary"] = reference != clang::RQ_LValue || method->isConst();
+    described.traits["calls on an lvalue"] = reference != clang::RQ_RValue;
+  }
+  for (const clang::ParmVarDecl* parameter : function.parameters()) {
+    const auto note = [&](const std::string& what, bool is_taken) {
+      described.traits[fmt::format("{} as argument {}", what, parameter->getFunctionScopeIndex() + 1)] = is_taken;
+    };
+    const clang::QualType type = parameter->getType().getCanonicalType();
+    clang::QualType value = type.getNonReferenceType();
+    const bool is_forwarded = type->isRValueReferenceType() && value->isTemplateTypeParmType();
+    const bool is_read_only = !type->isReferenceType() || value.isConstQualified();
+    note("a const object", is_read_only || value->isTemplateTypeParmType());
+    note("a temporary", is_read_only || type->isRValueReferenceType());
+    note("an lvalue", is_forwarded || !type->isRValueReferenceType());
+    for (std::string pointer = "a pointer to "; value->isPointerType(); pointer += "a pointer to ") {
+      value = value->getPointeeType();
+      note(pointer + "const", value.isConstQualified() || value->isTemplateTypeParmType());
+    }
   }
 }
 
@@ -226,6 +252,7 @@ void describe_function(const clang::FunctionDecl& function, const Printer& print
   described.abilities.merge(abilities_of(*function.getMostRecentDecl()));
   describe_calls(function, printer, described);
   if (!function.isDeleted()) {
+    describe_qualifiers(function, described);
     describe_result(function, printer, described);
     describe_symbol(*function.getMostRecentDecl(), described);
   }

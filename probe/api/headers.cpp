@@ -9,6 +9,7 @@
 #include "core/model/text.h"
 #include "probe/api/declarations.h"
 #include "probe/api/enums.h"
+#include "probe/api/guards.h"
 #include "probe/api/macros.h"
 #include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
@@ -81,6 +82,7 @@ class HeaderComparer {
         units_(units),
         concordance_(concordance),
         indexer_(indexer),
+        offered_{{*recipes.before, concordance}, {*recipes.after, concordance}},
         changed_(changed_paths(trees_)) {
     const auto handed = for_both([&](Side side) { return macros_handed_on(*recipes_[side]); });
     std::ranges::set_difference(handed.after, handed.before, std::back_inserter(withheld_.before));
@@ -105,7 +107,10 @@ class HeaderComparer {
       std::ranges::move(one.differences, std::back_inserter(differences_));
       reexports.merge(one.reexports);
     }
-    std::erase_if(differences_, [&](const Difference& one) { return one.may_be_count && is_count(one.name); });
+    for (const Reading& reading : readings_) weigh_new_macros(reading);
+    std::erase_if(differences_, [&](const Difference& one) {
+      return (one.may_be_count && is_count(one.name)) || (one.is_judged_with_body && has_body(one));
+    });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
@@ -116,6 +121,13 @@ class HeaderComparer {
 
  private:
   bool has(Side side, const std::string& path) const { return trees_[side]->files().contains(path); }
+
+  bool has_body(const Difference& function) const {
+    const auto is_it = [&](const Definition& definition) {
+      return definition.function.name == function.name || definition.function.name == function.entity;
+    };
+    return llvm::any_of(units_.after, [&](const auto& index) { return llvm::any_of(index->definitions, is_it); });
+  }
 
   bool is_count(llvm::StringRef enumerator) const {
     const std::string_view word = enumerator.substr(enumerator.rfind(':') + 1);
@@ -146,10 +158,9 @@ class HeaderComparer {
           headers.insert(path);
       }
     }
-    const Both<PublicHeaders> offered{{*recipes_.before, concordance_}, {*recipes_.after, concordance_}};
     std::erase_if(headers, [&](const std::string& path) {
       const Side side = has(Side::Old, path) ? Side::Old : Side::New;
-      return !is_for_callers(path, *recipes_[side], offered[side]) &&
+      return !is_for_callers(path, *recipes_[side], offered_[side]) &&
              !is_offered_part(path, *trees_[side], concordance_);
     });
     return headers;
@@ -160,6 +171,7 @@ class HeaderComparer {
     Paths unread = reached_headers();
     for (const std::string& path : unread) {
       if (is_gone(path)) differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
+      if (changed_.contains(path)) compare_guards(path);
     }
     for (const bool takes_all : {false, true}) {
       const std::size_t first = readings_.size();
@@ -255,11 +267,65 @@ class HeaderComparer {
       }
     }
     llvm::append_range(comparison.differences, differences_in_linkage(reading));
-    // It is still in its own header, which this one merely no longer includes.
-    std::erase_if(comparison.differences, [&](const Difference& one) {
-      return one.is_removal && !changed_.contains(one.file) && !reading.has_read(Side::New, one.file);
-    });
+    const auto is_left_behind = [&](const Difference& one) {
+      return one.is_removal && has(Side::New, one.file) && !reading.has_read(Side::New, one.file);
+    };
+    // A header that is gone is listed itself, and what it included is still there.
+    if (reading.indexes.after == nullptr) {
+      std::erase_if(comparison.differences,
+                    [&](const Difference& one) { return is_left_behind(one) && !changed_.contains(one.file); });
+    }
+    for (Difference& one : llvm::make_filter_range(comparison.differences, is_left_behind)) {
+      one.meanings.after = "its header " + one.file + " is no longer included";
+      one.file = reading.paths.after;
+      one.line = 1;
+    }
     return comparison;
+  }
+
+  // A caller may include a header twice, or beside any other.
+  void compare_guards(const std::string& path) {
+    if (kind_of(path) != FileKind::Header || !has(Side::Old, path) || !has(Side::New, path)) return;
+    const auto guards = for_both([&](Side side) { return guard_of(trees_[side]->text(path)); });
+    if (guards.same()) return;
+    const auto add = [&](const std::string& state) {
+      const std::string was = guards.before.empty() ? "has no include guard" : "is guarded by " + guards.before;
+      differences_.push_back({path, "header", path, 1, {was, state}, path});
+    };
+    if (guards.after.empty()) {
+      if (has_definitions(trees_.after->text(path))) add("has no include guard");
+      return;
+    }
+    for (const std::string& other : concordance_.files_with(guards.after)) {
+      if (other != path && has(Side::New, other) && guard_of(trees_.after->text(other)) == guards.after)
+        return add("shares the guard " + guards.after + " with " + other);
+    }
+  }
+
+  // No reading shows what a new macro does to a header that callers include after its own.
+  void weigh_new_macros(const Reading& reading) {
+    if (reading.indexes.before == nullptr) return;
+    std::set<std::string_view> known;
+    for (const Declaration& was : reading.apis.before) {
+      if (was.kind == Declaration::Kind::Macro) known.insert(was.name);
+    }
+    for (const Declaration& is : reading.apis.after) {
+      if (is.kind != Declaration::Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
+      for (const std::string& other : concordance_.files_with(is.name)) {
+        const auto tests_it = [&](Side side) {
+          return has(side, other) && tests_macro(trees_[side]->text(other), is.name);
+        };
+        if (!reading.has_read(Side::New, other) && llvm::all_of(kSides, tests_it) &&
+            is_for_callers(other, *recipes_.after, offered_.after) &&
+            !concordance_.readers_of({is.file}).contains(other))
+          differences_.push_back({is.name,
+                                  "macro",
+                                  is.file,
+                                  is.line,
+                                  {"left to callers", "defined, and " + other + " tests it"},
+                                  is.name});
+      }
+    }
   }
 
   // Only a caller in C++ sees a declaration of a C header leave its extern "C".
@@ -291,6 +357,7 @@ class HeaderComparer {
   const Both<UnitIndexes>& units_;
   const Concordance& concordance_;
   Indexer& indexer_;
+  Both<PublicHeaders> offered_;
   Paths changed_;
   Both<std::vector<std::string>> withheld_;  // macros that only the other version hands to users
   std::deque<Reading> readings_;

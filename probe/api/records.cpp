@@ -158,6 +158,12 @@ void describe_class(const Class& record, const Printer& printer, Declaration& de
                     clang::getAccessSpelling(base.getAccessSpecifier()).str(), printer.type(base.getType()));
   }
   if (record.isPolymorphic()) described.meaning += ", with virtual functions";
+  // In a template, these decide which instances callers may make.
+  for (const clang::Decl* member : record.decls()) {
+    const auto* assertion = dyn_cast<clang::StaticAssertDecl>(member);
+    if (assertion != nullptr && assertion->getAssertExpr()->isValueDependent())
+      described.meaning += ", asserting " + printer.code(*assertion->getAssertExpr());
+  }
   for (const clang::CXXMethodDecl* method : record.methods()) {
     if (!method->isVirtual() || method->size_overridden_methods() > 0 || method->isImplicit()) continue;
     described.virtuals.push_back(llvm::isa<clang::CXXDestructorDecl>(method)

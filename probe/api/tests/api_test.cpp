@@ -227,6 +227,24 @@ const Edit kEdits[] = {
     {"consteval_helper",
      "namespace detail { constexpr int g(int x) { return @; } } consteval int f(int x) { return detail::g(x); }",
      "x * 2", "x * 3", "function f", "(x * 2)"},
+    {"const_method", "struct S { @ };", "int f() const { return 1; } int g() { return 1; }",
+     "int f() { return 1; } int g() { return 1; }", "function S::f",
+     "int f() const { return 1; } int g() const { return 1; }"},
+    {"ref_qualifier", "struct S { @ };", "void f() {}", "void f() & {}", "function S::f",
+     "void f() & {} void f() && {}"},
+    {"const_reference", "inline void f(@) {}", "const int&, int&", "int&, int&", "function f",
+     "const int&, const int&"},
+    {"pointer_to_const", "static inline void f(@) {}", "const char* a, char* b", "char* a, char* b", "function f",
+     "const char* a, const char* b", kC},
+    {"default_without_a_body", "int hook(int = @);", "1", "2", "function hook", "0x1"},
+    {"parameters_without_a_body", "void hook(@);", "int a, long b", "long b, int a", "function hook",
+     "const int x, long y", kC},
+    {"assertion_in_a_template", "template <int N> struct B { static_assert(@); };", "N >= 1", "N > 1", "class B",
+     "(N >= 1), \"empty\""},
+    {"lost_guard", "@", "#pragma once\nstruct s { int x; };", "struct s { int x; };", "header a.h",
+     "#ifndef A_H\n#define A_H\nstruct s { int x; };\n#endif", kC},
+    {"misspelt_guard", "#ifndef @\nstruct s { int x; };\n#endif", "A_H\n#define A_H", "A_H\n#define AA_H", "header a.h",
+     "AA_H\n#define AA_H", kC},
     {"includes", "@\nsize_t f(void);", "#include <stddef.h>", "", "header a.h", "#include <string.h>", kC},
 };
 
@@ -282,9 +300,43 @@ TEST(SeveralHeaders, OneOutsideIncludeMayMoveButNotBeRenamed) {
   EXPECT_THAT(changes_between(before, {{"include/opts.h", "#define N 1\n"}}), IsEmpty());
 }
 
+TEST(SeveralHeaders, ASignatureWithABodyIsLeftToTheEngines) {
+  const auto with = [](const std::string& type) {
+    return Files{{"a.h", "void f(" + type + " n);\n"}, {"a.c", "void f(" + type + " n) {}\n"}};
+  };
+  EXPECT_THAT(changes_between(with("int"), with("long")), IsEmpty());
+}
+
+TEST(SeveralHeaders, MayNotShareAGuard) {
+  const auto guarded = [](const std::string& name) { return "#ifndef " + name + "\n#define " + name + "\n#endif\n"; };
+  const auto with = [&](const std::string& name) { return Files{{"a.h", guarded("A_H")}, {"b.h", guarded(name)}}; };
+  EXPECT_THAT(changes_between(with("B_H"), with("A_H")), ElementsAre("header b.h"));
+  EXPECT_THAT(changes_between(with("B_H"), with("LIB_B_H")), IsEmpty());
+}
+
+TEST(SeveralHeaders, OneMayNotDefineWhatAnotherTests) {
+  const auto with = [](const std::string& text) {
+    return Files{{"a.h", text}, {"b.h", "#ifdef SMALL\n#define CAP 1\n#endif\n"}};
+  };
+  EXPECT_THAT(changes_between(with("\n"), with("#define SMALL 1\n")), ElementsAre("macro SMALL"));
+  EXPECT_THAT(changes_between(with("\n"), with("#define OTHER 1\n")), IsEmpty());
+}
+
+TEST(SeveralHeaders, ADroppedIncludeMayNotTakeADeclarationWithIt) {
+  const auto with = [](const std::string& text, const std::string& comment = "") {
+    return Files{
+        {"a.h", text}, {"b.h", "#define FAST 1\nstruct w { int n; };\n" + comment}, {"c.h", "#include \"b.h\"\n"}};
+  };
+  const Files before = with("#include \"b.h\"\n");
+  EXPECT_THAT(changes_between(before, with("struct w;\n")), ElementsAre("macro FAST", "class w"));
+  EXPECT_THAT(changes_between(before, with("struct w;\n", "// edited\n")), ElementsAre("macro FAST", "class w"));
+  EXPECT_THAT(changes_between(before, with("#include \"c.h\"\n")), IsEmpty());
+}
+
 TEST(SeveralHeaders, ADroppedIncludeMayNotTakeAnOverloadWithIt) {
   const auto with = [](const std::string& includes) {
-    return Files{{"a.hpp", includes + "int f(bool);\n"}, {"b.hpp", "int f(const char*);\n"}, {"c.hpp", "int g();\n"}};
+    return Files{
+        {"a.hpp", includes + "int f(bool);\n"}, {"b.hpp", "int f(const char*);\n"}, {"c.hpp", "int f(bool);\n"}};
   };
   const Files before = with("#include \"b.hpp\"\n#include \"c.hpp\"\n");
   EXPECT_THAT(changes_between(before, with("#include \"c.hpp\"\n")), ElementsAre("overload f"));
@@ -312,7 +364,7 @@ TEST(SeveralHeaders, AnInstalledOneIsPrivateOnlyIfItsNameEndsSo) {
 
 TEST(SeveralHeaders, ADeclarationMayMoveButAHeaderMayNotGo) {
   const Files before{{"include/a.h", "#include \"b.h\"\n#define A 1\n"}, {"include/b.h", "#define B 1\n"}};
-  EXPECT_THAT(changes_between(before, {{"include/a.h", "#include \"c.h\"\n"},
+  EXPECT_THAT(changes_between(before, {{"include/a.h", "#include \"b.h\"\n#include \"c.h\"\n"},
                                        {"include/b.h", "#define B 1\n"},
                                        {"include/c.h", "#define A 1\n"}}),
               IsEmpty());
