@@ -61,6 +61,24 @@ bool is_inherited(const clang::Decl& member, const clang::CXXRecordDecl& base) {
          (isa<clang::VarDecl, clang::EnumDecl>(member) && base.getTemplateInstantiationPattern() == nullptr);
 }
 
+// Callers compile their own reads and writes of a variable by these.
+void describe_storage(const clang::VarDecl& variable, Declaration& described) {
+  const auto either = [&](bool is_so, const std::string& one, const std::string& other) {
+    described.traits[one] = is_so;
+    described.traits[other] = !is_so;
+  };
+  const clang::ASTContext& ast = variable.getASTContext();
+  clang::QualType type = ast.getBaseElementType(variable.getType().getNonReferenceType());
+  either(variable.getTLSKind() != clang::VarDecl::TLS_None, "a copy for each thread", "sharing among threads");
+  if (!type.isConstQualified())
+    either(variable.isExternallyVisible(), "sharing among sources", "a copy for each source");
+  for (std::string way; !type.isNull(); type = type->getPointeeType(), way += " through a pointer") {
+    described.traits["writes" + way] = !type.isConstQualified();
+    either(type.isVolatileQualified(), "volatile access" + way, "access that is not volatile" + way);
+    either(type->isAtomicType(), "atomic access" + way, "access that is not atomic" + way);
+  }
+}
+
 class Reader {
  public:
   Reader(clang::Sema& sema, const Printer& printer, const Questions& questions, Api macros)
@@ -296,9 +314,16 @@ class Reader {
   void name_constant(const clang::VarDecl& declared, const std::string& spelling, const Scope& scope) {
     const clang::VarDecl* variable = nullptr;
     const clang::Expr* initialiser = declared.getAnyInitializer(variable);
-    if (initialiser == nullptr || isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) return;
+    if (initialiser == nullptr) {
+      variable = &declared;
+    } else if (isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) {
+      return;
+    }
     Declaration* described = add(Kind::Constant, *variable, spelling, "", scope);
     if (described == nullptr) return;
+    describe_storage(*variable, *described);
+    described->meaning = "declared";
+    if (initialiser == nullptr) return;
     const clang::QualType type = variable->getType();
     const bool is_text = isa<clang::StringLiteral>(initialiser->IgnoreParenImpCasts());
     const bool is_dependent = initialiser->isInstantiationDependent() || type->isDependentType();

@@ -122,6 +122,7 @@ class Comparer {
       if (is_type(is) && !older_.has_entity(is.entity) && !is.entity.ends_with('>'))
         comparison_.questions.new_types.insert(is.entity);
     }
+    for (const Declaration& was : before_) note_growth(was);
     for (const Declaration& was : before_) {
       if (was.exposure == Exposure::Private || is_in_replaced_type(was)) continue;
       const Declaration* is = newer_.partner_of(was);
@@ -135,17 +136,49 @@ class Comparer {
   }
 
  private:
-  void compare(const Declaration& was, const Declaration& is) {
-    if (was.kind == Kind::Macro) {
-      if (was.meaning != is.meaning && !have_same_expansion(was, is)) add(was, is, {text_of(was), text_of(is)});
-      return;
+  // A struct may gain a field, and an enum may raise its count, unlisted. A macro that computes with either may not.
+  void note_growth(const Declaration& was) {
+    const Declaration* is = was.kind == Kind::Record || was.may_be_count ? newer_.partner_of(was) : nullptr;
+    if (is == nullptr) return;
+    const std::string word = was.name.substr(was.name.rfind(':') + 1);
+    if (was.may_be_count) {
+      if (was.meaning != is->meaning) raised_counts_.insert(word);
+    } else if (was.layout != is->layout ||
+               !std::ranges::equal(was.fields, is->fields, {}, &Field::type, &Field::type)) {
+      resized_types_.insert(word);
     }
+  }
+
+  // The first name in a macro that may have given it another value; or empty.
+  std::string grown_name_in(const Declaration& macro) const {
+    bool measures = false;
+    for (const Token& token : tokens_of(macro.meaning)) {
+      const std::string word(token.text);
+      measures |= word == "sizeof" || word == "alignof" || word == "_Alignof" || word == "__alignof__";
+      if (raised_counts_.contains(word) || (measures && resized_types_.contains(word))) return word;
+    }
+    return "";
+  }
+
+  void compare_macros(const Declaration& was, const Declaration& is) {
+    if (was.meaning != is.meaning && !have_same_expansion(was, is)) return add(was, is, {text_of(was), text_of(is)});
+    if (const std::string grown = grown_name_in(was); !grown.empty()) {
+      if (!was.is_variadic) comparison_.questions.macros.emplace(was.name, was.parameters);
+      if (!have_same_value(was, is)) return add(was, is, {text_of(was), "computed from another " + grown});
+    }
+    compare_abilities(was, is);
+  }
+
+  void compare(const Declaration& was, const Declaration& is) {
+    if (was.kind == Kind::Macro) return compare_macros(was, is);
     if (was.exposure == Exposure::Public && is.exposure != Exposure::Public) return add(was, is, {"public", "private"});
     if (names_another(was, is)) {
       if (was.kind != Kind::Function) replaced_.push_back(was.name);
       return add(was, is, {was.entity, is.entity}, "using");
     }
-    const bool is_same = was.meaning == is.meaning || (was.kind != is.kind && have_same_value(was, is));
+    // The engines judge a value that the header left to a source.
+    const bool had_no_value = was.kind == Kind::Constant && is.kind == Kind::Constant && was.value.empty();
+    const bool is_same = was.meaning == is.meaning || had_no_value || (was.kind != is.kind && have_same_value(was, is));
     if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
       add(was, is, {text_of(was), text_of(is)});
@@ -352,6 +385,8 @@ class Comparer {
   Index older_;
   std::span<const Api* const> elsewhere_;
   std::vector<std::string> replaced_;  // the names of types that are listed as a whole
+  std::set<std::string> raised_counts_;
+  std::set<std::string> resized_types_;
   Comparison comparison_;
 };
 

@@ -204,6 +204,10 @@ void describe_qualifiers(const clang::FunctionDecl& function, Declaration& descr
     described.traits["calls on a temporary"] = reference != clang::RQ_LValue || method->isConst();
     described.traits["calls on an lvalue"] = reference != clang::RQ_RValue;
   }
+  std::string writes = "writes through its result";
+  for (clang::QualType target = function.getReturnType()->getPointeeType(); !target.isNull();
+       target = target->getPointeeType(), writes += " and a pointer")
+    described.traits[writes] = !target.isConstQualified();
   for (const clang::ParmVarDecl* parameter : function.parameters()) {
     const auto note = [&](const std::string& what, bool is_taken) {
       described.traits[fmt::format("{} as argument {}", what, parameter->getFunctionScopeIndex() + 1)] = is_taken;

@@ -14,6 +14,19 @@ bool overlap(const Field& one, const Field& other) {
   return one.first_bit < other.end_bit && other.first_bit < one.end_bit;
 }
 
+// Over all the dimensions of an array type; 0 for another type, or where a template's argument decides.
+std::uint64_t elements_in(llvm::StringRef type) {
+  std::uint64_t elements = type.ends_with("]") ? 1 : 0;
+  while (type.consume_back("]")) {
+    const auto [rest, digits] = type.rsplit('[');
+    std::uint64_t length = 0;
+    if (digits.getAsInteger(10, length)) return 0;
+    elements *= length;
+    type = rest;
+  }
+  return elements;
+}
+
 class LayoutComparer {
  public:
   explicit LayoutComparer(const Both<const Declaration*>& records)
@@ -78,13 +91,21 @@ class LayoutComparer {
     if (!texts.same()) add(was, is, texts);
   }
 
-  // Only its default matters, and only where a constructor that callers compile applies it.
+  // What matters is the room that it offers, and what a constructor or a destructor that callers compile does with it.
   void compare_private(const Field& was) {
     const Field* is = partner_of(was, Side::New);
     // If it was renamed, any new field of its type may be it, and the likeliest has its default.
     for (const Field* added : is == nullptr ? added_ : std::vector<const Field*>()) {
       if (added->type == was.type && (is == nullptr || added->initialiser == was.initialiser)) is = added;
     }
+    const auto namesakes = [&](Side side) {
+      return std::ranges::count(records_[side]->fields, was.type, &Field::type);
+    };
+    const bool is_kept = is != nullptr && is->name == was.name && is->type == was.type;
+    if (was.is_destroyed_visibly && !is_kept && namesakes(Side::New) < namesakes(Side::Old))
+      return add(was, is, {"constructs and destroys a " + was.type, "does not"});
+    if (is != nullptr && elements_in(is->type) != 0 && elements_in(is->type) < elements_in(was.type))
+      return add(was, is, {was.type, is->type});
     const bool is_applied = records_.after->abilities.contains(kImplicitConstructor);
     if (is != nullptr && is_applied && !was.initialiser.empty() && was.initialiser != is->initialiser)
       add(was, is,

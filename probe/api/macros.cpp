@@ -94,6 +94,7 @@ class MacroReader {
     described.may_go =
         !is_feature_test(name) && (!is_in_public_header || (is_named_as_helper(name) && uses_.expanded.contains(name)));
     if (!file.empty() && described.meaning != name) described.hides = what_it_hides(name);
+    if (!is_private) note_system_names(macro, described);
     return described;
   }
 
@@ -137,7 +138,28 @@ class MacroReader {
   std::string what_it_hides(const std::string& name) const {
     if (is_feature_test(name)) return "left to callers";
     const clang::IdentifierInfo* word = preprocessor_.getIdentifierInfo(name);
-    bool is_taken = word->getBuiltinID() != 0 && !name.starts_with('_');
+    const bool is_builtin = word->getBuiltinID() != 0 && !name.starts_with('_');
+    return is_builtin || is_declared_by_system(word) ? "the system's" : "";
+  }
+
+  // A macro still compiles in the header when the #include that it needs is dropped, but not where it is used.
+  void note_system_names(const clang::MacroInfo& macro, Declaration& described) const {
+    bool is_member = false;
+    for (const clang::Token& token : macro.tokens()) {
+      const clang::IdentifierInfo* word = token.getIdentifierInfo();
+      if (word != nullptr && !is_member && macro.getParameterNum(word) < 0 &&
+          !word->isKeyword(preprocessor_.getLangOpts())) {
+        const bool is_declared = is_declared_by_system(word);
+        if (is_declared ||
+            (!word->hasMacroDefinition() && printer_.ast().getTranslationUnitDecl()->lookup(word).empty()))
+          described.traits["uses without an #include for " + word->getName().str()] = is_declared;
+      }
+      is_member = token.isOneOf(clang::tok::period, clang::tok::arrow);
+    }
+  }
+
+  bool is_declared_by_system(const clang::IdentifierInfo* word) const {
+    bool is_taken = false;
     for (const auto* earlier = preprocessor_.getLocalMacroDirectiveHistory(word); earlier != nullptr;
          earlier = earlier->getPrevious())
       is_taken |= is_the_systems(earlier->getLocation());
@@ -148,7 +170,7 @@ class MacroReader {
     look_in(global);
     if (const auto* standard = global.lookup(preprocessor_.getIdentifierInfo("std")).find_first<clang::NamespaceDecl>())
       look_in(*standard);
-    return is_taken ? "the system's" : "";
+    return is_taken;
   }
 
   template <class Decl>

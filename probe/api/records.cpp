@@ -1,6 +1,7 @@
 #include "probe/api/records.h"
 
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/RecordLayout.h>
 #include <clang/Sema/Sema.h>
@@ -31,6 +32,16 @@ bool runs_project_destructor(clang::QualType type, const Printer& printer) {
            return argument.getKind() == clang::TemplateArgument::Type &&
                   runs_project_destructor(argument.getAsType(), printer);
          });
+}
+
+// As one does that is, holds or derives from a class with a default constructor of the project's.
+bool runs_project_constructor(clang::QualType type, const Printer& printer) {
+  const Class* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition() || !printer.is_in_project(*record)) return false;
+  const auto runs_one = [&](clang::QualType part) { return runs_project_constructor(part, printer); };
+  return record->hasUserProvidedDefaultConstructor() ||
+         llvm::any_of(record->fields(), [&](const auto* field) { return runs_one(field->getType()); }) ||
+         llvm::any_of(record->bases(), [&](const auto& base) { return runs_one(base.getType()); });
 }
 
 // The special members that the project writes itself. Callers compile the others.
@@ -80,7 +91,26 @@ class FieldReader {
     }
   }
 
+  // A private base is constructed and destroyed as a private field is.
+  void read_private_bases(const Class& record) {
+    for (const clang::CXXBaseSpecifier& base : record.bases()) {
+      if (base.getAccessSpecifier() != clang::AS_private || !has_visible_lifetime(base.getType())) continue;
+      const std::string type = printer_.type(base.getType());
+      described_.fields.push_back({.name = type,
+                                   .type = type,
+                                   .line = printer_.line_of(base.getBeginLoc()),
+                                   .is_private = true,
+                                   .is_destroyed_visibly = true});
+    }
+  }
+
  private:
+  // Whether a constructor or a destructor that only callers compile runs the project's code for a part of this type.
+  bool has_visible_lifetime(clang::QualType type) const {
+    return (!written_.destructor && runs_project_destructor(type, printer_)) ||
+           (!written_.constructor && runs_project_constructor(type, printer_));
+  }
+
   Field describe(const clang::FieldDecl& field, const std::string& name, std::uint64_t first_bit,
                  bool is_hidden) const {
     const clang::ASTContext& ast = printer_.ast();
@@ -88,7 +118,8 @@ class FieldReader {
                     .type = printer_.type(field.getType()),
                     .line = printer_.line_of(field.getLocation()),
                     .is_private = is_hidden,
-                    .is_destroyed_visibly = !written_.destructor && runs_project_destructor(field.getType(), printer_)};
+                    .is_destroyed_visibly = has_visible_lifetime(field.getType())};
+    if (!is_hidden) described_.traits[fmt::format("writes to {} in a const object", name)] = field.isMutable();
     if (field.isBitField()) described.type += " : " + printer_.code(*field.getBitWidth());
     if (const clang::Expr* initialiser = field.getInClassInitializer();
         initialiser != nullptr && !(is_hidden && written_.constructor)) {
@@ -122,6 +153,12 @@ void add_abilities(Class& record, const Written& written, clang::Sema& sema, std
     if (!written.members.contains(member)) abilities.insert(fmt::format("the compiler's own {}", member));
   };
   add_unless_written("destructor");
+  const clang::CXXDestructorDecl* destructor = record.getDestructor();
+  if (destructor == nullptr || !destructor->isDeleted()) {
+    const clang::AccessSpecifier access = destructor != nullptr ? destructor->getAccess() : clang::AS_public;
+    if (access == clang::AS_public) abilities.insert("destruction by callers");
+    if (access != clang::AS_private) abilities.insert("destruction by subclasses");
+  }
   const auto add = [&](const char* member, auto look_up) {
     if (record.isDependentType()) return add_unless_written(member);
     const clang::CXXMethodDecl* found = look_up();
@@ -150,6 +187,19 @@ void describe_moves(const Class& record, const Printer& printer, Declaration& de
   described.traits["move assignment that does not copy"] = record.hasMoveAssignment();
 }
 
+// A friend class that the headers do not define may be the callers' own.
+void describe_friends(const Class& record, const Printer& printer, Declaration& described) {
+  for (const clang::FriendDecl* befriended : record.friends()) {
+    const clang::TypeSourceInfo* type = befriended->getFriendType();
+    const auto* generic = llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(befriended->getFriendDecl());
+    const Class* other = type != nullptr ? type->getType()->getAsCXXRecordDecl() : nullptr;
+    if (generic != nullptr) other = generic->getTemplatedDecl();
+    if (other != nullptr ? other->hasDefinition() : type == nullptr) continue;
+    described.abilities.insert("access by its friend " +
+                               (type != nullptr ? printer.type(type->getType()) : printer.entity(*other)));
+  }
+}
+
 void describe_class(const Class& record, const Printer& printer, Declaration& described) {
   for (const clang::CXXBaseSpecifier& base : record.bases()) {
     if (base.getAccessSpecifier() == clang::AS_private) continue;
@@ -159,6 +209,9 @@ void describe_class(const Class& record, const Printer& printer, Declaration& de
   }
   if (record.isPolymorphic()) described.meaning += ", with virtual functions";
   // In a template, these decide which instances callers may make.
+  llvm::SmallVector<const clang::Expr*> constraints;
+  if (const auto* generic = record.getDescribedClassTemplate()) generic->getAssociatedConstraints(constraints);
+  for (const clang::Expr* constraint : constraints) described.meaning += ", requiring " + printer.code(*constraint);
   for (const clang::Decl* member : record.decls()) {
     const auto* assertion = dyn_cast<clang::StaticAssertDecl>(member);
     if (assertion != nullptr && assertion->getAssertExpr()->isValueDependent())
@@ -183,6 +236,7 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
     written = written_in(*record);
     describe_class(*record, printer, described);
     describe_moves(*record, printer, described);
+    describe_friends(*record, printer, described);
     // Sema declares the implicit members when it is first asked for them.
     add_abilities(*const_cast<Class*>(record), written, sema, described.abilities);
   } else {
@@ -194,7 +248,9 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
     described.layout = {static_cast<std::uint64_t>(layout.getSize().getQuantity()),
                         static_cast<std::uint64_t>(layout.getAlignment().getQuantity())};
   }
-  FieldReader(printer, written, described).read(definition, "", 0, /*is_hidden=*/false);
+  FieldReader reader(printer, written, described);
+  if (const auto* record = dyn_cast<Class>(&definition)) reader.read_private_bases(*record);
+  reader.read(definition, "", 0, /*is_hidden=*/false);
 }
 
 }  // namespace equiv::probe::api

@@ -57,8 +57,10 @@ bool is_instantiation(const clang::Decl& declaration) {
 void describe_template(const clang::NamedDecl& named, const Printer& printer, Declaration& described) {
   if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
     described.specialises = printer.is_in_project(*primary) ? printer.entity(*primary) : "std";
-  if (const clang::TemplateDecl* generic = named.getDescribedTemplate())
+  if (const clang::TemplateDecl* generic = named.getDescribedTemplate()) {
     add_default_arguments(*generic, printer, described);
+    described.traits["template arguments that meet no constraint"] = !generic->hasAssociatedConstraints();
+  }
 }
 
 }  // namespace equiv::probe::api
