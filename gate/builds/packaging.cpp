@@ -140,6 +140,11 @@ class Package {
     for (const auto& [path, statements] : files_) {
       for (const Statement& statement : statements) add(path, statement);
     }
+    for (const auto& [path, statements] : files_) {
+      for (const Statement& statement : statements) add_inclusion(path, statement);
+      if (system == BuildSystem::Make && is_listed(path, "GNUmakefile makefile Makefile"))
+        add_default_goal(path, statements);
+    }
   }
 
   bool exists() const { return !files_.empty(); }
@@ -161,6 +166,11 @@ class Package {
     if (!variable.empty() && !is_target && !has_word(variable, "version soversion ver major minor patch"))
       setters_.emplace(variable, &statement);
     if (is_listed(statement.command, "set_target_properties set_property")) properties_.push_back(&statement);
+    if (statement.command == "project") {
+      for (const char* name : {"PROJECT_NAME", "CMAKE_PROJECT_NAME"}) setters_.emplace(name, &statement);
+    }
+    if (statement.command == "include" && statement.word(1) == "GNUInstallDirs")
+      gnu_folders_.insert(statement.conditions + statement.word(1));
   }
 
   Words property_of(const std::string& target, std::string_view name) const {
@@ -183,6 +193,7 @@ class Package {
     for (const std::string& target : delivery.items) {
       Delivery own{{target}, delivery.terms};
       llvm::append_range(own.terms, property_of(target, "EXPORT_NAME"));
+      llvm::append_range(own.terms, property_of(target, "INSTALL_RPATH"));
       add(path, statement, own);
       // As install(FILES) would have it, so that a header may go from the one to the other.
       Delivery headers{property_of(target, "PUBLIC_HEADER"), {"install", "FILES"}};
@@ -191,25 +202,80 @@ class Package {
     }
   }
 
-  void add(const std::string& path, const Statement& statement, const Delivery& delivery) {
-    if (delivery.items.empty()) return;
-    std::string terms = statement.conditions + llvm::join(delivery.terms, " ");
+  // The words, the conditions of their statement, and all that sets the variables of either.
+  std::string terms_of(const Statement& statement, const Words& words) const {
+    std::string terms = statement.conditions + llvm::join(words, " ");
     std::set<const Statement*> seen;
     std::vector<const Statement*> setters;
-    add_setters(statement.conditions, llvm::join(delivery.terms, " "), seen, setters);
-    if (statement.command == "install") {
-      // CMake reads these where no destination is stated.
-      add_setters(
-          "CMAKE_INSTALL_PREFIX CMAKE_INSTALL_BINDIR CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR "
-          "CMAKE_INSTALL_DATADIR",
-          "", seen, setters);
-    }
+    add_setters(statement.conditions, llvm::join(words, " "), seen, setters);
+    if (statement.command == "install") add_setters(settings_read_by(statement), "", seen, setters);
     for (const Statement* setter : setters) terms += '\n' + setter->conditions + llvm::join(values_of(*setter), " ");
+    if (statement.command == "install" && (terms.find("{CMAKE_INSTALL_") != std::string::npos ||
+                                           (statement.word(1) == "TARGETS" && !mentions(terms, "DESTINATION"))))
+      terms += llvm::join(gnu_folders_, "");
+    return terms;
+  }
 
+  // The variables that CMake reads though the statement does not name them.
+  std::string settings_read_by(const Statement& install) const {
+    std::string names;
+    for (const std::string& name : llvm::make_first_range(setters_)) {
+      if (is_listed(name, "CMAKE_INSTALL_* CMAKE_SKIP_INSTALL_* CMAKE_SKIP_RPATH") &&
+          !has_word(name, "message docdir mandir infodir") &&
+          (install.word(1) == "TARGETS" || !has_word(name, "rpath")))
+        names += name + ' ';
+    }
+    return names;
+  }
+
+  // A statement does nothing unless the build reads its file. CMake installs nothing from an excluded folder.
+  void add_inclusion(const std::string& path, const Statement& statement) {
+    if (!is_listed(statement.command, "add_subdirectory include subdir") ||
+        llvm::is_contained(statement.words, "EXCLUDE_FROM_ALL"))
+      return;
+    const fs::path name = llvm::StringRef(statement.word(1)).rtrim('/').str();
+    const bool is_computed = name.filename().native().find('$') != std::string::npos;
+    const std::string key = statement.command == "include" ? name.stem() : name.filename();
+    for (const fs::path& file : delivering_) {
+      const bool is_named =
+          statement.command == "include" ? file.stem() == key : llvm::is_contained(file.parent_path(), fs::path(key));
+      if (is_named || (is_computed && statement.command != "include" && file.has_parent_path()))
+        facts_.emplace(terms_of(statement, {statement.command, key}) + '\n' + file.string(),
+                       PackagingEdit{path, statement.line});
+    }
+  }
+
+  // Where a plain `make` builds nothing, equiv reads another goal, so the targets of the two builds would be equal.
+  void add_default_goal(const std::string& path, const std::vector<Statement>& statements) {
+    const auto goal_of = [](const Statement& statement) {
+      static const llvm::Regex rule("^([^.%:=[:space:]][^%:=[:space:]]*)[^:=]*:([^=]|$)");
+      llvm::SmallVector<llvm::StringRef> groups;
+      return statement.rule.empty() && statement.variable.empty() && rule.match(statement.text, &groups)
+                 ? groups[1].str()
+                 : "";
+    };
+    std::string goal;
+    for (const Statement& statement : statements) {
+      if (statement.text.starts_with(".DEFAULT_GOAL"))
+        goal = trimmed(llvm::StringRef(statement.text).split('=').second);
+      if (goal.empty()) goal = goal_of(statement);
+    }
+    for (const Statement& statement : statements) {
+      const bool has_prerequisites = goal_of(statement) == goal && !statement.text.ends_with(':');
+      const bool runs_a_tool = mentions(statement.rule, goal) && has_word(statement.text, "make cc cxx gcc clang");
+      if (!goal.empty() && (has_prerequisites || runs_a_tool))
+        facts_.emplace("default goal", PackagingEdit{path, statement.line});
+    }
+  }
+
+  void add(const std::string& path, const Statement& statement, const Delivery& delivery) {
+    if (delivery.items.empty()) return;
+    delivering_.insert(path);
+    const std::string terms = terms_of(statement, delivery.terms);
     for (const std::string& item : delivery.items) {
       add_item({path, statement.line}, terms, item);
-      seen.clear();
-      setters.clear();
+      std::set<const Statement*> seen;
+      std::vector<const Statement*> setters;
       add_setters("", item, seen, setters);
       for (const Statement* setter : setters) {
         for (const std::string& value : values_of(*setter))
@@ -228,6 +294,7 @@ class Package {
   // Without CMake's help texts.
   static Words values_of(const Statement& setter) {
     if (setter.command == "option") return {setter.words.back()};
+    if (setter.command == "project") return {setter.word(1)};
     const Span words = Span(setter.words).take_until([](const std::string& word) { return word == "CACHE"; });
     return words.drop_front(std::min<std::size_t>(words.size(), setter.command.empty() ? 0 : 2));
   }
@@ -252,6 +319,8 @@ class Package {
   std::map<std::string, std::vector<Statement>> files_;
   std::multimap<std::string, const Statement*> setters_;  // by variable
   std::vector<const Statement*> properties_;
+  std::set<std::string> gnu_folders_;           // each include(GNUInstallDirs), with its conditions
+  std::set<fs::path> delivering_;               // the build files that hand something to users
   std::map<std::string, PackagingEdit> facts_;  // by an item with its terms
   std::set<fs::path> names_;                    // of the items
 };

@@ -119,7 +119,21 @@ class Comparer {
       if (was.is_installed && (was.kind != Target::Kind::Program || was.role != Role::Auxiliary) &&
           llvm::none_of(builds_.after->targets, is_it))
         edits_.push_back({was.name, fmt::format("the build no longer installs {}", was.name)});
+      const auto is_alike = [&](const Target& is) { return is.name == was.name && is.kind == was.kind; };
+      if (is_library_for_users(was) && llvm::none_of(builds_.after->targets, is_alike))
+        edits_.push_back({was.name, fmt::format("the build no longer makes the library {}", was.name)});
     }
+  }
+
+  // Objects, and archives that go into another library, are only parts of one unless they are installed.
+  bool is_library_for_users(const Target& target) const {
+    if (target.kind == Target::Kind::Program || target.role == Role::Auxiliary || target.name.ends_with(".o"))
+      return false;
+    const auto takes_it = [&](const Target& whole) {
+      return whole.kind != Target::Kind::Program && whole.role != Role::Auxiliary &&
+             llvm::any_of(whole.libraries, [&](const std::string& one) { return "lib" + one + ".a" == target.name; });
+    };
+    return target.is_installed || llvm::none_of(builds_.before->targets, takes_it);
   }
 
   void note_withdrawn_folders(const std::string& name, const Both<const Target*>& targets) {

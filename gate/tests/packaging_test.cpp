@@ -26,6 +26,18 @@ const std::string kMakefile = archive("") + "DIR = /usr/share\ninstall:\n\tcp ra
 const std::string kMeson = "project('p', 'c')\nlibrary('p', 'a.c')\ninstall_data('rates.txt', install_dir: 'share/p')";
 const std::string kPkgConfig = "Description: old\nLibs: -lp -lz\n";
 const std::string kConfig = "find_dependency(Threads)\ninclude(e.cmake)\n";
+const std::string kNested =
+    cmake("add_library(p a.c)\nadd_subdirectory(data)\nadd_subdirectory(idle)\ninclude(ship.cmake)");
+const Files kNestedFiles{{"data/CMakeLists.txt", "install(FILES ../rates.txt DESTINATION etc)"},
+                         {"idle/CMakeLists.txt", ""},
+                         {"ship.cmake", "install(FILES fees.txt DESTINATION etc)"}};
+const std::string kSettings = cmake(R"(include(GNUInstallDirs)
+set(CMAKE_INSTALL_RPATH /opt/p)
+set(CMAKE_INSTALL_MESSAGE LAZY)
+add_library(p SHARED a.c)
+install(TARGETS p DESTINATION lib)
+install(FILES p.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/${PROJECT_NAME}))");
+const std::string kTwoLibraries = "all: libp.a libp.so\nlibp.so: a.o\n\tcc -shared -o $@ $^\n" + archive("");
 
 // clang-format off
 const Shipped kPackaging[] = {
@@ -42,6 +54,21 @@ const Shipped kPackaging[] = {
     replacing("install_interface", 3, kLists, kPackage, "$<INSTALL_INTERFACE:include>", ""),
     replacing("standard_made_private", 3, kLists, kPackage, "PUBLIC c_std", "PRIVATE c_std"),
     replacing("reformatted", 0, kLists, kPackage, "install(EXPORT e ", "INSTALL (\n  EXPORT \"e\" # for users\n  "),
+    replacing("folder_dropped", 3, kLists, kNested, "add_subdirectory(data)", "", kNestedFiles),
+    replacing("folder_excluded", 3, kLists, kNested, "(data)", "(data EXCLUDE_FROM_ALL)", kNestedFiles),
+    replacing("folder_respelled", 0, kLists, kNested, "(data)", "(./data/)", kNestedFiles),
+    replacing("idle_folder_dropped", 0, kLists, kNested, "add_subdirectory(idle)", "", kNestedFiles),
+    replacing("script_dropped", 3, kLists, kNested, "include(ship.cmake)", "", kNestedFiles),
+    replacing("project_name", 3, kLists, kSettings, "project(p", "project(P"),
+    replacing("project_version", 0, kLists, kSettings, "project(p", "project(p VERSION 2 LANGUAGES"),
+    replacing("gnu_folders", 3, kLists, kSettings, "include(GNUInstallDirs)", ""),
+    replacing("install_rpath", 3, kLists, kSettings, "/opt/p", "/opt/q"),
+    replacing("install_message", 0, kLists, kSettings, "LAZY", "NEVER"),
+    replacing("library_made_a_module", 3, kLists, kSettings, "SHARED", "MODULE"),
+    replacing("library_renamed", 3, kLists, cmake("add_library(p a.c)"), "(p a.c", "(q a.c"),
+    replacing("make_library_dropped", 3, "Makefile", kTwoLibraries, " libp.so", ""),
+    replacing("make_default_goal", 3, "Makefile", kTwoLibraries, "all:", "clean:\n\trm a.o\nall:"),
+    replacing("make_default_goal_renamed", 0, "Makefile", kTwoLibraries, "all:", "libs:"),
     replacing("make_destination", 3, "Makefile", kMakefile, "$(DIR)/p", "$(DIR)"),
     replacing("make_variable", 3, "Makefile", kMakefile, "/usr/share", "/opt"),
     replacing("make_addition", 0, "Makefile", kMakefile, "cp ", "cp fees.txt \\\n\t  "),

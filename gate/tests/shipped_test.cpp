@@ -288,7 +288,7 @@ const Shipped kForUsers[] = {
     in_cmake("pic_lost", "unmodelled-build", kAddsP + kIsPic, kAddsP),
     in_cmake("pic_gained", "", kAddsP, kAddsP + kIsPic),
     in_cmake("installed_library_renamed", "unmodelled-build", kInstallsP, kInstallsP + kIsRenamed),
-    in_cmake("other_library_renamed", "", kAddsP, kAddsP + kIsRenamed),
+    in_cmake("other_library_renamed", "unmodelled-build", kAddsP, kAddsP + kIsRenamed),
     editing("compiler", "unmodelled-build", "Makefile", archive("") + "CC = gcc", archive("") + "CC = clang"),
     editing("default_compiler", "", "Makefile", archive("") + "CC = gcc", archive("")),
     editing("fma_of_gnu_c", "unmodelled-build", "Makefile", archive("-march=native -std=c11"), archive("-march=native -std=gnu11")),
