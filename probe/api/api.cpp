@@ -8,7 +8,7 @@
 namespace equiv::probe::api {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_bit, end_bit, is_private, starts_as_zero,
-                                   is_destroyed_visibly)
+                                   has_lifetime_effects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, abilities,
                                    value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,

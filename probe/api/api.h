@@ -25,7 +25,7 @@ struct Field {
   std::uint64_t end_bit = 0;
   bool is_private = false;
   bool starts_as_zero = false;
-  bool is_destroyed_visibly = false;  // by the project's code, in an order that only callers compile
+  bool has_lifetime_effects = false;  // by the project's code, in an order that only callers compile
 };
 
 // Only of a record whose fields are all public.

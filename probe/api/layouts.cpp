@@ -70,7 +70,7 @@ class LayoutComparer {
         const bool counts =
             was == nullptr ? is_positional && !field.is_private && llvm::none_of(records_.before->fields, is_under_it)
                            : partner_of(field, Side::New) != nullptr && !is_given_up(*was) &&
-                                 (!was->is_private || was->is_destroyed_visibly);
+                                 (!was->is_private || was->has_lifetime_effects);
         if (counts) orders[side].push_back(field.name);
       }
       // Only a union's first member can be initialised by position.
@@ -102,7 +102,7 @@ class LayoutComparer {
       return std::ranges::count(records_[side]->fields, was.type, &Field::type);
     };
     const bool is_kept = is != nullptr && is->name == was.name && is->type == was.type;
-    if (was.is_destroyed_visibly && !is_kept && namesakes(Side::New) < namesakes(Side::Old))
+    if (was.has_lifetime_effects && !is_kept && namesakes(Side::New) < namesakes(Side::Old))
       return add(was, is, {"constructs and destroys a " + was.type, "does not"});
     if (is != nullptr && elements_in(is->type) != 0 && elements_in(is->type) < elements_in(was.type))
       return add(was, is, {was.type, is->type});

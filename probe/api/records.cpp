@@ -100,7 +100,7 @@ class FieldReader {
                                    .type = type,
                                    .line = printer_.line_of(base.getBeginLoc()),
                                    .is_private = true,
-                                   .is_destroyed_visibly = true});
+                                   .has_lifetime_effects = true});
     }
   }
 
@@ -118,7 +118,7 @@ class FieldReader {
                     .type = printer_.type(field.getType()),
                     .line = printer_.line_of(field.getLocation()),
                     .is_private = is_hidden,
-                    .is_destroyed_visibly = has_visible_lifetime(field.getType())};
+                    .has_lifetime_effects = has_visible_lifetime(field.getType())};
     if (!is_hidden) described_.traits[fmt::format("writes to {} in a const object", name)] = field.isMutable();
     if (field.isBitField()) described.type += " : " + printer_.code(*field.getBitWidth());
     if (const clang::Expr* initialiser = field.getInClassInitializer();
