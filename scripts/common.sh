@@ -39,7 +39,7 @@ install_packages() {
 
 configure() {
   install_packages "${build_packages[@]}" "${development_packages[@]}"
-  [[ -f $root/build/build.ninja ]] || (cd "$root" && cmake --preset default >&2) || fail "CMake could not configure the build"
+  [[ -f $root/build/build.ninja ]] || cmake -S "$root" -B "$root/build" -G Ninja >&2 || fail "CMake could not configure the build"
 }
 
 # Builds one target. It says nothing if there is nothing to do.
