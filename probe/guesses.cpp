@@ -15,10 +15,6 @@ constexpr std::size_t kRivals = 2;
 // For one parameter: by place, then by rival. The last of each list stands for any that would follow.
 using Options = std::vector<std::vector<std::string>>;
 
-bool has_word(const std::string& name, std::string_view list) {
-  return std::ranges::any_of(words_of(name), [&](const std::string& word) { return is_listed(word, list); });
-}
-
 bool has_variable(const TemplateParameter& parameter, std::string_view list) {
   return std::ranges::any_of(parameter.variables, [&](const std::string& name) { return has_word(name, list); });
 }

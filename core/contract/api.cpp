@@ -42,9 +42,7 @@ bool mentions_record(const Subject& subject, const std::string& name) {
 }
 
 bool holds_settings(const std::string& record) {
-  return std::ranges::any_of(words_of(record), [](const std::string& word) {
-    return is_listed(word, "conf config* cfg option* opt opts setting* param* attr* prefs preferences args desc info");
-  });
+  return has_word(record, "conf config* cfg option* opt opts setting* param* attr* prefs preferences args desc info");
 }
 
 bool leaves_the_process(const Both<Subject>& subjects) {

@@ -9,9 +9,7 @@ namespace equiv {
 bool only_counts(const Shape::Enumerator& enumerator, std::span<const Shape::Enumerator> all) {
   if (all.size() < 2 || enumerator.name != all.back().name || enumerator.value != all[all.size() - 2].value + 1)
     return false;
-  return std::ranges::any_of(words_of(enumerator.name), [](const std::string& word) {
-    return is_listed(word, "count cnt num number n nr max size total last end sentinel");
-  });
+  return has_word(enumerator.name, "count cnt num number n nr max size total last end sentinel");
 }
 
 }  // namespace equiv

@@ -66,9 +66,7 @@ bool layouts_agree(const Type& before, const Type& after) {
 // A style has a `padding` and a reply has a `res`, so those words count only in such as pad[3], _pad and res2.
 bool is_named_as_reserved(std::string_view field, bool is_array) {
   const bool is_filler = is_array || field.starts_with('_') || (!field.empty() && std::isdigit(field.back()) != 0);
-  return std::ranges::any_of(words_of(field), [&](const std::string& word) {
-    return is_listed(word, "reserved rsvd unused spare") || (is_filler && is_listed(word, "res pad padding"));
-  });
+  return has_word(field, "reserved rsvd unused spare") || (is_filler && has_word(field, "res pad padding"));
 }
 
 bool is_byte_pointer(const Type& type) {

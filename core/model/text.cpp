@@ -92,6 +92,10 @@ std::vector<std::string> words_of(std::string_view identifier) {
   return words;
 }
 
+bool has_word(std::string_view identifier, std::string_view list) {
+  return std::ranges::any_of(words_of(identifier), [&](const std::string& word) { return is_listed(word, list); });
+}
+
 bool mentions(std::string_view text, std::string_view identifier) {
   if (identifier.empty()) return false;
   for (auto at = text.find(identifier); at != std::string_view::npos; at = text.find(identifier, at + 1)) {

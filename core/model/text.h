@@ -23,6 +23,9 @@ std::string_view trimmed(std::string_view text);
 // The lower-case words of an identifier: "maxBuf_len2" gives max, buf and len.
 std::vector<std::string> words_of(std::string_view identifier);
 
+// Whether one of those words is in the list, which is as for is_listed().
+bool has_word(std::string_view identifier, std::string_view list);
+
 // Whether `identifier` occurs in `text` as a whole word.
 bool mentions(std::string_view text, std::string_view identifier);
 

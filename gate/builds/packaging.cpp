@@ -33,10 +33,6 @@ Words words_in(llvm::StringRef text, llvm::StringRef separators) {
   return {words.begin(), words.end()};
 }
 
-bool has_word(std::string_view name, std::string_view list) {
-  return llvm::any_of(words_of(name), [&](const std::string& word) { return is_listed(word, list); });
-}
-
 Span after(Span words, std::string_view keyword) {
   const Span rest = words.drop_until([&](const std::string& word) { return word == keyword; });
   return rest.drop_front(rest.empty() ? 0 : 1);

@@ -49,10 +49,7 @@ bool is_include_guard(const std::string& name, const clang::MacroInfo& macro) {
 
 // A name is only a hint, and MAP_PRIVATE is public. So such a macro may go only if the headers use it themselves.
 bool is_named_as_helper(const std::string& name) {
-  return name.starts_with('_') || name.ends_with('_') ||
-         std::ranges::any_of(words_of(name), [](const std::string& word) {
-           return is_listed(word, "internal private priv detail impl helper");
-         });
+  return name.starts_with('_') || name.ends_with('_') || has_word(name, "internal private priv detail impl helper");
 }
 
 // Whether it selects what the system's headers declare.

@@ -32,12 +32,10 @@ bool is_build_folder(const fs::path& name) {
 }
 
 bool sounds_auxiliary(std::string_view name) {
-  return std::ranges::any_of(words_of(name), [](const std::string& word) {
-    return is_listed(word,
-                     "test tests testing tester testsuite unittest* selftest* gtest example examples sample samples "
-                     "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen "
-                     "gmock googletest googlebenchmark catch doctest cmocka");
-  });
+  return has_word(name,
+                  "test tests testing tester testsuite unittest* selftest* gtest example examples sample samples "
+                  "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen "
+                  "gmock googletest googlebenchmark catch doctest cmocka");
 }
 
 std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name, const fs::path& home) {

@@ -99,11 +99,9 @@ Preset preset_of(const json& whole, const Snapshot& files) {
 }
 
 bool is_for_development(const Preset& preset) {
-  const auto is_telling = [](const std::string& word) {
-    return is_listed(word, "debug dev develop* coverage asan msan tsan ubsan saniti* tidy lint valgrind");
-  };
   const auto type = preset.variables.find("CMAKE_BUILD_TYPE");
-  return sounds_auxiliary(preset.name) || std::ranges::any_of(words_of(preset.name), is_telling) ||
+  return sounds_auxiliary(preset.name) ||
+         has_word(preset.name, "debug dev develop* coverage asan msan tsan ubsan saniti* tidy lint valgrind") ||
          (type != preset.variables.end() && type->second == "Debug");
 }
 
