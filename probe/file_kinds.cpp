@@ -1,6 +1,7 @@
 #include "probe/file_kinds.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/model/text.h"
 
@@ -20,12 +21,31 @@ constexpr std::string_view kBuildFiles =
 constexpr std::string_view kDocumentation = ".md .markdown .rst .adoc .pdf .dox .1 .3";
 constexpr std::string_view kDocumentNames =
     "readme license licence copying notice authors contributors changelog changes change news todo faq";
-constexpr std::string_view kTestFolders = "test tests testing testsuite unittest unittests";
 constexpr std::string_view kVendorFolders =
     "vendor vendored third_party third-party thirdparty 3rdparty external extern deps _deps subprojects contrib";
-constexpr std::string_view kExampleFolders =
-    "example examples sample samples demo demos bench benchmark benchmarks fuzz fuzzer fuzzers fuzzing doc docs";
-constexpr std::string_view kTestSuffixes = "tests unittests bench benchmark fuzz fuzzer example";
+
+// All the names that suggest tests, examples and the like. Each counts in the name of a target or an option. For the
+// code that a build compiles, its targets outrank them: see gate/builds/owners.h.
+struct AuxiliaryNames {
+  std::string_view words;
+  Owner of_folder = Owner::Library;
+  bool marks_file = false;  // as the last word of its name
+};
+constexpr std::array kAuxiliaryNames{
+    AuxiliaryNames{"tests unittests", Owner::Test, true},
+    AuxiliaryNames{"test testing testsuite unittest", Owner::Test},
+    AuxiliaryNames{"bench benchmark example fuzz fuzzer", Owner::Aside, true},
+    AuxiliaryNames{"benchmarks demo demos doc docs examples fuzzers fuzzing sample samples", Owner::Aside},
+    AuxiliaryNames{
+        "benchmark* catch cmocka doctest documentation doxygen fuzzer* gmock googlebenchmark googletest gtest "
+        "selftest* tester unittest*"},
+};
+
+AuxiliaryNames meaning_of(std::string_view word) {
+  const auto* found =
+      std::ranges::find_if(kAuxiliaryNames, [&](const AuxiliaryNames& names) { return is_listed(word, names.words); });
+  return found != kAuxiliaryNames.end() ? *found : AuxiliaryNames();
+}
 
 std::string lowered(std::string name) {
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
@@ -81,17 +101,30 @@ std::optional<Language> language_of(const fs::path& path) {
 
 Owner owner_of_folder(const std::string& name) {
   const std::vector<std::string> words = words_of(name);
-  if (is_listed(lowered(name), kTestFolders) || (!words.empty() && is_listed(words.back(), "test tests")))
-    return Owner::Test;
-  return is_listed(lowered(name), kExampleFolders) || is_vendor_folder(name) ? Owner::Aside : Owner::Library;
+  if (!words.empty() && is_listed(words.back(), "test tests")) return Owner::Test;
+  return is_vendor_folder(name) ? Owner::Aside : meaning_of(lowered(name)).of_folder;
 }
 
 bool is_vendor_folder(const std::string& name) { return is_listed(lowered(name), kVendorFolders); }
 
 bool is_named_as_test(const fs::path& path) {
   const std::vector<std::string> words = words_of(path.stem().string());
-  return !words.empty() && (words.front().starts_with("test") || words.back().ends_with("test") ||
-                            is_listed(words.back(), kTestSuffixes));
+  return !words.empty() &&
+         (words.front().starts_with("test") || words.back().ends_with("test") || meaning_of(words.back()).marks_file);
+}
+
+bool sounds_auxiliary(std::string_view name) {
+  return std::ranges::any_of(words_of(name), [](const std::string& word) { return !meaning_of(word).words.empty(); });
+}
+
+std::vector<std::string> submodules_in(std::string_view gitmodules) {
+  std::vector<std::string> folders;
+  for (const std::string_view line : split(gitmodules, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && trimmed(line.substr(0, equals)) == "path")
+      folders.emplace_back(trimmed(line.substr(equals + 1)));
+  }
+  return folders;
 }
 
 }  // namespace equiv::probe

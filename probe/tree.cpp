@@ -22,16 +22,6 @@ bool fits_any(const std::vector<std::string>& patterns, const std::string& path)
   });
 }
 
-std::vector<std::string> submodules_in(std::string_view gitmodules) {
-  std::vector<std::string> folders;
-  for (const std::string_view line : split(gitmodules, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos && trimmed(line.substr(0, equals)) == "path")
-      folders.emplace_back(trimmed(line.substr(equals + 1)));
-  }
-  return folders;
-}
-
 }  // namespace
 
 Tree::Tree(Snapshot snapshot, const fs::path& place, FilePatterns patterns)

@@ -109,6 +109,7 @@ struct UnitIndex {
   // What leaves no name in the IR, such as "macro MAX", "type size_type" or "constant kLimit", each with its meaning.
   std::map<std::string, std::string> ingredients;
   bool is_line_pinned = true;
+  std::set<std::size_t> targets;  // the positions of the build's targets that it is linked into; not cached
 
   std::vector<Generic> generics;
   std::vector<Branch> branches;                   // of those, and of the templates that they lead to

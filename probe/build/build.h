@@ -67,6 +67,7 @@ struct Build {
   std::vector<Target> targets;
   std::set<std::string> installed;  // headers, and folders that are installed with all that they hold
   std::set<std::string> steps;  // the commands that are run besides compiling and linking, where the system shows them
+  Flags switched_off;           // the arguments that configuring needed, for want of a package or a submodule
 
   bool operator==(const Build&) const = default;
 };

@@ -6,7 +6,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
-#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 
@@ -29,13 +28,6 @@ std::string library_name(const fs::path& file) {
 bool is_build_folder(const fs::path& name) {
   return is_listed(name.native(),
                    "build build-* build_* build.* builddir* builds Build _build* .build out cmake-build*");
-}
-
-bool sounds_auxiliary(std::string_view name) {
-  return has_word(name,
-                  "test tests testing tester testsuite unittest* selftest* gtest example examples sample samples "
-                  "demo demos bench benchmark* fuzz fuzzer* fuzzing doc docs documentation doxygen "
-                  "gmock googletest googlebenchmark catch doctest cmocka");
 }
 
 std::optional<fs::path> find_build_file(const Snapshot& files, std::string_view name, const fs::path& home) {

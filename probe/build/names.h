@@ -6,6 +6,7 @@
 
 #include "core/model/subject.h"
 #include "core/system/snapshot.h"
+#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 
@@ -20,9 +21,6 @@ std::string library_name(const fs::path& file);
 
 // Whether a folder is named as those are in which builds leave their output.
 bool is_build_folder(const fs::path& name);
-
-// Whether it is about tests, examples, benchmarks, fuzzers or documents.
-bool sounds_auxiliary(std::string_view name);
 
 // The file of this name in `home`, if the user has named that folder; else in the root. If the root has no build file
 // at all: the outermost one that has most of the sources below it, or else one in a folder such as cmake.

@@ -13,7 +13,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Compilation, source, language, flags, unkept,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Target, name, kind, role, is_installed, is_run_as_test, include_folders, sources,
                                    libraries, options)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_flags, dropped, unjudged, targets,
-                                   installed, steps)
+                                   installed, steps, switched_off)
 
 namespace {
 
