@@ -5,7 +5,7 @@ add_library(equiv_probe
   ast/body.cpp ast/bounds.cpp ast/call_reader.cpp ast/comments.cpp ast/definitions.cpp ast/factors.cpp ast/frontend.cpp
   ast/hazards.cpp ast/ingredients.cpp ast/instances.cpp ast/library_types.cpp ast/limits.cpp ast/members.cpp ast/naming.cpp
   ast/open_enums.cpp ast/origins.cpp ast/overriders.cpp ast/patterns.cpp ast/pointer_uses.cpp
-  ast/shapes.cpp ast/signatures.cpp ast/standard_calls.cpp ast/gcc_settings.cpp ast/unordered.cpp
+  ast/shapes.cpp ast/signatures.cpp ast/standard_calls.cpp ast/elision.cpp ast/gcc_settings.cpp ast/unordered.cpp
   appendix.cpp catalogue.cpp clashes.cpp concordance.cpp cross.cpp dispatch.cpp entry_points.cpp public_headers.cpp
   graph.cpp guesses.cpp includes.cpp indexer.cpp ir_checks.cpp ir_shapes.cpp ir_unit.cpp linkage.cpp loader.cpp
   outline.cpp program.cpp recipes.cpp recorded_disk.cpp renames.cpp repairs.cpp scope.cpp spelling.cpp subject.cpp

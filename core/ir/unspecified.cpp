@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, kind, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Access, place, is_write, size, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, callee, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, accesses, calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unordered::Expression, what, operands)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Unordered::Expression, what, operands, earlier_calls)
 
 namespace {
 

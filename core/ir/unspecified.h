@@ -70,6 +70,7 @@ struct Unordered {
   struct Expression {
     std::string what;  // such as "the arguments of a call"
     std::vector<Operand> operands;
+    std::uint32_t earlier_calls = 0;  // of its callees, further up in its function: it tells where it stands
   };
 
   std::vector<Expression> expressions;

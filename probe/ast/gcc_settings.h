@@ -4,6 +4,7 @@
 //   int is_missing(double x) { return isnan(x); }    always 0 under GCC
 //
 // This reads them from the preprocessor, and says which bear on a function. Those that only tune or warn are left out.
+// An `#if __OPTIMIZE__` counts as one too: the IR shows the branch of an unoptimised build.
 #pragma once
 
 #include <string>
@@ -36,6 +37,7 @@ class GccSettings : public clang::PPCallbacks {
   void note(const clang::FunctionDecl& function, llvm::Function& code) const;
 
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override;
+  void Endif(clang::SourceLocation end, clang::SourceLocation start) override;
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
                     const clang::MacroArgs*) override;
 
@@ -55,7 +57,7 @@ class GccSettings : public clang::PPCallbacks {
   std::vector<std::size_t> in_force_;        // the positions of the pragmas that have not ended
   std::vector<std::size_t> pushed_;          // how many were in force at each push_options
   std::vector<std::size_t> in_declaration_;  // the positions of the attributes of the declaration that is being read
-  llvm::StringMap<Setting> macros_;          // as an #if that Clang skips defines them
+  llvm::StringMap<Setting> macros_;          // as another branch of an #if defines them
   clang::SourceLocation declaration_start_;
   clang::tok::TokenKind previous_ = clang::tok::semi;
   int attribute_depth_ = -1;  // in brackets, within a list of attributes

@@ -1,8 +1,11 @@
 #include "probe/ast/hazards.h"
 
+#include <map>
+
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/Expr.h>
+#include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
 #include "probe/ast/body.h"
@@ -13,6 +16,44 @@ namespace {
 
 using clang::QualType;
 using llvm::dyn_cast;
+
+constexpr unsigned kDeepestHelper = 3;
+
+// The expression that each pointer variable or parameter got its value from.
+using Origins = std::map<const clang::Decl*, const clang::Expr*>;
+
+// A detour through void *, a variable or a helper hides nothing.
+const clang::Expr& origin_of(const clang::Expr& pointer, const Origins& origins) {
+  const clang::Expr& bare = *pointer.IgnoreParenCasts();
+  const auto* name = dyn_cast<clang::DeclRefExpr>(&bare);
+  const auto known = name != nullptr ? origins.find(name->getDecl()) : origins.end();
+  return known != origins.end() ? *known->second : bare;
+}
+
+// The `a` of `&a`, `&a.b`, `a[i]` and, for an array, `a`.
+const clang::VarDecl* variable_behind(const clang::Expr& pointer, bool is_object) {
+  const clang::Expr* bare = pointer.IgnoreParenCasts();
+  if (const auto* address = dyn_cast<clang::UnaryOperator>(bare);
+      address != nullptr && address->getOpcode() == clang::UO_AddrOf)
+    return variable_behind(*address->getSubExpr(), /*is_object=*/true);
+  if (!is_object && !bare->getType()->isArrayType()) return nullptr;
+  if (const auto* member = dyn_cast<clang::MemberExpr>(bare))
+    return variable_behind(*member->getBase(), !member->isArrow());
+  if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(bare))
+    return variable_behind(*element->getBase(), /*is_object=*/false);
+  const auto* name = dyn_cast<clang::DeclRefExpr>(bare);
+  return name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+}
+
+// A compiler takes a const variable to keep its first value. A write to a static one faults, which a proof sees.
+bool unlocks_constant(const clang::ASTContext& ast, const clang::CastExpr& cast, const Origins& origins) {
+  const bool is_pointer = !cast.isGLValue() && cast.getType()->isPointerType();
+  if (!is_pointer && !cast.isGLValue()) return false;
+  if ((is_pointer ? cast.getType()->getPointeeType() : cast.getType()).isConstant(ast)) return false;
+  const clang::VarDecl* variable = is_pointer ? variable_behind(origin_of(cast, origins), /*is_object=*/false)
+                                              : variable_behind(cast, /*is_object=*/true);
+  return variable != nullptr && variable->hasLocalStorage() && variable->getType().isConstant(ast);
+}
 
 QualType pointee_of(const clang::ASTContext& ast, QualType pointer) {
   return ast.getBaseElementType(pointer->isArrayType() ? pointer : pointer->getPointeeType());
@@ -33,11 +74,11 @@ std::string in_words(const clang::ASTContext& ast, QualType type) {
   return fmt::format("a {}-byte {}", ast.getTypeSizeInChars(type).getQuantity(), kind);
 }
 
-std::string hazard_of_cast(const clang::ASTContext& ast, const clang::CastExpr& cast) {
+std::string hazard_of_cast(const clang::ASTContext& ast, const clang::CastExpr& cast, const Origins& origins) {
+  if (unlocks_constant(ast, cast, origins)) return "a cast that takes the const from a local";
   const bool is_of_reference = cast.getCastKind() == clang::CK_LValueBitCast;
   if (!is_of_reference && (cast.getCastKind() != clang::CK_BitCast || !cast.getType()->isPointerType())) return "";
-  // A detour through void * hides nothing.
-  const QualType source = cast.getSubExpr()->IgnoreParenCasts()->getType();
+  const QualType source = (is_of_reference ? *cast.IgnoreParenCasts() : origin_of(cast, origins)).getType();
   if (!is_of_reference && !source->isPointerType() && !source->isArrayType()) return "";
   const QualType from = is_of_reference ? source : pointee_of(ast, source);
   const QualType to = is_of_reference ? cast.getType() : pointee_of(ast, cast.getType());
@@ -74,20 +115,54 @@ std::string hazard_of_operation(const clang::ASTContext& ast, const clang::Binar
              : "";
 }
 
-}  // namespace
+void add_hazards(const clang::FunctionDecl& function, Origins origins, unsigned depth, std::set<std::string>& hazards);
 
-std::set<std::string> hazards_in(const clang::FunctionDecl& function) {
+void add_origin(const clang::VarDecl& variable, const clang::Expr& value, const Origins& known, Origins& origins) {
+  if (!variable.getType()->isPointerType() || value.isInstantiationDependent()) return;
+  const clang::Expr& origin = origin_of(value, known);
+  if (variable.getType()->isVoidPointerType() || variable_behind(origin, /*is_object=*/false) != nullptr)
+    origins[&variable] = &origin;
+}
+
+// Those that a helper has only with these arguments, once it is inlined.
+void add_hazards_of_call(const clang::CallExpr& call, const Origins& origins, unsigned depth,
+                         std::set<std::string>& hazards) {
+  const clang::FunctionDecl* helper =
+      call.getDirectCallee() != nullptr ? call.getDirectCallee()->getDefinition() : nullptr;
+  if (helper == nullptr || depth == kDeepestHelper || helper->getNumParams() != call.getNumArgs() ||
+      helper->getASTContext().getSourceManager().isInSystemHeader(helper->getLocation()))
+    return;
+  Origins passed;
+  for (const auto& [parameter, argument] : llvm::zip_equal(helper->parameters(), call.arguments()))
+    add_origin(*parameter, *argument, origins, passed);
+  if (!passed.empty()) add_hazards(*helper, std::move(passed), depth + 1, hazards);
+}
+
+void add_hazards(const clang::FunctionDecl& function, Origins origins, unsigned depth, std::set<std::string>& hazards) {
   const clang::ASTContext& ast = function.getASTContext();
-  std::set<std::string> hazards;
   for (const clang::Stmt* part : code_of(function)) {
     walk(part, [&](const clang::Stmt& statement) {
+      if (const auto* declaration = dyn_cast<clang::DeclStmt>(&statement)) {
+        for (const clang::Decl* declared : declaration->decls()) {
+          const auto* variable = dyn_cast<clang::VarDecl>(declared);
+          if (variable != nullptr && variable->hasInit()) add_origin(*variable, *variable->getInit(), origins, origins);
+        }
+      }
       const auto* expression = dyn_cast<clang::Expr>(&statement);
       if (expression == nullptr || expression->isInstantiationDependent()) return;
-      if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) hazards.insert(hazard_of_cast(ast, *cast));
+      if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) hazards.insert(hazard_of_cast(ast, *cast, origins));
+      if (const auto* call = dyn_cast<clang::CallExpr>(expression)) add_hazards_of_call(*call, origins, depth, hazards);
       if (const auto* operation = dyn_cast<clang::BinaryOperator>(expression))
         hazards.insert(hazard_of_operation(ast, *operation));
     });
   }
+}
+
+}  // namespace
+
+std::set<std::string> hazards_in(const clang::FunctionDecl& function) {
+  std::set<std::string> hazards;
+  add_hazards(function, /*origins=*/{}, /*depth=*/0, hazards);
   hazards.erase("");
   return hazards;
 }

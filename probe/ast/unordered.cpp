@@ -131,10 +131,11 @@ class Reader {
 
   Operand read(const Stmt* statement) {
     if (statement == nullptr) return {};
+    const std::size_t earlier = callees_.size();
     std::vector<Operand> operands;
     for (const Stmt* operand : operands_of(*statement)) operands.push_back(read(operand));
     if (Freedom freedom = freedom_in(*statement, context_.ast.getLangOpts()); !freedom.what.empty())
-      note(std::move(freedom.what), llvm::ArrayRef(operands).drop_front(freedom.first));
+      note(std::move(freedom.what), llvm::ArrayRef(operands).drop_front(freedom.first), earlier);
     Operand whole;
     for (Operand& operand : operands) {
       whole.accesses.merge(operand.accesses);
@@ -144,7 +145,7 @@ class Reader {
     return whole;
   }
 
-  void note(std::string what, llvm::ArrayRef<Operand> operands) {
+  void note(std::string what, llvm::ArrayRef<Operand> operands, std::size_t earlier) {
     std::set<Place> written;
     for (const Operand& operand : operands) {
       for (const ir::Access& access : operand.accesses) {
@@ -153,6 +154,10 @@ class Reader {
     }
     if (written.empty() && llvm::all_of(operands, [](const Operand& operand) { return operand.calls.empty(); })) return;
     ir::Unordered::Expression expression{.what = std::move(what)};
+    const llvm::ArrayRef callees(callees_);
+    expression.earlier_calls = llvm::count_if(callees.take_front(earlier), [&](const auto& callee) {
+      return llvm::is_contained(callees.drop_front(earlier), callee);
+    });
     for (Operand operand : operands) {
       std::erase_if(operand.accesses, [&](const ir::Access& access) {
         return access.place.kind == Kind::Local && !written.contains(access.place);
@@ -201,8 +206,10 @@ class Reader {
     const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
     if (const std::optional<std::uint32_t> index = callee != nullptr ? index_of(*callee) : std::nullopt) {
       effects.calls.insert({index, std::move(arguments)});
+      callees_.push_back(index);
     } else if (callee == nullptr || (method != nullptr && method->isVirtual())) {
       effects.calls.emplace();
+      callees_.emplace_back();
     } else if ((callee->isTrivial() || callee->getBuiltinID() != 0) && !callee->hasAttr<clang::ConstAttr>()) {
       // Clang has put code in the call's place. Like memcpy, such functions write only through their first argument.
       const bool writes = !callee->hasAttr<clang::PureAttr>();
@@ -251,6 +258,7 @@ class Reader {
   llvm::DenseSet<const clang::Decl*> shared_;
   llvm::UniqueVector<const clang::Decl*> locals_;
   llvm::UniqueVector<const llvm::GlobalValue*> globals_;
+  std::vector<std::optional<std::uint32_t>> callees_;  // of each call so far
   std::vector<ir::Unordered::Expression> expressions_;
 };
 

@@ -45,10 +45,11 @@ using OperandEffects = std::set<Effect>;
 struct Conflict {
   std::string what;
   std::vector<std::set<std::string>> operands;  // those in conflict, each with what it does to cause that
+  std::uint32_t earlier_calls = 0;              // so that it cannot change places with the same calls in a fixed order
   const llvm::Function* function = nullptr;
 
   bool operator<(const Conflict& rival) const {
-    return std::tie(what, operands) < std::tie(rival.what, rival.operands);
+    return std::tie(what, operands, earlier_calls) < std::tie(rival.what, rival.operands, rival.earlier_calls);
   }
 };
 
@@ -61,10 +62,10 @@ class ConflictFinder {
     std::multiset<Conflict> conflicts;
     for (const llvm::Function& function : module) {
       const ir::Unordered unordered = ir::unordered_in(function);
-      for (const auto& [what, operands] : unordered.expressions) {
+      for (const auto& [what, operands, earlier_calls] : unordered.expressions) {
         std::vector<OperandEffects> effects;
         for (const ir::Operand& operand : operands) effects.push_back(effects_of(operand, unordered));
-        Conflict found{.what = what, .function = &function};
+        Conflict found{.what = what, .earlier_calls = earlier_calls, .function = &function};
         for (const OperandEffects& own : effects) {
           if (auto causes = causes_of_conflict(own, effects); !causes.empty())
             found.operands.push_back(std::move(causes));

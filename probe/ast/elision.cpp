@@ -1,0 +1,56 @@
+#include "probe/ast/elision.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace equiv::probe {
+namespace {
+
+using llvm::dyn_cast;
+
+// What the standard library's own code does in a move, no caller sees. It may call the project's, as a pair does.
+bool runs_project_code(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !record->hasDefinition() || record->isTriviallyCopyable()) return false;
+  const auto is_special = [](const clang::CXXMethodDecl* method) {
+    const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method);
+    return method->isUserProvided() && (constructor != nullptr ? constructor->isCopyOrMoveConstructor()
+                                                               : llvm::isa<clang::CXXDestructorDecl>(method));
+  };
+  const bool is_own = !record->getASTContext().getSourceManager().isInSystemHeader(record->getLocation());
+  return (is_own && llvm::any_of(record->methods(), is_special)) ||
+         llvm::any_of(record->bases(), [](const auto& base) { return runs_project_code(base.getType()); }) ||
+         llvm::any_of(record->fields(), [](const auto* field) { return runs_project_code(field->getType()); });
+}
+
+void add_returns(const clang::Stmt* statement, std::vector<const clang::ReturnStmt*>& returns) {
+  if (statement == nullptr || llvm::isa<clang::LambdaExpr>(statement)) return;
+  if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) returns.push_back(exit);
+  for (const clang::Stmt* child : statement->children()) add_returns(child, returns);
+}
+
+bool is_outermost(const clang::VarDecl* variable, const clang::Stmt& body) {
+  return llvm::any_of(body.children(), [&](const clang::Stmt* statement) {
+    const auto* declaration = dyn_cast<clang::DeclStmt>(statement);
+    return declaration != nullptr && llvm::is_contained(declaration->decls(), variable);
+  });
+}
+
+}  // namespace
+
+std::size_t count_disputed_copies(const clang::FunctionDecl& function) {
+  if (function.getBody() == nullptr || !runs_project_code(function.getReturnType())) return 0;
+  std::vector<const clang::ReturnStmt*> returns;
+  add_returns(function.getBody(), returns);
+  const bool gcc_elides = llvm::all_of(returns, [&](const clang::ReturnStmt* exit) {
+    return exit->getNRVOCandidate() == returns.front()->getNRVOCandidate() &&
+           is_outermost(exit->getNRVOCandidate(), *function.getBody());
+  });
+  return llvm::count_if(returns, [&](const clang::ReturnStmt* exit) {
+    return exit->getNRVOCandidate() != nullptr && exit->getNRVOCandidate()->isNRVOVariable() != gcc_elides;
+  });
+}
+
+}  // namespace equiv::probe
