@@ -19,10 +19,13 @@ bool can_alias(const Form::Member& member, const Form& form) {
          form.kind == Kind::Pointer && form.extent != Extent::Handle;
 }
 
+bool is_number(const Form& form) {
+  return form.kind == Kind::Integer || form.kind == Kind::Float || form.kind == Kind::Bool;
+}
+
 // C lets a signed number be read as an unsigned one, and one byte is as good as another.
 bool are_one_type(const Form& a, const Form& b) {
-  const bool is_number = a.kind == Kind::Integer || a.kind == Kind::Float || a.kind == Kind::Bool;
-  return a.kind == b.kind && a.size == b.size && (is_number || a.name == b.name);
+  return a.kind == b.kind && a.size == b.size && (is_number(a) || a.name == b.name);
 }
 
 class Finder {
@@ -80,6 +83,25 @@ std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract
 bool has_any_element(const Alias& alias, const Form& arguments, const Contract& contract) {
   return contract[arguments.members[alias.guest].form].extent == Extent::One &&
          contract[arguments.members[alias.host].form].extent != Extent::One;
+}
+
+bool holds_at(const Form& host, std::uint64_t offset, const Form& guest, const Contract& contract, Side side) {
+  if (offset >= host.size[side]) return false;
+  if (are_one_type(host, guest)) return offset == 0;
+  if (host.kind == Kind::Array) {
+    const Form& element = contract[host.element];
+    return holds_at(element, offset % element.size[side], guest, contract, side);
+  }
+  return host.kind == Kind::Record && std::ranges::any_of(host.members, [&](const Form::Member& member) {
+           const std::uint64_t start = member.bit_offset[side] / 8;
+           return member.bit_width == 0 && start <= offset &&
+                  holds_at(contract[member.form], offset - start, guest, contract, side);
+         });
+}
+
+bool may_be_bytes_of(const Form& pointer, const Form& element, const Contract& contract) {
+  const Form& unit = contract[pointer.element];
+  return pointer.extent != Extent::One && unit.kind == Kind::Integer && unit.size.before == 1 && is_number(element);
 }
 
 std::uint64_t distance_of(const Alias& alias, const Form& arguments, const Contract& contract, Side side) {

@@ -30,6 +30,12 @@ std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract
 // Whether the guest can lie in any element of the host, and not only in its first.
 bool has_any_element(const Alias& alias, const Form& arguments, const Contract& contract);
 
+// Whether a value of the guest's type lies that many bytes into one of the host's.
+bool holds_at(const Form& host, std::uint64_t offset, const Form& guest, const Contract& contract, Side side);
+
+// Whether the pointer leads to a run of bytes, which may be those of such numbers, as in a conversion in place.
+bool may_be_bytes_of(const Form& pointer, const Form& element, const Contract& contract);
+
 // From the start of the host, in bytes.
 std::uint64_t distance_of(const Alias& alias, const Form& arguments, const Contract& contract, Side side);
 

@@ -3,7 +3,7 @@ add_subdirectory(models)
 add_library(equiv_prover
   admission.cpp assumptions.cpp bounded.cpp composition.cpp program.cpp prover.cpp region.cpp same_code.cpp
   unrolling.cpp
-  compilers/effects.cpp compilers/order.cpp compilers/promises.cpp compilers/settings.cpp
+  compilers/effects.cpp compilers/guards.cpp compilers/order.cpp compilers/promises.cpp compilers/settings.cpp
   lockstep/accesses.cpp
   lockstep/calls.cpp lockstep/constants.cpp lockstep/counterparts.cpp lockstep/flatten.cpp lockstep/guesses.cpp
   lockstep/induction.cpp lockstep/invariants.cpp lockstep/lemma.cpp lockstep/library.cpp lockstep/locals.cpp
@@ -20,7 +20,7 @@ add_library(equiv_prover
   symbolic/memory.cpp symbolic/outcomes.cpp symbolic/path.cpp symbolic/schedule.cpp
   symbolic/buffers.cpp symbolic/characters.cpp symbolic/coverage.cpp symbolic/heap.cpp symbolic/output.cpp
   symbolic/trace.cpp unrolling/blind_spots.cpp unrolling/encoding.cpp unrolling/hearing.cpp
-  unrolling/in_place.cpp)
+  unrolling/in_place.cpp unrolling/overlaps.cpp)
 target_link_libraries(equiv_prover PUBLIC equiv_model equiv_system equiv_verdict PRIVATE equiv_ir equiv_models llvm)
 
 equiv_test(prover_tests SOURCES tests/floats_test.cpp tests/solver_test.cpp tests/term_test.cpp

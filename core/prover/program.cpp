@@ -37,15 +37,17 @@ int strength_of(const GlobalValue& global) {
   return global.isWeakForLinker() ? 2 : 3;
 }
 
+enum class Usage { OnlyRead, Written, Escapes };
+
 // It takes the whole unit's code to tell, which is most of what loading a function costs; so each answer is kept.
-bool is_never_written(llvm::GlobalVariable& variable, const std::string& digest_of_unit) {
-  static Once<bool> known;
-  if (!variable.hasLocalLinkage() || variable.hasSection()) return false;
+Usage usage_of(llvm::GlobalVariable& variable, const std::string& digest_of_unit) {
+  static Once<Usage> known;
+  if (!variable.hasLocalLinkage() || variable.hasSection()) return Usage::Escapes;
   const auto analyse = [&] {
     check(variable.getParent()->materializeAll());
     llvm::GlobalStatus status;
-    const bool escapes = llvm::GlobalStatus::analyzeGlobal(&variable, status);
-    return !escapes && status.StoredType == llvm::GlobalStatus::NotStored;
+    if (llvm::GlobalStatus::analyzeGlobal(&variable, status)) return Usage::Escapes;
+    return status.StoredType == llvm::GlobalStatus::NotStored ? Usage::OnlyRead : Usage::Written;
   };
   return variable.hasName() ? known.get(digest_of_unit + variable.getName().str(), analyse) : analyse();
 }
@@ -175,7 +177,12 @@ class Gatherer final : llvm::ValueMaterializer {
     } else if (auto* variable = dyn_cast<llvm::GlobalVariable>(&source)) {
       auto* defined = cast<llvm::GlobalVariable>(copy);
       defined->setInitializer(map(*variable->getInitializer()));
-      if (!variable->isConstant() && is_never_written(*variable, digest_of_unit(*variable))) defined->setConstant(true);
+      if (!variable->isConstant()) {
+        const Usage usage = usage_of(*variable, digest_of_unit(*variable));
+        if (usage == Usage::OnlyRead) defined->setConstant(true);
+        // No caller can have its address.
+        if (usage == Usage::Written) defined->setUnnamedAddr(GlobalValue::UnnamedAddr::Local);
+      }
       if (variable->hasWeakAnyLinkage()) defined->setConstant(false);
       if (variable->isConstant() && !variable->hasGlobalUnnamedAddr() &&
           can_be_told_from_a_copy(*variable, digest_of_unit(*variable)))

@@ -67,10 +67,26 @@ const std::vector<Case> kOrder{
                              "int f(int x, int y) { [-int a = check(x); return a | check(y);-]{+return check(x) | check(y);+} }", "lib.cpp"),
   edit("PureLibrary", kAllInputs, kLibc + "double f(double x) { [-double s = sin(x); return s + cos(x);-]{+return sin(x) + cos(x);+} }"),
   edit("LeftAsItWas", kAllInputs, kCursor + "U f(struct s* p) { U v = join(next(p), next(p)); return [-v * 2-]{+v + v+}; }"),
+  edit("ToAnotherStatement", kUnordered, kCursor + "U f(struct s* p) { [-U v = join(next(p), next(p)), a = next(p); return v - join(a, next(p));-]"
+                                                   "{+U a = next(p), v = join(a, next(p)), w = join(next(p), next(p)); return v - w;+} }"),
+  edit("ToAnotherBranch", kUnordered, kCursor + "U f(struct s* p, int c) { U a; if (c) { [-return join(next(p), next(p));-]{+a = next(p); return join(a, next(p));+} }"
+                                                "[-a = next(p); return ~join(a, next(p));-]{+return ~join(next(p), next(p));+} }"),
   edit("LeftButReliedOn", "may rest on that order", kClock + "int f(void) { int r = less(tick(), tick()); return [-r-]{+1+}; }"),
 };
 
+const std::string kCounted = "int copies; struct G { int v; G(int v) : v(v) {} G(const G& o) : v(o.v) { copies ^= 1; } };";
+const std::string kTwoLocals = "static G h(int c) { [-if (c) return G(1); return G(2);-]{+if (c) { G a(1); return a; } G b(2); return b;+} } int f(int c) { return h(c).v; }";
+const std::string kTuned = "static int k(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#else\nreturn 2;\n#endif\n}";
+
 const std::vector<Case> kSettings{
+  edit("CopyThatOnlyClangElides", "copying of returned locals", kCounted + kTwoLocals, "lib.cpp"),
+  edit("CopyThatGccNowElides", "copying of returned locals", kCounted + "static G h() { [-{-] G a(1); return a; [-}-] } int f() { return h().v; }", "lib.cpp"),
+  edit("CopyThatBothElide", kAllInputs, kCounted + "static G h(int c) { [-return G(c);-]{+G a(c); return a;+} } int f(int c) { return h(c).v; }", "lib.cpp"),
+  edit("CopyThatNeitherElides", kUnproved, kCounted + "static G h() { G a(1); return [-a-]{+static_cast<G&&>(a)+}; } int f() { return h().v; }", "lib.cpp"),
+  edit("CopyOfPlainData", kAllInputs, "struct G { int v; G(int v) : v(v) {} };" + kTwoLocals, "lib.cpp"),
+  edit("BranchOnOptimisation", "__OPTIMIZE__", kTuned + "int f(void) { return [-k()-]{+2+}; }"),
+  edit("MacroOnOptimisation", "__NO_INLINE__", "#if defined __NO_INLINE__\n#define K 2\n#else\n#define K 1\n#endif\nint f(void) { return [-K-]{+2+}; }"),
+  edit("BesideSuchABranch", kAllInputs, kTuned + "unsigned f(unsigned x) { return k() + [-x * 2-]{+(x << 1)+}; }"),
   edit("Pragma", "GCC's optimize(Ofast)", "{+#pragma GCC optimize (\"Ofast\")+}\n" + kIsNan),
   edit("PragmaOperator", "GCC's optimize(wrapv)", "{+_Pragma(\"GCC optimize \\\"O2,wrapv\\\"\")+} int f(int x) { return x + 1 > x; }"),
   edit("Target", "GCC's target", "[-#pragma GCC target (\"fma\")-]\n" + kIsNan),
@@ -138,17 +154,59 @@ const std::vector<Case> kOutsideCode{
   edit("LocalComputedOtherwise", kAllInputs, kOutside + "int f(unsigned x) { int key = [-x % 8-]{+x & 7+}; bind(&key); return step(); }"),
   edit("PointerReadEarly", kUnproved, kOutside + "void f(struct hook* h) { {+void* context = h->context;+} step(); h->run([-h->-]context); }"),
   edit("StringReadAfterItsRelease", kUnproved, kOutside + "int f(const char* s) { [-int c = s[0]; release(s);-]{+release(s); int c = s[0];+} return c; }"),
+  edit("StringReadEarly", "outside code may change", kOutside + "int f(const char* s) { [-step(); int c = s[0];-]{+int c = s[0]; step();+} return c; }"),
+  edit("StringReadAsLate", kAllInputs, kOutside + "int f(const char* s) { step(); return [-s[0] % 2u-]{+s[0] & 1+}; }"),
   edit("MemoryHeldAcrossAThrow", kUnproved, kOutside + "int f(int x) { int* p = new int(x); x = *p; [-delete p; step();-]{+step(); delete p;+} return x; }", "lib.cpp"),
   edit("ResultNoLongerZeroed", kUnproved, kBlock + "char* f(void) { char* p = [-calloc(16, 1)-]{+malloc(16)+}; if (p) p[0] = 0; return p; }"),
   edit("OutputReadFirst", kUnproved, "void f(int* out, int v) { {+if (*out != v)+} *out = v; }"),
   edit("StringAlwaysWritten", kUnproved, "#include <string.h>\nsize_t f(char* s) { [-if (*s == '/') *s = '_';-]{+*s = *s == '/' ? '_' : *s;+} return strlen(s); }"),
+  edit("GlobalReadFirst", kAllInputs, "int level; void f(int v) { {+if (level != v)+} level = v; }"),
   edit("OutputReadBack", kAllInputs, "int f(int* out, int v) { *out = v; return [-v-]{+*out+}; }"),
+};
+
+const std::string kPoint = "struct point { int x, y; };";
+const std::string kSwapIn = "void f(const struct point* p) { [-struct point t = *p; at.x = t.y; at.y = t.x;-]{+at.x = p->y; at.y = p->x;+} }";
+const std::string kReversed = "{ for (int [-i = 0; i < 4; i++-]{+i = 3; i >= 0; i--+}) to[i] = from[i]; }";
+const std::string kVector = "struct v { int* d; int n; }; void f(struct v* v, const int* x)";
+const std::string kOverlap = "the versions may differ if";
+
+const std::vector<Case> kOverlaps{
+  edit("PublicGlobal", kOverlap, kPoint + "struct point at;" + kSwapIn),
+  edit("StaticThatIsHandedOut", kOverlap, kPoint + "static struct point at; void show(struct point*); void g(void) { show(&at); }" + kSwapIn),
+  edit("StaticThatIsKept", kAllInputs, kPoint + "static struct point at; int get(void) { return at.x; }" + kSwapIn),
+  edit("GlobalOfAnotherType", kAllInputs, kPoint + "struct size { int x, y; } at;" + kSwapIn),
+  edit("GlobalCopiedWhole", kAllInputs, kPoint + "struct point at; void f(const struct point* p) { [-at.x = p->x; at.y = p->y;-]{+at = *p;+} }"),
+  edit("GlobalClearedFirst", kOverlap, kPoint + "struct point at; void f(const struct point* p) { {+at.x = at.y = 0;+} at.x = p->x; at.y = ~p->x; }"),
+  edit("OwnElement", kOverlap, kVector + "{ [-int t = *x;-] v->d[1] = v->d[0]; v->d[0] = [-t-]{+*x+}; }"),
+  edit("OwnElementCopiedFirst", kAllInputs, kVector + "{ {+int t = *x;+} v->d[1] = v->d[0]; v->d[0] = [-*x-]{+t+}; }"),
+  edit("TwoFieldsToOneObject", kOverlap, kPoint + "struct edge { struct point *a, *b; }; void f(struct edge* e) {"
+                                                  "[-e->a->x ^= 1; e->b->x ^= 2;-]{+int a = e->a->x, b = e->b->x; e->a->x = a ^ 1; e->b->x = b ^ 2;+} }"),
+  edit("LoopReversed", kOverlap, "void f(int* to, const int* from)" + kReversed),
+  edit("LoopReversedUnderRestrict", kAllInputs, "void f(int* restrict to, const int* from)" + kReversed),
+  edit("LoopReversedBetweenTypes", kAllInputs, "void f(long* to, const int* from)" + kReversed),
+  edit("LoopMadeACopy", kOverlap, "void f(int to[4], const int from[4]) { [-for (int i = 0; i < 4; i++) to[i] = from[i];-]{+__builtin_memcpy(to, from, 16);+} }"),
+  edit("CopyMadeALoop", kAllInputs, "void f(int to[4], const int from[4]) { [-__builtin_memcpy(to, from, 16);-]{+for (int i = 0; i < 4; i++) to[i] = from[i];+} }"),
+  edit("BytesOfANumber", kOverlap, "void f(unsigned char* out, const unsigned* in) { [-unsigned v = *in; out[0] = v >> 8; out[1] = v;-]{+out[0] = *in >> 8; out[1] = *in;+} }"),
+  edit("LoopMadeAStringCopy", kOverlap, "#include <string.h>\nvoid f(char* to, const char* from) { [-if ((to[0] = from[0])) to[1] = from[1]; else to[1] = 0;-]{+strncpy(to, from, 2);+} }"),
+  edit("LongLoopMadeACopy", kOverlap, "void f(char* to, const char* from, unsigned long n) { [-for (unsigned long i = 0; i < n; i++) to[i] = from[i];-]{+__builtin_memcpy(to, from, n);+} }"),
 };
 
 const std::string kBytes = "#include <stdint.h>\n#include <string.h>\n";
 
 const std::vector<Case> kPromises{
   edit("CopyMadeACast", "a cast that reads", kBytes + "uint32_t f(uint32_t* p) { *p = 1; [-uint16_t h = 7; memcpy(p, &h, 2);-]{+*(uint16_t*)p = 7;+} return *p; }"),
+  edit("CastInAHelper", "a cast that reads", kBytes + "static uint32_t load(const void* p) { [-uint32_t u; memcpy(&u, p, 4); return u;-]{+return *(const uint32_t*)p;+} }"
+                                                      "uint32_t f(float x) { return load(&x); }"),
+  edit("CastOfAVariable", "a cast that reads", kBytes + "uint32_t f(float x) { void* p = &x; [-uint32_t u; memcpy(&u, p, 4); return u;-]{+return *(uint32_t*)p;+} }"),
+  edit("CastBackInAHelper", kAllInputs, kBytes + "static uint32_t load(const void* p) { [-uint32_t u; memcpy(&u, p, 4); return u;-]{+return *(const uint32_t*)p;+} }"
+                                                 "uint32_t f(uint32_t x) { return load(&x); }"),
+  edit("ConstLocalWritten", "takes the const", "static void set(const int* p) { *(int*)p = 2; } int f(int x) { {+const+} int k = x; set(&k); return k; }"),
+  edit("ConstLocalWrittenInCxx", "takes the const", "int f(int x) { {+const+} int k = x; const_cast<int&>(k) = 2; return k; }", "lib.cpp"),
+  edit("ConstLocalRead", kAllInputs, "static int get(const int* p) { return *p; } int f(int x) { {+const+} int k = x; return get(&k); }"),
+  edit("GuardOfACopyDropped", "null pointer", kBytes + "void f(char* to, const char* from, size_t n) { [-if (n)-] memcpy(to, from, n); }"),
+  edit("EarlyReturnDropped", "null pointer", kBytes + "struct v { char* p; size_t n; }; void f(struct v* v) { if (!v) return; [-if (v->n == 0) return;-] memset(v->p, 0, v->n); }"),
+  edit("OnlyALimitIsLeft", "null pointer", kBytes + "void f(char* to, size_t n) { if ([-n == 0 ||-] n > 64) return; memset(to, 0, n); }"),
+  edit("GuardRespelt", kAllInputs, kBytes + "void f(char* to, size_t n) { [-if (n > 0)-]{+if (!n) return;+} memset(to, 0, n); }"),
   edit("CastMadeACopy", kAllInputs, kBytes + "uint32_t f(float x) { [-return *(uint32_t*)&x;-]{+uint32_t u; memcpy(&u, &x, 4); return u;+} }"),
   edit("CastRespelt", kAllInputs, "unsigned f(const char* p) { return *[-(const unsigned*)-]{+reinterpret_cast<const unsigned*>+}(p); }", "lib.cpp"),
   edit("NoLongerPacked", "a cast that aligns", "struct [-__attribute__((packed))-] u { unsigned v; }; unsigned f(const char* p) { return ((const struct u*)(p + 1))->v; }"),
@@ -169,6 +227,7 @@ INSTANTIATE_TEST_SUITE_P(OrderOfEvaluation, Proof, ::testing::ValuesIn(kOrder), 
 INSTANTIATE_TEST_SUITE_P(CompilerSettings, Proof, ::testing::ValuesIn(kSettings), kName);
 INSTANTIATE_TEST_SUITE_P(Failures, Proof, ::testing::ValuesIn(kFailures), kName);
 INSTANTIATE_TEST_SUITE_P(OutsideCode, Proof, ::testing::ValuesIn(kOutsideCode), kName);
+INSTANTIATE_TEST_SUITE_P(Overlaps, Proof, ::testing::ValuesIn(kOverlaps), kName);
 INSTANTIATE_TEST_SUITE_P(Promises, Proof, ::testing::ValuesIn(kPromises), kName);
 INSTANTIATE_TEST_SUITE_P(ShippedCode, Proof, ::testing::ValuesIn(kLibrary), kName);
 

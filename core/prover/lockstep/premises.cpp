@@ -151,11 +151,12 @@ class Reader {
         if (parameters_[position].role == Role::MayAlias || parameters_[earlier].role == Role::MayAlias ||
             tests_.against_each_other.contains({position, earlier}))
           continue;
-        const Term are_one = is_one_object(position, earlier);
-        if (are_one.is_true()) continue;
-        premises_.hold &= are_one | are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
-        premises_.statements.push_back(fmt::format("{} does not overlap {}, unless they are one object",
-                                                   parameters_[position].name, parameters_[earlier].name));
+        const Term is_covered = covered_overlap(position, earlier);
+        if (is_covered.is_true()) continue;
+        premises_.hold &= is_covered | are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
+        premises_.statements.push_back(
+            fmt::format("{} overlaps {} only as their types allow, and where the old version supports that",
+                        parameters_[position].name, parameters_[earlier].name));
       }
     }
   }
@@ -169,18 +170,32 @@ class Reader {
 
   Term argument(unsigned position) const { return argument_of(pool_, *functions_.before->getArg(position)); }
 
+  const Form& pointer_at(unsigned position) const { return contract_[parameters_[position].form]; }
+
+  bool may_share_bytes(unsigned a, unsigned b) const {
+    return parameters_[a].aliasing != Likelihood::Impossible &&
+           may_be_bytes_of(pointer_at(a), contract_[pointer_at(b).element], contract_) &&
+           parameters_[b].aliasing != Likelihood::Impossible;
+  }
+
   // Where the new version cannot tell, it does in place what it does on copies, as the old one is taken to. A proof
-  // about copies then covers both.
-  Term is_one_object(unsigned a, unsigned b) const {
+  // about copies then covers both. Otherwise it must cover every overlap that the types allow.
+  Term covered_overlap(unsigned a, unsigned b) const {
+    Term any = pool_.truth(false);
+    if (!can_tell_aliasing(*functions_.after->getArg(a), *functions_.after->getArg(b))) return any;
     std::vector<Alias> ways;
     std::ranges::copy_if(aliases_, std::back_inserter(ways),
                          [&](const Alias& alias) { return std::minmax(alias.guest, alias.host) == std::minmax(a, b); });
-    Term any = pool_.truth(false);
-    if (ways.empty() || !can_tell_aliasing(*functions_.after->getArg(a), *functions_.after->getArg(b))) return any;
+    if (ways.size() > kMostOffsets || may_share_bytes(a, b) || may_share_bytes(b, a)) return pool_.truth(true);
     for (const Alias& alias : ways) {
-      if (ways.size() > kMostOffsets || has_any_element(alias, contract_[contract_.arguments], contract_))
-        return pool_.truth(true);
-      any |= equal(argument(alias.guest), argument(alias.host) + pool_.constant(kAddressWidth, alias.offset.before));
+      const Form& guest = pointer_at(alias.guest);
+      if (has_any_element(alias, contract_[contract_.arguments], contract_)) return pool_.truth(true);
+      const Term gap =
+          argument(alias.guest) - argument(alias.host) - pool_.constant(kAddressWidth, alias.offset.before);
+      // A run may start any whole number of elements away.
+      const std::uint64_t units =
+          contract_[guest.element].size.before | contract_[pointer_at(alias.host).element].size.before;
+      any |= equal(guest.extent == Form::Extent::One ? gap : gap & gap.like((units & -units) - 1), 0);
     }
     return any;
   }

@@ -82,7 +82,7 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   const Form& element = contract_[form.element];
   const BlockId id =
       add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
-  shared_.push_back({id, form.element, count});
+  shared_.push_back({id, form.element, count, &form});
   // Whoever owns what is const here may change it, from a callback or under a lock.
   if (form.is_writable || !form.is_terminated) expose(id);
   for (const Side side : kSides) {
@@ -94,7 +94,7 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   }
   assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable ? "is null or" : "is not null and",
                                      description_of(form, element, length.name)));
-  assumptions_.emplace_back("pointers overlap no global, and no other pointer unless they are one object");
+  assumptions_.emplace_back("memory overlaps only as its types allow, and only where the old version supports that");
 
   Input input{.form = &form, .is_null = is_null(form, name), .length = length.elements, .block = id};
   const std::size_t earlier_bounds = bounds_.size();

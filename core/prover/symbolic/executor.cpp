@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/MapVector.h>
 
+#include "core/model/text.h"
 #include "core/prover/checks.h"
 #include "core/prover/models/models.h"
 #include "core/prover/program.h"
@@ -362,6 +363,8 @@ class Frame {
     std::vector<Datum> passed = arguments;
     llvm::Function* model = model_for(call, callee, passed);
     if (model == nullptr) return call_library(machine_, call, callee, arguments);
+    if (llvm::isa<llvm::MemCpyInst>(call) || is_listed(name, "memcpy strcpy strncpy strcat"))
+      machine_.note_copy(arguments[0].front(), arguments[1].front(), kLargestBlock);
     const Datum result = Frame(execution_, *model, this, /*is_guarded=*/true).run(passed);
     return call.getType()->isVoidTy() ? Datum() : result;
   }

@@ -34,7 +34,8 @@ Block block_for(llvm::GlobalValue& global) {
           .name = source_name(global),
           .size = size,
           .row_size = has_rows ? size / array->getNumElements() : 0,
-          .has_identity = has_identity(variable)};
+          .has_identity = has_identity(variable),
+          .is_addressable = !variable.isConstant() && !variable.hasAtLeastLocalUnnamedAddr()};
 }
 
 Term hold_the_same(const Contents& a, const Contents& b, std::uint64_t size) {

@@ -134,6 +134,7 @@ Restriction* Inputs::first_broken_by(const Model& model) {
 BlockId Inputs::add_block(Block block, const Form& element, std::uint64_t count) {
   BlockId id = kNoBlock;
   block.is_shared = true;
+  block.is_addressable = block.kind == Block::Kind::Input || block.kind == Block::Kind::Global;
   for (const Side side : kSides) {
     block.size = element.size[side] * count;
     if (count > kLargestBlock || block.size > kLargestBlock || id > kMostInputBlocks) {

@@ -30,6 +30,7 @@ struct SharedBlock {
   BlockId id = kNoBlock;
   FormId element = 0;
   std::uint64_t count = 1;
+  const Form* pointer = nullptr;  // that leads to it, unless it is a global
 };
 
 // Something that holds of every possible input. A proof is worth more if it does not need it.

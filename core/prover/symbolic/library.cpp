@@ -81,6 +81,7 @@ void transfer(Machine& machine, const llvm::MemTransferInst& call, Arguments arg
     const Term is_near = unsigned_less(to.bits - from.bits, reach) | unsigned_less(from.bits - to.bits, reach);
     machine.silent_fault_if(equal(to.block, from.block) & is_near & ~equal(to.bits, from.bits),
                             "it may call memcpy on memory that overlaps");
+    machine.note_copy(to, from, length);
   }
   machine.copy(to, from, length);
 }

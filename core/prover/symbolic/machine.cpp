@@ -81,7 +81,10 @@ void Machine::cut_if(Term condition, const std::string& site, std::vector<Term> 
   if (path.decided(condition).is_true()) path.end();
 }
 
-void Machine::note_outside_call() { events_.last_call = ite(here(~events_.overflows), trace(), events_.last_call); }
+void Machine::note_outside_call() {
+  events_.last_call = ite(here(~events_.overflows), trace(), events_.last_call);
+  events_.accesses.push_back({.block = kTraceBlock, .when = path.condition()});
+}
 
 void Machine::note_move(const Scalar& to, const Scalar& from) {
   const auto is_input = [&](const Scalar& pointer) {
@@ -92,6 +95,18 @@ void Machine::note_move(const Scalar& to, const Scalar& from) {
     return is;
   };
   events_.moves_between_inputs |= here(is_input(to) & is_input(from) & ~equal(to.block, from.block));
+}
+
+void Machine::note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
+  const auto range_in = [&](BlockId id, const Scalar& pointer) {
+    return access_to(id, pointer, std::min(bytes, blocks_[id].size));
+  };
+  for (const BlockId target : to.targets()) {
+    for (const BlockId source : from.targets()) {
+      if (blocks_[target].is_addressable && blocks_[source].is_addressable)
+        events_.copies.push_back({range_in(target, to), range_in(source, from)});
+    }
+  }
 }
 
 void Machine::abandon(const std::string& why) {
@@ -180,9 +195,19 @@ bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access ac
   return is_possible;
 }
 
-void Machine::note_access(const InputAccess& access, Term when) {
+InputAccess Machine::access_to(BlockId id, const Scalar& pointer, std::uint64_t bytes) const {
+  const llvm::ConstantRange& offsets = pointer.bits->facts.range;
+  return {.block = id,
+          .begin = offsets.getUnsignedMin().getZExtValue(),
+          .end = offsets.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes) + bytes,
+          .when = path.condition() & equal(pointer.block, id)};
+}
+
+void Machine::note_access(const InputAccess& access) {
   events_.accesses.push_back(access);
   Block& block = blocks_[access.block];
+  if (block.kind != Kind::Input) return;
+  const Term when = access.when;
   if (block.is_used.exists()) block.is_used |= when;
   if (access.is_write) {
     block.is_written |= when;
@@ -191,17 +216,18 @@ void Machine::note_access(const InputAccess& access, Term when) {
   }
 }
 
-void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit) {
+void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
+  const Access access = stored.exists() ? Access::Write : Access::Read;
   crash_if_unset(pointer);
   const Facts& known = pointer.bits->facts;
   std::size_t places = 0;
   for (const BlockId id : pointer.targets()) {
     if (!admit(id, pointer, bytes, access)) continue;
-    const std::uint64_t last = known.range.getUnsignedMax().getLimitedValue(blocks_[id].size - bytes);
-    const std::uint64_t first = known.range.getUnsignedMin().getZExtValue();
-    if (blocks_[id].kind == Kind::Input)
-      note_access({id, first, last + bytes, access == Access::Write}, path.condition() & equal(pointer.block, id));
-    for (std::uint64_t offset = first; offset <= last; ++offset) {
+    InputAccess reached = access_to(id, pointer, bytes);
+    reached.is_write = access == Access::Write;
+    if (pointer.bits.is_constant()) reached.stored = stored;
+    if (blocks_[id].is_addressable) note_access(reached);
+    for (std::uint64_t offset = reached.begin; offset <= reached.end - bytes; ++offset) {
       if ((offset & known.bits.Zero.getZExtValue()) != 0 || (~offset & known.bits.One.getZExtValue()) != 0) continue;
       if (++places > kMostPlaces || pool_->size() > 2 * kMostTerms) {
         throw Unmodelled{fmt::format("it indexes {}, which is too large", blocks_[id].name)};
@@ -232,7 +258,7 @@ std::optional<std::string> Machine::constant_string(const Scalar& pointer) const
 
 Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
   std::optional<Scalar> value;
-  for_each_place(pointer, bytes, Access::Read, [&](Term is_here, BlockId id, std::uint64_t offset) {
+  for_each_place(pointer, bytes, /*stored=*/Term(), [&](Term is_here, BlockId id, std::uint64_t offset) {
     const Scalar there = path.decided(contents(id).read(offset, bytes));
     value = value ? select(is_here, there, *value) : there;
   });
@@ -241,7 +267,7 @@ Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
 
 void Machine::store(const Scalar& pointer, const Scalar& value) {
   const unsigned bytes = value.bits.width() / 8;
-  for_each_place(pointer, bytes, Access::Write, [&](Term is_here, BlockId id, std::uint64_t offset) {
+  for_each_place(pointer, bytes, value.bits, [&](Term is_here, BlockId id, std::uint64_t offset) {
     Contents& target = contents_to_write(id);
     target.write(offset, is_here.is_true() ? value : select(is_here, value, target.read(offset, bytes)));
   });

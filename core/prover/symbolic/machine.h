@@ -35,12 +35,20 @@ struct Cut {
   std::vector<Term> causes;  // the values that made it go so far
 };
 
-// Some of those bytes of an Input block may be read or written.
+// Some of those bytes may be read or written, in a block that callers can point to.
 struct InputAccess {
   BlockId block = kNoBlock;
   std::uint64_t begin = 0;
   std::uint64_t end = 0;
   bool is_write = false;
+  Term when;
+  Term stored;  // if it writes all of them
+};
+
+// The ranges of a memcpy, which must be one or lie apart.
+struct InputCopy {
+  InputAccess to;
+  InputAccess from;
 };
 
 // A local that outside code has been handed, and may keep a pointer to.
@@ -69,6 +77,7 @@ struct Events {
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;
   std::vector<InputAccess> accesses;  // in an order that each run keeps
+  std::vector<InputCopy> copies;
 };
 
 // Thrown at something with no model. It abandons the current path, which leaves a Doubt.
@@ -98,6 +107,7 @@ class Machine {
   void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
   void note_outside_call();
   void note_move(const Scalar& to, const Scalar& from);
+  void note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes);
   // Returns the inputs on which it is the one that fails.
   Term count_allocation();
   void abandon(const std::string& why);
@@ -143,8 +153,10 @@ class Machine {
   enum class Access { Read, Write };
   using Visitor = llvm::function_ref<void(Term is_here, BlockId block, std::uint64_t offset)>;
 
-  void for_each_place(const Scalar& pointer, unsigned bytes, Access access, Visitor visit);
-  void note_access(const InputAccess& access, Term when);
+  // It is a write if something is stored.
+  void for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit);
+  InputAccess access_to(BlockId id, const Scalar& pointer, std::uint64_t bytes) const;
+  void note_access(const InputAccess& access);
   bool admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access);
   void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
 

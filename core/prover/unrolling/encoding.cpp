@@ -7,6 +7,7 @@
 #include "core/prover/symbolic/abi.h"
 #include "core/prover/symbolic/outcomes.h"
 #include "core/prover/unrolling/in_place.h"
+#include "core/prover/unrolling/overlaps.h"
 
 namespace equiv::prover {
 namespace {
@@ -45,6 +46,7 @@ Encoding::Encoding(const Problem& problem, const Allowances* allowances, const s
   const OutcomeComparison outcomes(*problem.contract, inputs, results, machines);
   summaries = for_both([&](Side side) { return summary_of(machines[side], outcomes, side); });
   values_agree = outcomes.agree();
+  overlaps = overlaps_that_matter(*this, problem);
   is_cut = pool.truth(false);
   for (const Side side : kSides) {
     for (const Cut& cut : summaries[side].events.cuts) is_cut |= cut.when;

@@ -32,6 +32,7 @@ class Encoding {
   Both<Summary> summaries;
   Term values_agree;  // in the result, the arguments and the public globals
   Term is_cut;        // in either version
+  std::vector<Doubt> overlaps;
 
  private:
   BlockId execute(const Problem& problem, Side side);

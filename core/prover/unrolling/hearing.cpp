@@ -38,6 +38,30 @@ Term reaches_further(const Block& before, const Block& after, TermPool& pool) {
   return further;
 }
 
+// By offset, the inputs on which a byte of the block is read after a call of outside code. Such a call is logged as an
+// access to the trace.
+std::map<std::uint64_t, Term> late_reads_of(BlockId id, const Machine& machine) {
+  const Term never = machine.pool().truth(false);
+  std::map<std::uint64_t, Term> reads;
+  Term has_called = never;
+  for (const InputAccess& access : machine.events().accesses) {
+    if (access.block == kTraceBlock) has_called |= access.when;
+    for (std::uint64_t offset = access.begin; access.block == id && offset < access.end; ++offset)
+      reads.try_emplace(offset, never).first->second |= has_called & access.when;
+  }
+  return reads;
+}
+
+// The model keeps a const string as it is, though its owner may change it from a callback.
+Term moves_read_across_call(BlockId id, const Both<Machine>& machines) {
+  Term moves = machines.before.pool().truth(false);
+  const auto reads = for_both([&](Side side) { return late_reads_of(id, machines[side]); });
+  for (const auto& [offset, when] : reads.before) {
+    if (reads.after.contains(offset)) moves |= when ^ reads.after.at(offset);
+  }
+  return moves;
+}
+
 class Hearing {
  public:
   Hearing(Encoding& encoding, const std::vector<Bound>& bounds, Deadline deadline)
@@ -69,6 +93,7 @@ class Hearing {
     doubt(both_return & unsigned_less(before.lost_blocks, after.lost_blocks), "the new version may leak memory");
     doubt(before.events.moves_between_inputs & ~after.events.moves_between_inputs,
           "only the old version uses memmove between its arguments, which may overlap");
+    for (const Doubt& overlap : encoding_.overlaps) doubt(overlap.when, overlap.why);
     const auto rejects =
         for_both([&](Side side) { return summaries_[side].faults | summaries_[side].events.fails_assert; });
     const Term agree_by_fault = rejects.before & rejects.after & (before.faults | after.faults);
@@ -84,6 +109,10 @@ class Hearing {
       if (was.is_read_first.is_false()) {
         doubt(block.is_read_first & was.is_written,
               fmt::format("the new version reads {}, which callers may leave uninitialised", block.name));
+      }
+      if (!llvm::is_contained(encoding_.machines.before.exposed, shared.id)) {
+        doubt(moves_read_across_call(shared.id, encoding_.machines),
+              fmt::format("only one version reads {} after a call, in which outside code may change it", block.name));
       }
       if (block.may_be_literal) {
         doubt(block.is_written & ~was.is_written,

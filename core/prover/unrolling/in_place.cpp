@@ -19,7 +19,7 @@ bool can_tell(const Encoding& encoding, const Contract& contract, const Alias& a
   const std::uint64_t start = distance_of(alias, contract[contract.arguments], contract, side);
   const std::uint64_t size = std::max(machine.blocks()[host.block].size, start + machine.blocks()[guest.block].size);
   std::array written{llvm::BitVector(size), llvm::BitVector(size)};
-  for (const auto& [block, begin, end, is_write] : machine.events().accesses) {
+  for (const auto& [block, begin, end, is_write, when, stored] : machine.events().accesses) {
     if ((block != guest.block && block != host.block) || begin >= end) continue;
     const bool is_guest = block == guest.block;
     const std::uint64_t shift = is_guest ? start : 0;
@@ -27,18 +27,6 @@ bool can_tell(const Encoding& encoding, const Contract& contract, const Alias& a
     if (is_write) written[is_guest ? 1 : 0].set(begin + shift, end + shift);
   }
   return false;
-}
-
-std::vector<Alias> in_every_element(const Encoding& encoding, const Contract& contract) {
-  std::vector<Alias> all;
-  const Form& arguments = contract[contract.arguments];
-  for (Alias alias : aliases_among(arguments, contract)) {
-    const Input& host = encoding.inputs.argument(alias.host);
-    if (host.block == kNoBlock || encoding.inputs.argument(alias.guest).block == kNoBlock) continue;
-    const std::size_t elements = has_any_element(alias, arguments, contract) ? host.items.size() : 1;
-    for (; alias.element < elements; ++alias.element) all.push_back(alias);
-  }
-  return all;
 }
 
 // Nothing says which fields are floats, whose NaNs are all alike. To take any for one only keeps more inputs.
@@ -101,6 +89,18 @@ class Comparison {
 };
 
 }  // namespace
+
+std::vector<Alias> in_every_element(const Encoding& encoding, const Contract& contract) {
+  std::vector<Alias> all;
+  const Form& arguments = contract[contract.arguments];
+  for (Alias alias : aliases_among(arguments, contract)) {
+    const Input& host = encoding.inputs.argument(alias.host);
+    if (host.block == kNoBlock || encoding.inputs.argument(alias.guest).block == kNoBlock) continue;
+    const std::size_t elements = has_any_element(alias, arguments, contract) ? host.items.size() : 1;
+    for (; alias.element < elements; ++alias.element) all.push_back(alias);
+  }
+  return all;
+}
 
 std::vector<Alias> aliases_that_matter(const Encoding& encoding, const Contract& contract) {
   std::vector<Alias> aliases = in_every_element(encoding, contract);

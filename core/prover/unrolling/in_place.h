@@ -7,6 +7,9 @@
 
 namespace equiv::prover {
 
+// Every way in which two arguments are one object.
+std::vector<Alias> in_every_element(const Encoding& encoding, const Contract& contract);
+
 // Of an encoding without aliases. None, if the new version does in place what it does on copies, whatever the input.
 std::vector<Alias> aliases_that_matter(const Encoding& encoding, const Contract& contract);
 
