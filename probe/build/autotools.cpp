@@ -2,6 +2,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
+#include "probe/build/fallbacks.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
 
@@ -14,6 +15,19 @@ std::string first_error(const Completion& completion, const std::string& program
     if (line.contains("error: ") || line.contains("syntax error") || line.starts_with("Can't exec")) return line.str();
   }
   return program + ' ' + completion.describe();
+}
+
+// From lines of its help such as "  --with-zlib=PREFIX". Each name starts with a dash, to tell ssl from wolfssl.
+Switches switches_in(std::string_view help) {
+  Switches switches;
+  for (llvm::StringRef line : split(help, '\n')) {
+    const bool is_package = line.consume_front("  --with-") || line.consume_front("  --without-");
+    if (!is_package && !line.consume_front("  --enable-") && !line.consume_front("  --disable-")) continue;
+    const std::string name = '-' + line.take_front(line.find_first_of(" =[")).str();
+    if (!is_listed(name, "-FEATURE -PACKAGE -shared -static"))
+      switches.emplace(name, (is_package ? "--without" : "--disable") + name);
+  }
+  return switches;
 }
 
 }  // namespace
@@ -33,9 +47,17 @@ Build read_autotools(const Snapshot& files, const ToolRequest& request) {
 
   Flags arguments{"/bin/sh", "./configure", "--disable-dependency-tracking", "--disable-silent-rules"};
   append(arguments, request.options);
-  const Completion configured = workspace.run(arguments, folder);
-  if (!configured.succeeded()) workspace.fail(first_error(configured, "configure"));
-  return read_makefile(workspace, files, folder, {});
+  Flags fallbacks;
+  for (Completion last = workspace.run(arguments, folder); !last.succeeded(); last = workspace.run(arguments, folder)) {
+    const Switches switches = switches_in(workspace.run({"/bin/sh", "./configure", "--help"}, folder).output);
+    const std::string error = last.errors.substr(std::min(last.errors.find("error: "), last.errors.size()));
+    const auto fallback = fallback_for(error, switches, arguments, workspace, folder);
+    if (!fallback) workspace.fail(first_error(last, "configure"));
+    arguments.push_back(fallbacks.emplace_back(*fallback));
+  }
+  Build build = read_makefile(workspace, files, folder, {});
+  build.switched_off = std::move(fallbacks);
+  return build;
 }
 
 }  // namespace equiv::probe

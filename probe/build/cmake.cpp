@@ -8,6 +8,7 @@
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
+#include "probe/build/fallbacks.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/presets.h"
@@ -21,6 +22,7 @@ namespace {
 using nlohmann::json;
 
 constexpr std::string_view kUserPrefix = "equiv-user-";
+constexpr std::size_t kLongestError = 300;
 
 // CMake says nothing of what a library hands to its users, so this adds users once the project has been read: one for
 // each library that is headers alone or hands on a definition, for its flags, and one for all static libraries, for
@@ -93,31 +95,34 @@ endmacro()
 cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL equiv_add_users)
 )cmake";
 
-// "CMake Error at CMakeLists.txt:3 (message):" and the indented paragraph below it, as one line.
+// "CMake Error at CMakeLists.txt:3 (message):" and the indented paragraphs below it, as one line.
 std::string first_error(const Completion& completion) {
   const std::size_t start = completion.errors.find("CMake Error");
   if (start == std::string::npos)
     return completion.errors.empty() ? "cmake " + completion.describe() : completion.errors;
   std::string error;
   for (const std::string_view line : split(std::string_view(completion.errors).substr(start), '\n')) {
-    if (!error.empty() && !line.starts_with(' ')) break;
-    error.append(trimmed(line)).append(" ");
+    if (!error.empty() && !line.empty() && !line.starts_with(' ')) break;
+    if (!line.empty() && error.size() < kLongestError) error.append(trimmed(line)).append(" ");
+  }
+  // What pkg-config lacks is named only among the messages.
+  for (const llvm::StringRef line : split(completion.output, '\n')) {
+    if (mentions(error, "FindPkgConfig") && line.contains("ackage '")) error.append(line.ltrim("- ")).append(" ");
   }
   return error;
 }
 
-// Options that switch off tests and the like, which are on in the cache.
-Flags auxiliary_options(const Workspace& workspace) {
+// The project's options that are on in the cache.
+Switches switches_of(const Workspace& workspace) {
   const std::string cache = workspace.read(workspace.build() / "CMakeCache.txt").value_or("");
-  Flags options;
+  Switches switches;
   for (const llvm::StringRef line : split(cache, '\n')) {
     const auto [name, value] = line.split(":BOOL=");
-    const bool is_negative = std::ranges::any_of(
-        words_of(name), [](const std::string& word) { return is_listed(word, "no skip disable without"); });
-    if (!value.empty() && sounds_auxiliary(name) && is_listed(value.upper(), "ON TRUE YES Y 1") != is_negative)
-      options.push_back(fmt::format("-D{}={}", name.str(), is_negative ? "ON" : "OFF"));
+    const bool is_negative = is_negative_option(name);
+    if (!value.empty() && !name.starts_with("CMAKE_") && is_listed(value.upper(), "ON TRUE YES Y 1") != is_negative)
+      switches.emplace(name, fmt::format("-D{}={}", name.str(), is_negative ? "ON" : "OFF"));
   }
-  return options;
+  return switches;
 }
 
 // Many a project asks for a newer CMake than it needs. If it does need it, it fails on what it lacks.
@@ -142,8 +147,9 @@ void require_used(const Flags& options, std::string_view errors, const Workspace
   }
 }
 
-void configure(const Workspace& workspace, const fs::path& lists, const Flags& preset_options,
-               const Flags& user_options) {
+// Returns the fallbacks that it took.
+Flags configure(const Workspace& workspace, const fs::path& lists, const Flags& preset_options,
+                const Flags& user_options) {
   accept_this_cmake(workspace, lists);
   write_file(workspace.root() / "users/users.cmake", kAddUsers);
   for (const char* source : {"users/user.c", "users/user.cpp"}) write_file(workspace.root() / source, "");
@@ -164,12 +170,19 @@ void configure(const Workspace& workspace, const fs::path& lists, const Flags& p
   // The project's defaults come first, since even an option for tests may bear on the library. A failure can hide
   // further options, so each round may find more.
   std::set<std::string> tried;
-  for (;;) {
+  for (Flags fallbacks;;) {
     Flags arguments = command;
     append(arguments, user_options);
     const Completion completion = workspace.run(arguments, workspace.source());
-    if (completion.succeeded()) return require_used(user_options, completion.errors, workspace);
-    Flags remedies = auxiliary_options(workspace);
+    if (completion.succeeded()) {
+      require_used(user_options, completion.errors, workspace);
+      return fallbacks;
+    }
+    const Switches switches = switches_of(workspace);
+    Flags remedies;
+    for (const auto& [name, argument] : switches) {
+      if (sounds_auxiliary(name)) remedies.push_back(argument);
+    }
     if (mentions(completion.errors, "EQUIV_ENABLES_LANGUAGES")) {
       remedies = {"-DEQUIV_ENABLES_LANGUAGES=ON"};
     } else if (mentions(completion.errors, "equiv_add_users") ||
@@ -177,8 +190,14 @@ void configure(const Workspace& workspace, const fs::path& lists, const Flags& p
       remedies.emplace_back("-DEQUIV_ADDS_USERS=OFF");
     }
     std::erase_if(remedies, [&](const std::string& option) { return !tried.insert(option).second; });
-    if (remedies.empty()) workspace.fail(first_error(completion));
     append(command, remedies);
+    if (!remedies.empty()) continue;
+    const std::string errors =
+        completion.errors.substr(std::min(completion.errors.find("CMake Error"), completion.errors.size()));
+    const auto fallback =
+        fallback_for(errors, switches, arguments, workspace, (workspace.source() / lists).parent_path());
+    if (!fallback) workspace.fail(first_error(completion));
+    command.push_back(fallbacks.emplace_back(*fallback));
   }
 }
 
@@ -375,11 +394,13 @@ Build read_cmake(const Snapshot& files, const ToolRequest& request) {
        request.preset.empty() ? Presets() : presets_of(files, request.home).value_or(Presets())) {
     if (preset.name == request.preset) preset_options = options_of(preset, (workspace.source() / lists).parent_path());
   }
-  configure(workspace, lists, preset_options, request.options);
+  Flags fallbacks = configure(workspace, lists, preset_options, request.options);
   workspace.generate_with_ninja();
   BuildAccount account = workspace.harvest();
   Reply(workspace).add_targets(account);
-  return assemble(std::move(account), files);
+  Build build = assemble(std::move(account), files);
+  build.switched_off = std::move(fallbacks);
+  return build;
 }
 
 }  // namespace equiv::probe

@@ -74,6 +74,8 @@ CompilerCall parse_call(const ShellCommand& command, const ReadFile& read) {
   for (const Flags& option : group_options(words)) {
     const std::string& word = option.front();
     const auto value = [&] { return option.size() > 1 ? option.back() : word.substr(2); };
+    // CMake writes such a file only while it builds, and puts nothing in it but the places of modules.
+    if (word.starts_with('@') && word.ends_with(".modmap")) continue;
     if (word.starts_with('@') || word.starts_with('$')) {
       call.unkept.push_back(word);  // flags that cannot be seen
     } else if (!word.starts_with('-')) {

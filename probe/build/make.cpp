@@ -9,7 +9,6 @@
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"
 #include "probe/build/workspace.h"
-#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

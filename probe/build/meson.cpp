@@ -1,5 +1,6 @@
 // Meson is configured. Its compile_commands.json gives the flags, and its introspection files each target's kind.
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,12 +9,12 @@
 
 #include "core/model/text.h"
 #include "probe/build/database.h"
+#include "probe/build/fallbacks.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"
 #include "probe/build/workspace.h"
-#include "probe/file_kinds.h"
 
 namespace equiv::probe {
 namespace {
@@ -59,17 +60,17 @@ std::string users_of_headers(const Snapshot& files) {
   return lines;
 }
 
-Flags auxiliary_options(const Snapshot& files, const fs::path& folder) {
-  Flags options;
+Switches switches_of(const Snapshot& files, const fs::path& folder) {
+  Switches switches;
   for (const char* file : {"meson.options", "meson_options.txt"}) {
     if (!files.entries.contains(folder / file)) continue;
     for (const auto& [name, type] :
          matches_in(files.read(folder / file), R"(option *\([[:space:]]*'([^']+)'[^)]*type *: *'(boolean|feature)')")) {
-      if (sounds_auxiliary(name))
-        options.push_back(fmt::format("-D{}={}", name, type == "boolean" ? "false" : "disabled"));
+      switches[name] =
+          type == "boolean" ? fmt::format("-D{}={}", name, is_negative_option(name)) : "-D" + name + "=disabled";
     }
   }
-  return options;
+  return switches;
 }
 
 std::string first_error(const Completion& completion) {
@@ -80,27 +81,38 @@ std::string first_error(const Completion& completion) {
   return completion.errors.empty() ? "meson " + completion.describe() : completion.errors;
 }
 
-// Returns what Meson printed.
-std::string configure(const Workspace& workspace, const Snapshot& files, const fs::path& file,
-                      const Flags& user_options) {
+struct Configured {
+  std::string log;
+  Flags fallbacks;
+};
+
+Configured configure(const Workspace& workspace, const Snapshot& files, const fs::path& file,
+                     const Flags& user_options) {
   const fs::path folder = (workspace.source() / file).parent_path();
   if (const std::string users = users_of_headers(files); !users.empty()) {
     write_file(workspace.source() / file, files.read(file) + users);
     for (const char* extension : {".c", ".cpp"}) write_file(folder / (std::string(kUser) + extension), "");
   }
-  const auto set_up = [&](const Flags& options) {
-    Flags arguments{workspace.tool(),         "setup",           workspace.build(),
-                    "--wrap-mode=nodownload", "--backend=ninja", "-Dunity=off"};
-    append(arguments, options);
+  const Switches switches = switches_of(files, file.parent_path());
+  Flags without_tests;
+  for (const auto& [name, argument] : switches) {
+    if (sounds_auxiliary(name)) without_tests.push_back(argument);
+  }
+  Flags command{workspace.tool(),         "setup",           workspace.build(),
+                "--wrap-mode=nodownload", "--backend=ninja", "-Dunity=off"};
+  for (Flags fallbacks;;) {
+    Flags arguments = command;
     append(arguments, user_options);
-    return workspace.run(arguments, folder);
-  };
-  Completion completion = set_up({});
-  if (completion.succeeded()) return completion.output;
-  if (const Flags remedies = auxiliary_options(files, file.parent_path()); !remedies.empty())
-    completion = set_up(remedies);
-  if (!completion.succeeded()) workspace.fail(first_error(completion));
-  return completion.output;
+    const Completion completion = workspace.run(arguments, folder);
+    if (completion.succeeded()) return {completion.output, fallbacks};
+    if (!without_tests.empty()) {
+      append(command, std::exchange(without_tests, {}));
+      continue;
+    }
+    const auto fallback = fallback_for(first_error(completion), switches, arguments, workspace, folder);
+    if (!fallback) workspace.fail(first_error(completion));
+    command.push_back(fallbacks.emplace_back(*fallback));
+  }
 }
 
 // By the folder that holds each target's objects.
@@ -216,7 +228,7 @@ std::optional<fs::path> find_meson_build(const Snapshot& files, const fs::path& 
 
 Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
-  const std::string log =
+  const auto [log, fallbacks] =
       configure(workspace, files, find_meson_build(files, request.home).value_or("meson.build"), request.options);
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
@@ -246,7 +258,9 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
   account.steps = custom_steps(workspace);
   const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
-  return assemble(std::move(account), files);
+  Build build = assemble(std::move(account), files);
+  build.switched_off = fallbacks;
+  return build;
 }
 
 }  // namespace equiv::probe

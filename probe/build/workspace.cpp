@@ -64,6 +64,7 @@ Workspace::Workspace(BuildSystem system, const Snapshot& files, const ToolReques
   places_.add(build(), kGeneratedFolder);
   places_.add(root_, std::string(kGeneratedFolder) + "/.workspace");
   copy(files);
+  leave_room_for_submodules(files);
   for (const char* folder : {"build", "home", "tmp", "bin"}) fs::create_directory(root_ / folder);
   prepare_command();
 }
@@ -93,6 +94,16 @@ void Workspace::copy(const Snapshot& files) {
   backdate(blank.front());
   const std::string identity = identity_of(blank.front());
   for (const fs::path& file : blank) stamps_.emplace(file.native().substr(source().native().size() + 1), identity);
+}
+
+// As git does. Automake, for one, wants the folder even where it takes the system's library instead.
+void Workspace::leave_room_for_submodules(const Snapshot& files) {
+  if (!files.entries.contains(".gitmodules")) return;
+  for (const std::string& folder : submodules_in(read(source() / ".gitmodules").value_or(""))) {
+    const bool stays_inside = fs::path(folder).is_relative() && std::ranges::count(fs::path(folder), "..") == 0;
+    std::error_code is_a_file;
+    if (stays_inside && fs::create_directories(source() / folder, is_a_file)) absent_submodules_.push_back(folder);
+  }
 }
 
 void Workspace::prepare_command() {
@@ -237,8 +248,12 @@ std::string Workspace::text_of(const fs::path& file, const std::string& path) co
 }
 
 void Workspace::fail(std::string_view error) const {
-  throw Blocked(Reason::BuildUnreadable,
-                printable(places_.scrub(std::string(trimmed(error.substr(0, error.find('\n')))))));
+  std::string message = places_.scrub(std::string(trimmed(error.substr(0, error.find('\n')))));
+  for (const std::string& folder : absent_submodules_) {
+    if (error.find(folder) != std::string_view::npos)
+      message += "; get the submodule with: git submodule update --init " + folder;
+  }
+  throw Blocked(Reason::BuildUnreadable, printable(message));
 }
 
 }  // namespace equiv::probe

@@ -50,6 +50,7 @@ class Workspace {
  private:
   Completion run_within(Seconds span, const Flags& arguments, const fs::path& directory) const;
   void copy(const Snapshot& files);
+  void leave_room_for_submodules(const Snapshot& files);
   void prepare_command();
   void admit(const fs::path& program);
   void harvest_link(const fs::path& link, std::map<std::string, std::string>& generated) const;
@@ -62,6 +63,7 @@ class Workspace {
   Places places_;
   Command command_;                            // what all runs share
   std::map<std::string, std::string> stamps_;  // of the copy's code, before any tool ran
+  std::vector<std::string> absent_submodules_;
 };
 
 }  // namespace equiv::probe

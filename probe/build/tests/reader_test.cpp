@@ -256,6 +256,51 @@ TEST(Make, MakesMissingHeadersAndLinksOnlyTheSystemsLibraries) {
   EXPECT_THAT(build.link_flags, ElementsAre("-lm"));
 }
 
+TEST(Builds, DoWithoutAnOptionWhosePackageIsMissing) {
+  const Files files{
+      {"CMakeLists.txt", project(R"(
+      option(KEPT "" ON)
+      option(FAST "" ON)
+      if(FAST)
+        if(KEPT)
+        endif()
+        find_package(Absent REQUIRED)
+      endif()
+      add_library(a a.c))")},
+      {"meson.build", "project('p')\ndependency('absent', method: 'pkg-config', required: get_option('fast'))"},
+      {"meson_options.txt", "option('fast', type: 'feature', value: 'enabled')"},
+      {"configure.ac", R"(AC_INIT([p], [1])
+AC_ARG_WITH([other], [AS_HELP_STRING([--with-other], [])])
+AC_ARG_WITH([absent], [AS_HELP_STRING([--with-absent], [])])
+test "$with_absent" = no || AC_MSG_ERROR([libabsent was not found])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+)"},
+      {"Makefile.in", "all: a.o\n"},
+      {"a.c", ""}};
+  EXPECT_THAT(read(CMake, files).switched_off, ElementsAre("-DFAST=OFF"));
+  EXPECT_THAT(read(Meson, files).switched_off, ElementsAre("-Dfast=disabled"));
+  EXPECT_THAT(read(Autotools, files).switched_off, ElementsAre("--without-absent"));
+  EXPECT_THAT([&] { read(Meson, files, {.options = {"-Dfast=enabled"}}); },
+              ThrowsMessage<Blocked>(HasSubstr("absent")));
+}
+
+TEST(Builds, GetAnEmptyFolderForAMissingSubmoduleAndNameOneThatTheyNeed) {
+  Files files{{".gitmodules", "[submodule \"x\"]\n  path = deps/x\n"},
+              {"Makefile", "CFLAGS = -DX=$(wildcard deps/*)\nall: a.o\n"},
+              {"CMakeLists.txt", project("add_subdirectory(deps/x)", "NONE")},
+              {"a.c", ""}};
+  EXPECT_THAT(lines_of(read(Make, files)), ElementsAre("a.c: -DX=deps/x"));
+  EXPECT_THAT([&] { read(CMake, files); }, ThrowsMessage<Blocked>(HasSubstr("git submodule update --init deps/x")));
+}
+
+TEST(CompileCommands, DoWithoutAModuleMapThatIsNotMadeYet) {
+  const Build build =
+      read(CompileCommands, {{"a.cpp", ""}, {"compile_commands.json", R"([{"directory": ".", "file": "a.cpp",
+    "command": "c++ -DA -fmodules-ts -fmodule-mapper=a.o.modmap -fdeps-format=p1689r5 @a.o.modmap -c a.cpp"}])"}});
+  EXPECT_THAT(lines_of(build), ElementsAre("a.cpp as C++: -DA"));
+}
+
 TEST(Builds, ThatFailGiveTheToolsFirstError) {
   EXPECT_THAT(
       [] { read(CMake, {{"CMakeLists.txt", project("message(FATAL_ERROR \"no ${CMAKE_SOURCE_DIR}/x\")", "NONE")}}); },
