@@ -22,6 +22,13 @@ bool is_data_for_tests(const probe::Tree& tree, const std::string& path) {
           is_listed(fs::path(path).begin()->string(), "resources data testdata samples"));
 }
 
+// A partial clone may lack a large file of data, which would only have suggested inputs.
+std::string text_if_any(const probe::Tree& tree, const std::string& path) try {
+  return tree.text(path);
+} catch (const SetupError&) {
+  return {};
+}
+
 }  // namespace
 
 harness::TestFiles read_tests(const Both<const probe::Tree*>& trees) {
@@ -41,7 +48,7 @@ harness::TestFiles read_tests(const Both<const probe::Tree*>& trees) {
     tree.snapshot().prefetch(paths);
     for (const std::string& path : paths) {
       if (size < kMostTestText)
-        size += (probe::is_code(path) ? tests.sources : tests.data).emplace_back(tree.text(path)).size();
+        size += (probe::is_code(path) ? tests.sources : tests.data).emplace_back(text_if_any(tree, path)).size();
     }
   }
   return tests;
