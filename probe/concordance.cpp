@@ -20,19 +20,6 @@ bool may_mean(const std::string& tail, const std::string& path) {
   return path == tail || path.ends_with('/' + tail) || tail.ends_with('/' + path);
 }
 
-template <class IsWord>
-bool is_run_of_words(std::string_view text, IsWord is_word) {
-  // Whether that many characters from the start are.
-  std::vector<bool> is_run(text.size() + 1);
-  is_run[0] = true;
-  for (std::size_t start = 0; start < text.size(); ++start) {
-    for (std::size_t end = start + 1; is_run[start] && end <= text.size(); ++end) {
-      if (is_word(text.substr(start, end - start))) is_run[end] = true;
-    }
-  }
-  return is_run.back();
-}
-
 std::vector<Outline::Word> definitions_in(const Outline& outline) {
   std::vector<Outline::Word> words = outline.words(Outline::kExported);
   std::erase_if(words, [&](Outline::Word word) { return !outline.has(word, Outline::kDefining); });
@@ -139,21 +126,19 @@ Paths Concordance::pasters_of(std::string_view word) const {
     }
     may_paste_ = readers_of(std::move(pasting));
   }
-  const auto is_word = [&](std::string_view piece) { return all_words_.contains(Outline::word_of(piece)); };
-  // Such a file sees a word that starts it, a word that ends it, and a macro that pastes.
-  Paths starts;
-  Paths ends;
-  for (std::size_t cut = 1; cut < word.size() && !may_paste_->empty(); ++cut) {
-    const std::string_view head = word.substr(0, cut);
-    const std::string_view tail = word.substr(cut);
-    if (is_word(head) && is_run_of_words(tail, is_word)) starts.merge(files_with(head));
-    if (is_word(tail) && is_run_of_words(head, is_word)) ends.merge(files_with(tail));
+  if (word.empty() || may_paste_->empty()) return {};
+  // For each length, the files that see a macro that pastes, and a run of words that spells that much of it.
+  std::vector<Paths> spellers(word.size() + 1);
+  for (std::size_t start = 0; start < word.size(); ++start) {
+    const Paths& so_far = start == 0 ? *may_paste_ : spellers[start];
+    for (std::size_t end = start + 1; end <= word.size() && !so_far.empty(); ++end) {
+      const std::string_view piece = word.substr(start, end - start);
+      if (piece == word || !all_words_.contains(Outline::word_of(piece))) continue;
+      std::ranges::set_intersection(so_far, readers_of(files_with(piece)),
+                                    std::inserter(spellers[end], spellers[end].end()));
+    }
   }
-  if (starts.empty()) return {};
-  ends = readers_of(std::move(ends));
-  Paths pasters = readers_of(std::move(starts));
-  std::erase_if(pasters, [&](const std::string& path) { return !ends.contains(path) || !may_paste_->contains(path); });
-  return pasters;
+  return spellers.back();
 }
 
 Paths Concordance::find_servers() const {
