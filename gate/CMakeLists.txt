@@ -29,7 +29,7 @@ equiv_test(gate_tests
           tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/changed_test.cpp tests/exports_test.cpp tests/hidden_changes_test.cpp tests/possible_inputs_test.cpp
           tests/packaging_test.cpp tests/precedents_test.cpp tests/shipped_test.cpp tests/signature_test.cpp
-          tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
+          tests/targets_test.cpp tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
 add_dependencies(gate_tests equiv)

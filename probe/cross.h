@@ -1,14 +1,20 @@
 // Code for another machine cannot run here, and compiled for this one it may mean something else: `long` has another
-// width, `char` another sign. But a unit on fixed-width integers often has the very same IR for both. A verdict on
-// that IR is then a verdict on the target's own.
+// width, `char` another sign. So a C unit is compiled for its target too. If the two IRs are the same, as they often
+// are for code on fixed-width integers, it is judged as any other. If not, the target's IR is taken, which can be
+// proved and is never run.
 #pragma once
 
 #include "probe/indexer.h"
 
 namespace equiv::probe {
 
-// The index with no doubt left, if its only one is the machine and that makes no difference to it; else the same index.
-std::shared_ptr<const UnitIndex> checked_against_target(std::shared_ptr<const UnitIndex> index, const Recipes& recipes,
-                                                        Indexer& indexer);
+// For the versions of one file, which are treated alike. A unit with any other doubt than its machine is left as it is.
+UnitIndexes fitted_to_target(UnitIndexes indexes, const std::vector<const Recipes*>& recipes, Indexer& indexer);
+
+// Such a unit keeps its doubt, which then speaks only against running it.
+bool has_target_ir(const Unit& unit);
+
+// Whether both need such a unit, and none that is in any other doubt.
+bool can_be_proved_on_target(const Both<Subject>& subjects);
 
 }  // namespace equiv::probe

@@ -155,7 +155,12 @@ std::vector<const Node*> Graph::resolve(const UnitIndex& unit, const std::string
   }
   // The strongest definitions, without those that merely repeat one another, as a header's do.
   std::vector<const Node*> best;
+  const auto is_linked_with_it = [&](const Node* node) {
+    return std::ranges::any_of(node->index->targets, [&](std::size_t target) { return unit.targets.contains(target); });
+  };
+  const bool is_in_own_target = std::ranges::any_of(exported(name), is_linked_with_it);
   for (const Node* node : exported(name)) {
+    if (is_in_own_target && !node->index->targets.empty() && !is_linked_with_it(node)) continue;
     if (!best.empty() && node->symbol->linkage > best.front()->symbol->linkage) best.clear();
     const auto makes_redundant = [&](const Node* other) {
       const bool is_repeat =

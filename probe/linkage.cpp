@@ -73,6 +73,34 @@ UnitIndexes with_suppliers(UnitIndexes units, UnitIndexes spare, const Recipes& 
   return units;
 }
 
+UnitIndexes with_targets(UnitIndexes units, const Build& build) {
+  if (build.targets.size() < 2) return units;
+  std::set<std::string_view> defined;
+  std::set<std::string> contested;
+  for (const auto& index : units) {
+    for (const Symbol& symbol : index->symbols) {
+      if (symbol.linkage > Symbol::Linkage::Inline && !defined.insert(symbol.name).second)
+        contested.insert(symbol.name);
+    }
+  }
+  for (const char* name : {"main", kStartUpSymbol}) contested.erase(name);
+  const auto is_contested = [&](const auto& named) { return contested.contains(named.name); };
+  const auto is_involved = [&](const Symbol& symbol) {
+    return is_contested(symbol) || std::ranges::any_of(symbol.references, is_contested);
+  };
+  for (auto& index : units) {
+    if (contested.empty() || std::ranges::none_of(index->symbols, is_involved)) continue;
+    auto copy = std::make_shared<UnitIndex>(*index);
+    for (std::size_t at = 0; at < build.targets.size(); ++at) {
+      const Target& target = build.targets[at];
+      if (!target.stands_for_users() && std::ranges::count(target.sources, index->unit.path) > 0)
+        copy->targets.insert(at);
+    }
+    index = std::move(copy);
+  }
+  return units;
+}
+
 bool has_rival_variables(const UnitIndexes& units) {
   struct Seen {
     std::set<std::string_view> values;

@@ -21,4 +21,8 @@ bool has_rival_variables(const UnitIndexes& units);
 // Whether the unit defines the function so that even an unoptimised build leaves no call to it.
 bool is_always_inlined(const UnitIndex& index, const std::string& symbol);
 
+// Where several define one name, the units that define or use it come back with their targets, which decide between
+// the definitions.
+UnitIndexes with_targets(UnitIndexes units, const Build& build);
+
 }  // namespace equiv::probe

@@ -140,12 +140,15 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
   compiled_ += jobs.size();
   for (const Job& job : jobs) {
     if (job.best.repairs() != kNoRepair) repairs_[job.path] = job.best.repairs();
+    std::vector<const Recipes*> recipes;
+    std::ranges::transform(job.versions, std::back_inserter(recipes), &Version::recipes);
+    const UnitIndexes indexes = fitted_to_target(job.best.indexes(), recipes, indexer_);
     for (std::size_t i = 0; i < job.versions.size(); ++i) {
       Version& version = *job.versions[i];
-      version.units.emplace(job.path, checked_against_target(job.best.indexes()[i], *version.recipes, indexer_));
+      version.units.emplace(job.path, indexes[i]);
       version.covered.insert(job.path);
-      if (!job.best.indexes()[i]->error.empty() || !version.is_own(job.path)) continue;
-      for (const auto& [path, digest] : job.best.indexes()[i]->unit.sources) version.covered.insert(path);
+      if (!indexes[i]->error.empty() || !version.is_own(job.path)) continue;
+      for (const auto& [path, digest] : indexes[i]->unit.sources) version.covered.insert(path);
     }
   }
 }
@@ -204,7 +207,7 @@ bool Loader::needs_common_symbols() const {
 UnitIndexes Loader::loaded(std::size_t version) const {
   UnitIndexes all;
   for (const auto& [path, index] : versions_[version].units) all.push_back(index);
-  return all;
+  return with_targets(std::move(all), versions_[version].recipes->setup().build);
 }
 
 UnitIndexes Loader::units(std::size_t version) const {
@@ -212,7 +215,8 @@ UnitIndexes Loader::units(std::size_t version) const {
   UnitIndexes units;
   UnitIndexes spare;
   for (const auto& [path, index] : chosen.units) (chosen.is_own(path) ? units : spare).push_back(index);
-  return with_suppliers(std::move(units), std::move(spare), *chosen.recipes);
+  return with_targets(with_suppliers(std::move(units), std::move(spare), *chosen.recipes),
+                      chosen.recipes->setup().build);
 }
 
 }  // namespace equiv::probe

@@ -4,6 +4,7 @@
 
 #include "core/model/rules.h"
 #include "probe/ast/naming.h"
+#include "probe/cross.h"
 #include "probe/loader.h"
 
 namespace equiv::probe {
@@ -87,7 +88,7 @@ Program::Program(const Tree& tree, const UnitIndexes& units, const IsInternal& i
       graph_(units_),
       catalogue_(tree, units_, graph_) {
   for (const Node& node : graph_.nodes()) {
-    if (node.symbol->linkage != Symbol::Linkage::Private)
+    if (node.symbol->linkage != Symbol::Linkage::Private && !has_target_ir(node.index->unit))
       suppliers_->try_emplace(node.symbol->name, node.index, &node.index->unit);
     if (node.definition == nullptr) continue;
     const Function& function = node.definition->function;

@@ -118,7 +118,8 @@ class Assembler {
         Call call = pair_call(*companion->subjects, promotions_, rules_, contract_);
         call.operation.is_affected = companion->is_affected;
         call.shares_state = companion->shares_state;
-        if (belongs(*companion) && !is_callers_own(call) && !obstacle_to_linking(*call.subjects, call.stubs))
+        if (belongs(*companion) && !is_callers_own(call) && !doubt_about_flags(*call.subjects) &&
+            !obstacle_to_linking(*call.subjects, call.stubs))
           calls_.push_back(std::move(call));
       } catch (const WantsPromotion& wish) {
         if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());

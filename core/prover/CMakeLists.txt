@@ -1,7 +1,7 @@
 add_subdirectory(models)
 
 add_library(equiv_prover
-  admission.cpp assumptions.cpp bounded.cpp composition.cpp program.cpp prover.cpp region.cpp same_code.cpp
+  admission.cpp assumptions.cpp bounded.cpp composition.cpp foreign.cpp program.cpp prover.cpp region.cpp same_code.cpp
   unrolling.cpp
   compilers/effects.cpp compilers/guards.cpp compilers/order.cpp compilers/promises.cpp compilers/settings.cpp
   lockstep/accesses.cpp

@@ -17,6 +17,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "core/prover/foreign.h"
 #include "core/system/parallel.h"
 
 namespace equiv::prover {
@@ -90,8 +91,11 @@ class Gatherer final : llvm::ValueMaterializer {
       target.appendModuleInlineAsm(module->getModuleInlineAsm());
       units_.push_back(std::move(module));
     }
-    target.setDataLayout(units_.at(0)->getDataLayout());
-    target.setTargetTriple(units_.front()->getTargetTriple());
+    // Beside a unit for another machine, one for this machine means the same on both.
+    const auto foreign = llvm::find_if(units_, [](const auto& unit) { return is_foreign(*unit); });
+    const llvm::Module& model = foreign != units_.end() ? **foreign : *units_.at(0);
+    target.setDataLayout(model.getDataLayout());
+    target.setTargetTriple(model.getTargetTriple());
   }
 
   // Any copy of an inline function will do for it.

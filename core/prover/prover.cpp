@@ -9,6 +9,7 @@
 #include "core/prover/compilers/order.h"
 #include "core/prover/compilers/promises.h"
 #include "core/prover/compilers/settings.h"
+#include "core/prover/foreign.h"
 #include "core/prover/rungs.h"
 
 namespace equiv::prover {
@@ -135,6 +136,10 @@ Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Dea
               const Hints& hints) try {
   require_whole_story(subjects);
   const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
+  if (is_foreign(*programs.before.module) || is_foreign(*programs.after.module)) {
+    admit_foreign(subjects, programs);
+    contract = nullptr;  // it lays values out as this machine does
+  }
   return prove_for_any_compiler(
       {subjects, programs, contract != nullptr && can_unroll(*contract) ? contract : nullptr, deadline, hints});
 } catch (const Blocked& blocked) {

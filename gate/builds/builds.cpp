@@ -9,8 +9,7 @@
 #include "gate/builds/build_files.h"
 #include "gate/builds/cmake_script.h"
 #include "gate/builds/ignored.h"
-#include "gate/builds/library_files.h"
-#include "gate/builds/test_programs.h"
+#include "gate/builds/owners.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/recipes.h"
 
@@ -169,12 +168,22 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
 bool Builds::adopt(BuildSystem system, const std::vector<std::size_t>& versions, std::vector<std::string>& notes) {
   const std::vector<Reading>& readings = readings_of(system);
   const auto is_usable = [&](std::size_t version) { return readings[version].is_usable; };
-  if (std::ranges::all_of(versions, is_usable)) {
-    for (const std::size_t version : versions) setups_[version].build = readings[version].build;
-    return true;
-  }
+  const Flags& off = readings[versions.back()].build.switched_off;
+  const Flags& off_before = readings[versions.front()].build.switched_off;
   std::string cause = std::ranges::any_of(versions, is_usable) ? "it compiles the library in one version only" : "";
-
+  if (std::ranges::all_of(versions, is_usable)) {
+    if (off == off_before) {
+      for (const std::size_t version : versions) setups_[version].build = readings[version].build;
+      if (off.empty()) return true;
+      const std::string note = fmt::format("the {} build lacks a package or a submodule, and was configured with {}",
+                                           name_of(system), fmt::join(off, " "));
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+      return true;
+    }
+    // The change may be the one that switches it on, which the fallback would hide.
+    cause = fmt::format("for want of a package or a submodule, only one version needs {}",
+                        fmt::join(off.size() < off_before.size() ? off_before : off, " "));
+  }
   for (const std::size_t version : versions)
     cause = readings[version].failure.empty() ? cause : readings[version].failure;
   if (cause.empty()) return false;

@@ -9,6 +9,7 @@
 #include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
 #include "probe/build/presets.h"
+#include "probe/cross.h"
 
 namespace equiv::gate {
 namespace {
@@ -157,9 +158,12 @@ class GapFinder {
         const Unit& unit = index->unit;
         const bool is_reached =
             readers.contains(unit.path) || !analysis.recipes(side).agree_on(unit.path, analysis.recipes(other(side)));
-        // A header that others include, but that none of them reads, is for some other platform.
-        const bool is_inactive = probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
-                                 !concordance.includers_of(unit.path).empty();
+        // A header that others include, but that none of them reads, is for some other platform. So is one that the
+        // build does without; but an edit to what that includes must not go unreported.
+        const bool is_inactive =
+            probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
+            (!concordance.includers_of(unit.path).empty() ||
+             (is_beside_the_build(analysis, unit.path) && (changed.contains(unit.path) || !is_reached)));
         const bool counts = analysis.recipes(side).is_own(unit.path) && !is_inactive
                                 ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
                                 : changed.contains(unit.path);
@@ -178,12 +182,20 @@ class GapFinder {
               unit.path,
               {Reason::ParseFailed, fmt::format("its {} version does not compile: {}", name_of(side), index->error)},
               analysis.configuration());
-        } else if (unit.doubt && selection_.is_everything() && has_new_code(analysis, unit) &&
-                   !has_result_in(analysis, unit)) {
+        } else if (unit.doubt && !probe::has_target_ir(unit) && selection_.is_everything() &&
+                   has_new_code(analysis, unit) && !has_result_in(analysis, unit)) {
           add_unknown_file(unit.path, *unit.doubt, analysis.configuration());
         }
       }
     }
+  }
+
+  // Whether the build compiles sources of the library, and the header did not compile by itself before either.
+  static bool is_beside_the_build(const Analysis& analysis, const std::string& header) {
+    const probe::Recipes& recipes = analysis.recipes(Side::Old);
+    return recipes.tree().files().contains(header) && !analysis.programs().before->compiles(header) &&
+           std::ranges::any_of(recipes.setup().build.compilations,
+                               [&](const probe::Compilation& one) { return recipes.is_own(one.source); });
   }
 
   static bool breaks_a_source(const std::string& header, const probe::Recipes& recipes, const probe::Program& program) {

@@ -17,6 +17,7 @@
 #include "harness/hunter.h"
 #include "harness/leads.h"
 #include "harness/libraries.h"
+#include "probe/cross.h"
 
 namespace equiv::gate {
 namespace {
@@ -357,8 +358,8 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
 Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
   Case opened{.subjects = std::move(subjects), .companions = std::move(companions)};
   opened.why_not_runnable = doubt_about_flags(opened.subjects);
-  opened.is_in_doubt = opened.why_not_runnable.has_value();
-  if (opened.is_in_doubt) return opened;
+  opened.is_in_doubt = opened.why_not_runnable && !probe::can_be_proved_on_target(opened.subjects);
+  if (opened.why_not_runnable) return opened;
   auto derived = contract::derive(opened.subjects, opened.companions, settings.rules);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);

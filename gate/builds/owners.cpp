@@ -1,0 +1,157 @@
+#include "gate/builds/owners.h"
+
+#include <algorithm>
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "core/model/text.h"
+#include "gate/builds/build_files.h"
+#include "probe/public_headers.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::FileKind;
+using probe::Owner;
+using probe::Role;
+using probe::Target;
+
+bool defines_main(const probe::Tree& tree, const std::string& source) {
+  return tree.files().contains(source) && mentions(tree.text(source), "main") &&
+         probe::Outline(tree.text(source)).has(probe::Outline::word_of("main"), probe::Outline::kDefining);
+}
+
+// A program that is not installed is whose its main is.
+bool ships(const Target& target, const probe::Tree& tree) {
+  if (target.is_installed || target.kind != Target::Kind::Program)
+    return target.is_installed || target.role == Role::Library;
+  const auto is_aside = [&](const std::string& source) { return tree.owner_of(source) != Owner::Library; };
+  if (target.role != Role::Program || target.is_run_as_test || llvm::none_of(target.sources, is_aside)) return false;
+  auto mains = llvm::make_filter_range(target.sources, [&](const auto& source) { return defines_main(tree, source); });
+  return !mains.empty() && llvm::none_of(mains, is_aside);
+}
+
+// For a source of a target that is not installed, and is run as a test or named like one. A tool may be either, and a
+// library may be called hit_test; but where a project installs other things, it has said what it ships.
+bool is_test_source(const std::string& source, const Target& target, bool installs_others, const probe::Tree& tree) {
+  const bool is_named_so = target.role == Role::Auxiliary;
+  if (tree.uses_test_framework(source)) return true;
+  if (target.kind != Target::Kind::Program) return installs_others && probe::is_named_as_test(source);
+  return (is_named_so && probe::is_named_as_test(source)) ||
+         (target.is_run_as_test && (is_named_so || installs_others) && defines_main(tree, source));
+}
+
+class Finder {
+ public:
+  Finder(const Codebase& as_written, const probe::Tree& tree, const probe::Build& build)
+      : tree_(tree),
+        has_build_(build.system != probe::BuildSystem::Layout),
+        implementers_(as_written.concordance().implementers_of_public_headers()),
+        unread_build_files_(has_build_ ? std::vector<std::string>() : build_files_of(tree)) {
+    for (const probe::Compilation& compilation : build.compilations)
+      roles_.emplace(compilation.source, compilation.role);
+    for (const Target& target : build.targets) {
+      if (ships(target, tree)) shipped_.insert(target.sources.begin(), target.sources.end());
+    }
+  }
+
+  std::set<std::string> find() const {
+    std::set<std::string> found;
+    std::map<fs::path, std::vector<std::string>> folders;  // of tests and examples
+    for (const std::string& path : tree_.files()) {
+      if ((!probe::is_code(path) && !roles_.contains(path)) || tree_.owner_of(path) == Owner::Library) continue;
+      const fs::path folder = tree_.folder_aside(path);
+      if (is_vendored(path)) {
+        const bool is_shipped = roles_.contains(path) ? roles_.at(path) != Role::Auxiliary : !has_build_;
+        if (is_shipped && implementers_.contains(path)) found.insert(path);
+        continue;
+      }
+      if (shipped_.contains(path) || (roles_.contains(path) && roles_.at(path) == Role::Library)) found.insert(path);
+      if (!folder.empty()) folders[folder].push_back(path);
+    }
+    for (const auto& [folder, files] : folders) {
+      if (!is_misnamed(folder, files)) continue;
+      std::ranges::copy_if(files, std::inserter(found, found.end()), [&](const std::string& path) {
+        return (probe::kind_of(path) == FileKind::Header || !has_build_ || roles_.contains(path)) &&
+               !tree_.reads_as_test(path);
+      });
+    }
+    return found;
+  }
+
+ private:
+  bool is_vendored(const fs::path& path) const {
+    return !tree_.is_for_trying_out(path) ||
+           std::ranges::any_of(path.parent_path(), [](const fs::path& name) { return probe::is_vendor_folder(name); });
+  }
+
+  bool is_misnamed(const fs::path& folder, const std::vector<std::string>& files) const {
+    const auto speaks_for_it = [&](const std::string& path) {
+      return implementers_.contains(path) || (roles_.contains(path) && roles_.at(path) == Role::Library) ||
+             std::ranges::any_of(unread_build_files_,
+                                 [&](const std::string& build_file) { return mentions(tree_.text(build_file), path); });
+    };
+    // A test beside the code of src/sample does not make an example of that code.
+    const bool is_for_tests = probe::owner_of_folder(folder.filename()) == Owner::Test;
+    const auto lives_up_to_it = [&](const std::string& path) {
+      if (probe::is_named_as_test(path)) return is_for_tests;
+      return tree_.reads_as_test(path) || (is_for_tests && roles_.contains(path) && roles_.at(path) == Role::Auxiliary);
+    };
+    return (folder.has_parent_path() || std::ranges::any_of(files, speaks_for_it)) &&
+           std::ranges::none_of(files, lives_up_to_it);
+  }
+
+  const probe::Tree& tree_;
+  bool has_build_;
+  probe::Paths implementers_;
+  probe::Paths shipped_;
+  std::vector<std::string> unread_build_files_;
+  std::map<std::string, Role> roles_;  // by source
+};
+
+}  // namespace
+
+std::set<std::string> library_files_set_aside(const Codebase& as_written, const probe::Tree& tree,
+                                              const probe::Build& build) {
+  return Finder(as_written, tree, build).find();
+}
+
+std::set<std::string> files_of_test_programs(const Codebase& as_written, const probe::Tree& tree,
+                                             const probe::Build& build) {
+  const bool installs =
+      !build.installed.empty() || llvm::any_of(build.targets, [](auto& one) { return one.is_installed; });
+  probe::Paths kept;
+  probe::Paths tests;
+  bool has_product = false;
+  for (const Target& target : build.targets) {
+    if (target.stands_for_users()) continue;
+    const bool is_product = target.is_installed || (target.role != Role::Auxiliary && !target.is_run_as_test);
+    has_product |= is_product && !target.sources.empty();
+    for (const std::string& source : target.sources) {
+      if (!tree.files().contains(source) || tree.owner_of(source) != Owner::Library) continue;
+      if (!is_product && is_test_source(source, target, installs, tree)) {
+        tests.insert(source);
+      } else if (is_product || target.kind != Target::Kind::Program) {
+        kept.insert(source);
+      }
+    }
+  }
+  if (!has_product) return {};
+  std::erase_if(tests, [&](const std::string& source) { return kept.contains(source); });
+
+  const auto is_test_code = [&](const std::string& path) {
+    if (probe::kind_of(path) == FileKind::Header) return probe::is_named_as_test(path);
+    return tests.contains(path) || tree.is_for_trying_out(path);
+  };
+  for (const std::string& path : tree.files()) {
+    if (probe::kind_of(path) != FileKind::Header || !probe::is_named_as_test(path) ||
+        tree.owner_of(path) != Owner::Library || probe::is_under_include(path) || build.installed.contains(path))
+      continue;
+    const probe::Paths readers = as_written.concordance().readers_of({path});
+    const auto is_source = [](const std::string& one) { return probe::kind_of(one) == FileKind::Source; };
+    if (llvm::any_of(readers, is_source) && llvm::all_of(readers, is_test_code)) tests.insert(path);
+  }
+  return tests;
+}
+
+}  // namespace equiv::gate
