@@ -181,9 +181,9 @@ const std::vector<Case> kOverlaps{
   edit("OwnElementCopiedFirst", kAllInputs, kVector + "{ {+int t = *x;+} v->d[1] = v->d[0]; v->d[0] = [-*x-]{+t+}; }"),
   edit("TwoFieldsToOneObject", kOverlap, kPoint + "struct edge { struct point *a, *b; }; void f(struct edge* e) {"
                                                   "[-e->a->x ^= 1; e->b->x ^= 2;-]{+int a = e->a->x, b = e->b->x; e->a->x = a ^ 1; e->b->x = b ^ 2;+} }"),
-  edit("LoopReversed", kOverlap, "void f(int* to, const int* from)" + kReversed),
-  edit("LoopReversedUnderRestrict", kAllInputs, "void f(int* restrict to, const int* from)" + kReversed),
-  edit("LoopReversedBetweenTypes", kAllInputs, "void f(long* to, const int* from)" + kReversed),
+  edit("LoopReversed", kOverlap, "void f(int to[4], const int from[4])" + kReversed),
+  edit("LoopReversedUnderRestrict", kAllInputs, "void f(int to[restrict 4], const int from[4])" + kReversed),
+  edit("LoopReversedBetweenTypes", kAllInputs, "void f(long to[4], const int from[4])" + kReversed),
   edit("LoopMadeACopy", kOverlap, "void f(int to[4], const int from[4]) { [-for (int i = 0; i < 4; i++) to[i] = from[i];-]{+__builtin_memcpy(to, from, 16);+} }"),
   edit("CopyMadeALoop", kAllInputs, "void f(int to[4], const int from[4]) { [-__builtin_memcpy(to, from, 16);-]{+for (int i = 0; i < 4; i++) to[i] = from[i];+} }"),
   edit("BytesOfANumber", kOverlap, "void f(unsigned char* out, const unsigned* in) { [-unsigned v = *in; out[0] = v >> 8; out[1] = v;-]{+out[0] = *in >> 8; out[1] = *in;+} }"),
