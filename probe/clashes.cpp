@@ -152,4 +152,10 @@ std::vector<Clash> new_clashes(const Both<const Graph*>& graphs, const Both<cons
   return clashes;
 }
 
+std::vector<Clash> ended_clashes(const Both<const Graph*>& graphs, const Both<const Recipes*>& recipes) {
+  std::vector<Clash> clashes = new_clashes({graphs.after, graphs.before}, {recipes.after, recipes.before});
+  std::erase_if(clashes, [](const Clash& clash) { return clash.breaks_link(); });
+  return clashes;
+}
+
 }  // namespace equiv::probe

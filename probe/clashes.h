@@ -28,4 +28,7 @@ Paths possible_rivals(const Both<const Graph*>& graphs, const Concordance& conco
 // Those of the new version, but for the ones that the old version had just so.
 std::vector<Clash> new_clashes(const Both<const Graph*>& graphs, const Both<const Recipes*>& recipes);
 
+// Those of the old version that linked, and that the new one does not have just so.
+std::vector<Clash> ended_clashes(const Both<const Graph*>& graphs, const Both<const Recipes*>& recipes);
+
 }  // namespace equiv::probe

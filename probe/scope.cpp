@@ -227,6 +227,7 @@ class Explorer {
     const Both<const Graph*> graphs{&before, &after};
     const std::set<std::string> moved = moved_members(for_both([&](Side side) { return units_of(units[side]); }));
     Needs needs{.rivals = possible_rivals(graphs, concordance_)};
+    needs.rivals.merge(possible_rivals({&after, &before}, concordance_));
     for (const Side side : kSides) {
       const Graph& graph = *graphs[side];
       Nodes affected = affected_in(graph, *graphs[other(side)], moved);

@@ -1,4 +1,3 @@
 target_sources(equiv_gate PRIVATE
-  build_edits.cpp build_files.cpp builds.cpp cmake_script.cpp codebase.cpp conditions.cpp dependencies.cpp
-  edited_words.cpp ignored.cpp latent_settings.cpp owners.cpp packaging.cpp statements.cpp
-  target_edits.cpp variation.cpp)
+  build_edits.cpp build_files.cpp builds.cpp codebase.cpp dependencies.cpp ignored.cpp owners.cpp script.cpp
+  script_edits.cpp statements.cpp target_edits.cpp variation.cpp)

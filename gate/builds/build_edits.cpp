@@ -2,13 +2,17 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Regex.h>
+
 #include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "gate/builds/cmake_script.h"
+#include "gate/builds/build_files.h"
 #include "gate/builds/dependencies.h"
-#include "gate/builds/edited_words.h"
-#include "gate/builds/packaging.h"
+#include "gate/builds/script_edits.h"
 #include "gate/builds/target_edits.h"
+#include "probe/build/names.h"
 #include "probe/build/presets.h"
 
 namespace equiv::gate {
@@ -17,31 +21,13 @@ namespace {
 using probe::BuildSystem;
 using probe::FileKind;
 
-void add_flags(const Builds& builds, SeenFlags& seen) {
-  std::set<std::pair<std::string_view, std::string_view>> one_sided;  // each source with each of its flags
-  for (const probe::Setup& setup : builds.setups()) {
-    std::set<std::pair<std::string_view, std::string_view>> own;
-    for (const probe::Compilation& compilation : setup.build.compilations) {
-      for (const std::string& flag : compilation.flags) own.emplace(compilation.source, flag);
-      seen.all.insert(compilation.unkept.begin(), compilation.unkept.end());
-    }
-    for (const auto& entry : own) {
-      seen.all.emplace(entry.second);
-      if (one_sided.erase(entry) == 0) one_sided.insert(entry);
-    }
-    seen.all.insert(setup.build.unjudged.begin(), setup.build.unjudged.end());
-    for (const probe::Target& target : setup.build.targets)
-      seen.all.insert(target.options.begin(), target.options.end());
-  }
-  for (const auto& [source, flag] : one_sided) seen.changed.emplace(flag);
-  const auto sources_of = [](const probe::Setup& setup) {
-    std::set<std::string> names;
-    for (const probe::Compilation& compilation : setup.build.compilations)
-      names.insert(fs::path(compilation.source).filename());
-    return names;
-  };
-  std::ranges::set_symmetric_difference(sources_of(builds.setups().front()), sources_of(builds.setups().back()),
-                                        std::inserter(seen.sources, seen.sources.end()));
+// For pkg-config or CMake's find_package, or for a build system or a platform of which nothing else is known.
+bool is_named_as_build_file(const fs::path& file) {
+  static const llvm::Regex name(
+      "\\.pc(\\.in|\\.cmakein|\\.cmake\\.in)?$|\\.cmake\\.in$|^(Makefile|Kconfig|Jamfile|Package\\.swift|build\\.zig|"
+      "\\.bazelrc)|"
+      "\\.(gni?|mak|podspec|pr[io]|props|vcxproj)$");
+  return probe::kind_of(file) == FileKind::Build || name.match(file.filename().native());
 }
 
 // Whether some way to configure the project is not what it was. One that is only added or renamed changes none.
@@ -67,25 +53,34 @@ class Reporter {
         report_(report) {}
 
   void report() {
+    std::vector<std::string> inputs;
+    std::set<std::string> build_files;
+    bool moves_sources = false;
     for (const std::string& path : changed_) {
+      moves_sources |=
+          probe::kind_of(path) == FileKind::Source && trees_.before->has_file(path) != trees_.after->has_file(path);
       if (probe::is_code(path) || probe::is_documentation(path) || probe::kind_of(path) == FileKind::Foreign) continue;
       if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path, 0, "unmodelled-build");
-      if (probe::kind_of(path) == FileKind::Build ? tree_with(path).owner_of(path) == probe::Owner::Library
-                                                  : may_steer_build(tree_with(path), {path})) {
-        if (differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path))) edited_.push_back(path);
+      if (!is_named_as_build_file(path)) {
+        inputs.push_back(path);
+      } else if (!is_echo(path)) {
+        edited_.push_back(path);
+        if (tree_with(path).owner_of(path) == probe::Owner::Library) build_files.insert(path);
       }
     }
     for (const Builds& one : builds_) report_targets(one);
-    for (const PackagingEdit& edit : packaging_edits(trees_, changed_))
-      add_unchecked(edit.file, edit.line, "unmodelled-build");
     report_presets();
-    if (edited_.empty()) return;
-    const auto commands = for_both([&](Side side) { return opaque_commands_of(*trees_[side]); });
-    report_commands(commands);
-    for (const std::string& path : edited_) {
-      if (probe::kind_of(path) != FileKind::Build) report_input(path, commands.after);
-      if (!path.ends_with("Presets.json")) report_words(path);
-    }
+    if (edited_.empty() && inputs.empty() && !moves_sources) return;
+
+    const Script before(*trees_.before, build_files, builds_.front().setups().front().build.targets);
+    const Script after(*trees_.after, build_files, builds_.front().setups().back().build.targets);
+    const ScriptEdits edits(trees_, {&before, &after}, builds_);
+    for (const std::string& path : edited_) report_build_file(path, edits);
+    std::vector<std::string> programs = build_files_of(*trees_.before);
+    std::erase_if(programs,
+                  [&](const std::string& path) { return is_named_as_build_file(path) || !before.names(path); });
+    for (const std::string& path : inputs) report_input(path, before, programs);
+    if (const auto path = edits.file_left_behind()) add_unchecked(*path, 0, "unmodelled-build");
   }
 
  private:
@@ -111,8 +106,12 @@ class Reporter {
   }
 
   void add_unchecked(const std::string& path, std::uint32_t line, const std::string& reason) {
-    if (std::ranges::count(report_.unchecked, path, &Unchecked::file) == 0)
+    const auto known = std::ranges::find(report_.unchecked, path, &Unchecked::file);
+    if (known == report_.unchecked.end()) {
       report_.unchecked.push_back({path, line, reason});
+    } else if (known->line == 0) {
+      known->line = line;
+    }
   }
 
   void add_unknown(const std::string& path, const std::string& detail) {
@@ -122,15 +121,11 @@ class Reporter {
   void report_targets(const Builds& one) {
     const Both<const probe::Build*> builds{&one.setups().front().build, &one.setups().back().build};
     if (builds.before->system != builds.after->system) return;
-    const std::vector<TargetEdit> edits = target_edits(builds, trees_);
+    const std::vector<std::string> edits = target_edits(builds, trees_);
     if (edits.empty() || changed_.empty()) return;
     const std::size_t more = edits.size() - 1;
-    report_.notes.push_back(printable(edits.front().account) +
+    report_.notes.push_back(printable(edits.front()) +
                             (more > 0 ? ", with " + std::to_string(more) + " more such changes" : ""));
-    for (const std::string& path : edited_) {
-      if (const auto line = EditedWords(as_written_, path).line_with(edits.front().word))
-        return add_unchecked(path, *line, "unmodelled-build");
-    }
     // With no build file edited, it comes of a file that a wildcard finds, or of the user's options.
     const auto read = std::ranges::find_if(edited_, [&](const std::string& path) { return one.has_read(path); });
     add_unchecked(read != edited_.end() ? *read
@@ -139,59 +134,59 @@ class Reporter {
                   0, "unmodelled-build");
   }
 
-  void report_commands(const Both<std::vector<OpaqueCommand>>& commands) {
-    const auto was_there = [&](const std::string& path) {
-      return system_of(path) == BuildSystem::CMake && trees_.before->has_file(path);
+  // Presets are compared as such. A database, or what Autotools writes, only repeats what other files say.
+  bool is_echo(const fs::path& path) const {
+    if (system_of(path) == BuildSystem::CompileCommands)
+      return builds_.front().has_read(path) || !trees_.before->has_file(path) || !trees_.after->has_file(path);
+    return path.filename() == probe::kPresetsFile || changed_.contains(path.string() + ".ac") ||
+           (path.extension() == ".in" && changed_.contains(fs::path(path).replace_extension(".am")));
+  }
+
+  void report_build_file(const std::string& path, const ScriptEdits& edits) {
+    const auto is_its_like = [&](const std::string& old) {
+      return system_of(path) ? system_of(old) == system_of(path)
+                             : fs::path(old).filename() == fs::path(path).filename();
     };
-    // A build that the change brings in or takes away has nothing to differ from.
-    if (!trees_.before->has_file("CMakeLists.txt") && std::ranges::none_of(edited_, was_there)) return;
-    for (const Side side : {Side::New, Side::Old}) {
-      for (const OpaqueCommand& command : commands[side]) {
-        if (std::ranges::count(commands[other(side)], command.texts, &OpaqueCommand::texts) == 0)
-          add_unchecked(command.file, command.line, "unmodelled-build");
-      }
+    // No user depends on a way to build that the change brings in.
+    if (llvm::none_of(trees_.before->files(), is_its_like)) return;
+    const bool was_read = llvm::all_of(builds_, [&](const Builds& one) { return one.has_read(path); });
+    if (was_read && system_of(path) == BuildSystem::CompileFlags) return;
+    const Clause* edit = edits.first_in(path, was_read);
+    const bool is_unread_code = is_template(path) && !was_read && !tree_with(path).is_for_trying_out(path) &&
+                                differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path));
+    if (edit == nullptr && !is_unread_code) return;
+    if (!was_read && probe::kind_of(path) == FileKind::Build) {
+      add_unknown(path, "it can change how the code is compiled, and the flags were not taken from it");
+    } else {
+      add_unchecked(path, edit->statement->line,
+                    was_read && edit->is_conditional ? "inactive-branch" : "unmodelled-build");
     }
   }
 
-  // A generator, its data, a version script. If the code that is generated differs, the verdicts on that speak for it.
-  void report_input(const std::string& path, const std::vector<OpaqueCommand>& commands) {
-    const auto names_it = [&](const OpaqueCommand& command) {
-      return std::ranges::any_of(command.texts, [&](const std::string& text) { return may_name(text, path); });
+  // A generator, its data, a version script, a file that is installed, a script that compiles the library.
+  void report_input(const std::string& path, const Script& script, const std::vector<std::string>& programs) {
+    const probe::Tree& tree = *trees_.before;
+    if (!tree.has_file(path) || !as_written_.concordance().includers_of(path).empty()) return;
+    if (llvm::StringRef(fs::path(path).stem().native()).equals_insensitive("version") && tree.text(path).size() < 32)
+      return;
+    const bool is_program = is_script(tree, path);
+    if (is_program && !differ_in_meaning(path, tree.text(path), trees_.after->text(path))) return;
+    const auto is_compiled_by_it = [&](const std::string& source) {
+      return probe::kind_of(source) == FileKind::Source &&
+             mentions(tree.text(path), fs::path(source).filename().native()) &&
+             tree.owner_of(source) == probe::Owner::Library;
     };
-    const bool is_run = std::ranges::any_of(commands, names_it) || (!has_build_ && is_script(tree_with(path), path));
+    const auto runs_it = [&](const std::string& program) { return may_name(tree.text(program), path); };
+    const bool is_named = script.names(path) || llvm::any_of(programs, runs_it) ||
+                          (is_program && !has_build_ && tree.owner_of(path) == probe::Owner::Library &&
+                           !probe::sounds_auxiliary(path) && llvm::any_of(tree.files(), is_compiled_by_it));
     for (const Builds& one : builds_) {
-      const probe::Build& build = one.setups().back().build;
-      if ((is_run || is_unread_input(build, path)) && one.setups().front().build.generated == build.generated)
+      const Both<const probe::Build*> builds{&one.setups().front().build, &one.setups().back().build};
+      // If the code that is generated differs, the verdicts on that speak for it.
+      if ((is_named || is_unread_input(*builds.after, path)) && builds.before->generated == builds.after->generated &&
+          std::ranges::count(builds.after->compilations, path, &probe::Compilation::source) == 0)
         add_unchecked(path, 0, "unmodelled-build");
     }
-  }
-
-  void report_words(const std::string& path) {
-    const bool is_build_file = probe::kind_of(path) == FileKind::Build;
-    // A database only echoes the build, and one that a version lacks is shared.
-    if (system_of(path) == BuildSystem::CompileCommands &&
-        (builds_.front().has_read(path) || !trees_.before->has_file(path) || !trees_.after->has_file(path)))
-      return;
-    const EditedWords words(as_written_, path);
-    if (const auto line = words.fetching_line()) add_unchecked(path, *line, "unmodelled-build");
-    if (!is_build_file && has_build_) return;
-
-    if (is_build_file && std::ranges::all_of(builds_, [&](const Builds& one) { return one.has_read(path); })) {
-      SeenFlags seen;
-      for (const Builds& one : builds_) add_flags(one, seen);
-      if (const auto line = is_template(path) ? std::nullopt : words.unheeded_line(seen))
-        add_unchecked(path, *line, "inactive-branch");
-      if (!trees_.before->has_file(path) || !trees_.after->has_file(path)) return;
-      for (const auto line : {words.reconditioned_line(seen), words.latent_line(seen)}) {
-        if (line) add_unchecked(path, *line, "inactive-branch");
-      }
-      return;
-    }
-    // Where it is the only build that there is, and could not be run, any edit may count.
-    const bool is_understood =
-        !is_build_file || (!is_template(path) && (has_build_ || builds_.front().could_run(path)));
-    if (!is_understood || words.may_set_flags())
-      add_unknown(path, "it can change how the code is compiled, and the flags were not taken from it");
   }
 
   void report_presets() {
@@ -206,7 +201,7 @@ class Reporter {
   const Codebase& as_written_;
   Both<const probe::Tree*> trees_;
   probe::Paths changed_;
-  std::vector<std::string> edited_;  // those of them that are build files, or that one may read
+  std::vector<std::string> edited_;  // those of them that are build files
   const std::deque<Builds>& builds_;
   bool has_build_;
   Report& report_;

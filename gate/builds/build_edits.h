@@ -1,6 +1,5 @@
-// An edit to a build file usually shows in the flags, and is judged through them. This reports those that cannot: the
-// file is not read; the edit is to a part, such as a Release branch, that no judged configuration takes; or it is about
-// what no verdict covers, such as the link or a dependency that is fetched.
+// An edit to a build file may show in the flags, and is then judged through them. This reports every other edit to the
+// build, or to a file that the build or the code names, unless it is shown to be harmless.
 #pragma once
 
 #include <deque>

@@ -7,7 +7,7 @@
 
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
-#include "gate/builds/cmake_script.h"
+#include "gate/builds/script.h"
 #include "gate/builds/ignored.h"
 #include "gate/builds/owners.h"
 #include "probe/build/flag_sorter.h"

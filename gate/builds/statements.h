@@ -1,38 +1,38 @@
-// What no build shows of an edit is compared as text, which must not depend on how a build file is laid out. So this
-// takes one of CMake, Make or Meson apart into statements, and those into words.
+// Build files are compared as text, which must not depend on comments or layout. So this takes one apart into
+// statements, and those into words. It knows three grammars: CMake's, that of Meson and Bazel, and Make's, which serves
+// for any other file of lines.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "core/model/text.h"
-#include "gate/builds/build_files.h"
+#include "core/system/snapshot.h"
 
 namespace equiv::gate {
 
-// One command, assignment or rule, however many lines it takes.
+// One command, assignment, rule or line of a recipe.
 struct Statement {
-  std::uint32_t line = 0;
-  std::string conditions;
-  std::string text;
-  std::vector<std::string> words;
-  std::string command;   // in lower case
-  std::string variable;  // that it assigns
-  std::string goal;      // to which Make confines the assignment
-  std::string rule;      // the targets of the Make rule in whose recipe it stands
-  bool overwrites = false;
+  struct Word {
+    std::string text;   // without quotes; a variable of Meson's is spelt ${name}
+    std::string key;    // the scope or the keyword argument that it belongs to
+    std::string guard;  // the generator expression around it
+  };
 
-  // What tells it from the others, whatever its values.
-  std::string head() const {
-    return conditions + goal + ' ' + (!variable.empty() ? variable : command + ' ' + word(command.empty() ? 0 : 1));
-  }
-  std::string word(std::size_t index) const { return index < words.size() ? words[index] : ""; }
-  bool reads(const std::string& name) const {
-    return !name.empty() && (mentions(text, name) || mentions(conditions, name));
-  }
+  std::uint32_t line = 0;
+  std::vector<std::string> conditions;  // the branches, loops and functions around it, the outermost first
+  std::string command;                  // in lower case; for an assignment, its operator
+  std::string subject;                  // the target or the rule that it is about
+  std::string variable;                 // that it assigns
+  std::vector<Word> words;
+
+  std::string word(std::size_t index) const { return index < words.size() ? words[index].text : ""; }
 };
 
-// Without those for tests, examples or documents.
+// The commands of a Make rule's first line, of the lines below it, and of a line that is nothing else.
+inline constexpr std::string_view kRule = ":";
+inline constexpr std::string_view kRecipe = "\t";
+inline constexpr std::string_view kLine = "line";
+
 std::vector<Statement> statements_of(const fs::path& build_file, std::string_view text);
 
 }  // namespace equiv::gate

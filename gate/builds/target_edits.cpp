@@ -47,7 +47,7 @@ class Comparer {
     }
   }
 
-  std::vector<TargetEdit> compare() && {
+  std::vector<std::string> compare() && {
     note_difference("the build", "flag", {builds_.before->unjudged, builds_.after->unjudged});
     note_difference("the build", "step", {builds_.before->steps, builds_.after->steps});
     note_withdrawn_headers();
@@ -82,7 +82,7 @@ class Comparer {
     note_withdrawn_folders(name, targets);
     if (llvm::is_contained(targets.before->libraries, "m") && !llvm::is_contained(targets.after->libraries, "m") &&
         needs_libm(*targets.after))
-      edits_.push_back({"m", fmt::format("{} loses the library m", name)});
+      edits_.push_back(fmt::format("{} loses the library m", name));
     note_difference(name, "library", those(&Target::libraries, [&](const auto& one) { return is_outside(one); }));
     // A source that enters or leaves the whole build is judged by the functions that it brings or takes.
     note_difference(name, "input", those(&Target::sources, [&](const std::string& source) {
@@ -108,7 +108,7 @@ class Comparer {
                header.native().starts_with((place / "").native());
       };
       if (trees_.after->files().contains(header) && llvm::none_of(builds_.after->installed, still_has_it))
-        edits_.push_back({header.filename(), fmt::format("the build no longer installs {}", header.string())});
+        edits_.push_back(fmt::format("the build no longer installs {}", header.string()));
     }
   }
 
@@ -118,10 +118,10 @@ class Comparer {
       const auto is_it = [&](const Target& is) { return is.name == was.name && is.is_installed; };
       if (was.is_installed && (was.kind != Target::Kind::Program || was.role != Role::Auxiliary) &&
           llvm::none_of(builds_.after->targets, is_it))
-        edits_.push_back({was.name, fmt::format("the build no longer installs {}", was.name)});
+        edits_.push_back(fmt::format("the build no longer installs {}", was.name));
       const auto is_alike = [&](const Target& is) { return is.name == was.name && is.kind == was.kind; };
       if (is_library_for_users(was) && llvm::none_of(builds_.after->targets, is_alike))
-        edits_.push_back({was.name, fmt::format("the build no longer makes the library {}", was.name)});
+        edits_.push_back(fmt::format("the build no longer makes the library {}", was.name));
     }
   }
 
@@ -145,7 +145,7 @@ class Comparer {
           (folder.starts_with(probe::kGeneratedFolder)
                ? llvm::any_of(llvm::make_first_range(builds_.after->generated), is_in_it)
                : has_header(is_in_it)))
-        edits_.push_back({folder, fmt::format("{} loses the include folder {}", name, folder)});
+        edits_.push_back(fmt::format("{} loses the include folder {}", name, folder));
     }
   }
 
@@ -199,7 +199,7 @@ class Comparer {
       if (now != targets_.after.end() && now->second.libraries == target.libraries) continue;
       for (const std::string& source : target.sources) {
         if (is_archived(source, Side::New) && !is_archived(source, Side::Old) && depends_on_order(source))
-          edits_.push_back({source, fmt::format("{} now reaches its users through an archive", source)});
+          edits_.push_back(fmt::format("{} now reaches its users through an archive", source));
       }
     }
   }
@@ -217,15 +217,14 @@ class Comparer {
       for (const std::string& name : names[side]) {
         const bool only_allows_more = side == Side::New && name == probe::kPositionIndependent;
         if (!names[other(side)].contains(name) && !only_allows_more)
-          edits_.push_back(
-              {name, fmt::format("{} {} the {} {}", holder, side == Side::New ? "gains" : "loses", kind, name)});
+          edits_.push_back(fmt::format("{} {} the {} {}", holder, side == Side::New ? "gains" : "loses", kind, name));
       }
     }
   }
 
   void note_order(const std::string& holder, const Both<Names>& names) {
     const auto [was, is] = std::ranges::mismatch(names.before, names.after);
-    if (is != names.after.end()) edits_.push_back({*is, fmt::format("{} now links {} before {}", holder, *is, *was)});
+    if (is != names.after.end()) edits_.push_back(fmt::format("{} now links {} before {}", holder, *is, *was));
   }
 
   Both<const Build*> builds_;
@@ -233,12 +232,12 @@ class Comparer {
   Both<std::set<std::string>> compiled_;
   Both<std::map<std::string, Target>> targets_;
   std::set<std::string> own_files_;
-  std::vector<TargetEdit> edits_;
+  std::vector<std::string> edits_;
 };
 
 }  // namespace
 
-std::vector<TargetEdit> target_edits(const Both<const Build*>& builds, const Both<const probe::Tree*>& trees) {
+std::vector<std::string> target_edits(const Both<const Build*>& builds, const Both<const probe::Tree*>& trees) {
   return Comparer(builds, trees).compare();
 }
 

@@ -12,13 +12,8 @@
 
 namespace equiv::gate {
 
-struct TargetEdit {
-  std::string word;  // that the edit to a build file is likely to hold
-  std::string account;
-};
-
-// Tests and examples are passed over.
-std::vector<TargetEdit> target_edits(const Both<const probe::Build*>& builds, const Both<const probe::Tree*>& trees);
+// An account of each. Tests and examples are passed over.
+std::vector<std::string> target_edits(const Both<const probe::Build*>& builds, const Both<const probe::Tree*>& trees);
 
 // Whether the file goes into a target without being C or C++, or a step or a linker option names it.
 bool is_unread_input(const probe::Build& build, const std::string& path);

@@ -75,6 +75,8 @@ class LinkChecker {
   void report() {
     report_clashes();
     report_lost_definitions();
+    // A clash or a lost definition can be any function's. The rest is about other functions than those selected.
+    if (!selection_.functions.empty()) return;
     for (const Node* after : analysis_.programs().after->entries()) {
       if (after->symbol->name == probe::kStartUpSymbol) report_start_up(*after);
       for (const Node* before : graphs_.before->exported(after->symbol->name)) {
@@ -105,6 +107,15 @@ class LinkChecker {
       add_unknown(file, {Reason::AmbiguousSymbol,
                          fmt::format("it defines {}, and so does {}; the linker {}", clash.first->readable_name(),
                                      rival, clash.breaks_link() ? "refuses that" : "keeps one of them for both")});
+    }
+    // The callers of the definition that the linker dropped now get another, though each unit's code is the same.
+    for (const probe::Clash& clash : probe::ended_clashes(graphs_, recipes)) {
+      const std::string& first = clash.first->index->unit.path;
+      const std::string& second = clash.second->index->unit.path;
+      add_unknown(
+          changed.contains(first) ? first : second,
+          {Reason::AmbiguousSymbol, fmt::format("{} and {} both defined {}, and the linker kept one of them for both",
+                                                first, second, clash.first->readable_name())});
     }
   }
 
@@ -189,7 +200,6 @@ class LinkChecker {
 }  // namespace
 
 void report_link_edits(const Analyses& analyses, const Selection& selection, Report& report) {
-  if (!selection.functions.empty()) return;
   for (const Analysis& analysis : analyses) LinkChecker(analysis, selection, report).report();
 }
 

@@ -67,7 +67,7 @@ const Shipped kEntryPoints[] = {
      {{"p.h", "struct S; int f(unsigned); int g();"}, {"a.cc", kUsesS + "int S::g(unsigned n) { return n & 255; }"}},
      {{"a.cc", kUsesS + "int S::g(unsigned n) { return n & 15; }"}}},
     {"no_longer_installed", 3, "CMakeLists.txt unmodelled-build", sharing_a_helper({{kLists, cmake(kInstalls)}}), {{kLists, cmake(kLibrary)}}},
-    {"installed_in_another_way", 0, "", sharing_a_helper({{kLists, cmake(kInstalls)}}),
+    {"installed_in_another_way", 3, "CMakeLists.txt unmodelled-build", sharing_a_helper({{kLists, cmake(kInstalls)}}),
      {{kLists, cmake(kLibrary + "set_target_properties(p PROPERTIES PUBLIC_HEADER p.h)\ninstall(TARGETS p PUBLIC_HEADER DESTINATION include)")}}},
     {"in_a_public_table", 3, "helper DIVERGES",
      {{"p.h", "int f(void); extern int (*const table[1])(unsigned);"}, {"b.c", kHelper},

@@ -57,6 +57,10 @@ const std::vector<Case> kCases{
      {{"a.cpp", "inline" + kCounts + "int f() { return next(); }"}, {"b.cpp", "int g();{+inline" + kCounts + "int h() { return next(); }+}"}}},
     {"OldClashIsLeftAlone", "",
      {{"a.cpp", kHalf}, {"b.cpp", "inline int scale(int x) { return x / 4; } int g(int x) { return scale(x); } {+int h() { return 1; }+}"}}},
+    {"OldClashIsEnded", "kept one of them",
+     {{"a.cpp", kHalf}, {"b.cpp", "[-inline-]{+static+} int scale(int x) { return x / 4; } int g(int x) { return scale(x); }"}}},
+    {"EqualCopyIsMadeStatic", "",
+     {{"a.cpp", kHalf}, {"b.cpp", "[-inline-]{+static+} int scale(int x) { return x / 2; } int g(int x) { return scale(x); }"}}},
     {"TemplateTakesAName", kMerged,
      {{"a.cpp", "template <class T> T scale(T x) { return x / 2; } int f(int x) { return scale(x); }"},
       {"b.cpp", "{+template <class T> T scale(T x) { return x / 4; }+} int g(int x) { return [-x / 4-]{+scale(x)+}; }"}}},
@@ -91,6 +95,14 @@ const std::vector<Case> kCases{
      {{"a.c", kLevel}, {"b.cpp", "{+#include <iostream>\n#include <vector>\nstatic std::vector<std::string> names{\"a\"}; int g() { return names.size(); }+}"}}},
 };
 // clang-format on
+
+TEST(LinkEditsOfOneFunction, AreReported) {
+  const Workspace workspace;
+  for (const Side side : kSides) workspace.commit({{"a.cpp", kHalf}, {"b.cpp", version_of(kQuarter, side)}});
+  const Answer answer = workspace.diff(with_ample_time({"HEAD~1", "HEAD", "--no-hunt", "--function", "g"}));
+  EXPECT_EQ(answer.status, 3) << answer.output;
+  EXPECT_THAT(answer.report().dump(), ::testing::HasSubstr(kMerged));
+}
 
 INSTANTIATE_TEST_SUITE_P(, LinkEdits, ::testing::ValuesIn(kCases), [](const auto& test) { return test.param.name; });
 

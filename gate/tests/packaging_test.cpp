@@ -57,7 +57,7 @@ const Shipped kPackaging[] = {
     replacing("folder_dropped", 3, kLists, kNested, "add_subdirectory(data)", "", kNestedFiles),
     replacing("folder_excluded", 3, kLists, kNested, "(data)", "(data EXCLUDE_FROM_ALL)", kNestedFiles),
     replacing("folder_respelled", 0, kLists, kNested, "(data)", "(./data/)", kNestedFiles),
-    replacing("idle_folder_dropped", 0, kLists, kNested, "add_subdirectory(idle)", "", kNestedFiles),
+    replacing("idle_folder_dropped", 3, kLists, kNested, "add_subdirectory(idle)", "", kNestedFiles),
     replacing("script_dropped", 3, kLists, kNested, "include(ship.cmake)", "", kNestedFiles),
     replacing("project_name", 3, kLists, kSettings, "project(p", "project(P"),
     replacing("project_version", 0, kLists, kSettings, "project(p", "project(p VERSION 2 LANGUAGES"),
@@ -68,7 +68,7 @@ const Shipped kPackaging[] = {
     replacing("library_renamed", 3, kLists, cmake("add_library(p a.c)"), "(p a.c", "(q a.c"),
     replacing("make_library_dropped", 3, "Makefile", kTwoLibraries, " libp.so", ""),
     replacing("make_default_goal", 3, "Makefile", kTwoLibraries, "all:", "clean:\n\trm a.o\nall:"),
-    replacing("make_default_goal_renamed", 0, "Makefile", kTwoLibraries, "all:", "libs:"),
+    replacing("make_default_goal_renamed", 3, "Makefile", kTwoLibraries, "all:", "libs:"),
     replacing("make_destination", 3, "Makefile", kMakefile, "$(DIR)/p", "$(DIR)"),
     replacing("make_variable", 3, "Makefile", kMakefile, "/usr/share", "/opt"),
     replacing("make_addition", 0, "Makefile", kMakefile, "cp ", "cp fees.txt \\\n\t  "),
@@ -80,8 +80,99 @@ const Shipped kPackaging[] = {
     replacing("config_dependency", 3, "pConfig.cmake.in", kConfig, "find_dependency(Threads)", ""),
     replacing("config_comment", 0, "pConfig.cmake.in", kConfig, "include(", "# The targets.\ninclude( "),
 };
+
+const std::string kPlain = cmake(R"(option(FAST "Be fast" OFF)
+set(SOURCES a.c)
+add_library(p ${SOURCES})
+target_compile_options(p PRIVATE -Wall)
+target_sources(p PUBLIC FILE_SET HEADERS BASE_DIRS . FILES p.h)
+function(ship file place)
+  install(FILES ${file} DESTINATION ${place})
+endfunction()
+ship(rates.txt etc)
+if(FAST)
+  set_target_properties(p PROPERTIES UNITY_BUILD ON)
+endif()
+# end)");
+const std::string kMake = "PREFIX ?= /usr\nCFLAGS += -Wall\nall: libp.a\nlibp.a: a.o\n\t$(AR) r $@ $^\na.o: p.h\n"
+                          "install: all\n\tinstall -m 644 libp.a $(DESTDIR)$(PREFIX)/lib\n# end\n";
+const std::string kMesonUse = "project('p', 'c', version: '1')\nargs = ['-DWIDE']\np = library('p', 'a.c')\n"
+                              "dep = declare_dependency(link_with: p, compile_args: args)\n# end\n";
+const std::string kReturnsN = "int f(void) { return N; }\n";
+const std::string kBazel = "cc_library(name = \"p\", srcs = [\"a.c\"], copts = [\"-Wall\"], alwayslink = True)\n";
+
+Shipped finding(std::string text, Shipped row) {
+  row.finding = std::move(text);
+  return row;
+}
+Shipped in_a_branch(const Shipped& row) { return finding(row.after.begin()->first + " inactive-branch", row); }
+Shipped appending(const std::string& name, int status, const std::string& statement) {
+  return replacing(name, status, kLists, kPlain, "# end", statement);
+}
+Shipped in_bazel(const std::string& name, int status, const std::string& from, const std::string& to) {
+  return finding(status == 0 ? "" : "BUILD UNKNOWN", replacing(name, status, "BUILD", kBazel, from, to, {{kLists, kPlain}}));
+}
+Shipped splitting(const std::string& name, const std::string& found, Files before, Files after) {
+  before.emplace("a.c", kOne + "int g(void) { return 2; }\n");
+  after.insert({{"a.c", kOne}, {"b.c", "int g(void) { return 2; }\n"}});
+  return {name, found.empty() ? 0 : 3, found, before, after};
+}
+
+// No table of the product names any of these.
+const Shipped kUnforeseen[] = {
+    appending("excluded", 3, "set_target_properties(p PROPERTIES EXCLUDE_FROM_ALL ON)"),
+    appending("debug_postfix", 3, "set(CMAKE_DEBUG_POSTFIX d)"),
+    appending("runtime_library", 3, "set(CMAKE_MSVC_RUNTIME_LIBRARY MultiThreaded)"),
+    appending("output_folder", 3, "set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY out)"),
+    appending("forced_build_type", 3, "set(CMAKE_CONFIGURATION_TYPES Debug CACHE STRING \"\" FORCE)"),
+    appending("policy", 3, "cmake_policy(SET CMP0077 OLD)"),
+    appending("required_package", 3, "find_package(Threads REQUIRED)"),
+    appending("sanitizer", 3, "target_compile_options(p PRIVATE -fsanitize=address)"),
+    appending("install_code", 3, "install(CODE \"file(REMOVE x)\")"),
+    in_a_branch(appending("refused_platform", 3, "if(WIN32)\nmessage(FATAL_ERROR no)\nendif()")),
+    in_a_branch(replacing("early_return", 3, kLists, kPlain, "ship(rates", "if(APPLE)\nreturn()\nendif()\nship(rates")),
+    in_a_branch(replacing("property_in_a_branch", 3, kLists, kPlain, "UNITY_BUILD ON", "UNITY_BUILD OFF")),
+    replacing("base_folder", 3, kLists, kPlain, "BASE_DIRS .", "BASE_DIRS .."),
+    replacing("own_function", 3, kLists, kPlain, "rates.txt etc", "rates.txt share"),
+    replacing("option_renamed", 3, kLists, kPlain, "option(FAST", "option(QUICK"),
+    replacing("newer_cmake", 3, kLists, kPlain, "3.16", "3.23"),
+    replacing("make_destdir", 3, "Makefile", kMake, "$(DESTDIR)", ""),
+    replacing("make_mode", 3, "Makefile", kMake, "644", "600"),
+    replacing("make_prefix_fixed", 3, "Makefile", kMake, "?=", "="),
+    replacing("make_users_flags", 3, "Makefile", kMake, "CFLAGS +=", "CFLAGS ="),
+    replacing("make_archiver", 3, "Makefile", kMake, "$(AR)", "ar"),
+    replacing("make_header_dependency", 3, "Makefile", kMake, "a.o: p.h", "a.o:"),
+    replacing("make_install_builds_nothing", 3, "Makefile", kMake, "install: all", "install:"),
+    replacing("meson_variable", 3, "meson.build", kMesonUse, "'-DWIDE'", ""),
+    replacing("meson_dependency_renamed", 3, "meson.build", kMesonUse, "dep =", "p_dep ="),
+    in_bazel("bazel_attribute", 3, "True", "False"),
+    splitting("second_build_left_behind", "Makefile unmodelled-build", {{kLists, cmake("add_library(p a.c)")}, {"Makefile", archive("")}},
+              {{kLists, cmake("add_library(p a.c b.c)")}}),
+    {"macro_left_behind", 3, "Makefile unmodelled-build",
+     {{"a.c", "#define N 1\n" + kReturnsN}, {kLists, kPlain}, {"p.h", ""}, {"rates.txt", ""}, {"Makefile", archive("")}},
+     {{"a.c", kReturnsN}, {kLists, kPlain + "add_definitions(-DN=1)"}}},
+};
+
+const Shipped kEveryday[] = {
+    {"macro_moved", 0, "", {{"a.c", "#define N 1\n" + kReturnsN}, {"Makefile", archive("")}}, {{"a.c", kReturnsN}, {"Makefile", archive("-DN=1")}}},
+    appending("message", 0, "message(STATUS done)"),
+    appending("test", 0, "enable_testing()\nadd_executable(p_test a.c)\ntarget_link_libraries(p_test p)\nadd_test(NAME t COMMAND p_test)"),
+    appending("probed_warning", 0, "include(CheckCCompilerFlag)\ncheck_c_compiler_flag(-Wvla HAS_VLA)\nif(HAS_VLA)\nadd_compile_options(-Wvla)\nendif()"),
+    appending("option", 0, "option(SMALL \"Be small\" OFF)\nif(SMALL)\nadd_definitions(-DSMALL)\nendif()"),
+    appending("installed_file", 0, "install(FILES fees.txt DESTINATION etc)"),
+    appending("version", 0, "set_target_properties(p PROPERTIES VERSION 1.2.0 SOVERSION 1)"),
+    replacing("help_text", 0, kLists, kPlain, "Be fast", "Be quick"),
+    replacing("make_warnings", 0, "Makefile", kMake, "CFLAGS += -Wall", "WARNINGS = -Wall -Wextra\nCFLAGS += $(WARNINGS)"),
+    replacing("make_test", 0, "Makefile", kMake, "# end", "check: libp.a\n\t./run\n.PHONY: check"),
+    replacing("meson_version", 0, "meson.build", kMesonUse, "'1'", "'2'"),
+    in_bazel("bazel_warning", 0, "-Wall", "-Wextra"),
+    splitting("split_in_both_builds", "", {{kLists, cmake("set(S a.c)\nadd_library(p ${S})")}, {"Makefile", archive("")}},
+              {{kLists, cmake("set(S a.c b.c)\nadd_library(p ${S})")}, {"Makefile", "libp.a: a.o b.o\n\tar r $@ $^\n"}}),
+};
 // clang-format on
 
+INSTANTIATE_TEST_SUITE_P(Unforeseen, WhatShips, ::testing::ValuesIn(kUnforeseen), kByName);
+INSTANTIATE_TEST_SUITE_P(Everyday, WhatShips, ::testing::ValuesIn(kEveryday), kByName);
 INSTANTIATE_TEST_SUITE_P(Packaging, WhatShips, ::testing::ValuesIn(kPackaging), kByName);
 
 }  // namespace
