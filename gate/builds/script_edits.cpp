@@ -149,6 +149,16 @@ bool ScriptEdits::is_shown(std::string_view word, Side side) const {
 bool ScriptEdits::is_seen(const Clause& clause, Side side) const {
   const Script& script = *scripts_[side];
   const Statement& statement = *clause.statement;
+  // A new value in a branch that a build took, which has stayed where it was.
+  const auto has_it = [&](Side one) {
+    return mentions(shown_[one], clause.word) || mentions(shown_[one], "-D" + clause.word);
+  };
+  const auto is_counterpart = [&](const Clause& one) {
+    return one.context == clause.context && one.word != clause.word && setting_in(one.word) == setting_in(clause.word);
+  };
+  if (clause.effect == Effect::Listed && has_it(side) && !has_it(other(side)) &&
+      has_clause(*scripts_[other(side)], is_counterpart))
+    return true;
   if (clause.effect != Effect::Compiled || has_unseen_target_) return false;
   if (clause.word.empty()) return script.is_fixed("${" + statement.variable + '}');
   if (probe::kind_of(clause.word) == FileKind::Header && !statement.subject.empty()) return true;

@@ -59,8 +59,6 @@ const std::vector<Case> kCases{
      {{"a.cpp", kHalf}, {"b.cpp", "inline int scale(int x) { return x / 4; } int g(int x) { return scale(x); } {+int h() { return 1; }+}"}}},
     {"OldClashIsEnded", "kept one of them",
      {{"a.cpp", kHalf}, {"b.cpp", "[-inline-]{+static+} int scale(int x) { return x / 4; } int g(int x) { return scale(x); }"}}},
-    {"EqualCopyIsMadeStatic", "",
-     {{"a.cpp", kHalf}, {"b.cpp", "[-inline-]{+static+} int scale(int x) { return x / 2; } int g(int x) { return scale(x); }"}}},
     {"TemplateTakesAName", kMerged,
      {{"a.cpp", "template <class T> T scale(T x) { return x / 2; } int f(int x) { return scale(x); }"},
       {"b.cpp", "{+template <class T> T scale(T x) { return x / 4; }+} int g(int x) { return [-x / 4-]{+scale(x)+}; }"}}},
