@@ -29,6 +29,21 @@ TEST_F(ChangedDeclarations, FailTheRunInEveryFormat) {
   EXPECT_THAT(equiv({"log", "HEAD~1..HEAD"}).output, HasSubstr("LIMIT (changed)"));
 }
 
+TEST_F(ChangedDeclarations, IncludeAResultThatNoHeaderDeclares) {
+  const auto returning = [](const std::string& type) { return Files{{"a.c", type + " f(int x) { return x & 1; }\n"}}; };
+  const Answer answer = between(returning("int"), returning("long"));
+  EXPECT_EQ(answer.status, 3);
+  EXPECT_EQ(answer.report()["changed"][0]["name"], "f");
+  EXPECT_EQ(between(returning("int"), returning("signed")).status, 0);
+}
+
+TEST_F(ChangedDeclarations, LetAConstructorBeDefaultedIfItDoesTheSame) {
+  const auto with = [](const std::string& members) { return Files{{"a.hpp", "struct S { " + members + " };\n"}}; };
+  const Files written = with("S() : n(1) {} ~S() {} int n;");
+  EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 1;")).status, 0);
+  EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 2;")).status, 3);
+}
+
 TEST_F(ChangedDeclarations, AreListedOnceAfterAMerge) {
   between(with_limit("8"), with_limit("4"), {"--shard", "1/2", "--write", "json=1.json"});
   diff({"HEAD~1", "HEAD", "--shard", "2/2", "--write", "json=2.json"});

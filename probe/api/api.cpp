@@ -8,12 +8,12 @@
 namespace equiv::probe::api {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_bit, end_bit, is_private, starts_as_zero,
-                                   has_lifetime_effects)
+                                   has_lifetime_effects, hides_inherited)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, abilities,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, facets,
                                    value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,
-                                   may_go, is_guard, traits, uses, hides, is_virtual, is_special, is_union, fields,
-                                   layout, virtuals)
+                                   may_go, has_outer_overloads, uses, symbols, effect, plain_members, is_special,
+                                   is_union, fields, layout, virtuals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)
 
 namespace {

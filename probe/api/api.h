@@ -4,7 +4,8 @@
 //
 //   namespace v1 { struct Size { int w; }; }  using v1::Size;
 //
-// gives v1::Size and Size, with one entity. Function bodies are left out, since the engines judge those.
+// gives v1::Size and Size, with one entity. A description says all that the declaration does, whether or not it
+// matters: what may differ is for harmless.h to say. Function bodies are left to the engines.
 #pragma once
 
 #include <cstdint>
@@ -26,6 +27,7 @@ struct Field {
   bool is_private = false;
   bool starts_as_zero = false;
   bool has_lifetime_effects = false;  // by the project's code, in an order that only callers compile
+  bool hides_inherited = false;
 };
 
 // Only of a record whose fields are all public.
@@ -36,17 +38,39 @@ struct Layout {
   bool operator==(const Layout&) const = default;
 };
 
-// The abilities that a comparison looks at for their own sake. The rest are only compared and shown.
-inline constexpr const char* kCalls = "calls";
-inline constexpr const char* kOverriding = "overriding";
-inline constexpr const char* kNotOverriding = "subclasses that do not override it";
-inline constexpr const char* kPositionalInitialisers = "aggregate initialisation";
-inline constexpr const char* kImplicitConstructor = "construction from the defaults of its fields";
-inline constexpr const char* kCLinkage = "linking as a C function";
+// Such as "noexcept", or "parameter 1" with the value "char *". A name's first word says what sort of facet it is.
+using Facets = std::map<std::string, std::string>;
+
+// The facets that a comparison looks at for their own sake.
+inline constexpr const char* kAggregate = "aggregate";
+inline constexpr const char* kBody = "body";  // a digest
+inline constexpr const char* kCLinkage = "extern-C";
+inline constexpr const char* kDeleted = "deleted";
+inline constexpr const char* kImplicitConstructor = "implicit-constructor";
+inline constexpr const char* kProtected = "protected";
+inline constexpr const char* kPure = "pure";
+inline constexpr const char* kStrongDefinition = "defined-in-each-includer";
+inline constexpr const char* kVirtual = "virtual";
 
 struct Declaration {
-  // An Option is a macro that callers may define. A Use is an expression that was asked about.
-  enum class Kind { Macro, Constant, Enumerator, Enum, Record, Alias, Using, Function, Concept, Pragma, Option, Use };
+  // An Option is a macro that callers may define. A Use is an expression that was asked about. An Include is one of the
+  // system's headers. Whatever has no kind of its own is Other, and is known by its text.
+  enum class Kind {
+    Macro,
+    Constant,
+    Enumerator,
+    Enum,
+    Record,
+    Alias,
+    Using,
+    Function,
+    Concept,
+    Pragma,
+    Option,
+    Use,
+    Include,
+    Other
+  };
   // What is Indirect is not for callers to name, but a public declaration leads to it. It may go, but not change.
   enum class Exposure { Public, Indirect, Private };
 
@@ -58,27 +82,33 @@ struct Declaration {
   std::string file;
   std::uint32_t line = 0;
 
-  std::string meaning;                 // any change to this reaches callers
-  std::set<std::string> abilities;     // what callers may rely on; to gain one is harmless
-  std::map<std::string, bool> traits;  // like abilities, but lost only where the question arises in both versions
-  std::vector<std::string> uses;       // of a function: expressions that call it, and may have compiled without it
-  std::string hides;                   // of a macro: what it changes in the system's headers; or empty
-  std::string value;                   // what a declaration of another kind must have to stand in for it; or empty
-  std::string specialises;             // the template, if this takes over some of its instances
+  std::string meaning;            // any change to this reaches callers
+  Facets facets;                  // all else that it says
+  std::vector<std::string> uses;  // of a function: expressions that call it, and may have compiled without it
+  std::set<std::string> symbols;  // of a function
+  std::string effect;             // what it does to callers who never name it; or empty
+  std::string value;              // what a declaration of another kind must have to stand in for it; or empty
+  std::string specialises;        // the template, if this takes over some of its instances
 
   std::optional<std::vector<std::string>> parameters;  // a function's types; as many empty ones for a macro
   bool is_variadic = false;                            // of a macro
   std::optional<std::string> expansion;                // of a macro that was asked about
   std::optional<std::string> captured_call;            // of an overload that was asked about; empty if it captures none
-  bool may_be_count = false;  // an enumerator that is placed and named as the count of the others
-  bool may_go = false;        // callers see it, but its name or that of its header says that it is not for them
-  bool is_guard = false;      // a deleted overload, which keeps calls from the others
-  bool is_virtual = false;
-  bool is_special = false;  // a constructor or an assignment, which the compiler may supply instead
+  bool may_be_count = false;         // an enumerator that is placed and named as the count of the others
+  bool may_go = false;               // callers see it, but its name or that of its header says that it is not for them
+  bool has_outer_overloads = false;  // the system's, or in a namespace around its own
+  bool is_special = false;           // a member that the compiler may supply instead
   bool is_union = false;
   std::vector<Field> fields;
   std::optional<Layout> layout;
   std::vector<std::string> virtuals;  // those that a class introduces, in order
+  // What its default constructor and its destructor do, where that is no more than to initialise its parts.
+  std::map<std::string, std::string> plain_members;
+
+  bool has(const std::string& facet) const { return facets.contains(facet); }
+  void note(bool is_so, const std::string& facet, const std::string& detail = "") {
+    if (is_so) facets[facet] = detail;
+  }
 };
 
 using Api = std::vector<Declaration>;

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "core/model/lexer.h"
+#include "probe/api/effects.h"
 #include "probe/api/enums.h"
 #include "probe/api/functions.h"
 #include "probe/api/macros.h"
@@ -42,53 +43,61 @@ struct Scope {
   }
 };
 
-// Of a base class; for one that depends on a template's arguments, that of the general template.
-const clang::CXXRecordDecl* definition_of(clang::QualType base) {
-  const clang::CXXRecordDecl* record = base->getAsCXXRecordDecl();
-  if (const auto* instance = base->getAs<clang::TemplateSpecializationType>();
-      record == nullptr && instance != nullptr) {
-    const auto* generic =
-        llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
-    if (generic != nullptr) record = generic->getTemplatedDecl();
-  }
-  return record != nullptr ? record->getDefinition() : nullptr;
-}
-
 // An instance of a template has the values of only those constants that happen to be used.
 bool is_inherited(const clang::Decl& member, const clang::CXXRecordDecl& base) {
-  if (member.isImplicit() || llvm::isa_and_nonnull<clang::CXXConstructorDecl>(member.getAsFunction())) return false;
+  if (member.isImplicit() ||
+      llvm::isa_and_nonnull<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(member.getAsFunction()))
+    return false;
   return isa<clang::CXXMethodDecl, clang::FunctionTemplateDecl, clang::TypedefNameDecl>(member) ||
          (isa<clang::VarDecl, clang::EnumDecl>(member) && base.getTemplateInstantiationPattern() == nullptr);
 }
 
-// Callers compile their own reads and writes of a variable by these.
-void describe_storage(const clang::VarDecl& variable, Declaration& described) {
-  const auto either = [&](bool is_so, const std::string& one, const std::string& other) {
-    described.traits[one] = is_so;
-    described.traits[other] = !is_so;
-  };
-  const clang::ASTContext& ast = variable.getASTContext();
-  clang::QualType type = ast.getBaseElementType(variable.getType().getNonReferenceType());
-  either(variable.getTLSKind() != clang::VarDecl::TLS_None, "a copy for each thread", "sharing among threads");
-  if (!type.isConstQualified())
-    either(variable.isExternallyVisible(), "sharing among sources", "a copy for each source");
-  for (std::string way; !type.isNull(); type = type->getPointeeType(), way += " through a pointer") {
-    described.traits["writes" + way] = !type.isConstQualified();
-    either(type.isVolatileQualified(), "volatile access" + way, "access that is not volatile" + way);
-    either(type->isAtomicType(), "atomic access" + way, "access that is not atomic" + way);
+void describe_variable(const clang::VarDecl& variable, const Printer& printer, Declaration& described) {
+  const clang::ASTContext& ast = printer.ast();
+  clang::QualType type = variable.getType().getCanonicalType();
+  if (const clang::ArrayType* array = ast.getAsArrayType(type); array != nullptr && !type->isDependentType()) {
+    if (const auto* sized = dyn_cast<clang::ConstantArrayType>(array))
+      described.facets["length"] = std::to_string(sized->getZExtSize());
+    described.facets["array"];
+    type = array->getElementType();
   }
+  const bool is_const = type.isConstant(ast);
+  type.removeLocalConst();
+  described.facets["type"] = printer.type(type);
+  described.note(is_const, "const");
+  described.note(variable.isUsableInConstantExpressions(ast), "constant-expression");
+  described.note(variable.getTLSKind() != clang::VarDecl::TLS_None, "thread_local");
+  described.note(!is_const && !variable.isExternallyVisible(), "copy-for-each-source");
+  described.note(variable.isExternallyVisible() && !variable.isInline() && !variable.isTemplated() &&
+                     !variable.isWeak() && variable.hasDefinition() != clang::VarDecl::DeclarationOnly,
+                 kStrongDefinition);
+}
+
+void describe_visibility(const clang::NamedDecl& named, Declaration& described) {
+  if (!isa<clang::FunctionDecl, clang::VarDecl, clang::RecordDecl>(named) || !named.isExternallyVisible()) return;
+  const clang::LinkageInfo linkage = llvm::cast<clang::NamedDecl>(named.getMostRecentDecl())->getLinkageAndVisibility();
+  if (linkage.isVisibilityExplicit())
+    described.facets[linkage.getVisibility() == clang::HiddenVisibility ? "hidden" : "exported"];
 }
 
 class Reader {
  public:
-  Reader(clang::Sema& sema, const Printer& printer, const Questions& questions, Api macros)
-      : sema_(sema), printer_(printer), questions_(questions), api_(std::move(macros)), reached_by_(api_.size()) {}
+  Reader(clang::Sema& sema, const Printer& printer, const Directives& directives, const Questions& questions,
+         Api macros)
+      : sema_(sema),
+        printer_(printer),
+        directives_(directives),
+        questions_(questions),
+        api_(std::move(macros)),
+        reached_by_(api_.size()) {}
 
   Api read() && {
     search(*printer_.ast().getTranslationUnitDecl(), {});
     answer_for_overloads();
     expose_what_is_mentioned();
+    add_conditions();
     add_packing();
+    llvm::append_range(api_, directives_.others);
     return std::move(api_);
   }
 
@@ -112,7 +121,9 @@ class Reader {
     if (isa<clang::LinkageSpecDecl>(member)) return search(*llvm::cast<clang::DeclContext>(&member), scope);
     if (const auto* befriended = dyn_cast<clang::FriendDecl>(&member)) return meet_friend(*befriended, scope);
     const auto* named = dyn_cast<clang::NamedDecl>(&member);
-    if (named == nullptr) return;
+    // An assertion holds, or else is part of its template.
+    if (isa<clang::StaticAssertDecl, clang::AccessSpecDecl, clang::EmptyDecl>(member)) return;
+    if (named == nullptr) return name_by_text(member, member.getDeclKindName(), scope);
     if (member.getLexicalDeclContext()->getRedeclContext()->getPrimaryContext() !=
         member.getDeclContext()->getRedeclContext()->getPrimaryContext()) {
       // What is defined outside its scope is met inside it, unless it is a specialisation.
@@ -137,14 +148,20 @@ class Reader {
     if (!meet_redirection(*named, scope)) name(*named, spelling_of(*named, scope), scope);
   }
 
-  // An operator or a function that is defined in a class, as its friend, belongs to the namespace around it.
+  // An operator or a function that is declared in a class, as its friend, belongs to the namespace around it.
   void meet_friend(const clang::FriendDecl& befriended, Scope scope) {
     const clang::NamedDecl* named = befriended.getFriendDecl();
     const clang::FunctionDecl* function = named != nullptr ? named->getAsFunction() : nullptr;
-    if (function == nullptr || !function->isThisDeclarationADefinition() || scope.is_under_alias) return;
+    if (function == nullptr || isa<clang::CXXMethodDecl>(function) || scope.is_under_alias) return;
+    const bool is_declared_elsewhere =
+        function->getLexicalDeclContext()->isDependentContext() ||
+        llvm::any_of(function->redecls(), [](const auto* one) { return one->getFriendObjectKind() == 0; });
+    if (!function->isThisDeclarationADefinition() && is_declared_elsewhere) return;
     const auto* home = dyn_cast<clang::NamespaceDecl>(function->getEnclosingNamespaceContext());
     while (home != nullptr && (home->isInline() || home->isAnonymousNamespace()))
       home = dyn_cast<clang::NamespaceDecl>(home->getParent());
+    scope.is_private |= home != nullptr && is_internal_namespace(*home);
+    scope.is_protected = false;
     scope.prefix = home != nullptr ? home->getQualifiedNameAsString() + "::" : "";
     name(*function, function->getNameAsString(), scope);
   }
@@ -158,7 +175,10 @@ class Reader {
     };
     if (const auto* directive = dyn_cast<clang::UsingDirectiveDecl>(&named)) {
       const clang::NamespaceDecl& space = *directive->getNominatedNamespace();
+      const std::size_t first = api_.size();
       lead_to(space, "namespace " + printer_.entity(space), scope);
+      if (!printer_.is_in_project(*space.getFirstDecl()) && api_.size() > first)
+        api_.back().effect = "brings in all the names of " + printer_.entity(space);
     } else if (const auto* alias = dyn_cast<clang::NamespaceAliasDecl>(&named)) {
       scope.is_private |= is_internal_namespace(*alias);
       lead_to(*alias->getNamespace(), alias->getNameAsString(), scope.inside(alias->getNameAsString()));
@@ -169,7 +189,7 @@ class Reader {
         const std::string spelling = spelling_of(target, scope);
         if (printer_.is_in_project(target)) {
           name(target, spelling, scope);
-        } else if (Declaration* described = add(Kind::Using, named, spelling, "", scope)) {
+        } else if (Declaration* described = add(Kind::Using, *shadow, spelling, "", scope)) {
           const auto* type = dyn_cast<clang::TypeDecl>(&target);
           described->meaning =
               type != nullptr ? printer_.type(printer_.ast().getTypeDeclType(type)) : printer_.entity(target);
@@ -182,9 +202,9 @@ class Reader {
   }
 
   std::string spelling_of(const clang::NamedDecl& named, const Scope& scope) const {
-    if (llvm::isa_and_nonnull<clang::CXXConstructorDecl>(named.getAsFunction())) {
+    if (llvm::isa_and_nonnull<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(named.getAsFunction())) {
       const llvm::StringRef owner = llvm::StringRef(scope.prefix).drop_back(2).split('<').first;
-      return owner.substr(owner.rfind(':') + 1).str();
+      return (isa<clang::CXXDestructorDecl>(named) ? "~" : "") + owner.substr(owner.rfind(':') + 1).str();
     }
     std::string spelling = named.getNameAsString();
     if (const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&named))
@@ -218,23 +238,28 @@ class Reader {
       name_enumerator(*enumerator, scope);
     } else if (const auto* variable = dyn_cast<clang::VarDecl>(&named)) {
       name_constant(*variable, spelling, scope);
-    } else if (const auto* function = dyn_cast<clang::FunctionDecl>(&named);
-               function != nullptr && !isa<clang::CXXDestructorDecl>(function)) {
+    } else if (const auto* function = dyn_cast<clang::FunctionDecl>(&named)) {
       if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope)) {
         describe_function(*function, printer_, *described);
         described->uses = uses_of(*function, printer_);
         overloads_[described->name].emplace_back(function, api_.size() - 1);
       }
+    } else if (!isa<clang::FieldDecl, clang::IndirectFieldDecl>(named)) {
+      name_by_text(named, spelling, scope);
+    }
+  }
+
+  void name_by_text(const clang::Decl& member, const std::string& spelling, const Scope& scope) {
+    const std::string text = printer_.text(member);
+    if (Declaration* described = place(Kind::Other, member, spelling, text, scope)) {
+      described->entity = described->name;
+      described->meaning = text;
     }
   }
 
   void name_alias(const clang::TypedefNameDecl& alias, const std::string& spelling, Scope scope) {
     const clang::QualType type = alias.getUnderlyingType();
-    if (Declaration* described = add(Kind::Alias, alias, spelling, "", scope)) {
-      described->meaning = printer_.type(type);
-      if (const unsigned bits = alias.getMaxAlignment()) described->meaning += fmt::format(", aligned to {}", bits / 8);
-      if (alias.hasAttr<clang::MayAliasAttr>()) described->abilities.insert("access to objects of any type");
-    }
+    if (Declaration* described = add(Kind::Alias, alias, spelling, "", scope)) described->meaning = printer_.type(type);
     // Callers may have no other name for what a pointer points to.
     const clang::TagDecl* tag = type->getAsTagDecl();
     const clang::TagDecl* pointee = type->getPointeeOrArrayElementType()->getAsTagDecl();
@@ -314,16 +339,13 @@ class Reader {
   void name_constant(const clang::VarDecl& declared, const std::string& spelling, const Scope& scope) {
     const clang::VarDecl* variable = nullptr;
     const clang::Expr* initialiser = declared.getAnyInitializer(variable);
-    if (initialiser == nullptr) {
-      variable = &declared;
-    } else if (isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) {
-      return;
-    }
+    if (initialiser == nullptr) variable = declared.getMostRecentDecl();
     Declaration* described = add(Kind::Constant, *variable, spelling, "", scope);
     if (described == nullptr) return;
-    describe_storage(*variable, *described);
+    describe_variable(*variable, printer_, *described);
     described->meaning = "declared";
-    if (initialiser == nullptr) return;
+    // The engines report a lambda's body.
+    if (initialiser == nullptr || isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) return;
     const clang::QualType type = variable->getType();
     const bool is_text = isa<clang::StringLiteral>(initialiser->IgnoreParenImpCasts());
     const bool is_dependent = initialiser->isInstantiationDependent() || type->isDependentType();
@@ -333,8 +355,8 @@ class Reader {
   }
 
   // Null if it is there already. The pointer lasts until the next call.
-  Declaration* add(Kind kind, const clang::NamedDecl& named, const std::string& spelling, const std::string& signature,
-                   const Scope& scope) {
+  Declaration* place(Kind kind, const clang::Decl& named, const std::string& spelling, const std::string& signature,
+                     const Scope& scope) {
     const auto [position, is_new] = positions_.try_emplace({scope.prefix + spelling, signature}, api_.size());
     if (!is_new) {
       if (!scope.is_private) api_[position->second].exposure = Exposure::Public;
@@ -346,13 +368,56 @@ class Reader {
                                       .exposure = scope.is_private ? Exposure::Private : Exposure::Public,
                                       .name = scope.prefix + spelling,
                                       .signature = signature,
-                                      .entity = printer_.entity(named),
                                       .file = printer_.file_of(named.getLocation()),
                                       .line = printer_.line_of(named.getLocation())});
     described.may_go = scope.may_go;
-    if (!scope.is_protected) described.abilities.insert("public access");
-    describe_template(named, printer_, described);
+    described.note(scope.is_protected, kProtected);
     return &described;
+  }
+
+  // With what declarations of every kind can have.
+  Declaration* add(Kind kind, const clang::NamedDecl& named, const std::string& spelling, const std::string& signature,
+                   const Scope& scope) {
+    Declaration* described = place(kind, named, spelling, signature, scope);
+    if (described == nullptr) return nullptr;
+    described->entity = printer_.entity(named);
+    if (!scope.is_under_alias && (kind == Kind::Using || !scope.is_redirected)) note_effect(named, *described);
+    // A class is described once, and not again as the name of a type.
+    if (kind == Kind::Using || (kind == Kind::Alias && isa<clang::TagDecl>(named))) return described;
+    described->facets.merge(printer_.attributes(named));
+    describe_visibility(named, *described);
+    describe_template(named, printer_, *described);
+    return described;
+  }
+
+  void note_effect(const clang::NamedDecl& named, Declaration& described) const {
+    if (runs_by_itself(named, printer_)) described.effect = "runs code in each program that includes it";
+    const auto* function = dyn_cast<clang::FunctionDecl>(&named);
+    if (function != nullptr && function->isDefined() &&
+        function->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+        !printer_.ast().getLangOpts().CPlusPlus && function->getIdentifier()->getBuiltinID() != 0)
+      described.effect = "hides a name of the system's";
+    const bool is_member = named.getDeclContext()->getRedeclContext()->isRecord();
+    if (primary_of(named) != nullptr || (described.exposure == Exposure::Private && !is_member)) return;
+    for (const clang::NamedDecl* other : outer_namesakes(named, printer_)) {
+      if (function != nullptr && !is_member && other->getAsFunction() != nullptr) {
+        described.has_outer_overloads = true;
+      } else {
+        described.effect = "hides " + printer_.entity(*other);
+      }
+    }
+  }
+
+  // A member's is left out where it is that of its class.
+  void add_conditions() {
+    std::map<std::string, std::string> conditions;
+    for (Declaration& declaration : api_) {
+      if (declaration.kind == Kind::Option) continue;
+      const std::string condition = conditions[declaration.name] = directives_.condition_of(declaration);
+      const auto [owner, member] = llvm::StringRef(declaration.name).rsplit("::");
+      declaration.note(!condition.empty() && (member.empty() || conditions[owner.str()] != condition), "condition",
+                       condition);
+    }
   }
 
   // What a header leaves in force packs the callers' own structs.
@@ -378,7 +443,14 @@ class Reader {
         if (!is_added(at) && api_[at].exposure != Exposure::Private) earlier.push_back(function);
       }
       for (const auto& [function, at] : overloads) {
-        if (is_added(at)) api_[at].captured_call = captured_call(*function, earlier, questions_, sema_, printer_);
+        if (!is_added(at)) continue;
+        std::vector rivals = earlier;
+        if (api_[at].has_outer_overloads) {
+          for (const clang::NamedDecl* other : outer_namesakes(*function, printer_)) {
+            if (other->getAsFunction() != nullptr) rivals.push_back(other->getAsFunction());
+          }
+        }
+        api_[at].captured_call = captured_call(*function, rivals, questions_, sema_, printer_);
       }
     }
   }
@@ -397,10 +469,9 @@ class Reader {
     while (!pending.empty()) {
       const Declaration& exposed = api_[pending.back()];
       pending.pop_back();
-      std::string text = fmt::format("{} {}", exposed.meaning, fmt::join(exposed.abilities, " "));
+      std::string text = fmt::format("{} {}", exposed.meaning, fmt::join(llvm::make_second_range(exposed.facets), " "));
       for (const Field& field : exposed.fields)
         text += field.is_private ? "" : ' ' + field.type + ' ' + field.initialiser;
-      if (exposed.kind == Kind::Function) text += ' ' + exposed.signature + ' ' + results_of(exposed);
       for (const Token& token : tokens_of(text)) {
         const auto [first, end] = hidden.equal_range(token.text);
         for (auto found = first; found != end; ++found) {
@@ -412,15 +483,9 @@ class Reader {
     }
   }
 
-  std::string results_of(const Declaration& function) const {
-    std::string types;
-    for (const auto& [overload, at] : overloads_.at(function.name))
-      types += printer_.type(overload->getReturnType()) + ' ';
-    return types;
-  }
-
   clang::Sema& sema_;
   const Printer& printer_;
+  const Directives& directives_;
   const Questions& questions_;
   Api api_;
   std::vector<std::vector<std::string>> reached_by_;  // in step with it: the words that expose each, if it is private
@@ -433,8 +498,9 @@ class Reader {
 
 Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
   const Printer printer(sema.getASTContext());
-  Api api =
-      Reader(sema, printer, questions, read_macros(sema.getPreprocessor(), printer, questions, faulty_lines)).read();
+  const Directives directives = read_directives(printer);
+  Api macros = read_macros(sema.getPreprocessor(), printer, directives, questions, faulty_lines);
+  Api api = Reader(sema, printer, directives, questions, std::move(macros)).read();
   llvm::append_range(api, read_uses(questions, faulty_lines));
   return api;
 }

@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/lexer.h"
+#include "probe/api/harmless.h"
 #include "probe/api/layouts.h"
 
 namespace equiv::probe::api {
@@ -17,8 +18,8 @@ using Exposure = Declaration::Exposure;
 using Declarations = std::vector<const Declaration*>;
 
 std::string name_of(Kind kind) {
-  constexpr std::array kNames{"macro", "constant", "enumerator", "enum",   "class", "alias",
-                              "using", "function", "concept",    "pragma", "macro", "use"};
+  constexpr std::array kNames{"macro",    "constant", "enumerator", "enum",  "class", "alias",  "using",
+                              "function", "concept",  "pragma",     "macro", "use",   "header", "using"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
@@ -26,13 +27,18 @@ bool is_type(const Declaration& declaration) {
   return declaration.kind == Kind::Record || declaration.kind == Kind::Enum;
 }
 
-// Only a function that the header leaves to the linker is asked about its linkage.
-bool is_defined_elsewhere(const Declaration& function) { return function.traits.contains(kCLinkage); }
+std::string last_word_of(const std::string& name) { return name.substr(name.rfind(':') + 1); }
 
 std::string text_of(const Declaration& declaration) {
   if (declaration.kind == Kind::Function)
     return declaration.entity + declaration.signature + (declaration.meaning.empty() ? "" : ", ") + declaration.meaning;
   return declaration.meaning.empty() ? "defined as nothing" : declaration.meaning;
+}
+
+std::string text_of(const Declaration& declaration, const std::string& facet) {
+  const std::string name = facet.starts_with('@') ? "attribute " + facet.substr(1) : facet;
+  if (!declaration.has(facet)) return "without " + ('"' + name + '"');
+  return declaration.facets.at(facet).empty() ? name : name + ": " + declaration.facets.at(facet);
 }
 
 // The preprocessor takes any name that is left after expansion for 0.
@@ -103,18 +109,15 @@ Api with_new_type_names(Api api, const Index& newer) {
       update(field.initialiser);
     }
     std::ranges::for_each(declaration.virtuals, update);
+    std::ranges::for_each(llvm::make_second_range(declaration.facets), update);
   }
   return api;
 }
 
 class Comparer {
  public:
-  Comparer(const Both<const Api*>& apis, std::span<const Api* const> elsewhere)
-      : after_(*apis.after),
-        newer_(after_),
-        before_(with_new_type_names(*apis.before, newer_)),
-        older_(before_),
-        elsewhere_(elsewhere) {}
+  explicit Comparer(const Both<const Api*>& apis)
+      : after_(*apis.after), newer_(after_), before_(with_new_type_names(*apis.before, newer_)), older_(before_) {}
 
   Comparison compare() && {
     for (const Declaration& is : after_) {
@@ -140,7 +143,7 @@ class Comparer {
   void note_growth(const Declaration& was) {
     const Declaration* is = was.kind == Kind::Record || was.may_be_count ? newer_.partner_of(was) : nullptr;
     if (is == nullptr) return;
-    const std::string word = was.name.substr(was.name.rfind(':') + 1);
+    const std::string word = last_word_of(was.name);
     if (was.may_be_count) {
       if (was.meaning != is->meaning) raised_counts_.insert(word);
     } else if (was.layout != is->layout ||
@@ -166,11 +169,12 @@ class Comparer {
       if (!was.is_variadic) comparison_.questions.macros.emplace(was.name, was.parameters);
       if (!have_same_value(was, is)) return add(was, is, {text_of(was), "computed from another " + grown});
     }
-    compare_abilities(was, is);
+    compare_facets(was, {&is});
   }
 
   void compare(const Declaration& was, const Declaration& is) {
     if (was.kind == Kind::Macro) return compare_macros(was, is);
+    if (was.kind == Kind::Include || was.has(kDeleted)) return;
     if (was.exposure == Exposure::Public && is.exposure != Exposure::Public) return add(was, is, {"public", "private"});
     if (names_another(was, is)) {
       if (was.kind != Kind::Function) replaced_.push_back(was.name);
@@ -185,39 +189,52 @@ class Comparer {
       comparison_.differences.back().may_be_count = was.may_be_count && is.may_be_count;
       return;
     }
-    compare_abilities(was, is);
-    if (was.kind == Kind::Function && is.kind == Kind::Function) compare_defaults(was, is);
+    compare_facets(was, {&is});
     if (was.kind != Kind::Record) return;
+    note_supplied(was, is, "default constructor", "::");
+    note_supplied(was, is, "destructor", "::~");
     if (std::ranges::mismatch(was.virtuals, is.virtuals).in1 != was.virtuals.end())
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
     std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
   }
 
-  void compare_defaults(const Declaration& was, const Declaration& is) {
-    for (const Field& before : was.fields) {
-      const auto after = std::ranges::find(is.fields, before.name, &Field::name);
-      if (after == is.fields.end() || after->initialiser == before.initialiser) continue;
-      add(was, is, {before.initialiser + " as the default of " + before.name, after->initialiser});
-      comparison_.differences.back().is_judged_with_body = !was.is_virtual || was.abilities.contains(kNotOverriding);
+  // The edits that no rule explains, and those that are left to the engines. The calls of a function whose signature is
+  // gone may be shared among several `successors`.
+  std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors) const {
+    Facets all = was.facets;
+    for (const Declaration* is : successors) all.insert(is->facets.begin(), is->facets.end());
+    std::map<Harm, std::vector<std::string>> edited;
+    for (const std::string& facet : llvm::make_first_range(all)) {
+      Harm least = Harm::Unexplained;
+      for (const Declaration* is : successors) {
+        // What stands in for a declaration of another kind has its value, and nothing else in common with it.
+        const bool is_same =
+            (was.kind != is->kind && facet != kProtected) || text_of(was, facet) == text_of(*is, facet);
+        least = std::min(least, is_same ? Harm::None : harm_of({{&was, is}, facet, newer_.named(was.name).size() > 1}));
+      }
+      if (least != Harm::None) edited[least].push_back(facet);
+    }
+    return edited;
+  }
+
+  void compare_facets(const Declaration& was, const Declarations& successors) {
+    const Declaration& is = *successors.front();
+    for (const auto& [harm, facets] : edited_facets(was, successors)) {
+      Both<std::vector<std::string>> texts;
+      for (const std::string& facet : facets) {
+        texts.before.push_back(text_of(was, facet));
+        texts.after.push_back(text_of(is, facet));
+      }
+      add(was, is, for_both([&](Side side) { return fmt::to_string(fmt::join(texts[side], ", ")); }),
+          llvm::is_contained(facets, kCLinkage) ? "linkage" : "");
+      if (harm == Harm::JudgedWithBody) comparison_.differences.back().judged_as = is.symbols;
     }
   }
 
-  // For a function whose signature is gone. Its calls may be shared among several `successors`.
-  void compare_signatures(const Declaration& was, const Declarations& successors) {
-    if (successors.empty() || was.exposure != Exposure::Public || was.may_go || !was.abilities.contains(kCalls)) return;
-    const Declaration& is = *successors.front();
-    std::vector<std::string> lost;
-    for (const auto& trait : was.traits) {
-      const auto lacks_it = [&](const Declaration* one) {
-        return one->traits.contains(trait.first) && !one->traits.at(trait.first);
-      };
-      if (trait.second && llvm::all_of(successors, lacks_it)) lost.push_back(trait.first);
-    }
-    if (!lost.empty()) return add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"});
-    if (!is_defined_elsewhere(was) || !llvm::all_of(llvm::make_pointee_range(successors), is_defined_elsewhere)) return;
-    add(was, is, {text_of(was), text_of(is)});
-    comparison_.differences.back().is_judged_with_body = true;
+  void note_supplied(const Declaration& was, const Declaration& is, const std::string& member, const char* joint) {
+    if (was.has("written " + member) && !is.has("written " + member) && has_same_plain_member({&was, &is}, member))
+      comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
   }
 
   // By a `using`, an alias of its namespace or class, or `#define old new`.
@@ -234,25 +251,14 @@ class Comparer {
     }
     const Declaration* is = newer_.partner_of(was);
     const bool stands_in = is != nullptr && is->kind == Kind::Function && is->exposure == Exposure::Public &&
-                           is->meaning == was.meaning && std::ranges::includes(is->abilities, was.abilities);
+                           is->meaning == was.meaning && edited_facets(was, {is}).empty();
     return stands_in ? is : nullptr;
-  }
-
-  void compare_abilities(const Declaration& was, const Declaration& is) {
-    std::vector<std::string> lost;
-    std::ranges::set_difference(was.abilities, is.abilities, std::back_inserter(lost));
-    for (const auto& [trait, is_so] : was.traits) {
-      if (is_so && is.traits.contains(trait) && !is.traits.at(trait)) lost.push_back(trait);
-    }
-    if (lost.empty()) return;
-    add(was, is, {fmt::format("allows {}", fmt::join(lost, ", ")), "does not"},
-        llvm::is_contained(lost, kCLinkage) ? "linkage" : "");
   }
 
   // Whether a `using`, an inline namespace or a method of a subclass now gives the name to other code or data. The
   // engines follow an overrider, and pair a function that has moved.
   bool names_another(const Declaration& was, const Declaration& is) const {
-    if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function) || was.is_virtual) return false;
+    if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function) || was.has(kVirtual)) return false;
     return newer_.has_entity(was.entity) || older_.has_entity(is.entity);
   }
 
@@ -276,21 +282,9 @@ class Comparer {
 
   // For one that the new version has under no such signature.
   void look_for(const Declaration& was) {
-    const Declarations& namesakes = newer_.named(was.name);
-    if (was.kind == Kind::Function && !namesakes.empty()) {
-      // The engines judge a changed signature, but not a method that another now hides.
-      const bool is_hidden = namesakes.front()->entity != was.entity && newer_.has_entity(was.entity);
-      if (is_hidden) return add(was, *namesakes.front(), {text_of(was), "hidden by " + text_of(*namesakes.front())});
-      // Nor an overload that was deleted, or whose header is no longer included.
-      const auto is_old = [&](const Declaration* is) { return older_.partner_of(*is) != nullptr; };
-      const auto is_beside_it = [&](const Declaration& is) { return is.file == was.file; };
-      if (was.exposure == Exposure::Public && llvm::all_of(namesakes, is_old) &&
-          (was.is_guard || llvm::none_of(after_, is_beside_it)))
-        add(was, *namesakes.front(), {text_of(was), "its calls go to another overload"}, "overload");
-      Declarations successors = namesakes;
-      std::erase_if(successors, [&](const Declaration* is) { return is->kind != Kind::Function || is_old(is); });
-      return compare_signatures(was, successors);
-    }
+    const bool is_known_by_text = was.kind == Kind::Pragma || was.kind == Kind::Include || was.kind == Kind::Other;
+    const Declarations namesakes = is_known_by_text ? Declarations() : newer_.named(was.name);
+    if (was.kind == Kind::Function && !namesakes.empty()) return look_among_overloads(was, namesakes);
     // No constant shows in a caller's #if or #ifdef.
     const bool may_be_tested = was.kind == Kind::Macro && !was.parameters && !was.may_go;
     for (const Declaration* is : may_be_tested ? Declarations() : namesakes) {
@@ -302,25 +296,33 @@ class Comparer {
     if (!namesakes.empty())
       return add(was, *namesakes.front(),
                  {text_of(was), name_of(namesakes.front()->kind) + ' ' + text_of(*namesakes.front())});
-    for (const Api* api : elsewhere_) {
-      const auto moved = std::ranges::find_if(
-          *api, [&](const Declaration& is) { return is.name == was.name && is.signature == was.signature; });
-      if (moved == api->end()) continue;
-      // One that stayed in its file lost its #include. The loss of a macro changes a caller's #if without an error.
-      if (after_.empty() || (moved->file != was.file && !may_be_tested)) return compare(was, *moved);
+    if (!was.has(kDeleted)) note_removal(was);
+  }
+
+  void look_among_overloads(const Declaration& was, const Declarations& namesakes) {
+    const Declaration& first = *namesakes.front();
+    if (first.entity != was.entity && newer_.has_entity(was.entity))
+      return add(was, first, {text_of(was), "hidden by " + text_of(first)});
+    if (was.exposure != Exposure::Public || (was.is_special && was.has(kDeleted))) return;
+    Declarations successors = namesakes;
+    std::erase_if(successors, [&](const Declaration* is) {
+      return is->kind != Kind::Function || is->exposure != Exposure::Public || older_.partner_of(*is) != nullptr ||
+             (was.is_special && !is->is_special);
+    });
+    if (!successors.empty()) {
+      if (!was.may_go && !was.has(kDeleted)) compare_facets(was, successors);
+    } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
+      add(was, first, {text_of(was), "its calls go to another overload, or fail"}, "overload");
+      comparison_.differences.back().is_removal = true;
     }
-    // What the compiler supplies in place of a constructor or an assignment is among the abilities of its class.
-    const bool has_default = was.kind == Kind::Function && (was.is_special || !was.abilities.contains(kCalls));
-    if (was.exposure != Exposure::Public || was.may_go || has_default) return;
+  }
+
+  // What the compiler supplies in place of a special member is among the facets of its class.
+  void note_removal(const Declaration& was) {
+    if (was.exposure != Exposure::Public || was.may_go || was.is_special) return;
     if (is_type(was) || was.kind == Kind::Alias) replaced_.push_back(was.name);
     add(was, was, {was.kind == Kind::Alias && was.meaning == was.entity ? "declared" : text_of(was), "removed"});
     comparison_.differences.back().is_removal = true;
-  }
-
-  bool breaks_subclasses(const Declaration& added) const {
-    const Declarations& owners = older_.named(llvm::StringRef(added.name).rsplit("::").first.str());
-    return added.abilities.contains(kOverriding) && !added.abilities.contains(kNotOverriding) && !owners.empty() &&
-           owners.front()->exposure == Exposure::Public;
   }
 
   // The first that compiled in the old version, or has not been tried on it yet.
@@ -331,7 +333,7 @@ class Comparer {
       if (comparison_.questions.mentions_new_type(use)) continue;
       comparison_.questions.uses.insert(use);
       const Declarations& answers = older_.named(use);
-      if (captured == nullptr && (answers.empty() || answers.front()->abilities.contains(kCalls))) captured = &use;
+      if (captured == nullptr && (answers.empty() || !answers.front()->meaning.empty())) captured = &use;
     }
     return captured;
   }
@@ -343,7 +345,30 @@ class Comparer {
     });
   }
 
+  // No old caller can have used a member of a class that is new, or that was not for them.
+  bool is_in_unknown_type(const Declaration& added) const {
+    const auto [owner, member] = llvm::StringRef(added.name).rsplit("::");
+    if (member.empty() || newer_.named(owner.str()).empty()) return false;
+    const Declarations& owners = older_.named(owner.str());
+    return owners.empty() || owners.front()->exposure == Exposure::Private;
+  }
+
+  // A macro knows no scopes, so it replaces the name of a member too.
+  const Declaration* hidden_by(const Declaration& macro) const {
+    const auto found = llvm::find_if(before_, [&](const Declaration& was) {
+      if (was.exposure != Exposure::Public ||
+          (macro.parameters && was.kind != Kind::Function && was.name != macro.name))
+        return false;
+      const auto is_it = [&](const Field& field) { return !field.is_private && field.name == macro.name; };
+      return (last_word_of(was.name) == macro.name && newer_.partner_of(was) != nullptr) ||
+             llvm::any_of(was.fields, is_it);
+    });
+    return found != before_.end() && macro.meaning != macro.name ? &*found : nullptr;
+  }
+
+  // It is harmless if it does nothing by being there, and no old use can lead to it.
   void weigh_addition(const Declaration& is) {
+    const auto list = [&](const std::string& how) { add(is, is, {"absent", how}); };
     const Declarations& namesakes = older_.named(is.name);
     if (!is.specialises.empty()) {
       if ((is.specialises == "std" || older_.has_entity(is.specialises)) &&
@@ -351,15 +376,37 @@ class Comparer {
         add(is, is, {"an instance of the general template", "specialised"}, "specialisation");
       return;
     }
-    if (breaks_subclasses(is)) return add(is, is, {"absent", "pure, so every subclass must define it"});
-    if (!is.hides.empty()) return add(is, is, {is.hides, "set by a macro, " + text_of(is)});
-    const auto is_kept = [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; };
-    if (!llvm::all_of(namesakes, is_kept)) return;
-    const Declaration* rival =
-        namesakes.empty() || namesakes.front()->exposure == Exposure::Private ? nullptr : namesakes.front();
-    if (is.kind == Kind::Function) return weigh_function(is, rival != nullptr && rival->kind == Kind::Function);
-    if (rival != nullptr && is.kind == Kind::Macro && is.meaning != is.name)
-      add(is, is, {text_of(*rival), "hidden by a macro, " + text_of(is)});
+    const bool is_reachable = !is_in_unknown_type(is);
+    const bool had_its_name = is.kind != Kind::Macro && older_.has_entity(is.entity);
+    if (is_reachable && !is.effect.empty() && !had_its_name) return list(is.effect);
+    if (is_reachable && is.has(kPure)) return list("pure, so every subclass must define it");
+    if (is.has(kStrongDefinition) && llvm::none_of(before_, [](const auto& was) { return was.has(kStrongDefinition); }))
+      return list("defined again in each source that includes it");
+    switch (is.kind) {
+      case Kind::Function:
+        // One that takes the place of another has been compared with it.
+        if (llvm::all_of(namesakes, [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; }))
+          weigh_function(is, is.has_outer_overloads || llvm::any_of(namesakes, [](const Declaration* was) {
+                               return was->kind == Kind::Function && was->exposure != Exposure::Private;
+                             }));
+        return;
+      case Kind::Macro:
+        if (const Declaration* rival = is.file.empty() ? nullptr : hidden_by(is))
+          list("hides that name in " + rival->entity);
+        return;
+      case Kind::Constant:
+      case Kind::Enumerator:
+      case Kind::Enum:
+      case Kind::Record:
+      case Kind::Alias:
+      case Kind::Using:
+      case Kind::Concept:
+      case Kind::Option:
+      case Kind::Use:
+      case Kind::Include: return;
+      default:
+        if (is_reachable && is.exposure != Exposure::Private) list(text_of(is));
+    }
   }
 
   void weigh_function(const Declaration& added, bool is_overload) {
@@ -383,7 +430,6 @@ class Comparer {
   Index newer_;
   Api before_;
   Index older_;
-  std::span<const Api* const> elsewhere_;
   std::vector<std::string> replaced_;  // the names of types that are listed as a whole
   std::set<std::string> raised_counts_;
   std::set<std::string> resized_types_;
@@ -392,8 +438,6 @@ class Comparer {
 
 }  // namespace
 
-Comparison compare(const Both<const Api*>& apis, std::span<const Api* const> elsewhere) {
-  return Comparer(apis, elsewhere).compare();
-}
+Comparison compare(const Both<const Api*>& apis) { return Comparer(apis).compare(); }
 
 }  // namespace equiv::probe::api

@@ -1,5 +1,5 @@
-// What the text of the project's headers does with the names of macros, in every branch. The preprocessor keeps only
-// what is defined at the end, which does not show that `#ifndef CAP` lets callers choose with -DCAP=16.
+// What the text of the project's headers says to the preprocessor, in every branch. The preprocessor keeps only what is
+// defined at the end, which does not show that `#ifndef CAP` lets callers choose with -DCAP=16.
 #pragma once
 
 #include <map>
@@ -7,14 +7,28 @@
 
 #include "probe/api/printer.h"
 
+namespace clang {
+class Preprocessor;
+}
+
 namespace equiv::probe::api {
 
-struct MacroUses {
+struct Directives {
   std::map<std::string, clang::SourceLocation> options;  // tested, and never defined without a test before
   std::set<std::string, std::less<>> expanded;           // named other than to define, undefine or look for them
+  Api others;  // the system's headers that were read, and each directive that nothing else describes
+  // By file, and by the line from which they hold.
+  std::map<std::string, std::map<std::uint32_t, std::vector<std::string>>> conditions;
+
+  // Under which callers get it, less include guards.
+  std::string condition_of(const Declaration& declaration) const;
 };
 
 // In the project's files that were read.
-MacroUses macro_uses(const Printer& printer);
+Directives read_directives(const Printer& printer);
+
+// Has the project's headers see GCC's predefined macros from now on. The system's still see Clang's, as they must to
+// compile.
+void pose_as_gcc(clang::Preprocessor& preprocessor);
 
 }  // namespace equiv::probe::api

@@ -25,6 +25,10 @@ enum class Role { Unknown, Bound, Member };
 
 Role role_of(std::span<const Token> tokens, std::size_t at) {
   const std::string_view next = at + 1 < tokens.size() ? tokens[at + 1].text : "";
+  const auto after = tokens.subspan(std::min(at + (next == "," ? 2 : 1), tokens.size()));
+  if (!after.empty() && after[0].kind == Token::Kind::Comment && after[0].line == tokens[at].line &&
+      (has_word(after[0].text, "last sentinel") || after[0].text.find("not a") != std::string_view::npos))
+    return Role::Bound;
   std::string symbols;
   const auto is_symbol = [&] { return at > 0 && tokens[at - 1].kind == Token::Kind::Other; };
   const auto word = [&](std::size_t back) {
@@ -44,12 +48,10 @@ Role role_of(std::span<const Token> tokens, std::size_t at) {
 }  // namespace
 
 void describe_enum(const clang::EnumDecl& enumeration, const Printer& printer, Declaration& described) {
-  // Where the compiler picks the type, one negative enumerator more makes it signed.
   const clang::QualType type = enumeration.getIntegerType();
-  const bool is_usual =
-      !enumeration.isFixed() && (type.isNull() || type->isDependentType() || printer.ast().getTypeSize(type) == 32);
   described.meaning =
-      fmt::format("enum{} : {}", enumeration.isScoped() ? " class" : "", is_usual ? "int" : printer.type(type));
+      fmt::format("enum{} : {}", enumeration.isScoped() ? " class" : "", type.isNull() ? "" : printer.type(type));
+  described.note(enumeration.isFixed(), "fixed-type");
 }
 
 void describe_enumerator(const clang::EnumConstantDecl& enumerator, const Printer& printer, Declaration& described) {
@@ -80,10 +82,7 @@ bool is_used_as_count(std::string_view enumerator, std::span<const std::string_v
       if (tokens[at].text == enumerator) roles.insert(role_of(tokens, at));
     }
   }
-  // A count that only callers use is taken at its word if it says so outright, as KIND_COUNT and NUM_KINDS do.
-  const std::vector<std::string> words = words_of(enumerator);
-  const bool says_so = llvm::is_contained(words, "count") || llvm::is_contained(llvm::drop_end(words), "num");
-  return !roles.contains(Role::Member) && (roles.contains(Role::Bound) || says_so);
+  return !roles.contains(Role::Member) && roles.contains(Role::Bound);
 }
 
 }  // namespace equiv::probe::api

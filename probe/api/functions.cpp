@@ -3,6 +3,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/Mangle.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -110,119 +111,107 @@ class CompileTimeCode {
   std::set<std::string> bodies_;
 };
 
-std::set<std::string> abilities_of(const clang::FunctionDecl& function) {
-  if (function.isDeleted()) return {};
-  std::set<std::string> abilities{kCalls};
-  const auto add = [&](bool is_so, const std::string& ability) {
-    if (is_so) abilities.insert(ability);
-  };
-  const auto* type = function.getType()->getAs<clang::FunctionProtoType>();
-  const bool is_noexcept = type != nullptr && !clang::isUnresolvedExceptionSpec(type->getExceptionSpecType()) &&
-                           type->isNothrow(/*ResultIfDependent=*/true);
-  add(is_noexcept || function.isDefaulted(), "use as noexcept");
-  add(function.isConstexpr() && !function.isDefaulted(), "constant expressions");
-  add(!function.hasAttr<clang::ConstAttr>() && !function.hasAttr<clang::PureAttr>(), "calls that are never merged");
-  add(!function.hasAttr<clang::RestrictAttr>(), "results that point into other objects");
-  add(!function.hasAttr<clang::ReturnsNonNullAttr>(), "tests of its result for null");
-  add(!function.isNoReturn(), "code after a call");
-  // `f() - 1 < 0` and `f() / 2` mean something else with another kind of number, although its value is the same.
-  const clang::QualType result = function.getReturnType().getNonReferenceType();
-  const bool is_whole = !result->isDependentType() && result->isIntegralOrUnscopedEnumerationType();
-  const bool stays_unsigned = is_whole && !result->isEnumeralType() && result->isUnsignedIntegerType() &&
-                              !function.getASTContext().isPromotableIntegerType(result);
-  add(is_whole, stays_unsigned ? "unsigned arithmetic on its result" : "signed arithmetic on its result");
-  add(result->isRealFloatingType(), "floating-point arithmetic on its result");
-  add(!function.isConsteval(), "calls at run time");
-  add(isa<clang::CXXConstructorDecl, clang::CXXConversionDecl>(function) &&
-          !clang::ExplicitSpecifier::getFromDecl(&function).isExplicit(),
-      "implicit conversion");
-  for (unsigned count = function.getMinRequiredArguments(); count < function.getNumParams(); ++count)
-    abilities.insert(fmt::format("calls with {} of its arguments", count));
-  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function)) {
-    const bool is_overridable = method->isVirtual() && !method->hasAttr<clang::FinalAttr>() &&
-                                !method->getParent()->hasAttr<clang::FinalAttr>();
-    add(method->isStatic(), "calls without an object");
-    add(is_overridable, kOverriding);
-    add(is_overridable && !is_noexcept, "overriders that throw");
-    add(is_overridable && !method->isPureVirtual(), kNotOverriding);
-  }
-  return abilities;
-}
-
-// The engines compare a result's value. In C++ its type also chooses overloads and gives `auto` its meaning.
-void describe_result(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
-  const clang::QualType type = function.getReturnType().getNonReferenceType().getCanonicalType().getUnqualifiedType();
-  if (type->isDependentType() || !type->isBuiltinType() || !type->isArithmeticType()) return;
-  if (printer.ast().getLangOpts().CPlusPlus) {
-    described.abilities.insert("a result of type " + printer.type(type));
-  } else {
-    described.traits["arithmetic of 64 bits on its result"] = printer.ast().getTypeSize(type) >= 64;
-  }
-}
-
-// What a call is linked to, where the header has no body for it.
-void describe_symbol(const clang::FunctionDecl& function, Declaration& described) {
-  const auto* label = function.getAttr<clang::AsmLabelAttr>();
-  described.abilities.insert(label != nullptr ? "linking to " + label->getLabel().str() : "linking by its name");
-  if (function.isDefined() || function.isPureVirtual() || function.isTemplated() || !function.isExternallyVisible())
-    return;
-  described.traits[kCLinkage] = function.isExternC();
-  const clang::LinkageInfo linkage = function.getLinkageAndVisibility();
-  const bool is_visible = linkage.getVisibility() != clang::HiddenVisibility;
-  described.traits["calls from outside its shared library"] = is_visible;
-  described.traits["calls into a library that is built with -fvisibility=hidden"] =
-      is_visible && linkage.isVisibilityExplicit();
-}
-
-void describe_calls(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
-  const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function);
-  const bool copies = (constructor != nullptr && constructor->isCopyOrMoveConstructor()) ||
-                      function.getOverloadedOperator() == clang::OO_Equal;
-  described.is_guard = function.isDeleted() && !copies && function.getNumParams() > 0;
-  const bool converts =
-      isa<clang::CXXConversionDecl>(function) ||
-      (constructor != nullptr && !copies && constructor->isConvertingConstructor(/*AllowExplicit=*/true) &&
-       function.getNumParams() > 0 && function.getMinRequiredArguments() <= 1);
-  if (converts)
-    described.traits["overloads that it does not compete for"] =
-        clang::ExplicitSpecifier::getFromDecl(&function).isExplicit();
-  // The engines judge the defaults of a function that has a body here.
-  if (function.isDefined() && !function.isPureVirtual()) return;
-  for (const clang::ParmVarDecl* parameter : function.getMostRecentDecl()->parameters()) {
-    if (parameter->hasDefaultArg() && !parameter->hasUnparsedDefaultArg() && !parameter->hasUninstantiatedDefaultArg())
-      described.fields.push_back({.name = fmt::format("argument {}", parameter->getFunctionScopeIndex() + 1),
-                                  .initialiser = printer.code(*parameter->getDefaultArg())});
-  }
-}
-
-// Qualifiers decide which calls compile, and leave no trace in the code that the engines compare.
-void describe_qualifiers(const clang::FunctionDecl& function, Declaration& described) {
-  if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-      method != nullptr && !method->isExplicitObjectMemberFunction()) {
-    const clang::RefQualifierKind reference = method->getRefQualifier();
-    described.traits["calls on a const object"] = method->isConst() || method->isStatic();
-    described.traits["calls on a temporary"] = reference != clang::RQ_LValue || method->isConst();
-    described.traits["calls on an lvalue"] = reference != clang::RQ_RValue;
-  }
-  std::string writes = "writes through its result";
-  for (clang::QualType target = function.getReturnType()->getPointeeType(); !target.isNull();
-       target = target->getPointeeType(), writes += " and a pointer")
-    described.traits[writes] = !target.isConstQualified();
-  for (const clang::ParmVarDecl* parameter : function.parameters()) {
-    const auto note = [&](const std::string& what, bool is_taken) {
-      described.traits[fmt::format("{} as argument {}", what, parameter->getFunctionScopeIndex() + 1)] = is_taken;
-    };
-    const clang::QualType type = parameter->getType().getCanonicalType();
-    clang::QualType value = type.getNonReferenceType();
-    const bool is_forwarded = type->isRValueReferenceType() && value->isTemplateTypeParmType();
-    const bool is_read_only = !type->isReferenceType() || value.isConstQualified();
-    note("a const object", is_read_only || value->isTemplateTypeParmType());
-    note("a temporary", is_read_only || type->isRValueReferenceType());
-    note("an lvalue", is_forwarded || !type->isRValueReferenceType());
-    for (std::string pointer = "a pointer to "; value->isPointerType(); pointer += "a pointer to ") {
-      value = value->getPointeeType();
-      note(pointer + "const", value.isConstQualified() || value->isTemplateTypeParmType());
+void describe_specifiers(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
+  described.note(function.isDeleted(), kDeleted);
+  described.note(function.isConstexpr(), "constexpr");
+  described.note(function.isConsteval(), "consteval");
+  described.note(function.isNoReturn(), "noreturn");
+  described.note(function.isVariadic(), "variadic");
+  described.note(function.isPureVirtual(), kPure);
+  const auto* type = function.getType()->castAs<clang::FunctionType>();
+  described.note(type->getCallConv() != clang::CC_C, "convention",
+                 clang::FunctionType::getNameForCallConv(type->getCallConv()).str());
+  if (const auto* prototype = dyn_cast<clang::FunctionProtoType>(type)) {
+    if (prototype->getExceptionSpecType() == clang::EST_DependentNoexcept) {
+      described.facets["noexcept"] = printer.code(*prototype->getNoexceptExpr());
+    } else {
+      described.note(clang::isUnresolvedExceptionSpec(prototype->getExceptionSpecType()) || prototype->isNothrow() ||
+                         (isa<clang::CXXDestructorDecl>(function) && !prototype->hasExceptionSpec()),
+                     "noexcept");
+      for (const clang::QualType thrown : prototype->exceptions())
+        described.facets["throws"] += printer.type(thrown) + ' ';
     }
+  }
+  if (const clang::Expr* constraint = function.getTrailingRequiresClause())
+    described.facets["requires"] += printer.code(*constraint);
+  // A conversion that is no longer explicit competes for old calls.
+  if (const auto specifier = clang::ExplicitSpecifier::getFromDecl(&function); specifier.isExplicit()) {
+    const bool converts = isa<clang::CXXConversionDecl>(function) ||
+                          (function.getNumParams() > 0 && function.getMinRequiredArguments() <= 1);
+    described.facets[converts ? "explicit-conversion" : "explicit"];
+  } else if (specifier.getKind() == clang::ExplicitSpecKind::Unresolved) {
+    described.facets["explicit-conversion"] = printer.code(*specifier.getExpr());
+  }
+  described.note(llvm::all_of(function.redecls(), [](const auto* one) { return one->getFriendObjectKind() != 0; }),
+                 "hidden-friend");
+}
+
+void describe_object(const clang::CXXMethodDecl& method, Declaration& described) {
+  described.note(method.isStatic(), "static");
+  described.note(method.isVirtual(), kVirtual);
+  const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&method);
+  described.is_special =
+      isa<clang::CXXDestructorDecl>(method) || method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator() ||
+      (constructor != nullptr && (constructor->getNumParams() == 0 || constructor->isCopyOrMoveConstructor()));
+  if (!method.isImplicitObjectMemberFunction()) return;
+  const clang::RefQualifierKind reference = method.getRefQualifier();
+  described.note(!method.isConst(), "refuses a const object");
+  described.note(!method.isVolatile(), "refuses a volatile object");
+  described.note(reference == clang::RQ_LValue && !method.isConst(), "refuses a temporary object");
+  described.note(reference == clang::RQ_RValue, "refuses an lvalue object");
+}
+
+void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& printer, Declaration& described) {
+  const unsigned position = parameter.getFunctionScopeIndex() + 1;
+  const auto note = [&](bool is_so, const std::string& facet, const std::string& detail = "") {
+    described.note(is_so, fmt::format("{} {}", facet, position), detail);
+  };
+  const clang::QualType type = parameter.getType().getCanonicalType();
+  note(true, "parameter", printer.type(type.getUnqualifiedType()));
+  note(type.isRestrictQualified(), "restrict parameter");
+  const clang::ArrayType* array = printer.ast().getAsArrayType(parameter.getOriginalType());
+  if (array != nullptr && array->getSizeModifier() == clang::ArraySizeModifier::Static)
+    note(true, "at-least its length in parameter", printer.type(parameter.getOriginalType()));
+  for (const auto& [attribute, arguments] : printer.attributes(parameter))
+    note(true, attribute + " parameter", arguments);
+  if (parameter.hasDefaultArg() && !parameter.hasUnparsedDefaultArg())
+    note(true, "default-argument",
+         printer.code(parameter.hasUninstantiatedDefaultArg() ? *parameter.getUninstantiatedDefaultArg()
+                                                              : *parameter.getDefaultArg()));
+
+  // Qualifiers decide which calls compile, and leave no trace in the code that the engines compare.
+  clang::QualType value = type.getNonReferenceType();
+  const bool is_writable = type->isReferenceType() && !value.isConstQualified();
+  note(is_writable && !value->isTemplateTypeParmType(), "refuses a const object as argument");
+  note(is_writable && type->isLValueReferenceType(), "refuses a temporary as argument");
+  note(type->isRValueReferenceType() && !value->isTemplateTypeParmType(), "refuses an lvalue as argument");
+  for (std::string pointer = "refuses a pointer to "; value->isPointerType(); pointer += "a pointer to ") {
+    value = value->getPointeeType();
+    note(!value.isConstQualified() && !value->isTemplateTypeParmType(), pointer + "const as argument");
+  }
+}
+
+// What a call is linked to.
+void describe_symbol(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
+  const clang::FunctionDecl* definition = function.getDefinition();
+  if (definition != nullptr && definition->getBody() != nullptr && !definition->isDefaulted()) {
+    described.facets[kBody] = printer.digest(*definition->getBody());
+    const bool is_shared = function.isExternallyVisible();
+    described.note(is_shared && !definition->isInlined() && !function.isTemplated() && !function.isWeak(),
+                   kStrongDefinition);
+    for (const clang::Decl* local : definition->decls()) {
+      const auto* variable = dyn_cast<clang::VarDecl>(local);
+      described.note(!is_shared && variable != nullptr && variable->isStaticLocal() &&
+                         !variable->getType().isConstant(printer.ast()),
+                     "copy-for-each-source");
+    }
+  }
+  if (definition != nullptr || function.isTemplated() || isa<clang::CXXDeductionGuideDecl>(function)) return;
+  described.note(function.isExternC(), kCLinkage);
+  clang::ASTNameGenerator names(function.getASTContext());
+  described.symbols.insert(names.getName(&function));
+  if (isa<clang::CXXConstructorDecl>(function)) {
+    for (const std::string& variant : names.getAllManglings(&function)) described.symbols.insert(variant);
   }
 }
 
@@ -236,6 +225,7 @@ std::string signature_of(const clang::FunctionDecl& function, const Printer& pri
   std::string signature = '(' + llvm::join(parts, ", ") + ')';
   if (const auto* method = dyn_cast<clang::CXXMethodDecl>(&function)) {
     if (method->isConst()) signature += " const";
+    if (method->isVolatile()) signature += " volatile";
     if (method->getRefQualifier() != clang::RQ_None)
       signature += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
   }
@@ -253,23 +243,15 @@ std::string signature_of(const clang::FunctionDecl& function, const Printer& pri
 }
 
 void describe_function(const clang::FunctionDecl& function, const Printer& printer, Declaration& described) {
-  described.abilities.merge(abilities_of(*function.getMostRecentDecl()));
-  describe_calls(function, printer, described);
-  if (!function.isDeleted()) {
-    describe_qualifiers(function, described);
-    describe_result(function, printer, described);
-    describe_symbol(*function.getMostRecentDecl(), described);
-  }
-  std::vector<std::string> facts;
+  const clang::FunctionDecl& latest = *function.getMostRecentDecl();
   const auto* method = dyn_cast<clang::CXXMethodDecl>(&function);
-  described.is_virtual = method != nullptr && method->isVirtual();
-  described.is_special =
-      isa<clang::CXXConstructorDecl>(function) || function.getOverloadedOperator() == clang::OO_Equal;
-  if (described.is_virtual) facts.push_back("virtual, returning " + printer.type(function.getReturnType()));
-  if (isa<clang::CXXDeductionGuideDecl>(function)) facts.push_back("deduces " + printer.type(function.getReturnType()));
+  described.facets["result"] = printer.type(function.getReturnType().getCanonicalType().getUnqualifiedType());
+  describe_specifiers(latest, printer, described);
+  if (method != nullptr) describe_object(*method, described);
+  for (const clang::ParmVarDecl* parameter : latest.parameters()) describe_parameter(*parameter, printer, described);
+  describe_symbol(latest, printer, described);
   if (const std::string code = CompileTimeCode(printer).of(function); !code.empty())
-    facts.push_back("at compile time " + code);
-  described.meaning = llvm::join(facts, "; ");
+    described.meaning = "at compile time " + code;
 
   // These let it take a macro's place.
   described.parameters.emplace();

@@ -1,4 +1,4 @@
-// What callers rely on in a function's declaration, and the part of its body that only runs while they are compiled.
+// A function's declaration, and the part of its body that only runs while they are compiled.
 #pragma once
 
 #include "probe/api/api.h"

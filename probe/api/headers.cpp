@@ -8,6 +8,7 @@
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/declarations.h"
+#include "probe/api/directives.h"
 #include "probe/api/enums.h"
 #include "probe/api/guards.h"
 #include "probe/api/macros.h"
@@ -57,19 +58,20 @@ std::set<std::string> macros_handed_on(const Recipes& recipes) {
   return names;
 }
 
-// One header, in each version that has it.
+// One header, in both versions.
 struct Reading {
   Both<std::string> paths;
   Both<std::optional<Recipe>> recipes;
   Both<std::shared_ptr<const UnitIndex>> indexes;
   Both<Api> apis;
+  unsigned repairs = kNoRepair;
   bool is_through_source = false;
+  bool is_as_gcc = false;
 
-  std::string error(Side side) const { return indexes[side] != nullptr ? indexes[side]->error : ""; }
+  std::string error(Side side) const { return indexes[side]->error; }
   bool has_failed() const { return !error(Side::Old).empty() || !error(Side::New).empty(); }
   bool has_read(Side side, const std::string& file) const {
-    return indexes[side] != nullptr && !has_failed() &&
-           (is_through_source ? file == paths[side] : indexes[side]->unit.sources.contains(file));
+    return !has_failed() && (is_through_source ? file == paths[side] : indexes[side]->unit.sources.contains(file));
   }
 };
 
@@ -97,26 +99,24 @@ class HeaderComparer {
     } else {
       read_reached_headers();
     }
-    std::vector<const Api*> newer;
-    for (const Reading& reading : readings_) newer.push_back(&reading.apis.after);
     std::vector<Comparison> found(readings_.size());
-    parallel_for(readings_.size(), indexer_.jobs(),
-                 [&](std::size_t i) { found[i] = differences_in(readings_[i], newer); });
-    Reexports reexports;
+    parallel_for(readings_.size(), indexer_.jobs(), [&](std::size_t i) { found[i] = differences_in(readings_[i]); });
+    Comparison all;
     for (Comparison& one : found) {
       std::ranges::move(one.differences, std::back_inserter(differences_));
-      reexports.merge(one.reexports);
+      all.reexports.merge(one.reexports);
+      all.supplied.merge(one.supplied);
     }
     for (const Reading& reading : readings_) weigh_new_macros(reading);
-    std::erase_if(differences_, [&](const Difference& one) {
-      return (one.may_be_count && is_count(one.name)) || (one.is_judged_with_body && has_body(one));
-    });
+    std::erase_if(differences_,
+                  [&](const Difference& one) { return (one.may_be_count && is_count(one.name)) || has_body(one); });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
       return !listed.insert({one.entity, one.kind, one.meanings.before, one.meanings.after}).second;
     });
-    return {std::move(reexports), std::move(differences_)};
+    all.differences = std::move(differences_);
+    return all;
   }
 
  private:
@@ -124,7 +124,7 @@ class HeaderComparer {
 
   bool has_body(const Difference& function) const {
     const auto is_it = [&](const Definition& definition) {
-      return definition.function.name == function.name || definition.function.name == function.entity;
+      return function.judged_as.contains(definition.function.symbol);
     };
     return llvm::any_of(units_.after, [&](const auto& index) { return llvm::any_of(index->definitions, is_it); });
   }
@@ -138,13 +138,12 @@ class HeaderComparer {
     return is_used_as_count(word, sources);
   }
 
-  // Outside an `include` folder, callers say themselves where to look for it.
-  bool is_gone(const fs::path& header) const {
-    const auto is_namesake = [&](const fs::path& path) { return path.filename() == header.filename(); };
-    return !has(Side::New, header) &&
-           (is_under_include(header) || llvm::none_of(changed_, [&](const std::string& path) {
-              return has(Side::New, path) && is_namesake(path);
-            }));
+  // Empty if it is gone. Outside an `include` folder it may move, since callers say themselves where to look for it.
+  std::string new_path_of(const fs::path& header) const {
+    if (has(Side::New, header)) return header;
+    const auto moved = llvm::find_if(
+        changed_, [&](const fs::path& path) { return has(Side::New, path) && path.filename() == header.filename(); });
+    return is_under_include(header) || moved == changed_.end() ? "" : *moved;
   }
 
   Paths reached_headers() const {
@@ -166,46 +165,74 @@ class HeaderComparer {
     return headers;
   }
 
-  // The outermost first, since they spare a parse of each that they include.
+  bool has_other_includes(const std::string& path) const {
+    const auto includes = for_both([&](Side side) {
+      std::set<std::string_view> lines;
+      if (!has(side, path)) return lines;
+      for (const std::string_view line : split(trees_[side]->text(path), '\n')) {
+        if (trimmed(line).starts_with('#') && mentions(line, "include")) lines.insert(line);
+      }
+      return lines;
+    });
+    return kind_of(path) == FileKind::Header && !std::ranges::includes(includes.after, includes.before);
+  }
+
+  // The outermost first. They spare a parse of each that they include, unless it may give less on its own than it did.
   void read_reached_headers() {
     Paths unread = reached_headers();
-    for (const std::string& path : unread) {
-      if (is_gone(path)) differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
+    std::erase_if(unread, [&](const std::string& path) {
+      if (!has(Side::Old, path)) return true;
       if (changed_.contains(path)) compare_guards(path);
-    }
-    for (const bool takes_all : {false, true}) {
-      const std::size_t first = readings_.size();
-      for (const std::string& path : unread) {
-        const auto is_unread = [&](const std::string& includer) { return unread.contains(includer); };
-        if (takes_all || llvm::none_of(concordance_.includers_of(path), is_unread))
-          readings_.emplace_back(Both<std::string>{path, path});
-      }
-      parallel_for(readings_.size() - first, indexer_.jobs(), [&](std::size_t i) { read(readings_[first + i]); });
-      std::erase_if(unread, [&](const std::string& path) {
-        return llvm::any_of(readings_, [&](const Reading& reading) {
-          return reading.paths.after == path ||
-                 llvm::all_of(kSides, [&](Side side) { return !has(side, path) || reading.has_read(side, path); });
-        });
-      });
-    }
-  }
-
-  std::shared_ptr<const UnitIndex> parse(Side side, const Recipe& recipe, const Questions& questions) const {
-    return indexer_.parse_once(*trees_[side], recipe, "api " + serialise(questions), [&] {
-      return parse_as_caller(*trees_[side], recipe.unit, trials_of_macros(questions) + trials_of_uses(questions),
-                             [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
-                               return serialise(read_api(sema, questions, faulty_lines));
-                             });
+      if (!new_path_of(path).empty()) return false;
+      differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
+      return true;
     });
+    const bool drops_includes =
+        llvm::any_of(changed_, [&](const std::string& path) { return has_other_includes(path); });
+    const auto is_covered = [&](const std::string& path) {
+      return llvm::any_of(readings_, [&](const Reading& reading) {
+        return reading.has_read(Side::Old, path) && reading.has_read(Side::New, path);
+      });
+    };
+    for (const bool takes_all : {false, true}) {
+      const auto is_unread = [&](const std::string& includer) { return unread.contains(includer); };
+      std::vector<std::pair<Reading, bool>> batch;
+      for (const std::string& path : unread) {
+        if (takes_all ? !is_covered(path) || drops_includes || changed_.contains(path)
+                      : llvm::none_of(concordance_.includers_of(path), is_unread))
+          batch.emplace_back(Reading{{path, new_path_of(path)}}, is_covered(path));
+      }
+      parallel_for(batch.size(), indexer_.jobs(), [&](std::size_t i) { read(batch[i].first, batch[i].second); });
+      for (auto& [reading, was_covered] : batch) {
+        unread.erase(reading.paths.before);
+        // One that never stood alone reaches callers only through those that include it.
+        if (!was_covered || reading.error(Side::Old).empty()) readings_.push_back(std::move(reading));
+      }
+    }
   }
 
-  void read(Reading& reading) const {
+  std::shared_ptr<const UnitIndex> parse(Side side, const Recipe& recipe, const Questions& questions,
+                                         bool is_as_gcc = false) const {
+    return indexer_.parse_once(
+        *trees_[side], recipe, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
+          return parse_as_caller(*trees_[side], recipe.unit, trials_of_macros(questions) + trials_of_uses(questions),
+                                 is_as_gcc ? pose_as_gcc : nullptr,
+                                 [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
+                                   return serialise(read_api(sema, questions, faulty_lines));
+                                 });
+        });
+  }
+
+  void read(Reading& reading, bool is_covered = false) const {
     read_alone(reading);
-    if (!reading.error(Side::Old).empty() && changed_.contains(reading.paths.after)) read_through_source(reading);
-    if (reading.has_failed()) return;
-    for (const Side side : kSides) {
-      if (reading.indexes[side] != nullptr) reading.apis[side] = api_in(*reading.indexes[side], reading, side);
-    }
+    if (!is_covered && !reading.error(Side::Old).empty() && changed_.contains(reading.paths.after))
+      read_through_source(reading);
+    take_apis(reading);
+  }
+
+  static void take_apis(Reading& reading) {
+    if (!reading.has_failed())
+      reading.apis = for_both([&](Side side) { return api_in(*reading.indexes[side], reading, side); });
   }
 
   Recipe recipe_for(Side side, const std::string& header, unsigned repairs) const {
@@ -216,17 +243,16 @@ class HeaderComparer {
 
   // Both versions get the same repairs, so that the repairs are never what differs.
   void read_alone(Reading& reading) const {
-    std::vector<Side> sides;
-    std::ranges::copy_if(kSides, std::back_inserter(sides), [&](Side side) { return has(side, reading.paths[side]); });
     BestAttempt best;
     for (const unsigned repairs : kRepairsInOrder) {
       if (!best.may_gain_from(repairs)) continue;
       UnitIndexes indexes;
-      for (const Side side : sides)
+      for (const Side side : kSides)
         indexes.push_back(parse(side, recipe_for(side, reading.paths[side], repairs | best.groundwork()), {}));
       best.weigh(repairs, std::move(indexes));
     }
-    for (const auto& [side, index] : llvm::zip(sides, best.indexes())) {
+    reading.repairs = best.repairs();
+    for (const auto& [side, index] : llvm::zip(kSides, best.indexes())) {
       reading.recipes[side] = recipe_for(side, reading.paths[side], best.repairs());
       reading.indexes[side] = index;
     }
@@ -248,34 +274,94 @@ class HeaderComparer {
   static Api api_in(const UnitIndex& index, const Reading& reading, Side side) {
     Api api = deserialise(index.api);
     for (Declaration& declaration : api) {
-      if (reading.is_through_source && declaration.file != reading.paths[side])
-        declaration.exposure = Declaration::Exposure::Private;
+      if (!reading.is_through_source || declaration.file == reading.paths[side]) continue;
+      declaration.exposure = Declaration::Exposure::Private;
+      declaration.effect.clear();
     }
     return api;
   }
 
-  Comparison differences_in(const Reading& reading, std::span<const Api* const> newer) const {
-    if (reading.indexes.before == nullptr) return {};
+  Comparison compare_with_answers(const Reading& reading) const {
     if (reading.has_failed()) return {.differences = failure_of(reading)};
-    Comparison comparison = compare({&reading.apis.before, &reading.apis.after}, newer);
-    if (!comparison.questions.is_empty() && reading.indexes.after != nullptr) {
-      const auto answered =
-          for_both([&](Side side) { return parse(side, *reading.recipes[side], comparison.questions); });
-      if (answered.before->error.empty() && answered.after->error.empty()) {
-        const auto apis = for_both([&](Side side) { return api_in(*answered[side], reading, side); });
-        comparison = compare({&apis.before, &apis.after}, newer);
+    Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
+    if (comparison.questions.is_empty()) return comparison;
+    const auto answered = for_both(
+        [&](Side side) { return parse(side, *reading.recipes[side], comparison.questions, reading.is_as_gcc); });
+    if (!answered.before->error.empty() || !answered.after->error.empty()) return comparison;
+    const auto apis = for_both([&](Side side) { return api_in(*answered[side], reading, side); });
+    return compare({&apis.before, &apis.after});
+  }
+
+  // As callers in the other language read it, and those who compile with GCC.
+  std::vector<Reading> other_views_of(const Reading& reading) const {
+    const auto says = [&](std::string_view word) {
+      return llvm::any_of(kSides, [&](Side side) {
+        return llvm::any_of(llvm::make_first_range(reading.indexes[side]->unit.sources), [&](const std::string& path) {
+          return has(side, path) && trees_[side]->text(path).find(word) != std::string::npos;
+        });
+      });
+    };
+    std::vector<Reading> views;
+    if (says("__clang") || says("__GNUC"))
+      views.push_back({.paths = reading.paths,
+                       .recipes = reading.recipes,
+                       .is_through_source = reading.is_through_source,
+                       .is_as_gcc = true});
+    if (!reading.is_through_source && (reading.recipes.after->unit.language == Language::C || says("extern \"C\""))) {
+      views.push_back({.paths = reading.paths});
+      for (const Side side : kSides)
+        views.back().recipes[side] = recipe_for(side, reading.paths[side], reading.repairs ^ kOtherLanguage);
+    }
+    for (Reading& view : views) {
+      view.indexes = for_both([&](Side side) { return parse(side, *view.recipes[side], {}, view.is_as_gcc); });
+      take_apis(view);
+    }
+    std::erase_if(views, [](const Reading& view) { return !view.error(Side::Old).empty(); });
+    return views;
+  }
+
+  // The engines judge the body that Clang's macros give a function.
+  static std::vector<Difference> unjudged_bodies(const Reading& reading, const Reading& view) {
+    const auto bodies_in = [](const Api& api) {
+      std::map<std::string, std::string> bodies;
+      for (const Declaration& one : api) {
+        if (one.has(kBody)) bodies[one.entity + one.signature] = one.facets.at(kBody);
+      }
+      return bodies;
+    };
+    auto clangs = for_both([&](Side side) { return bodies_in(reading.apis[side]); });
+    auto gccs = for_both([&](Side side) { return bodies_in(view.apis[side]); });
+    std::vector<Difference> found;
+    for (const Declaration& was : view.apis.before) {
+      const std::string key = was.entity + was.signature;
+      if (was.has(kBody) && gccs.before[key] != gccs.after[key] && !gccs.after[key].empty() &&
+          llvm::any_of(kSides, [&](Side side) { return gccs[side][key] != clangs[side][key]; }))
+        found.push_back(
+            {was.name, "function", was.file, was.line, {"one body", "another, which no engine sees"}, was.entity});
+    }
+    return found;
+  }
+
+  Comparison differences_in(const Reading& reading) const {
+    Comparison comparison = compare_with_answers(reading);
+    if (reading.has_failed()) return comparison;
+    for (const Reading& view : other_views_of(reading)) {
+      std::vector<Difference> found = compare_with_answers(view).differences;
+      if (view.is_as_gcc) llvm::append_range(found, unjudged_bodies(reading, view));
+      const char* who = view.is_as_gcc                                     ? "for GCC, "
+                        : view.recipes.after->unit.language == Language::C ? "in C, "
+                                                                           : "in C++, ";
+      for (Difference& one : found) {
+        const auto is_same = [&](const Difference& known) {
+          return (known.entity == one.entity || known.name == one.name) &&
+                 (known.judged_as.empty() || !one.judged_as.empty());
+        };
+        one.meanings.before.insert(0, who);
+        if (llvm::none_of(comparison.differences, is_same)) comparison.differences.push_back(std::move(one));
       }
     }
-    llvm::append_range(comparison.differences, differences_in_linkage(reading));
-    const auto is_left_behind = [&](const Difference& one) {
-      return one.is_removal && has(Side::New, one.file) && !reading.has_read(Side::New, one.file);
-    };
-    // A header that is gone is listed itself, and what it included is still there.
-    if (reading.indexes.after == nullptr) {
-      std::erase_if(comparison.differences,
-                    [&](const Difference& one) { return is_left_behind(one) && !changed_.contains(one.file); });
-    }
-    for (Difference& one : llvm::make_filter_range(comparison.differences, is_left_behind)) {
+    for (Difference& one : comparison.differences) {
+      if (!one.is_removal || !has(Side::New, one.file) || reading.has_read(Side::New, one.file)) continue;
       one.meanings.after = "its header " + one.file + " is no longer included";
       one.file = reading.paths.after;
       one.line = 1;
@@ -304,7 +390,6 @@ class HeaderComparer {
 
   // No reading shows what a new macro does to a header that callers include after its own.
   void weigh_new_macros(const Reading& reading) {
-    if (reading.indexes.before == nullptr) return;
     std::set<std::string_view> known;
     for (const Declaration& was : reading.apis.before) {
       if (was.kind == Declaration::Kind::Macro) known.insert(was.name);
@@ -328,24 +413,11 @@ class HeaderComparer {
     }
   }
 
-  // Only a caller in C++ sees a declaration of a C header leave its extern "C".
-  std::vector<Difference> differences_in_linkage(const Reading& reading) const {
-    if (reading.is_through_source || !reading.recipes.after || reading.recipes.after->unit.language != Language::C)
-      return {};
-    const auto indexes =
-        for_both([&](Side side) { return parse(side, recipe_for(side, reading.paths[side], kOtherLanguage), {}); });
-    if (!indexes.before->error.empty() || !indexes.after->error.empty()) return {};
-    const auto apis = for_both([&](Side side) { return deserialise(indexes[side]->api); });
-    std::vector<Difference> found = compare({&apis.before, &apis.after}, {}).differences;
-    std::erase_if(found, [](const Difference& one) { return one.kind != "linkage"; });
-    return found;
-  }
-
   // One that never compiled, and is not edited, is for another platform.
   std::vector<Difference> failure_of(const Reading& reading) const {
     const std::string& path = reading.paths.after;
     const auto code = for_both([&](Side side) { return code_in(trees_[side]->text(reading.paths[side])); });
-    if (!reading.error(Side::Old).empty() && (code.same() || !has(Side::New, path))) return {};
+    if (!reading.error(Side::Old).empty() && code.same()) return {};
     const auto state = [&](Side side) {
       return reading.error(side).empty() ? "compiles" : "does not compile: " + reading.error(side);
     };

@@ -42,6 +42,7 @@ class LayoutComparer {
     for (const Field& field : records_.before->fields) {
       if (!is_given_up(field)) field.is_private ? compare_private(field) : compare_public(field);
     }
+    for (const Field* field : added_) weigh_addition(*field);
     if (differences_.empty() && has_bytes_) compare_sizes();
     return std::move(differences_);
   }
@@ -61,7 +62,7 @@ class LayoutComparer {
   }
 
   void compare_order() {
-    const bool is_positional = records_.before->abilities.contains(kPositionalInitialisers);
+    const bool is_positional = records_.before->has(kAggregate);
     Both<std::vector<std::string>> orders;
     for (const Side side : kSides) {
       for (const Field& field : records_[side]->fields) {
@@ -85,7 +86,7 @@ class LayoutComparer {
     if (is == nullptr || is->is_private) return add(was, is, {text_of(was), is == nullptr ? "removed" : "private"});
     // To gain a default matters only to callers who had the compiler zero the field.
     Field now = *is;
-    if (was.initialiser.empty() && (now.starts_as_zero || !records_.before->abilities.contains(kImplicitConstructor)))
+    if (was.initialiser.empty() && (now.starts_as_zero || !records_.before->has(kImplicitConstructor)))
       now.initialiser.clear();
     const Both<std::string> texts{text_of(was), text_of(now)};
     if (!texts.same()) add(was, is, texts);
@@ -98,19 +99,30 @@ class LayoutComparer {
     for (const Field* added : is == nullptr ? added_ : std::vector<const Field*>()) {
       if (added->type == was.type && (is == nullptr || added->initialiser == was.initialiser)) is = added;
     }
-    const auto namesakes = [&](Side side) {
-      return std::ranges::count(records_[side]->fields, was.type, &Field::type);
-    };
     const bool is_kept = is != nullptr && is->name == was.name && is->type == was.type;
-    if (was.has_lifetime_effects && !is_kept && namesakes(Side::New) < namesakes(Side::Old))
+    if (was.has_lifetime_effects && !is_kept && count_like(was, Side::New) < count_like(was, Side::Old))
       return add(was, is, {"constructs and destroys a " + was.type, "does not"});
     if (is != nullptr && elements_in(is->type) != 0 && elements_in(is->type) < elements_in(was.type))
       return add(was, is, {was.type, is->type});
-    const bool is_applied = records_.after->abilities.contains(kImplicitConstructor);
+    if (is != nullptr && is->has_lifetime_effects && !was.has_lifetime_effects && !is_kept)
+      return add(was, is, {was.type, "constructs and destroys a " + is->type});
+    const bool is_applied = records_.after->has(kImplicitConstructor);
     if (is != nullptr && is_applied && !was.initialiser.empty() && was.initialiser != is->initialiser)
       add(was, is,
           {"starts as " + was.initialiser,
            is->initialiser.empty() ? "has no default" : "starts as " + is->initialiser});
+  }
+
+  std::ptrdiff_t count_like(const Field& field, Side side) const {
+    return std::ranges::count(records_[side]->fields, field.type, &Field::type);
+  }
+
+  void weigh_addition(const Field& field) {
+    if (field.hides_inherited) {
+      add(field, &field, {"a member of its base", "hidden by a field"});
+    } else if (field.has_lifetime_effects && count_like(field, Side::New) > count_like(field, Side::Old)) {
+      add(field, &field, {"absent", "constructs and destroys a " + field.type});
+    }
   }
 
   void compare_sizes() {

@@ -10,7 +10,6 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "probe/api/directives.h"
 #include "probe/ast/walk.h"
 
 namespace equiv::probe::api {
@@ -54,7 +53,8 @@ bool is_named_as_helper(const std::string& name) {
 
 // Whether it selects what the system's headers declare.
 bool is_feature_test(std::string_view name) {
-  return (name.starts_with('_') && name.ends_with("_SOURCE")) || is_listed(name, "_FILE_OFFSET_BITS _TIME_BITS NDEBUG");
+  return (name.starts_with('_') && name.ends_with("_SOURCE")) ||
+         is_listed(name, "_FILE_OFFSET_BITS _TIME_BITS NDEBUG _GLIBCXX_* _LIBCPP_* __STDC_* __USE_*");
 }
 
 // Whether it names a compiler or a platform.
@@ -72,9 +72,9 @@ bool is_closed_expression(const clang::Stmt& statement) {
 
 class MacroReader {
  public:
-  MacroReader(const clang::Preprocessor& preprocessor, const Printer& printer,
+  MacroReader(const clang::Preprocessor& preprocessor, const Printer& printer, const Directives& directives,
               const std::set<std::uint32_t>& faulty_lines)
-      : preprocessor_(preprocessor), printer_(printer), faulty_lines_(faulty_lines), uses_(macro_uses(printer)) {}
+      : preprocessor_(preprocessor), printer_(printer), faulty_lines_(faulty_lines), directives_(directives) {}
 
   Declaration describe(const std::string& name, const clang::MacroInfo& macro, const std::string& file) const {
     const bool is_in_public_header = printer_.is_in_public_header(macro.getDefinitionLoc());
@@ -88,15 +88,14 @@ class MacroReader {
                           .meaning = meaning_of(macro),
                           .is_variadic = macro.isVariadic() || macro.getNumParams() > kMostArguments};
     if (macro.isFunctionLike()) described.parameters.emplace(macro.getNumParams());
-    described.may_go =
-        !is_feature_test(name) && (!is_in_public_header || (is_named_as_helper(name) && uses_.expanded.contains(name)));
-    if (!file.empty() && described.meaning != name) described.hides = what_it_hides(name);
-    if (!is_private) note_system_names(macro, described);
+    described.may_go = !is_feature_test(name) &&
+                       (!is_in_public_header || (is_named_as_helper(name) && directives_.expanded.contains(name)));
+    if (!file.empty() && described.meaning != name) described.effect = effect_of(name);
     return described;
   }
 
   void add_options(Api& api) const {
-    for (const auto& [name, place] : uses_.options) {
+    for (const auto& [name, place] : directives_.options) {
       const clang::MacroInfo* macro = preprocessor_.getMacroInfo(preprocessor_.getIdentifierInfo(name));
       if (is_predefined(name) || is_named_as_guard(name) || is_named_as_helper(name) ||
           (macro != nullptr && (is_include_guard(name, *macro) || is_the_systems(macro->getDefinitionLoc()))))
@@ -132,27 +131,12 @@ class MacroReader {
     return preprocessor_.getSourceManager().isInSystemHeader(place);
   }
 
-  std::string what_it_hides(const std::string& name) const {
-    if (is_feature_test(name)) return "left to callers";
+  std::string effect_of(const std::string& name) const {
+    if (is_feature_test(name)) return "selects what the system's headers declare";
     const clang::IdentifierInfo* word = preprocessor_.getIdentifierInfo(name);
     const bool is_builtin = word->getBuiltinID() != 0 && !name.starts_with('_');
-    return is_builtin || is_declared_by_system(word) ? "the system's" : "";
-  }
-
-  // A macro still compiles in the header when the #include that it needs is dropped, but not where it is used.
-  void note_system_names(const clang::MacroInfo& macro, Declaration& described) const {
-    bool is_member = false;
-    for (const clang::Token& token : macro.tokens()) {
-      const clang::IdentifierInfo* word = token.getIdentifierInfo();
-      if (word != nullptr && !is_member && macro.getParameterNum(word) < 0 &&
-          !word->isKeyword(preprocessor_.getLangOpts())) {
-        const bool is_declared = is_declared_by_system(word);
-        if (is_declared ||
-            (!word->hasMacroDefinition() && printer_.ast().getTranslationUnitDecl()->lookup(word).empty()))
-          described.traits["uses without an #include for " + word->getName().str()] = is_declared;
-      }
-      is_member = token.isOneOf(clang::tok::period, clang::tok::arrow);
-    }
+    const bool is_taken = is_builtin || word->isKeyword(preprocessor_.getLangOpts()) || is_declared_by_system(word);
+    return is_taken ? "hides a name of the system's" : "";
   }
 
   bool is_declared_by_system(const clang::IdentifierInfo* word) const {
@@ -214,7 +198,7 @@ class MacroReader {
   const clang::Preprocessor& preprocessor_;
   const Printer& printer_;
   const std::set<std::uint32_t>& faulty_lines_;
-  MacroUses uses_;
+  const Directives& directives_;
 };
 
 }  // namespace
@@ -235,9 +219,9 @@ std::string trials_of_macros(const Questions& questions) {
   return texts + code;
 }
 
-Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Questions& questions,
-                const std::set<std::uint32_t>& faulty_lines) {
-  const MacroReader reader(preprocessor, printer, faulty_lines);
+Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Directives& directives,
+                const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
+  const MacroReader reader(preprocessor, printer, directives, faulty_lines);
   Api macros;
   for (const auto& [word, state] : preprocessor.macros()) {
     const clang::MacroInfo* macro = preprocessor.getMacroInfo(word);

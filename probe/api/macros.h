@@ -4,11 +4,7 @@
 #pragma once
 
 #include "probe/api/api.h"
-#include "probe/api/printer.h"
-
-namespace clang {
-class Preprocessor;
-}
+#include "probe/api/directives.h"
 
 namespace equiv::probe::api {
 
@@ -16,7 +12,7 @@ namespace equiv::probe::api {
 std::string trials_of_macros(const Questions& questions);
 
 // `faulty_lines` are those of the trials that do not compile.
-Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Questions& questions,
-                const std::set<std::uint32_t>& faulty_lines);
+Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Directives& directives,
+                const Questions& questions, const std::set<std::uint32_t>& faulty_lines);
 
 }  // namespace equiv::probe::api

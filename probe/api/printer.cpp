@@ -1,10 +1,12 @@
 #include "probe/api/printer.h"
 
+#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
 
 #include "core/system/files.h"
 #include "probe/ast/walk.h"
@@ -184,6 +186,45 @@ std::string Printer::entity(const clang::NamedDecl& declaration) const {
   llvm::raw_string_ostream out(text);
   declaration.getNameForDiagnostic(out, policy_, /*Qualified=*/true);
   return text;
+}
+
+Facets Printer::attributes(const clang::Decl& declaration) const {
+  Facets found;
+  for (const clang::Decl* one : declaration.redecls()) {
+    for (const clang::Attr* attribute : one->attrs()) {
+      // Visibility and `noreturn` have several spellings, and so facets of their own.
+      if (attribute->isImplicit() || attribute->isInherited() || (!is_in_project(*one) && one != &declaration) ||
+          isa<clang::VisibilityAttr, clang::NoReturnAttr, clang::CXX11NoReturnAttr, clang::C11NoReturnAttr>(attribute))
+        continue;
+      std::string text;
+      llvm::raw_string_ostream out(text);
+      attribute->printPretty(out, policy_);
+      const std::string name = attribute->getSpelling();
+      llvm::StringRef arguments = llvm::StringRef(text).split(name).second;
+      arguments.consume_back(attribute->isGNUAttribute() ? "))" : "]]");
+      const auto* aligned = dyn_cast<clang::AlignedAttr>(attribute);
+      if (aligned != nullptr && !aligned->isAlignmentDependent()) {
+        found["@aligned"] = fmt::format("to {} bits", one->getMaxAlignment());
+      } else if (std::string& all = found['@' + name]; all.find(arguments) == std::string::npos) {
+        all += arguments;
+      }
+    }
+  }
+  return found;
+}
+
+std::string Printer::text(const clang::Decl& declaration) const {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  declaration.print(out, policy_);
+  return text;
+}
+
+std::string Printer::digest(const clang::Stmt& body) const {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  body.printPretty(out, nullptr, policy_);
+  return llvm::utohexstr(llvm::xxh3_64bits(text));
 }
 
 std::string Printer::file_of(clang::SourceLocation location) const {

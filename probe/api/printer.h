@@ -6,6 +6,8 @@
 
 #include <clang/AST/ASTContext.h>
 
+#include "probe/api/api.h"
+
 namespace equiv::probe::api {
 
 class Printer {
@@ -19,6 +21,11 @@ class Printer {
   std::string value(const clang::APValue& value, clang::QualType type) const;
   // With every scope, the inline namespaces too.
   std::string entity(const clang::NamedDecl& declaration) const;
+
+  // Each under its name, such as "@aligned", with its arguments. Those of all the declarations of an entity count.
+  Facets attributes(const clang::Decl& declaration) const;
+  std::string text(const clang::Decl& declaration) const;
+  std::string digest(const clang::Stmt& body) const;
 
   // Relative to the root; empty if it is not in one of the project's files.
   std::string file_of(clang::SourceLocation location) const;

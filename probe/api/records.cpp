@@ -7,6 +7,7 @@
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
+#include "probe/api/effects.h"
 #include "probe/api/functions.h"
 
 namespace equiv::probe::api {
@@ -22,26 +23,14 @@ bool is_zero(const clang::APValue& value) {
   return value.isFloat() ? value.getFloat().isPosZero() : value.isLValue() && value.isNullPointer();
 }
 
-// As one that holds a File, or a std::unique_ptr<File>, does.
-bool runs_project_destructor(clang::QualType type, const Printer& printer) {
-  const Class* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor()) return false;
-  if (printer.is_in_project(*record)) return true;
-  const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
-  return instance != nullptr && llvm::any_of(instance->getTemplateArgs().asArray(), [&](const auto& argument) {
-           return argument.getKind() == clang::TemplateArgument::Type &&
-                  runs_project_destructor(argument.getAsType(), printer);
-         });
-}
-
-// As one does that is, holds or derives from a class with a default constructor of the project's.
-bool runs_project_constructor(clang::QualType type, const Printer& printer) {
-  const Class* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (record == nullptr || !record->hasDefinition() || !printer.is_in_project(*record)) return false;
-  const auto runs_one = [&](clang::QualType part) { return runs_project_constructor(part, printer); };
-  return record->hasUserProvidedDefaultConstructor() ||
-         llvm::any_of(record->fields(), [&](const auto* field) { return runs_one(field->getType()); }) ||
-         llvm::any_of(record->bases(), [&](const auto& base) { return runs_one(base.getType()); });
+// Folded if it can be, so that `n = 0`, `n{}` and `n(0)` come out alike.
+std::pair<std::string, bool> text_and_zeroness(const clang::Expr& initialiser, clang::QualType type,
+                                               const Printer& printer) {
+  clang::Expr::EvalResult folded;
+  if (!initialiser.isInstantiationDependent() && !type->isDependentType() && type->isScalarType() &&
+      initialiser.EvaluateAsRValue(folded, printer.ast()) && !folded.HasSideEffects)
+    return {printer.value(folded.Val, type), is_zero(folded.Val)};
+  return {printer.code(initialiser), false};
 }
 
 // The special members that the project writes itself. Callers compile the others.
@@ -119,16 +108,16 @@ class FieldReader {
                     .line = printer_.line_of(field.getLocation()),
                     .is_private = is_hidden,
                     .has_lifetime_effects = has_visible_lifetime(field.getType())};
-    if (!is_hidden) described_.traits[fmt::format("writes to {} in a const object", name)] = field.isMutable();
+    described.hides_inherited = !outer_namesakes(field, printer_).empty();
+    described_.note(!is_hidden && field.isMutable(), "mutable " + name);
     if (field.isBitField()) described.type += " : " + printer_.code(*field.getBitWidth());
+    for (const auto& [attribute, arguments] : is_hidden ? Facets() : printer_.attributes(field))
+      described_.facets[attribute + " on " + name] = arguments;
     if (const clang::Expr* initialiser = field.getInClassInitializer();
         initialiser != nullptr && !(is_hidden && written_.constructor)) {
-      clang::Expr::EvalResult folded;
-      const bool is_constant = !initialiser->isInstantiationDependent() && !field.getType()->isDependentType() &&
-                               field.getType()->isScalarType() && initialiser->EvaluateAsRValue(folded, ast) &&
-                               !folded.HasSideEffects;
-      described.starts_as_zero = is_constant && is_zero(folded.Val);
-      described.initialiser = is_constant ? printer_.value(folded.Val, field.getType()) : printer_.code(*initialiser);
+      std::tie(described.initialiser, described.starts_as_zero) =
+          text_and_zeroness(*initialiser, field.getType(), printer_);
+      described.has_lifetime_effects |= !written_.constructor && runs_code(*initialiser, printer_);
     }
     if (described_.layout) {
       described.first_bit = first_bit;
@@ -143,35 +132,93 @@ class FieldReader {
   Declaration& described_;
 };
 
-void add_abilities(Class& record, const Written& written, clang::Sema& sema, std::set<std::string>& abilities) {
-  if (!record.hasAttr<clang::FinalAttr>()) abilities.insert("subclasses");
-  if (record.isAggregate()) abilities.insert(kPositionalInitialisers);
-  if (!record.isAbstract()) abilities.insert("instances");
-  if (!written.constructor) abilities.insert(kImplicitConstructor);
-  // One that is written now takes over the calls of the compiler's, and has no old version to be judged against.
-  const auto add_unless_written = [&](const char* member) {
-    if (!written.members.contains(member)) abilities.insert(fmt::format("the compiler's own {}", member));
+// What callers get from the compiler, or can ask it about, follows from the private parts too.
+void describe_properties(Class& record, const Written& written, clang::Sema& sema, Declaration& described) {
+  described.note(record.isAggregate(), kAggregate);
+  described.note(record.isAbstract(), "abstract");
+  described.note(!written.constructor, kImplicitConstructor);
+  for (const std::string& member : written.members) described.facets["written " + member];
+  const auto note = [&](const std::string& member, const clang::CXXMethodDecl* found) {
+    if (found != nullptr && found->isDeleted()) return;
+    const clang::AccessSpecifier access = found != nullptr ? found->getAccess() : clang::AS_public;
+    described.note(access != clang::AS_private, "has " + member + " for subclasses");
+    described.note(access == clang::AS_public, "has " + member);
+    if (found == nullptr || access != clang::AS_public || record.isDependentType()) return;
+    described.note(!clang::ExplicitSpecifier::getFromDecl(found).isExplicit(),
+                   "has " + member + " that is not explicit");
+    const auto* type =
+        sema.ResolveExceptionSpec(found->getLocation(), found->getType()->castAs<clang::FunctionProtoType>());
+    described.note(type != nullptr && type->isNothrow(), "non-throwing " + member);
   };
-  add_unless_written("destructor");
-  const clang::CXXDestructorDecl* destructor = record.getDestructor();
-  if (destructor == nullptr || !destructor->isDeleted()) {
-    const clang::AccessSpecifier access = destructor != nullptr ? destructor->getAccess() : clang::AS_public;
-    if (access == clang::AS_public) abilities.insert("destruction by callers");
-    if (access != clang::AS_private) abilities.insert("destruction by subclasses");
+  if (record.isDependentType()) {
+    note("destructor", record.getDestructor());
+    // The compiler supplies what is not declared, unless another member stands in the way.
+    const auto note_declared = [&](const std::string& member, bool is_supplied, auto is_it) {
+      const auto found = llvm::find_if(record.methods(), is_it);
+      if (found != record.method_end() || is_supplied) note(member, found != record.method_end() ? *found : nullptr);
+    };
+    const bool copies = !record.hasUserDeclaredMoveOperation();
+    note_declared("default constructor", !record.hasUserDeclaredConstructor(), [](const auto* method) {
+      return llvm::isa<clang::CXXConstructorDecl>(method) && method->getMinRequiredArguments() == 0;
+    });
+    note_declared("copy constructor", copies, [](const auto* method) {
+      return llvm::isa<clang::CXXConstructorDecl>(method) &&
+             llvm::cast<clang::CXXConstructorDecl>(method)->isCopyConstructor();
+    });
+    note_declared("copy assignment", copies, [](const auto* method) { return method->isCopyAssignmentOperator(); });
+    return;
   }
-  const auto add = [&](const char* member, auto look_up) {
-    if (record.isDependentType()) return add_unless_written(member);
-    const clang::CXXMethodDecl* found = look_up();
-    if (found == nullptr || found->isDeleted() || found->getAccess() != clang::AS_public) return;
-    abilities.insert(fmt::format("a {}", member));
-    add_unless_written(member);
-  };
   constexpr unsigned kConst = clang::Qualifiers::Const;
-  add("default constructor", [&] { return sema.LookupDefaultConstructor(&record); });
-  add("copy constructor", [&] { return sema.LookupCopyingConstructor(&record, kConst); });
-  add("move constructor", [&] { return sema.LookupMovingConstructor(&record, 0); });
-  add("copy assignment", [&] { return sema.LookupCopyingAssignment(&record, kConst, /*RValueThis=*/false, 0); });
-  add("move assignment", [&] { return sema.LookupMovingAssignment(&record, 0, /*RValueThis=*/false, 0); });
+  for (const auto& [member, found] : std::initializer_list<std::pair<const char*, const clang::CXXMethodDecl*>>{
+           {"destructor", sema.LookupDestructor(&record)},
+           {"default constructor", sema.LookupDefaultConstructor(&record)},
+           {"copy constructor", sema.LookupCopyingConstructor(&record, kConst)},
+           {"move constructor", sema.LookupMovingConstructor(&record, 0)},
+           {"copy assignment", sema.LookupCopyingAssignment(&record, kConst, /*RValueThis=*/false, 0)},
+           {"move assignment", sema.LookupMovingAssignment(&record, 0, /*RValueThis=*/false, 0)}}) {
+    if (found != nullptr) note(member, found);
+  }
+  described.note(record.isLiteral(), "literal type");
+  described.note(record.isTriviallyCopyable(), "trivial copies");
+  described.note(record.hasTrivialDestructor(), "trivial destructor");
+}
+
+// Whether the compiler writes it, or it is written with nothing in its body.
+bool is_plain(const clang::FunctionDecl* member) {
+  if (member == nullptr || member->isDefaulted()) return member == nullptr || !member->isDeleted();
+  const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(member->getBody());
+  return body != nullptr && body->body_empty() && member->getNumParams() == 0;
+}
+
+void describe_plain_members(const Class& record, const Printer& printer, Declaration& described) {
+  if (is_plain(record.getDestructor())) described.plain_members["destructor"];
+  const auto found = llvm::find_if(record.ctors(), [](const auto* one) { return one->isDefaultConstructor(); });
+  const clang::CXXConstructorDecl* constructor = found != record.ctor_end() ? *found : nullptr;
+  if (!is_plain(constructor) || (constructor == nullptr && record.hasUserDeclaredConstructor())) return;
+  std::map<const clang::FieldDecl*, const clang::Expr*> given;
+  if (constructor != nullptr && !constructor->isDefaulted()) {
+    for (const clang::CXXCtorInitializer* one :
+         llvm::cast<clang::CXXConstructorDecl>(constructor->getDefinition())->inits()) {
+      if (!one->isWritten()) continue;
+      if (!one->isMemberInitializer()) return;
+      given[one->getMember()] = one->getInit();
+    }
+  }
+  // A ? marks a part that may be left without a value.
+  const auto left_alone = [](clang::QualType type) {
+    const Class* part = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    return part != nullptr && part->hasDefinition() && (part->isEmpty() || part->hasUserProvidedDefaultConstructor())
+               ? ""
+               : "?";
+  };
+  std::string& text = described.plain_members["default constructor"];
+  for (const clang::CXXBaseSpecifier& base : record.bases()) text += left_alone(base.getType());
+  for (const clang::FieldDecl* field : record.fields()) {
+    const clang::Expr* start = given.contains(field) ? given.at(field) : field->getInClassInitializer();
+    text += (start != nullptr ? '=' + text_and_zeroness(*start, field->getType(), printer).first
+                              : left_alone(field->getType())) +
+            ';';
+  }
 }
 
 // A destructor or a copy that is declared, even as `= default`, turns the compiler's moves into copies. That shows only
@@ -183,8 +230,8 @@ void describe_moves(const Class& record, const Printer& printer, Declaration& de
   if (llvm::none_of(record.fields(), [&](const auto* field) { return can_tell(field->getType()); }) &&
       llvm::none_of(record.bases(), [&](const auto& base) { return can_tell(base.getType()); }))
     return;
-  described.traits["move construction that does not copy"] = record.hasMoveConstructor();
-  described.traits["move assignment that does not copy"] = record.hasMoveAssignment();
+  described.note(!record.hasMoveConstructor(), "copies in place of move construction");
+  described.note(!record.hasMoveAssignment(), "copies in place of move assignment");
 }
 
 // A friend class that the headers do not define may be the callers' own.
@@ -195,8 +242,7 @@ void describe_friends(const Class& record, const Printer& printer, Declaration& 
     const Class* other = type != nullptr ? type->getType()->getAsCXXRecordDecl() : nullptr;
     if (generic != nullptr) other = generic->getTemplatedDecl();
     if (other != nullptr ? other->hasDefinition() : type == nullptr) continue;
-    described.abilities.insert("access by its friend " +
-                               (type != nullptr ? printer.type(type->getType()) : printer.entity(*other)));
+    described.facets["friend " + (type != nullptr ? printer.type(type->getType()) : printer.entity(*other))];
   }
 }
 
@@ -208,14 +254,10 @@ void describe_class(const Class& record, const Printer& printer, Declaration& de
                     clang::getAccessSpelling(base.getAccessSpecifier()).str(), printer.type(base.getType()));
   }
   if (record.isPolymorphic()) described.meaning += ", with virtual functions";
-  // In a template, these decide which instances callers may make.
-  llvm::SmallVector<const clang::Expr*> constraints;
-  if (const auto* generic = record.getDescribedClassTemplate()) generic->getAssociatedConstraints(constraints);
-  for (const clang::Expr* constraint : constraints) described.meaning += ", requiring " + printer.code(*constraint);
   for (const clang::Decl* member : record.decls()) {
     const auto* assertion = dyn_cast<clang::StaticAssertDecl>(member);
     if (assertion != nullptr && assertion->getAssertExpr()->isValueDependent())
-      described.meaning += ", asserting " + printer.code(*assertion->getAssertExpr());
+      described.facets["assertion " + printer.code(*assertion->getAssertExpr())];
   }
   for (const clang::CXXMethodDecl* method : record.methods()) {
     if (!method->isVirtual() || method->size_overridden_methods() > 0 || method->isImplicit()) continue;
@@ -238,9 +280,10 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
     describe_moves(*record, printer, described);
     describe_friends(*record, printer, described);
     // Sema declares the implicit members when it is first asked for them.
-    add_abilities(*const_cast<Class*>(record), written, sema, described.abilities);
+    describe_properties(*const_cast<Class*>(record), written, sema, described);
+    describe_plain_members(*record, printer, described);
   } else {
-    described.abilities.insert(kPositionalInitialisers);
+    described.facets[kAggregate];
   }
   if (!definition.isDependentType() &&
       llvm::none_of(definition.fields(), [](auto* field) { return is_private(*field); })) {
@@ -248,6 +291,8 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
     described.layout = {static_cast<std::uint64_t>(layout.getSize().getQuantity()),
                         static_cast<std::uint64_t>(layout.getAlignment().getQuantity())};
   }
+  if (const auto* packing = definition.getAttr<clang::MaxFieldAlignmentAttr>(); packing != nullptr && !described.layout)
+    described.facets["packed"] = fmt::format("to {} bits", packing->getAlignment());
   FieldReader reader(printer, written, described);
   if (const auto* record = dyn_cast<Class>(&definition)) reader.read_private_bases(*record);
   reader.read(definition, "", 0, /*is_hidden=*/false);

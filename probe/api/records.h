@@ -1,4 +1,4 @@
-// What callers rely on in a struct, a class or a union: its bases, fields and virtual functions, and what the compiler
+// A struct, a class or a union: its bases, fields and virtual functions, and what the compiler
 // supplies for it.
 #pragma once
 

@@ -9,6 +9,7 @@ namespace equiv::probe::api {
 namespace {
 
 using llvm::dyn_cast;
+using llvm::isa;
 
 // No old caller used the instance that a specialisation of these supplies.
 bool needs_specialising(const clang::NamedDecl& primary) {
@@ -16,21 +17,25 @@ bool needs_specialising(const clang::NamedDecl& primary) {
   return record != nullptr && (!record->hasDefinition() || is_listed(record->getName(), "hash formatter"));
 }
 
-void add_default_arguments(const clang::TemplateDecl& generic, const Printer& printer, Declaration& described) {
-  const auto& latest = *llvm::cast<clang::TemplateDecl>(generic.getMostRecentDecl());
-  unsigned position = 0;
-  const auto note = [&](const auto* parameter) {
-    if (parameter != nullptr && parameter->hasDefaultArgument())
-      described.abilities.insert(fmt::format("{} as the default of template argument {}",
-                                             printer.arguments(parameter->getDefaultArgument().getArgument()),
-                                             position));
-  };
-  for (const clang::NamedDecl* parameter : *latest.getTemplateParameters()) {
-    ++position;
-    note(dyn_cast<clang::TemplateTypeParmDecl>(parameter));
-    note(dyn_cast<clang::NonTypeTemplateParmDecl>(parameter));
-    note(dyn_cast<clang::TemplateTemplateParmDecl>(parameter));
+void describe_head(const clang::TemplateParameterList& head, const Printer& printer, Declaration& described) {
+  for (const auto& [index, parameter] : llvm::enumerate(head)) {
+    const auto note = [&, position = index + 1](const auto& one, const std::string& sort) {
+      described.facets[fmt::format("template-parameter {}", position)] = sort + (one.isParameterPack() ? "..." : "");
+      if (one.hasDefaultArgument())
+        described.facets[fmt::format("template-default {}", position)] =
+            printer.arguments(one.getDefaultArgument().getArgument());
+    };
+    if (const auto* type = dyn_cast<clang::TemplateTypeParmDecl>(parameter)) note(*type, "class");
+    if (const auto* number = dyn_cast<clang::NonTypeTemplateParmDecl>(parameter))
+      note(*number, printer.type(number->getType()));
+    if (const auto* inner = dyn_cast<clang::TemplateTemplateParmDecl>(parameter)) {
+      const clang::TemplateParameterList& list = *inner->getTemplateParameters();
+      note(*inner, fmt::format("template of {}{}", list.size(), list.hasParameterPack() ? " or more" : ""));
+    }
   }
+  llvm::SmallVector<const clang::Expr*> constraints;
+  head.getAssociatedConstraints(constraints);
+  for (const clang::Expr* constraint : constraints) described.facets["requires"] += printer.code(*constraint) + ' ';
 }
 
 }  // namespace
@@ -47,6 +52,17 @@ const clang::NamedDecl* primary_of(const clang::NamedDecl& named) {
                                                    : function->getInstantiatedFromMemberFunction();
 }
 
+const clang::CXXRecordDecl* definition_of(clang::QualType base) {
+  const clang::CXXRecordDecl* record = base->getAsCXXRecordDecl();
+  if (const auto* instance = base->getAs<clang::TemplateSpecializationType>();
+      record == nullptr && instance != nullptr) {
+    const auto* generic =
+        llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
+    if (generic != nullptr) record = generic->getTemplatedDecl();
+  }
+  return record != nullptr ? record->getDefinition() : nullptr;
+}
+
 bool is_instantiation(const clang::Decl& declaration) {
   const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);
   const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&declaration);
@@ -57,10 +73,12 @@ bool is_instantiation(const clang::Decl& declaration) {
 void describe_template(const clang::NamedDecl& named, const Printer& printer, Declaration& described) {
   if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
     described.specialises = printer.is_in_project(*primary) ? printer.entity(*primary) : "std";
-  if (const clang::TemplateDecl* generic = named.getDescribedTemplate()) {
-    add_default_arguments(*generic, printer, described);
-    described.traits["template arguments that meet no constraint"] = !generic->hasAssociatedConstraints();
-  }
+  const auto* generic =
+      isa<clang::TemplateDecl>(named) ? llvm::cast<clang::TemplateDecl>(&named) : named.getDescribedTemplate();
+  const clang::TemplateParameterList* head =
+      generic != nullptr ? llvm::cast<clang::TemplateDecl>(generic->getMostRecentDecl())->getTemplateParameters()
+                         : named.getDescribedTemplateParams();
+  if (head != nullptr) describe_head(*head, printer, described);
 }
 
 }  // namespace equiv::probe::api

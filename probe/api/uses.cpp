@@ -85,7 +85,7 @@ Texts uses_of_method(const clang::CXXMethodDecl& method, const Printer& printer)
   if (llvm::isa<clang::CXXConversionDecl>(method))
     return {fmt::format("static_cast<{}>({})", instance_of(method.getReturnType(), printer), object)};
   if (method.getDeclName().getCXXOverloadedOperator() == clang::OO_None) return {};
-  // Those that allocate are static. What takes the place of the compiler's assignment shows in the class's abilities.
+  // Those that allocate are static. What takes the place of the compiler's assignment shows in the class's facets.
   if (method.isStatic() && method.getOverloadedOperator() != clang::OO_Call) return {"delete " + value_of(owner + '*')};
   if (method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator()) return {};
   Texts operands = takes_anything(method) ? Texts{object} : arguments_of(method, printer);
@@ -141,7 +141,7 @@ Api read_uses(const Questions& questions, const std::set<std::uint32_t>& faulty_
   std::uint32_t line = kFirstLine;
   for (const std::string& use : questions.uses) {
     answers.push_back({.kind = Declaration::Kind::Use, .exposure = Declaration::Exposure::Private, .name = use});
-    if (!faulty_lines.contains(line++)) answers.back().abilities.insert(kCalls);
+    if (!faulty_lines.contains(line++)) answers.back().meaning = "compiles";
   }
   return answers;
 }

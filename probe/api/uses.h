@@ -14,7 +14,7 @@ std::vector<std::string> uses_of(const clang::FunctionDecl& function, const Prin
 // their own.
 std::string trials_of_uses(const Questions& questions);
 
-// `faulty_lines` are those of the trials that do not compile.
+// `faulty_lines` are those of the trials that do not compile. Such a use has no meaning.
 Api read_uses(const Questions& questions, const std::set<std::uint32_t>& faulty_lines);
 
 }  // namespace equiv::probe::api

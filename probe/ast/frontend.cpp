@@ -284,8 +284,9 @@ constexpr const char* kCallerFile = "<caller>";
 
 class CallerAction : public clang::ASTFrontendAction {
  public:
-  CallerAction(std::string text, std::function<void(clang::Sema&)> read, UnitIndex& index)
-      : text_(std::move(text)), read_(std::move(read)), index_(index) {}
+  CallerAction(std::string text, void (*prepare)(clang::Preprocessor&), std::function<void(clang::Sema&)> read,
+               UnitIndex& index)
+      : text_(std::move(text)), prepare_(prepare), read_(std::move(read)), index_(index) {}
 
  private:
   struct BodySkipper : clang::ASTConsumer {
@@ -307,6 +308,7 @@ class CallerAction : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
     guard_against_excess(compiler.getPreprocessor());
+    if (prepare_ != nullptr) prepare_(compiler.getPreprocessor());
     return std::make_unique<BodySkipper>();
   }
 
@@ -316,6 +318,7 @@ class CallerAction : public clang::ASTFrontendAction {
   }
 
   std::string text_;
+  void (*prepare_)(clang::Preprocessor&);
   std::function<void(clang::Sema&)> read_;
   UnitIndex& index_;
 };
@@ -395,7 +398,8 @@ UnitIndex skim(const Tree& tree, Unit unit) {
   return index;
 }
 
-UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue, const ApiReader& read) {
+UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue,
+                          void (*prepare)(clang::Preprocessor&), const ApiReader& read) {
   UnitIndex index{.unit = std::move(unit)};
   const std::string text = fmt::format("#include \"{}\"\n#line 1 \"{}\"\n{}", index.unit.path, kEpilogueName, epilogue);
   const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
@@ -406,7 +410,8 @@ UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilog
   const auto read_if_sound = [&](clang::Sema& sema) {
     if (diagnostics.error.empty()) index.api = read(sema, faulty_lines);
   };
-  invoke(command_line(index.unit), std::make_unique<CallerAction>(text, read_if_sound, index), view, diagnostics);
+  invoke(command_line(index.unit), std::make_unique<CallerAction>(text, prepare, read_if_sound, index), view,
+         diagnostics);
   view->rethrow_failure();
   if (index.api.empty()) index.error = diagnostics.error.empty() ? "Clang did not parse it" : diagnostics.error;
   index.unit.sources.erase(kCallerFile);

@@ -10,8 +10,9 @@
 #include "probe/unit_index.h"
 
 namespace clang {
+class Preprocessor;
 class Sema;
-}
+}  // namespace clang
 
 namespace equiv::probe {
 
@@ -30,8 +31,9 @@ UnitIndex skim(const Tree& tree, Unit unit);
 using ApiReader = std::function<std::string(clang::Sema&, const std::set<std::uint32_t>& faulty_lines)>;
 
 // Parses a file that includes the unit's own and then has the epilogue. It makes no code, and finds only the index's
-// api.
-UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue, const ApiReader& read);
+// api. `prepare` may be null.
+UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilogue,
+                          void (*prepare)(clang::Preprocessor&), const ApiReader& read);
 
 // Why Clang will not compile anything with these flags; empty if it will.
 std::string objection_to(const Flags& flags);

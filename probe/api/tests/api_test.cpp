@@ -24,7 +24,7 @@ std::vector<std::string> changes_between(const Files& before, const Files& after
   const probe::Recipes new_recipes(new_tree, setups.after);
   const probe::Concordance concordance({&old_tree, &new_tree}, 1);
   probe::Loader loader({&old_recipes, &new_recipes}, concordance, indexer);
-  loader.load_readers({"a.c"});
+  loader.load_readers({"a.c", "a.cpp"});
   std::vector<std::string> changes;
   for (const auto& one : probe::api::compare_public_headers({&old_recipes, &new_recipes},
                                                             {loader.units(0), loader.units(1)}, concordance, indexer)
@@ -73,7 +73,7 @@ const Edit kEdits[] = {
     {"option_fixed", "@", "#ifndef CAP\n#define CAP 8\n#endif", "#define CAP 8", "macro -DCAP",
      "#if !defined(CAP)\n#define CAP 8\n#endif", kC},
     {"option_renamed", "#if @\n#define CAP 8\n#endif", "!defined BIG && !defined _WIN32", "!defined LARGE",
-     "macro -DBIG", "!defined LARGE && !defined BIG", kC},
+     "macro -DBIG", "!defined(BIG) && !defined(_WIN32)", kC},
     {"macro_over_the_system", "#include <stdio.h>\n@", "", "#define remove(x) 0", "macro remove", "#define drop(x) 0",
      kC},
     {"macro_to_function", "struct s { int n, m; };\n@", "#define len(p) ((p)->n + 1)",
@@ -91,8 +91,9 @@ const Edit kEdits[] = {
      "constant kNext", "<int M> constexpr int kNext = (M + 1)"},
     {"private_constant_in_a_macro", "namespace detail { @ }\n#define N detail::kA", "constexpr int kA = 1, kB = 1;",
      "constexpr int kA = 2, kB = 1;", "constant detail::kA", "constexpr int kA = 1, kB = 2;"},
-    {"enumerators", "enum e { @ };", "A, B, E_COUNT", "A, C, B, E_COUNT", "enumerator B", "A, B, C, E_COUNT", kC},
-    {"last_enumerator", "enum op { @ };", "MIN, MAX", "MIN, SUM, MAX", "enumerator MAX", "MIN, MAX, NONE = -1", kC},
+    {"enumerators", "enum e { @ }; extern int t[E_COUNT];", "A, B, E_COUNT", "A, C, B, E_COUNT", "enumerator B",
+     "A, B, C, E_COUNT", kC},
+    {"last_enumerator", "enum op { @ };", "MIN, MAX", "MIN, SUM, MAX", "enumerator MAX", "MIN, MAX, NONE", kC},
     {"token_named_as_count", "enum tok { @ };", "TOK_ID, TOK_NUM", "TOK_ID, TOK_STR, TOK_NUM", "enumerator TOK_NUM",
      "TOK_ID, TOK_NUM, TOK_STR", kC},
     {"count_that_sizes_a_table", "@ extern int table[E_MAX];", "enum { A, E_MAX }; enum { LOW, Q_MAX };",
@@ -163,7 +164,7 @@ const Edit kEdits[] = {
      "overload A::A", "A(double) = delete;"},
     {"result_type", "typedef int word; @ f();", "int", "char", "function f", "word"},
     {"narrower_result", "@", "long long f(void); int g(void);", "int f(void); int g(void);", "function f",
-     "long long f(void); short g(void);", kC},
+     "long long int f(void); signed g(void);", kC},
     {"default_of_a_pure_function", "struct A { virtual void f(int = @) = 0; };", "10", "16", "function A::f", "0xa"},
     {"fresh_result", "@ int* get(void);", "", "__attribute__((malloc))", "function get", "__attribute__((cold))", kC},
     {"may_alias", "typedef unsigned @ word;", "__attribute__((may_alias))", "", "alias word",
@@ -272,12 +273,52 @@ const Edit kEdits[] = {
     {"count_in_a_macro", "@\n#define ALL ((1 << K_COUNT) - 1)", "enum { A, K_COUNT };", "enum { A, B, K_COUNT };",
      "macro ALL", "enum { A, K_COUNT }; enum { B };", kC},
     {"include_for_a_macro", "@\n#define ROOT(x) sqrt(x)", "#include <math.h>\n#include <stdlib.h>",
-     "#include <stdlib.h>", "macro ROOT", "#include <math.h>", kC},
+     "#include <stdlib.h>", "header <math.h>", "#include <stdlib.h>\n#include <stdio.h>\n#include <math.h>", kC},
     {"lost_guard", "@", "#pragma once\nstruct s { int x; };", "struct s { int x; };", "header a.h",
      "#ifndef A_H\n#define A_H\nstruct s { int x; };\n#endif", kC},
     {"misspelt_guard", "#ifndef @\nstruct s { int x; };\n#endif", "A_H\n#define A_H", "A_H\n#define AA_H", "header a.h",
      "AA_H\n#define AA_H", kC},
     {"includes", "@\nsize_t f(void);", "#include <stddef.h>", "", "header a.h", "#include <string.h>", kC},
+    {"arm_for_gcc", "#ifdef __clang__\n#define TIGHT\n#else\n#define TIGHT __attribute__((packed))\n#endif\nstruct @;",
+     "s { char a; int b; }", "TIGHT s { char a; int b; }", "class s", "s { char a; signed b; }", kC},
+    {"body_for_gcc",
+     "#include <stdio.h>\n#if __GNUC__ >= 5\n#define STEP 2\n#else\n#define STEP 1\n#endif\ninline int f(int x) { "
+     "return @; }",
+     "x + 1", "x + STEP", "function f", "1 + x"},
+    {"keyword_of_the_other_language", "struct s { int a; @ };", "", "int class;", "header a.h", "int kind;", kC},
+    {"only_named_as_count", "enum { SUM, @ /* the last */ }; enum { MEAN, STAT_COUNT };", "KIND_COUNT",
+     "KIND_COUNT = 2", "enumerator KIND_COUNT", "MIN, KIND_COUNT", kC},
+    {"count_that_nothing_uses", "enum { MEAN, @ };", "STAT_COUNT", "SUM, STAT_COUNT", "enumerator STAT_COUNT",
+     "STAT_COUNT, SUM", kC},
+    {"negative_enumerator", "enum e { A, @ };", "B", "B, NONE = -1", "enum e", "B, NONE = 99", kC},
+    {"field_over_a_base", "struct A { int n; }; struct B : A { @ };", "", "int n;", "field B::n", "int m;"},
+    {"method_over_the_system", "#include <utility>\nstruct P : std::pair<int, int> { @ };", "", "void swap(P&);",
+     "function P::swap", "void flip();"},
+    {"name_over_an_outer_one", "struct Size; typedef int id; namespace n { @ }", "", "typedef long id;", "alias n::id",
+     "typedef int id;"},
+    {"overload_of_an_outer_one", "int f(long); namespace n { @ }", "", "int f(int);", "overload n::f",
+     "int f(int, int);"},
+    {"macro_over_a_field", "struct s { int size; };\n@", "", "#define size 4", "macro size", "#define size(s) 4", kC},
+    {"added_field_with_a_constructor", "struct T { T(); }; class D { int i; @ };", "", "T t;", "field D::t", "T* t;"},
+    {"added_variable_that_runs_code", "int enrol(); namespace detail { @ }", "", "static int done = enrol();",
+     "constant detail::done", "static int done = 1;"},
+    {"added_definition", "@", "", "int level;", "constant level", "extern int level;", kC},
+    {"added_using_directive", "#include <utility>\n@", "", "using namespace std;", "using namespace std",
+     "using std::pair;"},
+    {"friend_function", "struct K { @ };", "friend int peek(K);", "", "function peek",
+     "friend int peek(K); friend int poke(K);"},
+    {"overload_without_a_body", "void f(int); @", "void f(long);", "", "overload f", "void f(long int);"},
+    {"promised_length", "void f(int a[@]);", "", "static 1", "function f", "4", kC},
+    {"attribute_without_a_rule", "@ int f(void);", "", "__attribute__((returns_twice))", "function f",
+     "__attribute__((deprecated))", kC},
+    {"declaration_without_a_rule", "template <class B> struct D : B { @ };", "using B::f;", "", "using D::f",
+     "using B::f; int g();"},
+    {"directive_without_a_rule", "@\nint f(void);", "", "#pragma GCC poison gets", "pragma #pragma",
+     "#pragma GCC diagnostic ignored \"-Wall\"", kC},
+    {"undefined_macro", "@", "#undef min", "", "pragma #undef", "#undef min\n#define T_ 1\n#undef T_", kC},
+    {"condition", "#if @\nint f(void);\n#endif", "LEVEL < 2", "LEVEL < 1", "function f", "LEVEL<2 /* old */", kC},
+    {"constructor_that_stops_zeroing", "struct S { @ private: int z = 0; };", "int a = 1; S() = default;",
+     "int a = 1, b; S() noexcept {}", "class S", "int a = 1; constexpr S() noexcept {}"},
 };
 
 class PublicHeaders : public ::testing::TestWithParam<Edit> {
@@ -337,6 +378,24 @@ TEST(SeveralHeaders, ASignatureWithABodyIsLeftToTheEngines) {
     return Files{{"a.h", "void f(" + type + " n);\n"}, {"a.c", "void f(" + type + " n) {}\n"}};
   };
   EXPECT_THAT(changes_between(with("int"), with("long")), IsEmpty());
+}
+
+TEST(SeveralHeaders, TheBodyOfOneOverloadDoesNotSpeakForAnother) {
+  const auto with = [](const std::string& type) {
+    return Files{{"a.hpp", "void f(); void f(" + type + ");\n"}, {"a.cpp", "#include \"a.hpp\"\nvoid f() {}\n"}};
+  };
+  EXPECT_THAT(changes_between(with("int"), with("long")), ElementsAre("function f"));
+}
+
+TEST(SeveralHeaders, EachMustGiveOnItsOwnWhatItGave) {
+  const auto with = [](const std::string& inner, const std::string& other) {
+    return Files{{"all.h", "#include \"b.h\"\n#include \"a.h\"\n"}, {"a.h", inner}, {"b.h", "#pragma once\n" + other}};
+  };
+  const Files before = with("#include \"b.h\"\nint f(void);\n", "int g(void);\n");
+  EXPECT_THAT(changes_between(before, with("int f(void);\n", "int g(void);\n")), ElementsAre("function g"));
+  EXPECT_THAT(changes_between(before, with("#include \"b.h\"\nint f(void), g(void);\n", "")),
+              ElementsAre("function g"));
+  EXPECT_THAT(changes_between(before, with("#include \"b.h\"\n", "int f(void), g(void);\n")), IsEmpty());
 }
 
 TEST(SeveralHeaders, MayNotShareAGuard) {
