@@ -76,7 +76,7 @@ void report_changed_declarations(const Analyses& analyses, const Selection& sele
   }
   if (reexports) forget_removals(*reexports, report);
   std::erase_if(report.removed, [&](const Function& gone) {
-    return supplied && supplied->contains(gone.name) && gone.signature.ends_with("()");
+    return supplied && supplied->contains(gone.name) && gone.parameters.size() == (gone.has_receiver() ? 1 : 0);
   });
   for (const probe::api::Difference& one : differences) {
     if (selection.has_path(one.file) && !is_reported(one, report))

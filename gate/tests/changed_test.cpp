@@ -42,6 +42,8 @@ TEST_F(ChangedDeclarations, LetAConstructorBeDefaultedIfItDoesTheSame) {
   const Files written = with("S() : n(1) {} ~S() {} int n;");
   EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 1;")).status, 0);
   EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 2;")).status, 3);
+  const Files defaulted = with("S() = default; private: int n = 1;");
+  EXPECT_EQ(between(defaulted, with("constexpr S() noexcept {} private: int n = 1;")).status, 0);
 }
 
 TEST_F(ChangedDeclarations, AreListedOnceAfterAMerge) {

@@ -233,8 +233,11 @@ class Comparer {
   }
 
   void note_supplied(const Declaration& was, const Declaration& is, const std::string& member, const char* joint) {
-    if (was.has("written " + member) && !is.has("written " + member) && has_same_plain_member({&was, &is}, member))
-      comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
+    const std::string written = "written " + member;
+    if (was.has(written) == is.has(written) || !has_same_plain_member({&was, &is}, member)) return;
+    if (was.has(written)) comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
+    // The engines know the compiler's constructor by the name of its class.
+    if (is.has(written) && member != "destructor") comparison_.supplied.insert(was.name);
   }
 
   // By a `using`, an alias of its namespace or class, or `#define old new`.

@@ -24,7 +24,7 @@ using Reexports = std::set<std::pair<std::string, std::string>>;
 
 struct Comparison {
   Reexports reexports;
-  std::set<std::string> supplied;       // special members, such as "S::~S", that are no longer written and do the same
+  std::set<std::string> supplied;       // special members, such as "S::~S", that another writes now, to the same effect
   std::vector<Difference> differences;  // with those that only the answers could rule out
   Questions questions;                  // to put to both versions before comparing again
 };

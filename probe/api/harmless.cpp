@@ -32,6 +32,8 @@ bool drops_const_of_target(const FacetEdit& edit) {
          !edit.value(Side::New).ends_with("const *") && edit.value(Side::Old) == "const " + edit.value(Side::New);
 }
 
+bool has_nothing_to_move(const FacetEdit& edit) { return !edit.declarations.after->has("movable-parts"); }
+
 bool is_of_helper(const FacetEdit& edit) {
   return edit.declarations.before->exposure == Declaration::Exposure::Indirect;
 }
@@ -77,7 +79,8 @@ constexpr Rule kRules[] = {
     {"written", is_loss},
     {"written", does_the_same},
     // Other facets, and the fields, say what comes of it.
-    {"implicit-constructor", always},
+    {"implicit-constructor movable-parts", always},
+    {"copies", has_nothing_to_move},
     // What the engines judge.
     {"body", always},
     {"parameter variadic", always, Harm::JudgedWithBody},

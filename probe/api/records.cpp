@@ -227,9 +227,9 @@ void describe_moves(const Class& record, const Printer& printer, Declaration& de
   const auto can_tell = [&](const auto& part) {
     return !part.isTriviallyCopyableType(printer.ast()) && !part->isReferenceType() && !part->isPointerType();
   };
-  if (llvm::none_of(record.fields(), [&](const auto* field) { return can_tell(field->getType()); }) &&
-      llvm::none_of(record.bases(), [&](const auto& base) { return can_tell(base.getType()); }))
-    return;
+  described.note(llvm::any_of(record.fields(), [&](const auto* field) { return can_tell(field->getType()); }) ||
+                     llvm::any_of(record.bases(), [&](const auto& base) { return can_tell(base.getType()); }),
+                 "movable-parts");
   described.note(!record.hasMoveConstructor(), "copies in place of move construction");
   described.note(!record.hasMoveAssignment(), "copies in place of move assignment");
 }

@@ -158,6 +158,8 @@ const Edit kEdits[] = {
     {"written_copy", "struct A { int n; A(int); @ };", "", "A(const A&);", "class A", "~A() = default;"},
     {"move_that_copies", "struct P { P(const P&); P(P&&); }; struct A { P p; @ };", "", "~A() = default;", "class A",
      "void f();"},
+    {"move_that_always_copied", "struct P { P(const P&); P(P&&); }; class A { @ public: ~A(); A(const A&); };",
+     "int i;", "int i; public: A(A&&);", "class A", "P p;"},
     {"no_longer_explicit", "struct A { @ };", "explicit A(int); explicit A(int, int);", "A(int); explicit A(int, int);",
      "function A::A", "explicit A(int); A(int, int);"},
     {"deleted_overload", "struct A { A(int); @ };", "A(double) = delete; void g() = delete;", "void g() = delete;",
