@@ -23,7 +23,7 @@ equiv_test(property_tests SOURCES tests/properties_test.cpp
 equiv_test(gate_tests
   SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
           tests/effects_test.cpp tests/entry_points_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
-          tests/languages_test.cpp tests/likely_inputs_test.cpp tests/limits_test.cpp
+          tests/input_table.cpp tests/languages_test.cpp tests/likely_inputs_test.cpp tests/limits_test.cpp
           tests/link_edits_test.cpp tests/linking_test.cpp tests/machine_test.cpp
           tests/mishaps_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
           tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp

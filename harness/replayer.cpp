@@ -54,8 +54,10 @@ Obstacle why_no_witness(const Both<Outcome>& outcomes, const Witness::Account& a
 
 Obstacle obstacle_from(const Fact& fact, const Witness::Account& account, const std::string& function) {
   const bool is_unread = fact.claim == Fact::Claim::Unread;
-  const std::string why = fmt::format("{} {}: {}", is_unread ? "that input may break" : "callers see to it that",
-                                      claim_of(fact), source_of(fact));
+  const bool is_up_to_callers = fact.claim != Fact::Claim::Arbitrary && fact.claim != Fact::Claim::Total;
+  const std::string_view lead = is_up_to_callers ? "callers see to it that" : "it may be that";
+  const std::string why =
+      fmt::format("{} {}: {}", is_unread ? "that input may break" : lead, claim_of(fact), source_of(fact));
   if (fact.source == Fact::Source::Rule)
     return {Reason::ReplayDisagrees, fmt::format("with {}, the versions differ, but {}", account.input, why)};
   return obstacle_of({account.input, account.outcomes, why}, function,

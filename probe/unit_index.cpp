@@ -5,7 +5,8 @@
 namespace equiv {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Enumerator, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comment, text, parameters, constants, alias, is_assertion)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width, comments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Base, shape, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Method, name, qualifiers, shape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, home, unit, size, is_signed,
@@ -13,9 +14,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, h
                                    is_called_private, enumerators, fields, bases, parts, pure_methods, element, count,
                                    points_to_const, is_reference, is_rvalue, is_iterator, is_variadic)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use,
+                                   comments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comment, text, parameters, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, role, name, signature, symbol, callee, path, header, file, line,
                                    last_line, is_public, is_variadic, is_instantiation, is_virtual, is_guarded,
                                    is_friend, never_returns, variadic_types, parameters, result, comments)

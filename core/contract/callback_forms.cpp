@@ -49,6 +49,40 @@ Service service_of(const std::string& path, const std::vector<Type>& signature) 
   return is_named("malloc") ? Service::Allocates : Service::AllocatesZeroed;
 }
 
+// It takes two things of one type, and perhaps a context before or after them. Returns the position of the first.
+std::optional<std::size_t> compared_pair(const std::vector<Type>& signature) {
+  const Type& result = signature.front();
+  if ((result->kind != Kind::Bool && result->kind != Kind::Integer) || signature.size() > 4) return std::nullopt;
+  for (std::size_t first = 1; first + 1 < signature.size(); ++first) {
+    const bool has_only_context = signature.size() == 3 || signature[first == 1 ? 3 : 1]->kind == Kind::Pointer;
+    if (signature[first].id == signature[first + 1].id && has_only_context) return first;
+  }
+  return std::nullopt;
+}
+
+// `names` are the callback's own and its typedef's; `user` is that of the function that takes it.
+Service comparison_of(const std::string& names, const std::string& user, const std::vector<Type>& signature) {
+  const std::optional<std::size_t> first = compared_pair(signature);
+  if (!first) return Service::None;
+  // Between two numbers, a name such as set_compare or place_order is no comparator's.
+  const auto acts = [](const std::string& word) {
+    return !word.ends_with("cmp") &&
+           !is_listed(word,
+                      "eq equal* equiv* same less* lt greater gt before precede* cmp* comp compar* order* is than "
+                      "by key int item fn func* cb callback t type");
+  };
+  const bool may_be_named = signature[*first]->kind == Kind::Pointer ||
+                            std::ranges::none_of(words_of(names.substr(names.rfind(' ') + 1)), acts);
+  const auto is_named = [&](std::string_view list) { return may_be_named && has_word(names, list); };
+  if (is_named("eq equal* equiv* same")) return Service::Equates;
+  if (is_named("less* lt greater gt before precede*")) return Service::Precedes;
+  const auto ends_in_cmp = [](const std::string& word) { return word.ends_with("cmp"); };
+  if (!is_named("cmp* comp compar* order ordering collat*") && std::ranges::none_of(words_of(names), ends_in_cmp) &&
+      !has_word(user, "sort qsort bsearch"))
+    return Service::None;
+  return signature.front()->is_signed ? Service::Compares : Service::Precedes;
+}
+
 }  // namespace
 
 std::optional<FormId> FormBuilder::implementation(const Both<Type>& interface) try {
@@ -111,11 +145,10 @@ FormId FormBuilder::stub(const Both<const Import*>& import) {
   // Of a variadic function, only the named arguments are recorded.
   if (function.role != Function::Role::Ordinary || signature.before.size() != signature.after.size())
     throw Blocked(Reason::UnsupportedFunction, "it is declared as " + function.signature);
-  Form form = callback(signature, {.what = function.name});
+  Form form = callback(signature, {.what = function.name, .comments = import.before->function.comments});
   form.name = function.name;
   form.spellings = spellings_of(signature);
   form.never_returns = function.never_returns;
-  form.facts = facts_of_callback(function.name, signature.before, &import.before->function);
   return add(std::move(form));
 }
 
@@ -123,13 +156,24 @@ FormId FormBuilder::stub(const Both<const Import*>& import) {
 Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place& place) {
   Form form{.kind = Form::Kind::Callback, .count = kMostAnswers, .extent = Extent::Sized, .is_input = true};
   Form answer{.kind = Form::Kind::Record, .members = {{.name = "result"}}};
-  const auto service = for_both([&](Side side) { return service_of(place.what, signature[side]); });
+  std::string names = place.what.substr(place.what.find_last_of(".:") + 1);
+  for (const Comment& comment : place.comments) names += comment.alias.empty() ? "" : ' ' + comment.alias;
+  const auto service = for_both([&](Side side) {
+    const Service comparison = comparison_of(names, subjects_.before.function.callee, signature[side]);
+    return comparison != Service::None ? comparison : service_of(place.what, signature[side]);
+  });
   if (service.same()) form.service = service.after;
-  const bool allocates = form.service != Service::None && form.service != Service::Frees;
+  const bool allocates = form.service > Service::None && form.service < Service::Frees;
   for (std::size_t position = 1; position < signature.after.size(); ++position) {
     const Both<Type> type = part_at(signature, position);
-    if (!allocates) add_callback_parameter(signature, position, place, form, answer);
-    if (allocates) form.members.push_back({.form = is_number(type.after) ? value(type, place) : hidden()});
+    if (form.is_comparator()) {
+      form.members.push_back(
+          {.form = position - *compared_pair(signature.after) < 2 ? compared(type, place) : hidden()});
+    } else if (allocates) {
+      form.members.push_back({.form = is_number(type.after) ? value(type, place) : hidden()});
+    } else {
+      add_callback_parameter(signature, position, place, form, answer);
+    }
   }
 
   const Both<Type> result = part_at(signature, 0);
@@ -146,8 +190,31 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
         allocates ? hidden() : callback_result(result, {.what = "what " + place.what + " returns"});
   }
   form.element = add(std::move(answer));
-  form.facts = facts_of_callback(place.what, signature.before, nullptr);
+  if (!form.is_comparator()) form.facts = facts_of_callback(place.what, signature.before, place.comments);
+  if (form.is_comparator() && form.service != Service::Equates) {
+    const Fact::Operand itself{.kind = Fact::Operand::Kind::Result, .name = place.what};
+    form.facts.push_back({Fact::Claim::Total, {itself}, Fact::Source::Name, place.what});
+  }
   return form;
+}
+
+// What a comparator sees of one of its two arguments: a value, bytes behind a `void *`, which object it is, or nothing.
+FormId FormBuilder::compared(Both<Type> type, const Place& place) {
+  if (type.before->is_reference && type.after->is_reference) type = elements_of(type);
+  const bool is_pointer = type.before->kind == Kind::Pointer && type.after->kind == Kind::Pointer;
+  const Both<Type> target = is_pointer ? elements_of(type) : type;
+  const Place seen{.what = "what " + place.what + " compares", .is_input = false};
+  Form pointer{.kind = Form::Kind::Pointer, .name = type.after->name, .size = sizes_of(type)};
+  if (is_object(target.after) || (target.after->kind == Kind::Opaque && target.after->family <= Family::Callable)) {
+    if (!is_pointer) return add({.kind = Form::Kind::Record});
+    pointer.extent = Extent::Handle;
+  } else if (target.after->kind == Kind::Void) {
+    pointer.extent = Extent::Guessed;
+  } else if (!is_pointer || target.after->is_character) {
+    return value(type, seen);
+  }
+  pointer.element = pointer.extent == Extent::One ? value(target, seen) : hidden();
+  return add(std::move(pointer));
 }
 
 // Nothing says whether a pointer may be null, or how much lies behind it. So it is not null, and has room to spare.

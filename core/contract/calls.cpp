@@ -49,7 +49,8 @@ std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
                      .type = {before.type(was.shape), after.type(is.shape)},
                      .use = {was.use, is.use},
                      .bit_offset = {offsets.before[i] * 8, offsets.after[i] * 8},
-                     .declared_count = {was.declared_count, is.declared_count}});
+                     .declared_count = {was.declared_count, is.declared_count},
+                     .comments = was.comments});
   }
   return slots;
 }

@@ -1,8 +1,9 @@
 #include "core/contract/comments.h"
 
 #include <algorithm>
-#include <span>
+#include <numeric>
 
+#include "core/contract/call_order.h"
 #include "core/contract/sentences.h"
 #include "core/model/text.h"
 
@@ -167,49 +168,33 @@ class ClaimReader {
   bool is_whole_ = true;
 };
 
-// "Must be called first", "call x_open before this", "must be called after open()".
-std::vector<Fact> call_order_in(const Sentence& sentence, const Function& function) {
-  const std::vector<std::string>& words = sentence.words;
-  const auto verb = words.front() == "call" ? words.begin() : std::ranges::find(words, "called");
-  if (verb == words.end() || sentence.has("not never if or") ||
-      (verb != words.begin() && !sentence.has("must requires only")))
-    return {};
-  const auto order = std::find_if(verb, words.end(),
-                                  [](const std::string& word) { return is_listed(word, "first before prior after"); });
-  const auto others_in = [&](auto begin, auto end) {
-    Operands others;
-    for (const std::string& word : std::span(begin, end)) {
-      if ((word.ends_with("()") || word.find('_') != std::string::npos) &&
-          !function.name.ends_with(word.substr(0, word.find('('))))
-        others.push_back({.kind = Operand::Kind::Call, .name = word});
-    }
-    return others;
+// "For trusted data only", "not protected against malformed input", "does no bounds checking".
+bool says_input_is_trusted(const Sentence& sentence) {
+  const auto denies_check = [](const std::string& word, const std::string& next) {
+    return is_listed(word, "not no without") && is_listed(next, "protected validat* check* bounds verif*");
   };
-  const bool is_after = order != words.end() && *order == "after";
-  if (order == words.end() && !sentence.has("been")) return {};
-  if (const Operands earlier = is_after ? others_in(order, words.end()) : others_in(words.begin(), order);
-      !earlier.empty())
-    return {{.claim = Claim::Follows, .operands = {earlier.front()}, .quote = sentence.text}};
-  if (is_after || order == words.end()) return {};
-  const Operands later = others_in(order, words.end());
-  const bool leads_all = *order == "first" || sentence.has("anything other using use");
-  if (later.empty() && !leads_all) return {};
-  return {{.claim = Claim::Leads, .operands = later, .quote = sentence.text}};
+  if (sentence.has("thread* signal*")) return false;
+  return sentence.has("trusted trusts unsafe unchecked") ||
+         (sentence.has("malformed corrupt* invalid") && sentence.has("undefined crash*") &&
+          !sentence.has("content*")) ||
+         std::ranges::adjacent_find(sentence.words, denies_check) != sentence.words.end();
 }
 
 class CommentReader {
  public:
-  CommentReader(const Function& function, const Comment& comment, const Form& frame, const Contract& contract)
+  // `positions` has the member of the frame for each parameter of the comment. `function` is empty for a field.
+  CommentReader(const Comment& comment, const std::vector<std::uint32_t>& positions, std::string_view function,
+                const Form& frame, const Contract& contract)
       : function_(function), sentences_(sentences_of(comment)), frame_(frame), contract_(contract) {
-    for (std::uint32_t i = function.has_receiver() ? 1 : 0; i < frame.members.size(); ++i)
-      members_.push_back(member(i));
-    members_.resize(comment.parameters.size());
+    for (const std::uint32_t position : positions) members_.push_back(member(position));
   }
 
   std::vector<Fact> read() const {
     std::vector<Fact> facts;
     for (const Sentence& sentence : sentences_) {
-      std::vector<Fact> said = call_order_in(sentence, function_);
+      if (!function_.empty() && says_input_is_trusted(sentence))
+        facts.push_back({.claim = Claim::Trusted, .quote = sentence.text});
+      std::vector<Fact> said = function_.empty() ? std::vector<Fact>() : call_order_in(sentence, function_);
       if (said.empty() && !sentence.is_about_result && !sentence.has(kHandling)) said = preconditions_in(sentence);
       for (Fact& fact : said) restate_for_pointers(fact);
       std::ranges::copy_if(said, std::back_inserter(facts), [&](const Fact& fact) { return !is_handled(fact); });
@@ -243,7 +228,8 @@ class CommentReader {
     return std::ranges::any_of(sentences_, [&](const Sentence& sentence) {
       if (!sentence.has(kHandling) || sentence.has("undefined unspecified")) return false;
       const Operands named = named_in(sentence);
-      if (named.empty()) return fact.claim != Claim::Follows && sentence.has("invalid outside otherwise");
+      if (named.empty())
+        return fact.claim != Claim::Follows && fact.claim != Claim::Leads && sentence.has("invalid outside otherwise");
       return sentence.has(kConditional) && std::ranges::any_of(fact.operands, [&](const Operand& one) {
                return std::ranges::count(named, one.name, &Operand::name) > 0;
              });
@@ -335,12 +321,13 @@ class CommentReader {
         (must == sentence.words.begin() || !parameter_in(must[-1])))
       return {};
     Fact unread{.operands = named_in(sentence), .quote = sentence.text};
-    if (unread.operands.empty() && !frame_.members.empty() && form_of(member(0)).kind == Form::Kind::Object)
+    if (unread.operands.empty() && !function_.empty() && !frame_.members.empty() &&
+        form_of(member(0)).kind == Form::Kind::Object)
       unread.operands.push_back(member(0));
     return unread.operands.empty() ? std::vector<Fact>() : std::vector{unread};
   }
 
-  const Function& function_;
+  std::string_view function_;
   const std::vector<Sentence> sentences_;
   const Form& frame_;
   const Contract& contract_;
@@ -352,14 +339,37 @@ class CommentReader {
 std::vector<Fact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract) {
   std::vector<Fact> facts;
   for (const Comment& comment : function.comments) {
-    if (comment.parameters.size() + (function.has_receiver() ? 1 : 0) > frame.members.size()) continue;
-    std::ranges::move(CommentReader(function, comment, frame, contract).read(), std::back_inserter(facts));
+    std::vector<std::uint32_t> positions(comment.parameters.size());
+    std::iota(positions.begin(), positions.end(), function.has_receiver() ? 1 : 0);
+    if (!positions.empty() && positions.back() >= frame.members.size()) continue;
+    for (Fact& fact : CommentReader(comment, positions, function.name, frame, contract).read()) {
+      if (comment.is_assertion) fact.source = Fact::Source::Assertion;
+      facts.push_back(std::move(fact));
+    }
   }
   return facts;
 }
 
-std::vector<Fact> stated_results(const Function& function) {
-  for (const Comment& comment : function.comments) {
+std::vector<Fact> stated_of_member(Comment comment, const std::vector<Slot>& slots, const Form& record,
+                                   const Contract& contract) {
+  std::vector<std::uint32_t> positions;
+  for (const std::string& name : comment.parameters) {
+    positions.push_back(std::ranges::find(slots, name, &Slot::old_name) - slots.begin());
+    if (name.empty() || positions.back() == slots.size()) return {};
+  }
+  const Form::Kind kind = contract[record.members[positions.front()].form].kind;
+  if (comment.text.empty() || kind == Form::Kind::Callback || kind == Form::Kind::Hidden) return {};
+  const std::string label = "@param " + comment.parameters.front() + ' ';
+  comment.text.insert(0, label);
+  std::vector<Fact> facts = CommentReader(comment, positions, "", record, contract).read();
+  for (Fact& fact : facts) {
+    if (fact.quote.starts_with(label)) fact.quote.erase(0, label.size());
+  }
+  return facts;
+}
+
+std::vector<Fact> stated_results(std::span<const Comment> comments) {
+  for (const Comment& comment : comments) {
     const std::vector<Sentence> sentences = sentences_of(comment);
     const auto has_exception = [](const Sentence& sentence) { return sentence.has("error fail* otherwise negative"); };
     for (const Sentence& sentence : sentences) {

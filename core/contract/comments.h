@@ -1,12 +1,14 @@
-// Reads the preconditions in a function's comments: ranges, comparisons, orders, calls that come first. One that is
+// Reads the preconditions in comments: ranges, comparisons, orders, input that is trusted. One that is
 // about a parameter, and that it cannot read, becomes an Unread fact.
 //
 // A sentence that also says what happens otherwise ("n must be positive, or -1 is returned") is no precondition:
 // callers may rely on what happens.
 #pragma once
 
+#include <span>
 #include <vector>
 
+#include "core/contract/pointers.h"
 #include "core/model/contract.h"
 
 namespace equiv::contract {
@@ -14,7 +16,11 @@ namespace equiv::contract {
 // About the members of `frame`, which is the function's.
 std::vector<Fact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract);
 
-// The range of what it returns.
-std::vector<Fact> stated_results(const Function& function);
+// From the comment at one field of `record`, or at the typedef of one member's type. `slots` are all its members.
+std::vector<Fact> stated_of_member(Comment comment, const std::vector<Slot>& slots, const Form& record,
+                                   const Contract& contract);
+
+// The range of what a callback or a stub returns.
+std::vector<Fact> stated_results(std::span<const Comment> comments);
 
 }  // namespace equiv::contract

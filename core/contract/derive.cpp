@@ -49,10 +49,11 @@ void add_exceptions(const Both<Subject>& subjects, FormBuilder& forms, Contract&
 // With no allocator beside it, a callback that frees is one that is told of an element's end, and that is behaviour.
 void pair_allocators(Contract& contract) {
   using enum Form::Service;
-  if (std::ranges::any_of(contract.forms,
-                          [](const Form& form) { return form.service != None && form.service != Frees; }))
-    return;
-  for (Form& form : contract.forms) form.service = None;
+  const auto allocates = [](const Form& form) { return form.service > None && form.service < Frees; };
+  if (std::ranges::any_of(contract.forms, allocates)) return;
+  for (Form& form : contract.forms) {
+    if (form.service == Frees) form.service = None;
+  }
 }
 
 Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,

@@ -1,12 +1,12 @@
 #include "core/contract/facts.h"
 
-#include <strings.h>
-
 #include <algorithm>
 
 #include <fmt/format.h>
 
+#include "core/contract/call_order.h"
 #include "core/contract/comments.h"
+#include "core/contract/conventions.h"
 #include "core/model/layout.h"
 #include "core/model/text.h"
 
@@ -36,12 +36,6 @@ constexpr StandardRange kStandardRanges[] = {
     {"tm", "tm_yday", 0, 365},
 };
 
-Operand member_of(const Form& form, std::size_t position) {
-  return {.kind = Operand::Kind::Member,
-          .member = static_cast<std::uint32_t>(position),
-          .name = form.members[position].name};
-}
-
 // The user has put the precondition in words that equiv can read.
 bool is_restated(const Fact& fact, const Function& function, const Rules& rules) {
   return fact.claim == Claim::Unread && std::ranges::any_of(rules.about(function), [](const FunctionRule* rule) {
@@ -49,41 +43,24 @@ bool is_restated(const Fact& fact, const Function& function, const Rules& rules)
          });
 }
 
-// Comments are read in lower case, but for a name with brackets.
-const Operation* operation_named(const Operand& call, const Contract& contract) {
-  const std::string wanted = call.name.substr(0, call.name.find('('));
-  const auto found = std::ranges::find_if(contract.operations, [&](const Operation& operation) {
-    return strcasecmp(operation.name.substr(operation.name.rfind(':') + 1).c_str(), wanted.c_str()) == 0;
-  });
-  return found != contract.operations.end() ? &*found : nullptr;
-}
-
-// Tells the operations that must wait for this one.
-void follow(const Operation& leader, const Fact& leads, Contract& contract) {
-  const Objects own = objects_of(contract, leader);
-  for (const Operation& operation : contract.operations) {
-    const Objects objects = objects_of(contract, operation);
-    const bool is_named = std::ranges::any_of(
-        leads.operands, [&](const Operand& call) { return operation_named(call, contract) == &operation; });
-    const bool is_beside = own.taken.empty() ? !own.made : std::ranges::count(objects.taken, own.taken.front()) > 0;
-    if (operation.name == leader.name || operation.name.empty() || !(leads.operands.empty() ? is_beside : is_named))
-      continue;
-    contract.forms[operation.arguments].facts.push_back(
-        {Claim::Follows, {{.kind = Operand::Kind::Call, .name = leader.name}}, leads.source, leads.quote});
-  }
+// Whether it has a way to end the program that is its own doing.
+bool may_abort(const Subject& subject) {
+  return subject.system_symbols.contains("__assert_fail") || subject.system_symbols.contains("abort") ||
+         std::ranges::any_of(subject.imports, [](const Import& import) { return import.function.never_returns; });
 }
 
 // Returns false if nothing is left of the fact.
 bool find_calls(Fact& fact, const Form& frame, const Contract& contract) {
+  const bool is_about_order = fact.claim == Claim::Follows || fact.claim == Claim::Precedes;
   for (Operand& operand : fact.operands) {
     if (operand.kind != Operand::Kind::Call) continue;
     const Operation* operation = operation_named(operand, contract);
-    if (operation != nullptr && (fact.claim == Claim::Follows || operation->is_observer)) {
+    if (operation != nullptr && (is_about_order || operation->is_observer)) {
       operand.name = operation->name;
       continue;
     }
     std::erase_if(fact.operands, [](const Operand& one) { return one.kind != Operand::Kind::Member; });
-    if (fact.operands.empty() && fact.claim != Claim::Follows && !frame.members.empty() &&
+    if (fact.operands.empty() && !is_about_order && !frame.members.empty() &&
         contract[frame.members.front().form].kind == Form::Kind::Object)
       fact.operands.push_back(member_of(frame, 0));
     fact.claim = Claim::Unread;
@@ -104,20 +81,15 @@ std::optional<bool> keeps_preconditions(const Function& function, const Rules& r
 
 void add_facts_of_call(const Both<Subject>& subjects, const Rules& rules, FormId frame, Contract& contract) {
   const Function& function = subjects.before.function;
-  if (keeps_preconditions(subjects.after.function, rules) == false) return;
-  std::vector<Fact> facts = stated_preconditions(function, contract[frame], contract);
-  std::erase_if(facts, [&](const Fact& fact) { return is_restated(fact, subjects.after.function, rules); });
-  for (std::size_t i = 0; i < std::min(function.parameters.size(), contract[frame].members.size()); ++i) {
-    const Parameter& parameter = function.parameters[i];
-    const std::vector<std::string> words = words_of(parameter.name);
-    const auto has_order = [&](const Fact& fact) { return fact.claim == Claim::Descending; };
-    if (!words.empty() && words.front() == "sorted" && subjects.before.type(parameter.shape)->points_to_const &&
-        std::ranges::none_of(facts, has_order))
-      facts.push_back({Claim::Ascending, {member_of(contract[frame], i)}, Source::Name, parameter.name});
-  }
-  if (subjects.before.system_symbols.contains("__assert_fail"))
+  std::vector<Fact>& facts = contract.forms[frame].facts;
+  std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));
+  add_conventions(subjects, frame, contract);
+  if (may_abort(subjects.before) || may_abort(subjects.after))
     facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});
-  contract.forms[frame].facts = std::move(facts);
+  const bool are_denied = keeps_preconditions(subjects.after.function, rules) == false;
+  std::erase_if(facts, [&](const Fact& fact) {
+    return (are_denied && fact.claim != Claim::Strides) || is_restated(fact, subjects.after.function, rules);
+  });
 }
 
 std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
@@ -133,7 +105,7 @@ std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
 }
 
 std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
-                                    const Function* declared) {
+                                    std::span<const Comment> comments) {
   const auto is_count = [](const Type& type) {
     return type->kind == Shape::Kind::Integer && type->size >= sizeof(int);
   };
@@ -141,14 +113,16 @@ std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<T
     return is_listed(word,
                      "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
   };
-  std::vector<Fact> facts = declared != nullptr ? stated_results(*declared) : std::vector<Fact>();
+  std::vector<Fact> facts = stated_results(comments);
   const std::vector<std::string> words = words_of(name.substr(name.find_last_of(".:") + 1));
   const bool returns_ssize = signature.front()->is_signed && signature.front()->size == sizeof(ssize_t) &&
                              std::ranges::none_of(words, [](const std::string& word) {
                                return is_listed(word, "hash* sum crc* checksum parse*");
                              });
-  const std::size_t last = signature.size() - 1;
-  if (last >= 2 && is_count(signature.front()) && is_count(signature[last]) && is_byte_pointer(signature[last - 1]) &&
+  // A context may be a `void *` too, and in (buffer, size, count) neither number is the length.
+  std::size_t last = signature.size() - 1;
+  while (last >= 2 && !is_count(signature[last])) --last;
+  if (last >= 2 && is_count(signature.front()) && is_byte_pointer(signature[last - 1]) &&
       (returns_ssize || std::ranges::any_of(words, transfers))) {
     const Operand length{Operand::Kind::Member, 0, static_cast<std::uint32_t>(last - 1), "the length that it is given"};
     facts.push_back({Claim::AtMost, {{.kind = Operand::Kind::Result}, length}, Source::Name, name});
@@ -162,19 +136,15 @@ std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<T
 }
 
 void settle_facts(const Function& judged, const Rules& rules, Contract& contract) {
-  for (const Operation& operation : contract.operations) {
-    for (const Fact& fact : std::vector(contract[operation.arguments].facts)) {
-      if (fact.claim == Claim::Leads) follow(operation, fact, contract);
-    }
-  }
+  order_calls(contract);
+  const bool compares = std::ranges::any_of(contract.forms, &Form::is_comparator);
   const std::optional<bool> are_kept = keeps_preconditions(judged, rules);
   for (Form& form : contract.forms) {
     std::vector<Fact> kept;
     for (Fact& fact : form.facts) {
       const auto is_same = [&](const Fact& other) { return claim_of(other) == claim_of(fact); };
-      if (are_kept == false || fact.claim == Claim::Leads || !find_calls(fact, form, contract) ||
-          std::ranges::any_of(kept, is_same))
-        continue;
+      const bool is_wanted = fact.claim == Claim::Strides ? compares : are_kept != false;
+      if (!is_wanted || !find_calls(fact, form, contract) || std::ranges::any_of(kept, is_same)) continue;
       if (are_kept) fact.source = Source::Rule;
       kept.push_back(std::move(fact));
     }

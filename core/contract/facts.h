@@ -3,6 +3,8 @@
 // change cannot excuse itself by a new comment.
 #pragma once
 
+#include <span>
+
 #include "core/model/contract.h"
 #include "core/model/rules.h"
 #include "core/model/subject.h"
@@ -15,9 +17,9 @@ void add_facts_of_call(const Both<Subject>& subjects, const Rules& rules, FormId
 // None, unless it is a struct of the C library that has ranges.
 std::vector<Fact> facts_of_struct(const Type& type, const Form& record);
 
-// `declared` is the old declaration of a stub; null for a callback.
+// Or of a stub.
 std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
-                                    const Function* declared);
+                                    std::span<const Comment> comments);
 
 // Whether the user has said that callers keep to the facts about the function, or that they do not.
 std::optional<bool> keeps_preconditions(const Function& function, const Rules& rules);

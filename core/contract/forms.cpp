@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/comments.h"
 #include "core/contract/facts.h"
 #include "core/contract/retyping.h"
 #include "core/contract/verbs.h"
@@ -240,7 +241,7 @@ FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
   Form form = members(field_slots(type, place), inner, /*are_fields=*/true);
   form.name = type.after->name;
   form.size = sizes_of(type);
-  if (place.is_input) form.facts = facts_of_struct(type.before, form);
+  if (place.is_input) std::ranges::move(facts_of_struct(type.before, form), std::back_inserter(form.facts));
   forms_[id] = std::move(form);
   return id;
 }
@@ -261,7 +262,8 @@ std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& 
                        return use != subjects_[side].field_uses.end() ? use->second : PointerUse();
                      }),
                      .bit_offset = {was->bit_offset, now.bit_offset},
-                     .bit_width = now.bit_width});
+                     .bit_width = now.bit_width,
+                     .comments = was->comments});
   }
   return slots;
 }
@@ -288,6 +290,7 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     Meaning& meaning = meanings[i];
     Place inner = place;
     inner.what = are_fields ? place.what + '.' + slot.name : slot.name;
+    inner.comments = slot.comments;
     // A field that measures a buffer which nothing reads is just a number.
     if (are_fields && meaning.role != Role::Free && !slots[meaning.partner].is_read()) meaning = {};
     // A cursor or a capacity beside a buffer has an invariant that equiv cannot know.
@@ -307,6 +310,10 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
         Form::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
     add_ties(meaning, added, forms_[id]);
     if (slot.use.before.has(Use::DeclaredRestrict)) added.aliasing = Likelihood::Impossible;
+  }
+  for (const Slot& slot : place.is_input ? slots : std::vector<Slot>()) {
+    for (const Comment& comment : slot.comments)
+      std::ranges::move(stated_of_member(comment, slots, form, contract_), std::back_inserter(form.facts));
   }
   return form;
 }

@@ -60,9 +60,10 @@ class FormBuilder {
   struct Place {
     std::string what;
     bool is_input = true;
-    bool is_writable = false;   // the caller sees what the function stores there
-    bool is_read_back = false;  // an input that is compared again after the call
-    int depth = 0;              // how many records lie around it
+    bool is_writable = false;           // the caller sees what the function stores there
+    bool is_read_back = false;          // an input that is compared again after the call
+    int depth = 0;                      // how many records lie around it
+    std::span<const Comment> comments;  // of the parameter or the field that it is, or lies in
   };
 
   FormId add(Form form);
@@ -99,6 +100,7 @@ class FormBuilder {
   std::optional<FormId> implementation(const Both<Type>& interface);
   FormId callback_pointer(const Slot& slot, const Place& place);
   Form callback(const Both<std::vector<Type>>& signature, const Place& place);
+  FormId compared(Both<Type> type, const Place& place);
   FormId callback_result(const Both<Type>& type, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
                               Form& callback, Form& answer);

@@ -251,7 +251,9 @@ class Reader {
     } else if (is_list || (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow)) {
       meaning = {.extent = Extent::String, .is_terminated = true};
     } else if (is_text(slot) || is_buffer(slot)) {
-      meaning = {.extent = Extent::Guessed, .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned))};
+      meaning = {.extent = Extent::Guessed,
+                 .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned)),
+                 .is_extent_guessed = slot.either(Use::Indexed)};
     }
   }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,8 @@ struct Slot {
   bool is_object = false;
   bool is_cursor = false;  // the pointer that `type` describes is passed by reference, or by its address
   std::string cursor_type;
-  std::optional<Meaning> stated;  // by the user, which settles it
+  std::optional<Meaning> stated;      // by the user, which settles it
+  std::span<const Comment> comments;  // the old version's
 
   bool is(Shape::Kind kind) const { return type.before->kind == kind && type.after->kind == kind; }
   bool is_pointer() const { return is(Shape::Kind::Pointer); }

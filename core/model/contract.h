@@ -59,8 +59,19 @@ struct Form {
     Variadic,
   };
 
-  // What a Callback does in earnest. How often memory is asked for is no behaviour, so such calls are not recorded.
-  enum class Service { None, Allocates, AllocatesZeroed, Resizes, Frees };
+  // What a Callback does in earnest. How often memory is asked for, or two things are compared, is no behaviour, so
+  // such calls are not recorded.
+  enum class Service {
+    None,
+    Allocates,
+    AllocatesZeroed,
+    Resizes,
+    Frees,
+    // These are comparators, of the two members that are not Hidden.
+    Compares,  // as strcmp does
+    Precedes,  // as < does
+    Equates,
+  };
 
   // What becomes of an Object.
   enum class Passing {
@@ -155,6 +166,8 @@ struct Form {
 
   Ruling ruling;
   std::vector<Fact> facts;  // about the members of a Record, or each call of a Callback
+
+  bool is_comparator() const { return service >= Service::Compares; }
 };
 
 // A type whose values only the library's own calls make.

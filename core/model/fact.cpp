@@ -22,7 +22,15 @@ std::string claim_of(const Fact& fact) {
     case Descending: return said("is sorted in descending order");
     case NotNull: return said("is not null");
     case Apart: return said("overlaps no other argument");
-    case Follows: return said("has been called");
+    case Follows: return joined(" or ") + " has been called";
+    case Precedes: return names.front() + " has not been called";
+    case Ends: return "it is called last";
+    case Trusted: return "its input is valid";
+    case Arbitrary: return "nothing rests on which source gives a random number or a time";
+    case Total:
+      return said(fact.operands.front().kind == Fact::Operand::Kind::Member ? "holds nothing twice"
+                                                                            : "calls no two different values equal");
+    case Strides: return said("is the size of an element");
     case Leads: return "it is called first";
     case Passes: return "the old version's assertions hold";
     case Unread: break;
@@ -34,8 +42,12 @@ std::string source_of(const Fact& fact) {
   switch (fact.source) {
     case Fact::Source::Comment: return fmt::format("the old version's comment says \"{}\"", fact.quote);
     case Fact::Source::Name: return fmt::format("the name {} implies it", fact.quote);
-    case Fact::Source::Standard: return fmt::format("the standard says so of {}", fact.quote);
-    case Fact::Source::Assertion: return "an assertion is a precondition";
+    case Fact::Source::Standard:
+      if (fact.claim == Fact::Claim::Arbitrary) return "the change puts one in the place of another";
+      return fmt::format("the standard says so of {}", fact.quote);
+    case Fact::Source::Assertion:
+      return fact.quote.empty() ? "an assertion, or an abort where there was a fault, marks a precondition"
+                                : fmt::format("by an assertion that this build leaves out, it {}", fact.quote);
     case Fact::Source::Rule: break;
   }
   return "equiv.toml confirms it";

@@ -27,11 +27,17 @@ struct Fact {
     Ascending,
     Descending,
     NotNull,
-    Apart,    // it shares no memory with another argument
-    Follows,  // a call of its operand has come before
-    Leads,    // it comes before every other call; in a finished contract, those have a Follows instead
-    Passes,   // the old version fails no assert
-    Unread,   // a precondition on its operands, in words that equiv cannot read
+    Apart,      // it shares no memory with another argument
+    Follows,    // a call of one of its operands has come before
+    Leads,      // it comes before every other call; in a finished contract, those have a Follows instead
+    Precedes,   // no call of its first operand has come before, unless one of the others has come since
+    Ends,       // it comes after every other call; in a finished contract, those have a Precedes instead
+    Passes,     // the old version fails no assertion, and the input is not one that ends the program in both
+    Unread,     // a precondition on its operands, in words that equiv cannot read
+    Trusted,    // neither version faults, and its operands hold well-formed data
+    Arbitrary,  // callers take one random number, or one clock's reading, for as good as another
+    Total,      // of a comparator: it calls no two different values equal
+    Strides,    // its operand is the size of what a comparator's `void *` leads to, and is not zero
   };
 
   struct Operand {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -62,19 +61,13 @@ struct Parameter {
   std::vector<std::uint32_t> dimensions;
   std::string default_value;
   PointerUse use;
+  std::vector<Comment> comments;  // at the typedef of its type
 };
 
 struct Literals {
   std::set<std::uint64_t> integers;  // sign-extended
   std::set<std::uint64_t> reals;     // the bits of doubles
   std::set<std::string> strings;
-};
-
-// What is written above one declaration of a function.
-struct Comment {
-  std::string text;
-  std::vector<std::string> parameters;      // as that declaration names them
-  std::map<std::string, double> constants;  // the macros, enumerators and constants in the text
 };
 
 struct Function {

@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/comment.h"
+
 namespace equiv {
 
 using ShapeId = std::uint32_t;
@@ -48,6 +50,7 @@ struct Shape {
     ShapeId shape = 0;
     std::uint64_t bit_offset = 0;
     std::uint32_t bit_width = 0;  // 0 unless it is a bit-field
+    std::vector<Comment> comments;
   };
 
   struct Base {

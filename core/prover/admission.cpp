@@ -41,7 +41,8 @@ bool can_unroll(const Contract& contract) {
     pending.pop_back();
     const Form& form = contract[id];
     if (!seen.insert(id).second) continue;
-    if (form.kind == Form::Kind::Callback && form.family == Family::None && form.service == Form::Service::None)
+    if (form.kind == Form::Kind::Callback && form.family == Family::None &&
+        (form.service == Form::Service::None || form.is_comparator()))
       continue;
     const bool is_context = form.kind == Form::Kind::Pointer && form.extent == Form::Extent::Handle;
     const bool is_returned_array = form.kind == Form::Kind::Pointer && id == contract.result;

@@ -191,7 +191,9 @@ class Race {
     if (rig_ && !attempt_.candidates.empty())
       confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
     if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
-    if (attempt_.are_candidates_tentative) excuse_replay();
+    // To the prover, each call of a comparator counts.
+    if (attempt_.are_candidates_tentative || (plain_ && std::ranges::any_of(plain_->forms, &Form::is_comparator)))
+      excuse_replay();
     if (rig_ && attempt_.doubtful && !confirmed_.witness) replay_doubtful(*attempt_.doubtful, deadline);
     proving_.finish();
     if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));

@@ -129,7 +129,7 @@ class FactSheet {
 
   void describe(const Entry::Doubt& doubt) {
     if (doubt.input) {
-      add("input", {with_its_end(doubt.input->input, kLongestLine)});
+      add("input", {doubt.input->input});
       add("old", {doubt.input->outcomes.before});
       add("new", {doubt.input->outcomes.after});
       add("doubt", {doubt.input->why});
@@ -214,8 +214,9 @@ std::vector<std::string> lines_of(const std::vector<Fact>& facts) {
     // A command that was cut short would be of no use.
     const std::size_t longest = is_listed(label, "replay accept") ? 10 * kLongestLine : kLongestLine;
     for (const std::string& line : lines) {
+      const std::string text = label == "input" ? with_its_end(line, longest) : line;
       all.push_back(
-          fmt::format("{:{}}{}", &line == lines.data() ? label : "", label.empty() ? 0 : 8, shown(line, longest)));
+          fmt::format("{:{}}{}", &line == lines.data() ? label : "", label.empty() ? 0 : 8, shown(text, longest)));
     }
   }
   return all;

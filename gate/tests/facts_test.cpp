@@ -76,6 +76,29 @@ TEST(Facts, CommentsThatStateNoPrecondition) {
                kFunction);
 }
 
+TEST(Facts, WhereCommentsStand) {
+  expect_facts({{"int f(int x);  // x must be > 1.\nint g(int x);\nint f(int x) { return x; }", "1 < x"},
+                {"int f(int x);\n/* x must be > 2. */\n\nint g(int x);\nint f(int x) { return x; }", "2 < x"},
+                {"int f(int x);\n\n/* x must be > 2. */\nint g(int x);\nint f(int x) { return x; }", ""},
+                {"int f(int x) {\n  // x must be > 3.\n  return x;\n}", "3 < x"},
+                {"int f(int x)\n/* x must be > 4. */\n{ return x; }", "4 < x"},
+                {"int f(int x) {\n  x |= 8;\n  // x must be > 3.\n  return x;\n}", ""},
+                {"int f(int x,  // 1..12\n  int y /* positive */) { return x + y; }", "1 <= x; x <= 12; 0 < y"},
+                {"struct S {\n  int lo;  // must be <= hi\n  int hi;\n};\nint f(S s) { return s.lo; }", "lo <= hi"},
+                {"struct S {\n  // The number of rows.\n  int n;\n};\nint f(S s) { return s.n; }", ""},
+                {"typedef int Percent;  // 0..100\n\nint f(Percent p) { return p; }", "0 <= p; p <= 100"},
+                {"// Returns 0..9.\ntypedef int (*Digit)();\nint f(Digit next) { return next(); }",
+                 "0 <= the result of next; the result of next <= 9"},
+                {"#define own_check(c)\nstatic int g(int i) { own_check(i < 8); return i; }\n"
+                 "int f(int x) { return g(x); }",
+                 "x < 8"},
+                {"#define live_check(c) if (!(c)) return 0\nint f(int x) { live_check(x < 8); return x; }", ""},
+                {"#define DEPRECATED(why)\nint g();\nDEPRECATED(\"It is unsafe\") int f(int x) { return x; }",
+                 "its input is valid"},
+                {"// It is not protected against malformed input.\nint f(int x) { return x; }", "its input is valid"},
+                {"// It is unsafe to call from two threads.\nint f(int x) { return x; }", ""}});
+}
+
 TEST(Facts, OtherSources) {
   expect_facts({{"// x must be > 1.\nint f(int x);\nint f(int y) { return y; }", "1 < y"},
                 {"int f(const int *sorted, int n) { return sorted[n - 1]; }", "sorted is sorted"},
@@ -84,9 +107,11 @@ TEST(Facts, OtherSources) {
                 {"struct timespec { long tv_nsec; };\nlong f(timespec t) { return t.tv_nsec; }", ""},
                 {"long f(long (*read)(void *, unsigned long)) { return read(0, 0); }",
                  "the result of read <= the length that it is given"},
+                {"int f(int (*write)(const char *, int, void *)) { return write(0, 0, 0); }",
+                 "the result of write <= the length that it is given"},
                 {"long f(long (*hash)(void *, unsigned long)) { return hash(0, 0); }", ""},
                 {"// Returns 0..4095.\nint adc();\nint f() { return adc(); }",
-                 "0 <= the result of n7::adc; the result of n7::adc <= 4095"},
+                 "0 <= the result of n8::adc; the result of n8::adc <= 4095"},
                 {"// Requires p != end.\nint f(const char *p, const char *end) { return p < end && *p; }",
                  "0 != the length of p"},
                 {"// Returns 0..4095, or -1.\nint adc();\nint f() { return adc(); }", ""}});

@@ -1,51 +1,30 @@
 // A witness is an input that a real caller passes. Each case is an edit that shows only where a caller breaks some
 // fact, or its twin, which shows where none does.
-#include <gmock/gmock.h>
-
-#include "gate/tests/effort.h"
-#include "gate/tests/word_diff.h"
+#include "gate/tests/input_table.h"
 
 namespace equiv::testing {
 namespace {
 
-struct Edit {
-  std::string name;
-  std::string expected;  // the verdict, or the reason for UNKNOWN
-  std::string code;
-  std::string words;  // a part of the witness, or of the doubt
-  std::string rules;  // for f, and any tables after those
-  std::string file = "lib.c";
-  std::string function = "f";
-};
+class LikelyInputs : public ::testing::TestWithParam<InputCase> {};
 
-void PrintTo(const Edit& edit, std::ostream* out) { *out << edit.name; }
-
-const std::string kDiverges = "DIVERGES";
-const std::string kProved = "EQUIVALENT";
-const std::string kDoubtful = "doubtful-input";
-const std::string kUnproved = "no-proof";
-
-class LikelyInputs : public ::testing::TestWithParam<Edit> {};
-
-TEST_P(LikelyInputs, Verdict) {
-  const Edit& edit = GetParam();
-  const std::string code = "#include <assert.h>\n#include <stdlib.h>\n#include <time.h>\n" + edit.code;
-  Sources sources{.before = version_of(code, Side::Old), .after = version_of(code, Side::New), .file = edit.file};
-  if (!edit.rules.empty()) sources.unchanged["equiv.toml"] = "version = 1\n[[function]]\nname = \"f\"\n" + edit.rules;
-  const nlohmann::json result = Workspace().check(sources, with_fixed_search()).of(edit.function);
-  ASSERT_EQ(result["verdict"] == "UNKNOWN" ? result["reason"] : result["verdict"], edit.expected) << result.dump();
-  if (edit.expected == kDiverges) EXPECT_THAT(result["witnesses"][0]["input"], ::testing::HasSubstr(edit.words));
-  if (edit.expected == kDoubtful) EXPECT_THAT(result["doubt"]["why"], ::testing::HasSubstr(edit.words));
-}
+TEST_P(LikelyInputs, Verdict) { expect_verdict(GetParam()); }
 
 // clang-format off
 const std::string kRelease = "[build]\nflags = [\"-DNDEBUG\"]";
 const std::string kMonths = "int f(int m) { assert(m >= 1 && m <= 3); "
     "[-static const int d[] = {31, 28, 31}; return d[m - 1];-]";
 
-const std::vector<Edit> kAssertions{
+const std::string kCheck = "#define CHECK(c) if (!(c)) fprintf(stderr, \"%s\\n\", #c), abort()\n";
+const std::string kDormant = "#define api_check(c, why) ((void)0)\nint f(int n) { api_check(n > 0, \"bad n\"); ";
+
+const std::vector<InputCase> kAssertions{
     {"FaultBecomesAssert", kProved, "unsigned f(unsigned a, unsigned b) { {+assert(b > 0);+} return a % b; }"},
-    {"FaultBecomesAbort", kDiverges, "unsigned f(unsigned a, unsigned b) { {+if (!b) abort();+} return a % b; }", "b = 0"},
+    {"FaultBecomesAbort", kDoubtful, "unsigned f(unsigned a, unsigned b) { {+if (!b) abort();+} return a % b; }", "b = 0"},
+    {"FaultBecomesOwnCheck", kDoubtful, kCheck + "unsigned f(unsigned a, unsigned b) { {+CHECK(b);+} return a % b; }", "b = 0"},
+    {"OwnCheckDropped", kDoubtful, kCheck + "int f(int a) { [-CHECK(a);-] return a; }", "assertions hold"},
+    {"OwnCheckRejectsMore", kDiverges, kCheck + "unsigned f(unsigned a, unsigned b) { {+CHECK(b > 1);+} return a % b; }", "b = 1"},
+    {"DormantCheck", kDoubtful, kDormant + "return n [->-]{+>=+} 0; }", "leaves out, it requires n > 0"},
+    {"DormantCheckButWrong", kDiverges, kDormant + "return n [->-]{+>=+} 7; }", "n = 7"},
     {"AssertRejectsMore", kDiverges, "unsigned f(unsigned a, unsigned b) { {+assert(b > 1);+} return a % b; }", "b = 1"},
     {"AssertDropped", kDoubtful, "int f(int a) { [-assert(a > 0);-] return a; }", "assertions hold"},
     {"CompiledOut", kDoubtful, kMonths + "{+return m == 2 ? 28 : 31;+} }", "assertion", kRelease},
@@ -58,7 +37,11 @@ const std::string kLeast = "/* v must be sorted. */ int f(const int *v, unsigned
 const std::string kScale = "static unsigned gain{+ = 1+};\n/* Must be called before any other function. */\n"
     "void configure(unsigned g) { gain = g; }\nunsigned f(unsigned x) { return x * gain";
 
-const std::vector<Edit> kComments{
+const std::string kPort = "class Port { int n_ = 1; public: void close() { n_ = 0; }\n"
+    "// Must not be called after close().\nint f() const { return ";
+const std::string kDay = "struct day {\n  int month; /* 1..12 */\n};\nint f(struct day d) { ";
+
+const std::vector<InputCase> kComments{
     {"Range", kDoubtful, "/* n must be > 0. */ " + kSign, "0 < n: the old version's comment"},
     {"InsideRange", kDiverges, "/* n must be >= 0. */ " + kSign, "n = 0"},
     {"OnlyInNewVersion", kDiverges, "{+/* n must be > 0. */+} " + kSign, "n = 0"},
@@ -73,6 +56,12 @@ const std::vector<Edit> kComments{
     {"OrderOfEachObject", kDoubtful, "class Port { int n_ = 0; public:\n// Must be called first.\n"
      "void open() { n_ = 1; } friend int f(const Port &); };\nint f(const Port &p) { return [-p.n_-]{+1+}; }",
      "open has been called", "", "lib.cpp"},
+    {"NotAfterClose", kDoubtful, kPort + "[-n_-]{+1+}; } };", "close has not been called", "", "lib.cpp", "Port::f"},
+    {"BeforeClose", kDiverges, kPort + "n_ {++ 1+}; } };", "", "", "lib.cpp", "Port::f"},
+    {"OnAField", kDoubtful, kDay + "return d.month [->-]{+>=+} 0; }", "1 <= month"},
+    {"InsideAField", kDiverges, kDay + "return d.month [->-]{+>=+} 12; }", ".month = 12"},
+    {"TrustedInput", kDoubtful, "/* For trusted data only. */ int f(const unsigned char *p, size_t n) { "
+     "return n ? p[0] {+& 127+} : 0; }", "its input is valid"},
     {"Predicate", kDoubtful, "class Box { int n_ = 0; public: void fill() { n_ = 1; } bool empty() const { return !n_; }\n"
      "/// @pre !empty()\nint f() const { return [-n_-]{+1+}; } };", "empty <= 0", "", "lib.cpp", "Box::f"},
     {"Observer", kDoubtful, "class Cursor { unsigned left_; public: Cursor(unsigned char n) : left_(n) {}\n"
@@ -86,7 +75,10 @@ const std::string kStack = "struct stack { int items[4]; int top; };\nvoid stack
 const std::string kPush = ") return -1; s->items[s->top++] = v; return 0; }";
 const std::string kReader = "int f(long (*rd)(void *, size_t), size_t n) { return rd(0, n % 8) ";
 
-const std::vector<Edit> kConventions{
+const std::string kLibrary = "static int level;\nvoid lib_init(void) { level = 1; }\n"
+    "void lib_shutdown(void) { level = 0; }\nint f(void) { return ";
+
+const std::vector<InputCase> kConventions{
     {"InitialisedStruct", kDoubtful, kStack + "[-==-]{+>=+} 4" + kPush, "the library initialises"},
     {"InitialisedButWrong", kDiverges, kStack + "== [-4-]{+3+}" + kPush, "stack_init("},
     {"InitialisedAndProved", kProved, kStack + "[-== 4-]{+>= 4 && s->top < 5+}" + kPush},
@@ -107,6 +99,45 @@ const std::vector<Edit> kConventions{
      "{+struct timespec t; timespec_get(&t, TIME_UTC); return t.tv_sec;+} }"},
     {"Entropy", kUnproved, "#include <sys/random.h>\nlong f(void) { long n; "
      "[-getentropy(&n, sizeof n)-]{+getrandom(&n, sizeof n, 0)+}; return n; }"},
+    {"OtherRandomSource", kDoubtful, "int f(void) { return [-rand() % 100-]{+arc4random_uniform(100)+}; }", "random"},
+    {"SameRandomSource", kDiverges, "int f(void) { return [-rand() % 100-]{+random() % 101+}; }"},
+    {"OtherClock", kDoubtful, "long f(void) { return [-clock()-]{+time(0)+}; }", "a time"},
+    {"AfterShutdown", kDoubtful, kLibrary + "level {+| 1+}; }", "lib_"},
+    {"AfterInit", kDiverges, kLibrary + "level {++ 1+}; }", "lib_init("},
+    {"Format", kDoubtful, "int f(const char *fmt) { return [-snprintf(0, 0, fmt, 1)-]{+strlen(fmt)+}; }", "name fmt"},
+    {"PaddedText", kDiverges, "int f(const char *p) { return p[[-3-]{+4+}]; }", "(then zeros)"},
+};
+
+const std::string kInsertion = "for (size_t i = 1; i < n; i++) for (size_t j = i; j && cmp(&v[j], &v[j - 1]) < 0; j--) "
+    "{ int t = v[j]; v[j] = v[j - 1]; v[j - 1] = t; }";
+const std::string kSort = "void f(int *v, size_t n, int (*cmp)(const int *, const int *)) { [-" + kInsertion + "-]";
+std::string selection(const std::string& test) {
+  return "{+for (size_t i = 0; i < n; i++) for (size_t j = i + 1; j < n; j++) if (" + test +
+         ") { int t = v[i]; v[i] = v[j]; v[j] = t; }+} }";
+}
+const std::string kSearch = "typedef int order_fn(int, int);\n/* v must be sorted. */\n"
+    "int f(const int *v, size_t n, int key, order_fn *g) { "
+    "[-for (size_t i = 0; i < n; i++) if (!g(v[i], key)) return 1;-]"
+    "{+for (size_t lo = 0, hi = n, m; m = (lo + hi) / 2, lo < hi;) { if (!g(v[m], key)) return 1; ";
+
+const std::vector<InputCase> kComparators{
+    {"OtherSort", kDoubtful, kSort + selection("cmp(&v[j], &v[i]) < 0"), "no two different values equal"},
+    {"OtherSortWithoutTies", kUnproved, kSort + selection("cmp(&v[j], &v[i]) < 0"), "", "preconditions = true"},
+    {"NoLongerStable", kDiverges, "/* A stable sort. */ " + kSort + selection("cmp(&v[j], &v[i]) < 0"), "half"},
+    {"ComparatorIgnored", kDiverges, kSort + selection("v[j] < v[i]"), "descending"},
+    {"OnlyMinusOne", kDiverges, kSort + selection("cmp(&v[j], &v[i]) == -1"), "-2, 0 or 2"},
+    {"OtherSearch", kDoubtful, kSearch + "if (g(v[m], key) < 0) lo = m + 1; else hi = m; }+} return 0; }"},
+    {"WrongSearch", kDiverges, kSearch + "if (g(v[m], key) < 0) lo = m + 2; else hi = m; }+} return 0; }"},
+    {"Untyped", kDoubtful, "void f(void *base, size_t n, size_t size, int (*cmp)(const void *, const void *)) { "
+     "char *v = base; [-for (size_t i = 0; i < n; i++) for (size_t j = i + 1; j < n; j++) "
+     "if (cmp(v + j * size, v + i * size) < 0) for (size_t k = 0; k < size; k++) "
+     "{ char t = v[i * size + k]; v[i * size + k] = v[j * size + k]; v[j * size + k] = t; }-]"
+     "{+for (size_t i = 1; i < n; i++) for (size_t j = i; j && cmp(v + j * size, v + (j - 1) * size) < 0; j--) "
+     "for (size_t k = j * size; k < (j + 1) * size; k++) { char t = v[k]; v[k] = v[k - size]; v[k - size] = t; }+} }"},
+    {"NoComparator", kDiverges, "int set_compare(int, int);\nvoid f(int x) { set_compare([-1-]{+2+}, x); }"},
+    {"Less", kUnproved, "#include <functional>\n#include <string>\nusing Text = const std::string &;\n"
+     "std::string f(Text a, Text b, std::function<bool(Text, Text)> less) { "
+     "return [-less(b, a) ? b : a-]{+less(a, b) || !less(b, a) ? a : b+}; }", "", "", "lib.cpp"},
 };
 // clang-format on
 
@@ -114,6 +145,7 @@ const auto kByName = ::testing::PrintToStringParamName();
 
 INSTANTIATE_TEST_SUITE_P(Assertions, LikelyInputs, ::testing::ValuesIn(kAssertions), kByName);
 INSTANTIATE_TEST_SUITE_P(Comments, LikelyInputs, ::testing::ValuesIn(kComments), kByName);
+INSTANTIATE_TEST_SUITE_P(Comparators, LikelyInputs, ::testing::ValuesIn(kComparators), kByName);
 INSTANTIATE_TEST_SUITE_P(Conventions, LikelyInputs, ::testing::ValuesIn(kConventions), kByName);
 
 }  // namespace

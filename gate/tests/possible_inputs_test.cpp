@@ -1,50 +1,13 @@
 // A proof covers every input that a caller could pass, and a witness is one that a caller is likely to. Each case is an
 // edit that shows only on some unusual input, or its harmless twin.
-#include <gmock/gmock.h>
-
-#include "gate/tests/effort.h"
-#include "gate/tests/word_diff.h"
+#include "gate/tests/input_table.h"
 
 namespace equiv::testing {
 namespace {
 
-using ::testing::HasSubstr;
+class PossibleInputs : public ::testing::TestWithParam<InputCase> {};
 
-struct Case {
-  std::string name;
-  std::string expected;  // the verdict, or the reason for UNKNOWN
-  std::string code;
-  std::string input;  // a part of the witness, or of the doubtful input
-  std::string rules;  // for f
-  std::string file = "lib.c";
-};
-
-void PrintTo(const Case& test, std::ostream* out) { *out << test.name; }
-
-const std::string kDiverges = "DIVERGES";
-const std::string kProved = "EQUIVALENT";
-const std::string kDoubtful = "doubtful-input";
-const std::string kUnproved = "no-proof";
-
-class PossibleInputs : public ::testing::TestWithParam<Case> {};
-
-TEST_P(PossibleInputs, Verdict) {
-  const Case& test = GetParam();
-  const std::string code = "#include <stddef.h>\n#include <string.h>\n" + test.code;
-  Sources sources{.before = version_of(code, Side::Old), .after = version_of(code, Side::New), .file = test.file};
-  if (!test.rules.empty()) sources.unchanged["equiv.toml"] = "version = 1\n[[function]]\nname = \"f\"\n" + test.rules;
-  const Answer answer = Workspace().check(sources, with_fixed_search({}, 400'000));
-  const nlohmann::json result = answer.of("f");
-  const bool is_bounded = result.value("scope", nlohmann::json()) == "bounded";
-  const std::string verdict = result["verdict"] == "UNKNOWN" ? result["reason"] : result["verdict"];
-  ASSERT_EQ(is_bounded ? kUnproved : verdict, test.expected) << result.dump();
-  EXPECT_EQ(answer.status, test.expected == kProved ? 0 : (test.expected == kDiverges ? 1 : 3));
-  if (test.expected == kDiverges) EXPECT_THAT(result["witnesses"][0]["input"], HasSubstr(test.input));
-  if (test.expected != kDoubtful) return;
-  EXPECT_THAT(result["doubt"]["input"], HasSubstr(test.input));
-  EXPECT_NE(result["doubt"]["old"], result["doubt"]["new"]);
-  EXPECT_THAT(result["remedy"], HasSubstr("[[function]]"));
-}
+TEST_P(PossibleInputs, Verdict) { expect_verdict(GetParam(), 400'000); }
 
 // clang-format off
 const std::string kPair = "struct pair { unsigned x, y; };\n";
@@ -53,7 +16,7 @@ const std::string kSwapped = kPair + "void f(struct pair *out, const struct pair
 const std::string kReordered = kPair + "void f(struct pair *out, const struct pair *in) { "
     "[-out->x = in->y; out->y = in->x + in->y;-]{+out->y = in->x + in->y; out->x = in->y;+} }";
 
-const std::vector<Case> kAliases{
+const std::vector<InputCase> kAliases{
     {"TemporaryDropped", kDiverges, kSwapped, "in = out"},
     {"TemporaryAdded", kProved, kPair + "void f(struct pair *out, const struct pair *in) { "
      "[-out->x = in->y; out->y = in->x;-]{+unsigned x = in->x; out->x = in->y; out->y = x;+} }"},
@@ -82,7 +45,7 @@ const std::vector<Case> kAliases{
 const std::string kColour = "enum colour { RED, GREEN, BLUE };\n";
 const std::string kWarm = kColour + "int f(enum colour c) { return [-c != BLUE-]{+c == RED || c == GREEN+}; }";
 
-const std::vector<Case> kEnums{
+const std::vector<InputCase> kEnums{
     {"DefaultDropped", kDiverges, kColour + "int f(enum colour c) { "
      "[-switch (c) { case RED: case GREEN: return 1; case BLUE: return 2; default: return -1; }-]"
      "{+return c == BLUE ? 2 : 1;+} }", "c = 3"},
@@ -98,7 +61,7 @@ const std::vector<Case> kEnums{
      "[-static const int w[] = {1, 2}; return w[l];-]{+return l == LOW ? 1 : 2;+} }"},
 };
 
-const std::vector<Case> kLengths{
+const std::vector<InputCase> kLengths{
     {"NegativeMadeUnsigned", kDiverges, "int f(const char *p, [-int-]{+size_t+} len) { "
      "return len [-<=-]{+==+} 0 ? -1 : p[0]; }", "len = -1"},
     {"NegativeNoLongerRefused", kDiverges, "int f(const char *p, int len) { return len [-<=-]{+==+} 0 ? -1 : p[0]; }",
@@ -126,7 +89,7 @@ const std::vector<Case> kLengths{
      "{+const unsigned x = p->x;+} return p->y + (wanted ? [-p->x-]{+x+} : 0); }"},
 };
 
-const std::vector<Case> kLongInputs{
+const std::vector<InputCase> kLongInputs{
     {"LimitOfBytes", kDiverges, "int f(const unsigned char *p, size_t n) { if (n > [-65535-]{+32767+}) return -1; "
      "int s = 0; while (n--) s ^= *p++; return s; }", "n = 32768"},
     {"LimitOfAMebibyte", kDiverges, "int f(const char *s) { size_t n = 0; while (s[n]) n++; "

@@ -219,6 +219,7 @@ void Caller::lay_out(const Operation& operation, const Value& arguments) {
   const Contract& contract = job_.contract;
   const Form& frame = contract[operation.arguments];
   const std::size_t first_block = stage_.first_block;
+  stage_.switchboard.note_arguments(frame, arguments);
   if (has_guessed_sizes_) stage_.longest_run = longest_run_in(arguments);
   if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[stage_.side]);
   result_ = bytes_of(plain_result_);

@@ -6,6 +6,7 @@
 #include "harness/runner/guard.h"
 #include "harness/runner/heap.h"
 #include "harness/runner/sanitizers.h"
+#include "harness/values/comparator.h"
 
 namespace equiv::harness {
 namespace {
@@ -51,6 +52,7 @@ Switchboard::Switchboard(const Domains& domains, Memory& memory) : domains_(doma
 void Switchboard::begin_input(const Module& module, const Value& input) {
   module_ = &module;
   lines_.clear();
+  stride_ = 1;
   const std::vector<Contract::Stub>& stubs = domains_.contract().stubs;
   for (std::size_t i = 0; i < stubs.size(); ++i) bind(stubs[i].form, input.items[kStubs].items[i], stubs[i].name);
 }
@@ -59,6 +61,14 @@ void Switchboard::record_in(Value& calls) {
   calls.items.clear();
   calls_ = &calls;
   memory_.is_in_pure_call = false;
+}
+
+void Switchboard::note_arguments(const Form& frame, const Value& arguments) {
+  const auto fact = std::ranges::find(frame.facts, Fact::Claim::Strides, &Fact::claim);
+  if (fact == frame.facts.end()) return;
+  const Fact::Operand& size = fact->operands.front();
+  stride_ = size.kind == Fact::Operand::Kind::Member ? arguments.items[size.member].bits
+                                                     : static_cast<std::uint64_t>(size.number);
 }
 
 void* Switchboard::bind(FormId form, const Value& answers, std::string_view name) {
@@ -80,11 +90,21 @@ void Switchboard::receive(const void* key, void* const* arguments, std::byte* re
   const guard::Scope outside(guard::Code::Runners);
   guard::burn(kFuelForCall);
   const CallbackDomain& callback = domains_.callback(line->form);
-  const Form::Service service = domains_.contract()[line->form].service;
-  if (service != Form::Service::None && serve(service, callback.request_in(arguments, memory_.side), result)) return;
+  const Form& form = domains_.contract()[line->form];
+  if (form.is_comparator()) {
+    memory_.is_in_callback = memory_.is_in_pure_call = true;
+    memory_.records_followed = 0;
+    const std::int64_t answer = answer_of_comparator(form, line->answers.bits, arguments, stride_, domains_, memory_);
+    memory_.is_in_callback = memory_.is_in_pure_call = false;
+    const std::uint64_t size = domains_.contract()[domains_.contract()[form.element].members.front().form].size.after;
+    store_bits(answer, result, size);
+    return mark_initialised(result, size);
+  }
+  if (form.service != Form::Service::None && serve(form.service, callback.request_in(arguments, memory_.side), result))
+    return;
   if (calls_->items.size() == kMostCalls) guard::escape(Ending::Exhausted, "calls back without end");
   const int error_number = errno;
-  const bool is_pure = domains_.contract()[line->form].ruling.is_pure;
+  const bool is_pure = form.ruling.is_pure;
   memory_.is_in_callback = true;
   memory_.is_in_pure_call = is_pure;
   memory_.records_followed = 0;
@@ -94,7 +114,7 @@ void Switchboard::receive(const void* key, void* const* arguments, std::byte* re
   const std::size_t turn = is_pure ? choice_for(call, line->answers.items.size()) : line->turn++;
   if (is_pure) calls_->items.pop_back();
 
-  if (domains_.contract()[line->form].never_returns) guard::escape(Ending::Aborted, "");
+  if (form.never_returns) guard::escape(Ending::Aborted, "");
   memory_.member_name = line->name;
   callback.answer(line->answers, turn, arguments, result, memory_);
   errno = error_number;

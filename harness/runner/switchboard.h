@@ -20,6 +20,8 @@ class Switchboard {
   void begin_input(const Module& module, const Value& input);
   // From here on, calls are recorded there.
   void record_in(Value& calls);
+  // If the call tells the size of an element, comparators go by it for the rest of the input.
+  void note_arguments(const Form& frame, const Value& arguments);
 
   // A function of the form's type, or for a std::function the key to give it. Null if there are no more.
   void* bind(FormId form, const Value& answers, std::string_view name);
@@ -40,6 +42,7 @@ class Switchboard {
   const Module* module_ = nullptr;
   std::deque<Line> lines_;
   Value* calls_ = nullptr;
+  std::uint64_t stride_ = 1;
 };
 
 }  // namespace equiv::harness

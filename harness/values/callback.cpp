@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "harness/values/comparator.h"
+
 namespace equiv::harness {
 namespace {
 
@@ -46,6 +48,10 @@ void CallbackDomain::mutate(Value& value, Entropy& entropy) const {
   }
   value.state = State::Present;
   if (!has_choices()) return;
+  if (form_.is_comparator()) {
+    value.bits = entropy.below(ordering::kAll + 1);
+    return;
+  }
   if (value.items.empty() || entropy.one_in(8)) value.bits = entropy.below(2);
   if (value.items.empty() || (value.items.size() < form_.count && entropy.one_in(4))) {
     Value& answer = value.items.emplace_back();
@@ -60,6 +66,11 @@ void CallbackDomain::mutate(Value& value, Entropy& entropy) const {
 
 void CallbackDomain::shrink(Value& value, const StillShows& still_shows) const {
   if (try_instead(value, Value(), still_shows) || value.state != State::Present) return;
+  if (form_.is_comparator()) {
+    for (const std::uint64_t flag : {ordering::kDescends, ordering::kIsWide, ordering::kHasTies})
+      try_instead<std::uint64_t>(value.bits, value.bits & ~flag, still_shows);
+    return;
+  }
   try_instead<std::uint64_t>(value.bits, 1, still_shows);
   for (std::size_t i = value.items.size(); i-- > 0;) {
     Value fewer = value;
@@ -168,6 +179,7 @@ void CallbackDomain::fill_buffer(const std::string& data, std::size_t position, 
 }
 
 std::string CallbackDomain::print_answers(const Value& answers) const {
+  if (form_.is_comparator()) return describe_comparator(form_, answers.bits);
   if (!has_choices()) return "";
   const auto print_answer = [&](const Value* answer) {
     std::vector<std::string> parts;
@@ -192,7 +204,7 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
 
 std::string CallbackDomain::print(const Value& value) const {
   if (value.state != State::Present) return "NULL";
-  if (form_.service != Form::Service::None) return std::string(name_of(form_.service));
+  if (form_.service != Form::Service::None && !form_.is_comparator()) return std::string(name_of(form_.service));
   return has_choices() ? "<a callback that " + print_answers(value) + '>' : "<a callback>";
 }
 

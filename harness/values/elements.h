@@ -62,4 +62,7 @@ class Elements {
   std::uint64_t longest_;  // that is allowed
 };
 
+// What follows the elements of a buffer whose size is guessed, such as "then zeros".
+std::string padding_of(const Form& pointer, const Form& element);
+
 }  // namespace equiv::harness

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "harness/values/comparator.h"
 #include "harness/values/elements.h"
 
 namespace equiv::harness {
@@ -24,17 +25,6 @@ bool is_run(const Form& form) {
   return form.kind == Kind::Array || form.kind == Kind::Pointer ||
          (form.kind == Kind::Standard && form.members.empty() && form.family >= Family::Text &&
           form.family <= Family::Hashed);
-}
-
-Number number_of(const Form& form, const Value& value, const Contract& contract) {
-  if (value.state != State::Present) return std::nullopt;
-  if (form.kind == Kind::Retyped) return number_of(contract[form.types.before], value, contract);
-  if (form.kind == Kind::Float) {
-    return form.size.before == sizeof(float) ? std::bit_cast<float>(static_cast<std::uint32_t>(value.bits))
-                                             : std::bit_cast<double>(value.bits);
-  }
-  if (form.kind != Kind::Integer && form.kind != Kind::Bool && form.kind != Kind::Enum) return std::nullopt;
-  return form.is_signed ? Number(sign_extend(value.bits, form.size.before * 8)) : Number(value.bits);
 }
 
 void assign(long double number, const Form& form, Value& value) {
@@ -99,10 +89,12 @@ class Members {
 
   bool meet(const Fact& fact) const {
     if (fact.claim <= Claim::Finite) return numbers_meet(fact, [&](const Operand& one) { return evaluate(one); });
+    if (fact.claim == Claim::Strides) return evaluate(fact.operands.front()).value_or(1) > 0;
+    if (fact.claim == Claim::Total) return distinct(fact).size() == elements_of(fact).size();
     if (fact.claim > Claim::Apart) return true;
     const std::uint32_t position = fact.operands.front().member;
     if (fact.claim == Claim::NotNull) return record_.items[position].state != State::Absent;
-    if (fact.claim != Claim::Apart) return std::ranges::is_sorted(elements_of(fact), order_of(fact));
+    if (fact.claim != Claim::Apart) return std::ranges::is_sorted(elements_of(fact), comes_before(fact));
     for (std::size_t i = 0; i < form_.members.size(); ++i) {
       const Value& item = record_.items[i];
       if (item.state == State::Alias || (form_.members[i].may_overlap && item.bits != 0)) return false;
@@ -115,9 +107,14 @@ class Members {
     if (fact.claim == Claim::Ascending || fact.claim == Claim::Descending) {
       const auto [form, run] = target_of(fact.operands.front());
       std::vector<Value> elements = elements_of(fact);
-      std::ranges::sort(elements, order_of(fact));
+      std::ranges::sort(elements, comes_before(fact));
       return Elements(*form, domains_).assign(*run, std::move(elements));
     }
+    if (fact.claim == Claim::Total) {
+      const auto [form, run] = target_of(fact.operands.front());
+      return Elements(*form, domains_).assign(*run, distinct(fact));
+    }
+    if (fact.claim == Claim::Strides) record_.items[fact.operands.front().member].bits = 1;
     const auto moved = std::ranges::find(fact.operands, Operand::Kind::Member, &Operand::kind);
     if (fact.claim > Claim::Finite || moved == fact.operands.end()) return;
     const bool is_first = moved == fact.operands.begin();
@@ -157,16 +154,18 @@ class Members {
     return elements;
   }
 
-  // Numbers go by their value, with NaNs last, and strings by their bytes.
-  auto order_of(const Fact& fact) const {
+  // Less each that is equal to the one before it.
+  std::vector<Value> distinct(const Fact& fact) const {
+    std::vector<Value> elements = elements_of(fact);
+    elements.erase(std::ranges::unique(elements).begin(), elements.end());
+    return elements;
+  }
+
+  auto comes_before(const Fact& fact) const {
     const Form& element = domains_.contract()[target_of(fact.operands.front()).first->element];
     return [&element, &contract = domains_.contract(), is_ascending = fact.claim == Claim::Ascending](const Value& a,
                                                                                                       const Value& b) {
-      const auto key = [&](const Value& value) {
-        const long double number = number_of(element, value, contract).value_or(0);
-        return std::tuple(std::isnan(number), std::isnan(number) ? 0 : number, std::string_view(value.bytes));
-      };
-      return is_ascending ? key(a) < key(b) : key(b) < key(a);
+      return std::is_lt(is_ascending ? order_of(element, a, b, contract) : order_of(element, b, a, contract));
     };
   }
 
@@ -174,6 +173,12 @@ class Members {
   V& record_;
   const Domains& domains_;
 };
+
+// The flags nearest to a comparator's own that meet the fact.
+std::uint64_t conforming_flags(std::uint64_t flags, const Fact& fact) {
+  if (fact.claim == Claim::Total) return flags & ~ordering::kHasTies;
+  return fact.claim == Claim::Ascending ? flags & ~ordering::kDescends : flags | ordering::kDescends;
+}
 
 // Visits each record and each callback in a value that has facts, with the name of the member that holds it.
 template <class V, class Visit>
@@ -211,28 +216,40 @@ std::optional<std::uint64_t> object_of(const Value& step, const Contract& contra
   return makes_it ? label_of(step) : arguments_of(step).items.front().bits;
 }
 
-// Whether the last step comes after a call of that name, on the same object if both take one.
-bool follows(std::span<const Value> steps, const std::string& name, const Contract& contract) {
+// Which of the calls came last before the last step, on the same object if both take one. Null if none did.
+const Operand* latest_of(const std::vector<Operand>& calls, std::span<const Value> steps, const Contract& contract) {
   std::optional<std::uint64_t> object = object_of(steps.back(), contract);
   for (std::size_t i = steps.size() - 1; i-- > 0;) {
     const Operation& operation = contract.operations[steps[i].bits];
     const std::optional<std::uint64_t> own = object_of(steps[i], contract);
-    if (operation.name == name && (!object || !own || own == object)) return true;
-    if (operation.name != "operator=" || own != object) continue;
+    const auto call = std::ranges::find(calls, operation.name, &Operand::name);
+    if (call != calls.end() && (!object || !own || own == object)) return &*call;
+    const bool constructs_it = operation.kind == Operation::Kind::Construct && own && object == label_of(steps[i]) &&
+                               arguments_of(steps[i]).items.size() == 1;
+    // A copy has the history of its original.
+    if (!constructs_it && (operation.name != "operator=" || own != object)) continue;
     if (const Value& source = arguments_of(steps[i]).items.back(); source.state == State::Present) object = source.bits;
   }
-  return false;
+  return nullptr;
 }
 
 const Fact* call_out_of_turn(const Value& input, const Contract& contract) {
   const std::span steps(input.items[kArguments].items);
   for (std::size_t i = 0; contract.is_sequence() && i < steps.size(); ++i) {
     for (const Fact& fact : contract[contract.operations[steps[i].bits].arguments].facts) {
-      if (fact.claim == Claim::Follows && !follows(steps.first(i + 1), fact.operands.front().name, contract))
-        return &fact;
+      if (fact.claim != Claim::Follows && fact.claim != Claim::Precedes) continue;
+      const Operand* latest = latest_of(fact.operands, steps.first(i + 1), contract);
+      if (latest == (fact.claim == Claim::Follows ? nullptr : fact.operands.data())) return &fact;
     }
   }
   return nullptr;
+}
+
+// A project's own assertion says why it aborts. Where the other version faults, any abort says that the input is bad.
+bool is_refused_by_abort(const Outcome& before, const Outcome& after) {
+  if (before.ending == Ending::Faulted) return after.ending == Ending::Aborted;
+  return before.ending == Ending::Aborted &&
+         (before.fails_assert() || !before.standard_error.empty() || after.ending == Ending::Faulted);
 }
 
 const Form& result_of(const Form& callback, const Contract& contract) {
@@ -248,7 +265,8 @@ class RunCheck {
   const Fact* broken_by_callback() const {
     const Fact* broken = nullptr;
     walk_input(input_, contract_, [&](const Form& form, const Value& answers, std::string_view name) {
-      if (form.kind != Kind::Callback || contract_[form.element].members.front().role != Form::Member::Role::Free)
+      if (form.kind != Kind::Callback || form.is_comparator() ||
+          contract_[form.element].members.front().role != Form::Member::Role::Free)
         return;
       for (const Side side : kSides) {
         if (broken == nullptr) broken = broken_by_answers(form, answers, name, traces_[side]);
@@ -301,16 +319,19 @@ class RunCheck {
   }
 
   bool breaks(const Fact& fact, const Form& frame, std::size_t step, const Difference& difference) const {
-    const bool is_last = step == difference.step;
-    if (fact.claim == Claim::Passes) return is_last && traces_.before[step].fails_assert();
-    if (fact.claim == Claim::Unread) {
+    const Outcome& before = traces_.before[difference.step];
+    const Outcome& after = traces_.after[difference.step];
+    const bool is_rejected = before.rejects_input() || after.rejects_input();
+    if (fact.claim == Claim::Passes) return step == difference.step && is_refused_by_abort(before, after);
+    if (fact.claim == Claim::Arbitrary || (fact.claim == Claim::Trusted && is_rejected)) return true;
+    if (fact.claim == Claim::Unread || fact.claim == Claim::Trusted) {
       return std::ranges::any_of(fact.operands, [&](const Operand& operand) {
-        // No other object is at hand, so its precondition is taken to be what either version trips over.
-        if (contract_[frame.members[operand.member].form].kind == Kind::Object)
-          return is_last && (traces_.before[step].rejects_input() || traces_.after[step].rejects_input());
+        // No other object is at hand, so its precondition is taken to be what either version then trips over.
+        if (contract_[frame.members[operand.member].form].kind == Kind::Object) return is_rejected;
         return depends_on(frame, step, operand.member, difference);
       });
     }
+    if (fact.claim > Claim::Finite) return false;
     if (std::ranges::count(fact.operands, Operand::Kind::Call, &Operand::kind) == 0) return false;
     const Members members(frame, arguments_at(input_, step), inputs_.parts());
     return !numbers_meet(fact, [&](const Operand& operand) {
@@ -379,6 +400,8 @@ const Fact* fact_broken_by(const Value& input, const Domains& domains) {
   walk_input(input, domains.contract(), [&](const Form& form, const Value& record, std::string_view) {
     for (const Fact& fact : form.facts) {
       if (broken == nullptr && form.kind == Kind::Record && !Members(form, record, domains).meet(fact)) broken = &fact;
+      if (broken == nullptr && form.is_comparator() && conforming_flags(record.bits, fact) != record.bits)
+        broken = &fact;
     }
   });
   return broken;
@@ -388,6 +411,7 @@ void conform(Value& input, const Domains& domains) {
   walk_input(input, domains.contract(), [&](const Form& form, Value& value, std::string_view) {
     for (const Fact& fact : form.facts) {
       if (form.kind == Kind::Record) Members(form, value, domains).conform_to(fact);
+      if (form.is_comparator()) value.bits = conforming_flags(value.bits, fact);
     }
   });
 }

@@ -17,6 +17,11 @@ constexpr unsigned char kOutputFill = 0xa5;
 constexpr std::size_t kDeepestPath = 100;
 constexpr std::uint64_t kMostRecords = 4096;
 
+// Any bits make a valid number, but not a valid bool, enum or pointer.
+bool is_filled(const Form& pointer, const Form& element) {
+  return pointer.is_writable && (element.kind == Form::Kind::Integer || element.kind == Form::Kind::Float);
+}
+
 class ArrayDomain final : public Domain {
  public:
   ArrayDomain(const Form& form, const Domains& domains) : form_(form), elements_(form, domains) {}
@@ -123,11 +128,10 @@ class PointerDomain final : public Domain {
              domains_[form_.element].print(only_element(value));
     if (form_.is_terminated && !is_packed(elements_.element_form())) return elements_.print(value) + " (then NULL)";
     if (form_.extent != Extent::Guessed) return elements_.print(value);
-    if (form_.is_terminated)
-      return elements_.print(value) + (form_.is_writable && !form_.is_input ? " (with room to spare)" : "");
-    if (elements_.element_form().kind == Form::Kind::Pointer) return elements_.print(value) + " (then more)";
-    return elements_.print(value) +
-           (is_filled() ? fmt::format(" (then bytes of {:#x})", kOutputFill) : " (then zeros)");
+    // To code that only passes a string on, nothing lies beyond its terminator.
+    if (form_.is_terminated && !form_.is_extent_guessed && (!form_.is_writable || form_.is_input))
+      return elements_.print(value);
+    return fmt::format("{} ({})", elements_.print(value), padding_of(form_, elements_.element_form()));
   }
 
   std::string print_outcome(const Value& value, const Value& other) const override {
@@ -161,12 +165,6 @@ class PointerDomain final : public Domain {
            (kind == Form::Kind::Standard || kind == Form::Kind::Callback || !form_.is_writable);
   }
 
-  // Any bits make a valid number, but not a valid bool, enum or pointer.
-  bool is_filled() const {
-    const Form::Kind kind = elements_.element_form().kind;
-    return form_.is_writable && (kind == Form::Kind::Integer || kind == Form::Kind::Float);
-  }
-
   static Value only_element(const Value& value) {
     return value.items.empty()
                ? Value{.bits = load_bits(value.bytes.data(), std::min<std::size_t>(value.bytes.size(), 8))}
@@ -190,7 +188,8 @@ class PointerDomain final : public Domain {
 
     // A packed run is about to be overwritten whole; in a record, padding and hidden fields start as zero.
     const std::uint64_t kept = is_packed(element) ? given * width : 0;
-    if (kept < count * width) std::memset(address + kept, is_filled() ? kOutputFill : 0, count * width - kept);
+    if (kept < count * width)
+      std::memset(address + kept, is_filled(form_, element) ? kOutputFill : 0, count * width - kept);
     elements_.store(value, address, memory);
     if (is_terminated) std::memset(address + given * width, 0, width);
     if (is_guessed && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
@@ -241,6 +240,13 @@ class PointerDomain final : public Domain {
 };
 
 }  // namespace
+
+std::string padding_of(const Form& pointer, const Form& element) {
+  if (element.kind == Form::Kind::Pointer) return "then more";
+  if (!is_filled(pointer, element)) return "then zeros";
+  const std::string fill = fmt::format("bytes of {:#x}", kOutputFill);
+  return pointer.is_terminated ? "with room to spare, in " + fill : "then " + fill;
+}
 
 std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains) {
   return std::make_unique<ArrayDomain>(form, domains);

@@ -81,9 +81,11 @@ class Writer {
           fmt::format("{} = {};", declared(element.name, name), domains_[form.element].print(elements.at(value, 0))));
       return (form.name.ends_with('&') ? "" : "&") + name;
     }
+    const bool is_guessed = form.extent == Form::Extent::Guessed;
     const std::string size =
-        form.extent == Form::Extent::Guessed ? "/* ample */" : std::to_string(elements.count(value));
+        is_guessed ? "/* ample */" : std::to_string(elements.count(value) + (form.is_terminated ? 1 : 0));
     lines_.push_back(fmt::format("{}[{}] = {};", declared(element.name, name), size, elements.print(value)));
+    if (is_guessed) lines_.back() += " /* " + padding_of(form, element) + " */";
     return name;
   }
 

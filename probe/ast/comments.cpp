@@ -2,11 +2,14 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
+#include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/ast/dormant_assertions.h"
 
 namespace equiv::probe {
 namespace {
@@ -22,13 +25,72 @@ bool is_about_the_previous(const clang::RawComment& comment, const clang::Source
   return above.rtrim().ends_with(";") && breaks_above < 2 && breaks_above < breaks_below;
 }
 
+std::string text_of(const clang::RawComment* comment, const clang::ASTContext& ast) {
+  return comment != nullptr ? comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics()) + "\n\n" : "";
+}
+
+// The first comment after a token, and what stands around it.
+struct NextComment {
+  NextComment(clang::SourceLocation token, const clang::ASTContext& ast) {
+    const clang::SourceManager& sources = ast.getSourceManager();
+    if (token.isInvalid()) return;
+    const auto [file, offset] = sources.getDecomposedLoc(
+        clang::Lexer::getLocForEndOfToken(sources.getExpansionRange(token).getEnd(), 0, sources, ast.getLangOpts()));
+    const auto* all = file.isValid() ? ast.Comments.getCommentsInFile(file) : nullptr;
+    if (all == nullptr || all->lower_bound(offset) == all->end()) return;
+    const auto& [begin, found] = *all->lower_bound(offset);
+    comment = found;
+    gap = sources.getBufferData(file).slice(offset, begin);
+    rest = sources.getBufferData(file).drop_front(sources.getFileOffset(found->getEndLoc())).ltrim(" \t\r");
+  }
+
+  const clang::RawComment* comment = nullptr;
+  llvm::StringRef gap;
+  llvm::StringRef rest;
+};
+
+// Beside the declaration or below it, if not above.
 std::string text_on(const clang::Decl& declaration) {
   const clang::ASTContext& ast = declaration.getASTContext();
-  const clang::RawComment* comment = ast.getRawCommentForDeclNoCache(&declaration);
-  if (comment == nullptr ||
-      (llvm::isa<clang::FunctionDecl>(declaration) && is_about_the_previous(*comment, ast.getSourceManager())))
-    return "";
-  return comment->getFormattedText(ast.getSourceManager(), ast.getDiagnostics());
+  const clang::SourceManager& sources = ast.getSourceManager();
+  const clang::RawComment* above = ast.getRawCommentForDeclNoCache(&declaration);
+  if (!llvm::isa<clang::FunctionDecl, clang::TypedefNameDecl>(declaration)) return text_of(above, ast);
+  const NextComment next(declaration.getEndLoc(), ast);
+  const bool is_own = next.comment != nullptr && next.gap.count(';') == 1 && !next.gap.contains('}') &&
+                      (!declaration.hasBody() || declaration.getBody()->getEndLoc() != declaration.getEndLoc()) &&
+                      is_about_the_previous(*next.comment, sources);
+  return text_of(above != nullptr && !is_about_the_previous(*above, sources) ? above : nullptr, ast) +
+         text_of(is_own ? next.comment : nullptr, ast);
+}
+
+// Between the parameters and the brace, and before the first statement.
+std::string text_at_top_of(const clang::FunctionDecl& function) {
+  const clang::ASTContext& ast = function.getASTContext();
+  const clang::FunctionTypeLoc type = function.getFunctionTypeLoc();
+  if (!function.doesThisDeclarationHaveABody() || function.getBody() == nullptr || !type) return "";
+  std::string text;
+  for (const clang::SourceLocation token : {type.getRParenLoc(), function.getBody()->getBeginLoc()}) {
+    if (const NextComment next(token, ast); next.gap.trim().empty()) text += text_of(next.comment, ast);
+  }
+  return text;
+}
+
+// In `f(int a, /* this */ int b)`, it is b's.
+std::string text_beside(const clang::ParmVarDecl& parameter) {
+  const NextComment next(parameter.getEndLoc(), parameter.getASTContext());
+  const llvm::StringRef gap = next.gap.trim(" \t");
+  return text_of(gap.empty() || (gap == "," && next.rest.starts_with("\n")) ? next.comment : nullptr,
+                 parameter.getASTContext());
+}
+
+// It is taken from the text, since a library's own files often define the macro as nothing.
+std::string deprecation_of(const clang::FunctionDecl& function) {
+  const clang::SourceManager& sources = function.getASTContext().getSourceManager();
+  const auto [file, offset] = sources.getDecomposedExpansionLoc(function.getLocation());
+  llvm::StringRef before = sources.getBufferData(file).take_front(offset);
+  before = before.substr(before.find_last_of(";}/") + 1);
+  if (!before.contains_insensitive("deprecated") || before.count('"') < 2) return "";
+  return before.slice(before.find('"') + 1, before.rfind('"')).str();
 }
 
 std::optional<double> value_of(const clang::MacroInfo& macro, const clang::Preprocessor& preprocessor) {
@@ -63,28 +125,69 @@ std::optional<double> constant_named(std::string_view word, const Context& conte
   return std::nullopt;
 }
 
+void add(Comment comment, const Context& context, const clang::Decl& user, std::vector<Comment>& comments) {
+  if (comment.text.empty() && comment.alias.empty()) return;
+  // An apostrophe would open a literal.
+  std::string words = comment.text;
+  std::ranges::replace(words, '\'', ' ');
+  for (const Token& token : tokens_of(words)) {
+    if (token.kind != Token::Kind::Word || llvm::none_of(token.text.substr(1), llvm::isUpper)) continue;
+    if (const auto value = constant_named(token.text, context, user)) comment.constants.emplace(token.text, *value);
+  }
+  comments.push_back(std::move(comment));
+}
+
+// The comment at a struct's typedef is about its fields, and not about each thing of that type.
+std::vector<Comment> comments_on_type_of(const Context& context, const clang::ValueDecl& declaration) {
+  const clang::QualType declared = declaration.getType().getNonReferenceType();
+  const bool is_pointer_to_alias =
+      declared->isFunctionPointerType() && declared->getAs<clang::TypedefType>() == nullptr;
+  const clang::QualType type = is_pointer_to_alias ? declared->getPointeeType() : declared;
+  const auto* alias = type->getAs<clang::TypedefType>();
+  std::vector<Comment> comments;
+  if (alias == nullptr || !context.is_in_project(*alias->getDecl()) || type->isEnumeralType()) return comments;
+  const clang::RecordDecl* record = type->getAsRecordDecl();
+  if ((record != nullptr && !record->isInStdNamespace()) || type->isObjectPointerType()) return comments;
+  add({.text = text_on(*alias->getDecl()),
+       .parameters = {declaration.getNameAsString()},
+       .alias = alias->getDecl()->getNameAsString()},
+      context, declaration, comments);
+  return comments;
+}
+
 }  // namespace
+
+std::vector<Comment> comments_on(const Context& context, const clang::ParmVarDecl& parameter) {
+  return comments_on_type_of(context, parameter);
+}
+
+std::vector<Comment> comments_on(const Context& context, const clang::FieldDecl& field) {
+  if (!context.is_in_project(field)) return {};
+  std::vector<Comment> comments = comments_on_type_of(context, field);
+  Comment comment{.text = text_on(field), .parameters = {field.getNameAsString()}};
+  for (const clang::FieldDecl* other : field.getParent()->fields()) {
+    if (other != &field && mentions(comment.text, other->getName())) comment.parameters.emplace_back(other->getName());
+  }
+  add(std::move(comment), context, field, comments);
+  return comments;
+}
 
 std::vector<Comment> comments_on(const Context& context, const clang::FunctionDecl& function) {
   std::vector<Comment> comments;
   const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern();
   for (const clang::FunctionDecl* declaration : (pattern != nullptr ? pattern : &function)->redecls()) {
-    Comment comment{.text = context.is_in_project(*declaration) ? text_on(*declaration) : ""};
-    if (comment.text.empty() || declaration->getNumParams() != function.getNumParams()) continue;
+    if (!context.is_in_project(*declaration) || declaration->getNumParams() != function.getNumParams()) continue;
+    Comment comment{.text = text_on(*declaration) + text_at_top_of(*declaration) + deprecation_of(*declaration)};
     for (unsigned i = 0; i < function.getNumParams(); ++i) {
       const std::string name = declaration->getParamDecl(i)->getNameAsString();
       comment.parameters.push_back(name.empty() ? function.getParamDecl(i)->getNameAsString() : name);
+      if (const std::string own = text_beside(*declaration->getParamDecl(i)); !own.empty())
+        comment.text += "\n@param " + comment.parameters.back() + ' ' + own;
     }
-    // An apostrophe would open a literal.
-    std::string words = comment.text;
-    std::ranges::replace(words, '\'', ' ');
-    for (const Token& token : tokens_of(words)) {
-      if (token.kind != Token::Kind::Word || llvm::none_of(token.text.substr(1), llvm::isUpper)) continue;
-      if (const auto value = constant_named(token.text, context, function))
-        comment.constants.emplace(token.text, *value);
-    }
-    comments.push_back(std::move(comment));
+    add(std::move(comment), context, function, comments);
   }
+  for (Comment& assertion : dormant_assertions_in(context, function))
+    add(std::move(assertion), context, function, comments);
   if (const auto* method = llvm::dyn_cast<clang::CXXMethodDecl>(&function)) {
     for (const clang::CXXMethodDecl* overridden : method->overridden_methods())
       llvm::append_range(comments, comments_on(context, *overridden));

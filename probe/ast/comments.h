@@ -1,15 +1,24 @@
-// Comments say what types cannot: "n must be > 0", "these fields are private". This finds those that Clang attaches to
-// a declaration; core/contract/comments.h reads them.
+// Comments say what types cannot: "n must be > 0", "these fields are private". This finds those that belong to a
+// declaration, wherever around it they stand; core/contract/comments.h reads them.
 #pragma once
 
 #include <vector>
 
 #include "probe/ast/context.h"
 
+namespace clang {
+class FieldDecl;
+}
+
 namespace equiv::probe {
 
-// At each of its declarations, those of its template, and those of the methods that it overrides.
+// At each of its declarations, those of its template, and those of the methods that it overrides. An assertion of the
+// project's own that the build leaves out counts as one.
 std::vector<Comment> comments_on(const Context& context, const clang::FunctionDecl& function);
+
+// These two include the comment at the typedef of its type. The first of a comment's `parameters` is the thing itself.
+std::vector<Comment> comments_on(const Context& context, const clang::FieldDecl& field);
+std::vector<Comment> comments_on(const Context& context, const clang::ParmVarDecl& parameter);
 
 // Whether a comment on it, or on its first field, tells callers to leave its fields alone.
 bool is_called_private(const clang::RecordDecl& definition);

@@ -148,6 +148,13 @@ class DefinitionReader {
     context_.sema.PerformPendingInstantiations();
   }
 
+  void read_comments(const clang::FunctionDecl& function, Function& described) const {
+    described.comments = comments_on(context_, function);
+    const std::size_t first = described.parameters.size() - function.getNumParams();
+    for (unsigned i = 0; i < function.getNumParams(); ++i)
+      described.parameters[first + i].comments = comments_on(context_, *function.getParamDecl(i));
+  }
+
   void read_function(const clang::FunctionDecl& function) {
     if (function.isDeleted()) return;
     if (function.isTemplated() || function.isConsteval()) {
@@ -160,7 +167,7 @@ class DefinitionReader {
     if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
       Function described = outline(function, Function::Kind::Free, context_.symbol_of(function));
       read_signature(function, shapes_, described);
-      described.comments = comments_on(context_, function);
+      read_comments(function, described);
       context_.index.bodiless.push_back(std::move(described));
     }
     if (!function.doesThisDeclarationHaveABody() && !function.hasDefiningAttr()) return;
@@ -172,7 +179,7 @@ class DefinitionReader {
 
     Definition& definition = add_code(function, Function::Kind::Free);
     read_signature(function, shapes_, definition.function);
-    definition.function.comments = comments_on(context_, function);
+    read_comments(function, definition.function);
     read_body(context_, function, definition);
     read_pointer_uses(context_, function, definition);
     if (const clang::FunctionDecl* pattern = function.getTemplateInstantiationPattern()) {

@@ -339,7 +339,8 @@ std::vector<Shape::Field> ShapeReader::fields_of(const clang::RecordDecl& defini
     fields.push_back({.name = name,
                       .shape = shape_of(field->getType()),
                       .bit_offset = layout.getFieldOffset(field->getFieldIndex()),
-                      .bit_width = field->isBitField() ? field->getBitWidthValue(context_.ast) : 0});
+                      .bit_width = field->isBitField() ? field->getBitWidthValue(context_.ast) : 0,
+                      .comments = comments_on(context_, *field)});
   }
   return fields;
 }

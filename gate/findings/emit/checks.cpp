@@ -219,7 +219,7 @@ std::string answer_of(Draft& draft, const Draft::Callee& callee, std::size_t tur
 void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<Value>& calls) {
   const Form& form = draft[callee.form];
   const std::vector<Form::Member>& outputs = draft[form.element].members;
-  if (form.service != Form::Service::None || form.ruling.is_pure) refuse("an allocator or a pure stub");
+  if (form.service != Form::Service::None || form.ruling.is_pure) refuse("an allocator, a comparator or a pure stub");
   if (outputs.size() > 1 || draft[outputs.front().form].kind == Kind::Pointer)
     refuse("a callback or a stub that answers through a pointer");
   std::vector<std::string> parameters;

@@ -1,0 +1,130 @@
+#include "core/contract/call_order.h"
+
+#include <strings.h>
+
+#include <algorithm>
+#include <span>
+
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Claim = Fact::Claim;
+using Operand = Fact::Operand;
+using Operands = std::vector<Operand>;
+
+Operand call_of(const std::string& name) { return {.kind = Operand::Kind::Call, .name = name}; }
+
+Operands calls_among(std::span<const std::string> words, std::string_view own) {
+  Operands calls;
+  for (const std::string& word : words) {
+    if ((word.ends_with("()") || word.find('_') != std::string::npos) && !own.ends_with(word.substr(0, word.find('('))))
+      calls.push_back(call_of(word));
+  }
+  return calls;
+}
+
+// "Must not be called after close()", "do not call before init()", "no other method may be called after this".
+std::vector<Fact> ban_in(const Sentence& sentence, std::string_view function) {
+  const std::vector<std::string>& words = sentence.words;
+  const auto order = std::ranges::find_if(
+      words, [](const std::string& word) { return is_listed(word, "after afterwards once before until"); });
+  if (order == words.end() || !sentence.has("must may can call") || sentence.has("need necessary")) return {};
+  Operands others = calls_among({order, words.end()}, function);
+  const bool is_after = !is_listed(*order, "before until");
+  others.resize(std::min<std::size_t>(others.size(), 1));
+  if (!others.empty())
+    return {{.claim = is_after ? Claim::Precedes : Claim::Follows, .operands = others, .quote = sentence.text}};
+  if (!sentence.has("this it afterwards")) return {};
+  return {{.claim = is_after ? Claim::Ends : Claim::Leads,
+           .operands = calls_among({words.begin(), order}, function),
+           .quote = sentence.text}};
+}
+
+// The operations that a Leads or an Ends is about: those that it names, or else the others on its object.
+void tell_others(const Operation& teller, const Fact& fact, Contract& contract) {
+  const Objects own = objects_of(contract, teller);
+  for (const Operation& operation : contract.operations) {
+    const Objects objects = objects_of(contract, operation);
+    const bool is_named = std::ranges::any_of(
+        fact.operands, [&](const Operand& call) { return operation_named(call, contract) == &operation; });
+    const bool is_beside = own.taken.empty() ? !own.made : std::ranges::count(objects.taken, own.taken.front()) > 0;
+    if (operation.name == teller.name || operation.name.empty() || !(fact.operands.empty() ? is_beside : is_named) ||
+        (fact.claim == Claim::Ends && operation.kind == Operation::Kind::Destruct))
+      continue;
+    contract.forms[operation.arguments].facts.push_back({fact.claim == Claim::Leads ? Claim::Follows : Claim::Precedes,
+                                                         {call_of(teller.name)},
+                                                         fact.source,
+                                                         fact.quote});
+  }
+}
+
+// One such as init_hooks sets up only a part, which callers may do without.
+void order_phases(Contract& contract) {
+  using enum Operation::Phase;
+  Operands openers;
+  for (const Operation& operation : contract.operations) {
+    if (operation.phase == Opens && is_listed(words_of(operation.name).back(), "init*"))
+      openers.push_back(call_of(operation.name));
+  }
+  for (const Operation& operation : openers.empty() ? std::vector<Operation>() : contract.operations) {
+    const Objects objects = objects_of(contract, operation);
+    if (operation.phase != During || !objects.taken.empty() || objects.made) continue;
+    std::vector<Fact>& facts = contract.forms[operation.arguments].facts;
+    facts.push_back({Claim::Follows, openers, Fact::Source::Name, openers.front().name});
+    for (const Operation& closer : contract.operations) {
+      if (closer.phase != Closes) continue;
+      facts.push_back({Claim::Precedes, openers, Fact::Source::Name, closer.name});
+      facts.back().operands.insert(facts.back().operands.begin(), call_of(closer.name));
+    }
+  }
+}
+
+}  // namespace
+
+// "Must be called first", "call x_open before this", "must be called after open()", "must be called last".
+std::vector<Fact> call_order_in(const Sentence& sentence, std::string_view function) {
+  const std::vector<std::string>& words = sentence.words;
+  if (sentence.has("not never no"))
+    return sentence.has("call called calls used") && !sentence.has("if") ? ban_in(sentence, function)
+                                                                         : std::vector<Fact>();
+  const auto verb = words.front() == "call" ? words.begin() : std::ranges::find(words, "called");
+  if (verb == words.end() || sentence.has("if or") || (verb != words.begin() && !sentence.has("must requires only")))
+    return {};
+  const auto order = std::find_if(
+      verb, words.end(), [](const std::string& word) { return is_listed(word, "first before prior after last"); });
+  if (order == words.end() && !sentence.has("been")) return {};
+  if (order != words.end() && *order == "last") return {{.claim = Claim::Ends, .quote = sentence.text}};
+  const bool is_after = order != words.end() && *order == "after";
+  const Operands later = calls_among({order, words.end()}, function);
+  if (const Operands earlier = is_after ? later : calls_among({words.begin(), order}, function); !earlier.empty())
+    return {{.claim = Claim::Follows, .operands = {earlier.front()}, .quote = sentence.text}};
+  if (is_after || order == words.end()) return {};
+  const bool leads_all = *order == "first" || sentence.has("anything other using use");
+  if (later.empty() && !leads_all) return {};
+  return {{.claim = Claim::Leads, .operands = later, .quote = sentence.text}};
+}
+
+// Comments are read in lower case, but for a name with brackets.
+const Operation* operation_named(const Operand& call, const Contract& contract) {
+  const auto bare = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };
+  const std::string wanted = bare(call.name.substr(0, call.name.find('(')));
+  const auto found = std::ranges::find_if(contract.operations, [&](const Operation& operation) {
+    return strcasecmp(bare(operation.name).c_str(), wanted.c_str()) == 0;
+  });
+  return found != contract.operations.end() ? &*found : nullptr;
+}
+
+void order_calls(Contract& contract) {
+  for (const Operation& operation : contract.operations) {
+    for (const Fact& fact : std::vector(contract[operation.arguments].facts)) {
+      if (fact.claim == Claim::Leads || fact.claim == Claim::Ends) tell_others(operation, fact, contract);
+    }
+  }
+  for (Form& form : contract.forms)
+    std::erase_if(form.facts, [](const Fact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
+  order_phases(contract);
+}
+
+}  // namespace equiv::contract

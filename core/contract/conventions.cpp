@@ -1,0 +1,180 @@
+#include "core/contract/conventions.h"
+
+#include <algorithm>
+
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Claim = Fact::Claim;
+using Extent = Form::Extent;
+using Kind = Form::Kind;
+using Operand = Fact::Operand;
+using Source = Fact::Source;
+
+// The functions of one entry give the same values in a run, and those of different entries need not.
+constexpr std::string_view kRandomSources[] = {"rand random",
+                                               "drand48",
+                                               "lrand48",
+                                               "mrand48",
+                                               "arc4random",
+                                               "arc4random_uniform",
+                                               "rand_r",
+                                               "arc4random_buf getrandom getentropy",
+                                               "_ZNSt13random_device9_M_getvalEv"};
+constexpr std::string_view kClocks[] = {"time gettimeofday clock_gettime timespec_get ftime _ZNSt6chrono3_V2*", "clock",
+                                        "times", "getrusage"};
+
+std::set<std::string_view> sources_in(const Subject& subject, std::span<const std::string_view> sources) {
+  std::set<std::string_view> used;
+  for (const std::string_view source : sources) {
+    if (std::ranges::any_of(subject.system_symbols, [&](const std::string& name) { return is_listed(name, source); }))
+      used.insert(source);
+  }
+  return used;
+}
+
+class Conventions {
+ public:
+  Conventions(const Both<Subject>& subjects, FormId frame, Contract& contract)
+      : subjects_(subjects),
+        function_(subjects.before.function),
+        name_(function_.name.substr(function_.name.rfind(':') + 1)),
+        frame_(contract.forms[frame]),
+        contract_(contract) {}
+
+  void add_all() && {
+    const std::size_t count = std::min(function_.parameters.size(), frame_.members.size());
+    for (std::size_t i = 0; i < count; ++i) add_those_of_parameter(i);
+    add_trust();
+    add_stride();
+    for (const Form::Member& member : frame_.members) {
+      for (const FormId part : contract_.parts_of(member.form)) {
+        if (contract_[part].service == Form::Service::Compares || contract_[part].service == Form::Service::Precedes)
+          add_order(member.name, contract_.forms[part]);
+      }
+    }
+    add_swap_of(kRandomSources);
+    add_swap_of(kClocks);
+  }
+
+ private:
+  const Form& form_of(std::size_t position) const { return contract_[frame_.members[position].form]; }
+  bool claims(Claim claim) const { return std::ranges::count(frame_.facts, claim, &Fact::claim) > 0; }
+
+  void add(Claim claim, std::vector<Operand> operands, const std::string& name) {
+    frame_.facts.push_back({claim, std::move(operands), Source::Name, name});
+  }
+
+  bool has_comparator() const {
+    return std::ranges::any_of(frame_.members,
+                               [&](const Form::Member& one) { return contract_[one.form].is_comparator(); });
+  }
+
+  // A buffer or a container that is only read.
+  bool is_data(std::size_t position) const {
+    const Form& form = form_of(position);
+    if (form.kind != Kind::Pointer) return form.kind == Kind::Standard;
+    if (form.is_writable && function_.parameters[position].use.has(Use::Written)) return false;
+    return form.extent == Extent::One ? contract_[form.element].kind == Kind::Standard : form.extent != Extent::Handle;
+  }
+
+  void add_those_of_parameter(std::size_t position) {
+    const Parameter& parameter = function_.parameters[position];
+    const Operand member = member_of(frame_, position);
+    const std::vector<std::string> words = words_of(parameter.name);
+    if (!words.empty() && words.front() == "sorted" && subjects_.before.type(parameter.shape)->points_to_const &&
+        !claims(Claim::Descending))
+      add(Claim::Ascending, {member}, parameter.name);
+
+    const bool searches = has_word(name_, "bsearch binsearch bisect* binary bound search") && !has_word(name_, "sort");
+    if (searches && has_comparator() && is_data(position) && !has_word(parameter.name, "key needle target")) {
+      // Which of several equal elements it finds is not said. In bytes, there is no telling where each begins.
+      if (!claims(Claim::Descending)) add(Claim::Ascending, {member}, name_);
+      add(form_of(position).extent == Extent::Guessed ? Claim::Unread : Claim::Total, {member}, name_);
+    }
+
+    const auto prints = [](const std::string& symbol) { return symbol.find("printf") != std::string::npos; };
+    if (has_word(parameter.name, "fmt format") && form_of(position).is_terminated && !function_.is_variadic &&
+        !subjects_.before.literals.integers.contains('%') &&
+        std::ranges::any_of(subjects_.before.system_symbols, prints))
+      add(Claim::Unread, {member}, parameter.name);
+
+    // The fields of a struct are not varied one by one.
+    for (const FormId part : contract_.parts_of(frame_.members[position].form)) {
+      for (const Fact& fact : contract_[part].facts) {
+        if (fact.claim == Claim::Unread) frame_.facts.push_back({Claim::Unread, {member}, fact.source, fact.quote});
+      }
+    }
+  }
+
+  // What a function makes of malformed bytes is no more its behaviour than what it does with a bad index.
+  void add_trust() {
+    if (has_word(name_, "unsafe unchecked nocheck trusted")) add(Claim::Trusted, {}, name_);
+    for (Fact& fact : frame_.facts) {
+      if (fact.claim != Claim::Trusted || !has_word(fact.quote, "unsafe trust* malformed corrupt* valid* invalid"))
+        continue;
+      for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members.size()); ++i) {
+        if (is_data(i) && contract_[form_of(i).element].size.before == 1) fact.operands.push_back(member_of(frame_, i));
+      }
+    }
+  }
+
+  // The last size of (base, count, size, compare), one that a container is made with, or that of the array's type.
+  void add_stride() {
+    std::optional<Operand> stride;
+    for (std::size_t i = 0; i < frame_.members.size(); ++i) {
+      const Form::Member& member = frame_.members[i];
+      const Form& form = form_of(i);
+      if (form.kind == Kind::Integer && member.role == Form::Member::Role::Free &&
+          has_word(member.name, "size sz width stride es esize elsize elemsize") &&
+          (has_comparator() || has_word(member.name, "el* item* member*"))) {
+        stride = member_of(frame_, i);
+      } else if (!stride && has_comparator() && form.extent == Extent::Sized && form.kind == Kind::Pointer) {
+        stride = Operand{.number = static_cast<double>(contract_[form.element].size.before)};
+      }
+    }
+    if (stride) add(Claim::Strides, {*stride}, name_);
+  }
+
+  void add_order(const std::string& name, Form& comparator) const {
+    const auto calls_it_stable = [](const Comment& comment) {
+      return has_word(comment.text, "stable") && !has_word(comment.text, "not");
+    };
+    if (has_word(name_, "stable") || std::ranges::any_of(function_.comments, calls_it_stable))
+      std::erase_if(comparator.facts, [](const Fact& fact) { return fact.claim == Claim::Total; });
+    for (const Fact& fact : frame_.facts) {
+      if (fact.claim != Claim::Ascending && fact.claim != Claim::Descending) continue;
+      comparator.facts.push_back(fact);
+      comparator.facts.back().operands = {
+          {.kind = Operand::Kind::Result, .name = "by " + name + ", " + fact.operands[0].name}};
+    }
+  }
+
+  void add_swap_of(std::span<const std::string_view> sources) {
+    const auto used = for_both([&](Side side) { return sources_in(subjects_[side], sources); });
+    if (!used.before.empty() && !used.after.empty() && !used.same())
+      frame_.facts.push_back({.claim = Claim::Arbitrary, .source = Source::Standard});
+  }
+
+  const Both<Subject>& subjects_;
+  const Function& function_;
+  const std::string name_;
+  Form& frame_;
+  Contract& contract_;
+};
+
+}  // namespace
+
+void add_conventions(const Both<Subject>& subjects, FormId frame, Contract& contract) {
+  Conventions(subjects, frame, contract).add_all();
+}
+
+Operand member_of(const Form& form, std::size_t position) {
+  return {.kind = Operand::Kind::Member,
+          .member = static_cast<std::uint32_t>(position),
+          .name = form.members[position].name};
+}
+
+}  // namespace equiv::contract

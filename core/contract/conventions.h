@@ -1,0 +1,17 @@
+// The Facts about a call that nobody writes down, since every C programmer knows them: a binary search gets a sorted
+// array, a format suits its arguments, a function called "unchecked" trusts its caller.
+#pragma once
+
+#include <vector>
+
+#include "core/model/contract.h"
+#include "core/model/subject.h"
+
+namespace equiv::contract {
+
+// Adds them to the frame's own facts, which must be there already; and those about its comparators to these.
+void add_conventions(const Both<Subject>& subjects, FormId frame, Contract& contract);
+
+Fact::Operand member_of(const Form& form, std::size_t position);
+
+}  // namespace equiv::contract

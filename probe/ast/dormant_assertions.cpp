@@ -1,0 +1,101 @@
+#include "probe/ast/dormant_assertions.h"
+
+#include <set>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Expr.h>
+#include <clang/Lex/Lexer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/ast/walk.h"
+
+namespace equiv::probe {
+namespace {
+
+bool is_macro(std::string_view name, const Context& context) {
+  const auto known = context.ast.Idents.find(name);
+  return known != context.ast.Idents.end() && known->second->hasMacroDefinition();
+}
+
+// `tokens` starts at the opening bracket.
+std::vector<std::string_view> arguments_in(std::span<const Token> tokens) {
+  std::vector<std::string_view> arguments;
+  const char* begin = tokens.front().text.end();
+  int depth = 0;
+  for (const Token& token : tokens) {
+    depth += static_cast<int>(token.text == "(") - static_cast<int>(token.text == ")");
+    if (depth > 1 || (depth == 1 && token.text != ",")) continue;
+    arguments.push_back(trimmed({std::exchange(begin, token.text.end()), token.text.begin()}));
+    if (depth == 0) break;
+  }
+  return arguments;
+}
+
+// The arguments of its checking macros from which no code has come.
+std::vector<std::string_view> conditions_in(const clang::Stmt& body, const Context& context) {
+  const clang::SourceManager& sources = context.ast.getSourceManager();
+  const llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(body.getSourceRange()),
+                                                           sources, context.ast.getLangOpts());
+  const auto has_code = [&](std::string_view argument) {
+    bool has_any = false;
+    walk(&body, [&](const clang::Stmt& part) {
+      const clang::SourceLocation place = sources.getFileLoc(part.getBeginLoc());
+      const char* start = place.isValid() ? sources.getCharacterData(place) : nullptr;
+      has_any |= std::less_equal()(argument.begin(), start) && std::less()(start, argument.end());
+    });
+    return has_any;
+  };
+  std::vector<std::string_view> conditions;
+  if (!text.contains_insensitive("assert") && !text.contains_insensitive("check")) return conditions;
+  const std::vector<Token> tokens = tokens_of(text);
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    const std::string_view name = tokens[i].text;
+    if (tokens[i + 1].text != "(" || !has_word(name, "assert* check* dcheck*") || has_word(name, "static") ||
+        !is_macro(name, context))
+      continue;
+    for (const std::string_view argument : arguments_in(std::span(tokens).subspan(i + 1))) {
+      if (!argument.empty() && !argument.starts_with('"') && !has_code(argument)) conditions.push_back(argument);
+    }
+  }
+  return conditions;
+}
+
+void add(const clang::Stmt& body, const std::vector<std::string>& names, const Context& context,
+         std::vector<Comment>& comments) {
+  for (const std::string_view condition : conditions_in(body, context))
+    comments.push_back({.text = "requires " + std::string(condition), .parameters = names, .is_assertion = true});
+}
+
+}  // namespace
+
+std::vector<Comment> dormant_assertions_in(const Context& context, const clang::FunctionDecl& function) {
+  std::vector<Comment> comments;
+  if (!function.doesThisDeclarationHaveABody() || function.getBody() == nullptr || is_macro("NDEBUG", context))
+    return comments;
+  std::vector<std::string> names;
+  for (const clang::ParmVarDecl* parameter : function.parameters()) names.push_back(parameter->getNameAsString());
+  add(*function.getBody(), names, context, comments);
+
+  std::set<std::pair<const clang::Stmt*, std::vector<std::string>>> seen;
+  walk(function.isExternallyVisible() ? function.getBody() : nullptr, [&](const clang::Stmt& statement) {
+    const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
+    const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    if (callee == nullptr || callee->isExternallyVisible() || !callee->hasBody(callee)) return;
+    std::vector<std::string> theirs(names.size());
+    for (unsigned i = 0; i < std::min(call->getNumArgs(), callee->getNumParams()); ++i) {
+      const auto* passed = llvm::dyn_cast<clang::DeclRefExpr>(call->getArg(i)->IgnoreParenImpCasts());
+      const auto* own = llvm::find(function.parameters(), passed != nullptr ? passed->getDecl() : nullptr);
+      if (own != function.param_end())
+        theirs[own - function.param_begin()] = callee->getParamDecl(i)->getNameAsString();
+    }
+    if (!llvm::all_of(theirs, std::mem_fn(&std::string::empty)) && callee->getBody() != nullptr &&
+        seen.emplace(callee->getBody(), theirs).second)
+      add(*callee->getBody(), theirs, context, comments);
+  });
+  return comments;
+}
+
+}  // namespace equiv::probe
