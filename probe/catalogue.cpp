@@ -189,7 +189,7 @@ const std::vector<const Catalogue::Copies*>& Catalogue::sharers_of(const Node& g
   return known->second;
 }
 
-Surroundings Catalogue::around(const Node& entry) const {
+Surroundings Catalogue::around(const Node& entry, const std::set<const Callable*>& sharers) const {
   const Function& judged = entry.definition->function;
   Surroundings found;
   if (judged.kind != Function::Kind::Free && judged.kind != Function::Kind::Method) return found;
@@ -239,6 +239,10 @@ Surroundings Catalogue::around(const Node& entry) const {
     for (const Copies* copies : sharers_of(*node)) {
       if (const Callable* callable = take(copies, kRingsOfUsers - 1)) found.share_state.insert(callable);
     }
+  }
+  for (const Callable* sharer : sharers) {
+    const auto own = functions_.find(key_of(*sharer->function, false));
+    if (own != functions_.end()) take(&own->second, kRingsOfUsers - 1);
   }
   for (; !types.empty(); types.pop_front()) {
     const auto [name, ring] = types.front();

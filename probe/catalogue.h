@@ -31,7 +31,8 @@ class Catalogue {
   // All that is passed must outlive it.
   Catalogue(const Tree& tree, const UnitIndexes& units, const Graph& graph);
 
-  Surroundings around(const Node& entry) const;
+  // `sharers` are the other version's functions that share its state. Callers still make those calls.
+  Surroundings around(const Node& entry, const std::set<const Callable*>& sharers = {}) const;
 
  private:
   using Copies = std::vector<Callable>;  // one for each unit that has the function

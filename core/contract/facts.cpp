@@ -142,7 +142,9 @@ void settle_facts(const Function& judged, const Rules& rules, Contract& contract
   for (Form& form : contract.forms) {
     std::vector<Fact> kept;
     for (Fact& fact : form.facts) {
-      const auto is_same = [&](const Fact& other) { return claim_of(other) == claim_of(fact); };
+      const auto is_same = [&](const Fact& other) {
+        return claim_of(other) == claim_of(fact) && other.operands.size() == fact.operands.size();
+      };
       const bool is_wanted = fact.claim == Claim::Strides ? compares : are_kept != false;
       if (!is_wanted || !find_calls(fact, form, contract) || std::ranges::any_of(kept, is_same)) continue;
       if (are_kept) fact.source = Source::Rule;

@@ -29,7 +29,8 @@ const Callable* forerunner_of(const Callable& now, const Both<probe::Surrounding
 
 std::vector<Companion> Companions::of(const Both<const probe::Node*>& nodes) {
   const std::scoped_lock lock(mutex_);
-  const auto all = for_both([&](Side side) { return programs_[side]->catalogue().around(*nodes[side]); });
+  Both<probe::Surroundings> all{.before = programs_.before->catalogue().around(*nodes.before)};
+  all.after = programs_.after->catalogue().around(*nodes.after, all.before.share_state);
   std::vector<Companion> companions;
   for (const Callable* now : all.after.callables) {
     const Callable* was = forerunner_of(*now, all);

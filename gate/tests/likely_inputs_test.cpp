@@ -103,6 +103,7 @@ const std::vector<InputCase> kConventions{
     {"SameRandomSource", kDiverges, "int f(void) { return [-rand() % 100-]{+random() % 101+}; }"},
     {"OtherClock", kDoubtful, "long f(void) { return [-clock()-]{+time(0)+}; }", "a time"},
     {"AfterShutdown", kDoubtful, kLibrary + "level {+| 1+}; }", "lib_"},
+    {"InitNoLongerNeeded", kDoubtful, kLibrary + "[-level-]{+1+}; }", "lib_"},
     {"AfterInit", kDiverges, kLibrary + "level {++ 1+}; }", "lib_init("},
     {"Format", kDoubtful, "int f(const char *fmt) { return [-snprintf(0, 0, fmt, 1)-]{+strlen(fmt)+}; }", "name fmt"},
     {"PaddedText", kDiverges, "int f(const char *p) { return p[[-3-]{+4+}]; }", "(then zeros)"},

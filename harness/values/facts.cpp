@@ -323,8 +323,10 @@ class RunCheck {
     const Outcome& after = traces_.after[difference.step];
     const bool is_rejected = before.rejects_input() || after.rejects_input();
     if (fact.claim == Claim::Passes) return step == difference.step && is_refused_by_abort(before, after);
-    if (fact.claim == Claim::Arbitrary || (fact.claim == Claim::Trusted && is_rejected)) return true;
-    if (fact.claim == Claim::Unread || fact.claim == Claim::Trusted) {
+    if (fact.claim == Claim::Arbitrary) return true;
+    // Nothing tells well-formed data from the rest.
+    if (fact.claim == Claim::Trusted) return is_rejected || !fact.operands.empty();
+    if (fact.claim == Claim::Unread) {
       return std::ranges::any_of(fact.operands, [&](const Operand& operand) {
         // No other object is at hand, so its precondition is taken to be what either version then trips over.
         if (contract_[frame.members[operand.member].form].kind == Kind::Object) return is_rejected;
