@@ -26,7 +26,7 @@ const Batch<Regression> kRegressions[] = {
                    return 0;
                  }
                  int doc_depth(const doc *d) { return {+d->depth > 2 ? 2 : +}d->depth; })",
-              R"(doc_parse("[[[", &a); doc_depth(a);)", "returns 3", "returns 2"},
+              R"(doc_parse("[[[" (then zeros), &a); doc_depth(a);)", "returns 3", "returns 2"},
              {"cell_weight",
               R"(typedef struct { int kind; } cell;
                  typedef struct { int weight; cell head; } heavy_cell;
