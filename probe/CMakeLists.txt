@@ -4,7 +4,7 @@ target_link_libraries(equiv_file_kinds PUBLIC equiv_model)
 add_library(equiv_probe
   ast/body.cpp ast/bounds.cpp ast/call_reader.cpp ast/comments.cpp ast/definitions.cpp ast/dormant_assertions.cpp
   ast/factors.cpp ast/frontend.cpp
-  ast/hazards.cpp ast/ingredients.cpp ast/instances.cpp ast/library_types.cpp ast/limits.cpp ast/members.cpp ast/naming.cpp
+  ast/hazards.cpp ast/ingredients.cpp ast/instances.cpp ast/library_types.cpp ast/limits.cpp ast/members.cpp ast/mentions.cpp ast/naming.cpp
   ast/open_enums.cpp ast/origins.cpp ast/overriders.cpp ast/patterns.cpp ast/pointer_uses.cpp
   ast/shapes.cpp ast/signatures.cpp ast/standard_calls.cpp ast/elision.cpp ast/gcc_settings.cpp ast/unordered.cpp
   appendix.cpp catalogue.cpp clashes.cpp concordance.cpp cross.cpp dispatch.cpp entry_points.cpp public_headers.cpp

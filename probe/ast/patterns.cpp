@@ -6,8 +6,8 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
 
-#include "core/model/lexer.h"
 #include "core/system/digest.h"
+#include "probe/ast/mentions.h"
 #include "probe/ast/walk.h"
 #include "probe/guesses.h"
 
@@ -16,69 +16,19 @@ namespace {
 
 using llvm::dyn_cast;
 
-// Operators and conversions are called without their names.
-constexpr std::string_view kAlwaysMentioned;
-
-// So that no text changes when lines move.
-clang::PrintingPolicy without_places(const clang::ASTContext& ast) {
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.AnonymousTagLocations = false;
-  return policy;
-}
-
-std::string qualified_name_of(const clang::NamedDecl& declaration) {
-  std::string name;
-  llvm::raw_string_ostream out(name);
-  declaration.printQualifiedName(out, without_places(declaration.getASTContext()));
-  return name;
-}
-
-std::string text_of(const clang::Decl& declaration) {
-  clang::PrintingPolicy policy = without_places(declaration.getASTContext());
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  const clang::Decl* with_parameters = declaration.getDescribedTemplate();
-  const auto* record = dyn_cast<clang::RecordDecl>(&declaration);
-  if (record == nullptr) {
-    (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
-    return text;
-  }
-  // Member functions are symbols of their own, so that an edit to one does not spread to all.
-  policy.TerseOutput = true;
-  (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
-  for (const clang::Decl* member : record->decls()) {
-    if (llvm::isa<clang::FieldDecl>(member)) out << text_of(*member) << ';';
-  }
-  return text;
-}
-
-// The word by which code asks for the declaration.
-std::string handle_of(const clang::NamedDecl& declaration) {
-  if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration)) {
-    return llvm::cast<clang::CXXMethodDecl>(declaration).getParent()->getName().str();
-  }
-  if (const auto* type = dyn_cast<clang::TagDecl>(&declaration); type != nullptr && type->getName().empty()) {
-    if (const auto* alias = type->getTypedefNameForAnonDecl()) return alias->getName().str();
-    if (const auto* host = dyn_cast<clang::RecordDecl>(type->getDeclContext())) return handle_of(*host);
-  }
-  return std::string(declaration.getIdentifier() != nullptr ? std::string_view(declaration.getName())
-                                                            : kAlwaysMentioned);
-}
-
 // A function that is no pattern is known by its code. So is a variable, besides its text, if it has any.
-std::optional<std::string> code_symbol(const Context& context, const clang::NamedDecl& declaration) {
-  const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
-  const bool has_code =
-      llvm::isa<clang::FunctionDecl>(declaration) || (variable != nullptr && variable->isExternallyVisible());
-  if (!has_code || declaration.isTemplated()) return std::nullopt;
-  return context.symbol_of(llvm::cast<clang::DeclaratorDecl>(declaration));
-}
-
-std::string text_of(const clang::Stmt* statement, const clang::ASTContext& ast) {
+struct Symbols {
+  std::string code;
   std::string text;
-  llvm::raw_string_ostream out(text);
-  if (statement != nullptr) statement->printPretty(out, nullptr, without_places(ast));
-  return text;
+};
+
+Symbols symbols_of(const Context& context, const clang::NamedDecl& declaration) {
+  const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
+  const bool is_function = llvm::isa<clang::FunctionDecl>(declaration);
+  if (declaration.isTemplated() || !(is_function || (variable != nullptr && variable->isExternallyVisible())))
+    return {.text = pattern_symbol(declaration)};
+  return {context.symbol_of(llvm::cast<clang::DeclaratorDecl>(declaration)),
+          is_function ? "" : pattern_symbol(declaration)};
 }
 
 // Which arms of the `if` statements can run in some instantiation, by the place of each statement.
@@ -285,74 +235,6 @@ const clang::TemplateDecl* template_of(const clang::Decl& declaration) {
   return partial != nullptr ? partial->getSpecializedTemplate() : declaration.getDescribedTemplate();
 }
 
-// Which of the project's declarations a text may mean.
-class Mentions {
- public:
-  explicit Mentions(const std::vector<const clang::NamedDecl*>& declarations) {
-    for (const clang::NamedDecl* declaration : declarations) {
-      by_handle_.emplace(handle_of(*declaration), declaration);
-      if (const auto* enumeration = dyn_cast<clang::EnumDecl>(declaration)) {
-        for (const auto* enumerator : enumeration->enumerators())
-          by_handle_.emplace(enumerator->getName(), declaration);
-      }
-    }
-  }
-
-  // A method counts only if the text leads to its class. An object of any other can only be a template's argument, and
-  // what that does is its own behaviour.
-  std::vector<const clang::NamedDecl*> in(const clang::NamedDecl& declaration) {
-    const Words in_play = words_within_reach(declaration);
-    std::vector<const clang::NamedDecl*> mentioned;
-    for (const std::string& word : words_of(declaration)) {
-      for (const auto& [handle, candidate] : llvm::make_range(by_handle_.equal_range(word))) {
-        if (is_within(in_play, *candidate)) mentioned.push_back(candidate);
-      }
-    }
-    return mentioned;
-  }
-
- private:
-  using Words = std::set<std::string, std::less<>>;
-
-  static bool is_within(const Words& in_play, const clang::NamedDecl& declaration) {
-    const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
-    return method == nullptr || method->getParent()->getName().empty() ||
-           in_play.contains(method->getParent()->getName());
-  }
-
-  // Of a function that has code, only what it takes and gives.
-  const Words& words_of(const clang::NamedDecl& declaration) {
-    const auto [entry, is_new] = words_.try_emplace(&declaration);
-    if (!is_new) return entry->second;
-    const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-    std::string text = qualified_name_of(declaration) + ' ';
-    if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration))
-      text += value->getType().getCanonicalType().getAsString() + ' ';
-    if (function == nullptr || function->isTemplated()) text += text_of(declaration);
-    if (function != nullptr) entry->second.emplace(kAlwaysMentioned);
-    for (const Token& token : tokens_of(text)) entry->second.emplace(token.text);
-    return entry->second;
-  }
-
-  Words words_within_reach(const clang::NamedDecl& declaration) {
-    Words words = words_of(declaration);
-    std::set<const clang::NamedDecl*> read{&declaration};
-    for (std::size_t known = 0; std::exchange(known, read.size()) != read.size();) {
-      for (const std::string& word : words) {
-        for (const auto& [handle, candidate] : llvm::make_range(by_handle_.equal_range(word))) {
-          if (!is_within(words, *candidate) || !read.insert(candidate).second) continue;
-          const Words& more = words_of(*candidate);
-          words.insert(more.begin(), more.end());
-        }
-      }
-    }
-    return words;
-  }
-
-  std::multimap<std::string, const clang::NamedDecl*, std::less<>> by_handle_;
-  std::map<const clang::NamedDecl*, Words> words_;
-};
-
 }  // namespace
 
 const clang::CXXRecordDecl* dependent_class_of(const clang::Decl& declaration) {
@@ -387,7 +269,8 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
   Mentions mentions(declarations);
 
   // Declarations that share a name, such as partial specialisations, share a symbol.
-  std::map<std::string, std::pair<std::string, std::set<std::string>>> texts_and_references;
+  std::map<std::string, std::pair<std::string, std::set<std::string_view>>> texts_and_references;
+  std::map<const clang::NamedDecl*, Symbols> symbols;
   std::set<const clang::NamedDecl*> met(patterns.begin(), patterns.end());
   std::vector<const clang::NamedDecl*> pending = patterns;
   for (std::size_t next = 0; next < pending.size(); ++next) {
@@ -397,17 +280,19 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
     all_text += text;
     add_branches(context, declaration, instances);
     for (const clang::NamedDecl* mentioned : mentions.in(declaration)) {
-      const std::optional<std::string> code = code_symbol(context, *mentioned);
-      if (code) references.insert(*code);
-      if (code && llvm::isa<clang::FunctionDecl>(mentioned)) continue;
-      references.insert(pattern_symbol(*mentioned));
+      const auto [entry, is_new] = symbols.try_emplace(mentioned);
+      if (is_new) entry->second = symbols_of(context, *mentioned);
+      const auto& [code_symbol, text_symbol] = entry->second;
+      if (!code_symbol.empty()) references.insert(code_symbol);
+      if (text_symbol.empty()) continue;
+      references.insert(text_symbol);
       if (met.insert(mentioned).second) pending.push_back(mentioned);
     }
   }
 
   for (const auto& [name, parts] : texts_and_references) {
     Symbol& symbol = context.index.symbols.emplace_back(Symbol{.name = name, .digest = digest_of(parts.first)});
-    for (const std::string& reference : parts.second) symbol.references.push_back({reference});
+    for (const std::string_view reference : parts.second) symbol.references.push_back({std::string(reference)});
   }
 }
 

@@ -1,0 +1,156 @@
+#include "probe/ast/mentions.h"
+
+#include <set>
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclCXX.h>
+#include <clang/AST/DeclTemplate.h>
+
+#include "core/model/lexer.h"
+
+namespace equiv::probe {
+namespace {
+
+using llvm::dyn_cast;
+
+// Operators and conversions are called without their names.
+constexpr std::string_view kAlwaysMentioned;
+
+clang::PrintingPolicy without_places(const clang::ASTContext& ast) {
+  clang::PrintingPolicy policy = ast.getPrintingPolicy();
+  policy.AnonymousTagLocations = false;
+  return policy;
+}
+
+// The word by which code asks for the declaration.
+std::string handle_of(const clang::NamedDecl& declaration) {
+  if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration)) {
+    return llvm::cast<clang::CXXMethodDecl>(declaration).getParent()->getName().str();
+  }
+  if (const auto* type = dyn_cast<clang::TagDecl>(&declaration); type != nullptr && type->getName().empty()) {
+    if (const auto* alias = type->getTypedefNameForAnonDecl()) return alias->getName().str();
+    if (const auto* host = dyn_cast<clang::RecordDecl>(type->getDeclContext())) return handle_of(*host);
+  }
+  return std::string(declaration.getIdentifier() != nullptr ? std::string_view(declaration.getName())
+                                                            : kAlwaysMentioned);
+}
+
+}  // namespace
+
+std::string qualified_name_of(const clang::NamedDecl& declaration) {
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  declaration.printQualifiedName(out, without_places(declaration.getASTContext()));
+  return name;
+}
+
+std::string text_of(const clang::Decl& declaration) {
+  clang::PrintingPolicy policy = without_places(declaration.getASTContext());
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  const clang::Decl* with_parameters = declaration.getDescribedTemplate();
+  const auto* record = dyn_cast<clang::RecordDecl>(&declaration);
+  if (record == nullptr) {
+    (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
+    return text;
+  }
+  // Member functions are symbols of their own, so that an edit to one does not spread to all.
+  policy.TerseOutput = true;
+  (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
+  for (const clang::Decl* member : record->decls()) {
+    if (llvm::isa<clang::FieldDecl>(member)) out << text_of(*member) << ';';
+  }
+  return text;
+}
+
+std::string text_of(const clang::Stmt* statement, const clang::ASTContext& ast) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  if (statement != nullptr) statement->printPretty(out, nullptr, without_places(ast));
+  return text;
+}
+
+Mentions::Mentions(const std::vector<const clang::NamedDecl*>& declarations) {
+  for (const clang::NamedDecl* declaration : declarations) {
+    add_candidate(handle_of(*declaration), *declaration);
+    if (const auto* enumeration = dyn_cast<clang::EnumDecl>(declaration)) {
+      for (const auto* enumerator : enumeration->enumerators()) add_candidate(enumerator->getName(), *declaration);
+    }
+  }
+}
+
+std::vector<const clang::NamedDecl*> Mentions::in(const clang::NamedDecl& declaration) {
+  const Reach& reach = reach_of(declaration);
+  std::vector<const clang::NamedDecl*> mentioned;
+  for (const Word word : words_of(declaration)) {
+    for (const unsigned candidate : uses_[word].as_name) {
+      if (reach.candidates[candidate]) mentioned.push_back(candidates_[candidate].declaration);
+    }
+  }
+  return mentioned;
+}
+
+void Mentions::add_candidate(llvm::StringRef name, const clang::NamedDecl& declaration) {
+  const auto* method = dyn_cast<clang::CXXMethodDecl>(&declaration);
+  const bool has_owner = method != nullptr && !method->getParent()->getName().empty();
+  const Candidate candidate{&declaration, intern(name), intern(has_owner ? method->getParent()->getName() : name)};
+  uses_[candidate.name].as_name.push_back(candidates_.size());
+  uses_[candidate.owner].as_owner.push_back(candidates_.size());
+  candidates_.push_back(candidate);
+}
+
+Mentions::Word Mentions::intern(llvm::StringRef word) {
+  const auto [entry, is_new] = ids_.try_emplace(word, uses_.size());
+  if (is_new) uses_.emplace_back();
+  return entry->second;
+}
+
+// Of a function that has code, only what it takes and gives.
+const std::vector<Mentions::Word>& Mentions::words_of(const clang::NamedDecl& declaration) {
+  const auto [entry, is_new] = words_.try_emplace(&declaration);
+  if (!is_new) return entry->second;
+  const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
+  std::string text = qualified_name_of(declaration) + ' ';
+  if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration))
+    text += value->getType().getCanonicalType().getAsString() + ' ';
+  if (function == nullptr || function->isTemplated()) text += text_of(declaration);
+
+  std::set<std::string_view> words;
+  if (function != nullptr) words.insert(kAlwaysMentioned);
+  for (const Token& token : tokens_of(text)) words.insert(token.text);
+  for (const std::string_view word : words) {
+    if (const auto id = ids_.find(word); id != ids_.end()) entry->second.push_back(id->second);
+  }
+  return entry->second;
+}
+
+// The least set of words that holds the declaration's own, and those of each candidate whose name and owner are in it.
+// In a large library most declarations reach most others, so the reach of one that is known is taken over whole.
+const Mentions::Reach& Mentions::reach_of(const clang::NamedDecl& declaration) {
+  if (const auto known = reaches_.find(&declaration); known != reaches_.end()) return known->second;
+  Reach reach{llvm::BitVector(uses_.size()), llvm::BitVector(candidates_.size())};
+  std::vector<Word> pending;
+  const auto add = [&](Word word) {
+    if (!reach.words[word]) pending.push_back(word);
+    reach.words.set(word);
+  };
+  llvm::for_each(words_of(declaration), add);
+  while (!pending.empty()) {
+    const Uses& uses = uses_[pending.back()];
+    pending.pop_back();
+    for (const unsigned position : llvm::concat<const unsigned>(uses.as_name, uses.as_owner)) {
+      const Candidate& candidate = candidates_[position];
+      if (reach.candidates[position] || !reach.words[candidate.name] || !reach.words[candidate.owner]) continue;
+      reach.candidates.set(position);
+      if (const auto known = reaches_.find(candidate.declaration); known != reaches_.end()) {
+        llvm::for_each(known->second.words.set_bits(), add);
+        reach.candidates |= known->second.candidates;
+      } else {
+        llvm::for_each(words_of(*candidate.declaration), add);
+      }
+    }
+  }
+  return reaches_[&declaration] = std::move(reach);
+}
+
+}  // namespace equiv::probe
