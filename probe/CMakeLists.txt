@@ -8,8 +8,8 @@ add_library(equiv_probe
   ast/open_enums.cpp ast/origins.cpp ast/overriders.cpp ast/patterns.cpp ast/pointer_uses.cpp
   ast/shapes.cpp ast/signatures.cpp ast/standard_calls.cpp ast/elision.cpp ast/gcc_settings.cpp ast/unordered.cpp
   appendix.cpp catalogue.cpp clashes.cpp concordance.cpp cross.cpp dispatch.cpp entry_points.cpp public_headers.cpp
-  graph.cpp guesses.cpp includes.cpp indexer.cpp ir_checks.cpp ir_shapes.cpp ir_unit.cpp linkage.cpp loader.cpp
-  outline.cpp program.cpp recipes.cpp recorded_disk.cpp renames.cpp repairs.cpp scope.cpp spelling.cpp subject.cpp
+  gitmodules.cpp graph.cpp guesses.cpp includes.cpp indexer.cpp ir_checks.cpp ir_shapes.cpp ir_unit.cpp linkage.cpp loader.cpp
+  outline.cpp program.cpp recipes.cpp recorded_disk.cpp repairs.cpp scope.cpp spelling.cpp subject.cpp
   symbols.cpp template_id.cpp templates.cpp test_uses.cpp tree.cpp unit_index.cpp)
 target_link_libraries(equiv_probe PUBLIC equiv_file_kinds equiv_model equiv_system PRIVATE equiv_build equiv_ir "${CLANG_CPP}")
 

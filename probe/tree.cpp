@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "probe/gitmodules.h"
 #include "probe/outline.h"
 
 namespace equiv::probe {
@@ -37,7 +38,7 @@ Tree::Tree(Snapshot snapshot, const fs::path& place, FilePatterns patterns)
     }
   }
   if (!files_.contains(".gitmodules")) return;
-  for (const std::string& folder : submodules_in(text(".gitmodules"))) special_folders_[folder] = Owner::Aside;
+  for (const auto& [folder, name] : submodule_names(text(".gitmodules"))) special_folders_[folder] = Owner::Aside;
 }
 
 bool Tree::has_file(const fs::path& path) const {

@@ -4,9 +4,9 @@
 
 #include "core/model/expression.h"
 #include "gate/changes/ports.h"
+#include "gate/changes/renames.h"
 #include "probe/appendix.h"
 #include "probe/ir_unit.h"
-#include "probe/renames.h"
 #include "probe/scope.h"
 #include "probe/templates.h"
 
@@ -24,7 +24,7 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   const Selection& selection = settings.selection;
   const Both<const probe::Tree*> trees = codebase_->both();
   const probe::Concordance& concordance = codebase_->concordance();
-  renames_ = probe::find_renames(trees);
+  renames_ = find_renames(trees);
   const Both<const probe::Recipes*> recipes{&recipes_.before.emplace(*trees.before, setups.before),
                                             &recipes_.after.emplace(*trees.after, setups.after, renames_)};
   std::vector<std::string> named = selection.functions;

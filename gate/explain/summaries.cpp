@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "gate/reports/line_diff.h"
+#include "gate/git/diff.h"
 
 namespace equiv::gate::explain {
 namespace {
@@ -53,7 +53,7 @@ std::vector<std::string> side_by_side(const Both<std::vector<std::string>>& summ
     waiting = {};
   };
   const auto texts = for_both([&](Side side) { return fmt::format("{}\n", fmt::join(summaries[side], "\n")); });
-  for (const reports::DiffRow& row : reports::diff_lines({texts.before, texts.after})) {
+  for (const git::DiffRow& row : git::diff_lines({texts.before, texts.after})) {
     if (!row.is_edited()) flush('|');
     for (const Side side : kSides) {
       if (!row.is_edited() || row.side() == side) append(waiting[side], wrapped(row.text, kWidestColumn));

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/system/toolchain.h"
-#include "gate/findings/shell.h"
+#include "gate/shell.h"
 #include "harness/replayer.h"
 
 namespace equiv::gate {

@@ -4,7 +4,6 @@
 
 #include <map>
 #include <mutex>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -24,20 +23,13 @@ class Blobs {
   std::string read(const std::string& id, const std::string& path);
 
  private:
-  struct Blob {
-    std::string bytes;
-    std::string failure;
-  };
-
-  std::vector<std::string> absent_among(const std::vector<std::string>& ids) const;
   void fetch_absent(const std::vector<std::string>& ids);
-  void load(std::span<const std::string> ids);
-  void keep(const std::string& id, Blob blob);
-  const Blob* find(const std::string& id);
+  void keep(const std::string& id, Content blob);
+  const Content* find(const std::string& id);
 
   Repository repository_;
   std::mutex mutex_;
-  std::map<std::string, Blob> blobs_;  // only ever added to
+  std::map<std::string, Content> blobs_;  // only ever added to
 };
 
 }  // namespace equiv::gate::git

@@ -1,53 +1,29 @@
 #include "gate/git/commits.h"
 
+#include <algorithm>
+#include <set>
+
 #include "core/model/flags.h"
-#include "core/model/obstacle.h"
-#include "core/model/text.h"
 #include "gate/git/history.h"
 
 namespace equiv::gate::git {
 namespace {
 
-// Unlike git log, it heeds none of the user's preferences.
-std::string rev_list(const Repository& repository, std::vector<std::string> arguments, const std::string& tip,
-                     const std::vector<std::string>& excluded) {
-  arguments.insert(arguments.begin(), "rev-list");
-  arguments.push_back(tip);
-  for (const std::string& id : excluded) arguments.push_back('^' + id);
-  arguments.emplace_back("--");
-  return repository.output({arguments}, "cannot list the commits");
-}
-
-// One line a field, after the line "commit ID" with which git opens each.
-constexpr const char* kFormat =
-    "--format=short %h%nparents %P%nsubject %s%ntrailers %(trailers:only,unfold,separator=%x00)";
-
-std::vector<Commit> parse_commits(std::string_view text) {
-  std::vector<Commit> commits;
-  for (const std::string_view line : split(text, '\n')) {
-    const std::string_view key = line.substr(0, line.find(' '));
-    const std::string_view value = trimmed(line.substr(key.size()));
-    if (key == "commit") commits.push_back({.id = std::string(value)});
-    if (key == "short") commits.back().short_id = value;
-    if (key == "subject") commits.back().subject = value;
-    if (key == "parents") {
-      for (const std::string_view parent : split(value, ' ')) commits.back().parents.emplace_back(parent);
-    }
-    if (key == "trailers") {
-      for (const std::string_view trailer : split(value, '\0')) commits.back().trailers.emplace_back(trailer);
-    }
+// Each node's edges lead to lower ones.
+std::size_t count_reachable(const std::vector<std::vector<std::size_t>>& edges, std::size_t start) {
+  std::vector<char> is_reached(start + 1);
+  is_reached[start] = 1;
+  for (std::size_t i = start + 1; i-- > 0;) {
+    for (const std::size_t next : edges[i]) is_reached[next] |= is_reached[i];
   }
-  return commits;
+  return std::ranges::count(is_reached, 1);
 }
 
 }  // namespace
 
-std::vector<Commit> commits_between(const Repository& repository, const Both<std::string>& ends,
-                                    const std::vector<std::string>& options) {
+std::vector<Commit> commits_between(const Repository& repository, const Both<std::string>& ends, Parents parents) {
   if (ends.after.empty()) return {};
-  Flags arguments{"--reverse", "--topo-order", "--encoding=UTF-8", kFormat};
-  append(arguments, options);
-  std::vector<Commit> commits = parse_commits(rev_list(repository, arguments, ends.after, {ends.before}));
+  std::vector<Commit> commits = repository.ask(&Backend::commits, Flags{ends.after}, Flags{ends.before}, parents);
   for (const Commit& commit : commits) {
     if (!commit.parents.empty() || !repository.is_shallow() || count_parents(repository, commit.id) == 0) continue;
     throw SetupError(advice_on(
@@ -59,21 +35,29 @@ std::vector<Commit> commits_between(const Repository& repository, const Both<std
 }
 
 Commit describe_commit(const Repository& repository, const std::string& id) {
-  return parse_commits(rev_list(repository, {"--max-count=1", "--encoding=UTF-8", kFormat}, id, {})).at(0);
+  return repository.ask(&Backend::commits, Flags{id}, Flags(), Parents::None).at(0);
 }
 
 std::vector<std::string> midpoints_of(const Repository& repository, const std::string& bad,
-                                      const std::vector<std::string>& good, const std::vector<std::string>& options) {
-  Flags arguments{"--bisect-all"};
-  append(arguments, options);
-  const std::string listing = rev_list(repository, arguments, bad, good);
+                                      const std::vector<std::string>& good, Parents parents) {
+  const std::vector<Commit> commits = repository.ask(&Backend::commits, Flags{bad}, good, parents);
+  std::map<std::string_view, std::size_t> positions;
+  std::vector<std::vector<std::size_t>> earlier(commits.size());  // the parents of each that are among them
+  std::vector<std::size_t> reach(commits.size());                 // how many of them each has, itself included
+  std::set<std::pair<std::size_t, std::string>> ranked;           // by the larger of the two parts that it leaves
+  for (std::size_t i = 0; i < commits.size(); ++i) {
+    positions[commits[i].id] = i;
+    for (const std::string& parent : commits[i].parents) {
+      if (positions.contains(parent)) earlier[i].push_back(positions[parent]);
+    }
+    reach[i] = earlier[i].size() == 1 ? reach[earlier[i].front()] + 1 : count_reachable(earlier, i);
+    ranked.emplace(std::max(reach[i], commits.size() - reach[i]), commits[i].id);
+  }
   std::vector<std::string> ids;
-  for (const std::string_view line : split(listing, '\n')) ids.emplace_back(line.substr(0, line.find(' ')));
+  for (const auto& [larger_part, id] : ranked) ids.push_back(id);
   return ids;
 }
 
-std::string head_of(const Repository& repository) {
-  return std::string(trimmed(repository.run({{"rev-parse", "--quiet", "--verify", "HEAD"}}).output));
-}
+std::string head_of(const Repository& repository) { return repository.look_up("HEAD").value_or(Object{}).id; }
 
 }  // namespace equiv::gate::git

@@ -50,28 +50,15 @@ struct Route {
   }
 };
 
-std::vector<std::string> lines_of(std::string_view text) {
-  const std::vector<std::string_view> lines = split(text, '\n');
-  return {lines.begin(), lines.end()};
-}
-
 // The commit or tree that git takes a name for, if the repository has it.
 std::optional<std::string> look_up(const Repository& repository, const std::string& name) {
-  const std::string failure = fmt::format("cannot find the revision '{}'", name);
-  if (name.find('\n') != std::string::npos) throw SetupError(failure);
-  const Completion completion =
-      repository.run({{"cat-file", "--batch-check=%(objectname) %(objecttype)"}, name + '\n'});
-  // A partial clone that may not fetch fails on what others call missing.
-  if (!completion.succeeded() && repository.promisors().empty())
-    throw SetupError(failure + ": " + complaint_of(completion));
-  const std::string_view answer = trimmed(completion.output);
-  std::string id(answer.substr(0, answer.find(' ')));
-  if (answer.ends_with(" commit") || answer.ends_with(" tree")) return id;
-  if (answer.ends_with(" tag")) return look_up(repository, id + "^{}");
-  if (answer.ends_with(" blob")) throw SetupError(fmt::format("'{}' is a file, not a commit", name));
-  if (answer.ends_with(" ambiguous"))
+  if (name.find('\n') != std::string::npos) throw SetupError(fmt::format("cannot find the revision '{}'", name));
+  const std::optional<Object> object = repository.look_up(name);
+  if (!object) return std::nullopt;
+  if (object->type == Object::Type::Blob) throw SetupError(fmt::format("'{}' is a file, not a commit", name));
+  if (object->type == Object::Type::Ambiguous)
     throw SetupError(fmt::format("'{}' fits several objects; give more digits", name));
-  return std::nullopt;
+  return object->id;
 }
 
 // Follows a route from `commit`, which is its start, to where it breaks off.
@@ -85,10 +72,9 @@ Absence dead_end_of(const Repository& repository, const Route& route, std::strin
       continue;
     }
     if (step.times > 1) {
-      const std::vector<std::string> line =
-          lines_of(repository.output({{"rev-list", "--first-parent", commit, "--"}}, "cannot walk the history"));
+      const std::vector<Commit> line = repository.ask(&Backend::commits, Flags{commit}, Flags(), Parents::First);
       if (line.empty() || line.size() > step.times) break;
-      commit = line.back();
+      commit = line.front().id;
       left -= line.size() - 1;
     }
     const std::size_t parents = count_parents(repository, commit);
@@ -112,10 +98,8 @@ std::vector<std::string> under_its_name(const std::string& ref) { return {ref + 
 // What to fetch so that a name that is not known here comes to be.
 Absence absence_of(const Repository& repository, const std::string& name) {
   if (name == "HEAD" || name == "@") return {"the branch has no commits yet"};
-  const bool is_ref_name =
-      !name.starts_with('-') && repository.run({{"check-ref-format", "--allow-onelevel", name}}).succeeded();
   // CI services give an id of zeros for what came before a new branch.
-  if (!is_ref_name || name.ends_with("_HEAD") || name.find_first_not_of('0') == std::string::npos)
+  if (!is_branch_name(name) || name.ends_with("_HEAD") || name.find_first_not_of('0') == std::string::npos)
     return {"there is no such commit"};
   const std::string remote = default_remote(repository);
   if (remote.empty()) return {"it is not in this repository, which has no remote to fetch it from"};
@@ -130,7 +114,7 @@ Absence absence_of(const Repository& repository, const std::string& name) {
             .refspecs = {fmt::format("+refs/heads/*:refs/remotes/{}/*", remote), "refs/tags/*:refs/tags/*"},
             .unshallow = repository.is_shallow()};
   }
-  for (const std::string& owner : repository.sections("remote")) {
+  for (const std::string& owner : repository.remotes()) {
     for (const std::string& prefix : {owner + '/', "remotes/" + owner + '/', "refs/remotes/" + owner + '/'}) {
       if (!(name + '/').starts_with(prefix)) continue;
       const std::string branch = name.size() > prefix.size() ? name.substr(prefix.size()) : "HEAD";
@@ -151,11 +135,9 @@ Absence absence_of(const Repository& repository, const std::string& name) {
 // Whether the history of `a` or `b` is cut off before it reaches `bases`. A better base may lie beyond such a cut.
 bool is_cut_above(const Repository& repository, const std::string& a, const std::string& b,
                   const std::vector<std::string>& bases) {
-  Call call{{"rev-list", "--max-parents=0", a, b, "--not"}};
-  append(call.arguments, bases);
-  call.arguments.emplace_back("--");
-  return std::ranges::any_of(lines_of(repository.output(call, "cannot walk the history")),
-                             [&](const std::string& end) { return count_parents(repository, end) > 0; });
+  return std::ranges::any_of(
+      repository.ask(&Backend::commits, Flags{a, b}, bases, Parents::All),
+      [&](const Commit& commit) { return commit.parents.empty() && count_parents(repository, commit.id) > 0; });
 }
 
 }  // namespace
@@ -173,10 +155,8 @@ std::variant<std::string, Absence> find_revision(const Repository& repository, c
 }
 
 std::variant<std::vector<std::string>, Absence> find_merge_bases(const Repository& repository, const std::string& a,
-                                                                 const std::string& b) {
-  const Completion found = repository.run({{"merge-base", "--all", a, b}});
-  if (!found.succeeded() && !found.errors.empty()) return Absence{complaint_of(found)};
-  std::vector<std::string> bases = lines_of(found.output);
+                                                                 const std::string& b) try {
+  std::vector<std::string> bases = repository.ask(&Backend::merge_bases, a, b);
   const bool is_one_an_ancestor = bases == std::vector{a} || bases == std::vector{b};
   // Of several bases, one may be the other's ancestor by a hidden path.
   if (repository.is_shallow() && !is_one_an_ancestor && (bases.size() > 1 || is_cut_above(repository, a, b, bases))) {
@@ -185,10 +165,13 @@ std::variant<std::vector<std::string>, Absence> find_merge_bases(const Repositor
   }
   if (bases.empty()) return Absence{"they have no commit in common"};
   return bases;
+} catch (const SetupError& error) {
+  return Absence{error.what()};
 }
 
 std::size_t count_parents(const Repository& repository, const std::string& commit) {
-  const std::string text = repository.output({{"cat-file", "commit", commit}}, "cannot read the commit " + commit);
+  const auto [text, failure] = repository.ask(&Backend::read, Flags{commit}, Object::Type::Commit).at(0);
+  if (!failure.empty()) throw SetupError(fmt::format("cannot read the commit {}: {}", commit, failure));
   const std::string_view header = std::string_view(text).substr(0, text.find("\n\n"));
   return std::ranges::count_if(split(header, '\n'), [](std::string_view line) { return line.starts_with("parent "); });
 }
@@ -221,7 +204,7 @@ std::string advice_on(const Repository& repository, const std::vector<Absence>& 
 }
 
 std::string default_remote(const Repository& repository) {
-  const std::vector<std::string> remotes = repository.sections("remote");
+  const std::vector<std::string> remotes = repository.remotes();
   if (std::ranges::count(remotes, "origin") > 0) return "origin";
   return remotes.empty() ? "" : remotes.front();
 }

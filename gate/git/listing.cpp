@@ -4,63 +4,38 @@
 
 #include <fmt/format.h>
 
-#include "core/model/obstacle.h"
-#include "core/model/text.h"
-
 namespace equiv::gate::git {
 
-void Listing::add(const Source& source, std::string_view mode, std::string_view id, std::string_view path) {
+Listing list_entries(const Source& source, const std::vector<TreeEntry>& entries) {
   using Kind = Snapshot::Entry::Kind;
-  if (!stays_inside(path))
-    throw SetupError(fmt::format("the repository holds a path that leads out of it: {}{}", source.prefix, path));
-  if (mode == "160000") {
-    submodules.emplace(path, id);
-    return;
+  Listing listing;
+  for (const auto& [mode, id, path, is_conflicted] : entries) {
+    if (is_conflicted) throw SetupError("the index has unresolved conflicts in " + path);
+    if (!stays_inside(path))
+      throw SetupError(fmt::format("the repository holds a path that leads out of it: {}{}", source.prefix, path));
+    if (mode == 0160000) {
+      listing.submodules.emplace(path, id);
+      continue;
+    }
+    const Kind kind = mode == 0120000 ? Kind::Link : mode == 0100755 ? Kind::Executable : Kind::File;
+    listing.files.entries.emplace_hint(listing.files.entries.end(), source.prefix + path, Snapshot::Entry{id, kind});
   }
-  const Kind kind = mode == "120000" ? Kind::Link : mode == "100755" ? Kind::Executable : Kind::File;
-  files.entries.emplace_hint(files.entries.end(), source.prefix + std::string(path),
-                             Snapshot::Entry{std::string(id), kind});
+  read_from(source.blobs, listing.files);
+  return listing;
 }
 
 Listing list_tree(const Source& source, const std::string& tree) {
   const Repository& repository = source.repository;
-  std::string records;
+  std::vector<TreeEntry> entries;
   try {
-    // A treeless clone fetches a tree with all the trees below it.
-    records = repository.output({.arguments = {"ls-tree", "-r", "-z", "--full-tree", tree}, .may_fetch = true},
-                                "cannot list the files of " + tree);
+    entries = repository.ask(&Backend::tree, tree);
   } catch (const SetupError& error) {
     const std::vector<std::string> remotes = repository.promisors();
     if (remotes.empty()) throw;
     throw SetupError(fmt::format("{}; run: {}", error.what(),
                                  repository.fetch_command({"--refetch", "--filter=blob:none", remotes.front(), tree})));
   }
-  Listing listing;
-  for (const std::string_view record : split(records, '\0')) {  // MODE TYPE ID\tPATH
-    const std::size_t tab = record.find('\t');
-    const std::vector<std::string_view> fields = split(record.substr(0, tab), ' ');
-    listing.add(source, fields.at(0), fields.at(2), record.substr(tab + 1));
-  }
-  read_from(source.blobs, listing.files);
-  return listing;
-}
-
-Listing list_index(const Source& source) {
-  // Unlike ls-files, a comparison with nothing tells an empty file from one that is only intended to be added.
-  const std::string output =
-      source.repository.output({.arguments = {"diff-index", "--cached", "--raw", "-z", "--ita-invisible-in-index",
-                                              "--ignore-submodules=none", source.repository.empty_tree(), "--"},
-                                .may_fetch = true},
-                               "cannot read the index");
-  const std::vector<std::string_view> records = split(output, '\0');
-  Listing listing;
-  for (std::size_t i = 0; i + 1 < records.size(); i += 2) {  // :0 MODE 0 ID STATUS, and then PATH
-    const std::vector<std::string_view> fields = split(records[i], ' ');
-    if (fields.at(4) == "U") throw SetupError(fmt::format("the index has unresolved conflicts in {}", records[i + 1]));
-    listing.add(source, fields.at(1), fields.at(3), records[i + 1]);
-  }
-  read_from(source.blobs, listing.files);
-  return listing;
+  return list_entries(source, entries);
 }
 
 void read_from(const std::shared_ptr<Blobs>& blobs, Snapshot& files) {

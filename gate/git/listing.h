@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <string>
-#include <string_view>
 
 #include "core/system/snapshot.h"
 #include "gate/git/blobs.h"
@@ -22,16 +21,13 @@ struct Source {
 struct Listing {
   Snapshot files;
   std::map<std::string, std::string> submodules;  // the commit that is recorded for each path, which has no prefix
-
-  // Takes an entry as git states it. One whose path leads out of the repository is a SetupError.
-  void add(const Source& source, std::string_view mode, std::string_view id, std::string_view path);
 };
+
+// An entry whose path leads out of the repository, or that is in conflict, is a SetupError.
+Listing list_entries(const Source& source, const std::vector<TreeEntry>& entries);
 
 // `tree` is the id of a tree or a commit.
 Listing list_tree(const Source& source, const std::string& tree);
-
-// What `git commit` would record.
-Listing list_index(const Source& source);
 
 // Makes a snapshot whose ids are blob ids readable.
 void read_from(const std::shared_ptr<Blobs>& blobs, Snapshot& files);

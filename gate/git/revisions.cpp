@@ -69,17 +69,11 @@ Both<std::string> ends_of(const Repository& repository, const Range& range, std:
   return {*ids.before, *ids.after};
 }
 
-// A branch that is damaged, and not just new, has a name that git cannot follow.
-bool is_head_unborn(const Repository& repository) {
-  return repository.run({{"symbolic-ref", "--quiet", "HEAD"}}).succeeded() &&
-         !repository.run({{"rev-parse", "--quiet", "--verify", "HEAD"}}).succeeded();
-}
-
 // What the index or the working tree is compared with.
 std::string base_of(const Repository& repository, const std::string& name, std::vector<std::string>& notes) {
   auto found = find_revision(repository, name);
   if (std::string* id = std::get_if<std::string>(&found)) return std::move(*id);
-  if (name != "HEAD" || !is_head_unborn(repository))
+  if (name != "HEAD" || !repository.ask(&Backend::is_head_unborn))
     throw SetupError(advice_on(repository, {std::get<Absence>(found)}));
   notes.emplace_back("the branch has no commits yet, so the old version is the empty tree");
   return repository.empty_tree();

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "gate/git/history.h"
 #include "gate/git/listing.h"
 #include "gate/git/working_tree.h"
+#include "probe/gitmodules.h"
 
 namespace equiv::gate::git {
 namespace {
@@ -16,30 +16,23 @@ namespace {
 Listing list(const Source& source, const Revision& revision) {
   switch (revision.kind) {
     case Revision::Kind::Commit: return list_tree(source, revision.id);
-    case Revision::Kind::Index: return list_index(source);
+    case Revision::Kind::Index: return list_entries(source, source.repository.ask(&Backend::staged));
     case Revision::Kind::WorkingTree: return list_working_tree(source);
   }
   return {};
 }
 
 // The name under which git keeps a submodule's objects, which stays the same when it moves.
-std::string name_of_submodule(const Source& source, const Snapshot& files, const std::string& path) {
-  const auto modules = files.entries.find(source.prefix + ".gitmodules");
-  if (modules == files.entries.end()) return path;
-  const Completion paths = source.repository.run(
-      {{"config", "-z", "--blob", modules->second.id, "--get-regexp", R"(^submodule\..*\.path$)"}});
-  const std::string ending = ".path\n" + path;
-  for (std::string_view record : split(paths.output, '\0')) {
-    if (!record.ends_with(ending)) continue;
-    record.remove_suffix(ending.size());
-    return std::string(record.substr(record.find('.') + 1));
-  }
+std::string name_of_submodule(const Source& source, const Snapshot& files, const std::string& path) try {
+  const auto names = probe::submodule_names(files.read(source.prefix + ".gitmodules"));
+  return names.contains(path) ? names.at(path) : path;
+} catch (const SetupError&) {
   return path;
 }
 
 bool has(const Repository& repository, const Revision& revision) {
   if (revision.kind == Revision::Kind::WorkingTree) return !repository.checkout().empty();
-  return repository.run({{"cat-file", "-e", revision.id}}).succeeded();
+  return repository.look_up(revision.id).has_value();
 }
 
 // Where one version of a submodule is to be read from.

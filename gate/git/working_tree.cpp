@@ -58,30 +58,17 @@ Snapshot watched(const std::vector<DiskFile>& files) {
   return snapshot;
 }
 
-// Relative paths, since git looks up attributes by them.
-std::string as_quoted_lines(std::span<const DiskFile> files, const fs::path& checkout) {
-  std::string lines;
-  for (const DiskFile& file : files) {
-    lines += '"';
-    for (const unsigned char c : file.place.lexically_relative(checkout).string())
-      lines += c < ' ' || c == '"' || c == '\\' ? fmt::format("\\{:03o}", c) : std::string(1, static_cast<char>(c));
-    lines += "\"\n";
-  }
-  return lines;
-}
-
 // Those that git cannot read, as when a build has just removed them, are added to `uncopied`.
 Snapshot copied(const Repository& repository, std::span<const DiskFile> files, std::vector<DiskFile>& uncopied) {
   Snapshot snapshot;
   if (files.empty()) return snapshot;
   const auto folder = std::make_shared<ScratchFolder>();
   const Repository store = repository.with_objects_in(folder->path());
+  std::vector<std::string> paths;
+  for (const DiskFile& file : files) paths.push_back(file.place.lexically_relative(repository.checkout()));
   while (!files.empty()) {
-    const Completion hashed = store.run({{"-c", "core.looseCompression=0", "-c", "core.safecrlf=false", "-c",
-                                          "core.fsync=none", "hash-object", "-w", "--stdin-paths"},
-                                         as_quoted_lines(files, repository.checkout())});
-    const std::vector<std::string_view> ids = split(hashed.output, '\n');
-    for (std::size_t i = 0; i < ids.size(); ++i) snapshot.entries[files[i].path] = {std::string(ids[i]), files[i].kind};
+    const std::vector<std::string> ids = store.ask(&Backend::store, std::span(paths).last(files.size()));
+    for (std::size_t i = 0; i < ids.size(); ++i) snapshot.entries[files[i].path] = {ids[i], files[i].kind};
     if (ids.size() == files.size()) break;
     uncopied.push_back(files[ids.size()]);
     files = files.subspan(ids.size() + 1);
@@ -89,33 +76,6 @@ Snapshot copied(const Repository& repository, std::span<const DiskFile> files, s
   read_from(std::make_shared<Blobs>(store), snapshot);
   snapshot.read = [folder, read = std::move(snapshot.read)](const std::string& path) { return read(path); };
   return snapshot;
-}
-
-// Lists the index, and returns the paths at which the disk may differ from it.
-std::set<std::string> list_tracked(const Source& source, const Repository& repository, Listing& listing) {
-  const std::string records = repository.output(
-      {.arguments = {"ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--others", "--exclude-standard"},
-       .may_fetch = true},
-      "cannot list the working tree");
-  std::set<std::string> doubtful;
-  for (const std::string_view record : split(records, '\0')) {  // "? PATH", or "TAG MODE ID STAGE\tPATH"
-    const char tag = record.front();
-    if (tag == '?') {
-      // With a slash it is another repository, and not a submodule.
-      if (!record.ends_with('/')) doubtful.emplace(record.substr(2));
-      continue;
-    }
-    const std::size_t tab = record.find('\t');
-    const std::vector<std::string_view> fields = split(record.substr(0, tab), ' ');
-    const std::string_view path = record.substr(tab + 1);
-    listing.add(source, fields.at(1), fields.at(2), path);
-    // Only H says that git looked and found no change. It does not look at a file that it was told to pass over.
-    std::error_code absent;
-    const bool is_outside_checkout =
-        (tag == 'S' || tag == 's') && !fs::exists(fs::symlink_status(repository.checkout() / path, absent));
-    if (tag != 'H' && !is_outside_checkout) doubtful.emplace(path);
-  }
-  return doubtful;
 }
 
 // A folder with more is a download or an installation, and not a place for settings.
@@ -141,20 +101,22 @@ void add_ignored(const fs::path& checkout, const fs::path& path, std::size_t lim
 
 Snapshot ignored_files(const Repository& repository) {
   if (repository.checkout().empty()) return {};
-  const std::string records =
-      repository.output({{"ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"}},
-                        "cannot list the ignored files");
   std::vector<DiskFile> files;
-  for (const llvm::StringRef path : split(records, '\0'))
+  for (const llvm::StringRef path : repository.ask(&Backend::ignored))
     add_ignored(repository.checkout(), path.rtrim('/').str(), files.size() + kMostInIgnoredFolder, files);
   return watched(files);
 }
 
 Listing list_working_tree(const Source& source) {
-  const Repository repository = source.repository.without_filters();
-  Listing listing;
-  const std::set<std::string> doubtful = list_tracked(source, repository, listing);
-  read_from(source.blobs, listing.files);
+  const Repository& repository = source.repository;
+  const Status state = repository.ask(&Backend::status);
+  Listing listing = list_entries(source, state.index);
+  std::set<std::string> doubtful(state.doubtful.begin(), state.doubtful.end());
+  for (const std::string& path : state.skipped) {
+    doubtful.erase(path);
+    if (std::error_code absent; fs::exists(fs::symlink_status(repository.checkout() / path, absent)))
+      doubtful.insert(path);
+  }
 
   std::vector<DiskFile> small;
   std::vector<DiskFile> others;

@@ -91,7 +91,10 @@ std::vector<Acceptance> entries_for(const std::string& name, const LastDiff& dif
 // That of the branch into which changes are merged, as far as this clone knows.
 AcceptedFile accepted_on_trunk(const git::Repository& repository) try {
   const std::string name = fmt::format("refs/remotes/origin/HEAD:{}", kAcceptedFile);
-  return parse_accepted(repository.run({{"cat-file", "blob", name}}).output, name);
+  const std::optional<git::Object> file = repository.look_up(name);
+  if (!file) return {};
+  return parse_accepted(repository.ask(&git::Backend::read, std::vector{file->id}, git::Object::Type::Blob).at(0).bytes,
+                        name);
 } catch (const SetupError&) {
   return {};
 }

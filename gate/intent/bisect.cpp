@@ -39,7 +39,7 @@ class Bisector {
         repository_(repository),
         settings_(settings),
         watch_(watch),
-        commits_(commits_between(repository, request.ends, request.walk)) {}
+        commits_(commits_between(repository, request.ends, request.parents)) {}
 
   Bisection run() && {
     if (commits_.empty()) throw SetupError("the range holds no commits");
@@ -55,7 +55,7 @@ class Bisector {
     std::vector<std::string> good{request_.ends.before};
     std::vector<std::string> left;
     while (true) {
-      left = midpoints_of(repository_, bad, good, request_.walk);
+      left = midpoints_of(repository_, bad, good, request_.parents);
       const auto next = std::ranges::find_if(left, [&](const std::string& id) { return !answers_.contains(id); });
       if (next == left.end()) break;
       const Answer answer = answer_at(*next);

@@ -32,7 +32,7 @@ struct Bisection {
 
 struct BisectRequest {
   Both<std::string> ends;
-  std::vector<std::string> walk;  // options for git rev-list
+  git::Parents parents = git::Parents::All;
   fs::path witness;
 };
 

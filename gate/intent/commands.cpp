@@ -44,8 +44,7 @@ class Log : public Command {
         "the\n"
         "difference is there at the end of the range; 0 it is not; 3 that cannot be told.");
     options.value("range", range_, "The commits, as A..B").shown_as("REV").required();
-    options.flag(
-        "--first-parent", [&] { walk_.emplace_back("--first-parent"); }, "Take each merged branch as one commit");
+    options.flag("--first-parent", [&] { parents_ = git::Parents::First; }, "Take each merged branch as one commit");
     options.flag("--no-merges", skips_merges_, "Leave out the merges");
     options.value("--witness", witness_, "Bisect to the commit that brought in this witness's difference")
         .shown_as("FILE")
@@ -67,9 +66,9 @@ class Log : public Command {
 
  private:
   int list(const intent::Project& project, const Both<std::string>& ends, const Flags& flags) {
-    if (skips_merges_) walk_.emplace_back("--no-merges");
     std::vector<intent::LogEntry> entries;
-    for (const git::Commit& commit : commits_between(project.repository(), ends, walk_)) {
+    for (const git::Commit& commit : commits_between(project.repository(), ends, parents_)) {
+      if (skips_merges_ && commit.parents.size() > 1) continue;
       entries.push_back(intent::judge_commit(project, commit, flags));
       if (format_ == "text") print(line_of(entries.back(), wants_colour()));
     }
@@ -88,7 +87,7 @@ class Log : public Command {
     if (skips_merges_ || !settings_.selection.is_everything() || settings_.intent.fails_only_on_refactors)
       throw SetupError("--witness replays one input, so it takes no --no-merges, --function, --path or --fail-on");
     const intent::Bisection bisection =
-        intent::bisect({ends, walk_, witness_}, project.repository(), project.settings(), [&](const auto& step) {
+        intent::bisect({ends, parents_, witness_}, project.repository(), project.settings(), [&](const auto& step) {
           if (format_ == "text") print(line_of(step));
         });
     print(format_ == "text" ? summary_of(bisection) : bisection_as_json(bisection));
@@ -97,7 +96,7 @@ class Log : public Command {
 
   Settings settings_{.jobs = available_cores()};
   std::string range_;
-  std::vector<std::string> walk_;
+  git::Parents parents_ = git::Parents::All;
   bool skips_merges_ = false;
   fs::path witness_;
   std::string format_ = "text";

@@ -1,6 +1,6 @@
 #include "gate/judging/unreached.h"
 
-#include "gate/reports/line_diff.h"
+#include "gate/git/diff.h"
 
 namespace equiv::gate {
 
@@ -30,7 +30,7 @@ const std::set<std::uint32_t>& UnreachedEdits::edited_in(const std::string& file
     std::string former = analysis.renames().contains(file) ? analysis.renames().at(file) : file;
     if (trees.before->is_single_file()) former = *trees.before->files().begin();
     std::set<std::uint32_t> lines;
-    for (const reports::DiffRow& row : reports::diff_lines({trees.before->text(former), trees.after->text(file)})) {
+    for (const git::DiffRow& row : git::diff_lines({trees.before->text(former), trees.after->text(file)})) {
       if (row.sign == '+') lines.insert(row.line.after);
     }
     return lines;

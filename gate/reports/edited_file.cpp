@@ -12,7 +12,7 @@ namespace equiv::gate::reports {
 
 EditedFile::EditedFile(std::string path, const Both<std::string_view>& texts) : path_(std::move(path)), texts_(texts) {
   if (texts.same()) return;
-  rows_ = diff_lines(texts);
+  rows_ = git::diff_lines(texts);
   for (std::size_t i = 0; i < rows_.size(); ++i) {
     if (rows_[i].is_edited()) edited_.push_back(i);
   }
@@ -28,7 +28,7 @@ const Declarations& EditedFile::declarations(Side side) {
   return *declarations_[side];
 }
 
-bool EditedFile::is_code(const DiffRow& row) const {
+bool EditedFile::is_code(const git::DiffRow& row) const {
   if (probe::is_code(path_)) return code_lines_[row.side()].contains(row.line[row.side()]);
   return !trimmed(row.text).empty() && !trimmed(row.text).starts_with("# ");
 }
@@ -76,8 +76,8 @@ std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& position
   if (positions.empty()) return std::nullopt;
   Both<std::set<std::string_view>> texts;
   for (const std::size_t at : positions) texts[rows_[at].side()].insert(trimmed(rows_[at].text));
-  const DiffRow& telling = rows_[std::ranges::min(positions, {}, [&](std::size_t at) {
-    const DiffRow& row = rows_[at];
+  const git::DiffRow& telling = rows_[std::ranges::min(positions, {}, [&](std::size_t at) {
+    const git::DiffRow& row = rows_[at];
     const bool is_punctuation = row.text.find_first_not_of(" \t\r{}();") == std::string_view::npos;
     return std::tuple(!is_code(row), row.side() == Side::Old, is_punctuation,
                       texts[other(row.side())].contains(trimmed(row.text)));

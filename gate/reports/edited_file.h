@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "gate/reports/declarations.h"
-#include "gate/reports/line_diff.h"
+#include "gate/reports/hunks.h"
 
 namespace equiv::gate::reports {
 
@@ -24,13 +24,13 @@ class EditedFile {
   const Declarations& declarations(Side side);
 
  private:
-  bool is_code(const DiffRow& row) const;
+  bool is_code(const git::DiffRow& row) const;
   std::optional<Edit> run_around(std::size_t position) const;
   std::optional<Edit> edit_of(const std::vector<std::size_t>& positions) const;
 
   std::string path_;
   Both<std::string_view> texts_;
-  std::vector<DiffRow> rows_;
+  std::vector<git::DiffRow> rows_;
   std::vector<std::size_t> edited_;           // positions among the rows
   Both<std::set<std::uint32_t>> code_lines_;  // those with more than comments
   Both<std::optional<Declarations>> declarations_;

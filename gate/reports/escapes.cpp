@@ -49,14 +49,6 @@ std::string as_markup(std::string_view text) {
   return replacing(shown(text, text.size()), {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}});
 }
 
-std::string as_shell_word(std::string_view text) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("/._-+,:@").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  return '\'' + replacing(text, {{'\'', "'\\''"}}) + '\'';
-}
-
 std::string without_tabs(std::string_view line) { return replacing(line, {{'\t', "    "}}); }
 
 }  // namespace equiv::gate::reports

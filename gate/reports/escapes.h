@@ -14,9 +14,6 @@ std::string shown(std::string_view text, std::size_t longest = kLongestLine);
 // The same, whole, and escaped for the text or an attribute of HTML or XML.
 std::string as_markup(std::string_view text);
 
-// As one word of a shell's command.
-std::string as_shell_word(std::string_view text);
-
 // A line of source, with spaces for its tabs.
 std::string without_tabs(std::string_view line);
 

@@ -7,6 +7,7 @@
 
 #include "core/model/text.h"
 #include "gate/explain/summaries.h"
+#include "gate/shell.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -113,7 +114,7 @@ class FactSheet {
     add("also", further);
     if (!entry_.cause_chain.empty()) add("cause", {cause_in_words(entry_, document_)});
     if (!first.other_suspects.empty()) add("or", {"the difference may lie in " + listed(first.other_suspects)});
-    add("replay", {"equiv replay " + as_shell_word(first.file)});
+    add("replay", {"equiv replay " + shell_line({first.file})});
     add("test", difference.tests);
   }
 
@@ -173,8 +174,8 @@ std::set<std::string> names_to_accept(const Finding& finding) {
   const bool can_be_named = lead.cause_chain.empty() || lead.cause_kind == "function";
   std::set<std::string> names;
   for (const Entry* entry : finding.entries) {
-    if (can_be_named && entry->function.name == edited) return {as_shell_word(edited)};
-    if (entry->verdict == Diverges && !entry->is_waived()) names.insert(as_shell_word(entry->function.name));
+    if (can_be_named && entry->function.name == edited) return {shell_line({edited})};
+    if (entry->verdict == Diverges && !entry->is_waived()) names.insert(shell_line({entry->function.name}));
   }
   return names;
 }

@@ -1,12 +1,8 @@
 #include "gate/review/command.h"
 
-#include <cstdlib>
-
 #include <fmt/format.h>
 
-#include "core/model/text.h"
-#include "core/system/process.h"
-#include "core/system/toolchain.h"
+#include "gate/git/repository.h"
 #include "gate/policy.h"
 #include "gate/review/server.h"
 
@@ -16,12 +12,7 @@ namespace {
 constexpr unsigned kHighestPort = 65535;
 
 std::string name_in_git() {
-  const std::optional<fs::path> git = toolchain::find_program("git");
-  equiv::Command command{.arguments = {git.value_or(""), "config", "user.name"}};
-  for (const char* variable : {"HOME", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM"}) {
-    if (const char* value = std::getenv(variable)) command.environment.push_back(fmt::format("{}={}", variable, value));
-  }
-  std::string name(git ? trimmed(run(command).output) : "");
+  std::string name = git::Repository::user_name();
   if (name.empty())
     throw SetupError("decisions are saved under your git name; set it with: git config --global user.name NAME");
   return name;

@@ -9,7 +9,7 @@
 #include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/html.h"
-#include "gate/reports/line_diff.h"
+#include "gate/reports/hunks.h"
 
 namespace equiv::gate::review {
 namespace {
@@ -20,7 +20,7 @@ using Kind = cluster::Relation::Kind;
 std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& pair) {
   const cluster::Group::File& first = group.files[pair.files.before];
   const cluster::Group::File& second = group.files[pair.files.after];
-  const std::vector<reports::DiffRow> rows = reports::diff_lines({first.text, second.text});
+  const std::vector<git::DiffRow> rows = git::diff_lines({first.text, second.text});
   std::vector<std::size_t> all(rows.size());
   std::iota(all.begin(), all.end(), 0);
   std::string evidence = fmt::format("<p>They agreed on {} inputs, which is no proof.</p><p>{}</p>",

@@ -24,17 +24,8 @@ std::vector<std::uint64_t> numbers_in(std::string text) {
 
 std::vector<Release> releases_of(const git::Repository& repository, const std::string& glob) {
   static const std::regex kReleaseTag(R"((|[A-Za-z]+?|.*?[-_/])[vV]?(\d{1,18}(?:[._]\d{1,18})*))");
-  // An annotated tag has a second line, which ends in ^{} and names its commit.
-  const std::string listing = repository.run({{"show-ref", "--tags", "--dereference"}}).output;
-  std::map<std::string, std::string> commits;
-  for (std::string_view line : split(listing, '\n')) {
-    if (line.ends_with("^{}")) line.remove_suffix(3);
-    const std::size_t space = line.find(' ');
-    commits[std::string(line.substr(space + std::string_view(" refs/tags/").size()))] = line.substr(0, space);
-  }
-
   std::map<std::string, std::map<std::vector<std::uint64_t>, Release>> series;  // by what precedes the version
-  for (const auto& [tag, commit] : commits) {
+  for (const auto& [tag, commit] : repository.ask(&git::Backend::tags)) {
     std::smatch parts;
     if (tag.size() > kLongestTag || fnmatch(glob.c_str(), tag.c_str(), 0) != 0 ||
         !std::regex_match(tag, parts, kReleaseTag))

@@ -189,9 +189,9 @@ std::string install(std::string_view packages) { return fmt::format("apt-get ins
 
 // `scratch` makes its folder when first asked, since that too can fail.
 std::vector<Check> checks(const std::function<fs::path()>& scratch) {
-  const auto tool = [](const std::string& program, std::string_view package, bool is_required) {
-    const std::string need = is_required ? "" : fmt::format(", if a project builds with {}", program);
-    return Check{program, [=] { return version_of(on_path(program)); }, install(package) + need, is_required};
+  const auto tool = [](const std::string& program, std::string_view package, const std::string& use = "") {
+    const std::string need = use.empty() ? "if a project builds with " + program : use;
+    return Check{program, [=] { return version_of(on_path(program)); }, install(package) + ", " + need, false};
   };
   const auto solver = [](const std::string& program) {
     return Check{program, [=] { return examine_solver(program); }, install(program) + ", and have it on the PATH"};
@@ -211,11 +211,11 @@ std::vector<Check> checks(const std::function<fs::path()>& scratch) {
        "use Linux 5.13 or later with landlock in its lsm= boot parameter, and a TMPDIR that is not mounted noexec; or "
        "pass --no-sandbox for code that you trust"},
       {"cache", examine_cache, "set EQUIV_CACHE_DIR to a folder that you can write to"},
-      tool("git", "git", true),
-      tool("cmake", "cmake", false),
-      tool("ninja", "ninja-build", false),
-      tool("meson", "meson", false),
-      tool("make", "make", false),
+      tool("git", "git", "for a shallow, partial or sparse clone"),
+      tool("cmake", "cmake"),
+      tool("ninja", "ninja-build"),
+      tool("meson", "meson"),
+      tool("make", "make"),
       {"self-check", [=] { return check_known_pair(scratch()); },
        "mend what failed above; if nothing did, report this as a bug in equiv"},
   };

@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 #include "gate/findings/emit/body.h"
-#include "gate/findings/shell.h"
+#include "gate/shell.h"
 #include "probe/file_kinds.h"
 
 namespace equiv::gate::emit {

@@ -19,9 +19,10 @@ class Revisions : public Scene {
 TEST_F(Revisions, ReadsEachFormAsGitDiffDoes) {
   make_merge();
   const std::map<std::string, std::string> expected{
-      {"HEAD^1 HEAD", "+right"}, {"HEAD^2 HEAD", "+left"},          {"HEAD^!", "+right"},        {"HEAD^-2", "+left"},
-      {"topic^!", "+right"},     {"HEAD^..topic", "-left +right"},  {"HEAD^...topic", "+right"}, {"topic...", "+left"},
-      {"first topic", "+right"}, {"'first^{tree}'", "+left +right"}};
+      {"HEAD^1 HEAD", "+right"},   {"HEAD^2 HEAD", "+left"},  {"HEAD^!", "+right"},
+      {"HEAD^-2", "+left"},        {"topic^!", "+right"},     {"HEAD^..topic", "-left +right"},
+      {"HEAD^...topic", "+right"}, {"topic...", "+left"},     {"first topic", "+right"},
+      {"@~ @", "+right"},          {"'@{-1}' HEAD", "+left"}, {"'first^{tree}'", "+left +right"}};
   for (const auto& [arguments, change] : expected) EXPECT_EQ(changes(arguments), change) << arguments;
   EXPECT_THAT(notes("HEAD^!"), HasSubstr("first parent"));
 }
@@ -45,17 +46,14 @@ TEST_F(Revisions, NamesWhatIsWrongWithARevision) {
                                                   {"nowhere", "no remote"},
                                                   {"'a b'", "no such commit"},
                                                   {"''", "no such commit"},
+                                                  {"topic@ HEAD", "no remote"},
                                                   {std::string(40, '0'), "no such commit"},
                                                   {"HEAD:root.c HEAD", "is a file"},
                                                   {"@{upstream}", "no upstream"},
                                                   {"apart...main", "no commit in common"},
                                                   {"HEAD first..topic", "no further revision"},
                                                   {"--staged HEAD^!", "at most one"}};
-  for (const auto& [arguments, cause] : causes) {
-    const Answer answer = judge(arguments);
-    EXPECT_EQ(answer.status, 2) << arguments;
-    EXPECT_THAT(answer.errors, HasSubstr(cause)) << arguments;
-  }
+  for (const auto& [arguments, cause] : causes) EXPECT_THAT(changes(arguments), HasSubstr(cause)) << arguments;
 }
 
 TEST_F(Revisions, ComparesWithTheEmptyTreeBeforeTheFirstCommit) {
@@ -80,6 +78,12 @@ TEST_F(Revisions, ReadsASha256Repository) {
   EXPECT_EQ(changes("--staged HEAD^"), "+right");
 }
 
+TEST_F(Revisions, ReadsAReplacedCommitAsGitDoes) {
+  make_merge();
+  sh("git replace HEAD^1 topic");
+  EXPECT_EQ(changes("HEAD^!"), "+left");
+}
+
 TEST_F(Revisions, ReadsABareRepository) {
   make_merge();
   sh("git clone -q --bare . ../bare.git");
@@ -94,6 +98,8 @@ TEST_F(Revisions, ReadsALinkedWorktree) {
   EXPECT_EQ(changes("", "cd ../linked;"), "+staged +untracked");
   EXPECT_EQ(changes("--staged main", "cd ../linked;"), "-left +staged");
   EXPECT_EQ(changes(""), "");
+  sh("cp -r ../linked ../copy; define copied ../copy/b.c");
+  EXPECT_EQ(changes("", "cd ../copy;"), "+copied +staged");
 }
 
 TEST_F(Revisions, ReadsTheWholeProjectFromASubfolder) {

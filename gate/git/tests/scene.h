@@ -16,6 +16,9 @@ define() { mkdir -p "$(dirname "$2")"; echo "int $1(void) { return 1; }" >"$2"; 
 save() { git add -A; git commit -q --allow-empty -m "${1:-a change}"; }
 )sh";
 
+// libgit2 does not know this variable, so it leaves all to the git command.
+inline constexpr const char* kOnlyGit = "export GIT_CONFIG_COUNT=0;";
+
 class Scene : public ::testing::Test, protected Workspace {
  protected:
   Scene() {
@@ -48,9 +51,14 @@ class Scene : public ::testing::Test, protected Workspace {
   }
 
   // Such as "-f +g", for the functions that only the old and only the new version has, and then any verdicts and what
-  // is unchecked. This shows which versions were read, and needs no proof.
+  // is unchecked. This shows which versions were read, and needs no proof. Both backends must give the same.
   std::string changes(const std::string& arguments, const std::string& before = "") const {
-    const Answer answer = judge(arguments, before);
+    std::string text = changes_in(judge(arguments, before));
+    EXPECT_EQ(changes_in(judge(arguments, kOnlyGit + before)), text) << arguments;
+    return text;
+  }
+
+  static std::string changes_in(const Answer& answer) {
     if (answer.status == 2) return answer.errors;
     const nlohmann::json report = answer.report();
     std::string text;

@@ -11,8 +11,14 @@ namespace {
 using ::testing::AllOf;
 using ::testing::HasSubstr;
 
-class Snapshots : public Scene {
+// The parameter says that only the git command reads.
+class Snapshots : public Scene, public ::testing::WithParamInterface<bool> {
  protected:
+  Snapshots() {
+    if (GetParam()) setenv("GIT_CONFIG_COUNT", "0", 1);
+  }
+  ~Snapshots() override { unsetenv("GIT_CONFIG_COUNT"); }
+
   Both<Snapshot> of(const Arguments& arguments) const {
     namespace git = gate::git;
     const fs::path was = fs::current_path();
@@ -33,7 +39,18 @@ class Snapshots : public Scene {
   }
 };
 
-TEST_F(Snapshots, NameFilesByTheirBlobs) {
+INSTANTIATE_TEST_SUITE_P(Git, Snapshots, ::testing::Bool(),
+                         [](const auto& row) { return row.param ? "Command" : "Libgit2"; });
+
+TEST_P(Snapshots, HaveLineEndsAndKeywordsAsACommitWould) {
+  sh(R"(git init -q; printf 'a text\nb ident\n' >.gitattributes; git config core.safecrlf true; printf '1\r\n' >a; cp a raw; : >empty)");
+  const Snapshot files = of({}).after;
+  EXPECT_EQ(files.read("a") + files.read("raw") + files.read("empty"), "1\n1\r\n");
+  sh("echo '$Id: 1 $ $Id: 2 $' >b");
+  EXPECT_EQ(of({}).after.read("b"), "$Id$ $Id$\n");
+}
+
+TEST_P(Snapshots, NameFilesByTheirBlobs) {
   sh("git init -q; echo a >a; echo b >b; chmod +x b; ln -s a c; save; echo b >a; touch b");
   const auto [before, after] = of({});
   EXPECT_EQ(before.entries.at("a").id + '\n', sh("git rev-parse HEAD:a"));
@@ -44,7 +61,7 @@ TEST_F(Snapshots, NameFilesByTheirBlobs) {
   EXPECT_EQ(after.read("c"), "a");
 }
 
-TEST_F(Snapshots, KeepTheWorkingTreeAsItWasListed) {
+TEST_P(Snapshots, KeepTheWorkingTreeAsItWasListed) {
   sh("git init -q; echo 1 >clean; echo 1 >edited; save; echo 2 >edited; echo 3 >new; head -c 2000000 /dev/zero >large");
   const Snapshot files = of({}).after;
   sh("echo 9 >clean; echo 9 >edited; rm new; echo 9 >>large");
@@ -52,7 +69,7 @@ TEST_F(Snapshots, KeepTheWorkingTreeAsItWasListed) {
   EXPECT_EQ(failure_of(files, "large"), "large changed while equiv was running");
 }
 
-TEST_F(Snapshots, AreReadFromSeveralThreads) {
+TEST_P(Snapshots, AreReadFromSeveralThreads) {
   constexpr std::size_t kCount = 1100;
   sh(fmt::format("git init -q; for i in $(seq 0 {}); do echo $i >$i; done; save", kCount - 1));
   const Snapshot files = of({}).before;
@@ -62,7 +79,7 @@ TEST_F(Snapshots, AreReadFromSeveralThreads) {
   parallel_for(kCount, 4, [&](std::size_t i) { EXPECT_EQ(files.read(std::to_string(i)), fmt::format("{}\n", i)); });
 }
 
-TEST_F(Snapshots, FailOnlyForTheBlobThatCannotBeRead) {
+TEST_P(Snapshots, FailOnlyForTheBlobThatCannotBeRead) {
   sh(R"(git init -q; for name in a b lost damaged y z; do echo $name >$name; done
         head -c 70000000 /dev/zero >huge; save
         object() { git rev-parse HEAD:$1 | sed 's|..|.git/objects/&/|'; }
@@ -74,7 +91,7 @@ TEST_F(Snapshots, FailOnlyForTheBlobThatCannotBeRead) {
     EXPECT_THAT(failure_of(files, path), HasSubstr("cannot read " + path));
 }
 
-TEST_F(Snapshots, FetchOnlyWhatIsAskedForAndSayHowWhenTheyCannot) {
+TEST_P(Snapshots, FetchOnlyWhatIsAskedForAndSayHowWhenTheyCannot) {
   sh("git init -q; for name in a b c; do echo $name >$name; done; save", "origin");
   sh("git clone -q --bare --filter=blob:none $ORIGIN .");
   const Snapshot files = of({"HEAD", "HEAD"}).after;

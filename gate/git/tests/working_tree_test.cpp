@@ -35,6 +35,11 @@ INSTANTIATE_TEST_SUITE_P(
         {"Edited", "define a top.c; git add top.c; define b top.c", "-top +b", "-top +a"},
         {"Deleted", "rm top.c; git rm -q --cached in/in.c", "-top", "-in"},
         {"Untracked", "define a new/a.c; define b build/b.c; echo build >.gitignore", "+a", ""},
+        {"IgnoredAndTakenBack", "define a in/a.c; define b b.c; echo '?.c' >.gitignore; echo '!a.c' >in/.gitignore",
+         "+a", ""},
+        {"EditedInTheSameInstant", R"(git config core.trustctime false; touch -d 2020-01-01 top.c; git add top.c
+                                      define pot top.c; touch -d 2020-01-01 top.c .git/index)",
+         "-top +pot", ""},
         {"IntendedToAdd", "define a a.c; git add -N a.c", "+a", ""},
         {"OddlyNamed", R"sh(define a 'é "q" \.c'; git add -A; define b ' -b.c'; touch "$(printf 'x\ny')")sh", "+a +b",
          "+a"},

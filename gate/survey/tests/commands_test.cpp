@@ -104,7 +104,7 @@ class Doctor : public ::testing::Test {
 };
 
 TEST_F(Doctor, PassesWithoutTheOptionalTools) {
-  EXPECT_EQ(examine(folder_with({"git", "z3", "cvc5"}), scratch_.path() / "cache"), 0);
+  EXPECT_EQ(examine(folder_with({"z3", "cvc5"}), scratch_.path() / "cache"), 0);
   for (const auto& [name, check] : checks_) EXPECT_EQ(check["ok"], check["required"]) << check;
   EXPECT_TRUE(checks_.contains("self-check"));
   EXPECT_THAT(checks_.at("ninja")["fix"], HasSubstr("apt-get install ninja-build"));

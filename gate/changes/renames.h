@@ -7,9 +7,9 @@
 
 #include "probe/tree.h"
 
-namespace equiv::probe {
+namespace equiv::gate {
 
 // The old path of each such file, by its new one.
-std::map<std::string, std::string> find_renames(const Both<const Tree*>& trees);
+std::map<std::string, std::string> find_renames(const Both<const probe::Tree*>& trees);
 
-}  // namespace equiv::probe
+}  // namespace equiv::gate

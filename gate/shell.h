@@ -12,7 +12,7 @@ namespace equiv::gate {
 // Each word stays one word, whatever is in it.
 inline std::string shell_line(const Flags& words) {
   const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("+,-./:=_").find(static_cast<char>(c)) != std::string_view::npos;
+    return std::isalnum(c) != 0 || std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
   };
   std::string line;
   for (const std::string& word : words) {
