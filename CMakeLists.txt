@@ -60,6 +60,13 @@ endif()
 add_custom_target(made_headers)
 include(scripts/precompiled.cmake)
 
+# folder_library(NAME folders...): all the sources in those folders.
+function(folder_library name)
+  list(TRANSFORM ARGN APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  add_library(${name} ${sources})
+endfunction()
+
 # equiv_test(NAME SOURCES files... LINKS targets...)
 function(equiv_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LINKS")
@@ -86,7 +93,7 @@ if(BUILD_TESTING)
 endif()
 
 use_precompiled(common_headers equiv_contract equiv_harness equiv_job equiv_model equiv_system equiv_values equiv_verdict
-  equiv_build equiv_gate equiv_runner)
+  equiv_build equiv_tree equiv_runner)
 use_precompiled(llvm_headers equiv_ir equiv_prover)
 use_precompiled(clang_headers equiv_probe)
 

@@ -1,14 +1,49 @@
-add_library(equiv_gate commands.cpp compare.cpp policy.cpp progress.cpp report.cpp)
-target_link_libraries(equiv_gate
-  PUBLIC equiv_build equiv_contract equiv_harness equiv_probe equiv_prover
-  PRIVATE CLI11::CLI11 llvm tomlplusplus::tomlplusplus)
-# The stable_sort of libstdc++ 12 calls a function that the same library deprecates.
-target_compile_options(equiv_gate PRIVATE -Wno-deprecated-declarations)
-# The engines do the heavy work, and this is a third of the build.
-target_compile_options(equiv_gate PRIVATE $<$<CONFIG:Release>:-O1>)
+# layer(FOLDER uses...): the library equiv_FOLDER. It may use only what is declared above it, so there is no cycle.
+function(layer folder)
+  folder_library(equiv_${folder} ${folder})
+  foreach(used IN LISTS ARGN)
+    if(NOT TARGET equiv_${used})
+      message(FATAL_ERROR "gate/${folder} uses ${used}, which is not below it")
+    endif()
+    target_link_libraries(equiv_${folder} PUBLIC equiv_${used})
+  endforeach()
+  target_link_libraries(equiv_${folder} PRIVATE llvm)
+  use_precompiled(common_headers equiv_${folder})
+  # The stable_sort of libstdc++ 12 calls a function that the same library deprecates.
+  target_compile_options(equiv_${folder} PRIVATE -Wno-deprecated-declarations)
+  # The engines do the heavy work, and the gate is a third of the build.
+  target_compile_options(equiv_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+layer(io        system)
+layer(cli       io)
+layer(git       io)
+layer(settings  probe)
+layer(results   git prover settings)
+layer(builds    build results)
+layer(changes   builds)
+layer(edits     changes)
+layer(intent    changes)
+layer(judging   changes contract harness)
+layer(evidence  judging)
+layer(emit      evidence)
+layer(verify    evidence)
+layer(pipeline  edits emit intent)
+layer(reports   results)
+layer(replay    pipeline)
+layer(cluster   pipeline)
+layer(survey    pipeline)
+layer(history   replay reports)
+layer(scan      pipeline reports)
+layer(review    cluster reports)
+layer(commands  cli history review scan survey verify)
+target_link_libraries(equiv_cli PRIVATE CLI11::CLI11)
+target_link_libraries(equiv_git PRIVATE PkgConfig::git2)
+target_link_libraries(equiv_review PRIVATE PkgConfig::httplib)
+target_link_libraries(equiv_settings PUBLIC tomlplusplus::tomlplusplus)
 
 add_executable(equiv main.cpp)
-target_link_libraries(equiv PRIVATE equiv_gate)
+target_link_libraries(equiv PRIVATE equiv_commands)
 # A certificate records which build proved it.
 target_link_options(equiv PRIVATE LINKER:--build-id)
 
@@ -28,7 +63,7 @@ equiv_test(gate_tests
           tests/mishaps_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
           tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/changed_test.cpp tests/exports_test.cpp tests/hidden_changes_test.cpp tests/possible_inputs_test.cpp
-          tests/packaging_test.cpp tests/precedents_test.cpp tests/shipped_test.cpp tests/signature_test.cpp
+          tests/packaging_test.cpp tests/verdict_cache_test.cpp tests/shipped_test.cpp tests/signature_test.cpp
           tests/targets_test.cpp tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)
 target_compile_definitions(gate_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>" EQUIV_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -36,18 +71,12 @@ add_dependencies(gate_tests equiv)
 
 equiv_test(facts_tests SOURCES tests/facts_test.cpp LINKS equiv_contract equiv_probe)
 
-add_subdirectory(builds)
-add_subdirectory(changes)
-add_subdirectory(cli)
 add_subdirectory(cluster)
-add_subdirectory(explain)
-add_subdirectory(findings)
+add_subdirectory(commands)
 add_subdirectory(git)
 add_subdirectory(intent)
-add_subdirectory(judging)
+add_subdirectory(replay)
 add_subdirectory(reports)
 add_subdirectory(review)
 add_subdirectory(scan)
-add_subdirectory(settings)
 add_subdirectory(survey)
-add_subdirectory(verify)

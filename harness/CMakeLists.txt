@@ -1,23 +1,21 @@
 add_subdirectory(values)
 
 # What equiv and its runners share.
-add_library(equiv_job job.cpp misuse.cpp)
+folder_library(equiv_job protocol)
 target_link_libraries(equiv_job PUBLIC equiv_model)
 
 add_subdirectory(runner)
 
-add_library(equiv_harness
-  account.cpp blueprint.cpp coverage.cpp dictionary.cpp driver.cpp elf.cpp hunter.cpp leads.cpp libraries.cpp
-  linker.cpp memory_sanitizer.cpp overruns.cpp replayer.cpp rig.cpp surveyor.cpp translation.cpp workshop.cpp)
+folder_library(equiv_harness execution fuzzing modules replay)
 
-add_executable(confine confine.cpp)
+add_executable(confine confine/main.cpp)
 set_target_properties(confine PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
 target_link_libraries(confine PRIVATE equiv_system)
 
 # Every driver starts with glue.h, so equiv carries its text.
-file(READ glue.h GLUE)
-file(CONFIGURE OUTPUT glue.inc CONTENT "R\"glue(@GLUE@)glue\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS glue.h)
+file(READ modules/glue.h GLUE)
+file(CONFIGURE OUTPUT modules/glue.inc CONTENT "R\"glue(@GLUE@)glue\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modules/glue.h)
 target_include_directories(equiv_harness PRIVATE "${PROJECT_BINARY_DIR}")
 target_link_libraries(equiv_harness PUBLIC equiv_job equiv_system equiv_values equiv_verdict PRIVATE llvm)
 add_dependencies(equiv_harness confine runner-address runner-memory runner-plain)

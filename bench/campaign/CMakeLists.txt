@@ -3,7 +3,7 @@ target_link_libraries(campaign_specimens PUBLIC equiv_model)
 use_precompiled(common_headers campaign_specimens)
 
 add_library(campaign_parts OBJECT cross_check.cpp csmith.cpp engines.cpp instructions.cpp main.cpp oracle.cpp)
-target_link_libraries(campaign_parts PUBLIC campaign_specimens equiv_gate llvm)
+target_link_libraries(campaign_parts PUBLIC campaign_specimens equiv_commands llvm)
 use_precompiled(llvm_headers campaign_parts)
 target_compile_definitions(campaign_parts PRIVATE
   EQUIV_BINARY="$<TARGET_FILE:equiv>" ORACLE_RUNTIME="${CMAKE_CURRENT_SOURCE_DIR}/oracle")

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/prover/rungs.h"
+#include "core/prover/rungs/rungs.h"
 #include "core/system/process.h"
 #include "gate/judging/judge.h"
 #include "probe/tests/project.h"
@@ -51,7 +51,7 @@ std::vector<Claim> ask_prover(const Batch& batch, Seconds budget, bool only_in_s
   return claims;
 }
 
-std::vector<Claim> ask_hunt(const Batch& batch, Seconds budget) {
+std::vector<Claim> ask_fuzz(const Batch& batch, Seconds budget) {
   const ScratchFolder folder;
   for (const Side side : kSides) write_file(folder.path() / name_of(side) / "lib.c", file_of(batch, side));
   Command command{.arguments = {EQUIV_BINARY, "check", "old", "new", "--no-prove", "--format", "json", "--jobs", "1",

@@ -26,6 +26,6 @@ struct Claim {
 std::vector<Claim> ask_prover(const Batch& batch, Seconds budget, bool only_in_step = false);
 
 // Through `equiv check --no-prove`.
-std::vector<Claim> ask_hunt(const Batch& batch, Seconds budget);
+std::vector<Claim> ask_fuzz(const Batch& batch, Seconds budget);
 
 }  // namespace equiv::campaign

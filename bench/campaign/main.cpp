@@ -31,7 +31,7 @@ struct Options {
 };
 
 constexpr std::uint64_t kBatchSize = 25;
-constexpr Seconds kTimeToHunt{0.1};
+constexpr Seconds kTimeToFuzz{0.1};
 constexpr std::array kTruthNames{"same", "same, by faults", "no difference seen", "differs", "undecidable", "unequal"};
 constexpr std::array kClaimNames{
     "unknown", "unaffected", "proved", "bounded", "candidate", "tentative candidate", "differs under fault",
@@ -75,18 +75,18 @@ class Campaign {
       if (batch.empty()) return;
       const Oracle oracle(batch);
       const std::vector<Claim> proofs = ask_prover(batch, budget_);
-      Batch hunted = batch;
-      hunted.resize(std::min(batch.size(), option("hunted") - std::min(option("hunted"), number * kBatchSize)));
-      const std::vector<Claim> hunts = hunted.empty() ? std::vector<Claim>() : ask_hunt(hunted, kTimeToHunt);
+      Batch fuzzed = batch;
+      fuzzed.resize(std::min(batch.size(), option("hunted") - std::min(option("hunted"), number * kBatchSize)));
+      const std::vector<Claim> fuzzes = fuzzed.empty() ? std::vector<Claim>() : ask_fuzz(fuzzed, kTimeToFuzz);
       for (std::size_t i = 0; i < batch.size(); ++i, ++pairs_) {
         const Truth truth = oracle.truth_of(i);
         const bool is_bounded = proofs[i].kind == Kind::Bounded;
         record(source + ", prover", batch[i], proofs[i], truth,
                is_wrong(proofs[i].kind, is_bounded ? oracle.truth_of(i, limits_in(proofs[i].detail)) : truth));
-        if (i >= hunts.size()) continue;
+        if (i >= fuzzes.size()) continue;
         const bool contradict =
-            hunts[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, Truth::Differs);
-        record(source + ", hunt", batch[i], hunts[i], truth, contradict || is_wrong(hunts[i].kind, truth));
+            fuzzes[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, Truth::Differs);
+        record(source + ", hunt", batch[i], fuzzes[i], truth, contradict || is_wrong(fuzzes[i].kind, truth));
       }
     });
   }

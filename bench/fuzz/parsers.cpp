@@ -9,20 +9,20 @@
 #include "core/prover/lockstep/stated.h"
 #include "core/prover/smt/smtlib.h"
 #include "gate/cluster/programs.h"
-#include "gate/findings/witness_file.h"
+#include "gate/evidence/certificate_folder.h"
+#include "gate/evidence/witness_file.h"
 #include "gate/intent/accepted.h"
 #include "gate/reports/formats.h"
-#include "gate/reports/shard_option.h"
 #include "gate/review/decisions.h"
 #include "gate/review/questions.h"
 #include "gate/settings/config.h"
-#include "gate/verify/folder.h"
-#include "harness/elf.h"
-#include "harness/job.h"
+#include "gate/settings/shard.h"
+#include "harness/modules/elf.h"
+#include "harness/protocol/job.h"
 #include "probe/build/compiler_call.h"
 #include "probe/build/database.h"
-#include "probe/outline.h"
-#include "probe/template_id.h"
+#include "probe/tree/file_scan.h"
+#include "probe/unit/template_id.h"
 
 namespace equiv {
 namespace {
@@ -40,8 +40,8 @@ void lex(const std::string& text) {
   printable(text);
 }
 
-void outline(const std::string& text) {
-  probe::Outline(text).words(probe::Outline::kAnyRole);
+void file_scan(const std::string& text) {
+  probe::FileScan(text).words(probe::FileScan::kAnyRole);
   probe::inclusions_in(text);
   probe::implementation_macros_in(text);
 }
@@ -85,7 +85,7 @@ void decode_value(const std::string& text) {
 void read_answers(const std::string& text) {
   harness::parse_trace(text);
   harness::parse_findings(text);
-  harness::parse_leads(text);
+  harness::parse_seed_corpus(text);
 }
 
 void read_report(const std::string& text) {
@@ -107,7 +107,7 @@ using Parser = void (*)(const std::string&);
 
 constexpr std::array<Parser, 20> kParsers{
     lex,
-    outline,
+    file_scan,
     read_expression,
     read_relation,
     read_shell,
@@ -122,7 +122,7 @@ constexpr std::array<Parser, 20> kParsers{
     [](const std::string& text) { gate::review::load_decisions(in_file("decisions.json", text)); },
     [](const std::string& text) { gate::parse_config(text, "equiv.toml"); },
     [](const std::string& text) { gate::intent::parse_accepted(text, "equiv-accepted.toml"); },
-    [](const std::string& text) { gate::reports::parse_shard(text); },
+    [](const std::string& text) { gate::parse_shard(text); },
     [](const std::string& text) { probe::parse_template_id(text); },
     [](const std::string& text) { prover::parse_response(text); },
     [](const std::string& text) { harness::elf::without_initialisers(text); },

@@ -17,7 +17,7 @@ namespace {
 // More would spread a hunt too thin, and take too long to build.
 constexpr std::size_t kMostOperations = 192;
 
-const Function& function_of(const Companion& companion) { return companion.subjects->after.function; }
+const Function& function_of(const ApiFunction& api_function) { return api_function.subjects->after.function; }
 
 // The struct that a function's first pointer to a writable one leads to.
 std::optional<Type> first_writable_struct(const Subject& subject) {
@@ -58,18 +58,18 @@ Type target_of(const Type& type) {
 
 class Assembler {
  public:
-  Assembler(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules)
+  Assembler(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules)
       : subjects_(subjects), rules_(rules) {
     const bool may_leave = leaves_the_process(subjects);
-    for (const Companion& companion : companions) {
-      const Both<Subject>& pair = *companion.subjects;
+    for (const ApiFunction& api_function : api_functions) {
+      const Both<Subject>& pair = *api_function.subjects;
       const bool is_safe = may_leave || !leaves_the_process(pair) || is_stated(pair.after.function);
-      if (is_safe && !doubt_about_flags(pair)) companions_.push_back(&companion);
+      if (is_safe && !doubt_about_flags(pair)) api_functions_.push_back(&api_function);
     }
   }
 
   Contract assemble(Structs structs) && {
-    promote_stated_types(rules_, subjects_.after, companions_, promotions_);
+    promote_stated_types(rules_, subjects_.after, api_functions_, promotions_);
     promote_contexts();
     if (structs == Structs::Initialised) promote_initialised();
     find_initialisers();
@@ -113,12 +113,12 @@ class Assembler {
       return false;
     }
     calls_.front().operation.is_affected = true;
-    for (const Companion* companion : companions_) {
+    for (const ApiFunction* api_function : api_functions_) {
       try {
-        Call call = pair_call(*companion->subjects, promotions_, rules_, contract_);
-        call.operation.is_affected = companion->is_affected;
-        call.shares_state = companion->shares_state;
-        if (belongs(*companion) && !is_callers_own(call) && !doubt_about_flags(*call.subjects) &&
+        Call call = pair_call(*api_function->subjects, promotions_, rules_, contract_);
+        call.operation.is_affected = api_function->is_affected;
+        call.shares_state = api_function->shares_state;
+        if (belongs(*api_function) && !is_callers_own(call) && !doubt_about_flags(*call.subjects) &&
             !obstacle_to_linking(*call.subjects, call.stubs))
           calls_.push_back(std::move(call));
       } catch (const WantsPromotion& wish) {
@@ -126,7 +126,8 @@ class Assembler {
       } catch (const Blocked& blocked) {
         // The sequences do without it, unless it is the user who can mend it.
         if (blocked.obstacle().reason == Reason::BadRule) throw;
-        if (is_stated(function_of(*companion))) refuse_stated_call(rules_, function_of(*companion), blocked.what());
+        if (is_stated(function_of(*api_function)))
+          refuse_stated_call(rules_, function_of(*api_function), blocked.what());
       }
     }
     return promotions_.records.size() == known;
@@ -135,7 +136,7 @@ class Assembler {
   // The public functions whose names say so, the judged one among them.
   std::vector<const Subject*> those_that(Verb verb) const {
     std::vector<const Subject*> found{&subjects_.after};
-    for (const Companion* companion : companions_) found.push_back(&companion->subjects->after);
+    for (const ApiFunction* api_function : api_functions_) found.push_back(&api_function->subjects->after);
     std::erase_if(found, [&](const Subject* one) { return !one->function.is_public || !says(one->function, verb); });
     return found;
   }
@@ -171,9 +172,10 @@ class Assembler {
       const auto changes_it = [&](const Subject& subject) {
         return first_writable_record(subject) == name && !says(subject.function, Verb::Initialises);
       };
-      const bool is_changed = changes_it(judged) || std::ranges::any_of(companions_, [&](const Companion* companion) {
-                                return changes_it(companion->subjects->after);
-                              });
+      const bool is_changed =
+          changes_it(judged) || std::ranges::any_of(api_functions_, [&](const ApiFunction* api_function) {
+            return changes_it(api_function->subjects->after);
+          });
       if (!is_changed || !mentions_record(judged, name) || holds_settings(name)) continue;
       if (promotions_.records.emplace(name, initialiser->function.name + " initialises " + name).second)
         promotions_.readable.insert(name);
@@ -221,10 +223,10 @@ class Assembler {
   }
 
   // One struct may serve two sets of functions, each with an initialiser of its own, which do not mix.
-  bool belongs(const Companion& companion) const {
-    const auto family = families_.find(first_writable_record(companion.subjects->after));
+  bool belongs(const ApiFunction& api_function) const {
+    const auto family = families_.find(first_writable_record(api_function.subjects->after));
     const std::string own = leading_word(subjects_.after.function);
-    const std::string theirs = leading_word(function_of(companion));
+    const std::string theirs = leading_word(function_of(api_function));
     return family == families_.end() || own == theirs || !family->second.contains(own) ||
            !family->second.contains(theirs);
   }
@@ -330,7 +332,7 @@ class Assembler {
 
   const Both<Subject>& subjects_;
   const Rules& rules_;
-  std::vector<const Companion*> companions_;
+  std::vector<const ApiFunction*> api_functions_;
   Promotions promotions_;
   std::map<std::string, std::set<std::string>> families_;  // the leading words of each struct's initialisers
   Contract contract_;
@@ -339,9 +341,9 @@ class Assembler {
 
 }  // namespace
 
-Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
                       Structs structs) {
-  return Assembler(subjects, companions, rules).assemble(structs);
+  return Assembler(subjects, api_functions, rules).assemble(structs);
 }
 
 }  // namespace equiv::contract

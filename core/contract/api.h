@@ -10,7 +10,7 @@
 namespace equiv::contract {
 
 // A contract with all but its globals. Throws Blocked if nothing can make an object that the function needs.
-Contract assemble_api(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,
+Contract assemble_api(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
                       Structs structs);
 
 }  // namespace equiv::contract

@@ -56,9 +56,9 @@ void pair_allocators(Contract& contract) {
   }
 }
 
-Contract build(const Both<Subject>& subjects, const std::vector<Companion>& companions, const Rules& rules,
+Contract build(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
                Structs structs) {
-  Contract contract = assemble_api(subjects, companions, rules, structs);
+  Contract contract = assemble_api(subjects, api_functions, rules, structs);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
   const Promotions none;
   FormBuilder forms(subjects, none, contract);
@@ -83,10 +83,10 @@ Contract build(const Both<Subject>& subjects, const std::vector<Companion>& comp
 
 }  // namespace
 
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions,
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions,
                                         const Rules& rules, Structs structs) {
   try {
-    return build(subjects, companions, rules, structs);
+    return build(subjects, api_functions, rules, structs);
   } catch (const Blocked& blocked) {
     return blocked.obstacle();
   }

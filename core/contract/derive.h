@@ -16,7 +16,8 @@ namespace equiv::contract {
 enum class Structs { Filled, Initialised };
 
 // Of the companions, it takes into the contract those that can make, change or look at what the function works on.
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<Companion>& companions = {},
-                                        const Rules& rules = {}, Structs structs = Structs::Filled);
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects,
+                                        const std::vector<ApiFunction>& api_functions = {}, const Rules& rules = {},
+                                        Structs structs = Structs::Filled);
 
 }  // namespace equiv::contract

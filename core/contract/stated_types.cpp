@@ -69,12 +69,12 @@ bool defer_to(const TypeRule& type, Operation& operation, Contract& contract) {
 
 }  // namespace
 
-void promote_stated_types(const Rules& rules, const Subject& judged, const std::vector<const Companion*>& companions,
-                          Promotions& promotions) {
+void promote_stated_types(const Rules& rules, const Subject& judged,
+                          const std::vector<const ApiFunction*>& api_functions, Promotions& promotions) {
   if (rules.types.empty()) return;
   std::set<const ShapeTable*> tables{judged.shapes.get()};
-  for (const Companion* companion : companions) {
-    const Subject& subject = companion->subjects->after;
+  for (const ApiFunction* api_function : api_functions) {
+    const Subject& subject = api_function->subjects->after;
     tables.insert(subject.shapes.get());
     const auto statement = statement_for(subject.function, rules);
     if (statement && statement->call->makes && uses_variable(statement->call->expression, kSelf))

@@ -10,8 +10,8 @@
 namespace equiv::contract {
 
 // Has each stated type that the functions deal in taken for an object.
-void promote_stated_types(const Rules& rules, const Subject& judged, const std::vector<const Companion*>& companions,
-                          Promotions& promotions);
+void promote_stated_types(const Rules& rules, const Subject& judged,
+                          const std::vector<const ApiFunction*>& api_functions, Promotions& promotions);
 
 [[noreturn]] void refuse_stated_call(const Rules& rules, const Function& wrapper, std::string_view cause);
 

@@ -1,2 +1,2 @@
-add_library(equiv_ir canonical.cpp unspecified.cpp)
+folder_library(equiv_ir .)
 target_link_libraries(equiv_ir PUBLIC llvm PRIVATE equiv_model)

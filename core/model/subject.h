@@ -102,7 +102,7 @@ struct Subject {
 };
 
 // Another public function, which a caller might use to make, change or look at what the judged one works on.
-struct Companion {
+struct ApiFunction {
   std::shared_ptr<const Both<Subject>> subjects;
   bool is_affected = false;
   bool shares_state = false;  // it reaches private globals that the judged one does

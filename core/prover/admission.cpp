@@ -6,7 +6,7 @@
 
 #include "core/prover/lockstep/flatten.h"
 #include "core/prover/lockstep/walk.h"
-#include "core/prover/rungs.h"
+#include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {
 namespace {
@@ -20,8 +20,8 @@ std::string without_names(const std::string& detail) {
 
 void trace(const Both<Subject>& subjects) {
   const Deadline deadline = Deadline().within(kTimeToTrace);
-  require_whole_story(subjects);
-  const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
+  require_behaviour_in_ir(subjects);
+  const Both<LinkedModule> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
   require_traceable(programs);
   lockstep::Counterparts counterparts(programs);
   const auto pair = counterparts.pair_of(*programs.after.root);

@@ -9,8 +9,8 @@
 #include "core/prover/compilers/order.h"
 #include "core/prover/compilers/promises.h"
 #include "core/prover/compilers/settings.h"
-#include "core/prover/foreign.h"
-#include "core/prover/rungs.h"
+#include "core/prover/program/foreign.h"
+#include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 // Unrolling rearranges the code that it visits.
 template <Attempt (*Prove)(const Problem&)>
 Attempt on_a_copy(const Problem& problem) {
-  const Both<Program> programs =
+  const Both<LinkedModule> programs =
       for_both([&](Side side) { return load_program(problem.subjects[side], problem.deadline); });
   return Prove({problem.subjects, programs, problem.contract, problem.deadline, problem.hints});
 }
@@ -43,7 +43,7 @@ struct Rung {
 // Cheapest first.
 constexpr std::array kLadder{
     Rung{.prove = prove_same_code, .keeps_operations = true},
-    Rung{.prove = glance_in_step, .share = 0.5, .is_in_step = true, .needs_contract = true},
+    Rung{.prove = fast_pass_in_step, .share = 0.5, .is_in_step = true, .needs_contract = true},
     Rung{.prove = on_a_copy<prove_by_unrolling>, .share = 0.5, .needs_contract = true, .explains = true},
     Rung{.prove = prove_in_step, .share = 0.7, .is_in_step = true, .explains = true},
     Rung{.prove = fall_back_on_a_bound, .needs_contract = true, .explains = true},
@@ -108,7 +108,7 @@ Attempt prove_for_any_compiler(const Problem& problem) {
 
 }  // namespace
 
-void require_whole_story(const Both<Subject>& subjects) {
+void require_behaviour_in_ir(const Both<Subject>& subjects) {
   for (const Side side : kSides) {
     const Subject& subject = subjects[side];
     if (!subject.ambiguous_symbols.empty()) give_up(*subject.ambiguous_symbols.begin() + " has several definitions");
@@ -126,16 +126,10 @@ void require_whole_story(const Both<Subject>& subjects) {
     give_up("the layout of data that it may keep has changed");
 }
 
-Attempt seal(ProofLedger ledger) {
-  auto sealed = std::move(ledger).seal();
-  if (auto* gap = std::get_if<Obstacle>(&sealed)) return {.obstacle = std::move(*gap)};
-  return {.certificate = std::get<Certificate>(std::move(sealed))};
-}
-
 Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
               const Hints& hints) try {
-  require_whole_story(subjects);
-  const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
+  require_behaviour_in_ir(subjects);
+  const Both<LinkedModule> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
   if (is_foreign(*programs.before.module) || is_foreign(*programs.after.module)) {
     admit_foreign(subjects, programs);
     contract = nullptr;  // it lays values out as this machine does

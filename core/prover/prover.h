@@ -1,43 +1,12 @@
 // Two versions of a function in; a certificate, inputs worth replaying, or the reason for neither, out.
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <vector>
-
 #include "core/model/contract.h"
-#include "core/model/obstacle.h"
 #include "core/model/subject.h"
+#include "core/prover/program/attempt.h"
 #include "core/system/deadline.h"
-#include "core/verdict/ledger.h"
-#include "core/verdict/witness.h"
 
 namespace equiv::prover {
-
-// An input on which the versions differ, and that a caller could pass but may never.
-struct DoubtfulCandidate {
-  Candidate candidate;
-  std::string why;
-  std::string setting;  // the rule that settles it
-};
-
-struct Attempt {
-  std::optional<Certificate> certificate;
-  // A solver's models, the most telling kind of divergence first. They are only suspicions until replayed.
-  std::vector<Candidate> candidates;
-  // Why there is no certificate. With Reason::DiffersUnderFault, the one candidate is the input that shows it.
-  Obstacle obstacle;
-  // The candidates rest on more than an input holds, such as what an unknown function returns, and may well not replay.
-  bool are_candidates_tentative = false;
-  std::optional<DoubtfulCandidate> doubtful;
-};
-
-// What the user proposes. None of it is trusted.
-struct Hints {
-  // Between the variables of two loops in the function of that name.
-  std::function<std::vector<std::string>(const std::string& function)> relations_of;
-  std::optional<std::uint64_t> bound;  // on lengths and trip counts, for a bounded proof
-};
 
 // `contract` is null when the function's inputs cannot be described; then only equal code can be proved.
 // Safe to call from several threads at once.

@@ -216,8 +216,8 @@ class Cartographer {
         is_in_cell &= is_between(dimension, low, high);
       is_inside |= is_in_cell;
     }
-    Inquiry mistake("region", "is there an input about which the region is wrong?",
-                    is_valid_ & (formulas_.is_unsure | (formulas_.diverges ^ is_inside)));
+    SolverQuery mistake("region", "is there an input about which the region is wrong?",
+                        is_valid_ & (formulas_.is_unsure | (formulas_.diverges ^ is_inside)));
     mistake.try_guesses(deadline_);
     if (mistake.settle(deadline_) == Answer::Unsat) return true;
     if (mistake.answer() != Answer::Sat || ++queries_ == kMostQueries) give_up("no region was proved in time");
@@ -262,12 +262,13 @@ Point Region::joined(const Point& parts) const {
 
 std::optional<Region> prove_region(const Both<Subject>& subjects, const Contract& contract,
                                    const std::vector<Axis>& axes, const Point& witness, const Deadline& deadline) try {
-  require_whole_story(subjects);
-  const Both<Program> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
+  require_behaviour_in_ir(subjects);
+  const Both<LinkedModule> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
   const Problem problem{subjects, programs, &contract, deadline};
   require_two_functions(problem);
   if (!programs.after.unnamed.empty()) return std::nullopt;
-  const Encoding encoding(problem, /*allowances=*/nullptr, /*aliases=*/{}, "both versions were unrolled into formulas");
+  const Encoding encoding(problem, /*unwind_limits=*/nullptr, /*aliases=*/{},
+                          "both versions were unrolled into formulas");
   if (!encoding.globals.private_names().empty()) return std::nullopt;
   return Cartographer(encoding, axes, deadline).chart(witness);
 } catch (const std::exception&) {

@@ -1,6 +1,4 @@
-add_library(equiv_system
-  broker.cpp cache.cpp census.cpp digest.cpp files.cpp interruption.cpp parallel.cpp process.cpp sandbox.cpp
-  snapshot.cpp toolchain.cpp)
+folder_library(equiv_system .)
 target_compile_definitions(equiv_system PRIVATE
   EQUIV_CLANG="${LLVM_TOOLS_BINARY_DIR}/clang" EQUIV_VERSION="${PROJECT_VERSION}")
 target_link_libraries(equiv_system PUBLIC equiv_model Threads::Threads PRIVATE llvm PkgConfig::seccomp)

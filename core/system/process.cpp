@@ -16,13 +16,13 @@
 
 #include <fmt/format.h>
 
-#include "core/system/census.h"
+#include "core/system/resource_usage.h"
 
 namespace equiv {
 namespace {
 
 constexpr int kWatchMilliseconds = 10;
-constexpr Seconds kCensusInterval{0.05};
+constexpr Seconds kUsageCheckInterval{0.05};
 constexpr off_t kLongestOutput = 64 << 20;
 
 std::atomic<std::uint64_t> lost = 0;
@@ -92,17 +92,17 @@ bool has_ended(pid_t child) {
 // Waits for the child to end, or to break a limit, which is then returned.
 std::optional<Completion::How> watch(pid_t child, const Command& command, const Broker* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
-  Deadline next_census = Deadline().within(kCensusInterval);
+  Deadline next_usage_check = Deadline().within(kUsageCheckInterval);
   while (!has_ended(child)) {
     if (command.deadline.passed()) return Completion::How::TimedOut;
     if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
-    if (next_census.passed()) {
+    if (next_usage_check.passed()) {
       const Stopwatch counting;
       if (command.forks && resident_bytes_of_group(child) > command.memory_limit) return Completion::How::OutOfMemory;
       if (command.confinement && stores_more_than(command.disk_limit, child, command.confinement->writable))
         return Completion::How::OutOfDisk;
       // A large folder takes long to count.
-      next_census = Deadline().within(kCensusInterval + 10 * counting.elapsed());
+      next_usage_check = Deadline().within(kUsageCheckInterval + 10 * counting.elapsed());
     }
     std::array<pollfd, 2> events{{{handle.number(), POLLIN, 0}, {broker ? broker->descriptor() : -1, POLLIN, 0}}};
     poll(events.data(), events.size(), kWatchMilliseconds);

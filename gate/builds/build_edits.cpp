@@ -94,7 +94,7 @@ class Reporter {
     const std::string name = fs::path(path).filename();
     if (probe::kind_of(path) != FileKind::Other || !trees_.before->has_file(path) || !fs::path(name).has_extension() ||
         tree_with(path).owner_of(path) != probe::Owner::Library ||
-        !as_written_.concordance().includers_of(path).empty())
+        !as_written_.identifiers().includers_of(path).empty())
       return false;
     const auto names_it = [&](const Token& token) {
       return token.kind == Token::Kind::String && mentions(token.text, name);
@@ -166,7 +166,7 @@ class Reporter {
   // A generator, its data, a version script, a file that is installed, a script that compiles the library.
   void report_input(const std::string& path, const Script& script, const std::vector<std::string>& programs) {
     const probe::Tree& tree = *trees_.before;
-    if (!tree.has_file(path) || !as_written_.concordance().includers_of(path).empty()) return;
+    if (!tree.has_file(path) || !as_written_.identifiers().includers_of(path).empty()) return;
     if (llvm::StringRef(fs::path(path).stem().native()).equals_insensitive("version") && tree.text(path).size() < 32)
       return;
     const bool is_program = is_script(tree, path);

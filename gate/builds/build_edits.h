@@ -6,7 +6,7 @@
 
 #include "gate/builds/builds.h"
 #include "gate/builds/codebase.h"
-#include "gate/report.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate {
 

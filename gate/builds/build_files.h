@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "probe/setup.h"
-#include "probe/tree.h"
+#include "probe/compile/setup.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

@@ -7,11 +7,11 @@
 
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
-#include "gate/builds/script.h"
 #include "gate/builds/ignored.h"
 #include "gate/builds/owners.h"
+#include "gate/builds/script.h"
 #include "probe/build/flag_sorter.h"
-#include "probe/recipes.h"
+#include "probe/compile/compile_commands.h"
 
 namespace equiv::gate {
 namespace {

@@ -11,7 +11,7 @@
 #include "gate/settings/config.h"
 #include "gate/settings/settings.h"
 #include "probe/build/reader.h"
-#include "probe/setup.h"
+#include "probe/compile/setup.h"
 
 namespace equiv::gate {
 

@@ -57,9 +57,9 @@ bool Codebase::is_altered_by(const std::vector<probe::Setup>& setups) {
   });
 }
 
-const probe::Concordance& Codebase::concordance() const {
-  std::call_once(has_concordance_, [&] { concordance_.emplace(trees_, jobs_); });
-  return *concordance_;
+const probe::IdentifierIndex& Codebase::identifiers() const {
+  std::call_once(has_identifiers_, [&] { identifiers_.emplace(trees_, jobs_); });
+  return *identifiers_;
 }
 
 }  // namespace equiv::gate

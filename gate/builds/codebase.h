@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "gate/settings/config.h"
-#include "probe/concordance.h"
-#include "probe/setup.h"
+#include "probe/compile/setup.h"
+#include "probe/tree/identifier_index.h"
 
 namespace equiv::gate {
 
@@ -31,7 +31,7 @@ class Codebase {
   static bool is_altered_by(const std::vector<probe::Setup>& setups);
 
   // This reads every file of code, so it is made when first asked for.
-  const probe::Concordance& concordance() const;
+  const probe::IdentifierIndex& identifiers() const;
 
  private:
   unsigned jobs_;
@@ -39,8 +39,8 @@ class Codebase {
   Snapshot ignored_;
   std::vector<std::unique_ptr<probe::Tree>> owned_;
   std::vector<const probe::Tree*> trees_;
-  mutable std::once_flag has_concordance_;
-  mutable std::optional<probe::Concordance> concordance_;
+  mutable std::once_flag has_identifiers_;
+  mutable std::optional<probe::IdentifierIndex> identifiers_;
 };
 
 }  // namespace equiv::gate

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/model/side.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

@@ -99,7 +99,7 @@ void add_ignored_code(const Codebase& as_written, const probe::Tree& tree, probe
   for (std::size_t count = -1; std::exchange(count, taken.size()) != taken.size();) {
     for (const auto& [path, entry] : ignored.entries) {
       const bool is_included =
-          wanted.contains(fs::path(path).filename()) || !as_written.concordance().includers_of(path).empty();
+          wanted.contains(fs::path(path).filename()) || !as_written.identifiers().includers_of(path).empty();
       // A program that was built may be called "string" or "version", as a standard header is.
       if (!is_included || !fs::path(path).has_extension() || taken.contains(path) || is_stale(path, tree, build))
         continue;

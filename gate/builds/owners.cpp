@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
-#include "probe/public_headers.h"
+#include "probe/program/public_headers.h"
 
 namespace equiv::gate {
 namespace {
@@ -18,7 +18,7 @@ using probe::Target;
 
 bool defines_main(const probe::Tree& tree, const std::string& source) {
   return tree.files().contains(source) && mentions(tree.text(source), "main") &&
-         probe::Outline(tree.text(source)).has(probe::Outline::word_of("main"), probe::Outline::kDefining);
+         probe::FileScan(tree.text(source)).has(probe::FileScan::word_of("main"), probe::FileScan::kDefining);
 }
 
 // A program that is not installed is whose its main is.
@@ -46,7 +46,7 @@ class Finder {
   Finder(const Codebase& as_written, const probe::Tree& tree, const probe::Build& build)
       : tree_(tree),
         has_build_(build.system != probe::BuildSystem::Layout),
-        implementers_(as_written.concordance().implementers_of_public_headers()),
+        implementers_(as_written.identifiers().implementers_of_public_headers()),
         unread_build_files_(has_build_ ? std::vector<std::string>() : build_files_of(tree)) {
     for (const probe::Compilation& compilation : build.compilations)
       roles_.emplace(compilation.source, compilation.role);
@@ -147,7 +147,7 @@ std::set<std::string> files_of_test_programs(const Codebase& as_written, const p
     if (probe::kind_of(path) != FileKind::Header || !probe::is_named_as_test(path) ||
         tree.owner_of(path) != Owner::Library || probe::is_under_include(path) || build.installed.contains(path))
       continue;
-    const probe::Paths readers = as_written.concordance().readers_of({path});
+    const probe::Paths readers = as_written.identifiers().readers_of({path});
     const auto is_source = [](const std::string& one) { return probe::kind_of(one) == FileKind::Source; };
     if (llvm::any_of(readers, is_source) && llvm::all_of(readers, is_test_code)) tests.insert(path);
   }

@@ -14,7 +14,7 @@
 
 #include "gate/builds/statements.h"
 #include "probe/build/build.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

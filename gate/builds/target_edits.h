@@ -8,7 +8,7 @@
 
 #include "core/model/side.h"
 #include "probe/build/build.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/model/side.h"
-#include "probe/setup.h"
+#include "probe/compile/setup.h"
 
 namespace equiv::gate {
 

@@ -5,10 +5,10 @@
 #include "core/model/expression.h"
 #include "gate/changes/ports.h"
 #include "gate/changes/renames.h"
-#include "probe/appendix.h"
-#include "probe/ir_unit.h"
-#include "probe/scope.h"
-#include "probe/templates.h"
+#include "probe/compile/injected_source.h"
+#include "probe/compile/templates.h"
+#include "probe/program/ir_unit.h"
+#include "probe/program/scope.h"
 
 namespace equiv::gate {
 namespace {
@@ -23,15 +23,15 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
     : configuration_(std::move(configuration)), codebase_(std::move(codebase)) {
   const Selection& selection = settings.selection;
   const Both<const probe::Tree*> trees = codebase_->both();
-  const probe::Concordance& concordance = codebase_->concordance();
+  const probe::IdentifierIndex& identifiers = codebase_->identifiers();
   renames_ = find_renames(trees);
-  const Both<const probe::Recipes*> recipes{&recipes_.before.emplace(*trees.before, setups.before),
-                                            &recipes_.after.emplace(*trees.after, setups.after, renames_)};
+  const Both<const probe::CompileCommands*> commands{&commands_.before.emplace(*trees.before, setups.before),
+                                                     &commands_.after.emplace(*trees.after, setups.after, renames_)};
   std::vector<std::string> named = selection.functions;
   if (!selection.new_function.empty()) named.push_back(selection.new_function);
-  for (const Side side : kSides) entry_points_[side].emplace(*recipes[side], codebase_->trees(), concordance, named);
+  for (const Side side : kSides) entry_points_[side].emplace(*commands[side], codebase_->trees(), identifiers, named);
 
-  probe::Loader loader({recipes.before, recipes.after}, concordance, indexer);
+  probe::Loader loader({commands.before, commands.after}, identifiers, indexer);
   for (const Side side : kSides) {
     const probe::Tree& tree = *trees[side];
     if (tree.is_single_file() && probe::is_ir(*tree.files().begin()))
@@ -39,14 +39,14 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
                      {std::make_shared<const probe::UnitIndex>(read_ir(tree, *tree.files().begin()))});
   }
   if (selection.even_if_unaffected && named.empty()) loader.load_everything();
-  probe::load_scope(recipes, named, concordance, loader);
+  probe::load_scope(commands, named, identifiers, loader);
   compare(loader, selection);
   const std::vector<std::string> helpers = helpers_of(settings.rules);
   append(named, helpers);
-  if (!helpers.empty()) probe::load_scope(recipes, named, concordance, loader);
+  if (!helpers.empty()) probe::load_scope(commands, named, identifiers, loader);
   if (extend_units(settings.rules.types, loader, indexer) || !helpers.empty()) {
     // The instantiations and the user's expressions may call what nothing else did.
-    probe::load_scope(recipes, named, concordance, loader);
+    probe::load_scope(commands, named, identifiers, loader);
     compare(loader, selection);
   }
   if (const std::optional<Side> borrower = borrowing_side(programs())) {
@@ -78,14 +78,14 @@ std::vector<std::string> Analysis::helpers_of(const Rules& rules) const {
     for (const StatedCall& call : type.calls) names.merge(names_called_by(call.expression));
   }
   std::erase_if(names, [&](const std::string& name) {
-    return codebase_->concordance().files_with(name, probe::Outline::kDefining, probe::Outline::kDefining).empty();
+    return codebase_->identifiers().files_with(name, probe::FileScan::kDefining, probe::FileScan::kDefining).empty();
   });
   return {names.begin(), names.end()};
 }
 
 bool Analysis::extend_units(const std::vector<TypeRule>& types, probe::Loader& loader, probe::Indexer& indexer) {
-  std::vector<probe::LoadedVersion> versions{{&recipes(Side::Old), loader.units(0)},
-                                             {&recipes(Side::New), loader.units(1)}};
+  std::vector<probe::LoadedVersion> versions{{&commands(Side::Old), loader.units(0)},
+                                             {&commands(Side::New), loader.units(1)}};
   const bool has_work = !changes_.affected.empty() || !changes_.patterns.empty();
   const bool has_appended = has_work && probe::append_stated_calls(versions, types, indexer, notes_);
   if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_) && !has_appended) return false;

@@ -9,9 +9,9 @@
 
 #include "gate/builds/codebase.h"
 #include "gate/changes/changes.h"
-#include "probe/entry_points.h"
-#include "probe/loader.h"
-#include "probe/program.h"
+#include "probe/compile/loader.h"
+#include "probe/program/entry_points.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 
@@ -23,7 +23,7 @@ class Analysis {
   const std::string& configuration() const { return configuration_; }
   const Codebase& codebase() const { return *codebase_; }
   const Renames& renames() const { return renames_; }
-  const probe::Recipes& recipes(Side side) const { return *recipes_[side]; }
+  const probe::CompileCommands& commands(Side side) const { return *commands_[side]; }
   Both<const probe::Program*> programs() const { return {&*programs_.before, &*programs_.after}; }
   const ChangeSet& changes() const { return changes_; }
   const probe::EntryPoints& entry_points(Side side) const { return *entry_points_[side]; }
@@ -46,7 +46,7 @@ class Analysis {
   std::string configuration_;
   std::shared_ptr<const Codebase> codebase_;
   Renames renames_;
-  Both<std::optional<probe::Recipes>> recipes_;
+  Both<std::optional<probe::CompileCommands>> commands_;
   Both<std::optional<probe::EntryPoints>> entry_points_;
   Both<std::optional<probe::Program>> programs_;
   ChangeSet changes_;

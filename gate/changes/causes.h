@@ -8,8 +8,8 @@
 
 #include "core/model/lexer.h"
 #include "core/model/side.h"
-#include "gate/report.h"
-#include "probe/program.h"
+#include "gate/results/report.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 

@@ -13,7 +13,7 @@
 #include "core/model/text.h"
 #include "gate/changes/patterns.h"
 #include "gate/changes/ports.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::gate {
 namespace {
@@ -109,7 +109,7 @@ bool is_exported(const Node& node) {
 bool is_in_source(const Function& function) { return probe::kind_of(function.file) == probe::FileKind::Source; }
 
 // What the instantiations of one pattern, in one version, have to say for it.
-struct Testimony {
+struct InstantiationStatus {
   bool is_listed = false;
   bool is_affected = false;
   bool lacks_partner = false;  // one was requested of both versions, and only this one has it
@@ -246,9 +246,9 @@ class Finder {
       if (!detector_.is_affected(nodes) && (!selection_.even_if_unaffected || is_placeholder(*after))) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
       changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
-      Testimony& testimony = testimonies_.after[after->definition->instantiation.pattern];
-      testimony.is_listed = true;
-      testimony.is_affected |= detector_.is_affected(nodes);
+      InstantiationStatus& status = statuses_.after[after->definition->instantiation.pattern];
+      status.is_listed = true;
+      status.is_affected |= detector_.is_affected(nodes);
       if (!is_pattern(pair)) continue;
       changes_.patterns.insert(is.symbol);
       return;
@@ -269,18 +269,18 @@ class Finder {
   }
 
   bool is_answered_for(const Both<Instances>& pattern) {
-    const auto testimony = for_both([&](Side side) { return testimonies_[side][function_of(pattern[side]).symbol]; });
-    if (!testimony.after.is_listed || testimony.before.lacks_partner || testimony.after.lacks_partner) return false;
+    const auto status = for_both([&](Side side) { return statuses_[side][function_of(pattern[side]).symbol]; });
+    if (!status.after.is_listed || status.before.lacks_partner || status.after.lacks_partner) return false;
     const bool has_changed = std::ranges::any_of(pattern.after, [&](const Node* after) {
       return detector_.is_affected({in_same_unit(pattern.before, after), after});
     });
-    return !has_changed || (testimony.after.is_affected && !has_untried_change(pattern));
+    return !has_changed || (status.after.is_affected && !has_untried_change(pattern));
   }
 
   void add_unpaired(const Instances& instances, Side side) {
     const Function& function = function_of(instances);
     if (has_demand(instances, probe::Demand::Request))
-      testimonies_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
+      statuses_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
     const bool is_for_callers =
         !function.is_instantiation || (is_exported(*instances.front()) && is_in_source(function));
     if (!function.is_public || !is_for_callers || !selection_.has_path(function.file)) return;
@@ -298,7 +298,7 @@ class Finder {
   CauseFinder causes_;
   ChangeDetector detector_;
   bool is_port_;
-  Both<std::map<std::string, Testimony>> testimonies_;  // by pattern
+  Both<std::map<std::string, InstantiationStatus>> statuses_;  // by pattern
   ChangeSet changes_;
 };
 

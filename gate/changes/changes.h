@@ -11,7 +11,7 @@
 #include "gate/changes/causes.h"
 #include "gate/changes/renamed_globals.h"
 #include "gate/settings/settings.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 

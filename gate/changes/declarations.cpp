@@ -5,7 +5,7 @@
 
 #include "core/model/text.h"
 #include "probe/api/headers.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::gate {
 namespace {
@@ -47,7 +47,7 @@ void add_edited_results(const Analysis& analysis, std::vector<probe::api::Differ
       return std::tuple(results[side].kind, results[side].size, results[side].is_signed, results[side].is_reference);
     });
     if (types.same() ||
-        std::ranges::any_of(analysis.codebase().concordance().files_with(identifier_of(is.symbol)), is_header))
+        std::ranges::any_of(analysis.codebase().identifiers().files_with(identifier_of(is.symbol)), is_header))
       continue;
     differences.push_back({is.name, "function", is.file, is.line,
                            for_both([&](Side side) { return "result: " + results[side].name; }), is.name});
@@ -64,9 +64,9 @@ void report_changed_declarations(const Analyses& analyses, const Selection& sele
   std::optional<probe::api::Reexports> reexports;
   std::optional<std::set<std::string>> supplied;
   for (const Analysis& analysis : analyses) {
-    const auto recipes = for_both([&](Side side) { return &analysis.recipes(side); });
+    const auto commands = for_both([&](Side side) { return &analysis.commands(side); });
     const auto units = for_both([&](Side side) { return analysis.programs()[side]->units(); });
-    const auto found = probe::api::compare_public_headers(recipes, units, analysis.codebase().concordance(), indexer);
+    const auto found = probe::api::compare_public_headers(commands, units, analysis.codebase().identifiers(), indexer);
     std::ranges::copy(found.differences, std::back_inserter(differences));
     add_edited_results(analysis, differences);
     if (!reexports) reexports = found.reexports;

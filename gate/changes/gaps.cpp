@@ -9,7 +9,7 @@
 #include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
 #include "probe/build/presets.h"
-#include "probe/cross.h"
+#include "probe/compile/cross.h"
 
 namespace equiv::gate {
 namespace {
@@ -49,7 +49,7 @@ class GapFinder {
   // A build can put a file of its own making in the place of one that the change edits.
   void report_replaced_files(const Both<const probe::Tree*>& as_written) {
     const auto generated =
-        for_both([&](Side side) { return &analyses_.front().recipes(side).setup().build.generated; });
+        for_both([&](Side side) { return &analyses_.front().commands(side).setup().build.generated; });
     if (*generated.before != *generated.after || !selection_.is_everything()) return;
     for (const auto& [path, bytes] : *generated.after) {
       if (differ_in_code(as_written, {path, path})) report_.unchecked.push_back({path, 0, "outside-build"});
@@ -72,7 +72,7 @@ class GapFinder {
     for (const auto& [now, was] : renames) paths.erase(was);
     std::vector<Both<std::string>> changed;
     for (const std::string& path : paths) {
-      const bool is_included = !analyses_.front().codebase().concordance().includers_of(path).empty();
+      const bool is_included = !analyses_.front().codebase().identifiers().includers_of(path).empty();
       if (trees_.after->kind_of(path) != FileKind::Other || is_included || is_compiled(Side::Old, path) ||
           is_compiled(Side::New, path))
         changed.push_back({renames.contains(path) ? renames.at(path) : path, path});
@@ -112,8 +112,8 @@ class GapFinder {
   probe::Paths vendored_sources_with(const std::string& path) const {
     probe::Paths sources;
     if (trees_.after->is_excluded_by_user(path)) return sources;
-    const probe::Paths readers = analyses_.front().codebase().concordance().readers_of({path});
-    for (const probe::Compilation& one : analyses_.front().recipes(Side::New).setup().build.compilations) {
+    const probe::Paths readers = analyses_.front().codebase().identifiers().readers_of({path});
+    for (const probe::Compilation& one : analyses_.front().commands(Side::New).setup().build.compilations) {
       if (one.role == probe::Role::Library && readers.contains(one.source) && owner_of(one.source) != Owner::Library)
         sources.insert(one.source);
     }
@@ -144,35 +144,35 @@ class GapFinder {
     };
     return trees_.after->files().contains(path) && !trees_.after->is_second_name(path) &&
            std::ranges::none_of(trees_.after->snapshot().entries, is_built_by_link) &&
-           !analyses_.front().recipes(Side::New).setup().build.generated.contains(path);
+           !analyses_.front().commands(Side::New).setup().build.generated.contains(path);
   }
 
   // Those that do not compile, and those whose flags are in doubt, in which equal code here proves nothing.
   void report_units(const Analysis& analysis) {
     const probe::Paths changed = probe::changed_paths(analysis.codebase().both());
-    const probe::Concordance& concordance = analysis.codebase().concordance();
-    const probe::Paths readers = concordance.readers_of(changed);
+    const probe::IdentifierIndex& identifiers = analysis.codebase().identifiers();
+    const probe::Paths readers = identifiers.readers_of(changed);
     for (const Side side : {Side::New, Side::Old}) {
       const probe::Program& program = *analysis.programs()[side];
       for (const auto& index : program.units()) {
         const Unit& unit = index->unit;
         const bool is_reached =
-            readers.contains(unit.path) || !analysis.recipes(side).agree_on(unit.path, analysis.recipes(other(side)));
+            readers.contains(unit.path) || !analysis.commands(side).agree_on(unit.path, analysis.commands(other(side)));
         // A header that others include, but that none of them reads, is for some other platform. So is one that the
         // build does without; but an edit to what that includes must not go unreported.
         const bool is_inactive =
             probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
-            (!concordance.includers_of(unit.path).empty() ||
+            (!identifiers.includers_of(unit.path).empty() ||
              (is_beside_the_build(analysis, unit.path) && (changed.contains(unit.path) || !is_reached)));
-        const bool counts = analysis.recipes(side).is_own(unit.path) && !is_inactive
+        const bool counts = analysis.commands(side).is_own(unit.path) && !is_inactive
                                 ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
                                 : changed.contains(unit.path);
         if (!counts) continue;
         const bool is_for_another_platform =
-            analysis.recipes(side).setup().build.system != probe::BuildSystem::Layout &&
-            (is_inactive ? !breaks_a_source(unit.path, analysis.recipes(side), program)
+            analysis.commands(side).setup().build.system != probe::BuildSystem::Layout &&
+            (is_inactive ? !breaks_a_source(unit.path, analysis.commands(side), program)
                          : program.tree().kind_of(unit.path) == FileKind::Source &&
-                               !analysis.recipes(side).is_in_build(unit.path));
+                               !analysis.commands(side).is_in_build(unit.path));
         if (!index->error.empty() && !program.compiles(unit.path) && is_for_another_platform) {
           if (differ_in_code(trees_, {unit.path, unit.path}) &&
               std::ranges::count(report_.unchecked, unit.path, &Unchecked::file) == 0)
@@ -192,16 +192,17 @@ class GapFinder {
 
   // Whether the build compiles sources of the library, and the header did not compile by itself before either.
   static bool is_beside_the_build(const Analysis& analysis, const std::string& header) {
-    const probe::Recipes& recipes = analysis.recipes(Side::Old);
-    return recipes.tree().files().contains(header) && !analysis.programs().before->compiles(header) &&
-           std::ranges::any_of(recipes.setup().build.compilations,
-                               [&](const probe::Compilation& one) { return recipes.is_own(one.source); });
+    const probe::CompileCommands& commands = analysis.commands(Side::Old);
+    return commands.tree().files().contains(header) && !analysis.programs().before->compiles(header) &&
+           std::ranges::any_of(commands.setup().build.compilations,
+                               [&](const probe::Compilation& one) { return commands.is_own(one.source); });
   }
 
-  static bool breaks_a_source(const std::string& header, const probe::Recipes& recipes, const probe::Program& program) {
+  static bool breaks_a_source(const std::string& header, const probe::CompileCommands& commands,
+                              const probe::Program& program) {
     return std::ranges::any_of(program.units(), [&](const auto& index) {
       return !index->error.empty() && index->unit.sources.contains(header) &&
-             recipes.is_listed_by_build(index->unit.path);
+             commands.is_listed_by_build(index->unit.path);
     });
   }
 
@@ -221,13 +222,13 @@ class GapFinder {
   static bool names_a_change(const Analysis& analysis, Side side, const Unit& unit) {
     const probe::Tree& tree = analysis.programs()[side]->tree();
     return tree.is_single_file() || std::ranges::any_of(unit.sources, [&](const auto& source) {
-             const probe::Outline outline(tree.text(source.first));
+             const probe::FileScan file_scan(tree.text(source.first));
              const unsigned roles =
-                 probe::kind_of(source.first) == FileKind::Source ? probe::Outline::kAnyRole : probe::Outline::kUsed;
+                 probe::kind_of(source.first) == FileKind::Source ? probe::FileScan::kAnyRole : probe::FileScan::kUsed;
              return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
                const Function& function = change.nodes.after->definition->function;
                return (function.is_public || change.nodes.after->definition->is_demoted) &&
-                      outline.has(probe::Outline::word_of(identifier_of(function.name)), roles);
+                      file_scan.has(probe::FileScan::word_of(identifier_of(function.name)), roles);
              });
            });
   }
@@ -244,8 +245,8 @@ bool edits_what_is_built(const Codebase& as_written) {
   const Both<const probe::Tree*> trees = as_written.both();
   const auto is_shipped = [&](const std::string& path) { return !trees.after->is_for_trying_out(path); };
   return std::ranges::any_of(probe::changed_paths(trees), [&](const std::string& path) {
-    if (probe::is_code(path) || !as_written.concordance().includers_of(path).empty())
-      return std::ranges::any_of(as_written.concordance().readers_of({path}), is_shipped) &&
+    if (probe::is_code(path) || !as_written.identifiers().includers_of(path).empty())
+      return std::ranges::any_of(as_written.identifiers().readers_of({path}), is_shipped) &&
              differ_in_code(trees, {path, path});
     return (probe::kind_of(path) == FileKind::Build || may_steer_build(*trees.after, {path})) && is_shipped(path) &&
            !path.ends_with(probe::kPresetsFile) &&

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/changes/analysis.h"
-#include "gate/report.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate {
 

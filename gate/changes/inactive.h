@@ -7,7 +7,7 @@
 
 #include "core/model/lexer.h"
 #include "gate/changes/analysis.h"
-#include "gate/report.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate {
 

@@ -4,8 +4,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
-#include "probe/clashes.h"
-#include "probe/linkage.h"
+#include "probe/compile/linkage.h"
+#include "probe/program/clashes.h"
 
 namespace equiv::gate {
 namespace {
@@ -98,9 +98,9 @@ class LinkChecker {
   }
 
   void report_clashes() {
-    const auto recipes = for_both([&](Side side) { return &analysis_.recipes(side); });
+    const auto commands = for_both([&](Side side) { return &analysis_.commands(side); });
     const probe::Paths changed = probe::changed_paths(analysis_.codebase().both());
-    for (const probe::Clash& clash : probe::new_clashes(graphs_, recipes)) {
+    for (const probe::Clash& clash : probe::new_clashes(graphs_, commands)) {
       std::string file = clash.first->index->unit.path;
       std::string rival = clash.second->index->unit.path;
       if (!selection_.has_path(file) || (changed.contains(rival) && selection_.has_path(rival))) std::swap(file, rival);
@@ -109,7 +109,7 @@ class LinkChecker {
                                      rival, clash.breaks_link() ? "refuses that" : "keeps one of them for both")});
     }
     // The callers of the definition that the linker dropped now get another, though each unit's code is the same.
-    for (const probe::Clash& clash : probe::ended_clashes(graphs_, recipes)) {
+    for (const probe::Clash& clash : probe::ended_clashes(graphs_, commands)) {
       const std::string& first = clash.first->index->unit.path;
       const std::string& second = clash.second->index->unit.path;
       add_unknown(
@@ -155,7 +155,7 @@ class LinkChecker {
       add("inline", "defined by each file that includes the header");
     } else if (is_linkable(&before) && is_linkable(&after) && is_marked(&before) &&
                llvm::none_of(graphs_.after->exported(function.symbol), is_marked) &&
-               may_hide_symbols(analysis_.recipes(Side::New).setup())) {
+               may_hide_symbols(analysis_.commands(Side::New).setup())) {
       add("marked for export", "hidden under -fvisibility=hidden");
     }
   }
@@ -167,7 +167,7 @@ class LinkChecker {
     const auto is_its_old_self = [&](const Node& old) {
       return old.index->unit.label == unit.label || old.fingerprint == start_up.fingerprint;
     };
-    if (start_up.links.empty() || analysis_.recipes(Side::New).tree().kind_of(unit.path) != probe::FileKind::Source ||
+    if (start_up.links.empty() || analysis_.commands(Side::New).tree().kind_of(unit.path) != probe::FileKind::Source ||
         std::ranges::count(start_up.index->symbols, "main", &probe::Symbol::name) > 0 ||
         llvm::any_of(analysis_.changes().affected, is_paired) || llvm::any_of(graphs_.before->nodes(), is_its_old_self))
       return;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/model/side.h"
-#include "probe/graph.h"
+#include "probe/program/graph.h"
 
 namespace equiv::gate {
 

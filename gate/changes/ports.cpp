@@ -5,8 +5,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "gate/changes/changes.h"
-#include "probe/ir_shapes.h"
-#include "probe/ir_unit.h"
+#include "probe/program/ir_shapes.h"
+#include "probe/program/ir_unit.h"
 
 namespace equiv::gate {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "core/verdict/witness.h"
 #include "gate/settings/settings.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 

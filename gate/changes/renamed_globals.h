@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "core/model/side.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <string>
 
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

@@ -7,7 +7,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/system/files.h"
-#include "gate/progress.h"
+#include "gate/io/progress.h"
 
 namespace equiv::gate {
 

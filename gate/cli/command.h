@@ -22,6 +22,12 @@ class Command {
   virtual int run(const Flags& flags) = 0;
 };
 
+struct CommandEntry {
+  const char* name;
+  const char* job;
+  std::unique_ptr<Command> (*make)();
+};
+
 // Writes to stdout, and throws if it cannot.
 void print(const std::string& report);
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/cli/commands.h"
+#include "gate/cli/command.h"
 
 namespace equiv::gate {
 

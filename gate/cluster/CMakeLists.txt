@@ -1,5 +1,3 @@
-target_sources(equiv_gate PRIVATE command.cpp outputs.cpp pairings.cpp programs.cpp sorting.cpp submission.cpp)
-
 equiv_test(cluster_tests SOURCES tests/cluster_test.cpp ../tests/fixture.cpp LINKS equiv_system)
 target_compile_definitions(cluster_tests PRIVATE EQUIV_BINARY="$<TARGET_FILE:equiv>")
 add_dependencies(cluster_tests equiv)

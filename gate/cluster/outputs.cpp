@@ -6,8 +6,8 @@
 #include <llvm/ADT/IntEqClasses.h>
 
 #include "core/model/obstacle.h"
-#include "gate/csv.h"
-#include "gate/json.h"
+#include "gate/io/csv.h"
+#include "gate/io/json.h"
 
 namespace equiv::gate::cluster {
 namespace {

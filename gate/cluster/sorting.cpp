@@ -6,8 +6,8 @@
 #include "core/model/json.h"
 #include "core/model/text.h"
 #include "gate/cluster/pairings.h"
-#include "gate/judging/machine.h"
-#include "harness/replayer.h"
+#include "gate/pipeline/machine.h"
+#include "harness/replay/replayer.h"
 
 namespace equiv::gate::cluster {
 namespace {
@@ -34,7 +34,7 @@ class Sorter {
         settings_(request.settings),
         cache_(cache),
         indexer_(flags_for(files.front().parent_path()), cache, 1),
-        workshop_(cache, settings_.link_flags),
+        builder_(cache, settings_.link_flags),
         members_(files.size()) {
     parallel_for(files.size(), settings_.jobs,
                  [&](std::size_t i) { members_[i].submission.emplace(files[i], request, indexer_); });
@@ -43,7 +43,7 @@ class Sorter {
       Member& member = members_[i];
       member.original = member.leader =
           member.is_sound() ? first_with.try_emplace(member.submission->tokens, i).first->second : i;
-      if (member.is_sound() && member.original == i) make_rig(member);
+      if (member.is_sound() && member.original == i) make_executor(member);
     }
   }
 
@@ -72,7 +72,7 @@ class Sorter {
     std::size_t leader = 0;    // the first of its class
     Case with_itself;
     std::string family;
-    std::unique_ptr<harness::Rig> rig;
+    std::unique_ptr<harness::Executor> executor;
     std::vector<std::optional<harness::Replayed>> replays;  // for each input of the pool, as far as it has come
 
     bool is_sound() const { return submission->problem.empty(); }
@@ -90,14 +90,14 @@ class Sorter {
     return flags;
   }
 
-  void make_rig(Member& member) {
+  void make_executor(Member& member) {
     const Case& opened = member.with_itself =
         admit(subjects_of({&*member.submission, &*member.submission}, request_), {}, settings_);
     member.family = family_of(opened);
     if (opened.why_not_runnable) return;
-    workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, Side::New));
-    member.rig = std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions, *opened.contract,
-                                                isolation_of(settings_));
+    builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, Side::New));
+    member.executor = std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions,
+                                                          *opened.contract, isolation_of(settings_));
   }
 
   // Replays the pool's new inputs on the first so many files.
@@ -105,7 +105,7 @@ class Sorter {
     std::vector<Two> due;
     for (std::size_t i = 0; i < count; ++i) {
       for (Member& member = members_[i]; member.replays.size() < pool_.size(); member.replays.emplace_back()) {
-        if (member.rig && pool_[member.replays.size()].first == member.family)
+        if (member.executor && pool_[member.replays.size()].first == member.family)
           due.emplace_back(i, member.replays.size());
       }
     }
@@ -113,7 +113,7 @@ class Sorter {
       const auto [i, input] = due[turn];
       try {
         members_[i].replays[input] =
-            harness::Replayer(*members_[i].rig).replay_alone(pool_[input].second, settings_.deadline);
+            harness::Replayer(*members_[i].executor).replay_alone(pool_[input].second, settings_.deadline);
       } catch (const Blocked&) {
         members_[i].replays[input].reset();
       }
@@ -127,8 +127,8 @@ class Sorter {
     for (std::size_t input = 0; input < pool_.size(); ++input) {
       if (!first.replays[input] || !second.replays[input]) continue;
       relation.agreed_on += first.replays[input]->agrees_with(*second.replays[input]) ? 1 : 0;
-      auto witness =
-          harness::Replayer(*first.rig).contrast(*first.replays[input], *second.replays[input], settings_.deadline);
+      auto witness = harness::Replayer(*first.executor)
+                         .contrast(*first.replays[input], *second.replays[input], settings_.deadline);
       if (witness && (!best || witness->kind() < best->kind())) best = std::move(witness);
     }
     return best ? relation_from(Verdict::diverges(*best), {}, request_) : relation;
@@ -152,7 +152,7 @@ class Sorter {
 
   const Meeting& meet(Two two, bool is_brief) {
     Settings settings = settings_;
-    settings.hunts &= !is_brief;
+    settings.fuzzes &= !is_brief;
     if (is_brief) settings.budget *= kShareForLaterMeetings;
     Judge judge(settings, cache_, {});
     const Case opened =
@@ -196,7 +196,7 @@ class Sorter {
     // A proof holds only for the inputs of its own contract.
     const auto is_covered = [&](std::size_t i) {
       return members_[i].leader == i ||
-             (members_[i].rig && members_[i].rig->inputs().accepts(*meeting->second.witness));
+             (members_[i].executor && members_[i].executor->inputs().accepts(*meeting->second.witness));
     };
     if (!is_covered(two.first) || !is_covered(two.second))
       return {.detail = "their classes differ only outside the inputs that were proved", .agreed_on = agreed_on};
@@ -228,7 +228,7 @@ class Sorter {
   const Settings& settings_;
   const Cache& cache_;
   probe::Indexer indexer_;
-  harness::Workshop workshop_;
+  harness::ModuleBuilder builder_;
   std::vector<Member> members_;
   std::vector<std::pair<std::string, Value>> pool_;  // each input with its family
   std::map<Two, Meeting> meetings_;

@@ -6,7 +6,7 @@
 
 #include "gate/cluster/group.h"
 #include "gate/cluster/submission.h"
-#include "gate/progress.h"
+#include "gate/io/progress.h"
 
 namespace equiv::gate::cluster {
 

@@ -6,7 +6,7 @@
 
 #include "gate/cluster/programs.h"
 #include "gate/judging/judge.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate::cluster {
 

@@ -5,7 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
-#include "gate/shell.h"
+#include "gate/io/shell.h"
 
 namespace equiv::gate::git {
 namespace {

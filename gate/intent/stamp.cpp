@@ -6,7 +6,7 @@
 
 #include "core/model/flags.h"
 #include "core/system/digest.h"
-#include "probe/graph.h"
+#include "probe/program/graph.h"
 
 namespace equiv::gate::intent {
 namespace {

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "gate/intent/accepted.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate::intent {
 

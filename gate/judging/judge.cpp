@@ -13,16 +13,16 @@
 #include "core/system/parallel.h"
 #include "gate/changes/ports.h"
 #include "gate/judging/remedies.h"
-#include "harness/dictionary.h"
-#include "harness/hunter.h"
-#include "harness/leads.h"
-#include "harness/libraries.h"
-#include "probe/cross.h"
+#include "harness/fuzzing/dictionary.h"
+#include "harness/fuzzing/fuzzer.h"
+#include "harness/fuzzing/seed_corpus.h"
+#include "harness/modules/libraries.h"
+#include "probe/compile/cross.h"
 
 namespace equiv::gate {
 namespace {
 
-using harness::HuntResult;
+using harness::FuzzResult;
 
 // Most proofs are done by then, and nothing need be compiled.
 constexpr Seconds kProversHeadStart(0.15);
@@ -73,13 +73,14 @@ std::optional<Certificate> prove_by_fields(const Both<Subject>& closed, const De
 }
 
 void build_structs_through_api(Case& opened, const Settings& settings) {
-  const auto is_initialiser = [](const Companion& companion) {
-    return contract::says(companion.subjects->after.function, contract::Verb::Initialises);
+  const auto is_initialiser = [](const ApiFunction& api_function) {
+    return contract::says(api_function.subjects->after.function, contract::Verb::Initialises);
   };
-  if (std::ranges::none_of(opened.companions, is_initialiser) &&
+  if (std::ranges::none_of(opened.api_functions, is_initialiser) &&
       std::ranges::none_of(*opened.subjects.before.shapes, &Shape::is_called_private))
     return;
-  auto derived = contract::derive(opened.subjects, opened.companions, settings.rules, contract::Structs::Initialised);
+  auto derived =
+      contract::derive(opened.subjects, opened.api_functions, settings.rules, contract::Structs::Initialised);
   auto* built = std::get_if<Contract>(&derived);
   if (built != nullptr && built->is_sequence() && built->classes.size() > opened.contract->classes.size())
     opened.open_contract = std::exchange(opened.contract, std::move(*built));
@@ -111,58 +112,58 @@ class Effort {
 
 class Race {
  public:
-  Race(const Case& opened, const Settings& settings, harness::Rig* rig, const Cache& cache,
+  Race(const Case& opened, const Settings& settings, harness::Executor* executor, const Cache& cache,
        std::function<harness::Dictionary()> mine)
       : case_(opened),
         plain_(opened.plain_contract()),
         settings_(settings),
-        rig_(rig),
+        executor_(executor),
         cache_(cache),
         mine_(std::move(mine)),
         deadline_(settings.executions ? settings.deadline : settings.deadline.within(settings.budget + kOverhead)) {}
 
   Verdict run(Stats& stats) {
-    parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : hunt(); });
-    stats.executions = hunted_.executions + confirmed_.executions;
-    stats.completions = hunted_.completions;
-    stats.hunting = hunted_.searching;
+    parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : fuzz(); });
+    stats.executions = fuzzed_.executions + confirmed_.executions;
+    stats.completions = fuzzed_.completions;
+    stats.fuzzing = fuzzed_.searching;
 
     const bool prover_did_better =
-        confirmed_.witness && harness::kinds_above(hunted_.witness).contains(confirmed_.witness->kind());
-    std::optional<Witness>& witness = (prover_did_better ? confirmed_ : hunted_).witness;
-    if (witness || !hunted_.corpus.empty()) keep_leads(witness);
+        confirmed_.witness && harness::kinds_above(fuzzed_.witness).contains(confirmed_.witness->kind());
+    std::optional<Witness>& witness = (prover_did_better ? confirmed_ : fuzzed_).witness;
+    if (witness || !fuzzed_.corpus.empty()) keep_seed_corpus(witness);
     // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.
     const bool is_proved = attempt_.certificate && attempt_.certificate->covers_all_inputs();
     if (witness && !(is_proved && has_other_suspect(*witness))) {
-      stats.finding = prover_did_better ? stats.proving : hunted_.finding;
+      stats.finding = prover_did_better ? stats.proving : fuzzed_.finding;
       return Verdict::diverges(std::move(*witness));
     }
     if (!is_proved && had_to_run_unconfined()) return Verdict::unknown(*case_.why_not_runnable);
     // A bound may leave out the input that is in doubt.
-    if (!is_proved && hunted_.obstacle && hunted_.obstacle->doubt) attempt_.certificate.reset();
+    if (!is_proved && fuzzed_.obstacle && fuzzed_.obstacle->doubt) attempt_.certificate.reset();
     if (attempt_.certificate) return Verdict::equivalent(std::move(*attempt_.certificate));
     Obstacle obstacle = explain();
     obstacle.remedy = remedy_for(obstacle, case_.subjects, case_.contract ? &*case_.contract : nullptr);
     return Verdict::unknown(std::move(obstacle));
   }
 
-  std::vector<Value> corpus() && { return std::move(hunted_.corpus); }
+  std::vector<Value> corpus() && { return std::move(fuzzed_.corpus); }
 
  private:
   bool has_other_suspect(const Witness& witness) const { return !other_suspects(case_, witness).empty(); }
 
   bool lacks_sandbox() const { return case_.why_not_runnable && case_.why_not_runnable->reason == Reason::NoSandbox; }
 
-  bool had_to_run_unconfined() const { return lacks_sandbox() && (settings_.hunts || !attempt_.candidates.empty()); }
+  bool had_to_run_unconfined() const { return lacks_sandbox() && (settings_.fuzzes || !attempt_.candidates.empty()); }
 
-  void keep_leads(const std::optional<Witness>& witness) const {
-    harness::Leads leads = harness::recall_leads(cache_, case_.subjects, rig_->inputs());
-    if (witness) leads.witnesses.insert(leads.witnesses.begin(), witness->input());
-    if (!hunted_.corpus.empty()) leads.corpus = hunted_.corpus;
-    harness::keep_leads(cache_, case_.subjects, rig_->inputs(), std::move(leads));
+  void keep_seed_corpus(const std::optional<Witness>& witness) const {
+    harness::SeedCorpus seed_corpus = harness::recall_seed_corpus(cache_, case_.subjects, executor_->inputs());
+    if (witness) seed_corpus.witnesses.insert(seed_corpus.witnesses.begin(), witness->input());
+    if (!fuzzed_.corpus.empty()) seed_corpus.corpus = fuzzed_.corpus;
+    harness::keep_seed_corpus(cache_, case_.subjects, executor_->inputs(), std::move(seed_corpus));
   }
 
-  HuntResult shown(HuntResult result) const {
+  FuzzResult shown(FuzzResult result) const {
     if (!result.witness || can_be_shown(result.witness->kind(), case_.subjects)) return result;
     const Witness::Account& account = result.witness->account();
     const Side faulty = result.witness->kind() == Divergence::NewFault ? Side::New : Side::Old;
@@ -186,17 +187,17 @@ class Race {
       attempt_ = attempt_proof(case_, settings_, deadline);
       stats.proving = stopwatch.elapsed();
     }
-    if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) hunting_.stop_within(Seconds::zero());
-    if (rig_ && case_.open_contract) replay_filled_structs(deadline);
-    if (rig_ && !attempt_.candidates.empty())
-      confirmed_ = shown(harness::Hunter(*rig_).confirm(attempt_.candidates, deadline));
-    if (rig_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
+    if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) fuzzing_.stop_within(Seconds::zero());
+    if (executor_ && case_.open_contract) replay_filled_structs(deadline);
+    if (executor_ && !attempt_.candidates.empty())
+      confirmed_ = shown(harness::Fuzzer(*executor_).confirm(attempt_.candidates, deadline));
+    if (executor_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     // To the prover, each call of a comparator counts.
     if (attempt_.are_candidates_tentative || (plain_ && std::ranges::any_of(plain_->forms, &Form::is_comparator)))
       excuse_replay();
-    if (rig_ && attempt_.doubtful && !confirmed_.witness) replay_doubtful(*attempt_.doubtful, deadline);
+    if (executor_ && attempt_.doubtful && !confirmed_.witness) replay_doubtful(*attempt_.doubtful, deadline);
     proving_.finish();
-    if (confirmed_.witness && !settings_.executions) hunting_.stop_within(grace_after(*confirmed_.witness));
+    if (confirmed_.witness && !settings_.executions) fuzzing_.stop_within(grace_after(*confirmed_.witness));
   }
 
   // The prover fills freely what the hunt builds through the API, so its candidates are no more than doubtful.
@@ -204,23 +205,24 @@ class Race {
     const std::vector<Candidate> candidates = std::exchange(attempt_.candidates, {});
     attempt_.doubtful.reset();
     if (candidates.empty()) return;
-    const std::unique_ptr<harness::Rig> rig = rig_->under(*case_.open_contract);
-    if (const std::optional<Witness> shown = harness::Hunter(*rig).confirm(candidates, deadline).witness) {
-      confirmed_.obstacle = obstacle_of({shown->account().input, shown->account().outcomes,
-                                         "the library initialises that struct, and none of its calls led there"},
-                                        rig->function_name(), "preconditions = false  # if callers set its fields");
+    const std::unique_ptr<harness::Executor> executor = executor_->under(*case_.open_contract);
+    if (const std::optional<Witness> shown = harness::Fuzzer(*executor).confirm(candidates, deadline).witness) {
+      confirmed_.obstacle =
+          obstacle_of({shown->account().input, shown->account().outcomes,
+                       "the library initialises that struct, and none of its calls led there"},
+                      executor->function_name(), "preconditions = false  # if callers set its fields");
     }
   }
 
   void replay_doubtful(const prover::DoubtfulCandidate& doubtful, const Deadline& deadline) {
-    const std::unique_ptr<harness::Rig> rig = rig_->under(with_doubtful_inputs(*case_.contract));
-    const std::optional<Witness> shown = harness::Hunter(*rig).confirm({doubtful.candidate}, deadline).witness;
+    const std::unique_ptr<harness::Executor> executor = executor_->under(with_doubtful_inputs(*case_.contract));
+    const std::optional<Witness> shown = harness::Fuzzer(*executor).confirm({doubtful.candidate}, deadline).witness;
     if (shown) {
       confirmed_.obstacle = obstacle_of({shown->account().input, shown->account().outcomes, doubtful.why},
-                                        rig->function_name(), doubtful.setting);
+                                        executor->function_name(), doubtful.setting);
     } else if (attempt_.candidates.empty()) {
       attempt_.obstacle.detail += ", where " + doubtful.why;
-      attempt_.obstacle.remedy = function_table(rig->function_name(), doubtful.setting);
+      attempt_.obstacle.remedy = function_table(executor->function_name(), doubtful.setting);
     }
   }
 
@@ -242,80 +244,82 @@ class Race {
   }
 
   bool meets_requirements(const Candidate& candidate, const Deadline& deadline) try {
-    const Value input = rig_->inputs().from_single_call(candidate.input);
-    return rig_->inputs().accepts(input) &&
-           rig_->call(harness::Build::Address, {Side::New, input}, deadline).back().ending > Ending::Skipped;
+    const Value input = executor_->inputs().from_single_call(candidate.input);
+    return executor_->inputs().accepts(input) &&
+           executor_->call(harness::Build::Address, {Side::New, input}, deadline).back().ending > Ending::Skipped;
   } catch (const Blocked&) {
     return false;
   }
 
-  void hunt() {
-    const Deadline deadline = hunting_.until_stopped(deadline_);
-    if (rig_ && settings_.hunts) proving_.wait_for(kProversHeadStart);
-    if (rig_ && settings_.hunts && !deadline.passed()) {
+  void fuzz() {
+    const Deadline deadline = fuzzing_.until_stopped(deadline_);
+    if (executor_ && settings_.fuzzes) proving_.wait_for(kProversHeadStart);
+    if (executor_ && settings_.fuzzes && !deadline.passed()) {
       std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
       std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
       // What earlier runs found would make this one depend on them.
-      const harness::Leads leads =
-          settings_.executions ? harness::Leads() : harness::recall_leads(cache_, case_.subjects, rig_->inputs());
+      const harness::SeedCorpus seed_corpus =
+          settings_.executions ? harness::SeedCorpus()
+                               : harness::recall_seed_corpus(cache_, case_.subjects, executor_->inputs());
       const double seconds = settings_.executions
                                  ? static_cast<double>(*settings_.executions) / harness::kNominalExecutionsPerSecond
                                  : settings_.budget.count();
-      hunted_ = shown(harness::Hunter(*rig_).hunt({.dictionary = mine_(),
-                                                   .seeds = leads.witnesses,
-                                                   .wanted = wanted,
-                                                   .seed = settings_.seed,
-                                                   .seconds = seconds,
-                                                   .linger_seconds = seconds / 10,
-                                                   .patience_seconds = settings_.executions ? 0 : seconds / 2,
-                                                   .is_repeatable = settings_.executions.has_value()},
-                                                  deadline, leads.corpus));
+      fuzzed_ = shown(harness::Fuzzer(*executor_)
+                          .fuzz({.dictionary = mine_(),
+                                 .seeds = seed_corpus.witnesses,
+                                 .wanted = wanted,
+                                 .seed = settings_.seed,
+                                 .seconds = seconds,
+                                 .linger_seconds = seconds / 10,
+                                 .patience_seconds = settings_.executions ? 0 : seconds / 2,
+                                 .is_repeatable = settings_.executions.has_value()},
+                                deadline, seed_corpus.corpus));
     }
-    hunting_.finish();
-    if (hunted_.witness && (!settings_.executions || grace_after(*hunted_.witness) == Seconds::zero()))
-      proving_.stop_within(2 * grace_after(*hunted_.witness));
+    fuzzing_.finish();
+    if (fuzzed_.witness && (!settings_.executions || grace_after(*fuzzed_.witness) == Seconds::zero()))
+      proving_.stop_within(2 * grace_after(*fuzzed_.witness));
   }
 
   Obstacle explain() const {
     const std::string not_proved = attempt_.obstacle.detail.empty() ? "" : "; not proved: " + attempt_.obstacle.detail;
     if (attempt_.obstacle.reason == Reason::DiffersUnderFault) {
-      const Value input = rig_ && !attempt_.candidates.empty()
-                              ? rig_->inputs().from_single_call(attempt_.candidates.front().input)
+      const Value input = executor_ && !attempt_.candidates.empty()
+                              ? executor_->inputs().from_single_call(attempt_.candidates.front().input)
                               : Value();
-      const bool can_show = rig_ && rig_->inputs().accepts(input);
+      const bool can_show = executor_ && executor_->inputs().accepts(input);
       return {Reason::DiffersUnderFault,
-              attempt_.obstacle.detail + (can_show ? ", as with " + rig_->inputs().print(input) : "")};
+              attempt_.obstacle.detail + (can_show ? ", as with " + executor_->inputs().print(input) : "")};
     }
     if (case_.why_not_runnable && !lacks_sandbox())
       return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
               case_.why_not_runnable->remedy};
     if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
     if (confirmed_.obstacle && confirmed_.obstacle->doubt) return *confirmed_.obstacle;
-    if (hunted_.obstacle) return *hunted_.obstacle;
+    if (fuzzed_.obstacle) return *fuzzed_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
-    const bool has_never_ended = settings_.hunts && hunted_.completions == 0;
-    return {Reason::NoProof, hunt_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
+    const bool has_never_ended = settings_.fuzzes && fuzzed_.completions == 0;
+    return {Reason::NoProof, fuzz_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
             has_never_ended ? narrower_inputs(case_.subjects.after) : attempt_.obstacle.remedy};
   }
 
-  std::string hunt_in_words() const {
-    if (!settings_.hunts) return "the hunt was switched off";
-    if (hunted_.completions > 0) return "no difference in " + in_words(hunted_.executions);
-    return fmt::format("in {}, the two versions never both came to a defined end", in_words(hunted_.executions));
+  std::string fuzz_in_words() const {
+    if (!settings_.fuzzes) return "the hunt was switched off";
+    if (fuzzed_.completions > 0) return "no difference in " + in_words(fuzzed_.executions);
+    return fmt::format("in {}, the two versions never both came to a defined end", in_words(fuzzed_.executions));
   }
 
   const Case& case_;
   const std::optional<Contract> plain_;
   const Settings& settings_;
-  harness::Rig* rig_;  // null if the code cannot be run
+  harness::Executor* executor_;  // null if the code cannot be run
   const Cache& cache_;
   std::function<harness::Dictionary()> mine_;
   const Deadline deadline_;
   Effort proving_;
-  Effort hunting_;
+  Effort fuzzing_;
   prover::Attempt attempt_;
-  HuntResult confirmed_;  // of the prover's candidates
-  HuntResult hunted_;
+  FuzzResult confirmed_;  // of the prover's candidates
+  FuzzResult fuzzed_;
 };
 
 }  // namespace
@@ -330,8 +334,8 @@ std::optional<Contract> Case::plain_contract() const {
 
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness) {
   std::vector<std::string> names;
-  for (const Companion& companion : judged.companions) {
-    const Function& function = companion.subjects->after.function;
+  for (const ApiFunction& api_function : judged.api_functions) {
+    const Function& function = api_function.subjects->after.function;
     const auto calls_it = [&](const Value& step) {
       const Operation& operation = judged.contract->operations[step.bits];
       return operation.is_affected && operation.symbol.after == function.symbol;
@@ -357,12 +361,12 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
                                                     : std::vector<std::string>();
 }
 
-Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings) {
-  Case opened{.subjects = std::move(subjects), .companions = std::move(companions)};
+Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const Settings& settings) {
+  Case opened{.subjects = std::move(subjects), .api_functions = std::move(api_functions)};
   opened.why_not_runnable = doubt_about_flags(opened.subjects);
   opened.is_in_doubt = opened.why_not_runnable && !probe::can_be_proved_on_target(opened.subjects);
   if (opened.why_not_runnable) return opened;
-  auto derived = contract::derive(opened.subjects, opened.companions, settings.rules);
+  auto derived = contract::derive(opened.subjects, opened.api_functions, settings.rules);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);
     return opened;
@@ -385,43 +389,41 @@ prover::Attempt attempt_proof(const Case& opened, const Settings& settings, cons
   return attempt;
 }
 
-Verdict verdict_for_latecomer() {
-  return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"});
-}
+Verdict timed_out_verdict() { return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"}); }
 
-Case Judge::open(Both<Subject> subjects, std::vector<Companion> companions) {
-  Case opened = admit(std::move(subjects), std::move(companions), settings_);
+Case Judge::open(Both<Subject> subjects, std::vector<ApiFunction> api_functions) {
+  Case opened = admit(std::move(subjects), std::move(api_functions), settings_);
   for (const Side side : kSides) {
     if (!opened.why_not_runnable)
-      workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
+      builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side));
     if (!opened.why_not_runnable && opened.open_contract)
-      workshop_.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.open_contract, side));
+      builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.open_contract, side));
   }
   return opened;
 }
 
-std::unique_ptr<harness::Rig> Judge::rig_for(const Case& opened) {
+std::unique_ptr<harness::Executor> Judge::executor_for(const Case& opened) {
   if (opened.why_not_runnable) return nullptr;
-  return std::make_unique<harness::Rig>(workshop_, opened.subjects, opened.companions, *opened.contract,
-                                        isolation_of(settings_));
+  return std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions, *opened.contract,
+                                             isolation_of(settings_));
 }
 
 Judgement Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
-  if (settings_.deadline.passed()) return {verdict_for_latecomer()};
+  if (settings_.deadline.passed()) return {timed_out_verdict()};
   const auto mine = [&] {
     std::unique_lock lock(mutex_);
     const Literals witnessed = settings_.executions ? Literals() : witnessed_;
     lock.unlock();
-    return harness::mine_dictionary(opened.subjects, tests_, opened.companions, witnessed);
+    return harness::mine_dictionary(opened.subjects, tests_, opened.api_functions, witnessed);
   };
   try {
-    std::unique_ptr<harness::Rig> rig = rig_for(opened);
-    Race race(opened, settings_, rig.get(), cache_, mine);
+    std::unique_ptr<harness::Executor> executor = executor_for(opened);
+    Race race(opened, settings_, executor.get(), cache_, mine);
     Verdict verdict = race.run(stats);
     const std::scoped_lock lock(mutex_);
     if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
-    return {std::move(verdict), std::move(rig), std::move(race).corpus()};
+    return {std::move(verdict), std::move(executor), std::move(race).corpus()};
   } catch (const std::exception& failure) {
     return {Verdict::unknown({Reason::InternalError, failure.what()})};
   }

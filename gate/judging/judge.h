@@ -11,16 +11,16 @@
 #include "core/model/contract.h"
 #include "core/model/subject.h"
 #include "core/prover/prover.h"
-#include "gate/report.h"
+#include "gate/results/report.h"
 #include "gate/settings/settings.h"
-#include "harness/dictionary.h"
-#include "harness/rig.h"
+#include "harness/execution/executor.h"
+#include "harness/fuzzing/dictionary.h"
 
 namespace equiv::gate {
 
 struct Case {
   Both<Subject> subjects;
-  std::vector<Companion> companions;
+  std::vector<ApiFunction> api_functions;
   std::optional<Contract> contract;
   // Where that one builds a struct through the API, a proof is about this one, which fills it freely.
   std::optional<Contract> open_contract;
@@ -32,7 +32,7 @@ struct Case {
 };
 
 // What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
-Case admit(Both<Subject> subjects, std::vector<Companion> companions, const Settings& settings);
+Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const Settings& settings);
 
 // The prover's part alone, which runs none of the code. `equiv verify` repeats it.
 prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline);
@@ -46,30 +46,31 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
 harness::Isolation isolation_of(const Settings& settings);
 
 // For a function that the run had no time to look at.
-Verdict verdict_for_latecomer();
+Verdict timed_out_verdict();
 
 struct Judgement {
   Verdict verdict;
-  std::unique_ptr<harness::Rig> rig;  // that ran the code, for whoever wants to know more; there is one with a witness
-  std::vector<Value> corpus;          // the inputs that the hunt built on
+  std::unique_ptr<harness::Executor>
+      executor;               // that ran the code, for whoever wants to know more; there is one with a witness
+  std::vector<Value> corpus;  // the inputs that the hunt built on
 };
 
 class Judge {
  public:
   Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
-      : settings_(settings), cache_(cache), workshop_(cache, settings.link_flags), tests_(std::move(tests)) {}
+      : settings_(settings), cache_(cache), builder_(cache, settings.link_flags), tests_(std::move(tests)) {}
 
   // These may be called from several threads at once. Every case must be opened before the first is decided, so that a
   // file is compiled once for all its functions.
-  Case open(Both<Subject> subjects, std::vector<Companion> companions);
+  Case open(Both<Subject> subjects, std::vector<ApiFunction> api_functions);
   Judgement decide(const Case& opened, Stats& stats);
   // Null if the code cannot be run. Nothing is built until it is used.
-  std::unique_ptr<harness::Rig> rig_for(const Case& opened);
+  std::unique_ptr<harness::Executor> executor_for(const Case& opened);
 
  private:
   const Settings& settings_;
   const Cache& cache_;
-  harness::Workshop workshop_;
+  harness::ModuleBuilder builder_;
   harness::TestFiles tests_;
   std::mutex mutex_;
   Literals witnessed_;  // the values of the witnesses so far, which steer the hunts that are still to come

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/model/text.h"
-#include "probe/concordance.h"
+#include "probe/tree/identifier_index.h"
 
 namespace equiv::gate {
 namespace {

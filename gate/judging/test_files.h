@@ -1,8 +1,8 @@
 // The project's own tests and sample data, from which a hunt draws its first inputs.
 #pragma once
 
-#include "harness/dictionary.h"
-#include "probe/tree.h"
+#include "harness/fuzzing/dictionary.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

@@ -22,7 +22,7 @@ endforeach()
 
 # The man page and the completions.
 add_executable(write_manual manual/completion.cpp manual/main.cpp manual/man_page.cpp)
-target_link_libraries(write_manual PRIVATE equiv_gate)
+target_link_libraries(write_manual PRIVATE equiv_commands)
 add_custom_command(OUTPUT equiv.1 equiv.bash _equiv COMMAND write_manual DEPENDS write_manual)
 add_custom_target(manual ALL DEPENDS equiv.1 equiv.bash _equiv)
 set(made "${CMAKE_CURRENT_BINARY_DIR}")

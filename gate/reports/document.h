@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "core/model/obstacle.h"
-#include "gate/reports/changed_declaration.h"
-#include "gate/reports/edit.h"
-#include "gate/reports/shard.h"
+#include "gate/results/changed_declaration.h"
+#include "gate/results/edit.h"
+#include "gate/settings/shard.h"
 
 namespace equiv::gate::reports {
 
@@ -112,7 +112,7 @@ struct Entry {
   bool has_runnable_caller = false;
   bool is_harmless = false;
   std::uint64_t executions = 0;
-  double hunt_seconds = 0;
+  double fuzz_seconds = 0;
   double prove_seconds = 0;
   std::optional<double> witness_seconds;
   bool is_recalled = false;

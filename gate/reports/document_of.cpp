@@ -5,7 +5,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
-#include "gate/explain/summaries.h"
+#include "gate/results/summaries.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -64,7 +64,7 @@ Entry entry_of(const Report& report, std::size_t id) {
               .has_runnable_caller = std::ranges::any_of(
                   result.public_callers, [&](std::size_t caller) { return report.results[caller].was_runnable; }),
               .executions = result.stats.executions,
-              .hunt_seconds = rounded(result.stats.hunting),
+              .fuzz_seconds = rounded(result.stats.fuzzing),
               .prove_seconds = rounded(result.stats.proving),
               .is_recalled = result.stats.is_recalled};
   if (result.stats.finding) entry.witness_seconds = rounded(*result.stats.finding);

@@ -1,8 +1,8 @@
 // The step from a run's verdicts, which carry their evidence, to the plain data that is written.
 #pragma once
 
-#include "gate/report.h"
 #include "gate/reports/document.h"
+#include "gate/results/report.h"
 #include "gate/settings/settings.h"
 
 namespace equiv::gate::reports {

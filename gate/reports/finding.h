@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "gate/reports/weights.h"
+#include "gate/reports/policy.h"
 
 namespace equiv::gate::reports {
 

@@ -1,8 +1,8 @@
 // The report for scripts, and for merge. Keys may be added, but never renamed or dropped: see docs/reports.md.
-#include "gate/json.h"
+#include "gate/io/json.h"
 
 #include "gate/reports/formats.h"
-#include "gate/reports/weights.h"
+#include "gate/reports/policy.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -130,7 +130,7 @@ Json json_of(const Entry& entry) {
     json["has_runnable_caller"] = entry.has_runnable_caller;
   }
   json["stats"] = {
-      {"executions", entry.executions}, {"hunt_seconds", entry.hunt_seconds}, {"prove_seconds", entry.prove_seconds}};
+      {"executions", entry.executions}, {"hunt_seconds", entry.fuzz_seconds}, {"prove_seconds", entry.prove_seconds}};
   if (entry.witness_seconds) json["stats"]["witness_seconds"] = *entry.witness_seconds;
   if (entry.is_recalled) json["stats"]["recalled"] = true;
   return json;

@@ -7,10 +7,10 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/system/files.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 #include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
-#include "gate/reports/shard_option.h"
+#include "gate/settings/shard.h"
 
 namespace equiv::gate::reports {
 namespace {
@@ -169,7 +169,7 @@ class Reader {
         .has_runnable_caller = or_empty<bool>(json, "has_runnable_caller"),
         .is_harmless = or_empty<bool>(json, "harmless"),
         .executions = or_empty<std::uint64_t>(stats, "executions"),
-        .hunt_seconds = or_empty<double>(stats, "hunt_seconds"),
+        .fuzz_seconds = or_empty<double>(stats, "hunt_seconds"),
         .prove_seconds = or_empty<double>(stats, "prove_seconds"),
         .witness_seconds = maybe<double>(stats, "witness_seconds"),
         .is_recalled = or_empty<bool>(stats, "recalled")};

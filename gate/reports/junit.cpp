@@ -41,7 +41,7 @@ Case case_of(const Entry& entry, const Document& document) {
   return {.name = subject_of(entry) + (entry.configuration.empty() ? "" : " [" + entry.configuration + ']'),
           .file = entry.function.file,
           .line = entry.function.line,
-          .seconds = std::max(entry.hunt_seconds, entry.prove_seconds),
+          .seconds = std::max(entry.fuzz_seconds, entry.prove_seconds),
           .mark = is_proved ? Mark::Passed : mark_of(weight, document),
           .type = std::string(name_of(entry.verdict)),
           .message =

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "gate/reports/wording.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::gate::reports {
 namespace {

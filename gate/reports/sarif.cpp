@@ -8,7 +8,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/overview.h"
 #include "gate/reports/wording.h"

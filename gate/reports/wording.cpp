@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/explain/summaries.h"
-#include "gate/shell.h"
+#include "gate/io/shell.h"
+#include "gate/results/summaries.h"
 
 namespace equiv::gate::reports {
 namespace {

@@ -1,6 +1,3 @@
-target_sources(equiv_gate PRIVATE acceptance.cpp command.cpp decisions.cpp page.cpp questions.cpp review.cpp server.cpp)
-target_link_libraries(equiv_gate PRIVATE PkgConfig::httplib)
-
 if(BUILD_TESTING)
   add_test(NAME Review.InChromium COMMAND "${PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/tests/review_test.py")
   set_tests_properties(Review.InChromium PROPERTIES ENVIRONMENT "EQUIV_BUILD=${PROJECT_BINARY_DIR}" TIMEOUT 300)

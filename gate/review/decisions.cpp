@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/model/obstacle.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 
 namespace equiv::gate::review {
 namespace {

@@ -6,10 +6,10 @@
 
 #include "core/system/digest.h"
 #include "gate/cluster/outputs.h"
+#include "gate/edits/hunks.h"
 #include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/html.h"
-#include "gate/reports/hunks.h"
 
 namespace equiv::gate::review {
 namespace {

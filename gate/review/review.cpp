@@ -8,7 +8,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
-#include "gate/csv.h"
+#include "gate/io/csv.h"
 #include "gate/review/acceptance.h"
 
 namespace equiv::gate::review {

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/system/digest.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 #include "gate/reports/html.h"
 #include "gate/reports/overview.h"
 #include "gate/reports/wording.h"

@@ -6,10 +6,10 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
-#include "gate/intent/project.h"
+#include "gate/pipeline/project.h"
 #include "gate/reports/document_of.h"
 #include "gate/reports/formats.h"
-#include "gate/reports/weights.h"
+#include "gate/reports/policy.h"
 
 namespace equiv::gate::scan {
 namespace {
@@ -34,7 +34,7 @@ std::string stamp_of(const std::string& scope, const Settings& settings, std::op
       .add(scope)
       .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", settings.selection.even_if_unaffected, settings.budget.count(),
                        settings.seed, settings.executions.value_or(0), settings.bound.value_or(0), settings.proves,
-                       settings.hunts, time_for_each.value_or(Seconds()).count(),
+                       settings.fuzzes, time_for_each.value_or(Seconds()).count(),
                        fmt::join(settings.policy.allowed, ","), settings.policy.requires_all_inputs))
       .hex();
 }
@@ -59,7 +59,7 @@ std::string Step::folder() const {
 }
 
 ExitStatus Step::status() const {
-  if (report) return static_cast<ExitStatus>(reports::exit_status(*report));
+  if (report) return reports::exit_status(*report);
   if (problem.empty()) return kUndecided;
   return is_finished ? kPassed : kSetupFailed;
 }

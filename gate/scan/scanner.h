@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "gate/policy.h"
 #include "gate/reports/document.h"
+#include "gate/reports/policy.h"
 #include "gate/scan/releases.h"
 
 namespace equiv::gate::scan {

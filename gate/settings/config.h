@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "core/model/rules.h"
-#include "gate/version.h"
+#include "gate/settings/version.h"
 #include "probe/build/build.h"
-#include "probe/template_id.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
+#include "probe/unit/template_id.h"
 
 namespace equiv::gate {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/model/rules.h"
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::gate {
 

@@ -14,9 +14,9 @@
 #include "core/model/side.h"
 #include "core/system/deadline.h"
 #include "core/system/files.h"
-#include "gate/findings/options.h"
-#include "gate/intent/options.h"
-#include "gate/reports/shard.h"
+#include "gate/settings/findings_options.h"
+#include "gate/settings/intent_options.h"
+#include "gate/settings/shard.h"
 
 namespace equiv::gate {
 
@@ -75,7 +75,7 @@ struct Settings {
   fs::path cache;
   fs::path out;
   bool proves = true;
-  bool hunts = true;
+  bool fuzzes = true;
   bool uses_sandbox = true;
   bool recalls = true;  // the verdicts of an earlier run on the same code
 

@@ -4,7 +4,7 @@
 
 #include "core/model/side.h"
 #include "gate/settings/settings.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::gate {
 

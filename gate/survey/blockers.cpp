@@ -95,7 +95,7 @@ std::optional<std::string> remove_cause(Case& opened, std::vector<Trait>& traits
   for (auto trait = traits.begin(); trait != traits.end(); ++trait) {
     Subject simpler = opened.subjects.after;
     trait->remove(simpler);
-    Case reopened = admit({simpler, simpler}, opened.companions, settings);
+    Case reopened = admit({simpler, simpler}, opened.api_functions, settings);
     if (reopened.why_not_runnable && reopened.why_not_runnable->detail == opened.why_not_runnable->detail) continue;
     opened = std::move(reopened);
     std::string about = std::move(trait->about);
@@ -114,8 +114,8 @@ void add(const Blocker& blocker, std::vector<Blocker>& blockers) {
 
 }  // namespace
 
-Blockers blockers_of(const Subject& subject, const std::vector<Companion>& companions, const Settings& settings) {
-  const Case whole = admit({subject, subject}, companions, settings);
+Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions, const Settings& settings) {
+  const Case whole = admit({subject, subject}, api_functions, settings);
   Blockers blockers;
   Case rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {

@@ -28,6 +28,6 @@ struct Blockers {
   const std::vector<Blocker>& operator[](Engine engine) const { return engine == Engine::Fuzz ? fuzz : prove; }
 };
 
-Blockers blockers_of(const Subject& subject, const std::vector<Companion>& companions, const Settings& settings);
+Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions, const Settings& settings);
 
 }  // namespace equiv::gate

@@ -12,9 +12,9 @@
 #include "core/system/parallel.h"
 #include "core/system/process.h"
 #include "core/system/toolchain.h"
-#include "gate/commands.h"
-#include "harness/job.h"
-#include "harness/memory_sanitizer.h"
+#include "gate/pipeline/comparisons.h"
+#include "harness/execution/memory_sanitizer.h"
+#include "harness/protocol/job.h"
 
 namespace equiv::gate {
 namespace {
@@ -123,10 +123,10 @@ std::string examine_solver(const std::string& program) {
   for (const prover::Solver& solver : prover::standard_solvers()) {
     if (solver.program != program) continue;
     const prover::Term unknown = is_listed("QF_BV", solver.logics) ? x : prover::uninterpreted("f", x.width(), x);
-    prover::Inquiry inquiry("doctor", "can 3 * x be 21?", equal(unknown * x.like(3), 21), {solver});
-    if (inquiry.settle(Deadline().within(kPatience)) != Answer::Sat)
+    prover::SolverQuery solver_query("doctor", "can 3 * x be 21?", equal(unknown * x.like(3), 21), {solver});
+    if (solver_query.settle(Deadline().within(kPatience)) != Answer::Sat)
       throw SetupError(path.string() + " gives no answer to a tiny query, or a wrong one");
-    version = inquiry.query().solver;
+    version = solver_query.query().solver;
   }
   return fmt::format("{} ({}) answers a query", version, path.string());
 }

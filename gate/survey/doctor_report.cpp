@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 #include "gate/survey/doctor.h"
 
 namespace equiv::gate {

@@ -15,7 +15,7 @@ using ::testing::AnyOf;
 using ::testing::HasSubstr;
 
 template <class Change>
-Answer hunt(const Batch<Change>& batch, const std::vector<std::string>& functions, std::uint64_t calls) {
+Answer fuzz(const Batch<Change>& batch, const std::vector<std::string>& functions, std::uint64_t calls) {
   std::string header;
   std::istringstream includes(batch.includes);
   for (std::string name; includes >> name;) header += "#include <" + name + ">\n";
@@ -46,7 +46,7 @@ void expect_witness(const nlohmann::json& result, const Regression& expected) {
 TEST_P(Regressions, AreFoundShrunkAndReplayed) {
   std::vector<std::string> functions;
   for (const Regression& regression : GetParam().changes) functions.push_back(regression.function);
-  const Answer answer = hunt(GetParam(), functions, kManyCalls);
+  const Answer answer = fuzz(GetParam(), functions, kManyCalls);
   ASSERT_NE(answer.status, 2) << answer.errors;
   for (const Regression& regression : GetParam().changes) expect_witness(answer.of(regression.function), regression);
 }
@@ -54,7 +54,7 @@ TEST_P(Regressions, AreFoundShrunkAndReplayed) {
 TEST_P(Refactors, RaiseNoAlarm) {
   std::vector<std::string> functions;
   for (const Refactor& refactor : GetParam().changes) append(functions, refactor.functions);
-  const Answer answer = hunt(GetParam(), functions, kFewCalls);
+  const Answer answer = fuzz(GetParam(), functions, kFewCalls);
   ASSERT_NE(answer.status, 2) << answer.errors;
   for (const std::string& function : functions) EXPECT_NO_THROW(answer.of(function));
   const nlohmann::json report = answer.report();

@@ -1,9 +1,9 @@
-#include "harness/dictionary.h"
+#include "harness/fuzzing/dictionary.h"
 
 #include <gmock/gmock.h>
 
 #include "gate/tests/pair.h"
-#include "harness/hunter.h"
+#include "harness/fuzzing/fuzzer.h"
 
 namespace equiv::testing {
 namespace {
@@ -38,25 +38,25 @@ TEST(Dictionary, FindsABoundaryThatChanceDoesNot) {
       {.before = "int f(int x) { return x > 1234 * 98765; }", .after = "int f(int x) { return x >= 1234 * 98765; }"});
   const ScratchFolder scratch;
   const Cache cache(scratch.path());
-  harness::Workshop workshop(cache, {});
-  const std::vector<Companion> none;
-  for (const Side side : kSides) workshop.announce(harness::blueprint_of(pair.subjects, none, *pair.contract(), side));
-  harness::Rig rig(workshop, pair.subjects, none, *pair.contract(), harness::Isolation::Sandbox);
-  const auto hunt = [&](harness::Dictionary dictionary, std::uint64_t draws, std::uint64_t seed) {
-    return harness::Hunter(rig).hunt({.dictionary = std::move(dictionary),
-                                      .wanted = {Divergence::Result},
-                                      .seed = seed,
-                                      .seconds = 200,
-                                      .most_draws = draws,
-                                      .uses_comparisons = false},
-                                     Deadline());
+  harness::ModuleBuilder builder(cache, {});
+  const std::vector<ApiFunction> none;
+  for (const Side side : kSides) builder.announce(harness::link_plan_of(pair.subjects, none, *pair.contract(), side));
+  harness::Executor executor(builder, pair.subjects, none, *pair.contract(), harness::Isolation::Sandbox);
+  const auto fuzz = [&](harness::Dictionary dictionary, std::uint64_t draws, std::uint64_t seed) {
+    return harness::Fuzzer(executor).fuzz({.dictionary = std::move(dictionary),
+                                           .wanted = {Divergence::Result},
+                                           .seed = seed,
+                                           .seconds = 200,
+                                           .most_draws = draws,
+                                           .uses_comparisons = false},
+                                          Deadline());
   };
 
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    const harness::HuntResult with = hunt(harness::mine_dictionary(pair.subjects, {}), 30'000, seed);
+    const harness::FuzzResult with = fuzz(harness::mine_dictionary(pair.subjects, {}), 30'000, seed);
     ASSERT_TRUE(with.witness);
     EXPECT_EQ(with.witness->account().input, "x = 121876010");
-    const harness::HuntResult without = hunt({}, 200'000, seed);
+    const harness::FuzzResult without = fuzz({}, 200'000, seed);
     EXPECT_FALSE(without.witness);
     EXPECT_EQ(without.executions, 200'000);
   }

@@ -178,7 +178,7 @@ TEST(WildIndexes, AreFaultsWhereverTheyLand) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Hunt, FalseAlarms, ::testing::ValuesIn(kTraps),
+INSTANTIATE_TEST_SUITE_P(FuzzLoop, FalseAlarms, ::testing::ValuesIn(kTraps),
                          [](const auto& test) { return test.param.name; });
 
 }  // namespace

@@ -35,12 +35,12 @@ void expect_witness(const nlohmann::json& result, int old_value) {
   EXPECT_EQ(result["witnesses"][0]["new"], "returns " + std::to_string(old_value + 1));
 }
 
-const Arguments kHuntF{"--no-prove", "--function", "f"};
+const Arguments kFuzzF{"--no-prove", "--function", "f"};
 
 class Programs : public ::testing::TestWithParam<Program> {};
 
 TEST_P(Programs, AreBuiltAndRun) {
-  expect_witness(Workspace().check(GetParam().sources(), kHuntF).of("f"), GetParam().expected);
+  expect_witness(Workspace().check(GetParam().sources(), kFuzzF).of("f"), GetParam().expected);
 }
 
 const std::string kCxx = "lib.cpp";
@@ -88,7 +88,7 @@ INSTANTIATE_TEST_SUITE_P(Flags, Programs, ::testing::ValuesIn(kFlags), kNameOf);
 TEST(SystemLibraries, AreRecordedInTheWitness) {
   const Workspace workspace;
   const Program program{.shared = "#include <zlib.h>", .value = "(int)crc32(0, 0, 0)"};
-  const nlohmann::json result = workspace.check(program.sources(), kHuntF).of("f");
+  const nlohmann::json result = workspace.check(program.sources(), kFuzzF).of("f");
   const auto witness = nlohmann::json::parse(read_file(result.at("witnesses")[0]["file"]).value());
   ASSERT_EQ(witness["new"]["libraries"].size(), 1U);
   EXPECT_THAT(witness["new"]["libraries"][0].get<std::string>(), HasSubstr("/libz.so"));
@@ -102,7 +102,7 @@ TEST(SystemLibraries, RaiseNoFalseFault) {
       "compress(out, &size, (const Bytef *)\"abc\", 3); int first = out[0] == 0x78 ? 7 : 0; free(out); return first; }";
   const Sources sources{.before = "int f(int x) { return 7; }",
                         .after = pack + "int f(int x) { return pack() + (x == 3); }"};
-  expect_witness(Workspace().check(sources, kHuntF).of("f"), 7);
+  expect_witness(Workspace().check(sources, kFuzzF).of("f"), 7);
 }
 
 TEST(SystemLibraries, LoadInTheSandboxFromAnyFolderThatIsNamed) {
@@ -113,12 +113,12 @@ TEST(SystemLibraries, LoadInTheSandboxFromAnyFolderThatIsNamed) {
                    .input = "int equiv_seven(void) { return 7; }"})
                   .succeeded());
   Program program{.shared = "#include <seven.h>", .value = "equiv_seven()", .flags = {"-isystem", prefix}};
-  const nlohmann::json unlinked = workspace.check(program.sources(), kHuntF).of("f");
+  const nlohmann::json unlinked = workspace.check(program.sources(), kFuzzF).of("f");
   EXPECT_EQ(unlinked["reason"], "build-failed");
   EXPECT_THAT(unlinked["detail"].get<std::string>(), HasSubstr("it needs equiv_seven, which no installed library"));
 
   append(program.flags, {"-L", prefix, "-lseven"});
-  expect_witness(workspace.check(program.sources(), kHuntF).of("f"), 7);
+  expect_witness(workspace.check(program.sources(), kFuzzF).of("f"), 7);
 }
 
 TEST(InlineConstant, IsJudgedThoughNothingTakesItsAddress) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "core/prover/rungs.h"
+#include "core/prover/rungs/rungs.h"
 #include "gate/tests/pair.h"
 #include "gate/tests/word_diff.h"
 

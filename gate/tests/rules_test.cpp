@@ -59,7 +59,7 @@ TEST_F(Ruled, APreconditionIsNeverBrokenByAWitness) {
   EXPECT_THAT(answer.of("mistyped")["detail"], StartsWith(R"(requires = "n = 1", of mistyped, does not compile)"));
 }
 
-TEST_F(Ruled, RangesNarrowTheHuntAndTheProof) {
+TEST_F(Ruled, RangesNarrowTheFuzzAndTheProof) {
   const Answer answer = judge(R"(
     [[function]]
     name = "*"
@@ -183,7 +183,7 @@ TEST_F(Ruled, AnUnstatedObserverSeesNothing) {
   expect_no_difference(answer.of("ring_touch"));
 }
 
-TEST_F(Ruled, RulesReachMethodsAndCompanions) {
+TEST_F(Ruled, RulesReachMethodsAndApiFunctions) {
   const Answer answer = judge(R"toml(
     [[type]]
     name = "net::Gauge"

@@ -100,7 +100,7 @@ const Change kProofs[] = {
 };
 
 // What only running the code can decide.
-const Change kHunts[] = {
+const Change kFuzzes[] = {
     {"length_widened", "int f(const char *p, int n) { int s = 0; for (int i = 0; i < n; i++) s ^= p[i]; return s; }",
      "int f(const char *p, size_t n) { int s = 0; while (n--) s ^= p[n]; return s; }", kNothingFound},
     {"length_narrowed", "int f(const char *p, size_t n) { return !!memchr(p, 0, n); }",
@@ -163,7 +163,7 @@ TEST_P(SignatureDifferences, AreFoundByEachEngine) {
   EXPECT_THAT(judged(GetParam(), with_ample_time({"--no-hunt"})), HasSubstr("DIVERGES"));
 }
 
-TEST_P(SignatureProofs, HoldInTheHunt) {
+TEST_P(SignatureProofs, HoldInTheFuzz) {
   EXPECT_THAT(judged(GetParam(), with_ample_time({"--no-hunt"})), HasSubstr(GetParam().expected));
   EXPECT_THAT(judged(GetParam(), with_fixed_search({"--no-prove"})), HasSubstr(kNothingFound));
 }
@@ -176,7 +176,7 @@ TEST_P(SignatureVerdicts, AreAsStated) {
 
 INSTANTIATE_TEST_SUITE_P(Changed, SignatureDifferences, ::testing::ValuesIn(kDifferences), kNameOf);
 INSTANTIATE_TEST_SUITE_P(Changed, SignatureProofs, ::testing::ValuesIn(kProofs), kNameOf);
-INSTANTIATE_TEST_SUITE_P(Hunted, SignatureVerdicts, ::testing::ValuesIn(kHunts), kNameOf);
+INSTANTIATE_TEST_SUITE_P(Fuzzed, SignatureVerdicts, ::testing::ValuesIn(kFuzzes), kNameOf);
 INSTANTIATE_TEST_SUITE_P(LookAlike, SignatureVerdicts, ::testing::ValuesIn(kLookAlikes), kNameOf);
 
 TEST(Signatures, ThatDoNotPairLeaveTheVerdictToTheCallers) {

@@ -186,7 +186,7 @@ const Difference kDifferences[] = {
      "2"},
 };
 
-INSTANTIATE_TEST_SUITE_P(Hunt, Witnesses, ::testing::ValuesIn(kDifferences),
+INSTANTIATE_TEST_SUITE_P(FuzzLoop, Witnesses, ::testing::ValuesIn(kDifferences),
                          [](const auto& test) { return test.param.name; });
 
 TEST(Suspects, IncludeAFunctionWhoseCodeIsTheSameButWhoseFieldHasMoved) {

@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/json.h"
+#include "gate/io/json.h"
 #include "gate/verify/verify.h"
 
 namespace equiv::gate {

@@ -8,8 +8,8 @@
 
 #include "core/model/json.h"
 #include "core/system/parallel.h"
-#include "gate/judging/evidence.h"
-#include "gate/verify/derivation.h"
+#include "gate/evidence/derivation.h"
+#include "gate/evidence/writer.h"
 #include "gate/verify/solvers.h"
 
 namespace equiv::gate {

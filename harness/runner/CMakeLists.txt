@@ -1,9 +1,7 @@
 # The runner is compiled once, without instrumentation, and linked three times: once with each sanitizer's runtime
 # that a module may need, and once with none.
-add_library(equiv_runner OBJECT
-  answers.cpp arena.cpp caller.cpp capture.cpp comparisons.cpp examiner.cpp favourites.cpp guard.cpp heap.cpp hunt.cpp
-  libc_hooks.cpp long_inputs.cpp main.cpp module.cpp new_hooks.cpp novelty.cpp playground.cpp roster.cpp sanitizer_hooks.cpp stage.cpp
-  streams.cpp survey.cpp switchboard.cpp tour.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(equiv_runner OBJECT ${sources})
 target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
 
 execute_process(

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "harness/job.h"
+#include "harness/protocol/job.h"
 
 namespace equiv::harness {
 

@@ -5,11 +5,11 @@
 #include <iostream>
 #include <utility>
 
+#include "harness/protocol/hooks.h"
 #include "harness/runner/arena.h"
 #include "harness/runner/comparisons.h"
 #include "harness/runner/favourites.h"
 #include "harness/runner/heap.h"
-#include "harness/runner/hooks.h"
 #include "harness/runner/sanitizers.h"
 
 namespace equiv::harness {
@@ -69,7 +69,7 @@ void forget(const std::set<Effect>& effects, Outcome& outcome) {
 }  // namespace
 
 Caller::Caller(const Job& job)
-    : job_(job), inputs_(job.contract), operations_(job.contract.operations), stage_(inputs_.parts()) {
+    : job_(job), inputs_(job.contract), operations_(job.contract.operations), input_memory_(inputs_.parts()) {
   const Contract& contract = job.contract;
   if (operations_.empty()) operations_.push_back({.arguments = contract.arguments, .result = contract.result});
   std::uint64_t largest = 0;
@@ -98,13 +98,13 @@ void Caller::take_over_files() {
     errors_.emplace(stderr);
   }
   // A replay has a folder of its own.
-  if (job_.runs_many_inputs() && job_.names_files) playground_.emplace();
+  if (job_.runs_many_inputs() && job_.names_files) working_folder_.emplace();
 }
 
 std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> further, std::int64_t fuel,
                          Trace& trace) {
   begin(side, input);
-  if (playground_) playground_->enter();
+  if (working_folder_) working_folder_->enter();
   std::int64_t burnt = 0;
   if (!job_.contract.is_sequence()) {
     trace.resize(1);
@@ -112,7 +112,7 @@ std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> f
   } else {
     burnt = call_each(input.items[kArguments].items, further, fuel, trace);
   }
-  if (playground_) playground_->leave();
+  if (working_folder_) working_folder_->leave();
   // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
   if (!takes_output_each_call_) take_output(trace.back());
   return burnt;
@@ -141,7 +141,7 @@ std::int64_t Caller::call_each(std::span<const Value> steps, std::span<const Val
 void Caller::begin(Side side, const Value& input) {
   const Module& module = *modules_[side];
   if (job_.runs_many_inputs()) {
-    stage_.streams.close_all();
+    input_memory_.streams.close_all();
     if (job_.has_mutable_globals) module.restore();
     Heap::instance().restore();
     Arena::instance().clear();
@@ -149,25 +149,26 @@ void Caller::begin(Side side, const Value& input) {
   }
   rewind_random_numbers();
   watched_.clear();
-  stage_.side = side;
-  stage_.module = &module;
-  stage_.roster.begin_input(side, job_.has_mutable_globals ? &module : nullptr);
-  stage_.switchboard.begin_input(module, input);
-  inputs_.store_globals(input, module.globals(), stage_);
-  stage_.streams.connect_standard_input();
+  input_memory_.side = side;
+  input_memory_.module = &module;
+  input_memory_.ownership.begin_input(side, job_.has_mutable_globals ? &module : nullptr);
+  input_memory_.dispatcher.begin_input(module, input);
+  inputs_.store_globals(input, module.globals(), input_memory_);
+  input_memory_.streams.connect_standard_input();
 }
 
 std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel,
                           Outcome& outcome) {
   const Operation& operation = operations_[index];
   const bool is_field_access = operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get;
-  const guard::Entry entry = stage_.module->entry(index);
-  const std::size_t first_block = stage_.first_block = Arena::instance().blocks().size();
-  stage_.is_in_callback = false;
-  stage_.roster.begin_step(operation, label);
-  stage_.switchboard.record_in(outcome.calls);
+  const guard::Entry entry = input_memory_.module->entry(index);
+  const std::size_t first_block = input_memory_.first_block = Arena::instance().blocks().size();
+  input_memory_.is_in_callback = false;
+  input_memory_.ownership.begin_step(operation, label);
+  input_memory_.dispatcher.record_in(outcome.calls);
   guard::run([&] { lay_out(operation, arguments); }, kFuelForValues, outcome);
-  if (outcome.ending != Ending::Returned || stage_.roster.is_refused() || (entry == nullptr && !is_field_access)) {
+  if (outcome.ending != Ending::Returned || input_memory_.ownership.is_refused() ||
+      (entry == nullptr && !is_field_access)) {
     outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
     outcome.detail = "the input is too large, or cannot be made";
     return 0;
@@ -175,9 +176,9 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   if (!meets_requirements(index, outcome)) return 0;
 
   if (!job_.runs_many_inputs()) fill_stack<256 << 10>(job_.replay.fill);
-  if (job_.census) fill_stack<8 << 10>(job_.replay.fill);
+  if (job_.sampling) fill_stack<8 << 10>(job_.replay.fill);
 
-  favourites::is_watching = index == 0 && job_.hunt && job_.contract.is_sequence();
+  favourites::is_watching = index == 0 && job_.fuzz && job_.contract.is_sequence();
   if (label == watched_step_) watch_comparisons(label);
   const std::int64_t burnt = guard::run([&] { enter(is_field_access ? nullptr : entry); }, fuel, outcome);
   watch_comparisons(std::nullopt);
@@ -218,22 +219,22 @@ void Caller::enter(guard::Entry entry) {
 void Caller::lay_out(const Operation& operation, const Value& arguments) {
   const Contract& contract = job_.contract;
   const Form& frame = contract[operation.arguments];
-  const std::size_t first_block = stage_.first_block;
-  stage_.switchboard.note_arguments(frame, arguments);
-  if (has_guessed_sizes_) stage_.longest_run = longest_run_in(arguments);
-  if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[stage_.side]);
+  const std::size_t first_block = input_memory_.first_block;
+  input_memory_.dispatcher.note_arguments(frame, arguments);
+  if (has_guessed_sizes_) input_memory_.longest_run = longest_run_in(arguments);
+  if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[input_memory_.side]);
   result_ = bytes_of(plain_result_);
   if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) {
-    result_ = stage_.take_object(contract[frame.members.front().form], arguments.items.front().bits);
+    result_ = input_memory_.take_object(contract[frame.members.front().form], arguments.items.front().bits);
     if (result_ != nullptr && operation.kind == Operation::Kind::Set)
-      inputs_.parts()[frame.members.back().form].store(arguments.items.back(), result_, stage_);
+      inputs_.parts()[frame.members.back().form].store(arguments.items.back(), result_, input_memory_);
     for (std::size_t i = first_block; i < Arena::instance().blocks().size(); ++i) watched_.push_back(i);
   } else {
     // An object has to outlive the call that returns it.
     const Form& result = contract[operation.result];
     if (contract.is_sequence() && result.kind >= Form::Kind::Record && result.kind != Form::Kind::Pointer)
-      result_ = Heap::instance().allocate(result.size[stage_.side]);
-    inputs_.parts()[operation.arguments].store(arguments, bytes_of(frame_), stage_);
+      result_ = Heap::instance().allocate(result.size[input_memory_.side]);
+    inputs_.parts()[operation.arguments].store(arguments, bytes_of(frame_), input_memory_);
   }
   if (!checks_initialisation()) return;
   mark_initialised(frame_.data(), frame_.size() * sizeof(std::max_align_t));
@@ -242,7 +243,7 @@ void Caller::lay_out(const Operation& operation, const Value& arguments) {
 }
 
 bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
-  for (const guard::Entry check : stage_.module->requirements(index)) {
+  for (const guard::Entry check : input_memory_.module->requirements(index)) {
     std::byte holds{};
     const auto enter = [&] {
       const guard::Scope inside(guard::Code::Modules);
@@ -251,7 +252,7 @@ bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
     guard::run(enter, kFuelForRequirement, outcome);
     // What it prints or calls is not the function's doing.
     take_output(outcome);
-    stage_.switchboard.record_in(outcome.calls);
+    input_memory_.dispatcher.record_in(outcome.calls);
     if (outcome.ending == Ending::Returned && holds != std::byte{}) continue;
     outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
     outcome.detail = "it breaks a precondition";
@@ -262,25 +263,26 @@ bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
 
 void Caller::observe(const Operation& operation, std::size_t first_block, Outcome& outcome) {
   const Contract& contract = job_.contract;
-  stage_.holds_uninitialised = false;
-  stage_.records_followed = 0;
-  stage_.path.clear();
+  input_memory_.holds_uninitialised = false;
+  input_memory_.records_followed = 0;
+  input_memory_.path.clear();
   const bool has_returned = outcome.ending == Ending::Returned;
   note_length_of_result(operation);
   if (has_returned) {
-    inputs_.parts()[operation.result].load(result_, stage_, outcome.result);
+    inputs_.parts()[operation.result].load(result_, input_memory_, outcome.result);
   } else {
     observe_exception(operation, outcome);
   }
   observe_arguments(first_block, outcome.arguments);
   outcome.globals.items.resize(contract.globals.size());
   for (std::size_t i = 0; i < contract.globals.size(); ++i) {
-    inputs_.parts()[contract.globals[i].form].load(stage_.module->globals()[i], stage_, outcome.globals.items[i]);
+    inputs_.parts()[contract.globals[i].form].load(input_memory_.module->globals()[i], input_memory_,
+                                                   outcome.globals.items[i]);
   }
   if (!contract.classes.empty())
-    stage_.roster.end_step(has_returned, has_returned && looks_successful(operation, outcome));
+    input_memory_.ownership.end_step(has_returned, has_returned && looks_successful(operation, outcome));
   // Callers read a field only once something has set it.
-  if (stage_.holds_uninitialised) {
+  if (input_memory_.holds_uninitialised) {
     outcome.ending = operation.kind == Operation::Kind::Get ? Ending::Skipped : Ending::Faulted;
     outcome.fault = Fault::Uninitialised;
     outcome.detail = "an uninitialised value reaches the caller";
@@ -300,23 +302,24 @@ void Caller::observe_exception(const Operation& operation, Outcome& outcome) {
   outcome.result = {.bits = *form, .items = {Value()}};
   // In the Itanium ABI, an exception_ptr holds nothing but the object's address.
   const auto* object = reinterpret_cast<const std::byte*>(load_bits(&exception, sizeof exception));
-  inputs_.parts()[*form].load(object, stage_, outcome.result.items.front());
+  inputs_.parts()[*form].load(object, input_memory_, outcome.result.items.front());
 }
 
 void Caller::note_length_of_result(const Operation& operation) {
   const Contract& contract = job_.contract;
   const Form& result = contract[operation.result];
-  stage_.stated_length.reset();
+  input_memory_.stated_length.reset();
   if (result.kind != Form::Kind::Pointer || result.count == 0 ||
       (result.extent != Form::Extent::Sized && result.extent != Form::Extent::String))
     return;
   const Form::Member& length = contract[operation.arguments].members[result.count - 1];
   const Form& form = contract[length.form];
-  const std::byte* place = bytes_of(frame_) + length.bit_offset[stage_.side] / 8;
-  stage_.is_length_exact = form.kind != Form::Kind::Pointer;
-  if (!stage_.is_length_exact) place = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+  const std::byte* place = bytes_of(frame_) + length.bit_offset[input_memory_.side] / 8;
+  input_memory_.is_length_exact = form.kind != Form::Kind::Pointer;
+  if (!input_memory_.is_length_exact) place = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
   if (place != nullptr)
-    stage_.stated_length = load_bits(place, (stage_.is_length_exact ? form : contract[form.element]).size[stage_.side]);
+    input_memory_.stated_length =
+        load_bits(place, (input_memory_.is_length_exact ? form : contract[form.element]).size[input_memory_.side]);
 }
 
 // Each block carries its name and its form, so that an outcome can be printed without its input.
@@ -334,9 +337,10 @@ void Caller::observe_arguments(std::size_t first_block, Value& observed) {
   for (std::size_t i = watched_.empty() ? first_block : 0; i < blocks.size(); ++i) {
     const Block& block = blocks[i];
     if (contents_[block.pointer] && (i >= first_block || std::ranges::count(watched_, i) > 0))
-      contents_[block.pointer]->load(block.address, block.count, stage_, next(block.pointer, block.name));
+      contents_[block.pointer]->load(block.address, block.count, input_memory_, next(block.pointer, block.name));
   }
-  for (const Streams::Stream& stream : stage_.streams.all()) Streams::observe(stream, next(stream.form, stream.name));
+  for (const Streams::Stream& stream : input_memory_.streams.all())
+    Streams::observe(stream, next(stream.form, stream.name));
   observed.items.resize(count);
 }
 

@@ -8,11 +8,11 @@
 #include <span>
 #include <vector>
 
-#include "harness/job.h"
+#include "harness/protocol/job.h"
 #include "harness/runner/capture.h"
+#include "harness/runner/input_memory.h"
 #include "harness/runner/module.h"
-#include "harness/runner/playground.h"
-#include "harness/runner/stage.h"
+#include "harness/runner/working_folder.h"
 #include "harness/values/input.h"
 
 namespace equiv::harness {
@@ -28,7 +28,7 @@ class Caller {
   void take_over_files();
 
   // In the last run.
-  bool has_made_object(std::uint8_t label) const { return stage_.roster.has_made(label); }
+  bool has_made_object(std::uint8_t label) const { return input_memory_.ownership.has_made(label); }
 
   // Of a sequence, only the step with that label has its comparisons noted.
   void watch_step(std::uint8_t label) { watched_step_ = label; }
@@ -56,7 +56,7 @@ class Caller {
   std::vector<Operation> operations_;                // the contract's, or the one that it implies
   std::vector<std::unique_ptr<Elements>> contents_;  // for each form whose blocks are compared
   Both<std::optional<Module>> modules_;
-  Stage stage_;
+  InputMemory input_memory_;
   std::vector<std::max_align_t> frame_;
   std::vector<std::max_align_t> plain_result_;
   std::byte* result_ = nullptr;
@@ -64,7 +64,7 @@ class Caller {
 
   std::vector<std::size_t> watched_;  // the blocks that the caller has put in fields, which later calls may write to
   std::exception_ptr thrown_;         // by the last call, until it has been looked at
-  std::optional<Playground> playground_;
+  std::optional<WorkingFolder> working_folder_;
   std::optional<Capture> output_;
   std::optional<Capture> errors_;
   bool takes_output_each_call_ = false;

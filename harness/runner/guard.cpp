@@ -24,7 +24,7 @@ namespace equiv::harness::guard {
 
 constexpr std::int64_t kFullTank = std::numeric_limits<std::int64_t>::max();
 constinit std::int64_t fuel = kFullTank;
-constinit bool is_hunting = false;
+constinit bool is_fuzzing = false;
 constinit thread_local Code running = Code::Runners;
 
 namespace {
@@ -146,7 +146,7 @@ void enter(void (*body)(const void*), const void* context, Outcome& outcome) {
 
 }  // namespace
 
-void install(bool is_hunt) {
+void install(bool is_fuzz) {
   static std::array<std::byte, 256 << 10> signal_stack;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
   sigaltstack(&stack, nullptr);
@@ -160,8 +160,8 @@ void install(bool is_hunt) {
     sigaction(signal, &action, nullptr);
   std::set_terminate([] { escape(Ending::Aborted, ""); });
 
-  is_hunting = is_hunt;
-  if (is_hunt) {
+  is_fuzzing = is_fuzz;
+  if (is_fuzz) {
     const itimerval tick{.it_interval = {.tv_usec = 200'000}, .it_value = {.tv_usec = 200'000}};
     setitimer(ITIMER_REAL, &tick, nullptr);
   } else if (checks_initialisation()) {

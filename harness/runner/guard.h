@@ -17,8 +17,8 @@ extern constinit std::int64_t fuel;
 inline constexpr std::int64_t kAmpleFuel = INT64_MAX >> 8;
 
 // A hunt also ends a call that stands still, in the C library say, where no fuel is burnt.
-void install(bool is_hunt);
-extern constinit bool is_hunting;
+void install(bool is_fuzz);
+extern constinit bool is_fuzzing;
 
 // Whose code is running. That decides which heap `new` draws on, and whether MemorySanitizer checks the C library.
 enum class Code { Runners, Modules };

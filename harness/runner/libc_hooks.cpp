@@ -18,10 +18,10 @@
 #include <random>
 #include <string>
 
+#include "harness/protocol/hooks.h"
 #include "harness/runner/arena.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/heap.h"
-#include "harness/runner/hooks.h"
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;

@@ -7,12 +7,12 @@
 
 #include "harness/runner/answers.h"
 #include "harness/runner/caller.h"
+#include "harness/runner/coverage_run.h"
+#include "harness/runner/fuzz_loop.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/heap.h"
-#include "harness/runner/hunt.h"
+#include "harness/runner/sampling.h"
 #include "harness/runner/sanitizers.h"
-#include "harness/runner/survey.h"
-#include "harness/runner/tour.h"
 
 namespace equiv::harness {
 namespace {
@@ -23,11 +23,11 @@ namespace {
 }
 
 std::string answer_to(const Job& job, Caller& caller) {
-  if (job.scout) return serialise(scout(*job.scout, caller));
-  if (job.tour) return serialise(tour(*job.tour, caller));
-  if (job.census) {
-    const std::optional<Census> census = take_census(*job.census, caller);
-    return census ? serialise(*census) : "";
+  if (job.search_neighbours) return serialise(search_neighbours(*job.search_neighbours, caller));
+  if (job.run_for_coverage) return serialise(run_for_coverage(*job.run_for_coverage, caller));
+  if (job.sampling) {
+    const std::optional<Sampling> sampling = sample(*job.sampling, caller);
+    return sampling ? serialise(*sampling) : "";
   }
   Trace trace;
   caller.run(job.replay.side, job.replay.input, {}, guard::kAmpleFuel, trace);
@@ -40,10 +40,10 @@ std::string answer_to(const Job& job, Caller& caller) {
   // The code under test must not read that name from the job.
   if (ftruncate(STDIN_FILENO, 0) != 0) std::freopen("/dev/null", "r", stdin);
   guard::install(job.runs_many_inputs());
-  if (!job.hunt && !job.scout) Heap::instance().fill = job.replay.fill;
+  if (!job.fuzz && !job.search_neighbours) Heap::instance().fill = job.replay.fill;
   Heap::instance().is_sparse = !job.runs_many_inputs() && checks_addresses();
   Caller caller(job);
-  if (job.hunt) hunt(job, caller);
+  if (job.fuzz) fuzz(job, caller);
 
   caller.take_over_files();
   leave_answer(answer_to(job, caller));

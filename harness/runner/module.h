@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/job.h"
+#include "harness/protocol/job.h"
 #include "harness/runner/guard.h"
 
 namespace equiv::harness {

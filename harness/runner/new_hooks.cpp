@@ -52,7 +52,7 @@ Pool pool;
 void* operator new(std::size_t size) {
   if (guard::running == guard::Code::Modules) return Heap::instance().allocate(size);
   // A replay has no need of speed, and is better checked in full.
-  void* address = guard::is_hunting ? pool.take(size) : nullptr;
+  void* address = guard::is_fuzzing ? pool.take(size) : nullptr;
   if (address == nullptr) address = std::malloc(size);
   if (address == nullptr) throw std::bad_alloc();
   return address;

@@ -1,5 +1,5 @@
 // Which libraries are chosen for a function's symbols.
-#include "harness/libraries.h"
+#include "harness/modules/libraries.h"
 
 #include <gmock/gmock.h>
 

@@ -1,5 +1,5 @@
 // The standard library's containers and their kin. Their parts are laid out here; a few lines in the driver put a
-// container together from them, and say where the parts of one lie. See harness/glue.h.
+// container together from them, and say where the parts of one lie. See harness/modules/glue.h.
 #include <algorithm>
 #include <array>
 #include <cstring>

@@ -15,27 +15,27 @@
 #include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/naming.h"
-#include "probe/public_headers.h"
-#include "probe/repairs.h"
+#include "probe/compile/repairs.h"
+#include "probe/program/public_headers.h"
 
 namespace equiv::probe::api {
 namespace {
 
 // Whether callers include it themselves. One under `include` may be a link.
-bool is_for_callers(const std::string& header, const Recipes& recipes, const PublicHeaders& headers) {
+bool is_for_callers(const std::string& header, const CompileCommands& commands, const PublicHeaders& headers) {
   if (kind_of(header) != FileKind::Header || is_fragment(header)) return false;
-  const bool is_ours = recipes.setup().build.generated.contains(header) || recipes.is_own(header) ||
-                       (is_under_include(header) && recipes.tree().owner_of(header) == Owner::Library);
+  const bool is_ours = commands.setup().build.generated.contains(header) || commands.is_own(header) ||
+                       (is_under_include(header) && commands.tree().owner_of(header) == Owner::Library);
   return is_ours && headers.is_public(header);
 }
 
 // Whether it is a table or a fragment that callers must include themselves, since no header does it for them.
-bool is_offered_part(const fs::path& path, const Tree& tree, const Concordance& concordance) {
+bool is_offered_part(const fs::path& path, const Tree& tree, const IdentifierIndex& identifiers) {
   const auto is_header = [](const std::string& includer) { return kind_of(includer) == FileKind::Header; };
   return tree.patterns().public_headers.empty() &&
          (is_fragment(path) || is_listed(path.extension().string(), ".def .tbl .x")) && is_under_include(path) &&
          is_public_header(fs::path(path).replace_extension(".h")) && tree.owner_of(path) == Owner::Library &&
-         llvm::none_of(concordance.includers_of(path), is_header);
+         llvm::none_of(identifiers.includers_of(path), is_header);
 }
 
 std::vector<std::string_view> code_in(const std::string& text) {
@@ -47,9 +47,9 @@ std::vector<std::string_view> code_in(const std::string& text) {
 }
 
 // The macros that the build defines for the library's users, as CMake's PUBLIC does.
-std::set<std::string> macros_handed_on(const Recipes& recipes) {
+std::set<std::string> macros_handed_on(const CompileCommands& commands) {
   std::set<std::string> names;
-  for (const Compilation& compilation : recipes.setup().build.compilations) {
+  for (const Compilation& compilation : commands.setup().build.compilations) {
     for (const std::string& flag : compilation.flags) {
       if (compilation.source.empty() && flag.starts_with("-D"))
         names.insert(flag.substr(2, flag.find_first_of("=(") - 2));
@@ -61,7 +61,7 @@ std::set<std::string> macros_handed_on(const Recipes& recipes) {
 // One header, in both versions.
 struct Reading {
   Both<std::string> paths;
-  Both<std::optional<Recipe>> recipes;
+  Both<std::optional<CompileCommand>> commands;
   Both<std::shared_ptr<const UnitIndex>> indexes;
   Both<Api> apis;
   unsigned repairs = kNoRepair;
@@ -77,16 +77,16 @@ struct Reading {
 
 class HeaderComparer {
  public:
-  HeaderComparer(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units, const Concordance& concordance,
-                 Indexer& indexer)
-      : recipes_(recipes),
-        trees_{&recipes.before->tree(), &recipes.after->tree()},
+  HeaderComparer(const Both<const CompileCommands*>& commands, const Both<UnitIndexes>& units,
+                 const IdentifierIndex& identifiers, Indexer& indexer)
+      : commands_(commands),
+        trees_{&commands.before->tree(), &commands.after->tree()},
         units_(units),
-        concordance_(concordance),
+        identifiers_(identifiers),
         indexer_(indexer),
-        offered_{{*recipes.before, concordance}, {*recipes.after, concordance}},
+        offered_{{*commands.before, identifiers}, {*commands.after, identifiers}},
         changed_(changed_paths(trees_)) {
-    const auto handed = for_both([&](Side side) { return macros_handed_on(*recipes_[side]); });
+    const auto handed = for_both([&](Side side) { return macros_handed_on(*commands_[side]); });
     std::ranges::set_difference(handed.after, handed.before, std::back_inserter(withheld_.before));
     std::ranges::set_difference(handed.before, handed.after, std::back_inserter(withheld_.after));
   }
@@ -132,7 +132,7 @@ class HeaderComparer {
   bool is_count(llvm::StringRef enumerator) const {
     const std::string_view word = enumerator.substr(enumerator.rfind(':') + 1);
     std::vector<std::string_view> sources;
-    for (const std::string& path : concordance_.files_with(word)) {
+    for (const std::string& path : identifiers_.files_with(word)) {
       for (const Side side : kSides) sources.emplace_back(trees_[side]->text(path));
     }
     return is_used_as_count(word, sources);
@@ -149,18 +149,18 @@ class HeaderComparer {
   Paths reached_headers() const {
     Paths reached = changed_;
     for (const std::string& macro : llvm::concat<const std::string>(withheld_.before, withheld_.after))
-      reached.merge(concordance_.files_with(macro));
-    Paths headers = concordance_.readers_of(reached);
-    if (!recipes_.before->agree_on_all(*recipes_.after)) {
+      reached.merge(identifiers_.files_with(macro));
+    Paths headers = identifiers_.readers_of(reached);
+    if (!commands_.before->agree_on_all(*commands_.after)) {
       for (const std::string& path : trees_.after->files()) {
-        if (kind_of(path) == FileKind::Header && !recipes_.before->agree_on(path, *recipes_.after))
+        if (kind_of(path) == FileKind::Header && !commands_.before->agree_on(path, *commands_.after))
           headers.insert(path);
       }
     }
     std::erase_if(headers, [&](const std::string& path) {
       const Side side = has(Side::Old, path) ? Side::Old : Side::New;
-      return !is_for_callers(path, *recipes_[side], offered_[side]) &&
-             !is_offered_part(path, *trees_[side], concordance_);
+      return !is_for_callers(path, *commands_[side], offered_[side]) &&
+             !is_offered_part(path, *trees_[side], identifiers_);
     });
     return headers;
   }
@@ -199,7 +199,7 @@ class HeaderComparer {
       std::vector<std::pair<Reading, bool>> batch;
       for (const std::string& path : unread) {
         if (takes_all ? !is_covered(path) || drops_includes || changed_.contains(path)
-                      : llvm::none_of(concordance_.includers_of(path), is_unread))
+                      : llvm::none_of(identifiers_.includers_of(path), is_unread))
           batch.emplace_back(Reading{{path, new_path_of(path)}}, is_covered(path));
       }
       parallel_for(batch.size(), indexer_.jobs(), [&](std::size_t i) { read(batch[i].first, batch[i].second); });
@@ -211,15 +211,15 @@ class HeaderComparer {
     }
   }
 
-  std::shared_ptr<const UnitIndex> parse(Side side, const Recipe& recipe, const Questions& questions,
+  std::shared_ptr<const UnitIndex> parse(Side side, const CompileCommand& compile_command, const Questions& questions,
                                          bool is_as_gcc = false) const {
     return indexer_.parse_once(
-        *trees_[side], recipe, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
-          return parse_as_caller(*trees_[side], recipe.unit, trials_of_macros(questions) + trials_of_uses(questions),
-                                 is_as_gcc ? pose_as_gcc : nullptr,
-                                 [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
-                                   return serialise(read_api(sema, questions, faulty_lines));
-                                 });
+        *trees_[side], compile_command, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
+          return parse_as_caller(
+              *trees_[side], compile_command.unit, trials_of_macros(questions) + trials_of_uses(questions),
+              is_as_gcc ? pose_as_gcc : nullptr, [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
+                return serialise(read_api(sema, questions, faulty_lines));
+              });
         });
   }
 
@@ -235,10 +235,11 @@ class HeaderComparer {
       reading.apis = for_both([&](Side side) { return api_in(*reading.indexes[side], reading, side); });
   }
 
-  Recipe recipe_for(Side side, const std::string& header, unsigned repairs) const {
-    Recipe recipe = recipes_[side]->recipe_for(header, repairs, recipes_[side]->macros_for_users(header));
-    for (const std::string& macro : withheld_[side]) recipe.unit.flags.push_back("-U" + macro);
-    return recipe;
+  CompileCommand command_for(Side side, const std::string& header, unsigned repairs) const {
+    CompileCommand compile_command =
+        commands_[side]->command_for(header, repairs, commands_[side]->macros_for_users(header));
+    for (const std::string& macro : withheld_[side]) compile_command.unit.flags.push_back("-U" + macro);
+    return compile_command;
   }
 
   // Both versions get the same repairs, so that the repairs are never what differs.
@@ -248,12 +249,12 @@ class HeaderComparer {
       if (!best.may_gain_from(repairs)) continue;
       UnitIndexes indexes;
       for (const Side side : kSides)
-        indexes.push_back(parse(side, recipe_for(side, reading.paths[side], repairs | best.groundwork()), {}));
+        indexes.push_back(parse(side, command_for(side, reading.paths[side], repairs | best.groundwork()), {}));
       best.weigh(repairs, std::move(indexes));
     }
     reading.repairs = best.repairs();
     for (const auto& [side, index] : llvm::zip(kSides, best.indexes())) {
-      reading.recipes[side] = recipe_for(side, reading.paths[side], best.repairs());
+      reading.commands[side] = command_for(side, reading.paths[side], best.repairs());
       reading.indexes[side] = index;
     }
   }
@@ -265,9 +266,10 @@ class HeaderComparer {
         return index->error.empty() && index->unit.sources.contains(reading.paths[side]);
       });
       if (reader == units_[side].end()) continue;
-      Recipe& recipe = reading.recipes[side].emplace(recipes_[side]->recipe_for((*reader)->unit.path, kNoRepair));
-      recipe.unit.flags = (*reader)->unit.flags;
-      reading.indexes[side] = parse(side, recipe, {});
+      CompileCommand& compile_command =
+          reading.commands[side].emplace(commands_[side]->command_for((*reader)->unit.path, kNoRepair));
+      compile_command.unit.flags = (*reader)->unit.flags;
+      reading.indexes[side] = parse(side, compile_command, {});
     }
   }
 
@@ -286,7 +288,7 @@ class HeaderComparer {
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
     if (comparison.questions.is_empty()) return comparison;
     const auto answered = for_both(
-        [&](Side side) { return parse(side, *reading.recipes[side], comparison.questions, reading.is_as_gcc); });
+        [&](Side side) { return parse(side, *reading.commands[side], comparison.questions, reading.is_as_gcc); });
     if (!answered.before->error.empty() || !answered.after->error.empty()) return comparison;
     const auto apis = for_both([&](Side side) { return api_in(*answered[side], reading, side); });
     return compare({&apis.before, &apis.after});
@@ -304,16 +306,16 @@ class HeaderComparer {
     std::vector<Reading> views;
     if (says("__clang") || says("__GNUC"))
       views.push_back({.paths = reading.paths,
-                       .recipes = reading.recipes,
+                       .commands = reading.commands,
                        .is_through_source = reading.is_through_source,
                        .is_as_gcc = true});
-    if (!reading.is_through_source && (reading.recipes.after->unit.language == Language::C || says("extern \"C\""))) {
+    if (!reading.is_through_source && (reading.commands.after->unit.language == Language::C || says("extern \"C\""))) {
       views.push_back({.paths = reading.paths});
       for (const Side side : kSides)
-        views.back().recipes[side] = recipe_for(side, reading.paths[side], reading.repairs ^ kOtherLanguage);
+        views.back().commands[side] = command_for(side, reading.paths[side], reading.repairs ^ kOtherLanguage);
     }
     for (Reading& view : views) {
-      view.indexes = for_both([&](Side side) { return parse(side, *view.recipes[side], {}, view.is_as_gcc); });
+      view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });
       take_apis(view);
     }
     std::erase_if(views, [](const Reading& view) { return !view.error(Side::Old).empty(); });
@@ -348,9 +350,9 @@ class HeaderComparer {
     for (const Reading& view : other_views_of(reading)) {
       std::vector<Difference> found = compare_with_answers(view).differences;
       if (view.is_as_gcc) llvm::append_range(found, unjudged_bodies(reading, view));
-      const char* who = view.is_as_gcc                                     ? "for GCC, "
-                        : view.recipes.after->unit.language == Language::C ? "in C, "
-                                                                           : "in C++, ";
+      const char* who = view.is_as_gcc                                      ? "for GCC, "
+                        : view.commands.after->unit.language == Language::C ? "in C, "
+                                                                            : "in C++, ";
       for (Difference& one : found) {
         const auto is_same = [&](const Difference& known) {
           return (known.entity == one.entity || known.name == one.name) &&
@@ -382,7 +384,7 @@ class HeaderComparer {
       if (has_definitions(trees_.after->text(path))) add("has no include guard");
       return;
     }
-    for (const std::string& other : concordance_.files_with(guards.after)) {
+    for (const std::string& other : identifiers_.files_with(guards.after)) {
       if (other != path && has(Side::New, other) && guard_of(trees_.after->text(other)) == guards.after)
         return add("shares the guard " + guards.after + " with " + other);
     }
@@ -396,13 +398,13 @@ class HeaderComparer {
     }
     for (const Declaration& is : reading.apis.after) {
       if (is.kind != Declaration::Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
-      for (const std::string& other : concordance_.files_with(is.name)) {
+      for (const std::string& other : identifiers_.files_with(is.name)) {
         const auto tests_it = [&](Side side) {
           return has(side, other) && tests_macro(trees_[side]->text(other), is.name);
         };
         if (!reading.has_read(Side::New, other) && llvm::all_of(kSides, tests_it) &&
-            is_for_callers(other, *recipes_.after, offered_.after) &&
-            !concordance_.readers_of({is.file}).contains(other))
+            is_for_callers(other, *commands_.after, offered_.after) &&
+            !identifiers_.readers_of({is.file}).contains(other))
           differences_.push_back({is.name,
                                   "macro",
                                   is.file,
@@ -424,10 +426,10 @@ class HeaderComparer {
     return {{path, "header", path, 1, for_both(state), path}};
   }
 
-  Both<const Recipes*> recipes_;
+  Both<const CompileCommands*> commands_;
   Both<const Tree*> trees_;
   const Both<UnitIndexes>& units_;
-  const Concordance& concordance_;
+  const IdentifierIndex& identifiers_;
   Indexer& indexer_;
   Both<PublicHeaders> offered_;
   Paths changed_;
@@ -438,9 +440,9 @@ class HeaderComparer {
 
 }  // namespace
 
-Comparison compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
-                                  const Concordance& concordance, Indexer& indexer) {
-  return HeaderComparer(recipes, units, concordance, indexer).compare_all();
+Comparison compare_public_headers(const Both<const CompileCommands*>& commands, const Both<UnitIndexes>& units,
+                                  const IdentifierIndex& identifiers, Indexer& indexer) {
+  return HeaderComparer(commands, units, identifiers, indexer).compare_all();
 }
 
 }  // namespace equiv::probe::api

@@ -4,13 +4,13 @@
 #pragma once
 
 #include "probe/api/differences.h"
-#include "probe/concordance.h"
-#include "probe/indexer.h"
+#include "probe/compile/indexer.h"
+#include "probe/tree/identifier_index.h"
 
 namespace equiv::probe::api {
 
 // `units` are those that were compiled for the change. A header that cannot stand alone is read through one of them.
-Comparison compare_public_headers(const Both<const Recipes*>& recipes, const Both<UnitIndexes>& units,
-                                  const Concordance& concordance, Indexer& indexer);
+Comparison compare_public_headers(const Both<const CompileCommands*>& commands, const Both<UnitIndexes>& units,
+                                  const IdentifierIndex& identifiers, Indexer& indexer);
 
 }  // namespace equiv::probe::api

@@ -10,7 +10,7 @@
 
 #include "core/system/files.h"
 #include "probe/ast/walk.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "probe/unit_index.h"
+#include "probe/unit/unit_index.h"
 
 namespace clang {
 class ASTContext;

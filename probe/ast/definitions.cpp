@@ -17,7 +17,7 @@
 #include "probe/ast/patterns.h"
 #include "probe/ast/pointer_uses.h"
 #include "probe/ast/signatures.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::probe {
 namespace {
@@ -124,7 +124,7 @@ class DefinitionReader {
     read_scope(record);
     if (record.isDependentContext() || record.isUnion() || record.getIdentifier() == nullptr || record.isInvalidDecl())
       return;
-    for (Function& member : supplied_members(record, shapes_, outline(record, Function::Kind::Method, "")))
+    for (Function& member : supplied_members(record, shapes_, file_scan(record, Function::Kind::Method, "")))
       context_.index.bodiless.push_back(std::move(member));
     if (!in_instantiation_ && is_public_header(context_.file_of(record.getLocation())) && is_public(record))
       read_virtual_functions(record);
@@ -165,7 +165,7 @@ class DefinitionReader {
     const bool is_imported = note_declaration(function, function.getBuiltinID() != 0);
     if (!function.isDefined()) note_name(function);
     if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
-      Function described = outline(function, Function::Kind::Free, context_.symbol_of(function));
+      Function described = file_scan(function, Function::Kind::Free, context_.symbol_of(function));
       read_signature(function, shapes_, described);
       read_comments(function, described);
       context_.index.bodiless.push_back(std::move(described));
@@ -226,7 +226,7 @@ class DefinitionReader {
       context_.index.declared_names[name->header].emplace(context_.symbol_of(declaration), name->path);
   }
 
-  Function outline(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) const {
+  Function file_scan(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) const {
     const PublicName* name = public_name(declaration);
     return {.kind = kind,
             .name = plain_name(declaration),
@@ -241,7 +241,7 @@ class DefinitionReader {
   }
 
   Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
-    return context_.index.definitions.emplace_back(Definition{outline(declaration, kind, std::move(symbol))});
+    return context_.index.definitions.emplace_back(Definition{file_scan(declaration, kind, std::move(symbol))});
   }
 
   Definition& add_code(const clang::DeclaratorDecl& declaration, Function::Kind kind) {

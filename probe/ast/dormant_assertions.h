@@ -3,7 +3,7 @@
 //   api_check(state, index <= state->top, "invalid index");
 //
 // No run can see such a check fail, but it still states a precondition. Those that NDEBUG switches off are not among
-// them: gate/judging/asserted_inputs.h runs those.
+// them: gate/pipeline/asserted_inputs.h runs those.
 #pragma once
 
 #include <vector>

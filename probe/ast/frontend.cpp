@@ -23,7 +23,7 @@
 #include "probe/ast/ingredients.h"
 #include "probe/ast/limits.h"
 #include "probe/ast/unordered.h"
-#include "probe/symbols.h"
+#include "probe/unit/symbols.h"
 
 namespace equiv::probe {
 namespace {

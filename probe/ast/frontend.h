@@ -5,9 +5,9 @@
 #include <functional>
 
 #include "core/model/flags.h"
-#include "probe/recorded_disk.h"
-#include "probe/tree.h"
-#include "probe/unit_index.h"
+#include "probe/tree/recorded_disk.h"
+#include "probe/tree/tree.h"
+#include "probe/unit/unit_index.h"
 
 namespace clang {
 class Preprocessor;

@@ -7,7 +7,7 @@
 #include <clang/Lex/Preprocessor.h>
 
 #include "core/model/text.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

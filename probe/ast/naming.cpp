@@ -8,7 +8,7 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::probe {
 namespace {

@@ -11,7 +11,7 @@
 #include <string>
 
 #include "probe/ast/context.h"
-#include "probe/indexer.h"
+#include "probe/unit/unit_index.h"
 
 namespace equiv::probe {
 

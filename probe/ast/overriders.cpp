@@ -7,7 +7,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "probe/ast/signatures.h"
-#include "probe/dispatch.h"
+#include "probe/unit/dispatch.h"
 
 namespace equiv::probe {
 namespace {

@@ -9,7 +9,7 @@
 #include "core/system/digest.h"
 #include "probe/ast/mentions.h"
 #include "probe/ast/walk.h"
-#include "probe/guesses.h"
+#include "probe/unit/template_guesses.h"
 
 namespace equiv::probe {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/model/contract.h"
 #include "probe/ast/comments.h"
 #include "probe/ast/library_types.h"
-#include "probe/tree.h"
+#include "probe/tree/tree.h"
 
 namespace equiv::probe {
 namespace {

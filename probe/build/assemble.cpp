@@ -11,7 +11,7 @@
 #include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/targets.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "core/model/subject.h"
 #include "core/system/snapshot.h"
-#include "probe/file_kinds.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 

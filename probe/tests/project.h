@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "probe/program.h"
+#include "probe/program/program.h"
 
 namespace equiv::testing {
 

@@ -1,6 +1,6 @@
 // Which files a change makes the probe compile. Each case has a bystander, which includes the same header and must be
 // left alone unless the case says otherwise.
-#include "probe/scope.h"
+#include "probe/program/scope.h"
 
 #include <gmock/gmock.h>
 
@@ -150,13 +150,13 @@ TEST_P(Scope, Compiles) {
   const probe::Tree before(snapshot_of(write(Side::Old)), {}, {});
   const probe::Tree after(snapshot_of(write(Side::New)), {}, {});
   const probe::Setup setup{.stated = {.common = GetParam().flags}};
-  const probe::Recipes old_recipes(before, setup);
-  const probe::Recipes new_recipes(after, setup);
+  const probe::CompileCommands old_commands(before, setup);
+  const probe::CompileCommands new_commands(after, setup);
   const Cache cache(scratch.path() / "cache");
   probe::Indexer indexer({}, cache, 1);
-  const probe::Concordance concordance({&before, &after}, 1);
-  probe::Loader loader({&old_recipes, &new_recipes}, concordance, indexer);
-  probe::load_scope({&old_recipes, &new_recipes}, {}, concordance, loader);
+  const probe::IdentifierIndex identifiers({&before, &after}, 1);
+  probe::Loader loader({&old_commands, &new_commands}, identifiers, indexer);
+  probe::load_scope({&old_commands, &new_commands}, {}, identifiers, loader);
 
   std::vector<std::string> compiled;
   for (const auto& index : loader.loaded(1)) {

@@ -1,5 +1,5 @@
 // Which instantiations the probe makes of a template that nothing uses.
-#include "probe/templates.h"
+#include "probe/compile/templates.h"
 
 #include <gmock/gmock.h>
 
@@ -58,8 +58,8 @@ TEST_P(Instantiations, AreThePlausibleOnesThatCompile) {
   const Cache cache(scratch.path() / "cache");
   const probe::Tree tree(write_files(scratch.path() / "tree", {{"a.hpp", GetParam().header}}));
   probe::Indexer indexer({}, cache, 1);
-  const probe::Recipes recipes(tree, {.stated = {.common = {GetParam().standard}}});
-  std::vector<probe::LoadedVersion> versions{{&recipes, probe::Program(recipes, indexer).units()}};
+  const probe::CompileCommands commands(tree, {.stated = {.common = {GetParam().standard}}});
+  std::vector<probe::LoadedVersion> versions{{&commands, probe::Program(commands, indexer).units()}};
   std::vector<std::string> notes;
   probe::instantiate_templates(versions, std::nullopt, indexer, notes);
 

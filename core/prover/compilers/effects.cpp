@@ -7,7 +7,7 @@
 
 #include "core/model/libc.h"
 #include "core/model/text.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 namespace {

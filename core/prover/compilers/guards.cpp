@@ -106,7 +106,7 @@ Calls calls_in(llvm::Module& module) {
 
 }  // namespace
 
-bool drops_a_guard(const Both<Program>& programs) {
+bool drops_a_guard(const Both<LinkedModule>& programs) {
   const Both<Calls> calls = for_both([&](Side side) { return calls_in(*programs[side].module); });
   return calls.after.guarded < calls.before.guarded && calls.after.bare > calls.before.bare;
 }

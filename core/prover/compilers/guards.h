@@ -3,11 +3,11 @@
 #pragma once
 
 #include "core/model/side.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 
 // Of programs that no pass has touched.
-bool drops_a_guard(const Both<Program>& programs);
+bool drops_a_guard(const Both<LinkedModule>& programs);
 
 }  // namespace equiv::prover

@@ -152,7 +152,7 @@ class ConflictFinder {
 
 }  // namespace
 
-std::set<std::string> require_same_order(const Both<Program>& programs, const Deadline& deadline) {
+std::set<std::string> require_same_order(const Both<LinkedModule>& programs, const Deadline& deadline) {
   std::set<std::string> order_dependent;
   const auto found =
       for_both([&](Side side) { return ConflictFinder(deadline, order_dependent).find_in(*programs[side].module); });

@@ -9,12 +9,12 @@
 
 #include <set>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 
 // Throws Blocked otherwise. Returns the names of the callees whose order plainly matters in both versions, since they
 // change a variable that another operand names, or are called by two operands. A proof must not look into them.
-std::set<std::string> require_same_order(const Both<Program>& programs, const Deadline& deadline);
+std::set<std::string> require_same_order(const Both<LinkedModule>& programs, const Deadline& deadline);
 
 }  // namespace equiv::prover

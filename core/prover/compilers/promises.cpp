@@ -103,7 +103,7 @@ struct Demands {
 
 }  // namespace
 
-std::optional<std::string> new_promise(const Both<Program>& programs) {
+std::optional<std::string> new_promise(const Both<LinkedModule>& programs) {
   for (const llvm::Function& function : *programs.after.module) {
     const llvm::Function* partner = &function == programs.after.root
                                         ? dyn_cast<llvm::Function>(programs.before.root)

@@ -5,11 +5,11 @@
 
 #include <optional>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 
 // The first that is new, in words that complete "not proved: ...". The programs must be as they were loaded.
-std::optional<std::string> new_promise(const Both<Program>& programs);
+std::optional<std::string> new_promise(const Both<LinkedModule>& programs);
 
 }  // namespace equiv::prover

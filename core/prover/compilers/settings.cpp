@@ -34,7 +34,8 @@ std::string setting_of(const llvm::Function& function, const Subject& subject) {
 
 }  // namespace
 
-void require_known_semantics(const Both<Subject>& subjects, const Both<Program>& programs, bool has_same_operations) {
+void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
+                             bool has_same_operations) {
   const auto settings = for_both([&](Side side) {
     std::map<const llvm::Function*, std::string> found;
     for (const llvm::Function& function : *programs[side].module) {

@@ -3,11 +3,12 @@
 // them must keep its settings, and may be edited only so that it still does the same operations.
 #pragma once
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 
 // Throws Blocked otherwise. `has_same_operations` says that the versions are the same code once normalised.
-void require_known_semantics(const Both<Subject>& subjects, const Both<Program>& programs, bool has_same_operations);
+void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
+                             bool has_same_operations);
 
 }  // namespace equiv::prover

@@ -1,13 +1,13 @@
-// What calls do to the Machine.
+// What calls do to the TraceBuilder.
 #include <fmt/format.h>
 #include <llvm/IR/InlineAsm.h>
 
 #include "core/model/text.h"
-#include "core/prover/checks.h"
 #include "core/prover/lockstep/machine.h"
 #include "core/prover/lockstep/output.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/checks.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover::lockstep {
@@ -62,7 +62,8 @@ bool aborts(const llvm::CallBase& call) {
 
 }  // namespace
 
-void Machine::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands) {
+void TraceBuilder::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint,
+                                llvm::ArrayRef<Word> operands) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
   const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
   checkpoint.label += ' ' + manner_of(instruction);
@@ -91,7 +92,7 @@ void Machine::affect_world(const llvm::Instruction& instruction, Checkpoint chec
 }
 
 // Returns whether the call is one that only says something about the function's own state.
-bool Machine::mark(const llvm::CallBase& call) {
+bool TraceBuilder::mark(const llvm::CallBase& call) {
   if (passes::is_use_marker(call)) {
     state.faults.use(value_of(*call.getArgOperand(0)));
   } else if (passes::is_check_marker(call)) {
@@ -121,7 +122,7 @@ bool Machine::mark(const llvm::CallBase& call) {
 }
 
 // Returns whether the callee is one of the system's that only look, as strlen does. Such a call may move or go.
-bool Machine::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
+bool TraceBuilder::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee != nullptr && callee->getName() == kUnknownOfModels) {
     const unsigned width = width_of(*call.getType(), layout_);
@@ -152,7 +153,7 @@ bool Machine::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments
   return true;
 }
 
-Term Machine::perform_call(const llvm::CallBase& call) {
+Term TraceBuilder::perform_call(const llvm::CallBase& call) {
   const Term never = pool_.truth(false);
   if (mark(call)) return never;
   if (passes::is_rethrow_marker(call)) {
@@ -207,7 +208,7 @@ Term Machine::perform_call(const llvm::CallBase& call) {
 }
 
 // Which handler is chosen depends on the exception and on the handlers that there are.
-void Machine::catch_exception(const llvm::LandingPadInst& pad) {
+void TraceBuilder::catch_exception(const llvm::LandingPadInst& pad) {
   std::string name = "selector";
   llvm::SmallVector<Term> operands{state.exception};
   for (unsigned index = 0; index < pad.getNumClauses(); ++index) {

@@ -42,17 +42,18 @@ Side Counterparts::side_of(const llvm::GlobalValue& global) const {
 std::optional<Both<llvm::Function*>> Counterparts::pair_of(const llvm::GlobalValue& global) const {
   const bool is_root = &global == programs_[side_of(global)].root;
   const Both<llvm::Function*> pair = for_both([&](Side side) -> llvm::Function* {
-    const Program& program = programs_[side];
+    const LinkedModule& program = programs_[side];
     llvm::GlobalValue* named = is_root ? program.root : program.module->getNamedValue(global.getName());
     if (named == nullptr || named->isDeclaration() || is_root != (named == program.root)) return nullptr;
     return llvm::dyn_cast<llvm::Function>(named);
   });
-  if (pair.before == nullptr || pair.after == nullptr || estranged_.contains(pair.before)) return std::nullopt;
+  if (pair.before == nullptr || pair.after == nullptr || marked_as_differing_.contains(pair.before))
+    return std::nullopt;
   return convention_of(*pair.before) == convention_of(*pair.after) ? std::optional(pair) : std::nullopt;
 }
 
-void Counterparts::estrange(const Both<llvm::Function*>& pair) {
-  estranged_.insert(pair.before);
+void Counterparts::mark_as_differing(const Both<llvm::Function*>& pair) {
+  marked_as_differing_.insert(pair.before);
   identities_.clear();
 }
 

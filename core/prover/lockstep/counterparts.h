@@ -9,18 +9,18 @@
 #include <string>
 
 #include "core/ir/canonical.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover::lockstep {
 
 class Counterparts {
  public:
-  explicit Counterparts(const Both<Program>& programs) : programs_(programs) {}
+  explicit Counterparts(const Both<LinkedModule>& programs) : programs_(programs) {}
 
   std::string identity(const llvm::GlobalValue& global);
   // The function and its partner; nothing unless both are defined, with one signature, and are not estranged.
   std::optional<Both<llvm::Function*>> pair_of(const llvm::GlobalValue& global) const;
-  void estrange(const Both<llvm::Function*>& pair);
+  void mark_as_differing(const Both<llvm::Function*>& pair);
 
   // Of a definition, with the identities of all that it names.
   std::string digest(const ir::CanonicalForm& form);
@@ -31,8 +31,8 @@ class Counterparts {
   std::string identify(const llvm::GlobalValue& global);
   std::string digest_with_tables(const llvm::GlobalVariable& first);
 
-  const Both<Program>& programs_;
-  std::set<const llvm::Function*> estranged_;
+  const Both<LinkedModule>& programs_;
+  std::set<const llvm::Function*> marked_as_differing_;
   std::map<const llvm::GlobalValue*, ir::CanonicalForm> forms_;
   std::map<const llvm::GlobalValue*, std::string> identities_;
 };

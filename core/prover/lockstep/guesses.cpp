@@ -173,8 +173,9 @@ std::vector<Guess> equalities(const LoopPair& pair) {
   Both<std::vector<Variable>> single = for_both([&](Side side) { return pair.loops[side].variables; });
   std::vector<Guess> guesses;
   const auto equate = [&](std::string text, const Variable& x, Term value) {
-    guesses.push_back(
-        {std::move(text), x.kind == Kind::Plane ? planes_differ(x.now, value) : ~equal(x.now, value), x.now, value});
+    guesses.push_back({std::move(text),
+                       x.kind == Kind::ByteArray ? byte_arrays_differ(x.now, value) : ~equal(x.now, value), x.now,
+                       value});
   };
   for (const Likeness are_alike : kLikeliestFirst) {
     std::erase_if(single.after, [&](const Variable& y) {

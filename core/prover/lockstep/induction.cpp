@@ -4,14 +4,14 @@
 
 #include "core/prover/lockstep/invariants.h"
 #include "core/prover/lockstep/premises.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover::lockstep {
 namespace {
 
 using Kind = Checkpoint::Kind;
 
-constexpr Seconds kPatienceAtAGlance{0.4};
+constexpr Seconds kPatienceOfFastPass{0.4};
 constexpr Seconds kPatience{2.5};
 constexpr double kShareOfOneQuestion = 0.15;  // so that a larger budget buys more patience
 constexpr std::size_t kMostLoopsEnrichedAtOnce = 3;
@@ -84,8 +84,8 @@ class Induction {
   Induction(const Both<Trace>& traces, const Brief& brief)
       : traces_(traces),
         brief_(brief),
-        patience_(brief.effort == Effort::Glance
-                      ? kPatienceAtAGlance
+        patience_(brief.effort == Effort::FastPass
+                      ? kPatienceOfFastPass
                       : std::max(kPatience, brief.deadline.remaining() * kShareOfOneQuestion)),
         invariants_(traces, layout_of(traces, brief.given)) {
     const auto is_return = [](const Checkpoint& checkpoint) { return checkpoint.kind == Kind::Return; };
@@ -112,7 +112,7 @@ class Induction {
       std::optional<Failure> failure = check(/*of_loops=*/true, proof);
       if (!failure) failure = check(/*of_loops=*/false, proof);
       if (!failure) return with_reachability(std::move(proof));
-      if (brief_.effort == Effort::Glance || !enrich_behind(*failure)) return mismatch(failure->why, failure->loop);
+      if (brief_.effort == Effort::FastPass || !enrich_behind(*failure)) return mismatch(failure->why, failure->loop);
     }
   }
 

@@ -13,7 +13,7 @@
 
 namespace equiv::prover::lockstep {
 
-enum class Effort { Glance, Full };
+enum class Effort { FastPass, Full };
 
 struct Brief {
   Term given;  // holds of every run

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover::lockstep {
 
@@ -20,7 +20,7 @@ std::vector<Term> counters_for(const Trace& trace, TermPool& pool) {
 Invariants::Invariants(const Both<Trace>& traces, Term given)
     : given_(given),
       trips_(counters_for(traces.before, *given->pool)),
-      rehearsal_(traces, given, trips_),
+      concrete_simulation_(traces, given, trips_),
       is_enriched_(trips_.size()),
       known_(given) {
   find_constants(traces);
@@ -85,10 +85,10 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
   advance(pairs_[loop].trips);
   for (const Side side : kSides) llvm::for_each(pairs_[loop].loops[side].variables, advance);
   for (Guess& guess : guesses) {
-    if (guess.fallback.exists() && rehearsal_.has_seen(loop, guess.is_broken))
+    if (guess.fallback.exists() && concrete_simulation_.has_seen(loop, guess.is_broken))
       guess.is_broken = std::exchange(guess.fallback, {});
     const Term is_broken = guess.is_broken;
-    if (!guess.is_stated && rehearsal_.has_seen(loop, is_broken)) continue;
+    if (!guess.is_stated && concrete_simulation_.has_seen(loop, is_broken)) continue;
 
     candidates_.push_back({std::move(guess), loop, at_first(is_broken), at_next(is_broken)});
   }

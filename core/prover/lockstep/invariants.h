@@ -8,9 +8,9 @@
 #include <set>
 #include <variant>
 
+#include "core/prover/lockstep/concrete_simulation.h"
 #include "core/prover/lockstep/guesses.h"
 #include "core/prover/lockstep/question.h"
-#include "core/prover/lockstep/rehearsal.h"
 #include "core/prover/lockstep/stated.h"
 #include "core/prover/lockstep/substitution.h"
 
@@ -36,7 +36,7 @@ class Invariants {
   // The loops on whose variables the term depends, and those that feed them, in order.
   std::vector<std::size_t> loops_behind(Term term) const;
   // Where a trial run fell out of step, which no relation can mend.
-  const Checkpoint* slip() const { return rehearsal_.slip(); }
+  const Checkpoint* slip() const { return concrete_simulation_.slip(); }
   const LoopPair& pair(std::size_t loop) const { return pairs_[loop]; }
 
  private:
@@ -59,7 +59,7 @@ class Invariants {
 
   Term given_;
   std::vector<Term> trips_;
-  Rehearsal rehearsal_;
+  ConcreteSimulation concrete_simulation_;
 
   std::vector<LoopPair> pairs_;
   llvm::DenseMap<std::uint32_t, std::size_t> owners_;  // the loop of each variable

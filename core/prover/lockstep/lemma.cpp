@@ -28,7 +28,7 @@ class Search {
   // May leave the loops rotated.
   Finding run() {
     Finding first = attempt({});
-    if (is_proof(first) || effort_ == Effort::Glance) return first;
+    if (is_proof(first) || effort_ == Effort::FastPass) return first;
     const Mismatch& mismatch = std::get<Mismatch>(first);
     if (mismatch.needs_split) {
       if (Finding unrolled = attempt_alike({.unrolls_counted = true}); is_proof(unrolled)) return unrolled;
@@ -75,23 +75,23 @@ class Search {
 
   Finding attempt_alike(const Plan& plan) const { return attempt({plan, plan}); }
 
-  static std::vector<Both<Gait>> gaits_for(const Mismatch& mismatch) {
-    std::vector<Both<Gait>> gaits;
-    if (!mismatch.needs_split) gaits = {{{.peeled = 1}, {}}, {{}, {.peeled = 1}}};
+  static std::vector<Both<LoopAlignment>> loop_alignments_for(const Mismatch& mismatch) {
+    std::vector<Both<LoopAlignment>> loop_alignments;
+    if (!mismatch.needs_split) loop_alignments = {{{.peeled = 1}, {}}, {{}, {.peeled = 1}}};
     for (const Both<unsigned>& stride : mismatch.strides) {
-      gaits.push_back(for_both([&](Side side) {
-        return Gait{.stride = stride[side], .is_split = mismatch.needs_split && stride[side] > 1};
+      loop_alignments.push_back(for_both([&](Side side) {
+        return LoopAlignment{.stride = stride[side], .is_split = mismatch.needs_split && stride[side] > 1};
       }));
     }
-    return gaits;
+    return loop_alignments;
   }
 
   // Tries other gaits for the loop that is out of step, and keeps one that moves the trouble to a later loop.
   Finding adjust(const Both<Plan>& plans, const Mismatch& mismatch) const {
     if (!mismatch.loop) return mismatch;
-    for (const Both<Gait>& gait : gaits_for(mismatch)) {
+    for (const Both<LoopAlignment>& loop_alignment : loop_alignments_for(mismatch)) {
       Both<Plan> changed = plans;
-      for (const Side side : kSides) changed[side].gaits[*mismatch.loop] = gait[side];
+      for (const Side side : kSides) changed[side].loop_alignments[*mismatch.loop] = loop_alignment[side];
       Finding finding = attempt(changed);
       if (const auto* next = std::get_if<Mismatch>(&finding); next != nullptr && next->loop > mismatch.loop)
         finding = adjust(changed, Mismatch(*next));
@@ -128,7 +128,7 @@ class Archive {
  private:
   struct Entry {
     Finding finding;
-    Effort effort = Effort::Glance;
+    Effort effort = Effort::FastPass;
     Seconds time_allowed{};
   };
 
@@ -195,7 +195,7 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
       return lemma;
     }
     if (first_reason.empty()) first_reason = std::get<Mismatch>(finding).why;
-    if (effort == Effort::Glance || deadline.passed()) break;
+    if (effort == Effort::FastPass || deadline.passed()) break;
   }
   return first_reason;
 }

@@ -1,4 +1,4 @@
-// The Machine's state, and its accesses to memory. calls.cpp has the rest.
+// The TraceBuilder's state, and its accesses to memory. calls.cpp has the rest.
 #include "core/prover/lockstep/machine.h"
 
 #include <fmt/format.h>
@@ -45,8 +45,8 @@ Term State::absorb(const State& other) {
   return is_other;
 }
 
-Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
-                 Trace& trace)
+TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting,
+                           const Premises& premises, Trace& trace)
     : state{.path = Path(pool),
             .faults = {pool.truth(false), pool.truth(false), pool.truth(false)},
             .clock = start_of_time(pool),
@@ -54,7 +54,7 @@ Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& 
             .exception = pool.constant(kAddressWidth, 0),
             .math_error = pool.constant(32, 0),
             .shared = {pool.named("memory", kAddressWidth), premises.memory_is_set
-                                                                ? uniform_plane(pool.constant(8, 0))
+                                                                ? uniform_byte_array(pool.constant(8, 0))
                                                                 : pool.named("unset memory", kAddressWidth)}},
       pool_(pool),
       layout_(function.getDataLayout()),
@@ -83,30 +83,30 @@ Machine::Machine(TermPool& pool, const llvm::Function& function, const Setting& 
   }
 }
 
-Word Machine::value_of(const llvm::Value& value) {
+Word TraceBuilder::value_of(const llvm::Value& value) {
   if (const auto* constant = dyn_cast<llvm::Constant>(&value)) return constants_.word_of(*constant);
   const auto known = values_.find(&value);
   if (known == values_.end()) give_up("it uses an operand that has no model");
   return {state.path.decided(known->second.bits), known->second.unset};
 }
 
-std::vector<Word> Machine::values_of(llvm::User::const_op_range operands) {
+std::vector<Word> TraceBuilder::values_of(llvm::User::const_op_range operands) {
   std::vector<Word> values;
   for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
   return values;
 }
 
-void Machine::report_unset() {
+void TraceBuilder::report_unset() {
   if (listener())
     listener()->fault(state.path.condition(), std::exchange(state.faults.has_used_unset, pool_.truth(false)), nullptr);
 }
 
-void Machine::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value) {
+void TraceBuilder::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value) {
   if (listener()) value.bits = listener()->computed(instruction, bits_of(operands), value.bits);
   define(instruction, value);
 }
 
-void Machine::add_checkpoint(Checkpoint checkpoint) {
+void TraceBuilder::add_checkpoint(Checkpoint checkpoint) {
   checkpoint.is_reached = is_live();
   checkpoint.clock = state.clock;
   checkpoint.values.push_back(state.faults.has_overflowed);
@@ -116,7 +116,7 @@ void Machine::add_checkpoint(Checkpoint checkpoint) {
   if (!checkpoint.is_reached.is_false()) trace_.checkpoints.push_back(std::move(checkpoint));
 }
 
-Memory Machine::memory_left() {
+Memory TraceBuilder::memory_left() {
   Memory memory = state.shared;
   const Term zero = pool_.constant(kAddressWidth, 0);
   for (const auto& [slot, local] : locals_) {
@@ -126,10 +126,10 @@ Memory Machine::memory_left() {
   return memory;
 }
 
-void Machine::for_each_part(llvm::function_ref<void(Variable::Kind, const std::string&, Term&)> visit) {
+void TraceBuilder::for_each_part(llvm::function_ref<void(Variable::Kind, const std::string&, Term&)> visit) {
   const auto visit_memory = [&](const std::string& name, Memory& memory) {
-    visit(Variable::Kind::Plane, name, memory.bytes);
-    visit(Variable::Kind::Plane, "unset " + name, memory.unset);
+    visit(Variable::Kind::ByteArray, name, memory.bytes);
+    visit(Variable::Kind::ByteArray, "unset " + name, memory.unset);
   };
   visit(Variable::Kind::Clock, "(clock)", state.clock);
   visit(Variable::Kind::Clock, "(epoch)", state.epoch);
@@ -143,7 +143,7 @@ void Machine::for_each_part(llvm::function_ref<void(Variable::Kind, const std::s
 }
 
 // Of a variable that is there throughout the call.
-std::optional<std::uint64_t> Machine::lasting_size_of(const llvm::Value* object) const {
+std::optional<std::uint64_t> TraceBuilder::lasting_size_of(const llvm::Value* object) const {
   if (const auto* local = locals_.find(object); local != locals_.end())
     return local->second.is_scoped ? std::nullopt : std::optional(local->second.size);
   const auto* variable = llvm::dyn_cast_or_null<llvm::GlobalVariable>(object);
@@ -154,7 +154,7 @@ std::optional<std::uint64_t> Machine::lasting_size_of(const llvm::Value* object)
   return layout_.getTypeAllocSize(variable->getValueType());
 }
 
-void Machine::note_object(const llvm::Value& object, std::uint64_t size) {
+void TraceBuilder::note_object(const llvm::Value& object, std::uint64_t size) {
   if (!noted_objects_.insert(&object).second) return;
   // Constants may be merged, and two declarations may be names for one variable.
   const auto* global = dyn_cast<llvm::GlobalVariable>(&object);
@@ -163,7 +163,7 @@ void Machine::note_object(const llvm::Value& object, std::uint64_t size) {
   trace_.addresses.push_back(trace_.objects.back().address);
 }
 
-Term Machine::is_known_valid(Access access, const llvm::Value* origin, Term address, Term size) {
+Term TraceBuilder::is_known_valid(Access access, const llvm::Value* origin, Term address, Term size) {
   if (const std::optional<std::uint64_t> room = lasting_size_of(origin)) {
     note_object(*origin, *room);
     return is_within(address, size, value_of(*origin).bits, size.like(*room));
@@ -176,7 +176,7 @@ Term Machine::is_known_valid(Access access, const llvm::Value* origin, Term addr
   return is_valid & equal(state.epoch, start_of_time(pool_));
 }
 
-Machine::Place Machine::reach(Access access, const llvm::Value& pointer, Term size) {
+TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointer, Term size) {
   if (pointer.getType()->getPointerAddressSpace() != 0) give_up("it uses another address space");
   const Word address = value_of(pointer);
   state.faults.use(address);
@@ -201,7 +201,7 @@ Machine::Place Machine::reach(Access access, const llvm::Value& pointer, Term si
   return {&state.shared, address.bits};
 }
 
-void Machine::load(const llvm::LoadInst& instruction) {
+void TraceBuilder::load(const llvm::LoadInst& instruction) {
   const unsigned size = layout_.getTypeStoreSize(instruction.getType());
   const unsigned width = width_of(*instruction.getType(), layout_);
   const Place place = reach(Access::Read, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
@@ -217,7 +217,7 @@ void Machine::load(const llvm::LoadInst& instruction) {
   define(instruction, value);
 }
 
-void Machine::store(const llvm::StoreInst& instruction) {
+void TraceBuilder::store(const llvm::StoreInst& instruction) {
   const llvm::Value& value = *instruction.getValueOperand();
   const unsigned size = layout_.getTypeStoreSize(value.getType());
   const Place place = reach(Access::Write, *instruction.getPointerOperand(), pool_.constant(kAddressWidth, size));
@@ -228,7 +228,7 @@ void Machine::store(const llvm::StoreInst& instruction) {
                       stored.bits);
 }
 
-void Machine::transfer(const llvm::MemIntrinsic& call) {
+void TraceBuilder::transfer(const llvm::MemIntrinsic& call) {
   const Word length = value_of(*call.getLength()).resized(kAddressWidth);
   state.faults.use(length);
   const auto* copy = dyn_cast<llvm::MemTransferInst>(&call);
@@ -245,7 +245,7 @@ void Machine::transfer(const llvm::MemIntrinsic& call) {
 }
 
 // To form a pointer outside its buffer is undefined, so a proof that knows the buffer must not lean on one.
-void Machine::check_bounds(const llvm::GetElementPtrInst& address) {
+void TraceBuilder::check_bounds(const llvm::GetElementPtrInst& address) {
   const auto* argument = llvm::dyn_cast_or_null<llvm::Argument>(origin_of(address));
   const auto known = argument == nullptr ? premises_.buffers.end() : premises_.buffers.find(argument->getArgNo());
   if (known == premises_.buffers.end() || !known->second.is_exact) return;
@@ -253,7 +253,7 @@ void Machine::check_bounds(const llvm::GetElementPtrInst& address) {
   state.faults.has_overflowed |= ~is_within(pointer, pointer.like(0), known->second.start, known->second.size);
 }
 
-Term Machine::perform(const llvm::Instruction& instruction) {
+Term TraceBuilder::perform(const llvm::Instruction& instruction) {
   trace_.uses_floats |= instruction.getType()->isFloatingPointTy();
   if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) return perform_call(*call);
   const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction);

@@ -43,10 +43,10 @@ struct State {
   Term absorb(const State& other);
 };
 
-class Machine {
+class TraceBuilder {
  public:
-  Machine(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
-          Trace& trace);
+  TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
+               Trace& trace);
 
   TermPool& pool() const { return pool_; }
   Word value_of(const llvm::Value& value);

@@ -5,7 +5,7 @@
 namespace equiv::prover::lockstep {
 namespace {
 
-using namespace planes;
+using namespace byte_arrays;
 
 constexpr std::uint64_t kLongestSpelledRange = 128;
 constexpr std::size_t kMostSpelledBytes = 60'000;
@@ -29,28 +29,29 @@ Term distance(Term from, Term to) {
 Term repeated(Term byte, unsigned times) { return times == 1 ? byte : concat(byte, repeated(byte, times - 1)); }
 
 // Looks back past the stores that are plainly elsewhere.
-Term loaded(Term plane, Term address, unsigned size) {
-  for (; is_call(plane, kStore); plane = plane[0]) {
-    const Term gap = distance(plane[1], address);
+Term loaded(Term byte_array, Term address, unsigned size) {
+  for (; is_call(byte_array, kStore); byte_array = byte_array[0]) {
+    const Term gap = distance(byte_array[1], address);
     if (!gap.is_constant()) break;
     const std::int64_t start = gap->value.getSExtValue();
-    const std::int64_t stored = size_of(plane[2]);
+    const std::int64_t stored = size_of(byte_array[2]);
     if (start >= stored || start <= -std::int64_t{size}) continue;
     if (start < 0 || start + size > stored) break;
-    return extract(plane[2], 8 * start, 8 * size);
+    return extract(byte_array[2], 8 * start, 8 * size);
   }
-  return is_call(plane, kUniform) ? repeated(plane[0], size) : uninterpreted(kLoad, 8 * size, {plane, address});
+  return is_call(byte_array, kUniform) ? repeated(byte_array[0], size)
+                                       : uninterpreted(kLoad, 8 * size, {byte_array, address});
 }
 
-Term stored(Term plane, Term address, Term value) {
-  if (is_call(plane, kUniform) && value == repeated(plane[0], size_of(value))) return plane;
-  return uninterpreted(kStore, kAddressWidth, {plane, address, value});
+Term stored(Term byte_array, Term address, Term value) {
+  if (is_call(byte_array, kUniform) && value == repeated(byte_array[0], size_of(value))) return byte_array;
+  return uninterpreted(kStore, kAddressWidth, {byte_array, address, value});
 }
 
-Term copied(Term plane, Term to, Term source, Term from, Term size) {
-  if (is_call(source, kUniform) && source == plane) return plane;
+Term copied(Term byte_array, Term to, Term source, Term from, Term size) {
+  if (is_call(source, kUniform) && source == byte_array) return byte_array;
   if (!is_call(source, kUniform)) source = uninterpreted(kShift, kAddressWidth, {source, distance(to, from)});
-  return uninterpreted(kOverlay, kAddressWidth, {plane, source, concat(to, size)});
+  return uninterpreted(kOverlay, kAddressWidth, {byte_array, source, concat(to, size)});
 }
 
 Term is_byte_allowed(const std::string& right, Term clock, Term address) {
@@ -59,9 +60,9 @@ Term is_byte_allowed(const std::string& right, Term clock, Term address) {
 
 }  // namespace
 
-Term uniform_plane(Term byte) { return uninterpreted(kUniform, kAddressWidth, byte); }
+Term uniform_byte_array(Term byte) { return uninterpreted(kUniform, kAddressWidth, byte); }
 
-Term planes_differ(Term a, Term b) { return a == b ? a->pool->truth(false) : uninterpreted(kDiffer, 1, {a, b}); }
+Term byte_arrays_differ(Term a, Term b) { return a == b ? a->pool->truth(false) : uninterpreted(kDiffer, 1, {a, b}); }
 
 Word Memory::load(Term address, unsigned size) const {
   return {loaded(bytes, address, size), loaded(unset, address, size)};
@@ -99,7 +100,7 @@ Term is_within(Term address, Term size, Term start, Term room) {
 
 Term refolded(Term term) {
   if (!term.is(Op::Call)) return term;
-  if (is_call(term, kDiffer)) return planes_differ(term[0], term[1]);
+  if (is_call(term, kDiffer)) return byte_arrays_differ(term[0], term[1]);
   if (is_call(term, kLoad)) return loaded(term[0], term[1], size_of(term));
   if (is_call(term, kStore)) return stored(term[0], term[1], term[2]);
   const bool changes_nothing = is_call(term, kShift) || (is_call(term, kOverlay) && term[0] == term[1]);
@@ -133,35 +134,35 @@ Term ByteView::spelled_out(Term term) {
   return allowed;
 }
 
-Term ByteView::byte_at(Term plane, Term address) {
-  const std::pair key(plane->id, address->id);
+Term ByteView::byte_at(Term byte_array, Term address) {
+  const std::pair key(byte_array->id, address->id);
   if (const auto known = bytes_.find(key); known != bytes_.end()) return known->second;
   if (bytes_.size() > kMostSpelledBytes || ++depth_ > kLongestHistory) throw TooManyBytes();
-  const Term byte = find_byte(plane, address);
+  const Term byte = find_byte(byte_array, address);
   --depth_;
   return bytes_[key] = byte;
 }
 
-Term ByteView::find_byte(Term plane, Term address) {
-  if (plane.is(Op::Ite)) {
-    const Term then = byte_at(plane[1], address);
-    return ite(plane[0], then, byte_at(plane[2], address));
+Term ByteView::find_byte(Term byte_array, Term address) {
+  if (byte_array.is(Op::Ite)) {
+    const Term then = byte_at(byte_array[1], address);
+    return ite(byte_array[0], then, byte_at(byte_array[2], address));
   }
-  if (is_call(plane, kUniform)) return plane[0];
-  if (is_call(plane, kShift)) return byte_at(plane[0], address + plane[1]);
-  if (is_call(plane, kOverlay)) {
-    const Term start = extract(plane[2], kAddressWidth, kAddressWidth);
-    const Term is_over = unsigned_less(distance(start, address), extract(plane[2], 0, kAddressWidth));
-    if (is_over.is_constant()) return byte_at(plane[is_over.is_true() ? 1 : 0], address);
-    const Term over = byte_at(plane[1], address);
-    return ite(is_over, over, byte_at(plane[0], address));
+  if (is_call(byte_array, kUniform)) return byte_array[0];
+  if (is_call(byte_array, kShift)) return byte_at(byte_array[0], address + byte_array[1]);
+  if (is_call(byte_array, kOverlay)) {
+    const Term start = extract(byte_array[2], kAddressWidth, kAddressWidth);
+    const Term is_over = unsigned_less(distance(start, address), extract(byte_array[2], 0, kAddressWidth));
+    if (is_over.is_constant()) return byte_at(byte_array[is_over.is_true() ? 1 : 0], address);
+    const Term over = byte_at(byte_array[1], address);
+    return ite(is_over, over, byte_at(byte_array[0], address));
   }
-  if (!is_call(plane, kStore)) return uninterpreted("memory.byte", 8, {plane, address});
+  if (!is_call(byte_array, kStore)) return uninterpreted("memory.byte", 8, {byte_array, address});
 
-  const Term value = plane[2];
-  const auto [gap, offset] = parts_of(distance(plane[1], address));
+  const Term value = byte_array[2];
+  const auto [gap, offset] = parts_of(distance(byte_array[1], address));
   if (gap.is_zero() && offset->value.ult(size_of(value))) return extract(value, 8 * offset->value.getZExtValue(), 8);
-  Term byte = byte_at(plane[0], address);
+  Term byte = byte_at(byte_array[0], address);
   for (unsigned index = 0; index < size_of(value); ++index)
     byte = ite(equal(gap, gap.like(index) - offset), extract(value, 8 * index, 8), byte);
   return byte;

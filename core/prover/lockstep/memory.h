@@ -1,5 +1,5 @@
-// Memory of any size, as a term. A plane holds one byte for every address; it is a variable, or a call that says how it
-// came from other planes.
+// Memory of any size, as a term. A byte array holds one byte for every address; it is a variable, or a call that says
+// how it came from other byte arrays.
 //
 // To a solver those calls are unknown functions, which is enough where both versions make the same accesses in the
 // same order. Where they do not, ByteView spells out what each byte is.
@@ -20,26 +20,26 @@ inline constexpr std::int64_t kHighestStart = kHighestAddress / 2;
 inline constexpr std::int64_t kRoomForAnyObject = std::int64_t{1} << 44;
 
 // The calls that are about memory.
-namespace planes {
+namespace byte_arrays {
 inline constexpr const char* kUniform = "memory.uniform";    // (byte)
-inline constexpr const char* kStore = "memory.store";        // (plane, address, value)
-inline constexpr const char* kOverlay = "memory.overlay";    // (plane, other plane, address and size)
-inline constexpr const char* kShift = "memory.shift";        // (plane, distance)
-inline constexpr const char* kLoad = "memory.load";          // (plane, address)
-inline constexpr const char* kDiffer = "memory.differ";      // (plane, plane)
+inline constexpr const char* kStore = "memory.store";        // (byte array, address, value)
+inline constexpr const char* kOverlay = "memory.overlay";    // (byte array, other byte array, address and size)
+inline constexpr const char* kShift = "memory.shift";        // (byte array, distance)
+inline constexpr const char* kLoad = "memory.load";          // (byte array, address)
+inline constexpr const char* kDiffer = "memory.differ";      // (byte array, byte array)
 inline constexpr const char* kReadable = "memory.readable";  // (clock, address, size)
 inline constexpr const char* kWritable = "memory.writable";
-}  // namespace planes
+}  // namespace byte_arrays
 
-Term uniform_plane(Term byte);
-// Whether the planes differ anywhere. It may only be asked to be true, never assumed to be false.
-Term planes_differ(Term a, Term b);
+Term uniform_byte_array(Term byte);
+// Whether the byte arrays differ anywhere. It may only be asked to be true, never assumed to be false.
+Term byte_arrays_differ(Term a, Term b);
 
 struct Memory {
   Term bytes;
   Term unset;
 
-  static Memory filled(const Word& byte) { return {uniform_plane(byte.bits), uniform_plane(byte.unset)}; }
+  static Memory filled(const Word& byte) { return {uniform_byte_array(byte.bits), uniform_byte_array(byte.unset)}; }
 
   Word load(Term address, unsigned size) const;
   void store(Term address, const Word& value);
@@ -61,14 +61,14 @@ class ByteView {
   Term spelled_out(Term term);
 
  private:
-  Term byte_at(Term plane, Term address);
-  Term find_byte(Term plane, Term address);
+  Term byte_at(Term byte_array, Term address);
+  Term find_byte(Term byte_array, Term address);
 
   std::map<std::pair<std::uint32_t, std::uint32_t>, Term> bytes_;
   unsigned depth_ = 0;
 };
 
-// The term, simplified by what has come to light about its planes since it was made.
+// The term, simplified by what has come to light about its byte arrays since it was made.
 Term refolded(Term term);
 // The term for a solver that is told nothing about memory.
 

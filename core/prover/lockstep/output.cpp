@@ -6,8 +6,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Support/Regex.h>
 
-#include "core/prover/checks.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/checks.h"
 
 namespace equiv::prover::lockstep {
 namespace {

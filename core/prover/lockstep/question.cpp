@@ -63,9 +63,9 @@ Term outline_of(const Question& question) {
 
 std::optional<Query> ruled_out_in_outline(const Question& question, const Deadline& deadline) {
   if (question.common.empty()) return std::nullopt;
-  Inquiry inquiry(question.name, question.text, as_seen(Look::Opaque, outline_of(question)).front());
-  inquiry.try_guesses(deadline);
-  return inquiry.settle(deadline) == Answer::Unsat ? std::optional(inquiry.query()) : std::nullopt;
+  SolverQuery solver_query(question.name, question.text, as_seen(Look::Opaque, outline_of(question)).front());
+  solver_query.try_guesses(deadline);
+  return solver_query.settle(deadline) == Answer::Unsat ? std::optional(solver_query.query()) : std::nullopt;
 }
 
 }  // namespace
@@ -90,13 +90,13 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
       if (look == Look::Opaque && is_small) continue;
       std::vector<Term> seen = as_seen(look, terms);
       if (std::exchange(last_goal, seen.back()) == seen.back()) continue;
-      Inquiry inquiry(question.name, question.text, seen.back());
-      inquiry.try_guesses(deadline);
-      if (inquiry.settle(deadline.within(patience)) == Answer::Unknown) break;
-      reply = {inquiry.query()};
-      if (inquiry.answer() == Answer::Unsat) break;
+      SolverQuery solver_query(question.name, question.text, seen.back());
+      solver_query.try_guesses(deadline);
+      if (solver_query.settle(deadline.within(patience)) == Answer::Unknown) break;
+      reply = {solver_query.query()};
+      if (solver_query.answer() == Answer::Unsat) break;
       seen.pop_back();
-      for (const Term term : seen) reply.values.push_back(inquiry.model()[term]);
+      for (const Term term : seen) reply.values.push_back(solver_query.model()[term]);
       if (question.wants_any_model) break;
     } catch (const TooManyBytes&) {
       break;

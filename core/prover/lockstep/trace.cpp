@@ -7,7 +7,8 @@ Term fails_to_match(const Checkpoint& a, const Checkpoint& b) {
   Term differ = ~b.is_reached | ~equal(a.clock, b.clock);
   for (const auto& [x, y] : llvm::zip_equal(a.values, b.values)) differ |= ~equal(x, y);
   if (a.memory && b.memory)
-    differ |= planes_differ(a.memory->bytes, b.memory->bytes) | planes_differ(a.memory->unset, b.memory->unset);
+    differ |=
+        byte_arrays_differ(a.memory->bytes, b.memory->bytes) | byte_arrays_differ(a.memory->unset, b.memory->unset);
   return a.is_reached & differ;
 }
 

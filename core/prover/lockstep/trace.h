@@ -34,7 +34,7 @@ Term fails_to_match(const Checkpoint& a, const Checkpoint& b);
 
 // One part of a loop's state.
 struct Variable {
-  enum class Kind { Number, Mask, Plane, Clock };
+  enum class Kind { Number, Mask, ByteArray, Clock };
 
   Kind kind = Kind::Number;
   std::string name;

@@ -114,10 +114,10 @@ class Walk {
       if (!run_trips(loop, 1)) return;
       if (!counted_loops_.contains(&loop)) break;
     }
-    const auto planned = plan_.gaits.find(trace_.loops.size());
-    const Gait gait = planned != plan_.gaits.end() ? planned->second : Gait();
-    if (run_trips(loop, gait.peeled)) run_any_trip(loop, gait);
-    if (waiting_.contains(loop.getHeader())) run_any_trip(loop, Gait());
+    const auto planned = plan_.loop_alignments.find(trace_.loops.size());
+    const LoopAlignment loop_alignment = planned != plan_.loop_alignments.end() ? planned->second : LoopAlignment();
+    if (run_trips(loop, loop_alignment.peeled)) run_any_trip(loop, loop_alignment);
+    if (waiting_.contains(loop.getHeader())) run_any_trip(loop, LoopAlignment());
   }
 
   void overrun(const BasicBlock& header) {
@@ -126,7 +126,7 @@ class Walk {
   }
 
   // Leaves the runs that a split loop hands over waiting at its header.
-  void run_any_trip(const llvm::Loop& loop, const Gait& gait) {
+  void run_any_trip(const llvm::Loop& loop, const LoopAlignment& loop_alignment) {
     const BasicBlock& header = *loop.getHeader();
     const std::size_t place = trace_.loops.size();
     if (place == kMostLoops) give_up("it has too many loops");
@@ -144,7 +144,7 @@ class Walk {
       traced.variables.push_back({.kind = kind, .name = name, .now = now, .first = part, .next = part});
       part = machine_.listener() && kind == Variable::Kind::Mask ? now.like(0) : now;
     });
-    traced.hands_over = gait.is_split ? machine_.pool().variable("hands over", 1) : never();
+    traced.hands_over = loop_alignment.is_split ? machine_.pool().variable("hands over", 1) : never();
     Arrival remainder{state_, values};
     remainder.state.path.assume(traced.hands_over);
     state_.path.assume(~traced.hands_over);
@@ -153,11 +153,11 @@ class Walk {
     if (machine_.listener()) machine_.listener()->enter_loop(header, state_.path.condition());
     const std::uint64_t moved_before = machine_.bytes_moved;
     waiting_[&header].push_back({state_, std::move(values)});
-    if (run_trips(loop, gait.stride)) note_repeat(header, place);
+    if (run_trips(loop, loop_alignment.stride)) note_repeat(header, place);
     trace_.loops[place].bytes_moved = machine_.bytes_moved - moved_before;
     trace_.loops[place].stops_at_once = first_test_ends(loop);
     if (machine_.listener()) machine_.listener()->leave_loop(trace_.loops[place]);
-    if (gait.is_split) waiting_[&header].push_back(std::move(remainder));
+    if (loop_alignment.is_split) waiting_[&header].push_back(std::move(remainder));
   }
 
   Term first_test_ends(const llvm::Loop& loop) const {
@@ -272,7 +272,7 @@ class Walk {
   const Deadline& deadline_;
   const Schedule schedule_;
   Trace trace_;
-  Machine machine_;
+  TraceBuilder machine_;
   State& state_;
   std::map<const BasicBlock*, Arrivals> waiting_;
   Arrivals returns_;

@@ -9,7 +9,7 @@
 namespace equiv::prover::lockstep {
 
 // How a loop is brought into step with its partner.
-struct Gait {
+struct LoopAlignment {
   unsigned peeled = 0;  // trips that are made before it counts as begun
   unsigned stride = 1;  // trips that count as one
   // It counts as two loops: one with that stride for as long as its partner goes on, and then one for the remainder.
@@ -17,7 +17,7 @@ struct Gait {
 };
 
 struct Plan {
-  std::map<std::size_t, Gait> gaits;  // by the loop's place in the Trace
+  std::map<std::size_t, LoopAlignment> loop_alignments;  // by the loop's place in the Trace
   // Every loop is unrolled this far, and a run that goes further counts as out of step.
   std::optional<unsigned> most_trips;
   bool unrolls_counted = false;                  // a loop is unrolled for as long as its exit test is a constant

@@ -6,8 +6,8 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include "core/prover/checks.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/checks.h"
 
 namespace equiv::prover::passes {
 namespace {

@@ -50,7 +50,7 @@ const std::vector<Solver>& standard_solvers() {
   return solvers;
 }
 
-Inquiry::Inquiry(std::string name, std::string question, Term goal, std::vector<Solver> solvers)
+SolverQuery::SolverQuery(std::string name, std::string question, Term goal, std::vector<Solver> solvers)
     : goal_(goal),
       query_{.name = std::move(name), .question = std::move(question), .script = script_for(goal)},
       solvers_(std::move(solvers)) {
@@ -60,7 +60,7 @@ Inquiry::Inquiry(std::string name, std::string question, Term goal, std::vector<
   }
 }
 
-void Inquiry::try_guesses(const Deadline& deadline) {
+void SolverQuery::try_guesses(const Deadline& deadline) {
   if (answer() != Answer::Unknown) return;
   for (Model& model : sample_models(goal_)) {
     if (deadline.passed()) return;
@@ -72,7 +72,7 @@ void Inquiry::try_guesses(const Deadline& deadline) {
   }
 }
 
-void Inquiry::run_round(const Deadline& deadline) {
+void SolverQuery::run_round(const Deadline& deadline) {
   for (auto solver = solvers_.begin(); solver != solvers_.end() && is_open() && !deadline.passed();) {
     const bool may_yet_answer = consult(*solver, deadline.within(solver->first_slice * patience_));
     solver = may_yet_answer ? solver + 1 : solvers_.erase(solver);
@@ -80,12 +80,12 @@ void Inquiry::run_round(const Deadline& deadline) {
   patience_ *= kGrowthPerRound;
 }
 
-Answer Inquiry::settle(const Deadline& deadline) {
+Answer SolverQuery::settle(const Deadline& deadline) {
   while (is_open() && !deadline.passed()) run_round(deadline);
   return answer();
 }
 
-bool Inquiry::consult(const Solver& solver, const Deadline& deadline) try {
+bool SolverQuery::consult(const Solver& solver, const Deadline& deadline) try {
   const std::optional<fs::path> program = toolchain::find_program(solver.program);
   if (!program || !is_listed(logic_of(query_.script), solver.logics)) return false;
   Command command{.arguments = {*program}, .input = query_.script, .deadline = deadline, .memory_limit = kMemoryLimit};

@@ -1,5 +1,5 @@
 // No one solver is enough: Z3 inverts a hash at once and never finishes `x / 10` against a multiplication, and cvc5,
-// reasoning over integers, does the opposite. So an Inquiry goes from one to the other in rounds of growing length.
+// reasoning over integers, does the opposite. So an SolverQuery goes from one to the other in rounds of growing length.
 //
 // The caller drives the rounds, and can interleave several inquiries so that a hard one does not starve the rest.
 #pragma once
@@ -24,10 +24,10 @@ struct Solver {
 // In the order in which they are tried.
 const std::vector<Solver>& standard_solvers();
 
-class Inquiry {
+class SolverQuery {
  public:
   // Asks whether `goal` can be true.
-  Inquiry(std::string name, std::string question, Term goal, std::vector<Solver> solvers = standard_solvers());
+  SolverQuery(std::string name, std::string question, Term goal, std::vector<Solver> solvers = standard_solvers());
 
   // Gives each solver one slice of time, until one answers. Each round's slices are longer than the last's.
   void run_round(const Deadline& deadline);

@@ -40,11 +40,11 @@ class Sweeper {
   }
 
   bool are_proved_equal(Term a, Term b) {
-    Inquiry inquiry(fmt::format("lemma-{}-{}", a->id, b->id), "is there an input on which two operands differ?",
-                    ~equal(a, b));
-    const Answer answer = inquiry.settle(deadline_.within(kTimeForALemma));
-    if (answer == Answer::Unsat) lemmas.push_back(inquiry.query());
-    if (answer == Answer::Sat) samples_.push_back(inquiry.model());
+    SolverQuery solver_query(fmt::format("lemma-{}-{}", a->id, b->id),
+                             "is there an input on which two operands differ?", ~equal(a, b));
+    const Answer answer = solver_query.settle(deadline_.within(kTimeForALemma));
+    if (answer == Answer::Unsat) lemmas.push_back(solver_query.query());
+    if (answer == Answer::Sat) samples_.push_back(solver_query.model());
     return answer == Answer::Unsat;
   }
 

@@ -18,8 +18,8 @@ std::vector<Term> own_terms_of(const Event& event) {
   return terms;
 }
 
-template <class Story, class Visit>
-void for_each_event(Story& events, const Visit& visit) {
+template <class FunctionSummary, class Visit>
+void for_each_event(FunctionSummary& events, const Visit& visit) {
   for (auto& event : events) {
     visit(event);
     for_each_event(event.body, visit);

@@ -1,7 +1,7 @@
 // Cuts a story down to what is worth telling.
 #pragma once
 
-#include "core/prover/summary/story.h"
+#include "core/prover/summary/function_summary.h"
 
 namespace equiv::prover::summary {
 

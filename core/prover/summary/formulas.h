@@ -2,8 +2,8 @@
 // read it in another way. A term of an odd width is held in the next unsigned type. Arithmetic is taken to wrap.
 #pragma once
 
+#include "core/prover/summary/function_summary.h"
 #include "core/prover/summary/simplifier.h"
-#include "core/prover/summary/story.h"
 
 namespace equiv::prover::summary {
 

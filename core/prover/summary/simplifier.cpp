@@ -92,10 +92,11 @@ bool Simplifier::is_impossible(Term condition) {
     return entry->second;
   if (contradicts_itself(condition)) return entry->second = true;
   if (deadline_.passed()) return false;
-  Inquiry inquiry("case", "can it happen?", condition);
-  if (inquiry.settle(deadline_.within(std::max(kPatience, deadline_.remaining() * kShareOfOneQuery))) == Answer::Sat)
-    models_.push_back(inquiry.model());
-  return entry->second = inquiry.answer() == Answer::Unsat;
+  SolverQuery solver_query("case", "can it happen?", condition);
+  if (solver_query.settle(deadline_.within(std::max(kPatience, deadline_.remaining() * kShareOfOneQuery))) ==
+      Answer::Sat)
+    models_.push_back(solver_query.model());
+  return entry->second = solver_query.answer() == Answer::Unsat;
 }
 
 Term Simplifier::simplified(Term term, Term given) {

@@ -1,7 +1,7 @@
 // An edited story as lines of C. A part that is used twice, and is not small, gets a name before its first use.
 #pragma once
 
-#include "core/prover/summary/story.h"
+#include "core/prover/summary/function_summary.h"
 
 namespace equiv::prover::summary {
 

@@ -32,7 +32,7 @@ std::vector<SummaryLine> summarise(const Subject& subject, const FixedArguments&
   if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
   if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
   // The machinery is made for two versions, so the function stands in for its own partner.
-  const Both<Program> programs = for_both([&](Side) { return load_program(subject, deadline); });
+  const Both<LinkedModule> programs = for_both([&](Side) { return load_program(subject, deadline); });
   Both<llvm::Function*> functions =
       for_both([&](Side side) { return llvm::dyn_cast<llvm::Function>(programs[side].root); });
   if (functions.after == nullptr) give_up("it is no function");
@@ -46,18 +46,18 @@ std::vector<SummaryLine> summarise(const Subject& subject, const FixedArguments&
   // A loop is unrolled if that makes an end of it. One that is left in part is better shown whole.
   for (lockstep::Plan plan{.unrolls_counted = true};;) {
     TermPool pool;
-    summary::Story story(pool, subject, *functions.after, counterparts, fixed);
+    summary::FunctionSummary summary(pool, subject, *functions.after, counterparts, fixed);
     lockstep::Premises premises = lockstep::no_premises(pool);
     premises.memory_is_set = true;
     const lockstep::Setting setting{
-        .counterparts = counterparts, .system_symbols = subject.system_symbols, .listener = &story};
+        .counterparts = counterparts, .system_symbols = subject.system_symbols, .listener = &summary};
     const std::size_t kept = plan.kept_whole.size();
     lockstep::trace_of(pool, *functions.after, setting, premises, plan, deadline);
-    plan.kept_whole.insert(story.loops().begin(), story.loops().end());
+    plan.kept_whole.insert(summary.loops().begin(), summary.loops().end());
     if (plan.kept_whole.size() > kept) continue;
-    summary::Events events = story.finish();
-    summary::edit(events, story.vocabulary(), deadline.within(deadline.remaining() * kShareOfSolvers));
-    return summary::lines_of(events, story.vocabulary());
+    summary::Events events = summary.finish();
+    summary::edit(events, summary.vocabulary(), deadline.within(deadline.remaining() * kShareOfSolvers));
+    return summary::lines_of(events, summary.vocabulary());
   }
 }
 

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 #include <llvm/TargetParser/Triple.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/symbolic/layout.h"
 
 namespace equiv::prover {
 namespace {
 
-BlockId add_local(Machine& machine, const std::string& name, std::uint64_t size) {
+BlockId add_local(SymbolicState& machine, const std::string& name, std::uint64_t size) {
   const BlockId id = machine.add_block({.kind = Block::Kind::Local, .name = name, .size = size});
   machine.start_lifetime(id);
   return id;
@@ -18,7 +18,7 @@ BlockId add_local(Machine& machine, const std::string& name, std::uint64_t size)
 // Makes the IR's arguments, from left to right.
 class ArgumentList {
  public:
-  ArgumentList(Machine& machine, const llvm::Function& function, BlockId frame)
+  ArgumentList(SymbolicState& machine, const llvm::Function& function, BlockId frame)
       : machine_(machine), function_(function), frame_(frame) {}
 
   void add(Datum value) { values_.push_back(std::move(value)); }
@@ -69,7 +69,7 @@ class ArgumentList {
     return function_.getDataLayout().getTypeStoreSize(&type);
   }
 
-  Machine& machine_;
+  SymbolicState& machine_;
   const llvm::Function& function_;
   BlockId frame_;
   std::vector<Datum> values_;
@@ -77,8 +77,8 @@ class ArgumentList {
 
 }  // namespace
 
-BlockId call_with_frame(Machine& machine, llvm::Function& function, const Contract& contract, Side side, BlockId frame,
-                        const Surroundings& surroundings) try {
+BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const Contract& contract, Side side,
+                        BlockId frame, const Surroundings& surroundings) try {
   const llvm::Triple target(function.getParent()->getTargetTriple());
   if (!target.isArch64Bit() || !target.isLittleEndian() || !(target.isX86() || target.isAArch64()) ||
       function.getDataLayout().getPointerSize() != kPointerBytes) {

@@ -1,6 +1,6 @@
 #include <llvm/IR/Operator.h>
 
-#include "core/prover/opcodes.h"
+#include "core/prover/program/opcodes.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -16,7 +16,7 @@ Op op_of(const llvm::BinaryOperator& instruction) {
   throw Unmodelled{kOddFloats};
 }
 
-void require_integer(Machine& machine, const Scalar& value) {
+void require_integer(SymbolicState& machine, const Scalar& value) {
   machine.doubt_if(nonzero(value.block), "it computes with an address");
 }
 
@@ -34,7 +34,7 @@ Scalar bitwise(Op op, const Scalar& a, const Scalar& b) {
   return with_unset(apply(op, a.bits, b.bits), unset);
 }
 
-Scalar shift(Machine& machine, Op op, const Scalar& a, const Scalar& amount) {
+Scalar shift(SymbolicState& machine, Op op, const Scalar& a, const Scalar& amount) {
   const Term is_set = equal(amount.unset, 0);
   machine.silent_fault_if(~is_set, kOddUseOfUnset);
   machine.overflow_if(is_set & shifts_too_far(amount.bits));
@@ -43,7 +43,7 @@ Scalar shift(Machine& machine, Op op, const Scalar& a, const Scalar& amount) {
   return with_unset(apply(op, a.bits, places), ite(is_set, unset, unset.like(-1)));
 }
 
-Scalar division(Machine& machine, Op op, const Scalar& a, const Scalar& b) {
+Scalar division(SymbolicState& machine, Op op, const Scalar& a, const Scalar& b) {
   machine.crash_if_unset(b);
   machine.crash_if(equal(b.bits, 0));
   if (op == Op::SDiv || op == Op::SRem) {
@@ -107,7 +107,7 @@ Term is_far(Term index, std::uint64_t stride) {
   return signed_less(index, index.like(-reach)) | signed_less(index.like(reach), index);
 }
 
-Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits) {
+Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Term bits) {
   Term is_unset = machine.pool().truth(false);
   for (const Scalar& operand : operands) {
     require_integer(machine, operand);
@@ -119,7 +119,8 @@ Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bit
   return with_unset(bits, ite(is_unset, bits.like(-1), bits.like(0)));
 }
 
-Scalar binary_operation(Machine& machine, const llvm::BinaryOperator& instruction, const Scalar& a, const Scalar& b) {
+Scalar binary_operation(SymbolicState& machine, const llvm::BinaryOperator& instruction, const Scalar& a,
+                        const Scalar& b) {
   const Op op = op_of(instruction);
   const Term broken = breaks_promise(instruction, op, a.bits, b.bits);
   if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) {
@@ -161,7 +162,7 @@ Term compare_values(const llvm::ICmpInst& instruction, const Scalar& a, const Sc
   return ite(equal(a.block, b.block), result, if_apart);
 }
 
-Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
+Scalar comparison(SymbolicState& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b) {
   if (!a.block.is_zero() || !b.block.is_zero()) {
     machine.check_comparable(a, b, instruction);
     if (instruction.isSigned()) throw Unmodelled{"it computes with an address"};
@@ -174,7 +175,7 @@ Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Sca
                        compare_values(instruction, a, b));
 }
 
-Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a) {
+Scalar conversion(SymbolicState& machine, const llvm::CastInst& instruction, const Scalar& a) {
   if (instruction.hasPoisonGeneratingFlags()) throw Unmodelled{"it uses a conversion that has no model"};
   const unsigned width = leaves_of(*instruction.getType(), instruction.getDataLayout()).front().width;
   switch (instruction.getOpcode()) {

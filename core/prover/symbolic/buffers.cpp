@@ -2,7 +2,7 @@
 // first elements are there: a run that goes on to the others is cut off.
 #include <fmt/format.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/symbolic/inputs.h"
 
 namespace equiv::prover {
@@ -60,12 +60,12 @@ Term Inputs::is_null(const Form& pointer, const std::string& name) {
 std::uint64_t Inputs::elements_to_follow(const Form& form, const std::string& name) const {
   const bool is_fixed = form.extent == Extent::One || form.extent == Extent::Counted;
   if (is_fixed && !form.is_terminated) return form.extent == Extent::One ? 1 : form.count;
-  const Allowances* allowances = machines_.before.allowances();
-  if (allowances == nullptr || is_fixed || (form.is_terminated && !is_packed(contract_[form.element]))) {
+  const UnwindLimits* unwind_limits = machines_.before.unwind_limits();
+  if (unwind_limits == nullptr || is_fixed || (form.is_terminated && !is_packed(contract_[form.element]))) {
     const bool is_string = form.extent == Extent::String || is_fixed;
     give_up(fmt::format("{} is a {} with no fixed length", name, is_string ? "string" : "buffer"));
   }
-  return allowances->elements(name) * (form.extent == Extent::Guessed ? kRoomOfGuessed : 1);
+  return unwind_limits->elements(name) * (form.extent == Extent::Guessed ? kRoomOfGuessed : 1);
 }
 
 Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length) {
@@ -151,7 +151,7 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
     keep_to_length(buffer, length, name);
     if (!form.is_extent_guessed) elements = buffer.length;
   } else if (form.is_terminated) {
-    const std::uint64_t bound = machines_.before.allowances()->bound();
+    const std::uint64_t bound = machines_.before.unwind_limits()->bound();
     bounds_.push_back({has_terminator(llvm::ArrayRef(buffer.items).take_front(bound + 1)),
                        fmt::format("{}({}) <= {}", element.size.after == 1 ? "strlen" : "length", name, bound), 64});
   }

@@ -23,7 +23,7 @@ Term classes_of(TermPool& pool, int letter) {
 }
 
 // The C library's macros index it through a variable that points to its middle.
-BlockId variable_for_table(Machine& machine) {
+BlockId variable_for_table(SymbolicState& machine) {
   const auto made = std::ranges::find(machine.blocks(), kTable, &Block::name);
   if (made != machine.blocks().end()) return made - machine.blocks().begin();
   const BlockId variable = machine.add_block({.kind = Block::Kind::Constant, .name = kTable, .size = kPointerBytes});
@@ -39,7 +39,8 @@ BlockId variable_for_table(Machine& machine) {
 
 }  // namespace
 
-std::optional<Datum> call_on_characters(Machine& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments) {
+std::optional<Datum> call_on_characters(SymbolicState& machine, llvm::StringRef name,
+                                        llvm::ArrayRef<Scalar> arguments) {
   if (name == "__ctype_b_loc") {
     machine.assume("the locale classifies ASCII as the C locale does");
     return Datum{Scalar::pointer(machine.pool(), variable_for_table(machine))};

@@ -81,7 +81,8 @@ bool has_turns_of_its_own(const llvm::Function& function) {
 // Of one execution of one instruction.
 class Coverage::Observer {
  public:
-  Observer(Coverage& coverage, const Machine& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands)
+  Observer(Coverage& coverage, const SymbolicState& machine, const Instruction& instruction,
+           llvm::ArrayRef<Datum> operands)
       : coverage_(coverage), machine_(machine), instruction_(instruction), operands_(operands) {}
 
   void observe() {
@@ -233,12 +234,12 @@ class Coverage::Observer {
   }
 
   Coverage& coverage_;
-  const Machine& machine_;
+  const SymbolicState& machine_;
   const Instruction& instruction_;
   llvm::ArrayRef<Datum> operands_;
 };
 
-void Coverage::note(const Machine& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
+void Coverage::note(const SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
   blocks_.insert(instruction.getParent());
   Observer(*this, machine, instruction, operands).observe();
 }

@@ -37,7 +37,7 @@ struct Turn {
 class Coverage {
  public:
   // Before the instruction is executed. The operands of a call are its arguments.
-  void note(const Machine& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
+  void note(const SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
 
   auto turns() const { return llvm::make_second_range(turns_); }
   bool has_run(const llvm::BasicBlock& block) const { return blocks_.contains(&block); }

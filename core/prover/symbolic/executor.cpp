@@ -7,9 +7,9 @@
 #include <llvm/ADT/MapVector.h>
 
 #include "core/model/text.h"
-#include "core/prover/checks.h"
 #include "core/prover/models/models.h"
-#include "core/prover/program.h"
+#include "core/prover/program/checks.h"
+#include "core/prover/program/program.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/schedule.h"
 #include "core/prover/symbolic/trace.h"
@@ -39,14 +39,14 @@ struct Arrival {
 
 // What the calls of one execution share.
 struct Execution {
-  Machine& machine;
+  SymbolicState& machine;
   const Surroundings& surroundings;
   std::map<const llvm::Function*, Schedule> schedules;
   std::size_t instructions = 0;
 };
 
 // Makes the union of the arrivals the machine's path. The latest come first, as they share the most history.
-std::vector<Datum> merge(Machine& machine, std::vector<Arrival> arrivals) {
+std::vector<Datum> merge(SymbolicState& machine, std::vector<Arrival> arrivals) {
   machine.path = std::move(arrivals.back().path);
   std::vector<Datum> values = std::move(arrivals.back().values);
   for (const Arrival& arrival : llvm::drop_begin(llvm::reverse(arrivals))) {
@@ -159,8 +159,8 @@ class Frame {
       const Term again = waiting_condition(*header);
       if (std::exchange(entering, again) == again) continue;
       ++open_trips;
-      if (machine_.allowances() != nullptr && cut_loop(loop, open_trips)) return;
-      if (machine_.allowances() != nullptr || !is_time_to_ask(open_trips)) continue;
+      if (machine_.unwind_limits() != nullptr && cut_loop(loop, open_trips)) return;
+      if (machine_.unwind_limits() != nullptr || !is_time_to_ask(open_trips)) continue;
 
       const std::string name = source_name(function_);
       const Answer goes_on = execution_.surroundings.check_guess(
@@ -179,7 +179,7 @@ class Frame {
   // Returns whether it has had its allowance.
   bool cut_loop(const llvm::Loop& loop, unsigned open_trips) {
     const std::string site = fmt::format("a loop in {}\n{}", source_name(function_), loop.getHeader()->getName().str());
-    if (open_trips < machine_.allowances()->trips(site)) return false;
+    if (open_trips < machine_.unwind_limits()->trips(site)) return false;
     merge(machine_, std::move(waiting_.extract(loop.getHeader()).mapped()));
     machine_.cut_if(always(), site, exit_tests_[&loop]);
     return true;
@@ -386,9 +386,9 @@ class Frame {
     for (const Frame* frame = this; frame != nullptr; frame = frame->caller_, ++depth) {
       if (&frame->function_ == &callee) ++repeats;
     }
-    if (machine_.allowances() != nullptr && depth < kDeepestBoundedCall) {
+    if (machine_.unwind_limits() != nullptr && depth < kDeepestBoundedCall) {
       const std::string site = "the recursion in " + source_name(callee);
-      if (repeats < machine_.allowances()->trips(site)) return;
+      if (repeats < machine_.unwind_limits()->trips(site)) return;
       std::vector<Term> causes;
       for (const Datum& argument : arguments) {
         for (const Scalar& part : argument) causes.push_back(part.bits);
@@ -408,7 +408,7 @@ class Frame {
   }
 
   Execution& execution_;
-  Machine& machine_;
+  SymbolicState& machine_;
   llvm::Function& function_;
   const Schedule& schedule_;
   const Frame* caller_;  // null in the function that is judged
@@ -422,7 +422,7 @@ class Frame {
 
 }  // namespace
 
-Datum execute(Machine& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
+Datum execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
               const Surroundings& surroundings) {
   for (const llvm::Argument& parameter : function.args()) {
     if (!parameter.hasAttribute(llvm::Attribute::NonNull)) continue;

@@ -50,8 +50,8 @@ Term hold_the_same(const Contents& a, const Contents& b, std::uint64_t size) {
 
 }  // namespace
 
-Globals::Globals(const Both<Subject>& subjects, const Both<Program>& programs,
-                 const std::map<std::string, BlockId>& inputs, Both<Machine>& machines)
+Globals::Globals(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
+                 const std::map<std::string, BlockId>& inputs, Both<SymbolicState>& machines)
     : machines_(machines), pool_(machines.before.pool()), is_initial_(pool_.truth(true)) {
   for (const Side side : kSides) {
     llvm::Module& module = *programs[side].module;

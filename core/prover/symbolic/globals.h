@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/model/side.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/symbolic/datum.h"
 
 namespace equiv::prover {
@@ -14,8 +14,8 @@ namespace equiv::prover {
 class Globals {
  public:
   // `inputs` are the blocks of the public globals, by symbol. Throws Blocked if the private states cannot be paired.
-  Globals(const Both<Subject>& subjects, const Both<Program>& programs, const std::map<std::string, BlockId>& inputs,
-          Both<Machine>& machines);
+  Globals(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
+          const std::map<std::string, BlockId>& inputs, Both<SymbolicState>& machines);
 
   const Addresses& addresses(Side side) const { return addresses_[side]; }
   std::vector<std::string> private_names() const;
@@ -38,7 +38,7 @@ class Globals {
   void fill_private(Side side, const llvm::GlobalVariable& variable);
   Contents initial_contents(Side side, const llvm::GlobalVariable& variable) const;
 
-  Both<Machine>& machines_;
+  Both<SymbolicState>& machines_;
   TermPool& pool_;
   Both<Addresses> addresses_;
   std::map<std::string, State> states_;

@@ -16,18 +16,19 @@ constexpr const char* kSite = "memory that it allocates";
 constexpr std::uint64_t kSmallAllocation = 256;
 constexpr std::uint64_t kBytesOfElement = 4;
 
-Term number(Machine& machine, const Scalar& size) { return computed_from(machine, size, size.bits).bits; }
+Term number(SymbolicState& machine, const Scalar& size) { return computed_from(machine, size, size.bits).bits; }
 
-BlockId allocate(Machine& machine, Term size, Allocator allocator) {
+BlockId allocate(SymbolicState& machine, Term size, Allocator allocator) {
   machine.assume("at most one allocation fails");
   size = machine.path.decided(size);
   const std::uint64_t most = size->facts.range.getUnsignedMax().getZExtValue();
   const bool is_followed_whole = most <= (size.is_constant() ? kLargestBlock : kSmallAllocation);
-  if (!is_followed_whole && machine.allowances() == nullptr) throw Unmodelled{"it allocates memory of no fixed size"};
+  if (!is_followed_whole && machine.unwind_limits() == nullptr)
+    throw Unmodelled{"it allocates memory of no fixed size"};
   const BlockId id = machine.add_block({
       .kind = Kind::Heap,
       .name = kSite,
-      .size = is_followed_whole ? most : kBytesOfElement * machine.allowances()->elements(kSite),
+      .size = is_followed_whole ? most : kBytesOfElement * machine.unwind_limits()->elements(kSite),
       .extent = size.is_constant() && is_followed_whole ? Term() : size,
       .allocator = allocator,
   });
@@ -36,14 +37,14 @@ BlockId allocate(Machine& machine, Term size, Allocator allocator) {
 }
 
 // The result of malloc or its kin, which has made that block.
-Scalar unless_it_fails(Machine& machine, BlockId id, Term fails) {
+Scalar unless_it_fails(SymbolicState& machine, BlockId id, Term fails) {
   machine.contents_to_write(id).die_if(fails);
   const Term error = machine.error_number();
   machine.set_error_number(ite(fails, error.like(ENOMEM), error));
   return select(fails, Scalar::pointer(machine.pool(), kNoBlock), Scalar::pointer(machine.pool(), id));
 }
 
-void release(Machine& machine, const Scalar& pointer, Allocator allocator, Term when) {
+void release(SymbolicState& machine, const Scalar& pointer, Allocator allocator, Term when) {
   for (const BlockId id : pointer.targets()) {
     const Term is_here = machine.path.decided(equal(pointer.block, id)) & when;
     const Block& block = machine.block(id);
@@ -60,7 +61,7 @@ void release(Machine& machine, const Scalar& pointer, Allocator allocator, Term 
   }
 }
 
-BlockId allocate_zeros(Machine& machine, Term count, Term size) {
+BlockId allocate_zeros(SymbolicState& machine, Term count, Term size) {
   machine.doubt_if(overflows(Op::Mul, count, size, /*is_signed=*/false), "it may allocate more than there can be");
   const BlockId id = allocate(machine, count * size, Allocator::Malloc);
   for_each_word(machine.block(id).size, [&](std::uint64_t offset, unsigned bytes) {
@@ -69,7 +70,7 @@ BlockId allocate_zeros(Machine& machine, Term count, Term size) {
   return id;
 }
 
-Scalar reallocate(Machine& machine, const Scalar& pointer, Term size) {
+Scalar reallocate(SymbolicState& machine, const Scalar& pointer, Term size) {
   machine.doubt_if(nonzero(pointer.block) & equal(size, 0), "it may call realloc with a size of zero");
   const BlockId moved = allocate(machine, size, Allocator::Malloc);
   for (const BlockId id : pointer.targets()) {
@@ -97,7 +98,7 @@ Scalar reallocate(Machine& machine, const Scalar& pointer, Term size) {
 
 }  // namespace
 
-std::optional<Datum> call_allocator(Machine& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments) {
+std::optional<Datum> call_allocator(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments) {
   if (llvm::any_of(arguments, [](const Scalar& argument) { return argument.bits.width() != 64; })) return std::nullopt;
   const auto is = [&](std::string_view names, std::size_t count) {
     return is_listed(name, names) && arguments.size() == count;

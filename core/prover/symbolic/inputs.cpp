@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 namespace {
@@ -81,7 +81,7 @@ Value Input::value_in(const Model& model) const {
   return value;
 }
 
-Inputs::Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<Machine>& machines)
+Inputs::Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<SymbolicState>& machines)
     : contract_(contract),
       machines_(machines),
       pool_(machines.before.pool()),
@@ -164,8 +164,8 @@ void Inputs::write(const Places& places, const Both<Scalar>& values) {
 }
 
 void Inputs::add_bounds(bool is_signed, Term bits, const std::string& name) {
-  if (machines_.before.allowances() == nullptr) return;
-  const std::uint64_t bound = machines_.before.allowances()->bound();
+  if (machines_.before.unwind_limits() == nullptr) return;
+  const std::uint64_t bound = machines_.before.unwind_limits()->bound();
   const Term number = as_number({.is_signed = is_signed}, bits);
   const Term most = pool_.constant(number.width(), bound);
   const unsigned value_bits = bits.width() - (is_signed ? 1 : 0);
@@ -299,7 +299,7 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
   for (const auto& [member, item] : llvm::zip_equal(members, record.items)) {
     if (member.role != Role::Length && member.role != Role::End) continue;
     const Form::Member& buffer = members.at(member.partner);
-    if (machines_.before.allowances() == nullptr || contract_[buffer.form].extent != Form::Extent::Sized) {
+    if (machines_.before.unwind_limits() == nullptr || contract_[buffer.form].extent != Form::Extent::Sized) {
       give_up(fmt::format("{} is a buffer with no fixed length", prefix + buffer.name));
     }
     Length& length = lengths[member.partner];

@@ -64,7 +64,7 @@ struct Bound {
 class Inputs {
  public:
   // The machines must have had the same blocks added so far. Throws Blocked at a form that has no model.
-  Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<Machine>& machines);
+  Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<SymbolicState>& machines);
 
   // The block that holds the arguments record.
   BlockId frame() const { return frame_; }
@@ -135,7 +135,7 @@ class Inputs {
   std::uint64_t most_elements(const Form& buffer) const;
 
   const Contract& contract_;
-  Both<Machine>& machines_;
+  Both<SymbolicState>& machines_;
   TermPool& pool_;
   Term is_meaningful_;
   Term is_short_;

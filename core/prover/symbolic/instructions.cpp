@@ -11,7 +11,7 @@ namespace {
 using llvm::cast;
 using llvm::Instruction;
 
-Scalar allocate(Machine& machine, const llvm::AllocaInst& slot) {
+Scalar allocate(SymbolicState& machine, const llvm::AllocaInst& slot) {
   const std::optional<llvm::TypeSize> size = slot.getAllocationSize(slot.getDataLayout());
   if (!size) throw Unmodelled{"it has a local array of variable length"};
   if (*size > kLargestBlock) throw Unmodelled{"it has a local variable that is too large"};
@@ -21,7 +21,7 @@ Scalar allocate(Machine& machine, const llvm::AllocaInst& slot) {
   return Scalar::pointer(machine.pool(), id);
 }
 
-Scalar element_address(Machine& machine, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Datum> operands) {
+Scalar element_address(SymbolicState& machine, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Datum> operands) {
   const llvm::DataLayout& layout = address.getDataLayout();
   Scalar base = operands.front().front();
   Term offset = base.bits.like(0);
@@ -51,14 +51,14 @@ Scalar address_of(const Leaf& leaf, Scalar pointer) {
   return pointer;
 }
 
-void check_range(Machine& machine, const llvm::MDNode& promise, const Scalar& value) {
+void check_range(SymbolicState& machine, const llvm::MDNode& promise, const Scalar& value) {
   const llvm::ConstantRange range = llvm::getConstantRangeFromMetadata(promise);
   const Term low = machine.pool().constant(range.getLower());
   const Term high = machine.pool().constant(range.getUpper());
   machine.silent_fault_if(~unsigned_less(value.bits - low, high - low), "it may load a value that its type rules out");
 }
 
-Datum load(Machine& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
+Datum load(SymbolicState& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
   require_plain(instruction);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(instruction.getPointerOperand());
   if (variable != nullptr && variable->isDeclaration() && instruction.getType()->isPointerTy()) {
@@ -75,7 +75,7 @@ Datum load(Machine& machine, const llvm::LoadInst& instruction, const Scalar& po
   return value;
 }
 
-void store(Machine& machine, const llvm::StoreInst& instruction, const Datum& value, const Scalar& pointer) {
+void store(SymbolicState& machine, const llvm::StoreInst& instruction, const Datum& value, const Scalar& pointer) {
   require_plain(instruction);
   const auto leaves = leaves_of(*instruction.getValueOperand()->getType(), instruction.getDataLayout());
   for (const auto& [leaf, part] : llvm::zip_equal(leaves, value)) {
@@ -83,7 +83,7 @@ void store(Machine& machine, const llvm::StoreInst& instruction, const Datum& va
   }
 }
 
-Datum choose(Machine& machine, const Scalar& condition, const Datum& then, const Datum& otherwise) {
+Datum choose(SymbolicState& machine, const Scalar& condition, const Datum& then, const Datum& otherwise) {
   // The source has a branch here, though MemorySanitizer may not see one.
   machine.silent_fault_if(condition.unset, "it may test an uninitialised value");
   Datum chosen = select(machine.path.decided(condition.bits), then, otherwise);
@@ -106,7 +106,7 @@ Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const
 
 }  // namespace
 
-std::optional<Scalar> perform_on_floats(Machine& machine, const Instruction& instruction,
+std::optional<Scalar> perform_on_floats(SymbolicState& machine, const Instruction& instruction,
                                         llvm::ArrayRef<Datum> operands) {
   llvm::SmallVector<Scalar> scalars;
   llvm::SmallVector<Term> terms;
@@ -121,7 +121,7 @@ std::optional<Scalar> perform_on_floats(Machine& machine, const Instruction& ins
   return computed_from(machine, scalars, *bits);
 }
 
-Datum perform(Machine& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
+Datum perform(SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
   const auto scalar = [&](std::size_t position) -> const Scalar& { return operands[position].front(); };
   if (const std::optional<Scalar> result = perform_on_floats(machine, instruction, operands)) return {*result};
   const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };

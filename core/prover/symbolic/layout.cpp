@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 
 namespace equiv::prover {
 namespace {

@@ -2,7 +2,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/models/models.h"
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
@@ -25,7 +25,7 @@ Term reverse(Term a, unsigned piece) {
   return reversed;
 }
 
-Scalar count_zeros(Machine& machine, Arguments arguments, bool is_leading) {
+Scalar count_zeros(SymbolicState& machine, Arguments arguments, bool is_leading) {
   const Term a = arguments[0].bits;
   Term count = a.like(a.width());
   for (unsigned zeros = a.width(); zeros-- > 0;) {
@@ -44,13 +44,13 @@ Term funnel_shift(Arguments arguments, bool is_left) {
   return extract(apply(is_left ? Op::Shl : Op::LShr, both, amount), is_left ? width : 0, width);
 }
 
-Scalar absolute(Machine& machine, Arguments arguments) {
+Scalar absolute(SymbolicState& machine, Arguments arguments) {
   const Term a = arguments[0].bits;
   machine.overflow_if(arguments[1].bits & overflows(Op::Sub, a.like(0), a, /*is_signed=*/true));
   return computed_from(machine, arguments[0], ite(signed_less(a, a.like(0)), a.like(0) - a, a));
 }
 
-Datum checked_arithmetic(Machine& machine, const llvm::WithOverflowInst& call, Arguments arguments) {
+Datum checked_arithmetic(SymbolicState& machine, const llvm::WithOverflowInst& call, Arguments arguments) {
   const auto opcode = call.getBinaryOp();
   const Op op = opcode == llvm::Instruction::Add ? Op::Add : opcode == llvm::Instruction::Sub ? Op::Sub : Op::Mul;
   const Term a = arguments[0].bits;
@@ -62,7 +62,7 @@ Datum checked_arithmetic(Machine& machine, const llvm::WithOverflowInst& call, A
           computed_from(machine, arguments, overflows(op, a, b, call.isSigned()))};
 }
 
-std::uint64_t fixed_length(Machine& machine, const llvm::MemIntrinsic& call, const Scalar& length) {
+std::uint64_t fixed_length(SymbolicState& machine, const llvm::MemIntrinsic& call, const Scalar& length) {
   if (call.isVolatile()) throw Unmodelled{"it uses volatile memory"};
   if (!length.bits.is_constant() || !length.block.is_zero() || length.bits->value.ugt(kLargestBlock)) {
     throw Unmodelled{"it copies or fills memory whose length is not a small constant"};
@@ -71,7 +71,7 @@ std::uint64_t fixed_length(Machine& machine, const llvm::MemIntrinsic& call, con
   return length.bits->value.getZExtValue();
 }
 
-void transfer(Machine& machine, const llvm::MemTransferInst& call, Arguments arguments) {
+void transfer(SymbolicState& machine, const llvm::MemTransferInst& call, Arguments arguments) {
   const Scalar& to = arguments[0];
   const Scalar& from = arguments[1];
   const std::uint64_t length = fixed_length(machine, call, arguments[2]);
@@ -86,7 +86,7 @@ void transfer(Machine& machine, const llvm::MemTransferInst& call, Arguments arg
   machine.copy(to, from, length);
 }
 
-void fill(Machine& machine, const llvm::MemSetInst& call, Arguments arguments) {
+void fill(SymbolicState& machine, const llvm::MemSetInst& call, Arguments arguments) {
   const Scalar byte = arguments[1];
   machine.doubt_if(nonzero(byte.unset), "it may fill memory with an uninitialised value");
   for_each_word(fixed_length(machine, call, arguments[2]), [&](std::uint64_t offset, unsigned bytes) {
@@ -98,7 +98,7 @@ void fill(Machine& machine, const llvm::MemSetInst& call, Arguments arguments) {
   });
 }
 
-BlockId local_block(Machine& machine, const Scalar& pointer) {
+BlockId local_block(SymbolicState& machine, const Scalar& pointer) {
   const std::vector<BlockId> targets = pointer.targets();
   if (targets.size() != 1 || machine.block(targets[0]).kind != Block::Kind::Local) {
     throw Unmodelled{"it marks the lifetime of something that is not a local"};
@@ -106,7 +106,7 @@ BlockId local_block(Machine& machine, const Scalar& pointer) {
   return targets[0];
 }
 
-std::optional<Datum> call_pure_intrinsic(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+std::optional<Datum> call_pure_intrinsic(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   const auto result = [&](Term bits) { return Datum{computed_from(machine, arguments, bits)}; };
   if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
     return checked_arithmetic(machine, *checked, arguments);
@@ -130,7 +130,8 @@ std::optional<Datum> call_pure_intrinsic(Machine& machine, const llvm::CallBase&
 }
 
 // Returns whether the callee is one of those that are called for their effect alone.
-bool call_for_effect(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee, Arguments arguments) {
+bool call_for_effect(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
+                     Arguments arguments) {
   const Intrinsic::ID id = callee.getIntrinsicID();
   const llvm::StringRef name = callee.getName();
   if (const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call)) {
@@ -161,13 +162,13 @@ llvm::SmallVector<Term> bits_of(Arguments arguments) {
   return llvm::to_vector(llvm::map_range(arguments, [](const Scalar& argument) { return argument.bits; }));
 }
 
-void note_math_error(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+void note_math_error(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   const Term before = machine.error_number();
   const Term after = errno_after(call, bits_of(arguments), before);
   if (after != before) machine.set_error_number(after);
 }
 
-Scalar unknown_function_of(Machine& machine, const llvm::CallBase& call, Arguments arguments) {
+Scalar unknown_function_of(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   const std::string name = call.getCalledOperand()->getName().str();
   return computed_from(machine, arguments,
                        uninterpreted(name, call.getType()->getIntegerBitWidth(), bits_of(arguments)));
@@ -175,7 +176,7 @@ Scalar unknown_function_of(Machine& machine, const llvm::CallBase& call, Argumen
 
 }  // namespace
 
-Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee,
+Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
                    llvm::ArrayRef<Datum> arguments) {
   llvm::SmallVector<Scalar> scalars;
   for (const Datum& argument : arguments) scalars.append(argument);

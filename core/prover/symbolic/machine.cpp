@@ -27,7 +27,8 @@ bool only_checks(const llvm::ICmpInst& comparison) {
 
 }  // namespace
 
-Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), pool_(&pool), allowances_(allowances) {
+SymbolicState::SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits)
+    : path(pool), pool_(&pool), unwind_limits_(unwind_limits) {
   const Term never = pool.truth(false);
   events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
              never, never, never};
@@ -46,7 +47,7 @@ Machine::Machine(TermPool& pool, const Allowances* allowances) : path(pool), poo
 
 Term failing_allocation(TermPool& pool) { return pool.named("failing allocation", kWidthOfCount); }
 
-Term Machine::count_allocation() {
+Term SymbolicState::count_allocation() {
   Term count = contents(kTraceBlock).read(kPointerBytes, kWidthOfCount / 8).bits;
   count = count + count.like(1);
   contents_to_write(kTraceBlock).write(kPointerBytes, Scalar::integer(count));
@@ -55,38 +56,38 @@ Term Machine::count_allocation() {
   return fails;
 }
 
-Term Machine::here(Term condition) const {
+Term SymbolicState::here(Term condition) const {
   condition = path.decided(condition);
   return condition.is_false() ? condition : path.condition() & condition & ~events_.crashes;
 }
 
-void Machine::crash_if(Term condition) {
+void SymbolicState::crash_if(Term condition) {
   condition = path.decided(condition);
   events_.crashes |= path.condition() & condition;
   if (condition.is_true()) path.end();
 }
 
-void Machine::doubt_if(Term condition, const std::string& why) {
+void SymbolicState::doubt_if(Term condition, const std::string& why) {
   if (const Term when = here(condition); !when.is_false()) events_.doubts.push_back({when, why});
 }
 
-void Machine::silent_fault_if(Term condition, const std::string& why) {
+void SymbolicState::silent_fault_if(Term condition, const std::string& why) {
   // A crash excuses it whether it comes before or after, so there is no need to say which.
   const Term when = path.condition() & path.decided(condition);
   if (!when.is_false()) events_.doubts.push_back({when, why, /*is_silent_fault=*/true});
 }
 
-void Machine::cut_if(Term condition, const std::string& site, std::vector<Term> causes) {
+void SymbolicState::cut_if(Term condition, const std::string& site, std::vector<Term> causes) {
   if (const Term when = here(condition); !when.is_false()) events_.cuts.push_back({when, site, std::move(causes)});
   if (path.decided(condition).is_true()) path.end();
 }
 
-void Machine::note_outside_call() {
+void SymbolicState::note_outside_call() {
   events_.last_call = ite(here(~events_.overflows), trace(), events_.last_call);
   events_.accesses.push_back({.block = kTraceBlock, .when = path.condition()});
 }
 
-void Machine::note_move(const Scalar& to, const Scalar& from) {
+void SymbolicState::note_move(const Scalar& to, const Scalar& from) {
   const auto is_input = [&](const Scalar& pointer) {
     Term is = pool_->truth(false);
     for (const BlockId id : pointer.targets()) {
@@ -97,7 +98,7 @@ void Machine::note_move(const Scalar& to, const Scalar& from) {
   events_.moves_between_inputs |= here(is_input(to) & is_input(from) & ~equal(to.block, from.block));
 }
 
-void Machine::note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
+void SymbolicState::note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
   const auto range_in = [&](BlockId id, const Scalar& pointer) {
     return access_to(id, pointer, std::min(bytes, blocks_[id].size));
   };
@@ -109,24 +110,24 @@ void Machine::note_copy(const Scalar& to, const Scalar& from, std::uint64_t byte
   }
 }
 
-void Machine::abandon(const std::string& why) {
+void SymbolicState::abandon(const std::string& why) {
   doubt_if(pool_->truth(true), why);
   events_.is_abandoned |= here(pool_->truth(true));
   path.end();
 }
 
-void Machine::abort() {
+void SymbolicState::abort() {
   events_.last_trace = ite(path.condition(), trace(), events_.last_trace);
   events_.aborts |= path.condition();
   path.end();
 }
 
-void Machine::fail_assert() {
+void SymbolicState::fail_assert() {
   events_.fails_assert |= path.condition();
   abort();
 }
 
-void Machine::exit(Term status) {
+void SymbolicState::exit(Term status) {
   for (const auto& [id, contents] : path.changed) {
     if (blocks_[id].kind != Kind::Global || id == kErrorNumberBlock) continue;
     throw Unmodelled{
@@ -138,32 +139,32 @@ void Machine::exit(Term status) {
   path.end();
 }
 
-BlockId Machine::add_block(Block block) {
+BlockId SymbolicState::add_block(Block block) {
   block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local && block.kind != Kind::Heap));
   block.is_written = block.is_read_first = pool_->truth(false);
   blocks_.push_back(std::move(block));
   return blocks_.size() - 1;
 }
 
-Term Machine::extent_of(BlockId id) const {
+Term SymbolicState::extent_of(BlockId id) const {
   return blocks_[id].extent.exists() ? blocks_[id].extent : pool_->constant(64, blocks_[id].size);
 }
 
-const Contents& Machine::contents(BlockId id) const {
+const Contents& SymbolicState::contents(BlockId id) const {
   const auto changed = path.changed.find(id);
   return changed == path.changed.end() ? *blocks_.at(id).initial : *changed->second;
 }
 
-Contents& Machine::contents_to_write(BlockId id) {
+Contents& SymbolicState::contents_to_write(BlockId id) {
   std::shared_ptr<Contents>& contents = path.changed.try_emplace(id, blocks_.at(id).initial).first->second;
   if (contents.use_count() > 1) contents = std::make_shared<Contents>(*contents);
   return *contents;
 }
 
-void Machine::start_lifetime(BlockId id) { path.changed[id] = std::make_shared<Contents>(pool_->truth(true)); }
+void SymbolicState::start_lifetime(BlockId id) { path.changed[id] = std::make_shared<Contents>(pool_->truth(true)); }
 
 // Notes how an access to this block can go wrong, and returns whether it can also go right.
-bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access) {
+bool SymbolicState::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access) {
   const Block& block = blocks_[id];
   const Term is_here = equal(pointer.block, id);
   const Term offset = pointer.bits;
@@ -195,7 +196,7 @@ bool Machine::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access ac
   return is_possible;
 }
 
-InputAccess Machine::access_to(BlockId id, const Scalar& pointer, std::uint64_t bytes) const {
+InputAccess SymbolicState::access_to(BlockId id, const Scalar& pointer, std::uint64_t bytes) const {
   const llvm::ConstantRange& offsets = pointer.bits->facts.range;
   return {.block = id,
           .begin = offsets.getUnsignedMin().getZExtValue(),
@@ -203,7 +204,7 @@ InputAccess Machine::access_to(BlockId id, const Scalar& pointer, std::uint64_t 
           .when = path.condition() & equal(pointer.block, id)};
 }
 
-void Machine::note_access(const InputAccess& access) {
+void SymbolicState::note_access(const InputAccess& access) {
   events_.accesses.push_back(access);
   Block& block = blocks_[access.block];
   if (block.kind != Kind::Input) return;
@@ -216,7 +217,7 @@ void Machine::note_access(const InputAccess& access) {
   }
 }
 
-void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
+void SymbolicState::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
   const Access access = stored.exists() ? Access::Write : Access::Read;
   crash_if_unset(pointer);
   const Facts& known = pointer.bits->facts;
@@ -241,7 +242,7 @@ void Machine::for_each_place(const Scalar& pointer, unsigned bytes, Term stored,
   }
 }
 
-std::optional<std::string> Machine::constant_string(const Scalar& pointer) const {
+std::optional<std::string> SymbolicState::constant_string(const Scalar& pointer) const {
   const auto [start, unset, block] = path.decided(pointer);
   if (!start.is_constant() || !block.is_constant() || !unset.is_zero()) return std::nullopt;
   const BlockId id = block->value.getZExtValue();
@@ -256,7 +257,7 @@ std::optional<std::string> Machine::constant_string(const Scalar& pointer) const
   return std::nullopt;
 }
 
-Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
+Scalar SymbolicState::load(const Scalar& pointer, unsigned bytes) {
   std::optional<Scalar> value;
   for_each_place(pointer, bytes, /*stored=*/Term(), [&](Term is_here, BlockId id, std::uint64_t offset) {
     const Scalar there = path.decided(contents(id).read(offset, bytes));
@@ -265,7 +266,7 @@ Scalar Machine::load(const Scalar& pointer, unsigned bytes) {
   return value ? *value : Scalar::uninitialised(*pool_, bytes * 8);
 }
 
-void Machine::store(const Scalar& pointer, const Scalar& value) {
+void SymbolicState::store(const Scalar& pointer, const Scalar& value) {
   const unsigned bytes = value.bits.width() / 8;
   for_each_place(pointer, bytes, value.bits, [&](Term is_here, BlockId id, std::uint64_t offset) {
     Contents& target = contents_to_write(id);
@@ -273,7 +274,7 @@ void Machine::store(const Scalar& pointer, const Scalar& value) {
   });
 }
 
-void Machine::copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
+void SymbolicState::copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
   const auto at = [](Scalar pointer, std::uint64_t offset) {
     pointer.bits = pointer.bits + pointer.bits.like(offset);
     return pointer;
@@ -283,7 +284,7 @@ void Machine::copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
   for_each_word(bytes, [&](std::uint64_t offset, unsigned) { store(at(to, offset), words[offset / kPointerBytes]); });
 }
 
-Scalar Machine::advance(const Scalar& pointer, Term bytes) {
+Scalar SymbolicState::advance(const Scalar& pointer, Term bytes) {
   const Scalar moved{pointer.bits + bytes, pointer.unset, pointer.block};
   if (bytes.is_zero()) return moved;
   for (const BlockId id : pointer.targets()) {
@@ -298,7 +299,7 @@ Scalar Machine::advance(const Scalar& pointer, Term bytes) {
   return moved;
 }
 
-void Machine::check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison) {
+void SymbolicState::check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison) {
   for (const BlockId in_a : a.targets()) {
     for (const BlockId in_b : b.targets()) {
       const BlockId unknown = blocks_[in_a].kind == Kind::Unknown ? in_a : in_b;
@@ -314,8 +315,8 @@ void Machine::check_comparable(const Scalar& a, const Scalar& b, const llvm::ICm
 }
 
 // `in_a` is the older block.
-void Machine::check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b,
-                             const llvm::ICmpInst& comparison) {
+void SymbolicState::check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b,
+                                   const llvm::ICmpInst& comparison) {
   const Block& first = blocks_[in_a];
   const Block& second = blocks_[in_b];
   const Term is_here = equal(a.block, in_a) & equal(b.block, in_b);

@@ -14,8 +14,8 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/Instructions.h>
 
-#include "core/prover/symbolic/allowances.h"
 #include "core/prover/symbolic/path.h"
+#include "core/prover/symbolic/unwind_limits.h"
 
 namespace equiv::prover {
 
@@ -28,7 +28,7 @@ struct Doubt {
   bool is_silent_fault = false;
 };
 
-// A run goes further than its Allowances. All that is noted of it from then on means nothing.
+// A run goes further than its UnwindLimits. All that is noted of it from then on means nothing.
 struct Cut {
   Term when;
   std::string site;
@@ -88,14 +88,14 @@ struct Unmodelled {
 // Which of a run's allocations fails, from 1; or 0 for none.
 Term failing_allocation(TermPool& pool);
 
-class Machine {
+class SymbolicState {
  public:
   // Without allowances nothing is cut off, and only what has a fixed size has a model.
-  explicit Machine(TermPool& pool, const Allowances* allowances = nullptr);
+  explicit SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits = nullptr);
 
   TermPool& pool() const { return *pool_; }
   const Events& events() const { return events_; }
-  const Allowances* allowances() const { return allowances_; }
+  const UnwindLimits* unwind_limits() const { return unwind_limits_; }
 
   // What happens on the current path.
   void crash_if(Term condition);
@@ -161,7 +161,7 @@ class Machine {
   void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
 
   TermPool* pool_;
-  const Allowances* allowances_;
+  const UnwindLimits* unwind_limits_;
   std::vector<Block> blocks_;
   Events events_;
 };

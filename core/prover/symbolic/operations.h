@@ -9,11 +9,12 @@
 namespace equiv::prover {
 
 // arithmetic.cpp
-Scalar binary_operation(Machine& machine, const llvm::BinaryOperator& instruction, const Scalar& a, const Scalar& b);
-Scalar comparison(Machine& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
+Scalar binary_operation(SymbolicState& machine, const llvm::BinaryOperator& instruction, const Scalar& a,
+                        const Scalar& b);
+Scalar comparison(SymbolicState& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
 // Its value alone.
 Term compare_values(const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
-Scalar conversion(Machine& machine, const llvm::CastInst& instruction, const Scalar& a);
+Scalar conversion(SymbolicState& machine, const llvm::CastInst& instruction, const Scalar& a);
 // Whether Add, Sub or Mul gives another result than it would on unbounded integers.
 Term overflows(Op op, Term a, Term b, bool is_signed);
 Term shifts_too_far(Term amount);
@@ -23,22 +24,22 @@ Term places_shifted(Term amount);
 // Whether an index or an offset is so far beyond any block that the address might wrap round.
 Term is_far(Term index, std::uint64_t stride = 1);
 // `bits`, as the result of a computation in which every bit of every operand may matter.
-Scalar computed_from(Machine& machine, llvm::ArrayRef<Scalar> operands, Term bits);
+Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Term bits);
 
 // instructions.cpp
-Datum perform(Machine& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
+Datum perform(SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
 // An instruction, an intrinsic or a function of libm on floats; nothing for any other.
-std::optional<Scalar> perform_on_floats(Machine& machine, const llvm::Instruction& instruction,
+std::optional<Scalar> perform_on_floats(SymbolicState& machine, const llvm::Instruction& instruction,
                                         llvm::ArrayRef<Datum> operands);
 
 // heap.cpp: malloc, free, new, delete and their kin; nothing for any other function.
-std::optional<Datum> call_allocator(Machine& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
+std::optional<Datum> call_allocator(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
 
 // characters.cpp: isalpha, tolower and their kin; nothing for any other function.
-std::optional<Datum> call_on_characters(Machine& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
+std::optional<Datum> call_on_characters(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
 
 // library.cpp: intrinsics, and the functions of the C and C++ libraries that have a model.
-Datum call_library(Machine& machine, const llvm::CallBase& call, const llvm::Function& callee,
+Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
                    llvm::ArrayRef<Datum> arguments);
 
 }  // namespace equiv::prover

@@ -2,7 +2,7 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover {
@@ -37,7 +37,7 @@ Term have_the_same_names(const Form& form, Term before, Term after) {
 
 Term sign_of(Term number) { return concat(signed_less(number, number.like(0)), nonzero(number)); }
 
-Term is_in_heap(const Machine& machine, const Scalar& pointer) {
+Term is_in_heap(const SymbolicState& machine, const Scalar& pointer) {
   Term any = machine.pool().truth(false);
   for (const BlockId id : pointer.targets()) {
     if (machine.blocks()[id].kind == Block::Kind::Heap) any |= equal(pointer.block, id);
@@ -46,7 +46,7 @@ Term is_in_heap(const Machine& machine, const Scalar& pointer) {
 }
 
 // Which of free, delete and delete[] the caller has to use.
-Term allocator_of(const Machine& machine, const Scalar& pointer) {
+Term allocator_of(const SymbolicState& machine, const Scalar& pointer) {
   Term allocator = pointer.block.like(0);
   for (const BlockId id : pointer.targets())
     allocator =
@@ -55,7 +55,7 @@ Term allocator_of(const Machine& machine, const Scalar& pointer) {
 }
 
 // It may be a list of strings, or binary data, so it goes on to the end of its constant, or of its row in a table.
-std::optional<std::string> text_from(const Machine& machine, BlockId block, std::uint64_t offset) {
+std::optional<std::string> text_from(const SymbolicState& machine, BlockId block, std::uint64_t offset) {
   const Block& constant = machine.blocks()[block];
   const std::uint64_t end = constant.row_size != 0 ? llvm::alignTo(offset + 1, constant.row_size) : constant.size;
   std::string text;
@@ -70,7 +70,7 @@ std::optional<std::string> text_from(const Machine& machine, BlockId block, std:
 }  // namespace
 
 OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inputs, const Both<BlockId>& results,
-                                     Both<Machine>& machines)
+                                     Both<SymbolicState>& machines)
     : contract_(contract),
       inputs_(inputs),
       machines_(machines),
@@ -88,7 +88,7 @@ OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inp
 }
 
 Term OutcomeComparison::lost_blocks(Side side) const {
-  const Machine& machine = machines_[side];
+  const SymbolicState& machine = machines_[side];
   Term count = pool_.constant(16, 0);
   for (BlockId id = 0; id < machine.blocks().size(); ++id) {
     if (machine.blocks()[id].kind != Block::Kind::Heap) continue;
@@ -193,7 +193,7 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
 
 // A block that holds what the pointer leads to, whichever allocation that is.
 BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
-  Machine& machine = machines_[side];
+  SymbolicState& machine = machines_[side];
   Block view{.kind = Block::Kind::Unknown, .extent = pool_.constant(64, 0)};
   Contents contents(pool_.truth(false));
   for (const BlockId id : pointer.targets()) {
@@ -266,7 +266,7 @@ void OutcomeComparison::compare_hidden(const Form& form, const Places& places) {
 
 // A term that is equal in the two versions just when the pointers mean the same to the caller.
 Term OutcomeComparison::identity(const Form& form, const Scalar& pointer, Side side) {
-  Machine& machine = machines_[side];
+  SymbolicState& machine = machines_[side];
   Term meaning = concat(pointer.block, pointer.bits);
   for (const BlockId id : pointer.targets()) {
     const Term is_here = equal(pointer.block, id);
@@ -286,7 +286,7 @@ Term OutcomeComparison::identity(const Form& form, const Scalar& pointer, Side s
 }
 
 Term OutcomeComparison::identity_of_string(const Scalar& pointer, BlockId block, Side side) {
-  Machine& machine = machines_[side];
+  SymbolicState& machine = machines_[side];
   const llvm::ConstantRange& offsets = pointer.bits->facts.range;
   const std::uint64_t end = std::min(machine.block(block).size, kMostStringStarts);
   Term number = pointer.bits.like(0);

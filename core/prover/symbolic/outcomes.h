@@ -13,7 +13,7 @@ namespace equiv::prover {
 class OutcomeComparison {
  public:
   OutcomeComparison(const Contract& contract, const Inputs& inputs, const Both<BlockId>& results,
-                    Both<Machine>& machines);
+                    Both<SymbolicState>& machines);
 
   // Of the bits that both versions have set.
   Term agree() const { return agree_; }
@@ -39,7 +39,7 @@ class OutcomeComparison {
 
   const Contract& contract_;
   const Inputs& inputs_;
-  Both<Machine>& machines_;
+  Both<SymbolicState>& machines_;
   TermPool& pool_;
   Term agree_;
   Both<Term> leaks_;

@@ -18,7 +18,7 @@ constexpr unsigned kIntWidth = 32;
 
 class Printer {
  public:
-  Printer(Machine& machine, const Scalar& stream) : machine_(machine), always_(machine.pool().truth(true)) {
+  Printer(SymbolicState& machine, const Scalar& stream) : machine_(machine), always_(machine.pool().truth(true)) {
     const Scalar chosen = machine.path.decided(stream);
     if (!chosen.bits.is_zero() || !(equal(chosen.block, kOutputBlock) | equal(chosen.block, kErrorBlock)).is_true()) {
       throw Unmodelled{"it writes to a stream other than stdout and stderr"};
@@ -123,14 +123,14 @@ class Printer {
 
   void put(Term byte, Term when) { record(machine_, "byte", concat(stream_, byte), when); }
 
-  Machine& machine_;
+  SymbolicState& machine_;
   Term always_;
   Term stream_;
 };
 
 }  // namespace
 
-std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                    llvm::ArrayRef<Scalar> arguments) {
   if (!call.getType()->isIntegerTy() || arguments.size() != call.arg_size() || arguments.empty()) return std::nullopt;
   const auto is = [&](std::string_view names, std::size_t count) {

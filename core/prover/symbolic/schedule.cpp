@@ -5,7 +5,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "core/prover/program.h"
+#include "core/prover/program/program.h"
 #include "core/prover/symbolic/machine.h"
 
 namespace equiv::prover {

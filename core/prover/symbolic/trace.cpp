@@ -23,26 +23,26 @@ constexpr std::string_view kSystemFunctions =
 constexpr std::uint64_t kLargestShown = 4096;
 constexpr const char* kHandsOverPointer = "it hands outside code a pointer that has no model";
 
-Term always(const Machine& machine) { return machine.pool().truth(true); }
+Term always(const SymbolicState& machine) { return machine.pool().truth(true); }
 
-Term answer(const Machine& machine, const std::string& question, unsigned width) {
+Term answer(const SymbolicState& machine, const std::string& question, unsigned width) {
   return uninterpreted(question, width, {machine.trace()});
 }
 
 // Only a block that both versions have under one number can be named to the outside.
-void show(Machine& machine, const Scalar& value, Term when) {
+void show(SymbolicState& machine, const Scalar& value, Term when) {
   for (const BlockId id : value.targets()) {
     if (!machine.block(id).is_shared) machine.doubt_if(when & equal(value.block, id), kHandsOverPointer);
   }
   record(machine, "value", concat(concat(value.block, value.unset), value.bits & ~value.unset), when);
 }
 
-void show_contents(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, Term when) {
+void show_contents(SymbolicState& machine, BlockId id, llvm::ArrayRef<Field> fields, Term when) {
   for (const Field& field : fields) show(machine, read_bits(machine.contents(id), field.bit_offset, field.width), when);
 }
 
 // What was not initialised may stay so. A pointer may be cleared, which is enough to show who relies on its old value.
-void scramble(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, Term name, Term when) {
+void scramble(SymbolicState& machine, BlockId id, llvm::ArrayRef<Field> fields, Term name, Term when) {
   for (const auto& [position, field] : llvm::enumerate(fields)) {
     const auto choice = [&](const char* question, unsigned width) {
       return uninterpreted(fmt::format("{}.{}", question, position), width, {machine.trace(), name});
@@ -55,12 +55,12 @@ void scramble(Machine& machine, BlockId id, llvm::ArrayRef<Field> fields, Term n
   }
 }
 
-void show_exposed(Machine& machine) {
+void show_exposed(SymbolicState& machine) {
   for (const BlockId id : machine.exposed) show_contents(machine, id, machine.block(id).fields, always(machine));
 }
 
 // The two versions keep a constant in different blocks, so it goes by its contents.
-std::string contents_of_constant(const Machine& machine, BlockId id) {
+std::string contents_of_constant(const SymbolicState& machine, BlockId id) {
   std::string bytes;
   for (std::uint64_t offset = 0; offset < machine.blocks()[id].size; ++offset) {
     const Scalar byte = machine.contents(id).read(offset, 1);
@@ -70,7 +70,7 @@ std::string contents_of_constant(const Machine& machine, BlockId id) {
   return bytes;
 }
 
-void lend(Machine& machine, BlockId id, Term when) {
+void lend(SymbolicState& machine, BlockId id, Term when) {
   when &= machine.path.condition();
   const auto loan = std::ranges::find(machine.loans, id, &Loan::block);
   if (loan == machine.loans.end()) return machine.loans.push_back({id, when, machine.trace()});
@@ -78,11 +78,11 @@ void lend(Machine& machine, BlockId id, Term when) {
   *loan = {id, loan->when | when, ite(loan->when, loan->name, machine.trace())};
 }
 
-Term is_open(const Machine& machine, const Loan& loan) {
+Term is_open(const SymbolicState& machine, const Loan& loan) {
   return machine.path.decided(loan.when) & machine.contents(loan.block).is_alive();
 }
 
-void show_loans(Machine& machine) {
+void show_loans(SymbolicState& machine) {
   for (const Loan& loan : machine.loans) {
     const Term when = is_open(machine, loan);
     if (when.is_false()) continue;
@@ -92,13 +92,13 @@ void show_loans(Machine& machine) {
 }
 
 // An exception that passes now loses them.
-void show_allocations(Machine& machine) {
+void show_allocations(SymbolicState& machine) {
   for (BlockId id = 0; id < machine.blocks().size(); ++id) {
     if (machine.block(id).kind == Kind::Heap) record(machine, "lost", always(machine), machine.contents(id).is_alive());
   }
 }
 
-void show_pointer(Machine& machine, const Scalar& pointer) {
+void show_pointer(SymbolicState& machine, const Scalar& pointer) {
   for (const BlockId id : pointer.targets()) {
     const Block& block = machine.block(id);
     const Term is_here = equal(pointer.block, id);
@@ -117,7 +117,7 @@ void show_pointer(Machine& machine, const Scalar& pointer) {
   }
 }
 
-void show_arguments(Machine& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
+void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
   for (const auto& [position, argument] : llvm::enumerate(arguments)) {
     const llvm::Type& type = *call.getArgOperand(position)->getType();
     const bool is_signed = call.paramHasAttr(position, llvm::Attribute::SExt);
@@ -129,7 +129,7 @@ void show_arguments(Machine& machine, const llvm::CallBase& call, llvm::ArrayRef
 }
 
 // A string is not exposed, but whoever is handed one may free it.
-void release_strings(Machine& machine, llvm::ArrayRef<Datum> arguments) {
+void release_strings(SymbolicState& machine, llvm::ArrayRef<Datum> arguments) {
   for (const Scalar& argument : arguments | std::views::join) {
     for (const BlockId id : argument.targets()) {
       if (machine.block(id).kind != Kind::Input || llvm::is_contained(machine.exposed, id)) continue;
@@ -138,7 +138,7 @@ void release_strings(Machine& machine, llvm::ArrayRef<Datum> arguments) {
   }
 }
 
-Datum result_of(const Machine& machine, const llvm::CallBase& call) {
+Datum result_of(const SymbolicState& machine, const llvm::CallBase& call) {
   Datum result;
   for (const Leaf& leaf : leaves_of(*call.getType(), call.getDataLayout())) {
     const auto question = fmt::format("result.{}.{}", static_cast<int>(call.getType()->getTypeID()), leaf.offset);
@@ -147,12 +147,12 @@ Datum result_of(const Machine& machine, const llvm::CallBase& call) {
   return result;
 }
 
-void note_call(Machine& machine, const std::string& name) {
+void note_call(SymbolicState& machine, const std::string& name) {
   record(machine, "call." + name, always(machine), always(machine));
 }
 
 // The caller goes on to see its memory as it is now.
-void leave_by_exception(Machine& machine) {
+void leave_by_exception(SymbolicState& machine) {
   for (BlockId id = 0; id < machine.blocks().size(); ++id) {
     if (machine.block(id).kind != Kind::Heap) continue;
     machine.doubt_if(machine.contents(id).is_alive(), "it may throw while it holds memory");
@@ -169,7 +169,7 @@ bool constructs_standard_exception(llvm::StringRef name) {
 }
 
 // Its text stands for all of it.
-void construct_exception(Machine& machine, llvm::StringRef name, const Scalar& object, const Scalar& text) {
+void construct_exception(SymbolicState& machine, llvm::StringRef name, const Scalar& object, const Scalar& text) {
   const std::vector<BlockId> targets = object.targets();
   if (targets.size() != 1 || machine.block(targets[0]).kind != Kind::Exception) {
     throw Unmodelled{"it makes an exception other than to throw it at once"};
@@ -182,12 +182,12 @@ void construct_exception(Machine& machine, llvm::StringRef name, const Scalar& o
 
 }  // namespace
 
-void record(Machine& machine, const std::string& event, Term value, Term when) {
+void record(SymbolicState& machine, const std::string& event, Term value, Term when) {
   machine.set_trace(
       ite(when, uninterpreted(event, machine.trace().width(), {machine.trace(), value}), machine.trace()));
 }
 
-Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
+Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
                    llvm::ArrayRef<Datum> arguments) {
   if (call.hasFnAttr(llvm::Attribute::ReturnsTwice)) throw Unmodelled{"it calls a function that returns twice"};
   machine.assume("callbacks and functions that are defined nowhere answer both versions alike, and change no string");
@@ -209,7 +209,7 @@ Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::stri
   return result;
 }
 
-std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_system(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                  llvm::ArrayRef<Scalar> arguments) {
   if (!is_listed(name, kSystemFunctions)) return std::nullopt;
   machine.assume("clocks, random sources and the system answer both versions alike");
@@ -226,7 +226,7 @@ std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, l
   return result;
 }
 
-void throw_bad_alloc_if(Machine& machine, Term fails) {
+void throw_bad_alloc_if(SymbolicState& machine, Term fails) {
   const Path whole = machine.path;
   machine.path.assume(fails);
   note_call(machine, "bad_alloc");
@@ -242,7 +242,7 @@ bool throws(llvm::StringRef name) {
   return pattern.match(name);
 }
 
-std::optional<Datum> call_to_throw(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_to_throw(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                    llvm::ArrayRef<Datum> arguments) {
   if (name == "__cxa_allocate_exception" && arguments.size() == 1 && arguments[0][0].bits.is_constant()) {
     const std::uint64_t size = arguments[0][0].bits->value.getZExtValue();

@@ -16,26 +16,26 @@ namespace equiv::prover {
 // trace.cpp
 
 // Adds an event in the runs for which `when` holds.
-void record(Machine& machine, const std::string& event, Term value, Term when);
+void record(SymbolicState& machine, const std::string& event, Term value, Term when);
 
 // A callback, or a function that is defined nowhere. It sees and may change all exposed memory, and the live locals
 // that it or an earlier one was handed.
-Datum call_outside(Machine& machine, const llvm::CallBase& call, const std::string& name,
+Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
                    llvm::ArrayRef<Datum> arguments);
 
 // Clocks, random numbers and the like, which touch no memory. Nothing if the callee is not one of them.
-std::optional<Datum> call_system(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_system(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                  llvm::ArrayRef<Scalar> arguments);
 
 // Leaves the machine on the path of the other runs. Nothing may catch the exception.
-void throw_bad_alloc_if(Machine& machine, Term fails);
+void throw_bad_alloc_if(SymbolicState& machine, Term fails);
 bool throws(llvm::StringRef name);
 // One of the steps in throwing a number or a standard exception. The exception must be one that nothing catches.
-std::optional<Datum> call_to_throw(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_to_throw(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                    llvm::ArrayRef<Datum> arguments);
 
 // output.cpp: printf and its kin, on stdout and stderr.
-std::optional<Datum> call_to_print(Machine& machine, const llvm::CallBase& call, llvm::StringRef name,
+std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                    llvm::ArrayRef<Scalar> arguments);
 
 }  // namespace equiv::prover

@@ -33,7 +33,7 @@ class Floats : public ::testing::Test {
   Term compare(CmpInst::Predicate predicate, Term a, Term b) {
     return term_of(new llvm::FCmpInst(predicate, any, any), {a, b});
   }
-  static Answer answer_to(Term goal) { return Inquiry("name", "?", goal).settle(Deadline()); }
+  static Answer answer_to(Term goal) { return SolverQuery("name", "?", goal).settle(Deadline()); }
 
   llvm::LLVMContext context;
   llvm::Value* any = llvm::PoisonValue::get(llvm::Type::getDoubleTy(context));
@@ -69,13 +69,13 @@ TEST_F(Floats, ComputeAsTheMachineDoes) {
 
 TEST_F(Floats, ShowTheirTheoryOnlyWhenItIsNeeded) {
   const Term one = real(1);
-  Inquiry congruent("name", "?",
-                    equal(x, y) & ~equal(binary(Instruction::FAdd, x, one), binary(Instruction::FAdd, one, y)));
+  SolverQuery congruent("name", "?",
+                        equal(x, y) & ~equal(binary(Instruction::FAdd, x, one), binary(Instruction::FAdd, one, y)));
   EXPECT_EQ(congruent.settle(Deadline()), Answer::Unsat);
   EXPECT_EQ(congruent.query().script.find("(fp.add"), std::string::npos);
 
   const Term is_one = equal(x, one);
-  Inquiry computed("name", "?", is_one & ~equal(binary(Instruction::FAdd, x, real(3)), real(4)));
+  SolverQuery computed("name", "?", is_one & ~equal(binary(Instruction::FAdd, x, real(3)), real(4)));
   EXPECT_EQ(computed.settle(Deadline()), Answer::Unsat);
   EXPECT_NE(computed.query().script.find("(fp.add"), std::string::npos);
 }

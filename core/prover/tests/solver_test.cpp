@@ -13,7 +13,7 @@ Solver shell(const std::string& script) { return {"/bin/sh", {"-c", script}, Sec
 class Solving : public ::testing::Test {
  protected:
   Answer answer_of(std::vector<Solver> solvers) {
-    return Inquiry("name", "?", possible, std::move(solvers)).settle(Deadline());
+    return SolverQuery("name", "?", possible, std::move(solvers)).settle(Deadline());
   }
 
   TermPool pool;
@@ -27,13 +27,13 @@ TEST_F(Solving, EachSolverReadsTheScriptAndGivesAModel) {
   for (const Solver& solver : standard_solvers()) {
     const bool needs_call = !is_listed("QF_BV", solver.logics);
     const Term context = needs_call ? uninterpreted("p", 1, x) : pool.truth(true);
-    Inquiry yes("yes", "?", context & possible, {solver});
+    SolverQuery yes("yes", "?", context & possible, {solver});
     ASSERT_EQ(yes.settle(Deadline()), Answer::Sat) << solver.options.back();
     EXPECT_EQ(yes.model()[x].getZExtValue(), 0xaaab);
     EXPECT_THAT(yes.query().solver, ::testing::MatchesRegex(solver.program + " [0-9.]+"));
-    EXPECT_EQ(
-        Inquiry("no", "?", context & unsigned_less(x, x + x.like(1)) & equal(x, 0xffff), {solver}).settle(Deadline()),
-        Answer::Unsat);
+    EXPECT_EQ(SolverQuery("no", "?", context & unsigned_less(x, x + x.like(1)) & equal(x, 0xffff), {solver})
+                  .settle(Deadline()),
+              Answer::Unsat);
   }
 }
 
@@ -56,13 +56,13 @@ TEST_F(Solving, TheNextSolverTakesWhatOneLeaves) {
 }
 
 TEST_F(Solving, NothingIsAskedAfterTheDeadline) {
-  EXPECT_EQ(Inquiry("late", "?", impossible).settle(Deadline().within(Seconds(0))), Answer::Unknown);
+  EXPECT_EQ(SolverQuery("late", "?", impossible).settle(Deadline().within(Seconds(0))), Answer::Unknown);
 }
 
 TEST_F(Solving, AGuessNeverRefutes) {
-  Inquiry inquiry("guess", "?", impossible);
-  inquiry.try_guesses(Deadline());
-  EXPECT_EQ(inquiry.answer(), Answer::Unknown);
+  SolverQuery solver_query("guess", "?", impossible);
+  solver_query.try_guesses(Deadline());
+  EXPECT_EQ(solver_query.answer(), Answer::Unknown);
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ class Search {
     drop_those_taken();
     for (const auto& [turn, is_exact] : suspects_) {
       if (!is_exact) return in_words(*turn);
-      Inquiry ever = ask(turn->when);
+      SolverQuery ever = ask(turn->when);
       if (ever.settle(deadline_) != Answer::Unsat) return in_words(*turn);
     }
     return std::nullopt;
@@ -100,10 +100,10 @@ class Search {
     return code && code == unrun_code(twin, encoding_.coverage[other(side)]);
   }
 
-  Inquiry ask(Term condition) const {
-    Inquiry inquiry("turn", "does any input take this turn?", encoding_.inputs.is_meaningful() & condition);
-    inquiry.try_guesses(deadline_);
-    return inquiry;
+  SolverQuery ask(Term condition) const {
+    SolverQuery solver_query("turn", "does any input take this turn?", encoding_.inputs.is_meaningful() & condition);
+    solver_query.try_guesses(deadline_);
+    return solver_query;
   }
 
   void drop_those_taken() {
@@ -112,7 +112,7 @@ class Search {
     while (!suspects_.empty()) {
       Term any = encoding_.is_cut.like(0);
       for (const Suspect& suspect : suspects_) any |= suspect.turn->when;
-      Inquiry taken = ask(any & is_followed);
+      SolverQuery taken = ask(any & is_followed);
       if (taken.settle(deadline_) != Answer::Sat) return;
       std::erase_if(suspects_, [&](const Suspect& suspect) { return taken.model().satisfies(suspect.turn->when); });
     }

@@ -15,7 +15,7 @@ namespace {
 // For all the limits on one version's loops and recursion.
 constexpr Seconds kTimeForGuesses{2};
 
-Summary summary_of(const Machine& machine, const OutcomeComparison& outcomes, Side side) {
+Summary summary_of(const SymbolicState& machine, const OutcomeComparison& outcomes, Side side) {
   Summary summary{.events = machine.events(), .lost_blocks = outcomes.lost_blocks(side)};
   Events& events = summary.events;
   summary.returns = ~(events.aborts | events.exits);
@@ -32,9 +32,9 @@ Summary summary_of(const Machine& machine, const OutcomeComparison& outcomes, Si
 
 }  // namespace
 
-Encoding::Encoding(const Problem& problem, const Allowances* allowances, const std::vector<Alias>& aliases,
+Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
                    std::string method)
-    : machines{Machine(pool, allowances), Machine(pool, allowances)},
+    : machines{SymbolicState(pool, unwind_limits), SymbolicState(pool, unwind_limits)},
       inputs(*problem.contract, aliases, machines),
       globals(problem.subjects, problem.programs, inputs.public_globals(), machines),
       ledger(std::move(method)) {
@@ -60,10 +60,10 @@ Encoding::Encoding(const Problem& problem, const Allowances* allowances, const s
   }
 }
 
-std::unique_ptr<Encoding> encode(const Problem& problem, const Allowances* allowances, const std::string& method) {
-  auto apart = std::make_unique<Encoding>(problem, allowances, std::vector<Alias>(), method);
+std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unwind_limits, const std::string& method) {
+  auto apart = std::make_unique<Encoding>(problem, unwind_limits, std::vector<Alias>(), method);
   const std::vector<Alias> aliases = aliases_that_matter(*apart, *problem.contract);
-  return aliases.empty() ? std::move(apart) : std::make_unique<Encoding>(problem, allowances, aliases, method);
+  return aliases.empty() ? std::move(apart) : std::make_unique<Encoding>(problem, unwind_limits, aliases, method);
 }
 
 BlockId Encoding::execute(const Problem& problem, Side side) {
@@ -71,18 +71,18 @@ BlockId Encoding::execute(const Problem& problem, Side side) {
       llvm::any_of(kSides, [&](Side any) { return names_errno(*problem.programs[any].module); });
   const Deadline for_guesses = problem.deadline.within(kTimeForGuesses);
   const auto check_guess = [&](const std::string& guess, Term counterexample) {
-    Inquiry inquiry(fmt::format("{}-limit-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
-                    inputs.is_meaningful() & counterexample);
-    inquiry.try_guesses(problem.deadline);
-    if (inquiry.settle(for_guesses) == Answer::Unsat) {
-      ledger.discharge(ledger.guess(fmt::format("in the {} version, {}", name_of(side), guess)), inquiry.query());
+    SolverQuery solver_query(fmt::format("{}-limit-{}", name_of(side), ++guesses_),
+                             "is it ever untrue that " + guess + '?', inputs.is_meaningful() & counterexample);
+    solver_query.try_guesses(problem.deadline);
+    if (solver_query.settle(for_guesses) == Answer::Unsat) {
+      ledger.discharge(ledger.guess(fmt::format("in the {} version, {}", name_of(side), guess)), solver_query.query());
     }
-    return inquiry.answer();
+    return solver_query.answer();
   };
   return call_with_frame(
       machines[side], *llvm::cast<llvm::Function>(problem.programs[side].root), *problem.contract, side, inputs.frame(),
       {globals.addresses(side), check_guess, problem.deadline, problem.subjects[side].undefined_symbols,
-       machines[side].allowances() != nullptr ? &coverage[side] : nullptr});
+       machines[side].unwind_limits() != nullptr ? &coverage[side] : nullptr});
 }
 
 void require_two_functions(const Problem& problem) {

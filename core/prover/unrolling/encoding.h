@@ -1,7 +1,7 @@
 // Both versions, executed on the same symbolic inputs: all that the queries of a proof by unrolling are made of.
 #pragma once
 
-#include "core/prover/rungs.h"
+#include "core/prover/program/problem.h"
 #include "core/prover/symbolic/coverage.h"
 #include "core/prover/symbolic/globals.h"
 #include "core/prover/symbolic/inputs.h"
@@ -21,10 +21,11 @@ struct Summary {
 
 class Encoding {
  public:
-  Encoding(const Problem& problem, const Allowances* allowances, const std::vector<Alias>& aliases, std::string method);
+  Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
+           std::string method);
 
   TermPool pool;
-  Both<Machine> machines;
+  Both<SymbolicState> machines;
   Inputs inputs;
   Globals globals;
   ProofLedger ledger;
@@ -42,7 +43,7 @@ class Encoding {
 
 // Without allowances every run is followed to its end, and the ledger gets the proofs that loops do end.
 // Throws Blocked if the function or its inputs have no model.
-std::unique_ptr<Encoding> encode(const Problem& problem, const Allowances* allowances, const std::string& method);
+std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unwind_limits, const std::string& method);
 
 // Throws Blocked unless both versions are functions of the inputs that the contract describes.
 void require_two_functions(const Problem& problem);

@@ -12,7 +12,7 @@ constexpr std::size_t kMostAliases = 256;
 
 // Whether a byte that is written through one of the two may then be read or written through the other.
 bool can_tell(const Encoding& encoding, const Contract& contract, const Alias& alias, Side side) {
-  const Machine& machine = encoding.machines[side];
+  const SymbolicState& machine = encoding.machines[side];
   const Input& guest = encoding.inputs.argument(alias.guest);
   const Input& host = encoding.inputs.argument(alias.host);
   if (!machine.events().last_call.is_zero() && (guest.form->is_writable || host.form->is_writable)) return true;
@@ -84,7 +84,7 @@ class Comparison {
 
   const Contract& contract_;
   const Inputs& inputs_;
-  const Machine& machine_;
+  const SymbolicState& machine_;
   lockstep::Substitution apart_;
 };
 
@@ -119,7 +119,7 @@ std::vector<Alias> aliases_that_matter(const Encoding& encoding, const Contract&
 
 Term old_works_in_place(const Encoding& encoding, const Contract& contract, BlockId result) {
   const Summary& old = encoding.summaries.before;
-  const Machine& machine = encoding.machines.before;
+  const SymbolicState& machine = encoding.machines.before;
   Comparison comparison(encoding, contract);
   const auto is_kept = [&](Term term) { return may_be_alike(term, comparison.on_copies(term)); };
 

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "core/system/files.h"
+#include "gate/commands/commands.h"
 #include "gate/package/manual/pages.h"
 
 int main() try {

@@ -1,13 +1,12 @@
 // What the probe admits, what it says blocks the rest, and that the gate then does as it said.
-#include "gate/survey/survey.h"
-
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "gate/changes/companions.h"
+#include "gate/changes/api_functions.h"
 #include "gate/judging/judge.h"
+#include "gate/survey/eligibility.h"
 #include "gate/tests/fixture.h"
-#include "harness/hunter.h"
+#include "harness/fuzzing/fuzzer.h"
 
 namespace equiv::testing {
 namespace {
@@ -82,7 +81,7 @@ TEST_P(Blockers, AreAllFound) {
 INSTANTIATE_TEST_SUITE_P(All, Blockers, ::testing::ValuesIn(kBlockerRows),
                          [](const auto& row) { return row.param.name; });
 
-TEST(Survey, CountsWhatEachBlockerBlocksAlone) {
+TEST(Eligibility, CountsWhatEachBlockerBlocksAlone) {
   const Project project({{"a.h", "static inline int shared(int x) { return x; }\nextern int counter;"},
                          {"b.c", "#include \"a.h\"\nint counter = 1;"},
                          {"a.c", R"(#include "a.h"
@@ -92,7 +91,7 @@ TEST(Survey, CountsWhatEachBlockerBlocksAlone) {
                             int two(long double x, union U u) { return x + u.i; }
                             int three(long double x) { return x + lost(); }
                             static int internal(long double x) { return x; })"}});
-  const gate::Survey found = survey(project.program(), kSettings);
+  const gate::Eligibility found = survey(project.program(), kSettings);
   EXPECT_EQ(found.functions.size(), 5);
   EXPECT_EQ(found.count_public(), 4);
   EXPECT_EQ(found.count_admitted(Engine::Fuzz), 1);
@@ -167,25 +166,25 @@ const Files kVariedTree{{"include/text.h", R"(#include <stddef.h>
        int checked(int x) { if (x < 0) throw x; return x; }
        })"}};
 
-TEST(Survey, AdmitsOnlyWhatADriverCanBeBuiltFor) {
+TEST(Eligibility, AdmitsOnlyWhatADriverCanBeBuiltFor) {
   const Project project(kVariedTree);
   const ScratchFolder scratch;
   const Cache cache(scratch.path());
-  harness::Workshop workshop(cache, {});
-  const gate::Survey found = survey(project.program(), kSettings);
+  harness::ModuleBuilder builder(cache, {});
+  const gate::Eligibility found = survey(project.program(), kSettings);
   ASSERT_THAT(found.broken_files, ::testing::IsEmpty());
 
-  gate::Companions companions({&project.program(), &project.program()});
+  gate::ApiFunctions api_functions({&project.program(), &project.program()});
   std::vector<gate::Case> admitted;
-  for (const gate::Survey::Entry& entry : found.functions) {
+  for (const gate::Eligibility::Entry& entry : found.functions) {
     const auto node = std::ranges::find(project.program().entries(), entry.function.symbol,
                                         [](const probe::Node* other) { return other->symbol->name; });
     const Subject subject = project.program().subject_of(**node);
-    gate::Case opened = gate::admit({subject, subject}, companions.of({*node, *node}), kSettings);
+    gate::Case opened = gate::admit({subject, subject}, api_functions.of({*node, *node}), kSettings);
     ASSERT_EQ(entry.admits(Engine::Fuzz), !opened.why_not_runnable) << entry.function.signature;
     if (opened.why_not_runnable) continue;
     for (const Side side : kSides)
-      workshop.announce(harness::blueprint_of(opened.subjects, opened.companions, *opened.contract, side));
+      builder.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side));
     admitted.push_back(std::move(opened));
   }
   EXPECT_GE(admitted.size(), 17);
@@ -193,17 +192,17 @@ TEST(Survey, AdmitsOnlyWhatADriverCanBeBuiltFor) {
 
   parallel_for(admitted.size(), kSettings.jobs, [&](std::size_t i) {
     SCOPED_TRACE(admitted[i].subjects.after.function.signature);
-    harness::Rig rig(workshop, admitted[i].subjects, admitted[i].companions, *admitted[i].contract,
-                     harness::Isolation::Sandbox);
-    const harness::HuntResult hunted = harness::Hunter(rig).hunt(
+    harness::Executor executor(builder, admitted[i].subjects, admitted[i].api_functions, *admitted[i].contract,
+                               harness::Isolation::Sandbox);
+    const harness::FuzzResult fuzzed = harness::Fuzzer(executor).fuzz(
         {.wanted = harness::kinds_above(std::nullopt), .seconds = 60, .most_draws = 200}, Deadline());
-    EXPECT_GT(hunted.completions, 0) << (hunted.obstacle ? hunted.obstacle->detail : "");
-    EXPECT_FALSE(hunted.witness);
+    EXPECT_GT(fuzzed.completions, 0) << (fuzzed.obstacle ? fuzzed.obstacle->detail : "");
+    EXPECT_FALSE(fuzzed.witness);
   });
 }
 
 // REWRITE(x) is x in both versions, in ways that only a solver sees to be the same.
-TEST(Survey, AdmitsToProofWhatTheGateThenProves) {
+TEST(Eligibility, AdmitsToProofWhatTheGateThenProves) {
   const std::string functions = R"(
     #include <stdio.h>
     struct pair { unsigned a, b; };

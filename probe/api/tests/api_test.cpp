@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "probe/api/headers.h"
-#include "probe/loader.h"
+#include "probe/compile/loader.h"
 #include "probe/tests/project.h"
 
 namespace equiv::testing {
@@ -20,14 +20,14 @@ std::vector<std::string> changes_between(const Files& before, const Files& after
   probe::Indexer indexer({}, cache, 1);
   const probe::Tree old_tree(write_files(scratch.path() / "old", before));
   const probe::Tree new_tree(write_files(scratch.path() / "new", after));
-  const probe::Recipes old_recipes(old_tree, setups.before);
-  const probe::Recipes new_recipes(new_tree, setups.after);
-  const probe::Concordance concordance({&old_tree, &new_tree}, 1);
-  probe::Loader loader({&old_recipes, &new_recipes}, concordance, indexer);
+  const probe::CompileCommands old_commands(old_tree, setups.before);
+  const probe::CompileCommands new_commands(new_tree, setups.after);
+  const probe::IdentifierIndex identifiers({&old_tree, &new_tree}, 1);
+  probe::Loader loader({&old_commands, &new_commands}, identifiers, indexer);
   loader.load_readers({"a.c", "a.cpp"});
   std::vector<std::string> changes;
-  for (const auto& one : probe::api::compare_public_headers({&old_recipes, &new_recipes},
-                                                            {loader.units(0), loader.units(1)}, concordance, indexer)
+  for (const auto& one : probe::api::compare_public_headers({&old_commands, &new_commands},
+                                                            {loader.units(0), loader.units(1)}, identifiers, indexer)
                              .differences)
     changes.push_back(one.kind + ' ' + one.name);
   return changes;

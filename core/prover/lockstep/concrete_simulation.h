@@ -1,0 +1,62 @@
+// A few runs of two traces side by side, on made-up inputs in a made-up world. They prove nothing. But most guesses are
+// false and most gaits are wrong, and a run shows that a thousand times sooner than a solver.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "core/model/side.h"
+#include "core/prover/lockstep/trace.h"
+
+namespace equiv::prover::lockstep {
+
+// The value of every term, with each loop on some trip.
+class Moment {
+ public:
+  explicit Moment(unsigned world) : world_(world) {}
+
+  llvm::APInt operator[](Term term) const;
+  bool satisfies(Term condition) const { return (*this)[condition].isOne(); }
+
+  // The variable has the value that the term has at that moment, or at this one if that is null.
+  void bind(Term variable, Term value, const Moment* when = nullptr) { bindings_[variable->id] = {value, when}; }
+  void inherit(Term variable, const Moment& earlier) { bind(variable, variable, &earlier); }
+
+ private:
+  using Addresses = std::vector<std::uint64_t>;
+
+  llvm::APInt compute_value(Term term) const;
+  llvm::APInt value_of_call(Term call) const;
+  std::uint8_t byte_at(Term byte_array, std::uint64_t address) const;
+  void add_written(Term byte_array, Addresses& addresses) const;
+
+  unsigned world_;
+  llvm::DenseMap<std::uint32_t, std::pair<Term, const Moment*>> bindings_;
+  mutable llvm::DenseMap<std::uint32_t, llvm::APInt> values_;
+};
+
+class ConcreteSimulation {
+ public:
+  // The traces have the same number of loops. Each of `trips` is made to count those of one pair.
+  ConcreteSimulation(const Both<Trace>& traces, Term given, llvm::ArrayRef<Term> trips);
+
+  // A checkpoint that was passed with no match; null if the versions stayed in step.
+  const Checkpoint* slip() const { return slip_; }
+  // Whether the condition ever held as both versions began a trip round the loop.
+  bool has_seen(std::size_t loop, Term condition) const;
+
+ private:
+  void run(unsigned world, Term given);
+  Moment& moment_after(const Moment* earlier, std::size_t repeated, unsigned world);
+  const Checkpoint* first_slip(const Moment& moment) const;
+
+  const Both<Trace>& traces_;
+  std::vector<Term> trips_;
+  std::deque<Moment> moments_;
+  std::vector<std::vector<const Moment*>> heads_;  // for each loop
+  const Checkpoint* slip_ = nullptr;
+};
+
+}  // namespace equiv::prover::lockstep

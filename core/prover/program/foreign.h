@@ -1,0 +1,16 @@
+// IR for another machine. The first rung honours any data layout, but the others model 64-bit pointers and this
+// machine's C library. Code that neither keeps a pointer in memory nor takes one for a number cannot tell how wide one
+// is: each of its runs on a 32-bit machine is also a run with wide pointers and low addresses. So lockstep's proof with
+// wide pointers holds for the narrow ones.
+#pragma once
+
+#include "core/prover/program/program.h"
+
+namespace equiv::prover {
+
+bool is_foreign(const llvm::Module& module);
+
+// Widens the pointers of both if neither can tell. Throws Blocked if the IR does not say all that they do.
+void admit_foreign(const Both<Subject>& subjects, const Both<LinkedModule>& programs);
+
+}  // namespace equiv::prover

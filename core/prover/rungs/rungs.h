@@ -1,0 +1,30 @@
+// The rungs of the proof ladder, each in a file of its own. prover.cpp orders them.
+//
+// A rung returns what it found. It throws Blocked when it does not apply, and leaves the programs meaning what they
+// did.
+#pragma once
+
+#include "core/prover/program/problem.h"
+
+namespace equiv::prover {
+
+// Both versions are the same code once normalised. Any code will do.
+Attempt prove_same_code(const Problem& problem);
+
+// The functions that differ make the same calls and go round their loops together. Any code will do, if its data is
+// laid out as it was. A glance tries only what the everyday edit needs, and not for long.
+Attempt fast_pass_in_step(const Problem& problem);
+Attempt prove_in_step(const Problem& problem);
+
+// Both versions are unrolled into formulas, and no input tells them apart. For integer code with bounded loops.
+Attempt prove_by_unrolling(const Problem& problem);
+
+// The same, with long runs cut off and a bound on the inputs that make them. For any loops, strings and buffers.
+// It gives no reason where it has nothing to add to that of the rung before.
+Attempt prove_within_bound(const Problem& problem);
+
+// These throw Blocked: if behaviour can differ in a way that the IR does not show; if the code cannot be kept in step.
+void require_behaviour_in_ir(const Both<Subject>& subjects);
+void require_traceable(const Both<LinkedModule>& programs);
+
+}  // namespace equiv::prover

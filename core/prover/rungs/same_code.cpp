@@ -1,0 +1,103 @@
+// Rung 1. Equal code behaves equally, whatever it does, provided that the data it works on is laid out equally.
+#include <fmt/format.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Operator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "core/ir/canonical.h"
+#include "core/model/layout.h"
+#include "core/prover/passes/passes.h"
+#include "core/prover/rungs/assumptions.h"
+#include "core/prover/rungs/rungs.h"
+#include "core/system/digest.h"
+
+namespace equiv::prover {
+namespace {
+
+using llvm::GlobalValue;
+
+constexpr std::size_t kLongestConstantText = 2048;
+
+bool is_only_read(const llvm::Value& address) {
+  return llvm::all_of(address.users(), [](const llvm::User* user) {
+    if (llvm::isa<llvm::GEPOperator>(user)) return is_only_read(*user);
+    if (llvm::isa<llvm::ICmpInst>(user))
+      return llvm::any_of(user->operand_values(), llvm::IsaPred<llvm::ConstantPointerNull>);
+    return llvm::isa<llvm::LoadInst, llvm::MemTransferInst>(user);
+  });
+}
+
+// Whether it matters which global this is, and not only what it holds or does. Code elsewhere may write to it, or
+// compare a pointer with its address.
+bool has_identity(const GlobalValue& global, bool is_only_called) {
+  if (global.isDeclaration() || global.hasWeakAnyLinkage()) return true;
+  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+  if (variable == nullptr) return !is_only_called;
+  if (!variable->isConstant()) return true;
+  return !variable->hasGlobalUnnamedAddr() && !is_only_read(*variable);
+}
+
+// The definitions that the root reaches, numbered in the order in which they are first named.
+class Listing {
+ public:
+  explicit Listing(const GlobalValue& root) : text_(root.getParent()->getModuleInlineAsm()) {
+    number(root);
+    for (std::size_t next = 0; next < globals_.size(); ++next) write(next);
+  }
+
+  const std::string& text() const { return text_; }
+  const std::vector<const GlobalValue*>& globals() const { return globals_; }
+
+ private:
+  std::size_t number(const GlobalValue& global) {
+    const auto [entry, is_new] = numbers_.try_emplace(&global, globals_.size());
+    if (is_new) globals_.push_back(&global);
+    return entry->second;
+  }
+
+  void write(std::size_t position) {
+    const GlobalValue& global = *globals_[position];
+    const ir::CanonicalForm form = ir::canonical_form(global);
+    const bool is_huge = !llvm::isa<llvm::Function>(global) && form.text.size() > kLongestConstantText;
+    text_ += fmt::format("global {}:{} {}", position, global.hasExternalWeakLinkage() ? " weak" : "",
+                         is_huge ? fmt::format("sha256 {}\n", digest_of(form.text)) : form.text);
+    for (const auto& [index, reference] : llvm::enumerate(form.references)) {
+      const GlobalValue& target = *reference.target;
+      const bool is_named = has_identity(target, reference.is_only_called);
+      text_ +=
+          fmt::format("  @{} is global {}{}\n", index, number(target), is_named ? ", " + target.getName().str() : "");
+    }
+  }
+
+  std::string text_;
+  std::vector<const GlobalValue*> globals_;
+  llvm::DenseMap<const GlobalValue*, std::size_t> numbers_;
+};
+
+void state_assumptions(const Listing& listing, ProofLedger& ledger) {
+  assume_same_globals(listing.globals(), ledger);
+  if (takes_pointers(*listing.globals().front())) {
+    ledger.assume(
+        "the memory that its arguments reach holds the same bytes in both versions, initialised where it is read");
+  }
+}
+
+}  // namespace
+
+Attempt prove_same_code(const Problem& problem) {
+  if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
+  ProofLedger ledger("both versions are the same code once normalised");
+  ledger.add_normal_forms(for_both([&](Side side) {
+    const LinkedModule& program = problem.programs[side];
+    llvm::ValueToValueMapTy copies;
+    const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*program.module, copies);
+    auto& root = llvm::cast<GlobalValue>(*copies[program.root]);
+    passes::normalise(*module, root, problem.deadline);
+    const Listing listing(root);
+    state_assumptions(listing, ledger);
+    return listing.text();
+  }));
+  return seal(std::move(ledger));
+}
+
+}  // namespace equiv::prover

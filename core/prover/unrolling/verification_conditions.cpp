@@ -1,0 +1,366 @@
+#include "core/prover/unrolling/verification_conditions.h"
+
+#include <fmt/format.h>
+
+#include "core/prover/smt/solver.h"
+#include "core/prover/smt/sweep.h"
+
+namespace equiv::prover {
+namespace {
+
+constexpr Seconds kTimeForLemmas{2};
+// Once a proof is out of the question, a search for a better witness must leave time to replay one.
+constexpr Seconds kTimeAfterASetback{2};
+
+// One way for the proof to fail, and the search for an input on which it does.
+struct VerificationCondition {
+  enum class Kind { Divergence, Doubt, UnderFault, State, Reservation };
+
+  Kind kind;
+  std::string complaint;
+  SolverQuery solver_query;
+  bool is_replayable = false;  // the inquiry's model is an input that can be run
+  bool is_likely = false;      // and could be a witness
+
+  bool is_upheld() const { return solver_query.answer() == Answer::Sat; }
+};
+
+// Where nobody states the size of a buffer, the old version shows how much of it callers must supply.
+Term reaches_further(const Block& before, const Block& after, TermPool& pool) {
+  Term further = pool.truth(false);
+  if (!before.reach || !after.reach) return further;
+  Term old_reaches = further;
+  auto earlier = before.reach->rbegin();
+  for (const auto& [end, when] : llvm::reverse(*after.reach)) {
+    for (; earlier != before.reach->rend() && earlier->first >= end; ++earlier) old_reaches |= earlier->second;
+    further |= when & ~old_reaches;
+  }
+  return further;
+}
+
+// By offset, the inputs on which a byte of the block is read after a call of outside code. Such a call is logged as an
+// access to the trace.
+std::map<std::uint64_t, Term> late_reads_of(BlockId id, const SymbolicState& machine) {
+  const Term never = machine.pool().truth(false);
+  std::map<std::uint64_t, Term> reads;
+  Term has_called = never;
+  for (const InputAccess& access : machine.events().accesses) {
+    if (access.block == kTraceBlock) has_called |= access.when;
+    for (std::uint64_t offset = access.begin; access.block == id && offset < access.end; ++offset)
+      reads.try_emplace(offset, never).first->second |= has_called & access.when;
+  }
+  return reads;
+}
+
+// The model keeps a const string as it is, though its owner may change it from a callback.
+Term moves_read_across_call(BlockId id, const Both<SymbolicState>& machines) {
+  Term moves = machines.before.pool().truth(false);
+  const auto reads = for_both([&](Side side) { return late_reads_of(id, machines[side]); });
+  for (const auto& [offset, when] : reads.before) {
+    if (reads.after.contains(offset)) moves |= when ^ reads.after.at(offset);
+  }
+  return moves;
+}
+
+class ConditionChecker {
+ public:
+  ConditionChecker(Encoding& encoding, const std::vector<Bound>& bounds, Deadline deadline)
+      : encoding_(encoding),
+        inputs_(encoding.inputs),
+        globals_(encoding.globals),
+        ledger_(encoding.ledger),
+        summaries_(encoding.summaries),
+        bounds_(bounds),
+        deadline_(std::move(deadline)) {}
+
+  Attempt run() && {
+    doubt_new_ways();
+    add_conditions();
+    check_conditions();
+    return std::ranges::any_of(conditions_, &VerificationCondition::is_upheld) ? report_failure() : certify();
+  }
+
+ private:
+  // What a run would not show, but a careful caller would mind.
+  void doubt_new_ways() {
+    const auto& [before, after] = summaries_;
+    const Term both_are_clean =
+        ~(before.faults | after.faults | before.events.is_abandoned | after.events.is_abandoned);
+    const Term both_return = before.returns & after.returns;
+    const auto doubt = [&](Term when, const std::string& why) {
+      reservations_.push_back({both_are_clean & when, why});
+    };
+    doubt(both_return & unsigned_less(before.lost_blocks, after.lost_blocks), "the new version may leak memory");
+    doubt(before.events.moves_between_inputs & ~after.events.moves_between_inputs,
+          "only the old version uses memmove between its arguments, which may overlap");
+    for (const Doubt& overlap : encoding_.overlaps) doubt(overlap.when, overlap.why);
+    const auto rejects =
+        for_both([&](Side side) { return summaries_[side].faults | summaries_[side].events.fails_assert; });
+    const Term agree_by_fault = rejects.before & rejects.after & (before.faults | after.faults);
+    reservations_.push_back({agree_by_fault & ~equal(before.events.last_call, after.events.last_call),
+                             "both versions can fault, but after different calls, which may never return"});
+    reservations_.push_back({(before.events.overruns & rejects.after) | (rejects.before & after.events.overruns),
+                             "both versions can go beyond a buffer, so it may be longer than its length says"});
+    for (const SharedBlock& shared : inputs_.shared_blocks()) {
+      const Block& was = encoding_.machines.before.block(shared.id);
+      const Block& block = encoding_.machines.after.block(shared.id);
+      doubt(reaches_further(was, block, encoding_.pool),
+            fmt::format("the new version may reach further into {}, whose size nobody states", block.name));
+      if (was.is_read_first.is_false()) {
+        doubt(block.is_read_first & was.is_written,
+              fmt::format("the new version reads {}, which callers may leave uninitialised", block.name));
+      }
+      if (!llvm::is_contained(encoding_.machines.before.exposed, shared.id)) {
+        doubt(moves_read_across_call(shared.id, encoding_.machines),
+              fmt::format("only one version reads {} after a call, in which outside code may change it", block.name));
+      }
+      if (block.may_be_literal) {
+        doubt(block.is_written & ~was.is_written,
+              fmt::format("the new version may write to {} where the old does not, and callers may pass a literal",
+                          block.name));
+      }
+      if (!block.is_used.exists()) continue;
+      doubt(block.is_used & ~was.is_used,
+            fmt::format("the new version may read {} where the old does not, and callers may pass null", block.name));
+    }
+  }
+
+  void add_conditions() {
+    using enum VerificationCondition::Kind;
+    const auto& [before, after] = summaries_;
+    const Events& a = before.events;
+    const Events& b = after.events;
+    const Term is_followed = ~(a.is_abandoned | b.is_abandoned);
+    const Term both_return = before.returns & after.returns;
+    const Term differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status)) |
+                        ~equal(before.trace, after.trace) |
+                        (both_return & ~(encoding_.values_agree & equal(before.error_number, after.error_number)));
+    const Term leave_other_state = both_return & ~globals_.is_left_alike();
+    // How often memory is asked for is no behaviour, so a failure that only one version meets need only be survived.
+    const Term is_comparable = is_followed & ~(a.runs_out_of_memory ^ b.runs_out_of_memory);
+    const Term both_are_clean = is_comparable & ~(before.faults | after.faults);
+    const Term both_run_on = is_comparable & before.faults & after.faults & ~(a.crashes | b.crashes);
+
+    // An overflow agrees with any crash but one that follows an overflow. Uninitialised data in the outcome may go
+    // unseen in a run, so it agrees with no crash.
+    const auto outlives = [](const Summary& survivor, const Events& rival) {
+      return survivor.faults & ~survivor.events.crashes & rival.crashes &
+             (rival.overflows | ~survivor.events.overflows);
+    };
+
+    const auto raise = [&](VerificationCondition::Kind kind, const char* name, const std::string& event, Term goal) {
+      goal &= inputs_.is_meaningful() & ~encoding_.is_cut;
+      conditions_.push_back({kind, "there is an input on which " + event,
+                             SolverQuery(name, fmt::format("is there an input on which {}?", event), goal)});
+    };
+    raise(Doubt, "unmodelled", "either version does something that has no model", before.is_doubted | after.is_doubted);
+    raise(Divergence, "result", "the outcomes differ", both_are_clean & differ);
+    raise(Divergence, "new-fault", "only the new version faults",
+          is_followed & ~(before.faults | a.fails_assert) & after.faults);
+    raise(Divergence, "fixed-fault", "only the old version faults",
+          is_comparable & before.faults & ~(after.faults | b.fails_assert));
+    raise(UnderFault, "under-fault", "both versions fault and then go on differently",
+          (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
+    raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
+    Term has_reservation = encoding_.pool.truth(false);
+    for (const prover::Doubt& reservation : reservations_) has_reservation |= reservation.when;
+    if (!has_reservation.is_false()) {
+      raise(Reservation, "careless", "the new version is less careful", has_reservation);
+    }
+    finishes_ = inputs_.is_meaningful() & inputs_.is_possible() & both_are_clean;
+    for (const Bound& bound : bounds_) finishes_ &= bound.holds;
+  }
+
+  // Round by round, so that a hard question does not keep an easy one waiting.
+  void check_conditions() {
+    for (VerificationCondition& verification_condition : conditions_) {
+      verification_condition.solver_query.try_guesses(deadline_);
+      examine(verification_condition);
+    }
+    simplify_conditions();
+    const auto needs_checking = [&](const VerificationCondition& verification_condition) {
+      return is_worth_checking(verification_condition);
+    };
+    while (std::ranges::any_of(conditions_, needs_checking) && !deadline_.passed()) {
+      for (VerificationCondition& verification_condition : conditions_) {
+        if (!is_worth_checking(verification_condition)) continue;
+
+        verification_condition.solver_query.run_round(deadline_);
+        examine(verification_condition);
+      }
+    }
+  }
+
+  void simplify_conditions() {
+    std::vector<VerificationCondition*> open;
+    std::vector<Term> goals;
+    for (VerificationCondition& verification_condition : conditions_) {
+      if (!is_worth_checking(verification_condition)) continue;
+      open.push_back(&verification_condition);
+      goals.push_back(verification_condition.solver_query.goal());
+    }
+    Swept swept = sweep(goals, deadline_.within(std::min(kTimeForLemmas, deadline_.remaining() / 4)));
+    if (swept.lemmas.empty()) return;
+    for (Query& lemma : swept.lemmas) {
+      ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));
+    }
+    for (const auto& [verification_condition, goal] : llvm::zip_equal(open, swept.goals)) {
+      const Query& query = verification_condition->solver_query.query();
+      verification_condition->solver_query = SolverQuery(query.name, query.question, goal);
+      examine(*verification_condition);
+    }
+  }
+
+  // Once one objection stands, only a more telling witness is of any use.
+  bool is_worth_checking(const VerificationCondition& verification_condition) const {
+    if (!verification_condition.solver_query.is_open()) return false;
+    if (std::ranges::none_of(conditions_, &VerificationCondition::is_upheld)) return true;
+    return verification_condition.kind == VerificationCondition::Kind::Divergence &&
+           std::none_of(conditions_.data(), &verification_condition,
+                        [](const VerificationCondition& earlier) { return earlier.is_likely; });
+  }
+
+  // A model that no caller could supply is no witness, so the question is put again more narrowly.
+  void examine(VerificationCondition& verification_condition) {
+    if (!verification_condition.is_upheld()) return;
+    const auto narrowed = [&](Term condition) {
+      const Query& query = verification_condition.solver_query.query();
+      SolverQuery solver_query(query.name, query.question, verification_condition.solver_query.goal() & condition);
+      solver_query.try_guesses(deadline_);
+      return solver_query;
+    };
+    for (Restriction* broken = nullptr;
+         (broken = inputs_.first_broken_by(verification_condition.solver_query.model())) != nullptr;) {
+      broken->is_needed = true;
+      verification_condition.solver_query = narrowed(broken->holds);
+      if (!verification_condition.is_upheld()) return;
+    }
+    deadline_ = deadline_.within(std::min(kTimeAfterASetback, deadline_.remaining() / 2));
+    if (verification_condition.kind != VerificationCondition::Kind::Divergence &&
+        verification_condition.kind != VerificationCondition::Kind::UnderFault)
+      return;
+    Term wanted = inputs_.is_possible();
+    const auto prefer = [&](Term preferred) {
+      if (!verification_condition.solver_query.model().satisfies(preferred)) {
+        SolverQuery better = narrowed(wanted & preferred);
+        if (better.settle(deadline_) != Answer::Sat) return false;
+        verification_condition.solver_query = std::move(better);
+      }
+      wanted &= preferred;
+      return true;
+    };
+    if (!prefer(equal(failing_allocation(encoding_.pool), 0))) {
+      verification_condition.complaint += ", when an allocation fails";
+      return;
+    }
+    const bool is_likely = prefer(inputs_.is_likely());
+    prefer(~inputs_.has_alias());
+    if (!prefer(inputs_.is_short() & inputs_.can_be_replayed())) prefer(inputs_.can_be_replayed());
+    if (!verification_condition.solver_query.model().satisfies(inputs_.can_be_replayed())) {
+      verification_condition.complaint += ", given a very long buffer, or one that is null or shorter than its length";
+      return;
+    }
+    if (!prefer(globals_.is_initial())) {
+      verification_condition.complaint += ", given a private state that earlier calls may or may not bring about";
+      return;
+    }
+    verification_condition.is_replayable = true;
+    verification_condition.is_likely = is_likely;
+  }
+
+  Attempt report_failure() const {
+    const VerificationCondition& first = *std::ranges::find_if(conditions_, &VerificationCondition::is_upheld);
+    const Model& model = first.solver_query.model();
+    Attempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
+    for (const VerificationCondition& verification_condition : conditions_) {
+      if (verification_condition.kind != VerificationCondition::Kind::Divergence ||
+          !verification_condition.is_replayable)
+        continue;
+      const Model& found = verification_condition.solver_query.model();
+      const auto unlikely =
+          std::ranges::find_if(inputs_.unlikely(), [&](const Unlikely& one) { return found.satisfies(one.when); });
+      if (unlikely == inputs_.unlikely().end()) {
+        attempt.candidates.push_back({inputs_.value_in(found)});
+      } else if (!attempt.doubtful) {
+        attempt.doubtful = {{inputs_.value_in(found)}, unlikely->why, unlikely->setting};
+      }
+    }
+    attempt.are_candidates_tentative =
+        encoding_.machines.before.unwind_limits() != nullptr ||
+        !(summaries_.before.events.assumptions.empty() && summaries_.after.events.assumptions.empty() &&
+          summaries_.before.error_number == summaries_.after.error_number);
+    if (first.kind == VerificationCondition::Kind::Doubt) {
+      const bool is_old = model.satisfies(summaries_.before.is_doubted);
+      attempt.obstacle.detail = cause_in(model, (is_old ? summaries_.before : summaries_.after).events.doubts);
+    }
+    if (first.kind == VerificationCondition::Kind::Reservation)
+      attempt.obstacle.detail = cause_in(model, reservations_);
+    if (first.kind == VerificationCondition::Kind::UnderFault && first.is_replayable &&
+        model.satisfies(summaries_.before.events.overflows & summaries_.after.events.overflows)) {
+      attempt.obstacle = {
+          Reason::DiffersUnderFault,
+          "both versions can overflow in arithmetic, a shift or a conversion, and may then give other results"};
+      attempt.candidates = {{inputs_.value_in(model)}};
+    }
+    return attempt;
+  }
+
+  static std::string cause_in(const Model& model, const std::vector<Doubt>& doubts) {
+    for (const Doubt& doubt : doubts) {
+      if (model.satisfies(doubt.when)) return doubt.why;
+    }
+    throw std::logic_error("a doubt has no cause");
+  }
+
+  Attempt certify() {
+    for (const VerificationCondition& verification_condition : conditions_) {
+      if (verification_condition.solver_query.answer() != Answer::Unsat)
+        give_up("no solver could rule out that " + verification_condition.complaint);
+      ledger_.add_refutation(verification_condition.solver_query.query());
+    }
+    SolverQuery reachability("reachable", "is there an input on which both versions end without a fault?", finishes_);
+    reachability.try_guesses(deadline_);
+    if (reachability.settle(deadline_) == Answer::Unsat)
+      give_up(bounds_.empty() ? "it faults on every input" : "no input within the bound ends without a fault");
+    ledger_.add_reachability(reachability.query());
+    ledger_.obey_rules();
+    state_restrictions();
+
+    for (const std::string& assumption : inputs_.assumptions()) ledger_.assume(assumption);
+    for (const Side side : kSides) {
+      for (const std::string& assumption : summaries_[side].events.assumptions) ledger_.assume(assumption);
+    }
+    for (const std::string& name : globals_.private_names()) {
+      ledger_.assume(fmt::format("{} holds the same value in both versions when the call begins", name));
+    }
+    return seal(std::move(ledger_));
+  }
+
+  void state_restrictions() {
+    std::vector<std::string_view> bounds;
+    for (const Bound& bound : bounds_) bounds.push_back(bound.statement);
+    for (const Restriction& restriction : inputs_.restrictions()) {
+      if (restriction.is_needed) ledger_.assume(restriction.statement);
+    }
+    if (!bounds.empty()) ledger_.bound_to(fmt::format("{}", fmt::join(bounds, " and ")));
+  }
+
+  Encoding& encoding_;
+  Inputs& inputs_;
+  const Globals& globals_;
+  ProofLedger& ledger_;
+  const Both<Summary>& summaries_;
+  const std::vector<Bound>& bounds_;
+  Deadline deadline_;
+  std::vector<Doubt> reservations_;
+  std::vector<VerificationCondition> conditions_;
+  Term finishes_;
+};
+
+}  // namespace
+
+Attempt check_conditions(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
+  return ConditionChecker(encoding, bounds, deadline).run();
+}
+
+}  // namespace equiv::prover

@@ -1,0 +1,145 @@
+#include "gate/commands/comparison.h"
+
+#include "core/system/cache.h"
+#include "core/system/parallel.h"
+#include "gate/commands/history.h"
+#include "gate/commands/outputs.h"
+#include "gate/commands/replay.h"
+#include "gate/pipeline/comparisons.h"
+#include "gate/pipeline/machine.h"
+#include "gate/reports/document_of.h"
+#include "gate/reports/policy.h"
+#include "gate/settings/shard.h"
+
+namespace equiv::gate {
+namespace {
+
+constexpr std::uint64_t kMostExecutions = 1'000'000'000'000;
+
+class ComparingCommand : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(kComparisonFooter);
+    add_judging_options(options, settings_);
+    add_findings_options(options, settings_.findings);
+    options.flag(
+        "--explain", [&] { settings_.explaining.sides = {true, true}; },
+        "Show what each version computes, where they are not proved alike");
+    outputs_.declare(options);
+    options
+        .text(
+            "--shard", [&](const std::string& text) { settings_.shard = parse_shard(text); },
+            "Judge only the Ith of N parts, for equiv merge to join")
+        .shown_as("I/N");
+  }
+
+  int run(const Flags& flags) final {
+    const Stopwatch stopwatch;
+    complete(settings_);
+    outputs_.prepare();
+    Report report = compare(flags);
+    report.elapsed = stopwatch.elapsed();
+    report.shard = settings_.shard;
+    const reports::Document document = reports::document_of(report, settings_.policy);
+    outputs_.write(document);
+    const int status = reports::exit_status(document);
+    if (status == kSetupFailed) throw missing_sandbox();
+    return status;
+  }
+
+ protected:
+  Settings& settings() { return settings_; }
+
+ private:
+  virtual Report compare(const Flags& flags) = 0;
+
+  Settings settings_{.jobs = available_cores()};
+  reports::Outputs outputs_;
+};
+
+class Diff : public ComparingCommand {
+ public:
+  void declare(Options& options) override {
+    options
+        .value("revisions", revisions_,
+               "As in git diff: OLD NEW, A..B, A...B, or OLD (default: HEAD) against the working tree")
+        .at_most(2);
+    options.flag("--staged,--cached", staged_, "Take the index for the new version");
+    ComparingCommand::declare(options);
+  }
+
+ private:
+  Report compare(const Flags& flags) override { return diff(revisions_, staged_, flags, settings()); }
+
+  std::vector<std::string> revisions_;
+  bool staged_ = false;
+};
+
+class Check : public ComparingCommand {
+ public:
+  void declare(Options& options) override {
+    options.value("old", places_.before, "The old file (C, C++ or LLVM IR) or folder").required().existing_path();
+    options.value("new", places_.after, "The new file (C, C++ or LLVM IR) or folder").required().existing_path();
+    ComparingCommand::declare(options);
+    options.value("--new-function", settings().selection.new_function, "What --function is called in the new version")
+        .shown_as("NAME")
+        .needs("--function");
+  }
+
+ private:
+  Report compare(const Flags& flags) override { return check(places_, flags, settings()); }
+
+  Both<std::string> places_;
+};
+
+void add_selection(Options& options, Selection& selection) {
+  options.value("--function", selection.functions, "Judge only this function; may be repeated")
+      .shown_as("NAME")
+      .one_at_a_time();
+  options.flag("--all", selection.even_if_unaffected, "Judge every function, affected or not");
+  options.value("--path", selection.paths, "Judge only what is defined in this file or folder; may be repeated")
+      .shown_as("PATH")
+      .one_at_a_time();
+}
+
+void add_effort(Options& options, Settings& settings) {
+  options.seconds("--budget", [&](Seconds span) { settings.budget = span; }, "Time for one function (default: 10)");
+  options.seconds(
+      "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
+      "Time for the run; what is left over is UNKNOWN");
+  add_jobs(options, settings.jobs);
+  options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
+  add_executions(options, settings);
+  options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
+      .shown_as("N")
+      .between(1, kLargestBound);
+  options.flag("--no-prove", [&] { settings.proves = false; }, "Only hunt for differences");
+  options.flag("--no-hunt", [&] { settings.fuzzes = false; }, "Only prove, and replay what the solver finds");
+  options.flag("--fresh", [&] { settings.recalls = false; }, "Judge again what an earlier run has judged");
+  options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code under test with all your rights");
+}
+
+}  // namespace
+
+void add_judging_options(Options& options, Settings& settings, const std::string& help_for_out) {
+  add_selection(options, settings.selection);
+  add_effort(options, settings);
+  add_intent_options(options, settings);
+  options.value("--out", settings.out, help_for_out).shown_as("DIR");
+}
+
+void add_executions(Options& options, Settings& settings) {
+  options.value("--executions", settings.executions, "Calls for one hunt, in place of a time: the run is repeatable")
+      .shown_as("N")
+      .between(1, kMostExecutions);
+}
+
+void complete(Settings& settings) {
+  settings.cache = Cache::default_root();
+  settings.out = fs::absolute(settings.out.empty() ? settings.cache / "evidence" : settings.out).lexically_normal();
+}
+
+std::unique_ptr<Command> diff_command() { return std::make_unique<Diff>(); }
+std::unique_ptr<Command> check_command() { return std::make_unique<Check>(); }
+
+}  // namespace equiv::gate

@@ -1,0 +1,131 @@
+#include "gate/commands/explain.h"
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "core/system/parallel.h"
+#include "gate/commands/comparison.h"
+#include "gate/io/json.h"
+#include "gate/pipeline/compare.h"
+#include "gate/pipeline/comparisons.h"
+#include "gate/reports/policy.h"
+#include "gate/results/summaries.h"
+
+namespace equiv::gate {
+namespace {
+
+constexpr int kSummarySchema = 1;
+
+// A comparison of the place with itself finds the flags, the callees and the instantiations.
+std::vector<Result> results_in(const fs::path& place, const Flags& flags, const Settings& settings) {
+  const Version version{place, snapshot_of(place), place};
+  return compare({version, version}, {}, flags, settings).results;
+}
+
+// As its repository builds it; none if it has none, or is no part of the library there.
+std::vector<Result> results_in_project(const fs::path& file, const Flags& flags, Settings settings) try {
+  fs::path root = file.parent_path();
+  for (; !fs::exists(root / ".git"); root = root.parent_path()) {
+    if (!root.has_relative_path()) return {};
+  }
+  settings.selection.paths = {file.lexically_relative(root)};
+  std::vector<Result> results = results_in(root, flags, settings);
+  std::erase_if(results, [](const Result& result) { return !result.function; });
+  return results;
+} catch (const NothingSelected&) {
+  return {};
+}
+
+std::string fixed_in_words(const Explaining& explaining) {
+  std::string words;
+  for (const auto& [name, value] : explaining.fixed)
+    words += fmt::format("{} {} = {}", words.empty() ? ", with" : ",", name, value);
+  return words;
+}
+
+std::string as_text(const std::vector<Result>& results, const Explaining& explaining) {
+  std::string text;
+  for (const Result& result : results) {
+    text += (text.empty() ? "" : "\n") +
+            printable(fmt::format("// {}:{}{}", result.file, result.function->line, fixed_in_words(explaining))) +
+            '\n' + printable(result.function->signature) + " {\n";
+    for (const std::string& line : explain::lines_of(*result.summaries.after)) text += "  " + printable(line) + '\n';
+    text += "}\n";
+  }
+  return text;
+}
+
+std::string as_json(const std::vector<Result>& results, const Explaining& explaining) {
+  Json functions = Json::array();
+  for (const Result& result : results) {
+    const Summary& summary = *result.summaries.after;
+    Json lines = Json::array();
+    for (const auto& [depth, kind, text] : summary.lines)
+      lines.push_back({{"kind", kind}, {"depth", depth}, {"text", text}});
+    functions.push_back({{"function", result.function->name},
+                         {"signature", result.function->signature},
+                         {"file", result.file},
+                         {"line", result.function->line},
+                         {"statements", lines},
+                         {"obstacle", summary.obstacle.empty() ? Json() : Json(summary.obstacle)}});
+  }
+  return written({{"schema", kSummarySchema}, {"fixed", explaining.fixed}, {"summaries", functions}});
+}
+
+class Explain : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(
+        "Compiler flags go last, after --.\n\n"
+        "Exit status: 0 each function has its summary; 2 wrong usage or a set-up error; 3 one has none.");
+    options.value("file", file_, "The C or C++ file").required().existing_file();
+    options.value("--function", function_, "The function; each overload gets a summary").shown_as("NAME").required();
+    options.value("--arg", arguments_, "Fix an argument; may be repeated").shown_as("NAME=VALUE").one_at_a_time();
+    add_text_or_json(options, format_);
+    options.seconds("--budget", [&](Seconds span) { settings_.budget = span; }, "Time for one summary (default: 10)");
+    options.flag("--no-sandbox", [&] { settings_.uses_sandbox = false; }, "Run the build's tools with all your rights");
+  }
+
+  int run(const Flags& flags) override {
+    require_code(file_);
+    complete(settings_);
+    settings_.selection = {.functions = {function_}, .even_if_unaffected = true};
+    for (const std::string& argument : arguments_) {
+      const std::size_t equals = argument.find('=');
+      if (equals == std::string::npos) throw SetupError("--arg takes NAME=VALUE, not " + argument);
+      const std::string name(trimmed(argument.substr(0, equals)));
+      if (!settings_.explaining.fixed.emplace(name, trimmed(argument.substr(equals + 1))).second)
+        throw SetupError(name + " is fixed twice");
+    }
+    const std::vector<Result> results = summarised(fs::canonical(file_), flags);
+    print(format_ == "json" ? as_json(results, settings_.explaining) : as_text(results, settings_.explaining));
+    const auto is_whole = [](const Result& result) { return result.summaries.after->obstacle.empty(); };
+    return std::ranges::all_of(results, is_whole) ? kPassed : kUndecided;
+  }
+
+ private:
+  std::vector<Result> summarised(const fs::path& file, const Flags& flags) const try {
+    std::vector<Result> results = results_in_project(file, flags, settings_);
+    if (results.empty()) results = results_in(file, flags, settings_);
+    if (results.empty()) throw NothingSelected("");
+    for (const Result& result : results) {
+      if (!result.function) throw SetupError(result.verdict.obstacle()->detail);
+    }
+    return results;
+  } catch (const NothingSelected&) {
+    throw SetupError(fmt::format("{} defines no function {}", file_, function_));
+  }
+
+  Settings settings_{
+      .explaining = {.sides = {false, true}}, .jobs = available_cores(), .proves = false, .fuzzes = false};
+  std::string file_;
+  std::string function_;
+  std::vector<std::string> arguments_;
+  std::string format_ = "text";
+};
+
+}  // namespace
+
+std::unique_ptr<Command> explain_command() { return std::make_unique<Explain>(); }
+
+}  // namespace equiv::gate

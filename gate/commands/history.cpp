@@ -1,0 +1,133 @@
+#include "gate/commands/history.h"
+
+#include <algorithm>
+
+#include "core/system/parallel.h"
+#include "gate/commands/comparison.h"
+#include "gate/history/bisect.h"
+#include "gate/history/log.h"
+#include "gate/intent/accept.h"
+
+namespace equiv::gate {
+namespace {
+
+class Accept : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(
+        "It writes equiv-accepted.toml, which you commit with the change. An entry also covers the callers that have "
+        "no\n"
+        "other edit on their way, and lapses when the function or one of its callees is edited again.\n\n"
+        "Exit status: 0 the file is up to date; 2 wrong usage or a set-up error.");
+    options.value("functions", request_.functions, "Each by its name; one overload by its name and parameters")
+        .shown_as("NAME");
+    options.value("--reason", request_.reason, "Why the change is intended");
+    options.flag("--prune", request_.prunes_unused, "Also drop each entry that the last diff had no use for");
+  }
+
+  int run(const Flags& flags) override {
+    refuse_flags(flags, "accept takes no compiler flags; it goes by the last diff");
+    print(intent::accept(request_, git::Repository::here(), Cache(Cache::default_root())).account);
+    return kPassed;
+  }
+
+ private:
+  intent::AcceptRequest request_;
+};
+
+class Log : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(
+        "Compiler flags go last, after --, as in: equiv log v1.2..HEAD -- -DNDEBUG\n\n"
+        "Exit status: 1 if diff would end so on any commit; else 2, or else 3, likewise; else 0. With --witness: 1 "
+        "the\n"
+        "difference is there at the end of the range; 0 it is not; 3 that cannot be told.");
+    options.value("range", range_, "The commits, as A..B").shown_as("REV").required();
+    options.flag("--first-parent", [&] { parents_ = git::Parents::First; }, "Take each merged branch as one commit");
+    options.flag("--no-merges", skips_merges_, "Leave out the merges");
+    options.value("--witness", witness_, "Bisect to the commit that brought in this witness's difference")
+        .shown_as("FILE")
+        .existing_file();
+    add_judging_options(options, settings_);
+    add_text_or_json(options, format_);
+  }
+
+  int run(const Flags& flags) override {
+    complete(settings_);
+    const intent::Project project(git::Repository::here(), settings_);
+    std::vector<std::string> notes;
+    const Both<git::Revision> ends = resolve(project.repository(), {range_}, /*staged=*/false, notes);
+    if (ends.after.kind != git::Revision::Kind::Commit)
+      throw SetupError("log takes a range of commits, such as " + range_ + "..HEAD");
+    const Both<std::string> ids{ends.before.id, ends.after.id};
+    return witness_.empty() ? list(project, ids, flags) : bisect(project, ids, flags);
+  }
+
+ private:
+  int list(const intent::Project& project, const Both<std::string>& ends, const Flags& flags) {
+    std::vector<intent::LogEntry> entries;
+    for (const git::Commit& commit : commits_between(project.repository(), ends, parents_)) {
+      if (skips_merges_ && commit.parents.size() > 1) continue;
+      entries.push_back(intent::judge_commit(project, commit, flags));
+      if (format_ == "text") print(line_of(entries.back(), wants_colour()));
+    }
+    // A mistyped name must not pass for a history that never touched it.
+    const auto lacks_selection = [](const auto& entry) {
+      return entry.verdict == "unaffected" && entry.report.empty();
+    };
+    if (!entries.empty() && std::ranges::all_of(entries, lacks_selection))
+      throw SetupError("in every commit, " + entries.back().detail);
+    print(format_ == "text" ? intent::summary_of(entries) : intent::log_as_json(entries));
+    return intent::exit_status(entries);
+  }
+
+  int bisect(const intent::Project& project, const Both<std::string>& ends, const Flags& flags) const {
+    refuse_flags(flags, "--witness takes no compiler flags; the witness has its own");
+    if (skips_merges_ || !settings_.selection.is_everything() || settings_.intent.fails_only_on_refactors)
+      throw SetupError("--witness replays one input, so it takes no --no-merges, --function, --path or --fail-on");
+    const intent::Bisection bisection =
+        intent::bisect({ends, parents_, witness_}, project.repository(), project.settings(), [&](const auto& step) {
+          if (format_ == "text") print(line_of(step));
+        });
+    print(format_ == "text" ? summary_of(bisection) : bisection_as_json(bisection));
+    return bisection.status();
+  }
+
+  Settings settings_{.jobs = available_cores()};
+  std::string range_;
+  git::Parents parents_ = git::Parents::All;
+  bool skips_merges_ = false;
+  fs::path witness_;
+  std::string format_ = "text";
+};
+
+}  // namespace
+
+void add_intent_options(Options& options, Settings& settings) {
+  Policy& policy = settings.policy;
+  options.value("--allow", policy.allowed, "What does not fail the run, separated by commas")
+      .separated_by_commas()
+      .one_of(Policy::allowable());
+  options
+      .text(
+          "--require", [&](const std::string&) { policy.requires_all_inputs = true; },
+          "Count every bounded proof as UNKNOWN, whoever chose its bound")
+      .one_of({"all-inputs"});
+  options
+      .text(
+          "--fail-on", [&](const std::string& kind) { settings.intent.fails_only_on_refactors = kind == "refactors"; },
+          "Which commits can fail the run: any (the default), or those that call themselves refactors")
+      .one_of({"any", "refactors"});
+  const auto take_revision = [&](const std::string& revision) {
+    // As from a variable that is not set. To pass over it would let the change use its own settings.
+    if (revision.empty()) throw SetupError("--settings-from needs a revision");
+    settings.intent.settings_from = revision;
+  };
+  options.text("--settings-from", take_revision, "Use this revision's equiv.toml for both versions").shown_as("REV");
+}
+
+std::unique_ptr<Command> accept_command() { return std::make_unique<Accept>(); }
+std::unique_ptr<Command> log_command() { return std::make_unique<Log>(); }
+
+}  // namespace equiv::gate

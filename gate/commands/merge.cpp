@@ -1,0 +1,48 @@
+#include "gate/commands/merge.h"
+
+#include "gate/commands/outputs.h"
+#include "gate/reports/merge.h"
+#include "gate/reports/policy.h"
+#include "gate/settings/settings.h"
+
+namespace equiv::gate {
+namespace {
+
+class Merge : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(
+        "Given the one report of a whole run, it writes that in other formats.\n\n"
+        "Exit status: that of the whole run, under the --allow and --require that its shards had; or 2 if a shard is\n"
+        "missing, repeated, or of another run.");
+    options.value("reports", files_, "The JSON report of each shard, in any order").required();
+    outputs_.declare(options);
+    options.value("--allow", allowed_, "What else does not fail the run, separated by commas")
+        .separated_by_commas()
+        .one_of(Policy::allowable());
+    options.value("--require", required_, "Count every bounded proof as UNKNOWN, whoever chose its bound")
+        .one_of({"all-inputs"});
+  }
+
+  int run(const Flags& flags) override {
+    refuse_flags(flags, "merge takes no compiler flags");
+    outputs_.prepare(files_);
+    reports::Document document = reports::merge(files_);
+    document.allowed.merge(allowed_);
+    document.requires_all_inputs |= !required_.empty();
+    outputs_.write(document);
+    return reports::exit_status(document);
+  }
+
+ private:
+  std::vector<std::string> files_;
+  reports::Outputs outputs_;
+  std::set<std::string> allowed_;
+  std::string required_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> merge_command() { return std::make_unique<Merge>(); }
+
+}  // namespace equiv::gate

@@ -1,0 +1,13 @@
+// The command line of witnesses.
+#pragma once
+
+#include "gate/cli/command.h"
+#include "gate/settings/findings_options.h"
+
+namespace equiv::gate {
+
+void add_findings_options(Options& options, FindingsOptions& findings);
+
+std::unique_ptr<Command> replay_command();
+
+}  // namespace equiv::gate

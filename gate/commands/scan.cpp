@@ -1,0 +1,114 @@
+#include "gate/commands/scan.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "core/system/parallel.h"
+#include "gate/commands/comparison.h"
+#include "gate/scan/index.h"
+
+namespace equiv::gate {
+namespace {
+
+using scan::Step;
+
+class Scan : public Command {
+ public:
+  void declare(Options& options) override {
+    options.footer(
+        "Run it again to go on where it stopped. Compiler flags go last, after --.\n\n"
+        "Exit status: 1 if diff would end so on any pair; else 2, or else 3, likewise; else 0.");
+    options.value("repository", place_, "A git repository").shown_as("DIR").required().existing_folder();
+    options.value("--tags", glob_, "Take only the tags that fit this pattern, such as 'v2.*'").shown_as("GLOB");
+    options.flag("--patches", takes_only_patches_, "Judge only the patch releases");
+    options.value("--last", most_, "Judge only the latest N").shown_as("N").between(1, 1'000'000);
+    options.seconds(
+        "--pair-timeout", [&](Seconds span) { time_for_each_ = span; },
+        "Time for one pair; what is left over is UNKNOWN");
+    add_judging_options(options, settings_, "Where the index and the reports go (default: equiv-scan)");
+    add_text_or_json(options, format_);
+  }
+
+  int run(const Flags& flags) override {
+    if (settings_.intent.fails_only_on_refactors) throw SetupError("--fail-on refactors goes with diff and log");
+    folder_ = scan::folder_for(settings_.selection,
+                               fs::absolute(settings_.out.empty() ? "equiv-scan" : settings_.out).lexically_normal());
+    settings_.out = folder_ / "evidence";
+    complete(settings_);
+    settings_.cache = fs::absolute(settings_.cache);
+    fs::current_path(place_);
+    const git::Repository repository = git::Repository::here();
+    const scan::Scanner scanner(repository, settings_, flags, time_for_each_, folder_);
+
+    const std::vector<scan::Release> releases = scan::releases_of(repository, glob_);
+    for (std::size_t i = 1; i < releases.size(); ++i) steps_.push_back(scanner.resume({releases[i - 1], releases[i]}));
+    choose();
+    write_index();
+    for (Step* step : chosen_) {
+      if (!step->is_finished && !settings_.deadline.passed()) {
+        scanner.judge(*step);
+        write_index();
+      }
+      if (format_ == "text") print(line_of(*step));
+    }
+    print(format_ == "text" ? closing_words() : scan::index_as_json(listed(), settings_.selection));
+    for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
+      if (std::ranges::count(chosen_, status, &Step::status) > 0) return status;
+    }
+    return kPassed;
+  }
+
+ private:
+  // The latest first, since those matter most if time runs out.
+  void choose() {
+    if (steps_.empty())
+      throw SetupError(fmt::format("fewer than two release tags fit '{}'; a clone may need: git fetch --tags", glob_));
+    for (Step& step : steps_ | std::views::reverse) {
+      if (chosen_.size() < most_.value_or(steps_.size()) && (!takes_only_patches_ || is_patch(step.releases)))
+        chosen_.push_back(&step);
+    }
+    if (chosen_.empty()) throw SetupError("none of the releases is a patch release");
+  }
+
+  // What an earlier run judged stays in the index, though this one may not ask for it.
+  std::vector<Step> listed() const {
+    std::vector<Step> steps;
+    std::ranges::copy_if(steps_, std::back_inserter(steps),
+                         [&](const Step& step) { return step.report || std::ranges::count(chosen_, &step) > 0; });
+    return steps;
+  }
+
+  void write_index() const {
+    const std::vector<Step> steps = listed();
+    replace_file(folder_ / "index.json", scan::index_as_json(steps, settings_.selection));
+    replace_file(folder_ / "index.html",
+                 scan::index_as_html(steps, settings_.selection, fs::current_path().filename()));
+  }
+
+  std::string closing_words() const {
+    const auto left = std::ranges::count(chosen_, false, &Step::is_finished);
+    return fmt::format("\n{} of {} diverge{}; see {}\n", std::ranges::count(chosen_, kDiverges, &Step::status),
+                       chosen_.size(), left > 0 ? fmt::format(", and {} are left for the next run", left) : "",
+                       printable((folder_ / "index.html").string()));
+  }
+
+  Settings settings_{.jobs = available_cores()};
+  fs::path place_;
+  fs::path folder_;
+  std::string glob_ = "*";
+  bool takes_only_patches_ = false;
+  std::optional<std::uint64_t> most_;
+  std::optional<Seconds> time_for_each_;
+  std::string format_ = "text";
+  std::vector<Step> steps_;
+  std::vector<Step*> chosen_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> scan_command() { return std::make_unique<Scan>(); }
+
+}  // namespace equiv::gate

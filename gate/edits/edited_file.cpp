@@ -1,0 +1,91 @@
+#include "gate/edits/edited_file.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "core/model/lexer.h"
+#include "core/model/text.h"
+#include "probe/tree/file_kinds.h"
+
+namespace equiv::gate::reports {
+
+EditedFile::EditedFile(std::string path, const Both<std::string_view>& texts) : path_(std::move(path)), texts_(texts) {
+  if (texts.same()) return;
+  rows_ = git::diff_lines(texts);
+  for (std::size_t i = 0; i < rows_.size(); ++i) {
+    if (rows_[i].is_edited()) edited_.push_back(i);
+  }
+  for (const Side side : kSides) {
+    for (const Token& token : tokens_of(texts[side])) {
+      if (token.kind != Token::Kind::Comment) code_lines_[side].insert(token.line);
+    }
+  }
+}
+
+const Declarations& EditedFile::declarations(Side side) {
+  if (!declarations_[side]) declarations_[side] = declarations_in(probe::is_code(path_) ? texts_[side] : "");
+  return *declarations_[side];
+}
+
+bool EditedFile::is_code(const git::DiffRow& row) const {
+  if (probe::is_code(path_)) return code_lines_[row.side()].contains(row.line[row.side()]);
+  return !trimmed(row.text).empty() && !trimmed(row.text).starts_with("# ");
+}
+
+std::optional<Edit> EditedFile::within(const Both<LineRange>& lines) const {
+  std::vector<std::size_t> positions;
+  std::ranges::copy_if(edited_, std::back_inserter(positions), [&](std::size_t at) {
+    const Side side = rows_[at].side();
+    return lines[side].contains(rows_[at].line[side]);
+  });
+  if (std::ranges::none_of(positions, [&](std::size_t at) { return is_code(rows_[at]); })) return std::nullopt;
+  return edit_of(positions);
+}
+
+std::optional<Edit> EditedFile::mentioning(std::string_view word) const {
+  std::vector<std::size_t> positions;
+  std::ranges::copy_if(edited_, std::back_inserter(positions), [&](std::size_t at) {
+    const std::string_view text = rows_[at].text;
+    return is_code(rows_[at]) && (mentions(text, word) || mentions(text, "D" + std::string(word)));
+  });
+  return edit_of(positions);
+}
+
+std::optional<Edit> EditedFile::nearest(std::uint32_t line) const {
+  const auto closest = std::ranges::min_element(edited_, {}, [&](std::size_t at) {
+    const std::uint32_t own = rows_[at].line.after;
+    return std::pair(!is_code(rows_[at]), std::max(own, line) - std::min(own, line));
+  });
+  return closest == edited_.end() ? std::nullopt : run_around(*closest);
+}
+
+std::optional<Edit> EditedFile::run_around(std::size_t position) const {
+  std::size_t first = position;
+  std::size_t end = position;
+  while (first > 0 && rows_[first - 1].is_edited()) --first;
+  while (end < rows_.size() && rows_[end].is_edited()) ++end;
+  std::vector<std::size_t> positions(end - first);
+  std::iota(positions.begin(), positions.end(), first);
+  return edit_of(positions);
+}
+
+// It points at the first new line that is code, and that was not just moved or indented. A lone brace comes
+// last, since another diff may take it for an old one.
+std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& positions) const {
+  if (positions.empty()) return std::nullopt;
+  Both<std::set<std::string_view>> texts;
+  for (const std::size_t at : positions) texts[rows_[at].side()].insert(trimmed(rows_[at].text));
+  const git::DiffRow& telling = rows_[std::ranges::min(positions, {}, [&](std::size_t at) {
+    const git::DiffRow& row = rows_[at];
+    const bool is_punctuation = row.text.find_first_not_of(" \t\r{}();") == std::string_view::npos;
+    return std::tuple(!is_code(row), row.side() == Side::Old, is_punctuation,
+                      texts[other(row.side())].contains(trimmed(row.text)));
+  })];
+  const std::uint32_t last_line = rows_.back().line.after - (rows_.back().side() == Side::Old ? 1 : 0);
+  return Edit{.file = path_,
+              .line = std::max(1U, std::min(telling.line.after, last_line)),
+              .hunks = hunks_around(rows_, positions)};
+}
+
+}  // namespace equiv::gate::reports

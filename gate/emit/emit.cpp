@@ -1,0 +1,161 @@
+#include "gate/emit/emit.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/system/digest.h"
+#include "gate/emit/draft.h"
+#include "gate/emit/source.h"
+#include "harness/modules/linker.h"
+#include "harness/replay/replayer.h"
+#include "probe/program/ir_unit.h"
+
+namespace equiv::gate {
+namespace {
+
+using emit::BuildCommands;
+using emit::TestSubject;
+
+constexpr Seconds kLongestTrial(180);
+constexpr Seconds kLongestRun(10);
+
+std::vector<const Subject*> subjects_called(const Case& judged, const Contract& narrowed) {
+  std::vector<const Subject*> subjects{&judged.subjects.before};
+  for (const ApiFunction& api_function : judged.api_functions) {
+    const std::string& symbol = api_function.subjects->before.function.symbol;
+    const auto calls_it = [&](const Operation& operation) { return operation.symbol.before == symbol; };
+    if (std::ranges::any_of(narrowed.operations, calls_it) && !is_stated(api_function.subjects->before.function))
+      subjects.push_back(&api_function.subjects->before);
+  }
+  return subjects;
+}
+
+// The same witness gets the same name in every run.
+std::string name_for(const Function& function, const Witness& witness) {
+  std::string name;
+  for (const unsigned char c : function.name.substr(0, 60)) {
+    if (std::isalnum(c) != 0 || (!name.empty() && !name.ends_with('_'))) name += std::isalnum(c) != 0 ? c : '_';
+  }
+  const Witness::Account& account = witness.account();
+  Digest digest;
+  digest.add(function.file)
+      .add(function.signature)
+      .add(account.input)
+      .add(account.outcomes.before)
+      .add(account.outcomes.after);
+  return fmt::format("{}{}{}", name, name.ends_with('_') ? "" : "_", digest.hex().substr(0, 8));
+}
+
+class Trial {
+ public:
+  Trial(const Case& judged, const Origin& origin, const TestSubject& exhibit, const Deadline& deadline)
+      : origin_(origin), exhibit_(exhibit), deadline_(deadline) {
+    // A unit that both versions share has been put on disk for only one of them.
+    for (const Side side : kSides) {
+      for (const auto& index : units_around(judged, origin, side, /*with_api_functions=*/true)) {
+        for (const auto& [path, digest] : index->unit.sources) tree(side).expose(path);
+        for (const auto& [path, is_there] : index->lookups) {
+          if (is_there) tree(side).expose(path);
+        }
+      }
+    }
+  }
+
+  // Returns the source that tells the versions apart, or throws Blocked.
+  std::string run() const {
+    std::optional<Fault> fault;
+    for (const Side side : kSides) {
+      if (const Outcome& last = exhibit_.traces[side].back(); last.ending == Ending::Faulted) fault = last.fault;
+    }
+    std::vector<BuildCommands> commands{{.includes_source = true, .fault = fault},
+                                        {.includes_source = true, .is_lenient = true, .fault = fault}};
+    if (emit::can_link(exhibit_)) commands.insert(commands.begin(), {.fault = fault});
+    Both<std::string> errors;
+    for (const BuildCommands& build_commands : commands) {
+      std::string source = emit::source_of(exhibit_, build_commands);
+      write_file(folder_.path() / exhibit_.file, source);
+      harness::on_both_sides([&](Side side) { errors[side] = build(build_commands, side); });
+      if (!errors.before.empty() || !errors.after.empty()) continue;
+      if (!passes(Side::Old))
+        throw Blocked(Reason::ReplayDisagrees, "outside equiv's harness, the old version fails it");
+      if (passes(Side::New)) throw Blocked(Reason::ReplayDisagrees, "the new version would pass it too");
+      return source;
+    }
+    const Side side = errors.before.empty() ? Side::New : Side::Old;
+    throw Blocked(Reason::BuildFailed,
+                  fmt::format("it does not build with the {} version: {}", name_of(side), errors[side]));
+  }
+
+ private:
+  const probe::Tree& tree(Side side) const { return origin_.analysis->programs()[side]->tree(); }
+  fs::path program(Side side) const { return folder_.path() / name_of(side); }
+
+  // Returns the first error, if there is one.
+  std::string build(const BuildCommands& build_commands, Side side) const {
+    for (Flags command :
+         emit::commands_for(build_commands, exhibit_.executor, side, folder_.path() / exhibit_.file, program(side))) {
+      command.front() = command.front() == "clang" ? "--driver-mode=gcc" : "--driver-mode=g++";
+      append(command, {"-w", "-fuse-ld=lld"});
+      if (const auto messages = harness::run_clang(command, tree(side).root(), "", deadline_, "building it")) {
+        const std::string error = harness::first_error(*messages);
+        return error.substr(std::min(error.find("error: "), error.size()));
+      }
+    }
+    return "";
+  }
+
+  bool passes(Side side) const {
+    const ScratchFolder playground;
+    const bool forks = !exhibit_.traces.before.back().resumes_caller();
+    equiv::Command command{.arguments = {program(side)},
+                           .directory = playground.path(),
+                           .environment = {"ASAN_OPTIONS=symbolize=0", "MSAN_OPTIONS=symbolize=0"},
+                           .deadline = deadline_.within(kLongestRun),
+                           .forks = forks};
+    if (exhibit_.executor.isolation() == harness::Isolation::Sandbox) {
+      using enum Confinement::Profile;
+      command.confinement = {.writable = playground.path(), .profile = forks ? BuildTool : CodeUnderTest};
+      for (const harness::Library& library : exhibit_.executor.libraries(side))
+        command.confinement->readable.push_back(library.file);
+    }
+    const Completion completion = equiv::run(command);
+    if (completion.how == Completion::How::TimedOut || completion.how == Completion::How::OutOfMemory)
+      throw Blocked(Reason::Timeout, fmt::format("with the {} version it {}", name_of(side), completion.describe()));
+    return completion.succeeded();
+  }
+
+  const Origin& origin_;
+  const TestSubject& exhibit_;
+  const Deadline& deadline_;
+  ScratchFolder folder_;
+};
+
+}  // namespace
+
+std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
+                                           harness::Executor& executor, const Settings& settings) try {
+  const auto units = for_both([&](Side side) { return judged.subjects[side].units.front(); });
+  if (units.before->language != units.after->language || probe::is_ir(units.before->path) ||
+      probe::is_ir(units.after->path))
+    emit::refuse("versions that are not both C or both C++");
+  const Deadline deadline = settings.deadline.within(kLongestTrial);
+  const Both<Trace> traces = harness::Replayer(executor).traces_of(witness.input(), deadline);
+  const harness::Executor& narrowed = executor.narrowed_to(witness.input());
+  const std::string name = name_for(judged.subjects.after.function, witness);
+  const TestSubject exhibit{witness,  traces,
+                            narrowed, subjects_called(judged, narrowed.inputs().parts().contract()),
+                            name,     name + (units.after->language == Language::C ? "_test.c" : "_test.cpp")};
+  const std::string source = Trial(judged, origin, exhibit, deadline).run();
+  fs::path file = fs::absolute(settings.findings.emit_tests / exhibit.file).lexically_normal();
+  if (fs::exists(fs::symlink_status(file)) && read_file(file) != source)
+    return Obstacle{.detail = file.string() + " is there already with other contents, and is left as it is"};
+  replace_file(file, source);
+  return file;
+} catch (const Blocked& blocked) {
+  return blocked.obstacle();
+} catch (const std::exception& failure) {
+  return Obstacle{Reason::InternalError, failure.what()};
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,17 @@
+// `--emit-tests`: a witness as a test that needs nothing of equiv, in plain C or for GoogleTest.
+//
+// The source is a best effort, and is never trusted. It is kept only once it has been built against both versions and
+// run in the sandbox, and the old one has passed it and the new one failed.
+#pragma once
+
+#include <variant>
+
+#include "gate/evidence/recording.h"
+
+namespace equiv::gate {
+
+// The file that it wrote in the settings' folder for tests, or why it wrote none.
+std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
+                                           harness::Executor& executor, const Settings& settings);
+
+}  // namespace equiv::gate

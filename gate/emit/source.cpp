@@ -1,0 +1,216 @@
+#include "gate/emit/source.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "gate/emit/body.h"
+#include "gate/io/shell.h"
+#include "probe/tree/file_kinds.h"
+
+namespace equiv::gate::emit {
+namespace {
+
+constexpr std::string_view kCheck = R"(#define CHECK(condition) \
+  ((condition) ? (void)0 : (fprintf(stderr, "%s:%d: failed: %s\n", __FILE__, __LINE__, #condition), exit(1)))
+)";
+
+constexpr std::string_view kSanitizers = R"(#ifdef __has_feature
+#if !__has_feature(address_sanitizer) && !__has_feature(memory_sanitizer)
+#warning "only a sanitizer is sure to show this fault: build as above"
+#endif
+#endif
+
+/* The test frees nothing. */
+{}const char *__asan_default_options(void) {{ return "detect_leaks=0"; }}
+)";
+
+std::string_view source_of(Aid aid) {
+  switch (aid) {
+    case Aid::File:
+      return R"(static FILE *file_of(const char *bytes, size_t size) {
+  FILE *file = fdopen((int)syscall(SYS_memfd_create, "test", 0), "w+");
+  fwrite(bytes, 1, size, file);
+  rewind(file);
+  return file;
+}
+
+static __inline__ int holds(FILE *file, const char *bytes, size_t size) {
+  size_t i = 0;
+  rewind(file);
+  while (i < size && getc(file) == (unsigned char)bytes[i]) ++i;
+  return i == size && getc(file) == EOF;
+}
+)";
+    case Aid::Capture:
+      return R"(struct capture {
+  FILE *stream, *file;
+  int saved;
+};
+
+static struct capture begin_capture(FILE *stream) {
+  struct capture capture = {stream, file_of("", 0), dup(fileno(stream))};
+  fflush(stream);
+  dup2(fileno(capture.file), fileno(stream));
+  return capture;
+}
+
+static void end_capture(struct capture capture) {
+  fflush(capture.stream);
+  dup2(capture.saved, fileno(capture.stream));
+}
+)";
+    case Aid::Child:
+      return R"(static int status_of(pid_t child) {
+  int status = 0;
+  if (child < 0 || waitpid(child, &status, 0) != child) exit(1);
+  return status;
+}
+)";
+    case Aid::ExitGuard:
+      return R"(/* A call of exit(0) must not pass for success. */
+static int may_exit;
+static void on_exit_call(void) {
+  if (!may_exit) _exit(1);
+}
+static void forbid_exit(void) { atexit(on_exit_call); }
+)";
+    case Aid::Calls: return "static int calls; /* of callbacks and stubs, so far */\n";
+  }
+  return {};
+}
+
+// The user's text must neither end the comment nor seem to open another.
+std::string in_comment(const std::string& text) {
+  std::string line = " * ";
+  for (const char c : printable(text)) {
+    if ((c == '/' && line.ends_with('*')) || (c == '*' && line.ends_with('/'))) line += ' ';
+    line += c;
+  }
+  return (text.empty() ? " *" : line) + '\n';
+}
+
+std::string heading_of(const TestSubject& exhibit, const BuildCommands& build_commands) {
+  const Witness::Account& account = exhibit.witness.account();
+  std::string text = "/*\n" + in_comment(exhibit.subjects.front()->function.signature + ", as it was before a change.");
+  text += in_comment("") + in_comment("  input  " + account.input);
+  for (const Side side : kSides) text += in_comment(fmt::format("  {}    {}", name_of(side), account.outcomes[side]));
+  if (exhibit.witness.kind() == Divergence::FixedFault)
+    text += in_comment("") + in_comment("It passes only while the fault is there.");
+  text += in_comment("") +
+          in_comment("Written by equiv. To build it, in the root of the project, with TEST for this file's path:");
+  for (const Flags& command : commands_for(build_commands, exhibit.executor, Side::Old, "TEST", exhibit.name))
+    text += in_comment("  " + shell_line(command));
+  return text + " */\n";
+}
+
+std::string system_includes(const Draft& draft) {
+  std::set<std::string_view> headers{"errno.h", "math.h", "stdio.h", "stdlib.h", "string.h"};
+  if (draft.aids.contains(Aid::File)) headers.insert({"sys/syscall.h", "unistd.h"});
+  if (draft.aids.contains(Aid::Child)) headers.insert({"sys/wait.h", "unistd.h"});
+  if (draft.aids.contains(Aid::ExitGuard)) headers.insert("unistd.h");
+  if (!draft.is_c()) headers.insert({"iostream", "iterator", "sstream", "string", "typeinfo", "utility"});
+  std::string text;
+  for (const std::string_view header : headers) text += fmt::format("#include <{}>\n", header);
+  return draft.is_c() ? text : text + "\n#include <gtest/gtest.h>\n";
+}
+
+std::string inclusion_of(const std::string& path) {
+  if (path.find('"') != std::string::npos || printable(path) != path) refuse("a file with such a name");
+  return fmt::format("#include \"{}\"\n", path);
+}
+
+// A type that needs no declaration but the standard library's.
+bool is_built_in(const Type& type) {
+  if (type->kind == Shape::Kind::Pointer) return is_built_in(type.element());
+  const bool is_known = type->kind == Shape::Kind::Opaque ? is_listed(type->name, "FILE std::basic_string<char>")
+                                                          : type->kind <= Shape::Kind::Float;
+  return is_known || (type->family == Family::Function &&
+                      std::ranges::all_of(type->parts, [&](ShapeId part) { return is_built_in(type.part(part)); }));
+}
+
+bool has_prototype(const Subject& subject) {
+  const Function& function = subject.function;
+  const auto is_plain = [&](const Parameter& parameter) {
+    return is_built_in(subject.type(parameter.shape)) && parameter.default_value.empty();
+  };
+  return function.kind == Function::Kind::Free && function.is_public && !function.is_instantiation &&
+         probe::kind_of(function.file) == probe::FileKind::Source && is_built_in(subject.type(function.result)) &&
+         std::ranges::all_of(function.parameters, is_plain);
+}
+
+std::string prototype_of(const Subject& subject) {
+  const Function& function = subject.function;
+  std::vector<std::string> types;
+  for (const Parameter& parameter : function.parameters) types.push_back(subject.type(parameter.shape)->spelling);
+  const std::size_t scope_end = function.name.rfind("::");
+  const std::string name = function.name.substr(function.name.rfind(':') + 1);
+  const bool has_c_linkage = subject.units.front()->language == Language::Cxx && function.symbol == name;
+  const std::string text = fmt::format("{}{}({});", has_c_linkage ? "extern \"C\" " : "",
+                                       declaration(subject.type(function.result)->spelling, name),
+                                       types.empty() ? "void" : fmt::format("{}", fmt::join(types, ", ")));
+  return scope_end == std::string::npos
+             ? text + '\n'
+             : fmt::format("namespace {} {{ {} }}\n", function.name.substr(0, scope_end), text);
+}
+
+std::string project_includes(const TestSubject& exhibit, const BuildCommands& build_commands) {
+  const auto paths = for_both([&](Side side) { return exhibit.executor.link_plan(side).whole.units.front()->path; });
+  std::string text;
+  if (build_commands.includes_source) {
+    text = paths.same() ? inclusion_of(paths.before) : fmt::format("#include {}\n", kSourceMacro);
+    if (exhibit.subjects.front()->suppliers->contains("main"))
+      text = "#define main main_of_program\n" + text + "#undef main\n";
+  }
+  for (const Subject* subject : exhibit.subjects) {
+    const bool is_included = build_commands.includes_source && subject->units.front()->path == paths.before;
+    if (is_included || subject->function.header.empty()) continue;
+    if (const std::string line = inclusion_of(subject->function.header); text.find(line) == std::string::npos)
+      text += line;
+  }
+  return text;
+}
+
+std::string prototypes(const TestSubject& exhibit, const BuildCommands& build_commands) {
+  std::string text;
+  for (const Subject* subject : exhibit.subjects) {
+    const bool is_included =
+        build_commands.includes_source && subject->units.front() == exhibit.subjects.front()->units.front();
+    if (!is_included && subject->function.header.empty() && has_prototype(*subject)) text += prototype_of(*subject);
+  }
+  return text;
+}
+
+std::string joined(const std::vector<std::string>& lines) {
+  return lines.empty() ? "" : fmt::format("{}\n", fmt::join(lines, "\n"));
+}
+
+}  // namespace
+
+bool can_link(const TestSubject& exhibit) {
+  return std::ranges::all_of(exhibit.subjects, [](const Subject* subject) {
+    return (subject->function.is_public && !subject->function.header.empty()) || has_prototype(*subject);
+  });
+}
+
+std::string source_of(const TestSubject& exhibit, const BuildCommands& build_commands) {
+  Draft draft(exhibit.executor.inputs().parts(), exhibit.subjects);
+  const std::string callees =
+      joined(write_body(draft, exhibit.subjects.front()->function, exhibit.witness.input(), exhibit.traces));
+  const bool needs_posix = draft.is_c() && draft.aids.contains(Aid::File);
+  // The project's code comes first, as it does where it is compiled by itself.
+  std::vector<std::string> parts{heading_of(exhibit, build_commands), needs_posix ? "#define _DEFAULT_SOURCE 1\n" : "",
+                                 project_includes(exhibit, build_commands), system_includes(draft),
+                                 prototypes(exhibit, build_commands)};
+  if (build_commands.fault) parts.push_back(fmt::format(kSanitizers, draft.is_c() ? "" : "extern \"C\" "));
+  if (draft.is_c()) parts.emplace_back(kCheck);
+  for (const Aid aid : draft.aids) parts.emplace_back(source_of(aid));
+  parts.push_back(callees + (draft.is_c()
+                                 ? fmt::format("int main(void) {{\n{}  return 0;\n}}\n", joined(draft.lines))
+                                 : fmt::format("TEST(Witness, {}) {{\n{}}}\n", exhibit.name, joined(draft.lines))));
+  std::erase(parts, "");
+  return fmt::format("{}", fmt::join(parts, "\n"));
+}
+
+}  // namespace equiv::gate::emit

@@ -1,0 +1,152 @@
+#include "gate/evidence/derivation.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <llvm/Object/BuildID.h>
+#include <llvm/Object/ObjectFile.h>
+#include <llvm/TargetParser/Host.h>
+
+#include "core/model/text.h"
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "gate/changes/api_functions.h"
+
+// Options come in these types too.
+template <>
+struct nlohmann::adl_serializer<equiv::Seconds> {
+  static void to_json(auto& json, equiv::Seconds span) { json = span.count(); }
+  static void from_json(const auto& json, equiv::Seconds& span) { span = equiv::Seconds(json.template get<double>()); }
+};
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+  static void to_json(auto& json, const std::optional<T>& value) { json = equiv::gate::or_null(value); }
+  static void from_json(const auto& json, std::optional<T>& value) {
+    value = json.is_null() ? std::nullopt : std::optional(json.template get<T>());
+  }
+};
+
+namespace equiv::gate {
+namespace {
+
+using nlohmann::json;
+
+// A proof that only just fitted its budget should still be found on a slower machine.
+constexpr double kAllowance = 3;
+constexpr Seconds kLeastBudget(10);
+constexpr Seconds kMostBudget(3600);
+
+// The options that can change a proof, each under its key.
+template <class SomeSettings, class Visit>
+void for_each_option(SomeSettings& settings, const Visit& visit) {
+  visit("budget", settings.budget);
+  visit("bound", settings.bound);
+  visit("functions", settings.selection.functions);
+  visit("new_function", settings.selection.new_function);
+  visit("link_flags", settings.link_flags);
+}
+
+// Two builds that have one version number may well have different provers.
+const std::string& own_build_id() {
+  static const std::string id = [] {
+    const auto program = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile("/proc/self/exe"));
+    if (!program) return toolchain::identity();
+    const llvm::object::BuildIDRef bytes = llvm::object::getBuildID(program->getBinary());
+    return std::string(bytes.begin(), bytes.end());
+  }();
+  return id;
+}
+
+std::string toolchain_of(const probe::UnitIndexes& units, const probe::Tree& tree) {
+  std::set<std::string> headers;
+  for (const auto& index : units) {
+    for (const auto& [path, stamp] : index->system_headers) headers.insert(path);
+  }
+  Digest digest;
+  digest.add(own_build_id()).add(toolchain::clang_version()).add(llvm::sys::getProcessTriple());
+  for (const std::string& path : headers) {
+    if (probe::is_system_path(path)) digest.add(tree.digest(path));
+  }
+  return digest.hex();
+}
+
+RecordedVersion version_in(const StoredCertificate& stored, Side side) {
+  const json& manifest = stored.manifest();
+  return {side, manifest.at(name_of(side)), manifest.at("derivation").at(name_of(side)),
+          [&](const std::string& path, const std::string& sha256) {
+            return stored.read(kept_name(side, path, sha256), sha256);
+          }};
+}
+
+bool has_same_toolchain(const StoredCertificate& stored, const probe::Program& program, Side side) {
+  return stored.manifest().at("derivation").at(name_of(side)).at("toolchain") ==
+         toolchain_of(program.units(), program.tree());
+}
+
+const probe::Node* function_in(const StoredCertificate& stored, const RecordedVersion& version, Side side) {
+  if (const probe::Node* node = version.function()) return node;
+  const std::string lack = fmt::format("the {} sources do not define {}", name_of(side),
+                                       readable_name(stored.manifest().at(name_of(side)).at("symbol")));
+  if (has_same_toolchain(stored, version.program(), side)) throw Refusal(lack);
+  throw Blocked(Reason::ParseFailed, "with this machine's headers, " + lack);
+}
+
+Settings settings_of(const StoredCertificate& stored) {
+  const json& record = stored.manifest().at("derivation");
+  Settings settings{.fuzzes = false};
+  // An option that came after the certificate has its default.
+  for_each_option(settings, [&](const char* key, auto& value) {
+    if (record.at("options").contains(key)) record.at("options").at(key).get_to(value);
+  });
+  settings.link_flags = installed_libraries(settings.link_flags);
+  if (const json& digest = record.at("config"); !digest.is_null())
+    settings.rules = parse_config(stored.read(kConfigFile, digest), kConfigFile).rules;
+  return settings;
+}
+
+}  // namespace
+
+std::string kept_name(Side side, const std::string& path, const std::string& sha256) {
+  return stays_inside(path) ? fmt::format("sources/{}/{}", name_of(side), path) : "sources/outside/" + sha256;
+}
+
+Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const Settings& settings,
+                       const KeepFile& keep) {
+  Json record{{"options", Json::object()}, {"config", record_config(origin, keep)}};
+  for_each_option(settings, [&](const char* key, const auto& value) { record["options"][key] = value; });
+  // The default depends on the time that there was.
+  if (proof.reach) record["options"]["bound"] = *proof.reach;
+  for (const Side side : kSides) {
+    // Companions bear only on the contract, and equal code needs none.
+    const probe::UnitIndexes units =
+        units_around(judged, origin, side, /*with_api_functions=*/!proof.refutations.empty());
+    const probe::Tree& tree = origin.analysis->programs()[side]->tree();
+    record[name_of(side)] = record_version(units, tree, [&](const auto& path, const auto& sha256, const auto& bytes) {
+      keep(kept_name(side, path, sha256), sha256, bytes);
+    });
+    record[name_of(side)]["toolchain"] = toolchain_of(units, tree);
+  }
+  return record;
+}
+
+Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds> budget, unsigned jobs) {
+  Settings settings = settings_of(stored);
+  settings.budget = budget.value_or(std::clamp(settings.budget * kAllowance, kLeastBudget, kMostBudget));
+  Both<RecordedVersion> versions{version_in(stored, Side::Old), version_in(stored, Side::New)};
+  const Both<const probe::Program*> programs = compile_both(versions, settings.selection, jobs);
+  const auto nodes = for_both([&](Side side) { return function_in(stored, versions[side], side); });
+
+  Derivation derivation{
+      .opened = admit(probe::subjects_of(programs, nodes), ApiFunctions(programs).of(nodes), settings),
+      .budget = settings.budget,
+      .has_same_toolchain =
+          std::ranges::all_of(kSides, [&](Side side) { return has_same_toolchain(stored, *programs[side], side); })};
+  const Stopwatch stopwatch;
+  // For the sake of its deep stack.
+  parallel_for(1, 1, [&](std::size_t) { derivation.attempt = attempt_proof(derivation.opened, settings, Deadline()); });
+  derivation.has_run_out_of_time = stopwatch.elapsed() >= settings.budget;
+  return derivation;
+}
+
+}  // namespace equiv::gate

@@ -1,0 +1,48 @@
+// Writes what a verdict rests on, so that it outlives the run: a witness as one file, a certificate as a folder.
+// docs/evidence.md describes both formats.
+#pragma once
+
+#include <mutex>
+
+#include "core/system/parallel.h"
+#include "gate/evidence/derivation.h"
+#include "gate/io/json.h"
+#include "gate/judging/judge.h"
+
+namespace equiv::gate {
+
+inline constexpr int kCertificateFormat = 1;
+inline constexpr const char* kManifestFile = "manifest.json";
+
+// The keys of a manifest that follow from the sources and the proof.
+Json claims_of(const Case& judged, const Certificate& certificate);
+
+class EvidenceWriter {
+ public:
+  // The settings must outlive it.
+  EvidenceWriter(Both<std::string> versions, const Settings& settings)
+      : versions_(std::move(versions)), settings_(settings) {}
+
+  // Returns the path of what it wrote under the settings' output folder; an empty one for UNKNOWN.
+  // Both may be called from several threads at once.
+  fs::path write(const Case& judged, const Origin& origin, const Verdict& verdict);
+  // A further witness, to lie beside the first. `number` is from 2.
+  fs::path write(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& first,
+                 std::size_t number);
+
+ private:
+  void write_witness(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& file);
+  void add_sources(const Case& judged, const Origin& origin, Json& witness);
+  void write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
+                         const fs::path& folder);
+  void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
+
+  Both<std::string> versions_;
+  const Settings& settings_;
+  std::once_flag has_store_;
+  std::optional<ScratchFolder> store_;  // one copy of each file that certificates share
+  Once<fs::path> stored_;
+  Once<Json> packed_;  // the sources in witnesses, by digest
+};
+
+}  // namespace equiv::gate

@@ -1,0 +1,142 @@
+#include "gate/history/bisect.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "gate/io/json.h"
+
+namespace equiv::gate::intent {
+namespace {
+
+using Answer = Replay::Answer;
+using Outcome = Bisection::Outcome;
+
+constexpr int kSchema = 1;
+
+std::string_view word_for(Answer answer) {
+  if (answer == Answer::Diverges) return "DIVERGES";
+  return answer == Answer::Agrees ? "agrees" : "untested";
+}
+
+std::string_view word_for(Outcome outcome) {
+  constexpr std::array kWords{"found", "absent", "earlier", "undecided"};
+  return kWords.at(fmt::underlying(outcome));
+}
+
+Json json_of(const git::Commit& commit) {
+  return {{"commit", commit.id}, {"short", commit.short_id}, {"subject", commit.subject}};
+}
+
+class Bisector {
+ public:
+  Bisector(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
+           const std::function<void(const Bisection::Step&)>& watch)
+      : request_(request),
+        repository_(repository),
+        settings_(settings),
+        watch_(watch),
+        commits_(commits_between(repository, request.ends, request.parents)) {}
+
+  Bisection run() && {
+    if (commits_.empty()) throw SetupError("the range holds no commits");
+    bisection_.outcome = search();
+    return std::move(bisection_);
+  }
+
+ private:
+  Outcome search() {
+    const Answer at_end = answer_at(request_.ends.after);
+    if (at_end != Answer::Diverges) return at_end == Answer::Agrees ? Outcome::Absent : Outcome::Undecided;
+    std::string bad = request_.ends.after;
+    std::vector<std::string> good{request_.ends.before};
+    std::vector<std::string> left;
+    while (true) {
+      left = midpoints_of(repository_, bad, good, request_.parents);
+      const auto next = std::ranges::find_if(left, [&](const std::string& id) { return !answers_.contains(id); });
+      if (next == left.end()) break;
+      const Answer answer = answer_at(*next);
+      if (answer == Answer::Diverges) bad = *next;
+      if (answer == Answer::Agrees) good.push_back(*next);
+    }
+    std::vector<git::Commit> suspects = commits_;
+    std::erase_if(suspects, [&](const git::Commit& commit) { return std::ranges::count(left, commit.id) == 0; });
+    // What lies before the range was only taken to agree, and a commit is not blamed on that.
+    const Answer before = answer_before(suspects);
+    if (before == Answer::Diverges) return Outcome::Earlier;
+    bisection_.suspects = std::move(suspects);
+    return before == Answer::Agrees && bisection_.suspects.size() == 1 ? Outcome::Found : Outcome::Undecided;
+  }
+
+  // A merge of a branch that predates the function is still to blame, if its first parent agrees.
+  Answer answer_before(const std::vector<git::Commit>& suspects) {
+    const std::vector<std::string>& parents = suspects.front().parents;
+    return parents.empty() ? Answer::Agrees : answer_at(parents.front());
+  }
+
+  Answer answer_at(const std::string& id) {
+    if (answers_.contains(id)) return answers_.at(id);
+    Replay replay = settings_.deadline.passed() ? Replay{.detail = "the run's time was up"}
+                                                : replay_against(request_.witness, id, settings_);
+    watch_(bisection_.steps.emplace_back(Bisection::Step{git::describe_commit(repository_, id), std::move(replay)}));
+    return answers_[id] = bisection_.steps.back().replay.answer;
+  }
+
+  const BisectRequest& request_;
+  const git::Repository& repository_;
+  const Settings& settings_;
+  const std::function<void(const Bisection::Step&)>& watch_;
+  std::vector<git::Commit> commits_;
+  std::map<std::string, Answer> answers_;
+  Bisection bisection_;
+};
+
+}  // namespace
+
+ExitStatus Bisection::status() const {
+  if (outcome == Outcome::Absent) return kPassed;
+  return steps.front().replay.answer == Answer::Diverges ? kDiverges : kUndecided;
+}
+
+Bisection bisect(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
+                 const std::function<void(const Bisection::Step&)>& watch) {
+  return Bisector(request, repository, settings, watch).run();
+}
+
+std::string line_of(const Bisection::Step& step) {
+  const auto& [commit, replay] = step;
+  return fmt::format("{}  {:10}  {}{}\n", commit.short_id, word_for(replay.answer), printable(commit.subject),
+                     replay.detail.empty() ? "" : "  [" + printable(replay.detail) + ']');
+}
+
+std::string summary_of(const Bisection& bisection) {
+  if (bisection.outcome == Outcome::Absent) return "\nThe difference is not there at the end of the range.\n";
+  if (bisection.outcome == Outcome::Earlier) return "\nThe difference is there before the range; start it earlier.\n";
+  if (bisection.suspects.empty()) return "\nThe witness cannot be replayed at the end of the range.\n";
+  std::string text =
+      bisection.outcome == Outcome::Found
+          ? "\nThe difference came in with:\n"
+          : "\nNot every commit could be tested. The difference came in with one of these, or just before:\n";
+  for (const git::Commit& commit : bisection.suspects)
+    text += fmt::format("{}  {}\n", commit.short_id, printable(commit.subject));
+  return text;
+}
+
+std::string bisection_as_json(const Bisection& bisection) {
+  Json json{{"schema", kSchema},
+            {"outcome", word_for(bisection.outcome)},
+            {"commit", bisection.outcome == Outcome::Found ? Json(bisection.suspects.front().id) : Json()},
+            {"suspects", Json::array()},
+            {"steps", Json::array()}};
+  for (const git::Commit& commit : bisection.suspects) json["suspects"].push_back(json_of(commit));
+  for (const auto& [commit, replay] : bisection.steps) {
+    json["steps"].push_back(json_of(commit));
+    json["steps"].back().update({{"answer", word_for(replay.answer)}, {"detail", replay.detail}});
+  }
+  return written(json);
+}
+
+}  // namespace equiv::gate::intent

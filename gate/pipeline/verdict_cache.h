@@ -1,0 +1,36 @@
+// What earlier runs found, so that the same comparison is not paid for twice.
+//
+// A precedent binds only where everything is the same: all the code that either version compiled, the settings, the
+// solvers and the libraries. One that leaves the question open binds only if its run had the same seed and at least as
+// much time. Nothing is kept of a failure, which may not happen again.
+#pragma once
+
+#include <functional>
+
+#include "core/system/parallel.h"
+#include "gate/evidence/recording.h"
+#include "gate/judging/judge.h"
+
+namespace equiv::gate {
+
+class VerdictCache {
+ public:
+  // The cache and the settings must outlive it.
+  VerdictCache(const Cache& cache, const Settings& settings, const harness::TestFiles& tests);
+
+  // Fills in the verdict, its extent and its statistics: from a precedent, or else by calling `judge`.
+  // May be called from several threads at once.
+  void follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin, Result& result);
+
+ private:
+  std::optional<std::string> key_of(const Case& opened, const Origin& origin);
+  bool recall(const std::string& key, Result& result) const;
+  void keep(const std::string& key, const Result& result) const;
+
+  const Cache& cache_;
+  const Settings& settings_;
+  std::string circumstances_;
+  Once<std::string> code_;  // a digest for each analysis
+};
+
+}  // namespace equiv::gate

@@ -1,0 +1,18 @@
+// The prover's summaries, as the reports show them.
+#pragma once
+
+#include "gate/results/report.h"
+#include "gate/settings/settings.h"
+
+namespace equiv::gate::explain {
+
+// Throws a SetupError if an argument cannot be fixed as the settings say.
+Summary summary_of(const Subject& subject, const Settings& settings);
+
+// Indented; or a comment that says why there are none.
+std::vector<std::string> lines_of(const Summary& summary);
+
+// In two columns, with a mark between the lines that the other version lacks.
+std::vector<std::string> side_by_side(const Both<std::vector<std::string>>& summaries);
+
+}  // namespace equiv::gate::explain

@@ -1,0 +1,44 @@
+// Looks for a witness: runs the hunting runner, has what it finds replayed, and starts it again, with the corpus that
+// it had, when it dies or its findings do not hold up.
+#pragma once
+
+#include <optional>
+
+#include "core/verdict/witness.h"
+#include "harness/execution/executor.h"
+#include "harness/replay/replayer.h"
+
+namespace equiv::harness {
+
+struct FuzzResult {
+  std::optional<Witness> witness;    // of the most telling kind that was found
+  std::optional<Obstacle> obstacle;  // something seen on the way that the user should hear of
+  std::uint64_t executions = 0;
+  std::uint64_t completions = 0;  // those in which both versions came to a defined end
+  Seconds searching{};            // without building and replaying
+  Seconds finding{};              // of that, the part before the witness was first met
+  std::vector<Value> corpus;      // the inputs that the fuzzer built on, the latest first
+};
+
+class Fuzzer {
+ public:
+  explicit Fuzzer(Executor& executor) : executor_(executor), replayer_(executor) {}
+
+  // The plan's seconds start when the modules are built. The deadline holds for everything.
+  FuzzResult fuzz(FuzzPlan plan, const Deadline& deadline, const std::vector<Value>& corpus = {}) const;
+
+  // Shrinks someone else's candidates, and replays them.
+  FuzzResult confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const;
+
+ private:
+  void search(FuzzPlan plan, const fs::path& folder, const Deadline& deadline, FuzzResult& result) const;
+  bool try_input(const Value& input, const Deadline& deadline, FuzzResult& result) const;
+
+  Executor& executor_;
+  Replayer replayer_;
+};
+
+// The kinds of divergence that would say more than this witness; all, if there is none.
+std::set<Divergence> kinds_above(const std::optional<Witness>& witness);
+
+}  // namespace equiv::harness

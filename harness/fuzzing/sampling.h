@@ -1,0 +1,15 @@
+// Learns how far a divergence reaches, by running inputs in bulk. A count has to mean what replaying each input would
+// have, so it is taken in the builds of a replay (replayer.h), and stands only if they all agree on every input.
+#pragma once
+
+#include <optional>
+
+#include "harness/execution/executor.h"
+
+namespace equiv::harness {
+
+// A scout that is stopped gives what it has so far. A census gives nothing unless it is whole.
+std::optional<Neighbours> search_neighbours(Executor& executor, NeighbourSearchPlan plan, const Deadline& deadline);
+std::optional<Sampling> sample(Executor& executor, SamplingPlan plan, const Deadline& deadline);
+
+}  // namespace equiv::harness

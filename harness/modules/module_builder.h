@@ -1,0 +1,60 @@
+// Builds modules: shared objects that hold one version of one function, and all that it needs.
+//
+// A unit is compiled once for each kind of build, with the fragments of all its functions that are to be judged, and
+// the object is cached. Each function then gets a link of its own, which drops whatever it does not reach.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "core/model/contract.h"
+#include "core/model/flags.h"
+#include "core/model/subject.h"
+#include "core/system/cache.h"
+#include "core/system/deadline.h"
+#include "harness/modules/libraries.h"
+#include "harness/modules/link_plan.h"
+
+namespace equiv::harness {
+
+enum class Build {
+  Fuzzing,  // AddressSanitizer, fault checks, coverage and fuel
+  Address,  // AddressSanitizer and fault checks, unoptimised, since optimisation erases faults
+  Memory,   // MemorySanitizer
+  Plain,
+  Debug,     // as Address, with debugging information
+  Coverage,  // as Address, with fuel, lines, and a flag for each block that is entered
+};
+
+class ModuleBuilder {
+ public:
+  ModuleBuilder(const Cache& cache, Flags link_flags) : cache_(cache), link_flags_(std::move(link_flags)) {}
+
+  // Every link plan, or one that holds all of it, must be announced before the first module is asked for.
+  void announce(const LinkPlan& link_plan);
+
+  // Writes the module to `file`. Throws Blocked if it cannot be built.
+  void build(const LinkPlan& link_plan, Build build, const fs::path& file, const Deadline& deadline);
+
+  // Those that its modules are linked with. Throws Blocked if it is not clear which they are.
+  std::vector<Library> libraries_of(const Subject& subject) const { return libraries_for(subject, link_flags_); }
+
+ private:
+  using Fragments = std::map<std::string, std::string>;  // their source, by their first symbol
+
+  // Beside it lies a file with a line for each fragment that did not compile.
+  fs::path object_of(const Unit& unit, Build build, const Deadline& deadline);
+  std::timed_mutex& turn_for(const std::string& key);
+  std::string compile(const Unit& unit, const Flags& flags, Fragments fragments, std::string& failures,
+                      const Deadline& deadline) const;
+
+  const Cache& cache_;
+  Flags link_flags_;
+  ScratchFolder objects_;
+  std::map<const Unit*, Fragments> fragments_;
+  std::mutex mutex_;
+  std::map<std::string, std::timed_mutex> turns_;  // by the object's key
+};
+
+}  // namespace equiv::harness

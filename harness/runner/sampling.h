@@ -1,0 +1,15 @@
+// What a runner does once there is a witness: it looks for others near it, or it runs the inputs of a census.
+#pragma once
+
+#include "harness/protocol/job.h"
+#include "harness/runner/caller.h"
+
+namespace equiv::harness {
+
+// Leaves kOutcomeFile as it goes, too.
+Neighbours search_neighbours(const NeighbourSearchPlan& plan, Caller& caller);
+
+// Nothing if some input says nothing, as when a version does not end on it.
+std::optional<Sampling> sample(const SamplingPlan& plan, Caller& caller);
+
+}  // namespace equiv::harness

@@ -1,0 +1,137 @@
+#include "probe/compile/indexer.h"
+
+#include <algorithm>
+
+#include "core/system/digest.h"
+#include "core/system/interruption.h"
+#include "core/system/toolchain.h"
+#include "probe/ast/frontend.h"
+#include "probe/ast/limits.h"
+
+namespace equiv::probe {
+namespace {
+
+UnitIndex parse_with_line_pinned_if_possible(const Tree& tree, const Unit& unit) {
+  Unit pinned = unit;
+  append(pinned.flags, pinned_line_flags());
+  UnitIndex index = parse(tree, std::move(pinned), /*is_line_pinned=*/true);
+  if (index.error.empty() || index.error.ends_with("file not found") || is_about_a_limit(index.error)) return index;
+  return parse(tree, unit, /*is_line_pinned=*/false);
+}
+
+// The key of an index misses an include whose name comes from a macro, and a new header that hides an old one.
+bool is_current(const UnitIndex& index, const Tree& tree) {
+  return std::ranges::all_of(index.unit.sources,
+                             [&](const auto& file) { return tree.digest(file.first) == file.second; }) &&
+         std::ranges::all_of(index.lookups,
+                             [&](const auto& path) {
+                               return (tree.has_file(path.first) || tree.has_folder(path.first)) == path.second;
+                             }) &&
+         std::ranges::all_of(index.system_headers,
+                             [](const auto& file) { return toolchain::stamp_of(file.first) == file.second; });
+}
+
+CompileCommand command_of(const UnitIndex& plain, const Tree& tree) {
+  const Unit& unit = plain.unit;
+  CompileCommand compile_command{.unit = {.root = tree.root(),
+                                          .path = unit.path,
+                                          .label = unit.label,
+                                          .language = unit.language,
+                                          .flags = unit.flags,
+                                          .appendix = unit.appendix,
+                                          .link_flags = unit.link_flags,
+                                          .doubt = unit.doubt}};
+  for (const auto& [path, digest] : unit.sources) compile_command.likely_sources.insert(path);
+  return compile_command;
+}
+
+}  // namespace
+
+void require_usable(const Flags& flags) {
+  if (flags.empty()) return;
+  const auto objection_in = [&](Language language) {
+    Flags all{"-x", language == Language::C ? "c" : "c++"};
+    append(all, flags_in_language(flags, language));
+    return objection_to(all);
+  };
+  const bool has_standard =
+      std::ranges::any_of(flags, [](const std::string& flag) { return flag.starts_with("-std="); });
+  const std::string in_c = objection_in(Language::C);
+  if (in_c.empty() && !has_standard) return;
+  const std::string in_cxx = objection_in(Language::Cxx);
+  // A flag for one language alone may upset the other, but a standard is only shown to its own.
+  if (in_c.empty() == in_cxx.empty() ? !in_c.empty() : (in_c + in_cxx).find("-std=") != std::string::npos)
+    throw SetupError("Clang rejects the compiler flags: " + (in_c.empty() ? in_cxx : in_c));
+}
+
+Indexer::Indexer(Flags flags, const Cache& cache, unsigned jobs)
+    : flags_(std::move(flags)), cache_(cache), jobs_(jobs) {
+  require_usable(flags_);
+}
+
+std::shared_ptr<const UnitIndex> Indexer::index(const Tree& tree, const CompileCommand& compile_command) {
+  return parse_once(tree, compile_command, "unit",
+                    [&] { return parse_with_line_pinned_if_possible(tree, compile_command.unit); });
+}
+
+std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitIndex& plain,
+                                                 const std::vector<Instantiation>& requests) {
+  CompileCommand compile_command = command_of(plain, tree);
+  Digest task;
+  std::set<std::string> headers;
+  for (const Instantiation& request : requests) {
+    task.add(request.pattern).add(request.arguments);
+    for (std::string& header : headers_for(request.arguments)) headers.insert(std::move(header));
+  }
+  for (const auto& [path, stamp] : plain.system_headers) headers.erase(fs::path(path).filename());
+  for (const std::string& header : headers) append(compile_command.unit.flags, {"-include", header});
+  return parse_once(tree, compile_command, task.hex(),
+                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned, requests); });
+}
+
+std::shared_ptr<const UnitIndex> Indexer::append_to(const Tree& tree, const UnitIndex& plain,
+                                                    const std::string& source) {
+  CompileCommand compile_command = command_of(plain, tree);
+  compile_command.unit.appendix += source;
+  return parse_once(tree, compile_command, "appendix",
+                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned); });
+}
+
+std::vector<Instantiation> Indexer::uses_in(const Tree& tree, const CompileCommand& test) {
+  return parse_once(tree, test, "test", [&] { return skim(tree, test.unit); })->uses;
+}
+
+std::shared_ptr<const UnitIndex> Indexer::parse_once(const Tree& tree, const CompileCommand& compile_command,
+                                                     const std::string& task, const Parse& parse) {
+  const Unit& unit = compile_command.unit;
+  Digest digest;
+  digest.add(task).add(unit.path).add(unit.label).add(unit.flags).add(unit.appendix);
+  for (const std::string& file : compile_command.likely_sources) digest.add(file).add(tree.digest(file));
+  const std::string key = digest.hex();
+  const auto make = [&] { return std::make_shared<const UnitIndex>(load_or_parse(tree, compile_command, key, parse)); };
+  const auto shared = indexed_.get(digest.add(unit.link_flags).add(unit.doubt ? unit.doubt->detail : "").hex(), make);
+  return shared->unit.root == tree.root() || is_current(*shared, tree) ? shared : make();
+}
+
+UnitIndex Indexer::load_or_parse(const Tree& tree, const CompileCommand& compile_command, const std::string& key,
+                                 const Parse& parse) const {
+  const std::optional<std::string> stored = cache_.get(key);
+  std::optional<UnitIndex> index = stored ? deserialise(*stored) : std::nullopt;
+  if (!index || !is_current(*index, tree)) {
+    if (was_interrupted()) throw SetupError("interrupted while reading the sources, so nothing was judged");
+    index = parse();
+    // A failure may be for want of a header that the user is about to install.
+    if (index->error.empty() || !index->refusals.empty()) cache_.put(key, serialise(*index));
+  }
+  index->unit.root = tree.root();
+  index->unit.link_flags = compile_command.unit.link_flags;
+  index->unit.doubt = compile_command.unit.doubt;
+  // The harness compiles it again, and under a sanitizer it may include more.
+  for (const auto& [path, is_there] : index->lookups) {
+    if (is_there) tree.expose(path);
+  }
+  for (const std::string& file : compile_command.likely_sources) tree.expose(file);
+  return std::move(*index);
+}
+
+}  // namespace equiv::probe

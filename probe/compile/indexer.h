@@ -1,0 +1,52 @@
+// Turns a recipe into the index of a unit, through the cache. A unit that is the same in two trees is parsed once,
+// and gives the same object for both.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/system/cache.h"
+#include "core/system/parallel.h"
+#include "probe/compile/compile_commands.h"
+#include "probe/unit/unit_index.h"
+
+namespace equiv::probe {
+
+class Indexer {
+ public:
+  // `flags` are the user's, from the command line. Throws a SetupError if Clang rejects them.
+  Indexer(Flags flags, const Cache& cache, unsigned jobs);
+
+  const Flags& flags() const { return flags_; }
+  unsigned jobs() const { return jobs_; }
+
+  // These may be called from several threads at once.
+  std::shared_ptr<const UnitIndex> index(const Tree& tree, const CompileCommand& compile_command);
+  // The same unit with those instantiations besides, and with the standard headers that they need.
+  std::shared_ptr<const UnitIndex> extend(const Tree& tree, const UnitIndex& plain,
+                                          const std::vector<Instantiation>& requests);
+  // The same unit with more source at its end.
+  std::shared_ptr<const UnitIndex> append_to(const Tree& tree, const UnitIndex& plain, const std::string& source);
+  // The instantiations that a test makes.
+  std::vector<Instantiation> uses_in(const Tree& tree, const CompileCommand& test);
+
+  using Parse = std::function<UnitIndex()>;
+  // `task` tells this way of parsing the recipe from any other.
+  std::shared_ptr<const UnitIndex> parse_once(const Tree& tree, const CompileCommand& compile_command,
+                                              const std::string& task, const Parse& parse);
+
+ private:
+  UnitIndex load_or_parse(const Tree& tree, const CompileCommand& compile_command, const std::string& key,
+                          const Parse& parse) const;
+
+  Flags flags_;
+  const Cache& cache_;
+  unsigned jobs_;
+  Once<std::shared_ptr<const UnitIndex>> indexed_;
+};
+
+// Throws a SetupError if Clang would compile nothing with these flags of the user's.
+void require_usable(const Flags& flags);
+
+}  // namespace equiv::probe

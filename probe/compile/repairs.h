@@ -1,0 +1,37 @@
+// A file that does not compile with its flags may only be older or newer than this compiler expects. So repairs are
+// tried in turn, and the first with which most of its versions compile is kept.
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "probe/compile/indexer.h"
+
+namespace equiv::probe {
+
+inline constexpr std::array<unsigned, 7> kRepairsInOrder{kNoRepair,         kOtherLanguage,
+                                                         kInferredIncludes, kStandardHeaders,
+                                                         kOlderStandard,    kOlderStandard | kStandardHeaders,
+                                                         kNewerStandard};
+
+// For one file, in all its versions.
+class BestAttempt {
+ public:
+  bool may_gain_from(unsigned repairs) const;
+  void weigh(unsigned repairs, UnitIndexes indexes);
+
+  const UnitIndexes& indexes() const { return indexes_; }
+  unsigned repairs() const { return repairs_; }
+  // What helped without being enough, and so is part of each later attempt.
+  unsigned groundwork() const { return groundwork_; }
+
+ private:
+  UnitIndexes indexes_;
+  unsigned repairs_ = kNoRepair;
+  unsigned groundwork_ = kNoRepair;
+};
+
+// Completes "it compiles only ..."; empty for repairs that are not worth a mention.
+std::string repairs_in_words(unsigned repairs);
+
+}  // namespace equiv::probe
