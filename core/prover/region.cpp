@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "core/prover/rungs/rungs.h"
 #include "core/prover/smt/solver.h"
 #include "core/prover/unrolling/encoding.h"
 

@@ -111,11 +111,6 @@ struct Report {
   std::string config_digest;                            // of the equiv.toml in force
   Shard shard;
   Seconds elapsed{};
-
-  std::size_t count(std::string_view verdict) const;
 };
-
-// DIVERGES first, then UNKNOWN, then EQUIVALENT; public before internal; then by place.
-std::vector<const Result*> in_reading_order(const Report& report);
 
 }  // namespace equiv::gate

@@ -11,6 +11,7 @@
 #include <string>
 
 #include "probe/ast/context.h"
+#include "core/system/files.h"
 #include "probe/unit/unit_index.h"
 
 namespace equiv::probe {
