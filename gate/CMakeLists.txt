@@ -17,7 +17,7 @@ endfunction()
 
 layer(io        system)
 layer(cli       io)
-layer(git       io)
+layer(git       io tree)
 layer(settings  probe)
 layer(results   git prover settings)
 layer(builds    build results)

@@ -8,7 +8,7 @@
 #include "gate/git/history.h"
 #include "gate/git/listing.h"
 #include "gate/git/working_tree.h"
-#include "probe/gitmodules.h"
+#include "probe/tree/gitmodules.h"
 
 namespace equiv::gate::git {
 namespace {

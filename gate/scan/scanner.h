@@ -6,6 +6,7 @@
 #include "gate/reports/document.h"
 #include "gate/reports/policy.h"
 #include "gate/scan/releases.h"
+#include "gate/settings/settings.h"
 
 namespace equiv::gate::scan {
 

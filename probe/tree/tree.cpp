@@ -6,8 +6,8 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
-#include "probe/gitmodules.h"
 #include "probe/tree/file_scan.h"
+#include "probe/tree/gitmodules.h"
 
 namespace equiv::probe {
 namespace {

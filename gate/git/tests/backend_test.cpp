@@ -5,7 +5,7 @@
 #include "gate/git/commits.h"
 #include "gate/git/diff.h"
 #include "gate/git/tests/scene.h"
-#include "probe/gitmodules.h"
+#include "probe/tree/gitmodules.h"
 
 namespace equiv::testing {
 namespace {

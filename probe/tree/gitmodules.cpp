@@ -1,4 +1,4 @@
-#include "probe/gitmodules.h"
+#include "probe/tree/gitmodules.h"
 
 #include <llvm/ADT/StringRef.h>
 
