@@ -9,7 +9,8 @@
 #include "core/prover/compilers/order.h"
 #include "core/prover/compilers/promises.h"
 #include "core/prover/compilers/settings.h"
-#include "core/prover/program/foreign.h"
+#include "core/prover/foreign.h"
+#include "core/prover/program/target.h"
 #include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "core/prover/prover.h"
 #include "core/prover/rungs/rungs.h"
 
 namespace equiv::testing {

@@ -1,18 +1,20 @@
 #include "probe/tree/gitmodules.h"
 
+#include <iomanip>
+#include <sstream>
+
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
-#include "probe/build/shell.h"
 
 namespace equiv::probe {
 
 std::map<std::string, std::string> submodule_names(std::string_view gitmodules) {
-  // Git quotes a name, and a path with # or ; in it, as a shell does.
+  // Git quotes a name, and a path with # or ; in it.
   const auto unquoted = [](llvm::StringRef text) {
-    const std::vector<std::string> words = shell_words(text);
-    return text.starts_with("\"") && !words.empty() ? words.front()
-                                                    : text.substr(0, text.find_first_of("#;")).trim().str();
+    std::string word = text.substr(0, text.find_first_of("#;")).trim().str();
+    if (text.starts_with("\"")) std::istringstream(text.str()) >> std::quoted(word);
+    return word;
   };
   std::map<std::string, std::string> names;
   std::string name;

@@ -17,7 +17,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
-#include "core/prover/program/foreign.h"
+#include "core/prover/program/target.h"
 #include "core/system/parallel.h"
 
 namespace equiv::prover {

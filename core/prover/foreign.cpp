@@ -1,10 +1,8 @@
-#include "core/prover/program/foreign.h"
+#include "core/prover/foreign.h"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/TargetParser/Host.h>
-#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "core/prover/lockstep/memory.h"
@@ -74,11 +72,6 @@ bool can_tell_width(const llvm::User* part) {
 }
 
 }  // namespace
-
-bool is_foreign(const llvm::Module& module) {
-  const llvm::Triple triple(module.getTargetTriple());
-  return triple.getArch() != llvm::Triple(llvm::sys::getProcessTriple()).getArch() || !triple.isOSLinux();
-}
 
 void admit_foreign(const Both<Subject>& subjects, const Both<LinkedModule>& programs) {
   std::string layout = programs.after.module->getDataLayoutStr();

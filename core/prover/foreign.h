@@ -8,8 +8,6 @@
 
 namespace equiv::prover {
 
-bool is_foreign(const llvm::Module& module);
-
 // Widens the pointers of both if neither can tell. Throws Blocked if the IR does not say all that they do.
 void admit_foreign(const Both<Subject>& subjects, const Both<LinkedModule>& programs);
 
