@@ -35,12 +35,21 @@ std::string what_ir_hides(const llvm::GlobalValue& global) {
                              : "";
 }
 
+// A program links without what it refers to weakly.
+std::string weak_references_in(const ir::CanonicalForm& form) {
+  std::string text;
+  for (const ir::Reference& reference : form.references) {
+    if (reference.target->hasExternalWeakLinkage()) text += "\nweak " + name_of(*reference.target);
+  }
+  return text;
+}
+
 Symbol symbol_of(const llvm::GlobalValue& global) {
   const ir::CanonicalForm form = ir::canonical_form(global);
   const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
   Symbol symbol{.name = name_of(global),
                 .linkage = linkage_of(global),
-                .digest = digest_of(form.text + what_ir_hides(global)),
+                .digest = digest_of(form.text + weak_references_in(form) + what_ir_hides(global)),
                 .call_type = global.getValueType()->isFunctionTy() ? ir::call_type(*global.getValueType()) : "",
                 .section = global.getSection().str(),
                 .is_mutable = variable != nullptr && !variable->isConstant(),

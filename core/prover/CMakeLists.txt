@@ -1,10 +1,10 @@
 add_subdirectory(models)
 
 add_library(equiv_prover
-  admission.cpp assumptions.cpp bounded.cpp composition.cpp foreign.cpp program.cpp prover.cpp region.cpp same_code.cpp
-  unrolling.cpp
+  admission.cpp assumptions.cpp bounded.cpp composition.cpp escapes.cpp foreign.cpp program.cpp prover.cpp region.cpp
+  same_code.cpp unrolling.cpp
   compilers/effects.cpp compilers/guards.cpp compilers/order.cpp compilers/promises.cpp compilers/settings.cpp
-  lockstep/accesses.cpp
+  compilers/stack.cpp lockstep/accesses.cpp
   lockstep/calls.cpp lockstep/constants.cpp lockstep/counterparts.cpp lockstep/flatten.cpp lockstep/guesses.cpp
   lockstep/induction.cpp lockstep/invariants.cpp lockstep/lemma.cpp lockstep/library.cpp lockstep/locals.cpp
   lockstep/machine.cpp lockstep/memory.cpp lockstep/output.cpp lockstep/premises.cpp lockstep/question.cpp lockstep/rehearsal.cpp lockstep/stated.cpp

@@ -17,6 +17,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "core/prover/escapes.h"
 #include "core/prover/foreign.h"
 #include "core/system/parallel.h"
 
@@ -55,24 +56,16 @@ Usage usage_of(llvm::GlobalVariable& variable, const std::string& digest_of_unit
 
 constexpr llvm::StringLiteral kHasIdentity = "has-identity";
 
-// Whether its unit compares a pointer with its address, or hands that out in more than one way.
-bool is_sentinel(const llvm::GlobalVariable& constant) {
-  std::set<const llvm::Value*> holders;
-  for (const llvm::User* user : constant.users()) {
-    if (llvm::isa<llvm::ICmpInst, llvm::GlobalVariable>(user)) return true;
-    if (llvm::isa<llvm::ReturnInst, llvm::StoreInst, llvm::PHINode, llvm::SelectInst>(user))
-      holders.insert(cast<llvm::Instruction>(user)->getFunction());
-  }
-  return holders.size() > 1;
-}
-
-bool can_be_told_from_a_copy(llvm::GlobalVariable& constant, const std::string& digest_of_unit) {
-  static Once<bool> known;
+// A copy will do if the address escapes nowhere, or once and in the root, so that there is nothing to compare it with.
+bool can_be_told_from_a_copy(llvm::GlobalVariable& constant, const GlobalValue& root,
+                             const std::string& digest_of_unit) {
+  static Once<std::vector<std::string>> known;
   if (!constant.hasLocalLinkage()) return true;
-  return known.get(digest_of_unit + constant.getName().str(), [&] {
+  const std::vector<std::string> escapes = known.get(digest_of_unit + constant.getName().str(), [&] {
     check(constant.getParent()->materializeAll());
-    return is_sentinel(constant);
+    return escapes_of(constant);
   });
+  return escapes.size() > 1 || (escapes.size() == 1 && escapes.front() != root.getName());
 }
 
 // Copies globals into one module as they come to be named.
@@ -103,6 +96,7 @@ class Gatherer final : llvm::ValueMaterializer {
     GlobalValue* named = modules_.at(&unit)->getNamedValue(symbol);
     if (named == nullptr || named->isDeclaration()) give_up("it has no code of its own");
     if (strength_of(resolve(*named)) > strength_of(*named)) give_up("another file overrides its definition");
+    root_ = named;
     auto* root = cast<GlobalValue>(map(*named));
     while (!unfinished_.empty()) {
       give_up_if_passed(deadline);
@@ -189,7 +183,7 @@ class Gatherer final : llvm::ValueMaterializer {
       }
       if (variable->hasWeakAnyLinkage()) defined->setConstant(false);
       if (variable->isConstant() && !variable->hasGlobalUnnamedAddr() &&
-          can_be_told_from_a_copy(*variable, digest_of_unit(*variable)))
+          can_be_told_from_a_copy(*variable, *root_, digest_of_unit(*variable)))
         defined->addAttribute(kHasIdentity);
     } else {
       give_up(fmt::format("what {} stands for is settled only when the program is loaded", source_name(source)));
@@ -225,6 +219,7 @@ class Gatherer final : llvm::ValueMaterializer {
   }
 
   llvm::Module& target_;
+  const GlobalValue* root_ = nullptr;  // in its own unit
   std::vector<std::unique_ptr<llvm::Module>> units_;
   llvm::DenseMap<const Unit*, llvm::Module*> modules_;
   llvm::DenseMap<const llvm::Module*, const Unit*> origins_;

@@ -9,6 +9,7 @@
 #include "core/prover/compilers/order.h"
 #include "core/prover/compilers/promises.h"
 #include "core/prover/compilers/settings.h"
+#include "core/prover/compilers/stack.h"
 #include "core/prover/foreign.h"
 #include "core/prover/rungs.h"
 
@@ -38,6 +39,8 @@ struct Rung {
   bool needs_contract = false;
   bool keeps_operations = false;  // it proves nothing unless both versions do the same ones
   bool explains = false;          // why it fails is worth telling
+
+  bool unrolls() const { return !is_in_step && !keeps_operations; }
 };
 
 // Cheapest first.
@@ -68,12 +71,12 @@ Attempt try_rung(const Rung& rung, Problem problem) try {
   return {.obstacle = blocked.obstacle()};
 }
 
-Attempt climb(const Problem& problem, bool may_unroll) {
+Attempt climb(const Problem& problem, llvm::function_ref<bool(const Rung&)> is_allowed) {
   const bool sees_all_code = problem.programs.after.unnamed.empty();
   std::vector<std::string> reasons;
   for (const Rung& rung : kLadder) {
     if ((!rung.is_in_step && !sees_all_code) || (rung.needs_contract && problem.contract == nullptr)) continue;
-    if (!may_unroll && !rung.is_in_step && !rung.keeps_operations) continue;
+    if (!is_allowed(rung)) continue;
     Attempt attempt = try_rung(rung, problem);
     if (attempt.certificate) require_known_semantics(problem.subjects, problem.programs, rung.keeps_operations);
     if (attempt.certificate || !attempt.candidates.empty() || attempt.doubtful ||
@@ -89,9 +92,16 @@ Attempt climb(const Problem& problem, bool may_unroll) {
 
 Attempt prove_for_any_compiler(const Problem& problem) {
   const std::optional<std::string> promise = new_promise(problem.programs);
-  Attempt attempt = climb(problem, /*may_unroll=*/true);
-  if (!attempt.certificate) return attempt;
+  const StackGrowth stack = stack_growth(problem.programs);
+  // Only unrolling shows that a recursion is shallow.
+  Attempt attempt = climb(problem, [&](const Rung& rung) { return rung.unrolls() || !stack.has_new_recursion; });
+  if (!attempt.certificate) {
+    if (stack.has_new_recursion && attempt.obstacle.reason == Reason::NoProof)
+      attempt.obstacle.detail = "the new version has a new recursion, which may run out of stack";
+    return attempt;
+  }
   if (promise) give_up(*promise);
+  if (stack.of_frames) give_up(*stack.of_frames);
   const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline);
   if (callees.empty()) return attempt;
   // No rung inlines a weak function. Unrolling cannot do without.
@@ -101,7 +111,7 @@ Attempt prove_for_any_compiler(const Problem& problem) {
         function.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
     }
   }
-  attempt = climb(problem, /*may_unroll=*/false);
+  attempt = climb(problem, [](const Rung& rung) { return !rung.unrolls(); });
   if (!attempt.certificate) give_up("the versions agree in Clang's order of evaluation, but may rest on that order");
   return attempt;
 }

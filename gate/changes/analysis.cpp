@@ -16,6 +16,16 @@ namespace {
 // Among the loader's versions.
 std::size_t position_of(Side side) { return side == Side::Old ? 0 : 1; }
 
+// Whether code that runs before main may have gone to a file of another name, and so to another place in the link.
+bool moves_start_up(const Both<const probe::Program*>& programs, const Both<const probe::Tree*>& trees) {
+  return std::ranges::all_of(kSides, [&](Side side) {
+    return std::ranges::any_of(programs[side]->graph().nodes(), [&](const probe::Node& node) {
+      return node.symbol->name == probe::kStartUpSymbol && !node.links.empty() &&
+             !trees[other(side)]->files().contains(node.index->unit.path);
+    });
+  });
+}
+
 }  // namespace
 
 Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
@@ -41,6 +51,8 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   if (selection.even_if_unaffected && named.empty()) loader.load_everything();
   probe::load_scope(recipes, named, concordance, loader);
   compare(loader, selection);
+  // Any other unit may have such code, which it now runs before or after.
+  if (moves_start_up(programs(), trees) && loader.load_everything()) compare(loader, selection);
   const std::vector<std::string> helpers = helpers_of(settings.rules);
   append(named, helpers);
   if (!helpers.empty()) probe::load_scope(recipes, named, concordance, loader);

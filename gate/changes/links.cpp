@@ -64,6 +64,41 @@ bool may_hide_symbols(const probe::Setup& setup) {
          llvm::any_of(setup.stated.common, hides);
 }
 
+bool runs_at_start_up(const Node& node) { return node.symbol->name == probe::kStartUpSymbol && !node.links.empty(); }
+
+// The variables that it can reach, and "" if it may have an effect outside the project.
+std::set<std::string> state_of(const Node& start_up) {
+  std::set<std::string> state;
+  std::vector<const Node*> pending{&start_up};
+  std::set<const Node*> seen;
+  while (!pending.empty()) {
+    const Node& node = *pending.back();
+    pending.pop_back();
+    if (!seen.insert(&node).second) continue;
+    if (node.symbol->is_mutable && !node.symbol->name.ends_with("__ioinit")) state.insert(node.identity());
+    if (node.symbol->has_assembly) state.insert("");
+    // What a variable leads to without naming it is the start-up code of the units that use it.
+    if (!node.symbol->is_mutable) llvm::append_range(pending, node.unnamed);
+    for (const auto& [reference, targets] : node.links) {
+      if (targets.empty() && !is_listed(reference->name, kSelfContained)) state.insert("");
+      llvm::append_range(pending, targets);
+    }
+  }
+  return state;
+}
+
+// Whether the first is linked before the second, in each target that has both. A wildcard goes by their paths.
+std::set<bool> link_orders(const probe::Build& build, const Node& one, const Node& other) {
+  std::set<bool> orders;
+  for (const probe::Target& target : build.targets) {
+    const auto first = std::ranges::find(target.sources, one.index->unit.path);
+    const auto second = std::ranges::find(target.sources, other.index->unit.path);
+    if (first != target.sources.end() && second != target.sources.end()) orders.insert(first < second);
+  }
+  if (orders.empty()) orders.insert(one.index->unit.path < other.index->unit.path);
+  return orders;
+}
+
 class LinkChecker {
  public:
   LinkChecker(const Analysis& analysis, const Selection& selection, Report& report)
@@ -77,6 +112,7 @@ class LinkChecker {
     report_lost_definitions();
     // A clash or a lost definition can be any function's. The rest is about other functions than those selected.
     if (!selection_.functions.empty()) return;
+    report_start_up_order();
     for (const Node* after : analysis_.programs().after->entries()) {
       if (after->symbol->name == probe::kStartUpSymbol) report_start_up(*after);
       for (const Node* before : graphs_.before->exported(after->symbol->name)) {
@@ -157,6 +193,40 @@ class LinkChecker {
                llvm::none_of(graphs_.after->exported(function.symbol), is_marked) &&
                may_hide_symbols(analysis_.recipes(Side::New).setup())) {
       add("marked for export", "hidden under -fvisibility=hidden");
+    }
+  }
+
+  const Node* old_self_of(const Node& start_up) const {
+    for (const Change& change : analysis_.changes().affected) {
+      if (change.nodes.after == &start_up) return change.nodes.before;
+    }
+    const Node* found = nullptr;
+    for (const Node& old : llvm::make_filter_range(graphs_.before->nodes(), runs_at_start_up)) {
+      if (old.index->unit.label == start_up.index->unit.label) return &old;
+      if (old.fingerprint == start_up.fingerprint) found = &old;
+    }
+    return found;
+  }
+
+  // Units start up in the order of the link, which a file's name can decide.
+  void report_start_up_order() {
+    std::vector<Both<const Node*>> start_ups;
+    for (const Node& node : llvm::make_filter_range(graphs_.after->nodes(), runs_at_start_up)) {
+      if (const Node* old = old_self_of(node)) start_ups.push_back({old, &node});
+    }
+    for (const Both<const Node*>& moved : start_ups) {
+      if (moved.before->index->unit.path == moved.after->index->unit.path) continue;
+      const std::set<std::string> state = state_of(*moved.after);
+      for (const Both<const Node*>& passed : start_ups) {
+        const auto orders = for_both(
+            [&](Side side) { return link_orders(analysis_.recipes(side).setup().build, *moved[side], *passed[side]); });
+        const auto is_shared = [&](const std::string& name) { return state.contains(name); };
+        if (orders.same() || llvm::none_of(state_of(*passed.after), is_shared)) continue;
+        add_unknown(moved.after->index->unit.path,
+                    {Reason::UnsupportedFunction,
+                     fmt::format("it changes places with {} in the link, and they share state before or after main",
+                                 passed.after->index->unit.path)});
+      }
     }
   }
 

@@ -42,6 +42,9 @@ const std::string kExport = "[-__attribute__((visibility(\"default\")))-] int f(
 const std::string kCallsH = " int h(int x) { return x / 2; } int f(int x) { return h(x); }";
 const std::string kLevel = "int level; int f(void) { return level; }";
 
+const std::string kSetsLevel = "extern int level; __attribute__((constructor)) static void set(void) { level = ";
+const std::string kTakesId = "int next(); int id = next();";
+
 std::string cmake(const std::string& text) { return "cmake_minimum_required(VERSION 3.16)\nproject(p C CXX)\n" + text; }
 
 // clang-format off
@@ -89,6 +92,14 @@ const std::vector<Case> kCases{
     {"NewSourcePrints", "uses puts",
      {{"a.c", kLevel}, {"b.c", "{+int puts(const char *); __attribute__((constructor)) static void hello(void) { puts(\"hi\"); }+}"}}},
     {"NewSourceSetsAGlobal", "uses level", {{"a.c", kLevel}, {"b.cpp", "{+extern \"C\" int level; static int done = (level = 3);+}"}}},
+    {"RenamePassesAConstructor", "changes places with c.c",
+     {{"a.c", kLevel}, {"b.c", "[-" + kSetsLevel + "1; }-]"}, {"c.c", kSetsLevel + "2; }"}, {"z.c", "{+" + kSetsLevel + "1; }+}"}}},
+    {"RenameKeepsItsPlace", "",
+     {{"a.c", kLevel}, {"b.c", "[-" + kSetsLevel + "1; }-]"}, {"c.c", kSetsLevel + "2; }"}, {"b2.c", "{+" + kSetsLevel + "1; }+}"}}},
+    {"RenamePassesAReader", "changes places with c.cpp",
+     {{"a.cpp", kCounts}, {"b.cpp", "[-" + kTakesId + "-]"}, {"c.cpp", "extern int id; int copy = id;"}, {"z.cpp", "{+" + kTakesId + "+}"}}},
+    {"RenamePassesAStranger", "",
+     {{"a.cpp", kCounts}, {"b.cpp", "[-" + kTakesId + "-]"}, {"c.cpp", "int* own = new int;"}, {"z.cpp", "{+" + kTakesId + "+}"}}},
     {"NewSourceBuildsItsOwnObjects", "",
      {{"a.c", kLevel}, {"b.cpp", "{+#include <iostream>\n#include <vector>\nstatic std::vector<std::string> names{\"a\"}; int g() { return names.size(); }+}"}}},
 };

@@ -116,6 +116,9 @@ const std::vector<Case> kLibrary{
   edit("SentinelBehindAPointer", "none itself", "static const char none[] = \"?\"; const char* const kNone = none;" + kSentinel),
   edit("SentinelThatIsTested", "none itself", "static const char none[] = \"?\"; int is_none(const char* s) { return s == none; }" + kSentinel),
   edit("SentinelStored", "none itself", "const char none[] = \"?\"; struct r { const char* name; }; void f(struct r* out) { out->name = [-none-]{+\"?\"+}; }"),
+  edit("SentinelTestedByAHelper", "none itself", "static const char none[] = \"?\"; static int same(const char* a, const char* b) { return a == b; } int is_none(const char* s) { return same(s, none); }" + kSentinel),
+  edit("SentinelBehindAGetter", "none itself", "static const char none[] = \"?\"; static const char* get(void) { return none; } int is_none(const char* s) { return s == get(); } const char* f(void) { return [-get()-]{+\"?\"+}; }"),
+  edit("ConstantThatOthersOnlyRead", kAllInputs, "static const char none[] = \"?\"; static int first(const char* s) { return *s; } int g(void) { return first(none); }" + kSentinel),
   edit("NoSentinel", kAllInputs, "static const char none[] = \"?\";" + kSentinel),
   edit("SentinelKept", kAllInputs, "const char none[] = \"?\"; const char* f(unsigned k) { return [-k % 2-]{+k & 1+} ? \"root\" : none; }"),
   edit("OtherElements", "numbers of another type", "typedef [-signed-]{+unsigned+} char T; const T* f(void) { static const T t[] = {-1}; return t; }"),
@@ -200,12 +203,25 @@ const std::vector<Case> kPromises{
   edit("CastOfAVariable", "a cast that reads", kBytes + "uint32_t f(float x) { void* p = &x; [-uint32_t u; memcpy(&u, p, 4); return u;-]{+return *(uint32_t*)p;+} }"),
   edit("CastBackInAHelper", kAllInputs, kBytes + "static uint32_t load(const void* p) { [-uint32_t u; memcpy(&u, p, 4); return u;-]{+return *(const uint32_t*)p;+} }"
                                                  "uint32_t f(uint32_t x) { return load(&x); }"),
+  edit("StructReadAsAnother", "a cast that reads", "struct a { int x; }; struct b { int w; }; int f(struct a* p) { [-p->x-]{+((struct b*)p)->w+} = 2; return p->x; }"),
+  edit("PointerReadAsAnother", "a cast that reads", "void f(int** p) { *{+(char**)+}p = 0; }"),
+  edit("LongReadAsLongLong", "a cast that reads", "void f(long* p) { *{+(long long*)+}p = 0; }"),
+  edit("CastToTheFirstMember", kAllInputs, "struct a { int x; }; struct b { struct a base; int y; }; int f(struct b* p) { return [-p->base.x-]{+((struct a*)p)->x+}; }"),
+  edit("CastOfSignAndConst", kAllInputs, "unsigned f(int** p) { return *{+(const unsigned*)+}*{+(const int* const*)+}p; }"),
+  edit("WeakReferenceDropped", "weak", "[-__attribute__((weak))-] int hook(int); int f(int x) { return x == 7 ? hook(x) : x; }"),
+  edit("WeakReferenceKept", kAllInputs, "__attribute__((weak)) int hook(int); int f(int x) { return [-x == 7-]{+7 == x+} ? hook(x) : x; }"),
+  edit("HugeLocal", "KiB of stack", "int f(int x) { char b[16 {+<< 20+}]; b[0] = x; return b[0]; }"),
+  edit("LargerLocal", kAllInputs, "int f(int x) { char b[16 {+<< 4+}]; b[0] = x; return b[0]; }"),
+  edit("LoopMadeARecursion", "new recursion", "unsigned f(unsigned n, unsigned a) { [-while (n) a ^= n--; return a;-]{+return n ? f(n - 1, a ^ n) : a;+} }"),
+  edit("ShallowRecursion", kAllInputs, "static unsigned mix(unsigned x, unsigned n) { [-while (n) x ^= n--; return x;-]{+return n ? mix(x ^ n, n - 1) : x;+} } unsigned f(unsigned x) { return mix(x, 3); }"),
   edit("ConstLocalWritten", "takes the const", "static void set(const int* p) { *(int*)p = 2; } int f(int x) { {+const+} int k = x; set(&k); return k; }"),
   edit("ConstLocalWrittenInCxx", "takes the const", "int f(int x) { {+const+} int k = x; const_cast<int&>(k) = 2; return k; }", "lib.cpp"),
   edit("ConstLocalRead", kAllInputs, "static int get(const int* p) { return *p; } int f(int x) { {+const+} int k = x; return get(&k); }"),
   edit("GuardOfACopyDropped", "null pointer", kBytes + "void f(char* to, const char* from, size_t n) { [-if (n)-] memcpy(to, from, n); }"),
   edit("EarlyReturnDropped", "null pointer", kBytes + "struct v { char* p; size_t n; }; void f(struct v* v) { if (!v) return; [-if (v->n == 0) return;-] memset(v->p, 0, v->n); }"),
   edit("OnlyALimitIsLeft", "null pointer", kBytes + "void f(char* to, size_t n) { if ([-n == 0 ||-] n > 64) return; memset(to, 0, n); }"),
+  edit("GuardOfAHelperDropped", "null pointer", kBytes + "static void wipe(char* p, size_t n) { memset(p, 0, n); } void f(char* to, size_t n) { [-if (n)-] wipe(to, n); }"),
+  edit("GuardMovedToTheCaller", kAllInputs, kBytes + "static void wipe(char* p, size_t n) { [-if (n)-] memset(p, 0, n); } void f(char* to, size_t n) { {+if (n)+} wipe(to, n); }"),
   edit("GuardRespelt", kAllInputs, kBytes + "void f(char* to, size_t n) { [-if (n > 0)-]{+if (!n) return;+} memset(to, 0, n); }"),
   edit("CastMadeACopy", kAllInputs, kBytes + "uint32_t f(float x) { [-return *(uint32_t*)&x;-]{+uint32_t u; memcpy(&u, &x, 4); return u;+} }"),
   edit("CastRespelt", kAllInputs, "unsigned f(const char* p) { return *[-(const unsigned*)-]{+reinterpret_cast<const unsigned*>+}(p); }", "lib.cpp"),
@@ -240,6 +256,10 @@ TEST(OrderOfEvaluation, ListsAFunctionWhoseIrIsAsItWas) {
   EXPECT_TRUE(is_listed_after(*std::ranges::find(kOrder, "BracesToParentheses", &Case::name)));
   EXPECT_FALSE(is_listed_after(edit(
       "Renamed", "", kCursor + "U f(struct s* [-p-]{+q+}) { return [-next(p) - next(p)-]{+next(q) - next(q)+}; }")));
+}
+
+TEST(WeakReferences, ListTheFunctionsThatHaveThem) {
+  EXPECT_TRUE(is_listed_after(*std::ranges::find(kPromises, "WeakReferenceDropped", &Case::name)));
 }
 
 TEST(CompilerSettings, ListOnlyTheFunctionsThatTheyBearOn) {

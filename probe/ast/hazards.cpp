@@ -4,6 +4,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
+#include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
@@ -64,7 +65,42 @@ bool may_alias(QualType type) {
        alias = alias->desugar()->getAs<clang::TypedefType>()) {
     if (alias->getDecl()->hasAttr<clang::MayAliasAttr>()) return true;
   }
+  if (const clang::TagDecl* tag = type->getAsTagDecl(); tag != nullptr && tag->hasAttr<clang::MayAliasAttr>())
+    return true;
   return type->isCharType() || type->isStdByteType() || type->isVectorType();
+}
+
+// Whether they differ in no more than qualifiers and sign. `long` and `long long` do, whatever their sizes.
+bool are_alike(clang::ASTContext& ast, QualType one, QualType other) {
+  const auto plain = [&](QualType type) {
+    if (const auto* enumeration = type->getAs<clang::EnumType>();
+        enumeration != nullptr && !ast.getLangOpts().CPlusPlus)
+      type = enumeration->getDecl()->getIntegerType();
+    return type->isBuiltinType() && type->isSignedIntegerType() ? ast.getCorrespondingUnsignedType(type) : type;
+  };
+  return ast.hasCvrSimilarType(plain(one), plain(other));
+}
+
+// Whether `part` is `whole`, or at any depth its first member, a member of its union or a base.
+bool starts_with(clang::ASTContext& ast, QualType whole, QualType part) {
+  if (are_alike(ast, whole, part)) return true;
+  const clang::RecordDecl* record = whole->getAsRecordDecl();
+  if (record == nullptr) return false;
+  for (const clang::FieldDecl* field : record->fields()) {
+    if (starts_with(ast, ast.getBaseElementType(field->getType()), part)) return true;
+    if (!record->isUnion()) break;
+  }
+  const auto* derived = dyn_cast<clang::CXXRecordDecl>(record);
+  return derived != nullptr && llvm::any_of(derived->bases(), [&](const clang::CXXBaseSpecifier& base) {
+           return starts_with(ast, base.getType(), part);
+         });
+}
+
+// Any cast is a pun unless it is known to be none.
+bool is_pun(clang::ASTContext& ast, QualType from, QualType to) {
+  const bool is_storage = to->isRecordType() && (from->isCharType() || from->isStdByteType());
+  return !may_alias(to) && !is_storage && !starts_with(ast, from, to) &&
+         !(to->isRecordType() && starts_with(ast, to, from));
 }
 
 // All that matters of a type here, so that a rename or another sign changes nothing.
@@ -74,19 +110,23 @@ std::string in_words(const clang::ASTContext& ast, QualType type) {
   return fmt::format("a {}-byte {}", ast.getTypeSizeInChars(type).getQuantity(), kind);
 }
 
-std::string hazard_of_cast(const clang::ASTContext& ast, const clang::CastExpr& cast, const Origins& origins) {
+std::string hazard_of_cast(clang::ASTContext& ast, const clang::CastExpr& cast, const Origins& origins) {
   if (unlocks_constant(ast, cast, origins)) return "a cast that takes the const from a local";
   const bool is_of_reference = cast.getCastKind() == clang::CK_LValueBitCast;
-  if (!is_of_reference && (cast.getCastKind() != clang::CK_BitCast || !cast.getType()->isPointerType())) return "";
+  const bool is_of_pointer = cast.getType()->isPointerType() &&
+                             llvm::is_contained({clang::CK_BitCast, clang::CK_IntegralToPointer}, cast.getCastKind());
+  if (!is_of_reference && !is_of_pointer) return "";
   const QualType source = (is_of_reference ? *cast.IgnoreParenCasts() : origin_of(cast, origins)).getType();
   if (!is_of_reference && !source->isPointerType() && !source->isArrayType()) return "";
   const QualType from = is_of_reference ? source : pointee_of(ast, source);
   const QualType to = is_of_reference ? cast.getType() : pointee_of(ast, cast.getType());
   const auto is_known = [](QualType type) { return !type->isIncompleteType() && !type->isFunctionType(); };
   if (!is_known(from) || !is_known(to) || to->isVectorType()) return "";
-  const bool is_punned = !to->isRecordType() && !may_alias(to) && in_words(ast, from) != in_words(ast, to);
+  const bool is_punned = is_pun(ast, from, to);
   if (!is_punned && ast.getTypeAlign(to) <= ast.getTypeAlign(from)) return "";
-  return fmt::format("a cast that {} {} as {}", is_punned ? "reads" : "aligns", in_words(ast, from), in_words(ast, to));
+  const std::string was = in_words(ast, from);
+  const std::string is = in_words(ast, to);
+  return fmt::format("a cast that {} {} as {}", is_punned ? "reads" : "aligns", was, is == was ? "another type" : is);
 }
 
 bool is_address_of_literal(const clang::Expr& value) {
@@ -129,9 +169,7 @@ void add_hazards_of_call(const clang::CallExpr& call, const Origins& origins, un
                          std::set<std::string>& hazards) {
   const clang::FunctionDecl* helper =
       call.getDirectCallee() != nullptr ? call.getDirectCallee()->getDefinition() : nullptr;
-  if (helper == nullptr || depth == kDeepestHelper || helper->getNumParams() != call.getNumArgs() ||
-      helper->getASTContext().getSourceManager().isInSystemHeader(helper->getLocation()))
-    return;
+  if (helper == nullptr || depth == kDeepestHelper || helper->getNumParams() != call.getNumArgs()) return;
   Origins passed;
   for (const auto& [parameter, argument] : llvm::zip_equal(helper->parameters(), call.arguments()))
     add_origin(*parameter, *argument, origins, passed);
@@ -139,7 +177,8 @@ void add_hazards_of_call(const clang::CallExpr& call, const Origins& origins, un
 }
 
 void add_hazards(const clang::FunctionDecl& function, Origins origins, unsigned depth, std::set<std::string>& hazards) {
-  const clang::ASTContext& ast = function.getASTContext();
+  clang::ASTContext& ast = function.getASTContext();
+  if (ast.getSourceManager().isInSystemHeader(function.getLocation())) return;
   for (const clang::Stmt* part : code_of(function)) {
     walk(part, [&](const clang::Stmt& statement) {
       if (const auto* declaration = dyn_cast<clang::DeclStmt>(&statement)) {
@@ -152,8 +191,13 @@ void add_hazards(const clang::FunctionDecl& function, Origins origins, unsigned 
       if (expression == nullptr || expression->isInstantiationDependent()) return;
       if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) hazards.insert(hazard_of_cast(ast, *cast, origins));
       if (const auto* call = dyn_cast<clang::CallExpr>(expression)) add_hazards_of_call(*call, origins, depth, hazards);
-      if (const auto* operation = dyn_cast<clang::BinaryOperator>(expression))
-        hazards.insert(hazard_of_operation(ast, *operation));
+      const auto* operation = dyn_cast<clang::BinaryOperator>(expression);
+      if (operation == nullptr) return;
+      hazards.insert(hazard_of_operation(ast, *operation));
+      const auto* name = dyn_cast<clang::DeclRefExpr>(operation->getLHS()->IgnoreParens());
+      const auto* assigned = name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+      if (operation->getOpcode() == clang::BO_Assign && assigned != nullptr)
+        add_origin(*assigned, *operation->getRHS(), origins, origins);
     });
   }
 }

@@ -64,51 +64,78 @@ std::set<Variable> tested_before(const llvm::BasicBlock& block, const llvm::Domi
   return tested;
 }
 
-// Null unless it is such a call, of a length that varies.
-const llvm::Value* length_of(const llvm::CallBase& call) {
-  const bool takes_length =
-      isa<llvm::MemIntrinsic>(call) ||
-      is_listed(call.getCalledOperand()->getName(), "memcpy memmove memset memcmp memchr bcmp strncmp strncpy");
-  return takes_length && call.arg_size() > 2 && !isa<llvm::Constant>(call.getArgOperand(2)) ? call.getArgOperand(2)
-                                                                                            : nullptr;
-}
-
-bool is_guarded(const llvm::CallBase& call, const std::set<Variable>& tested) {
+bool is_guarded(const llvm::CallBase& call, const llvm::Value& length, const std::set<Variable>& tested) {
   const auto is_tested = [&](const llvm::Value* value) {
     std::set<Variable> variables;
     add_variables(*value, variables);
     return llvm::any_of(variables, [&](const Variable& variable) { return tested.contains(variable); });
   };
-  return is_tested(length_of(call)) || llvm::all_of(call.args(), [&](const llvm::Value* argument) {
+  return is_tested(&length) || llvm::all_of(call.args(), [&](const llvm::Value* argument) {
            return !argument->getType()->isPointerTy() ||
                   isa<llvm::AllocaInst, llvm::GlobalValue>(llvm::getUnderlyingObject(argument)) || is_tested(argument);
          });
 }
 
-struct Calls {
+// Counts the calls whose length varies. A helper that hands on a parameter as a length, untested, is such a call too.
+class Calls {
+ public:
   std::size_t guarded = 0;
   std::size_t bare = 0;
-};
 
-Calls calls_in(llvm::Module& module) {
-  Calls calls;
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration() || source_name(function).starts_with("std::")) continue;
+  explicit Calls(llvm::Module& module) {
+    for (llvm::Function& function : module) visit(function);
+  }
+
+ private:
+  void visit(llvm::Function& function) {
+    if (function.isDeclaration() || !visited_.insert(&function).second || source_name(function).starts_with("std::"))
+      return;
     const llvm::DominatorTree tree(function);
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && length_of(*call) != nullptr)
-        ++(is_guarded(*call, tested_before(*call->getParent(), tree)) ? calls.guarded : calls.bare);
+      const llvm::Value* length = call != nullptr ? length_of(*call) : nullptr;
+      if (length == nullptr || isa<llvm::Constant>(length)) continue;
+      if (is_guarded(*call, *length, tested_before(*call->getParent(), tree))) {
+        ++guarded;
+      } else {
+        ++bare;
+        note_parameter_behind(*length, function);
+      }
     }
   }
-  return calls;
-}
+
+  const llvm::Value* length_of(const llvm::CallBase& call) {
+    if (isa<llvm::MemIntrinsic>(call) ||
+        is_listed(call.getCalledOperand()->getName(), "memcpy memmove memset memcmp memchr bcmp strncmp strncpy"))
+      return call.arg_size() > 2 ? call.getArgOperand(2) : nullptr;
+    llvm::Function* helper = call.getCalledFunction();
+    if (helper != nullptr) visit(*helper);
+    const llvm::Argument* parameter = lengths_.lookup(helper);
+    return parameter != nullptr ? call.getArgOperand(parameter->getArgNo()) : nullptr;
+  }
+
+  // Unoptimised code keeps each argument in a variable.
+  void note_parameter_behind(const llvm::Value& length, const llvm::Function& function) {
+    std::set<Variable> variables;
+    add_variables(length, variables);
+    for (const llvm::Argument& parameter : function.args()) {
+      for (const llvm::User* user : parameter.users()) {
+        const auto* store = dyn_cast<llvm::StoreInst>(user);
+        if (store != nullptr && variables.contains({store->getPointerOperand(), {0}})) lengths_[&function] = &parameter;
+      }
+    }
+  }
+
+  std::set<const llvm::Function*> visited_;
+  llvm::DenseMap<const llvm::Function*, const llvm::Argument*> lengths_;
+};
 
 }  // namespace
 
 bool drops_a_guard(const Both<Program>& programs) {
-  const Both<Calls> calls = for_both([&](Side side) { return calls_in(*programs[side].module); });
-  return calls.after.guarded < calls.before.guarded && calls.after.bare > calls.before.bare;
+  const Calls before(*programs.before.module);
+  const Calls after(*programs.after.module);
+  return after.guarded < before.guarded && after.bare > before.bare;
 }
 
 }  // namespace equiv::prover

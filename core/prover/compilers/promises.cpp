@@ -116,6 +116,11 @@ std::optional<std::string> new_promise(const Both<Program>& programs) {
         return fmt::format("{} now has {}, which an optimiser believes", source_name(function), promise);
     }
   }
+  for (const llvm::GlobalValue& global : programs.after.module->global_values()) {
+    const llvm::GlobalValue* partner = programs.before.module->getNamedValue(global.getName());
+    if (partner != nullptr && partner->hasExternalWeakLinkage() != global.hasExternalWeakLinkage())
+      return fmt::format("only one version declares {} weak, and so links without it", source_name(global));
+  }
   const Demands before(*programs.before.module);
   const Demands after(*programs.after.module);
   for (const std::string& hazard : after.hazards) {
