@@ -7,6 +7,7 @@
 #include <clang/Lex/Lexer.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
+#include <llvm/Support/Regex.h>
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
@@ -18,6 +19,25 @@ namespace {
 bool is_macro(std::string_view name, const Context& context) {
   const auto known = context.ast.Idents.find(name);
   return known != context.ast.Idents.end() && known->second->hasMacroDefinition();
+}
+
+// Such a macro is run in the build without NDEBUG, which says more than its text does.
+bool depends_on_ndebug(const clang::IdentifierInfo& name, const Context& context,
+                       std::set<const clang::MacroInfo*>& seen) {
+  static const llvm::Regex tests_it("^[ \t]*#[ \t]*(el)?if.*NDEBUG", llvm::Regex::Newline);
+  const clang::MacroInfo* macro = context.sema.getPreprocessor().getMacroInfo(&name);
+  if (macro == nullptr || !seen.insert(macro).second) return false;
+  const clang::SourceManager& sources = context.ast.getSourceManager();
+  const llvm::StringRef file = sources.getBufferDataOrNone(sources.getFileID(macro->getDefinitionLoc())).value_or("");
+  return (file.contains("NDEBUG") && tests_it.match(file)) ||
+         llvm::any_of(macro->tokens(), [&](const clang::Token& token) {
+           return token.getIdentifierInfo() != nullptr && depends_on_ndebug(*token.getIdentifierInfo(), context, seen);
+         });
+}
+
+bool is_silenced_by_ndebug(std::string_view name, const Context& context) {
+  std::set<const clang::MacroInfo*> seen;
+  return is_macro("NDEBUG", context) && depends_on_ndebug(*context.ast.Idents.find(name)->second, context, seen);
 }
 
 // `tokens` starts at the opening bracket.
@@ -54,7 +74,7 @@ std::vector<std::string_view> conditions_in(const clang::Stmt& body, const Conte
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
     const std::string_view name = tokens[i].text;
     if (tokens[i + 1].text != "(" || !has_word(name, "assert* check* dcheck*") || has_word(name, "static") ||
-        !is_macro(name, context))
+        !is_macro(name, context) || is_silenced_by_ndebug(name, context))
       continue;
     for (const std::string_view argument : arguments_in(std::span(tokens).subspan(i + 1))) {
       if (!argument.empty() && !argument.starts_with('"') && !has_code(argument)) conditions.push_back(argument);
@@ -73,8 +93,7 @@ void add(const clang::Stmt& body, const std::vector<std::string>& names, const C
 
 std::vector<Comment> dormant_assertions_in(const Context& context, const clang::FunctionDecl& function) {
   std::vector<Comment> comments;
-  if (!function.doesThisDeclarationHaveABody() || function.getBody() == nullptr || is_macro("NDEBUG", context))
-    return comments;
+  if (!function.doesThisDeclarationHaveABody() || function.getBody() == nullptr) return comments;
   std::vector<std::string> names;
   for (const clang::ParmVarDecl* parameter : function.parameters()) names.push_back(parameter->getNameAsString());
   add(*function.getBody(), names, context, comments);
