@@ -160,6 +160,8 @@ class FactSheet {
     if (const std::size_t elsewhere = entry_.public_callers.size() - names.size(); elsewhere > 0)
       names.insert(names.begin(), fmt::format("{} in other shards", elsewhere));
     add("callers", {listed(names)});
+    if (!entry_.is_waived())
+      say("they may never pass it this input, so by itself it counts as UNKNOWN (doubtful-input)");
   }
 
   const Entry& entry_;
