@@ -56,6 +56,15 @@ Type target_of(const Type& type) {
   return type->family == Family::Owner || type->family == Family::Sharer ? type.part(type->parts.front()) : type;
 }
 
+// A plain `void *` that may be a handle goes by the prefix of its functions.
+bool is_untyped(const Subject& subject, ShapeId shape) { return subject.type(shape)->alias.ends_with('*'); }
+
+bool makes_untyped(const Subject& subject) { return is_untyped(subject, subject.function.result); }
+
+bool takes_untyped(const Subject& subject) {
+  return !subject.function.parameters.empty() && is_untyped(subject, subject.function.parameters.front().shape);
+}
+
 class Assembler {
  public:
   Assembler(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules)
@@ -70,6 +79,7 @@ class Assembler {
 
   Contract assemble(Structs structs) && {
     promote_stated_types(rules_, subjects_.after, api_functions_, promotions_);
+    leave_out_other_handles();
     promote_contexts();
     if (structs == Structs::Initialised) promote_initialised();
     find_initialisers();
@@ -139,6 +149,35 @@ class Assembler {
     for (const ApiFunction* api_function : api_functions_) found.push_back(&api_function->subjects->after);
     std::erase_if(found, [&](const Subject* one) { return !one->function.is_public || !says(one->function, verb); });
     return found;
+  }
+
+  // One prefix may have two kinds of `void *`: that of zip_create, and that of zip_create_fast. A word tells them
+  // apart if only some of the makers have it, and so do several of the functions that take one.
+  void leave_out_other_handles() {
+    const Subject& judged = subjects_.after;
+    if (!makes_untyped(judged) && !takes_untyped(judged)) return;
+    std::vector<std::string> makers;
+    std::vector<std::string> takers;
+    const auto note = [&](const Subject& subject) {
+      if (makes_untyped(subject) || takes_untyped(subject))
+        (takes_untyped(subject) ? takers : makers).push_back(subject.function.name);
+    };
+    note(judged);
+    for (const ApiFunction* api_function : api_functions_) note(api_function->subjects->after);
+    for (const std::string& maker : makers) {
+      for (const std::string& word : words_of(maker)) {
+        const auto has_it = [&](const std::string& name) { return has_word(name, word); };
+        if (is_listed(word, "with from to of ex") || std::ranges::all_of(makers, has_it) ||
+            std::ranges::count_if(takers, has_it) < 2)
+          continue;
+        std::erase_if(api_functions_, [&](const ApiFunction* api_function) {
+          const Subject& other = api_function->subjects->after;
+          return (makes_untyped(other) || takes_untyped(other)) &&
+                 leading_word(other.function) == leading_word(judged.function) &&
+                 has_it(other.function.name) != has_it(judged.function.name);
+        });
+      }
+    }
   }
 
   // A struct that is set up, fed and then finished is the library's own, although it holds nothing but numbers.

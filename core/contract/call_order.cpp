@@ -81,6 +81,39 @@ void order_phases(Contract& contract) {
   }
 }
 
+// The words of a name before its first one in the list. Empty if there is none such.
+std::vector<std::string> stem_before(const std::string& name, std::string_view list) {
+  std::vector<std::string> words = words_of(name);
+  const auto verb = std::ranges::find_if(words, [&](const std::string& word) { return is_listed(word, list); });
+  words.erase(verb != words.end() ? verb : words.begin(), words.end());
+  return words;
+}
+
+// A stream's frame_update and frame_end come after its frame_begin.
+void order_updates(Contract& contract) {
+  for (const Operation& update : contract.operations) {
+    const std::vector<std::string> stem = stem_before(update.name, "update");
+    const std::vector<ClassId> taken = objects_of(contract, update).taken;
+    if (stem.empty() || taken.empty()) continue;
+    Operands openers;
+    for (const Operation& opener : contract.operations) {
+      if (stem_before(opener.name, "begin") == stem &&
+          std::ranges::count(objects_of(contract, opener).taken, taken.front()) > 0)
+        openers.push_back(call_of(opener.name));
+    }
+    // The begin and the end of a container give places in it.
+    const auto ends_it = [&](const Operation& closer) {
+      return stem_before(closer.name, "end finish final") == stem && !objects_of(contract, closer).made &&
+             contract[closer.result].kind != Form::Kind::Pointer;
+    };
+    if (openers.empty() || std::ranges::none_of(contract.operations, ends_it)) continue;
+    const Fact fact{Claim::Follows, openers, Fact::Source::Name, openers.front().name};
+    for (const Operation& operation : contract.operations) {
+      if (&operation == &update || ends_it(operation)) contract.forms[operation.arguments].facts.push_back(fact);
+    }
+  }
+}
+
 }  // namespace
 
 // "Must be called first", "call x_open before this", "must be called after open()", "must be called last".
@@ -125,6 +158,7 @@ void order_calls(Contract& contract) {
   for (Form& form : contract.forms)
     std::erase_if(form.facts, [](const Fact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
   order_phases(contract);
+  order_updates(contract);
 }
 
 }  // namespace equiv::contract

@@ -158,7 +158,7 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
   rulings.apply(operation);
   limit_dimensions(dimensions, operation.arguments, contract.forms);
-  add_facts_of_call(subjects, rules, operation.arguments, contract);
+  add_facts_of_call(subjects, parameters, rules, operation.arguments, contract);
   allow_self_assignment(function, contract.forms[operation.arguments], contract.forms);
   const std::vector<Form::Member>& members = contract[operation.arguments].members;
   operation.is_observer = members.size() == 1 && contract[members[0].form].kind == Form::Kind::Object &&

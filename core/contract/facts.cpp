@@ -7,6 +7,7 @@
 #include "core/contract/call_order.h"
 #include "core/contract/comments.h"
 #include "core/contract/conventions.h"
+#include "core/contract/sizes.h"
 #include "core/model/layout.h"
 #include "core/model/text.h"
 
@@ -79,10 +80,12 @@ std::optional<bool> keeps_preconditions(const Function& function, const Rules& r
   return said;
 }
 
-void add_facts_of_call(const Both<Subject>& subjects, const Rules& rules, FormId frame, Contract& contract) {
+void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Slot>& parameters, const Rules& rules,
+                       FormId frame, Contract& contract) {
   const Function& function = subjects.before.function;
   std::vector<Fact>& facts = contract.forms[frame].facts;
   std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));
+  std::ranges::move(facts_of_sizes(function, parameters, contract[frame], contract), std::back_inserter(facts));
   add_conventions(subjects, frame, contract);
   if (may_abort(subjects.before) || may_abort(subjects.after))
     facts.push_back({.claim = Claim::Passes, .source = Source::Assertion});

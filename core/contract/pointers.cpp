@@ -1,6 +1,7 @@
 #include "core/contract/pointers.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
@@ -17,6 +18,7 @@ constexpr std::string_view kLengthSuffixes = "len length size count";
 constexpr std::string_view kPlaceWords =
     "pos position offset off index idx cursor head tail top used start end max alloc avail left";
 constexpr std::string_view kCapacityWords = "cap capacity max";
+constexpr std::string_view kUnitWords = "el elem* item* member* nmemb word* block* record* row* col* bit*";
 constexpr std::string_view kEndWords = "end last limit stop";
 constexpr std::string_view kStartWords = "start begin first";
 
@@ -102,6 +104,7 @@ class Reader {
     }
     pair_lengths(&Reader::bounds);
     pair_lengths(&Reader::stands_beside);
+    for (std::uint32_t i = 1; i < slots_.size() && !are_fields_; ++i) pair_groups(i);
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (slots_[i].is_pointer() && !slots_[i].is_object && is_unpaired(i)) read_alone(slots_[i], meanings_[i]);
     }
@@ -204,7 +207,6 @@ class Reader {
 
   void pair_length(std::uint32_t buffer, std::uint32_t length) {
     const Slot& slot = slots_[buffer];
-    const Slot& measure = slots_[length];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
     if (declared_count(slot) > 0 || slot.type.after->is_reference) return;
     const std::optional<std::uint32_t> other = measure_before(length, buffer);
@@ -212,12 +214,49 @@ class Reader {
       meanings_[length].is_part_of_length = meanings_[other.value_or(length)].is_part_of_length = true;
       return;
     }
-    if (has_second_dimension(buffer, length)) return;
+    if (!has_second_dimension(buffer, length)) pair_whole_length(buffer, length);
+  }
+
+  void pair_whole_length(std::uint32_t buffer, std::uint32_t length) {
+    const Slot& measure = slots_[length];
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
-    if (slot.is_cursor) return;
+    if (slots_[buffer].is_cursor) return;
     meanings_[length].is_length_a_hint = measure.either(Use::SignTested);
     meanings_[length].may_be_negative = measure.either(Use::SignTested) || measure.use.before.has(Use::PositiveTested);
+  }
+
+  // Several buffers, and from `middle` on their lengths: (source, dest, compressedSize, maxOutputSize).
+  void pair_groups(std::uint32_t middle) {
+    std::uint32_t first = middle;
+    std::uint32_t end = middle;
+    while (first > 0 && is_buffer(slots_[first - 1])) --first;
+    while (end < slots_.size() && is_length(slots_[end])) ++end;
+    const auto has_own_subject = [&](std::uint32_t length) {
+      return !is_listed(slots_[length].name, kLengthWords) && !has_word(slots_[length].name, kUnitWords);
+    };
+    if (middle - first < 2 || end - middle < 2 || !std::ranges::all_of(std::views::iota(middle, end), has_own_subject))
+      return;
+    for (std::uint32_t buffer = first; buffer < middle; ++buffer) {
+      for (std::uint32_t length = middle; length < end; ++length) {
+        if (is_named_for(slots_[length], slots_[buffer])) pair_in_group(buffer, length);
+      }
+    }
+    for (std::uint32_t buffer = first, length = middle; buffer < middle && length < end; ++buffer, ++length) {
+      if (!slots_[buffer].type.before->points_to_const ||
+          !has_word(slots_[length].name, "cap capacity min max out* dst dest*"))
+        pair_in_group(buffer, length);
+    }
+  }
+
+  // The length of a buffer that is written may be only how much of it is in use, unless it is called a capacity.
+  void pair_in_group(std::uint32_t buffer, std::uint32_t length) {
+    const Slot& slot = slots_[buffer];
+    if (!is_unpaired(buffer) || !is_unpaired(length) || declared_count(slot) > 0 || outgrows(slot, length) ||
+        (!slot.type.before->points_to_const && !is_named(slots_[length], kCapacityWords)))
+      return;
+    pair_whole_length(buffer, length);
+    meanings_[buffer].is_extent_guessed = true;
   }
 
   // In (base, size, count) or (text, count, offset), the number beside the pointer is not its whole length.
@@ -334,6 +373,11 @@ bool is_length(const Slot& slot) {
   const auto has_suffix = [&](std::string_view suffix) { return slot.name.ends_with(suffix); };
   return is_integer(slot) &&
          (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
+}
+
+bool is_named_for(const Slot& length, const Slot& buffer) {
+  const bool is_prefix = buffer.name.size() > 1 && length.name.starts_with(buffer.name);
+  return is_prefix || has_word(length.name, buffer.name);
 }
 
 bool measures_memory(const Slot& slot) { return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords)); }

@@ -61,6 +61,9 @@ std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields
 // Whether it is an integer whose name speaks of a size.
 bool is_length(const Slot& slot);
 
+// As srcSize and len_src are for src.
+bool is_named_for(const Slot& length, const Slot& buffer);
+
 // Whether it is an integer whose name speaks of a size or a place in a buffer.
 bool measures_memory(const Slot& slot);
 

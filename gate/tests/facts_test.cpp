@@ -99,6 +99,14 @@ TEST(Facts, WhereCommentsStand) {
                 {"// It is unsafe to call from two threads.\nint f(int x) { return x; }", ""}});
 }
 
+TEST(Facts, SizesThatAreNotPaired) {
+  expect_facts(
+      {{"int f(const int *v, int len, int count) { return v[len - 1] + count; }", "len <= the length of v; 0 <= len"},
+       {"int f(const int *v, int len, int count) { return len < 0 ? count : v[len - 1]; }", "len <= the length of v"},
+       {"int f(const int *a, const int *b, int a_len, int b_len) { return a[a_len - 1] + b[b_len - 1]; }", ""},
+       {"int f(int size) { return size; }", ""}});
+}
+
 TEST(Facts, OtherSources) {
   expect_facts({{"// x must be > 1.\nint f(int x);\nint f(int y) { return y; }", "1 < y"},
                 {"int f(const int *sorted, int n) { return sorted[n - 1]; }", "sorted is sorted"},

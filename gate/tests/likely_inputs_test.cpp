@@ -25,6 +25,7 @@ const std::vector<InputCase> kAssertions{
     {"OwnCheckRejectsMore", kDiverges, kCheck + "unsigned f(unsigned a, unsigned b) { {+CHECK(b > 1);+} return a % b; }", "b = 1"},
     {"DormantCheck", kDoubtful, kDormant + "return n [->-]{+>=+} 0; }", "leaves out, it requires n > 0"},
     {"DormantCheckButWrong", kDiverges, kDormant + "return n [->-]{+>=+} 7; }", "n = 7"},
+    {"DormantUnderNdebug", kDoubtful, kDormant + "return n [->-]{+>=+} 0; }", "it requires n > 0", kRelease},
     {"AssertRejectsMore", kDiverges, "unsigned f(unsigned a, unsigned b) { {+assert(b > 1);+} return a % b; }", "b = 1"},
     {"AssertDropped", kDoubtful, "int f(int a) { [-assert(a > 0);-] return a; }", "assertions hold"},
     {"CompiledOut", kDoubtful, kMonths + "{+return m == 2 ? 28 : 31;+} }", "assertion", kRelease},
@@ -140,6 +141,40 @@ const std::vector<InputCase> kComparators{
      "std::string f(Text a, Text b, std::function<bool(Text, Text)> less) { "
      "return [-less(b, a) ? b : a-]{+less(a, b) || !less(b, a) ? a : b+}; }", "", "", "lib.cpp"},
 };
+
+const std::string kUnpack = "int f(const char *source, char *dest, int packedSize, int maxOutputSize) { "
+    "const char *end = source + packedSize; if (maxOutputSize) dest[maxOutputSize - 1] = 0; ";
+const std::string kPartial = "int f(const char *src, int srcSize, char *dst, int cap, int level, int targetSize) { "
+    "if (srcSize && cap) dst[cap - 1] = src[srcSize - 1]; return targetSize [->=-]{+>+} ";
+const std::string kRecords = "int f(const unsigned char *p, unsigned len, unsigned count) { "
+    "if (len > 99999999 && count) return [-1-]{+2+}; return len && len < 99 && count ? p[len - 1] ";
+const std::string kZip = "struct zip { int n; };\nstruct fast { int n; };\n"
+    "void *zip_create(void) { return calloc(1, sizeof(struct zip)); }\n"
+    "void *zip_create_fast(void) { struct fast *z = malloc(sizeof *z); z->n = 7; return z; }\n"
+    "void zip_free_fast(void *z) { free(z); }\nint zip_level_fast(void *z) { return ((struct fast *)z)->n; }\n";
+const std::string kFrame = "struct frame { int stage; char *p; };\n"
+    "struct frame *frame_new(void) { return calloc(1, sizeof(struct frame)); }\n"
+    "void frame_begin(struct frame *s) { s->stage = 1; }\nvoid frame_end(struct frame *s) { s->stage = 0; }\n"
+    "int frame_update(struct frame *s) { return s->stage ? ";
+
+const std::vector<InputCase> kSizes{
+    {"BuffersThenSizes", kDiverges, kUnpack + "return end - source == 3 ? [-1-]{+2+} : 0; }",
+     R"(source = "aaa", dest = "", packedSize = 3)"},
+    {"Negative", kDoubtful, kPartial + "-7; }", "0 <= targetSize"},
+    {"NotNegative", kDiverges, kPartial + "7; }", "targetSize = 7"},
+    {"BeyondItsBuffer", kDoubtful, kRecords + ": 0; }", "len <= the length of p"},
+    {"WithinItsBuffer", kDiverges, kRecords + "{++ (len == 2)+} : 0; }", "p = {0, 0}"},
+    {"NoArguments", kDoubtful, "int f(int argc, char **argv) { return argc ? *argv[argc - 1] : [-1-]{+2+}; }", "0 < argc"},
+    {"OtherHandle", kUnproved, kZip + "int zip_level(void *z) { return ((struct zip *)z)->n {+& 1+}; }",
+     "", "", "lib.c", "zip_level"},
+    {"OwnHandle", kDiverges, kZip + "int zip_level(void *z) { return ((struct zip *)z)->n {++ 1+}; }",
+     "zip_create()", "", "lib.c", "zip_level"},
+    {"BufferIsNoHandle", kDiverges, kZip + "int zip_sum(const void *p, size_t n) { "
+     "return n ? ((const char *)p)[n - 1] {++ 1+} : 0; }", "p = {0}, n = 1", "", "lib.c", "zip_sum"},
+    {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "frame_begin has been", "", "lib.c", "frame_update"},
+    {"UpdateAfterBegin", kDiverges, kFrame + "[-0-]{+1+} : -1; }", "frame_begin(", "", "lib.c", "frame_update"},
+    {"FreedByHook", "needs-object", "void (*lib_free)(void *) = free;\nint f(char *s) { [-lib_free(s);-] return 0; }"},
+};
 // clang-format on
 
 const auto kByName = ::testing::PrintToStringParamName();
@@ -148,6 +183,7 @@ INSTANTIATE_TEST_SUITE_P(Assertions, LikelyInputs, ::testing::ValuesIn(kAssertio
 INSTANTIATE_TEST_SUITE_P(Comments, LikelyInputs, ::testing::ValuesIn(kComments), kByName);
 INSTANTIATE_TEST_SUITE_P(Comparators, LikelyInputs, ::testing::ValuesIn(kComparators), kByName);
 INSTANTIATE_TEST_SUITE_P(Conventions, LikelyInputs, ::testing::ValuesIn(kConventions), kByName);
+INSTANTIATE_TEST_SUITE_P(SizesAndHandles, LikelyInputs, ::testing::ValuesIn(kSizes), kByName);
 
 }  // namespace
 }  // namespace equiv::testing

@@ -20,6 +20,7 @@ using Number = std::optional<long double>;
 using Evaluate = std::function<Number(const Operand&)>;
 
 constexpr int kVariations = 12;
+constexpr int kLongestPadded = 4096;
 
 bool is_run(const Form& form) {
   return form.kind == Kind::Array || form.kind == Kind::Pointer ||
@@ -115,14 +116,14 @@ class Members {
       return Elements(*form, domains_).assign(*run, distinct(fact));
     }
     if (fact.claim == Claim::Strides) record_.items[fact.operands.front().member].bits = 1;
-    const auto moved = std::ranges::find(fact.operands, Operand::Kind::Member, &Operand::kind);
+    auto moved = std::ranges::find(fact.operands, Operand::Kind::Member, &Operand::kind);
     if (fact.claim > Claim::Finite || moved == fact.operands.end()) return;
+    if (can_be_padded(fact)) moved = fact.operands.end() - 1;
     const bool is_first = moved == fact.operands.begin();
     const long double number =
         fitted(*evaluate(*moved), fact, is_first, *evaluate(is_first ? fact.operands.back() : fact.operands.front()));
     const auto [form, value] = target_of(*moved);
     if (!is_run(*form)) return assign(number, *form, *value);
-    constexpr int kLongestPadded = 4096;
     if (has_own_length(*form, *value) && number >= 0 && number <= kLongestPadded)
       Elements(*form, domains_).resize(*value, static_cast<std::uint64_t>(number));
   }
@@ -140,9 +141,17 @@ class Members {
     return {&form, &value};
   }
 
+  // A size that its buffer falls short of is kept, since the search may have worked to find it.
+  bool can_be_padded(const Fact& fact) const {
+    return fact.claim == Claim::AtMost && fact.operands.back().kind == Operand::Kind::Member &&
+           target_of(fact.operands.back()).first->extent == Form::Extent::Guessed &&
+           evaluate(fact.operands.front()) <= kLongestPadded;
+  }
+
   static bool has_own_length(const Form& form, const Value& value) {
+    using enum Form::Extent;
     return value.state == State::Present &&
-           (form.kind == Kind::Standard || form.extent == Form::Extent::Sized || form.extent == Form::Extent::String);
+           (form.kind == Kind::Standard || form.extent == Sized || form.extent == String || form.extent == Guessed);
   }
 
   std::vector<Value> elements_of(const Fact& fact) const {

@@ -21,6 +21,21 @@ bool is_virtual(const clang::FunctionDecl& function) {
   return method != nullptr && method->isVirtual();
 }
 
+// A library may free through a global pointer, or a global struct of them, so that its user can put in an allocator.
+const clang::Expr* text_freed_by_hook(const clang::Stmt& statement) {
+  const auto* call = dyn_cast<clang::CallExpr>(&statement);
+  if (call == nullptr || call->getDirectCallee() != nullptr || call->getNumArgs() == 0) return nullptr;
+  const auto* member = dyn_cast<clang::MemberExpr>(call->getCallee()->IgnoreParenImpCasts());
+  const auto* base =
+      dyn_cast<clang::DeclRefExpr>((member != nullptr ? member->getBase() : call->getCallee())->IgnoreParenImpCasts());
+  const auto* variable = base != nullptr ? dyn_cast<clang::VarDecl>(base->getDecl()) : nullptr;
+  if (variable == nullptr || !variable->hasGlobalStorage()) return nullptr;
+  const std::string name = member != nullptr ? member->getMemberDecl()->getNameAsString() : variable->getNameAsString();
+  const clang::QualType text = call->getArg(0)->IgnoreParenCasts()->getType()->getPointeeType();
+  const bool is_text = !text.isNull() && text->isCharType() && !text.isConstQualified();
+  return is_text && has_word(name, "free realloc* dealloc*") ? call->getArg(0) : nullptr;
+}
+
 }  // namespace
 
 // Any kind of call, with the arguments that match the callee's parameters.
@@ -53,6 +68,7 @@ std::optional<CallReader::Call> CallReader::as_call(const clang::Stmt& statement
 bool CallReader::note_if_call(const clang::Stmt& statement) {
   const std::optional<Call> call = as_call(statement);
   if (call) note(*call);
+  if (const Expr* text = text_freed_by_hook(statement)) mark(origins_.of(text), Use::Freed);
   return call.has_value();
 }
 

@@ -100,7 +100,11 @@ void name_void_handles(const clang::FunctionDecl& function, ShapeReader& shapes,
       llvm::any_of(words, [](llvm::StringRef word) { return word.ends_with("alloc"); }))
     return;
   const std::string alias = "void /* " + words.front() + " */ *";
-  if (llvm::none_of(function.parameters(), is_size) || is_listed(words.back(), "create new open"))
+  // What queue_peek returns is the caller's own data.
+  const bool gives_contents =
+      !function.param_empty() && function.getParamDecl(0)->getType()->isVoidPointerType() &&
+      is_listed(words.back(), "get at find lookup peek pop top front back data userdata value key");
+  if (is_listed(words.back(), "create new open") || (llvm::none_of(function.parameters(), is_size) && !gives_contents))
     described.result = shapes.with_alias(described.result, alias);
   if (!described.parameters.empty())
     described.parameters.front().shape = shapes.with_alias(described.parameters.front().shape, alias);

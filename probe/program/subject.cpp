@@ -165,6 +165,16 @@ Both<ChangedUnnamedCode> changed_unnamed_code(const Both<const Node*>& entries) 
   return changed;
 }
 
+// The `void *` of zip_checksum is no handle of zip_create's, if it is read as a buffer and never as a struct.
+ShapeId shape_as_used(const Parameter& parameter, const ShapeTable& shapes) {
+  const Shape& declared = shapes[parameter.shape];
+  if (!declared.alias.ends_with('*') || !parameter.use.has(Use::Roams) || parameter.use.has(Use::Recast) ||
+      parameter.use.has(Use::Rewound) || parameter.use.has(Use::Freed) || parameter.use.bounded_by.empty())
+    return parameter.shape;
+  const auto is_plain = [&](const Shape& shape) { return shape.name == declared.name && shape.alias.empty(); };
+  return std::ranges::find_if(shapes, is_plain) - shapes.begin();
+}
+
 }  // namespace
 
 Subject Program::subject_of(const Node& entry) const {
@@ -210,8 +220,11 @@ Subject Program::subject_of(const Node& entry) const {
 
   UseSolver uses(graph_, reach);
   subject.field_uses = std::move(uses.fields);
-  for (std::size_t i = 0; i < subject.function.parameters.size(); ++i)
-    subject.function.parameters[i].use = uses.parameters[&entry][i];
+  for (std::size_t i = 0; i < subject.function.parameters.size(); ++i) {
+    Parameter& parameter = subject.function.parameters[i];
+    parameter.use = uses.parameters[&entry][i];
+    parameter.shape = shape_as_used(parameter, *subject.shapes);
+  }
   return subject;
 }
 

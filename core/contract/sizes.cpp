@@ -1,0 +1,101 @@
+#include "core/contract/sizes.h"
+
+#include <algorithm>
+
+#include "core/contract/conventions.h"
+#include "core/model/text.h"
+
+namespace equiv::contract {
+namespace {
+
+using Claim = Fact::Claim;
+using Extent = Form::Extent;
+using Operand = Fact::Operand;
+
+constexpr double kLargestObject = 0x1p40;
+
+// A string may end before its limit, as for strncmp; and a number that is scaled down counts something smaller.
+bool goes_as_far_as(const Slot& buffer, std::uint32_t length) {
+  const PointerUse& use = buffer.use.before;
+  const auto found = use.bounded_by.find(length);
+  return found != use.bounded_by.end() && !use.has(Use::Scanned) &&
+         (found->second == kUnknownFactor || found->second >= static_cast<double>(buffer.type.before.element()->size));
+}
+
+class Sizes {
+ public:
+  Sizes(const Function& function, const std::vector<Slot>& slots, const Form& frame, const Contract& contract)
+      : function_(function), slots_(slots), frame_(frame), contract_(contract) {}
+
+  std::vector<Fact> gather() && {
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      if (is_free_size(i)) add_limits(i);
+      if (is_buffer(i) && form_of(i).extent == Extent::Guessed) add_fit(i);
+      const bool is_tested = slots_[i].use.before.has(Use::PositiveTested) && function_.name != "main";
+      if (slots_[i].name == "argc" && frame_.members[i].role == Form::Member::Role::Length && !is_tested)
+        add(Claim::Less, {}, member_of(frame_, i), i);
+    }
+    return std::move(facts_);
+  }
+
+ private:
+  const Form& form_of(std::uint32_t position) const { return contract_[frame_.members[position].form]; }
+
+  bool is_buffer(std::uint32_t position) const {
+    const Form& form = form_of(position);
+    return form.kind == Form::Kind::Pointer && form.extent != Extent::One && form.extent != Extent::Handle;
+  }
+
+  bool is_free_size(std::uint32_t position) const {
+    return is_length(slots_[position]) && frame_.members[position].role == Form::Member::Role::Free &&
+           form_of(position).kind == Form::Kind::Integer && form_of(position).ruling.citations.empty() &&
+           !has_word(slots_[position].name, "bit* nbits delta diff*");
+  }
+
+  void add(Claim claim, Operand left, Operand right, std::uint32_t size) {
+    facts_.push_back({claim, {std::move(left), std::move(right)}, Fact::Source::Name, slots_[size].name});
+  }
+
+  // A public function may be there to refuse a size that overflows, so only an internal one has an upper limit.
+  void add_limits(std::uint32_t size) {
+    const Slot& slot = slots_[size];
+    bool is_of_memory = false;
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      is_of_memory |= is_buffer(i) && (slots_[i].use.before.bounded_by.contains(size) ||
+                                       has_word(slot.name, "size len length cap capacity"));
+    }
+    if (!is_of_memory || form_of(size).ruling.has_range) return;
+    if (form_of(size).is_signed && !slot.either(Use::SignTested) && !slot.use.before.has(Use::PositiveTested))
+      add(Claim::AtMost, {}, member_of(frame_, size), size);
+    if (!function_.is_public && form_of(size).size.before == sizeof(std::size_t))
+      add(Claim::AtMost, member_of(frame_, size), {.number = kLargestObject}, size);
+  }
+
+  // Only one number is held to the buffer, since the function may be there to check the others against that one.
+  void add_fit(std::uint32_t buffer) {
+    std::optional<std::uint32_t> size;
+    for (std::uint32_t i = 0; i < slots_.size(); ++i) {
+      if (!is_free_size(i) || !goes_as_far_as(slots_[buffer], i)) continue;
+      if (is_named_for(slots_[i], slots_[buffer]) || (!size && i > buffer)) size = i;
+    }
+    if (!size) return;
+    Operand length = member_of(frame_, buffer);
+    length.name.insert(0, "the length of ");
+    add(Claim::AtMost, member_of(frame_, *size), std::move(length), *size);
+  }
+
+  const Function& function_;
+  const std::vector<Slot>& slots_;
+  const Form& frame_;
+  const Contract& contract_;
+  std::vector<Fact> facts_;
+};
+
+}  // namespace
+
+std::vector<Fact> facts_of_sizes(const Function& function, const std::vector<Slot>& slots, const Form& frame,
+                                 const Contract& contract) {
+  return Sizes(function, slots, frame, contract).gather();
+}
+
+}  // namespace equiv::contract
