@@ -31,6 +31,7 @@ class Sizes {
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (is_free_size(i)) add_limits(i);
       if (is_buffer(i) && form_of(i).extent == Extent::Guessed) add_fit(i);
+      if (is_size_by_address(i)) add_fit_by_address(i);
       const bool is_tested = slots_[i].use.before.has(Use::PositiveTested) && function_.name != "main";
       if (slots_[i].name == "argc" && frame_.members[i].role == Form::Member::Role::Length && !is_tested)
         add(Claim::Less, {}, member_of(frame_, i), i);
@@ -50,6 +51,12 @@ class Sizes {
     return is_length(slots_[position]) && frame_.members[position].role == Form::Member::Role::Free &&
            form_of(position).kind == Form::Kind::Integer && form_of(position).ruling.citations.empty() &&
            !has_word(slots_[position].name, "bit* nbits delta diff*");
+  }
+
+  bool is_size_by_address(std::uint32_t position) const {
+    const Form& form = form_of(position);
+    return form.kind == Form::Kind::Pointer && form.extent == Extent::One &&
+           contract_[form.element].kind == Form::Kind::Integer && has_word(slots_[position].name, "len length size");
   }
 
   void add(Claim claim, Operand left, Operand right, std::uint32_t size) {
@@ -78,10 +85,25 @@ class Sizes {
       if (!is_free_size(i) || !goes_as_far_as(slots_[buffer], i)) continue;
       if (is_named_for(slots_[i], slots_[buffer]) || (!size && i > buffer)) size = i;
     }
-    if (!size) return;
+    if (size) add(Claim::AtMost, member_of(frame_, *size), length_of(buffer), *size);
+  }
+
+  // As in get_path(buffer, &size). The code does not show which buffer it bounds, so its name or its place has to.
+  void add_fit_by_address(std::uint32_t size) {
+    const bool is_bare = words_of(slots_[size].name).size() == 1;
+    for (std::uint32_t i = 0; i < size; ++i) {
+      if (!is_buffer(i) || form_of(i).extent != Extent::Guessed) continue;
+      if (!is_named_for(slots_[size], slots_[i]) && !(is_bare && i + 1 == size)) continue;
+      const Operand number = member_of(frame_, size);
+      if (contract_[form_of(size).element].is_signed) add(Claim::AtMost, {}, number, size);
+      add(Claim::AtMost, number, length_of(i), size);
+    }
+  }
+
+  Operand length_of(std::uint32_t buffer) const {
     Operand length = member_of(frame_, buffer);
     length.name.insert(0, "the length of ");
-    add(Claim::AtMost, member_of(frame_, *size), std::move(length), *size);
+    return length;
   }
 
   const Function& function_;

@@ -148,6 +148,7 @@ const std::string kPartial = "int f(const char *src, int srcSize, char *dst, int
     "if (srcSize && cap) dst[cap - 1] = src[srcSize - 1]; return targetSize [->=-]{+>+} ";
 const std::string kRecords = "int f(const unsigned char *p, unsigned len, unsigned count) { "
     "if (len > 99999999 && count) return [-1-]{+2+}; return len && len < 99 && count ? p[len - 1] ";
+const std::string kPath = "int f(char *buffer, size_t *size) { if (*size > 1) buffer[1] = 0; return *size [->-]{+>=+} ";
 const std::string kZip = "struct zip { int n; };\nstruct fast { int n; };\n"
     "void *zip_create(void) { return calloc(1, sizeof(struct zip)); }\n"
     "void *zip_create_fast(void) { struct fast *z = malloc(sizeof *z); z->n = 7; return z; }\n"
@@ -164,6 +165,8 @@ const std::vector<InputCase> kSizes{
     {"NotNegative", kDiverges, kPartial + "7; }", "targetSize = 7"},
     {"BeyondItsBuffer", kDoubtful, kRecords + ": 0; }", "len <= the length of p"},
     {"WithinItsBuffer", kDiverges, kRecords + "{++ (len == 2)+} : 0; }", "p = {0, 0}"},
+    {"ByAddress", kDoubtful, kPath + "99999999; }", "size <= the length of buffer"},
+    {"ByAddressAndWithin", kDiverges, kPath + "3; }", R"(buffer = "aaa")"},
     {"NoArguments", kDoubtful, "int f(int argc, char **argv) { return argc ? *argv[argc - 1] : [-1-]{+2+}; }", "0 < argc"},
     {"OtherHandle", kUnproved, kZip + "int zip_level(void *z) { return ((struct zip *)z)->n {+& 1+}; }",
      "", "", "lib.c", "zip_level"},

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 
+#include "core/model/text.h"
 #include "harness/values/comparator.h"
 #include "harness/values/elements.h"
 
@@ -79,8 +80,7 @@ class Members {
     if (member.role == Form::Member::Role::End) return std::nullopt;
     if (member.may_be_negative && record_.items[operand.member].bits != 0) return -1;
     const auto [form, value] = target_of(operand);
-    if (form->kind == Kind::Pointer && form->extent == Form::Extent::One && form->name.ends_with('&') &&
-        value->state == State::Present)
+    if (counts_as_its_target(member, *value))
       return number_of(domains_.contract()[form->element], Elements(*form, domains_).at(*value, 0),
                        domains_.contract());
     if (!is_run(*form)) return number_of(*form, *value, domains_.contract());
@@ -123,6 +123,11 @@ class Members {
     const long double number =
         fitted(*evaluate(*moved), fact, is_first, *evaluate(is_first ? fact.operands.back() : fact.operands.front()));
     const auto [form, value] = target_of(*moved);
+    if (counts_as_its_target(form_.members[moved->member], *value)) {
+      Value target;
+      assign(number, domains_.contract()[form->element], target);
+      return Elements(*form, domains_).assign(*value, {target});
+    }
     if (!is_run(*form)) return assign(number, *form, *value);
     if (has_own_length(*form, *value) && number >= 0 && number <= kLongestPadded)
       Elements(*form, domains_).resize(*value, static_cast<std::uint64_t>(number));
@@ -139,6 +144,14 @@ class Members {
         is_run(domains_.contract()[form.element]) && !value.items.empty())
       return {&domains_.contract()[form.element], &value.items.front()};
     return {&form, &value};
+  }
+
+  // A reference to a number does, and so does a size that is passed by its address.
+  bool counts_as_its_target(const Form::Member& member, const Value& value) const {
+    const Form& form = domains_.contract()[member.form];
+    return form.kind == Kind::Pointer && form.extent == Form::Extent::One && value.state == State::Present &&
+           !is_run(domains_.contract()[form.element]) &&
+           (form.name.ends_with('&') || has_word(member.name, "len length size"));
   }
 
   // A size that its buffer falls short of is kept, since the search may have worked to find it.
