@@ -60,6 +60,11 @@ void tell_others(const Operation& teller, const Fact& fact, Contract& contract) 
   }
 }
 
+Fact not_after(const Operation& closer, Operands openers) {
+  openers.insert(openers.begin(), call_of(closer.name));
+  return {Claim::Precedes, std::move(openers), Fact::Source::Name, closer.name};
+}
+
 // One such as init_hooks sets up only a part, which callers may do without.
 void order_phases(Contract& contract) {
   using enum Operation::Phase;
@@ -74,9 +79,7 @@ void order_phases(Contract& contract) {
     std::vector<Fact>& facts = contract.forms[operation.arguments].facts;
     facts.push_back({Claim::Follows, openers, Fact::Source::Name, openers.front().name});
     for (const Operation& closer : contract.operations) {
-      if (closer.phase != Closes) continue;
-      facts.push_back({Claim::Precedes, openers, Fact::Source::Name, closer.name});
-      facts.back().operands.insert(facts.back().operands.begin(), call_of(closer.name));
+      if (closer.phase == Closes) facts.push_back(not_after(closer, openers));
     }
   }
 }
@@ -107,9 +110,19 @@ void order_updates(Contract& contract) {
              contract[closer.result].kind != Form::Kind::Pointer;
     };
     if (openers.empty() || std::ranges::none_of(contract.operations, ends_it)) continue;
-    const Fact fact{Claim::Follows, openers, Fact::Source::Name, openers.front().name};
+    // One of the family that takes more than an update does is taken to do all three at once.
+    const auto does_all = [&](const Operation& other) {
+      const std::vector<std::string> words = words_of(other.name);
+      return std::ranges::mismatch(stem, words).in1 == stem.end() && !has_word(other.name, "begin update") &&
+             contract[other.arguments].members.size() > contract[update.arguments].members.size();
+    };
+    std::vector<Fact> facts{{Claim::Follows, openers, Fact::Source::Name, openers.front().name}};
+    for (const Operation& closer : contract.operations) {
+      if (ends_it(closer) || does_all(closer)) facts.push_back(not_after(closer, openers));
+    }
     for (const Operation& operation : contract.operations) {
-      if (&operation == &update || ends_it(operation)) contract.forms[operation.arguments].facts.push_back(fact);
+      if (&operation == &update || ends_it(operation))
+        std::ranges::copy(facts, std::back_inserter(contract.forms[operation.arguments].facts));
     }
   }
 }

@@ -174,7 +174,7 @@ const std::vector<InputCase> kSizes{
      "zip_create()", "", "lib.c", "zip_level"},
     {"BufferIsNoHandle", kDiverges, kZip + "int zip_sum(const void *p, size_t n) { "
      "return n ? ((const char *)p)[n - 1] {++ 1+} : 0; }", "p = {0}, n = 1", "", "lib.c", "zip_sum"},
-    {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "frame_begin has been", "", "lib.c", "frame_update"},
+    {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "been called", "", "lib.c", "frame_update"},
     {"UpdateAfterBegin", kDiverges, kFrame + "[-0-]{+1+} : -1; }", "frame_begin(", "", "lib.c", "frame_update"},
     {"FreedByHook", "needs-object", "void (*lib_free)(void *) = free;\nint f(char *s) { [-lib_free(s);-] return 0; }"},
 };
