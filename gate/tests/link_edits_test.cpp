@@ -23,6 +23,7 @@ TEST_P(LinkEdits, AreReported) {
   for (const Side side : kSides) {
     Files files;
     for (const auto& [path, text] : test.files) {
+      fs::remove(workspace.repository() / path);
       if (const std::string version = version_of(text, side); !version.empty()) files.emplace(path, version);
     }
     workspace.commit(files);

@@ -56,10 +56,12 @@ prover::Attempt climb(const Case& test) {
   return prover::prove(pair.subjects, pair.contract(), ample_time(), {.bound = test.bound});
 }
 
-// An earlier rung may well prove what is meant to test a later one.
+// An earlier rung may well prove what is meant to test a later one. The ladder never unrolls another machine's code,
+// so that machine's calling convention is tested on the rung itself.
 TEST_P(Proof, Attempt) {
   const Case& test = GetParam();
-  EXPECT_THAT(summary(test.expected == kUnrolled ? unroll(test) : climb(test)), ::testing::HasSubstr(test.expected));
+  const bool is_for_aarch64 = std::ranges::count(test.flags, "--target=aarch64-linux-gnu") > 0;
+  EXPECT_THAT(summary(test.expected == kUnrolled || is_for_aarch64 ? unroll(test) : climb(test)), ::testing::HasSubstr(test.expected));
 }
 
 TEST_P(Unrolling, Attempt) { EXPECT_THAT(summary(unroll(GetParam())), ::testing::HasSubstr(GetParam().expected)); }

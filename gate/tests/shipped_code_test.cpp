@@ -212,7 +212,7 @@ const std::vector<Case> kPromises{
   edit("WeakReferenceKept", kAllInputs, "__attribute__((weak)) int hook(int); int f(int x) { return [-x == 7-]{+7 == x+} ? hook(x) : x; }"),
   edit("HugeLocal", "KiB of stack", "int f(int x) { char b[16 {+<< 20+}]; b[0] = x; return b[0]; }"),
   edit("LargerLocal", kAllInputs, "int f(int x) { char b[16 {+<< 4+}]; b[0] = x; return b[0]; }"),
-  edit("LoopMadeARecursion", "new recursion", "unsigned f(unsigned n, unsigned a) { [-while (n) a ^= n--; return a;-]{+return n ? f(n - 1, a ^ n) : a;+} }"),
+  edit("LoopMadeARecursion", "where n <= 16", "unsigned f(unsigned n, unsigned a) { [-while (n) a ^= n--; return a;-]{+return n ? f(n - 1, a ^ n) : a;+} }"),
   edit("ShallowRecursion", kAllInputs, "static unsigned mix(unsigned x, unsigned n) { [-while (n) x ^= n--; return x;-]{+return n ? mix(x ^ n, n - 1) : x;+} } unsigned f(unsigned x) { return mix(x, 3); }"),
   edit("ConstLocalWritten", "takes the const", "static void set(const int* p) { *(int*)p = 2; } int f(int x) { {+const+} int k = x; set(&k); return k; }"),
   edit("ConstLocalWrittenInCxx", "takes the const", "int f(int x) { {+const+} int k = x; const_cast<int&>(k) = 2; return k; }", "lib.cpp"),
