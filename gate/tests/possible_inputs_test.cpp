@@ -20,6 +20,8 @@ const std::vector<InputCase> kAliases{
     {"TemporaryDropped", kDiverges, kSwapped, "in = out"},
     {"TemporaryAdded", kProved, kPair + "void f(struct pair *out, const struct pair *in) { "
      "[-out->x = in->y; out->y = in->x;-]{+unsigned x = in->x; out->x = in->y; out->y = x;+} }"},
+    {"SharingIsNotNeeded", kDiverges, "int f(const char *in, char *out, int in_size, int out_size) { "
+     "if (in_size < 2 || out_size < 2 || in[0] != 'k') return 0; out[0] = 1; return [-1-]{+2+}; }", "out = \""},
     {"RuledOut", kProved, kSwapped, "", "aliasing = false"},
     {"Restrict", kProved, kPair + "void f(struct pair *restrict out, const struct pair *in) { "
      "[-unsigned x = in->x; out->x = in->y; out->y = x;-]{+out->x = in->y; out->y = in->x;+} }"},

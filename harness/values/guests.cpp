@@ -77,6 +77,14 @@ void Guests::repair(Value& record) const {
   }
 }
 
+void Guests::shrink(Value& record, const StillShows& still_shows) const {
+  for (std::size_t member = 0; member < record.items.size(); ++member) {
+    const std::optional<Alias> alias = alias_of(record, member);
+    if (alias && alias->field.empty() && domain_of(member).accepts(record.items[alias->host]))
+      try_instead(record.items[member], record.items[alias->host], still_shows);
+  }
+}
+
 void Guests::store(const Value& record, std::byte* place, Memory& memory) const {
   const auto place_of = [&](std::size_t member) { return place + form_.members[member].bit_offset[memory.side] / 8; };
   for (std::size_t member = 0; member < record.items.size(); ++member) {

@@ -25,6 +25,8 @@ class Guests {
   void add_one(Value& record, Entropy& entropy) const;
   // Gives a value of its own to each that its host can no longer hold.
   void repair(Value& record) const;
+  // Gives each a copy of its host, where the input shows without the two being one object.
+  void shrink(Value& record, const StillShows& still_shows) const;
   // The other members must have been stored.
   void store(const Value& record, std::byte* place, Memory& memory) const;
   // The guest as an expression, given one for its host.

@@ -114,6 +114,7 @@ void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
     if (form_.members[member].may_overlap) shrink_overlap(value.items[member], still_shows);
     try_instead<std::uint64_t>(value.items[member].bits, 0, still_shows);
   }
+  if (guests_.are_possible()) guests_.shrink(value, still_shows);
   shorten_together(value, form_, domains_, still_shows);
   shrink_grids(value, form_, domains_, still_shows);
   for (const std::size_t member : free_) domain_of(member).shrink(value.items[member], still_shows);
