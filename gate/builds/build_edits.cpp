@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringRef.h>
-#include <llvm/Support/Regex.h>
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
 #include "gate/builds/dependencies.h"
+#include "gate/builds/placement.h"
 #include "gate/builds/script_edits.h"
 #include "gate/builds/target_edits.h"
 #include "probe/build/names.h"
@@ -20,15 +19,6 @@ namespace {
 
 using probe::BuildSystem;
 using probe::FileKind;
-
-// For pkg-config or CMake's find_package, or for a build system or a platform of which nothing else is known.
-bool is_named_as_build_file(const fs::path& file) {
-  static const llvm::Regex name(
-      "\\.pc(\\.in|\\.cmakein|\\.cmake\\.in)?$|\\.cmake\\.in$|^(Makefile|Kconfig|Jamfile|Package\\.swift|build\\.zig|"
-      "\\.bazelrc)|"
-      "\\.(gni?|mak|podspec|pr[io]|props|vcxproj)$");
-  return probe::kind_of(file) == FileKind::Build || name.match(file.filename().native());
-}
 
 // Whether some way to configure the project is not what it was. One that is only added or renamed changes none.
 bool changes_a_preset(const Both<const probe::Tree*>& trees) {
@@ -54,29 +44,39 @@ class Reporter {
 
   void report() {
     std::vector<std::string> inputs;
-    std::set<std::string> build_files;
-    bool moves_sources = false;
     for (const std::string& path : changed_) {
-      moves_sources |=
-          probe::kind_of(path) == FileKind::Source && trees_.before->has_file(path) != trees_.after->has_file(path);
-      if (probe::is_code(path) || probe::is_documentation(path) || probe::kind_of(path) == FileKind::Foreign) continue;
+      if (probe::is_code(path) || probe::kind_of(path) == FileKind::Foreign ||
+          (probe::is_documentation(path) && trees_.after->has_file(path)))
+        continue;
       if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path, 0, "unmodelled-build");
       if (!is_named_as_build_file(path)) {
         inputs.push_back(path);
       } else if (!is_echo(path)) {
         edited_.push_back(path);
-        if (tree_with(path).owner_of(path) == probe::Owner::Library) build_files.insert(path);
       }
     }
-    for (const Builds& one : builds_) report_targets(one);
+    for (const std::string& path : trees_.before->files()) {
+      if (!changed_.contains(path) && !probe::is_code(path) && !probe::is_documentation(path) && changes_mode(path))
+        inputs.push_back(path);
+    }
     report_presets();
-    if (edited_.empty() && inputs.empty() && !moves_sources) return;
+    for (const Builds& one : builds_) report_targets(one);
+    const std::vector<Move> moves = moves_in(trees_, builds_);
+    const bool deletes = llvm::any_of(changed_, [&](const std::string& path) { return !trees_.after->has_file(path); });
+    if (edited_.empty() && inputs.empty() && moves.empty() && !deletes) return;
 
-    const Script before(*trees_.before, build_files, builds_.front().setups().front().build.targets);
-    const Script after(*trees_.after, build_files, builds_.front().setups().back().build.targets);
+    const Script before(*trees_.before);
+    const Script after(*trees_.after);
     const ScriptEdits edits(trees_, {&before, &after}, builds_);
     for (const std::string& path : edited_) report_build_file(path, edits);
-    std::vector<std::string> programs = build_files_of(*trees_.before);
+    for (const Move& move : moves) {
+      if (const auto fault = misplacement_of(move, {&before, &after}, builds_)) {
+        report_.notes.push_back(printable(fault->account));
+        add_unchecked(fault->file, 0, "unmodelled-build");
+        break;
+      }
+    }
+    std::vector<std::string> programs = inputs.empty() ? inputs : build_files_of(*trees_.before);
     std::erase_if(programs,
                   [&](const std::string& path) { return is_named_as_build_file(path) || !before.names(path); });
     for (const std::string& path : inputs) report_input(path, before, programs);
@@ -86,6 +86,14 @@ class Reporter {
  private:
   const probe::Tree& tree_with(const std::string& path) const {
     return *trees_[trees_.after->has_file(path) ? Side::New : Side::Old];
+  }
+
+  bool changes_mode(const std::string& path) const {
+    const auto is_executable = for_both([&](Side side) {
+      const auto& entries = trees_[side]->snapshot().entries;
+      return entries.contains(path) && entries.at(path).kind == Snapshot::Entry::Kind::Executable;
+    });
+    return !is_executable.same();
   }
 
   // A file that a string in the library names, for an assembler to embed or a function to open.
@@ -151,29 +159,30 @@ class Reporter {
     if (llvm::none_of(trees_.before->files(), is_its_like)) return;
     const bool was_read = llvm::all_of(builds_, [&](const Builds& one) { return one.has_read(path); });
     if (was_read && system_of(path) == BuildSystem::CompileFlags) return;
-    const Clause* edit = edits.first_in(path, was_read);
+    const std::optional<Statement> edit = edits.first_in(path, was_read);
     const bool is_unread_code = is_template(path) && !was_read && !tree_with(path).is_for_trying_out(path) &&
                                 differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path));
-    if (edit == nullptr && !is_unread_code) return;
-    if (!was_read && probe::kind_of(path) == FileKind::Build) {
+    if (!edit && !is_unread_code) return;
+    if (!edit || (!was_read && probe::kind_of(path) == FileKind::Build)) {
       add_unknown(path, "it can change how the code is compiled, and the flags were not taken from it");
     } else {
-      add_unchecked(path, edit->statement->line,
-                    was_read && edit->is_conditional ? "inactive-branch" : "unmodelled-build");
+      const bool is_conditional =
+          !edit->conditions.empty() || llvm::any_of(edit->words, [](const auto& word) { return !word.guard.empty(); });
+      add_unchecked(path, edit->line, was_read && is_conditional ? "inactive-branch" : "unmodelled-build");
     }
   }
 
   // A generator, its data, a version script, a file that is installed, a script that compiles the library.
   void report_input(const std::string& path, const Script& script, const std::vector<std::string>& programs) {
-    const probe::Tree& tree = *trees_.before;
-    if (!tree.has_file(path) || !as_written_.identifiers().includers_of(path).empty()) return;
-    if (llvm::StringRef(fs::path(path).stem().native()).equals_insensitive("version") && tree.text(path).size() < 32)
-      return;
+    const probe::Tree& tree = tree_with(path);
+    if (!as_written_.identifiers().includers_of(path).empty()) return;
     const bool is_program = is_script(tree, path);
-    if (is_program && !differ_in_meaning(path, tree.text(path), trees_.after->text(path))) return;
+    if (is_program && !changes_mode(path) &&
+        !differ_in_meaning(path, trees_.before->text(path), trees_.after->text(path)))
+      return;
     const auto is_compiled_by_it = [&](const std::string& source) {
       return probe::kind_of(source) == FileKind::Source &&
-             mentions(tree.text(path), fs::path(source).filename().native()) &&
+             mentions(trees_.before->text(path), fs::path(source).filename().native()) &&
              tree.owner_of(source) == probe::Owner::Library;
     };
     const auto runs_it = [&](const std::string& program) { return may_name(tree.text(program), path); };
@@ -181,10 +190,9 @@ class Reporter {
                           (is_program && !has_build_ && tree.owner_of(path) == probe::Owner::Library &&
                            !probe::sounds_auxiliary(path) && llvm::any_of(tree.files(), is_compiled_by_it));
     for (const Builds& one : builds_) {
-      const Both<const probe::Build*> builds{&one.setups().front().build, &one.setups().back().build};
-      // If the code that is generated differs, the verdicts on that speak for it.
-      if ((is_named || is_unread_input(*builds.after, path)) && builds.before->generated == builds.after->generated &&
-          std::ranges::count(builds.after->compilations, path, &probe::Compilation::source) == 0)
+      const probe::Build& build = one.setups().back().build;
+      if ((is_named || is_unread_input(build, path)) &&
+          std::ranges::count(build.compilations, path, &probe::Compilation::source) == 0)
         add_unchecked(path, 0, "unmodelled-build");
     }
   }

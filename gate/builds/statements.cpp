@@ -44,7 +44,11 @@ class Reader {
           add_command(std::exchange(statement, {}), std::exchange(arguments, {}));
         }
       } else if (depth > 0) {
-        arguments.push_back(take_argument());
+        const bool is_quoted = rest_.starts_with("\"");
+        const std::string& argument = arguments.emplace_back(take_argument());
+        if (is_quoted && statement.command != "option" &&
+            (argument.empty() || argument.find_first_of("$; ") != std::string::npos))
+          statement.spacing += '"';
       } else {
         statement.line = line();
         statement.command = StringRef(take_argument()).lower();
@@ -69,7 +73,10 @@ class Reader {
       std::string text = take_line().rtrim().str();
       while (text.ends_with('\\')) text.replace(text.size() - 1, 1, ' ' + take_line().rtrim().str());
       const bool is_recipe = text.starts_with('\t') && !rule_.empty();
-      const StringRef code = StringRef(text).split(" #").first.trim();
+      const auto [start, comment] = StringRef(text).split(" #");
+      const StringRef code = (start.find_first_of("'\"") == StringRef::npos ? start : StringRef(text)).trim();
+      // Make keeps the blank before a comment, which then parts a path.
+      if (!is_recipe && !comment.empty() && code.contains('=') && !code.contains(" -")) statement.spacing = " ";
       const auto [keyword, condition] = llvm::getToken(code, " \t(");
       if (code.empty() || code.starts_with("#")) continue;
       if (is_recipe) {
@@ -214,7 +221,7 @@ class Reader {
       const bool is_name = llvm::isAlpha(token.front()) || token.front() == '_';
       if (is_name && guard.empty() && i + 1 < tokens.size() && is_listed(tokens[i + 1], ": =")) {
         key = tokens[i++];
-      } else if (!is_listed(token, "( ) [ ] , + files")) {
+      } else if (!is_listed(token, "( ) [ ] , files")) {
         statement.words.push_back(
             {is_name ? "${" + token + '}' : token.substr(token.front() == '\'' ? 1 : 0), key, guard});
       }

@@ -16,6 +16,8 @@ struct Statement {
     std::string text;   // without quotes; a variable of Meson's is spelt ${name}
     std::string key;    // the scope or the keyword argument that it belongs to
     std::string guard;  // the generator expression around it
+
+    bool operator==(const Word&) const = default;
   };
 
   std::uint32_t line = 0;
@@ -24,6 +26,9 @@ struct Statement {
   std::string subject;                  // the target or the rule that it is about
   std::string variable;                 // that it assigns
   std::vector<Word> words;
+  std::string spacing;  // the quotes and blanks that decide where its values end
+
+  bool operator==(const Statement&) const = default;
 
   std::string word(std::size_t index) const { return index < words.size() ? words[index].text : ""; }
 };

@@ -188,7 +188,6 @@ TEST_F(Builds, LeaveUncheckedADefinitionThatOnlyAnotherConfigurationHas) {
             json::parse(R"([{"file": "CMakeLists.txt", "line": 4, "reason": "inactive-branch", "edit": 0}])"));
   write_files(repository(), {{"equiv.toml", "build.options = ['-DCMAKE_BUILD_TYPE=Release']"}});
   EXPECT_THAT(diff().verdicts(), ElementsAre("f DIVERGES"));
-  EXPECT_THAT(diff().report()["unchecked"], IsEmpty());
   write_files(repository(), {{"equiv.toml", "build.options = ['-DMISTYPED=ON']"}});
   EXPECT_THAT(diff().errors, HasSubstr("no option MISTYPED"));
 }

@@ -44,7 +44,7 @@ const Shipped kPackaging[] = {
     replacing("destination", 3, kLists, kPackage, "DESTINATION share", "DESTINATION share/p"),
     replacing("destination_in_a_variable", 3, kLists, kPackage, "include/p", "include"),
     replacing("data_dropped", 3, kLists, kPackage, "DATA rates.txt", "DATA fees.txt"),
-    replacing("data_added", 0, kLists, kPackage, "DATA rates.txt", "DATA fees.txt rates.txt"),
+    replacing("data_added", 3, kLists, kPackage, "DATA rates.txt", "DATA fees.txt rates.txt"),
     replacing("data_edited", 3, "rates.txt", "1", "1", "2", {{kLists, kPackage}}),
     replacing("other_data_edited", 0, "fees.txt", "2", "2", "3", {{kLists, kPackage}}),
     replacing("program_renamed", 3, kLists, kPackage, "set(", "set_target_properties(tool PROPERTIES OUTPUT_NAME t)\nset("),
@@ -60,10 +60,10 @@ const Shipped kPackaging[] = {
     replacing("idle_folder_dropped", 3, kLists, kNested, "add_subdirectory(idle)", "", kNestedFiles),
     replacing("script_dropped", 3, kLists, kNested, "include(ship.cmake)", "", kNestedFiles),
     replacing("project_name", 3, kLists, kSettings, "project(p", "project(P"),
-    replacing("project_version", 0, kLists, kSettings, "project(p", "project(p VERSION 2 LANGUAGES"),
+    replacing("project_version", 3, kLists, kSettings, "project(p", "project(p VERSION 2 LANGUAGES"),
     replacing("gnu_folders", 3, kLists, kSettings, "include(GNUInstallDirs)", ""),
     replacing("install_rpath", 3, kLists, kSettings, "/opt/p", "/opt/q"),
-    replacing("install_message", 0, kLists, kSettings, "LAZY", "NEVER"),
+    replacing("install_message", 3, kLists, kSettings, "LAZY", "NEVER"),
     replacing("library_made_a_module", 3, kLists, kSettings, "SHARED", "MODULE"),
     replacing("library_renamed", 3, kLists, cmake("add_library(p a.c)"), "(p a.c", "(q a.c"),
     replacing("make_library_dropped", 3, "Makefile", kTwoLibraries, " libp.so", ""),
@@ -71,10 +71,10 @@ const Shipped kPackaging[] = {
     replacing("make_default_goal_renamed", 3, "Makefile", kTwoLibraries, "all:", "libs:"),
     replacing("make_destination", 3, "Makefile", kMakefile, "$(DIR)/p", "$(DIR)"),
     replacing("make_variable", 3, "Makefile", kMakefile, "/usr/share", "/opt"),
-    replacing("make_addition", 0, "Makefile", kMakefile, "cp ", "cp fees.txt \\\n\t  "),
-    replacing("make_other_rule", 0, "Makefile", kMakefile, "rm a.o", "rm -f *.o"),
+    replacing("make_addition", 3, "Makefile", kMakefile, "cp ", "cp fees.txt \\\n\t  "),
+    replacing("make_other_rule", 3, "Makefile", kMakefile, "rm a.o", "rm -f *.o"),
     replacing("meson_destination", 3, "meson.build", kMeson, "share/p", "share"),
-    replacing("meson_addition", 0, "meson.build", kMeson, "install_dir:", "'fees.txt',\n  install_dir :"),
+    replacing("meson_addition", 3, "meson.build", kMeson, "install_dir:", "'fees.txt',\n  install_dir :"),
     replacing("pkg_config_library", 3, "p.pc.in", kPkgConfig, " -lz", ""),
     replacing("pkg_config_description", 0, "p.pc.in", kPkgConfig, "old", "new"),
     replacing("config_dependency", 3, "pConfig.cmake.in", kConfig, "find_dependency(Threads)", ""),
@@ -96,7 +96,7 @@ endif()
 # end)");
 const std::string kMake = "PREFIX ?= /usr\nCFLAGS += -Wall\nall: libp.a\nlibp.a: a.o\n\t$(AR) r $@ $^\na.o: p.h\n"
                           "install: all\n\tinstall -m 644 libp.a $(DESTDIR)$(PREFIX)/lib\n# end\n";
-const std::string kMesonUse = "project('p', 'c', version: '1')\nargs = ['-DWIDE']\np = library('p', 'a.c')\n"
+const std::string kMesonUse = "project('p', 'c', version: '1.0')\nargs = ['-DWIDE']\np = library('p', 'a.c')\n"
                               "dep = declare_dependency(link_with: p, compile_args: args)\n# end\n";
 const std::string kReturnsN = "int f(void) { return N; }\n";
 const std::string kBazel = "cc_library(name = \"p\", srcs = [\"a.c\"], copts = [\"-Wall\"], alwayslink = True)\n";
@@ -116,6 +116,22 @@ Shipped splitting(const std::string& name, const std::string& found, Files befor
   before.emplace("a.c", kOne + "int g(void) { return 2; }\n");
   after.insert({{"a.c", kOne}, {"b.c", "int g(void) { return 2; }\n"}});
   return {name, found.empty() ? 0 : 3, found, before, after};
+}
+
+const Files kTests{{"tests/t.c", "int main(void) { return 0; }"}, {"tests/CMakeLists.txt", "add_executable(u t.c)"}};
+const std::string kVersioned = cmake("add_library(p SHARED a.c)\nset_target_properties(p PROPERTIES VERSION 1.2.0 SOVERSION 1)");
+const std::string kWildcard = "libp.a: $(patsubst %.c,%.o,$(wildcard *.c))\n\tar r $@ $^\n";
+const std::string kTwoLists = "add_library(q SHARED a.c)\nadd_library(p a.c";
+const std::string kBranches = "if(WIN32)\nadd_library(p a.c)\nelse()\nadd_library(p a.c";
+
+Files installing(const std::string& headers) {
+  return {{"a.c", kOne}, {"p.h", "int f(void);\n"},
+          {kLists, cmake("add_library(p a.c)\ninstall(FILES " + headers + " DESTINATION include)")}};
+}
+Files including(Files files) {
+  files["p.h"] += "#include \"q.h\"\n";
+  files["q.h"] = "\n";
+  return files;
 }
 
 // No table of the product names any of these.
@@ -145,26 +161,45 @@ const Shipped kUnforeseen[] = {
     replacing("make_install_builds_nothing", 3, "Makefile", kMake, "install: all", "install:"),
     replacing("meson_variable", 3, "meson.build", kMesonUse, "'-DWIDE'", ""),
     replacing("meson_dependency_renamed", 3, "meson.build", kMesonUse, "dep =", "p_dep ="),
+    appending("installed_file", 3, "install(FILES fees.txt DESTINATION etc)"),
+    appending("version", 3, "set_target_properties(p PROPERTIES VERSION 1.2.0 SOVERSION 1)"),
+    replacing("make_warnings", 3, "Makefile", kMake, "CFLAGS += -Wall", "WARNINGS = -Wall -Wextra\nCFLAGS += $(WARNINGS)"),
+    appending("public_warning", 3, "target_compile_options(p PUBLIC -Wextra)"),
+    appending("warnings_made_errors", 3, "add_compile_options(-Werror)"),
+    appending("library_named_like_a_sample", 3, "add_library(sample a.c)"),
+    in_a_branch(appending("condition_named_like_a_test", 3, "if(TEST_MODE)\nadd_definitions(-DSMALL)\nendif()")),
+    replacing("soversion_dropped", 3, kLists, kVersioned, " SOVERSION 1", ""),
+    replacing("major_version", 3, kLists, kVersioned, "1.2.0", "2.0.0"),
+    replacing("quotes", 3, kLists, kPlain, "${place})", "\"${place}\")"),
+    replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),
+    replacing("goal_no_longer_phony", 3, "Makefile", kMake + ".PHONY: all install\n", "all install", "all"),
+    replacing("pkg_config_version", 3, "p.pc.in", "Version: 1.2\n" + kPkgConfig, "Version: 1.2", ""),
+    {"header_not_installed", 3, "CMakeLists.txt unmodelled-build", installing("p.h"), including(installing("p.h"))},
+    splitting("one_library_left_behind", "CMakeLists.txt unmodelled-build", {{kLists, cmake(kTwoLists + ")")}}, {{kLists, cmake(kTwoLists + " b.c)")}}),
+    splitting("branch_left_behind", "CMakeLists.txt unmodelled-build", {{kLists, cmake(kBranches + ")\nendif()")}},
+              {{kLists, cmake(kBranches + " b.c)\nendif()")}}),
+    splitting("settings_left_behind", "Makefile unmodelled-build", {{"Makefile", kWildcard + "ifdef BIG\na.o: CFLAGS += -DN=6\nendif\n"}}, {}),
     in_bazel("bazel_attribute", 3, "True", "False"),
     splitting("second_build_left_behind", "Makefile unmodelled-build", {{kLists, cmake("add_library(p a.c)")}, {"Makefile", archive("")}},
               {{kLists, cmake("add_library(p a.c b.c)")}}),
-    {"macro_left_behind", 3, "Makefile unmodelled-build",
+    {"macro_left_behind", 3, "CMakeLists.txt unmodelled-build",
      {{"a.c", "#define N 1\n" + kReturnsN}, {kLists, kPlain}, {"p.h", ""}, {"rates.txt", ""}, {"Makefile", archive("")}},
      {{"a.c", kReturnsN}, {kLists, kPlain + "add_definitions(-DN=1)"}}},
 };
 
 const Shipped kEveryday[] = {
-    {"macro_moved", 0, "", {{"a.c", "#define N 1\n" + kReturnsN}, {"Makefile", archive("")}}, {{"a.c", kReturnsN}, {"Makefile", archive("-DN=1")}}},
     appending("message", 0, "message(STATUS done)"),
-    appending("test", 0, "enable_testing()\nadd_executable(p_test a.c)\ntarget_link_libraries(p_test p)\nadd_test(NAME t COMMAND p_test)"),
-    appending("probed_warning", 0, "include(CheckCCompilerFlag)\ncheck_c_compiler_flag(-Wvla HAS_VLA)\nif(HAS_VLA)\nadd_compile_options(-Wvla)\nendif()"),
-    appending("option", 0, "option(SMALL \"Be small\" OFF)\nif(SMALL)\nadd_definitions(-DSMALL)\nendif()"),
-    appending("installed_file", 0, "install(FILES fees.txt DESTINATION etc)"),
-    appending("version", 0, "set_target_properties(p PROPERTIES VERSION 1.2.0 SOVERSION 1)"),
+    replacing("test", 0, kLists, kPlain, "# end", "enable_testing()\nadd_executable(t tests/t.c)\ntarget_link_libraries(t p)\nadd_test(NAME t COMMAND t)", kTests),
+    replacing("folder_of_tests", 0, kLists, kPlain, "# end", "add_subdirectory(tests)", kTests),
+    appending("warning", 0, "add_compile_options(-Wvla)"),
+    appending("private_definition", 0, "target_compile_definitions(p PRIVATE SMALL=1)"),
+    replacing("minor_version", 0, kLists, kVersioned, "1.2.0", "1.3.0"),
+    replacing("make_warnings", 0, "Makefile", kMake, "-Wall", "-Wall -Wextra"),
+    {"header_installed_with_its_includer", 0, "", installing("p.h"), including(installing("p.h q.h"))},
+    splitting("split_under_a_wildcard", "", {{"Makefile", kWildcard}}, {}),
     replacing("help_text", 0, kLists, kPlain, "Be fast", "Be quick"),
-    replacing("make_warnings", 0, "Makefile", kMake, "CFLAGS += -Wall", "WARNINGS = -Wall -Wextra\nCFLAGS += $(WARNINGS)"),
     replacing("make_test", 0, "Makefile", kMake, "# end", "check: libp.a\n\t./run\n.PHONY: check"),
-    replacing("meson_version", 0, "meson.build", kMesonUse, "'1'", "'2'"),
+    replacing("meson_version", 0, "meson.build", kMesonUse, "'1.0'", "'1.1'"),
     in_bazel("bazel_warning", 0, "-Wall", "-Wextra"),
     splitting("split_in_both_builds", "", {{kLists, cmake("set(S a.c)\nadd_library(p ${S})")}, {"Makefile", archive("")}},
               {{kLists, cmake("set(S a.c b.c)\nadd_library(p ${S})")}, {"Makefile", "libp.a: a.o b.o\n\tar r $@ $^\n"}}),
