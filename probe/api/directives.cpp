@@ -74,6 +74,11 @@ class DirectiveReader {
     }
   }
 
+  void note_inclusion(const std::string& file, const Declaration& include) {
+    if (std::string condition = found_.condition_of(include); !condition.empty())
+      found_.include_conditions[file] = std::move(condition);
+  }
+
   Directives directives() && {
     for (const std::string& name : fixed_) found_.options.erase(name);
     // What becomes of the project's own macros shows among those that are left.
@@ -172,9 +177,12 @@ class GccPose : public clang::PPCallbacks {
 }  // namespace
 
 std::string Directives::condition_of(const Declaration& declaration) const {
+  std::vector<std::string> open;
   const auto file = conditions.find(declaration.file);
-  if (file == conditions.end() || file->second.begin()->first > declaration.line) return "";
-  std::vector<std::string> open = std::prev(file->second.upper_bound(declaration.line))->second;
+  if (file != conditions.end() && file->second.begin()->first <= declaration.line)
+    open = std::prev(file->second.upper_bound(declaration.line))->second;
+  if (const auto outer = include_conditions.find(declaration.file); outer != include_conditions.end())
+    open.insert(open.begin(), outer->second);
   std::erase(open, "! defined " + declaration.name);  // that is an Option
   return llvm::join(open, " and ");
 }
@@ -188,11 +196,14 @@ Directives read_directives(const Printer& printer) {
     const clang::SrcMgr::SLocEntry& entry = sources.getLocalSLocEntry(i);
     if (!entry.isFile()) continue;
     const auto start = clang::SourceLocation::getFromRawEncoding(entry.getOffset());
+    const clang::SourceLocation place = entry.getFile().getIncludeLoc();
+    const std::string includer = place.isValid() ? printer.file_of(place) : "";
+    const std::uint32_t line = includer.empty() ? 0 : printer.line_of(place);
     if (const std::string file = printer.file_of(start); !file.empty()) {
-      if (seen.insert(file).second) reader.read(file, sources.getBufferData(sources.getFileID(start)), start);
+      if (!seen.insert(file).second) continue;
+      reader.note_inclusion(file, {.file = includer, .line = line});
+      reader.read(file, sources.getBufferData(sources.getFileID(start)), start);
     } else if (const llvm::StringRef path = sources.getFilename(start); path.starts_with("/")) {
-      const clang::SourceLocation place = entry.getFile().getIncludeLoc();
-      const std::string includer = place.isValid() ? printer.file_of(place) : "";
       const std::string name = '<' + path.rsplit('/').second.str() + '>';
       includes.try_emplace(path.str(), Declaration{.kind = Declaration::Kind::Include,
                                                    .exposure = includer.empty() ? Declaration::Exposure::Private
@@ -201,12 +212,16 @@ Directives read_directives(const Printer& printer) {
                                                    .signature = path.str(),
                                                    .entity = name,
                                                    .file = includer,
-                                                   .line = includer.empty() ? 0 : printer.line_of(place),
+                                                   .line = line,
                                                    .meaning = "included"});
     }
   }
   Directives found = std::move(reader).directives();
-  llvm::append_range(found.others, llvm::make_second_range(includes));
+  for (Declaration& include : llvm::make_second_range(includes)) {
+    const std::string condition = found.condition_of(include);
+    include.note(!condition.empty(), kCondition, condition);
+    found.others.push_back(std::move(include));
+  }
   return found;
 }
 

@@ -19,6 +19,7 @@ struct Directives {
   Api others;  // the system's headers that were read, and each directive that nothing else describes
   // By file, and by the line from which they hold.
   std::map<std::string, std::map<std::uint32_t, std::vector<std::string>>> conditions;
+  std::map<std::string, std::string> include_conditions;  // by file: those around the #include that first led to it
 
   // Under which callers get it, less include guards.
   std::string condition_of(const Declaration& declaration) const;

@@ -54,8 +54,17 @@ Found outer_namesakes(const clang::NamedDecl& named, const Printer& printer) {
       look_in_bases(*record, name, {}, found);
     return found;
   }
+  std::vector<const clang::DeclContext*> scopes;
   for (const clang::DeclContext* scope = home; scope != nullptr && scope->isFileContext();
-       scope = scope->isTranslationUnit() ? nullptr : scope->getParent()->getRedeclContext()) {
+       scope = scope->isTranslationUnit() ? nullptr : scope->getParent()->getRedeclContext())
+    scopes.push_back(scope);
+  // Callers write `using namespace std`.
+  const clang::ASTContext& ast = printer.ast();
+  if (const auto* standard =
+          ast.getTranslationUnitDecl()->lookup(&ast.Idents.get("std")).find_first<clang::NamespaceDecl>();
+      standard != nullptr && !scopes.empty())
+    scopes.push_back(standard);
+  for (const clang::DeclContext* scope : scopes) {
     for (const clang::NamedDecl* other : scope->lookup(name)) {
       const bool is_beside_it =
           other->getDeclContext()->getRedeclContext()->Equals(home) && printer.is_in_project(*other);

@@ -59,7 +59,7 @@ void describe_enumerator(const clang::EnumConstantDecl& enumerator, const Printe
   described.may_be_count = may_be_count(enumerator, enumeration);
   if (!enumeration.isDependentType()) {
     described.meaning = llvm::toString(enumerator.getInitVal(), 10);
-    described.value = printer.value(clang::APValue(enumerator.getInitVal()), enumerator.getType());
+    described.facets["type"] = printer.type(enumerator.getType());
     return;
   }
   // In a template, it is known only by how far it lies behind the last one that is given a value.
@@ -71,7 +71,7 @@ void describe_enumerator(const clang::EnumConstantDecl& enumerator, const Printe
     if (earlier == &enumerator) break;
     ++distance;
   }
-  described.value = described.meaning = distance == 0 ? start : fmt::format("{} + {}", start, distance);
+  described.meaning = distance == 0 ? start : fmt::format("{} + {}", start, distance);
 }
 
 bool is_used_as_count(std::string_view enumerator, std::span<const std::string_view> sources) {

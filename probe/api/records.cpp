@@ -9,6 +9,7 @@
 
 #include "probe/api/effects.h"
 #include "probe/api/functions.h"
+#include "probe/api/templates.h"
 
 namespace equiv::probe::api {
 namespace {
@@ -18,19 +19,13 @@ using Class = clang::CXXRecordDecl;
 
 bool is_private(const clang::Decl& member) { return member.getAccess() == clang::AS_private; }
 
-bool is_zero(const clang::APValue& value) {
-  if (value.isInt()) return value.getInt().isZero();
-  return value.isFloat() ? value.getFloat().isPosZero() : value.isLValue() && value.isNullPointer();
-}
-
 // Folded if it can be, so that `n = 0`, `n{}` and `n(0)` come out alike.
-std::pair<std::string, bool> text_and_zeroness(const clang::Expr& initialiser, clang::QualType type,
-                                               const Printer& printer) {
+std::string text_of(const clang::Expr& initialiser, clang::QualType type, const Printer& printer) {
   clang::Expr::EvalResult folded;
   if (!initialiser.isInstantiationDependent() && !type->isDependentType() && type->isScalarType() &&
       initialiser.EvaluateAsRValue(folded, printer.ast()) && !folded.HasSideEffects)
-    return {printer.value(folded.Val, type), is_zero(folded.Val)};
-  return {printer.code(initialiser), false};
+    return printer.value(folded.Val, type);
+  return printer.code(initialiser);
 }
 
 // The special members that the project writes itself. Callers compile the others.
@@ -115,8 +110,7 @@ class FieldReader {
       described_.facets[attribute + " on " + name] = arguments;
     if (const clang::Expr* initialiser = field.getInClassInitializer();
         initialiser != nullptr && !(is_hidden && written_.constructor)) {
-      std::tie(described.initialiser, described.starts_as_zero) =
-          text_and_zeroness(*initialiser, field.getType(), printer_);
+      described.initialiser = text_of(*initialiser, field.getType(), printer_);
       described.has_lifetime_effects |= !written_.constructor && runs_code(*initialiser, printer_);
     }
     if (described_.layout) {
@@ -215,9 +209,7 @@ void describe_plain_members(const Class& record, const Printer& printer, Declara
   for (const clang::CXXBaseSpecifier& base : record.bases()) text += left_alone(base.getType());
   for (const clang::FieldDecl* field : record.fields()) {
     const clang::Expr* start = given.contains(field) ? given.at(field) : field->getInClassInitializer();
-    text += (start != nullptr ? '=' + text_and_zeroness(*start, field->getType(), printer).first
-                              : left_alone(field->getType())) +
-            ';';
+    text += (start != nullptr ? '=' + text_of(*start, field->getType(), printer) : left_alone(field->getType())) + ';';
   }
 }
 
@@ -243,6 +235,28 @@ void describe_friends(const Class& record, const Printer& printer, Declaration& 
     if (generic != nullptr) other = generic->getTemplatedDecl();
     if (other != nullptr ? other->hasDefinition() : type == nullptr) continue;
     described.facets["friend " + (type != nullptr ? printer.type(type->getType()) : printer.entity(*other))];
+  }
+}
+
+// `open` stops at a template that derives from another instance of itself.
+void add_member_names(const Class* record, std::vector<const Class*> open, std::set<std::string>& names) {
+  if (record == nullptr || llvm::is_contained(open, record)) return;
+  open.push_back(record);
+  for (const clang::Decl* member : record->decls()) {
+    const auto* named = dyn_cast<clang::NamedDecl>(member);
+    if (named != nullptr && named->getIdentifier() != nullptr) names.insert(named->getNameAsString());
+  }
+  for (const clang::CXXBaseSpecifier& base : record->bases())
+    add_member_names(definition_of(base.getType()), open, names);
+}
+
+// Lookup ignores access, so a private member of one base spoils the name for another.
+void describe_ambiguities(const Class& record, Declaration& described) {
+  std::set<std::string> seen;
+  for (const clang::CXXBaseSpecifier& base : record.bases()) {
+    std::set<std::string> names;
+    add_member_names(definition_of(base.getType()), {&record}, names);
+    for (const std::string& name : names) described.note(!seen.insert(name).second, "two bases with " + name);
   }
 }
 
@@ -277,6 +291,7 @@ void describe_record(const clang::RecordDecl& definition, clang::Sema& sema, con
   if (const auto* record = dyn_cast<Class>(&definition)) {
     written = written_in(*record);
     describe_class(*record, printer, described);
+    describe_ambiguities(*record, described);
     describe_moves(*record, printer, described);
     describe_friends(*record, printer, described);
     // Sema declares the implicit members when it is first asked for them.

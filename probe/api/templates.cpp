@@ -3,18 +3,31 @@
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/format.h>
 
-#include "core/model/text.h"
-
 namespace equiv::probe::api {
 namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
 
-// No old caller used the instance that a specialisation of these supplies.
-bool needs_specialising(const clang::NamedDecl& primary) {
-  const auto* record = dyn_cast<clang::CXXRecordDecl>(&primary);
-  return record != nullptr && (!record->hasDefinition() || is_listed(record->getName(), "hash formatter"));
+// After `extern template`, callers link to an instance in place of making their own.
+void describe_instances(const clang::TemplateDecl& generic, const Printer& printer, Declaration& described) {
+  const auto note = [&](const auto* instance) {
+    const clang::TemplateSpecializationKind kind = instance->getTemplateSpecializationKind();
+    if (kind == clang::TSK_ExplicitInstantiationDeclaration)
+      described.facets["extern template " + printer.entity(*instance)];
+    if (kind == clang::TSK_ExplicitInstantiationDefinition) described.facets["instance " + printer.entity(*instance)];
+  };
+  if (const auto* function = dyn_cast<clang::FunctionTemplateDecl>(&generic))
+    llvm::for_each(function->specializations(), note);
+  if (const auto* variable = dyn_cast<clang::VarTemplateDecl>(&generic))
+    llvm::for_each(variable->specializations(), note);
+  const auto* record = dyn_cast<clang::ClassTemplateDecl>(&generic);
+  if (record == nullptr) return;
+  for (const clang::ClassTemplateSpecializationDecl* instance : record->specializations()) {
+    note(instance);
+    if (instance->getSpecializationKind() == clang::TSK_ImplicitInstantiation)
+      llvm::for_each(instance->methods(), note);
+  }
 }
 
 void describe_head(const clang::TemplateParameterList& head, const Printer& printer, Declaration& described) {
@@ -71,7 +84,7 @@ bool is_instantiation(const clang::Decl& declaration) {
 }
 
 void describe_template(const clang::NamedDecl& named, const Printer& printer, Declaration& described) {
-  if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
+  if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr)
     described.specialises = printer.is_in_project(*primary) ? printer.entity(*primary) : "std";
   const auto* generic =
       isa<clang::TemplateDecl>(named) ? llvm::cast<clang::TemplateDecl>(&named) : named.getDescribedTemplate();
@@ -79,6 +92,7 @@ void describe_template(const clang::NamedDecl& named, const Printer& printer, De
       generic != nullptr ? llvm::cast<clang::TemplateDecl>(generic->getMostRecentDecl())->getTemplateParameters()
                          : named.getDescribedTemplateParams();
   if (head != nullptr) describe_head(*head, printer, described);
+  if (generic != nullptr) describe_instances(*generic, printer, described);
 }
 
 }  // namespace equiv::probe::api
