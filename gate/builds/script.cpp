@@ -39,6 +39,7 @@ bool includes(const Statement& statement) {
 
 bool is_message(const Statement& statement) {
   static const llvm::Regex acts(R"([;&|>`]|\$[({](shell|eval|call|file|error))");
+  if (statement.command == "licenses") return true;
   if (statement.command == "message") return !is_listed(statement.word(0), "FATAL_ERROR SEND_ERROR $*");
   return ((statement.command == kRecipe && statement.word(0) == "echo") ||
           (statement.command == kLine && is_listed(statement.word(0), "dnl $(info $(warning"))) &&
@@ -214,7 +215,7 @@ void Script::drop_idle_words() {
 bool Script::is_private_flag(const Statement& statement, const Word& word) const {
   return is_listed(statement.command, kFlagCommands) || private_variables_.contains(statement.variable) ||
          (is_listed(statement.command, "target_compile_definitions target_compile_options") && word.key == "PRIVATE") ||
-         (defines_target(statement) && is_listed(word.key, "c_args cpp_args copts"));
+         (has_word(statement.command, "library executable") && is_listed(word.key, "c_args cpp_args copts"));
 }
 
 bool Script::names(const fs::path& file) const {

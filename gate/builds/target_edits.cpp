@@ -33,7 +33,7 @@ std::set<std::string> facts_of(const Build& build, const Both<const probe::Tree*
     if (is_in_both(header)) facts.insert("installs " + header);
   }
   for (const Target& target : build.targets) {
-    if (target.role == Role::Auxiliary) continue;
+    if (target.role == Role::Auxiliary || (target.is_run_as_test && !target.is_installed)) continue;
     facts.insert(fmt::format("{} {}", target.is_installed ? "installs" : "makes", target.name));
     for (const std::string& option : target.options)
       facts.insert(fmt::format("gives {} the option {}", target.name, option));

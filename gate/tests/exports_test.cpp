@@ -44,7 +44,7 @@ const std::vector<Case> kCases{
     {"InstantiationDropped", "removed", "template <class T> T f(T);", kTemplate + "[-template long f<long>(long);-]"},
     {"ResultMadeUnsigned", "changed", "[-int-]{+unsigned+} f(unsigned char);",
      kInclude + "[-int-]{+unsigned+} f(unsigned char x) { return x; }", "lib.c"},
-    {"ResultWidened", "", "[-int-]{+long+} f(unsigned char);",
+    {"ResultWidened", "changed", "[-int-]{+long+} f(unsigned char);",
      kInclude + "[-int-]{+long+} f(unsigned char x) { return x; }", "lib.c"},
 };
 // clang-format on

@@ -170,7 +170,7 @@ const Shipped kUnforeseen[] = {
     in_a_branch(appending("condition_named_like_a_test", 3, "if(TEST_MODE)\nadd_definitions(-DSMALL)\nendif()")),
     replacing("soversion_dropped", 3, kLists, kVersioned, " SOVERSION 1", ""),
     replacing("major_version", 3, kLists, kVersioned, "1.2.0", "2.0.0"),
-    replacing("quotes", 3, kLists, kPlain, "${place})", "\"${place}\")"),
+    finding("CMakeLists.txt inactive-branch", replacing("quotes", 3, kLists, kPlain, "${place})", "\"${place}\")")),
     replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),
     replacing("goal_no_longer_phony", 3, "Makefile", kMake + ".PHONY: all install\n", "all install", "all"),
     replacing("pkg_config_version", 3, "p.pc.in", "Version: 1.2\n" + kPkgConfig, "Version: 1.2", ""),

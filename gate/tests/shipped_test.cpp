@@ -274,7 +274,7 @@ const Shipped kForUsers[] = {
     made_private("definition", "unmodelled-build", "target_compile_definitions", "WIDE"),
     made_private("definition_that_no_header_reads", "unmodelled-build", "target_compile_definitions", "N=6"),
     made_private("option", "unmodelled-build", "target_compile_options", "-fshort-enums"),
-    made_private("warning", "unmodelled-build", "target_compile_options", "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-Wall>"),
+    made_private("warning", "inactive-branch", "target_compile_options", "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:-Wall>"),
     made_private("library", "unmodelled-build", "target_link_libraries", "o"),
     made_private("folder", "unmodelled-build", "target_include_directories", "."),
     made_private("folder_without_headers", "unmodelled-build", "target_include_directories", "src"),

@@ -1,16 +1,20 @@
 #include "probe/api/api.h"
 
+#include <algorithm>
+
 #include "core/model/optional_json.h"
+#include "core/model/text.h"
 
 namespace equiv::probe::api {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_bit, end_bit, is_private,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_bit, end_bit, is_private, starts_as_zero,
                                    has_lifetime_effects, hides_inherited)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, facets,
-                                   value, specialises, parameters, is_variadic, expansion, may_be_count, may_go,
-                                   is_found_by_type, effect, plain_members, is_special, is_union, fields, layout,
-                                   virtuals)
+                                   value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,
+                                   may_go, has_outer_overloads, uses, symbols, effect, plain_members, is_special,
+                                   is_union, fields, layout, virtuals)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)
 
 namespace {
 
@@ -21,6 +25,10 @@ std::string as_cbor(const nlohmann::json& json) {
 }
 
 }  // namespace
+
+bool Questions::mentions_new_type(const std::string& text) const {
+  return std::ranges::any_of(new_types, [&](const std::string& type) { return mentions(text, type); });
+}
 
 std::string serialise(const Api& api) { return as_cbor(api); }
 std::string serialise(const Questions& questions) { return as_cbor(questions); }

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Field {
   std::uint64_t first_bit = 0;  // both are 0 unless its record has a Layout
   std::uint64_t end_bit = 0;
   bool is_private = false;
+  bool starts_as_zero = false;
   bool has_lifetime_effects = false;  // by the project's code, in an order that only callers compile
   bool hides_inherited = false;
 };
@@ -42,15 +44,17 @@ using Facets = std::map<std::string, std::string>;
 // The facets that a comparison looks at for their own sake.
 inline constexpr const char* kAggregate = "aggregate";
 inline constexpr const char* kBody = "body";  // a digest
-inline constexpr const char* kCLinkage = "extern-C";
 inline constexpr const char* kCondition = "condition";
+inline constexpr const char* kCLinkage = "extern-C";
 inline constexpr const char* kDeleted = "deleted";
 inline constexpr const char* kImplicitConstructor = "implicit-constructor";
+inline constexpr const char* kPure = "pure";
 inline constexpr const char* kStrongDefinition = "defined-in-each-includer";
+inline constexpr const char* kVirtual = "virtual";
 
 struct Declaration {
-  // An Option is a macro that callers may define. An Include is one of the system's headers.
-  // Whatever has no kind of its own is Other, and is known by its text.
+  // An Option is a macro that callers may define. A Use is an expression that was asked about. An Include is one of the
+  // system's headers. Whatever has no kind of its own is Other, and is known by its text.
   enum class Kind {
     Macro,
     Constant,
@@ -63,6 +67,7 @@ struct Declaration {
     Concept,
     Pragma,
     Option,
+    Use,
     Include,
     Other
   };
@@ -77,19 +82,22 @@ struct Declaration {
   std::string file;
   std::uint32_t line = 0;
 
-  std::string meaning;      // any change to this reaches callers
-  Facets facets;            // all else that it says
-  std::string effect;       // what it does to callers who never name it; or empty
-  std::string specialises;  // the template, if this takes over some of its instances
+  std::string meaning;            // any change to this reaches callers
+  Facets facets;                  // all else that it says
+  std::vector<std::string> uses;  // of a function: expressions that call it, and may have compiled without it
+  std::set<std::string> symbols;  // of a function
+  std::string effect;             // what it does to callers who never name it; or empty
+  std::string value;              // of a constant, or of a macro that was asked about; or empty
+  std::string specialises;        // the template, if this takes over some of its instances
 
-  std::optional<std::size_t> parameters;  // of a macro that takes arguments
-  bool is_variadic = false;               // of a macro
-  std::optional<std::string> expansion;   // of a macro that was asked about
-  std::string value;                      // the same as an expression, with its constants folded; or empty
-  bool may_be_count = false;              // an enumerator that is placed and named as the count of the others
-  bool may_go = false;            // callers see it, but its name or that of its header says that it is not for them
-  bool is_found_by_type = false;  // a function that calls reach by their operands, such as an operator
-  bool is_special = false;        // a member that the compiler may supply instead
+  std::optional<std::vector<std::string>> parameters;  // of a macro that takes any, as many empty types
+  bool is_variadic = false;                            // of a macro
+  std::optional<std::string> expansion;                // of a macro that was asked about
+  std::optional<std::string> captured_call;            // of an overload that was asked about; empty if it captures none
+  bool may_be_count = false;         // an enumerator that is placed and named as the count of the others
+  bool may_go = false;               // callers see it, but its name or that of its header says that it is not for them
+  bool has_outer_overloads = false;  // the system's, or in a namespace around its own
+  bool is_special = false;           // a member that the compiler may supply instead
   bool is_union = false;
   std::vector<Field> fields;
   std::optional<Layout> layout;
@@ -105,8 +113,17 @@ struct Declaration {
 
 using Api = std::vector<Declaration>;
 
-// The macros to expand, each with its number of parameters. That costs a parse, so it is asked only where they differ.
-using Questions = std::map<std::string, std::optional<std::size_t>>;
+// What costs too much to find out of every declaration, and is asked only where the versions differ.
+struct Questions {
+  // The macros to expand, each with the types of the arguments to give it, if it takes any.
+  std::map<std::string, std::optional<std::vector<std::string>>> macros;
+  std::set<std::string> new_overloads;  // each as name and signature
+  std::set<std::string> uses;           // of new functions
+  std::set<std::string> new_types;      // which no old call can have passed
+
+  bool is_empty() const { return macros.empty() && new_overloads.empty() && uses.empty(); }
+  bool mentions_new_type(const std::string& text) const;
+};
 
 std::string serialise(const Api& api);
 std::string serialise(const Questions& questions);

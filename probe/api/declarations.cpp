@@ -14,8 +14,10 @@
 #include "probe/api/enums.h"
 #include "probe/api/functions.h"
 #include "probe/api/macros.h"
+#include "probe/api/overloads.h"
 #include "probe/api/records.h"
 #include "probe/api/templates.h"
+#include "probe/api/uses.h"
 #include "probe/ast/naming.h"
 
 namespace equiv::probe::api {
@@ -80,11 +82,18 @@ void describe_visibility(const clang::NamedDecl& named, Declaration& described) 
 
 class Reader {
  public:
-  Reader(clang::Sema& sema, const Printer& printer, const Directives& directives, Api macros)
-      : sema_(sema), printer_(printer), directives_(directives), api_(std::move(macros)), reached_by_(api_.size()) {}
+  Reader(clang::Sema& sema, const Printer& printer, const Directives& directives, const Questions& questions,
+         Api macros)
+      : sema_(sema),
+        printer_(printer),
+        directives_(directives),
+        questions_(questions),
+        api_(std::move(macros)),
+        reached_by_(api_.size()) {}
 
   Api read() && {
     search(*printer_.ast().getTranslationUnitDecl(), {});
+    answer_for_overloads();
     expose_what_is_mentioned();
     add_conditions();
     add_packing();
@@ -229,8 +238,11 @@ class Reader {
     } else if (const auto* variable = dyn_cast<clang::VarDecl>(&named)) {
       name_constant(*variable, spelling, scope);
     } else if (const auto* function = dyn_cast<clang::FunctionDecl>(&named)) {
-      if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope))
+      if (Declaration* described = add(Kind::Function, named, spelling, signature_of(*function, printer_), scope)) {
         describe_function(*function, printer_, *described);
+        described->uses = uses_of(*function, printer_);
+        overloads_[described->name].emplace_back(function, api_.size() - 1);
+      }
     } else if (!isa<clang::FieldDecl, clang::IndirectFieldDecl>(named)) {
       name_by_text(named, spelling, scope);
     }
@@ -337,8 +349,8 @@ class Reader {
     const bool is_text = isa<clang::StringLiteral>(initialiser->IgnoreParenImpCasts());
     const bool is_dependent = initialiser->isInstantiationDependent() || type->isDependentType();
     const clang::APValue* value = is_text || is_dependent ? nullptr : variable->evaluateValue();
-    described->meaning = value != nullptr ? printer_.value(*value, type)
-                                          : printer_.type(type) + " = " + printer_.code(*initialiser->IgnoreParens());
+    described->value = value != nullptr ? printer_.value(*value, type) : printer_.code(*initialiser->IgnoreParens());
+    described->meaning = value != nullptr ? described->value : printer_.type(type) + " = " + described->value;
   }
 
   // Null if it is there already. The pointer lasts until the next call.
@@ -386,8 +398,13 @@ class Reader {
       described.effect = "hides a name of the system's";
     const bool is_member = named.getDeclContext()->getRedeclContext()->isRecord();
     if (primary_of(named) != nullptr || (described.exposure == Exposure::Private && !is_member)) return;
-    for (const clang::NamedDecl* other : outer_namesakes(named, printer_))
-      described.effect = "hides " + printer_.entity(*other);
+    for (const clang::NamedDecl* other : outer_namesakes(named, printer_)) {
+      if (function != nullptr && !is_member && other->getAsFunction() != nullptr) {
+        described.has_outer_overloads = true;
+      } else {
+        described.effect = "hides " + printer_.entity(*other);
+      }
+    }
   }
 
   // A member's is left out where it is that of its class.
@@ -413,6 +430,28 @@ class Reader {
          .file = printer_.file_of(packing.CurrentPragmaLocation),
          .line = printer_.line_of(packing.CurrentPragmaLocation),
          .meaning = bytes == 0 ? "not in force after the header" : fmt::format("pack({}) stays in force", bytes)});
+  }
+
+  void answer_for_overloads() {
+    const auto is_added = [&](std::size_t at) {
+      return questions_.new_overloads.contains(api_[at].name + api_[at].signature);
+    };
+    for (const auto& [name, overloads] : overloads_) {
+      std::vector<const clang::FunctionDecl*> earlier;
+      for (const auto& [function, at] : overloads) {
+        if (!is_added(at) && api_[at].exposure != Exposure::Private) earlier.push_back(function);
+      }
+      for (const auto& [function, at] : overloads) {
+        if (!is_added(at)) continue;
+        std::vector rivals = earlier;
+        if (api_[at].has_outer_overloads) {
+          for (const clang::NamedDecl* other : outer_namesakes(*function, printer_)) {
+            if (other->getAsFunction() != nullptr) rivals.push_back(other->getAsFunction());
+          }
+        }
+        api_[at].captured_call = captured_call(*function, rivals, questions_, sema_, printer_);
+      }
+    }
   }
 
   // By words, since a macro or a template is no more than that until a caller uses it.
@@ -446,9 +485,11 @@ class Reader {
   clang::Sema& sema_;
   const Printer& printer_;
   const Directives& directives_;
+  const Questions& questions_;
   Api api_;
   std::vector<std::vector<std::string>> reached_by_;  // in step with it: the words that expose each, if it is private
   std::map<std::pair<std::string, std::string>, std::size_t> positions_;  // by name and signature
+  std::map<std::string, std::vector<std::pair<const clang::FunctionDecl*, std::size_t>>> overloads_;  // by name
   std::vector<const clang::DeclContext*> open_;
 };
 
@@ -458,7 +499,9 @@ Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::
   const Printer printer(sema.getASTContext());
   const Directives directives = read_directives(printer);
   Api macros = read_macros(sema.getPreprocessor(), printer, directives, questions, faulty_lines);
-  return Reader(sema, printer, directives, std::move(macros)).read();
+  Api api = Reader(sema, printer, directives, questions, std::move(macros)).read();
+  llvm::append_range(api, read_uses(questions, faulty_lines));
+  return api;
 }
 
 }  // namespace equiv::probe::api

@@ -5,7 +5,6 @@
 #include <clang/Basic/CharInfo.h>
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
@@ -20,18 +19,13 @@ using Exposure = Declaration::Exposure;
 using Declarations = std::vector<const Declaration*>;
 
 std::string name_of(Kind kind) {
-  constexpr std::array kNames{"macro",    "constant", "enumerator", "enum",  "class",  "alias", "using",
-                              "function", "concept",  "pragma",     "macro", "header", "using"};
+  constexpr std::array kNames{"macro",    "constant", "enumerator", "enum",  "class", "alias",  "using",
+                              "function", "concept",  "pragma",     "macro", "use",   "header", "using"};
   return kNames.at(static_cast<std::size_t>(kind));
 }
 
 bool is_type(const Declaration& declaration) {
   return declaration.kind == Kind::Record || declaration.kind == Kind::Enum;
-}
-
-// What the compiler supplies in place of a special member is among the facets of its class.
-bool must_stay(const Declaration& declaration) {
-  return declaration.exposure == Exposure::Public && !declaration.may_go && !declaration.is_special;
 }
 
 std::string last_word_of(const std::string& name) { return name.substr(name.rfind(':') + 1); }
@@ -48,19 +42,16 @@ std::string text_of(const Declaration& declaration, const std::string& facet) {
   return declaration.facets.at(facet).empty() ? name : name + ": " + declaration.facets.at(facet);
 }
 
-// Whether an equal value can stand wherever the old expansion did. A new name need not be a constant to #if or to a
-// static initialiser, and a string can be joined to the next.
-bool fits_same_places(const std::string& was, const std::string& is) {
-  const auto is_string = [](const Token& token) { return token.kind == Token::Kind::String; };
-  const auto is_new_name = [&](const Token& token) {
-    return token.kind == Token::Kind::Word && !mentions(was, token.text);
-  };
-  return llvm::none_of(tokens_of(was), is_string) && llvm::none_of(tokens_of(is), is_new_name);
+// The preprocessor takes any name that is left after expansion for 0.
+bool works_in_conditions(const std::optional<std::string>& expansion) {
+  return expansion && llvm::none_of(tokens_of(*expansion), [](const Token& token) {
+           return token.kind == Token::Kind::Word || token.kind == Token::Kind::String ||
+                  llvm::is_contained(token.text, '.');
+         });
 }
 
-// Of the system's headers, those that declare no function.
-constexpr std::string_view kOnlyTypes =
-    "<stddef.h> <stdint.h> <limits.h> <stdarg.h> <cstddef> <cstdint> <climits> <cstdarg>";
+// In C++ these give a name of the C library further overloads, such as abs(double) beside abs(int).
+constexpr std::string_view kWithOverloads = "<math.h> <stdlib.h> <complex.h> <tgmath.h> <cmath> <complex>";
 
 class Index {
  public:
@@ -115,7 +106,8 @@ Api with_new_type_names(Api api, const Index& newer) {
   };
   for (Declaration& declaration : api) {
     if (declaration.kind == Kind::Macro) continue;
-    for (std::string* text : {&declaration.signature, &declaration.entity, &declaration.meaning}) update(*text);
+    for (std::string* text : {&declaration.signature, &declaration.entity, &declaration.meaning, &declaration.value})
+      update(*text);
     for (Field& field : declaration.fields) {
       update(field.type);
       update(field.initialiser);
@@ -134,7 +126,8 @@ class Comparer {
   Comparison compare() && {
     for (const Declaration& is : after_) {
       // Old callers could name the instance that a specialisation now supplies.
-      if (is_type(is) && !older_.has_entity(is.entity) && !is.entity.ends_with('>')) new_types_.insert(is.entity);
+      if (is_type(is) && !older_.has_entity(is.entity) && !is.entity.ends_with('>'))
+        comparison_.questions.new_types.insert(is.entity);
     }
     for (const Declaration& was : before_) note_growth(was);
     for (const Declaration& was : before_) {
@@ -177,57 +170,69 @@ class Comparer {
   void compare_macros(const Declaration& was, const Declaration& is) {
     if (was.meaning != is.meaning && !have_same_expansion(was, is)) return add(was, is, {text_of(was), text_of(is)});
     if (const std::string grown = grown_name_in(was); !grown.empty()) {
-      if (!was.is_variadic) comparison_.questions.emplace(was.name, was.parameters);
+      if (!was.is_variadic) comparison_.questions.macros.emplace(was.name, was.parameters);
       if (!have_same_value(was, is)) return add(was, is, {text_of(was), "computed from another " + grown});
     }
-    compare_facets(was, is);
+    compare_facets(was, {&is});
   }
 
   void compare(const Declaration& was, const Declaration& is) {
     if (was.kind == Kind::Macro) return compare_macros(was, is);
-    if (was.kind == Kind::Include && is.exposure != Exposure::Public) return;
+    if (was.kind == Kind::Include || was.has(kDeleted)) return;
     if (was.exposure == Exposure::Public && is.exposure != Exposure::Public) return add(was, is, {"public", "private"});
     if (names_another(was, is)) {
       if (was.kind != Kind::Function) replaced_.push_back(was.name);
       return add(was, is, {was.entity, is.entity}, "using");
     }
     // The engines judge a value that the header left to a source.
-    const bool had_no_value = was.kind == Kind::Constant && is.kind == Kind::Constant && was.meaning == "declared";
-    const bool has_other_kind = was.kind != is.kind && was.kind != Kind::Using && is.kind != Kind::Using;
-    if ((was.meaning != is.meaning && !had_no_value) || has_other_kind) {
+    const bool had_no_value = was.kind == Kind::Constant && is.kind == Kind::Constant && was.value.empty();
+    const bool is_of_same_kind = was.kind == is.kind || was.kind == Kind::Using || is.kind == Kind::Using;
+    const bool is_same = is_of_same_kind && (was.meaning == is.meaning || had_no_value);
+    if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
-      add(was, is, {text_of(was), (has_other_kind ? name_of(is.kind) + ' ' : "") + text_of(is)});
+      add(was, is, {text_of(was), text_of(is)});
       comparison_.differences.back().may_be_count = was.may_be_count && is.may_be_count;
       return;
     }
-    compare_facets(was, is);
+    compare_facets(was, {&is});
     if (was.kind != Kind::Record) return;
     note_supplied(was, is, "default constructor", "::");
     note_supplied(was, is, "destructor", "::~");
-    if (was.virtuals != is.virtuals)
+    if (std::ranges::mismatch(was.virtuals, is.virtuals).in1 != was.virtuals.end())
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
     std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
   }
 
-  // Those that no rule shows to be harmless.
-  static std::vector<std::string> edited_facets(const Declaration& was, const Declaration& is) {
+  // The edits that no rule explains, and those that are left to the engines. The calls of a function whose signature is
+  // gone may be shared among several `successors`.
+  std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors) const {
     Facets all = was.facets;
-    all.insert(is.facets.begin(), is.facets.end());
-    std::vector<std::string> edited;
+    for (const Declaration* is : successors) all.insert(is->facets.begin(), is->facets.end());
+    std::map<Harm, std::vector<std::string>> edited;
     for (const std::string& facet : llvm::make_first_range(all)) {
-      if (text_of(was, facet) != text_of(is, facet) && !is_harmless({{&was, &is}, facet})) edited.push_back(facet);
+      Harm least = Harm::Unexplained;
+      for (const Declaration* is : successors) {
+        const bool is_same = text_of(was, facet) == text_of(*is, facet);
+        least = std::min(least, is_same ? Harm::None : harm_of({{&was, is}, facet, newer_.named(was.name).size() > 1}));
+      }
+      if (least != Harm::None) edited[least].push_back(facet);
     }
     return edited;
   }
 
-  void compare_facets(const Declaration& was, const Declaration& is) {
-    const std::vector<std::string> facets = edited_facets(was, is);
-    const auto texts_in = [&](const Declaration& one) {
-      return llvm::join(llvm::map_range(facets, [&](const std::string& facet) { return text_of(one, facet); }), ", ");
-    };
-    if (!facets.empty())
-      add(was, is, {texts_in(was), texts_in(is)}, llvm::is_contained(facets, kCLinkage) ? "linkage" : "");
+  void compare_facets(const Declaration& was, const Declarations& successors) {
+    const Declaration& is = *successors.front();
+    for (const auto& [harm, facets] : edited_facets(was, successors)) {
+      Both<std::vector<std::string>> texts;
+      for (const std::string& facet : facets) {
+        texts.before.push_back(text_of(was, facet));
+        texts.after.push_back(text_of(is, facet));
+      }
+      add(was, is, for_both([&](Side side) { return fmt::to_string(fmt::join(texts[side], ", ")); }),
+          llvm::is_contained(facets, kCLinkage) ? "linkage" : "");
+      if (harm == Harm::JudgedWithBody) comparison_.differences.back().judged_as = is.symbols;
+    }
   }
 
   void note_supplied(const Declaration& was, const Declaration& is, const std::string& member, const char* joint) {
@@ -251,15 +256,15 @@ class Comparer {
       if (namesake->kind == Kind::Macro && !namesake->parameters) was.name = namesake->meaning;
     }
     const Declaration* is = newer_.partner_of(was);
-    const bool stands_in = is != nullptr && is->kind == was.kind && is->exposure == Exposure::Public &&
-                           is->meaning == was.meaning && edited_facets(was, *is).empty();
+    const bool stands_in = is != nullptr && is->kind == Kind::Function && is->exposure == Exposure::Public &&
+                           is->meaning == was.meaning && edited_facets(was, {is}).empty();
     return stands_in ? is : nullptr;
   }
 
   // Whether a `using`, an inline namespace or a method of a subclass now gives the name to other code or data. The
-  // engines pair a function that has moved.
+  // engines follow an overrider, and pair a function that has moved.
   bool names_another(const Declaration& was, const Declaration& is) const {
-    if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function)) return false;
+    if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function) || was.has(kVirtual)) return false;
     return newer_.has_entity(was.entity) || older_.has_entity(is.entity);
   }
 
@@ -276,81 +281,76 @@ class Comparer {
   // A variadic macro can count its arguments, so no few trials would speak for it.
   bool have_same_expansion(const Declaration& was, const Declaration& is) {
     if (was.is_variadic || is.is_variadic) return false;
-    comparison_.questions.emplace(was.name, was.parameters);
-    if (!was.expansion || !is.expansion) return false;
-    return was.expansion == is.expansion ||
-           (have_same_value(was, is) && fits_same_places(*was.expansion, *is.expansion));
+    comparison_.questions.macros.emplace(was.name, was.parameters);
+    if (!was.parameters && works_in_conditions(was.expansion) && !works_in_conditions(is.expansion)) return false;
+    return (was.expansion && was.expansion == is.expansion) || have_same_value(was, is);
   }
 
   // For one that the new version has under no such signature.
   void look_for(const Declaration& was) {
     const bool is_known_by_text = was.kind == Kind::Pragma || was.kind == Kind::Include || was.kind == Kind::Other;
     const Declarations namesakes = is_known_by_text ? Declarations() : newer_.named(was.name);
-    if (namesakes.empty()) return note_removal(was);
-    if (was.kind == Kind::Function) return look_among_overloads(was, namesakes);
-    if ((was.kind == Kind::Constant || was.kind == Kind::Enumerator) && successor_of(was) != nullptr) return;
-    const Declaration& is = *namesakes.front();
-    add(was, is,
-        {text_of(was),
-         is_type(was) && is.kind == Kind::Alias ? "only declared" : name_of(is.kind) + ' ' + text_of(is)});
+    if (was.kind == Kind::Function && successor_of(was) != nullptr) return;
+    if (was.kind == Kind::Function && !namesakes.empty()) return look_among_overloads(was, namesakes);
+    // Nothing of another kind stands in for it: callers test a macro with #ifdef, and deduce a constant's type.
+    if (!namesakes.empty())
+      return add(was, *namesakes.front(),
+                 {text_of(was), name_of(namesakes.front()->kind) + ' ' + text_of(*namesakes.front())});
+    if (!was.has(kDeleted)) note_removal(was);
   }
 
-  // No other signature stands in for it, since callers can take its address.
   void look_among_overloads(const Declaration& was, const Declarations& namesakes) {
     const Declaration& first = *namesakes.front();
     if (first.entity != was.entity && newer_.has_entity(was.entity))
       return add(was, first, {text_of(was), "hidden by " + text_of(first)});
-    if (!must_stay(was)) return;
-    const auto successor = llvm::find_if(namesakes, [&](const Declaration* is) {
-      return is->kind == Kind::Function && older_.partner_of(*is) == nullptr;
+    if (was.exposure != Exposure::Public || (was.is_special && was.has(kDeleted))) return;
+    Declarations successors = namesakes;
+    std::erase_if(successors, [&](const Declaration* is) {
+      return is->kind != Kind::Function || is->exposure != Exposure::Public || older_.partner_of(*is) != nullptr ||
+             (was.is_special && !is->is_special);
     });
-    if (successor != namesakes.end()) return add(was, **successor, {text_of(was), text_of(**successor)});
-    add(was, first, {text_of(was), "its calls go to another overload, or fail"}, "overload");
-    comparison_.differences.back().is_removal = true;
+    if (!successors.empty()) {
+      if (!was.may_go && !was.has(kDeleted)) compare_facets(was, successors);
+    } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
+      add(was, first, {text_of(was), "its calls go to another overload, or fail"}, "overload");
+      comparison_.differences.back().is_removal = true;
+    }
   }
 
+  // What the compiler supplies in place of a special member is among the facets of its class.
   void note_removal(const Declaration& was) {
-    if (!must_stay(was)) return;
+    if (was.exposure != Exposure::Public || was.may_go || was.is_special) return;
     if (is_type(was) || was.kind == Kind::Alias) replaced_.push_back(was.name);
     add(was, was, {was.kind == Kind::Alias && was.meaning == was.entity ? "declared" : text_of(was), "removed"});
     comparison_.differences.back().is_removal = true;
   }
 
-  bool mentions_new_type(const std::string& text) const {
-    return llvm::any_of(new_types_, [&](const std::string& type) { return mentions(text, type); });
+  // The first that compiled in the old version, or has not been tried on it yet.
+  const std::string* captured_use(const Declaration& added) {
+    if (added.uses.empty() || added.exposure != Exposure::Public || is_known(added)) return nullptr;
+    const std::string* captured = nullptr;
+    for (const std::string& use : added.uses) {
+      if (comparison_.questions.mentions_new_type(use)) continue;
+      comparison_.questions.uses.insert(use);
+      const Declarations& answers = older_.named(use);
+      if (captured == nullptr && (answers.empty() || !answers.front()->meaning.empty())) captured = &use;
+    }
+    return captured;
   }
 
-  // Null at the scope of a namespace.
-  const Declaration* owner_of(const Declaration& member) const {
-    const auto [owner, word] = llvm::StringRef(member.name).rsplit("::");
-    const Declarations& owners = newer_.named(owner.str());
-    const auto found = llvm::find_if(owners, [](const Declaration* one) { return is_type(*one); });
-    return word.empty() || found == owners.end() ? nullptr : *found;
+  // Whether the old version has the same function under another name, as a subclass or a `using` gives it.
+  bool is_known(const Declaration& added) const {
+    return llvm::any_of(before_, [&](const Declaration& was) {
+      return was.entity == added.entity && was.signature == added.signature;
+    });
   }
 
   // No old caller can have used a member of a class that is new, or that was not for them.
   bool is_in_unknown_type(const Declaration& added) const {
-    const Declaration* owner = owner_of(added);
-    const Declaration* was = owner != nullptr ? older_.partner_of(*owner) : nullptr;
-    return owner != nullptr && (was == nullptr || was->exposure == Exposure::Private);
-  }
-
-  // An old declaration with the same last word. Overloading, a subclass or `using namespace` brings the two together.
-  const Declaration* rival_of(const Declaration& added) const {
-    const Declaration* owner = owner_of(added);
-    if (owner != nullptr && owner->kind == Kind::Enum) return nullptr;
-    const std::string word = last_word_of(added.name);
-    const auto found = llvm::find_if(before_, [&](const Declaration& was) {
-      if (was.exposure == Exposure::Private || !was.name.ends_with(word) || last_word_of(was.name) != word)
-        return false;
-      const Declaration* is = newer_.partner_of(was);
-      if (is == nullptr) return false;
-      if (was.name == added.name) return added.kind == Kind::Function;
-      if (added.exposure == Exposure::Private || added.is_found_by_type || is->entity == added.entity) return false;
-      const Declaration* other_owner = owner_of(was);
-      return other_owner == nullptr || (owner != nullptr && other_owner->kind == Kind::Record);
-    });
-    return found != before_.end() ? &*found : nullptr;
+    const auto [owner, member] = llvm::StringRef(added.name).rsplit("::");
+    if (member.empty() || newer_.named(owner.str()).empty()) return false;
+    const Declarations& owners = older_.named(owner.str());
+    return owners.empty() || owners.front()->exposure == Exposure::Private;
   }
 
   // A macro knows no scopes, so it replaces the name of a member too.
@@ -369,49 +369,57 @@ class Comparer {
   // It is harmless if it does nothing by being there, and no old use can lead to it.
   void weigh_addition(const Declaration& is) {
     const auto list = [&](const std::string& how) { add(is, is, {"absent", how}); };
+    const Declarations& namesakes = older_.named(is.name);
     if (!is.specialises.empty()) {
-      if ((is.specialises == "std" || older_.has_entity(is.specialises)) && !mentions_new_type(is.name + is.signature))
+      if ((is.specialises == "std" || older_.has_entity(is.specialises)) &&
+          !comparison_.questions.mentions_new_type(is.name + is.signature))
         add(is, is, {"an instance of the general template", "specialised"}, "specialisation");
       return;
     }
     const bool is_reachable = !is_in_unknown_type(is);
     const bool had_its_name = is.kind != Kind::Macro && older_.has_entity(is.entity);
     if (is_reachable && !is.effect.empty() && !had_its_name) return list(is.effect);
+    if (is_reachable && is.has(kPure)) return list("pure, so every subclass must define it");
     if (is.has(kStrongDefinition) && llvm::none_of(before_, [](const auto& was) { return was.has(kStrongDefinition); }))
       return list("defined again in each source that includes it");
-    if (!is_reachable) return;
     switch (is.kind) {
-      case Kind::Function: return weigh_function(is);
+      case Kind::Function:
+        // One that takes the place of another has been compared with it.
+        if (llvm::all_of(namesakes, [&](const Declaration* was) { return newer_.partner_of(*was) != nullptr; }))
+          weigh_function(is, is.has_outer_overloads || llvm::any_of(namesakes, [](const Declaration* was) {
+                               return was->kind == Kind::Function && was->exposure != Exposure::Private;
+                             }));
+        return;
       case Kind::Macro:
         if (const Declaration* rival = is.file.empty() ? nullptr : hidden_by(is))
           list("hides that name in " + rival->entity);
         return;
+      case Kind::Constant:
+      case Kind::Enumerator:
+      case Kind::Enum:
+      case Kind::Record:
+      case Kind::Alias:
+      case Kind::Using:
+      case Kind::Concept:
+      case Kind::Option:
+      case Kind::Use: return;
       case Kind::Include:
-        if (is.exposure == Exposure::Public && !is_listed(is.name, kOnlyTypes))
-          list("included, so its names compete with those of callers");
-        return;
-      case Kind::Option: return;
-      case Kind::Pragma:
-      case Kind::Other:
-        if (is.exposure != Exposure::Private) list(text_of(is));
+        if (is.exposure == Exposure::Public && is_listed(is.name, kWithOverloads))
+          list("included, so its overloads compete for callers' calls");
         return;
       default:
-        if (const Declaration* rival = rival_of(is)) list("has the name of " + rival->entity);
+        if (is_reachable && is.exposure != Exposure::Private) list(text_of(is));
     }
   }
 
-  void weigh_function(const Declaration& added) {
-    // One that takes the place of another has been listed with it.
-    const auto is_replaced = [&](const Declaration* was) {
-      return must_stay(*was) && newer_.partner_of(*was) == nullptr;
-    };
-    if (llvm::any_of(older_.named(added.name), is_replaced)) return;
-    const bool is_for_new_type = added.is_found_by_type && mentions_new_type(added.signature);
-    if (is_for_new_type || added.is_special) return;
-    const Declaration* rival = rival_of(added);
-    if (rival != nullptr || (added.is_found_by_type && added.exposure != Exposure::Private)) {
-      const std::string calls = rival != nullptr ? "uses of " + rival->name : "old calls";
-      add(added, added, {"absent", added.name + added.signature + " competes for " + calls}, "overload");
+  void weigh_function(const Declaration& added, bool is_overload) {
+    const std::string function = added.name + added.signature;
+    if (is_overload) comparison_.questions.new_overloads.insert(function);
+    if (const std::string* use = captured_use(added)) {
+      add(added, added, {*use + " compiled without it", function + " takes it over"}, "overload");
+    } else if (is_overload && added.captured_call != "") {
+      const std::string call = "a call with " + added.captured_call.value_or(added.signature);
+      add(added, added, {call + " went to an earlier overload", function + " competes for it"}, "overload");
     }
   }
 
@@ -426,7 +434,6 @@ class Comparer {
   Api before_;
   Index older_;
   std::vector<std::string> replaced_;  // the names of types that are listed as a whole
-  std::set<std::string> new_types_;    // which no old call can have passed
   std::set<std::string> raised_counts_;
   std::set<std::string> resized_types_;
   Comparison comparison_;

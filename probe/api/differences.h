@@ -2,8 +2,6 @@
 // unless it is shown to be harmless.
 #pragma once
 
-#include <set>
-
 #include "core/model/side.h"
 #include "probe/api/api.h"
 
@@ -17,7 +15,8 @@ struct Difference {
   Both<std::string> meanings;
   std::string entity;  // the same under each of its names
   bool is_removal = false;
-  bool may_be_count = false;  // the uses of the enumerator decide whether it is a difference
+  bool may_be_count = false;        // the uses of the enumerator decide whether it is a difference
+  std::set<std::string> judged_as;  // no difference if a source defines such a symbol, since the engines then judge it
 };
 
 // The old name of a function, and the function of another name that it now stands for.

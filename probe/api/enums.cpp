@@ -59,7 +59,6 @@ void describe_enumerator(const clang::EnumConstantDecl& enumerator, const Printe
   described.may_be_count = may_be_count(enumerator, enumeration);
   if (!enumeration.isDependentType()) {
     described.meaning = llvm::toString(enumerator.getInitVal(), 10);
-    described.facets["type"] = printer.type(enumerator.getType());
     return;
   }
   // In a template, it is known only by how far it lies behind the last one that is given a value.

@@ -3,10 +3,10 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
+#include <clang/AST/Mangle.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/text.h"
 #include "probe/ast/walk.h"
 
 namespace equiv::probe::api {
@@ -116,7 +116,8 @@ void describe_specifiers(const clang::FunctionDecl& function, const Printer& pri
   described.note(function.isConstexpr(), "constexpr");
   described.note(function.isConsteval(), "consteval");
   described.note(function.isNoReturn(), "noreturn");
-  described.note(function.isPureVirtual(), "pure");
+  described.note(function.isVariadic(), "variadic");
+  described.note(function.isPureVirtual(), kPure);
   const auto* type = function.getType()->castAs<clang::FunctionType>();
   described.note(type->getCallConv() != clang::CC_C, "convention",
                  clang::FunctionType::getNameForCallConv(type->getCallConv()).str());
@@ -133,21 +134,31 @@ void describe_specifiers(const clang::FunctionDecl& function, const Printer& pri
   }
   if (const clang::Expr* constraint = function.getTrailingRequiresClause())
     described.facets["requires"] += printer.code(*constraint);
-  const auto specifier = clang::ExplicitSpecifier::getFromDecl(&function);
-  described.note(specifier.isExplicit(), "explicit");
-  if (specifier.getKind() == clang::ExplicitSpecKind::Unresolved)
-    described.facets["explicit"] = printer.code(*specifier.getExpr());
+  // A conversion that is no longer explicit competes for old calls.
+  if (const auto specifier = clang::ExplicitSpecifier::getFromDecl(&function); specifier.isExplicit()) {
+    const bool converts = isa<clang::CXXConversionDecl>(function) ||
+                          (function.getNumParams() > 0 && function.getMinRequiredArguments() <= 1);
+    described.facets[converts ? "explicit-conversion" : "explicit"];
+  } else if (specifier.getKind() == clang::ExplicitSpecKind::Unresolved) {
+    described.facets["explicit-conversion"] = printer.code(*specifier.getExpr());
+  }
   described.note(llvm::all_of(function.redecls(), [](const auto* one) { return one->getFriendObjectKind() != 0; }),
                  "hidden-friend");
 }
 
 void describe_object(const clang::CXXMethodDecl& method, Declaration& described) {
   described.note(method.isStatic(), "static");
-  described.note(method.isVirtual(), "virtual");
+  described.note(method.isVirtual(), kVirtual);
   const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&method);
   described.is_special =
       isa<clang::CXXDestructorDecl>(method) || method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator() ||
       (constructor != nullptr && (constructor->getNumParams() == 0 || constructor->isCopyOrMoveConstructor()));
+  if (!method.isImplicitObjectMemberFunction()) return;
+  const clang::RefQualifierKind reference = method.getRefQualifier();
+  described.note(!method.isConst(), "refuses a const object");
+  described.note(!method.isVolatile(), "refuses a volatile object");
+  described.note(reference == clang::RQ_LValue && !method.isConst(), "refuses a temporary object");
+  described.note(reference == clang::RQ_RValue, "refuses an lvalue object");
 }
 
 void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& printer, Declaration& described) {
@@ -156,6 +167,7 @@ void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& prin
     described.note(is_so, fmt::format("{} {}", facet, position), detail);
   };
   const clang::QualType type = parameter.getType().getCanonicalType();
+  note(true, "parameter", printer.type(type.getUnqualifiedType()));
   note(type.isRestrictQualified(), "restrict parameter");
   const clang::ArrayType* array = printer.ast().getAsArrayType(parameter.getOriginalType());
   if (array != nullptr && array->getSizeModifier() == clang::ArraySizeModifier::Static)
@@ -166,6 +178,17 @@ void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& prin
     note(true, "default-argument",
          printer.code(parameter.hasUninstantiatedDefaultArg() ? *parameter.getUninstantiatedDefaultArg()
                                                               : *parameter.getDefaultArg()));
+
+  // Qualifiers decide which calls compile, and leave no trace in the code that the engines compare.
+  clang::QualType value = type.getNonReferenceType();
+  const bool is_writable = type->isReferenceType() && !value.isConstQualified();
+  note(is_writable && !value->isTemplateTypeParmType(), "refuses a const object as argument");
+  note(is_writable && type->isLValueReferenceType(), "refuses a temporary as argument");
+  note(type->isRValueReferenceType() && !value->isTemplateTypeParmType(), "refuses an lvalue as argument");
+  for (std::string pointer = "refuses a pointer to "; value->isPointerType(); pointer += "a pointer to ") {
+    value = value->getPointeeType();
+    note(!value.isConstQualified() && !value->isTemplateTypeParmType(), pointer + "const as argument");
+  }
 }
 
 // What a call is linked to.
@@ -185,6 +208,11 @@ void describe_symbol(const clang::FunctionDecl& function, const Printer& printer
   }
   if (definition != nullptr || function.isTemplated() || isa<clang::CXXDeductionGuideDecl>(function)) return;
   described.note(function.isExternC(), kCLinkage);
+  clang::ASTNameGenerator names(function.getASTContext());
+  described.symbols.insert(names.getName(&function));
+  if (isa<clang::CXXConstructorDecl>(function)) {
+    for (const std::string& variant : names.getAllManglings(&function)) described.symbols.insert(variant);
+  }
 }
 
 }  // namespace
@@ -224,11 +252,6 @@ void describe_function(const clang::FunctionDecl& function, const Printer& print
   describe_symbol(latest, printer, described);
   if (const std::string code = CompileTimeCode(printer).of(function); !code.empty())
     described.meaning = "at compile time " + code;
-  // Callers write `using std::swap; swap(a, b)`, and get the standard one unless the type brings its own.
-  described.is_found_by_type =
-      function.getIdentifier() == nullptr ||
-      (method == nullptr && !function.isExternC() &&
-       is_listed(function.getName(), "swap iter_swap begin end size empty data get abs min max to_string"));
 }
 
 }  // namespace equiv::probe::api

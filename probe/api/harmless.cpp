@@ -12,15 +12,29 @@ namespace {
 bool always(const FacetEdit& /*edit*/) { return true; }
 bool is_gain(const FacetEdit& edit) { return edit.is_gain(); }
 bool is_loss(const FacetEdit& edit) { return edit.is_loss(); }
+bool is_change(const FacetEdit& edit) { return !edit.is_gain() && !edit.is_loss(); }
+
+bool binds_no_overrider(const FacetEdit& edit) { return edit.is_gain() && !edit.declarations.after->has(kVirtual); }
 
 bool is_now_defined_here(const FacetEdit& edit) { return edit.declarations.after->has(kBody); }
 
+bool makes_no_call_ambiguous(const FacetEdit& edit) { return edit.is_gain() && !edit.is_overloaded; }
+
+bool is_default_with_body(const FacetEdit& edit) { return is_change(edit) && !edit.declarations.before->has(kPure); }
+
+bool is_about_new_parameter(const FacetEdit& edit) {
+  const llvm::StringRef position = llvm::StringRef(edit.facet).rsplit(" as argument ").second;
+  return !position.empty() && !edit.declarations.before->has("parameter " + position.str());
+}
+
 bool has_nothing_to_move(const FacetEdit& edit) { return !edit.declarations.after->has("movable-parts"); }
 
-// Nobody can take the address of a default constructor or a destructor.
-bool comes_with_default(const FacetEdit& edit) {
-  const auto& [was, is] = edit.declarations;
-  return edit.is_gain() && is->is_special && is->signature == "()" && was->has(kBody) && !is->has(kBody);
+bool is_of_helper(const FacetEdit& edit) {
+  return edit.declarations.before->exposure == Declaration::Exposure::Indirect;
+}
+
+bool grows(const FacetEdit& edit) {
+  return edit.is_gain() || (is_change(edit) && std::stoull(edit.value(Side::New)) > std::stoull(edit.value(Side::Old)));
 }
 
 bool does_the_same(const FacetEdit& edit) {
@@ -30,6 +44,7 @@ bool does_the_same(const FacetEdit& edit) {
 struct Rule {
   std::string_view facets;  // their first words
   bool (*explains)(const FacetEdit&);
+  Harm harm = Harm::None;
 };
 
 constexpr Rule kRules[] = {
@@ -39,28 +54,47 @@ constexpr Rule kRules[] = {
      "@nonstring @guarded_by @pt_guarded_by @locks_excluded @exclusive_locks_required @requires_capability "
      "@no_thread_safety_analysis @override",
      always},
-    // What only lets more programs compile or link, and changes no type.
-    {"constexpr constant-expression exported friend", is_gain},
-    {"protected hidden defined-in-each-includer", is_loss},
-    // What a class gains from its private parts, or from a member that becomes `= default`.
-    {"aggregate literal trivial has non-throwing", is_gain},
-    {"noexcept", comes_with_default},
+    // What only lets more programs compile or link.
+    {"constexpr constant-expression exported extern-C friend template-default aggregate "
+     "literal trivial has non-throwing mutable @weak @may_alias @nothrow @leaf",
+     is_gain},
+    {"extern-C exported", is_now_defined_here},
+    {"noexcept", binds_no_overrider},
+    {"default-argument", makes_no_call_ambiguous},
+    {"length", grows},
+    // A restriction that is lifted, or a promise that the compiler no longer relies on.
+    {"protected const consteval explicit pure abstract two hidden hidden-friend refuses copies assertion condition "
+     "noreturn restrict "
+     "at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
+     "defined-in-each-includer",
+     is_loss},
+    {"refuses", is_about_new_parameter},
+    // The engines report a function that they had and no longer have.
+    {"written", is_loss},
     {"written", does_the_same},
     // Other facets, and the fields, say what comes of it.
     {"implicit-constructor movable-parts", always},
     {"copies", has_nothing_to_move},
-    // What the engines judge. They report a function that they had and no longer have.
+    // What the engines judge.
     {"body", always},
-    {"extern-C exported", is_now_defined_here},
-    {"written", is_loss},
+    {"parameter variadic", always, Harm::JudgedWithBody},
+    {"default-argument", is_default_with_body, Harm::JudgedWithBody},
+    {"result", is_of_helper, Harm::JudgedWithBody},
 };
 
 }  // namespace
 
-bool is_harmless(const FacetEdit& edit) {
-  return std::ranges::any_of(kRules, [&](const Rule& rule) {
-    return is_listed(llvm::StringRef(edit.facet).split(' ').first, rule.facets) && rule.explains(edit);
-  });
+Harm harm_of(const FacetEdit& edit) {
+  Harm least = Harm::Unexplained;
+  for (const Rule& rule : kRules) {
+    if (is_listed(llvm::StringRef(edit.facet).split(' ').first, rule.facets) && rule.explains(edit))
+      least = std::min(least, rule.harm);
+  }
+  // Callers' overriders would no longer match.
+  const bool is_overridden = edit.declarations.before->has(kVirtual) && !edit.facet.starts_with("default-argument");
+  if (least != Harm::JudgedWithBody) return least;
+  if (is_overridden && !is_of_helper(edit)) return Harm::Unexplained;
+  return edit.declarations.after->has(kBody) ? Harm::None : least;
 }
 
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member) {

@@ -10,12 +10,17 @@ namespace equiv::probe::api {
 struct FacetEdit {
   Both<const Declaration*> declarations;
   std::string facet;
+  bool is_overloaded = false;
 
+  const std::string& value(Side side) const { return declarations[side]->facets.at(facet); }
   bool is_gain() const { return !declarations.before->has(facet); }
   bool is_loss() const { return !declarations.after->has(facet); }
 };
 
-bool is_harmless(const FacetEdit& edit);
+// From the best to the worst. What is JudgedWithBody is harmless if a source defines the function.
+enum class Harm { None, JudgedWithBody, Unexplained };
+
+Harm harm_of(const FacetEdit& edit);
 
 // Whether the two versions of a class do the same in that special member, whoever writes it.
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member);

@@ -12,6 +12,7 @@
 #include "probe/api/enums.h"
 #include "probe/api/guards.h"
 #include "probe/api/macros.h"
+#include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/naming.h"
 #include "probe/compile/repairs.h"
@@ -107,7 +108,8 @@ class HeaderComparer {
       all.supplied.merge(one.supplied);
     }
     for (const Reading& reading : readings_) weigh_new_macros(reading);
-    std::erase_if(differences_, [&](const Difference& one) { return one.may_be_count && is_count(one.name); });
+    std::erase_if(differences_,
+                  [&](const Difference& one) { return (one.may_be_count && is_count(one.name)) || has_body(one); });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
@@ -119,6 +121,13 @@ class HeaderComparer {
 
  private:
   bool has(Side side, const std::string& path) const { return trees_[side]->files().contains(path); }
+
+  bool has_body(const Difference& function) const {
+    const auto is_it = [&](const Definition& definition) {
+      return function.judged_as.contains(definition.function.symbol);
+    };
+    return llvm::any_of(units_.after, [&](const auto& index) { return llvm::any_of(index->definitions, is_it); });
+  }
 
   bool is_count(llvm::StringRef enumerator) const {
     const std::string_view word = enumerator.substr(enumerator.rfind(':') + 1);
@@ -206,11 +215,11 @@ class HeaderComparer {
                                          bool is_as_gcc = false) const {
     return indexer_.parse_once(
         *trees_[side], compile_command, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
-          return parse_as_caller(*trees_[side], compile_command.unit, trials_of_macros(questions),
-                                 is_as_gcc ? pose_as_gcc : nullptr,
-                                 [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
-                                   return serialise(read_api(sema, questions, faulty_lines));
-                                 });
+          return parse_as_caller(
+              *trees_[side], compile_command.unit, trials_of_macros(questions) + trials_of_uses(questions),
+              is_as_gcc ? pose_as_gcc : nullptr, [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
+                return serialise(read_api(sema, questions, faulty_lines));
+              });
         });
   }
 
@@ -277,7 +286,7 @@ class HeaderComparer {
   Comparison compare_with_answers(const Reading& reading) const {
     if (reading.has_failed()) return {.differences = failure_of(reading)};
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
-    if (comparison.questions.empty()) return comparison;
+    if (comparison.questions.is_empty()) return comparison;
     const auto answered = for_both(
         [&](Side side) { return parse(side, *reading.commands[side], comparison.questions, reading.is_as_gcc); });
     if (!answered.before->error.empty() || !answered.after->error.empty()) return comparison;
@@ -350,7 +359,8 @@ class HeaderComparer {
                                                                             : "in C++, ";
       for (Difference& one : found) {
         const auto is_same = [&](const Difference& known) {
-          return known.entity == one.entity || known.name == one.name;
+          return (known.entity == one.entity || known.name == one.name) &&
+                 (known.judged_as.empty() || !one.judged_as.empty());
         };
         one.meanings.before.insert(0, who);
         if (llvm::none_of(comparison.differences, is_same)) comparison.differences.push_back(std::move(one));
@@ -358,9 +368,8 @@ class HeaderComparer {
     }
     for (Difference& one : comparison.differences) {
       if (!one.is_removal || !has(Side::New, one.file) || reading.has_read(Side::New, one.file)) continue;
-      one.meanings.after = "its header " + one.file + " is no longer included";
-      one.file = reading.paths.after;
-      one.line = 1;
+      // One entry stands for all that came with that header, since entries that are alike are listed once.
+      one = {one.file, "header", reading.paths.after, 1, {"included", "no longer included"}, one.file};
     }
     return comparison;
   }

@@ -67,9 +67,7 @@ class LayoutComparer {
     for (const Side side : kSides) {
       for (const Field& field : records_[side]->fields) {
         const Field* was = partner_of(field, Side::Old);
-        const auto is_under_it = [&](const Field& old_field) {
-          return overlap(field, old_field) && is_given_up(old_field);
-        };
+        const auto is_under_it = [&](const Field& old_field) { return overlap(field, old_field); };
         const bool counts =
             was == nullptr ? is_positional && !field.is_private && llvm::none_of(records_.before->fields, is_under_it)
                            : partner_of(field, Side::New) != nullptr && !is_given_up(*was) &&
@@ -86,15 +84,12 @@ class LayoutComparer {
   void compare_public(const Field& was) {
     const Field* is = partner_of(was, Side::New);
     if (is == nullptr || is->is_private) return add(was, is, {text_of(was), is == nullptr ? "removed" : "private"});
-    // The engines judge a new default where only written constructors could apply it.
+    // To gain a default matters only to callers who had the compiler zero the field.
     Field now = *is;
-    if (was.initialiser.empty() && !records_.before->has(kImplicitConstructor)) now.initialiser.clear();
+    if (was.initialiser.empty() && (now.starts_as_zero || !records_.before->has(kImplicitConstructor)))
+      now.initialiser.clear();
     const Both<std::string> texts{text_of(was), text_of(now)};
-    if (!texts.same()) return add(was, is, texts);
-    // Reserved bytes that are split in two take one more initialiser.
-    const Both<std::ptrdiff_t> places{&was - records_.before->fields.data(), is - records_.after->fields.data()};
-    if (!places.same() && records_.before->has(kAggregate) && !records_.before->is_union)
-      add(was, is, for_both([&](Side side) { return fmt::format("takes initialiser {}", places[side] + 1); }));
+    if (!texts.same()) add(was, is, texts);
   }
 
   // What matters is the room that it offers, and what a constructor or a destructor that callers compile does with it.

@@ -23,10 +23,11 @@ constexpr std::size_t kMostArguments = 16;
 std::string text_name(const std::string& macro) { return "equiv_text_of_" + macro; }
 std::string code_name(const std::string& macro) { return "equiv_code_of_" + macro; }
 
-// Such as "(a1, a2)" for the pattern "a{0}".
-std::string list_of(std::size_t count, std::string_view pattern) {
+// Such as "(a1, a2)" for the pattern "a{0}"; {1} is the type.
+std::string list_of(const std::vector<std::string>& types, std::string_view pattern) {
   std::vector<std::string> items;
-  for (std::size_t i = 1; i <= count; ++i) items.push_back(fmt::format(fmt::runtime(pattern), i));
+  for (std::size_t i = 0; i < types.size(); ++i)
+    items.push_back(fmt::format(fmt::runtime(pattern), i + 1, types[i].empty() ? "int" : types[i]));
   return '(' + llvm::join(items, ", ") + ')';
 }
 
@@ -168,7 +169,8 @@ class MacroReader {
   std::string definition_of(const clang::MacroInfo& macro) const {
     std::vector<std::string> words;
     if (macro.isFunctionLike())
-      words.push_back(list_of(macro.getNumParams(), "${0}") + (macro.isVariadic() ? "..." : ""));
+      words.push_back(list_of(std::vector<std::string>(macro.getNumParams()), "${0}") +
+                      (macro.isVariadic() ? "..." : ""));
     for (const clang::Token& token : macro.tokens()) {
       const int position = token.getIdentifierInfo() != nullptr ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
       words.push_back(position >= 0 ? fmt::format("${}", position + 1) : preprocessor_.getSpelling(token));
@@ -208,11 +210,11 @@ std::string trials_of_macros(const Questions& questions) {
   for (std::size_t i = 1; i <= kMostArguments; ++i)
     texts += fmt::format("#define EQUIV_WORD_{0} ${0}\n#define EQUIV_OPERAND_{0} equiv_{0} = equiv_{0}\n", i);
   std::string code;
-  for (const auto& [name, count] : questions) {
+  for (const auto& [name, types] : questions.macros) {
     texts += fmt::format("const char* {} = EQUIV_TEXT({}{});\n", text_name(name), name,
-                         count ? list_of(*count, "EQUIV_WORD_{0}") : "");
-    code += fmt::format("void {}{} {{ {}{}; }}\n", code_name(name), count ? list_of(*count, "int equiv_{0}") : "()",
-                        name, count ? list_of(*count, "EQUIV_OPERAND_{0}") : "");
+                         types ? list_of(*types, "EQUIV_WORD_{0}") : "");
+    code += fmt::format("void {}{} {{ {}{}; }}\n", code_name(name), types ? list_of(*types, "{1} equiv_{0}") : "()",
+                        name, types ? list_of(*types, "EQUIV_OPERAND_{0}") : "");
   }
   return texts + code;
 }
@@ -226,10 +228,10 @@ Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer,
     if (macro == nullptr) continue;
     const std::string name = word->getName().str();
     const std::string file = printer.file_of(macro->getDefinitionLoc());
-    const bool is_asked_about = questions.contains(name);
+    const bool is_asked_about = questions.macros.contains(name);
     // A macro may move from a header to the flags.
     const bool is_flag = preprocessor.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc());
-    if (file.empty() && !is_flag) continue;
+    if ((file.empty() && !is_flag) || is_include_guard(name, *macro)) continue;
     macros.push_back(reader.describe(name, *macro, file));
     if (is_asked_about) reader.add_trials(macros.back());
   }

@@ -94,8 +94,9 @@ class Normaliser : public clang::PrinterHelper {
   }
 
  private:
-  static std::string placeholder(const clang::ParmVarDecl& parameter) {
-    return fmt::format("${}", parameter.getFunctionScopeIndex() + 1);
+  // "any" marks a parameter that keeps whatever type its argument has.
+  static std::string placeholder(const clang::ParmVarDecl& parameter, bool is_generic) {
+    return fmt::format("{}${}", is_generic ? "any " : "", parameter.getFunctionScopeIndex() + 1);
   }
 
   // Empty where Clang's own text will do.
@@ -106,9 +107,14 @@ class Normaliser : public clang::PrinterHelper {
       return printer_.value(folded.Val, expression.getType());
     if (const auto* group = dyn_cast<clang::ParenExpr>(&expression)) {
       const clang::ParmVarDecl* argument = argument_of_macro(*group);
-      if (argument != nullptr) return placeholder(*argument);
+      if (argument != nullptr) return placeholder(*argument, argument->getType()->isArithmeticType());
       const clang::Expr* inner = group->IgnoreParenImpCasts();
       return needs_parentheses(*inner) ? '(' + code(inner) + ')' : code(inner);
+    }
+    if (const auto* cast = dyn_cast<clang::ExplicitCastExpr>(&expression)) {
+      const clang::ParmVarDecl* argument = argument_of_macro(*cast->getSubExpr());
+      if (argument != nullptr && printer_.ast().hasSameUnqualifiedType(argument->getType(), cast->getType()))
+        return placeholder(*argument, /*is_generic=*/false);
     }
     if (const auto* name = dyn_cast<clang::DeclRefExpr>(&expression)) return text_of_name(*name);
     if (const auto* binary = dyn_cast<clang::BinaryOperator>(&expression))
@@ -119,7 +125,8 @@ class Normaliser : public clang::PrinterHelper {
   }
 
   static std::string text_of_name(const clang::DeclRefExpr& name) {
-    if (const auto* parameter = dyn_cast<clang::ParmVarDecl>(name.getDecl())) return placeholder(*parameter);
+    if (const auto* parameter = dyn_cast<clang::ParmVarDecl>(name.getDecl()))
+      return placeholder(*parameter, parameter->getType()->isDependentType());
     const auto* number = dyn_cast<clang::NonTypeTemplateParmDecl>(name.getDecl());
     return number != nullptr ? fmt::format("value-parameter-{}-{}", number->getDepth(), number->getIndex()) : "";
   }

@@ -19,13 +19,19 @@ using Class = clang::CXXRecordDecl;
 
 bool is_private(const clang::Decl& member) { return member.getAccess() == clang::AS_private; }
 
+bool is_zero(const clang::APValue& value) {
+  if (value.isInt()) return value.getInt().isZero();
+  return value.isFloat() ? value.getFloat().isPosZero() : value.isLValue() && value.isNullPointer();
+}
+
 // Folded if it can be, so that `n = 0`, `n{}` and `n(0)` come out alike.
-std::string text_of(const clang::Expr& initialiser, clang::QualType type, const Printer& printer) {
+std::pair<std::string, bool> text_and_zeroness(const clang::Expr& initialiser, clang::QualType type,
+                                               const Printer& printer) {
   clang::Expr::EvalResult folded;
   if (!initialiser.isInstantiationDependent() && !type->isDependentType() && type->isScalarType() &&
       initialiser.EvaluateAsRValue(folded, printer.ast()) && !folded.HasSideEffects)
-    return printer.value(folded.Val, type);
-  return printer.code(initialiser);
+    return {printer.value(folded.Val, type), is_zero(folded.Val)};
+  return {printer.code(initialiser), false};
 }
 
 // The special members that the project writes itself. Callers compile the others.
@@ -110,7 +116,8 @@ class FieldReader {
       described_.facets[attribute + " on " + name] = arguments;
     if (const clang::Expr* initialiser = field.getInClassInitializer();
         initialiser != nullptr && !(is_hidden && written_.constructor)) {
-      described.initialiser = text_of(*initialiser, field.getType(), printer_);
+      std::tie(described.initialiser, described.starts_as_zero) =
+          text_and_zeroness(*initialiser, field.getType(), printer_);
       described.has_lifetime_effects |= !written_.constructor && runs_code(*initialiser, printer_);
     }
     if (described_.layout) {
@@ -209,7 +216,9 @@ void describe_plain_members(const Class& record, const Printer& printer, Declara
   for (const clang::CXXBaseSpecifier& base : record.bases()) text += left_alone(base.getType());
   for (const clang::FieldDecl* field : record.fields()) {
     const clang::Expr* start = given.contains(field) ? given.at(field) : field->getInClassInitializer();
-    text += (start != nullptr ? '=' + text_of(*start, field->getType(), printer) : left_alone(field->getType())) + ';';
+    text += (start != nullptr ? '=' + text_and_zeroness(*start, field->getType(), printer).first
+                              : left_alone(field->getType())) +
+            ';';
   }
 }
 

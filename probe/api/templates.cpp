@@ -3,11 +3,19 @@
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/format.h>
 
+#include "core/model/text.h"
+
 namespace equiv::probe::api {
 namespace {
 
 using llvm::dyn_cast;
 using llvm::isa;
+
+// No old caller used the instance that a specialisation of these supplies.
+bool needs_specialising(const clang::NamedDecl& primary) {
+  const auto* record = dyn_cast<clang::CXXRecordDecl>(&primary);
+  return record != nullptr && (!record->hasDefinition() || is_listed(record->getName(), "hash formatter"));
+}
 
 // After `extern template`, callers link to an instance in place of making their own.
 void describe_instances(const clang::TemplateDecl& generic, const Printer& printer, Declaration& described) {
@@ -84,7 +92,7 @@ bool is_instantiation(const clang::Decl& declaration) {
 }
 
 void describe_template(const clang::NamedDecl& named, const Printer& printer, Declaration& described) {
-  if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr)
+  if (const clang::NamedDecl* primary = primary_of(named); primary != nullptr && !needs_specialising(*primary))
     described.specialises = printer.is_in_project(*primary) ? printer.entity(*primary) : "std";
   const auto* generic =
       isa<clang::TemplateDecl>(named) ? llvm::cast<clang::TemplateDecl>(&named) : named.getDescribedTemplate();

@@ -66,7 +66,8 @@ const Edit kEdits[] = {
     {"macro_to_constant", "@", "#define N 5", "constexpr int N = 5;", "macro N", "#define N 5\nconstexpr int kN = N;"},
     {"macro_in_a_condition", "enum { kN = 5 };\n#define N @", "5", "kN", "macro N", "(2 + 3)", kC},
     {"text_to_constant", "@", "#define T \"a\"", "constexpr const char* T = \"a\";", "macro T", "#define T (\"a\")"},
-    {"constant_to_enumerator", "@", "constexpr int N = 5;", "enum { N = 6 };", "constant N", "enum { N = 5 };"},
+    {"constant_to_enumerator", "@", "constexpr int N = 5;", "enum { N = 5 };", "constant N",
+     "constexpr int N = 2 + 3;"},
     {"feature_macro", "@\n#define N 1", "#define _GNU_SOURCE\n#define ONE_ 1\nenum { A = ONE_ };", "enum { A = 1 };",
      "macro _GNU_SOURCE", "#define _GNU_SOURCE\nenum { A = 1 };", kC},
     {"macro_named_as_private", "@", "#define MAP_PRIVATE 2", "", "macro MAP_PRIVATE", "#define MAP_PRIVATE 0x2", kC},
@@ -77,10 +78,16 @@ const Edit kEdits[] = {
     {"macro_over_the_system", "#include <stdio.h>\n@", "", "#define remove(x) 0", "macro remove", "#define drop(x) 0",
      kC},
     {"macro_to_function", "struct s { int n, m; };\n@", "#define len(p) ((p)->n + 1)",
-     "static inline int len(struct s* p) { return p->m + 1; }", "macro len",
-     "static inline int len(struct s* p) { return p->n + 1; }", kC},
-    {"macro_to_narrower_function", "@", "#define sq(x) ((x) * (x))", "inline int sq(int x) { return x * x; }",
-     "macro sq", "template <class T> T sq(T x) { return x * x; }"},
+     "static inline int len(struct s* p) { return p->n + 1; }", "macro len", "#define len(q) ((q)->n + 1)", kC},
+    {"macro_to_template", "@", "#define sq(x) ((x) * (x))", "template <class T> T sq(T x) { return x * x; }",
+     "macro sq", "#define sq(y) ((y) * (y))"},
+    {"result_loses_const", "@", "const char* g(void);", "char* g(void);", "function g", "char const* g(void);", kC},
+    {"made_static", "struct B { @ int get(int); };", "", "static", "function B::get", "[[nodiscard]]"},
+    {"system_overloads", "@\nint f(int);", "", "#include <math.h>", "header <math.h>", "#include <stddef.h>"},
+    {"ambiguous_between_bases", "struct A { int size(); }; struct B { @ }; struct D : A, B {};", "", "int size();",
+     "class D", "int length();"},
+    {"extern_template", "template <class T> struct V { T get(); }; @", "", "extern template struct V<int>;", "class V",
+     "using Ints = V<int>;"},
     {"macro_over_a_function", "int get(int);\n@", "", "#define get(x) 0", "macro get", "#define other(x) 0", kC},
     {"constant", "static const long kMost = @;", "1024", "512", "constant kMost", "1 << 10", kC},
     {"static_member", "struct A { static constexpr double kRate = @; };", "0.5", "0.25", "constant A::kRate",
@@ -159,7 +166,7 @@ const Edit kEdits[] = {
     {"move_that_copies", "struct P { P(const P&); P(P&&); }; struct A { P p; @ };", "", "~A() = default;", "class A",
      "void f();"},
     {"move_that_always_copied", "struct P { P(const P&); P(P&&); }; class A { @ public: ~A(); A(const A&); };",
-     "int i;", "int i; public: A(A&&);", "class A", "P p;"},
+     "int i;", "int i; public: A(A&&);", "class A", "int i, j;"},
     {"no_longer_explicit", "struct A { @ };", "explicit A(int); explicit A(int, int);", "A(int); explicit A(int, int);",
      "function A::A", "explicit A(int); A(int, int);"},
     {"deleted_overload", "struct A { A(int); @ };", "A(double) = delete; void g() = delete;", "void g() = delete;",
@@ -260,7 +267,7 @@ const Edit kEdits[] = {
      "private A, private B"},
     {"private_array", "class B { char d[@]; };", "64", "32", "field B::d", "128"},
     {"const_result", "@", "char* f(void); const char* g(void);", "const char* f(void); const char* g(void);",
-     "function f", "char* f(void); char* g(void);", kC},
+     "function f", "char* f(void); char const* g(void);", kC},
     {"mutable_field", "struct C { @ };", "mutable int a; int b;", "int a; int b;", "class C", "mutable int a, b;"},
     {"protected_destructor", "struct I { virtual int f() = 0; @ };", "~I() = default;", "protected: ~I() = default;",
      "class I", ""},
@@ -394,7 +401,7 @@ TEST(SeveralHeaders, EachMustGiveOnItsOwnWhatItGave) {
     return Files{{"all.h", "#include \"b.h\"\n#include \"a.h\"\n"}, {"a.h", inner}, {"b.h", "#pragma once\n" + other}};
   };
   const Files before = with("#include \"b.h\"\nint f(void);\n", "int g(void);\n");
-  EXPECT_THAT(changes_between(before, with("int f(void);\n", "int g(void);\n")), ElementsAre("function g"));
+  EXPECT_THAT(changes_between(before, with("int f(void);\n", "int g(void);\n")), ElementsAre("header b.h"));
   EXPECT_THAT(changes_between(before, with("#include \"b.h\"\nint f(void), g(void);\n", "")),
               ElementsAre("function g"));
   EXPECT_THAT(changes_between(before, with("#include \"b.h\"\n", "int f(void), g(void);\n")), IsEmpty());
@@ -421,8 +428,8 @@ TEST(SeveralHeaders, ADroppedIncludeMayNotTakeADeclarationWithIt) {
         {"a.h", text}, {"b.h", "#define FAST 1\nstruct w { int n; };\n" + comment}, {"c.h", "#include \"b.h\"\n"}};
   };
   const Files before = with("#include \"b.h\"\n");
-  EXPECT_THAT(changes_between(before, with("struct w;\n")), ElementsAre("macro FAST", "class w"));
-  EXPECT_THAT(changes_between(before, with("struct w;\n", "// edited\n")), ElementsAre("macro FAST", "class w"));
+  EXPECT_THAT(changes_between(before, with("struct w;\n")), ElementsAre("header b.h"));
+  EXPECT_THAT(changes_between(before, with("struct w;\n", "// edited\n")), ElementsAre("header b.h"));
   EXPECT_THAT(changes_between(before, with("#include \"c.h\"\n")), IsEmpty());
 }
 
