@@ -1,4 +1,4 @@
-// The user's word on functions and types, from equiv.toml: see docs/rules.md. Rules speak in names, and
+// The user's word on functions and types, from equiv.toml: see docs/reference/settings.md. Rules speak in names, and
 // core/contract/rulings.h turns them into a contract's terms.
 #pragma once
 

@@ -1,5 +1,5 @@
-// A port is a change whose two versions are in different languages, of C, C++ and LLVM IR. docs/languages.md says how
-// such versions are compared.
+// A port is a change whose two versions are in different languages, of C, C++ and LLVM IR. docs/reference/languages.md
+// says how such versions are compared.
 #pragma once
 
 #include <memory>

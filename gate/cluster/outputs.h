@@ -1,4 +1,4 @@
-// The groups as the terminal, the CSV files and the JSON report have them. docs/cluster.md has the formats.
+// The groups as the terminal, the CSV files and the JSON report have them. docs/reference/cluster.md has the formats.
 #pragma once
 
 #include "core/system/files.h"

@@ -1,5 +1,6 @@
-// From one witness to how far the divergence reaches: more witnesses, the region, and the impact. docs/impact.md says
-// what each means. None of it is needed for the verdict, so whatever is not done in a small share of the time is left.
+// From one witness to how far the divergence reaches: more witnesses, the region, and the impact.
+// docs/reference/evidence.md says what each means. None of it is needed for the verdict, so whatever is not done in a
+// small share of the time is left.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// A witness as it lies on disk: one file that holds all that a replay needs, its sources too. docs/evidence.md has the
-// format.
+// A witness as it lies on disk: one file that holds all that a replay needs, its sources too.
+// docs/reference/evidence.md has the format.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
 // Writes what a verdict rests on, so that it outlives the run: a witness as one file, a certificate as a folder.
-// docs/evidence.md describes both formats.
+// docs/reference/evidence.md describes both formats.
 #pragma once
 
 #include <mutex>

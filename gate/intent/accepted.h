@@ -1,5 +1,5 @@
 // equiv-accepted.toml: the changes of behaviour that their authors have signed off. It is committed, so its keys are a
-// stored format: see docs/intent.md. People edit it too, so an entry is written back just as it was read.
+// stored format: see docs/reference/intent.md. People edit it too, so an entry is written back just as it was read.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// Every format of a report. docs/formats.md says what each holds.
+// Every format of a report. docs/reference/reports.md says what each holds.
 #pragma once
 
 #include <string>

@@ -1,4 +1,5 @@
-// The report for scripts, and for merge. Keys may be added, but never renamed or dropped: see docs/reports.md.
+// The report for scripts, and for merge. Keys may be added, but never renamed or dropped: see
+// docs/reference/reports.md.
 #include "gate/io/json.h"
 
 #include "gate/reports/formats.h"

@@ -11,7 +11,7 @@ namespace equiv::gate::reports {
 
 struct ChangedDeclaration {
   std::string name;  // as callers write it
-  std::string kind;  // such as macro or field: see docs/headers.md
+  std::string kind;  // such as macro or field: see docs/reference/headers.md
   std::string file;
   std::uint32_t line = 1;              // in the new version, unless only the old one has it
   Both<std::string> meanings;          // in words

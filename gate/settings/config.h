@@ -1,4 +1,4 @@
-// equiv.toml. Users keep it in their repositories, so its keys are a stored format: see docs/settings.md.
+// equiv.toml. Users keep it in their repositories, so its keys are a stored format: see docs/reference/settings.md.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// The [[function]] and [[type]] tables of equiv.toml: see docs/rules.md.
+// The [[function]] and [[type]] tables of equiv.toml: see docs/reference/settings.md.
 #include <algorithm>
 #include <cmath>
 #include <utility>

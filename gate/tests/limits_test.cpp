@@ -1,4 +1,4 @@
-// Sources past each of the limits in docs/limits.md are refused by name, and those below them are judged.
+// Sources past each of the limits in docs/reference/sandbox.md are refused by name, and those below them are judged.
 #include <gmock/gmock.h>
 
 #include "gate/tests/cage.h"

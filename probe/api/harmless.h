@@ -1,5 +1,6 @@
 // An edit to a facet of a declaration is listed, unless one of the rules here shows that no old caller can tell. So a
-// facet that nobody has thought about costs a pass, and never gives one. docs/headers.md has the same table in words.
+// facet that nobody has thought about costs a pass, and never gives one. docs/reference/headers.md has the same table
+// in words.
 #pragma once
 
 #include "core/model/side.h"

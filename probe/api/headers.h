@@ -1,6 +1,6 @@
 // Callers compile a library's public headers themselves, so an edit there can change their programs and no function of
 // the library. This parses each public header that a change can reach as a caller would, on its own, in both versions,
-// and lists what differs. See docs/headers.md.
+// and lists what differs. See docs/reference/headers.md.
 #pragma once
 
 #include "probe/api/differences.h"

@@ -1,5 +1,5 @@
 // Clang runs inside equiv, so a source must not be able to hang it, overflow its stack, or make it read a secret.
-// Past a limit, the file fails to compile with an error that names the limit. docs/limits.md lists them.
+// Past a limit, the file fails to compile with an error that names the limit. docs/reference/sandbox.md lists them.
 #pragma once
 
 #include <functional>

@@ -1,4 +1,5 @@
-// What the C library's string and memory functions do, in C that the prover can follow. docs/models.md has the rules.
+// What the C library's string and memory functions do, in C that the prover can follow. docs/internals/prover.md has
+// the rules.
 #include "libc.h"
 
 #include <stddef.h>

@@ -1,4 +1,4 @@
-// What a function computes, as C-like text in the source's own names. docs/explain.md says how to read it.
+// What a function computes, as C-like text in the source's own names. docs/reference/explain.md says how to read it.
 //
 // The function is flattened and walked as for a proof in lockstep. A FunctionSummary listens to that walk, a Simplifier
 // drops what cannot happen, and the rest is put into words.

@@ -43,7 +43,7 @@ class Install(Scene):
         self.assertNotRegex(self.call("readelf", "-d", *programs), rf"path: .*({re.escape(str(BUILD))}|[\[:][:\]])")
 
         example = PACKAGE / "library/example"
-        self.assertIn((example / "main.cpp").read_text(), (ROOT / "docs/library.md").read_text())
+        self.assertIn((example / "main.cpp").read_text(), (ROOT / "docs/reference/library.md").read_text())
         self.call("cmake", "-S", example, "-B", "example", f"-DCMAKE_PREFIX_PATH={prefix}")
         self.call("cmake", "--build", "example")
         self.assertRegex(self.call("example/example"), r"^n = -\d+: old returns -?\d+, new returns -\d+\n$")
