@@ -202,7 +202,6 @@ void Script::drop_idle_words() {
       if (StringRef(path).contains(".pc") && is_listed(statement.subject, "Description URL")) statement.words.clear();
       for (const auto& [i, word] : llvm::enumerate(statement.words)) {
         if (!versions_count && is_own_version(statement, i)) word.text.resize(word.text.find('.') + 1);
-        if (is_listed(word.text, "-O1 -O2 -O3") && is_private_flag(statement, word)) word.text = "-O2";
       }
       std::erase_if(statement.words, [&](const Word& word) {
         return (word.text == "-g" || (is_warning(word.text) && !warnings_count)) && is_private_flag(statement, word);

@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "gate/changes/libraries.h"
 #include "probe/compile/linkage.h"
 #include "probe/program/clashes.h"
 
@@ -113,6 +114,7 @@ class LinkChecker {
     // A clash or a lost definition can be any function's. The rest is about other functions than those selected.
     if (!selection_.functions.empty()) return;
     report_start_up_order();
+    for (reports::ChangedDeclaration& edit : edits_to_users_links(analysis_)) add_changed(std::move(edit));
     for (const Node* after : analysis_.programs().after->entries()) {
       if (after->symbol->name == probe::kStartUpSymbol) report_start_up(*after);
       for (const Node* before : graphs_.before->exported(after->symbol->name)) {
@@ -127,6 +129,12 @@ class LinkChecker {
     if (selection_.has_path(file) && llvm::none_of(report_.results, is_same))
       report_.results.push_back(
           {.file = file, .configuration = analysis_.configuration(), .verdict = Verdict::unknown(std::move(obstacle))});
+  }
+
+  void add_changed(reports::ChangedDeclaration edit) {
+    const auto is_same = [&](const auto& one) { return one.name == edit.name && one.kind == edit.kind; };
+    if (selection_.has_path(edit.file) && llvm::none_of(report_.changed, is_same))
+      report_.changed.push_back(std::move(edit));
   }
 
   bool is_removed(const std::string& symbol) const {
@@ -174,9 +182,8 @@ class LinkChecker {
   void report_linkage(const Node& before, const Node& after) {
     const Function& function = after.definition->function;
     const auto add = [&](const std::string& was, const std::string& is) {
-      const auto is_same = [&](const auto& one) { return one.name == function.name && one.kind == "linkage"; };
-      if (selection_.has_path(function.file) && !is_removed(function.symbol) && llvm::none_of(report_.changed, is_same))
-        report_.changed.push_back({function.name, "linkage", function.file, function.line, {was, is}});
+      if (!is_removed(function.symbol))
+        add_changed({function.name, "linkage", function.file, function.line, {was, is}});
     };
     const auto old_ones = [&](auto is_so) { return llvm::all_of(graphs_.before->exported(function.symbol), is_so); };
     const auto is_marked = [](const Node* node) {

@@ -43,6 +43,13 @@ const std::string kExport = "[-__attribute__((visibility(\"default\")))-] int f(
 const std::string kCallsH = " int h(int x) { return x / 2; } int f(int x) { return h(x); }";
 const std::string kLevel = "int level; int f(void) { return level; }";
 
+const std::string kObjects = ": $(patsubst %.c,%.o,$(wildcard *.c))\n";
+const std::string kShared = "libp.so" + kObjects + "\t$(CC) -shared -o $@ $^\n";
+const std::string kArchive = "libp.a" + kObjects + "\t$(AR) r $@ $^\n";
+const std::string kLosesStatic = "[-static-] int half(int x) { return x / 2; } int f(int x) { return half(x); }";
+const std::string kHook = " int hook(void) { return 1; }";
+const std::string kSine = " double sin(double); double wave(double x) { return sin(x); }";
+
 const std::string kSetsLevel = "extern int level; __attribute__((constructor)) static void set(void) { level = ";
 const std::string kTakesId = "int next(); int id = next();";
 
@@ -101,6 +108,16 @@ const std::vector<Case> kCases{
      {{"a.cpp", kCounts}, {"b.cpp", "[-" + kTakesId + "-]"}, {"c.cpp", "extern int id; int copy = id;"}, {"z.cpp", "{+" + kTakesId + "+}"}}},
     {"RenamePassesAStranger", "",
      {{"a.cpp", kCounts}, {"b.cpp", "[-" + kTakesId + "-]"}, {"c.cpp", "int* own = new int;"}, {"z.cpp", "{+" + kTakesId + "+}"}}},
+    {"HelperOfASharedLibraryIsExported", "definition of the name replaces it",
+     {{"Makefile", kShared}, {"a.c", kLosesStatic}}},
+    {"HelperOfAnArchiveIsExported", "", {{"Makefile", kArchive}, {"a.c", kLosesStatic}}},
+    {"MembersAreMerged", "linked by all users of a.c",
+     {{"Makefile", kArchive}, {"a.c", "int hook(void); int f(void) { return hook(); } {+" + kHook + "+}"}, {"b.c", "[-" + kHook + "-]"}}},
+    {"MemberGainsALibrary", "linked by all users of a.c",
+     {{"Makefile", kArchive}, {"a.c", kHook + "{+" + kSine + "+}"}, {"b.c", kLevel + "[-" + kSine + "-]"}}},
+    {"FunctionChangesItsMember", "",
+     {{"Makefile", kArchive}, {"a.c", kLevel + "{+" + kHook + "+}"}, {"b.c", kSine + "[-" + kHook + "-]"}}},
+    {"MemberIsSplit", "", {{"Makefile", kArchive}, {"a.c", kHook + "[-" + kSine + "-]"}, {"b.c", "{+" + kSine + "+}"}}},
     {"NewSourceBuildsItsOwnObjects", "",
      {{"a.c", kLevel}, {"b.cpp", "{+#include <iostream>\n#include <vector>\nstatic std::vector<std::string> names{\"a\"}; int g() { return names.size(); }+}"}}},
 };

@@ -171,6 +171,7 @@ const Shipped kUnforeseen[] = {
     replacing("soversion_dropped", 3, kLists, kVersioned, " SOVERSION 1", ""),
     replacing("major_version", 3, kLists, kVersioned, "1.2.0", "2.0.0"),
     finding("CMakeLists.txt inactive-branch", replacing("quotes", 3, kLists, kPlain, "${place})", "\"${place}\")")),
+    replacing("level_of_optimisation", 3, "Makefile", kMake + "CFLAGS += -O1\n", "-O1", "-O2"),
     replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),
     replacing("goal_no_longer_phony", 3, "Makefile", kMake + ".PHONY: all install\n", "all install", "all"),
     replacing("pkg_config_version", 3, "p.pc.in", "Version: 1.2\n" + kPkgConfig, "Version: 1.2", ""),

@@ -1,0 +1,92 @@
+#include "gate/changes/libraries.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include "core/model/libc.h"
+
+namespace equiv::gate {
+namespace {
+
+using probe::Node;
+using Linkage = probe::Symbol::Linkage;
+
+bool is_in_library(const std::string& source, std::string_view extension, const probe::Build& build) {
+  return llvm::any_of(build.targets, [&](const probe::Target& target) {
+    return target.role != probe::Role::Auxiliary && target.name.ends_with(extension) &&
+           llvm::is_contained(target.sources, source);
+  });
+}
+
+bool was_static(const Node& node, const probe::Graph& old) {
+  const auto is_its_old_self = [&, name = node.readable_name()](const Node& one) {
+    return one.symbol->linkage == Linkage::Private && one.readable_name() == name;
+  };
+  return old.exported(node.symbol->name).empty() && llvm::any_of(old.nodes(), is_its_old_self);
+}
+
+// The names that a source leaves to libraries which a user has to ask for.
+std::set<std::string> extra_needs_of(const std::string& source, const probe::Graph& graph, const probe::Build& build) {
+  std::set<std::string> needs;
+  for (const Node& node : graph.nodes()) {
+    if (node.index->unit.path != source) continue;
+    for (const auto& [reference, targets] : node.links) {
+      if (libc::math_error_of(reference->name) != libc::MathError::None) needs.insert("libm");
+      if (!build.link_flags.empty() && !libc::is_ordinary(reference->name) &&
+          (targets.empty() || targets.front()->index != node.index))
+        needs.insert(reference->name);
+    }
+  }
+  return needs;
+}
+
+bool defines_anything(const std::string& source, const probe::Graph& graph) {
+  return llvm::any_of(graph.nodes(), [&](const Node& node) {
+    return node.index->unit.path == source && node.symbol->linkage > Linkage::Inline;
+  });
+}
+
+// The member that a definition has left, if users could have done without it there and now cannot; or empty.
+std::string member_merged_with(const Node& node, const Both<const probe::Graph*>& graphs, const probe::Build& build) {
+  const std::string& home = node.index->unit.path;
+  const std::vector<const Node*>& old_selves = graphs.before->exported(node.symbol->name);
+  if (old_selves.empty() || llvm::any_of(old_selves, [&](const Node* old) { return old->index->unit.path == home; }))
+    return "";
+  const std::string& old_home = old_selves.front()->index->unit.path;
+  // A source that was only renamed or split holds nothing from a second one.
+  for (const Node& neighbour : graphs.after->nodes()) {
+    if (neighbour.index != node.index || neighbour.symbol->linkage <= Linkage::Inline) continue;
+    for (const Node* old : graphs.before->exported(neighbour.symbol->name)) {
+      const std::string& other_home = old->index->unit.path;
+      if (other_home != old_home && (!defines_anything(old_home, *graphs.after) ||
+                                     !std::ranges::includes(extra_needs_of(other_home, *graphs.before, build),
+                                                            extra_needs_of(home, *graphs.after, build))))
+        return old_home;
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
+  const auto graphs = for_both([&](Side side) { return &analysis.programs()[side]->graph(); });
+  const probe::Build& build = analysis.commands(Side::New).setup().build;
+  const bool exports_all = !build.unjudged.contains("-fvisibility=hidden");
+  std::vector<reports::ChangedDeclaration> edits;
+  for (const Node& node : graphs.after->nodes()) {
+    if (node.symbol->linkage <= Linkage::Inline) continue;
+    const std::string& source = node.index->unit.path;
+    const auto add = [&](const std::string& was, const std::string& is) {
+      const std::uint32_t line = node.definition != nullptr ? node.definition->function.line : 1;
+      edits.push_back({node.readable_name(), "linkage", source, line, {was, is}});
+    };
+    if (exports_all && is_in_library(source, ".so", build) && was_static(node, *graphs.before))
+      add("static", "exported, so that a user's definition of the name replaces it");
+    if (!is_in_library(source, ".a", build)) continue;
+    if (const std::string member = member_merged_with(node, graphs, build); !member.empty())
+      add("linked only by the users of " + member, "linked by all users of " + source);
+  }
+  return edits;
+}
+
+}  // namespace equiv::gate

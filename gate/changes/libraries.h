@@ -1,0 +1,17 @@
+// A library is linked with code that equiv never sees: its user's. Where a definition stands, and whether it is static,
+// decides what that link makes of it.
+//
+//   a shared library calls an exported name through the loader, so a user's definition of that name replaces its own
+//   an archive is taken one member at a time, so a user gets, and has to satisfy, all that a member holds
+#pragma once
+
+#include <vector>
+
+#include "gate/changes/analysis.h"
+#include "gate/results/changed_declaration.h"
+
+namespace equiv::gate {
+
+std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& analysis);
+
+}  // namespace equiv::gate
