@@ -244,7 +244,7 @@ std::string marks_of(const Entry& entry) {
 }
 
 std::string gist_of(const Entry& entry) {
-  const std::string configuration = entry.configuration.empty() ? "" : "in " + entry.configuration + ", ";
+  const std::string configuration = entry.configuration.empty() ? "" : '[' + entry.configuration + "] ";
   const std::string rules = entry.rules.empty() ? "" : fmt::format(", under {}", fmt::join(entry.rules, " and "));
   if (entry.verdict == Diverges) return configuration + in_words(entry.difference.witnesses.front());
   if (entry.verdict == Unknown) return configuration + shown(entry.doubt.detail, kLongestGist);

@@ -63,6 +63,7 @@ const Program kLinks[] = {
      {{"size.cpp", "#include <string>\nextern \"C\" int size() { return std::string(7, 'a').size(); }"}}},
     {"cxx_calls_c", "extern \"C\" int seven(void);", "seven()", 7, kCxx, {},
      {{"seven.c", "int seven(void) { int class = 7; return class; }"}}},
+    {"environ", "extern char **environ;", "environ != 0 ? 7 : 6", 7},
     {"system_library", "#include <zlib.h>", "(int)adler32(1, (const Bytef *)\"a\", 1)", 0x620062},
 };
 

@@ -198,7 +198,8 @@ class Comparer {
     if (was.kind != Kind::Record) return;
     note_supplied(was, is, "default constructor", "::");
     note_supplied(was, is, "destructor", "::~");
-    if (std::ranges::mismatch(was.virtuals, is.virtuals).in1 != was.virtuals.end())
+    // Even one that is added at the end makes an overrider of any subclass's method of that name.
+    if (was.virtuals != is.virtuals)
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
     std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));

@@ -14,7 +14,9 @@ bool is_gain(const FacetEdit& edit) { return edit.is_gain(); }
 bool is_loss(const FacetEdit& edit) { return edit.is_loss(); }
 bool is_change(const FacetEdit& edit) { return !edit.is_gain() && !edit.is_loss(); }
 
-bool binds_no_overrider(const FacetEdit& edit) { return edit.is_gain() && !edit.declarations.after->has(kVirtual); }
+bool comes_with_default(const FacetEdit& edit) {
+  return edit.is_gain() && edit.declarations.after->is_special && !edit.declarations.after->has(kVirtual);
+}
 
 bool is_now_defined_here(const FacetEdit& edit) { return edit.declarations.after->has(kBody); }
 
@@ -59,12 +61,12 @@ constexpr Rule kRules[] = {
      "literal trivial has non-throwing mutable @weak @may_alias @nothrow @leaf",
      is_gain},
     {"extern-C exported", is_now_defined_here},
-    {"noexcept", binds_no_overrider},
+    {"noexcept", comes_with_default},
     {"default-argument", makes_no_call_ambiguous},
     {"length", grows},
     // A restriction that is lifted, or a promise that the compiler no longer relies on.
     {"protected const consteval explicit pure abstract two hidden hidden-friend refuses copies assertion condition "
-     "noreturn restrict "
+     "restrict "
      "at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
      "defined-in-each-includer",
      is_loss},
@@ -77,6 +79,7 @@ constexpr Rule kRules[] = {
     {"copies", has_nothing_to_move},
     // What the engines judge.
     {"body", always},
+    {"noexcept", is_gain, Harm::JudgedWithBody},
     {"parameter variadic", always, Harm::JudgedWithBody},
     {"default-argument", is_default_with_body, Harm::JudgedWithBody},
     {"result", is_of_helper, Harm::JudgedWithBody},

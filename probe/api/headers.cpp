@@ -113,7 +113,9 @@ class HeaderComparer {
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
-      return !listed.insert({one.entity, one.kind, one.meanings.before, one.meanings.after}).second;
+      // What is shown of a macro depends on which others the including header defines.
+      const Both<std::string> meanings = one.kind == "macro" ? Both<std::string>() : one.meanings;
+      return !listed.insert({one.entity, one.kind, meanings.before, meanings.after}).second;
     });
     all.differences = std::move(differences_);
     return all;

@@ -99,8 +99,9 @@ void add_links(const Node& node, Subject& subject) {
   for (const auto& [reference, targets] : node.links) {
     if (targets.size() > 1) subject.ambiguous_symbols.insert(reference->name);
     if (!targets.empty()) continue;
-    // Old C declares the library's functions for itself, or not at all.
+    // Old C declares the library's functions for itself, or not at all. POSIX has no header for environ.
     const bool is_systems = !node.index->declared_by_project.contains(reference->name) ||
+                            reference->name == "environ" ||
                             (node.index->unit.language == Language::C && libc::is_ordinary(reference->name));
     subject.sets_errno |= is_systems && libc::reports_through_errno(reference->name);
     (is_systems ? subject.system_symbols : subject.undefined_symbols).insert(reference->name);
