@@ -14,7 +14,7 @@
 namespace equiv::contract {
 namespace {
 
-// More would spread a hunt too thin, and take too long to build.
+// More would spread the fuzzer too thin, and take too long to build.
 constexpr std::size_t kMostOperations = 192;
 
 const Function& function_of(const ApiFunction& api_function) { return api_function.subjects->after.function; }
@@ -310,7 +310,7 @@ class Assembler {
         if (objects[i].made) made.insert(*objects[i].made);
       }
     }
-    // A hunt with nothing but null for its object would find nothing, and say that it had looked.
+    // A fuzzer with nothing but null for its object would find nothing, and say that it had looked.
     const Objects& judged = objects.front();
     for (const ClassId id :
          judged.needed.empty() && !judged.taken.empty() ? std::vector{judged.taken.front()} : judged.needed) {

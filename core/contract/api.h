@@ -1,5 +1,5 @@
-// Chooses the calls that may stand around the judged function in a sequence: those that make the objects which it
-// takes, those that change them or look at them, and those that share its private state.
+// An input may be a sequence of API calls. This chooses the functions that may be called around the judged one: those
+// that make the objects which it takes, those that change or observe them, and those that share its private state.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// Pairs the two versions of one function's signature.
+// Pairs the parameters and the results of a function's two versions, so that one input can be passed to both.
 #pragma once
 
 #include <vector>

@@ -1,6 +1,6 @@
-// Pairs the Shapes of two versions into Forms. Each method throws Blocked if the types do not pair up, or if no
-// valid value of them can be made. The methods are spread over files by what they make: forms.cpp has numbers and
-// records, and each of the *_forms.cpp one further kind.
+// Pairs the two versions' type layouts (Shapes) into value domains that hold for both (Forms). Each method throws
+// Blocked if the types do not pair up, or if no valid value of them can be made. The methods are spread over files by
+// what they make: forms.cpp has numbers and records, and each of the *_forms.cpp one further kind.
 #pragma once
 
 #include <map>
@@ -67,7 +67,7 @@ class FormBuilder {
   };
 
   FormId add(Form form);
-  // Hidden from a hunt although it matters, so that no proof may pass over it: the form is not plain.
+  // Hidden from the fuzzer although it matters, so that no proof may pass over it: the form is not plain.
   FormId unexamined(Both<std::uint64_t> size);
   FormId value(const Both<Type>& type, const Place& place);
   FormId retyped(const Slot& slot, const Place& place);

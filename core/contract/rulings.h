@@ -1,5 +1,5 @@
-// Applies the user's rules about one function to the forms of its call. Each that has an effect is cited on the form of
-// its arguments, so that a verdict can name it.
+// Applies the user's rules about one function (equiv.toml) to the Forms of its arguments and result. Each rule that has
+// an effect is recorded on the arguments' Form, so that a verdict can name it.
 //
 // A rule about a parameter that the function lacks is passed over. One that cannot be honoured throws Blocked, unless
 // the function was matched by a pattern, which is bound to cover some that it was not written for.

@@ -1,6 +1,5 @@
-// Where the user says how to make a type or how to observe it, nothing else does. The probe has wrapped each
-// expression in a function, which arrives among the companions; this gives those their place, and takes it from the
-// calls that were inferred for the same job.
+// Applies the user's expressions for making or observing a type. The probe has wrapped each in a function, which
+// arrives among the API functions. These replace the calls that were inferred for the same job.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// A Contract describes the inputs of a pair of functions, and what is compared afterwards. The hunt, the replay and
+// A Contract describes the inputs of a pair of functions, and what is compared afterwards. The fuzzer, the replay and
 // the prover all work from it, which is why they can be checked against one another.
 //
 // Nobody states which inputs are valid, so it describes two sets. A proof covers the possible inputs, which only facts

@@ -1,4 +1,4 @@
-// What an enum's declaration suggests about its enumerators.
+// Recognises an enumerator that only counts the others, and so is not meant as a value.
 #pragma once
 
 #include <span>

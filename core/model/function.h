@@ -1,4 +1,4 @@
-// A Function is one definition in one version of the source, as the probe saw it.
+// A Function is one definition in one version of the source, as the probe (the Clang front end in probe/) saw it.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,6 @@
-// Code alone does not show that two fields or two enumerators have changed places: `return p->a` and `return p->b`
-// can compile to the same instructions. Equal code means equal behaviour only where the layouts agree as well.
+// Compares the two versions' type layouts. Code alone does not show that two fields or two enumerators have changed
+// places: `return p->a` and `return p->b` can compile to the same instructions. Equal code means equal behaviour only
+// where the layouts agree as well.
 #pragma once
 
 #include "core/model/shape.h"

@@ -1,5 +1,5 @@
-// The user's word on functions and types, from equiv.toml: see docs/reference/settings.md. Rules speak in names, and
-// core/contract/rulings.h turns them into a contract's terms.
+// The user's rules about functions and types, from equiv.toml: see docs/reference/settings.md. Rules refer to things by
+// name; core/contract/rulings.h resolves those names in a contract.
 #pragma once
 
 #include <cstdint>

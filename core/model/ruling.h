@@ -1,4 +1,4 @@
-// What the user's rules (rules.h) come to for one Form. It travels with the contract, so the hunt, the replay and the
+// What the user's rules (rules.h) come to for one Form. It travels with the contract, so the fuzzer, the replay and the
 // prover all obey the same rules, and a witness file holds them.
 #pragma once
 

@@ -1,5 +1,5 @@
-// Whether an edited version of a function could be proved equal to it. Equal code can always be proved, so this is
-// about the rung that keeps two versions in step: the function is traced as that rung would trace it, with no solver.
+// Predicts whether an edit to a function could be proved harmless, before there is an edit. Equal code can always be
+// proved, so this is about the lockstep prover: the function is traced as that would trace it, with no solver.
 #pragma once
 
 #include <optional>

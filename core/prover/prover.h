@@ -1,4 +1,5 @@
-// Two versions of a function in; a certificate, inputs worth replaying, or the reason for neither, out.
+// The prover's entry point. Given two versions of a function, it returns a certificate of their equivalence, candidate
+// counterexamples to replay, or the reason why it has neither.
 #pragma once
 
 #include "core/model/contract.h"

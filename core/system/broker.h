@@ -1,6 +1,7 @@
-// Two things that a build tool needs cannot be left to Landlock. It does not guard chmod, which a linker needs. And its
-// first version forbids every rename or link from one folder to another, which is how CMake puts its reply in place.
-// So seccomp hands those calls to equiv, which makes them on the tool's behalf, inside the writable folder only.
+// A seccomp supervisor for sandboxed build tools. Two things that they need cannot be left to Landlock. It does not
+// guard chmod, which a linker needs. And its first version forbids every rename or link from one folder to another,
+// which is how CMake puts its reply in place. So seccomp hands those calls to equiv, which makes them on the tool's
+// behalf, inside the writable folder only.
 #pragma once
 
 #include <optional>

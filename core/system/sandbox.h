@@ -1,10 +1,10 @@
-// The cage for code under test. It needs no privileges and no namespaces, so it works in containers and on CI runners.
+// The sandbox for code under test. It needs no privileges or namespaces, so it works in containers and on CI runners.
 //
 //   Landlock   the system's libraries can be read, one folder can be written, and the rest cannot be opened
 //   seccomp    a list of allowed system calls; any other raises SIGSYS: no sockets, processes, threads or signals
 //   rlimits    file size, descriptors, stack and processor time
 //
-// A project's build tools get a roomier one: they may start programs and threads and read the system's folders, and a
+// A project's build tools get a looser one: they may start programs and threads and read the system's folders, and a
 // call that is not allowed fails instead.
 #pragma once
 

@@ -1,5 +1,5 @@
-// Evidence on its way into the cache, and back. It is for one build of equiv to read, and is no stored format.
-// A certificate that comes back is sealed again. A witness is as good as the replay that made it, so whoever keeps one
+// Serialises certificates and witnesses for the cache. It is for one build of equiv to read, and is no stored format. A
+// certificate that comes back is sealed again. A witness is as good as the replay that made it, so whoever keeps one
 // must keep it under a key that covers all the code that it ran.
 #pragma once
 

@@ -1,4 +1,5 @@
-// How much of a domain diverges. Each method is a type of its own and offers only the figures that it can back.
+// What share of a function's inputs diverge. Each way to measure it, such as counting or sampling, is a type of its own
+// and offers only the figures that it can back.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// The books of a proof. The prover enters what it assumes, what it guesses and what the solvers answered; seal()
-// checks that the books balance, and is the only way to get a Certificate.
+// The record of a proof. The prover enters what it assumes, what it guesses and what the solvers answered. seal()
+// checks that every guess is discharged and that the answers make a proof, and is the only way to get a Certificate.
 //
 //   ProofLedger ledger("both versions were encoded whole");
 //   const GuessId trips = ledger.guess("no loop runs more than 8 times");

@@ -1,4 +1,4 @@
-// The three things that equiv can say about a function. Each is made from its evidence and from nothing else.
+// The three verdicts on a function: EQUIVALENT, DIVERGES and UNKNOWN. Each is made from its evidence and nothing else.
 #pragma once
 
 #include <string_view>

@@ -1,4 +1,5 @@
-// From a suspicion to evidence. Anyone can make a Candidate; only the replay step can make a Witness.
+// A Candidate is an input on which the versions may differ, and any engine can make one. A Witness is one on which they
+// were seen to differ, and only the replay step can make it.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
 // The parts of a change about which no function's verdict speaks: files that do not compile, code that is not
-// compiled, and code that is not the library's. Each is reported, so that silence can be trusted.
+// compiled, and code that is not the library's. Each is reported, so that no part of a change goes unmentioned.
 #pragma once
 
 #include "gate/changes/analysis.h"

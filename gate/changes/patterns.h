@@ -1,4 +1,5 @@
-// A changed template's pattern gets UNKNOWN, unless its instantiations can answer for it.
+// A template is judged through its instantiations. This tells whether an edit reaches text that none of them compiles,
+// in which case the template itself is UNKNOWN.
 #pragma once
 
 #include <vector>

@@ -1,5 +1,6 @@
-// A fingerprint knows a variable by its name, so a renamed one changes that of every function which uses it. If no
-// caller can name the variable, the program is the same under any other name that is not taken.
+// Detects renamed global variables. A fingerprint knows a variable by its name, so a renamed one changes that of every
+// function which uses it. If no caller can name the variable, the program is the same under any other name that is not
+// taken.
 #pragma once
 
 #include <unordered_map>

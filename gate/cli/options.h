@@ -1,6 +1,6 @@
 // The options of a command, declared without CLI11's header, which takes a quarter of a minute to compile.
 //
-//   options.value("--seed", seed, "Seeds the hunt").shown_as("N");
+//   options.value("--seed", seed, "Seeds the fuzzer").shown_as("N");
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// What became of one folder's files.
+// The result of `equiv cluster` for one folder: its files, and which pairs of them are equal, unequal or unknown.
 #pragma once
 
 #include <cstdint>

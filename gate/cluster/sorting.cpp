@@ -14,7 +14,7 @@ namespace {
 
 using Kind = Relation::Kind;
 
-// Of the classes that agree with a file and cannot be proved equal to it, the first gets a hunt, and so many a proof.
+// Of the classes that agree with a file and cannot be proved equal to it, the first is fuzzed, and so many get a proof.
 constexpr std::size_t kMostUndecidedMeetings = 6;
 constexpr double kShareForLaterMeetings = 0.2;
 

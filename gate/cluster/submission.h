@@ -1,4 +1,4 @@
-// One file of a group, parsed, and the function of it that is compared.
+// One file that `equiv cluster` was given, parsed, and the function of it that is compared.
 #pragma once
 
 #include <memory>

@@ -54,7 +54,7 @@ class Cluster : public Command {
         "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
         "Time for the run; what is left over is unknown");
     add_jobs(options, settings.jobs, "Files");
-    options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
+    options.value("--seed", settings.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
     add_executions(options, settings);
     options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code with all your rights");
   }

@@ -108,12 +108,12 @@ void add_effort(Options& options, Settings& settings) {
       "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
       "Time for the run; what is left over is UNKNOWN");
   add_jobs(options, settings.jobs);
-  options.value("--seed", settings.seed, "Seeds the hunt (default: 0)").shown_as("N");
+  options.value("--seed", settings.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
   add_executions(options, settings);
   options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
       .shown_as("N")
       .between(1, kLargestBound);
-  options.flag("--no-prove", [&] { settings.proves = false; }, "Only hunt for differences");
+  options.flag("--no-prove", [&] { settings.proves = false; }, "Only fuzz for differences");
   options.flag("--no-hunt", [&] { settings.fuzzes = false; }, "Only prove, and replay what the solver finds");
   options.flag("--fresh", [&] { settings.recalls = false; }, "Judge again what an earlier run has judged");
   options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code under test with all your rights");
@@ -129,7 +129,9 @@ void add_judging_options(Options& options, Settings& settings, const std::string
 }
 
 void add_executions(Options& options, Settings& settings) {
-  options.value("--executions", settings.executions, "Calls for one hunt, in place of a time: the run is repeatable")
+  options
+      .value("--executions", settings.executions,
+             "Fuzz each function for N calls, in place of a time: the run is repeatable")
       .shown_as("N")
       .between(1, kMostExecutions);
 }

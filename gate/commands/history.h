@@ -1,4 +1,4 @@
-// The command line of intent and history.
+// `equiv accept` and `equiv log`, and the options that say which changes the gate may stop.
 #pragma once
 
 #include "gate/cli/command.h"

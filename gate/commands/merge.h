@@ -1,4 +1,4 @@
-// The command line of reports.
+// `equiv merge`: joins the reports of a run's shards.
 #pragma once
 
 #include "gate/cli/command.h"

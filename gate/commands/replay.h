@@ -1,4 +1,4 @@
-// The command line of witnesses.
+// `equiv replay`, and the options that say what is done with a witness.
 #pragma once
 
 #include "gate/cli/command.h"

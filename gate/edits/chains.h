@@ -1,4 +1,4 @@
-// From the names in a cause's chain back to the definitions that they stand for.
+// A cause is a chain of names, from an affected function to the thing that was edited. This finds their definitions.
 #pragma once
 
 #include <span>

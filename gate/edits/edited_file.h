@@ -1,4 +1,4 @@
-// One file in both versions, and the questions that lead to the edit behind a result.
+// One file in both versions, with the lookups that find the edit behind a result.
 #pragma once
 
 #include <optional>

@@ -1,7 +1,8 @@
 // A certificate as it lies on disk, where anyone may have written it. Each file is handed out only if it lies inside
 // the folder, is reached through no link, and has the digest that the manifest gives it.
 //
-// The seal is no signature. It shows damage and editing, and whoever renews it meets the fresh derivation instead.
+// The seal is a checksum, not a signature. It shows damage and editing; a forged one is caught when `equiv verify`
+// derives the proof afresh.
 #pragma once
 
 #include <stdexcept>

@@ -118,7 +118,7 @@ Json record_derivation(const Case& judged, const Origin& origin, const ProofReco
   // The default depends on the time that there was.
   if (proof.reach) record["options"]["bound"] = *proof.reach;
   for (const Side side : kSides) {
-    // Companions bear only on the contract, and equal code needs none.
+    // API functions bear only on the contract, and equal code needs none.
     const probe::UnitIndexes units =
         units_around(judged, origin, side, /*with_api_functions=*/!proof.refutations.empty());
     const probe::Tree& tree = origin.analysis->programs()[side]->tree();

@@ -1,4 +1,4 @@
-// Domains and regions in the user's terms.
+// Prints a function's input domain, and the region of it in which the versions differ, with the source's names.
 #pragma once
 
 #include <string>

@@ -19,7 +19,7 @@ using prover::Region;
 constexpr const char* kAllInputs = "valid inputs";
 constexpr Seconds kUsualAllowance(1.5);
 
-// The size of a census follows from the work of an input, and not from the clock, so that two runs count alike.
+// The size of a sample follows from the work of an input, and not from the clock, so that two runs count alike.
 constexpr std::uint64_t kFuelForOverhead = 200;
 constexpr double kFuelPerSecond = 16e6;
 constexpr std::uint64_t kFuelForSamples = 3'000'000;
@@ -147,7 +147,7 @@ class Explorer {
 
   void sample(harness::SamplingPlan plan) {
     plan.witness = first_.input();
-    // The scout's pilot drew from the same seed, and the size of the sample depends on what that met.
+    // The neighbour search's pilot sample drew from the same seed, and the size of the sample depends on what that met.
     plan.seed = ~settings_.seed;
     const std::optional<Sampling> sampling = harness::sample(executor_, plan, share_of_rest(0.7));
     if (!sampling) return;

@@ -1,5 +1,5 @@
 // `equiv log --witness`: the commit that brought in one difference. The witness is replayed, its own old version
-// against a few commits of the range; nothing is hunted or proved.
+// against a few commits of the range; nothing is fuzzed or proved.
 //
 // As git bisect does, it takes the difference to have come in once and stayed, and steps round a commit that cannot
 // be tested.

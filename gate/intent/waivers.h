@@ -1,4 +1,4 @@
-// Marks the results that the project has said are intended, and calls out a change that alters what it says.
+// Marks the results that the project has accepted or ignores, and reports a change that itself edits what is accepted.
 #pragma once
 
 #include <string>

@@ -200,7 +200,7 @@ class Race {
     if (confirmed_.witness && !settings_.executions) fuzzing_.stop_within(grace_after(*confirmed_.witness));
   }
 
-  // The prover fills freely what the hunt builds through the API, so its candidates are no more than doubtful.
+  // The prover fills freely what the fuzzer builds through the API, so its candidates are no more than doubtful.
   void replay_filled_structs(const Deadline& deadline) {
     const std::vector<Candidate> candidates = std::exchange(attempt_.candidates, {});
     attempt_.doubtful.reset();
@@ -230,7 +230,7 @@ class Race {
     if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
   }
 
-  // The prover does not take every rule, so its objection may be one that the user has already answered.
+  // The prover does not take every rule, so its counterexample may be one that the user has already answered.
   void heed_rules(const Deadline& deadline) {
     std::vector<std::string> unheeded = rules_in(*plain_);
     for (const std::string& rule : rules_in(*plain_, /*only_of_proofs=*/true)) std::erase(unheeded, rule);
@@ -303,7 +303,7 @@ class Race {
   }
 
   std::string fuzz_in_words() const {
-    if (!settings_.fuzzes) return "the hunt was switched off";
+    if (!settings_.fuzzes) return "the fuzzer was switched off";
     if (fuzzed_.completions > 0) return "no difference in " + in_words(fuzzed_.executions);
     return fmt::format("in {}, the two versions never both came to a defined end", in_words(fuzzed_.executions));
   }

@@ -1,4 +1,4 @@
-// Reaches the verdict on one pair of functions. The prover and the hunt run side by side, and whichever settles the
+// Reaches the verdict on one pair of functions. The prover and the fuzzer run side by side, and whichever settles the
 // matter stops the other.
 #pragma once
 
@@ -52,7 +52,7 @@ struct Judgement {
   Verdict verdict;
   std::unique_ptr<harness::Executor>
       executor;               // that ran the code, for whoever wants to know more; there is one with a witness
-  std::vector<Value> corpus;  // the inputs that the hunt built on
+  std::vector<Value> corpus;  // the inputs that the fuzzer built on
 };
 
 class Judge {
@@ -73,7 +73,7 @@ class Judge {
   harness::ModuleBuilder builder_;
   harness::TestFiles tests_;
   std::mutex mutex_;
-  Literals witnessed_;  // the values of the witnesses so far, which steer the hunts that are still to come
+  Literals witnessed_;  // the values of the witnesses so far, which steer the fuzzing of later functions
 };
 
 }  // namespace equiv::gate

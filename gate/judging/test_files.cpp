@@ -8,7 +8,7 @@
 namespace equiv::gate {
 namespace {
 
-// A hunt gains nothing from more, and a project may have far more.
+// The fuzzer gains nothing from more, and a project may have far more.
 constexpr std::size_t kMostTestText = 32 << 20;
 
 constexpr std::size_t kMostDataFiles = 64;

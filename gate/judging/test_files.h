@@ -1,4 +1,4 @@
-// The project's own tests and sample data, from which a hunt draws its first inputs.
+// The project's own tests and sample data, from which the fuzzer draws its first inputs.
 #pragma once
 
 #include "harness/fuzzing/dictionary.h"

@@ -1,4 +1,5 @@
-// The commands, from what they are given to a report. Each throws a SetupError for what it cannot work with.
+// What `equiv diff` and `equiv check` do, from their arguments to a report. Each throws a SetupError for what it cannot
+// work with.
 #pragma once
 
 #include <string>

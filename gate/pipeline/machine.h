@@ -1,6 +1,6 @@
-// A function that could not be run is UNKNOWN, and --allow can pass it. On a machine that can run nothing, that would
-// pass every change: one with no sandbox or no linker, with a noexec TMPDIR, or under ulimit -v. So that is a set-up
-// error.
+// Checks that this machine can run code under test at all. A function that could not be run is UNKNOWN, and --allow can
+// pass it. On a machine that can run nothing, that would pass every change: one with no sandbox or no linker, with a
+// noexec TMPDIR, or under ulimit -v. So that is a set-up error.
 #pragma once
 
 #include "core/verdict/verdict.h"

@@ -135,7 +135,7 @@ class Scheduler {
     notes_.resize(origins_.size());
   }
 
-  // In a large library, merely to open every case can outlast a timeout. So they go in sittings, each of which opens
+  // In a large library, merely to open every case can outlast a timeout. So they go in batches, each of which opens
   // what it can in a share of the time that is left. With no timeout there is one.
   void run() && {
     std::vector<std::size_t> order = schedule(report_, settings_.shard);

@@ -1,4 +1,5 @@
-// Brings each affected function before the judge, once however many configurations compile it alike.
+// Decides in which order the affected functions are judged, and judges each once, however many configurations compile
+// it alike.
 #pragma once
 
 #include "gate/changes/analysis.h"

@@ -1,5 +1,5 @@
 // "No difference in a million calls" means little if none of them ran the edit. This finds the edited lines, in a
-// function and its callees, that no input of its hunt reaches.
+// function and its callees, that no input of the fuzzer's reaches.
 #pragma once
 
 #include "core/system/parallel.h"

@@ -1,8 +1,8 @@
 // What earlier runs found, so that the same comparison is not paid for twice.
 //
-// A precedent binds only where everything is the same: all the code that either version compiled, the settings, the
-// solvers and the libraries. One that leaves the question open binds only if its run had the same seed and at least as
-// much time. Nothing is kept of a failure, which may not happen again.
+// A cached verdict is reused only where everything is the same: all the code that either version compiled, the
+// settings, the solvers and the libraries. One that leaves the question open is reused only if its run had the same
+// seed and at least as much time. Nothing is kept of a failure, which may not happen again.
 #pragma once
 
 #include <functional>
@@ -18,7 +18,7 @@ class VerdictCache {
   // The cache and the settings must outlive it.
   VerdictCache(const Cache& cache, const Settings& settings, const harness::TestFiles& tests);
 
-  // Fills in the verdict, its extent and its statistics: from a precedent, or else by calling `judge`.
+  // Fills in the verdict, its extent and its statistics: from the cache, or else by calling `judge`.
   // May be called from several threads at once.
   void follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin, Result& result);
 

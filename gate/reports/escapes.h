@@ -1,4 +1,4 @@
-// Users' text on its way into a report, where it must stay text.
+// Escapes the user's text for each report format, so that it cannot be taken for markup.
 #pragma once
 
 #include <string>

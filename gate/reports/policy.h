@@ -1,5 +1,5 @@
-// From results to an exit status. The gate answers for what callers can see, so an internal function weighs only as
-// much as its public callers leave open.
+// From results to an exit status. The gate answers for what callers can see, so an internal function's result counts
+// only as far as the verdicts of its public callers do not settle the matter.
 #pragma once
 
 #include "gate/reports/document.h"

@@ -138,7 +138,7 @@ class FactSheet {
       say(doubt.detail);
     }
     for (const auto& [file, lines] : doubt.unreached)
-      say(fmt::format("the hunt never reached the edit at {}:{}", file, listed(as_ranges(lines))));
+      say(fmt::format("the fuzzer never reached the edit at {}:{}", file, listed(as_ranges(lines))));
     say_cause();
     if (entry_.is_harmless || entry_.is_waived()) return;
     say(doubt.next + (entry_.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));

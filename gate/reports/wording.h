@@ -24,7 +24,7 @@ struct Fact {
 // All that there is to say about a result, below its headline.
 std::vector<Fact> facts_of(const Entry& entry, const Document& document);
 
-// Those of its lead, and how to accept it.
+// Those of its first result, and how to accept it.
 std::vector<Fact> facts_of(const Finding& finding, const Document& document);
 
 // As lines that have been through shown(), with the labels in a column.

@@ -71,7 +71,7 @@ struct Result {
   std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
   Both<std::string> fingerprints;
   Extent extent;
-  std::map<std::string, std::set<std::uint32_t>> unreached;  // edited lines that the hunt never ran, by file
+  std::map<std::string, std::set<std::uint32_t>> unreached;  // edited lines that the fuzzer never ran, by file
   Both<std::optional<Summary>> summaries;
   std::optional<Waiver> waiver;
   std::optional<std::size_t> edit;  // behind it, as a position among the report's

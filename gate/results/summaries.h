@@ -1,4 +1,4 @@
-// The prover's summaries, as the reports show them.
+// What a function computes, as C-like text from the prover, laid out for the reports.
 #pragma once
 
 #include "gate/results/report.h"

@@ -1,4 +1,4 @@
-// What people have decided, as it is stored beside a report. It is their word, and never a verdict.
+// What people have decided, as it is stored beside a report. A decision never counts as a verdict.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-// What the user asked to have done with a divergence.
+// The options for a divergence: how many witnesses to report, and where to write them as tests.
 #pragma once
 
 #include "core/system/files.h"

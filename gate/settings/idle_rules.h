@@ -1,5 +1,5 @@
-// A mistyped name leaves a rule without effect, and that must not pass unsaid. But a change loads only part of a
-// project, and a rule about the rest is no mistake.
+// Finds the rules of equiv.toml that match nothing. A mistyped name leaves a rule without effect, which must be
+// reported. But a change loads only part of a project, and a rule about the rest is no mistake.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// What the user asked for.
+// The settings of one run, from the command line and equiv.toml.
 #pragma once
 
 #include <cstdint>
@@ -68,7 +68,7 @@ struct Settings {
   Flags link_flags;
   Seconds budget{10};                          // for one function
   Deadline deadline = Deadline::open_ended();  // for the run
-  std::optional<std::uint64_t> executions;     // for one hunt, which then goes the same way every time
+  std::optional<std::uint64_t> executions;     // for fuzzing one function, which is then repeatable
   std::optional<std::uint64_t> bound;          // for a bounded proof
   unsigned jobs = 1;
   std::uint64_t seed = 0;

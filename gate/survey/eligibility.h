@@ -1,4 +1,4 @@
-// How much of a codebase the gate can judge, before there is any change to judge, and what would buy the most.
+// How much of a codebase the gate can judge, before there is any change to judge, and which fixes would add the most.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-// `equiv probe`, from a path to a survey: the one place that decides how the code there is read.
+// `equiv probe`, from a path to its eligibility report: the one place that decides how the code there is read.
 #pragma once
 
 #include "gate/survey/eligibility.h"

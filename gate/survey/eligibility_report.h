@@ -1,4 +1,4 @@
-// A survey as `equiv probe` prints it.
+// Prints the result of `equiv probe`: which functions can be judged, and what blocks the others.
 #pragma once
 
 #include <string>

@@ -14,7 +14,7 @@
 
 namespace equiv::testing {
 
-// The hunt must find that the function differs.
+// The fuzzer must find that the function differs.
 struct Regression {
   std::string function;
   std::string code;
@@ -24,7 +24,7 @@ struct Regression {
   std::string kind = "result";
 };
 
-// The hunt must run each of the functions, and find no witness.
+// The fuzzer must run each of the functions, and find no witness.
 struct Refactor {
   std::vector<std::string> functions;
   std::string code;

@@ -1,4 +1,4 @@
-// Pairs that differ only in ways that are not behaviour, or on inputs that no caller could give. The hunt alone must
+// Pairs that differ only in ways that are not behaviour, or on inputs that no caller could give. The fuzzer alone must
 // leave each UNKNOWN, for the reason stated.
 #include <gmock/gmock.h>
 
@@ -168,7 +168,7 @@ const Trap kTraps[] = {
     {"changed_signature", c("", "int f(int x) { return 0; }", "int f(int *x) { return 1; }"), "signature-changed"},
 };
 
-// Whether the hunt meets such an index is a matter of chance, so they are given.
+// Whether the fuzzer meets such an index is a matter of chance, so they are given.
 TEST(WildIndexes, AreFaultsWhereverTheyLand) {
   for (const char* index : {"32", "655360", "-4096"}) {
     const std::string heading = std::string("int f(void) { volatile int i = ") + index + "; ";

@@ -1,4 +1,4 @@
-// The kinds of value that the hunt makes and compares, beyond the numbers, strings and buffers of witness_test.cpp.
+// The kinds of value that the fuzzer makes and compares, beyond the numbers, strings and buffers of witness_test.cpp.
 #include "gate/tests/batch.h"
 
 namespace equiv::testing {

@@ -1,4 +1,4 @@
-// What a second run takes from the first, and what an UNKNOWN says of the hunt's reach.
+// What a second run takes from the first, and what an UNKNOWN says of the fuzzer's coverage.
 #include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 

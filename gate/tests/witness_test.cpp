@@ -1,4 +1,4 @@
-// Differences that the hunt must find by itself, and the words in which it must tell of them.
+// Differences that the fuzzer must find by itself, and the words in which it must tell of them.
 #include <gmock/gmock.h>
 
 #include "gate/tests/effort.h"

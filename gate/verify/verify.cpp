@@ -111,7 +111,7 @@ class Verifier {
 
   std::string read(const json& entry) const { return stored_.read(entry.at("file"), entry.at("sha256")); }
 
-  // The books have to balance, whatever else is true.
+  // The ledger has to be consistent, whatever else is true.
   void read_proof() {
     for (const auto& [query, needed] : entries_) {
       const Verification::Query& listed = result_.queries.emplace_back(

@@ -25,12 +25,12 @@ void on_both_sides(const std::function<void(Side)>& work);
 
 class Executor {
  public:
-  // Their blueprints must have been announced to the module builder. What is passed by reference must outlive the
+  // Their link plans must have been announced to the module builder. What is passed by reference must outlive the
   // executor.
   Executor(ModuleBuilder& builder, const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions,
            Contract contract, Isolation isolation);
 
-  // A executor with just the code that this input calls, which is far less to build.
+  // An executor with just the code that this input calls, which is far less to build.
   Executor& narrowed_to(const Value& input);
   // One for the same functions, with other inputs. What it replays is no witness for this one's contract.
   std::unique_ptr<Executor> under(Contract contract) const;
@@ -46,7 +46,7 @@ class Executor {
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
   fs::path module_path(Side side, Build build) const;
-  // Both modules must have been prepared; for a tour, the new one.
+  // Both modules must have been prepared; for a coverage run, the new one.
   Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
   // What a runner has left in that folder; empty if nothing.
   std::string answer_in(const fs::path& folder) const;

@@ -1,5 +1,5 @@
 // Which lines of the new version some inputs never reach. They are run again in an unoptimised build, where a line's
-// code lies in the blocks that it was written in; so the hunt itself pays nothing for this.
+// code lies in the blocks that it was written in; so fuzzing itself pays nothing for this.
 #pragma once
 
 #include <map>

@@ -1,5 +1,5 @@
-// Mines the values that a hunt should try from both versions of the source. Chance never guesses that 77777 matters;
-// the source says so.
+// Mines the values that the fuzzer should try from both versions of the source. Chance never guesses that 77777
+// matters; the source says so.
 //
 // In order: what only one version has, or what stands on an edited line; then the literals and folded constants of
 // all that the function reaches; then quoted spans in its comments, and in the tests that call it. Each integer comes

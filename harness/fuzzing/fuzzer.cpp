@@ -88,7 +88,7 @@ FuzzResult Fuzzer::confirm(const std::vector<Candidate>& candidates, const Deadl
   std::ranges::copy_if(inputs, std::back_inserter(plan.seeds),
                        [&](const Value& input) { return executor_.inputs().accepts(input); });
   FuzzResult result = fuzz(std::move(plan), deadline);
-  // The most telling comes first. The hunting build may not show it, as with an uninitialised value.
+  // The most telling comes first. The fuzzing build may not show it, as with an uninitialised value.
   for (const Value& input : inputs) {
     if (kinds_above(result.witness).empty() || try_input(input, deadline, result)) break;
   }
@@ -143,7 +143,7 @@ bool Fuzzer::try_input(const Value& input, const Deadline& deadline, FuzzResult&
     if (kinds_above(result.witness).contains(witness->kind())) result.witness = std::move(*witness);
     return true;
   }
-  // That a lead came to nothing is the least that can be said, and gives way to anything else.
+  // That a candidate did not replay is the least that can be said, and gives way to anything else.
   if (!result.obstacle || result.obstacle->reason == Reason::ReplayDisagrees)
     result.obstacle = std::get<Obstacle>(replayed);
   return false;

@@ -1,5 +1,5 @@
-// Looks for a witness: runs the hunting runner, has what it finds replayed, and starts it again, with the corpus that
-// it had, when it dies or its findings do not hold up.
+// Fuzzes a pair of functions for a witness. It starts the runner process and has what that finds replayed. When the
+// runner dies, or its findings do not replay, it is started again with the corpus that it had.
 #pragma once
 
 #include <optional>

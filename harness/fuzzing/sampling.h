@@ -8,7 +8,7 @@
 
 namespace equiv::harness {
 
-// A scout that is stopped gives what it has so far. A census gives nothing unless it is whole.
+// A neighbour search that is stopped gives what it has so far. Sampling gives nothing unless it is whole.
 std::optional<Neighbours> search_neighbours(Executor& executor, NeighbourSearchPlan plan, const Deadline& deadline);
 std::optional<Sampling> sample(Executor& executor, SamplingPlan plan, const Deadline& deadline);
 

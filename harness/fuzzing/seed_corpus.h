@@ -1,5 +1,5 @@
-// What earlier runs learnt about a function, kept in the cache: its witnesses, and the corpus of its last hunt. A
-// difference that is back is then found at once, and a hunt goes on from where the last one stopped.
+// What earlier runs learnt about a function, kept in the cache: its witnesses, and the fuzzer's last corpus. A
+// difference that is back is then found at once, and fuzzing goes on from where it last stopped.
 //
 // They are only suggestions. Each is translated into the present contract, and dropped unless that accepts it.
 #pragma once

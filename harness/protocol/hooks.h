@@ -20,7 +20,7 @@ inline constexpr std::string_view kSanitizerHooks =
     "__ubsan_handle_sub_overflow_abort __ubsan_handle_type_mismatch_v1_abort "
     "__ubsan_handle_vla_bound_not_positive_abort";
 
-// Called by a hunting build: see comparisons.cpp.
+// Called by a fuzzing build: see comparisons.cpp.
 inline constexpr std::string_view kComparisonHooks =
     "__sanitizer_cov_trace_cmp1 __sanitizer_cov_trace_cmp2 __sanitizer_cov_trace_cmp4 __sanitizer_cov_trace_cmp8 "
     "__sanitizer_cov_trace_const_cmp1 __sanitizer_cov_trace_const_cmp2 __sanitizer_cov_trace_const_cmp4 "

@@ -1,5 +1,5 @@
-// What equiv and a runner say to each other. A runner gets a Job on its standard input, and leaves its answers as
-// files in its working folder, so that they survive however it ends.
+// The protocol between equiv and a runner, the sandboxed process that runs the code under test. A runner gets a Job on
+// its standard input, and leaves its answers as files in its working folder, so that they survive however it ends.
 #pragma once
 
 #include <array>
@@ -31,10 +31,10 @@ inline std::string trampoline_symbol(const std::string& name, std::size_t copy) 
 }
 inline std::string global_symbol(std::size_t index) { return "equiv_global_" + std::to_string(index); }
 
-// The files that a hunt leaves. They hold only leads, which count for nothing until they are replayed.
+// The files that the fuzzer leaves. They hold only candidates, which count for nothing until they are replayed.
 inline constexpr const char* kFindingsFile = "equiv-findings";
 inline constexpr const char* kProgressFile = "equiv-progress";
-inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, which a hunt also starts from
+inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, which the fuzzer also starts from
 
 // The exit status of a runner that could not load a module; it says why on stderr.
 inline constexpr int kCannotLoad = 70;
@@ -101,7 +101,7 @@ struct CoverageRunPlan {
   std::vector<Value> inputs;
 };
 
-// Each block of a module's code by its address, and whether a tour entered it.
+// Each block of a module's code by its address, and whether a coverage run entered it.
 using Blocks = std::map<std::uint64_t, bool>;
 
 // It has at most one of the four plans. With none, it is a replay.
@@ -113,7 +113,7 @@ struct Job {
   bool may_print = true;
   bool may_open_files = true;
   bool compares_bytes = true;  // through a library, as strcmp does
-  bool names_files = false;    // it plainly does, so a hunt has to clear up after it
+  bool names_files = false;    // it plainly does, so the fuzzer has to clear up after it
   std::optional<FuzzPlan> fuzz;
   std::optional<NeighbourSearchPlan> search_neighbours;
   std::optional<SamplingPlan> sampling;
@@ -147,7 +147,7 @@ struct StoredSeedCorpus {
   SeedCorpus seed_corpus;
 };
 
-// Mapped into the hunting runner's memory, so that it is true even if the runner is killed.
+// Mapped into the fuzzing runner's memory, so that it is true even if the runner is killed.
 struct Progress {
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;  // those in which both versions came to a defined end

@@ -1,5 +1,6 @@
-// Faults that are likelier the sequence's doing than the library's. A spare element hides an index that is out of
-// range in one version and not in the other, and a table that has become static hides a missing call of init.
+// Recognises faults that more likely come from a generated call sequence's misuse of the API than from the library. A
+// spare element hides an index that is out of range in one version and not in the other, and a table that has become
+// static hides a missing call of init.
 #pragma once
 
 #include <span>

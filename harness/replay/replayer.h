@@ -49,8 +49,8 @@ class Replayer {
   // What each version does with a valid input, by all of those builds. Throws Blocked.
   Both<Trace> traces_of(const Value& input, const Deadline& deadline) const;
 
-  // For many functions that have one contract: each is replayed once, in a executor that pairs it with itself, and then
-  // any two can be set against each other. The first throws Blocked.
+  // For many functions that have one contract: each is replayed once, in an executor that pairs it with itself, and
+  // then any two can be set against each other. The first throws Blocked.
   Replayed replay_alone(const Value& input, const Deadline& deadline) const;
   std::optional<Witness> contrast(const Replayed& first, const Replayed& second, const Deadline& deadline) const;
 

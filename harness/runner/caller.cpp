@@ -113,7 +113,7 @@ std::int64_t Caller::run(Side side, const Value& input, std::span<const Value> f
     burnt = call_each(input.items[kArguments].items, further, fuel, trace);
   }
   if (working_folder_) working_folder_->leave();
-  // It takes system calls, so a hunt does it just once, and leaves it to the replay to say which step printed.
+  // It takes system calls, so the fuzzer does it just once, and leaves it to the replay to say which step printed.
   if (!takes_output_each_call_) take_output(trace.back());
   return burnt;
 }

@@ -7,7 +7,7 @@
 namespace equiv::harness {
 namespace {
 
-// A hunt keeps no input that burns a million, but its build may be optimised.
+// The fuzzer keeps no input that burns a million, but its build may be optimised.
 constexpr std::int64_t kFuel = 64 << 20;
 
 struct TableEntry {

@@ -1,5 +1,5 @@
-// The hunt, inside the runner: libFuzzer chooses which inputs to build on, the domains mutate them, and each is run
-// on both versions. A difference is shrunk on the spot.
+// The fuzzing loop, inside the runner: libFuzzer chooses which inputs to build on, the domains mutate them, and each is
+// run on both versions. A difference is shrunk on the spot.
 #pragma once
 
 #include "harness/protocol/job.h"

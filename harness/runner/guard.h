@@ -12,11 +12,11 @@ namespace equiv::harness::guard {
 
 using Entry = void (*)(std::byte* frame, std::byte* result);
 
-// Counts down once for each edge of a hunting build's control flow.
+// Counts down once for each edge of a fuzzing build's control flow.
 extern constinit std::int64_t fuel;
 inline constexpr std::int64_t kAmpleFuel = INT64_MAX >> 8;
 
-// A hunt also ends a call that stands still, in the C library say, where no fuel is burnt.
+// The fuzzer also ends a call that stands still, in the C library say, where no fuel is burnt.
 void install(bool is_fuzz);
 extern constinit bool is_fuzzing;
 

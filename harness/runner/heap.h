@@ -42,7 +42,7 @@ class Heap {
   void restore();
 
   std::uint8_t fill = 0xaa;
-  // An index can jump from one allocation into the next, unseen. Where a hunt's does, a replay's must not.
+  // An index can jump from one allocation into the next, unseen. Where the fuzzer's does, a replay's must not.
   bool is_sparse = false;
 
  private:

@@ -1,4 +1,4 @@
-// The process in which code under test runs: it hunts, surveys, or replays one call. See job.h.
+// The process in which code under test runs: it fuzzes, samples, or replays one call. See job.h.
 #include <unistd.h>
 
 #include <cstdio>

@@ -13,7 +13,7 @@ using namespace equiv::harness;
 
 namespace {
 
-// For the runner's own small blocks, on which AddressSanitizer's allocator would spend a tenth of a hunt.
+// For the runner's own small blocks, on which AddressSanitizer's allocator would spend a tenth of the fuzzing time.
 class Pool {
  public:
   // Null if it is too large, or none is left.

@@ -1,6 +1,7 @@
-// libFuzzer scans all of its tables after each input, which costs more than a short call does, and nearly always finds
-// nothing. This tells the same news, of edges, their counts and the nearness of comparisons, from just the events that
-// a run had. So a hunt can try inputs by itself, and show libFuzzer those that did something new.
+// A cheap test for new coverage. libFuzzer scans all of its tables after each input, which costs more than a short call
+// does, and nearly always finds nothing. This derives the same features (edges, their counts and the nearness of
+// comparisons) from just the events that a run had. So the fuzzing loop can try inputs by itself, and show libFuzzer
+// only those that did something new.
 #pragma once
 
 #include <array>

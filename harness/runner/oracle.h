@@ -1,5 +1,6 @@
-// Runs an input on both versions, and says what a hunt wants to know of the two traces. Above all that is whose
-// difference they show: a sequence calls other changed functions too, and each of those has a hunt of its own.
+// The differential oracle: runs an input on both versions, and compares the two traces. Above all it decides which
+// function a difference belongs to, since a sequence calls other changed functions too, and each of those is fuzzed
+// separately.
 #pragma once
 
 #include <optional>

@@ -10,7 +10,7 @@
 namespace equiv::harness {
 namespace {
 
-// A scout is limited by work and not by time, so that it finds the same on any machine.
+// A neighbour search is limited by work and not by time, so that it finds the same on any machine.
 constexpr std::int64_t kFuelForCall = 64 << 10;
 constexpr std::int64_t kFuelForSearch = 1 << 20;
 constexpr std::int64_t kFuelForStep = 512;

@@ -1,4 +1,4 @@
-// What a runner does once there is a witness: it looks for others near it, or it runs the inputs of a census.
+// What a runner does once there is a witness: it looks for others near it, or it counts the inputs that diverge.
 #pragma once
 
 #include "harness/protocol/job.h"

@@ -26,7 +26,7 @@ struct SourcePlace {
   std::array<char, 400> detail;
   const char* file = place.file != nullptr ? place.file : "";
   while (std::string_view(file).starts_with("./")) file += 2;
-  // Only a replay's words are ever shown, and a hunting build has no file names.
+  // Only a replay's words are ever shown, and a fuzzing build has no file names.
   if (*file == '\0') guard::escape(Ending::Faulted, what, fault);
   std::snprintf(detail.data(), detail.size(), "%s at %s:%u", what, file, place.line);
   guard::escape(Ending::Faulted, detail.data(), fault);

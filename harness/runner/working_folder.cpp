@@ -29,7 +29,7 @@ WorkingFolder::WorkingFolder() : home_(fs::current_path()), folder_(home_ / "pla
     dup2(descriptor, kSpares + descriptor);
     first_free_ = descriptor + 1;
   }
-  // An earlier runner of the same hunt may have died in it.
+  // An earlier runner for the same function may have died in it.
   std::error_code ignored;
   fs::remove_all(folder_, ignored);
   fs::create_directory(folder_, ignored);

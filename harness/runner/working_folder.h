@@ -1,5 +1,5 @@
-// The folder in which a hunt's code under test makes its files. Both versions run in one process, so what one run
-// leaves behind has to go before the next, or the second version would find the first one's files.
+// The folder in which fuzzed code makes its files. Both versions run in one process, so what one run leaves behind has
+// to go before the next, or the second version would find the first one's files.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// Numbers of up to eight bytes, in memory. A hunt moves several for each argument of each call, so these are inline.
+// Numbers of up to eight bytes, in memory. The fuzzer moves several per argument per call, so these are inline.
 #pragma once
 
 #include <bit>

@@ -1,4 +1,4 @@
-// Where a mutation gets its ideas: chance, the dictionary, and the comparisons that the fuzzer has seen.
+// What mutations draw on: random numbers, the dictionary, and the comparisons that the fuzzer has seen.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Holds inputs against a contract's Facts (core/model/fact.h). The search and the replay both ask here, so that they
+// Checks inputs against a contract's Facts (core/model/fact.h). The fuzzer and the replay both ask here, so that they
 // agree on which differences are doubtful.
 #pragma once
 

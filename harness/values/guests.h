@@ -1,4 +1,5 @@
-// The arguments of a call that point into another's object, and have no value of their own: see core/model/aliases.h.
+// Aliased arguments. A guest is an argument that points into the object of another, its host, and so has no value of
+// its own: see core/model/aliases.h.
 #pragma once
 
 #include <optional>

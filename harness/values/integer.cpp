@@ -23,7 +23,7 @@ class IntegerDomain final : public Domain {
     value.bits &= mask_;
     if (value.bits == 0 || attempt(0) || value.bits == 1 || attempt(1)) return;
     if (is_negative(value.bits)) attempt(-value.bits);
-    // Bisection ends on a boundary, which tells the reader more than the place where the hunt happened to land.
+    // Bisection ends on a boundary, which tells the reader more than the place where the fuzzer happened to land.
     const std::uint64_t sign = is_negative(value.bits) ? -1ULL : 1;
     std::uint64_t shows = (value.bits * sign) & mask_;
     for (std::uint64_t small = 1; small < std::min<std::uint64_t>(shows, 17); ++small) {

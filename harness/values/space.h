@@ -1,5 +1,5 @@
-// The inputs around a witness as a product of axes (core/model/axis.h), to be gone through or sampled evenly. A hunt's
-// mutations are anything but even, so nothing here shares them.
+// The inputs around a witness as a product of axes (core/model/axis.h), to be gone through or sampled evenly. The
+// fuzzer's mutations are anything but even, so nothing here shares them.
 //
 // There is no such space where an input has no natural size: a sequence, a container, a string of any length.
 #pragma once

@@ -1,4 +1,5 @@
-// Some libraries check their callers only in a special build, through a macro that is otherwise nothing:
+// Finds assertions that are compiled out. Some libraries check their callers only in a special build, through a macro
+// that is otherwise nothing:
 //
 //   api_check(state, index <= state->top, "invalid index");
 //

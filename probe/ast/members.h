@@ -1,5 +1,5 @@
-// The fields and enumerators on whose places and values a body depends. Its IR has only the numbers, which may stay the
-// same while their meanings change; see core/model/layout.h.
+// Lists the fields and enumerators on whose offsets and values a function's body depends. Its IR has only the numbers,
+// which may stay the same while their meanings change; see core/model/layout.h.
 #pragma once
 
 #include "probe/ast/context.h"

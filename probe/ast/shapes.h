@@ -1,4 +1,4 @@
-// Turns Clang's types into Shapes.
+// Turns Clang's types into Shapes, the type layouts that the engines work from (core/model/shape.h).
 #pragma once
 
 #include <map>

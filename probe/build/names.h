@@ -1,4 +1,4 @@
-// What the name of a file, a target or an option says about it.
+// Classifies a build's files, folders, targets and options by their names: a source, a library, an output folder.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// Build tools give their commands as shell text. This reads as much of that language as recipes use:
+// Build tools give their commands as shell text. This reads as much of that language as Make's recipes use:
 //
 //   cd lib && for f in a b; do cc -c $f.c `pkg-config --cflags z`; done
 //

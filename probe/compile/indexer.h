@@ -1,5 +1,5 @@
-// Turns a recipe into the index of a unit, through the cache. A unit that is the same in two trees is parsed once,
-// and gives the same object for both.
+// Turns a compile command into the index of a unit, through the cache. A unit that is the same in two trees is parsed
+// once, and gives the same object for both.
 #pragma once
 
 #include <functional>
@@ -32,7 +32,7 @@ class Indexer {
   std::vector<Instantiation> uses_in(const Tree& tree, const CompileCommand& test);
 
   using Parse = std::function<UnitIndex()>;
-  // `task` tells this way of parsing the recipe from any other.
+  // `task` tells this way of parsing the command's source from any other.
   std::shared_ptr<const UnitIndex> parse_once(const Tree& tree, const CompileCommand& compile_command,
                                               const std::string& task, const Parse& parse);
 

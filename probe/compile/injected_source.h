@@ -17,7 +17,7 @@ namespace equiv::probe {
 bool append_stated_calls(std::vector<LoadedVersion>& versions, const std::vector<TypeRule>& types, Indexer& indexer,
                          std::vector<std::string>& notes);
 
-// The names of the types that a unit's appendix is for.
+// The names of the types that a unit's injected source is for.
 std::set<std::string> stated_types_in(const Unit& unit);
 
 }  // namespace equiv::probe

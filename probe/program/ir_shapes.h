@@ -20,7 +20,7 @@ UnitIndex with_borrowed_shapes(const UnitIndex& ir, const Program& lender, const
 // Why a function of such a unit could not borrow its partner's shapes, and so cannot be judged.
 std::optional<Obstacle> obstacle_to_loan(const Node& node);
 
-// Writes the unit's appendix: C declarations, through which a driver calls its functions.
+// Writes the unit's injected source: C declarations, through which a driver calls its functions.
 void declare_for_driver(UnitIndex& ir);
 
 }  // namespace equiv::probe

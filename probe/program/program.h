@@ -1,4 +1,4 @@
-// One version of a project, analysed: the probe's face to the gate.
+// One version of a project, analysed: the interface through which gate/ uses the probe.
 #pragma once
 
 #include <functional>

@@ -1,5 +1,5 @@
-// Which files include a file, and which have a word, over all the versions that are compared. It works on outlines,
-// so each answer may hold too many files, but never too few.
+// Which files include a file, and which contain an identifier, over all the versions that are compared. It works on
+// file scans (file_scan.h), so each answer may hold too many files, but never too few.
 #pragma once
 
 #include <map>
@@ -29,7 +29,7 @@ class IdentifierIndex {
   // Those that include it directly, and by name.
   Paths includers_of(const std::string& file) const;
 
-  // Outlines every file now, rather than when a word is first asked for.
+  // Scans every file now, rather than when a word is first asked for.
   void prepare() const { scanned(); }
 
   // Those in which the word has one of the roles: `in_sources` for source files, `in_headers` for any other.

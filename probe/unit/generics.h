@@ -1,5 +1,5 @@
-// The words in which the probe speaks of templates. All are text, so that what is learnt from one unit can be asked of
-// another: of the other version, or of the library on behalf of a test.
+// The types that describe templates and their instantiations. All hold text, so that what is learnt from one unit can
+// be asked of another: of the other version, or of the library on behalf of a test.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
 // An optimiser believes what the source promises: that a pointer is aligned, not null or the only one to its object, or
-// that a function has no effect. The rungs run the code as it is written, and never check such a promise. So the new
+// that a function has no effect. The provers run the code as it is written, and never check such a promise. So the new
 // version may make none that the old one did not, unless it plainly keeps it.
 #pragma once
 

@@ -1,5 +1,5 @@
-// The rungs give a function all the stack that it asks for, and a thread has little. So the new version may not need
-// much more than the old one, or an amount that depends on its input where the old one did not.
+// The provers model an unlimited stack, but a real thread has little. So the new version may not need much more than
+// the old one, or an amount that depends on its input where the old one did not.
 #pragma once
 
 #include <optional>

@@ -1,5 +1,6 @@
-// What a flattened function does through its pointer arguments. A premise has to be a fact about every caller, and all
-// that is known of callers is that they give the old version what its own accesses need.
+// Which memory a function, with its helpers inlined, accesses through its pointer arguments. A proof may assume only
+// what holds for every caller, and all that is known of callers is that they supply the memory that the old version
+// accesses.
 #pragma once
 
 #include <set>

@@ -1,5 +1,6 @@
-// A few runs of two traces side by side, on made-up inputs in a made-up world. They prove nothing. But most guesses are
-// false and most gaits are wrong, and a run shows that a thousand times sooner than a solver.
+// Evaluates two traces side by side on a few concrete inputs, with made-up results for their calls. This proves
+// nothing. But most guessed invariants are false and most loop alignments are wrong, and a run shows that a thousand
+// times sooner than a solver.
 #pragma once
 
 #include <deque>

@@ -1,7 +1,8 @@
 // Which global of one version stands for which of the other. Each gets an identity, and two with the same identity may
 // be taken for one: a function by its name, a constant by what it holds, a variable by both.
 //
-// That two functions of one name behave alike is only supposed, until the composition has shown it or estranged them.
+// That two functions of one name behave alike is only assumed, until rungs/composition.cpp has proved it or marked them
+// as differing.
 #pragma once
 
 #include <map>
@@ -18,7 +19,7 @@ class Counterparts {
   explicit Counterparts(const Both<LinkedModule>& programs) : programs_(programs) {}
 
   std::string identity(const llvm::GlobalValue& global);
-  // The function and its partner; nothing unless both are defined, with one signature, and are not estranged.
+  // The function and its partner; nothing unless both are defined, with one signature, and are not marked as differing.
   std::optional<Both<llvm::Function*>> pair_of(const llvm::GlobalValue& global) const;
   void mark_as_differing(const Both<llvm::Function*>& pair);
 

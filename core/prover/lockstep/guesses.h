@@ -1,4 +1,5 @@
-// Relations that might hold between the states of two loops whenever they begin a trip together. None is trusted.
+// Candidate loop invariants: relations that might hold between the states of the two versions' loops whenever they
+// begin an iteration together. None is trusted until invariants.h has proved it.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>

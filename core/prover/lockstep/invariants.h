@@ -1,5 +1,5 @@
-// The relations between the states of paired loops. They start as guesses; any that fails to hold when its loops begin,
-// or that a trip can break, is dropped, until those that are left uphold one another.
+// Infers the invariants that relate the states of paired loops, as Houdini does. They start as guesses; any that fails
+// to hold when its loops begin, or that an iteration can break, is dropped, until the rest are inductive together.
 //
 // Loops pair in the order in which they begin. That a relation holds at first may rest only on those of earlier loops,
 // so the reasoning is never circular.

@@ -86,7 +86,7 @@ class Search {
     return loop_alignments;
   }
 
-  // Tries other gaits for the loop that is out of step, and keeps one that moves the trouble to a later loop.
+  // Tries other alignments for the loop that is out of step, and keeps one that moves the trouble to a later loop.
   Finding adjust(const Both<Plan>& plans, const Mismatch& mismatch) const {
     if (!mismatch.loop) return mismatch;
     for (const Both<LoopAlignment>& loop_alignment : loop_alignments_for(mismatch)) {

@@ -1,7 +1,7 @@
-// A proof that two functions of one name behave alike, supposing that all other such pairs do.
+// A lemma is a proof that the two versions of one function behave alike, assuming that those of its callees do.
 //
-// It is looked for with more and more inlined, and with the loops in one loop alignment after another. What is found,
-// or not found, is remembered by the code that it is about, so the callers of a changed function share the work.
+// It is looked for with more and more inlined, and with one loop alignment after another. What is found, or not found,
+// is remembered by the code that it is about, so the callers of a changed function share the work.
 #pragma once
 
 #include "core/model/contract.h"

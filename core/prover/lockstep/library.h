@@ -1,4 +1,4 @@
-// Calls of the C library that can be said in plainer terms, so that the versions need not make them alike.
+// Replaces calls of the C library by models or by simpler calls, so that the versions need not make the same calls.
 #pragma once
 
 #include <llvm/IR/InstrTypes.h>

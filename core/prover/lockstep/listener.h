@@ -1,5 +1,6 @@
-// For whoever wants to tell what a function does, rather than to compare it. A walk that has a Listener reports each
-// thing as it meets it, and lets the listener choose the terms for what comes from outside. No proof has one.
+// An observer of the symbolic walk (walk.h), for describing a function rather than comparing it. A walk that has a
+// Listener reports each event as it meets it, and lets the listener choose the terms for what comes from outside. No
+// proof has one.
 //
 // `when` is always the condition under which a run comes to that point.
 #pragma once

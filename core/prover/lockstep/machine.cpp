@@ -22,7 +22,7 @@ const llvm::GlobalVariable* as_table(const llvm::Value* origin) {
   return variable != nullptr && variable->isConstant() && variable->hasInitializer() ? variable : nullptr;
 }
 
-// A listener is to hear of every access.
+// A listener must be told of every access.
 Locals locals_for(const llvm::Function& function, const Listener* listener) {
   Locals locals = locals_of(function);
   for (auto& [slot, local] : locals) local.is_private &= listener == nullptr;

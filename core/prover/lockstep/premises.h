@@ -1,5 +1,5 @@
-// What a proof may take for granted about the call. A proof without premises holds for every caller; one with the
-// contract's holds for its possible inputs only, and so serves no caller.
+// The preconditions that a proof may assume of a call. A proof without premises holds for every caller. One that
+// assumes the contract holds only for the contract's possible inputs, so it cannot be reused in the proof of a caller.
 #pragma once
 
 #include <map>

@@ -1,5 +1,5 @@
-// Puts a goal to the solvers with as little of its meaning as will do. Memory, multiplication and floats start out as
-// unknown functions, and gain their meanings only while the goal stays satisfiable.
+// Solves a goal by abstraction refinement. Memory, multiplication and floats start out as uninterpreted functions, and
+// get their definitions only while the goal stays satisfiable.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>

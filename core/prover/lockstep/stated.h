@@ -1,4 +1,4 @@
-// A relation that the user proposes, such as `new.j == 5 * old.i + c`.
+// Parses a loop invariant that the user proposes, such as `new.j == 5 * old.i + c`.
 //
 // It is a C expression over integers. Names are variables of the two loops, and parameters. All are widened, with their
 // signs, to the widest among them; arithmetic wraps round there, and comparisons are signed.

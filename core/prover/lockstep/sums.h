@@ -1,4 +1,4 @@
-// One spelling for each sum. A solver that works bit by bit is slow to see that `(v + 4 * i + 4) - v` is `4 * (i + 1)`,
+// A normal form for sums. A solver that works bit by bit is slow to see that `(v + 4 * i + 4) - v` is `4 * (i + 1)`,
 // and loops over arrays are made of little else.
 #pragma once
 

@@ -2,8 +2,8 @@
 //
 // A Checkpoint is a moment that the other version must match: a call, the entry to a loop, another trip round it, the
 // return. Between checkpoints a version may do as it likes. A clock counts the calls, and what a call gives back and
-// leaves in memory is an unknown function of the clock alone: up to the first difference between the versions, the
-// world answers both the same.
+// leaves in memory is an unknown function of the clock alone: up to the first difference between the versions, both get
+// the same answers.
 //
 // A loop is followed for one trip, from a state that is all fresh variables and so stands for any trip.
 #pragma once

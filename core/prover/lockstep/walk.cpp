@@ -76,7 +76,7 @@ class Walk {
     machine_.add_checkpoint(std::move(checkpoint));
   }
 
-  // Makes the union of the arrivals the machine's state. The latest come first, as they share the most history.
+  // Makes the union of the arrivals the current state. The latest come first, as they share the most history.
   std::vector<Word> merge(Arrivals arrivals) {
     state_ = std::move(arrivals.back().state);
     std::vector<Word> values = std::move(arrivals.back().values);

@@ -1,7 +1,7 @@
 // A value of any of LLVM's types as one run of bits, laid out as in memory. A pointer is its address.
 //
-// Each bit has a twin that says whether it is uninitialised. To compute with such a bit is no fault; to let it decide
-// something is.
+// Each bit has a shadow bit that says whether it is uninitialised. To compute with such a bit is no fault; to let it
+// decide something is.
 #pragma once
 
 #include <optional>

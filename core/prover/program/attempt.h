@@ -1,4 +1,4 @@
-// What comes of an attempt at a proof, and what the user may propose for one.
+// The result of an attempt at a proof, and the hints that the user may give for one.
 #pragma once
 
 #include <functional>
@@ -20,7 +20,7 @@ struct DoubtfulCandidate {
 
 struct Attempt {
   std::optional<Certificate> certificate;
-  // A solver's models, the most telling kind of divergence first. They are only suspicions until replayed.
+  // A solver's models, the most telling kind of divergence first. They count for nothing until replayed.
   std::vector<Candidate> candidates;
   // Why there is no certificate. With Reason::DiffersUnderFault, the one candidate is the input that shows it.
   Obstacle obstacle;

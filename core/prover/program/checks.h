@@ -1,4 +1,5 @@
-// The sanitizer's checks, as they look in IR: a branch, one of whose targets only traps; and a result that it spares.
+// Recognises two patterns in Clang's IR: a UBSan check, which is a branch one of whose targets only traps; and a struct
+// that is packed into a number for the calling convention.
 #pragma once
 
 #include <optional>

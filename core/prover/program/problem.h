@@ -1,4 +1,4 @@
-// All that a rung of the proof ladder is given.
+// The input of each proof strategy (rungs/rungs.h): both versions of a function, a contract, a deadline and hints.
 #pragma once
 
 #include "core/model/contract.h"

@@ -1,4 +1,4 @@
-// What a proof takes for granted when it leaves the state around the call undescribed.
+// The assumptions that a proof records when it does not model the globals and the memory around the call.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>

@@ -1,6 +1,6 @@
 // The rung for code that was edited, not rewritten. All pairs of functions with one name are supposed to behave alike,
 // and each that the root reaches then has to bear that out: by being the same code, or by a lemma. A pair that does not
-// is estranged, which makes its callers differ, and they are tried with it inlined.
+// is marked as differing, which makes its callers differ, and they are tried with it inlined.
 //
 // That a pair may lean on itself is sound, since its calls are checkpoints: the first difference between two runs would
 // have to arise within one function.

@@ -1,7 +1,6 @@
-// The rungs of the proof ladder, each in a file of its own. prover.cpp orders them.
+// The proof strategies, or rungs, each in a file of its own. prover.cpp tries them in order: the proof ladder.
 //
-// A rung returns what it found. It throws Blocked when it does not apply, and leaves the programs meaning what they
-// did.
+// A rung returns what it found. It throws Blocked when it does not apply, and never changes what the modules mean.
 #pragma once
 
 #include "core/prover/program/problem.h"
@@ -12,7 +11,7 @@ namespace equiv::prover {
 Attempt prove_same_code(const Problem& problem);
 
 // The functions that differ make the same calls and go round their loops together. Any code will do, if its data is
-// laid out as it was. A glance tries only what the everyday edit needs, and not for long.
+// laid out as it was. The fast pass tries only what the everyday edit needs, and not for long.
 Attempt fast_pass_in_step(const Problem& problem);
 Attempt prove_in_step(const Problem& problem);
 

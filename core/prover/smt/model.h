@@ -1,4 +1,4 @@
-// Values for variables, and so for every term of one pool.
+// A satisfying assignment: values for variables, from which any term of one pool can be evaluated.
 #pragma once
 
 #include <map>

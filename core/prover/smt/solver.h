@@ -1,7 +1,7 @@
 // No one solver is enough: Z3 inverts a hash at once and never finishes `x / 10` against a multiplication, and cvc5,
-// reasoning over integers, does the opposite. So an SolverQuery goes from one to the other in rounds of growing length.
+// reasoning over integers, does the opposite. So a SolverQuery goes from one to the other in rounds of growing length.
 //
-// The caller drives the rounds, and can interleave several inquiries so that a hard one does not starve the rest.
+// The caller drives the rounds, and can interleave several queries so that a hard one does not starve the rest.
 #pragma once
 
 #include <string>

@@ -1,5 +1,5 @@
-// Solvers drown in multiplication and division, even where both versions do the very same sum on operands that were
-// merely reached by different roads:
+// Solvers time out on multiplication and division, even where both versions do the very same operation on operands that
+// are merely computed in different ways:
 //
 //   sample * (v < 0 ? 0 : v) / 100        sample * (v <= 0 ? 0 : v) / 100
 //

@@ -1,4 +1,4 @@
-// Cuts a story down to what is worth telling.
+// Shortens a function's summary: simplifies its events, and drops those that cannot happen or be observed.
 #pragma once
 
 #include "core/prover/summary/function_summary.h"

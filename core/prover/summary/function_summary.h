@@ -1,4 +1,4 @@
-// What a function does, in order, and what to call each thing that it starts from.
+// A function's effects as an ordered list of events, with source names for the arguments, globals and locals in them.
 //
 // Memory is left out of the terms. A write is an event, and a read is an unknown function of its address, with a symbol
 // of its own for each state of memory. Operations that a proof would spell out in bits are kept whole.

@@ -1,4 +1,4 @@
-// Terms have no types, and text needs them. These are the source's, as far as its shapes and its IR still tell.
+// Recovers source types for a summary's terms, which have none, as far as the type layouts and the IR still tell.
 #pragma once
 
 #include <map>

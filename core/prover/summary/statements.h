@@ -1,4 +1,4 @@
-// An edited story as lines of C. A part that is used twice, and is not small, gets a name before its first use.
+// Prints a summary as lines of C. A part that is used twice, and is not small, gets a name before its first use.
 #pragma once
 
 #include "core/prover/summary/function_summary.h"

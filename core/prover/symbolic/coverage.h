@@ -1,6 +1,6 @@
 // Two versions can agree on every small input and differ on large ones, but only if large inputs make the code do
-// something new: take another branch, wrap a sum, fill an array. Coverage lists each such turn that the code could
-// take, with the inputs on which the unrolled code does take it.
+// something new: take another branch, wrap a sum, fill an array. Coverage lists each such event, a Turn, that the code
+// could take, with the inputs on which the unrolled code does take it.
 #pragma once
 
 #include <map>

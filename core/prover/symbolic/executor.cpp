@@ -45,7 +45,7 @@ struct Execution {
   std::size_t instructions = 0;
 };
 
-// Makes the union of the arrivals the machine's path. The latest come first, as they share the most history.
+// Makes the union of the arrivals the current path. The latest come first, as they share the most history.
 std::vector<Datum> merge(SymbolicState& machine, std::vector<Arrival> arrivals) {
   machine.path = std::move(arrivals.back().path);
   std::vector<Datum> values = std::move(arrivals.back().values);
@@ -89,7 +89,7 @@ class Frame {
         caller_(caller),
         is_guarded_(is_guarded) {}
 
-  // The result means nothing if the machine is left on a dead path.
+  // The result means nothing if the state is left on a dead path.
   Datum run(llvm::ArrayRef<Datum> arguments) {
     const BlockId first_local = machine_.blocks().size();
     for (const llvm::Argument& parameter : function_.args()) bind(parameter, arguments[parameter.getArgNo()]);
@@ -176,7 +176,7 @@ class Frame {
     }
   }
 
-  // Returns whether it has had its allowance.
+  // Returns whether the loop has reached its unwind limit.
   bool cut_loop(const llvm::Loop& loop, unsigned open_trips) {
     const std::string site = fmt::format("a loop in {}\n{}", source_name(function_), loop.getHeader()->getName().str());
     if (open_trips < machine_.unwind_limits()->trips(site)) return false;

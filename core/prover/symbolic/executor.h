@@ -1,6 +1,6 @@
 // Symbolic execution of IR that no pass has touched, so that no fault has been optimised away. Every path is
 // followed: calls are executed in place, and a loop is unrolled until no run goes round again, or for as many trips
-// as the machine's UnwindLimits say.
+// as the state's UnwindLimits say.
 #pragma once
 
 #include <functional>
@@ -25,7 +25,7 @@ struct Surroundings {
   Coverage* coverage = nullptr;
 };
 
-// Leaves the machine on the path of the runs that return. Throws Blocked if the code cannot be unrolled.
+// Leaves the state on the path of the runs that return. Throws Blocked if the code cannot be unrolled.
 Datum execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
               const Surroundings& surroundings);
 

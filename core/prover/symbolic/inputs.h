@@ -1,4 +1,4 @@
-// Every possible input at once. Each value that the contract describes becomes a variable, which is written into both
+// Makes the symbolic inputs. Each value that the contract describes becomes a variable, which is written into both
 // versions' memory at each version's own offsets and in its own numbering of enumerators.
 #pragma once
 
@@ -63,7 +63,7 @@ struct Bound {
 
 class Inputs {
  public:
-  // The machines must have had the same blocks added so far. Throws Blocked at a form that has no model.
+  // The two states must have had the same blocks added so far. Throws Blocked at a form that has no model.
   Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<SymbolicState>& machines);
 
   // The block that holds the arguments record.
@@ -87,7 +87,7 @@ class Inputs {
   Term is_likely() const;
   Term has_alias() const;
 
-  // At the bound of the machines' allowances; none without those.
+  // At the bound of the states' unwind limits; none without those.
   const std::vector<Bound>& bounds() const { return bounds_; }
   // No string or buffer is longer than the part that is followed; or than a run can be given.
   Term is_short() const { return is_short_; }

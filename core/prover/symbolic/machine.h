@@ -90,7 +90,7 @@ Term failing_allocation(TermPool& pool);
 
 class SymbolicState {
  public:
-  // Without allowances nothing is cut off, and only what has a fixed size has a model.
+  // Without unwind limits nothing is cut off, and only what has a fixed size has a model.
   explicit SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits = nullptr);
 
   TermPool& pool() const { return *pool_; }

@@ -1,5 +1,5 @@
 // What each instruction does, apart from those that transfer control. Each takes the values of its operands, notes
-// on the machine how it can go wrong, and throws Unmodelled if it is not one that the prover knows.
+// in the SymbolicState how it can go wrong, and throws Unmodelled if it is not one that the prover knows.
 #pragma once
 
 #include <llvm/IR/Instructions.h>

@@ -1,6 +1,6 @@
 // Whether the two versions leave the caller the same values. Memory is compared form by form, so padding is left out
 // and fields pair by name. A pointer to memory that the function allocated is followed.
-// What cannot be compared is a Doubt on the machine that holds it.
+// What cannot be compared is a Doubt in the SymbolicState that holds it.
 #pragma once
 
 #include <map>

@@ -27,7 +27,7 @@ Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std
 std::optional<Datum> call_system(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
                                  llvm::ArrayRef<Scalar> arguments);
 
-// Leaves the machine on the path of the other runs. Nothing may catch the exception.
+// Leaves the state on the path of the other runs. Nothing may catch the exception.
 void throw_bad_alloc_if(SymbolicState& machine, Term fails);
 bool throws(llvm::StringRef name);
 // One of the steps in throwing a number or a standard exception. The exception must be one that nothing catches.

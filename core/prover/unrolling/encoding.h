@@ -29,7 +29,7 @@ class Encoding {
   Inputs inputs;
   Globals globals;
   ProofLedger ledger;
-  Both<Coverage> coverage;  // only with allowances
+  Both<Coverage> coverage;  // only with unwind limits
   Both<Summary> summaries;
   Term values_agree;  // in the result, the arguments and the public globals
   Term is_cut;        // in either version
@@ -41,7 +41,7 @@ class Encoding {
   int guesses_ = 0;
 };
 
-// Without allowances every run is followed to its end, and the ledger gets the proofs that loops do end.
+// Without unwind limits every run is followed to its end, and the ledger gets the proofs that loops do end.
 // Throws Blocked if the function or its inputs have no model.
 std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unwind_limits, const std::string& method);
 

@@ -19,7 +19,7 @@ struct VerificationCondition {
   Kind kind;
   std::string complaint;
   SolverQuery solver_query;
-  bool is_replayable = false;  // the inquiry's model is an input that can be run
+  bool is_replayable = false;  // the query's model is an input that can be run
   bool is_likely = false;      // and could be a witness
 
   bool is_upheld() const { return solver_query.answer() == Answer::Sat; }
@@ -211,7 +211,7 @@ class ConditionChecker {
     }
   }
 
-  // Once one objection stands, only a more telling witness is of any use.
+  // Once one condition has a counterexample, only a more telling witness is of any use.
   bool is_worth_checking(const VerificationCondition& verification_condition) const {
     if (!verification_condition.solver_query.is_open()) return false;
     if (std::ranges::none_of(conditions_, &VerificationCondition::is_upheld)) return true;

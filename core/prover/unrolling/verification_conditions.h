@@ -1,5 +1,5 @@
-// Each way for two encoded versions to disagree is an objection, and one query. They are put about every input on
-// which neither version is cut off, so a bound on one loop leaves the paths without that loop unconstrained.
+// Each way for two encoded versions to disagree is a verification condition, and one query. They range over every input
+// on which neither version is cut off, so a bound on one loop leaves the paths without that loop unconstrained.
 #pragma once
 
 #include "core/prover/unrolling/encoding.h"

@@ -17,7 +17,7 @@ Files library(const std::string& more) {
                                 more)}};
 }
 
-// All that does not depend on the clock or on the hunt's luck.
+// All that does not depend on the clock or on the fuzzer's luck.
 json settled(json report) {
   report.erase("seconds");
   for (json& result : report["results"]) {
