@@ -11,7 +11,7 @@ target_compile_definitions(campaign_parts PRIVATE
 add_executable(campaign)
 target_link_libraries(campaign PRIVATE campaign_parts)
 add_dependencies(campaign equiv)
-add_test(NAME Campaign.FindsNoWrongVerdictInASlice COMMAND campaign own=100 csmith=4 instructions=1 hunted=25 budget=300)
+add_test(NAME Campaign.FindsNoWrongVerdictInASlice COMMAND campaign own=100 csmith=4 instructions=1 fuzzed=25 budget=300)
 add_test(NAME Campaign.FuzzesWhatWasProved
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/cross_check_test" $<TARGET_FILE:campaign> $<TARGET_FILE:equiv>)
 

@@ -1,11 +1,11 @@
 // The soundness campaign: generated pairs, whose truth an oracle knows, are put to each engine alone. It prints each
 // wrong verdict with its pair, and then the counts. The exit status is 1 if any verdict was wrong.
 //
-//   campaign [own=N] [csmith=N] [instructions=0|1] [hunted=N] [seed=N] [budget=MILLISECONDS] [stop=0|1]
+//   campaign [own=N] [csmith=N] [instructions=0|1] [fuzzed=N] [seed=N] [budget=MILLISECONDS] [stop=0|1]
 //
 //   campaign (corpus=FOLDER | repository=FOLDER range=REVISIONS) [budget=MILLISECONDS] [equiv=PROGRAM]
 //
-// The hunt is far slower than the prover, so it gets only the first `hunted` pairs of each generator. The second form
+// The fuzzer is far slower than the prover, so it gets only the first `fuzzed` pairs of each generator. The second form
 // fuzzes all that is proved in real changes: see cross_check.h.
 #include <array>
 #include <atomic>
@@ -26,7 +26,7 @@ using Kind = Claim::Kind;
 
 struct Options {
   std::map<std::string, std::uint64_t, std::less<>> numbers{
-      {"own", 0}, {"csmith", 0}, {"instructions", 0}, {"hunted", 0}, {"seed", 0}, {"budget", 1000}, {"stop", 0}};
+      {"own", 0}, {"csmith", 0}, {"instructions", 0}, {"fuzzed", 0}, {"seed", 0}, {"budget", 1000}, {"stop", 0}};
   std::map<std::string, std::string> texts{{"corpus", ""}, {"repository", ""}, {"range", ""}, {"equiv", EQUIV_BINARY}};
 };
 
@@ -76,7 +76,7 @@ class Campaign {
       const Oracle oracle(batch);
       const std::vector<Claim> proofs = ask_prover(batch, budget_);
       Batch fuzzed = batch;
-      fuzzed.resize(std::min(batch.size(), option("hunted") - std::min(option("hunted"), number * kBatchSize)));
+      fuzzed.resize(std::min(batch.size(), option("fuzzed") - std::min(option("fuzzed"), number * kBatchSize)));
       const std::vector<Claim> fuzzes = fuzzed.empty() ? std::vector<Claim>() : ask_fuzz(fuzzed, kTimeToFuzz);
       for (std::size_t i = 0; i < batch.size(); ++i, ++pairs_) {
         const Truth truth = oracle.truth_of(i);
@@ -86,7 +86,7 @@ class Campaign {
         if (i >= fuzzes.size()) continue;
         const bool contradict =
             fuzzes[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, Truth::Differs);
-        record(source + ", hunt", batch[i], fuzzes[i], truth, contradict || is_wrong(fuzzes[i].kind, truth));
+        record(source + ", fuzzer", batch[i], fuzzes[i], truth, contradict || is_wrong(fuzzes[i].kind, truth));
       }
     });
   }

@@ -4,7 +4,7 @@
 // lockstep proof with wide pointers holds for the narrow ones.
 #pragma once
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

@@ -16,14 +16,14 @@
 namespace equiv::gate::intent {
 namespace {
 
-using Findings = std::vector<const Finding*>;
+using Findings = std::vector<const OpenDivergence*>;
 
 constexpr std::size_t kMostNamed = 12;
 
 template <class Predicate>
 Findings findings_where(const LastDiff& diff, Predicate holds) {
   Findings found;
-  for (const Finding& finding : diff.findings) {
+  for (const OpenDivergence& finding : diff.findings) {
     if (holds(finding)) found.push_back(&finding);
   }
   return found;
@@ -31,7 +31,7 @@ Findings findings_where(const LastDiff& diff, Predicate holds) {
 
 std::string names_of(const Findings& findings) {
   std::set<std::string_view> distinct;
-  for (const Finding* finding : findings) distinct.insert(finding->entry.function);
+  for (const OpenDivergence* finding : findings) distinct.insert(finding->entry.function);
   std::vector names(distinct.begin(), distinct.end());
   names.resize(std::min(names.size(), kMostNamed));
   return fmt::format("{}{}", fmt::join(names, ", "),
@@ -40,21 +40,24 @@ std::string names_of(const Findings& findings) {
 
 // By its qualified name, with or without its parameters, or as the report shows it; failing that, by its last words.
 Findings named(const std::string& name, const LastDiff& diff) {
-  Findings found = findings_where(diff, [&](const Finding& finding) {
+  Findings found = findings_where(diff, [&](const OpenDivergence& finding) {
     const Acceptance& entry = finding.entry;
     const std::size_t list = entry.signature.find('(');
     return name == entry.function || name == entry.signature ||
            (list != std::string::npos && name == entry.function + entry.signature.substr(list));
   });
   if (!found.empty()) return found;
-  found = findings_where(diff, [&](const Finding& finding) { return finding.entry.function.ends_with("::" + name); });
-  if (std::ranges::any_of(found, [&](const Finding* one) { return one->entry.function != found[0]->entry.function; }))
+  found = findings_where(diff,
+                         [&](const OpenDivergence& finding) { return finding.entry.function.ends_with("::" + name); });
+  if (std::ranges::any_of(found,
+                          [&](const OpenDivergence* one) { return one->entry.function != found[0]->entry.function; }))
     throw SetupError(fmt::format("{} fits several functions; name one of {}", name, names_of(found)));
   return found;
 }
 
 Findings caused_by(const std::string& name, const LastDiff& diff) {
-  return findings_where(diff, [&](const Finding& finding) { return finding.diverges() && finding.cause == name; });
+  return findings_where(diff,
+                        [&](const OpenDivergence& finding) { return finding.diverges() && finding.cause == name; });
 }
 
 [[noreturn]] void refuse_unlisted(const std::string& name, const LastDiff& diff) {
@@ -62,7 +65,7 @@ Findings caused_by(const std::string& name, const LastDiff& diff) {
     throw SetupError(fmt::format("the last diff has no result for {} itself; {}accept what diverges through it: {}",
                                  name, diff.is_whole ? "" : "run it on the whole change, or ", names_of(effects)));
   }
-  const Findings diverging = findings_where(diff, [](const Finding& finding) { return finding.diverges(); });
+  const Findings diverging = findings_where(diff, [](const OpenDivergence& finding) { return finding.diverges(); });
   throw SetupError(fmt::format("the last diff lists no function {}; {}", name,
                                diverging.empty() ? "nothing diverged" : "what diverged is " + names_of(diverging)));
 }
@@ -72,11 +75,11 @@ std::vector<Acceptance> entries_for(const std::string& name, const LastDiff& dif
   const Findings all = named(name, diff);
   if (all.empty()) refuse_unlisted(name, diff);
   std::vector<Acceptance> entries;
-  for (const Finding* finding : all) {
+  for (const OpenDivergence* finding : all) {
     if (finding->diverges()) entries.push_back(finding->entry);
   }
   if (!entries.empty()) return entries;
-  const Finding& first = *all.front();
+  const OpenDivergence& first = *all.front();
   if (const Findings effects = caused_by(first.entry.function, diff); all.size() == 1 && !effects.empty()) {
     const Acceptance& caller = effects.front()->entry;
     entries.emplace_back(first.entry).example = fmt::format("through {}, {}", caller.function, caller.example);
@@ -103,16 +106,17 @@ AcceptedFile accepted_on_trunk(const git::Repository& repository) try {
 // commit, while the gate will compare the whole branch.
 std::string_view why_stale(const Acceptance& entry, const LastDiff& diff, const AcceptedFile& trunk,
                            bool prunes_unused) {
-  const auto is_used = [&](const Finding& finding) { return entry.covers(finding.entry.stamps); };
+  const auto is_used = [&](const OpenDivergence& finding) { return entry.covers(finding.entry.stamps); };
   if (std::ranges::any_of(diff.findings, is_used)) return "";
   if (prunes_unused) return "the last diff did not use it";
   if (trunk.has(entry)) return "its change has been merged";
   if (!diff.is_current) return "";
   if (std::ranges::any_of(diff.removed, [&](const Acceptance& gone) { return gone.is_about(entry); }))
     return "the function is gone";
-  const Findings own = findings_where(diff, [&](const Finding& finding) { return finding.entry.is_about(entry); });
+  const Findings own =
+      findings_where(diff, [&](const OpenDivergence& finding) { return finding.entry.is_about(entry); });
   // It may be about work in the checkout that starts from the last diff's new version.
-  const auto bears_on = [&](const Finding* now) {
+  const auto bears_on = [&](const OpenDivergence* now) {
     return std::ranges::any_of(kSides, [&](Side side) { return entry.stamps[side].fits(now->entry.stamps.after); });
   };
   return !own.empty() && std::ranges::none_of(own, bears_on) ? "its code has changed again" : "";

@@ -150,8 +150,8 @@ void Waivers::remark_on(const Function& function, const Acceptance* used, const 
   }
 }
 
-std::vector<Finding> findings_of(const Analyses& analyses, const Report& report) {
-  std::vector<Finding> findings;
+std::vector<OpenDivergence> findings_of(const Analyses& analyses, const Report& report) {
+  std::vector<OpenDivergence> findings;
   Stamper stamper;
   std::set<std::size_t> visited;
   for (const Analysis& analysis : analyses) {

@@ -32,6 +32,6 @@ class Waivers {
 };
 
 // What `equiv accept` needs to know of each function that the report lists.
-std::vector<Finding> findings_of(const Analyses& analyses, const Report& report);
+std::vector<OpenDivergence> findings_of(const Analyses& analyses, const Report& report);
 
 }  // namespace equiv::gate::intent

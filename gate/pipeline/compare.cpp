@@ -92,7 +92,7 @@ class Comparison {
     take_user_flags(flags, checkout_, as_written_->both(), settings_);
   }
 
-  Report run(std::vector<intent::Finding>* findings) && {
+  Report run(std::vector<intent::OpenDivergence>* findings) && {
     probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs);
     intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent, report_);
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
@@ -248,7 +248,7 @@ class Comparison {
 }  // namespace
 
 Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings,
-               std::vector<intent::Finding>* findings) {
+               std::vector<intent::OpenDivergence>* findings) {
   return Comparison(versions, checkout, flags, std::move(settings)).run(findings);
 }
 

@@ -18,7 +18,7 @@ class Project {
 
   // As gate::compare does.
   Report compare(const Both<git::Revision>& revisions, const Flags& flags,
-                 std::vector<Finding>* findings = nullptr) const;
+                 std::vector<OpenDivergence>* findings = nullptr) const;
 
  private:
   git::Repository repository_;

@@ -71,7 +71,7 @@ void VerdictCache::follow_or(const std::function<void()>& judge, const Case& ope
 
 std::optional<std::string> VerdictCache::key_of(const Case& opened, const Origin& origin) try {
   Digest digest;
-  digest.add("precedent").add(circumstances_).add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
+  digest.add("verdict").add(circumstances_).add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
   if (opened.contract) digest.add(as_bytes(*opened.contract));
   digest.add(code_.get(origin.analysis->configuration(), [&] { return digest_of_code(*origin.analysis); }));
   for (const Side side : kSides) {

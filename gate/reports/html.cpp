@@ -75,7 +75,7 @@ std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
   return "<div class=\"evidence\">" + text + "</div>\n";
 }
 
-std::string others_of(const Finding& found, const Document& document) {
+std::string others_of(const EditGroup& found, const Document& document) {
   constexpr std::size_t kMostUnfolded = 8;
   std::string rows;
   for (const Entry* entry : found.others()) {
@@ -143,7 +143,7 @@ std::string header(const Document& document) {
   return text + "</header>\n";
 }
 
-std::string finding(const Finding& found, const Document& document) {
+std::string finding(const EditGroup& found, const Document& document) {
   const Entry& lead = found.lead();
   const std::string cause = found.others().empty()
                                 ? ""
@@ -186,7 +186,7 @@ std::string page(const std::string& title, const std::string& body) {
 std::string as_html(const Document& document) {
   std::string open;
   std::string proved;
-  for (const Finding& found : findings_of(document))
+  for (const EditGroup& found : findings_of(document))
     (found.is_proved() ? proved : open) += html::finding(found, document);
   return html::page(summary_of(document), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(document), open,
                                                       html::remarks(document), proved));

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "gate/reports/finding.h"
+#include "gate/reports/edit_group.h"
 
 namespace equiv::gate::reports::html {
 
@@ -19,7 +19,7 @@ std::string page(const std::string& title, const std::string& body);
 std::string header(const Document& document);
 
 // The edit beside the two outcomes, and then the other results that it causes.
-std::string finding(const Finding& found, const Document& document);
+std::string finding(const EditGroup& found, const Document& document);
 
 // The lines of an edit, with the first difference in each marked.
 std::string diff_of(const Edit& edit);

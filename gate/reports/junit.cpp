@@ -117,7 +117,7 @@ std::string xml_of(const Case& one) {
 
 std::string as_junit(const Document& document) {
   std::vector<Suite> suites{suite_of_run(document)};
-  for (const Finding& finding : findings_of(document)) {
+  for (const EditGroup& finding : findings_of(document)) {
     Suite& suite = suites.emplace_back(Suite{"a change in " + cause_of(finding)});
     for (const Entry* entry : finding.entries) suite.cases.push_back(case_of(*entry, document));
   }

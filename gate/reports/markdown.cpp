@@ -80,7 +80,7 @@ std::string diff_of(const Edit& edit) {
   return folded("the edit", fenced("diff", lines));
 }
 
-std::string others_of(const Finding& finding) {
+std::string others_of(const EditGroup& finding) {
   std::vector<std::string> rows;
   for (const Entry* entry : finding.others()) {
     rows.push_back(fmt::format("- **{}**{} {} {}", name_of(entry->verdict), marked(*entry), code(subject_of(*entry)),
@@ -89,7 +89,7 @@ std::string others_of(const Finding& finding) {
   return folded(reach_of(finding), fitted(rows, "- and {} more\n") + '\n');
 }
 
-std::string section_of(const Finding& finding, const Document& document) {
+std::string section_of(const EditGroup& finding, const Document& document) {
   const Entry& lead = finding.lead();
   const std::string subject =
       code(subject_of(lead)) + marked(lead) + (lead.is_file() ? "" : " at ") + code(place_of(lead));
@@ -119,7 +119,7 @@ class Comment {
  public:
   explicit Comment(const Document& document) : document_(document), text_(head_of(document)) {}
 
-  void add(const Finding& finding) {
+  void add(const EditGroup& finding) {
     if (take(section_of(finding, document_))) return;
     ++findings_left_out_;
     entries_left_out_.insert(entries_left_out_.end(), finding.entries.begin(), finding.entries.end());
@@ -161,11 +161,11 @@ class Comment {
 }  // namespace
 
 std::string as_markdown(const Document& document) {
-  const std::vector<Finding> findings = findings_of(document);
+  const std::vector<EditGroup> findings = findings_of(document);
   const std::vector<Remark> remarks = remarks_of(document);
   Comment comment(document);
   for (const bool needs_attention : {true, false}) {
-    for (const Finding& finding : findings) {
+    for (const EditGroup& finding : findings) {
       if (finding.is_proved() != needs_attention) comment.add(finding);
     }
     for (const Remark& remark : remarks) {

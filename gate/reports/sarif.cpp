@@ -79,7 +79,7 @@ class Writer {
   explicit Writer(const Document& document) : document_(document) {}
 
   Json results() && {
-    for (const Finding& finding : findings_of(document_)) {
+    for (const EditGroup& finding : findings_of(document_)) {
       if (!finding.is_proved()) add(finding);
     }
     for (const Remark& remark : remarks_of(document_)) {
@@ -92,7 +92,7 @@ class Writer {
   }
 
  private:
-  void add(const Finding& finding) {
+  void add(const EditGroup& finding) {
     const Entry& lead = finding.lead();
     std::string text =
         fmt::format("{}\n{}", headline_of(lead), fmt::join(lines_of(facts_of(finding, document_)), "\n"));

@@ -37,7 +37,7 @@ class Writer {
   std::string write() && {
     for (const std::string& callout : document_.callouts) headline("ATTENTION", fmt::terminal_color::magenta, callout);
     end_paragraph();
-    for (const Finding& finding : findings_of(document_)) write_finding(finding);
+    for (const EditGroup& finding : findings_of(document_)) write_finding(finding);
     for (const Remark& remark : remarks_of(document_))
       headline(remark.word, remark.lapse.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject,
                remark.aside);
@@ -64,7 +64,7 @@ class Writer {
              place_of(entry) + (marks.empty() ? "" : "  (" + marks + ')'));
   }
 
-  void write_finding(const Finding& finding) {
+  void write_finding(const EditGroup& finding) {
     headline(finding.lead());
     for (const std::string& line : lines_of(facts_of(finding, document_))) text_ += "    " + line + '\n';
     const auto others = finding.others();

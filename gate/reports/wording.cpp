@@ -170,7 +170,7 @@ class FactSheet {
 };
 
 // To accept an edited function is to accept its callers too. A macro or a type cannot be named.
-std::set<std::string> names_to_accept(const Finding& finding) {
+std::set<std::string> names_to_accept(const EditGroup& finding) {
   const Entry& lead = finding.lead();
   const std::string& edited = lead.cause_chain.empty() ? lead.function.name : lead.cause_chain.back();
   const bool can_be_named = lead.cause_chain.empty() || lead.cause_kind == "function";
@@ -202,7 +202,7 @@ std::vector<Fact> facts_of(const Entry& entry, const Document& document) {
   return facts;
 }
 
-std::vector<Fact> facts_of(const Finding& finding, const Document& document) {
+std::vector<Fact> facts_of(const EditGroup& finding, const Document& document) {
   std::vector<Fact> facts = facts_of(finding.lead(), document);
   const bool is_of_check = document.versions.before.starts_with('/');
   if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
@@ -252,7 +252,7 @@ std::string gist_of(const Entry& entry) {
          (entry.proof.assumptions.empty() ? "" : ", with assumptions");
 }
 
-std::string cause_of(const Finding& finding) {
+std::string cause_of(const EditGroup& finding) {
   if (finding.edit != nullptr) return with_kind(finding.edit->kind, finding.edit->name);
   const Entry& lead = finding.lead();
   if (!lead.cause_chain.empty()) return with_kind(lead.cause_kind, lead.cause_chain.back());
@@ -267,7 +267,7 @@ std::string tally_of(const std::vector<const Entry*>& entries) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string reach_of(const Finding& finding) {
+std::string reach_of(const EditGroup& finding) {
   const std::vector<const Entry*> others(finding.others().begin(), finding.others().end());
   return fmt::format("the same change reaches {} more function{}: {}", others.size(), others.size() > 1 ? "s" : "",
                      tally_of(others));

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/reports/edit_group.h"
 #include "gate/reports/escapes.h"
-#include "gate/reports/finding.h"
 
 namespace equiv::gate::reports {
 
@@ -25,7 +25,7 @@ struct Fact {
 std::vector<Fact> facts_of(const Entry& entry, const Document& document);
 
 // Those of its first result, and how to accept it.
-std::vector<Fact> facts_of(const Finding& finding, const Document& document);
+std::vector<Fact> facts_of(const EditGroup& finding, const Document& document);
 
 // As lines that have been through shown(), with the labels in a column.
 std::vector<std::string> lines_of(const std::vector<Fact>& facts);
@@ -36,9 +36,9 @@ std::string place_of(const Entry& entry);  // empty for a file
 std::string marks_of(const Entry& entry);  // such as "internal, accepted"
 std::string gist_of(const Entry& entry);   // such as "x = 9: returns 0, now returns 1"
 
-std::string cause_of(const Finding& finding);                    // such as "macro MAX"
+std::string cause_of(const EditGroup& finding);                  // such as "macro MAX"
 std::string tally_of(const std::vector<const Entry*>& entries);  // such as "3 diverge, 1 unknown"
 // Such as "the same change reaches 4 more functions: 3 diverge, 1 unknown".
-std::string reach_of(const Finding& finding);
+std::string reach_of(const EditGroup& finding);
 
 }  // namespace equiv::gate::reports

@@ -16,11 +16,12 @@ using intent::kAcceptedFile;
 
 // `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
 void require_last_diff_of(const reports::Entry& entry, const fs::path& checkout, const Cache& cache) {
-  std::vector<intent::Finding> findings =
+  std::vector<intent::OpenDivergence> findings =
       intent::recall_last_diff(checkout, cache).value_or(intent::LastDiff()).findings;
-  std::erase_if(findings,
-                [&](const intent::Finding& finding) { return finding.entry.signature != entry.function.signature; });
-  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::Finding& finding) {
+  std::erase_if(findings, [&](const intent::OpenDivergence& finding) {
+    return finding.entry.signature != entry.function.signature;
+  });
+  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::OpenDivergence& finding) {
         return finding.fingerprints != entry.fingerprints;
       }))
     throw SetupError("this checkout's last diff is not of the code that the report shows; run equiv diff again");

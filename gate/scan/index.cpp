@@ -14,8 +14,8 @@ namespace equiv::gate::scan {
 namespace {
 
 using reports::as_markup;
+using reports::EditGroup;
 using reports::Entry;
-using reports::Finding;
 
 constexpr int kSchema = 1;
 constexpr std::size_t kDigitsOfSelection = 10;
@@ -27,9 +27,9 @@ std::string summary_of(const Step& step) {
   return step.problem.empty() ? "not judged yet" : "not compared: " + step.problem;
 }
 
-std::vector<Finding> divergences_in(const Step& step) {
-  std::vector<Finding> found = step.report ? reports::findings_of(*step.report) : std::vector<Finding>();
-  std::erase_if(found, [](const Finding& one) { return one.weight != reports::Weight::Diverges; });
+std::vector<EditGroup> divergences_in(const Step& step) {
+  std::vector<EditGroup> found = step.report ? reports::findings_of(*step.report) : std::vector<EditGroup>();
+  std::erase_if(found, [](const EditGroup& one) { return one.weight != reports::Weight::Diverges; });
   return found;
 }
 
@@ -44,7 +44,7 @@ Json json_of(const Selection& selection) {
   return selection.is_everything() ? Json() : Json{{"functions", selection.functions}, {"paths", selection.paths}};
 }
 
-Json json_of(const Finding& finding) {
+Json json_of(const EditGroup& finding) {
   const Entry& lead = finding.lead();
   const reports::Example& witness = lead.difference.witnesses.front();
   return {{"id", lead.id},
@@ -67,14 +67,14 @@ Json json_of(const Step& step) {
                {"detail", summary_of(step)},
                {"report", step.report ? Json(step.folder() + "/report.json") : Json()},
                {"findings", Json::array()}});
-  for (const Finding& finding : divergences_in(step)) json["findings"].push_back(json_of(finding));
+  for (const EditGroup& finding : divergences_in(step)) json["findings"].push_back(json_of(finding));
   return json;
 }
 
 std::string section_of(const Step& step) {
   const std::string page = step.folder() + "/report.html";
   std::string items;
-  for (const Finding& finding : divergences_in(step)) {
+  for (const EditGroup& finding : divergences_in(step)) {
     const Entry& lead = finding.lead();
     items += fmt::format(
         R"(<p><a href="{}#result-{}"><code>{}</code></a> <span class="aside">{}{}</span><span class="gist">{}</span></p>)",
@@ -94,7 +94,7 @@ std::string section_of(const Step& step) {
 
 std::string line_of(const Step& step) {
   std::vector<std::string> names;
-  for (const Finding& finding : divergences_in(step)) names.push_back(finding.lead().function.name);
+  for (const EditGroup& finding : divergences_in(step)) names.push_back(finding.lead().function.name);
   return reports::shown(fmt::format("{:10}  {}  {}{}", word_for(step), title_of(step), summary_of(step),
                                     names.empty() ? "" : "  [" + reports::listed(names) + ']')) +
          '\n';

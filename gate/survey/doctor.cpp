@@ -224,7 +224,8 @@ std::vector<Check> checks(const std::function<fs::path()>& scratch) {
 }  // namespace
 
 bool Checkup::is_healthy() const {
-  return std::ranges::all_of(findings, [](const Finding& finding) { return finding.works || !finding.is_required; });
+  return std::ranges::all_of(findings,
+                             [](const Observation& finding) { return finding.works || !finding.is_required; });
 }
 
 Checkup examine_machine() {

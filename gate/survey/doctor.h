@@ -8,7 +8,7 @@
 namespace equiv::gate {
 
 struct Checkup {
-  struct Finding {
+  struct Observation {
     std::string name;
     bool is_required = true;
     bool works = false;
@@ -16,7 +16,7 @@ struct Checkup {
     std::string fix;     // empty if it works
   };
 
-  std::vector<Finding> findings;
+  std::vector<Observation> findings;
 
   // Whether all that is required works.
   bool is_healthy() const;

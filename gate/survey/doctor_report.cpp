@@ -10,7 +10,7 @@ namespace equiv::gate {
 std::string as_text(const Checkup& checkup) {
   std::string text;
   std::vector<std::string> failed;
-  for (const Checkup::Finding& finding : checkup.findings) {
+  for (const Checkup::Observation& finding : checkup.findings) {
     const std::string_view failure = finding.is_required ? "FAILED" : "optional";
     text += fmt::format("{:9} {:11} {}\n", finding.works ? "ok" : failure, finding.name, printable(finding.detail));
     if (!finding.works) text += fmt::format("{:22}fix: {}\n", "", printable(finding.fix));
@@ -22,7 +22,7 @@ std::string as_text(const Checkup& checkup) {
 
 std::string as_json(const Checkup& checkup) {
   Json checks = Json::array();
-  for (const Checkup::Finding& finding : checkup.findings) {
+  for (const Checkup::Observation& finding : checkup.findings) {
     checks.push_back({{"name", finding.name},
                       {"required", finding.is_required},
                       {"ok", finding.works},

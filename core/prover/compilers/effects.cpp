@@ -7,7 +7,7 @@
 
 #include "core/model/libc.h"
 #include "core/model/text.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "core/model/side.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

@@ -9,7 +9,7 @@
 
 #include <set>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

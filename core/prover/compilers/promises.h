@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

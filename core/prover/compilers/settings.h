@@ -3,7 +3,7 @@
 // them must keep its settings, and may be edited only so that it still does the same operations.
 #pragma once
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

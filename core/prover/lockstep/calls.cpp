@@ -3,8 +3,8 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "core/model/text.h"
-#include "core/prover/lockstep/machine.h"
 #include "core/prover/lockstep/output.h"
+#include "core/prover/lockstep/trace_builder.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
 #include "core/prover/program/checks.h"

@@ -10,7 +10,7 @@
 #include <string>
 
 #include "core/ir/canonical.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover::lockstep {
 

@@ -4,7 +4,7 @@
 
 #include "core/prover/lockstep/invariants.h"
 #include "core/prover/lockstep/premises.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover::lockstep {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover::lockstep {
 

@@ -6,7 +6,7 @@
 
 #include "core/model/contract.h"
 #include "core/prover/lockstep/induction.h"
-#include "core/prover/lockstep/machine.h"
+#include "core/prover/lockstep/trace_builder.h"
 
 namespace equiv::prover::lockstep {
 

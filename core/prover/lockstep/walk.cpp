@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/prover/smt/floats.h"
-#include "core/prover/symbolic/machine.h"
 #include "core/prover/symbolic/schedule.h"
+#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover::lockstep {
 namespace {

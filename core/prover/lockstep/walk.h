@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "core/prover/lockstep/machine.h"
+#include "core/prover/lockstep/trace_builder.h"
 
 namespace equiv::prover::lockstep {
 

@@ -3,8 +3,8 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/program/linked_module.h"
 #include "core/prover/program/opcodes.h"
-#include "core/prover/program/program.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 

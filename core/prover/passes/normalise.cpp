@@ -8,7 +8,7 @@
 
 #include "core/model/obstacle.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover::passes {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "core/model/contract.h"
 #include "core/prover/program/attempt.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

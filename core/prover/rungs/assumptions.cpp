@@ -5,7 +5,7 @@
 #include "core/prover/lockstep/output.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/TargetParser/Triple.h>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/symbolic/layout.h"
 
 namespace equiv::prover {

@@ -2,7 +2,7 @@
 // first elements are there: a run that goes on to the others is cut off.
 #include <fmt/format.h>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/symbolic/inputs.h"
 
 namespace equiv::prover {

@@ -7,7 +7,7 @@
 #include <llvm/IR/Constant.h>
 #include <llvm/IR/DataLayout.h>
 
-#include "core/prover/symbolic/machine.h"
+#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover {
 

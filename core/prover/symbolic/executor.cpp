@@ -9,7 +9,7 @@
 #include "core/model/text.h"
 #include "core/prover/models/models.h"
 #include "core/prover/program/checks.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/schedule.h"
 #include "core/prover/symbolic/trace.h"

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/model/side.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/symbolic/datum.h"
 
 namespace equiv::prover {

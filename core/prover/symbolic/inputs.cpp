@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 namespace equiv::prover {
 namespace {

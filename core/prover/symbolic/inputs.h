@@ -8,7 +8,7 @@
 #include "core/model/aliases.h"
 #include "core/prover/smt/model.h"
 #include "core/prover/symbolic/layout.h"
-#include "core/prover/symbolic/machine.h"
+#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover {
 

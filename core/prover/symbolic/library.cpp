@@ -2,7 +2,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/models/models.h"
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"

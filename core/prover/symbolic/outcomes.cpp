@@ -2,7 +2,7 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover {

@@ -5,8 +5,8 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "core/prover/program/program.h"
-#include "core/prover/symbolic/machine.h"
+#include "core/prover/program/linked_module.h"
+#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover {
 

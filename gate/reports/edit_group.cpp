@@ -1,4 +1,4 @@
-#include "gate/reports/finding.h"
+#include "gate/reports/edit_group.h"
 
 #include <algorithm>
 #include <map>
@@ -16,7 +16,7 @@ std::string key_of(const Entry& entry, const std::set<std::string>& causes) {
 
 }  // namespace
 
-std::vector<Finding> findings_of(const Document& document) {
+std::vector<EditGroup> findings_of(const Document& document) {
   std::set<std::string> causes;
   std::map<const Entry*, Weight> weights;
   for (const Entry& entry : document.entries) {
@@ -29,7 +29,7 @@ std::vector<Finding> findings_of(const Document& document) {
   std::vector<const Entry*> ordered = document.in_reading_order();
   std::ranges::stable_sort(ordered, {}, rank);
 
-  std::vector<Finding> findings;
+  std::vector<EditGroup> findings;
   std::map<std::string, std::size_t> positions;
   for (const Entry* entry : ordered) {
     const auto [position, is_new] = positions.try_emplace(key_of(*entry, causes), findings.size());
@@ -37,7 +37,7 @@ std::vector<Finding> findings_of(const Document& document) {
     findings[position->second].entries.push_back(entry);
   }
   // Among equals, the one that is nearest to the edit tells it best.
-  for (Finding& finding : findings) {
+  for (EditGroup& finding : findings) {
     std::ranges::stable_sort(finding.entries, {},
                              [&](const Entry* entry) { return std::pair(rank(entry), entry->cause_chain.size()); });
   }

@@ -1,4 +1,4 @@
-#include "core/prover/symbolic/machine.h"
+#include "core/prover/symbolic/symbolic_state.h"
 
 #include <fmt/format.h>
 

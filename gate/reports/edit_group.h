@@ -8,7 +8,7 @@
 
 namespace equiv::gate::reports {
 
-struct Finding {
+struct EditGroup {
   std::vector<const Entry*> entries;  // the weightiest first
   const Edit* edit = nullptr;         // null if no edited line is known
   Weight weight = Weight::Passes;
@@ -20,6 +20,6 @@ struct Finding {
 };
 
 // The weightiest first. They point into the document.
-std::vector<Finding> findings_of(const Document& document);
+std::vector<EditGroup> findings_of(const Document& document);
 
 }  // namespace equiv::gate::reports

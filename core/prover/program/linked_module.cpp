@@ -1,4 +1,4 @@
-#include "core/prover/program/program.h"
+#include "core/prover/program/linked_module.h"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>

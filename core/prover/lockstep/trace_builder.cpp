@@ -1,5 +1,5 @@
 // The TraceBuilder's state, and its accesses to memory. calls.cpp has the rest.
-#include "core/prover/lockstep/machine.h"
+#include "core/prover/lockstep/trace_builder.h"
 
 #include <fmt/format.h>
 
