@@ -1,5 +1,8 @@
 #include "gate/changes/libraries.h"
 
+#include <dlfcn.h>
+#include <gnu/lib-names.h>
+
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/libc.h"
@@ -15,6 +18,12 @@ bool is_in_library(const std::string& source, std::string_view extension, const 
     return target.role != probe::Role::Auxiliary && target.name.ends_with(extension) &&
            llvm::is_contained(target.sources, source);
   });
+}
+
+bool is_in_c_library(const std::string& symbol) {
+  // The math library's handle finds the C library's names too.
+  static void* const library = dlopen(LIBM_SO, RTLD_LAZY);
+  return dlsym(library, symbol.c_str()) != nullptr;
 }
 
 bool was_static(const Node& node, const probe::Graph& old) {
@@ -80,6 +89,8 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
       const std::uint32_t line = node.definition != nullptr ? node.definition->function.line : 1;
       edits.push_back({node.readable_name(), "linkage", source, line, {was, is}});
     };
+    if (graphs.before->exported(node.symbol->name).empty() && is_in_c_library(node.symbol->name))
+      add("the C library's", "defined here, for its users too");
     if (exports_all && is_in_library(source, ".so", build) && was_static(node, *graphs.before))
       add("static", "exported, so that a user's definition of the name replaces it");
     if (!is_in_library(source, ".a", build)) continue;

@@ -2,6 +2,7 @@
 // decides what that link makes of it.
 //
 //   a shared library calls an exported name through the loader, so a user's definition of that name replaces its own
+//   a definition of one of the C library's names replaces that for the whole program
 //   an archive is taken one member at a time, so a user gets, and has to satisfy, all that a member holds
 #pragma once
 

@@ -111,6 +111,8 @@ const std::vector<Case> kCases{
     {"HelperOfASharedLibraryIsExported", "definition of the name replaces it",
      {{"Makefile", kShared}, {"a.c", kLosesStatic}}},
     {"HelperOfAnArchiveIsExported", "", {{"Makefile", kArchive}, {"a.c", kLosesStatic}}},
+    {"HelperHasANameOfTheCLibrary", "for its users too", {{"a.c", kLevel + "{+ char *dirname(char *p) { return p; }+}"}}},
+    {"StaticHelperHasSuchAName", "", {{"a.c", kLevel + "{+ static char *dirname(char *p) { return p; }+}"}}},
     {"MembersAreMerged", "linked by all users of a.c",
      {{"Makefile", kArchive}, {"a.c", "int hook(void); int f(void) { return hook(); } {+" + kHook + "+}"}, {"b.c", "[-" + kHook + "-]"}}},
     {"MemberGainsALibrary", "linked by all users of a.c",

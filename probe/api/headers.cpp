@@ -38,6 +38,13 @@ bool is_offered_part(const fs::path& path, const Tree& tree, const IdentifierInd
          llvm::none_of(identifiers.includers_of(path), is_header);
 }
 
+// Callers put the `include` folder on their search path, or else the header's own.
+bool hides_system_header(const fs::path& header) {
+  const std::string path = '/' + header.native();
+  const llvm::StringRef below = llvm::StringRef(path).rsplit("/include/").second;
+  return fs::exists("/usr/include" / (below.empty() ? header.filename() : fs::path(below.str())));
+}
+
 std::vector<std::string_view> code_in(const std::string& text) {
   std::vector<std::string_view> code;
   for (const Token& token : tokens_of(text)) {
@@ -140,14 +147,6 @@ class HeaderComparer {
     return is_used_as_count(word, sources);
   }
 
-  // Empty if it is gone. Outside an `include` folder it may move, since callers say themselves where to look for it.
-  std::string new_path_of(const fs::path& header) const {
-    if (has(Side::New, header)) return header;
-    const auto moved = llvm::find_if(
-        changed_, [&](const fs::path& path) { return has(Side::New, path) && path.filename() == header.filename(); });
-    return is_under_include(header) || moved == changed_.end() ? "" : *moved;
-  }
-
   Paths reached_headers() const {
     Paths reached = changed_;
     for (const std::string& macro : llvm::concat<const std::string>(withheld_.before, withheld_.after))
@@ -183,9 +182,13 @@ class HeaderComparer {
   void read_reached_headers() {
     Paths unread = reached_headers();
     std::erase_if(unread, [&](const std::string& path) {
-      if (!has(Side::Old, path)) return true;
+      if (!has(Side::Old, path)) {
+        if (hides_system_header(path))
+          differences_.push_back({path, "header", path, 1, {"absent", "hides the system's header of that name"}, path});
+        return true;
+      }
       if (changed_.contains(path)) compare_guards(path);
-      if (!new_path_of(path).empty()) return false;
+      if (has(Side::New, path)) return false;
       differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
       return true;
     });
@@ -202,7 +205,7 @@ class HeaderComparer {
       for (const std::string& path : unread) {
         if (takes_all ? !is_covered(path) || drops_includes || changed_.contains(path)
                       : llvm::none_of(identifiers_.includers_of(path), is_unread))
-          batch.emplace_back(Reading{{path, new_path_of(path)}}, is_covered(path));
+          batch.emplace_back(Reading{{path, path}}, is_covered(path));
       }
       parallel_for(batch.size(), indexer_.jobs(), [&](std::size_t i) { read(batch[i].first, batch[i].second); });
       for (auto& [reading, was_covered] : batch) {

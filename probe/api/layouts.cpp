@@ -106,11 +106,13 @@ class LayoutComparer {
       return add(was, is, {was.type, is->type});
     if (is != nullptr && is->has_lifetime_effects && !was.has_lifetime_effects && !is_kept)
       return add(was, is, {was.type, "constructs and destroys a " + is->type});
-    const bool is_applied = records_.after->has(kImplicitConstructor);
-    if (is != nullptr && is_applied && !was.initialiser.empty() && was.initialiser != is->initialiser)
-      add(was, is,
-          {"starts as " + was.initialiser,
-           is->initialiser.empty() ? "has no default" : "starts as " + is->initialiser});
+    if (is == nullptr || !records_.after->has(kImplicitConstructor) || was.initialiser == is->initialiser) return;
+    // With no default, `S s{}` zeroed it, unless a written constructor had the say.
+    if (was.initialiser.empty() && (is->starts_as_zero || !records_.before->has(kImplicitConstructor))) return;
+    const auto start_of = [](const Field& field) {
+      return field.initialiser.empty() ? "has no default" : "starts as " + field.initialiser;
+    };
+    add(was, is, {start_of(was), start_of(*is)});
   }
 
   std::ptrdiff_t count_like(const Field& field, Side side) const {

@@ -7,6 +7,7 @@
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
+#include "core/model/text.h"
 #include "probe/api/effects.h"
 #include "probe/api/functions.h"
 #include "probe/api/templates.h"
@@ -133,6 +134,25 @@ class FieldReader {
   Declaration& described_;
 };
 
+// A standard container declares a copy constructor whatever it holds, and fails only when that is instantiated.
+bool fails_to_copy(clang::QualType type, clang::Sema& sema, std::set<const Class*>& seen) {
+  Class* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (record == nullptr || !seen.insert(record).second || !sema.isCompleteType(record->getLocation(), type))
+    return false;
+  const auto* copy = sema.LookupCopyingConstructor(record->getDefinition(), clang::Qualifiers::Const);
+  if (copy == nullptr || copy->isDeleted()) return true;
+  const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  if (instance != nullptr && record->isInStdNamespace() &&
+      !is_listed(record->getName(), "shared_ptr weak_ptr span reference_wrapper")) {
+    return llvm::any_of(instance->getTemplateArgs().asArray(), [&](const clang::TemplateArgument& argument) {
+      return argument.getKind() == clang::TemplateArgument::Type && fails_to_copy(argument.getAsType(), sema, seen);
+    });
+  }
+  return !copy->isUserProvided() && llvm::any_of(record->fields(), [&](const clang::FieldDecl* field) {
+    return fails_to_copy(field->getType(), sema, seen);
+  });
+}
+
 // What callers get from the compiler, or can ask it about, follows from the private parts too.
 void describe_properties(Class& record, const Written& written, clang::Sema& sema, Declaration& described) {
   described.note(record.isAggregate(), kAggregate);
@@ -179,6 +199,8 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
            {"move assignment", sema.LookupMovingAssignment(&record, 0, /*RValueThis=*/false, 0)}}) {
     if (found != nullptr) note(member, found);
   }
+  std::set<const Class*> seen;
+  described.note(!fails_to_copy(sema.getASTContext().getRecordType(&record), sema, seen), "has copies that compile");
   described.note(record.isLiteral(), "literal type");
   described.note(record.isTriviallyCopyable(), "trivial copies");
   described.note(record.hasTrivialDestructor(), "trivial destructor");

@@ -81,6 +81,10 @@ const Edit kEdits[] = {
      "static inline int len(struct s* p) { return p->n + 1; }", "macro len", "#define len(q) ((q)->n + 1)", kC},
     {"macro_to_template", "@", "#define sq(x) ((x) * (x))", "template <class T> T sq(T x) { return x * x; }",
      "macro sq", "#define sq(y) ((y) * (y))"},
+    {"private_field_gains_a_default", "class S { int fd@; public: int f() const; };", "", " = -1", "field S::fd",
+     " = 0"},
+    {"container_that_cannot_be_copied", "#include <memory>\n#include <vector>\nclass S { std::vector<@> all; };",
+     "std::shared_ptr<int>", "std::unique_ptr<int>", "class S", "std::shared_ptr<long>"},
     {"result_loses_const", "@", "const char* g(void);", "char* g(void);", "function g", "char const* g(void);", kC},
     {"made_static", "struct B { @ int get(int); };", "", "static", "function B::get", "[[nodiscard]]"},
     {"system_overloads", "@\nint f(int);", "", "#include <math.h>", "header <math.h>", "#include <stddef.h>"},
@@ -380,10 +384,10 @@ TEST(SeveralHeaders, OneUnderIncludeMayHaveAnyExtension) {
   EXPECT_THAT(changes_between(table, {{"include/rows.def", "ROW(1)  // first\n"}}), IsEmpty());
 }
 
-TEST(SeveralHeaders, OneOutsideIncludeMayMoveButNotBeRenamed) {
+TEST(SeveralHeaders, OneThatMovesOrIsRenamedIsLostToItsIncluders) {
   const Files before{{"opts.h", "#define N 1\n"}};
   EXPECT_THAT(changes_between(before, {{"options.h", "#define N 1\n"}}), ElementsAre("header opts.h"));
-  EXPECT_THAT(changes_between(before, {{"include/opts.h", "#define N 1\n"}}), IsEmpty());
+  EXPECT_THAT(changes_between(before, {{"include/opts.h", "#define N 1\n"}}), ElementsAre("header opts.h"));
 }
 
 TEST(SeveralHeaders, ASignatureWithABodyIsLeftToTheEngines) {
@@ -409,6 +413,13 @@ TEST(SeveralHeaders, EachMustGiveOnItsOwnWhatItGave) {
   EXPECT_THAT(changes_between(before, with("#include \"b.h\"\nint f(void), g(void);\n", "")),
               ElementsAre("function g"));
   EXPECT_THAT(changes_between(before, with("#include \"b.h\"\n", "int f(void), g(void);\n")), IsEmpty());
+}
+
+TEST(SeveralHeaders, ANewOneMayNotHideOneOfTheSystems) {
+  const Files before{{"include/a.h", "int f(void);\n"}};
+  const auto with = [&](const std::string& path) { return Files{*before.begin(), {path, "int g(void);\n"}}; };
+  EXPECT_THAT(changes_between(before, with("include/time.h")), ElementsAre("header include/time.h"));
+  EXPECT_THAT(changes_between(before, with("include/a/time.h")), IsEmpty());
 }
 
 TEST(SeveralHeaders, MayNotShareAGuard) {
