@@ -67,7 +67,10 @@ bool EntryPoints::is_internal(const UnitIndex& index, const Definition& definiti
                                                              : is_known_outside(word);
   };
   if (llvm::all_of(words, is_known)) return false;
-  if (function.kind == Function::Kind::Method || function.kind == Function::Kind::Template) return true;
+  // These have no symbol that code outside could count on.
+  if (function.kind == Function::Kind::Method || function.kind == Function::Kind::Template ||
+      kind_of(function.file) == FileKind::Header)
+    return true;
   // What nothing in the project calls is there for a loader, an interrupt table or a caller with its own prototype.
   const bool has_label = index.unit.language == Language::C && function.symbol != function.name;
   return !has_label && is_used_inside(words.front());
