@@ -81,6 +81,9 @@ class Reporter {
                   [&](const std::string& path) { return is_named_as_build_file(path) || !before.names(path); });
     for (const std::string& path : inputs) report_input(path, before, programs);
     if (const auto path = edits.file_left_behind()) add_unchecked(*path, 0, "unmodelled-build");
+    // An edit for the tests alone can stop the whole build.
+    if (!edited_.empty() && report_.unchecked.empty() && builds_.front().is_broken_by_change())
+      add_unchecked(edited_.front(), 0, "unmodelled-build");
   }
 
  private:

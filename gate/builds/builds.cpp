@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -286,6 +287,14 @@ bool Builds::compiles_as(const Builds& other) const {
     return std::pair(std::move(compilations), setup.build.generated);
   };
   return std::ranges::equal(setups_, other.setups_, {}, essence_of, essence_of);
+}
+
+bool Builds::is_broken_by_change() const {
+  return std::ranges::any_of(std::views::values(readings_), [](const std::vector<Reading>& readings) {
+    const Reading& is = readings.back();
+    return readings.front().is_usable &&
+           (!is.failure.empty() || is.build.switched_off.size() > readings.front().build.switched_off.size());
+  });
 }
 
 bool Builds::could_run(const std::string& build_file) const {

@@ -35,6 +35,8 @@ class Builds {
   bool has_read(const std::string& build_file) const;
   // Whether its system ran without failing, even if it then compiled nothing.
   bool could_run(const std::string& build_file) const;
+  // Whether a system compiles the library in the old version, and fails on the new one.
+  bool is_broken_by_change() const;
 
  private:
   struct Reading {

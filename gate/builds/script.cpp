@@ -58,13 +58,17 @@ bool makes_warnings_errors(const Statement& statement) {
          statement.variable == "CMAKE_COMPILE_WARNING_AS_ERROR";
 }
 
-// Whether more of a version than its first number may go into the name by which programs load a library.
-bool puts_version_in_soname(const Statement& statement) {
+// Whether more of a version than its first number may decide which users find or load a library.
+bool binds_users_to_version(const Statement& statement) {
+  if (has_text(statement, "SameMinorVersion ExactVersion")) return true;
   if (statement.command.starts_with("set_") && has_text(statement, "VERSION") && !has_text(statement, "SOVERSION"))
     return true;
   for (const auto& [i, word] : llvm::enumerate(statement.words)) {
     const bool is_name =
         word.key == "soversion" || (i > 0 && is_listed(statement.word(i - 1), "SOVERSION OUTPUT_NAME"));
+    const bool may_be_in_a_path = (statement.command == "install" || !statement.variable.empty()) &&
+                                  StringRef(word.text).contains("_VERSION") && StringRef(word.text).contains('$');
+    if (may_be_in_a_path) return true;
     if (is_name && StringRef(word.text).contains('$') && !word.text.ends_with("_VERSION_MAJOR}")) return true;
   }
   return false;
@@ -196,7 +200,7 @@ void Script::drop_tests(const probe::Tree& tree) {
 
 void Script::drop_idle_words() {
   const bool warnings_count = has(makes_warnings_errors);
-  const bool versions_count = has(puts_version_in_soname);
+  const bool versions_count = has(binds_users_to_version);
   for (auto& [path, statements] : files_) {
     for (Statement& statement : statements) {
       if (StringRef(path).contains(".pc") && is_listed(statement.subject, "Description URL")) statement.words.clear();

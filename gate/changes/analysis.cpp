@@ -74,7 +74,7 @@ void Analysis::compare(const probe::Loader& loader, const Selection& selection) 
                             std::bind_front(&probe::EntryPoints::is_internal, &entry_points(side)));
   }
   repairs_ = loader.repairs();
-  changes_ = find_changes(programs(), renames_, selection);
+  changes_ = find_changes(programs(), renames_, selection, commands(Side::New).setup().instantiations);
 }
 
 // The project's functions that the rules call, which the change may not reach.

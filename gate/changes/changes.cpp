@@ -122,10 +122,12 @@ struct Pairing {
 
 class Finder {
  public:
-  Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection)
+  Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
+         std::span<const probe::TemplateId> stated = {})
       : programs_(programs),
         renames_(renames),
         selection_(selection),
+        stated_(stated),
         causes_(programs),
         detector_(programs),
         is_port_(is_port(programs)) {}
@@ -271,10 +273,14 @@ class Finder {
   bool is_answered_for(const Both<Instances>& pattern) {
     const auto status = for_both([&](Side side) { return statuses_[side][function_of(pattern[side]).symbol]; });
     if (!status.after.is_listed || status.before.lacks_partner || status.after.lacks_partner) return false;
+    const auto names_it = [&](const probe::TemplateId& id) {
+      return mentions(function_of(pattern.after).name, unqualified(id.name));
+    };
     const bool has_changed = std::ranges::any_of(pattern.after, [&](const Node* after) {
       return detector_.is_affected({in_same_unit(pattern.before, after), after});
     });
-    return !has_changed || (status.after.is_affected && !has_untried_change(pattern));
+    return !has_changed ||
+           (status.after.is_affected && !has_untried_change(pattern, std::ranges::any_of(stated_, names_it)));
   }
 
   void add_unpaired(const Instances& instances, Side side) {
@@ -295,6 +301,7 @@ class Finder {
   const Both<const probe::Program*>& programs_;
   const Renames& renames_;
   const Selection& selection_;
+  std::span<const probe::TemplateId> stated_;
   CauseFinder causes_;
   ChangeDetector detector_;
   bool is_port_;
@@ -337,9 +344,9 @@ std::vector<Both<const Node*>> find_partners(const Both<const probe::Program*>& 
   return partners;
 }
 
-ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames,
-                       const Selection& selection) {
-  return Finder(programs, renames, selection).find();
+ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
+                       std::span<const probe::TemplateId> stated) {
+  return Finder(programs, renames, selection, stated).find();
 }
 
 }  // namespace equiv::gate

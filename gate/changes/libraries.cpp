@@ -26,11 +26,10 @@ bool is_in_c_library(const std::string& symbol) {
   return dlsym(library, symbol.c_str()) != nullptr;
 }
 
-bool was_static(const Node& node, const probe::Graph& old) {
-  const auto is_its_old_self = [&, name = node.readable_name()](const Node& one) {
-    return one.symbol->linkage == Linkage::Private && one.readable_name() == name;
-  };
-  return old.exported(node.symbol->name).empty() && llvm::any_of(old.nodes(), is_its_old_self);
+// Static or not, which changes a symbol's name in C++.
+bool has_namesake(const Node& node, const probe::Graph& graph) {
+  return llvm::any_of(graph.nodes(),
+                      [name = node.readable_name()](const Node& one) { return one.readable_name() == name; });
 }
 
 // The names that a source leaves to libraries which a user has to ask for.
@@ -81,6 +80,10 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
   const auto graphs = for_both([&](Side side) { return &analysis.programs()[side]->graph(); });
   const probe::Build& build = analysis.commands(Side::New).setup().build;
   const bool exports_all = !build.unjudged.contains("-fvisibility=hidden");
+  const probe::Tree& old_tree = analysis.commands(Side::Old).tree();
+  const bool was_header_only = llvm::none_of(old_tree.files(), [&](const std::string& path) {
+    return probe::kind_of(path) == probe::FileKind::Source && old_tree.owner_of(path) == probe::Owner::Library;
+  });
   std::vector<reports::ChangedDeclaration> edits;
   for (const Node& node : graphs.after->nodes()) {
     if (node.symbol->linkage <= Linkage::Inline) continue;
@@ -89,9 +92,12 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
       const std::uint32_t line = node.definition != nullptr ? node.definition->function.line : 1;
       edits.push_back({node.readable_name(), "linkage", source, line, {was, is}});
     };
-    if (graphs.before->exported(node.symbol->name).empty() && is_in_c_library(node.symbol->name))
+    const bool is_newly_external = graphs.before->exported(node.symbol->name).empty();
+    if (is_newly_external && is_in_c_library(node.symbol->name))
       add("the C library's", "defined here, for its users too");
-    if (exports_all && is_in_library(source, ".so", build) && was_static(node, *graphs.before))
+    if (was_header_only && probe::kind_of(source) == probe::FileKind::Source && has_namesake(node, *graphs.before))
+      add("defined in a header", "defined in a source, which users must now link");
+    if (is_newly_external && exports_all && is_in_library(source, ".so", build) && has_namesake(node, *graphs.before))
       add("static", "exported, so that a user's definition of the name replaces it");
     if (!is_in_library(source, ".a", build)) continue;
     if (const std::string member = member_merged_with(node, graphs, build); !member.empty())

@@ -10,13 +10,14 @@ namespace {
 using probe::Node;
 
 // Those that it leads to, by digest: whether any unit compiles each.
-std::map<std::string_view, bool> branches_behind(const std::vector<const Node*>& pattern) {
+std::map<std::string_view, bool> branches_behind(const std::vector<const Node*>& pattern, bool has_stated_arguments) {
   std::map<std::string_view, bool> branches;
   for (const Node* copy : pattern) {
     std::set<std::string_view> reached;
     for (const Node* node : reach_of(*copy, /*through_indirect_calls=*/false)) reached.insert(node->symbol->name);
     for (const probe::Branch& branch : copy->index->branches) {
-      if (reached.contains(branch.pattern)) branches[branch.digest] |= branch.is_compiled;
+      if (reached.contains(branch.pattern) && !(has_stated_arguments && branch.is_of_all_arguments))
+        branches[branch.digest] |= branch.is_compiled;
     }
   }
   return branches;
@@ -30,8 +31,8 @@ bool varies_by_unit(const std::vector<const Node*>& pattern) {
 
 }  // namespace
 
-bool has_untried_change(const Both<std::vector<const Node*>>& pattern) {
-  const auto branches = for_both([&](Side side) { return branches_behind(pattern[side]); });
+bool has_untried_change(const Both<std::vector<const Node*>>& pattern, bool has_stated_arguments) {
+  const auto branches = for_both([&](Side side) { return branches_behind(pattern[side], has_stated_arguments); });
   return std::ranges::any_of(kSides, [&](Side side) {
     return varies_by_unit(pattern[side]) || std::ranges::any_of(branches[side], [&](const auto& branch) {
              return !branch.second && !branches[other(side)].contains(branch.first);

@@ -11,6 +11,7 @@ namespace equiv::gate {
 
 // Whether the change reaches text that no instantiation compiles, as far as that shows: an arm of an `if constexpr`, a
 // helper for other types, a specialisation. Takes the pattern as each unit of each version has it.
-bool has_untried_change(const Both<std::vector<const probe::Node*>>& pattern);
+// Where the user has stated its arguments, no others count.
+bool has_untried_change(const Both<std::vector<const probe::Node*>>& pattern, bool has_stated_arguments);
 
 }  // namespace equiv::gate

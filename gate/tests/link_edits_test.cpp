@@ -113,6 +113,8 @@ const std::vector<Case> kCases{
     {"HelperOfAnArchiveIsExported", "", {{"Makefile", kArchive}, {"a.c", kLosesStatic}}},
     {"HelperHasANameOfTheCLibrary", "for its users too", {{"a.c", kLevel + "{+ char *dirname(char *p) { return p; }+}"}}},
     {"StaticHelperHasSuchAName", "", {{"a.c", kLevel + "{+ static char *dirname(char *p) { return p; }+}"}}},
+    {"HeaderOnlyLibraryGainsASource", "which users must now link",
+     {{"a.h", "[-static inline-] int f(void)[- { return 1; }-]{+;+}"}, {"a.c", "{+int f(void) { return 1; }+}"}}},
     {"MembersAreMerged", "linked by all users of a.c",
      {{"Makefile", kArchive}, {"a.c", "int hook(void); int f(void) { return hook(); } {+" + kHook + "+}"}, {"b.c", "[-" + kHook + "-]"}}},
     {"MemberGainsALibrary", "linked by all users of a.c",

@@ -172,6 +172,12 @@ const Shipped kUnforeseen[] = {
     replacing("major_version", 3, kLists, kVersioned, "1.2.0", "2.0.0"),
     finding("CMakeLists.txt inactive-branch", replacing("quotes", 3, kLists, kPlain, "${place})", "\"${place}\")")),
     replacing("level_of_optimisation", 3, "Makefile", kMake + "CFLAGS += -O1\n", "-O1", "-O2"),
+    replacing("minor_version_that_users_ask_for", 3, kLists, cmake("add_library(p SHARED a.c)\nset_target_properties(p PROPERTIES VERSION 1.2.0 SOVERSION 1)\n"
+              "include(CMakePackageConfigHelpers)\nwrite_basic_package_version_file(v.cmake VERSION 1 COMPATIBILITY SameMinorVersion)"), "1.2.0", "1.3.0"),
+    replacing("tests_stop_the_build", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "find_package(NoSuchThing REQUIRED)",
+              {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
+    replacing("minor_version_in_a_destination", 3, kLists, "project(p VERSION 1.2.0 LANGUAGES C)\nadd_library(p a.c)\n"
+              "install(FILES p.h DESTINATION include/p-${PROJECT_VERSION})", "1.2.0", "1.3.0"),
     replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),
     replacing("goal_no_longer_phony", 3, "Makefile", kMake + ".PHONY: all install\n", "all install", "all"),
     replacing("pkg_config_version", 3, "p.pc.in", "Version: 1.2\n" + kPkgConfig, "Version: 1.2", ""),

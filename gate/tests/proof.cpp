@@ -61,7 +61,8 @@ prover::Attempt climb(const Case& test) {
 TEST_P(Proof, Attempt) {
   const Case& test = GetParam();
   const bool is_for_aarch64 = std::ranges::count(test.flags, "--target=aarch64-linux-gnu") > 0;
-  EXPECT_THAT(summary(test.expected == kUnrolled || is_for_aarch64 ? unroll(test) : climb(test)), ::testing::HasSubstr(test.expected));
+  EXPECT_THAT(summary(test.expected == kUnrolled || is_for_aarch64 ? unroll(test) : climb(test)),
+              ::testing::HasSubstr(test.expected));
 }
 
 TEST_P(Unrolling, Attempt) { EXPECT_THAT(summary(unroll(GetParam())), ::testing::HasSubstr(GetParam().expected)); }

@@ -29,6 +29,28 @@ bool is_about_new_parameter(const FacetEdit& edit) {
   return !position.empty() && !edit.declarations.before->has("parameter " + position.str());
 }
 
+// Without a reference, and without the const of what it is or points to.
+llvm::StringRef plain(llvm::StringRef type) {
+  if (!type.ends_with("**")) type.consume_front("const ");
+  return type.rtrim("& ");
+}
+
+bool is_number(llvm::StringRef type) {
+  return is_listed(type.substr(type.rfind(' ') + 1), "_Bool bool char short int long float double __int128");
+}
+
+// The engines try the values of the old type, so those must still be taken, and be all that callers passed.
+bool takes_old_arguments(const FacetEdit& edit) {
+  if (!is_change(edit)) return true;
+  const Both<std::string> types{edit.value(Side::Old), edit.value(Side::New)};
+  const llvm::StringRef was = plain(types.before);
+  const llvm::StringRef is = plain(types.after);
+  if (was == is || is.starts_with("std::")) return true;
+  if (was.ends_with("*")) return is == "void *";
+  // Callers count on what they pass being narrowed to these.
+  return is_number(is) && !was.ends_with_insensitive("bool") && !was.ends_with("char");
+}
+
 bool has_nothing_to_move(const FacetEdit& edit) { return !edit.declarations.after->has("movable-parts"); }
 
 bool is_of_helper(const FacetEdit& edit) {
@@ -63,9 +85,9 @@ constexpr Rule kRules[] = {
     {"extern-C exported", is_now_defined_here},
     {"noexcept", comes_with_default},
     {"default-argument", makes_no_call_ambiguous},
-    {"length", grows},
+    {"length alignment", grows},
     // A restriction that is lifted, or a promise that the compiler no longer relies on.
-    {"protected const consteval explicit pure abstract two hidden hidden-friend refuses copies assertion condition "
+    {"protected const consteval explicit pure abstract two hidden hidden-friend refuses assertion condition "
      "restrict "
      "at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
      "defined-in-each-includer",
@@ -80,7 +102,7 @@ constexpr Rule kRules[] = {
     // What the engines judge.
     {"body", always},
     {"noexcept", is_gain, Harm::JudgedWithBody},
-    {"parameter variadic", always, Harm::JudgedWithBody},
+    {"parameter variadic", takes_old_arguments, Harm::JudgedWithBody},
     {"default-argument", is_default_with_body, Harm::JudgedWithBody},
     {"result", is_of_helper, Harm::JudgedWithBody},
 };

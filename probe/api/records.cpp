@@ -201,6 +201,8 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
   }
   std::set<const Class*> seen;
   described.note(!fails_to_copy(sema.getASTContext().getRecordType(&record), sema, seen), "has copies that compile");
+  const std::int64_t alignment = sema.getASTContext().getTypeAlignInChars(record.getTypeForDecl()).getQuantity();
+  described.note(alignment > std::int64_t{alignof(void*)}, "alignment", std::to_string(alignment));
   described.note(record.isLiteral(), "literal type");
   described.note(record.isTriviallyCopyable(), "trivial copies");
   described.note(record.hasTrivialDestructor(), "trivial destructor");

@@ -10,8 +10,8 @@
 #include <map>
 #include <string>
 
-#include "probe/ast/context.h"
 #include "core/system/files.h"
+#include "probe/ast/context.h"
 #include "probe/unit/unit_index.h"
 
 namespace equiv::probe {

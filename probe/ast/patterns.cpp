@@ -5,6 +5,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/system/digest.h"
 #include "probe/ast/mentions.h"
@@ -47,6 +48,57 @@ std::set<std::pair<clang::SourceLocation, bool>> live_arms(const std::vector<con
   return live;
 }
 
+// In a template, Clang keeps an operator as a call if it has seen any overload of it.
+struct Operation {
+  clang::OverloadedOperatorKind kind = clang::OO_None;
+  const clang::Expr* operand = nullptr;  // the first
+  bool is_unary = false;
+};
+
+Operation operation_of(const clang::Stmt* statement) {
+  if (const auto* expression = dyn_cast<clang::Expr>(statement)) statement = expression->IgnoreParenImpCasts();
+  if (const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(statement))
+    return {call->getOperator(), call->getArg(0), call->getNumArgs() == 1};
+  if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement))
+    return {clang::UnaryOperator::getOverloadedOperator(unary->getOpcode()), unary->getSubExpr(), true};
+  if (const auto* binary = dyn_cast<clang::BinaryOperator>(statement))
+    return {clang::BinaryOperator::getOverloadedOperator(binary->getOpcode()), binary->getLHS()};
+  if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(statement))
+    return {clang::OO_Subscript, subscript->getLHS()};
+  return {};
+}
+
+// What a function asks of the types that callers give it. Two bodies that agree for the types which are tried may not
+// for others, if one has `a != b` for `!(a == b)`, or converts a sum to T on the way.
+std::string demands_of(const clang::FunctionDecl& function) {
+  std::set<std::string> uses;
+  std::multiset<std::string> conversions;
+  const auto add_conversion = [&](const char* how, clang::QualType type) {
+    if (type->isDependentType() && !type->isReferenceType() && type->getContainedAutoType() == nullptr)
+      conversions.insert(how + type.getCanonicalType().getUnqualifiedType().getAsString());
+  };
+  add_conversion("result ", function.getReturnType());
+  for (const clang::ParmVarDecl* parameter : function.parameters()) add_conversion("parameter ", parameter->getType());
+  walk(function.getBody(), [&](const clang::Stmt& statement) {
+    if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
+      for (const clang::Decl* one : declarations->decls()) {
+        if (const auto* local = dyn_cast<clang::VarDecl>(one)) add_conversion("", local->getType());
+      }
+    }
+    const auto* expression = dyn_cast<clang::Expr>(&statement);
+    if (expression == nullptr || !expression->isTypeDependent()) return;
+    if (const Operation operation = operation_of(expression); operation.kind != clang::OO_None)
+      uses.insert(clang::getOperatorSpelling(operation.kind) + std::string(operation.is_unary ? "x" : ""));
+    if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(expression))
+      uses.insert('.' + member->getMember().getAsString());
+    if (const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(expression))
+      uses.insert(name->getName().getAsString());
+    if (llvm::isa<clang::ExplicitCastExpr, clang::CXXUnresolvedConstructExpr>(expression))
+      add_conversion("", expression->getType());
+  });
+  return llvm::join(uses, " ") + "; " + llvm::join(conversions, ", ");
+}
+
 class BranchReader {
  public:
   BranchReader(const Context& context, const clang::NamedDecl& declaration)
@@ -56,6 +108,10 @@ class BranchReader {
     std::vector<const clang::FunctionDecl*> instances;
     llvm::append_range(instances, llvm::make_second_range(llvm::make_range(all.equal_range(&function))));
     add(text_of(function), !instances.empty());
+    if (function.isTemplated())
+      context_.index.branches.push_back({.pattern = pattern_,
+                                         .digest = digest_of(function.getNameAsString() + ' ' + demands_of(function)),
+                                         .is_of_all_arguments = true});
     for (const auto [position, parameter] : llvm::enumerate(function.parameters())) {
       if (!parameter->hasDefaultArg() || parameter->hasUninstantiatedDefaultArg()) continue;
       add(text_of(parameter->getDefaultArg(), context_.ast), llvm::any_of(instances, [&](const auto* instance) {
@@ -119,26 +175,6 @@ void add_branches(const Context& context, const clang::NamedDecl& declaration, c
     reader.read_specialisation(*special);
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
   if (function != nullptr && function->doesThisDeclarationHaveABody()) reader.read_function(*function, instances);
-}
-
-// In a template, Clang keeps an operator as a call if it has seen any overload of it.
-struct Operation {
-  clang::OverloadedOperatorKind kind = clang::OO_None;
-  const clang::Expr* operand = nullptr;  // the first
-  bool is_unary = false;
-};
-
-Operation operation_of(const clang::Stmt* statement) {
-  if (const auto* expression = dyn_cast<clang::Expr>(statement)) statement = expression->IgnoreParenImpCasts();
-  if (const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(statement))
-    return {call->getOperator(), call->getArg(0), call->getNumArgs() == 1};
-  if (const auto* unary = dyn_cast<clang::UnaryOperator>(statement))
-    return {clang::UnaryOperator::getOverloadedOperator(unary->getOpcode()), unary->getSubExpr(), true};
-  if (const auto* binary = dyn_cast<clang::BinaryOperator>(statement))
-    return {clang::BinaryOperator::getOverloadedOperator(binary->getOpcode()), binary->getLHS()};
-  if (const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(statement))
-    return {clang::OO_Subscript, subscript->getLHS()};
-  return {};
 }
 
 // Reads how one template names and uses its own parameters.

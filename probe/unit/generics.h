@@ -42,6 +42,7 @@ struct Branch {
   std::string pattern;
   std::string digest;
   bool is_compiled = false;
+  bool is_of_all_arguments = false;  // it stands for what the body asks of arguments that are not tried
 };
 
 }  // namespace equiv::probe

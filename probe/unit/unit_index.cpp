@@ -34,7 +34,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Generic, pattern, name, path, file, guesses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instantiation, pattern, arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Branch, pattern, digest, is_compiled)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Branch, pattern, digest, is_compiled, is_of_all_arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, base_variant, field_uses, members_named, open_enums,
                                    forwardings, literals, ingredients, sets_errno, has_folded_fault, uses_line,
                                    is_exported, instantiation, demand)
