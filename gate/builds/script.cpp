@@ -145,7 +145,7 @@ void Script::drop_folders_of_tests(const probe::Tree& tree) {
     const auto reaches_out = [&](const Statement& one) {
       return (system_of(path) != probe::BuildSystem::Make && known.contains(one.subject)) ||
              (defines_target(one) && known.contains("${" + one.variable + '}')) ||
-             is_listed(one.command, "install install_*") || has_text(one, "PARENT_SCOPE TARGET_DIRECTORY");
+             is_listed(one.command, "install install_*") || has_text(one, "PARENT_SCOPE TARGET_DIRECTORY CACHE GLOBAL");
     };
     if (tree.is_for_trying_out(path) && !known.contains(fs::path(path).stem()) &&
         llvm::none_of(statements, reaches_out))

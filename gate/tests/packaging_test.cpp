@@ -178,6 +178,8 @@ const Shipped kUnforeseen[] = {
               {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
     replacing("minor_version_in_a_destination", 3, kLists, "project(p VERSION 1.2.0 LANGUAGES C)\nadd_library(p a.c)\n"
               "install(FILES p.h DESTINATION include/p-${PROJECT_VERSION})", "1.2.0", "1.3.0"),
+    replacing("tests_write_to_the_cache", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "set(CMAKE_INSTALL_PREFIX /x CACHE PATH \"\" FORCE)",
+              {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
     replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),
     replacing("goal_no_longer_phony", 3, "Makefile", kMake + ".PHONY: all install\n", "all install", "all"),
     replacing("pkg_config_version", 3, "p.pc.in", "Version: 1.2\n" + kPkgConfig, "Version: 1.2", ""),

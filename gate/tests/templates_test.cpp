@@ -17,7 +17,7 @@ std::vector<std::string> signatures_of(const Answer& answer) {
 TEST_F(Templates, DivergeThroughAPlausibleInstantiation) {
   const auto header = [](const std::string& byte, const std::string& start) {
     return "template <class " + byte + "> int f(const " + byte + " *data, unsigned long size) { return size > " +
-           start + " && data[0]; }";
+           start + " ? data[0] : 0; }";
   };
   const Answer answer = between({{"a.hpp", header("T", "0")}}, {{"a.hpp", header("Byte", "1")}});
   EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
@@ -66,12 +66,20 @@ struct Gap {
 
 const std::vector<Gap> kGaps{
     {"NoneWhenTheSignatureChanges",
-     {"template <class Size> auto f(Size x) { return x > 1; }",
-      "template <class Size> bool f(Size x) { return x > 1 ? x > 0 : false; }"},
+     {"template <class Size> auto f(Size x, int n) { return x > 1 ? n * 2 : 0; }",
+      "template <class Size> int f(Size x, int n) { return x > 1 ? n + n : 0; }"},
      {"f EQUIVALENT"}},
     {"AnotherOperator",
      {"template <class Size> bool f(Size x, Size y) { return !(x == y); }",
       "template <class Size> bool f(Size x, Size y) { return x != y; }"},
+     {"f EQUIVALENT", "f UNKNOWN"}},
+    {"OperandsSwapped",
+     {"template <class Size> Size f(Size x, Size y) { return x & y; }",
+      "template <class Size> Size f(Size x, Size y) { return y & x; }"},
+     {"f EQUIVALENT", "f UNKNOWN"}},
+    {"ACopyForAReference",
+     {"template <class Size> Size f(Size x) { auto& y = x; return y; }",
+      "template <class Size> Size f(Size x) { auto y = x; return y; }"},
      {"f EQUIVALENT", "f UNKNOWN"}},
     {"AConversionOnTheWay",
      {"template <class Size> bool f(Size x, Size y) { Size sum = x + y; return sum > 0; }",

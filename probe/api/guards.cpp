@@ -60,6 +60,8 @@ std::string guard_of(std::string_view header) {
 
 bool has_definitions(std::string_view header) { return parts_of(header).has_definitions; }
 
+bool has_conditions(std::string_view header) { return std::ranges::any_of(parts_of(header).directives, is_condition); }
+
 bool tests_macro(std::string_view header, std::string_view macro) {
   return std::ranges::any_of(parts_of(header).directives, [&](const Words& directive) {
     return is_condition(directive) && std::ranges::count(directive, macro) > 0;

@@ -13,6 +13,8 @@ std::string guard_of(std::string_view header);
 // Whether it has a body or an initialiser, which a second inclusion would define again.
 bool has_definitions(std::string_view header);
 
+bool has_conditions(std::string_view header);
+
 // Whether the condition of an #if, or of one of its kin, names the macro.
 bool tests_macro(std::string_view header, std::string_view macro);
 

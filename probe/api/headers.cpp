@@ -381,7 +381,7 @@ class HeaderComparer {
 
   // A caller may include a header twice, or beside any other.
   void compare_guards(const std::string& path) {
-    if (kind_of(path) != FileKind::Header || !has(Side::Old, path) || !has(Side::New, path)) return;
+    if (!has(Side::Old, path) || !has(Side::New, path)) return;
     const auto guards = for_both([&](Side side) { return guard_of(trees_[side]->text(path)); });
     if (guards.same()) return;
     const auto add = [&](const std::string& state) {
@@ -392,6 +392,10 @@ class HeaderComparer {
       if (has_definitions(trees_.after->text(path))) add("has no include guard");
       return;
     }
+    // A list for an X macro, or a header with its implementation inside, is meant to be included again.
+    if (guards.before.empty() &&
+        (!has_definitions(trees_.before->text(path)) || has_conditions(trees_.before->text(path))))
+      return add("is read only once");
     for (const std::string& other : identifiers_.files_with(guards.after)) {
       if (other != path && has(Side::New, other) && guard_of(trees_.after->text(other)) == guards.after)
         return add("shares the guard " + guards.after + " with " + other);

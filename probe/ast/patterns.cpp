@@ -72,31 +72,30 @@ Operation operation_of(const clang::Stmt* statement) {
 // for others, if one has `a != b` for `!(a == b)`, or converts a sum to T on the way.
 std::string demands_of(const clang::FunctionDecl& function) {
   std::set<std::string> uses;
-  std::multiset<std::string> conversions;
-  const auto add_conversion = [&](const char* how, clang::QualType type) {
-    if (type->isDependentType() && !type->isReferenceType() && type->getContainedAutoType() == nullptr)
-      conversions.insert(how + type.getCanonicalType().getUnqualifiedType().getAsString());
+  std::multiset<std::string> variables;
+  const auto add_variable = [&](const char* role, clang::QualType type) {
+    if (type->isDependentType() || type->isReferenceType())
+      variables.insert(role + type.getCanonicalType().getUnqualifiedType().getAsString());
   };
-  add_conversion("result ", function.getReturnType());
-  for (const clang::ParmVarDecl* parameter : function.parameters()) add_conversion("parameter ", parameter->getType());
+  if (function.getReturnType()->getContainedAutoType() == nullptr) add_variable("result ", function.getReturnType());
+  for (const clang::ParmVarDecl* parameter : function.parameters()) add_variable("parameter ", parameter->getType());
   walk(function.getBody(), [&](const clang::Stmt& statement) {
     if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
       for (const clang::Decl* one : declarations->decls()) {
-        if (const auto* local = dyn_cast<clang::VarDecl>(one)) add_conversion("", local->getType());
+        if (const auto* local = dyn_cast<clang::VarDecl>(one)) add_variable("", local->getType());
       }
     }
-    const auto* expression = dyn_cast<clang::Expr>(&statement);
-    if (expression == nullptr || !expression->isTypeDependent()) return;
-    if (const Operation operation = operation_of(expression); operation.kind != clang::OO_None)
-      uses.insert(clang::getOperatorSpelling(operation.kind) + std::string(operation.is_unary ? "x" : ""));
-    if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(expression))
-      uses.insert('.' + member->getMember().getAsString());
-    if (const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(expression))
+    if (const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(&statement))
       uses.insert(name->getName().getAsString());
+    if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&statement))
+      uses.insert('.' + member->getMember().getAsString());
+    const auto* expression = dyn_cast<clang::Expr>(&statement);
+    if (expression == nullptr || !expression->isValueDependent()) return;
     if (llvm::isa<clang::ExplicitCastExpr, clang::CXXUnresolvedConstructExpr>(expression))
-      add_conversion("", expression->getType());
+      add_variable("", expression->getType());
+    if (operation_of(expression).kind != clang::OO_None) uses.insert(text_of(expression, function.getASTContext()));
   });
-  return llvm::join(uses, " ") + "; " + llvm::join(conversions, ", ");
+  return llvm::join(uses, " ") + "; " + llvm::join(variables, ", ");
 }
 
 class BranchReader {

@@ -94,6 +94,7 @@ const Edit kEdits[] = {
      "const void*"},
     {"number_made_an_enum", "enum E { A }; inline int f(@ p) { return 1; }", "int", "E", "function f", "long"},
     {"private_alignment", "class S { @ float all[16]; };", "alignas(32)", "", "class S", "alignas(64)"},
+    {"guard_on_a_list", "@\n#ifdef ERR\nERR(A)\n#endif", "", "#pragma once", "header a.h", "/* a list */", kC},
     {"result_loses_const", "@", "const char* g(void);", "char* g(void);", "function g", "char const* g(void);", kC},
     {"made_static", "struct B { @ int get(int); };", "", "static", "function B::get", "[[nodiscard]]"},
     {"system_overloads", "@\nint f(int);", "", "#include <math.h>", "header <math.h>", "#include <stddef.h>"},
