@@ -20,8 +20,6 @@ bool comes_with_default(const FacetEdit& edit) {
 
 bool is_now_defined_here(const FacetEdit& edit) { return edit.declarations.after->has(kBody); }
 
-bool makes_no_call_ambiguous(const FacetEdit& edit) { return edit.is_gain() && !edit.is_overloaded; }
-
 bool is_default_with_body(const FacetEdit& edit) { return is_change(edit) && !edit.declarations.before->has(kPure); }
 
 bool is_about_new_parameter(const FacetEdit& edit) {
@@ -65,6 +63,20 @@ bool does_the_same(const FacetEdit& edit) {
   return has_same_plain_member(edit.declarations, edit.facet.substr(edit.facet.find(' ') + 1));
 }
 
+// Whether an old call, or the standard library on its behalf, may now choose another function.
+bool steers_resolution(const FacetEdit& edit) {
+  const Declaration& was = *edit.declarations.before;
+  const llvm::StringRef sort = llvm::StringRef(edit.facet).split(' ').first;
+  if (edit.is_overloaded && is_listed(sort, "parameter variadic refuses default-argument"))
+    return sort != "default-argument" || !is_change(edit);
+  const auto [owner, member] = llvm::StringRef(was.name).rsplit("::");
+  const bool is_constructor = !member.empty() && owner.ends_with(member);
+  // A constructor that takes one argument converts it, and a vector copies unless a move cannot throw.
+  return (is_constructor && sort == "default-argument" && edit.is_gain()) ||
+         (was.is_special && sort == "noexcept" && llvm::StringRef(was.signature).contains("&&")) ||
+         edit.facet == "non-throwing move constructor";
+}
+
 struct Rule {
   std::string_view facets;  // their first words
   bool (*explains)(const FacetEdit&);
@@ -84,7 +96,7 @@ constexpr Rule kRules[] = {
      is_gain},
     {"extern-C exported", is_now_defined_here},
     {"noexcept", comes_with_default},
-    {"default-argument", makes_no_call_ambiguous},
+    {"default-argument", is_gain},
     {"length alignment", grows},
     // A restriction that is lifted, or a promise that the compiler no longer relies on.
     {"protected const consteval explicit pure abstract two hidden hidden-friend refuses assertion condition "
@@ -110,6 +122,7 @@ constexpr Rule kRules[] = {
 }  // namespace
 
 Harm harm_of(const FacetEdit& edit) {
+  if (steers_resolution(edit)) return Harm::Unexplained;
   Harm least = Harm::Unexplained;
   for (const Rule& rule : kRules) {
     if (is_listed(llvm::StringRef(edit.facet).split(' ').first, rule.facets) && rule.explains(edit))
