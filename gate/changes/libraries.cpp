@@ -81,9 +81,10 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
   const probe::Build& build = analysis.commands(Side::New).setup().build;
   const bool exports_all = !build.unjudged.contains("-fvisibility=hidden");
   const probe::Tree& old_tree = analysis.commands(Side::Old).tree();
-  const bool was_header_only = llvm::none_of(old_tree.files(), [&](const std::string& path) {
-    return probe::kind_of(path) == probe::FileKind::Source && old_tree.owner_of(path) == probe::Owner::Library;
-  });
+  const bool was_header_only =
+      !old_tree.is_single_file() && llvm::none_of(old_tree.files(), [&](const std::string& path) {
+        return probe::kind_of(path) == probe::FileKind::Source && old_tree.owner_of(path) == probe::Owner::Library;
+      });
   std::vector<reports::ChangedDeclaration> edits;
   for (const Node& node : graphs.after->nodes()) {
     if (node.symbol->linkage <= Linkage::Inline) continue;

@@ -176,7 +176,7 @@ const Shipped kUnforeseen[] = {
               "include(CMakePackageConfigHelpers)\nwrite_basic_package_version_file(v.cmake VERSION 1 COMPATIBILITY SameMinorVersion)"), "1.2.0", "1.3.0"),
     replacing("tests_stop_the_build", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "find_package(NoSuchThing REQUIRED)",
               {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
-    replacing("minor_version_in_a_destination", 3, kLists, "project(p VERSION 1.2.0 LANGUAGES C)\nadd_library(p a.c)\n"
+    replacing("minor_version_in_a_destination", 3, kLists, "cmake_minimum_required(VERSION 3.16)\nproject(p VERSION 1.2.0 LANGUAGES C)\nadd_library(p a.c)\n"
               "install(FILES p.h DESTINATION include/p-${PROJECT_VERSION})", "1.2.0", "1.3.0"),
     replacing("tests_write_to_the_cache", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "set(CMAKE_INSTALL_PREFIX /x CACHE PATH \"\" FORCE)",
               {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),

@@ -231,14 +231,15 @@ TEST(Verify, RecordsHeadersFromOutsideTheTreeAndBothNames) {
 TEST_F(History, ACertificateCarriesItsCalleesRulesAndInstantiationsAndSharesLargeFiles) {
   const std::string header = "#pragma once\nint limit();\n" + std::string(5000, '\n');
   const std::string head = "#include \"lib.h\"\n";
-  const Answer answer = between({{"equiv.toml", "[[function]]\nname = \"f\"\nranges = { x = [0, 99] }\n"},
-                                 {"lib.h", header},
-                                 {"limit.cpp", head + "int limit() { return 100; }"},
-                                 {"lib.cpp", head + "int f(int x) { return x % limit(); }"},
-                                 {"twice.hpp", head + "template <class T> T twice(T x) { T y = x + x; return y; }"}},
-                                {{"lib.cpp", head + "int f(int x) { return x; }"},
-                                 {"twice.hpp", head + "template <class T> T twice(T x) { return x + x; }"}},
-                                {"--no-hunt"});
+  const Answer answer =
+      between({{"equiv.toml", "[[function]]\nname = \"f\"\nranges = { x = [0, 99] }\n"},
+               {"lib.h", header},
+               {"limit.cpp", head + "int limit() { return 100; }"},
+               {"lib.cpp", head + "int f(int x) { return x % limit(); }"},
+               {"twice.hpp", head + "template <class T> T twice(T x, int n) { return n > 0 ? x + x : x; }"}},
+              {{"lib.cpp", head + "int f(int x) { return x; }"},
+               {"twice.hpp", head + "template <class T> T twice(T x, int n) { return n >= 1 ? x + x : x; }"}},
+              {"--no-hunt"});
   const json results = answer.report()["results"];
   ASSERT_GT(results.size(), 1);
   for (const json& result : results) {

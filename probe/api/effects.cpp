@@ -100,6 +100,7 @@ bool runs_project_constructor(clang::QualType type, const Printer& printer) {
 
 // As for a File, or a std::unique_ptr<File>.
 bool runs_project_destructor(clang::QualType type, const Printer& printer, std::vector<const Class*> open) {
+  if (type->getBaseElementTypeUnsafe()->isTemplateTypeParmType()) return true;  // the caller's own
   const Class* record = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (record == nullptr || !record->hasDefinition() || record->hasTrivialDestructor() ||
       llvm::is_contained(open, record))

@@ -62,6 +62,10 @@ bool has_definitions(std::string_view header) { return parts_of(header).has_defi
 
 bool has_conditions(std::string_view header) { return std::ranges::any_of(parts_of(header).directives, is_condition); }
 
+bool undefines(std::string_view header, std::string_view macro) {
+  return std::ranges::count(parts_of(header).directives, Words{"undef", macro}) > 0;
+}
+
 bool tests_macro(std::string_view header, std::string_view macro) {
   return std::ranges::any_of(parts_of(header).directives, [&](const Words& directive) {
     return is_condition(directive) && std::ranges::count(directive, macro) > 0;

@@ -18,4 +18,6 @@ bool has_conditions(std::string_view header);
 // Whether the condition of an #if, or of one of its kin, names the macro.
 bool tests_macro(std::string_view header, std::string_view macro);
 
+bool undefines(std::string_view header, std::string_view macro);
+
 }  // namespace equiv::probe::api

@@ -411,6 +411,8 @@ class HeaderComparer {
     for (const Declaration& is : reading.apis.after) {
       if (is.kind != Declaration::Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
       for (const std::string& other : identifiers_.files_with(is.name)) {
+        if (reading.has_read(Side::Old, other) && undefines(trees_.before->text(other), is.name))
+          differences_.push_back({is.name, "macro", is.file, is.line, {"undefined again", "left defined"}, is.name});
         const auto tests_it = [&](Side side) {
           return has(side, other) && tests_macro(trees_[side]->text(other), is.name);
         };
