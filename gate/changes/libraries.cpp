@@ -74,6 +74,24 @@ std::string member_merged_with(const Node& node, const Both<const probe::Graph*>
   return "";
 }
 
+// The member that a definition has left, if its start-up code has stayed behind and so may no longer run; or empty.
+std::string start_up_left_by(const Node& node, const Both<const probe::Graph*>& graphs) {
+  const auto has_effect = [](const Node* reached) {
+    const std::string& name = reached->symbol->name;
+    return reached->symbol->is_mutable ? !name.ends_with("__ioinit")
+                                       : reached->definition != nullptr && name != probe::kStartUpSymbol;
+  };
+  for (const Node* old : graphs.before->exported(node.symbol->name)) {
+    for (const Node& start_up : graphs.after->nodes()) {
+      if (start_up.symbol->name == probe::kStartUpSymbol && start_up.index != node.index &&
+          start_up.index->unit.path == old->index->unit.path &&
+          llvm::any_of(reach_of(start_up, /*through_indirect_calls=*/false), has_effect))
+        return old->index->unit.path;
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
@@ -101,6 +119,8 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
     if (is_newly_external && exports_all && is_in_library(source, ".so", build) && has_namesake(node, *graphs.before))
       add("static", "exported, so that a user's definition of the name replaces it");
     if (!is_in_library(source, ".a", build)) continue;
+    if (const std::string member = start_up_left_by(node, graphs); !member.empty())
+      add("brings the start-up code of " + member + " into a link", "does not");
     if (const std::string member = member_merged_with(node, graphs, build); !member.empty())
       add("linked only by the users of " + member, "linked by all users of " + source);
   }

@@ -121,6 +121,8 @@ const std::vector<Case> kCases{
      {{"Makefile", kArchive}, {"a.c", kHook + "{+" + kSine + "+}"}, {"b.c", kLevel + "[-" + kSine + "-]"}}},
     {"FunctionChangesItsMember", "",
      {{"Makefile", kArchive}, {"a.c", kLevel + "{+" + kHook + "+}"}, {"b.c", kSine + "[-" + kHook + "-]"}}},
+    {"MemberLeavesItsStartUpCode", "brings the start-up code of a.c",
+     {{"Makefile", kArchive}, {"a.c", kSetsLevel + "1; } [-" + kLevel + "-]"}, {"b.c", "{+" + kLevel + "+}"}}},
     {"MemberIsSplit", "", {{"Makefile", kArchive}, {"a.c", kHook + "[-" + kSine + "-]"}, {"b.c", "{+" + kSine + "+}"}}},
     {"NewSourceBuildsItsOwnObjects", "",
      {{"a.c", kLevel}, {"b.cpp", "{+#include <iostream>\n#include <vector>\nstatic std::vector<std::string> names{\"a\"}; int g() { return names.size(); }+}"}}},

@@ -194,7 +194,7 @@ const Edit kEdits[] = {
     {"move_that_always_copied", "struct P { P(const P&); P(P&&); }; class A { @ public: ~A(); A(const A&); };",
      "int i;", "int i; public: A(A&&);", "class A", "int i, j;"},
     {"no_longer_explicit", "struct A { @ };", "explicit A(int); explicit A(int, int);", "A(int); explicit A(int, int);",
-     "function A::A", "explicit A(int); A(int, int);"},
+     "function A::A", "explicit A(int n); explicit A(int, int);"},
     {"deleted_overload", "struct A { A(int); @ };", "A(double) = delete; void g() = delete;", "void g() = delete;",
      "overload A::A", "A(double) = delete;"},
     {"result_type", "typedef int word; @ f();", "int", "char", "function f", "word"},
