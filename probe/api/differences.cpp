@@ -413,11 +413,28 @@ class Comparer {
     }
   }
 
+  // The trials pass only the types that an operator names. A subclass may have had conversions or operators of its own.
+  const Declaration* subclass_served_by(const Declaration& added) const {
+    if (added.uses.empty() || added.exposure != Exposure::Public || is_known(added)) return nullptr;
+    const auto is_named = [&](const Declaration& base) {
+      return base.kind == Kind::Record && mentions(added.name + added.signature, base.entity);
+    };
+    for (const Declaration& base : llvm::make_filter_range(before_, is_named)) {
+      const auto found = llvm::find_if(before_, [&](const Declaration& one) {
+        return one.kind == Kind::Record && mentions(one.meaning, base.entity);
+      });
+      if (found != before_.end()) return &*found;
+    }
+    return nullptr;
+  }
+
   void weigh_function(const Declaration& added, bool is_overload) {
     const std::string function = added.name + added.signature;
     if (is_overload) comparison_.questions.new_overloads.insert(function);
     if (const std::string* use = captured_use(added)) {
       add(added, added, {*use + " compiled without it", function + " takes it over"}, "overload");
+    } else if (const Declaration* subclass = subclass_served_by(added)) {
+      add(added, added, {"absent", function + " competes for the uses of " + subclass->name}, "overload");
     } else if (is_overload && added.captured_call != "") {
       const std::string call = "a call with " + added.captured_call.value_or(added.signature);
       add(added, added, {call + " went to an earlier overload", function + " competes for it"}, "overload");

@@ -113,8 +113,12 @@ bool runs_project_destructor(clang::QualType type, const Printer& printer, std::
   }
   const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
   return instance != nullptr && llvm::any_of(instance->getTemplateArgs().asArray(), [&](const auto& argument) {
-           return argument.getKind() == clang::TemplateArgument::Type &&
-                  runs_project_destructor(argument.getAsType(), printer, open);
+           if (argument.getKind() != clang::TemplateArgument::Type) return false;
+           const Class* part = argument.getAsType()->getAsCXXRecordDecl();
+           const bool is_deleter = instance->getName() == "unique_ptr" &&
+                                   &argument != &instance->getTemplateArgs()[0] &&
+                                   (part == nullptr || !part->isInStdNamespace());
+           return is_deleter || runs_project_destructor(argument.getAsType(), printer, open);
          });
 }
 

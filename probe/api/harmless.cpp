@@ -92,7 +92,7 @@ constexpr Rule kRules[] = {
      always},
     // What only lets more programs compile or link.
     {"constexpr constant-expression exported extern-C friend template-default aggregate "
-     "literal trivial has non-throwing mutable @weak @may_alias @nothrow @leaf",
+     "literal trivial has non-throwing mutable @may_alias @nothrow @leaf",
      is_gain},
     {"extern-C exported", is_now_defined_here},
     {"noexcept", comes_with_default},
