@@ -50,8 +50,10 @@ bool works_in_conditions(const std::optional<std::string>& expansion) {
          });
 }
 
-// In C++ these give a name of the C library further overloads, such as abs(double) beside abs(int).
-constexpr std::string_view kWithOverloads = "<math.h> <stdlib.h> <complex.h> <tgmath.h> <cmath> <complex>";
+// In C++ these give a name of the C library further overloads, such as abs(double) beside abs(int). Older C defines
+// its own bool.
+constexpr std::string_view kCompetingHeaders =
+    "<math.h> <stdlib.h> <complex.h> <tgmath.h> <cmath> <complex> <stdbool.h>";
 
 class Index {
  public:
@@ -405,8 +407,8 @@ class Comparer {
       case Kind::Option:
       case Kind::Use: return;
       case Kind::Include:
-        if (is.exposure == Exposure::Public && is_listed(is.name, kWithOverloads))
-          list("included, so its overloads compete for callers' calls");
+        if (is.exposure == Exposure::Public && is_listed(is.name, kCompetingHeaders))
+          list("included, so its names compete with those of callers");
         return;
       default:
         if (is_reachable && is.exposure != Exposure::Private) list(text_of(is));

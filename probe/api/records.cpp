@@ -205,6 +205,7 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
   described.note(alignment > std::int64_t{alignof(void*)}, "alignment", std::to_string(alignment));
   described.note(record.isLiteral(), "literal type");
   described.note(record.isTriviallyCopyable(), "trivial copies");
+  described.note(record.hasTrivialDefaultConstructor(), "trivial default constructor");
   described.note(record.hasTrivialDestructor(), "trivial destructor");
 }
 
