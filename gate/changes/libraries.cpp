@@ -82,9 +82,9 @@ std::string start_up_left_by(const Node& node, const Both<const probe::Graph*>& 
                                        : reached->definition != nullptr && name != probe::kStartUpSymbol;
   };
   for (const Node* old : graphs.before->exported(node.symbol->name)) {
+    if (old->index->unit.path == node.index->unit.path) continue;
     for (const Node& start_up : graphs.after->nodes()) {
-      if (start_up.symbol->name == probe::kStartUpSymbol && start_up.index != node.index &&
-          start_up.index->unit.path == old->index->unit.path &&
+      if (start_up.symbol->name == probe::kStartUpSymbol && start_up.index->unit.path == old->index->unit.path &&
           llvm::any_of(reach_of(start_up, /*through_indirect_calls=*/false), has_effect))
         return old->index->unit.path;
     }
