@@ -20,6 +20,7 @@ namespace {
 
 constexpr llvm::StringLiteral kUnordered = "equiv.unordered";
 constexpr llvm::StringLiteral kGccSettings = "equiv.gcc";
+constexpr llvm::StringLiteral kOtherReadings = "equiv.readings";
 constexpr llvm::StringLiteral kHazards = "equiv.hazards";
 
 // Globals are named in the metadata itself, so that they stay right when the function is copied to another module.
@@ -58,6 +59,12 @@ std::string_view text_of_unordered(const llvm::Function& function) { return text
 
 void set_gcc_settings(llvm::Function& function, std::string_view settings) { attach(function, kGccSettings, settings); }
 std::string_view gcc_settings_of(const llvm::Function& function) { return text_in(function, kGccSettings); }
+
+void set_other_readings(llvm::Function& function, std::string_view digest) {
+  if (!digest.empty()) attach(function, kOtherReadings, digest);
+}
+
+std::string_view other_readings_of(const llvm::Function& function) { return text_in(function, kOtherReadings); }
 
 void set_hazards(llvm::Function& function, const std::set<std::string>& hazards) {
   if (!hazards.empty()) attach(function, kHazards, llvm::join(hazards, "\n"));

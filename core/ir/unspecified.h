@@ -3,6 +3,7 @@
 //
 //   join(next(p), next(p))           operands that may be evaluated in any order; GCC begins with the last argument
 //   #pragma GCC optimize ("Ofast")   settings that only GCC reads
+//   #ifdef __clang__                 source that another build reads otherwise
 //   *(unsigned *)&real               hazards: code that works unoptimised, and that an optimiser may break
 //
 // Whether the order of two operands matters depends on their callees, which may be in other units. The prover decides.
@@ -84,6 +85,10 @@ std::string_view text_of_unordered(const llvm::Function& function);
 
 void set_gcc_settings(llvm::Function& function, std::string_view settings);
 std::string_view gcc_settings_of(const llvm::Function& function);
+
+// A digest of its source as each build reads it; empty if all read it alike. Its IR is then only one of several.
+void set_other_readings(llvm::Function& function, std::string_view digest);
+std::string_view other_readings_of(const llvm::Function& function);
 
 // Each is a phrase, such as "a cast from float * to int *".
 void set_hazards(llvm::Function& function, const std::set<std::string>& hazards);

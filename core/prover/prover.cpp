@@ -92,6 +92,7 @@ Attempt climb(const Problem& problem, llvm::function_ref<bool(const Rung&)> is_a
 }
 
 Attempt prove_for_any_compiler(const Problem& problem) {
+  require_same_readings(problem.programs);
   const std::optional<std::string> promise = new_promise(problem.programs);
   const StackGrowth stack = stack_growth(problem.programs);
   // Only unrolling shows that a recursion is shallow.
@@ -103,6 +104,7 @@ Attempt prove_for_any_compiler(const Problem& problem) {
   }
   if (promise) give_up(*promise);
   if (stack.of_frames) give_up(*stack.of_frames);
+  if (stack.is_deeper) attempt.certificate->keep_from_callers();
   const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline);
   if (callees.empty()) return attempt;
   // No rung inlines a weak function. Unrolling cannot do without.
@@ -114,6 +116,7 @@ Attempt prove_for_any_compiler(const Problem& problem) {
   }
   attempt = climb(problem, [](const Rung& rung) { return !rung.unrolls(); });
   if (!attempt.certificate) give_up("the versions agree in Clang's order of evaluation, but may rest on that order");
+  if (stack.is_deeper) attempt.certificate->keep_from_callers();
   return attempt;
 }
 

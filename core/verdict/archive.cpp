@@ -14,8 +14,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, name, question, script, answer, solver
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord::Guess, statement, discharged_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LemmaQueries, loops_match, effects_match, is_reachable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Obligation, code, lemma, needs, is_root)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord, method, bound, reach, assumptions, obeys_rules, guesses, refutations,
-                                   reachability, normal_forms, pairs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord, method, bound, reach, assumptions, obeys_rules, serves_callers, guesses,
+                                   refutations, reachability, normal_forms, pairs)
 
 json Archive::store(const Witness& witness) {
   return {{"kind", witness.kind_}, {"input", witness.input_}, {"account", witness.account_}};

@@ -61,6 +61,7 @@ struct ProofRecord {
   std::vector<std::string> assumptions;
   bool obeys_rules = false;  // it works under those of the user's rules that bind proofs
 
+  bool serves_callers = false;
   std::vector<Guess> guesses;
   std::vector<Query> refutations;                 // ways to differ; each must be unsatisfiable
   std::vector<Query> reachability;                // signs that the proof is about something; each must be satisfiable
@@ -72,6 +73,10 @@ class Certificate {
  public:
   const ProofRecord& record() const { return record_; }
   bool covers_all_inputs() const { return !record_.bound; }
+  // Whether the new version can stand in for the old at every call site: the proof assumes nothing of the arguments or
+  // of the memory that they reach, and rests on no rule and no bound. Code that calls it needs no proof of its own.
+  bool serves_callers() const { return record_.serves_callers && covers_all_inputs(); }
+  void keep_from_callers() { record_.serves_callers = false; }
 
  private:
   friend class ProofLedger;
@@ -88,8 +93,10 @@ class ProofLedger {
 
   // Something that the verdict rests on and that nobody proved. The user is shown each one, once.
   void assume(const std::string& assumption);
+  bool has_assumptions() const { return !record_.assumptions.empty(); }
   void note_reach(std::uint64_t reach) { record_.reach = reach; }
   void obey_rules() { record_.obeys_rules = true; }
+  void serve_callers() { record_.serves_callers = true; }
   void bound_to(std::string bound) { record_.bound = std::move(bound); }
 
   GuessId guess(std::string statement);

@@ -100,7 +100,7 @@ INSTANTIATE_TEST_SUITE_P(Loops, Lockstep, ::testing::ValuesIn(std::vector<Case>{
 INSTANTIATE_TEST_SUITE_P(Memory, Lockstep, ::testing::ValuesIn(std::vector<Case>{
   {"BytesAgainstAWord", "void f(unsigned char* p, uint32_t x) { [-memcpy(p, &x, 4);-]{+p[3] = x >> 24; p[0] = x; p[1] = x >> 8; p[2] = x >> 16;+} }",
    "p[3] = x >> 24;", "p[3] = x >> 24; p[4] = p[4];"},
-  {"LoopAgainstMemcpy", "void f(uint32_t* restrict to, const uint32_t* from, size_t n) { [-for (size_t i = 0; i < n; i++) to[i] = from[i];-]{+memcpy(to, from, 4 * n);+} }",
+  {"LoopAgainstMemcpy", "void f(uint32_t* restrict to, const uint32_t* from, size_t n) { [-for (size_t i = 0; i < n; i++) to[i] = from[i];-]{+if (n) memcpy(to, from, 4 * n);+} }",
    "4 * n", "n"},
   {"LoopAgainstStrlen", "size_t f(const char* s) { [-const char* p = s; while (*p) p++; return p - s;-]{+return strlen(s);+} }", "strlen(s)", "strnlen(s, 5000)"},
   {"StrlenHoisted", "unsigned f(const char* s) { unsigned h = 0; {+size_t n = strlen(s);+} for (size_t i = 0; i < [-strlen(s)-]{+n+}; i++) h += s[i]; return h; }",

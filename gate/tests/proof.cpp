@@ -13,8 +13,9 @@ namespace {
 std::string summary(const prover::Attempt& attempt) {
   if (attempt.certificate) {
     const ProofRecord& record = attempt.certificate->record();
-    return fmt::format("proved: {}; {}; assuming {}", record.method,
-                       record.bound ? "where " + *record.bound : kAllInputs, fmt::join(record.assumptions, "; "));
+    return fmt::format("proved: {}; {}; assuming {}; {}", record.method,
+                       record.bound ? "where " + *record.bound : kAllInputs, fmt::join(record.assumptions, "; "),
+                       attempt.certificate->serves_callers() ? kServesCallers : kOnlyForItself);
   }
   std::string text = fmt::format("{}, {}: {}", name_of(attempt.obstacle.reason),
                                  attempt.candidates.empty() ? "refused" : "candidate", attempt.obstacle.detail);

@@ -30,6 +30,8 @@ inline const std::string kFixedFault = "candidate: there is an input on which on
 inline const std::string kUnderFault = "differs-under-fault";
 inline const std::string kUnproved = "no-proof";
 inline const std::string kAllInputs = "for all inputs";
+inline const std::string kServesCallers = "at any call site";
+inline const std::string kOnlyForItself = "as an entry point";
 
 class Proof : public ::testing::TestWithParam<Case> {};
 // Only the two rungs that unroll are tried.

@@ -76,7 +76,9 @@ const std::vector<Case> kOrder{
 
 const std::string kCounted = "int copies; struct G { int v; G(int v) : v(v) {} G(const G& o) : v(o.v) { copies ^= 1; } };";
 const std::string kTwoLocals = "static G h(int c) { [-if (c) return G(1); return G(2);-]{+if (c) { G a(1); return a; } G b(2); return b;+} } int f(int c) { return h(c).v; }";
-const std::string kTuned = "static int k(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#else\nreturn 2;\n#endif\n}";
+const std::string kReadOtherwise = "otherwise than Clang does";
+const std::string kStep = "#ifdef __clang__\n#define STEP 2\n#else\n#define STEP 1\n#endif\n";
+const std::string kTuned = "static int k(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#else\nreturn 2;\n#endif\n}\n";
 
 const std::vector<Case> kSettings{
   edit("CopyThatOnlyClangElides", "copying of returned locals", kCounted + kTwoLocals, "lib.cpp"),
@@ -84,9 +86,25 @@ const std::vector<Case> kSettings{
   edit("CopyThatBothElide", kAllInputs, kCounted + "static G h(int c) { [-return G(c);-]{+G a(c); return a;+} } int f(int c) { return h(c).v; }", "lib.cpp"),
   edit("CopyThatNeitherElides", kUnproved, kCounted + "static G h() { G a(1); return [-a-]{+static_cast<G&&>(a)+}; } int f() { return h().v; }", "lib.cpp"),
   edit("CopyOfPlainData", kAllInputs, "struct G { int v; G(int v) : v(v) {} };" + kTwoLocals, "lib.cpp"),
-  edit("BranchOnOptimisation", "__OPTIMIZE__", kTuned + "int f(void) { return [-k()-]{+2+}; }"),
-  edit("MacroOnOptimisation", "__NO_INLINE__", "#if defined __NO_INLINE__\n#define K 2\n#else\n#define K 1\n#endif\nint f(void) { return [-K-]{+2+}; }"),
+  edit("BranchOnOptimisation", kReadOtherwise, kTuned + "int f(void) { return [-k()-]{+2+}; }"),
+  edit("MacroOnOptimisation", kReadOtherwise, "#if defined __NO_INLINE__\n#define K 2\n#else\n#define K 1\n#endif\nint f(void) { return [-K-]{+2+}; }"),
   edit("BesideSuchABranch", kAllInputs, kTuned + "unsigned f(unsigned x) { return k() + [-x * 2-]{+(x << 1)+}; }"),
+  edit("MacroWithAnArmForGccUsed", kReadOtherwise, kStep + "unsigned f(unsigned x) { return x + [-2-]{+STEP+}; }"),
+  edit("MacroWithAnArmForGccUnused", kAllInputs, kStep + "unsigned g(void) { return STEP; }\nunsigned f(unsigned x) { return [-x * 2-]{+x + x+}; }"),
+  edit("ValueUnderClangReliedOn", kReadOtherwise, kStep + "unsigned f(unsigned x) { unsigned k = STEP;\nreturn x + [-k-]{+2+}; }"),
+  edit("ResultUnderClangReliedOn", kUnproved, kStep + "static unsigned k(void) { return STEP; }\nunsigned f(void) { return k() [-* 2-]{++ 2+}; }"),
+  edit("ArgumentUnderClangReliedOn", kUnproved, kStep + "static unsigned twice(unsigned k) { return k [-* 2-]{++ 2+}; }\nunsigned f(void) { return twice(STEP); }"),
+  edit("ConstantUnderClang", kReadOtherwise, kStep + "enum { kStep = STEP, kNext };\nstatic const int k = kNext;\nint f(void) { return [-k-]{+3+}; }"),
+  edit("VersionOfTheCompiler", kReadOtherwise, "int f(void) { return [-__GNUC__ > 4-]{+0+}; }"),
+  edit("VersionThroughAMacro", kReadOtherwise, "#define GCC (__GNUC__ * 100)\nint f(void) {\n[-#if GCC >= 500\nreturn 1;\n#endif-]\nreturn 0; }"),
+  edit("BuiltinOfClangAlone", kReadOtherwise, "#if __has_builtin(__builtin_rotateleft32)\n#define TURN(x) __builtin_rotateleft32(x, 1)\n#else\n#define TURN(x) (x << 1)\n#endif\n"
+                                              "unsigned f(unsigned x) { return [-x << 1 | x >> 31-]{+TURN(x)+}; }"),
+  edit("BuiltinOfBoth", kAllInputs, "#include <stdint.h>\n#if __has_builtin(__builtin_bswap16) && (__GNUC__ >= 4 || defined __clang__)\n#define SWAP(x) __builtin_bswap16(x)\n#else\n#define SWAP(x) 0\n#endif\n"
+                                    "uint16_t f(uint16_t x) { return [-x << 8 | x >> 8-]{+SWAP(x)+}; }"),
+  edit("WhetherItIsConstant", kReadOtherwise, "int f(const char* s) { return [-__builtin_constant_p(s)-]{+0+}; }"),
+  edit("ArmsThatOnlyWarn", kAllInputs, "#ifdef __clang__\n#define QUIET __attribute__((no_sanitize(\"thread\"))) _Pragma(\"clang diagnostic push\")\n#else\n#define QUIET [[gnu::cold]]\n#endif\n"
+                                       "QUIET unsigned f(unsigned x) { return [-x * 2-]{+x + x+}; }"),
+  edit("PromiseToGccAlone", kReadOtherwise, "#ifdef __clang__\n#define PURE\n#else\n#define PURE __attribute__((pure))\n#endif\n{+PURE+} int f(int* p) { return *p = 1; }"),
   edit("Pragma", "GCC's optimize(Ofast)", "{+#pragma GCC optimize (\"Ofast\")+}\n" + kIsNan),
   edit("PragmaOperator", "GCC's optimize(wrapv)", "{+_Pragma(\"GCC optimize \\\"O2,wrapv\\\"\")+} int f(int x) { return x + 1 > x; }"),
   edit("Target", "GCC's target", "[-#pragma GCC target (\"fma\")-]\n" + kIsNan),
@@ -163,6 +181,10 @@ const std::vector<Case> kOutsideCode{
   edit("ResultNoLongerZeroed", kUnproved, kBlock + "char* f(void) { char* p = [-calloc(16, 1)-]{+malloc(16)+}; if (p) p[0] = 0; return p; }"),
   edit("OutputReadFirst", kUnproved, "void f(int* out, int v) { {+if (*out != v)+} *out = v; }"),
   edit("StringAlwaysWritten", kUnproved, "#include <string.h>\nsize_t f(char* s) { [-if (*s == '/') *s = '_';-]{+*s = *s == '/' ? '_' : *s;+} return strlen(s); }"),
+  edit("FieldAlwaysWritten", "read-only memory", kCell + "void f(struct cell* c) { [-if (c->n != 1)-] c->n = 1; }"),
+  edit("FieldOfAnObjectWrittenAnyway", kAllInputs, "struct s { int on, n; }; void f(struct s* p) { [-if (p->on != 1)-] p->on = 1; p->n = 0; }"),
+  edit("ElementsAlwaysWritten", "read-only memory", "void f(int* v, unsigned n) { for (unsigned i = 0; i < n; i++) [-if (v[i] < 0) v[i] = 0;-]{+v[i] = v[i] < 0 ? 0 : v[i];+} }"),
+  edit("ElementsNoLongerAlwaysRead", kAllInputs, "void f(int* v, unsigned n) { for (unsigned i = 0; i < n; i++) if (v[i] < 0) [-v[i] = 0;-]{+v[i] -= v[i];+} }"),
   edit("GlobalReadFirst", kAllInputs, "int level; void f(int v) { {+if (level != v)+} level = v; }"),
   edit("OutputReadBack", kAllInputs, "int f(int* out, int v) { *out = v; return [-v-]{+*out+}; }"),
 };
@@ -217,11 +239,17 @@ const std::vector<Case> kPromises{
   edit("ConstLocalWritten", "takes the const", "static void set(const int* p) { *(int*)p = 2; } int f(int x) { {+const+} int k = x; set(&k); return k; }"),
   edit("ConstLocalWrittenInCxx", "takes the const", "int f(int x) { {+const+} int k = x; const_cast<int&>(k) = 2; return k; }", "lib.cpp"),
   edit("ConstLocalRead", kAllInputs, "static int get(const int* p) { return *p; } int f(int x) { {+const+} int k = x; return get(&k); }"),
-  edit("GuardOfACopyDropped", "null pointer", kBytes + "void f(char* to, const char* from, size_t n) { [-if (n)-] memcpy(to, from, n); }"),
+  edit("GuardOfACopyDropped", "null pointer", kBytes + "void f(char* restrict to, const char* from, size_t n) { [-if (n)-] memcpy(to, from, n); }"),
   edit("EarlyReturnDropped", "null pointer", kBytes + "struct v { char* p; size_t n; }; void f(struct v* v) { if (!v) return; [-if (v->n == 0) return;-] memset(v->p, 0, v->n); }"),
   edit("OnlyALimitIsLeft", "null pointer", kBytes + "void f(char* to, size_t n) { if ([-n == 0 ||-] n > 64) return; memset(to, 0, n); }"),
   edit("GuardOfAHelperDropped", "null pointer", kBytes + "static void wipe(char* p, size_t n) { memset(p, 0, n); } void f(char* to, size_t n) { [-if (n)-] wipe(to, n); }"),
   edit("GuardMovedToTheCaller", kAllInputs, kBytes + "static void wipe(char* p, size_t n) { [-if (n)-] memset(p, 0, n); } void f(char* to, size_t n) { {+if (n)+} wipe(to, n); }"),
+  edit("LoopMadeAFill", "null pointer", kBytes + "void f(char* to, size_t n) { [-for (size_t i = 0; i < n; i++) to[i] = 0;-]{+memset(to, 0, n);+} }"),
+  edit("LoopOverAFieldMadeAFill", "null pointer", kBytes + "struct v { char* p; size_t n; }; void f(struct v v) { [-for (size_t i = 0; i < v.n % 4; i++) v.p[i] = 0;-]{+memset(v.p, 0, v.n % 4);+} }"),
+  edit("LoopMadeASearch", "null pointer", kBytes + "int f(const unsigned char* s, size_t n) { [-for (size_t i = 0; i < n; i++) if (s[i] == 7) return 1; return 0;-]{+return memchr(s, 7, n) != 0;+} }"),
+  edit("LoopMadeAGuardedFill", kAllInputs, kBytes + "void f(char* to, size_t n) { [-for (size_t i = 0; i < n; i++) to[i] = 0;-]{+if (n) memset(to, 0, n);+} }"),
+  edit("LoopMadeAFillOfWhatIsNotNull", kAllInputs, kBytes + "__attribute__((nonnull)) void f(char* to, size_t n) { [-for (size_t i = 0; i < n; i++) to[i] = 0;-]{+memset(to, 0, n);+} }"),
+  edit("FillMadeALoop", kAllInputs, kBytes + "void f(char* to, size_t n) { [-memset(to, 0, n);-]{+for (size_t i = 0; i < n; i++) to[i] = 0;+} }"),
   edit("GuardRespelt", kAllInputs, kBytes + "void f(char* to, size_t n) { [-if (n > 0)-]{+if (!n) return;+} memset(to, 0, n); }"),
   edit("CastMadeACopy", kAllInputs, kBytes + "uint32_t f(float x) { [-return *(uint32_t*)&x;-]{+uint32_t u; memcpy(&u, &x, 4); return u;+} }"),
   edit("CastRespelt", kAllInputs, "unsigned f(const char* p) { return *[-(const unsigned*)-]{+reinterpret_cast<const unsigned*>+}(p); }", "lib.cpp"),
@@ -235,10 +263,21 @@ const std::vector<Case> kPromises{
   edit("LiteralOutlivesItsBlock", "compound literal", "int f(int c) { int d = 0, *p = &d; [-int t = 5;-] if (c) { p = &[-t-]{+(int){5}+}; } return *p; }"),
   edit("WideBitField", "bit-field", "struct s { unsigned long a : 40; }; unsigned long f(struct s* p) { return [-(unsigned long)-]p->a << 8; }"),
 };
+
+const std::vector<Case> kCallers{
+  edit("SameCode", kServesCallers, "int f(const int* p) { [-return *p;-]{+int x = *p; return x;+} }"),
+  edit("SameCodeIfInitialised", kOnlyForItself, "{+static int one(int x) { return 1; }+} int f(const int* p) { [-int x = *p; return 1;-]{+return one(*p);+} }"),
+  edit("InStep", kServesCallers, "unsigned f(const unsigned* p) { return [-*p % 8-]{+*p - *p / 8 * 8+}; }"),
+  edit("InStepIfApart", kOnlyForItself, "void f(int* a, long* b) { [-*a = 1; *b = 2;-]{+*b = 2; *a = 1;+} }"),
+  edit("UnrolledOnIntegers", kServesCallers, "int f(unsigned char x) { [-int n = 0; for (; x; x >>= 1) n += x & 1; return n;-]{+return __builtin_popcount(x);+} }"),
+  edit("UnrolledOnMemory", kOnlyForItself, "int f(const unsigned char* p) { unsigned char x = *p; [-int n = 0; for (; x; x >>= 1) n += x & 1; return n;-]{+return __builtin_popcount(x);+} }"),
+  edit("MoreStack", kOnlyForItself, "int f(int x) { char b[16 {+<< 10+}]; b[0] = x; return b[0]; }"),
+};
 // clang-format on
 
 const auto kName = [](const auto& test) { return test.param.name; };
 
+INSTANTIATE_TEST_SUITE_P(Callers, Proof, ::testing::ValuesIn(kCallers), kName);
 INSTANTIATE_TEST_SUITE_P(OrderOfEvaluation, Proof, ::testing::ValuesIn(kOrder), kName);
 INSTANTIATE_TEST_SUITE_P(CompilerSettings, Proof, ::testing::ValuesIn(kSettings), kName);
 INSTANTIATE_TEST_SUITE_P(Failures, Proof, ::testing::ValuesIn(kFailures), kName);

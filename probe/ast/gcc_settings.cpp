@@ -153,21 +153,6 @@ void GccSettings::SourceRangeSkipped(clang::SourceRange range, SourceLocation) {
   }
 }
 
-void GccSettings::Endif(SourceLocation end, SourceLocation start) {
-  static const llvm::Regex kOfOptimiser("__(OPTIMIZE|OPTIMIZE_SIZE|NO_INLINE)__");
-  static const llvm::Regex kDefinition("^[[:blank:]]*#[[:blank:]]*define[[:blank:]]+([[:alnum:]_]+)");
-  const clang::SourceManager& sources = preprocessor_.getSourceManager();
-  if (sources.isInSystemHeader(start)) return;
-  const llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getCharRange(start, end), sources,
-                                                           preprocessor_.getLangOpts());
-  llvm::SmallVector<llvm::StringRef> parts;
-  if (!kOfOptimiser.match(text.split('\n').first, &parts)) return;
-  settings_.push_back({"branch", parts[0].str(), {start, end}});
-  for (const llvm::StringRef line : llvm::split(text, '\n')) {
-    if (kDefinition.match(line, &parts)) macros_[parts[1]] = settings_.back();
-  }
-}
-
 void GccSettings::MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
                                const clang::MacroArgs*) {
   if (macros_.empty()) return;
@@ -204,6 +189,8 @@ void GccSettings::note(const clang::FunctionDecl& function, llvm::Function& code
   if (const std::size_t copies = count_disputed_copies(function))
     words.push_back(fmt::format("copying of returned locals ({})", copies));
   if (!words.empty()) ir::set_gcc_settings(code, llvm::join(words, " "));
+  if (!other_readings_) other_readings_.emplace(preprocessor_);
+  ir::set_other_readings(code, other_readings_->digest_for(function));
 }
 
 }  // namespace equiv::probe

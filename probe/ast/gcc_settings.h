@@ -4,14 +4,16 @@
 //   int is_missing(double x) { return isnan(x); }    always 0 under GCC
 //
 // This reads them from the preprocessor, and says which bear on a function. Those that only tune or warn are left out.
-// An `#if __OPTIMIZE__` counts as one too: the IR shows the branch of an unoptimised build.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <clang/Lex/PPCallbacks.h>
 #include <llvm/ADT/StringMap.h>
+
+#include "probe/ast/other_readings.h"
 
 namespace clang {
 class FunctionDecl;
@@ -37,7 +39,6 @@ class GccSettings : public clang::PPCallbacks {
   void note(const clang::FunctionDecl& function, llvm::Function& code) const;
 
   void SourceRangeSkipped(clang::SourceRange range, clang::SourceLocation) override;
-  void Endif(clang::SourceLocation end, clang::SourceLocation start) override;
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
                     const clang::MacroArgs*) override;
 
@@ -62,6 +63,7 @@ class GccSettings : public clang::PPCallbacks {
   clang::tok::TokenKind previous_ = clang::tok::semi;
   int attribute_depth_ = -1;  // in brackets, within a list of attributes
   bool reads_arguments_ = false;
+  mutable std::optional<OtherReadings> other_readings_;  // found once the unit has been read
 };
 
 }  // namespace equiv::probe

@@ -9,7 +9,6 @@
 
 #include "core/ir/unspecified.h"
 #include "core/model/text.h"
-#include "core/prover/compilers/guards.h"
 
 namespace equiv::prover {
 namespace {
@@ -127,8 +126,6 @@ std::optional<std::string> new_promise(const Both<LinkedModule>& programs) {
     if (!before.hazards.contains(hazard))
       return fmt::format("the new version has {}, which a compiler may break", hazard);
   }
-  if (drops_a_guard(programs))
-    return "the new version may hand a null pointer and no bytes to memcpy or its kin, which is undefined";
   if (after.aligned_accesses > before.aligned_accesses)
     return "the new version needs more of its pointers to be aligned";
   if (!std::ranges::includes(after.aligned_locals, before.aligned_locals))

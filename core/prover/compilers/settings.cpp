@@ -34,6 +34,18 @@ std::string setting_of(const llvm::Function& function, const Subject& subject) {
 
 }  // namespace
 
+void require_same_readings(const Both<LinkedModule>& programs) {
+  for (const Side side : kSides) {
+    for (const llvm::Function& function : *programs[side].module) {
+      const std::string_view readings = ir::other_readings_of(function);
+      const llvm::Function* partner = programs[other(side)].module->getFunction(function.getName());
+      if (readings.empty() || (partner != nullptr && ir::other_readings_of(*partner) == readings)) continue;
+      give_up(fmt::format("GCC or an optimised build reads the {} version of {} otherwise than Clang does here",
+                          name_of(side), source_name(function)));
+    }
+  }
+}
+
 void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
                              bool has_same_operations) {
   const auto settings = for_both([&](Side side) {

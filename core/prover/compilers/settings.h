@@ -7,6 +7,9 @@
 
 namespace equiv::prover {
 
+// Throws Blocked unless each function whose source another build reads otherwise is in both versions, word for word.
+void require_same_readings(const Both<LinkedModule>& programs);
+
 // Throws Blocked otherwise. `has_same_operations` says that the versions are the same code once normalised.
 void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
                              bool has_same_operations);

@@ -85,6 +85,7 @@ StackGrowth stack_growth(const Both<LinkedModule>& programs) {
   const StackUse before(*programs.before.module);
   const StackUse after(*programs.after.module);
   return {.of_frames = growth_of_frames(before, after),
+          .is_deeper = after.deepest > before.deepest + kSlack,
           .has_new_recursion = after.ways_to_recurse > before.ways_to_recurse &&
                                (after.recursions > before.recursions || after.loops < before.loops)};
 }

@@ -11,6 +11,7 @@ namespace equiv::prover {
 
 struct StackGrowth {
   std::optional<std::string> of_frames;  // in words that complete "not proved: ..."
+  bool is_deeper = false;                // by enough to matter on top of a caller's frames
   bool has_new_recursion = false;        // harmless only where its depth is shown to be small
 };
 

@@ -103,6 +103,11 @@ bool ends_call(const llvm::BasicBlock* block) {
          });
 }
 
+bool always_runs(const llvm::Function& function, llvm::function_ref<bool(const llvm::Instruction&)> is_wanted) {
+  const auto has_one = [&](const llvm::BasicBlock& block) { return llvm::any_of(block, is_wanted); };
+  return llvm::none_of(reached_from(function.getEntryBlock(), has_one), ends_call);
+}
+
 // What a test of the length comes to. It is no guard if it depends on a loop, or does not depend on the length.
 struct Guard {
   bool is_one = false;
@@ -148,10 +153,14 @@ Positions sources_of(const llvm::Value& value) {
 }
 
 bool is_always_accessed(const llvm::Argument& pointer) {
-  const auto accesses_it = [&](const llvm::BasicBlock& block) {
-    return llvm::any_of(block, [&](const llvm::Instruction& instruction) { return needs(instruction, pointer); });
-  };
-  return llvm::none_of(reached_from(pointer.getParent()->getEntryBlock(), accesses_it), ends_call);
+  return always_runs(*pointer.getParent(), [&](const llvm::Instruction& step) { return needs(step, pointer); });
+}
+
+bool is_always_written(const llvm::Argument& pointer) {
+  return always_runs(*pointer.getParent(), [&](const llvm::Instruction& step) {
+    const auto* store = dyn_cast<llvm::StoreInst>(&step);
+    return store != nullptr && origin_of(*store->getPointerOperand()) == &pointer;
+  });
 }
 
 bool is_output(const llvm::Argument& pointer) {

@@ -17,6 +17,9 @@ Positions sources_of(const llvm::Value& value);
 // Whether no path comes to a return without an access through the pointer, so that it cannot be null.
 bool is_always_accessed(const llvm::Argument& pointer);
 
+// Whether none does without a store through it, so that it cannot lead to read-only memory.
+bool is_always_written(const llvm::Argument& pointer);
+
 // Whether the function stores through the pointer and loads nothing through it.
 bool is_output(const llvm::Argument& pointer);
 

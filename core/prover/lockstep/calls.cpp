@@ -15,9 +15,7 @@ namespace {
 
 using llvm::dyn_cast;
 
-// The library declares these pure.
-constexpr std::string_view kSettersOfErrno = "atoi atol atoll atof";
-// Of the functions that it declares const, these take any integer. Others may trap, as div does.
+// Of the functions that the library declares const, these take any integer. Others may trap, as div does.
 constexpr std::string_view kNeverTrap = "htonl htons ntohl ntohs ffs ffsl ffsll pthread_equal gnu_dev_*";
 
 // What sets an instruction apart from others of its kind, besides its operands.
@@ -62,6 +60,10 @@ bool aborts(const llvm::CallBase& call) {
 
 }  // namespace
 
+bool sets_errno_though_pure(const llvm::Function& function) {
+  return is_listed(function.getName(), "atoi atol atoll atof");
+}
+
 void TraceBuilder::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint,
                                 llvm::ArrayRef<Word> operands) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
@@ -98,6 +100,10 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
   } else if (passes::is_check_marker(call)) {
     const Word is_ok = value_of(*call.getArgOperand(0));
     const Check check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
+    if (check.kind->equalsInt(Check::kNullRange)) {
+      state.faults.has_passed_null |= ~is_ok.bits & ~state.faults.has_overflowed;
+      return true;
+    }
     state.faults.use(is_ok);
     (check.is_for_overflow() ? state.faults.has_overflowed : state.faults.has_crashed) |= ~is_ok.bits;
     report_unset();
@@ -132,7 +138,7 @@ bool TraceBuilder::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> argu
   if (callee == nullptr || !callee->isDeclaration() || !setting_.system_symbols.contains(callee->getName().str()) ||
       !call.onlyReadsMemory() || !call.doesNotThrow() || call.getType()->isVoidTy() || call.hasByValArgument())
     return false;
-  if (setting_.may_read_errno && is_listed(callee->getName(), kSettersOfErrno)) return false;
+  if (setting_.may_read_errno && sets_errno_though_pure(*callee)) return false;
   const std::string name = callee->getName().str() + ' ' + manner_of(call);
   llvm::SmallVector<Term> operands = bits_of(arguments);
   operands.insert(operands.begin(), call.doesNotAccessMemory() ? pool_.truth(false) : state.shared.bytes);

@@ -18,6 +18,7 @@ class Counterparts {
  public:
   explicit Counterparts(const Both<LinkedModule>& programs) : programs_(programs) {}
 
+  Side side_of(const llvm::GlobalValue& global) const;
   std::string identity(const llvm::GlobalValue& global);
   // The function and its partner; nothing unless both are defined, with one signature, and are not marked as differing.
   std::optional<Both<llvm::Function*>> pair_of(const llvm::GlobalValue& global) const;
@@ -28,7 +29,6 @@ class Counterparts {
   const ir::CanonicalForm& form_of(const llvm::GlobalValue& global);
 
  private:
-  Side side_of(const llvm::GlobalValue& global) const;
   std::string identify(const llvm::GlobalValue& global);
   std::string digest_with_tables(const llvm::GlobalVariable& first);
 

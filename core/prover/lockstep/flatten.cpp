@@ -137,6 +137,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   passes::mark_results(flat);
   passes::copy_value_parameters(flat);
   spell_out_library_calls(flat);
+  if (inlining_ != Inlining::ForReading) check_empty_ranges(flat);
   tidy(flat, deadline_);
 
   const auto pair = counterparts_.pair_of(source);

@@ -130,6 +130,7 @@ class Induction {
       for (Checkpoint& checkpoint : checkpoints_[side]) {
         inform(checkpoint.is_reached);
         inform(checkpoint.clock);
+        inform(checkpoint.has_passed_null);
         llvm::for_each(checkpoint.values, inform);
         if (!checkpoint.memory) continue;
         inform(checkpoint.memory->bytes);
@@ -142,7 +143,7 @@ class Induction {
     return common_to(for_both([&](Side side) {
       std::vector<Term> roots;
       for (const Checkpoint& checkpoint : checkpoints_[side]) {
-        roots.insert(roots.end(), {checkpoint.is_reached, checkpoint.clock});
+        roots.insert(roots.end(), {checkpoint.is_reached, checkpoint.clock, checkpoint.has_passed_null});
         llvm::append_range(roots, checkpoint.values);
         if (checkpoint.memory) roots.insert(roots.end(), {checkpoint.memory->bytes, checkpoint.memory->unset});
       }

@@ -7,6 +7,8 @@
 
 #include "core/model/text.h"
 #include "core/prover/models/models.h"
+#include "core/prover/passes/passes.h"
+#include "core/prover/program/checks.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -31,6 +33,21 @@ void spell_out_library_calls(llvm::Function& function) {
   for (llvm::CallInst* call : calls) {
     const bool frees = is_listed(call->getCalledFunction()->getName(), kDeallocators) && !call->arg_empty();
     if (frees && call->getType()->isVoidTy()) skip_if_null(*call);
+  }
+}
+
+void check_empty_ranges(llvm::Function& function) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    llvm::Value* length = call != nullptr ? length_of_range(*call) : nullptr;
+    const auto* fixed = llvm::dyn_cast_or_null<llvm::Constant>(length);
+    if (length == nullptr || (fixed != nullptr && !fixed->isNullValue())) continue;
+    llvm::IRBuilder<> builder(call);
+    for (llvm::Value* pointer : call->args()) {
+      if (!pointer->getType()->isPointerTy()) continue;
+      passes::mark_check(*builder.CreateOr(builder.CreateIsNotNull(pointer), builder.CreateIsNotNull(length)),
+                         *builder.getInt8(Check::kNullRange), *call);
+    }
   }
 }
 

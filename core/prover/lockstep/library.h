@@ -8,6 +8,9 @@ namespace equiv::prover::lockstep {
 // `free(p)` becomes `if (p) free(p)`.
 void spell_out_library_calls(llvm::Function& function);
 
+// Marks each pointer that memcpy or its kin may be given with a length of zero, as one that must not be null.
+void check_empty_ranges(llvm::Function& function);
+
 bool is_model(const llvm::Function& function);
 // A function that does what this call of the library does; null if there is none.
 llvm::Function* model_for(const llvm::CallBase& call);

@@ -12,6 +12,7 @@
 #include "core/prover/lockstep/memory.h"
 #include "core/prover/lockstep/output.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/checks.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -61,6 +62,11 @@ bool only_checks(const llvm::Value& condition) {
     if (llvm::isa<llvm::BranchInst>(use)) return llvm::any_of(llvm::successors(&use), fails_assert);
     return use.isBitwiseLogicOp() ? only_checks(use) : passes::is_check_marker(use);
   });
+}
+
+bool checks_empty_range(const llvm::Instruction& instruction) {
+  return passes::is_check_marker(instruction) &&
+         llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->equalsInt(Check::kNullRange);
 }
 
 bool is_sentinel(const llvm::Value* value) {
@@ -114,6 +120,7 @@ class Reader {
         aliases_(aliases_among(contract[contract.arguments], contract)),
         functions_(functions),
         tests_(functions),
+        has_empty_ranges_(llvm::any_of(llvm::instructions(*functions.after), checks_empty_range)),
         premises_(premises) {}
 
   void describe(unsigned position) {
@@ -128,20 +135,26 @@ class Reader {
     if (!element.size.same() || unit > kLargestElement) return;
     const std::optional<Count> count = count_of(position, form, unit);
     if (!count) return;
-    // Null matters only where the premise would let an element be read.
-    const bool is_needed = form.is_never_null || !count->elements.is_constant() || count->elements.is_zero() ||
-                           is_always_accessed(*functions_.before->getArg(position));
+    // Null matters only where the premise would let an element be read, or where memcpy or its kin may get it.
+    const bool is_always_used = form.is_never_null || is_always_accessed(*functions_.before->getArg(position));
+    const bool is_needed = is_always_used || !count->elements.is_constant() || count->elements.is_zero();
     const bool is_nullable = form.is_nullable || !is_needed || tests_.against_numbers.contains(position);
     const Term size =
         ite(equal(start, 0) & pool_.truth(is_nullable), start.like(0), count->elements * start.like(unit));
     const Term is_real = count->holds & is_plausible(start, kHighestStart);
-    premises_.hold &= is_nullable ? equal(start, 0) | is_real : is_real;
-    // A string may be a literal, whatever its type says.
-    premises_.buffers[position] = {start, size, form.is_writable && form.extent != Form::Extent::String,
+    const bool may_be_empty = !is_nullable && !is_always_used && has_empty_ranges_;
+    premises_.hold &= is_nullable ? equal(start, 0) | is_real
+                                  : is_real | (pool_.truth(may_be_empty) & equal(start | size, 0) & count->holds);
+    const Term is_read_only = is_always_written(*functions_.before->getArg(position))
+                                  ? pool_.truth(false)
+                                  : pool_.named(fmt::format("argument {} is read-only", position), 1);
+    premises_.buffers[position] = {start, size, is_read_only,
                                    form.extent == Form::Extent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
-                                               is_nullable ? "is null or" : "is not null and", count->words,
-                                               element.size.before == 0 ? "bytes" : element.name));
+                                               is_nullable    ? "is null or"
+                                               : may_be_empty ? "is null with no elements, or"
+                                                              : "is not null and",
+                                               count->words, element.size.before == 0 ? "bytes" : element.name));
   }
 
   void keep_apart() {
@@ -153,7 +166,8 @@ class Reader {
           continue;
         const Term is_covered = covered_overlap(position, earlier);
         if (is_covered.is_true()) continue;
-        premises_.hold &= is_covered | are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
+        premises_.hold &= is_covered | equal(buffer.start | rival.start, 0) |
+                          are_apart(buffer.start, room_of(position), rival.start, room_of(earlier));
         premises_.statements.push_back(
             fmt::format("{} overlaps {} only as their types allow, and where the old version supports that",
                         parameters_[position].name, parameters_[earlier].name));
@@ -206,7 +220,7 @@ class Reader {
     const Buffer& buffer = premises_.buffers.at(position);
     const bool is_unknown =
         form.extent == Form::Extent::Guessed || form.extent == Form::Extent::String || form.is_extent_guessed;
-    return is_unknown ? ite(nonzero(buffer.start), buffer.size.like(kRoomForAnyObject), buffer.size) : buffer.size;
+    return is_unknown ? buffer.size.like(kRoomForAnyObject) : buffer.size;
   }
 
   std::optional<Count> count_of(unsigned position, const Form& form, std::uint64_t unit) const {
@@ -251,6 +265,7 @@ class Reader {
   std::vector<Alias> aliases_;
   Both<llvm::Function*> functions_;
   Tests tests_;
+  bool has_empty_ranges_;
   Premises& premises_;
 };
 

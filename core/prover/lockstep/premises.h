@@ -16,7 +16,7 @@ namespace equiv::prover::lockstep {
 struct Buffer {
   Term start;
   Term size;
-  bool is_writable = false;
+  Term is_read_only;      // whatever its type says, unless the old version always writes to it
   bool is_exact = false;  // nothing lies behind the pointer but this
 };
 

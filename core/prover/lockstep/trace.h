@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/side.h"
 #include "core/prover/lockstep/memory.h"
 
 namespace equiv::prover::lockstep {
@@ -26,6 +27,8 @@ struct Checkpoint {
   Term clock;
   std::vector<Term> values;
   std::optional<Memory> memory;
+  Side side = Side::Old;
+  Term has_passed_null;
   std::size_t loop = 0;  // the one that it enters or repeats, or else the last to have begun
 };
 

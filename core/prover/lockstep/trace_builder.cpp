@@ -33,7 +33,8 @@ Locals locals_for(const llvm::Function& function, const Listener* listener) {
 
 Term State::absorb(const State& other) {
   const Term is_other = path.absorb(other.path, {});
-  for (const auto part : {&Faults::has_crashed, &Faults::has_overflowed, &Faults::has_used_unset})
+  for (const auto part :
+       {&Faults::has_crashed, &Faults::has_overflowed, &Faults::has_used_unset, &Faults::has_passed_null})
     faults.*part = ite(is_other, other.faults.*part, faults.*part);
   clock = ite(is_other, other.clock, clock);
   epoch = ite(is_other, other.epoch, epoch);
@@ -48,7 +49,7 @@ Term State::absorb(const State& other) {
 TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting,
                            const Premises& premises, Trace& trace)
     : state{.path = Path(pool),
-            .faults = {pool.truth(false), pool.truth(false), pool.truth(false)},
+            .faults = {pool.truth(false), pool.truth(false), pool.truth(false), pool.truth(false)},
             .clock = start_of_time(pool),
             .epoch = start_of_time(pool),
             .exception = pool.constant(kAddressWidth, 0),
@@ -57,6 +58,7 @@ TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const
                                                                 ? uniform_byte_array(pool.constant(8, 0))
                                                                 : pool.named("unset memory", kAddressWidth)}},
       pool_(pool),
+      side_(setting.counterparts.side_of(function)),
       layout_(function.getDataLayout()),
       setting_(setting),
       premises_(premises),
@@ -109,6 +111,8 @@ void TraceBuilder::define_computed(const llvm::Instruction& instruction, llvm::A
 void TraceBuilder::add_checkpoint(Checkpoint checkpoint) {
   checkpoint.is_reached = is_live();
   checkpoint.clock = state.clock;
+  checkpoint.side = side_;
+  checkpoint.has_passed_null = state.faults.has_passed_null;
   checkpoint.values.push_back(state.faults.has_overflowed);
   checkpoint.values.push_back(state.faults.has_used_unset);
   checkpoint.values.push_back(std::exchange(state.math_error, state.math_error.like(0)));
@@ -163,17 +167,25 @@ void TraceBuilder::note_object(const llvm::Value& object, std::uint64_t size) {
   trace_.addresses.push_back(trace_.objects.back().address);
 }
 
-Term TraceBuilder::is_known_valid(Access access, const llvm::Value* origin, Term address, Term size) {
+Term TraceBuilder::is_valid(Access access, const llvm::Value* origin, Term address, Term size) {
+  const Term otherwise = is_allowed(access, state.epoch, address, size);
   if (const std::optional<std::uint64_t> room = lasting_size_of(origin)) {
     note_object(*origin, *room);
-    return is_within(address, size, value_of(*origin).bits, size.like(*room));
+    return is_within(address, size, value_of(*origin).bits, size.like(*room)) | otherwise;
   }
-  Term is_valid = pool_.truth(false);
+  const auto* argument = llvm::dyn_cast_or_null<llvm::Argument>(origin);
+  Term is_known = pool_.truth(false);
+  Term is_read_only = is_known;
   for (const auto& [position, buffer] : premises_.buffers) {
-    if (access == Access::Read || buffer.is_writable) is_valid |= is_within(address, size, buffer.start, buffer.size);
+    // That a write may also land in another argument's buffer would only slow the solver.
+    if (access == Access::Write && argument != nullptr && argument->getArgNo() != position) continue;
+    const Term is_here = is_within(address, size, buffer.start, buffer.size);
+    is_known |= is_here;
+    if (access == Access::Write) is_read_only |= is_here & buffer.is_read_only;
   }
   // Any call may have freed them.
-  return is_valid & equal(state.epoch, start_of_time(pool_));
+  const Term is_still_there = equal(state.epoch, start_of_time(pool_));
+  return ((is_known & is_still_there) | otherwise) & ~(is_read_only & is_still_there);
 }
 
 TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointer, Term size) {
@@ -181,7 +193,7 @@ TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointe
   const Word address = value_of(pointer);
   state.faults.use(address);
   if (size.is_constant()) bytes_moved += size->value.getZExtValue();
-  const auto require = [&](Term is_valid) { state.faults.has_crashed |= nonzero(size) & ~is_valid; };
+  const auto require = [&](Term holds) { state.faults.has_crashed |= nonzero(size) & ~holds; };
   const llvm::Value* origin = origin_of(pointer);
   if (const auto position = private_positions_.find(origin); position != private_positions_.end()) {
     State::Private& own = state.privates[position->second];
@@ -197,7 +209,7 @@ TraceBuilder::Place TraceBuilder::reach(Access access, const llvm::Value& pointe
     table_ = constants_.contents_of(*table);
     return {&table_, offset};
   }
-  require(is_known_valid(access, origin, address.bits, size) | is_allowed(access, state.epoch, address.bits, size));
+  require(is_valid(access, origin, address.bits, size));
   return {&state.shared, address.bits};
 }
 

@@ -23,6 +23,9 @@ struct Setting {
   Listener* listener = nullptr;
 };
 
+// The library declares these pure. Unless the Setting says that errno may be read, they are taken to be.
+bool sets_errno_though_pure(const llvm::Function& function);
+
 struct State {
   struct Private {
     Memory memory;
@@ -79,7 +82,7 @@ class TraceBuilder {
   std::vector<Word> values_of(llvm::User::const_op_range operands);
   void note_object(const llvm::Value& object, std::uint64_t size);
   std::optional<std::uint64_t> lasting_size_of(const llvm::Value* object) const;
-  Term is_known_valid(Access access, const llvm::Value* origin, Term address, Term size);
+  Term is_valid(Access access, const llvm::Value* origin, Term address, Term size);
   Place reach(Access access, const llvm::Value& pointer, Term size);
   void define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value);
   void load(const llvm::LoadInst& instruction);
@@ -93,6 +96,7 @@ class TraceBuilder {
   void affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands);
 
   TermPool& pool_;
+  Side side_;
   const llvm::DataLayout& layout_;
   const Setting& setting_;
   const Premises& premises_;

@@ -33,6 +33,7 @@ struct Faults {
   Term has_crashed;
   Term has_overflowed;
   Term has_used_unset;
+  Term has_passed_null;  // with no bytes, to memcpy or its kin. The new version need not do so where the old one does.
 
   void use(const Word& word) { has_used_unset |= nonzero(word.unset); }
 };

@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "core/ir/unspecified.h"
 #include "core/prover/passes/passes.h"
 #include "core/prover/program/checks.h"
 
@@ -28,6 +29,8 @@ bool needs_its_own_frame(const llvm::Instruction& instruction) {
 bool fits_in_place_of(const llvm::CallBase& call, llvm::Function* callee) {
   const llvm::Function& caller = *call.getFunction();
   if (callee->isVarArg() || callee->hasWeakAnyLinkage() || call.isMustTailCall()) return false;
+  // Another build may pass other arguments here.
+  if (!ir::other_readings_of(caller).empty()) return false;
   if (callee->hasPersonalityFn() && caller.hasPersonalityFn() &&
       callee->getPersonalityFn() != caller.getPersonalityFn()) {
     return false;

@@ -63,8 +63,8 @@ bool touches_float_environment(const llvm::Function& function) {
   return is_from_fenv || is_intrinsic;
 }
 
-void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& deadline) {
-  if (llvm::any_of(module, touches_float_environment)) return;
+bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_memory, const Deadline& deadline) {
+  if (llvm::any_of(module, touches_float_environment)) return false;
   std::vector<llvm::Function*> normalised;
   for (const auto& [function, is_recursive] : bottom_up(module)) {
     drop_assert_text(*function);
@@ -82,11 +82,13 @@ void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& de
   }
   std::erase(normalised, nullptr);
 
-  const bool memory_may_be_unset = llvm::any_of(module, [](const llvm::Function& function) {
+  const bool memory_may_be_unset = !is_given_set_memory || llvm::any_of(module, [](const llvm::Function& function) {
     return llvm::any_of(llvm::instructions(function), makes_unset_memory);
   });
+  bool takes_memory_for_set = false;
   for (llvm::Function* function : normalised) {
-    drop_needless_uses(*function, memory_may_be_unset);
+    drop_needless_uses(*function, /*memory_may_be_unset=*/true);
+    if (!memory_may_be_unset) takes_memory_for_set |= drop_needless_uses(*function, /*memory_may_be_unset=*/false);
     tidy(*function, deadline);
     hoist_pure(*function);
     drop_repeats(*function);
@@ -96,6 +98,7 @@ void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& de
       throw Blocked(Reason::InternalError, "normalising broke the code of " + source_name(*function));
     }
   }
+  return takes_memory_for_set;
 }
 
 }  // namespace equiv::prover::passes

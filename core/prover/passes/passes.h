@@ -25,8 +25,9 @@
 
 namespace equiv::prover::passes {
 
-// Runs the passes below on what `root` reaches. Throws Blocked when the deadline passes.
-void normalise(llvm::Module& module, llvm::GlobalValue& root, const Deadline& deadline);
+// Runs the passes below on what `root` reaches. Throws Blocked when the deadline passes. Returns whether it made use of
+// `is_given_set_memory`, which says that the root's caller hands it nothing uninitialised.
+bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_memory, const Deadline& deadline);
 
 // Each pass returns whether it changed anything.
 bool drop_assert_text(llvm::Function& function);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/obstacle.h"
+#include "core/system/cache.h"
 #include "core/verdict/ledger.h"
 #include "core/verdict/witness.h"
 
@@ -29,11 +30,12 @@ struct Attempt {
   std::optional<DoubtfulCandidate> doubtful;
 };
 
-// What the user proposes. None of it is trusted.
+// What the user proposes, none of which is trusted; and what earlier proofs left.
 struct Hints {
   // Between the variables of two loops in the function of that name.
   std::function<std::vector<std::string>(const std::string& function)> relations_of;
   std::optional<std::uint64_t> bound;  // on lengths and trip counts, for a bounded proof
+  const Cache* lemmas = nullptr;       // where lemmas are kept from one run to the next, if anywhere
 };
 
 // A certificate, or the gap in the ledger.

@@ -1,5 +1,5 @@
-// Recognises two patterns in Clang's IR: a UBSan check, which is a branch one of whose targets only traps; and a struct
-// that is packed into a number for the calling convention.
+// Recognises patterns in Clang's IR: a UBSan check, which is a branch one of whose targets only traps; a call on a
+// range of bytes; and a struct that is packed into a number for the calling convention.
 #pragma once
 
 #include <optional>
@@ -8,12 +8,16 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "core/model/text.h"
+
 namespace equiv::prover {
 
 struct Check {
   // Clang's SanitizerHandler numbers, which no installed header gives.
   static constexpr std::uint64_t kAdd = 0, kFloatToInteger = 5, kMultiply = 12, kNegate = 13, kShift = 20,
                                  kSubtract = 21, kNullPointer = 22;
+  // The prover's own: memcpy or its kin is not given a null pointer with no bytes.
+  static constexpr std::uint64_t kNullRange = 255;
 
   bool passes_if = true;  // the value of the branch's condition on which the run goes on
   llvm::BasicBlock* next = nullptr;
@@ -39,6 +43,17 @@ inline std::optional<Check> as_check(const llvm::Instruction& terminator) {
                  llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))};
   }
   return std::nullopt;
+}
+
+// The length, in a call of memcpy or its kin; null for any other call. Such a call is undefined for a null pointer even
+// if the length is zero, and GCC drops later tests of that pointer.
+inline llvm::Value* length_of_range(const llvm::CallBase& call) {
+  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) return bulk->getLength();
+  const llvm::Function* callee = call.getCalledFunction();
+  const bool is_such = callee != nullptr && callee->isDeclaration() && !call.arg_empty() &&
+                       is_listed(callee->getName(), "bcmp memchr memcmp memcpy memmove memset strncmp strncpy strnlen");
+  llvm::Value* last = is_such ? call.getArgOperand(call.arg_size() - 1) : nullptr;
+  return is_such && last->getType()->isIntegerTy() ? last : nullptr;
 }
 
 // Whether the value is a struct packed for the calling convention, whose padding may well be uninitialised.

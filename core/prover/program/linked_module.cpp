@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/GlobalStatus.h>
 
+#include "core/ir/unspecified.h"
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/prover/program/escapes.h"
@@ -194,6 +195,8 @@ class Gatherer final : llvm::ValueMaterializer {
     check(source.materialize());
     llvm::stripDebugInfo(source);
     reject_hidden_references(source);
+    // No proof may look into code that another build replaces, and none does into a weak function.
+    if (!ir::other_readings_of(source).empty()) copy.setLinkage(GlobalValue::WeakAnyLinkage);
     for (llvm::Argument& argument : source.args()) {
       copy.getArg(argument.getArgNo())->setName(argument.getName());
       copies_[&argument] = copy.getArg(argument.getArgNo());

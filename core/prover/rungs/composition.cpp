@@ -63,6 +63,9 @@ class Composition {
                                                        : "the versions run in step");
     for (const Step& step : steps_) enter(step, ledger);
     if (uses_contract_) ledger.obey_rules();
+    // A caller may read the errno that nothing here does.
+    if (!uses_contract_ && (setting_.may_read_errno || !declares(problem_.programs, lockstep::sets_errno_though_pure)))
+      ledger.serve_callers();
     assume_same_globals(reached_.getArrayRef(), ledger);
     if (takes_pointers(*problem_.programs.before.root))
       ledger.assume("the memory that its arguments reach holds the same bytes in both versions");

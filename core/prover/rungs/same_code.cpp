@@ -87,16 +87,23 @@ void state_assumptions(const Listing& listing, ProofLedger& ledger) {
 Attempt prove_same_code(const Problem& problem) {
   if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
   ProofLedger ledger("both versions are the same code once normalised");
-  ledger.add_normal_forms(for_both([&](Side side) {
-    const LinkedModule& program = problem.programs[side];
-    llvm::ValueToValueMapTy copies;
-    const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*program.module, copies);
-    auto& root = llvm::cast<GlobalValue>(*copies[program.root]);
-    passes::normalise(*module, root, problem.deadline);
-    const Listing listing(root);
-    state_assumptions(listing, ledger);
-    return listing.text();
-  }));
+  bool takes_memory_for_set = false;
+  const auto normal_forms = [&](bool is_given_set_memory) {
+    return for_both([&](Side side) {
+      const LinkedModule& program = problem.programs[side];
+      llvm::ValueToValueMapTy copies;
+      const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*program.module, copies);
+      auto& root = llvm::cast<GlobalValue>(*copies[program.root]);
+      takes_memory_for_set |= passes::normalise(*module, root, is_given_set_memory, problem.deadline);
+      const Listing listing(root);
+      state_assumptions(listing, ledger);
+      return listing.text();
+    });
+  };
+  Both<std::string> forms = normal_forms(/*is_given_set_memory=*/true);
+  if (forms.same() && (!takes_memory_for_set || normal_forms(/*is_given_set_memory=*/false).same()))
+    ledger.serve_callers();
+  ledger.add_normal_forms(std::move(forms));
   return seal(std::move(ledger));
 }
 

@@ -87,7 +87,7 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   if (form.is_writable || !form.is_terminated) expose(id);
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
-    block.may_be_literal = form.extent == Extent::String;
+    if (!form.is_nullable && !form.is_never_null) block.is_handed_empty = pool_.truth(false);
     if (form.extent == Extent::Guessed || form.is_extent_guessed) block.reach.emplace();
     if (!block.reach && form.extent != Extent::Sized && !form.is_nullable && !form.is_never_null)
       block.is_used = pool_.truth(false);

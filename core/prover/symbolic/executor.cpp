@@ -360,6 +360,10 @@ class Frame {
     if (llvm::isa<llvm::MemMoveInst>(call) || (name == "memmove" && arguments.size() == 3)) {
       machine_.note_move(arguments[0].front(), arguments[1].front());
     }
+    for (const auto& [operand, argument] : llvm::zip(call.args(), arguments)) {
+      if (operand->getType()->isPointerTy() && length_of_range(call) != nullptr)
+        machine_.note_handed_over(argument.front());
+    }
     std::vector<Datum> passed = arguments;
     llvm::Function* model = model_for(call, callee, passed);
     if (model == nullptr) return call_library(machine_, call, callee, arguments);

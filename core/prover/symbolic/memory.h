@@ -122,10 +122,10 @@ struct Block {
   Term is_used;                      // of an Input that is only taken not to be null: the inputs that access it
   Term is_written;                   // of an Input: the inputs that have written to it so far,
   Term is_read_first;                // and those that read it before that
-  bool may_be_literal = false;       // of an Input
-  bool is_addressable = false;       // callers can have a pointer to it
-  bool is_shared = false;            // it has the same id in both versions
-  std::vector<Field> fields;         // of an Input or a Global, in the same order in both versions
+  Term is_handed_empty;  // of an Input that is only taken not to be null: the inputs that give it to memcpy or its kin
+  bool is_addressable = false;  // callers can have a pointer to it
+  bool is_shared = false;       // it has the same id in both versions
+  std::vector<Field> fields;    // of an Input or a Global, in the same order in both versions
   // Of an Input whose size nobody states: the inputs on which an access ends at each offset.
   std::optional<std::map<std::uint64_t, Term>> reach;
   Allocator allocator = Allocator::Malloc;

@@ -31,7 +31,7 @@ SymbolicState::SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits)
     : path(pool), pool_(&pool), unwind_limits_(unwind_limits) {
   const Term never = pool.truth(false);
   events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
-             never, never, never};
+             never, never, never, never};
   add_block({.kind = Kind::Nothing});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
@@ -85,6 +85,15 @@ void SymbolicState::cut_if(Term condition, const std::string& site, std::vector<
 void SymbolicState::note_outside_call() {
   events_.last_call = ite(here(~events_.overflows), trace(), events_.last_call);
   events_.accesses.push_back({.block = kTraceBlock, .when = path.condition()});
+}
+
+void SymbolicState::note_handed_over(const Scalar& pointer) {
+  events_.hands_over_null |= here(equal(pointer.block, kNoBlock));
+  for (const BlockId id : pointer.targets()) {
+    Block& block = blocks_[id];
+    const Term is_empty = block.has_length ? equal(block.extent, 0) : pool_->truth(true);
+    if (block.is_handed_empty.exists()) block.is_handed_empty |= here(equal(pointer.block, id) & is_empty);
+  }
 }
 
 void SymbolicState::note_move(const Scalar& to, const Scalar& from) {

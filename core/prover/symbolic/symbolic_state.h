@@ -72,7 +72,8 @@ struct Events {
   Term last_call;
   Term overruns;  // a buffer that is not empty, whose length may then have been misread
   Term runs_out_of_memory;
-  Term fails_assert;  // some of those that abort
+  Term fails_assert;     // some of those that abort
+  Term hands_over_null;  // to memcpy or its kin
   std::vector<Doubt> doubts;
   std::vector<Cut> cuts;
   std::set<std::string> assumptions;
@@ -106,6 +107,7 @@ class SymbolicState {
   void cut_if(Term condition, const std::string& site, std::vector<Term> causes);
   void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
   void note_outside_call();
+  void note_handed_over(const Scalar& pointer);
   void note_move(const Scalar& to, const Scalar& from);
   void note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes);
   // Returns the inputs on which it is the one that fails.

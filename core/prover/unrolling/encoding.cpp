@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/ir/canonical.h"
+#include "core/ir/unspecified.h"
 #include "core/model/layout.h"
 #include "core/prover/smt/solver.h"
 #include "core/prover/symbolic/abi.h"
@@ -30,6 +32,20 @@ Summary summary_of(const SymbolicState& machine, const OutcomeComparison& outcom
   return summary;
 }
 
+bool takes_and_gives_integers(const Problem& problem) {
+  const Contract& contract = *problem.contract;
+  const auto is_integer = [&](FormId id) {
+    const Form& form = contract[id];
+    return llvm::is_contained({Form::Kind::Bool, Form::Kind::Integer, Form::Kind::Enum}, form.kind) &&
+           form.ruling.citations.empty() && !is_renumbered(form);
+  };
+  const auto types = for_both([&](Side side) { return ir::call_type(*problem.programs[side].root->getValueType()); });
+  return types.same() && contract.globals.empty() && is_integer(contract.result) &&
+         llvm::all_of(contract[contract.arguments].members, [&](const Form::Member& parameter) {
+           return parameter.role != Form::Member::Role::Added && is_integer(parameter.form);
+         });
+}
+
 }  // namespace
 
 Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
@@ -37,7 +53,8 @@ Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, co
     : machines{SymbolicState(pool, unwind_limits), SymbolicState(pool, unwind_limits)},
       inputs(*problem.contract, aliases, machines),
       globals(problem.subjects, problem.programs, inputs.public_globals(), machines),
-      ledger(std::move(method)) {
+      ledger(std::move(method)),
+      has_only_integers(takes_and_gives_integers(problem)) {
   const Both<BlockId> results = for_both([&](Side side) { return execute(problem, side); });
   // The trace holds the bits that outside code is handed, which must mean the same in both versions.
   if (!machines.after.events().last_call.is_zero() && names_moved_member(problem.subjects)) {
@@ -89,6 +106,8 @@ void require_two_functions(const Problem& problem) {
   if (problem.contract == nullptr) give_up("its code has changed, and the prover takes only plain values");
   for (const Side side : kSides) {
     if (!llvm::isa<llvm::Function>(problem.programs[side].root)) give_up("it is a function in one version only");
+    if (!ir::other_readings_of(llvm::cast<llvm::Function>(*problem.programs[side].root)).empty())
+      give_up("GCC or an optimised build reads it otherwise than Clang does here");
   }
   if ((*problem.contract)[problem.contract->arguments].count > 0) give_up("a default argument has changed");
 }

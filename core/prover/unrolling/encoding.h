@@ -34,6 +34,7 @@ class Encoding {
   Term values_agree;  // in the result, the arguments and the public globals
   Term is_cut;        // in either version
   std::vector<Doubt> overlaps;
+  bool has_only_integers = false;  // of the same types in both versions, as its arguments and its result
 
  private:
   BlockId execute(const Problem& problem, Side side);

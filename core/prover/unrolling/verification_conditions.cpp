@@ -12,6 +12,9 @@ constexpr Seconds kTimeForLemmas{2};
 // Once a proof is out of the question, a search for a better witness must leave time to replay one.
 constexpr Seconds kTimeAfterASetback{2};
 
+constexpr const char* kHandsOverNull =
+    "the new version may hand a null pointer and no bytes to memcpy or its kin, which is undefined";
+
 // One way for the proof to fail, and the search for an input on which it does.
 struct VerificationCondition {
   enum class Kind { Divergence, Doubt, UnderFault, State, Reservation };
@@ -101,6 +104,7 @@ class ConditionChecker {
                              "both versions can fault, but after different calls, which may never return"});
     reservations_.push_back({(before.events.overruns & rejects.after) | (rejects.before & after.events.overruns),
                              "both versions can go beyond a buffer, so it may be longer than its length says"});
+    doubt(after.events.hands_over_null & ~before.events.hands_over_null, kHandsOverNull);
     for (const SharedBlock& shared : inputs_.shared_blocks()) {
       const Block& was = encoding_.machines.before.block(shared.id);
       const Block& block = encoding_.machines.after.block(shared.id);
@@ -114,10 +118,11 @@ class ConditionChecker {
         doubt(moves_read_across_call(shared.id, encoding_.machines),
               fmt::format("only one version reads {} after a call, in which outside code may change it", block.name));
       }
-      if (block.may_be_literal) {
-        doubt(block.is_written & ~was.is_written,
-              fmt::format("the new version may write to {} where the old does not, and callers may pass a literal",
-                          block.name));
+      doubt(block.is_written & ~was.is_written,
+            fmt::format("the new version may write to {} where the old does not, and callers may pass read-only memory",
+                        block.name));
+      if (block.is_handed_empty.exists()) {
+        doubt(block.is_handed_empty & ~(was.is_handed_empty | was.is_written | was.is_read_first), kHandsOverNull);
       }
       if (!block.is_used.exists()) continue;
       doubt(block.is_used & ~was.is_used,
@@ -333,6 +338,7 @@ class ConditionChecker {
     for (const std::string& name : globals_.private_names()) {
       ledger_.assume(fmt::format("{} holds the same value in both versions when the call begins", name));
     }
+    if (encoding_.has_only_integers && !ledger_.has_assumptions()) ledger_.serve_callers();
     return seal(std::move(ledger_));
   }
 
