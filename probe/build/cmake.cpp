@@ -224,6 +224,20 @@ class Reply {
     add_usage_requirements(account);
   }
 
+  // The name and the files of each that no command can load.
+  std::set<std::string> libraries() const {
+    std::set<std::string> libraries;
+    const json model = load_kind("codemodel-v2");
+    for (const json& listed : model.at("configurations").at(0).at("targets")) {
+      const json target = load(listed.at("jsonFile").get<std::string>());
+      if (target.at("type") != "STATIC_LIBRARY" && target.at("type") != "OBJECT_LIBRARY") continue;
+      libraries.insert(target.at("name").get<std::string>());
+      for (const json& artifact : list_in(target, "artifacts"))
+        libraries.insert(artifact.at("path").get<std::string>());
+    }
+    return libraries;
+  }
+
  private:
   json load(const fs::path& file) const { return json::parse(workspace_.read(folder_ / file).value_or("")); }
 
@@ -395,9 +409,10 @@ Build read_cmake(const Snapshot& files, const ToolRequest& request) {
     if (preset.name == request.preset) preset_options = options_of(preset, (workspace.source() / lists).parent_path());
   }
   Flags fallbacks = configure(workspace, lists, preset_options, request.options);
-  workspace.generate_with_ninja();
+  Reply reply(workspace);
+  workspace.generate_with_ninja(reply.libraries());
   BuildAccount account = workspace.harvest();
-  Reply(workspace).add_targets(account);
+  reply.add_targets(account);
   Build build = assemble(std::move(account), files);
   build.switched_off = std::move(fallbacks);
   return build;

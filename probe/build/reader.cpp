@@ -3,9 +3,11 @@
 #include <nlohmann/json.hpp>
 
 #include "core/system/digest.h"
+#include "core/system/timing.h"
 #include "core/system/toolchain.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 
@@ -17,9 +19,20 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_
 
 namespace {
 
-std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest& request, bool with_sources) {
+bool is_seldom_opened(const std::string& path) { return is_compiler_input(path) || is_documentation(path); }
+
+std::string key_of(const std::string& outline, const Snapshot& files, const std::vector<std::string>& opened) {
   Digest key;
-  key.add(with_sources ? "build" : "build without sources")
+  key.add("answer").add(outline);
+  for (const std::string& path : opened)
+    key.add(path).add(files.entries.contains(path) ? files.entries.at(path).id : "");
+  return key.hex();
+}
+
+// All that an answer depends on, but for the contents of the files that are seldom opened.
+std::string outline_of(BuildSystem system, const Snapshot& files, const BuildRequest& request) {
+  Digest key;
+  key.add("build")
       .add(name_of(system))
       .add(request.options)
       .add(request.preset)
@@ -34,7 +47,7 @@ std::string key_of(BuildSystem system, const Snapshot& files, const BuildRequest
   key.add(toolchain::stamp_of("/etc/ld.so.cache"));
   for (const auto& [path, entry] : files.entries)
     key.add(path)
-        .add(with_sources || !source_language(path) ? entry.id : "")
+        .add(is_seldom_opened(path) ? "" : entry.id)
         .add(entry.kind == Snapshot::Entry::Kind::Executable ? "x" : "");
   return key.hex();
 }
@@ -57,15 +70,10 @@ Build read_afresh(BuildSystem system, const Snapshot& files, const ToolRequest& 
 }
 
 // As MessagePack, since paths and headers need not be UTF-8.
-std::optional<Build> cached(const Cache& cache, const std::string& key,
-                            const std::function<std::optional<Build>()>& read) {
-  if (const std::optional<std::string> stored = cache.get(key))
-    return stored->empty() ? std::nullopt : std::optional(nlohmann::json::from_msgpack(*stored).get<Build>());
-  std::optional<Build> build = read();
+void store(const Cache& cache, const std::string& key, const nlohmann::json& value) {
   std::string bytes;
-  if (build) nlohmann::json::to_msgpack(*build, bytes);
+  nlohmann::json::to_msgpack(value, bytes);
   cache.put(key, bytes);
-  return build;
 }
 
 }  // namespace
@@ -98,35 +106,46 @@ Build BuildReader::read(BuildSystem system, const Snapshot& files, const BuildRe
   // A database runs no tool, and leans on files of the checkout for which no id vouches.
   if (system == BuildSystem::CompileCommands || system == BuildSystem::CompileFlags || system == BuildSystem::Layout)
     return read_afresh(system, files, {request});
-  const std::string key = key_of(system, files, request, /*with_sources=*/false);
-  const std::optional<Build>& build = without_sources_.get(
-      key, [&] { return cached(cache_, key, [&] { return read_without_sources(system, files, request); }); });
-  if (build) return *build;
-  return *cached(cache_, key_of(system, files, request, /*with_sources=*/true),
-                 [&] { return run_tool(system, files, request, nullptr); });
+  const std::string outline = outline_of(system, files, request);
+  Answer answer = first_answers_.get(outline, [&] { return ask(system, files, request, outline); });
+  if (answer.key != key_of(outline, files, answer.opened)) answer = ask(system, files, request, outline);
+  if (answer.failure) throw Blocked(answer.failure->reason, answer.failure->detail, answer.failure->remedy);
+  return std::move(answer.build);
 }
 
-// Nothing if the build reads a source.
-std::optional<Build> BuildReader::read_without_sources(BuildSystem system, const Snapshot& files,
-                                                       const BuildRequest& request) {
-  Placeholder placeholder;
-  try {
-    if (!placeholder.went_unread()) return std::nullopt;
-    Build build = run_tool(system, files, request, &placeholder);
-    if (placeholder.went_unread()) return build;
-  } catch (const Blocked&) {
-    if (placeholder.went_unread()) throw;
+// The cache has the files that the last run opened under the outline, and each answer under its own key.
+BuildReader::Answer BuildReader::ask(BuildSystem system, const Snapshot& files, const BuildRequest& request,
+                                     const std::string& outline) {
+  Answer answer;
+  if (const std::optional<std::string> opened = cache_.get(outline)) {
+    nlohmann::json::from_msgpack(*opened).get_to(answer.opened);
+    answer.key = key_of(outline, files, answer.opened);
+    if (const std::optional<std::string> build = cache_.get(answer.key)) {
+      nlohmann::json::from_msgpack(*build).get_to(answer.build);
+      return answer;
+    }
   }
-  return std::nullopt;
-}
-
-Build BuildReader::run_tool(BuildSystem system, const Snapshot& files, const BuildRequest& request,
-                            Placeholder* placeholder) {
+  const TimedStep step("run " + std::string(name_of(system)));
   auto folder = std::make_unique<ScratchFolder>();
-  Build build = read_afresh(system, files, {request, folder->path(), placeholder});
+  OpenWatcher watcher;
+  try {
+    answer.build = read_afresh(system, files, {request, folder->path(), &watcher});
+  } catch (const Blocked& blocked) {
+    answer.failure = blocked.obstacle();
+  }
+  const std::optional<std::set<std::string>> opened = watcher.stop();
+  answer.opened.clear();
+  for (const auto& [path, entry] : files.entries) {
+    if (is_seldom_opened(path) && (!opened || opened->contains(path))) answer.opened.push_back(path);
+  }
+  answer.key = key_of(outline, files, answer.opened);
+  if (!answer.failure) {
+    store(cache_, answer.key, answer.build);
+    store(cache_, outline, answer.opened);
+  }
   const std::scoped_lock lock(mutex_);
   clearings_.push_back(std::async(std::launch::async, [folder = std::move(folder)]() mutable { folder.reset(); }));
-  return build;
+  return answer;
 }
 
 }  // namespace equiv::probe

@@ -33,8 +33,6 @@ std::string_view name_of(BuildSystem system);
 // Those whose files are there, in order, never Layout. Looks at names only.
 std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request);
 
-class Placeholder;
-
 class BuildReader {
  public:
   explicit BuildReader(const Cache& cache) : cache_(cache) {}
@@ -45,13 +43,19 @@ class BuildReader {
   Build read(BuildSystem system, const Snapshot& files, const BuildRequest& request);
 
  private:
-  std::optional<Build> read_without_sources(BuildSystem system, const Snapshot& files, const BuildRequest& request);
-  Build run_tool(BuildSystem system, const Snapshot& files, const BuildRequest& request, Placeholder* placeholder);
+  struct Answer {
+    std::vector<std::string> opened;  // of the files that a build seldom opens
+    std::string key;                  // of all that it depends on, with their contents
+    Build build;
+    std::optional<Obstacle> failure;
+  };
+
+  Answer ask(BuildSystem system, const Snapshot& files, const BuildRequest& request, const std::string& outline);
 
   const Cache& cache_;
   std::mutex mutex_;
   std::vector<std::future<void>> clearings_;  // of the copies, which nothing need wait for
-  Once<std::optional<Build>> without_sources_;
+  Once<Answer> first_answers_;                // by the digest of all but the contents of those files
 };
 
 }  // namespace equiv::probe

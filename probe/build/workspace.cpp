@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
@@ -51,6 +52,26 @@ bool is_tools_own(const std::string& path) {
          path.find("/meson-private/") != std::string::npos;
 }
 
+// CMake has a custom command wait for every library that its target links, as in "build a.h: CUSTOM_COMMAND a.py ||
+// libz.a", which would compile the project for the sake of one header.
+std::string without_waits_for(const std::set<std::string>& libraries, llvm::StringRef manifest) {
+  std::string shorter;
+  for (const llvm::StringRef statement : llvm::split(manifest, "\n\n")) {
+    const auto [head, tail] = statement.split(" || ");
+    if (!head.contains(": CUSTOM_COMMAND") || tail.empty()) {
+      shorter.append(statement).append("\n\n");
+      continue;
+    }
+    const auto [waits, command] = tail.split('\n');
+    shorter.append(head).append(" ||");
+    for (const llvm::StringRef wait : llvm::split(waits, ' ')) {
+      if (!libraries.contains(wait.str()) || command.contains(wait)) shorter.append(" ").append(wait);
+    }
+    shorter.append("\n").append(command).append("\n\n");
+  }
+  return shorter;
+}
+
 void write_script(const fs::path& file, const std::string& line) {
   write_file(file, "#!/bin/sh\n" + line + '\n');
   fs::permissions(file, fs::perms::owner_all);
@@ -67,33 +88,15 @@ Workspace::Workspace(BuildSystem system, const Snapshot& files, const ToolReques
   leave_room_for_submodules(files);
   for (const char* folder : {"build", "home", "tmp", "bin"}) fs::create_directory(root_ / folder);
   prepare_command();
+  if (request.watcher != nullptr) request.watcher->start(source());
 }
 
 void Workspace::copy(const Snapshot& files) {
-  Snapshot real{.read = files.read, .prefetch = files.prefetch};
-  std::vector<fs::path> blank;
-  for (const auto& entry : files.entries) {
-    if (request_.placeholder != nullptr && source_language(entry.first)) {
-      blank.push_back(source() / entry.first);
-    } else {
-      real.entries.insert(real.entries.end(), entry);
-    }
-  }
-  write_out(real, source());
-  for (const auto& [path, entry] : real.entries) {
+  write_out(files, source());
+  for (const auto& [path, entry] : files.entries) {
     backdate(source() / path);
     if (is_compiler_input(path)) stamps_.emplace(path, identity_of(source() / path));
   }
-  fs::path made;
-  for (const fs::path& file : blank) {
-    if (file.parent_path() != made) fs::create_directories(made = file.parent_path());
-    request_.placeholder->stand_in_for(file);
-  }
-  if (blank.empty()) return;
-  // They are all one file.
-  backdate(blank.front());
-  const std::string identity = identity_of(blank.front());
-  for (const fs::path& file : blank) stamps_.emplace(file.native().substr(source().native().size() + 1), identity);
 }
 
 // As git does. Automake, for one, wants the folder even where it takes the system's library instead.
@@ -174,7 +177,7 @@ void Workspace::attempt(const Flags& arguments, const fs::path& directory) const
   if (request_.deadline.passed()) fail(fmt::format("{} ran out of time", name_of(system_)));
 }
 
-void Workspace::generate_with_ninja() const {
+void Workspace::generate_with_ninja(const std::set<std::string>& libraries) const {
   const std::optional<fs::path> ninja = toolchain::find_program("ninja");
   if (!ninja || !fs::exists(build() / "build.ninja")) return;
   const std::string listing = run({*ninja, "-t", "targets", "all"}, build()).output;
@@ -188,6 +191,13 @@ void Workspace::generate_with_ninja() const {
   }
   if (missing.empty()) return;
   missing.insert(missing.begin(), {*ninja, "-k", "0", "--"});
+  const std::optional<std::string> manifest = libraries.empty() ? std::nullopt : read(build() / "build.ninja");
+  if (manifest) {
+    Flags hasty = missing;
+    hasty.insert(hasty.begin() + 1, {"-f", root_ / "hasty.ninja"});
+    replace_file(root_ / "hasty.ninja", without_waits_for(libraries, *manifest));
+    if (run_within(kLongestAttempt, hasty, build()).succeeded()) return;
+  }
   attempt(missing, build());
 }
 

@@ -4,19 +4,20 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "core/system/process.h"
 #include "probe/build/assemble.h"
-#include "probe/build/placeholder.h"
+#include "probe/build/open_watcher.h"
 #include "probe/build/reader.h"
 
 namespace equiv::probe {
 
 struct ToolRequest : BuildRequest {
-  fs::path folder;                     // an empty one, for the workspace
-  Placeholder* placeholder = nullptr;  // if it is to stand in for the sources
+  fs::path folder;                 // an empty one, for the workspace
+  OpenWatcher* watcher = nullptr;  // to be started on the copy of the version
 };
 
 class Workspace {
@@ -35,8 +36,9 @@ class Workspace {
   // For a step that the build can be read without: it gets little time, and may fail.
   void attempt(const Flags& arguments, const fs::path& directory) const;
 
-  // Makes the missing headers and sources that custom commands write, if the build folder is Ninja's.
-  void generate_with_ninja() const;
+  // Makes the missing headers and sources that custom commands write, if the build folder is Ninja's. A command
+  // need not wait for one of the `libraries`, by name or by file, unless it names it.
+  void generate_with_ninja(const std::set<std::string>& libraries = {}) const;
 
   // Nothing for a file outside the workspace, to which the tool may have left a link.
   std::optional<std::string> read(const fs::path& file) const;

@@ -338,6 +338,40 @@ TEST(Builds, ThatReadASourceAreReadAgainWhenItChanges) {
 }
 
 // Each build file also runs unconfined, to show that it is the sandbox which stops it.
+TEST(Builds, AreReadAgainOnlyForTheFilesThatTheyOpen) {
+  const ScratchFolder folder;
+  const Cache cache(folder.path());
+  // Each run gives another stamp.
+  const auto flags_with = [&](const std::string& opened, const std::string& unopened) {
+    const Files files{
+        {"Makefile",
+         "a.o: a.c\n\tcc -c -DV=$(shell cat v.h) -DRUN=$(shell od -An -N8 -tx8 /dev/urandom | tr -d ' ') a.c\n"},
+        {"a.c", unopened},
+        {"a.h", unopened},
+        {"README.md", unopened},
+        {"v.h", opened}};
+    return lines_of(BuildReader(cache).read(Make, snapshot_with(files), {})).at(0);
+  };
+  const std::string first = flags_with("1", "x");
+  EXPECT_THAT(first, testing::ContainsRegex("-DV=1 -DRUN=[0-9a-f]{16}"));
+  EXPECT_EQ(flags_with("1", "y"), first);
+  EXPECT_THAT(flags_with("2", "y"), HasSubstr("-DV=2"));
+  EXPECT_EQ(flags_with("1", "z"), first);
+}
+
+TEST(CMake, MakesAHeaderWithoutTheLibrariesOfItsTargetButWithItsTools) {
+  const Build build = read(CMake, {{"CMakeLists.txt", project(R"(
+                                       add_library(z STATIC z.c)
+                                       add_executable(tool tool.c)
+                                       add_custom_command(OUTPUT made.h COMMAND tool > made.h)
+                                       add_executable(p p.c made.h)
+                                       target_link_libraries(p z))")},
+                                   {"z.c", "#error it does not compile"},
+                                   {"tool.c", "#include <stdio.h>\nint main(void) { puts(\"made\"); }"},
+                                   {"p.c", ""}});
+  EXPECT_THAT(build.generated, ElementsAre(Pair(".equiv-build/made.h", "made\n")));
+}
+
 TEST(BuildFiles, CannotReadOrWriteTheUsersFilesOrConnect) {
   const Descriptor listener(socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0));
   sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
