@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <ranges>
+#include <span>
+#include <utility>
 
 namespace equiv::probe {
 namespace {
@@ -45,6 +47,17 @@ IdentifierIndex::IdentifierIndex(const std::vector<const Tree*>& trees, unsigned
     const auto included = std::ranges::partition(rest, [&](const auto& path) { return includers_of(path).empty(); });
     next.assign(included.begin(), included.end());
     rest.erase(included.begin(), included.end());
+  }
+  std::multimap<std::string_view, std::size_t> positions;
+  for (std::size_t i = 0; i < files_.size(); ++i) positions.emplace(files_[i].path, i);
+  for (const File& file : files_) {
+    Paths paths = includers_of(file.path);
+    paths.insert(file.path);
+    if (!is_documentation(file.path)) paths.insert(includers_of_anything_.begin(), includers_of_anything_.end());
+    std::vector<std::size_t>& readers = readers_.emplace_back();
+    for (const std::string& path : paths) {
+      for (auto [one, end] = positions.equal_range(path); one != end; ++one) readers.push_back(one->second);
+    }
   }
 }
 
@@ -114,31 +127,83 @@ Paths IdentifierIndex::files_with(std::string_view word, unsigned in_sources, un
   return paths;
 }
 
+IdentifierIndex::FileSet IdentifierIndex::with_readers(FileSet files) const {
+  std::vector<std::size_t> pending;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (files[i]) pending.push_back(i);
+  }
+  while (!pending.empty()) {
+    const std::vector<std::size_t>& readers = readers_[pending.back()];
+    pending.pop_back();
+    for (const std::size_t reader : readers) {
+      if (!files[reader]) pending.push_back(reader);
+      files[reader] = true;
+    }
+  }
+  return files;
+}
+
 Paths IdentifierIndex::pasters_of(std::string_view word) const {
+  const auto readers_where = [&](const auto& is_so) {
+    FileSet files;
+    for (const File& file : scanned()) files.push_back(is_so(*file.file_scan));
+    return with_readers(std::move(files));
+  };
   if (!may_paste_) {
-    Paths pasting;
-    for (const File& file : scanned()) {
-      if (file.file_scan->pastes()) pasting.insert(file.path);
-    }
-    for (const File& file : files_) {
-      if (!pasting.empty())
-        std::ranges::copy(file.file_scan->words(FileScan::kAnyRole), std::inserter(all_words_, all_words_.end()));
-    }
-    may_paste_ = readers_of(std::move(pasting));
+    may_paste_ = readers_where(std::mem_fn(&FileScan::pastes));
+    for (const File& file : std::ranges::count(*may_paste_, true) > 0 ? std::span(files_) : std::span<const File>())
+      std::ranges::copy(file.file_scan->words(FileScan::kAnyRole), std::inserter(all_words_, all_words_.end()));
   }
-  if (word.empty() || may_paste_->empty()) return {};
+  if (word.empty()) return {};
   // For each length, the files that see a macro that pastes, and a run of words that spells that much of it.
-  std::vector<Paths> spellers(word.size() + 1);
+  std::vector<FileSet> spellers(word.size() + 1);
   for (std::size_t start = 0; start < word.size(); ++start) {
-    const Paths& so_far = start == 0 ? *may_paste_ : spellers[start];
+    const FileSet& so_far = start == 0 ? *may_paste_ : spellers[start];
     for (std::size_t end = start + 1; end <= word.size() && !so_far.empty(); ++end) {
-      const std::string_view piece = word.substr(start, end - start);
-      if (piece == word || !all_words_.contains(FileScan::word_of(piece))) continue;
-      std::ranges::set_intersection(so_far, readers_of(files_with(piece)),
-                                    std::inserter(spellers[end], spellers[end].end()));
+      const FileScan::Word piece = FileScan::word_of(word.substr(start, end - start));
+      if (end - start == word.size() || !all_words_.contains(piece)) continue;
+      const auto [seers, is_new] = seers_.try_emplace(piece);
+      if (is_new)
+        seers->second = readers_where([&](const FileScan& scan) { return scan.has(piece, FileScan::kAnyRole); });
+      spellers[end].resize(files_.size());
+      for (std::size_t i = 0; i < files_.size(); ++i) {
+        if (so_far[i] && seers->second[i]) spellers[end][i] = true;
+      }
     }
   }
-  return spellers.back();
+  Paths pasters;
+  for (std::size_t i = 0; i < spellers.back().size(); ++i) {
+    if (spellers.back()[i]) pasters.insert(files_[i].path);
+  }
+  return pasters;
+}
+
+Paths IdentifierIndex::suppliers_of(const Paths& files, const Paths& spare) const {
+  std::unordered_set<FileScan::Word> used;
+  std::unordered_set<FileScan::Word> defined{FileScan::word_of("main")};
+  const auto add_uses_of = [&](const File& file) {
+    std::ranges::copy(file.file_scan->words(FileScan::kUsed), std::inserter(used, used.end()));
+  };
+  for (const File& file : scanned()) {
+    if (!files.contains(file.path)) continue;
+    add_uses_of(file);
+    // Where a scan has gone astray, it gives each word every role.
+    std::ranges::copy_if(definitions_in(*file.file_scan), std::inserter(defined, defined.end()),
+                         [&](FileScan::Word word) { return !file.file_scan->has(word, FileScan::kDeclared); });
+  }
+  const auto is_wanted = [&](FileScan::Word word) { return used.contains(word) && !defined.contains(word); };
+  Paths suppliers;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (const File& file : files_) {
+      if (!spare.contains(file.path) || suppliers.contains(file.path) ||
+          std::ranges::none_of(definitions_in(*file.file_scan), is_wanted))
+        continue;
+      suppliers.insert(file.path);
+      add_uses_of(file);
+      has_grown = true;
+    }
+  }
+  return suppliers;
 }
 
 Paths IdentifierIndex::find_servers() const {

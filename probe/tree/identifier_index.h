@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 #include <vector>
 
@@ -43,6 +44,9 @@ class IdentifierIndex {
   // names something that the folder defines.
   bool may_serve_library(const std::string& source) const;
 
+  // Those of the spare sources that seem to define what the files use and do not define, and so on for their own uses.
+  Paths suppliers_of(const Paths& files, const Paths& spare) const;
+
   // The sources aside that define what a public header of the library declares, and no file of the library defines.
   Paths implementers_of_public_headers() const;
 
@@ -62,6 +66,9 @@ class IdentifierIndex {
   void add(const std::vector<const Tree*>& trees, const std::vector<std::string>& paths);
   const std::vector<File>& scanned() const;
 
+  using FileSet = std::vector<bool>;  // by position in files_
+
+  FileSet with_readers(FileSet files) const;
   Paths find_servers() const;
 
   unsigned jobs_;
@@ -70,8 +77,10 @@ class IdentifierIndex {
   Paths includers_of_anything_;
   mutable std::optional<Paths> servers_;
   mutable std::once_flag is_scanned_;
-  mutable std::optional<Paths> may_paste_;
-  mutable std::unordered_set<FileScan::Word> all_words_;  // only if any file may paste
+  std::vector<std::vector<std::size_t>> readers_;  // of each file: its direct includers, and its other versions
+  mutable std::optional<FileSet> may_paste_;
+  mutable std::unordered_set<FileScan::Word> all_words_;       // only if any file may paste
+  mutable std::unordered_map<FileScan::Word, FileSet> seers_;  // the files that have a word, or read one that does
 };
 
 }  // namespace equiv::probe
