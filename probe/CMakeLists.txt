@@ -6,7 +6,7 @@ target_link_libraries(equiv_probe PUBLIC equiv_tree equiv_model equiv_system PRI
 
 equiv_test(probe_tests
   SOURCES tests/fingerprint_test.cpp tests/file_scan_test.cpp tests/program_test.cpp tests/scope_test.cpp
-          tests/pointer_use_test.cpp tests/templates_test.cpp
+          tests/indexer_test.cpp tests/pointer_use_test.cpp tests/templates_test.cpp
   LINKS equiv_probe)
 
 add_subdirectory(api)

@@ -120,6 +120,33 @@ class FileWatcher : public clang::PPCallbacks {
   std::map<clang::FileID, std::set<std::uint32_t>> skipped_;
 };
 
+// Records each name that a -D or a -U could have changed. The lexer looks up no name in a branch that it skips.
+class WordWatcher : public clang::PPCallbacks {
+ public:
+  // Clang marks a macro as used wherever else it is expanded or tested.
+  void Elifdef(clang::SourceLocation, const clang::Token&, const clang::MacroDefinition& macro) override { use(macro); }
+  void Elifndef(clang::SourceLocation, const clang::Token&, const clang::MacroDefinition& macro) override {
+    use(macro);
+  }
+
+  static void add_words(const clang::Preprocessor& preprocessor, UnitIndex& index) {
+    for (const auto& [word, identifier] : preprocessor.getIdentifierTable()) {
+      const clang::MacroDirective* last =
+          identifier->hasMacroDefinition() ? preprocessor.getLocalMacroDirective(identifier) : nullptr;
+      const clang::MacroInfo* macro = last != nullptr ? last->getMacroInfo() : nullptr;
+      const bool is_idle_flag =
+          macro != nullptr && macro->isObjectLike() && !macro->isUsed() && !macro->isBuiltinMacro() &&
+          preprocessor.getSourceManager().getFileID(macro->getDefinitionLoc()) == preprocessor.getPredefinesFileID();
+      if (!is_idle_flag) index.add_word(word);
+    }
+  }
+
+ private:
+  static void use(const clang::MacroDefinition& macro) {
+    if (macro) macro.getMacroInfo()->setIsUsed(true);
+  }
+};
+
 // The disk as seen from a tree's root. It has the tree put each path there before it looks, and notes what it found.
 class TreeView : public llvm::vfs::ProxyFileSystem {
  public:
@@ -132,7 +159,7 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override {
     look_up(path.str());
-    return ProxyFileSystem::status(path);
+    return noting_absence(path, ProxyFileSystem::status(path));
   }
 
   bool exists(const llvm::Twine& path) override { return static_cast<bool>(status(path)); }
@@ -140,14 +167,22 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override {
     look_up(path.str());
     if (const std::error_code objection = objection_to_reading(tree_.root(), path.str())) return objection;
-    return ProxyFileSystem::openFileForRead(path);
+    return noting_absence(path, ProxyFileSystem::openFileForRead(path));
   }
 
-  void rethrow_failure() const {
+  // Call it once the index has its error, if any: that holds only until the user installs what was not there.
+  void finish() {
     if (failure_) std::rethrow_exception(failure_);
+    if (!index_.error.empty()) index_.lookups.merge(absent_);
   }
 
  private:
+  template <class Result>
+  Result noting_absence(const llvm::Twine& path, Result result) {
+    if (!result && path.str().starts_with('/')) absent_.emplace(path.str(), false);
+    return result;
+  }
+
   // No exception may pass through Clang.
   void look_up(const std::string& path) try {
     if (path.starts_with('/')) return;
@@ -160,6 +195,7 @@ class TreeView : public llvm::vfs::ProxyFileSystem {
 
   const Tree& tree_;
   UnitIndex& index_;
+  std::map<std::string, bool> absent_;  // outside the tree
   std::exception_ptr failure_;
 };
 
@@ -217,8 +253,9 @@ class Consumer : public clang::MultiplexConsumer {
 
 class Action : public clang::ASTFrontendAction {
  public:
-  Action(const Tree& tree, const Diagnostics& diagnostics, Instantiator& instantiator, UnitIndex& index)
-      : diagnostics_(diagnostics), instantiator_(instantiator), index_(index) {
+  Action(const Tree& tree, const Diagnostics& diagnostics, Instantiator& instantiator, const Deadline& deadline,
+         UnitIndex& index)
+      : diagnostics_(diagnostics), instantiator_(instantiator), deadline_(deadline), index_(index) {
     if (const std::string epilogue = index.unit.appendix + instantiator.epilogue(); !epilogue.empty()) {
       longer_text_ = tree.text(index.unit.path) + epilogue;
       index.unit.sources[index.unit.path] = tree.digest(index.unit.path);
@@ -238,7 +275,9 @@ class Action : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
     GccSettings& gcc_settings = GccSettings::watch(compiler.getPreprocessor());
-    guard_against_excess(compiler.getPreprocessor(), [&](const clang::Token& token) { gcc_settings.see(token); });
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<WordWatcher>());
+    guard_against_excess(compiler.getPreprocessor(), deadline_,
+                         [&](const clang::Token& token) { gcc_settings.see(token); });
     compiler.getPreprocessor().addPPCallbacks(watch_macros(compiler.getPreprocessor(), macros_));
     // With aliases, one constructor or destructor can vanish into another.
     compiler.getCodeGenOpts().CXXCtorDtorAliases = false;
@@ -252,10 +291,14 @@ class Action : public clang::ASTFrontendAction {
     return std::make_unique<Consumer>(std::move(inner), *generator, gcc_settings, diagnostics_, instantiator_, index_);
   }
 
-  void EndSourceFileAction() override { add_macros(macros_, index_); }
+  void EndSourceFileAction() override {
+    add_macros(macros_, index_);
+    WordWatcher::add_words(getCompilerInstance().getPreprocessor(), index_);
+  }
 
   const Diagnostics& diagnostics_;
   Instantiator& instantiator_;
+  const Deadline& deadline_;
   UnitIndex& index_;
   std::string longer_text_;  // the unit's own with the epilogue, if there is one
   MacroUses macros_;
@@ -264,18 +307,42 @@ class Action : public clang::ASTFrontendAction {
 
 class SkimAction : public clang::SyntaxOnlyAction {
  public:
-  explicit SkimAction(UnitIndex& index) : index_(index) {}
+  SkimAction(const std::set<std::string>& framework, const Deadline& deadline, UnitIndex& index)
+      : framework_(framework), deadline_(deadline), index_(index) {}
 
  private:
+  struct BodySkipper : clang::ASTConsumer {
+    explicit BodySkipper(const std::set<std::string>& files) : framework(files) {}
+
+    bool shouldSkipFunctionBody(clang::Decl* function) override {
+      const clang::SourceManager& sources = function->getASTContext().getSourceManager();
+      const clang::FileID file = sources.getFileID(sources.getExpansionLoc(function->getLocation()));
+      const auto [answer, is_new] = is_skipped.try_emplace(file);
+      if (!is_new) return answer->second;
+      const std::string path = path_of(sources, file);
+      return answer->second = path.starts_with('/') || framework.contains(path);
+    }
+
+    const std::set<std::string>& framework;
+    std::map<clang::FileID, bool> is_skipped;
+  };
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler, llvm::StringRef) override {
+    compiler.getFrontendOpts().SkipFunctionBodies = true;
+    return std::make_unique<BodySkipper>(framework_);
+  }
+
   void ExecuteAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<FileWatcher>(compiler.getSourceManager(), index_));
-    guard_against_excess(compiler.getPreprocessor());
+    guard_against_excess(compiler.getPreprocessor(), deadline_);
     compiler.getPreprocessor().SetSuppressIncludeNotFoundError(true);
     SyntaxOnlyAction::ExecuteAction();
     index_.uses = instantiations_in(compiler.getASTContext());
   }
 
+  const std::set<std::string>& framework_;
+  const Deadline& deadline_;
   UnitIndex& index_;
 };
 
@@ -343,12 +410,12 @@ void invoke(const Flags& arguments, std::unique_ptr<clang::FrontendAction> actio
 }
 
 void compile(const Tree& tree, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> disk,
-             const std::vector<Instantiation>& requests, UnitIndex& index) {
-  Instantiator instantiator(requests);
+             const std::vector<Instantiation>& requests, const Deadline& deadline, UnitIndex& index) {
+  Instantiator instantiator(requests, deadline);
   Diagnostics diagnostics;
   if (!requests.empty()) diagnostics.instantiator = &instantiator;
-  invoke(command_line(index.unit), std::make_unique<Action>(tree, diagnostics, instantiator, index), std::move(disk),
-         diagnostics);
+  invoke(command_line(index.unit), std::make_unique<Action>(tree, diagnostics, instantiator, deadline, index),
+         std::move(disk), diagnostics);
   index.error =
       diagnostics.error.empty() && index.unit.bitcode.empty() ? "Clang made no code of it" : diagnostics.error;
 }
@@ -374,27 +441,28 @@ std::uint32_t Context::line_of(clang::SourceLocation location) const {
   return ast.getSourceManager().getExpansionLineNumber(location);
 }
 
-UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests) {
+UnitIndex parse(const Tree& tree, Unit unit, bool is_line_pinned, const std::vector<Instantiation>& requests,
+                const Deadline& deadline) {
   UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
   const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
-  compile(tree, view, requests, index);
-  view->rethrow_failure();
+  compile(tree, view, requests, deadline, index);
+  view->finish();
   return index;
 }
 
 UnitIndex parse_recorded(const Tree& tree, const RecordedFiles& files, Unit unit, bool is_line_pinned,
                          const std::vector<Instantiation>& requests) {
   UnitIndex index{.unit = std::move(unit), .is_line_pinned = is_line_pinned};
-  compile(tree, recorded_disk(files, index.unit.flags), requests, index);
+  compile(tree, recorded_disk(files, index.unit.flags), requests, Deadline(), index);
   return index;
 }
 
-UnitIndex skim(const Tree& tree, Unit unit) {
+UnitIndex skim(const Tree& tree, Unit unit, const std::set<std::string>& framework, const Deadline& deadline) {
   UnitIndex index{.unit = std::move(unit)};
   const auto view = llvm::makeIntrusiveRefCnt<TreeView>(tree, index);
   Diagnostics diagnostics;
-  invoke(command_line(index.unit), std::make_unique<SkimAction>(index), view, diagnostics);
-  view->rethrow_failure();
+  invoke(command_line(index.unit), std::make_unique<SkimAction>(framework, deadline, index), view, diagnostics);
+  view->finish();
   return index;
 }
 
@@ -412,8 +480,8 @@ UnitIndex parse_as_caller(const Tree& tree, Unit unit, const std::string& epilog
   };
   invoke(command_line(index.unit), std::make_unique<CallerAction>(text, prepare, read_if_sound, index), view,
          diagnostics);
-  view->rethrow_failure();
   if (index.api.empty()) index.error = diagnostics.error.empty() ? "Clang did not parse it" : diagnostics.error;
+  view->finish();
   index.unit.sources.erase(kCallerFile);
   return index;
 }

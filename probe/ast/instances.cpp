@@ -199,7 +199,8 @@ class Instantiator::Attempt {
   clang::SourceLocation place_;
 };
 
-Instantiator::Instantiator(std::vector<Instantiation> requests) : requests_(std::move(requests)) {
+Instantiator::Instantiator(std::vector<Instantiation> requests, Deadline deadline)
+    : requests_(std::move(requests)), deadline_(std::move(deadline)) {
   for (const Instantiation& request : requests_) {
     for (const std::string& list : request.arguments) {
       if (!llvm::is_contained(lists_, list)) lists_.push_back(list);
@@ -247,6 +248,7 @@ void Instantiator::run(const Context& context) {
   }
   clang::DiagnosticsEngine& diagnostics = sema_->getDiagnostics();
   for (const Instantiation& request : requests_) {
+    if (deadline_.passed()) return;
     const clang::FunctionDecl* made = nullptr;
     error_.clear();
     for (auto [pattern, end] = patterns.equal_range(request.pattern); pattern != end && made == nullptr; ++pattern)

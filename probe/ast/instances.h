@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "core/system/deadline.h"
 #include "probe/ast/context.h"
 
 namespace equiv::probe {
@@ -21,7 +22,8 @@ using Demands = std::map<const clang::Decl*, Demand>;  // of the functions that 
 
 class Instantiator {
  public:
-  explicit Instantiator(std::vector<Instantiation> requests);
+  // Those that it has not come to by the deadline are left out.
+  Instantiator(std::vector<Instantiation> requests, Deadline deadline);
 
   // Empty if there are no requests.
   std::string epilogue() const;
@@ -39,6 +41,7 @@ class Instantiator {
   class Attempt;
 
   std::vector<Instantiation> requests_;
+  Deadline deadline_;
   std::vector<std::string> lists_;                  // of arguments, one for each line of the epilogue
   std::map<std::string, std::string> list_errors_;  // by list
   Demands demands_;

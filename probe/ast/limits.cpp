@@ -18,6 +18,7 @@ constexpr std::uintmax_t kLargestFile = 64 << 20;
 constexpr std::uint64_t kMostTokens = 20'000'000;
 constexpr std::uint64_t kLongestExpression = 50'000;
 constexpr std::uint64_t kMostExpansions = 2'000'000;
+constexpr std::uint64_t kTokensBetweenClockReads = 4096;
 // Far less than a worker has: later passes have larger frames, and Clang's time grows with the square of the depth.
 constexpr std::ptrdiff_t kMostStack = 8 << 20;
 
@@ -42,11 +43,14 @@ bool looks_like_header(const fs::path& file) {
 
 class Guard : public clang::PPCallbacks {
  public:
-  explicit Guard(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+  Guard(clang::Preprocessor& preprocessor, Deadline deadline)
+      : preprocessor_(preprocessor), deadline_(std::move(deadline)) {}
 
   void see(clang::Token& token) {
     measure_expression(token);
     if (++tokens_ > kMostTokens) refuse(token, kTooManyTokens);
+    if (tokens_ % kTokensBetweenClockReads == 0 && deadline_.passed())
+      refuse(token, "reading it takes longer than the limit");
     if (expression_ > kLongestExpression) refuse(token, "an expression is longer than 50,000 tokens, the limit");
     if (stack_start_ - static_cast<char*>(__builtin_frame_address(0)) > kMostStack)
       refuse(token, "the code nests deeper than the limit");
@@ -87,6 +91,7 @@ class Guard : public clang::PPCallbacks {
   }
 
   clang::Preprocessor& preprocessor_;
+  Deadline deadline_;
   const char* stack_start_ = static_cast<char*>(__builtin_frame_address(0));
   std::uint64_t tokens_ = 0;
   std::uint64_t expanded_ = 0;
@@ -111,8 +116,9 @@ std::error_code objection_to_reading(const fs::path& root, const fs::path& path)
 
 bool is_about_a_limit(std::string_view error) { return error.ends_with("the limit"); }
 
-void guard_against_excess(clang::Preprocessor& preprocessor, std::function<void(const clang::Token&)> see) {
-  auto guard = std::make_unique<Guard>(preprocessor);
+void guard_against_excess(clang::Preprocessor& preprocessor, const Deadline& deadline,
+                          std::function<void(const clang::Token&)> see) {
+  auto guard = std::make_unique<Guard>(preprocessor, deadline);
   // The token is the parser's own, though Clang hands it over as const.
   preprocessor.setTokenWatcher([watcher = guard.get(), see = std::move(see)](const clang::Token& token) {
     watcher->see(const_cast<clang::Token&>(token));

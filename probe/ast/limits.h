@@ -6,6 +6,7 @@
 #include <string_view>
 #include <system_error>
 
+#include "core/system/deadline.h"
 #include "core/system/files.h"
 
 namespace clang {
@@ -21,8 +22,9 @@ std::error_code objection_to_reading(const fs::path& root, const fs::path& path)
 // Whether an error is of that kind, which no other way of compiling the file will mend.
 bool is_about_a_limit(std::string_view error);
 
-// Ends the input early if it has too many tokens, or nests too deep. Call it on the thread that will parse.
-// Clang has room for one watcher of tokens, so this one passes them on to `see`.
-void guard_against_excess(clang::Preprocessor& preprocessor, std::function<void(const clang::Token&)> see = {});
+// Ends the input early if it has too many tokens, nests too deep, or is not read by the deadline. Call it on the
+// thread that will parse. Clang has room for one watcher of tokens, so this one passes them on to `see`.
+void guard_against_excess(clang::Preprocessor& preprocessor, const Deadline& deadline = {},
+                          std::function<void(const clang::Token&)> see = {});
 
 }  // namespace equiv::probe

@@ -13,8 +13,24 @@ namespace {
 
 using llvm::dyn_cast;
 
-// Operators and conversions are called without their names.
+// Most operators and conversions can be called with no sign of it in the text, by the language or by an algorithm.
 constexpr std::string_view kAlwaysMentioned;
+// These are not: each has a word that no source can have, and that a text is given if it may call one.
+constexpr std::string_view kLeftShift = "operator<<";
+constexpr std::string_view kRightShift = "operator>>";
+constexpr std::string_view kLiteralOperator = "operator\"\"";
+
+// Clang prints a binary operator between spaces. Of the standard library, only the iterators over streams shift.
+bool may_shift(llvm::StringRef text, std::string_view shift) {
+  return text.contains(shift) || text.contains((" " + llvm::StringRef(shift).take_back(2) + " ").str()) ||
+         text.contains("stream_iterator");
+}
+
+// As 1.5_km has.
+bool has_suffix(llvm::StringRef text, const Token& token) {
+  const bool is_followed = text.substr(token.text.data() + token.text.size() - text.data()).starts_with("_");
+  return token.kind == Token::Kind::Number && (is_followed || token.text.find('_') != std::string_view::npos);
+}
 
 clang::PrintingPolicy without_places(const clang::ASTContext& ast) {
   clang::PrintingPolicy policy = ast.getPrintingPolicy();
@@ -31,6 +47,10 @@ std::string handle_of(const clang::NamedDecl& declaration) {
     if (const auto* alias = type->getTypedefNameForAnonDecl()) return alias->getName().str();
     if (const auto* host = dyn_cast<clang::RecordDecl>(type->getDeclContext())) return handle_of(*host);
   }
+  const clang::DeclarationName name = declaration.getDeclName();
+  if (name.getCXXOverloadedOperator() == clang::OO_LessLess) return std::string(kLeftShift);
+  if (name.getCXXOverloadedOperator() == clang::OO_GreaterGreater) return std::string(kRightShift);
+  if (name.getCXXLiteralIdentifier() != nullptr) return std::string(kLiteralOperator);
   return std::string(declaration.getIdentifier() != nullptr ? std::string_view(declaration.getName())
                                                             : kAlwaysMentioned);
 }
@@ -117,7 +137,11 @@ const std::vector<Mentions::Word>& Mentions::words_of(const clang::NamedDecl& de
 
   std::set<std::string_view> words;
   if (function != nullptr) words.insert(kAlwaysMentioned);
-  for (const Token& token : tokens_of(text)) words.insert(token.text);
+  for (const Token& token : tokens_of(text)) words.insert(has_suffix(text, token) ? kLiteralOperator : token.text);
+  if (llvm::StringRef(text).contains("\"_") || llvm::StringRef(text).contains("'_")) words.insert(kLiteralOperator);
+  for (const std::string_view shift : {kLeftShift, kRightShift}) {
+    if (may_shift(text, shift)) words.insert(shift);
+  }
   for (const std::string_view word : words) {
     if (const auto id = ids_.find(word); id != ids_.end()) entry->second.push_back(id->second);
   }

@@ -1,5 +1,6 @@
 // Which of the project's declarations the text of a template may mean. Its names are not bound until it is
-// instantiated, so each word is taken for every declaration of that name, and any operator may be called.
+// instantiated, so each word is taken for every declaration of that name, and any operator may be called
+// but for a shift or a literal operator, which show in the text.
 //
 // A method counts only if the text leads to its class, by way of any number of declarations. An object of another class
 // can only be a template's argument, and what that does is its own behaviour.

@@ -4,6 +4,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/interruption.h"
+#include "core/system/timing.h"
 #include "core/system/toolchain.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/limits.h"
@@ -11,12 +12,27 @@
 namespace equiv::probe {
 namespace {
 
-UnitIndex parse_with_line_pinned_if_possible(const Tree& tree, const Unit& unit) {
+bool sets_macro(const std::string& flag) {
+  return flag.size() > 2 && (flag.starts_with("-D") || flag.starts_with("-U"));
+}
+
+// The last flag that sets each, by the macro's name.
+std::map<std::string, std::string> macros_in(const Flags& flags) {
+  std::map<std::string, std::string> macros;
+  for (const std::string& flag : flags) {
+    if (sets_macro(flag)) macros[flag.substr(2, flag.find_first_of("=(") - 2)] = flag;
+  }
+  return macros;
+}
+
+UnitIndex parse_with_line_pinned_if_possible(const Tree& tree, const Unit& unit, const Deadline& deadline) {
   Unit pinned = unit;
   append(pinned.flags, pinned_line_flags());
-  UnitIndex index = parse(tree, std::move(pinned), /*is_line_pinned=*/true);
-  if (index.error.empty() || index.error.ends_with("file not found") || is_about_a_limit(index.error)) return index;
-  return parse(tree, unit, /*is_line_pinned=*/false);
+  UnitIndex index = parse(tree, std::move(pinned), /*is_line_pinned=*/true, {}, deadline);
+  if (index.error.empty() || index.error.ends_with("file not found") || is_about_a_limit(index.error) ||
+      !index.may_depend_on("__LINE__"))
+    return index;
+  return parse(tree, unit, /*is_line_pinned=*/false, {}, deadline);
 }
 
 // The key of an index misses an include whose name comes from a macro, and a new header that hides an old one.
@@ -64,14 +80,18 @@ void require_usable(const Flags& flags) {
     throw SetupError("Clang rejects the compiler flags: " + (in_c.empty() ? in_cxx : in_c));
 }
 
-Indexer::Indexer(Flags flags, const Cache& cache, unsigned jobs)
-    : flags_(std::move(flags)), cache_(cache), jobs_(jobs) {
+ReadingStopped::ReadingStopped()
+    : SetupError(std::string(was_interrupted() ? "the run was interrupted" : "the run's time was up") +
+                 " before all was read") {}
+
+Indexer::Indexer(Flags flags, const Cache& cache, unsigned jobs, Deadline deadline)
+    : flags_(std::move(flags)), cache_(cache), jobs_(jobs), deadline_(std::move(deadline)) {
   require_usable(flags_);
 }
 
 std::shared_ptr<const UnitIndex> Indexer::index(const Tree& tree, const CompileCommand& compile_command) {
   return parse_once(tree, compile_command, "unit",
-                    [&] { return parse_with_line_pinned_if_possible(tree, compile_command.unit); });
+                    [&] { return parse_with_line_pinned_if_possible(tree, compile_command.unit, deadline_); });
 }
 
 std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitIndex& plain,
@@ -85,8 +105,8 @@ std::shared_ptr<const UnitIndex> Indexer::extend(const Tree& tree, const UnitInd
   }
   for (const auto& [path, stamp] : plain.system_headers) headers.erase(fs::path(path).filename());
   for (const std::string& header : headers) append(compile_command.unit.flags, {"-include", header});
-  return parse_once(tree, compile_command, task.hex(),
-                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned, requests); });
+  return parse_once(tree, compile_command, "instances " + task.hex(),
+                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned, requests, deadline_); });
 }
 
 std::shared_ptr<const UnitIndex> Indexer::append_to(const Tree& tree, const UnitIndex& plain,
@@ -94,44 +114,78 @@ std::shared_ptr<const UnitIndex> Indexer::append_to(const Tree& tree, const Unit
   CompileCommand compile_command = command_of(plain, tree);
   compile_command.unit.appendix += source;
   return parse_once(tree, compile_command, "appendix",
-                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned); });
+                    [&] { return parse(tree, compile_command.unit, plain.is_line_pinned, {}, deadline_); });
 }
 
-std::vector<Instantiation> Indexer::uses_in(const Tree& tree, const CompileCommand& test) {
-  return parse_once(tree, test, "test", [&] { return skim(tree, test.unit); })->uses;
+std::vector<Instantiation> Indexer::uses_in(const Tree& tree, const CompileCommand& test,
+                                            const std::set<std::string>& framework) {
+  return parse_once(tree, test, "test", [&] { return skim(tree, test.unit, framework, deadline_); })->uses;
 }
 
 std::shared_ptr<const UnitIndex> Indexer::parse_once(const Tree& tree, const CompileCommand& compile_command,
                                                      const std::string& task, const Parse& parse) {
+  if (deadline_.passed()) throw ReadingStopped();
   const Unit& unit = compile_command.unit;
   Digest digest;
-  digest.add(task).add(unit.path).add(unit.label).add(unit.flags).add(unit.appendix);
+  digest.add(task).add(unit.path).add(unit.label).add(unit.appendix);
   for (const std::string& file : compile_command.likely_sources) digest.add(file).add(tree.digest(file));
-  const std::string key = digest.hex();
-  const auto make = [&] { return std::make_shared<const UnitIndex>(load_or_parse(tree, compile_command, key, parse)); };
-  const auto shared = indexed_.get(digest.add(unit.link_flags).add(unit.doubt ? unit.doubt->detail : "").hex(), make);
+  for (const std::string& flag : unit.flags) {
+    if (!sets_macro(flag)) digest.add(flag);
+  }
+  const std::string family = digest.hex();
+  const std::string key = Digest().add(family).add(unit.flags).hex();
+  const auto make = [&] {
+    const TimedStep step(task.substr(0, task.find(' ')) + ' ' + unit.path);
+    std::optional<UnitIndex> index = borrow(tree, unit.flags, family);
+    if (!index) index = load_or_parse(tree, key, parse);
+    index->unit.root = tree.root();
+    index->unit.link_flags = unit.link_flags;
+    index->unit.doubt = unit.doubt;
+    // The harness compiles it again, and under a sanitizer it may include more.
+    for (const auto& [path, is_there] : index->lookups) {
+      if (is_there) tree.expose(path);
+    }
+    for (const std::string& file : compile_command.likely_sources) tree.expose(file);
+    const auto made = std::make_shared<const UnitIndex>(std::move(*index));
+    const std::scoped_lock lock(mutex_);
+    return families_.emplace(family, Parsed{unit.flags, made})->second.index;
+  };
+  const auto shared =
+      indexed_.get(Digest().add(key).add(unit.link_flags).add(unit.doubt ? unit.doubt->detail : "").hex(), make);
   return shared->unit.root == tree.root() || is_current(*shared, tree) ? shared : make();
 }
 
-UnitIndex Indexer::load_or_parse(const Tree& tree, const CompileCommand& compile_command, const std::string& key,
-                                 const Parse& parse) const {
+// A copy of a parse whose flags differ from these only in macros that it never looked at.
+std::optional<UnitIndex> Indexer::borrow(const Tree& tree, const Flags& flags, const std::string& family) {
+  std::vector<const Parsed*> relatives;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (auto [one, end] = families_.equal_range(family); one != end; ++one) relatives.push_back(&one->second);
+  }
+  for (const Parsed* relative : relatives) {
+    std::map<std::string, std::string> differing;
+    std::ranges::set_symmetric_difference(macros_in(flags), macros_in(relative->flags),
+                                          std::inserter(differing, differing.end()));
+    const auto matters = [&](const auto& macro) { return relative->index->may_depend_on(macro.first); };
+    if (std::ranges::any_of(differing, matters) || !is_current(*relative->index, tree)) continue;
+    UnitIndex index = *relative->index;
+    // The parse may have added flags of its own, after those of its command.
+    Flags& own = index.unit.flags;
+    own.erase(own.begin(), own.begin() + std::ssize(relative->flags));
+    own.insert(own.begin(), flags.begin(), flags.end());
+    return index;
+  }
+  return std::nullopt;
+}
+
+UnitIndex Indexer::load_or_parse(const Tree& tree, const std::string& key, const Parse& parse) const {
   const std::optional<std::string> stored = cache_.get(key);
-  std::optional<UnitIndex> index = stored ? deserialise(*stored) : std::nullopt;
-  if (!index || !is_current(*index, tree)) {
-    if (was_interrupted()) throw SetupError("interrupted while reading the sources, so nothing was judged");
-    index = parse();
-    // A failure may be for want of a header that the user is about to install.
-    if (index->error.empty() || !index->refusals.empty()) cache_.put(key, serialise(*index));
-  }
-  index->unit.root = tree.root();
-  index->unit.link_flags = compile_command.unit.link_flags;
-  index->unit.doubt = compile_command.unit.doubt;
-  // The harness compiles it again, and under a sanitizer it may include more.
-  for (const auto& [path, is_there] : index->lookups) {
-    if (is_there) tree.expose(path);
-  }
-  for (const std::string& file : compile_command.likely_sources) tree.expose(file);
-  return std::move(*index);
+  if (std::optional<UnitIndex> index = stored ? deserialise(*stored) : std::nullopt; index && is_current(*index, tree))
+    return std::move(*index);
+  UnitIndex index = parse();
+  if (deadline_.passed()) throw ReadingStopped();
+  cache_.put(key, serialise(index));
+  return index;
 }
 
 }  // namespace equiv::probe

@@ -9,11 +9,18 @@
 #include "probe/tree/spelling.h"
 
 namespace equiv::probe {
+namespace {
+
+// Fewer are cheap enough one by one, where no header can bear on what another means.
+constexpr std::size_t kFewestHeadersTogether = 4;
+
+}  // namespace
 
 // One file, in each version where it is to be a unit.
 struct Loader::Job {
   std::string path;
   std::vector<Version*> versions;
+  std::vector<std::string> headers;  // that are included before it
   BestAttempt best;
 };
 
@@ -52,8 +59,8 @@ bool Loader::load_definers(const std::set<std::string>& symbols, bool to_be_sure
   load_readers(files);
   load_where(to_be_sure ? files : Paths(), [](const Version& version, const std::string& path) {
     return version.tree().kind_of(path) == FileKind::Source && version.tree().files().contains(path) &&
-           !version.tree().is_second_name(path) && version.tree().owner_of(path) == Owner::Aside &&
-           !version.covered.contains(path);
+           !version.tree().is_second_name(path) && version.tree().owner_of(path) != Owner::Test &&
+           !version.is_own(path) && !version.covered.contains(path);
   });
   return compiled_ > before;
 }
@@ -98,7 +105,9 @@ bool Loader::load_readers(const Paths& files) {
   const std::size_t before = compiled_;
   for (const FileKind kind : {FileKind::Source, FileKind::Header}) {
     const auto is_unread = [&](const Version& version, const std::string& path) {
-      return version.tree().kind_of(path) == kind && version.is_own(path) && !version.covered.contains(path);
+      if (version.tree().kind_of(path) != kind) return false;
+      return kind == FileKind::Header ? is_unread_header(version, path)
+                                      : version.is_own(path) && !version.covered.contains(path);
     };
     load_where(readers, [&](const Version& version, const std::string& path) {
       return is_unread(version, path) &&
@@ -110,14 +119,11 @@ bool Loader::load_readers(const Paths& files) {
   }
   load_where(readers, [&](const Version& version, const std::string& path) {
     if (!version.tree().files().contains(path) || version.tree().owner_of(path) == Owner::Test) return false;
-    if (kind_of(path) == FileKind::Header) {
-      const bool is_wanted = version.is_own(path) || version.covered.contains(path);
-      return is_wanted && !macros_for_header(version, path).empty();
-    }
+    if (kind_of(path) == FileKind::Header) return is_unread_header(version, path);
     const bool may_serve = version.tree().owner_of(path) == Owner::Library || version.commands->is_linked(path) ||
                            identifiers_.may_serve_library(path);
     return may_serve && !version.is_own(path) && !version.covered.contains(path) &&
-           !version.tree().is_second_name(path);
+           !version.tree().is_second_name(path) && !is_left_out(path);
   });
 
   if (standing_repairs_ == kNoRepair && compiled_ > before && needs_common_symbols()) {
@@ -126,6 +132,42 @@ bool Loader::load_readers(const Paths& files) {
     load_readers(std::exchange(considered_, {}));
   }
   return compiled_ > before;
+}
+
+bool Loader::is_unread_header(const Version& version, const std::string& path) const {
+  const bool is_covered = version.covered.contains(path);
+  if (!is_covered) return version.is_own(path);
+  if (!version.tree().files().contains(path) || version.tree().owner_of(path) == Owner::Test ||
+      version.units.contains(path))
+    return false;
+  const std::set<std::string>& macros = macros_for_header(version, path);
+  const auto [first, end] = version.covered_with.equal_range(path);
+  return !macros.empty() &&
+         std::none_of(first, end, [&](const auto& unit) { return std::ranges::includes(unit.second, macros); });
+}
+
+// Whether it is an example, a test or another platform's source that the change leaves as it was, that no version's
+// build links, and that seems to define nothing which the build needs. Vendored code may have a build of its own.
+bool Loader::is_left_out(const std::string& source) {
+  if (left_out_) return left_out_->contains(source);
+  Paths built;
+  Paths& left_out = left_out_.emplace();
+  const Paths changed = changed_paths({&versions_.front().tree(), &versions_.back().tree()});
+  for (const std::string& path : all_files()) {
+    const auto leaves_it_out = [&](const Version& version) {
+      const CompileCommands& commands = *version.commands;
+      return commands.setup().build.system != BuildSystem::Layout && version.tree().kind_of(path) == FileKind::Source &&
+             !version.is_own(path) && !commands.is_linked(path) &&
+             (version.tree().owner_of(path) == Owner::Library || version.tree().is_for_trying_out(path));
+    };
+    if (!changed.contains(path) && std::ranges::all_of(versions_, leaves_it_out)) {
+      left_out.insert(path);
+    } else if (!versions_.back().tree().is_for_trying_out(path)) {
+      built.insert(path);
+    }
+  }
+  for (const std::string& path : identifiers_.suppliers_of(built, left_out)) left_out.erase(path);
+  return left_out.contains(source);
 }
 
 void Loader::load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit) {
@@ -137,28 +179,78 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
     }
     if (!job.versions.empty()) jobs.push_back(std::move(job));
   }
-  compile(jobs);
   compiled_ += jobs.size();
+  load_headers_together(jobs);
+  compile(jobs);
+  for (const Job& job : jobs) keep(job);
+}
+
+// Takes out the jobs that it has done. Headers that do not compile together, in every version, are left for later.
+void Loader::load_headers_together(std::vector<Job>& jobs) {
+  if (jobs.size() < kFewestHeadersTogether) return;
+  std::map<std::vector<Flags>, std::vector<std::string>> groups;
   for (const Job& job : jobs) {
-    if (job.best.repairs() != kNoRepair) repairs_[job.path] = job.best.repairs();
-    std::vector<const CompileCommands*> commands;
-    std::ranges::transform(job.versions, std::back_inserter(commands), &Version::commands);
-    const UnitIndexes indexes = fitted_to_target(job.best.indexes(), commands, indexer_);
-    for (std::size_t i = 0; i < job.versions.size(); ++i) {
-      Version& version = *job.versions[i];
-      version.units.emplace(job.path, indexes[i]);
-      version.covered.insert(job.path);
-      if (!indexes[i]->error.empty() || !version.is_own(job.path)) continue;
-      for (const auto& [path, digest] : indexes[i]->unit.sources) version.covered.insert(path);
+    if (kind_of(job.path) != FileKind::Header || job.versions.size() != versions_.size()) continue;
+    std::vector<Flags> flags;
+    for (const Version* version : job.versions) {
+      const Unit unit = command_for(*version, job, kNoRepair).unit;
+      if (unit.language == Language::Cxx && !unit.doubt && unit.label == unit.path && version->is_own(job.path))
+        flags.push_back(unit.flags);
+    }
+    if (flags.size() == versions_.size()) groups[flags].push_back(job.path);
+  }
+  for (const auto& [flags, paths] : groups) {
+    if (paths.size() < kFewestHeadersTogether) continue;
+    Job job{.path = paths.back(), .headers = {paths.begin(), paths.end() - 1}};
+    std::vector<CompileCommand> commands;
+    for (Version& version : versions_) {
+      job.versions.push_back(&version);
+      commands.push_back(command_for(version, job, kNoRepair));
+    }
+    UnitIndexes indexes(versions_.size());
+    parallel_for(indexes.size(), indexer_.jobs(),
+                 [&](std::size_t i) { indexes[i] = indexer_.index(versions_[i].tree(), commands[i]); });
+    if (!std::ranges::all_of(indexes, [](const auto& index) { return index->error.empty(); })) continue;
+    job.best.weigh(kNoRepair, std::move(indexes));
+    keep(job);
+    std::erase_if(jobs, [&](const Job& one) { return std::ranges::binary_search(paths, one.path); });
+  }
+}
+
+void Loader::keep(const Job& job) {
+  if (job.best.repairs() != kNoRepair) repairs_[job.path] = job.best.repairs();
+  std::vector<const CompileCommands*> commands;
+  std::ranges::transform(job.versions, std::back_inserter(commands), &Version::commands);
+  const UnitIndexes indexes = fitted_to_target(job.best.indexes(), commands, indexer_);
+  for (std::size_t i = 0; i < job.versions.size(); ++i) {
+    Version& version = *job.versions[i];
+    version.units.emplace(job.path, indexes[i]);
+    version.covered.insert(job.path);
+    if (!indexes[i]->error.empty() || !version.is_own(job.path)) continue;
+    const std::set<std::string>& macros = macros_for_header(version, job.path);
+    for (const auto& [path, digest] : indexes[i]->unit.sources) {
+      version.covered.insert(path);
+      if (!macros.empty()) version.covered_with.emplace(path, macros);
     }
   }
+}
+
+CompileCommand Loader::command_for(const Version& version, const Job& job, unsigned repairs) const {
+  const std::set<std::string>& macros = macros_for_header(version, job.path);
+  CompileCommand whole =
+      version.commands->command_for(job.path, repairs | standing_repairs_, {macros.begin(), macros.end()});
+  for (const std::string& header : job.headers) {
+    append(whole.unit.flags, {"-include", "./" + header});
+    whole.likely_sources.merge(version.commands->command_for(header, repairs).likely_sources);
+  }
+  return whole;
 }
 
 // All versions of a file get the same repairs, so that the repairs are never what differs.
 void Loader::compile(std::vector<Job>& jobs) {
   struct Task {
-    const Tree* tree = nullptr;
-    std::function<CompileCommand()> compile_command;
+    const Version* version = nullptr;
+    const Job* job = nullptr;
     std::shared_ptr<const UnitIndex>* index = nullptr;
   };
   for (const unsigned repairs : kRepairsInOrder) {
@@ -170,23 +262,23 @@ void Loader::compile(std::vector<Job>& jobs) {
         const auto place = std::ranges::find(job.versions, &version);
         if (place == job.versions.end() || !job.best.may_gain_from(repairs)) continue;
         UnitIndexes& indexes = attempts.try_emplace(&job, job.versions.size()).first->second;
-        tasks.push_back({&version.tree(),
-                         [&, macros = macros_for_header(version, job.path)] {
-                           return version.commands->command_for(
-                               job.path, repairs | job.best.groundwork() | standing_repairs_, macros);
-                         },
-                         &indexes[place - job.versions.begin()]});
+        // The threads only read what this leaves in the version.
+        macros_for_header(version, job.path);
+        tasks.push_back({&version, &job, &indexes[place - job.versions.begin()]});
       }
     }
-    parallel_for(tasks.size(), indexer_.jobs(),
-                 [&](std::size_t i) { *tasks[i].index = indexer_.index(*tasks[i].tree, tasks[i].compile_command()); });
+    parallel_for(tasks.size(), indexer_.jobs(), [&](std::size_t i) {
+      const auto& [version, job, index] = tasks[i];
+      *index = indexer_.index(version->tree(), command_for(*version, *job, repairs | job->best.groundwork()));
+    });
     for (auto& [job, indexes] : attempts) job->best.weigh(repairs, std::move(indexes));
   }
 }
 
 // Those with which only the header's users compile it, so that it needs a unit of its own.
-std::vector<std::string> Loader::macros_for_header(const Version& version, const std::string& header) const {
-  if (kind_of(header) != FileKind::Header) return {};
+const std::set<std::string>& Loader::macros_for_header(const Version& version, const std::string& header) const {
+  if (const auto known = version.header_macros.find(header); known != version.header_macros.end()) return known->second;
+  if (kind_of(header) != FileKind::Header) return version.header_macros[header];
   std::vector<std::string> macros = implementation_macros_in(version.tree().text(header));
   const auto is_given = [&](const std::string& macro) {
     return version.commands->may_inject("-D" + macro) ||
@@ -195,7 +287,7 @@ std::vector<std::string> Loader::macros_for_header(const Version& version, const
   };
   if (std::ranges::any_of(macros, is_given)) macros.clear();
   append(macros, version.commands->macros_for_users(header));
-  return macros;
+  return version.header_macros[header] = {macros.begin(), macros.end()};
 }
 
 bool Loader::needs_common_symbols() const {

@@ -1,7 +1,8 @@
 // Compiles files as they come to be wanted, in all versions alike, and decides which of them are translation units.
 //
 // The units are the library's sources that the build compiles, the headers that none of those reads, and the other
-// sources that they call. A source that another one includes is no unit.
+// sources that they call. A source that another one includes is no unit. Many C++ headers with the same flags make one
+// unit, since most of what each costs is what they all include.
 #pragma once
 
 #include <map>
@@ -18,6 +19,8 @@ class Loader {
  public:
   // All that is passed must outlive it.
   Loader(const std::vector<const CompileCommands*>& versions, const IdentifierIndex& identifiers, Indexer& indexer);
+
+  unsigned jobs() const { return indexer_.jobs(); }
 
   // Each returns whether that took any more compiling.
   // Every unit that may read one of the files.
@@ -46,6 +49,8 @@ class Loader {
     const CompileCommands* commands = nullptr;
     std::map<std::string, std::shared_ptr<const UnitIndex>> units;
     Paths covered;  // files that are units, or that a unit which compiles has read
+    std::multimap<std::string, std::set<std::string>> covered_with;  // headers, by units that have macros for them
+    mutable std::map<std::string, std::set<std::string>> header_macros;
 
     const Tree& tree() const { return commands->tree(); }
     bool is_own(const std::string& path) const { return commands->is_own(path); }
@@ -55,14 +60,20 @@ class Loader {
   Paths all_files() const;
 
   void load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit);
+  void load_headers_together(std::vector<Job>& jobs);
   void compile(std::vector<Job>& jobs);
-  std::vector<std::string> macros_for_header(const Version& version, const std::string& header) const;
+  void keep(const Job& job);
+  CompileCommand command_for(const Version& version, const Job& job, unsigned repairs) const;
+  bool is_unread_header(const Version& version, const std::string& path) const;
+  bool is_left_out(const std::string& source);
+  const std::set<std::string>& macros_for_header(const Version& version, const std::string& header) const;
   bool needs_common_symbols() const;
 
   std::vector<Version> versions_;
   const IdentifierIndex& identifiers_;
   Indexer& indexer_;
   Paths considered_;
+  std::optional<Paths> left_out_;
 
   std::map<std::string, unsigned> repairs_;
   unsigned standing_repairs_ = kNoRepair;

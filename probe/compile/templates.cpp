@@ -14,6 +14,8 @@ namespace {
 // Of the argument lists that the library and its tests give one template.
 constexpr std::size_t kMostTried = 12;
 constexpr std::size_t kMostKept = 4;
+// A change that reaches more templates lies deep in a library, where guesses seldom compile and each costs much.
+constexpr std::size_t kMostGuessedFor = 16;
 
 std::string last_word_of(const std::string& name) { return name.substr(name.find_last_of(':') + 1); }
 
@@ -168,7 +170,23 @@ class Planner {
     return words;
   }
 
+  // Whether the versions differ in the text of one of its functions.
+  bool is_edited(const Family& family) {
+    if (texts_.empty()) {
+      for (const LoadedVersion& version : versions_) {
+        auto& texts = texts_.emplace_back();
+        for (const auto& index : version.units) {
+          for (const Symbol& symbol : index->symbols) texts.emplace(symbol.name, symbol.digest);
+        }
+      }
+    }
+    return std::ranges::any_of(family.versions.back().patterns, [&](const std::string& pattern) {
+      return texts_.front()[pattern] != texts_.back()[pattern];
+    });
+  }
+
   void take_seen(std::vector<Instantiation> uses) {
+    const bool guesses_for_all = uses.empty() || families_.size() <= kMostGuessedFor;
     for (std::size_t i = 0; i < versions_.size(); ++i) {
       for (const auto& index : versions_[i].units) {
         for (const Definition& definition : index->definitions) {
@@ -190,7 +208,8 @@ class Planner {
       family.seen.resize(std::min(family.seen.size(), kMostTried));
       // What is defined in a source has no instantiations but those that are made there.
       const bool is_closed = is_used && kind_of(family.model.file) == FileKind::Source;
-      if (family.stated.empty() && !is_closed) family.guesses = family.model.guesses;
+      if (family.stated.empty() && !is_closed && (guesses_for_all || is_edited(family)))
+        family.guesses = family.model.guesses;
     }
   }
 
@@ -295,7 +314,8 @@ class Planner {
   std::vector<LoadedVersion>& versions_;
   Indexer& indexer_;
   std::vector<std::string>& notes_;
-  std::vector<std::set<Instantiation>> made_;  // by each version's own code
+  std::vector<std::set<Instantiation>> made_;                        // by each version's own code
+  std::vector<std::map<std::string_view, std::string_view>> texts_;  // of each version: digests, by symbol
   std::vector<Family> families_;
   std::map<std::pair<std::size_t, std::string>, Host> hosts_;  // by version and path
 };

@@ -46,7 +46,7 @@ void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_addr
   constexpr std::uint64_t kLargestPlain = 8 << 10;
   const Shape& shape = shapes[id];
   const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
-  const bool is_private = is_passed_by_address && kind_of(shape.home) == FileKind::Source;
+  const bool is_private = is_record && is_passed_by_address && kind_of(shape.home) == FileKind::Source;
   if (shape.is_object || shape.is_called_private || !shape.alias.empty() || known.contains(shape.name) ||
       (is_record && (is_private || shape.size > kLargestPlain || holds_any(shapes, id, may_point_elsewhere)))) {
     objects.push_back(&shape);
@@ -190,6 +190,27 @@ const std::vector<const ApiIndex::Copies*>& ApiIndex::sharers_of(const Node& glo
 }
 
 Surroundings ApiIndex::around(const Node& entry, const std::set<const Callable*>& sharers) const {
+  return around_all({&entry}, sharers);
+}
+
+std::vector<Surroundings> ApiIndex::around_each(const std::vector<const Node*>& entries) const {
+  std::map<std::tuple<const UnitIndex*, Function::Kind, std::string, bool, std::string>, std::vector<const Node*>>
+      groups;
+  for (const Node* entry : entries) {
+    const Function& function = entry->definition->function;
+    const bool is_scoped = !function.is_public && function.name.find("::") != std::string::npos;
+    groups[{entry->index.get(), function.kind, function.header, function.is_public,
+            is_scoped ? scope_of(function) : ""}]
+        .push_back(entry);
+  }
+  std::vector<Surroundings> all;
+  for (const auto& [key, group] : groups) all.push_back(around_all(group, {}));
+  return all;
+}
+
+Surroundings ApiIndex::around_all(const std::vector<const Node*>& entries,
+                                  const std::set<const Callable*>& sharers) const {
+  const Node& entry = *entries.front();
   const Function& judged = entry.definition->function;
   Surroundings found;
   if (judged.kind != Function::Kind::Free && judged.kind != Function::Kind::Method) return found;
@@ -208,7 +229,8 @@ Surroundings ApiIndex::around(const Node& entry, const std::set<const Callable*>
     const bool is_allowed = function.is_public || is_stated(function) ||
                             (!judged.is_public && scope_of(function) == scope_of(judged)) ||
                             (!judged.is_public && ring == 0 && function.kind == Function::Kind::Method);
-    if (!is_allowed || function.symbol == judged.symbol || found.callables.size() >= kMostCallables) return nullptr;
+    if (!is_allowed || function.symbol == judged.symbol || found.callables.size() >= kMostCallables * entries.size())
+      return nullptr;
     const auto near = std::ranges::find(*copies, entry.index, &Callable::index);
     const auto [known, is_new] = taken.try_emplace(copies, near != copies->end() ? &*near : &copies->front());
     if (!is_new) return known->second;
@@ -233,8 +255,8 @@ Surroundings ApiIndex::around(const Node& entry, const std::set<const Callable*>
     }
   };
 
-  add_types_of(judged, entry.index->shapes, 0);
-  for (const Node* node : reach_of(entry, false)) {
+  for (const Node* one : entries) add_types_of(one->definition->function, one->index->shapes, 0);
+  for (const Node* node : reach_of(entries, false)) {
     if (!is_private_global(*node)) continue;
     for (const Copies* copies : sharers_of(*node)) {
       if (const Callable* callable = take(copies, kRingsOfUsers - 1)) found.share_state.insert(callable);

@@ -33,6 +33,8 @@ class ApiIndex {
 
   // `sharers` are the other version's functions that share its state. Callers still make those calls.
   Surroundings around(const Node& entry, const std::set<const Callable*>& sharers = {}) const;
+  // At least all that is around any of them, at far less cost than one by one.
+  std::vector<Surroundings> around_each(const std::vector<const Node*>& entries) const;
 
  private:
   using Copies = std::vector<Callable>;  // one for each unit that has the function
@@ -46,6 +48,8 @@ class ApiIndex {
     std::set<std::string> kin;           // its bases, and the classes derived from it
   };
 
+  // The entries are alike in what they may be used with.
+  Surroundings around_all(const std::vector<const Node*>& entries, const std::set<const Callable*>& sharers) const;
   void add(const Copies& copies);
   const std::vector<const Copies*>& sharers_of(const Node& global) const;
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <ranges>
-#include <unordered_set>
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SCCIterator.h>
 
 #include "core/model/text.h"
@@ -213,8 +213,12 @@ void Graph::add_unnamed_edges() {
 }
 
 std::vector<const Node*> reach_of(const Node& node, bool through_indirect_calls) {
-  std::vector<const Node*> reached{&node};
-  std::unordered_set<const Node*> seen{&node};
+  return reach_of(std::vector{&node}, through_indirect_calls);
+}
+
+std::vector<const Node*> reach_of(std::vector<const Node*> nodes, bool through_indirect_calls) {
+  std::vector<const Node*> reached = std::move(nodes);
+  llvm::DenseSet<const Node*> seen(reached.begin(), reached.end());
   for (std::size_t next = 0; next < reached.size(); ++next) {
     const Node& from = *reached[next];
     const auto add = [&](const std::vector<const Node*>& targets) {

@@ -60,11 +60,12 @@ class Graph {
   void add_unnamed_edges();
 
   std::deque<Node> nodes_;
-  std::map<const UnitIndex*, std::unordered_map<std::string, const Node*>> by_unit_;
-  std::unordered_map<std::string, std::vector<const Node*>> exported_;
+  std::map<const UnitIndex*, std::unordered_map<std::string_view, const Node*>> by_unit_;
+  std::unordered_map<std::string_view, std::vector<const Node*>> exported_;
 };
 
 // The node, and all that it reaches, nearest first. Indirect calls are followed only if asked.
 std::vector<const Node*> reach_of(const Node& node, bool through_indirect_calls);
+std::vector<const Node*> reach_of(std::vector<const Node*> nodes, bool through_indirect_calls);
 
 }  // namespace equiv::probe

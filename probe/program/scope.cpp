@@ -7,6 +7,7 @@
 #include "core/model/layout.h"
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "core/system/timing.h"
 #include "probe/program/clashes.h"
 #include "probe/program/graph.h"
 #include "probe/program/program.h"
@@ -221,13 +222,14 @@ class Explorer {
   }
 
   Needs survey() const {
+    const TimedStep step("find what else to compile");
     const Both<UnitIndexes> units{loader_.loaded(0), loader_.loaded(1)};
-    const Graph before(units.before);
-    const Graph after(units.after);
-    const Both<const Graph*> graphs{&before, &after};
+    Both<std::optional<Graph>> linked;
+    parallel_for(kSides.size(), loader_.jobs(), [&](std::size_t i) { linked[kSides[i]].emplace(units[kSides[i]]); });
+    const Both<const Graph*> graphs{&*linked.before, &*linked.after};
     const std::set<std::string> moved = moved_members(for_both([&](Side side) { return units_of(units[side]); }));
     Needs needs{.rivals = possible_rivals(graphs, identifiers_)};
-    needs.rivals.merge(possible_rivals({&after, &before}, identifiers_));
+    needs.rivals.merge(possible_rivals({graphs.after, graphs.before}, identifiers_));
     for (const Side side : kSides) {
       const Graph& graph = *graphs[side];
       Nodes affected = affected_in(graph, *graphs[other(side)], moved);
@@ -255,10 +257,11 @@ class Explorer {
 
   // They will be run with it, so all that they call has to be there too.
   static Nodes api_functions_of(const Nodes& affected, const ApiIndex& api_index, Needs& needs) {
+    std::vector<const Node*> entries;
+    std::ranges::copy_if(affected, std::back_inserter(entries),
+                         [](const Node* node) { return node->definition != nullptr; });
     Nodes api_functions;
-    for (const Node* node : affected) {
-      if (node->definition == nullptr) continue;
-      const Surroundings surroundings = api_index.around(*node);
+    for (const Surroundings& surroundings : api_index.around_each(entries)) {
       for (const std::string& type : surroundings.types) needs.add_type(type);
       for (const Callable* callable : surroundings.callables) {
         if (callable->node != nullptr) api_functions.insert(callable->node);

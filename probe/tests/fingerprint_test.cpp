@@ -196,6 +196,20 @@ const Edit kEdits[] = {
      "7",
      "8",
      {"A::m", "f"}},
+    {"templates_that_may_shift",
+     {{"a.hpp", R"(struct S {}; inline S& operator<<(S& s, int) { static int n; n = 7; return s; }
+        template <class T> void writes(T& t) { t << 1; } template <class T> void names(T& t) { operator<<(t, 1); }
+        template <class T> struct ostream_iterator; template <class T> void copies() { ostream_iterator<T>(); }
+        template <class T> void reads(T& t) { t >> 1; } template <class T> T adds(T t) { return t + 1; })"}},
+     "7",
+     "8",
+     {"operator<<", "writes", "names", "copies"}},
+    {"templates_with_a_literal",
+     {{"a.hpp", R"(inline int operator""_k(unsigned long long) { return 7; }
+        template <class T> T with(T t) { return t + 2_k; } template <class T> T without(T t) { return t + 2; })"}},
+     "7",
+     "8",
+     {"operator\"\"_k", "with"}},
     {"calls_in_system_headers",
      {{"a.cpp", R"(#include <functional>
         #include <memory>

@@ -15,12 +15,20 @@ struct Case {
   Files edits;
   std::vector<std::string> compiled;
   Flags flags;
+  std::vector<std::string> built;  // by a library's build; none if there is no build
 };
 
 const Files kCommon{{"api.h", "int f(int);\nint g(int);\nint other(int);\n"},
                     {"bystander.c", "#include \"api.h\"\nint other(int x) { return x; }"},
                     {"f.c", "#include \"api.h\"\nint f(int x) { return x; }"}};
 const Files kEdit{{"f.c", "#include \"api.h\"\nint f(int x) { return -x; }"}};
+
+Files headers_with(const std::string& text) {
+  Files files{{"n.hpp", "#define N 1"}};
+  for (const std::string name : {"a", "b", "c", "d"})
+    files[name + ".hpp"] = "#include \"n.hpp\"\ninline int " + name + "() { return N; }" + text;
+  return files;
+}
 
 const std::vector<Case> kCases{
     {"TheChangedFileAlone", {}, kEdit, {"f.c"}},
@@ -137,6 +145,27 @@ const std::vector<Case> kCases{
       {"tests/t.c", "int f(int); int t(void) { return f(1); }"}},
      kEdit,
      {"f.c"}},
+    {"NoSourceOfAnotherPlatform",
+     {{"g.c", "int g(int x) { return x; }"},
+      {"h.c", "int g(int); int h(int x) { return g(x); }"},
+      {"g_aix.c", "int f(int); int g(int x) { return f(x); }"}},
+     kEdit,
+     {"f.c"},
+     {},
+     {"bystander.c", "f.c", "g.c", "h.c"}},
+    {"CallersThroughSourcesThatTheBuildNeedsAndDoesNotList",
+     {{"a.c", "int f(int); int inner(int x) { return f(x); }"},
+      {"b.c", "int inner(int); int outer(int x) { return inner(x); }"},
+      {"h.c", "int outer(int); int h(int x) { return outer(x); }"}},
+     kEdit,
+     {"a.c", "b.c", "f.c", "h.c"},
+     {},
+     {"bystander.c", "f.c", "h.c"}},
+    {"ManyHeadersAsOne", headers_with(""), {{"n.hpp", "#define N 2"}}, {"d.hpp"}},
+    {"HeadersThatClashOneByOne",
+     headers_with("struct Same {};"),
+     {{"n.hpp", "#define N 2"}},
+     {"a.hpp", "b.hpp", "c.hpp", "d.hpp"}},
 };
 
 class Scope : public ::testing::TestWithParam<Case> {};
@@ -149,7 +178,11 @@ TEST_P(Scope, Compiles) {
   };
   const probe::Tree before(snapshot_of(write(Side::Old)), {}, {});
   const probe::Tree after(snapshot_of(write(Side::New)), {}, {});
-  const probe::Setup setup{.stated = {.common = GetParam().flags}};
+  probe::Setup setup{.stated = {.common = GetParam().flags}};
+  for (const std::string& source : GetParam().built) {
+    setup.build.system = probe::BuildSystem::CMake;
+    setup.build.compilations.push_back({.source = source, .role = probe::Role::Library});
+  }
   const probe::CompileCommands old_commands(before, setup);
   const probe::CompileCommands new_commands(after, setup);
   const Cache cache(scratch.path() / "cache");

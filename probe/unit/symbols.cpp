@@ -86,6 +86,11 @@ void index_module(llvm::Module& module, bool runs_at_start_up, UnitIndex& index)
   for (const llvm::Function& function : module) calls[&function] = indirect_calls_in(function);
   for (const llvm::GlobalVariable& variable : module.globals()) slots[&variable] = slots_in(variable);
   erase_dispatch_marks(module);
+  // Clang describes each type of each fault check in a global without a name, which a check that traps never uses.
+  for (llvm::GlobalVariable& variable : llvm::make_early_inc_range(module.globals())) {
+    variable.removeDeadConstantUsers();
+    if (!variable.hasName() && variable.hasPrivateLinkage() && variable.use_empty()) variable.eraseFromParent();
+  }
 
   for (const llvm::GlobalValue& global : module.global_values()) {
     if (global.isDeclaration() || global.getName().starts_with("llvm.")) continue;

@@ -1,46 +1,47 @@
 #include "probe/unit/unit_index.h"
 
-#include <nlohmann/json.hpp>
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/xxhash.h>
+
+#include "probe/unit/packing.h"
 
 namespace equiv {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Enumerator, name, value)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Comment, text, parameters, constants, alias, is_assertion)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Field, name, shape, bit_offset, bit_width, comments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Base, shape, offset)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape::Method, name, qualifiers, shape)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Shape, kind, family, name, spelling, alias, home, unit, size, is_signed,
-                                   is_character, is_flag_set, is_object, is_aggregate, is_copyable, is_union, is_thrown,
-                                   is_called_private, enumerators, fields, bases, parts, pure_methods, element, count,
-                                   points_to_const, is_reference, is_rvalue, is_iterator, is_variadic)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerUse, bits, equated_with, ordered_with, bounded_by)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use,
-                                   comments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Literals, integers, reals, strings)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Function, kind, role, name, signature, symbol, callee, path, header, file, line,
-                                   last_line, is_public, is_variadic, is_instantiation, is_virtual, is_guarded,
-                                   is_friend, never_returns, variadic_types, parameters, result, comments)
+EQUIV_PACKED_FIELDS(Shape::Enumerator, name, value)
+EQUIV_PACKED_FIELDS(Comment, text, parameters, constants, alias, is_assertion)
+EQUIV_PACKED_FIELDS(Shape::Field, name, shape, bit_offset, bit_width, comments)
+EQUIV_PACKED_FIELDS(Shape::Base, shape, offset)
+EQUIV_PACKED_FIELDS(Shape::Method, name, qualifiers, shape)
+EQUIV_PACKED_FIELDS(Shape, kind, family, name, spelling, alias, home, unit, size, is_signed, is_character, is_flag_set,
+                    is_object, is_aggregate, is_copyable, is_union, is_thrown, is_called_private, enumerators, fields,
+                    bases, parts, pure_methods, element, count, points_to_const, is_reference, is_rvalue, is_iterator,
+                    is_variadic)
+EQUIV_PACKED_FIELDS(PointerUse, bits, equated_with, ordered_with, bounded_by)
+EQUIV_PACKED_FIELDS(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use, comments)
+EQUIV_PACKED_FIELDS(Literals, integers, reals, strings)
+EQUIV_PACKED_FIELDS(Function, kind, role, name, signature, symbol, callee, path, header, file, line, last_line,
+                    is_public, is_variadic, is_instantiation, is_virtual, is_guarded, is_friend, never_returns,
+                    variadic_types, parameters, result, comments)
 // The root is left out: it is wherever the tree is that asks.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Unit, path, label, language, flags, appendix, sources, outside_headers, inline_only,
-                                   member_values, bitcode)
+EQUIV_PACKED_FIELDS(Unit, path, label, language, flags, appendix, sources, outside_headers, inline_only, member_values,
+                    bitcode)
 
 namespace probe {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::Reference, name, is_only_called)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol::IndirectCall, kind, type, slot)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Symbol, name, linkage, digest, references, call_type, indirect_calls, slots, section,
-                                   is_mutable, is_explicit_instantiation, is_anonymous, has_assembly)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PointerSource, parameter, field)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Forwarding, source, callee, call, position, is_shifted, bounds)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Generic, pattern, name, path, file, guesses)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Instantiation, pattern, arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Branch, pattern, digest, is_compiled, is_of_all_arguments)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Definition, function, base_variant, field_uses, members_named, open_enums,
-                                   forwardings, literals, ingredients, sets_errno, has_folded_fault, uses_line,
-                                   is_exported, instantiation, demand)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project,
-                                   declared_names, masked_enums, private_records, inactive_lines, system_headers,
-                                   lookups, ingredients, is_line_pinned, generics, branches, refusals, uses, api)
+EQUIV_PACKED_FIELDS(Symbol::Reference, name, is_only_called)
+EQUIV_PACKED_FIELDS(Symbol::IndirectCall, kind, type, slot)
+EQUIV_PACKED_FIELDS(Symbol, name, linkage, digest, references, call_type, indirect_calls, slots, section, is_mutable,
+                    is_explicit_instantiation, is_anonymous, has_assembly)
+EQUIV_PACKED_FIELDS(PointerSource, parameter, field)
+EQUIV_PACKED_FIELDS(Forwarding, source, callee, call, position, is_shifted, bounds)
+EQUIV_PACKED_FIELDS(Generic, pattern, name, path, file, guesses)
+EQUIV_PACKED_FIELDS(Instantiation, pattern, arguments)
+EQUIV_PACKED_FIELDS(Branch, pattern, digest, is_compiled, is_of_all_arguments, is_hidden)
+EQUIV_PACKED_FIELDS(Definition, function, base_variant, field_uses, members_named, open_enums, forwardings, literals,
+                    ingredients, sets_errno, has_folded_fault, uses_line, is_exported, instantiation, demand)
+EQUIV_PACKED_FIELDS(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project, declared_names,
+                    masked_enums, private_records, inactive_lines, system_headers, lookups, ingredients, is_line_pinned,
+                    words, generics, branches, refusals, uses, api)
 
 std::vector<const Unit*> units_of(const UnitIndexes& indexes) {
   std::vector<const Unit*> units;
@@ -48,19 +49,23 @@ std::vector<const Unit*> units_of(const UnitIndexes& indexes) {
   return units;
 }
 
-// CBOR, because source text need not be UTF-8.
+void UnitIndex::add_word(std::string_view name) { words.push_back(llvm::xxh3_64bits(name)); }
+
+bool UnitIndex::may_depend_on(std::string_view macro) const {
+  return words.empty() || llvm::is_contained(words, static_cast<std::uint32_t>(llvm::xxh3_64bits(macro)));
+}
+
 std::string serialise(const UnitIndex& index) {
-  std::string bytes;
-  nlohmann::json::to_cbor(index, bytes);
-  return bytes;
+  Packer packer;
+  packer(index);
+  return std::move(packer.bytes);
 }
 
 std::optional<UnitIndex> deserialise(const std::string& bytes) {
-  try {
-    return nlohmann::json::from_cbor(bytes).get<UnitIndex>();
-  } catch (const nlohmann::json::exception&) {
-    return std::nullopt;
-  }
+  UnitIndex index;
+  Unpacker unpacker{bytes};
+  unpacker(index);
+  return unpacker.has_failed || !unpacker.rest.empty() ? std::nullopt : std::optional(std::move(index));
 }
 
 }  // namespace probe

@@ -110,13 +110,18 @@ struct UnitIndex {
   // What leaves no name in the IR, such as "macro MAX", "type size_type" or "constant kLimit", each with its meaning.
   std::map<std::string, std::string> ingredients;
   bool is_line_pinned = true;
-  std::set<std::size_t> targets;  // the positions of the build's targets that it is linked into; not cached
+  std::vector<std::uint32_t> words;  // hashes of the names that the preprocessor looked up; empty if they are not known
+  std::set<std::size_t> targets;     // the positions of the build's targets that it is linked into; not cached
 
   std::vector<Generic> generics;
   std::vector<Branch> branches;                   // of those, and of the templates that they lead to
   std::map<Instantiation, std::string> refusals;  // the requests that do not compile, each with its error
   std::vector<Instantiation> uses;                // all that is learnt from a test
   std::string api;  // all that is learnt from a header as its callers see it, serialised: see api/api.h
+
+  void add_word(std::string_view name);
+  // Whether a -D or a -U for that name could have given the unit other tokens.
+  bool may_depend_on(std::string_view macro) const;
 };
 
 using UnitIndexes = std::vector<std::shared_ptr<const UnitIndex>>;
