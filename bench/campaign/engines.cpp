@@ -35,17 +35,17 @@ prover::Attempt attempt_in_step(const Both<Subject>& subjects, const Deadline& d
 std::vector<Claim> ask_prover(const Batch& batch, Seconds budget, bool only_in_step) {
   const testing::Project before({{"lib.c", file_of(batch, Side::Old)}});
   const testing::Project after({{"lib.c", file_of(batch, Side::New)}});
-  const gate::Settings settings{.budget = budget};
+  const gate::EngineOptions options{.budget = budget};
   std::vector<Claim> claims;
   for (const Specimen& specimen : batch) {
     const Both<const probe::Node*> nodes{&before.entry(specimen.name), &after.entry(specimen.name)};
     const gate::Case opened =
-        gate::admit(probe::subjects_of({&before.program(), &after.program()}, nodes), {}, settings);
+        gate::admit(probe::subjects_of({&before.program(), &after.program()}, nodes), {}, options);
     if (nodes.before->fingerprint == nodes.after->fingerprint) {
       claims.push_back({Kind::Unaffected});
     } else {
       claims.push_back(claim_in(only_in_step ? attempt_in_step(opened.subjects, Deadline().within(budget))
-                                             : gate::attempt_proof(opened, settings, Deadline())));
+                                             : gate::attempt_proof(opened, options, Deadline())));
     }
   }
   return claims;

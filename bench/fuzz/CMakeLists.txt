@@ -2,7 +2,7 @@
 set(parsers
   core/model/expression.cpp core/model/lexer.cpp core/model/text.cpp core/model/value.cpp
   core/prover/lockstep/stated.cpp core/prover/smt/smtlib.cpp gate/settings/config.cpp gate/settings/config_reader.cpp
-  gate/settings/config_rules.cpp gate/intent/accepted.cpp gate/reports/json_reader.cpp
+  gate/settings/config_rules.cpp gate/intent/accepted.cpp gate/reports/json.cpp
   probe/build/compiler_call.cpp probe/build/database.cpp probe/build/shell.cpp probe/tree/file_scan.cpp probe/unit/template_id.cpp)
 list(TRANSFORM parsers PREPEND "${PROJECT_SOURCE_DIR}/")
 

@@ -89,7 +89,7 @@ void read_answers(const std::string& text) {
 }
 
 void read_report(const std::string& text) {
-  const gate::reports::Document document = gate::reports::read_document(in_file("report.json", text));
+  const gate::Report document = gate::reports::read_report(in_file("report.json", text));
   gate::reports::as_text(document, false);
   gate::reports::as_markdown(document);
   gate::reports::as_sarif(document);

@@ -126,7 +126,7 @@ class Reporter {
   }
 
   void add_unknown(const std::string& path, const std::string& detail) {
-    report_.results.push_back({.file = path, .verdict = Verdict::unknown({Reason::BuildFileChanged, detail})});
+    report_.add_result_for_file(path, {Reason::BuildFileChanged, detail});
   }
 
   void report_targets(const Builds& one) {

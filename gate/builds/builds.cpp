@@ -66,17 +66,17 @@ Compilation shared_by(const std::vector<Compilation>& compilations) {
 }  // namespace
 
 Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, std::size_t configuration,
-               const fs::path& checkout, const Settings& settings, const Cache& cache)
+               const fs::path& checkout, const Flags& user_flags, bool uses_sandbox, const Cache& cache)
     : as_written_(as_written),
       trees_(as_written.trees()),
       configs_(configs),
       reader_(cache),
-      has_stated_flags_(!settings.compile_flags.empty()),
+      has_stated_flags_(!user_flags.empty()),
       setups_(trees_.size()) {
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     const Configuration& chosen = configs[i].configurations[configuration];
     state(chosen, setups_[i]);
-    setups_[i].stated.common = settings.compile_flags;
+    setups_[i].stated.common = user_flags;
     setups_[i].instantiations = configs.back().instantiations;
     setups_[i].entry_points = configs.back().entry_points;
     has_stated_flags_ |= !chosen.flags.empty() || !chosen.c_flags.empty() || !chosen.cxx_flags.empty();
@@ -84,7 +84,7 @@ Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, s
                          .checkout = checkout.empty() ? trees_[i]->place() : checkout,
                          .compile_commands = configs[i].compile_commands,
                          .home = configs[i].build_folder,
-                         .uses_sandbox = settings.uses_sandbox});
+                         .uses_sandbox = uses_sandbox});
   }
 }
 

@@ -9,7 +9,6 @@
 #include "core/system/cache.h"
 #include "gate/builds/codebase.h"
 #include "gate/settings/config.h"
-#include "gate/settings/settings.h"
 #include "probe/build/reader.h"
 #include "probe/compile/setup.h"
 
@@ -20,7 +19,7 @@ class Builds {
  public:
   // All that is passed must outlive it.
   Builds(const Codebase& as_written, const std::vector<Config>& configs, std::size_t configuration,
-         const fs::path& checkout, const Settings& settings, const Cache& cache);
+         const fs::path& checkout, const Flags& user_flags, bool uses_sandbox, const Cache& cache);
 
   // Until this is called, the setups hold only what the user states.
   // With a preset only CMake is asked, and the system stays Layout if that fails.

@@ -29,9 +29,9 @@ bool moves_start_up(const Both<const probe::Program*>& programs, const Both<cons
 }  // namespace
 
 Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase,
-                   const Both<probe::Setup>& setups, const Settings& settings, probe::Indexer& indexer)
+                   const Both<probe::Setup>& setups, const Selection& selection, const Rules& rules,
+                   probe::Indexer& indexer)
     : configuration_(std::move(configuration)), codebase_(std::move(codebase)) {
-  const Selection& selection = settings.selection;
   const Both<const probe::Tree*> trees = codebase_->both();
   const probe::IdentifierIndex& identifiers = codebase_->identifiers();
   renames_ = find_renames(trees);
@@ -53,10 +53,10 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   compare(loader, selection);
   // Any other unit may have such code, which it now runs before or after.
   if (moves_start_up(programs(), trees) && loader.load_everything()) compare(loader, selection);
-  const std::vector<std::string> helpers = helpers_of(settings.rules);
+  const std::vector<std::string> helpers = helpers_of(rules);
   append(named, helpers);
   if (!helpers.empty()) probe::load_scope(commands, named, identifiers, loader);
-  if (extend_units(settings.rules.types, loader, indexer) || !helpers.empty()) {
+  if (extend_units(rules.types, loader, indexer) || !helpers.empty()) {
     // The instantiations and the user's expressions may call what nothing else did.
     probe::load_scope(commands, named, identifiers, loader);
     compare(loader, selection);

@@ -18,7 +18,7 @@ namespace equiv::gate {
 class Analysis {
  public:
   Analysis(std::string configuration, std::shared_ptr<const Codebase> codebase, const Both<probe::Setup>& setups,
-           const Settings& settings, probe::Indexer& indexer);
+           const Selection& selection, const Rules& rules, probe::Indexer& indexer);
 
   const std::string& configuration() const { return configuration_; }
   const Codebase& codebase() const { return *codebase_; }
@@ -56,5 +56,11 @@ class Analysis {
 
 // One for each configuration, and for each further way in which a build compiles the same source.
 using Analyses = std::deque<Analysis>;
+
+// Where in a run a pair of functions comes from.
+struct Origin {
+  const Analysis* analysis = nullptr;
+  Both<const probe::Node*> nodes;
+};
 
 }  // namespace equiv::gate

@@ -8,7 +8,7 @@
 
 #include "core/model/lexer.h"
 #include "core/model/side.h"
-#include "gate/results/report.h"
+#include "gate/results/result.h"
 #include "probe/program/program.h"
 
 namespace equiv::gate {

@@ -329,13 +329,6 @@ bool ChangeDetector::is_affected(const Both<const Node*>& nodes) const {
   return have_members_moved_ && !layouts_agree(probe::subjects_of(programs_, nodes));
 }
 
-bool Selection::has_path(const fs::path& file) const {
-  return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
-           const fs::path rest = file.lexically_relative(path);
-           return !rest.empty() && *rest.begin() != "..";
-         });
-}
-
 std::vector<Both<const Node*>> find_partners(const Both<const probe::Program*>& programs, const Selection& selection) {
   std::vector<Both<const Node*>> partners;
   for (const auto& [before, after] : Finder(programs, {}, selection).pair_named().pairs) {

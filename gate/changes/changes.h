@@ -11,7 +11,7 @@
 #include "core/model/side.h"
 #include "gate/changes/causes.h"
 #include "gate/changes/renamed_globals.h"
-#include "gate/settings/settings.h"
+#include "gate/settings/selection.h"
 #include "probe/program/program.h"
 
 namespace equiv::gate {

@@ -11,23 +11,23 @@ namespace equiv::gate {
 namespace {
 
 bool is_reported(const probe::api::Difference& difference, const Report& report) {
-  const auto is_same = [&](const reports::ChangedDeclaration& listed) {
+  const auto is_same = [&](const ChangedDeclaration& listed) {
     return listed.name == difference.name && listed.kind == difference.kind && listed.meanings == difference.meanings;
   };
-  const auto is_its_file = [&](const Result& result) { return !result.function && result.file == difference.file; };
-  const auto is_it = [&](const Function& gone) {
-    return gone.name == difference.name || gone.name == difference.entity;
+  const auto is_it = [&](const RemovedFunction& gone) {
+    return gone.function.name == difference.name || gone.function.name == difference.entity;
   };
   return std::ranges::any_of(report.changed, is_same) ||
-         (difference.kind == "header" && std::ranges::any_of(report.results, is_its_file)) ||
+         (difference.kind == "header" && report.has_result_for_file(difference.file)) ||
          (difference.is_removal && std::ranges::any_of(report.removed, is_it));
 }
 
 // The renamed function has been judged against the old one, and callers still reach it by the old name.
 void forget_removals(const probe::api::Reexports& reexports, Report& report) {
-  std::erase_if(report.renamed, [&](const Both<Function>& function) {
+  std::erase_if(report.renamed, [&](const Both<FunctionRef>& function) {
     if (!reexports.contains({function.before.name, function.after.name})) return false;
-    std::erase_if(report.removed, [&](const Function& gone) { return gone.symbol == function.before.symbol; });
+    std::erase_if(report.removed,
+                  [&](const RemovedFunction& gone) { return gone.function.symbol == function.before.symbol; });
     return true;
   });
 }
@@ -75,9 +75,12 @@ void report_changed_declarations(const Analyses& analyses, const Selection& sele
     std::erase_if(*supplied, [&](const std::string& name) { return !found.supplied.contains(name); });
   }
   if (reexports) forget_removals(*reexports, report);
-  std::erase_if(report.removed, [&](const Function& gone) {
-    return supplied && supplied->contains(gone.name) && gone.parameters.size() == (gone.has_receiver() ? 1 : 0);
-  });
+  for (const Analysis& analysis : analyses) {
+    for (const Function& gone : analysis.changes().removed) {
+      if (supplied && supplied->contains(gone.name) && gone.parameters.size() == (gone.has_receiver() ? 1 : 0))
+        std::erase_if(report.removed, [&](const RemovedFunction& one) { return one.function.symbol == gone.symbol; });
+    }
+  }
   for (const probe::api::Difference& one : differences) {
     if (selection.has_path(one.file) && !is_reported(one, report))
       report.changed.push_back({one.name, one.kind, one.file, one.line, one.meanings});

@@ -80,11 +80,8 @@ class GapFinder {
     return changed;
   }
 
-  void add_unknown_file(const std::string& file, Obstacle obstacle, const std::string& configuration = {}) {
-    const auto is_same = [&](const Result& result) { return !result.function && result.file == file; };
-    if (std::ranges::none_of(report_.results, is_same))
-      report_.results.push_back(
-          {.file = file, .configuration = configuration, .verdict = Verdict::unknown(std::move(obstacle))});
+  void add_unknown_file(const std::string& file, const Obstacle& obstacle, const std::string& configuration = {}) {
+    if (!report_.has_result_for_file(file)) report_.add_result_for_file(file, obstacle, configuration);
   }
 
   void report_file(const Both<std::string>& file, const InactiveCode& inactive) {

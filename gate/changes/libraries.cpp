@@ -94,7 +94,7 @@ std::string start_up_left_by(const Node& node, const Both<const probe::Graph*>& 
 
 }  // namespace
 
-std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
+std::vector<ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
   const auto graphs = for_both([&](Side side) { return &analysis.programs()[side]->graph(); });
   const probe::Build& build = analysis.commands(Side::New).setup().build;
   const bool exports_all = !build.unjudged.contains("-fvisibility=hidden");
@@ -103,7 +103,7 @@ std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& an
       !old_tree.is_single_file() && llvm::none_of(old_tree.files(), [&](const std::string& path) {
         return probe::kind_of(path) == probe::FileKind::Source && old_tree.owner_of(path) == probe::Owner::Library;
       });
-  std::vector<reports::ChangedDeclaration> edits;
+  std::vector<ChangedDeclaration> edits;
   for (const Node& node : graphs.after->nodes()) {
     if (node.symbol->linkage <= Linkage::Inline) continue;
     const std::string& source = node.index->unit.path;

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "gate/changes/analysis.h"
-#include "gate/results/changed_declaration.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate {
 
-std::vector<reports::ChangedDeclaration> edits_to_users_links(const Analysis& analysis);
+std::vector<ChangedDeclaration> edits_to_users_links(const Analysis& analysis);
 
 }  // namespace equiv::gate

@@ -114,7 +114,7 @@ class LinkChecker {
     // A clash or a lost definition can be any function's. The rest is about other functions than those selected.
     if (!selection_.functions.empty()) return;
     report_start_up_order();
-    for (reports::ChangedDeclaration& edit : edits_to_users_links(analysis_)) add_changed(std::move(edit));
+    for (ChangedDeclaration& edit : edits_to_users_links(analysis_)) add_changed(std::move(edit));
     for (const Node* after : analysis_.programs().after->entries()) {
       if (after->symbol->name == probe::kStartUpSymbol) report_start_up(*after);
       for (const Node* before : graphs_.before->exported(after->symbol->name)) {
@@ -124,21 +124,19 @@ class LinkChecker {
   }
 
  private:
-  void add_unknown(const std::string& file, Obstacle obstacle) {
-    const auto is_same = [&](const Result& result) { return !result.function && result.file == file; };
-    if (selection_.has_path(file) && llvm::none_of(report_.results, is_same))
-      report_.results.push_back(
-          {.file = file, .configuration = analysis_.configuration(), .verdict = Verdict::unknown(std::move(obstacle))});
+  void add_unknown(const std::string& file, const Obstacle& obstacle) {
+    if (selection_.has_path(file) && !report_.has_result_for_file(file))
+      report_.add_result_for_file(file, obstacle, analysis_.configuration());
   }
 
-  void add_changed(reports::ChangedDeclaration edit) {
+  void add_changed(ChangedDeclaration edit) {
     const auto is_same = [&](const auto& one) { return one.name == edit.name && one.kind == edit.kind; };
     if (selection_.has_path(edit.file) && llvm::none_of(report_.changed, is_same))
       report_.changed.push_back(std::move(edit));
   }
 
   bool is_removed(const std::string& symbol) const {
-    return std::ranges::count(report_.removed, symbol, &Function::symbol) > 0;
+    return llvm::any_of(report_.removed, [&](const RemovedFunction& gone) { return gone.function.symbol == symbol; });
   }
 
   void report_clashes() {

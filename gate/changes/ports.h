@@ -6,7 +6,7 @@
 #include <string>
 
 #include "core/verdict/witness.h"
-#include "gate/settings/settings.h"
+#include "gate/settings/selection.h"
 #include "probe/program/program.h"
 
 namespace equiv::gate {

@@ -111,7 +111,7 @@ Both<std::string> adapters_for(const Pairing& pairing, const Both<Slots>& slots,
 
 std::optional<Paired> judge_each(const std::vector<Pairing>& pairings, const Both<const Parsed*>& parsed,
                                  const Request& request, const Cache& cache) {
-  Judge judge(request.settings, cache, {});
+  Judge judge(request.settings.engines, cache, {});
   std::vector<Case> cases;
   for (std::size_t i = 0; i < std::min(pairings.size(), kMostPairings); ++i) {
     cases.push_back(

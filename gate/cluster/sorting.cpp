@@ -34,7 +34,7 @@ class Sorter {
         settings_(request.settings),
         cache_(cache),
         indexer_(flags_for(files.front().parent_path()), cache, 1),
-        builder_(cache, settings_.link_flags),
+        builder_(cache, settings_.engines.link_flags),
         members_(files.size()) {
     parallel_for(files.size(), settings_.jobs,
                  [&](std::size_t i) { members_[i].submission.emplace(files[i], request, indexer_); });
@@ -92,12 +92,12 @@ class Sorter {
 
   void make_executor(Member& member) {
     const Case& opened = member.with_itself =
-        admit(subjects_of({&*member.submission, &*member.submission}, request_), {}, settings_);
+        admit(subjects_of({&*member.submission, &*member.submission}, request_), {}, settings_.engines);
     member.family = family_of(opened);
     if (opened.why_not_runnable) return;
     builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, Side::New));
     member.executor = std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions,
-                                                          *opened.contract, isolation_of(settings_));
+                                                          *opened.contract, isolation_of(settings_.engines));
   }
 
   // Replays the pool's new inputs on the first so many files.
@@ -113,7 +113,7 @@ class Sorter {
       const auto [i, input] = due[turn];
       try {
         members_[i].replays[input] =
-            harness::Replayer(*members_[i].executor).replay_alone(pool_[input].second, settings_.deadline);
+            harness::Replayer(*members_[i].executor).replay_alone(pool_[input].second, settings_.engines.deadline);
       } catch (const Blocked&) {
         members_[i].replays[input].reset();
       }
@@ -128,7 +128,7 @@ class Sorter {
       if (!first.replays[input] || !second.replays[input]) continue;
       relation.agreed_on += first.replays[input]->agrees_with(*second.replays[input]) ? 1 : 0;
       auto witness = harness::Replayer(*first.executor)
-                         .contrast(*first.replays[input], *second.replays[input], settings_.deadline);
+                         .contrast(*first.replays[input], *second.replays[input], settings_.engines.deadline);
       if (witness && (!best || witness->kind() < best->kind())) best = std::move(witness);
     }
     return best ? relation_from(Verdict::diverges(*best), {}, request_) : relation;
@@ -151,16 +151,16 @@ class Sorter {
   }
 
   const Meeting& meet(Two two, bool is_brief) {
-    Settings settings = settings_;
-    settings.fuzzes &= !is_brief;
-    if (is_brief) settings.budget *= kShareForLaterMeetings;
-    Judge judge(settings, cache_, {});
+    EngineOptions options = settings_.engines;
+    options.fuzzes &= !is_brief;
+    if (is_brief) options.budget *= kShareForLaterMeetings;
+    Judge judge(options, cache_, {});
     const Case opened =
         judge.open(subjects_of({&*members_[two.first].submission, &*members_[two.second].submission}, request_), {});
     Stats stats;
     const Verdict verdict = judge.decide(opened, stats).verdict;
     if (verdict.obstacle() != nullptr && verdict.obstacle()->reason == Reason::NoSandbox) throw missing_sandbox();
-    if (may_be_machines_fault(verdict)) require_working_machine(settings_);
+    if (may_be_machines_fault(verdict)) require_working_machine(settings_.engines);
     Meeting& meeting = meetings_[two] = {relation_from(verdict, stats, request_)};
     if (const Witness* witness = verdict.witness())
       pool_.emplace_back(family_of(opened), meeting.witness.emplace(witness->input()));

@@ -6,6 +6,7 @@
 
 #include "gate/cluster/programs.h"
 #include "gate/judging/judge.h"
+#include "gate/pipeline/settings.h"
 #include "probe/program/program.h"
 
 namespace equiv::gate::cluster {

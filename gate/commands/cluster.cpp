@@ -49,14 +49,15 @@ class Cluster : public Command {
         .shown_as("FILE")
         .existing_file();
     add_text_or_json(options, format_);
-    options.seconds("--budget", [&](Seconds span) { settings.budget = span; }, "Time for one comparison (default: 10)");
     options.seconds(
-        "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
+        "--budget", [&](Seconds span) { settings.engines.budget = span; }, "Time for one comparison (default: 10)");
+    options.seconds(
+        "--timeout", [&](Seconds span) { settings.engines.deadline = Deadline().within(span); },
         "Time for the run; what is left over is unknown");
     add_jobs(options, settings.jobs, "Files");
-    options.value("--seed", settings.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
+    options.value("--seed", settings.engines.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
     add_executions(options, settings);
-    options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code with all your rights");
+    options.flag("--no-sandbox", [&] { settings.engines.uses_sandbox = false; }, "Run the code with all your rights");
   }
 
   int run(const Flags& flags) override {
@@ -83,11 +84,11 @@ class Cluster : public Command {
     if (!request_.function.empty() && !format_file_.empty())
       throw SetupError("--input-format is for whole programs, and so does not go with --function");
     if (!format_file_.empty()) request_.format = {read_file(format_file_).value_or(""), format_file_};
-    if (request_.function.empty()) settings.rules = request_.format.rules();
+    if (request_.function.empty()) settings.engines.rules = request_.format.rules();
     complete(settings);
     // No path in the flags leads into this tree, so each is taken as it stands.
     const probe::Tree nowhere({}, {}, {});
-    take_user_flags(flags, {}, {&nowhere, &nowhere}, settings);
+    take_user_flags(flags, {}, {&nowhere, &nowhere}, settings.compile_flags, settings.engines.link_flags);
     // It is better to hear of this before the work than after it.
     const ScratchFolder trial(out_ = fs::absolute(out_));
   }

@@ -7,8 +7,8 @@
 #include "gate/commands/replay.h"
 #include "gate/pipeline/comparisons.h"
 #include "gate/pipeline/machine.h"
-#include "gate/reports/document_of.h"
 #include "gate/reports/policy.h"
+#include "gate/settings/config.h"
 #include "gate/settings/shard.h"
 
 namespace equiv::gate {
@@ -21,7 +21,7 @@ class ComparingCommand : public Command {
   void declare(Options& options) override {
     options.footer(kComparisonFooter);
     add_judging_options(options, settings_);
-    add_findings_options(options, settings_.findings);
+    add_evidence_options(options, settings_.evidence);
     options.flag(
         "--explain", [&] { settings_.explaining.sides = {true, true}; },
         "Show what each version computes, where they are not proved alike");
@@ -39,10 +39,8 @@ class ComparingCommand : public Command {
     outputs_.prepare();
     Report report = compare(flags);
     report.elapsed = stopwatch.elapsed();
-    report.shard = settings_.shard;
-    const reports::Document document = reports::document_of(report, settings_.policy);
-    outputs_.write(document);
-    const int status = reports::exit_status(document);
+    outputs_.write(report);
+    const int status = reports::exit_status(report);
     if (status == kSetupFailed) throw missing_sandbox();
     return status;
   }
@@ -103,20 +101,22 @@ void add_selection(Options& options, Selection& selection) {
 }
 
 void add_effort(Options& options, Settings& settings) {
-  options.seconds("--budget", [&](Seconds span) { settings.budget = span; }, "Time for one function (default: 10)");
   options.seconds(
-      "--timeout", [&](Seconds span) { settings.deadline = Deadline().within(span); },
+      "--budget", [&](Seconds span) { settings.engines.budget = span; }, "Time for one function (default: 10)");
+  options.seconds(
+      "--timeout", [&](Seconds span) { settings.engines.deadline = Deadline().within(span); },
       "Time for the run; what is left over is UNKNOWN");
   add_jobs(options, settings.jobs);
-  options.value("--seed", settings.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
+  options.value("--seed", settings.engines.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
   add_executions(options, settings);
-  options.value("--bound", settings.bound, "Length or trip count up to which a bounded proof reaches")
+  options.value("--bound", settings.engines.bound, "Length or trip count up to which a bounded proof reaches")
       .shown_as("N")
       .between(1, kLargestBound);
-  options.flag("--no-prove", [&] { settings.proves = false; }, "Only fuzz for differences");
-  options.flag("--no-hunt", [&] { settings.fuzzes = false; }, "Only prove, and replay what the solver finds");
+  options.flag("--no-prove", [&] { settings.engines.proves = false; }, "Only fuzz for differences");
+  options.flag("--no-hunt", [&] { settings.engines.fuzzes = false; }, "Only prove, and replay what the solver finds");
   options.flag("--fresh", [&] { settings.recalls = false; }, "Judge again what an earlier run has judged");
-  options.flag("--no-sandbox", [&] { settings.uses_sandbox = false; }, "Run the code under test with all your rights");
+  options.flag(
+      "--no-sandbox", [&] { settings.engines.uses_sandbox = false; }, "Run the code under test with all your rights");
 }
 
 }  // namespace
@@ -125,12 +125,12 @@ void add_judging_options(Options& options, Settings& settings, const std::string
   add_selection(options, settings.selection);
   add_effort(options, settings);
   add_intent_options(options, settings);
-  options.value("--out", settings.out, help_for_out).shown_as("DIR");
+  options.value("--out", settings.evidence.out, help_for_out).shown_as("DIR");
 }
 
 void add_executions(Options& options, Settings& settings) {
   options
-      .value("--executions", settings.executions,
+      .value("--executions", settings.engines.executions,
              "Fuzz each function for N calls, in place of a time: the run is repeatable")
       .shown_as("N")
       .between(1, kMostExecutions);
@@ -138,7 +138,9 @@ void add_executions(Options& options, Settings& settings) {
 
 void complete(Settings& settings) {
   settings.cache = Cache::default_root();
-  settings.out = fs::absolute(settings.out.empty() ? settings.cache / "evidence" : settings.out).lexically_normal();
+  settings.evidence.out =
+      fs::absolute(settings.evidence.out.empty() ? settings.cache / "evidence" : settings.evidence.out)
+          .lexically_normal();
 }
 
 std::unique_ptr<Command> diff_command() { return std::make_unique<Diff>(); }

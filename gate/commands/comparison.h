@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/cli/command.h"
-#include "gate/settings/settings.h"
+#include "gate/pipeline/settings.h"
 
 namespace equiv::gate {
 

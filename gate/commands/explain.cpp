@@ -30,42 +30,43 @@ std::vector<Result> results_in_project(const fs::path& file, const Flags& flags,
   }
   settings.selection.paths = {file.lexically_relative(root)};
   std::vector<Result> results = results_in(root, flags, settings);
-  std::erase_if(results, [](const Result& result) { return !result.function; });
+  std::erase_if(results, [](const Result& result) { return result.is_file(); });
   return results;
 } catch (const NothingSelected&) {
   return {};
 }
 
-std::string fixed_in_words(const Explaining& explaining) {
+std::string fixed_in_words(const explain::Options& explaining) {
   std::string words;
   for (const auto& [name, value] : explaining.fixed)
     words += fmt::format("{} {} = {}", words.empty() ? ", with" : ",", name, value);
   return words;
 }
 
-std::string as_text(const std::vector<Result>& results, const Explaining& explaining) {
+std::string as_text(const std::vector<Result>& results, const explain::Options& explaining) {
   std::string text;
   for (const Result& result : results) {
-    text += (text.empty() ? "" : "\n") +
-            printable(fmt::format("// {}:{}{}", result.file, result.function->line, fixed_in_words(explaining))) +
-            '\n' + printable(result.function->signature) + " {\n";
+    text +=
+        (text.empty() ? "" : "\n") +
+        printable(fmt::format("// {}:{}{}", result.function.file, result.function.line, fixed_in_words(explaining))) +
+        '\n' + printable(result.function.signature) + " {\n";
     for (const std::string& line : explain::lines_of(*result.summaries.after)) text += "  " + printable(line) + '\n';
     text += "}\n";
   }
   return text;
 }
 
-std::string as_json(const std::vector<Result>& results, const Explaining& explaining) {
+std::string as_json(const std::vector<Result>& results, const explain::Options& explaining) {
   Json functions = Json::array();
   for (const Result& result : results) {
     const Summary& summary = *result.summaries.after;
     Json lines = Json::array();
     for (const auto& [depth, kind, text] : summary.lines)
       lines.push_back({{"kind", kind}, {"depth", depth}, {"text", text}});
-    functions.push_back({{"function", result.function->name},
-                         {"signature", result.function->signature},
-                         {"file", result.file},
-                         {"line", result.function->line},
+    functions.push_back({{"function", result.function.name},
+                         {"signature", result.function.signature},
+                         {"file", result.function.file},
+                         {"line", result.function.line},
                          {"statements", lines},
                          {"obstacle", summary.obstacle.empty() ? Json() : Json(summary.obstacle)}});
   }
@@ -82,8 +83,10 @@ class Explain : public Command {
     options.value("--function", function_, "The function; each overload gets a summary").shown_as("NAME").required();
     options.value("--arg", arguments_, "Fix an argument; may be repeated").shown_as("NAME=VALUE").one_at_a_time();
     add_text_or_json(options, format_);
-    options.seconds("--budget", [&](Seconds span) { settings_.budget = span; }, "Time for one summary (default: 10)");
-    options.flag("--no-sandbox", [&] { settings_.uses_sandbox = false; }, "Run the build's tools with all your rights");
+    options.seconds(
+        "--budget", [&](Seconds span) { settings_.engines.budget = span; }, "Time for one summary (default: 10)");
+    options.flag(
+        "--no-sandbox", [&] { settings_.engines.uses_sandbox = false; }, "Run the build's tools with all your rights");
   }
 
   int run(const Flags& flags) override {
@@ -109,7 +112,7 @@ class Explain : public Command {
     if (results.empty()) results = results_in(file, flags, settings_);
     if (results.empty()) throw NothingSelected("");
     for (const Result& result : results) {
-      if (!result.function) throw SetupError(result.verdict.obstacle()->detail);
+      if (result.is_file()) throw SetupError(result.doubt.detail);
     }
     return results;
   } catch (const NothingSelected&) {
@@ -117,7 +120,7 @@ class Explain : public Command {
   }
 
   Settings settings_{
-      .explaining = {.sides = {false, true}}, .jobs = available_cores(), .proves = false, .fuzzes = false};
+      .explaining = {.sides = {false, true}}, .engines = {.proves = false, .fuzzes = false}, .jobs = available_cores()};
   std::string file_;
   std::string function_;
   std::vector<std::string> arguments_;

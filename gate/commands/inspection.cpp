@@ -21,7 +21,7 @@ class Probe : public Command {
     options.flag("--list", lists_functions_, "One line a function: how callers name it, and what blocks it");
     add_text_or_json(options, format_);
     add_jobs(options, settings_.jobs);
-    options.flag("--no-sandbox", [&] { settings_.uses_sandbox = false; }, "Answer for runs with --no-sandbox");
+    options.flag("--no-sandbox", [&] { settings_.engines.uses_sandbox = false; }, "Answer for runs with --no-sandbox");
   }
 
   int run(const Flags& flags) override {

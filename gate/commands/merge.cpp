@@ -3,7 +3,6 @@
 #include "gate/commands/outputs.h"
 #include "gate/reports/merge.h"
 #include "gate/reports/policy.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 namespace {
@@ -27,11 +26,11 @@ class Merge : public Command {
   int run(const Flags& flags) override {
     refuse_flags(flags, "merge takes no compiler flags");
     outputs_.prepare(files_);
-    reports::Document document = reports::merge(files_);
-    document.allowed.merge(allowed_);
-    document.requires_all_inputs |= !required_.empty();
-    outputs_.write(document);
-    return reports::exit_status(document);
+    Report report = reports::merge(files_);
+    report.policy.allowed.merge(allowed_);
+    report.policy.requires_all_inputs |= !required_.empty();
+    outputs_.write(report);
+    return reports::exit_status(report);
   }
 
  private:

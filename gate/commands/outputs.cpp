@@ -17,11 +17,11 @@ namespace {
 
 struct Format {
   std::string_view name;
-  std::string (*render)(const Document&);
+  std::string (*render)(const Report&);
 };
 
 constexpr auto kFormats = std::to_array<Format>({
-    {"text", [](const Document& document) { return as_text(document, /*in_colour=*/false); }},
+    {"text", [](const Report& report) { return as_text(report, /*in_colour=*/false); }},
     {"json", as_json},
     {"markdown", as_markdown},
     {"sarif", as_sarif},
@@ -35,8 +35,8 @@ std::vector<std::string> format_names() {
   return names;
 }
 
-std::string render(const std::string& format, const Document& document) {
-  return std::ranges::find(kFormats, format, &Format::name)->render(document);
+std::string render(const std::string& format, const Report& report) {
+  return std::ranges::find(kFormats, format, &Format::name)->render(report);
 }
 
 // A pipe, a device or a descriptor is written to, and must not be replaced.
@@ -102,16 +102,16 @@ void Outputs::prepare(const std::vector<std::string>& inputs) {
 }
 
 // The files come first, since a reader that closes stdout ends the process.
-void Outputs::write(const Document& document) const {
+void Outputs::write(const Report& report) const {
   std::vector<std::string> failures;
   for (const auto& [format, file] : targets_) {
     try {
-      store(file, render(format, document));
+      store(file, render(format, report));
     } catch (const std::runtime_error& error) {
       failures.emplace_back(error.what());
     }
   }
-  print(format_ == "text" ? as_text(document, wants_colour()) : render(format_, document));
+  print(format_ == "text" ? as_text(report, wants_colour()) : render(format_, report));
   if (!failures.empty()) throw SetupError(fmt::format("{}", fmt::join(failures, "; ")));
 }
 

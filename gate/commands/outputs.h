@@ -6,7 +6,7 @@
 
 #include "core/system/files.h"
 #include "gate/cli/options.h"
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate::reports {
 
@@ -19,7 +19,7 @@ class Outputs {
   void prepare(const std::vector<std::string>& inputs = {});
 
   // Writes all that it can, and then throws if there was one that it could not.
-  void write(const Document& document) const;
+  void write(const Report& report) const;
 
  private:
   struct Target {

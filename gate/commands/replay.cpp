@@ -72,7 +72,7 @@ class ReplayCommand : public Command {
         .needs("--debug");
     add_text_or_json(options, format_);
     add_jobs(options, settings_.jobs, "Files");
-    options.flag("--no-sandbox", [&] { settings_.uses_sandbox = false; }, "Run the code with all your rights");
+    options.flag("--no-sandbox", [&] { settings_.engines.uses_sandbox = false; }, "Run the code with all your rights");
   }
 
   int run(const Flags& flags) override {
@@ -101,7 +101,7 @@ class ReplayCommand : public Command {
 
 }  // namespace
 
-void add_findings_options(Options& options, FindingsOptions& findings) {
+void add_evidence_options(Options& options, EvidenceOptions& findings) {
   options.value("--witnesses", findings.witnesses, "The most witnesses for one function (default: 3)")
       .shown_as("N")
       .between(1, kMostWitnesses);

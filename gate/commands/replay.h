@@ -2,11 +2,11 @@
 #pragma once
 
 #include "gate/cli/command.h"
-#include "gate/settings/findings_options.h"
+#include "gate/evidence/options.h"
 
 namespace equiv::gate {
 
-void add_findings_options(Options& options, FindingsOptions& findings);
+void add_evidence_options(Options& options, EvidenceOptions& findings);
 
 std::unique_ptr<Command> replay_command();
 

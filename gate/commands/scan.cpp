@@ -34,9 +34,10 @@ class Scan : public Command {
 
   int run(const Flags& flags) override {
     if (settings_.intent.fails_only_on_refactors) throw SetupError("--fail-on refactors goes with diff and log");
-    folder_ = scan::folder_for(settings_.selection,
-                               fs::absolute(settings_.out.empty() ? "equiv-scan" : settings_.out).lexically_normal());
-    settings_.out = folder_ / "evidence";
+    folder_ = scan::folder_for(
+        settings_.selection,
+        fs::absolute(settings_.evidence.out.empty() ? "equiv-scan" : settings_.evidence.out).lexically_normal());
+    settings_.evidence.out = folder_ / "evidence";
     complete(settings_);
     settings_.cache = fs::absolute(settings_.cache);
     fs::current_path(place_);
@@ -48,7 +49,7 @@ class Scan : public Command {
     choose();
     write_index();
     for (Step* step : chosen_) {
-      if (!step->is_finished && !settings_.deadline.passed()) {
+      if (!step->is_finished && !settings_.engines.deadline.passed()) {
         scanner.judge(*step);
         write_index();
       }

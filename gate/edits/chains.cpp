@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 using probe::Node;
 
@@ -48,4 +48,4 @@ Nodes nearest_first(Nodes nodes) {
   return nodes;
 }
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

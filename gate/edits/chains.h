@@ -7,7 +7,7 @@
 
 #include "probe/program/program.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 using Nodes = std::vector<const probe::Node*>;
 
@@ -20,4 +20,4 @@ Nodes instances_of(const std::string& name, const probe::Program& program);
 // These nodes, and then all that they reach.
 Nodes nearest_first(Nodes nodes);
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

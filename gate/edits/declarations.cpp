@@ -7,7 +7,7 @@
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 namespace {
 
 constexpr std::string_view kTags = "struct class union enum";
@@ -101,4 +101,4 @@ class Scanner {
 
 Declarations declarations_in(std::string_view source) { return Scanner().scan(source); }
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -7,7 +7,7 @@
 #include <set>
 #include <string_view>
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 struct LineRange {
   std::uint32_t first = 0;
@@ -26,4 +26,4 @@ using Declarations = std::multimap<std::string_view, Declaration>;  // by unqual
 // The source must outlive them.
 Declarations declarations_in(std::string_view source);
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -8,7 +8,7 @@
 #include "core/model/text.h"
 #include "probe/tree/file_kinds.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 EditedFile::EditedFile(std::string path, const Both<std::string_view>& texts) : path_(std::move(path)), texts_(texts) {
   if (texts.same()) return;
@@ -88,4 +88,4 @@ std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& position
               .hunks = hunks_around(rows_, positions)};
 }
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -9,7 +9,7 @@
 #include "gate/edits/declarations.h"
 #include "gate/edits/hunks.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 // Each answer is an edit without a kind or a name, or nothing if there is no such edit.
 class EditedFile {
@@ -36,4 +36,4 @@ class EditedFile {
   Both<std::optional<Declarations>> declarations_;
 };
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

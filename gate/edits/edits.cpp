@@ -6,11 +6,10 @@
 
 #include "core/model/lexer.h"
 #include "core/model/text.h"
-#include "core/system/digest.h"
 #include "gate/edits/chains.h"
 #include "gate/edits/edited_file.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 namespace {
 
 using probe::Node;
@@ -97,39 +96,37 @@ class Tracer {
     }
   }
 
-  void trace_results(const Analysis& analysis) {
+  void trace_results(const Analysis& analysis, std::span<const Origin> origins) {
     if (analysis.changes().affected.empty()) return;
     forerunners_.clear();
     for (const Change& change : analysis.changes().affected)
       forerunners_.emplace(change.nodes.after->identity(), change.nodes.before);
     for (const Node& node : analysis.programs().before->graph().nodes()) forerunners_.emplace(node.identity(), &node);
-
-    std::map<std::vector<std::string>, Result*> results;
-    for (Result& result : report_.results) {
-      const auto& [before, after] = result.fingerprints;
-      if (result.function && !result.edit) results[{result.file, result.function->symbol, before, after}] = &result;
-    }
-    for (const Change& change : analysis.changes().affected) {
-      const auto& [before, after] = change.nodes;
-      const Function& function = after->definition->function;
-      const auto found = results.find({function.file, function.symbol, before->fingerprint, after->fingerprint});
-      if (found != results.end()) found->second->edit = record(trace(change, *analysis.programs().after));
+    for (std::size_t id = 0; id < origins.size(); ++id) {
+      Result& result = report_.results[id];
+      if (origins[id].analysis == &analysis)
+        result.edit = record(trace({origins[id].nodes, result.cause}, *analysis.programs().after));
     }
   }
 
   void trace_the_rest() {
     for (Result& result : report_.results) {
-      if (!result.function) result.edit = record(named(file(result.file).nearest(1), "file", result.file));
+      const std::string& path = result.function.file;
+      if (result.is_file()) result.edit = record(named(file(path).nearest(1), "file", path));
     }
     for (Unchecked& gap : report_.unchecked) {
       if (gap.reason != "submodule") gap.edit = record(named(file(gap.file).nearest(gap.line), "file", gap.file));
     }
-    for (const Function& function : report_.removed) {
+  }
+
+  void trace_removals(const Analysis& analysis) {
+    for (const Function& function : analysis.changes().removed) {
+      const auto listed = std::ranges::find(report_.removed, reference_to(function), &RemovedFunction::function);
+      if (listed == report_.removed.end() || listed->edit) continue;
       const auto renamed = std::ranges::find(renames_, function.file, &Renames::value_type::second);
       const EditedFile& holder = file(renamed == renames_.end() ? function.file : renamed->first);
       const std::optional<Edit> edit = holder.within({lines_of(function), {}});
-      if (const auto position = record(named(edit ? edit : holder.nearest(function.line), function)))
-        report_.edits_of_removed[function.signature] = *position;
+      listed->edit = record(named(edit ? edit : holder.nearest(function.line), function));
     }
   }
 
@@ -231,16 +228,17 @@ class Tracer {
 
 }  // namespace
 
-void trace_edits(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report) {
-  report.config_digest = digest_of(analyses.front().codebase().config_text());
+void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const Both<const probe::Tree*>& trees,
+                 Report& report) {
   try {
     Tracer tracer(trees, analyses.front().renames(), report);
-    for (const Analysis& analysis : analyses) tracer.trace_results(analysis);
+    for (const Analysis& analysis : analyses) tracer.trace_results(analysis, origins);
     tracer.trace_the_rest();
+    for (const Analysis& analysis : analyses) tracer.trace_removals(analysis);
   } catch (const SetupError& unreadable) {
     // The verdicts are in, and are worth more than the lines behind them.
     report.notes.push_back(std::string("some edits are not shown: ") + unreadable.what());
   }
 }
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -3,12 +3,15 @@
 // finding.
 #pragma once
 
+#include <span>
+
 #include "gate/changes/analysis.h"
 #include "gate/results/report.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
-// Fills in the report's edits, and its digest of the settings. `trees` are the versions as they were written.
-void trace_edits(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report);
+// Fills in the report's edits. `trees` are the versions as they were written.
+void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const Both<const probe::Tree*>& trees,
+                 Report& report);
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 std::vector<Hunk> hunks_around(const std::vector<git::DiffRow>& rows, const std::vector<std::size_t>& positions) {
   constexpr std::size_t kContext = 3;
@@ -20,4 +20,4 @@ std::vector<Hunk> hunks_around(const std::vector<git::DiffRow>& rows, const std:
   return hunks;
 }
 
-}  // namespace equiv::gate::reports
+}  // namespace equiv::gate

@@ -134,12 +134,13 @@ class Trial {
 }  // namespace
 
 std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
-                                           harness::Executor& executor, const Settings& settings) try {
+                                           harness::Executor& executor, const fs::path& folder,
+                                           const Deadline& end_of_run) try {
   const auto units = for_both([&](Side side) { return judged.subjects[side].units.front(); });
   if (units.before->language != units.after->language || probe::is_ir(units.before->path) ||
       probe::is_ir(units.after->path))
     emit::refuse("versions that are not both C or both C++");
-  const Deadline deadline = settings.deadline.within(kLongestTrial);
+  const Deadline deadline = end_of_run.within(kLongestTrial);
   const Both<Trace> traces = harness::Replayer(executor).traces_of(witness.input(), deadline);
   const harness::Executor& narrowed = executor.narrowed_to(witness.input());
   const std::string name = name_for(judged.subjects.after.function, witness);
@@ -147,7 +148,7 @@ std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& ori
                             narrowed, subjects_called(judged, narrowed.inputs().parts().contract()),
                             name,     name + (units.after->language == Language::C ? "_test.c" : "_test.cpp")};
   const std::string source = Trial(judged, origin, exhibit, deadline).run();
-  fs::path file = fs::absolute(settings.findings.emit_tests / exhibit.file).lexically_normal();
+  fs::path file = fs::absolute(folder / exhibit.file).lexically_normal();
   if (fs::exists(fs::symlink_status(file)) && read_file(file) != source)
     return Obstacle{.detail = file.string() + " is there already with other contents, and is left as it is"};
   replace_file(file, source);

@@ -10,8 +10,9 @@
 
 namespace equiv::gate {
 
-// The file that it wrote in the settings' folder for tests, or why it wrote none.
+// The file that it wrote in the folder, or why it wrote none.
 std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
-                                           harness::Executor& executor, const Settings& settings);
+                                           harness::Executor& executor, const fs::path& folder,
+                                           const Deadline& end_of_run);
 
 }  // namespace equiv::gate

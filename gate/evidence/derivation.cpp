@@ -37,14 +37,13 @@ constexpr double kAllowance = 3;
 constexpr Seconds kLeastBudget(10);
 constexpr Seconds kMostBudget(3600);
 
-// The options that can change a proof, each under its key.
-template <class SomeSettings, class Visit>
-void for_each_option(SomeSettings& settings, const Visit& visit) {
-  visit("budget", settings.budget);
-  visit("bound", settings.bound);
-  visit("functions", settings.selection.functions);
-  visit("new_function", settings.selection.new_function);
-  visit("link_flags", settings.link_flags);
+// Each under its key.
+void for_each_option(auto& options, const auto& visit) {
+  visit("budget", options.engines.budget);
+  visit("bound", options.engines.bound);
+  visit("functions", options.selection.functions);
+  visit("new_function", options.selection.new_function);
+  visit("link_flags", options.engines.link_flags);
 }
 
 // Two builds that have one version number may well have different provers.
@@ -92,17 +91,17 @@ const probe::Node* function_in(const StoredCertificate& stored, const RecordedVe
   throw Blocked(Reason::ParseFailed, "with this machine's headers, " + lack);
 }
 
-Settings settings_of(const StoredCertificate& stored) {
+ProofOptions options_of(const StoredCertificate& stored) {
   const json& record = stored.manifest().at("derivation");
-  Settings settings{.fuzzes = false};
+  ProofOptions options{.engines = {.fuzzes = false}};
   // An option that came after the certificate has its default.
-  for_each_option(settings, [&](const char* key, auto& value) {
+  for_each_option(options, [&](const char* key, auto& value) {
     if (record.at("options").contains(key)) record.at("options").at(key).get_to(value);
   });
-  settings.link_flags = installed_libraries(settings.link_flags);
+  options.engines.link_flags = installed_libraries(options.engines.link_flags);
   if (const json& digest = record.at("config"); !digest.is_null())
-    settings.rules = parse_config(stored.read(kConfigFile, digest), kConfigFile).rules;
-  return settings;
+    options.engines.rules = parse_config(stored.read(kConfigFile, digest), kConfigFile).rules;
+  return options;
 }
 
 }  // namespace
@@ -111,10 +110,10 @@ std::string kept_name(Side side, const std::string& path, const std::string& sha
   return stays_inside(path) ? fmt::format("sources/{}/{}", name_of(side), path) : "sources/outside/" + sha256;
 }
 
-Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const Settings& settings,
+Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const ProofOptions& options,
                        const KeepFile& keep) {
   Json record{{"options", Json::object()}, {"config", record_config(origin, keep)}};
-  for_each_option(settings, [&](const char* key, const auto& value) { record["options"][key] = value; });
+  for_each_option(options, [&](const char* key, const auto& value) { record["options"][key] = value; });
   // The default depends on the time that there was.
   if (proof.reach) record["options"]["bound"] = *proof.reach;
   for (const Side side : kSides) {
@@ -131,21 +130,22 @@ Json record_derivation(const Case& judged, const Origin& origin, const ProofReco
 }
 
 Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds> budget, unsigned jobs) {
-  Settings settings = settings_of(stored);
-  settings.budget = budget.value_or(std::clamp(settings.budget * kAllowance, kLeastBudget, kMostBudget));
+  ProofOptions options = options_of(stored);
+  options.engines.budget = budget.value_or(std::clamp(options.engines.budget * kAllowance, kLeastBudget, kMostBudget));
   Both<RecordedVersion> versions{version_in(stored, Side::Old), version_in(stored, Side::New)};
-  const Both<const probe::Program*> programs = compile_both(versions, settings.selection, jobs);
+  const Both<const probe::Program*> programs = compile_both(versions, options.selection, jobs);
   const auto nodes = for_both([&](Side side) { return function_in(stored, versions[side], side); });
 
   Derivation derivation{
-      .opened = admit(probe::subjects_of(programs, nodes), ApiFunctions(programs).of(nodes), settings),
-      .budget = settings.budget,
+      .opened = admit(probe::subjects_of(programs, nodes), ApiFunctions(programs).of(nodes), options.engines),
+      .budget = options.engines.budget,
       .has_same_toolchain =
           std::ranges::all_of(kSides, [&](Side side) { return has_same_toolchain(stored, *programs[side], side); })};
   const Stopwatch stopwatch;
   // For the sake of its deep stack.
-  parallel_for(1, 1, [&](std::size_t) { derivation.attempt = attempt_proof(derivation.opened, settings, Deadline()); });
-  derivation.has_run_out_of_time = stopwatch.elapsed() >= settings.budget;
+  parallel_for(
+      1, 1, [&](std::size_t) { derivation.attempt = attempt_proof(derivation.opened, options.engines, Deadline()); });
+  derivation.has_run_out_of_time = stopwatch.elapsed() >= options.engines.budget;
   return derivation;
 }
 

@@ -12,7 +12,13 @@
 
 namespace equiv::gate {
 
-Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const Settings& settings,
+// All that can change a proof, besides the sources.
+struct ProofOptions {
+  Selection selection;
+  EngineOptions engines;
+};
+
+Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const ProofOptions& options,
                        const KeepFile& keep);
 
 // The name in a certificate of a file that one version read.

@@ -26,8 +26,8 @@ constexpr std::uint64_t kFuelForSamples = 3'000'000;
 constexpr std::uint64_t kMostSamples = 10'000;
 constexpr std::uint64_t kFewestSamples = 30;
 
-Seconds allowance_in(const Settings& settings) {
-  return std::max(settings.budget / 10, std::min(settings.budget / 2, kUsualAllowance));
+Seconds allowance_in(const EngineOptions& options) {
+  return std::max(options.budget / 10, std::min(options.budget / 2, kUsualAllowance));
 }
 
 Count count_of(const Region::Point& low, const Region::Point& high) {
@@ -48,20 +48,22 @@ ExactShare share_of(const Region& region) {
 
 class Explorer {
  public:
-  Explorer(const Case& judged, const Witness& witness, harness::Executor& executor, const Settings& settings)
+  Explorer(const Case& judged, const Witness& witness, harness::Executor& executor, const EngineOptions& options,
+           std::size_t most_witnesses)
       : case_(judged),
         first_(witness),
         executor_(executor),
-        settings_(settings),
+        options_(options),
+        most_witnesses_(most_witnesses),
         domains_(executor.inputs().parts()),
-        deadline_(settings.deadline.within(std::min(allowance_in(settings), settings.deadline.remaining() / 10))),
+        deadline_(options.deadline.within(std::min(allowance_in(options), options.deadline.remaining() / 10))),
         space_(Space::around(witness.input(), executor.inputs())) {}
 
   Exploration run() && {
-    const std::size_t wanted = executor_.inputs().has_choices() ? settings_.findings.witnesses - 1 : 0;
+    const std::size_t wanted = executor_.inputs().has_choices() ? most_witnesses_ - 1 : 0;
     harness::Neighbours neighbours{.fuel_per_input = 0};
     if (wanted > 0 || (space_ && !space_->axes().empty()))
-      neighbours = harness::search_neighbours(executor_, {first_.input(), first_.kind(), wanted, settings_.seed},
+      neighbours = harness::search_neighbours(executor_, {first_.input(), first_.kind(), wanted, options_.seed},
                                               share_of_rest(0.5))
                        .value_or(harness::Neighbours());
     const bool can_count = space_ && neighbours.fuel_per_input && shows_all_faults();
@@ -87,7 +89,7 @@ class Explorer {
 
   void find_region() {
     const std::optional<Contract> plain = case_.plain_contract();
-    if (!settings_.proves || !plain || !case_.contract->stubs.empty() ||
+    if (!options_.proves || !plain || !case_.contract->stubs.empty() ||
         rules_in(*case_.contract).size() != rules_in(*plain, /*only_of_proofs=*/true).size())
       return;
     std::vector<Axis> axes;
@@ -139,7 +141,7 @@ class Explorer {
 
   void count(std::uint64_t fuel_per_input) {
     const std::optional<std::uint64_t> size = space_->size();
-    if (size && static_cast<double>(*size * fuel_per_input) <= kFuelPerSecond * allowance_in(settings_).count())
+    if (size && static_cast<double>(*size * fuel_per_input) <= kFuelPerSecond * allowance_in(options_).count())
       sample({.count = *size});
     const std::uint64_t samples = std::min(kMostSamples, kFuelForSamples / fuel_per_input);
     if (!impact_ && (!size || *size > samples)) sample({.count = samples, .is_sample = true});
@@ -148,7 +150,7 @@ class Explorer {
   void sample(harness::SamplingPlan plan) {
     plan.witness = first_.input();
     // The neighbour search's pilot sample drew from the same seed, and the size of the sample depends on what that met.
-    plan.seed = ~settings_.seed;
+    plan.seed = ~options_.seed;
     const std::optional<Sampling> sampling = harness::sample(executor_, plan, share_of_rest(0.7));
     if (!sampling) return;
     const std::uint64_t diverging = std::ranges::count_if(sampling->marks, Sampling::diverges);
@@ -162,7 +164,7 @@ class Explorer {
 
   void try_for_witnesses(const std::vector<Value>& inputs) {
     for (const Value& input : inputs) {
-      if (witnesses_.size() == settings_.findings.witnesses || deadline_.passed()) return;
+      if (witnesses_.size() == most_witnesses_ || deadline_.passed()) return;
       if (!executor_.inputs().accepts(input) || !tried_.insert(executor_.inputs().print(input)).second) continue;
       auto replayed = harness::Replayer(executor_).replay({input}, deadline_);
       Witness* witness = std::get_if<Witness>(&replayed);
@@ -175,7 +177,8 @@ class Explorer {
   const Case& case_;
   const Witness& first_;
   harness::Executor& executor_;
-  const Settings& settings_;
+  const EngineOptions& options_;
+  std::size_t most_witnesses_;
   const harness::Domains& domains_;
   const Deadline deadline_;
   const std::optional<Space> space_;
@@ -188,8 +191,8 @@ class Explorer {
 }  // namespace
 
 Exploration explore(const Case& judged, const Witness& witness, harness::Executor& executor,
-                    const Settings& settings) try {
-  return Explorer(judged, witness, executor, settings).run();
+                    const EngineOptions& options, std::size_t most_witnesses) try {
+  return Explorer(judged, witness, executor, options, most_witnesses).run();
 } catch (const std::exception&) {
   return {{witness}, "", Impact(kAllInputs, LowerBound{1})};
 }

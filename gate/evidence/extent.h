@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/verdict/impact.h"
 #include "gate/judging/judge.h"
 
 namespace equiv::gate {
@@ -16,6 +17,7 @@ struct Exploration {
   Impact impact;
 };
 
-Exploration explore(const Case& judged, const Witness& witness, harness::Executor& executor, const Settings& settings);
+Exploration explore(const Case& judged, const Witness& witness, harness::Executor& executor,
+                    const EngineOptions& options, std::size_t most_witnesses);
 
 }  // namespace equiv::gate

@@ -16,12 +16,6 @@
 
 namespace equiv::gate {
 
-// Where in a run a case comes from.
-struct Origin {
-  const Analysis* analysis = nullptr;
-  Both<const probe::Node*> nodes;
-};
-
 // Puts a file into the evidence, and gets it out again.
 using KeepFile = std::function<void(const std::string& name, const std::string& sha256, const std::string& bytes)>;
 using FetchFile = std::function<std::string(const std::string& path, const std::string& sha256)>;

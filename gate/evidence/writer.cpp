@@ -59,9 +59,9 @@ Json heading(std::string_view format, int number, const Case& judged, const std:
           {"contract", contract ? Json(nlohmann::json(*contract)) : Json()}};
 }
 
-Json libraries_of(const Subject& subject, const Settings& settings) {
+Json libraries_of(const Subject& subject, const Flags& link_flags) {
   Json files = Json::array();
-  for (const harness::Library& library : harness::libraries_for(subject, settings.link_flags))
+  for (const harness::Library& library : harness::libraries_for(subject, link_flags))
     files.push_back(library.file.string());
   return files;
 }
@@ -139,7 +139,7 @@ Json claims_of(const Case& judged, const Certificate& certificate) {
 
 fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Verdict& verdict) {
   if (verdict.obstacle() != nullptr) return {};
-  fs::path path = settings_.out / folder_name(judged.subjects, rules_behind(judged, verdict));
+  fs::path path = out_ / folder_name(judged.subjects, rules_behind(judged, verdict));
   if (const Witness* witness = verdict.witness()) {
     write_witness(judged, origin, *witness, path /= "witness.json");
   } else {
@@ -162,10 +162,10 @@ void EvidenceWriter::write_witness(const Case& judged, const Origin& origin, con
   for (const Side side : kSides) {
     const Subject whole = harness::link_plan_of(judged.subjects, judged.api_functions, contract, side).whole;
     json[name_of(side)] = version_of(whole, versions_[side]);
-    json[name_of(side)]["libraries"] = libraries_of(whole, settings_);
+    json[name_of(side)]["libraries"] = libraries_of(whole, options_.engines.link_flags);
   }
   const Witness::Account& account = witness.account();
-  json["link_flags"] = settings_.link_flags;
+  json["link_flags"] = options_.engines.link_flags;
   json["rules"] = rules_in(contract);
   json["kind"] = name_of(witness.kind());
   json["input"] = account.input;
@@ -182,7 +182,7 @@ void EvidenceWriter::add_sources(const Case& judged, const Origin& origin, Json&
     texts[sha256] = packed_.get(sha256, [&] { return packed(bytes); });
   };
   Json derivation{{"configuration", origin.analysis->configuration()},
-                  {"compile_flags", settings_.compile_flags},
+                  {"compile_flags", compile_flags_},
                   {"config", record_config(origin, keep)}};
   for (const Side side : kSides) {
     derivation[name_of(side)] = record_version(units_around(judged, origin, side, /*with_api_functions=*/true),
@@ -199,8 +199,8 @@ void EvidenceWriter::write_certificate(const Case& judged, const Origin& origin,
   Transcript transcript(judged, certificate, versions_);
   for (const auto& [name, text] : transcript.files) write_file(draft / name, text);
   Json& manifest = transcript.manifest;
-  manifest["link_flags"] = settings_.link_flags;
-  manifest["derivation"] = record_derivation(judged, origin, certificate.record(), settings_,
+  manifest["link_flags"] = options_.engines.link_flags;
+  manifest["derivation"] = record_derivation(judged, origin, certificate.record(), options_,
                                              [&](const std::string& name, const auto& sha256, const auto& bytes) {
                                                write_shared(draft / name, sha256, bytes);
                                              });
@@ -217,7 +217,7 @@ void EvidenceWriter::write_certificate(const Case& judged, const Origin& origin,
 // With hard links, each certificate is whole by itself and the run still stores a file once.
 void EvidenceWriter::write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes) {
   if (bytes.size() < kSmallestShared) return write_file(file, bytes);
-  std::call_once(has_store_, [&] { store_.emplace(settings_.out); });
+  std::call_once(has_store_, [&] { store_.emplace(out_); });
   const fs::path& original = stored_.get(sha256, [&] {
     write_file(store_->path() / sha256, bytes);
     return store_->path() / sha256;

@@ -19,11 +19,13 @@ Json claims_of(const Case& judged, const Certificate& certificate);
 
 class EvidenceWriter {
  public:
-  // The settings must outlive it.
-  EvidenceWriter(Both<std::string> versions, const Settings& settings)
-      : versions_(std::move(versions)), settings_(settings) {}
+  EvidenceWriter(fs::path out, Both<std::string> versions, Flags compile_flags, ProofOptions options)
+      : out_(std::move(out)),
+        versions_(std::move(versions)),
+        compile_flags_(std::move(compile_flags)),
+        options_(std::move(options)) {}
 
-  // Returns the path of what it wrote under the settings' output folder; an empty one for UNKNOWN.
+  // Returns the path of what it wrote under `out`; an empty one for UNKNOWN.
   // Both may be called from several threads at once.
   fs::path write(const Case& judged, const Origin& origin, const Verdict& verdict);
   // A further witness, to lie beside the first. `number` is from 2.
@@ -37,8 +39,10 @@ class EvidenceWriter {
                          const fs::path& folder);
   void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
 
+  fs::path out_;
   Both<std::string> versions_;
-  const Settings& settings_;
+  Flags compile_flags_;  // the user's
+  ProofOptions options_;
   std::once_flag has_store_;
   std::optional<ScratchFolder> store_;  // one copy of each file that certificates share
   Once<fs::path> stored_;

@@ -79,8 +79,8 @@ class Bisector {
 
   Answer answer_at(const std::string& id) {
     if (answers_.contains(id)) return answers_.at(id);
-    Replay replay = settings_.deadline.passed() ? Replay{.detail = "the run's time was up"}
-                                                : replay_against(request_.witness, id, settings_);
+    Replay replay = settings_.engines.deadline.passed() ? Replay{.detail = "the run's time was up"}
+                                                        : replay_against(request_.witness, id, settings_);
     watch_(bisection_.steps.emplace_back(Bisection::Step{git::describe_commit(repository_, id), std::move(replay)}));
     return answers_[id] = bisection_.steps.back().replay.answer;
   }

@@ -8,7 +8,6 @@
 #include "core/model/text.h"
 #include "gate/intent/refactors.h"
 #include "gate/io/json.h"
-#include "gate/reports/document_of.h"
 #include "gate/reports/formats.h"
 
 namespace equiv::gate::intent {
@@ -17,28 +16,28 @@ namespace {
 constexpr int kSchema = 1;
 constexpr std::size_t kMostNamed = 6;
 
-std::string label_of(const reports::Entry& result) {
+std::string label_of(const Result& result) {
   const std::string& label = result.is_file() ? result.function.file : result.function.name;
   if (result.is_waived()) return label + (result.ignored ? " (ignored)" : " (accepted)");
   return result.proof.bound ? fmt::format("{} (where {})", label, *result.proof.bound) : label;
 }
 
-std::vector<std::string> labels_of(std::string_view verdict, const reports::Document& report) {
+std::vector<std::string> labels_of(std::string_view verdict, const Report& report) {
   std::vector<std::string> labels;
-  for (const reports::Entry* result : report.in_reading_order()) {
+  for (const Result* result : report.in_reading_order()) {
     if (name_of(result->verdict) != verdict || result->is_harmless) continue;
     if (std::string label = label_of(*result); std::ranges::count(labels, label) == 0)
       labels.push_back(std::move(label));
   }
   if (verdict != "UNKNOWN") return labels;
-  for (const reports::Removal& removal : report.removed) labels.push_back(removal.function.name + " (removed)");
-  for (const reports::ChangedDeclaration& declaration : report.changed)
+  for (const RemovedFunction& removal : report.removed) labels.push_back(removal.function.name + " (removed)");
+  for (const ChangedDeclaration& declaration : report.changed)
     labels.push_back(declaration.name + (declaration.ignored ? " (ignored)" : " (changed)"));
-  for (const reports::Gap& gap : report.unchecked) labels.push_back(gap.file + " (unchecked)");
+  for (const Unchecked& gap : report.unchecked) labels.push_back(gap.file + " (unchecked)");
   return labels;
 }
 
-void sum_up(const reports::Document& report, LogEntry& entry) {
+void sum_up(const Report& report, LogEntry& entry) {
   std::vector<std::string> parts;
   entry.verdict = "unaffected";
   for (const char* verdict : {"DIVERGES", "UNKNOWN", "EQUIVALENT"}) {
@@ -67,7 +66,7 @@ LogEntry judge_commit(const Project& project, const git::Commit& commit, const F
   const Settings& settings = project.settings();
   std::vector<std::string> notes;
   const std::string advisory = settings.intent.fails_only_on_refactors ? advisory_for({&commit, 1}, notes) : "";
-  if (settings.deadline.passed()) {
+  if (settings.engines.deadline.passed()) {
     const bool passes = !advisory.empty() || settings.policy.allowed.contains("unknown");
     return {commit, passes ? kPassed : kUndecided, "UNKNOWN", "the run's time was up before its turn came"};
   }
@@ -76,9 +75,8 @@ LogEntry judge_commit(const Project& project, const git::Commit& commit, const F
   Report report = project.compare({{.id = parent}, {.id = commit.id}}, flags);
   report.advisory = advisory;
   report.elapsed = stopwatch.elapsed();
-  const reports::Document document = reports::document_of(report, settings.policy);
-  LogEntry entry{.commit = commit, .status = reports::exit_status(document), .report = reports::as_json(document)};
-  sum_up(document, entry);
+  LogEntry entry{.commit = commit, .status = reports::exit_status(report), .report = reports::as_json(report)};
+  sum_up(report, entry);
   return entry;
 } catch (const NothingSelected& absence) {
   return {commit, kPassed, "unaffected", absence.what()};

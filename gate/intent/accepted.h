@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/model/function.h"
 #include "core/model/side.h"
 #include "gate/intent/stamp.h"
+#include "gate/results/result.h"
 
 namespace equiv::gate::intent {
 
@@ -33,7 +33,9 @@ struct Acceptance {
 };
 
 // One that says only which function it is about.
-inline Acceptance entry_about(const Function& function) { return {function.name, function.signature, function.file}; }
+inline Acceptance entry_about(const FunctionRef& function) {
+  return {function.name, function.signature, function.file};
+}
 
 struct AcceptedFile {
   std::string preamble;  // all that stands above the first entry

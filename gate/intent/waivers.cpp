@@ -24,38 +24,16 @@ AcceptedFile accepted_in(const probe::Tree& tree) {
                                               : AcceptedFile();
 }
 
-// Calls `visit` with the position and the nodes of each result that is about a function. One that several
-// configurations compile alike is visited once.
-template <class Visit>
-void for_each_function(const Analysis& analysis, const Report& report, std::set<std::size_t>& visited, Visit visit) {
-  using Key = std::array<std::string_view, 4>;
-  std::map<Key, NodePair> changes;
-  for (const auto& [nodes, cause] : analysis.changes().affected) {
-    const Function& function = nodes.after->definition->function;
-    changes.emplace(Key{function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}, nodes);
-  }
-  for (std::size_t i = 0; i < report.results.size(); ++i) {
-    const Result& result = report.results[i];
-    if (!result.function) continue;
-    const auto change =
-        changes.find({result.file, result.function->symbol, result.fingerprints.before, result.fingerprints.after});
-    if (change != changes.end() && visited.insert(i).second) visit(i, change->second);
-  }
-}
-
 bool passes_anyway(const Result& result, const Policy& policy) {
-  const Certificate* certificate = result.verdict.certificate();
-  return certificate != nullptr &&
-         (certificate->covers_all_inputs() || (result.is_bound_chosen && !policy.requires_all_inputs));
+  return result.is_proved_for_all_inputs() || (result.proof.is_bound_chosen && !policy.requires_all_inputs);
 }
 
-std::string example_of(const Witness& witness) {
+std::string example_of(const WitnessText& witness) {
   const auto brief = [](const std::string& text) {
     return text.size() > kLongestQuotation ? text.substr(0, kLongestQuotation) + "..." : text;
   };
-  const Witness::Account& account = witness.account();
-  return fmt::format("{}{}old {}; new {}", brief(account.input), account.input.empty() ? "" : ": ",
-                     brief(account.outcomes.before), brief(account.outcomes.after));
+  return fmt::format("{}{}old {}; new {}", brief(witness.input), witness.input.empty() ? "" : ": ",
+                     brief(witness.outcomes.before), brief(witness.outcomes.after));
 }
 
 }  // namespace
@@ -106,34 +84,34 @@ void Waivers::read_checkout(const fs::path& checkout) try {
   report_.notes.push_back(fmt::format("{}; that file is not used", error.what()));
 }
 
-void Waivers::grant(const Analyses& analyses, const Policy& policy) {
+void Waivers::grant(std::span<const Origin> origins) {
   if (entries_.empty() && ignored_.empty()) return;
-  for (reports::ChangedDeclaration& declaration : report_.changed) {
-    if (const std::optional<Waiver> waiver = ignoring({.name = declaration.name})) declaration.ignored = waiver->reason;
-  }
-  std::set<std::size_t> visited;
-  for (const Analysis& analysis : analyses) {
-    Trails trails(analysis.programs(), entries_);
-    for_each_function(analysis, report_, visited, [&](std::size_t position, const NodePair& nodes) {
-      Result& result = report_.results[position];
-      const Acceptance* own = trails.entry_for(nodes);
-      const Acceptance* used = own != nullptr ? own : trails.accepted_cause_of(nodes);
-      remark_on(*result.function, used, trails.stamps_of(nodes));
-      if (passes_anyway(result, policy)) return;
-      result.waiver = used != nullptr ? Waiver{"accepted", used->reason, own != nullptr ? "" : used->function}
-                                      : ignoring(*result.function);
-    });
+  for (ChangedDeclaration& declaration : report_.changed) declaration.ignored = pattern_for({.name = declaration.name});
+  std::map<const Analysis*, Trails> all_trails;
+  for (std::size_t id = 0; id < origins.size(); ++id) {
+    const auto& [analysis, nodes] = origins[id];
+    Trails& trails = all_trails.try_emplace(analysis, analysis->programs(), entries_).first->second;
+    Result& result = report_.results[id];
+    const Acceptance* own = trails.entry_for(nodes);
+    const Acceptance* used = own != nullptr ? own : trails.accepted_cause_of(nodes);
+    remark_on(result.function, used, trails.stamps_of(nodes));
+    if (passes_anyway(result, report_.policy)) continue;
+    if (used != nullptr) {
+      result.accepted = {used->reason, own != nullptr ? "" : used->function};
+    } else {
+      result.ignored = pattern_for(nodes.after->definition->function);
+    }
   }
 }
 
-std::optional<Waiver> Waivers::ignoring(const Function& function) const {
+std::optional<std::string> Waivers::pattern_for(const Function& function) const {
   for (const std::string& pattern : ignored_) {
-    if (FunctionRule{.name = pattern}.matches(function)) return Waiver{"ignored", pattern};
+    if (FunctionRule{.name = pattern}.matches(function)) return pattern;
   }
   return std::nullopt;
 }
 
-void Waivers::remark_on(const Function& function, const Acceptance* used, const Both<Stamp>& stamps) {
+void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, const Both<Stamp>& stamps) {
   if (used != nullptr) {
     std::string callout = fmt::format("{} is accepted by the {} in your checkout, but not by the new version's",
                                       used->function, kAcceptedFile);
@@ -150,22 +128,19 @@ void Waivers::remark_on(const Function& function, const Acceptance* used, const 
   }
 }
 
-std::vector<OpenDivergence> findings_of(const Analyses& analyses, const Report& report) {
+std::vector<OpenDivergence> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+                                        const Report& report) {
   std::vector<OpenDivergence> findings;
   Stamper stamper;
-  std::set<std::size_t> visited;
-  for (const Analysis& analysis : analyses) {
-    for_each_function(analysis, report, visited, [&](std::size_t position, const NodePair& nodes) {
-      const Result& result = report.results[position];
-      const Witness* witness = result.verdict.witness();
-      Acceptance entry = entry_about(*result.function);
-      entry.example = witness != nullptr ? example_of(*witness) : "";
-      entry.stamps = stamper.stamps_of(nodes);
-      findings.push_back({.entry = std::move(entry),
-                          .verdict = result.is_in_other_shard ? "" : std::string(result.verdict.name()),
-                          .cause = result.cause.chain.empty() ? "" : result.cause.chain.back(),
-                          .fingerprints = result.fingerprints});
-    });
+  for (std::size_t id = 0; id < origins.size(); ++id) {
+    const Result& result = report.results[id];
+    Acceptance entry = entry_about(result.function);
+    if (result.verdict == VerdictKind::Diverges) entry.example = example_of(result.difference.witnesses.front());
+    entry.stamps = stamper.stamps_of(origins[id].nodes);
+    findings.push_back({.entry = std::move(entry),
+                        .verdict = elsewhere.contains(id) ? "" : std::string(name_of(result.verdict)),
+                        .cause = result.cause.chain.empty() ? "" : result.cause.chain.back(),
+                        .fingerprints = result.fingerprints});
   }
   return findings;
 }

@@ -1,11 +1,14 @@
 // Marks the results that the project has accepted or ignores, and reports a change that itself edits what is accepted.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
 #include "gate/changes/analysis.h"
 #include "gate/intent/last_diff.h"
+#include "gate/results/report.h"
+#include "gate/settings/intent_options.h"
 
 namespace equiv::gate::intent {
 
@@ -17,13 +20,13 @@ class Waivers {
           const IntentOptions& options, Report& report);
 
   // Once the results are in the report. No waiver depends on the verdict of another result.
-  void grant(const Analyses& analyses, const Policy& policy);
+  void grant(std::span<const Origin> origins);
 
  private:
   void call_out_accepted(const Both<const probe::Tree*>& trees);
   void read_checkout(const fs::path& checkout);
-  std::optional<Waiver> ignoring(const Function& function) const;
-  void remark_on(const Function& function, const Acceptance* used, const Both<Stamp>& stamps);
+  std::optional<std::string> pattern_for(const Function& function) const;
+  void remark_on(const FunctionRef& function, const Acceptance* used, const Both<Stamp>& stamps);
 
   std::vector<std::string> ignored_;
   AcceptedFile committed_;           // the new version's
@@ -31,7 +34,8 @@ class Waivers {
   Report& report_;
 };
 
-// What `equiv accept` needs to know of each function that the report lists.
-std::vector<OpenDivergence> findings_of(const Analyses& analyses, const Report& report);
+// What `equiv accept` needs to know of each function that the report lists. Some may fall to shards `elsewhere`.
+std::vector<OpenDivergence> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+                                        const Report& report);
 
 }  // namespace equiv::gate::intent

@@ -40,14 +40,14 @@ void take_from_libraries(const Contract& contract, const Flags& link_flags, Subj
   });
 }
 
-prover::Hints hints_for(const Function& function, const Settings& settings) {
+prover::Hints hints_for(const Function& function, const EngineOptions& options) {
   const auto relations_of = [&](const std::string& name) {
     const Function named = name == function.name ? function : Function{.name = name};
     std::vector<std::string> relations;
-    for (const FunctionRule* rule : settings.rules.about(named)) append(relations, rule->relations);
+    for (const FunctionRule* rule : options.rules.about(named)) append(relations, rule->relations);
     return relations;
   };
-  return {.relations_of = relations_of, .bound = settings.bound_for(function)};
+  return {.relations_of = relations_of, .bound = options.bound_for(function)};
 }
 
 // The contract for one call, if its values are of the kinds that the prover knows.
@@ -72,15 +72,14 @@ std::optional<Certificate> prove_by_fields(const Both<Subject>& closed, const De
   return plain ? prover::prove(*subjects, &*plain, deadline, hints).certificate : std::nullopt;
 }
 
-void build_structs_through_api(Case& opened, const Settings& settings) {
+void build_structs_through_api(Case& opened, const EngineOptions& options) {
   const auto is_initialiser = [](const ApiFunction& api_function) {
     return contract::says(api_function.subjects->after.function, contract::Verb::Initialises);
   };
   if (std::ranges::none_of(opened.api_functions, is_initialiser) &&
       std::ranges::none_of(*opened.subjects.before.shapes, &Shape::is_called_private))
     return;
-  auto derived =
-      contract::derive(opened.subjects, opened.api_functions, settings.rules, contract::Structs::Initialised);
+  auto derived = contract::derive(opened.subjects, opened.api_functions, options.rules, contract::Structs::Initialised);
   auto* built = std::get_if<Contract>(&derived);
   if (built != nullptr && built->is_sequence() && built->classes.size() > opened.contract->classes.size())
     opened.open_contract = std::exchange(opened.contract, std::move(*built));
@@ -112,15 +111,15 @@ class Effort {
 
 class Race {
  public:
-  Race(const Case& opened, const Settings& settings, harness::Executor* executor, const Cache& cache,
+  Race(const Case& opened, const EngineOptions& options, harness::Executor* executor, const Cache& cache,
        std::function<harness::Dictionary()> mine)
       : case_(opened),
         plain_(opened.plain_contract()),
-        settings_(settings),
+        options_(options),
         executor_(executor),
         cache_(cache),
         mine_(std::move(mine)),
-        deadline_(settings.executions ? settings.deadline : settings.deadline.within(settings.budget + kOverhead)) {}
+        deadline_(options.executions ? options.deadline : options.deadline.within(options.budget + kOverhead)) {}
 
   Verdict run(Stats& stats) {
     parallel_for(2, 2, [&](std::size_t lane) { lane == 0 ? prove(stats) : fuzz(); });
@@ -154,7 +153,7 @@ class Race {
 
   bool lacks_sandbox() const { return case_.why_not_runnable && case_.why_not_runnable->reason == Reason::NoSandbox; }
 
-  bool had_to_run_unconfined() const { return lacks_sandbox() && (settings_.fuzzes || !attempt_.candidates.empty()); }
+  bool had_to_run_unconfined() const { return lacks_sandbox() && (options_.fuzzes || !attempt_.candidates.empty()); }
 
   void keep_seed_corpus(const std::optional<Witness>& witness) const {
     harness::SeedCorpus seed_corpus = harness::recall_seed_corpus(cache_, case_.subjects, executor_->inputs());
@@ -176,15 +175,15 @@ class Race {
 
   // How long the other effort gets to find a more telling witness than this.
   Seconds grace_after(const Witness& witness) const {
-    if (has_other_suspect(witness)) return settings_.budget / 2;
-    return witness.kind() == Divergence::Result ? Seconds::zero() : settings_.budget / 10;
+    if (has_other_suspect(witness)) return options_.budget / 2;
+    return witness.kind() == Divergence::Result ? Seconds::zero() : options_.budget / 10;
   }
 
   void prove(Stats& stats) {
     const Deadline deadline = proving_.until_stopped(deadline_);
-    if (settings_.proves) {
+    if (options_.proves) {
       const Stopwatch stopwatch;
-      attempt_ = attempt_proof(case_, settings_, deadline);
+      attempt_ = attempt_proof(case_, options_, deadline);
       stats.proving = stopwatch.elapsed();
     }
     if (attempt_.certificate && attempt_.certificate->covers_all_inputs()) fuzzing_.stop_within(Seconds::zero());
@@ -197,7 +196,7 @@ class Race {
       excuse_replay();
     if (executor_ && attempt_.doubtful && !confirmed_.witness) replay_doubtful(*attempt_.doubtful, deadline);
     proving_.finish();
-    if (confirmed_.witness && !settings_.executions) fuzzing_.stop_within(grace_after(*confirmed_.witness));
+    if (confirmed_.witness && !options_.executions) fuzzing_.stop_within(grace_after(*confirmed_.witness));
   }
 
   // The prover fills freely what the fuzzer builds through the API, so its candidates are no more than doubtful.
@@ -253,30 +252,30 @@ class Race {
 
   void fuzz() {
     const Deadline deadline = fuzzing_.until_stopped(deadline_);
-    if (executor_ && settings_.fuzzes) proving_.wait_for(kProversHeadStart);
-    if (executor_ && settings_.fuzzes && !deadline.passed()) {
+    if (executor_ && options_.fuzzes) proving_.wait_for(kProversHeadStart);
+    if (executor_ && options_.fuzzes && !deadline.passed()) {
       std::set<Divergence> wanted = harness::kinds_above(std::nullopt);
       std::erase_if(wanted, [&](Divergence kind) { return !can_be_shown(kind, case_.subjects); });
       // What earlier runs found would make this one depend on them.
       const harness::SeedCorpus seed_corpus =
-          settings_.executions ? harness::SeedCorpus()
-                               : harness::recall_seed_corpus(cache_, case_.subjects, executor_->inputs());
-      const double seconds = settings_.executions
-                                 ? static_cast<double>(*settings_.executions) / harness::kNominalExecutionsPerSecond
-                                 : settings_.budget.count();
+          options_.executions ? harness::SeedCorpus()
+                              : harness::recall_seed_corpus(cache_, case_.subjects, executor_->inputs());
+      const double seconds = options_.executions
+                                 ? static_cast<double>(*options_.executions) / harness::kNominalExecutionsPerSecond
+                                 : options_.budget.count();
       fuzzed_ = shown(harness::Fuzzer(*executor_)
                           .fuzz({.dictionary = mine_(),
                                  .seeds = seed_corpus.witnesses,
                                  .wanted = wanted,
-                                 .seed = settings_.seed,
+                                 .seed = options_.seed,
                                  .seconds = seconds,
                                  .linger_seconds = seconds / 10,
-                                 .patience_seconds = settings_.executions ? 0 : seconds / 2,
-                                 .is_repeatable = settings_.executions.has_value()},
+                                 .patience_seconds = options_.executions ? 0 : seconds / 2,
+                                 .is_repeatable = options_.executions.has_value()},
                                 deadline, seed_corpus.corpus));
     }
     fuzzing_.finish();
-    if (fuzzed_.witness && (!settings_.executions || grace_after(*fuzzed_.witness) == Seconds::zero()))
+    if (fuzzed_.witness && (!options_.executions || grace_after(*fuzzed_.witness) == Seconds::zero()))
       proving_.stop_within(2 * grace_after(*fuzzed_.witness));
   }
 
@@ -293,24 +292,24 @@ class Race {
     if (case_.why_not_runnable && !lacks_sandbox())
       return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
               case_.why_not_runnable->remedy};
-    if (settings_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
+    if (options_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
     if (confirmed_.obstacle && confirmed_.obstacle->doubt) return *confirmed_.obstacle;
     if (fuzzed_.obstacle) return *fuzzed_.obstacle;
     if (confirmed_.obstacle) return *confirmed_.obstacle;
-    const bool has_never_ended = settings_.fuzzes && fuzzed_.completions == 0;
-    return {Reason::NoProof, fuzz_in_words() + (settings_.proves ? not_proved : "; the prover was switched off"),
+    const bool has_never_ended = options_.fuzzes && fuzzed_.completions == 0;
+    return {Reason::NoProof, fuzz_in_words() + (options_.proves ? not_proved : "; the prover was switched off"),
             has_never_ended ? narrower_inputs(case_.subjects.after) : attempt_.obstacle.remedy};
   }
 
   std::string fuzz_in_words() const {
-    if (!settings_.fuzzes) return "the fuzzer was switched off";
+    if (!options_.fuzzes) return "the fuzzer was switched off";
     if (fuzzed_.completions > 0) return "no difference in " + in_words(fuzzed_.executions);
     return fmt::format("in {}, the two versions never both came to a defined end", in_words(fuzzed_.executions));
   }
 
   const Case& case_;
   const std::optional<Contract> plain_;
-  const Settings& settings_;
+  const EngineOptions& options_;
   harness::Executor* executor_;  // null if the code cannot be run
   const Cache& cache_;
   std::function<harness::Dictionary()> mine_;
@@ -324,8 +323,8 @@ class Race {
 
 }  // namespace
 
-harness::Isolation isolation_of(const Settings& settings) {
-  return settings.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
+harness::Isolation isolation_of(const EngineOptions& options) {
+  return options.uses_sandbox ? harness::Isolation::Sandbox : harness::Isolation::None;
 }
 
 std::optional<Contract> Case::plain_contract() const {
@@ -361,29 +360,29 @@ std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict
                                                     : std::vector<std::string>();
 }
 
-Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const Settings& settings) {
+Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const EngineOptions& options) {
   Case opened{.subjects = std::move(subjects), .api_functions = std::move(api_functions)};
   opened.why_not_runnable = doubt_about_flags(opened.subjects);
   opened.is_in_doubt = opened.why_not_runnable && !probe::can_be_proved_on_target(opened.subjects);
   if (opened.why_not_runnable) return opened;
-  auto derived = contract::derive(opened.subjects, opened.api_functions, settings.rules);
+  auto derived = contract::derive(opened.subjects, opened.api_functions, options.rules);
   if (auto* obstacle = std::get_if<Obstacle>(&derived)) {
     opened.why_not_runnable = std::move(*obstacle);
     return opened;
   }
   opened.contract = std::get<Contract>(std::move(derived));
-  build_structs_through_api(opened, settings);
-  for (const Side side : kSides) take_from_libraries(*opened.contract, settings.link_flags, opened.subjects[side]);
-  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(settings));
+  build_structs_through_api(opened, options);
+  for (const Side side : kSides) take_from_libraries(*opened.contract, options.link_flags, opened.subjects[side]);
+  opened.why_not_runnable = harness::obstacle_to_running(opened.subjects, *opened.contract, isolation_of(options));
   return opened;
 }
 
-prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline) {
+prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline) {
   const Function::Kind kind = opened.subjects.after.function.kind;
   if (kind == Function::Kind::Template || kind == Function::Kind::Initialiser) return {};
   const std::optional<Contract> plain = opened.plain_contract();
-  const prover::Hints hints = hints_for(opened.subjects.after.function, settings);
-  const Deadline limit = deadline.within(settings.budget);
+  const prover::Hints hints = hints_for(opened.subjects.after.function, options);
+  const Deadline limit = deadline.within(options.budget);
   prover::Attempt attempt = prover::prove(opened.subjects, plain ? &*plain : nullptr, limit, hints);
   if (!attempt.certificate && !plain) attempt.certificate = prove_by_fields(opened.subjects, limit, hints);
   return attempt;
@@ -392,7 +391,7 @@ prover::Attempt attempt_proof(const Case& opened, const Settings& settings, cons
 Verdict timed_out_verdict() { return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"}); }
 
 Case Judge::open(Both<Subject> subjects, std::vector<ApiFunction> api_functions) {
-  Case opened = admit(std::move(subjects), std::move(api_functions), settings_);
+  Case opened = admit(std::move(subjects), std::move(api_functions), options_);
   for (const Side side : kSides) {
     if (!opened.why_not_runnable)
       builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side));
@@ -405,21 +404,21 @@ Case Judge::open(Both<Subject> subjects, std::vector<ApiFunction> api_functions)
 std::unique_ptr<harness::Executor> Judge::executor_for(const Case& opened) {
   if (opened.why_not_runnable) return nullptr;
   return std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions, *opened.contract,
-                                             isolation_of(settings_));
+                                             isolation_of(options_));
 }
 
 Judgement Judge::decide(const Case& opened, Stats& stats) {
   if (opened.is_in_doubt) return {Verdict::unknown(*opened.why_not_runnable)};
-  if (settings_.deadline.passed()) return {timed_out_verdict()};
+  if (options_.deadline.passed()) return {timed_out_verdict()};
   const auto mine = [&] {
     std::unique_lock lock(mutex_);
-    const Literals witnessed = settings_.executions ? Literals() : witnessed_;
+    const Literals witnessed = options_.executions ? Literals() : witnessed_;
     lock.unlock();
     return harness::mine_dictionary(opened.subjects, tests_, opened.api_functions, witnessed);
   };
   try {
     std::unique_ptr<harness::Executor> executor = executor_for(opened);
-    Race race(opened, settings_, executor.get(), cache_, mine);
+    Race race(opened, options_, executor.get(), cache_, mine);
     Verdict verdict = race.run(stats);
     const std::scoped_lock lock(mutex_);
     if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);

@@ -11,8 +11,9 @@
 #include "core/model/contract.h"
 #include "core/model/subject.h"
 #include "core/prover/prover.h"
-#include "gate/results/report.h"
-#include "gate/settings/settings.h"
+#include "core/verdict/verdict.h"
+#include "gate/judging/engine_options.h"
+#include "gate/results/result.h"
 #include "harness/execution/executor.h"
 #include "harness/fuzzing/dictionary.h"
 
@@ -32,10 +33,10 @@ struct Case {
 };
 
 // What can be done with a pair, and why not more. `equiv probe` asks this too, of a function and itself.
-Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const Settings& settings);
+Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const EngineOptions& options);
 
 // The prover's part alone, which runs none of the code. `equiv verify` repeats it.
-prover::Attempt attempt_proof(const Case& opened, const Settings& settings, const Deadline& deadline);
+prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline);
 
 // The other functions in the witness that the change can affect.
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);
@@ -43,7 +44,7 @@ std::vector<std::string> other_suspects(const Case& judged, const Witness& witne
 // Those of the user's rules that the verdict rests on.
 std::vector<std::string> rules_behind(const Case& judged, const Verdict& verdict);
 
-harness::Isolation isolation_of(const Settings& settings);
+harness::Isolation isolation_of(const EngineOptions& options);
 
 // For a function that the run had no time to look at.
 Verdict timed_out_verdict();
@@ -57,8 +58,8 @@ struct Judgement {
 
 class Judge {
  public:
-  Judge(const Settings& settings, const Cache& cache, harness::TestFiles tests)
-      : settings_(settings), cache_(cache), builder_(cache, settings.link_flags), tests_(std::move(tests)) {}
+  Judge(const EngineOptions& options, const Cache& cache, harness::TestFiles tests)
+      : options_(options), cache_(cache), builder_(cache, options.link_flags), tests_(std::move(tests)) {}
 
   // These may be called from several threads at once. Every case must be opened before the first is decided, so that a
   // file is compiled once for all its functions.
@@ -68,7 +69,7 @@ class Judge {
   std::unique_ptr<harness::Executor> executor_for(const Case& opened);
 
  private:
-  const Settings& settings_;
+  const EngineOptions& options_;
   const Cache& cache_;
   harness::ModuleBuilder builder_;
   harness::TestFiles tests_;

@@ -28,9 +28,9 @@ Trace trace_of(harness::Executor& executor, Side side, const Value& input, const
 class CheckedPair {
  public:
   CheckedPair(const Analysis& analysis, const Both<const probe::Node*>& nodes, const Contract& unchecked_contract,
-              const Settings& settings, const Cache& cache)
+              const EngineOptions& options, const Cache& cache)
       : unchecked_contract_(unchecked_contract),
-        judge_(settings, cache, {}),
+        judge_(options, cache, {}),
         case_(judge_.open(probe::subjects_of(analysis.programs(), nodes), ApiFunctions(analysis.programs()).of(nodes))),
         executor_(judge_.executor_for(case_)) {
     if (!executor_) throw Blocked(case_.why_not_runnable->reason, case_.why_not_runnable->detail);
@@ -51,13 +51,13 @@ class CheckedPair {
   }
 
   // Inputs that between them take each path, and so get past the assertions.
-  std::vector<Value> inputs_for(const harness::Executor& unchecked, const Settings& settings,
+  std::vector<Value> inputs_for(const harness::Executor& unchecked, const EngineOptions& options,
                                 const Deadline& deadline) {
     const harness::FuzzResult result =
         harness::Fuzzer(*executor_)
             .fuzz({.dictionary = harness::mine_dictionary(case_.subjects, {}, case_.api_functions, {}),
                    .wanted = harness::kinds_above(std::nullopt),
-                   .seed = settings.seed,
+                   .seed = options.seed,
                    .seconds = static_cast<double>(kDrawsForOtherInputs) / harness::kNominalExecutionsPerSecond,
                    .is_repeatable = true},
                   deadline);
@@ -86,14 +86,14 @@ const probe::Node* namesake_of(const probe::Node& node, const probe::Program& pr
 }
 
 std::optional<Witness> witness_within_assertions(const Witness& first, const Case& judged, const Origin& origin,
-                                                 harness::Executor& executor, const Settings& settings,
+                                                 harness::Executor& executor, const EngineOptions& options,
                                                  const Cache& cache, const Deadline& deadline) {
   const Analysis& analysis = origin.analysis->assertions.checked_in();
   const auto nodes = for_both([&](Side side) { return namesake_of(*origin.nodes[side], *analysis.programs()[side]); });
   if (nodes.before == nullptr || nodes.after == nullptr) return std::nullopt;
-  CheckedPair checked(analysis, nodes, *judged.contract, settings, cache);
+  CheckedPair checked(analysis, nodes, *judged.contract, options, cache);
   if (checked.admits(first.input(), executor, deadline)) return first;
-  for (const Value& input : checked.inputs_for(executor, settings, deadline)) {
+  for (const Value& input : checked.inputs_for(executor, options, deadline)) {
     if (!checked.admits(input, executor, deadline)) continue;
     auto replayed = harness::Replayer(executor).replay({input}, deadline);
     if (auto* witness = std::get_if<Witness>(&replayed)) return std::move(*witness);
@@ -104,9 +104,9 @@ std::optional<Witness> witness_within_assertions(const Witness& first, const Cas
 }  // namespace
 
 Verdict heeding_assertions(Verdict verdict, const Case& judged, const Origin& origin, harness::Executor& executor,
-                           const Settings& settings, const Cache& cache) try {
+                           const EngineOptions& options, const Cache& cache) try {
   const Witness& witness = *verdict.witness();
-  const Deadline deadline = settings.deadline.within(kLongestCheck);
+  const Deadline deadline = options.deadline.within(kLongestCheck);
   if (origin.analysis->assertions.are_forced_on) {
     const auto aborts = [&](Side side) {
       return std::ranges::count(trace_of(executor, side, witness.input(), deadline), Ending::Aborted,
@@ -116,10 +116,10 @@ Verdict heeding_assertions(Verdict verdict, const Case& judged, const Origin& or
       return doubted(witness, judged, "the build defines NDEBUG, so no caller sees an assertion fail");
   }
   if (!origin.analysis->assertions.checked_in ||
-      contract::keeps_preconditions(judged.subjects.after.function, settings.rules) == false)
+      contract::keeps_preconditions(judged.subjects.after.function, options.rules) == false)
     return verdict;
   if (std::optional<Witness> valid =
-          witness_within_assertions(witness, judged, origin, executor, settings, cache, deadline))
+          witness_within_assertions(witness, judged, origin, executor, options, cache, deadline))
     return Verdict::diverges(std::move(*valid));
   return doubted(witness, judged, "an assertion of the old version may rule that input out");
 } catch (const Blocked& blocked) {

@@ -16,7 +16,9 @@
 #include "gate/edits/edits.h"
 #include "gate/intent/waivers.h"
 #include "gate/io/progress.h"
+#include "gate/pipeline/listing.h"
 #include "gate/pipeline/scheduler.h"
+#include "gate/pipeline/shards.h"
 #include "gate/settings/idle_rules.h"
 #include "gate/settings/user_flags.h"
 #include "probe/build/presets.h"
@@ -79,17 +81,17 @@ class Comparison {
         checkout_(std::move(checkout)),
         settings_(std::move(settings)),
         cache_(settings_.cache),
-        report_{.versions = {versions.before.name, versions.after.name}} {
+        report_{.versions = {versions.before.name, versions.after.name}, .policy = settings_.policy} {
     for (Version& version : versions_) version.files = flatten_links(std::move(version.files));
     configs_ = configs_of(versions_, checkout_, report_.notes);
     // A mistake in the new version's file has been refused all the same, or it would stop every later change.
     if (const std::optional<std::string>& text = settings_.intent.imposed_text)
       configs_.assign(2, parse_config(*text, fmt::format("{}:{}", settings_.intent.settings_from, kConfigFile)));
-    settings_.rules = configs_.back().rules;
-    report_.allowed.insert(configs_.back().allowed.begin(), configs_.back().allowed.end());
+    settings_.engines.rules = configs_.back().rules;
+    report_.policy.allowed.insert(configs_.back().allowed.begin(), configs_.back().allowed.end());
     as_written_ = std::make_shared<const Codebase>(versions_, configs_, std::vector<probe::Setup>(), settings_.jobs);
     require_paths(settings_.selection, as_written_->both());
-    take_user_flags(flags, checkout_, as_written_->both(), settings_);
+    take_user_flags(flags, checkout_, as_written_->both(), settings_.compile_flags, settings_.engines.link_flags);
   }
 
   Report run(std::vector<intent::OpenDivergence>* findings) && {
@@ -97,24 +99,28 @@ class Comparison {
     intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent, report_);
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
     for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
-    judge_all(analyses_, settings_, cache_, progress_, report_);
-    if (findings != nullptr) *findings = intent::findings_of(analyses_, report_);
+    const std::vector<Origin> origins = list_functions(analyses_, report_);
+    const std::set<std::size_t> elsewhere = judge_all(analyses_, origins, settings_, cache_, progress_, report_);
+    if (findings != nullptr) *findings = intent::findings_of(origins, elsewhere, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     report_link_edits(analyses_, settings_.selection, report_);
     report_changed_declarations(analyses_, settings_.selection, indexer, report_);
-    waivers.grant(analyses_, settings_.policy);
-    reports::trace_edits(analyses_, as_written_->both(), report_);
+    waivers.grant(origins);
+    trace_edits(analyses_, origins, as_written_->both(), report_);
     note_repairs();
     if (!report_.results.empty()) note_idle_rules();
     std::set<std::string> said;
     std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
+    cut_to_shard(settings_.shard, elsewhere, analyses_.front().codebase().config_text(), report_);
+    report_.conclude();
     return std::move(report_);
   }
 
  private:
   void analyse(std::size_t configuration, bool reads_builds, probe::Indexer& indexer) {
-    Builds& builds = builds_.emplace_back(*as_written_, configs_, configuration, checkout_, settings_, cache_);
+    Builds& builds = builds_.emplace_back(*as_written_, configs_, configuration, checkout_, settings_.compile_flags,
+                                          settings_.engines.uses_sandbox, cache_);
     if (reads_builds) {
       progress_.show("reading the build");
       // A tool leaves a core free, and the files will have to be scanned whatever it says.
@@ -140,7 +146,8 @@ class Comparison {
     for (const probe::Preset& preset : probe::shipped_presets(trees.after->snapshot(), configs_.back().build_folder)) {
       if (std::ranges::count(earlier, preset.name, &probe::Preset::name) == 0) continue;
       const bool may_be_read = builds_.size() <= kMostPresets;
-      Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_, cache_);
+      Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_.compile_flags,
+                                            settings_.engines.uses_sandbox, cache_);
       if (may_be_read) builds.read(report_.notes, preset.name);
       if (builds.setups().back().build.system != probe::BuildSystem::CMake) {
         builds_.pop_back();
@@ -159,9 +166,10 @@ class Comparison {
     const auto codebase = Codebase::is_altered_by(built)
                               ? std::make_shared<const Codebase>(versions_, configs_, built, settings_.jobs)
                               : as_written_;
-    expose_libraries(settings_.link_flags, codebase->both());
+    expose_libraries(settings_.engines.link_flags, codebase->both());
     const auto add = [&](const Variation& one) -> Analysis& {
-      Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_, indexer);
+      Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_.selection,
+                                                  settings_.engines.rules, indexer);
       append(report_.notes, analysis.notes());
       return analysis;
     };
@@ -199,7 +207,9 @@ class Comparison {
     return [this, &indexer, &analysis = checked_analyses_.emplace_back(), codebase, label = variation.label(),
             setups = variation.setups_from(built)]() -> const Analysis& {
       const std::scoped_lock lock(checking_);
-      return analysis ? *analysis : analysis.emplace(label, codebase, setups, settings_, indexer);
+      return analysis
+                 ? *analysis
+                 : analysis.emplace(label, codebase, setups, settings_.selection, settings_.engines.rules, indexer);
     };
   }
 
@@ -213,7 +223,7 @@ class Comparison {
   void note_idle_rules() {
     std::vector<const probe::Program*> programs;
     for (const Analysis& analysis : analyses_) programs.push_back(analysis.programs().after);
-    append(report_.notes, notes_on_idle(settings_.rules, programs));
+    append(report_.notes, notes_on_idle(settings_.engines.rules, programs));
   }
 
   void note_repairs() {

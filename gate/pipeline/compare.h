@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gate/intent/last_diff.h"
+#include "gate/pipeline/settings.h"
 #include "gate/results/report.h"
-#include "gate/settings/settings.h"
 #include "gate/settings/version.h"
 
 namespace equiv::gate {

@@ -34,7 +34,7 @@ Report diff(const std::vector<std::string>& revisions, bool staged, const Flags&
   intent::LastDiff last{.is_whole = project.settings().selection.is_everything(),
                         .is_current = !is_commit || resolved.after.id == head};
   Report report = project.compare(resolved, flags, &last.findings);
-  std::ranges::transform(report.removed, std::back_inserter(last.removed), intent::entry_about);
+  for (const RemovedFunction& removed : report.removed) last.removed.push_back(intent::entry_about(removed.function));
   remember(last, repository.checkout(), Cache(project.settings().cache));
   report.advisory = std::move(advisory);
   report.notes.insert(report.notes.begin(), notes.begin(), notes.end());

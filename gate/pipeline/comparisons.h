@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/pipeline/settings.h"
 #include "gate/results/report.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

@@ -19,13 +19,10 @@ std::string why_code_cannot_run(bool uses_sandbox) try {
   const auto files = for_both([&](Side side) { return (scratch.path() / name_of(side) / "trial.c").string(); });
   for (const Side side : kSides) write_file(files[side], kKnownDifference[side]);
   const Report report = check(files, {},
-                              {.budget = kAmpleTime,
-                               .cache = scratch.path() / "cache",
-                               .out = scratch.path() / "evidence",
-                               .proves = false,
-                               .uses_sandbox = uses_sandbox});
-  const Obstacle* obstacle = report.results.at(0).verdict.obstacle();
-  return obstacle != nullptr && !was_interrupted() ? obstacle->detail : "";
+                              {.engines = {.budget = kAmpleTime, .proves = false, .uses_sandbox = uses_sandbox},
+                               .evidence = {.out = scratch.path() / "evidence"},
+                               .cache = scratch.path() / "cache"});
+  return was_interrupted() ? "" : report.results.at(0).doubt.detail;
 } catch (const std::exception& error) {
   return error.what();
 }
@@ -43,13 +40,13 @@ bool may_be_machines_fault(const Verdict& verdict) {
                                  obstacle->reason == Reason::InternalError);
 }
 
-void require_working_machine(const Settings& settings) {
+void require_working_machine(const EngineOptions& options) {
   // Without a sandbox nothing was run, and each result that needed it says so.
-  if (settings.uses_sandbox && missing_sandbox_feature()) return;
+  if (options.uses_sandbox && missing_sandbox_feature()) return;
   // Once for each process. The trial comes here too if it fails, and must not start another.
   static std::atomic_flag is_tried;
   static std::string failure;
-  if (!is_tried.test_and_set()) failure = why_code_cannot_run(settings.uses_sandbox);
+  if (!is_tried.test_and_set()) failure = why_code_cannot_run(options.uses_sandbox);
   if (!failure.empty())
     throw SetupError(fmt::format("this machine cannot run even a trivial function: {}; see equiv doctor", failure));
 }

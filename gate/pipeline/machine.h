@@ -4,7 +4,7 @@
 #pragma once
 
 #include "core/verdict/verdict.h"
-#include "gate/settings/settings.h"
+#include "gate/judging/engine_options.h"
 
 namespace equiv::gate {
 
@@ -14,6 +14,6 @@ SetupError missing_sandbox();
 bool may_be_machines_fault(const Verdict& verdict);
 
 // Throws a SetupError unless a known difference can be built, found and replayed here.
-void require_working_machine(const Settings& settings);
+void require_working_machine(const EngineOptions& options);
 
 }  // namespace equiv::gate

@@ -3,8 +3,8 @@
 
 #include "gate/git/revisions.h"
 #include "gate/intent/last_diff.h"
+#include "gate/pipeline/settings.h"
 #include "gate/results/report.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate::intent {
 

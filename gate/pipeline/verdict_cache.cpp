@@ -50,23 +50,25 @@ std::string digest_of_code(const Analysis& analysis) {
 VerdictCache::VerdictCache(const Cache& cache, const Settings& settings, const harness::TestFiles& tests)
     : cache_(cache), settings_(settings) {
   Digest digest;
-  digest.add(tests.sources).add(tests.data).add(settings.link_flags);
-  digest.add(fmt::format("{} {} {} {} {}", settings.proves, settings.fuzzes, settings.uses_sandbox,
-                         settings.bound.value_or(0), settings.findings.witnesses));
+  digest.add(tests.sources).add(tests.data).add(settings.engines.link_flags);
+  digest.add(fmt::format("{} {} {} {} {}", settings.engines.proves, settings.engines.fuzzes,
+                         settings.engines.uses_sandbox, settings.engines.bound.value_or(0),
+                         settings.evidence.witnesses));
   for (const char* solver : {"z3", "cvc5"})
     digest.add(toolchain::stamp_of(toolchain::find_program(solver).value_or("")));
   circumstances_ = digest.hex();
 }
 
 void VerdictCache::follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin,
-                             Result& result) {
+                             Finding& finding) {
   // A repeatable run depends on no other.
   const std::optional<std::string> key =
-      settings_.executions || settings_.deadline.passed() ? std::nullopt : key_of(opened, origin);
-  if (key && settings_.recalls && recall(*key, result)) return;
+      settings_.engines.executions || settings_.engines.deadline.passed() ? std::nullopt : key_of(opened, origin);
+  if (key && settings_.recalls && recall(*key, finding)) return;
   const std::uint64_t lost = children_lost();
   judge();
-  if (key && children_lost() == lost && !settings_.deadline.passed() && !is_failure(result.verdict)) keep(*key, result);
+  if (key && children_lost() == lost && !settings_.engines.deadline.passed() && !is_failure(finding.verdict))
+    keep(*key, finding);
 }
 
 std::optional<std::string> VerdictCache::key_of(const Case& opened, const Origin& origin) try {
@@ -79,7 +81,7 @@ std::optional<std::string> VerdictCache::key_of(const Case& opened, const Origin
     digest.add({subject.function.file, subject.function.symbol, origin.nodes[side]->fingerprint});
     if (opened.why_not_runnable) continue;
     const Subject whole = harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side).whole;
-    for (const harness::Library& library : harness::libraries_for(whole, settings_.link_flags))
+    for (const harness::Library& library : harness::libraries_for(whole, settings_.engines.link_flags))
       digest.add({library.file, toolchain::stamp_of(library.file)});
   }
   return digest.hex();
@@ -87,37 +89,36 @@ std::optional<std::string> VerdictCache::key_of(const Case& opened, const Origin
   return std::nullopt;
 }
 
-bool VerdictCache::recall(const std::string& key, Result& result) const try {
+bool VerdictCache::recall(const std::string& key, Finding& finding) const try {
   const std::optional<std::string> bytes = cache_.get(key);
   if (!bytes) return false;
   const json kept = json::from_cbor(*bytes);
-  Result recalled = result;
+  Finding recalled = finding;
   recalled.verdict = Archive::verdict_in(kept.at("verdict"));
   if (!is_settled(recalled.verdict) &&
-      (kept.at("seed") != settings_.seed || kept.at("budget") < settings_.budget.count()))
+      (kept.at("seed") != settings_.engines.seed || kept.at("budget") < settings_.engines.budget.count()))
     return false;
-  for (const json& witness : kept.at("further")) recalled.extent.further.push_back({Archive::witness_in(witness)});
-  if (kept.contains("impact")) recalled.extent.impact = Archive::impact_in(kept["impact"]);
-  kept.at("region").get_to(recalled.extent.region);
+  for (const json& witness : kept.at("further")) recalled.further.push_back(Archive::witness_in(witness));
+  if (kept.contains("impact")) recalled.impact = Archive::impact_in(kept["impact"]);
+  kept.at("region").get_to(recalled.region);
   kept.at("unreached").get_to(recalled.unreached);
   recalled.stats = {.executions = kept.at("executions"), .is_recalled = true};
-  result = std::move(recalled);
+  finding = std::move(recalled);
   return true;
 } catch (const std::exception&) {
   return false;
 }
 
-void VerdictCache::keep(const std::string& key, const Result& result) const try {
-  json kept{{"verdict", Archive::store(result.verdict)},
-            {"seed", settings_.seed},
-            {"budget", settings_.budget.count()},
+void VerdictCache::keep(const std::string& key, const Finding& finding) const try {
+  json kept{{"verdict", Archive::store(finding.verdict)},
+            {"seed", settings_.engines.seed},
+            {"budget", settings_.engines.budget.count()},
             {"further", json::array()},
-            {"region", result.extent.region},
-            {"unreached", result.unreached},
-            {"executions", result.stats.executions}};
-  for (const Extent::Further& further : result.extent.further)
-    kept["further"].push_back(Archive::store(further.witness));
-  if (result.extent.impact) kept["impact"] = Archive::store(*result.extent.impact);
+            {"region", finding.region},
+            {"unreached", finding.unreached},
+            {"executions", finding.stats.executions}};
+  for (const Witness& further : finding.further) kept["further"].push_back(Archive::store(further));
+  if (finding.impact) kept["impact"] = Archive::store(*finding.impact);
   cache_.put(key, as_bytes(kept));
 } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }

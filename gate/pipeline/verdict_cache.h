@@ -8,8 +8,10 @@
 #include <functional>
 
 #include "core/system/parallel.h"
-#include "gate/evidence/recording.h"
+#include "gate/changes/analysis.h"
+#include "gate/evidence/finding.h"
 #include "gate/judging/judge.h"
+#include "gate/pipeline/settings.h"
 
 namespace equiv::gate {
 
@@ -20,12 +22,12 @@ class VerdictCache {
 
   // Fills in the verdict, its extent and its statistics: from the cache, or else by calling `judge`.
   // May be called from several threads at once.
-  void follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin, Result& result);
+  void follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin, Finding& finding);
 
  private:
   std::optional<std::string> key_of(const Case& opened, const Origin& origin);
-  bool recall(const std::string& key, Result& result) const;
-  void keep(const std::string& key, const Result& result) const;
+  bool recall(const std::string& key, Finding& finding) const;
+  void keep(const std::string& key, const Finding& finding) const;
 
   const Cache& cache_;
   const Settings& settings_;

@@ -52,18 +52,18 @@ class Retrial {
   Retrial(const StoredWitness& stored, const ReplayOptions& options, const Settings& settings)
       : stored_(stored),
         options_(options),
-        settings_{.link_flags = harmless_link_flags(stored.json().at("link_flags")),
-                  .deadline = settings.deadline.within(kLongestReplay),
+        settings_{.engines = {.link_flags = harmless_link_flags(stored.json().at("link_flags")),
+                              .deadline = settings.engines.deadline.within(kLongestReplay),
+                              .uses_sandbox = settings.engines.uses_sandbox},
                   .jobs = settings.jobs,
-                  .cache = settings.cache,
-                  .uses_sandbox = settings.uses_sandbox},
+                  .cache = settings.cache},
         cache_(settings.cache),
         replay_{.function = text(Side::New, "function"),
                 .signature = text(Side::New, "signature"),
                 .versions = for_both([&](Side side) { return text(side, "version"); }),
                 .account = {.input = stored.json().at("input"), .steps = stored.json().value("steps", Flags())}} {
     const probe::Tree no_files(Snapshot(), {}, {});
-    take_user_flags(options.flags, {}, {&no_files, &no_files}, settings_);
+    take_user_flags(options.flags, {}, {&no_files, &no_files}, settings_.compile_flags, settings_.engines.link_flags);
   }
 
   Replay run() && {
@@ -71,7 +71,7 @@ class Retrial {
     if (options_.against)
       replay_.versions.after = against.emplace(version_against(*options_.against, stored_)).version.name;
     try {
-      settings_.rules = stored_.rules();
+      settings_.engines.rules = stored_.rules();
       against ? run_against(*against) : run_as_recorded();
     } catch (const Blocked& blocked) {
       replay_.detail = blocked.what();
@@ -170,7 +170,7 @@ class Retrial {
     for (ApiFunction& api_function : api_functions) api_function.shares_state = is_called(api_function);
     std::stable_partition(api_functions.begin(), api_functions.end(),
                           [](const ApiFunction& one) { return one.shares_state; });
-    return admit(std::move(subjects), std::move(api_functions), settings_);
+    return admit(std::move(subjects), std::move(api_functions), settings_.engines);
   }
 
   bool calls_same_code(const Case& opened, const Both<const probe::Program*>& programs,
@@ -215,12 +215,13 @@ class Retrial {
     if (opened.why_not_runnable) cannot_tell(opened.why_not_runnable->detail);
     const auto [input, is_exact, widened] = input_for(*opened.contract);
     const Contract contract = harness::narrowed_to(input, widened.value_or(*opened.contract));
-    harness::ModuleBuilder builder(cache_, settings_.link_flags);
+    harness::ModuleBuilder builder(cache_, settings_.engines.link_flags);
     for (const Side side : kSides)
       builder.announce(harness::link_plan_of(opened.subjects, opened.api_functions, contract, side));
-    harness::Executor executor(builder, opened.subjects, opened.api_functions, contract, isolation_of(settings_));
+    harness::Executor executor(builder, opened.subjects, opened.api_functions, contract,
+                               isolation_of(settings_.engines));
 
-    const auto ending = harness::Replayer(executor).retry({input}, settings_.deadline);
+    const auto ending = harness::Replayer(executor).retry({input}, settings_.engines.deadline);
     if (options_.debugging) debug(executor.narrowed_to(input), input, *options_.debugging);
     if (const auto* obstacle = std::get_if<Obstacle>(&ending)) cannot_tell(obstacle->detail);
     if (const auto* witness = std::get_if<Witness>(&ending)) {

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "core/verdict/witness.h"
+#include "gate/pipeline/settings.h"
 #include "gate/replay/debugger.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 

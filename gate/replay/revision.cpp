@@ -42,13 +42,15 @@ Revision::Revision(NamedVersion named, const std::string& configuration, const F
   if (chosen == known.end()) throw SetupError("it has no configuration named " + name);
 
   const Codebase as_written(versions, configs, {}, settings_.jobs);
-  take_user_flags(flags, named.checkout, as_written.both(), settings_);
+  take_user_flags(flags, named.checkout, as_written.both(), settings_.compile_flags, settings_.engines.link_flags);
   probe::Indexer indexer(settings_.compile_flags, cache, settings_.jobs);
-  Builds builds(as_written, configs, chosen - known.begin(), named.checkout, settings_, cache);
+  Builds builds(as_written, configs, chosen - known.begin(), named.checkout, settings_.compile_flags,
+                settings_.engines.uses_sandbox, cache);
   builds.read(notes, variation.preset);
   const auto codebase = std::make_shared<const Codebase>(versions, configs, builds.setups(), settings_.jobs);
-  expose_libraries(settings_.link_flags, codebase->both());
-  analysis_.emplace(configuration, codebase, variation.setups_from(builds.setups()), settings_, indexer);
+  expose_libraries(settings_.engines.link_flags, codebase->both());
+  analysis_.emplace(configuration, codebase, variation.setups_from(builds.setups()), settings_.selection,
+                    settings_.engines.rules, indexer);
 }
 
 }  // namespace equiv::gate

@@ -7,6 +7,7 @@
 
 #include "gate/builds/builds.h"
 #include "gate/changes/analysis.h"
+#include "gate/pipeline/settings.h"
 
 namespace equiv::gate {
 

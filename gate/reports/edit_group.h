@@ -9,17 +9,17 @@
 namespace equiv::gate::reports {
 
 struct EditGroup {
-  std::vector<const Entry*> entries;  // the weightiest first
-  const Edit* edit = nullptr;         // null if no edited line is known
+  std::vector<const Result*> results;  // the weightiest first
+  const Edit* edit = nullptr;          // null if no edited line is known
   Weight weight = Weight::Passes;
 
-  const Entry& lead() const { return *entries.front(); }
-  std::span<const Entry* const> others() const { return std::span(entries).subspan(1); }
+  const Result& lead() const { return *results.front(); }
+  std::span<const Result* const> others() const { return std::span(results).subspan(1); }
   // Whether there is nothing in it to look at.
-  bool is_proved() const { return weight == Weight::Passes && lead().verdict == Entry::Verdict::Equivalent; }
+  bool is_proved() const { return weight == Weight::Passes && lead().verdict == VerdictKind::Equivalent; }
 };
 
-// The weightiest first. They point into the document.
-std::vector<EditGroup> findings_of(const Document& document);
+// The weightiest first. They point into the report.
+std::vector<EditGroup> findings_of(const Report& report);
 
 }  // namespace equiv::gate::reports

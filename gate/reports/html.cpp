@@ -21,10 +21,11 @@ bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c 
 
 std::string badge(std::string_view word) { return fmt::format(R"(<span class="badge {0}">{0}</span>)", word); }
 
-std::string title_of(const Entry& entry) {
-  const std::string marks = marks_of(entry);
-  return fmt::format(R"({} <code>{}</code> <span class="aside">{}{}</span>)", badge(name_of(entry.verdict)),
-                     as_markup(subject_of(entry)), as_markup(place_of(entry)), marks.empty() ? "" : " (" + marks + ')');
+std::string title_of(const Result& result) {
+  const std::string marks = marks_of(result);
+  return fmt::format(R"({} <code>{}</code> <span class="aside">{}{}</span>)", badge(name_of(result.verdict)),
+                     as_markup(subject_of(result)), as_markup(place_of(result)),
+                     marks.empty() ? "" : " (" + marks + ')');
 }
 
 // Where a run of lines is replaced by as many, each is compared with its partner.
@@ -55,7 +56,7 @@ std::string lines_as_markup(const std::vector<std::string>& lines) {
   return fmt::format("{}", fmt::join(escaped, "\n"));
 }
 
-std::string outcomes_of(const Example& example) {
+std::string outcomes_of(const WitnessText& example) {
   const auto [before, after] = with_first_difference(example.outcomes);
   return fmt::format(
       R"(<div class="outcomes"><div class="input"><h4>input</h4><pre>{}</pre></div>)"
@@ -63,8 +64,8 @@ std::string outcomes_of(const Example& example) {
       lines_as_markup(example.steps.empty() ? std::vector{example.input} : example.steps), before, after);
 }
 
-std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
-  std::string text = entry.verdict == Entry::Verdict::Diverges ? outcomes_of(entry.difference.witnesses.front()) : "";
+std::string evidence_of(const Result& result, const std::vector<Fact>& facts) {
+  std::string text = result.verdict == VerdictKind::Diverges ? outcomes_of(result.difference.witnesses.front()) : "";
   for (const auto& [label, lines] : facts) {
     if (is_listed(label, "input old new")) continue;
     const bool is_code = label == " " || is_listed(label, "also replay accept test rule explain");
@@ -75,12 +76,13 @@ std::string evidence_of(const Entry& entry, const std::vector<Fact>& facts) {
   return "<div class=\"evidence\">" + text + "</div>\n";
 }
 
-std::string others_of(const EditGroup& found, const Document& document) {
+std::string others_of(const EditGroup& found, const Report& report) {
   constexpr std::size_t kMostUnfolded = 8;
   std::string rows;
-  for (const Entry* entry : found.others()) {
-    rows += fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
-                        title_of(*entry), as_markup(gist_of(*entry)), evidence_of(*entry, facts_of(*entry, document)));
+  for (const Result* result : found.others()) {
+    rows +=
+        fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
+                    title_of(*result), as_markup(gist_of(*result)), evidence_of(*result, facts_of(*result, report)));
   }
   return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
                      found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);
@@ -131,33 +133,32 @@ Both<std::string> with_first_difference(const Both<std::string>& texts) {
   });
 }
 
-std::string header(const Document& document) {
-  std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(document));
-  for (const std::string& callout : document.callouts)
+std::string header(const Report& report) {
+  std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(report));
+  for (const std::string& callout : report.callouts)
     text += fmt::format("<p class=\"callout\">{}</p>\n", as_markup(callout));
   text += fmt::format("<p><code>{}</code> to <code>{}</code>: {} <span class=\"aside\">({:.1f} s)</span></p>\n",
-                      as_markup(short_name(document.versions.before)), as_markup(short_name(document.versions.after)),
-                      summary_of(document), document.seconds);
-  if (!document.advisory.empty())
-    text += fmt::format("<p>{} {}</p>\n", badge("advisory"), as_markup(document.advisory));
+                      as_markup(short_name(report.versions.before)), as_markup(short_name(report.versions.after)),
+                      summary_of(report), report.elapsed.count());
+  if (!report.advisory.empty()) text += fmt::format("<p>{} {}</p>\n", badge("advisory"), as_markup(report.advisory));
   return text + "</header>\n";
 }
 
-std::string finding(const EditGroup& found, const Document& document) {
-  const Entry& lead = found.lead();
+std::string finding(const EditGroup& found, const Report& report) {
+  const Result& lead = found.lead();
   const std::string cause = found.others().empty()
                                 ? ""
                                 : fmt::format(R"(<p class="cause">A change in <code>{}</code>: {}</p>)",
-                                              as_markup(cause_of(found)), tally_of(found.entries));
+                                              as_markup(cause_of(found)), tally_of(found.results));
   return fmt::format(
       "<section class=\"finding\" id=\"result-{}\">{}<h2>{}</h2>\n<div class=\"panes\">{}{}</div>{}</section>\n",
       lead.id, cause, title_of(lead), found.edit != nullptr ? diff_of(*found.edit) : "",
-      evidence_of(lead, facts_of(found, document)), found.others().empty() ? "" : others_of(found, document));
+      evidence_of(lead, facts_of(found, report)), found.others().empty() ? "" : others_of(found, report));
 }
 
-std::string remarks(const Document& document) {
+std::string remarks(const Report& report) {
   std::string items;
-  for (const Remark& remark : remarks_of(document)) {
+  for (const Remark& remark : remarks_of(report)) {
     items += fmt::format("<li>{} {} <span class=\"aside\">{}</span></li>\n", badge(remark.word),
                          as_markup(remark.subject), as_markup(remark.aside));
   }
@@ -183,13 +184,13 @@ std::string page(const std::string& title, const std::string& body) {
 
 }  // namespace html
 
-std::string as_html(const Document& document) {
+std::string as_html(const Report& report) {
   std::string open;
   std::string proved;
-  for (const EditGroup& found : findings_of(document))
-    (found.is_proved() ? proved : open) += html::finding(found, document);
-  return html::page(summary_of(document), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(document), open,
-                                                      html::remarks(document), proved));
+  for (const EditGroup& found : findings_of(report))
+    (found.is_proved() ? proved : open) += html::finding(found, report);
+  return html::page(summary_of(report), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(report), open,
+                                                    html::remarks(report), proved));
 }
 
 }  // namespace equiv::gate::reports

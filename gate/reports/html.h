@@ -16,16 +16,16 @@ std::string_view style_sheet();
 std::string page(const std::string& title, const std::string& body);
 
 // The conclusion, the callouts and the counts.
-std::string header(const Document& document);
+std::string header(const Report& report);
 
 // The edit beside the two outcomes, and then the other results that it causes.
-std::string finding(const EditGroup& found, const Document& document);
+std::string finding(const EditGroup& found, const Report& report);
 
 // The lines of an edit, with the first difference in each marked.
 std::string diff_of(const Edit& edit);
 
 // What is no verdict: removed functions, unchecked code and notes.
-std::string remarks(const Document& document);
+std::string remarks(const Report& report);
 
 // Both texts, each with a <mark> around the word at which they first differ.
 Both<std::string> with_first_difference(const Both<std::string>& texts);

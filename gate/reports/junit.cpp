@@ -29,42 +29,42 @@ struct Suite {
   std::vector<Case> cases;
 };
 
-Mark mark_of(Weight weight, const Document& document) {
-  if (!fails(weight, document)) return Mark::Skipped;
+Mark mark_of(Weight weight, const Report& report) {
+  if (!fails(weight, report)) return Mark::Skipped;
   return weight == Weight::Diverges ? Mark::Failure : Mark::Error;
 }
 
-Case case_of(const Entry& entry, const Document& document) {
-  const Weight weight = weight_of(entry, document);
-  const bool is_proved = entry.verdict == Entry::Verdict::Equivalent && weight == Weight::Passes;
-  const std::string marks = marks_of(entry);
-  return {.name = subject_of(entry) + (entry.configuration.empty() ? "" : " [" + entry.configuration + ']'),
-          .file = entry.function.file,
-          .line = entry.function.line,
-          .seconds = std::max(entry.fuzz_seconds, entry.prove_seconds),
-          .mark = is_proved ? Mark::Passed : mark_of(weight, document),
-          .type = std::string(name_of(entry.verdict)),
-          .message =
-              fmt::format("{}{}: {}", name_of(entry.verdict), marks.empty() ? "" : " (" + marks + ')', gist_of(entry)),
-          .body = lines_of(facts_of(entry, document))};
+Case case_of(const Result& result, const Report& report) {
+  const Weight weight = weight_of(result, report);
+  const bool is_proved = result.verdict == VerdictKind::Equivalent && weight == Weight::Passes;
+  const std::string marks = marks_of(result);
+  return {.name = subject_of(result) + (result.configuration.empty() ? "" : " [" + result.configuration + ']'),
+          .file = result.function.file,
+          .line = result.function.line,
+          .seconds = std::max(result.stats.fuzzing, result.stats.proving).count(),
+          .mark = is_proved ? Mark::Passed : mark_of(weight, report),
+          .type = std::string(name_of(result.verdict)),
+          .message = fmt::format("{}{}: {}", name_of(result.verdict), marks.empty() ? "" : " (" + marks + ')',
+                                 gist_of(result)),
+          .body = lines_of(facts_of(result, report))};
 }
 
 // The run's own suite is never empty, since some servers take a report without tests for a broken one.
-Suite suite_of_run(const Document& document) {
+Suite suite_of_run(const Report& report) {
   Case summary{.name = "summary", .file = "equiv"};
   Suite suite{"equiv"};
-  for (const std::string& callout : document.callouts) summary.body.push_back("ATTENTION " + callout);
-  if (!document.advisory.empty()) summary.body.push_back("advisory " + document.advisory);
-  for (const auto& [word, subject, aside, lapse, file, line] : remarks_of(document)) {
+  for (const std::string& callout : report.callouts) summary.body.push_back("ATTENTION " + callout);
+  if (!report.advisory.empty()) summary.body.push_back("advisory " + report.advisory);
+  for (const auto& [word, subject, aside, lapse, file, line] : remarks_of(report)) {
     const std::string name = word + ' ' + subject;
     const std::string sentence = name + (aside.empty() ? "" : "  " + aside);
     if (lapse.empty()) {
       summary.body.push_back(sentence);
     } else {
-      suite.cases.push_back({name, file, line, 0, mark_of(weight_of_lapse(lapse, document), document), word, sentence});
+      suite.cases.push_back({name, file, line, 0, mark_of(weight_of_lapse(lapse, report), report), word, sentence});
     }
   }
-  summary.body.push_back(summary_of(document));
+  summary.body.push_back(summary_of(report));
   suite.cases.insert(suite.cases.begin(), std::move(summary));
   return suite;
 }
@@ -115,11 +115,11 @@ std::string xml_of(const Case& one) {
 
 }  // namespace
 
-std::string as_junit(const Document& document) {
-  std::vector<Suite> suites{suite_of_run(document)};
-  for (const EditGroup& finding : findings_of(document)) {
+std::string as_junit(const Report& report) {
+  std::vector<Suite> suites{suite_of_run(report)};
+  for (const EditGroup& finding : findings_of(report)) {
     Suite& suite = suites.emplace_back(Suite{"a change in " + cause_of(finding)});
-    for (const Entry* entry : finding.entries) suite.cases.push_back(case_of(*entry, document));
+    for (const Result* result : finding.results) suite.cases.push_back(case_of(*result, report));
   }
   make_names_unique(suites);
 
@@ -133,7 +133,7 @@ std::string as_junit(const Document& document) {
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"equiv\" {} time=\"{:.3f}\">\n{}</testsuites>\n",
-      counts_of(all), document.seconds, xml);
+      counts_of(all), report.elapsed.count(), xml);
 }
 
 }  // namespace equiv::gate::reports

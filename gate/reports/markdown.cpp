@@ -69,7 +69,7 @@ std::string folded(const std::string& summary, const std::string& body) {
   return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, body);
 }
 
-std::string marked(const Entry& entry) { return marks_of(entry).empty() ? "" : " (" + marks_of(entry) + ')'; }
+std::string marked(const Result& result) { return marks_of(result).empty() ? "" : " (" + marks_of(result) + ')'; }
 
 std::string diff_of(const Edit& edit) {
   std::vector<std::string> lines;
@@ -82,47 +82,47 @@ std::string diff_of(const Edit& edit) {
 
 std::string others_of(const EditGroup& finding) {
   std::vector<std::string> rows;
-  for (const Entry* entry : finding.others()) {
-    rows.push_back(fmt::format("- **{}**{} {} {}", name_of(entry->verdict), marked(*entry), code(subject_of(*entry)),
-                               code(gist_of(*entry))));
+  for (const Result* result : finding.others()) {
+    rows.push_back(fmt::format("- **{}**{} {} {}", name_of(result->verdict), marked(*result), code(subject_of(*result)),
+                               code(gist_of(*result))));
   }
   return folded(reach_of(finding), fitted(rows, "- and {} more\n") + '\n');
 }
 
-std::string section_of(const EditGroup& finding, const Document& document) {
-  const Entry& lead = finding.lead();
+std::string section_of(const EditGroup& finding, const Report& report) {
+  const Result& lead = finding.lead();
   const std::string subject =
       code(subject_of(lead)) + marked(lead) + (lead.is_file() ? "" : " at ") + code(place_of(lead));
   const bool is_alone = finding.others().empty();
   std::string text = is_alone ? fmt::format("### {} {}\n\n", name_of(lead.verdict), subject)
                               : fmt::format("### {} through a change in {}\n\n{}\n\n", name_of(lead.verdict),
                                             code(cause_of(finding)), subject);
-  text += fenced("text", lines_of(facts_of(finding, document)));
+  text += fenced("text", lines_of(facts_of(finding, report)));
   if (!is_alone) text += others_of(finding);
   if (finding.edit != nullptr && !finding.is_proved()) text += diff_of(*finding.edit);
   return text;
 }
 
-std::string head_of(const Document& document) {
-  std::string text = fmt::format("<!-- equiv -->\n## equiv: {}\n\n", conclusion_of(document));
+std::string head_of(const Report& report) {
+  std::string text = fmt::format("<!-- equiv -->\n## equiv: {}\n\n", conclusion_of(report));
   std::vector<std::string> callouts;
-  for (const std::string& callout : document.callouts) callouts.push_back("> - " + prose(callout));
+  for (const std::string& callout : report.callouts) callouts.push_back("> - " + prose(callout));
   if (!callouts.empty()) text += "> [!WARNING]\n" + fitted(callouts, "> - and {} more\n") + '\n';
-  text += fmt::format("{} to {}: {}.\n\n", code(short_name(document.versions.before)),
-                      code(short_name(document.versions.after)), summary_of(document));
-  if (!document.advisory.empty()) text += "**Advisory:** " + prose(document.advisory) + "\n\n";
+  text += fmt::format("{} to {}: {}.\n\n", code(short_name(report.versions.before)),
+                      code(short_name(report.versions.after)), summary_of(report));
+  if (!report.advisory.empty()) text += "**Advisory:** " + prose(report.advisory) + "\n\n";
   return text;
 }
 
 // It takes blocks until one does not fit, and none after that, so that nothing displaces what weighs more.
 class Comment {
  public:
-  explicit Comment(const Document& document) : document_(document), text_(head_of(document)) {}
+  explicit Comment(const Report& report) : report_(report), text_(head_of(report)) {}
 
   void add(const EditGroup& finding) {
-    if (take(section_of(finding, document_))) return;
+    if (take(section_of(finding, report_))) return;
     ++findings_left_out_;
-    entries_left_out_.insert(entries_left_out_.end(), finding.entries.begin(), finding.entries.end());
+    results_left_out_.insert(results_left_out_.end(), finding.results.begin(), finding.results.end());
   }
 
   void add(const Remark& remark) {
@@ -136,7 +136,7 @@ class Comment {
       return fmt::format("{} {}{}", n, what, n > 1 ? "s" : "");
     };
     if (findings_left_out_ > 0)
-      missing.push_back(counted(findings_left_out_, "finding") + " (" + tally_of(entries_left_out_) + ')');
+      missing.push_back(counted(findings_left_out_, "finding") + " (" + tally_of(results_left_out_) + ')');
     if (remarks_left_out_ > 0) missing.push_back(counted(remarks_left_out_, "remark"));
     if (missing.empty()) return std::move(text_);
     return text_ + fmt::format("---\n**Left out to fit a comment:** {}. The HTML and JSON reports have everything.\n",
@@ -150,20 +150,20 @@ class Comment {
     return !is_full_;
   }
 
-  const Document& document_;
+  const Report& report_;
   std::string text_;
   bool is_full_ = false;
   std::size_t findings_left_out_ = 0;
   std::size_t remarks_left_out_ = 0;
-  std::vector<const Entry*> entries_left_out_;
+  std::vector<const Result*> results_left_out_;
 };
 
 }  // namespace
 
-std::string as_markdown(const Document& document) {
-  const std::vector<EditGroup> findings = findings_of(document);
-  const std::vector<Remark> remarks = remarks_of(document);
-  Comment comment(document);
+std::string as_markdown(const Report& report) {
+  const std::vector<EditGroup> findings = findings_of(report);
+  const std::vector<Remark> remarks = remarks_of(report);
+  Comment comment(report);
   for (const bool needs_attention : {true, false}) {
     for (const EditGroup& finding : findings) {
       if (finding.is_proved() != needs_attention) comment.add(finding);

@@ -14,24 +14,23 @@ namespace {
 
 struct Piece {
   std::string file;
-  Document document;
+  Report report;
 };
 
-std::string versions_of(const Document& document) {
-  return short_name(document.versions.before) + " with " + short_name(document.versions.after);
+std::string versions_of(const Report& report) {
+  return short_name(report.versions.before) + " with " + short_name(report.versions.after);
 }
 
 // Empty if the two are of one run.
-std::string difference_between(const Document& one, const Document& first) {
+std::string difference_between(const Report& one, const Report& first) {
   if (one.part->shard.count != first.part->shard.count)
     return fmt::format("it is one of {} shards, not of {}", one.part->shard.count, first.part->shard.count);
-  if (one.part->run != first.part->run || one.edits.size() != first.edits.size()) {
+  if (one.part->run != first.part->run || one.edits.size() != first.edits.size() || one.advisory != first.advisory) {
     return one.versions != first.versions
                ? fmt::format("it compares {}, not {}", versions_of(one), versions_of(first))
                : "its sources, flags, selection of functions, equiv.toml or release of equiv differ";
   }
-  if (one.allowed != first.allowed || one.requires_all_inputs != first.requires_all_inputs)
-    return "its --allow or --require differs";
+  if (one.policy != first.policy) return "its --allow or --require differs";
   return "";
 }
 
@@ -56,47 +55,46 @@ void add_new(const std::vector<Item>& items, std::vector<Item>& all) {
   }
 }
 
-Document joined(const std::map<unsigned, Piece>& pieces) {
-  Document whole = pieces.begin()->second.document;
-  whole.entries.clear();
+Report joined(const std::map<unsigned, Piece>& pieces) {
+  Report whole = pieces.begin()->second.report;
+  whole.results.clear();
   for (const auto& [index, piece] : pieces) {
-    const Document& document = piece.document;
-    whole.entries.insert(whole.entries.end(), document.entries.begin(), document.entries.end());
-    add_new(document.unchecked, whole.unchecked);
-    add_new(document.notes, whole.notes);
-    add_new(document.callouts, whole.callouts);
-    whole.seconds = std::max(whole.seconds, document.seconds);
+    const Report& report = piece.report;
+    whole.results.insert(whole.results.end(), report.results.begin(), report.results.end());
+    add_new(report.unchecked, whole.unchecked);
+    add_new(report.notes, whole.notes);
+    add_new(report.callouts, whole.callouts);
+    whole.elapsed = std::max(whole.elapsed, report.elapsed);
   }
-  std::ranges::sort(whole.entries, {}, &Entry::id);
-  for (std::size_t id = 0; id < std::max(whole.entries.size(), whole.part->results); ++id) {
-    if (id >= whole.entries.size() || id >= whole.part->results || whole.entries[id].id != id)
+  std::ranges::sort(whole.results, {}, &Result::id);
+  for (std::size_t id = 0; id < std::max(whole.results.size(), whole.part->results); ++id) {
+    if (id >= whole.results.size() || id >= whole.part->results || whole.results[id].id != id)
       throw SetupError(fmt::format("the shards do not hold each of the run's {} results once", whole.part->results));
   }
   whole.part.reset();
-  whole.mark_harmless();
-  whole.drop_shown_declarations();
+  whole.conclude();
   return whole;
 }
 
 }  // namespace
 
-Document merge(const std::vector<std::string>& files) {
+Report merge(const std::vector<std::string>& files) {
   std::map<unsigned, Piece> pieces;  // by index
   for (const std::string& file : files) {
-    Document document = read_document(file);
-    if (!document.part && files.size() == 1) return document;
-    if (!document.part) throw SetupError(file + " is the report of a whole run, not of a --shard");
+    Report report = read_report(file);
+    if (!report.part && files.size() == 1) return report;
+    if (!report.part) throw SetupError(file + " is the report of a whole run, not of a --shard");
     if (!pieces.empty()) {
       const Piece& first = pieces.begin()->second;
-      if (const std::string why = difference_between(document, first.document); !why.empty())
+      if (const std::string why = difference_between(report, first.report); !why.empty())
         throw SetupError(fmt::format("{} is not of the same run as {}: {}", file, first.file, why));
     }
-    const auto [index, count] = document.part->shard;
+    const auto [index, count] = report.part->shard;
     if (pieces.contains(index))
       throw SetupError(fmt::format("shard {} of {} is repeated: {} and {}", index, count, pieces.at(index).file, file));
-    pieces.emplace(index, Piece{file, std::move(document)});
+    pieces.emplace(index, Piece{file, std::move(report)});
   }
-  require_all_of(pieces.begin()->second.document.part->shard.count, pieces);
+  require_all_of(pieces.begin()->second.report.part->shard.count, pieces);
   return joined(pieces);
 }
 

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate::reports {
 
 // One report that is no shard comes back as it is. Throws a SetupError that names the file or the shard at fault.
-Document merge(const std::vector<std::string>& files);
+Report merge(const std::vector<std::string>& files);
 
 }  // namespace equiv::gate::reports

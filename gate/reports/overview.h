@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate::reports {
 
@@ -18,13 +18,13 @@ struct Remark {
   std::uint32_t line = 0;
 };
 
-std::vector<Remark> remarks_of(const Document& document);
+std::vector<Remark> remarks_of(const Report& report);
 
 // Such as "1 diverges, 2 equivalent, 0 unknown, 1 removed".
-std::string summary_of(const Document& document);
+std::string summary_of(const Report& report);
 
 // Such as "Behaviour changed".
-std::string conclusion_of(const Document& document);
+std::string conclusion_of(const Report& report);
 
 // A version's name, with a commit's id cut short.
 std::string short_name(const std::string& version);

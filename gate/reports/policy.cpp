@@ -4,54 +4,54 @@
 
 namespace equiv::gate::reports {
 
-bool has_sufficient_proof(const Entry& entry, const Document& document) {
-  if (entry.verdict != Entry::Verdict::Equivalent) return false;
-  return !entry.proof.bound ||
-         (!document.requires_all_inputs && (entry.proof.is_bound_chosen || document.allowed.contains("bounded")));
+bool has_sufficient_proof(const Result& result, const Report& report) {
+  if (result.verdict != VerdictKind::Equivalent) return false;
+  return !result.proof.bound || (!report.policy.requires_all_inputs &&
+                                 (result.proof.is_bound_chosen || report.policy.allowed.contains("bounded")));
 }
 
-Weight weight_of(const Entry& entry, const Document& document) {
+Weight weight_of(const Result& result, const Report& report) {
   const auto is_settled = [&](std::size_t id) {
-    const Entry* caller = document.find(id);
+    const Result* caller = report.find(id);
     if (caller == nullptr) return false;
     // A known difference may reach a caller just beyond its bound.
-    return caller->is_waived() || (entry.verdict == Entry::Verdict::Diverges ? caller->is_proved_for_all_inputs()
-                                                                             : has_sufficient_proof(*caller, document));
+    return caller->is_waived() || (result.verdict == VerdictKind::Diverges ? caller->is_proved_for_all_inputs()
+                                                                           : has_sufficient_proof(*caller, report));
   };
-  if (entry.is_waived() || entry.is_harmless || has_sufficient_proof(entry, document) ||
-      (!entry.public_callers.empty() && std::ranges::all_of(entry.public_callers, is_settled)))
+  if (result.is_waived() || result.is_harmless || has_sufficient_proof(result, report) ||
+      (!result.public_callers.empty() && std::ranges::all_of(result.public_callers, is_settled)))
     return Weight::Passes;
-  if (entry.verdict != Entry::Verdict::Diverges) return Weight::Undecided;
-  if (entry.difference.kind == "fixed-fault" && document.allowed.contains("fixed-fault")) return Weight::Passes;
-  return entry.function.is_public ? Weight::Diverges : Weight::Undecided;
+  if (result.verdict != VerdictKind::Diverges) return Weight::Undecided;
+  if (result.difference.kind == "fixed-fault" && report.policy.allowed.contains("fixed-fault")) return Weight::Passes;
+  return result.function.is_public ? Weight::Diverges : Weight::Undecided;
 }
 
-Weight weight_of_lapse(const std::string& kind, const Document& document) {
-  return document.allowed.contains(kind) ? Weight::Passes : Weight::Undecided;
+Weight weight_of_lapse(const std::string& kind, const Report& report) {
+  return report.policy.allowed.contains(kind) ? Weight::Passes : Weight::Undecided;
 }
 
-bool has_changed_declarations(const Document& document) {
-  return std::ranges::any_of(document.changed, [](const ChangedDeclaration& one) { return !one.ignored; });
+bool has_changed_declarations(const Report& report) {
+  return std::ranges::any_of(report.changed, [](const ChangedDeclaration& one) { return !one.ignored; });
 }
 
-bool fails(Weight weight, const Document& document) {
-  return document.advisory.empty() &&
-         (weight == Weight::Diverges || (weight == Weight::Undecided && !document.allowed.contains("unknown")));
+bool fails(Weight weight, const Report& report) {
+  return report.advisory.empty() &&
+         (weight == Weight::Diverges || (weight == Weight::Undecided && !report.policy.allowed.contains("unknown")));
 }
 
-ExitStatus exit_status(const Document& document) {
-  Weight heaviest = Weight::Passes;
-  for (const Entry& entry : document.entries) heaviest = std::min(heaviest, weight_of(entry, document));
-  if (!document.removed.empty()) heaviest = std::min(heaviest, weight_of_lapse("removed", document));
-  if (has_changed_declarations(document)) heaviest = std::min(heaviest, weight_of_lapse("changed", document));
-  if (!document.unchecked.empty()) heaviest = std::min(heaviest, weight_of_lapse("unchecked", document));
-  const auto went_unrun = [&](const Entry& entry) {
-    return entry.doubt.reason == name_of(Reason::NoSandbox) && weight_of(entry, document) != Weight::Passes;
+ExitStatus exit_status(const Report& report) {
+  std::set<Weight> weights;
+  for (const Result& result : report.results) weights.insert(weight_of(result, report));
+  if (!report.removed.empty()) weights.insert(weight_of_lapse("removed", report));
+  if (has_changed_declarations(report)) weights.insert(weight_of_lapse("changed", report));
+  if (!report.unchecked.empty()) weights.insert(weight_of_lapse("unchecked", report));
+  const auto fails_by = [&](Weight weight) { return weights.contains(weight) && fails(weight, report); };
+  const auto went_unrun = [&](const Result& result) {
+    return result.doubt.reason == name_of(Reason::NoSandbox) && weight_of(result, report) != Weight::Passes;
   };
-  const bool diverges = heaviest == Weight::Diverges && fails(heaviest, document);
-  if (!diverges && std::ranges::any_of(document.entries, went_unrun)) return kSetupFailed;
-  if (!fails(heaviest, document)) return kPassed;
-  return heaviest == Weight::Diverges ? kDiverges : kUndecided;
+  if (fails_by(Weight::Diverges)) return kDiverges;
+  if (std::ranges::any_of(report.results, went_unrun)) return kSetupFailed;
+  return fails_by(Weight::Undecided) ? kUndecided : kPassed;
 }
 
 }  // namespace equiv::gate::reports

@@ -2,7 +2,7 @@
 // only as far as the verdicts of its public callers do not settle the matter.
 #pragma once
 
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate {
 
@@ -12,22 +12,22 @@ enum ExitStatus { kPassed = 0, kDiverges = 1, kSetupFailed = 2, kUndecided = 3 }
 
 namespace equiv::gate::reports {
 
-enum class Weight { Diverges, Undecided, Passes };  // the heaviest first
+enum class Weight { Diverges, Undecided, Passes };
 
 // Whether it is proved for all inputs, or up to a bound that the user chose or allows.
-bool has_sufficient_proof(const Entry& entry, const Document& document);
+bool has_sufficient_proof(const Result& result, const Report& report);
 
-Weight weight_of(const Entry& entry, const Document& document);
+Weight weight_of(const Result& result, const Report& report);
 
 // Of "removed", "changed" or "unchecked".
-Weight weight_of_lapse(const std::string& kind, const Document& document);
+Weight weight_of_lapse(const std::string& kind, const Report& report);
 
 // Whether `changed` lists any that no pattern ignores.
-bool has_changed_declarations(const Document& document);
+bool has_changed_declarations(const Report& report);
 
 // Whether something of this weight fails the run, which --allow unknown or an advisory run may prevent.
-bool fails(Weight weight, const Document& document);
+bool fails(Weight weight, const Report& report);
 
-ExitStatus exit_status(const Document& document);
+ExitStatus exit_status(const Report& report);
 
 }  // namespace equiv::gate::reports

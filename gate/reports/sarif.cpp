@@ -68,51 +68,50 @@ Json message_of(const std::string& text) {
   return {{"text", escaped}};
 }
 
-std::string headline_of(const Entry& entry) {
-  const std::string marks = marks_of(entry);
+std::string headline_of(const Result& result) {
+  const std::string marks = marks_of(result);
   return shown(
-      fmt::format("{} {}{}", name_of(entry.verdict), subject_of(entry), marks.empty() ? "" : " (" + marks + ')'));
+      fmt::format("{} {}{}", name_of(result.verdict), subject_of(result), marks.empty() ? "" : " (" + marks + ')'));
 }
 
 class Writer {
  public:
-  explicit Writer(const Document& document) : document_(document) {}
+  explicit Writer(const Report& report) : report_(report) {}
 
-  Json results() && {
-    for (const EditGroup& finding : findings_of(document_)) {
+  Json alerts() && {
+    for (const EditGroup& finding : findings_of(report_)) {
       if (!finding.is_proved()) add(finding);
     }
-    for (const Remark& remark : remarks_of(document_)) {
+    for (const Remark& remark : remarks_of(report_)) {
       if (remark.lapse.empty()) continue;
-      add(remark.lapse, weight_of_lapse(remark.lapse, document_),
+      add(remark.lapse, weight_of_lapse(remark.lapse, report_),
           shown(fmt::format("{} {}  {}", remark.word, remark.subject, remark.aside)), remark.file, remark.line,
           remark.lapse == "unchecked" ? "" : remark.subject);
     }
-    return std::move(results_);
+    return std::move(alerts_);
   }
 
  private:
   void add(const EditGroup& finding) {
-    const Entry& lead = finding.lead();
-    std::string text =
-        fmt::format("{}\n{}", headline_of(lead), fmt::join(lines_of(facts_of(finding, document_)), "\n"));
+    const Result& lead = finding.lead();
+    std::string text = fmt::format("{}\n{}", headline_of(lead), fmt::join(lines_of(facts_of(finding, report_)), "\n"));
     if (!finding.others().empty()) text += '\n' + reach_of(finding);
-    std::string_view rule = lead.verdict == Entry::Verdict::Unknown ? "unknown" : "bounded";
-    if (lead.verdict == Entry::Verdict::Diverges) rule = lead.difference.kind;
+    std::string_view rule = lead.verdict == VerdictKind::Unknown ? "unknown" : "bounded";
+    if (lead.verdict == VerdictKind::Diverges) rule = lead.difference.kind;
     const Edit* edit = finding.edit;
-    Json& result = add(rule, finding.weight, text, edit != nullptr ? edit->file : lead.function.file,
-                       edit != nullptr ? edit->line : lead.function.line, cause_of(finding));
+    Json& alert = add(rule, finding.weight, text, edit != nullptr ? edit->file : lead.function.file,
+                      edit != nullptr ? edit->line : lead.function.line, cause_of(finding));
 
-    for (std::size_t i = 0; i < std::min(finding.entries.size(), kMostRelated); ++i) {
-      const Entry& entry = *finding.entries[i];
-      Json related = location_of(entry.function.file, entry.function.line);
+    for (std::size_t i = 0; i < std::min(finding.results.size(), kMostRelated); ++i) {
+      const Result& result = *finding.results[i];
+      Json related = location_of(result.function.file, result.function.line);
       related["id"] = i + 1;
-      related["message"] = message_of(headline_of(entry) + ": " + shown(gist_of(entry)));
-      result["relatedLocations"].push_back(std::move(related));
+      related["message"] = message_of(headline_of(result) + ": " + shown(gist_of(result)));
+      alert["relatedLocations"].push_back(std::move(related));
     }
     if (lead.is_waived()) {
       const std::string why = lead.accepted ? lead.accepted->reason : "ignored by the pattern " + *lead.ignored;
-      result["suppressions"] = Json::array({{{"kind", "external"}, {"status", "accepted"}, {"justification", why}}});
+      alert["suppressions"] = Json::array({{{"kind", "external"}, {"status", "accepted"}, {"justification", why}}});
     }
   }
 
@@ -121,37 +120,36 @@ class Writer {
             const std::string& identity) {
     const std::string digest = Digest().add(rule).add(file).add(identity).hex().substr(0, 32);
     const char* level = weight == Weight::Diverges ? "error" : "warning";
-    results_.push_back({{"ruleId", rule},
-                        {"level", fails(weight, document_) ? level : "note"},
-                        {"message", message_of(text)},
-                        {"locations", Json::array({location_of(file, line)})},
-                        {"partialFingerprints", {{"equivCause/v1", fmt::format("{}:{}", digest, ++uses_[digest])}}}});
+    alerts_.push_back({{"ruleId", rule},
+                       {"level", fails(weight, report_) ? level : "note"},
+                       {"message", message_of(text)},
+                       {"locations", Json::array({location_of(file, line)})},
+                       {"partialFingerprints", {{"equivCause/v1", fmt::format("{}:{}", digest, ++uses_[digest])}}}});
     // A consumer tells "not suppressed" from "not known" by this, and all results must agree on which they say.
-    results_.back()["suppressions"] = Json::array();
-    return results_.back();
+    alerts_.back()["suppressions"] = Json::array();
+    return alerts_.back();
   }
 
-  const Document& document_;
-  Json results_ = Json::array();
+  const Report& report_;
+  Json alerts_ = Json::array();
   std::map<std::string, int> uses_;
 };
 
-Json invocation_of(const Document& document) {
+Json invocation_of(const Report& report) {
   Json notifications = Json::array();
   const auto notify = [&](const char* level, const std::string& text) {
     notifications.push_back({{"level", level}, {"message", message_of(shown(text))}});
   };
-  for (const std::string& callout : document.callouts) notify("warning", callout);
-  if (!document.advisory.empty()) notify("note", "advisory: " + document.advisory);
-  for (const std::string& note : document.notes) notify("note", note);
-  return {{"executionSuccessful", true},
-          {"exitCode", exit_status(document)},
-          {"toolExecutionNotifications", notifications}};
+  for (const std::string& callout : report.callouts) notify("warning", callout);
+  if (!report.advisory.empty()) notify("note", "advisory: " + report.advisory);
+  for (const std::string& note : report.notes) notify("note", note);
+  return {
+      {"executionSuccessful", true}, {"exitCode", exit_status(report)}, {"toolExecutionNotifications", notifications}};
 }
 
 }  // namespace
 
-std::string as_sarif(const Document& document) {
+std::string as_sarif(const Report& report) {
   Json rules = Json::array();
   for (const auto& [id, title, help] : kRules) {
     rules.push_back({{"id", id},
@@ -160,8 +158,8 @@ std::string as_sarif(const Document& document) {
                      {"help", {{"text", help}}}});
   }
   const Json run{{"tool", {{"driver", {{"name", "equiv"}, {"version", toolchain::equiv_version()}, {"rules", rules}}}}},
-                 {"invocations", Json::array({invocation_of(document)})},
-                 {"results", Writer(document).results()}};
+                 {"invocations", Json::array({invocation_of(report)})},
+                 {"results", Writer(report).alerts()}};
   return written(
       {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
        {"version", "2.1.0"},

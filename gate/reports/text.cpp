@@ -18,33 +18,33 @@ using Colour = std::optional<fmt::terminal_color>;
 constexpr std::size_t kMostRows = 12;
 constexpr std::size_t kWidthOfNames = 100;
 
-Colour colour_of(Entry::Verdict verdict) {
+Colour colour_of(VerdictKind verdict) {
   using enum fmt::terminal_color;
-  return verdict == Entry::Verdict::Diverges ? red : (verdict == Entry::Verdict::Equivalent ? green : yellow);
+  return verdict == VerdictKind::Diverges ? red : (verdict == VerdictKind::Equivalent ? green : yellow);
 }
 
 // What results must have in common to be named in one breath.
-std::string standing_of(const Entry& entry) {
-  const std::string marks = marks_of(entry).empty() ? "" : " (" + marks_of(entry) + ')';
-  if (entry.verdict == Entry::Verdict::Equivalent) return gist_of(entry) + marks;
-  return (entry.verdict == Entry::Verdict::Diverges ? entry.difference.kind : entry.doubt.reason) + marks;
+std::string standing_of(const Result& result) {
+  const std::string marks = marks_of(result).empty() ? "" : " (" + marks_of(result) + ')';
+  if (result.verdict == VerdictKind::Equivalent) return gist_of(result) + marks;
+  return (result.verdict == VerdictKind::Diverges ? result.difference.kind : result.doubt.reason) + marks;
 }
 
 class Writer {
  public:
-  Writer(const Document& document, bool in_colour) : document_(document), in_colour_(in_colour) {}
+  Writer(const Report& report, bool in_colour) : report_(report), in_colour_(in_colour) {}
 
   std::string write() && {
-    for (const std::string& callout : document_.callouts) headline("ATTENTION", fmt::terminal_color::magenta, callout);
+    for (const std::string& callout : report_.callouts) headline("ATTENTION", fmt::terminal_color::magenta, callout);
     end_paragraph();
-    for (const EditGroup& finding : findings_of(document_)) write_finding(finding);
-    for (const Remark& remark : remarks_of(document_))
+    for (const EditGroup& finding : findings_of(report_)) write_finding(finding);
+    for (const Remark& remark : remarks_of(report_))
       headline(remark.word, remark.lapse.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject,
                remark.aside);
-    if (!document_.advisory.empty()) headline("advisory", std::nullopt, document_.advisory);
+    if (!report_.advisory.empty()) headline("advisory", std::nullopt, report_.advisory);
     end_paragraph();
-    return text_ + fmt::format(fmt::runtime(document_.entries.empty() ? "{} ({:.1f} s)\n" : "{} in {:.1f} s\n"),
-                               summary_of(document_), document_.seconds);
+    return text_ + fmt::format(fmt::runtime(report_.results.empty() ? "{} ({:.1f} s)\n" : "{} in {:.1f} s\n"),
+                               summary_of(report_), report_.elapsed.count());
   }
 
  private:
@@ -58,53 +58,53 @@ class Writer {
              (aside.empty() ? "" : "  ") + shown(aside, aside.size()) + '\n';
   }
 
-  void headline(const Entry& entry) {
-    const std::string marks = marks_of(entry);
-    headline(name_of(entry.verdict), colour_of(entry.verdict), subject_of(entry),
-             place_of(entry) + (marks.empty() ? "" : "  (" + marks + ')'));
+  void headline(const Result& result) {
+    const std::string marks = marks_of(result);
+    headline(name_of(result.verdict), colour_of(result.verdict), subject_of(result),
+             place_of(result) + (marks.empty() ? "" : "  (" + marks + ')'));
   }
 
   void write_finding(const EditGroup& finding) {
     headline(finding.lead());
-    for (const std::string& line : lines_of(facts_of(finding, document_))) text_ += "    " + line + '\n';
+    for (const std::string& line : lines_of(facts_of(finding, report_))) text_ += "    " + line + '\n';
     const auto others = finding.others();
     if (!others.empty()) text_ += "    " + reach_of(finding) + '\n';
     const std::size_t rows = others.size() <= kMostRows ? others.size() : kMostRows / 2;
-    for (const Entry* entry : others.first(rows)) {
+    for (const Result* result : others.first(rows)) {
       text_ += "      ";
-      headline(*entry);
-      text_ += std::string(18, ' ') + shown(gist_of(*entry)) + '\n';
+      headline(*result);
+      text_ += std::string(18, ' ') + shown(gist_of(*result)) + '\n';
     }
     write_names(others.subspan(rows));
     end_paragraph();
   }
 
-  void write_names(std::span<const Entry* const> entries) {
-    std::vector<std::vector<const Entry*>> alike;
-    for (const Entry* entry : entries) {
-      const auto found = std::ranges::find(alike, standing_of(*entry), [](auto& all) { return standing_of(*all[0]); });
-      (found == alike.end() ? alike.emplace_back() : *found).push_back(entry);
+  void write_names(std::span<const Result* const> results) {
+    std::vector<std::vector<const Result*>> alike;
+    for (const Result* result : results) {
+      const auto found = std::ranges::find(alike, standing_of(*result), [](auto& all) { return standing_of(*all[0]); });
+      (found == alike.end() ? alike.emplace_back() : *found).push_back(result);
     }
-    for (const std::vector<const Entry*>& all : alike) {
+    for (const std::vector<const Result*>& all : alike) {
       text_ += "      ";
       headline(name_of(all[0]->verdict), colour_of(all[0]->verdict),
                fmt::format("{} more: {}", all.size(), standing_of(*all[0])));
       std::string line;
-      for (const Entry* const& entry : all) {
-        const bool is_last = &entry == &all.back();
-        line += ' ' + shown(entry->function.name) + (is_last ? "" : ",");
+      for (const Result* const& result : all) {
+        const bool is_last = &result == &all.back();
+        line += ' ' + shown(result->function.name) + (is_last ? "" : ",");
         if (is_last || line.size() > kWidthOfNames) text_ += std::string(17, ' ') + std::exchange(line, "") + '\n';
       }
     }
   }
 
-  const Document& document_;
+  const Report& report_;
   bool in_colour_;
   std::string text_;
 };
 
 }  // namespace
 
-std::string as_text(const Document& document, bool in_colour) { return Writer(document, in_colour).write(); }
+std::string as_text(const Report& report, bool in_colour) { return Writer(report, in_colour).write(); }
 
 }  // namespace equiv::gate::reports

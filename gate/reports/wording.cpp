@@ -12,7 +12,7 @@
 namespace equiv::gate::reports {
 namespace {
 
-using enum Entry::Verdict;
+using enum VerdictKind;
 
 constexpr std::size_t kMostListed = 6;
 constexpr std::size_t kLongestGist = 140;
@@ -22,13 +22,13 @@ std::string with_kind(const std::string& kind, const std::string& name) {
 }
 
 // Such as "a change in macro MAX (limits.h:3), through clamp".
-std::string cause_in_words(const Entry& entry, const Document& document) {
-  std::vector<std::string> chain(entry.cause_chain.rbegin(), entry.cause_chain.rend());
-  if (const Edit* edit = document.edit(entry.edit)) chain.front() += " (" + place_of(edit->file, edit->line) + ')';
-  return "a change in " + with_kind(entry.cause_kind, fmt::format("{}", fmt::join(chain, ", through ")));
+std::string cause_in_words(const Result& result, const Report& report) {
+  std::vector<std::string> chain(result.cause.chain.rbegin(), result.cause.chain.rend());
+  if (const Edit* edit = report.edit(result.edit)) chain.front() += " (" + place_of(edit->file, edit->line) + ')';
+  return "a change in " + with_kind(result.cause.kind, fmt::format("{}", fmt::join(chain, ", through ")));
 }
 
-std::string in_words(const Share& share) {
+std::string in_words(const ImpactFigures& share) {
   if (share.method == "exact")
     return fmt::format("{} of {} inputs, exact over {}", share.diverging, share.out_of, share.domain);
   if (share.method == "interval") {
@@ -48,7 +48,7 @@ std::string with_its_end(const std::string& input, std::size_t longest) {
          input.substr(character_start(input, input.size() - longest / 2));
 }
 
-std::string in_words(const Example& example) {
+std::string in_words(const WitnessText& example) {
   constexpr std::size_t kLongestOutcome = 60;
   const auto [before, after] = where_they_differ(example.outcomes, kLongestOutcome);
   const bool is_cut = example.steps.size() > 1 && example.input.size() > kLongestGist;
@@ -69,27 +69,27 @@ std::vector<std::string> as_ranges(const std::set<std::uint32_t>& lines) {
   return ranges;
 }
 
-std::string scope_of(const Entry& entry) {
-  if (entry.proof.bound) return "proved only where " + *entry.proof.bound;
-  return entry.rules.empty() ? "proved for all inputs" : "proved for all inputs, under those rules";
+std::string scope_of(const Result& result) {
+  if (result.proof.bound) return "proved only where " + *result.proof.bound;
+  return result.rules.empty() ? "proved for all inputs" : "proved for all inputs, under those rules";
 }
 
 class FactSheet {
  public:
-  FactSheet(const Entry& entry, const Document& document) : entry_(entry), document_(document) {}
+  FactSheet(const Result& result, const Report& report) : result_(result), report_(report) {}
 
   std::vector<Fact> facts() && {
-    if (const auto& accepted = entry_.accepted) {
+    if (const auto& accepted = result_.accepted) {
       say(fmt::format("accepted{}: {}", accepted->through.empty() ? "" : " through " + accepted->through,
                       accepted->reason));
     }
-    if (entry_.ignored) say("ignored by the pattern " + *entry_.ignored);
-    if (!entry_.configuration.empty()) add("config", {entry_.configuration});
-    for (const std::string& rule : entry_.rules) add("rule", {rule});
-    if (entry_.verdict == Diverges) describe(entry_.difference);
-    if (entry_.verdict == Equivalent) describe(entry_.proof);
-    if (entry_.verdict == Unknown) describe(entry_.doubt);
-    if (entry_.verdict != Equivalent) describe_callers();
+    if (result_.ignored) say("ignored by the pattern " + *result_.ignored);
+    if (!result_.configuration.empty()) add("config", {result_.configuration});
+    for (const std::string& rule : result_.rules) add("rule", {rule});
+    if (result_.verdict == Diverges) describe(result_.difference);
+    if (result_.verdict == Equivalent) describe(result_.proof);
+    if (result_.verdict == Unknown) describe(result_.doubt);
+    if (result_.verdict != Equivalent) describe_callers();
     return std::move(facts_);
   }
 
@@ -99,36 +99,36 @@ class FactSheet {
   }
   void say(std::string sentence) { add("", {std::move(sentence)}); }
   void say_cause() {
-    if (!entry_.cause_chain.empty()) say("affected by " + cause_in_words(entry_, document_));
+    if (!result_.cause.chain.empty()) say("affected by " + cause_in_words(result_, report_));
   }
 
-  void describe(const Entry::Difference& difference) {
-    const Example& first = difference.witnesses.front();
+  void describe(const Result::Difference& difference) {
+    const WitnessText& first = difference.witnesses.front();
     add("input", first.steps.empty() ? std::vector{first.input} : first.steps);
     for (const Side side : kSides) add(std::string(name_of(side)), {first.outcomes[side]});
     if (const std::string& region = difference.region; !region.empty())
       add("region", {region == "true" ? "differs on every input" : "differs exactly when " + region});
     add("impact", {in_words(difference.impact)});
     std::vector<std::string> further;
-    for (const Example& example : std::span(difference.witnesses).subspan(1)) further.push_back(in_words(example));
+    for (const WitnessText& example : std::span(difference.witnesses).subspan(1)) further.push_back(in_words(example));
     add("also", further);
-    if (!entry_.cause_chain.empty()) add("cause", {cause_in_words(entry_, document_)});
+    if (!result_.cause.chain.empty()) add("cause", {cause_in_words(result_, report_)});
     if (!first.other_suspects.empty()) add("or", {"the difference may lie in " + listed(first.other_suspects)});
     add("replay", {"equiv replay " + shell_line({first.file})});
     add("test", difference.tests);
   }
 
-  void describe(const Entry::Proof& proof) {
-    say(scope_of(entry_) + "; " + proof.method);
+  void describe(const Result::Proof& proof) {
+    say(scope_of(result_) + "; " + proof.method);
     for (const std::string& assumption : proof.assumptions) add("assumes", {assumption});
     say_cause();
-    if (weight_of(entry_, document_) == Weight::Passes) return;
-    say(document_.requires_all_inputs ? "this counts as UNKNOWN, since the run requires a proof for all inputs"
-                                      : "equiv chose that bound, so this counts as UNKNOWN; if it is enough, "
-                                        "state it with --bound, or use --allow bounded");
+    if (weight_of(result_, report_) == Weight::Passes) return;
+    say(report_.policy.requires_all_inputs ? "this counts as UNKNOWN, since the run requires a proof for all inputs"
+                                           : "equiv chose that bound, so this counts as UNKNOWN; if it is enough, "
+                                             "state it with --bound, or use --allow bounded");
   }
 
-  void describe(const Entry::Doubt& doubt) {
+  void describe(const Result::Doubt& doubt) {
     if (doubt.input) {
       add("input", {doubt.input->input});
       add("old", {doubt.input->outcomes.before});
@@ -140,8 +140,8 @@ class FactSheet {
     for (const auto& [file, lines] : doubt.unreached)
       say(fmt::format("the fuzzer never reached the edit at {}:{}", file, listed(as_ranges(lines))));
     say_cause();
-    if (entry_.is_harmless || entry_.is_waived()) return;
-    say(doubt.next + (entry_.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
+    if (result_.is_harmless || result_.is_waived()) return;
+    say(doubt.next + (result_.stats.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
     if (doubt.remedy.empty()) return;
     say("to go further, complete these lines in equiv.toml:");
     const std::vector<std::string_view> lines = split(doubt.remedy, '\n');
@@ -149,35 +149,35 @@ class FactSheet {
   }
 
   void describe_callers() {
-    if (entry_.is_harmless) return say("harmless: every public function that reaches it is proved");
-    if (entry_.verdict != Diverges || entry_.function.is_public) return;
-    if (entry_.public_callers.empty())
-      return say("no entry point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.entry-points");
+    if (result_.is_harmless) return say("harmless: every public function that reaches it is proved");
+    if (result_.verdict != Diverges || result_.function.is_public) return;
+    if (result_.public_callers.empty())
+      return say("no result point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.result-points");
     std::vector<std::string> names;
-    for (const std::size_t id : entry_.public_callers) {
-      if (const Entry* caller = document_.find(id)) names.push_back(caller->function.name);
+    for (const std::size_t id : result_.public_callers) {
+      if (const Result* caller = report_.find(id)) names.push_back(caller->function.name);
     }
-    if (const std::size_t elsewhere = entry_.public_callers.size() - names.size(); elsewhere > 0)
+    if (const std::size_t elsewhere = result_.public_callers.size() - names.size(); elsewhere > 0)
       names.insert(names.begin(), fmt::format("{} in other shards", elsewhere));
     add("callers", {listed(names)});
-    if (!entry_.is_waived())
+    if (!result_.is_waived())
       say("they may never pass it this input, so by itself it counts as UNKNOWN (doubtful-input)");
   }
 
-  const Entry& entry_;
-  const Document& document_;
+  const Result& result_;
+  const Report& report_;
   std::vector<Fact> facts_;
 };
 
 // To accept an edited function is to accept its callers too. A macro or a type cannot be named.
 std::set<std::string> names_to_accept(const EditGroup& finding) {
-  const Entry& lead = finding.lead();
-  const std::string& edited = lead.cause_chain.empty() ? lead.function.name : lead.cause_chain.back();
-  const bool can_be_named = lead.cause_chain.empty() || lead.cause_kind == "function";
+  const Result& lead = finding.lead();
+  const std::string& edited = lead.cause.chain.empty() ? lead.function.name : lead.cause.chain.back();
+  const bool can_be_named = lead.cause.chain.empty() || lead.cause.kind == "function";
   std::set<std::string> names;
-  for (const Entry* entry : finding.entries) {
-    if (can_be_named && entry->function.name == edited) return {shell_line({edited})};
-    if (entry->verdict == Diverges && !entry->is_waived()) names.insert(shell_line({entry->function.name}));
+  for (const Result* result : finding.results) {
+    if (can_be_named && result->function.name == edited) return {shell_line({edited})};
+    if (result->verdict == Diverges && !result->is_waived()) names.insert(shell_line({result->function.name}));
   }
   return names;
 }
@@ -196,15 +196,18 @@ Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t 
   return for_both([&](Side side) { return (start > 0 ? "..." : "") + shown(texts[side].substr(start), longest); });
 }
 
-std::vector<Fact> facts_of(const Entry& entry, const Document& document) {
-  std::vector<Fact> facts = FactSheet(entry, document).facts();
-  if (!entry.summaries.after.empty()) facts.push_back({"explain", explain::side_by_side(entry.summaries)});
+std::vector<Fact> facts_of(const Result& result, const Report& report) {
+  std::vector<Fact> facts = FactSheet(result, report).facts();
+  if (result.summaries.before && result.summaries.after) {
+    facts.push_back({"explain", explain::side_by_side(
+                                    for_both([&](Side side) { return explain::lines_of(*result.summaries[side]); }))});
+  }
   return facts;
 }
 
-std::vector<Fact> facts_of(const EditGroup& finding, const Document& document) {
-  std::vector<Fact> facts = facts_of(finding.lead(), document);
-  const bool is_of_check = document.versions.before.starts_with('/');
+std::vector<Fact> facts_of(const EditGroup& finding, const Report& report) {
+  std::vector<Fact> facts = facts_of(finding.lead(), report);
+  const bool is_of_check = report.versions.before.starts_with('/');
   if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
   facts.push_back(
       {"accept", {fmt::format("equiv accept {} --reason '...'", fmt::join(names_to_accept(finding), " "))}});
@@ -225,50 +228,52 @@ std::vector<std::string> lines_of(const std::vector<Fact>& facts) {
   return all;
 }
 
-std::string subject_of(const Entry& entry) { return entry.is_file() ? entry.function.file : entry.function.signature; }
+std::string subject_of(const Result& result) {
+  return result.is_file() ? result.function.file : result.function.signature;
+}
 
 std::string place_of(const std::string& file, std::uint32_t line) {
   return line > 0 ? fmt::format("{}:{}", file, line) : file;
 }
 
-std::string place_of(const Entry& entry) {
-  return entry.is_file() ? "" : place_of(entry.function.file, entry.function.line);
+std::string place_of(const Result& result) {
+  return result.is_file() ? "" : place_of(result.function.file, result.function.line);
 }
 
-std::string marks_of(const Entry& entry) {
+std::string marks_of(const Result& result) {
   std::vector<std::string_view> marks;
-  if (!entry.function.is_public) marks.emplace_back("internal");
-  if (entry.accepted) marks.emplace_back("accepted");
-  if (entry.ignored) marks.emplace_back("ignored");
+  if (!result.function.is_public) marks.emplace_back("internal");
+  if (result.accepted) marks.emplace_back("accepted");
+  if (result.ignored) marks.emplace_back("ignored");
   return fmt::format("{}", fmt::join(marks, ", "));
 }
 
-std::string gist_of(const Entry& entry) {
-  const std::string configuration = entry.configuration.empty() ? "" : '[' + entry.configuration + "] ";
-  const std::string rules = entry.rules.empty() ? "" : fmt::format(", under {}", fmt::join(entry.rules, " and "));
-  if (entry.verdict == Diverges) return configuration + in_words(entry.difference.witnesses.front());
-  if (entry.verdict == Unknown) return configuration + shown(entry.doubt.detail, kLongestGist);
-  return configuration + (entry.proof.bound ? scope_of(entry) : "proved for all inputs") + rules +
-         (entry.proof.assumptions.empty() ? "" : ", with assumptions");
+std::string gist_of(const Result& result) {
+  const std::string configuration = result.configuration.empty() ? "" : '[' + result.configuration + "] ";
+  const std::string rules = result.rules.empty() ? "" : fmt::format(", under {}", fmt::join(result.rules, " and "));
+  if (result.verdict == Diverges) return configuration + in_words(result.difference.witnesses.front());
+  if (result.verdict == Unknown) return configuration + shown(result.doubt.detail, kLongestGist);
+  return configuration + (result.proof.bound ? scope_of(result) : "proved for all inputs") + rules +
+         (result.proof.assumptions.empty() ? "" : ", with assumptions");
 }
 
 std::string cause_of(const EditGroup& finding) {
   if (finding.edit != nullptr) return with_kind(finding.edit->kind, finding.edit->name);
-  const Entry& lead = finding.lead();
-  if (!lead.cause_chain.empty()) return with_kind(lead.cause_kind, lead.cause_chain.back());
+  const Result& lead = finding.lead();
+  if (!lead.cause.chain.empty()) return with_kind(lead.cause.kind, lead.cause.chain.back());
   return lead.is_file() ? lead.function.file : lead.function.name;
 }
 
-std::string tally_of(const std::vector<const Entry*>& entries) {
+std::string tally_of(const std::vector<const Result*>& results) {
   std::vector<std::string> parts;
-  if (const std::size_t n = count(entries, Diverges)) parts.push_back(fmt::format("{} diverge{}", n, n > 1 ? "" : "s"));
-  if (const std::size_t n = count(entries, Unknown)) parts.push_back(fmt::format("{} unknown", n));
-  if (const std::size_t n = count(entries, Equivalent)) parts.push_back(fmt::format("{} equivalent", n));
+  if (const std::size_t n = count(results, Diverges)) parts.push_back(fmt::format("{} diverge{}", n, n > 1 ? "" : "s"));
+  if (const std::size_t n = count(results, Unknown)) parts.push_back(fmt::format("{} unknown", n));
+  if (const std::size_t n = count(results, Equivalent)) parts.push_back(fmt::format("{} equivalent", n));
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
 std::string reach_of(const EditGroup& finding) {
-  const std::vector<const Entry*> others(finding.others().begin(), finding.others().end());
+  const std::vector<const Result*> others(finding.others().begin(), finding.others().end());
   return fmt::format("the same change reaches {} more function{}: {}", others.size(), others.size() > 1 ? "s" : "",
                      tally_of(others));
 }

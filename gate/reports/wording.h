@@ -22,22 +22,22 @@ struct Fact {
 };
 
 // All that there is to say about a result, below its headline.
-std::vector<Fact> facts_of(const Entry& entry, const Document& document);
+std::vector<Fact> facts_of(const Result& result, const Report& report);
 
 // Those of its first result, and how to accept it.
-std::vector<Fact> facts_of(const EditGroup& finding, const Document& document);
+std::vector<Fact> facts_of(const EditGroup& finding, const Report& report);
 
 // As lines that have been through shown(), with the labels in a column.
 std::vector<std::string> lines_of(const std::vector<Fact>& facts);
 
-std::string subject_of(const Entry& entry);  // its signature, or its file
+std::string subject_of(const Result& result);  // its signature, or its file
 std::string place_of(const std::string& file, std::uint32_t line);
-std::string place_of(const Entry& entry);  // empty for a file
-std::string marks_of(const Entry& entry);  // such as "internal, accepted"
-std::string gist_of(const Entry& entry);   // such as "x = 9: returns 0, now returns 1"
+std::string place_of(const Result& result);  // empty for a file
+std::string marks_of(const Result& result);  // such as "internal, accepted"
+std::string gist_of(const Result& result);   // such as "x = 9: returns 0, now returns 1"
 
-std::string cause_of(const EditGroup& finding);                  // such as "macro MAX"
-std::string tally_of(const std::vector<const Entry*>& entries);  // such as "3 diverge, 1 unknown"
+std::string cause_of(const EditGroup& finding);                   // such as "macro MAX"
+std::string tally_of(const std::vector<const Result*>& results);  // such as "3 diverge, 1 unknown"
 // Such as "the same change reaches 4 more functions: 3 diverge, 1 unknown".
 std::string reach_of(const EditGroup& finding);
 

@@ -2,12 +2,13 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/model/side.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 
 struct Hunk {
   Both<std::uint32_t> start;       // the number of its first line; where it has none, of the line that follows
@@ -22,4 +23,6 @@ struct Edit {
   std::vector<Hunk> hunks;
 };
 
-}  // namespace equiv::gate::reports
+using EditId = std::optional<std::size_t>;  // a position among a report's edits
+
+}  // namespace equiv::gate

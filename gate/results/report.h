@@ -1,116 +1,77 @@
-// All that a run found, ready to be written in any format.
+// All that a run found, which is just what its JSON holds. Every format and the exit status are made from this, so that
+// a run's shards, merged, say what the whole run would have said.
 #pragma once
 
-#include <cstdint>
-#include <map>
-#include <optional>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "core/model/function.h"
-#include "core/prover/summary/summary.h"
-#include "core/system/deadline.h"
-#include "core/system/files.h"
-#include "core/verdict/impact.h"
-#include "core/verdict/verdict.h"
-#include "gate/results/changed_declaration.h"
-#include "gate/results/edit.h"
+#include "gate/results/result.h"
+#include "gate/settings/policy.h"
 #include "gate/settings/shard.h"
 
 namespace equiv::gate {
 
-struct Stats {
-  std::uint64_t executions = 0;
-  std::uint64_t completions = 0;  // those in which both versions came to a defined end
-  Seconds fuzzing{};
-  Seconds proving{};
-  std::optional<Seconds> finding;  // how long the engine that met the witness first had searched
-  bool is_recalled = false;        // the executions are an earlier run's
+struct RemovedFunction {
+  FunctionRef function;
+  EditId edit;
 };
 
-struct Cause {
-  std::string kind;  // function, variable, macro, type, constant or flags; empty if its own text was edited
-  std::vector<std::string> chain;  // the callees on the way, then the thing itself
-};
-
-// How far a divergence reaches, beyond its first witness.
-struct Extent {
-  struct Further {
-    Witness witness;
-    fs::path file;
-  };
-
-  std::vector<Further> further;
-  std::string region;  // proved: the versions differ exactly when this holds; or empty
-  std::optional<Impact> impact;
-  std::vector<fs::path> tests;  // written for --emit-tests
-};
-
-// Why a result does not fail the run.
-struct Waiver {
-  std::string kind;     // accepted or ignored
-  std::string reason;   // the user's words, or the pattern that ignores it
-  std::string through;  // the accepted cause, if it is accepted only as a caller of that
-};
-
-struct Summary {
-  std::vector<prover::SummaryLine> lines;
-  std::string obstacle;  // why there is none
-};
-
-struct Result {
-  std::optional<Function> function;  // none for a file that could not be analysed
+// A declaration in a public header that now means something else to the callers who compile it.
+struct ChangedDeclaration {
+  std::string name;  // as callers write it
+  std::string kind;  // such as macro or field: see docs/reference/headers.md
   std::string file;
-  std::string configuration;  // empty unless there are several
-  Verdict verdict;
-  Stats stats;
-  Cause cause;
-  fs::path evidence;                        // the witness file, or the certificate's folder
-  std::vector<std::string> other_suspects;  // affected functions that the witness also calls
-  std::vector<std::string> rules;           // of equiv.toml, that the verdict rests on
-  Both<std::string> fingerprints;
-  Extent extent;
-  std::map<std::string, std::set<std::uint32_t>> unreached;  // edited lines that the fuzzer never ran, by file
-  Both<std::optional<Summary>> summaries;
-  std::optional<Waiver> waiver;
-  std::optional<std::size_t> edit;  // behind it, as a position among the report's
-  bool is_in_other_shard = false;   // it was not judged, and no format shows it
-  bool was_runnable = false;
-  bool is_bound_chosen = false;          // it is proved up to a bound that the user gave
-  std::set<std::size_t> public_callers;  // of an internal function, as positions among the results
-
-  bool is_public() const { return !function || function->is_public; }
+  std::uint32_t line = 1;              // in the new version, unless only the old one has it
+  Both<std::string> meanings;          // in words
+  std::optional<std::string> ignored;  // the pattern that lets it pass
 };
 
 // Changed library code that was not compiled.
 struct Unchecked {
   std::string file;
   std::uint32_t line = 0;  // 0 for the whole file
-  std::string reason;      // inactive-branch, outside-build, other-language or submodule
-  std::optional<std::size_t> edit;
+  std::string reason;      // see docs/reference/changes.md
+  EditId edit;
+
+  bool operator==(const Unchecked&) const = default;
 };
 
 struct Report {
+  // What makes it one shard of a run.
+  struct Part {
+    Shard shard;
+    std::string run;          // a digest that only the shards of one run share
+    std::size_t results = 0;  // in all of them
+  };
+
   Both<std::string> versions;
+  std::vector<Result> results;  // by id
+  std::vector<Edit> edits;
+  std::vector<FunctionRef> added;
+  std::vector<RemovedFunction> removed;
+  std::vector<Both<FunctionRef>> renamed;
+  std::vector<ChangedDeclaration> changed;
+  std::vector<Unchecked> unchecked;
   Both<std::string> build_systems;  // empty if the change did not call for flags
   std::set<std::string> dropped_flags;
-  std::vector<Result> results;
-  std::vector<Function> added;
-  std::vector<Function> removed;
-  std::vector<Both<Function>> renamed;
-  std::vector<reports::ChangedDeclaration> changed;
-  std::vector<Unchecked> unchecked;
   std::vector<std::string> skipped;  // changed tests, examples and vendored code
   std::vector<std::string> notes;
   std::vector<std::string> callouts;  // edits to the gate's own files, which head the report
   std::string advisory;               // why this run cannot fail; or empty
-  std::set<std::string> allowed;      // by equiv.toml, besides what --allow names
-  std::vector<reports::Edit> edits;
-  std::map<std::string, std::size_t> edits_of_removed;  // by signature, as positions among the edits
-  std::string config_digest;                            // of the equiv.toml in force
-  Shard shard;
+  Policy policy;
+  std::optional<Part> part;
   Seconds elapsed{};
+
+  // Null if it is in another shard.
+  const Result* find(std::size_t id) const;
+  const Edit* edit(EditId id) const { return id ? &edits[*id] : nullptr; }
+
+  // DIVERGES first, then UNKNOWN, then EQUIVALENT; public before internal; then by place.
+  std::vector<const Result*> in_reading_order() const;
+
+  bool has_result_for_file(const std::string& file) const;
+  void add_result_for_file(const std::string& file, const Obstacle& obstacle, const std::string& configuration = "");
+
+  // Draws what follows from the results together. An internal function is harmless if its public callers are all here
+  // and proved. What a public function's divergence shows leaves `changed`, so that to accept the one settles both.
+  void conclude();
 };
 
 }  // namespace equiv::gate

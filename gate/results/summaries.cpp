@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/model/flags.h"
 #include "gate/git/diff.h"
 
 namespace equiv::gate::explain {
@@ -25,8 +26,8 @@ std::vector<std::string> wrapped(std::string_view line, std::size_t width) {
 
 }  // namespace
 
-Summary summary_of(const Subject& subject, const Settings& settings) try {
-  return {prover::summarise(subject, settings.explaining.fixed, settings.deadline.within(settings.budget))};
+Summary summary_of(const Subject& subject, const Options& options, const Deadline& deadline) try {
+  return {prover::summarise(subject, options.fixed, deadline)};
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.what()};
 } catch (const std::logic_error& failure) {

@@ -1,13 +1,17 @@
 // What a function computes, as C-like text from the prover, laid out for the reports.
 #pragma once
 
-#include "gate/results/report.h"
-#include "gate/settings/settings.h"
+#include "gate/results/result.h"
 
 namespace equiv::gate::explain {
 
-// Throws a SetupError if an argument cannot be fixed as the settings say.
-Summary summary_of(const Subject& subject, const Settings& settings);
+struct Options {
+  Both<bool> sides{false, false};            // the versions of a function that is not proved that get a summary
+  std::map<std::string, std::string> fixed;  // arguments, by name
+};
+
+// Throws a SetupError if an argument cannot be fixed as the options say.
+Summary summary_of(const Subject& subject, const Options& options, const Deadline& deadline);
 
 // Indented; or a comment that says why there are none.
 std::vector<std::string> lines_of(const Summary& summary);

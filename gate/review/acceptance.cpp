@@ -15,7 +15,7 @@ using intent::AcceptedFile;
 using intent::kAcceptedFile;
 
 // `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
-void require_last_diff_of(const reports::Entry& entry, const fs::path& checkout, const Cache& cache) {
+void require_last_diff_of(const Result& entry, const fs::path& checkout, const Cache& cache) {
   std::vector<intent::OpenDivergence> findings =
       intent::recall_last_diff(checkout, cache).value_or(intent::LastDiff()).findings;
   std::erase_if(findings, [&](const intent::OpenDivergence& finding) {
@@ -29,7 +29,7 @@ void require_last_diff_of(const reports::Entry& entry, const fs::path& checkout,
 
 }  // namespace
 
-void accept(const reports::Entry& entry, Decision& decision) {
+void accept(const Result& entry, Decision& decision) {
   if (decision.reason.empty()) throw SetupError("say why the change is intended");
   const auto repository = git::Repository::here();
   const Cache cache(Cache::default_root());
@@ -40,7 +40,7 @@ void accept(const reports::Entry& entry, Decision& decision) {
   decision.displaced = intent::text_of({.entries = outcome.displaced});
 }
 
-void take_back(const reports::Entry& entry, const Decision& decision) {
+void take_back(const Result& entry, const Decision& decision) {
   const AcceptedFile added = intent::parse_accepted(decision.added, "the decision");
   const AcceptedFile displaced = intent::parse_accepted(decision.displaced, "the decision");
   const auto is_about_it = [&](const Acceptance& one) {

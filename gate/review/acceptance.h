@@ -2,13 +2,13 @@
 // what its accept added and displaced, and undoing it reverses just that.
 #pragma once
 
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 #include "gate/review/decisions.h"
 
 namespace equiv::gate::review {
 
 // Each throws a SetupError if it cannot be done, and the file is then as it was.
-void accept(const reports::Entry& entry, Decision& decision);
-void take_back(const reports::Entry& entry, const Decision& decision);
+void accept(const Result& entry, Decision& decision);
+void take_back(const Result& entry, const Decision& decision);
 
 }  // namespace equiv::gate::review

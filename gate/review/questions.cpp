@@ -32,7 +32,7 @@ std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& p
       R"(<span class="aside">{}</span></h2><div class="panes">{}<div class="evidence">{}</div></div></section>)",
       as_markup(first.name), as_markup(second.name), as_markup(group.name == "." ? "" : group.name),
       reports::html::diff_of(
-          {.file = fmt::format("- {}   + {}", first.name, second.name), .hunks = reports::hunks_around(rows, all)}),
+          {.file = fmt::format("- {}   + {}", first.name, second.name), .hunks = hunks_around(rows, all)}),
       evidence);
 }
 
@@ -53,22 +53,22 @@ void add_group(const std::shared_ptr<const cluster::Group>& group, Agenda& agend
   agenda.things += group->files.size();
 }
 
-void add_document(const std::shared_ptr<const reports::Document>& document, Agenda& agenda) {
-  for (const reports::Entry* entry : document->in_reading_order()) {
-    if (entry->verdict == reports::Entry::Verdict::Equivalent || entry->is_waived() || entry->is_harmless) continue;
-    const reports::Named& function = entry->function;
+void add_report(const std::shared_ptr<const Report>& report, Agenda& agenda) {
+  for (const Result* result : report->in_reading_order()) {
+    if (result->verdict == VerdictKind::Equivalent || result->is_waived() || result->is_harmless) continue;
+    const FunctionRef& function = result->function;
     Digest id;
-    id.add(function.file).add(function.signature).add(entry->configuration);
-    for (const Side side : kSides) id.add(entry->is_file() ? document->versions[side] : entry->fingerprints[side]);
-    const auto markup = [document, entry] {
-      return reports::html::finding({{entry}, document->edit(entry->edit)}, *document);
+    id.add(function.file).add(function.signature).add(result->configuration);
+    for (const Side side : kSides) id.add(result->is_file() ? report->versions[side] : result->fingerprints[side]);
+    const auto markup = [report, result] {
+      return reports::html::finding({{result}, report->edit(result->edit)}, *report);
     };
     agenda.questions.push_back({id.hex(),
                                 function.file,
                                 {function.signature, function.signature},
                                 {agenda.things, agenda.things + 1},
                                 markup});
-    if (entry->verdict == reports::Entry::Verdict::Diverges) agenda.questions.back().divergence = *entry;
+    if (result->verdict == VerdictKind::Diverges) agenda.questions.back().divergence = *result;
     agenda.things += 2;
   }
 }
@@ -80,7 +80,7 @@ Agenda read_agenda(const std::string& report) {
   if (auto groups = cluster::read_groups(read_file(report).value_or(""), report)) {
     for (cluster::Group& group : *groups) add_group(std::make_shared<const cluster::Group>(std::move(group)), agenda);
   } else {
-    add_document(std::make_shared<const reports::Document>(reports::read_document(report)), agenda);
+    add_report(std::make_shared<const Report>(reports::read_report(report)), agenda);
   }
   return agenda;
 }

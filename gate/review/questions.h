@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "gate/reports/document.h"
+#include "gate/results/report.h"
 
 namespace equiv::gate::review {
 
@@ -14,7 +14,7 @@ struct Question {
   Both<std::string> names;
   Both<std::size_t> things;  // the two that it compares
   std::function<std::string()> markup;
-  std::optional<reports::Entry> divergence;  // which may be accepted
+  std::optional<Result> divergence;  // which may be accepted
 };
 
 struct Agenda {

@@ -15,7 +15,6 @@ namespace {
 
 using reports::as_markup;
 using reports::EditGroup;
-using reports::Entry;
 
 constexpr int kSchema = 1;
 constexpr std::size_t kDigitsOfSelection = 10;
@@ -45,8 +44,8 @@ Json json_of(const Selection& selection) {
 }
 
 Json json_of(const EditGroup& finding) {
-  const Entry& lead = finding.lead();
-  const reports::Example& witness = lead.difference.witnesses.front();
+  const Result& lead = finding.lead();
+  const WitnessText& witness = lead.difference.witnesses.front();
   return {{"id", lead.id},
           {"function", lead.function.name},
           {"cause", reports::cause_of(finding)},
@@ -75,7 +74,7 @@ std::string section_of(const Step& step) {
   const std::string page = step.folder() + "/report.html";
   std::string items;
   for (const EditGroup& finding : divergences_in(step)) {
-    const Entry& lead = finding.lead();
+    const Result& lead = finding.lead();
     items += fmt::format(
         R"(<p><a href="{}#result-{}"><code>{}</code></a> <span class="aside">{}{}</span><span class="gist">{}</span></p>)",
         page, lead.id, as_markup(lead.function.name), lead.difference.kind,

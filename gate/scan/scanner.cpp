@@ -7,7 +7,6 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "gate/pipeline/project.h"
-#include "gate/reports/document_of.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/policy.h"
 
@@ -32,24 +31,24 @@ std::string scope_of(const Settings& settings, const Flags& flags) {
 std::string stamp_of(const std::string& scope, const Settings& settings, std::optional<Seconds> time_for_each) {
   return Digest()
       .add(scope)
-      .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", settings.selection.even_if_unaffected, settings.budget.count(),
-                       settings.seed, settings.executions.value_or(0), settings.bound.value_or(0), settings.proves,
-                       settings.fuzzes, time_for_each.value_or(Seconds()).count(),
-                       fmt::join(settings.policy.allowed, ","), settings.policy.requires_all_inputs))
+      .add(fmt::format("{} {} {} {} {} {} {} {} {} {}", settings.selection.even_if_unaffected,
+                       settings.engines.budget.count(), settings.engines.seed, settings.engines.executions.value_or(0),
+                       settings.engines.bound.value_or(0), settings.engines.proves, settings.engines.fuzzes,
+                       time_for_each.value_or(Seconds()).count(), fmt::join(settings.policy.allowed, ","),
+                       settings.policy.requires_all_inputs))
       .hex();
 }
 
 // A replayed witness is a fact, and a run that has less time or fewer engines does not undo it.
-bool misses_a_divergence(const reports::Document& later, const reports::Document& earlier) {
-  const auto is_missed = [&](const reports::Entry& found) {
-    return found.verdict == reports::Entry::Verdict::Diverges &&
-           reports::weight_of(found, earlier) == reports::Weight::Diverges &&
-           std::ranges::none_of(later.entries, [&](const reports::Entry& entry) {
+bool misses_a_divergence(const Report& later, const Report& earlier) {
+  const auto is_missed = [&](const Result& found) {
+    return found.verdict == VerdictKind::Diverges && reports::weight_of(found, earlier) == reports::Weight::Diverges &&
+           std::ranges::none_of(later.results, [&](const Result& entry) {
              return entry.verdict == found.verdict && entry.function.signature == found.function.signature &&
                     entry.function.file == found.function.file;
            });
   };
-  return std::ranges::any_of(earlier.entries, is_missed);
+  return std::ranges::any_of(earlier.results, is_missed);
 }
 
 }  // namespace
@@ -78,7 +77,7 @@ Step Scanner::resume(Both<Release> releases) const {
   Step step{.releases = std::move(releases)};
   const fs::path folder = folder_ / step.folder();
   try {
-    step.report = reports::read_document(folder / "report.json");
+    step.report = reports::read_report(folder / "report.json");
   } catch (const SetupError&) {
     return step;
   }
@@ -93,21 +92,21 @@ Step Scanner::resume(Both<Release> releases) const {
 void Scanner::judge(Step& step) const {
   const Stopwatch stopwatch;
   Settings settings = settings_;
-  if (time_for_each_) settings.deadline = settings.deadline.within(*time_for_each_);
+  if (time_for_each_) settings.engines.deadline = settings.engines.deadline.within(*time_for_each_);
   const fs::path folder = folder_ / step.folder();
-  std::optional<reports::Document> earlier = std::exchange(step.report, std::nullopt);
+  std::optional<Report> earlier = std::exchange(step.report, std::nullopt);
   if (!settings_.recalls || read_file(folder / kScopeFile) != scope_) earlier.reset();
   try {
     const auto revisions = for_both([&](Side side) { return git::Revision{.id = step.releases[side].commit}; });
     Report report = intent::Project(repository_, settings).compare(revisions, flags_);
     report.elapsed = stopwatch.elapsed();
-    step.report = reports::document_of(report, settings.policy);
+    step.report = std::move(report);
   } catch (const SetupError& error) {
     step.problem = error.what();
     step.is_finished = dynamic_cast<const NothingSelected*>(&error) != nullptr;
     return;
   }
-  step.is_finished = !settings_.deadline.passed() && step.status() != kSetupFailed;
+  step.is_finished = !settings_.engines.deadline.passed() && step.status() != kSetupFailed;
   if (earlier && misses_a_divergence(*step.report, *earlier)) step.report = std::move(earlier);
   for (const char* file : {kStampFile, kScopeFile}) fs::remove(folder / file);
   replace_file(folder / "report.json", reports::as_json(*step.report));

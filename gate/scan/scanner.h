@@ -3,16 +3,16 @@
 
 #include <optional>
 
-#include "gate/reports/document.h"
+#include "gate/pipeline/settings.h"
 #include "gate/reports/policy.h"
+#include "gate/results/report.h"
 #include "gate/scan/releases.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate::scan {
 
 struct Step {
   Both<Release> releases;
-  std::optional<reports::Document> report;
+  std::optional<Report> report;
   std::string problem;       // why there is none
   bool is_finished = false;  // under the present settings
 

@@ -7,7 +7,7 @@
 
 #include "core/model/obstacle.h"
 #include "gate/settings/config_reader.h"
-#include "gate/settings/settings.h"
+#include "gate/settings/policy.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/build/reader.h"
 

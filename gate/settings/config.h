@@ -13,6 +13,8 @@
 
 namespace equiv::gate {
 
+inline constexpr std::uint64_t kLargestBound = 1024;
+
 inline constexpr const char* kConfigFile = "equiv.toml";
 inline constexpr int kConfigFormat = 1;
 

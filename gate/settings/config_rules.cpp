@@ -8,8 +8,8 @@
 #include "core/model/expression.h"
 #include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "gate/settings/config.h"
 #include "gate/settings/config_reader.h"
-#include "gate/settings/settings.h"
 
 namespace equiv::gate {
 namespace {

@@ -25,7 +25,7 @@ std::string relocated(const fs::path& path, const fs::path& checkout, const Both
 }  // namespace
 
 void take_user_flags(const Flags& flags, const fs::path& checkout, const Both<const probe::Tree*>& trees,
-                     Settings& settings) {
+                     Flags& compile_flags, Flags& link_flags) {
   for (auto flag = flags.begin(); flag != flags.end(); ++flag) {
     const auto* option =
         std::ranges::find_if(kPathOptions, [&](std::string_view name) { return flag->starts_with(name); });
@@ -34,14 +34,13 @@ void take_user_flags(const Flags& flags, const fs::path& checkout, const Both<co
       if (path.empty() && ++flag == flags.end())
         throw SetupError("the compiler flag " + std::string(*option) + " needs a path");
       if (path.empty()) path = *flag;
-      append(*option == "-L" ? settings.link_flags : settings.compile_flags,
-             {std::string(*option), relocated(path, checkout, trees)});
+      append(*option == "-L" ? link_flags : compile_flags, {std::string(*option), relocated(path, checkout, trees)});
     } else if (flag->starts_with("-l") || flag->starts_with("-Wl,")) {
-      settings.link_flags.push_back(*flag);
+      link_flags.push_back(*flag);
     } else if (!flag->starts_with('-') && (flag->ends_with(".a") || flag->ends_with(".so"))) {
-      settings.link_flags.push_back(fs::absolute(*flag));
+      link_flags.push_back(fs::absolute(*flag));
     } else if (*flag != "-c") {
-      settings.compile_flags.push_back(*flag);
+      compile_flags.push_back(*flag);
     }
   }
 }

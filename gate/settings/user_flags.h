@@ -2,15 +2,15 @@
 // or both versions would be compiled against the same headers.
 #pragma once
 
+#include "core/model/flags.h"
 #include "core/model/side.h"
-#include "gate/settings/settings.h"
 #include "probe/tree/tree.h"
 
 namespace equiv::gate {
 
-// Sorts the flags into the settings' two lists. `checkout` is what the trees are versions of, if anything.
+// Sorts the flags into the two lists. `checkout` is what the trees are versions of, if anything.
 void take_user_flags(const Flags& flags, const fs::path& checkout, const Both<const probe::Tree*>& trees,
-                     Settings& settings);
+                     Flags& compile_flags, Flags& link_flags);
 
 // Puts on disk the libraries that a -L among the flags finds in the trees.
 void expose_libraries(const Flags& link_flags, const Both<const probe::Tree*>& trees);

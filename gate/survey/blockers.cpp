@@ -91,11 +91,11 @@ std::vector<Trait> traits_of(const Subject& subject) {
 }
 
 // Takes out of the case the trait that its obstacle is about: the one without which the answer is another.
-std::optional<std::string> remove_cause(Case& opened, std::vector<Trait>& traits, const Settings& settings) {
+std::optional<std::string> remove_cause(Case& opened, std::vector<Trait>& traits, const EngineOptions& options) {
   for (auto trait = traits.begin(); trait != traits.end(); ++trait) {
     Subject simpler = opened.subjects.after;
     trait->remove(simpler);
-    Case reopened = admit({simpler, simpler}, opened.api_functions, settings);
+    Case reopened = admit({simpler, simpler}, opened.api_functions, options);
     if (reopened.why_not_runnable && reopened.why_not_runnable->detail == opened.why_not_runnable->detail) continue;
     opened = std::move(reopened);
     std::string about = std::move(trait->about);
@@ -114,13 +114,14 @@ void add(const Blocker& blocker, std::vector<Blocker>& blockers) {
 
 }  // namespace
 
-Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions, const Settings& settings) {
-  const Case whole = admit({subject, subject}, api_functions, settings);
+Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
+                     const EngineOptions& options) {
+  const Case whole = admit({subject, subject}, api_functions, options);
   Blockers blockers;
   Case rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {
     const Obstacle obstacle = *rest.why_not_runnable;
-    const std::optional<std::string> about = remove_cause(rest, traits, settings);
+    const std::optional<std::string> about = remove_cause(rest, traits, options);
     add({obstacle, about.value_or(obstacle.detail)}, blockers.fuzz);
     if (!about) break;
   }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/model/subject.h"
-#include "gate/settings/settings.h"
+#include "gate/judging/engine_options.h"
 
 namespace equiv::gate {
 
@@ -28,6 +28,7 @@ struct Blockers {
   const std::vector<Blocker>& operator[](Engine engine) const { return engine == Engine::Fuzz ? fuzz : prove; }
 };
 
-Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions, const Settings& settings);
+Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
+                     const EngineOptions& options);
 
 }  // namespace equiv::gate

@@ -170,16 +170,17 @@ std::string examine_cache() {
 std::string check_known_pair(const fs::path& scratch) {
   const auto files = for_both([&](Side side) { return (scratch / name_of(side) / "pair.c").string(); });
   for (const Side side : kSides) write_file(files[side], kKnownPair[side]);
-  const Report report =
-      check(files, {},
-            {.budget = kPatience, .jobs = available_cores(), .cache = scratch / "cache", .out = scratch / "evidence"});
+  const Report report = check(files, {},
+                              {.engines = {.budget = kPatience},
+                               .evidence = {.out = scratch / "evidence"},
+                               .jobs = available_cores(),
+                               .cache = scratch / "cache"});
   for (const Result& result : report.results) {
-    const std::string name = result.function ? result.function->name : result.file;
-    const std::string_view expected = name == "twice" ? "EQUIVALENT" : "DIVERGES";
-    if (result.verdict.name() == expected) continue;
-    const Obstacle* obstacle = result.verdict.obstacle();
-    throw SetupError(fmt::format("{} should be {} and is {}{}", name, expected, result.verdict.name(),
-                                 obstacle != nullptr ? ": " + obstacle->detail : ""));
+    const std::string& name = result.is_file() ? result.function.file : result.function.name;
+    const VerdictKind expected = name == "twice" ? VerdictKind::Equivalent : VerdictKind::Diverges;
+    if (result.verdict == expected) continue;
+    throw SetupError(fmt::format("{} should be {} and is {}{}{}", name, name_of(expected), name_of(result.verdict),
+                                 result.doubt.detail.empty() ? "" : ": ", result.doubt.detail));
   }
   if (report.results.size() != 2) throw SetupError("the two changed functions were not both judged");
   return "a changed comparison DIVERGES, and a rewritten product is EQUIVALENT";

@@ -78,7 +78,7 @@ Eligibility survey(const probe::Program& program, const Settings& settings) {
     const probe::Node& node = *nodes[i];
     progress.show(fmt::format("probing {} of {}: {}", ++started, nodes.size(), node.readable_name()));
     found.functions[i] = {names.complete(node.definition->function, *node.index),
-                          blockers_of(program.subject_of(node), api_functions.of({&node, &node}), settings)};
+                          blockers_of(program.subject_of(node), api_functions.of({&node, &node}), settings.engines)};
   });
   for (const auto& index : program.units()) {
     if (!index->error.empty() && settings.selection.has_path(index->unit.path))

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/settings/settings.h"
+#include "gate/pipeline/settings.h"
 #include "gate/survey/blockers.h"
 #include "probe/program/program.h"
 

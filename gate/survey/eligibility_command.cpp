@@ -55,15 +55,17 @@ Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Sett
   const Versions versions{{.files = flatten_links(snapshot_of(root)), .place = root}};
   std::vector<std::string> notes;
   const std::vector<Config> configs = configs_of(versions, {}, notes);
-  settings.rules = configs.front().rules;
+  settings.engines.rules = configs.front().rules;
   const Codebase as_written(versions, configs, {}, settings.jobs);
-  take_user_flags(flags, as_written.trees().front()->root(), as_written.both(), settings);
+  take_user_flags(flags, as_written.trees().front()->root(), as_written.both(), settings.compile_flags,
+                  settings.engines.link_flags);
 
   ProgressLine progress;
   progress.show("reading the build");
   const Cache cache(settings.cache);
   probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
-  Builds builds(as_written, configs, /*configuration=*/0, {}, settings, cache);
+  Builds builds(as_written, configs, /*configuration=*/0, {}, settings.compile_flags, settings.engines.uses_sandbox,
+                cache);
   builds.read(notes);
 
   progress.show("reading the sources");
@@ -71,7 +73,7 @@ Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Sett
   const probe::Tree& tree = *codebase.trees().front();
   const probe::CompileCommands commands(tree, builds.setups().front());
   std::vector<probe::LoadedVersion> loaded{{&commands, probe::Program(commands, indexer).units()}};
-  probe::append_stated_calls(loaded, settings.rules.types, indexer, notes);
+  probe::append_stated_calls(loaded, settings.engines.rules.types, indexer, notes);
   probe::instantiate_templates(loaded, /*patterns=*/std::nullopt, indexer, notes);
   const probe::EntryPoints entry_points(commands, codebase.trees(), codebase.identifiers(), {});
   const probe::Program program(tree, loaded.front().units,
@@ -86,7 +88,7 @@ Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Sett
     throw SetupError("all the code in " + place.string() +
                      " is tests, examples or vendored code; name one of its folders to probe that");
   note_unbuilt(code, program, commands, notes);
-  append(notes, notes_on_idle(settings.rules, {&program}));
+  append(notes, notes_on_idle(settings.engines.rules, {&program}));
 
   Eligibility found = survey(program, settings);
   found.notes = std::move(notes);

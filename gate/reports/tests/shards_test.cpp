@@ -116,7 +116,8 @@ TEST_F(Shards, BadInputIsNamed) {
            {R"({"schema": 1, "functions": []})", "'results' is missing"},
            {head + R"("results": [7]})", "'id' is missing"},
            {R"({"schema": 1, "old": "a", "new": "b", "results": []})", "'allow' is missing"},
-           {head + R"("results": [{"id": 0, "file": "a", "line": 1, "public": true, "edit": 0}]})",
+           {head + R"("results": [{"id": 0, "file": "a", "line": 1, "public": true, "edit": 0,)"
+                   R"( "verdict": "UNKNOWN", "reason": "timeout", "detail": ""}]})",
             "not among the 'edits'"},
            {head + R"("results": [], "shard": {"index": 3, "count": 2}})", "there is no shard 3/2"}}) {
     write_file(repository() / "bad.json", text);

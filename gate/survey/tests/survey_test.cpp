@@ -72,7 +72,8 @@ class Blockers : public ::testing::TestWithParam<BlockerRow> {};
 
 TEST_P(Blockers, AreAllFound) {
   const BlockerRow& row = GetParam();
-  const gate::Blockers found = blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), {}, kSettings);
+  const gate::Blockers found =
+      blockers_of(Project({{"a.cpp", row.source}}).subject(row.function), {}, kSettings.engines);
 
   EXPECT_THAT(in_words(found.fuzz), ::testing::UnorderedElementsAreArray(row.fuzz));
   EXPECT_THAT(in_words(found.prove), ::testing::UnorderedElementsAreArray(row.prove));
@@ -113,13 +114,13 @@ TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
   callees.doubt = {Reason::UnsupportedFlag, "Clang has no -fodd"};
   doubted.units[1] = std::make_shared<const Unit>(callees);
 
-  const gate::Blockers blockers = blockers_of(doubted, {}, kSettings);
+  const gate::Blockers blockers = blockers_of(doubted, {}, kSettings.engines);
   EXPECT_EQ(in_words(blockers.fuzz), Strings{"unsupported-flag: Clang has no -fodd"});
   EXPECT_EQ(in_words(blockers.prove), in_words(blockers.fuzz));
 
   const ScratchFolder scratch;
   const Cache cache(scratch.path());
-  gate::Judge judge(kSettings, cache, {});
+  gate::Judge judge(kSettings.engines, cache, {});
   for (const Both<Subject>& pair : {Both<Subject>{sound, doubted}, Both<Subject>{doubted, sound}}) {
     gate::Stats stats;
     const Verdict verdict = judge.decide(judge.open(pair, {}), stats).verdict;
@@ -180,7 +181,7 @@ TEST(Eligibility, AdmitsOnlyWhatADriverCanBeBuiltFor) {
     const auto node = std::ranges::find(project.program().entries(), entry.function.symbol,
                                         [](const probe::Node* other) { return other->symbol->name; });
     const Subject subject = project.program().subject_of(**node);
-    gate::Case opened = gate::admit({subject, subject}, api_functions.of({*node, *node}), kSettings);
+    gate::Case opened = gate::admit({subject, subject}, api_functions.of({*node, *node}), kSettings.engines);
     ASSERT_EQ(entry.admits(Engine::Fuzz), !opened.why_not_runnable) << entry.function.signature;
     if (opened.why_not_runnable) continue;
     for (const Side side : kSides)

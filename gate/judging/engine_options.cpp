@@ -1,8 +1,8 @@
-#include "gate/settings/settings.h"
+#include "gate/judging/engine_options.h"
 
 namespace equiv::gate {
 
-std::optional<std::uint64_t> Settings::bound_for(const Function& function) const {
+std::optional<std::uint64_t> EngineOptions::bound_for(const Function& function) const {
   std::optional<std::uint64_t> chosen = bound;
   for (const FunctionRule* rule : rules.about(function)) {
     if (rule->bound) chosen = rule->bound;

@@ -1,0 +1,23 @@
+// A verdict with all that a run learnt beside it, and how a report states that.
+#pragma once
+
+#include "core/verdict/impact.h"
+#include "core/verdict/verdict.h"
+#include "gate/results/result.h"
+
+namespace equiv::gate {
+
+struct Finding {
+  Verdict verdict;
+  Stats stats;
+  // How far a divergence reaches.
+  std::vector<Witness> further;
+  std::string region;
+  std::optional<Impact> impact;
+  std::map<std::string, std::set<std::uint32_t>> unreached;
+};
+
+// `files` has the certificate's folder, or the file of each witness.
+void state(const Finding& finding, const std::vector<std::string>& files, Result& result);
+
+}  // namespace equiv::gate

@@ -1,0 +1,25 @@
+#include "gate/results/result.h"
+
+#include <algorithm>
+
+namespace equiv::gate {
+
+FunctionRef reference_to(const Function& function) {
+  return {function.name, function.signature, function.file, function.line, function.is_public, function.symbol};
+}
+
+std::string_view name_of(VerdictKind verdict) {
+  if (verdict == VerdictKind::Diverges) return "DIVERGES";
+  return verdict == VerdictKind::Equivalent ? "EQUIVALENT" : "UNKNOWN";
+}
+
+Result::Doubt doubt_from(const Obstacle& obstacle) {
+  return {std::string(name_of(obstacle.reason)), obstacle.detail, std::string(advice_for(obstacle.reason)),
+          obstacle.remedy, obstacle.doubt};
+}
+
+std::size_t count(const std::vector<const Result*>& results, VerdictKind verdict) {
+  return std::ranges::count(results, verdict, &Result::verdict);
+}
+
+}  // namespace equiv::gate
