@@ -21,10 +21,33 @@ bool defines_main(const probe::Tree& tree, const std::string& source) {
          probe::FileScan(tree.text(source)).has(probe::FileScan::word_of("main"), probe::FileScan::kDefining);
 }
 
+// A library that is named for tests, and that none of them uses, can only be there for users. A test beside it may load
+// it at run time, or have a link that the build did not show.
+bool serves_no_test(const Target& library, const probe::Tree& tree, const probe::Build& build) {
+  const auto is_linked = [&](const std::string& source) {
+    return llvm::any_of(build.targets, [&](const Target& other) {
+      return other.kind == Target::Kind::Program && !other.stands_for_users() &&
+             llvm::is_contained(other.sources, source);
+    });
+  };
+  const auto is_for_tests = [&](const std::string& source) {
+    const auto may_use_it = [&](const std::string& test) {
+      return probe::kind_of(test) == FileKind::Source && tree.folder_aside(test) == tree.folder_aside(source) &&
+             tree.owner_of(test) != Owner::Library && tree.reads_as_test(test) &&
+             (library.name.ends_with(".so") || !is_linked(test));
+    };
+    return is_linked(source) || tree.uses_test_framework(source) || llvm::any_of(tree.files(), may_use_it);
+  };
+  const auto is_in_tree = [&](const std::string& source) { return tree.files().contains(source); };
+  return library.kind == Target::Kind::Library &&
+         llvm::none_of(llvm::make_filter_range(library.sources, is_in_tree), is_for_tests);
+}
+
 // A program that is not installed is whose its main is.
-bool ships(const Target& target, const probe::Tree& tree) {
+bool ships(const Target& target, const probe::Tree& tree, const probe::Build& build) {
   if (target.is_installed || target.kind != Target::Kind::Program)
-    return target.is_installed || target.role == Role::Library;
+    return target.is_installed || target.role == Role::Library ||
+           (target.role == Role::Auxiliary && serves_no_test(target, tree, build));
   const auto is_aside = [&](const std::string& source) { return tree.owner_of(source) != Owner::Library; };
   if (target.role != Role::Program || target.is_run_as_test || llvm::none_of(target.sources, is_aside)) return false;
   auto mains = llvm::make_filter_range(target.sources, [&](const auto& source) { return defines_main(tree, source); });
@@ -51,7 +74,7 @@ class Finder {
     for (const probe::Compilation& compilation : build.compilations)
       roles_.emplace(compilation.source, compilation.role);
     for (const Target& target : build.targets) {
-      if (ships(target, tree)) shipped_.insert(target.sources.begin(), target.sources.end());
+      if (ships(target, tree, build)) shipped_.insert(target.sources.begin(), target.sources.end());
     }
   }
 
@@ -125,7 +148,8 @@ std::set<std::string> files_of_test_programs(const Codebase& as_written, const p
   bool has_product = false;
   for (const Target& target : build.targets) {
     if (target.stands_for_users()) continue;
-    const bool is_product = target.is_installed || (target.role != Role::Auxiliary && !target.is_run_as_test);
+    const bool is_product = target.is_installed || (target.role == Role::Auxiliary ? serves_no_test(target, tree, build)
+                                                                                   : !target.is_run_as_test);
     has_product |= is_product && !target.sources.empty();
     for (const std::string& source : target.sources) {
       if (!tree.files().contains(source) || tree.owner_of(source) != Owner::Library) continue;

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/model/text.h"
+#include "gate/changes/signatures.h"
 #include "probe/api/headers.h"
-#include "probe/tree/file_kinds.h"
 
 namespace equiv::gate {
 namespace {
@@ -32,28 +31,6 @@ void forget_removals(const probe::api::Reexports& reexports, Report& report) {
   });
 }
 
-// The engines compare a result's value. Where no header declares a function, each caller has declared its type.
-void add_edited_results(const Analysis& analysis, std::vector<probe::api::Difference>& differences) {
-  const auto is_header = [](const std::string& path) { return probe::kind_of(path) == probe::FileKind::Header; };
-  for (const Change& change : analysis.changes().affected) {
-    const Both<const probe::Node*>& nodes = change.nodes;
-    if (nodes.before->definition == nullptr || nodes.after->definition == nullptr) continue;
-    const auto functions = for_both([&](Side side) { return &nodes[side]->definition->function; });
-    const Function& is = *functions.after;
-    if (!functions.before->is_public || is.kind != Function::Kind::Free || is.is_instantiation) continue;
-    const auto results =
-        for_both([&](Side side) { return (*probe::shapes_of(*nodes[side]))[functions[side]->result]; });
-    const auto types = for_both([&](Side side) {
-      return std::tuple(results[side].kind, results[side].size, results[side].is_signed, results[side].is_reference);
-    });
-    if (types.same() ||
-        std::ranges::any_of(analysis.codebase().identifiers().files_with(identifier_of(is.symbol)), is_header))
-      continue;
-    differences.push_back({is.name, "function", is.file, is.line,
-                           for_both([&](Side side) { return "result: " + results[side].name; }), is.name});
-  }
-}
-
 }  // namespace
 
 void report_changed_declarations(const Analyses& analyses, const Selection& selection, probe::Indexer& indexer,
@@ -68,7 +45,8 @@ void report_changed_declarations(const Analyses& analyses, const Selection& sele
     const auto units = for_both([&](Side side) { return analysis.programs()[side]->units(); });
     const auto found = probe::api::compare_public_headers(commands, units, analysis.codebase().identifiers(), indexer);
     std::ranges::copy(found.differences, std::back_inserter(differences));
-    add_edited_results(analysis, differences);
+    for (const auto& one : edits_to_calls(analysis))
+      differences.push_back({one.name, one.kind, one.file, one.line, one.meanings, one.name});
     if (!reexports) reexports = found.reexports;
     std::erase_if(*reexports, [&](const auto& names) { return !found.reexports.contains(names); });
     if (!supplied) supplied = found.supplied;

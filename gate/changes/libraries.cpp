@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
 
+#include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/libc.h"
+#include "probe/build/targets.h"
 
 namespace equiv::gate {
 namespace {
@@ -13,11 +15,15 @@ namespace {
 using probe::Node;
 using Linkage = probe::Symbol::Linkage;
 
-bool is_in_library(const std::string& source, std::string_view extension, const probe::Build& build) {
-  return llvm::any_of(build.targets, [&](const probe::Target& target) {
-    return target.role != probe::Role::Auxiliary && target.name.ends_with(extension) &&
-           llvm::is_contained(target.sources, source);
-  });
+// The names of those that users link.
+std::set<std::string> libraries_with(const std::string& source, const probe::Build& build) {
+  std::set<std::string> names;
+  for (const probe::Target& target : build.targets) {
+    if (target.kind == probe::Target::Kind::Library && target.role != probe::Role::Auxiliary &&
+        llvm::is_contained(target.sources, source) && !is_part_of_a_program(target, build))
+      names.insert(target.name);
+  }
+  return names;
 }
 
 bool is_in_c_library(const std::string& symbol) {
@@ -26,10 +32,27 @@ bool is_in_c_library(const std::string& symbol) {
   return dlsym(library, symbol.c_str()) != nullptr;
 }
 
-// Static or not, which changes a symbol's name in C++.
-bool has_namesake(const Node& node, const probe::Graph& graph) {
-  return llvm::any_of(graph.nodes(),
-                      [name = node.readable_name()](const Node& one) { return one.readable_name() == name; });
+// Going by its name in the source, since `static` changes a symbol's name in C++.
+bool has_namesake(const Node& node, const probe::Graph& graph, Linkage strongest) {
+  return llvm::any_of(graph.nodes(), [&, name = node.readable_name()](const Node& one) {
+    return one.symbol->linkage <= strongest && one.readable_name() == name;
+  });
+}
+
+// Each library that defines the name, and how; or nothing, unless two of them have other code for it.
+std::set<std::string> rival_libraries(const std::string& symbol, const probe::Graph& graph, const probe::Build& build) {
+  std::set<std::string> rivals;
+  std::set<std::string_view> codes;
+  std::set<std::set<std::string>> homes;
+  for (const Node* node : graph.exported(symbol)) {
+    const std::set<std::string> libraries = libraries_with(node->index->unit.path, build);
+    if (node->symbol->linkage <= Linkage::Inline || libraries.empty()) continue;
+    codes.insert(node->fingerprint);
+    homes.insert(libraries);
+    for (const std::string& library : libraries)
+      rivals.insert((node->symbol->linkage == Linkage::Weak ? "weak in " : "strong in ") + library);
+  }
+  return codes.size() > 1 && homes.size() > 1 ? rivals : std::set<std::string>();
 }
 
 // The names that a source leaves to libraries which a user has to ask for.
@@ -114,11 +137,26 @@ std::vector<ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
     const bool is_newly_external = graphs.before->exported(node.symbol->name).empty();
     if (is_newly_external && is_in_c_library(node.symbol->name))
       add("the C library's", "defined here, for its users too");
-    if (was_header_only && probe::kind_of(source) == probe::FileKind::Source && has_namesake(node, *graphs.before))
+    if (was_header_only && probe::kind_of(source) == probe::FileKind::Source &&
+        has_namesake(node, *graphs.before, Linkage::Strong))
       add("defined in a header", "defined in a source, which users must now link");
-    if (is_newly_external && exports_all && is_in_library(source, ".so", build) && has_namesake(node, *graphs.before))
-      add("static", "exported, so that a user's definition of the name replaces it");
-    if (!is_in_library(source, ".a", build)) continue;
+    const std::set<std::string> libraries = libraries_with(source, build);
+    const auto is_in = [&](std::string_view extension) {
+      return llvm::any_of(libraries, [&](const std::string& library) { return library.ends_with(extension); });
+    };
+    const bool is_replaceable = exports_all && is_in(".so");
+    if (is_newly_external && (is_replaceable || is_in(".a")) && has_namesake(node, *graphs.before, Linkage::Private))
+      add("static", is_replaceable ? "exported, so that a user's definition of the name replaces it"
+                                   : "external, so that it clashes with a user's definition of the name");
+    if (!is_newly_external && std::max(graphs.before->exported(node.symbol->name).size(),
+                                       graphs.after->exported(node.symbol->name).size()) > 1) {
+      const auto rivals = for_both([&](Side side) {
+        const auto all = rival_libraries(node.symbol->name, *graphs[side], analysis.commands(side).setup().build);
+        return all.empty() ? "has one meaning" : fmt::to_string(fmt::join(all, ", "));
+      });
+      if (!rivals.same()) add(rivals.before, rivals.after);
+    }
+    if (!is_in(".a")) continue;
     if (const std::string member = start_up_left_by(node, graphs); !member.empty())
       add("brings the start-up code of " + member + " into a link", "does not");
     if (const std::string member = member_merged_with(node, graphs, build); !member.empty())

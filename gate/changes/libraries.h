@@ -3,6 +3,7 @@
 //
 //   a shared library calls an exported name through the loader, so a user's definition of that name replaces its own
 //   a definition of one of the C library's names replaces that for the whole program
+//   of two libraries that define one name, a user who links both gets the strong definition, or else the first
 //   an archive is taken one member at a time, so a user gets, and has to satisfy, all that a member holds
 #pragma once
 

@@ -39,9 +39,9 @@ TEST_F(ChangedDeclarations, IncludeAResultThatNoHeaderDeclares) {
 
 TEST_F(ChangedDeclarations, LetAConstructorBeDefaultedIfItDoesTheSame) {
   const auto with = [](const std::string& members) { return Files{{"a.hpp", "struct S { " + members + " };\n"}}; };
-  const Files written = with("S() : n(1) {} ~S() {} int n;");
-  EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 1;")).status, 0);
-  EXPECT_EQ(between(written, with("S() = default; ~S() = default; int n = 2;")).status, 3);
+  const Files written = with("S() : n(1) {} int n;");
+  EXPECT_EQ(between(written, with("S() = default; int n = 1;")).status, 0);
+  EXPECT_EQ(between(written, with("S() = default; int n = 2;")).status, 3);
   const Files defaulted = with("S() = default; private: int n = 1;");
   EXPECT_EQ(between(defaulted, with("constexpr S() noexcept {} private: int n = 1;")).status, 0);
 }

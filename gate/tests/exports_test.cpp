@@ -30,6 +30,7 @@ TEST_P(Exports, AreKept) {
 }
 
 const std::string kInclude = "#include \"lib.h\"\n";
+const std::string kPoint = "struct P { int x, y; }; ";
 const std::string kTemplate = kInclude + "template <class T> T f(T x) { return x; } template int f<int>(int);";
 
 // clang-format off
@@ -42,6 +43,19 @@ const std::vector<Case> kCases{
     {"MadeInlineInTheHeader", "", "struct S { int v; int f() const[-;-]{+ { return v; }+} };",
      kInclude + "[-int S::f() const { return v; }-] int g(S s) { return s.f(); }"},
     {"InstantiationDropped", "removed", "template <class T> T f(T);", kTemplate + "[-template long f<long>(long);-]"},
+    {"ParameterWidened", "changed", "int f(unsigned{+ long+});", kInclude + "int f(unsigned{+ long+} x) { return x > 9; }", "lib.c"},
+    {"ParameterWidenedWithNoHeader", "changed", "", "int f([-int-]{+long+} x) { return x > 9; }", "lib.c"},
+    {"FlagMadeANumber", "changed", "int f([-bool-]{+int+});", kInclude + "int f([-bool-]{+int+} x) { return x; }"},
+    {"ParameterKeepsItsWidth", "", "int f(long{+ long+});", kInclude + "int f(long{+ long+} x) { return x > 9; }", "lib.c"},
+    {"ParameterNarrowed", "", "int f([-long-]{+int+});", kInclude + "int f([-long-]{+int+} x) { return x & 1; }", "lib.c"},
+    {"NumberMadeAReference", "changed", "int f(const int{+&+});", kInclude + "int f(const int{+&+} x) { return x; }"},
+    {"StructMadeAReference", "", kPoint + "int f(const P{+&+});", kInclude + "int f(const P{+&+} p) { return p.x; }"},
+    {"StructThatACallbackCanChange", "changed", kPoint + "int f(const P{+&+}, void (*)());",
+     kInclude + "int f(const P{+&+} p, void (*tell)()) { tell(); return p.x; }"},
+    {"ConstructorDefaultedInTheSource", "", "struct S { S(); int n = 1; };", kInclude + "S::S() [-{}-]{+= default;+}"},
+    {"ConstructorDefaultedInTheHeader", "", "struct S { S(){+ = default+}; int n{+ = 1+}; };", kInclude + "[-S::S() : n(1) {}-]"},
+    {"ConstructorDefaultedWithAnotherValue", "changed", "class S { int n{+ = 2+}; public: S(){+ = default+}; };", kInclude + "[-S::S() : n(1) {}-]"},
+    {"DestructorDefaultedInTheHeader", "", "struct S { virtual ~S(){+ = default+}; };", kInclude + "[-S::~S() {}-]"},
     {"ResultMadeUnsigned", "changed", "[-int-]{+unsigned+} f(unsigned char);",
      kInclude + "[-int-]{+unsigned+} f(unsigned char x) { return x; }", "lib.c"},
     {"ResultWidened", "changed", "[-int-]{+long+} f(unsigned char);",

@@ -48,6 +48,8 @@ const std::string kShared = "libp.so" + kObjects + "\t$(CC) -shared -o $@ $^\n";
 const std::string kArchive = "libp.a" + kObjects + "\t$(AR) r $@ $^\n";
 const std::string kLosesStatic = "[-static-] int half(int x) { return x / 2; } int f(int x) { return half(x); }";
 const std::string kHook = " int hook(void) { return 1; }";
+const std::string kWeakHook = "__attribute__((weak)) int hook(void) { return 0; } int g(void) { return hook(); }";
+const std::string kTwoArchives = "add_library(a a.c)\nadd_library(b b.c)";
 const std::string kSine = " double sin(double); double wave(double x) { return sin(x); }";
 
 const std::string kSetsLevel = "extern int level; __attribute__((constructor)) static void set(void) { level = ";
@@ -110,7 +112,16 @@ const std::vector<Case> kCases{
      {{"a.cpp", kCounts}, {"b.cpp", "[-" + kTakesId + "-]"}, {"c.cpp", "int* own = new int;"}, {"z.cpp", "{+" + kTakesId + "+}"}}},
     {"HelperOfASharedLibraryIsExported", "definition of the name replaces it",
      {{"Makefile", kShared}, {"a.c", kLosesStatic}}},
-    {"HelperOfAnArchiveIsExported", "", {{"Makefile", kArchive}, {"a.c", kLosesStatic}}},
+    {"HelperOfAnArchiveIsExported", "clashes with a user's", {{"Makefile", kArchive}, {"a.c", kLosesStatic}}},
+    {"HelperOfAProgramsArchiveIsExported", "",
+     {{"a.c", kLosesStatic}, {"main.c", "int main(void) { return 0; }"},
+      {"CMakeLists.txt", cmake("add_library(a a.c)\nadd_executable(app main.c)\ntarget_link_libraries(app a)\ninstall(TARGETS app)")}}},
+    {"AnotherLibraryOutranksAWeakDefinition", "strong in libb.a, weak in liba.a",
+     {{"a.c", kWeakHook}, {"b.c", kLevel + "{+" + kHook + "+}"}, {"CMakeLists.txt", cmake(kTwoArchives)}}},
+    {"AnotherLibraryStopsOutrankingIt", "strong in libb.a, weak in liba.a",
+     {{"a.c", kWeakHook}, {"b.c", "{+__attribute__((weak))+}" + kHook}, {"CMakeLists.txt", cmake(kTwoArchives)}}},
+    {"AnotherLibraryAlwaysOutrankedIt", "",
+     {{"a.c", kWeakHook + "// [-a-]{+b+}"}, {"b.c", kHook + "{+" + kLevel + "+}"}, {"CMakeLists.txt", cmake(kTwoArchives)}}},
     {"HelperHasANameOfTheCLibrary", "for its users too", {{"a.c", kLevel + "{+ char *dirname(char *p) { return p; }+}"}}},
     {"StaticHelperHasSuchAName", "", {{"a.c", kLevel + "{+ static char *dirname(char *p) { return p; }+}"}}},
     {"HeaderOnlyLibraryGainsASource", "which users must now link",

@@ -18,6 +18,23 @@ std::string optional_package(const std::string& state) {
                ")\nif(FAST)\n  find_package(Absent REQUIRED)\nendif()");
 }
 
+Files library_among_tests(const std::string& links) {
+  return {{"a.c", ""},
+          {"run.c", kMain},
+          {"testing/b.c", kOne},
+          {"testing/CMakeLists.txt", "add_library(q b.c)"},
+          {kLists, cmake(kInstalled + kRunsTest + "add_subdirectory(testing)\n" + links)}};
+}
+
+Files program_with_a_library(const std::string& installed) {
+  return {{"a.c", kMain},
+          {"b.c", "#include \"include/b.h\"\n" + kOne},
+          {"include/b.h", "int f(void);\n#define N 1\n"},
+          {kLists,
+           cmake("add_library(q OBJECT b.c)\nadd_executable(app a.c)\ntarget_link_libraries(app q)\ninstall(TARGETS " +
+                 installed + " OBJECTS DESTINATION lib)")}};
+}
+
 Shipped on_cortex(std::string name, int status, std::string finding, const std::string& before,
                   const std::string& after) {
   const std::string head = "#include <stddef.h>\n#include <stdint.h>\n";
@@ -44,8 +61,13 @@ const Shipped kOwners[] = {
     {"library_that_is_named_like_a_test", 1, "f DIVERGES",
      {{"a.c", ""}, {"hit_test.c", kOne}, {kLists, cmake("add_library(p a.c)\nadd_library(hit_test hit_test.c)")}}, {{"hit_test.c", kTwo}}},
     {"library_for_tests", 0, "",
-     {{"a.c", ""}, {"test_support.c", kOne}, {kLists, cmake(kInstalled + "add_library(test_support test_support.c)")}},
+     {{"a.c", ""}, {"test_support.c", kOne}, {"run.c", kMain},
+      {kLists, cmake(kInstalled + kRunsTest + "add_library(test_support test_support.c)\ntarget_link_libraries(run test_support)")}},
      {{"test_support.c", kTwo}}},
+    {"library_in_a_folder_of_tests_that_nothing_links", 1, "f DIVERGES", library_among_tests(""), {{"testing/b.c", kTwo}}},
+    {"library_in_a_folder_of_tests_that_a_test_links", 0, "", library_among_tests("target_link_libraries(run q)"), {{"testing/b.c", kTwo}}},
+    {"header_of_a_programs_library", 0, "", program_with_a_library("app"), {{"include/b.h", "int f(void);\n#define N 2\n"}}},
+    {"header_of_an_installed_library", 3, "", program_with_a_library("app q"), {{"include/b.h", "int f(void);\n#define N 2\n"}}},
     {"header_that_no_source_reads", 3, "debug.h outside-build",
      {{"a.c", kOne}, {"debug.h", "state a;"}, {"Makefile", archive("")}}, {{"debug.h", "state b;"}}},
     {"header_that_names_a_change", 0, "f EQUIVALENT",

@@ -12,8 +12,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_b
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, facets,
                                    value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,
-                                   may_go, has_outer_overloads, uses, symbols, effect, plain_members, is_special,
-                                   is_union, fields, layout, virtuals)
+                                   may_go, has_outer_overloads, uses, symbols, type, callbacks, needs_object, effect,
+                                   plain_members, is_special, is_union, fields, layout, virtuals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)
 
 namespace {

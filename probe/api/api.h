@@ -51,6 +51,7 @@ inline constexpr const char* kImplicitConstructor = "implicit-constructor";
 inline constexpr const char* kPure = "pure";
 inline constexpr const char* kStrongDefinition = "defined-in-each-includer";
 inline constexpr const char* kVirtual = "virtual";
+inline constexpr const char* kWritten = "written ";  // before the name of a special member
 
 struct Declaration {
   // An Option is a macro that callers may define. A Use is an expression that was asked about. An Include is one of the
@@ -82,13 +83,15 @@ struct Declaration {
   std::string file;
   std::uint32_t line = 0;
 
-  std::string meaning;            // any change to this reaches callers
-  Facets facets;                  // all else that it says
-  std::vector<std::string> uses;  // of a function: expressions that call it, and may have compiled without it
-  std::set<std::string> symbols;  // of a function
-  std::string effect;             // what it does to callers who never name it; or empty
-  std::string value;              // of a constant, or of a macro that was asked about; or empty
-  std::string specialises;        // the template, if this takes over some of its instances
+  std::string meaning;              // any change to this reaches callers
+  Facets facets;                    // all else that it says
+  std::vector<std::string> uses;    // of a function: expressions that call it, and may have compiled without it
+  std::set<std::string> symbols;    // of a function
+  std::string type;                 // of a function whose address can be taken
+  std::set<std::string> callbacks;  // the types of the functions that it can point to, take or hold
+  std::string effect;               // what it does to callers who never name it; or empty
+  std::string value;                // of a constant, or of a macro that was asked about; or empty
+  std::string specialises;          // the template, if this takes over some of its instances
 
   std::optional<std::vector<std::string>> parameters;  // of a macro that takes any, as many empty types
   bool is_variadic = false;                            // of a macro
@@ -98,6 +101,7 @@ struct Declaration {
   bool may_go = false;               // callers see it, but its name or that of its header says that it is not for them
   bool has_outer_overloads = false;  // the system's, or in a namespace around its own
   bool is_special = false;           // a member that the compiler may supply instead
+  bool needs_object = false;         // a method that is not static
   bool is_union = false;
   std::vector<Field> fields;
   std::optional<Layout> layout;

@@ -386,6 +386,7 @@ class Reader {
     described->facets.merge(printer_.attributes(named));
     describe_visibility(named, *described);
     describe_template(named, printer_, *described);
+    describe_callbacks(named, printer_, *described);
     return described;
   }
 

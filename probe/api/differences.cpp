@@ -193,13 +193,14 @@ class Comparer {
     if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
       add(was, is, {text_of(was), text_of(is)});
-      comparison_.differences.back().may_be_count = was.may_be_count && is.may_be_count;
+      if (was.may_be_count && is.may_be_count) provide(Proviso::Kind::IsNoCount, {last_word_of(was.name)});
       return;
     }
     compare_facets(was, {&is});
     if (was.kind != Kind::Record) return;
-    note_supplied(was, is, "default constructor", "::");
-    note_supplied(was, is, "destructor", "::~");
+    compare_plain(was, is, "default constructor", "::", "under which a field starts otherwise");
+    compare_plain(was, is, "destructor", "::~", "so the type is passed to functions in another way");
+    note_gained_traits(was, is);
     // Even one that is added at the end makes an overrider of any subclass's method of that name.
     if (was.virtuals != is.virtuals)
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
@@ -234,16 +235,48 @@ class Comparer {
       }
       add(was, is, for_both([&](Side side) { return fmt::to_string(fmt::join(texts[side], ", ")); }),
           llvm::is_contained(facets, kCLinkage) ? "linkage" : "");
-      if (harm == Harm::JudgedWithBody) comparison_.differences.back().judged_as = is.symbols;
+      if (harm == Harm::JudgedWithBody) provide(Proviso::Kind::HasNoBody, is.symbols);
     }
   }
 
-  void note_supplied(const Declaration& was, const Declaration& is, const std::string& member, const char* joint) {
-    const std::string written = "written " + member;
-    if (was.has(written) == is.has(written) || !has_same_plain_member({&was, &is}, member)) return;
-    if (was.has(written)) comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
+  // For a member that only one version writes. If that is the new one, its facet has been weighed.
+  void compare_plain(const Declaration& was, const Declaration& is, const std::string& member, const char* joint,
+                     const std::string& consequence) {
+    const std::string written = kWritten + member;
+    if (was.has(written) == is.has(written) || !was.plain_members.contains(member) ||
+        !is.plain_members.contains(member))
+      return;
+    if (was.has(written)) {
+      comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
+      if (!has_same_plain_member({&was, &is}, member)) add(was, is, {written, "the compiler's, " + consequence});
+    }
     // The engines know the compiler's constructor by the name of its class.
     if (is.has(written) && member != "destructor") comparison_.supplied.insert(was.name);
+  }
+
+  // Such a gain breaks no use of the class, but a template that asks about it takes another branch.
+  void note_gained_traits(const Declaration& was, const Declaration& is) {
+    for (const std::string& facet : llvm::make_first_range(is.facets)) {
+      if (was.has(facet) || (facet != kAggregate && !facet.starts_with("trivial "))) continue;
+      add(was, is, {text_of(was, facet), facet + ", which the project's code asks about"});
+      provide(Proviso::Kind::TraitIsAsked, facet == kAggregate ? std::set<std::string>{"is_aggregate"}
+                                                               : std::set<std::string>{"is_trivial", "is_pod"});
+    }
+  }
+
+  // Its calls may all be as they were, but a pointer to its old type cannot hold it.
+  void note_new_type(const Declaration& was, const Declarations& successors) {
+    if (was.type.empty() || llvm::any_of(successors, [&](const Declaration* is) { return is->type == was.type; }))
+      return;
+    const Declaration& is = *successors.front();
+    const auto holder = llvm::find_if(before_, [&](const Declaration& one) {
+      return one.exposure == Exposure::Public && one.callbacks.contains(was.type);
+    });
+    if (holder != before_.end())
+      return add(was, is, {text_of(was) + ", which fits " + holder->name, text_of(is) + ", which does not"});
+    add(was, is, {text_of(was) + ", whose address the project takes", text_of(is)});
+    provide(was.needs_object ? Proviso::Kind::MemberIsPointedTo : Proviso::Kind::AddressIsTaken,
+            {last_word_of(was.name)});
   }
 
   // By a `using`, an alias of its namespace or class, or `#define old new`.
@@ -313,7 +346,10 @@ class Comparer {
              (was.is_special && !is->is_special);
     });
     if (!successors.empty()) {
-      if (!was.may_go && !was.has(kDeleted)) compare_facets(was, successors);
+      if (was.may_go || was.has(kDeleted)) return;
+      const bool is_listed_anyway = edited_facets(was, successors).contains(Harm::Unexplained);
+      compare_facets(was, successors);
+      if (!is_listed_anyway) note_new_type(was, successors);
     } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
       add(was, first, {text_of(was), "its calls go to another overload, or fail"}, "overload");
       comparison_.differences.back().is_removal = true;
@@ -447,6 +483,11 @@ class Comparer {
     const Declaration& place = is.file.empty() ? was : is;
     comparison_.differences.push_back(
         {was.name, kind.empty() ? name_of(was.kind) : kind, place.file, place.line, std::move(meanings), was.entity});
+  }
+
+  // For the difference that was added last.
+  void provide(Proviso::Kind kind, std::set<std::string> words) {
+    comparison_.differences.back().proviso = {kind, std::move(words)};
   }
 
   const Api& after_;

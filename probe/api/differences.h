@@ -7,6 +7,21 @@
 
 namespace equiv::probe::api {
 
+// What must be so in the rest of the project for a difference to count.
+struct Proviso {
+  enum class Kind {
+    None,
+    IsNoCount,          // the enumerator is not used as the count of the others
+    HasNoBody,          // no source defines one of the symbols, so the engines do not judge it
+    AddressIsTaken,     // of the function
+    MemberIsPointedTo,  // the same, for a method
+    TraitIsAsked,       // the code has a name that begins with one of the words
+  };
+
+  Kind kind = Kind::None;
+  std::set<std::string> words;
+};
+
 struct Difference {
   std::string name;
   std::string kind;  // as reports name it
@@ -15,8 +30,7 @@ struct Difference {
   Both<std::string> meanings;
   std::string entity;  // the same under each of its names
   bool is_removal = false;
-  bool may_be_count = false;        // the uses of the enumerator decide whether it is a difference
-  std::set<std::string> judged_as;  // no difference if a source defines such a symbol, since the engines then judge it
+  Proviso proviso;
 };
 
 // The old name of a function, and the function of another name that it now stands for.
@@ -24,7 +38,7 @@ using Reexports = std::set<std::pair<std::string, std::string>>;
 
 struct Comparison {
   Reexports reexports;
-  std::set<std::string> supplied;       // special members, such as "S::~S", that another writes now, to the same effect
+  std::set<std::string> supplied;  // special members, such as "S::~S", that another writes now and that were compared
   std::vector<Difference> differences;  // with those that only the answers could rule out
   Questions questions;                  // to put to both versions before comparing again
 };

@@ -154,11 +154,23 @@ void describe_object(const clang::CXXMethodDecl& method, Declaration& described)
       isa<clang::CXXDestructorDecl>(method) || method.isCopyAssignmentOperator() || method.isMoveAssignmentOperator() ||
       (constructor != nullptr && (constructor->getNumParams() == 0 || constructor->isCopyOrMoveConstructor()));
   if (!method.isImplicitObjectMemberFunction()) return;
+  described.needs_object = true;
   const clang::RefQualifierKind reference = method.getRefQualifier();
   described.note(!method.isConst(), "refuses a const object");
   described.note(!method.isVolatile(), "refuses a volatile object");
   described.note(reference == clang::RQ_LValue && !method.isConst(), "refuses a temporary object");
   described.note(reference == clang::RQ_RValue, "refuses an lvalue object");
+}
+
+// Which types its argument may have. A class of the standard library converts from many, and the engines tell which.
+void describe_conversions(clang::QualType value, const Printer& printer, const auto& note) {
+  const clang::CXXRecordDecl* record = value->getAsCXXRecordDecl();
+  if (record != nullptr && record->isInStdNamespace()) return;
+  const bool is_pointer = value->isPointerType();
+  const clang::QualType core = (is_pointer ? value->getPointeeType() : value).getUnqualifiedType();
+  note(true, is_pointer ? "refuses a number as argument" : "refuses a pointer as argument");
+  note(is_pointer ? !core->isVoidType() : !core->isBuiltinType(), "refuses all but one type as argument",
+       printer.type(core));
 }
 
 void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& printer, Declaration& described) {
@@ -181,6 +193,7 @@ void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& prin
 
   // Qualifiers decide which calls compile, and leave no trace in the code that the engines compare.
   clang::QualType value = type.getNonReferenceType();
+  describe_conversions(value, printer, note);
   const bool is_writable = type->isReferenceType() && !value.isConstQualified();
   note(is_writable && !value->isTemplateTypeParmType(), "refuses a const object as argument");
   note(is_writable && type->isLValueReferenceType(), "refuses a temporary as argument");
@@ -189,6 +202,13 @@ void describe_parameter(const clang::ParmVarDecl& parameter, const Printer& prin
     value = value->getPointeeType();
     note(!value.isConstQualified() && !value->isTemplateTypeParmType(), pointer + "const as argument");
   }
+}
+
+// Without `noexcept`, which a pointer need not have. `owner` is the class of a method.
+std::string text_of_type(clang::QualType function, const clang::Type* owner, const Printer& printer) {
+  const clang::ASTContext& ast = printer.ast();
+  if (function->isFunctionProtoType()) function = ast.getFunctionTypeWithExceptionSpec(function, {});
+  return printer.type(owner != nullptr ? ast.getMemberPointerType(function, owner) : function);
 }
 
 // What a call is linked to.
@@ -250,8 +270,31 @@ void describe_function(const clang::FunctionDecl& function, const Printer& print
   if (method != nullptr) describe_object(*method, described);
   for (const clang::ParmVarDecl* parameter : latest.parameters()) describe_parameter(*parameter, printer, described);
   describe_symbol(latest, printer, described);
+  if (!isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(function))
+    described.type = text_of_type(function.getType().getCanonicalType(),
+                                  described.needs_object ? method->getParent()->getTypeForDecl() : nullptr, printer);
   if (const std::string code = CompileTimeCode(printer).of(function); !code.empty())
     described.meaning = "at compile time " + code;
+}
+
+void describe_callbacks(const clang::NamedDecl& named, const Printer& printer, Declaration& described) {
+  std::vector<clang::QualType> pending;
+  if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(&named)) pending.push_back(alias->getUnderlyingType());
+  if (const auto* variable = dyn_cast<clang::VarDecl>(&named)) pending.push_back(variable->getType());
+  if (const auto* record = dyn_cast<clang::RecordDecl>(&named)) {
+    for (const clang::FieldDecl* field : record->fields()) pending.push_back(field->getType());
+  }
+  if (const auto* function = dyn_cast<clang::FunctionDecl>(&named)) {
+    for (const clang::ParmVarDecl* parameter : function->parameters()) pending.push_back(parameter->getType());
+  }
+  for (clang::QualType type : pending) {
+    const clang::Type* owner = nullptr;
+    for (type = type.getCanonicalType(); !type.isNull() && !type->isFunctionType();) {
+      if (const auto* member = type->getAs<clang::MemberPointerType>()) owner = member->getClass();
+      type = type->isArrayType() ? printer.ast().getBaseElementType(type) : type->getPointeeType();
+    }
+    if (!type.isNull()) described.callbacks.insert(text_of_type(type, owner, printer));
+  }
 }
 
 }  // namespace equiv::probe::api

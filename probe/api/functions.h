@@ -11,4 +11,7 @@ std::string signature_of(const clang::FunctionDecl& function, const Printer& pri
 
 void describe_function(const clang::FunctionDecl& function, const Printer& printer, Declaration& described);
 
+// For a declaration of any kind.
+void describe_callbacks(const clang::NamedDecl& named, const Printer& printer, Declaration& described);
+
 }  // namespace equiv::probe::api

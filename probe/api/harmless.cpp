@@ -27,28 +27,6 @@ bool is_about_new_parameter(const FacetEdit& edit) {
   return !position.empty() && !edit.declarations.before->has("parameter " + position.str());
 }
 
-// Without a reference, and without the const of what it is or points to.
-llvm::StringRef plain(llvm::StringRef type) {
-  if (!type.ends_with("**")) type.consume_front("const ");
-  return type.rtrim("& ");
-}
-
-bool is_number(llvm::StringRef type) {
-  return is_listed(type.substr(type.rfind(' ') + 1), "_Bool bool char short int long float double __int128");
-}
-
-// The engines try the values of the old type, so those must still be taken, and be all that callers passed.
-bool takes_old_arguments(const FacetEdit& edit) {
-  if (!is_change(edit)) return true;
-  const Both<std::string> types{edit.value(Side::Old), edit.value(Side::New)};
-  const llvm::StringRef was = plain(types.before);
-  const llvm::StringRef is = plain(types.after);
-  if (was == is || is.starts_with("std::")) return true;
-  if (was.ends_with("*")) return is == "void *";
-  // Callers count on what they pass being narrowed to these.
-  return is_number(is) && !was.ends_with_insensitive("bool") && !was.ends_with("char");
-}
-
 bool has_nothing_to_move(const FacetEdit& edit) { return !edit.declarations.after->has("movable-parts"); }
 
 bool is_of_helper(const FacetEdit& edit) {
@@ -114,7 +92,7 @@ constexpr Rule kRules[] = {
     // What the engines judge.
     {"body", always},
     {"noexcept", is_gain, Harm::JudgedWithBody},
-    {"parameter variadic", takes_old_arguments, Harm::JudgedWithBody},
+    {"parameter variadic", always, Harm::JudgedWithBody},
     {"default-argument", is_default_with_body, Harm::JudgedWithBody},
     {"result", is_of_helper, Harm::JudgedWithBody},
 };
@@ -137,11 +115,8 @@ Harm harm_of(const FacetEdit& edit) {
 
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member) {
   const auto& [was, is] = records;
-  if (!was->plain_members.contains(member) || !is->plain_members.contains(member)) return false;
-  // `S s{}` zeroes what the compiler's constructor leaves alone, and not what a written one does.
-  const bool stops_zeroing =
-      is->has("written " + member) && is->plain_members.at(member).find('?') != std::string::npos;
-  return !stops_zeroing && was->plain_members.at(member) == is->plain_members.at(member);
+  return was->plain_members.contains(member) && is->plain_members.contains(member) &&
+         was->plain_members.at(member) == is->plain_members.at(member);
 }
 
 }  // namespace equiv::probe::api

@@ -9,9 +9,9 @@
 #include "core/model/text.h"
 #include "probe/api/declarations.h"
 #include "probe/api/directives.h"
-#include "probe/api/enums.h"
 #include "probe/api/guards.h"
 #include "probe/api/macros.h"
+#include "probe/api/provisos.h"
 #include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
 #include "probe/ast/naming.h"
@@ -116,7 +116,7 @@ class HeaderComparer {
     }
     for (const Reading& reading : readings_) weigh_new_macros(reading);
     std::erase_if(differences_,
-                  [&](const Difference& one) { return (one.may_be_count && is_count(one.name)) || has_body(one); });
+                  [&](const Difference& one) { return !holds(one.proviso, trees_, units_.after, identifiers_); });
     // A declaration is met under each of its names, and in each header that includes its own.
     std::set<std::array<std::string, 4>> listed;
     std::erase_if(differences_, [&](const Difference& one) {
@@ -130,22 +130,6 @@ class HeaderComparer {
 
  private:
   bool has(Side side, const std::string& path) const { return trees_[side]->files().contains(path); }
-
-  bool has_body(const Difference& function) const {
-    const auto is_it = [&](const Definition& definition) {
-      return function.judged_as.contains(definition.function.symbol);
-    };
-    return llvm::any_of(units_.after, [&](const auto& index) { return llvm::any_of(index->definitions, is_it); });
-  }
-
-  bool is_count(llvm::StringRef enumerator) const {
-    const std::string_view word = enumerator.substr(enumerator.rfind(':') + 1);
-    std::vector<std::string_view> sources;
-    for (const std::string& path : identifiers_.files_with(word)) {
-      for (const Side side : kSides) sources.emplace_back(trees_[side]->text(path));
-    }
-    return is_used_as_count(word, sources);
-  }
 
   Paths reached_headers() const {
     Paths reached = changed_;
@@ -235,9 +219,8 @@ class HeaderComparer {
     take_apis(reading);
   }
 
-  static void take_apis(Reading& reading) {
-    if (!reading.has_failed())
-      reading.apis = for_both([&](Side side) { return api_in(*reading.indexes[side], reading, side); });
+  void take_apis(Reading& reading) const {
+    if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
   }
 
   CompileCommand command_for(Side side, const std::string& header, unsigned repairs) const {
@@ -264,6 +247,12 @@ class HeaderComparer {
     }
   }
 
+  CompileCommand command_of(Side side, const UnitIndex& source) const {
+    CompileCommand compile_command = commands_[side]->command_for(source.unit.path, kNoRepair);
+    compile_command.unit.flags = source.unit.flags;
+    return compile_command;
+  }
+
   void read_through_source(Reading& reading) const {
     reading.is_through_source = true;
     for (const Side side : kSides) {
@@ -271,10 +260,8 @@ class HeaderComparer {
         return index->error.empty() && index->unit.sources.contains(reading.paths[side]);
       });
       if (reader == units_[side].end()) continue;
-      CompileCommand& compile_command =
-          reading.commands[side].emplace(commands_[side]->command_for((*reader)->unit.path, kNoRepair));
-      compile_command.unit.flags = (*reader)->unit.flags;
-      reading.indexes[side] = parse(side, compile_command, {});
+      reading.commands[side] = command_of(side, **reader);
+      reading.indexes[side] = parse(side, *reading.commands[side], {});
     }
   }
 
@@ -288,6 +275,40 @@ class HeaderComparer {
     return api;
   }
 
+  // The header does not show what a constructor or a destructor does if a source defines it.
+  void look_up_plain_member(Side side, Declaration& record, const std::string& member) const {
+    const Function::Role role = member == "destructor" ? Function::Role::Destructor : Function::Role::Constructor;
+    const auto is_it = [&](const Definition& one) {
+      return one.function.role == role && llvm::StringRef(one.function.name).rsplit("::").first == record.name &&
+             one.function.parameters.size() == (one.function.has_receiver() ? 1 : 0);
+    };
+    const auto home =
+        llvm::find_if(units_[side], [&](const auto& one) { return llvm::any_of(one->definitions, is_it); });
+    if (home == units_[side].end()) return;
+    const auto index = parse(side, command_of(side, **home), {});
+    for (const Declaration& whole : index->error.empty() ? deserialise(index->api) : Api()) {
+      if (whole.entity == record.entity && whole.plain_members.contains(member))
+        record.plain_members[member] = whole.plain_members.at(member);
+    }
+  }
+
+  Both<Api> apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const Reading& reading) const {
+    auto apis = for_both([&](Side side) { return api_in(*indexes[side], reading, side); });
+    for (const Side side : kSides) {
+      for (Declaration& record : apis[side]) {
+        for (const std::string member : {"default constructor", "destructor"}) {
+          const auto lacks_it = [&](const Declaration& partner) {
+            return partner.kind == record.kind && partner.name == record.name && !partner.has(kWritten + member);
+          };
+          if (record.kind == Declaration::Kind::Record && record.has(kWritten + member) &&
+              !record.plain_members.contains(member) && llvm::any_of(apis[other(side)], lacks_it))
+            look_up_plain_member(side, record, member);
+        }
+      }
+    }
+    return apis;
+  }
+
   Comparison compare_with_answers(const Reading& reading) const {
     if (reading.has_failed()) return {.differences = failure_of(reading)};
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
@@ -295,7 +316,7 @@ class HeaderComparer {
     const auto answered = for_both(
         [&](Side side) { return parse(side, *reading.commands[side], comparison.questions, reading.is_as_gcc); });
     if (!answered.before->error.empty() || !answered.after->error.empty()) return comparison;
-    const auto apis = for_both([&](Side side) { return api_in(*answered[side], reading, side); });
+    const Both<Api> apis = apis_in(answered, reading);
     return compare({&apis.before, &apis.after});
   }
 
@@ -365,7 +386,7 @@ class HeaderComparer {
       for (Difference& one : found) {
         const auto is_same = [&](const Difference& known) {
           return (known.entity == one.entity || known.name == one.name) &&
-                 (known.judged_as.empty() || !one.judged_as.empty());
+                 (known.proviso.kind == Proviso::Kind::None || known.proviso.kind == one.proviso.kind);
         };
         one.meanings.before.insert(0, who);
         if (llvm::none_of(comparison.differences, is_same)) comparison.differences.push_back(std::move(one));

@@ -158,7 +158,7 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
   described.note(record.isAggregate(), kAggregate);
   described.note(record.isAbstract(), "abstract");
   described.note(!written.constructor, kImplicitConstructor);
-  for (const std::string& member : written.members) described.facets["written " + member];
+  for (const std::string& member : written.members) described.facets[kWritten + member];
   const auto note = [&](const std::string& member, const clang::CXXMethodDecl* found) {
     if (found != nullptr && found->isDeleted()) return;
     const clang::AccessSpecifier access = found != nullptr ? found->getAccess() : clang::AS_public;
@@ -211,18 +211,38 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
 
 // Whether the compiler writes it, or it is written with nothing in its body.
 bool is_plain(const clang::FunctionDecl* member) {
+  if (member != nullptr && member->getDefinition() != nullptr) member = member->getDefinition();
   if (member == nullptr || member->isDefaulted()) return member == nullptr || !member->isDeleted();
   const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(member->getBody());
   return body != nullptr && body->body_empty() && member->getNumParams() == 0;
 }
 
+// Whether `T part;` may leave some of it without a value.
+bool lacks_value(clang::QualType type) {
+  const clang::Type* element = type->getBaseElementTypeUnsafe();
+  if (const auto* generic = element->getAs<clang::TemplateSpecializationType>();
+      generic != nullptr && generic->isDependentType()) {
+    const clang::TemplateDecl* named = generic->getTemplateName().getAsTemplateDecl();
+    return named == nullptr || !named->isInStdNamespace() || is_listed(named->getName(), "array atomic");
+  }
+  const Class* part = element->getAsCXXRecordDecl();
+  if (part == nullptr || !part->hasDefinition()) return true;
+  if (part->hasUserProvidedDefaultConstructor()) return false;
+  return llvm::any_of(part->bases(), [](const auto& base) { return lacks_value(base.getType()); }) ||
+         llvm::any_of(part->fields(), [](const auto* field) {
+           return !field->hasInClassInitializer() && lacks_value(field->getType());
+         });
+}
+
 void describe_plain_members(const Class& record, const Printer& printer, Declaration& described) {
-  if (is_plain(record.getDestructor())) described.plain_members["destructor"];
+  // Such a class is passed and returned as its bytes, where any other keeps its address.
+  const bool is_copied = record.isDependentType() ? record.hasTrivialDestructor() : record.canPassInRegisters();
+  if (is_plain(record.getDestructor())) described.plain_members["destructor"] = is_copied ? "as bytes" : "by address";
   const auto found = llvm::find_if(record.ctors(), [](const auto* one) { return one->isDefaultConstructor(); });
   const clang::CXXConstructorDecl* constructor = found != record.ctor_end() ? *found : nullptr;
   if (!is_plain(constructor) || (constructor == nullptr && record.hasUserDeclaredConstructor())) return;
   std::map<const clang::FieldDecl*, const clang::Expr*> given;
-  if (constructor != nullptr && !constructor->isDefaulted()) {
+  if (constructor != nullptr && constructor->getDefinition() != nullptr) {
     for (const clang::CXXCtorInitializer* one :
          llvm::cast<clang::CXXConstructorDecl>(constructor->getDefinition())->inits()) {
       if (!one->isWritten()) continue;
@@ -230,12 +250,9 @@ void describe_plain_members(const Class& record, const Printer& printer, Declara
       given[one->getMember()] = one->getInit();
     }
   }
-  // A ? marks a part that may be left without a value.
-  const auto left_alone = [](clang::QualType type) {
-    const Class* part = type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-    return part != nullptr && part->hasDefinition() && (part->isEmpty() || part->hasUserProvidedDefaultConstructor())
-               ? ""
-               : "?";
+  // `S s{}` zeroes what the compiler's constructor leaves alone, and not what the project's does.
+  const auto left_alone = [&](clang::QualType type) {
+    return !lacks_value(type) ? "" : constructor != nullptr && constructor->isUserProvided() ? "unset" : "zeroed";
   };
   std::string& text = described.plain_members["default constructor"];
   for (const clang::CXXBaseSpecifier& base : record.bases()) text += left_alone(base.getType());

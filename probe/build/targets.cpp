@@ -154,4 +154,15 @@ std::vector<Target> targets_of(const BuildAccount& account) {
   return targets;
 }
 
+bool is_part_of_a_program(const Target& library, const Build& build) {
+  if (library.kind != Target::Kind::Library || library.name.ends_with(".so")) return false;
+  const auto installed = llvm::make_filter_range(build.targets, [](const Target& one) { return one.is_installed; });
+  const auto is_program = [](const Target& one) { return one.kind == Target::Kind::Program; };
+  const auto holds_it = [&](const Target& program) {
+    return llvm::all_of(library.sources,
+                        [&](const std::string& one) { return llvm::is_contained(program.sources, one); });
+  };
+  return build.installed.empty() && llvm::all_of(installed, is_program) && llvm::any_of(installed, holds_it);
+}
+
 }  // namespace equiv::probe

@@ -19,4 +19,8 @@ LinkStep link_step_of(const CompilerCall& call, Role role);
 
 std::vector<Target> targets_of(const BuildAccount& account);
 
+// Whether it is an archive or an object library of an installed program, in a build that installs no library and no
+// header. It then has no users of its own.
+bool is_part_of_a_program(const Target& library, const Build& build);
+
 }  // namespace equiv::probe

@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "probe/build/targets.h"
 
 namespace equiv::probe {
 namespace {
@@ -50,7 +51,9 @@ PublicHeaders::PublicHeaders(const CompileCommands& commands, const IdentifierIn
     Product& product = products_.emplace_back(&target, Paths(target.sources.begin(), target.sources.end()));
     if (target.kind != Target::Kind::Library) continue;
     // What is installed may be another library's headers, and what is handed on may be only a generated one.
-    if (identifiers.implements(product.sources, installed)) {
+    if (is_part_of_a_program(target, build)) {
+      product.headers.emplace();
+    } else if (identifiers.implements(product.sources, installed)) {
       product.headers = installed;
     } else if (Paths handed = those_of(headers_, [&](auto& one) { return lies_in_any(one, target.include_folders); });
                identifiers.implements(product.sources, handed)) {
@@ -61,7 +64,7 @@ PublicHeaders::PublicHeaders(const CompileCommands& commands, const IdentifierIn
   const std::vector<Product> all = products_;
   std::erase_if(products_, [&](const Product& part) {
     return !part.target->is_installed && part.headers != installed && llvm::any_of(all, [&](const Product& whole) {
-      return whole.headers == installed && std::ranges::includes(whole.sources, part.sources);
+      return !installed.empty() && whole.headers == installed && std::ranges::includes(whole.sources, part.sources);
     });
   });
 }
@@ -82,10 +85,15 @@ bool PublicHeaders::decide(const std::string& header) const {
   if (!is_public_header(header)) return is_installed(header) && !is_plainly_private(header);
   const bool is_generated = commands_.setup().build.generated.contains(header);
   if (!is_generated && tree_.owner_of(header) != Owner::Library) return is_installed(header);
-  if (is_under_include(header) || is_installed(header)) return true;
+  if (is_installed(header)) return true;
 
   const std::vector<const Product*> products = products_with(header);
   const auto is_program = [](const Product* product) { return product->target->kind == Target::Kind::Program; };
+  const auto has_no_users = [](const Product* product) { return product->headers && product->headers->empty(); };
+  if (llvm::any_of(products, has_no_users) &&
+      llvm::all_of(products, [&](const Product* product) { return is_program(product) || has_no_users(product); }))
+    return false;
+  if (is_under_include(header)) return true;
   const bool is_by_its_place = is_generated || !is_beside_include_folder(header);
   if (llvm::all_of(products, is_program)) return is_by_its_place && !is_a_programs_own(header, products);
   return llvm::any_of(products, [&](const Product* product) {
@@ -157,7 +165,8 @@ bool PublicHeaders::speak_for(const std::string& file) const {
     if (products.empty()) return has_public_header(whole_);
     return llvm::all_of(products, [&](const Product* product) {
       const Target::Kind kind = product->target->kind;
-      return kind == Target::Kind::Program || (kind == Target::Kind::Library && has_public_header(*product));
+      return kind == Target::Kind::Program || product->headers == Paths() ||
+             (kind == Target::Kind::Library && has_public_header(*product));
     });
   });
 }

@@ -87,8 +87,20 @@ const Edit kEdits[] = {
      "std::shared_ptr<int>", "std::unique_ptr<int>", "class S", "std::shared_ptr<long>"},
     {"destructor_dropped", "struct P { P(const P&); P(P&&); }; struct W { P p; @ };", "~W() {}", "", "class W",
      "~W() = default;"},
-    {"flag_widened", "inline int f(@) { return a + b; }", "bool a, int b", "int a, int b", "function f",
-     "bool a, long b"},
+    {"number_made_a_pointer", "inline int f(@ p) { return 1; }", "int", "void*", "function f", "short"},
+    {"const_against_a_callback", "typedef int (*visit)(char*);\n@",
+     "static inline int f(char* p) { return 1; } static inline void g(char* p) {}",
+     "static inline int f(const char* p) { return 1; } static inline void g(char* p) {}", "function f",
+     "static inline int f(char* p) { return 1; } static inline void g(const char* p) {}", kC},
+    {"const_against_a_pointer_to_member", "struct S { @ }; void each(int (S::*)());",
+     "int f() noexcept { return 1; } void g() {}", "int f() const noexcept { return 1; } void g() {}", "function S::f",
+     "int f() noexcept { return 1; } void g() const {}"},
+    {"constructor_that_starts_zeroing", "struct N { int n = 0; }; struct S { N n; @ };", "int i; S() {}",
+     "int i; S() = default;", "class S", "int i; S() noexcept {}"},
+    {"destructor_made_trivial", "struct N { ~N(); }; @",
+     "struct S { ~S() {} }; struct T { N n; T(const T&); ~T() {} };",
+     "struct S { ~S() = default; }; struct T { N n; T(const T&); ~T() {} };", "class S",
+     "struct S { ~S() {} }; struct T { N n; T(const T&); ~T() = default; };"},
     {"pointer_made_a_reference", "inline int f(@ p) { return 1; }", "int*", "int&", "function f", "const int*"},
     {"pointer_to_another_type", "inline int f(@ p) { return 1; }", "const char*", "const unsigned char*", "function f",
      "const void*"},
@@ -425,6 +437,30 @@ TEST(SeveralHeaders, ASignatureWithABodyIsLeftToTheEngines) {
     return Files{{"a.h", "void f(" + type + " n);\n"}, {"a.c", "void f(" + type + " n) {}\n"}};
   };
   EXPECT_THAT(changes_between(with("int"), with("long")), IsEmpty());
+}
+
+TEST(SeveralHeaders, ANewTypeIsListedIfTheProjectTakesTheAddress) {
+  const auto listed = [](const std::string& use) {
+    const auto with = [&](const std::string& qualifier) {
+      return Files{{"a.hpp", "inline void f(" + qualifier + " char*) {} struct S { void g() " + qualifier + " {} };\n"},
+                   {"tests/t.cpp", "void test(S s, int g) { " + use + "; }\n"}};
+    };
+    return changes_between(with(""), with("const"));
+  };
+  EXPECT_THAT(listed("void (*p)(char*) = f"), ElementsAre("function f"));
+  EXPECT_THAT(listed("run(&S::g)"), ElementsAre("function S::g"));
+  EXPECT_THAT(listed("f(0); s.g(); s.S::g(); run(g) /* f */"), IsEmpty());
+}
+
+TEST(SeveralHeaders, AGainedTraitIsListedIfTheProjectAsksAboutIt) {
+  const auto listed = [](const std::string& trait) {
+    const auto with = [&](const std::string& body) {
+      return Files{{"a.hpp", "struct S { S() " + body + " };\n"}, {"tests/t.cpp", "bool b = std::" + trait + "<S>;\n"}};
+    };
+    return changes_between(with("{}"), with("= default;"));
+  };
+  EXPECT_THAT(listed("is_trivial_v"), ElementsAre("class S"));
+  EXPECT_THAT(listed("is_empty_v"), IsEmpty());
 }
 
 TEST(SeveralHeaders, TheBodyOfOneOverloadDoesNotSpeakForAnother) {
