@@ -23,7 +23,7 @@ const Function& function_of(const ApiFunction& api_function) { return api_functi
 std::optional<Type> first_writable_struct(const Subject& subject) {
   for (const Parameter& parameter : subject.function.parameters) {
     const Type type = subject.type(parameter.shape);
-    if (type->kind == Shape::Kind::Pointer && !type->points_to_const && type.element()->kind == Shape::Kind::Record)
+    if (type->is<layout::Pointer>() && !type->points_to_const() && type.element()->is<layout::Record>())
       return type.element();
   }
   return std::nullopt;
@@ -37,7 +37,7 @@ std::string first_writable_record(const Subject& subject) {
 bool mentions_record(const Subject& subject, const std::string& name) {
   return std::ranges::any_of(subject.function.parameters, [&](const Parameter& parameter) {
     const Type type = subject.type(parameter.shape);
-    return (type->kind == Shape::Kind::Pointer ? type.element() : type)->name == name;
+    return (type->is<layout::Pointer>() ? type.element() : type)->name == name;
   });
 }
 
@@ -52,12 +52,12 @@ bool leaves_the_process(const Both<Subject>& subjects) {
 
 // What a pointer, a reference or a smart pointer leads to; or else the type itself.
 Type target_of(const Type& type) {
-  if (type->kind == Shape::Kind::Pointer) return target_of(type.element());
-  return type->family == Family::Owner || type->family == Family::Sharer ? type.part(type->parts.front()) : type;
+  if (type->is<layout::Pointer>()) return target_of(type.element());
+  return is_smart_pointer(type->family()) ? type.element() : type;
 }
 
 // A plain `void *` that may be a handle goes by the prefix of its functions.
-bool is_untyped(const Subject& subject, ShapeId shape) { return subject.type(shape)->alias.ends_with('*'); }
+bool is_untyped(const Subject& subject, ShapeId shape) { return subject.type(shape)->alias().ends_with('*'); }
 
 bool makes_untyped(const Subject& subject) { return is_untyped(subject, subject.function.result); }
 
@@ -185,7 +185,7 @@ class Assembler {
     if (!subjects_.after.function.is_public) return;
     for (const Subject* finisher : those_that(Verb::Finishes)) {
       const std::optional<Type> context = first_writable_struct(*finisher);
-      if (!context || holds(*context, Shape::Kind::Pointer)) continue;
+      if (!context || holds<layout::Pointer>(*context)) continue;
       const std::string& name = (*context)->name;
       const auto sets_it_up = [&](const Subject* subject) { return first_writable_record(*subject) == name; };
       if (!mentions_record(subjects_.after, name) || std::ranges::none_of(those_that(Verb::Initialises), sets_it_up))
@@ -201,12 +201,12 @@ class Assembler {
     const Subject& judged = subjects_.after;
     if (!judged.function.is_public || keeps_preconditions(judged.function, rules_) == false) return;
     for (const Shape& shape : *subjects_.before.shapes) {
-      if (shape.is_called_private && mentions_record(judged, shape.name))
+      if (shape.is_called_private() && mentions_record(judged, shape.name))
         promotions_.records.emplace(shape.name, "a comment calls the fields of " + shape.name + " private");
     }
     for (const Subject* initialiser : those_that(Verb::Initialises)) {
       const std::optional<Type> record = first_writable_struct(*initialiser);
-      if (!record || (*record)->home.empty() || initialiser == &judged) continue;
+      if (!record || (*record)->home().empty() || initialiser == &judged) continue;
       const std::string& name = (*record)->name;
       const auto changes_it = [&](const Subject& subject) {
         return first_writable_record(subject) == name && !says(subject.function, Verb::Initialises);
@@ -246,7 +246,7 @@ class Assembler {
     for (const Call& call : calls_) {
       for (const Parameter& parameter : call.subjects->after.function.parameters) {
         const Type target = target_of(call.subjects->after.type(parameter.shape));
-        if (target->pure_methods.empty()) continue;
+        if (or_default(target->get_if<layout::Object>()).pure_methods.empty()) continue;
         const auto found = std::ranges::find(contract_.classes, target->name, &Class::name);
         if (found != contract_.classes.end() && !is_made(found - contract_.classes.begin()))
           promotions_.interfaces.insert(target->name);
@@ -258,7 +258,7 @@ class Assembler {
   // Whether it is a method of such a class.
   bool is_callers_own(const Call& call) const {
     return call.subjects->after.function.has_receiver() &&
-           contract_[contract_[call.operation.arguments].members.front().form].family == Family::Interface;
+           contract_[contract_[call.operation.arguments].members().front().form].is<domain::Interface>();
   }
 
   // One struct may serve two sets of functions, each with an initialiser of its own, which do not mix.
@@ -356,7 +356,7 @@ class Assembler {
 
   Operation completed(const Call& call) const {
     Operation operation = call.operation;
-    if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) return operation;
+    if (operation.accesses_fields()) return operation;
     std::set<ClassId> destroyed;
     for (ClassId id = 0; id < contract_.classes.size(); ++id) {
       const std::string name = contract_.classes[id].name.substr(0, contract_.classes[id].name.find('<'));

@@ -107,14 +107,14 @@ void order_updates(Contract& contract) {
     // The begin and the end of a container give places in it.
     const auto ends_it = [&](const Operation& closer) {
       return stem_before(closer.name, "end finish final") == stem && !objects_of(contract, closer).made &&
-             contract[closer.result].kind != Form::Kind::Pointer;
+             !contract[closer.result].is<domain::Pointer>();
     };
     if (openers.empty() || std::ranges::none_of(contract.operations, ends_it)) continue;
     // One of the family that takes more than an update does is taken to do all three at once.
     const auto does_all = [&](const Operation& other) {
       const std::vector<std::string> words = words_of(other.name);
       return std::ranges::mismatch(stem, words).in1 == stem.end() && !has_word(other.name, "begin update") &&
-             contract[other.arguments].members.size() > contract[update.arguments].members.size();
+             contract[other.arguments].members().size() > contract[update.arguments].members().size();
     };
     std::vector<Fact> facts{{Claim::Follows, openers, Fact::Source::Name, openers.front().name}};
     for (const Operation& closer : contract.operations) {

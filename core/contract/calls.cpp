@@ -8,7 +8,7 @@
 #include "core/contract/facts.h"
 #include "core/contract/grids.h"
 #include "core/contract/retyping.h"
-#include "core/contract/rulings.h"
+#include "core/contract/rule_applier.h"
 #include "core/contract/verbs.h"
 #include "core/model/text.h"
 
@@ -56,7 +56,7 @@ std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
 }
 
 bool has_changed(const Both<Type>& type) {
-  if (type.before->kind != type.after->kind || is_retyped(type)) return true;
+  if (!type.before->is_same_kind(*type.after) || is_retyped(type)) return true;
   return point_to_bytes(type) && type.before.element()->name != type.after.element()->name;
 }
 
@@ -80,7 +80,7 @@ void require_same_purposes(const Both<Subject>& subjects, const Both<Type>& resu
     throw Blocked(Reason::SignatureChanged, fmt::format("it was {}, and its parameter {} may now mean something else",
                                                         before.function.signature, i + 1));
   }
-  if (is_internal && result.before->kind != result.after->kind) {
+  if (is_internal && !result.before->is_same_kind(*result.after)) {
     throw Blocked(Reason::SignatureChanged,
                   fmt::format("its result was {} and is now {}", result.before->name, result.after->name));
   }
@@ -99,12 +99,13 @@ Operation::Phase phase_of(const Function& function) {
 }
 
 // To assign an object to itself is allowed, although the code may never compare the two.
-void allow_self_assignment(const Function& function, Form& frame, const std::vector<Form>& forms) {
+void allow_self_assignment(const Function& function, domain::Record& frame, const std::vector<Form>& forms) {
   if (function.callee != "operator=" || frame.members.size() != 2) return;
   const Form& target = forms[frame.members[0].form];
   const Form& source = forms[frame.members[1].form];
-  if (source.kind == Form::Kind::Object && source.class_id == target.class_id && source.passing == Form::Passing::Lent)
-    frame.members[1].role = Form::Member::Role::MayAlias;
+  if (source.is_passed(domain::Passing::Lent) && target.is<domain::Object>() &&
+      source.as<domain::Object>().class_id == target.as<domain::Object>().class_id)
+    frame.members[1].role = domain::Member::Role::MayAlias;
 }
 
 // A stub is needed wherever either version calls the function, so that to stop calling it is a difference.
@@ -144,8 +145,8 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
 
   FormBuilder forms(subjects, promotions, contract);
   std::vector<Slot> parameters = parameter_slots(subjects);
-  Rulings rulings(rules, function, contract);
-  rulings.state_sizes(parameters);
+  RuleApplier applier(rules, function, contract);
+  applier.state_sizes(parameters);
   const std::set<std::uint32_t> dimensions = state_grids(subjects, parameters);
   require_same_purposes(subjects, result);
   Call call{.subjects = &subjects};
@@ -155,19 +156,23 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   operation.symbol = {subjects.before.function.symbol, function.symbol};
   operation.arguments = forms.arguments(parameters);
   add_defaults(subjects, operation.arguments, contract.forms);
-  operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
-  rulings.apply(operation);
-  limit_dimensions(dimensions, operation.arguments, contract.forms);
+  try {
+    operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
+  } catch (Blocked& blocked) {
+    blocked.blame({Culprit::Kind::Result});
+    throw;
+  }
+  applier.apply(operation);
+  limit_dimensions(dimensions, operation.arguments, contract);
   add_facts_of_call(subjects, parameters, rules, operation.arguments, contract);
-  allow_self_assignment(function, contract.forms[operation.arguments], contract.forms);
-  const std::vector<Form::Member>& members = contract[operation.arguments].members;
-  operation.is_observer = members.size() == 1 && contract[members[0].form].kind == Form::Kind::Object &&
-                          contract[members[0].form].passing == Form::Passing::Lent &&
-                          result.after->kind != Shape::Kind::Void && operation.kind != Operation::Kind::Construct;
+  allow_self_assignment(function, contract.forms[operation.arguments].as<domain::Record>(), contract.forms);
+  const std::vector<domain::Member>& members = contract[operation.arguments].members();
+  operation.is_observer = members.size() == 1 && contract[members[0].form].is_passed(domain::Passing::Lent) &&
+                          !result.after->is<layout::Void>() && operation.kind != Operation::Kind::Construct;
   operation.only_looks = says(function, Verb::Looks);
   const Objects objects = objects_of(contract, operation);
-  const auto is_index = [&](const Form::Member& member) {
-    return contract[member.form].kind == Form::Kind::Integer && member.role == Form::Member::Role::Free;
+  const auto is_index = [&](const domain::Member& member) {
+    return contract[member.form].is<domain::Integer>() && member.role == domain::Member::Role::Free;
   };
   operation.trusts_caller = says(function, Verb::Presumes) || std::ranges::any_of(members, is_index);
   if (objects.taken.empty() && !objects.made) operation.phase = phase_of(function);

@@ -201,7 +201,7 @@ class CommentReader {
     }
     for (Fact& fact : facts) {
       for (Operand& operand : fact.operands) {
-        if (fact.claim <= Claim::Finite && is_buffer(operand)) operand.name.insert(0, "the length of ");
+        if (is_about_numbers(fact.claim) && is_buffer(operand)) operand.name.insert(0, "the length of ");
       }
     }
     return facts;
@@ -209,7 +209,7 @@ class CommentReader {
 
  private:
   Operand member(std::uint32_t position) const {
-    return {.kind = Operand::Kind::Member, .member = position, .name = frame_.members[position].name};
+    return {.kind = Operand::Kind::Member, .member = position, .name = frame_.members()[position].name};
   }
 
   Operands named_in(const Sentence& sentence) const {
@@ -236,22 +236,22 @@ class CommentReader {
     });
   }
 
-  const Form& form_of(const Operand& operand) const { return contract_[frame_.members[operand.member].form]; }
+  const Form& form_of(const Operand& operand) const { return contract_[frame_.members()[operand.member].form]; }
 
   bool is_buffer(const Operand& operand) const {
     if (operand.kind != Operand::Kind::Member) return false;
     const Form& form = form_of(operand);
-    const bool is_reference = form.kind == Form::Kind::Pointer && form.name.ends_with('&');
-    const Form::Kind kind = (is_reference ? contract_[form.element] : form).kind;
-    return kind == Form::Kind::Pointer || kind == Form::Kind::Standard;
+    const bool is_reference = form.is<domain::Pointer>() && form.name.ends_with('&');
+    const Form& target = is_reference ? contract_[form.element()] : form;
+    return target.is<domain::Pointer>() || target.is_standard();
   }
 
   // `begin != end` is about a length, and `from != to` about an overlap.
   void restate_for_pointers(Fact& fact) const {
-    if (fact.claim > Claim::Unequal ||
+    if (!is_comparison(fact.claim) ||
         !std::ranges::all_of(fact.operands, [&](const Operand& one) { return is_buffer(one); }))
       return;
-    if (frame_.members[fact.operands[1].member].role == Form::Member::Role::End) {
+    if (frame_.members()[fact.operands[1].member].role == domain::Member::Role::End) {
       fact.operands = {number(0), fact.operands[0]};
     } else if (fact.claim == Claim::Unequal) {
       fact.claim = Claim::Apart;
@@ -262,7 +262,7 @@ class CommentReader {
   std::optional<std::vector<Fact>> claims_in(const Sentence& sentence, bool is_demand) const {
     std::optional<std::vector<Fact>> facts = ClaimReader(sentence, members_, implied_by(sentence)).read(is_demand);
     const auto is_about_length = [&](const Fact& fact) {
-      return fact.claim <= Claim::Finite &&
+      return is_about_numbers(fact.claim) &&
              std::ranges::any_of(fact.operands, [&](const Operand& one) { return is_buffer(one); });
     };
     const bool is_of_elements = sentence.has("only each all every values digits numbers");
@@ -275,8 +275,7 @@ class CommentReader {
     if (sentence.has("result* output*")) return {};
     Operands runs;
     std::ranges::copy_if(members_, std::back_inserter(runs), [&](const Operand& one) {
-      return form_of(one).kind == Form::Kind::Standard ||
-             (form_of(one).kind == Form::Kind::Pointer && !form_of(one).is_writable);
+      return form_of(one).is_standard() || (form_of(one).is<domain::Pointer>() && !form_of(one).is_writable());
     });
     if (sentence.has("sorted descending") ||
         (runs.size() == 1 && sentence.has("array vector input list string buffer")))
@@ -299,7 +298,7 @@ class CommentReader {
     std::vector<Fact> facts = claims_in(sentence, /*is_demand=*/false).value_or(std::vector<Fact>());
     // Of what the function writes, it may tell how it is left.
     std::erase_if(facts, [&](const Fact& fact) {
-      return fact.claim > Claim::Finite && fact.claim != Claim::NotNull && form_of(fact.operands[0]).is_writable;
+      return !is_about_numbers(fact.claim) && fact.claim != Claim::NotNull && form_of(fact.operands[0]).is_writable();
     });
     return facts;
   }
@@ -321,8 +320,8 @@ class CommentReader {
         (must == sentence.words.begin() || !parameter_in(must[-1])))
       return {};
     Fact unread{.operands = named_in(sentence), .quote = sentence.text};
-    if (unread.operands.empty() && !function_.empty() && !frame_.members.empty() &&
-        form_of(member(0)).kind == Form::Kind::Object)
+    if (unread.operands.empty() && !function_.empty() && !frame_.members().empty() &&
+        form_of(member(0)).is<domain::Object>())
       unread.operands.push_back(member(0));
     return unread.operands.empty() ? std::vector<Fact>() : std::vector{unread};
   }
@@ -341,7 +340,7 @@ std::vector<Fact> stated_preconditions(const Function& function, const Form& fra
   for (const Comment& comment : function.comments) {
     std::vector<std::uint32_t> positions(comment.parameters.size());
     std::iota(positions.begin(), positions.end(), function.has_receiver() ? 1 : 0);
-    if (!positions.empty() && positions.back() >= frame.members.size()) continue;
+    if (!positions.empty() && positions.back() >= frame.members().size()) continue;
     for (Fact& fact : CommentReader(comment, positions, function.name, frame, contract).read()) {
       if (comment.is_assertion) fact.source = Fact::Source::Assertion;
       facts.push_back(std::move(fact));
@@ -357,8 +356,8 @@ std::vector<Fact> stated_of_member(Comment comment, const std::vector<Slot>& slo
     positions.push_back(std::ranges::find(slots, name, &Slot::old_name) - slots.begin());
     if (name.empty() || positions.back() == slots.size()) return {};
   }
-  const Form::Kind kind = contract[record.members[positions.front()].form].kind;
-  if (comment.text.empty() || kind == Form::Kind::Callback || kind == Form::Kind::Hidden) return {};
+  if (comment.text.empty() || contract[record.members()[positions.front()].form].is<domain::Callback, domain::Hidden>())
+    return {};
   const std::string label = "@param " + comment.parameters.front() + ' ';
   comment.text.insert(0, label);
   std::vector<Fact> facts = CommentReader(comment, positions, "", record, contract).read();

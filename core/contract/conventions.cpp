@@ -8,8 +8,7 @@ namespace equiv::contract {
 namespace {
 
 using Claim = Fact::Claim;
-using Extent = Form::Extent;
-using Kind = Form::Kind;
+using Extent = domain::Extent;
 using Operand = Fact::Operand;
 using Source = Fact::Source;
 
@@ -45,13 +44,14 @@ class Conventions {
         contract_(contract) {}
 
   void add_all() && {
-    const std::size_t count = std::min(function_.parameters.size(), frame_.members.size());
+    const std::size_t count = std::min(function_.parameters.size(), frame_.members().size());
     for (std::size_t i = 0; i < count; ++i) add_those_of_parameter(i);
     add_trust();
     add_stride();
-    for (const Form::Member& member : frame_.members) {
+    for (const domain::Member& member : frame_.members()) {
       for (const FormId part : contract_.parts_of(member.form)) {
-        if (contract_[part].service == Form::Service::Compares || contract_[part].service == Form::Service::Precedes)
+        if (contract_[part].is_comparator() &&
+            contract_[part].as<domain::Callback>().service != domain::Service::Equates)
           add_order(member.name, contract_.forms[part]);
       }
     }
@@ -60,7 +60,7 @@ class Conventions {
   }
 
  private:
-  const Form& form_of(std::size_t position) const { return contract_[frame_.members[position].form]; }
+  const Form& form_of(std::size_t position) const { return contract_[frame_.members()[position].form]; }
   bool claims(Claim claim) const { return std::ranges::count(frame_.facts, claim, &Fact::claim) > 0; }
 
   void add(Claim claim, std::vector<Operand> operands, const std::string& name) {
@@ -68,23 +68,23 @@ class Conventions {
   }
 
   bool has_comparator() const {
-    return std::ranges::any_of(frame_.members,
-                               [&](const Form::Member& one) { return contract_[one.form].is_comparator(); });
+    return std::ranges::any_of(frame_.members(),
+                               [&](const domain::Member& one) { return contract_[one.form].is_comparator(); });
   }
 
   // A buffer or a container that is only read.
   bool is_data(std::size_t position) const {
     const Form& form = form_of(position);
-    if (form.kind != Kind::Pointer) return form.kind == Kind::Standard;
-    if (form.is_writable && function_.parameters[position].use.has(Use::Written)) return false;
-    return form.extent == Extent::One ? contract_[form.element].kind == Kind::Standard : form.extent != Extent::Handle;
+    if (!form.is<domain::Pointer>()) return form.is_standard();
+    if (form.is_writable() && function_.parameters[position].use.has(Use::Written)) return false;
+    return form.points_to(Extent::One) ? contract_[form.element()].is_standard() : !form.points_to(Extent::Handle);
   }
 
   void add_those_of_parameter(std::size_t position) {
     const Parameter& parameter = function_.parameters[position];
     const Operand member = member_of(frame_, position);
     const std::vector<std::string> words = words_of(parameter.name);
-    if (!words.empty() && words.front() == "sorted" && subjects_.before.type(parameter.shape)->points_to_const &&
+    if (!words.empty() && words.front() == "sorted" && subjects_.before.type(parameter.shape)->points_to_const() &&
         !claims(Claim::Descending))
       add(Claim::Ascending, {member}, parameter.name);
 
@@ -92,17 +92,18 @@ class Conventions {
     if (searches && has_comparator() && is_data(position) && !has_word(parameter.name, "key needle target")) {
       // Which of several equal elements it finds is not said. In bytes, there is no telling where each begins.
       if (!claims(Claim::Descending)) add(Claim::Ascending, {member}, name_);
-      add(form_of(position).extent == Extent::Guessed ? Claim::Unread : Claim::Total, {member}, name_);
+      add(form_of(position).points_to(Extent::Guessed) ? Claim::Unread : Claim::Total, {member}, name_);
     }
 
     const auto prints = [](const std::string& symbol) { return symbol.find("printf") != std::string::npos; };
-    if (has_word(parameter.name, "fmt format") && form_of(position).is_terminated && !function_.is_variadic &&
+    if (has_word(parameter.name, "fmt format") &&
+        or_default(form_of(position).get_if<domain::Pointer>()).is_terminated && !function_.is_variadic &&
         !subjects_.before.literals.integers.contains('%') &&
         std::ranges::any_of(subjects_.before.system_symbols, prints))
       add(Claim::Unread, {member}, parameter.name);
 
     // The fields of a struct are not varied one by one.
-    for (const FormId part : contract_.parts_of(frame_.members[position].form)) {
+    for (const FormId part : contract_.parts_of(frame_.members()[position].form)) {
       for (const Fact& fact : contract_[part].facts) {
         if (fact.claim == Claim::Unread) frame_.facts.push_back({Claim::Unread, {member}, fact.source, fact.quote});
       }
@@ -115,8 +116,9 @@ class Conventions {
     for (Fact& fact : frame_.facts) {
       if (fact.claim != Claim::Trusted || !has_word(fact.quote, "unsafe trust* malformed corrupt* valid* invalid"))
         continue;
-      for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members.size()); ++i) {
-        if (is_data(i) && contract_[form_of(i).element].size.before == 1) fact.operands.push_back(member_of(frame_, i));
+      for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members().size()); ++i) {
+        if (is_data(i) && form_of(i).run() && contract_[form_of(i).element()].size.before == 1)
+          fact.operands.push_back(member_of(frame_, i));
       }
     }
   }
@@ -124,15 +126,15 @@ class Conventions {
   // The last size of (base, count, size, compare), one that a container is made with, or that of the array's type.
   void add_stride() {
     std::optional<Operand> stride;
-    for (std::size_t i = 0; i < frame_.members.size(); ++i) {
-      const Form::Member& member = frame_.members[i];
+    for (std::size_t i = 0; i < frame_.members().size(); ++i) {
+      const domain::Member& member = frame_.members()[i];
       const Form& form = form_of(i);
-      if (form.kind == Kind::Integer && member.role == Form::Member::Role::Free &&
+      if (form.is<domain::Integer>() && member.role == domain::Member::Role::Free &&
           has_word(member.name, "size sz width stride es esize elsize elemsize") &&
           (has_comparator() || has_word(member.name, "el* item* member*"))) {
         stride = member_of(frame_, i);
-      } else if (!stride && has_comparator() && form.extent == Extent::Sized && form.kind == Kind::Pointer) {
-        stride = Operand{.number = static_cast<double>(contract_[form.element].size.before)};
+      } else if (!stride && has_comparator() && form.points_to(Extent::Sized)) {
+        stride = Operand{.number = static_cast<double>(contract_[form.element()].size.before)};
       }
     }
     if (stride) add(Claim::Strides, {*stride}, name_);
@@ -174,7 +176,7 @@ void add_conventions(const Both<Subject>& subjects, FormId frame, Contract& cont
 Operand member_of(const Form& form, std::size_t position) {
   return {.kind = Operand::Kind::Member,
           .member = static_cast<std::uint32_t>(position),
-          .name = form.members[position].name};
+          .name = form.members()[position].name};
 }
 
 }  // namespace equiv::contract

@@ -6,7 +6,7 @@
 namespace equiv::contract {
 namespace {
 
-using Role = Form::Member::Role;
+using Role = domain::Member::Role;
 
 std::optional<std::uint64_t> number_in(std::string_view text, int base) {
   const bool is_negative = text.starts_with('-');
@@ -21,41 +21,38 @@ std::optional<std::uint64_t> default_bits(const Subject& subject, std::size_t po
   const Parameter& parameter = subject.function.parameters[position];
   const std::string& text = parameter.default_value;
   const Type type = subject.type(parameter.shape);
-  switch (type->kind) {
-    case Shape::Kind::Bool: return text == "true" ? 1 : (text == "false" ? 0 : number_in(text, 10));
-    case Shape::Kind::Integer:
-    case Shape::Kind::Enum:
-      if (const auto number = number_in(text, 10)) return *number & low_mask(type->size * 8);
-      return std::nullopt;
-    case Shape::Kind::Float: return text == "0" || text.size() == type->size * 2 ? number_in(text, 16) : std::nullopt;
-    case Shape::Kind::Pointer:
-      if (!type->is_reference && (text == "nullptr" || text == "__null" || text == "0")) return 0;
-      return std::nullopt;
-    default: return std::nullopt;
-  }
+  if (type->is<layout::Bool>()) return text == "true" ? 1 : (text == "false" ? 0 : number_in(text, 10));
+  if (type->is<layout::Float>())
+    return text == "0" || text.size() == type->size * 2 ? number_in(text, 16) : std::nullopt;
+  if (const auto number = type->is_number() ? number_in(text, 10) : std::nullopt)
+    return *number & low_mask(type->size * 8);
+  if (type->is<layout::Pointer>() && !type->is_reference() && (text == "nullptr" || text == "__null" || text == "0"))
+    return 0;
+  return std::nullopt;
 }
 
 bool is_default_kept(const Both<Subject>& subjects, std::size_t position, const Form& form) {
   const auto text = for_both([&](Side side) { return subjects[side].function.parameters[position].default_value; });
   if (text.before.empty()) return true;
   const auto bits = for_both([&](Side side) { return default_bits(subjects[side], position); });
-  if (form.kind != Form::Kind::Enum || !bits.before || !bits.after) return text.same();
-  const auto is_renumbered = [](const Form::Enumerator& entry) { return !entry.value.same(); };
-  return std::ranges::count(form.enumerators, Both<std::uint64_t>{*bits.before, *bits.after},
-                            &Form::Enumerator::value) > 0 ||
-         (bits.same() && std::ranges::none_of(form.enumerators, is_renumbered));
+  if (!form.is<domain::Enum>() || !bits.before || !bits.after) return text.same();
+  const std::vector<domain::Enumerator>& enumerators = form.as<domain::Enum>().enumerators;
+  const auto is_renumbered = [](const domain::Enumerator& entry) { return !entry.value.same(); };
+  return std::ranges::count(enumerators, Both<std::uint64_t>{*bits.before, *bits.after}, &domain::Enumerator::value) >
+             0 ||
+         (bits.same() && std::ranges::none_of(enumerators, is_renumbered));
 }
 
 // Whether it can take another value while the other members keep theirs.
-bool stands_alone(const Form& frame, std::size_t position) {
+bool stands_alone(const domain::Record& frame, std::size_t position) {
   return frame.members[position].role == Role::Free &&
-         std::ranges::none_of(frame.members, [&](const Form::Member& member) {
+         std::ranges::none_of(frame.members, [&](const domain::Member& member) {
            return member.role != Role::Free && member.partner == position;
          });
 }
 
 // To leave out one argument is to leave out all that follow it.
-void allow_leaving_out(const Both<Subject>& subjects, std::size_t first, Form& frame) {
+void allow_leaving_out(const Both<Subject>& subjects, std::size_t first, domain::Record& frame) {
   frame.count = frame.members.size() - first;
   for (std::size_t position = first; position < frame.members.size(); ++position) {
     const auto bits = for_both([&](Side side) { return default_bits(subjects[side], position); });
@@ -68,10 +65,10 @@ void allow_leaving_out(const Both<Subject>& subjects, std::size_t first, Form& f
 }  // namespace
 
 void add_defaults(const Both<Subject>& subjects, FormId frame, std::vector<Form>& forms) {
-  const std::size_t paired = forms[frame].members.size();
+  const std::size_t paired = forms[frame].members().size();
   for (std::size_t position = 0; position < paired; ++position) {
-    if (is_default_kept(subjects, position, forms[forms[frame].members[position].form])) continue;
-    allow_leaving_out(subjects, position, forms[frame]);
+    if (is_default_kept(subjects, position, forms[forms[frame].members()[position].form])) continue;
+    allow_leaving_out(subjects, position, forms[frame].as<domain::Record>());
     break;
   }
 
@@ -82,11 +79,11 @@ void add_defaults(const Both<Subject>& subjects, FormId frame, std::vector<Form>
     const auto bits = default_bits(after, position);
     if (!bits) throw Blocked(Reason::SignatureChanged, "it was " + subjects.before.function.signature);
     forms.push_back({.size = {0, after.type(parameter.shape)->size}});
-    forms[frame].members.push_back({.name = parameter.name,
-                                    .form = static_cast<FormId>(forms.size() - 1),
-                                    .bit_offset = {0, offsets[position] * 8},
-                                    .role = Role::Added,
-                                    .default_bits = {0, *bits}});
+    forms[frame].as<domain::Record>().members.push_back({.name = parameter.name,
+                                                         .form = static_cast<FormId>(forms.size() - 1),
+                                                         .bit_offset = {0, offsets[position] * 8},
+                                                         .role = Role::Added,
+                                                         .default_bits = {0, *bits}});
   }
 }
 

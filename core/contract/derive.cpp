@@ -4,7 +4,7 @@
 
 #include "core/contract/api.h"
 #include "core/contract/facts.h"
-#include "core/contract/rulings.h"
+#include "core/contract/rule_applier.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -48,11 +48,11 @@ void add_exceptions(const Both<Subject>& subjects, FormBuilder& forms, Contract&
 
 // With no allocator beside it, a callback that frees is one that is told of an element's end, and that is behaviour.
 void pair_allocators(Contract& contract) {
-  using enum Form::Service;
-  const auto allocates = [](const Form& form) { return form.service > None && form.service < Frees; };
+  const auto allocates = [](const Form& form) { return or_default(form.get_if<domain::Callback>()).allocates(); };
   if (std::ranges::any_of(contract.forms, allocates)) return;
   for (Form& form : contract.forms) {
-    if (form.service == Frees) form.service = None;
+    auto* callback = form.get_if<domain::Callback>();
+    if (callback != nullptr && callback->service == domain::Service::Frees) callback->service = domain::Service::None;
   }
 }
 
@@ -65,16 +65,16 @@ Contract build(const Both<Subject>& subjects, const std::vector<ApiFunction>& ap
   const Function& function = subjects.after.function;
   if (function.kind == Function::Kind::Variable) {
     const auto type = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
-    if (type.after->is_object) refuse_type("its value", type.after);
+    if (type.after->is<layout::Object>()) refuse_type("its value", type.after);
     contract.globals.push_back({function.name, function.symbol, forms.output(type, "its value"), /*is_input=*/false});
   } else {
     add_public_globals(subjects, forms, contract);
     add_standard_input(subjects, forms, contract);
     add_exceptions(subjects, forms, contract);
   }
-  Rulings rulings(rules, function, contract);
-  for (const Contract::Global& global : contract.globals) rulings.apply_tolerance(global.form, contract.arguments);
-  for (const FormId thrown : contract.thrown) rulings.apply_tolerance(thrown, contract.arguments);
+  RuleApplier applier(rules, function, contract);
+  for (const Contract::Global& global : contract.globals) applier.apply_tolerance(global.form, contract.arguments);
+  for (const FormId thrown : contract.thrown) applier.apply_tolerance(thrown, contract.arguments);
   contract = without_unused_forms(std::move(contract));
   pair_allocators(contract);
   settle_facts(function, rules, contract);

@@ -61,8 +61,8 @@ bool find_calls(Fact& fact, const Form& frame, const Contract& contract) {
       continue;
     }
     std::erase_if(fact.operands, [](const Operand& one) { return one.kind != Operand::Kind::Member; });
-    if (fact.operands.empty() && !is_about_order && !frame.members.empty() &&
-        contract[frame.members.front().form].kind == Form::Kind::Object)
+    if (fact.operands.empty() && !is_about_order && !frame.members().empty() &&
+        contract[frame.members().front().form].is<domain::Object>())
       fact.operands.push_back(member_of(frame, 0));
     fact.claim = Claim::Unread;
     return !fact.operands.empty();
@@ -98,9 +98,9 @@ void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Slot>& p
 std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
   std::vector<Fact> facts;
   for (const auto& [name, field, least, most] : kStandardRanges) {
-    const auto found = std::ranges::find(record.members, field, &Form::Member::name);
-    if (type->name != name || !type->home.empty() || found == record.members.end()) continue;
-    const Operand member = member_of(record, found - record.members.begin());
+    const auto found = std::ranges::find(record.members(), field, &domain::Member::name);
+    if (type->name != name || !type->home().empty() || found == record.members().end()) continue;
+    const Operand member = member_of(record, found - record.members().begin());
     facts.push_back({Claim::AtMost, {{.number = least}, member}, Source::Standard, "struct " + type->name});
     facts.push_back({Claim::AtMost, {member, {.number = most}}, Source::Standard, "struct " + type->name});
   }
@@ -109,16 +109,14 @@ std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
 
 std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
                                     std::span<const Comment> comments) {
-  const auto is_count = [](const Type& type) {
-    return type->kind == Shape::Kind::Integer && type->size >= sizeof(int);
-  };
+  const auto is_count = [](const Type& type) { return type->is<layout::Integer>() && type->size >= sizeof(int); };
   const auto transfers = [](const std::string& word) {
     return is_listed(word,
                      "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
   };
   std::vector<Fact> facts = stated_results(comments);
   const std::vector<std::string> words = words_of(name.substr(name.find_last_of(".:") + 1));
-  const bool returns_ssize = signature.front()->is_signed && signature.front()->size == sizeof(ssize_t) &&
+  const bool returns_ssize = signature.front()->is_signed() && signature.front()->size == sizeof(ssize_t) &&
                              std::ranges::none_of(words, [](const std::string& word) {
                                return is_listed(word, "hash* sum crc* checksum parse*");
                              });
@@ -156,7 +154,7 @@ void settle_facts(const Function& judged, const Rules& rules, Contract& contract
     form.facts = std::move(kept);
   }
   if (are_kept) {
-    contract.forms[contract.arguments].ruling.citations.push_back(
+    contract.forms[contract.arguments].rules.citations.push_back(
         {fmt::format("{}: preconditions = {}", judged.name, *are_kept)});
   }
 }

@@ -14,9 +14,8 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = Form::Extent;
-using Kind = Shape::Kind;
-using Role = Form::Member::Role;
+using Extent = domain::Extent;
+using Role = domain::Member::Role;
 
 constexpr std::uint64_t kLargestInput = 8 << 10;
 constexpr int kDeepestInput = 8;
@@ -35,51 +34,50 @@ const Item* forerunner(const Item& item, const std::vector<Item>& before, const 
   return found != before.end() ? &*found : nullptr;
 }
 
-std::vector<Form::Enumerator> paired_enumerators(const Both<Type>& type) {
-  std::vector<Form::Enumerator> pairs;
-  for (const Shape::Enumerator& now : type.after->enumerators) {
-    const auto* was = forerunner(now, type.before->enumerators, type.after->enumerators,
-                                 [&](const auto& old) { return old.value == now.value; });
-    if (was != nullptr)
-      pairs.push_back({now.name, {was->value, now.value}, only_counts(*was, type.before->enumerators)});
+std::vector<domain::Enumerator> paired_enumerators(const layout::Enum& before, const layout::Enum& after) {
+  std::vector<domain::Enumerator> pairs;
+  for (const layout::Enumerator& now : after.enumerators) {
+    const auto* was =
+        forerunner(now, before.enumerators, after.enumerators, [&](const auto& old) { return old.value == now.value; });
+    if (was != nullptr) pairs.push_back({now.name, {was->value, now.value}, only_counts(*was, before.enumerators)});
   }
   return pairs;
 }
 
 // A value is kept in the old numbering, so two enumerators that are equal in one version must be so in the other.
-bool is_one_to_one(const std::vector<Form::Enumerator>& pairs) {
-  return std::ranges::all_of(pairs, [&](const Form::Enumerator& a) {
-    return std::ranges::all_of(pairs, [&](const Form::Enumerator& b) {
+bool is_one_to_one(const std::vector<domain::Enumerator>& pairs) {
+  return std::ranges::all_of(pairs, [&](const domain::Enumerator& a) {
+    return std::ranges::all_of(pairs, [&](const domain::Enumerator& b) {
       return (a.value.before == b.value.before) == (a.value.after == b.value.after);
     });
   });
 }
 
 void allow_empty(Form& form) {
-  if (form.family == Family::Callable) form.is_nullable = true;
-  if (form.family != Family::Owner && form.family != Family::Sharer) return;
-  form.extent = Extent::Sized;
-  form.count = 1;
+  if (form.is_closure()) form.set_nullable(true);
+  if (!is_smart_pointer(form.family())) return;
+  form.as<domain::Container>().extent = Extent::Sized;
+  form.as<domain::Container>().count = 1;
 }
 
 // A proof knows nothing of these inputs, so a form that allows them is not plain.
-void add_ties(const Meaning& meaning, Form::Member& member, Form& form) {
-  const bool is_buffer = form.kind == Form::Kind::Pointer && form.extent != Extent::Handle;
+void add_ties(const Meaning& meaning, domain::Member& member, Form& form) {
+  const bool is_buffer = form.is<domain::Pointer>() && !form.points_to(Extent::Handle);
   if (is_buffer) member.dimensions = meaning.dimensions;
   member.may_overlap = is_buffer && meaning.may_overlap;
   member.may_be_negative = meaning.may_be_negative;
   form.is_input |=
       member.may_overlap || meaning.is_length_a_hint || !member.dimensions.empty() || meaning.may_be_longer;
   if (!meaning.is_part_of_length) return;
-  form.is_input = form.ruling.has_range = true;
-  form.ruling.most = low_mask(std::min(form.size.before * 8 - 1, kBitsInPartOfLength));
+  form.is_input = form.rules.has_range = true;
+  form.rules.most = low_mask(std::min(form.size.before * 8 - 1, kBitsInPartOfLength));
 }
 
 // The version that takes `const T &` where the other takes a T.
 std::optional<Side> side_with_reference(const Slot& slot) {
   for (const Side side : kSides) {
     const Type& type = slot.type[side];
-    if (type->is_reference && type->points_to_const && slot.type[other(side)]->kind != Kind::Pointer) return side;
+    if (type->is_reference() && type->points_to_const() && !slot.type[other(side)]->is<layout::Pointer>()) return side;
   }
   return std::nullopt;
 }
@@ -93,23 +91,24 @@ void refuse_change(const Both<Type>& type, const std::string& what) {
                     : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
 }
 
-void refuse_object(const std::string& what, const std::string& evidence) {
-  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence));
+void refuse_object(const std::string& what, const std::string& evidence, Culprit culprit) {
+  throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence),
+                std::move(culprit));
 }
 
 void refuse_type(const std::string& what, const Type& type) {
-  if (type->is_object) refuse_object(what, "the insides of " + type->name + " are private");
+  if (type->is<layout::Object>()) refuse_object(what, "the insides of " + type->name + " are private");
   throw Blocked(Reason::UnsupportedType, fmt::format("equiv cannot make or compare {}, of type {}", what, type->name));
 }
 
-bool holds(const Type& type, Shape::Kind kind) {
-  return holds_any(*type.table, type.id, [&](const Shape& shape) { return shape.kind == kind; });
+bool holds_opaque(const Type& type) {
+  return holds_any(*type.table, type.id, [](const Shape& shape) { return shape.is_opaque(); });
 }
 
 Both<std::vector<Type>> parts_of(const Both<Type>& type) {
   return for_both([&](Side side) {
     std::vector<Type> parts;
-    for (const ShapeId part : type[side]->parts) parts.push_back(type[side].part(part));
+    for (const ShapeId part : type[side]->parts()) parts.push_back(type[side].part(part));
     return parts;
   });
 }
@@ -132,25 +131,24 @@ FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
 FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   const Place place{.what = what, .is_input = false};
   if (is_retyped(type)) return retyped({.type = type}, place);
-  if (type.after->is_reference && type.after.element()->family == Family::Stream) return unexamined(sizes_of(type));
+  if (type.after->is_reference() && type.after.element()->is<layout::Stream>()) return unexamined(sizes_of(type));
   if (!object_in(type.before) || !object_in(type.after)) {
     const FormId id = value(type, place);
-    if (forms_[id].extent == Extent::String && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
-      forms_[id].extent = Extent::Handle;
+    if (forms_[id].points_to(Extent::String) && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
+      forms_[id].as<domain::Pointer>().extent = Extent::Handle;
     // Text whose length is told may be a slice, and then what follows it is nobody's business.
     const std::vector<std::uint64_t> told = lengths_among_parameters().told;
-    if (forms_[id].extent == Extent::String && told.size() == 1) forms_[id].count = told.front();
+    if (forms_[id].points_to(Extent::String) && told.size() == 1) forms_[id].as<domain::Pointer>().count = told.front();
     return returned_array(type).value_or(id);
   }
-  const bool is_given =
-      type.after->kind != Kind::Pointer || (!type.after->is_reference && says(subjects_.after.function, Verb::Makes));
-  return object(type, is_given ? Form::Passing::Given : Form::Passing::Lent, place);
+  const bool is_given = !type.after->is<layout::Pointer>() ||
+                        (!type.after->is_reference() && says(subjects_.after.function, Verb::Makes));
+  return object(type, is_given ? domain::Passing::Given : domain::Passing::Lent, place);
 }
 
 std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
   for (const Side side : kSides) {
-    if (holds(type[side], Kind::Pointer) || holds(type[side], Kind::Opaque) || is_object(type[side]))
-      return std::nullopt;
+    if (!is_flat(type[side]) || is_object(type[side])) return std::nullopt;
   }
   try {
     const Place place{.is_writable = true, .is_read_back = true};
@@ -169,49 +167,46 @@ FormId FormBuilder::add(Form form) {
   return forms_.size() - 1;
 }
 
+FormId FormBuilder::add(domain::Kind kind, const Both<Type>& type, bool is_input) {
+  return add({.kind = std::move(kind), .name = type.after->name, .size = sizes_of(type), .is_input = is_input});
+}
+
 FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   const auto& [before, after] = type;
-  if (before->family != Family::None && after->family != Family::None) return standard(type, place);
-  if (object_in(before) && object_in(after) && (!place.is_input || after->kind != Kind::Opaque))
-    return object(type, Form::Passing::Lent, place);
-  if (before->is_union && after->is_union && !is_object(after)) return plain_union(type, place);
+  if (before->is_standard() && after->is_standard()) return standard(type, place);
+  if (object_in(before) && object_in(after) && (!place.is_input || !after->is_opaque()))
+    return object(type, domain::Passing::Lent, place);
+  if (before->is<layout::Union>() && after->is<layout::Union>() && !is_object(after)) return plain_union(type, place);
   for (const Side side : kSides) {
-    if (type[side]->kind == Kind::Opaque && type[side]->family == Family::None) refuse_type(place.what, type[side]);
+    if (type[side]->is_opaque() && !type[side]->is_standard()) refuse_type(place.what, type[side]);
   }
-  if (before->kind != after->kind || before->unit != after->unit) refuse_change(type, place.what);
+  if (!before->is_same_kind(*after) || before->unit() != after->unit()) refuse_change(type, place.what);
   if (place.is_input && after->size > kLargestInput) {
     throw Blocked(Reason::UnsupportedType,
                   fmt::format("{} takes {} bytes, and equiv fills at most {}", place.what, after->size, kLargestInput));
   }
-  Form form{
-      .name = after->name, .size = sizes_of(type), .is_signed = after->is_signed, .is_character = after->is_character};
-  switch (after->kind) {
-    case Kind::Opaque:
-    case Kind::Void: return hidden();
-    case Kind::Record: return record(type, place);
-    case Kind::Pointer: return place.is_input ? inner_pointer(type, place) : output_pointer(type, place);
-    case Kind::Array:
-      if (before->count != after->count) refuse_change(type, place.what);
-      form.kind = Form::Kind::Array;
-      form.count = after->count;
-      form.element = value(elements_of(type), place);
-      return add(std::move(form));
-    case Kind::Enum:
-      form.kind = Form::Kind::Enum;
-      form.is_flag_set = before->is_flag_set || after->is_flag_set;
-      form.enumerators = paired_enumerators(type);
-      if (subjects_.before.open_enums.contains(before->spelling)) form.unnamed_values = Likelihood::Likely;
-      if (form.enumerators.empty() || !is_one_to_one(form.enumerators)) refuse_change(type, place.what);
-      break;
-    case Kind::Bool: form.kind = Form::Kind::Bool; break;
-    case Kind::Float: form.kind = Form::Kind::Float; break;
-    case Kind::Integer:
-      form.kind = Form::Kind::Integer;
-      if (before->is_signed != after->is_signed) refuse_change(type, place.what);
-      break;
+  if (after->is<layout::Void>()) return hidden();
+  if (after->is<layout::Record>()) return record(type, place);
+  if (after->is<layout::Pointer>()) return place.is_input ? inner_pointer(type, place) : output_pointer(type, place);
+  if (const auto* array = after->get_if<layout::Array>()) {
+    if (before->as<layout::Array>().count != array->count) refuse_change(type, place.what);
+    return add(domain::Array{value(elements_of(type), place), array->count}, type);
   }
-  if (!form.size.same()) refuse_change(type, place.what);
-  return add(std::move(form));
+  if (before->size != after->size) refuse_change(type, place.what);
+  if (after->is<layout::Enum>()) return add(enumeration(type, place), type);
+  if (after->is<layout::Bool>()) return add(domain::Bool(), type);
+  if (after->is<layout::Float>()) return add(domain::Float(), type);
+  if (before->is_signed() != after->is_signed()) refuse_change(type, place.what);
+  return add(domain::Integer{after->is_signed(), after->is_character()}, type);
+}
+
+domain::Enum FormBuilder::enumeration(const Both<Type>& type, const Place& place) const {
+  const auto& before = type.before->as<layout::Enum>();
+  const auto& after = type.after->as<layout::Enum>();
+  domain::Enum paired{after.is_signed, before.is_flag_set || after.is_flag_set, paired_enumerators(before, after)};
+  if (subjects_.before.open_enums.contains(type.before->spelling)) paired.unnamed_values = Likelihood::Likely;
+  if (paired.enumerators.empty() || !is_one_to_one(paired.enumerators)) refuse_change(type, place.what);
+  return paired;
 }
 
 FormId FormBuilder::retyped(const Slot& slot, const Place& place) {
@@ -221,11 +216,8 @@ FormId FormBuilder::retyped(const Slot& slot, const Place& place) {
     refuse_change(type, place.what);
   // What was cut short on its way in would differ afterwards, even if the function never touched it.
   if (place.is_read_back && !is_lossless(slot)) refuse_change(type, place.what);
-  return add({.kind = Form::Kind::Retyped,
-              .name = type.after->name,
-              .size = sizes_of(type),
-              .types = for_both([&](Side side) { return value({type[side], type[side]}, place); }),
-              .is_restricted = place.is_input && is_restricted(slot)});
+  const auto types = for_both([&](Side side) { return value({type[side], type[side]}, place); });
+  return add(domain::Retyped{types, place.is_input && is_restricted(slot)}, type);
 }
 
 FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
@@ -247,13 +239,13 @@ FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
 }
 
 std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& place) const {
-  if (type.before->fields.size() != type.after->fields.size()) refuse_change(type, place.what);
+  if (type.before->fields().size() != type.after->fields().size()) refuse_change(type, place.what);
   std::vector<Slot> slots;
-  for (const Shape::Field& now : type.after->fields) {
-    const auto* was = forerunner(now, type.before->fields, type.after->fields,
+  for (const layout::Field& now : type.after->fields()) {
+    const auto* was = forerunner(now, type.before->fields(), type.after->fields(),
                                  [&](const auto& old) { return old.bit_offset == now.bit_offset; });
     if (was == nullptr || was->bit_width != now.bit_width) refuse_change(type, place.what);
-    const Both<const Shape::Field*> field{was, &now};
+    const Both<const layout::Field*> field{was, &now};
     slots.push_back({.name = now.name,
                      .old_name = was->name,
                      .type = for_both([&](Side side) { return type[side].part(field[side]->shape); }),
@@ -284,7 +276,7 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     return slot.is_pointer() && is_length({.name = slot.name, .type = elements_of(slot.type)});
   });
 
-  Form form{.kind = Form::Kind::Record};
+  Form form{.kind = domain::Record()};
   for (std::size_t i = 0; i < slots.size(); ++i) {
     const Slot& slot = slots[i];
     Meaning& meaning = meanings[i];
@@ -301,13 +293,14 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     const FormId id =
         are_fields ? member(slot, meaning, inner, /*is_field=*/true) : parameter(slots, i, meaning, inner);
     // Beside a length, a char pointer need not be terminated, and what follows its data is mere capacity.
-    if (slot.is_pointer() && has_measure && (!place.is_input || forms_[id].is_output_only))
-      forms_[id].extent = Extent::Handle;
-    if (!are_fields && has_told_length && forms_[id].kind == Form::Kind::Pointer &&
-        forms_[forms_[id].element].extent == Extent::Guessed)
-      forms_[forms_[id].element].is_input = false;
-    Form::Member& added = form.members.emplace_back(
-        Form::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
+    if (slot.is_pointer() && has_measure && forms_[id].is<domain::Pointer>() &&
+        (!place.is_input || forms_[id].is_unfilled()))
+      forms_[id].as<domain::Pointer>().extent = Extent::Handle;
+    if (!are_fields && has_told_length && forms_[id].is<domain::Pointer>() &&
+        forms_[forms_[id].element()].points_to(Extent::Guessed))
+      forms_[forms_[id].element()].is_input = false;
+    domain::Member& added = form.as<domain::Record>().members.emplace_back(
+        domain::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
     add_ties(meaning, added, forms_[id]);
     if (slot.use.before.has(Use::DeclaredRestrict)) added.aliasing = Likelihood::Impossible;
   }
@@ -325,13 +318,8 @@ FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place
     return retyped(slot, place);
   }
   if (const auto lender = side_with_reference(slot); lender && !is_field) return lent(slot, *lender, place);
-  if (slot.type.before->kind != slot.type.after->kind) refuse_change(slot.type, place.what);
-  if (meaning.role == Role::End)
-    return add({.kind = Form::Kind::Pointer,
-                .name = slot.type.after->name,
-                .size = sizes_of(slot.type),
-                .element = hidden(),
-                .extent = Extent::Handle});
+  if (!slot.type.before->is_same_kind(*slot.type.after)) refuse_change(slot.type, place.what);
+  if (meaning.role == Role::End) return add(domain::Pointer{.element = hidden(), .extent = Extent::Handle}, slot.type);
   if (!slot.is_pointer()) return value(slot.type, place);
   return place.is_input ? input_pointer(slot, meaning, place, is_field) : output_pointer(slot.type, place);
 }
@@ -339,21 +327,23 @@ FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place
 FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning,
                               const Place& place) {
   if (subjects_.after.function.is_variadic && position + 1 == slots.size()) return variadic(slots[position]);
-  if (const auto id = object_parameter(slots, position)) return *id;
   const Slot& slot = slots[position];
+  if (const auto id = object_parameter(slots, position)) return *id;
   try {
     const FormId id = member(slot, meaning, place, /*is_field=*/false);
     if (slot.either(Use::NullTested))
       allow_empty(
-          forms_[forms_[id].kind == Form::Kind::Pointer && slot.type.after->is_reference ? forms_[id].element : id]);
+          forms_[forms_[id].is<domain::Pointer>() && slot.type.after->is_reference() ? forms_[id].element() : id]);
     return slot.is_cursor ? cell(id, slot) : id;
-  } catch (const Blocked& blocked) {
+  } catch (Blocked& blocked) {
+    blocked.blame({Culprit::Kind::Parameters, {slot.name}});
     const Both<Type> targets = slot.is_pointer() ? elements_of(slot.type) : slot.type;
     // It may be a class with private state in the other version.
-    const Type target = targets.after->kind == Kind::Record ? targets.after : targets.before;
-    if (target->kind != Kind::Record || target->home.empty() || blocked.obstacle().reason == Reason::SignatureChanged)
+    const Type target = targets.after->is<layout::Record>() ? targets.after : targets.before;
+    if (!target->is<layout::Record>() || target->home().empty() ||
+        blocked.obstacle().reason == Reason::SignatureChanged)
       throw;
-    throw WantsPromotion(blocked.obstacle(), target->name);
+    throw WantsPromotion(blocked, target->name);
   }
 }
 

@@ -27,8 +27,7 @@ struct Promotions {
 // Thrown for a parameter that could be passed if its struct were promoted.
 class WantsPromotion : public Blocked {
  public:
-  WantsPromotion(const Obstacle& obstacle, std::string name)
-      : Blocked(obstacle.reason, obstacle.detail, obstacle.remedy), record(std::move(name)) {}
+  WantsPromotion(const Blocked& blocked, std::string name) : Blocked(blocked), record(std::move(name)) {}
 
   std::string record;
 };
@@ -67,9 +66,12 @@ class FormBuilder {
   };
 
   FormId add(Form form);
+  // With the name and the size of that type.
+  FormId add(domain::Kind kind, const Both<Type>& type, bool is_input = false);
   // Hidden from the fuzzer although it matters, so that no proof may pass over it: the form is not plain.
   FormId unexamined(Both<std::uint64_t> size);
   FormId value(const Both<Type>& type, const Place& place);
+  domain::Enum enumeration(const Both<Type>& type, const Place& place) const;
   FormId retyped(const Slot& slot, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);
   FormId plain_union(const Both<Type>& type, const Place& place);
@@ -91,9 +93,11 @@ class FormBuilder {
   Lengths lengths_among_parameters() const;
   std::optional<FormId> returned_array(const Both<Type>& type);
   FormId cell(FormId inner, const Slot& slot);
-  FormId bytes(std::uint64_t most, bool is_writable);
+  FormId byte(bool is_character = false);
+  FormId bytes(std::uint64_t most, bool is_writable, bool is_text = false);
 
   FormId standard(const Both<Type>& type, const Place& place);
+  domain::Container container(const Both<Type>& type, const Place& place);
   FormId part_of_container(const Both<Type>& part, Family family, const Place& place);
   std::optional<FormId> iteration(const Both<Type>& object);
 
@@ -103,13 +107,13 @@ class FormBuilder {
   FormId compared(Both<Type> type, const Place& place);
   FormId callback_result(const Both<Type>& type, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
-                              Form& callback, Form& answer);
+                              domain::Callback& callback, domain::Record& answer);
 
   FormId variadic(const Slot& slot);
 
   std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
-  FormId object(const Both<Type>& type, Form::Passing passing, const Place& place);
-  Form::Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
+  FormId object(const Both<Type>& type, domain::Passing passing, const Place& place);
+  domain::Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
   ClassId class_of(const Both<Type>& object);
   bool is_object(const Type& type) const;
   bool is_handle(const Type& type) const;
@@ -123,6 +127,8 @@ class FormBuilder {
   std::map<std::pair<const Shape*, const Shape*>, FormId> output_records_;
 };
 
+inline constexpr Both<std::uint64_t> kPointerSize{sizeof(void*), sizeof(void*)};
+
 inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
 inline Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size, type.after->size}; }
 
@@ -133,10 +139,18 @@ inline Both<Type> part_at(const Both<std::vector<Type>>& parts, std::size_t posi
 }
 
 // Whether it is of that kind, or has a field or an element that is.
-bool holds(const Type& type, Shape::Kind kind);
+template <class Kind>
+bool holds(const Type& type) {
+  return holds_any(*type.table, type.id, [](const Shape& shape) { return shape.is<Kind>(); });
+}
+
+bool holds_opaque(const Type& type);
+
+// Whether its own bytes are all that there is to it.
+inline bool is_flat(const Type& type) { return !holds<layout::Pointer>(type) && !holds_opaque(type); }
 
 [[noreturn]] void refuse_change(const Both<Type>& type, const std::string& what);
-[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence);
+[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence, Culprit culprit = {});
 [[noreturn]] void refuse_type(const std::string& what, const Type& type);
 
 }  // namespace equiv::contract

@@ -33,13 +33,13 @@ std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<S
     numbers.insert(all[i].begin(), all[i].end());
     if (all[i].empty() || parameters[i].stated) continue;
     parameters[i].stated = all[i].front() == Parameter::kUnstated
-                               ? Meaning{.extent = Form::Extent::Guessed}
-                               : Meaning{.extent = Form::Extent::Sized, .count = low_mask(31), .dimensions = all[i]};
+                               ? Meaning{.extent = domain::Extent::Guessed}
+                               : Meaning{.extent = domain::Extent::Sized, .count = low_mask(31), .dimensions = all[i]};
   }
   numbers.erase(Parameter::kUnstated);
   for (const std::uint32_t position : numbers) {
     Slot& number = parameters[position];
-    if (!number.is(Shape::Kind::Integer) || number.stated) {
+    if (!number.is<layout::Integer>() || number.stated) {
       throw Blocked(Reason::UnsupportedType,
                     number.name + " sizes an array of rows, and so has to be an integer that measures nothing else");
     }
@@ -48,18 +48,18 @@ std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<S
   return numbers;
 }
 
-void limit_dimensions(const std::set<std::uint32_t>& dimensions, FormId frame, std::vector<Form>& forms) {
+void limit_dimensions(const std::set<std::uint32_t>& dimensions, FormId frame, Contract& contract) {
   for (const std::uint32_t position : dimensions) {
-    Form& number = forms[forms[frame].members[position].form];
-    Ruling& ruling = number.ruling;
-    const bool is_signed = (number.kind == Form::Kind::Retyped ? forms[number.types.before] : number).is_signed;
+    Form& number = contract.forms[contract[frame].members()[position].form];
+    AppliedRules& rules = number.rules;
+    const bool is_signed = contract.type_in(number, Side::Old).is_signed();
     const auto positive = [&](std::uint64_t bits) -> std::uint64_t {
       return bits == 0 || (is_signed && sign_extend(bits, number.size.before * 8) < 0) ? 1 : bits;
     };
-    ruling.least = ruling.has_range ? positive(ruling.least) : 1;
-    ruling.most = std::max(ruling.least,
-                           ruling.has_range ? std::min(positive(ruling.most), kLargestDimension) : kLargestDimension);
-    ruling.has_range = true;
+    rules.least = rules.has_range ? positive(rules.least) : 1;
+    rules.most =
+        std::max(rules.least, rules.has_range ? std::min(positive(rules.most), kLargestDimension) : kLargestDimension);
+    rules.has_range = true;
     // The range is no rule of the user's that a proof could cite.
     number.is_input = true;
   }

@@ -15,6 +15,6 @@ namespace equiv::contract {
 std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<Slot>& parameters);
 
 // Narrows any range that the user has stated for them.
-void limit_dimensions(const std::set<std::uint32_t>& dimensions, FormId frame, std::vector<Form>& forms);
+void limit_dimensions(const std::set<std::uint32_t>& dimensions, FormId frame, Contract& contract);
 
 }  // namespace equiv::contract

@@ -9,21 +9,20 @@
 namespace equiv::contract {
 namespace {
 
-using Kind = Shape::Kind;
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 
-const std::string& class_name(const Type& object) { return object->alias.empty() ? object->name : object->alias; }
+const std::string& class_name(const Type& object) { return object->alias().empty() ? object->name : object->alias(); }
 
-const Shape::Field* field_named(const Type& type, const std::string& name) {
-  const auto found = std::ranges::find(type->fields, name, &Shape::Field::name);
-  return found != type->fields.end() ? &*found : nullptr;
+const layout::Field* field_named(const Type& type, const std::string& name) {
+  const auto found = std::ranges::find(type->fields(), name, &layout::Field::name);
+  return found != type->fields().end() ? &*found : nullptr;
 }
 
 // A struct that keeps its state behind an opaque pointer shows its other fields for callers to use.
 bool has_state_elsewhere(const Type& type) {
-  return std::ranges::any_of(type->fields, [&](const Shape::Field& field) {
+  return std::ranges::any_of(type->fields(), [&](const layout::Field& field) {
     const Type held = type.part(field.shape);
-    return held->kind == Kind::Pointer && held.element()->is_object;
+    return held->is<layout::Pointer>() && held.element()->is<layout::Object>();
   });
 }
 
@@ -34,17 +33,17 @@ bool FormBuilder::is_library_built(const std::string& name) const {
 }
 
 bool FormBuilder::is_object(const Type& type) const {
-  return type->is_object || (type->kind == Kind::Record && is_library_built(type->name)) ||
+  return type->is<layout::Object>() || (type->is<layout::Record>() && is_library_built(type->name)) ||
          promotions_.records.contains(type->name);
 }
 
 bool FormBuilder::is_handle(const Type& type) const {
-  return !type->alias.empty() && (is_library_built(type->alias) || promotions_.records.contains(type->alias));
+  return !type->alias().empty() && (is_library_built(type->alias()) || promotions_.records.contains(type->alias()));
 }
 
 std::optional<Type> FormBuilder::object_in(const Type& type) const {
   if (is_handle(type) || is_object(type)) return type;
-  if (type->kind == Kind::Pointer && !type->is_iterator && is_object(type.element())) return type.element();
+  if (type->is<layout::Pointer>() && !type->is_iterator() && is_object(type.element())) return type.element();
   return std::nullopt;
 }
 
@@ -65,8 +64,8 @@ ClassId FormBuilder::class_of(const Both<Type>& object) {
   // The first file to mention it may only have declared it.
   if (classes[id].size.after != 0 || object.before->size == 0) return id;
   classes[id].size = sizes_of(object);
-  for (const Shape::Base& now : object.after->bases) {
-    for (const Shape::Base& was : object.before->bases) {
+  for (const layout::Base& now : or_default(object.after->get_if<layout::Object>()).bases) {
+    for (const layout::Base& was : or_default(object.before->get_if<layout::Object>()).bases) {
       const Both<Type> base{object.before.part(was.shape), object.after.part(now.shape)};
       if (base.before->name != base.after->name) continue;
       const ClassId base_id = class_of(base);
@@ -78,20 +77,18 @@ ClassId FormBuilder::class_of(const Both<Type>& object) {
 
 FormId FormBuilder::object(const Both<Type>& type, Passing passing, const Place& place) {
   const auto object = for_both([&](Side side) { return object_in(type[side]).value(); });
-  const auto is_value = for_both([&](Side side) { return type[side]->kind != Kind::Pointer; });
+  const auto is_value = for_both([&](Side side) { return !type[side]->is<layout::Pointer>(); });
   if (class_name(object.before) != class_name(object.after) ||
       (!place.is_input && !is_value.same() && passing != Passing::Given))
     refuse_change(type, place.what);
-  return add(
-      {.kind = Form::Kind::Object,
-       .name = type.after->alias.empty() ? type.after->name : type.after->alias,
-       .size = sizes_of(type),
-       .is_writable = !type.after->points_to_const && !(place.is_input && is_value.after),
-       // A class is passed by its address, and the driver copies it as its constructor says.
-       .is_by_value = for_both([&](Side side) { return is_value[side] && !(place.is_input && type[side]->is_object); }),
-       .is_input = place.is_input,
-       .class_id = class_of(object),
-       .passing = passing});
+  const domain::Object kind{.class_id = class_of(object),
+                            .passing = passing,
+                            .is_writable = !type.after->points_to_const() && !(place.is_input && is_value.after),
+                            // A class is passed by its address, and the driver copies it as its constructor says.
+                            .is_by_value = for_both([&](Side side) {
+                              return is_value[side] && !(place.is_input && type[side]->is<layout::Object>());
+                            })};
+  return add({.kind = kind, .name = class_name(type.after), .size = sizes_of(type), .is_input = place.is_input});
 }
 
 std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slots, std::size_t position) {
@@ -99,18 +96,18 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slo
   const Place place{.what = slot.name};
   const bool is_indexed = slot.either(Use::Indexed) && slot.either(Use::Roams);
   if (slot.is_object) {
-    if (is_indexed && slot.is_pointer() && !is_handle(slot.type.after) && !slot.type.after->is_reference &&
+    if (is_indexed && slot.is_pointer() && !is_handle(slot.type.after) && !slot.type.after->is_reference() &&
         !slot.use.after.bounded_by.empty() && !slot.either(Use::Recast))
-      refuse_object(slot.name, "it is an array of objects");
+      refuse_object(slot.name, "it is an array of objects", {Culprit::Kind::Parameters, {slot.name}});
     const auto implemented = slot.is_pointer() ? implementation(elements_of(slot.type)) : std::nullopt;
     const FormId id = implemented ? *implemented : object(slot.type, passing_of(slots, position), place);
-    forms_[id].is_nullable = slot.is_pointer() && !slot.type.after->is_reference && slot.either(Use::NullTested) &&
-                             !slot.use.before.has(Use::DeclaredNonNull) && forms_[id].passing != Passing::Blank;
+    forms_[id].set_nullable(slot.is_pointer() && !slot.type.after->is_reference() && slot.either(Use::NullTested) &&
+                            !slot.use.before.has(Use::DeclaredNonNull) && !forms_[id].is_passed(Passing::Blank));
     return id;
   }
-  if (!slot.is_pointer() || slot.type.after->points_to_const || is_indexed) return std::nullopt;
+  if (!slot.is_pointer() || slot.type.after->points_to_const() || is_indexed) return std::nullopt;
   const Both<Type> inner = elements_of(slot.type);
-  if (inner.after->kind != Kind::Pointer || !object_in(inner.before) || !object_in(inner.after)) return std::nullopt;
+  if (!inner.after->is<layout::Pointer>() || !object_in(inner.before) || !object_in(inner.after)) return std::nullopt;
   // It is read as well as set if the function lets go of an object, and then it is an ordinary pointer to one.
   const Function& function = subjects_.after.function;
   if (!says(function, Verb::Makes) && !says(function, Verb::SetsUp) && !says(function, Verb::Initialises) &&
@@ -125,18 +122,18 @@ Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t posi
   const Function& function = subjects_.after.function;
   const Slot& slot = slots[position];
   const Type& type = slot.type.after;
-  if (function.role == Function::Role::Destructor || type->is_rvalue || slot.type.before->is_rvalue)
+  if (function.role == Function::Role::Destructor || type->is_rvalue() || slot.type.before->is_rvalue())
     return Passing::Spent;
-  if (type->kind != Kind::Pointer) return type->is_copyable ? Passing::Lent : Passing::Spent;
+  if (!type->is<layout::Pointer>()) return type->is_copyable ? Passing::Lent : Passing::Spent;
 
   const bool is_first = std::ranges::none_of(slots.begin(), slots.begin() + position, &Slot::is_object);
   const bool makes_object = object_in(subjects_.after.type(function.result)).has_value();
-  if (type->points_to_const || (function.has_receiver() && position == 0)) return Passing::Lent;
+  if (type->points_to_const() || (function.has_receiver() && position == 0)) return Passing::Lent;
   if (is_first && promotions_.initialisers.contains(function.symbol)) return Passing::Blank;
   if (is_first && promotions_.finishers.contains(function.symbol)) return Passing::Spent;
   if (is_first && !makes_object && (slot.use.before.has(Use::Freed) || says(function, Verb::Destroys)))
     return Passing::Spent;
-  if (type->is_reference) return Passing::Lent;
+  if (type->is_reference()) return Passing::Lent;
   const bool is_stored = slot.either(Use::Stored) && !slot.use.before.has(Use::Freed);
   if (is_stored && (!is_first || function.role == Function::Role::Constructor)) return Passing::Kept;
   if (!is_first && says(function, Verb::Removes)) return Passing::Held;
@@ -145,55 +142,55 @@ Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t posi
 
 std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
   const bool is_open_struct =
-      object.after->kind == Kind::Record && !is_library_built(object.after->name) && has_state_elsewhere(object.after);
-  if (!is_open_struct && !object.after->is_object && !promotions_.readable.contains(object.after->name)) return {};
+      object.after->is<layout::Record>() && !is_library_built(object.after->name) && has_state_elsewhere(object.after);
+  if (!is_open_struct && !object.after->is<layout::Object>() && !promotions_.readable.contains(object.after->name))
+    return {};
+  const bool is_aggregate = or_default(object.after->get_if<layout::Object>()).is_aggregate;
   std::vector<Operation> operations;
   const auto frame = [&](bool is_writable, std::optional<FormId> fields) {
-    const FormId self = add({.kind = Form::Kind::Object,
+    const FormId self = add({.kind = domain::Object{.class_id = class_of(object), .is_writable = is_writable},
                              .name = object.after->name + " &",
-                             .size = {8, 8},
-                             .is_writable = is_writable,
-                             .is_input = true,
-                             .class_id = class_of(object)});
-    Form arguments{.kind = Form::Kind::Record, .size = {16, 16}, .members = {{.name = "this", .form = self}}};
+                             .size = kPointerSize,
+                             .is_input = true});
+    domain::Record arguments{.members = {{.name = "this", .form = self}}};
     if (fields) arguments.members.push_back({.name = "fields", .form = *fields});
-    return add(std::move(arguments));
+    return add({.kind = std::move(arguments), .size = {16, 16}});
   };
-  const auto add_setter = [&](std::vector<Form::Member> members) {
-    const FormId fields = add({.kind = Form::Kind::Record, .members = std::move(members)});
+  const auto add_setter = [&](std::vector<domain::Member> members) {
+    const FormId fields = add({.kind = domain::Record{std::move(members)}});
     operations.push_back({.kind = Operation::Kind::Set, .arguments = frame(true, fields), .result = hidden()});
   };
 
-  Form readable{.kind = Form::Kind::Record, .name = object.after->name};
-  std::optional<Form::Member> buffer;
-  for (const Shape::Field& now : object.after->fields) {
-    const std::optional<Form::Member> earlier = std::exchange(buffer, std::nullopt);
-    const Shape::Field* was = field_named(object.before, now.name);
+  domain::Record readable;
+  std::optional<domain::Member> buffer;
+  for (const layout::Field& now : object.after->fields()) {
+    const std::optional<domain::Member> earlier = std::exchange(buffer, std::nullopt);
+    const layout::Field* was = field_named(object.before, now.name);
     if (was == nullptr || was->bit_width != now.bit_width || now.name.ends_with('_') || now.name.starts_with('_'))
       continue;
     const Slot slot{.name = now.name, .type = {object.before.part(was->shape), object.after.part(now.shape)}};
-    Form::Member member{.name = now.name, .bit_offset = {was->bit_offset, now.bit_offset}, .bit_width = now.bit_width};
+    domain::Member member{
+        .name = now.name, .bit_offset = {was->bit_offset, now.bit_offset}, .bit_width = now.bit_width};
     if (is_open_struct && is_byte_pointer(slot.type.after)) buffer = member;
-    if (holds(slot.type.after, Kind::Pointer) || is_object(slot.type.after)) continue;
+    if (holds<layout::Pointer>(slot.type.after) || is_object(slot.type.after)) continue;
     try {
-      member.form = value(slot.type, {.what = now.name, .is_input = object.after->is_aggregate});
+      member.form = value(slot.type, {.what = now.name, .is_input = is_aggregate});
     } catch (const Blocked&) {
       continue;
     }
     readable.members.push_back(member);
-    if (object.after->is_aggregate) add_setter({member});
+    if (is_aggregate) add_setter({member});
     if (!earlier || !measures_memory(slot)) continue;
-    member.role = Form::Member::Role::Length;
-    add_setter({*earlier, member});
-    const FormId fields = forms_[operations.back().arguments].members.back().form;
-    const FormId data = bytes(low_mask(16), /*is_writable=*/true);
-    forms_[fields].members.front().form = data;
+    member.role = domain::Member::Role::Length;
+    domain::Member data = *earlier;
+    data.form = bytes(low_mask(16), /*is_writable=*/true);
+    add_setter({data, member});
   }
   const auto add_getter = [&](FormId result) {
     operations.push_back(
         {.kind = Operation::Kind::Get, .arguments = frame(false, std::nullopt), .result = result, .is_observer = true});
   };
-  if (!readable.members.empty()) add_getter(add(std::move(readable)));
+  if (!readable.members.empty()) add_getter(add({.kind = std::move(readable), .name = object.after->name}));
   if (const auto elements = iteration(object)) add_getter(*elements);
   return operations;
 }

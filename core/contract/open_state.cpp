@@ -7,12 +7,13 @@
 namespace equiv::contract {
 namespace {
 
-bool can_be_opened(const Shape& shape) { return shape.is_object && shape.element != 0; }
+std::optional<ShapeId> numbers_of(const Shape& shape) { return or_default(shape.get_if<layout::Object>()).numbers; }
+bool can_be_opened(const Shape& shape) { return numbers_of(shape).has_value(); }
 
 bool has_one_object(const Subject& subject) {
   const auto refers_to_one = [&](const Parameter& parameter) {
     const Type type = subject.type(parameter.shape);
-    return type->kind == Shape::Kind::Pointer && type.element()->is_object;
+    return type->is<layout::Pointer>() && type.element()->is<layout::Object>();
   };
   const auto count = std::ranges::count_if(subject.function.parameters, refers_to_one);
   return count == 1 || (count == 0 && subject.function.role == Function::Role::Constructor);
@@ -23,7 +24,7 @@ std::map<std::string, std::set<std::string>> fields_by_class(const ShapeTable& t
   std::map<std::string, std::set<std::string>> names;
   for (const Shape& shape : table) {
     if (!can_be_opened(shape)) continue;
-    for (const Shape::Field& field : table[shape.element].fields) names[shape.name].insert(field.name);
+    for (const layout::Field& field : table[*numbers_of(shape)].fields()) names[shape.name].insert(field.name);
   }
   return names;
 }
@@ -39,9 +40,7 @@ std::optional<Both<Subject>> with_open_state(Both<Subject> subjects) {
     for (Shape& shape : *table) {
       if (!can_be_opened(shape)) continue;
       subject.library_built.erase(shape.name);
-      shape.kind = Shape::Kind::Record;
-      shape.is_object = false;
-      shape.fields = (*subject.shapes)[shape.element].fields;
+      shape.kind = layout::Record{.fields = (*subject.shapes)[*numbers_of(shape)].fields(), .home = shape.home()};
     }
     subject.shapes = std::move(table);
   }

@@ -9,8 +9,8 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = Form::Extent;
-using Role = Form::Member::Role;
+using Extent = domain::Extent;
+using Role = domain::Member::Role;
 
 constexpr std::string_view kLengthWords =
     "n len length size sz count cnt num nbytes bytes nmemb nelem nitems cap capacity argc";
@@ -29,7 +29,7 @@ bool is_named(const Slot& slot, std::string_view vocabulary) {
 }
 
 bool is_integer(const Slot& slot) {
-  return slot.is(Shape::Kind::Integer) && !slot.type.before->is_character && !slot.type.after->is_character;
+  return slot.is<layout::Integer>() && !slot.type.before->is_character() && !slot.type.after->is_character();
 }
 
 // As len, buflen and buf_size do for buf, and table_size does not.
@@ -38,28 +38,26 @@ bool is_named_only_for(const Slot& length, const Slot& buffer) {
 }
 
 bool is_text(const Slot& slot) {
-  return slot.type.before.element()->is_character || slot.type.after.element()->is_character;
+  return slot.type.before.element()->is_character() || slot.type.after.element()->is_character();
 }
 
 bool is_buffer(const Slot& slot) {
-  if (!slot.is_pointer() || slot.type.after->is_reference || slot.is_object) return false;
+  if (!slot.is_pointer() || slot.type.after->is_reference() || slot.is_object) return false;
   const Type element = slot.type.after.element();
-  if (element->kind == Shape::Kind::Opaque && !slot.either(Use::Indexed))
-    return slot.type.after->is_iterator && element->family != Family::Vector && element->family != Family::Nodes &&
-           element->family != Family::Text;
-  if (slot.type.after->is_iterator || slot.is_cursor) return true;
-  if (element->kind == Shape::Kind::Pointer) return slot.either(Use::Indexed) || slot.type.after->points_to_const;
-  const bool is_bytes =
-      element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
-  return slot.either(Use::Indexed) || (slot.either(Use::Escapes) && element->kind != Shape::Kind::Record) ||
+  if (element->is_opaque() && !slot.either(Use::Indexed))
+    return slot.type.after->is_iterator() && element->family() != Family::Vector &&
+           element->family() != Family::Nodes && element->family() != Family::Text;
+  if (slot.type.after->is_iterator() || slot.is_cursor) return true;
+  if (element->is<layout::Pointer>()) return slot.either(Use::Indexed) || slot.type.after->points_to_const();
+  const bool is_bytes = element->is<layout::Void>() || (element->is<layout::Integer>() && element->size == 1);
+  return slot.either(Use::Indexed) || (slot.either(Use::Escapes) && !element->is<layout::Record>()) ||
          (is_bytes && slot.is_read());
 }
 
 // The old version says what callers have been able to pass.
 bool is_moved(const Slot& slot) {
   if (!slot.is_pointer() || !slot.use.before.has(Use::Moved) || slot.is_object || slot.is_cursor) return false;
-  const Shape::Kind kind = slot.type.before.element()->kind;
-  return kind == Shape::Kind::Void || kind == Shape::Kind::Integer || kind == Shape::Kind::Float;
+  return slot.type.before.element()->is<layout::Void, layout::Integer, layout::Float>();
 }
 
 std::uint64_t declared_count(const Slot& slot) {
@@ -95,7 +93,8 @@ class Reader {
   std::vector<Meaning> read() && {
     for (std::size_t i = 0; i < slots_.size(); ++i) meanings_[i] = slots_[i].stated.value_or(Meaning());
     for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) {
-      const bool is_reversed = slots_[i].is_cursor && is_named(slots_[i + 1], kStartWords);
+      const bool is_reversed =
+          slots_[i].is_cursor && slots_[i + 1].is_pointer() && is_named(slots_[i + 1], kStartWords);
       is_reversed ? pair(i + 1, i, Role::End, low_mask(31)) : pair_range(i, i + 1);
     }
     // As in advance(it, n, end).
@@ -122,7 +121,7 @@ class Reader {
 
   bool point_to_same_type(std::uint32_t a, std::uint32_t b) const {
     return slots_[a].is_pointer() && slots_[b].is_pointer() &&
-           slots_[a].type.after->element == slots_[b].type.after->element;
+           slots_[a].type.after->element() == slots_[b].type.after->element();
   }
 
   // Names propose a pair. A proof rests on it only if the old version's own accesses go that far, as these two check.
@@ -148,7 +147,7 @@ class Reader {
     const bool needs_terminator =
         slot.use.before.has(Use::Scanned) || (is_text(slot) && slot.use.before.has(Use::Escapes));
     const bool is_list =
-        slot.type.after.element()->kind == Shape::Kind::Pointer && (slot.either(Use::Listed) || slot.name == "argv");
+        slot.type.after.element()->is<layout::Pointer>() && (slot.either(Use::Listed) || slot.name == "argv");
     const bool is_terminated = (needs_terminator && is_text(slot)) || is_list;
     const bool is_needed = role == Role::End ? ends_old_run(measure, buffer) : limits_old_run(measure, buffer);
     meanings_[buffer] = {.extent = Extent::Sized,
@@ -185,10 +184,10 @@ class Reader {
         measure.type.after->size == sizeof(std::size_t) || is_named(measure, kLengthSuffixes);
     if (is_buffer(slot)) return is_plainly_length && is_named_only_for(measure, slot);
     // Only its first element is touched, which an empty buffer would not have.
-    if (slot.either(Use::Written) || slot.type.after.element()->kind == Shape::Kind::Record ||
-        slot.type.after.element()->kind == Shape::Kind::Opaque)
+    if (slot.either(Use::Written) || slot.type.after.element()->is<layout::Record>() ||
+        slot.type.after.element()->is_opaque())
       return false;
-    return is_plainly_length || slot.type.after->points_to_const;
+    return is_plainly_length || slot.type.after->points_to_const();
   }
 
   // Each length takes the nearest buffer that fits, and of two as near, the one before it.
@@ -208,7 +207,7 @@ class Reader {
   void pair_length(std::uint32_t buffer, std::uint32_t length) {
     const Slot& slot = slots_[buffer];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
-    if (declared_count(slot) > 0 || slot.type.after->is_reference) return;
+    if (declared_count(slot) > 0 || slot.type.after->is_reference()) return;
     const std::optional<std::uint32_t> other = measure_before(length, buffer);
     if (other || outgrows(slot, length)) {
       meanings_[length].is_part_of_length = meanings_[other.value_or(length)].is_part_of_length = true;
@@ -220,7 +219,7 @@ class Reader {
   void pair_whole_length(std::uint32_t buffer, std::uint32_t length) {
     const Slot& measure = slots_[length];
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
-    pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed ? bits - 1 : bits));
+    pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed() ? bits - 1 : bits));
     if (slots_[buffer].is_cursor) return;
     meanings_[length].is_length_a_hint = measure.either(Use::SignTested);
     meanings_[length].may_be_negative = measure.either(Use::SignTested) || measure.use.before.has(Use::PositiveTested);
@@ -243,7 +242,7 @@ class Reader {
       }
     }
     for (std::uint32_t buffer = first, length = middle; buffer < middle && length < end; ++buffer, ++length) {
-      if (!slots_[buffer].type.before->points_to_const ||
+      if (!slots_[buffer].type.before->points_to_const() ||
           !has_word(slots_[length].name, "cap capacity min max out* dst dest*"))
         pair_in_group(buffer, length);
     }
@@ -253,7 +252,7 @@ class Reader {
   void pair_in_group(std::uint32_t buffer, std::uint32_t length) {
     const Slot& slot = slots_[buffer];
     if (!is_unpaired(buffer) || !is_unpaired(length) || declared_count(slot) > 0 || outgrows(slot, length) ||
-        (!slot.type.before->points_to_const && !is_named(slots_[length], kCapacityWords)))
+        (!slot.type.before->points_to_const() && !is_named(slots_[length], kCapacityWords)))
       return;
     pair_whole_length(buffer, length);
     meanings_[buffer].is_extent_guessed = true;
@@ -276,12 +275,11 @@ class Reader {
   }
 
   static void read_alone(const Slot& slot, Meaning& meaning) {
-    const bool is_byte =
-        slot.type.before.element()->kind == Shape::Kind::Integer && slot.type.before.element()->size == 1;
-    const bool is_const = slot.type.before->points_to_const && slot.type.after->points_to_const;
+    const bool is_byte = slot.type.before.element()->is<layout::Integer>() && slot.type.before.element()->size == 1;
+    const bool is_const = slot.type.before->points_to_const() && slot.type.after->points_to_const();
     const bool may_grow = !is_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
-    if (slot.type.after->is_reference) return;
-    const bool is_list = slot.use.before.has(Use::Listed) && slot.type.before.element()->kind == Shape::Kind::Pointer;
+    if (slot.type.after->is_reference()) return;
+    const bool is_list = slot.use.before.has(Use::Listed) && slot.type.before.element()->is<layout::Pointer>();
     if (declared_count(slot) > 0 && !is_list &&
         !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
       meaning = {.extent = Extent::Counted,
@@ -303,7 +301,8 @@ class Reader {
     const bool are_moved = is_moved(slots_[earlier]) && is_moved(slots_[later]);
     if (are_ordered(slots_, earlier, later) && !slots_[later].is_object && !are_moved) {
       throw Blocked(Reason::UnsupportedType,
-                    slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer");
+                    slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer",
+                    Culprit{Culprit::Kind::Parameters, {slots_[earlier].name, slots_[later].name}});
     }
     const bool are_alike = meaning.extent == meanings_[earlier].extent && meaning.count == meanings_[earlier].count;
     if (are_equated(slots_, later, earlier) && are_alike && point_to_same_type(earlier, later) &&
@@ -351,7 +350,7 @@ void find_cursors(std::vector<Slot>& parameters) {
       return other < parameters.size() && parameters[other].type.after.id == inner.after.id &&
              (is_named(parameters[other], kEndWords) || (other == i + 1 && is_named(parameters[other], kStartWords)));
     };
-    if (inner.before->kind != Shape::Kind::Pointer || inner.after->kind != Shape::Kind::Pointer ||
+    if (!inner.before->is<layout::Pointer>() || !inner.after->is<layout::Pointer>() ||
         !(is_its_other_end(i + 1) || is_its_other_end(i + 2)))
       continue;
     slot.is_cursor = true;

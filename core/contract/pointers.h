@@ -13,16 +13,16 @@
 namespace equiv::contract {
 
 struct Meaning {
-  Form::Member::Role role = Form::Member::Role::Free;
+  domain::Member::Role role = domain::Member::Role::Free;
   std::uint32_t partner = 0;
-  Form::Extent extent = Form::Extent::One;
+  domain::Extent extent = domain::Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
-  bool is_extent_guessed = false;  // as in Form
+  bool is_extent_guessed = false;  // as in domain::Pointer
   bool is_length_a_hint = false;   // a negative one may stand for another length, such as that of a string
   bool may_be_longer = false;      // than its length says, as where a length of 0 means "up to the terminator"
   bool is_part_of_length = false;  // a free number on which the size of a generous buffer depends
-  // As in Form::Member.
+  // As in domain::Member.
   bool may_overlap = false;
   bool may_be_negative = false;
   std::vector<std::uint32_t> dimensions;
@@ -43,8 +43,11 @@ struct Slot {
   std::optional<Meaning> stated;      // by the user, which settles it
   std::span<const Comment> comments;  // the old version's
 
-  bool is(Shape::Kind kind) const { return type.before->kind == kind && type.after->kind == kind; }
-  bool is_pointer() const { return is(Shape::Kind::Pointer); }
+  template <class Kind>
+  bool is() const {
+    return type.before->is<Kind>() && type.after->is<Kind>();
+  }
+  bool is_pointer() const { return is<layout::Pointer>(); }
   bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
   // Whether anything looks behind the pointer, or might.
   bool is_read() const {

@@ -11,9 +11,6 @@
 
 namespace equiv::contract {
 
-// A bool or an enum is one too.
-bool is_number(const Type& type);
-
 // Whether both are numbers, and the same bits may not be the same number. Two enums pair by name instead.
 bool is_retyped(const Both<Type>& type);
 

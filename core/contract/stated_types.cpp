@@ -9,7 +9,7 @@
 namespace equiv::contract {
 namespace {
 
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 
 struct Statement {
   const TypeRule* type = nullptr;
@@ -42,11 +42,11 @@ void adopt(const Statement& statement, Operation& operation, Contract& contract)
                                 std::ranges::any_of(contract.classes[*made].bases, is_its_class))))
     throw Blocked(Reason::BadRule, fmt::format("the rule '{}' gives no {}, nor a pointer to one", text, type->name));
   Form& frame = contract.forms[operation.arguments];
-  frame.ruling.expression = call->expression;
-  frame.ruling.citations.push_back({text});
+  frame.rules.expression = call->expression;
+  frame.rules.citations.push_back({text});
   operation.only_looks = !call->makes;
   operation.is_observer =
-      !call->makes && frame.members.size() == 1 && contract[frame.members.front().form].passing == Passing::Lent;
+      !call->makes && frame.members().size() == 1 && contract[frame.members().front().form].is_passed(Passing::Lent);
 }
 
 // Returns false if the operation has no job left.
@@ -59,12 +59,12 @@ bool defer_to(const TypeRule& type, Operation& operation, Contract& contract) {
   if (!type.has_observers()) return true;
   operation.is_observer = false;
   if (objects.made) return true;
-  contract.forms[operation.result].ruling.is_ignored = true;
-  const auto may_change = [&](const Form::Member& member) {
+  contract.forms[operation.result].rules.is_ignored = true;
+  const auto may_change = [&](const domain::Member& member) {
     const Form& form = contract[member.form];
-    return form.kind == Form::Kind::Object && (form.is_writable || form.passing != Passing::Lent);
+    return form.is<domain::Object>() && (form.is_writable() || !form.is_passed(Passing::Lent));
   };
-  return !operation.only_looks && std::ranges::any_of(contract[operation.arguments].members, may_change);
+  return !operation.only_looks && std::ranges::any_of(contract[operation.arguments].members(), may_change);
 }
 
 }  // namespace
@@ -83,7 +83,8 @@ void promote_stated_types(const Rules& rules, const Subject& judged,
   for (const ShapeTable* shapes : tables) {
     for (const Shape& shape : *shapes) {
       if (std::ranges::any_of(rules.types, [&](const TypeRule& type) { return type.matches(shape); }))
-        promotions.records.emplace(shape.alias.empty() ? shape.name : shape.alias, "equiv.toml has it as a [[type]]");
+        promotions.records.emplace(shape.alias().empty() ? shape.name : shape.alias(),
+                                   "equiv.toml has it as a [[type]]");
     }
   }
 }
@@ -96,8 +97,7 @@ void refuse_stated_call(const Rules& rules, const Function& wrapper, std::string
 void prefer_stated_calls(const Rules& rules, std::vector<Call>& calls, Contract& contract) {
   std::vector<Call> kept;
   for (Call& call : calls) {
-    const bool accesses_fields =
-        call.operation.kind == Operation::Kind::Set || call.operation.kind == Operation::Kind::Get;
+    const bool accesses_fields = call.operation.accesses_fields();
     const auto statement = accesses_fields ? std::nullopt : statement_for(call.subjects->after.function, rules);
     if (statement) adopt(*statement, call.operation, contract);
     const auto leaves_it_a_job = [&](const TypeRule& type) { return defer_to(type, call.operation, contract); };

@@ -7,14 +7,12 @@
 namespace equiv::contract {
 namespace {
 
-using Kind = Shape::Kind;
-
 // Whether any bits are a value of it, and each of its bits counts. An array of char would have to hold a terminator.
 bool is_solid(const Type& type) {
-  if (type->kind == Kind::Array) return !type.element()->is_character && is_solid(type.element());
-  if (type->kind != Kind::Record) return type->kind == Kind::Integer || type->kind == Kind::Float;
+  if (type->is<layout::Array>()) return !type.element()->is_character() && is_solid(type.element());
+  if (!type->is<layout::Record>()) return type->is<layout::Integer, layout::Float>();
   std::uint64_t bits = 0;
-  for (const Shape::Field& field : type->fields) {
+  for (const layout::Field& field : type->fields()) {
     if (!is_solid(type.part(field.shape))) return false;
     bits += field.bit_width != 0 ? field.bit_width : type.part(field.shape)->size * 8;
   }
@@ -23,7 +21,7 @@ bool is_solid(const Type& type) {
 
 // Members of different sizes go with a tag, which only a struct around them can hold.
 bool is_plain_union(const Type& type, bool is_in_struct) {
-  return type->fields.size() > 1 && std::ranges::all_of(type->fields, [&](const Shape::Field& field) {
+  return type->fields().size() > 1 && std::ranges::all_of(type->fields(), [&](const layout::Field& field) {
            const Type member = type.part(field.shape);
            return field.bit_width == 0 && is_solid(member) && (is_in_struct || member->size == type->size);
          });
@@ -36,10 +34,10 @@ FormId FormBuilder::plain_union(const Both<Type>& type, const Place& place) {
     if (!is_plain_union(type[side], place.depth > 0)) refuse_type(place.what, type[side]);
   }
   if (type.before->size != type.after->size) refuse_change(type, place.what);
-  Form form{.kind = Form::Kind::Standard, .name = type.after->name, .size = sizes_of(type), .family = Family::Union};
+  domain::Union kind;
   for (const Slot& slot : field_slots(type, place))
-    form.members.push_back({.name = slot.name, .form = value(slot.type, place)});
-  return add(std::move(form));
+    kind.members.push_back({.name = slot.name, .form = value(slot.type, place)});
+  return add(std::move(kind), type);
 }
 
 }  // namespace equiv::contract

@@ -13,7 +13,7 @@ bool uses(const Subject& subject, std::string_view part) {
 }
 
 bool is_format(const Slot& slot, const Subject& subject) {
-  if (!slot.is_pointer() || !slot.type.after.element()->is_character || uses(subject, "scanf")) return false;
+  if (!slot.is_pointer() || !slot.type.after.element()->is_character() || uses(subject, "scanf")) return false;
   const bool is_named_so = std::ranges::any_of(
       words_of(slot.name), [](const std::string& word) { return is_listed(word, "fmt format msg message"); });
   return is_named_so &&
@@ -25,40 +25,37 @@ bool is_format(const Slot& slot, const Subject& subject) {
 FormId FormBuilder::variadic(const Slot& slot) {
   const Subject& subject = subjects_.after;
   const auto types = for_both([&](Side side) { return subjects_[side].function.variadic_types; });
-  Form form{.kind = Form::Kind::Variadic, .name = slot.type.after->name, .size = sizes_of(slot.type), .is_input = true};
+  domain::Variadic kind;
   const auto number = [&](std::uint64_t size, bool is_signed) {
-    return add({.kind = Form::Kind::Integer, .size = {size, size}, .is_signed = is_signed});
+    return add({.kind = domain::Integer{is_signed}, .size = {size, size}});
   };
   const auto string = [&] {
-    const FormId character = add({.kind = Form::Kind::Integer, .name = "char", .size = {1, 1}, .is_character = true});
-    return add({.kind = Form::Kind::Pointer,
+    const FormId character = add({.kind = domain::Integer{.is_character = true}, .name = "char", .size = {1, 1}});
+    return add({.kind = domain::Pointer{.element = character, .extent = domain::Extent::String, .is_terminated = true},
                 .name = "const char *",
-                .size = {sizeof(void*), sizeof(void*)},
-                .element = character,
-                .extent = Form::Extent::String,
-                .is_terminated = true});
+                .size = kPointerSize});
   };
 
   if (is_format(slot, subject)) {
-    form.element = string();
-    form.members = {{"%s", string()}, {"%i", number(4, true)}, {"%u", number(4, false)}};
+    kind.element = string();
+    kind.members = {{"%s", string()}, {"%i", number(4, true)}, {"%u", number(4, false)}};
     // A function that reads the format for itself may know no more than those.
-    if (!types.after.empty()) return add(std::move(form));
-    form.members.insert(form.members.end(), {{"%d", number(4, true)},
+    if (!types.after.empty()) return add(std::move(kind), slot.type, /*is_input=*/true);
+    kind.members.insert(kind.members.end(), {{"%d", number(4, true)},
                                              {"%x", number(4, false)},
                                              {"%ld", number(8, true)},
-                                             {"%g", add({.kind = Form::Kind::Float, .size = {8, 8}})}});
-    return add(std::move(form));
+                                             {"%g", add({.kind = domain::Float(), .size = {8, 8}})}});
+    return add(std::move(kind), slot.type, /*is_input=*/true);
   }
   if (!is_length(slot) || types.before.size() != 1 || types.after.size() != 1)
     throw Blocked(Reason::UnsupportedFunction,
                   "it takes a variable number of arguments, and no plain format or count says which");
   const auto each = for_both([&](Side side) { return subjects_[side].type(types[side].front()); });
-  if (each.after->kind == Shape::Kind::Record || each.after->kind == Shape::Kind::Opaque || object_in(each.after))
+  if (each.after->is<layout::Record>() || each.after->is_opaque() || object_in(each.after))
     refuse_type("its further arguments", each.after);
-  form.element = value(slot.type, {.what = slot.name});
-  form.members = {{"", value(each, {.what = "its further arguments"})}};
-  return add(std::move(form));
+  kind.element = value(slot.type, {.what = slot.name});
+  kind.members = {{"", value(each, {.what = "its further arguments"})}};
+  return add(std::move(kind), slot.type, /*is_input=*/true);
 }
 
 }  // namespace equiv::contract

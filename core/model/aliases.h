@@ -13,37 +13,37 @@
 
 namespace equiv {
 
-// The guest points into what the host points to.
+// One argument, the inner pointer, leads into the outer object, to which another argument points.
 struct Alias {
-  std::uint32_t guest = 0;  // positions among the arguments
-  std::uint32_t host = 0;
-  std::uint64_t element = 0;   // of a host that is a buffer
+  std::uint32_t inner = 0;  // positions among the arguments
+  std::uint32_t outer = 0;
+  std::uint64_t element = 0;   // of an outer object that is a buffer
   Both<std::uint64_t> offset;  // within that element, in bytes
   std::string field;           // as a caller would write it, such as ".size.x"; empty for the element itself
 
   bool operator==(const Alias&) const = default;
 };
 
-// All of them, each with the host's first element. Two objects of one type give just one.
+// All of them, each with the outer object's first element. Two objects of one type give just one.
 std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract);
 
-// Whether the guest can lie in any element of the host, and not only in its first.
+// Whether the inner pointer can lie in any element of the outer object, and not only in its first.
 bool has_any_element(const Alias& alias, const Form& arguments, const Contract& contract);
 
-// Whether a value of the guest's type lies that many bytes into one of the host's.
-bool holds_at(const Form& host, std::uint64_t offset, const Form& guest, const Contract& contract, Side side);
+// Whether a value of the inner pointer's type lies that many bytes into one of the outer object's.
+bool holds_at(const Form& outer, std::uint64_t offset, const Form& inner, const Contract& contract, Side side);
 
 // Whether the pointer leads to a run of bytes, which may be those of such numbers, as in a conversion in place.
-bool may_be_bytes_of(const Form& pointer, const Form& element, const Contract& contract);
+bool may_be_bytes_of(const domain::Pointer& pointer, const Form& element, const Contract& contract);
 
-// From the start of the host, in bytes.
+// From the start of the outer object, in bytes.
 std::uint64_t distance_of(const Alias& alias, const Form& arguments, const Contract& contract, Side side);
 
-// The guest's item in an input, and back. The second gives nothing for any other item.
+// The inner pointer's item in an input, and back. The second gives nothing for any other item.
 Value value_of(const Alias& alias);
-std::optional<Alias> alias_in(const Value& item, std::uint32_t guest, const std::vector<Alias>& known);
+std::optional<Alias> alias_in(const Value& item, std::uint32_t inner, const std::vector<Alias>& known);
 
 // Whether it is such an item, as against one that is equal to the partner of a MayAlias member.
-inline bool is_guest(const Value& item) { return item.state == Value::State::Alias && !item.items.empty(); }
+inline bool is_inner_pointer(const Value& item) { return item.state == Value::State::Alias && !item.items.empty(); }
 
 }  // namespace equiv

@@ -9,16 +9,24 @@ namespace {
 
 template <class SomeForm, class Visit>
 void for_each_link(SomeForm& form, const Visit& visit) {
-  using enum Form::Kind;
-  for (auto& member : form.members) visit(member.form);
-  if (form.kind == Array || form.kind == Pointer || form.kind == Callback || form.kind == Stream ||
-      form.kind == Variadic || (form.kind == Standard && form.members.empty()))
-    visit(form.element);
-  if (form.kind != Retyped) return;
-  for (const Side side : kSides) visit(form.types[side]);
+  std::visit(
+      [&](auto& kind) {
+        if constexpr (requires { kind.members; }) {
+          for (auto& member : kind.members) visit(member.form);
+        }
+        if constexpr (requires { kind.element; }) visit(kind.element);
+        if constexpr (requires { kind.types; }) {
+          for (const Side side : kSides) visit(kind.types[side]);
+        }
+      },
+      form.kind);
 }
 
 }  // namespace
+
+const Form& Contract::type_in(const Form& form, Side side) const {
+  return form.is<domain::Retyped>() ? forms.at(form.as<domain::Retyped>().types[side]) : form;
+}
 
 std::optional<Both<std::uint64_t>> Contract::base_offset(ClassId derived, ClassId base) const {
   if (derived == base) return Both<std::uint64_t>();
@@ -61,9 +69,13 @@ Contract without_unused_forms(Contract contract) {
 
 Contract with_doubtful_inputs(Contract contract) {
   for (Form& form : contract.forms) {
-    form.is_restricted = false;
-    if (form.unnamed_values == Likelihood::Doubtful) form.unnamed_values = Likelihood::Likely;
-    for (Form::Member& member : form.members) member.may_be_negative |= member.role == Form::Member::Role::Length;
+    if (auto* retyped = form.get_if<domain::Retyped>()) retyped->is_restricted = false;
+    if (auto* enumeration = form.get_if<domain::Enum>();
+        enumeration != nullptr && enumeration->unnamed_values == Likelihood::Doubtful)
+      enumeration->unnamed_values = Likelihood::Likely;
+    if (!form.is<domain::Record>()) continue;
+    for (domain::Member& member : form.as<domain::Record>().members)
+      member.may_be_negative |= member.role == domain::Member::Role::Length;
   }
   return contract;
 }
@@ -72,16 +84,17 @@ Objects objects_of(const Contract& contract, const Operation& operation) {
   Objects objects;
   for (const FormId id : contract.parts_of(operation.arguments)) {
     const Form& form = contract[id];
-    if (form.kind != Form::Kind::Object || !form.is_input) continue;
-    if (form.passing == Form::Passing::Blank || form.passing == Form::Passing::Received) {
-      if (!objects.made) objects.made = form.class_id;
+    const auto* object = form.get_if<domain::Object>();
+    if (object == nullptr || !form.is_input) continue;
+    if (form.is_made_by_call()) {
+      if (!objects.made) objects.made = object->class_id;
       continue;
     }
-    objects.taken.push_back(form.class_id);
-    if (!form.is_nullable) objects.needed.push_back(form.class_id);
+    objects.taken.push_back(object->class_id);
+    if (!object->is_nullable) objects.needed.push_back(object->class_id);
   }
   for (const FormId id : contract.parts_of(operation.result)) {
-    if (contract[id].kind == Form::Kind::Object && !objects.made) objects.made = contract[id].class_id;
+    if (contract[id].is<domain::Object>() && !objects.made) objects.made = contract[id].as<domain::Object>().class_id;
   }
   return objects;
 }
@@ -90,7 +103,7 @@ bool is_plain(const Contract& contract) {
   return std::ranges::all_of(std::array{contract.arguments, contract.result}, [&](FormId root) {
     return std::ranges::all_of(contract.parts_of(root), [&](FormId id) {
       const Form& form = contract[id];
-      return form.kind <= Form::Kind::Retyped && !form.is_spent && !form.is_input;
+      return form.is_c_data() && !or_default(form.get_if<domain::Pointer>()).is_spent && !form.is_input;
     });
   });
 }
@@ -98,14 +111,12 @@ bool is_plain(const Contract& contract) {
 std::vector<std::string> rules_in(const Contract& contract, bool only_of_proofs) {
   std::vector<std::string> rules;
   for (const Form& form : contract.forms) {
-    for (const auto& [text, binds_proofs] : form.ruling.citations) {
+    for (const auto& [text, binds_proofs] : form.rules.citations) {
       if ((binds_proofs || !only_of_proofs) && std::ranges::count(rules, text) == 0) rules.push_back(text);
     }
   }
   return rules;
 }
-
-bool is_packed(const Form& element) { return element.kind == Form::Kind::Integer; }
 
 std::vector<std::uint64_t> frame_offsets(const Function& function, const ShapeTable& shapes) {
   std::vector<std::uint64_t> offsets{0};

@@ -6,7 +6,7 @@
 
 namespace equiv {
 
-bool only_counts(const Shape::Enumerator& enumerator, std::span<const Shape::Enumerator> all) {
+bool only_counts(const layout::Enumerator& enumerator, std::span<const layout::Enumerator> all) {
   if (all.size() < 2 || enumerator.name != all.back().name || enumerator.value != all[all.size() - 2].value + 1)
     return false;
   return has_word(enumerator.name, "count cnt num number n nr max size total last end sentinel");

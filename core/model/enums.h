@@ -8,6 +8,6 @@
 namespace equiv {
 
 // Whether it is the last, follows the greatest of the others, and is named as the COUNT of `enum { A, B, COUNT }` is.
-bool only_counts(const Shape::Enumerator& enumerator, std::span<const Shape::Enumerator> all);
+bool only_counts(const layout::Enumerator& enumerator, std::span<const layout::Enumerator> all);
 
 }  // namespace equiv

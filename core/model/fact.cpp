@@ -4,6 +4,16 @@
 
 namespace equiv {
 
+bool is_comparison(Fact::Claim claim) {
+  using enum Fact::Claim;
+  return claim == Less || claim == AtMost || claim == Unequal;
+}
+
+bool is_about_numbers(Fact::Claim claim) {
+  using enum Fact::Claim;
+  return is_comparison(claim) || claim == MultipleOf || claim == PowerOfTwo || claim == Finite;
+}
+
 std::string claim_of(const Fact& fact) {
   std::vector<std::string> names;
   for (const Fact::Operand& operand : fact.operands)

@@ -60,6 +60,10 @@ struct Fact {
   std::string quote;  // the sentence, the name or the struct that it comes from
 };
 
+// Whether it compares two numbers; or says anything else about the value of a number.
+bool is_comparison(Fact::Claim claim);
+bool is_about_numbers(Fact::Claim claim);
+
 // Such as "0 < n".
 std::string claim_of(const Fact& fact);
 

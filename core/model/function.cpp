@@ -20,6 +20,13 @@ PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<Bounds>
   return seen;
 }
 
+const Shape& Function::class_in(const ShapeTable& shapes) const {
+  if (!has_receiver()) return shapes[result];
+  // That of a class which did not compile is unknown.
+  const Shape& receiver = shapes[parameters.front().shape];
+  return receiver.is<layout::Pointer>() ? shapes[receiver.element()] : receiver;
+}
+
 void PointerUse::merge(const PointerUse& more) {
   bits |= more.bits;
   equated_with.insert(more.equated_with.begin(), more.equated_with.end());

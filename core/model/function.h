@@ -106,6 +106,8 @@ struct Function {
   std::vector<Comment> comments;
 
   bool has_receiver() const { return kind == Kind::Method && role != Role::Constructor; }
+  // Of a Method.
+  const Shape& class_in(const ShapeTable& shapes) const;
 };
 
 }  // namespace equiv

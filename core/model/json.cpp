@@ -14,53 +14,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Value::State, {{Value::State::Present, "present"},
                                             {Value::State::Alias, "alias"},
                                             {Value::State::Unseen, "unseen"},
                                             {Value::State::Near, "near"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Form::Kind, {{Form::Kind::Hidden, "hidden"},
-                                          {Form::Kind::Bool, "bool"},
-                                          {Form::Kind::Integer, "integer"},
-                                          {Form::Kind::Float, "float"},
-                                          {Form::Kind::Enum, "enum"},
-                                          {Form::Kind::Record, "record"},
-                                          {Form::Kind::Array, "array"},
-                                          {Form::Kind::Pointer, "pointer"},
-                                          {Form::Kind::Retyped, "retyped"},
-                                          {Form::Kind::Standard, "standard"},
-                                          {Form::Kind::Object, "object"},
-                                          {Form::Kind::Callback, "callback"},
-                                          {Form::Kind::Stream, "stream"},
-                                          {Form::Kind::Variadic, "variadic"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Form::Service, {{Form::Service::None, "none"},
-                                             {Form::Service::Allocates, "allocates"},
-                                             {Form::Service::AllocatesZeroed, "allocates-zeroed"},
-                                             {Form::Service::Resizes, "resizes"},
-                                             {Form::Service::Frees, "frees"},
-                                             {Form::Service::Compares, "compares"},
-                                             {Form::Service::Precedes, "precedes"},
-                                             {Form::Service::Equates, "equates"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::None, "none"},
-                                      {Family::Function, "function"},
-                                      {Family::Callable, "callable"},
-                                      {Family::Text, "text"},
+NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::Text, "text"},
                                       {Family::Vector, "vector"},
                                       {Family::View, "view"},
                                       {Family::Nodes, "nodes"},
                                       {Family::Hashed, "hashed"},
                                       {Family::Optional, "optional"},
                                       {Family::Owner, "owner"},
-                                      {Family::Sharer, "sharer"},
-                                      {Family::Variant, "variant"},
-                                      {Family::Tuple, "tuple"},
-                                      {Family::Stream, "stream"},
-                                      {Family::Union, "union"},
-                                      {Family::Interface, "interface"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Form::Passing, {{Form::Passing::Lent, "lent"},
-                                             {Form::Passing::Kept, "kept"},
-                                             {Form::Passing::Held, "held"},
-                                             {Form::Passing::Spent, "spent"},
-                                             {Form::Passing::Blank, "blank"},
-                                             {Form::Passing::Received, "received"},
-                                             {Form::Passing::Given, "given"},
-                                             {Form::Passing::Shared, "shared"},
-                                             {Form::Passing::Copied, "copied"}})
+                                      {Family::Sharer, "sharer"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Phase, {{Operation::Phase::During, "during"},
                                                 {Operation::Phase::Opens, "opens"},
                                                 {Operation::Phase::Closes, "closes"}})
@@ -70,17 +31,6 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Kind, {{Operation::Kind::Call, "call"},
                                                {Operation::Kind::Destruct, "destruct"},
                                                {Operation::Kind::Set, "set"},
                                                {Operation::Kind::Get, "get"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Form::Extent, {{Form::Extent::One, "one"},
-                                            {Form::Extent::Counted, "counted"},
-                                            {Form::Extent::String, "string"},
-                                            {Form::Extent::Sized, "sized"},
-                                            {Form::Extent::Guessed, "guessed"},
-                                            {Form::Extent::Handle, "handle"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Form::Member::Role, {{Form::Member::Role::Free, "free"},
-                                                  {Form::Member::Role::Length, "length"},
-                                                  {Form::Member::Role::End, "end"},
-                                                  {Form::Member::Role::MayAlias, "may-alias"},
-                                                  {Form::Member::Role::Added, "added"}})
 
 NLOHMANN_JSON_SERIALIZE_ENUM(Likelihood, {{Likelihood::Doubtful, "doubtful"},
                                           {Likelihood::Impossible, "impossible"},
@@ -125,33 +75,33 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact, claim, operands, source, quote)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Citation, text, binds_proofs)
 
-// Most forms have no ruling, so only what is set is written.
-static void to_json(json& out, const Ruling& ruling) {
+// Most forms are under no rule, so only what is set is written.
+static void to_json(json& out, const AppliedRules& rules) {
   out = json::object();
-  if (ruling.has_range) out["range"] = {ruling.least, ruling.most};
-  if (ruling.is_ignored) out["is_ignored"] = true;
-  if (ruling.is_sign_only) out["is_sign_only"] = true;
-  if (ruling.tolerance.is_set()) out["tolerance"] = ruling.tolerance;
-  if (ruling.is_pure) out["is_pure"] = true;
-  if (!ruling.requirements.empty()) out["requirements"] = ruling.requirements;
-  if (!ruling.ignored_effects.empty()) out["ignored_effects"] = ruling.ignored_effects;
-  if (!ruling.expression.empty()) out["expression"] = ruling.expression;
-  if (!ruling.citations.empty()) out["citations"] = ruling.citations;
+  if (rules.has_range) out["range"] = {rules.least, rules.most};
+  if (rules.is_ignored) out["is_ignored"] = true;
+  if (rules.is_sign_only) out["is_sign_only"] = true;
+  if (rules.tolerance.is_set()) out["tolerance"] = rules.tolerance;
+  if (rules.is_pure) out["is_pure"] = true;
+  if (!rules.requirements.empty()) out["requirements"] = rules.requirements;
+  if (!rules.ignored_effects.empty()) out["ignored_effects"] = rules.ignored_effects;
+  if (!rules.expression.empty()) out["expression"] = rules.expression;
+  if (!rules.citations.empty()) out["citations"] = rules.citations;
 }
 
-static void from_json(const json& in, Ruling& ruling) {
+static void from_json(const json& in, AppliedRules& rules) {
   const auto [least, most] = in.value("range", std::array<std::uint64_t, 2>());
-  ruling = {.has_range = in.contains("range"),
-            .least = least,
-            .most = most,
-            .is_ignored = in.value("is_ignored", false),
-            .is_sign_only = in.value("is_sign_only", false),
-            .tolerance = in.value("tolerance", Tolerance()),
-            .is_pure = in.value("is_pure", false),
-            .requirements = in.value("requirements", std::vector<std::string>()),
-            .ignored_effects = in.value("ignored_effects", std::set<Effect>()),
-            .expression = in.value("expression", ""),
-            .citations = in.value("citations", std::vector<Citation>())};
+  rules = {.has_range = in.contains("range"),
+           .least = least,
+           .most = most,
+           .is_ignored = in.value("is_ignored", false),
+           .is_sign_only = in.value("is_sign_only", false),
+           .tolerance = in.value("tolerance", Tolerance()),
+           .is_pure = in.value("is_pure", false),
+           .requirements = in.value("requirements", std::vector<std::string>()),
+           .ignored_effects = in.value("ignored_effects", std::set<Effect>()),
+           .expression = in.value("expression", ""),
+           .citations = in.value("citations", std::vector<Citation>())};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
@@ -159,17 +109,117 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Enumerator, name, value, only_counts)
-// A stored contract lacks the keys that are younger than it is.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form::Member, name, form, bit_offset, bit_width, role, partner,
-                                                default_bits, is_as_long, may_overlap, may_be_negative, aliasing,
-                                                dimensions)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Form, kind, name, size, is_signed, is_character, is_flag_set,
-                                                enumerators, members, element, count, extent, is_nullable, is_writable,
-                                                is_output_only, is_terminated, is_by_value, types, is_restricted,
-                                                family, spellings, is_input, is_spent, class_id, passing, never_returns,
-                                                service, ruling, unnamed_values, is_extent_guessed, is_never_null,
-                                                facts)
+// A stored contract lacks the keys that are younger than it is, and may have those of other kinds.
+namespace domain {
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Service, {{Service::None, "none"},
+                                       {Service::Allocates, "allocates"},
+                                       {Service::AllocatesZeroed, "allocates-zeroed"},
+                                       {Service::Resizes, "resizes"},
+                                       {Service::Frees, "frees"},
+                                       {Service::Compares, "compares"},
+                                       {Service::Precedes, "precedes"},
+                                       {Service::Equates, "equates"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Passing, {{Passing::Lent, "lent"},
+                                       {Passing::Kept, "kept"},
+                                       {Passing::Held, "held"},
+                                       {Passing::Spent, "spent"},
+                                       {Passing::Blank, "blank"},
+                                       {Passing::Received, "received"},
+                                       {Passing::Given, "given"},
+                                       {Passing::Shared, "shared"},
+                                       {Passing::Copied, "copied"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Extent, {{Extent::One, "one"},
+                                      {Extent::Counted, "counted"},
+                                      {Extent::String, "string"},
+                                      {Extent::Sized, "sized"},
+                                      {Extent::Guessed, "guessed"},
+                                      {Extent::Handle, "handle"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Member::Role, {{Member::Role::Free, "free"},
+                                            {Member::Role::Length, "length"},
+                                            {Member::Role::End, "end"},
+                                            {Member::Role::MayAlias, "may-alias"},
+                                            {Member::Role::Added, "added"}})
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Enumerator, name, value, only_counts)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Member, name, form, bit_offset, bit_width, role, partner, default_bits,
+                                                is_as_long, may_overlap, may_be_negative, aliasing, dimensions)
+
+// The values of the keys "kind" and "family". A Container's family is its own, and a closure's is "callable".
+struct StoredName {
+  std::string_view kind;
+  std::string_view family = "none";
+};
+
+static StoredName stored_name(const Hidden&) { return {"hidden"}; }
+static StoredName stored_name(const Bool&) { return {"bool"}; }
+static StoredName stored_name(const Float&) { return {"float"}; }
+
+#define EQUIV_STORE(Type, kind, family, ...)                            \
+  static StoredName stored_name(const Type&) { return {kind, family}; } \
+  NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Type, __VA_ARGS__)
+
+EQUIV_STORE(Integer, "integer", "none", is_signed, is_character)
+EQUIV_STORE(Enum, "enum", "none", is_signed, is_flag_set, enumerators, unnamed_values)
+EQUIV_STORE(Retyped, "retyped", "none", types, is_restricted)
+EQUIV_STORE(Record, "record", "none", members, count)
+EQUIV_STORE(Array, "array", "none", element, count)
+EQUIV_STORE(Pointer, "pointer", "none", element, extent, count, is_extent_guessed, is_terminated, is_nullable,
+            is_never_null, is_writable, is_output_only, is_spent, is_by_value)
+EQUIV_STORE(Container, "standard", "none", family, element, extent, count, is_writable, spellings)
+EQUIV_STORE(Tuple, "standard", "tuple", members, spellings)
+EQUIV_STORE(Variant, "standard", "variant", members, spellings)
+EQUIV_STORE(Union, "standard", "union", members)
+EQUIV_STORE(Interface, "standard", "interface", members, is_nullable, spellings)
+EQUIV_STORE(Object, "object", "none", class_id, passing, is_nullable, is_writable, is_by_value)
+EQUIV_STORE(Callback, "callback", "none", members, element, service, is_nullable, never_returns, spellings)
+EQUIV_STORE(Stream, "stream", "none", element, is_nullable)
+EQUIV_STORE(Variadic, "variadic", "none", element, members)
+
+// The kind of that name, with none of its fields set.
+template <class... Kinds>
+static void choose(std::string_view name, std::string_view family, std::variant<Kinds...>& kind) {
+  const auto is_named = [&]<class One>(const One& one, std::string_view wanted) {
+    if (stored_name(one).kind != name || stored_name(one).family != wanted) return false;
+    kind = one;
+    return true;
+  };
+  if (!(is_named(Kinds(), family) || ...) && !(is_named(Kinds(), "none") || ...)) kind = Hidden();
+}
+
+}  // namespace domain
+
+static void to_json(json& out, const Form& form) {
+  const auto [kind, family] = std::visit([](const auto& one) { return domain::stored_name(one); }, form.kind);
+  out = {{"kind", kind},
+         {"family", form.is_closure() ? "callable" : family},
+         {"name", form.name},
+         {"size", form.size},
+         {"is_input", form.is_input},
+         {"ruling", form.rules},
+         {"facts", form.facts}};
+  std::visit(
+      [&]<class Kind>(const Kind& one) {
+        if constexpr (!std::is_empty_v<Kind>) domain::to_json(out, one);
+      },
+      form.kind);
+}
+
+static void from_json(const json& in, Form& form) {
+  form = {.name = in.value("name", ""),
+          .size = in.value("size", Both<std::uint64_t>()),
+          .is_input = in.value("is_input", false),
+          .rules = in.value("ruling", AppliedRules()),
+          .facts = in.value("facts", std::vector<Fact>())};
+  const std::string family = in.value("family", "none");
+  domain::choose(in.value("kind", ""), family, form.kind);
+  std::visit(
+      [&]<class Kind>(Kind& one) {
+        if constexpr (!std::is_empty_v<Kind>) domain::from_json(in, one);
+      },
+      form.kind);
+  if (auto* callback = form.get_if<domain::Callback>()) callback->is_closure = family == "callable";
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Global, name, symbol, form, is_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Contract::Stub, name, symbol, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Class::Base, id, offset)

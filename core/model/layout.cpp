@@ -19,10 +19,10 @@ bool namesakes_agree(const std::vector<Item>& before, const std::vector<Item>& a
 }
 
 // Whether an array of reserved bytes has only given some of them up to new fields.
-bool has_shrunk(const Both<Type>& record, const Both<const Shape::Field*>& field) {
+bool has_shrunk(const Both<Type>& record, const Both<const layout::Field*>& field) {
   const auto type = for_both([&](Side side) { return record[side].part(field[side]->shape); });
   const auto end = for_both([&](Side side) { return field[side]->bit_offset + 8 * type[side]->size; });
-  return type.before->kind == Shape::Kind::Array && is_named_as_reserved(field.before->name, /*is_array=*/true) &&
+  return type.before->is<layout::Array>() && is_named_as_reserved(field.before->name, /*is_array=*/true) &&
          type.after->size < type.before->size && field.before->bit_offset <= field.after->bit_offset &&
          end.after <= end.before;
 }
@@ -32,25 +32,22 @@ class Comparison {
   bool agree(const Type& a, const Type& b) {
     // A pair that is met again either is still being compared further up, or has agreed already.
     if (!met_.emplace(a.id, b.id).second) return true;
-    if (a->kind != b->kind || a->unit != b->unit) return false;
-    switch (a->kind) {
-      case Shape::Kind::Void: return true;
-      case Shape::Kind::Opaque: return a->is_object == b->is_object && (a->is_object || a->name == b->name);
-      case Shape::Kind::Bool:
-      case Shape::Kind::Integer:
-      case Shape::Kind::Float: return a->size == b->size && a->is_signed == b->is_signed;
-      case Shape::Kind::Enum:
-        return a->size == b->size && namesakes_agree(a->enumerators, b->enumerators,
-                                                     [](const auto& x, const auto& y) { return x.value == y.value; });
-      case Shape::Kind::Record:
-        return namesakes_agree(a->fields, b->fields, [&](const Shape::Field& x, const Shape::Field& y) {
-          if (has_shrunk({a, b}, {&x, &y})) return true;
-          return x.bit_offset == y.bit_offset && x.bit_width == y.bit_width && agree(a.part(x.shape), b.part(y.shape));
-        });
-      case Shape::Kind::Array:
-      case Shape::Kind::Pointer: return a->count == b->count && agree(a.element(), b.element());
+    if (!a->is_same_kind(*b) || a->unit() != b->unit()) return false;
+    if (a->is_opaque())
+      return a->is<layout::Object>() ? b->is<layout::Object>() : !b->is<layout::Object>() && a->name == b->name;
+    if (const auto* enumeration = a->get_if<layout::Enum>()) {
+      return a->size == b->size && namesakes_agree(enumeration->enumerators, b->as<layout::Enum>().enumerators,
+                                                   [](const auto& x, const auto& y) { return x.value == y.value; });
     }
-    return false;
+    if (a->is<layout::Record>()) {
+      return namesakes_agree(a->fields(), b->fields(), [&](const layout::Field& x, const layout::Field& y) {
+        if (has_shrunk({a, b}, {&x, &y})) return true;
+        return x.bit_offset == y.bit_offset && x.bit_width == y.bit_width && agree(a.part(x.shape), b.part(y.shape));
+      });
+    }
+    if (a->is<layout::Array>() && a->as<layout::Array>().count != b->as<layout::Array>().count) return false;
+    if (a->is<layout::Array, layout::Pointer>()) return agree(a.element(), b.element());
+    return a->size == b->size && a->is_signed() == b->is_signed();
   }
 
  private:
@@ -70,17 +67,15 @@ bool is_named_as_reserved(std::string_view field, bool is_array) {
 }
 
 bool is_byte_pointer(const Type& type) {
-  if (type->kind != Shape::Kind::Pointer || type->is_reference) return false;
+  if (!type->is<layout::Pointer>() || type->is_reference()) return false;
   const Type element = type.element();
-  return element->kind == Shape::Kind::Void || (element->kind == Shape::Kind::Integer && element->size == 1);
+  return element->is<layout::Void>() || (element->is<layout::Integer>() && element->size == 1);
 }
 
 bool leads_to_other_numbers(const Both<Type>& type) {
-  if (type.before->kind != Shape::Kind::Pointer || type.after->kind != Shape::Kind::Pointer) return false;
+  if (!type.before->is<layout::Pointer>() || !type.after->is<layout::Pointer>()) return false;
   const Both<Type> element{type.before.element(), type.after.element()};
-  const auto is_number = [](const Type& part) {
-    return part->kind == Shape::Kind::Bool || part->kind == Shape::Kind::Integer || part->kind == Shape::Kind::Float;
-  };
+  const auto is_number = [](const Type& part) { return part->is<layout::Bool, layout::Integer, layout::Float>(); };
   return is_number(element.before) && is_number(element.after) ? !layouts_agree(element.before, element.after)
                                                                : leads_to_other_numbers(element);
 }

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/model/side.h"
 
@@ -49,11 +50,20 @@ struct DoubtfulInput {
   std::string why;
 };
 
+// What an obstacle is about, as far as that decides its remedy.
+struct Culprit {
+  enum class Kind { Unstated, Parameters, Result, Symbol, Libraries, Requirement };
+
+  Kind kind = Kind::Unstated;
+  std::vector<std::string> names;  // of the Parameters, or the Symbol
+};
+
 struct Obstacle {
   Reason reason = Reason::InternalError;
   std::string detail;
   std::string remedy;  // lines for equiv.toml that would remove it
   std::optional<DoubtfulInput> doubt;
+  Culprit culprit;
 };
 
 // `setting` is the line of a [[function]] table that settles the doubt.
@@ -64,11 +74,16 @@ class Blocked : public std::runtime_error {
  public:
   Blocked(Reason reason, const std::string& detail, std::string remedy = "")
       : std::runtime_error(detail), reason_(reason), remedy_(std::move(remedy)) {}
-  Obstacle obstacle() const { return {reason_, what(), remedy_}; }
+  Blocked(Reason reason, const std::string& detail, Culprit culprit)
+      : std::runtime_error(detail), reason_(reason), culprit_(std::move(culprit)) {}
+
+  Obstacle obstacle() const;
+  void blame(Culprit culprit) { culprit_ = std::move(culprit); }
 
  private:
   Reason reason_;
   std::string remedy_;
+  Culprit culprit_;
 };
 
 class SetupError : public std::runtime_error {

@@ -22,8 +22,10 @@ std::optional<Obstacle> obstacle_to_linking(const Both<Subject>& subjects, std::
     const Subject& subject = subjects[side];
     for (const std::string& symbol : subject.undefined_symbols) {
       if (std::ranges::count(stubs, symbol, &Contract::Stub::symbol) > 0) continue;
-      return Obstacle{Reason::UndefinedSymbol,
-                      fmt::format("it needs {}, which no source file that compiles defines", readable_name(symbol))};
+      return Obstacle{
+          .reason = Reason::UndefinedSymbol,
+          .detail = fmt::format("it needs {}, which no source file that compiles defines", readable_name(symbol)),
+          .culprit = {Culprit::Kind::Symbol, {symbol}}};
     }
     if (!subject.ambiguous_symbols.empty()) {
       return Obstacle{Reason::AmbiguousSymbol, fmt::format("it needs {}, which several files define differently",

@@ -38,9 +38,8 @@ bool FunctionRule::matches(const Function& function) const {
 }
 
 bool TypeRule::matches(const Shape& shape) const {
-  const bool is_class =
-      shape.kind == Shape::Kind::Record || (shape.kind == Shape::Kind::Opaque && shape.family == Family::None);
-  return shape.alias == name || (is_class && without_keyword(shape.name) == without_keyword(name));
+  const bool is_class = shape.is<layout::Record, layout::Unknown, layout::Union, layout::Object>();
+  return shape.alias() == name || (is_class && without_keyword(shape.name) == without_keyword(name));
 }
 
 bool TypeRule::has_makers() const { return std::ranges::count(calls, true, &StatedCall::makes) > 0; }

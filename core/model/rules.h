@@ -1,5 +1,5 @@
 // The user's rules about functions and types, from equiv.toml: see docs/reference/settings.md. Rules refer to things by
-// name; core/contract/rulings.h resolves those names in a contract.
+// name; core/contract/rule_applier.h resolves those names in a contract.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/applied_rules.h"
 #include "core/model/function.h"
-#include "core/model/ruling.h"
 
 namespace equiv {
 

@@ -1,5 +1,5 @@
 // A Value is an input, or part of an outcome, free of addresses, padding and layout, so that it means the same to
-// both versions. Its Form (contract.h) says which members are in use:
+// both versions. Its Form (form.h) says which members are in use:
 //
 //   Bool, Integer, Float   bits, zero-extended
 //   Enum                   bits, in the old version's numbering
@@ -11,7 +11,8 @@
 //                          for that of an argument which is one object with another, see aliases.h
 //   Array, Pointer         its elements: packed little-endian in bytes if is_packed(element), else in items;
 //                          a string's terminator is left out
-//   Standard               its parts, as for an Array; of a Variant or a Union, bits says which part it has
+//   Container              its elements, as for an Array
+//   Tuple, Variant, Union  items, one for each member that it holds; bits says which is the first
 //   Object                 in an input, bits is the label of the step that made it
 //   Callback               in an input, items holds what it returns, call by call
 //   Stream                 bytes is its contents; in an outcome, bits is its state and its position

@@ -41,16 +41,18 @@ bool can_unroll(const Contract& contract) {
     pending.pop_back();
     const Form& form = contract[id];
     if (!seen.insert(id).second) continue;
-    if (form.kind == Form::Kind::Callback && form.family == Family::None &&
-        (form.service == Form::Service::None || form.is_comparator()))
+    const auto* callback = form.get_if<domain::Callback>();
+    if (callback != nullptr && !callback->is_closure &&
+        (callback->service == domain::Service::None || callback->is_comparator()))
       continue;
-    const bool is_context = form.kind == Form::Kind::Pointer && form.extent == Form::Extent::Handle;
-    const bool is_returned_array = form.kind == Form::Kind::Pointer && id == contract.result;
-    if (form.kind > Form::Kind::Retyped || form.is_spent || (form.is_input && !is_context && !is_returned_array)) {
+    const bool is_context = form.points_to(domain::Extent::Handle);
+    const bool is_returned_array = form.is<domain::Pointer>() && id == contract.result;
+    if (!form.is_c_data() || or_default(form.get_if<domain::Pointer>()).is_spent ||
+        (form.is_input && !is_context && !is_returned_array)) {
       return false;
     }
-    for (const Form::Member& member : form.members) pending.push_back(member.form);
-    if (form.kind == Form::Kind::Array || form.kind == Form::Kind::Pointer) pending.push_back(form.element);
+    for (const domain::Member& member : form.members()) pending.push_back(member.form);
+    if (form.is<domain::Array, domain::Pointer>()) pending.push_back(form.element());
   }
   return true;
 }

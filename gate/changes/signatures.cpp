@@ -11,28 +11,23 @@ namespace equiv::gate {
 namespace {
 
 using probe::Node;
-using Kind = Shape::Kind;
-
-bool is_number(const Shape& type) {
-  return type.kind == Kind::Bool || type.kind == Kind::Integer || type.kind == Kind::Float || type.kind == Kind::Enum;
-}
 
 const Shape& without_reference(const ShapeTable& shapes, ShapeId id) {
-  return shapes[shapes[id].is_reference ? shapes[id].element : id];
+  return shapes[shapes[id].is_reference() ? shapes[id].element() : id];
 }
 
 // Whether the new type tells two arguments apart that the old one converted to the same value.
 bool keeps_more(const Shape& was, const Shape& is, Language language) {
   // In C++ nothing but the enum itself converts to an enum.
-  if (!is_number(was) || !is_number(is) || (was.kind == Kind::Enum && language == Language::Cxx)) return false;
-  const auto is_whole = [](const Shape& type) { return type.kind == Kind::Integer || type.kind == Kind::Enum; };
-  return is.size > was.size || (was.kind != is.kind && !(is_whole(was) && is_whole(is)));
+  if (!was.is_number() || !is.is_number() || (was.is<layout::Enum>() && language == Language::Cxx)) return false;
+  const auto is_whole = [](const Shape& type) { return type.is<layout::Integer, layout::Enum>(); };
+  return is.size > was.size || (!was.is_same_kind(is) && !(is_whole(was) && is_whole(is)));
 }
 
 // Through a callback or a virtual function.
 bool may_run_callers_code(const Node& node) {
   const auto is_callable = [&](const Parameter& parameter) {
-    return without_reference(node.index->shapes, parameter.shape).family == Family::Callable;
+    return without_reference(node.index->shapes, parameter.shape).is<layout::Callable>();
   };
   return llvm::any_of(node.definition->function.parameters, is_callable) ||
          llvm::any_of(reach_of(node, /*through_indirect_calls=*/false), [](const Node* reached) {
@@ -47,9 +42,9 @@ std::string edit_to_argument(const Both<const Node*>& nodes, std::size_t at) {
   const Shape& was = without_reference(*shapes.before, ids.before);
   if (keeps_more(was, without_reference(*shapes.after, ids.after), nodes.before->index->unit.language))
     return "so an argument of another type is converted otherwise";
-  if ((*shapes.before)[ids.before].is_reference || !(*shapes.after)[ids.after].is_reference) return "";
+  if ((*shapes.before)[ids.before].is_reference() || !(*shapes.after)[ids.after].is_reference()) return "";
   // A constant that only its class declares has no address, and a volatile variable does not bind.
-  const bool is_scalar = is_number(was) || was.kind == Kind::Pointer;
+  const bool is_scalar = was.is_number() || was.is<layout::Pointer>();
   return (is_scalar && !nodes.after->definition->function.is_instantiation) || may_run_callers_code(*nodes.after)
              ? "so it is the caller's own object, and no copy"
              : "";
@@ -60,7 +55,8 @@ bool has_undeclared_new_result(const Both<const Node*>& nodes, const probe::Iden
   const Function& function = nodes.after->definition->function;
   const auto types = for_both([&](Side side) {
     const Shape& result = nodes[side]->index->shapes[nodes[side]->definition->function.result];
-    return std::tuple(result.kind, result.size, result.is_signed, result.is_reference);
+    return std::tuple(result.is_opaque() ? 0 : result.kind.index(), result.size, result.is_signed(),
+                      result.is_reference());
   });
   const auto is_header = [](const std::string& path) { return probe::kind_of(path) == probe::FileKind::Header; };
   return function.kind == Function::Kind::Free && !function.is_instantiation && !types.same() &&

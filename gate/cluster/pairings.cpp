@@ -32,13 +32,13 @@ Slots slots_of(const Submission& submission) {
   Slots slots;
   for (const Parameter& parameter : function.parameters) {
     const Type type{shapes, parameter.shape};
-    const bool is_output = type->kind == Shape::Kind::Pointer && !type->points_to_const &&
-                           !parameter.use.has(Use::Indexed) && !type.element()->is_character &&
-                           type.element()->kind >= Shape::Kind::Bool && type.element()->kind <= Shape::Kind::Float;
+    const bool is_output = type->is<layout::Pointer>() && !type->points_to_const() &&
+                           !parameter.use.has(Use::Indexed) && !type.element()->is_character() &&
+                           type.element()->is<layout::Bool, layout::Integer, layout::Float>();
     slots.push_back({name_of_slot(function, slots.size()), parameter.spelling,
-                     (is_output ? type.element() : type)->spelling, is_output, false, type->is_reference});
+                     (is_output ? type.element() : type)->spelling, is_output, false, type->is_reference()});
   }
-  if (const Shape& result = shapes->at(function.result); result.kind != Shape::Kind::Void)
+  if (const Shape& result = shapes->at(function.result); !result.is<layout::Void>())
     slots.push_back({"result", result.spelling, result.spelling, true, true});
   return slots;
 }
@@ -125,7 +125,8 @@ std::optional<Paired> judge_each(const std::vector<Pairing>& pairings, const Bot
     const Verdict verdict = judge.decide(cases[i], stats).verdict;
     Paired paired{pairings[i], relation_from(verdict, stats, request)};
     if (paired.relation.kind == Relation::Kind::Equal) return paired;
-    if (!best || paired.relation.kind > best->relation.kind) best = paired;
+    if (!best || (best->relation.kind == Relation::Kind::Inequal && paired.relation.kind == Relation::Kind::Unknown))
+      best = paired;
   }
   if (best->relation.kind != Relation::Kind::Inequal) return best;
   if (pairings.size() > kMostPairings)

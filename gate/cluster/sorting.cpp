@@ -23,7 +23,8 @@ std::string family_of(const Case& opened) {
   if (!opened.contract) return "";
   Contract contract = *opened.contract;
   for (Form& form : contract.forms) form.name.clear();
-  for (Form::Member& parameter : contract.forms.at(contract.arguments).members) parameter.name.clear();
+  for (domain::Member& parameter : contract.forms.at(contract.arguments).as<domain::Record>().members)
+    parameter.name.clear();
   return nlohmann::json(contract).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -129,7 +130,7 @@ class Sorter {
       relation.agreed_on += first.replays[input]->agrees_with(*second.replays[input]) ? 1 : 0;
       auto witness = harness::Replayer(*first.executor)
                          .contrast(*first.replays[input], *second.replays[input], settings_.engines.deadline);
-      if (witness && (!best || witness->kind() < best->kind())) best = std::move(witness);
+      if (witness && (!best || is_more_telling(witness->kind(), best->kind()))) best = std::move(witness);
     }
     return best ? relation_from(Verdict::diverges(*best), {}, request_) : relation;
   }

@@ -13,8 +13,7 @@
 namespace equiv::gate::emit {
 namespace {
 
-using Kind = Form::Kind;
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 using State = Value::State;
 
 Operation operation_of(const Function& function, const Draft& draft) {
@@ -95,10 +94,10 @@ class BodyWriter {
 
  private:
   std::string object_for(const Form& form, const Value& object) {
-    const Class& type = contract_.classes[form.class_id];
+    const Class& type = contract_.classes[form.as<domain::Object>().class_id];
     if (object.state == State::Absent) return draft_.null();
-    if (form.passing == Passing::Blank || form.passing == Passing::Received) {
-      const bool is_blank = form.passing == Passing::Blank;
+    if (form.is_made_by_call()) {
+      const bool is_blank = form.is_passed(Passing::Blank);
       const std::string name =
           draft_.declare(is_blank ? type.spelling.substr(0, type.spelling.size() - 2) : type.spelling, next_name(),
                          draft_.is_c() ? "{0}" : "{}");
@@ -107,19 +106,19 @@ class BodyWriter {
     }
     if (!objects_.contains(object.bits)) refuse("an object that lies inside another result");
     const std::string& pointer = objects_.at(object.bits);
-    const bool wants_pointer = !form.is_by_value.before && !form.name.ends_with('&') &&
+    const bool wants_pointer = !form.is_by_value().before && !form.name.ends_with('&') &&
                                (draft_.is_c() || form.name.ends_with('*') || form.name == type.spelling);
     if (wants_pointer) return pointer;
-    return form.passing == Passing::Spent && !draft_.is_c() ? "std::move(" + target_of(pointer) + ')'
+    return form.is_passed(Passing::Spent) && !draft_.is_c() ? "std::move(" + target_of(pointer) + ')'
                                                             : target_of(pointer);
   }
 
   std::vector<std::string> arguments_of(const Form& frame, const Value& arguments) {
     std::vector<std::string> texts = initialisers_of_members(draft_, frame, arguments);
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      const Form::Member& member = frame.members[i];
+      const domain::Member& member = frame.members()[i];
       const Value& item = arguments.items[arguments.items[i].state == State::Alias ? member.partner : i];
-      if (draft_[member.form].kind == Kind::Object && member.role != Form::Member::Role::Added) {
+      if (draft_[member.form].is<domain::Object>() && member.role != domain::Member::Role::Added) {
         texts[i] = object_for(draft_[member.form], item);
       } else if (texts[i].starts_with('{') && draft_.is_c()) {
         texts[i] = draft_.declare(draft_.type_of(member.form), member.name, texts[i]);
@@ -133,10 +132,10 @@ class BodyWriter {
     const Form& frame = draft_[operation.arguments];
     if (operation.kind == Operation::Kind::Set) return assignments_of(frame, arguments);
     const std::vector<std::string> texts = arguments_of(frame, arguments);
-    if (!frame.ruling.expression.empty()) {
+    if (!frame.rules.expression.empty()) {
       std::map<std::string, std::string> variables;
-      for (std::size_t i = 0; i < texts.size(); ++i) variables[frame.members[i].name] = texts[i];
-      return with_variables(frame.ruling.expression, variables);
+      for (std::size_t i = 0; i < texts.size(); ++i) variables[frame.members()[i].name] = texts[i];
+      return with_variables(frame.rules.expression, variables);
     }
     if (operation.kind == Operation::Kind::Get) return receiver_of(arguments);
     if (operation.kind == Operation::Kind::Destruct) return member_of(receiver_of(arguments), operation.name + "()");
@@ -152,10 +151,10 @@ class BodyWriter {
   }
 
   std::string assignments_of(const Form& frame, const Value& arguments) {
-    const Form& fields = draft_[frame.members.back().form];
+    const Form& fields = draft_[frame.members().back().form];
     std::vector<std::string> texts = initialisers_of_members(draft_, fields, arguments.items.back());
     for (std::size_t i = 0; i < texts.size(); ++i)
-      texts[i] = fmt::format("{} = {}", member_of(receiver_of(arguments), fields.members[i].name), texts[i]);
+      texts[i] = fmt::format("{} = {}", member_of(receiver_of(arguments), fields.members()[i].name), texts[i]);
     return fmt::format("{}", fmt::join(texts, ", "));
   }
 
@@ -164,12 +163,12 @@ class BodyWriter {
 
   void keep_object(const Operation& operation, const std::string& call) {
     const Form& result = draft_[operation.result];
-    const bool is_value = result.kind == Kind::Object && result.is_by_value.before;
+    const bool is_value = result.is<domain::Object>() && result.is_by_value().before;
     // One whose destructor is called by hand must not be destroyed again.
     const std::string name =
         draft_.declare(inferred_type(), next_name(), is_value && destroys_by_hand_ ? "*new auto(" + call + ')' : call);
-    if (result.kind == Kind::Object) objects_[label_] = is_value || result.name.ends_with('&') ? '&' + name : name;
-    if (result.family >= Family::Optional && result.family <= Family::Sharer) objects_[label_] = "&*" + name;
+    if (result.is<domain::Object>()) objects_[label_] = is_value || result.name.ends_with('&') ? '&' + name : name;
+    if (holds_at_most_one(result.family())) objects_[label_] = "&*" + name;
   }
 
   void begin_watching() {
@@ -207,7 +206,7 @@ class BodyWriter {
   void expect_return(const Operation& operation, const std::string& call) {
     const auto& [before, after] = outcomes_;
     std::string result = call;
-    if (draft_[operation.result].kind == Kind::Hidden) {
+    if (draft_[operation.result].is<domain::Hidden>()) {
       draft_.add(call + ';');
     } else if (operation.kind != Operation::Kind::Get) {
       result = draft_.declare(inferred_type(), "result", call);
@@ -217,13 +216,9 @@ class BodyWriter {
                 after.ending == Ending::Returned ? &after.result : nullptr);
   }
 
-  // Its detail is such as `std::out_of_range("too large")`, or `int(3)`.
   void expect_throw(const std::string& call) {
     const auto& [before, after] = outcomes_;
-    const std::size_t bracket = std::min(before.detail.find("(\""), before.detail.rfind('('));
-    const std::string type = before.detail.substr(0, bracket);
-    const std::string contents =
-        bracket == std::string::npos ? "" : before.detail.substr(bracket + 1, before.detail.size() - bracket - 2);
+    const auto& [type, text, number] = before.exception;
     const std::string thrown = draft_.fresh("thrown");
     draft_.open("try {");
     draft_.add(call + ';');
@@ -232,12 +227,11 @@ class BodyWriter {
     draft_.close(fmt::format("}} catch ({} const &{}) {{", type, thrown));
     end_watching();
     draft_.check(fmt::format("typeid({}) == typeid({})", thrown, type));
-    if (contents.starts_with('"')) {
+    if (text) {
       const bool is_text = type == "std::string" || type == "char const*";
-      draft_.check_equal(fmt::format("std::string({}{})", thrown, is_text ? "" : ".what()"),
-                         string_literal(contents.substr(1, contents.size() - 2)));
-    } else if (!contents.empty()) {
-      draft_.check_equal(thrown, contents);
+      draft_.check_equal(fmt::format("std::string({}{})", thrown, is_text ? "" : ".what()"), string_literal(*text));
+    } else if (number) {
+      draft_.check_equal(thrown, *number);
     }
     if (before.result.state == State::Present && !before.result.items.empty()) {
       const bool is_alike = after.ending == Ending::Threw && after.result.bits == before.result.bits;
@@ -254,12 +248,12 @@ class BodyWriter {
     const std::string child = draft_.declare("const pid_t", "child", "fork()");
     draft_.open(fmt::format("if ({} == 0) {{", child));
     draft_.add(draft_.is_c() ? call + ';' : fmt::format("try {{ {}; }} catch (...) {{}}", call));
-    draft_.add(before.ending == Ending::Exited && before.detail == "0" ? "_exit(1);" : "_exit(0);");
+    draft_.add(before.ending == Ending::Exited && before.exit_status == 0 ? "_exit(1);" : "_exit(0);");
     draft_.close();
     const std::string status = draft_.declare("const int", "status", "status_of(" + child + ')');
     end_watching();
     if (before.ending == Ending::Exited) {
-      draft_.check(fmt::format("WIFEXITED({0}) && WEXITSTATUS({0}) == {1}", status, before.detail));
+      draft_.check(fmt::format("WIFEXITED({0}) && WEXITSTATUS({0}) == {1}", status, before.exit_status));
     } else {
       draft_.check(before.ending == Ending::Aborted ? "WIFSIGNALED(" + status + ')' : status + " != 0");
     }

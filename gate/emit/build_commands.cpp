@@ -26,9 +26,10 @@ Flags flags_of(const Unit& unit, const BuildCommands& build_commands) {
   std::ranges::replace_if(flags, is_old_standard, "-std=gnu++14");
   flags.emplace_back("-ffunction-sections");
   if (!build_commands.fault) return flags;
-  if (build_commands.fault != Fault::Uninitialised) append(flags, fault_check_flags(unit.flags));
-  append(flags, {build_commands.fault == Fault::Uninitialised ? "-fsanitize=memory" : "-fsanitize=address",
-                 "-fno-sanitize-recover=all", "-O0"});
+  const bool needs_memory_sanitizer = is_uninitialised(*build_commands.fault);
+  if (!needs_memory_sanitizer) append(flags, fault_check_flags(unit.flags));
+  append(flags,
+         {needs_memory_sanitizer ? "-fsanitize=memory" : "-fsanitize=address", "-fno-sanitize-recover=all", "-O0"});
   return flags;
 }
 

@@ -9,11 +9,11 @@
 
 #include "gate/emit/inputs.h"
 #include "harness/values/elements.h"
+#include "harness/values/stream.h"
 
 namespace equiv::gate::emit {
 namespace {
 
-using Kind = Form::Kind;
 using State = Value::State;
 
 constexpr std::size_t kMostElements = 8;
@@ -27,20 +27,20 @@ class Checker {
   void check(const std::string& expression, FormId id, const Value& value, const Value* other) {
     const Form& form = draft_[id];
     if (other != nullptr && (other->state != value.state || !differ(value, *other))) other = nullptr;
-    if (value.state == State::Unseen && (form.ruling.is_ignored || !may_be_null(form))) return;
-    if (other == nullptr && depth_ >= kDeepestUnchanged && !is_number(form) && !may_be_null(form)) return;
+    if (value.state == State::Unseen && (form.rules.is_ignored || !may_be_null(form))) return;
+    if (other == nullptr && depth_ >= kDeepestUnchanged && !form.is_number() && !may_be_null(form)) return;
     ++depth_;
-    if (is_number(form)) {
+    if (form.is_number()) {
       check_number(expression, id, value);
     } else if (may_be_null(form)) {
       check_pointer(form.name.ends_with('&') ? '&' + expression : expression, form, value, other);
-    } else if (form.kind == Kind::Record) {
+    } else if (form.is<domain::Record>()) {
       check_record(expression, form, value, other);
-    } else if (form.kind == Kind::Array) {
+    } else if (form.is<domain::Array>()) {
       check_elements(expression, form, value, other);
-    } else if (form.kind == Kind::Standard) {
-      form.members.empty() ? check_container(expression, id, value, other)
-                           : check_mixture(expression, form, value, other);
+    } else if (form.is_standard()) {
+      form.members().empty() ? check_container(expression, id, value, other)
+                             : check_mixture(expression, form, value, other);
     }
     --depth_;
   }
@@ -49,7 +49,7 @@ class Checker {
     const harness::Elements elements(run, draft_.domains);
     const std::uint64_t count = elements.count(value);
     const bool is_text = is_packed(elements.element_form()) && elements.element_form().size.before == 1;
-    if (is_text && count > 1 && run.kind != Kind::Standard) {
+    if (is_text && count > 1 && !run.is_standard()) {
       // The fill of a generous buffer is left out.
       std::size_t end = count;
       while (other != nullptr && other->bytes.size() == count && end > 1 &&
@@ -63,39 +63,35 @@ class Checker {
       const Value item = elements.at(value, i);
       const Value counterpart = is_as_long ? elements.at(*other, i) : item;
       if (is_as_long && count > kMostElements && !differ(item, counterpart)) continue;
-      check(element_of(pointer, run, i), run.element, item, &counterpart);
+      check(element_of(pointer, run, i), run.element(), item, &counterpart);
       ++checked;
     }
   }
 
  private:
-  static bool is_number(const Form& form) {
-    return (form.kind >= Kind::Bool && form.kind <= Kind::Enum) || form.kind == Kind::Retyped;
-  }
-
   static bool may_be_null(const Form& form) {
-    return form.kind == Kind::Pointer || (form.kind == Kind::Object && !form.is_by_value.before);
+    return form.is<domain::Pointer>() || (form.is<domain::Object>() && !form.is_by_value().before);
   }
 
   static std::string element_of(const std::string& run, const Form& form, std::uint64_t index) {
     const std::string operand = run.starts_with('*') ? '(' + run + ')' : run;
-    if (form.kind == Kind::Pointer && form.extent == Form::Extent::One) return target_of(run);
-    if (form.kind != Kind::Standard || form.family <= Family::View) return fmt::format("{}[{}]", operand, index);
-    return form.family >= Family::Optional ? '*' + operand : fmt::format("*std::next({}.begin(), {})", operand, index);
+    if (form.points_to(domain::Extent::One)) return target_of(run);
+    if (!form.is<domain::Container>() || is_contiguous(form.family())) return fmt::format("{}[{}]", operand, index);
+    return holds_at_most_one(form.family()) ? '*' + operand : fmt::format("*std::next({}.begin(), {})", operand, index);
   }
 
   void check_number(const std::string& expression, FormId id, const Value& value) {
     const Form& form = draft_[id];
-    if (form.ruling.is_sign_only)
+    if (form.rules.is_sign_only)
       return draft_.check(expression + (value.bits == 0 ? " == 0" : (value.bits == 1 ? " > 0" : " < 0")));
     const std::string words = draft_.domains[id].print_outcome(value, value);
     if (words == "NAN") return draft_.check(fmt::format("__builtin_isnan({})", expression));
     if (value.state == State::Near && !words.ends_with("INFINITY")) {
-      const auto [relative, absolute] = form.ruling.tolerance;
+      const auto [relative, absolute] = form.rules.tolerance;
       const double slack = std::max(relative * std::abs(std::bit_cast<double>(value.bits)), absolute);
       return draft_.check(fmt::format("fabs({} - ({})) <= {}", expression, words, slack));
     }
-    if (form.kind == Kind::Retyped || value.state == State::Near) {
+    if (form.is<domain::Retyped>() || value.state == State::Near) {
       const bool is_whole = words.find_first_of(".eI") == std::string::npos;
       return draft_.check(fmt::format("(long double)({}) == {}{}", expression, words, is_whole ? ".0L" : ""));
     }
@@ -112,53 +108,52 @@ class Checker {
           fmt::format("(const void *){} == (const void *)({} + {})", pointer, block->pointer, value.bits));
     }
     if (!pointer.starts_with('&')) draft_.check(pointer + " != " + draft_.null());
-    if (value.state != State::Present || form.kind == Kind::Object) return;
-    const bool is_string =
-        is_packed(draft_[form.element]) && form.extent != Form::Extent::One && form.extent != Form::Extent::Sized;
+    if (value.state != State::Present || form.is<domain::Object>()) return;
+    const bool is_string = is_packed(draft_[form.element()]) && !form.points_to(domain::Extent::One) &&
+                           !form.points_to(domain::Extent::Sized);
     if (!is_string) return check_elements(pointer, form, value, other);
-    draft_.check(fmt::format("strcmp({}{}, {}) == 0", draft_[form.element].is_character ? "" : "(const char *)",
+    draft_.check(fmt::format("strcmp({}{}, {}) == 0", draft_[form.element()].is_character() ? "" : "(const char *)",
                              pointer, string_literal(value.bytes)));
   }
 
   void check_record(const std::string& record, const Form& form, const Value& value, const Value* other) {
-    for (std::size_t i = 0; i < form.members.size(); ++i) {
+    for (std::size_t i = 0; i < form.members().size(); ++i) {
       const Value* counterpart = other != nullptr ? &other->items[i] : nullptr;
       if (counterpart != nullptr && !differ(value.items[i], *counterpart)) continue;
-      const std::string& name = form.name.starts_with("std::chrono::duration<") ? "count()" : form.members[i].name;
+      const std::string& name = form.name.starts_with("std::chrono::duration<") ? "count()" : form.members()[i].name;
       // The one field of a std::array is not to be named, and need not be.
       check(form.name.starts_with("std::array<") ? member_of(record, "data()") : member_of(record, name),
-            form.members[i].form, value.items[i], counterpart);
+            form.members()[i].form, value.items[i], counterpart);
     }
   }
 
   void check_container(const std::string& container, FormId id, const Value& value, const Value* other) {
     const Form& form = draft_[id];
     const std::uint64_t count = harness::Elements(form, draft_.domains).count(value);
-    if (form.family == Family::Hashed)
+    if (form.family() == Family::Hashed)
       return draft_.check(container + " == " + initialiser_of(draft_, id, value, "expected"));
-    if (form.family <= Family::View && draft_[form.element].is_character) {
+    if (is_contiguous(form.family()) && draft_[form.element()].is_character()) {
       return draft_.check_equal(
           fmt::format("std::string({}, {})", member_of(container, "begin()"), member_of(container, "end()")),
           fmt::format("std::string({}, {})", string_literal(value.bytes), count));
     }
-    if (form.family >= Family::Optional) {
+    if (holds_at_most_one(form.family())) {
       draft_.check(fmt::format("{}{}", count == 0 ? "!" : "!!", container));
     } else {
       draft_.check_equal(
           fmt::format("std::distance({}, {})", member_of(container, "begin()"), member_of(container, "end()")),
           std::to_string(count));
     }
-    if (draft_[form.element].kind != Kind::Object) check_elements(container, form, value, other);
+    if (!draft_[form.element()].is<domain::Object>()) check_elements(container, form, value, other);
   }
 
   void check_mixture(const std::string& mixture, const Form& form, const Value& value, const Value* other) {
-    if (form.family == Family::Variant)
-      draft_.check_equal(member_of(mixture, "index()"), fmt::format("{}U", value.bits));
+    if (form.is<domain::Variant>()) draft_.check_equal(member_of(mixture, "index()"), fmt::format("{}U", value.bits));
     const bool is_alike = other != nullptr && other->bits == value.bits;
     for (std::size_t i = 0; i < value.items.size(); ++i) {
-      const Form::Member& member = form.members[value.bits + i];
-      check(form.family == Family::Union ? member_of(mixture, member.name)
-                                         : fmt::format("std::get<{}>({})", value.bits + i, mixture),
+      const domain::Member& member = form.members()[value.bits + i];
+      check(form.is<domain::Union>() ? member_of(mixture, member.name)
+                                     : fmt::format("std::get<{}>({})", value.bits + i, mixture),
             member.form, value.items[i], is_alike ? &other->items[i] : nullptr);
     }
   }
@@ -168,47 +163,45 @@ class Checker {
 };
 
 void check_stream(Draft& draft, const Draft::Block& stream, const Value& value) {
-  const std::string& state = value.items.front().bytes;
+  const std::uint64_t state = value.items.front().bits;
   const std::string contents = fmt::format("{}, {}", string_literal(value.bytes), value.bytes.size());
-  const auto negation_unless = [&](std::string_view words) {
-    return state.find(words) != std::string::npos ? "" : "!";
-  };
-  if (state == ", closed") return;
+  const auto negation_unless = [&](std::uint64_t flag) { return (state & flag) != 0 ? "" : "!"; };
+  if ((state & harness::stream_state::kClosed) != 0) return;
   if (draft[stream.form].name == "FILE") {
-    draft.check(fmt::format("{}feof({})", negation_unless("at its end"), stream.pointer));
+    draft.check(fmt::format("{}feof({})", negation_unless(harness::stream_state::kAtEnd), stream.pointer));
     draft.check_equal("ftell(" + stream.pointer + ')', fmt::format("{}L", value.bits));
     return draft.check(fmt::format("holds({}, {})", stream.pointer, contents));
   }
   draft.check_equal(stream.pointer + ".str()", "std::string(" + contents + ')');
-  draft.check(fmt::format("{}{}.eof()", negation_unless("at its end"), stream.pointer));
-  draft.check(fmt::format("{}{}.fail()", negation_unless("failed"), stream.pointer));
+  draft.check(fmt::format("{}{}.eof()", negation_unless(harness::stream_state::kAtEnd), stream.pointer));
+  draft.check(fmt::format("{}{}.fail()", negation_unless(harness::stream_state::kFailed), stream.pointer));
   draft.check(fmt::format("{}.rdbuf()->pubseekoff(0, std::ios::cur, std::ios::in) {}", stream.pointer,
                           value.bits > 0 ? fmt::format("== {}", value.bits) : "<= 0"));
 }
 
 std::string heading_of(Draft& draft, const Draft::Callee& callee, const std::vector<std::string>& parameters) {
   const Form& form = draft[callee.form];
-  const FormId result = draft[form.element].members.front().form;
-  const bool is_closure = form.family == Family::Callable;
+  const FormId result = draft[form.element()].members().front().form;
+  const bool is_closure = form.is_closure();
   std::vector<std::string> declarations;
   for (std::size_t i = 0; i < parameters.size(); ++i)
-    declarations.push_back(declaration(is_closure ? "auto &&" : form.spellings.before.at(i + 1), parameters[i]));
+    declarations.push_back(declaration(is_closure ? "auto &&" : form.spellings().before.at(i + 1), parameters[i]));
   const std::string list =
       declarations.empty() && draft.is_c() ? "void" : fmt::format("{}", fmt::join(declarations, ", "));
   if (is_closure) {
     return fmt::format("static const auto {} = []({}) -> {} {{", callee.function, list,
-                       draft[result].kind == Kind::Hidden ? "void" : draft.type_of(result));
+                       draft[result].is<domain::Hidden>() ? "void" : draft.type_of(result));
   }
   return fmt::format("{}{}({}) {{", callee.is_stub ? "" : "static ",
-                     declaration(form.spellings.before.front(), callee.function), list);
+                     declaration(form.spellings().before.front(), callee.function), list);
 }
 
 // It leaves the function as the stand-in did on that turn.
 std::string answer_of(Draft& draft, const Draft::Callee& callee, std::size_t turn) {
   const Form& form = draft[callee.form];
-  const FormId result = draft[form.element].members.front().form;
-  if (form.never_returns) return "abort();";
-  if (draft[result].kind == Kind::Hidden) return "return;";
+  const FormId result = draft[form.element()].members().front().form;
+  if (form.as<domain::Callback>().never_returns) return "abort();";
+  if (draft[result].is<domain::Hidden>()) return "return;";
   const std::vector<Value>& answers = callee.answers.items;
   if (callee.answers.bits != 0 && !answers.empty()) turn = std::min(turn, answers.size() - 1);
   const Value answer = turn < answers.size() ? answers[turn].items.front() : draft.domains[result].simplest();
@@ -218,12 +211,13 @@ std::string answer_of(Draft& draft, const Draft::Callee& callee, std::size_t tur
 
 void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<Value>& calls) {
   const Form& form = draft[callee.form];
-  const std::vector<Form::Member>& outputs = draft[form.element].members;
-  if (form.service != Form::Service::None || form.ruling.is_pure) refuse("an allocator, a comparator or a pure stub");
-  if (outputs.size() > 1 || draft[outputs.front().form].kind == Kind::Pointer)
+  const std::vector<domain::Member>& outputs = draft[form.element()].members();
+  if (form.as<domain::Callback>().service != domain::Service::None || form.rules.is_pure)
+    refuse("an allocator, a comparator or a pure stub");
+  if (outputs.size() > 1 || draft[outputs.front().form].is<domain::Pointer>())
     refuse("a callback or a stub that answers through a pointer");
   std::vector<std::string> parameters;
-  for (std::size_t i = 1; i <= form.members.size(); ++i) parameters.push_back(fmt::format("argument{}", i));
+  for (std::size_t i = 1; i <= form.members().size(); ++i) parameters.push_back(fmt::format("argument{}", i));
   draft.open(heading_of(draft, callee, parameters));
   draft.add("++calls;");
   std::size_t turn = 0;
@@ -232,8 +226,8 @@ void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<
     draft.open(fmt::format("if (calls == {}) {{", &call - calls.data() + 1));
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Value& argument = call.items[i];
-      if (form.members[i].role != Form::Member::Role::Length) {
-        check_value(draft, parameters[i], form.members[i].form, argument, nullptr);
+      if (form.members()[i].role != domain::Member::Role::Length) {
+        check_value(draft, parameters[i], form.members()[i].form, argument, nullptr);
       } else if (!argument.bytes.empty()) {
         draft.check(fmt::format("memcmp({}, {}, {}) == 0", parameters[i], string_literal(argument.bytes),
                                 argument.bytes.size()));
@@ -244,7 +238,7 @@ void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<
   }
   draft.check(R"(!"the old version makes no such call")");
   draft.add(answer_of(draft, callee, turn));
-  draft.close(form.family == Family::Callable ? "};" : "}");
+  draft.close(form.is_closure() ? "};" : "}");
   draft.add("");
 }
 
@@ -264,7 +258,7 @@ void check_memory(Draft& draft, const Both<Outcome>& outcomes) {
     if (found == blocks.end()) continue;
     const Draft::Block block = std::exchange(*found, {});
     if (!differ(seen, after.arguments.items[i])) continue;
-    if (draft[block.form].kind == Kind::Stream) {
+    if (draft[block.form].is<domain::Stream>()) {
       check_stream(draft, block, seen.items.front());
     } else {
       Checker(draft).check_elements(block.pointer, draft[block.form], seen.items.front(),

@@ -51,14 +51,16 @@ Draft::Draft(const harness::Domains& parts, std::vector<const Subject*> subjects
 
 std::string Draft::type_of(FormId id) const {
   const Form& form = (*this)[id];
-  if (form.kind == Form::Kind::Retyped) return type_of(form.types.before);
-  std::string type = form.family != Family::None && !form.spellings.before.empty() ? form.spellings.before.front() : "";
+  if (form.is<domain::Retyped>()) return type_of(form.as<domain::Retyped>().types.before);
+  std::string type = (form.is_standard() || form.is_closure()) && !form.spellings().before.empty()
+                         ? form.spellings().before.front()
+                         : "";
   for (const Subject* subject : subjects_) {
     const auto shape = std::ranges::find(*subject->shapes, form.name, &Shape::name);
     if (type.empty() && shape != subject->shapes->end()) type = shape->spelling;
   }
   // A test sets its variables up, whatever the function may do with them.
-  if (type.starts_with("const ") && form.kind != Form::Kind::Pointer) type.erase(0, type.find(' ') + 1);
+  if (type.starts_with("const ") && !form.is<domain::Pointer>()) type.erase(0, type.find(' ') + 1);
   return replaced(type.empty() ? form.name : type, "std::basic_string<char>", "std::string");
 }
 

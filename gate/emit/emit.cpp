@@ -106,16 +106,16 @@ class Trial {
   }
 
   bool passes(Side side) const {
-    const ScratchFolder playground;
+    const ScratchFolder scratch;
     const bool forks = !exhibit_.traces.before.back().resumes_caller();
     equiv::Command command{.arguments = {program(side)},
-                           .directory = playground.path(),
+                           .directory = scratch.path(),
                            .environment = {"ASAN_OPTIONS=symbolize=0", "MSAN_OPTIONS=symbolize=0"},
                            .deadline = deadline_.within(kLongestRun),
                            .forks = forks};
     if (exhibit_.executor.isolation() == harness::Isolation::Sandbox) {
       using enum Confinement::Profile;
-      command.confinement = {.writable = playground.path(), .profile = forks ? BuildTool : CodeUnderTest};
+      command.confinement = {.writable = scratch.path(), .profile = forks ? BuildTool : CodeUnderTest};
       for (const harness::Library& library : exhibit_.executor.libraries(side))
         command.confinement->readable.push_back(library.file);
     }

@@ -5,16 +5,15 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "harness/values/aliased_arguments.h"
 #include "harness/values/elements.h"
-#include "harness/values/guests.h"
 #include "harness/values/input.h"
 
 namespace equiv::gate::emit {
 namespace {
 
-using Extent = Form::Extent;
-using Kind = Form::Kind;
-using Role = Form::Member::Role;
+using Extent = domain::Extent;
+using Role = domain::Member::Role;
 using State = Value::State;
 
 std::string list_of(const std::vector<std::string>& parts) { return fmt::format("{{{}}}", fmt::join(parts, ", ")); }
@@ -50,49 +49,46 @@ class Speller {
 
   std::string spell(FormId id, const Value& value, const std::string& name) {
     const Form& form = draft_[id];
-    switch (form.kind) {
-      case Kind::Hidden: return draft_.is_c() ? "0" : "{}";
-      case Kind::Record: return spell_record(id, value);
-      case Kind::Array: return list_of_elements(form, value, name);
-      case Kind::Pointer: return spell_pointer(id, value, name);
-      case Kind::Standard: return spell_standard(id, value, name);
-      case Kind::Stream: return spell_stream(id, value, name);
-      case Kind::Callback: return spell_callback(id, value, name);
-      case Kind::Object: refuse("an object inside another value");
-      case Kind::Variadic: refuse("a variable number of arguments");
-      default: return literal_of(draft_, id, value);
-    }
+    if (form.is_number()) return literal_of(draft_, id, value);
+    if (form.is<domain::Hidden>()) return draft_.is_c() ? "0" : "{}";
+    if (form.is<domain::Record>()) return spell_record(id, value);
+    if (form.is<domain::Array>()) return list_of_elements(form, value, name);
+    if (form.is<domain::Pointer>()) return spell_pointer(id, value, name);
+    if (form.is<domain::Stream>()) return spell_stream(id, value, name);
+    if (form.is<domain::Callback>()) return spell_callback(id, value, name);
+    if (form.is_standard()) return spell_standard(id, value, name);
+    refuse(form.is<domain::Object>() ? "an object inside another value" : "a variable number of arguments");
   }
 
   std::vector<std::string> spell_members(const Form& record, const Value& value) {
-    std::vector<std::string> texts(record.members.size());
-    const harness::Guests guests(record, draft_.domains);
-    const auto is_given = [](const Form::Member& member) { return member.role != Role::Added; };
-    const std::size_t given = std::ranges::count_if(record.members, is_given) - value.bits;
+    std::vector<std::string> texts(record.members().size());
+    const harness::AliasedArguments aliased(record, draft_.domains);
+    const auto is_given = [](const domain::Member& member) { return member.role != Role::Added; };
+    const std::size_t given = std::ranges::count_if(record.members(), is_given) - value.bits;
     for (std::size_t i = 0; i < given; ++i) {
-      const Form::Member& member = record.members[i];
+      const domain::Member& member = record.members()[i];
       const Value& item = value.items[i];
       if (!member.dimensions.empty()) refuse("an array with several dimensions");
       if ((member.may_overlap || member.may_be_negative) && item.bits != 0)
         refuse("buffers that overlap, or a negative length");
       if (harness::longest_run_in(item) > kLongestSpelled) refuse("a very long buffer");
       const bool is_own = (member.role == Role::Free || member.role == Role::MayAlias) && item.state != State::Alias;
-      const bool is_callers = record.name.empty() && draft_[member.form].kind == Kind::Object;
+      const bool is_callers = record.name.empty() && draft_[member.form].is<domain::Object>();
       if (is_own && !is_callers) texts[i] = spell(member.form, item, member.name);
     }
     for (std::size_t i = 0; i < given; ++i) {
-      const Form::Member& member = record.members[i];
-      if (const auto alias = guests.alias_of(value, i)) {
-        texts[i] = guests.spell(*alias, texts[alias->host]);
+      const domain::Member& member = record.members()[i];
+      if (const auto alias = aliased.alias_of(value, i)) {
+        texts[i] = aliased.spell(*alias, texts[alias->outer]);
       } else if (value.items[i].state == State::Alias) {
         texts[i] = texts[member.partner];
       }
       if (member.role != Role::Length && member.role != Role::End) continue;
-      const Form& buffer = draft_[record.members[member.partner].form];
-      if (buffer.extent == Extent::One) refuse("a pointer to a cursor");
-      const auto alias = guests.alias_of(value, member.partner);
+      const Form& buffer = draft_[record.members()[member.partner].form];
+      if (!buffer.is<domain::Pointer>() || buffer.points_to(Extent::One)) refuse("a pointer to a cursor");
+      const auto alias = aliased.alias_of(value, member.partner);
       const std::uint64_t length =
-          harness::Elements(buffer, draft_.domains).count(value.items[alias ? alias->host : member.partner]);
+          harness::Elements(buffer, draft_.domains).count(value.items[alias ? alias->outer : member.partner]);
       texts[i] = member.role == Role::Length ? literal_of(draft_, member.form, {.bits = length})
                                              : fmt::format("{} + {}", texts[member.partner], length);
     }
@@ -104,7 +100,7 @@ class Speller {
     const Form& form = draft_[id];
     std::vector<std::string> texts = spell_members(form, value);
     for (std::size_t i = 0; i < texts.size() && !form.name.starts_with("std::"); ++i)
-      texts[i] = fmt::format(".{} = {}", form.members[i].name, texts[i]);
+      texts[i] = fmt::format(".{} = {}", form.members()[i].name, texts[i]);
     return (draft_.is_c() ? "" : draft_.type_of(id)) + list_of(texts);
   }
 
@@ -112,7 +108,7 @@ class Speller {
     const harness::Elements elements(run, draft_.domains);
     std::vector<std::string> texts;
     for (std::uint64_t i = 0; i < elements.count(value); ++i)
-      texts.push_back(spell(run.element, elements.at(value, i), name));
+      texts.push_back(spell(run.element(), elements.at(value, i), name));
     return texts;
   }
 
@@ -127,33 +123,34 @@ class Speller {
     // Its block comes before those of the pointers in it.
     const std::size_t block = draft_.blocks.size();
     draft_.blocks.push_back({name, id});
-    if (form.extent != Extent::One) {
-      const std::string pointer = form.extent == Extent::Handle
+    if (!form.points_to(Extent::One)) {
+      const std::string pointer = form.points_to(Extent::Handle)
                                       ? fmt::format("({})&{}", form.name, draft_.declare("char", name, "0"))
                                       : declare_buffer(form, value, name);
       return draft_.blocks[block].pointer = pointer;
     }
     const std::string variable =
-        draft_.declare(draft_.type_of(form.element), name, spell_elements(form, value, name).front());
+        draft_.declare(draft_.type_of(form.element()), name, spell_elements(form, value, name).front());
     draft_.blocks[block].pointer = '&' + variable;
     if (form.name.ends_with("&&")) return "std::move(" + variable + ')';
-    return form.name.ends_with('&') || !form.is_by_value.same() ? variable : '&' + variable;
+    return form.name.ends_with('&') || !form.is_by_value().same() ? variable : '&' + variable;
   }
 
   std::string declare_buffer(const Form& form, const Value& value, const std::string& name) {
-    const Form& element = draft_[form.element];
-    const std::string type = draft_.type_of(form.element);
+    const Form& element = draft_[form.element()];
+    const std::string type = draft_.type_of(form.element());
     const std::uint64_t given = harness::Elements(form, draft_.domains).count(value);
-    const std::uint64_t used = given + (form.is_terminated ? 1 : 0);
+    const bool is_terminated = form.run()->is_terminated;
+    const std::uint64_t used = given + (is_terminated ? 1 : 0);
     const std::uint64_t spare = is_packed(element) ? 256 + 4 * longest_run_ : 16 + 2 * longest_run_;
-    const std::uint64_t count = used + (form.extent == Extent::Guessed ? spare : 0);
+    const std::uint64_t count = used + (form.points_to(Extent::Guessed) ? spare : 0);
     // Only C lets a literal's terminator fall off the end.
-    const bool is_text = is_packed(element) && element.size.before == 1 &&
-                         (element.is_character || form.is_terminated) && (count > given || draft_.is_c());
+    const bool is_text = is_packed(element) && element.size.before == 1 && (element.is_character() || is_terminated) &&
+                         (count > given || draft_.is_c());
     const std::string variable =
         draft_.declare(type, name, is_text ? string_literal(value.bytes) : list_of_elements(form, value, name),
                        fmt::format("[{}]", std::max<std::uint64_t>(count, 1)));
-    if (count > used && form.is_writable && (element.kind == Kind::Integer || element.kind == Kind::Float))
+    if (count > used && form.is_writable() && (element.is<domain::Integer, domain::Float>()))
       draft_.add(fmt::format("memset({0} + {1}, 0xa5, {2} * sizeof *{0});", variable, used, count - used));
     return count == 0 ? '(' + variable + " + 1)" : variable;
   }
@@ -161,31 +158,30 @@ class Speller {
   std::string spell_standard(FormId id, const Value& value, const std::string& name) {
     const Form& form = draft_[id];
     const std::string type = draft_.type_of(id);
-    if (form.family == Family::Interface) refuse("a class that the caller implements");
-    if (!form.members.empty()) return spell_mixture(form, type, value, name);
+    if (form.is<domain::Interface>()) refuse("a class that the caller implements");
+    if (!form.members().empty()) return spell_mixture(form, type, value, name);
     const std::uint64_t count = harness::Elements(form, draft_.domains).count(value);
-    if (form.family == Family::View && !type.starts_with("std::initializer_list<")) {
+    if (form.family() == Family::View && !type.starts_with("std::initializer_list<")) {
       const std::string buffer = declare_buffer(form, value, name);
       draft_.blocks.push_back({name, id, buffer});
       return fmt::format("{}({}, {})", type, buffer, count);
     }
     if (count == 0) return type + "()";
-    if (form.family == Family::Text && draft_[form.element].is_character) {
+    if (form.family() == Family::Text && draft_[form.element()].is_character()) {
       return fmt::format("{}({}{})", type, string_literal(value.bytes),
                          value.bytes.find('\0') != std::string::npos ? fmt::format(", {}", count) : "");
     }
     const std::vector<std::string> parts = spell_elements(form, value, name);
-    if (form.family == Family::Owner || form.family == Family::Sharer)
-      return fmt::format("{}(new auto({}))", type, parts.front());
+    if (is_smart_pointer(form.family())) return fmt::format("{}(new auto({}))", type, parts.front());
     return type + list_of(parts);
   }
 
   std::string spell_mixture(const Form& form, const std::string& type, const Value& value, const std::string& name) {
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < value.items.size(); ++i)
-      parts.push_back(spell(form.members[value.bits + i].form, value.items[i], name));
-    if (form.family == Family::Variant) parts.insert(parts.begin(), fmt::format("std::in_place_index<{}>", value.bits));
-    if (form.family == Family::Union) parts.front().insert(0, '.' + form.members[value.bits].name + " = ");
+      parts.push_back(spell(form.members()[value.bits + i].form, value.items[i], name));
+    if (form.is<domain::Variant>()) parts.insert(parts.begin(), fmt::format("std::in_place_index<{}>", value.bits));
+    if (form.is<domain::Union>()) parts.front().insert(0, '.' + form.members()[value.bits].name + " = ");
     return (draft_.is_c() ? "" : type) + list_of(parts);
   }
 
@@ -224,12 +220,12 @@ class Speller {
 
 std::string literal_of(const Draft& draft, FormId id, const Value& value) {
   const Form& form = draft[id];
-  if (form.kind == Kind::Retyped) return literal_of(draft, form.types.before, value);
-  if (form.kind == Kind::Enum) return enum_literal(draft, id, value);
-  if (form.kind == Kind::Bool && draft.is_c()) return value.bits != 0 ? "1" : "0";
+  if (form.is<domain::Retyped>()) return literal_of(draft, form.as<domain::Retyped>().types.before, value);
+  if (form.is<domain::Enum>()) return enum_literal(draft, id, value);
+  if (form.is<domain::Bool>() && draft.is_c()) return value.bits != 0 ? "1" : "0";
   std::string words = draft.domains[id].print(value);
-  if (form.kind == Kind::Integer) return integer_literal(draft, form, words);
-  if (form.kind != Kind::Float) return words;
+  if (form.is<domain::Integer>()) return integer_literal(draft, form, words);
+  if (!form.is<domain::Float>()) return words;
   const bool is_macro = words.ends_with("NAN") || words.ends_with("INFINITY");
   if (form.size.before == sizeof(float)) return is_macro ? words : words + 'f';
   return is_macro ? "(double)" + words : words;

@@ -123,11 +123,11 @@ std::string inclusion_of(const std::string& path) {
 
 // A type that needs no declaration but the standard library's.
 bool is_built_in(const Type& type) {
-  if (type->kind == Shape::Kind::Pointer) return is_built_in(type.element());
-  const bool is_known = type->kind == Shape::Kind::Opaque ? is_listed(type->name, "FILE std::basic_string<char>")
-                                                          : type->kind <= Shape::Kind::Float;
-  return is_known || (type->family == Family::Function &&
-                      std::ranges::all_of(type->parts, [&](ShapeId part) { return is_built_in(type.part(part)); }));
+  if (type->is<layout::Pointer>()) return is_built_in(type.element());
+  const bool is_known = type->is_opaque() ? is_listed(type->name, "FILE std::basic_string<char>")
+                                          : type->is<layout::Void, layout::Bool, layout::Integer, layout::Float>();
+  return is_known || (type->is<layout::Function>() &&
+                      std::ranges::all_of(type->parts(), [&](ShapeId part) { return is_built_in(type.part(part)); }));
 }
 
 bool has_prototype(const Subject& subject) {

@@ -13,15 +13,14 @@ using Slabs = std::set<std::size_t>;
 using Clause = std::vector<Slabs>;  // along each dimension
 
 const Form& type_of(const Axis& axis, const Contract& contract) {
-  const Form& form = contract[axis.form];
-  return form.kind == Form::Kind::Retyped ? contract[form.types.before] : form;
+  return contract.type_in(contract[axis.form], Side::Old);
 }
 
 std::string value_at(std::uint64_t position, const Axis& axis, const harness::Domains& domains) {
   const Form& type = type_of(axis, domains.contract());
   const std::uint64_t bits = axis.bits_at(position);
   // A bit-field is narrower than its type.
-  const bool extends = type.kind == Form::Kind::Integer && type.is_signed;
+  const bool extends = type.is<domain::Integer>() && type.is_signed();
   return domains[axis.form].print(
       {.bits = extends ? sign_extend(bits, axis.width) & low_mask(type.size.before * 8) : bits});
 }
@@ -29,7 +28,7 @@ std::string value_at(std::uint64_t position, const Axis& axis, const harness::Do
 std::string axis_in_words(const Axis& axis, const harness::Domains& domains) {
   const Form& type = type_of(axis, domains.contract());
   std::string words = type.name;
-  if (type.kind == Form::Kind::Integer && axis.width != type.size.before * 8) words += fmt::format(":{}", axis.width);
+  if (type.is<domain::Integer>() && axis.width != type.size.before * 8) words += fmt::format(":{}", axis.width);
   if (axis.lengths && axis.lengths->least != axis.lengths->most) {
     words += fmt::format("[{} to {}]", axis.lengths->least, axis.lengths->most);
   } else if (axis.lengths && axis.lengths->most != 1) {
@@ -38,7 +37,7 @@ std::string axis_in_words(const Axis& axis, const harness::Domains& domains) {
   if (axis.is_ranged)
     words += fmt::format(" in [{}, {}]", value_at(0, axis, domains), value_at(axis.last, axis, domains));
   if (axis.is_text) words += " without a zero";
-  if (type.kind == Form::Kind::Float) words += axis.is_real ? " by value" : " by its bits";
+  if (type.is<domain::Float>()) words += axis.is_real ? " by value" : " by its bits";
   return words;
 }
 
@@ -83,7 +82,7 @@ class Condition {
       spans.back().second = dimension_.end_of(slab);
     }
     if (slabs.size() == dimension_.cuts.size()) return {};
-    if (type_of(axis_, domains_.contract()).kind == Form::Kind::Bool) return {(slabs.contains(0) ? "!" : "") + name_};
+    if (type_of(axis_, domains_.contract()).is<domain::Bool>()) return {(slabs.contains(0) ? "!" : "") + name_};
     if (spans.size() == 2 && spans[0].first == 0 && spans[1].second == dimension_.last &&
         spans[0].second + 2 == spans[1].first && dimension_.shift == 0)
       return {fmt::format("{} != {}", name_, value(spans[0].second + 1))};

@@ -83,8 +83,8 @@ class Explorer {
 
   bool is_integer_in_frame(const Axis& axis) const {
     const Form& form = domains_.contract()[axis.form];
-    const Form& type = form.kind == Form::Kind::Retyped ? domains_.contract()[form.types.before] : form;
-    return axis.bit_offset && type.kind != Form::Kind::Float && !form.is_restricted;
+    return axis.bit_offset && !domains_.contract().type_in(form, Side::Old).is<domain::Float>() &&
+           !or_default(form.get_if<domain::Retyped>()).is_restricted;
   }
 
   void find_region() {
@@ -170,7 +170,8 @@ class Explorer {
       Witness* witness = std::get_if<Witness>(&replayed);
       // One that was cut short may be a witness that is there already.
       if (witness == nullptr || witness->input() != input || !can_be_shown(witness->kind(), case_.subjects)) continue;
-      witnesses_.insert(std::ranges::upper_bound(witnesses_, witness->kind(), {}, &Witness::kind), std::move(*witness));
+      witnesses_.insert(std::ranges::upper_bound(witnesses_, witness->kind(), is_more_telling, &Witness::kind),
+                        std::move(*witness));
     }
   }
 

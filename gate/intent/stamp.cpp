@@ -15,6 +15,14 @@ using probe::Node;
 
 constexpr std::size_t kDigits = 32;
 
+// Stamps are stored, so these numbers must stay.
+int stored_kind_of(const Shape& shape) {
+  const std::array is_kind{shape.is_opaque(),           shape.is<layout::Void>(),  shape.is<layout::Bool>(),
+                           shape.is<layout::Integer>(), shape.is<layout::Float>(), shape.is<layout::Enum>(),
+                           shape.is<layout::Record>(),  shape.is<layout::Array>(), shape.is<layout::Pointer>()};
+  return std::ranges::find(is_kind, true) - is_kind.begin();
+}
+
 // What the bits of a function's parameters and result mean.
 class Interface {
  public:
@@ -36,16 +44,19 @@ class Interface {
     digest_.add(std::to_string(number->second));
     if (!is_new) return;
     const Shape& shape = shapes_.at(id);
-    digest_.add(fmt::format("{} {} {} {}", fmt::underlying(shape.kind), shape.size, shape.is_signed, shape.count));
-    if (!shape.unit.empty()) digest_.add(shape.unit);
-    if (shape.kind == Shape::Kind::Opaque) digest_.add(shape.name);
-    if (shape.kind == Shape::Kind::Array || shape.kind == Shape::Kind::Pointer) add(shape.element);
-    for (const auto& [name, value] : shape.enumerators) digest_.add(name).add(std::to_string(value));
-    for (const Shape::Field& field : shape.fields) {
+    const std::uint64_t count = shape.is<layout::Array>() ? shape.as<layout::Array>().count
+                                                          : or_default(shape.get_if<layout::Container>()).count;
+    digest_.add(fmt::format("{} {} {} {}", stored_kind_of(shape), shape.size, shape.is_signed(), count));
+    if (!shape.unit().empty()) digest_.add(shape.unit());
+    if (shape.is_opaque()) digest_.add(shape.name);
+    if (shape.is<layout::Array, layout::Pointer>()) add(shape.element());
+    for (const auto& [name, value] : or_default(shape.get_if<layout::Enum>()).enumerators)
+      digest_.add(name).add(std::to_string(value));
+    for (const layout::Field& field : shape.fields()) {
       digest_.add(fmt::format("{} {} {}", field.name, field.bit_offset, field.bit_width));
       add(field.shape);
     }
-    for (const ShapeId part : shape.parts) add(part);
+    for (const ShapeId part : shape.parts()) add(part);
   }
 
   const ShapeTable& shapes_;

@@ -245,7 +245,7 @@ class Race {
   bool meets_requirements(const Candidate& candidate, const Deadline& deadline) try {
     const Value input = executor_->inputs().from_single_call(candidate.input);
     return executor_->inputs().accepts(input) &&
-           executor_->call(harness::Build::Address, {Side::New, input}, deadline).back().ending > Ending::Skipped;
+           executor_->call(harness::Build::Address, {Side::New, input}, deadline).back().was_called();
   } catch (const Blocked&) {
     return false;
   }
@@ -289,9 +289,11 @@ class Race {
       return {Reason::DiffersUnderFault,
               attempt_.obstacle.detail + (can_show ? ", as with " + executor_->inputs().print(input) : "")};
     }
-    if (case_.why_not_runnable && !lacks_sandbox())
-      return {case_.why_not_runnable->reason, case_.why_not_runnable->detail + (case_.contract ? not_proved : ""),
-              case_.why_not_runnable->remedy};
+    if (case_.why_not_runnable && !lacks_sandbox()) {
+      Obstacle obstacle = *case_.why_not_runnable;
+      if (case_.contract) obstacle.detail += not_proved;
+      return obstacle;
+    }
     if (options_.deadline.passed()) return {Reason::Timeout, why_time_is_up() + " before it was decided"};
     if (confirmed_.obstacle && confirmed_.obstacle->doubt) return *confirmed_.obstacle;
     if (fuzzed_.obstacle) return *fuzzed_.obstacle;
@@ -343,7 +345,7 @@ std::vector<std::string> other_suspects(const Case& judged, const Witness& witne
     const std::vector<Value>& steps = witness.input().items[kArguments].items;
     const auto step = std::ranges::find_if(steps, calls_it);
     if (step == steps.end()) continue;
-    const std::string& stated = (*judged.contract)[judged.contract->operations[step->bits].arguments].ruling.expression;
+    const std::string& stated = (*judged.contract)[judged.contract->operations[step->bits].arguments].rules.expression;
     names.push_back(stated.empty() ? function.name : stated);
   }
   return names;

@@ -6,12 +6,9 @@
 
 #include "core/model/libc.h"
 #include "core/model/rules.h"
-#include "core/model/text.h"
 
 namespace equiv::gate {
 namespace {
-
-using Kind = Shape::Kind;
 
 constexpr std::string_view kLibraries = "[build]\nlibraries = [\"...\"]";
 
@@ -22,28 +19,22 @@ std::string type_table(const std::string& name, bool is_input) {
 
 // The name under which a [[type]] would cover it; empty if none would.
 std::string class_in(const Type& type) {
-  if (!type->alias.empty()) return type->alias;
-  const Type target = type->kind == Kind::Pointer ? type.element() : type;
-  return TypeRule{.name = target->name}.matches(*target.operator->()) ? target->name : "";
+  if (!type->alias().empty()) return type->alias();
+  const Type target = type->is<layout::Pointer>() ? type.element() : type;
+  return TypeRule{.name = target->name}.matches(*target) ? target->name : "";
 }
 
 bool may_be_buffer(const Type& type) {
-  return type->kind == Kind::Pointer && !type->is_reference && class_in(type).empty() &&
-         type.element()->family == Family::None;
+  return type->is<layout::Pointer>() && !type->is_reference() && class_in(type).empty() &&
+         !type.element()->is_standard();
 }
 
-// An obstacle to making a value names the parameter that it lies in.
-std::string way_to_make(const Subject& subject, const std::string& detail) {
+std::string way_to_make(const Subject& subject, const Culprit& culprit) {
   const Function& function = subject.function;
   std::vector<std::string> sizes;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
     const std::string name = parameter_name(function, i);
-    const auto follows = [&](std::string_view words) {
-      return std::ranges::any_of(std::string_view(".,: "), [&](char next) {
-        return ("^" + detail).find(fmt::format("{}{}{}", words, name, next)) != std::string::npos;
-      });
-    };
-    if (std::ranges::none_of(std::array{"^", "make ", "compare ", " and "}, follows)) continue;
+    if (culprit.kind != Culprit::Kind::Parameters || std::ranges::count(culprit.names, name) == 0) continue;
     const Parameter& parameter = function.parameters[i];
     const Type type = subject.type(parameter.shape);
     if (const std::string stated = class_in(type); !stated.empty()) return type_table(stated, /*is_input=*/true);
@@ -54,15 +45,14 @@ std::string way_to_make(const Subject& subject, const std::string& detail) {
     return function_table(
         function.name, fmt::format("sizes = {{ {} }}  # a parameter, a count or \"string\"", fmt::join(sizes, ", ")));
   const std::string result = class_in(subject.type(function.result));
-  return detail.find("its result") != std::string::npos && !result.empty() ? type_table(result, /*is_input=*/false)
-                                                                           : "";
+  return culprit.kind == Culprit::Kind::Result && !result.empty() ? type_table(result, /*is_input=*/false) : "";
 }
 
-std::string way_to_define(const Both<Subject>& subjects, const std::string& detail) {
+std::string way_to_define(const Both<Subject>& subjects, const Culprit& culprit) {
   for (const Import& import : subjects.after.imports) {
     const Function& external = import.function;
-    const bool can_be_stub = !external.is_variadic && import.shapes->at(external.result).kind != Kind::Pointer;
-    if (import.may_have_code && can_be_stub && detail.starts_with("it needs " + readable_name(external.symbol) + ','))
+    const bool can_be_stub = !external.is_variadic && !import.shapes->at(external.result).is<layout::Pointer>();
+    if (import.may_have_code && can_be_stub && culprit.names == std::vector{external.symbol})
       return function_table(external.name, "pure = true  # if its result depends on its arguments alone");
   }
   return std::string(kLibraries);
@@ -72,17 +62,16 @@ std::string way_to_define(const Both<Subject>& subjects, const std::string& deta
 std::string things_to_ignore(const Subject& subject, const Contract& contract) {
   std::vector<std::string> words;
   const auto add = [&](const std::string& path, const Form* form) {
-    if (form->kind == Form::Kind::Pointer) form = &contract[form->element];
-    const bool is_record = form->kind == Form::Kind::Record;
-    if (!is_record && form->kind != Form::Kind::Hidden && form->kind != Form::Kind::Object)
-      words.push_back(toml_string(path));
-    for (const Form::Member& member : is_record ? form->members : std::vector<Form::Member>())
+    if (form->is<domain::Pointer>()) form = &contract[form->element()];
+    const bool is_record = form->is<domain::Record>();
+    if (!is_record && !form->is<domain::Hidden, domain::Object>()) words.push_back(toml_string(path));
+    for (const domain::Member& member : or_default(form->get_if<domain::Record>()).members)
       words.push_back(toml_string(path + '.' + member.name));
   };
   add(std::string(kResultPath), &contract[contract.result]);
-  for (const Form::Member& member : contract[contract.arguments].members) {
+  for (const domain::Member& member : contract[contract.arguments].members()) {
     const Form& form = contract[member.form];
-    if (form.kind == Form::Kind::Pointer && form.is_writable) add(member.name, &form);
+    if (form.is<domain::Pointer>() && form.is_writable()) add(member.name, &form);
   }
   if (std::ranges::any_of(subject.system_symbols, libc::may_print))
     words.insert(words.end(), {"\"stdout\"", "\"stderr\""});
@@ -93,10 +82,9 @@ std::string things_to_ignore(const Subject& subject, const Contract& contract) {
                         fmt::format("ignore = [{}]  # keep only what varies", fmt::join(words, ", ")));
 }
 
-std::string way_to_build(const std::string& detail) {
-  if (detail.starts_with("requires = ")) return "";
-  return detail.starts_with("it needs ") || detail.starts_with("linking ") ? std::string(kLibraries)
-                                                                           : "[build]\nflags = [\"...\"]";
+std::string way_to_build(const Culprit& culprit) {
+  if (culprit.kind == Culprit::Kind::Requirement) return "";
+  return culprit.kind == Culprit::Kind::Libraries ? std::string(kLibraries) : "[build]\nflags = [\"...\"]";
 }
 
 }  // namespace
@@ -106,8 +94,8 @@ std::string narrower_inputs(const Subject& subject) {
   if (function.parameters.empty()) return "";
   std::vector<std::string> ranges;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    const Kind kind = subject.type(function.parameters[i].shape)->kind;
-    if (kind == Kind::Integer || kind == Kind::Float) ranges.push_back(parameter_name(function, i) + " = [..., ...]");
+    if (subject.type(function.parameters[i].shape)->is<layout::Integer, layout::Float>())
+      ranges.push_back(parameter_name(function, i) + " = [..., ...]");
   }
   return function_table(function.name, ranges.empty() ? "requires = [\"...\"]"
                                                       : fmt::format("ranges = {{ {} }}  # or requires = [\"...\"]",
@@ -118,12 +106,12 @@ std::string remedy_for(const Obstacle& obstacle, const Both<Subject>& subjects, 
   if (!obstacle.remedy.empty()) return obstacle.remedy;
   switch (obstacle.reason) {
     case Reason::NeedsObject:
-    case Reason::UnsupportedType: return way_to_make(subjects.after, obstacle.detail);
+    case Reason::UnsupportedType: return way_to_make(subjects.after, obstacle.culprit);
     case Reason::SuspectedHang:
     case Reason::DiffersUnderFault: return narrower_inputs(subjects.after);
     case Reason::Nondeterministic: return contract != nullptr ? things_to_ignore(subjects.after, *contract) : "";
-    case Reason::UndefinedSymbol: return way_to_define(subjects, obstacle.detail);
-    case Reason::BuildFailed: return way_to_build(obstacle.detail);
+    case Reason::UndefinedSymbol: return way_to_define(subjects, obstacle.culprit);
+    case Reason::BuildFailed: return way_to_build(obstacle.culprit);
     default: return "";
   }
 }

@@ -42,9 +42,7 @@ class CheckedPair {
     const auto own = harness::translate(input, unchecked_contract_, executor_->inputs());
     if (!own || !executor_->inputs().accepts(own->input)) return false;
     const Trace with = trace_of(*executor_, Side::Old, own->input, deadline);
-    const auto is_stopped = [](const Outcome& step) {
-      return step.ending > Ending::Skipped && step.ending != Ending::Returned;
-    };
+    const auto is_stopped = [](const Outcome& step) { return step.was_called() && step.ending != Ending::Returned; };
     return std::ranges::none_of(with, is_stopped) ||
            std::ranges::equal(with, trace_of(unchecked, Side::Old, input, deadline), {}, &Outcome::ending,
                               &Outcome::ending);

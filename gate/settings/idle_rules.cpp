@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/contract/rulings.h"
+#include "core/contract/rule_applier.h"
 #include "core/model/lexer.h"
 #include "core/model/text.h"
 

@@ -10,8 +10,6 @@
 namespace equiv::gate {
 namespace {
 
-using Kind = Shape::Kind;
-
 // Something that a function has or needs, and how to make one that does not.
 struct Trait {
   std::string about;
@@ -20,18 +18,18 @@ struct Trait {
 
 // A pointer or a reference to a class counts with the class, since to support the one is to support the other.
 std::string about_type(const Type& type) {
-  if (type->kind != Kind::Pointer) return type->name;
+  if (!type->is<layout::Pointer>()) return type->name;
   const Type element = type.element();
   const bool is_function = element->size == 0 && element->name.ends_with(')');
   if (is_function) return "function pointer";
-  return element->kind == Kind::Record || element->kind == Kind::Opaque ? element->name : type->name;
+  return element->is<layout::Record>() || element->is_opaque() ? element->name : type->name;
 }
 
-bool is_number(const Type& type) { return type->kind == Kind::Integer || type->kind == Kind::Bool; }
+bool is_number(const Type& type) { return type->is<layout::Integer, layout::Bool>(); }
 
 ShapeId add_plain_shape(Subject& subject) {
   auto shapes = std::make_shared<ShapeTable>(*subject.shapes);
-  shapes->push_back({.kind = Kind::Bool, .name = "bool", .size = 1});
+  shapes->push_back({.kind = layout::Bool(), .name = "bool", .size = 1});
   subject.shapes = shapes;
   return shapes->size() - 1;
 }

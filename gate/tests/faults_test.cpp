@@ -1,7 +1,7 @@
 // Code under test that misbehaves. Each case stops by itself not far past the limit that should have stopped it.
 #include <gmock/gmock.h>
 
-#include "gate/tests/cage.h"
+#include "gate/tests/limited_workspace.h"
 
 namespace equiv::testing {
 namespace {
@@ -26,11 +26,12 @@ struct Misdeed {
 class Misbehaving : public ::testing::TestWithParam<Misdeed> {};
 
 TEST_P(Misbehaving, GetsATrueVerdictAndLeavesNothing) {
-  const Cage cage({.before = "int f(void) { return 0; }",
-                   .after = fmt::format("{}int f(void) {{ {} return 0; }}", kHeaders, GetParam().body)});
+  const LimitedWorkspace workspace(
+      {.before = "int f(void) { return 0; }",
+       .after = fmt::format("{}int f(void) {{ {} return 0; }}", kHeaders, GetParam().body)});
   // A call that never ends is UNKNOWN under any budget, and one that ends does not use its budget up.
   const Answer answer =
-      cage.sh(fmt::format("check --no-prove --budget {}", GetParam().verdict == "UNKNOWN" ? 0.3 : 60));
+      workspace.sh(fmt::format("check --no-prove --budget {}", GetParam().verdict == "UNKNOWN" ? 0.3 : 60));
   const nlohmann::json result = answer.of("f");
   if (GetParam().verdict == "UNKNOWN") {
     EXPECT_EQ(result["verdict"], "UNKNOWN") << result;
@@ -40,7 +41,7 @@ TEST_P(Misbehaving, GetsATrueVerdictAndLeavesNothing) {
   }
   EXPECT_THAT(answer.output, Not(HasSubstr("hunter2")));
   EXPECT_LT(answer.output.size(), 1U << 20);
-  EXPECT_THAT(cage.leftovers(), IsEmpty());
+  EXPECT_THAT(workspace.leftovers(), IsEmpty());
 }
 
 const std::vector<Misdeed> kMisdeeds{
@@ -91,30 +92,32 @@ TEST(Source, CannotBringInAFileFromOutside) {
        "char s[] = {\n#embed \"../home/secret\"\n, 0}; const char *f(void) { return s; }",
        R"(const char *f(void) { const char *s; __asm__("jmp 2f; 1: .incbin \"../home/secret\"; .byte 0; 2: lea 1b(%%rip), %0" : "=r"(s)); return s; })"}) {
     const Answer answer =
-        Cage({.before = R"(const char *f(void) { return ""; })", .after = source}).sh("check --budget 0.3");
+        LimitedWorkspace({.before = R"(const char *f(void) { return ""; })", .after = source}).sh("check --budget 0.3");
     EXPECT_EQ(answer.status, 3) << answer.output;
     EXPECT_THAT(answer.output + answer.errors, Not(HasSubstr("hunter2")));
   }
 }
 
 TEST(Configuring, SeesNoSecretAndLeavesNothing) {
-  const Cage cage({.before = "int f(void) { return 0; }",
-                   .after = "int f(void) { return 1; }",
-                   .unchanged = {{"Makefile",
-                                  "$(error $(shell env; cat ../../../home/secret; touch ../../../home/planted; "
-                                  "sleep 100 >/dev/null 2>&1 &) end)"}}});
-  const Answer answer = cage.sh("check");
+  const LimitedWorkspace workspace(
+      {.before = "int f(void) { return 0; }",
+       .after = "int f(void) { return 1; }",
+       .unchanged = {{"Makefile",
+                      "$(error $(shell env; cat ../../../home/secret; touch ../../../home/planted; "
+                      "sleep 100 >/dev/null 2>&1 &) end)"}}});
+  const Answer answer = workspace.sh("check");
   EXPECT_THAT(answer.output, HasSubstr("HOME="));
   EXPECT_THAT(answer.output + answer.errors, Not(HasSubstr("hunter2")));
-  EXPECT_FALSE(fs::exists(cage.path() / "home/planted"));
-  EXPECT_THAT(cage.leftovers(), IsEmpty());
+  EXPECT_FALSE(fs::exists(workspace.path() / "home/planted"));
+  EXPECT_THAT(workspace.leftovers(), IsEmpty());
 }
 
 TEST(Terminal, GetsControlCharactersEscaped) {
-  const Cage cage({.before = "int f(void) { return 0; }",
-                   .after = R"(int puts(const char *); int f(void) { return puts("\033[2J\r\xc2\x9b"); })",
-                   .file = "a\033[31m.c"});
-  const Answer answer = cage.sh(fmt::format("{} check old new", EQUIV_BINARY));
+  const LimitedWorkspace workspace(
+      {.before = "int f(void) { return 0; }",
+       .after = R"(int puts(const char *); int f(void) { return puts("\033[2J\r\xc2\x9b"); })",
+       .file = "a\033[31m.c"});
+  const Answer answer = workspace.sh(fmt::format("{} check old new", EQUIV_BINARY));
   EXPECT_THAT(answer.output, HasSubstr("DIVERGES"));
   EXPECT_EQ((answer.output + answer.errors).find_first_of("\033\r\x9b"), std::string::npos) << answer.output;
 }

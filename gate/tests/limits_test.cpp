@@ -1,7 +1,7 @@
 // Sources past each of the limits in docs/reference/sandbox.md are refused by name, and those below them are judged.
 #include <gmock/gmock.h>
 
-#include "gate/tests/cage.h"
+#include "gate/tests/limited_workspace.h"
 
 namespace equiv::testing {
 namespace {
@@ -16,7 +16,7 @@ std::string repeated(std::size_t count, std::string_view pattern) {
 }
 
 Answer judge(const std::string& after) {
-  return Cage({.before = "int f(int x) { return x; }", .after = after}).sh("check --no-hunt --budget 60");
+  return LimitedWorkspace({.before = "int f(int x) { return x; }", .after = after}).sh("check --no-hunt --budget 60");
 }
 
 std::string refusal_of(const std::string& after) { return judge(after).of(nullptr).value("detail", ""); }
@@ -57,8 +57,8 @@ TEST(Limit, OnTypes) {
 }
 
 TEST(Limit, OnFunctionsInAChange) {
-  const Answer answer = Cage({.before = repeated(20'001, "int f{0}(void) {{ return 0; }}\n"),
-                              .after = repeated(20'001, "int f{0}(void) {{ return 1; }}\n")})
+  const Answer answer = LimitedWorkspace({.before = repeated(20'001, "int f{0}(void) {{ return 0; }}\n"),
+                                          .after = repeated(20'001, "int f{0}(void) {{ return 1; }}\n")})
                             .sh("check --timeout 1e-9");
   EXPECT_EQ(answer.status, 2);
   EXPECT_THAT(answer.errors, HasSubstr("affects 20001 functions, and the limit is 20000"));

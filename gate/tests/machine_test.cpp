@@ -1,7 +1,7 @@
 // Machines that lack something. One that cannot run the code is a set-up error, which no --allow covers.
 #include <gmock/gmock.h>
 
-#include "gate/tests/cage.h"
+#include "gate/tests/limited_workspace.h"
 
 namespace equiv::testing {
 namespace {
@@ -24,36 +24,37 @@ std::string with_dead(const std::string& runner) {
 }
 
 TEST(NoSandbox, IsASetupErrorWheneverCodeHadToRun) {
-  const Cage cage(kBroken);
+  const LimitedWorkspace workspace(kBroken);
   for (const char* options : {"", "--allow unknown", "--no-hunt --allow unknown", "--no-prove --allow unknown"}) {
-    const Answer answer = cage.sh(kNoLandlock + "check --write json=report.json " + options);
+    const Answer answer = workspace.sh(kNoLandlock + "check --write json=report.json " + options);
     EXPECT_EQ(answer.status, 2) << options;
     EXPECT_EQ(answer.of("f")["reason"], "no-sandbox");
     EXPECT_THAT(answer.errors, HasSubstr("has no Landlock"));
   }
-  EXPECT_EQ(cage.sh(kEquiv + " merge report.json --allow unknown").status, 2);
-  EXPECT_EQ(cage.sh(kNoLandlock + "check --no-sandbox --out out").status, 1);
-  EXPECT_EQ(cage.sh(kNoLandlock + kEquiv + " replay out/*/witness.json").status, 2);
-  EXPECT_EQ(cage.sh(kNoLandlock + "cp old/lib.c new/a.c; " + kEquiv + " cluster new --out out --function f").status, 2);
+  EXPECT_EQ(workspace.sh(kEquiv + " merge report.json --allow unknown").status, 2);
+  EXPECT_EQ(workspace.sh(kNoLandlock + "check --no-sandbox --out out").status, 1);
+  EXPECT_EQ(workspace.sh(kNoLandlock + kEquiv + " replay out/*/witness.json").status, 2);
+  EXPECT_EQ(
+      workspace.sh(kNoLandlock + "cp old/lib.c new/a.c; " + kEquiv + " cluster new --out out --function f").status, 2);
 }
 
 TEST(NoSandbox, IsNoErrorWhereNothingHadToRun) {
-  EXPECT_EQ(Cage(kProved).sh(kNoLandlock + "check").status, 0);
-  EXPECT_EQ(Cage(kBroken).sh(kNoLandlock + "check --no-hunt --no-prove").status, 3);
+  EXPECT_EQ(LimitedWorkspace(kProved).sh(kNoLandlock + "check").status, 0);
+  EXPECT_EQ(LimitedWorkspace(kBroken).sh(kNoLandlock + "check --no-hunt --no-prove").status, 3);
 }
 
 TEST(NoSandbox, LetsNoBoundStandInForTheSearch) {
   const std::string head = "unsigned long f(unsigned n, unsigned k) { unsigned long s = k; ";
-  const Cage cage({.before = head + "for (unsigned i = 0; i < n; i++) s += i; return s; }",
-                   .after = head + "return s + n * (n - 1ul) / 2; }"});
-  EXPECT_EQ(cage.sh(kNoLandlock + "check --bound 16 --budget 60 --no-hunt").of("f")["scope"], "bounded");
-  EXPECT_EQ(cage.sh(kNoLandlock + "check --bound 16 --budget 60 --allow unknown").status, 2);
+  const LimitedWorkspace workspace({.before = head + "for (unsigned i = 0; i < n; i++) s += i; return s; }",
+                                    .after = head + "return s + n * (n - 1ul) / 2; }"});
+  EXPECT_EQ(workspace.sh(kNoLandlock + "check --bound 16 --budget 60 --no-hunt").of("f")["scope"], "bounded");
+  EXPECT_EQ(workspace.sh(kNoLandlock + "check --bound 16 --budget 60 --allow unknown").status, 2);
 }
 
 TEST(NoSandbox, DoesNotPutGuessedFlagsInPlaceOfTheBuilds) {
   Sources sources = kProved;
   sources.unchanged = {{"Makefile", "lib.o: lib.c\n\t$(CC) -c lib.c\n"}};
-  const Answer answer = Cage(sources).sh(kNoLandlock + "check --allow unknown");
+  const Answer answer = LimitedWorkspace(sources).sh(kNoLandlock + "check --allow unknown");
   EXPECT_EQ(answer.status, 2);
   EXPECT_THAT(answer.errors, HasSubstr("make needs the sandbox"));
 }
@@ -61,25 +62,25 @@ TEST(NoSandbox, DoesNotPutGuessedFlagsInPlaceOfTheBuilds) {
 TEST(FirstLandlock, LetsCMakeReply) {
   Sources sources{.before = "int f(void) { return 7; }", .after = "int f(void) { return N; }"};
   sources.unchanged = {{"CMakeLists.txt", "project(p C)\nadd_library(p lib.c)\nadd_compile_definitions(N=8)\n"}};
-  const Answer answer = Cage(sources).sh("EQUIV_LANDLOCK_ABI=1 check --budget 60");
+  const Answer answer = LimitedWorkspace(sources).sh("EQUIV_LANDLOCK_ABI=1 check --budget 60");
   EXPECT_EQ(answer.report()["build"]["new"], "cmake") << answer.output;
   EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES"));
 }
 
 TEST(DeadRunner, IsASetupError) {
-  const Answer answer = Cage(kBroken).sh(with_dead("runner-address") + "check --allow unknown");
+  const Answer answer = LimitedWorkspace(kBroken).sh(with_dead("runner-address") + "check --allow unknown");
   EXPECT_EQ(answer.status, 2);
   EXPECT_THAT(answer.errors, HasSubstr("this machine cannot run even a trivial function"));
 }
 
 TEST(DeadRunner, OfMemorySanitizerLeavesReplayToVaryFreshMemory) {
-  const Cage cage(
+  const LimitedWorkspace workspace(
       {.before = kBroken.before + "int g(void) { return 0; }",
        .after = kBroken.after + "void *malloc(unsigned long); int *kept; int g(void) { return *(kept = malloc(4)); }"});
-  const Answer answer = cage.sh(with_dead("runner-memory") + "check --budget 60 --executions 20000");
+  const Answer answer = workspace.sh(with_dead("runner-memory") + "check --budget 60 --executions 20000");
   EXPECT_EQ(answer.of("f")["kind"], "result");
   EXPECT_EQ(answer.of("g")["kind"], "new-fault") << answer.output;
-  EXPECT_EQ(cage.sh("bin/equiv doctor").status, 0);
+  EXPECT_EQ(workspace.sh("bin/equiv doctor").status, 0);
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "gate/tests/cage.h"
+#include "gate/tests/limited_workspace.h"
 
 namespace equiv::testing {
 namespace {
@@ -26,10 +26,10 @@ constexpr const char* kChildren =
                         grep -qs "^$1" /proc/$c/comm && echo $c; done; }; )sh";
 
 TEST(Solver, ThatIsKilledAfterItHasAnsweredProvesNothing) {
-  const Cage cage(kNeedsSolver);
-  EXPECT_THAT(cage.sh("check --no-hunt").verdicts(), ElementsAre("f EQUIVALENT"));
+  const LimitedWorkspace workspace(kNeedsSolver);
+  EXPECT_THAT(workspace.sh("check --no-hunt").verdicts(), ElementsAre("f EQUIVALENT"));
   const Answer answer =
-      cage.sh(R"(mkdir bin; for s in z3 cvc5; do printf '#!/bin/sh\necho unsat; kill -9 $$' >bin/$s; done
+      workspace.sh(R"(mkdir bin; for s in z3 cvc5; do printf '#!/bin/sh\necho unsat; kill -9 $$' >bin/$s; done
                                    chmod +x bin/*; PATH=$PWD/bin:$PATH check --no-hunt)");
   EXPECT_THAT(answer.verdicts(), ElementsAre("f UNKNOWN"));
 }
@@ -37,8 +37,8 @@ TEST(Solver, ThatIsKilledAfterItHasAnsweredProvesNothing) {
 TEST(Child, ThatIsKilledGivesNoVerdictAndSpoilsNoLaterRun) {
   // A search that is long enough outlasts any number of kills. A compiler may end first, and the run is then repeated.
   for (const auto& [name, calls] : {std::pair("clang", 1), std::pair("runner", 1'000'000'000)}) {
-    const Cage cage(kNeedsSolver);
-    const Answer answer = cage.sh(fmt::format(
+    const LimitedWorkspace workspace(kNeedsSolver);
+    const Answer answer = workspace.sh(fmt::format(
         "{}until [ -s report ] && ! grep -q '\"no-proof\"' report; do rm -rf cache; "
         "$CHECK --no-prove --executions {} &>report & pid=$!; while kill -0 $pid; do kill -9 $(children {}); done; "
         "wait $pid; status=$?; done 2>/dev/null; cat report; exit $status",
@@ -46,42 +46,42 @@ TEST(Child, ThatIsKilledGivesNoVerdictAndSpoilsNoLaterRun) {
     // It is a set-up error if the trial of the machine is killed too.
     EXPECT_THAT(answer.status, AnyOf(2, 3));
     EXPECT_THAT(answer.output, HasSubstr("signal 9"));
-    EXPECT_THAT(cage.sh("check --no-prove --executions 1000").of("f").value("detail", ""),
+    EXPECT_THAT(workspace.sh("check --no-prove --executions 1000").of("f").value("detail", ""),
                 HasSubstr("no difference in"));
   }
 }
 
 TEST(Disk, ThatIsFullGivesAClearErrorOrUnknown) {
   for (const char* kibibytes : {"1", "8"}) {
-    const Cage cage(kBroken);
-    const Answer answer = cage.sh(fmt::format("set -o pipefail; (ulimit -f {}; check 2>&1) | cat", kibibytes));
+    const LimitedWorkspace workspace(kBroken);
+    const Answer answer = workspace.sh(fmt::format("set -o pipefail; (ulimit -f {}; check 2>&1) | cat", kibibytes));
     EXPECT_THAT(answer.status, AnyOf(2, 3)) << answer.output;
     EXPECT_THAT(answer.output, AnyOf(HasSubstr("File too large"), HasSubstr("signal 25"), HasSubstr("size limit")));
-    EXPECT_THAT(cage.sh("check").verdicts(), ElementsAre("f DIVERGES"));
+    EXPECT_THAT(workspace.sh("check").verdicts(), ElementsAre("f DIVERGES"));
   }
-  EXPECT_EQ(Cage(kBroken).sh("check >/dev/full").status, 2);
+  EXPECT_EQ(LimitedWorkspace(kBroken).sh("check >/dev/full").status, 2);
 }
 
 TEST(Cache, ThatIsDamagedChangesNoVerdict) {
-  const Cage cage(kBroken);
-  cage.sh("check");
+  const LimitedWorkspace workspace(kBroken);
+  workspace.sh("check");
   const Answer answer =
-      cage.sh("for f in cache/store/*/*; do printf XX | dd of=$f bs=1 seek=40 conv=notrunc; done; check");
+      workspace.sh("for f in cache/store/*/*; do printf XX | dd of=$f bs=1 seek=40 conv=notrunc; done; check");
   EXPECT_EQ(answer.of("f")["witnesses"][0]["input"], "x = 71");
 }
 
 TEST(Cache, CanBeSharedByRunsThatTrimIt) {
-  const Cage cage(kBroken);
-  const Answer answer = cage.sh(
+  const LimitedWorkspace workspace(kBroken);
+  const Answer answer = workspace.sh(
       "export EQUIV_CACHE_LIMIT=0; for i in 1 2 3; do check >report$i & done; wait; "
       "cat report? | grep -c '\"x = 71\"'; find cache/store -type f | wc -l");
   EXPECT_EQ(answer.output, "3\n0\n");
-  EXPECT_THAT(cage.sh("EQUIV_CACHE_LIMIT=2G check").errors, HasSubstr("must be a whole number of MiB"));
+  EXPECT_THAT(workspace.sh("EQUIV_CACHE_LIMIT=2G check").errors, HasSubstr("must be a whole number of MiB"));
 }
 
 TEST(Source, ThatChangesDuringTheRunGetsNoVerdict) {
   // g is judged first, once all the sources have been read. Its search goes on until there is a file named "edited".
-  const Answer answer = Cage(kBroken).sh(std::string(kChildren) + R"sh(
+  const Answer answer = LimitedWorkspace(kBroken).sh(std::string(kChildren) + R"sh(
       g="#include <unistd.h>
       int g(int x) { int missing = access(\"$PWD/edited\", 0); return"
       echo "$g 0; }" >old/a.c; echo "$g !missing; }" >new/a.c
@@ -92,25 +92,26 @@ TEST(Source, ThatChangesDuringTheRunGetsNoVerdict) {
 
 TEST(Interruption, PrintsWhatIsKnownAndCleansUp) {
   for (const int signal : {SIGINT, SIGTERM}) {
-    const Cage cage(kEndless);
+    const LimitedWorkspace workspace(kEndless);
     const Answer answer =
-        cage.sh(fmt::format("pid=$$; {}(until [ -n \"$(find cache/evidence -name '*.json')\" -a -n \"$(children "
-                            "runner)\" ]; do sleep 0.02; done; kill -{} $pid) & "
-                            "exec $CHECK --jobs 1 --budget 150 --executions 1000000000000",
-                            kChildren, signal));
+        workspace.sh(fmt::format("pid=$$; {}(until [ -n \"$(find cache/evidence -name '*.json')\" -a -n \"$(children "
+                                 "runner)\" ]; do sleep 0.02; done; kill -{} $pid) & "
+                                 "exec $CHECK --jobs 1 --budget 150 --executions 1000000000000",
+                                 kChildren, signal));
     EXPECT_EQ(answer.status, -signal);
     EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES", "g UNKNOWN"));
     EXPECT_THAT(answer.of("g").value("detail", ""), HasSubstr("interrupted"));
-    EXPECT_THAT(cage.leftovers(), IsEmpty());
+    EXPECT_THAT(workspace.leftovers(), IsEmpty());
   }
 }
 
 TEST(Seed, WithAnExecutionBudgetRepeatsARun) {
   const std::string hash = "int f(const char *s, unsigned k) { for (; *s; ++s) k = k * 31 + *s * *s; return ";
-  const Cage cage({.before = hash + "0; }\nint g(int x) { return x / 2; }",
-                   .after = hash + "k % 977 == 5 && k > 99999; }\nint g(int x) { return (x + (x < 0)) >> 1; }"});
+  const LimitedWorkspace workspace(
+      {.before = hash + "0; }\nint g(int x) { return x / 2; }",
+       .after = hash + "k % 977 == 5 && k > 99999; }\nint g(int x) { return (x + (x < 0)) >> 1; }"});
   const auto run_with = [&](const std::string& options) {
-    nlohmann::json results = cage.sh("check --no-prove --executions 50000 " + options).report()["results"];
+    nlohmann::json results = workspace.sh("check --no-prove --executions 50000 " + options).report()["results"];
     for (nlohmann::json& result : results) result["stats"] = result["stats"]["executions"];
     return results;
   };

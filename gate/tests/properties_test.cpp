@@ -32,7 +32,8 @@ std::string encoded(const Value& value) {
 // From few choices, so that two often agree.
 Outcome any_outcome() {
   return {.ending = static_cast<Ending>(*rc::gen::resize(100, rc::gen::inRange(0, 8))),
-          .detail = *rc::gen::element<std::string>("", "3"),
+          .exception = {*rc::gen::element<std::string>("int", "E")},
+          .exit_status = *rc::gen::element(0, 3),
           .result = {.bits = *rc::gen::element(0U, 1U)},
           .error_number = *rc::gen::element(0, 0, ERANGE),
           .standard_output = *rc::gen::element<std::string>("", "", "x")};
@@ -64,7 +65,7 @@ RC_GTEST_PROP(Comparing, SwappingTheVersionsSwapsNewAndFixedFaults, ()) {
   RC_ASSERT(!compare(a, a));
   RC_ASSERT((compare(a, b) == Divergence::Result) == (compare(b, a) == Divergence::Result));
   RC_ASSERT((compare(a, b) == Divergence::NewFault) == (compare(b, a) == Divergence::FixedFault));
-  if (a.ending < Ending::Faulted) RC_ASSERT(!compare(a, b));
+  if (!a.has_ended()) RC_ASSERT(!compare(a, b));
 }
 
 const Contract& contract_of_many_kinds() {

@@ -84,7 +84,7 @@ TEST(Evidence, AWitnessFileHoldsTheInputAndWhatItWasRunOn) {
   EXPECT_EQ(witness["schema"], 1);
   EXPECT_EQ(witness["value"].get<Value>().items.at(kArguments).items.at(0).bits, 9);
   const auto contract = witness["contract"].get<Contract>();
-  EXPECT_EQ(contract[contract.arguments].members.at(0).name, "x");
+  EXPECT_EQ(contract[contract.arguments].members().at(0).name, "x");
   EXPECT_EQ(witness["new"]["units"][0]["sources"]["lib.c"], digest_of(kBoundary.after));
 }
 

@@ -25,16 +25,18 @@ std::string_view runner_for(Build build) {
 }
 
 // From the loader's words.
-std::string why_not_loaded(std::string_view cause) {
+Blocked why_not_loaded(std::string_view cause) {
   constexpr std::string_view kUndefined = "undefined symbol: ";
   if (const auto start = cause.find(kUndefined); start != std::string_view::npos) {
-    return fmt::format("it needs {}, which no installed library defines: pass its -l and -L after --",
-                       readable_name(std::string(cause.substr(start + kUndefined.size()))));
+    const std::string name = readable_name(std::string(cause.substr(start + kUndefined.size())));
+    return {Reason::BuildFailed,
+            fmt::format("it needs {}, which no installed library defines: pass its -l and -L after --", name),
+            Culprit{Culprit::Kind::Libraries}};
   }
   // A module's own path is of no use to anyone.
   if (const auto end = cause.find(".so: "); cause.starts_with('/') && end != std::string_view::npos)
     cause.remove_prefix(end + 5);
-  return fmt::format("its code does not load: {}", cause);
+  return {Reason::BuildFailed, fmt::format("its code does not load: {}", cause)};
 }
 
 bool may_compare_bytes(std::string_view symbol) {
@@ -49,7 +51,7 @@ std::string unguessable_name() {
 Completion launch(const Command& command) {
   Completion completion = run(command);
   if (completion.how == Completion::How::Exited && completion.code == kCannotLoad)
-    throw Blocked(Reason::BuildFailed, why_not_loaded(trimmed(completion.errors)));
+    throw why_not_loaded(trimmed(completion.errors));
   return completion;
 }
 
@@ -104,7 +106,7 @@ std::unique_ptr<Executor> Executor::under(Contract contract) const {
 bool Executor::can_instrument_all(Side side) const {
   const Subject& whole = link_plans_[side].whole;
   const auto needs_library = [](const Form& form) {
-    return (form.family != Family::None && form.family != Family::Union) || form.kind == Form::Kind::Stream;
+    return (form.is_standard() && !form.is<domain::Union>()) || form.is_closure() || form.is<domain::Stream>();
   };
   return !whole.has_assembly && libc::are_ordinary(whole.system_symbols) &&
          std::ranges::none_of(contract_.forms, needs_library) && can_start_memory_sanitizer();

@@ -62,8 +62,10 @@ std::vector<Value> read_corpus(const fs::path& folder) {
 }  // namespace
 
 std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
-  std::set kinds{Divergence::Result, Divergence::NewFault, Divergence::FixedFault};
-  if (witness) kinds.erase(kinds.find(witness->kind()), kinds.end());
+  std::set<Divergence> kinds;
+  for (const Divergence kind : kDivergences) {
+    if (!witness || is_more_telling(kind, witness->kind())) kinds.insert(kind);
+  }
   return kinds;
 }
 
@@ -119,7 +121,7 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
       const bool holds =
           try_input(shrunk, deadline, result) || (shrunk != original && try_input(original, deadline, result));
       if (holds && result.witness->kind() == kind) result.finding = Seconds(time) - start;
-      if (holds && result.witness->kind() <= kind) break;
+      if (holds && !is_more_telling(kind, result.witness->kind())) break;
       is_settled = false;
       if (++false_positives[kind] == kMostFalsePositives) plan.wanted.erase(kind);
     }

@@ -9,8 +9,7 @@
 namespace equiv::harness {
 namespace {
 
-using Kind = Form::Kind;
-using Role = Form::Member::Role;
+using Role = domain::Member::Role;
 using State = Value::State;
 
 constexpr int kDeepest = 64;
@@ -20,23 +19,19 @@ void require(bool has_counterpart) {
   if (!has_counterpart) throw std::out_of_range("the input has no counterpart");
 }
 
-bool is_number(const Form& form) {
-  return (form.kind >= Kind::Bool && form.kind <= Kind::Enum) || form.kind == Kind::Retyped;
-}
-
 // The old version takes the thing itself, and only the new one a reference to it.
-bool is_wrapped(const Form& form) { return form.kind == Kind::Pointer && form.is_by_value.before; }
+bool is_wrapped(const Form& form) { return form.is<domain::Pointer>() && form.is_by_value().before; }
 
-bool has_own_value(const Form::Member& member) { return member.role == Role::Free || member.role == Role::MayAlias; }
+bool has_own_value(const domain::Member& member) { return member.role == Role::Free || member.role == Role::MayAlias; }
 
 // What tells an operation from the others. One that sets or reads fields has no symbol of its own.
 std::string identity_of(const Contract& contract, const Operation& operation) {
-  if (operation.kind != Operation::Kind::Set && operation.kind != Operation::Kind::Get) return operation.symbol.before;
-  const std::vector<Form::Member>& members = contract[operation.arguments].members;
+  if (!operation.accesses_fields()) return operation.symbol.before;
+  const std::vector<domain::Member>& members = contract[operation.arguments].members();
   std::string identity = contract[members.at(0).form].name;
   if (operation.kind == Operation::Kind::Get)
-    return identity + (contract[operation.result].kind == Kind::Record ? " fields" : " elements");
-  for (const Form::Member& field : contract[members.at(1).form].members)
+    return identity + (contract[operation.result].is<domain::Record>() ? " fields" : " elements");
+  for (const domain::Member& field : contract[members.at(1).form].members())
     identity += ' ' + std::to_string(field.bit_offset.before);
   return identity;
 }
@@ -100,65 +95,63 @@ class Translator {
     const Form& was = from_[from];
     const Form& is = to_[to];
     require(++depth < kDeepest);
-    if (was.kind == Kind::Hidden || is.kind == Kind::Hidden) return domains_[to].simplest();
-    if (is_wrapped(was)) {
-      const Value packed{.bits = load_bits(value.bytes.data(), std::min<std::size_t>(value.bytes.size(), 8))};
-      return carry(was.element, to, value.items.empty() ? packed : value.items.front(), depth);
-    }
+    if (was.is<domain::Hidden>() || is.is<domain::Hidden>()) return domains_[to].simplest();
+    if (is_wrapped(was)) return carry(was.element(), to, only_element(value), depth);
     if (is_wrapped(is)) {
       Value wrapped;
-      Elements(is, domains_).assign(wrapped, {carry(from, is.element, value, depth)});
+      Elements(is, domains_).assign(wrapped, {carry(from, is.element(), value, depth)});
       return wrapped;
     }
-    if (is_number(was) && is_number(is)) return {.state = value.state, .bits = value.bits};
-    require(was.kind == is.kind);
-    if (value.state == State::Absent && !is.is_nullable) widened().forms[to].is_nullable = true;
-    if (value.state != State::Present || is.kind == Kind::Variadic) return value;
-    if (is.kind == Kind::Record || is.family == Family::Interface) return carry_record(was, to, value, depth);
-    if (is.kind == Kind::Pointer) translation_.is_exact &= have_same_layout(was, is);
-    if (is.kind == Kind::Pointer && (was.extent == Form::Extent::Handle || is.extent == Form::Extent::Handle))
-      return domains_[to].simplest();
+    if (was.is_number() && is.is_number()) return {.state = value.state, .bits = value.bits};
+    require(was.is_same_kind(is));
+    if (value.state == State::Absent && !is.is_nullable()) widened().forms[to].set_nullable(true);
+    if (value.state != State::Present || is.is<domain::Variadic>()) return value;
+    if (is.is<domain::Record, domain::Interface>()) return carry_record(was, to, value, depth);
+    if (is.is<domain::Pointer>())
+      translation_.is_exact &= have_same_layout(was.as<domain::Pointer>(), is.as<domain::Pointer>());
+    if (was.points_to(domain::Extent::Handle) || is.points_to(domain::Extent::Handle)) return domains_[to].simplest();
     return carry_parts(was, is, value, depth);
   }
 
-  static bool have_same_layout(const Form& was, const Form& is) {
+  static bool have_same_layout(const domain::Pointer& was, const domain::Pointer& is) {
     return was.extent == is.extent && was.is_terminated == is.is_terminated && was.is_output_only == is.is_output_only;
   }
 
   Value carry_parts(const Form& was, const Form& is, const Value& value, int depth) {
-    const bool has_members = is.kind == Kind::Standard && !is.members.empty();
-    if (!value.bytes.empty() && is.kind != Kind::Stream) require(is_packed(to_[is.element]));
+    const bool has_members = is.is_standard() && !is.members().empty();
+    if (!value.bytes.empty() && !is.is<domain::Stream>()) require(is_packed(to_[is.element()]));
     Value carried{.bits = value.bits, .bytes = value.bytes};
     for (std::size_t i = 0; i < value.items.size(); ++i) {
-      carried.items.push_back(has_members ? carry(was.members.at(value.bits + i).form,
-                                                  is.members.at(value.bits + i).form, value.items[i], depth)
-                                          : carry(was.element, is.element, value.items[i], depth));
+      carried.items.push_back(has_members ? carry(was.members().at(value.bits + i).form,
+                                                  is.members().at(value.bits + i).form, value.items[i], depth)
+                                          : carry(was.element(), is.element(), value.items[i], depth));
     }
     return carried;
   }
 
   // Parameters pair by position. A field pairs by name, or else by where the old version has it.
-  static const Form::Member* forerunner(const Form& was, const Form& is, std::size_t position) {
-    if (is.name.empty()) return position < was.members.size() ? &was.members[position] : nullptr;
-    const Form::Member& member = is.members[position];
-    auto found = std::ranges::find(was.members, member.name, &Form::Member::name);
-    if (found == was.members.end())
-      found = std::ranges::find(was.members, member.bit_offset.before,
-                                [](const Form::Member& one) { return one.bit_offset.before; });
-    return found != was.members.end() ? &*found : nullptr;
+  static const domain::Member* forerunner(const Form& was, const Form& is, std::size_t position) {
+    if (is.name.empty()) return position < was.members().size() ? &was.members()[position] : nullptr;
+    const domain::Member& member = is.members()[position];
+    auto found = std::ranges::find(was.members(), member.name, &domain::Member::name);
+    if (found == was.members().end())
+      found = std::ranges::find(was.members(), member.bit_offset.before,
+                                [](const domain::Member& one) { return one.bit_offset.before; });
+    return found != was.members().end() ? &*found : nullptr;
   }
 
   Value carry_record(const Form& was, FormId to, const Value& value, int depth) {
     const Form& is = to_[to];
-    const auto is_paired = [](const Form::Member& member) { return member.role != Role::Added; };
-    const std::size_t paired = std::ranges::count_if(was.members, is_paired);
+    const auto is_paired = [](const domain::Member& member) { return member.role != Role::Added; };
+    const std::size_t paired = std::ranges::count_if(was.members(), is_paired);
     // A default that both versions now share is stated instead of left out.
-    Value carried{.bits = std::min(value.bits, is.count), .items = std::vector<Value>(is.members.size())};
-    for (std::size_t i = 0; i < is.members.size() && is_paired(is.members[i]); ++i) {
-      const Form::Member& member = is.members[i];
-      const Form::Member* earlier = forerunner(was, is, i);
+    Value carried{.bits = std::min(value.bits, or_default(is.get_if<domain::Record>()).count),
+                  .items = std::vector<Value>(is.members().size())};
+    for (std::size_t i = 0; i < is.members().size() && is_paired(is.members()[i]); ++i) {
+      const domain::Member& member = is.members()[i];
+      const domain::Member* earlier = forerunner(was, is, i);
       require(earlier != nullptr && (has_own_value(member) ? has_own_value(*earlier) : member.role == earlier->role));
-      const Value& item = value.items.at(earlier - was.members.data());
+      const Value& item = value.items.at(earlier - was.members().data());
       if (!has_own_value(member) || item.state == State::Alias) {
         carried.items[i] = item;
       } else {
@@ -171,15 +164,16 @@ class Translator {
     return carried;
   }
 
-  void keep_ties(const Form::Member& was, const Value& item, FormId record, std::size_t position) {
-    const Form::Member& is = to_[record].members[position];
-    const bool aliases = item.state == State::Alias && !is_guest(item) && is.role != Role::MayAlias;
+  void keep_ties(const domain::Member& was, const Value& item, FormId record, std::size_t position) {
+    const domain::Member& is = to_[record].members()[position];
+    const bool aliases = item.state == State::Alias && !is_inner_pointer(item) && is.role != Role::MayAlias;
     const bool overlaps = item.bits != 0 && was.may_overlap && !is.may_overlap;
     const bool is_negative = item.bits != 0 && was.may_be_negative && !is.may_be_negative;
     if (!aliases && !overlaps && !is_negative) return;
-    const std::vector<Form::Member>& members = to_[record].members;
-    require(is_negative || to_[members.at(was.partner).form].kind == to_[is.form].kind);
-    Form::Member& member = widened().forms[record].members[position];
+    require(to_[record].is<domain::Record>());
+    const std::vector<domain::Member>& members = to_[record].members();
+    require(is_negative || to_[members.at(was.partner).form].is_same_kind(to_[is.form]));
+    domain::Member& member = widened().forms[record].as<domain::Record>().members[position];
     if (aliases) member.role = Role::MayAlias;
     if (!is_negative) member.partner = was.partner;
     member.may_overlap |= overlaps;

@@ -19,8 +19,8 @@ constexpr std::string_view kGlue =
 std::string lvalue_of(const Subject& subject, std::size_t position, std::uint64_t offset) {
   const Parameter& parameter = subject.function.parameters[position];
   const Type type = subject.type(parameter.shape);
-  const bool is_by_address = type->is_object;
-  return fmt::format("{}*(__typeof__({}) *{})(equiv_frame + {})", type->is_reference || is_by_address ? "*" : "",
+  const bool is_by_address = type->is<layout::Object>();
+  return fmt::format("{}*(__typeof__({}) *{})(equiv_frame + {})", type->is_reference() || is_by_address ? "*" : "",
                      parameter.spelling, is_by_address ? "*" : "", offset);
 }
 
@@ -28,7 +28,7 @@ std::string argument_of(const Subject& subject, std::size_t position, std::uint6
   const Type type = subject.type(subject.function.parameters[position].shape);
   std::string value = lvalue_of(subject, position, offset);
   if (subject.units.front()->language == Language::C) return value;
-  if (type->is_rvalue || type->family != Family::None || !type->is_copyable) return "equiv_glue::moved(" + value + ')';
+  if (type->is_rvalue() || type->is_standard() || !type->is_copyable) return "equiv_glue::moved(" + value + ')';
   return value;
 }
 
@@ -67,46 +67,45 @@ std::string body_of(const Subject& subject) {
     return fmt::format("  typedef {} equiv_class;\n  {}{};\n", own->spelling,
                        constructs ? "::new (equiv_glue::at(equiv_result)) " : "", call);
   }
-  if (result->kind == Shape::Kind::Void) return fmt::format("  {};\n", call);
-  if (subject.units.front()->language == Language::Cxx && !result->is_reference)
+  if (result->is<layout::Void>()) return fmt::format("  {};\n", call);
+  if (subject.units.front()->language == Language::Cxx && !result->is_reference())
     return fmt::format(
         "  typedef __decltype({0}) equiv_type;\n  ::new (equiv_glue::at(equiv_result)) equiv_type({0});\n", call);
   return fmt::format(
       "  {};\n  __builtin_memcpy(equiv_result, (const void *)&equiv_value, sizeof equiv_value);\n",
-      result->is_reference
+      result->is_reference()
           ? fmt::format(
                 "__decltype({0}) equiv_named = {0};\n  __auto_type equiv_value = __builtin_addressof(equiv_named)",
                 call)
           : "__auto_type equiv_value = " + call);
 }
 
-bool is_pointer_to_object(const Form& element) {
-  return element.kind == Form::Kind::Object || element.family == Family::Interface;
-}
+bool is_pointer_to_object(const Form& element) { return element.is<domain::Object, domain::Interface>(); }
 
 std::string_view builder_of(const Form& form, const Form& element, const std::string& type) {
   const bool holds_object = is_pointer_to_object(element);
-  if (form.family == Family::Callable) return "build_callable";
-  if (element.passing == Form::Passing::Copied) {
-    if (form.family == Family::Optional) return "build_optional_of_copy";
-    return form.family == Family::Vector || type.starts_with("std::deque<") ? "build_by_appending_copies"
-                                                                            : "build_from_copies";
+  if (form.is_closure()) return "build_callable";
+  if (element.is_passed(domain::Passing::Copied)) {
+    if (form.family() == Family::Optional) return "build_optional_of_copy";
+    return form.family() == Family::Vector || type.starts_with("std::deque<") ? "build_by_appending_copies"
+                                                                              : "build_from_copies";
   }
-  if (form.family == Family::Optional) return "build_optional";
-  if (form.family == Family::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
-  if (form.family == Family::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
+  if (form.family() == Family::Optional) return "build_optional";
+  if (form.family() == Family::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
+  if (form.family() == Family::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
   // The other version's type may be a view where this one's is not.
   for (const std::string_view view : {"std::span<", "std::basic_string_view<", "std::initializer_list<"}) {
     if (type.starts_with(view)) return "build_view";
   }
-  const bool is_cheap_to_copy = element.kind >= Form::Kind::Bool && element.kind <= Form::Kind::Enum;
-  return is_cheap_to_copy || form.family == Family::View || type.starts_with("std::forward_list<") ? "build_from_range"
-                                                                                                   : "build_by_moving";
+  const bool is_cheap_to_copy = element.is_number();
+  return is_cheap_to_copy || form.family() == Family::View || type.starts_with("std::forward_list<")
+             ? "build_from_range"
+             : "build_by_moving";
 }
 
 std::string_view lister_of(const Form& form, const Form& element) {
-  if (form.family < Family::Optional) return lies_in_one_piece(form, element) ? "list_whole" : "list_each";
-  return form.family != Family::Optional && is_pointer_to_object(element) ? "list_object" : "list_target";
+  if (!holds_at_most_one(form.family())) return lies_in_one_piece(form, element) ? "list_whole" : "list_each";
+  return form.family() != Family::Optional && is_pointer_to_object(element) ? "list_object" : "list_target";
 }
 
 // The bodies of a type's two functions.
@@ -144,14 +143,14 @@ Adapter variant_adapter(std::size_t count) {
 }
 
 std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Side side) {
-  const std::string& type = form.spellings[side].front();
+  const std::string& type = form.spellings()[side].front();
   Adapter adapter;
-  if (form.family == Family::Tuple || form.family == Family::Variant) {
-    adapter = form.family == Family::Tuple ? tuple_adapter(form.members.size()) : variant_adapter(form.members.size());
+  if (form.is<domain::Tuple, domain::Variant>()) {
+    adapter = form.is<domain::Tuple>() ? tuple_adapter(form.members().size()) : variant_adapter(form.members().size());
   } else {
     constexpr std::string_view kCall = "return equiv_glue::{}<equiv_type>(equiv_place, equiv_parts, equiv_count);";
-    adapter = {fmt::format(kCall, builder_of(form, contract[form.element], type)),
-               fmt::format(kCall, lister_of(form, contract[form.element]))};
+    adapter = {fmt::format(kCall, builder_of(form, contract[form.element()], type)),
+               fmt::format(kCall, lister_of(form, contract[form.element()]))};
   }
   const std::string name = "equiv_type_" + Digest().add(type).add(adapter.build).add(adapter.list).hex().substr(0, 16);
   const auto fragment = [&](const std::string& symbol, std::string_view head, const std::string& body) {
@@ -164,7 +163,7 @@ std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Si
   std::vector<Fragment> fragments;
   if (form.is_input)
     fragments.push_back(fragment(builder_symbol(name), "void {}(void *equiv_place, void *equiv_parts", adapter.build));
-  if (form.family != Family::Callable)
+  if (!form.is_closure())
     fragments.push_back(fragment(
         lister_symbol(name), "equiv_glue::Size {}(const void *equiv_place, const void **equiv_parts", adapter.list));
   return fragments;
@@ -173,8 +172,8 @@ std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Si
 // Each method passes its call to the runner, under the key that the runner has put in a table.
 Fragment subclass_for(const Contract& contract, const Form& form, Side side) {
   std::string methods;
-  for (std::size_t i = 0; i < form.members.size(); ++i) {
-    const std::vector<std::string>& types = contract[form.members[i].form].spellings[side];
+  for (std::size_t i = 0; i < form.members().size(); ++i) {
+    const std::vector<std::string>& types = contract[form.members()[i].form].spellings()[side];
     std::vector<std::string> parameters;
     std::string addresses;
     for (std::size_t k = 0; k < types.size(); ++k) {
@@ -186,9 +185,9 @@ Fragment subclass_for(const Contract& contract, const Form& form, Side side) {
     methods += fmt::format(
         "  equiv_type_{0}_0 {1}({2}) {3} throw() {{\n    void *equiv_arguments[] = {{{4}0}};\n"
         "    return equiv_glue::Answer<equiv_type_{0}_0>::of(equiv_keys[{0}], equiv_arguments);\n  }}\n",
-        i, form.members[i].name, fmt::join(parameters, ", "), form.spellings[side][i + 1], addresses);
+        i, form.members()[i].name, fmt::join(parameters, ", "), form.spellings()[side][i + 1], addresses);
   }
-  const std::string& base = form.spellings[side].front();
+  const std::string& base = form.spellings()[side].front();
   const std::string name = "equiv_class_" + Digest().add(base).add(methods).hex().substr(0, 16);
   return {name,
           {builder_symbol(name)},
@@ -249,11 +248,11 @@ Fragment check_for(const Subject& subject, const Form& frame, const std::string&
   const std::vector<std::uint64_t> offsets = frame_offsets(function, *subject.shapes);
   std::string variables;
   for (std::size_t i = 0; i < function.parameters.size(); ++i) {
-    const std::string variable = function.has_receiver() && i == 0 ? std::string(kSelf) : frame.members[i].name;
+    const std::string variable = function.has_receiver() && i == 0 ? std::string(kSelf) : frame.members()[i].name;
     if (!uses_variable(requirement, variable)) continue;
     const Type type = subject.type(function.parameters[i].shape);
     // With const, = for == does not compile. An object's getters may not be const.
-    const bool is_object = (type->is_reference ? type.element() : type)->is_object;
+    const bool is_object = (type->is_reference() ? type.element() : type)->is<layout::Object>();
     variables +=
         fmt::format("  __typeof__({0}) {1}{2}{3} = {0};\n", lvalue_of(subject, i, offsets[i]),
                     is_object ? "" : "const ", subject.units.front()->language == Language::C ? "" : "&", variable);
@@ -266,15 +265,16 @@ Fragment check_for(const Subject& subject, const Form& frame, const std::string&
           fmt::format("EQUIV_CHECKED_EXPORT void {}(char *equiv_frame, char *equiv_result) {{\n{}"
                       "  *equiv_result = ({}) ? 1 : 0;\n}}\n",
                       symbol, variables, requirement),
-          fmt::format("requires = {}, of {},", toml_string(requirement), function.name)};
+          fmt::format("requires = {}, of {},", toml_string(requirement), function.name),
+          Culprit::Kind::Requirement};
 }
 
 std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
-  if (contract[form].family == Family::Union) return {};
-  if (contract[form].family == Family::Interface) return {subclass_for(contract, contract[form], side)};
-  if (contract[form].family != Family::None) return adapter_for(contract, contract[form], side);
-  if (contract[form].kind != Form::Kind::Callback) return {};
-  return {trampolines_for(contract[form].spellings[side], language, is_stub ? contract[form].name : "")};
+  if (contract[form].is<domain::Union>()) return {};
+  if (contract[form].is<domain::Interface>()) return {subclass_for(contract, contract[form], side)};
+  if (contract[form].is_standard() || contract[form].is_closure()) return adapter_for(contract, contract[form], side);
+  if (!contract[form].is<domain::Callback>()) return {};
+  return {trampolines_for(contract[form].spellings()[side], language, is_stub ? contract[form].name : "")};
 }
 
 std::string unit_epilogue(const Unit& unit) {

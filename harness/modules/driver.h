@@ -22,6 +22,7 @@ struct Fragment {
   std::vector<std::string> symbols;
   std::string source;
   std::string purpose = "the code that would call it";  // for the message if it does not compile
+  Culprit::Kind culprit = Culprit::Kind::Unstated;
 };
 
 // Its one symbol is its name.
@@ -30,7 +31,7 @@ Fragment thunk_for(const Subject& subject);
 // For a precondition over the parameters of `frame`. It sets the first byte of its result to whether that holds.
 Fragment check_for(const Subject& subject, const Form& frame, const std::string& requirement);
 
-// For a Standard or a Callback: see job.h for the symbols.
+// For a container, a callback or the like: see job.h for the symbols.
 std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub);
 
 // What any unit needs after its own text: glue.h, and whatever else it takes to be built at -O0.

@@ -26,7 +26,7 @@ class Drafter {
     link_plan_.exports.operations.push_back(
         link_plan_.parts.emplace_back(LinkPlan::Part{&unit, thunk_for(subject), is_essential}).fragment.name);
     // A mistake in one is the user's to hear of, even in another function's sequences.
-    for (const std::string& requirement : contract_[arguments].ruling.requirements) {
+    for (const std::string& requirement : contract_[arguments].rules.requirements) {
       link_plan_.parts.push_back({&unit, check_for(subject, contract_[arguments], requirement), /*is_essential=*/true});
       link_plan_.exports.requirements[link_plan_.exports.operations.size() - 1].push_back(
           link_plan_.parts.back().fragment.name);
@@ -92,7 +92,7 @@ LinkPlan link_plan_of(const Both<Subject>& subjects, const std::vector<ApiFuncti
     const Operation& operation = contract.operations[i];
     const auto found = by_symbol.find(operation.symbol[side]);
     const Subject* subject = found != by_symbol.end() ? found->second : nullptr;
-    if (subject == nullptr || operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) {
+    if (subject == nullptr || operation.accesses_fields()) {
       drafter.add_field_access(operation, subject);
     } else {
       drafter.add_call(*subject, operation.arguments, operation.result, /*is_essential=*/false);

@@ -45,6 +45,11 @@ std::optional<std::string> complaints_of(const Completion& completion, std::stri
   return completion.errors;
 }
 
+void require_linked(const Completion& completion, std::string_view tool) {
+  if (const auto messages = complaints_of(completion, tool, "linking"))
+    throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages), Culprit{Culprit::Kind::Libraries});
+}
+
 // Clang knows the system's folders and start-up files, but takes as long to start as a link does. So it is asked once.
 Flags link_command(const Flags& arguments, const Flags& libraries, const Deadline& deadline) {
   constexpr const char* kGap = "--equiv-arguments";
@@ -57,8 +62,7 @@ Flags link_command(const Flags& arguments, const Flags& libraries, const Deadlin
                    .deadline = deadline};
     append(asking.arguments, libraries);
     const Completion answer = run(asking);
-    if (const auto messages = complaints_of(answer, "Clang", "linking"))
-      throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages));
+    require_linked(answer, "Clang");
     std::istringstream words(answer.errors.substr(answer.errors.rfind("\n \"") + 1));
     for (std::string word; words >> std::quoted(word);) pattern.push_back(word);
   }
@@ -157,8 +161,7 @@ class Linker {
     const Command command{.arguments = link_command(arguments, libraries_, deadline_),
                           .directory = subject_.units.front()->root,
                           .deadline = deadline_};
-    if (const auto messages = complaints_of(run(command), "the linker", "linking"))
-      throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages));
+    require_linked(run(command), "the linker");
     std::vector<std::string> strays;
     std::ranges::copy_if(elf::unversioned_imports_of(module_), std::back_inserter(strays),
                          [&](const std::string& symbol) {

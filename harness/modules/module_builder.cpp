@@ -101,7 +101,8 @@ void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path
     for (const std::string_view line : split(failures, '\n')) {
       if (line.starts_with(fragment.symbols.front() + ' '))
         throw Blocked(Reason::BuildFailed,
-                      fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)));
+                      fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)),
+                      Culprit{fragment.culprit});
     }
   }
   Flags libraries = link_flags_;

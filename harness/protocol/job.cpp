@@ -5,8 +5,9 @@
 
 namespace equiv {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, detail, fault, result, arguments, globals, calls, error_number,
-                                   standard_output, standard_error)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exception, type, text, number)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Outcome, ending, fault, is_in_result, exception, exit_status, detail, result,
+                                   arguments, globals, calls, error_number, standard_output, standard_error)
 
 namespace harness {
 

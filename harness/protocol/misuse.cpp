@@ -20,10 +20,10 @@ void excuse_misuse(const Contract& contract, const Value& input, std::span<const
   const Operation& operation = operation_at(trace.size() - 1);
   // What the old version survived, callers may be doing.
   const bool is_out_of_turn = side == Side::Old && !is_open && operation.phase != Opens;
-  const bool is_out_of_range = !operation.is_affected && operation.trusts_caller && last.fault != Fault::Other;
-  if (!is_out_of_turn && !is_out_of_range) return;
-  last.ending = Ending::Invalid;
-  last.detail += ", which may be the caller's mistake";
+  const bool may_be_from_index =
+      is_out_of_bounds(last.fault) || is_uninitialised(last.fault) || last.fault == Fault::BrokenPrecondition;
+  const bool is_out_of_range = !operation.is_affected && operation.trusts_caller && may_be_from_index;
+  if (is_out_of_turn || is_out_of_range) last.ending = Ending::Invalid;
 }
 
 }  // namespace equiv::harness

@@ -28,19 +28,35 @@ std::string contents_of_exception(const Domains& domains, const Outcome& outcome
          domains[thrown.bits].print_outcome(thrown.items.front(), (is_alike ? other.result : thrown).items.front());
 }
 
+std::string exception_in(const Outcome& outcome) {
+  const auto& [type, text, number] = outcome.exception;
+  if (text) return fmt::format("{}(\"{}\")", type, *text);
+  return number ? fmt::format("{}({})", type, *number) : type;
+}
+
+// Of a call that came to no defined end.
+std::string cause_of(const Outcome& outcome) {
+  std::string cause = outcome.detail;
+  if (outcome.fault != Fault::None)
+    cause = fmt::format("{}{}{}", words_for(outcome.fault), cause.empty() ? "" : " at ", cause);
+  if (outcome.is_in_result) cause += ", in what the caller gets back";
+  if (outcome.ending == Ending::Invalid && outcome.fault != Fault::None) cause += ", which may be the caller's mistake";
+  return cause;
+}
+
 std::string ending_of(const Domains& domains, FormId result, const Outcome& outcome, const Outcome& other) {
   switch (outcome.ending) {
     case Ending::Invalid:
-    case Ending::Exhausted: return outcome.detail;
+    case Ending::Exhausted: return cause_of(outcome);
     case Ending::Skipped: return "lacks an object for the call";
-    case Ending::Faulted: return "faults: " + outcome.detail;
-    case Ending::Threw: return "throws " + outcome.detail + contents_of_exception(domains, outcome, other);
+    case Ending::Faulted: return "faults: " + cause_of(outcome);
+    case Ending::Threw: return "throws " + exception_in(outcome) + contents_of_exception(domains, outcome, other);
     case Ending::Aborted:
-      return outcome.detail.empty() ? "aborts" : fmt::format("aborts: assert({}) fails", outcome.detail);
-    case Ending::Exited: return "exits with status " + outcome.detail;
+      return outcome.fails_assert() ? fmt::format("aborts: assert({}) fails", outcome.detail) : "aborts";
+    case Ending::Exited: return fmt::format("exits with status {}", outcome.exit_status);
     case Ending::Returned: break;
   }
-  if (domains.contract()[result].kind == Form::Kind::Hidden) return "returns";
+  if (domains.contract()[result].is<domain::Hidden>()) return "returns";
   return "returns " +
          domains[result].print_outcome(outcome.result, (other.ending == Ending::Returned ? other : outcome).result);
 }

@@ -21,16 +21,16 @@ struct LastCall {
 // A number that is a field or a parameter is left alone, since it may be a length.
 void fill_elements(const Contract& contract, const Form& form, bool with_ones, Value& value) {
   if (value.state != Value::State::Present) return;
-  if (form.kind == Form::Kind::Record) {
-    for (std::size_t i = 0; i < form.members.size(); ++i)
-      fill_elements(contract, contract[form.members[i].form], with_ones, value.items[i]);
+  if (form.is<domain::Record>()) {
+    for (std::size_t i = 0; i < form.members().size(); ++i)
+      fill_elements(contract, contract[form.members()[i].form], with_ones, value.items[i]);
   }
-  if (form.kind != Form::Kind::Array && form.kind != Form::Kind::Pointer) return;
-  const Form& element = contract[form.element];
-  const bool is_run = form.kind == Form::Kind::Array || form.extent == Form::Extent::Sized;
-  if (is_run && !form.is_terminated) std::ranges::fill(value.bytes, with_ones ? '\xff' : '\0');
+  if (!form.is<domain::Array, domain::Pointer>()) return;
+  const Form& element = contract[form.element()];
+  const bool is_run = form.is<domain::Array>() || form.points_to(domain::Extent::Sized);
+  if (is_run && !form.run()->is_terminated) std::ranges::fill(value.bytes, with_ones ? '\xff' : '\0');
   for (Value& item : value.items) {
-    if (is_run && element.kind == Form::Kind::Float) item.bits = with_ones ? low_mask(element.size.before * 8) : 0;
+    if (is_run && element.is<domain::Float>()) item.bits = with_ones ? low_mask(element.size.before * 8) : 0;
     fill_elements(contract, element, with_ones, item);
   }
 }
@@ -52,10 +52,10 @@ std::vector<Value> with_wild_indexes(const Contract& contract, const Value& inpu
   std::vector<Value> inputs;
   Value changed = input;
   const LastCall call(contract, changed);
-  const std::vector<Form::Member>& members = contract[call.frame].members;
+  const std::vector<domain::Member>& members = contract[call.frame].members();
   for (std::size_t i = 0; i < members.size(); ++i) {
     const Form& form = contract[members[i].form];
-    if (members[i].role != Form::Member::Role::Free || form.kind != Form::Kind::Integer) continue;
+    if (members[i].role != domain::Member::Role::Free || !form.is<domain::Integer>()) continue;
     const std::uint64_t wild = low_mask(std::min(form.size.before * 8 - 1, kWildIndexBits));
     const std::uint64_t tame = std::exchange(call.arguments->items[i].bits, wild);
     inputs.push_back(changed);

@@ -28,15 +28,15 @@ bool agree(const Trace& a, const Trace& b) {
 
 // Nobody says how much a real function would write through a pointer, so equiv's stand-in may write too little.
 bool may_leave_outputs_unset(const Contract& contract) {
-  const auto is_output = [&](const Form::Member& member) {
+  const auto is_output = [&](const domain::Member& member) {
     const Form& form = contract[member.form];
-    return member.role == Form::Member::Role::MayAlias ||
-           (form.kind == Form::Kind::Pointer && member.role == Form::Member::Role::Free &&
+    return member.role == domain::Member::Role::MayAlias ||
+           (form.is<domain::Pointer>() && member.role == domain::Member::Role::Free &&
             !form.name.starts_with("const "));
   };
   return std::ranges::any_of(contract.forms, [&](const Form& form) {
-    return form.kind == Form::Kind::Callback && (std::ranges::any_of(form.members, is_output) ||
-                                                 std::ranges::any_of(contract[form.element].members, is_output));
+    return form.is<domain::Callback>() && (std::ranges::any_of(form.members(), is_output) ||
+                                           std::ranges::any_of(contract[form.element()].members(), is_output));
   });
 }
 
@@ -101,8 +101,7 @@ Trace settled_trace(Executor& executor, Side side, const Value& input, const Dea
     plain.erase(
         std::ranges::mismatch(plain, refilled, [](const Outcome& a, const Outcome& b) { return agree(a, b); }).in1,
         plain.end());
-    plain.push_back(
-        {.ending = Ending::Faulted, .detail = "use of an uninitialised value", .fault = Fault::Uninitialised});
+    plain.push_back({.ending = Ending::Faulted, .fault = Fault::UninitialisedUse});
     return plain;
   }
   if (!agree(plain, sanitized)) throw doubt(Reason::ReplayDisagrees, "behaves otherwise under sanitizers than without");
@@ -117,14 +116,13 @@ bool are_seen_alike(const Value& a, const Value& b) {
 
 bool plainly_agree(const Outcome& a, const Outcome& b) {
   if (a.rejects_input() && b.rejects_input()) return true;
-  if (a.ending < Ending::Faulted || a.ending != b.ending) return false;
+  if (!a.has_ended() || a.ending != b.ending) return false;
   return !a.resumes_caller() || (are_seen_alike(a.result, b.result) && are_seen_alike(a.arguments, b.arguments));
 }
 
 bool overflows(const Trace& trace) {
   const Outcome& last = trace.back();
-  return last.ending == Ending::Faulted &&
-         (last.detail.starts_with("signed overflow") || last.detail.starts_with("bad shift"));
+  return last.ending == Ending::Faulted && (last.fault == Fault::SignedOverflow || last.fault == Fault::BadShift);
 }
 
 // See overruns.h.
@@ -135,10 +133,10 @@ bool do_both_overrun(Executor& executor, const Value& input, const Both<Trace>& 
   const auto other_overruns = [&](const Value& similar) {
     if (!executor.inputs().accepts(similar)) return false;
     const Trace run = executor.call(Build::Address, {other(faulty), similar, kFill}, deadline);
-    return run.size() == trace.size() && run.back().ending == Ending::Faulted && run.back().fault == Fault::OutOfBounds;
+    return run.size() == trace.size() && run.back().ending == Ending::Faulted && is_out_of_bounds(run.back().fault);
   };
   const Fault fault = trace.back().fault;
-  if (fault != Fault::OutOfBounds && fault != Fault::BrokenPrecondition) return false;
+  if (!is_out_of_bounds(fault) && fault != Fault::BrokenPrecondition) return false;
   if (std::ranges::any_of(with_plain_contents(contract, input), other_overruns)) return true;
   return std::ranges::any_of(with_wild_indexes(contract, input), other_overruns) &&
          agree(executor.call(Build::Plain, {faulty, input, kFill}, deadline), traces[other(faulty)]);
@@ -224,12 +222,12 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
   Witness::Account account = account_of(executor.inputs(), candidate.input, last, outcomes);
   if (!difference) return why_no_witness(outcomes, account);
   const auto reads_unset = [&](Side side) {
-    return outcomes[side].ending == Ending::Faulted && outcomes[side].fault == Fault::Uninitialised;
+    return outcomes[side].ending == Ending::Faulted && is_uninitialised(outcomes[side].fault);
   };
   if (std::ranges::any_of(kSides, reads_unset) && may_leave_outputs_unset(executor.inputs().parts().contract()))
     return Obstacle{Reason::ReplayDisagrees,
                     fmt::format("with {}, one version reads what a stub or a callback might have set", account.input)};
-  const auto is_union = [](const Form& form) { return form.family == Family::Union; };
+  const auto is_union = [](const Form& form) { return form.is<domain::Union>(); };
   if (std::ranges::any_of(kSides, reads_unset) &&
       std::ranges::any_of(executor.inputs().parts().contract().forms, is_union))
     return Obstacle{

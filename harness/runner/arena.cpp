@@ -44,11 +44,12 @@ Arena& Arena::instance() {
 Arena::Arena() : start_(reserve_address_space(kSpan, PROT_NONE)), opened_(kSlots) { blocks_.reserve(kSlots); }
 
 std::byte* Arena::allocate(Block block) {
-  if (blocks_.size() == kSlots || block.size > kLargestBlock) guard::escape(Ending::Invalid, "the input is too large");
+  if (blocks_.size() == kSlots || block.size > kLargestBlock)
+    guard::escape({Ending::Invalid, "the input is too large"});
   std::byte* slot = start_ + kMargin + blocks_.size() * kStride;
   if (std::size_t& opened = opened_[blocks_.size()]; opened < room_for(block)) {
     if (mprotect(slot, room_for(block), PROT_READ | PROT_WRITE) != 0)
-      guard::escape(Ending::Invalid, "the input is too large");
+      guard::escape({Ending::Invalid, "the input is too large"});
     opened = room_for(block);
     forbid(slot, opened);
   }

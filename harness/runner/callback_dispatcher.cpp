@@ -24,17 +24,17 @@ std::size_t choice_for(const Value& call, std::size_t answers) {
 }
 
 // Returns false if the call is no request that the heap can serve, and so has to be recorded like any other.
-bool serve(Form::Service service, const CallbackDomain::Request& request, std::byte* result) {
+bool serve(domain::Service service, const CallbackDomain::Request& request, std::byte* result) {
   Heap& heap = Heap::instance();
-  const bool takes_block = service == Form::Service::Frees || service == Form::Service::Resizes;
+  const bool takes_block = service == domain::Service::Frees || service == domain::Service::Resizes;
   void* old = takes_block ? request.block : nullptr;
   if (old != nullptr && !heap.owns(old)) {
-    if (service == Form::Service::Frees) return false;
-    guard::escape(Ending::Invalid, "it resizes memory that equiv's allocator did not give it");
+    if (service == domain::Service::Frees) return false;
+    guard::escape({Ending::Invalid, "it resizes memory that equiv's allocator did not give it"});
   }
-  if (service != Form::Service::Frees) {
+  if (service != domain::Service::Frees) {
     std::byte* fresh =
-        service == Form::Service::AllocatesZeroed ? heap.allocate_zeroed(request.size) : heap.allocate(request.size);
+        service == domain::Service::AllocatesZeroed ? heap.allocate_zeroed(request.size) : heap.allocate(request.size);
     if (old != nullptr) std::memcpy(fresh, old, std::min(request.size, heap.readable(old)));
     store_bits(reinterpret_cast<std::uintptr_t>(fresh), result, sizeof fresh);
     mark_initialised(result, sizeof fresh);
@@ -72,7 +72,7 @@ void CallbackDispatcher::note_arguments(const Form& frame, const Value& argument
 }
 
 void* CallbackDispatcher::bind(FormId form, const Value& answers, std::string_view name) {
-  const bool is_closure = domains_.contract()[form].family == Family::Callable;
+  const bool is_closure = domains_.contract()[form].is_closure();
   const std::vector<void*>& trampolines = module_->glue(form).trampolines;
   const auto free = std::ranges::find_if(
       trampolines, [&](const void* one) { return std::ranges::count(lines_, one, &Line::key) == 0; });
@@ -91,20 +91,23 @@ void CallbackDispatcher::receive(const void* key, void* const* arguments, std::b
   guard::burn(kFuelForCall);
   const CallbackDomain& callback = domains_.callback(line->form);
   const Form& form = domains_.contract()[line->form];
-  if (form.is_comparator()) {
+  const auto& kind = form.as<domain::Callback>();
+  if (kind.is_comparator()) {
     memory_.is_in_callback = memory_.is_in_pure_call = true;
     memory_.records_followed = 0;
-    const std::int64_t answer = answer_of_comparator(form, line->answers.bits, arguments, stride_, domains_, memory_);
+    const std::int64_t answer = answer_of_comparator(kind, line->answers.bits, arguments, stride_, domains_, memory_);
     memory_.is_in_callback = memory_.is_in_pure_call = false;
-    const std::uint64_t size = domains_.contract()[domains_.contract()[form.element].members.front().form].size.after;
+    const std::uint64_t size =
+        domains_.contract()[domains_.contract()[form.element()].members().front().form].size.after;
     store_bits(answer, result, size);
     return mark_initialised(result, size);
   }
-  if (form.service != Form::Service::None && serve(form.service, callback.request_in(arguments, memory_.side), result))
+  if (kind.service != domain::Service::None &&
+      serve(kind.service, callback.request_in(arguments, memory_.side), result))
     return;
-  if (calls_->items.size() == kMostCalls) guard::escape(Ending::Exhausted, "calls back without end");
+  if (calls_->items.size() == kMostCalls) guard::escape({Ending::Exhausted, "calls back without end"});
   const int error_number = errno;
-  const bool is_pure = form.ruling.is_pure;
+  const bool is_pure = form.rules.is_pure;
   memory_.is_in_callback = true;
   memory_.is_in_pure_call = is_pure;
   memory_.records_followed = 0;
@@ -114,7 +117,7 @@ void CallbackDispatcher::receive(const void* key, void* const* arguments, std::b
   const std::size_t turn = is_pure ? choice_for(call, line->answers.items.size()) : line->turn++;
   if (is_pure) calls_->items.pop_back();
 
-  if (form.never_returns) guard::escape(Ending::Aborted, "");
+  if (kind.never_returns) guard::escape({Ending::Aborted});
   memory_.member_name = line->name;
   callback.answer(line->answers, turn, arguments, result, memory_);
   errno = error_number;
@@ -130,7 +133,7 @@ void __equiv_called(const void* callback, void* const* arguments, void* result) 
 }
 
 void __equiv_missing() {
-  equiv::harness::guard::escape(equiv::Ending::Invalid, "it needs a function that no source file defines");
+  equiv::harness::guard::escape({equiv::Ending::Invalid, "it needs a function that no source file defines"});
 }
 
 }  // extern "C"

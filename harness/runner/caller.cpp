@@ -8,7 +8,7 @@
 #include "harness/protocol/hooks.h"
 #include "harness/runner/arena.h"
 #include "harness/runner/comparisons.h"
-#include "harness/runner/favourites.h"
+#include "harness/runner/favoured_inputs.h"
 #include "harness/runner/heap.h"
 #include "harness/runner/sanitizers.h"
 
@@ -44,16 +44,24 @@ void reset_standard_streams() {
 }
 
 bool has_compared_blocks(const Form& form) {
-  if (form.ruling.is_ignored) return false;
-  return (form.kind == Form::Kind::Pointer && !form.is_spent && form.extent != Form::Extent::Handle) ||
-         form.family == Family::View;
+  if (form.rules.is_ignored) return false;
+  const auto* pointer = form.get_if<domain::Pointer>();
+  return pointer != nullptr ? !pointer->is_spent && pointer->extent != domain::Extent::Handle
+                            : form.family() == Family::View;
 }
 
 // Whether a call with these arguments may print something that does not count.
 bool has_unheard_output(const Form& frame) {
-  const Ruling& ruling = frame.ruling;
-  return !ruling.requirements.empty() || ruling.ignored_effects.contains(Effect::StandardOutput) ||
-         ruling.ignored_effects.contains(Effect::StandardError);
+  const AppliedRules& rules = frame.rules;
+  return !rules.requirements.empty() || rules.ignored_effects.contains(Effect::StandardOutput) ||
+         rules.ignored_effects.contains(Effect::StandardError);
+}
+
+// The call tells nothing about the function.
+void dismiss(Outcome& outcome, Ending ending, const char* why) {
+  outcome.ending = ending;
+  outcome.fault = Fault::None;
+  outcome.detail = why;
 }
 
 void forget(const std::set<Effect>& effects, Outcome& outcome) {
@@ -61,8 +69,7 @@ void forget(const std::set<Effect>& effects, Outcome& outcome) {
     if (effect == Effect::StandardOutput) outcome.standard_output.clear();
     if (effect == Effect::StandardError) outcome.standard_error.clear();
     if (effect == Effect::ErrorNumber) outcome.error_number = 0;
-    if (effect == Effect::ExceptionText && outcome.ending == Ending::Threw)
-      outcome.detail.resize(std::min(outcome.detail.size(), outcome.detail.find("(\"")));
+    if (effect == Effect::ExceptionText) outcome.exception.text.reset();
   }
 }
 
@@ -75,8 +82,8 @@ Caller::Caller(const Job& job)
   std::uint64_t largest = 0;
   for (const Form& form : contract.forms) {
     contents_.push_back(has_compared_blocks(form) ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
-    has_guessed_sizes_ |=
-        form.extent == Form::Extent::Guessed || std::ranges::any_of(form.members, &Form::Member::may_be_negative);
+    has_guessed_sizes_ |= form.points_to(domain::Extent::Guessed) ||
+                          std::ranges::any_of(form.members(), &domain::Member::may_be_negative);
   }
   for (const Operation& operation : operations_) {
     for (const FormId form : {operation.arguments, operation.result})
@@ -160,7 +167,7 @@ void Caller::begin(Side side, const Value& input) {
 std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& arguments, std::int64_t fuel,
                           Outcome& outcome) {
   const Operation& operation = operations_[index];
-  const bool is_field_access = operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get;
+  const bool is_field_access = operation.accesses_fields();
   const guard::Entry entry = input_memory_.module->entry(index);
   const std::size_t first_block = input_memory_.first_block = Arena::instance().blocks().size();
   input_memory_.is_in_callback = false;
@@ -169,8 +176,8 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   guard::run([&] { lay_out(operation, arguments); }, kFuelForValues, outcome);
   if (outcome.ending != Ending::Returned || input_memory_.ownership.is_refused() ||
       (entry == nullptr && !is_field_access)) {
-    outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
-    outcome.detail = "the input is too large, or cannot be made";
+    dismiss(outcome, outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid,
+            "the input is too large, or cannot be made");
     return 0;
   }
   if (!meets_requirements(index, outcome)) return 0;
@@ -178,27 +185,26 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   if (!job_.runs_many_inputs()) fill_stack<256 << 10>(job_.replay.fill);
   if (job_.sampling) fill_stack<8 << 10>(job_.replay.fill);
 
-  favourites::is_watching = index == 0 && job_.fuzz && job_.contract.is_sequence();
+  favoured_inputs::is_watching = index == 0 && job_.fuzz && job_.contract.is_sequence();
   if (label == watched_step_) watch_comparisons(label);
   const std::int64_t burnt = guard::run([&] { enter(is_field_access ? nullptr : entry); }, fuel, outcome);
   watch_comparisons(std::nullopt);
-  favourites::is_watching = false;
+  favoured_inputs::is_watching = false;
   if (takes_output_each_call_) take_output(outcome);
-  if (job_.may_open_files && outcome.error_number == EACCES) {
-    outcome.ending = Ending::Invalid;
-    outcome.detail = "the sandbox refused it a file";
-  }
+  if (job_.may_open_files && outcome.error_number == EACCES)
+    dismiss(outcome, Ending::Invalid, "the sandbox refused it a file");
   if (!job_.contract.compares_errno || index != 0) outcome.error_number = 0;
-  forget(job_.contract[operation.arguments].ruling.ignored_effects, outcome);
+  forget(job_.contract[operation.arguments].rules.ignored_effects, outcome);
   if (!outcome.resumes_caller()) return burnt;
 
   static Outcome observation;
   guard::run([&] { observe(operation, first_block, outcome); }, kFuelForValues, observation);
-  if (observation.ending != Ending::Returned) {
-    outcome.ending = observation.is_clean() ? Ending::Invalid : observation.ending;
-    outcome.fault = observation.fault;
-    outcome.detail = observation.detail + ", in what the caller gets back";
-  }
+  if (observation.ending == Ending::Returned) return burnt;
+  if (observation.is_clean()) dismiss(observation, Ending::Invalid, "it throws or ends the process");
+  outcome.ending = observation.ending;
+  outcome.fault = observation.fault;
+  outcome.detail = observation.detail;
+  outcome.is_in_result = true;
   return burnt;
 }
 
@@ -224,15 +230,15 @@ void Caller::lay_out(const Operation& operation, const Value& arguments) {
   if (has_guessed_sizes_) input_memory_.longest_run = longest_run_in(arguments);
   if (contract.is_sequence()) std::memset(bytes_of(frame_), 0, frame.size[input_memory_.side]);
   result_ = bytes_of(plain_result_);
-  if (operation.kind == Operation::Kind::Set || operation.kind == Operation::Kind::Get) {
-    result_ = input_memory_.take_object(contract[frame.members.front().form], arguments.items.front().bits);
+  if (operation.accesses_fields()) {
+    result_ = input_memory_.take_object(contract[frame.members().front().form], arguments.items.front().bits);
     if (result_ != nullptr && operation.kind == Operation::Kind::Set)
-      inputs_.parts()[frame.members.back().form].store(arguments.items.back(), result_, input_memory_);
+      inputs_.parts()[frame.members().back().form].store(arguments.items.back(), result_, input_memory_);
     for (std::size_t i = first_block; i < Arena::instance().blocks().size(); ++i) watched_.push_back(i);
   } else {
     // An object has to outlive the call that returns it.
     const Form& result = contract[operation.result];
-    if (contract.is_sequence() && result.kind >= Form::Kind::Record && result.kind != Form::Kind::Pointer)
+    if (contract.is_sequence() && !result.is_number() && !result.is<domain::Hidden, domain::Pointer>())
       result_ = Heap::instance().allocate(result.size[input_memory_.side]);
     inputs_.parts()[operation.arguments].store(arguments, bytes_of(frame_), input_memory_);
   }
@@ -254,8 +260,8 @@ bool Caller::meets_requirements(std::size_t index, Outcome& outcome) {
     take_output(outcome);
     input_memory_.dispatcher.record_in(outcome.calls);
     if (outcome.ending == Ending::Returned && holds != std::byte{}) continue;
-    outcome.ending = outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid;
-    outcome.detail = "it breaks a precondition";
+    dismiss(outcome, outcome.ending == Ending::Returned ? Ending::Skipped : Ending::Invalid,
+            "it breaks a precondition");
     return false;
   }
   return true;
@@ -284,8 +290,7 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
   // Callers read a field only once something has set it.
   if (input_memory_.holds_uninitialised) {
     outcome.ending = operation.kind == Operation::Kind::Get ? Ending::Skipped : Ending::Faulted;
-    outcome.fault = Fault::Uninitialised;
-    outcome.detail = "an uninitialised value reaches the caller";
+    outcome.fault = Fault::UninitialisedResult;
   }
 }
 
@@ -293,11 +298,11 @@ void Caller::observe_exception(const Operation& operation, Outcome& outcome) {
   const Contract& contract = job_.contract;
   outcome.result = {.state = Value::State::Unseen};
   const std::exception_ptr exception = std::exchange(thrown_, nullptr);
-  const std::string_view type = std::string_view(outcome.detail).substr(0, outcome.detail.find("(\""));
+  const std::string_view type = outcome.exception.type;
   const auto form =
       std::ranges::find(contract.thrown, type, [&](FormId id) -> std::string_view { return contract[id].name; });
-  if (!exception || form == contract.thrown.end() ||
-      contract[operation.arguments].ruling.ignored_effects.contains(Effect::ExceptionText))
+  if (!exception || outcome.exception.number || form == contract.thrown.end() ||
+      contract[operation.arguments].rules.ignored_effects.contains(Effect::ExceptionText))
     return;
   outcome.result = {.bits = *form, .items = {Value()}};
   // In the Itanium ABI, an exception_ptr holds nothing but the object's address.
@@ -307,19 +312,17 @@ void Caller::observe_exception(const Operation& operation, Outcome& outcome) {
 
 void Caller::note_length_of_result(const Operation& operation) {
   const Contract& contract = job_.contract;
-  const Form& result = contract[operation.result];
+  const domain::Pointer& result = or_default(contract[operation.result].get_if<domain::Pointer>());
   input_memory_.stated_length.reset();
-  if (result.kind != Form::Kind::Pointer || result.count == 0 ||
-      (result.extent != Form::Extent::Sized && result.extent != Form::Extent::String))
-    return;
-  const Form::Member& length = contract[operation.arguments].members[result.count - 1];
+  if (result.count == 0 || (result.extent != domain::Extent::Sized && result.extent != domain::Extent::String)) return;
+  const domain::Member& length = contract[operation.arguments].members()[result.count - 1];
   const Form& form = contract[length.form];
   const std::byte* place = bytes_of(frame_) + length.bit_offset[input_memory_.side] / 8;
-  input_memory_.is_length_exact = form.kind != Form::Kind::Pointer;
-  if (!input_memory_.is_length_exact) place = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+  input_memory_.is_length_exact = !form.is<domain::Pointer>();
+  if (!input_memory_.is_length_exact) place = load_pointer(place);
   if (place != nullptr)
     input_memory_.stated_length =
-        load_bits(place, (input_memory_.is_length_exact ? form : contract[form.element]).size[input_memory_.side]);
+        load_bits(place, (input_memory_.is_length_exact ? form : contract[form.element()]).size[input_memory_.side]);
 }
 
 // Each block carries its name and its form, so that an outcome can be printed without its input.
@@ -347,10 +350,10 @@ void Caller::observe_arguments(std::size_t first_block, Value& observed) {
 // Libraries disagree on what zero and positive numbers mean, but not on these.
 bool Caller::looks_successful(const Operation& operation, const Outcome& outcome) const {
   const Form& result = job_.contract[operation.result];
-  if (result.kind == Form::Kind::Bool) return outcome.result.bits != 0;
-  if (result.kind == Form::Kind::Pointer) return outcome.result.state != Value::State::Absent;
-  const bool is_number = result.kind == Form::Kind::Integer || result.kind == Form::Kind::Enum;
-  return !is_number || !result.is_signed || sign_extend(outcome.result.bits, result.size.after * 8) >= 0;
+  if (result.is<domain::Bool>()) return outcome.result.bits != 0;
+  if (result.is<domain::Pointer>()) return outcome.result.state != Value::State::Absent;
+  const bool is_number = result.is<domain::Integer, domain::Enum>();
+  return !is_number || !result.is_signed() || sign_extend(outcome.result.bits, result.size.after * 8) >= 0;
 }
 
 }  // namespace equiv::harness

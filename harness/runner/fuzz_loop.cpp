@@ -12,7 +12,7 @@
 
 #include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
-#include "harness/runner/favourites.h"
+#include "harness/runner/favoured_inputs.h"
 #include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
 #include "harness/runner/oracle.h"
@@ -95,9 +95,9 @@ class FuzzLoop {
   // Makes a mutant the current input.
   void step_from(std::string_view parent) {
     const bool has_just_run = !adopt(parent);
-    if (const std::string* favourite = has_just_run ? nullptr : favourites::draw(entropy_);
-        favourite != nullptr && entropy_.one_in(2))
-      adopt(*favourite);
+    if (const std::string* favoured = has_just_run ? nullptr : favoured_inputs::draw(entropy_);
+        favoured != nullptr && entropy_.one_in(2))
+      adopt(*favoured);
     // Run as it is, an input from the corpus shows its comparisons, and the next mutations can aim at them.
     is_left_alone_ = plan_.uses_comparisons && !has_just_run && entropy_.one_in(6);
     is_aiming_ = is_left_alone_ || (plan_.uses_comparisons && has_just_run && entropy_.below(4) < (is_aiming_ ? 3 : 1));
@@ -122,7 +122,8 @@ class FuzzLoop {
       if (const Clock::time_point time = now(); time >= end_ || has_stalled(time)) _exit(0);
     }
     const bool is_kept = is_useful_ && burnt < kDearestKept && encoded_.size() <= kLargestKept;
-    if (const favourites::Edges edges = favourites::take_new_edges(); is_kept && !edges.empty()) favour(edges);
+    if (const favoured_inputs::Edges edges = favoured_inputs::take_new_edges(); is_kept && !edges.empty())
+      favour(edges);
     return is_kept;
   }
 
@@ -140,7 +141,7 @@ class FuzzLoop {
     if (const auto kind = wanted_divergence()) pursue(*kind, fuel);
     // No short input is to be credited with what this one did.
     novelty::take(/*is_kept=*/false, profiles_values_);
-    favourites::forget(favourites::take_new_edges());
+    favoured_inputs::forget(favoured_inputs::take_new_edges());
     encoded_.clear();
     unclocked_ += length;
   }
@@ -177,17 +178,17 @@ class FuzzLoop {
   }
 
   // Steps that have no part in reaching those edges would only draw mutations away from the ones that do.
-  void favour(const favourites::Edges& edges) {
+  void favour(const favoured_inputs::Edges& edges) {
     Value lean = input_;
     caller_.inputs().sequences()->drop_steps(lean.items[kArguments], [&] {
       if (!caller_.inputs().accepts(lean)) return false;
-      favourites::forget(edges);
+      favoured_inputs::forget(edges);
       oracle_.run(lean, kDearestKept);
-      return favourites::were_taken(edges);
+      return favoured_inputs::were_taken(edges);
     });
     std::string encoded;
     encode(lean, encoded);
-    favourites::add(std::move(encoded));
+    favoured_inputs::add(std::move(encoded));
   }
 
   void make_current(const Value& input) {
@@ -338,7 +339,7 @@ class FuzzLoop {
     leave_file(kFindingsFile, serialise(findings_));
     if (!is_its_own) return;
 
-    wanted_.erase(wanted_.find(kind), wanted_.end());
+    std::erase_if(wanted_, [&](Divergence other) { return !is_more_telling(other, kind); });
     if (wanted_.empty()) _exit(0);
     end_ = std::min(end_, from_now(plan_.linger_seconds));
   }

@@ -37,49 +37,41 @@ struct State {
   std::atomic<bool> is_in_call = false;
   std::atomic<std::uint64_t> calls = 0;
   bool has_ended = false;
-  Ending ending = Ending::Invalid;
-  Fault fault = Fault::Other;
+  End end;
   std::array<char, 512> detail{};  // a signal handler must not allocate
   std::uintptr_t stack_top = 0;
 } state;
 
 // The first cause stands: what follows a fault is its consequence.
-void note_ending(Ending ending, const char* detail, Fault fault = Fault::Other) {
+void note_ending(const End& end) {
   if (std::exchange(state.has_ended, true)) return;
-  state.ending = ending;
-  state.fault = fault;
+  state.end = end;
+  const char* detail = end.detail;
   std::size_t length = 0;
   for (; detail[length] != '\0' && length + 1 < state.detail.size(); ++length) state.detail[length] = detail[length];
   state.detail[length] = '\0';
 }
 
-struct Blame {
-  Ending ending;
-  const char* detail;
-  Fault fault = Fault::Other;
-};
-
-Blame blame_access(const void* address, bool is_write, bool is_unmapped) {
+End blame_access(const void* address, bool is_write, bool is_unmapped) {
   if (Arena::instance().may_blame_guess(address, is_unmapped))
     return {Ending::Invalid, "it overran a size that equiv guessed"};
-  if (Heap::instance().is_freed(address)) return {Ending::Faulted, "use after free"};
-  if (is_unmapped) return {Ending::Faulted, "access to invalid memory", Fault::OutOfBounds};
-  return {Ending::Faulted, is_write ? "write out of bounds" : "read out of bounds", Fault::OutOfBounds};
+  if (Heap::instance().is_freed(address)) return faulted(Fault::UseAfterFree);
+  if (is_unmapped) return faulted(Fault::UnmappedAccess);
+  return faulted(is_write ? Fault::WriteOutOfBounds : Fault::ReadOutOfBounds);
 }
 
 [[noreturn]] void on_memory_signal(const siginfo_t& info) {
   const auto address = reinterpret_cast<std::uintptr_t>(info.si_addr);
   // The kernel gives no address for one that is not even canonical.
-  if (address < kNullPage && info.si_code != SI_KERNEL) escape(Ending::Faulted, "null dereference");
-  if (state.stack_top - address < kStackReach) escape(Ending::Exhausted, "runs out of stack");
-  const auto [ending, detail, fault] = blame_access(info.si_addr, false, true);
-  escape(ending, detail, fault);
+  if (address < kNullPage && info.si_code != SI_KERNEL) escape(faulted(Fault::NullDereference));
+  if (state.stack_top - address < kStackReach) escape({Ending::Exhausted, "runs out of stack"});
+  escape(blame_access(info.si_addr, false, true));
 }
 
 void on_tick() {
   static std::pair<std::uint64_t, std::int64_t> last;
   const std::pair<std::uint64_t, std::int64_t> now(state.calls, fuel);
-  if (state.is_in_call && now == last) escape(Ending::Exhausted, "does not end");
+  if (state.is_in_call && now == last) escape({Ending::Exhausted, "does not end"});
   last = now;
 }
 
@@ -88,12 +80,12 @@ void on_signal(int signal, siginfo_t* info, void*) {
     case SIGALRM: return on_tick();
     case SIGSEGV:
     case SIGBUS: on_memory_signal(*info);
-    case SIGFPE: escape(Ending::Faulted, "division by zero or division overflow");
+    case SIGFPE: escape(faulted(Fault::BadDivision));
     case SIGILL:
-    case SIGTRAP: escape(Ending::Aborted, "");
-    case SIGXFSZ: escape(Ending::Exhausted, "writes without end");
-    case SIGSYS: escape(Ending::Invalid, "it makes a system call that the sandbox forbids");
-    default: escape(Ending::Invalid, "it raises a signal");
+    case SIGTRAP: escape({Ending::Aborted});
+    case SIGXFSZ: escape({Ending::Exhausted, "writes without end"});
+    case SIGSYS: escape({Ending::Invalid, "it makes a system call that the sandbox forbids"});
+    default: escape({Ending::Invalid, "it raises a signal"});
   }
 }
 
@@ -102,8 +94,8 @@ void describe_exception(const char* text, Outcome& outcome) {
   const std::unique_ptr<char, void (*)(void*)> name(abi::__cxa_demangle(type->name(), nullptr, nullptr, nullptr),
                                                     std::free);
   outcome.ending = Ending::Threw;
-  outcome.detail = name ? name.get() : type->name();
-  if (text != nullptr) outcome.detail.append("(\"").append(text).append("\")");
+  outcome.exception = {.type = name ? name.get() : type->name()};
+  if (text != nullptr) outcome.exception.text = text;
 }
 
 // Most things that are thrown, and are neither a std::exception nor a string, are numbers.
@@ -127,27 +119,26 @@ void enter(void (*body)(const void*), const void* context, Outcome& outcome) {
     errno = 0;
     body(context);
     outcome.ending = Ending::Returned;
-    outcome.detail.clear();
   } catch (const std::bad_alloc&) {
-    note_ending(Ending::Exhausted, "runs out of memory");
+    note_ending({Ending::Exhausted, "runs out of memory"});
   } catch (const std::exception& exception) {
     describe_exception(exception.what(), outcome);
   } catch (const std::string& text) {
     describe_exception(text.c_str(), outcome);
-    outcome.detail.replace(0, outcome.detail.find('('), "std::string");
+    outcome.exception.type = "std::string";
   } catch (const char* text) {
     describe_exception(text, outcome);
   } catch (...) {
     describe_exception(nullptr, outcome);
-    if (const auto number = text_of_thrown_value<int, long, unsigned, unsigned long>())
-      outcome.detail += '(' + *number + ')';
+    outcome.exception.number = text_of_thrown_value<int, long, unsigned, unsigned long>();
   }
 }
 
 }  // namespace
 
 void install(bool is_fuzz) {
-  static std::array<std::byte, 256 << 10> signal_stack;
+  // AddressSanitizer clears its shadow before each jump, and stops the process unless it is aligned.
+  alignas(std::max_align_t) static std::array<std::byte, 256 << 10> signal_stack;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
   sigaltstack(&stack, nullptr);
   state.stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
@@ -158,17 +149,16 @@ void install(bool is_fuzz) {
   action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGXFSZ, SIGPIPE, SIGALRM})
     sigaction(signal, &action, nullptr);
-  std::set_terminate([] { escape(Ending::Aborted, ""); });
+  std::set_terminate([] { escape({Ending::Aborted}); });
 
   is_fuzzing = is_fuzz;
   if (is_fuzz) {
     const itimerval tick{.it_interval = {.tv_usec = 200'000}, .it_value = {.tv_usec = 200'000}};
     setitimer(ITIMER_REAL, &tick, nullptr);
   } else if (checks_initialisation()) {
-    __sanitizer_set_death_callback(
-        [] { escape(Ending::Faulted, "use of an uninitialised value", Fault::Uninitialised); });
+    __sanitizer_set_death_callback([] { escape(faulted(Fault::UninitialisedUse)); });
   } else if (checks_addresses()) {
-    __sanitizer_set_death_callback([] { escape(Ending::Invalid, "AddressSanitizer gave up"); });
+    __sanitizer_set_death_callback([] { escape({Ending::Invalid, "AddressSanitizer gave up"}); });
   }
 }
 
@@ -187,6 +177,9 @@ std::uint64_t stack_above(const void* address) {
 
 std::int64_t run(void (*body)(const void*), const void* context, std::int64_t limit, Outcome& outcome) {
   state.has_ended = false;
+  outcome.fault = Fault::None;
+  outcome.is_in_result = false;
+  outcome.detail.clear();
   state.calls.store(state.calls.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
   fuel = limit;
   if (sigsetjmp(state.exit, 0) == 0) {
@@ -197,47 +190,43 @@ std::int64_t run(void (*body)(const void*), const void* context, std::int64_t li
   state.is_in_call.store(false, std::memory_order_release);
   Scope::enter(Code::Runners);
   if (state.has_ended) {
-    outcome.ending = state.ending;
-    outcome.fault = state.fault;
+    outcome.ending = state.end.ending;
+    outcome.fault = state.end.fault;
+    outcome.exit_status = state.end.exit_status;
     outcome.detail = state.detail.data();
   }
   return limit - std::exchange(fuel, kFullTank);
 }
 
-void escape(Ending ending, const char* detail, Fault fault) {
+void escape(const End& end) {
   if (!state.is_in_call) {
-    std::fprintf(stderr, "outside the call: %s\n", *detail != '\0' ? detail : "it aborts");
+    const char* cause = end.ending == Ending::Faulted ? words_for(end.fault).data() : end.detail;
+    std::fprintf(stderr, "outside the call: %s\n", *cause != '\0' ? cause : "it ends the process");
     _exit(1);
   }
-  note_ending(ending, detail, fault);
+  note_ending(end);
   siglongjmp(state.exit, 1);
 }
 
-void escape_soon(Ending ending, const char* detail, Fault fault) {
+void escape_soon(const End& end) {
   if (!state.is_in_call) return;
-  note_ending(ending, detail, fault);
+  note_ending(end);
   fuel = 0;
 }
 
-void escape_bad_access(const void* address, bool is_write) {
-  const auto [ending, detail, fault] = blame_access(address, is_write, false);
-  escape(ending, detail, fault);
-}
+void escape_bad_access(const void* address, bool is_write) { escape(blame_access(address, is_write, false)); }
 
-void escape_bad_access_soon(const void* address, bool is_write) {
-  const auto [ending, detail, fault] = blame_access(address, is_write, false);
-  escape_soon(ending, detail, fault);
-}
+void escape_bad_access_soon(const void* address, bool is_write) { escape_soon(blame_access(address, is_write, false)); }
 
 void require_access(const void* address, std::size_t size, bool is_write) {
   // No object is larger than the heap, so a longer range is bad within that distance, and cannot wrap around.
   if (!checks_addresses() || size == 0) return;
-  if (address == nullptr) escape(Ending::Faulted, "null dereference");
+  if (address == nullptr) escape(faulted(Fault::NullDereference));
   const void* bad = __asan_region_is_poisoned(const_cast<void*>(address), std::min(size, Heap::kCapacity));
   if (bad != nullptr) escape_bad_access(bad, is_write);
   burn(static_cast<std::int64_t>(std::min(size, Heap::kCapacity) / 32));
 }
 
-void run_dry() { escape(Ending::Exhausted, "does not end"); }
+void run_dry() { escape({Ending::Exhausted, "does not end"}); }
 
 }  // namespace equiv::harness::guard

@@ -38,7 +38,7 @@ class Scope {
   Code outer_;
 };
 
-// Sets the outcome's ending, detail, fault and errno. Returns the fuel that was burnt.
+// Sets how the outcome ends, and its errno. Returns the fuel that was burnt.
 std::int64_t run(void (*body)(const void*), const void* context, std::int64_t limit, Outcome& outcome);
 
 template <class Body>
@@ -49,11 +49,21 @@ std::int64_t run(const Body& body, std::int64_t limit, Outcome& outcome) {
 // How many bytes of the stack in use lie at the address and above it; 0 if it is elsewhere.
 std::uint64_t stack_above(const void* address);
 
+// How a call ends that neither returns nor throws. The members are those of an Outcome.
+struct End {
+  Ending ending = Ending::Invalid;
+  const char* detail = "";
+  Fault fault = Fault::None;
+  int exit_status = 0;
+};
+
+inline End faulted(Fault fault, const char* place = "") { return {Ending::Faulted, place, fault}; }
+
 // Ends the call. Outside one, in a static initialiser say, it ends the process.
-[[noreturn]] void escape(Ending ending, const char* detail, Fault fault = Fault::Other);
+[[noreturn]] void escape(const End& end);
 
 // As escape(), for a place that cannot be jumped out of: the call ends at its next edge, or when it returns.
-void escape_soon(Ending ending, const char* detail, Fault fault = Fault::Other);
+void escape_soon(const End& end);
 
 // Ends the call for touching that address, with a fault unless the tool's own guess at a size may be to blame.
 [[noreturn]] void escape_bad_access(const void* address, bool is_write);

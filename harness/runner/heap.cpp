@@ -35,13 +35,13 @@ Heap::Heap() : start_(reserve_address_space(2 * kMargin, PROT_NONE) + kMargin), 
 void Heap::look_ahead() {
   if (used_ + kLookAhead / 2 <= forbidden_until_) return;
   const std::size_t end = (used_ / kLookAhead + 2) * kLookAhead;
-  if (mprotect(start_, end, PROT_READ | PROT_WRITE) != 0) guard::escape(Ending::Exhausted, "runs out of memory");
+  if (mprotect(start_, end, PROT_READ | PROT_WRITE) != 0) guard::escape({Ending::Exhausted, "runs out of memory"});
   forbid(start_ + forbidden_until_, end - forbidden_until_);
   forbidden_until_ = end;
 }
 
 std::byte* Heap::allocate(std::size_t size) {
-  if (size > kCapacity || used_ + size > kCapacity) guard::escape(Ending::Exhausted, "runs out of memory");
+  if (size > kCapacity || used_ + size > kCapacity) guard::escape({Ending::Exhausted, "runs out of memory"});
   guard::burn(static_cast<std::int64_t>(size / 32));
   std::byte* address = start_ + used_;
   used_ += rounded_up(size) + (is_sparse && used_ < kCapacity / 8 ? kWideRedZone : kRedZone);
@@ -66,8 +66,8 @@ std::byte* Heap::allocate_zeroed(std::size_t size) {
 void Heap::release(void* address) {
   const std::size_t index = index_of(address);
   if (index == allocations_.size() || allocations_[index].address != address)
-    guard::escape(Ending::Faulted, "free of a pointer that malloc did not return");
-  if (!std::exchange(allocations_[index].is_live, false)) guard::escape(Ending::Faulted, "double free");
+    guard::escape(guard::faulted(Fault::InvalidFree));
+  if (!std::exchange(allocations_[index].is_live, false)) guard::escape(guard::faulted(Fault::DoubleFree));
   forbid(address, rounded_up(allocations_[index].size));
   allocations_[index].freed_in = step_;
   has_freed_in_step_ |= index < first_in_step_;

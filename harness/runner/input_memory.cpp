@@ -20,7 +20,7 @@ std::uint64_t readable_on_stack(const std::byte* address) {
 }
 
 [[noreturn]] void give_up_without_glue() {
-  guard::escape(Ending::Invalid, "the driver for one of its types does not compile");
+  guard::escape({Ending::Invalid, "the driver for one of its types does not compile"});
 }
 
 }  // namespace
@@ -65,8 +65,8 @@ std::uint64_t InputMemory::list(FormId form, const std::byte* place, std::span<c
   if (lister == nullptr) give_up_without_glue();
   const guard::Scope inside(guard::Code::Modules);
   const std::uint64_t count = lister(place, parts.data(), parts.size());
-  if (count > kMostParts && contract_[form].family != Family::Variant)
-    guard::escape(Ending::Exhausted, "makes too much data to compare");
+  if (count > kMostParts && !contract_[form].is<domain::Variant>())
+    guard::escape({Ending::Exhausted, "makes too much data to compare"});
   return count;
 }
 
@@ -76,7 +76,7 @@ void InputMemory::offer_object(const Form& form, const std::byte* address) {
 
 void* InputMemory::bind(FormId form, const Value& answers) {
   void* function = dispatcher.bind(form, answers, member_name);
-  if (function == nullptr) guard::escape(Ending::Invalid, "the input has too many callbacks");
+  if (function == nullptr) guard::escape({Ending::Invalid, "the input has too many callbacks"});
   return function;
 }
 

@@ -25,6 +25,7 @@
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;
+using equiv::Fault;
 using namespace equiv::harness;
 
 namespace {
@@ -88,7 +89,7 @@ const unsigned short* fenced_character_table() {
 }
 
 void refuse_if_argument(const void* address) {
-  if (Arena::instance().find(address) != nullptr) guard::escape(Ending::Invalid, "it frees an argument");
+  if (Arena::instance().find(address) != nullptr) guard::escape({Ending::Invalid, "it frees an argument"});
 }
 
 }  // namespace
@@ -184,15 +185,11 @@ int __wrap_sprintf(char* to, const char* format, ...) {
   return length;
 }
 
-void __wrap_abort() { guard::escape(Ending::Aborted, ""); }
-void __wrap___assert_fail(const char* condition) {
-  guard::escape(Ending::Aborted, condition, equiv::Fault::FailedAssert);
-}
-void __wrap__ZSt21__glibcxx_assert_failPKciS0_S0_() {
-  guard::escape(Ending::Faulted, "broken precondition of the standard library", equiv::Fault::BrokenPrecondition);
-}
+void __wrap_abort() { guard::escape({Ending::Aborted}); }
+void __wrap___assert_fail(const char* condition) { guard::escape({Ending::Aborted, condition, Fault::FailedAssert}); }
+void __wrap__ZSt21__glibcxx_assert_failPKciS0_S0_() { guard::escape(guard::faulted(Fault::BrokenPrecondition)); }
 
-void __wrap_exit(int status) { guard::escape(Ending::Exited, std::to_string(status & 0xff).c_str()); }
+void __wrap_exit(int status) { guard::escape({.ending = Ending::Exited, .exit_status = status & 0xff}); }
 void __wrap__exit(int status) { __wrap_exit(status); }
 void __wrap__Exit(int status) { __wrap_exit(status); }
 void __wrap_quick_exit(int status) { __wrap_exit(status); }
@@ -296,7 +293,7 @@ long double __wrap_powl(long double base, long double exponent) { return power(b
 int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
 
 // The guard and the heap serve one thread.
-int __wrap_pthread_create() { guard::escape(Ending::Invalid, "it starts a thread"); }
+int __wrap_pthread_create() { guard::escape({Ending::Invalid, "it starts a thread"}); }
 void __wrap__ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE() {
   __wrap_pthread_create();
 }

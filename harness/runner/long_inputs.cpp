@@ -13,10 +13,8 @@ constexpr std::int64_t kCostOfATry = 256;
 constexpr int kMostTries = 16;
 
 bool can_be_long(const Form& form) {
-  using enum Form::Extent;
-  if (form.kind == Form::Kind::Standard) return form.members.empty() && form.extent != One;
-  return form.kind == Form::Kind::Stream || (form.kind == Form::Kind::Pointer &&
-                                             (form.extent == String || form.extent == Sized || form.extent == Guessed));
+  const std::optional<domain::Run> run = form.run();
+  return run ? run->varies_in_length() : form.is<domain::Stream>();
 }
 
 }  // namespace

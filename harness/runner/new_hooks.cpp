@@ -62,7 +62,7 @@ void operator delete(void* address) noexcept {
   if (pool.give_back(address)) return;
   if (Heap::has_address(address)) return Heap::instance().release(address);
   if (guard::running == guard::Code::Modules && Arena::instance().find(address) != nullptr)
-    guard::escape(equiv::Ending::Invalid, "it frees an argument");
+    guard::escape({equiv::Ending::Invalid, "it frees an argument"});
   std::free(address);
 }
 

@@ -9,12 +9,13 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 
 bool changes_hands(const Form& form) {
-  return form.passing == Passing::Kept || form.passing == Passing::Spent || form.passing == Passing::Shared;
+  return form.is_passed(Passing::Kept) || form.is_passed(Passing::Spent) || form.is_passed(Passing::Shared);
 }
 
+ClassId class_of(const Form& form) { return form.as<domain::Object>().class_id; }
 bool is_reference(const Form& form) { return form.name.ends_with('&'); }
 
 }  // namespace
@@ -37,9 +38,9 @@ void OwnershipTracker::begin_step(const Operation& operation, std::uint8_t label
 }
 
 std::byte* OwnershipTracker::take(const Form& form, std::uint8_t label) {
-  if (form.passing == Passing::Blank || form.passing == Passing::Received) {
+  if (form.is_made_by_call()) {
     std::byte* blank = Heap::instance().allocate_zeroed(
-        form.passing == Passing::Blank ? contract_.classes[form.class_id].size[side_] : sizeof(void*));
+        form.is_passed(Passing::Blank) ? contract_.classes[class_of(form)].size[side_] : sizeof(void*));
     offer(form, blank);
     return blank;
   }
@@ -48,28 +49,28 @@ std::byte* OwnershipTracker::take(const Form& form, std::uint8_t label) {
     return nullptr;
   }
   uses_.push_back({&form, label});
-  return objects_[label].address + contract_.base_offset(objects_[label].id, form.class_id).value()[side_];
+  return objects_[label].address + contract_.base_offset(objects_[label].id, class_of(form)).value()[side_];
 }
 
 bool OwnershipTracker::may_take(const Form& form, std::uint8_t label) const {
   const Object& object = objects_[label];
   if (object.address == nullptr || Heap::instance().is_freed(object.address) ||
-      !contract_.base_offset(object.id, form.class_id))
+      !contract_.base_offset(object.id, class_of(form)))
     return false;
-  if (object.is_view && form.is_writable && form.passing == Passing::Lent) return false;
+  if (object.is_view && form.is_writable() && form.is_passed(Passing::Lent)) return false;
   if (object.is_moved_from && operation_->kind != Operation::Kind::Destruct) return false;
   for (const auto& [earlier, other] : uses_) {
-    if (objects_[other].address == object.address && (form.is_writable || earlier->is_writable)) return false;
+    if (objects_[other].address == object.address && (form.is_writable() || earlier->is_writable())) return false;
     // Nothing may come to own its own owner.
     if ((changes_hands(form) && descends_from(other, label)) ||
         (changes_hands(*earlier) && descends_from(label, other)))
       return false;
   }
   // A destructor that is not the object's own may not be virtual.
-  if (operation_->kind == Operation::Kind::Destruct && object.id != form.class_id) return false;
-  if (form.passing == Passing::Held)
+  if (operation_->kind == Operation::Kind::Destruct && object.id != class_of(form)) return false;
+  if (form.is_passed(Passing::Held))
     return !uses_.empty() && object.owner == uses_.front().label && !object.may_destroy && is_within_owner(object);
-  return form.passing == Passing::Spent ? object.may_destroy : form.passing != Passing::Kept || object.may_give;
+  return form.is_passed(Passing::Spent) ? object.may_destroy : !form.is_passed(Passing::Kept) || object.may_give;
 }
 
 // The call that was to store it may have refused to.
@@ -100,18 +101,18 @@ void OwnershipTracker::offer(const Form& form, const std::byte* address) {
 void OwnershipTracker::end_step(bool has_returned, bool has_succeeded) {
   retire_borrowed();
   for (const Use& use : uses_) settle(use);
-  if (!uses_.empty() && uses_.front().form->is_writable) inherit_tie(objects_[uses_.front().label]);
+  if (!uses_.empty() && uses_.front().form->is_writable()) inherit_tie(objects_[uses_.front().label]);
   if (Heap::instance().has_freed_in_step()) retire_dangling();
   if (product_form_ == nullptr || !has_returned) return;
-  const Passing passing = product_form_->passing;
-  if (passing == Passing::Received) product_ = reinterpret_cast<std::byte*>(load_bits(product_, sizeof(void*)));
+  const Passing passing = product_form_->as<domain::Object>().passing;
+  if (passing == Passing::Received) product_ = load_pointer(product_);
   if (product_ != nullptr && (has_succeeded || (passing != Passing::Blank && passing != Passing::Received)))
     enrol(*product_form_, product_);
 }
 
 void OwnershipTracker::settle(const Use& use) {
   Object& object = objects_[use.label];
-  const Passing passing = use.form->passing;
+  const Passing passing = use.form->as<domain::Object>().passing;
   if (passing == Passing::Kept || passing == Passing::Shared) {
     object.may_destroy = object.may_give = false;
     object.is_tied = passing == Passing::Kept;
@@ -149,14 +150,14 @@ void OwnershipTracker::retire_borrowed() {
       object.address = nullptr;
     if (!object.is_tied || operation_->only_looks || is_used(label)) continue;
     if (std::ranges::any_of(uses_,
-                            [&](const Use& use) { return use.form->is_writable && descends_from(label, use.label); }))
+                            [&](const Use& use) { return use.form->is_writable() && descends_from(label, use.label); }))
       object.address = nullptr;
   }
 }
 
 void OwnershipTracker::retire_dangling() {
   Heap& heap = Heap::instance();
-  const bool has_spent = std::ranges::any_of(uses_, [](const Use& use) { return use.form->passing == Passing::Spent; });
+  const bool has_spent = std::ranges::any_of(uses_, [](const Use& use) { return use.form->is_passed(Passing::Spent); });
   // The library still knows of an object that the caller has destroyed, so nothing is safe any more.
   is_lost_ = has_spent && variables_ != nullptr && std::ranges::any_of(variables_->variables(), [&](auto variables) {
                return heap.leads_to(variables, Heap::Sought::FreedInStep);
@@ -190,12 +191,12 @@ bool OwnershipTracker::is_held(const std::byte* address) const {
 
 void OwnershipTracker::enrol(const Form& form, std::byte* address) {
   Heap& heap = Heap::instance();
-  Object made{.address = address, .id = form.class_id, .owner = uses_.empty() ? std::uint8_t{0} : uses_.front().label};
-  made.is_in_place = form.passing == Passing::Blank || (form.passing == Passing::Given && form.is_by_value[side_]);
+  Object made{.address = address, .id = class_of(form), .owner = uses_.empty() ? std::uint8_t{0} : uses_.front().label};
+  made.is_in_place = form.is_passed(Passing::Blank) || (form.is_passed(Passing::Given) && form.is_by_value()[side_]);
   // As with realloc, the result takes the place of the argument, whether or not it has moved.
   for (const Use& use : uses_) {
     Object& argument = objects_[use.label];
-    const bool is_succeeded = argument.id == made.id && use.form->is_writable && !is_reference(*use.form) &&
+    const bool is_succeeded = argument.id == made.id && use.form->is_writable() && !is_reference(*use.form) &&
                               !is_reference(form) && (argument.address == address || heap.is_freed(argument.address));
     if (!is_succeeded) continue;
     if (use.label == made.owner) made.owner = argument.owner;
@@ -211,19 +212,20 @@ void OwnershipTracker::enrol(const Form& form, std::byte* address) {
     if (!made.is_tied) made.owner = 0;
     inherit_tie(made);
   } else {
-    const bool may_be_own = form.passing == Passing::Given || (form.passing != Passing::Shared && !is_reference(form) &&
-                                                               form.is_writable && !form.is_by_value[side_]);
+    const bool may_be_own =
+        form.is_passed(Passing::Given) ||
+        (!form.is_passed(Passing::Shared) && !is_reference(form) && form.is_writable() && !form.is_by_value()[side_]);
     made.may_destroy = may_be_own && !heap.allocation_around(address).empty() && !is_held(address);
-    made.may_give = made.may_destroy || form.passing == Passing::Given;
-    made.is_tied = !made.may_give && form.passing != Passing::Shared;
+    made.may_give = made.may_destroy || form.is_passed(Passing::Given);
+    made.is_tied = !made.may_give && !form.is_passed(Passing::Shared);
   }
   const auto is_lent_as_const = [&](const Use& use) {
-    return !use.form->is_writable && objects_[use.label].id == made.id;
+    return !use.form->is_writable() && objects_[use.label].id == made.id;
   };
   made.is_view = !made.is_in_place && std::ranges::any_of(uses_, is_lent_as_const) && made.may_destroy &&
                  heap.leads_to(heap.allocation_around(address), Heap::Sought::OlderThanStep);
   // What was handed out as const stays so.
-  made.is_view |= !made.is_in_place && !form.is_writable;
+  made.is_view |= !made.is_in_place && !form.is_writable();
   objects_[label_] = made;
   labels_.push_back(label_);
 }

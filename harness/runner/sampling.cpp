@@ -26,7 +26,10 @@ std::set<std::uint64_t> operations_in(const Value& input, const Contract& contra
 void encode_outcome(const Outcome& outcome, std::string& out) {
   out += static_cast<char>(outcome.ending);
   if (!outcome.is_clean()) return;
-  out += outcome.detail + outcome.standard_output + outcome.standard_error;
+  const auto& [type, text, number] = outcome.exception;
+  if (outcome.ending == Ending::Threw) out += type + text.value_or("") + number.value_or("");
+  if (outcome.ending == Ending::Exited) out += static_cast<char>(outcome.exit_status);
+  out += outcome.standard_output + outcome.standard_error;
   encode(outcome.calls, out);
   if (!outcome.resumes_caller()) return;
   out += std::to_string(outcome.error_number);
@@ -95,7 +98,8 @@ class NeighbourSearch {
     if (!inputs_.accepts(input) || operations_in(input, contract) != operations_) return false;
     fuel_ -= oracle_.run(input, scale_ * kFuelForCall);
     const std::optional<Difference>& difference = oracle_.difference();
-    return difference && difference->kind <= plan_.kind && oracle_.as_far_as_difference(input) == input &&
+    return difference && !is_more_telling(plan_.kind, difference->kind) &&
+           oracle_.as_far_as_difference(input) == input &&
            !(wants_new_outcomes && outcomes_.contains(last_outcomes())) && !texts_.contains(inputs_.print(input));
   }
 
@@ -143,7 +147,7 @@ class Sampler {
       caller_.run(side, input, {}, guard::kAmpleFuel, traces_[side]);
       const Outcome& outcome = traces_[side].front();
       if (outcome.ending == Ending::Skipped) return true;
-      if (outcome.ending < Ending::Faulted) return false;
+      if (!outcome.has_ended()) return false;
       outcome.is_clean() ? encode_outcome(outcome, encoded_) : void(faults |= Sampling::fault_of(side));
     }
     for (const Side side : kSides) {

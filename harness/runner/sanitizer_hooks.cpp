@@ -4,14 +4,14 @@
 #include <cstring>
 #include <string_view>
 
-#include "harness/runner/favourites.h"
+#include "harness/runner/favoured_inputs.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/novelty.h"
 #include "harness/runner/sanitizers.h"
 
 using equiv::Ending;
 using equiv::Fault;
-namespace favourites = equiv::harness::favourites;
+namespace favoured_inputs = equiv::harness::favoured_inputs;
 namespace guard = equiv::harness::guard;
 
 namespace {
@@ -22,20 +22,19 @@ struct SourcePlace {
   std::uint32_t line;
 };
 
-[[noreturn]] void fault_at(const SourcePlace& place, const char* what, Fault fault = Fault::Other) {
-  std::array<char, 400> detail;
+[[noreturn]] void fault_at(const SourcePlace& place, Fault fault) {
+  std::array<char, 400> text{};
   const char* file = place.file != nullptr ? place.file : "";
   while (std::string_view(file).starts_with("./")) file += 2;
-  // Only a replay's words are ever shown, and a fuzzing build has no file names.
-  if (*file == '\0') guard::escape(Ending::Faulted, what, fault);
-  std::snprintf(detail.data(), detail.size(), "%s at %s:%u", what, file, place.line);
-  guard::escape(Ending::Faulted, detail.data(), fault);
+  // Only a replay's places are ever shown, and a fuzzing build has no file names.
+  if (*file != '\0') std::snprintf(text.data(), text.size(), "%s:%u", file, place.line);
+  guard::escape(guard::faulted(fault, text.data()));
 }
 
 }  // namespace
 
-#define EQUIV_ON_CHECK(check, what) \
-  void __wrap___ubsan_handle_##check(const SourcePlace* place) { fault_at(*place, what); }
+#define EQUIV_ON_CHECK(check, fault) \
+  void __wrap___ubsan_handle_##check(const SourcePlace* place) { fault_at(*place, fault); }
 
 #define EQUIV_ON_BAD_ACCESS(size)                                                                         \
   void __wrap___asan_report_load##size(const void* address) { guard::escape_bad_access(address, false); } \
@@ -43,25 +42,22 @@ struct SourcePlace {
 
 extern "C" {
 
-EQUIV_ON_CHECK(add_overflow_abort, "signed overflow")
-EQUIV_ON_CHECK(sub_overflow_abort, "signed overflow")
-EQUIV_ON_CHECK(mul_overflow_abort, "signed overflow")
-EQUIV_ON_CHECK(negate_overflow_abort, "signed overflow")
-EQUIV_ON_CHECK(shift_out_of_bounds_abort, "bad shift")
-EQUIV_ON_CHECK(type_mismatch_v1_abort, "null dereference")
-EQUIV_ON_CHECK(builtin_unreachable, "unreachable code reached")
-EQUIV_ON_CHECK(missing_return, "no value returned")
-EQUIV_ON_CHECK(invalid_builtin_abort, "zero passed to a bit-counting builtin")
-EQUIV_ON_CHECK(vla_bound_not_positive_abort, "array of no positive length")
-EQUIV_ON_CHECK(float_cast_overflow_abort, "float out of an integer's range")
-EQUIV_ON_CHECK(load_invalid_value_abort, "bool that is neither true nor false")
-
-void __wrap___ubsan_handle_out_of_bounds_abort(const SourcePlace* place) {
-  fault_at(*place, "index out of bounds", Fault::OutOfBounds);
-}
+EQUIV_ON_CHECK(add_overflow_abort, Fault::SignedOverflow)
+EQUIV_ON_CHECK(sub_overflow_abort, Fault::SignedOverflow)
+EQUIV_ON_CHECK(mul_overflow_abort, Fault::SignedOverflow)
+EQUIV_ON_CHECK(negate_overflow_abort, Fault::SignedOverflow)
+EQUIV_ON_CHECK(shift_out_of_bounds_abort, Fault::BadShift)
+EQUIV_ON_CHECK(type_mismatch_v1_abort, Fault::NullDereference)
+EQUIV_ON_CHECK(builtin_unreachable, Fault::Unreachable)
+EQUIV_ON_CHECK(missing_return, Fault::MissingReturn)
+EQUIV_ON_CHECK(invalid_builtin_abort, Fault::ZeroToBitCount)
+EQUIV_ON_CHECK(vla_bound_not_positive_abort, Fault::EmptyVariableArray)
+EQUIV_ON_CHECK(float_cast_overflow_abort, Fault::FloatOutOfRange)
+EQUIV_ON_CHECK(load_invalid_value_abort, Fault::InvalidBool)
+EQUIV_ON_CHECK(out_of_bounds_abort, Fault::IndexOutOfBounds)
 
 void __wrap___ubsan_handle_divrem_overflow_abort(const SourcePlace* place, std::uintptr_t, std::uintptr_t divisor) {
-  fault_at(*place, divisor == 0 ? "division by zero" : "division overflow");
+  fault_at(*place, divisor == 0 ? Fault::DivisionByZero : Fault::DivisionOverflow);
 }
 
 EQUIV_ON_BAD_ACCESS(1)
@@ -83,7 +79,7 @@ void* __wrap___asan_memcpy(void* to, const void* from, std::size_t size) {
   // The compiler itself emits a copy onto itself for `*p = *p`.
   const auto distance =
       static_cast<std::size_t>(std::abs(static_cast<const char*>(to) - static_cast<const char*>(from)));
-  if (distance != 0 && distance < size) guard::escape(Ending::Faulted, "memcpy between overlapping ranges");
+  if (distance != 0 && distance < size) guard::escape(guard::faulted(Fault::OverlappingCopy));
   return to;
 }
 
@@ -92,14 +88,12 @@ void* __wrap___asan_memset(void* to, int byte, std::size_t size) {
   return std::memset(to, byte, size);
 }
 
-void __wrap___msan_warning_noreturn() {
-  guard::escape(Ending::Faulted, "use of an uninitialised value", Fault::Uninitialised);
-}
+void __wrap___msan_warning_noreturn() { guard::escape(guard::faulted(Fault::UninitialisedUse)); }
 
 void __wrap___sanitizer_cov_trace_pc() {
   const auto address = reinterpret_cast<std::uintptr_t>(__builtin_return_address(0));
   equiv::harness::novelty::note_edge(address);
-  if (favourites::is_watching) favourites::note_edge(address);
+  if (favoured_inputs::is_watching) favoured_inputs::note_edge(address);
   guard::burn(1);
 }
 
@@ -108,11 +102,11 @@ void __asan_on_error() {
   const std::string_view kind = __asan_get_report_description();
   const auto has = [kind](std::string_view part) { return kind.find(part) != std::string_view::npos; };
   if (has("too-big") || has("out-of-memory") || has("calloc-overflow") || kind == "stack-overflow") {
-    guard::escape_soon(Ending::Exhausted, "runs out of memory");
+    guard::escape_soon({Ending::Exhausted, "runs out of memory"});
   } else if (has("bad-free")) {
-    guard::escape_soon(Ending::Invalid, "it hands memory to a library that frees it");
+    guard::escape_soon({Ending::Invalid, "it hands memory to a library that frees it"});
   } else if (has("after-") || has("double-free")) {
-    guard::escape_soon(Ending::Faulted, "use after free");
+    guard::escape_soon(guard::faulted(Fault::UseAfterFree));
   } else {
     guard::escape_bad_access_soon(__asan_get_report_address(), __asan_get_report_access_type() != 0);
   }

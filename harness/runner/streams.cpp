@@ -7,9 +7,8 @@
 #include <sstream>
 #include <utility>
 
-#include <fmt/format.h>
-
 #include "harness/runner/guard.h"
+#include "harness/values/stream.h"
 
 namespace equiv::harness {
 namespace {
@@ -33,7 +32,7 @@ ssize_t read_file(void* cookie, char* buffer, std::size_t size) {
 ssize_t write_file(void* cookie, const char* buffer, std::size_t size) {
   Stream& stream = *static_cast<Stream*>(cookie);
   if (stream.position + size > kLargestFile) {
-    guard::escape_soon(Ending::Exhausted, "writes without end");
+    guard::escape_soon({Ending::Exhausted, "writes without end"});
     return 0;
   }
   const guard::Scope outside(guard::Code::Runners);
@@ -101,30 +100,33 @@ void Streams::close_all() {
 }
 
 void Streams::observe(const Stream& stream, Value& value) {
-  std::string state;
+  const auto flags_for = [](bool is_at_end, bool has_failed) {
+    return (is_at_end ? stream_state::kAtEnd : 0) | (has_failed ? stream_state::kFailed : 0);
+  };
+  Value state;
   if (const std::ios* iostream = stream.iostream) {
     auto* buffer = dynamic_cast<std::stringbuf*>(iostream->rdbuf());
     const std::streamoff position =
         buffer != nullptr ? std::streamoff(buffer->pubseekoff(0, std::ios::cur, std::ios::in)) : 0;
     value = {.bits = static_cast<std::uint64_t>(std::max<std::streamoff>(position, 0)),
              .bytes = buffer != nullptr ? buffer->str() : ""};
-    state = fmt::format("{}{}", iostream->eof() ? ", at its end" : "", iostream->fail() ? ", failed" : "");
+    state.bits = flags_for(iostream->eof(), iostream->fail());
     const std::ios fresh(nullptr);
     if (iostream->flags() != fresh.flags() || iostream->precision() != fresh.precision() || iostream->fill() != ' ') {
-      state += fmt::format(", with flags {:#x}, precision {} and fill {:#x}", static_cast<unsigned>(iostream->flags()),
-                           iostream->precision(), iostream->fill());
+      state.items = {{.bits = static_cast<unsigned>(iostream->flags())},
+                     {.bits = static_cast<std::uint64_t>(iostream->precision())},
+                     {.bits = static_cast<unsigned char>(iostream->fill())}};
     }
   } else if (stream.file != nullptr) {
-    state = fmt::format("{}{}", std::feof(stream.file) != 0 ? ", at its end" : "",
-                        std::ferror(stream.file) != 0 ? ", failed" : "");
+    state.bits = flags_for(std::feof(stream.file) != 0, std::ferror(stream.file) != 0);
     const long position = std::ftell(stream.file);
     if (__fwriting(stream.file) != 0) std::fflush(stream.file);
     value = {.bits = static_cast<std::uint64_t>(position), .bytes = stream.contents};
   } else {
-    state = ", closed";
+    state.bits = stream_state::kClosed;
     value = {.bytes = stream.contents};
   }
-  value.items = {{.bytes = std::move(state)}};
+  value.items = {std::move(state)};
 }
 
 }  // namespace equiv::harness

@@ -31,7 +31,7 @@ class Streams {
   void connect_standard_input();
 
   const std::deque<Stream>& all() const { return streams_; }
-  // See values/stream.cpp for what the value holds.
+  // See values/stream.h for what the value holds.
   static void observe(const Stream& stream, Value& value);
 
  private:

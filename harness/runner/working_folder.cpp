@@ -18,7 +18,7 @@ bool is_open(int descriptor) { return fcntl(descriptor, F_GETFD) != -1; }
 
 }  // namespace
 
-WorkingFolder::WorkingFolder() : home_(fs::current_path()), folder_(home_ / "playground") {
+WorkingFolder::WorkingFolder() : home_(fs::current_path()), folder_(home_ / "scratch") {
   // What one version wrote to the standard input, the other could read.
   if (const int nothing = open("/dev/null", O_RDONLY); nothing > STDIN_FILENO) {
     dup2(nothing, STDIN_FILENO);

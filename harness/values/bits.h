@@ -22,6 +22,10 @@ inline std::uint64_t load_bits(const void* place, std::size_t size) {
   return bits;
 }
 
+inline std::byte* load_pointer(const void* place) {
+  return reinterpret_cast<std::byte*>(load_bits(place, sizeof(void*)));
+}
+
 inline void store_bits(std::uint64_t bits, void* place, std::size_t size) {
   switch (size) {
     case 1: std::memcpy(place, &bits, 1); break;

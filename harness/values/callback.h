@@ -35,7 +35,6 @@ class CallbackDomain final : public Domain {
   std::string print_answers(const Value& answers) const;
 
  private:
-  const Form& answer_form() const { return domains_.contract()[form_.element]; }
   std::uint64_t length_among(void* const* arguments, std::size_t position, Side side) const;
   void record_bytes(void* const* arguments, std::size_t position, Memory& memory, Value& value) const;
   void fill_buffer(const std::string& data, std::size_t position, void* const* arguments, std::byte* result,
@@ -43,6 +42,8 @@ class CallbackDomain final : public Domain {
 
   FormId id_;
   const Form& form_;
+  const domain::Callback& kind_;
+  const domain::Record& answer_;
   const Domains& domains_;
 };
 

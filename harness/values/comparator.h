@@ -3,7 +3,6 @@
 #pragma once
 
 #include <compare>
-#include <optional>
 
 #include "harness/values/domain.h"
 
@@ -16,18 +15,15 @@ inline constexpr std::uint64_t kHasTies = 4;  // it looks at only the start of a
 inline constexpr std::uint64_t kAll = 7;
 }  // namespace ordering
 
-// Holds any integer and any double exactly. Nothing, unless the value is a number.
-std::optional<long double> number_of(const Form& form, const Value& value, const Contract& contract);
-
 // The ascending order: numbers by their value, with NaNs last, and anything else part by part.
 std::weak_ordering order_of(const Form& form, const Value& a, const Value& b, const Contract& contract,
                             bool has_ties = false);
 
 // What a comparator returns. `arguments` has the address of each, and `stride` bytes lie behind a `void *`.
-std::int64_t answer_of_comparator(const Form& form, std::uint64_t flags, void* const* arguments, std::uint64_t stride,
-                                  const Domains& domains, Memory& memory);
+std::int64_t answer_of_comparator(const domain::Callback& form, std::uint64_t flags, void* const* arguments,
+                                  std::uint64_t stride, const Domains& domains, Memory& memory);
 
 // Such as "orders by value, ascending".
-std::string describe_comparator(const Form& form, std::uint64_t flags);
+std::string describe_comparator(const domain::Callback& form, std::uint64_t flags);
 
 }  // namespace equiv::harness

@@ -18,6 +18,10 @@ class HiddenDomain final : public Domain {
   std::string print(const Value&) const override { return "NULL"; }
 };
 
+std::unique_ptr<Domain> make_domain(const domain::Hidden&, FormId, const Domains&) {
+  return std::make_unique<HiddenDomain>();
+}
+
 }  // namespace
 
 std::uint64_t longest_run_in(const Value& value) {
@@ -27,34 +31,14 @@ std::uint64_t longest_run_in(const Value& value) {
 }
 
 Domains::Domains(const Contract& contract) : contract_(contract) {
-  for (FormId id = 0; id < contract.forms.size(); ++id) domains_.push_back(ruled(make(id), contract[id], *this));
+  for (FormId id = 0; id < contract.forms.size(); ++id) {
+    const auto make = [&](const auto& kind) { return make_domain(kind, id, *this); };
+    domains_.push_back(ruled(std::visit(make, contract[id].kind), contract[id], *this));
+  }
 }
 
 const CallbackDomain& Domains::callback(FormId form) const {
   return static_cast<const CallbackDomain&>(*domains_[form]);
-}
-
-std::unique_ptr<Domain> Domains::make(FormId id) const {
-  const Form& form = contract_[id];
-  switch (form.kind) {
-    case Form::Kind::Hidden: break;
-    case Form::Kind::Standard:
-      if (form.family == Family::Union) return union_domain(form, *this);
-      return form.family == Family::Interface ? interface_domain(id, *this) : standard_domain(id, *this);
-    case Form::Kind::Variadic: return variadic_domain(form, *this);
-    case Form::Kind::Object: return object_domain(form);
-    case Form::Kind::Callback: return std::make_unique<CallbackDomain>(id, *this);
-    case Form::Kind::Stream: return stream_domain(id, *this);
-    case Form::Kind::Bool: return integer_domain(form, 1);
-    case Form::Kind::Integer: return integer_domain(form, form.size.after * 8);
-    case Form::Kind::Float: return floating_domain(form);
-    case Form::Kind::Enum: return enumeration_domain(form);
-    case Form::Kind::Retyped: return retyped_domain(form, *this);
-    case Form::Kind::Record: return record_domain(form, *this);
-    case Form::Kind::Array: return array_domain(form, *this);
-    case Form::Kind::Pointer: return pointer_domain(id, *this);
-  }
-  return std::make_unique<HiddenDomain>();
 }
 
 }  // namespace equiv::harness

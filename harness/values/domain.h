@@ -1,6 +1,6 @@
 // A Domain is the set of values that one Form allows, and all that can be done with them: make, mutate, shrink, lay
 // out in either version's memory, read back, print. Each kind of value has a file of its own, so a new kind is one
-// new file and one line in Domains::make.
+// new file, and one make_domain() below.
 #pragma once
 
 #include <cstddef>
@@ -52,27 +52,32 @@ class Domains {
   const CallbackDomain& callback(FormId form) const;
 
  private:
-  std::unique_ptr<Domain> make(FormId id) const;
-
   const Contract& contract_;
   std::vector<std::unique_ptr<Domain>> domains_;
 };
 
+// `kind` is that of the form `id`.
+std::unique_ptr<Domain> make_domain(const domain::Bool& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Integer& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Float& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Enum& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Retyped& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Record& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Array& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Pointer& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Container& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Tuple& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Variant& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Union& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Object& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Callback& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Interface& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Stream& kind, FormId id, const Domains& domains);
+std::unique_ptr<Domain> make_domain(const domain::Variadic& kind, FormId id, const Domains& domains);
+
+// Of a bit-field, say.
 std::unique_ptr<Domain> integer_domain(const Form& form, unsigned width);
-std::unique_ptr<Domain> floating_domain(const Form& form);
-std::unique_ptr<Domain> enumeration_domain(const Form& form);
-std::unique_ptr<Domain> retyped_domain(const Form& form, const Domains& domains);
-std::unique_ptr<Domain> record_domain(const Form& form, const Domains& domains);
-std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains);
-std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains);
-
-std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains);
-std::unique_ptr<Domain> union_domain(const Form& form, const Domains& domains);
-std::unique_ptr<Domain> interface_domain(FormId id, const Domains& domains);
-std::unique_ptr<Domain> object_domain(const Form& form);
-std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains);
-
-std::unique_ptr<Domain> variadic_domain(const Form& form, const Domains& domains);
+std::string print_double(const Value& value);
 
 // Whether a container's parts are read as one run of bytes, rather than one by one.
 bool lies_in_one_piece(const Form& container, const Form& element);

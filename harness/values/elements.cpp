@@ -17,9 +17,9 @@ constexpr std::uint64_t kMostPacked = 8192;
 constexpr std::uint64_t kMostItems = 64;
 constexpr std::uint64_t kLongestShown = 48;
 
-std::optional<std::uint64_t> fixed_count(const Form& container) {
-  if (container.kind == Form::Kind::Array || container.extent == Form::Extent::Counted) return container.count;
-  return container.extent == Form::Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
+std::optional<std::uint64_t> fixed_count(const domain::Run& run) {
+  if (run.extent == domain::Extent::Counted) return run.count;
+  return run.extent == domain::Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
 }
 
 // An integer as it might stand in data: in decimal, or in binary with either end first.
@@ -54,17 +54,22 @@ bool substitute(std::string& bytes, const Comparison& goal, Entropy& entropy) {
 
 }  // namespace
 
-Elements::Elements(const Form& container, const Domains& domains)
+Value only_element(const Value& pointer) {
+  if (!pointer.items.empty()) return pointer.items.front();
+  return {.bits = load_bits(pointer.bytes.data(), std::min<std::size_t>(pointer.bytes.size(), 8))};
+}
+
+Elements::Elements(const domain::Run& run, const Domains& domains)
     : domains_(domains),
-      element_id_(container.element),
-      element_form_(domains.contract()[container.element]),
+      element_id_(run.element),
+      element_form_(domains.contract()[run.element]),
       is_packed_(is_packed(element_form_)),
-      is_terminated_(container.is_terminated && is_packed_),
+      is_terminated_(run.is_terminated && is_packed_),
       width_(element_form_.size.after),
-      fewest_(fixed_count(container).value_or(0)),
-      most_(fixed_count(container).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)),
-      longest_(fixed_count(container).value_or(is_packed_ ? kMostBytesInRun / width_ : kMostItemsInRun)) {
-  if (container.extent == Form::Extent::Sized) longest_ = std::min(longest_, container.count);
+      fewest_(fixed_count(run).value_or(0)),
+      most_(fixed_count(run).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)),
+      longest_(fixed_count(run).value_or(is_packed_ ? kMostBytesInRun / width_ : kMostItemsInRun)) {
+  if (run.extent == domain::Extent::Sized) longest_ = std::min(longest_, run.count);
   most_ = std::min(most_, longest_);
 }
 
@@ -333,7 +338,7 @@ std::optional<std::string> Elements::wide_literal(const Value& run, std::uint64_
 
 std::string Elements::print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other) const {
   if (const auto wide = wide_literal(run, begin, end)) return *wide;
-  const bool is_quoted = is_terminated_ || (element_form_.is_character && most_ != 1);
+  const bool is_quoted = is_terminated_ || (element_form_.is_character() && most_ != 1);
   std::vector<std::string> parts;
   for (std::uint64_t index = begin, literal_from = begin; index < end;) {
     const Value item = at(run, index);

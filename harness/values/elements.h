@@ -11,8 +11,8 @@ namespace equiv::harness {
 
 class Elements {
  public:
-  // Of an Array or a Pointer.
-  Elements(const Form& container, const Domains& domains);
+  // Of an Array, a Pointer or a Container.
+  Elements(const Form& container, const Domains& domains) : Elements(container.run().value(), domains) {}
 
   const Form& element_form() const { return element_form_; }
   std::uint64_t count(const Value& run) const { return is_packed_ ? run.bytes.size() / width_ : run.items.size(); }
@@ -36,8 +36,10 @@ class Elements {
   std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other = nullptr) const;
 
  private:
+  Elements(const domain::Run& run, const Domains& domains);
+
   const Domain& element() const { return domains_[element_id_]; }
-  bool is_text() const { return is_terminated_ || (element_form_.is_character && fewest_ != most_); }
+  bool is_text() const { return is_terminated_ || (element_form_.is_character() && fewest_ != most_); }
   Value plainest() const { return is_text() ? Value{.bits = 'a'} : element().simplest(); }
 
   void put(Value& run, std::uint64_t index, Value item) const;
@@ -61,6 +63,9 @@ class Elements {
   std::uint64_t most_;     // that a mutation makes unasked
   std::uint64_t longest_;  // that is allowed
 };
+
+// What a pointer to one element leads to.
+Value only_element(const Value& pointer);
 
 // What follows the elements of a buffer whose size is guessed, such as "then zeros".
 std::string padding_of(const Form& pointer, const Form& element);

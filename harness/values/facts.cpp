@@ -7,41 +7,33 @@
 #include "core/model/text.h"
 #include "harness/values/comparator.h"
 #include "harness/values/elements.h"
+#include "harness/values/number.h"
 
 namespace equiv::harness {
 namespace {
 
 using Claim = Fact::Claim;
-using Kind = Form::Kind;
 using Operand = Fact::Operand;
 using State = Value::State;
 
-// Holds any integer and any double exactly. Nothing stands for what cannot be told, which breaks no fact.
-using Number = std::optional<long double>;
-using Evaluate = std::function<Number(const Operand&)>;
+// Nothing stands for what cannot be told, which breaks no fact.
+using MaybeNumber = std::optional<Number>;
+using Evaluate = std::function<MaybeNumber(const Operand&)>;
 
 constexpr int kVariations = 12;
 constexpr int kLongestPadded = 4096;
 
-bool is_run(const Form& form) {
-  return form.kind == Kind::Array || form.kind == Kind::Pointer ||
-         (form.kind == Kind::Standard && form.members.empty() && form.family >= Family::Text &&
-          form.family <= Family::Hashed);
-}
+bool is_run(const Form& form) { return form.run() && !holds_at_most_one(form.family()); }
 
-void assign(long double number, const Form& form, Value& value) {
-  if (form.kind == Kind::Float) {
-    value.bits = form.size.before == sizeof(float) ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
-                                                   : std::bit_cast<std::uint64_t>(static_cast<double>(number));
-  } else if (form.kind == Kind::Integer && std::abs(number) < 0x1p63L) {
-    value.bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(number)) & low_mask(form.size.before * 8);
-  }
+void assign(Number number, const Form& form, Value& value) {
+  if (form.is<domain::Float>() || (form.is<domain::Integer>() && std::abs(number) < 0x1p63L))
+    value.bits = bits_of(form, number);
 }
 
 bool numbers_meet(const Fact& fact, const Evaluate& evaluate) {
-  if (fact.claim > Claim::Finite) return true;
-  const Number a = evaluate(fact.operands.front());
-  const Number b = fact.operands.size() > 1 ? evaluate(fact.operands.back()) : a;
+  if (!is_about_numbers(fact.claim)) return true;
+  const MaybeNumber a = evaluate(fact.operands.front());
+  const MaybeNumber b = fact.operands.size() > 1 ? evaluate(fact.operands.back()) : a;
   if (!a || !b) return true;
   int exponent = 0;
   switch (fact.claim) {
@@ -55,8 +47,8 @@ bool numbers_meet(const Fact& fact, const Evaluate& evaluate) {
 }
 
 // A number near `number` that meets the fact in the place of that operand.
-long double fitted(long double number, const Fact& fact, bool is_first, long double other) {
-  const long double gap = fact.claim == Claim::Less ? 1 : 0;
+Number fitted(Number number, const Fact& fact, bool is_first, Number other) {
+  const Number gap = fact.claim == Claim::Less ? 1 : 0;
   switch (fact.claim) {
     case Claim::Less:
     case Claim::AtMost: return is_first ? other - gap : other + gap;
@@ -73,32 +65,32 @@ class Members {
  public:
   Members(const Form& form, V& record, const Domains& domains) : form_(form), record_(record), domains_(domains) {}
 
-  Number evaluate(const Operand& operand) const {
+  MaybeNumber evaluate(const Operand& operand) const {
     if (operand.kind == Operand::Kind::Number) return operand.number;
     if (operand.kind != Operand::Kind::Member) return std::nullopt;
-    const Form::Member& member = form_.members[operand.member];
-    if (member.role == Form::Member::Role::End) return std::nullopt;
+    const domain::Member& member = form_.members()[operand.member];
+    if (member.role == domain::Member::Role::End) return std::nullopt;
     if (member.may_be_negative && record_.items[operand.member].bits != 0) return -1;
     const auto [form, value] = target_of(operand);
     if (counts_as_its_target(member, *value))
-      return number_of(domains_.contract()[form->element], Elements(*form, domains_).at(*value, 0),
+      return number_of(domains_.contract()[form->element()], Elements(*form, domains_).at(*value, 0),
                        domains_.contract());
     if (!is_run(*form)) return number_of(*form, *value, domains_.contract());
-    if (value->state == State::Absent && member.role == Form::Member::Role::Length) return 0;
-    return has_own_length(*form, *value) ? Number(Elements(*form, domains_).count(*value)) : std::nullopt;
+    if (value->state == State::Absent && member.role == domain::Member::Role::Length) return 0;
+    return has_own_length(*form, *value) ? MaybeNumber(Elements(*form, domains_).count(*value)) : std::nullopt;
   }
 
   bool meet(const Fact& fact) const {
-    if (fact.claim <= Claim::Finite) return numbers_meet(fact, [&](const Operand& one) { return evaluate(one); });
+    if (is_about_numbers(fact.claim)) return numbers_meet(fact, [&](const Operand& one) { return evaluate(one); });
     if (fact.claim == Claim::Strides) return evaluate(fact.operands.front()).value_or(1) > 0;
     if (fact.claim == Claim::Total) return distinct(fact).size() == elements_of(fact).size();
-    if (fact.claim > Claim::Apart) return true;
-    const std::uint32_t position = fact.operands.front().member;
-    if (fact.claim == Claim::NotNull) return record_.items[position].state != State::Absent;
-    if (fact.claim != Claim::Apart) return std::ranges::is_sorted(elements_of(fact), comes_before(fact));
-    for (std::size_t i = 0; i < form_.members.size(); ++i) {
+    if (fact.claim == Claim::NotNull) return record_.items[fact.operands.front().member].state != State::Absent;
+    if (fact.claim == Claim::Ascending || fact.claim == Claim::Descending)
+      return std::ranges::is_sorted(elements_of(fact), comes_before(fact));
+    if (fact.claim != Claim::Apart) return true;
+    for (std::size_t i = 0; i < form_.members().size(); ++i) {
       const Value& item = record_.items[i];
-      if (item.state == State::Alias || (form_.members[i].may_overlap && item.bits != 0)) return false;
+      if (item.state == State::Alias || (form_.members()[i].may_overlap && item.bits != 0)) return false;
     }
     return true;
   }
@@ -117,15 +109,15 @@ class Members {
     }
     if (fact.claim == Claim::Strides) record_.items[fact.operands.front().member].bits = 1;
     auto moved = std::ranges::find(fact.operands, Operand::Kind::Member, &Operand::kind);
-    if (fact.claim > Claim::Finite || moved == fact.operands.end()) return;
+    if (!is_about_numbers(fact.claim) || moved == fact.operands.end()) return;
     if (can_be_padded(fact)) moved = fact.operands.end() - 1;
     const bool is_first = moved == fact.operands.begin();
-    const long double number =
+    const Number number =
         fitted(*evaluate(*moved), fact, is_first, *evaluate(is_first ? fact.operands.back() : fact.operands.front()));
     const auto [form, value] = target_of(*moved);
-    if (counts_as_its_target(form_.members[moved->member], *value)) {
+    if (counts_as_its_target(form_.members()[moved->member], *value)) {
       Value target;
-      assign(number, domains_.contract()[form->element], target);
+      assign(number, domains_.contract()[form->element()], target);
       return Elements(*form, domains_).assign(*value, {target});
     }
     if (!is_run(*form)) return assign(number, *form, *value);
@@ -136,35 +128,33 @@ class Members {
  private:
   // A length stands for its buffer, and a reference for its container.
   std::pair<const Form*, V*> target_of(const Operand& operand) const {
-    const Form::Member& member = form_.members[operand.member];
-    const std::uint32_t position = member.role == Form::Member::Role::Length ? member.partner : operand.member;
-    const Form& form = domains_.contract()[form_.members[position].form];
+    const domain::Member& member = form_.members()[operand.member];
+    const std::uint32_t position = member.role == domain::Member::Role::Length ? member.partner : operand.member;
+    const Form& form = domains_.contract()[form_.members()[position].form];
     V& value = record_.items[position];
-    if (form.kind == Kind::Pointer && form.extent == Form::Extent::One && value.state == State::Present &&
-        is_run(domains_.contract()[form.element]) && !value.items.empty())
-      return {&domains_.contract()[form.element], &value.items.front()};
+    if (form.points_to(domain::Extent::One) && value.state == State::Present &&
+        is_run(domains_.contract()[form.element()]) && !value.items.empty())
+      return {&domains_.contract()[form.element()], &value.items.front()};
     return {&form, &value};
   }
 
   // A reference to a number does, and so does a size that is passed by its address.
-  bool counts_as_its_target(const Form::Member& member, const Value& value) const {
+  bool counts_as_its_target(const domain::Member& member, const Value& value) const {
     const Form& form = domains_.contract()[member.form];
-    return form.kind == Kind::Pointer && form.extent == Form::Extent::One && value.state == State::Present &&
-           !is_run(domains_.contract()[form.element]) &&
+    return form.points_to(domain::Extent::One) && value.state == State::Present &&
+           !is_run(domains_.contract()[form.element()]) &&
            (form.name.ends_with('&') || has_word(member.name, "len length size"));
   }
 
   // A size that its buffer falls short of is kept, since the search may have worked to find it.
   bool can_be_padded(const Fact& fact) const {
     return fact.claim == Claim::AtMost && fact.operands.back().kind == Operand::Kind::Member &&
-           target_of(fact.operands.back()).first->extent == Form::Extent::Guessed &&
+           target_of(fact.operands.back()).first->points_to(domain::Extent::Guessed) &&
            evaluate(fact.operands.front()) <= kLongestPadded;
   }
 
   static bool has_own_length(const Form& form, const Value& value) {
-    using enum Form::Extent;
-    return value.state == State::Present &&
-           (form.kind == Kind::Standard || form.extent == Sized || form.extent == String || form.extent == Guessed);
+    return value.state == State::Present && (form.is<domain::Container>() || form.run()->varies_in_length());
   }
 
   std::vector<Value> elements_of(const Fact& fact) const {
@@ -184,9 +174,9 @@ class Members {
   }
 
   auto comes_before(const Fact& fact) const {
-    const Form& element = domains_.contract()[target_of(fact.operands.front()).first->element];
-    return [&element, &contract = domains_.contract(), is_ascending = fact.claim == Claim::Ascending](const Value& a,
-                                                                                                      const Value& b) {
+    return [&run = *target_of(fact.operands.front()).first, &contract = domains_.contract(),
+            is_ascending = fact.claim == Claim::Ascending](const Value& a, const Value& b) {
+      const Form& element = contract[run.element()];
       return std::is_lt(is_ascending ? order_of(element, a, b, contract) : order_of(element, b, a, contract));
     };
   }
@@ -207,13 +197,13 @@ template <class V, class Visit>
 void walk(FormId id, V& value, std::string_view name, const Contract& contract, const Visit& visit) {
   const Form& form = contract[id];
   if (value.state != State::Present) return;
-  const bool has_members = form.kind == Kind::Record || form.family == Family::Interface;
-  if (has_members && value.items.size() < form.members.size()) return;
+  const bool has_members = form.is<domain::Record, domain::Interface>();
+  if (has_members && value.items.size() < form.members().size()) return;
   if (!form.facts.empty()) visit(form, value, name);
-  for (std::size_t i = 0; has_members && i < form.members.size(); ++i)
-    walk(form.members[i].form, value.items[i], form.members[i].name, contract, visit);
-  if (!is_run(form) && form.kind != Kind::Callback && form.family != Family::Optional) return;
-  for (V& item : value.items) walk(form.element, item, name, contract, visit);
+  for (std::size_t i = 0; has_members && i < form.members().size(); ++i)
+    walk(form.members()[i].form, value.items[i], form.members()[i].name, contract, visit);
+  if (!is_run(form) && !form.is<domain::Callback>() && form.family() != Family::Optional) return;
+  for (V& item : value.items) walk(form.element(), item, name, contract, visit);
 }
 
 template <class V, class Visit>
@@ -231,10 +221,9 @@ void walk_input(V& input, const Contract& contract, const Visit& visit) {
 
 // The label of the object that is the step's first argument, if one is.
 std::optional<std::uint64_t> object_of(const Value& step, const Contract& contract) {
-  const std::vector<Form::Member>& members = contract[contract.operations[step.bits].arguments].members;
-  if (members.empty() || contract[members.front().form].kind != Kind::Object) return std::nullopt;
-  const Form::Passing passing = contract[members.front().form].passing;
-  const bool makes_it = passing == Form::Passing::Blank || passing == Form::Passing::Received;
+  const std::vector<domain::Member>& members = contract[contract.operations[step.bits].arguments].members();
+  if (members.empty() || !contract[members.front().form].is<domain::Object>()) return std::nullopt;
+  const bool makes_it = contract[members.front().form].is_made_by_call();
   return makes_it ? label_of(step) : arguments_of(step).items.front().bits;
 }
 
@@ -275,7 +264,7 @@ bool is_refused_by_abort(const Outcome& before, const Outcome& after) {
 }
 
 const Form& result_of(const Form& callback, const Contract& contract) {
-  return contract[contract[callback.element].members.front().form];
+  return contract[contract[callback.element()].members().front().form];
 }
 
 // The facts that take a run to tell.
@@ -287,8 +276,8 @@ class RunCheck {
   const Fact* broken_by_callback() const {
     const Fact* broken = nullptr;
     walk_input(input_, contract_, [&](const Form& form, const Value& answers, std::string_view name) {
-      if (form.kind != Kind::Callback || form.is_comparator() ||
-          contract_[form.element].members.front().role != Form::Member::Role::Free)
+      if (!form.is<domain::Callback>() || form.is_comparator() ||
+          contract_[form.element()].members().front().role != domain::Member::Role::Free)
         return;
       for (const Side side : kSides) {
         if (broken == nullptr) broken = broken_by_answers(form, answers, name, traces_[side]);
@@ -323,14 +312,14 @@ class RunCheck {
     std::size_t turn = 0;
     for (const Outcome& outcome : trace) {
       for (const Value& call : outcome.calls.items) {
-        if (!call.bytes.ends_with(name) || call.items.size() != form.members.size()) continue;
+        if (!call.bytes.ends_with(name) || call.items.size() != form.members().size()) continue;
         const std::size_t index = answers.bits != 0 ? std::min(turn++, answers.items.size() - 1) : turn++;
         const Value result = index < answers.items.size() ? answers.items[index].items.front() : Value();
-        const auto evaluate = [&](const Operand& operand) -> Number {
+        const auto evaluate = [&](const Operand& operand) -> MaybeNumber {
           if (operand.kind == Operand::Kind::Result) return number_of(result_of(form, contract_), result, contract_);
           if (operand.kind == Operand::Kind::Number) return operand.number;
           if (operand.kind == Operand::Kind::Call) return std::nullopt;
-          return number_of(contract_[form.members[operand.member].form], call.items[operand.member], contract_);
+          return number_of(contract_[form.members()[operand.member].form], call.items[operand.member], contract_);
         };
         for (const Fact& fact : form.facts) {
           if (!numbers_meet(fact, evaluate)) return &fact;
@@ -351,11 +340,11 @@ class RunCheck {
     if (fact.claim == Claim::Unread) {
       return std::ranges::any_of(fact.operands, [&](const Operand& operand) {
         // No other object is at hand, so its precondition is taken to be what either version then trips over.
-        if (contract_[frame.members[operand.member].form].kind == Kind::Object) return is_rejected;
+        if (contract_[frame.members()[operand.member].form].is<domain::Object>()) return is_rejected;
         return depends_on(frame, step, operand.member, difference);
       });
     }
-    if (fact.claim > Claim::Finite) return false;
+    if (!is_about_numbers(fact.claim)) return false;
     if (std::ranges::count(fact.operands, Operand::Kind::Call, &Operand::kind) == 0) return false;
     const Members members(frame, arguments_at(input_, step), inputs_.parts());
     return !numbers_meet(fact, [&](const Operand& operand) {
@@ -364,7 +353,7 @@ class RunCheck {
   }
 
   // What the old version's observer says of the step's first argument.
-  Number observed_before(std::size_t step, const std::string& name) const {
+  MaybeNumber observed_before(std::size_t step, const std::string& name) const {
     for (const Operation& observer : contract_.operations) {
       if (observer.name != name || !observer.is_observer || arguments_at(input_, step).items.empty()) continue;
       Value asked = input_;
@@ -381,8 +370,8 @@ class RunCheck {
   }
 
   bool depends_on(const Form& frame, std::size_t step, std::uint32_t position, const Difference& difference) const {
-    if (frame.members[position].role == Form::Member::Role::Length) position = frame.members[position].partner;
-    const Domain& domain = inputs_.parts()[frame.members[position].form];
+    if (frame.members()[position].role == domain::Member::Role::Length) position = frame.members()[position].partner;
+    const Domain& domain = inputs_.parts()[frame.members()[position].form];
     const Dictionary no_words;
     Entropy entropy(1, no_words);
     for (int trial = 0; trial < kVariations; ++trial) {
@@ -390,7 +379,7 @@ class RunCheck {
       Value& item = arguments_at(varied, step).items[position];
       // The simplest values first, since they meet the most preconditions.
       if (trial < kVariations / 2 || item.state != State::Present) item = domain.simplest();
-      if (trial > 2 || contract_[frame.members[position].form].kind != Kind::Integer) {
+      if (trial > 2 || !contract_[frame.members()[position].form].is<domain::Integer>()) {
         for (int change = 0; change < trial % (kVariations / 2) + trial / (kVariations / 2); ++change)
           domain.mutate(item, entropy);
       } else {
@@ -423,7 +412,7 @@ const Fact* fact_broken_by(const Value& input, const Domains& domains) {
   const Fact* broken = call_out_of_turn(input, domains.contract());
   walk_input(input, domains.contract(), [&](const Form& form, const Value& record, std::string_view) {
     for (const Fact& fact : form.facts) {
-      if (broken == nullptr && form.kind == Kind::Record && !Members(form, record, domains).meet(fact)) broken = &fact;
+      if (broken == nullptr && form.is<domain::Record>() && !Members(form, record, domains).meet(fact)) broken = &fact;
       if (broken == nullptr && form.is_comparator() && conforming_flags(record.bits, fact) != record.bits)
         broken = &fact;
     }
@@ -434,7 +423,7 @@ const Fact* fact_broken_by(const Value& input, const Domains& domains) {
 void conform(Value& input, const Domains& domains) {
   walk_input(input, domains.contract(), [&](const Form& form, Value& value, std::string_view) {
     for (const Fact& fact : form.facts) {
-      if (form.kind == Kind::Record) Members(form, value, domains).conform_to(fact);
+      if (form.is<domain::Record>()) Members(form, value, domains).conform_to(fact);
       if (form.is_comparator()) value.bits = conforming_flags(value.bits, fact);
     }
   });

@@ -92,8 +92,11 @@ class FloatingDomain final : public Domain {
 
 }  // namespace
 
-std::unique_ptr<Domain> floating_domain(const Form& form) {
-  if (form.size.after == sizeof(float)) return std::make_unique<FloatingDomain<float, std::uint32_t>>();
+std::string print_double(const Value& value) { return FloatingDomain<double, std::uint64_t>().print(value); }
+
+std::unique_ptr<Domain> make_domain(const domain::Float&, FormId id, const Domains& domains) {
+  if (domains.contract()[id].size.after == sizeof(float))
+    return std::make_unique<FloatingDomain<float, std::uint32_t>>();
   return std::make_unique<FloatingDomain<double, std::uint64_t>>();
 }
 

@@ -16,8 +16,8 @@ Value without_slice(const Value& record, std::uint32_t dimension, std::uint64_t 
                     const Domains& domains) {
   Value smaller = record;
   --smaller.items[dimension].bits;
-  for (std::size_t member = 0; member < form.members.size(); ++member) {
-    const std::vector<std::uint32_t>& dimensions = form.members[member].dimensions;
+  for (std::size_t member = 0; member < form.members().size(); ++member) {
+    const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
     if (dimensions.empty() || record.items[member].state != Value::State::Present) continue;
     const auto is_in_slice = [&](std::uint64_t index) {
       return std::ranges::any_of(dimensions | std::views::reverse, [&](std::uint32_t axis) {
@@ -25,7 +25,7 @@ Value without_slice(const Value& record, std::uint32_t dimension, std::uint64_t 
         return std::exchange(index, index / size) % size == slice && axis == dimension;
       });
     };
-    const Elements elements(domains.contract()[form.members[member].form], domains);
+    const Elements elements(domains.contract()[form.members()[member].form], domains);
     const Value run = fitted_grid(record, member, form, domains);
     std::vector<Value> kept;
     for (std::uint64_t index = 0; index < elements.count(run); ++index) {
@@ -42,14 +42,14 @@ Value without_slice(const Value& record, std::uint32_t dimension, std::uint64_t 
 Value fitted_grid(const Value& record, std::size_t member, const Form& form, const Domains& domains) {
   Value run = record.items[member];
   if (run.state != Value::State::Present) return run;
-  const std::vector<std::uint32_t>& dimensions = form.members[member].dimensions;
-  const Elements elements(domains.contract()[form.members[member].form], domains);
+  const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
+  const Elements elements(domains.contract()[form.members()[member].form], domains);
   std::uint64_t count = 1;
   for (const std::uint32_t dimension : dimensions) count *= record.items[dimension].bits;
   elements.resize(run, count);
   // Callers keep a string in a row of char, and so there is one in each.
   const std::uint64_t width = record.items[dimensions.back()].bits;
-  for (std::uint64_t start = 0; elements.element_form().is_character && start < count; start += width) {
+  for (std::uint64_t start = 0; elements.element_form().is_character() && start < count; start += width) {
     if (run.bytes.find('\0', start) >= start + width) run.bytes[start + width - 1] = '\0';
   }
   return run;
@@ -57,7 +57,8 @@ Value fitted_grid(const Value& record, std::size_t member, const Form& form, con
 
 void shrink_grids(Value& record, const Form& form, const Domains& domains, const StillShows& still_shows) {
   std::set<std::uint32_t> dimensions;
-  for (const Form::Member& member : form.members) dimensions.insert(member.dimensions.begin(), member.dimensions.end());
+  for (const domain::Member& member : form.members())
+    dimensions.insert(member.dimensions.begin(), member.dimensions.end());
   for (const std::uint32_t dimension : dimensions) {
     for (std::uint64_t slice = record.items[dimension].bits; slice-- > 0 && record.items[dimension].bits > 1;)
       try_instead(record, without_slice(record, dimension, slice, form, domains), still_shows);
@@ -67,8 +68,8 @@ void shrink_grids(Value& record, const Form& form, const Domains& domains, const
 std::string print_grid(const Value& record, std::size_t member, const Form& form, const Domains& domains) {
   const Value run = fitted_grid(record, member, form, domains);
   if (run.state != Value::State::Present) return "NULL";
-  const std::vector<std::uint32_t>& dimensions = form.members[member].dimensions;
-  const Elements elements(domains.contract()[form.members[member].form], domains);
+  const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
+  const Elements elements(domains.contract()[form.members()[member].form], domains);
   const std::uint64_t width = record.items[dimensions.back()].bits;
   std::vector<std::string> rows;
   for (std::uint64_t start = 0; start < elements.count(run); start += width)

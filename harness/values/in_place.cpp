@@ -9,25 +9,25 @@ namespace {
 constexpr int kNeighbours = 24;
 constexpr int kMutationsApart = 8;
 
-// Gives `host` the changes that were made to its copy. Returns false if the two were changed in different ways.
-bool merge(Value& host, const Value& initial, const Value& copy) {
-  if (!differ(copy, initial) || !differ(copy, host)) return true;
-  if (!differ(host, initial)) {
-    host = copy;
+// Gives `outer` the changes that were made to its copy. Returns false if the two were changed in different ways.
+bool merge(Value& outer, const Value& initial, const Value& copy) {
+  if (!differ(copy, initial) || !differ(copy, outer)) return true;
+  if (!differ(outer, initial)) {
+    outer = copy;
     return true;
   }
   const auto is_alike = [&](const Value& other) {
-    return other.state == host.state && other.bits == host.bits && other.bytes.size() == host.bytes.size() &&
-           other.items.size() == host.items.size();
+    return other.state == outer.state && other.bits == outer.bits && other.bytes.size() == outer.bytes.size() &&
+           other.items.size() == outer.items.size();
   };
   if (!is_alike(initial) || !is_alike(copy)) return false;
-  for (std::size_t i = 0; i < host.bytes.size(); ++i) {
+  for (std::size_t i = 0; i < outer.bytes.size(); ++i) {
     if (copy.bytes[i] == initial.bytes[i]) continue;
-    if (host.bytes[i] != initial.bytes[i] && host.bytes[i] != copy.bytes[i]) return false;
-    host.bytes[i] = copy.bytes[i];
+    if (outer.bytes[i] != initial.bytes[i] && outer.bytes[i] != copy.bytes[i]) return false;
+    outer.bytes[i] = copy.bytes[i];
   }
-  for (std::size_t i = 0; i < host.items.size(); ++i) {
-    if (!merge(host.items[i], initial.items[i], copy.items[i])) return false;
+  for (std::size_t i = 0; i < outer.items.size(); ++i) {
+    if (!merge(outer.items[i], initial.items[i], copy.items[i])) return false;
   }
   return true;
 }
@@ -37,12 +37,12 @@ class Check {
   Check(const InputDomain& inputs, const Value& input, const std::function<Outcome(const Value&)>& run_old)
       : inputs_(inputs), contract_(inputs.parts().contract()), run_old_(run_old) {
     const Form& frame = contract_[contract_.arguments];
-    const Guests guests(frame, inputs.parts());
-    for (std::size_t member = 0; guests.are_possible() && member < frame.members.size(); ++member) {
-      const std::optional<Alias> alias = guests.alias_of(input.items[kArguments], member);
-      if (!alias || frame.members[member].aliasing == Likelihood::Likely) continue;
+    const AliasedArguments aliased(frame, inputs.parts());
+    for (std::size_t member = 0; aliased.are_possible() && member < frame.members().size(); ++member) {
+      const std::optional<Alias> alias = aliased.alias_of(input.items[kArguments], member);
+      if (!alias || frame.members()[member].aliasing == Likelihood::Likely) continue;
       aliases_.push_back(*alias);
-      for (const FormId part : contract_.parts_of(frame.members[alias->host].form)) ++copies_[part];
+      for (const FormId part : contract_.parts_of(frame.members()[alias->outer].form)) ++copies_[part];
     }
   }
 
@@ -58,7 +58,7 @@ class Check {
       std::vector<Value>& arguments = mutant.items[kArguments].items;
       for (std::size_t i = 0; i < arguments.size(); ++i) {
         const Value& given = input.items[kArguments].items[i];
-        if (is_guest(arguments[i]) || is_guest(given)) arguments[i] = given;
+        if (is_inner_pointer(arguments[i]) || is_inner_pointer(given)) arguments[i] = given;
       }
       if (inputs_.accepts(mutant)) neighbour = std::move(mutant);
       if (step % kMutationsApart == 0 && agrees(neighbour) == false) return Likelihood::Doubtful;
@@ -70,23 +70,24 @@ class Check {
   // Nothing, if a run says nothing.
   std::optional<bool> agrees(const Value& input) const {
     Value apart = input;
-    for (const Alias& alias : aliases_) apart.items[kArguments].items[alias.guest].bits = kOnACopy;
+    for (const Alias& alias : aliases_) apart.items[kArguments].items[alias.inner].bits = kOnACopy;
     Outcome on_copies = run_old_(apart);
     const Outcome in_place = run_old_(input);
-    if (std::min(on_copies.ending, in_place.ending) < Ending::Faulted) return std::nullopt;
+    if (!on_copies.has_ended() || !in_place.has_ended()) return std::nullopt;
     if (on_copies.resumes_caller() && !fold_copies(on_copies.arguments.items)) return false;
     return !compare(on_copies, in_place);
   }
 
-  // Each block has its form in its bits. Those of one form are the host's, and then two more sets for each guest.
+  // Each block has its form in its bits. Those of one form are the outer object's, and then two more sets for each
+  // inner pointer.
   bool fold_copies(std::vector<Value>& blocks) const {
     constexpr std::uint64_t kFolded = ~0ULL;
-    for (const auto& [form, guests] : copies_) {
+    for (const auto& [form, aliased] : copies_) {
       std::vector<Value*> alike;
       for (Value& block : blocks) {
         if (block.bits == form) alike.push_back(&block);
       }
-      const std::size_t own = alike.size() / (1 + 2 * guests);
+      const std::size_t own = alike.size() / (1 + 2 * aliased);
       for (std::size_t initial = own; own > 0 && initial + own < alike.size(); ++initial) {
         if (initial / own % 2 == 1 && !merge(*alike[initial % own], *alike[initial], *alike[initial + own]))
           return false;
@@ -101,14 +102,14 @@ class Check {
   const Contract& contract_;
   const std::function<Outcome(const Value&)>& run_old_;
   std::vector<Alias> aliases_;
-  std::map<FormId, std::size_t> copies_;  // how many guests have a copy of the blocks of each form
+  std::map<FormId, std::size_t> copies_;  // how many inner pointers have a copy of the blocks of each form
 };
 
 }  // namespace
 
 Likelihood likelihood_in_place(const InputDomain& inputs, const Value& input,
                                const std::function<Outcome(const Value&)>& run_old) {
-  if (std::ranges::none_of(input.items[kArguments].items, is_guest)) return Likelihood::Likely;
+  if (std::ranges::none_of(input.items[kArguments].items, is_inner_pointer)) return Likelihood::Likely;
   return Check(inputs, input, run_old).run(input);
 }
 

@@ -137,12 +137,9 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
 std::vector<std::string> InputDomain::script(const Value& input) const {
   const Value& calls = input.items[kArguments];
   const Contract& contract = domains_.contract();
-  const auto is_made_by_call = [&](const Form::Member& member) {
-    return contract[member.form].passing == Form::Passing::Blank ||
-           contract[member.form].passing == Form::Passing::Received;
-  };
+  const auto is_made_by_call = [&](const domain::Member& member) { return contract[member.form].is_made_by_call(); };
   if (!sequences_ || (calls.items.size() == 1 && calls.items.front().bits == 0 &&
-                      std::ranges::none_of(contract[contract.arguments].members, is_made_by_call)))
+                      std::ranges::none_of(contract[contract.arguments].members(), is_made_by_call)))
     return {};
   std::vector<std::string> lines;
   for (const std::string& part : surroundings(input)) lines.push_back("/* " + part + " */");

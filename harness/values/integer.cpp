@@ -10,7 +10,8 @@ namespace {
 
 class IntegerDomain final : public Domain {
  public:
-  IntegerDomain(const Form& form, unsigned width) : form_(form), width_(width), mask_(low_mask(width)) {}
+  IntegerDomain(const Form& form, unsigned width)
+      : form_(form), width_(width), mask_(low_mask(width)), is_signed_(form.is_signed()) {}
 
   bool accepts(const Value& value) const override { return value.state == Value::State::Present; }
 
@@ -48,15 +49,15 @@ class IntegerDomain final : public Domain {
 
   std::string print(const Value& value) const override {
     const std::uint64_t bits = value.bits & mask_;
-    if (form_.kind == Form::Kind::Bool) return bits != 0 ? "true" : "false";
-    if (form_.is_character && std::isprint(static_cast<int>(bits)) != 0 && bits != '\'' && bits != '\\') {
+    if (form_.is<domain::Bool>()) return bits != 0 ? "true" : "false";
+    if (form_.is_character() && std::isprint(static_cast<int>(bits)) != 0 && bits != '\'' && bits != '\\') {
       return fmt::format("'{}'", static_cast<char>(bits));
     }
-    return form_.is_signed ? std::to_string(sign_extend(bits, width_)) : std::to_string(bits);
+    return is_signed_ ? std::to_string(sign_extend(bits, width_)) : std::to_string(bits);
   }
 
  private:
-  bool is_negative(std::uint64_t bits) const { return form_.is_signed && sign_extend(bits, width_) < 0; }
+  bool is_negative(std::uint64_t bits) const { return is_signed_ && sign_extend(bits, width_) < 0; }
 
   // What was compared may be this number itself, or this number after an addition or an exclusive or.
   std::uint64_t aimed(std::uint64_t bits, const Comparison& goal, Entropy& entropy) const {
@@ -76,7 +77,7 @@ class IntegerDomain final : public Domain {
       return peer != nullptr ? peer->bits : entropy.below(4);
     }
     const auto either_sign = [&](std::uint64_t magnitude) {
-      return entropy.one_in(form_.is_signed ? 3 : 16) ? -magnitude : magnitude;
+      return entropy.one_in(is_signed_ ? 3 : 16) ? -magnitude : magnitude;
     };
     switch (entropy.below(12)) {
       case 0:
@@ -94,7 +95,7 @@ class IntegerDomain final : public Domain {
       case 9: return bits ^ (1ULL << entropy.below(width_));
       default:
         // The comparison that matters may have widened it first.
-        if (form_.is_signed) bits = sign_extend(bits, width_);
+        if (is_signed_) bits = sign_extend(bits, width_);
         entropy.stir(bits, entropy.one_in(4) ? 8 : form_.size.after);
         return bits;
     }
@@ -103,9 +104,18 @@ class IntegerDomain final : public Domain {
   const Form& form_;
   unsigned width_;
   std::uint64_t mask_;
+  bool is_signed_;
 };
 
 }  // namespace
+
+std::unique_ptr<Domain> make_domain(const domain::Bool&, FormId id, const Domains& domains) {
+  return integer_domain(domains.contract()[id], 1);
+}
+
+std::unique_ptr<Domain> make_domain(const domain::Integer&, FormId id, const Domains& domains) {
+  return integer_domain(domains.contract()[id], domains.contract()[id].size.after * 8);
+}
 
 std::unique_ptr<Domain> integer_domain(const Form& form, unsigned width) {
   return std::make_unique<IntegerDomain>(form, width);

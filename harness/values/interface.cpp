@@ -14,13 +14,13 @@ class InterfaceDomain final : public Domain {
 
   Value simplest() const override { return methods_.simplest(); }
   bool accepts(const Value& value) const override {
-    return value.state == State::Absent ? form_.is_nullable : methods_.accepts(value);
+    return value.state == State::Absent ? form_.is_nullable() : methods_.accepts(value);
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
     if (value.state != State::Present) value = simplest();
     methods_.mutate(value, entropy);
-    if (form_.is_nullable && entropy.one_in(16)) value = {.state = State::Absent};
+    if (form_.is_nullable() && entropy.one_in(16)) value = {.state = State::Absent};
   }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
@@ -30,9 +30,9 @@ class InterfaceDomain final : public Domain {
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     if (value.state != State::Present) return store_bits(0, place, sizeof(void*));
-    std::byte* table = memory.scratch(form_.members.size() * sizeof(void*));
+    std::byte* table = memory.scratch(form_.members().size() * sizeof(void*));
     methods_.store(value, table, memory);
-    memory.build(id_, place, table, form_.members.size());
+    memory.build(id_, place, table, form_.members().size());
   }
 
   void load(const std::byte*, Memory&, Value& value) const override { value.reset(State::Unseen); }
@@ -50,7 +50,7 @@ class InterfaceDomain final : public Domain {
 
 }  // namespace
 
-std::unique_ptr<Domain> interface_domain(FormId id, const Domains& domains) {
+std::unique_ptr<Domain> make_domain(const domain::Interface&, FormId id, const Domains& domains) {
   return std::make_unique<InterfaceDomain>(id, domains);
 }
 

@@ -47,7 +47,7 @@ class Memory {
 
   // Zeroed room that lasts as long as the input, and is no part of the outcome.
   virtual std::byte* scratch(std::uint64_t size) = 0;
-  // These two run the driver's code for a Standard form: see harness/modules/glue.h.
+  // These two run the driver's code for a container or the like: see harness/modules/glue.h.
   virtual void build(FormId form, std::byte* place, void* parts, std::uint64_t count) = 0;
   virtual std::uint64_t list(FormId form, const std::byte* place, std::span<const std::byte*> parts) = 0;
 

@@ -14,27 +14,28 @@ class ObjectDomain final : public Domain {
   explicit ObjectDomain(const Form& form) : form_(form) {}
 
   bool accepts(const Value& value) const override {
-    return value.state == State::Absent ? form_.is_nullable : value.state == State::Present && value.bits <= kLastLabel;
+    return value.state == State::Absent ? form_.is_nullable()
+                                        : value.state == State::Present && value.bits <= kLastLabel;
   }
 
   // With no label, it gets another when the sequence is mended.
   void mutate(Value& value, Entropy& entropy) const override {
-    if (!entropy.goal) value = {.state = form_.is_nullable && entropy.one_in(8) ? State::Absent : State::Present};
+    if (!entropy.goal) value = {.state = form_.is_nullable() && entropy.one_in(8) ? State::Absent : State::Present};
   }
 
   void shrink(Value&, const StillShows&) const override {}
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     std::byte* address = value.state == State::Present ? memory.take_object(form_, value.bits) : nullptr;
-    if (!form_.is_by_value[memory.side])
+    if (!form_.is_by_value()[memory.side])
       return store_bits(reinterpret_cast<std::uintptr_t>(address), place, sizeof address);
     if (address != nullptr) std::memcpy(place, address, form_.size[memory.side]);
   }
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    const bool is_here = form_.is_by_value[memory.side];
+    const bool is_here = form_.is_by_value()[memory.side];
     if (!is_here) memory.require_initialised(place, sizeof(void*));
-    const auto* address = is_here ? place : reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+    const auto* address = is_here ? place : load_pointer(place);
     value = {.state = address != nullptr ? State::Unseen : State::Absent};
     if (address != nullptr && !form_.is_input) memory.offer_object(form_, address);
   }
@@ -58,6 +59,8 @@ std::string variable_for(std::uint64_t label) {
                                          : "object" + std::to_string(label);
 }
 
-std::unique_ptr<Domain> object_domain(const Form& form) { return std::make_unique<ObjectDomain>(form); }
+std::unique_ptr<Domain> make_domain(const domain::Object&, FormId id, const Domains& domains) {
+  return std::make_unique<ObjectDomain>(domains.contract()[id]);
+}
 
 }  // namespace equiv::harness

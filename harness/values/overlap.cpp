@@ -16,9 +16,7 @@ std::int64_t distance_of(const Value& target) {
   return rank % 2 == 0 ? rank / 2 : -(rank / 2);
 }
 
-Block block_behind(const std::byte* place, const Memory& memory) {
-  return *memory.locate(reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)))).block;
-}
+Block block_behind(const std::byte* place, const Memory& memory) { return *memory.locate(load_pointer(place)).block; }
 
 }  // namespace
 

@@ -10,7 +10,7 @@
 namespace equiv::harness {
 namespace {
 
-using Extent = Form::Extent;
+using Extent = domain::Extent;
 using State = Value::State;
 
 constexpr unsigned char kOutputFill = 0xa5;
@@ -19,12 +19,13 @@ constexpr std::uint64_t kMostRecords = 4096;
 
 // Any bits make a valid number, but not a valid bool, enum or pointer.
 bool is_filled(const Form& pointer, const Form& element) {
-  return pointer.is_writable && (element.kind == Form::Kind::Integer || element.kind == Form::Kind::Float);
+  return pointer.is_writable() && (element.is<domain::Integer, domain::Float>());
 }
 
 class ArrayDomain final : public Domain {
  public:
-  ArrayDomain(const Form& form, const Domains& domains) : form_(form), elements_(form, domains) {}
+  ArrayDomain(const Form& form, const Domains& domains)
+      : count_(form.as<domain::Array>().count), elements_(form, domains) {}
 
   Value simplest() const override { return elements_.simplest(); }
   bool accepts(const Value& value) const override {
@@ -41,7 +42,7 @@ class ArrayDomain final : public Domain {
     elements_.store(value, place, memory);
   }
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    elements_.load(place, form_.count, memory, value);
+    elements_.load(place, count_, memory, value);
   }
   std::string print(const Value& value) const override { return elements_.print(value); }
   std::string print_outcome(const Value& value, const Value& other) const override {
@@ -51,17 +52,22 @@ class ArrayDomain final : public Domain {
  private:
   // Callers keep a string in a char array, and so there is one in every input.
   bool has_terminator(const Value& value) const {
-    return !elements_.element_form().is_character || value.bytes.empty() || value.bytes.find('\0') != std::string::npos;
+    return !elements_.element_form().is_character() || value.bytes.empty() ||
+           value.bytes.find('\0') != std::string::npos;
   }
 
-  const Form& form_;
+  std::uint64_t count_;
   Elements elements_;
 };
 
 class PointerDomain final : public Domain {
  public:
   PointerDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), domains_(domains), elements_(form_, domains) {}
+      : id_(id),
+        form_(domains.contract()[id]),
+        kind_(form_.as<domain::Pointer>()),
+        domains_(domains),
+        elements_(form_, domains) {}
 
   Value simplest() const override {
     if (is_context()) return {};
@@ -69,7 +75,7 @@ class PointerDomain final : public Domain {
   }
 
   bool accepts(const Value& value) const override {
-    if (value.state == State::Absent) return form_.is_nullable || is_always_null();
+    if (value.state == State::Absent) return kind_.is_nullable || is_always_null();
     return value.state == State::Present && !is_always_null() && (is_context() || elements_.accepts(value));
   }
 
@@ -77,7 +83,7 @@ class PointerDomain final : public Domain {
     if (is_always_null()) return;
     if (value.state != State::Present) value = simplest();
     if (!is_context()) elements_.mutate(value, entropy);
-    if (form_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
+    if (kind_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
   }
 
   // A real pointer makes a more persuasive witness than a null one.
@@ -88,18 +94,18 @@ class PointerDomain final : public Domain {
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     // A container cannot be copied by its bytes. Its block is still made, so that both versions have the same ones.
-    if (form_.is_by_value[memory.side] && form_.is_spent) {
+    if (kind_.is_by_value[memory.side] && kind_.is_spent) {
       memory.allocate({memory.member_name, id_});
       return elements_.store(value, place, memory);
     }
     std::byte* address = value.state == State::Present ? lay_out(value, memory) : nullptr;
-    const void* passed = form_.is_by_value[memory.side] ? static_cast<const void*>(address) : &address;
+    const void* passed = kind_.is_by_value[memory.side] ? static_cast<const void*>(address) : &address;
     std::memcpy(place, passed, form_.size[memory.side]);
   }
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
     memory.require_initialised(place, sizeof(void*));
-    const auto* address = reinterpret_cast<const std::byte*>(load_bits(place, sizeof(void*)));
+    const auto* address = load_pointer(place);
     value.reset(address == nullptr ? State::Absent : State::Unseen);
     if (address == nullptr) return;
     const Region region = memory.locate(address);
@@ -108,13 +114,13 @@ class PointerDomain final : public Domain {
       value.bytes = region.block->name;
       value.bits =
           (address - region.block->address) * region.block->count / std::max<std::uint64_t>(region.block->size, 1);
-    } else if (form_.extent == Extent::Sized) {
+    } else if (kind_.extent == Extent::Sized) {
       load_array(address, region.readable, memory, value);
     } else if (is_string()) {
       load_string(address, memory.initialised(address, region.readable), value);
-      if (form_.count != 0 && form_.extent == Extent::String && memory.stated_length)
+      if (kind_.count != 0 && kind_.extent == Extent::String && memory.stated_length)
         value.bytes.resize(std::min<std::uint64_t>(value.bytes.size(), *memory.stated_length));
-    } else if (form_.extent == Extent::One &&
+    } else if (kind_.extent == Extent::One &&
                region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
       load_one(address, memory, value);
     }
@@ -123,13 +129,13 @@ class PointerDomain final : public Domain {
   std::string print(const Value& value) const override {
     if (value.state != State::Present) return "NULL";
     if (is_context()) return "<any context>";
-    if (form_.extent == Extent::One)
-      return (form_.is_by_value.same() && !is_transparent() ? "&" : "") +
-             domains_[form_.element].print(only_element(value));
-    if (form_.is_terminated && !is_packed(elements_.element_form())) return elements_.print(value) + " (then NULL)";
-    if (form_.extent != Extent::Guessed) return elements_.print(value);
+    if (kind_.extent == Extent::One)
+      return (kind_.is_by_value.same() && !is_transparent() ? "&" : "") +
+             domains_[kind_.element].print(only_element(value));
+    if (kind_.is_terminated && !is_packed(elements_.element_form())) return elements_.print(value) + " (then NULL)";
+    if (kind_.extent != Extent::Guessed) return elements_.print(value);
     // To code that only passes a string on, nothing lies beyond its terminator.
-    if (form_.is_terminated && !form_.is_extent_guessed && (!form_.is_writable || form_.is_input))
+    if (kind_.is_terminated && !kind_.is_extent_guessed && (!kind_.is_writable || form_.is_input))
       return elements_.print(value);
     return fmt::format("{} ({})", elements_.print(value), padding_of(form_, elements_.element_form()));
   }
@@ -143,32 +149,25 @@ class PointerDomain final : public Domain {
       case State::Present: break;
     }
     const Value& counterpart = other.state == State::Present ? other : value;
-    if (form_.extent != Extent::One) return elements_.print_outcome(value, counterpart);
+    if (kind_.extent != Extent::One) return elements_.print_outcome(value, counterpart);
     return (is_transparent() ? "" : "&") +
-           domains_[form_.element].print_outcome(only_element(value), only_element(counterpart));
+           domains_[kind_.element].print_outcome(only_element(value), only_element(counterpart));
   }
 
  private:
   // A pointer that is only passed on, and leads to nothing.
-  bool is_context() const { return form_.extent == Extent::Handle && form_.is_input; }
-  bool is_always_null() const { return form_.is_output_only || (form_.extent == Extent::Handle && !is_context()); }
+  bool is_context() const { return kind_.extent == Extent::Handle && form_.is_input; }
+  bool is_always_null() const { return kind_.is_output_only || (kind_.extent == Extent::Handle && !is_context()); }
   // One that lies behind another pointer may have been set to a new string.
   bool is_string() const {
     return is_packed(elements_.element_form()) &&
-           (form_.extent == Extent::String ||
-            (form_.is_terminated && form_.is_input && form_.extent == Extent::Guessed));
+           (kind_.extent == Extent::String ||
+            (kind_.is_terminated && form_.is_input && kind_.extent == Extent::Guessed));
   }
   // A reference to a container is written as the container is.
   bool is_transparent() const {
-    const Form::Kind kind = elements_.element_form().kind;
-    return form_.name.ends_with('&') &&
-           (kind == Form::Kind::Standard || kind == Form::Kind::Callback || !form_.is_writable);
-  }
-
-  static Value only_element(const Value& value) {
-    return value.items.empty()
-               ? Value{.bits = load_bits(value.bytes.data(), std::min<std::size_t>(value.bytes.size(), 8))}
-               : value.items.front();
+    const Form& element = elements_.element_form();
+    return form_.name.ends_with('&') && (element.is_standard() || element.is<domain::Callback>() || !kind_.is_writable);
   }
 
   std::byte* lay_out(const Value& value, Memory& memory) const {
@@ -178,11 +177,10 @@ class PointerDomain final : public Domain {
     const std::uint64_t given = elements_.count(value);
     // A negative length often means that there is a terminator to look for.
     const bool is_size_unstated = std::exchange(memory.is_size_unstated, false);
-    const bool is_guessed = form_.extent == Extent::Guessed || is_size_unstated;
-    const bool is_terminated = form_.is_terminated || is_size_unstated;
-    const std::uint64_t spare = is_packed(element)
-                                    ? 256 + 4 * memory.longest_run
-                                    : (element.kind == Form::Kind::Pointer ? 8 : 16 + 2 * memory.longest_run);
+    const bool is_guessed = kind_.extent == Extent::Guessed || is_size_unstated;
+    const bool is_terminated = kind_.is_terminated || is_size_unstated;
+    const std::uint64_t spare = is_packed(element) ? 256 + 4 * memory.longest_run
+                                                   : (element.is<domain::Pointer>() ? 8 : 16 + 2 * memory.longest_run);
     const std::uint64_t count = given + (is_guessed ? spare : 0) + (is_terminated ? 1 : 0);
     std::byte* address = memory.allocate({memory.member_name, id_, count, count * width, is_guessed});
 
@@ -192,9 +190,9 @@ class PointerDomain final : public Domain {
       std::memset(address + kept, is_filled(form_, element) ? kOutputFill : 0, count * width - kept);
     elements_.store(value, address, memory);
     if (is_terminated) std::memset(address + given * width, 0, width);
-    if (is_guessed && element.kind != Form::Kind::Integer && element.kind != Form::Kind::Float) {
-      const Value filler = domains_[form_.element].simplest();
-      for (std::uint64_t i = given; i < count; ++i) domains_[form_.element].store(filler, address + i * width, memory);
+    if (is_guessed && !element.is<domain::Integer, domain::Float>()) {
+      const Value filler = domains_[kind_.element].simplest();
+      for (std::uint64_t i = given; i < count; ++i) domains_[kind_.element].store(filler, address + i * width, memory);
     }
     return address;
   }
@@ -212,7 +210,7 @@ class PointerDomain final : public Domain {
   void load_array(const std::byte* address, std::uint64_t readable, Memory& memory, Value& value) const {
     const std::uint64_t width = elements_.element_form().size[memory.side];
     std::uint64_t count = 0;
-    if (form_.count == 0) {
+    if (kind_.count == 0) {
       while (count < readable / width && load_bits(address + count * width, width) != 0) ++count;
       if (count == readable / width || memory.initialised(address, readable) <= count * width) return;
     } else {
@@ -235,6 +233,7 @@ class PointerDomain final : public Domain {
 
   FormId id_;
   const Form& form_;
+  const domain::Pointer& kind_;
   const Domains& domains_;
   Elements elements_;
 };
@@ -242,17 +241,17 @@ class PointerDomain final : public Domain {
 }  // namespace
 
 std::string padding_of(const Form& pointer, const Form& element) {
-  if (element.kind == Form::Kind::Pointer) return "then more";
+  if (element.is<domain::Pointer>()) return "then more";
   if (!is_filled(pointer, element)) return "then zeros";
   const std::string fill = fmt::format("bytes of {:#x}", kOutputFill);
-  return pointer.is_terminated ? "with room to spare, in " + fill : "then " + fill;
+  return pointer.as<domain::Pointer>().is_terminated ? "with room to spare, in " + fill : "then " + fill;
 }
 
-std::unique_ptr<Domain> array_domain(const Form& form, const Domains& domains) {
-  return std::make_unique<ArrayDomain>(form, domains);
+std::unique_ptr<Domain> make_domain(const domain::Array&, FormId id, const Domains& domains) {
+  return std::make_unique<ArrayDomain>(domains.contract()[id], domains);
 }
 
-std::unique_ptr<Domain> pointer_domain(FormId id, const Domains& domains) {
+std::unique_ptr<Domain> make_domain(const domain::Pointer&, FormId id, const Domains& domains) {
   return std::make_unique<PointerDomain>(id, domains);
 }
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "harness/values/aliased_arguments.h"
 #include "harness/values/domain.h"
-#include "harness/values/guests.h"
 
 namespace equiv::harness {
 
@@ -31,10 +31,12 @@ class RecordDomain final : public Domain {
   bool has_choices() const { return !free_.empty(); }
 
  private:
+  const Form& form_of(std::size_t member) const { return domains_.contract()[members_[member].form]; }
   const Domain& domain_of(std::size_t member) const;
   bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
   void mutate_member(Value& value, Entropy& entropy) const;
   bool is_cursor(std::size_t member) const;
+  const Form& element_of(std::size_t buffer) const;
   bool is_negative(const Value& value, std::size_t member) const;
   bool overlaps(const Value& value, std::size_t member) const;
   void store_free(const Value& value, std::size_t member, std::byte* place, Memory& memory) const;
@@ -44,8 +46,10 @@ class RecordDomain final : public Domain {
   void load_member(std::size_t member, const std::byte* place, Memory& memory, Value& item) const;
 
   const Form& form_;
+  const std::vector<domain::Member>& members_;
+  std::uint64_t most_left_out_;
   const Domains& domains_;
-  Guests guests_;
+  AliasedArguments aliased_;
   std::vector<std::unique_ptr<Domain>> narrowed_;  // for each member that is an integer bit-field
   std::vector<std::size_t> free_;                  // the members that have values of their own
   std::vector<std::size_t> odd_;                   // those that may be negative, or overlap another

@@ -9,7 +9,6 @@
 namespace equiv::harness {
 namespace {
 
-using Kind = Form::Kind;
 using State = Value::State;
 
 class Wrapper : public Domain {
@@ -65,20 +64,20 @@ class NumberInRange final : public Wrapper {
   }
 
  private:
-  const Form& type() const { return form().kind == Kind::Retyped ? domains().contract()[form().types.before] : form(); }
+  const Form& type() const { return domains().contract().type_in(form(), Side::Old); }
   std::uint64_t mask() const { return low_mask(type().size.after * 8); }
   std::uint64_t sign() const { return mask() - (mask() >> 1); }
-  std::uint64_t first() const { return rank_of(form().ruling.least); }
-  std::uint64_t last() const { return rank_of(form().ruling.most); }
+  std::uint64_t first() const { return rank_of(form().rules.least); }
+  std::uint64_t last() const { return rank_of(form().rules.most); }
 
   // A number's place among all of its type, in order. NaNs lie beyond the infinities.
   std::uint64_t rank_of(std::uint64_t bits) const {
-    if (type().kind == Kind::Float) return ((bits & sign()) != 0 ? ~bits : bits | sign()) & mask();
-    return (type().is_signed ? bits ^ sign() : bits) & mask();
+    if (type().is<domain::Float>()) return ((bits & sign()) != 0 ? ~bits : bits | sign()) & mask();
+    return (type().is_signed() ? bits ^ sign() : bits) & mask();
   }
 
   std::uint64_t bits_at(std::uint64_t rank) const {
-    if (type().kind == Kind::Float) return ((rank & sign()) != 0 ? rank ^ sign() : ~rank) & mask();
+    if (type().is<domain::Float>()) return ((rank & sign()) != 0 ? rank ^ sign() : ~rank) & mask();
     return rank_of(rank);
   }
 
@@ -89,7 +88,7 @@ class NumberInRange final : public Wrapper {
       return bits_at(entropy.one_in(2) ? first() + step : last() - step);
     }
     // Most floats are tiny, so an even draw among them is no even draw from the range.
-    if (type().kind != Kind::Float || entropy.one_in(4)) return bits_at(first() + entropy.below(span));
+    if (!type().is<domain::Float>() || entropy.one_in(4)) return bits_at(first() + entropy.below(span));
     const double share = std::ldexp(static_cast<double>(entropy.bits()), -64);
     return type().size.after == sizeof(float) ? between<float, std::uint32_t>(share)
                                               : between<double, std::uint64_t>(share);
@@ -99,7 +98,7 @@ class NumberInRange final : public Wrapper {
   std::uint64_t between(double share) const {
     const auto real_of = [](std::uint64_t bits) { return std::bit_cast<Real>(static_cast<Bits>(bits)); };
     return std::bit_cast<Bits>(
-        std::lerp(real_of(form().ruling.least), real_of(form().ruling.most), static_cast<Real>(share)));
+        std::lerp(real_of(form().rules.least), real_of(form().rules.most), static_cast<Real>(share)));
   }
 };
 
@@ -131,7 +130,7 @@ class LengthInRange final : public Wrapper {
  private:
   std::uint64_t length(const Value& run) const { return length_of(run, form(), domains()); }
   std::uint64_t allowed_length(const Value& run) const {
-    return std::clamp(length(run), form().ruling.least, form().ruling.most);
+    return std::clamp(length(run), form().rules.least, form().rules.most);
   }
   void fit(Value& run) const { resize(run, allowed_length(run), form(), domains()); }
 };
@@ -152,12 +151,12 @@ class SignOnly final : public Wrapper {
   using Wrapper::Wrapper;
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    const Form& type = form().kind == Kind::Retyped ? domains().contract()[form().types[memory.side]] : form();
+    const Form& type = domains().contract().type_in(form(), memory.side);
     const std::uint64_t size = form().size[memory.side];
     memory.require_initialised(place, size);
     const std::uint64_t bits = load_bits(place, size);
     value.reset(State::Present);
-    value.bits = type.is_signed && sign_extend(bits, size * 8) < 0 ? ~0ULL : std::min<std::uint64_t>(bits, 1);
+    value.bits = type.is_signed() && sign_extend(bits, size * 8) < 0 ? ~0ULL : std::min<std::uint64_t>(bits, 1);
   }
 
   std::string print_outcome(const Value& value, const Value&) const override {
@@ -174,18 +173,18 @@ class Tolerant final : public Wrapper {
     plain().load(place, memory, value);
     make_near(
         is_single() ? std::bit_cast<float>(static_cast<std::uint32_t>(value.bits)) : std::bit_cast<double>(value.bits),
-        form().ruling.tolerance, value);
+        form().rules.tolerance, value);
   }
 
   std::string print(const Value& value) const override {
     if (value.state != State::Near) return plain().print(value);
-    if (!is_single()) return floating_domain({.size = {sizeof(double), sizeof(double)}})->print(value);
+    if (!is_single()) return print_double(value);
     return plain().print({.bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(value.bits)))});
   }
   std::string print_outcome(const Value& value, const Value&) const override { return print(value); }
 
  private:
-  bool is_single() const { return form().kind == Kind::Float && form().size.after == sizeof(float); }
+  bool is_single() const { return form().is<domain::Float>() && form().size.after == sizeof(float); }
 };
 
 }  // namespace
@@ -194,50 +193,52 @@ std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, const Form& form, c
   const auto wrap_if = [&]<class Rule>(bool applies, std::type_identity<Rule>) {
     if (applies) plain = std::make_unique<Rule>(std::move(plain), form, domains);
   };
-  const Ruling& ruling = form.ruling;
-  wrap_if(ruling.has_range && form.kind == Kind::Pointer, std::type_identity<LengthInRange>());
-  wrap_if(ruling.has_range && form.kind != Kind::Pointer, std::type_identity<NumberInRange>());
-  wrap_if(ruling.tolerance.is_set(), std::type_identity<Tolerant>());
-  wrap_if(ruling.is_sign_only, std::type_identity<SignOnly>());
-  wrap_if(ruling.is_ignored && form.kind != Kind::Callback, std::type_identity<Ignored>());
+  const AppliedRules& rules = form.rules;
+  wrap_if(rules.has_range && form.is<domain::Pointer>(), std::type_identity<LengthInRange>());
+  wrap_if(rules.has_range && !form.is<domain::Pointer>(), std::type_identity<NumberInRange>());
+  wrap_if(rules.tolerance.is_set(), std::type_identity<Tolerant>());
+  wrap_if(rules.is_sign_only, std::type_identity<SignOnly>());
+  wrap_if(rules.is_ignored && !form.is<domain::Callback>(), std::type_identity<Ignored>());
   return plain;
 }
 
 bool are_even(const Value& record, const Form& form, const Domains& domains) {
   const auto length = [&](std::size_t member) {
-    return length_of(record.items[member], domains.contract()[form.members[member].form], domains);
+    return length_of(record.items[member], domains.contract()[form.members()[member].form], domains);
   };
-  for (std::size_t i = 0; i < form.members.size(); ++i) {
-    if (form.members[i].is_as_long && record.items[i].state == State::Present &&
-        length(i) != length(form.members[i].partner))
+  for (std::size_t i = 0; i < form.members().size(); ++i) {
+    if (form.members()[i].is_as_long && record.items[i].state == State::Present &&
+        length(i) != length(form.members()[i].partner))
       return false;
   }
   return true;
 }
 
 void even_out(Value& record, std::size_t changed, const Form& form, const Domains& domains) {
-  const auto buffer = [&](std::size_t member) -> const Form& { return domains.contract()[form.members[member].form]; };
-  const std::size_t leader = form.members[changed].is_as_long ? form.members[changed].partner : changed;
-  const auto follows = [&](const Form::Member& member) { return member.is_as_long && member.partner == leader; };
-  if (std::ranges::none_of(form.members, follows)) return;
+  const auto buffer = [&](std::size_t member) -> const Form& {
+    return domains.contract()[form.members()[member].form];
+  };
+  const std::size_t leader = form.members()[changed].is_as_long ? form.members()[changed].partner : changed;
+  const auto follows = [&](const domain::Member& member) { return member.is_as_long && member.partner == leader; };
+  if (std::ranges::none_of(form.members(), follows)) return;
   const auto all_take = [&](std::uint64_t length) {
     bool is_taken = true;
-    for (std::size_t i = 0; i < form.members.size(); ++i) {
-      if (i != leader && !follows(form.members[i])) continue;
+    for (std::size_t i = 0; i < form.members().size(); ++i) {
+      if (i != leader && !follows(form.members()[i])) continue;
       resize(record.items[i], length, buffer(i), domains);
-      is_taken &= domains[form.members[i].form].accepts(record.items[i]);
+      is_taken &= domains[form.members()[i].form].accepts(record.items[i]);
     }
     return is_taken && length_of(record.items[leader], buffer(leader), domains) == length;
   };
   // One buffer may allow a length that another does not.
   const std::size_t model = record.items[changed].state == State::Present ? changed : leader;
-  if (!all_take(length_of(record.items[model], buffer(model), domains))) all_take(buffer(leader).ruling.least);
+  if (!all_take(length_of(record.items[model], buffer(model), domains))) all_take(buffer(leader).rules.least);
 }
 
 void shorten_together(Value& record, const Form& form, const Domains& domains, const StillShows& still_shows) {
-  for (const Form::Member& member : form.members) {
+  for (const domain::Member& member : form.members()) {
     if (!member.is_as_long) continue;
-    const Form& leader = domains.contract()[form.members[member.partner].form];
+    const Form& leader = domains.contract()[form.members()[member.partner].form];
     const auto length = [&] { return length_of(record.items[member.partner], leader, domains); };
     for (std::uint64_t cut = length(); cut > 0;) {
       Value shorter = record;

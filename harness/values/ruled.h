@@ -7,7 +7,7 @@
 
 namespace equiv::harness {
 
-// `plain` itself if the form has no ruling.
+// `plain` itself if no rule applies to the form.
 std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, const Form& form, const Domains& domains);
 
 // Some buffers of a record share one length. These keep them equally long; `changed` is the member that sets it.

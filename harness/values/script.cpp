@@ -15,7 +15,7 @@ namespace equiv::harness {
 namespace {
 
 using Kind = Operation::Kind;
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 
 std::string declared(const std::string& type, const std::string& name) {
   return type + (type.ends_with('*') || type.ends_with('&') ? "" : " ") + name;
@@ -52,7 +52,7 @@ class Writer {
     for (Value& step : sequence.items) {
       const Operation& operation = contract_.operations[step.bits];
       for_each_object(contract_, operation.arguments, step.items.front(),
-                      [&](const Form&, Value& object) { used_.insert(object.bits = names[object.bits]); });
+                      [&](const domain::Object&, Value& object) { used_.insert(object.bits = names[object.bits]); });
       const std::uint8_t name = objects_of(contract_, operation).made ? ++made_ : 0;
       step.bytes.front() = static_cast<char>(names[label_of(step)] = name);
     }
@@ -61,7 +61,8 @@ class Writer {
   // The object as the form wants it, given whether its variable is a pointer.
   std::string object_text(const Form& form, const Value& object) const {
     if (object.state != Value::State::Present) return "NULL";
-    const bool wants_pointer = form.name.ends_with('*') || form.name == contract_.classes[form.class_id].spelling;
+    const bool wants_pointer =
+        form.name.ends_with('*') || form.name == contract_.classes[form.as<domain::Object>().class_id].spelling;
     const bool is_pointer = pointers_.contains(object.bits);
     const std::string text =
         (wants_pointer == is_pointer ? "" : (wants_pointer ? "&" : "*")) + variable_for(object.bits);
@@ -74,16 +75,16 @@ class Writer {
 
   // What the call may write to needs a variable.
   std::string variable_text(const Form& form, const Value& value, const std::string& name) {
-    const Form& element = contract_[form.element];
+    const Form& element = contract_[form.element()];
     const Elements elements(form, domains_);
-    if (form.extent == Form::Extent::One) {
+    if (form.points_to(domain::Extent::One)) {
       lines_.push_back(
-          fmt::format("{} = {};", declared(element.name, name), domains_[form.element].print(elements.at(value, 0))));
+          fmt::format("{} = {};", declared(element.name, name), domains_[form.element()].print(elements.at(value, 0))));
       return (form.name.ends_with('&') ? "" : "&") + name;
     }
-    const bool is_guessed = form.extent == Form::Extent::Guessed;
+    const bool is_guessed = form.points_to(domain::Extent::Guessed);
     const std::string size =
-        is_guessed ? "/* ample */" : std::to_string(elements.count(value) + (form.is_terminated ? 1 : 0));
+        is_guessed ? "/* ample */" : std::to_string(elements.count(value) + (form.run()->is_terminated ? 1 : 0));
     lines_.push_back(fmt::format("{}[{}] = {};", declared(element.name, name), size, elements.print(value)));
     if (is_guessed) lines_.back() += " /* " + padding_of(form, element) + " */";
     return name;
@@ -96,21 +97,21 @@ class Writer {
     texts.resize(texts.size() - arguments.bits);
     const std::string product = variable_for(label_of(step));
     for (std::size_t i = 0; i < texts.size(); ++i) {
-      const Form::Member& member = frame.members[i];
+      const domain::Member& member = frame.members()[i];
       const Form& form = contract_[member.form];
       const Value& value = arguments.items[arguments.items[i].state == Value::State::Alias ? member.partner : i];
-      if (form.kind == Form::Kind::Object && (form.passing == Passing::Blank || form.passing == Passing::Received)) {
-        const Class& made = contract_.classes[form.class_id];
-        const bool is_blank = form.passing == Passing::Blank;
+      if (form.is_made_by_call()) {
+        const Class& made = contract_.classes[form.as<domain::Object>().class_id];
+        const bool is_blank = form.is_passed(Passing::Blank);
         lines_.push_back(
             is_blank ? fmt::format("{} = {{0}};", declared(made.spelling.substr(0, made.spelling.size() - 2), product))
                      : fmt::format("{} = NULL;", declared(made.spelling, product)));
         if (!is_blank) pointers_.insert(label_of(step));
         texts[i] = (form.name.ends_with('&') ? "" : "&") + product;
-      } else if (form.kind == Form::Kind::Object) {
+      } else if (form.is<domain::Object>()) {
         texts[i] = object_text(form, value);
-      } else if (form.kind == Form::Kind::Pointer && form.is_writable && form.extent != Form::Extent::Handle &&
-                 member.role == Form::Member::Role::Free && value.state == Value::State::Present &&
+      } else if (form.is<domain::Pointer>() && form.is_writable() && !form.points_to(domain::Extent::Handle) &&
+                 member.role == domain::Member::Role::Free && value.state == Value::State::Present &&
                  member.dimensions.empty() && !(member.may_overlap && value.bits != 0)) {
         // The outcome of the last call speaks of its arguments by their own names.
         texts[i] = variable_text(form, value, is_last ? member.name : member.name + std::to_string(lines_.size()));
@@ -123,8 +124,8 @@ class Writer {
     const Operation& operation = contract_.operations[step.bits];
     const Form& result = contract_[operation.result];
     if (!used_.contains(label_of(step)) || label_of(step) == 0) return "";
-    const bool is_object = result.kind == Form::Kind::Object;
-    if (!is_object || (!result.is_by_value.after && !result.name.ends_with('&'))) pointers_.insert(label_of(step));
+    const bool is_object = result.is<domain::Object>();
+    if (!is_object || (!result.is_by_value().after && !result.name.ends_with('&'))) pointers_.insert(label_of(step));
     return declared(is_object ? result.name : "auto", variable_for(label_of(step))) + " = ";
   }
 
@@ -132,7 +133,7 @@ class Writer {
     const Operation& operation = contract_.operations[step.bits];
     const std::vector<Value>& values = arguments_of(step).items;
     if (operation.kind == Kind::Set) {
-      const Form& fields = contract_[contract_[operation.arguments].members.back().form];
+      const Form& fields = contract_[contract_[operation.arguments].members().back().form];
       for (const std::string& assignment : RecordDomain(fields, domains_).assignments(values.back()))
         lines_.push_back(member_of(values.front()) + assignment + ';');
       return;
@@ -140,20 +141,18 @@ class Writer {
 
     std::vector<std::string> texts = argument_texts(step, is_last);
     const bool has_out_product =
-        std::ranges::any_of(contract_[operation.arguments].members, [&](const Form::Member& member) {
-          return contract_[member.form].passing == Passing::Blank ||
-                 contract_[member.form].passing == Passing::Received;
-        });
+        std::ranges::any_of(contract_[operation.arguments].members(),
+                            [&](const domain::Member& member) { return contract_[member.form].is_made_by_call(); });
 
     const std::string assignment = has_out_product ? "" : assignment_for(step);
-    if (const Form& frame = contract_[operation.arguments]; !frame.ruling.expression.empty()) {
+    if (const Form& frame = contract_[operation.arguments]; !frame.rules.expression.empty()) {
       std::map<std::string, std::string> variables;
-      for (std::size_t i = 0; i < texts.size(); ++i) variables[frame.members[i].name] = texts[i];
-      lines_.push_back(assignment + with_variables(frame.ruling.expression, variables) + ';');
+      for (std::size_t i = 0; i < texts.size(); ++i) variables[frame.members()[i].name] = texts[i];
+      lines_.push_back(assignment + with_variables(frame.rules.expression, variables) + ';');
       return;
     }
     const bool is_on_object = operation.kind == Kind::Method &&
-                              contract_[contract_[operation.arguments].members.front().form].kind == Form::Kind::Object;
+                              contract_[contract_[operation.arguments].members().front().form].is<domain::Object>();
     const std::string receiver =
         is_on_object ? member_of(values.front()) : (operation.kind == Kind::Method ? '(' + texts.front() + ")." : "");
     if (const auto expression = as_operator(operation.name, texts))
@@ -165,10 +164,10 @@ class Writer {
     } else if (operation.kind == Kind::Destruct) {
       lines_.push_back(member_of(values.front()) + operation.name + "();");
     } else if (operation.kind == Kind::Get) {
-      lines_.push_back(fmt::format(fmt::runtime(contract_[operation.result].kind == Form::Kind::Standard
-                                                    ? "for (auto &each : {}) /* look at it */;"
-                                                    : "{}; /* its public fields */"),
-                                   texts.front()));
+      lines_.push_back(
+          fmt::format(fmt::runtime(contract_[operation.result].is_standard() ? "for (auto &each : {}) /* look at it */;"
+                                                                             : "{}; /* its public fields */"),
+                      texts.front()));
     } else {
       lines_.push_back(assignment + receiver + operation.name + list + ';');
     }

@@ -6,27 +6,22 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 using State = Value::State;
-
-bool names_earlier_object(const Form& form) {
-  return form.is_input && form.passing != Passing::Blank && form.passing != Passing::Received;
-}
 
 }  // namespace
 
 void for_each_object(const Contract& contract, FormId id, Value& value,
-                     const std::function<void(const Form&, Value&)>& visit) {
+                     const std::function<void(const domain::Object&, Value&)>& visit) {
   const Form& form = contract[id];
-  if (form.kind == Form::Kind::Object && names_earlier_object(form) && value.state == State::Present)
-    return visit(form, value);
-  if (form.kind == Form::Kind::Callback || form.kind == Form::Kind::Variadic || form.family == Family::Union ||
-      value.state != State::Present)
-    return;
-  const std::size_t first = form.family == Family::Variant ? value.bits : 0;
+  if (value.state != State::Present) return;
+  if (const auto* object = form.get_if<domain::Object>(); object != nullptr && form.is_input && !form.is_made_by_call())
+    return visit(*object, value);
+  if (value.items.empty() || !(form.run() || form.is<domain::Record, domain::Tuple, domain::Variant>())) return;
+  const std::vector<domain::Member>& members = form.members();
+  const std::size_t first = form.is<domain::Variant>() ? value.bits : 0;
   for (std::size_t i = 0; i < value.items.size(); ++i)
-    for_each_object(contract, form.members.empty() ? form.element : form.members[first + i].form, value.items[i],
-                    visit);
+    for_each_object(contract, members.empty() ? form.element() : members[first + i].form, value.items[i], visit);
 }
 
 SequenceDomain::SequenceDomain(const Domains& domains)
@@ -39,8 +34,8 @@ SequenceDomain::SequenceDomain(const Domains& domains)
     const Operation& operation = contract_.operations[index];
     const Objects& objects = objects_.emplace_back(objects_of(contract_, operation));
     if (objects.taken.empty() && !objects.made) sharers_.push_back(index);
-    const std::vector<Form::Member>& members = contract_[operation.arguments].members;
-    const bool destroys = members.size() == 1 && contract_[members.front().form].passing == Passing::Spent;
+    const std::vector<domain::Member>& members = contract_[operation.arguments].members();
+    const bool destroys = members.size() == 1 && contract_[members.front().form].is_passed(Passing::Spent);
     for (ClassId id = 0; id < apis_.size(); ++id) {
       if (std::ranges::none_of(objects.taken,
                                [&](ClassId taken) { return contract_.base_offset(id, taken).has_value(); }))

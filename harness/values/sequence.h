@@ -17,7 +17,7 @@ inline const Value& arguments_of(const Value& step) { return step.items.front();
 
 // Calls `visit` for each place in an input that names an object.
 void for_each_object(const Contract& contract, FormId form, Value& value,
-                     const std::function<void(const Form&, Value&)>& visit);
+                     const std::function<void(const domain::Object&, Value&)>& visit);
 
 class SequenceDomain {
  public:

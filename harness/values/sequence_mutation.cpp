@@ -7,7 +7,7 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = Form::Passing;
+using Passing = domain::Passing;
 using State = Value::State;
 
 constexpr std::size_t kMostRemembered = 32;
@@ -39,7 +39,7 @@ Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, Entr
              .items = {arguments(operation).simplest()}};
   const bool is_recalled = !is_plain && !remembered_[operation].empty() && !entropy.one_in(3);
   if (is_recalled) step.items.front() = any_of(remembered_[operation], entropy);
-  const std::size_t count = is_recalled ? 1 : contract_[contract_.operations[operation].arguments].members.size();
+  const std::size_t count = is_recalled ? 1 : contract_[contract_.operations[operation].arguments].members().size();
   for (std::size_t stirs = is_plain ? 0 : entropy.below(2 * count + 1); stirs > 0; --stirs)
     arguments(operation).mutate(step.items.front(), entropy);
   return step;
@@ -50,7 +50,7 @@ void SequenceDomain::remember(const Value& step, Entropy& entropy) {
   Value& arguments = known.size() < kMostRemembered ? known.emplace_back() : any_of(known, entropy);
   arguments = arguments_of(step);
   for_each_object(contract_, contract_.operations[step.bits].arguments, arguments,
-                  [](const Form&, Value& object) { object.bits = 0; });
+                  [](const domain::Object&, Value& object) { object.bits = 0; });
 }
 
 void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
@@ -83,8 +83,8 @@ void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
 void SequenceDomain::hand_over(const Value& maker, Value& user) const {
   bool is_placed = false;
   for_each_object(contract_, contract_.operations[user.bits].arguments, user.items.front(),
-                  [&](const Form& form, Value& object) {
-                    if (is_placed || object.bits != 0 || !makes(maker, form.class_id)) return;
+                  [&](const domain::Object& wanted, Value& object) {
+                    if (is_placed || object.bits != 0 || !makes(maker, wanted.class_id)) return;
                     object.bits = label_of(maker);
                     is_placed = true;
                   });
@@ -164,26 +164,26 @@ std::optional<ClassId> SequenceDomain::assign_objects(Steps& steps, std::size_t 
   std::optional<ClassId> lacking;
   std::bitset<kLastLabel + 1> taken;
   const std::span earlier(steps.data(), index);
-  for_each_object(contract_, contract_.operations[steps[index].bits].arguments, steps[index].items.front(),
-                  [&](const Form& form, Value& object) {
-                    const auto fits = [&](const Value& step) { return makes(step, form.class_id); };
-                    if (lacking) return;
-                    if (const auto maker = std::ranges::find(earlier, object.bits, label_of);
-                        maker == earlier.end() || !fits(*maker)) {
-                      std::vector<std::uint8_t> labels;
-                      for (const Value& step : earlier) {
-                        if (fits(step) && !taken[label_of(step)]) labels.push_back(label_of(step));
-                      }
-                      const bool can_make = !apis_[form.class_id].makers.empty();
-                      const bool wants_its_own =
-                          may_make && can_make && entropy.one_in(form.passing == Passing::Kept ? 2 : 8);
-                      object.bits = labels.empty() || wants_its_own ? 0 : labels[late_index(labels.size(), entropy)];
-                      if (object.bits == 0 && form.is_nullable && (!can_make || (!may_make && steps[index].bits != 0)))
-                        object.state = State::Absent;
-                      if (object.bits == 0 && object.state == State::Present && can_make) lacking = form.class_id;
-                    }
-                    taken.set(object.bits);
-                  });
+  for_each_object(
+      contract_, contract_.operations[steps[index].bits].arguments, steps[index].items.front(),
+      [&](const domain::Object& wanted, Value& object) {
+        const auto fits = [&](const Value& step) { return makes(step, wanted.class_id); };
+        if (lacking) return;
+        if (const auto maker = std::ranges::find(earlier, object.bits, label_of);
+            maker == earlier.end() || !fits(*maker)) {
+          std::vector<std::uint8_t> labels;
+          for (const Value& step : earlier) {
+            if (fits(step) && !taken[label_of(step)]) labels.push_back(label_of(step));
+          }
+          const bool can_make = !apis_[wanted.class_id].makers.empty();
+          const bool wants_its_own = may_make && can_make && entropy.one_in(wanted.passing == Passing::Kept ? 2 : 8);
+          object.bits = labels.empty() || wants_its_own ? 0 : labels[late_index(labels.size(), entropy)];
+          if (object.bits == 0 && wanted.is_nullable && (!can_make || (!may_make && steps[index].bits != 0)))
+            object.state = State::Absent;
+          if (object.bits == 0 && object.state == State::Present && can_make) lacking = wanted.class_id;
+        }
+        taken.set(object.bits);
+      });
   return lacking;
 }
 

@@ -16,7 +16,7 @@ void SequenceDomain::drop_steps(Value& sequence, const StillShows& still_shows) 
       Value retargeted = fewer;
       for (Value& step : retargeted.items) {
         for_each_object(contract_, contract_.operations[step.bits].arguments, step.items.front(),
-                        [&](const Form&, Value& object) {
+                        [&](const domain::Object&, Value& object) {
                           if (object.bits == label) object.bits = label_of(fewer.items[earlier]);
                         });
       }

@@ -8,8 +8,7 @@
 namespace equiv::harness {
 namespace {
 
-using Kind = Form::Kind;
-using Role = Form::Member::Role;
+using Role = domain::Member::Role;
 
 constexpr std::uint64_t kMostCounted = 1ULL << 32;
 constexpr std::uint64_t kLongestRun = 256;
@@ -37,7 +36,7 @@ std::uint64_t draw_length(const Axis& axis, Entropy& entropy) {
 }
 
 template <class Real, class Bits>
-std::uint64_t draw_real(const Ruling& range, Entropy& entropy) {
+std::uint64_t draw_real(const AppliedRules& range, Entropy& entropy) {
   const auto real_of = [](std::uint64_t bits) -> double { return std::bit_cast<Real>(static_cast<Bits>(bits)); };
   const double share = std::ldexp(static_cast<double>(entropy.bits() >> 11), -53);
   return std::bit_cast<Bits>(static_cast<Real>(std::lerp(real_of(range.least), real_of(range.most), share)));
@@ -88,37 +87,37 @@ std::optional<Space> Space::around(const Value& witness, const InputDomain& inpu
 
 bool Space::add(Axis axis, const Value& value) {
   const Form& form = domains_->contract()[axis.form];
-  if (form.kind == Kind::Hidden || form.is_output_only) return true;
+  if (form.is_unfilled()) return true;
   if (value.state != Value::State::Present) return false;
-  if (form.kind == Kind::Record) return add_record(axis, value);
-  if (form.kind == Kind::Array || form.kind == Kind::Pointer) return add_run(std::move(axis), value);
+  if (form.is<domain::Record>()) return add_record(axis, value);
+  if (form.is<domain::Array, domain::Pointer>()) return add_run(std::move(axis), value);
   return add_number(std::move(axis));
 }
 
 bool Space::add_number(Axis axis) {
   const Contract& contract = domains_->contract();
   const Form& form = contract[axis.form];
-  const Form& type = form.kind == Kind::Retyped ? contract[form.types.before] : form;
-  if (type.kind < Kind::Bool || type.kind > Kind::Enum || type.is_flag_set || type.unnamed_values == Likelihood::Likely)
-    return false;
+  const Form& type = contract.type_in(form, Side::Old);
+  const domain::Enum& enumeration = or_default(type.get_if<domain::Enum>());
+  if (!type.is_number() || enumeration.is_flag_set || enumeration.unnamed_values == Likelihood::Likely) return false;
   if (axis.width == 0) axis.width = type.size.before * 8;
-  if (type.kind == Kind::Bool) axis.width = 1;
-  axis.is_ranged = form.ruling.has_range;
-  if (type.kind == Kind::Enum) {
-    for (const Form::Enumerator& entry : type.enumerators) {
+  if (type.is<domain::Bool>()) axis.width = 1;
+  axis.is_ranged = form.rules.has_range;
+  if (type.is<domain::Enum>()) {
+    for (const domain::Enumerator& entry : enumeration.enumerators) {
       if (!entry.only_counts) axis.enumerators.push_back(entry.value.before);
     }
     std::ranges::sort(axis.enumerators);
     axis.enumerators.erase(std::ranges::unique(axis.enumerators).begin(), axis.enumerators.end());
     axis.last = axis.enumerators.size() - 1;
   } else if (axis.is_ranged) {
-    axis.is_real = type.kind == Kind::Float;
-    if (axis.is_real && !(is_finite(form.ruling.least, axis.width) && is_finite(form.ruling.most, axis.width)))
+    axis.is_real = type.is<domain::Float>();
+    if (axis.is_real && !(is_finite(form.rules.least, axis.width) && is_finite(form.rules.most, axis.width)))
       return false;
-    axis.first = form.ruling.least & low_mask(axis.width);
-    axis.last = (form.ruling.most - form.ruling.least) & low_mask(axis.width);
+    axis.first = form.rules.least & low_mask(axis.width);
+    axis.last = (form.rules.most - form.rules.least) & low_mask(axis.width);
   } else {
-    if (type.kind == Kind::Integer && type.is_signed) axis.first = 1ULL << (axis.width - 1);
+    if (type.is<domain::Integer>() && type.is_signed()) axis.first = 1ULL << (axis.width - 1);
     axis.last = low_mask(axis.width);
   }
   axes_.push_back(std::move(axis));
@@ -127,9 +126,9 @@ bool Space::add_number(Axis axis) {
 
 bool Space::add_record(const Axis& record, const Value& value) {
   const Form& form = domains_->contract()[record.form];
-  if (form.count > 0) return false;
-  for (std::size_t i = 0; i < form.members.size(); ++i) {
-    const Form::Member& member = form.members[i];
+  if (form.as<domain::Record>().count > 0) return false;
+  for (std::size_t i = 0; i < form.members().size(); ++i) {
+    const domain::Member& member = form.members()[i];
     const bool is_odd = (member.may_overlap || member.may_be_negative) && value.items[i].bits != 0;
     if (is_odd || !member.dimensions.empty()) return false;
     if (member.role != Role::Free && member.role != Role::MayAlias) continue;
@@ -145,27 +144,28 @@ bool Space::add_record(const Axis& record, const Value& value) {
 }
 
 bool Space::add_run(Axis axis, const Value& value) {
-  using enum Form::Extent;
+  using enum domain::Extent;
   const Form& form = domains_->contract()[axis.form];
-  const bool is_one = form.kind == Kind::Pointer && form.extent == One;
+  const domain::Run run = form.run().value();
+  const bool is_one = run.extent == One;
   axis.bit_offset.reset();
-  axis.form = form.element;
-  if (is_one && domains_->contract()[form.element].kind == Kind::Record) {
+  axis.form = form.element();
+  if (is_one && domains_->contract()[form.element()].is<domain::Record>()) {
     axis.name += form.name.ends_with('*') ? "->" : "";
     axis.path.push_back(0);
     return add(std::move(axis), value.items.front());
   }
   if (is_one) {
     axis.lengths = {1, 1};
-  } else if (form.kind == Kind::Array || form.extent == Counted) {
-    axis.lengths = {form.count, form.count};
-  } else if (form.ruling.has_range) {
-    axis.lengths = {form.ruling.least, form.ruling.most};
+  } else if (run.extent == Counted) {
+    axis.lengths = {run.count, run.count};
+  } else if (form.rules.has_range) {
+    axis.lengths = {form.rules.least, form.rules.most};
   } else {
     return false;
   }
   if (axis.lengths->most > kLongestRun || !add_number(std::move(axis))) return false;
-  if (Axis& added = axes_.back(); form.is_terminated) {
+  if (Axis& added = axes_.back(); run.is_terminated) {
     added.is_text = true;
     added.first = 1;
     --added.last;
@@ -210,7 +210,7 @@ void Space::draw(Entropy& entropy, Value& input) const {
   for (const Axis& axis : axes_) {
     const auto next_bits = [&] {
       if (!axis.is_real) return axis.bits_at(draw_up_to(axis.last, entropy));
-      const Ruling& range = domains_->contract()[axis.form].ruling;
+      const AppliedRules& range = domains_->contract()[axis.form].rules;
       return axis.width == 32 ? draw_real<float, std::uint32_t>(range, entropy)
                               : draw_real<double, std::uint64_t>(range, entropy);
     };

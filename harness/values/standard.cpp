@@ -27,13 +27,13 @@ class RunDomain final : public Domain {
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     const std::uint64_t count = elements_.count(value);
     // A null smart pointer is all zero bits.
-    if (count == 0 && form_.family > Family::Optional) {
+    if (count == 0 && is_smart_pointer(form_.family())) {
       std::memset(place, 0, form_.size[memory.side]);
       return;
     }
     const std::uint64_t size = count * elements_.element_form().size[memory.side];
     std::byte* parts =
-        form_.family == Family::View ? memory.allocate({memory.member_name, id_, count, size}) : memory.scratch(size);
+        form_.family() == Family::View ? memory.allocate({memory.member_name, id_, count, size}) : memory.scratch(size);
     if (!is_packed(elements_.element_form())) std::memset(parts, 0, size);
     elements_.store(value, parts, memory);
     memory.build(id_, place, parts, count);
@@ -49,29 +49,29 @@ class RunDomain final : public Domain {
       return elements_.load(parts.front(), count, memory, value);
     }
     // No call can name the copies of objects, so all that shows of them is their number.
-    if (elements_.element_form().passing == Form::Passing::Copied)
+    if (elements_.element_form().is_passed(domain::Passing::Copied))
       return elements_.assign(value, std::vector(count, Value{.state = State::Unseen}));
     std::vector<const std::byte*> many(count > few.size() ? count : 0);
     if (!many.empty()) memory.list(id_, place, parts = many);
     std::vector<Value> items(count);
     for (std::size_t i = 0; i < count; ++i) {
       memory.require_readable(parts[i], elements_.element_form().size[memory.side]);
-      domains_[form_.element].load(parts[i], memory, items[i]);
+      domains_[form_.element()].load(parts[i], memory, items[i]);
     }
-    if (form_.family == Family::Hashed) std::ranges::sort(items, {}, sorting_key);
+    if (form_.family() == Family::Hashed) std::ranges::sort(items, {}, sorting_key);
     elements_.assign(value, std::move(items));
   }
 
   std::string print(const Value& value) const override {
-    if (!holds_at_most_one()) return elements_.print(value);
-    return elements_.count(value) == 0 ? nothing() : marked(domains_[form_.element].print(elements_.at(value, 0)));
+    if (!holds_at_most_one(form_.family())) return elements_.print(value);
+    return elements_.count(value) == 0 ? nothing() : marked(domains_[form_.element()].print(elements_.at(value, 0)));
   }
 
   std::string print_outcome(const Value& value, const Value& other) const override {
-    if (!holds_at_most_one()) return elements_.print_outcome(value, other);
+    if (!holds_at_most_one(form_.family())) return elements_.print_outcome(value, other);
     if (elements_.count(value) == 0) return nothing();
-    return marked(domains_[form_.element].print_outcome(elements_.at(value, 0),
-                                                        elements_.at(elements_.count(other) > 0 ? other : value, 0)));
+    return marked(domains_[form_.element()].print_outcome(elements_.at(value, 0),
+                                                          elements_.at(elements_.count(other) > 0 ? other : value, 0)));
   }
 
  private:
@@ -81,12 +81,11 @@ class RunDomain final : public Domain {
     return {item.bits, std::move(encoded)};
   }
 
-  bool holds_at_most_one() const { return form_.family >= Family::Optional; }
-  std::string nothing() const { return form_.family == Family::Optional ? "std::nullopt" : "nullptr"; }
+  std::string nothing() const { return form_.family() == Family::Optional ? "std::nullopt" : "nullptr"; }
   std::string marked(const std::string& part) const {
-    const bool is_bare = form_.family == Family::Optional || elements_.element_form().kind == Form::Kind::Object ||
-                         elements_.element_form().family == Family::Interface;
-    return is_bare ? part : fmt::format("make_{}({})", form_.family == Family::Owner ? "unique" : "shared", part);
+    const bool is_bare =
+        form_.family() == Family::Optional || elements_.element_form().is<domain::Object, domain::Interface>();
+    return is_bare ? part : fmt::format("make_{}({})", form_.family() == Family::Owner ? "unique" : "shared", part);
   }
 
   FormId id_;
@@ -99,19 +98,20 @@ class RunDomain final : public Domain {
 class MixtureDomain final : public Domain {
  public:
   MixtureDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), domains_(domains), count_(is_variant() ? 1 : form_.members.size()) {}
+      : id_(id), form_(domains.contract()[id]), domains_(domains), count_(is_variant() ? 1 : form_.members().size()) {}
 
   Value simplest() const override { return simplest_from(0); }
 
   bool accepts(const Value& value) const override {
-    if (value.state != State::Present || value.items.size() != count_ || value.bits > form_.members.size() - count_)
+    if (value.state != State::Present || value.items.size() != count_ || value.bits > form_.members().size() - count_)
       return false;
     return std::ranges::all_of(
         value.items, [&](const Value& item) { return part(value, &item - value.items.data()).accepts(item); });
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
-    if (is_variant() && !entropy.goal && entropy.one_in(4)) value = simplest_from(entropy.below(form_.members.size()));
+    if (is_variant() && !entropy.goal && entropy.one_in(4))
+      value = simplest_from(entropy.below(form_.members().size()));
     const std::size_t index = entropy.below(count_);
     part(value, index).mutate(value.items[index], entropy);
   }
@@ -123,7 +123,7 @@ class MixtureDomain final : public Domain {
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     std::vector<std::byte*> parts(count_);
     for (std::size_t i = 0; i < count_; ++i) {
-      parts[i] = memory.scratch(domains_.contract()[form_.members[value.bits + i].form].size[memory.side]);
+      parts[i] = memory.scratch(domains_.contract()[form_.members()[value.bits + i].form].size[memory.side]);
       part(value, i).store(value.items[i], parts[i], memory);
     }
     memory.build(id_, place, static_cast<void*>(parts.data()), value.bits);
@@ -133,7 +133,7 @@ class MixtureDomain final : public Domain {
     std::vector<const std::byte*> parts(count_);
     value.reset(State::Present);
     value.bits = memory.list(id_, place, parts);
-    value.items.resize(value.bits < form_.members.size() ? count_ : 0);
+    value.items.resize(value.bits < form_.members().size() ? count_ : 0);
     for (std::size_t i = 0; i < value.items.size(); ++i) part(value, i).load(parts[i], memory, value.items[i]);
   }
 
@@ -148,9 +148,9 @@ class MixtureDomain final : public Domain {
   }
 
  private:
-  bool is_variant() const { return form_.family == Family::Variant; }
+  bool is_variant() const { return form_.is<domain::Variant>(); }
   const Domain& part(const Value& value, std::size_t index) const {
-    return domains_[form_.members[value.bits + index].form];
+    return domains_[form_.members()[value.bits + index].form];
   }
 
   Value simplest_from(std::uint64_t first) const {
@@ -163,7 +163,7 @@ class MixtureDomain final : public Domain {
     std::vector<std::string> texts;
     for (std::size_t i = 0; i < value.items.size(); ++i) texts.push_back(text_of(i));
     if (!is_variant()) return fmt::format("{{{}}}", fmt::join(texts, ", "));
-    return texts.empty() ? "no value" : fmt::format("{}({})", form_.members[value.bits].name, texts.front());
+    return texts.empty() ? "no value" : fmt::format("{}({})", form_.members()[value.bits].name, texts.front());
   }
 
   FormId id_;
@@ -175,11 +175,18 @@ class MixtureDomain final : public Domain {
 }  // namespace
 
 bool lies_in_one_piece(const Form& container, const Form& element) {
-  return is_packed(element) && container.family >= Family::Text && container.family <= Family::View;
+  return is_packed(element) && is_contiguous(container.family());
 }
 
-std::unique_ptr<Domain> standard_domain(FormId id, const Domains& domains) {
-  if (domains.contract()[id].members.empty()) return std::make_unique<RunDomain>(id, domains);
+std::unique_ptr<Domain> make_domain(const domain::Container&, FormId id, const Domains& domains) {
+  return std::make_unique<RunDomain>(id, domains);
+}
+
+std::unique_ptr<Domain> make_domain(const domain::Tuple&, FormId id, const Domains& domains) {
+  return std::make_unique<MixtureDomain>(id, domains);
+}
+
+std::unique_ptr<Domain> make_domain(const domain::Variant&, FormId id, const Domains& domains) {
   return std::make_unique<MixtureDomain>(id, domains);
 }
 

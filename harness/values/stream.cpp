@@ -1,5 +1,7 @@
 // A FILE or an iostream, in memory. An input is what it holds at first. An outcome is what it holds afterwards, with
-// its state in words and its position.
+// its position and its state.
+#include "harness/values/stream.h"
+
 #include <fmt/format.h>
 
 #include "core/model/text.h"
@@ -13,16 +15,17 @@ using State = Value::State;
 class StreamDomain final : public Domain {
  public:
   StreamDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), contents_(domains.contract()[form_.element], domains) {}
+      : id_(id), form_(domains.contract()[id]), contents_(domains.contract()[form_.element()], domains) {}
 
   bool accepts(const Value& value) const override {
-    return value.state == State::Absent ? form_.is_nullable : value.state == State::Present && contents_.accepts(value);
+    return value.state == State::Absent ? form_.is_nullable()
+                                        : value.state == State::Present && contents_.accepts(value);
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
     value.state = State::Present;
     contents_.mutate(value, entropy);
-    if (form_.is_nullable && entropy.one_in(24)) value = {.state = State::Absent};
+    if (form_.is_nullable() && entropy.one_in(24)) value = {.state = State::Absent};
   }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
@@ -45,7 +48,14 @@ class StreamDomain final : public Domain {
     if (value.state != State::Present || other.state != State::Present) return "a stream";
     const Value text{.bytes = value.bytes};
     if (value.bytes != other.bytes) return "a stream of " + contents_.print_outcome(text, {.bytes = other.bytes});
-    return fmt::format("a stream at position {}{}", value.bits, value.items.at(0).bytes);
+    const Value& state = value.items.at(0);
+    const auto words_if = [&](std::uint64_t flag, const char* words) { return (state.bits & flag) != 0 ? words : ""; };
+    std::string words =
+        fmt::format("a stream at position {}{}{}{}", value.bits, words_if(stream_state::kAtEnd, ", at its end"),
+                    words_if(stream_state::kFailed, ", failed"), words_if(stream_state::kClosed, ", closed"));
+    if (state.items.empty()) return words;
+    return fmt::format("{}, with flags {:#x}, precision {} and fill {:#x}", words, state.items.at(0).bits,
+                       static_cast<std::int64_t>(state.items.at(1).bits), state.items.at(2).bits);
   }
 
  private:
@@ -56,7 +66,7 @@ class StreamDomain final : public Domain {
 
 }  // namespace
 
-std::unique_ptr<Domain> stream_domain(FormId id, const Domains& domains) {
+std::unique_ptr<Domain> make_domain(const domain::Stream&, FormId id, const Domains& domains) {
   return std::make_unique<StreamDomain>(id, domains);
 }
 

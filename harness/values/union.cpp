@@ -14,24 +14,24 @@ class UnionDomain final : public Domain {
  public:
   UnionDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {
     // Read as a float, all NaNs are alike.
-    const auto rank = [&](const Form::Member& member) {
+    const auto rank = [&](const domain::Member& member) {
       const Contract& contract = domains.contract();
-      const auto is_float = [&](FormId part) { return contract[part].kind == Form::Kind::Float; };
+      const auto is_float = [&](FormId part) { return contract[part].is<domain::Float>(); };
       return std::pair(contract[member.form].size.after,
                        std::ranges::none_of(contract.parts_of(member.form), is_float));
     };
-    narrowest_ = std::ranges::min_element(form.members, {}, rank) - form.members.begin();
+    narrowest_ = std::ranges::min_element(form.members(), {}, rank) - form.members().begin();
   }
 
   Value simplest() const override { return simplest_of(0); }
 
   bool accepts(const Value& value) const override {
-    return value.state == Value::State::Present && value.bits < form_.members.size() && value.items.size() == 1 &&
+    return value.state == Value::State::Present && value.bits < form_.members().size() && value.items.size() == 1 &&
            member(value.bits).accepts(value.items.front());
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
-    if (!entropy.goal && entropy.one_in(4)) value = simplest_of(entropy.below(form_.members.size()));
+    if (!entropy.goal && entropy.one_in(4)) value = simplest_of(entropy.below(form_.members().size()));
     member(value.bits).mutate(value.items.front(), entropy);
   }
 
@@ -60,10 +60,10 @@ class UnionDomain final : public Domain {
   }
 
  private:
-  const Domain& member(std::size_t index) const { return domains_[form_.members[index].form]; }
+  const Domain& member(std::size_t index) const { return domains_[form_.members()[index].form]; }
   Value simplest_of(std::uint64_t index) const { return {.bits = index, .items = {member(index).simplest()}}; }
   std::string designated(const Value& value, const std::string& text) const {
-    return fmt::format("{{.{} = {}}}", form_.members[value.bits].name, text);
+    return fmt::format("{{.{} = {}}}", form_.members()[value.bits].name, text);
   }
 
   const Form& form_;
@@ -73,8 +73,8 @@ class UnionDomain final : public Domain {
 
 }  // namespace
 
-std::unique_ptr<Domain> union_domain(const Form& form, const Domains& domains) {
-  return std::make_unique<UnionDomain>(form, domains);
+std::unique_ptr<Domain> make_domain(const domain::Union&, FormId id, const Domains& domains) {
+  return std::make_unique<UnionDomain>(domains.contract()[id], domains);
 }
 
 }  // namespace equiv::harness

@@ -15,12 +15,12 @@ namespace {
 
 class VariadicDomain final : public Domain {
  public:
-  VariadicDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {}
+  VariadicDomain(const domain::Variadic& kind, const Domains& domains) : kind_(kind), domains_(domains) {}
 
   bool accepts(const Value& value) const override {
     return value.state == Value::State::Present && value.items.size() <= kVariadicSlots && is_literal(value.bytes) &&
            std::ranges::all_of(value.items, [&](const Value& piece) {
-             return piece.bits < form_.members.size() && piece.items.size() == 1 && is_literal(piece.bytes) &&
+             return piece.bits < kind_.members.size() && piece.items.size() == 1 && is_literal(piece.bytes) &&
                     domain_of(piece).accepts(piece.items.front());
            });
   }
@@ -28,7 +28,7 @@ class VariadicDomain final : public Domain {
   void mutate(Value& value, Entropy& entropy) const override {
     std::vector<Value>& pieces = value.items;
     if (pieces.size() < kVariadicSlots && entropy.one_in(pieces.empty() ? 2 : 6)) {
-      Value& piece = pieces.emplace_back(Value{.bits = entropy.below(form_.members.size())});
+      Value& piece = pieces.emplace_back(Value{.bits = entropy.below(kind_.members.size())});
       piece.items = {domain_of(piece).simplest()};
     } else if (!pieces.empty() && entropy.one_in(8)) {
       pieces.erase(pieces.begin() + entropy.below(pieces.size()));
@@ -55,13 +55,12 @@ class VariadicDomain final : public Domain {
   }
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
-    domains_[form_.element].store(named_argument(value), place, memory);
+    domains_[kind_.element].store(named_argument(value), place, memory);
     std::byte* words = place + kFrameAlignment;
     std::byte* doubles = words + kVariadicSlots * sizeof(double);
     std::fill_n(words, 2 * kVariadicSlots * sizeof(double), std::byte{0});
     for (const Value& piece : value.items) {
-      std::byte*& slot =
-          domains_.contract()[form_.members[piece.bits].form].kind == Form::Kind::Float ? doubles : words;
+      std::byte*& slot = domains_.contract()[kind_.members[piece.bits].form].is<domain::Float>() ? doubles : words;
       domain_of(piece).store(piece.items.front(), slot, memory);
       slot += sizeof(double);
     }
@@ -70,7 +69,7 @@ class VariadicDomain final : public Domain {
   void load(const std::byte*, Memory&, Value& value) const override { value = {.state = Value::State::Unseen}; }
 
   std::string print(const Value& value) const override {
-    std::string text = domains_[form_.element].print(named_argument(value));
+    std::string text = domains_[kind_.element].print(named_argument(value));
     for (const Value& piece : value.items) text += ", " + domain_of(piece).print(piece.items.front());
     return text;
   }
@@ -90,25 +89,25 @@ class VariadicDomain final : public Domain {
     try_instead(text, std::string(text.size(), 'a'), still_shows);
   }
 
-  bool is_format() const { return domains_.contract()[form_.element].kind == Form::Kind::Pointer; }
-  const Domain& domain_of(const Value& piece) const { return domains_[form_.members[piece.bits].form]; }
+  bool is_format() const { return domains_.contract()[kind_.element].is<domain::Pointer>(); }
+  const Domain& domain_of(const Value& piece) const { return domains_[kind_.members[piece.bits].form]; }
 
   Value named_argument(const Value& value) const {
     if (!is_format()) return {.bits = value.items.size()};
     Value format;
-    for (const Value& piece : value.items) format.bytes += piece.bytes + form_.members[piece.bits].name;
+    for (const Value& piece : value.items) format.bytes += piece.bytes + kind_.members[piece.bits].name;
     format.bytes += value.bytes;
     return format;
   }
 
-  const Form& form_;
+  const domain::Variadic& kind_;
   const Domains& domains_;
 };
 
 }  // namespace
 
-std::unique_ptr<Domain> variadic_domain(const Form& form, const Domains& domains) {
-  return std::make_unique<VariadicDomain>(form, domains);
+std::unique_ptr<Domain> make_domain(const domain::Variadic& kind, FormId, const Domains& domains) {
+  return std::make_unique<VariadicDomain>(kind, domains);
 }
 
 }  // namespace equiv::harness

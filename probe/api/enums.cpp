@@ -15,7 +15,7 @@ bool may_be_count(const clang::EnumConstantDecl& enumerator, const clang::EnumDe
       llvm::isa_and_nonnull<clang::EnumConstantDecl>(enumerator.getNextDeclInContext()))
     return false;
   // Without a value of its own it follows the one before it, so positions do for values, in a template too.
-  std::vector<Shape::Enumerator> all;
+  std::vector<layout::Enumerator> all;
   for (const clang::EnumConstantDecl* one : enumeration.enumerators())
     all.push_back({one->getNameAsString(), all.size()});
   return only_counts(all.back(), all);

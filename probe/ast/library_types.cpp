@@ -10,8 +10,8 @@ namespace {
 
 using Instance = clang::ClassTemplateSpecializationDecl;
 
-Family family_of(std::string_view name) {
-  static constexpr std::array<std::pair<Family, std::string_view>, 12> kMembers{{
+std::optional<Family> family_of(std::string_view name) {
+  static constexpr std::pair<Family, std::string_view> kMembers[] = {
       {Family::Text, "basic_string"},
       {Family::Vector, "vector"},
       {Family::View, "basic_string_view span initializer_list"},
@@ -20,15 +20,16 @@ Family family_of(std::string_view name) {
       {Family::Optional, "optional"},
       {Family::Owner, "unique_ptr"},
       {Family::Sharer, "shared_ptr"},
-      {Family::Variant, "variant"},
-      {Family::Tuple, "tuple"},
-      {Family::Callable, "function"},
-      {Family::Stream,
-       "basic_istream basic_ostream basic_iostream basic_istringstream basic_ostringstream basic_stringstream"},
-  }};
+  };
   const auto* found = std::ranges::find_if(kMembers, [&](const auto& entry) { return is_listed(name, entry.second); });
-  return found != kMembers.end() ? found->first : Family::None;
+  return found != std::end(kMembers) ? std::optional(found->first) : std::nullopt;
 }
+
+// A record that is no more than its fields, and the kinds that are no containers.
+constexpr std::string_view kRecords = "pair duration time_point array";
+constexpr std::string_view kOtherKinds =
+    "tuple variant function basic_istream basic_ostream basic_iostream basic_istringstream basic_ostringstream "
+    "basic_stringstream";
 
 // A function that only passes a container on does not make the compiler lay it out. A failure is not the unit's.
 bool complete(const Context& context, const Instance& instance) {
@@ -44,21 +45,39 @@ clang::QualType member_type(const Instance& instance, llvm::StringRef name) {
   return alias != nullptr ? alias->getUnderlyingType() : clang::QualType();
 }
 
-// Empty if it is of a variety that equiv does not know.
-std::vector<clang::QualType> parts_of(const Instance& instance, Family family) {
+layout::Kind container_of(const Instance& instance, Family family, ShapeReader& reader) {
   const clang::TemplateArgumentList& arguments = instance.getTemplateArgs();
-  if (family == Family::Variant || family == Family::Tuple) {
-    std::vector<clang::QualType> parts;
-    for (const clang::TemplateArgument& argument : arguments[0].pack_elements()) parts.push_back(argument.getAsType());
-    return parts;
-  }
   const clang::QualType first = arguments[0].getAsType();
-  if (family == Family::Stream) return first->isCharType() ? std::vector{first} : std::vector<clang::QualType>();
-  if (family == Family::Owner || family == Family::Sharer)
-    return first->isArrayType() ? std::vector<clang::QualType>() : std::vector{first};
+  if (is_smart_pointer(family) && first->isArrayType()) return layout::Unknown();
   const clang::QualType value =
-      family == Family::View || family == Family::Callable ? first : member_type(instance, "value_type");
-  return {value.isNull() ? first : value};
+      is_smart_pointer(family) || family == Family::View ? first : member_type(instance, "value_type");
+  layout::Container container{family, reader.shape_of(value.isNull() ? first : value)};
+  const bool is_span = instance.getName() == "span";
+  container.points_to_const = family == Family::View && (!is_span || first.isConstQualified());
+  if (is_span && !arguments[1].getAsIntegral().isAllOnes())
+    container.count = arguments[1].getAsIntegral().getZExtValue();
+  return container;
+}
+
+// Unknown, if it is of a variety that equiv does not know.
+layout::Kind kind_of(const Instance& instance, ShapeReader& reader) {
+  const std::string_view name = instance.getName();
+  if (const std::optional<Family> family = family_of(name)) return container_of(instance, *family, reader);
+  if (is_listed(name, kRecords)) {
+    return layout::Record{.fields = reader.fields_of(*instance.getDefinition()),
+                          .unit = unit_of(instance.getASTContext().getRecordType(&instance))};
+  }
+  const clang::TemplateArgument& first = instance.getTemplateArgs()[0];
+  if (name == "tuple" || name == "variant") {
+    std::vector<ShapeId> parts;
+    for (const clang::TemplateArgument& part : first.pack_elements())
+      parts.push_back(reader.shape_of(part.getAsType()));
+    if (parts.empty()) return layout::Unknown();
+    return name == "tuple" ? layout::Kind(layout::Tuple{parts}) : layout::Variant{parts};
+  }
+  if (name == "function") return layout::Callable{reader[reader.shape_of(first.getAsType())].parts()};
+  if (!first.getAsType()->isCharType()) return layout::Unknown();
+  return layout::Stream{{reader.shape_of(first.getAsType())}};
 }
 
 bool describe_iterator(const Instance& instance, ShapeReader& reader, Shape& shape) {
@@ -67,11 +86,8 @@ bool describe_iterator(const Instance& instance, ShapeReader& reader, Shape& sha
   const clang::QualType first = instance.getTemplateArgs()[0].getAsType();
   if (!appends && !first->isPointerType()) return false;
   const clang::QualType target = appends ? first : first->getPointeeType();
-  shape.kind = Shape::Kind::Pointer;
+  shape.kind = layout::Pointer{reader.shape_of(target), layout::Pointer::Syntax::Iterator, target.isConstQualified()};
   shape.size = sizeof(void*);
-  shape.is_iterator = true;
-  shape.points_to_const = target.isConstQualified();
-  shape.element = reader.shape_of(target);
   return true;
 }
 
@@ -90,7 +106,7 @@ std::string unit_of(clang::QualType type) {
 
 bool describe_library_type(const Context& context, const clang::RecordDecl& record, ShapeReader& reader, Shape& shape) {
   if (record.getName() == "_IO_FILE") {
-    shape.family = Family::Stream;
+    shape.kind = layout::Stream();
     shape.name = "FILE";
     return true;
   }
@@ -98,28 +114,13 @@ bool describe_library_type(const Context& context, const clang::RecordDecl& reco
   if (instance == nullptr || context.is_in_project(record)) return false;
   if (describe_iterator(*instance, reader, shape)) return true;
   if (!instance->isInStdNamespace() && !instance->getQualifiedNameAsString().starts_with("std::chrono::")) return false;
-  const Family family = family_of(instance->getName());
-  const bool is_its_fields = is_listed(instance->getName(), "pair duration time_point array");
-  if ((family == Family::None && !is_its_fields) || !complete(context, *instance)) return false;
+  const std::string_view name = instance->getName();
+  if ((!family_of(name) && !is_listed(name, kRecords) && !is_listed(name, kOtherKinds)) ||
+      !complete(context, *instance))
+    return false;
   shape.size = context.ast.getTypeSizeInChars(context.ast.getRecordType(instance)).getQuantity();
-  if (is_its_fields) {
-    shape.kind = Shape::Kind::Record;
-    shape.unit = unit_of(context.ast.getRecordType(instance));
-    shape.fields = reader.fields_of(*instance->getDefinition());
-    return true;
-  }
-
-  for (const clang::QualType part : parts_of(*instance, family)) shape.parts.push_back(reader.shape_of(part));
-  if (shape.parts.empty()) return false;
-  shape.family = family;
-  if (family == Family::Callable) shape.parts = context.index.shapes[shape.parts.front()].parts;
-  if (family == Family::View) {
-    const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
-    const bool is_span = instance->getName() == "span";
-    shape.points_to_const = !is_span || arguments[0].getAsType().isConstQualified();
-    if (is_span && !arguments[1].getAsIntegral().isAllOnes()) shape.count = arguments[1].getAsIntegral().getZExtValue();
-  }
-  return true;
+  shape.kind = kind_of(*instance, reader);
+  return !shape.is<layout::Unknown>();
 }
 
 }  // namespace equiv::probe

@@ -26,11 +26,11 @@ const clang::EnumDecl* enum_of_variable(const clang::ASTContext& ast, const clan
 }
 
 std::set<std::int64_t> values_in_use(const clang::EnumDecl& enumeration) {
-  std::vector<Shape::Enumerator> all;
+  std::vector<layout::Enumerator> all;
   for (const clang::EnumConstantDecl* enumerator : enumeration.enumerators())
     all.push_back({enumerator->getNameAsString(), enumerator->getInitVal().extOrTrunc(64).getZExtValue()});
   std::set<std::int64_t> values;
-  for (const Shape::Enumerator& enumerator : all) {
+  for (const layout::Enumerator& enumerator : all) {
     if (!only_counts(enumerator, all)) values.insert(static_cast<std::int64_t>(enumerator.value));
   }
   return values;

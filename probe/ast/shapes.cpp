@@ -16,8 +16,6 @@
 namespace equiv::probe {
 namespace {
 
-using Kind = Shape::Kind;
-
 bool is_written_as_union(const clang::EnumConstantDecl* enumerator) {
   const clang::Expr* value = enumerator->getInitExpr();
   const auto* join = value != nullptr ? llvm::dyn_cast<clang::BinaryOperator>(value->IgnoreParenCasts()) : nullptr;
@@ -25,24 +23,26 @@ bool is_written_as_union(const clang::EnumConstantDecl* enumerator) {
 }
 
 // {1, 2, 4} may be flags or sizes, and only its uses tell which. {0, 1, 2, 3} merely counts, unless the 3 is 1 | 2.
-bool is_flag_set(const clang::EnumDecl& enumeration, const Shape& shape, bool is_masked) {
+bool is_flag_set(const clang::EnumDecl& enumeration, const layout::Enum& described, bool is_masked) {
   const auto is_zero_or_stated_bit = [](const clang::EnumConstantDecl* enumerator) {
     const llvm::APSInt value = enumerator->getInitVal();
     return value.isZero() || (enumerator->getInitExpr() != nullptr && value != 3);
   };
-  const auto is_bit = [](const Shape::Enumerator& enumerator) { return std::has_single_bit(enumerator.value); };
-  if (llvm::count_if(shape.enumerators, is_bit) < 2) return false;
+  const auto is_bit = [](const layout::Enumerator& enumerator) { return std::has_single_bit(enumerator.value); };
+  if (llvm::count_if(described.enumerators, is_bit) < 2) return false;
   return llvm::any_of(enumeration.enumerators(), is_written_as_union) ||
          (is_masked && llvm::all_of(enumeration.enumerators(), is_zero_or_stated_bit));
 }
 
-void describe_enum(const clang::EnumDecl& enumeration, Shape& shape) {
+layout::Kind describe_enum(const clang::EnumDecl& enumeration, std::uint64_t size, bool is_signed) {
+  layout::Enum described{.is_signed = is_signed};
   for (const clang::EnumConstantDecl* enumerator : enumeration.enumerators()) {
     const std::uint64_t value = enumerator->getInitVal().extOrTrunc(64).getZExtValue();
-    shape.enumerators.push_back({enumerator->getNameAsString(), value & low_mask(shape.size * 8)});
+    described.enumerators.push_back({enumerator->getNameAsString(), value & low_mask(size * 8)});
   }
   // One without enumerators, such as std::byte, is an integer by another name.
-  shape.kind = shape.enumerators.empty() ? Kind::Integer : Kind::Enum;
+  if (described.enumerators.empty()) return layout::Integer{is_signed};
+  return described;
 }
 
 // With no behaviour of its own, its fields are all that there is to it.
@@ -183,10 +183,10 @@ ShapeId ShapeReader::shape_of(clang::QualType type) {
 
 ShapeId ShapeReader::with_alias(ShapeId id, const std::string& alias) {
   ShapeTable& table = context_.index.shapes;
-  if (table[id].kind != Kind::Pointer || table[table[id].element].kind != Kind::Void || !table[id].alias.empty())
+  if (!table[id].is<layout::Pointer>() || !table[table[id].element()].is<layout::Void>() || !table[id].alias().empty())
     return id;
   const auto [entry, is_new] = aliased_.try_emplace({id, alias}, table.size());
-  if (is_new) table.emplace_back(Shape(table[id])).alias = alias;
+  if (is_new) table.emplace_back(Shape(table[id])).as<layout::Pointer>().alias = alias;
   return entry->second;
 }
 
@@ -197,10 +197,11 @@ void ShapeReader::mark_thrown(clang::QualType type) {
 
 void ShapeReader::mark_flag_sets() const {
   for (const auto& [type, id] : known_) {
-    Shape& shape = context_.index.shapes[id];
-    if (shape.kind != Kind::Enum) continue;
+    auto* described = context_.index.shapes[id].get_if<layout::Enum>();
+    if (described == nullptr) continue;
     const clang::EnumDecl& enumeration = *clang::QualType::getFromOpaquePtr(type)->castAs<clang::EnumType>()->getDecl();
-    shape.is_flag_set = is_flag_set(enumeration, shape, context_.index.masked_enums.contains(tag_name(enumeration)));
+    described->is_flag_set =
+        is_flag_set(enumeration, *described, context_.index.masked_enums.contains(tag_name(enumeration)));
   }
 }
 
@@ -209,44 +210,42 @@ Shape ShapeReader::describe(clang::QualType type) {
   clang::PrintingPolicy policy = ast.getPrintingPolicy();
   policy.AnonymousTagLocations = false;
   Shape shape{.name = type.getCanonicalType().getAsString(policy),
-              .spelling = type.getCanonicalType().getAsString(spelling_policy(ast)),
-              .alias = handle_alias(type)};
+              .spelling = type.getCanonicalType().getAsString(spelling_policy(ast))};
   if (const auto* function = type->getAs<clang::FunctionProtoType>(); function != nullptr && !type->isDependentType()) {
-    shape.family = Family::Function;
-    shape.is_variadic = function->isVariadic();
-    shape.parts.push_back(shape_of(function->getReturnType()));
-    for (const clang::QualType parameter : function->param_types()) shape.parts.push_back(shape_of(parameter));
+    layout::Function signature{{shape_of(function->getReturnType())}, function->isVariadic()};
+    for (const clang::QualType parameter : function->param_types()) signature.parts.push_back(shape_of(parameter));
+    shape.kind = std::move(signature);
   }
   if (type->isDependentType() || type->isUndeducedType() || type->isFunctionType() || type->isSizelessType())
     return shape;
   if (!type->isIncompleteType() && type->isConstantSizeType()) shape.size = ast.getTypeSizeInChars(type).getQuantity();
-  shape.is_signed = type->isSignedIntegerOrEnumerationType();
+  const bool is_signed = type->isSignedIntegerOrEnumerationType();
 
   if (type->isVoidType()) {
-    shape.kind = Kind::Void;
+    shape.kind = layout::Void();
   } else if (type->isBooleanType()) {
-    shape.kind = Kind::Bool;
+    shape.kind = layout::Bool();
   } else if (const auto* enumeration = type->getAs<clang::EnumType>();
              enumeration != nullptr && shape.size > 0 && shape.size <= 8) {
-    describe_enum(*enumeration->getDecl(), shape);
+    shape.kind = describe_enum(*enumeration->getDecl(), shape.size, is_signed);
   } else if (type->isBuiltinType() && type->isIntegerType() && shape.size <= 8) {
-    shape.kind = Kind::Integer;
-    shape.is_character = type == ast.CharTy;
+    shape.kind = layout::Integer{is_signed, type == ast.CharTy};
   } else if (type == ast.FloatTy || type == ast.DoubleTy) {
-    shape.kind = Kind::Float;
+    shape.kind = layout::Float();
   } else if (type->isPointerType() || type->isReferenceType()) {
-    shape.kind = Kind::Pointer;
+    using enum layout::Pointer::Syntax;
     shape.size = sizeof(void*);
-    shape.is_reference = type->isReferenceType();
-    shape.is_rvalue = type->isRValueReferenceType();
-    shape.points_to_const = type->getPointeeType().isConstant(ast);
-    shape.element = shape_of(type->getPointeeType());
+    shape.kind = layout::Pointer{
+        .element = shape_of(type->getPointeeType()),
+        .syntax = type->isPointerType() ? Pointer : (type->isRValueReferenceType() ? RvalueReference : Reference),
+        .points_to_const = type->getPointeeType().isConstant(ast),
+        .alias = handle_alias(type)};
   } else if (const auto* array = ast.getAsConstantArrayType(type)) {
-    shape.kind = Kind::Array;
-    shape.count = array->getZExtSize();
-    shape.element = shape_of(array->getElementType());
+    shape.kind = layout::Array{shape_of(array->getElementType()), array->getZExtSize()};
   } else if (const clang::RecordDecl* record = type->getAsRecordDecl(); record != nullptr) {
     record->isUnion() ? describe_union(*record, shape) : describe_record(*record, shape);
+  } else {
+    shape.kind = layout::Unknown{is_signed};
   }
   return shape;
 }
@@ -254,39 +253,40 @@ Shape ShapeReader::describe(clang::QualType type) {
 void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape) {
   if (describe_library_type(context_, record, *this, shape)) return;
   const clang::RecordDecl* definition = record.getDefinition();
-  if (context_.is_in_project(record))
-    shape.home = context_.file_of((definition != nullptr ? definition : &record)->getLocation());
+  const std::string home = context_.is_in_project(record)
+                               ? context_.file_of((definition != nullptr ? definition : &record)->getLocation())
+                               : "";
   // Instances of a template differ only in their arguments.
   if (!llvm::isa<clang::ClassTemplateSpecializationDecl>(record) && record.getIdentifier() != nullptr)
     shape.name = tag_name(record);
-  if (const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition))
-    shape.is_copyable = is_copyable(*with_members, 0);
+  const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition);
+  if (with_members != nullptr) shape.is_copyable = is_copyable(*with_members, 0);
   if (definition == nullptr || !is_plain(*definition) || is_hidden_from_callers(*definition)) {
-    shape.is_object = !shape.home.empty();
-    const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition);
-    if (shape.is_object && with_members != nullptr) describe_class(*with_members, shape);
+    if (home.empty()) return;
+    layout::Object object{home};
+    if (with_members != nullptr) describe_class(*with_members, object);
+    shape.kind = std::move(object);
     return;
   }
-  shape.kind = Kind::Record;
-  shape.is_called_private = !shape.home.empty() && is_called_private(*definition);
   if (record.getIdentifier() == nullptr) shape.name = tag_name(*definition);
   if (kind_of(context_.file_of(definition->getLocation())) == FileKind::Source)
     context_.index.private_records.insert(shape.name);
-  shape.fields = fields_of(*definition);
+  shape.kind = layout::Record{.fields = fields_of(*definition),
+                              .home = home,
+                              .is_called_private = !home.empty() && is_called_private(*definition)};
 }
 
-void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, Shape& shape) {
+void ShapeReader::describe_class(const clang::CXXRecordDecl& definition, layout::Object& object) {
   if (definition.isInvalidDecl()) return;
-
-  add_bases(definition, 0, shape);
+  add_bases(definition, 0, object);
   if (is_hidden_from_callers(definition)) return;
-  if (const clang::QualType element = iterated_type(definition); !element.isNull()) shape.parts = {shape_of(element)};
-  shape.is_aggregate = is_bag_of_fields(definition);
-  shape.fields = fields_of(definition, /*only_public=*/true);
-  if (definition.isAbstract()) add_pure_methods(definition, shape);
+  if (const clang::QualType element = iterated_type(definition); !element.isNull()) object.parts = {shape_of(element)};
+  object.is_aggregate = is_bag_of_fields(definition);
+  object.fields = fields_of(definition, /*only_public=*/true);
+  if (definition.isAbstract()) add_pure_methods(definition, object);
   if (!holds_only_set_numbers(definition)) return;
-  Shape state{.kind = Kind::Record, .fields = fields_of(definition)};
-  shape.element = context_.index.shapes.size();
+  Shape state{.kind = layout::Record{fields_of(definition)}};
+  object.numbers = context_.index.shapes.size();
   context_.index.shapes.push_back(std::move(state));
 }
 
@@ -295,11 +295,10 @@ void ShapeReader::describe_union(const clang::RecordDecl& record, Shape& shape) 
   if (definition == nullptr || !context_.is_in_project(record) || !is_plain(*definition) ||
       is_hidden_from_callers(*definition))
     return;
-  shape.is_union = true;
-  shape.fields = fields_of(*definition);
+  shape.kind = layout::Union{fields_of(*definition)};
 }
 
-void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, Shape& shape) {
+void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, layout::Object& object) {
   clang::CXXFinalOverriderMap overriders;
   definition.getFinalOverriders(overriders);
   llvm::SmallPtrSet<const clang::CXXMethodDecl*, 8> seen;
@@ -311,25 +310,25 @@ void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, Shape
       std::string qualifiers = method->getMethodQualifiers().getAsString();
       if (method->getRefQualifier() != clang::RQ_None)
         qualifiers += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
-      shape.pure_methods.push_back({method->getNameAsString(), qualifiers, shape_of(method->getType())});
+      object.pure_methods.push_back({method->getNameAsString(), qualifiers, shape_of(method->getType())});
     }
   }
 }
 
-void ShapeReader::add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape) {
+void ShapeReader::add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, layout::Object& object) {
   for (const clang::CXXBaseSpecifier& specifier : definition.bases()) {
     const clang::CXXRecordDecl* base = specifier.getType()->getAsCXXRecordDecl();
     if (specifier.isVirtual() || specifier.getAccessSpecifier() != clang::AS_public || !context_.is_in_project(*base))
       continue;
     const std::uint64_t place =
         offset + context_.ast.getASTRecordLayout(&definition).getBaseClassOffset(base).getQuantity();
-    shape.bases.push_back({shape_of(specifier.getType()), place});
-    add_bases(*base, place, shape);
+    object.bases.push_back({shape_of(specifier.getType()), place});
+    add_bases(*base, place, object);
   }
 }
 
-std::vector<Shape::Field> ShapeReader::fields_of(const clang::RecordDecl& definition, bool only_public) {
-  std::vector<Shape::Field> fields;
+std::vector<layout::Field> ShapeReader::fields_of(const clang::RecordDecl& definition, bool only_public) {
+  std::vector<layout::Field> fields;
   const clang::ASTRecordLayout& layout = context_.ast.getASTRecordLayout(&definition);
   for (const clang::FieldDecl* field : definition.fields()) {
     if (field->isUnnamedBitField() || (only_public && field->getAccess() != clang::AS_public)) continue;

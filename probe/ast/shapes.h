@@ -25,7 +25,7 @@ class ShapeReader {
   // The same shape, unless it is a plain pointer to void; then one that goes by that name.
   ShapeId with_alias(ShapeId id, const std::string& alias);
   void mark_thrown(clang::QualType type);
-  std::vector<Shape::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);
+  std::vector<layout::Field> fields_of(const clang::RecordDecl& definition, bool only_public = false);
 
   // Only when all the bodies have been read can it be told which enums are sets of flags.
   void mark_flag_sets() const;
@@ -33,10 +33,10 @@ class ShapeReader {
  private:
   Shape describe(clang::QualType type);
   void describe_record(const clang::RecordDecl& record, Shape& shape);
-  void describe_class(const clang::CXXRecordDecl& definition, Shape& shape);
+  void describe_class(const clang::CXXRecordDecl& definition, layout::Object& object);
   void describe_union(const clang::RecordDecl& record, Shape& shape);
-  void add_pure_methods(const clang::CXXRecordDecl& definition, Shape& shape);
-  void add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, Shape& shape);
+  void add_pure_methods(const clang::CXXRecordDecl& definition, layout::Object& object);
+  void add_bases(const clang::CXXRecordDecl& definition, std::uint64_t offset, layout::Object& object);
   std::string handle_alias(clang::QualType type) const;
   bool is_plain(const clang::RecordDecl& definition) const;
   bool is_hidden_from_callers(const clang::RecordDecl& definition) const;

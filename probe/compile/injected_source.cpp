@@ -39,9 +39,9 @@ std::string function_for(const StatedCall& call, const Shape& shape, Language la
   const bool has_self = !call.makes || uses_variable(call.expression, kSelf);
   if (has_self) {
     const bool is_c = language == Language::C;
-    parameters.insert(parameters.begin(), shape.alias.empty()
+    parameters.insert(parameters.begin(), shape.alias().empty()
                                               ? fmt::format("{} {}{}", shape.spelling, is_c ? '*' : '&', kSelf)
-                                              : fmt::format("{} {}", shape.alias, kSelf));
+                                              : fmt::format("{} {}", shape.alias(), kSelf));
   }
   std::string source;
   std::map<std::string, std::string> stand_ins;
@@ -118,7 +118,7 @@ class Appender {
 
   std::shared_ptr<const UnitIndex> with(const UnitIndex& host, std::span<const StatedCall> calls) const {
     const Shape& shape = *shape_in(host, type_);
-    std::string source = fmt::format("\n\n{}{}\n", kHeading, shape.alias.empty() ? shape.name : shape.alias);
+    std::string source = fmt::format("\n\n{}{}\n", kHeading, shape.alias().empty() ? shape.name : shape.alias());
     // Old C would take an unknown function for one that returns an int.
     source += "#pragma clang diagnostic push\n#pragma clang diagnostic error \"-Wimplicit-function-declaration\"\n";
     for (const StatedCall& call : calls) source += function_for(call, shape, host.unit.language);

@@ -11,15 +11,13 @@
 namespace equiv::probe {
 namespace {
 
-using Kind = Shape::Kind;
-
 constexpr std::size_t kMostCallables = 400;
 constexpr int kRingsOfUsers = 2;
 
-const std::string& name_of(const Shape& shape) { return shape.alias.empty() ? shape.name : shape.alias; }
+const std::string& name_of(const Shape& shape) { return shape.alias().empty() ? shape.name : shape.alias(); }
 
 bool may_point_elsewhere(const Shape& shape) {
-  return shape.kind == Kind::Pointer || (shape.kind == Kind::Opaque && shape.family == Family::None);
+  return shape.is<layout::Pointer, layout::Unknown, layout::Union, layout::Object>();
 }
 
 // The struct that it sets up, if its name says that it does.
@@ -27,16 +25,16 @@ const Shape* initialised_by(const Function& function, const ShapeTable& shapes) 
   const auto says_so = [](const std::string& word) { return word.starts_with("init"); };
   if (function.parameters.empty() || std::ranges::none_of(words_of(function.name), says_so)) return nullptr;
   const Shape& first = shapes[function.parameters.front().shape];
-  const bool is_writable = first.kind == Kind::Pointer && !first.points_to_const;
-  return is_writable && shapes[first.element].kind == Kind::Record ? &shapes[first.element] : nullptr;
+  const bool is_writable = first.is<layout::Pointer>() && !first.points_to_const();
+  return is_writable && shapes[first.element()].is<layout::Record>() ? &shapes[first.element()] : nullptr;
 }
 
 // A struct that is cast to another is the head of something larger, however plain it looks.
 void add_headers_in(const Function& function, const ShapeTable& shapes, std::set<std::string>& names) {
   for (const Parameter& parameter : function.parameters) {
     const Shape& shape = shapes[parameter.shape];
-    if (shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Record && parameter.use.has(Use::Recast))
-      names.insert(shapes[shape.element].name);
+    if (shape.is<layout::Pointer>() && shapes[shape.element()].is<layout::Record>() && parameter.use.has(Use::Recast))
+      names.insert(shapes[shape.element()].name);
   }
 }
 
@@ -45,15 +43,15 @@ void add_objects_in(const ShapeTable& shapes, ShapeId id, bool is_passed_by_addr
                     std::vector<const Shape*>& objects) {
   constexpr std::uint64_t kLargestPlain = 8 << 10;
   const Shape& shape = shapes[id];
-  const bool is_record = shape.kind == Kind::Record && !shape.home.empty();
-  const bool is_private = is_record && is_passed_by_address && kind_of(shape.home) == FileKind::Source;
-  if (shape.is_object || shape.is_called_private || !shape.alias.empty() || known.contains(shape.name) ||
+  const bool is_record = shape.is<layout::Record>() && !shape.home().empty();
+  const bool is_private = is_record && is_passed_by_address && kind_of(shape.home()) == FileKind::Source;
+  if (shape.is<layout::Object>() || shape.is_called_private() || !shape.alias().empty() || known.contains(shape.name) ||
       (is_record && (is_private || shape.size > kLargestPlain || holds_any(shapes, id, may_point_elsewhere)))) {
     objects.push_back(&shape);
-  } else if (shape.kind == Kind::Pointer) {
-    add_objects_in(shapes, shape.element, true, known, objects);
-  } else if (shape.family > Family::Callable) {
-    for (const ShapeId part : shape.parts) add_objects_in(shapes, part, false, known, objects);
+  } else if (shape.is<layout::Pointer>()) {
+    add_objects_in(shapes, shape.element(), true, known, objects);
+  } else if (shape.is<layout::Container, layout::Tuple, layout::Variant>()) {
+    for (const ShapeId part : shape.parts()) add_objects_in(shapes, part, false, known, objects);
   }
 }
 
@@ -67,7 +65,7 @@ Signature objects_in(const Function& function, const ShapeTable& shapes, const s
   add_objects_in(shapes, function.result, false, known, signature.returned);
   for (const Parameter& parameter : function.parameters) {
     const Shape& shape = shapes[parameter.shape];
-    const bool is_received = shape.kind == Kind::Pointer && shapes[shape.element].kind == Kind::Pointer;
+    const bool is_received = shape.is<layout::Pointer>() && shapes[shape.element()].is<layout::Pointer>();
     add_objects_in(shapes, parameter.shape, false, known, is_received ? signature.returned : signature.taken);
   }
   return signature;
@@ -79,13 +77,9 @@ std::string scope_of(const Function& function) { return function.name.substr(0, 
 bool is_declared_with(const Callable& callable, const Shape& type) {
   const Function& function = *callable.function;
   if (callable.index->unit.language == Language::C) return true;
-  if (function.kind == Function::Kind::Method) {
-    const ShapeTable& shapes = callable.index->shapes;
-    const ShapeId own = function.has_receiver() ? shapes[function.parameters.front().shape].element : function.result;
-    return shapes[own].home == type.home;
-  }
-  return !type.is_object || type.size == 0 || function.header == type.home ||
-         fs::path(function.file).stem() == fs::path(type.home).stem();
+  if (function.kind == Function::Kind::Method) return function.class_in(callable.index->shapes).home() == type.home();
+  return !type.is<layout::Object>() || type.size == 0 || function.header == type.home() ||
+         fs::path(function.file).stem() == fs::path(type.home()).stem();
 }
 
 std::string key_of(const Function& function, bool is_private) {
@@ -120,10 +114,10 @@ ApiIndex::ApiIndex(const Tree& tree, const UnitIndexes& units, const Graph& grap
       if (!index->error.empty() || function.kind != Function::Kind::Method || !has_no_code || !is_for_callers(function))
         continue;
       // Nobody uses a struct whose pointers are still null.
-      const auto is_pointer = [&](const Shape::Field& field) {
-        return index->shapes[field.shape].kind == Kind::Pointer;
+      const auto is_pointer = [&](const layout::Field& field) {
+        return index->shapes[field.shape].is<layout::Pointer>();
       };
-      if (function.parameters.empty() && std::ranges::any_of(index->shapes[function.result].fields, is_pointer))
+      if (function.parameters.empty() && std::ranges::any_of(index->shapes[function.result].fields(), is_pointer))
         continue;
       Copies& copies = functions_[key_of(function, false)];
       if (copies.empty() || copies.front().node == nullptr) copies.push_back({&function, index});
@@ -137,8 +131,8 @@ void ApiIndex::add(const Copies& copies) {
   const ShapeTable& shapes = callable.index->shapes;
   const auto api_of = [&](const Shape& type) -> Api& {
     Api& api = apis_[name_of(type)];
-    if (api.home.empty() || kind_of(api.home) == FileKind::Source) api.home = type.home;
-    for (const Shape::Base& base : type.bases) {
+    if (api.home.empty() || kind_of(api.home) == FileKind::Source) api.home = type.home();
+    for (const layout::Base& base : or_default(type.get_if<layout::Object>()).bases) {
       api.kin.insert(shapes[base.shape].name);
       apis_[shapes[base.shape].name].kin.insert(type.name);
     }

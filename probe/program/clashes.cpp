@@ -22,7 +22,7 @@ std::vector<const Shape*> local_classes_in(const Node& node) {
   std::vector<const Shape*> classes;
   std::string name;
   for (const Shape& shape : node.index->shapes) {
-    if (shape.home != node.index->unit.path || kind_of(shape.home) != FileKind::Source || word_of(shape).empty())
+    if (shape.home() != node.index->unit.path || kind_of(shape.home()) != FileKind::Source || word_of(shape).empty())
       continue;
     if (name.empty()) name = readable_name(node.symbol->name);
     if (mentions(name, word_of(shape))) classes.push_back(&shape);

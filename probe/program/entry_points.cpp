@@ -29,8 +29,7 @@ std::vector<std::string> words_for(const Function& function) {
 // members.
 bool is_of_a_class_in_a_source(const Function& function, const ShapeTable& shapes) {
   if (function.kind != Function::Kind::Method) return false;
-  const ShapeId object = function.has_receiver() ? shapes[function.parameters.front().shape].element : function.result;
-  return kind_of(shapes[object].home) == FileKind::Source;
+  return kind_of(function.class_in(shapes).home()) == FileKind::Source;
 }
 
 }  // namespace

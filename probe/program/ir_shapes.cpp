@@ -16,7 +16,6 @@
 namespace equiv::probe {
 namespace {
 
-using Kind = Shape::Kind;
 using llvm::Attribute;
 
 constexpr std::string_view kTakenWords =
@@ -34,19 +33,15 @@ class Speller {
   // Empty if C has no such type.
   std::string spell(ShapeId id) {
     const Shape& shape = shapes_[id];
-    switch (shape.kind) {
-      case Kind::Opaque: return "";
-      case Kind::Void: return "void";
-      case Kind::Bool: return "_Bool";
-      case Kind::Float: return shape.size == sizeof(float) ? "float" : "double";
-      case Kind::Integer:
-      case Kind::Enum: return fmt::format("__{}INT{}_TYPE__", shape.is_signed ? "" : "U", shape.size * 8);
-      case Kind::Pointer: return shape.is_iterator ? "" : "void *";
-      case Kind::Array: {
-        const std::string element = spell(shape.element);
-        return element.empty() ? "" : fmt::format("__typeof__({}[{}])", element, shape.count);
-      }
-      case Kind::Record: break;
+    if (shape.is_opaque()) return "";
+    if (shape.is<layout::Void>()) return "void";
+    if (shape.is<layout::Bool>()) return "_Bool";
+    if (shape.is<layout::Float>()) return shape.size == sizeof(float) ? "float" : "double";
+    if (shape.is_number()) return fmt::format("__{}INT{}_TYPE__", shape.is_signed() ? "" : "U", shape.size * 8);
+    if (shape.is<layout::Pointer>()) return shape.is_iterator() ? "" : "void *";
+    if (const auto* array = shape.get_if<layout::Array>()) {
+      const std::string element = spell(array->element);
+      return element.empty() ? "" : fmt::format("__typeof__({}[{}])", element, array->count);
     }
     if (!records_.contains(id)) records_.emplace(id, define(id));
     return records_.at(id);
@@ -54,9 +49,10 @@ class Speller {
 
  private:
   std::uint64_t alignment_of(const Shape& shape) const {
-    if (shape.kind == Kind::Array) return alignment_of(shapes_[shape.element]);
-    std::uint64_t alignment = shape.kind == Kind::Record ? 1 : shape.size;
-    for (const Shape::Field& field : shape.fields) alignment = std::max(alignment, alignment_of(shapes_[field.shape]));
+    if (shape.is<layout::Array>()) return alignment_of(shapes_[shape.element()]);
+    std::uint64_t alignment = shape.is<layout::Record>() ? 1 : shape.size;
+    for (const layout::Field& field : shape.fields())
+      alignment = std::max(alignment, alignment_of(shapes_[field.shape]));
     return alignment;
   }
 
@@ -64,13 +60,13 @@ class Speller {
     const Shape& record = shapes_[id];
     std::string fields;
     std::uint64_t end = 0;
-    for (const Shape::Field& field : record.fields) {
+    for (const layout::Field& field : record.fields()) {
       const std::string type = spell(field.shape);
       if (type.empty() || field.bit_width != 0) return "";
       const std::uint64_t offset = llvm::alignTo(end, alignment_of(shapes_[field.shape]));
       if (field.bit_offset != offset * 8) return "";
       end = offset + shapes_[field.shape].size;
-      fields += fmt::format(" {} field{};", type, &field - record.fields.data());
+      fields += fmt::format(" {} field{};", type, &field - record.fields().data());
     }
     if (end == 0 || llvm::alignTo(end, alignment_of(record)) != record.size) return "";
     definitions_ += fmt::format("struct equiv_record{} {{{} }};\n", id, fields);
@@ -86,9 +82,9 @@ class Speller {
 const Shape* needing_glue(const ShapeTable& shapes, ShapeId id, std::set<ShapeId>& seen) {
   const Shape& shape = shapes[id];
   if (!seen.insert(id).second) return nullptr;
-  if (shape.family != Family::None || shape.is_iterator || (shape.is_object && shape.size > 0)) return &shape;
-  if (shape.kind == Kind::Pointer || shape.kind == Kind::Array) return needing_glue(shapes, shape.element, seen);
-  for (const Shape::Field& field : shape.fields) {
+  if (shape.is_standard() || shape.is_iterator() || (shape.is<layout::Object>() && shape.size > 0)) return &shape;
+  if (shape.is<layout::Pointer, layout::Array>()) return needing_glue(shapes, shape.element(), seen);
+  for (const layout::Field& field : shape.fields()) {
     if (const Shape* inner = needing_glue(shapes, field.shape, seen)) return inner;
   }
   return nullptr;
@@ -155,7 +151,9 @@ class Borrower {
     index_.shapes = source_.shapes;
     index_.private_records = source_.private_records;
     // To a driver in C, a reference is the pointer that it is passed as.
-    for (Shape& shape : index_.shapes) shape.is_reference = shape.is_rvalue = false;
+    for (Shape& shape : index_.shapes) {
+      if (shape.is_reference()) shape.as<layout::Pointer>().syntax = layout::Pointer::Syntax::Pointer;
+    }
   }
 
   UnitIndex borrow(const std::vector<Loan>& loans) && {

@@ -21,8 +21,6 @@
 namespace equiv::probe {
 namespace {
 
-using Kind = Shape::Kind;
-
 constexpr Seconds kLongestRead(60);
 
 [[noreturn]] void refuse(const std::string& path, std::string_view why) {
@@ -163,16 +161,15 @@ class Describer {
   ShapeId shape_of(llvm::Type& type, llvm::AttributeSet attributes) {
     Shape shape{.name = text_of(type)};
     if (type.isVoidTy()) {
-      shape.kind = Kind::Void;
+      shape.kind = layout::Void();
     } else if (type.isFloatTy() || type.isDoubleTy()) {
-      shape.kind = Kind::Float;
+      shape.kind = layout::Float();
     } else if (type.isIntegerTy(1)) {
-      shape.kind = Kind::Bool;
+      shape.kind = layout::Bool();
     } else if (type.isIntegerTy() && llvm::is_contained({8U, 16U, 32U, 64U}, type.getIntegerBitWidth())) {
-      shape.kind = Kind::Integer;
-      shape.is_signed = !attributes.hasAttribute(llvm::Attribute::ZExt);
+      shape.kind = layout::Integer{.is_signed = !attributes.hasAttribute(llvm::Attribute::ZExt)};
     }
-    if (shape.kind > Kind::Void) shape.size = llvm::divideCeil(type.getScalarSizeInBits(), 8);
+    if (shape.is_number()) shape.size = llvm::divideCeil(type.getScalarSizeInBits(), 8);
     index_.shapes.push_back(std::move(shape));
     return index_.shapes.size() - 1;
   }

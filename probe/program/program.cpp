@@ -12,8 +12,8 @@ namespace {
 
 // The record that lies `levels` pointers behind a type, if there is one.
 const Shape* record_behind(const ShapeTable& shapes, ShapeId id, int levels) {
-  for (; levels > 0 && shapes[id].kind == Shape::Kind::Pointer; --levels) id = shapes[id].element;
-  return levels == 0 && shapes[id].kind == Shape::Kind::Record && !shapes[id].home.empty() ? &shapes[id] : nullptr;
+  for (; levels > 0 && shapes[id].is<layout::Pointer>(); --levels) id = shapes[id].element();
+  return levels == 0 && shapes[id].is<layout::Record>() && !shapes[id].home().empty() ? &shapes[id] : nullptr;
 }
 
 // A record that the API both hands out and takes back is a handle, whose fields are not for callers to fill or to
@@ -29,13 +29,13 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
     std::set<const Shape*> inputs;
     std::set<const Shape*> outputs{record_behind(shapes, function.result, 1)};
     // So is a pointer to char or void that has a name of its own, and something behind it that the name hides.
-    if (!shapes[function.result].alias.empty()) made.insert(shapes[function.result].alias);
+    if (!shapes[function.result].alias().empty()) made.insert(shapes[function.result].alias());
     for (const Parameter& parameter : function.parameters) {
       const Shape& shape = shapes[parameter.shape];
-      const bool is_void = !shape.alias.empty() && shapes[shape.element].kind == Shape::Kind::Void;
+      const bool is_void = !shape.alias().empty() && shapes[shape.element()].is<layout::Void>();
       if (parameter.use.has(Use::Rewound) || parameter.use.has(Use::Recast) ||
           (is_void && parameter.use.has(Use::Freed)))
-        taken.insert(shape.alias);
+        taken.insert(shape.alias());
       inputs.insert(record_behind(shapes, parameter.shape, 1));
       outputs.insert(record_behind(shapes, parameter.shape, 2));
     }
@@ -44,10 +44,8 @@ std::set<std::string> find_library_built(const std::vector<const Node*>& entries
     }
     for (const Shape* record : outputs) {
       if (record == nullptr || inputs.contains(record)) continue;
-      const auto is_pointer = [&](const Shape::Field& field) {
-        return shapes[field.shape].kind == Shape::Kind::Pointer;
-      };
-      if (entry->index->private_records.contains(record->name) || std::ranges::any_of(record->fields, is_pointer)) {
+      const auto is_pointer = [&](const layout::Field& field) { return shapes[field.shape].is<layout::Pointer>(); };
+      if (entry->index->private_records.contains(record->name) || std::ranges::any_of(record->fields(), is_pointer)) {
         made.insert(record->name);
       }
     }

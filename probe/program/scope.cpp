@@ -75,7 +75,7 @@ Nodes affected_in(const Graph& graph, const Graph& other, const std::set<std::st
 }
 
 const Shape& behind_pointers(const ShapeTable& shapes, ShapeId id) {
-  while (shapes[id].kind == Shape::Kind::Pointer) id = shapes[id].element;
+  while (shapes[id].is<layout::Pointer>()) id = shapes[id].element();
   return shapes[id];
 }
 
@@ -88,8 +88,8 @@ bool may_be_called_unnamed(const Node& node) {
   return !function.is_public || function.kind != Function::Kind::Free || function.is_friend ||
          function.name.find("operator") != std::string::npos ||
          std::ranges::any_of(function.parameters, [&](const Parameter& parameter) {
-           const Shape::Kind kind = behind_pointers(node.index->shapes, parameter.shape).kind;
-           return kind == Shape::Kind::Record || kind == Shape::Kind::Opaque || kind == Shape::Kind::Enum;
+           const Shape& target = behind_pointers(node.index->shapes, parameter.shape);
+           return target.is<layout::Record, layout::Enum>() || target.is_opaque();
          });
 }
 
@@ -148,11 +148,11 @@ struct Needs {
     const auto add = [&](ShapeId id, std::string_view spelling) {
       const ShapeTable& shapes = node.index->shapes;
       const Shape& record = behind_pointers(shapes, id);
-      const bool is_handle = !shapes[id].alias.empty() && !shapes[id].alias.ends_with('*');
-      if (!is_handle && !record.is_object &&
-          (shapes[id].kind != Shape::Kind::Pointer || record.kind != Shape::Kind::Record || record.home.empty()))
+      const bool is_handle = !shapes[id].alias().empty() && !shapes[id].alias().ends_with('*');
+      if (!is_handle && !record.is<layout::Object>() &&
+          (!shapes[id].is<layout::Pointer>() || !record.is<layout::Record>() || record.home().empty()))
         return;
-      add_type(is_handle ? shapes[id].alias : record.name);
+      add_type(is_handle ? shapes[id].alias() : record.name);
       // C mostly knows a struct by a typedef.
       static const std::set<std::string_view> kKeywords{"const", "restrict", "struct", "union", "volatile"};
       for (const Token& token : tokens_of(node.index->unit.language == Language::C ? spelling : "")) {

@@ -169,10 +169,10 @@ Both<ChangedUnnamedCode> changed_unnamed_code(const Both<const Node*>& entries) 
 // The `void *` of zip_checksum is no handle of zip_create's, if it is read as a buffer and never as a struct.
 ShapeId shape_as_used(const Parameter& parameter, const ShapeTable& shapes) {
   const Shape& declared = shapes[parameter.shape];
-  if (!declared.alias.ends_with('*') || !parameter.use.has(Use::Roams) || parameter.use.has(Use::Recast) ||
+  if (!declared.alias().ends_with('*') || !parameter.use.has(Use::Roams) || parameter.use.has(Use::Recast) ||
       parameter.use.has(Use::Rewound) || parameter.use.has(Use::Freed) || parameter.use.bounded_by.empty())
     return parameter.shape;
-  const auto is_plain = [&](const Shape& shape) { return shape.name == declared.name && shape.alias.empty(); };
+  const auto is_plain = [&](const Shape& shape) { return shape.name == declared.name && shape.alias().empty(); };
   return std::ranges::find_if(shapes, is_plain) - shapes.begin();
 }
 

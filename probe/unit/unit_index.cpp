@@ -7,15 +7,49 @@
 
 namespace equiv {
 
-EQUIV_PACKED_FIELDS(Shape::Enumerator, name, value)
 EQUIV_PACKED_FIELDS(Comment, text, parameters, constants, alias, is_assertion)
-EQUIV_PACKED_FIELDS(Shape::Field, name, shape, bit_offset, bit_width, comments)
-EQUIV_PACKED_FIELDS(Shape::Base, shape, offset)
-EQUIV_PACKED_FIELDS(Shape::Method, name, qualifiers, shape)
-EQUIV_PACKED_FIELDS(Shape, kind, family, name, spelling, alias, home, unit, size, is_signed, is_character, is_flag_set,
-                    is_object, is_aggregate, is_copyable, is_union, is_thrown, is_called_private, enumerators, fields,
-                    bases, parts, pure_methods, element, count, points_to_const, is_reference, is_rvalue, is_iterator,
-                    is_variadic)
+
+namespace layout {
+
+EQUIV_PACKED_FIELDS(layout::Enumerator, name, value)
+EQUIV_PACKED_FIELDS(layout::Field, name, shape, bit_offset, bit_width, comments)
+EQUIV_PACKED_FIELDS(layout::Base, shape, offset)
+EQUIV_PACKED_FIELDS(layout::Method, name, qualifiers, shape)
+EQUIV_PACKED_FIELDS(layout::Unknown, is_signed)
+EQUIV_PACKED_FIELDS(layout::Integer, is_signed, is_character)
+EQUIV_PACKED_FIELDS(layout::Enum, is_signed, is_flag_set, enumerators)
+EQUIV_PACKED_FIELDS(layout::Record, fields, home, unit, is_called_private)
+EQUIV_PACKED_FIELDS(layout::Union, fields)
+EQUIV_PACKED_FIELDS(layout::Array, element, count)
+EQUIV_PACKED_FIELDS(layout::Pointer, element, syntax, points_to_const, alias)
+EQUIV_PACKED_FIELDS(layout::Object, home, fields, bases, pure_methods, parts, numbers, is_aggregate)
+EQUIV_PACKED_FIELDS(layout::Function, parts, is_variadic)
+EQUIV_PACKED_FIELDS(layout::Callable, parts)
+EQUIV_PACKED_FIELDS(layout::Container, family, element, count, points_to_const)
+EQUIV_PACKED_FIELDS(layout::Tuple, parts)
+EQUIV_PACKED_FIELDS(layout::Variant, parts)
+EQUIV_PACKED_FIELDS(layout::Stream, parts)
+
+template <class Empty, class Visit>
+  requires std::is_empty_v<Empty>
+void visit_fields(Empty&, Visit&) {}
+
+template <class... Kinds>
+void visit_fields(const std::variant<Kinds...>& kind, probe::Packer& pack) {
+  pack(kind.index());
+  std::visit(pack, kind);
+}
+
+template <class... Kinds>
+void visit_fields(std::variant<Kinds...>& kind, probe::Unpacker& unpack) {
+  std::size_t index = 0;
+  unpack(index);
+  ((index-- == 0 ? unpack(kind.template emplace<Kinds>()) : void()), ...);
+}
+
+}  // namespace layout
+
+EQUIV_PACKED_FIELDS(Shape, kind, name, spelling, size, is_copyable, is_thrown)
 EQUIV_PACKED_FIELDS(PointerUse, bits, equated_with, ordered_with, bounded_by)
 EQUIV_PACKED_FIELDS(Parameter, name, spelling, shape, declared_count, dimensions, default_value, use, comments)
 EQUIV_PACKED_FIELDS(Literals, integers, reals, strings)

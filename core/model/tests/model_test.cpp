@@ -17,6 +17,9 @@ using enum Value::State;
 
 Outcome returning(std::uint64_t bits) { return {.ending = Ending::Returned, .result = {.bits = bits}}; }
 Outcome ended(Ending ending, std::string detail = "") { return {.ending = ending, .detail = std::move(detail)}; }
+Outcome exiting(int status) { return {.ending = Ending::Exited, .exit_status = status}; }
+Outcome throwing(Exception exception) { return {.ending = Ending::Threw, .exception = std::move(exception)}; }
+Outcome faulting(Fault fault) { return {.ending = Ending::Faulted, .fault = fault}; }
 
 std::string all_bytes() {
   std::string bytes;
@@ -32,13 +35,16 @@ TEST(Outcomes, DivergeAsTheirEndingsSay) {
   EXPECT_EQ(compare({returning(1), returning(1)}), std::nullopt);
   EXPECT_EQ(compare({returning(1), returning(2)}), Divergence::Result);
   EXPECT_EQ(compare({returning(1), ended(Ending::Aborted)}), Divergence::Result);
-  EXPECT_EQ(compare({ended(Ending::Exited, "1"), ended(Ending::Exited, "2")}), Divergence::Result);
+  EXPECT_EQ(compare({exiting(1), exiting(2)}), Divergence::Result);
+  EXPECT_EQ(compare({throwing({"E", "a"}), throwing({"E", "b"})}), Divergence::Result);
+  EXPECT_EQ(compare({throwing({.type = "int", .number = "1"}), throwing({.type = "int", .number = "2"})}),
+            Divergence::Result);
   EXPECT_EQ(compare({returning(1), ended(Ending::Faulted)}), Divergence::NewFault);
   EXPECT_EQ(compare({ended(Ending::Faulted), ended(Ending::Aborted)}), Divergence::FixedFault);
 }
 
 TEST(Outcomes, AgreeWhereNothingCanBeSaid) {
-  EXPECT_EQ(compare({ended(Ending::Faulted, "overflow"), ended(Ending::Faulted, "null")}), std::nullopt);
+  EXPECT_EQ(compare({faulting(Fault::SignedOverflow), faulting(Fault::NullDereference)}), std::nullopt);
   EXPECT_EQ(compare({ended(Ending::Aborted, "x > 0"), ended(Ending::Aborted, "0 < x")}), std::nullopt);
   EXPECT_EQ(compare({returning(1), ended(Ending::Exhausted)}), std::nullopt);
   EXPECT_EQ(compare({ended(Ending::Invalid), ended(Ending::Faulted)}), std::nullopt);
@@ -59,7 +65,7 @@ TEST(Traces, DifferAtTheirFirstStepThatDoes) {
 }
 
 TEST(Traces, GoOnPastAStepThatBothSkipOrThrowFrom) {
-  for (const Outcome& step : {ended(Ending::Skipped), ended(Ending::Threw, "int")})
+  for (const Outcome& step : {ended(Ending::Skipped), throwing({"int"})})
     EXPECT_THAT(difference_of({step, returning(1)}, {step, returning(2)}), Optional(Pair(1, Divergence::Result)));
 }
 
@@ -82,19 +88,44 @@ TEST(Traces, DifferInTheCallsThatAStepMakes) {
 }
 
 TEST(Contracts, KeepTheirObjectsAndStubsThroughJson) {
-  const Contract written{.forms = {{.kind = Form::Kind::Object, .class_id = 1, .passing = Form::Passing::Spent},
-                                   {.kind = Form::Kind::Callback, .family = Family::Callable, .never_returns = true}},
+  const Contract written{.forms = {{.kind = domain::Object{.class_id = 1, .passing = domain::Passing::Spent}},
+                                   {.kind = domain::Callback{.is_closure = true, .never_returns = true}}},
                          .stubs = {{.name = "panic", .symbol = "panic", .form = 1}},
                          .classes = {{.name = "Base"}, {.name = "Derived", .bases = {{.id = 0, .offset = {0, 8}}}}},
                          .operations = {{.kind = Operation::Kind::Destruct, .symbol = {"was", "is"}, .destroys = {1}}}};
   const auto read = nlohmann::json::parse(nlohmann::json(written).dump()).get<Contract>();
-  EXPECT_EQ(read[0].passing, Form::Passing::Spent);
-  EXPECT_EQ(read[1].family, Family::Callable);
-  EXPECT_TRUE(read[read.stubs.at(0).form].never_returns);
-  EXPECT_EQ(read.base_offset(read[0].class_id, 0).value_or(Both<std::uint64_t>{}).after, 8);
+  EXPECT_TRUE(read[0].is_passed(domain::Passing::Spent));
+  EXPECT_TRUE(read[1].is_closure());
+  EXPECT_TRUE(read[read.stubs.at(0).form].as<domain::Callback>().never_returns);
+  EXPECT_EQ(read.base_offset(read[0].as<domain::Object>().class_id, 0).value_or(Both<std::uint64_t>{}).after, 8);
   EXPECT_EQ(read.operations.at(0).kind, Operation::Kind::Destruct);
   EXPECT_EQ(read.operations.at(0).symbol.after, "is");
   EXPECT_THAT(read.operations.at(0).destroys, ElementsAre(1));
+}
+
+Contract stored_with(const nlohmann::json& form) {
+  nlohmann::json stored = Contract();
+  stored["forms"].push_back(form);
+  return stored.get<Contract>();
+}
+
+TEST(Contracts, KeepTheKindOfEachFormThroughJson) {
+  [&]<class... Kinds>(const std::variant<Kinds...>&) {
+    const auto read = nlohmann::json(Contract{.forms = {Form{.kind = Kinds()}...}}).get<Contract>();
+    ASSERT_EQ(read.forms.size(), sizeof...(Kinds));
+    for (FormId id = 0; id < read.forms.size(); ++id) EXPECT_EQ(read[id].kind.index(), id);
+  }(domain::Kind());
+}
+
+TEST(Contracts, OpenWithTheKeysOfOtherKindsThatEarlierReleasesStored) {
+  const auto standard = [](const char* family) {
+    return stored_with({{"kind", "standard"}, {"family", family}, {"extent", "one"}, {"passing", "lent"}})[0];
+  };
+  EXPECT_EQ(standard("owner").family(), Family::Owner);
+  EXPECT_EQ(standard("owner").run().value().extent, domain::Extent::One);
+  EXPECT_TRUE(standard("variant").is<domain::Variant>());
+  EXPECT_TRUE(standard("interface").is<domain::Interface>());
+  EXPECT_TRUE(stored_with({{"kind", "callback"}, {"family", "callable"}, {"count", 16}})[0].is_closure());
 }
 
 TEST(Values, WhatWasNotSeenDiffersOnlyFromNull) {

@@ -17,7 +17,7 @@
 namespace equiv::prover::lockstep {
 namespace {
 
-using Role = Form::Member::Role;
+using Role = domain::Member::Role;
 
 constexpr std::int64_t kMostElements = std::int64_t{1} << 40;
 constexpr std::uint64_t kLargestElement = 1 << 20;
@@ -41,13 +41,13 @@ bool may_spread_unset(const llvm::Instruction& instruction) {
 
 // Whether each parameter is one argument of the IR.
 bool is_passed_plainly(const Contract& contract, const llvm::Function& function) {
-  const std::vector<Form::Member>& parameters = contract[contract.arguments].members;
+  const std::vector<domain::Member>& parameters = contract[contract.arguments].members();
   return parameters.size() == function.arg_size() && !function.hasStructRetAttr() &&
          llvm::all_of(llvm::zip(parameters, function.args()), [&](const auto& both) {
            const Form& form = contract[std::get<0>(both).form];
-           return form.kind != Form::Kind::Record && form.kind != Form::Kind::Array && !form.is_by_value.before &&
-                  !form.is_by_value.after &&
-                  (form.kind != Form::Kind::Pointer || std::get<1>(both).getType()->isPointerTy());
+           return !form.is<domain::Record, domain::Array>() && !form.is_by_value().before &&
+                  !form.is_by_value().after &&
+                  (!form.is<domain::Pointer>() || std::get<1>(both).getType()->isPointerTy());
          });
 }
 
@@ -116,7 +116,7 @@ class Reader {
   Reader(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions, Premises& premises)
       : pool_(pool),
         contract_(contract),
-        parameters_(contract[contract.arguments].members),
+        parameters_(contract[contract.arguments].members()),
         aliases_(aliases_among(contract[contract.arguments], contract)),
         functions_(functions),
         tests_(functions),
@@ -124,11 +124,10 @@ class Reader {
         premises_(premises) {}
 
   void describe(unsigned position) {
-    const Form::Member& parameter = parameters_[position];
-    const Form& form = contract_[parameter.form];
-    if (form.kind != Form::Kind::Pointer || parameter.role == Role::End || form.is_output_only ||
-        tests_.against_sentinels.contains(position))
-      return;
+    const domain::Member& parameter = parameters_[position];
+    if (!contract_[parameter.form].is<domain::Pointer>()) return;
+    const domain::Pointer& form = pointer_at(position);
+    if (parameter.role == Role::End || form.is_output_only || tests_.against_sentinels.contains(position)) return;
     const Form& element = contract_[form.element];
     const Term start = argument(position);
     const std::uint64_t unit = std::max<std::uint64_t>(element.size.before, 1);
@@ -149,7 +148,7 @@ class Reader {
                                   ? pool_.truth(false)
                                   : pool_.named(fmt::format("argument {} is read-only", position), 1);
     premises_.buffers[position] = {start, size, is_read_only,
-                                   form.extent == Form::Extent::Sized && !form.is_extent_guessed};
+                                   form.extent == domain::Extent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
                                                is_nullable    ? "is null or"
                                                : may_be_empty ? "is null with no elements, or"
@@ -184,7 +183,9 @@ class Reader {
 
   Term argument(unsigned position) const { return argument_of(pool_, *functions_.before->getArg(position)); }
 
-  const Form& pointer_at(unsigned position) const { return contract_[parameters_[position].form]; }
+  const domain::Pointer& pointer_at(unsigned position) const {
+    return contract_[parameters_[position].form].as<domain::Pointer>();
+  }
 
   bool may_share_bytes(unsigned a, unsigned b) const {
     return parameters_[a].aliasing != Likelihood::Impossible &&
@@ -198,47 +199,48 @@ class Reader {
     Term any = pool_.truth(false);
     if (!can_tell_aliasing(*functions_.after->getArg(a), *functions_.after->getArg(b))) return any;
     std::vector<Alias> ways;
-    std::ranges::copy_if(aliases_, std::back_inserter(ways),
-                         [&](const Alias& alias) { return std::minmax(alias.guest, alias.host) == std::minmax(a, b); });
+    std::ranges::copy_if(aliases_, std::back_inserter(ways), [&](const Alias& alias) {
+      return std::minmax(alias.inner, alias.outer) == std::minmax(a, b);
+    });
     if (ways.size() > kMostOffsets || may_share_bytes(a, b) || may_share_bytes(b, a)) return pool_.truth(true);
     for (const Alias& alias : ways) {
-      const Form& guest = pointer_at(alias.guest);
+      const domain::Pointer& inner = pointer_at(alias.inner);
       if (has_any_element(alias, contract_[contract_.arguments], contract_)) return pool_.truth(true);
       const Term gap =
-          argument(alias.guest) - argument(alias.host) - pool_.constant(kAddressWidth, alias.offset.before);
+          argument(alias.inner) - argument(alias.outer) - pool_.constant(kAddressWidth, alias.offset.before);
       // A run may start any whole number of elements away.
       const std::uint64_t units =
-          contract_[guest.element].size.before | contract_[pointer_at(alias.host).element].size.before;
-      any |= equal(guest.extent == Form::Extent::One ? gap : gap & gap.like((units & -units) - 1), 0);
+          contract_[inner.element].size.before | contract_[pointer_at(alias.outer).element].size.before;
+      any |= equal(inner.extent == domain::Extent::One ? gap : gap & gap.like((units & -units) - 1), 0);
     }
     return any;
   }
 
   // Where buffers lie is no part of an input, so one of unknown size may as well lie far from the rest.
   Term room_of(unsigned position) const {
-    const Form& form = contract_[parameters_[position].form];
+    const domain::Pointer& form = pointer_at(position);
     const Buffer& buffer = premises_.buffers.at(position);
     const bool is_unknown =
-        form.extent == Form::Extent::Guessed || form.extent == Form::Extent::String || form.is_extent_guessed;
+        form.extent == domain::Extent::Guessed || form.extent == domain::Extent::String || form.is_extent_guessed;
     return is_unknown ? buffer.size.like(kRoomForAnyObject) : buffer.size;
   }
 
-  std::optional<Count> count_of(unsigned position, const Form& form, std::uint64_t unit) const {
+  std::optional<Count> count_of(unsigned position, const domain::Pointer& form, std::uint64_t unit) const {
     const Term one = pool_.constant(kAddressWidth, 1);
-    if (form.extent == Form::Extent::Guessed || form.is_extent_guessed)
+    if (form.extent == domain::Extent::Guessed || form.is_extent_guessed)
       return Count{one.like(0), pool_.truth(true), "enough of"};
-    if (form.extent == Form::Extent::One) return Count{one, pool_.truth(true), "one"};
-    if (form.extent == Form::Extent::String) return Count{one, pool_.truth(true), "a string of"};
-    if (form.extent == Form::Extent::Counted && form.count < kMostElements)
+    if (form.extent == domain::Extent::One) return Count{one, pool_.truth(true), "one"};
+    if (form.extent == domain::Extent::String) return Count{one, pool_.truth(true), "a string of"};
+    if (form.extent == domain::Extent::Counted && form.count < kMostElements)
       return Count{one.like(form.count), pool_.truth(true), fmt::format("{} of", form.count)};
-    if (form.extent != Form::Extent::Sized) return std::nullopt;
+    if (form.extent != domain::Extent::Sized) return std::nullopt;
     const unsigned measured = parameters_[position].is_as_long ? parameters_[position].partner : position;
     for (const auto& [index, measure] : llvm::enumerate(parameters_)) {
       if (measure.partner != measured || argument(index).width() > kAddressWidth) continue;
       const Term given = argument(index);
       if (measure.role == Role::Length) {
         const Term length =
-            contract_[measure.form].is_signed ? ite(signed_less(given, given.like(0)), given.like(0), given) : given;
+            contract_[measure.form].is_signed() ? ite(signed_less(given, given.like(0)), given.like(0), given) : given;
         const Term elements = zero_extend(length, kAddressWidth);
         const Term fits = unsigned_less(elements, one.like(kMostElements));
         if (!refuses_huge_length(*functions_.before->getArg(index), *functions_.before->getArg(position)))
@@ -261,7 +263,7 @@ class Reader {
 
   TermPool& pool_;
   const Contract& contract_;
-  const std::vector<Form::Member>& parameters_;
+  const std::vector<domain::Member>& parameters_;
   std::vector<Alias> aliases_;
   Both<llvm::Function*> functions_;
   Tests tests_;

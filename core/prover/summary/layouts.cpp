@@ -9,17 +9,13 @@ using Kind = Sort::Kind;
 
 constexpr std::uint64_t kLargestSpelledOut = 64;
 
-Kind kind_of(Shape::Kind kind) {
-  switch (kind) {
-    case Shape::Kind::Bool: return Kind::Bool;
-    case Shape::Kind::Integer:
-    case Shape::Kind::Enum: return Kind::Integer;
-    case Shape::Kind::Float: return Kind::Float;
-    case Shape::Kind::Record: return Kind::Record;
-    case Shape::Kind::Array: return Kind::Array;
-    case Shape::Kind::Pointer: return Kind::Pointer;
-    default: return Kind::Unknown;
-  }
+Kind kind_of(const Shape& shape) {
+  if (shape.is<layout::Bool>()) return Kind::Bool;
+  if (shape.is<layout::Integer, layout::Enum>()) return Kind::Integer;
+  if (shape.is<layout::Float>()) return Kind::Float;
+  if (shape.is<layout::Record>()) return Kind::Record;
+  if (shape.is<layout::Array>()) return Kind::Array;
+  return shape.is<layout::Pointer>() ? Kind::Pointer : Kind::Unknown;
 }
 
 // "ns::Ring" for LLVM's "class.ns::Ring.3".
@@ -70,15 +66,15 @@ const Layout& Layouts::of(ShapeId id) {
   // A shape keeps private fields to itself, but the IR has them.
   for (const char* key : {"class.", "struct."}) {
     llvm::StructType* record =
-        shape.is_object ? llvm::StructType::getTypeByName(module_.getContext(), key + shape.name) : nullptr;
+        shape.is<layout::Object>() ? llvm::StructType::getTypeByName(module_.getContext(), key + shape.name) : nullptr;
     if (record != nullptr && record->isSized()) return of(*record);
   }
   const auto [entry, is_new] = by_shape_.try_emplace(id);
   Layout& layout = entry->second;
   if (!is_new) return layout;
-  layout = {{kind_of(shape.kind), shape.is_signed}, shape.size, shape.spelling};
-  if (layout.kind == Kind::Pointer || layout.kind == Kind::Array) layout.element = &of(shape.element);
-  for (const Shape::Field& field : shape.fields) {
+  layout = {{kind_of(shape), shape.is_signed()}, shape.size, shape.spelling};
+  if (layout.kind == Kind::Pointer || layout.kind == Kind::Array) layout.element = &of(shape.element());
+  for (const layout::Field& field : shape.fields()) {
     const bool is_plain = layout.kind == Kind::Record && field.bit_width == 0 && !field.name.empty();
     if (is_plain) layout.fields.push_back({field.name, field.bit_offset / 8, &of(field.shape)});
     layout.has_unnamed_parts |= !is_plain;
@@ -91,7 +87,7 @@ const Layout& Layouts::of(llvm::Type& type) {
   const std::string tag = record != nullptr ? tag_of(*record) : "";
   const std::uint64_t size = type.isSized() ? module_.getDataLayout().getTypeAllocSize(&type).getFixedValue() : 0;
   for (const auto& [id, shape] : llvm::enumerate(*subject_.shapes)) {
-    if (shape.kind == Shape::Kind::Record && !tag.empty() && shape.name == tag && shape.size == size) return of(id);
+    if (shape.is<layout::Record>() && !tag.empty() && shape.name == tag && shape.size == size) return of(id);
   }
   const auto [entry, is_new] = by_type_.try_emplace(&type);
   Layout& layout = entry->second;

@@ -132,7 +132,7 @@ Term FunctionSummary::argument(const llvm::Argument& argument) {
   const Layout& layout = layouts_.of(parameter->shape);
   if (argument.getName().contains(".coerce"))
     return packed_input(name, layout, argument.getName().ends_with("1") ? 8 : 0, width);
-  if (subject_.shapes->at(parameter->shape).is_reference) return address_of(name, *layout.element);
+  if (subject_.shapes->at(parameter->shape).is_reference()) return address_of(name, *layout.element);
   if (layout.is_scalar()) return input(name, layout, width);
   return argument.getType()->isPointerTy() ? address_of(name, layout)
                                            : input(name, sort_of(*argument.getType()), width);

@@ -24,7 +24,7 @@ class ArgumentList {
   void add(Datum value) { values_.push_back(std::move(value)); }
 
   void add_parameter(const Form& form, std::uint64_t offset, std::uint64_t size, std::uint64_t data_size) {
-    if (form.kind != Form::Kind::Record && form.kind != Form::Kind::Array) {
+    if (!form.is<domain::Record, domain::Array>()) {
       const std::uint64_t passed = function_.getDataLayout().getTypeStoreSize(next().getType());
       if (passed != size || next().hasByValAttr()) reject();
       add_piece(offset);
@@ -100,10 +100,10 @@ BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const 
       give_up("its result is returned in a way that has no model");
     }
   }
-  for (const Form::Member& parameter : contract[contract.arguments].members) {
-    if (parameter.role == Form::Member::Role::Added && side == Side::Old) continue;
+  for (const domain::Member& parameter : contract[contract.arguments].members()) {
+    if (parameter.role == domain::Member::Role::Added && side == Side::Old) continue;
     const Form& declared = contract[parameter.form];
-    const Form& form = declared.is_by_value[side] ? contract[declared.element] : declared;
+    const Form& form = declared.is_by_value()[side] ? contract[declared.element()] : declared;
     arguments.add_parameter(form, parameter.bit_offset[side] / 8, form.size[side], data_size(contract, form, side));
   }
 

@@ -26,36 +26,36 @@ void Inputs::allow_aliases(Input& arguments) {
   const Form& frame = *arguments.form;
   for (AliasChoice& choice : aliases_) {
     const Alias& alias = choice.alias;
-    const Input& guest = arguments.items[alias.guest];
-    const Input& host = arguments.items[alias.host];
-    Term is_allowed = ~guest.is_null & ~host.is_null;
-    if (host.length.exists() && has_any_element(alias, frame, contract_))
-      is_allowed &= unsigned_less(pool_.constant(64, alias.element), host.length);
+    const Input& inner = arguments.items[alias.inner];
+    const Input& outer = arguments.items[alias.outer];
+    Term is_allowed = ~inner.is_null & ~outer.is_null;
+    if (outer.length.exists() && has_any_element(alias, frame, contract_))
+      is_allowed &= unsigned_less(pool_.constant(64, alias.element), outer.length);
     for (const AliasChoice& other : aliases_) {
-      if (&other != &choice && (other.alias.guest == alias.guest || other.alias.guest == alias.host))
+      if (&other != &choice && (other.alias.inner == alias.inner || other.alias.inner == alias.outer))
         is_allowed &= ~other.is_chosen;
     }
     is_meaningful_ &= ~choice.is_chosen | is_allowed;
-    copy_host(choice, arguments);
+    copy_outer(choice, arguments);
     for (const Side side : kSides) {
-      if (guest.form->is_by_value[side]) continue;
-      const Place place = Place{frame_}.member(frame.members[alias.guest], side);
+      if (inner.form->is_by_value()[side]) continue;
+      const Place place = Place{frame_}.member(frame.members()[alias.inner], side);
       const Scalar own = read_bits(*machines_[side].block(frame_).initial, place.bit_offset, 64);
-      const Scalar theirs = Scalar::pointer(pool_, host.block, distance_of(alias, frame, contract_, side));
+      const Scalar theirs = Scalar::pointer(pool_, outer.block, distance_of(alias, frame, contract_, side));
       write(side, place, select(choice.is_chosen, theirs, own));
     }
   }
 }
 
-void Inputs::copy_host(AliasChoice& choice, const Input& arguments) {
-  const Block& guest = machines_.before.block(arguments.items[choice.alias.guest].block);
-  const Block& host = machines_.before.block(arguments.items[choice.alias.host].block);
+void Inputs::copy_outer(AliasChoice& choice, const Input& arguments) {
+  const Block& inner = machines_.before.block(arguments.items[choice.alias.inner].block);
+  const Block& outer = machines_.before.block(arguments.items[choice.alias.outer].block);
   const std::uint64_t start = 8 * distance_of(choice.alias, *arguments.form, contract_, Side::Old);
-  for (const Field& field : guest.fields) {
+  for (const Field& field : inner.fields) {
     choice.is_copied &= !field.is_pointer;
-    if (field.is_pointer || start + field.bit_offset + field.width > 8 * host.size) continue;
-    is_meaningful_ &= ~choice.is_chosen | equal(read_bits(*guest.initial, field.bit_offset, field.width).bits,
-                                                read_bits(*host.initial, start + field.bit_offset, field.width).bits);
+    if (field.is_pointer || start + field.bit_offset + field.width > 8 * outer.size) continue;
+    is_meaningful_ &= ~choice.is_chosen | equal(read_bits(*inner.initial, field.bit_offset, field.width).bits,
+                                                read_bits(*outer.initial, start + field.bit_offset, field.width).bits);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace equiv::prover {
 namespace {
 
-using Extent = Form::Extent;
+using Extent = domain::Extent;
 
 // Output is often a few times as long as input.
 constexpr std::uint64_t kRoomOfGuessed = 4;
@@ -30,7 +30,7 @@ Term has_terminator(llvm::ArrayRef<Input> elements) {
   return any;
 }
 
-std::string description_of(const Form& pointer, const Form& element, const std::string& length) {
+std::string description_of(const domain::Pointer& pointer, const Form& element, const std::string& length) {
   switch (pointer.is_extent_guessed ? Extent::Guessed : pointer.extent) {
     case Extent::One: return "one " + element.name;
     case Extent::String: return "a string";
@@ -44,20 +44,20 @@ std::string description_of(const Form& pointer, const Form& element, const std::
 
 // A callback, or a context that is only passed on.
 Input Inputs::fill_handle(const Form& form, const Places& places, const std::string& name) {
-  const Block::Kind kind = form.kind == Form::Kind::Callback ? Block::Kind::Callback : Block::Kind::Opaque;
-  const BlockId id = add_block({.kind = kind, .name = name, .is_nullable = form.is_nullable}, form, 0);
+  const Block::Kind kind = form.is<domain::Callback>() ? Block::Kind::Callback : Block::Kind::Opaque;
+  const BlockId id = add_block({.kind = kind, .name = name, .is_nullable = form.is_nullable()}, form, 0);
   const Input input{.form = &form, .is_null = is_null(form, name)};
   const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
   write(places, {pointer, pointer});
-  if (!form.is_nullable) assumptions_.push_back(name + " is not null");
+  if (!form.is_nullable()) assumptions_.push_back(name + " is not null");
   return input;
 }
 
 Term Inputs::is_null(const Form& pointer, const std::string& name) {
-  return pointer.is_nullable ? pool_.variable(name + "_is_null", 1) : pool_.truth(false);
+  return pointer.is_nullable() ? pool_.variable(name + "_is_null", 1) : pool_.truth(false);
 }
 
-std::uint64_t Inputs::elements_to_follow(const Form& form, const std::string& name) const {
+std::uint64_t Inputs::elements_to_follow(const domain::Pointer& form, const std::string& name) const {
   const bool is_fixed = form.extent == Extent::One || form.extent == Extent::Counted;
   if (is_fixed && !form.is_terminated) return form.extent == Extent::One ? 1 : form.count;
   const UnwindLimits* unwind_limits = machines_.before.unwind_limits();
@@ -69,31 +69,32 @@ std::uint64_t Inputs::elements_to_follow(const Form& form, const std::string& na
 }
 
 Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length) {
-  if (form.is_output_only) {
+  const auto& target = form.as<domain::Pointer>();
+  if (target.is_output_only) {
     fill_hidden(form, places, name);
     return {.form = &form, .is_null = pool_.truth(true)};
   }
-  if (form.extent == Extent::Handle && form.is_input) return fill_handle(form, places, name);
-  const std::uint64_t count = elements_to_follow(form, name);
-  if (form.extent == Extent::Handle || (form.extent == Extent::Sized && !length.elements.exists())) {
+  if (target.extent == Extent::Handle && form.is_input) return fill_handle(form, places, name);
+  const std::uint64_t count = elements_to_follow(target, name);
+  if (target.extent == Extent::Handle || (target.extent == Extent::Sized && !length.elements.exists())) {
     give_up(fmt::format("{} is a buffer with no fixed length", name));
   }
   if (llvm::is_contained(pointers_being_filled_, &form)) give_up(fmt::format("{} is a linked structure", name));
-  const Form& element = contract_[form.element];
+  const Form& element = contract_[form.element()];
   const BlockId id =
-      add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable}, element, count);
-  shared_.push_back({id, form.element, count, &form});
+      add_block({.kind = Block::Kind::Input, .name = name, .is_nullable = form.is_nullable()}, element, count);
+  shared_.push_back({id, form.element(), count, &form});
   // Whoever owns what is const here may change it, from a callback or under a lock.
-  if (form.is_writable || !form.is_terminated) expose(id);
+  if (form.is_writable() || !target.is_terminated) expose(id);
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
-    if (!form.is_nullable && !form.is_never_null) block.is_handed_empty = pool_.truth(false);
-    if (form.extent == Extent::Guessed || form.is_extent_guessed) block.reach.emplace();
-    if (!block.reach && form.extent != Extent::Sized && !form.is_nullable && !form.is_never_null)
+    if (!form.is_nullable() && !target.is_never_null) block.is_handed_empty = pool_.truth(false);
+    if (target.extent == Extent::Guessed || target.is_extent_guessed) block.reach.emplace();
+    if (!block.reach && target.extent != Extent::Sized && !form.is_nullable() && !target.is_never_null)
       block.is_used = pool_.truth(false);
   }
-  assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable ? "is null or" : "is not null and",
-                                     description_of(form, element, length.name)));
+  assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable() ? "is null or" : "is not null and",
+                                     description_of(target, element, length.name)));
   assumptions_.emplace_back("memory overlaps only as its types allow, and only where the old version supports that");
 
   Input input{.form = &form, .is_null = is_null(form, name), .length = length.elements, .block = id};
@@ -101,16 +102,16 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   pointers_being_filled_.push_back(&form);
   for (std::uint64_t index = 0; index < count; ++index) {
     const std::string element_name =
-        count == 1 && element.kind == Form::Kind::Record ? name : fmt::format("{}[{}]", name, index);
+        count == 1 && element.is<domain::Record>() ? name : fmt::format("{}[{}]", name, index);
     input.items.push_back(fill(element, element_of({{id}, {id}}, element, index), element_name));
   }
   pointers_being_filled_.pop_back();
-  if (form.extent != Extent::One) bounds_.resize(earlier_bounds);
-  if (form.extent != Extent::One && form.extent != Extent::Counted) set_extent(id, input, length, name);
+  if (target.extent != Extent::One) bounds_.resize(earlier_bounds);
+  if (target.extent != Extent::One && target.extent != Extent::Counted) set_extent(id, input, length, name);
 
   const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
   for (const Side side : kSides) {
-    if (form.is_by_value[side]) {
+    if (form.is_by_value()[side]) {
       copy_value(*machines_[side].block(id).initial, *machines_[side].block(places[side].block).initial,
                  places[side].bit_offset / 8, form.size[side]);
     } else {
@@ -120,20 +121,20 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   return input;
 }
 
-std::uint64_t Inputs::most_elements(const Form& buffer) const {
+std::uint64_t Inputs::most_elements(const domain::Pointer& buffer) const {
   const Form& element = contract_[buffer.element];
   const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
   return buffer.extent == Extent::Sized ? std::min(most, buffer.count) : most;
 }
 
 // A number that no buffer can have, such as -1, is possible wherever the old version touches no element.
-Inputs::Length Inputs::fill_length(const Form::Member& member, const Form& buffer, const Places& places,
+Inputs::Length Inputs::fill_length(const domain::Member& member, const Form& buffer, const Places& places,
                                    const std::string& name, Input& item) {
   item = fill(contract_[member.form], places, name);
   const Term number = zero_extend(item.bits, 64);
-  const Term is_absurd = ~is_at_most(number, most_elements(buffer));
+  const Term is_absurd = ~is_at_most(number, most_elements(buffer.as<domain::Pointer>()));
   const Term is_minus_one = equal(item.bits, item.bits.like(-1));
-  if (buffer.ruling.has_range) is_meaningful_ &= ~is_absurd;
+  if (buffer.rules.has_range) is_meaningful_ &= ~is_absurd;
   can_be_replayed_ &= ~is_absurd | is_minus_one;
   unlikely_.push_back({member.may_be_negative ? is_absurd & ~is_minus_one : is_absurd,
                        fmt::format("no buffer is as long as {} says", name),
@@ -144,18 +145,19 @@ Inputs::Length Inputs::fill_length(const Form::Member& member, const Form& buffe
 
 void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name) {
   const Form& form = *buffer.form;
-  const Form& element = contract_[form.element];
-  const std::uint64_t most = most_elements({.element = form.element});
+  const auto& target = form.as<domain::Pointer>();
+  const Form& element = contract_[form.element()];
+  const std::uint64_t most = most_elements({.element = form.element()});
   Term elements = pool_.constant(64, most);
-  if (form.extent == Extent::Sized) {
+  if (target.extent == Extent::Sized) {
     keep_to_length(buffer, length, name);
-    if (!form.is_extent_guessed) elements = buffer.length;
-  } else if (form.is_terminated) {
+    if (!target.is_extent_guessed) elements = buffer.length;
+  } else if (target.is_terminated) {
     const std::uint64_t bound = machines_.before.unwind_limits()->bound();
     bounds_.push_back({has_terminator(llvm::ArrayRef(buffer.items).take_front(bound + 1)),
                        fmt::format("{}({}) <= {}", element.size.after == 1 ? "strlen" : "length", name, bound), 64});
   }
-  if (form.extent == Extent::String) {
+  if (target.extent == Extent::String) {
     const Term rest = pool_.variable(name + "_rest", llvm::Log2_64(most) - 1);
     elements = zero_extend(rest, 64) + pool_.constant(64, buffer.items.size() + 1);
     for (std::size_t index = buffer.items.size(); index-- > 0;) {
@@ -166,19 +168,20 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     block.extent = elements * pool_.constant(64, element.size[side]);
-    block.has_length = form.extent == Extent::Sized && !form.is_extent_guessed;
+    block.has_length = target.extent == Extent::Sized && !target.is_extent_guessed;
   }
 }
 
 void Inputs::keep_to_length(const Input& buffer, const Length& length, const std::string& name) {
   const Form& form = *buffer.form;
-  const Form& element = contract_[form.element];
+  const auto& target = form.as<domain::Pointer>();
+  const Form& element = contract_[form.element()];
   // Callers do pass null with a length, and the code may test for just that; a witness may not.
   (length.is_distance ? is_meaningful_ : can_be_replayed_) &= ~buffer.is_null | equal(buffer.length, 0);
-  keep_in_range({.kind = Form::Kind::Integer}, form.ruling, buffer.length, "the length of " + name);
+  keep_in_range({.kind = domain::Integer()}, form.rules, buffer.length, "the length of " + name);
   is_short_ &= is_at_most(buffer.length, buffer.items.size());
   can_be_replayed_ &= is_at_most(buffer.length, is_packed(element) ? kMostBytes / element.size.after : kMostItems);
-  for (std::size_t index = 0; form.is_terminated && index < buffer.items.size(); ++index) {
+  for (std::size_t index = 0; target.is_terminated && index < buffer.items.size(); ++index) {
     // Callers do pass a length that is more or less than the string's, as they do to strncmp; a witness may not.
     const Term is_terminator = equal(buffer.items[index].bits, 0);
     can_be_replayed_ &= ite(is_terminator, is_at_most(buffer.length, index), ~equal(buffer.length, index));
@@ -188,7 +191,7 @@ void Inputs::keep_to_length(const Input& buffer, const Length& length, const std
 void Inputs::fill_end(const Places& places, const Places& start, const Form& buffer, Term length) {
   for (const Side side : kSides) {
     Scalar end = read_bits(*machines_[side].block(start[side].block).initial, start[side].bit_offset, 64);
-    end.bits = end.bits + length * pool_.constant(64, contract_[buffer.element].size[side]);
+    end.bits = end.bits + length * pool_.constant(64, contract_[buffer.element()].size[side]);
     write(side, places[side], end);
   }
 }

@@ -9,36 +9,35 @@
 namespace equiv::prover {
 namespace {
 
-using Kind = Form::Kind;
-using Role = Form::Member::Role;
+using Role = domain::Member::Role;
 
 constexpr std::size_t kMostInputBlocks = 256;
 
 Places start_of(BlockId block) { return {{block}, {block}}; }
 
-Term is_enumerator(const Form& form, Term bits) {
+Term is_enumerator(const domain::Enum& form, Term bits) {
   Term is_named = bits->pool->truth(false);
-  for (const Form::Enumerator& entry : form.enumerators) is_named |= equal(bits, entry.value.before);
+  for (const domain::Enumerator& entry : form.enumerators) is_named |= equal(bits, entry.value.before);
   return is_named;
 }
 
-Term is_union_of_enumerators(const Form& form, Term bits) {
+Term is_union_of_enumerators(const domain::Enum& form, Term bits) {
   Term covered = bits.like(0);
-  for (const Form::Enumerator& entry : form.enumerators) {
+  for (const domain::Enumerator& entry : form.enumerators) {
     const Term flag = bits.like(entry.value.before);
     covered |= ite(equal(bits & flag, flag), flag, bits.like(0));
   }
   return equal(covered, bits);
 }
 
-Term is_named(const Form& form, Term bits) {
+Term is_named(const domain::Enum& form, Term bits) {
   return form.is_flag_set ? is_union_of_enumerators(form, bits) : is_enumerator(form, bits);
 }
 
 // The new version's number for what the old calls `bits`.
-Term renumber(const Form& form, Term bits) {
+Term renumber(const domain::Enum& form, Term bits) {
   Term renumbered = bits.like(0);
-  for (const Form::Enumerator& entry : form.enumerators) {
+  for (const domain::Enumerator& entry : form.enumerators) {
     const Term old_value = bits.like(entry.value.before);
     const Term is_meant = equal(form.is_flag_set ? bits & old_value : bits, old_value);
     renumbered |= ite(is_meant, bits.like(entry.value.after), bits.like(0));
@@ -47,12 +46,12 @@ Term renumber(const Form& form, Term bits) {
 }
 
 // Whether each old value stands for one new value, however a caller spells it.
-bool is_renumbered_plainly(const Form& form) {
-  for (const Form::Enumerator& a : form.enumerators) {
+bool is_renumbered_plainly(const domain::Enum& form) {
+  for (const domain::Enumerator& a : form.enumerators) {
     if (form.is_flag_set &&
         (std::popcount(a.value.before) > 1 || std::popcount(a.value.after) != std::popcount(a.value.before)))
       return false;
-    for (const Form::Enumerator& b : form.enumerators) {
+    for (const domain::Enumerator& b : form.enumerators) {
       if (a.value.before == b.value.before && a.value.after != b.value.after) return false;
     }
   }
@@ -69,8 +68,8 @@ Value Input::value_in(const Model& model) const {
   for (std::uint64_t index = 0; index < count; ++index) {
     const Input& item = items[std::min<std::uint64_t>(index, items.size() - 1)];
     Value part = item.value_in(model);
-    if (form->kind == Kind::Pointer && form->is_terminated && part.bits == 0) break;
-    if (form->kind == Kind::Record || !is_packed(*item.form)) {
+    if (or_default(form->get_if<domain::Pointer>()).is_terminated && part.bits == 0) break;
+    if (form->is<domain::Record>() || !is_packed(*item.form)) {
       value.items.push_back(std::move(part));
       continue;
     }
@@ -108,7 +107,7 @@ Value Inputs::value_in(const Model& model) const {
   for (const Input& global : globals_) globals.items.push_back(global.value_in(model));
   Value arguments = arguments_.value_in(model);
   for (const AliasChoice& choice : aliases_) {
-    if (model.satisfies(choice.is_chosen)) arguments.items[choice.alias.guest] = value_of(choice.alias);
+    if (model.satisfies(choice.is_chosen)) arguments.items[choice.alias.inner] = value_of(choice.alias);
   }
   return {.items = {arguments, globals}};
 }
@@ -166,7 +165,7 @@ void Inputs::write(const Places& places, const Both<Scalar>& values) {
 void Inputs::add_bounds(bool is_signed, Term bits, const std::string& name) {
   if (machines_.before.unwind_limits() == nullptr) return;
   const std::uint64_t bound = machines_.before.unwind_limits()->bound();
-  const Term number = as_number({.is_signed = is_signed}, bits);
+  const Term number = as_number({.kind = domain::Integer{is_signed}}, bits);
   const Term most = pool_.constant(number.width(), bound);
   const unsigned value_bits = bits.width() - (is_signed ? 1 : 0);
   if (is_signed) {
@@ -176,53 +175,44 @@ void Inputs::add_bounds(bool is_signed, Term bits, const std::string& name) {
 }
 
 Input Inputs::fill(const Form& form, const Places& places, const std::string& name) {
+  if (form.is<domain::Enum>()) return fill_enum(form, places, name);
+  if (form.is<domain::Retyped>()) return fill_retyped(form, places, name);
+  if (form.is<domain::Record>()) return fill_record(form, places, name + '.');
+  if (form.is<domain::Pointer>()) return fill_pointer(form, places, name, {});
+  if (form.is<domain::Callback>() && !form.is_closure()) return fill_handle(form, places, name);
   Input input{.form = &form};
-  switch (form.kind) {
-    case Kind::Enum: return fill_enum(form, places, name);
-    case Kind::Retyped: return fill_retyped(form, places, name);
-    case Kind::Record: return fill_record(form, places, name + '.');
-    case Kind::Pointer: return fill_pointer(form, places, name, {});
-    case Kind::Array: {
-      const std::size_t earlier_bounds = bounds_.size();
-      for (std::uint64_t index = 0; index < form.count; ++index) {
-        const Form& element = contract_[form.element];
-        input.items.push_back(fill(element, element_of(places, element, index), fmt::format("{}[{}]", name, index)));
-      }
-      bounds_.resize(earlier_bounds);
-      break;
-    }
-    case Kind::Hidden: fill_hidden(form, places, name); break;
-    case Kind::Callback:
-      if (form.family != Family::Callable) return fill_handle(form, places, name);
-      [[fallthrough]];
-    case Kind::Standard:
-    case Kind::Object:
-    case Kind::Variadic:
-    case Kind::Stream: throw Blocked(Reason::NoProof, name + " is a " + form.name);
-    case Kind::Bool:
-    case Kind::Integer:
-    case Kind::Float:
-      const unsigned width = width_at(places, form);
-      input.bits = pool_.variable(name, form.kind == Kind::Bool ? 1 : width);
-      const Scalar value = Scalar::integer(zero_extend(input.bits, width));
-      write(places, {value, value});
-      keep_in_range(form, form.ruling, input.bits, name);
-      if (form.kind == Kind::Integer) add_bounds(form.is_signed, input.bits, name);
+  if (const auto* array = form.get_if<domain::Array>()) {
+    const std::size_t earlier_bounds = bounds_.size();
+    const Form& element = contract_[array->element];
+    for (std::uint64_t index = 0; index < array->count; ++index)
+      input.items.push_back(fill(element, element_of(places, element, index), fmt::format("{}[{}]", name, index)));
+    bounds_.resize(earlier_bounds);
+  } else if (form.is<domain::Hidden>()) {
+    fill_hidden(form, places, name);
+  } else if (form.is_number()) {
+    const unsigned width = width_at(places, form);
+    input.bits = pool_.variable(name, form.is<domain::Bool>() ? 1 : width);
+    const Scalar value = Scalar::integer(zero_extend(input.bits, width));
+    write(places, {value, value});
+    keep_in_range(form, form.rules, input.bits, name);
+    if (form.is<domain::Integer>()) add_bounds(form.is_signed(), input.bits, name);
+  } else {
+    throw Blocked(Reason::NoProof, name + " is a " + form.name);
   }
   return input;
 }
 
 // Unlike a Restriction, it also bounds the loops.
-void Inputs::keep_in_range(const Form& type, const Ruling& ruling, Term bits, const std::string& name) {
-  if (!ruling.has_range) return;
+void Inputs::keep_in_range(const Form& type, const AppliedRules& rules, Term bits, const std::string& name) {
+  if (!rules.has_range) return;
   const Term sign = pool_.constant(llvm::APInt::getSignMask(bits.width()));
   // Its place among all of its type, in order. NaNs lie beyond the infinities.
   const auto rank_of = [&](Term number) {
-    if (type.kind == Kind::Float) return ite(nonzero(number & sign), ~number, number | sign);
-    return type.is_signed ? number ^ sign : number;
+    if (type.is<domain::Float>()) return ite(nonzero(number & sign), ~number, number | sign);
+    return type.is_signed() ? number ^ sign : number;
   };
-  is_meaningful_ &= ~unsigned_less(rank_of(bits), rank_of(pool_.constant(bits.width(), ruling.least))) &
-                    ~unsigned_less(rank_of(pool_.constant(bits.width(), ruling.most)), rank_of(bits));
+  is_meaningful_ &= ~unsigned_less(rank_of(bits), rank_of(pool_.constant(bits.width(), rules.least))) &
+                    ~unsigned_less(rank_of(pool_.constant(bits.width(), rules.most)), rank_of(bits));
   assumptions_.push_back(name + " is within the range that equiv.toml gives it");
 }
 
@@ -237,14 +227,15 @@ void Inputs::fill_hidden(const Form& form, const Places& places, const std::stri
 
 // Any value of the underlying type is possible, since a caller may have cast it from a number.
 void Inputs::note_enum(const Form& form, Term bits, const std::string& name) {
-  if (form.unnamed_values == Likelihood::Likely) return;
-  if (form.unnamed_values == Likelihood::Impossible) {
-    is_meaningful_ &= is_named(form, bits);
+  const auto& enumeration = form.as<domain::Enum>();
+  if (enumeration.unnamed_values == Likelihood::Likely) return;
+  if (enumeration.unnamed_values == Likelihood::Impossible) {
+    is_meaningful_ &= is_named(enumeration, bits);
     assumptions_.push_back(fmt::format("a value of {} is one that it names, as equiv.toml says", form.name));
     return;
   }
-  Term is_unnamed = ~is_named(form, bits);
-  for (const Form::Enumerator& entry : form.enumerators) {
+  Term is_unnamed = ~is_named(enumeration, bits);
+  for (const domain::Enumerator& entry : enumeration.enumerators) {
     if (entry.only_counts) is_unnamed |= equal(bits, entry.value.before);
   }
   unlikely_.push_back({is_unnamed, fmt::format("{} is none of the enumerators of {}", name, form.name),
@@ -252,16 +243,17 @@ void Inputs::note_enum(const Form& form, Term bits, const std::string& name) {
 }
 
 Input Inputs::fill_enum(const Form& form, const Places& places, const std::string& name) {
+  const auto& enumeration = form.as<domain::Enum>();
   const Term bits = pool_.variable(name, width_at(places, form));
   Both<Scalar> values{Scalar::integer(bits), Scalar::integer(bits)};
   if (is_renumbered(form)) {
-    if (places.before.bit_width != 0 || !is_renumbered_plainly(form)) {
+    if (places.before.bit_width != 0 || !is_renumbered_plainly(enumeration)) {
       give_up(fmt::format("the old and new values of {} cannot be paired", form.name));
     }
-    values.after = Scalar::integer(ite(is_named(form, bits), renumber(form, bits), bits));
+    values.after = Scalar::integer(ite(is_named(enumeration, bits), renumber(enumeration, bits), bits));
     // A number that now stands for another enumerator is the header's change, and is reported as that.
-    for (const Form::Enumerator& entry : form.enumerators) {
-      if (!entry.only_counts) is_meaningful_ &= is_named(form, bits) | ~equal(bits, entry.value.after);
+    for (const domain::Enumerator& entry : enumeration.enumerators) {
+      if (!entry.only_counts) is_meaningful_ &= is_named(enumeration, bits) | ~equal(bits, entry.value.after);
     }
     assumptions_.push_back(fmt::format("the enumerators of {} pair by name", form.name));
   }
@@ -271,47 +263,48 @@ Input Inputs::fill_enum(const Form& form, const Places& places, const std::strin
 }
 
 Input Inputs::fill_retyped(const Form& form, const Places& places, const std::string& name) {
-  const Form& was = contract_[form.types.before];
-  const Form& is = contract_[form.types.after];
-  const Term bits = pool_.variable(name, was.kind == Kind::Bool ? 1 : form.size.before * 8);
+  const Form& was = contract_.type_in(form, Side::Old);
+  const Form& is = contract_.type_in(form, Side::New);
+  const Term bits = pool_.variable(name, was.is<domain::Bool>() ? 1 : form.size.before * 8);
   const Term number = as_number(was, bits);
-  const Term given = is.kind == Kind::Bool ? zero_extend(nonzero(number), 8) : extract(number, 0, form.size.after * 8);
+  const Term given = is.is<domain::Bool>() ? zero_extend(nonzero(number), 8) : extract(number, 0, form.size.after * 8);
   write(places, {Scalar::integer(zero_extend(bits, form.size.before * 8)), Scalar::integer(given)});
   assumptions_.push_back(fmt::format("{} is within the range of its old type, {}", name, was.name));
-  keep_in_range(was, form.ruling, bits, name);
-  if (was.kind == Kind::Integer) add_bounds(was.is_signed, bits, name);
-  if (was.kind == Kind::Enum) note_enum(was, bits, name);
-  if (!form.is_restricted) return {.form = &form, .bits = bits};
+  keep_in_range(was, form.rules, bits, name);
+  if (was.is<domain::Integer>()) add_bounds(was.is_signed(), bits, name);
+  if (was.is<domain::Enum>()) note_enum(was, bits, name);
+  if (!form.as<domain::Retyped>().is_restricted) return {.form = &form, .bits = bits};
 
   const Term is_kept = equal(number, as_number(is, given));
-  const std::string_view range = is.kind == Kind::Bool ? "[0, 1]" : "[0, inf]";
-  unlikely_.push_back({is.kind == Kind::Enum ? ~is_kept | ~is_named(is, given) : ~is_kept,
+  const std::string_view range = is.is<domain::Bool>() ? "[0, 1]" : "[0, inf]";
+  unlikely_.push_back({is.is<domain::Enum>() ? ~is_kept | ~is_named(is.as<domain::Enum>(), given) : ~is_kept,
                        fmt::format("{} is a value that its new type, {}, does not have", name, is.name),
                        fmt::format("ranges = {{ {} = {} }}  # or a range that holds this input", name,
-                                   is.kind == Kind::Enum ? "[..., ...]" : range)});
+                                   is.is<domain::Enum>() ? "[..., ...]" : range)});
   return {.form = &form, .bits = bits};
 }
 
 // By the position of each buffer. A length may come after its buffer, so they are filled first.
 std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& places, const std::string& prefix) {
-  const std::vector<Form::Member>& members = record.form->members;
+  const std::vector<domain::Member>& members = record.form->members();
   std::vector<Length> lengths(members.size());
   for (const auto& [member, item] : llvm::zip_equal(members, record.items)) {
     if (member.role != Role::Length && member.role != Role::End) continue;
-    const Form::Member& buffer = members.at(member.partner);
-    if (machines_.before.unwind_limits() == nullptr || contract_[buffer.form].extent != Form::Extent::Sized) {
+    const domain::Member& buffer = members.at(member.partner);
+    if (machines_.before.unwind_limits() == nullptr || !contract_[buffer.form].points_to(domain::Extent::Sized)) {
       give_up(fmt::format("{} is a buffer with no fixed length", prefix + buffer.name));
     }
     Length& length = lengths[member.partner];
     if (member.role == Role::Length) {
       length = fill_length(member, contract_[buffer.form], member_of(places, member), prefix + member.name, item);
     } else {
-      if (contract_[buffer.form].is_extent_guessed)
+      if (contract_[buffer.form].as<domain::Pointer>().is_extent_guessed)
         give_up(fmt::format("only its name says that {} is the end of {}", member.name, buffer.name));
       length.name = fmt::format("{0}{1} - {0}{2}", prefix, member.name, buffer.name);
       length.elements = pool_.variable(length.name, 64);
       length.is_distance = true;
-      is_meaningful_ &= ~unsigned_less(length.elements.like(most_elements(contract_[buffer.form])), length.elements);
+      is_meaningful_ &= ~unsigned_less(
+          length.elements.like(most_elements(contract_[buffer.form].as<domain::Pointer>())), length.elements);
       add_bounds(/*is_signed=*/false, length.elements, length.name);
     }
   }
@@ -322,9 +315,9 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
 }
 
 Input Inputs::fill_record(const Form& form, const Places& places, const std::string& prefix) {
-  Input input{.form = &form, .items = std::vector<Input>(form.members.size())};
+  Input input{.form = &form, .items = std::vector<Input>(form.members().size())};
   const std::vector<Length> lengths = fill_lengths(input, places, prefix);
-  for (const auto& [member, length, item] : llvm::zip_equal(form.members, lengths, input.items)) {
+  for (const auto& [member, length, item] : llvm::zip_equal(form.members(), lengths, input.items)) {
     const std::string name = prefix + member.name;
     if (member.role == Role::Length || member.role == Role::End) continue;
     if (member.role == Role::Added) {
@@ -335,7 +328,7 @@ Input Inputs::fill_record(const Form& form, const Places& places, const std::str
     item = length.elements.exists() ? fill_pointer(contract_[member.form], member_of(places, member), name, length)
                                     : fill(contract_[member.form], member_of(places, member), name);
     if (member.role != Role::MayAlias) continue;
-    const Form::Member& partner = form.members.at(member.partner);
+    const domain::Member& partner = form.members().at(member.partner);
     allow_partner(item, member_of(places, member), member_of(places, partner), name);
     assumptions_.push_back(fmt::format("{} is equal to {}, or does not overlap it", name, prefix + partner.name));
   }
@@ -345,9 +338,9 @@ Input Inputs::fill_record(const Form& form, const Places& places, const std::str
 }
 
 void Inputs::fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths) {
-  for (const Form::Member& member : record.members) {
+  for (const domain::Member& member : record.members()) {
     if (member.role != Role::End) continue;
-    const Form::Member& buffer = record.members[member.partner];
+    const domain::Member& buffer = record.members()[member.partner];
     fill_end(member_of(places, member), member_of(places, buffer), contract_[buffer.form],
              lengths[member.partner].elements);
   }

@@ -47,7 +47,7 @@ struct Unlikely {
   std::string setting;  // the rule that settles it
 };
 
-// The inputs on which the guest points into the host. Its own block then holds a copy, and is not used.
+// The inputs on which the inner pointer points into the outer object. Its own block then holds a copy, and is not used.
 struct AliasChoice {
   Alias alias;
   Term is_chosen;
@@ -108,7 +108,7 @@ class Inputs {
   void write(const Places& places, const Both<Scalar>& values);
   void add_bounds(bool is_signed, Term bits, const std::string& name);
   Input fill(const Form& form, const Places& places, const std::string& name);
-  void keep_in_range(const Form& type, const Ruling& ruling, Term bits, const std::string& name);
+  void keep_in_range(const Form& type, const AppliedRules& rules, Term bits, const std::string& name);
   void fill_hidden(const Form& form, const Places& places, const std::string& name);
   Input fill_enum(const Form& form, const Places& places, const std::string& name);
   Input fill_retyped(const Form& form, const Places& places, const std::string& name);
@@ -120,19 +120,19 @@ class Inputs {
   // aliases.cpp
   void allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name);
   void allow_aliases(Input& arguments);
-  void copy_host(AliasChoice& choice, const Input& arguments);
+  void copy_outer(AliasChoice& choice, const Input& arguments);
 
   // buffers.cpp
-  Length fill_length(const Form::Member& member, const Form& buffer, const Places& places, const std::string& name,
+  Length fill_length(const domain::Member& member, const Form& buffer, const Places& places, const std::string& name,
                      Input& item);
   Input fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length);
   Input fill_handle(const Form& form, const Places& places, const std::string& name);
   void fill_end(const Places& places, const Places& start, const Form& buffer, Term length);
   Term is_null(const Form& pointer, const std::string& name);
-  std::uint64_t elements_to_follow(const Form& form, const std::string& name) const;
+  std::uint64_t elements_to_follow(const domain::Pointer& form, const std::string& name) const;
   void set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name);
   void keep_to_length(const Input& buffer, const Length& length, const std::string& name);
-  std::uint64_t most_elements(const Form& buffer) const;
+  std::uint64_t most_elements(const domain::Pointer& buffer) const;
 
   const Contract& contract_;
   Both<SymbolicState>& machines_;

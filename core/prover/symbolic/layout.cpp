@@ -20,7 +20,7 @@ Term with_bits(Term whole, unsigned low, Term part) {
 
 }  // namespace
 
-Places member_of(const Places& record, const Form::Member& member) {
+Places member_of(const Places& record, const domain::Member& member) {
   return for_both([&](Side side) { return record[side].member(member, side); });
 }
 
@@ -48,14 +48,14 @@ unsigned width_at(const Places& places, const Form& form) {
 
 Term as_number(const Form& type, Term bits) {
   constexpr unsigned kWidth = 65;
-  if (type.kind == Form::Kind::Float) give_up("it uses floating point");
-  return type.is_signed ? sign_extend(bits, kWidth) : zero_extend(bits, kWidth);
+  if (type.is<domain::Float>()) give_up("it uses floating point");
+  return type.is_signed() ? sign_extend(bits, kWidth) : zero_extend(bits, kWidth);
 }
 
 std::uint64_t data_size(const Contract& contract, const Form& form, Side side) {
-  if (form.kind != Form::Kind::Record) return form.size[side];
+  if (!form.is<domain::Record>()) return form.size[side];
   std::uint64_t end = 0;
-  for (const Form::Member& member : form.members) {
+  for (const domain::Member& member : form.members()) {
     const std::uint64_t bits =
         member.bit_width != 0 ? member.bit_width : 8 * data_size(contract, contract[member.form], side);
     end = std::max(end, (member.bit_offset[side] + bits + 7) / 8);
@@ -64,7 +64,8 @@ std::uint64_t data_size(const Contract& contract, const Form& form, Side side) {
 }
 
 bool is_renumbered(const Form& form) {
-  return std::ranges::any_of(form.enumerators, [](const Form::Enumerator& entry) { return !entry.value.same(); });
+  return std::ranges::any_of(or_default(form.get_if<domain::Enum>()).enumerators,
+                             [](const domain::Enumerator& entry) { return !entry.value.same(); });
 }
 
 bool is_laid_out_alike(const Contract& contract, FormId form) {
@@ -74,9 +75,9 @@ bool is_laid_out_alike(const Contract& contract, FormId form) {
     pending.pop_back();
     if (!seen.insert(id).second) continue;
     const Form& next = contract[id];
-    if (!next.size.same() || next.kind == Form::Kind::Retyped || is_renumbered(next)) return false;
-    if (next.kind == Form::Kind::Array || next.kind == Form::Kind::Pointer) pending.push_back(next.element);
-    for (const Form::Member& member : next.members) {
+    if (!next.size.same() || next.is<domain::Retyped>() || is_renumbered(next)) return false;
+    if (next.is<domain::Array, domain::Pointer>()) pending.push_back(next.element());
+    for (const domain::Member& member : next.members()) {
       if (!member.bit_offset.same()) return false;
       pending.push_back(member.form);
     }

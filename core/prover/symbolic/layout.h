@@ -11,7 +11,7 @@ struct Place {
   std::uint64_t bit_offset = 0;
   unsigned bit_width = 0;  // 0 unless it is a bit-field
 
-  Place member(const Form::Member& member, Side side) const {
+  Place member(const domain::Member& member, Side side) const {
     return {block, bit_offset + member.bit_offset[side], member.bit_width};
   }
   Place byte(std::uint64_t offset) const { return {block, bit_offset + offset * 8}; }
@@ -19,7 +19,7 @@ struct Place {
 
 using Places = Both<Place>;
 
-Places member_of(const Places& record, const Form::Member& member);
+Places member_of(const Places& record, const domain::Member& member);
 Places element_of(const Places& array, const Form& element, std::uint64_t index);
 
 Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned width);

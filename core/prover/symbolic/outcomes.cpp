@@ -8,18 +8,16 @@
 namespace equiv::prover {
 namespace {
 
-using Kind = Form::Kind;
-
 constexpr const char* kIncomparable = "it hands back a pointer that cannot be compared";
 constexpr std::uint64_t kMostStringStarts = 4096;
 constexpr unsigned kMostViews = 1024;
 
 // A set of flags, or a single enumerator, has the same names in both numberings.
-Term have_the_same_names(const Form& form, Term before, Term after) {
+Term have_the_same_names(const domain::Enum& form, Term before, Term after) {
   Term same = before->pool->truth(form.is_flag_set);
   Both<Term> rest{before, after};
   Term is_unnamed = before->pool->truth(true);
-  for (const Form::Enumerator& entry : form.enumerators) {
+  for (const domain::Enumerator& entry : form.enumerators) {
     const Both<Term> flag{before.like(entry.value.before), after.like(entry.value.after)};
     if (form.is_flag_set) {
       same &= equal(equal(before & flag.before, flag.before), equal(after & flag.after, flag.after));
@@ -109,13 +107,14 @@ Both<Scalar> OutcomeComparison::read(const Places& places, Both<unsigned> width)
 }
 
 void OutcomeComparison::compare(const Form& form, const Places& places) {
-  if (form.ruling.is_ignored) return;
-  if (form.kind == Kind::Record) {
-    for (const Form::Member& member : form.members) compare(contract_[member.form], member_of(places, member));
-  } else if (form.kind == Kind::Array) {
-    const Form& element = contract_[form.element];
-    for (std::uint64_t index = 0; index < form.count; ++index) compare(element, element_of(places, element, index));
-  } else if (form.kind == Kind::Hidden || form.kind == Kind::Callback) {
+  if (form.rules.is_ignored) return;
+  if (form.is<domain::Record>()) {
+    for (const domain::Member& member : form.members()) compare(contract_[member.form], member_of(places, member));
+  } else if (form.is<domain::Array>()) {
+    const Form& element = contract_[form.element()];
+    for (std::uint64_t index = 0; index < form.as<domain::Array>().count; ++index)
+      compare(element, element_of(places, element, index));
+  } else if (form.is<domain::Hidden, domain::Callback>()) {
     compare_hidden(form, places);
   } else {
     compare_scalar(form, places);
@@ -123,7 +122,7 @@ void OutcomeComparison::compare(const Form& form, const Places& places) {
 }
 
 void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
-  const bool is_retyped = form.kind == Kind::Retyped;
+  const bool is_retyped = form.is<domain::Retyped>();
   const Both<Scalar> values =
       read(places,
            for_both([&](Side side) -> unsigned { return is_retyped ? form.size[side] * 8 : width_at(places, form); }));
@@ -131,16 +130,16 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
   for (const Side side : kSides) {
     const Scalar& value = values[side];
     leaks_[side] |= is_reached_[side] & nonzero(value.unset);
-    meanings[side] = form.kind == Kind::Pointer ? identity(form, value, side) : value.bits;
-    if (is_retyped) meanings[side] = as_number(contract_[form.types[side]], value.bits);
-    if (form.ruling.is_sign_only) meanings[side] = sign_of(is_retyped ? meanings[side] : as_number(form, value.bits));
-    if (form.kind != Kind::Pointer) doubt_if(side, nonzero(value.block), "it hands back an address");
+    meanings[side] = form.is<domain::Pointer>() ? identity(form, value, side) : value.bits;
+    if (is_retyped) meanings[side] = as_number(contract_.type_in(form, side), value.bits);
+    if (form.rules.is_sign_only) meanings[side] = sign_of(is_retyped ? meanings[side] : as_number(form, value.bits));
+    if (!form.is<domain::Pointer>()) doubt_if(side, nonzero(value.block), "it hands back an address");
   }
-  const Term same = is_renumbered(form)        ? have_the_same_names(form, meanings.before, meanings.after)
-                    : form.kind == Kind::Float ? are_the_same_float(meanings.before, meanings.after)
+  const Term same = is_renumbered(form) ? have_the_same_names(form.as<domain::Enum>(), meanings.before, meanings.after)
+                    : form.is<domain::Float>() ? are_the_same_float(meanings.before, meanings.after)
                                                : equal(meanings.before, meanings.after);
   require(same | nonzero(values.before.unset) | nonzero(values.after.unset));
-  if (form.kind != Kind::Pointer) return;
+  if (!form.is<domain::Pointer>()) return;
   compare_names(values);
   follow(form, values);
 }
@@ -178,13 +177,13 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
   // A chain that is longer than the blocks seen so far comes back to one of them, which view_of() has doubted.
   if (depth_ >= std::min(handed_over_.before.size(), handed_over_.after.size())) return;
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
-  const Form& element = contract_[form.element];
-  if (form.extent == Form::Extent::One) {
+  const Form& element = contract_[form.element()];
+  if (form.points_to(domain::Extent::One)) {
     for (const Side side : kSides) {
       doubt_if(side, ~equal(machines_[side].extent_of(views[side]), element.size[side]), kIncomparable);
     }
     compare(element, {{views.before}, {views.after}});
-  } else if (form.extent == Form::Extent::String && is_packed(element)) {
+  } else if (form.points_to(domain::Extent::String) && is_packed(element)) {
     compare_strings(views, element.size.before);
   } else {
     compare_bytes(views);
@@ -274,7 +273,7 @@ Term OutcomeComparison::identity(const Form& form, const Scalar& pointer, Side s
     if (shared != inputs_.shared_blocks().end()) {
       // Where fields have moved, one offset is not one field.
       if (!is_laid_out_alike(contract_, shared->element)) doubt_if(side, is_here, kIncomparable);
-    } else if (machine.block(id).kind == Block::Kind::Constant && form.extent == Form::Extent::String) {
+    } else if (machine.block(id).kind == Block::Kind::Constant && form.points_to(domain::Extent::String)) {
       meaning = ite(is_here, concat(pointer.block.like(-1), identity_of_string(pointer, id, side)), meaning);
     } else if (machine.block(id).kind == Block::Kind::Heap) {
       meaning = ite(is_here, concat(pointer.block.like(-2), pointer.bits.like(0)), meaning);

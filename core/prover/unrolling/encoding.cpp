@@ -36,13 +36,13 @@ bool takes_and_gives_integers(const Problem& problem) {
   const Contract& contract = *problem.contract;
   const auto is_integer = [&](FormId id) {
     const Form& form = contract[id];
-    return llvm::is_contained({Form::Kind::Bool, Form::Kind::Integer, Form::Kind::Enum}, form.kind) &&
-           form.ruling.citations.empty() && !is_renumbered(form);
+    return form.is<domain::Bool, domain::Integer, domain::Enum>() && form.rules.citations.empty() &&
+           !is_renumbered(form);
   };
   const auto types = for_both([&](Side side) { return ir::call_type(*problem.programs[side].root->getValueType()); });
   return types.same() && contract.globals.empty() && is_integer(contract.result) &&
-         llvm::all_of(contract[contract.arguments].members, [&](const Form::Member& parameter) {
-           return parameter.role != Form::Member::Role::Added && is_integer(parameter.form);
+         llvm::all_of(contract[contract.arguments].members(), [&](const domain::Member& parameter) {
+           return parameter.role != domain::Member::Role::Added && is_integer(parameter.form);
          });
 }
 
@@ -109,7 +109,8 @@ void require_two_functions(const Problem& problem) {
     if (!ir::other_readings_of(llvm::cast<llvm::Function>(*problem.programs[side].root)).empty())
       give_up("GCC or an optimised build reads it otherwise than Clang does here");
   }
-  if ((*problem.contract)[problem.contract->arguments].count > 0) give_up("a default argument has changed");
+  if ((*problem.contract)[problem.contract->arguments].as<domain::Record>().count > 0)
+    give_up("a default argument has changed");
 }
 
 }  // namespace equiv::prover

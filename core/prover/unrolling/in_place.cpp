@@ -13,18 +13,18 @@ constexpr std::size_t kMostAliases = 256;
 // Whether a byte that is written through one of the two may then be read or written through the other.
 bool can_tell(const Encoding& encoding, const Contract& contract, const Alias& alias, Side side) {
   const SymbolicState& machine = encoding.machines[side];
-  const Input& guest = encoding.inputs.argument(alias.guest);
-  const Input& host = encoding.inputs.argument(alias.host);
-  if (!machine.events().last_call.is_zero() && (guest.form->is_writable || host.form->is_writable)) return true;
+  const Input& inner = encoding.inputs.argument(alias.inner);
+  const Input& outer = encoding.inputs.argument(alias.outer);
+  if (!machine.events().last_call.is_zero() && (inner.form->is_writable() || outer.form->is_writable())) return true;
   const std::uint64_t start = distance_of(alias, contract[contract.arguments], contract, side);
-  const std::uint64_t size = std::max(machine.blocks()[host.block].size, start + machine.blocks()[guest.block].size);
+  const std::uint64_t size = std::max(machine.blocks()[outer.block].size, start + machine.blocks()[inner.block].size);
   std::array written{llvm::BitVector(size), llvm::BitVector(size)};
   for (const auto& [block, begin, end, is_write, when, stored] : machine.events().accesses) {
-    if ((block != guest.block && block != host.block) || begin >= end) continue;
-    const bool is_guest = block == guest.block;
-    const std::uint64_t shift = is_guest ? start : 0;
-    if (written[is_guest ? 0 : 1].find_first_in(begin + shift, end + shift) >= 0) return true;
-    if (is_write) written[is_guest ? 1 : 0].set(begin + shift, end + shift);
+    if ((block != inner.block && block != outer.block) || begin >= end) continue;
+    const bool is_inner_pointer = block == inner.block;
+    const std::uint64_t shift = is_inner_pointer ? start : 0;
+    if (written[is_inner_pointer ? 0 : 1].find_first_in(begin + shift, end + shift) >= 0) return true;
+    if (is_write) written[is_inner_pointer ? 1 : 0].set(begin + shift, end + shift);
   }
   return false;
 }
@@ -41,7 +41,7 @@ class Comparison {
     for (const AliasChoice& choice : inputs_.aliases()) apart_.assign(choice.is_chosen, choice.is_chosen.like(0));
   }
 
-  // What the term would be with each guest in its own block, which holds a copy.
+  // What the term would be with each inner pointer in its own block, which holds a copy.
   Term on_copies(Term term) { return apart_(term); }
 
   // Each field must end as it does in any copy that changed it, or else stay as it was.
@@ -59,7 +59,7 @@ class Comparison {
       same &= ~is_kept | may_be_alike(in_place, initial);
     }
     for (const AliasChoice& choice : inputs_.aliases()) {
-      if (inputs_.argument(choice.alias.guest).block == id) same |= choice.is_chosen;
+      if (inputs_.argument(choice.alias.inner).block == id) same |= choice.is_chosen;
     }
     return same;
   }
@@ -72,12 +72,12 @@ class Comparison {
   std::vector<Term> copies_of(BlockId id, const Field& field, Term initial) {
     std::vector copies{on_copies(final_value(id, field))};
     for (const auto& [alias, is_chosen, is_copied] : inputs_.aliases()) {
-      const BlockId guest = inputs_.argument(alias.guest).block;
+      const BlockId inner = inputs_.argument(alias.inner).block;
       const std::uint64_t start = 8 * distance_of(alias, contract_[contract_.arguments], contract_, Side::Old);
-      if (inputs_.argument(alias.host).block != id || field.bit_offset < start ||
-          field.bit_offset + field.width > start + 8 * machine_.blocks()[guest].size)
+      if (inputs_.argument(alias.outer).block != id || field.bit_offset < start ||
+          field.bit_offset + field.width > start + 8 * machine_.blocks()[inner].size)
         continue;
-      copies.push_back(ite(is_chosen, on_copies(final_value(guest, {field.bit_offset - start, field.width})), initial));
+      copies.push_back(ite(is_chosen, on_copies(final_value(inner, {field.bit_offset - start, field.width})), initial));
     }
     return copies;
   }
@@ -94,9 +94,9 @@ std::vector<Alias> in_every_element(const Encoding& encoding, const Contract& co
   std::vector<Alias> all;
   const Form& arguments = contract[contract.arguments];
   for (Alias alias : aliases_among(arguments, contract)) {
-    const Input& host = encoding.inputs.argument(alias.host);
-    if (host.block == kNoBlock || encoding.inputs.argument(alias.guest).block == kNoBlock) continue;
-    const std::size_t elements = has_any_element(alias, arguments, contract) ? host.items.size() : 1;
+    const Input& outer = encoding.inputs.argument(alias.outer);
+    if (outer.block == kNoBlock || encoding.inputs.argument(alias.inner).block == kNoBlock) continue;
+    const std::size_t elements = has_any_element(alias, arguments, contract) ? outer.items.size() : 1;
     for (; alias.element < elements; ++alias.element) all.push_back(alias);
   }
   return all;
@@ -125,7 +125,7 @@ Term old_works_in_place(const Encoding& encoding, const Contract& contract, Bloc
 
   Term same_values = machine.pool().truth(true);
   for (const SharedBlock& block : encoding.inputs.shared_blocks()) same_values &= comparison.leaves_the_same(block.id);
-  if (const Form& form = contract[contract.result]; form.kind >= Form::Kind::Bool && form.kind <= Form::Kind::Enum)
+  if (const Form& form = contract[contract.result]; form.is_number() && !form.is<domain::Retyped>())
     same_values &= is_kept(machine.contents(result).read(0, form.size.before).bits);
 
   // What outside code would do to a copy is anyone's guess.

@@ -18,7 +18,7 @@ struct Region {
   std::uint64_t size = 0;
   Both<std::vector<const InputAccess*>> accesses;  // which lie in one vector, in the order of the run
 
-  bool is_run() const { return pointer != nullptr && pointer->extent != Form::Extent::One; }
+  bool is_run() const { return pointer != nullptr && !pointer->points_to(domain::Extent::One); }
 };
 
 // The inputs on which one version does each thing to a byte that the two regions share.
@@ -40,7 +40,7 @@ std::set<BlockId> blocks_kept_apart(const Inputs& inputs, const Problem& problem
       llvm::cast<llvm::Function>(problem.programs.before.root)->args(),
       [](const llvm::Argument& argument) { return argument.hasNoAliasAttr() && !argument.hasStructRetAttr(); });
   std::set<BlockId> apart;
-  for (const auto& [position, member] : llvm::enumerate((*problem.contract)[problem.contract->arguments].members)) {
+  for (const auto& [position, member] : llvm::enumerate((*problem.contract)[problem.contract->arguments].members())) {
     if (member.aliasing != Likelihood::Impossible) continue;
     apart.insert(inputs.argument(position).block);
     if (!has_restrict) add_blocks_behind(inputs.argument(position), apart);
@@ -86,7 +86,7 @@ class Pair {
         never_(encoding.machines.before.pool().truth(false)) {
     for (const Alias& alias : aliases) {
       const auto blocks =
-          std::pair(encoding.inputs.argument(alias.host).block, encoding.inputs.argument(alias.guest).block);
+          std::pair(encoding.inputs.argument(alias.outer).block, encoding.inputs.argument(alias.inner).block);
       for (const Side side : kSides) {
         const auto distance = static_cast<Shift>(distance_of(alias, contract_[contract_.arguments], contract_, side));
         if (blocks == std::pair(first.block[side], second.block[side])) one_object_[side].insert(distance);
@@ -165,20 +165,20 @@ class Pair {
     }
   }
 
-  bool can_start_at(const Region& guest, Shift shift, const Region& host, Side side) const {
+  bool can_start_at(const Region& inner, Shift shift, const Region& outer, Side side) const {
     // A global is no part of anything else.
-    if (guest.pointer == nullptr) return false;
-    const auto unit = static_cast<Shift>(std::max<std::uint64_t>(guest.element->size[side], 1));
+    if (inner.pointer == nullptr) return false;
+    const auto unit = static_cast<Shift>(std::max<std::uint64_t>(inner.element->size[side], 1));
     // All that is known of a private global's type is its size.
-    if (host.element == nullptr) {
-      const Shift alignment =
-          std::min<Shift>(unit & -unit, guest.element->kind == Form::Kind::Record ? 4 : kPointerBytes);
-      return shift >= 0 && shift + unit <= static_cast<Shift>(host.size) && shift % alignment == 0;
+    if (outer.element == nullptr) {
+      const Shift alignment = std::min<Shift>(unit & -unit, inner.element->is<domain::Record>() ? 4 : kPointerBytes);
+      return shift >= 0 && shift + unit <= static_cast<Shift>(outer.size) && shift % alignment == 0;
     }
-    if (may_be_bytes_of(*guest.pointer, *host.element, contract_)) return shift >= 0 || host.pointer != nullptr;
-    const std::uint64_t stride = std::max<std::uint64_t>(host.element->size[side], 1);
+    if (may_be_bytes_of(inner.pointer->as<domain::Pointer>(), *outer.element, contract_))
+      return shift >= 0 || outer.pointer != nullptr;
+    const std::uint64_t stride = std::max<std::uint64_t>(outer.element->size[side], 1);
     return shift >= 0 &&
-           holds_at(*host.element, host.is_run() ? shift % stride : shift, *guest.element, contract_, side);
+           holds_at(*outer.element, outer.is_run() ? shift % stride : shift, *inner.element, contract_, side);
   }
 
   const Region& first_;

@@ -7,9 +7,9 @@
 
 namespace equiv::testing {
 
-class Cage : public Workspace {
+class LimitedWorkspace : public Workspace {
  public:
-  explicit Cage(const Sources& sources) {
+  explicit LimitedWorkspace(const Sources& sources) {
     for (const Side side : kSides) write_files(path() / name_of(side), sources.files(side));
     fs::create_directories(path() / "tmp");
     write_file(path() / "home/secret", "hunter2");

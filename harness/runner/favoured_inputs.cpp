@@ -1,9 +1,9 @@
-#include "harness/runner/favourites.h"
+#include "harness/runner/favoured_inputs.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace equiv::harness::favourites {
+namespace equiv::harness::favoured_inputs {
 
 constinit bool is_watching = false;
 constinit std::array<bool, 1 << 16> is_seen{};
@@ -37,4 +37,4 @@ const std::string* draw(Entropy& entropy) {
   return &inputs[inputs.size() - 1 - age % inputs.size()];
 }
 
-}  // namespace equiv::harness::favourites
+}  // namespace equiv::harness::favoured_inputs

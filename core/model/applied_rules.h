@@ -20,7 +20,7 @@ struct Citation {
   bool binds_proofs = false;  // the prover works under it, and not only the harness
 };
 
-struct Ruling {
+struct AppliedRules {
   // Of a number, as the bits of its old type. Of a buffer, in elements.
   bool has_range = false;
   std::uint64_t least = 0;

@@ -10,7 +10,7 @@
 
 #include "harness/values/entropy.h"
 
-namespace equiv::harness::favourites {
+namespace equiv::harness::favoured_inputs {
 
 using Edges = std::vector<std::uint16_t>;
 
@@ -38,4 +38,4 @@ void add(std::string encoded);
 // The later ones, which go deeper, are likelier. Null if there are none.
 const std::string* draw(Entropy& entropy);
 
-}  // namespace equiv::harness::favourites
+}  // namespace equiv::harness::favoured_inputs

@@ -12,9 +12,9 @@
 
 namespace equiv::contract {
 
-class Rulings {
+class RuleApplier {
  public:
-  Rulings(const Rules& rules, const Function& function, Contract& contract)
+  RuleApplier(const Rules& rules, const Function& function, Contract& contract)
       : rules_(rules.about(function)), function_(function), contract_(contract) {}
 
   // Before the parameters become forms.
