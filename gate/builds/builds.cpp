@@ -7,12 +7,14 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "core/system/timing.h"
 #include "gate/builds/build_files.h"
 #include "gate/builds/ignored.h"
 #include "gate/builds/owners.h"
 #include "gate/builds/script.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/compile/compile_commands.h"
+#include "probe/compile/indexer.h"
 
 namespace equiv::gate {
 namespace {
@@ -88,9 +90,11 @@ Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, s
   }
 }
 
-void Builds::read(std::vector<std::string>& notes, const std::string& preset) {
+void Builds::read(std::vector<std::string>& notes, const std::string& preset, const Deadline& deadline) {
+  const TimedStep step("read the build " + preset);
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     requests_[i].preset = preset;
+    requests_[i].deadline = deadline;
     candidates_.push_back(preset.empty() ? candidates_of(i) : std::vector{BuildSystem::CMake});
   }
   choose_system(notes);
@@ -151,7 +155,7 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
     if (std::ranges::count(candidates_[i], system) == 0) return;
     Reading& reading = entry->second[i];
     probe::BuildRequest request = requests_[i];
-    request.deadline = Deadline().within(kLongestConfigure);
+    request.deadline = request.deadline.within(kLongestConfigure);
     try {
       reading.build = reader_.read(system, with_ignored_build_files(*trees_[i], as_written_.ignored()), request);
       reading.is_usable = builds_the_library(reading.build, *trees_[i]);
@@ -163,6 +167,8 @@ const std::vector<Builds::Reading>& Builds::readings_of(BuildSystem system) {
       reading.failure = damage.what();
     }
   });
+  // A tool that was stopped has not failed, and no other system may take its place.
+  if (requests_.back().deadline.passed()) throw probe::ReadingStopped();
   return entry->second;
 }
 

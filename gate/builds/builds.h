@@ -23,7 +23,9 @@ class Builds {
 
   // Until this is called, the setups hold only what the user states.
   // With a preset only CMake is asked, and the system stays Layout if that fails.
-  void read(std::vector<std::string>& notes, const std::string& preset = {});
+  // Throws probe::ReadingStopped if the deadline passes.
+  void read(std::vector<std::string>& notes, const std::string& preset = {},
+            const Deadline& deadline = Deadline::open_ended());
 
   const std::vector<probe::Setup>& setups() const { return setups_; }
 

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "core/model/expression.h"
+#include "core/system/timing.h"
 #include "gate/changes/ports.h"
 #include "gate/changes/renames.h"
+#include "probe/api/headers.h"
 #include "probe/compile/injected_source.h"
 #include "probe/compile/templates.h"
 #include "probe/program/ir_unit.h"
@@ -67,14 +69,25 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   }
 }
 
+const probe::api::Comparison& Analysis::public_headers(probe::Indexer& indexer) const {
+  if (public_headers_ != nullptr) return *public_headers_;
+  const TimedStep step("compare the public headers");
+  const auto units = for_both([&](Side side) { return programs_[side]->units(); });
+  public_headers_ = std::make_shared<const probe::api::Comparison>(probe::api::compare_public_headers(
+      {&*commands_.before, &*commands_.after}, units, codebase_->identifiers(), indexer));
+  return *public_headers_;
+}
+
 void Analysis::compare(const probe::Loader& loader, const Selection& selection) {
+  const TimedStep step("link and compare " + configuration_);
   const Both<const probe::Tree*> trees = codebase_->both();
   for (const Side side : kSides) {
     programs_[side].emplace(*trees[side], loader.units(position_of(side)),
                             std::bind_front(&probe::EntryPoints::is_internal, &entry_points(side)));
   }
   repairs_ = loader.repairs();
-  changes_ = find_changes(programs(), renames_, selection, commands(Side::New).setup().instantiations);
+  changes_ =
+      find_changes(programs(), renames_, selection, commands(Side::New).setup().instantiations, are_templates_tested_);
 }
 
 // The project's functions that the rules call, which the change may not reach.
@@ -100,7 +113,9 @@ bool Analysis::extend_units(const std::vector<TypeRule>& types, probe::Loader& l
                                              {&commands(Side::New), loader.units(1)}};
   const bool has_work = !changes_.affected.empty() || !changes_.patterns.empty();
   const bool has_appended = has_work && probe::append_stated_calls(versions, types, indexer, notes_);
-  if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_) && !has_appended) return false;
+  const probe::Instantiated templates = probe::instantiate_templates(versions, changes_.patterns, indexer, notes_);
+  are_templates_tested_ = templates.are_tested;
+  if (!templates.has_grown && !templates.are_tested && !has_appended) return false;
   for (std::size_t i = 0; i < versions.size(); ++i) loader.replace(i, versions[i].units);
   return true;
 }

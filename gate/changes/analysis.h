@@ -13,6 +13,10 @@
 #include "probe/program/entry_points.h"
 #include "probe/program/program.h"
 
+namespace equiv::probe::api {
+struct Comparison;
+}
+
 namespace equiv::gate {
 
 class Analysis {
@@ -30,6 +34,8 @@ class Analysis {
   // What it took to compile each file that needed more than its flags.
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
   const std::vector<std::string>& notes() const { return notes_; }
+  // What callers can notice of the edits to public headers. They are read at the first call.
+  const probe::api::Comparison& public_headers(probe::Indexer& indexer) const;
 
   // An analysis with NDEBUG knows of one without it, which may not be made until a witness needs it.
   struct Assertions {
@@ -50,6 +56,8 @@ class Analysis {
   Both<std::optional<probe::EntryPoints>> entry_points_;
   Both<std::optional<probe::Program>> programs_;
   ChangeSet changes_;
+  bool are_templates_tested_ = false;
+  mutable std::shared_ptr<const probe::api::Comparison> public_headers_;
   std::map<std::string, unsigned> repairs_;
   std::vector<std::string> notes_;
 };

@@ -123,11 +123,12 @@ struct Pairing {
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
-         std::span<const probe::TemplateId> stated = {})
+         std::span<const probe::TemplateId> stated = {}, bool are_templates_tested = false)
       : programs_(programs),
         renames_(renames),
         selection_(selection),
         stated_(stated),
+        unstated_(are_templates_tested ? Arguments::Tested : Arguments::Guessed),
         causes_(programs),
         detector_(programs),
         is_port_(is_port(programs)) {}
@@ -280,7 +281,8 @@ class Finder {
       return detector_.is_affected({in_same_unit(pattern.before, after), after});
     });
     return !has_changed ||
-           (status.after.is_affected && !has_untried_change(pattern, std::ranges::any_of(stated_, names_it)));
+           (status.after.is_affected &&
+            !has_untried_change(pattern, std::ranges::any_of(stated_, names_it) ? Arguments::Stated : unstated_));
   }
 
   void add_unpaired(const Instances& instances, Side side) {
@@ -302,6 +304,7 @@ class Finder {
   const Renames& renames_;
   const Selection& selection_;
   std::span<const probe::TemplateId> stated_;
+  Arguments unstated_;
   CauseFinder causes_;
   ChangeDetector detector_;
   bool is_port_;
@@ -338,8 +341,8 @@ std::vector<Both<const Node*>> find_partners(const Both<const probe::Program*>& 
 }
 
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
-                       std::span<const probe::TemplateId> stated) {
-  return Finder(programs, renames, selection, stated).find();
+                       std::span<const probe::TemplateId> stated, bool are_templates_tested) {
+  return Finder(programs, renames, selection, stated, are_templates_tested).find();
 }
 
 }  // namespace equiv::gate

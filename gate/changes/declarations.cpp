@@ -41,9 +41,7 @@ void report_changed_declarations(const Analyses& analyses, const Selection& sele
   std::optional<probe::api::Reexports> reexports;
   std::optional<std::set<std::string>> supplied;
   for (const Analysis& analysis : analyses) {
-    const auto commands = for_both([&](Side side) { return &analysis.commands(side); });
-    const auto units = for_both([&](Side side) { return analysis.programs()[side]->units(); });
-    const auto found = probe::api::compare_public_headers(commands, units, analysis.codebase().identifiers(), indexer);
+    const probe::api::Comparison& found = analysis.public_headers(indexer);
     std::ranges::copy(found.differences, std::back_inserter(differences));
     for (const auto& one : edits_to_calls(analysis))
       differences.push_back({one.name, one.kind, one.file, one.line, one.meanings, one.name});

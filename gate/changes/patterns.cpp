@@ -1,8 +1,10 @@
 #include "gate/changes/patterns.h"
 
 #include <algorithm>
-#include <map>
-#include <set>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace equiv::gate {
 namespace {
@@ -10,14 +12,15 @@ namespace {
 using probe::Node;
 
 // Those that it leads to, by digest: whether any unit compiles each.
-std::map<std::string_view, bool> branches_behind(const std::vector<const Node*>& pattern, bool has_stated_arguments) {
-  std::map<std::string_view, bool> branches;
+llvm::DenseMap<llvm::StringRef, bool> branches_behind(const std::vector<const Node*>& pattern, Arguments arguments) {
+  llvm::DenseMap<llvm::StringRef, bool> branches;
   for (const Node* copy : pattern) {
-    std::set<std::string_view> reached;
+    llvm::DenseSet<llvm::StringRef> reached;
     for (const Node* node : reach_of(*copy, /*through_indirect_calls=*/false)) reached.insert(node->symbol->name);
     for (const probe::Branch& branch : copy->index->branches) {
-      if (reached.contains(branch.pattern) && !(has_stated_arguments && branch.is_of_all_arguments))
-        branches[branch.digest] |= branch.is_compiled;
+      const bool is_settled = arguments == Arguments::Stated ? branch.is_of_all_arguments
+                                                             : arguments == Arguments::Tested && branch.is_hidden;
+      if (!is_settled && reached.contains(branch.pattern)) branches[branch.digest] |= branch.is_compiled;
     }
   }
   return branches;
@@ -31,8 +34,8 @@ bool varies_by_unit(const std::vector<const Node*>& pattern) {
 
 }  // namespace
 
-bool has_untried_change(const Both<std::vector<const Node*>>& pattern, bool has_stated_arguments) {
-  const auto branches = for_both([&](Side side) { return branches_behind(pattern[side], has_stated_arguments); });
+bool has_untried_change(const Both<std::vector<const Node*>>& pattern, Arguments arguments) {
+  const auto branches = for_both([&](Side side) { return branches_behind(pattern[side], arguments); });
   return std::ranges::any_of(kSides, [&](Side side) {
     return varies_by_unit(pattern[side]) || std::ranges::any_of(branches[side], [&](const auto& branch) {
              return !branch.second && !branches[other(side)].contains(branch.first);

@@ -9,9 +9,15 @@
 
 namespace equiv::gate {
 
+// How much is known of the arguments that callers give a template.
+enum class Arguments {
+  Guessed,
+  Tested,  // the project's tests show what its internals are given
+  Stated,  // by the user, so that no others count
+};
+
 // Whether the change reaches text that no instantiation compiles, as far as that shows: an arm of an `if constexpr`, a
 // helper for other types, a specialisation. Takes the pattern as each unit of each version has it.
-// Where the user has stated its arguments, no others count.
-bool has_untried_change(const Both<std::vector<const probe::Node*>>& pattern, bool has_stated_arguments);
+bool has_untried_change(const Both<std::vector<const probe::Node*>>& pattern, Arguments arguments);
 
 }  // namespace equiv::gate

@@ -95,10 +95,15 @@ class Comparison {
   }
 
   Report run(std::vector<intent::OpenDivergence>* findings) && {
-    probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs);
+    probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs, settings_.engines.deadline);
     intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent, report_);
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
-    for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
+    try {
+      for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);
+    } catch (const probe::ReadingStopped& stop) {
+      report_unread_change(as_written_->both(), stop, report_);
+      return std::move(report_);
+    }
     const std::vector<Origin> origins = list_functions(analyses_, report_);
     const std::set<std::size_t> elsewhere = judge_all(analyses_, origins, settings_, cache_, progress_, report_);
     if (findings != nullptr) *findings = intent::findings_of(origins, elsewhere, report_);
@@ -125,7 +130,7 @@ class Comparison {
       progress_.show("reading the build");
       // A tool leaves a core free, and the files will have to be scanned whatever it says.
       parallel_for(2, settings_.jobs, [&](std::size_t lane) {
-        if (lane == 0) builds.read(report_.notes);
+        if (lane == 0) builds.read(report_.notes, {}, settings_.engines.deadline);
         if (lane == 1) as_written_->identifiers().prepare();
       });
       note_builds(builds.setups());
@@ -148,7 +153,7 @@ class Comparison {
       const bool may_be_read = builds_.size() <= kMostPresets;
       Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_.compile_flags,
                                             settings_.engines.uses_sandbox, cache_);
-      if (may_be_read) builds.read(report_.notes, preset.name);
+      if (may_be_read) builds.read(report_.notes, preset.name, settings_.engines.deadline);
       if (builds.setups().back().build.system != probe::BuildSystem::CMake) {
         builds_.pop_back();
         if (!may_be_read) report_.notes.push_back(fmt::format("the preset {} is not judged", preset.name));
@@ -171,6 +176,8 @@ class Comparison {
       Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_.selection,
                                                   settings_.engines.rules, indexer);
       append(report_.notes, analysis.notes());
+      // Now, since judging may use up the time.
+      if (settings_.selection.functions.empty()) analysis.public_headers(indexer);
       return analysis;
     };
 
@@ -207,9 +214,13 @@ class Comparison {
     return [this, &indexer, &analysis = checked_analyses_.emplace_back(), codebase, label = variation.label(),
             setups = variation.setups_from(built)]() -> const Analysis& {
       const std::scoped_lock lock(checking_);
-      return analysis
-                 ? *analysis
-                 : analysis.emplace(label, codebase, setups, settings_.selection, settings_.engines.rules, indexer);
+      try {
+        return analysis
+                   ? *analysis
+                   : analysis.emplace(label, codebase, setups, settings_.selection, settings_.engines.rules, indexer);
+      } catch (const probe::ReadingStopped& stop) {
+        throw Blocked(Reason::Timeout, stop.what());
+      }
     };
   }
 

@@ -29,6 +29,28 @@ TEST_F(ChangedDeclarations, FailTheRunInEveryFormat) {
   EXPECT_THAT(equiv({"log", "HEAD~1..HEAD"}).output, HasSubstr("LIMIT (changed)"));
 }
 
+TEST_F(ChangedDeclarations, AreFoundInEachOfManyHeadersThatAreReadAsOne) {
+  const auto core = [](const std::string& type) {
+    return "#pragma once\nnamespace detail { using Id = " + type + "; }\n";
+  };
+  Files files{{"detail/core.hpp", core("int")}};
+  for (const std::string name : {"A", "B", "C", "D"})
+    files[name + ".hpp"] = "#include \"detail/core.hpp\"\nstruct " + name + " { detail::Id id; };\n";
+  const json changed = between(files, {{"detail/core.hpp", core("long")}}).report()["changed"];
+  for (const std::string name : {"A", "B", "C", "D"})
+    EXPECT_TRUE(std::ranges::any_of(changed, [&](const json& one) { return one["file"] == name + ".hpp"; })) << name;
+  EXPECT_EQ(between(files, {{"detail/core.hpp", core("signed")}}).status, 0);
+}
+
+TEST_F(ChangedDeclarations, IncludeAHeaderThatNowCompilesOnlyAfterItsNeighbour) {
+  const std::string id = "namespace detail { using Id = int; }\n";
+  const auto user = [](const std::string& name) { return "struct " + name + " { detail::Id id; };\n"; };
+  const std::string include = "#include \"detail/core.hpp\"\n";
+  Files files{{"detail/core.hpp", "#pragma once\n" + id}};
+  for (const std::string name : {"A", "B", "C", "D", "E"}) files[name + ".hpp"] = include + user(name);
+  EXPECT_EQ(between(files, {{"detail/core.hpp", "#pragma once\n"}, {"A.hpp", include + id + user("A")}}).status, 3);
+}
+
 TEST_F(ChangedDeclarations, IncludeAResultThatNoHeaderDeclares) {
   const auto returning = [](const std::string& type) { return Files{{"a.c", type + " f(int x) { return x & 1; }\n"}}; };
   const Answer answer = between(returning("int"), returning("long"));

@@ -50,7 +50,7 @@ TEST_P(Causes, AreNamedWithTheChainOfCalls) {
   const json result =
       between({{"a.h", row.header.before},
                {"a.c", "#include \"a.h\"\nstatic int g(int x) { " + row.body + " }\nint f(int x) { return g(x); }"}},
-              {{"a.h", row.header.after}}, {"--timeout", "1e-9"})
+              {{"a.h", row.header.after}}, {"--no-hunt", "--no-prove"})
           .of("f");
   EXPECT_EQ(result["cause_kind"], row.kind);
   EXPECT_EQ(result["cause"], json({{"name", row.chain.back()}, {"chain", row.chain}}));

@@ -217,7 +217,16 @@ TEST_F(Diff, NarrowsToAFunctionOrAPath) {
 
 TEST_F(Diff, LeavesUnknownWhatTheTimeoutCutsOff) {
   const Answer answer = between({{"a.c", kOriginal}}, {{"a.c", kBroken}}, {"--timeout", "1e-9"});
-  EXPECT_EQ(answer.of("f")["reason"], "timeout");
+  EXPECT_EQ(answer.report()["results"][0]["file"], "a.c");
+  EXPECT_EQ(answer.report()["results"][0]["reason"], "timeout");
+  EXPECT_EQ(answer.status, 3);
+}
+
+TEST_F(Diff, StopsABuildToolAtTheTimeoutAndTakesNoOtherFlags) {
+  const Answer answer = between({{"Makefile", "X := $(shell sleep 1000)\nall: a.o\n"}, {"a.c", kOriginal}},
+                                {{"a.c", kBroken}}, {"--timeout", "0.5"});
+  EXPECT_EQ(answer.report()["results"][0]["reason"], "timeout");
+  EXPECT_THAT(answer.report()["notes"], IsEmpty());
   EXPECT_EQ(answer.status, 3);
 }
 

@@ -59,7 +59,7 @@ TEST(Limit, OnTypes) {
 TEST(Limit, OnFunctionsInAChange) {
   const Answer answer = LimitedWorkspace({.before = repeated(20'001, "int f{0}(void) {{ return 0; }}\n"),
                                           .after = repeated(20'001, "int f{0}(void) {{ return 1; }}\n")})
-                            .sh("check --timeout 1e-9");
+                            .sh("check");
   EXPECT_EQ(answer.status, 2);
   EXPECT_THAT(answer.errors, HasSubstr("affects 20001 functions, and the limit is 20000"));
 }

@@ -68,6 +68,7 @@ std::set<std::string> macros_handed_on(const CompileCommands& commands) {
 // One header, in both versions.
 struct Reading {
   Both<std::string> paths;
+  std::vector<std::string> neighbours;  // that are read before it
   Both<std::optional<CompileCommand>> commands;
   Both<std::shared_ptr<const UnitIndex>> indexes;
   Both<Api> apis;
@@ -162,6 +163,31 @@ class HeaderComparer {
     return kind_of(path) == FileKind::Header && !std::ranges::includes(includes.after, includes.before);
   }
 
+  // Where one header alone is edited, no declaration can have moved from a header that needs it to a neighbour. So the
+  // many that include it can be read as one, unless they are for C too.
+  void read_together(Paths& unread) {
+    if (llvm::count_if(changed_, [&](const std::string& path) { return !identifiers_.includers_of(path).empty(); }) !=
+        1)
+      return;
+    std::map<std::string, std::vector<CompileCommand>> alone;
+    for (const std::string& path : unread) {
+      if (changed_.contains(path) || trees_.after->text(path).find("extern \"C\"") != std::string::npos ||
+          llvm::any_of(identifiers_.includers_of(path), [&](const std::string& one) { return unread.contains(one); }))
+        continue;
+      for (const Side side : kSides) alone[path].push_back(command_for(side, {{path, path}}, kNoRepair));
+    }
+    for (const std::vector<std::string>& group : groups_of(alone)) {
+      Reading reading{{group.back(), group.back()}, {group.begin(), group.end() - 1}};
+      parallel_for(kSides.size(), indexer_.jobs(), [&](std::size_t i) {
+        const Side side = kSides[i];
+        reading.indexes[side] = parse(side, reading.commands[side].emplace(command_for(side, reading, kNoRepair)), {});
+      });
+      if (reading.has_failed()) continue;
+      take_apis(readings_.emplace_back(std::move(reading)));
+      for (const std::string& path : group) unread.erase(path);
+    }
+  }
+
   // The outermost first. They spare a parse of each that they include, unless it may give less on its own than it did.
   void read_reached_headers() {
     Paths unread = reached_headers();
@@ -183,12 +209,13 @@ class HeaderComparer {
         return reading.has_read(Side::Old, path) && reading.has_read(Side::New, path);
       });
     };
+    if (!drops_includes) read_together(unread);
     for (const bool takes_all : {false, true}) {
       const auto is_unread = [&](const std::string& includer) { return unread.contains(includer); };
       std::vector<std::pair<Reading, bool>> batch;
       for (const std::string& path : unread) {
         if (takes_all ? !is_covered(path) || drops_includes || changed_.contains(path)
-                      : llvm::none_of(identifiers_.includers_of(path), is_unread))
+                      : !is_covered(path) && llvm::none_of(identifiers_.includers_of(path), is_unread))
           batch.emplace_back(Reading{{path, path}}, is_covered(path));
       }
       parallel_for(batch.size(), indexer_.jobs(), [&](std::size_t i) { read(batch[i].first, batch[i].second); });
@@ -223,10 +250,12 @@ class HeaderComparer {
     if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
   }
 
-  CompileCommand command_for(Side side, const std::string& header, unsigned repairs) const {
+  CompileCommand command_for(Side side, const Reading& reading, unsigned repairs) const {
+    const std::string& header = reading.paths[side];
     CompileCommand compile_command =
         commands_[side]->command_for(header, repairs, commands_[side]->macros_for_users(header));
     for (const std::string& macro : withheld_[side]) compile_command.unit.flags.push_back("-U" + macro);
+    commands_[side]->include_first(reading.neighbours, compile_command);
     return compile_command;
   }
 
@@ -237,12 +266,12 @@ class HeaderComparer {
       if (!best.may_gain_from(repairs)) continue;
       UnitIndexes indexes;
       for (const Side side : kSides)
-        indexes.push_back(parse(side, command_for(side, reading.paths[side], repairs | best.groundwork()), {}));
+        indexes.push_back(parse(side, command_for(side, reading, repairs | best.groundwork()), {}));
       best.weigh(repairs, std::move(indexes));
     }
     reading.repairs = best.repairs();
     for (const auto& [side, index] : llvm::zip(kSides, best.indexes())) {
-      reading.commands[side] = command_for(side, reading.paths[side], best.repairs());
+      reading.commands[side] = command_for(side, reading, best.repairs());
       reading.indexes[side] = index;
     }
   }
@@ -338,7 +367,7 @@ class HeaderComparer {
     if (!reading.is_through_source && (reading.commands.after->unit.language == Language::C || says("extern \"C\""))) {
       views.push_back({.paths = reading.paths});
       for (const Side side : kSides)
-        views.back().commands[side] = command_for(side, reading.paths[side], reading.repairs ^ kOtherLanguage);
+        views.back().commands[side] = command_for(side, reading, reading.repairs ^ kOtherLanguage);
     }
     for (Reading& view : views) {
       view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });

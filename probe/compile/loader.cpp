@@ -9,12 +9,6 @@
 #include "probe/tree/spelling.h"
 
 namespace equiv::probe {
-namespace {
-
-// Fewer are cheap enough one by one, where no header can bear on what another means.
-constexpr std::size_t kFewestHeadersTogether = 4;
-
-}  // namespace
 
 // One file, in each version where it is to be a unit.
 struct Loader::Job {
@@ -146,11 +140,12 @@ bool Loader::is_unread_header(const Version& version, const std::string& path) c
          std::none_of(first, end, [&](const auto& unit) { return std::ranges::includes(unit.second, macros); });
 }
 
-// Whether it is an example, a test or another platform's source that the change leaves as it was, that no version's
-// build links, and that seems to define nothing which the build needs. Vendored code may have a build of its own.
+// Whether the change leaves it as it was, no version's build links it, and it is an example, a test, or a source for
+// another platform: one that seems to define nothing which the build needs. Vendored code may have a build of its own.
 bool Loader::is_left_out(const std::string& source) {
   if (left_out_) return left_out_->contains(source);
   Paths built;
+  Paths unlisted;
   Paths& left_out = left_out_.emplace();
   const Paths changed = changed_paths({&versions_.front().tree(), &versions_.back().tree()});
   for (const std::string& path : all_files()) {
@@ -160,13 +155,11 @@ bool Loader::is_left_out(const std::string& source) {
              !version.is_own(path) && !commands.is_linked(path) &&
              (version.tree().owner_of(path) == Owner::Library || version.tree().is_for_trying_out(path));
     };
-    if (!changed.contains(path) && std::ranges::all_of(versions_, leaves_it_out)) {
-      left_out.insert(path);
-    } else if (!versions_.back().tree().is_for_trying_out(path)) {
-      built.insert(path);
-    }
+    const bool is_out = !changed.contains(path) && std::ranges::all_of(versions_, leaves_it_out);
+    if (is_out) left_out.insert(path);
+    if (!versions_.back().tree().is_for_trying_out(path)) (is_out ? unlisted : built).insert(path);
   }
-  for (const std::string& path : identifiers_.suppliers_of(built, left_out)) left_out.erase(path);
+  for (const std::string& path : identifiers_.suppliers_of(built, unlisted)) left_out.erase(path);
   return left_out.contains(source);
 }
 
@@ -187,20 +180,15 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
 
 // Takes out the jobs that it has done. Headers that do not compile together, in every version, are left for later.
 void Loader::load_headers_together(std::vector<Job>& jobs) {
-  if (jobs.size() < kFewestHeadersTogether) return;
-  std::map<std::vector<Flags>, std::vector<std::string>> groups;
+  std::map<std::string, std::vector<CompileCommand>> alone;
   for (const Job& job : jobs) {
-    if (kind_of(job.path) != FileKind::Header || job.versions.size() != versions_.size()) continue;
-    std::vector<Flags> flags;
-    for (const Version* version : job.versions) {
-      const Unit unit = command_for(*version, job, kNoRepair).unit;
-      if (unit.language == Language::Cxx && !unit.doubt && unit.label == unit.path && version->is_own(job.path))
-        flags.push_back(unit.flags);
-    }
-    if (flags.size() == versions_.size()) groups[flags].push_back(job.path);
+    const auto has_it = [&](const Version& version) {
+      return version.is_own(job.path) && std::ranges::count(job.versions, &version) > 0;
+    };
+    if (kind_of(job.path) != FileKind::Header || !std::ranges::all_of(versions_, has_it)) continue;
+    for (const Version& version : versions_) alone[job.path].push_back(command_for(version, job, kNoRepair));
   }
-  for (const auto& [flags, paths] : groups) {
-    if (paths.size() < kFewestHeadersTogether) continue;
+  for (const std::vector<std::string>& paths : groups_of(alone)) {
     Job job{.path = paths.back(), .headers = {paths.begin(), paths.end() - 1}};
     std::vector<CompileCommand> commands;
     for (Version& version : versions_) {
@@ -239,10 +227,7 @@ CompileCommand Loader::command_for(const Version& version, const Job& job, unsig
   const std::set<std::string>& macros = macros_for_header(version, job.path);
   CompileCommand whole =
       version.commands->command_for(job.path, repairs | standing_repairs_, {macros.begin(), macros.end()});
-  for (const std::string& header : job.headers) {
-    append(whole.unit.flags, {"-include", "./" + header});
-    whole.likely_sources.merge(version.commands->command_for(header, repairs).likely_sources);
-  }
+  version.commands->include_first(job.headers, whole);
   return whole;
 }
 

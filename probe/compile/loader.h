@@ -2,7 +2,7 @@
 //
 // The units are the library's sources that the build compiles, the headers that none of those reads, and the other
 // sources that they call. A source that another one includes is no unit. Many C++ headers with the same flags make one
-// unit, since most of what each costs is what they all include.
+// unit.
 #pragma once
 
 #include <map>

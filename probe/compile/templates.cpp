@@ -78,13 +78,17 @@ class Planner {
   Planner(std::vector<LoadedVersion>& versions, Indexer& indexer, std::vector<std::string>& notes)
       : versions_(versions), indexer_(indexer), notes_(notes), made_(versions.size()) {}
 
-  bool run(const std::optional<std::set<std::string>>& patterns) {
+  Instantiated run(const std::optional<std::set<std::string>>& patterns) {
     gather_families();
     take_stated(/*is_all_loaded=*/!patterns);
     std::erase_if(families_, [&](const Family& family) { return patterns && !is_wanted(family, *patterns); });
-    if (families_.empty()) return false;
-    take_seen(patterns ? uses_in_tests(*versions_.back().commands, words_of_families(), indexer_)
-                       : std::vector<Instantiation>());
+    if (families_.empty()) return {};
+    std::vector<Instantiation> uses;
+    if (patterns) uses = uses_in_tests(*versions_.back().commands, words_of_families(), indexer_);
+    const bool are_tested = std::ranges::any_of(uses, [&](const Instantiation& use) {
+      return std::ranges::any_of(families_, [&](const Family& family) { return family.has(use.pattern); });
+    });
+    take_seen(std::move(uses), /*guesses_for_all=*/!are_tested || families_.size() <= kMostGuessedFor);
     std::erase_if(families_, [&](const Family& family) { return is_complete(family); });
     for (Family& family : families_) {
       find_hosts(family);
@@ -100,7 +104,7 @@ class Planner {
       std::ranges::replace(versions_[host.version].units, host.plain, host.settled);
       has_grown = true;
     }
-    return has_grown;
+    return {has_grown, are_tested};
   }
 
  private:
@@ -185,8 +189,7 @@ class Planner {
     });
   }
 
-  void take_seen(std::vector<Instantiation> uses) {
-    const bool guesses_for_all = uses.empty() || families_.size() <= kMostGuessedFor;
+  void take_seen(std::vector<Instantiation> uses, bool guesses_for_all) {
     for (std::size_t i = 0; i < versions_.size(); ++i) {
       for (const auto& index : versions_[i].units) {
         for (const Definition& definition : index->definitions) {
@@ -322,8 +325,9 @@ class Planner {
 
 }  // namespace
 
-bool instantiate_templates(std::vector<LoadedVersion>& versions, const std::optional<std::set<std::string>>& patterns,
-                           Indexer& indexer, std::vector<std::string>& notes) {
+Instantiated instantiate_templates(std::vector<LoadedVersion>& versions,
+                                   const std::optional<std::set<std::string>>& patterns, Indexer& indexer,
+                                   std::vector<std::string>& notes) {
   return Planner(versions, indexer, notes).run(patterns);
 }
 

@@ -19,10 +19,16 @@ struct LoadedVersion {
   UnitIndexes units;
 };
 
-// Puts longer units in the place of the hosts, and returns whether it did. `patterns` are those of the last version
+struct Instantiated {
+  bool has_grown = false;
+  bool are_tested = false;  // the project's tests instantiate one of them
+};
+
+// Puts longer units in the place of the hosts. `patterns` are those of the last version
 // that a change affects; without them every template is instantiated, and no test is read. A note names each
 // instantiation that the user states in vain.
-bool instantiate_templates(std::vector<LoadedVersion>& versions, const std::optional<std::set<std::string>>& patterns,
-                           Indexer& indexer, std::vector<std::string>& notes);
+Instantiated instantiate_templates(std::vector<LoadedVersion>& versions,
+                                   const std::optional<std::set<std::string>>& patterns, Indexer& indexer,
+                                   std::vector<std::string>& notes);
 
 }  // namespace equiv::probe

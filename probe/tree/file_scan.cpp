@@ -99,7 +99,9 @@ class Skimmer {
   // The declared name comes after a type, outside all brackets, and before any `=`.
   void end_statement(bool is_declaration) {
     // A definition in the old style starts as a prototype does, but goes on after its parentheses.
-    const bool may_export = !is_in_record() && !says({"static", "typedef", "using"}) &&
+    const bool names_module =
+        !statement_.empty() && is_one_of(statement_.front().text, {"export", "module", "import"}) && !says({"(", "="});
+    const bool may_export = !is_in_record() && !names_module && !says({"static", "typedef", "using"}) &&
                             !(is_declaration && (says({"extern"}) || statement_.back().text == ")"));
     int depth = 0;
     bool has_type = false;

@@ -36,6 +36,9 @@ The default is \fIequiv\fR in \fB$XDG_CACHE_HOME\fR, or else in \fI~/.cache\fR.
 .B EQUIV_CACHE_LIMIT
 The size in MiB past which the cache drops what it has not used for longest. The default is 2048.
 .TP
+.B EQUIV_TIMINGS
+If it is set, each step of reading the build and the sources prints its time to stderr.
+.TP
 .B NO_COLOR
 If it is set, text has no colour.
 .SH FILES
