@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <clang/Tooling/JSONCompilationDatabase.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -44,25 +45,23 @@ std::vector<DatabaseEntry> parse_database(std::string_view text, const fs::path&
                                         message.substr(message.find("] ") + 2)));
   }
   if (database.contains("actions")) database = commands_among(database.at("actions"));
-  if (!database.is_array()) throw MalformedDatabase("it is not a list of commands");
+  // Tools add keys of their own, which Clang refuses.
+  for (json& entry : database) {
+    if (entry.is_object())
+      std::erase_if(entry.get_ref<json::object_t&>(),
+                    [](const auto& item) { return !is_listed(item.first, "directory file command arguments"); });
+  }
+  // Clang reads it as YAML, and would take a file that is cut short. So it gets only what was found to be JSON.
+  std::string error;
+  const auto commands = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+      database.dump(0), error, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (commands == nullptr)
+    throw MalformedDatabase(fmt::format("it is not a list of commands ({})", llvm::StringRef(error).rtrim('.').str()));
 
   std::vector<DatabaseEntry> entries;
-  for (const json& entry : database) {
-    const auto string_at = [&](const char* key) -> std::string {
-      if (entry.contains(key) && entry.at(key).is_string()) return entry.at(key);
-      throw MalformedDatabase(fmt::format(R"(entry {} has no string "{}")", entries.size() + 1, key));
-    };
-    ShellCommand command{.directory = resolve(folder, string_at("directory"))};
-    if (!entry.contains("arguments")) {
-      command.words = shell_words(string_at("command"));
-    } else if (const json& words = entry.at("arguments");
-               words.is_array() && std::all_of(words.begin(), words.end(), std::mem_fn(&json::is_string))) {
-      words.get_to(command.words);
-    } else {
-      throw MalformedDatabase(fmt::format(R"(the "arguments" of entry {} are not strings)", entries.size() + 1));
-    }
-    fs::path file = resolve(command.directory, string_at("file"));
-    entries.push_back({std::move(command), std::move(file)});
+  for (clang::tooling::CompileCommand& command : commands->getAllCompileCommands()) {
+    const fs::path directory = resolve(folder, command.Directory);
+    entries.push_back({{directory, std::move(command.CommandLine)}, resolve(directory, command.Filename)});
   }
   return entries;
 }

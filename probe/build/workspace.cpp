@@ -12,6 +12,7 @@
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
 #include "probe/build/names.h"
+#include "probe/tree/gitmodules.h"
 
 namespace equiv::probe {
 namespace {
@@ -102,7 +103,7 @@ void Workspace::copy(const Snapshot& files) {
 // As git does. Automake, for one, wants the folder even where it takes the system's library instead.
 void Workspace::leave_room_for_submodules(const Snapshot& files) {
   if (!files.entries.contains(".gitmodules")) return;
-  for (const std::string& folder : submodules_in(read(source() / ".gitmodules").value_or(""))) {
+  for (const auto& [folder, name] : submodule_names(read(source() / ".gitmodules").value_or(""))) {
     const bool stays_inside = fs::path(folder).is_relative() && std::ranges::count(fs::path(folder), "..") == 0;
     std::error_code is_a_file;
     if (stays_inside && fs::create_directories(source() / folder, is_a_file)) absent_submodules_.push_back(folder);

@@ -117,14 +117,4 @@ bool sounds_auxiliary(std::string_view name) {
   return std::ranges::any_of(words_of(name), [](const std::string& word) { return !meaning_of(word).words.empty(); });
 }
 
-std::vector<std::string> submodules_in(std::string_view gitmodules) {
-  std::vector<std::string> folders;
-  for (const std::string_view line : split(gitmodules, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos && trimmed(line.substr(0, equals)) == "path")
-      folders.emplace_back(trimmed(line.substr(equals + 1)));
-  }
-  return folders;
-}
-
 }  // namespace equiv::probe

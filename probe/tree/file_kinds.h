@@ -41,7 +41,4 @@ bool is_named_as_test(const fs::path& path);
 // Whether a target, an option or a path is about tests, examples, benchmarks, fuzzers or documents.
 bool sounds_auxiliary(std::string_view name);
 
-// The folders that a .gitmodules names.
-std::vector<std::string> submodules_in(std::string_view gitmodules);
-
 }  // namespace equiv::probe

@@ -97,14 +97,15 @@ TEST(CompileCommands, InTheCheckoutLendOnlyGeneratedHeaders) {
 }
 
 TEST(CompileCommands, ThatAreDamagedAreASetUpErrorThatNamesTheCause) {
-  for (const auto& [text, cause] : Files{{"\n", "it is empty"},
-                                         {"[]", "lists no command"},
-                                         {"[{", "cut short"},
-                                         {{"\xFF\xFE[\0]\0", 6}, "UTF-16"},
-                                         {"[}]", "line 1"},
-                                         {"{}", "not a list"},
-                                         {"[3]", R"(entry 1 has no string "directory")"},
-                                         {R"([{"directory": ".", "file": "a.c", "arguments": [1]}])", "not strings"}}) {
+  for (const auto& [text, cause] :
+       Files{{"\n", "it is empty"},
+             {"[]", "lists no command"},
+             {"[{", "cut short"},
+             {{"\xFF\xFE[\0]\0", 6}, "UTF-16"},
+             {"[}]", "line 1"},
+             {"{}", "not a list"},
+             {R"([{"file": "a.c", "command": "cc", "note": 1}])", R"(Missing key: "directory")"},
+             {R"([{"directory": ".", "file": "a.c", "arguments": [[]]}])", "Only strings"}}) {
     const Files files{{"compile_commands.json", text}, {"a.c", ""}};
     EXPECT_THAT([&] { read(CompileCommands, files); }, ThrowsMessage<SetupError>(HasSubstr(cause)));
   }
