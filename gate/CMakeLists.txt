@@ -52,7 +52,7 @@ equiv_test(proof_tests SOURCES tests/bounded_test.cpp tests/proof.cpp tests/proo
           tests/shipped_code_test.cpp
   LINKS equiv_contract equiv_probe equiv_prover llvm)
 equiv_test(lockstep_tests SOURCES tests/lockstep_test.cpp LINKS equiv_contract equiv_probe equiv_prover llvm)
-equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_contract equiv_harness equiv_probe)
+equiv_test(dictionary_tests SOURCES tests/dictionary_test.cpp LINKS equiv_judging)
 equiv_test(property_tests SOURCES tests/properties_test.cpp
   LINKS equiv_contract equiv_probe equiv_values equiv_verdict Boost::headers rapidcheck)
 equiv_test(gate_tests

@@ -1,5 +1,5 @@
 folder_library(equiv_tree tree)
-target_link_libraries(equiv_tree PUBLIC equiv_model equiv_system PRIVATE llvm)
+target_link_libraries(equiv_tree PUBLIC equiv_model equiv_system PRIVATE llvm "${CLANG_CPP}")
 
 folder_library(equiv_probe api ast compile program unit)
 target_link_libraries(equiv_probe PUBLIC equiv_tree equiv_model equiv_system PRIVATE equiv_build equiv_ir "${CLANG_CPP}")

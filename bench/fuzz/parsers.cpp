@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "core/model/expression.h"
-#include "core/model/lexer.h"
+#include "core/model/literal.h"
 #include "core/model/text.h"
 #include "core/prover/lockstep/stated.h"
 #include "core/prover/smt/smtlib.h"
@@ -22,6 +22,8 @@
 #include "probe/build/compiler_call.h"
 #include "probe/build/database.h"
 #include "probe/tree/file_scan.h"
+#include "probe/tree/lexer.h"
+#include "probe/tree/snippets.h"
 #include "probe/unit/template_id.h"
 
 namespace equiv {

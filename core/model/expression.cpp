@@ -1,108 +1,51 @@
 #include "core/model/expression.h"
 
-#include <algorithm>
+#include <cctype>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 
 namespace equiv {
 namespace {
 
-constexpr std::string_view kOpeners = "([{";
-constexpr std::string_view kClosers = ")]}";
-
-bool is_one_of(const Token& token, std::string_view characters) {
-  return token.text.size() == 1 && characters.find(token.text.front()) != std::string_view::npos;
-}
-
-std::size_t offset_of(const Token& token, std::string_view source) { return token.text.data() - source.data(); }
-
-bool is_variable(const Token& token, std::string_view source) {
-  const std::string_view before = trimmed(source.substr(0, offset_of(token, source)));
-  return token.kind == Token::Kind::Word && !before.ends_with('.') && !before.ends_with("->") &&
-         !before.ends_with("::");
+// Of the name, the number or the literal that the text starts with; else 1.
+std::size_t atom_length(std::string_view text) {
+  const auto is_among = [&](std::size_t at, std::string_view others) {
+    const auto letter = static_cast<unsigned char>(text[at]);
+    return std::isalnum(letter) != 0 || letter >= 0x80 || others.find(text[at]) != std::string_view::npos;
+  };
+  std::size_t end = 1;
+  if (text[0] == '"' || text[0] == '\'') {
+    while (end < text.size() && text[end] != text[0]) end += text[end] == '\\' ? 2 : 1;
+    return end + 1;
+  }
+  while (end < text.size() && is_among(0, "_$") && is_among(end, text[0] >= '0' && text[0] <= '9' ? "_.'" : "_$"))
+    ++end;
+  return end;
 }
 
 }  // namespace
 
-std::string flaw_in_expression(std::string_view expression) {
-  if (trimmed(expression).empty()) return "it is empty";
-  std::string awaited;
-  for (const Token& token : tokens_of(expression)) {
-    const bool is_quoted = token.kind == Token::Kind::String || token.kind == Token::Kind::Character;
-    if (is_quoted && (token.text.size() < 2 || token.text.back() != token.text.front())) return "a quote is not closed";
-    if (token.kind == Token::Kind::Comment || is_one_of(token, "#\\")) return "it has a comment or a directive";
-    if (is_one_of(token, ";") && awaited.empty()) return "it has a semicolon";
-    if (is_one_of(token, kOpeners)) awaited += kClosers[kOpeners.find(token.text)];
-    if (!is_one_of(token, kClosers)) continue;
-    if (!awaited.ends_with(token.text)) return "its brackets do not match";
-    awaited.pop_back();
-  }
-  return awaited.empty() ? "" : "its brackets do not match";
-}
-
 bool uses_variable(std::string_view expression, std::string_view name) {
-  return std::ranges::any_of(tokens_of(expression),
-                             [&](const Token& token) { return token.text == name && is_variable(token, expression); });
-}
-
-std::set<std::string> names_called_by(std::string_view expression) {
-  const std::vector<Token> tokens = tokens_of(expression);
-  std::set<std::string> names;
-  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    const bool is_qualified = i > 0 && tokens[i - 1].text == ":" && tokens[i].kind == Token::Kind::Word;
-    if ((is_qualified || is_variable(tokens[i], expression)) && is_one_of(tokens[i + 1], "({"))
-      names.emplace(tokens[i].text);
-  }
-  return names;
+  return with_variables(expression, {{std::string(name), "@"}}) != expression;
 }
 
 std::string with_variables(std::string_view expression, const std::map<std::string, std::string>& texts) {
-  const std::vector<Token> tokens = tokens_of(expression);
   std::string result;
-  std::size_t copied = 0;
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    const auto text = texts.find(std::string(tokens[i].text));
-    if (text == texts.end() || !is_variable(tokens[i], expression)) continue;
-    const bool stands_alone =
-        (i == 0 || is_one_of(tokens[i - 1], "([{,")) && (i + 1 == tokens.size() || is_one_of(tokens[i + 1], ")]},"));
-    result += expression.substr(copied, offset_of(tokens[i], expression) - copied);
-    result += stands_alone || tokens_of(text->second).size() == 1 ? text->second : '(' + text->second + ')';
-    copied = offset_of(tokens[i], expression) + tokens[i].text.size();
+  for (std::size_t at = 0; at < expression.size();) {
+    const std::string_view before = trimmed(expression.substr(0, at));
+    const std::string atom(expression.substr(at, atom_length(expression.substr(at))));
+    const std::string_view after = trimmed(expression.substr(at += atom.size()));
+    const auto found = texts.find(atom);
+    if (found == texts.end() || before.ends_with('.') || before.ends_with("->") || before.ends_with("::")) {
+      result += atom;
+      continue;
+    }
+    const std::string& text = found->second;
+    const bool stands_alone = (before.empty() || is_listed(before.substr(before.size() - 1), "( [ { ,")) &&
+                              (after.empty() || is_listed(after.substr(0, 1), ") ] } ,"));
+    result += stands_alone || (!text.empty() && atom_length(text) == text.size()) ? text : '(' + text + ')';
   }
-  return result += expression.substr(copied);
-}
-
-std::vector<std::string> declarations_in(std::string_view parameters) {
-  std::vector<std::string> declarations;
-  std::size_t start = 0;
-  int depth = 0;
-  for (const Token& token : tokens_of(parameters)) {
-    if (is_one_of(token, "([{<")) ++depth;
-    if (is_one_of(token, ")]}>")) --depth;
-    if (depth != 0 || token.text != ",") continue;
-    declarations.emplace_back(trimmed(parameters.substr(start, offset_of(token, parameters) - start)));
-    start = offset_of(token, parameters) + 1;
-  }
-  declarations.emplace_back(trimmed(parameters.substr(start)));
-  return declarations;
-}
-
-// It is the last word before any suffix: `int v[N]`, `int (*order)(int a)`.
-std::string declared_name(std::string_view declaration) {
-  std::string name;
-  int words = 0;
-  int depth = 0;  // among template arguments
-  for (const Token& token : tokens_of(declaration)) {
-    if (token.text == "<") ++depth;
-    if (token.text == ">") --depth;
-    if (depth > 0) continue;
-    if (is_one_of(token, "[)")) break;
-    if (token.kind != Token::Kind::Word) continue;
-    name = token.text;
-    ++words;
-  }
-  return words > 1 ? name : "";
+  return result;
 }
 
 }  // namespace equiv

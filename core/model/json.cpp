@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/model/lexer.h"
+#include "core/model/literal.h"
 #include "core/model/text.h"
 
 namespace equiv {

@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
 #include "gate/builds/dependencies.h"
@@ -13,6 +12,7 @@
 #include "gate/builds/target_edits.h"
 #include "probe/build/names.h"
 #include "probe/build/presets.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

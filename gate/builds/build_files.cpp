@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

@@ -9,9 +9,9 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/tree/file_scan.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/model/expression.h"
 #include "core/system/timing.h"
 #include "gate/changes/ports.h"
 #include "gate/changes/renames.h"
@@ -11,6 +10,7 @@
 #include "probe/compile/templates.h"
 #include "probe/program/ir_unit.h"
 #include "probe/program/scope.h"
+#include "probe/tree/snippets.h"
 
 namespace equiv::gate {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 #include <utility>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "core/model/lexer.h"
 #include "core/model/side.h"
 #include "gate/results/result.h"
 #include "probe/program/program.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
 #include "probe/build/presets.h"
 #include "probe/compile/cross.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/model/lexer.h"
 #include "gate/changes/analysis.h"
 #include "gate/results/report.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 

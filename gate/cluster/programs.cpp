@@ -8,9 +8,9 @@
 #include <llvm/Support/Regex.h>
 
 #include "core/model/contract.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/settings/config.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate::cluster {
 namespace {

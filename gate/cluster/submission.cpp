@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate::cluster {
 namespace {

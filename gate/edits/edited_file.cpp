@@ -4,9 +4,9 @@
 #include <numeric>
 #include <tuple>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/tree/file_kinds.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 

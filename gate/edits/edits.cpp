@@ -4,10 +4,10 @@
 #include <span>
 #include <tuple>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/edits/chains.h"
 #include "gate/edits/edited_file.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

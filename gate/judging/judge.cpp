@@ -12,8 +12,8 @@
 #include "core/prover/admission.h"
 #include "core/system/parallel.h"
 #include "gate/changes/ports.h"
+#include "gate/judging/dictionary.h"
 #include "gate/judging/remedies.h"
-#include "harness/fuzzing/dictionary.h"
 #include "harness/fuzzing/fuzzer.h"
 #include "harness/fuzzing/seed_corpus.h"
 #include "harness/modules/libraries.h"
@@ -416,14 +416,14 @@ Judgement Judge::decide(const Case& opened, Stats& stats) {
     std::unique_lock lock(mutex_);
     const Literals witnessed = options_.executions ? Literals() : witnessed_;
     lock.unlock();
-    return harness::mine_dictionary(opened.subjects, tests_, opened.api_functions, witnessed);
+    return mine_dictionary(opened.subjects, tests_, opened.api_functions, witnessed);
   };
   try {
     std::unique_ptr<harness::Executor> executor = executor_for(opened);
     Race race(opened, options_, executor.get(), cache_, mine);
     Verdict verdict = race.run(stats);
     const std::scoped_lock lock(mutex_);
-    if (const Witness* witness = verdict.witness()) harness::add_values_of(witness->input(), witnessed_);
+    if (const Witness* witness = verdict.witness()) add_values_of(witness->input(), witnessed_);
     return {std::move(verdict), std::move(executor), std::move(race).corpus()};
   } catch (const std::exception& failure) {
     return {Verdict::unknown({Reason::InternalError, failure.what()})};

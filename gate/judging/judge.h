@@ -12,10 +12,10 @@
 #include "core/model/subject.h"
 #include "core/prover/prover.h"
 #include "core/verdict/verdict.h"
+#include "gate/judging/dictionary.h"
 #include "gate/judging/engine_options.h"
 #include "gate/results/result.h"
 #include "harness/execution/executor.h"
-#include "harness/fuzzing/dictionary.h"
 
 namespace equiv::gate {
 
@@ -58,7 +58,7 @@ struct Judgement {
 
 class Judge {
  public:
-  Judge(const EngineOptions& options, const Cache& cache, harness::TestFiles tests)
+  Judge(const EngineOptions& options, const Cache& cache, TestFiles tests)
       : options_(options), cache_(cache), builder_(cache, options.link_flags), tests_(std::move(tests)) {}
 
   // These may be called from several threads at once. Every case must be opened before the first is decided, so that a
@@ -72,7 +72,7 @@ class Judge {
   const EngineOptions& options_;
   const Cache& cache_;
   harness::ModuleBuilder builder_;
-  harness::TestFiles tests_;
+  TestFiles tests_;
   std::mutex mutex_;
   Literals witnessed_;  // the values of the witnesses so far, which steer the fuzzing of later functions
 };

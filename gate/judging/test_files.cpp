@@ -31,8 +31,8 @@ std::string text_if_any(const probe::Tree& tree, const std::string& path) try {
 
 }  // namespace
 
-harness::TestFiles read_tests(const Both<const probe::Tree*>& trees) {
-  harness::TestFiles tests;
+TestFiles read_tests(const Both<const probe::Tree*>& trees) {
+  TestFiles tests;
   const probe::Paths changed = probe::changed_paths(trees);
   std::size_t size = 0;
   for (const Side side : {Side::New, Side::Old}) {

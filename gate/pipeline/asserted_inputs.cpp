@@ -53,7 +53,7 @@ class CheckedPair {
                                 const Deadline& deadline) {
     const harness::FuzzResult result =
         harness::Fuzzer(*executor_)
-            .fuzz({.dictionary = harness::mine_dictionary(case_.subjects, {}, case_.api_functions, {}),
+            .fuzz({.dictionary = mine_dictionary(case_.subjects, {}, case_.api_functions, {}),
                    .wanted = harness::kinds_above(std::nullopt),
                    .seed = options.seed,
                    .seconds = static_cast<double>(kDrawsForOtherInputs) / harness::kNominalExecutionsPerSecond,

@@ -222,7 +222,7 @@ class Scheduler {
   const Cache& cache_;
   ProgressLine& progress_;
   Report& report_;
-  harness::TestFiles tests_;
+  TestFiles tests_;
   VerdictCache verdict_cache_;
   EvidenceWriter evidence_;
   UnreachedEdits unreached_;

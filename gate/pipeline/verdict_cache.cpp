@@ -47,7 +47,7 @@ std::string digest_of_code(const Analysis& analysis) {
 
 }  // namespace
 
-VerdictCache::VerdictCache(const Cache& cache, const Settings& settings, const harness::TestFiles& tests)
+VerdictCache::VerdictCache(const Cache& cache, const Settings& settings, const TestFiles& tests)
     : cache_(cache), settings_(settings) {
   Digest digest;
   digest.add(tests.sources).add(tests.data).add(settings.engines.link_flags);

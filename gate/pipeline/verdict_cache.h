@@ -18,7 +18,7 @@ namespace equiv::gate {
 class VerdictCache {
  public:
   // The cache and the settings must outlive it.
-  VerdictCache(const Cache& cache, const Settings& settings, const harness::TestFiles& tests);
+  VerdictCache(const Cache& cache, const Settings& settings, const TestFiles& tests);
 
   // Fills in the verdict, its extent and its statistics: from the cache, or else by calling `judge`.
   // May be called from several threads at once.

@@ -6,10 +6,11 @@
 #include <fmt/format.h>
 
 #include "core/model/expression.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "gate/settings/config.h"
 #include "gate/settings/config_reader.h"
+#include "probe/tree/lexer.h"
+#include "probe/tree/snippets.h"
 
 namespace equiv::gate {
 namespace {

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "core/contract/rule_applier.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {

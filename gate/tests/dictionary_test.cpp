@@ -1,4 +1,4 @@
-#include "harness/fuzzing/dictionary.h"
+#include "gate/judging/dictionary.h"
 
 #include <gmock/gmock.h>
 
@@ -8,6 +8,7 @@
 namespace equiv::testing {
 namespace {
 
+using gate::mine_dictionary;
 using ::testing::Contains;
 using ::testing::IsSupersetOf;
 using ::testing::Not;
@@ -23,7 +24,7 @@ TEST(Dictionary, HoldsWhatTheSourceSuggestsWithWhatChangedFirst) {
       "int f(const char *s, double x) {\n  if (!strcmp(s, \"never\") || *s == '#') return x > 2.5;\n";
   const Pair pair({.before = head + "  return 24 * HOUR;\n}", .after = head + "  return 25 * HOUR;\n}"});
   const harness::Dictionary dictionary =
-      harness::mine_dictionary(pair.subjects, {{R"(void t() { f("from a test", 777); })", R"(g("elsewhere"))"}});
+      mine_dictionary(pair.subjects, {{R"(void t() { f("from a test", 777); })", R"(g("elsewhere"))"}});
 
   EXPECT_THAT(touched(dictionary.integers), IsSupersetOf({86399, 86400, 86401, 90000}));
   EXPECT_THAT(touched(dictionary.integers), Not(Contains('#')));
@@ -53,7 +54,7 @@ TEST(Dictionary, FindsABoundaryThatChanceDoesNot) {
   };
 
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    const harness::FuzzResult with = fuzz(harness::mine_dictionary(pair.subjects, {}), 30'000, seed);
+    const harness::FuzzResult with = fuzz(mine_dictionary(pair.subjects, {}), 30'000, seed);
     ASSERT_TRUE(with.witness);
     EXPECT_EQ(with.witness->account().input, "x = 121876010");
     const harness::FuzzResult without = fuzz({}, 200'000, seed);

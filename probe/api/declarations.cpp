@@ -9,7 +9,6 @@
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
-#include "core/model/lexer.h"
 #include "probe/api/effects.h"
 #include "probe/api/enums.h"
 #include "probe/api/functions.h"
@@ -19,6 +18,7 @@
 #include "probe/api/templates.h"
 #include "probe/api/uses.h"
 #include "probe/ast/naming.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

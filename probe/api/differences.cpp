@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/harmless.h"
 #include "probe/api/layouts.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -4,9 +4,9 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/guards.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

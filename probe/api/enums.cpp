@@ -4,8 +4,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/enums.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

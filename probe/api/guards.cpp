@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/declarations.h"
 #include "probe/api/directives.h"
@@ -17,6 +16,7 @@
 #include "probe/ast/naming.h"
 #include "probe/compile/repairs.h"
 #include "probe/program/public_headers.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

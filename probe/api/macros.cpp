@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/ast/walk.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

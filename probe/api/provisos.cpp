@@ -2,9 +2,9 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/api/enums.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {

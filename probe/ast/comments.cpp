@@ -7,9 +7,9 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/ast/dormant_assertions.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 namespace {

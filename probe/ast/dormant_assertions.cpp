@@ -9,9 +9,9 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/Support/Regex.h>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "probe/ast/walk.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 namespace {

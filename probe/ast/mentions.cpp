@@ -6,7 +6,7 @@
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>
 
-#include "core/model/lexer.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 namespace {

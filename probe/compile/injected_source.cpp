@@ -6,8 +6,9 @@
 #include <fmt/format.h>
 
 #include "core/model/expression.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
+#include "probe/tree/snippets.h"
 
 namespace equiv::probe {
 namespace {

@@ -5,12 +5,12 @@
 #include <unordered_set>
 
 #include "core/model/layout.h"
-#include "core/model/lexer.h"
 #include "core/model/text.h"
 #include "core/system/timing.h"
 #include "probe/program/clashes.h"
 #include "probe/program/graph.h"
 #include "probe/program/program.h"
+#include "probe/tree/lexer.h"
 #include "probe/tree/spelling.h"
 
 namespace equiv::probe {

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "probe/tree/lexer.h"
 #include "probe/tree/spelling.h"
 
 namespace equiv::probe {
@@ -15,6 +16,25 @@ bool is_only_declared(std::string_view text) {
   const FileScan::Word word = FileScan::word_of("f");
   EXPECT_TRUE(file_scan.has(word, FileScan::kAnyRole)) << text;
   return !file_scan.has(word, FileScan::kDefining | FileScan::kUsed);
+}
+
+std::string lexed(std::string_view source) {
+  std::string texts;
+  for (const Token& token : tokens_of(source)) texts += std::string(token.text) + '|';
+  return texts;
+}
+
+TEST(Lexer, KeepsCommentsAndStringsApart) {
+  EXPECT_EQ(lexed("a /* \" */ \"//\\\"\" 0x1f\n'\"' // end"), "a|/* \" */|\"//\\\"\"|0x1f|'\"'|// end|");
+  EXPECT_EQ(lexed("a::b>>L\"c\"_s R\"(\")\" 1'000"), "a|:|:|b|>|>|L|\"c\"|_s|R\"(\")\"|1'000|");
+  EXPECT_EQ(lexed("\xef\xbb\xbfit's\nx /* open"), "it|'s|x|/* open|");
+}
+
+TEST(Lexer, KnowsWhereADirectiveEnds) {
+  const std::vector<Token> tokens = tokens_of("#define A \\\r\nb /*\n*/ c // d\re");
+  ASSERT_EQ(directive_length(tokens), 8);
+  EXPECT_EQ(tokens[4].text, "b");
+  EXPECT_EQ(tokens.back().line, 4);
 }
 
 TEST(FileScans, TellAPrototypeFromAUse) {

@@ -6,8 +6,8 @@
 #include <set>
 #include <span>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/model/lexer.h"
 #include "core/model/text.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 

@@ -3,7 +3,7 @@
 
 #include "core/model/flags.h"
 #include "core/model/json.h"
-#include "core/model/lexer.h"
+#include "core/model/literal.h"
 #include "core/model/outcome.h"
 #include "core/model/text.h"
 
@@ -161,12 +161,6 @@ TEST(Text, ControlCharactersAreEscapedAndAccentsAreNot) {
 }
 
 TEST(Text, IdentifiersSplitIntoWords) { EXPECT_THAT(words_of("maxBuf_len2"), ElementsAre("max", "buf", "len")); }
-
-TEST(Lexer, KeepsCommentsAndStringsApart) {
-  std::vector<std::string_view> texts;
-  for (const Token& token : tokens_of("a /* \" */ \"//\\\"\" 0x1f\n'\"' // end")) texts.push_back(token.text);
-  EXPECT_THAT(texts, ElementsAre("a", "/* \" */", "\"//\\\"\"", "0x1f", "'\"'", "// end"));
-}
 
 TEST(Flags, OverflowWrapsAsClangDecides) {
   EXPECT_FALSE(wraps_on_overflow({"-O2"}));

@@ -16,7 +16,7 @@
 #include "core/model/value.h"
 #include "harness/values/entropy.h"
 
-namespace equiv::harness {
+namespace equiv::gate {
 
 // The text of the project's tests, and of the other files beside them.
 struct TestFiles {
@@ -25,9 +25,9 @@ struct TestFiles {
 };
 
 // `witnessed` holds values on which other functions have differed, such as a helper that this one calls.
-Dictionary mine_dictionary(const Both<Subject>& subjects, const TestFiles& tests,
-                           const std::vector<ApiFunction>& api_functions = {}, const Literals& witnessed = {});
+harness::Dictionary mine_dictionary(const Both<Subject>& subjects, const TestFiles& tests,
+                                    const std::vector<ApiFunction>& api_functions = {}, const Literals& witnessed = {});
 
 void add_values_of(const Value& input, Literals& literals);
 
-}  // namespace equiv::harness
+}  // namespace equiv::gate

@@ -1,13 +1,14 @@
-#include "harness/fuzzing/dictionary.h"
+#include "gate/judging/dictionary.h"
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/model/lexer.h"
+#include "core/model/literal.h"
 #include "core/model/text.h"
 #include "core/system/files.h"
+#include "probe/tree/lexer.h"
 
-namespace equiv::harness {
+namespace equiv::gate {
 namespace {
 
 constexpr std::size_t kMostEntries = 1024;
@@ -84,12 +85,12 @@ std::vector<std::string> if_usable(const std::string& text) {
 
 // `tiers` are in order of promise, and the first is what the change touched.
 template <class T, class Expand>
-Dictionary::List<T> ranked(const Both<Subject>& subjects, std::vector<Literals> tiers, std::set<T> Literals::* kind,
-                           Expand expand) {
+harness::Dictionary::List<T> ranked(const Both<Subject>& subjects, std::vector<Literals> tiers,
+                                    std::set<T> Literals::* kind, Expand expand) {
   std::set<T>& touched = tiers.front().*kind;
   std::ranges::set_symmetric_difference(subjects.before.literals.*kind, subjects.after.literals.*kind,
                                         std::inserter(touched, touched.end()));
-  Dictionary::List<T> list;
+  harness::Dictionary::List<T> list;
   std::set<T> seen;
   for (const Literals& tier : tiers) {
     for (const T& literal : tier.*kind) {
@@ -125,8 +126,9 @@ void add_samples(std::string_view test, std::string_view name, std::vector<std::
   }
 }
 
-Dictionary::List<std::string> samples_for(const Function& function, const TestFiles& tests,
-                                          const std::vector<ApiFunction>& api_functions, const Literals& witnessed) {
+harness::Dictionary::List<std::string> samples_for(const Function& function, const TestFiles& tests,
+                                                   const std::vector<ApiFunction>& api_functions,
+                                                   const Literals& witnessed) {
   std::set<std::string> names{identifier_of(function.name)};
   for (const ApiFunction& api_function : api_functions)
     names.insert(identifier_of(api_function.subjects->after.function.name));
@@ -141,7 +143,7 @@ Dictionary::List<std::string> samples_for(const Function& function, const TestFi
     if (far.size() < kMostEntries && (!function.is_public || std::ranges::any_of(names, is_named)))
       add_samples(test, identifier_of(function.name), near, far);
   }
-  Dictionary::List<std::string> samples;
+  harness::Dictionary::List<std::string> samples;
   std::set<std::string_view> seen;
   for (const std::vector<std::string>* tier : {&near, &far}) {
     samples.touched = samples.entries.size();
@@ -154,8 +156,8 @@ Dictionary::List<std::string> samples_for(const Function& function, const TestFi
 
 }  // namespace
 
-Dictionary mine_dictionary(const Both<Subject>& subjects, const TestFiles& tests,
-                           const std::vector<ApiFunction>& api_functions, const Literals& witnessed) {
+harness::Dictionary mine_dictionary(const Both<Subject>& subjects, const TestFiles& tests,
+                                    const std::vector<ApiFunction>& api_functions, const Literals& witnessed) {
   Literals edited = witnessed;
   Literals quoted;
   const auto sources = for_both([&](Side side) { return source_of(subjects[side]); });
@@ -187,4 +189,4 @@ void add_values_of(const Value& input, Literals& literals) {
   for (const Value& item : input.items) add_values_of(item, literals);
 }
 
-}  // namespace equiv::harness
+}  // namespace equiv::gate
