@@ -7,6 +7,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/libc.h"
+#include "gate/changes/start_up.h"
 #include "probe/build/targets.h"
 
 namespace equiv::gate {
@@ -99,16 +100,11 @@ std::string member_merged_with(const Node& node, const Both<const probe::Graph*>
 
 // The member that a definition has left, if its start-up code has stayed behind and so may no longer run; or empty.
 std::string start_up_left_by(const Node& node, const Both<const probe::Graph*>& graphs) {
-  const auto has_effect = [](const Node* reached) {
-    const std::string& name = reached->symbol->name;
-    return reached->symbol->is_mutable ? !name.ends_with("__ioinit")
-                                       : reached->definition != nullptr && name != probe::kStartUpSymbol;
-  };
   for (const Node* old : graphs.before->exported(node.symbol->name)) {
     if (old->index->unit.path == node.index->unit.path) continue;
     for (const Node& start_up : graphs.after->nodes()) {
-      if (start_up.symbol->name == probe::kStartUpSymbol && start_up.index->unit.path == old->index->unit.path &&
-          llvm::any_of(reach_of(start_up, /*through_indirect_calls=*/false), has_effect))
+      if (runs_at_start_up(start_up) && start_up.index->unit.path == old->index->unit.path &&
+          !state_of(start_up).empty())
         return old->index->unit.path;
     }
   }

@@ -5,6 +5,7 @@
 
 #include "core/model/text.h"
 #include "gate/changes/libraries.h"
+#include "gate/changes/start_up.h"
 #include "probe/compile/linkage.h"
 #include "probe/program/clashes.h"
 
@@ -13,14 +14,6 @@ namespace {
 
 using probe::Node;
 using Linkage = probe::Symbol::Linkage;
-
-// What an initialiser can use of the system's libraries to build objects of its own, with nothing else to show for it.
-constexpr std::string_view kSelfContained =
-    "__cxa_* __dso_handle __gxx_personality_v0 _Unwind_Resume _Zn* _Zd* _ZTI* _ZTV* _ZSt9terminatev "
-    "_ZSt16__throw_* _ZSt17__throw_* _ZSt19__throw_* _ZSt20__throw_* _ZSt21__glibcxx_assert_fail* _ZSt24__throw_* "
-    "_ZSt25__throw_* _ZSt28__throw_* _ZNSa* _ZNSt7__cxx1112basic_string* _ZNKSt7__cxx1112basic_string* _ZSt11_Hash_* "
-    "_ZSt18_Rb_tree_* _ZSt28_Rb_tree_* _ZSt29_Rb_tree_* _ZNSt8__detail* _ZNKSt8__detail* _ZNSt8ios_base4Init* "
-    "__libc_single_threaded calloc free malloc realloc memchr memcmp memcpy memmove memset strcmp strlen";
 
 bool is_linkable(const Node* node) {
   return node->symbol->linkage > Linkage::Inline || node->symbol->is_explicit_instantiation;
@@ -63,29 +56,6 @@ bool may_hide_symbols(const probe::Setup& setup) {
   };
   return setup.build.system == probe::BuildSystem::Layout || llvm::any_of(setup.build.unjudged, hides) ||
          llvm::any_of(setup.stated.common, hides);
-}
-
-bool runs_at_start_up(const Node& node) { return node.symbol->name == probe::kStartUpSymbol && !node.links.empty(); }
-
-// The variables that it can reach, and "" if it may have an effect outside the project.
-std::set<std::string> state_of(const Node& start_up) {
-  std::set<std::string> state;
-  std::vector<const Node*> pending{&start_up};
-  std::set<const Node*> seen;
-  while (!pending.empty()) {
-    const Node& node = *pending.back();
-    pending.pop_back();
-    if (!seen.insert(&node).second) continue;
-    if (node.symbol->is_mutable && !node.symbol->name.ends_with("__ioinit")) state.insert(node.identity());
-    if (node.symbol->has_assembly) state.insert("");
-    // What a variable leads to without naming it is the start-up code of the units that use it.
-    if (!node.symbol->is_mutable) llvm::append_range(pending, node.unnamed);
-    for (const auto& [reference, targets] : node.links) {
-      if (targets.empty() && !is_listed(reference->name, kSelfContained)) state.insert("");
-      llvm::append_range(pending, targets);
-    }
-  }
-  return state;
 }
 
 // Whether the first is linked before the second, in each target that has both. A wildcard goes by their paths.
@@ -221,12 +191,12 @@ class LinkChecker {
     }
     for (const Both<const Node*>& moved : start_ups) {
       if (moved.before->index->unit.path == moved.after->index->unit.path) continue;
-      const std::set<std::string> state = state_of(*moved.after);
+      const auto state = state_of(*moved.after);
       for (const Both<const Node*>& passed : start_ups) {
         const auto orders = for_both([&](Side side) {
           return link_orders(analysis_.commands(side).setup().build, *moved[side], *passed[side]);
         });
-        const auto is_shared = [&](const std::string& name) { return state.contains(name); };
+        const auto is_shared = [&](const auto& part) { return state.contains(part.first); };
         if (orders.same() || llvm::none_of(state_of(*passed.after), is_shared)) continue;
         add_unknown(moved.after->index->unit.path,
                     {Reason::UnsupportedFunction,
@@ -247,24 +217,13 @@ class LinkChecker {
         std::ranges::count(start_up.index->symbols, "main", &probe::Symbol::name) > 0 ||
         llvm::any_of(analysis_.changes().affected, is_paired) || llvm::any_of(graphs_.before->nodes(), is_its_old_self))
       return;
-    if (const std::string outside = first_outside_use(start_up); !outside.empty())
-      add_unknown(unit.path, {Reason::UnsupportedFunction, "it is new, and uses " + outside + " before or after main"});
-  }
-
-  // A variable that the old version had, or something of the system's that may have an effect.
-  std::string first_outside_use(const Node& start_up) const {
-    std::set<std::string> old_variables;
-    for (const Node& old : graphs_.before->nodes()) {
-      if (old.symbol->is_mutable && !old.symbol->name.ends_with("__ioinit")) old_variables.insert(old.identity());
+    std::set<std::string> shared{kOutside};
+    for (const Node& old : graphs_.before->nodes()) shared.insert(old.identity());
+    for (const auto& [identity, name] : state_of(start_up)) {
+      if (shared.contains(identity))
+        return add_unknown(unit.path,
+                           {Reason::UnsupportedFunction, "it is new, and uses " + name + " before or after main"});
     }
-    for (const Node* node : reach_of(start_up, /*through_indirect_calls=*/true)) {
-      if (old_variables.contains(node->identity())) return node->readable_name();
-      if (node->symbol->has_assembly) return "assembly";
-      for (const auto& [reference, targets] : node->links) {
-        if (targets.empty() && !is_listed(reference->name, kSelfContained)) return readable_name(reference->name);
-      }
-    }
-    return "";
   }
 
   const Analysis& analysis_;

@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Field, name, type, initialiser, line, first_b
                                    has_lifetime_effects, hides_inherited)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Layout, size, alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature, entity, file, line, meaning, facets,
-                                   value, specialises, parameters, is_variadic, expansion, captured_call, may_be_count,
+                                   value, specialises, arity, is_variadic, expansion, captured_call, may_be_count,
                                    may_go, has_outer_overloads, uses, symbols, type, callbacks, needs_object, effect,
                                    plain_members, is_special, is_union, fields, layout, virtuals)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)

@@ -93,11 +93,11 @@ struct Declaration {
   std::string value;                // of a constant, or of a macro that was asked about; or empty
   std::string specialises;          // the template, if this takes over some of its instances
 
-  std::optional<std::vector<std::string>> parameters;  // of a macro that takes any, as many empty types
-  bool is_variadic = false;                            // of a macro
-  std::optional<std::string> expansion;                // of a macro that was asked about
-  std::optional<std::string> captured_call;            // of an overload that was asked about; empty if it captures none
-  bool may_be_count = false;         // an enumerator that is placed and named as the count of the others
+  std::optional<std::size_t> arity;          // of a macro that takes arguments
+  bool is_variadic = false;                  // of a macro
+  std::optional<std::string> expansion;      // of a macro that was asked about
+  std::optional<std::string> captured_call;  // of an overload that was asked about; empty if it captures none
+  bool may_be_count = false;                 // an enumerator that is placed and named as the count of the others
   bool may_go = false;               // callers see it, but its name or that of its header says that it is not for them
   bool has_outer_overloads = false;  // the system's, or in a namespace around its own
   bool is_special = false;           // a member that the compiler may supply instead
@@ -119,11 +119,10 @@ using Api = std::vector<Declaration>;
 
 // What costs too much to find out of every declaration, and is asked only where the versions differ.
 struct Questions {
-  // The macros to expand, each with the types of the arguments to give it, if it takes any.
-  std::map<std::string, std::optional<std::vector<std::string>>> macros;
-  std::set<std::string> new_overloads;  // each as name and signature
-  std::set<std::string> uses;           // of new functions
-  std::set<std::string> new_types;      // which no old call can have passed
+  std::map<std::string, std::optional<std::size_t>> macros;  // to expand, each with its arity
+  std::set<std::string> new_overloads;                       // each as name and signature
+  std::set<std::string> uses;                                // of new functions
+  std::set<std::string> new_types;                           // which no old call can have passed
 
   bool is_empty() const { return macros.empty() && new_overloads.empty() && uses.empty(); }
   bool mentions_new_type(const std::string& text) const;

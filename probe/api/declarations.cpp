@@ -7,18 +7,18 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Sema/Sema.h>
-#include <fmt/format.h>
 
 #include "probe/api/effects.h"
 #include "probe/api/enums.h"
+#include "probe/api/exposure.h"
 #include "probe/api/functions.h"
 #include "probe/api/macros.h"
 #include "probe/api/overloads.h"
 #include "probe/api/records.h"
 #include "probe/api/templates.h"
 #include "probe/api/uses.h"
+#include "probe/api/variables.h"
 #include "probe/ast/naming.h"
-#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
@@ -52,27 +52,6 @@ bool is_inherited(const clang::Decl& member, const clang::CXXRecordDecl& base) {
          (isa<clang::VarDecl, clang::EnumDecl>(member) && base.getTemplateInstantiationPattern() == nullptr);
 }
 
-void describe_variable(const clang::VarDecl& variable, const Printer& printer, Declaration& described) {
-  const clang::ASTContext& ast = printer.ast();
-  clang::QualType type = variable.getType().getCanonicalType();
-  if (const clang::ArrayType* array = ast.getAsArrayType(type); array != nullptr && !type->isDependentType()) {
-    if (const auto* sized = dyn_cast<clang::ConstantArrayType>(array))
-      described.facets["length"] = std::to_string(sized->getZExtSize());
-    described.facets["array"];
-    type = array->getElementType();
-  }
-  const bool is_const = type.isConstant(ast);
-  type.removeLocalConst();
-  described.facets["type"] = printer.type(type);
-  described.note(is_const, "const");
-  described.note(variable.isUsableInConstantExpressions(ast), "constant-expression");
-  described.note(variable.getTLSKind() != clang::VarDecl::TLS_None, "thread_local");
-  described.note(!is_const && !variable.isExternallyVisible(), "copy-for-each-source");
-  described.note(variable.isExternallyVisible() && !variable.isInline() && !variable.isTemplated() &&
-                     !variable.isWeak() && variable.hasDefinition() != clang::VarDecl::DeclarationOnly,
-                 kStrongDefinition);
-}
-
 void describe_visibility(const clang::NamedDecl& named, Declaration& described) {
   if (!isa<clang::FunctionDecl, clang::VarDecl, clang::RecordDecl>(named) || !named.isExternallyVisible()) return;
   const clang::LinkageInfo linkage = llvm::cast<clang::NamedDecl>(named.getMostRecentDecl())->getLinkageAndVisibility();
@@ -82,22 +61,13 @@ void describe_visibility(const clang::NamedDecl& named, Declaration& described) 
 
 class Reader {
  public:
-  Reader(clang::Sema& sema, const Printer& printer, const Directives& directives, const Questions& questions,
-         Api macros)
-      : sema_(sema),
-        printer_(printer),
-        directives_(directives),
-        questions_(questions),
-        api_(std::move(macros)),
-        reached_by_(api_.size()) {}
+  Reader(clang::Sema& sema, const Printer& printer, const Questions& questions, Api macros)
+      : sema_(sema), printer_(printer), questions_(questions), api_(std::move(macros)), reached_by_(api_.size()) {}
 
   Api read() && {
     search(*printer_.ast().getTranslationUnitDecl(), {});
     answer_for_overloads();
-    expose_what_is_mentioned();
-    add_conditions();
-    add_packing();
-    llvm::append_range(api_, directives_.others);
+    expose_what_is_mentioned(api_, reached_by_);
     return std::move(api_);
   }
 
@@ -337,20 +307,9 @@ class Reader {
 
   void name_constant(const clang::VarDecl& declared, const std::string& spelling, const Scope& scope) {
     const clang::VarDecl* variable = nullptr;
-    const clang::Expr* initialiser = declared.getAnyInitializer(variable);
-    if (initialiser == nullptr) variable = declared.getMostRecentDecl();
-    Declaration* described = add(Kind::Constant, *variable, spelling, "", scope);
-    if (described == nullptr) return;
-    describe_variable(*variable, printer_, *described);
-    described->meaning = "declared";
-    // The engines report a lambda's body.
-    if (initialiser == nullptr || isa<clang::LambdaExpr>(initialiser->IgnoreUnlessSpelledInSource())) return;
-    const clang::QualType type = variable->getType();
-    const bool is_text = isa<clang::StringLiteral>(initialiser->IgnoreParenImpCasts());
-    const bool is_dependent = initialiser->isInstantiationDependent() || type->isDependentType();
-    const clang::APValue* value = is_text || is_dependent ? nullptr : variable->evaluateValue();
-    described->value = value != nullptr ? printer_.value(*value, type) : printer_.code(*initialiser->IgnoreParens());
-    described->meaning = value != nullptr ? described->value : printer_.type(type) + " = " + described->value;
+    if (declared.getAnyInitializer(variable) == nullptr) variable = declared.getMostRecentDecl();
+    if (Declaration* described = add(Kind::Constant, *variable, spelling, "", scope))
+      describe_variable(*variable, printer_, *described);
   }
 
   // Null if it is there already. The pointer lasts until the next call.
@@ -408,31 +367,6 @@ class Reader {
     }
   }
 
-  // A member's is left out where it is that of its class.
-  void add_conditions() {
-    std::map<std::string, std::string> conditions;
-    for (Declaration& declaration : api_) {
-      if (declaration.kind == Kind::Option) continue;
-      const std::string condition = conditions[declaration.name] = directives_.condition_of(declaration);
-      const auto [owner, member] = llvm::StringRef(declaration.name).rsplit("::");
-      declaration.note(!condition.empty() && (member.empty() || conditions[owner.str()] != condition), kCondition,
-                       condition);
-    }
-  }
-
-  // What a header leaves in force packs the callers' own structs.
-  void add_packing() {
-    const auto& packing = sema_.AlignPackStack;
-    const unsigned bytes = packing.CurrentValue.IsPackSet() ? packing.CurrentValue.getPackNumber() : 0;
-    api_.push_back(
-        {.kind = Kind::Pragma,
-         .name = "pack",
-         .signature = "pragma",
-         .file = printer_.file_of(packing.CurrentPragmaLocation),
-         .line = printer_.line_of(packing.CurrentPragmaLocation),
-         .meaning = bytes == 0 ? "not in force after the header" : fmt::format("pack({}) stays in force", bytes)});
-  }
-
   void answer_for_overloads() {
     const auto is_added = [&](std::size_t at) {
       return questions_.new_overloads.contains(api_[at].name + api_[at].signature);
@@ -455,37 +389,8 @@ class Reader {
     }
   }
 
-  // By words, since a macro or a template is no more than that until a caller uses it.
-  void expose_what_is_mentioned() {
-    std::multimap<std::string_view, std::size_t> hidden;
-    std::vector<std::size_t> pending;
-    for (std::size_t at = 0; at < api_.size(); ++at) {
-      if (api_[at].exposure != Exposure::Private) {
-        pending.push_back(at);
-      } else {
-        for (const std::string& word : reached_by_[at]) hidden.emplace(word, at);
-      }
-    }
-    while (!pending.empty()) {
-      const Declaration& exposed = api_[pending.back()];
-      pending.pop_back();
-      std::string text = fmt::format("{} {}", exposed.meaning, fmt::join(llvm::make_second_range(exposed.facets), " "));
-      for (const Field& field : exposed.fields)
-        text += field.is_private ? "" : ' ' + field.type + ' ' + field.initialiser;
-      for (const Token& token : tokens_of(text)) {
-        const auto [first, end] = hidden.equal_range(token.text);
-        for (auto found = first; found != end; ++found) {
-          if (std::exchange(api_[found->second].exposure, Exposure::Indirect) == Exposure::Private)
-            pending.push_back(found->second);
-        }
-        hidden.erase(first, end);
-      }
-    }
-  }
-
   clang::Sema& sema_;
   const Printer& printer_;
-  const Directives& directives_;
   const Questions& questions_;
   Api api_;
   std::vector<std::vector<std::string>> reached_by_;  // in step with it: the words that expose each, if it is private
@@ -500,7 +405,10 @@ Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::
   const Printer printer(sema.getASTContext());
   const Directives directives = read_directives(printer);
   Api macros = read_macros(sema.getPreprocessor(), printer, directives, questions, faulty_lines);
-  Api api = Reader(sema, printer, directives, questions, std::move(macros)).read();
+  Api api = Reader(sema, printer, questions, std::move(macros)).read();
+  directives.add_conditions(api);
+  api.push_back(packing_after(sema, printer));
+  llvm::append_range(api, directives.others);
   llvm::append_range(api, read_uses(questions, faulty_lines));
   return api;
 }

@@ -33,6 +33,10 @@ struct Difference {
   Proviso proviso;
 };
 
+inline Difference edit_to_header(const std::string& path, Both<std::string> meanings) {
+  return {path, "header", path, 1, std::move(meanings), path};
+}
+
 // The old name of a function, and the function of another name that it now stands for.
 using Reexports = std::set<std::pair<std::string, std::string>>;
 

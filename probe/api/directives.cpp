@@ -2,6 +2,7 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
@@ -51,7 +52,7 @@ class DirectiveReader {
     const std::vector<Token> tokens = tokens_of(text);
     std::set<std::string_view> tested;
     std::vector<std::string> open;
-    const std::string guard = "! defined " + guard_of(text);
+    const std::string guard = "! defined " + Guarding(text).guard;
     for (std::span<const Token> rest = tokens; !rest.empty();) {
       const std::span<const Token> part = rest.first(rest.front().text == "#" ? directive_length(rest) : 1);
       rest = rest.subspan(part.size());
@@ -185,6 +186,30 @@ std::string Directives::condition_of(const Declaration& declaration) const {
     open.insert(open.begin(), outer->second);
   std::erase(open, "! defined " + declaration.name);  // that is an Option
   return llvm::join(open, " and ");
+}
+
+// A member's is left out where it is that of its class.
+void Directives::add_conditions(Api& api) const {
+  std::map<std::string, std::string> by_name;
+  for (Declaration& declaration : api) {
+    if (declaration.kind == Declaration::Kind::Option) continue;
+    const std::string condition = by_name[declaration.name] = condition_of(declaration);
+    const auto [owner, member] = llvm::StringRef(declaration.name).rsplit("::");
+    declaration.note(!condition.empty() && (member.empty() || by_name[owner.str()] != condition), kCondition,
+                     condition);
+  }
+}
+
+Declaration packing_after(const clang::Sema& sema, const Printer& printer) {
+  const auto& packing = sema.AlignPackStack;
+  const unsigned bytes = packing.CurrentValue.IsPackSet() ? packing.CurrentValue.getPackNumber() : 0;
+  return {
+      .kind = Declaration::Kind::Pragma,
+      .name = "pack",
+      .signature = "pragma",
+      .file = printer.file_of(packing.CurrentPragmaLocation),
+      .line = printer.line_of(packing.CurrentPragmaLocation),
+      .meaning = bytes == 0 ? "not in force after the header" : "pack(" + std::to_string(bytes) + ") stays in force"};
 }
 
 Directives read_directives(const Printer& printer) {

@@ -9,7 +9,8 @@
 
 namespace clang {
 class Preprocessor;
-}
+class Sema;
+}  // namespace clang
 
 namespace equiv::probe::api {
 
@@ -23,7 +24,11 @@ struct Directives {
 
   // Under which callers get it, less include guards.
   std::string condition_of(const Declaration& declaration) const;
+  void add_conditions(Api& api) const;
 };
+
+// What a header leaves in force packs the callers' own structs.
+Declaration packing_after(const clang::Sema& sema, const Printer& printer);
 
 // In the project's files that were read.
 Directives read_directives(const Printer& printer);

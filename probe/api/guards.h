@@ -1,23 +1,29 @@
 // A header that is parsed once and alone does not show what happens when callers include it twice, or after another.
-// These read from its text what decides that.
+// This reads from its text what decides that.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
+#include "probe/api/differences.h"
+#include "probe/tree/identifier_index.h"
+
 namespace equiv::probe::api {
 
-// The macro that guards it, else "#pragma once" if it has that, else nothing.
-std::string guard_of(std::string_view header);
+struct Guarding {
+  explicit Guarding(std::string_view header);
 
-// Whether it has a body or an initialiser, which a second inclusion would define again.
-bool has_definitions(std::string_view header);
+  std::string guard;             // the macro that guards it, else "#pragma once" if it has that, else nothing
+  bool has_definitions = false;  // a body or an initialiser, which a second inclusion would define again
+  bool has_conditions = false;
+  std::set<std::string, std::less<>> tested;  // the words of each #if and its kin
+  std::set<std::string, std::less<>> undefined;
+};
 
-bool has_conditions(std::string_view header);
-
-// Whether the condition of an #if, or of one of its kin, names the macro.
-bool tests_macro(std::string_view header, std::string_view macro);
-
-bool undefines(std::string_view header, std::string_view macro);
+// For a header that both versions have.
+std::optional<Difference> compare_guards(const std::string& path, const Both<const Tree*>& trees,
+                                         const IdentifierIndex& identifiers);
 
 }  // namespace equiv::probe::api

@@ -6,15 +6,10 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
-#include "probe/api/declarations.h"
-#include "probe/api/directives.h"
 #include "probe/api/guards.h"
-#include "probe/api/macros.h"
 #include "probe/api/provisos.h"
-#include "probe/api/uses.h"
-#include "probe/ast/frontend.h"
+#include "probe/api/reading.h"
 #include "probe/ast/naming.h"
-#include "probe/compile/repairs.h"
 #include "probe/program/public_headers.h"
 #include "probe/tree/lexer.h"
 
@@ -53,36 +48,6 @@ std::vector<std::string_view> code_in(const std::string& text) {
   return code;
 }
 
-// The macros that the build defines for the library's users, as CMake's PUBLIC does.
-std::set<std::string> macros_handed_on(const CompileCommands& commands) {
-  std::set<std::string> names;
-  for (const Compilation& compilation : commands.setup().build.compilations) {
-    for (const std::string& flag : compilation.flags) {
-      if (compilation.source.empty() && flag.starts_with("-D"))
-        names.insert(flag.substr(2, flag.find_first_of("=(") - 2));
-    }
-  }
-  return names;
-}
-
-// One header, in both versions.
-struct Reading {
-  Both<std::string> paths;
-  std::vector<std::string> neighbours;  // that are read before it
-  Both<std::optional<CompileCommand>> commands;
-  Both<std::shared_ptr<const UnitIndex>> indexes;
-  Both<Api> apis;
-  unsigned repairs = kNoRepair;
-  bool is_through_source = false;
-  bool is_as_gcc = false;
-
-  std::string error(Side side) const { return indexes[side]->error; }
-  bool has_failed() const { return !error(Side::Old).empty() || !error(Side::New).empty(); }
-  bool has_read(Side side, const std::string& file) const {
-    return !has_failed() && (is_through_source ? file == paths[side] : indexes[side]->unit.sources.contains(file));
-  }
-};
-
 class HeaderComparer {
  public:
   HeaderComparer(const Both<const CompileCommands*>& commands, const Both<UnitIndexes>& units,
@@ -91,24 +56,21 @@ class HeaderComparer {
         trees_{&commands.before->tree(), &commands.after->tree()},
         units_(units),
         identifiers_(identifiers),
-        indexer_(indexer),
+        jobs_(indexer.jobs()),
+        reader_(commands, units, indexer),
         offered_{{*commands.before, identifiers}, {*commands.after, identifiers}},
-        changed_(changed_paths(trees_)) {
-    const auto handed = for_both([&](Side side) { return macros_handed_on(*commands_[side]); });
-    std::ranges::set_difference(handed.after, handed.before, std::back_inserter(withheld_.before));
-    std::ranges::set_difference(handed.before, handed.after, std::back_inserter(withheld_.after));
-  }
+        changed_(changed_paths(trees_)) {}
 
   Comparison compare_all() && {
     if (trees_.after->is_single_file()) {
       const auto files = for_both([&](Side side) { return *trees_[side]->files().begin(); });
       if (kind_of(files.before) == FileKind::Header && kind_of(files.after) == FileKind::Header)
-        read(readings_.emplace_back(files));
+        readings_.push_back(reader_.read(files, changed_.contains(files.after)));
     } else {
       read_reached_headers();
     }
     std::vector<Comparison> found(readings_.size());
-    parallel_for(readings_.size(), indexer_.jobs(), [&](std::size_t i) { found[i] = differences_in(readings_[i]); });
+    parallel_for(readings_.size(), jobs_, [&](std::size_t i) { found[i] = differences_in(readings_[i]); });
     Comparison all;
     for (Comparison& one : found) {
       std::ranges::move(one.differences, std::back_inserter(differences_));
@@ -134,7 +96,8 @@ class HeaderComparer {
 
   Paths reached_headers() const {
     Paths reached = changed_;
-    for (const std::string& macro : llvm::concat<const std::string>(withheld_.before, withheld_.after))
+    for (const std::string& macro :
+         llvm::concat<const std::string>(reader_.withheld().before, reader_.withheld().after))
       reached.merge(identifiers_.files_with(macro));
     Paths headers = identifiers_.readers_of(reached);
     if (!commands_.before->agree_on_all(*commands_.after)) {
@@ -166,25 +129,18 @@ class HeaderComparer {
   // Where one header alone is edited, no declaration can have moved from a header that needs it to a neighbour. So the
   // many that include it can be read as one, unless they are for C too.
   void read_together(Paths& unread) {
-    if (llvm::count_if(changed_, [&](const std::string& path) { return !identifiers_.includers_of(path).empty(); }) !=
-        1)
-      return;
-    std::map<std::string, std::vector<CompileCommand>> alone;
-    for (const std::string& path : unread) {
-      if (changed_.contains(path) || trees_.after->text(path).find("extern \"C\"") != std::string::npos ||
-          llvm::any_of(identifiers_.includers_of(path), [&](const std::string& one) { return unread.contains(one); }))
-        continue;
-      for (const Side side : kSides) alone[path].push_back(command_for(side, {{path, path}}, kNoRepair));
-    }
-    for (const std::vector<std::string>& group : groups_of(alone)) {
-      Reading reading{{group.back(), group.back()}, {group.begin(), group.end() - 1}};
-      parallel_for(kSides.size(), indexer_.jobs(), [&](std::size_t i) {
-        const Side side = kSides[i];
-        reading.indexes[side] = parse(side, reading.commands[side].emplace(command_for(side, reading, kNoRepair)), {});
-      });
-      if (reading.has_failed()) continue;
-      take_apis(readings_.emplace_back(std::move(reading)));
-      for (const std::string& path : group) unread.erase(path);
+    const auto is_included = [&](const std::string& path) { return !identifiers_.includers_of(path).empty(); };
+    if (llvm::count_if(changed_, is_included) != 1) return;
+    Paths outermost = unread;
+    std::erase_if(outermost, [&](const std::string& path) {
+      return changed_.contains(path) || trees_.after->text(path).find("extern \"C\"") != std::string::npos ||
+             llvm::any_of(identifiers_.includers_of(path),
+                          [&](const std::string& one) { return unread.contains(one); });
+    });
+    for (Reading& reading : reader_.read_in_groups(outermost)) {
+      unread.erase(reading.paths.after);
+      for (const std::string& path : reading.neighbours) unread.erase(path);
+      readings_.push_back(std::move(reading));
     }
   }
 
@@ -194,13 +150,16 @@ class HeaderComparer {
     std::erase_if(unread, [&](const std::string& path) {
       if (!has(Side::Old, path)) {
         if (hides_system_header(path))
-          differences_.push_back({path, "header", path, 1, {"absent", "hides the system's header of that name"}, path});
+          differences_.push_back(edit_to_header(path, {"absent", "hides the system's header of that name"}));
         return true;
       }
-      if (changed_.contains(path)) compare_guards(path);
-      if (has(Side::New, path)) return false;
-      differences_.push_back({path, "header", path, 1, {"can be included", "removed"}, path});
-      return true;
+      if (!has(Side::New, path)) {
+        differences_.push_back(edit_to_header(path, {"can be included", "removed"}));
+        return true;
+      }
+      if (auto edit = changed_.contains(path) ? compare_guards(path, trees_, identifiers_) : std::nullopt)
+        differences_.push_back(std::move(*edit));
+      return false;
     });
     const bool drops_includes =
         llvm::any_of(changed_, [&](const std::string& path) { return has_other_includes(path); });
@@ -218,7 +177,10 @@ class HeaderComparer {
                       : !is_covered(path) && llvm::none_of(identifiers_.includers_of(path), is_unread))
           batch.emplace_back(Reading{{path, path}}, is_covered(path));
       }
-      parallel_for(batch.size(), indexer_.jobs(), [&](std::size_t i) { read(batch[i].first, batch[i].second); });
+      parallel_for(batch.size(), jobs_, [&](std::size_t i) {
+        auto& [reading, was_covered] = batch[i];
+        reading = reader_.read(reading.paths, !was_covered && changed_.contains(reading.paths.after));
+      });
       for (auto& [reading, was_covered] : batch) {
         unread.erase(reading.paths.before);
         // One that never stood alone reaches callers only through those that include it.
@@ -227,158 +189,12 @@ class HeaderComparer {
     }
   }
 
-  std::shared_ptr<const UnitIndex> parse(Side side, const CompileCommand& compile_command, const Questions& questions,
-                                         bool is_as_gcc = false) const {
-    return indexer_.parse_once(
-        *trees_[side], compile_command, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
-          return parse_as_caller(
-              *trees_[side], compile_command.unit, trials_of_macros(questions) + trials_of_uses(questions),
-              is_as_gcc ? pose_as_gcc : nullptr, [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
-                return serialise(read_api(sema, questions, faulty_lines));
-              });
-        });
-  }
-
-  void read(Reading& reading, bool is_covered = false) const {
-    read_alone(reading);
-    if (!is_covered && !reading.error(Side::Old).empty() && changed_.contains(reading.paths.after))
-      read_through_source(reading);
-    take_apis(reading);
-  }
-
-  void take_apis(Reading& reading) const {
-    if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
-  }
-
-  CompileCommand command_for(Side side, const Reading& reading, unsigned repairs) const {
-    const std::string& header = reading.paths[side];
-    CompileCommand compile_command =
-        commands_[side]->command_for(header, repairs, commands_[side]->macros_for_users(header));
-    for (const std::string& macro : withheld_[side]) compile_command.unit.flags.push_back("-U" + macro);
-    commands_[side]->include_first(reading.neighbours, compile_command);
-    return compile_command;
-  }
-
-  // Both versions get the same repairs, so that the repairs are never what differs.
-  void read_alone(Reading& reading) const {
-    BestAttempt best;
-    for (const unsigned repairs : kRepairsInOrder) {
-      if (!best.may_gain_from(repairs)) continue;
-      UnitIndexes indexes;
-      for (const Side side : kSides)
-        indexes.push_back(parse(side, command_for(side, reading, repairs | best.groundwork()), {}));
-      best.weigh(repairs, std::move(indexes));
-    }
-    reading.repairs = best.repairs();
-    for (const auto& [side, index] : llvm::zip(kSides, best.indexes())) {
-      reading.commands[side] = command_for(side, reading, best.repairs());
-      reading.indexes[side] = index;
-    }
-  }
-
-  CompileCommand command_of(Side side, const UnitIndex& source) const {
-    CompileCommand compile_command = commands_[side]->command_for(source.unit.path, kNoRepair);
-    compile_command.unit.flags = source.unit.flags;
-    return compile_command;
-  }
-
-  void read_through_source(Reading& reading) const {
-    reading.is_through_source = true;
-    for (const Side side : kSides) {
-      const auto reader = llvm::find_if(units_[side], [&](const auto& index) {
-        return index->error.empty() && index->unit.sources.contains(reading.paths[side]);
-      });
-      if (reader == units_[side].end()) continue;
-      reading.commands[side] = command_of(side, **reader);
-      reading.indexes[side] = parse(side, *reading.commands[side], {});
-    }
-  }
-
-  static Api api_in(const UnitIndex& index, const Reading& reading, Side side) {
-    Api api = deserialise(index.api);
-    for (Declaration& declaration : api) {
-      if (!reading.is_through_source || declaration.file == reading.paths[side]) continue;
-      declaration.exposure = Declaration::Exposure::Private;
-      declaration.effect.clear();
-    }
-    return api;
-  }
-
-  // The header does not show what a constructor or a destructor does if a source defines it.
-  void look_up_plain_member(Side side, Declaration& record, const std::string& member) const {
-    const Function::Role role = member == "destructor" ? Function::Role::Destructor : Function::Role::Constructor;
-    const auto is_it = [&](const Definition& one) {
-      return one.function.role == role && llvm::StringRef(one.function.name).rsplit("::").first == record.name &&
-             one.function.parameters.size() == (one.function.has_receiver() ? 1 : 0);
-    };
-    const auto home =
-        llvm::find_if(units_[side], [&](const auto& one) { return llvm::any_of(one->definitions, is_it); });
-    if (home == units_[side].end()) return;
-    const auto index = parse(side, command_of(side, **home), {});
-    for (const Declaration& whole : index->error.empty() ? deserialise(index->api) : Api()) {
-      if (whole.entity == record.entity && whole.plain_members.contains(member))
-        record.plain_members[member] = whole.plain_members.at(member);
-    }
-  }
-
-  Both<Api> apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const Reading& reading) const {
-    auto apis = for_both([&](Side side) { return api_in(*indexes[side], reading, side); });
-    for (const Side side : kSides) {
-      for (Declaration& record : apis[side]) {
-        for (const std::string member : {"default constructor", "destructor"}) {
-          const auto lacks_it = [&](const Declaration& partner) {
-            return partner.kind == record.kind && partner.name == record.name && !partner.has(kWritten + member);
-          };
-          if (record.kind == Declaration::Kind::Record && record.has(kWritten + member) &&
-              !record.plain_members.contains(member) && llvm::any_of(apis[other(side)], lacks_it))
-            look_up_plain_member(side, record, member);
-        }
-      }
-    }
-    return apis;
-  }
-
   Comparison compare_with_answers(const Reading& reading) const {
     if (reading.has_failed()) return {.differences = failure_of(reading)};
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
     if (comparison.questions.is_empty()) return comparison;
-    const auto answered = for_both(
-        [&](Side side) { return parse(side, *reading.commands[side], comparison.questions, reading.is_as_gcc); });
-    if (!answered.before->error.empty() || !answered.after->error.empty()) return comparison;
-    const Both<Api> apis = apis_in(answered, reading);
-    return compare({&apis.before, &apis.after});
-  }
-
-  // As callers in the other language read it, and those who compile with GCC.
-  std::vector<Reading> other_views_of(const Reading& reading) const {
-    const auto says = [&](std::string_view word) {
-      return llvm::any_of(kSides, [&](Side side) {
-        return llvm::any_of(llvm::make_first_range(reading.indexes[side]->unit.sources), [&](const std::string& path) {
-          return has(side, path) && trees_[side]->text(path).find(word) != std::string::npos;
-        });
-      });
-    };
-    std::vector<Reading> views;
-    if (says("__clang") || says("__GNUC"))
-      views.push_back({.paths = reading.paths,
-                       .commands = reading.commands,
-                       .is_through_source = reading.is_through_source,
-                       .is_as_gcc = true});
-    if (!reading.is_through_source && (reading.commands.after->unit.language == Language::C || says("extern \"C\""))) {
-      views.push_back({.paths = reading.paths});
-      for (const Side side : kSides)
-        views.back().commands[side] = command_for(side, reading, reading.repairs ^ kOtherLanguage);
-    }
-    for (Reading& view : views) {
-      view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });
-      take_apis(view);
-    }
-    // A header that never compiled in the other language has no callers there, unless it says that it is meant for
-    // both.
-    const bool is_for_both = says("ifdef __cplusplus") || says("defined(__cplusplus)");
-    std::erase_if(
-        views, [&](const Reading& view) { return !view.error(Side::Old).empty() && !view.is_as_gcc && !is_for_both; });
-    return views;
+    const std::optional<Both<Api>> answered = reader_.answers_to(comparison.questions, reading);
+    return answered ? compare({&answered->before, &answered->after}) : comparison;
   }
 
   // The engines judge the body that Clang's macros give a function.
@@ -406,7 +222,7 @@ class HeaderComparer {
   Comparison differences_in(const Reading& reading) const {
     Comparison comparison = compare_with_answers(reading);
     if (reading.has_failed()) return comparison;
-    for (const Reading& view : other_views_of(reading)) {
+    for (const Reading& view : reader_.other_views_of(reading)) {
       std::vector<Difference> found = compare_with_answers(view).differences;
       if (view.is_as_gcc) llvm::append_range(found, unjudged_bodies(reading, view));
       const char* who = view.is_as_gcc                                      ? "for GCC, "
@@ -429,29 +245,6 @@ class HeaderComparer {
     return comparison;
   }
 
-  // A caller may include a header twice, or beside any other.
-  void compare_guards(const std::string& path) {
-    if (!has(Side::Old, path) || !has(Side::New, path)) return;
-    const auto guards = for_both([&](Side side) { return guard_of(trees_[side]->text(path)); });
-    if (guards.same()) return;
-    const auto add = [&](const std::string& state) {
-      const std::string was = guards.before.empty() ? "has no include guard" : "is guarded by " + guards.before;
-      differences_.push_back({path, "header", path, 1, {was, state}, path});
-    };
-    if (guards.after.empty()) {
-      if (has_definitions(trees_.after->text(path))) add("has no include guard");
-      return;
-    }
-    // A list for an X macro, or a header with its implementation inside, is meant to be included again.
-    if (guards.before.empty() &&
-        (!has_definitions(trees_.before->text(path)) || has_conditions(trees_.before->text(path))))
-      return add("is read only once");
-    for (const std::string& other : identifiers_.files_with(guards.after)) {
-      if (other != path && has(Side::New, other) && guard_of(trees_.after->text(other)) == guards.after)
-        return add("shares the guard " + guards.after + " with " + other);
-    }
-  }
-
   // No reading shows what a new macro does to a header that callers include after its own.
   void weigh_new_macros(const Reading& reading) {
     std::set<std::string_view> known;
@@ -460,21 +253,18 @@ class HeaderComparer {
     }
     for (const Declaration& is : reading.apis.after) {
       if (is.kind != Declaration::Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
+      const auto add = [&](const std::string& was, const std::string& now) {
+        differences_.push_back({is.name, "macro", is.file, is.line, {was, now}, is.name});
+      };
       for (const std::string& other : identifiers_.files_with(is.name)) {
-        if (reading.has_read(Side::Old, other) && undefines(trees_.before->text(other), is.name))
-          differences_.push_back({is.name, "macro", is.file, is.line, {"undefined again", "left defined"}, is.name});
-        const auto tests_it = [&](Side side) {
-          return has(side, other) && tests_macro(trees_[side]->text(other), is.name);
-        };
-        if (!reading.has_read(Side::New, other) && llvm::all_of(kSides, tests_it) &&
+        const Guarding old(trees_.before->text(other));
+        if (reading.has_read(Side::Old, other) && old.undefined.contains(is.name))
+          add("undefined again", "left defined");
+        if (!reading.has_read(Side::New, other) && old.tested.contains(is.name) &&
+            Guarding(trees_.after->text(other)).tested.contains(is.name) &&
             is_for_callers(other, *commands_.after, offered_.after) &&
             !identifiers_.readers_of({is.file}).contains(other))
-          differences_.push_back({is.name,
-                                  "macro",
-                                  is.file,
-                                  is.line,
-                                  {"left to callers", "defined, and " + other + " tests it"},
-                                  is.name});
+          add("left to callers", "defined, and " + other + " tests it");
       }
     }
   }
@@ -487,17 +277,17 @@ class HeaderComparer {
     const auto state = [&](Side side) {
       return reading.error(side).empty() ? "compiles" : "does not compile: " + reading.error(side);
     };
-    return {{path, "header", path, 1, for_both(state), path}};
+    return {edit_to_header(path, for_both(state))};
   }
 
   Both<const CompileCommands*> commands_;
   Both<const Tree*> trees_;
   const Both<UnitIndexes>& units_;
   const IdentifierIndex& identifiers_;
-  Indexer& indexer_;
+  unsigned jobs_;
+  HeaderReader reader_;
   Both<PublicHeaders> offered_;
   Paths changed_;
-  Both<std::vector<std::string>> withheld_;  // macros that only the other version hands to users
   std::deque<Reading> readings_;
   std::vector<Difference> differences_;
 };

@@ -23,12 +23,11 @@ constexpr std::size_t kMostArguments = 16;
 std::string text_name(const std::string& macro) { return "equiv_text_of_" + macro; }
 std::string code_name(const std::string& macro) { return "equiv_code_of_" + macro; }
 
-// Such as "(a1, a2)" for the pattern "a{0}"; {1} is the type.
-std::string list_of(const std::vector<std::string>& types, std::string_view pattern) {
+// Such as "(a1, a2)" for the pattern "a{0}"; nothing for a macro that takes no arguments.
+std::string list_of(std::optional<std::size_t> arity, std::string_view pattern) {
   std::vector<std::string> items;
-  for (std::size_t i = 0; i < types.size(); ++i)
-    items.push_back(fmt::format(fmt::runtime(pattern), i + 1, types[i].empty() ? "int" : types[i]));
-  return '(' + llvm::join(items, ", ") + ')';
+  for (std::size_t i = 1; i <= arity.value_or(0); ++i) items.push_back(fmt::format(fmt::runtime(pattern), i));
+  return arity ? '(' + llvm::join(items, ", ") + ')' : "";
 }
 
 bool is_named_as_guard(const std::string& name) {
@@ -87,7 +86,7 @@ class MacroReader {
                           .line = printer_.line_of(macro.getDefinitionLoc()),
                           .meaning = meaning_of(macro),
                           .is_variadic = macro.isVariadic() || macro.getNumParams() > kMostArguments};
-    if (macro.isFunctionLike()) described.parameters.emplace(macro.getNumParams());
+    if (macro.isFunctionLike()) described.arity.emplace(macro.getNumParams());
     described.may_go = !is_feature_test(name) &&
                        (!is_in_public_header || (is_named_as_helper(name) && directives_.expanded.contains(name)));
     if (!file.empty() && described.meaning != name) described.effect = effect_of(name);
@@ -169,8 +168,7 @@ class MacroReader {
   std::string definition_of(const clang::MacroInfo& macro) const {
     std::vector<std::string> words;
     if (macro.isFunctionLike())
-      words.push_back(list_of(std::vector<std::string>(macro.getNumParams()), "${0}") +
-                      (macro.isVariadic() ? "..." : ""));
+      words.push_back(list_of(macro.getNumParams(), "${0}") + (macro.isVariadic() ? "..." : ""));
     for (const clang::Token& token : macro.tokens()) {
       const int position = token.getIdentifierInfo() != nullptr ? macro.getParameterNum(token.getIdentifierInfo()) : -1;
       words.push_back(position >= 0 ? fmt::format("${}", position + 1) : preprocessor_.getSpelling(token));
@@ -210,11 +208,11 @@ std::string trials_of_macros(const Questions& questions) {
   for (std::size_t i = 1; i <= kMostArguments; ++i)
     texts += fmt::format("#define EQUIV_WORD_{0} ${0}\n#define EQUIV_OPERAND_{0} equiv_{0} = equiv_{0}\n", i);
   std::string code;
-  for (const auto& [name, types] : questions.macros) {
-    texts += fmt::format("const char* {} = EQUIV_TEXT({}{});\n", text_name(name), name,
-                         types ? list_of(*types, "EQUIV_WORD_{0}") : "");
-    code += fmt::format("void {}{} {{ {}{}; }}\n", code_name(name), types ? list_of(*types, "{1} equiv_{0}") : "()",
-                        name, types ? list_of(*types, "EQUIV_OPERAND_{0}") : "");
+  for (const auto& [name, arity] : questions.macros) {
+    texts +=
+        fmt::format("const char* {} = EQUIV_TEXT({}{});\n", text_name(name), name, list_of(arity, "EQUIV_WORD_{0}"));
+    code += fmt::format("void {}{} {{ {}{}; }}\n", code_name(name), list_of(arity.value_or(0), "int equiv_{0}"), name,
+                        list_of(arity, "EQUIV_OPERAND_{0}"));
   }
   return texts + code;
 }

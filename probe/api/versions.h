@@ -1,0 +1,46 @@
+// The two versions of a header's Api, indexed so that each declaration finds its partner in the other. A type that has
+// moved or been renamed, but is still known by its old name, is the same type to callers. So the old version's types go
+// by their new names here.
+#pragma once
+
+#include "probe/api/differences.h"
+
+namespace equiv::probe::api {
+
+using Declarations = std::vector<const Declaration*>;
+
+class Index {
+ public:
+  // The Api must outlive it.
+  explicit Index(const Api& api);
+
+  const Declarations& named(const std::string& name) const;
+  const Declaration* partner_of(const Declaration& other) const;
+  bool has_entity(const std::string& entity) const { return entities_.contains(entity); }
+
+ private:
+  std::map<std::string_view, Declarations> by_name_;
+  std::set<std::string_view> entities_;
+};
+
+struct Versions {
+  explicit Versions(const Both<const Api*>& apis);
+  Versions(const Versions&) = delete;
+  Versions& operator=(const Versions&) = delete;
+
+  const Api& after;
+  Index newer;
+  Api before;
+  Index older;
+};
+
+bool is_type(const Declaration& declaration);
+std::string last_word_of(const std::string& name);
+
+// As reports have them.
+std::string name_of(Declaration::Kind kind);
+std::string text_of(const Declaration& declaration);
+Difference difference_between(const Declaration& was, const Declaration& is, Both<std::string> meanings,
+                              const std::string& kind = "");
+
+}  // namespace equiv::probe::api
