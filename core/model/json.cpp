@@ -107,8 +107,8 @@ static void from_json(const json& in, AppliedRules& rules) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<FormId>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::uint64_t>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(domain::Spellings, before, after)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<std::string>>, before, after)
 // A stored contract lacks the keys that are younger than it is, and may have those of other kinds.
 namespace domain {
 
