@@ -6,6 +6,7 @@
 
 #include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
+#include "gate/tests/input_table.h"
 #include "gate/tests/word_diff.h"
 
 namespace equiv::testing {
@@ -60,7 +61,14 @@ TEST_P(Refactors, RaiseNoAlarm) {
   const nlohmann::json report = answer.report();
   for (const nlohmann::json& result : report["results"]) {
     EXPECT_THAT(result.value("reason", ""), AnyOf("no-proof", "replay-disagrees")) << result;
-    EXPECT_GT(result["stats"]["executions"], 0) << result;
+    const auto leaves_it_out = [&](const Refactor& refactor) {
+      return refactor.is_left_out && result["function"] == refactor.functions.front();
+    };
+    if (std::ranges::any_of(GetParam().changes, leaves_it_out)) {
+      EXPECT_THAT(result["detail"], HasSubstr("never both came to a defined end"));
+    } else if (result["reason"] == kUnproved) {
+      expect_full_search(result, kFewCalls);
+    }
   }
 }
 

@@ -28,6 +28,7 @@ struct Regression {
 struct Refactor {
   std::vector<std::string> functions;
   std::string code;
+  bool is_left_out = false;  // no call of it is plainly allowed, so the fuzzer must make none
 };
 
 template <class Change>

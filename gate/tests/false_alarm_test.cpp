@@ -4,6 +4,7 @@
 
 #include "gate/tests/effort.h"
 #include "gate/tests/fixture.h"
+#include "gate/tests/input_table.h"
 
 namespace equiv::testing {
 namespace {
@@ -24,6 +25,7 @@ TEST_P(FalseAlarms, AreNotRaised) {
   ASSERT_EQ(result["verdict"], "UNKNOWN") << result;
   EXPECT_EQ(result["reason"], GetParam().reason) << result;
   EXPECT_EQ(answer.status, 3);
+  if (GetParam().reason == kUnproved) expect_full_search(result, GetParam().calls);
 }
 
 // `shared` goes before both versions.
@@ -103,7 +105,8 @@ const Trap kTraps[] = {
     {"descriptor_that_the_other_version_closed",
      c(R"(static int shut(int d) { return d == 99 ? remove("lock") : close(d & 1); })",
        "int f(int d) { return shut(d) < 0; }", "int f(int d) { return shut(d) == -1; }")},
-    {"both_fault", c("", "int f(int x) { return x / (x - x); }", "int f(int x) { return *(volatile int *)0; }")},
+    {"both_fault", c("", "int f(int x) { return x & 1 ? x / (x - x) : 0; }",
+                     "int f(int x) { return x & 1 ? *(volatile int *)0 : 0; }")},
     {"address",
      c("", "long f(void) { static int a; return (long)&a; }", "long f(void) { static int b[99]; return (long)&b[9]; }"),
      "nondeterministic"},

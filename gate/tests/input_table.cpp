@@ -6,6 +6,14 @@
 
 namespace equiv::testing {
 
+void expect_full_search(const nlohmann::json& result, std::uint64_t calls) {
+  const std::uint64_t made = result["stats"]["executions"];
+  const bool has_one_input = result["signature"].get<std::string>().ends_with("()") && made == 1;
+  if (!has_one_input) EXPECT_GE(made, calls) << result;
+  EXPECT_THAT(result["detail"], ::testing::StartsWith("no difference in")) << result;
+  EXPECT_FALSE(result.contains("unreached")) << result;
+}
+
 void expect_verdict(const InputCase& row, std::uint64_t calls) {
   using ::testing::HasSubstr;
   const std::string code =
@@ -21,6 +29,10 @@ void expect_verdict(const InputCase& row, std::uint64_t calls) {
   ASSERT_EQ(is_bounded ? kUnproved : verdict, row.expected) << result.dump();
   EXPECT_EQ(answer.status, row.expected == kProved ? 0 : (row.expected == kDiverges ? 1 : 3));
   if (row.expected == kDiverges) EXPECT_THAT(result["witnesses"][0]["input"], HasSubstr(row.words));
+  if (verdict == kUnproved) {
+    expect_full_search(result, calls);
+    EXPECT_THAT(result["detail"], HasSubstr(row.words));
+  }
   if (row.expected != kDoubtful) return;
   const nlohmann::json& doubt = result["doubt"];
   EXPECT_THAT(doubt["input"].get<std::string>() + ' ' + doubt["why"].get<std::string>(), HasSubstr(row.words));

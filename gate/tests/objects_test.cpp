@@ -275,7 +275,8 @@ const Batch<Refactor> kRefactors[] = {
                    *p = d->next;
                    {+d->id = -1;+}
                    free(d);
-                 })"},
+                 })",
+              /*is_left_out=*/true},
              // The caller's struct is neither used nor freed again once it has been freed.
              {{"vec_free", "vec_push"},
               R"(typedef struct { int *data; size_t length, room; } vec;
@@ -295,6 +296,7 @@ const Batch<Refactor> kRefactors[] = {
                    c->next = rest;
                    return c;
                  }
+                 cell *cell_new(int value) { cell *c = calloc(1, sizeof *c); c->value = value; return c; }
                  cell *cell_reverse(cell *list) {
                    cell *done = NULL;
                    for (cell *next; list; list = next) {
@@ -320,7 +322,8 @@ const Batch<Refactor> kRefactors[] = {
                    return p;
                  }
                  slot *pool_take(pool *p) { slot *s = p->spare; if (s) { p->spare = s->next; s->value = 1; } return s; }
-                 int slot_value(const slot *s) { return s->value; })"},
+                 int slot_value(const slot *s) { return s->value; })",
+              /*is_left_out=*/true},
              {{"list_push", "list_clear"},
               R"(struct list { int *data; size_t n, room; };
                  typedef struct { const int *at, *end; } cursor;

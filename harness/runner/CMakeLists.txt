@@ -1,8 +1,12 @@
 # The runner is compiled once, without instrumentation, and linked three times: once with each sanitizer's runtime
 # that a module may need, and once with none.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(equiv_runner OBJECT ${sources})
 target_link_libraries(equiv_runner PUBLIC equiv_job equiv_values ${CMAKE_DL_LIBS})
+
+add_library(runner_main OBJECT main.cpp)
+target_link_libraries(runner_main PRIVATE equiv_runner)
 
 execute_process(
   COMMAND "${CMAKE_CXX_COMPILER}" "-print-file-name=libclang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}.a"
@@ -11,7 +15,7 @@ execute_process(
 function(add_runner name)
   add_executable(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/equiv")
-  target_link_libraries(${name} PRIVATE equiv_runner stdc++ m)
+  target_link_libraries(${name} PRIVATE runner_main equiv_runner stdc++ m)
   # The sanitizers' C++ runtimes would bring an operator new of their own, and only a link as C leaves them out.
   target_link_options(${name} PRIVATE ${ARGN} --driver-mode=gcc
     "LINKER:--export-dynamic-symbol=_Zn[wa]m*,--export-dynamic-symbol=_Zd[la]Pv*,--export-dynamic-symbol=__equiv_*"
@@ -22,3 +26,10 @@ add_runner(runner-address -fsanitize=address)
 target_link_libraries(runner-address PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,${LIBFUZZER}>")
 add_runner(runner-memory -fsanitize=memory)
 add_runner(runner-plain)
+
+# The tests have no sanitizer, like runner-plain. The module stands for both versions of some code under test.
+add_library(runner_test_module MODULE EXCLUDE_FROM_ALL tests/module.c)
+equiv_test(runner_tests SOURCES tests/memory_test.cpp tests/oracle_test.cpp tests/search_test.cpp LINKS equiv_runner)
+target_compile_definitions(runner_tests PRIVATE EQUIV_TEST_MODULE="$<TARGET_FILE:runner_test_module>")
+target_link_options(runner_tests PRIVATE "LINKER:--export-dynamic-symbol=__wrap_*")
+add_dependencies(runner_tests runner_test_module)
