@@ -14,6 +14,13 @@ using Claim = Fact::Claim;
 using Operand = Fact::Operand;
 using Operands = std::vector<Operand>;
 
+constexpr std::pair<const char*, const char*> kOppositeRoles[] = {
+    {"read reader", "write writer"},
+    {"encode encoder enc", "decode decoder dec"},
+    {"compress compressor deflate", "decompress decompressor uncompress inflate"},
+    {"encrypt encryptor", "decrypt decryptor"},
+    {"client", "server"}};
+
 Operand call_of(const std::string& name) { return {.kind = Operand::Kind::Call, .name = name}; }
 
 Operands calls_among(std::span<const std::string> words, std::string_view own) {
@@ -127,6 +134,33 @@ void order_updates(Contract& contract) {
   }
 }
 
+// One type may be the handle of both a reader and a writer, as in archive_read_new and archive_write_new. A function
+// that is named for one role does not take the handle of a maker that is named for the other.
+void keep_roles_apart(const char* role, const char* opposite, Contract& contract) {
+  const auto makers_for = [&](ClassId id, const char* wanted, const char* unwanted) {
+    Operands makers;
+    for (const Operation& operation : contract.operations) {
+      if (!has_word(operation.name, wanted) || has_word(operation.name, unwanted)) continue;
+      const Objects objects = objects_of(contract, operation);
+      if (objects.made == id && std::ranges::count(objects.taken, id) == 0) makers.push_back(call_of(operation.name));
+    }
+    return makers;
+  };
+  for (const Operation& user : contract.operations) {
+    if (user.kind != Operation::Kind::Call || !has_word(user.name, role) || has_word(user.name, opposite)) continue;
+    const std::vector<domain::Member>& members = contract[user.arguments].members();
+    const auto* handle = members.empty() ? nullptr : contract[members.front().form].get_if<domain::Object>();
+    if (handle == nullptr || contract[members.front().form].is_made_by_call()) continue;
+    // A call that reads a file into a document is the maker of no role, and so is one that decodes it.
+    const auto opens = [](const Operand& maker) { return has_word(maker.name, "new create alloc open init*"); };
+    if (std::ranges::none_of(makers_for(handle->class_id, role, opposite), opens)) continue;
+    for (const Operand& maker : makers_for(handle->class_id, opposite, role)) {
+      if (opens(maker))
+        contract.forms[user.arguments].facts.push_back({Claim::Precedes, {maker}, Fact::Source::Name, user.name});
+    }
+  }
+}
+
 }  // namespace
 
 // "Must be called first", "call x_open before this", "must be called after open()", "must be called last".
@@ -172,6 +206,10 @@ void order_calls(Contract& contract) {
     std::erase_if(form.facts, [](const Fact& fact) { return fact.claim == Claim::Leads || fact.claim == Claim::Ends; });
   order_phases(contract);
   order_updates(contract);
+  for (const auto& [one, other] : kOppositeRoles) {
+    keep_roles_apart(one, other, contract);
+    keep_roles_apart(other, one, contract);
+  }
 }
 
 }  // namespace equiv::contract

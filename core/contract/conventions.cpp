@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/model/layout.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -46,6 +47,7 @@ class Conventions {
   void add_all() && {
     const std::size_t count = std::min(function_.parameters.size(), frame_.members().size());
     for (std::size_t i = 0; i < count; ++i) add_those_of_parameter(i);
+    for (std::size_t i = 0; i < count; ++i) add_placement(i);
     add_trust();
     add_stride();
     for (const domain::Member& member : frame_.members()) {
@@ -110,6 +112,23 @@ class Conventions {
     }
   }
 
+  // In `struct stream *init_stream(void *buffer, size_t size)`, the bytes become the object's private state, and
+  // callers take their number from the version that they link to.
+  void add_placement(std::size_t position) {
+    const Type result = subjects_.before.type(function_.result);
+    const Type memory = subjects_.before.type(function_.parameters[position].shape);
+    if (!result->is<layout::Pointer>() ||
+        std::ranges::count(contract_.classes, result.element()->name, &Class::name) == 0 || !is_byte_pointer(memory) ||
+        memory->points_to_const() || !form_of(position).is<domain::Pointer>())
+      return;
+    // Text that is parsed in place is the caller's.
+    if (!memory.element()->is<layout::Void>() && !function_.parameters[position].use.has(Use::Recast)) return;
+    auto& bytes = contract_.forms[frame_.members()[position].form].as<domain::Pointer>();
+    if (bytes.extent == Extent::Handle || !function_.parameters[position].use.has(Use::Written)) return;
+    bytes.is_spent = true;
+    add(Claim::Unread, {member_of(frame_, position)}, name_);
+  }
+
   // What a function makes of malformed bytes is no more its behaviour than what it does with a bad index.
   void add_trust() {
     if (has_word(name_, "unsafe unchecked nocheck trusted")) add(Claim::Trusted, {}, name_);
@@ -138,6 +157,16 @@ class Conventions {
       }
     }
     if (stride) add(Claim::Strides, {*stride}, name_);
+    if (!has_comparator() || (stride && stride->kind == Operand::Kind::Member)) return;
+    // Nothing tells how many of the bytes behind a `void *` make one element, so no comparator of equiv's is their
+    // order.
+    for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members().size()); ++i) {
+      const Type type = subjects_.before.type(function_.parameters[i].shape);
+      const bool is_run = form_of(i).run() && form_of(i).run()->varies_in_length();
+      if (is_run && type->is<layout::Pointer>() && type.element()->is<layout::Void>() &&
+          (!stride || stride->number <= 1))
+        add(Claim::Unread, {member_of(frame_, i)}, name_);
+    }
   }
 
   void add_order(const std::string& name, Form& comparator) const {

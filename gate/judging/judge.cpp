@@ -9,6 +9,7 @@
 #include "core/contract/verbs.h"
 #include "core/model/layout.h"
 #include "core/model/readiness.h"
+#include "core/model/text.h"
 #include "core/prover/admission.h"
 #include "core/system/parallel.h"
 #include "gate/changes/ports.h"
@@ -190,6 +191,7 @@ class Race {
     if (executor_ && case_.open_contract) replay_filled_structs(deadline);
     if (executor_ && !attempt_.candidates.empty())
       confirmed_ = shown(harness::Fuzzer(*executor_).confirm(attempt_.candidates, deadline));
+    if (executor_ && !attempt_.candidates.empty() && !confirmed_.witness && !confirmed_.obstacle) name_unseen_calls();
     if (executor_ && !attempt_.candidates.empty() && !confirmed_.witness) heed_rules(deadline);
     // To the prover, each call of a comparator counts.
     if (attempt_.are_candidates_tentative || (plain_ && std::ranges::any_of(plain_->forms, &Form::is_comparator)))
@@ -223,6 +225,18 @@ class Race {
       attempt_.obstacle.detail += ", where " + doubtful.why;
       attempt_.obstacle.remedy = function_table(executor->function_name(), doubtful.setting);
     }
+  }
+
+  // The prover's input replays alike on both versions, so what it has found is something that no run compares.
+  void name_unseen_calls() {
+    if (attempt_.are_candidates_tentative || attempt_.obstacle.reason != Reason::NoProof) return;
+    std::vector<std::string> names;
+    std::ranges::set_symmetric_difference(case_.subjects.before.system_symbols, case_.subjects.after.system_symbols,
+                                          std::back_inserter(names));
+    std::ranges::transform(names, names.begin(), readable_name);
+    if (!names.empty())
+      attempt_.obstacle.detail +=
+          fmt::format(", though no run shows it; only one version uses {}", fmt::join(names, ", "));
   }
 
   void excuse_replay() {

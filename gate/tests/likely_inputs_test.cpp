@@ -107,6 +107,8 @@ const std::vector<InputCase> kConventions{
     {"InitNoLongerNeeded", kDoubtful, kLibrary + "[-level-]{+1+}; }", "lib_"},
     {"AfterInit", kDiverges, kLibrary + "level {++ 1+}; }", "lib_init("},
     {"Format", kDoubtful, "int f(const char *fmt) { return [-snprintf(0, 0, fmt, 1)-]{+strlen(fmt)+}; }", "name fmt"},
+    {"FlushDropped", kUnproved, "void f(int x) { printf(\"%d\", x); [-fflush(stdout);-] }", "only one version uses fflush"},
+    {"GlobalGainsConst", kUnproved, "{+const+} int limit = 5;\nint f(int x) { return x > limit; }", "it uses limit"},
     {"PaddedText", kDiverges, "int f(const char *p) { return p[[-3-]{+4+}]; }", "(then zeros)"},
 };
 
@@ -122,6 +124,9 @@ const std::string kSearch = "typedef int order_fn(int, int);\n/* v must be sorte
     "[-for (size_t i = 0; i < n; i++) if (!g(v[i], key)) return 1;-]"
     "{+for (size_t lo = 0, hi = n, m; m = (lo + hi) / 2, lo < hi;) { if (!g(v[m], key)) return 1; ";
 
+const std::string kLeastByte = "int f(const void *base, size_t n, int (*cmp)(const void *, const void *)) { "
+    "const char *v = base; return n >= 8 && cmp(v, v + 4) ";
+
 const std::vector<InputCase> kComparators{
     {"OtherSort", kDoubtful, kSort + selection("cmp(&v[j], &v[i]) < 0"), "no two different values equal"},
     {"OtherSortWithoutTies", kUnproved, kSort + selection("cmp(&v[j], &v[i]) < 0"), "", "preconditions = true"},
@@ -136,6 +141,7 @@ const std::vector<InputCase> kComparators{
      "{ char t = v[i * size + k]; v[i * size + k] = v[j * size + k]; v[j * size + k] = t; }-]"
      "{+for (size_t i = 1; i < n; i++) for (size_t j = i; j && cmp(v + j * size, v + (j - 1) * size) < 0; j--) "
      "for (size_t k = j * size; k < (j + 1) * size; k++) { char t = v[k]; v[k] = v[k - size]; v[k - size] = t; }+} }"},
+    {"NoElementSize", kDoubtful, kLeastByte + "[-<-]{+<=+} 0; }", "a precondition on base"},
     {"NoComparator", kDiverges, "int set_compare(int, int);\nvoid f(int x) { set_compare([-1-]{+2+}, x); }"},
     {"Less", kUnproved, "#include <functional>\n#include <string>\nusing Text = const std::string &;\n"
      "std::string f(Text a, Text b, std::function<bool(Text, Text)> less) { "
@@ -158,6 +164,15 @@ const std::string kFrame = "struct frame { int stage; char *p; };\n"
     "void frame_begin(struct frame *s) { s->stage = 1; }\nvoid frame_end(struct frame *s) { s->stage = 0; }\n"
     "int frame_update(struct frame *s) { return s->stage ? ";
 
+const std::string kArchive = "struct ar { int *state, mode; };\n"
+    "struct ar *ar_read_new(void) { return calloc(1, sizeof(struct ar)); }\n"
+    "struct ar *ar_write_new(void) { struct ar *a = calloc(1, sizeof *a); a->mode = 2; return a; }\n"
+    "int ar_read_mode(struct ar *a) { return a->mode ";
+const std::string kPlaced = "struct st { [-int n, *p;-]{+int *p, n; long more;+} };\n"
+    "int st_next(struct st *s) { return s->n++; }\n"
+    "struct st *init(void *buffer, size_t size) { if (size < sizeof(struct st)) return 0; "
+    "memset(buffer, 0, size); struct st *s = buffer; s->n = ";
+
 const std::vector<InputCase> kSizes{
     {"BuffersThenSizes", kDiverges, kUnpack + "return end - source == 3 ? [-1-]{+2+} : 0; }",
      R"(source = "aaa", dest = "", packedSize = 3)"},
@@ -172,6 +187,10 @@ const std::vector<InputCase> kSizes{
      "", "", "lib.c", "zip_level"},
     {"OwnHandle", kDiverges, kZip + "int zip_level(void *z) { return ((struct zip *)z)->n {++ 1+}; }",
      "zip_create()", "", "lib.c", "zip_level"},
+    {"HandleOfOtherRole", kDoubtful, kArchive + "{+& 1+}; }", "ar_write_new has not been called", "", "lib.c", "ar_read_mode"},
+    {"HandleOfOwnRole", kDiverges, kArchive + "{++ 1+}; }", "ar_read_new()", "", "lib.c", "ar_read_mode"},
+    {"PlacedObject", kDoubtful, kPlaced + "1; return s; }", "a precondition on buffer", "", "lib.c", "init"},
+    {"PlacedObjectButWrong", kDiverges, kPlaced + "[-1-]{+2+}; return s; }", "st_next(", "", "lib.c", "init"},
     {"BufferIsNoHandle", kDiverges, kZip + "int zip_sum(const void *p, size_t n) { "
      "return n ? ((const char *)p)[n - 1] {++ 1+} : 0; }", "p = {0}, n = 1", "", "lib.c", "zip_sum"},
     {"UpdateBeforeBegin", kDoubtful, kFrame + "0 : [-1-]{+2+}; }", "been called", "", "lib.c", "frame_update"},

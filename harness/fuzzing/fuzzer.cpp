@@ -94,6 +94,13 @@ FuzzResult Fuzzer::confirm(const std::vector<Candidate>& candidates, const Deadl
   for (const Value& input : inputs) {
     if (kinds_above(result.witness).empty() || try_input(input, deadline, result)) break;
   }
+  // A proof has to keep more than a run can show, such as a call of fflush. Then the prover's own words say more.
+  const auto agrees = [&](const Value& input) {
+    return std::holds_alternative<Agreement>(replayer_.retry({input}, deadline));
+  };
+  if (!result.witness && result.obstacle && result.obstacle->reason == Reason::ReplayDisagrees &&
+      std::ranges::all_of(inputs, agrees))
+    result.obstacle.reset();
   return result;
 }
 
