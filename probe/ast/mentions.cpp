@@ -1,11 +1,14 @@
 #include "probe/ast/mentions.h"
 
+#include <array>
 #include <set>
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/DeclTemplate.h>
+#include <clang/AST/ExprCXX.h>
 
+#include "probe/ast/walk.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe {
@@ -16,14 +19,36 @@ using llvm::dyn_cast;
 // Most operators and conversions can be called with no sign of it in the text, by the language or by an algorithm.
 constexpr std::string_view kAlwaysMentioned;
 // These are not: each has a word that no source can have, and that a text is given if it may call one.
-constexpr std::string_view kLeftShift = "operator<<";
-constexpr std::string_view kRightShift = "operator>>";
 constexpr std::string_view kLiteralOperator = "operator\"\"";
+struct Shift {
+  clang::OverloadedOperatorKind kind;
+  std::string_view sign;  // Clang prints a binary operator between spaces
+  std::string_view word;
+  std::string_view word_for_objects;  // of those whose right operand is an object that they may change
+};
+constexpr std::array kShifts{Shift{clang::OO_LessLess, " << ", "operator<<", "operator<<&"},
+                             Shift{clang::OO_GreaterGreater, " >> ", "operator>>", "operator>>&"}};
 
-// Clang prints a binary operator between spaces. Of the standard library, only the iterators over streams shift.
-bool may_shift(llvm::StringRef text, std::string_view shift) {
-  return text.contains(shift) || text.contains((" " + llvm::StringRef(shift).take_back(2) + " ").str()) ||
-         text.contains("stream_iterator");
+bool changes_last_argument(const clang::FunctionDecl& function) {
+  const clang::QualType type = function.parameters().back()->getType().getCanonicalType();
+  return type->isLValueReferenceType() && !type->getPointeeType().isConstQualified() &&
+         type->getPointeeType()->getAsCXXRecordDecl() != nullptr;
+}
+
+// How many of the shifts in its body are by a number, as in `x >> 6`; none if any is not.
+std::size_t count_shifts_by_numbers(const clang::FunctionDecl& function, const Shift& shift) {
+  std::vector<const clang::Expr*> operands;
+  walk(function.getBody(), [&](const clang::Stmt& statement) {
+    const auto* call = dyn_cast<clang::CXXOperatorCallExpr>(&statement);
+    const auto* binary = dyn_cast<clang::BinaryOperator>(&statement);
+    if (call != nullptr && call->getOperator() == shift.kind) operands.push_back(call->getArg(1));
+    if (binary != nullptr && clang::BinaryOperator::getOverloadedOperator(binary->getOpcode()) == shift.kind)
+      operands.push_back(binary->getRHS());
+  });
+  const auto is_number = [](const clang::Expr* operand) {
+    return !operand->isTypeDependent() && operand->getType()->isArithmeticType();
+  };
+  return llvm::all_of(operands, is_number) ? operands.size() : 0;
 }
 
 // As 1.5_km has.
@@ -48,8 +73,13 @@ std::string handle_of(const clang::NamedDecl& declaration) {
     if (const auto* host = dyn_cast<clang::RecordDecl>(type->getDeclContext())) return handle_of(*host);
   }
   const clang::DeclarationName name = declaration.getDeclName();
-  if (name.getCXXOverloadedOperator() == clang::OO_LessLess) return std::string(kLeftShift);
-  if (name.getCXXOverloadedOperator() == clang::OO_GreaterGreater) return std::string(kRightShift);
+  const clang::FunctionDecl* function = declaration.getAsFunction();
+  for (const Shift& shift : kShifts) {
+    if (name.getCXXOverloadedOperator() != shift.kind) continue;
+    return std::string(function != nullptr && !function->param_empty() && changes_last_argument(*function)
+                           ? shift.word_for_objects
+                           : shift.word);
+  }
   if (name.getCXXLiteralIdentifier() != nullptr) return std::string(kLiteralOperator);
   return std::string(declaration.getIdentifier() != nullptr ? std::string_view(declaration.getName())
                                                             : kAlwaysMentioned);
@@ -130,17 +160,31 @@ const std::vector<Mentions::Word>& Mentions::words_of(const clang::NamedDecl& de
   const auto [entry, is_new] = words_.try_emplace(&declaration);
   if (!is_new) return entry->second;
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-  std::string text = qualified_name_of(declaration) + ' ';
+  std::string text;
   if (const auto* value = dyn_cast<clang::ValueDecl>(&declaration))
     text += value->getType().getCanonicalType().getAsString() + ' ';
   if (function == nullptr || function->isTemplated()) text += text_of(declaration);
+  // A member can call others of its class without naming the class. An alias or a constant that calls nothing does not
+  // lead there: many classes have a `value_type`, and it would tie each to the constructors of all.
+  if (!llvm::isa<clang::TypedefNameDecl, clang::VarDecl, clang::EnumDecl>(declaration) ||
+      text.find('(') != std::string::npos)
+    text += ' ' + qualified_name_of(declaration);
 
   std::set<std::string_view> words;
   if (function != nullptr) words.insert(kAlwaysMentioned);
   for (const Token& token : tokens_of(text)) words.insert(has_suffix(text, token) ? kLiteralOperator : token.text);
   if (llvm::StringRef(text).contains("\"_") || llvm::StringRef(text).contains("'_")) words.insert(kLiteralOperator);
-  for (const std::string_view shift : {kLeftShift, kRightShift}) {
-    if (may_shift(text, shift)) words.insert(shift);
+  for (const Shift& shift : kShifts) {
+    // An operator's own name stands in its text and in its qualified name.
+    const std::size_t own = function != nullptr && function->getOverloadedOperator() == shift.kind ? 2 : 0;
+    // Of the standard library, only the iterators over streams shift what they are given.
+    const bool is_named =
+        llvm::StringRef(text).count(shift.word) > own || text.find("stream_iterator") != std::string::npos;
+    const std::size_t count = llvm::StringRef(text).count(shift.sign);
+    if (!is_named && count == 0) continue;
+    words.insert(shift.word);
+    if (is_named || function == nullptr || count > count_shifts_by_numbers(*function, shift))
+      words.insert(shift.word_for_objects);
   }
   for (const std::string_view word : words) {
     if (const auto id = ids_.find(word); id != ids_.end()) entry->second.push_back(id->second);

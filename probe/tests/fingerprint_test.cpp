@@ -204,6 +204,26 @@ const Edit kEdits[] = {
      "7",
      "8",
      {"operator<<", "writes", "names", "copies"}},
+    {"templates_that_share_only_an_alias",
+     {{"a.hpp", R"(namespace detail { template <class T> struct P { using type = T; P() { T n = 7; } }; }
+        template <class T> void makes() { detail::P<T> p; } template <class T> void other() { typename T::type t; })"}},
+     "7",
+     "8",
+     {"makes"}},
+    {"templates_with_an_alias_that_calls",
+     {{"a.hpp", R"(namespace detail {
+        template <class T> struct P { static auto make() { return T(7); } using type = decltype(make()); }; }
+        template <class T> void other() { typename T::type t; })"}},
+     "7",
+     "8",
+     {"other"}},
+    {"templates_that_may_read_an_object",
+     {{"a.hpp", R"(struct In {}; struct S { int n; }; inline In& operator>>(In& in, S& s) { s.n = 7; return in; }
+        template <class T> void reads(T& t) { S s; t >> s; } template <class T> void any(In& in, T& t) { in >> t; }
+        template <class T> T halves(T t) { return t >> 1; })"}},
+     "7",
+     "8",
+     {"operator>>", "reads", "any"}},
     {"templates_with_a_literal",
      {{"a.hpp", R"(inline int operator""_k(unsigned long long) { return 7; }
         template <class T> T with(T t) { return t + 2_k; } template <class T> T without(T t) { return t + 2; })"}},
