@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,10 +14,12 @@
 #include <atomic>
 #include <csignal>
 #include <cstring>
+#include <ctime>
 
 #include <fmt/format.h>
 
 #include "core/system/resource_usage.h"
+#include "core/system/worker.h"
 
 namespace equiv {
 namespace {
@@ -54,7 +57,7 @@ std::vector<char*> as_c_array(const std::vector<std::string>& strings) {
   return pointers;
 }
 
-pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, const std::optional<Sandbox>& sandbox) {
+pid_t start(const Command& command, const std::array<int, 3>& streams, const std::optional<Sandbox>& sandbox) {
   // The child borrows this memory until it has started, so all that it needs is made first.
   const std::vector<char*> arguments = as_c_array(command.arguments);
   const std::vector<char*> environment = as_c_array(command.environment);
@@ -67,7 +70,7 @@ pid_t start(const Command& command, const std::array<MemoryFile, 3>& streams, co
   if (child == 0) {
     const rlimit no_core{0, 0};
     bool ready = setsid() >= 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0;
-    for (int stream = 0; stream < 3; ++stream) ready = ready && dup2(streams[stream].number(), stream) >= 0;
+    for (int stream = 0; stream < 3; ++stream) ready = ready && dup2(streams[stream], stream) >= 0;
     // A kernel too old for this has no Landlock either, so nothing sandboxed depends on it there.
     close_range(3, ~0U, CLOSE_RANGE_CLOEXEC);
     ready = ready && (command.directory.empty() || chdir(command.directory.c_str()) == 0);
@@ -89,12 +92,20 @@ bool has_ended(pid_t child) {
   return waitid(P_PID, child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
+Seconds processor_time(pid_t child) {
+  clockid_t clock = 0;
+  timespec used{};
+  if (clock_getcpuclockid(child, &clock) == 0) clock_gettime(clock, &used);
+  return std::chrono::seconds(used.tv_sec) + std::chrono::nanoseconds(used.tv_nsec);
+}
+
 // Waits for the child to end, or to break a limit, which is then returned.
 std::optional<Completion::How> watch(pid_t child, const Command& command, const Broker* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   Deadline next_usage_check = Deadline().within(kUsageCheckInterval);
   while (!has_ended(child)) {
     if (command.deadline.passed()) return Completion::How::TimedOut;
+    if (command.processor_limit && processor_time(child) > *command.processor_limit) return Completion::How::TimedOut;
     if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
     if (next_usage_check.passed()) {
       const Stopwatch counting;
@@ -130,7 +141,7 @@ Completion run(const Command& command) {
   const std::array<MemoryFile, 3> streams{MemoryFile(command.input), MemoryFile(), MemoryFile()};
   std::optional<Sandbox> sandbox;
   if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
-  const pid_t child = start(command, streams, sandbox);
+  const pid_t child = start(command, {streams[0].number(), streams[1].number(), streams[2].number()}, sandbox);
   Broker* broker = sandbox ? sandbox->broker() : nullptr;
   if (broker) broker->take_over();
   const std::optional<Completion::How> broken_limit = watch(child, command, broker);
@@ -144,6 +155,45 @@ Completion run(const Command& command) {
           .code = exited ? WEXITSTATUS(status) : WTERMSIG(status),
           .output = streams[1].contents(),
           .errors = streams[2].contents()};
+}
+
+Worker::Worker(const fs::path& program, std::uint64_t memory_limit) : memory_limit_(memory_limit) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw_system_error("cannot make a socket");
+  socket_.emplace(ends[0]);
+  const Descriptor theirs(ends[1]);
+  const MemoryFile errors;
+  child_ = start({.arguments = {program}}, {theirs.number(), theirs.number(), errors.number()}, std::nullopt);
+}
+
+Worker::~Worker() {
+  kill(-child_, SIGKILL);
+  TEMP_FAILURE_RETRY(waitpid(child_, nullptr, 0));
+}
+
+Completion Worker::ask(std::string request, const Deadline& deadline) {
+  request.push_back('\0');
+  std::string_view unsent = request;
+  std::string reply;
+  std::array<char, 1 << 16> bytes{};
+  while (!reply.ends_with('\0')) {
+    if (deadline.passed()) return {.how = Completion::How::TimedOut};
+    pollfd event{socket_->number(), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
+    if (poll(&event, 1, kWatchMilliseconds) <= 0) {
+      if (resident_bytes(child_) > memory_limit_) return {.how = Completion::How::OutOfMemory};
+    } else if (event.revents == POLLOUT) {
+      unsent.remove_prefix(
+          std::max<ssize_t>(send(event.fd, unsent.data(), unsent.size(), MSG_DONTWAIT | MSG_NOSIGNAL), 0));
+    } else if (const ssize_t count = recv(event.fd, bytes.data(), bytes.size(), MSG_DONTWAIT);
+               count > 0 && unsent.empty() && std::ssize(reply) < kLongestOutput) {
+      reply.append(bytes.data(), count);
+    } else {
+      ++lost;
+      return {.how = Completion::How::Signalled, .code = SIGKILL};
+    }
+  }
+  reply.pop_back();
+  return {.how = Completion::How::Exited, .output = std::move(reply)};
 }
 
 }  // namespace equiv

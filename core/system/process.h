@@ -22,8 +22,9 @@ struct Command {
   // Enforced by watching the resident size, since AddressSanitizer cannot start under RLIMIT_AS.
   std::uint64_t memory_limit = 4ULL << 30;
   std::optional<Confinement> confinement;
-  std::uint64_t disk_limit = 8ULL << 30;  // on what a confined child keeps in its folder, or in files without a name
-  bool forks = false;                     // the memory limit is then on its whole process group
+  std::uint64_t disk_limit = 8ULL << 30;   // on what a confined child keeps in its folder, or in files without a name
+  bool forks = false;                      // the memory limit is then on its whole process group
+  std::optional<Seconds> processor_limit;  // past which it has timed out, however busy the machine is
 };
 
 struct Completion {

@@ -4,14 +4,14 @@ include(GNUInstallDirs)
 
 # To leave room for another search path, CMake would pad the built program's with an empty entry, and the loader takes
 # that for the current folder: the repository under test.
-set_target_properties(confine equiv PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
+set_target_properties(confine equiv z3-worker PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
 file(REAL_PATH "${CLANG_CPP}" clang_library)
 cmake_path(GET clang_library PARENT_PATH clang_libraries)
 if(NOT clang_libraries IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
   set_target_properties(confine equiv PROPERTIES INSTALL_RPATH "${clang_libraries}")
 endif()
 install(TARGETS equiv DESTINATION bin)
-install(TARGETS confine runner-address runner-memory runner-plain DESTINATION libexec/equiv)
+install(TARGETS confine runner-address runner-memory runner-plain z3-worker DESTINATION libexec/equiv)
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 file(CREATE_LINK equiv "${PROJECT_BINARY_DIR}/bin/git-equiv" SYMBOLIC)
 install(FILES "${PROJECT_BINARY_DIR}/bin/git-equiv" DESTINATION bin)

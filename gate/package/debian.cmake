@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The libraries that it links with are found by dpkg-shlibdeps. These are the programs that it runs, and what Clang
 # needs to build the code under test.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, libclang-rt-19-dev, g++, z3, cvc5, git (>= 1:2.31)")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, libclang-rt-19-dev, g++, cvc5, git (>= 1:2.31)")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "autoconf, automake, cmake, libtool, make, meson, ninja-build, pkgconf")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, gdb, libgtest-dev")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)

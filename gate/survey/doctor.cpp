@@ -116,12 +116,12 @@ std::string examine_sanitizers(const fs::path& scratch) {
 
 // Each way in which the prover runs the program must find the one x for which 3 * x is 21.
 std::string examine_solver(const std::string& program) {
-  const fs::path path = on_path(program);
+  const fs::path path = program == "z3" ? toolchain::helper("z3-worker") : on_path(program);
   prover::TermPool pool;
   const prover::Term x = pool.variable("x", 8);
   std::string version;
   for (const prover::Solver& solver : prover::standard_solvers()) {
-    if (solver.program != program) continue;
+    if (solver.name != program) continue;
     const prover::Term unknown = is_listed("QF_BV", solver.logics) ? x : prover::uninterpreted("f", x.width(), x);
     prover::SolverQuery solver_query("doctor", "can 3 * x be 21?", equal(unknown * x.like(3), 21), {solver});
     if (solver_query.settle(Deadline().within(kPatience)) != Answer::Sat)
@@ -194,9 +194,6 @@ std::vector<Check> checks(const std::function<fs::path()>& scratch) {
     const std::string need = use.empty() ? "if a project builds with " + program : use;
     return Check{program, [=] { return version_of(on_path(program)); }, install(package) + ", " + need, false};
   };
-  const auto solver = [](const std::string& program) {
-    return Check{program, [=] { return examine_solver(program); }, install(program) + ", and have it on the PATH"};
-  };
   return {
       {"temp", [=] { return scratch().parent_path().string() + " is writable"; },
        "set TMPDIR to a folder that you can write to"},
@@ -206,8 +203,9 @@ std::vector<Check> checks(const std::function<fs::path()>& scratch) {
       {"sanitizers", [=] { return examine_sanitizers(scratch()); },
        install("libclang-rt-19-dev") + "; if a runner cannot map its memory, lift any ulimit -v or -d, or run sysctl "
                                        "vm.mmap_rnd_bits=28"},
-      solver("z3"),
-      solver("cvc5"),
+      {"z3", [] { return examine_solver("z3"); },
+       install("libz3-4") + ", and keep libexec/equiv beside the bin folder"},
+      {"cvc5", [] { return examine_solver("cvc5"); }, install("cvc5") + ", and have it on the PATH"},
       {"sandbox", [=] { return examine_sandbox(scratch()); },
        "use Linux 5.13 or later with landlock in its lsm= boot parameter, and a TMPDIR that is not mounted noexec; or "
        "pass --no-sandbox for code that you trust"},

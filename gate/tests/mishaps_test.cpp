@@ -25,15 +25,6 @@ constexpr const char* kChildren =
     R"sh(children() { for c in $(cat /proc/$pid/task/*/children 2>/dev/null); do
                         grep -qs "^$1" /proc/$c/comm && echo $c; done; }; )sh";
 
-TEST(Solver, ThatIsKilledAfterItHasAnsweredProvesNothing) {
-  const LimitedWorkspace workspace(kNeedsSolver);
-  EXPECT_THAT(workspace.sh("check --no-hunt").verdicts(), ElementsAre("f EQUIVALENT"));
-  const Answer answer =
-      workspace.sh(R"(mkdir bin; for s in z3 cvc5; do printf '#!/bin/sh\necho unsat; kill -9 $$' >bin/$s; done
-                                   chmod +x bin/*; PATH=$PWD/bin:$PATH check --no-hunt)");
-  EXPECT_THAT(answer.verdicts(), ElementsAre("f UNKNOWN"));
-}
-
 TEST(Child, ThatIsKilledGivesNoVerdictAndSpoilsNoLaterRun) {
   // A search that is long enough outlasts any number of kills. A compiler may end first, and the run is then repeated.
   for (const auto& [name, calls] : {std::pair("clang", 1), std::pair("runner", 1'000'000'000)}) {

@@ -5,11 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
-#include "core/prover/smt/smtlib.h"
-#include "core/prover/smt/solver.h"
-#include "core/system/parallel.h"
-#include "core/system/process.h"
-#include "core/system/toolchain.h"
+#include "core/prover/smt/backends.h"
 
 namespace equiv::gate {
 namespace {
@@ -18,40 +14,20 @@ using prover::Solver;
 
 constexpr Seconds kFirstSlice(0.5);
 constexpr double kGrowthPerRound = 4;
-constexpr Seconds kTimeToStart(5);
-constexpr std::uint64_t kMemoryLimit = 2ULL << 30;
 
 constexpr std::string_view kHarmlessCommands =
     "set-logic declare-const declare-fun declare-sort define-fun define-sort assert";
-
-// Such as "z3 4.8.12".
-const std::string& name_and_version(const fs::path& program) {
-  static Once<std::string> known;
-  return known.get(program, [&] {
-    const std::string banner =
-        run({.arguments = {program, "--version"}, .deadline = Deadline().within(kTimeToStart)}).output;
-    const llvm::StringRef version = llvm::StringRef(banner).split("version ").second;
-    return (program.filename().string() + ' ' + version.substr(0, version.find_first_of(" \n"))).str();
-  });
-}
 
 // No solver is best at everything, so they take turns of growing length. One that fails outright gets no more.
 Opinion ask_in_turn(std::vector<Solver> solvers, const std::string& script, const Deadline& deadline) {
   for (Seconds slice = kFirstSlice; !solvers.empty() && !deadline.passed(); slice *= kGrowthPerRound) {
     std::vector<Solver> lacked_time;
     for (const Solver& solver : solvers) {
-      const std::optional<fs::path> program = toolchain::find_program(solver.program);
-      if (!program || deadline.passed() || !is_listed(prover::logic_of(script), solver.logics)) continue;
-      Command command{.arguments = {*program},
-                      .input = script,
-                      .deadline = solvers.size() > 1 ? deadline.within(slice) : deadline,
-                      .memory_limit = kMemoryLimit};
-      command.arguments.insert(command.arguments.end(), solver.options.begin(), solver.options.end());
-      const Completion completion = run(command);
-      if (completion.how == Completion::How::TimedOut) lacked_time.push_back(solver);
-      if (!completion.succeeded() || completion.errors.find("(error") != std::string::npos) continue;
-      if (const Answer answer = prover::parse_response(completion.output).answer; answer != Answer::Unknown)
-        return {answer, name_and_version(*program)};
+      if (deadline.passed()) break;
+      const prover::Response response =
+          prover::consult(solver, script, solvers.size() > 1 ? slice : deadline.remaining(), deadline);
+      if (response.answer != Answer::Unknown) return {response.answer, response.solver};
+      if (response.lacked_time) lacked_time.push_back(solver);
     }
     solvers = std::move(lacked_time);
   }
@@ -81,7 +57,7 @@ Opinion second_opinion(const std::string& script, std::string_view first_solver,
   std::vector<Solver> others;
   std::vector<Solver> same;
   for (const Solver& solver : prover::standard_solvers())
-    (first_solver.starts_with(fs::path(solver.program).filename().string()) ? same : others).push_back(solver);
+    (first_solver.starts_with(solver.name) ? same : others).push_back(solver);
   const Opinion opinion = ask_in_turn(others, script, same.empty() ? deadline : deadline.within(budget / 2));
   return opinion.answer != Answer::Unknown ? opinion : ask_in_turn(same, script, deadline);
 }

@@ -61,11 +61,11 @@ Term outline_of(const Question& question) {
       .front();
 }
 
-std::optional<Query> ruled_out_in_outline(const Question& question, const Deadline& deadline) {
+std::optional<Query> ruled_out_in_outline(const Question& question, Seconds patience, const Deadline& deadline) {
   if (question.common.empty()) return std::nullopt;
   SolverQuery solver_query(question.name, question.text, as_seen(Look::Opaque, outline_of(question)).front());
   solver_query.try_guesses(deadline);
-  return solver_query.settle(deadline) == Answer::Unsat ? std::optional(solver_query.query()) : std::nullopt;
+  return solver_query.settle(deadline, patience) == Answer::Unsat ? std::optional(solver_query.query()) : std::nullopt;
 }
 
 }  // namespace
@@ -82,7 +82,7 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
   std::vector<Term> terms = question.watched;
   terms.push_back(question.goal);
   const bool is_small = !question.wants_any_model && subterms(question.goal).size() < kSmallGoal;
-  if (auto query = is_small ? std::nullopt : ruled_out_in_outline(question, deadline.within(patience / 2)))
+  if (auto query = is_small ? std::nullopt : ruled_out_in_outline(question, patience / 2, deadline))
     return {*std::move(query)};
   Reply reply{.query = {.name = question.name, .question = question.text}};
   Term last_goal;
@@ -92,7 +92,7 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
       if (std::exchange(last_goal, seen.back()) == seen.back()) continue;
       SolverQuery solver_query(question.name, question.text, seen.back());
       solver_query.try_guesses(deadline);
-      if (solver_query.settle(deadline.within(patience)) == Answer::Unknown) break;
+      if (solver_query.settle(deadline, patience) == Answer::Unknown) break;
       reply = {solver_query.query()};
       if (solver_query.answer() == Answer::Unsat) break;
       seen.pop_back();

@@ -28,7 +28,7 @@ struct Reply {
 
 llvm::DenseSet<std::uint32_t> common_to(const Both<std::vector<Term>>& roots);
 
-// Each look gets at most `patience`.
+// Each look gets at most `patience` of the solvers' work.
 Reply ask(const Question& question, Seconds patience, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

@@ -40,12 +40,13 @@ std::vector<Bound> relevant_bounds(const Encoding& encoding) {
   return bounds;
 }
 
-SolverQuery ask_if_cut(const Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
+SolverQuery ask_if_cut(const Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline,
+                       Seconds patience = Seconds::max()) {
   Term goal = encoding.inputs.is_meaningful() & encoding.is_cut;
   for (const Bound& bound : bounds) goal &= bound.holds;
   SolverQuery solver_query("bound", "is there an input within the bound on which a run is cut off?", goal);
   solver_query.try_guesses(deadline);
-  solver_query.settle(deadline);
+  solver_query.settle(deadline, patience);
   return solver_query;
 }
 
@@ -68,7 +69,7 @@ void drop_needless_bounds(Encoding& encoding, std::vector<Bound>& bounds, Query 
     std::vector<Bound> fewer = bounds;
     fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(next));
     const Seconds patience = std::max(kTimeToDropABound, deadline.remaining() * kShareToDropABound);
-    const SolverQuery solver_query = ask_if_cut(encoding, fewer, deadline.within(patience));
+    const SolverQuery solver_query = ask_if_cut(encoding, fewer, deadline, patience);
     if (solver_query.answer() == Answer::Unsat) {
       bounds = std::move(fewer);
       suffices = solver_query.query();

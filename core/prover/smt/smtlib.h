@@ -21,6 +21,8 @@ std::string_view logic_of(std::string_view script);
 struct Response {
   Answer answer = Answer::Unknown;
   Model model;
+  bool lacked_time = false;
+  std::string solver;  // with its version
 };
 
 // Output that holds an error, or anything unexpected, is Answer::Unknown.

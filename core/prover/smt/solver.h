@@ -7,37 +7,26 @@
 #include <string>
 #include <vector>
 
-#include "core/prover/smt/model.h"
-#include "core/system/deadline.h"
-#include "core/verdict/ledger.h"
+#include "core/prover/smt/backends.h"
 
 namespace equiv::prover {
-
-// One way to run one program. It reads a script on stdin and prints its answer, with a model if that is sat.
-struct Solver {
-  std::string program;  // looked for on the PATH, unless it is a path
-  std::vector<std::string> options;
-  Seconds first_slice{};
-  std::string logics = "*";  // those that it is worth trying on
-};
-
-// In the order in which they are tried.
-const std::vector<Solver>& standard_solvers();
 
 class SolverQuery {
  public:
   // Asks whether `goal` can be true.
   SolverQuery(std::string name, std::string question, Term goal, std::vector<Solver> solvers = standard_solvers());
 
-  // Gives each solver one slice of time, until one answers. Each round's slices are longer than the last's.
+  // Gives each solver one slice of work, until one answers. Each round's slices are longer than the last's.
   void run_round(const Deadline& deadline);
-  // Runs rounds for as long as it is open and there is time.
-  Answer settle(const Deadline& deadline);
+  // Runs rounds for as long as it is open and there is time, and until slices of that much work have run out.
+  Answer settle(const Deadline& deadline, Seconds patience = Seconds::max());
   // Tries a few inputs without a solver.
   void try_guesses(const Deadline& deadline);
 
   // Whether another round could bring an answer.
-  bool is_open() const { return answer() == Answer::Unknown && !solvers_.empty(); }
+  bool is_open() const { return answer() == Answer::Unknown && !solvers_.empty() && wasted_ < patience_; }
+  // The slices that ran out, together.
+  Seconds wasted() const { return wasted_; }
   Term goal() const { return goal_; }
   Answer answer() const { return query_.answer; }
   const Query& query() const { return query_; }
@@ -46,13 +35,15 @@ class SolverQuery {
 
  private:
   // Returns whether the solver only lacked time, or the meanings of calls.
-  bool consult(const Solver& solver, const Deadline& deadline);
+  bool give_turn(const Solver& solver, const Deadline& deadline);
 
   Term goal_;
   Query query_;
   Model model_;
   std::vector<Solver> solvers_;
-  double patience_ = 1;
+  double growth_ = 1;
+  Seconds patience_ = Seconds::max();
+  Seconds wasted_{};
   bool has_shown_meanings_ = false;
 };
 

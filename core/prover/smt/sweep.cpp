@@ -11,7 +11,8 @@ namespace equiv::prover {
 namespace {
 
 constexpr std::size_t kMostTerms = 20'000;
-constexpr Seconds kTimeForALemma{0.4};
+constexpr Seconds kWorkForALemma{0.4};
+constexpr Seconds kWorkForAll{2};
 
 bool is_hard(Term term) {
   const bool is_product_or_quotient = llvm::is_contained({Op::Mul, Op::UDiv, Op::URem, Op::SDiv, Op::SRem}, term->op);
@@ -26,7 +27,8 @@ class Sweeper {
   Term representative_of(Term term) {
     if (term.is_constant() || std::ranges::count(seen_, term) > 0) return term;
     for (const Term earlier : seen_) {
-      if (!deadline_.passed() && look_alike(earlier, term) && are_proved_equal(earlier, term)) return earlier;
+      if (!deadline_.passed() && wasted_ < kWorkForAll && look_alike(earlier, term) && are_proved_equal(earlier, term))
+        return earlier;
     }
     seen_.push_back(term);
     return term;
@@ -42,7 +44,8 @@ class Sweeper {
   bool are_proved_equal(Term a, Term b) {
     SolverQuery solver_query(fmt::format("lemma-{}-{}", a->id, b->id),
                              "is there an input on which two operands differ?", ~equal(a, b));
-    const Answer answer = solver_query.settle(deadline_.within(kTimeForALemma));
+    const Answer answer = solver_query.settle(deadline_, kWorkForALemma);
+    wasted_ += solver_query.wasted();
     if (answer == Answer::Unsat) lemmas.push_back(solver_query.query());
     if (answer == Answer::Sat) samples_.push_back(solver_query.model());
     return answer == Answer::Unsat;
@@ -51,6 +54,7 @@ class Sweeper {
   const Deadline& deadline_;
   std::vector<Model> samples_;
   std::vector<Term> seen_;
+  Seconds wasted_{};
 };
 
 }  // namespace

@@ -93,8 +93,7 @@ bool Simplifier::is_impossible(Term condition) {
   if (contradicts_itself(condition)) return entry->second = true;
   if (deadline_.passed()) return false;
   SolverQuery solver_query("case", "can it happen?", condition);
-  if (solver_query.settle(deadline_.within(std::max(kPatience, deadline_.remaining() * kShareOfOneQuery))) ==
-      Answer::Sat)
+  if (solver_query.settle(deadline_, std::max(kPatience, deadline_.remaining() * kShareOfOneQuery)) == Answer::Sat)
     models_.push_back(solver_query.model());
   return entry->second = solver_query.answer() == Answer::Unsat;
 }

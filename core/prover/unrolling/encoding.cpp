@@ -15,7 +15,7 @@ namespace equiv::prover {
 namespace {
 
 // For all the limits on one version's loops and recursion.
-constexpr Seconds kTimeForGuesses{2};
+constexpr Seconds kWorkForGuesses{2};
 
 Summary summary_of(const SymbolicState& machine, const OutcomeComparison& outcomes, Side side) {
   Summary summary{.events = machine.events(), .lost_blocks = outcomes.lost_blocks(side)};
@@ -86,12 +86,14 @@ std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unw
 BlockId Encoding::execute(const Problem& problem, Side side) {
   machines[side].is_errno_named =
       llvm::any_of(kSides, [&](Side any) { return names_errno(*problem.programs[any].module); });
-  const Deadline for_guesses = problem.deadline.within(kTimeForGuesses);
+  Seconds patience = kWorkForGuesses;
   const auto check_guess = [&](const std::string& guess, Term counterexample) {
     SolverQuery solver_query(fmt::format("{}-limit-{}", name_of(side), ++guesses_),
                              "is it ever untrue that " + guess + '?', inputs.is_meaningful() & counterexample);
     solver_query.try_guesses(problem.deadline);
-    if (solver_query.settle(for_guesses) == Answer::Unsat) {
+    solver_query.settle(problem.deadline, patience);
+    patience -= solver_query.wasted();
+    if (solver_query.answer() == Answer::Unsat) {
       ledger.discharge(ledger.guess(fmt::format("in the {} version, {}", name_of(side), guess)), solver_query.query());
     }
     return solver_query.answer();

@@ -8,7 +8,6 @@
 namespace equiv::prover {
 namespace {
 
-constexpr Seconds kTimeForLemmas{2};
 // Once a proof is out of the question, a search for a better witness must leave time to replay one.
 constexpr Seconds kTimeAfterASetback{2};
 
@@ -204,7 +203,7 @@ class ConditionChecker {
       open.push_back(&verification_condition);
       goals.push_back(verification_condition.solver_query.goal());
     }
-    Swept swept = sweep(goals, deadline_.within(std::min(kTimeForLemmas, deadline_.remaining() / 4)));
+    Swept swept = sweep(goals, deadline_.within(deadline_.remaining() / 4));
     if (swept.lemmas.empty()) return;
     for (Query& lemma : swept.lemmas) {
       ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));

@@ -85,7 +85,7 @@ class Install(Scene):
                   "-D", "CPACK_DEBIAN_PACKAGE_SHLIBDEPS=OFF", "-D", "CPACK_DEBIAN_COMPRESSION_TYPE=zstd")
         [package] = self.home.glob("out/equiv_*.deb")
         needs = {need.split()[0] for need in self.call("dpkg-deb", "--field", package, "Depends").split(",")}
-        self.assertLessEqual({"clang-19", "cvc5", "git", "libclang-rt-19-dev", "lld-19", "z3"}, needs)
+        self.assertLessEqual({"clang-19", "cvc5", "git", "libclang-rt-19-dev", "lld-19"}, needs)
         self.call("dpkg-deb", "--extract", package, "root")
         for path in "libexec/equiv/confine", "share/man/man1/equiv.1.gz", "share/zsh/vendor-completions/_equiv":
             self.assertTrue((self.home / "root/usr" / path).is_file(), path)

@@ -104,7 +104,7 @@ class Doctor : public ::testing::Test {
 };
 
 TEST_F(Doctor, PassesWithoutTheOptionalTools) {
-  EXPECT_EQ(examine(folder_with({"z3", "cvc5"}), scratch_.path() / "cache"), 0);
+  EXPECT_EQ(examine(folder_with({"cvc5"}), scratch_.path() / "cache"), 0);
   for (const auto& [name, check] : checks_) EXPECT_EQ(check["ok"], check["required"]) << check;
   EXPECT_TRUE(checks_.contains("self-check"));
   EXPECT_THAT(checks_.at("ninja")["fix"], HasSubstr("apt-get install ninja-build"));
@@ -114,10 +114,8 @@ TEST_F(Doctor, NamesThePackageOfASolverThatIsMissingOrBroken) {
   const fs::path bin = folder_with({"git"});
   fs::create_symlink(toolchain::find_program("true").value(), bin / "cvc5");
   EXPECT_EQ(examine(bin, scratch_.path() / "cache"), 2);
-  for (const std::string solver : {"z3", "cvc5"}) {
-    EXPECT_EQ(checks_.at(solver)["ok"], false);
-    EXPECT_THAT(checks_.at(solver)["fix"], HasSubstr("apt-get install " + solver));
-  }
+  EXPECT_EQ(checks_.at("cvc5")["ok"], false);
+  EXPECT_THAT(checks_.at("cvc5")["fix"], HasSubstr("apt-get install cvc5"));
   EXPECT_EQ(checks_.at("clang")["ok"], true);
 }
 
