@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include <llvm/Support/Regex.h>
-
 #include "core/prover/lockstep/flatten.h"
 #include "core/prover/lockstep/walk.h"
 #include "core/prover/rungs/rungs.h"
@@ -12,11 +10,6 @@ namespace equiv::prover {
 namespace {
 
 constexpr Seconds kTimeToTrace{3};
-
-// The prover's messages name the project's functions and variables.
-std::string without_names(const std::string& detail) {
-  return llvm::Regex("^.* (takes the address|has several)").sub("a function \\1", detail);
-}
 
 void trace(const Both<Subject>& subjects) {
   const Deadline deadline = Deadline().within(kTimeToTrace);
@@ -60,8 +53,10 @@ bool can_unroll(const Contract& contract) {
 std::optional<Limit> limit_on_proving(const Both<Subject>& subjects) try {
   trace(subjects);
   return std::nullopt;
+} catch (const BlockedBy& blocked) {
+  return Limit{blocked.obstacle(), std::string("a function ") + blocked.predicate()};
 } catch (const Blocked& blocked) {
-  return Limit{blocked.obstacle(), without_names(blocked.obstacle().detail)};
+  return Limit{blocked.obstacle(), blocked.what()};
 } catch (const std::exception& error) {
   return Limit{{Reason::InternalError, std::string("the prover failed: ") + error.what()}, "a failure of the prover"};
 }

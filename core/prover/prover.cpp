@@ -17,20 +17,12 @@
 namespace equiv::prover {
 namespace {
 
-// Unrolling rearranges the code that it visits.
-template <Attempt (*Prove)(const Problem&)>
-Attempt on_a_copy(const Problem& problem) {
-  const Both<LinkedModule> programs =
-      for_both([&](Side side) { return load_program(problem.subjects[side], problem.deadline); });
-  return Prove({problem.subjects, programs, problem.contract, problem.deadline, problem.hints});
-}
-
 // Whoever states a relation and no bound asks for all inputs, and is to hear why that failed.
 Attempt fall_back_on_a_bound(const Problem& problem) {
   const Hints& hints = problem.hints;
   if (!hints.bound && hints.relations_of && !hints.relations_of(problem.subjects.after.function.name).empty())
     give_up("");
-  return on_a_copy<prove_within_bound>(problem);
+  return prove_within_bound(problem);
 }
 
 struct Rung {
@@ -48,7 +40,7 @@ struct Rung {
 constexpr std::array kLadder{
     Rung{.prove = prove_same_code, .keeps_operations = true},
     Rung{.prove = fast_pass_in_step, .share = 0.5, .is_in_step = true, .needs_contract = true},
-    Rung{.prove = on_a_copy<prove_by_unrolling>, .share = 0.5, .needs_contract = true, .explains = true},
+    Rung{.prove = prove_by_unrolling, .share = 0.5, .needs_contract = true, .explains = true},
     Rung{.prove = prove_in_step, .share = 0.7, .is_in_step = true, .explains = true},
     Rung{.prove = fall_back_on_a_bound, .needs_contract = true, .explains = true},
 };
@@ -67,7 +59,10 @@ Attempt try_rung(const Rung& rung, Problem problem) try {
     problem.deadline = problem.deadline.within(problem.deadline.remaining() * rung.share);
     if (rung.is_in_step && !is_plain(*problem.contract)) problem.contract = nullptr;
   }
-  return rung.prove(problem);
+  if (rung.keeps_operations) return rung.prove(problem);
+  // The others rearrange the code that they visit, and add to it.
+  const Both<LinkedModule> copies = for_both([&](Side side) { return copy_of(problem.programs[side]); });
+  return rung.prove({problem.subjects, copies, problem.contract, problem.deadline, problem.hints});
 } catch (const Blocked& blocked) {
   return {.obstacle = blocked.obstacle()};
 }
@@ -125,7 +120,7 @@ Attempt prove_for_any_compiler(const Problem& problem) {
 void require_behaviour_in_ir(const Both<Subject>& subjects) {
   for (const Side side : kSides) {
     const Subject& subject = subjects[side];
-    if (!subject.ambiguous_symbols.empty()) give_up(*subject.ambiguous_symbols.begin() + " has several definitions");
+    if (!subject.ambiguous_symbols.empty()) throw BlockedBy(*subject.ambiguous_symbols.begin(), "has several definitions");
     if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
     if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
   }

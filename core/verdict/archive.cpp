@@ -43,6 +43,10 @@ Verdict Archive::verdict_in(const json& stored) {
   return Verdict::equivalent(std::get<Certificate>(std::move(ledger).seal()));
 }
 
+json Archive::store(const Query& query) { return query; }
+
+Query Archive::query_in(const json& stored) { return stored; }
+
 json Archive::store(const Impact& impact) {
   json stored{{"domain", impact.domain()}};
   if (const auto* share = std::get_if<ExactShare>(&impact.share()))

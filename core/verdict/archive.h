@@ -15,10 +15,12 @@ class Archive {
   static nlohmann::json store(const Witness& witness);
   static nlohmann::json store(const Verdict& verdict);
   static nlohmann::json store(const Impact& impact);
+  static nlohmann::json store(const Query& query);
 
   // These throw if it is not what store() made.
   static Witness witness_in(const nlohmann::json& stored);
   static Verdict verdict_in(const nlohmann::json& stored);
+  static Query query_in(const nlohmann::json& stored);
   static Impact impact_in(const nlohmann::json& stored);
 };
 

@@ -1,9 +1,15 @@
 // The rung that keeps two versions in step. Each case is a refactor that it must prove, and a slip in that refactor
 // that it must not.
+#include <unistd.h>
+
+#include <atomic>
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "core/prover/lockstep/lemma_store.h"
 #include "core/prover/rungs/rungs.h"
+#include "core/system/parallel.h"
 #include "gate/tests/pair.h"
 #include "gate/tests/word_diff.h"
 
@@ -191,6 +197,48 @@ std::string outcome_with(const std::string& relation) {
   Case test = kSquares;
   if (!relation.empty()) test.relations = {relation};
   return outcome_of(test, version_of(test.code, Side::New));
+}
+
+TEST(LemmaStore, SearchesOnceForAllThreadsWhetherOrNotThereIsAProof) {
+  using namespace prover::lockstep;
+  for (const Finding& found : {Finding(Proof()), Finding(Mismatch())}) {
+    std::atomic<int> searches = 0;
+    parallel_for(4, 4, [&](std::size_t) {
+      const Finding finding = LemmaStore().find(fmt::format("pair {}", found.index()), Effort::Full, Deadline(), [&] {
+        ++searches;
+        return found;
+      });
+      EXPECT_EQ(finding.index(), found.index());
+    });
+    EXPECT_EQ(searches, 1);
+  }
+}
+
+TEST(LemmaStore, KeepsAProofForALaterRun) {
+  using namespace prover::lockstep;
+  const ScratchFolder folder;
+  const Cache cache(folder.path());
+  const auto earlier_run = [&] {
+    LemmaStore(&cache).find("kept", Effort::Full, Deadline(), [] { return Proof{.matches = {{.script = "text"}}}; });
+    _exit(0);
+  };
+  ASSERT_EXIT(earlier_run(), ::testing::ExitedWithCode(0), "");
+  EXPECT_FALSE(LemmaStore().proof_of("kept"));
+  EXPECT_EQ(LemmaStore(&cache).proof_of("kept").value().matches.at(0).script, "text");
+}
+
+TEST(LemmaStore, LetsTheFastPassProveACallerOfWhatNeededMore) {
+  const std::string code =
+      "size_t h(const char* s) { [-size_t n = 0; while (s[n]) n++; return n + 77;-]{+return strlen(s) + 77;+} }";
+  const auto attempt = [&](const std::string& root, prover::Attempt (*rung)(const prover::Problem&)) {
+    const Pair pair({.before = kPrelude + version_of(root, Side::Old), .after = kPrelude + version_of(root, Side::New)});
+    const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], Deadline()); });
+    return rung({pair.subjects, programs, nullptr, Deadline().within(Seconds(120))});
+  };
+  const std::string caller = code + "size_t f(const char** v) { return h(v[0]) ^ 1; }";
+  EXPECT_THROW(attempt(caller, prover::fast_pass_in_step), Blocked);
+  EXPECT_TRUE(attempt("#define h f\n" + code, prover::prove_in_step).certificate.value().serves_callers());
+  EXPECT_TRUE(attempt(caller, prover::fast_pass_in_step).certificate);
 }
 
 TEST(StatedRelation, MakesAProofPossible) {

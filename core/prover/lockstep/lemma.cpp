@@ -1,17 +1,16 @@
 #include "core/prover/lockstep/lemma.h"
 
-#include <mutex>
-
 #include <fmt/format.h>
 
+#include "core/ir/unspecified.h"
 #include "core/prover/lockstep/flatten.h"
 #include "core/prover/lockstep/walk.h"
+#include "core/prover/smt/floats.h"
 #include "core/system/digest.h"
 
 namespace equiv::prover::lockstep {
 namespace {
 
-using Finding = std::variant<Mismatch, Proof>;
 
 // One for each byte of a word or month of a year, or for each bit; and one for the last test.
 constexpr std::array kTripLimits{13U, 65U};
@@ -107,35 +106,6 @@ class Search {
   const Deadline& deadline_;
 };
 
-// What earlier searches found, in any thread.
-class Archive {
- public:
-  std::optional<Finding> recall(const std::string& key, Effort effort, const Deadline& deadline) {
-    const std::scoped_lock lock(mutex_);
-    const auto entry = entries_.find(key);
-    if (entry == entries_.end()) return std::nullopt;
-    const Entry& known = entry->second;
-    const bool could_do_better = effort > known.effort || deadline.remaining() > 2 * known.time_allowed;
-    return is_proof(known.finding) || !could_do_better ? std::optional(known.finding) : std::nullopt;
-  }
-
-  void keep(const std::string& key, const Finding& finding, Effort effort, Seconds time_allowed) {
-    const std::scoped_lock lock(mutex_);
-    const auto [entry, is_new] = entries_.try_emplace(key);
-    if (is_new || !is_proof(entry->second.finding)) entry->second = {finding, effort, time_allowed};
-  }
-
- private:
-  struct Entry {
-    Finding finding;
-    Effort effort = Effort::FastPass;
-    Seconds time_allowed{};
-  };
-
-  std::mutex mutex_;
-  std::map<std::string, Entry> entries_;
-};
-
 // What a trace takes from a callee besides its identity.
 std::string promises_of(const llvm::GlobalValue& global, const Setting& setting) {
   const auto* callee = llvm::dyn_cast<llvm::Function>(&global);
@@ -146,53 +116,67 @@ std::string promises_of(const llvm::GlobalValue& global, const Setting& setting)
                      attributes.getAsString(llvm::AttributeList::ReturnIndex));
 }
 
-// A claim about a contract's inputs is about one function, and is not worth keeping.
-Finding search(const Claim& claim, FlatPair& flat, const std::string& key, const Setting& setting, Effort effort,
-               const Deadline& deadline) {
-  static Archive archive;
-  const bool is_general = claim.contract == nullptr;
-  if (auto known = is_general ? archive.recall(key, effort, deadline) : std::nullopt) return *std::move(known);
-  const Seconds time_allowed = deadline.remaining();
-  Finding finding;
-  try {
-    finding = Search(claim, flat, setting, effort, deadline).run();
-  } catch (const Blocked& blocked) {
-    finding = Mismatch{blocked.obstacle().detail};
+// Two flattened versions, with all that a search for their lemma depends on.
+struct Flattened {
+  FlatPair flat;
+  std::string code;
+  std::vector<const llvm::GlobalValue*> references;
+
+  Flattened(const Claim& claim, Inlining inlining, const Setting& setting, const Deadline& deadline)
+      : flat(claim.functions, inlining, setting.counterparts, deadline) {
+    Digest digest;
+    digest.add(claim.relations).add(setting.may_read_errno ? "errno" : "");
+    for (const Side side : kSides) {
+      const llvm::Function& function = *flat.functions()[side];
+      const ir::CanonicalForm form = ir::canonical_form(function);
+      digest.add(setting.counterparts.digest(form)).add(function.getParent()->getDataLayoutStr());
+      digest.add(ir::gcc_settings_of(function)).add(may_fuse(function) ? "fuses" : "");
+      for (const ir::Reference& reference : form.references) {
+        references.push_back(reference.target);
+        digest.add(promises_of(*reference.target, setting));
+      }
+    }
+    code = digest.hex();
   }
-  // A search that was stopped early was not allowed the rest of its time.
-  if (is_general)
-    archive.keep(key, finding, effort, time_allowed - (deadline.passed() ? deadline.remaining() : Seconds()));
-  return finding;
+};
+
+std::string digest_of_pair(const Claim& claim, Counterparts& counterparts) {
+  Digest digest;
+  for (const Side side : kSides) digest.add(counterparts.digest(counterparts.form_of(*claim.functions[side])));
+  return digest.hex();
 }
 
 }  // namespace
 
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, Effort effort,
-                                            const Deadline& deadline) {
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store,
+                                            Effort effort, const Deadline& deadline) {
+  constexpr std::array kInlinings{Inlining::Little, Inlining::Unbalanced, Inlining::Everything};
+  // A claim about a contract's inputs is about one function, and is not worth keeping.
+  const bool is_general = claim.contract == nullptr;
+  const std::string pair = is_general ? digest_of_pair(claim, setting.counterparts) : "";
+  if (const unsigned level = is_general && claim.is_for_a_caller ? store.inlining_for(pair) : 0;
+      level > 0 && level < kInlinings.size()) {
+    const Flattened flattened(claim, kInlinings.at(level), setting, deadline);
+    if (std::optional<Proof> proof = store.proof_of(flattened.code)) return Lemma{*std::move(proof), flattened.references};
+  }
   std::string first_reason;
-  std::string last_key;
-  for (const Inlining inlining : {Inlining::Little, Inlining::Unbalanced, Inlining::Everything}) {
-    FlatPair flat(claim.functions, inlining, setting.counterparts, deadline);
-    Lemma lemma;
-    Digest code;
-    code.add(claim.relations).add(setting.may_read_errno ? "errno" : "");
-    for (const Side side : kSides) {
-      const ir::CanonicalForm form = ir::canonical_form(*flat.functions()[side]);
-      code.add(setting.counterparts.digest(form));
-      for (const ir::Reference& reference : form.references) {
-        lemma.references.push_back(reference.target);
-        code.add(promises_of(*reference.target, setting));
-      }
-    }
-    if (std::exchange(last_key, code.hex()) == code.hex()) continue;
-
+  std::string last_code;
+  for (unsigned level = 0; level < kInlinings.size(); ++level) {
+    Flattened flattened(claim, kInlinings.at(level), setting, deadline);
+    if (std::exchange(last_code, flattened.code) == flattened.code) continue;
     // The first try must leave time for the others.
-    const Deadline share =
-        inlining == Inlining::Little ? deadline.within(deadline.remaining() * kShareOfFirstTry) : deadline;
-    Finding finding = search(claim, flat, last_key, setting, effort, share);
+    const Deadline share = level == 0 ? deadline.within(deadline.remaining() * kShareOfFirstTry) : deadline;
+    const auto search = [&]() -> Finding {
+      try {
+        return Search(claim, flattened.flat, setting, effort, share).run();
+      } catch (const Blocked& blocked) {
+        return Mismatch{blocked.obstacle().detail};
+      }
+    };
+    Finding finding = is_general ? store.find(flattened.code, effort, share, search) : search();
     if (auto* proof = std::get_if<Proof>(&finding)) {
-      lemma.proof = std::move(*proof);
-      return lemma;
+      if (is_general && level > 0) store.note_inlining(pair, level);
+      return Lemma{std::move(*proof), flattened.references};
     }
     if (first_reason.empty()) first_reason = std::get<Mismatch>(finding).why;
     if (effort == Effort::FastPass || deadline.passed()) break;

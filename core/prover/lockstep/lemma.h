@@ -1,11 +1,10 @@
 // A lemma is a proof that the two versions of one function behave alike, assuming that those of its callees do.
 //
-// It is looked for with more and more inlined, and with one loop alignment after another. What is found, or not found,
-// is remembered by the code that it is about, so the callers of a changed function share the work.
+// It is looked for with more and more inlined, and with one loop alignment after another.
 #pragma once
 
 #include "core/model/contract.h"
-#include "core/prover/lockstep/induction.h"
+#include "core/prover/lockstep/lemma_store.h"
 #include "core/prover/lockstep/trace_builder.h"
 
 namespace equiv::prover::lockstep {
@@ -14,6 +13,7 @@ struct Claim {
   Both<llvm::Function*> functions;
   const Contract* contract = nullptr;  // if given, the claim is about its valid inputs only
   std::vector<std::string> relations;
+  bool is_for_a_caller = false;
 };
 
 struct Lemma {
@@ -22,7 +22,7 @@ struct Lemma {
 };
 
 // Gives the reason if there is none.
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, Effort effort,
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store, Effort effort,
                                             const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

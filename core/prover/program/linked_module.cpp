@@ -208,7 +208,7 @@ class Gatherer final : llvm::ValueMaterializer {
 
   void reject_hidden_references(const llvm::Function& function) const {
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (instruction.getParent()->hasAddressTaken()) give_up(source_name(function) + " takes the address of a label");
+      if (instruction.getParent()->hasAddressTaken()) throw BlockedBy(source_name(function), "takes the address of a label");
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr || !call->isInlineAsm()) continue;
       const std::string& text = cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
@@ -242,6 +242,14 @@ LinkedModule load_program(const Subject& subject, const Deadline& deadline) {
   for (const auto& [symbol, unit] : subject.changed_unnamed_code.entries)
     program.unnamed.push_back(gatherer.gather(*unit, symbol, deadline));
   return program;
+}
+
+LinkedModule copy_of(const LinkedModule& program) {
+  llvm::ValueToValueMapTy copies;
+  LinkedModule copy{.module = llvm::CloneModule(*program.module, copies)};
+  copy.root = cast<GlobalValue>(copies[program.root]);
+  for (const GlobalValue* global : program.unnamed) copy.unnamed.push_back(cast<GlobalValue>(copies[global]));
+  return copy;
 }
 
 std::string source_name(const GlobalValue& global) {

@@ -26,11 +26,27 @@ struct LinkedModule {
 // Throws Blocked if the code cannot be gathered.
 LinkedModule load_program(const Subject& subject, const Deadline& deadline);
 
+// One that may be changed. It shares the context, so it must go first.
+LinkedModule copy_of(const LinkedModule& program);
+
 // What the user calls a global of a LinkedModule.
 std::string source_name(const llvm::GlobalValue& global);
 
 // Ends the attempt at a proof; `why` completes "not proved: ...".
 [[noreturn]] void give_up(const std::string& why);
+
+// An obstacle whose words begin with one of the project's names.
+class BlockedBy : public Blocked {
+ public:
+  BlockedBy(const std::string& name, const char* predicate)
+      : Blocked(Reason::NoProof, name + ' ' + predicate), predicate_(predicate) {}
+
+  const char* predicate() const { return predicate_; }
+
+ private:
+  const char* predicate_;
+};
+
 void give_up_if_passed(const Deadline& deadline);
 
 // Whether callers can tell the constant's address from that of an equal one, as they can a sentinel's.

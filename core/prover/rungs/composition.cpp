@@ -137,26 +137,26 @@ class Composition {
 
   std::variant<std::string, Lemma> lemma_for(const Pair& pair) {
     const bool is_root = pair.before == problem_.programs.before.root;
-    lockstep::Claim claim{.functions = pair};
+    lockstep::Claim claim{.functions = pair, .is_for_a_caller = !is_root};
     if (problem_.hints.relations_of) claim.relations = problem_.hints.relations_of(source_name(*pair.after));
     // A helper must leave time for its callers to be tried with it inlined.
     const Deadline deadline = is_root ? deadline_ : deadline_.within(deadline_.remaining() / 2);
 
     if (!is_root || !root_stands_alone_ || problem_.contract == nullptr)
-      return lockstep::find_lemma(claim, setting_, effort_, deadline);
+      return lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
 
-    // The contract makes a proof easier, and worth less.
+    // A lemma that assumes the contract is easier to find, but cannot serve callers.
     uses_contract_ = false;
-    auto general = lockstep::find_lemma(claim, setting_, Effort::FastPass, deadline);
+    auto general = lockstep::find_lemma(claim, setting_, store_, Effort::FastPass, deadline);
     if (std::holds_alternative<Lemma>(general)) return general;
     claim.contract = problem_.contract;
-    auto particular = lockstep::find_lemma(claim, setting_, effort_, deadline);
+    auto particular = lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
     const auto* lemma = std::get_if<Lemma>(&particular);
     const auto is_own = [&](const GlobalValue* named) { return named == pair.before || named == pair.after; };
     // Its calls of itself need not keep to the contract.
     if (lemma != nullptr && llvm::any_of(lemma->references, is_own)) {
       claim.contract = nullptr;
-      return lockstep::find_lemma(claim, setting_, effort_, deadline);
+      return lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
     }
 
     uses_contract_ = lemma != nullptr;
@@ -206,6 +206,7 @@ class Composition {
   lockstep::Counterparts counterparts_;
   std::set<std::string> system_symbols_;
   lockstep::Setting setting_;
+  lockstep::LemmaStore store_{problem_.hints.lemmas};
   bool root_stands_alone_;
   llvm::SetVector<const GlobalValue*> reached_;
   std::vector<Step> steps_;

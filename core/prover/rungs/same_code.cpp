@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "core/ir/canonical.h"
 #include "core/model/layout.h"
@@ -90,12 +89,9 @@ Attempt prove_same_code(const Problem& problem) {
   bool takes_memory_for_set = false;
   const auto normal_forms = [&](bool is_given_set_memory) {
     return for_both([&](Side side) {
-      const LinkedModule& program = problem.programs[side];
-      llvm::ValueToValueMapTy copies;
-      const std::unique_ptr<llvm::Module> module = llvm::CloneModule(*program.module, copies);
-      auto& root = llvm::cast<GlobalValue>(*copies[program.root]);
-      takes_memory_for_set |= passes::normalise(*module, root, is_given_set_memory, problem.deadline);
-      const Listing listing(root);
+      const LinkedModule copy = copy_of(problem.programs[side]);
+      takes_memory_for_set |= passes::normalise(*copy.module, *copy.root, is_given_set_memory, problem.deadline);
+      const Listing listing(*copy.root);
       state_assumptions(listing, ledger);
       return listing.text();
     });

@@ -1,0 +1,124 @@
+#include "core/prover/lockstep/lemma_store.h"
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+
+#include <llvm/ADT/ScopeExit.h>
+#include <nlohmann/json.hpp>
+
+#include "core/system/digest.h"
+#include "core/system/toolchain.h"
+#include "core/verdict/archive.h"
+
+namespace equiv::prover::lockstep {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::chrono::milliseconds kWatchInterval{10};
+
+struct Entry {
+  std::optional<Finding> finding;
+  Effort effort = Effort::FastPass;
+  Seconds time_allowed{};
+  bool is_being_searched = false;
+
+  const Proof* proof() const { return finding ? std::get_if<Proof>(&*finding) : nullptr; }
+};
+
+struct Shared {
+  std::mutex mutex;
+  std::condition_variable has_changed;
+  std::map<std::string, Entry> entries;
+  std::map<std::string, unsigned> inlinings;
+};
+
+Shared& shared() {
+  static Shared known;
+  return known;
+}
+
+std::string key_of(std::string_view kind, const std::string& code) {
+  return Digest().add(kind).add(toolchain::identity()).add(code).hex();
+}
+
+std::string as_text(const Proof& proof) {
+  json matches = json::array();
+  for (const Query& query : proof.matches) matches.push_back(Archive::store(query));
+  return json{{"relations", proof.relations},
+              {"relations_hold", Archive::store(proof.relations_hold)},
+              {"matches", matches},
+              {"reachability", Archive::store(proof.reachability)},
+              {"assumptions", proof.assumptions}}
+      .dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace);
+}
+
+// The ledger checks the answers of its queries, as it does those of a fresh proof.
+std::optional<Proof> proof_in(const std::string& text) try {
+  const json stored = json::parse(text);
+  Proof proof{.relations = stored.at("relations"),
+              .relations_hold = Archive::query_in(stored.at("relations_hold")),
+              .reachability = Archive::query_in(stored.at("reachability")),
+              .assumptions = stored.at("assumptions")};
+  for (const json& query : stored.at("matches")) proof.matches.push_back(Archive::query_in(query));
+  return proof;
+} catch (const json::exception&) {
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Proof> LemmaStore::proof_of(const std::string& code) const {
+  {
+    const std::scoped_lock lock(shared().mutex);
+    if (const Proof* proof = shared().entries[code].proof()) return *proof;
+  }
+  const std::optional<std::string> text = cache_ != nullptr ? cache_->get(key_of("lemma", code)) : std::nullopt;
+  return text ? proof_in(*text) : std::nullopt;
+}
+
+Finding LemmaStore::find(const std::string& code, Effort effort, const Deadline& deadline,
+                         llvm::function_ref<Finding()> search) const {
+  if (std::optional<Proof> proof = proof_of(code)) return *std::move(proof);
+  std::unique_lock lock(shared().mutex);
+  Entry& entry = shared().entries[code];
+  while (entry.is_being_searched) {
+    if (deadline.passed()) return Mismatch{"the time for a proof ran out"};
+    shared().has_changed.wait_for(lock, kWatchInterval);
+  }
+  const Seconds time_allowed = deadline.remaining();
+  const bool could_do_better = effort > entry.effort || time_allowed > 2 * entry.time_allowed;
+  if (entry.finding && (entry.proof() != nullptr || !could_do_better)) return *entry.finding;
+
+  entry.is_being_searched = true;
+  lock.unlock();
+  const auto end_search = llvm::make_scope_exit([&] {
+    if (!lock.owns_lock()) lock.lock();
+    entry.is_being_searched = false;
+    shared().has_changed.notify_all();
+  });
+  Finding finding = search();
+  if (const auto* proof = std::get_if<Proof>(&finding); proof != nullptr && cache_ != nullptr)
+    cache_->put(key_of("lemma", code), as_text(*proof));
+  lock.lock();
+  // A search that was stopped early was not allowed the rest of its time.
+  entry = {finding, effort, time_allowed - (deadline.passed() ? deadline.remaining() : Seconds())};
+  return finding;
+}
+
+void LemmaStore::note_inlining(const std::string& pair, unsigned level) const {
+  if (cache_ != nullptr) cache_->put(key_of("inlining", pair), std::string(level, '+'));
+  const std::scoped_lock lock(shared().mutex);
+  shared().inlinings[pair] = level;
+}
+
+unsigned LemmaStore::inlining_for(const std::string& pair) const {
+  {
+    const std::scoped_lock lock(shared().mutex);
+    if (const auto known = shared().inlinings.find(pair); known != shared().inlinings.end()) return known->second;
+  }
+  return cache_ != nullptr ? cache_->get(key_of("inlining", pair)).value_or("").size() : 0;
+}
+
+}  // namespace equiv::prover::lockstep
