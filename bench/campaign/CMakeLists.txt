@@ -30,7 +30,8 @@ function(sabotage name file sound broken)
 endfunction()
 
 # The seeds are those at which a whole campaign first notices.
-sabotage(overflow-unchecked symbolic/arithmetic.cpp " | signed_less(widen(highest), exact)" "" instructions=1)
-sabotage(sign-ignored symbolic/arithmetic.cpp "ICMP_SGT: return signed_less" "ICMP_SGT: return unsigned_less" seed=335 own=10)
+sabotage(overflow-unchecked semantics/evaluate.cpp " | signed_less(widen(highest), exact)" "" instructions=1)
+sabotage(sign-ignored semantics/evaluate.cpp "getSwappedPredicate(predicate), b, a"
+  "getSwappedPredicate(llvm::ICmpInst::getUnsignedPredicate(predicate)), b, a" seed=335 own=10)
 sabotage(trips-unmatched lockstep/induction.cpp "(checkpoint.kind == Kind::Loop) != of_loops"
   "checkpoint.kind == Kind::Loop || of_loops" seed=1825 own=10)

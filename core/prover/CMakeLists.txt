@@ -1,6 +1,6 @@
 add_subdirectory(models)
 
-folder_library(equiv_prover . compilers lockstep passes program rungs smt summary symbolic unrolling)
+folder_library(equiv_prover . compilers lockstep passes program rungs semantics smt summary symbolic unrolling)
 target_link_libraries(equiv_prover PUBLIC equiv_model equiv_system equiv_verdict PRIVATE equiv_ir equiv_models llvm)
 
 add_executable(z3-worker z3/worker.cpp)

@@ -120,7 +120,8 @@ Attempt prove_for_any_compiler(const Problem& problem) {
 void require_behaviour_in_ir(const Both<Subject>& subjects) {
   for (const Side side : kSides) {
     const Subject& subject = subjects[side];
-    if (!subject.ambiguous_symbols.empty()) throw BlockedBy(*subject.ambiguous_symbols.begin(), "has several definitions");
+    if (!subject.ambiguous_symbols.empty())
+      throw BlockedBy(*subject.ambiguous_symbols.begin(), "has several definitions");
     if (subject.has_folded_fault) give_up("the compiler folded undefined arithmetic on constants");
     if (subject.function.kind == Function::Kind::Template) give_up("a template has no code until it is used");
   }

@@ -231,7 +231,8 @@ TEST(LemmaStore, LetsTheFastPassProveACallerOfWhatNeededMore) {
   const std::string code =
       "size_t h(const char* s) { [-size_t n = 0; while (s[n]) n++; return n + 77;-]{+return strlen(s) + 77;+} }";
   const auto attempt = [&](const std::string& root, prover::Attempt (*rung)(const prover::Problem&)) {
-    const Pair pair({.before = kPrelude + version_of(root, Side::Old), .after = kPrelude + version_of(root, Side::New)});
+    const Pair pair(
+        {.before = kPrelude + version_of(root, Side::Old), .after = kPrelude + version_of(root, Side::New)});
     const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], Deadline()); });
     return rung({pair.subjects, programs, nullptr, Deadline().within(Seconds(120))});
   };

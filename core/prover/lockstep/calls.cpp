@@ -76,7 +76,7 @@ void TraceBuilder::affect_world(const llvm::Instruction& instruction, Checkpoint
   checkpoint.memory = state.shared;
   add_checkpoint(std::move(checkpoint));
   report_unset();
-  const Term told = listener() ? listener()->effect(instruction, state.path.condition(), bits_of(operands)) : Term();
+  const Term told = listener() ? listener()->effect(instruction, state.condition(), bits_of(operands)) : Term();
 
   state.clock = uninterpreted("tick", kAddressWidth, state.clock);
   if (callee != nullptr && is_printer(*callee)) return;
@@ -107,14 +107,14 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
     state.faults.use(is_ok);
     (check.is_for_overflow() ? state.faults.has_overflowed : state.faults.has_crashed) |= ~is_ok.bits;
     report_unset();
-    if (listener()) listener()->fault(state.path.condition(), ~is_ok.bits, check.kind);
+    if (listener()) listener()->fault(state.condition(), ~is_ok.bits, check.kind);
   } else if (passes::is_unset_marker(call)) {
     define(call, Word::uninitialised(pool_, width_of(*call.getType(), layout_)));
   } else if (call.getIntrinsicID() == llvm::Intrinsic::assume && !call.hasOperandBundles()) {
     state.faults.has_overflowed |= ~value_of(*call.getArgOperand(0)).bits;
   } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap || is_library(call, "_ZSt21__glibcxx_assert_fail")) {
-    if (listener()) listener()->effect(call, state.path.condition(), {});
-    state.path.end();
+    if (listener()) listener()->effect(call, state.condition(), {});
+    state.end();
   } else if (const auto own = llvm::isa<llvm::LifetimeIntrinsic>(call)
                                   ? private_positions_.find(origin_of(*call.getArgOperand(1)))
                                   : private_positions_.end();
@@ -125,6 +125,25 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
     return listener() && llvm::isa<llvm::LifetimeIntrinsic>(call);
   }
   return true;
+}
+
+std::optional<Word> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
+  if (std::optional<Word> value = evaluate(call, arguments, state.faults)) {
+    // A listener hears of the sanitizer's check for a count of the zeros in zero.
+    if (listener() && call.getType()->isIntegerTy()) value = computed_from(arguments, value->bits, state.faults);
+    return value;
+  }
+  // An intrinsic on integers that has no model is still a function of its arguments.
+  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
+  if (!llvm::isa<llvm::IntrinsicInst>(call) || !call.doesNotAccessMemory() || arguments.empty() || is_vector(&call) ||
+      llvm::any_of(call.args(), is_vector) || call.getType()->isVoidTy() || call.getType()->isFloatingPointTy())
+    return std::nullopt;
+  const llvm::Function& callee = *call.getCalledFunction();
+  if (!callee.isSpeculatable() &&
+      !llvm::is_contained({llvm::Intrinsic::eh_typeid_for, llvm::Intrinsic::is_constant}, call.getIntrinsicID()))
+    return std::nullopt;
+  const Term value = uninterpreted(callee.getName().str(), width_of(*call.getType(), layout_), bits_of(arguments));
+  return computed_from(arguments, value, state.faults);
 }
 
 // Returns whether the callee is one of the system's that only look, as strlen does. Such a call may move or go.
@@ -168,8 +187,8 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
   }
   if (aborts(call)) {
     add_checkpoint({.label = "abort", .difference = "when they abort"});
-    if (listener()) listener()->effect(call, state.path.condition(), {});
-    state.path.end();
+    if (listener()) listener()->effect(call, state.condition(), {});
+    state.end();
     return never;
   }
   if (const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call);
@@ -187,7 +206,7 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
     argument = Word::set(argument.bits);
   }
   if (llvm::isa<llvm::IntrinsicInst>(call) || !setting_.may_read_errno) {
-    if (const std::optional<Word> value = evaluate(call, operands, state.faults)) {
+    if (const std::optional<Word> value = value_of_call(call, operands)) {
       define_computed(call, operands, *value);
       state.math_error = errno_after(call, bits_of(operands), state.math_error);
       return never;

@@ -11,7 +11,6 @@
 namespace equiv::prover::lockstep {
 namespace {
 
-
 // One for each byte of a word or month of a year, or for each bit; and one for the last test.
 constexpr std::array kTripLimits{13U, 65U};
 
@@ -157,7 +156,8 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
   if (const unsigned level = is_general && claim.is_for_a_caller ? store.inlining_for(pair) : 0;
       level > 0 && level < kInlinings.size()) {
     const Flattened flattened(claim, kInlinings.at(level), setting, deadline);
-    if (std::optional<Proof> proof = store.proof_of(flattened.code)) return Lemma{*std::move(proof), flattened.references};
+    if (std::optional<Proof> proof = store.proof_of(flattened.code))
+      return Lemma{*std::move(proof), flattened.references};
   }
   std::string first_reason;
   std::string last_code;

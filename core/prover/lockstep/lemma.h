@@ -22,7 +22,7 @@ struct Lemma {
 };
 
 // Gives the reason if there is none.
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store, Effort effort,
-                                            const Deadline& deadline);
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store,
+                                            Effort effort, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

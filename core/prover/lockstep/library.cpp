@@ -52,13 +52,9 @@ void check_empty_ranges(llvm::Function& function) {
 }
 
 llvm::Function* model_for(const llvm::CallBase& call) {
-  llvm::Function& callee = *call.getCalledFunction();
-  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
-    if (bulk->isVolatile() || llvm::isa<llvm::Constant>(bulk->getLength())) return nullptr;
-    return model_of(callee.getName().split('.').second.split('.').first, *callee.getParent());
-  }
-  llvm::Function* model = model_of(callee.getName(), *callee.getParent());
-  return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
+  const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call);
+  if (bulk != nullptr && llvm::isa<llvm::Constant>(bulk->getLength())) return nullptr;
+  return prover::model_for(call, *call.getCalledFunction());
 }
 
 llvm::CallBase& redirect(llvm::CallBase& call, llvm::Function& model) {

@@ -7,7 +7,7 @@
 
 #include <map>
 
-#include "core/prover/lockstep/word.h"
+#include "core/prover/semantics/word.h"
 
 namespace equiv::prover::lockstep {
 

@@ -4,10 +4,10 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/Regex.h>
 
 #include "core/prover/passes/passes.h"
 #include "core/prover/program/checks.h"
+#include "core/prover/semantics/printing.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -23,8 +23,6 @@ struct Piece {
   Value* value = nullptr;
 };
 
-using Pieces = std::vector<Piece>;
-
 StringRef standard_stream(const Value& stream) {
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&stream);
   const auto* global = load == nullptr ? nullptr : llvm::dyn_cast<llvm::GlobalVariable>(load->getPointerOperand());
@@ -34,83 +32,30 @@ StringRef standard_stream(const Value& stream) {
 }
 
 // getConstantStringInfo() also takes an array that has no terminator.
-std::optional<StringRef> constant_text(const Value& pointer) {
+std::optional<std::string> constant_text(const Value& pointer) {
   StringRef bytes;
   if (!llvm::getConstantStringInfo(&pointer, bytes, /*TrimAtNul=*/false) || !bytes.contains('\0')) return std::nullopt;
-  return bytes.split('\0').first;
+  return bytes.split('\0').first.str();
 }
 
-class Reader {
- public:
-  explicit Reader(llvm::CallInst& call) : call_(call) {}
-
-  // The stream that the call prints to; empty if it is not one that can be spelled out.
-  StringRef read() {
-    const StringRef name = call_.getCalledFunction()->getName();
-    const std::size_t count = call_.arg_size();
-    if (name == "printf" && count >= 1) return add_format(0) ? "stdout" : "";
-    if (name == "fprintf" && count >= 2) return add_format(1) ? take_stream(0) : "";
-    if (name == "putchar" && count == 1) return add("%c", argument(0)) ? "stdout" : "";
-    if (name == "puts" && count == 1) return add("%s", argument(0)) && add_text("\n") ? "stdout" : "";
-    if (count != 2 || (name != "fputs" && name != "fputc" && name != "putc")) return "";
-    return add(name == "fputs" ? "%s" : "%c", argument(0)) ? take_stream(1) : "";
+// With a piece for each byte that is known.
+std::vector<Piece> pieces_of(const Printing& printing, const llvm::CallInst& call) {
+  std::vector<Piece> pieces;
+  for (const Printing::Piece& piece : printing.pieces) {
+    Value* value = piece.letter != 0 ? call.getArgOperand(piece.argument) : nullptr;
+    std::optional<std::string> text = piece.text;
+    if (value != nullptr) text = piece.conversion() == "%s" ? constant_text(*value) : std::nullopt;
+    if (!text) pieces.push_back({piece.conversion(), value});
+    for (const unsigned char byte : text.value_or(""))
+      pieces.push_back({"%c", llvm::ConstantInt::get(llvm::Type::getInt32Ty(call.getContext()), byte)});
   }
+  return pieces;
+}
 
-  // Code in between may point stdout elsewhere, so it matters when it was read.
-  Value& stream() const {
-    if (stream_ != nullptr) return *stream_;
-    llvm::IRBuilder<> builder(&call_);
-    return *builder.CreateLoad(builder.getPtrTy(), call_.getModule()->getOrInsertGlobal("stdout", builder.getPtrTy()));
-  }
-
-  Pieces pieces;
-
- private:
-  StringRef take_stream(unsigned position) {
-    stream_ = &argument(position);
-    return standard_stream(*stream_);
-  }
-
-  Value& argument(unsigned position) const { return *call_.getArgOperand(position); }
-
-  bool add_text(StringRef text) {
-    llvm::Type* integer = llvm::Type::getInt32Ty(call_.getContext());
-    for (const unsigned char byte : text) pieces.push_back({"%c", llvm::ConstantInt::get(integer, byte)});
-    return pieces.size() <= kMostPieces;
-  }
-
-  bool add(std::string conversion, Value& value) {
-    if (conversion == "%s" && !value.getType()->isPointerTy()) return false;
-    if (conversion == "%c" && !value.getType()->isIntegerTy(32)) return false;
-    if (const auto text = conversion == "%s" ? constant_text(value) : std::nullopt) return add_text(*text);
-    if (conversion.back() == 'i') conversion.back() = 'd';
-    pieces.push_back({std::move(conversion), &value});
-    return true;
-  }
-
-  bool add_format(unsigned position) {
-    const llvm::Regex conversion(R"(^%[-+ #0]*[0-9]*(\.[0-9]*)?((hh|h|ll|l|j|z|t)?[diouxX]|l?[aAeEfFgG]|[cs]))");
-    const std::optional<StringRef> format = constant_text(argument(position));
-    if (!format) return false;
-    for (StringRef rest = *format; !rest.empty();) {
-      llvm::SmallVector<StringRef> match;
-      if (rest.front() != '%' || rest.starts_with("%%")) {
-        if (!add_text(rest.take_front())) return false;
-        rest = rest.drop_front(rest.front() == '%' ? 2 : 1);
-      } else if (conversion.match(rest, &match) && position + 1 < call_.arg_size() &&
-                 add(match.front().str(), argument(position + 1))) {
-        ++position;
-        rest = rest.drop_front(match.front().size());
-      } else {
-        return false;
-      }
-    }
-    return position + 1 == call_.arg_size();
-  }
-
-  llvm::CallInst& call_;
-  Value* stream_ = nullptr;
-};
+Value& current_stdout(llvm::CallInst& call) {
+  llvm::IRBuilder<> builder(&call);
+  return *builder.CreateLoad(builder.getPtrTy(), call.getModule()->getOrInsertGlobal("stdout", builder.getPtrTy()));
+}
 
 void print_before(llvm::CallInst& call, StringRef name, Value& stream, const Piece& piece) {
   llvm::IRBuilder<> builder(&call);
@@ -123,10 +68,9 @@ void print_before(llvm::CallInst& call, StringRef name, Value& stream, const Pie
   for (const unsigned position : {0, 1}) print.addParamAttr(position, llvm::Attribute::NoUndef);
 }
 
-// glibc's printf writes "(null)" where puts and fputs crash.
 void require_string(llvm::CallInst& call) {
   Value& text = *call.getArgOperand(0);
-  if (!llvm::is_contained({"puts", "fputs"}, call.getCalledFunction()->getName()) || constant_text(text)) return;
+  if (!text.getType()->isPointerTy() || constant_text(text)) return;
   llvm::IRBuilder<> builder(&call);
   Value& is_given = *builder.CreateIsNotNull(&text);
   if (auto* test = llvm::dyn_cast<llvm::Instruction>(&is_given)) test->setNoSanitizeMetadata();
@@ -140,12 +84,16 @@ void spell_out_output(llvm::Function& function) {
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
     if (callee == nullptr || !callee->isDeclaration() || !call->use_empty() || call->hasByValArgument()) continue;
-    Reader reader(*call);
-    const StringRef name = reader.read();
-    if (name.empty()) continue;
-    require_string(*call);
-    Value& stream = reader.stream();
-    for (const Piece& piece : reader.pieces) print_before(*call, name, stream, piece);
+    const std::optional<Printing> printing = printing_of(
+        *call, callee->getName(), [&](unsigned position) { return constant_text(*call->getArgOperand(position)); });
+    if (!printing) continue;
+    const StringRef name = printing->stream ? standard_stream(*call->getArgOperand(*printing->stream)) : "stdout";
+    const std::vector<Piece> pieces = pieces_of(*printing, *call);
+    if (name.empty() || pieces.size() > kMostPieces) continue;
+    if (!printing->has_format) require_string(*call);
+    // Code in between may point stdout elsewhere, so it matters when it was read.
+    Value& stream = printing->stream ? *call->getArgOperand(*printing->stream) : current_stdout(*call);
+    for (const Piece& piece : pieces) print_before(*call, name, stream, piece);
     call->eraseFromParent();
   }
 }

@@ -17,6 +17,17 @@ Memory select(Term condition, const Memory& then, const Memory& otherwise) {
 
 Term start_of_time(TermPool& pool) { return pool.named("start", kAddressWidth); }
 
+State first_state(TermPool& pool, const Premises& premises) {
+  State state{PathCondition(pool), FaultsMet(pool.truth(false))};
+  state.clock = state.epoch = start_of_time(pool);
+  state.exception = pool.constant(kAddressWidth, 0);
+  state.math_error = pool.constant(32, 0);
+  state.shared = {pool.named("memory", kAddressWidth), premises.memory_is_set
+                                                           ? uniform_byte_array(pool.constant(8, 0))
+                                                           : pool.named("unset memory", kAddressWidth)};
+  return state;
+}
+
 const llvm::GlobalVariable* as_table(const llvm::Value* origin) {
   const auto* variable = llvm::dyn_cast_or_null<llvm::GlobalVariable>(origin);
   return variable != nullptr && variable->isConstant() && variable->hasInitializer() ? variable : nullptr;
@@ -32,9 +43,9 @@ Locals locals_for(const llvm::Function& function, const Listener* listener) {
 }  // namespace
 
 Term State::absorb(const State& other) {
-  const Term is_other = path.absorb(other.path, {});
+  const Term is_other = PathCondition::absorb(other);
   for (const auto part :
-       {&Faults::has_crashed, &Faults::has_overflowed, &Faults::has_used_unset, &Faults::has_passed_null})
+       {&FaultsMet::has_crashed, &FaultsMet::has_overflowed, &FaultsMet::has_used_unset, &FaultsMet::has_passed_null})
     faults.*part = ite(is_other, other.faults.*part, faults.*part);
   clock = ite(is_other, other.clock, clock);
   epoch = ite(is_other, other.epoch, epoch);
@@ -48,15 +59,7 @@ Term State::absorb(const State& other) {
 
 TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting,
                            const Premises& premises, Trace& trace)
-    : state{.path = Path(pool),
-            .faults = {pool.truth(false), pool.truth(false), pool.truth(false), pool.truth(false)},
-            .clock = start_of_time(pool),
-            .epoch = start_of_time(pool),
-            .exception = pool.constant(kAddressWidth, 0),
-            .math_error = pool.constant(32, 0),
-            .shared = {pool.named("memory", kAddressWidth), premises.memory_is_set
-                                                                ? uniform_byte_array(pool.constant(8, 0))
-                                                                : pool.named("unset memory", kAddressWidth)}},
+    : state(first_state(pool, premises)),
       pool_(pool),
       side_(setting.counterparts.side_of(function)),
       layout_(function.getDataLayout()),
@@ -89,7 +92,7 @@ Word TraceBuilder::value_of(const llvm::Value& value) {
   if (const auto* constant = dyn_cast<llvm::Constant>(&value)) return constants_.word_of(*constant);
   const auto known = values_.find(&value);
   if (known == values_.end()) give_up("it uses an operand that has no model");
-  return {state.path.decided(known->second.bits), known->second.unset};
+  return {state.decided(known->second.bits), known->second.unset};
 }
 
 std::vector<Word> TraceBuilder::values_of(llvm::User::const_op_range operands) {
@@ -100,7 +103,7 @@ std::vector<Word> TraceBuilder::values_of(llvm::User::const_op_range operands) {
 
 void TraceBuilder::report_unset() {
   if (listener())
-    listener()->fault(state.path.condition(), std::exchange(state.faults.has_used_unset, pool_.truth(false)), nullptr);
+    listener()->fault(state.condition(), std::exchange(state.faults.has_used_unset, pool_.truth(false)), nullptr);
 }
 
 void TraceBuilder::define_computed(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Word value) {
@@ -221,7 +224,7 @@ void TraceBuilder::load(const llvm::LoadInst& instruction) {
   if (listener()) {
     const Term address = value_of(*instruction.getPointerOperand()).bits;
     return define(instruction,
-                  Word::set(listener()->read(instruction, state.path.condition(), address, value.bits)).resized(width));
+                  Word::set(listener()->read(instruction, state.condition(), address, value.bits)).resized(width));
   }
   value = value.resized(width);
   if (const llvm::GlobalVariable* table = as_table(origin_of(*instruction.getPointerOperand())))
@@ -236,8 +239,7 @@ void TraceBuilder::store(const llvm::StoreInst& instruction) {
   const Word stored = value_of(value).resized(8 * size);
   place.memory->store(place.address, stored);
   if (listener())
-    listener()->write(instruction, state.path.condition(), value_of(*instruction.getPointerOperand()).bits,
-                      stored.bits);
+    listener()->write(instruction, state.condition(), value_of(*instruction.getPointerOperand()).bits, stored.bits);
 }
 
 void TraceBuilder::transfer(const llvm::MemIntrinsic& call) {

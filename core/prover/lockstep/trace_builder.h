@@ -11,7 +11,8 @@
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/lockstep/premises.h"
 #include "core/prover/lockstep/trace.h"
-#include "core/prover/symbolic/path.h"
+#include "core/prover/semantics/evaluate.h"
+#include "core/prover/semantics/path_condition.h"
 
 namespace equiv::prover::lockstep {
 
@@ -26,14 +27,34 @@ struct Setting {
 // The library declares these pure. Unless the Setting says that errno may be read, they are taken to be.
 bool sets_errno_though_pure(const llvm::Function& function);
 
-struct State {
+// Which faults a run has met so far. Only a crash ends the comparison: after the others, both versions must still do
+// the same, so to call something one of those that is none can lose a proof but cannot make a false one.
+struct FaultsMet final : Faults {
+  explicit FaultsMet(Term never)
+      : has_crashed(never), has_overflowed(never), has_used_unset(never), has_passed_null(never) {}
+
+  void crash_if(Term condition) override { has_crashed |= condition; }
+  void overflow_if(Term condition) override { has_overflowed |= condition; }
+  void silent_fault_if(Term condition, const std::string& /*why*/) override { has_overflowed |= condition; }
+  // Memory has no types here, so any two pointers in it would seem to be. Valid ones are not.
+  void misaligned_if(Term /*condition*/) override {}
+  void use(const Word& value) override { has_used_unset |= nonzero(value.unset); }
+  void use_silently(const Word& value) override { use(value); }
+  void spread(const Word& /*operand*/, bool /*is_factor*/) override {}
+
+  Term has_crashed;
+  Term has_overflowed;
+  Term has_used_unset;
+  Term has_passed_null;  // with no bytes, to memcpy or its kin. The new version need not do so where the old one does.
+};
+
+struct State : PathCondition {
   struct Private {
     Memory memory;
     Term is_alive;
   };
 
-  Path path;
-  Faults faults;
+  FaultsMet faults;
   Term clock;
   Term epoch;  // the time of the last call that could allocate or free
 
@@ -63,7 +84,7 @@ class TraceBuilder {
   void report_unset();
 
   // The runs that come here without a crash.
-  Term is_live() const { return state.path.condition() & ~state.faults.has_crashed; }
+  Term is_live() const { return state.condition() & ~state.faults.has_crashed; }
   void add_checkpoint(Checkpoint checkpoint);
   // The shared memory without the locals in it, as the caller will find it.
   Memory memory_left();
@@ -90,6 +111,7 @@ class TraceBuilder {
   void transfer(const llvm::MemIntrinsic& call);
   void check_bounds(const llvm::GetElementPtrInst& address);
   bool mark(const llvm::CallBase& call);
+  std::optional<Word> value_of_call(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
   bool consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
   Term perform_call(const llvm::CallBase& call);
   void catch_exception(const llvm::LandingPadInst& pad);

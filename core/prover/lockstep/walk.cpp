@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/prover/semantics/flow.h"
 #include "core/prover/smt/floats.h"
-#include "core/prover/symbolic/schedule.h"
-#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -16,52 +15,43 @@ constexpr unsigned kMostCountedTrips = 128;
 constexpr std::size_t kMostUnrolledTerms = 20'000;
 constexpr std::size_t kMostLoops = 256;
 
-// A state, with the values that it brings: one for each phi of a block, or the result.
-struct Arrival {
-  State state;
-  std::vector<Word> values;
-};
-
-using Arrivals = std::vector<Arrival>;
-
 // "i" for the phi that LLVM calls i.0, or i.addr.1.
 std::string variable_name(const llvm::PHINode& phi) {
   const llvm::StringRef name = phi.getName().split('.').first;
   return name.empty() ? "(unnamed)" : name.str();
 }
 
-class Walk {
+class Walk final : Flow<State, Word> {
  public:
-  Walk(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises, const Plan& plan,
-       const Deadline& deadline)
-      : function_(function),
+  Walk(const llvm::Function& function, const Schedule& schedule, TraceBuilder& machine, Trace& trace,
+       const Premises& premises, const Plan& plan, const Deadline& deadline)
+      : Flow(schedule, machine.state),
+        function_(function),
         premises_(premises),
         plan_(plan),
         deadline_(deadline),
-        schedule_(function),
-        machine_(pool, function, setting, premises, trace_),
-        state_(machine_.state) {}
+        trace_(trace),
+        machine_(machine) {}
 
-  Trace run() && {
+  void run() && {
     waiting_[&function_.getEntryBlock()].push_back({state_});
     run_steps(nullptr);
     if (!returns_.empty()) finish(merge(std::move(returns_)));
     if (!throws_.empty()) {
       merge(std::move(throws_));
-      if (machine_.listener()) machine_.listener()->lets_through(state_.path.condition());
+      if (machine_.listener()) machine_.listener()->lets_through(state_.condition());
       machine_.add_checkpoint({.kind = Checkpoint::Kind::Exception,
                                .label = "throw",
                                .difference = "the exceptions that they let through",
                                .values = {state_.exception},
                                .memory = machine_.memory_left()});
     }
-    return std::move(trace_);
   }
 
  private:
   void finish(const std::vector<Word>& result) {
     if (machine_.listener())
-      machine_.listener()->returns(state_.path.condition(), result.empty() ? Term() : result.front().bits);
+      machine_.listener()->returns(state_.condition(), result.empty() ? Term() : result.front().bits);
     Checkpoint checkpoint{.kind = Checkpoint::Kind::Return,
                           .label = "return",
                           .difference = "their results, their faults or the memory that they leave",
@@ -76,26 +66,8 @@ class Walk {
     machine_.add_checkpoint(std::move(checkpoint));
   }
 
-  // Makes the union of the arrivals the current state. The latest come first, as they share the most history.
-  std::vector<Word> merge(Arrivals arrivals) {
-    state_ = std::move(arrivals.back().state);
-    std::vector<Word> values = std::move(arrivals.back().values);
-    for (const Arrival& arrival : llvm::drop_begin(llvm::reverse(arrivals))) {
-      const Term came_so = state_.absorb(arrival.state);
-      for (auto [value, rival] : llvm::zip_equal(values, arrival.values)) value = select(came_so, rival, value);
-    }
-    return values;
-  }
-
-  std::vector<Word> arrive_at(const BasicBlock& block) { return merge(std::move(waiting_.extract(&block).mapped())); }
-
-  void run_steps(const llvm::Loop* loop) {
-    for (const BasicBlock* block : schedule_.steps_of(loop)) {
-      if (!waiting_.contains(block)) continue;
-      const llvm::Loop* inner = schedule_.loop_of(*block);
-      inner == loop ? run_block(*block) : run_loop(*inner);
-    }
-  }
+  Word value_of(const llvm::Value& value) override { return machine_.value_of(value); }
+  Term absorb(const State& other) override { return state_.absorb(other); }
 
   // Returns whether any run comes round again.
   bool run_trips(const llvm::Loop& loop, unsigned trips) {
@@ -103,7 +75,7 @@ class Walk {
     return waiting_.contains(loop.getHeader());
   }
 
-  void run_loop(const llvm::Loop& loop) {
+  void run_loop(const llvm::Loop& loop) override {
     if (plan_.most_trips) {
       if (run_trips(loop, *plan_.most_trips)) overrun(*loop.getHeader());
       return;
@@ -146,11 +118,11 @@ class Walk {
     });
     traced.hands_over = loop_alignment.is_split ? machine_.pool().variable("hands over", 1) : never();
     Arrival remainder{state_, values};
-    remainder.state.path.assume(traced.hands_over);
-    state_.path.assume(~traced.hands_over);
+    remainder.state.assume(traced.hands_over);
+    state_.assume(~traced.hands_over);
     trace_.loops.push_back(std::move(traced));
 
-    if (machine_.listener()) machine_.listener()->enter_loop(header, state_.path.condition());
+    if (machine_.listener()) machine_.listener()->enter_loop(header, state_.condition());
     const std::uint64_t moved_before = machine_.bytes_moved;
     waiting_[&header].push_back({state_, std::move(values)});
     if (run_trips(loop, loop_alignment.stride)) note_repeat(header, place);
@@ -173,7 +145,7 @@ class Walk {
                              .difference = fmt::format("the trips that they make round loop {}", place + 1),
                              .loop = place});
     trace_.loops[place].is_repeated = machine_.is_live();
-    trace_.loops[place].goes_on = state_.path.condition();
+    trace_.loops[place].goes_on = state_.condition();
     auto variable = trace_.loops[place].variables.begin();
     for_each_variable(header, values, [&](Variable::Kind, const std::string&, Term& part) { variable++->next = part; });
   }
@@ -187,13 +159,13 @@ class Walk {
     }
   }
 
-  void run_block(const BasicBlock& block) {
+  void run_block(const BasicBlock& block) override {
     give_up_if_passed(deadline_);
     if (machine_.pool().size() > (plan_.most_trips ? kMostUnrolledTerms : kMostTerms)) give_up("it is too long");
     const std::vector<Word> incoming = arrive_at(block);
     for (const auto& [phi, value] : llvm::zip_equal(block.phis(), incoming)) machine_.define(phi, value);
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
-      if (state_.path.is_dead()) return;
+      if (state_.is_dead()) return;
       machine_.report_unset();
       if (const auto* invoke = dyn_cast<llvm::InvokeInst>(&instruction)) {
         const Term threw = machine_.perform(instruction);
@@ -203,22 +175,13 @@ class Walk {
         leave(instruction);
       } else if (const Term threw = machine_.perform(instruction); !threw.is_false()) {
         throws_.push_back({state_});
-        throws_.back().state.path.assume(threw);
-        state_.path.assume(~threw);
+        throws_.back().state.assume(threw);
+        state_.assume(~threw);
       }
     }
   }
 
   Term never() const { return machine_.pool().truth(false); }
-
-  void go(const BasicBlock& from, const BasicBlock& to, Term condition) {
-    Arrival arrival{state_};
-    arrival.state.path.assume(condition);
-    if (arrival.state.path.is_dead()) return;
-    for (const llvm::PHINode& phi : to.phis())
-      arrival.values.push_back(machine_.value_of(*phi.getIncomingValueForBlock(&from)));
-    waiting_[&to].push_back(std::move(arrival));
-  }
 
   Term tested(const llvm::Value& condition) {
     const Word value = machine_.value_of(condition);
@@ -230,16 +193,11 @@ class Walk {
   void leave(const llvm::Instruction& terminator) {
     const BasicBlock& block = *terminator.getParent();
     if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : ~never();
-      go(block, *branch->getSuccessor(0), taken);
-      if (branch->isUnconditional()) return;
-      go(block, *branch->getSuccessor(1), ~taken);
-      const llvm::Loop* loop = schedule_.loop_of(block);
-      if (loop == nullptr || !loop->isLoopExiting(&block)) return;
-      exit_tests_[&block] = loop->contains(branch->getSuccessor(0)) ? ~taken : taken;
-      if (taken.is_constant()) counted_loops_.insert(loop);
+      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : always();
+      if (const llvm::Loop* loop = follow(*branch, taken))
+        exit_tests_[&block] = loop->contains(branch->getSuccessor(0)) ? ~taken : taken;
     } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
-      run_switch(*choice);
+      follow(*choice, tested(*choice->getCondition()));
     } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
       returns_.push_back({state_});
       if (exit->getReturnValue() != nullptr) returns_.back().values = {machine_.value_of(*exit->getReturnValue())};
@@ -251,41 +209,26 @@ class Walk {
     }
   }
 
-  void run_switch(const llvm::SwitchInst& choice) {
-    const Term value = tested(*choice.getCondition());
-    llvm::MapVector<const BasicBlock*, Term> targets;
-    for (const auto& entry : choice.cases()) {
-      if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
-      const Term matches = equal(value, machine_.pool().constant(entry.getCaseValue()->getValue()));
-      targets.try_emplace(entry.getCaseSuccessor(), matches).first->second |= matches;
-    }
-    for (const auto& [target, matches] : targets) {
-      go(*choice.getParent(), *target, matches);
-      state_.path.assume(~matches);
-    }
-    go(*choice.getParent(), *choice.getDefaultDest(), ~never());
-  }
-
   const llvm::Function& function_;
   const Premises& premises_;
   const Plan& plan_;
   const Deadline& deadline_;
-  const Schedule schedule_;
-  Trace trace_;
-  TraceBuilder machine_;
-  State& state_;
-  std::map<const BasicBlock*, Arrivals> waiting_;
-  Arrivals returns_;
-  Arrivals throws_;
+  Trace& trace_;
+  TraceBuilder& machine_;
+  std::vector<Arrival> returns_;
+  std::vector<Arrival> throws_;
   std::map<const BasicBlock*, Term> exit_tests_;
-  std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
 };
 
 }  // namespace
 
 Trace trace_of(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises,
                const Plan& plan, const Deadline& deadline) try {
-  return Walk(pool, function, setting, premises, plan, deadline).run();
+  const Schedule schedule(function);
+  Trace trace;
+  TraceBuilder machine(pool, function, setting, premises, trace);
+  Walk(function, schedule, machine, trace, premises, plan, deadline).run();
+  return trace;
 } catch (const Unmodelled&) {
   give_up("it jumps into the middle of a loop");
 }

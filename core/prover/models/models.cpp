@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -68,6 +69,15 @@ llvm::Function* model_of(llvm::StringRef name, llvm::Module& module) {
     throw std::logic_error("the model of " + name.str() + " cannot be linked");
   }
   return module.getFunction(symbol);
+}
+
+llvm::Function* model_for(const llvm::CallBase& call, llvm::Function& callee) {
+  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
+    const llvm::StringRef name = callee.getName().split('.').second.split('.').first;
+    return bulk->isVolatile() ? nullptr : model_of(name, *callee.getParent());
+  }
+  llvm::Function* model = model_of(callee.getName(), *callee.getParent());
+  return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
 }
 
 }  // namespace equiv::prover

@@ -208,7 +208,8 @@ class Gatherer final : llvm::ValueMaterializer {
 
   void reject_hidden_references(const llvm::Function& function) const {
     for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (instruction.getParent()->hasAddressTaken()) throw BlockedBy(source_name(function), "takes the address of a label");
+      if (instruction.getParent()->hasAddressTaken())
+        throw BlockedBy(source_name(function), "takes the address of a label");
       const auto* call = dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr || !call->isInlineAsm()) continue;
       const std::string& text = cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();

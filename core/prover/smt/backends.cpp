@@ -82,7 +82,7 @@ Response ask_program(const Solver& solver, const std::string& script, Seconds wo
                   .deadline = deadline.within(work * kBackstop),
                   .memory_limit = kMemoryLimit,
                   .processor_limit = work};
-  append(command.arguments, solver.options);
+  llvm::append_range(command.arguments, solver.options);
   const Completion completion = run(command);
   if (!completion.succeeded() || completion.errors.find("(error") != std::string::npos) return failure(completion);
   Response response = parse_response(completion.output);

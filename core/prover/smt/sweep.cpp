@@ -10,7 +10,7 @@
 namespace equiv::prover {
 namespace {
 
-constexpr std::size_t kMostTerms = 20'000;
+constexpr std::size_t kMostSwept = 20'000;
 constexpr Seconds kWorkForALemma{0.4};
 constexpr Seconds kWorkForAll{2};
 
@@ -61,7 +61,7 @@ class Sweeper {
 
 Swept sweep(const std::vector<Term>& goals, const Deadline& deadline) {
   const std::vector<Term> terms = subterms(goals);
-  if (terms.size() > kMostTerms) return {goals};
+  if (terms.size() > kMostSwept) return {goals};
   llvm::DenseSet<std::uint32_t> operands;
   for (const Term term : terms) {
     if (!is_hard(term)) continue;

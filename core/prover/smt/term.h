@@ -37,6 +37,8 @@ enum class Op : std::uint8_t {
 };
 // clang-format on
 
+inline constexpr std::size_t kMostTerms = 400'000;  // that an executor makes of two versions
+
 struct Node;
 class TermPool;
 

@@ -113,7 +113,7 @@ Term FunctionSummary::effect(const llvm::Instruction& instruction, Term when, ll
        llvm::zip(operands.drop_back(llvm::isa<llvm::MemIntrinsic>(instruction) ? 1 : 0), instruction.operands()))
     event.operands.push_back({term, sort_of(*use->getType())});
   if (instruction.getType()->isVoidTy()) return {};
-  event.result = pool_.variable("result", lockstep::width_of(*instruction.getType(), instruction.getDataLayout()));
+  event.result = pool_.variable("result", width_of(*instruction.getType(), instruction.getDataLayout()));
   return vocabulary_.add(event.result, {.text = vocabulary_.new_name("r"), .sort = sort_of(*instruction.getType())});
 }
 

@@ -99,10 +99,10 @@ Term FunctionSummary::input(const std::string& name, const Sort& sort, unsigned 
 Term FunctionSummary::packed_input(const std::string& name, const Layout& layout, std::uint64_t offset,
                                    unsigned width) {
   const Meaning whole{.text = fmt::format("word_of({}, {})", name, offset / 8), .sort = {.is_signed = false}};
-  lockstep::Word word = lockstep::Word::set(vocabulary_.add(pool_.variable("input", width), whole));
+  Word word = Word::set(vocabulary_.add(pool_.variable("input", width), whole));
   for (const Layout::Field& scalar : scalars_of(layout).value_or(std::vector<Layout::Field>())) {
     if (scalar.offset < offset || 8 * (scalar.offset + scalar.layout->size - offset) > width) continue;
-    word = word.with(lockstep::Word::set(input(name + scalar.name, *scalar.layout, 8 * scalar.layout->size)),
+    word = word.with(Word::set(input(name + scalar.name, *scalar.layout, 8 * scalar.layout->size)),
                      8 * (scalar.offset - offset));
   }
   return word.bits;
@@ -110,7 +110,7 @@ Term FunctionSummary::packed_input(const std::string& name, const Layout& layout
 
 Term FunctionSummary::argument(const llvm::Argument& argument) {
   const Function& function = subject_.function;
-  const unsigned width = lockstep::width_of(*argument.getType(), function_.getDataLayout());
+  const unsigned width = width_of(*argument.getType(), function_.getDataLayout());
   const auto address_of = [&](const std::string& object, const Layout& layout) {
     return vocabulary_.add(pool_.variable("input", width),
                            {Style::Address, object, {Sort::Kind::Pointer, {}, &layout}});

@@ -70,19 +70,20 @@ Term FunctionSummary::comparison(llvm::CmpInst::Predicate predicate, Operands op
 Term FunctionSummary::pure_call(const llvm::CallBase& call, Operands operands, Term value) {
   const unsigned width = value.width();
   if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
-    const unsigned flag = lockstep::offset_in(*call.getType(), 1, call.getDataLayout());
+    const unsigned flag = offset_in(*call.getType(), 1, call.getDataLayout());
     if (extract(value, flag, 1).is_constant()) return value;
     const Sort sort{.is_signed = checked->isSigned()};
     const Term overflows =
         operation(Style::Call, Instruction::getOpcodeName(checked->getBinaryOp()) + std::string("_overflows"),
                   {{operands[0].term, sort}, {operands[1].term, sort}}, kTruth, 1);
-    return lockstep::Word::set(value).with(lockstep::Word::set(overflows), flag).bits;
+    return Word::set(value).with(Word::set(overflows), flag).bits;
   }
   if (call.getIntrinsicID() == llvm::Intrinsic::fmuladd) {
     const Term product = operation(Style::Infix, "*", operands.take_front(2), kReal, width);
     return operation(Style::Infix, "+", {{product, kReal}, operands[2]}, kReal, width);
   }
-  if (value == operands.front().term || value.is(Op::Ite) || operands.size() > 3) return value;
+  const bool chooses = llvm::isa<llvm::MinMaxIntrinsic>(call) || call.getIntrinsicID() == llvm::Intrinsic::abs;
+  if (value == operands.front().term || chooses || operands.size() > 3) return value;
   // The second operand of these two only says whether zero is allowed.
   if (llvm::is_contained({llvm::Intrinsic::ctlz, llvm::Intrinsic::cttz}, call.getIntrinsicID()))
     operands = operands.take_front();

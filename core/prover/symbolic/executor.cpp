@@ -1,17 +1,15 @@
 #include "core/prover/symbolic/executor.h"
 
 #include <bit>
-#include <set>
 
 #include <fmt/format.h>
-#include <llvm/ADT/MapVector.h>
 
 #include "core/model/text.h"
 #include "core/prover/models/models.h"
 #include "core/prover/program/checks.h"
 #include "core/prover/program/linked_module.h"
+#include "core/prover/semantics/flow.h"
 #include "core/prover/symbolic/operations.h"
-#include "core/prover/symbolic/schedule.h"
 #include "core/prover/symbolic/trace.h"
 
 namespace equiv::prover {
@@ -31,12 +29,6 @@ constexpr unsigned kMostCountedTrips = 1025;
 // A solver is asked whether anything goes further after 5 trips or calls, then 9, 17, 33 and so on.
 bool is_time_to_ask(unsigned repeats) { return repeats >= 5 && std::has_single_bit(repeats - 1); }
 
-// A path, with the values that it brings: one for each phi of a block, or the result of a call.
-struct Arrival {
-  Path path;
-  std::vector<Datum> values;
-};
-
 // What the calls of one execution share.
 struct Execution {
   SymbolicState& machine;
@@ -45,32 +37,14 @@ struct Execution {
   std::size_t instructions = 0;
 };
 
-// Makes the union of the arrivals the current path. The latest come first, as they share the most history.
-std::vector<Datum> merge(SymbolicState& machine, std::vector<Arrival> arrivals) {
-  machine.path = std::move(arrivals.back().path);
-  std::vector<Datum> values = std::move(arrivals.back().values);
-  for (const Arrival& arrival : llvm::drop_begin(llvm::reverse(arrivals))) {
-    const Term came_so = machine.path.absorb(arrival.path, machine.blocks());
-    for (auto [value, rival] : llvm::zip_equal(values, arrival.values)) value = select(came_so, rival, value);
-  }
-  return values;
-}
-
-// The functions of libc.c stand in for those of the library, and for the intrinsics that have no fixed length.
-llvm::Function* model_for(const llvm::CallBase& call, llvm::Function& callee, std::vector<Datum>& arguments) {
-  llvm::Module& module = *callee.getParent();
-  const auto* intrinsic = dyn_cast<llvm::MemIntrinsic>(&call);
-  if (intrinsic == nullptr) {
-    llvm::Function* model = model_of(callee.getName(), module);
-    return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
-  }
+// The model that stands in for the call, if any, with the arguments made to fit it.
+llvm::Function* fitted_model(const llvm::CallBase& call, llvm::Function& callee, std::vector<Datum>& arguments) {
+  if (!llvm::isa<llvm::MemIntrinsic>(call)) return model_for(call, callee);
   const Term length = arguments[2].front().bits;
-  if (intrinsic->isVolatile() || length.is_constant() || length.width() != 64) return nullptr;
+  if (length.is_constant() || length.width() != 64) return nullptr;
   arguments.pop_back();
-  if (!llvm::isa<llvm::MemSetInst>(call))
-    return model_of(llvm::isa<llvm::MemCpyInst>(call) ? "memcpy" : "memmove", module);
-  arguments[1].front() = arguments[1].front().resized(32);
-  return model_of("memset", module);
+  if (llvm::isa<llvm::MemSetInst>(call)) arguments[1].front() = arguments[1].front().resized(32);
+  return model_for(call, callee);
 }
 
 Scalar distance_between(const Scalar& to, const Scalar& from) {
@@ -79,13 +53,13 @@ Scalar distance_between(const Scalar& to, const Scalar& from) {
 }
 
 // One call of one function.
-class Frame {
+class Frame final : Flow<Path, Datum> {
  public:
   Frame(Execution& execution, llvm::Function& function, const Frame* caller, bool is_guarded)
-      : execution_(execution),
+      : Flow(execution.schedules.try_emplace(&function, function).first->second, execution.machine.path),
+        execution_(execution),
         machine_(execution.machine),
         function_(function),
-        schedule_(execution.schedules.try_emplace(&function, function).first->second),
         caller_(caller),
         is_guarded_(is_guarded) {}
 
@@ -101,11 +75,11 @@ class Frame {
       return {};
     }
     for (Arrival& arrival : returns_) {
-      std::erase_if(arrival.path.changed, [&](const auto& entry) {
+      std::erase_if(arrival.state.changed, [&](const auto& entry) {
         return entry.first >= first_local && machine_.block(entry.first).kind == Block::Kind::Local;
       });
     }
-    return merge(machine_, std::move(returns_)).front();
+    return merge(std::move(returns_)).front();
   }
 
  private:
@@ -122,7 +96,7 @@ class Frame {
     values_[&parameter] = std::move(value);
   }
 
-  Datum value_of(const llvm::Value& value) const {
+  Datum value_of(const llvm::Value& value) override {
     if (llvm::isa<llvm::PoisonValue>(value) && !value.getType()->isAggregateType()) {
       throw Unmodelled{"it uses a constant whose value is undefined"};
     }
@@ -134,21 +108,15 @@ class Frame {
     return known->second;
   }
 
-  std::vector<Datum> values_of(llvm::User::const_op_range operands) const {
+  std::vector<Datum> values_of(llvm::User::const_op_range operands) {
     std::vector<Datum> values;
     for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
     return values;
   }
 
-  void run_steps(const llvm::Loop* loop) {
-    for (const BasicBlock* block : schedule_.steps_of(loop)) {
-      if (!waiting_.contains(block)) continue;
-      const llvm::Loop* inner = schedule_.loop_of(*block);
-      inner == loop ? run_block(*block) : run_loop(*inner);
-    }
-  }
+  Term absorb(const Path& other) override { return state_.absorb(other, machine_.blocks()); }
 
-  void run_loop(const llvm::Loop& loop) {
+  void run_loop(const llvm::Loop& loop) override {
     const BasicBlock* header = loop.getHeader();
     Term entering = waiting_condition(*header);
     for (unsigned trips = 1, open_trips = 0;; ++trips) {
@@ -180,19 +148,19 @@ class Frame {
   bool cut_loop(const llvm::Loop& loop, unsigned open_trips) {
     const std::string site = fmt::format("a loop in {}\n{}", source_name(function_), loop.getHeader()->getName().str());
     if (open_trips < machine_.unwind_limits()->trips(site)) return false;
-    merge(machine_, std::move(waiting_.extract(loop.getHeader()).mapped()));
+    arrive_at(*loop.getHeader());
     machine_.cut_if(always(), site, exit_tests_[&loop]);
     return true;
   }
 
   Term waiting_condition(const BasicBlock& block) const {
     Term any = machine_.pool().truth(false);
-    for (const Arrival& arrival : waiting_.at(&block)) any |= arrival.path.condition();
+    for (const Arrival& arrival : waiting_.at(&block)) any |= arrival.state.condition();
     return any;
   }
 
-  void run_block(const BasicBlock& block) try {
-    const std::vector<Datum> incoming = merge(machine_, std::move(waiting_.extract(&block).mapped()));
+  void run_block(const BasicBlock& block) override try {
+    const std::vector<Datum> incoming = arrive_at(block);
     for (const auto& [phi, value] : llvm::zip(block.phis(), incoming)) values_[&phi] = value;
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
       if (machine_.path.is_dead()) return;
@@ -226,31 +194,17 @@ class Frame {
     }
   }
 
-  Term always() const { return machine_.pool().truth(true); }
-
-  void go(const BasicBlock& from, const BasicBlock& to, Term condition) {
-    if (machine_.path.is_dead() || machine_.path.decided(condition).is_false()) return;
-    Arrival arrival{machine_.path};
-    arrival.path.assume(condition);
-    if (arrival.path.is_dead()) return;
-    for (const llvm::PHINode& phi : to.phis()) arrival.values.push_back(value_of(*phi.getIncomingValueForBlock(&from)));
-    waiting_[&to].push_back(std::move(arrival));
-  }
-
   void leave(const llvm::Instruction& terminator) {
     const BasicBlock& block = *terminator.getParent();
     if (const std::optional<Check> check = as_check(terminator)) {
       run_check(*check, value_of(*terminator.getOperand(0)).front());
       go(block, *check->next, always());
     } else if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      const Term taken = branch->isConditional() ? tested(block, *branch->getCondition()) : always();
-      go(block, *branch->getSuccessor(0), taken);
-      if (branch->isUnconditional()) return;
-      go(block, *branch->getSuccessor(1), ~taken);
-      const llvm::Loop* loop = schedule_.loop_of(block);
-      if (taken.is_constant() && loop != nullptr && loop->isLoopExiting(&block)) counted_loops_.insert(loop);
+      follow(*branch, branch->isConditional() ? tested(block, *branch->getCondition()) : always());
     } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
-      run_switch(*choice);
+      const Term value = tested(block, *choice->getCondition());
+      watch(*choice, Datum{Scalar::integer(value)});
+      follow(*choice, value);
     } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
       run_return(exit->getReturnValue());
     } else {
@@ -260,7 +214,7 @@ class Frame {
 
   Term tested(const BasicBlock& block, const llvm::Value& condition) {
     const Scalar value = value_of(condition).front();
-    machine_.crash_if_unset(value);
+    machine_.use(value.word());
     machine_.doubt_if(nonzero(value.block), "it computes with an address");
     for (const llvm::Loop* loop = schedule_.loop_of(block); loop != nullptr && loop->isLoopExiting(&block);
          loop = loop->getParentLoop()) {
@@ -271,32 +225,15 @@ class Frame {
 
   // The check is no part of the user's code, so its own branch on an uninitialised value is not a plain fault.
   void run_check(const Check& check, const Scalar& condition) {
-    machine_.silent_fault_if(condition.unset, "it may compute with an uninitialised value");
+    machine_.use_silently(condition.word());
     const Term fails = ~condition.unset & (check.passes_if ? ~condition.bits : condition.bits);
     check.is_for_overflow() ? machine_.overflow_if(fails) : machine_.crash_if(fails);
-  }
-
-  void run_switch(const llvm::SwitchInst& choice) {
-    const Term value = tested(*choice.getParent(), *choice.getCondition());
-    watch(choice, Datum{Scalar::integer(value)});
-    llvm::MapVector<const BasicBlock*, Term> targets;
-    for (const auto& entry : choice.cases()) {
-      if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
-      const Term matches = equal(value, machine_.pool().constant(entry.getCaseValue()->getValue()));
-      targets.try_emplace(entry.getCaseSuccessor(), matches).first->second |= matches;
-    }
-    // As a chain of tests, so that the paths' conditions cancel when they merge.
-    for (const auto& [target, matches] : targets) {
-      go(*choice.getParent(), *target, matches);
-      machine_.path.assume(~matches);
-    }
-    go(*choice.getParent(), *choice.getDefaultDest(), always());
   }
 
   void run_return(const llvm::Value* returned) {
     const Datum result = returned != nullptr ? value_of(*returned) : Datum();
     if (caller_ != nullptr && function_.hasRetAttribute(llvm::Attribute::NoUndef)) {
-      for (const Scalar& part : result) machine_.crash_if_unset(part);
+      for (const Scalar& part : result) machine_.use(part.word());
     } else if (caller_ != nullptr && returned != nullptr && !is_packed_struct(*returned)) {
       // C allows this if the caller ignores the result, and MemorySanitizer does not.
       machine_.silent_fault_if(nonzero(result.front().unset), source_name(function_) + " may return no value");
@@ -309,7 +246,7 @@ class Frame {
     const std::vector<Datum> arguments = values_of(call.args());
     for (unsigned position = 0; position < arguments.size(); ++position) {
       for (const Scalar& part : arguments[position]) {
-        if (call.paramHasAttr(position, llvm::Attribute::NoUndef)) machine_.crash_if_unset(part);
+        if (call.paramHasAttr(position, llvm::Attribute::NoUndef)) machine_.use(part.word());
         if (!call.paramHasAttr(position, llvm::Attribute::NonNull)) continue;
         machine_.silent_fault_if(equal(part.block, kNoBlock), "it may pass null where that is ruled out");
       }
@@ -321,7 +258,7 @@ class Frame {
 
   Datum run_indirect_call(const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
     const Scalar pointer = value_of(*call.getCalledOperand()).front();
-    machine_.crash_if_unset(pointer);
+    machine_.use(pointer.word());
     const Path before = machine_.path;
     std::vector<Arrival> returns;
     for (const BlockId id : pointer.targets()) try {
@@ -338,7 +275,7 @@ class Frame {
       } catch (const Unmodelled& unmodelled) {
         machine_.abandon(unmodelled.why);
       }
-    return returns.empty() ? Datum() : merge(machine_, std::move(returns)).front();
+    return returns.empty() ? Datum() : merge(std::move(returns)).front();
   }
 
   Datum enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
@@ -365,7 +302,7 @@ class Frame {
         machine_.note_handed_over(argument.front());
     }
     std::vector<Datum> passed = arguments;
-    llvm::Function* model = model_for(call, callee, passed);
+    llvm::Function* model = fitted_model(call, callee, passed);
     if (model == nullptr) return call_library(machine_, call, callee, arguments);
     if (llvm::isa<llvm::MemCpyInst>(call) || is_listed(name, "memcpy strcpy strncpy strcat"))
       machine_.note_copy(arguments[0].front(), arguments[1].front(), kLargestBlock);
@@ -414,13 +351,10 @@ class Frame {
   Execution& execution_;
   SymbolicState& machine_;
   llvm::Function& function_;
-  const Schedule& schedule_;
   const Frame* caller_;  // null in the function that is judged
   bool is_guarded_;      // an exception would not go straight to that function's caller
   llvm::DenseMap<const llvm::Value*, Datum> values_;
-  std::map<const BasicBlock*, std::vector<Arrival>> waiting_;
   std::vector<Arrival> returns_;
-  std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
   std::map<const llvm::Loop*, std::vector<Term>> exit_tests_;  // of this trip
 };
 

@@ -2,7 +2,6 @@
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -39,6 +38,13 @@ Scalar element_address(SymbolicState& machine, const llvm::GetElementPtrInst& ad
     ++step;
   }
   return machine.advance(base, offset);
+}
+
+// A pointer keeps its block through these.
+bool moves_bits(const Instruction& instruction) {
+  return llvm::isa<llvm::TruncInst, llvm::ZExtInst, llvm::BitCastInst, llvm::PtrToIntInst, llvm::IntToPtrInst>(
+             instruction) &&
+         !instruction.hasPoisonGeneratingFlags();
 }
 
 void require_plain(const Instruction& access) {
@@ -106,33 +112,23 @@ Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const
 
 }  // namespace
 
-std::optional<Scalar> perform_on_floats(SymbolicState& machine, const Instruction& instruction,
-                                        llvm::ArrayRef<Datum> operands) {
-  llvm::SmallVector<Scalar> scalars;
-  llvm::SmallVector<Term> terms;
-  for (const Datum& operand : operands) {
-    if (operand.size() != 1) return std::nullopt;
-    scalars.push_back(operand.front());
-    terms.push_back(operand.front().bits);
-  }
-  const std::optional<Term> bits = float_operation(instruction, terms);
-  if (!bits) return std::nullopt;
-  machine.assume("floats round to nearest, and nothing depends on which NaN an operation gives");
-  return computed_from(machine, scalars, *bits);
-}
-
 Datum perform(SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
   const auto scalar = [&](std::size_t position) -> const Scalar& { return operands[position].front(); };
-  if (const std::optional<Scalar> result = perform_on_floats(machine, instruction, operands)) return {*result};
   const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
   const bool only_moves = llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::ExtractValueInst>(instruction);
   if (!only_moves && (is_vector(&instruction) || llvm::any_of(instruction.operand_values(), is_vector))) {
     throw Unmodelled{"it uses vectors"};
   }
-  if (instruction.isBinaryOp()) {
-    return {binary_operation(machine, cast<llvm::BinaryOperator>(instruction), scalar(0), scalar(1))};
+  if (moves_bits(instruction))
+    return {scalar(0).resized(leaves_of(*instruction.getType(), instruction.getDataLayout()).front().width)};
+  if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::FCmpInst>(instruction)) {
+    llvm::SmallVector<Scalar> scalars;
+    for (const Datum& operand : operands) scalars.append(operand);
+    if (std::optional<Datum> result = compute(machine, instruction, scalars)) return *std::move(result);
+    throw Unmodelled{llvm::isa<llvm::AddrSpaceCastInst>(instruction)
+                         ? "it uses another address space"
+                         : "it uses floating point in a way that has no model, such as -ffast-math"};
   }
-  if (instruction.isCast()) return {conversion(machine, cast<llvm::CastInst>(instruction), scalar(0))};
   switch (instruction.getOpcode()) {
     case Instruction::ICmp: return {comparison(machine, cast<llvm::ICmpInst>(instruction), scalar(0), scalar(1))};
     case Instruction::Select: return choose(machine, scalar(0), operands[1], operands[2]);

@@ -12,12 +12,6 @@ namespace {
 
 unsigned bytes_spanned(std::uint64_t bit_offset, unsigned width) { return (bit_offset % 8 + width + 7) / 8; }
 
-Term with_bits(Term whole, unsigned low, Term part) {
-  const unsigned high = low + part.width();
-  if (low > 0) part = concat(part, extract(whole, 0, low));
-  return high < whole.width() ? concat(extract(whole, high, whole.width() - high), part) : part;
-}
-
 }  // namespace
 
 Places member_of(const Places& record, const domain::Member& member) {
@@ -35,9 +29,8 @@ Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned wi
 
 void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& value) {
   const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, value.bits.width()));
-  const unsigned low = bit_offset % 8;
-  contents.write(bit_offset / 8,
-                 {with_bits(bytes.bits, low, value.bits), with_bits(bytes.unset, low, value.unset), value.block});
+  const Word changed = bytes.word().with(value.word(), bit_offset % 8);
+  contents.write(bit_offset / 8, {changed.bits, changed.unset, value.block});
 }
 
 unsigned width_at(const Places& places, const Form& form) {

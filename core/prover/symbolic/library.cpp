@@ -13,53 +13,8 @@ namespace {
 namespace Intrinsic = llvm::Intrinsic;
 using Arguments = llvm::ArrayRef<Scalar>;
 
-Term count_ones(Term a) {
-  Term count = a.like(0);
-  for (unsigned bit = 0; bit < a.width(); ++bit) count = count + zero_extend(extract(a, bit, 1), a.width());
-  return count;
-}
-
-Term reverse(Term a, unsigned piece) {
-  Term reversed = extract(a, 0, piece);
-  for (unsigned low = piece; low < a.width(); low += piece) reversed = concat(reversed, extract(a, low, piece));
-  return reversed;
-}
-
-Scalar count_zeros(SymbolicState& machine, Arguments arguments, bool is_leading) {
-  const Term a = arguments[0].bits;
-  Term count = a.like(a.width());
-  for (unsigned zeros = a.width(); zeros-- > 0;) {
-    count = ite(extract(a, is_leading ? a.width() - 1 - zeros : zeros, 1), a.like(zeros), count);
-  }
-  // Poison is no fault until it is used: ffs() computes this for zero, then discards it.
-  Scalar result = computed_from(machine, arguments[0], count);
-  result.unset |= ite(arguments[1].bits & equal(a, 0), a.like(-1), a.like(0));
-  return result;
-}
-
-Term funnel_shift(Arguments arguments, bool is_left) {
-  const unsigned width = arguments[0].bits.width();
-  const Term both = concat(arguments[0].bits, arguments[1].bits);
-  const Term amount = zero_extend(apply(Op::URem, arguments[2].bits, arguments[2].bits.like(width)), 2 * width);
-  return extract(apply(is_left ? Op::Shl : Op::LShr, both, amount), is_left ? width : 0, width);
-}
-
-Scalar absolute(SymbolicState& machine, Arguments arguments) {
-  const Term a = arguments[0].bits;
-  machine.overflow_if(arguments[1].bits & overflows(Op::Sub, a.like(0), a, /*is_signed=*/true));
-  return computed_from(machine, arguments[0], ite(signed_less(a, a.like(0)), a.like(0) - a, a));
-}
-
-Datum checked_arithmetic(SymbolicState& machine, const llvm::WithOverflowInst& call, Arguments arguments) {
-  const auto opcode = call.getBinaryOp();
-  const Op op = opcode == llvm::Instruction::Add ? Op::Add : opcode == llvm::Instruction::Sub ? Op::Sub : Op::Mul;
-  const Term a = arguments[0].bits;
-  const Term b = arguments[1].bits;
-  if (op == Op::Mul) {
-    machine.doubt_if(nonzero(arguments[0].unset | arguments[1].unset), "it may compute with an uninitialised value");
-  }
-  return {computed_from(machine, arguments, apply(op, a, b)),
-          computed_from(machine, arguments, overflows(op, a, b, call.isSigned()))};
+llvm::SmallVector<Term> bits_of(Arguments arguments) {
+  return llvm::to_vector(llvm::map_range(arguments, [](const Scalar& argument) { return argument.bits; }));
 }
 
 std::uint64_t fixed_length(SymbolicState& machine, const llvm::MemIntrinsic& call, const Scalar& length) {
@@ -67,7 +22,7 @@ std::uint64_t fixed_length(SymbolicState& machine, const llvm::MemIntrinsic& cal
   if (!length.bits.is_constant() || !length.block.is_zero() || length.bits->value.ugt(kLargestBlock)) {
     throw Unmodelled{"it copies or fills memory whose length is not a small constant"};
   }
-  machine.crash_if_unset(length);
+  machine.use(length.word());
   return length.bits->value.getZExtValue();
 }
 
@@ -106,27 +61,25 @@ BlockId local_block(SymbolicState& machine, const Scalar& pointer) {
   return targets[0];
 }
 
-std::optional<Datum> call_pure_intrinsic(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
-  const auto result = [&](Term bits) { return Datum{computed_from(machine, arguments, bits)}; };
-  if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) {
-    return checked_arithmetic(machine, *checked, arguments);
-  }
+std::optional<Datum> call_pure(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   switch (call.getIntrinsicID()) {
-    case Intrinsic::abs: return Datum{absolute(machine, arguments)};
-    case Intrinsic::ctlz: return Datum{count_zeros(machine, arguments, /*is_leading=*/true)};
-    case Intrinsic::cttz: return Datum{count_zeros(machine, arguments, /*is_leading=*/false)};
-    case Intrinsic::ctpop: return result(count_ones(arguments[0].bits));
-    case Intrinsic::bswap: return result(reverse(arguments[0].bits, 8));
-    case Intrinsic::bitreverse: return result(reverse(arguments[0].bits, 1));
-    case Intrinsic::fshl: return result(funnel_shift(arguments, /*is_left=*/true));
-    case Intrinsic::fshr: return result(funnel_shift(arguments, /*is_left=*/false));
+    // Its operand may be a pointer.
     case Intrinsic::expect:
-    case Intrinsic::expect_with_probability:
     case Intrinsic::threadlocal_address: return Datum{arguments[0]};
     // The optimiser decides this one, so the proof must hold either way.
     case Intrinsic::is_constant: return Datum{Scalar::integer(machine.pool().variable("is_constant", 1))};
-    default: return std::nullopt;
+    default: break;
   }
+  const auto is_number = [](const llvm::Value* value) {
+    return value->getType()->isIntegerTy() || value->getType()->isFloatingPointTy();
+  };
+  if (call.arg_empty() || !llvm::all_of(call.args(), is_number)) return std::nullopt;
+  std::optional<Datum> result = compute(machine, call, arguments);
+  if (!result) return std::nullopt;
+  const Term before = machine.error_number();
+  const Term after = errno_after(call, bits_of(arguments), before);
+  if (after != before) machine.set_error_number(after);
+  return result;
 }
 
 // Returns whether the callee is one of those that are called for their effect alone.
@@ -158,16 +111,6 @@ bool call_for_effect(SymbolicState& machine, const llvm::CallBase& call, const l
   return true;
 }
 
-llvm::SmallVector<Term> bits_of(Arguments arguments) {
-  return llvm::to_vector(llvm::map_range(arguments, [](const Scalar& argument) { return argument.bits; }));
-}
-
-void note_math_error(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
-  const Term before = machine.error_number();
-  const Term after = errno_after(call, bits_of(arguments), before);
-  if (after != before) machine.set_error_number(after);
-}
-
 Scalar unknown_function_of(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   const std::string name = call.getCalledOperand()->getName().str();
   return computed_from(machine, arguments,
@@ -182,12 +125,8 @@ Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llv
   for (const Datum& argument : arguments) scalars.append(argument);
   const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
   if (is_vector(&call) || llvm::any_of(call.args(), is_vector)) throw Unmodelled{"it uses vectors"};
-  if (auto result = call_pure_intrinsic(machine, call, scalars)) return *result;
+  if (auto result = call_pure(machine, call, scalars)) return *result;
   if (call_for_effect(machine, call, callee, scalars)) return {};
-  if (auto result = perform_on_floats(machine, call, arguments)) {
-    note_math_error(machine, call, scalars);
-    return {*result};
-  }
   const llvm::StringRef name = callee.getName();
   if (name == kUnknownOfModels) return {unknown_function_of(machine, call, scalars)};
   if (name == "__errno_location") return {Scalar::pointer(machine.pool(), kErrorNumberBlock)};

@@ -28,24 +28,22 @@ Scalar torn_unless_word(Scalar value, std::uint64_t offset) {
 
 }  // namespace
 
-Scalar Scalar::integer(Term bits) { return {bits, bits.like(0), bits->pool->constant(kBlockIdWidth, kNoBlock)}; }
+Scalar Scalar::integer(Term bits) { return integer(Word::set(bits)); }
+
+Scalar Scalar::integer(const Word& word) {
+  return {word.bits, word.unset, word.bits->pool->constant(kBlockIdWidth, kNoBlock)};
+}
 
 Scalar Scalar::pointer(TermPool& pool, BlockId block, std::uint64_t offset) {
   return {pool.constant(64, offset), pool.constant(64, 0), pool.constant(kBlockIdWidth, block)};
 }
 
-Scalar Scalar::uninitialised(TermPool& pool, unsigned width) {
-  Scalar value = integer(pool.constant(width, 0));
-  value.unset = value.bits.like(-1);
-  return value;
-}
+Scalar Scalar::uninitialised(TermPool& pool, unsigned width) { return integer(Word::uninitialised(pool, width)); }
 
 Scalar Scalar::resized(unsigned width) const {
   if (width == bits.width()) return *this;
-  const auto resize = [&](Term term) {
-    return width < term.width() ? extract(term, 0, width) : zero_extend(term, width);
-  };
-  return torn_unless_word({resize(bits), resize(unset), block}, 0);
+  const Word sized = word().resized(width);
+  return torn_unless_word({sized.bits, sized.unset, block}, 0);
 }
 
 std::vector<BlockId> Scalar::targets() const {

@@ -9,11 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "core/prover/smt/term.h"
-
-namespace llvm {
-class Function;
-}
+#include "core/prover/semantics/word.h"
 
 namespace equiv::prover {
 
@@ -41,7 +37,9 @@ struct Scalar {
   static Scalar integer(Term bits);
   static Scalar pointer(TermPool& pool, BlockId block, std::uint64_t offset = 0);
   static Scalar uninitialised(TermPool& pool, unsigned width);
+  static Scalar integer(const Word& word);
 
+  Word word() const { return {bits, unset}; }
   // Zero-extended or truncated.
   Scalar resized(unsigned width) const;
   // Every block that it may point into.

@@ -9,18 +9,12 @@
 namespace equiv::prover {
 
 // arithmetic.cpp
-Scalar binary_operation(SymbolicState& machine, const llvm::BinaryOperator& instruction, const Scalar& a,
-                        const Scalar& b);
+// What evaluate() takes; nothing for anything else. No operand may be a pointer, but in a difference.
+std::optional<Datum> compute(SymbolicState& machine, const llvm::Instruction& instruction,
+                             llvm::ArrayRef<Scalar> operands);
 Scalar comparison(SymbolicState& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
 // Its value alone.
 Term compare_values(const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
-Scalar conversion(SymbolicState& machine, const llvm::CastInst& instruction, const Scalar& a);
-// Whether Add, Sub or Mul gives another result than it would on unbounded integers.
-Term overflows(Op op, Term a, Term b, bool is_signed);
-Term shifts_too_far(Term amount);
-// Past the width, a scalar instruction takes the amount modulo the width, while vector code and constant folding shift
-// every bit out. A proof must hold either way.
-Term places_shifted(Term amount);
 // Whether an index or an offset is so far beyond any block that the address might wrap round.
 Term is_far(Term index, std::uint64_t stride = 1);
 // `bits`, as the result of a computation in which every bit of every operand may matter.
@@ -28,9 +22,6 @@ Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Te
 
 // instructions.cpp
 Datum perform(SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
-// An instruction, an intrinsic or a function of libm on floats; nothing for any other.
-std::optional<Scalar> perform_on_floats(SymbolicState& machine, const llvm::Instruction& instruction,
-                                        llvm::ArrayRef<Datum> operands);
 
 // heap.cpp: malloc, free, new, delete and their kin; nothing for any other function.
 std::optional<Datum> call_allocator(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);

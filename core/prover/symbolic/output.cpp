@@ -2,9 +2,9 @@
 // bytes are not known, such as %d of an input, is one event.
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
+#include "core/prover/semantics/printing.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
 
@@ -15,6 +15,7 @@ using Arguments = llvm::ArrayRef<Scalar>;
 
 constexpr std::uint64_t kLongestText = 4096;
 constexpr unsigned kIntWidth = 32;
+constexpr const char* kOddConversion = "it prints with a conversion that has no model";
 
 class Printer {
  public:
@@ -29,8 +30,6 @@ class Printer {
   void print_text(llvm::StringRef text) {
     for (const char letter : text) put(machine_.pool().constant(8, static_cast<unsigned char>(letter)), always_);
   }
-  void print_character(const Scalar& character) { put(extract(number(character), 0, 8), always_); }
-  void print_string(const Scalar& start) { print_bytes(start, std::nullopt); }
   void flush() { record(machine_, "flush", stream_, always_); }
 
   // Without a size, up to a terminator.
@@ -49,55 +48,28 @@ class Printer {
     }
   }
 
-  void print_format(const Scalar& format, Arguments rest, llvm::User::const_op_range operands) {
-    static const llvm::Regex conversion("^%([-+ #0]*[0-9]*(\\.[0-9]*)?)(hh|h|ll|l|z|j|t)?([diuoxXcsfFeEgG%])");
-    const std::optional<std::string> whole = machine_.constant_string(format);
-    if (!whole) throw Unmodelled{"it prints with a format that is not a constant"};
-    const llvm::Use* operand = operands.end() - rest.size();
-    for (llvm::StringRef text = *whole; !text.empty();) {
-      const llvm::StringRef plain = text.take_until([](char letter) { return letter == '%'; });
-      print_text(plain);
-      text = text.drop_front(plain.size());
-      if (text.consume_front("%%")) {
-        print_text("%");
-      } else if (!text.empty()) {
-        llvm::SmallVector<llvm::StringRef> parts;
-        if (!conversion.match(text, &parts) || rest.empty()) reject();
-        convert({parts[1].str(), parts[3].str(), parts[4].front()}, rest.front(), *(operand++)->get()->getType());
-        rest = rest.drop_front();
-        text = text.drop_front(parts[0].size());
+  void print(const Printing& printing, Arguments arguments) {
+    for (const auto& [text, letter, flags, length, position] : printing.pieces) {
+      const Scalar& value = arguments[position];
+      if (letter == 0) {
+        print_text(text);
+      } else if ((letter == 's' || letter == 'c') && !flags.empty()) {
+        throw Unmodelled{kOddConversion};
+      } else if (letter == 's') {
+        if (printing.has_format) machine_.doubt_if(equal(value.block, kNoBlock), "it may print a null string");
+        print_bytes(value, std::nullopt);
+      } else if (letter == 'c') {
+        put(extract(number(value), 0, 8), always_);
+      } else if (llvm::StringRef("duoxX").contains(letter)) {
+        const Term bits = number(value);
+        print_integer(flags, letter, length.starts_with('h') ? extract(bits, 0, kIntWidth >> length.size()) : bits);
+      } else {
+        record(machine_, fmt::format("print.{}{}", flags, letter), concat(stream_, number(value)), always_);
       }
     }
   }
 
  private:
-  struct Conversion {
-    std::string flags;  // with the width and the precision
-    std::string length;
-    char letter;
-  };
-
-  [[noreturn]] static void reject() { throw Unmodelled{"it prints with a conversion that has no model"}; }
-
-  void convert(const Conversion& conversion, const Scalar& value, const llvm::Type& type) {
-    const auto& [flags, length, letter] = conversion;
-    const bool is_plain = flags.empty() && length.empty();
-    const bool is_long = !length.empty() && length.front() != 'h';
-    if (letter == 's' && is_plain && type.isPointerTy()) {
-      machine_.doubt_if(equal(value.block, kNoBlock), "it may print a null string");
-      print_string(value);
-    } else if (letter == 'c' && is_plain && type.isIntegerTy(kIntWidth)) {
-      print_character(value);
-    } else if (llvm::StringRef("fFeEgG").contains(letter) && type.isDoubleTy() && (length.empty() || length == "l")) {
-      record(machine_, fmt::format("print.{}{}", flags, letter), concat(stream_, number(value)), always_);
-    } else if (llvm::StringRef("diuoxX").contains(letter) && type.isIntegerTy(is_long ? 64 : kIntWidth)) {
-      const Term bits = number(value);
-      print_integer(flags, letter == 'i' ? 'd' : letter, is_long ? bits : extract(bits, 0, kIntWidth >> length.size()));
-    } else {
-      reject();
-    }
-  }
-
   void print_integer(const std::string& flags, char letter, Term bits) {
     bits = letter == 'd' ? sign_extend(bits, 64) : zero_extend(bits, 64);
     if (bits.is_constant() && flags.empty() && (letter == 'd' || letter == 'u')) {
@@ -139,18 +111,15 @@ std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase&
   const Scalar standard_output = Scalar::pointer(machine.pool(), kOutputBlock);
   const Term before = machine.trace();
   Term counted = before.like(0);  // what fwrite answers in terms of
-  if (name == "printf") {
-    Printer(machine, standard_output).print_format(arguments[0], arguments.drop_front(), call.args());
-  } else if (name == "fprintf" && arguments.size() >= 2) {
-    Printer(machine, arguments[0]).print_format(arguments[1], arguments.drop_front(2), call.args());
-  } else if (is("puts", 1)) {
-    Printer printer(machine, standard_output);
-    printer.print_string(arguments[0]);
-    printer.print_text("\n");
-  } else if (is("fputs", 2)) {
-    Printer(machine, arguments[1]).print_string(arguments[0]);
-  } else if (is("putchar", 1) || is("putc fputc", 2)) {
-    Printer(machine, name == "putchar" ? standard_output : arguments[1]).print_character(arguments[0]);
+  const auto format_at = [&](unsigned position) {
+    std::optional<std::string> format = machine.constant_string(arguments[position]);
+    if (!format) throw Unmodelled{"it prints with a format that is not a constant"};
+    return format;
+  };
+  if (const std::optional<Printing> printing = printing_of(call, name, format_at)) {
+    Printer(machine, printing->stream ? arguments[*printing->stream] : standard_output).print(*printing, arguments);
+  } else if (is_listed(name, "printf fprintf")) {
+    throw Unmodelled{kOddConversion};
   } else if (is("fflush", 1)) {
     Printer(machine, arguments[0]).flush();
   } else if (is("fwrite", 4)) {

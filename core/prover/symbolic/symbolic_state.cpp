@@ -10,6 +10,7 @@ using Kind = Block::Kind;
 constexpr std::size_t kMostPlaces = 4096;
 constexpr std::uint64_t kNullPageBytes = 4096;
 constexpr unsigned kWidthOfCount = 16;  // of allocations
+constexpr const char* kOddUseOfUnset = "it may compute with an uninitialised value";
 
 bool leads_to_failed_assert(const llvm::User* user) {
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(user);
@@ -75,6 +76,19 @@ void SymbolicState::silent_fault_if(Term condition, const std::string& why) {
   // A crash excuses it whether it comes before or after, so there is no need to say which.
   const Term when = path.condition() & path.decided(condition);
   if (!when.is_false()) events_.doubts.push_back({when, why, /*is_silent_fault=*/true});
+}
+
+void SymbolicState::use_silently(const Word& value) { silent_fault_if(nonzero(value.unset), kOddUseOfUnset); }
+
+// Were the result settled all the same, there would be no fault.
+void SymbolicState::spread(const Word& operand, bool is_factor) {
+  if (operand.unset.is_zero()) return;
+  const Term is_in_part = ~equal(operand.unset, operand.unset.like(-1));
+  doubt_if(nonzero(operand.unset) & (is_in_part | pool_->truth(is_factor)), kOddUseOfUnset);
+}
+
+void SymbolicState::misaligned_if(Term condition) {
+  silent_fault_if(condition, "it may subtract pointers that are not a whole number of elements apart");
 }
 
 void SymbolicState::cut_if(Term condition, const std::string& site, std::vector<Term> causes) {
@@ -228,7 +242,7 @@ void SymbolicState::note_access(const InputAccess& access) {
 
 void SymbolicState::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
   const Access access = stored.exists() ? Access::Write : Access::Read;
-  crash_if_unset(pointer);
+  use(pointer.word());
   const Facts& known = pointer.bits->facts;
   std::size_t places = 0;
   for (const BlockId id : pointer.targets()) {

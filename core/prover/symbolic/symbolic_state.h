@@ -14,12 +14,12 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/IR/Instructions.h>
 
+#include "core/prover/semantics/evaluate.h"
+#include "core/prover/semantics/schedule.h"
 #include "core/prover/symbolic/path.h"
 #include "core/prover/symbolic/unwind_limits.h"
 
 namespace equiv::prover {
-
-inline constexpr std::size_t kMostTerms = 400'000;
 
 struct Doubt {
   Term when;
@@ -81,15 +81,10 @@ struct Events {
   std::vector<InputCopy> copies;
 };
 
-// Thrown at something with no model. It abandons the current path, which leaves a Doubt.
-struct Unmodelled {
-  std::string why;
-};
-
 // Which of a run's allocations fails, from 1; or 0 for none.
 Term failing_allocation(TermPool& pool);
 
-class SymbolicState {
+class SymbolicState final : public Faults {
  public:
   // Without unwind limits nothing is cut off, and only what has a fixed size has a model.
   explicit SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits = nullptr);
@@ -99,11 +94,14 @@ class SymbolicState {
   const UnwindLimits* unwind_limits() const { return unwind_limits_; }
 
   // What happens on the current path.
-  void crash_if(Term condition);
-  void crash_if_unset(const Scalar& value) { crash_if(nonzero(value.unset)); }
-  void overflow_if(Term condition) { events_.overflows |= here(condition); }
+  void crash_if(Term condition) override;
+  void use(const Word& value) override { crash_if(nonzero(value.unset)); }
+  void use_silently(const Word& value) override;
+  void spread(const Word& operand, bool is_factor) override;
+  void misaligned_if(Term condition) override;
+  void overflow_if(Term condition) override { events_.overflows |= here(condition); }
   void doubt_if(Term condition, const std::string& why);
-  void silent_fault_if(Term condition, const std::string& why);
+  void silent_fault_if(Term condition, const std::string& why) override;
   void cut_if(Term condition, const std::string& site, std::vector<Term> causes);
   void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
   void note_outside_call();

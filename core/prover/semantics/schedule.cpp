@@ -1,4 +1,4 @@
-#include "core/prover/symbolic/schedule.h"
+#include "core/prover/semantics/schedule.h"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/CFG.h>
@@ -6,7 +6,6 @@
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "core/prover/program/linked_module.h"
-#include "core/prover/symbolic/symbolic_state.h"
 
 namespace equiv::prover {
 

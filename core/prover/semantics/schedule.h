@@ -3,11 +3,17 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include <llvm/Analysis/LoopInfo.h>
 
 namespace equiv::prover {
+
+// Thrown at something with no model. An executor abandons the current path, or gives up.
+struct Unmodelled {
+  std::string why;
+};
 
 class Schedule {
  public:

@@ -1,0 +1,49 @@
+// What an instruction computes from its operands, and how that can go wrong. Both executors take it from here. They
+// differ in their memories, and in what they make of a fault, which each says through its Faults.
+#pragma once
+
+#include <optional>
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "core/prover/semantics/word.h"
+
+namespace equiv::prover {
+
+// Is told the conditions under which the running instruction goes wrong.
+class Faults {
+ public:
+  // Nothing can be said of the run afterwards.
+  virtual void crash_if(Term condition) = 0;
+  // Shipped code goes on with some value.
+  virtual void overflow_if(Term condition) = 0;
+  // It is undefined, but no sanitizer would say so. `why` completes "not proved: ...".
+  virtual void silent_fault_if(Term condition, const std::string& why) = 0;
+  // The same, for pointers that are not a whole number of elements apart.
+  virtual void misaligned_if(Term condition) = 0;
+  // The value decides something, so it must be initialised. MemorySanitizer does not see a silent use.
+  virtual void use(const Word& value) = 0;
+  virtual void use_silently(const Word& value) = 0;
+  // A result counts as wholly uninitialised if any bit of this operand is, though the other bits might settle it. A
+  // product can be settled by its other factor alone.
+  virtual void spread(const Word& operand, bool is_factor) = 0;
+
+ protected:
+  ~Faults() = default;
+};
+
+// Nothing unless the instruction depends on its operands alone, and has a model. Those of a call are its arguments.
+std::optional<Word> evaluate(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Faults& faults);
+std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, llvm::ArrayRef<Word> operands, Faults& faults);
+
+// `bits`, as the result of a computation in which every bit of every operand may matter.
+Word computed_from(llvm::ArrayRef<Word> operands, Term bits, Faults& faults);
+// The same for Add, Sub or Mul.
+Word wrapping(Op op, const Word& a, const Word& b, Faults& faults);
+
+std::optional<Op> op_of(unsigned opcode);
+Term holds(llvm::CmpInst::Predicate predicate, Term a, Term b);
+// Whether Add, Sub or Mul gives another result than it would on unbounded integers.
+Term overflows(Op op, Term a, Term b, bool is_signed);
+
+}  // namespace equiv::prover
