@@ -20,16 +20,17 @@ layer(cli       io)
 layer(git       io tree)
 layer(settings  probe)
 layer(results   git prover settings)
+layer(reports   results)
 layer(builds    build results)
 layer(changes   builds)
 layer(edits     changes)
 layer(intent    changes)
-layer(judging   changes contract harness)
+layer(plan      system)
+layer(judging   changes contract harness plan)
 layer(evidence  judging)
 layer(emit      evidence)
 layer(verify    evidence)
-layer(pipeline  edits emit intent)
-layer(reports   results)
+layer(pipeline  edits emit intent reports)
 layer(replay    pipeline)
 layer(cluster   pipeline)
 layer(survey    pipeline)
@@ -57,7 +58,7 @@ equiv_test(property_tests SOURCES tests/properties_test.cpp
   LINKS equiv_contract equiv_probe equiv_values equiv_verdict Boost::headers rapidcheck)
 equiv_test(gate_tests
   SOURCES tests/batch.cpp tests/builds_test.cpp tests/changes_test.cpp tests/config_test.cpp tests/diff_test.cpp
-          tests/effects_test.cpp tests/entry_points_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
+          tests/edits_test.cpp tests/effects_test.cpp tests/entry_points_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
           tests/input_table.cpp tests/languages_test.cpp tests/likely_inputs_test.cpp tests/limits_test.cpp
           tests/link_edits_test.cpp tests/linking_test.cpp tests/machine_test.cpp
           tests/mishaps_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
@@ -75,6 +76,7 @@ add_subdirectory(cluster)
 add_subdirectory(commands)
 add_subdirectory(git)
 add_subdirectory(intent)
+add_subdirectory(plan)
 add_subdirectory(replay)
 add_subdirectory(reports)
 add_subdirectory(review)

@@ -159,7 +159,7 @@ bool edits_assertions(const Analysis& analysis) {
   // An effect can move into an assertion by way of a function that it calls.
   return !parts.same() || std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
     const std::string call = identifier_of(change.nodes.after->definition->function.name) + " (";
-    return change.cause.chain.empty() && std::ranges::any_of(parts.after, [&](const std::string& text) {
+    return change.has_new_code && std::ranges::any_of(parts.after, [&](const std::string& text) {
              return text.find(' ' + call) != std::string::npos;
            });
   });

@@ -83,8 +83,7 @@ const Node* CauseFinder::forerunner_of(const Node& node) const {
   return first == end ? nullptr : (in_same_unit != end ? in_same_unit : first)->second;
 }
 
-// Its literals are part of its code, and so is its choice of callees.
-bool CauseFinder::has_new_code(const Both<const Node*>& nodes) {
+bool has_new_code(const Both<const Node*>& nodes) {
   const auto is_same = [](const Node::Link& a, const Node::Link& b) {
     if (a.targets.empty() || b.targets.empty()) return a.reference->name == b.reference->name;
     const bool is_literal = a.targets.front()->symbol->is_anonymous;

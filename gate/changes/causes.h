@@ -13,6 +13,9 @@
 
 namespace equiv::gate {
 
+// Its literals are part of its code, and so is its choice of callees.
+bool has_new_code(const Both<const probe::Node*>& nodes);
+
 class CauseFinder {
  public:
   explicit CauseFinder(const Both<const probe::Program*>& programs);
@@ -21,7 +24,6 @@ class CauseFinder {
 
  private:
   const probe::Node* forerunner_of(const probe::Node& node) const;
-  static bool has_new_code(const Both<const probe::Node*>& nodes);
   std::optional<Cause> cause_within(const Both<const probe::Node*>& nodes, bool is_about_layout);
   std::vector<std::string_view> words_in(const Function& function, Side side);
 

@@ -11,6 +11,7 @@
 #include "core/model/layout.h"
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
+#include "gate/changes/causes.h"
 #include "gate/changes/patterns.h"
 #include "gate/changes/ports.h"
 #include "probe/tree/file_kinds.h"
@@ -129,7 +130,6 @@ class Finder {
         selection_(selection),
         stated_(stated),
         unstated_(are_templates_tested ? Arguments::Tested : Arguments::Guessed),
-        causes_(programs),
         detector_(programs),
         is_port_(is_port(programs)) {}
 
@@ -154,7 +154,7 @@ class Finder {
         std::erase_if(changes_.affected,
                       [&](const Change& change) { return llvm::is_contained(pair.after, change.nodes.after); });
     }
-    std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return change.cause.chain.size(); });
+    std::ranges::stable_sort(changes_.affected, {}, [](const Change& change) { return !change.has_new_code; });
     return std::move(changes_);
   }
 
@@ -248,7 +248,7 @@ class Finder {
       const Both<const Node*> nodes{in_same_unit(pair.before, after), after};
       if (!detector_.is_affected(nodes) && (!selection_.even_if_unaffected || is_placeholder(*after))) continue;
       if (!listed.emplace(nodes.before->fingerprint, after->fingerprint).second) continue;
-      changes_.affected.push_back({nodes, is_port_ ? Cause() : causes_.cause_of(nodes)});
+      changes_.affected.push_back({nodes, is_port_ || has_new_code(nodes)});
       InstantiationStatus& status = statuses_.after[after->definition->instantiation.pattern];
       status.is_listed = true;
       status.is_affected |= detector_.is_affected(nodes);
@@ -305,7 +305,6 @@ class Finder {
   const Selection& selection_;
   std::span<const probe::TemplateId> stated_;
   Arguments unstated_;
-  CauseFinder causes_;
   ChangeDetector detector_;
   bool is_port_;
   Both<std::map<std::string, InstantiationStatus>> statuses_;  // by pattern

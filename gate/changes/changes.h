@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "core/model/side.h"
-#include "gate/changes/causes.h"
 #include "gate/changes/renamed_globals.h"
 #include "gate/settings/selection.h"
 #include "probe/program/program.h"
@@ -20,7 +19,7 @@ using Renames = std::map<std::string, std::string>;  // the old path of each fil
 
 struct Change {
   Both<const probe::Node*> nodes;
-  Cause cause;
+  bool has_new_code = false;  // of its own
 };
 
 struct ChangeSet {

@@ -122,7 +122,7 @@ std::optional<Paired> judge_each(const std::vector<Pairing>& pairings, const Bot
   std::optional<Paired> best;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Stats stats;
-    const Verdict verdict = judge.decide(cases[i], stats).verdict;
+    const Verdict verdict = judge.decide(cases[i], stats);
     Paired paired{pairings[i], relation_from(verdict, stats, request)};
     if (paired.relation.kind == Relation::Kind::Equal) return paired;
     if (!best || (best->relation.kind == Relation::Kind::Inequal && paired.relation.kind == Relation::Kind::Unknown))

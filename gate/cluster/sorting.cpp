@@ -159,7 +159,7 @@ class Sorter {
     const Case opened =
         judge.open(subjects_of({&*members_[two.first].submission, &*members_[two.second].submission}, request_), {});
     Stats stats;
-    const Verdict verdict = judge.decide(opened, stats).verdict;
+    const Verdict verdict = judge.decide(opened, stats);
     if (verdict.obstacle() != nullptr && verdict.obstacle()->reason == Reason::NoSandbox) throw missing_sandbox();
     if (may_be_machines_fault(verdict)) require_working_machine(settings_.engines);
     Meeting& meeting = meetings_[two] = {relation_from(verdict, stats, request_)};

@@ -25,11 +25,13 @@ class ComparingCommand : public Command {
     options.flag(
         "--explain", [&] { settings_.explaining.sides = {true, true}; },
         "Show what each version computes, where they are not proved alike");
+    options.flag(
+        "--fail-fast", [&] { settings_.fails_fast = true; }, "Stop at the first divergence that fails the gate");
     outputs_.declare(options);
     options
         .text(
             "--shard", [&](const std::string& text) { settings_.shard = parse_shard(text); },
-            "Judge only the Ith of N parts, for equiv merge to join")
+            "Judge only the Ith of N shares of the edits, for equiv merge to join")
         .shown_as("I/N");
   }
 
@@ -101,8 +103,7 @@ void add_selection(Options& options, Selection& selection) {
 }
 
 void add_effort(Options& options, Settings& settings) {
-  options.seconds(
-      "--budget", [&](Seconds span) { settings.engines.budget = span; }, "Time for one function (default: 10)");
+  options.seconds("--budget", [&](Seconds span) { settings.engines.budget = span; }, "Time for one edit (default: 10)");
   options.seconds(
       "--timeout", [&](Seconds span) { settings.engines.deadline = Deadline().within(span); },
       "Time for the run; what is left over is UNKNOWN");

@@ -75,7 +75,12 @@ std::optional<Edit> EditedFile::run_around(std::size_t position) const {
 std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& positions) const {
   if (positions.empty()) return std::nullopt;
   Both<std::set<std::string_view>> texts;
-  for (const std::size_t at : positions) texts[rows_[at].side()].insert(trimmed(rows_[at].text));
+  Both<std::set<std::uint32_t>> lines;
+  for (const std::size_t at : positions) {
+    const git::DiffRow& row = rows_[at];
+    texts[row.side()].insert(trimmed(row.text));
+    if (is_code(row)) lines[row.side()].insert(row.line[row.side()]);
+  }
   const git::DiffRow& telling = rows_[std::ranges::min(positions, {}, [&](std::size_t at) {
     const git::DiffRow& row = rows_[at];
     const bool is_punctuation = row.text.find_first_not_of(" \t\r{}();") == std::string_view::npos;
@@ -85,7 +90,8 @@ std::optional<Edit> EditedFile::edit_of(const std::vector<std::size_t>& position
   const std::uint32_t last_line = rows_.back().line.after - (rows_.back().side() == Side::Old ? 1 : 0);
   return Edit{.file = path_,
               .line = std::max(1U, std::min(telling.line.after, last_line)),
-              .hunks = hunks_around(rows_, positions)};
+              .hunks = hunks_around(rows_, positions),
+              .lines = std::move(lines)};
 }
 
 }  // namespace equiv::gate

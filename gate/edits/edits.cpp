@@ -5,6 +5,8 @@
 #include <tuple>
 
 #include "core/model/text.h"
+#include "gate/changes/causes.h"
+#include "gate/changes/ports.h"
 #include "gate/edits/chains.h"
 #include "gate/edits/edited_file.h"
 #include "probe/tree/lexer.h"
@@ -16,6 +18,8 @@ using probe::Node;
 using Files = std::vector<EditedFile*>;
 
 constexpr std::size_t kMostNamesFollowed = 256;
+// Or a report would grow with the square of the call depth.
+constexpr std::size_t kMostCalleesNamed = 8;
 
 LineRange lines_of(const Function& function) { return {function.line, std::max(function.line, function.last_line)}; }
 
@@ -94,18 +98,22 @@ class Tracer {
       if (path == kConfigFile || path.ends_with(".in") || probe::kind_of(path) == probe::FileKind::Build)
         build_files_.push_back(path);
     }
+    for (const Edit& edit : report.edits) positions_.try_emplace({edit.name, edit.file, edit.line}, positions_.size());
   }
 
-  void trace_results(const Analysis& analysis, std::span<const Origin> origins) {
+  void trace_results(const Analysis& analysis, std::span<const Origin> origins, const ChangeGraph& graph) {
     if (analysis.changes().affected.empty()) return;
     forerunners_.clear();
     for (const Change& change : analysis.changes().affected)
       forerunners_.emplace(change.nodes.after->identity(), change.nodes.before);
     for (const Node& node : analysis.programs().before->graph().nodes()) forerunners_.emplace(node.identity(), &node);
+    CauseFinder causes(analysis.programs());
+    const bool has_causes = !is_port(analysis.programs());
     for (std::size_t id = 0; id < origins.size(); ++id) {
+      if (origins[id].analysis != &analysis || !graph[id].is_edited) continue;
       Result& result = report_.results[id];
-      if (origins[id].analysis == &analysis)
-        result.edit = record(trace({origins[id].nodes, result.cause}, *analysis.programs().after));
+      if (has_causes) result.cause = causes.cause_of(origins[id].nodes);
+      result.edit = record(trace(origins[id].nodes, result.cause, *analysis.programs().after));
     }
   }
 
@@ -178,8 +186,7 @@ class Tracer {
     });
   }
 
-  std::optional<Edit> trace(const Change& change, const probe::Program& program) {
-    const auto& [nodes, cause] = change;
+  std::optional<Edit> trace(const Both<const Node*>& nodes, const Cause& cause, const probe::Program& program) {
     if (!cause.chain.empty()) return edit_behind(nodes.after, cause, program);
     std::optional<Edit> edit = own_edit(nodes);
     if (edit || nodes.before->fingerprint == nodes.after->fingerprint) return edit;
@@ -226,19 +233,42 @@ class Tracer {
   std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> positions_;
 };
 
+void tracing(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report, const auto& trace) try {
+  Tracer tracer(trees, analyses.front().renames(), report);
+  trace(tracer);
+} catch (const SetupError& unreadable) {
+  // The verdicts are worth more than the lines behind them.
+  report.notes.push_back(std::string("some edits are not shown: ") + unreadable.what());
+}
+
 }  // namespace
 
-void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const Both<const probe::Tree*>& trees,
-                 Report& report) {
-  try {
-    Tracer tracer(trees, analyses.front().renames(), report);
-    for (const Analysis& analysis : analyses) tracer.trace_results(analysis, origins);
+void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+                 const Both<const probe::Tree*>& trees, Report& report) {
+  tracing(analyses, trees, report, [&](Tracer& tracer) {
+    for (const Analysis& analysis : analyses) tracer.trace_results(analysis, origins, graph);
+  });
+  for (std::size_t id = 0; id < graph.size(); ++id) inherit_cause(graph.way_to_edit(id), report);
+}
+
+void inherit_cause(std::span<const std::size_t> way, Report& report) {
+  if (way.size() < 2) return;
+  const Result& edited = report.results[way.back()];
+  Result& caller = report.results[way.front()];
+  caller.edit = edited.edit;
+  caller.cause = {edited.cause.kind, {report.results[way[1]].function.name}};
+  for (const std::size_t callee : way.subspan(2).last(std::min(way.size() - 2, kMostCalleesNamed - 1)))
+    caller.cause.chain.push_back(report.results[callee].function.name);
+  append(caller.cause.chain, edited.cause.chain);
+  if (edited.cause.kind.empty())
+    caller.cause.kind = edited.edit && report.edits[*edited.edit].kind == "variable" ? "variable" : "function";
+}
+
+void trace_other_edits(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report) {
+  tracing(analyses, trees, report, [&](Tracer& tracer) {
     tracer.trace_the_rest();
     for (const Analysis& analysis : analyses) tracer.trace_removals(analysis);
-  } catch (const SetupError& unreadable) {
-    // The verdicts are in, and are worth more than the lines behind them.
-    report.notes.push_back(std::string("some edits are not shown: ") + unreadable.what());
-  }
+  });
 }
 
 }  // namespace equiv::gate

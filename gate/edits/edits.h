@@ -5,13 +5,19 @@
 
 #include <span>
 
-#include "gate/changes/analysis.h"
+#include "gate/changes/change_graph.h"
 #include "gate/results/report.h"
 
 namespace equiv::gate {
 
-// Fills in the report's edits. `trees` are the versions as they were written.
-void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const Both<const probe::Tree*>& trees,
-                 Report& report);
+// Gives each affected function its cause and its edit. `trees` are the versions as they were written.
+void trace_edits(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+                 const Both<const probe::Tree*>& trees, Report& report);
+
+// The same for files, removed functions and unchecked code.
+void trace_other_edits(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report);
+
+// `way` leads from a caller through its callees to an edited function, whose edit becomes the caller's too.
+void inherit_cause(std::span<const std::size_t> way, Report& report);
 
 }  // namespace equiv::gate

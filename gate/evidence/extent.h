@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/verdict/impact.h"
-#include "gate/judging/judge.h"
+#include "gate/judging/case.h"
 
 namespace equiv::gate {
 

@@ -38,9 +38,10 @@ void state(const Finding& finding, const std::vector<std::string>& files, Result
     const ProofRecord& record = certificate->record();
     result.verdict = VerdictKind::Equivalent;
     result.proof = {record.bound, record.method, record.assumptions, files.at(0)};
+    result.proof.serves_callers = certificate->serves_callers();
   } else {
     result.doubt = doubt_from(*finding.verdict.obstacle());
-    result.doubt.unreached = finding.unreached;
+    result.doubt.not_proved = finding.not_proved;
   }
 }
 

@@ -11,7 +11,7 @@
 
 #include "gate/changes/analysis.h"
 #include "gate/io/json.h"
-#include "gate/judging/judge.h"
+#include "gate/judging/case.h"
 #include "probe/tree/recorded_disk.h"
 
 namespace equiv::gate {

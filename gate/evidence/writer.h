@@ -7,7 +7,7 @@
 #include "core/system/parallel.h"
 #include "gate/evidence/derivation.h"
 #include "gate/io/json.h"
-#include "gate/judging/judge.h"
+#include "gate/judging/case.h"
 
 namespace equiv::gate {
 

@@ -25,7 +25,8 @@ std::string label_of(const Result& result) {
 std::vector<std::string> labels_of(std::string_view verdict, const Report& report) {
   std::vector<std::string> labels;
   for (const Result* result : report.in_reading_order()) {
-    if (name_of(result->verdict) != verdict || result->is_harmless) continue;
+    if (name_of(result->verdict) != verdict || result->is_harmless || (!result->is_judged() && verdict == "EQUIVALENT"))
+      continue;
     if (std::string label = label_of(*result); std::ranges::count(labels, label) == 0)
       labels.push_back(std::move(label));
   }

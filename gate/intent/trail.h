@@ -7,16 +7,13 @@
 #pragma once
 
 #include <map>
-#include <set>
 #include <string>
 #include <vector>
 
+#include "gate/changes/own_code.h"
 #include "gate/intent/accepted.h"
-#include "probe/program/program.h"
 
 namespace equiv::gate::intent {
-
-using NodePair = Both<const probe::Node*>;
 
 class Trails {
  public:
@@ -32,10 +29,8 @@ class Trails {
   Both<Stamp> stamps_of(const NodePair& nodes) { return stamper_.stamps_of(nodes); }
 
  private:
-  bool is_edited(const NodePair& nodes) const;
-
   std::multimap<std::string_view, const Acceptance*> entries_;  // by function
-  std::set<std::string> moved_members_;
+  OwnCode own_code_;
   Stamper stamper_;
 };
 

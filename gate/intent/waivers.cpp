@@ -86,7 +86,6 @@ void Waivers::read_checkout(const fs::path& checkout) try {
 
 void Waivers::grant(std::span<const Origin> origins) {
   if (entries_.empty() && ignored_.empty()) return;
-  for (ChangedDeclaration& declaration : report_.changed) declaration.ignored = pattern_for({.name = declaration.name});
   std::map<const Analysis*, Trails> all_trails;
   for (std::size_t id = 0; id < origins.size(); ++id) {
     const auto& [analysis, nodes] = origins[id];
@@ -95,12 +94,19 @@ void Waivers::grant(std::span<const Origin> origins) {
     const Acceptance* own = trails.entry_for(nodes);
     const Acceptance* used = own != nullptr ? own : trails.accepted_cause_of(nodes);
     remark_on(result.function, used, trails.stamps_of(nodes));
-    if (passes_anyway(result, report_.policy)) continue;
     if (used != nullptr) {
       result.accepted = {used->reason, own != nullptr ? "" : used->function};
     } else {
       result.ignored = pattern_for(nodes.after->definition->function);
     }
+  }
+}
+
+void Waivers::settle() {
+  for (ChangedDeclaration& declaration : report_.changed) declaration.ignored = pattern_for({.name = declaration.name});
+  for (Result& result : report_.results) {
+    if (passes_anyway(result, report_.policy))
+      std::tie(result.accepted, result.ignored) = std::pair(std::nullopt, std::nullopt);
   }
 }
 

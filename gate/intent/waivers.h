@@ -19,8 +19,10 @@ class Waivers {
   Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout, std::vector<std::string> ignored,
           const IntentOptions& options, Report& report);
 
-  // Once the results are in the report. No waiver depends on the verdict of another result.
+  // Before the functions are judged, since no waiver depends on a verdict.
   void grant(std::span<const Origin> origins);
+  // Once all is in the report: marks the ignored declarations, and takes the waiver from what is proved.
+  void settle();
 
  private:
   void call_out_accepted(const Both<const probe::Tree*>& trees);

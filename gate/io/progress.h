@@ -1,8 +1,12 @@
-// One line on stderr that says how far the run is. It is shown on a terminal only, and is gone before the report.
+// Says on stderr how far the run is. A terminal gets one line, which is gone before the report. A log gets a line every
+// few seconds, so a quick run leaves none.
 #pragma once
 
+#include <condition_variable>
 #include <mutex>
-#include <string_view>
+#include <string>
+#include <thread>
+#include <vector>
 
 namespace equiv::gate {
 
@@ -17,10 +21,17 @@ class ProgressLine {
   ~ProgressLine() { show(""); }
 
   void show(std::string_view text);
+  // News that stays in the log, unless the report follows at once.
+  void announce(std::string_view text);
 
  private:
-  bool is_shown_;
+  void write_log(const std::stop_token& stop);
+
+  bool is_on_terminal_;
   std::mutex mutex_;
+  std::string activity_;
+  std::vector<std::string> news_;
+  std::jthread logger_;
 };
 
 }  // namespace equiv::gate

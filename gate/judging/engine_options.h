@@ -13,7 +13,7 @@ namespace equiv::gate {
 struct EngineOptions {
   Rules rules;  // from the new version's equiv.toml
   Flags link_flags;
-  Seconds budget{10};                          // for one function
+  Seconds budget{10};                          // for one edit
   Deadline deadline = Deadline::open_ended();  // for the run
   std::optional<std::uint64_t> executions;     // for fuzzing one function, which is then repeatable
   std::optional<std::uint64_t> bound;          // for a bounded proof

@@ -105,14 +105,18 @@ class Comparison {
       return std::move(report_);
     }
     const std::vector<Origin> origins = list_functions(analyses_, report_);
-    const std::set<std::size_t> elsewhere = judge_all(analyses_, origins, settings_, cache_, progress_, report_);
+    const ChangeGraph graph(origins);
+    trace_edits(analyses_, origins, graph, as_written_->both(), report_);
+    waivers.grant(origins);
+    const std::set<std::size_t> elsewhere = left_to_others(settings_.shard, report_);
+    judge_all(analyses_, origins, graph, elsewhere, settings_, cache_, progress_, report_);
     if (findings != nullptr) *findings = intent::findings_of(origins, elsewhere, report_);
     report_build_edits(*as_written_, builds_, report_);
     report_gaps(analyses_, as_written_->both(), settings_.selection, report_);
     report_link_edits(analyses_, settings_.selection, report_);
     report_changed_declarations(analyses_, settings_.selection, indexer, report_);
-    waivers.grant(origins);
-    trace_edits(analyses_, origins, as_written_->both(), report_);
+    waivers.settle();
+    trace_other_edits(analyses_, as_written_->both(), report_);
     note_repairs();
     if (!report_.results.empty()) note_idle_rules();
     std::set<std::string> said;

@@ -31,14 +31,13 @@ std::vector<Origin> list_functions(const Analyses& analyses, Report& report) {
     for (const FunctionRef& function : first_met(changes.added, unpaired.after)) report.added.push_back(function);
     for (const FunctionRef& function : first_met(changes.removed, unpaired.before))
       report.removed.push_back({function});
-    for (const auto& [nodes, cause] : changes.affected) {
+    for (const auto& [nodes, has_new_code] : changes.affected) {
       const Function& function = nodes.after->definition->function;
       if (!listed.insert({function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint}).second)
         continue;
       report.results.push_back({.id = origins.size(),
                                 .function = reference_to(function),
                                 .configuration = analysis.configuration(),
-                                .cause = cause,
                                 .fingerprints = {nodes.before->fingerprint, nodes.after->fingerprint}});
       report.results.back().function.is_public |= analysis.entry_points(Side::New).is_named(function);
       origins.push_back({&analysis, nodes});

@@ -1,82 +1,23 @@
 #include "gate/pipeline/scheduler.h"
 
-#include <algorithm>
-#include <atomic>
 #include <deque>
-#include <numeric>
-#include <span>
 
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/changes/api_functions.h"
-#include "gate/emit/emit.h"
-#include "gate/evidence/extent.h"
-#include "gate/evidence/writer.h"
-#include "gate/judging/judge.h"
+#include "gate/edits/edits.h"
 #include "gate/judging/test_files.h"
-#include "gate/pipeline/asserted_inputs.h"
+#include "gate/pipeline/callers.h"
+#include "gate/pipeline/exercise.h"
 #include "gate/pipeline/machine.h"
-#include "gate/pipeline/unreached.h"
-#include "gate/pipeline/verdict_cache.h"
-#include "gate/results/summaries.h"
+#include "gate/pipeline/task.h"
+#include "gate/plan/workers.h"
+#include "gate/reports/policy.h"
 
 namespace equiv::gate {
 namespace {
 
-constexpr Seconds kLongestCoverageRun(30);  // with its build
-constexpr Seconds kShortestOpening(2);
-
-// The positions of the results that this run must judge, in the order in which to judge them.
-// The order depends on the sources alone, so every shard finds the same one. The results are dealt out like cards,
-// which gives each shard its part of the edited functions, and of the callers of each.
-std::vector<std::size_t> schedule(const Report& report, const Shard& shard) {
-  std::vector<std::size_t> order(report.results.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t position) {
-    const Result& result = report.results[position];
-    const bool is_unaffected = result.cause.chain.empty() && result.fingerprints.same();
-    return std::pair(is_unaffected, result.cause.chain.size());
-  });
-  std::vector<std::size_t> turns;
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    if (i % shard.count + 1 == shard.index) turns.push_back(order[i]);
-  }
-  return turns;
-}
-
-void link_public_callers(const Analysis& analysis, const Selection& selection, std::vector<Result>& results) {
-  std::map<std::array<std::string_view, 4>, std::size_t> ids;
-  for (const Result& result : results)
-    ids[{result.function.file, result.function.symbol, result.fingerprints.before, result.fingerprints.after}] =
-        result.id;
-  std::multimap<const probe::Node*, std::size_t> internal;
-  std::multimap<const probe::Node*, std::size_t> entry_points;
-  for (const auto& [nodes, cause] : analysis.changes().affected) {
-    const Function& function = nodes.after->definition->function;
-    const std::size_t id =
-        ids.at({function.file, function.symbol, nodes.before->fingerprint, nodes.after->fingerprint});
-    for (const Side side : kSides) (results[id].function.is_public ? entry_points : internal).emplace(nodes[side], id);
-  }
-  // A caller outside the chosen paths is not judged, so those inside cannot answer for what it reaches.
-  for (const probe::Node* entry : analysis.programs().after->entries()) {
-    const Function& function = entry->definition->function;
-    if (internal.empty() || !function.is_public || selection.has_path(function.file)) continue;
-    for (const probe::Node* node : reach_of(*entry, /*through_indirect_calls=*/true)) {
-      if (const auto found = internal.find(node); found != internal.end())
-        std::erase_if(internal, [result = found->second](const auto& one) { return one.second == result; });
-    }
-  }
-  if (internal.empty()) return;
-  for (const auto& [caller, id] : entry_points) {
-    for (const probe::Node* node : reach_of(*caller, /*through_indirect_calls=*/true)) {
-      for (auto [entry, end] = internal.equal_range(node); entry != end; ++entry) {
-        std::vector<std::size_t>& callers = results[entry->second].public_callers;
-        if (std::ranges::count(callers, id) == 0) callers.insert(std::ranges::upper_bound(callers, id), id);
-      }
-    }
-  }
-}
+using Vertex = ChangeGraph::Vertex;
 
 // It is better to hear of this before the work than after it.
 void make_folder_for_tests(const fs::path& folder) {
@@ -85,164 +26,199 @@ void make_folder_for_tests(const fs::path& folder) {
   if (error) throw SetupError(fmt::format("cannot make {} for the tests: {}", folder.string(), error.message()));
 }
 
+// Whoever names functions, or asks for so many calls of each, gets a verdict on each.
+bool judges_each(const Settings& settings) {
+  return !settings.selection.functions.empty() || settings.selection.even_if_unaffected || settings.engines.executions;
+}
+
+std::vector<PlannedFunction> plan_of(const ChangeGraph& graph, const std::set<std::size_t>& elsewhere,
+                                     const Settings& settings, const Report& report) {
+  std::vector<PlannedFunction> functions;
+  for (std::size_t id = 0; id < graph.size(); ++id) {
+    const Result& result = report.results[id];
+    PlannedFunction& function = functions.emplace_back(PlannedFunction{.edit = report.edits.size() + id,
+                                                                       .is_public = result.function.is_public,
+                                                                       .is_waived = result.is_waived(),
+                                                                       .is_ours = !elsewhere.contains(id)});
+    if (judges_each(settings)) continue;
+    function.callers = graph[id].callers;
+    if (result.edit) function.edit = result.edit;
+    if (!graph[id].is_edited && !graph[id].has_doubtful_flags) function.edit.reset();
+  }
+  return functions;
+}
+
+PlanOptions plan_options_of(const Settings& settings) {
+  PlanOptions options = plan_options_of(settings.engines, settings.jobs);
+  options.fails_fast = settings.fails_fast;
+  return options;
+}
+
+std::string_view activity_of(const Turn& turn) {
+  if (turn.kind == Turn::Kind::Prove) return "proving";
+  if (turn.kind == Turn::Kind::Open) return "preparing";
+  return turn.kind == Turn::Kind::Replay ? "replaying" : "fuzzing";
+}
+
 class Scheduler {
  public:
-  Scheduler(const Analyses& analyses, std::span<const Origin> origins, const Settings& settings, const Cache& cache,
+  Scheduler(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+            const std::set<std::size_t>& elsewhere, const Settings& settings, const Cache& cache,
             ProgressLine& progress, Report& report)
       : origins_(origins),
+        graph_(graph),
         settings_(settings),
-        engines_(settings.engines),
-        cache_(cache),
         progress_(progress),
         report_(report),
-        tests_(read_tests(analyses.front().codebase().both())),
-        verdict_cache_(cache, settings, tests_),
-        evidence_(settings.evidence.out, report.versions, settings.compile_flags, {settings.selection, engines_}),
-        is_runnable_(origins.size(), true),
-        notes_(origins.size()) {
-    for (const Analysis& analysis : analyses) {
-      api_functions_.try_emplace(&analysis, analysis.programs());
-      link_public_callers(analysis, settings.selection, report.results);
-    }
+        edited_(find_edited_lines(origins, graph)),
+        context_(analyses, settings, cache, report.versions, read_tests(analyses.front().codebase().both()),
+                 edited_.symbols),
+        plan_(plan_of(graph, elsewhere, settings, report)),
+        planner_(plan_, plan_options_of(settings)) {
+    for (std::size_t id = 0; id < origins.size(); ++id)
+      tasks_.emplace_back(context_, origins[id], [this, id] { return edited_text_below(id); });
   }
 
-  // In a large library, merely to open every case can outlast a timeout. So they go in batches, each of which opens
-  // what it can in a share of the time that is left. With no timeout there is one.
-  std::set<std::size_t> run() && {
-    std::vector<std::size_t> order = schedule(report_, settings_.shard);
-    turns_ = order.size();
-    for (std::size_t i = 0; i < origins_.size(); ++i) elsewhere_.insert(i);
-    for (const std::size_t i : order) elsewhere_.erase(i);
-    // A report says which callers could be run, wherever they are judged.
-    order.insert(order.end(), elsewhere_.begin(), elsewhere_.end());
-    std::span<const std::size_t> left = order;
-    while (!left.empty() && !engines_.deadline.passed()) left = left.subspan(run_batch(left));
-    for (const std::size_t i : left) state({timed_out_verdict()}, {}, report_.results[i]);
-    for (Result& result : report_.results) {
-      result.has_runnable_caller =
-          std::ranges::any_of(result.public_callers, [&](std::size_t id) { return is_runnable_[id] != 0; });
-      append(report_.notes, notes_[result.id]);
+  void run() && {
+    const auto take = [&](const Turn& turn, std::stop_token stop) {
+      progress_.show(fmt::format("{} {}", activity_of(turn), report_.results[turn.function].function.name));
+      tasks_[turn.function].take(turn, std::move(stop));
+    };
+    work_through(planner_, {take, std::bind_front(&Scheduler::status_of, this)},
+                 std::min<std::size_t>(settings_.jobs, tasks_.size()), settings_.engines.deadline);
+    if (settings_.engines.deadline.passed()) report_.stopped = why_time_is_up();
+    if (planner_.has_failed_fast()) report_.stopped = "--fail-fast ended the run at its first divergence";
+    std::vector<bool> is_open(tasks_.size());
+    for (std::size_t id = 0; id < tasks_.size(); ++id) {
+      const std::vector<std::size_t> way = planner_.way_to_edit(id);
+      is_open[id] = !way.empty();
+      inherit_cause(way, report_);
     }
-    if (has_failed_to_run_) require_working_machine(engines_);
-    return elsewhere_;
+    state_judged(is_open);
+    std::vector<std::optional<VerdictCache::Entry>> known;
+    for (const Task& task : tasks_) known.push_back(task.has_had_turn() ? std::optional(task.known()) : std::nullopt);
+    for (std::size_t id = 0; id < tasks_.size(); ++id) {
+      if (!is_judged(id, is_open[id])) state_unjudged(id, is_open[id]);
+    }
+    link_public_callers(
+        origins_, graph_, settings_.selection, [&](std::size_t id) { return planner_.status(id).can_run; }, report_);
+    find_exercised(
+        origins_, graph_, edited_, known, [&](std::size_t id) { return planner_.has_used_budget(id); }, report_);
+    if (std::ranges::any_of(tasks_, &Task::may_have_failed_to_run)) require_working_machine(settings_.engines);
   }
 
  private:
-  // Returns how many of them it took.
-  std::size_t run_batch(std::span<const std::size_t> waiting) {
-    Judge judge(engines_, cache_, tests_);
-    const Deadline opening = engines_.deadline.within(std::max(kShortestOpening, engines_.deadline.remaining() / 20));
-    std::deque<Case> cases;
-    while (cases.size() < waiting.size() && (cases.empty() || !opening.passed())) {
-      const std::size_t first = cases.size();
-      cases.resize(std::min(first + 4 * settings_.jobs, waiting.size()));
-      parallel_for(cases.size() - first, settings_.jobs, [&](std::size_t k) {
-        const auto& [analysis, nodes] = origins_[waiting[first + k]];
-        cases[first + k] =
-            judge.open(probe::subjects_of(analysis->programs(), nodes), api_functions_.at(analysis).of(nodes));
-      });
+  std::string edited_text_below(std::size_t id) const {
+    std::string all;
+    for (const std::size_t callee : graph_.closure({id}, &Vertex::callees)) {
+      for (const EditedLine& line : edited_.of_function[callee]) all += fmt::format("{} {}\n", line.line, line.text);
     }
-    parallel_for(cases.size(), settings_.jobs, [&](std::size_t k) {
-      Result& result = report_.results[waiting[k]];
-      is_runnable_[result.id] = cases[k].why_not_runnable ? 0 : 1;
-      if (elsewhere_.contains(result.id)) return;
-      progress_.show(fmt::format("judging {} of {}: {}", ++started_, turns_, result.function.name));
-      const Origin& origin = origins_[result.id];
-      Finding finding;
-      verdict_cache_.follow_or([&] { decide(judge, cases[k], origin, finding); }, cases[k], origin, finding);
-      record(judge, cases[k], finding, result);
-    });
-    return cases.size();
+    return all;
   }
 
-  void decide(Judge& judge, const Case& opened, const Origin& origin, Finding& finding) {
-    auto [verdict, executor, corpus] = judge.decide(opened, finding.stats);
-    finding.verdict = std::move(verdict);
-    if (finding.verdict.witness() != nullptr)
-      finding.verdict = heeding_assertions(std::move(finding.verdict), opened, origin, *executor, engines_, cache_);
-    if (const Witness* witness = finding.verdict.witness()) {
-      const auto [witnesses, region, impact] =
-          explore(opened, *witness, *executor, engines_, settings_.evidence.witnesses);
-      finding = {Verdict::diverges(witnesses.front()),
-                 finding.stats,
-                 {witnesses.begin() + 1, witnesses.end()},
-                 region,
-                 impact};
+  // A difference that one function's search finds in another is replayed as that one's.
+  void pass_on_differences(std::size_t id) {
+    for (auto& [symbol, offer] : tasks_[id].take_offers()) {
+      const auto is_culprit = [&](const Result& result) {
+        return result.function.symbol == symbol && result.id != id && !settings_.engines.executions;
+      };
+      const auto culprit = std::ranges::find_if(report_.results, is_culprit);
+      if (culprit == report_.results.end()) continue;
+      tasks_[culprit->id].receive(std::move(offer));
+      planner_.note_counterexample(culprit->id);
     }
-    if (const Obstacle* obstacle = finding.verdict.obstacle();
-        obstacle != nullptr && obstacle->reason == Reason::NoProof && finding.stats.completions > 0)
-      finding.unreached =
-          unreached_.of(origin, std::move(corpus), *executor, engines_.deadline.within(kLongestCoverageRun));
   }
 
-  void record(Judge& judge, const Case& judged, const Finding& finding, Result& result) {
-    const Origin& origin = origins_[result.id];
-    const Verdict& verdict = finding.verdict;
-    std::vector<std::string> files{evidence_.write(judged, origin, verdict)};
-    for (const Witness& witness : finding.further)
-      files.push_back(evidence_.write(judged, origin, witness, files.front(), files.size() + 1));
-    state(finding, files, result);
-    result.rules = rules_behind(judged, verdict);
-    const Certificate* certificate = verdict.certificate();
-    for (const Side side : kSides) {
-      if (settings_.explaining.sides[side] && certificate == nullptr) {
-        result.summaries[side] =
-            explain::summary_of(judged.subjects[side], settings_.explaining, engines_.deadline.within(engines_.budget));
-      }
-    }
-    // A proof that is bounded only by a changed type has no reach, and nobody chose its bound.
-    if (certificate != nullptr && certificate->record().reach && result.proof.bound)
-      result.proof.is_bound_chosen = certificate->record().reach == engines_.bound_for(judged.subjects.after.function);
-    // A bounded proof hides the failure of the search beyond its bound.
-    if (may_be_machines_fault(verdict) ||
-        (result.proof.bound && engines_.fuzzes && !judged.why_not_runnable && finding.stats.executions == 0))
-      has_failed_to_run_ = true;
-    if (verdict.witness() == nullptr) return;
-    result.difference.witnesses.front().other_suspects = other_suspects(judged, *verdict.witness());
-    if (!settings_.evidence.emit_tests.empty()) add_tests(judged, finding, *judge.executor_for(judged), result);
+  FunctionStatus status_of(std::size_t id) {
+    pass_on_differences(id);
+    auto [finding, status, rules] = tasks_[id].known();
+    const Witness* witness = finding.verdict.witness();
+    if (witness == nullptr) return status;
+    Result result = report_.results[id];
+    state({finding.verdict}, {""}, result);
+    status.fails_gate = reports::weight_of(result, report_) == reports::Weight::Diverges;
+    if (status.fails_gate && !planner_.status(id).fails_gate)
+      progress_.announce(fmt::format("{} diverges, with {}", result.function.name, witness->account().input));
+    return status;
   }
 
-  void add_tests(const Case& judged, const Finding& finding, harness::Executor& executor, Result& result) {
-    for (std::size_t i = 0; i <= finding.further.size(); ++i) {
-      const auto emitted =
-          emit_test(judged, origins_[result.id], i == 0 ? *finding.verdict.witness() : finding.further[i - 1], executor,
-                    settings_.evidence.emit_tests, engines_.deadline);
-      if (const auto* file = std::get_if<fs::path>(&emitted)) {
-        result.difference.tests.push_back(*file);
+  // A caller that only had a short proof fail says no more than its callee does. One above a proved callee needs no
+  // verdict of its own, unless it has a witness, which is a fact.
+  bool is_judged(std::size_t id, bool is_open) const {
+    if (!tasks_[id].has_had_turn()) return false;
+    const auto [finding, status, rules] = tasks_[id].known();
+    if (plan_[id].edit || status.is_proved() || finding.verdict.witness() != nullptr) return true;
+    const Obstacle* obstacle = finding.verdict.obstacle();
+    return is_open && (obstacle == nullptr || obstacle->reason != Reason::NoProof || finding.stats.executions > 0 ||
+                       !settings_.engines.fuzzes);
+  }
+
+  // One divergence of each edit is explored: that of the nearest entry point, if any has one.
+  std::set<std::size_t> to_be_explored() const {
+    std::map<std::size_t, std::vector<std::size_t>> diverging;  // by edit
+    std::set<std::size_t> explored;
+    for (std::size_t id = 0; id < tasks_.size(); ++id) {
+      const EditId edit = report_.results[id].edit;
+      if (planner_.status(id).difference == FunctionStatus::Difference::None || !edit || judges_each(settings_)) {
+        explored.insert(id);
       } else {
-        notes_[result.id].push_back(fmt::format("witness {} of {} has no test: {}", i + 1, result.function.name,
-                                                std::get<Obstacle>(emitted).detail));
+        diverging[*edit].push_back(id);
       }
+    }
+    for (const auto& [edit, ids] : diverging) {
+      explored.insert(std::ranges::min(ids, {}, [&](std::size_t id) {
+        return std::pair(!planner_.status(id).fails_gate, report_.results[id].cause.chain.size());
+      }));
+    }
+    return planner_.has_failed_fast() ? std::set<std::size_t>() : explored;
+  }
+
+  void state_judged(const std::vector<bool>& is_open) {
+    const std::set<std::size_t> explored = to_be_explored();
+    std::vector<std::vector<std::string>> notes(tasks_.size());
+    progress_.show("writing the evidence");
+    parallel_for(tasks_.size(), settings_.jobs, [&](std::size_t id) {
+      tasks_[id].finish(explored.contains(id) && is_open[id]);
+      if (is_judged(id, is_open[id])) notes[id] = tasks_[id].state_in(report_.results[id]);
+    });
+    for (const std::vector<std::string>& some : notes) append(report_.notes, some);
+  }
+
+  void state_unjudged(std::size_t id, bool is_open) {
+    Result& result = report_.results[id];
+    if (!is_open) return inherit_proof(id, graph_, report_);
+    if (!plan_[id].edit) {
+      result.doubt = {.reason = std::string(kThroughCallee),
+                      .detail = "its own code is unchanged, and it was not judged itself",
+                      .next = "read the verdict of its edit, or judge it with --function"};
+    } else if (const std::optional<Obstacle>& doubt = origins_[id].nodes.after->index->unit.doubt) {
+      result.doubt = doubt_from(*doubt);
+    } else if (!report_.stopped.empty()) {
+      result.doubt = doubt_from({Reason::Timeout, report_.stopped + " before its turn came"});
+    } else {
+      result.doubt = doubt_from({Reason::NoProof, "its edit's turns went to other functions"});
     }
   }
 
   std::span<const Origin> origins_;
+  const ChangeGraph& graph_;
   const Settings& settings_;
-  const EngineOptions& engines_;
-  const Cache& cache_;
   ProgressLine& progress_;
   Report& report_;
-  TestFiles tests_;
-  VerdictCache verdict_cache_;
-  EvidenceWriter evidence_;
-  UnreachedEdits unreached_;
-  std::map<const Analysis*, ApiFunctions> api_functions_;
-  std::set<std::size_t> elsewhere_;
-  // These two go in step with the results.
-  std::vector<char> is_runnable_;
-  std::vector<std::vector<std::string>> notes_;
-  std::size_t turns_ = 0;
-  std::atomic<std::size_t> started_ = 0;
-  std::atomic<bool> has_failed_to_run_ = false;
+  const EditedLines edited_;
+  TaskContext context_;
+  const std::vector<PlannedFunction> plan_;
+  Planner planner_;
+  std::deque<Task> tasks_;
 };
 
 }  // namespace
 
-std::set<std::size_t> judge_all(const Analyses& analyses, std::span<const Origin> origins, const Settings& settings,
-                                const Cache& cache, ProgressLine& progress, Report& report) {
+void judge_all(const Analyses& analyses, std::span<const Origin> origins, const ChangeGraph& graph,
+               const std::set<std::size_t>& elsewhere, const Settings& settings, const Cache& cache,
+               ProgressLine& progress, Report& report) {
   make_folder_for_tests(settings.evidence.emit_tests);
-  if (origins.empty()) return {};
-  return Scheduler(analyses, origins, settings, cache, progress, report).run();
+  if (!origins.empty()) Scheduler(analyses, origins, graph, elsewhere, settings, cache, progress, report).run();
 }
 
 }  // namespace equiv::gate

@@ -22,6 +22,7 @@ struct Settings {
   Flags compile_flags;
   unsigned jobs = 1;
   fs::path cache;
+  bool fails_fast = false;
   bool recalls = true;  // the verdicts of an earlier run on the same code
 };
 

@@ -23,6 +23,14 @@ std::string run_digest(const Report& report, std::string_view config) {
 
 }  // namespace
 
+std::set<std::size_t> left_to_others(const Shard& shard, const Report& report) {
+  std::set<std::size_t> elsewhere;
+  for (const Result& result : report.results) {
+    if (result.edit.value_or(result.id) % shard.count + 1 != shard.index) elsewhere.insert(result.id);
+  }
+  return elsewhere;
+}
+
 void cut_to_shard(const Shard& shard, const std::set<std::size_t>& elsewhere, std::string_view config, Report& report) {
   if (shard.count == 1) return;
   report.part = {shard, run_digest(report, config), report.results.size()};

@@ -7,11 +7,23 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "core/verdict/archive.h"
+#include "gate/intent/stamp.h"
+
+namespace equiv::harness {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCoverage::Ways, was_true, was_false)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCoverage, regions, live, bodies, conditions)
+
+}  // namespace equiv::harness
 
 namespace equiv::gate {
-namespace {
 
 using nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionStatus, proof, difference, has_counterexample, has_had_long_proof, is_opened,
+                                   can_run, has_run_edit)
+
+namespace {
 
 std::string as_bytes(const json& value) {
   std::string bytes;
@@ -31,96 +43,111 @@ bool is_failure(const Verdict& verdict) {
                                  obstacle->reason == Reason::NoSandbox);
 }
 
-std::string digest_of_code(const Analysis& analysis) {
-  Digest digest;
-  digest.add(analysis.codebase().config_text());
+void add_code_run_by(const Case& opened, const Flags& link_flags, Digest& digest) {
   for (const Side side : kSides) {
-    digest.add(name_of(side));
-    for (const Unit* unit : units_of(analysis.programs()[side]->units())) {
-      digest.add({unit->path, unit->appendix, digest_of(unit->bitcode), unit->doubt ? unit->doubt->detail : ""});
-      digest.add(unit->flags).add(unit->link_flags);
+    const Subject whole = harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side).whole;
+    for (const auto& unit : whole.units) {
+      digest.add({unit->path, unit->appendix, digest_of(unit->bitcode)}).add(unit->flags).add(unit->link_flags);
       for (const auto& [path, contents] : unit->sources) digest.add(path).add(contents);
     }
+    for (const harness::Library& library : harness::libraries_for(whole, link_flags))
+      digest.add({library.file, toolchain::stamp_of(library.file)});
   }
-  return digest.hex();
 }
 
 }  // namespace
 
-VerdictCache::VerdictCache(const Cache& cache, const Settings& settings, const TestFiles& tests)
-    : cache_(cache), settings_(settings) {
+VerdictCache::VerdictCache(const Cache& cache, const EngineOptions& options, unsigned witnesses, const TestFiles& tests)
+    : cache_(cache), options_(options), tests_(Digest().add(tests.sources).add(tests.data).hex()) {
   Digest digest;
-  digest.add(tests.sources).add(tests.data).add(settings.engines.link_flags);
-  digest.add(fmt::format("{} {} {} {} {}", settings.engines.proves, settings.engines.fuzzes,
-                         settings.engines.uses_sandbox, settings.engines.bound.value_or(0),
-                         settings.evidence.witnesses));
+  digest.add(options.link_flags);
+  digest.add(fmt::format("{} {} {} {} {}", options.proves, options.fuzzes, options.uses_sandbox,
+                         options.bound.value_or(0), witnesses));
   for (const char* solver : {"z3", "cvc5"})
     digest.add(toolchain::stamp_of(toolchain::find_program(solver).value_or("")));
   circumstances_ = digest.hex();
 }
 
-void VerdictCache::follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin,
-                             Finding& finding) {
-  // A repeatable run depends on no other.
-  const std::optional<std::string> key =
-      settings_.engines.executions || settings_.engines.deadline.passed() ? std::nullopt : key_of(opened, origin);
-  if (key && settings_.recalls && recall(*key, finding)) return;
-  const std::uint64_t lost = children_lost();
-  judge();
-  if (key && children_lost() == lost && !settings_.engines.deadline.passed() && !is_failure(finding.verdict))
-    keep(*key, finding);
-}
-
-std::optional<std::string> VerdictCache::key_of(const Case& opened, const Origin& origin) try {
+// A fingerprint knows a callee only by its code, and a certificate names it.
+std::string VerdictCache::key_of(const Origin& origin) const {
   Digest digest;
-  digest.add("verdict").add(circumstances_).add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
-  if (opened.contract) digest.add(as_bytes(*opened.contract));
-  digest.add(code_.get(origin.analysis->configuration(), [&] { return digest_of_code(*origin.analysis); }));
+  digest.add("verdict").add(circumstances_).add(origin.analysis->codebase().config_text());
+  const Both<intent::Stamp> stamps = intent::Stamper().stamps_of(origin.nodes);
   for (const Side side : kSides) {
-    const Subject& subject = opened.subjects[side];
-    digest.add({subject.function.file, subject.function.symbol, origin.nodes[side]->fingerprint});
-    if (opened.why_not_runnable) continue;
-    const Subject whole = harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side).whole;
-    for (const harness::Library& library : harness::libraries_for(whole, settings_.engines.link_flags))
-      digest.add({library.file, toolchain::stamp_of(library.file)});
+    digest.add(stamps[side].code);
+    std::set<const Unit*> units;
+    for (const probe::Node* node : reach_of(*origin.nodes[side], /*through_indirect_calls=*/true)) {
+      if (!node->symbol->is_anonymous) digest.add(node->identity());
+      if (units.insert(&node->index->unit).second) digest.add(node->index->unit.flags);
+    }
   }
   return digest.hex();
-} catch (const Blocked&) {
+}
+
+std::string VerdictCache::conditions_for(const Verdict& verdict, const Question& question) const {
+  Digest digest;
+  if (!is_settled(verdict)) digest.add({tests_, question.edited_text, std::to_string(options_.seed)});
+  if (verdict.obstacle() != nullptr) {
+    // A comment may state a precondition, and so decide whether an input is in doubt.
+    const Both<intent::Stamp> stamps = intent::Stamper().stamps_of(question.origin.nodes);
+    if (verdict.obstacle()->reason != Reason::NoProof) digest.add({stamps.before.sources, stamps.after.sources});
+    return digest.hex();
+  }
+  const Case& opened = question.opened();
+  digest.add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
+  if (verdict.certificate() != nullptr) digest.add(as_bytes(opened.plain_contract()));
+  if (verdict.witness() != nullptr && !opened.why_not_runnable)
+    add_code_run_by(opened, options_.link_flags, digest.add(as_bytes(opened.contract)));
+  return digest.hex();
+}
+
+std::optional<VerdictCache::Entry> VerdictCache::recall(const Question& question) const try {
+  const std::optional<std::string> bytes = cache_.get(key_of(question.origin));
+  if (!bytes) return std::nullopt;
+  const json kept = json::from_cbor(*bytes);
+  Entry entry{.finding = {.verdict = Archive::verdict_in(kept.at("verdict"))}};
+  Finding& finding = entry.finding;
+  if ((!is_settled(finding.verdict) && kept.at("budget") < options_.budget.count()) ||
+      kept.at("conditions") != conditions_for(finding.verdict, question))
+    return std::nullopt;
+  for (const json& witness : kept.at("further")) finding.further.push_back(Archive::witness_in(witness));
+  if (kept.contains("impact")) finding.impact = Archive::impact_in(kept["impact"]);
+  kept.at("not_proved").get_to(finding.not_proved);
+  kept.at("region").get_to(finding.region);
+  for (const Side side : kSides) kept.at(name_of(side)).get_to(finding.coverage[side]);
+  kept.at("has_seen_difference").get_to(finding.has_seen_difference);
+  finding.stats = {.executions = kept.at("executions"), .completions = kept.at("completions"), .is_recalled = true};
+  kept.at("status").get_to(entry.status);
+  entry.status.proving = Seconds(kept.at("proving"));
+  entry.status.fuzzing = Seconds(kept.at("fuzzing"));
+  kept.at("rules").get_to(entry.rules);
+  return entry;
+} catch (const std::exception&) {
   return std::nullopt;
 }
 
-bool VerdictCache::recall(const std::string& key, Finding& finding) const try {
-  const std::optional<std::string> bytes = cache_.get(key);
-  if (!bytes) return false;
-  const json kept = json::from_cbor(*bytes);
-  Finding recalled = finding;
-  recalled.verdict = Archive::verdict_in(kept.at("verdict"));
-  if (!is_settled(recalled.verdict) &&
-      (kept.at("seed") != settings_.engines.seed || kept.at("budget") < settings_.engines.budget.count()))
-    return false;
-  for (const json& witness : kept.at("further")) recalled.further.push_back(Archive::witness_in(witness));
-  if (kept.contains("impact")) recalled.impact = Archive::impact_in(kept["impact"]);
-  kept.at("region").get_to(recalled.region);
-  kept.at("unreached").get_to(recalled.unreached);
-  recalled.stats = {.executions = kept.at("executions"), .is_recalled = true};
-  finding = std::move(recalled);
-  return true;
-} catch (const std::exception&) {
-  return false;
-}
-
-void VerdictCache::keep(const std::string& key, const Finding& finding) const try {
+void VerdictCache::keep(const Question& question, const Entry& entry) const try {
+  const Finding& finding = entry.finding;
+  if (is_failure(finding.verdict)) return;
   json kept{{"verdict", Archive::store(finding.verdict)},
-            {"seed", settings_.engines.seed},
-            {"budget", settings_.engines.budget.count()},
+            {"conditions", conditions_for(finding.verdict, question)},
+            {"budget", options_.budget.count()},
             {"further", json::array()},
+            {"not_proved", finding.not_proved},
             {"region", finding.region},
-            {"unreached", finding.unreached},
-            {"executions", finding.stats.executions}};
+            {"old", finding.coverage.before},
+            {"new", finding.coverage.after},
+            {"has_seen_difference", finding.has_seen_difference},
+            {"executions", finding.stats.executions},
+            {"completions", finding.stats.completions},
+            {"status", entry.status},
+            {"proving", entry.status.proving.count()},
+            {"fuzzing", entry.status.fuzzing.count()},
+            {"rules", entry.rules}};
   for (const Witness& further : finding.further) kept["further"].push_back(Archive::store(further));
   if (finding.impact) kept["impact"] = Archive::store(*finding.impact);
-  cache_.put(key, as_bytes(kept));
-} catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
+  cache_.put(key_of(question.origin), as_bytes(kept));
+} catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }
 
 }  // namespace equiv::gate

@@ -1,38 +1,48 @@
-// What earlier runs found, so that the same comparison is not paid for twice.
+// What earlier runs found about a function, so that the same work is not paid for twice.
 //
-// A cached verdict is reused only where everything is the same: all the code that either version compiled, the
-// settings, the solvers and the libraries. One that leaves the question open is reused only if its run had the same
-// seed and at least as much time. Nothing is kept of a failure, which may not happen again.
+// It is kept by the fingerprints of all that the function reaches, and by the settings, so an edit elsewhere does not
+// lose it. A witness, which shows lines and calls other functions, also needs the files that it ran to be the same. A
+// verdict that leaves the question open needs the same seed, and no less time. Nothing is kept of a failure, which may
+// not happen again.
 #pragma once
 
 #include <functional>
 
-#include "core/system/parallel.h"
 #include "gate/changes/analysis.h"
 #include "gate/evidence/finding.h"
 #include "gate/judging/judge.h"
-#include "gate/pipeline/settings.h"
 
 namespace equiv::gate {
 
+// Its methods may be called from several threads at once.
 class VerdictCache {
  public:
-  // The cache and the settings must outlive it.
-  VerdictCache(const Cache& cache, const Settings& settings, const TestFiles& tests);
+  struct Entry {
+    Finding finding;
+    FunctionStatus status;
+    std::vector<std::string> rules;
+  };
 
-  // Fills in the verdict, its extent and its statistics: from the cache, or else by calling `judge`.
-  // May be called from several threads at once.
-  void follow_or(const std::function<void()>& judge, const Case& opened, const Origin& origin, Finding& finding);
+  struct Question {
+    Origin origin;
+    std::string edited_text;              // the edited lines that it reaches, with their places
+    std::function<const Case&()> opened;  // is called only for a witness or a certificate
+  };
+
+  // The cache and the options must outlive it.
+  VerdictCache(const Cache& cache, const EngineOptions& options, unsigned witnesses, const TestFiles& tests);
+
+  std::optional<Entry> recall(const Question& question) const;
+  void keep(const Question& question, const Entry& entry) const;
 
  private:
-  std::optional<std::string> key_of(const Case& opened, const Origin& origin);
-  bool recall(const std::string& key, Finding& finding) const;
-  void keep(const std::string& key, const Finding& finding) const;
+  std::string key_of(const Origin& origin) const;
+  std::string conditions_for(const Verdict& verdict, const Question& question) const;
 
   const Cache& cache_;
-  const Settings& settings_;
+  const EngineOptions& options_;
   std::string circumstances_;
-  Once<std::string> code_;  // a digest for each analysis
+  std::string tests_;  // a digest
 };
 
 }  // namespace equiv::gate

@@ -14,6 +14,29 @@ std::string key_of(const Result& result, const std::set<std::string>& causes) {
   return causes.contains(name) ? "cause " + name : "result " + std::to_string(result.id);
 }
 
+// From what says most about an edit to what says least.
+auto rank_of(const Result& result, Weight weight, const Report& report) {
+  const bool is_settled = is_settled_by_proofs(result, report);
+  const bool shows_input = result.verdict == VerdictKind::Diverges || result.doubt.input;
+  return std::tuple(weight != Weight::Diverges, weight != Weight::Undecided, is_settled, !result.is_judged(),
+                    is_settled && result.verdict != VerdictKind::Equivalent, result.verdict != VerdictKind::Diverges,
+                    !shows_input, shows_input && !result.function.is_public, result.cause.chain.size());
+}
+
+void give_verdict(EditGroup& group, const Report& report) {
+  bool is_open = false;
+  bool diverges = false;
+  group.is_exercised = true;
+  for (const Result* result : group.results) {
+    diverges |= result->verdict == VerdictKind::Diverges && result->function.is_public;
+    if (is_settled_by_proofs(*result, report)) continue;
+    is_open = true;
+    group.is_exercised &= result->is_exercised;
+  }
+  group.verdict = diverges ? VerdictKind::Diverges : (is_open ? VerdictKind::Unknown : VerdictKind::Equivalent);
+  group.is_exercised &= group.verdict == VerdictKind::Unknown;
+}
+
 }  // namespace
 
 std::vector<EditGroup> findings_of(const Report& report) {
@@ -23,13 +46,8 @@ std::vector<EditGroup> findings_of(const Report& report) {
     if (!result.cause.chain.empty()) causes.insert(result.cause.chain.back());
     weights[&result] = weight_of(result, report);
   }
-  const auto rank = [&](const Result* result) {
-    const Weight weight = weights.at(result);
-    return std::tuple(weight != Weight::Diverges, weight != Weight::Undecided, result->verdict != VerdictKind::Diverges,
-                      result->verdict != VerdictKind::Unknown, !result->function.is_public);
-  };
   std::vector<const Result*> ordered = report.in_reading_order();
-  std::ranges::stable_sort(ordered, {}, rank);
+  std::ranges::stable_sort(ordered, {}, [&](const Result* one) { return rank_of(*one, weights.at(one), report); });
 
   std::vector<EditGroup> findings;
   std::map<std::string, std::size_t> positions;
@@ -38,11 +56,7 @@ std::vector<EditGroup> findings_of(const Report& report) {
     if (is_new) findings.push_back({.edit = report.edit(result->edit), .weight = weights.at(result)});
     findings[position->second].results.push_back(result);
   }
-  // Among equals, the one that is nearest to the edit tells it best.
-  for (EditGroup& finding : findings) {
-    std::ranges::stable_sort(finding.results, {},
-                             [&](const Result* result) { return std::pair(rank(result), result->cause.chain.size()); });
-  }
+  for (EditGroup& finding : findings) give_verdict(finding, report);
   return findings;
 }
 

@@ -9,14 +9,16 @@
 namespace equiv::gate::reports {
 
 struct EditGroup {
-  std::vector<const Result*> results;  // the weightiest first
+  std::vector<const Result*> results;  // the one that tells most comes first
   const Edit* edit = nullptr;          // null if no edited line is known
   Weight weight = Weight::Passes;
+  VerdictKind verdict = VerdictKind::Unknown;  // of the edit as a whole
+  bool is_exercised = false;
 
   const Result& lead() const { return *results.front(); }
   std::span<const Result* const> others() const { return std::span(results).subspan(1); }
   // Whether there is nothing in it to look at.
-  bool is_proved() const { return weight == Weight::Passes && lead().verdict == VerdictKind::Equivalent; }
+  bool is_proved() const { return verdict == VerdictKind::Equivalent; }
 };
 
 // The weightiest first. They point into the report.

@@ -79,13 +79,17 @@ std::string evidence_of(const Result& result, const std::vector<Fact>& facts) {
 std::string others_of(const EditGroup& found, const Report& report) {
   constexpr std::size_t kMostUnfolded = 8;
   std::string rows;
+  std::size_t count = 0;
   for (const Result* result : found.others()) {
+    if (!result->is_judged()) continue;
+    ++count;
     rows +=
         fmt::format("<details class=\"other\"><summary>{} <span class=\"gist\">{}</span></summary>{}</details>\n",
                     title_of(*result), as_markup(gist_of(*result)), evidence_of(*result, facts_of(*result, report)));
   }
-  return fmt::format("<details class=\"others\"{}><summary>{}</summary>\n{}</details>\n",
-                     found.others().size() <= kMostUnfolded ? " open" : "", reach_of(found), rows);
+  if (rows.empty()) return "";
+  return fmt::format("<details class=\"others\"{}><summary>{} judged too</summary>\n{}</details>\n",
+                     count <= kMostUnfolded && !found.is_proved() ? " open" : "", counted(count, "function"), rows);
 }
 
 }  // namespace
@@ -135,7 +139,7 @@ Both<std::string> with_first_difference(const Both<std::string>& texts) {
 
 std::string header(const Report& report) {
   std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(report));
-  for (const std::string& callout : report.callouts)
+  for (const std::string& callout : callouts_of(report))
     text += fmt::format("<p class=\"callout\">{}</p>\n", as_markup(callout));
   text += fmt::format("<p><code>{}</code> to <code>{}</code>: {} <span class=\"aside\">({:.1f} s)</span></p>\n",
                       as_markup(short_name(report.versions.before)), as_markup(short_name(report.versions.after)),
@@ -146,14 +150,14 @@ std::string header(const Report& report) {
 
 std::string finding(const EditGroup& found, const Report& report) {
   const Result& lead = found.lead();
-  const std::string cause = found.others().empty()
-                                ? ""
-                                : fmt::format(R"(<p class="cause">A change in <code>{}</code>: {}</p>)",
-                                              as_markup(cause_of(found)), tally_of(found.results));
+  const std::string marks = marks_of(found);
+  const std::string title = fmt::format(
+      R"({} <code>{}</code> <span class="aside">{}{} {}</span>)", badge(name_of(found.verdict)),
+      as_markup(cause_of(found)), as_markup(place_of(found)), marks.empty() ? "" : " (" + marks + ')', reach_of(found));
   return fmt::format(
-      "<section class=\"finding\" id=\"result-{}\">{}<h2>{}</h2>\n<div class=\"panes\">{}{}</div>{}</section>\n",
-      lead.id, cause, title_of(lead), found.edit != nullptr ? diff_of(*found.edit) : "",
-      evidence_of(lead, facts_of(found, report)), found.others().empty() ? "" : others_of(found, report));
+      "<section class=\"finding\" id=\"result-{}\"><h2>{}</h2>\n<div class=\"panes\">{}{}</div>{}</section>\n", lead.id,
+      title, found.edit != nullptr ? diff_of(*found.edit) : "", evidence_of(lead, facts_of(found, report)),
+      others_of(found, report));
 }
 
 std::string remarks(const Report& report) {

@@ -7,6 +7,7 @@
 #include "core/model/text.h"
 #include "core/system/files.h"
 #include "gate/io/json_mapping.h"
+#include "gate/reports/edit_group.h"
 #include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/policy.h"
@@ -58,6 +59,14 @@ void map(auto& keys, Edit& edit) {
   keys.required("file", edit.file);
   keys.required("line", edit.line);
   keys.optional("hunks", edit.hunks);
+  keys.optional("lines", edit.lines);
+  keys.optional("unreached", edit.exercise.unreached);
+  keys.nullable("barrier", edit.exercise.barrier);
+  keys.nested("stats", [&](auto& stats) {
+    stats.optional("lines", edit.exercise.lines);
+    stats.optional("calls", edit.exercise.calls);
+    stats.optional("entry_points", edit.exercise.entry_points);
+  });
 }
 
 void map(auto& keys, WitnessText& witness) {
@@ -98,6 +107,8 @@ void map(auto& keys, Result::Proof& proof) {
   keys.optional("method", proof.method);
   keys.optional("assumptions", proof.assumptions);
   keys.required("certificate", proof.certificate);
+  keys.optional("serves_callers", proof.serves_callers);
+  keys.nullable("through", proof.through);
 }
 
 void map(auto& keys, DoubtfulInput& doubt) {
@@ -110,6 +121,7 @@ void map(auto& keys, Result::Doubt& doubt) {
   keys.required("reason", doubt.reason);
   keys.required("detail", doubt.detail);
   keys.optional("next", doubt.next);
+  keys.sparse("not_proved", doubt.not_proved);
   keys.sparse("remedy", doubt.remedy);
   keys.sparse("unreached", doubt.unreached);
   keys.sparse("doubt", doubt.input);
@@ -155,6 +167,7 @@ void map(auto& keys, Result& result) {
   if (result.verdict == Diverges) map(keys, result.difference);
   if (result.verdict == Equivalent) map(keys, result.proof);
   if (result.verdict == Unknown) map(keys, result.doubt);
+  if (result.verdict == Unknown || result.proof.bound) keys.optional("exercised", result.is_exercised);
   keys.nullable("region", result.difference.region);
   keys.optional("tests", result.difference.tests);
   keys.optional("accepted", result.accepted);
@@ -203,6 +216,7 @@ void map(auto& keys, Report& report) {
   keys.required("new", report.versions.after);
   keys.optional("callouts", report.callouts);
   keys.nullable("advisory", report.advisory);
+  keys.nullable("stopped", report.stopped);
   keys.optional("added", report.added);
   keys.optional("removed", report.removed);
   keys.optional("renamed", report.renamed);
@@ -226,6 +240,12 @@ std::string reports::as_json(const Report& report) {
   Report ordered = report;
   std::ranges::transform(results, ordered.results.begin(), [](const Result* result) { return *result; });
   Json json = JsonWriter::json_of(ordered);
+  for (Json& edit : json["edits"]) edit.update({{"verdict", name_of(Unknown)}, {"exercised", false}});
+  for (const EditGroup& group : findings_of(report)) {
+    if (group.edit != nullptr)
+      json["edits"][*group.lead().edit].update(
+          {{"verdict", name_of(group.verdict)}, {"exercised", group.is_exercised}});
+  }
   json["exit_status"] = exit_status(report);
   json["summary"] = {{"diverges", count(results, Diverges)},
                      {"equivalent", count(results, Equivalent)},

@@ -1,4 +1,5 @@
-// The report as JUnit XML: a suite for each finding, and a case for each result. A case fails only if it fails the run.
+// The report as JUnit XML: a suite for each edit, and a case for each function that was judged. A case fails only if it
+// fails the run.
 #include <algorithm>
 #include <map>
 
@@ -53,7 +54,7 @@ Case case_of(const Result& result, const Report& report) {
 Suite suite_of_run(const Report& report) {
   Case summary{.name = "summary", .file = "equiv"};
   Suite suite{"equiv"};
-  for (const std::string& callout : report.callouts) summary.body.push_back("ATTENTION " + callout);
+  for (const std::string& callout : callouts_of(report)) summary.body.push_back("ATTENTION " + callout);
   if (!report.advisory.empty()) summary.body.push_back("advisory " + report.advisory);
   for (const auto& [word, subject, aside, lapse, file, line] : remarks_of(report)) {
     const std::string name = word + ' ' + subject;
@@ -119,7 +120,10 @@ std::string as_junit(const Report& report) {
   std::vector<Suite> suites{suite_of_run(report)};
   for (const EditGroup& finding : findings_of(report)) {
     Suite& suite = suites.emplace_back(Suite{"a change in " + cause_of(finding)});
-    for (const Result* result : finding.results) suite.cases.push_back(case_of(*result, report));
+    for (const Result* result : finding.results) {
+      if (result->is_judged() || result == &finding.lead()) suite.cases.push_back(case_of(*result, report));
+    }
+    suite.cases.front().body = lines_of(facts_of(finding, report));
   }
   make_names_unique(suites);
 

@@ -69,7 +69,7 @@ std::string folded(const std::string& summary, const std::string& body) {
   return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, body);
 }
 
-std::string marked(const Result& result) { return marks_of(result).empty() ? "" : " (" + marks_of(result) + ')'; }
+std::string marked(const auto& one) { return marks_of(one).empty() ? "" : " (" + marks_of(one) + ')'; }
 
 std::string diff_of(const Edit& edit) {
   std::vector<std::string> lines;
@@ -80,25 +80,18 @@ std::string diff_of(const Edit& edit) {
   return folded("the edit", fenced("diff", lines));
 }
 
-std::string others_of(const EditGroup& finding) {
-  std::vector<std::string> rows;
-  for (const Result* result : finding.others()) {
-    rows.push_back(fmt::format("- **{}**{} {} {}", name_of(result->verdict), marked(*result), code(subject_of(*result)),
-                               code(gist_of(*result))));
-  }
-  return folded(reach_of(finding), fitted(rows, "- and {} more\n") + '\n');
-}
-
 std::string section_of(const EditGroup& finding, const Report& report) {
-  const Result& lead = finding.lead();
-  const std::string subject =
-      code(subject_of(lead)) + marked(lead) + (lead.is_file() ? "" : " at ") + code(place_of(lead));
-  const bool is_alone = finding.others().empty();
-  std::string text = is_alone ? fmt::format("### {} {}\n\n", name_of(lead.verdict), subject)
-                              : fmt::format("### {} through a change in {}\n\n{}\n\n", name_of(lead.verdict),
-                                            code(cause_of(finding)), subject);
-  text += fenced("text", lines_of(facts_of(finding, report)));
-  if (!is_alone) text += others_of(finding);
+  const std::string place = place_of(finding);
+  std::string text = fmt::format("### {} {}{}{}\n\n", name_of(finding.verdict), code(cause_of(finding)),
+                                 marked(finding), place.empty() ? "" : " at " + code(place));
+  if (const std::vector<std::string> lines = lines_of(facts_of(finding, report)); !lines.empty())
+    text += fenced("text", lines);
+  for (const Result* result : worth_a_row(finding)) {
+    text += fmt::format("- **{}**{} {} {}\n", name_of(result->verdict), marked(*result), code(subject_of(*result)),
+                        code(gist_of(*result)));
+  }
+  if (!text.ends_with("\n\n")) text += '\n';
+  if (const std::string reach = reach_of(finding); !reach.empty()) text += reach + "\n\n";
   if (finding.edit != nullptr && !finding.is_proved()) text += diff_of(*finding.edit);
   return text;
 }
@@ -106,7 +99,7 @@ std::string section_of(const EditGroup& finding, const Report& report) {
 std::string head_of(const Report& report) {
   std::string text = fmt::format("<!-- equiv -->\n## equiv: {}\n\n", conclusion_of(report));
   std::vector<std::string> callouts;
-  for (const std::string& callout : report.callouts) callouts.push_back("> - " + prose(callout));
+  for (const std::string& callout : callouts_of(report)) callouts.push_back("> - " + prose(callout));
   if (!callouts.empty()) text += "> [!WARNING]\n" + fitted(callouts, "> - and {} more\n") + '\n';
   text += fmt::format("{} to {}: {}.\n\n", code(short_name(report.versions.before)),
                       code(short_name(report.versions.after)), summary_of(report));
@@ -132,9 +125,6 @@ class Comment {
 
   std::string text() && {
     std::vector<std::string> missing;
-    const auto counted = [](std::size_t n, const char* what) {
-      return fmt::format("{} {}{}", n, what, n > 1 ? "s" : "");
-    };
     if (findings_left_out_ > 0)
       missing.push_back(counted(findings_left_out_, "finding") + " (" + tally_of(results_left_out_) + ')');
     if (remarks_left_out_ > 0) missing.push_back(counted(remarks_left_out_, "remark"));

@@ -61,6 +61,10 @@ Report joined(const std::map<unsigned, Piece>& pieces) {
   for (const auto& [index, piece] : pieces) {
     const Report& report = piece.report;
     whole.results.insert(whole.results.end(), report.results.begin(), report.results.end());
+    for (const Result& result : report.results) {
+      if (result.edit) whole.edits[*result.edit].exercise = report.edits[*result.edit].exercise;
+    }
+    if (!report.stopped.empty()) whole.stopped = report.stopped;
     add_new(report.unchecked, whole.unchecked);
     add_new(report.notes, whole.notes);
     add_new(report.callouts, whole.callouts);

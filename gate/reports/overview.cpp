@@ -76,19 +76,31 @@ std::vector<Remark> remarks_of(const Report& report) {
   return remarks;
 }
 
+std::vector<std::string> callouts_of(const Report& report) {
+  std::vector<std::string> callouts = report.callouts;
+  if (!report.stopped.empty())
+    callouts.insert(callouts.begin(), report.stopped + ", so this report is not whole: what was left is UNKNOWN");
+  return callouts;
+}
+
 std::string summary_of(const Report& report) {
-  const std::vector<const Result*> results = report.in_reading_order();
-  std::string summary = report.part && report.part->results > 0 ? "no function falls to it" : "no function is affected";
-  if (!results.empty()) {
-    summary = fmt::format("{} diverges, {} equivalent, {} unknown", count(results, Diverges),
-                          count(results, Equivalent), count(results, Unknown));
+  const std::vector<EditGroup> edits = findings_of(report);
+  const auto edits_with = [&](const auto& has) { return std::ranges::count_if(edits, has); };
+  const auto edits_that_are = [&](VerdictKind verdict) {
+    return std::ranges::count(edits, verdict, &EditGroup::verdict);
+  };
+  std::string summary = report.part && report.part->results > 0 ? "no edit falls to it" : "no function is affected";
+  if (!edits.empty()) {
+    summary = fmt::format("{}: {} diverges, {} equivalent, {} unknown", counted(edits.size(), "edit"),
+                          edits_that_are(Diverges), edits_that_are(Equivalent), edits_that_are(Unknown));
   }
+  if (const auto exercised = edits_with(&EditGroup::is_exercised)) summary += fmt::format(" ({} exercised)", exercised);
   const auto add = [&](std::size_t number, std::string_view what) {
     if (number > 0) summary += fmt::format(", {} {}", number, what);
   };
-  add(std::ranges::count_if(results, [](const Result* one) { return one->accepted.has_value(); }), "of them accepted");
-  add(std::ranges::count_if(results, [](const Result* one) { return one->ignored.has_value(); }), "of them ignored");
-  add(std::ranges::count_if(results, [](const Result* one) { return one->proof.bound.has_value(); }),
+  add(edits_with([](const EditGroup& one) { return one.lead().accepted.has_value(); }), "of them accepted");
+  add(edits_with([](const EditGroup& one) { return one.lead().ignored.has_value(); }), "of them ignored");
+  add(edits_with([](const EditGroup& one) { return one.lead().proof.bound.has_value(); }),
       "proved only within a bound");
   add(report.removed.size(), "removed");
   add(report.changed.size(), "changed");

@@ -20,7 +20,10 @@ struct Remark {
 
 std::vector<Remark> remarks_of(const Report& report);
 
-// Such as "1 diverges, 2 equivalent, 0 unknown, 1 removed".
+// What heads a report: that the run was cut short, and edits to the gate's own files.
+std::vector<std::string> callouts_of(const Report& report);
+
+// Such as "4 edits: 1 diverges, 1 equivalent, 2 unknown (1 exercised), 1 removed".
 std::string summary_of(const Report& report);
 
 // Such as "Behaviour changed".

@@ -10,6 +10,12 @@ bool has_sufficient_proof(const Result& result, const Report& report) {
                                  (result.proof.is_bound_chosen || report.policy.allowed.contains("bounded")));
 }
 
+bool is_settled_by_proofs(const Result& result, const Report& report) {
+  // An internal caller is neither where an edit is nor where it shows.
+  return result.is_harmless || has_sufficient_proof(result, report) ||
+         (!result.is_judged() && !result.function.is_public);
+}
+
 Weight weight_of(const Result& result, const Report& report) {
   const auto is_settled = [&](std::size_t id) {
     const Result* caller = report.find(id);
@@ -18,7 +24,8 @@ Weight weight_of(const Result& result, const Report& report) {
     return caller->is_waived() || (result.verdict == VerdictKind::Diverges ? caller->is_proved_for_all_inputs()
                                                                            : has_sufficient_proof(*caller, report));
   };
-  if (result.is_waived() || result.is_harmless || has_sufficient_proof(result, report) ||
+  if (result.is_waived() || is_settled_by_proofs(result, report) ||
+      (result.is_exercised && report.policy.allowed.contains("exercised")) ||
       (!result.public_callers.empty() && std::ranges::all_of(result.public_callers, is_settled)))
     return Weight::Passes;
   if (result.verdict != VerdictKind::Diverges) return Weight::Undecided;

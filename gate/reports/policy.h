@@ -17,6 +17,9 @@ enum class Weight { Diverges, Undecided, Passes };
 // Whether it is proved for all inputs, or up to a bound that the user chose or allows.
 bool has_sufficient_proof(const Result& result, const Report& report);
 
+// Whether it needs no waiver and no allowance.
+bool is_settled_by_proofs(const Result& result, const Report& report);
+
 Weight weight_of(const Result& result, const Report& report);
 
 // Of "removed", "changed" or "unchecked".

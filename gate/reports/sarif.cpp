@@ -94,9 +94,10 @@ class Writer {
  private:
   void add(const EditGroup& finding) {
     const Result& lead = finding.lead();
-    std::string text = fmt::format("{}\n{}", headline_of(lead), fmt::join(lines_of(facts_of(finding, report_)), "\n"));
-    if (!finding.others().empty()) text += '\n' + reach_of(finding);
-    std::string_view rule = lead.verdict == VerdictKind::Unknown ? "unknown" : "bounded";
+    std::string text = fmt::format("{} {}\n{}", name_of(finding.verdict), shown(cause_of(finding)),
+                                   fmt::join(lines_of(facts_of(finding, report_)), "\n"));
+    if (!reach_of(finding).empty()) text += '\n' + reach_of(finding);
+    std::string_view rule = lead.proof.bound ? "bounded" : "unknown";
     if (lead.verdict == VerdictKind::Diverges) rule = lead.difference.kind;
     const Edit* edit = finding.edit;
     Json& alert = add(rule, finding.weight, text, edit != nullptr ? edit->file : lead.function.file,
@@ -140,7 +141,7 @@ Json invocation_of(const Report& report) {
   const auto notify = [&](const char* level, const std::string& text) {
     notifications.push_back({{"level", level}, {"message", message_of(shown(text))}});
   };
-  for (const std::string& callout : report.callouts) notify("warning", callout);
+  for (const std::string& callout : callouts_of(report)) notify("warning", callout);
   if (!report.advisory.empty()) notify("note", "advisory: " + report.advisory);
   for (const std::string& note : report.notes) notify("note", note);
   return {

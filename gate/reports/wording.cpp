@@ -76,9 +76,12 @@ std::string scope_of(const Result& result) {
 
 class FactSheet {
  public:
-  FactSheet(const Result& result, const Report& report) : result_(result), report_(report) {}
+  // A result that leads its edit's block speaks for the edit.
+  FactSheet(const Result& result, const Report& report, const EditGroup* led = nullptr)
+      : result_(result), report_(report), led_(led) {}
 
   std::vector<Fact> facts() && {
+    if (led_ != nullptr) describe_edit();
     if (const auto& accepted = result_.accepted) {
       say(fmt::format("accepted{}: {}", accepted->through.empty() ? "" : " through " + accepted->through,
                       accepted->reason));
@@ -90,6 +93,8 @@ class FactSheet {
     if (result_.verdict == Equivalent) describe(result_.proof);
     if (result_.verdict == Unknown) describe(result_.doubt);
     if (result_.verdict != Equivalent) describe_callers();
+    if (const auto& [before, after] = result_.summaries; before && after)
+      add("explain", explain::side_by_side({explain::lines_of(*before), explain::lines_of(*after)}));
     return std::move(facts_);
   }
 
@@ -99,7 +104,30 @@ class FactSheet {
   }
   void say(std::string sentence) { add("", {std::move(sentence)}); }
   void say_cause() {
-    if (!result_.cause.chain.empty()) say("affected by " + cause_in_words(result_, report_));
+    if (led_ == nullptr && !result_.cause.chain.empty()) say("affected by " + cause_in_words(result_, report_));
+  }
+
+  void describe_edit() {
+    if (led_->edit != nullptr && led_->verdict == Unknown) describe(led_->edit->exercise);
+    if (result_.cause.chain.empty() || result_.is_file() || led_->is_proved()) return;
+    std::vector<std::string> way{subject_of(result_) + "  " + place_of(result_)};
+    if (const std::vector<std::string>& chain = result_.cause.chain; chain.size() > 1)
+      way.push_back(fmt::format("by way of {}", fmt::join(chain.begin(), chain.end() - 1, ", ")));
+    add(result_.function.is_public ? "through" : "in", way);
+  }
+
+  void describe(const Exercise& exercise) {
+    if (led_->is_exercised) {
+      const std::string through =
+          exercise.entry_points == 0 ? "" : " through " + counted(exercise.entry_points, "entry point");
+      return say(
+          fmt::format("exercised: {} ran, in {}{}, with no difference",
+                      exercise.lines == 1 ? "the edited line" : fmt::format("all {} edited lines", exercise.lines),
+                      calls_in_words(exercise.calls), through));
+    }
+    for (const auto& [file, lines] : exercise.unreached)
+      say(fmt::format("never run: {}:{}", file, listed(as_ranges(lines))));
+    if (!exercise.barrier.empty()) say(exercise.barrier);
   }
 
   void describe(const Result::Difference& difference) {
@@ -112,15 +140,15 @@ class FactSheet {
     std::vector<std::string> further;
     for (const WitnessText& example : std::span(difference.witnesses).subspan(1)) further.push_back(in_words(example));
     add("also", further);
-    if (!result_.cause.chain.empty()) add("cause", {cause_in_words(result_, report_)});
+    if (led_ == nullptr && !result_.cause.chain.empty()) add("cause", {cause_in_words(result_, report_)});
     if (!first.other_suspects.empty()) add("or", {"the difference may lie in " + listed(first.other_suspects)});
     add("replay", {"equiv replay " + shell_line({first.file})});
     add("test", difference.tests);
   }
 
   void describe(const Result::Proof& proof) {
-    say(scope_of(result_) + "; " + proof.method);
-    for (const std::string& assumption : proof.assumptions) add("assumes", {assumption});
+    if (led_ == nullptr || proof.bound) say(scope_of(result_) + "; " + proof.method);
+    if (!proof.serves_callers) add("assumes", proof.assumptions);
     say_cause();
     if (weight_of(result_, report_) == Weight::Passes) return;
     say(report_.policy.requires_all_inputs ? "this counts as UNKNOWN, since the run requires a proof for all inputs"
@@ -134,13 +162,16 @@ class FactSheet {
       add("old", {doubt.input->outcomes.before});
       add("new", {doubt.input->outcomes.after});
       add("doubt", {doubt.input->why});
-    } else {
+    } else if (led_ == nullptr || led_->edit == nullptr || led_->edit->exercise.calls == 0 ||
+               doubt.reason != name_of(Reason::NoProof)) {
       say(doubt.detail);
+    } else {
+      if (!led_->is_exercised) say("no difference in " + calls_in_words(led_->edit->exercise.calls));
+      if (!doubt.not_proved.empty()) say("not proved: " + doubt.not_proved);
     }
-    for (const auto& [file, lines] : doubt.unreached)
-      say(fmt::format("the fuzzer never reached the edit at {}:{}", file, listed(as_ranges(lines))));
     say_cause();
-    if (result_.is_harmless || result_.is_waived()) return;
+    if (result_.is_harmless || result_.is_waived() || weight_of(result_, report_) == Weight::Passes) return;
+    if (led_ != nullptr && led_->is_exercised) return say("--allow exercised lets it pass");
     say(doubt.next + (result_.stats.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
     if (doubt.remedy.empty()) return;
     say("to go further, complete these lines in equiv.toml:");
@@ -149,7 +180,7 @@ class FactSheet {
   }
 
   void describe_callers() {
-    if (result_.is_harmless) return say("harmless: every public function that reaches it is proved");
+    if (result_.is_harmless) return say("harmless: every way to it passes through a proved function");
     if (result_.verdict != Diverges || result_.function.is_public) return;
     if (result_.public_callers.empty())
       return say("no result point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.result-points");
@@ -166,6 +197,7 @@ class FactSheet {
 
   const Result& result_;
   const Report& report_;
+  const EditGroup* led_;
   std::vector<Fact> facts_;
 };
 
@@ -184,6 +216,10 @@ std::set<std::string> names_to_accept(const EditGroup& finding) {
 
 }  // namespace
 
+std::string counted(std::size_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
+}
+
 std::string listed(const std::vector<std::string>& items) {
   const std::size_t named = std::min(items.size(), kMostListed);
   const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
@@ -196,17 +232,10 @@ Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t 
   return for_both([&](Side side) { return (start > 0 ? "..." : "") + shown(texts[side].substr(start), longest); });
 }
 
-std::vector<Fact> facts_of(const Result& result, const Report& report) {
-  std::vector<Fact> facts = FactSheet(result, report).facts();
-  if (result.summaries.before && result.summaries.after) {
-    facts.push_back({"explain", explain::side_by_side(
-                                    for_both([&](Side side) { return explain::lines_of(*result.summaries[side]); }))});
-  }
-  return facts;
-}
+std::vector<Fact> facts_of(const Result& result, const Report& report) { return FactSheet(result, report).facts(); }
 
 std::vector<Fact> facts_of(const EditGroup& finding, const Report& report) {
-  std::vector<Fact> facts = facts_of(finding.lead(), report);
+  std::vector<Fact> facts = FactSheet(finding.lead(), report, &finding).facts();
   const bool is_of_check = report.versions.before.starts_with('/');
   if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
   facts.push_back(
@@ -254,7 +283,7 @@ std::string gist_of(const Result& result) {
   if (result.verdict == Diverges) return configuration + in_words(result.difference.witnesses.front());
   if (result.verdict == Unknown) return configuration + shown(result.doubt.detail, kLongestGist);
   return configuration + (result.proof.bound ? scope_of(result) : "proved for all inputs") + rules +
-         (result.proof.assumptions.empty() ? "" : ", with assumptions");
+         (result.proof.assumptions.empty() || result.proof.serves_callers ? "" : ", with assumptions");
 }
 
 std::string cause_of(const EditGroup& finding) {
@@ -272,10 +301,37 @@ std::string tally_of(const std::vector<const Result*>& results) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+std::string place_of(const EditGroup& finding) {
+  if (finding.edit == nullptr) return place_of(finding.lead());
+  const std::set<std::uint32_t>& lines = finding.edit->lines.after;
+  if (lines.size() < 2) return place_of(finding.edit->file, finding.edit->line);
+  return fmt::format("{}:{}-{}", finding.edit->file, *lines.begin(), *lines.rbegin());
+}
+
+std::string marks_of(const EditGroup& finding) {
+  const Result& lead = finding.lead();
+  return lead.accepted ? "accepted" : (lead.ignored ? "ignored" : "");
+}
+
+std::vector<const Result*> worth_a_row(const EditGroup& finding) {
+  constexpr std::size_t kMostRows = 4;
+  std::vector<const Result*> rows;
+  for (const Result* result : finding.others()) {
+    const bool has_obstacle = result->verdict == Unknown && result->is_judged() && !result->is_exercised &&
+                              result->doubt.reason != name_of(Reason::NoProof);
+    const bool adds = result->verdict == Diverges || (finding.verdict == Unknown && has_obstacle);
+    if (adds && !finding.is_proved() && rows.size() < kMostRows) rows.push_back(result);
+  }
+  return rows;
+}
+
 std::string reach_of(const EditGroup& finding) {
-  const std::vector<const Result*> others(finding.others().begin(), finding.others().end());
-  return fmt::format("the same change reaches {} more function{}: {}", others.size(), others.size() > 1 ? "s" : "",
-                     tally_of(others));
+  const auto reaches_it = [&](const Result* result) { return !result->cause.chain.empty(); };
+  const bool shows_caller = !finding.is_proved() && reaches_it(&finding.lead());
+  const std::size_t others = std::ranges::count_if(finding.results, reaches_it) - (shows_caller ? 1 : 0);
+  if (others == 0) return "";
+  return fmt::format("and {} {} this edit", counted(others, shows_caller ? "other function" : "function"),
+                     others == 1 ? "reaches" : "reach");
 }
 
 }  // namespace equiv::gate::reports

@@ -10,6 +10,9 @@
 
 namespace equiv::gate::reports {
 
+// Such as "2 edits".
+std::string counted(std::size_t number, std::string_view noun);
+
 // The first few, and how many more.
 std::string listed(const std::vector<std::string>& items);
 
@@ -24,7 +27,7 @@ struct Fact {
 // All that there is to say about a result, below its headline.
 std::vector<Fact> facts_of(const Result& result, const Report& report);
 
-// Those of its first result, and how to accept it.
+// What was run of the edit, the way in to it, the facts of its first result, and how to accept it.
 std::vector<Fact> facts_of(const EditGroup& finding, const Report& report);
 
 // As lines that have been through shown(), with the labels in a column.
@@ -38,7 +41,11 @@ std::string gist_of(const Result& result);   // such as "x = 9: returns 0, now r
 
 std::string cause_of(const EditGroup& finding);                   // such as "macro MAX"
 std::string tally_of(const std::vector<const Result*>& results);  // such as "3 diverge, 1 unknown"
-// Such as "the same change reaches 4 more functions: 3 diverge, 1 unknown".
+std::string place_of(const EditGroup& finding);                   // such as "src/http.c:88-91"
+std::string marks_of(const EditGroup& finding);                   // "accepted", "ignored" or empty
+// The first few of its other results that have a difference or an obstacle of their own.
+std::vector<const Result*> worth_a_row(const EditGroup& finding);
+// Such as "and 41 other functions reach this edit"; or empty.
 std::string reach_of(const EditGroup& finding);
 
 }  // namespace equiv::gate::reports

@@ -55,6 +55,7 @@ struct Report {
   std::vector<std::string> notes;
   std::vector<std::string> callouts;  // edits to the gate's own files, which head the report
   std::string advisory;               // why this run cannot fail; or empty
+  std::string stopped;                // why it ended before its work did; or empty
   Policy policy;
   std::optional<Part> part;
   Seconds elapsed{};

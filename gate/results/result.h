@@ -3,9 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -71,6 +69,9 @@ enum class VerdictKind { Diverges, Unknown, Equivalent };
 
 std::string_view name_of(VerdictKind verdict);
 
+// The reason of a caller that was not judged itself.
+inline constexpr std::string_view kThroughCallee = "through-callee";
+
 // Of its difference, proof and doubt, it has the one that goes with its verdict.
 struct Result {
   struct Difference {
@@ -87,6 +88,8 @@ struct Result {
     std::vector<std::string> assumptions;
     std::string certificate;
     bool is_bound_chosen = false;  // by the user
+    bool serves_callers = false;   // it assumes nothing about the arguments
+    std::string through;           // the callee whose proof this is, if the function's own code is unchanged
   };
 
   struct Doubt {
@@ -95,7 +98,8 @@ struct Result {
     std::string next;
     std::string remedy;
     std::optional<DoubtfulInput> input;
-    std::map<std::string, std::set<std::uint32_t>> unreached;  // edited lines that the fuzzer never ran, by file
+    std::string not_proved;  // why; the detail says so too
+    Lines unreached;         // edited lines that no search ran
   };
 
   struct Accepted {
@@ -120,14 +124,19 @@ struct Result {
   std::vector<std::size_t> public_callers;  // of an internal function, by id
   bool has_runnable_caller = false;
   bool is_harmless = false;
+  bool is_exercised = false;  // each edit that leaves it open is
   Stats stats;
 
   bool is_file() const { return function.name.empty(); }
   bool is_waived() const { return accepted || ignored; }
+  bool is_judged() const { return doubt.reason != kThroughCallee && proof.through.empty(); }
   bool is_proved_for_all_inputs() const { return verdict == VerdictKind::Equivalent && !proof.bound; }
 };
 
 Result::Doubt doubt_from(const Obstacle& obstacle);
+
+// Such as "2.1 million calls".
+std::string calls_in_words(std::uint64_t calls);
 
 std::size_t count(const std::vector<const Result*>& results, VerdictKind verdict);
 

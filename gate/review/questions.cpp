@@ -55,13 +55,16 @@ void add_group(const std::shared_ptr<const cluster::Group>& group, Agenda& agend
 
 void add_report(const std::shared_ptr<const Report>& report, Agenda& agenda) {
   for (const Result* result : report->in_reading_order()) {
-    if (result->verdict == VerdictKind::Equivalent || result->is_waived() || result->is_harmless) continue;
+    if (result->verdict == VerdictKind::Equivalent || result->is_waived() || result->is_harmless ||
+        !result->is_judged())
+      continue;
     const FunctionRef& function = result->function;
     Digest id;
     id.add(function.file).add(function.signature).add(result->configuration);
     for (const Side side : kSides) id.add(result->is_file() ? report->versions[side] : result->fingerprints[side]);
     const auto markup = [report, result] {
-      return reports::html::finding({{result}, report->edit(result->edit)}, *report);
+      return reports::html::finding(
+          {.results = {result}, .edit = report->edit(result->edit), .verdict = result->verdict}, *report);
     };
     agenda.questions.push_back({id.hex(),
                                 function.file,

@@ -78,7 +78,7 @@ std::string section_of(const Step& step) {
     items += fmt::format(
         R"(<p><a href="{}#result-{}"><code>{}</code></a> <span class="aside">{}{}</span><span class="gist">{}</span></p>)",
         page, lead.id, as_markup(lead.function.name), lead.difference.kind,
-        finding.others().empty() ? "" : "; " + reports::reach_of(finding), as_markup(reports::gist_of(lead)));
+        reports::reach_of(finding).empty() ? "" : "; " + reports::reach_of(finding), as_markup(reports::gist_of(lead)));
   }
   std::string title = fmt::format("<code>{}</code>", as_markup(title_of(step)));
   if (step.report) title = fmt::format(R"(<a href="{}">{}</a>)", page, title);

@@ -15,7 +15,7 @@ struct Policy {
 
   // The words that --allow and gate.allow take.
   static std::vector<std::string> allowable() {
-    return {"unknown", "bounded", "changed", "fixed-fault", "removed", "unchecked"};
+    return {"unknown", "bounded", "changed", "exercised", "fixed-fault", "removed", "unchecked"};
   }
 };
 

@@ -5,7 +5,7 @@
 
 #include "core/model/text.h"
 #include "core/prover/admission.h"
-#include "gate/judging/judge.h"
+#include "gate/judging/case.h"
 
 namespace equiv::gate {
 namespace {

@@ -1,10 +1,14 @@
 #include "gate/tests/fixture.h"
 
 #include <cstdlib>
+#include <regex>
 
 #include "core/system/toolchain.h"
 
 namespace equiv::testing {
+
+// How many such lines there are depends on the machine's speed.
+const std::regex kProgress(R"(\[\d+ s\] .*\n)");
 
 nlohmann::json Answer::of(const nlohmann::json& function) const {
   const nlohmann::json whole = report();
@@ -34,7 +38,7 @@ Answer Workspace::equiv(const Arguments& arguments, const fs::path& folder) cons
   append(command.arguments, arguments);
   Completion completion = run(command);
   return {completion.how == Completion::How::Exited ? completion.code : -1, std::move(completion.output),
-          std::move(completion.errors)};
+          std::regex_replace(completion.errors, kProgress, "")};
 }
 
 Answer Workspace::check(const Sources& sources, const Arguments& options) const {

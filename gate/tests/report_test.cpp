@@ -36,7 +36,7 @@ TEST(Reports, TheExampleShowsAllThreeVerdicts) {
                             "ignored", "region", "tests", "fingerprints"})
       EXPECT_TRUE(result.contains(key)) << key;
   }
-  EXPECT_THAT(answer.of("hours_in")["impact"]["method"], ::testing::AnyOf("exact", "interval", "lower-bound"));
+  EXPECT_EQ(answer.of("hours_in")["kind"], "result");
   EXPECT_EQ(answer.of("days_in_month")["scope"], "all-inputs");
   EXPECT_EQ(answer.of("format_minutes")["reason"], "no-proof");
 }
@@ -45,7 +45,7 @@ TEST(Reports, TextInAPipeIsPlainAndKeepsUsersTextHarmless) {
   const Workspace workspace;
   write_files(workspace.repository(), {{"old.c", kBoundary.before}, {"new\x1b[2J.c", kBoundary.after}});
   const Answer answer = workspace.equiv({"check", "old.c", "new\x1b[2J.c"});
-  EXPECT_THAT(answer.output, HasSubstr("DIVERGES    int f(int)  new\\x1b[2J.c:1\n    input   x = 9\n    old     "
+  EXPECT_THAT(answer.output, HasSubstr("DIVERGES    f  new\\x1b[2J.c:1\n    input   x = 9\n    old     "
                                        "returns 0\n    new     returns 1\n"));
   EXPECT_THAT(answer.output, Not(HasSubstr("\x1b")));
   EXPECT_EQ(answer.errors, "");
@@ -59,7 +59,7 @@ TEST(Reports, ATerminalGetsColourAndAProgressLine) {
            .directory = workspace.repository(),
            .environment = {"EQUIV=" EQUIV_BINARY, "EQUIV_CACHE_DIR=" + (workspace.path() / "cache").string(),
                            "TERM=xterm", "PATH=/usr/bin"}});
-  EXPECT_THAT(shown.output, HasSubstr("\r\x1b[Kjudging 1 of 1: f"));
+  EXPECT_THAT(shown.output, HasSubstr("\r\x1b[Kproving f"));
   EXPECT_THAT(shown.output, HasSubstr("\x1b[31mDIVERGES"));
 }
 

@@ -1,4 +1,4 @@
-// What a second run takes from the first, and what an UNKNOWN says of the fuzzer's coverage.
+// What a second run takes from the first.
 #include "gate/tests/effort.h"
 #include "gate/tests/history.h"
 
@@ -51,22 +51,8 @@ TEST_F(VerdictCache, BindOnlyWhereNothingMoreCouldBeFound) {
   EXPECT_THAT(recalled_with({"--budget", "50", "--fresh"}), IsEmpty());
   EXPECT_THAT(recalled_with({"--budget", "50", "--", "-fwrapv"}), IsEmpty());
   write_file(repository() / "k.h", "#define K 1\n");
-  EXPECT_THAT(recalled_with({"--budget", "50"}), IsEmpty());
-}
-
-TEST(Unreached, NamesTheEditedLinesThatNoInputRan) {
-  const auto source = [](const std::string& rare, const std::string& usual) {
-    return "static int pick(unsigned x) {\n"
-           "  if (x * x % 4 == 3) {\n" +
-           rare + "    return 7;\n  }\n" + usual + "}\nint f(unsigned x) { return pick(x); }\n";
-  };
-  for (const char* file : {"lib.c", "lib.cpp"}) {
-    const Answer answer = Workspace().check({.before = source("", "  return x & 1;\n"),
-                                             .after = source("    x++;\n    x--;\n", "  return x % 2;\n"),
-                                             .file = file},
-                                            with_fixed_search({"--no-prove", "--function", "f"}));
-    EXPECT_EQ(answer.of("f")["unreached"], nlohmann::json({{file, {3, 4}}}));
-  }
+  EXPECT_THAT(recalled_with({"--budget", "50"}), ElementsAre("hard", "proved"))
+      << "neither uses K now, and only a witness rests on whole files";
 }
 
 }  // namespace

@@ -81,8 +81,7 @@ Executor::Executor(ModuleBuilder& builder, const Both<Subject>& subjects, const 
       isolation_(isolation),
       answer_file_(unguessable_name()) {
   for (const Side side : kSides) {
-    for (const Build build :
-         {Build::Fuzzing, Build::Address, Build::Memory, Build::Plain, Build::Debug, Build::Coverage})
+    for (const Build build : {Build::Fuzzing, Build::Address, Build::Memory, Build::Plain, Build::Debug})
       building_[side][build];
   }
 }
@@ -124,7 +123,7 @@ void Executor::prepare(Side side, Build build, const Deadline& deadline) {
 }
 
 Completion Executor::run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
-  job.modules = {job.run_for_coverage ? fs::path() : module_path(Side::Old, build), module_path(Side::New, build)};
+  job.modules = {module_path(Side::Old, build), module_path(Side::New, build)};
   return launch(command_for(std::move(job), build, folder, deadline));
 }
 

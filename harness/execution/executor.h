@@ -46,7 +46,7 @@ class Executor {
   // All of these throw Blocked if a module cannot be built or loaded.
   void prepare(Side side, Build build, const Deadline& deadline);
   fs::path module_path(Side side, Build build) const;
-  // Both modules must have been prepared; for a coverage run, the new one.
+  // Both modules must have been prepared.
   Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
   // What a runner has left in that folder; empty if nothing.
   std::string answer_in(const fs::path& folder) const;

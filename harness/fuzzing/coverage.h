@@ -1,19 +1,53 @@
-// Which lines of the new version some inputs never reach. They are run again in an unoptimised build, where a line's
-// code lies in the blocks that it was written in; so fuzzing itself pays nothing for this.
+// What a search ran of the edited functions. Clang's source-based coverage counts it, since that follows the source
+// however the code is then optimised. Only inputs that ended well on both versions count.
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
-#include <vector>
 
-#include "harness/execution/executor.h"
+#include "core/system/files.h"
+#include "harness/protocol/job.h"
 
 namespace equiv::harness {
 
-using Lines = std::map<std::string, std::set<std::uint32_t>>;  // by file
+using Position = std::array<std::uint32_t, 2>;  // a line and a column
+using Range = std::array<Position, 2>;          // the second is just past its end
 
-// Those that have code, of which none ran. Empty if that cannot be told.
-Lines lines_missed_by(std::vector<Value> inputs, Executor& executor, const Deadline& deadline);
+struct FileCoverage {
+  struct Ways {
+    bool was_true = false;
+    bool was_false = false;
+  };
+
+  std::map<Range, bool> regions;  // whether each ran
+  std::set<Range> live;           // the regions that anything could reach, as far as the compiler can tell
+  std::set<Range> bodies;         // the regions that are whole functions
+  // By where it stands in the file, and where it is spelled: those differ for a condition in a macro.
+  std::map<std::array<Range, 2>, Ways> conditions;
+};
+
+using Coverage = std::map<std::string, FileCoverage>;  // by file
+
+void merge(const Coverage& more, Coverage& all);
+
+// A module's counters, and the regions that they stand for.
+class CoverageMap {
+ public:
+  explicit CoverageMap(const fs::path& module);
+  ~CoverageMap();
+
+  const std::vector<Counters>& counters() const { return counters_; }
+  // `totals` has the sum of each of those counters, in order.
+  Coverage coverage_from(std::span<const std::uint64_t> totals) const;
+
+ private:
+  struct MappedFunction;
+
+  std::vector<MappedFunction> functions_;
+  std::vector<Counters> counters_;
+};
 
 }  // namespace equiv::harness

@@ -17,16 +17,18 @@ struct Remains {
   Findings findings;
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;
+  Both<Coverage> coverage;
   std::optional<Value> last_input;  // if it was in the middle of one
 };
 
-Remains collect(const fs::path& folder) {
+Remains collect(const fs::path& folder, const Both<CoverageMap>& maps) {
   Remains remains{.findings = parse_findings(read_file(folder / kFindingsFile).value_or("")).value_or(Findings())};
   if (const auto bytes = read_file(folder / kProgressFile); bytes && bytes->size() == sizeof(Progress)) {
     const auto progress = std::make_unique<Progress>();
     std::memcpy(progress.get(), bytes->data(), sizeof(Progress));
     remains.executions = progress->executions;
     remains.completions = progress->completions;
+    remains.coverage = for_both([&](Side side) { return maps[side].coverage_from(progress->totals[side]); });
     const std::string_view encoded(progress->input.data(),
                                    std::min<std::uint64_t>(progress->input_size, progress->input.size()));
     if (Value input; decode(encoded, input)) remains.last_input = std::move(input);
@@ -84,9 +86,13 @@ FuzzResult Fuzzer::fuzz(FuzzPlan plan, const Deadline& deadline, const std::vect
 }
 
 FuzzResult Fuzzer::confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const {
-  FuzzPlan plan{.wanted = kinds_above(std::nullopt), .seconds = kGrace.count(), .most_draws = 0};
   std::vector<Value> inputs;
   for (const Candidate& candidate : candidates) inputs.push_back(executor_.inputs().from_single_call(candidate.input));
+  return confirm_inputs(inputs, deadline);
+}
+
+FuzzResult Fuzzer::confirm_inputs(const std::vector<Value>& inputs, const Deadline& deadline) const {
+  FuzzPlan plan{.wanted = kinds_above(std::nullopt), .seconds = kGrace.count(), .most_draws = 0};
   std::ranges::copy_if(inputs, std::back_inserter(plan.seeds),
                        [&](const Value& input) { return executor_.inputs().accepts(input); });
   FuzzResult result = fuzz(std::move(plan), deadline);
@@ -105,6 +111,9 @@ FuzzResult Fuzzer::confirm(const std::vector<Candidate>& candidates, const Deadl
 }
 
 void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadline, FuzzResult& result) const {
+  const Both<CoverageMap> maps{CoverageMap(executor_.module_path(Side::Old, Build::Fuzzing)),
+                               CoverageMap(executor_.module_path(Side::New, Build::Fuzzing))};
+  plan.counters = for_both([&](Side side) { return maps[side].counters(); });
   std::map<Divergence, int> false_positives;
   std::optional<Value> hanging;
   std::optional<Value> doubtful;
@@ -114,11 +123,13 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
     const Deadline limit = plan.is_repeatable ? deadline : deadline.within(Seconds(plan.seconds) + kGrace);
     const Completion completion = executor_.run_both({.fuzz = plan}, Build::Fuzzing, folder, limit);
     result.searching += stopwatch.elapsed();
-    const Remains remains = collect(folder);
+    const Remains remains = collect(folder, maps);
     plan.seconds -= plan.is_repeatable ? static_cast<double>(remains.executions) / kNominalExecutionsPerSecond
                                        : stopwatch.elapsed().count();
     result.executions += remains.executions;
     result.completions += remains.completions;
+    for (const Side side : kSides) merge(remains.coverage[side], result.coverage[side]);
+    result.of_others.insert(remains.findings.of_others.begin(), remains.findings.of_others.end());
     if (deadline.passed()) return;
     if (!hanging) hanging = remains.findings.one_side_hangs;
     if (!doubtful) doubtful = remains.findings.doubtful;

@@ -6,6 +6,7 @@
 
 #include "core/verdict/witness.h"
 #include "harness/execution/executor.h"
+#include "harness/fuzzing/coverage.h"
 #include "harness/replay/replayer.h"
 
 namespace equiv::harness {
@@ -18,6 +19,8 @@ struct FuzzResult {
   Seconds searching{};            // without building and replaying
   Seconds finding{};              // of that, the part before the witness was first met
   std::vector<Value> corpus;      // the inputs that the fuzzer built on, the latest first
+  Both<Coverage> coverage;
+  std::map<std::size_t, Value> of_others;  // candidates for other functions, by their operations
 };
 
 class Fuzzer {
@@ -29,6 +32,8 @@ class Fuzzer {
 
   // Shrinks someone else's candidates, and replays them.
   FuzzResult confirm(const std::vector<Candidate>& candidates, const Deadline& deadline) const;
+  // The same for whole inputs, where a candidate is a single call.
+  FuzzResult confirm_inputs(const std::vector<Value>& inputs, const Deadline& deadline) const;
 
  private:
   void search(FuzzPlan plan, const fs::path& folder, const Deadline& deadline, FuzzResult& result) const;

@@ -1,6 +1,5 @@
 #include "harness/modules/elf.h"
 
-#include <llvm/DebugInfo/DWARF/DWARFContext.h>
 #include <llvm/Object/Archive.h>
 #include <llvm/Object/ELFObjectFile.h>
 
@@ -83,29 +82,6 @@ std::optional<std::string> without_initialisers(std::string object) {
     has_any = true;
   }
   return has_any ? std::optional(std::move(object)) : std::nullopt;
-}
-
-std::map<std::string, std::vector<LineRow>> line_table_of(const fs::path& module) {
-  std::map<std::string, std::vector<LineRow>> files;
-  const auto file = if_readable(llvm::object::ObjectFile::createObjectFile(module.string()));
-  if (!file) return files;
-  const auto context = llvm::DWARFContext::create(*file->getBinary());
-  for (const auto& unit : context->compile_units()) {
-    const auto* table = context->getLineTableForUnit(unit.get());
-    if (table == nullptr) continue;
-    std::map<unsigned, std::vector<LineRow>> by_index;
-    for (const auto& sequence : table->Sequences) {
-      // What the linker dropped is left at address 0.
-      for (unsigned i = sequence.FirstRowIndex; sequence.LowPC != 0 && i + 1 < sequence.LastRowIndex; ++i)
-        by_index[table->Rows[i].File].push_back({table->Rows[i].Address.Address, table->Rows[i].Line});
-    }
-    for (const auto& [index, rows] : by_index) {
-      std::string name;
-      table->getFileNameByIndex(index, "", llvm::DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, name);
-      std::ranges::copy(rows, std::back_inserter(files[fs::path(name).lexically_normal()]));
-    }
-  }
-  return files;
 }
 
 }  // namespace equiv::harness::elf

@@ -1,12 +1,10 @@
-// What the harness needs to know of object files and libraries. Only elf.cpp sees LLVM's readers.
+// What the harness needs to know of object files and libraries.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <unordered_set>
-#include <vector>
 
 #include "core/system/files.h"
 
@@ -27,13 +25,5 @@ std::set<std::string> unversioned_imports_of(const fs::path& module);
 // The bytes of an object file, changed so that the linker passes over the code that it would run before and after
 // main; nothing if it has none. The sanitizers' own start-up code stays.
 std::optional<std::string> without_initialisers(std::string object);
-
-struct LineRow {
-  std::uint64_t address = 0;
-  std::uint32_t line = 0;
-};
-
-// Where the code of each line starts, by file.
-std::map<std::string, std::vector<LineRow>> line_table_of(const fs::path& module);
 
 }  // namespace equiv::harness::elf

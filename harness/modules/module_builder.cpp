@@ -42,11 +42,6 @@ Flags compile_flags(const Unit& unit, Build build) {
                      "-fno-sanitize-coverage=stack-depth", "-fsanitize-address-use-after-return=never",
                      "-ftrivial-auto-var-init=pattern"});
       break;
-    case Build::Coverage:
-      append(flags, {"-O0", "-gline-tables-only", "-gdwarf-4", "-fdebug-compilation-dir=.",
-                     "-fsanitize-coverage=trace-pc,inline-bool-flag,pc-table,no-prune",
-                     "-fsanitize-address-use-after-return=never", "-ftrivial-auto-var-init=pattern"});
-      break;
     // An object is cached, and may be used with its sources in another folder.
     case Build::Debug: append(flags, {"-g", "-gdwarf-4", "-fdebug-compilation-dir=."}); [[fallthrough]];
     // To read a vector's spare capacity is a fault too, though it lies within an allocation.
@@ -78,6 +73,16 @@ std::optional<Confinement> confinement_for(const Unit& unit, const fs::path& scr
   confinement.readable.push_back(fs::canonical(toolchain::clang()).parent_path().parent_path());
   for (const auto& [path, digest] : unit.sources) confinement.readable.push_back(unit.root / path);
   return confinement;
+}
+
+// For -fprofile-list. A unit may hold a copy of any function in a file that it reads.
+std::string profile_list(const Unit& unit, const EditedFunctions& edited) {
+  std::string list;
+  for (const auto& [file, symbols] : edited) {
+    if (!unit.sources.contains(file)) continue;
+    for (const std::string& symbol : symbols) list += "fun:" + symbol + '\n';
+  }
+  return list;
 }
 
 // Each fragment is a file of its own to the compiler, which names it in every message about it.
@@ -112,12 +117,14 @@ void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path
 }
 
 fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline& deadline) {
-  static const Fragments kNone;
-  const Fragments& fragments = fragments_.contains(&unit) ? fragments_.at(&unit) : kNone;
+  std::unique_lock lock(mutex_);
+  const Fragments fragments = fragments_[&unit];
+  lock.unlock();
   const Flags flags = compile_flags(unit, build);
+  const std::string counted = build == Build::Fuzzing ? profile_list(unit, edited_) : "";
   // The IR stands for the system's headers, and the sources for what the IR leaves out, such as line numbers.
   Digest digest;
-  digest.add("object").add(unit.path).add(flags).add(unit.bitcode).add(unit.appendix);
+  digest.add("object").add(unit.path).add(flags).add(counted).add(unit.bitcode).add(unit.appendix);
   for (const auto& [symbol, source] : fragments) digest.add(source);
   for (const auto& [path, contents] : unit.sources) digest.add(path).add(contents);
   const std::string key = digest.hex();
@@ -132,7 +139,7 @@ fs::path ModuleBuilder::object_of(const Unit& unit, Build build, const Deadline&
   std::optional<std::string> bytes = cache_.get(key);
   std::optional<std::string> failures = cache_.get(digest_of(key));
   if (!bytes || !failures) {
-    cache_.put(key, bytes.emplace(compile(unit, flags, fragments, failures.emplace(), deadline)));
+    cache_.put(key, bytes.emplace(compile(unit, flags, counted, fragments, failures.emplace(), deadline)));
     cache_.put(digest_of(key), *failures);
   }
   write_file(fs::path(object).replace_extension("failures"), *failures);
@@ -145,10 +152,17 @@ std::timed_mutex& ModuleBuilder::turn_for(const std::string& key) {
   return turns_[key];
 }
 
-std::string ModuleBuilder::compile(const Unit& unit, const Flags& flags, Fragments fragments, std::string& failures,
-                                   const Deadline& deadline) const {
+std::string ModuleBuilder::compile(const Unit& unit, const Flags& flags, const std::string& counted,
+                                   Fragments fragments, std::string& failures, const Deadline& deadline) const {
   const ScratchFolder scratch(objects_.path());
   Flags arguments = flags;
+  if (!counted.empty()) {
+    write_file(scratch.path() / "counted", counted);
+    // The counters of static functions are told apart by the name of the main file.
+    append(arguments, {"-fprofile-instr-generate", "-fcoverage-mapping", "-fcoverage-compilation-dir=.",
+                       "-fprofile-list=" + (scratch.path() / "counted").string(), "-Xclang", "-main-file-name",
+                       "-Xclang", digest_of(unit.path), "-mllvm", "-limited-coverage-experimental"});
+  }
   if (fs::path(unit.path).extension() == ".ll" || fs::path(unit.path).extension() == ".bc") {
     // IR joins its driver before any pass runs, and so is instrumented with it.
     write_file(scratch.path() / "unit.bc", unit.bitcode);

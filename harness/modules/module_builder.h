@@ -6,6 +6,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 #include <string>
 
 #include "core/model/contract.h"
@@ -23,15 +24,19 @@ enum class Build {
   Address,  // AddressSanitizer and fault checks, unoptimised, since optimisation erases faults
   Memory,   // MemorySanitizer
   Plain,
-  Debug,     // as Address, with debugging information
-  Coverage,  // as Address, with fuel, lines, and a flag for each block that is entered
+  Debug,  // as Address, with debugging information
 };
+
+// Those whose coverage a fuzzing build counts: their symbols, by the file that defines them.
+using EditedFunctions = std::map<std::string, std::set<std::string>>;
 
 class ModuleBuilder {
  public:
-  ModuleBuilder(const Cache& cache, Flags link_flags) : cache_(cache), link_flags_(std::move(link_flags)) {}
+  ModuleBuilder(const Cache& cache, Flags link_flags, EditedFunctions edited = {})
+      : cache_(cache), link_flags_(std::move(link_flags)), edited_(std::move(edited)) {}
 
-  // Every link plan, or one that holds all of it, must be announced before the first module is asked for.
+  // Every link plan, or one that holds all of it, must be announced before its module is asked for. A unit
+  // is compiled again if a later one adds to it.
   void announce(const LinkPlan& link_plan);
 
   // Writes the module to `file`. Throws Blocked if it cannot be built.
@@ -46,11 +51,12 @@ class ModuleBuilder {
   // Beside it lies a file with a line for each fragment that did not compile.
   fs::path object_of(const Unit& unit, Build build, const Deadline& deadline);
   std::timed_mutex& turn_for(const std::string& key);
-  std::string compile(const Unit& unit, const Flags& flags, Fragments fragments, std::string& failures,
-                      const Deadline& deadline) const;
+  std::string compile(const Unit& unit, const Flags& flags, const std::string& counted, Fragments fragments,
+                      std::string& failures, const Deadline& deadline) const;
 
   const Cache& cache_;
   Flags link_flags_;
+  EditedFunctions edited_;
   ScratchFolder objects_;
   std::map<const Unit*, Fragments> fragments_;
   std::mutex mutex_;

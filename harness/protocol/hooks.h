@@ -11,7 +11,7 @@ inline constexpr std::string_view kSanitizerHooks =
     "__asan_memcpy __asan_memmove __asan_memset __asan_report_load1 __asan_report_load2 __asan_report_load4 "
     "__asan_report_load8 __asan_report_load16 __asan_report_load_n __asan_report_store1 __asan_report_store2 "
     "__asan_report_store4 __asan_report_store8 __asan_report_store16 __asan_report_store_n __msan_warning_noreturn "
-    "__sanitizer_cov_pcs_init __sanitizer_cov_trace_pc __ubsan_handle_add_overflow_abort "
+    "__sanitizer_cov_trace_pc __ubsan_handle_add_overflow_abort "
     "__ubsan_handle_builtin_unreachable "
     "__ubsan_handle_divrem_overflow_abort __ubsan_handle_float_cast_overflow_abort "
     "__ubsan_handle_invalid_builtin_abort "

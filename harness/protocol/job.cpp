@@ -14,23 +14,23 @@ namespace harness {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::uint64_t>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary::List<std::string>, entries, touched)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Dictionary, integers, reals, strings, samples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, patience_seconds,
-                                   most_draws, uses_comparisons, is_repeatable)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Counters, address, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<std::vector<Counters>>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzPlan, dictionary, seeds, wanted, seed, seconds, linger_seconds, counters,
+                                   answered, most_draws, uses_comparisons, is_repeatable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReplayPlan, side, input, fill)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NeighbourSearchPlan, witness, kind, wanted, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Neighbours, candidates, fuel_per_input)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SamplingPlan, witness, inputs, count, is_sample, seed, earlier_marks)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Sampling, marks, checksum, examples)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CoverageRunPlan, inputs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedCorpus, witnesses, corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSeedCorpus, contract, seed_corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   compares_bytes, names_files, fuzz, search_neighbours, sampling, run_for_coverage,
-                                   replay, answer_file)
+                                   compares_bytes, names_files, fuzz, search_neighbours, sampling, replay, answer_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original, time)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, one_side_hangs, doubtful)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, of_others, one_side_hangs, doubtful)
 
 namespace {
 
@@ -57,14 +57,12 @@ std::string serialise(const Findings& findings) { return as_bytes(findings); }
 std::string serialise(const Trace& trace) { return as_bytes(trace); }
 std::string serialise(const Neighbours& neighbours) { return as_bytes(neighbours); }
 std::string serialise(const Sampling& sampling) { return as_bytes(sampling); }
-std::string serialise(const Blocks& blocks) { return as_bytes(blocks); }
 std::string serialise(const StoredSeedCorpus& seed_corpus) { return as_bytes(seed_corpus); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
 std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
 std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
 std::optional<Neighbours> parse_neighbours(const std::string& bytes) { return parse<Neighbours>(bytes); }
 std::optional<Sampling> parse_sampling(const std::string& bytes) { return parse<Sampling>(bytes); }
-std::optional<Blocks> parse_blocks(const std::string& bytes) { return parse<Blocks>(bytes); }
 std::optional<StoredSeedCorpus> parse_seed_corpus(const std::string& bytes) { return parse<StoredSeedCorpus>(bytes); }
 
 }  // namespace harness

@@ -39,14 +39,21 @@ inline constexpr const char* kCorpusFolder = "corpus";  // of encoded inputs, wh
 // The exit status of a runner that could not load a module; it says why on stderr.
 inline constexpr int kCannotLoad = 70;
 
+// The coverage counters of one edited function. The first counts its calls.
+struct Counters {
+  std::uint64_t address = 0;  // in its module
+  std::uint64_t count = 0;
+};
+
 struct FuzzPlan {
   Dictionary dictionary;
   std::vector<Value> seeds;     // tried before anything else
   std::set<Divergence> wanted;  // other kinds are passed over
   std::uint64_t seed = 0;
   double seconds = 0;
-  double linger_seconds = 0;    // after one kind is found, how long to look for a more telling one
-  double patience_seconds = 0;  // it ends once nothing new has been seen for so long; with 0, never
+  double linger_seconds = 0;  // after one kind is found, how long to look for a more telling one
+  Both<std::vector<Counters>> counters;
+  std::set<std::size_t> answered;  // other operations whose differences are known
   std::uint64_t most_draws = ~0ULL;
   bool uses_comparisons = true;
   bool is_repeatable = false;  // its clock then counts executions, so many to the second
@@ -96,15 +103,7 @@ struct Sampling {
   std::vector<Value> examples;  // the first few that diverge, and the last
 };
 
-// Inputs to run on the new version, to see where they go.
-struct CoverageRunPlan {
-  std::vector<Value> inputs;
-};
-
-// Each block of a module's code by its address, and whether a coverage run entered it.
-using Blocks = std::map<std::uint64_t, bool>;
-
-// It has at most one of the four plans. With none, it is a replay.
+// It has at most one of the three plans. With none, it is a replay.
 struct Job {
   Contract contract;
   Both<std::string> modules;  // a replay has only its own side's
@@ -117,11 +116,10 @@ struct Job {
   std::optional<FuzzPlan> fuzz;
   std::optional<NeighbourSearchPlan> search_neighbours;
   std::optional<SamplingPlan> sampling;
-  std::optional<CoverageRunPlan> run_for_coverage;
   ReplayPlan replay;
   std::string answer_file;  // a name that the code under test cannot guess, so that it cannot write the answer
 
-  bool runs_many_inputs() const { return fuzz || search_neighbours || sampling || run_for_coverage; }
+  bool runs_many_inputs() const { return fuzz || search_neighbours || sampling; }
 };
 
 struct Findings {
@@ -132,7 +130,8 @@ struct Findings {
     double time = 0;  // in seconds, by the steady clock
   };
 
-  std::vector<Finding> divergences;  // each more telling than the one before
+  std::vector<Finding> divergences;        // each more telling than the one before
+  std::map<std::size_t, Value> of_others;  // differences that another operation is to blame for, by that one
   std::optional<Value> one_side_hangs;
   std::optional<Value> doubtful;  // the first difference on an input that breaks a Fact
 };
@@ -149,10 +148,13 @@ struct StoredSeedCorpus {
 
 // Mapped into the fuzzing runner's memory, so that it is true even if the runner is killed.
 struct Progress {
+  static constexpr std::size_t kMostCounters = 1 << 13;
+
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;  // those in which both versions came to a defined end
   std::uint64_t input_size = 0;   // 0 between calls
   std::array<char, 1 << 16> input;
+  Both<std::array<std::uint64_t, kMostCounters>> totals;  // of the plan's counters
 };
 
 // Each parser returns nothing for a message that is not whole.
@@ -161,14 +163,12 @@ std::string serialise(const Findings& findings);
 std::string serialise(const Trace& trace);
 std::string serialise(const Neighbours& neighbours);
 std::string serialise(const Sampling& sampling);
-std::string serialise(const Blocks& blocks);
 std::string serialise(const StoredSeedCorpus& seed_corpus);
 std::optional<Job> parse_job(const std::string& bytes);
 std::optional<Findings> parse_findings(const std::string& bytes);
 std::optional<Trace> parse_trace(const std::string& bytes);
 std::optional<Neighbours> parse_neighbours(const std::string& bytes);
 std::optional<Sampling> parse_sampling(const std::string& bytes);
-std::optional<Blocks> parse_blocks(const std::string& bytes);
 std::optional<StoredSeedCorpus> parse_seed_corpus(const std::string& bytes);
 
 }  // namespace equiv::harness

@@ -23,6 +23,7 @@ class Caller {
   explicit Caller(const Job& job);
 
   InputDomain& inputs() { return inputs_; }
+  const Module& module(Side side) const { return *modules_[side]; }
 
   // From here on, stdout, stderr and any new file belong to the code under test.
   void take_over_files();

@@ -1,6 +1,6 @@
 // The favoured inputs of the corpus. The fuzzer keeps each input that does anything new anywhere in an API, and most of
-// that is far from the judged function. These are the few that took a new edge during its own call, and they get half
-// of the mutations.
+// that is far from the judged function. These are the few that took a new edge during its own call, or went further in
+// an edited function, and they get half of the mutations.
 #pragma once
 
 #include <array>

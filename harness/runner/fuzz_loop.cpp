@@ -7,11 +7,11 @@
 #include <bit>
 #include <chrono>
 #include <cstring>
-#include <filesystem>
 #include <utility>
 
 #include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
+#include "harness/runner/edit_counters.h"
 #include "harness/runner/favoured_inputs.h"
 #include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
@@ -36,7 +36,7 @@ constexpr std::int64_t kDearestKept = 1 << 20;
 constexpr std::size_t kLargestKept = 4096;
 constexpr int kMostSecondLooks = 8;
 constexpr std::int64_t kFuelPerElement = 64;  // of a long input
-constexpr std::uint64_t kFewestCallsInStall = 500'000;
+constexpr std::size_t kMostOfOthers = 4;
 constexpr int kLongestChain = 5;  // of mutations, one upon another
 constexpr int kMostScreened = 4 * kLongestChain;
 constexpr int kOddsOfDoubtful = 4;  // that a mutant is left as it is, although it may break a fact
@@ -55,6 +55,7 @@ class FuzzLoop {
         entropy_(plan.seed, plan.dictionary, plan.uses_comparisons ? LLVMFuzzerMutate : nullptr),
         progress_(map_progress()),
         oracle_(caller, progress_.executions, plan.seed),
+        edit_counters_(plan, caller, progress_),
         long_inputs_(caller.inputs(), plan.dictionary),
         least_fuel_(is_plain(caller.inputs().parts().contract()) ? kLeastFuel : 8 * kLeastFuel),
         // Over a whole API, the value profile would fill the corpus with noise.
@@ -119,11 +120,12 @@ class FuzzLoop {
     long_inputs_.note_ordinary_work(burnt + 64);
     if (unclocked_ > kLeastFuel || plan_.is_repeatable) {
       unclocked_ = 0;
-      if (const Clock::time_point time = now(); time >= end_ || has_stalled(time)) _exit(0);
+      if (now() >= end_) _exit(0);
     }
     const bool is_kept = is_useful_ && burnt < kDearestKept && encoded_.size() <= kLargestKept;
     if (const favoured_inputs::Edges edges = favoured_inputs::take_new_edges(); is_kept && !edges.empty())
       favour(edges);
+    if (is_kept && is_further_in_edit_) favoured_inputs::add(encoded_);
     return is_kept;
   }
 
@@ -152,18 +154,6 @@ class FuzzLoop {
   }
 
   Clock::time_point from_now(double seconds) const { return now() + span_of(seconds); }
-
-  // libFuzzer writes a file for each input that does anything new. Few calls without one say little, however long
-  // they took.
-  bool has_stalled(Clock::time_point time) {
-    if (plan_.patience_seconds == 0 || time < next_look_) return false;
-    next_look_ = time + span_of(plan_.patience_seconds / 20);
-    std::error_code gone;
-    const auto written = std::filesystem::last_write_time(kCorpusFolder, gone);
-    if (std::exchange(last_written_, written) != written) last_news_ = {time, progress_.completions};
-    return time - last_news_.time >= span_of(plan_.patience_seconds) &&
-           progress_.completions - last_news_.completions >= kFewestCallsInStall;
-  }
 
   // By now libFuzzer has taken a copy of stderr for itself.
   void begin() {
@@ -213,7 +203,9 @@ class FuzzLoop {
 
   std::int64_t examine(std::int64_t fuel) {
     progress_.input_size = encoded_.copy(progress_.input.data(), progress_.input.size());
+    edit_counters_.clear();
     std::int64_t burnt = oracle_.run(input_, fuel, /*looks_around=*/true);
+    is_further_in_edit_ = oracle_.has_ended_alike() && edit_counters_.add_up();
     if (oracle_.sides_exhausted() > 0) ++dry_runs_;
     if (is_left_alone_) oracle_.learn_from(input_);
     if (oracle_.has_completed(input_)) ++progress_.completions;
@@ -313,6 +305,28 @@ class FuzzLoop {
     leave_file(kFindingsFile, serialise(findings_));
   }
 
+  // A difference is kept whoever's it is: it goes to the last affected function that it cannot do without.
+  void pass_on(Value input, std::int64_t fuel) {
+    is_useful_ = false;
+    std::vector<Value>& steps = input.items[kArguments].items;
+    if (steps.empty() || findings_.of_others.size() == kMostOfOthers ||
+        !last_steps_passed_on_.insert(steps.back().bits).second)
+      return;
+    caller_.inputs().sequences()->drop_steps(input.items[kArguments], [&] {
+      if (!caller_.inputs().accepts(input)) return false;
+      oracle_.run(input, fuel);
+      return oracle_.difference().has_value();
+    });
+    const std::vector<Operation>& operations = caller_.inputs().parts().contract().operations;
+    const auto culprit = std::ranges::find_if(steps.rbegin(), steps.rend(), [&](const Value& step) {
+      return step.bits != 0 && operations[step.bits].is_affected;
+    });
+    const std::size_t operation = culprit != steps.rend() ? culprit->bits : 0;
+    if (plan_.answered.contains(operation) || !findings_.of_others.emplace(operation, input).second) return;
+    leave_file(kFindingsFile, serialise(findings_));
+    if (!plan_.is_repeatable) end_ = std::min(end_, from_now(plan_.linger_seconds));
+  }
+
   void pursue(Divergence kind, std::int64_t fuel) {
     const double time = std::chrono::duration<double>(Clock::now().time_since_epoch()).count();
     Value original = oracle_.as_far_as_difference(input_);
@@ -325,7 +339,8 @@ class FuzzLoop {
         return set_aside(std::move(original), kind, fuel, *doubt);
       original = std::move(likely);
     }
-    if (!oracle_.belongs_to_judged(original, fuel) || !works_in_place(original, fuel)) {
+    if (!oracle_.belongs_to_judged(original, fuel)) return pass_on(std::move(original), fuel);
+    if (!works_in_place(original, fuel)) {
       is_useful_ = false;
       return;
     }
@@ -335,7 +350,11 @@ class FuzzLoop {
     shrink(shrunk, kind, fuel, nullptr);
     // With less around it, it may now be plain that the difference is another function's.
     const bool is_its_own = oracle_.belongs_to_judged(shrunk, fuel);
-    if (!is_its_own) findings_.divergences.pop_back();
+    if (!is_its_own) {
+      Value of_other = std::move(shrunk);
+      findings_.divergences.pop_back();
+      pass_on(std::move(of_other), fuel);
+    }
     leave_file(kFindingsFile, serialise(findings_));
     if (!is_its_own) return;
 
@@ -349,6 +368,7 @@ class FuzzLoop {
   Entropy entropy_;
   Progress& progress_;
   Oracle oracle_;
+  EditCounters edit_counters_;
   LongInputs long_inputs_;
   std::int64_t least_fuel_;
   bool profiles_values_;
@@ -356,16 +376,12 @@ class FuzzLoop {
   bool has_facts_;
   std::set<Divergence> wanted_;
   Clock::time_point end_;
-  Clock::time_point next_look_;
-  std::filesystem::file_time_type last_written_;
-  struct {
-    Clock::time_point time;
-    std::uint64_t completions = 0;
-  } last_news_;
   Findings findings_;
+  std::set<std::uint64_t> last_steps_passed_on_;  // their operations
   Value input_;
   std::string encoded_;  // of input_
   bool is_useful_ = false;
+  bool is_further_in_edit_ = false;
   bool has_begun_ = false;
   bool is_left_alone_ = false;
   bool is_aiming_ = false;

@@ -7,7 +7,6 @@
 
 #include "harness/runner/answers.h"
 #include "harness/runner/caller.h"
-#include "harness/runner/coverage_run.h"
 #include "harness/runner/fuzz_loop.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/heap.h"
@@ -24,7 +23,6 @@ namespace {
 
 std::string answer_to(const Job& job, Caller& caller) {
   if (job.search_neighbours) return serialise(search_neighbours(*job.search_neighbours, caller));
-  if (job.run_for_coverage) return serialise(run_for_coverage(*job.run_for_coverage, caller));
   if (job.sampling) {
     const std::optional<Sampling> sampling = sample(*job.sampling, caller);
     return sampling ? serialise(*sampling) : "";

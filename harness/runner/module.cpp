@@ -60,7 +60,7 @@ void Module::read_segments() {
   Dl_info loaded{};
   if (dladdr(reinterpret_cast<void*>(entries_.front()), &loaded) == 0)
     throw std::runtime_error("a module has no segments");
-  auto* base = static_cast<std::byte*>(loaded.dli_fbase);
+  std::byte* base = base_ = static_cast<std::byte*>(loaded.dli_fbase);
   const auto* file = reinterpret_cast<const ElfW(Ehdr)*>(base);
   const std::span headers(reinterpret_cast<const ElfW(Phdr)*>(base + file->e_phoff), file->e_phnum);
   for (const ElfW(Phdr) & header : headers) {

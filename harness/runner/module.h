@@ -34,6 +34,8 @@ class Module {
   std::span<const std::span<const std::byte>> variables() const { return variables_; }
   std::span<std::byte* const> globals() const { return globals_; }
 
+  std::byte* base() const { return base_; }
+
   // Puts its variables back as they were when it had just been loaded.
   void restore() const;
 
@@ -48,6 +50,7 @@ class Module {
 
   void read_segments();
 
+  std::byte* base_ = nullptr;  // where it was loaded
   std::vector<guard::Entry> entries_;
   std::vector<std::vector<guard::Entry>> requirements_;
   std::vector<Glue> glue_;

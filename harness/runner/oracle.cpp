@@ -64,6 +64,12 @@ bool Oracle::has_one_side_hung() const {
   });
 }
 
+bool Oracle::has_ended_alike() const {
+  return !difference_ && std::ranges::all_of(kSides, [&](Side side) {
+    return traces_[side].back().is_clean() || traces_[side].back().ending == Ending::Skipped;
+  });
+}
+
 bool Oracle::is_useful(const Value& input) const {
   return std::ranges::all_of(kSides, [&](Side side) {
     const Ending ending = traces_[side].back().ending;

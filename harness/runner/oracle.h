@@ -1,6 +1,5 @@
 // The differential oracle: runs an input on both versions, and compares the two traces. Above all it decides which
-// function a difference belongs to, since a sequence calls other changed functions too, and each of those is fuzzed
-// separately.
+// function a difference belongs to, since a sequence calls other changed functions too.
 #pragma once
 
 #include <optional>
@@ -22,6 +21,8 @@ class Oracle {
   const Both<Trace>& traces() const { return traces_; }
   int sides_exhausted() const;
   bool has_one_side_hung() const;
+  // Whether neither version faulted or ran out, and they agree.
+  bool has_ended_alike() const;
   bool is_useful(const Value& input) const;
   // Whether the judged function came to a defined end in both versions.
   bool has_completed(const Value& input) const;

@@ -4,7 +4,7 @@ description: Shows what behaviour a change to C or C++ code has changed, and fai
 inputs:
   arguments:
     description: Options for equiv diff, separated by white space.
-    default: --allow unknown --timeout 1200
+    default: --allow exercised,unchecked --timeout 1200
   settings:
     description: Whose equiv.toml to use, that of the base or that of the head.
     default: base

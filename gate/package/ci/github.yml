@@ -25,7 +25,7 @@ jobs:
       - id: equiv
         uses: ./.equiv/gate/package/action
         with:
-          arguments: --allow unknown --timeout 1200
+          arguments: --allow exercised,unchecked --timeout 1200
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
         with:

@@ -6,7 +6,7 @@ equiv:
   variables:
     # The git URL of your copy of equiv. Set it here, since a fork's pipeline does not get the project's variables.
     EQUIV_REPOSITORY: ""
-    EQUIV_ARGUMENTS: --allow unknown --timeout 1200
+    EQUIV_ARGUMENTS: --allow exercised,unchecked --timeout 1200
     EQUIV_CACHE_DIR: $CI_PROJECT_DIR/.equiv-cache/work
   cache:
     key: equiv

@@ -94,7 +94,9 @@ Verdict verdict_of_run(int status, const Folder& folder) {
     case 3: return Verdict::Unknown;
     default: break;
   }
-  const std::string errors = folder.read("errors");
+  // Lines of progress may come first.
+  std::string errors = folder.read("errors");
+  while (errors.starts_with('[')) errors.erase(0, std::min(errors.find('\n'), errors.size() - 1) + 1);
   throw Error(errors.empty() ? "equiv ended with status " + std::to_string(status)
                              : errors.substr(0, errors.find('\n')));
 }

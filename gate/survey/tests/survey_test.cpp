@@ -123,7 +123,7 @@ TEST(Doubt, AboutAnyUnitKeepsAFunctionFromBothEngines) {
   gate::Judge judge(kSettings.engines, cache, {});
   for (const Both<Subject>& pair : {Both<Subject>{sound, doubted}, Both<Subject>{doubted, sound}}) {
     gate::Stats stats;
-    const Verdict verdict = judge.decide(judge.open(pair, {}), stats).verdict;
+    const Verdict verdict = judge.decide(judge.open(pair, {}), stats);
     ASSERT_EQ(verdict.name(), "UNKNOWN");
     EXPECT_EQ(verdict.obstacle()->reason, Reason::UnsupportedFlag);
     EXPECT_EQ(stats.executions, 0);
