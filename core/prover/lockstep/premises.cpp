@@ -144,10 +144,7 @@ class Reader {
     const bool may_be_empty = !is_nullable && !is_always_used && has_empty_ranges_;
     premises_.hold &= is_nullable ? equal(start, 0) | is_real
                                   : is_real | (pool_.truth(may_be_empty) & equal(start | size, 0) & count->holds);
-    const Term is_read_only = is_always_written(*functions_.before->getArg(position))
-                                  ? pool_.truth(false)
-                                  : pool_.named(fmt::format("argument {} is read-only", position), 1);
-    premises_.buffers[position] = {start, size, is_read_only,
+    premises_.buffers[position] = {start, size, !is_always_written(*functions_.before->getArg(position)),
                                    form.extent == domain::Extent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
                                                is_nullable    ? "is null or"

@@ -16,8 +16,8 @@ namespace equiv::prover::lockstep {
 struct Buffer {
   Term start;
   Term size;
-  Term is_read_only;      // whatever its type says, unless the old version always writes to it
-  bool is_exact = false;  // nothing lies behind the pointer but this
+  bool may_be_read_only = true;  // whatever its type says, unless the old version always writes to it
+  bool is_exact = false;         // nothing lies behind the pointer but this
 };
 
 struct Premises {

@@ -184,7 +184,8 @@ Term TraceBuilder::is_valid(Access access, const llvm::Value* origin, Term addre
     if (access == Access::Write && argument != nullptr && argument->getArgNo() != position) continue;
     const Term is_here = is_within(address, size, buffer.start, buffer.size);
     is_known |= is_here;
-    if (access == Access::Write) is_read_only |= is_here & buffer.is_read_only;
+    if (access == Access::Write && buffer.may_be_read_only)
+      is_read_only |= is_here & pool_.named(fmt::format("argument {} is read-only", position), 1);
   }
   // Any call may have freed them.
   const Term is_still_there = equal(state.epoch, start_of_time(pool_));
