@@ -4,7 +4,7 @@
 #include <iostream>
 
 #include "core/system/interruption.h"
-#include "gate/commands/command_line.h"
+#include "gate/commands/commands.h"
 
 int main(int argc, char** argv) {
   // If whoever started equiv ignores this signal, children are reaped unseen and their exit status is lost.

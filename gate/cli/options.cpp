@@ -8,7 +8,7 @@
 
 #include "core/model/text.h"
 #include "core/system/files.h"
-#include "gate/cli/synopsis.h"
+#include "gate/cli/command.h"
 
 namespace equiv::gate {
 namespace {
@@ -44,60 +44,21 @@ Synopsis::Item item_of(const CLI::Option& option) {
 
 }  // namespace
 
-Option& Option::shown_as(const std::string& placeholder) {
-  option_->type_name(placeholder);
-  return *this;
+Option Option::shown_as(const std::string& placeholder) { return Option(option_->type_name(placeholder)); }
+Option Option::one_of(const std::vector<std::string>& choices) {
+  return Option(option_->check(CLI::IsMember(choices)));
 }
-
-Option& Option::one_of(const std::vector<std::string>& choices) {
-  option_->check(CLI::IsMember(choices));
-  return *this;
+Option Option::between(std::uint64_t least, std::uint64_t most) {
+  return Option(option_->check(CLI::Range(least, most).description("")));
 }
-
-Option& Option::between(std::uint64_t least, std::uint64_t most) {
-  option_->check(CLI::Range(least, most).description(""));
-  return *this;
-}
-
-Option& Option::required() {
-  option_->required();
-  return *this;
-}
-
-Option& Option::needs(const std::string& other) {
-  option_->needs(other);
-  return *this;
-}
-
-Option& Option::at_most(int count) {
-  option_->expected(0, count);
-  return *this;
-}
-
-Option& Option::one_at_a_time() {
-  option_->allow_extra_args(false);
-  return *this;
-}
-
-Option& Option::separated_by_commas() {
-  option_->delimiter(',');
-  return one_at_a_time();
-}
-
-Option& Option::existing_path() {
-  option_->check(CLI::ExistingPath.description(""));
-  return *this;
-}
-
-Option& Option::existing_file() {
-  option_->check(CLI::ExistingFile.description(""));
-  return *this;
-}
-
-Option& Option::existing_folder() {
-  option_->check(CLI::ExistingDirectory.description(""));
-  return *this;
-}
+Option Option::required() { return Option(option_->required()); }
+Option Option::needs(const std::string& other) { return Option(option_->needs(other)); }
+Option Option::at_most(int count) { return Option(option_->expected(0, count)); }
+Option Option::one_at_a_time() { return Option(option_->allow_extra_args(false)); }
+Option Option::separated_by_commas() { return Option(option_->delimiter(',')).one_at_a_time(); }
+Option Option::existing_path() { return Option(option_->check(CLI::ExistingPath.description(""))); }
+Option Option::existing_file() { return Option(option_->check(CLI::ExistingFile.description(""))); }
+Option Option::existing_folder() { return Option(option_->check(CLI::ExistingDirectory.description(""))); }
 
 void Options::footer(const std::string& text) { command_.footer(text); }
 

@@ -21,17 +21,17 @@ class Option {
  public:
   explicit Option(CLI::Option* option) : option_(option) {}
 
-  Option& shown_as(const std::string& placeholder);
-  Option& one_of(const std::vector<std::string>& choices);
-  Option& between(std::uint64_t least, std::uint64_t most);
-  Option& required();
-  Option& needs(const std::string& other);
-  Option& at_most(int count);
-  Option& one_at_a_time();  // of a list: each mention takes one value
-  Option& separated_by_commas();
-  Option& existing_path();
-  Option& existing_file();
-  Option& existing_folder();
+  Option shown_as(const std::string& placeholder);
+  Option one_of(const std::vector<std::string>& choices);
+  Option between(std::uint64_t least, std::uint64_t most);
+  Option required();
+  Option needs(const std::string& other);
+  Option at_most(int count);
+  Option one_at_a_time();  // of a list: each mention takes one value
+  Option separated_by_commas();
+  Option existing_path();
+  Option existing_file();
+  Option existing_folder();
 
  private:
   CLI::Option* option_;

@@ -1,9 +1,9 @@
-#include "gate/commands/cluster.h"
-
+// `equiv cluster`: many implementations, sorted into classes.
 #include <fmt/format.h>
 
 #include "gate/cluster/outputs.h"
 #include "gate/cluster/sorting.h"
+#include "gate/commands/commands.h"
 #include "gate/commands/comparison.h"
 #include "gate/reports/policy.h"
 #include "gate/settings/user_flags.h"

@@ -1,18 +1,45 @@
 #include "gate/commands/commands.h"
 
 #include <array>
+#include <cerrno>
+#include <iostream>
+#include <map>
 
-#include "gate/commands/cluster.h"
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "core/model/text.h"
+#include "core/system/toolchain.h"
 #include "gate/commands/comparison.h"
-#include "gate/commands/explain.h"
-#include "gate/commands/history.h"
-#include "gate/commands/inspection.h"
-#include "gate/commands/merge.h"
-#include "gate/commands/replay.h"
-#include "gate/commands/review.h"
-#include "gate/commands/scan.h"
+#include "gate/reports/policy.h"
 
 namespace equiv::gate {
+namespace {
+
+// Takes `--` and all that follows it off the arguments.
+Flags take_compiler_flags(std::vector<std::string>& arguments) {
+  const auto dashes = std::ranges::find(arguments, "--");
+  Flags flags(dashes == arguments.end() ? dashes : dashes + 1, arguments.end());
+  arguments.erase(dashes, arguments.end());
+  return flags;
+}
+
+std::string command_names() {
+  std::vector<std::string_view> names;
+  for (const CommandEntry& entry : all_commands()) names.emplace_back(entry.name);
+  return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+}
+
+// `git equiv A B` runs this program under another name, and means `equiv diff A B`.
+void supply_default_command(std::vector<std::string>& arguments) {
+  if (std::string_view(program_invocation_short_name) != "git-equiv") return;
+  const std::string first = arguments.empty() ? "" : arguments.front();
+  const auto is_named = [&](const CommandEntry& entry) { return first == entry.name; };
+  if (first != "--version" && std::ranges::none_of(all_commands(), is_named))
+    arguments.insert(arguments.begin(), "diff");
+}
+
+}  // namespace
 
 std::span<const CommandEntry> all_commands() {
   static constexpr auto kCommands = std::to_array<CommandEntry>({
@@ -31,6 +58,33 @@ std::span<const CommandEntry> all_commands() {
       {"doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix", doctor_command},
   });
   return kCommands;
+}
+
+int run_command_line(std::vector<std::string> arguments) {
+  supply_default_command(arguments);
+  CLI::App app("equiv shows what behaviour a change to C or C++ code has changed.", "equiv");
+  app.footer(kComparisonFooter)->require_subcommand(0, 1);
+  app.set_version_flag("--version", fmt::format("equiv {}", toolchain::equiv_version()));
+  std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+  for (const auto& [name, job, make] : all_commands()) {
+    CLI::App* declared = app.add_subcommand(name, job);
+    Options options(*declared);
+    (commands[declared] = make())->declare(options);
+  }
+  const Flags flags = take_compiler_flags(arguments);
+  try {
+    app.parse(std::vector(arguments.rbegin(), arguments.rend()));
+    if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (" + command_names() + ")");
+    return commands[app.get_subcommands().front()]->run(flags);
+  } catch (const CLI::Success& request_for_text) {
+    return app.exit(request_for_text);
+  } catch (const CLI::Error& error) {
+    std::cerr << "equiv: " << printable(error.what())
+              << "\nRun equiv --help, or equiv COMMAND --help, to see what it takes.\n";
+  } catch (const std::exception& error) {
+    std::cerr << "equiv: " << printable(error.what()) << '\n';
+  }
+  return kSetupFailed;
 }
 
 }  // namespace equiv::gate

@@ -1,4 +1,4 @@
-// Every command, in the order of the help.
+// The program's commands, and the command line that chooses one.
 #pragma once
 
 #include <span>
@@ -7,6 +7,24 @@
 
 namespace equiv::gate {
 
+std::unique_ptr<Command> diff_command();
+std::unique_ptr<Command> check_command();
+std::unique_ptr<Command> accept_command();
+std::unique_ptr<Command> replay_command();
+std::unique_ptr<Command> log_command();
+std::unique_ptr<Command> scan_command();
+std::unique_ptr<Command> merge_command();
+std::unique_ptr<Command> explain_command();
+std::unique_ptr<Command> cluster_command();
+std::unique_ptr<Command> review_command();
+std::unique_ptr<Command> probe_command();
+std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> doctor_command();
+
+// In the order of the help.
 std::span<const CommandEntry> all_commands();
+
+// Takes the arguments after the program's name, and returns the exit status. The report goes to stdout.
+int run_command_line(std::vector<std::string> arguments);
 
 }  // namespace equiv::gate

@@ -2,9 +2,8 @@
 
 #include "core/system/cache.h"
 #include "core/system/parallel.h"
-#include "gate/commands/history.h"
+#include "gate/commands/commands.h"
 #include "gate/commands/outputs.h"
-#include "gate/commands/replay.h"
 #include "gate/pipeline/comparisons.h"
 #include "gate/pipeline/machine.h"
 #include "gate/reports/policy.h"
@@ -15,13 +14,20 @@ namespace equiv::gate {
 namespace {
 
 constexpr std::uint64_t kMostExecutions = 1'000'000'000'000;
+constexpr unsigned kMostWitnesses = 16;
 
 class ComparingCommand : public Command {
  public:
   void declare(Options& options) override {
     options.footer(kComparisonFooter);
     add_judging_options(options, settings_);
-    add_evidence_options(options, settings_.evidence);
+    options.value("--witnesses", settings_.evidence.witnesses, "The most witnesses for one function (default: 3)")
+        .shown_as("N")
+        .between(1, kMostWitnesses);
+    options
+        .value("--emit-tests", settings_.evidence.emit_tests,
+               "Write each witness as a test that only the old version passes")
+        .shown_as("DIR");
     options.flag(
         "--explain", [&] { settings_.explaining.sides = {true, true}; },
         "Show what each version computes, where they are not proved alike");
@@ -120,12 +126,35 @@ void add_effort(Options& options, Settings& settings) {
       "--no-sandbox", [&] { settings.engines.uses_sandbox = false; }, "Run the code under test with all your rights");
 }
 
+void add_intent(Options& options, Settings& settings) {
+  Policy& policy = settings.policy;
+  options.value("--allow", policy.allowed, "What does not fail the run, separated by commas")
+      .separated_by_commas()
+      .one_of(Policy::allowable());
+  options
+      .text(
+          "--require", [&](const std::string&) { policy.requires_all_inputs = true; },
+          "Count every bounded proof as UNKNOWN, whoever chose its bound")
+      .one_of({"all-inputs"});
+  options
+      .text(
+          "--fail-on", [&](const std::string& kind) { settings.intent.fails_only_on_refactors = kind == "refactors"; },
+          "Which commits can fail the run: any (the default), or those that call themselves refactors")
+      .one_of({"any", "refactors"});
+  const auto take_revision = [&](const std::string& revision) {
+    // As from a variable that is not set. To pass over it would let the change use its own settings.
+    if (revision.empty()) throw SetupError("--settings-from needs a revision");
+    settings.intent.settings_from = revision;
+  };
+  options.text("--settings-from", take_revision, "Use this revision's equiv.toml for both versions").shown_as("REV");
+}
+
 }  // namespace
 
 void add_judging_options(Options& options, Settings& settings, const std::string& help_for_out) {
   add_selection(options, settings.selection);
   add_effort(options, settings);
-  add_intent_options(options, settings);
+  add_intent(options, settings);
   options.value("--out", settings.evidence.out, help_for_out).shown_as("DIR");
 }
 

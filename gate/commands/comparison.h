@@ -22,7 +22,4 @@ void add_executions(Options& options, Settings& settings);
 // Fills in what the options left open.
 void complete(Settings& settings);
 
-std::unique_ptr<Command> diff_command();
-std::unique_ptr<Command> check_command();
-
 }  // namespace equiv::gate

@@ -1,9 +1,9 @@
-#include "gate/commands/explain.h"
-
+// `equiv explain`: what a function computes.
 #include <fmt/format.h>
 
 #include "core/model/text.h"
 #include "core/system/parallel.h"
+#include "gate/commands/commands.h"
 #include "gate/commands/comparison.h"
 #include "gate/io/json.h"
 #include "gate/pipeline/compare.h"

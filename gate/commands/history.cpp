@@ -1,8 +1,8 @@
-#include "gate/commands/history.h"
-
+// `equiv accept` and `equiv log`.
 #include <algorithm>
 
 #include "core/system/parallel.h"
+#include "gate/commands/commands.h"
 #include "gate/commands/comparison.h"
 #include "gate/history/bisect.h"
 #include "gate/history/log.h"
@@ -103,29 +103,6 @@ class Log : public Command {
 };
 
 }  // namespace
-
-void add_intent_options(Options& options, Settings& settings) {
-  Policy& policy = settings.policy;
-  options.value("--allow", policy.allowed, "What does not fail the run, separated by commas")
-      .separated_by_commas()
-      .one_of(Policy::allowable());
-  options
-      .text(
-          "--require", [&](const std::string&) { policy.requires_all_inputs = true; },
-          "Count every bounded proof as UNKNOWN, whoever chose its bound")
-      .one_of({"all-inputs"});
-  options
-      .text(
-          "--fail-on", [&](const std::string& kind) { settings.intent.fails_only_on_refactors = kind == "refactors"; },
-          "Which commits can fail the run: any (the default), or those that call themselves refactors")
-      .one_of({"any", "refactors"});
-  const auto take_revision = [&](const std::string& revision) {
-    // As from a variable that is not set. To pass over it would let the change use its own settings.
-    if (revision.empty()) throw SetupError("--settings-from needs a revision");
-    settings.intent.settings_from = revision;
-  };
-  options.text("--settings-from", take_revision, "Use this revision's equiv.toml for both versions").shown_as("REV");
-}
 
 std::unique_ptr<Command> accept_command() { return std::make_unique<Accept>(); }
 std::unique_ptr<Command> log_command() { return std::make_unique<Log>(); }

@@ -1,7 +1,7 @@
-#include "gate/commands/inspection.h"
-
+// The commands that look at one thing: a codebase, a certificate, or the machine.
 #include "core/system/cache.h"
 #include "core/system/parallel.h"
+#include "gate/commands/commands.h"
 #include "gate/reports/policy.h"
 #include "gate/survey/doctor.h"
 #include "gate/survey/eligibility_command.h"

@@ -1,7 +1,8 @@
-#include "gate/commands/merge.h"
-
-#include "gate/commands/outputs.h"
+// `equiv merge`: joins the reports of a run's shards.
 #include "gate/reports/merge.h"
+
+#include "gate/commands/commands.h"
+#include "gate/commands/outputs.h"
 #include "gate/reports/policy.h"
 
 namespace equiv::gate {

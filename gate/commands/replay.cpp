@@ -1,4 +1,5 @@
-#include "gate/commands/replay.h"
+// `equiv replay`: runs one witness again.
+#include "gate/replay/replay.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +7,8 @@
 #include "core/system/cache.h"
 #include "core/system/parallel.h"
 #include "core/system/toolchain.h"
+#include "gate/commands/commands.h"
 #include "gate/io/json.h"
-#include "gate/replay/replay.h"
 #include "gate/reports/policy.h"
 
 namespace equiv::gate {
@@ -15,7 +16,6 @@ namespace {
 
 using Answer = Replay::Answer;
 
-constexpr unsigned kMostWitnesses = 16;
 constexpr int kReplayFormat = 1;
 
 std::string_view name_of(Answer answer) {
@@ -100,14 +100,6 @@ class ReplayCommand : public Command {
 };
 
 }  // namespace
-
-void add_evidence_options(Options& options, EvidenceOptions& findings) {
-  options.value("--witnesses", findings.witnesses, "The most witnesses for one function (default: 3)")
-      .shown_as("N")
-      .between(1, kMostWitnesses);
-  options.value("--emit-tests", findings.emit_tests, "Write each witness as a test that only the old version passes")
-      .shown_as("DIR");
-}
 
 std::unique_ptr<Command> replay_command() { return std::make_unique<ReplayCommand>(); }
 

@@ -1,7 +1,7 @@
-#include "gate/commands/review.h"
-
+// `equiv review`: a local page on which a person goes through what equiv left open.
 #include <fmt/format.h>
 
+#include "gate/commands/commands.h"
 #include "gate/git/repository.h"
 #include "gate/reports/policy.h"
 #include "gate/review/server.h"

@@ -1,5 +1,4 @@
-#include "gate/commands/scan.h"
-
+// `equiv scan`: each release of a repository, judged against the one before.
 #include <algorithm>
 #include <ranges>
 
@@ -7,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "core/system/parallel.h"
+#include "gate/commands/commands.h"
 #include "gate/commands/comparison.h"
 #include "gate/scan/index.h"
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "gate/cli/synopsis.h"
+#include "gate/cli/command.h"
 
 namespace equiv::gate::manual {
 
