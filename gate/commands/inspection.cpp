@@ -2,10 +2,9 @@
 #include "core/system/cache.h"
 #include "core/system/parallel.h"
 #include "gate/commands/commands.h"
+#include "gate/doctor/doctor.h"
+#include "gate/eligibility/eligibility.h"
 #include "gate/reports/policy.h"
-#include "gate/survey/doctor.h"
-#include "gate/survey/eligibility_command.h"
-#include "gate/survey/eligibility_report.h"
 #include "gate/verify/verify.h"
 
 namespace equiv::gate {

@@ -1,4 +1,4 @@
-#include "gate/survey/eligibility.h"
+#include "gate/eligibility/eligibility.h"
 
 #include <algorithm>
 #include <atomic>
@@ -66,7 +66,7 @@ std::size_t Eligibility::count_admitted(Engine engine) const {
                                [&](const Entry& entry) { return entry.function.is_public && entry.admits(engine); });
 }
 
-Eligibility survey(const probe::Program& program, const Settings& settings) {
+Eligibility eligibility_of(const probe::Program& program, const Settings& settings) {
   const std::vector<const probe::Node*> nodes = functions_of(program, settings.selection);
   const probe::ProgramNames names(program.units());
   Eligibility found{.functions = std::vector<Eligibility::Entry>(nodes.size())};
@@ -87,9 +87,9 @@ Eligibility survey(const probe::Program& program, const Settings& settings) {
   return found;
 }
 
-std::vector<Tally> tally(const Eligibility& survey, Engine engine) {
+std::vector<Tally> tally(const Eligibility& found, Engine engine) {
   std::vector<Tally> reasons;
-  for (const Eligibility::Entry& entry : survey.functions) {
+  for (const Eligibility::Entry& entry : found.functions) {
     if (!entry.function.is_public) continue;
     const std::vector<Blocker>& blockers = entry.blockers[engine];
     std::set<std::string_view> codes;

@@ -1,11 +1,11 @@
-#include "gate/survey/eligibility_report.h"
-
+// An eligibility as `equiv probe` prints it.
 #include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "gate/eligibility/eligibility.h"
 #include "gate/io/json.h"
 
 namespace equiv::gate {
@@ -30,39 +30,39 @@ std::string percentage(std::size_t part, std::size_t whole) {
   return part < whole && percent > 99 ? ">99%" : fmt::format("{:.0f}%", percent);
 }
 
-std::string broken_files(const Eligibility& survey) {
-  const std::size_t count = survey.broken_files.size();
+std::string broken_files(const Eligibility& found) {
+  const std::size_t count = found.broken_files.size();
   if (count == 0) return "";
   std::string text = fmt::format("\n{} not compile, and what {} is not counted\n",
                                  count == 1 ? "1 file does" : fmt::format("{} files do", count),
                                  count == 1 ? "it defines" : "they define");
-  for (const auto& [file, error] : survey.broken_files)
+  for (const auto& [file, error] : found.broken_files)
     text += "  " + printable(error.starts_with(file + ':') ? error : file + ": " + error) + '\n';
   return text + "  pass the flags that are missing after --\n";
 }
 
-std::string notes(const Eligibility& survey) {
+std::string notes(const Eligibility& found) {
   std::string text;
-  for (const std::string& note : survey.notes) text += "\nnote: " + printable(note) + '\n';
+  for (const std::string& note : found.notes) text += "\nnote: " + printable(note) + '\n';
   return text;
 }
 
-std::string headline(const Eligibility& survey) {
-  const std::size_t total = survey.count_public();
-  const std::size_t hidden = std::ranges::count_if(survey.functions, [](const Eligibility::Entry& entry) {
+std::string headline(const Eligibility& found) {
+  const std::size_t total = found.count_public();
+  const std::size_t hidden = std::ranges::count_if(found.functions, [](const Eligibility::Entry& entry) {
     return entry.function.is_public && entry.function.path.empty();
   });
   std::string text = counted(total, "public function");
   if (hidden > 0) text += fmt::format(" ({} named by no public header)", hidden);
-  return text + fmt::format(", and {} internal\n", survey.functions.size() - total);
+  return text + fmt::format(", and {} internal\n", found.functions.size() - total);
 }
 
-std::string table_of_blockers(const Eligibility& survey, Engine engine) {
-  const std::vector<Tally> reasons = tally(survey, engine);
+std::string table_of_blockers(const Eligibility& found, Engine engine) {
+  const std::vector<Tally> reasons = tally(found, engine);
   if (reasons.empty()) return "";
   const auto row = [&](const Tally& tally, std::string_view indent) {
     return fmt::format("  {:>8}  {:>5}  {:>5}  {}{}\n", tally.affected,
-                       percentage(tally.affected, survey.count_public()), tally.alone, indent, printable(tally.name));
+                       percentage(tally.affected, found.count_public()), tally.alone, indent, printable(tally.name));
   };
   std::string text =
       fmt::format("\nWhat blocks {}\n  affected  share  alone\n", engine == Engine::Fuzz ? "fuzzing" : "proving");
@@ -146,24 +146,24 @@ Json json_of(const Tally& reason, Engine engine, std::size_t total) {
 
 }  // namespace
 
-std::string as_text(const Eligibility& survey) {
-  std::string text = headline(survey);
-  if (const std::size_t total = survey.count_public(); total > 0) {
+std::string as_text(const Eligibility& found) {
+  std::string text = headline(found);
+  if (const std::size_t total = found.count_public(); total > 0) {
     for (const Engine engine : kEngines) {
-      const std::size_t admitted = survey.count_admitted(engine);
+      const std::size_t admitted = found.count_admitted(engine);
       text += fmt::format(
           "  {:>8}  {:>5}  {}-admissible: {}\n", admitted, percentage(admitted, total), name_of(engine),
           engine == Engine::Fuzz ? "a change can be searched for a difference" : "an edit can be proved to make none");
     }
   }
-  for (const Engine engine : kEngines) text += table_of_blockers(survey, engine);
-  return text + broken_files(survey) + notes(survey);
+  for (const Engine engine : kEngines) text += table_of_blockers(found, engine);
+  return text + broken_files(found) + notes(found);
 }
 
-std::string as_list(const Eligibility& survey) {
+std::string as_list(const Eligibility& found) {
   std::vector<Row> rows;
   std::array<std::size_t, std::tuple_size_v<Row>> widths{};
-  for (const Eligibility::Entry& entry : survey.functions) {
+  for (const Eligibility::Entry& entry : found.functions) {
     const Row& row = rows.emplace_back(row_of(entry));
     for (std::size_t i = 0; i < row.size(); ++i) {
       if (row[i].size() <= kWidestColumn) widths[i] = std::max(widths[i], row[i].size());
@@ -172,22 +172,22 @@ std::string as_list(const Eligibility& survey) {
   std::string text;
   for (const auto& [name, header, place, standing] : rows)
     text += fmt::format("{:{}}  {:{}}  {:{}}  {}\n", name, widths[0], header, widths[1], place, widths[2], standing);
-  return text + broken_files(survey) + notes(survey);
+  return text + broken_files(found) + notes(found);
 }
 
-std::string as_json(const Eligibility& survey) {
+std::string as_json(const Eligibility& found) {
   Json json{{"schema", 1}, {"functions", Json::array()}, {"blockers", Json::array()}, {"not_compiled", Json::array()}};
-  for (const Eligibility::Entry& entry : survey.functions) json["functions"].push_back(json_of(entry));
+  for (const Eligibility::Entry& entry : found.functions) json["functions"].push_back(json_of(entry));
   for (const Engine engine : kEngines) {
-    for (const Tally& reason : tally(survey, engine))
-      json["blockers"].push_back(json_of(reason, engine, survey.count_public()));
+    for (const Tally& reason : tally(found, engine))
+      json["blockers"].push_back(json_of(reason, engine, found.count_public()));
   }
-  for (const auto& [file, error] : survey.broken_files)
+  for (const auto& [file, error] : found.broken_files)
     json["not_compiled"].push_back({{"file", file}, {"error", error}});
-  json["notes"] = survey.notes;
-  json["summary"] = {{"public", survey.count_public()},
-                     {"fuzz", survey.count_admitted(Engine::Fuzz)},
-                     {"prove", survey.count_admitted(Engine::Prove)}};
+  json["notes"] = found.notes;
+  json["summary"] = {{"public", found.count_public()},
+                     {"fuzz", found.count_admitted(Engine::Fuzz)},
+                     {"prove", found.count_admitted(Engine::Prove)}};
   return written(json);
 }
 

@@ -1,11 +1,11 @@
-#include "gate/survey/eligibility_command.h"
-
+// `equiv probe`, from a path to its eligibility: the one place that decides how the code there is read.
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "gate/builds/builds.h"
 #include "gate/builds/codebase.h"
+#include "gate/eligibility/eligibility.h"
 #include "gate/io/progress.h"
 #include "gate/pipeline/comparisons.h"
 #include "gate/settings/idle_rules.h"
@@ -90,7 +90,7 @@ Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Sett
   note_unbuilt(code, program, commands, notes);
   append(notes, notes_on_idle(settings.engines.rules, {&program}));
 
-  Eligibility found = survey(program, settings);
+  Eligibility found = eligibility_of(program, settings);
   found.notes = std::move(notes);
   return found;
 }

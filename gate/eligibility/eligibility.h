@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/eligibility/blockers.h"
 #include "gate/pipeline/settings.h"
-#include "gate/survey/blockers.h"
 #include "probe/program/program.h"
 
 namespace equiv::gate {
@@ -41,9 +41,16 @@ struct Tally {
 };
 
 // Reads only the paths, the rules, `jobs` and `uses_sandbox` of the settings. No code of the project is run.
-Eligibility survey(const probe::Program& program, const Settings& settings);
+Eligibility eligibility_of(const probe::Program& program, const Settings& settings);
+
+// A folder or a file. `flags` are the user's, for the compiler. Throws a SetupError if there is no code there.
+Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Settings settings);
 
 // One for each reason; those that block the most alone come first.
-std::vector<Tally> tally(const Eligibility& survey, Engine engine);
+std::vector<Tally> tally(const Eligibility& found, Engine engine);
+
+std::string as_text(const Eligibility& found);  // the counts, then what blocks each engine
+std::string as_list(const Eligibility& found);  // one line a function
+std::string as_json(const Eligibility& found);  // all of both
 
 }  // namespace equiv::gate

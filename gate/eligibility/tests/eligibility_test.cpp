@@ -1,10 +1,11 @@
 // What the probe admits, what it says blocks the rest, and that the gate then does as it said.
+#include "gate/eligibility/eligibility.h"
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "gate/changes/api_functions.h"
 #include "gate/judging/judge.h"
-#include "gate/survey/eligibility.h"
 #include "gate/tests/fixture.h"
 #include "harness/fuzzing/fuzzer.h"
 
@@ -92,7 +93,7 @@ TEST(Eligibility, CountsWhatEachBlockerBlocksAlone) {
                             int two(long double x, union U u) { return x + u.i; }
                             int three(long double x) { return x + lost(); }
                             static int internal(long double x) { return x; })"}});
-  const gate::Eligibility found = survey(project.program(), kSettings);
+  const gate::Eligibility found = eligibility_of(project.program(), kSettings);
   EXPECT_EQ(found.functions.size(), 5);
   EXPECT_EQ(found.count_public(), 4);
   EXPECT_EQ(found.count_admitted(Engine::Fuzz), 1);
@@ -172,7 +173,7 @@ TEST(Eligibility, AdmitsOnlyWhatADriverCanBeBuiltFor) {
   const ScratchFolder scratch;
   const Cache cache(scratch.path());
   harness::ModuleBuilder builder(cache, {});
-  const gate::Eligibility found = survey(project.program(), kSettings);
+  const gate::Eligibility found = eligibility_of(project.program(), kSettings);
   ASSERT_THAT(found.broken_files, ::testing::IsEmpty());
 
   gate::ApiFunctions api_functions({&project.program(), &project.program()});
@@ -223,7 +224,7 @@ TEST(Eligibility, AdmitsToProofWhatTheGateThenProves) {
                         .after = "#define REWRITE(x) (((x) & 0xf0u) + ((x) & ~0xf0u))" + functions};
   const Answer judged = Workspace().check(sources, {"--no-hunt"});
   Strings admitted;
-  for (const auto& entry : survey(Project(sources.files(Side::Old)).program(), kSettings).functions) {
+  for (const auto& entry : eligibility_of(Project(sources.files(Side::Old)).program(), kSettings).functions) {
     EXPECT_EQ(judged.of(entry.function.name)["verdict"], entry.admits(Engine::Prove) ? "EQUIVALENT" : "UNKNOWN")
         << entry.function.name;
     if (entry.admits(Engine::Prove)) admitted.push_back(entry.function.name);

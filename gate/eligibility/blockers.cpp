@@ -1,4 +1,4 @@
-#include "gate/survey/blockers.h"
+#include "gate/eligibility/blockers.h"
 
 #include <algorithm>
 #include <functional>
