@@ -48,7 +48,7 @@ class Reporter {
       if (probe::is_code(path) || probe::kind_of(path) == FileKind::Foreign ||
           (probe::is_documentation(path) && trees_.after->has_file(path)))
         continue;
-      if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path, 0, "unmodelled-build");
+      if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path);
       if (!is_named_as_build_file(path)) {
         inputs.push_back(path);
       } else if (!is_echo(path)) {
@@ -72,7 +72,7 @@ class Reporter {
     for (const Move& move : moves) {
       if (const auto fault = misplacement_of(move, {&before, &after}, builds_)) {
         report_.notes.push_back(printable(fault->account));
-        add_unchecked(fault->file, 0, "unmodelled-build");
+        add_unchecked(fault->file);
         break;
       }
     }
@@ -80,10 +80,10 @@ class Reporter {
     std::erase_if(programs,
                   [&](const std::string& path) { return is_named_as_build_file(path) || !before.names(path); });
     for (const std::string& path : inputs) report_input(path, before, programs);
-    if (const auto path = edits.file_left_behind()) add_unchecked(*path, 0, "unmodelled-build");
+    if (const auto path = edits.file_left_behind()) add_unchecked(*path);
     // An edit for the tests alone can stop the whole build.
     if (!edited_.empty() && report_.unchecked.empty() && builds_.front().is_broken_by_change())
-      add_unchecked(edited_.front(), 0, "unmodelled-build");
+      add_unchecked(edited_.front());
   }
 
  private:
@@ -116,7 +116,7 @@ class Reporter {
     });
   }
 
-  void add_unchecked(const std::string& path, std::uint32_t line, const std::string& reason) {
+  void add_unchecked(const std::string& path, std::uint32_t line = 0, const char* reason = "unmodelled-build") {
     const auto known = std::ranges::find(report_.unchecked, path, &Unchecked::file);
     if (known == report_.unchecked.end()) {
       report_.unchecked.push_back({path, line, reason});
@@ -139,10 +139,7 @@ class Reporter {
                             (more > 0 ? ", with " + std::to_string(more) + " more such changes" : ""));
     // With no build file edited, it comes of a file that a wildcard finds, or of the user's options.
     const auto read = std::ranges::find_if(edited_, [&](const std::string& path) { return one.has_read(path); });
-    add_unchecked(read != edited_.end() ? *read
-                  : !edited_.empty()    ? edited_.front()
-                                        : *changed_.begin(),
-                  0, "unmodelled-build");
+    add_unchecked(read != edited_.end() ? *read : !edited_.empty() ? edited_.front() : *changed_.begin());
   }
 
   // Presets are compared as such. A database, or what Autotools writes, only repeats what other files say.
@@ -196,7 +193,7 @@ class Reporter {
       const probe::Build& build = one.setups().back().build;
       if ((is_named || is_unread_input(build, path)) &&
           std::ranges::count(build.compilations, path, &probe::Compilation::source) == 0)
-        add_unchecked(path, 0, "unmodelled-build");
+        add_unchecked(path);
     }
   }
 

@@ -3,20 +3,15 @@
 #include <algorithm>
 
 #include "core/system/digest.h"
+#include "gate/git/listing.h"
 
 namespace equiv::gate {
 namespace {
 
 Snapshot with_generated(Snapshot files, const std::map<std::string, std::string>& generated) {
-  for (const auto& [path, bytes] : generated) files.entries[path] = {.id = digest_of(bytes)};
-  const auto made = std::make_shared<const std::map<std::string, std::string>>(generated);
-  files.read = [made, read = files.read](const std::string& path) {
-    return made->contains(path) ? made->at(path) : read(path);
-  };
-  files.prefetch = [made, prefetch = files.prefetch](std::vector<std::string> paths) {
-    std::erase_if(paths, [&](const std::string& path) { return made->contains(path); });
-    prefetch(paths);
-  };
+  Snapshot made{.read = [generated](const std::string& path) { return generated.at(path); }};
+  for (const auto& [path, bytes] : generated) made.entries[path] = {.id = digest_of(bytes)};
+  git::graft(std::move(made), files);
   return files;
 }
 

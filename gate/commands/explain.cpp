@@ -68,7 +68,7 @@ std::string as_json(const std::vector<Result>& results, const explain::Options& 
                          {"file", result.function.file},
                          {"line", result.function.line},
                          {"statements", lines},
-                         {"obstacle", summary.obstacle.empty() ? Json() : Json(summary.obstacle)}});
+                         {"obstacle", unless_empty(summary.obstacle)}});
   }
   return written({{"schema", kSummarySchema}, {"fixed", explaining.fixed}, {"summaries", functions}});
 }

@@ -38,7 +38,6 @@ std::string as_text(const Replay& replay) {
 }
 
 std::string as_json(const Replay& replay) {
-  const auto unless_empty = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   return written({{"schema", kReplayFormat},
                   {"status", name_of(replay.answer)},
                   {"function", replay.function},

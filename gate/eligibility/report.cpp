@@ -7,6 +7,7 @@
 #include "core/model/text.h"
 #include "gate/eligibility/eligibility.h"
 #include "gate/io/json.h"
+#include "gate/reports/wording.h"
 
 namespace equiv::gate {
 namespace {
@@ -16,10 +17,6 @@ constexpr std::size_t kMostParts = 8;      // of one reason in the text; the JSO
 constexpr std::size_t kWidestColumn = 48;  // a longer cell pushes the rest of its own line aside
 
 std::string_view name_of(Engine engine) { return engine == Engine::Fuzz ? "fuzz" : "prove"; }
-
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 double share(std::size_t part, std::size_t whole) { return static_cast<double>(part) / static_cast<double>(whole); }
 
@@ -52,7 +49,7 @@ std::string headline(const Eligibility& found) {
   const std::size_t hidden = std::ranges::count_if(found.functions, [](const Eligibility::Entry& entry) {
     return entry.function.is_public && entry.function.path.empty();
   });
-  std::string text = counted(total, "public function");
+  std::string text = reports::counted(total, "public function");
   if (hidden > 0) text += fmt::format(" ({} named by no public header)", hidden);
   return text + fmt::format(", and {} internal\n", found.functions.size() - total);
 }
@@ -105,8 +102,6 @@ Row row_of(const Eligibility::Entry& entry) {
           printable(fmt::format("{}:{}{}", function.file, function.line, written_as)), printable(standing_of(entry))};
 }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 Json json_of(const Eligibility::Entry& entry) {
   const Function& function = entry.function;
   Json blockers = Json::array();
@@ -123,8 +118,8 @@ Json json_of(const Eligibility::Entry& entry) {
           {"file", function.file},
           {"line", function.line},
           {"public", function.is_public},
-          {"path", text_or_null(function.path)},
-          {"header", text_or_null(function.header)},
+          {"path", unless_empty(function.path)},
+          {"header", unless_empty(function.header)},
           {"hidden", function.path.empty()},
           {"fuzz", entry.admits(Engine::Fuzz)},
           {"prove", entry.admits(Engine::Prove)},

@@ -7,24 +7,17 @@
 #include <llvm/Object/ObjectFile.h>
 #include <llvm/TargetParser/Host.h>
 
+#include "core/model/optional_json.h"
 #include "core/model/text.h"
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "gate/changes/api_functions.h"
 
-// Options come in these types too.
+// An option comes in this type too.
 template <>
 struct nlohmann::adl_serializer<equiv::Seconds> {
   static void to_json(auto& json, equiv::Seconds span) { json = span.count(); }
   static void from_json(const auto& json, equiv::Seconds& span) { span = equiv::Seconds(json.template get<double>()); }
-};
-
-template <class T>
-struct nlohmann::adl_serializer<std::optional<T>> {
-  static void to_json(auto& json, const std::optional<T>& value) { json = equiv::gate::or_null(value); }
-  static void from_json(const auto& json, std::optional<T>& value) {
-    value = json.is_null() ? std::nullopt : std::optional(json.template get<T>());
-  }
 };
 
 namespace equiv::gate {
@@ -113,7 +106,7 @@ std::string kept_name(Side side, const std::string& path, const std::string& sha
 Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const ProofOptions& options,
                        const KeepFile& keep) {
   Json record{{"options", Json::object()}, {"config", record_config(origin, keep)}};
-  for_each_option(options, [&](const char* key, const auto& value) { record["options"][key] = value; });
+  for_each_option(options, [&](const char* key, const auto& value) { record["options"][key] = json(value); });
   // The default depends on the time that there was.
   if (proof.reach) record["options"]["bound"] = *proof.reach;
   for (const Side side : kSides) {

@@ -9,12 +9,12 @@
 #include "gate/intent/refactors.h"
 #include "gate/io/json.h"
 #include "gate/reports/formats.h"
+#include "gate/reports/wording.h"
 
 namespace equiv::gate::intent {
 namespace {
 
 constexpr int kSchema = 1;
-constexpr std::size_t kMostNamed = 6;
 
 std::string label_of(const Result& result) {
   const std::string& label = result.is_file() ? result.function.file : result.function.name;
@@ -23,8 +23,11 @@ std::string label_of(const Result& result) {
 }
 
 std::vector<std::string> labels_of(std::string_view verdict, const Report& report) {
+  std::vector<const Result*> results = report.in_reading_order();
+  // A proof within a bound is never left unsaid, to pass for one of all inputs.
+  std::ranges::stable_partition(results, [](const Result* one) { return one->proof.bound && !one->is_waived(); });
   std::vector<std::string> labels;
-  for (const Result* result : report.in_reading_order()) {
+  for (const Result* result : results) {
     if (name_of(result->verdict) != verdict || result->is_harmless || (!result->is_judged() && verdict == "EQUIVALENT"))
       continue;
     if (std::string label = label_of(*result); std::ranges::count(labels, label) == 0)
@@ -42,13 +45,9 @@ void sum_up(const Report& report, LogEntry& entry) {
   std::vector<std::string> parts;
   entry.verdict = "unaffected";
   for (const char* verdict : {"DIVERGES", "UNKNOWN", "EQUIVALENT"}) {
-    std::vector<std::string> labels = labels_of(verdict, report);
+    const std::vector<std::string> labels = labels_of(verdict, report);
     if (labels.empty()) continue;
-    // A proof within a bound is never left unsaid, to pass for one of all inputs.
-    std::ranges::stable_partition(labels, [](const std::string& label) { return mentions(label, "where"); });
-    const std::size_t named = std::min(labels.size(), kMostNamed);
-    parts.push_back(fmt::format("{}{}", fmt::join(labels.begin(), labels.begin() + named, ", "),
-                                named < labels.size() ? fmt::format(" and {} more", labels.size() - named) : ""));
+    parts.push_back(reports::listed(labels));
     entry.verdict = verdict;
     break;
   }
@@ -114,8 +113,7 @@ std::string summary_of(std::span<const LogEntry> entries) {
                                       {"ERROR", "not compared"}}) {
     if (const std::size_t commits = count(entries, verdict)) parts.push_back(fmt::format("{} {}", commits, word));
   }
-  std::string summary =
-      fmt::format("\n{} commit{}: {}\n", entries.size(), entries.size() == 1 ? "" : "s", fmt::join(parts, ", "));
+  std::string summary = fmt::format("\n{}: {}\n", reports::counted(entries.size(), "commit"), fmt::join(parts, ", "));
   const auto first = std::ranges::find(entries, kDiverges, &LogEntry::status);
   if (first != entries.end())
     summary += fmt::format("For the inputs of the first that fails, run: equiv diff '{}^!'\n", first->commit.short_id);

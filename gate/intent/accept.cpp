@@ -12,6 +12,7 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "gate/intent/last_diff.h"
+#include "gate/reports/wording.h"
 
 namespace equiv::gate::intent {
 namespace {
@@ -30,12 +31,9 @@ Findings findings_where(const LastDiff& diff, Predicate holds) {
 }
 
 std::string names_of(const Findings& findings) {
-  std::set<std::string_view> distinct;
-  for (const OpenDivergence* finding : findings) distinct.insert(finding->entry.function);
-  std::vector names(distinct.begin(), distinct.end());
-  names.resize(std::min(names.size(), kMostNamed));
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     names.size() < distinct.size() ? fmt::format(" and {} more", distinct.size() - names.size()) : "");
+  std::set<std::string> names;
+  for (const OpenDivergence* finding : findings) names.insert(finding->entry.function);
+  return reports::listed({names.begin(), names.end()}, kMostNamed);
 }
 
 // By its qualified name, with or without its parameters, or as the report shows it; failing that, by its last words.

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "gate/intent/trail.h"
+#include "gate/reports/wording.h"
 
 namespace equiv::gate::intent {
 namespace {
@@ -62,16 +63,13 @@ void Waivers::call_out_accepted(const Both<const probe::Tree*>& trees) {
   } catch (const SetupError&) {
     earlier = {};  // the change may be the one that mends it
   }
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   for (const Acceptance& entry : committed_.entries) {
     if (!earlier.has(entry) && std::ranges::count(names, entry.function) == 0) names.emplace_back(entry.function);
   }
-  const std::size_t named = std::min(names.size(), kMostNamed);
-  std::string callout = fmt::format("the change {} {}", deed, kAcceptedFile);
-  callout += names.empty() ? ", and accepts nothing new"
-                           : fmt::format(", to accept {}", fmt::join(names.begin(), names.begin() + named, ", "));
-  if (named < names.size()) callout += fmt::format(" and {} more", names.size() - named);
-  report_.callouts.push_back(std::move(callout));
+  const std::string effect =
+      names.empty() ? "and accepts nothing new" : "to accept " + reports::listed(names, kMostNamed);
+  report_.callouts.push_back(fmt::format("the change {} {}, {}", deed, kAcceptedFile, effect));
 }
 
 // So that a commit which has been made can be accepted, and seen to be, before the file is committed in its turn.

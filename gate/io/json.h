@@ -16,4 +16,6 @@ Json or_null(const std::optional<T>& value) {
   return value ? Json(*value) : Json();
 }
 
+inline Json unless_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 }  // namespace equiv::gate

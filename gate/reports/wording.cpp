@@ -14,7 +14,6 @@ namespace {
 
 using enum VerdictKind;
 
-constexpr std::size_t kMostListed = 6;
 constexpr std::size_t kLongestGist = 140;
 
 std::string with_kind(const std::string& kind, const std::string& name) {
@@ -220,8 +219,8 @@ std::string counted(std::size_t number, std::string_view noun) {
   return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
 }
 
-std::string listed(const std::vector<std::string>& items) {
-  const std::size_t named = std::min(items.size(), kMostListed);
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
+  const std::size_t named = std::min(items.size(), most);
   const std::string rest = named < items.size() ? fmt::format(" and {} more", items.size() - named) : "";
   return fmt::format("{}{}", fmt::join(items.begin(), items.begin() + named, ", "), rest);
 }

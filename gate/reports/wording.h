@@ -14,7 +14,7 @@ namespace equiv::gate::reports {
 std::string counted(std::size_t number, std::string_view noun);
 
 // The first few, and how many more.
-std::string listed(const std::vector<std::string>& items);
+std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
 
 // Two long texts, cut to the part in which they differ, and through shown().
 Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t longest);

@@ -27,11 +27,14 @@ class Parser : private ConfigReader {
   Config parse(const toml::table& file) && {
     // A later format's keys would only be reported as unknown.
     if (const toml::node* version = file.get("version")) require_format(*version, kConfigFormat);
-    introduce("[build]", build_keys());
-    introduce("[files]", file_keys());
-    introduce("[gate]", gate_keys());
-    introduce("[templates]", template_keys());
-    Keys keys = top_keys();
+    const std::map<std::string_view, Keys> tables{
+        {"build", build_keys()}, {"files", file_keys()}, {"gate", gate_keys()}, {"templates", template_keys()}};
+    Keys keys{{"version", [](const toml::node&) {}},
+              {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
+    for (const auto& [name, own] : tables) {
+      introduce(fmt::format("[{}]", name), own);
+      keys[name] = [&](const toml::node& node) { read_table(node, name, own); };
+    }
     keys.merge(rule_keys(*this, config_.rules));
     read_table(file, "", keys);
     Config config = std::move(config_);
@@ -46,15 +49,6 @@ class Parser : private ConfigReader {
  private:
   static constexpr std::array kLists{&Configuration::flags,     &Configuration::c_flags,    &Configuration::cxx_flags,
                                      &Configuration::libraries, &Configuration::drop_flags, &Configuration::options};
-
-  Keys top_keys() {
-    return {{"version", [](const toml::node&) {}},
-            {"build", [this](const toml::node& node) { read_table(node, "build", build_keys()); }},
-            {"files", [this](const toml::node& node) { read_table(node, "files", file_keys()); }},
-            {"gate", [this](const toml::node& node) { read_table(node, "gate", gate_keys()); }},
-            {"templates", [this](const toml::node& node) { read_table(node, "templates", template_keys()); }},
-            {"configuration", [this](const toml::node& node) { read_configurations(node); }}};
-  }
 
   Keys list_keys(Configuration& lists) const {
     return {{"flags", [&](const toml::node& node) { lists.flags = flags_of(node, "flags"); }},
@@ -194,14 +188,12 @@ void align(const Config& last, Config& config) {
 
 }  // namespace
 
-Config parse_config(std::string_view text, const std::string& label) {
-  try {
-    Config config = Parser(label).parse(toml::parse(text));
-    config.text = text;
-    return config;
-  } catch (const toml::parse_error& error) {
-    ConfigReader(label).fail(error.source(), error.description());
-  }
+Config parse_config(std::string_view text, const std::string& label) try {
+  Config config = Parser(label).parse(toml::parse(text));
+  config.text = text;
+  return config;
+} catch (const toml::parse_error& error) {
+  ConfigReader(label).fail(error.source(), error.description());
 }
 
 std::vector<Config> configs_of(const Versions& versions, const fs::path& checkout, std::vector<std::string>& notes) {

@@ -89,7 +89,7 @@ std::string as_json(const Verification& verification) {
                                  {"answer", query.answer},
                                  {"solver", query.first_solver},
                                  {"derived", query.is_derived},
-                                 {"second_solver", query.second_solver.empty() ? Json() : Json(query.second_solver)},
+                                 {"second_solver", unless_empty(query.second_solver)},
                                  {"confirmed", query.is_confirmed()}});
   }
   return written(report);
