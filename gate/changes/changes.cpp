@@ -219,7 +219,7 @@ class Finder {
     };
     const std::string& renamed = selection_.new_function;
     if (!renamed.empty() && !may_have(Side::New, renamed))
-      throw SetupError("the new version defines no function " + renamed);
+      throw NothingSelected("the new version defines no function " + renamed);
     for (const std::string& name : selection_.functions) {
       if (may_have(Side::Old, name) || (renamed.empty() && may_have(Side::New, name))) continue;
       throw NothingSelected(

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "gate/changes/api_functions.h"
 #include "gate/changes/ports.h"
 #include "gate/evidence/certificate_folder.h"
@@ -117,10 +116,11 @@ class Retrial {
         const Both<const probe::Program*> programs{&old.program(), &revision.program()};
         if (const Node* is = successor_of(was, programs, name)) return run(programs, {was, is});
         failure = why_missing(revision.program());
+      } catch (const NothingSelected&) {
+        failure = "it does not define " + replay_.signature;
       } catch (const SetupError& error) {
         if (has_run_) throw;
-        const bool is_absent = std::string_view(error.what()).ends_with("function " + name);
-        failure = is_absent ? "it does not define " + replay_.signature : error.what();
+        failure = error.what();
       }
     }
     cannot_tell(fmt::format("{} cannot stand in for the new version: {}", replay_.versions.after, failure));
