@@ -7,7 +7,7 @@
 
 #include "core/model/obstacle.h"
 #include "gate/io/csv.h"
-#include "gate/io/json.h"
+#include "gate/io/json_mapping.h"
 
 namespace equiv::gate::cluster {
 namespace {
@@ -43,28 +43,40 @@ std::array<std::size_t, 3> counts_of(const std::vector<Group>& groups) {
   return counts;
 }
 
-Group group_in(const Json& json) {
-  Group group{.name = json.at("name")};
-  for (const Json& file : json.at("files"))
-    group.files.push_back({file.at("name"), file.at("source"),
-                           file.at("problem").is_null() ? "" : file.at("problem").get<std::string>()});
-  for (const Json& pair : json.at("pairs")) {
-    const auto kind = std::ranges::find(kKindNames, pair.at("result").get<std::string>());
-    const Both<std::size_t> files{pair.at("first"), pair.at("second")};
-    if (kind == kKindNames.end() || std::max(files.before, files.after) >= group.files.size())
-      throw std::out_of_range("a pair is not of its group");
-    group.pairs.push_back({files,
-                           {static_cast<Kind>(kind - kKindNames.begin()),
-                            pair.at("detail"),
-                            pair.at("input"),
-                            {pair.at("first_outcome"), pair.at("second_outcome")},
-                            pair.at("agreed_on"),
-                            pair.at("pairing")}});
-  }
-  return group;
+}  // namespace
+
+void map(auto& keys, Group::File& file) {
+  keys.required("name", file.name);
+  keys.nullable("problem", file.problem);
+  keys.required("source", file.text);
 }
 
-}  // namespace
+void map(auto& keys, Group::Pair& pair) {
+  Relation& relation = pair.relation;
+  std::string result = kKindNames.at(place_of(relation.kind));
+  keys.required("first", pair.files.before);
+  keys.required("second", pair.files.after);
+  keys.required("result", result);
+  keys.required("detail", relation.detail);
+  keys.required("input", relation.input);
+  keys.required("first_outcome", relation.outcomes.before);
+  keys.required("second_outcome", relation.outcomes.after);
+  keys.required("agreed_on", relation.agreed_on);
+  keys.required("pairing", relation.pairing);
+  const auto kind = std::ranges::find(kKindNames, result);
+  require(kind != kKindNames.end(), "a pair has an unknown result");
+  relation.kind = static_cast<Kind>(kind - kKindNames.begin());
+}
+
+void map(auto& keys, Group& group) {
+  keys.required("name", group.name);
+  keys.derived("classes", [&] { return classes_of(group); });
+  keys.optional("comparisons", group.comparisons);
+  keys.required("files", group.files);
+  keys.required("pairs", group.pairs);
+  for (const Group::Pair& pair : group.pairs)
+    require(std::max(pair.files.before, pair.files.after) < group.files.size(), "a pair is not of its group");
+}
 
 std::string as_text(const std::vector<Group>& groups) {
   std::string text;
@@ -83,33 +95,10 @@ std::string as_text(const std::vector<Group>& groups) {
                             unknown);
 }
 
-std::string as_json(const std::vector<Group>& groups) {
-  Json all = Json::array();
-  for (const Group& group : groups) {
-    Json files = Json::array();
-    Json pairs = Json::array();
-    for (const auto& [name, text, problem] : group.files)
-      files.push_back({{"name", name}, {"problem", problem.empty() ? Json() : Json(problem)}, {"source", text}});
-    for (const auto& [two, relation] : group.pairs) {
-      pairs.push_back({{"first", two.before},
-                       {"second", two.after},
-                       {"result", kKindNames.at(place_of(relation.kind))},
-                       {"detail", relation.detail},
-                       {"input", relation.input},
-                       {"first_outcome", relation.outcomes.before},
-                       {"second_outcome", relation.outcomes.after},
-                       {"agreed_on", relation.agreed_on},
-                       {"pairing", relation.pairing}});
-    }
-    all.push_back({{"name", group.name},
-                   {"classes", classes_of(group)},
-                   {"comparisons", group.comparisons},
-                   {"files", files},
-                   {"pairs", pairs}});
-  }
+std::string as_json(std::vector<Group> groups) {
   const auto [equal, inequal, unknown] = counts_of(groups);
   return written({{"schema", kClusterSchema},
-                  {"groups", all},
+                  {"groups", JsonWriter::json_of(groups)},
                   {"summary", {{"equal", equal}, {"inequal", inequal}, {"unknown", unknown}}}});
 }
 
@@ -138,7 +127,7 @@ std::optional<std::vector<Group>> read_groups(const std::string& text, const std
   if (!report.is_object() || !report.contains("groups")) return std::nullopt;
   if (report.at("schema") != kClusterSchema) throw SetupError(label + " was written by a later equiv");
   std::vector<Group> groups;
-  for (const Json& group : report.at("groups")) groups.push_back(group_in(group));
+  JsonReader(report).required("groups", groups);
   return groups;
 } catch (const SetupError&) {
   throw;

@@ -9,7 +9,7 @@ namespace equiv::gate::cluster {
 inline constexpr int kClusterSchema = 1;
 
 std::string as_text(const std::vector<Group>& groups);
-std::string as_json(const std::vector<Group>& groups);
+std::string as_json(std::vector<Group> groups);
 
 // equal.csv, inequal.csv, unknown.csv and report.json.
 void write_outputs(const std::vector<Group>& groups, const fs::path& folder);

@@ -24,6 +24,6 @@ struct Decision {
 
 // The earliest first; none if there is no such file. Throws a SetupError if it is damaged.
 std::vector<Decision> load_decisions(const fs::path& file);
-void save_decisions(const std::vector<Decision>& decisions, const fs::path& file);
+void save_decisions(std::vector<Decision> decisions, const fs::path& file);
 
 }  // namespace equiv::gate::review
