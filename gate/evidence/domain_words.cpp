@@ -65,54 +65,39 @@ std::vector<Clause> clauses_of(const Region& region) {
   return clauses;
 }
 
-// What a clause asks of one dimension.
-class Condition {
- public:
-  Condition(const Region::Dimension& dimension, const Axis& axis, const harness::Domains& domains)
-      : dimension_(dimension),
-        axis_(axis),
-        domains_(domains),
-        name_(dimension.is_low_part ? fmt::format("({} & {})", axis.name, dimension.last) : axis.name) {}
+// What a clause asks of one dimension: conditions of which any one will do; none if it asks nothing.
+std::vector<std::string> alternatives(const Slabs& slabs, const Region::Dimension& dimension, const Axis& axis,
+                                      const harness::Domains& domains) {
+  const std::string name = dimension.is_low_part ? fmt::format("({} & {})", axis.name, dimension.last) : axis.name;
+  const auto value = [&](std::uint64_t position) {
+    return dimension.is_low_part ? std::to_string(position) : value_at(position, axis, domains);
+  };
+  const auto between = [&](std::uint64_t low, std::uint64_t high) {
+    const std::string least = value(low << dimension.shift);
+    const std::string most = value(high << dimension.shift | low_mask(dimension.shift));
+    if (least == most) return fmt::format("{} == {}", name, least);
+    if (low == 0) return fmt::format("{} <= {}", name, most);
+    if (high == dimension.last) return fmt::format("{} >= {}", name, least);
+    return fmt::format("{} <= {} <= {}", least, name, most);
+  };
 
-  // Any one of which will do; none if it asks nothing.
-  std::vector<std::string> alternatives(const Slabs& slabs) const {
-    std::vector<std::pair<std::uint64_t, std::uint64_t>> spans;
-    for (const std::size_t slab : slabs) {
-      if (slab == 0 || !slabs.contains(slab - 1)) spans.emplace_back(dimension_.cuts[slab], 0);
-      spans.back().second = dimension_.end_of(slab);
-    }
-    if (slabs.size() == dimension_.cuts.size()) return {};
-    if (type_of(axis_, domains_.contract()).is<domain::Bool>()) return {(slabs.contains(0) ? "!" : "") + name_};
-    if (spans.size() == 2 && spans[0].first == 0 && spans[1].second == dimension_.last &&
-        spans[0].second + 2 == spans[1].first && dimension_.shift == 0)
-      return {fmt::format("{} != {}", name_, value(spans[0].second + 1))};
-    std::vector<std::string> texts;
-    for (auto [low, high] : spans) {
-      while (!axis_.enumerators.empty() && low < high) texts.push_back(between(low, low)), ++low;
-      texts.push_back(between(low, high));
-    }
-    return texts;
+  std::vector<std::pair<std::uint64_t, std::uint64_t>> spans;
+  for (const std::size_t slab : slabs) {
+    if (slab == 0 || !slabs.contains(slab - 1)) spans.emplace_back(dimension.cuts[slab], 0);
+    spans.back().second = dimension.end_of(slab);
   }
-
- private:
-  std::string value(std::uint64_t position) const {
-    return dimension_.is_low_part ? std::to_string(position) : value_at(position, axis_, domains_);
+  if (slabs.size() == dimension.cuts.size()) return {};
+  if (type_of(axis, domains.contract()).is<domain::Bool>()) return {(slabs.contains(0) ? "!" : "") + name};
+  if (spans.size() == 2 && spans[0].first == 0 && spans[1].second == dimension.last &&
+      spans[0].second + 2 == spans[1].first && dimension.shift == 0)
+    return {fmt::format("{} != {}", name, value(spans[0].second + 1))};
+  std::vector<std::string> texts;
+  for (auto [low, high] : spans) {
+    while (!axis.enumerators.empty() && low < high) texts.push_back(between(low, low)), ++low;
+    texts.push_back(between(low, high));
   }
-
-  std::string between(std::uint64_t low, std::uint64_t high) const {
-    const std::string least = value(low << dimension_.shift);
-    const std::string most = value(high << dimension_.shift | low_mask(dimension_.shift));
-    if (least == most) return fmt::format("{} == {}", name_, least);
-    if (low == 0) return fmt::format("{} <= {}", name_, most);
-    if (high == dimension_.last) return fmt::format("{} >= {}", name_, least);
-    return fmt::format("{} <= {} <= {}", least, name_, most);
-  }
-
-  const Region::Dimension& dimension_;
-  const Axis& axis_;
-  const harness::Domains& domains_;
-  std::string name_;
-};
+  return texts;
+}
 
 std::string joined(const std::vector<std::string>& parts, std::string_view sign, bool is_operand) {
   const std::string text = fmt::format("{}", fmt::join(parts, sign));
@@ -136,12 +121,12 @@ std::string region_in_words(const Region& region, const std::vector<Axis>& axes,
     std::vector<std::vector<std::string>> conditions;
     for (std::size_t i = 0; i < clause.size(); ++i) {
       const Region::Dimension& dimension = region.dimensions[i];
-      conditions.push_back(Condition(dimension, axes[dimension.axis], domains).alternatives(clause[i]));
+      conditions.push_back(alternatives(clause[i], dimension, axes[dimension.axis], domains));
       if (conditions.back().empty()) conditions.pop_back();
     }
     if (conditions.empty()) return "true";
     std::vector<std::string> factors;
-    for (const auto& alternatives : conditions) factors.push_back(joined(alternatives, " || ", conditions.size() > 1));
+    for (const auto& condition : conditions) factors.push_back(joined(condition, " || ", conditions.size() > 1));
     terms.push_back(joined(factors, " && ", clauses.size() > 1));
   }
   return joined(terms, " || ", /*is_operand=*/false);

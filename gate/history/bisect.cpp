@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -31,69 +30,6 @@ Json json_of(const git::Commit& commit) {
   return {{"commit", commit.id}, {"short", commit.short_id}, {"subject", commit.subject}};
 }
 
-class Bisector {
- public:
-  Bisector(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
-           const std::function<void(const Bisection::Step&)>& watch)
-      : request_(request),
-        repository_(repository),
-        settings_(settings),
-        watch_(watch),
-        commits_(commits_between(repository, request.ends, request.parents)) {}
-
-  Bisection run() && {
-    if (commits_.empty()) throw SetupError("the range holds no commits");
-    bisection_.outcome = search();
-    return std::move(bisection_);
-  }
-
- private:
-  Outcome search() {
-    const Answer at_end = answer_at(request_.ends.after);
-    if (at_end != Answer::Diverges) return at_end == Answer::Agrees ? Outcome::Absent : Outcome::Undecided;
-    std::string bad = request_.ends.after;
-    std::vector<std::string> good{request_.ends.before};
-    std::vector<std::string> left;
-    while (true) {
-      left = midpoints_of(repository_, bad, good, request_.parents);
-      const auto next = std::ranges::find_if(left, [&](const std::string& id) { return !answers_.contains(id); });
-      if (next == left.end()) break;
-      const Answer answer = answer_at(*next);
-      if (answer == Answer::Diverges) bad = *next;
-      if (answer == Answer::Agrees) good.push_back(*next);
-    }
-    std::vector<git::Commit> suspects = commits_;
-    std::erase_if(suspects, [&](const git::Commit& commit) { return std::ranges::count(left, commit.id) == 0; });
-    // What lies before the range was only taken to agree, and a commit is not blamed on that.
-    const Answer before = answer_before(suspects);
-    if (before == Answer::Diverges) return Outcome::Earlier;
-    bisection_.suspects = std::move(suspects);
-    return before == Answer::Agrees && bisection_.suspects.size() == 1 ? Outcome::Found : Outcome::Undecided;
-  }
-
-  // A merge of a branch that predates the function is still to blame, if its first parent agrees.
-  Answer answer_before(const std::vector<git::Commit>& suspects) {
-    const std::vector<std::string>& parents = suspects.front().parents;
-    return parents.empty() ? Answer::Agrees : answer_at(parents.front());
-  }
-
-  Answer answer_at(const std::string& id) {
-    if (answers_.contains(id)) return answers_.at(id);
-    Replay replay = settings_.engines.deadline.passed() ? Replay{.detail = "the run's time was up"}
-                                                        : replay_against(request_.witness, id, settings_);
-    watch_(bisection_.steps.emplace_back(Bisection::Step{git::describe_commit(repository_, id), std::move(replay)}));
-    return answers_[id] = bisection_.steps.back().replay.answer;
-  }
-
-  const BisectRequest& request_;
-  const git::Repository& repository_;
-  const Settings& settings_;
-  const std::function<void(const Bisection::Step&)>& watch_;
-  std::vector<git::Commit> commits_;
-  std::map<std::string, Answer> answers_;
-  Bisection bisection_;
-};
-
 }  // namespace
 
 ExitStatus Bisection::status() const {
@@ -103,7 +39,39 @@ ExitStatus Bisection::status() const {
 
 Bisection bisect(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
                  const std::function<void(const Bisection::Step&)>& watch) {
-  return Bisector(request, repository, settings, watch).run();
+  std::vector<git::Commit> suspects = commits_between(repository, request.ends, request.parents);
+  if (suspects.empty()) throw SetupError("the range holds no commits");
+  std::vector<Bisection::Step> steps;
+  std::map<std::string, Answer> answers;
+  const auto answer_at = [&](const std::string& id) {
+    if (answers.contains(id)) return answers.at(id);
+    const Replay replayed = settings.engines.deadline.passed() ? Replay{.detail = "the run's time was up"}
+                                                               : replay(request.witness, {.against = id}, settings);
+    watch(steps.emplace_back(Bisection::Step{git::describe_commit(repository, id), replayed}));
+    return answers[id] = replayed.answer;
+  };
+
+  std::string bad = request.ends.after;
+  if (const Answer at_end = answer_at(bad); at_end != Answer::Diverges)
+    return {at_end == Answer::Agrees ? Outcome::Absent : Outcome::Undecided, steps};
+  std::vector<std::string> good{request.ends.before};
+  std::vector<std::string> left;
+  while (true) {
+    left = midpoints_of(repository, bad, good, request.parents);
+    const auto next = std::ranges::find_if(left, [&](const std::string& id) { return !answers.contains(id); });
+    if (next == left.end()) break;
+    const Answer answer = answer_at(*next);
+    if (answer == Answer::Diverges) bad = *next;
+    if (answer == Answer::Agrees) good.push_back(*next);
+  }
+  std::erase_if(suspects, [&](const git::Commit& commit) { return std::ranges::count(left, commit.id) == 0; });
+
+  // What lies before the range was only taken to agree, and a commit is not blamed on that. A merge of a branch that
+  // predates the function is still to blame, if its first parent agrees.
+  const std::vector<std::string>& parents = suspects.front().parents;
+  const Answer before = parents.empty() ? Answer::Agrees : answer_at(parents.front());
+  if (before == Answer::Diverges) return {Outcome::Earlier, steps};
+  return {before == Answer::Agrees && suspects.size() == 1 ? Outcome::Found : Outcome::Undecided, steps, suspects};
 }
 
 std::string line_of(const Bisection::Step& step) {

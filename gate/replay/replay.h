@@ -31,12 +31,8 @@ struct ReplayOptions {
   std::optional<Debugging> debugging;
 };
 
-// Both throw a SetupError if the file is no witness, or the revision is not there. Of the settings they use the cache,
+// Throws a SetupError if the file is no witness, or the revision is not there. Of the settings it uses the cache,
 // the jobs, the deadline and the sandbox.
 Replay replay(const fs::path& witness_file, const ReplayOptions& options, const Settings& settings);
-
-inline Replay replay_against(const fs::path& witness_file, const std::string& revision, const Settings& settings) {
-  return replay(witness_file, {.against = revision}, settings);
-}
 
 }  // namespace equiv::gate
