@@ -6,7 +6,6 @@
 
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
-#include "gate/builds/dependencies.h"
 #include "gate/builds/placement.h"
 #include "gate/builds/script_edits.h"
 #include "gate/builds/target_edits.h"

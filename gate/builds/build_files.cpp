@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "core/model/text.h"
+#include "probe/build/names.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::gate {
@@ -14,6 +17,13 @@ using probe::FileKind;
 constexpr std::string_view kTellingFlags =
     "-funsigned-char -fsigned-char -fwrapv -fno-strict-overflow -fshort-enums -fshort-wchar -ffast-math -Ofast "
     "-fpack-struct";
+
+constexpr std::string_view kManifests =
+    "DEPS MODULE.bazel* WORKSPACE* clib.json conan.lock conandata.yml conanfile.* dependencies.lock idf_component.yml "
+    "library.json platformio.ini portfile.cmake vcpkg-configuration.json vcpkg.json west.yml";
+constexpr std::string_view kOwnDescription =
+    "author* description documentation homepage keywords license maintainers name port-version summary topics url "
+    "version*";
 
 bool may_be_input(const probe::Tree& tree, const std::string& path) {
   return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
@@ -37,6 +47,21 @@ void add_macros(std::string_view text, std::set<std::string>& macros) {
     is_in_list = (is_in_list && token.text != ")") || word.ends_with("_definitions") || word.ends_with("_DEFINITIONS");
     previous = token.text;
   }
+}
+
+std::string without_own_description(const std::string& path, const std::string& text) {
+  if (nlohmann::json manifest = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
+      manifest.is_object()) {
+    std::erase_if(manifest.get_ref<nlohmann::json::object_t&>(),
+                  [](const auto& member) { return is_listed(member.first, kOwnDescription); });
+    return manifest.empty() ? "" : manifest.dump();
+  }
+  std::string rest;
+  for (const BuildLine& line : meaningful_lines(path, text)) {
+    const std::string_view key = trimmed(line.text.substr(0, line.text.find('=')));
+    if (!path.ends_with("conanfile.py") || !is_listed(key, kOwnDescription)) rest.append(line.text) += '\n';
+  }
+  return rest;
 }
 
 }  // namespace
@@ -127,6 +152,15 @@ std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_
 bool differ_in_meaning(const fs::path& build_file, std::string_view a, std::string_view b) {
   return !std::ranges::equal(meaningful_lines(build_file, a), meaningful_lines(build_file, b), {}, &BuildLine::text,
                              &BuildLine::text);
+}
+
+bool changes_a_dependency(const Both<const probe::Tree*>& trees, const std::string& path) {
+  const bool is_mesons = path.ends_with(".wrap") || path.find("subprojects/packagefiles/") != std::string::npos;
+  if ((!is_mesons && !is_listed(fs::path(path).filename().native(), kManifests)) || probe::sounds_auxiliary(path))
+    return false;
+  // A manifest that comes or goes describes one more way to get what the build already looks for.
+  if (!is_mesons && !(trees.before->has_file(path) && trees.after->has_file(path))) return false;
+  return !for_both([&](Side side) { return without_own_description(path, trees[side]->text(path)); }).same();
 }
 
 }  // namespace equiv::gate

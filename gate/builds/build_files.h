@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/side.h"
 #include "probe/compile/setup.h"
 #include "probe/tree/tree.h"
 
@@ -47,5 +48,10 @@ std::vector<BuildLine> meaningful_lines(const fs::path& build_file, std::string_
 
 // Whether two texts of a build file differ in more than those.
 bool differ_in_meaning(const fs::path& build_file, std::string_view a, std::string_view b);
+
+// The code of a dependency that a package manager fetches is in neither version, so a change to it shows only in the
+// manifest, lock file or patch that pins it. Whether a changed file is one, and differs in more than what describes
+// the project.
+bool changes_a_dependency(const Both<const probe::Tree*>& trees, const std::string& path);
 
 }  // namespace equiv::gate

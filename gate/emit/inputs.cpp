@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "harness/values/aliased_arguments.h"
 #include "harness/values/elements.h"
 #include "harness/values/input.h"

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "gate/intent/trail.h"
+#include "gate/changes/own_code.h"
 #include "gate/reports/wording.h"
 
 namespace equiv::gate::intent {
@@ -36,6 +36,59 @@ std::string example_of(const WitnessText& witness) {
   return fmt::format("{}{}old {}; new {}", brief(witness.input), witness.input.empty() ? "" : ": ",
                      brief(witness.outcomes.before), brief(witness.outcomes.after));
 }
+
+// Whether a caller differs from its old version only by way of accepted changes.
+//
+//   total() → clamp(), edited and accepted       total is accepted through clamp
+//   bill()  → clamp(), and tax(), edited         bill is not, even if tax is proved equivalent
+//
+// This is decided from the code alone, so it does not depend on which other functions a run judges, or with what luck.
+class Trails {
+ public:
+  // All that is passed must outlive it.
+  Trails(const Both<const probe::Program*>& programs, const std::vector<Acceptance>& entries) : own_code_(programs) {
+    for (const Acceptance& entry : entries) entries_.emplace(entry.function, &entry);
+  }
+
+  // The entry for the change between these two, or null.
+  const Acceptance* entry_for(const NodePair& nodes) {
+    const NodePair defined =
+        for_both([&](Side side) { return nodes[side]->variant_of != nullptr ? nodes[side]->variant_of : nodes[side]; });
+    if (defined.before->definition == nullptr || defined.after->definition == nullptr) return nullptr;
+    for (auto [entry, end] = entries_.equal_range(defined.after->definition->function.name); entry != end; ++entry) {
+      if (entry->second->covers(stamps_of(defined))) return entry->second;
+    }
+    return nullptr;
+  }
+
+  // The entry for the nearest accepted callee, if there is one and every edit on the way lies within some such.
+  const Acceptance* accepted_cause_of(const NodePair& caller) {
+    if (entries_.empty()) return nullptr;
+    const Acceptance* nearest = nullptr;
+    std::vector<NodePair> queue{caller};
+    std::set<std::pair<const probe::Node*, const probe::Node*>> seen{{caller.before, caller.after}};
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      const NodePair nodes = queue[next];
+      if (const Acceptance* entry = entry_for(nodes)) {
+        if (nearest == nullptr) nearest = entry;
+        continue;
+      }
+      if (own_code_.differs(nodes)) return nullptr;
+      for (std::size_t i = 0; i < nodes.after->successors.size(); ++i) {
+        const NodePair callee{nodes.before->successors[i], nodes.after->successors[i]};
+        if (seen.emplace(callee.before, callee.after).second) queue.push_back(callee);
+      }
+    }
+    return nearest;
+  }
+
+  Both<Stamp> stamps_of(const NodePair& nodes) { return stamper_.stamps_of(nodes); }
+
+ private:
+  std::multimap<std::string_view, const Acceptance*> entries_;  // by function
+  OwnCode own_code_;
+  Stamper stamper_;
+};
 
 }  // namespace
 

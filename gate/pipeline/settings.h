@@ -1,7 +1,6 @@
 // The settings of one comparison, from the command line and equiv.toml. Each library below takes only its own part.
 #pragma once
 
-#include "gate/evidence/options.h"
 #include "gate/judging/engine_options.h"
 #include "gate/results/summaries.h"
 #include "gate/settings/intent_options.h"
@@ -10,6 +9,13 @@
 #include "gate/settings/shard.h"
 
 namespace equiv::gate {
+
+// How much evidence a run leaves, and where.
+struct EvidenceOptions {
+  fs::path out;            // for witnesses and certificates
+  fs::path emit_tests;     // for witnesses as tests; or empty
+  unsigned witnesses = 3;  // the most for one function
+};
 
 struct Settings {
   Selection selection;
