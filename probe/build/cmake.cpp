@@ -224,13 +224,13 @@ class Reply {
     add_usage_requirements(account);
   }
 
-  // The name and the files of each that no command can load.
+  // The name and the files of each that is linked, rather than loaded by name.
   std::set<std::string> libraries() const {
     std::set<std::string> libraries;
     const json model = load_kind("codemodel-v2");
     for (const json& listed : model.at("configurations").at(0).at("targets")) {
       const json target = load(listed.at("jsonFile").get<std::string>());
-      if (target.at("type") != "STATIC_LIBRARY" && target.at("type") != "OBJECT_LIBRARY") continue;
+      if (!is_listed(target.value("type", ""), "STATIC_LIBRARY SHARED_LIBRARY OBJECT_LIBRARY")) continue;
       libraries.insert(target.at("name").get<std::string>());
       for (const json& artifact : list_in(target, "artifacts"))
         libraries.insert(artifact.at("path").get<std::string>());

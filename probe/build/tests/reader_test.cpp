@@ -363,10 +363,11 @@ TEST(Builds, AreReadAgainOnlyForTheFilesThatTheyOpen) {
 TEST(CMake, MakesAHeaderWithoutTheLibrariesOfItsTargetButWithItsTools) {
   const Build build = read(CMake, {{"CMakeLists.txt", project(R"(
                                        add_library(z STATIC z.c)
+                                       add_library(y SHARED z.c)
                                        add_executable(tool tool.c)
                                        add_custom_command(OUTPUT made.h COMMAND tool > made.h)
                                        add_executable(p p.c made.h)
-                                       target_link_libraries(p z))")},
+                                       target_link_libraries(p z y))")},
                                    {"z.c", "#error it does not compile"},
                                    {"tool.c", "#include <stdio.h>\nint main(void) { puts(\"made\"); }"},
                                    {"p.c", ""}});
