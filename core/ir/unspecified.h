@@ -42,6 +42,8 @@ struct Place {
   Kind kind = Kind::Anywhere;
   std::uint32_t index = 0;  // tells one local, global or argument from another
 
+  bool is_reachable_by_others() const { return kind != Kind::Owned && kind != Kind::Temporary; }
+  bool is_memory() const { return kind != Kind::World && kind != Kind::ErrorNumber && kind != Kind::Exception; }
   auto operator<=>(const Place&) const = default;
 };
 

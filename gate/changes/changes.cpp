@@ -104,7 +104,7 @@ bool is_incidental(const Instances& instances) {
 
 // Whether callers, who do not compile it for themselves, can link to it.
 bool is_exported(const Node& node) {
-  return node.symbol->linkage > probe::Symbol::Linkage::Inline || node.symbol->is_explicit_instantiation;
+  return node.symbol->serves_other_units() || node.symbol->is_explicit_instantiation;
 }
 
 bool is_in_source(const Function& function) { return probe::kind_of(function.file) == probe::FileKind::Source; }

@@ -127,7 +127,7 @@ class GapFinder {
       for (const Change& change : analysis.changes().affected)
         std::ranges::copy(reach_of(*change.nodes.before, false), std::inserter(reached, reached.end()));
       return std::ranges::any_of(analysis.programs().before->graph().nodes(), [&](const probe::Node& node) {
-        return node.symbol->linkage > probe::Symbol::Linkage::Inline && sources.contains(node.index->unit.path) &&
+        return node.symbol->serves_other_units() && sources.contains(node.index->unit.path) &&
                !reached.contains(&node) &&
                std::ranges::count(analysis.programs().after->graph().exported(node.symbol->name), node.fingerprint,
                                   &probe::Node::fingerprint) == 0;

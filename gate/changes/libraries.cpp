@@ -34,9 +34,9 @@ bool is_in_c_library(const std::string& symbol) {
 }
 
 // Going by its name in the source, since `static` changes a symbol's name in C++.
-bool has_namesake(const Node& node, const probe::Graph& graph, Linkage strongest) {
+bool has_namesake(const Node& node, const probe::Graph& graph, bool must_be_private) {
   return llvm::any_of(graph.nodes(), [&, name = node.readable_name()](const Node& one) {
-    return one.symbol->linkage <= strongest && one.readable_name() == name;
+    return (!must_be_private || one.symbol->linkage == Linkage::Private) && one.readable_name() == name;
   });
 }
 
@@ -47,7 +47,7 @@ std::set<std::string> rival_libraries(const std::string& symbol, const probe::Gr
   std::set<std::set<std::string>> homes;
   for (const Node* node : graph.exported(symbol)) {
     const std::set<std::string> libraries = libraries_with(node->index->unit.path, build);
-    if (node->symbol->linkage <= Linkage::Inline || libraries.empty()) continue;
+    if (!node->symbol->serves_other_units() || libraries.empty()) continue;
     codes.insert(node->fingerprint);
     homes.insert(libraries);
     for (const std::string& library : libraries)
@@ -73,7 +73,7 @@ std::set<std::string> extra_needs_of(const std::string& source, const probe::Gra
 
 bool defines_anything(const std::string& source, const probe::Graph& graph) {
   return llvm::any_of(graph.nodes(), [&](const Node& node) {
-    return node.index->unit.path == source && node.symbol->linkage > Linkage::Inline;
+    return node.index->unit.path == source && node.symbol->serves_other_units();
   });
 }
 
@@ -86,7 +86,7 @@ std::string member_merged_with(const Node& node, const Both<const probe::Graph*>
   const std::string& old_home = old_selves.front()->index->unit.path;
   // A source that was only renamed or split holds nothing from a second one.
   for (const Node& neighbour : graphs.after->nodes()) {
-    if (neighbour.index != node.index || neighbour.symbol->linkage <= Linkage::Inline) continue;
+    if (neighbour.index != node.index || !neighbour.symbol->serves_other_units()) continue;
     for (const Node* old : graphs.before->exported(neighbour.symbol->name)) {
       const std::string& other_home = old->index->unit.path;
       if (other_home != old_home && (!defines_anything(old_home, *graphs.after) ||
@@ -124,7 +124,7 @@ std::vector<ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
       });
   std::vector<ChangedDeclaration> edits;
   for (const Node& node : graphs.after->nodes()) {
-    if (node.symbol->linkage <= Linkage::Inline) continue;
+    if (!node.symbol->serves_other_units()) continue;
     const std::string& source = node.index->unit.path;
     const auto add = [&](const std::string& was, const std::string& is) {
       const std::uint32_t line = node.definition != nullptr ? node.definition->function.line : 1;
@@ -134,14 +134,15 @@ std::vector<ChangedDeclaration> edits_to_users_links(const Analysis& analysis) {
     if (is_newly_external && is_in_c_library(node.symbol->name))
       add("the C library's", "defined here, for its users too");
     if (was_header_only && probe::kind_of(source) == probe::FileKind::Source &&
-        has_namesake(node, *graphs.before, Linkage::Strong))
+        has_namesake(node, *graphs.before, /*must_be_private=*/false))
       add("defined in a header", "defined in a source, which users must now link");
     const std::set<std::string> libraries = libraries_with(source, build);
     const auto is_in = [&](std::string_view extension) {
       return llvm::any_of(libraries, [&](const std::string& library) { return library.ends_with(extension); });
     };
     const bool is_replaceable = exports_all && is_in(".so");
-    if (is_newly_external && (is_replaceable || is_in(".a")) && has_namesake(node, *graphs.before, Linkage::Private))
+    if (is_newly_external && (is_replaceable || is_in(".a")) &&
+        has_namesake(node, *graphs.before, /*must_be_private=*/true))
       add("static", is_replaceable ? "exported, so that a user's definition of the name replaces it"
                                    : "external, so that it clashes with a user's definition of the name");
     if (!is_newly_external && std::max(graphs.before->exported(node.symbol->name).size(),

@@ -16,7 +16,7 @@ using probe::Node;
 using Linkage = probe::Symbol::Linkage;
 
 bool is_linkable(const Node* node) {
-  return node->symbol->linkage > Linkage::Inline || node->symbol->is_explicit_instantiation;
+  return node->symbol->serves_other_units() || node->symbol->is_explicit_instantiation;
 }
 
 // The inline definitions that some code needs an external one for, which no unit has. C's `inline` makes no code for

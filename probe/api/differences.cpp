@@ -128,7 +128,7 @@ class Comparer {
       Harm least = Harm::Unexplained;
       for (const Declaration* is : successors) {
         const bool is_same = text_of_facet(was, facet) == text_of_facet(*is, facet);
-        least = std::min(
+        least = lesser_of(
             least, is_same ? Harm::None : harm_of({{&was, is}, facet, versions_.newer.named(was.name).size() > 1}));
       }
       if (least != Harm::None) edited[least].push_back(facet);
@@ -138,7 +138,10 @@ class Comparer {
 
   void compare_facets(const Declaration& was, const Declarations& successors) {
     const Declaration& is = *successors.front();
-    for (const auto& [harm, facets] : edited_facets(was, successors)) {
+    auto edited = edited_facets(was, successors);
+    for (const Harm harm : {Harm::JudgedWithBody, Harm::Unexplained}) {
+      const std::vector<std::string>& facets = edited[harm];
+      if (facets.empty()) continue;
       Both<std::vector<std::string>> texts;
       for (const std::string& facet : facets) {
         texts.before.push_back(text_of_facet(was, facet));

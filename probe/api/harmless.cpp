@@ -1,7 +1,5 @@
 #include "probe/api/harmless.h"
 
-#include <algorithm>
-
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
@@ -104,7 +102,7 @@ Harm harm_of(const FacetEdit& edit) {
   Harm least = Harm::Unexplained;
   for (const Rule& rule : kRules) {
     if (is_listed(llvm::StringRef(edit.facet).split(' ').first, rule.facets) && rule.explains(edit))
-      least = std::min(least, rule.harm);
+      least = lesser_of(least, rule.harm);
   }
   // Callers' overriders would no longer match.
   const bool is_overridden = edit.declarations.before->has(kVirtual) && !edit.facet.starts_with("default-argument");

@@ -18,8 +18,10 @@ struct FacetEdit {
   bool is_loss() const { return !declarations.after->has(facet); }
 };
 
-// From the best to the worst. What is JudgedWithBody is harmless if a source defines the function.
+// What is JudgedWithBody is harmless if a source defines the function.
 enum class Harm { None, JudgedWithBody, Unexplained };
+
+inline Harm lesser_of(Harm one, Harm other) { return one == Harm::Unexplained || other == Harm::None ? other : one; }
 
 Harm harm_of(const FacetEdit& edit);
 

@@ -199,7 +199,7 @@ class Reader {
       if (field != nullptr && !field->getParent()->isUnion() && !field->getType()->isReferenceType())
         access.offset = context_.ast.getFieldOffset(field) / 8;
     }
-    if (access.place.kind > Kind::Temporary) effects.accesses.insert(access);
+    if (access.place.is_reachable_by_others()) effects.accesses.insert(access);
   }
 
   void add_call(const clang::FunctionDecl* callee, std::vector<Place> arguments, Operand& effects) {
@@ -214,7 +214,7 @@ class Reader {
       // Clang has put code in the call's place. Like memcpy, such functions write only through their first argument.
       const bool writes = !callee->hasAttr<clang::PureAttr>();
       for (const auto& [position, place] : llvm::enumerate(arguments)) {
-        if (place.kind > Kind::Temporary) effects.accesses.insert({place, writes && position == 0});
+        if (place.is_reachable_by_others()) effects.accesses.insert({place, writes && position == 0});
       }
     }
   }

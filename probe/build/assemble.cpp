@@ -51,13 +51,15 @@ class Assembler {
   }
 
  private:
-  using Variants = std::multimap<Role, std::pair<Language, const SortedFlags*>>;
+  using Variants = std::multimap<Role, std::pair<Language, const SortedFlags*>, LikeliestShipped>;
+
+  static bool may_be_library(Role role) { return role == Role::Library || role == Role::Unknown; }
 
   static void add_compilations(const std::string& source, const Variants& ways, Build& build) {
     std::set<std::tuple<Language, Flags, Flags>> seen;
     for (const auto& [role, way] : ways) {
       const auto& [language, flags] = way;
-      if (role >= Role::Program && ways.begin()->first < Role::Program) break;
+      if (!may_be_library(role) && may_be_library(ways.begin()->first)) break;
       if (role != Role::Auxiliary) build.unjudged.insert(flags->unjudged.begin(), flags->unjudged.end());
       if (!seen.emplace(language, flags->kept, flags->unkept).second) continue;
       build.compilations.push_back({source, language, flags->kept, flags->unkept, role});

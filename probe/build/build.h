@@ -20,7 +20,7 @@ enum class BuildSystem { CompileCommands, CMake, Meson, Make, Autotools, Compile
 
 inline constexpr std::string_view kGeneratedFolder = ".equiv-build";
 
-// What the code goes into, the likeliest to be what users get first.
+// What the code goes into.
 enum class Role { Library, Unknown, Program, Auxiliary };
 
 struct Compilation {

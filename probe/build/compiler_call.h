@@ -1,6 +1,8 @@
 // One run of a compiler, as every build system comes down to, taken apart: what it compiles, how, and into what.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -12,6 +14,14 @@
 #include "probe/build/shell.h"
 
 namespace equiv::probe {
+
+// Orders roles by how likely it is that the code is what users get.
+struct LikeliestShipped {
+  bool operator()(Role one, Role other) const {
+    constexpr std::array kOrder{Role::Library, Role::Unknown, Role::Program, Role::Auxiliary};
+    return std::ranges::find(kOrder, one) < std::ranges::find(kOrder, other);
+  }
+};
 
 struct CompilerCall {
   struct Source {

@@ -252,7 +252,7 @@ class Transcript {
 
   void note_use(const fs::path& object, Role role) {
     Role& best = uses_.try_emplace(object, role).first->second;
-    best = std::min(best, role);
+    best = std::min(best, role, LikeliestShipped());
   }
 
   const Workspace& workspace_;

@@ -54,7 +54,7 @@ UnitIndexes with_suppliers(UnitIndexes units, UnitIndexes spare, const CompileCo
       // What the build links can override a weak definition or the C library's, or be the rival of another.
       const bool is_linked = commands.is_linked(index->unit.path);
       return std::ranges::any_of(index->symbols, [&](const Symbol& symbol) {
-        if (is_linked && symbol.linkage > Symbol::Linkage::Inline && imports.contains(symbol.name)) return true;
+        if (is_linked && symbol.serves_other_units() && imports.contains(symbol.name)) return true;
         return symbol.linkage != Symbol::Linkage::Private && missing.contains(symbol.name);
       });
     };
@@ -79,8 +79,7 @@ UnitIndexes with_targets(UnitIndexes units, const Build& build) {
   std::set<std::string> contested;
   for (const auto& index : units) {
     for (const Symbol& symbol : index->symbols) {
-      if (symbol.linkage > Symbol::Linkage::Inline && !defined.insert(symbol.name).second)
-        contested.insert(symbol.name);
+      if (symbol.serves_other_units() && !defined.insert(symbol.name).second) contested.insert(symbol.name);
     }
   }
   for (const char* name : {"main", kStartUpSymbol}) contested.erase(name);

@@ -161,13 +161,13 @@ std::vector<const Node*> Graph::resolve(const UnitIndex& unit, const std::string
   const bool is_in_own_target = std::ranges::any_of(exported(name), is_linked_with_it);
   for (const Node* node : exported(name)) {
     if (is_in_own_target && !node->index->targets.empty() && !is_linked_with_it(node)) continue;
-    if (!best.empty() && node->symbol->linkage > best.front()->symbol->linkage) best.clear();
+    if (!best.empty() && node->symbol->outranks(*best.front()->symbol)) best.clear();
     const auto makes_redundant = [&](const Node* other) {
       const bool is_repeat =
           other->symbol->digest == node->symbol->digest &&
           (node->symbol->references.empty() || node->definition == nullptr || other->definition == nullptr ||
            node->definition->function.file == other->definition->function.file);
-      return is_repeat || node->is_copy_of(*other) || other->symbol->linkage > node->symbol->linkage;
+      return is_repeat || node->is_copy_of(*other) || other->symbol->outranks(*node->symbol);
     };
     if (std::ranges::none_of(best, makes_redundant)) best.push_back(node);
   }

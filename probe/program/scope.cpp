@@ -51,8 +51,7 @@ Nodes affected_in(const Graph& graph, const Graph& other, const std::set<std::st
   for (const Node& node : graph.nodes()) {
     const auto [first, end] = partners.equal_range(node.identity());
     if (first == end) {
-      const Linkage linkage = node.symbol->linkage;
-      if (linkage > Linkage::Inline || (node.definition != nullptr && !fingerprints.contains(node.fingerprint)))
+      if (node.symbol->serves_other_units() || (node.definition != nullptr && !fingerprints.contains(node.fingerprint)))
         changed.insert(&node);
       continue;
     }
@@ -111,7 +110,7 @@ bool has_address_kept(const Nodes& nodes, const Graph& graph) {
 bool is_settled(const Node& user, const Node& target) {
   const Symbol& symbol = *target.symbol;
   return target.index == user.index &&
-         (symbol.linkage <= Linkage::Inline || (symbol.linkage == Linkage::Strong && !symbol.is_mutable));
+         (!symbol.serves_other_units() || (symbol.linkage == Linkage::Strong && !symbol.is_mutable));
 }
 
 // What one round has found wanting.
@@ -236,7 +235,7 @@ class Explorer {
       // A source that has left the build is still loaded, in case it is needed, and so looks the same in both graphs.
       for (const Node& node : graph.nodes()) {
         const std::string& path = node.index->unit.path;
-        if (node.symbol->linkage > Linkage::Inline && commands_[side]->is_listed_by_build(path) &&
+        if (node.symbol->serves_other_units() && commands_[side]->is_listed_by_build(path) &&
             !commands_[other(side)]->is_in_build(path) && commands_[other(side)]->tree().files().contains(path))
           affected.insert(&node);
       }

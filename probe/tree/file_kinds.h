@@ -15,6 +15,8 @@ enum class FileKind { Other, Source, Header, Foreign, Build };
 // the library calls it. A folder of tests never is, since what it defines for the library is a mock.
 enum class Owner { Library, Aside, Test };
 
+inline int distance_from_library(Owner owner) { return owner == Owner::Library ? 0 : (owner == Owner::Aside ? 1 : 2); }
+
 FileKind kind_of(const fs::path& path);
 inline bool is_code(const fs::path& path) {
   const FileKind kind = kind_of(path);

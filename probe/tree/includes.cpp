@@ -80,13 +80,14 @@ std::optional<std::string> IncludeFinder::best_folder(const std::string& include
     return std::nullopt;
   }
   // The library's own headers first, then the nearest, then those in a folder called include.
-  using Rank = std::tuple<Owner, std::ptrdiff_t, bool>;
+  using Rank = std::tuple<int, std::ptrdiff_t, bool>;
   std::multimap<Rank, std::string> ranked;
   for (auto [entry, end] = by_file_name_.equal_range(fs::path(name).filename()); entry != end; ++entry) {
     const std::string& path = entry->second;
     const Owner owner = tree_.owner_of(path);
     if ((path != name && !path.ends_with('/' + name)) || path == includer || owner == Owner::Test) continue;
-    ranked.emplace(Rank{owner, -shared_depth(includer, path), !path.ends_with("include/" + name)}, path);
+    ranked.emplace(
+        Rank{distance_from_library(owner), -shared_depth(includer, path), !path.ends_with("include/" + name)}, path);
   }
   if (ranked.empty()) return std::nullopt;
   const auto& [rank, path] = *ranked.begin();

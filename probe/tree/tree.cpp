@@ -111,12 +111,13 @@ Owner Tree::owner_of_folders(const fs::path& path) const {
 
   if (patterns_.in_library.contains(path)) return is_excluded ? Owner::Aside : Owner::Library;
   const std::string folder = path.native().substr(0, path.native().rfind('/') + 1);
-  return std::max(is_excluded ? Owner::Aside : Owner::Library, folder_owners_.get(folder, [&] {
+  const Owner by_folders = folder_owners_.get(folder, [&] {
     Owner owner = Owner::Library;
     for (fs::path outer = path.parent_path(); outer.has_filename(); outer = outer.parent_path())
-      owner = std::max(owner, owner_of_one_folder(outer));
+      owner = std::ranges::max(owner, owner_of_one_folder(outer), {}, distance_from_library);
     return owner;
-  }));
+  });
+  return is_excluded && by_folders == Owner::Library ? Owner::Aside : by_folders;
 }
 
 Owner Tree::owner_of_one_folder(const fs::path& folder) const {
@@ -136,7 +137,8 @@ bool Tree::is_for_trying_out(const fs::path& path) const {
 bool Tree::is_second_name(const std::string& path) const {
   const auto entry = snapshot_.entries.find(path);
   if (entry == snapshot_.entries.end() || entry->second.original.empty()) return false;
-  return kind_of(entry->second.original) == kind_of(path) && owner_of(entry->second.original) <= owner_of(path);
+  return kind_of(entry->second.original) == kind_of(path) &&
+         distance_from_library(owner_of(entry->second.original)) <= distance_from_library(owner_of(path));
 }
 
 bool Tree::is_included_by_user(const std::string& path) const { return fits_any(patterns_.include, path); }

@@ -47,6 +47,13 @@ struct Symbol {
   bool is_explicit_instantiation = false;
   bool is_anonymous = false;  // a literal, whose address means nothing
   bool has_assembly = false;
+
+  // Whether other units can count on this definition. Each that uses an inline one has its own copy.
+  bool serves_other_units() const { return linkage == Linkage::Weak || linkage == Linkage::Strong; }
+  // Whether the linker takes this definition rather than the other. Neither is private.
+  bool outranks(const Symbol& other) const {
+    return linkage != other.linkage && (linkage == Linkage::Strong || other.linkage == Linkage::Inline);
+  }
 };
 
 // The symbol that stands for all the code that a unit runs before and after main.

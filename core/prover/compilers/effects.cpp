@@ -238,7 +238,7 @@ class Effects::Analysis {
   void add(Access access, const Places& places) {
     for (const Place& place : places) {
       access.place = place;
-      if (place.kind > Kind::Temporary) summary_.accesses.insert(access);
+      if (place.is_reachable_by_others()) summary_.accesses.insert(access);
     }
   }
 

@@ -11,13 +11,11 @@ using ir::Access;
 using ir::Place;
 using Kind = Place::Kind;
 
-bool is_memory(const Place& place) { return place.kind <= Kind::Anywhere; }
-
 bool is_any_byte(const Access& access) { return access.size == 1 && !access.offset; }
 
 // Scalars of two sizes are two objects, unless they lie in one variable, or one is reached as a character.
 bool may_overlap(const Access& a, const Access& b) {
-  if (!is_memory(a.place) || !is_memory(b.place)) return a.place == b.place;
+  if (!a.place.is_memory() || !b.place.is_memory()) return a.place == b.place;
   const bool are_scalars = a.size != 0 && b.size != 0;
   if (are_scalars && a.offset && b.offset && (*a.offset + a.size <= *b.offset || *b.offset + b.size <= *a.offset))
     return false;
@@ -85,8 +83,8 @@ class ConflictFinder {
         for (const Effect& theirs : rival) {
           if (!conflict(access, theirs.access)) continue;
           causes.insert(in_words(access));
-          const bool is_plain = (access.place == theirs.access.place && access.place.kind < Kind::Anywhere) ||
-                                (callee == theirs.callee && is_memory(access.place));
+          const bool is_same_place = access.place == theirs.access.place && access.place.kind != Kind::Anywhere;
+          const bool is_plain = access.place.is_memory() && (is_same_place || callee == theirs.callee);
           if (is_plain && access.is_write && callee != nullptr && !callee->isDeclaration())
             order_dependent_.emplace(callee->getName());
         }
@@ -98,7 +96,7 @@ class ConflictFinder {
   std::string in_words(const Access& access) const {
     const Place& place = access.place;
     const std::string name = place.kind == Kind::Global ? source_name(effects_.global_at(place))
-                             : is_memory(place)         ? "memory"
+                             : place.is_memory()        ? "memory"
                                                         : std::to_string(fmt::underlying(place.kind));
     return (access.is_write ? "writes " : "reads ") + name;
   }
@@ -107,7 +105,7 @@ class ConflictFinder {
     OperandEffects effects;
     const auto add = [&](Access access, const Place& place, const llvm::Function* callee) {
       access.place = place;
-      if (place.kind > Kind::Temporary) effects.insert({access, callee});
+      if (place.is_reachable_by_others()) effects.insert({access, callee});
     };
     const auto linked = [&](const Place& place) {
       if (place.kind != Kind::Global) return place;

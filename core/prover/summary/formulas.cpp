@@ -24,10 +24,10 @@ Level level_of(std::string_view sign) {
 // With brackets also where C needs none, but a reader does.
 Formula infix(const Formula& left, std::string_view sign, const Formula& right, const Sort& sort) {
   const Level level = level_of(sign);
-  const bool is_arithmetic = level >= Level::Sum;
+  const bool is_arithmetic = level == Level::Sum || level == Level::Product;
   const Level least =
       is_arithmetic ? level : (level == Level::Bits || level == Level::Shift ? Level::Prefix : Level::Sum);
-  const Level right_least = is_arithmetic ? static_cast<Level>(static_cast<int>(level) + 1) : least;
+  const Level right_least = is_arithmetic ? (level == Level::Sum ? Level::Product : Level::Prefix) : least;
   return {fmt::format("{} {} {}", left.at(least), sign, right.at(right_least)), level, sort};
 }
 
@@ -90,7 +90,7 @@ Formula Formulas::meant(Term term) {
     return pointer({{{{meaning->text, Level::Whole, meaning->sort}, term, llvm::APInt(64, 1)}}, llvm::APInt(64, 0)});
   if (meaning != nullptr && meaning->style == Style::Read && meaning->text.empty())
     return place(term[0], meaning->sort, term.width());
-  if (meaning != nullptr && meaning->style <= Style::Read) return {meaning->text, Level::Whole, meaning->sort};
+  if (meaning != nullptr && meaning->is_name_or_read()) return {meaning->text, Level::Whole, meaning->sort};
   if (term.is(Op::Variable)) return {term->name.find("exception") != std::string::npos ? "exception" : term->name};
 
   std::vector<Formula> operands;

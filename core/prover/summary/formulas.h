@@ -2,6 +2,9 @@
 // read it in another way. A term of an odd width is held in the next unsigned type. Arithmetic is taken to wrap.
 #pragma once
 
+#include <algorithm>
+#include <array>
+
 #include "core/prover/summary/function_summary.h"
 #include "core/prover/summary/simplifier.h"
 
@@ -10,6 +13,12 @@ namespace equiv::prover::summary {
 // How tightly an operator binds.
 enum class Level { Choice, Either, Both, Bits, Equality, Order, Shift, Sum, Product, Prefix, Whole };
 
+inline bool binds_looser(Level one, Level other) {
+  using enum Level;
+  constexpr std::array kLoosestFirst{Choice, Either, Both, Bits, Equality, Order, Shift, Sum, Product, Prefix, Whole};
+  return std::ranges::find(kLoosestFirst, one) < std::ranges::find(kLoosestFirst, other);
+}
+
 struct Formula {
   std::string text;
   Level level = Level::Whole;
@@ -17,7 +26,7 @@ struct Formula {
   std::string unwidened;  // the same number, without the cast that widens it; or empty
 
   // As an operand that must bind at least so tightly.
-  std::string at(Level least) const { return level < least ? '(' + text + ')' : text; }
+  std::string at(Level least) const { return binds_looser(level, least) ? '(' + text + ')' : text; }
 };
 
 class Formulas {

@@ -57,8 +57,8 @@ Meaning* Vocabulary::find(Term term) {
 }
 
 Term Vocabulary::add(Term term, Meaning meaning) {
-  meaning.age = meaning.style <= Style::Read ? meanings_.size() + 1 : 0;
-  if (meaning.style <= Style::Address) names_.insert(meaning.text.substr(0, meaning.text.find('.')));
+  meaning.age = meaning.is_name_or_read() ? meanings_.size() + 1 : 0;
+  if (meaning.is_name()) names_.insert(meaning.text.substr(0, meaning.text.find('.')));
   meanings_.try_emplace(key_of(term), std::move(meaning));
   return term;
 }

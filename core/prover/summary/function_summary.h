@@ -57,6 +57,9 @@ struct Meaning {
   bool is_local = false;     // an Address of the function's own
   bool is_constant = false;  // an Address at which nothing changes
   std::size_t age = 0;       // operands are written in this order
+
+  bool is_name() const { return style == Style::Name || style == Style::Address; }
+  bool is_name_or_read() const { return is_name() || style == Style::Read; }
 };
 
 class Vocabulary {

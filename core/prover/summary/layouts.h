@@ -22,7 +22,7 @@ struct Sort {
   std::optional<bool> is_signed;    // nothing if it is not known, or does not matter
   const Layout* element = nullptr;  // of an Array, or of a Pointer if it is known
 
-  bool is_scalar() const { return kind <= Kind::Pointer; }
+  bool is_scalar() const { return kind != Kind::Record && kind != Kind::Array && kind != Kind::Unknown; }
 };
 
 Sort sort_of(const llvm::Type& type);
