@@ -23,8 +23,6 @@
 namespace equiv::probe::api {
 namespace {
 
-using llvm::dyn_cast;
-using llvm::isa;
 using Kind = Declaration::Kind;
 using Exposure = Declaration::Exposure;
 

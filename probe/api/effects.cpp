@@ -5,12 +5,10 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "probe/api/templates.h"
-#include "probe/ast/walk.h"
 
 namespace equiv::probe::api {
 namespace {
 
-using llvm::dyn_cast;
 using Class = clang::CXXRecordDecl;
 using Found = std::vector<const clang::NamedDecl*>;
 
@@ -36,12 +34,6 @@ bool is_same_type(const clang::NamedDecl& one, const clang::NamedDecl& other) {
          ast.hasSameType(ast.getTypeDeclType(first), ast.getTypeDeclType(second));
 }
 
-template <class Test>
-bool has_part(const Class& record, Test test) {
-  return llvm::any_of(record.fields(), [&](const auto* field) { return test(field->getType()); }) ||
-         llvm::any_of(record.bases(), [&](const auto& base) { return test(base.getType()); });
-}
-
 }  // namespace
 
 Found outer_namesakes(const clang::NamedDecl& named, const Printer& printer) {
@@ -59,11 +51,8 @@ Found outer_namesakes(const clang::NamedDecl& named, const Printer& printer) {
        scope = scope->isTranslationUnit() ? nullptr : scope->getParent()->getRedeclContext())
     scopes.push_back(scope);
   // Callers write `using namespace std`.
-  const clang::ASTContext& ast = printer.ast();
-  if (const auto* standard =
-          ast.getTranslationUnitDecl()->lookup(&ast.Idents.get("std")).find_first<clang::NamespaceDecl>();
-      standard != nullptr && !scopes.empty())
-    scopes.push_back(standard);
+  const auto* standard = find_in<clang::NamespaceDecl>(*printer.ast().getTranslationUnitDecl(), "std");
+  if (standard != nullptr && !scopes.empty()) scopes.push_back(standard);
   for (const clang::DeclContext* scope : scopes) {
     for (const clang::NamedDecl* other : scope->lookup(name)) {
       const bool is_beside_it =

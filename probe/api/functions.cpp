@@ -7,14 +7,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "probe/ast/walk.h"
-
 namespace equiv::probe::api {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::dyn_cast_or_null;
-using llvm::isa;
 
 // The expression of a body that is one return statement.
 const clang::Expr* sole_result_of(const clang::FunctionDecl& function) {
@@ -25,8 +19,7 @@ const clang::Expr* sole_result_of(const clang::FunctionDecl& function) {
 
 // Projects wrap std::is_constant_evaluated() in a function of their own.
 bool asks_for_phase(const clang::Stmt& statement, int wrappers = 2) {
-  const auto* call = dyn_cast<clang::CallExpr>(&statement);
-  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  const clang::FunctionDecl* callee = callee_of(statement);
   if (callee == nullptr || callee->getIdentifier() == nullptr) return false;
   if (callee->getName().ends_with("is_constant_evaluated")) return true;
   const clang::Expr* result = wrappers > 0 ? sole_result_of(*callee) : nullptr;
@@ -34,12 +27,10 @@ bool asks_for_phase(const clang::Stmt& statement, int wrappers = 2) {
 }
 
 bool depends_on_phase(const clang::Stmt& body) {
-  bool depends = false;
-  walk(&body, [&](const clang::Stmt& part) {
+  return any_node(&body, [](const clang::Stmt& part) {
     const auto* branch = dyn_cast<clang::IfStmt>(&part);
-    depends |= asks_for_phase(part) || (branch != nullptr && branch->isConsteval());
+    return asks_for_phase(part) || (branch != nullptr && branch->isConsteval());
   });
-  return depends;
 }
 
 // What is left of a statement at compile time; null if nothing.
@@ -50,10 +41,8 @@ const clang::Stmt* at_compile_time(const clang::Stmt& statement) {
   if (branch->isConstexpr() || branch->hasInitStorage()) return &statement;
   const clang::Expr* condition = branch->getCond()->IgnoreParenImpCasts();
   if (asks_for_phase(*condition)) return branch->getThen();
-  const auto* negation = dyn_cast<clang::UnaryOperator>(condition);
-  const bool is_for_run_time = negation != nullptr && negation->getOpcode() == clang::UO_LNot &&
-                               asks_for_phase(*negation->getSubExpr()->IgnoreParenImpCasts());
-  return is_for_run_time ? branch->getElse() : &statement;
+  const clang::Expr* negated = operand_of(clang::UO_LNot, condition);
+  return negated != nullptr && asks_for_phase(*negated->IgnoreParenImpCasts()) ? branch->getElse() : &statement;
 }
 
 // Adds those that run at compile time, and returns whether they end in a return.
@@ -97,8 +86,7 @@ class CompileTimeCode {
   }
 
   void visit_callees(const clang::Stmt& part, bool is_unseen) {
-    if (const auto* call = dyn_cast<clang::CallExpr>(&part); call != nullptr && !asks_for_phase(part))
-      visit(call->getDirectCallee(), is_unseen);
+    if (!asks_for_phase(part)) visit(callee_of(part), is_unseen);
     if (const auto* creation = dyn_cast<clang::CXXConstructExpr>(&part)) visit(creation->getConstructor(), is_unseen);
     if (const auto* overloads = dyn_cast<clang::OverloadExpr>(&part)) {
       for (const clang::NamedDecl* candidate : overloads->decls())

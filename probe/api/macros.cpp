@@ -9,14 +9,10 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
-#include "probe/ast/walk.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 constexpr std::size_t kMostArguments = 16;
 
@@ -63,10 +59,9 @@ bool is_predefined(std::string_view name) { return is_listed(name, "_* WIN32 WIN
 bool is_closed_expression(const clang::Stmt& statement) {
   const auto* expression = dyn_cast<clang::Expr>(&statement);
   if (expression == nullptr || expression->containsErrors()) return false;
-  bool has_statements = false;
-  walk(expression, [&](const clang::Stmt& part) { has_statements |= isa<clang::StmtExpr, clang::LambdaExpr>(part); });
-  return !has_statements && !isa<clang::BinaryOperator, clang::AbstractConditionalOperator, clang::CXXOperatorCallExpr,
-                                 clang::CXXRewrittenBinaryOperator>(expression->IgnoreImplicit());
+  return !any_node(expression, llvm::IsaPred<clang::StmtExpr, clang::LambdaExpr>) &&
+         !isa<clang::BinaryOperator, clang::AbstractConditionalOperator, clang::CXXOperatorCallExpr,
+              clang::CXXRewrittenBinaryOperator>(expression->IgnoreImplicit());
 }
 
 class MacroReader {
@@ -117,7 +112,7 @@ class MacroReader {
       }
     }
     const auto* function = trial_called<clang::FunctionDecl>(code_name(macro.name));
-    const auto* body = function != nullptr ? llvm::dyn_cast_or_null<clang::CompoundStmt>(function->getBody()) : nullptr;
+    const auto* body = function != nullptr ? dyn_cast_or_null<clang::CompoundStmt>(function->getBody()) : nullptr;
     if (body != nullptr && body->size() == 1 && is_closed_expression(*body->body_front())) {
       const auto& expression = *llvm::cast<clang::Expr>(body->body_front());
       const bool is_argument = isa<clang::BinaryOperator>(expression.IgnoreParenImpCasts());
@@ -148,21 +143,16 @@ class MacroReader {
     };
     const clang::DeclContext& global = *printer_.ast().getTranslationUnitDecl();
     look_in(global);
-    if (const auto* standard = global.lookup(preprocessor_.getIdentifierInfo("std")).find_first<clang::NamespaceDecl>())
-      look_in(*standard);
+    if (const auto* standard = find_in<clang::NamespaceDecl>(global, "std")) look_in(*standard);
     return is_taken;
   }
 
   template <class Decl>
   const Decl* trial_called(const std::string& name) const {
-    const Decl* trial = printer_.ast()
-                            .getTranslationUnitDecl()
-                            ->lookup(preprocessor_.getIdentifierInfo(name))
-                            .template find_first<Decl>();
+    const auto* trial = find_in<Decl>(*printer_.ast().getTranslationUnitDecl(), name);
     if (trial == nullptr) return nullptr;
-    return faulty_lines_.contains(preprocessor_.getSourceManager().getPresumedLineNumber(trial->getLocation()))
-               ? nullptr
-               : trial;
+    const unsigned line = preprocessor_.getSourceManager().getPresumedLineNumber(trial->getLocation());
+    return faulty_lines_.contains(line) ? nullptr : trial;
   }
 
   std::string definition_of(const clang::MacroInfo& macro) const {
@@ -226,12 +216,11 @@ Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer,
     if (macro == nullptr) continue;
     const std::string name = word->getName().str();
     const std::string file = printer.file_of(macro->getDefinitionLoc());
-    const bool is_asked_about = questions.macros.contains(name);
     // A macro may move from a header to the flags.
     const bool is_flag = preprocessor.getSourceManager().isWrittenInCommandLineFile(macro->getDefinitionLoc());
     if ((file.empty() && !is_flag) || is_include_guard(name, *macro)) continue;
     macros.push_back(reader.describe(name, *macro, file));
-    if (is_asked_about) reader.add_trials(macros.back());
+    if (questions.macros.contains(name)) reader.add_trials(macros.back());
   }
   reader.add_options(macros);
   std::ranges::sort(macros, {}, &Declaration::name);

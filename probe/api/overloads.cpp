@@ -14,7 +14,6 @@ namespace {
 
 using clang::FunctionDecl;
 using clang::QualType;
-using llvm::dyn_cast;
 using Functions = std::vector<const FunctionDecl*>;
 using Types = std::vector<QualType>;
 
@@ -103,7 +102,7 @@ class Resolver {
       const auto found = clang::DeclAccessPair::make(
           generic != nullptr ? static_cast<clang::NamedDecl*>(generic) : function, clang::AS_public);
       const auto* method = dyn_cast<clang::CXXMethodDecl>(function);
-      if (method != nullptr && !llvm::isa<clang::CXXConstructorDecl>(method)) {
+      if (method != nullptr && !isa<clang::CXXConstructorDecl>(method)) {
         const QualType owner = ast_.getRecordType(method->getParent());
         const clang::OpaqueValueExpr self(added_.getLocation(), object == Object::Constant ? owner.withConst() : owner,
                                           object == Object::Temporary ? clang::VK_XValue : clang::VK_LValue);

@@ -9,14 +9,10 @@
 #include <llvm/Support/xxhash.h>
 
 #include "core/system/files.h"
-#include "probe/ast/walk.h"
 #include "probe/tree/file_kinds.h"
 
 namespace equiv::probe::api {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 // Clang's own printer rounds floats, and cuts arrays short.
 std::string exact_text(const clang::APValue& value, clang::QualType type, const clang::ASTContext& ast) {
@@ -49,17 +45,12 @@ std::string exact_text(const clang::APValue& value, clang::QualType type, const 
   return '{' + llvm::join(parts, ", ") + '}';
 }
 
-const clang::ParmVarDecl* parameter_named_by(const clang::Expr& expression) {
-  const auto* name = dyn_cast<clang::DeclRefExpr>(expression.IgnoreImpCasts());
-  return name != nullptr ? dyn_cast<clang::ParmVarDecl>(name->getDecl()) : nullptr;
-}
-
 // A macro is tried on arguments of the form `p = p`, which stay in one piece only if it puts them in parentheses.
 const clang::ParmVarDecl* argument_of_macro(const clang::Expr& expression) {
   const auto* assignment = dyn_cast<clang::BinaryOperator>(expression.IgnoreParenImpCasts());
   if (assignment == nullptr || assignment->getOpcode() != clang::BO_Assign) return nullptr;
-  const clang::ParmVarDecl* parameter = parameter_named_by(*assignment->getLHS());
-  return parameter == parameter_named_by(*assignment->getRHS()) ? parameter : nullptr;
+  const auto* parameter = named_by<clang::ParmVarDecl>(assignment->getLHS()->IgnoreImpCasts());
+  return parameter == named_by<clang::ParmVarDecl>(assignment->getRHS()->IgnoreImpCasts()) ? parameter : nullptr;
 }
 
 // A call may ask whether it runs at compile time, and the size of a macro's argument is not that of the one tried.
@@ -68,12 +59,9 @@ bool may_be_folded(const clang::Expr& expression) {
       expression.getType().isNull() ||
       !(expression.getType()->isIntegralOrEnumerationType() || expression.getType()->isRealFloatingType()))
     return false;
-  bool is_closed = true;
-  walk(&expression, [&](const clang::Stmt& part) {
-    const auto* name = dyn_cast<clang::DeclRefExpr>(&part);
-    is_closed &= !isa<clang::CallExpr>(part) && (name == nullptr || !isa<clang::ParmVarDecl>(name->getDecl()));
+  return !any_node(&expression, [](const clang::Stmt& part) {
+    return isa<clang::CallExpr>(part) || named_by<clang::ParmVarDecl>(&part) != nullptr;
   });
-  return is_closed;
 }
 
 // Parentheses around these are kept, since nothing else shows where they end.
@@ -136,8 +124,7 @@ class Normaliser : public clang::PrinterHelper {
 
 }  // namespace
 
-Printer::Printer(const clang::ASTContext& ast) : ast_(ast), policy_(ast.getPrintingPolicy()) {
-  policy_.AnonymousTagLocations = false;
+Printer::Printer(const clang::ASTContext& ast) : ast_(ast), policy_(without_places(ast)) {
   policy_.SuppressInlineNamespace = false;
   policy_.SuppressTagKeyword = true;
   policy_.EntireContentsOfLargeArray = true;
@@ -146,11 +133,8 @@ Printer::Printer(const clang::ASTContext& ast) : ast_(ast), policy_(ast.getPrint
 std::string Printer::type(clang::QualType type) const { return type.getCanonicalType().getAsString(policy_); }
 
 std::string Printer::code(const clang::Stmt& statement) const {
-  std::string text;
-  llvm::raw_string_ostream out(text);
   Normaliser normaliser(*this);
-  statement.printPretty(out, &normaliser, policy_, 0, " ");
-  return text;
+  return printed([&](auto& out) { statement.printPretty(out, &normaliser, policy_, 0, " "); });
 }
 
 std::string Printer::arguments(llvm::ArrayRef<clang::TemplateArgument> arguments) const {
@@ -182,10 +166,7 @@ std::string Printer::value(const clang::APValue& value, clang::QualType type) co
 std::string Printer::entity(const clang::NamedDecl& declaration) const {
   const auto* tag = dyn_cast<clang::TagDecl>(&declaration);
   if (tag != nullptr && !tag->isDependentType()) return type(ast_.getTagDeclType(tag));
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  declaration.getNameForDiagnostic(out, policy_, /*Qualified=*/true);
-  return text;
+  return printed([&](auto& out) { declaration.getNameForDiagnostic(out, policy_, /*Qualified=*/true); });
 }
 
 Facets Printer::attributes(const clang::Decl& declaration) const {
@@ -196,9 +177,7 @@ Facets Printer::attributes(const clang::Decl& declaration) const {
       if (attribute->isImplicit() || attribute->isInherited() || (!is_in_project(*one) && one != &declaration) ||
           isa<clang::VisibilityAttr, clang::NoReturnAttr, clang::CXX11NoReturnAttr, clang::C11NoReturnAttr>(attribute))
         continue;
-      std::string text;
-      llvm::raw_string_ostream out(text);
-      attribute->printPretty(out, policy_);
+      const std::string text = printed([&](auto& out) { attribute->printPretty(out, policy_); });
       const std::string name = attribute->getSpelling();
       llvm::StringRef arguments = llvm::StringRef(text).split(name).second;
       arguments.consume_back(attribute->isGNUAttribute() ? "))" : "]]");
@@ -214,17 +193,11 @@ Facets Printer::attributes(const clang::Decl& declaration) const {
 }
 
 std::string Printer::text(const clang::Decl& declaration) const {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  declaration.print(out, policy_);
-  return text;
+  return printed([&](auto& out) { declaration.print(out, policy_); });
 }
 
 std::string Printer::digest(const clang::Stmt& body) const {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  body.printPretty(out, nullptr, policy_);
-  return llvm::utohexstr(llvm::xxh3_64bits(text));
+  return llvm::utohexstr(llvm::xxh3_64bits(printed([&](auto& out) { body.printPretty(out, nullptr, policy_); })));
 }
 
 std::string Printer::file_of(clang::SourceLocation location) const {

@@ -7,6 +7,7 @@
 #include <clang/AST/ASTContext.h>
 
 #include "probe/api/api.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe::api {
 

@@ -15,7 +15,6 @@
 namespace equiv::probe::api {
 namespace {
 
-using llvm::dyn_cast;
 using Class = clang::CXXRecordDecl;
 
 bool is_private(const clang::Decl& member) { return member.getAccess() == clang::AS_private; }
@@ -50,7 +49,7 @@ Written written_in(const Class& record) {
     const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method);
     if (constructor != nullptr && constructor->isDefaultConstructor() && !is_written) written.constructor = false;
     if (!is_written) continue;
-    written.destructor |= llvm::isa<clang::CXXDestructorDecl>(method);
+    written.destructor |= isa<clang::CXXDestructorDecl>(method);
     if (constructor != nullptr && constructor->isDefaultConstructor()) written.members.insert("default constructor");
     if (constructor != nullptr && constructor->isCopyConstructor()) written.members.insert("copy constructor");
     if (constructor != nullptr && constructor->isMoveConstructor()) written.members.insert("move constructor");
@@ -74,11 +73,10 @@ class FieldReader {
       const std::string name = prefix + field->getNameAsString();
       const clang::RecordDecl* inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();
       const bool is_unnamed = inner != nullptr && !inner->hasNameForLinkage();
+      const bool hides = is_hidden || is_private(*field);
       if (!field->isUnnamedBitField() && !field->isAnonymousStructOrUnion())
-        described_.fields.push_back(describe(*field, name, first_bit, is_hidden || is_private(*field)));
-      if (is_unnamed)
-        read(*inner, field->isAnonymousStructOrUnion() ? prefix : name + '.', first_bit,
-             is_hidden || is_private(*field));
+        described_.fields.push_back(describe(*field, name, first_bit, hides));
+      if (is_unnamed) read(*inner, field->isAnonymousStructOrUnion() ? prefix : name + '.', first_bit, hides);
     }
   }
 
@@ -180,10 +178,10 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
     };
     const bool copies = !record.hasUserDeclaredMoveOperation();
     note_declared("default constructor", !record.hasUserDeclaredConstructor(), [](const auto* method) {
-      return llvm::isa<clang::CXXConstructorDecl>(method) && method->getMinRequiredArguments() == 0;
+      return isa<clang::CXXConstructorDecl>(method) && method->getMinRequiredArguments() == 0;
     });
     note_declared("copy constructor", copies, [](const auto* method) {
-      return llvm::isa<clang::CXXConstructorDecl>(method) &&
+      return isa<clang::CXXConstructorDecl>(method) &&
              llvm::cast<clang::CXXConstructorDecl>(method)->isCopyConstructor();
     });
     note_declared("copy assignment", copies, [](const auto* method) { return method->isCopyAssignmentOperator(); });
@@ -213,7 +211,7 @@ void describe_properties(Class& record, const Written& written, clang::Sema& sem
 bool is_plain(const clang::FunctionDecl* member) {
   if (member != nullptr && member->getDefinition() != nullptr) member = member->getDefinition();
   if (member == nullptr || member->isDefaulted()) return member == nullptr || !member->isDeleted();
-  const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(member->getBody());
+  const auto* body = dyn_cast_or_null<clang::CompoundStmt>(member->getBody());
   return body != nullptr && body->body_empty() && member->getNumParams() == 0;
 }
 
@@ -267,12 +265,10 @@ void describe_plain_members(const Class& record, const Printer& printer, Declara
 // A destructor or a copy that is declared, even as `= default`, turns the compiler's moves into copies. That shows only
 // where a part is more than its bytes.
 void describe_moves(const Class& record, const Printer& printer, Declaration& described) {
-  const auto can_tell = [&](const auto& part) {
+  const auto can_tell = [&](clang::QualType part) {
     return !part.isTriviallyCopyableType(printer.ast()) && !part->isReferenceType() && !part->isPointerType();
   };
-  described.note(llvm::any_of(record.fields(), [&](const auto* field) { return can_tell(field->getType()); }) ||
-                     llvm::any_of(record.bases(), [&](const auto& base) { return can_tell(base.getType()); }),
-                 "movable-parts");
+  described.note(has_part(record, can_tell), "movable-parts");
   described.note(!record.hasMoveConstructor(), "copies in place of move construction");
   described.note(!record.hasMoveAssignment(), "copies in place of move assignment");
 }
@@ -281,7 +277,7 @@ void describe_moves(const Class& record, const Printer& printer, Declaration& de
 void describe_friends(const Class& record, const Printer& printer, Declaration& described) {
   for (const clang::FriendDecl* befriended : record.friends()) {
     const clang::TypeSourceInfo* type = befriended->getFriendType();
-    const auto* generic = llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(befriended->getFriendDecl());
+    const auto* generic = dyn_cast_or_null<clang::ClassTemplateDecl>(befriended->getFriendDecl());
     const Class* other = type != nullptr ? type->getType()->getAsCXXRecordDecl() : nullptr;
     if (generic != nullptr) other = generic->getTemplatedDecl();
     if (other != nullptr ? other->hasDefinition() : type == nullptr) continue;
@@ -326,7 +322,7 @@ void describe_class(const Class& record, const Printer& printer, Declaration& de
   }
   for (const clang::CXXMethodDecl* method : record.methods()) {
     if (!method->isVirtual() || method->size_overridden_methods() > 0 || method->isImplicit()) continue;
-    described.virtuals.push_back(llvm::isa<clang::CXXDestructorDecl>(method)
+    described.virtuals.push_back(isa<clang::CXXDestructorDecl>(method)
                                      ? "the destructor"
                                      : method->getNameAsString() + signature_of(*method, printer));
   }

@@ -8,9 +8,6 @@
 namespace equiv::probe::api {
 namespace {
 
-using llvm::dyn_cast;
-using llvm::isa;
-
 // No old caller used the instance that a specialisation of these supplies.
 bool needs_specialising(const clang::NamedDecl& primary) {
   const auto* record = dyn_cast<clang::CXXRecordDecl>(&primary);
@@ -77,8 +74,7 @@ const clang::CXXRecordDecl* definition_of(clang::QualType base) {
   const clang::CXXRecordDecl* record = base->getAsCXXRecordDecl();
   if (const auto* instance = base->getAs<clang::TemplateSpecializationType>();
       record == nullptr && instance != nullptr) {
-    const auto* generic =
-        llvm::dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
+    const auto* generic = dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
     if (generic != nullptr) record = generic->getTemplatedDecl();
   }
   return record != nullptr ? record->getDefinition() : nullptr;

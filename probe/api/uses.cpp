@@ -11,7 +11,6 @@ namespace equiv::probe::api {
 namespace {
 
 using clang::QualType;
-using llvm::dyn_cast;
 using Texts = std::vector<std::string>;
 
 constexpr std::uint32_t kFirstLine = 1'000'000;
@@ -80,9 +79,9 @@ Texts arguments_of(const clang::FunctionDecl& function, const Printer& printer) 
 
 Texts uses_of_method(const clang::CXXMethodDecl& method, const Printer& printer) {
   const std::string owner = instance_of(printer.ast().getTypeDeclType(method.getParent()), printer);
-  if (llvm::isa<clang::CXXConstructorDecl>(method)) return uses_of_constructor(method, owner, printer);
+  if (isa<clang::CXXConstructorDecl>(method)) return uses_of_constructor(method, owner, printer);
   const std::string object = value_of((method.isConst() ? "const " : "") + owner + '&');
-  if (llvm::isa<clang::CXXConversionDecl>(method))
+  if (isa<clang::CXXConversionDecl>(method))
     return {fmt::format("static_cast<{}>({})", instance_of(method.getReturnType(), printer), object)};
   if (method.getDeclName().getCXXOverloadedOperator() == clang::OO_None) return {};
   // Those that allocate are static. What takes the place of the compiler's assignment shows in the class's facets.

@@ -5,9 +5,6 @@
 namespace equiv::probe::api {
 namespace {
 
-using llvm::dyn_cast;
-using llvm::isa;
-
 void describe_value(const clang::VarDecl& variable, const Printer& printer, Declaration& described) {
   const clang::Expr* initialiser = variable.getInit();
   described.meaning = "declared";

@@ -15,13 +15,10 @@
 #include "probe/ast/members.h"
 #include "probe/ast/open_enums.h"
 #include "probe/ast/shapes.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 // A table of thousands of entries would drown the literals that decide branches.
 constexpr std::size_t kMostLiterals = 256;
@@ -69,8 +66,7 @@ void note_masked_enums(const Context& context, const clang::BinaryOperator& oper
 
 // Such a declaration is in no scope that the reader of definitions walks.
 void note_if_declared_in_block(const Context& context, const clang::Stmt& statement) {
-  const auto* name = dyn_cast<clang::DeclRefExpr>(&statement);
-  const auto* named = name != nullptr ? dyn_cast<clang::DeclaratorDecl>(name->getDecl()) : nullptr;
+  const auto* named = named_by<clang::DeclaratorDecl>(&statement);
   if (named == nullptr || !named->isLocalExternDecl() || named->isImplicit() ||
       !context.is_in_project(*named->getCanonicalDecl()))
     return;
@@ -81,8 +77,8 @@ void note_if_declared_in_block(const Context& context, const clang::Stmt& statem
 // `errno = 0` only clears the way for a library call, and is no report to the caller.
 bool reports_through_errno(const clang::BinaryOperator& assignment) {
   const auto* place = dyn_cast<clang::UnaryOperator>(assignment.getLHS()->IgnoreParens());
-  const auto* call = place != nullptr ? dyn_cast<clang::CallExpr>(place->getSubExpr()->IgnoreParenImpCasts()) : nullptr;
-  const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+  const clang::FunctionDecl* callee =
+      place != nullptr ? callee_of(*place->getSubExpr()->IgnoreParenImpCasts()) : nullptr;
   const auto* literal = dyn_cast<clang::IntegerLiteral>(assignment.getRHS()->IgnoreParenImpCasts());
   return callee != nullptr && callee->getNameAsString() == "__errno_location" &&
          (literal == nullptr || literal->getValue() != 0);
@@ -107,15 +103,6 @@ bool is_inside_macro(const Context& context, clang::SourceLocation location, boo
   const clang::SourceManager& sources = context.ast.getSourceManager();
   if (is_wanted(clang::Lexer::getImmediateMacroName(location, sources, context.ast.getLangOpts()))) return true;
   return is_inside_macro(context, sources.getImmediateExpansionRange(location).getBegin(), is_wanted);
-}
-
-std::vector<const clang::Stmt*> code_of(const clang::FunctionDecl& function) {
-  std::vector<const clang::Stmt*> code;
-  if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&function)) {
-    for (const clang::CXXCtorInitializer* initialiser : constructor->inits()) code.push_back(initialiser->getInit());
-  }
-  code.push_back(function.getBody());
-  return code;
 }
 
 void read_body(const Context& context, const clang::FunctionDecl& function, Definition& definition) {
@@ -145,8 +132,7 @@ void read_body(const Context& context, const clang::Stmt* body, Definition& defi
     }
     note_if_declared_in_block(context, statement);
     // Old C calls functions that nothing declares, with types that may well be wrong.
-    const auto* call = dyn_cast<clang::CallExpr>(&statement);
-    const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
+    const clang::FunctionDecl* callee = callee_of(statement);
     if (callee != nullptr && callee->isImplicit() && !callee->hasPrototype() && callee->getBuiltinID() == 0 &&
         !toolchain::is_in_c_library(callee->getNameAsString())) {
       context.index.declared_by_project.insert(callee->getNameAsString());

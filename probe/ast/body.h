@@ -1,14 +1,9 @@
 // Reads from a body, or a variable's initialiser, its literals and the few facts that the IR does not keep.
 #pragma once
 
-#include <vector>
-
 #include "probe/ast/context.h"
 
 namespace equiv::probe {
-
-// A constructor's initialisers, and then the body.
-std::vector<const clang::Stmt*> code_of(const clang::FunctionDecl& function);
 
 void read_body(const Context& context, const clang::Stmt* body, Definition& definition);
 void read_body(const Context& context, const clang::FunctionDecl& function, Definition& definition);

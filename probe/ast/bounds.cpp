@@ -3,21 +3,16 @@
 #include <clang/AST/Decl.h>
 #include <clang/AST/Expr.h>
 
-#include "probe/ast/body.h"
 #include "probe/ast/origins.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 BoundTracer::BoundTracer(const clang::FunctionDecl& function) : factors_(function) {
   for (const clang::ParmVarDecl* parameter : function.parameters()) bounds_[parameter] = {position_of(*parameter)};
   for (decltype(bounds_) before; before != bounds_;) {
     before = bounds_;
-    for (const clang::Stmt* part : code_of(function))
-      walk(part, [&](const clang::Stmt& statement) { note_flows(statement); });
+    walk_code(function, [&](const clang::Stmt& statement) { note_flows(statement); });
   }
 }
 
@@ -31,7 +26,7 @@ BoundTracer::Variables BoundTracer::variables_in(const clang::Expr* value, bool 
   }
   Variables variables;
   for (const clang::Stmt* child : value->children())
-    variables.merge(variables_in(llvm::dyn_cast_or_null<clang::Expr>(child), at_full_reach));
+    variables.merge(variables_in(dyn_cast_or_null<clang::Expr>(child), at_full_reach));
   return variables;
 }
 
@@ -53,11 +48,7 @@ Bounds BoundTracer::with_factors(const clang::Expr* expression, bool at_full_rea
 }
 
 void BoundTracer::note_flows(const clang::Stmt& statement) {
-  if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
-    for (const clang::Decl* declaration : declarations->decls()) {
-      if (const auto* variable = dyn_cast<clang::VarDecl>(declaration)) add({variable}, variable->getInit());
-    }
-  }
+  for (const clang::VarDecl* variable : variables_declared_by(statement)) add({variable}, variable->getInit());
   const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
   if (operation == nullptr) return;
   if (operation->isAssignmentOp() || operation->isComparisonOp())

@@ -8,12 +8,11 @@
 #include "core/model/text.h"
 #include "probe/ast/body.h"
 #include "probe/ast/standard_calls.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
-using llvm::dyn_cast;
-using llvm::isa;
 using Level = Origin::Level;
 
 bool is_virtual(const clang::FunctionDecl& function) {
@@ -26,9 +25,8 @@ const clang::Expr* text_freed_by_hook(const clang::Stmt& statement) {
   const auto* call = dyn_cast<clang::CallExpr>(&statement);
   if (call == nullptr || call->getDirectCallee() != nullptr || call->getNumArgs() == 0) return nullptr;
   const auto* member = dyn_cast<clang::MemberExpr>(call->getCallee()->IgnoreParenImpCasts());
-  const auto* base =
-      dyn_cast<clang::DeclRefExpr>((member != nullptr ? member->getBase() : call->getCallee())->IgnoreParenImpCasts());
-  const auto* variable = base != nullptr ? dyn_cast<clang::VarDecl>(base->getDecl()) : nullptr;
+  const clang::Expr* base = member != nullptr ? member->getBase() : call->getCallee();
+  const auto* variable = named_by<clang::VarDecl>(base->IgnoreParenImpCasts());
   if (variable == nullptr || !variable->hasGlobalStorage()) return nullptr;
   const std::string name = member != nullptr ? member->getMemberDecl()->getNameAsString() : variable->getNameAsString();
   const clang::QualType text = call->getArg(0)->IgnoreParenCasts()->getType()->getPointeeType();
@@ -51,7 +49,7 @@ std::optional<CallReader::Call> CallReader::as_call(const clang::Stmt& statement
   const auto* written = dyn_cast<clang::CallExpr>(&statement);
   if (written == nullptr) return std::nullopt;
   Call call{written->getDirectCallee(), {written->getArgs(), written->getNumArgs()}};
-  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  const auto* method = dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
   if (const auto* member = dyn_cast<clang::CXXMemberCallExpr>(written)) {
     call.object = member->getImplicitObjectArgument();
   } else if (isa<clang::CXXOperatorCallExpr>(written) && method != nullptr &&
@@ -162,15 +160,14 @@ void CallReader::note_emptiness_test(const Call& call) {
   if ((!compares && !converts) || context_.is_in_project(*call.callee)) return;
   const Expr* tested =
       converts ? call.object : call.arguments[is_null(call.arguments.front()) ? call.arguments.size() - 1 : 0];
-  const auto* parameter =
-      llvm::dyn_cast_or_null<clang::ParmVarDecl>(tested != nullptr ? local_named_by(tested) : nullptr);
+  const auto* parameter = dyn_cast_or_null<clang::ParmVarDecl>(tested != nullptr ? local_named_by(tested) : nullptr);
   if (parameter != nullptr && parameter->getDeclContext() == &function_ &&
       !is_inside_macro(context_, tested->getExprLoc(), is_assertion_name))
     use_of({position_of(*parameter)}).add(Use::NullTested);
 }
 
 void CallReader::note_object(const Call& call) {
-  const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
+  const auto* method = dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
   if (method == nullptr || !method->isInstance()) return;
   const bool is_arrow = call.object->getType()->isPointerType();
   if (!method->isConst()) mark(is_arrow ? origins_.of(call.object) : origins_.behind(call.object), Use::Written);

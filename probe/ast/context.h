@@ -17,7 +17,7 @@ class Expr;
 class FunctionDecl;
 class NamedDecl;
 class ParmVarDecl;
-struct PrintingPolicy;
+
 class QualType;
 class RecordDecl;
 class Sema;

@@ -17,13 +17,11 @@
 #include "probe/ast/patterns.h"
 #include "probe/ast/pointer_uses.h"
 #include "probe/ast/signatures.h"
+#include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 clang::GlobalDecl as_global(const clang::DeclaratorDecl& declaration) {
   if (const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(&declaration)) {

@@ -10,7 +10,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe {
@@ -60,13 +60,11 @@ std::vector<std::string_view> conditions_in(const clang::Stmt& body, const Conte
   const llvm::StringRef text = clang::Lexer::getSourceText(clang::CharSourceRange::getTokenRange(body.getSourceRange()),
                                                            sources, context.ast.getLangOpts());
   const auto has_code = [&](std::string_view argument) {
-    bool has_any = false;
-    walk(&body, [&](const clang::Stmt& part) {
+    return any_node(&body, [&](const clang::Stmt& part) {
       const clang::SourceLocation place = sources.getFileLoc(part.getBeginLoc());
       const char* start = place.isValid() ? sources.getCharacterData(place) : nullptr;
-      has_any |= std::less_equal()(argument.begin(), start) && std::less()(start, argument.end());
+      return std::less_equal()(argument.begin(), start) && std::less()(start, argument.end());
     });
-    return has_any;
   };
   std::vector<std::string_view> conditions;
   if (!text.contains_insensitive("assert") && !text.contains_insensitive("check")) return conditions;
@@ -100,13 +98,13 @@ std::vector<Comment> dormant_assertions_in(const Context& context, const clang::
 
   std::set<std::pair<const clang::Stmt*, std::vector<std::string>>> seen;
   walk(function.isExternallyVisible() ? function.getBody() : nullptr, [&](const clang::Stmt& statement) {
-    const auto* call = llvm::dyn_cast<clang::CallExpr>(&statement);
+    const auto* call = dyn_cast<clang::CallExpr>(&statement);
     const clang::FunctionDecl* callee = call != nullptr ? call->getDirectCallee() : nullptr;
     if (callee == nullptr || callee->isExternallyVisible() || !callee->hasBody(callee)) return;
     std::vector<std::string> theirs(names.size());
     for (unsigned i = 0; i < std::min(call->getNumArgs(), callee->getNumParams()); ++i) {
-      const auto* passed = llvm::dyn_cast<clang::DeclRefExpr>(call->getArg(i)->IgnoreParenImpCasts());
-      const auto* own = llvm::find(function.parameters(), passed != nullptr ? passed->getDecl() : nullptr);
+      const auto* passed = named_by<clang::ParmVarDecl>(call->getArg(i)->IgnoreParenImpCasts());
+      const auto* own = llvm::find(function.parameters(), passed);
       if (own != function.param_end())
         theirs[own - function.param_begin()] = callee->getParamDecl(i)->getNameAsString();
     }

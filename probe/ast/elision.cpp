@@ -5,10 +5,10 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "probe/ast/syntax.h"
+
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
 
 // What the standard library's own code does in a move, no caller sees. It may call the project's, as a pair does.
 bool runs_project_code(clang::QualType type) {
@@ -16,17 +16,15 @@ bool runs_project_code(clang::QualType type) {
   if (record == nullptr || !record->hasDefinition() || record->isTriviallyCopyable()) return false;
   const auto is_special = [](const clang::CXXMethodDecl* method) {
     const auto* constructor = dyn_cast<clang::CXXConstructorDecl>(method);
-    return method->isUserProvided() && (constructor != nullptr ? constructor->isCopyOrMoveConstructor()
-                                                               : llvm::isa<clang::CXXDestructorDecl>(method));
+    return method->isUserProvided() &&
+           (constructor != nullptr ? constructor->isCopyOrMoveConstructor() : isa<clang::CXXDestructorDecl>(method));
   };
   const bool is_own = !record->getASTContext().getSourceManager().isInSystemHeader(record->getLocation());
-  return (is_own && llvm::any_of(record->methods(), is_special)) ||
-         llvm::any_of(record->bases(), [](const auto& base) { return runs_project_code(base.getType()); }) ||
-         llvm::any_of(record->fields(), [](const auto* field) { return runs_project_code(field->getType()); });
+  return (is_own && llvm::any_of(record->methods(), is_special)) || has_part(*record, runs_project_code);
 }
 
 void add_returns(const clang::Stmt* statement, std::vector<const clang::ReturnStmt*>& returns) {
-  if (statement == nullptr || llvm::isa<clang::LambdaExpr>(statement)) return;
+  if (statement == nullptr || isa<clang::LambdaExpr>(statement)) return;
   if (const auto* exit = dyn_cast<clang::ReturnStmt>(statement)) returns.push_back(exit);
   for (const clang::Stmt* child : statement->children()) add_returns(child, returns);
 }

@@ -3,15 +3,13 @@
 #include <clang/AST/Decl.h>
 #include <clang/AST/Expr.h>
 
-#include "probe/ast/body.h"
 #include "probe/ast/origins.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using llvm::dyn_cast;
 
 // What `x *= 2` in a loop comes to no longer matters by then.
 constexpr int kMostRounds = 4;
@@ -35,8 +33,7 @@ FactorTracer::FactorTracer(const clang::FunctionDecl& function) : ast_(function.
   decltype(variables_) before;
   for (int round = 0; round < kMostRounds && before != variables_; ++round) {
     before = variables_;
-    for (const clang::Stmt* part : code_of(function))
-      walk(part, [&](const clang::Stmt& statement) { note_flows(statement); });
+    walk_code(function, [&](const clang::Stmt& statement) { note_flows(statement); });
   }
 }
 
@@ -82,12 +79,8 @@ double FactorTracer::as_factor(const Expr* value) const {
 }
 
 void FactorTracer::note_flows(const clang::Stmt& statement) {
-  if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
-    for (const clang::Decl* declaration : declarations->decls()) {
-      if (const auto* variable = dyn_cast<clang::VarDecl>(declaration))
-        merge_bounds(variables_[variable].assigned, of(variable->getInit()));
-    }
-  }
+  for (const clang::VarDecl* variable : variables_declared_by(statement))
+    merge_bounds(variables_[variable].assigned, of(variable->getInit()));
   const auto* operation = dyn_cast<clang::BinaryOperator>(&statement);
   if (operation == nullptr) return;
   const Expr* left = operation->getLHS();
@@ -110,7 +103,7 @@ void FactorTracer::note_flows(const clang::Stmt& statement) {
 // A test can lower what a variable was computed to be, but not raise it: a limit does not take after its counter.
 void FactorTracer::note_test(const Expr* tested, const Expr* limit) {
   const clang::VarDecl* variable = counter_in(tested);
-  if (variable == nullptr || llvm::isa<clang::ParmVarDecl>(variable)) return;
+  if (variable == nullptr || isa<clang::ParmVarDecl>(variable)) return;
   for (const auto& [position, factor] : of(limit)) {
     Variable& known = variables_[variable];
     const auto assigned = known.assigned.find(position);

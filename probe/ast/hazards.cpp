@@ -9,14 +9,12 @@
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
-#include "probe/ast/body.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 using clang::QualType;
-using llvm::dyn_cast;
 
 constexpr unsigned kDeepestHelper = 3;
 
@@ -26,24 +24,21 @@ using Origins = std::map<const clang::Decl*, const clang::Expr*>;
 // A detour through void *, a variable or a helper hides nothing.
 const clang::Expr& origin_of(const clang::Expr& pointer, const Origins& origins) {
   const clang::Expr& bare = *pointer.IgnoreParenCasts();
-  const auto* name = dyn_cast<clang::DeclRefExpr>(&bare);
-  const auto known = name != nullptr ? origins.find(name->getDecl()) : origins.end();
+  const auto known = origins.find(named_by<clang::Decl>(&bare));
   return known != origins.end() ? *known->second : bare;
 }
 
 // The `a` of `&a`, `&a.b`, `a[i]` and, for an array, `a`.
 const clang::VarDecl* variable_behind(const clang::Expr& pointer, bool is_object) {
   const clang::Expr* bare = pointer.IgnoreParenCasts();
-  if (const auto* address = dyn_cast<clang::UnaryOperator>(bare);
-      address != nullptr && address->getOpcode() == clang::UO_AddrOf)
-    return variable_behind(*address->getSubExpr(), /*is_object=*/true);
+  if (const clang::Expr* object = operand_of(clang::UO_AddrOf, bare))
+    return variable_behind(*object, /*is_object=*/true);
   if (!is_object && !bare->getType()->isArrayType()) return nullptr;
   if (const auto* member = dyn_cast<clang::MemberExpr>(bare))
     return variable_behind(*member->getBase(), !member->isArrow());
   if (const auto* element = dyn_cast<clang::ArraySubscriptExpr>(bare))
     return variable_behind(*element->getBase(), /*is_object=*/false);
-  const auto* name = dyn_cast<clang::DeclRefExpr>(bare);
-  return name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  return named_by<clang::VarDecl>(bare);
 }
 
 // A compiler takes a const variable to keep its first value. A write to a static one faults, which a proof sees.
@@ -131,11 +126,10 @@ std::string hazard_of_cast(clang::ASTContext& ast, const clang::CastExpr& cast, 
 
 bool is_address_of_literal(const clang::Expr& value) {
   const clang::Expr* bare = value.IgnoreParenCasts();
-  const auto* address = dyn_cast<clang::UnaryOperator>(bare);
+  const clang::Expr* object = operand_of(clang::UO_AddrOf, bare);
   return value.getType()->isPointerType() &&
-         (address != nullptr && address->getOpcode() == clang::UO_AddrOf
-              ? llvm::isa<clang::CompoundLiteralExpr>(address->getSubExpr()->IgnoreParens())
-              : llvm::isa<clang::CompoundLiteralExpr>(bare) && bare->getType()->isArrayType());
+         (object != nullptr ? isa<clang::CompoundLiteralExpr>(object->IgnoreParens())
+                            : isa<clang::CompoundLiteralExpr>(bare) && bare->getType()->isArrayType());
 }
 
 bool is_wide_bit_field(const clang::ASTContext& ast, const clang::Expr& operand) {
@@ -179,27 +173,21 @@ void add_hazards_of_call(const clang::CallExpr& call, const Origins& origins, un
 void add_hazards(const clang::FunctionDecl& function, Origins origins, unsigned depth, std::set<std::string>& hazards) {
   clang::ASTContext& ast = function.getASTContext();
   if (ast.getSourceManager().isInSystemHeader(function.getLocation())) return;
-  for (const clang::Stmt* part : code_of(function)) {
-    walk(part, [&](const clang::Stmt& statement) {
-      if (const auto* declaration = dyn_cast<clang::DeclStmt>(&statement)) {
-        for (const clang::Decl* declared : declaration->decls()) {
-          const auto* variable = dyn_cast<clang::VarDecl>(declared);
-          if (variable != nullptr && variable->hasInit()) add_origin(*variable, *variable->getInit(), origins, origins);
-        }
-      }
-      const auto* expression = dyn_cast<clang::Expr>(&statement);
-      if (expression == nullptr || expression->isInstantiationDependent()) return;
-      if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) hazards.insert(hazard_of_cast(ast, *cast, origins));
-      if (const auto* call = dyn_cast<clang::CallExpr>(expression)) add_hazards_of_call(*call, origins, depth, hazards);
-      const auto* operation = dyn_cast<clang::BinaryOperator>(expression);
-      if (operation == nullptr) return;
-      hazards.insert(hazard_of_operation(ast, *operation));
-      const auto* name = dyn_cast<clang::DeclRefExpr>(operation->getLHS()->IgnoreParens());
-      const auto* assigned = name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
-      if (operation->getOpcode() == clang::BO_Assign && assigned != nullptr)
-        add_origin(*assigned, *operation->getRHS(), origins, origins);
-    });
-  }
+  walk_code(function, [&](const clang::Stmt& statement) {
+    for (const clang::VarDecl* variable : variables_declared_by(statement)) {
+      if (variable->hasInit()) add_origin(*variable, *variable->getInit(), origins, origins);
+    }
+    const auto* expression = dyn_cast<clang::Expr>(&statement);
+    if (expression == nullptr || expression->isInstantiationDependent()) return;
+    if (const auto* cast = dyn_cast<clang::CastExpr>(expression)) hazards.insert(hazard_of_cast(ast, *cast, origins));
+    if (const auto* call = dyn_cast<clang::CallExpr>(expression)) add_hazards_of_call(*call, origins, depth, hazards);
+    const auto* operation = dyn_cast<clang::BinaryOperator>(expression);
+    if (operation == nullptr) return;
+    hazards.insert(hazard_of_operation(ast, *operation));
+    const auto* assigned = named_by<clang::VarDecl>(operation->getLHS()->IgnoreParens());
+    if (operation->getOpcode() == clang::BO_Assign && assigned != nullptr)
+      add_origin(*assigned, *operation->getRHS(), origins, origins);
+  });
 }
 
 }  // namespace

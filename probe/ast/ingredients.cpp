@@ -8,11 +8,10 @@
 
 #include "core/system/files.h"
 #include "probe/ast/shapes.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
 
 class MacroWatcher : public clang::PPCallbacks {
  public:
@@ -66,9 +65,7 @@ class MacroWatcher : public clang::PPCallbacks {
 class IngredientReader {
  public:
   IngredientReader(const Context& context, Definition& definition)
-      : context_(context), definition_(definition), policy_(context.ast.getPrintingPolicy()) {
-    policy_.AnonymousTagLocations = false;
-  }
+      : context_(context), definition_(definition), policy_(without_places(context.ast)) {}
 
   void read_type(clang::QualType type) {
     if (type.isNull() || type->isDependentType()) return;
@@ -149,7 +146,7 @@ void note_ingredients(const Context& context, const clang::Stmt& statement, Defi
   const auto* measure = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&statement);
   // Only these can bring in a type that their operands do not have.
   if (name == nullptr && measure == nullptr &&
-      !llvm::isa<clang::CastExpr, clang::MemberExpr, clang::CallExpr, clang::InitListExpr>(statement))
+      !isa<clang::CastExpr, clang::MemberExpr, clang::CallExpr, clang::InitListExpr>(statement))
     return;
   IngredientReader reader(context, definition);
   reader.read_type(measure != nullptr ? measure->getTypeOfArgument() : llvm::cast<clang::Expr>(statement).getType());

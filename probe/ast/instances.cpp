@@ -11,14 +11,10 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "probe/ast/patterns.h"
-#include "probe/ast/shapes.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::dyn_cast_or_null;
-using llvm::isa;
 
 clang::Decl* unwrap_friend(clang::Decl* declaration) {
   auto* friendship = dyn_cast<clang::FriendDecl>(declaration);
@@ -177,13 +173,10 @@ class Instantiator::Attempt {
       owner_.error_ = error->second;
       return std::nullopt;
     }
-    clang::ASTContext& ast = sema_.Context;
     const std::string name = fmt::format("equiv_list_{}", llvm::find(owner_.lists_, list) - owner_.lists_.begin());
-    const auto* holder =
-        ast.getTranslationUnitDecl()->lookup(&ast.Idents.get(name)).find_first<clang::ClassTemplateDecl>();
+    const auto* holder = find_in<clang::ClassTemplateDecl>(*sema_.Context.getTranslationUnitDecl(), name);
     if (holder == nullptr) return std::nullopt;
-    const auto* alias =
-        holder->getTemplatedDecl()->lookup(&ast.Idents.get("equiv_type")).find_first<clang::TypedefDecl>();
+    const auto* alias = find_in<clang::TypedefDecl>(*holder->getTemplatedDecl(), "equiv_type");
     if (alias == nullptr) return std::nullopt;
     const auto written =
         alias->getTypeSourceInfo()->getTypeLoc().getAs<clang::DependentTemplateSpecializationTypeLoc>();

@@ -4,6 +4,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "core/model/text.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
@@ -41,7 +42,7 @@ bool complete(const Context& context, const Instance& instance) {
 }
 
 clang::QualType member_type(const Instance& instance, llvm::StringRef name) {
-  const auto* alias = instance.lookup(&instance.getASTContext().Idents.get(name)).find_first<clang::TypedefNameDecl>();
+  const auto* alias = find_in<clang::TypedefNameDecl>(instance, name);
   return alias != nullptr ? alias->getUnderlyingType() : clang::QualType();
 }
 
@@ -94,7 +95,7 @@ bool describe_iterator(const Instance& instance, ShapeReader& reader, Shape& sha
 }  // namespace
 
 std::string unit_of(clang::QualType type) {
-  const auto* instance = llvm::dyn_cast_or_null<Instance>(type->getAsRecordDecl());
+  const auto* instance = dyn_cast_or_null<Instance>(type->getAsRecordDecl());
   if (instance == nullptr || !is_listed(instance->getName(), "duration time_point") ||
       !instance->getQualifiedNameAsString().starts_with("std::chrono::"))
     return "";
@@ -110,7 +111,7 @@ bool describe_library_type(const Context& context, const clang::RecordDecl& reco
     shape.name = "FILE";
     return true;
   }
-  const auto* instance = llvm::dyn_cast<Instance>(&record);
+  const auto* instance = dyn_cast<Instance>(&record);
   if (instance == nullptr || context.is_in_project(record)) return false;
   if (describe_iterator(*instance, reader, shape)) return true;
   if (!instance->isInStdNamespace() && !instance->getQualifiedNameAsString().starts_with("std::chrono::")) return false;

@@ -6,14 +6,12 @@
 
 #include "probe/ast/library_types.h"
 #include "probe/ast/shapes.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using llvm::dyn_cast;
-using llvm::isa;
 
 // The unit of a duration counts as a member beside the field, which moves when it changes.
 constexpr const char* kUnitOf = "the unit of ";
@@ -96,8 +94,7 @@ class MemberReader {
 
   void note_as_number(const Expr* operand) {
     operand = operand->IgnoreParenCasts();
-    const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
-    const bool is_enumerator = name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl());
+    const bool is_enumerator = named_by<clang::EnumConstantDecl>(operand) != nullptr;
     if (operand->getType()->isEnumeralType() && !is_enumerator && !by_name_.contains(operand))
       note_all(operand->getType()->getAsTagDecl());
   }
@@ -121,9 +118,8 @@ const clang::TagDecl* enum_of(const Expr* operand) {
     const clang::TagDecl* first = enum_of(choice->getTrueExpr());
     return first == enum_of(choice->getFalseExpr()) ? first : nullptr;
   }
-  const auto* name = dyn_cast<clang::DeclRefExpr>(operand);
-  if (name != nullptr && isa<clang::EnumConstantDecl>(name->getDecl()))
-    return llvm::cast<clang::EnumDecl>(name->getDecl()->getDeclContext());
+  if (const auto* enumerator = named_by<clang::EnumConstantDecl>(operand))
+    return llvm::cast<clang::EnumDecl>(enumerator->getDeclContext());
   return operand->getType()->getAsTagDecl();
 }
 

@@ -8,13 +8,11 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
 
 // Most operators and conversions can be called with no sign of it in the text, by the language or by an algorithm.
 constexpr std::string_view kAlwaysMentioned;
@@ -57,15 +55,9 @@ bool has_suffix(llvm::StringRef text, const Token& token) {
   return token.kind == Token::Kind::Number && (is_followed || token.text.find('_') != std::string_view::npos);
 }
 
-clang::PrintingPolicy without_places(const clang::ASTContext& ast) {
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.AnonymousTagLocations = false;
-  return policy;
-}
-
 // The word by which code asks for the declaration.
 std::string handle_of(const clang::NamedDecl& declaration) {
-  if (llvm::isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration)) {
+  if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl>(declaration)) {
     return llvm::cast<clang::CXXMethodDecl>(declaration).getParent()->getName().str();
   }
   if (const auto* type = dyn_cast<clang::TagDecl>(&declaration); type != nullptr && type->getName().empty()) {
@@ -88,36 +80,27 @@ std::string handle_of(const clang::NamedDecl& declaration) {
 }  // namespace
 
 std::string qualified_name_of(const clang::NamedDecl& declaration) {
-  std::string name;
-  llvm::raw_string_ostream out(name);
-  declaration.printQualifiedName(out, without_places(declaration.getASTContext()));
-  return name;
+  return printed([&](auto& out) { declaration.printQualifiedName(out, without_places(declaration.getASTContext())); });
 }
 
 std::string text_of(const clang::Decl& declaration) {
   clang::PrintingPolicy policy = without_places(declaration.getASTContext());
-  std::string text;
-  llvm::raw_string_ostream out(text);
   const clang::Decl* with_parameters = declaration.getDescribedTemplate();
   const auto* record = dyn_cast<clang::RecordDecl>(&declaration);
-  if (record == nullptr) {
-    (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
-    return text;
-  }
   // Member functions are symbols of their own, so that an edit to one does not spread to all.
-  policy.TerseOutput = true;
-  (with_parameters != nullptr ? with_parameters : &declaration)->print(out, policy);
+  if (record != nullptr) policy.TerseOutput = true;
+  const clang::Decl& whole = with_parameters != nullptr ? *with_parameters : declaration;
+  std::string text = printed([&](auto& out) { whole.print(out, policy); });
+  if (record == nullptr) return text;
   for (const clang::Decl* member : record->decls()) {
-    if (llvm::isa<clang::FieldDecl>(member)) out << text_of(*member) << ';';
+    if (isa<clang::FieldDecl>(member)) text += text_of(*member) + ';';
   }
   return text;
 }
 
 std::string text_of(const clang::Stmt* statement, const clang::ASTContext& ast) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  if (statement != nullptr) statement->printPretty(out, nullptr, without_places(ast));
-  return text;
+  if (statement == nullptr) return "";
+  return printed([&](auto& out) { statement->printPretty(out, nullptr, without_places(ast)); });
 }
 
 Mentions::Mentions(const std::vector<const clang::NamedDecl*>& declarations) {
@@ -166,8 +149,7 @@ const std::vector<Mentions::Word>& Mentions::words_of(const clang::NamedDecl& de
   if (function == nullptr || function->isTemplated()) text += text_of(declaration);
   // A member can call others of its class without naming the class. An alias or a constant that calls nothing does not
   // lead there: many classes have a `value_type`, and it would tie each to the constructors of all.
-  if (!llvm::isa<clang::TypedefNameDecl, clang::VarDecl, clang::EnumDecl>(declaration) ||
-      text.find('(') != std::string::npos)
+  if (!isa<clang::TypedefNameDecl, clang::VarDecl, clang::EnumDecl>(declaration) || text.find('(') != std::string::npos)
     text += ' ' + qualified_name_of(declaration);
 
   std::set<std::string_view> words;

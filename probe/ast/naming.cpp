@@ -8,13 +8,11 @@
 #include <clang/Basic/SourceManager.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
-using llvm::isa;
 
 std::size_t depth_of(llvm::StringRef path) { return path.count("::"); }
 
@@ -85,7 +83,7 @@ const clang::CXXRecordDecl* class_of(clang::QualType type) {
   const auto* instance = type->getAs<clang::TemplateSpecializationType>();
   if (instance != nullptr && instance->isTypeAlias()) return class_of(instance->getAliasedType());
   const clang::TemplateDecl* generic = instance != nullptr ? instance->getTemplateName().getAsTemplateDecl() : nullptr;
-  record = generic != nullptr ? llvm::dyn_cast_or_null<clang::CXXRecordDecl>(generic->getTemplatedDecl()) : nullptr;
+  record = generic != nullptr ? dyn_cast_or_null<clang::CXXRecordDecl>(generic->getTemplatedDecl()) : nullptr;
   return record != nullptr ? record->getDefinition() : nullptr;
 }
 
@@ -109,11 +107,7 @@ struct Route {
 
 class NameFinder {
  public:
-  explicit NameFinder(const Context& context)
-      : context_(context), headers_(context), policy_(context.ast.getPrintingPolicy()) {
-    policy_.SuppressUnwrittenScope = true;
-    policy_.AnonymousTagLocations = false;
-  }
+  explicit NameFinder(const Context& context) : context_(context), headers_(context) {}
 
   std::map<const clang::Decl*, PublicName> find() && {
     enqueue(*context_.ast.getTranslationUnitDecl(), {});
@@ -214,7 +208,7 @@ class NameFinder {
     if (isa<clang::CXXConstructorDecl>(named)) return offer(named, scope);
     if (isa<clang::CXXDestructorDecl>(named)) return offer(named, scope.into('~' + scope.last_word));
     if (named.getDeclName().isEmpty()) return;
-    const Route route = scope.into(spelling_of(named));
+    const Route route = scope.into(written_name(named, /*is_qualified=*/false));
     if (const auto* alias = dyn_cast<clang::NamespaceAliasDecl>(&named)) {
       if (!is_internal_namespace(*alias)) enqueue(*alias->getNamespace(), route.through(*alias));
     } else if (const auto* alias = dyn_cast<clang::TypedefNameDecl>(&named)) {
@@ -313,17 +307,8 @@ class NameFinder {
     return declaration != nullptr && context_.is_in_project(*declaration);
   }
 
-  // With its template arguments.
-  std::string spelling_of(const clang::NamedDecl& named) const {
-    std::string text;
-    llvm::raw_string_ostream out(text);
-    named.getNameForDiagnostic(out, policy_, /*Qualified=*/false);
-    return text;
-  }
-
   const Context& context_;
   Headers headers_;
-  clang::PrintingPolicy policy_;
   std::multimap<Rank, std::pair<const clang::DeclContext*, Route>> queue_;
   std::set<const clang::DeclContext*> passed_;  // since the last scope was taken from the queue
   std::map<const clang::Decl*, Found> found_;

@@ -6,23 +6,14 @@
 #include "core/model/enums.h"
 #include "probe/ast/body.h"
 #include "probe/ast/members.h"
-#include "probe/ast/shapes.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
-using llvm::dyn_cast;
-
-std::optional<std::int64_t> constant_of(const clang::ASTContext& ast, const clang::Expr& expression) {
-  clang::Expr::EvalResult result;
-  if (expression.isValueDependent() || !expression.EvaluateAsInt(result, ast)) return std::nullopt;
-  return result.Val.getInt().extOrTrunc(64).getSExtValue();
-}
-
 const clang::EnumDecl* enum_of_variable(const clang::ASTContext& ast, const clang::Expr& value) {
   return value.isValueDependent() || constant_of(ast, value) ? nullptr
-                                                             : llvm::dyn_cast_or_null<clang::EnumDecl>(enum_of(&value));
+                                                             : dyn_cast_or_null<clang::EnumDecl>(enum_of(&value));
 }
 
 std::set<std::int64_t> values_in_use(const clang::EnumDecl& enumeration) {
@@ -37,13 +28,11 @@ std::set<std::int64_t> values_in_use(const clang::EnumDecl& enumeration) {
 }
 
 bool gives_up(const Context& context, const clang::Stmt& code) {
-  bool is_so = false;
-  walk(&code, [&](const clang::Stmt& statement) {
-    const auto* call = dyn_cast<clang::CallExpr>(&statement);
-    is_so |= (call != nullptr && call->getDirectCallee() != nullptr && call->getDirectCallee()->isNoReturn()) ||
-             is_inside_macro(context, statement.getBeginLoc(), is_assertion_name);
+  return any_node(&code, [&](const clang::Stmt& statement) {
+    const clang::FunctionDecl* callee = callee_of(statement);
+    return (callee != nullptr && callee->isNoReturn()) ||
+           is_inside_macro(context, statement.getBeginLoc(), is_assertion_name);
   });
-  return is_so;
 }
 
 const clang::EnumDecl* opened_by(const Context& context, const clang::SwitchStmt& choice) {
@@ -56,11 +45,10 @@ const clang::EnumDecl* opened_by(const Context& context, const clang::SwitchStmt
     const auto* one = dyn_cast<clang::CaseStmt>(label);
     if (one == nullptr) otherwise = label->getSubStmt();
     // `case A: default:` has no code of its own for other values.
-    if (one != nullptr && llvm::isa<clang::DefaultStmt>(one->getSubStmt())) return nullptr;
+    if (one != nullptr && isa<clang::DefaultStmt>(one->getSubStmt())) return nullptr;
     if (const auto value = one != nullptr ? constant_of(context.ast, *one->getLHS()) : std::nullopt) left.erase(*value);
   }
-  const bool has_code = otherwise != nullptr &&
-                        !llvm::isa<clang::CaseStmt, clang::BreakStmt, clang::NullStmt>(otherwise) &&
+  const bool has_code = otherwise != nullptr && !isa<clang::CaseStmt, clang::BreakStmt, clang::NullStmt>(otherwise) &&
                         !gives_up(context, *otherwise);
   return left.empty() && has_code ? enumeration : nullptr;
 }

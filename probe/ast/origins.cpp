@@ -4,16 +4,13 @@
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/Builtins.h>
 
-#include "probe/ast/body.h"
 #include "probe/ast/shapes.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using llvm::dyn_cast;
-using llvm::isa;
 using Level = Origin::Level;
 
 Origins shifted(Origins origins) {
@@ -46,7 +43,7 @@ std::vector<const Expr*> lent_by(const clang::Stmt& statement) {
       passed_through(statement) != nullptr)
     return lent;
   for (const clang::Stmt* child : statement.children()) {
-    const auto* argument = llvm::dyn_cast_or_null<Expr>(child);
+    const auto* argument = dyn_cast_or_null<Expr>(child);
     if (argument != nullptr && argument->isLValue() && is_pointer(argument) && !argument->getType().isConstQualified())
       lent.push_back(argument);
   }
@@ -104,7 +101,7 @@ const Expr* passed_through(const clang::Stmt& statement) {
 clang::QualType element_of(clang::QualType type) {
   if (type.isNull()) return {};
   if (type->isPointerType()) return type->getPointeeType();
-  const auto* instance = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const auto* instance = dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   if (instance == nullptr || instance->getName() != "__normal_iterator") return {};
   return element_of(instance->getTemplateArgs()[0].getAsType());
 }
@@ -128,8 +125,7 @@ std::uint32_t position_of(const clang::ParmVarDecl& parameter) {
 }
 
 const clang::VarDecl* local_named_by(const Expr* expression) {
-  const auto* name = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-  const auto* variable = name != nullptr ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  const auto* variable = named_by<clang::VarDecl>(expression->IgnoreParenImpCasts());
   return variable != nullptr && variable->hasLocalStorage() ? variable : nullptr;
 }
 
@@ -145,8 +141,7 @@ OriginTracer::OriginTracer(const clang::FunctionDecl& function) {
   // Once more for each variable that a copy passes through against the order of the text.
   for (decltype(locals_) before; before != locals_;) {
     before = locals_;
-    for (const clang::Stmt* part : code_of(function))
-      walk(part, [&](const clang::Stmt& statement) { note_copies(statement); });
+    walk_code(function, [&](const clang::Stmt& statement) { note_copies(statement); });
   }
 }
 
@@ -219,12 +214,10 @@ Origins OriginTracer::returned_by(const clang::CallExpr& call) const {
 }
 
 void OriginTracer::note_copies(const clang::Stmt& statement) {
-  if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
-    for (const clang::Decl* declaration : declarations->decls()) {
-      const auto* variable = dyn_cast<clang::VarDecl>(declaration);
-      if (variable != nullptr && variable->hasInit()) note_copy(variable, variable->getInit(), false);
-    }
-  } else if (const auto assignment = as_binary(statement)) {
+  for (const clang::VarDecl* variable : variables_declared_by(statement)) {
+    if (variable->hasInit()) note_copy(variable, variable->getInit(), false);
+  }
+  if (const auto assignment = as_binary(statement)) {
     if (clang::BinaryOperator::isAssignmentOp(assignment->opcode)) note_change(assignment->left, assignment->right);
   } else if (const auto step = as_unary(statement)) {
     if (clang::UnaryOperator::isIncrementDecrementOp(step->opcode))

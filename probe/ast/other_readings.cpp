@@ -12,13 +12,13 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 namespace tok = clang::tok;
-using clang::dyn_cast;
+
 using Line = OtherReadings::Line;
 using Reading = OtherReadings::Reading;
 
@@ -200,7 +200,7 @@ std::vector<const clang::Decl*> declarations_behind(const clang::FunctionDecl& f
     }
   }
   // A callee answers for itself.
-  found.remove_if([](const clang::Decl* declaration) { return llvm::isa<clang::FunctionDecl>(declaration); });
+  found.remove_if([](const clang::Decl* declaration) { return isa<clang::FunctionDecl>(declaration); });
   return {found.begin(), found.end()};
 }
 

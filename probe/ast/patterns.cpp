@@ -9,13 +9,11 @@
 
 #include "core/system/digest.h"
 #include "probe/ast/mentions.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 #include "probe/unit/template_guesses.h"
 
 namespace equiv::probe {
 namespace {
-
-using llvm::dyn_cast;
 
 // A function that is no pattern is known by its code. So is a variable, besides its text, if it has any.
 struct Symbols {
@@ -25,7 +23,7 @@ struct Symbols {
 
 Symbols symbols_of(const Context& context, const clang::NamedDecl& declaration) {
   const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
-  const bool is_function = llvm::isa<clang::FunctionDecl>(declaration);
+  const bool is_function = isa<clang::FunctionDecl>(declaration);
   if (declaration.isTemplated() || !(is_function || (variable != nullptr && variable->isExternallyVisible())))
     return {.text = pattern_symbol(declaration)};
   return {context.symbol_of(llvm::cast<clang::DeclaratorDecl>(declaration)),
@@ -80,18 +78,14 @@ std::string demands_of(const clang::FunctionDecl& function) {
   if (function.getReturnType()->getContainedAutoType() == nullptr) add_variable("result ", function.getReturnType());
   for (const clang::ParmVarDecl* parameter : function.parameters()) add_variable("parameter ", parameter->getType());
   walk(function.getBody(), [&](const clang::Stmt& statement) {
-    if (const auto* declarations = dyn_cast<clang::DeclStmt>(&statement)) {
-      for (const clang::Decl* one : declarations->decls()) {
-        if (const auto* local = dyn_cast<clang::VarDecl>(one)) add_variable("", local->getType());
-      }
-    }
+    for (const clang::VarDecl* local : variables_declared_by(statement)) add_variable("", local->getType());
     if (const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(&statement))
       uses.insert(name->getName().getAsString());
     if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&statement))
       uses.insert('.' + member->getMember().getAsString());
     const auto* expression = dyn_cast<clang::Expr>(&statement);
     if (expression == nullptr || !expression->isValueDependent()) return;
-    if (llvm::isa<clang::ExplicitCastExpr, clang::CXXUnresolvedConstructExpr>(expression))
+    if (isa<clang::ExplicitCastExpr, clang::CXXUnresolvedConstructExpr>(expression))
       add_variable("", expression->getType());
     if (operation_of(expression).kind != clang::OO_None) uses.insert(text_of(expression, function.getASTContext()));
   });
@@ -104,16 +98,14 @@ bool holds_argument_type(const clang::FunctionDecl& function) {
   const auto is_given = [](clang::QualType type) {
     if (type.isNull() || !type->isDependentType()) return false;
     while (!type->getPointeeType().isNull()) type = type->getPointeeType();
-    return !llvm::isa<clang::DependentNameType, clang::InjectedClassNameType, clang::BuiltinType>(
-        type.getCanonicalType());
+    return !isa<clang::DependentNameType, clang::InjectedClassNameType, clang::BuiltinType>(type.getCanonicalType());
   };
-  bool holds = is_given(function.getReturnType()) || llvm::any_of(function.parameters(), [&](const auto* parameter) {
-                 return is_given(parameter->getType());
-               });
-  walk(function.getBody(), [&](const clang::Stmt& statement) {
-    if (const auto* expression = dyn_cast<clang::Expr>(&statement)) holds |= is_given(expression->getType());
-  });
-  return holds;
+  const auto is_given_value = [&](const clang::Stmt& statement) {
+    const auto* expression = dyn_cast<clang::Expr>(&statement);
+    return expression != nullptr && is_given(expression->getType());
+  };
+  return is_given(function.getReturnType()) || any_node(function.getBody(), is_given_value) ||
+         llvm::any_of(function.parameters(), [&](const auto* parameter) { return is_given(parameter->getType()); });
 }
 
 class BranchReader {
@@ -169,7 +161,7 @@ class BranchReader {
     const auto is_used = [](const clang::Decl* member) { return !member->isImplicit() && member->isReferenced(); };
     std::string text = text_of(special);
     for (const clang::Decl* member : special.decls()) {
-      if (llvm::isa<clang::VarDecl, clang::TypedefNameDecl, clang::EnumDecl>(member)) text += text_of(*member);
+      if (isa<clang::VarDecl, clang::TypedefNameDecl, clang::EnumDecl>(member)) text += text_of(*member);
     }
     add(text, special.isDependentContext()
                   ? llvm::any_of(special.getSpecializedTemplate()->specializations(), is_made_from_it)

@@ -8,13 +8,12 @@
 #include "probe/ast/body.h"
 #include "probe/ast/call_reader.h"
 #include "probe/ast/standard_calls.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
 using clang::Expr;
-using llvm::dyn_cast;
-using llvm::isa;
 using Level = Origin::Level;
 
 const Expr* condition_of(const clang::Stmt& statement) {
@@ -73,18 +72,14 @@ class UseReader : CallReader {
     const bool keeps_children = isa<clang::InitListExpr, clang::CXXParenListInitExpr, clang::LambdaExpr, clang::AsmStmt,
                                     clang::AtomicExpr, clang::CXXNewExpr>(statement);
     for (const clang::Stmt* child : statement.children()) {
-      const auto* value = llvm::dyn_cast_or_null<Expr>(child);
+      const auto* value = dyn_cast_or_null<Expr>(child);
       if (value != nullptr && keeps_children) mark(origins_.of(value), Use::Escapes);
       // A field that is returned is as good as read by the caller.
       if (value != nullptr && isa<clang::ReturnStmt>(statement)) mark(origins_.of(value), Use::Followed);
     }
   }
 
-  std::optional<std::int64_t> constant(const Expr* expression) const {
-    Expr::EvalResult result;
-    if (expression->isValueDependent() || !expression->EvaluateAsInt(result, context_.ast)) return std::nullopt;
-    return result.Val.getInt().extOrTrunc(64).getSExtValue();
-  }
+  std::optional<std::int64_t> constant(const Expr* expression) const { return constant_of(context_.ast, *expression); }
 
   bool is_zero(const Expr* expression) const {
     return constant(expression) == 0 ||
@@ -122,7 +117,7 @@ class UseReader : CallReader {
 
   // Only a test of the value that the caller gave says that callers may give a negative one.
   void note_sign_test(clang::BinaryOperatorKind opcode, const Expr* number, const Expr* limit) {
-    const auto* parameter = llvm::dyn_cast_or_null<clang::ParmVarDecl>(local_named_by(number));
+    const auto* parameter = dyn_cast_or_null<clang::ParmVarDecl>(local_named_by(number));
     const bool may_be_minus_one = number->getType()->isSignedIntegerType() ||
                                   (clang::BinaryOperator::isEqualityOp(opcode) && number->getType()->isIntegerType());
     if (parameter == nullptr || parameter->getDeclContext() != &function_ || changed_.contains(parameter) ||

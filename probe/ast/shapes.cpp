@@ -11,6 +11,7 @@
 #include "core/model/contract.h"
 #include "probe/ast/comments.h"
 #include "probe/ast/library_types.h"
+#include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
 
 namespace equiv::probe {
@@ -18,7 +19,7 @@ namespace {
 
 bool is_written_as_union(const clang::EnumConstantDecl* enumerator) {
   const clang::Expr* value = enumerator->getInitExpr();
-  const auto* join = value != nullptr ? llvm::dyn_cast<clang::BinaryOperator>(value->IgnoreParenCasts()) : nullptr;
+  const auto* join = value != nullptr ? dyn_cast<clang::BinaryOperator>(value->IgnoreParenCasts()) : nullptr;
   return join != nullptr && join->getOpcode() == clang::BO_Or;
 }
 
@@ -49,7 +50,7 @@ layout::Kind describe_enum(const clang::EnumDecl& enumeration, std::uint64_t siz
 bool is_bag_of_fields(const clang::CXXRecordDecl& record) {
   const auto is_public = [](const clang::FieldDecl* field) { return field->getAccess() == clang::AS_public; };
   const auto is_special = [](const clang::CXXMethodDecl* method) {
-    return method->isImplicit() || method->isStatic() || llvm::isa<clang::CXXConstructorDecl>(method);
+    return method->isImplicit() || method->isStatic() || isa<clang::CXXConstructorDecl>(method);
   };
   // Where each constructor is told every field, it has the last word on them.
   const auto leaves_some_field = [&](const clang::CXXConstructorDecl* constructor) {
@@ -96,7 +97,7 @@ bool is_copyable(const clang::CXXRecordDecl& record, int depth) {
   const auto written = llvm::find_if(record.ctors(), is_usable);
   if (written == record.ctor_end() && !record.hasSimpleCopyConstructor()) return false;
   // A container declares a copy constructor even if its elements have none.
-  if (const auto* instance = llvm::dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
+  if (const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
       instance != nullptr && record.isInStdNamespace()) {
     const clang::TemplateArgumentList& arguments = instance->getTemplateArgs();
     return record.getName().ends_with("_ptr") ||
@@ -104,9 +105,7 @@ bool is_copyable(const clang::CXXRecordDecl& record, int depth) {
              return argument.getKind() != clang::TemplateArgument::Type || can_copy(argument.getAsType());
            });
   }
-  return (written != record.ctor_end() && written->isUserProvided()) ||
-         (llvm::all_of(record.fields(), [&](const clang::FieldDecl* field) { return can_copy(field->getType()); }) &&
-          llvm::all_of(record.bases(), [&](const clang::CXXBaseSpecifier& base) { return can_copy(base.getType()); }));
+  return (written != record.ctor_end() && written->isUserProvided()) || !has_part(record, std::not_fn(can_copy));
 }
 
 constexpr int kDeepestType = 2000;
@@ -133,8 +132,8 @@ bool holds_only_set_numbers(const clang::CXXRecordDecl& record) {
            (record.hasUserDeclaredConstructor() && llvm::all_of(record.ctors(), sets_it));
   };
   const auto is_constructor_template = [](const clang::Decl* member) {
-    const auto* generic = llvm::dyn_cast<clang::FunctionTemplateDecl>(member);
-    return generic != nullptr && llvm::isa<clang::CXXConstructorDecl>(generic->getTemplatedDecl());
+    const auto* generic = dyn_cast<clang::FunctionTemplateDecl>(member);
+    return generic != nullptr && isa<clang::CXXConstructorDecl>(generic->getTemplatedDecl());
   };
   return record.getNumBases() == 0 && !record.isPolymorphic() && !record.hasMutableFields() &&
          llvm::none_of(record.decls(), is_constructor_template) &&
@@ -148,13 +147,6 @@ bool holds_only_set_numbers(const clang::CXXRecordDecl& record) {
 std::string tag_name(const clang::TagDecl& tag) {
   if (const clang::TypedefNameDecl* alias = tag.getTypedefNameForAnonDecl()) return alias->getQualifiedNameAsString();
   return tag.getIdentifier() != nullptr ? tag.getQualifiedNameAsString() : "(unnamed)";
-}
-
-clang::PrintingPolicy spelling_policy(const clang::ASTContext& ast) {
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.SuppressUnwrittenScope = true;
-  policy.AnonymousTagLocations = false;
-  return policy;
 }
 
 // Only its typedef tells a handle that is a pointer to char or void from a string or a buffer.
@@ -207,9 +199,7 @@ void ShapeReader::mark_flag_sets() const {
 
 Shape ShapeReader::describe(clang::QualType type) {
   const clang::ASTContext& ast = context_.ast;
-  clang::PrintingPolicy policy = ast.getPrintingPolicy();
-  policy.AnonymousTagLocations = false;
-  Shape shape{.name = type.getCanonicalType().getAsString(policy),
+  Shape shape{.name = type.getCanonicalType().getAsString(without_places(ast)),
               .spelling = type.getCanonicalType().getAsString(spelling_policy(ast))};
   if (const auto* function = type->getAs<clang::FunctionProtoType>(); function != nullptr && !type->isDependentType()) {
     layout::Function signature{{shape_of(function->getReturnType())}, function->isVariadic()};
@@ -257,9 +247,9 @@ void ShapeReader::describe_record(const clang::RecordDecl& record, Shape& shape)
                                ? context_.file_of((definition != nullptr ? definition : &record)->getLocation())
                                : "";
   // Instances of a template differ only in their arguments.
-  if (!llvm::isa<clang::ClassTemplateSpecializationDecl>(record) && record.getIdentifier() != nullptr)
+  if (!isa<clang::ClassTemplateSpecializationDecl>(record) && record.getIdentifier() != nullptr)
     shape.name = tag_name(record);
-  const auto* with_members = llvm::dyn_cast_or_null<clang::CXXRecordDecl>(definition);
+  const auto* with_members = dyn_cast_or_null<clang::CXXRecordDecl>(definition);
   if (with_members != nullptr) shape.is_copyable = is_copyable(*with_members, 0);
   if (definition == nullptr || !is_plain(*definition) || is_hidden_from_callers(*definition)) {
     if (home.empty()) return;
@@ -305,8 +295,7 @@ void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, layou
   for (const auto& [declared, by_base] : overriders) {
     for (const auto& [base, last] : by_base) {
       const clang::CXXMethodDecl* method = last.front().Method;
-      if (!method->isPureVirtual() || llvm::isa<clang::CXXDestructorDecl>(method) || !seen.insert(method).second)
-        continue;
+      if (!method->isPureVirtual() || isa<clang::CXXDestructorDecl>(method) || !seen.insert(method).second) continue;
       std::string qualifiers = method->getMethodQualifiers().getAsString();
       if (method->getRefQualifier() != clang::RQ_None)
         qualifiers += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
@@ -346,12 +335,11 @@ std::vector<layout::Field> ShapeReader::fields_of(const clang::RecordDecl& defin
 
 // Whether a value of it is made by making each of its fields.
 bool ShapeReader::is_plain(const clang::RecordDecl& definition) const {
-  const auto* record = llvm::dyn_cast<clang::CXXRecordDecl>(&definition);
+  const auto* record = dyn_cast<clang::CXXRecordDecl>(&definition);
   if (definition.hasFlexibleArrayMember()) return false;
   if (record == nullptr) return true;
   const auto is_written = [](const clang::CXXMethodDecl* method) {
-    return method->isUserProvided() &&
-           (llvm::isa<clang::CXXDestructorDecl>(method) || method->isCopyAssignmentOperator());
+    return method->isUserProvided() && (isa<clang::CXXDestructorDecl>(method) || method->isCopyAssignmentOperator());
   };
   const auto is_object = [&](const clang::FieldDecl* field) {
     const clang::RecordDecl* inner = field->getType()->getBaseElementTypeUnsafe()->getAsRecordDecl();

@@ -10,9 +10,6 @@ namespace equiv::probe {
 // The name by which a record or an enum is known in the keys of its members.
 std::string tag_name(const clang::TagDecl& tag);
 
-// Prints types and names as code at the end of the file can write them.
-clang::PrintingPolicy spelling_policy(const clang::ASTContext& ast);
-
 class ShapeReader {
  public:
   explicit ShapeReader(const Context& context) : context_(context) {}

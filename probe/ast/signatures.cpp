@@ -7,21 +7,12 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
 
-using llvm::dyn_cast;
-using llvm::isa;
 using Role = Function::Role;
-
-std::string name_of(const clang::FunctionDecl& function, bool is_qualified) {
-  std::string name;
-  llvm::raw_string_ostream out(name);
-  function.getNameForDiagnostic(out, spelling_policy(function.getASTContext()), is_qualified);
-  return name;
-}
 
 std::string value_of(const clang::Expr& expression, const clang::ASTContext& ast) {
   clang::Expr::EvalResult result;
@@ -30,10 +21,7 @@ std::string value_of(const clang::Expr& expression, const clang::ASTContext& ast
     if (result.Val.isFloat()) return llvm::toString(result.Val.getFloat().bitcastToAPInt(), 16, false);
     return result.Val.getAsString(ast, expression.getType());
   }
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  expression.printPretty(out, nullptr, spelling_policy(ast));
-  return text;
+  return printed([&](auto& out) { expression.printPretty(out, nullptr, spelling_policy(ast)); });
 }
 
 Parameter parameter_of(std::string name, clang::QualType type, const clang::ASTContext& ast, ShapeReader& shapes) {
@@ -46,8 +34,7 @@ Parameter parameter_of(std::string name, clang::QualType type, const clang::ASTC
 
 std::uint32_t parameter_that_sizes(const clang::VariableArrayType* array) {
   const clang::Expr* size = array != nullptr ? array->getSizeExpr() : nullptr;
-  const auto* name = size != nullptr ? dyn_cast<clang::DeclRefExpr>(size->IgnoreParenImpCasts()) : nullptr;
-  const auto* parameter = name != nullptr ? dyn_cast<clang::ParmVarDecl>(name->getDecl()) : nullptr;
+  const auto* parameter = size != nullptr ? named_by<clang::ParmVarDecl>(size->IgnoreParenImpCasts()) : nullptr;
   return parameter != nullptr ? parameter->getFunctionScopeIndex() : Parameter::kUnstated;
 }
 
@@ -119,7 +106,7 @@ void read_member(const clang::CXXMethodDecl& method, ShapeReader& shapes, Functi
   described.is_guarded = !is_open(&method);
   if (!method.isInstance()) return;
   described.is_virtual = method.isVirtual();
-  described.callee = name_of(method, /*is_qualified=*/false);
+  described.callee = written_name(method, /*is_qualified=*/false);
   if (isa<clang::CXXConstructorDecl>(method)) {
     described.role = Role::Constructor;
     described.result = shapes.shape_of(ast.getRecordType(method.getParent()));
@@ -159,7 +146,7 @@ std::string signature_of(const clang::FunctionDecl& function) {
   std::string result = function.getReturnType().getAsString(policy);
   if (!result.ends_with('*') && !result.ends_with('&')) result += ' ';
   if (isa<clang::CXXConstructorDecl, clang::CXXDestructorDecl, clang::CXXConversionDecl>(function)) result.clear();
-  return result + name_of(function, /*is_qualified=*/true) + '(' + llvm::join(types, ", ") +
+  return result + written_name(function, /*is_qualified=*/true) + '(' + llvm::join(types, ", ") +
          (method != nullptr && method->isConst() ? ") const" : ")");
 }
 
@@ -173,7 +160,7 @@ void read_signature(const clang::FunctionDecl& function, ShapeReader& shapes, Fu
   described.is_friend = llvm::all_of(function.redecls(), [](const clang::FunctionDecl* declaration) {
     return declaration->getFriendObjectKind() != clang::Decl::FOK_None;
   });
-  described.callee = described.is_friend ? function.getNameAsString() : name_of(function, /*is_qualified=*/true);
+  described.callee = described.is_friend ? function.getNameAsString() : written_name(function, /*is_qualified=*/true);
   if (method != nullptr) read_member(*method, shapes, described);
   for (unsigned position = 0; position < function.getNumParams(); ++position)
     described.parameters.push_back(describe(function, position, shapes));

@@ -10,8 +10,7 @@
 
 #include "core/ir/unspecified.h"
 #include "core/model/text.h"
-#include "probe/ast/body.h"
-#include "probe/ast/walk.h"
+#include "probe/ast/syntax.h"
 
 namespace equiv::probe {
 namespace {
@@ -20,8 +19,6 @@ using clang::Expr;
 using clang::Stmt;
 using ir::Operand;
 using ir::Place;
-using llvm::dyn_cast;
-using llvm::isa;
 using Kind = Place::Kind;
 
 // What an expression reads or writes, apart from what its operands do.
@@ -59,7 +56,7 @@ const Expr& whole_of(const Expr& part) {
 
 // Whether all that an object of the type points to is its own.
 bool owns_its_memory(clang::QualType type) {
-  const auto* record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+  const auto* record = dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
   if (record == nullptr || !record->isInStdNamespace() || !is_listed(record->getName(), "basic_string vector"))
     return false;
   const clang::QualType element = record->getTemplateArgs()[0].getAsType();
@@ -203,7 +200,7 @@ class Reader {
   }
 
   void add_call(const clang::FunctionDecl* callee, std::vector<Place> arguments, Operand& effects) {
-    const auto* method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(callee);
+    const auto* method = dyn_cast_or_null<clang::CXXMethodDecl>(callee);
     if (const std::optional<std::uint32_t> index = callee != nullptr ? index_of(*callee) : std::nullopt) {
       effects.calls.insert({index, std::move(arguments)});
       callees_.push_back(index);
@@ -231,8 +228,8 @@ class Reader {
     if (argument.getType()->isArithmeticType() || owns_its_memory(argument.getType())) return {Kind::Owned};
     const Expr& bare = *argument.IgnoreParenCasts();
     if (bare.getType()->isArrayType()) return place_of(bare);
-    const auto* address = dyn_cast<clang::UnaryOperator>(&bare);
-    return address != nullptr && address->getOpcode() == clang::UO_AddrOf ? place_of(*address->getSubExpr()) : Place();
+    const Expr* object = operand_of(clang::UO_AddrOf, &bare);
+    return object != nullptr ? place_of(*object) : Place();
   }
 
   Place place_of(const Expr& object) {
