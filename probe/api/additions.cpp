@@ -1,15 +1,12 @@
-#include "probe/api/additions.h"
-
+// A new declaration is harmless if it does nothing by being there, and no old use can lead to it.
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
+#include "probe/api/versions.h"
 
 namespace equiv::probe::api {
 namespace {
-
-using Kind = Declaration::Kind;
-using Exposure = Declaration::Exposure;
 
 // In C++ these give a name of the C library further overloads, such as abs(double) beside abs(int). Older C defines
 // its own bool.

@@ -53,28 +53,28 @@ inline constexpr const char* kStrongDefinition = "defined-in-each-includer";
 inline constexpr const char* kVirtual = "virtual";
 inline constexpr const char* kWritten = "written ";  // before the name of a special member
 
-struct Declaration {
-  // An Option is a macro that callers may define. A Use is an expression that was asked about. An Include is one of the
-  // system's headers. Whatever has no kind of its own is Other, and is known by its text.
-  enum class Kind {
-    Macro,
-    Constant,
-    Enumerator,
-    Enum,
-    Record,
-    Alias,
-    Using,
-    Function,
-    Concept,
-    Pragma,
-    Option,
-    Use,
-    Include,
-    Other
-  };
-  // What is Indirect is not for callers to name, but a public declaration leads to it. It may go, but not change.
-  enum class Exposure { Public, Indirect, Private };
+// An Option is a macro that callers may define. A Use is an expression that was asked about. An Include is one of the
+// system's headers. Whatever has no kind of its own is Other, and is known by its text.
+enum class Kind {
+  Macro,
+  Constant,
+  Enumerator,
+  Enum,
+  Record,
+  Alias,
+  Using,
+  Function,
+  Concept,
+  Pragma,
+  Option,
+  Use,
+  Include,
+  Other
+};
+// What is Indirect is not for callers to name, but a public declaration leads to it. It may go, but not change.
+enum class Exposure { Public, Indirect, Private };
 
+struct Declaration {
   Kind kind = Kind::Macro;
   Exposure exposure = Exposure::Public;
   std::string name;       // as callers write it

@@ -7,24 +7,18 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Sema/Sema.h>
+#include <fmt/format.h>
 
+#include "probe/api/descriptions.h"
 #include "probe/api/effects.h"
-#include "probe/api/enums.h"
-#include "probe/api/exposure.h"
-#include "probe/api/functions.h"
 #include "probe/api/macros.h"
 #include "probe/api/overloads.h"
-#include "probe/api/records.h"
-#include "probe/api/templates.h"
 #include "probe/api/uses.h"
-#include "probe/api/variables.h"
 #include "probe/ast/naming.h"
+#include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
-
-using Kind = Declaration::Kind;
-using Exposure = Declaration::Exposure;
 
 // A scope as callers reach it.
 struct Scope {
@@ -55,6 +49,36 @@ void describe_visibility(const clang::NamedDecl& named, Declaration& described) 
   const clang::LinkageInfo linkage = llvm::cast<clang::NamedDecl>(named.getMostRecentDecl())->getLinkageAndVisibility();
   if (linkage.isVisibilityExplicit())
     described.facets[linkage.getVisibility() == clang::HiddenVisibility ? "hidden" : "exported"];
+}
+
+// A private declaration reaches callers all the same if a public one mentions it, as `#define N detail::kSize` does.
+// This goes by words, since a macro or a template is no more than that until a caller uses it.
+// `reached_by` is in step with the Api: the words that expose each declaration, if it is private.
+void expose_what_is_mentioned(Api& api, const std::vector<std::vector<std::string>>& reached_by) {
+  std::multimap<std::string_view, std::size_t> hidden;
+  std::vector<std::size_t> pending;
+  for (std::size_t at = 0; at < api.size(); ++at) {
+    if (api[at].exposure != Exposure::Private) {
+      pending.push_back(at);
+    } else {
+      for (const std::string& word : reached_by[at]) hidden.emplace(word, at);
+    }
+  }
+  while (!pending.empty()) {
+    const Declaration& exposed = api[pending.back()];
+    pending.pop_back();
+    std::string text = fmt::format("{} {}", exposed.meaning, fmt::join(llvm::make_second_range(exposed.facets), " "));
+    for (const Field& field : exposed.fields)
+      text += field.is_private ? "" : ' ' + field.type + ' ' + field.initialiser;
+    for (const Token& token : tokens_of(text)) {
+      const auto [first, end] = hidden.equal_range(token.text);
+      for (auto found = first; found != end; ++found) {
+        if (std::exchange(api[found->second].exposure, Exposure::Indirect) == Exposure::Private)
+          pending.push_back(found->second);
+      }
+      hidden.erase(first, end);
+    }
+  }
 }
 
 class Reader {
@@ -280,9 +304,8 @@ class Reader {
   }
 
   void name_enum(const clang::EnumDecl& enumeration, const std::string& spelling, const Scope& scope, Scope inner) {
-    if (Declaration* described = spelling.empty() ? nullptr : add(Kind::Enum, enumeration, spelling, "tag", scope)) {
+    if (Declaration* described = spelling.empty() ? nullptr : add(Kind::Enum, enumeration, spelling, "tag", scope))
       describe_enum(enumeration, printer_, *described);
-    }
     if (!enumeration.isScoped()) {
       if (scope.is_under_alias && !printer_.ast().getLangOpts().CPlusPlus) return;
       if (!scope.is_under_alias && !scope.is_redirected) inner.prefix = scope.prefix;

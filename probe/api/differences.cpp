@@ -5,16 +5,12 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "probe/api/additions.h"
 #include "probe/api/harmless.h"
-#include "probe/api/layouts.h"
+#include "probe/api/versions.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
-
-using Kind = Declaration::Kind;
-using Exposure = Declaration::Exposure;
 
 std::string text_of_facet(const Declaration& declaration, const std::string& facet) {
   const std::string name = facet.starts_with('@') ? "attribute " + facet.substr(1) : facet;

@@ -110,7 +110,7 @@ class DirectiveReader {
 
   void note_other(const std::string& directive, const std::string& text, const std::string& file, std::uint32_t line) {
     if (directive == "pragma" && is_harmless_pragma(text)) return;
-    found_.others.push_back({.kind = Declaration::Kind::Pragma,
+    found_.others.push_back({.kind = Kind::Pragma,
                              .name = '#' + directive,
                              .file = file,
                              .line = line,
@@ -192,7 +192,7 @@ std::string Directives::condition_of(const Declaration& declaration) const {
 void Directives::add_conditions(Api& api) const {
   std::map<std::string, std::string> by_name;
   for (Declaration& declaration : api) {
-    if (declaration.kind == Declaration::Kind::Option) continue;
+    if (declaration.kind == Kind::Option) continue;
     const std::string condition = by_name[declaration.name] = condition_of(declaration);
     const auto [owner, member] = llvm::StringRef(declaration.name).rsplit("::");
     declaration.note(!condition.empty() && (member.empty() || by_name[owner.str()] != condition), kCondition,
@@ -204,7 +204,7 @@ Declaration packing_after(const clang::Sema& sema, const Printer& printer) {
   const auto& packing = sema.AlignPackStack;
   const unsigned bytes = packing.CurrentValue.IsPackSet() ? packing.CurrentValue.getPackNumber() : 0;
   return {
-      .kind = Declaration::Kind::Pragma,
+      .kind = Kind::Pragma,
       .name = "pack",
       .signature = "pragma",
       .file = printer.file_of(packing.CurrentPragmaLocation),
@@ -230,9 +230,8 @@ Directives read_directives(const Printer& printer) {
       reader.read(file, sources.getBufferData(sources.getFileID(start)), start);
     } else if (const llvm::StringRef path = sources.getFilename(start); path.starts_with("/")) {
       const std::string name = '<' + path.rsplit('/').second.str() + '>';
-      includes.try_emplace(path.str(), Declaration{.kind = Declaration::Kind::Include,
-                                                   .exposure = includer.empty() ? Declaration::Exposure::Private
-                                                                                : Declaration::Exposure::Public,
+      includes.try_emplace(path.str(), Declaration{.kind = Kind::Include,
+                                                   .exposure = includer.empty() ? Exposure::Private : Exposure::Public,
                                                    .name = name,
                                                    .signature = path.str(),
                                                    .entity = name,

@@ -4,7 +4,7 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 
-#include "probe/api/templates.h"
+#include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -1,11 +1,12 @@
-#include "probe/api/functions.h"
-
+// A function's declaration, and the part of its body that only runs while they are compiled.
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Mangle.h>
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
+
+#include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -27,9 +27,7 @@ bool is_about_new_parameter(const FacetEdit& edit) {
 
 bool has_nothing_to_move(const FacetEdit& edit) { return !edit.declarations.after->has("movable-parts"); }
 
-bool is_of_helper(const FacetEdit& edit) {
-  return edit.declarations.before->exposure == Declaration::Exposure::Indirect;
-}
+bool is_of_helper(const FacetEdit& edit) { return edit.declarations.before->exposure == Exposure::Indirect; }
 
 bool grows(const FacetEdit& edit) {
   return edit.is_gain() || (is_change(edit) && std::stoull(edit.value(Side::New)) > std::stoull(edit.value(Side::Old)));

@@ -249,10 +249,10 @@ class HeaderComparer {
   void weigh_new_macros(const Reading& reading) {
     std::set<std::string_view> known;
     for (const Declaration& was : reading.apis.before) {
-      if (was.kind == Declaration::Kind::Macro) known.insert(was.name);
+      if (was.kind == Kind::Macro) known.insert(was.name);
     }
     for (const Declaration& is : reading.apis.after) {
-      if (is.kind != Declaration::Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
+      if (is.kind != Kind::Macro || is.file.empty() || known.contains(is.name)) continue;
       const auto add = [&](const std::string& was, const std::string& now) {
         differences_.push_back({is.name, "macro", is.file, is.line, {was, now}, is.name});
       };

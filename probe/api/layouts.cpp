@@ -1,11 +1,12 @@
-#include "probe/api/layouts.h"
-
+// Compares the fields of two versions of a record. Callers depend on a field's type and default; on the order of the
+// fields, which positional initialisers and destruction follow; and, where all are public, on the bytes.
 #include <algorithm>
 
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/layout.h"
+#include "probe/api/versions.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -73,7 +73,7 @@ class MacroReader {
   Declaration describe(const std::string& name, const clang::MacroInfo& macro, const std::string& file) const {
     const bool is_in_public_header = printer_.is_in_public_header(macro.getDefinitionLoc());
     const bool is_private = file.empty() || (!is_in_public_header && is_named_as_helper(name));
-    Declaration described{.exposure = is_private ? Declaration::Exposure::Private : Declaration::Exposure::Public,
+    Declaration described{.exposure = is_private ? Exposure::Private : Exposure::Public,
                           .name = name,
                           .signature = "macro",
                           .entity = name,
@@ -94,7 +94,7 @@ class MacroReader {
       if (is_predefined(name) || is_named_as_guard(name) || is_named_as_helper(name) ||
           (macro != nullptr && (is_include_guard(name, *macro) || is_the_systems(macro->getDefinitionLoc()))))
         continue;
-      api.push_back({.kind = Declaration::Kind::Option,
+      api.push_back({.kind = Kind::Option,
                      .name = "-D" + name,
                      .entity = "-D" + name,
                      .file = printer_.file_of(place),

@@ -7,7 +7,7 @@
 #include <clang/Sema/Sema.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "probe/api/functions.h"
+#include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
 namespace {

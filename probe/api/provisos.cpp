@@ -3,7 +3,6 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
-#include "probe/api/enums.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
@@ -11,12 +10,42 @@ namespace {
 
 using Tokens = std::vector<Token>;
 
-bool is_count(const std::string& enumerator, const Both<const Tree*>& trees, const IdentifierIndex& identifiers) {
-  std::vector<std::string_view> sources;
-  for (const std::string& path : identifiers.files_with(enumerator)) {
-    for (const Side side : kSides) sources.emplace_back(trees[side]->text(path));
+enum class Role { Unknown, Bound, Member };
+
+Role role_of(std::span<const Token> tokens, std::size_t at) {
+  const std::string_view next = at + 1 < tokens.size() ? tokens[at + 1].text : "";
+  const auto after = tokens.subspan(std::min(at + (next == "," ? 2 : 1), tokens.size()));
+  if (!after.empty() && after[0].kind == Token::Kind::Comment && after[0].line == tokens[at].line &&
+      (has_word(after[0].text, "last sentinel") || after[0].text.find("not a") != std::string_view::npos))
+    return Role::Bound;
+  std::string symbols;
+  const auto is_symbol = [&] { return at > 0 && tokens[at - 1].kind == Token::Kind::Other; };
+  const auto word = [&](std::size_t back) {
+    return at >= back && tokens[at - back].kind == Token::Kind::Word ? tokens[at - back].text : "";
+  };
+  while (is_symbol()) {
+    symbols.insert(0, tokens[--at].text);
+    if (symbols == "::" && !word(1).empty()) std::tie(symbols, at) = std::pair("", at - 1);
   }
-  return is_used_as_count(enumerator, sources);
+  if (symbols.empty()) return word(1) == "case" || (word(1) == "return" && next == ";") ? Role::Member : Role::Unknown;
+  if (symbols.ends_with("<=") || symbols == ">") return Role::Member;
+  const bool sizes_array = symbols == "[" && next == "]" && at >= 2 && word(2) != "return" &&
+                           (!word(2).empty() || tokens[at - 2].text == "*");
+  return sizes_array || is_listed(symbols, "< )< ]< >= )>= ]>= % )%") ? Role::Bound : Role::Unknown;
+}
+
+// For one that `may_be_count`. STAT_COUNT may as well be a statistic, so the sources that name it decide.
+bool is_count(const std::string& enumerator, const Both<const Tree*>& trees, const IdentifierIndex& identifiers) {
+  std::set<Role> roles;
+  for (const std::string& path : identifiers.files_with(enumerator)) {
+    for (const Side side : kSides) {
+      const Tokens tokens = tokens_of(trees[side]->text(path));
+      for (std::size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at].text == enumerator) roles.insert(role_of(tokens, at));
+      }
+    }
+  }
+  return !roles.contains(Role::Member) && roles.contains(Role::Bound);
 }
 
 bool defines(const UnitIndexes& units, const std::string& symbol) {

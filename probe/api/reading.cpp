@@ -29,7 +29,7 @@ Api api_in(const UnitIndex& index, const Reading& reading, Side side) {
   Api api = deserialise(index.api);
   for (Declaration& declaration : api) {
     if (!reading.is_through_source || declaration.file == reading.paths[side]) continue;
-    declaration.exposure = Declaration::Exposure::Private;
+    declaration.exposure = Exposure::Private;
     declaration.effect.clear();
   }
   return api;
@@ -160,8 +160,8 @@ Both<Api> HeaderReader::apis_in(const Both<std::shared_ptr<const UnitIndex>>& in
         const auto lacks_it = [&](const Declaration& partner) {
           return partner.kind == record.kind && partner.name == record.name && !partner.has(kWritten + member);
         };
-        if (record.kind == Declaration::Kind::Record && record.has(kWritten + member) &&
-            !record.plain_members.contains(member) && llvm::any_of(apis[other(side)], lacks_it))
+        if (record.kind == Kind::Record && record.has(kWritten + member) && !record.plain_members.contains(member) &&
+            llvm::any_of(apis[other(side)], lacks_it))
           look_up_plain_member(side, record, member);
       }
     }

@@ -1,4 +1,5 @@
-#include "probe/api/records.h"
+// A struct, a class or a union: its bases, fields and virtual functions, and what the compiler
+// supplies for it.
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
@@ -8,9 +9,8 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "probe/api/descriptions.h"
 #include "probe/api/effects.h"
-#include "probe/api/functions.h"
-#include "probe/api/templates.h"
 
 namespace equiv::probe::api {
 namespace {

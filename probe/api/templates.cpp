@@ -1,9 +1,9 @@
-#include "probe/api/templates.h"
-
+// How a declaration relates to a template: as its instance, as its specialisation, or as its pattern.
 #include <clang/AST/DeclTemplate.h>
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -139,7 +139,7 @@ Api read_uses(const Questions& questions, const std::set<std::uint32_t>& faulty_
   Api answers;
   std::uint32_t line = kFirstLine;
   for (const std::string& use : questions.uses) {
-    answers.push_back({.kind = Declaration::Kind::Use, .exposure = Declaration::Exposure::Private, .name = use});
+    answers.push_back({.kind = Kind::Use, .exposure = Exposure::Private, .name = use});
     if (!faulty_lines.contains(line++)) answers.back().meaning = "compiles";
   }
   return answers;

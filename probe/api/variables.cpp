@@ -1,6 +1,7 @@
-#include "probe/api/variables.h"
-
+// A variable's type and linkage, and the value that callers compile into their own code.
 #include <clang/AST/ExprCXX.h>
+
+#include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
 namespace {

@@ -8,8 +8,6 @@
 namespace equiv::probe::api {
 namespace {
 
-using Kind = Declaration::Kind;
-
 void replace_name(std::string& text, const std::string& was, const std::string& is) {
   const auto is_in_name = [&](std::size_t at) {
     return at < text.size() && clang::isAsciiIdentifierContinue(text[at]);

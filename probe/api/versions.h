@@ -38,9 +38,15 @@ bool is_type(const Declaration& declaration);
 std::string last_word_of(const std::string& name);
 
 // As reports have them.
-std::string name_of(Declaration::Kind kind);
+std::string name_of(Kind kind);
 std::string text_of(const Declaration& declaration);
 Difference difference_between(const Declaration& was, const Declaration& is, Both<std::string> meanings,
                               const std::string& kind = "");
+
+// Adds a difference unless it is harmless, and the questions whose answers could show that it is.
+void weigh_addition(const Declaration& added, const Versions& versions, Comparison& comparison);
+
+// The old version's types must already go by their new names.
+std::vector<Difference> compare_layouts(const Both<const Declaration*>& records);
 
 }  // namespace equiv::probe::api

@@ -12,8 +12,6 @@
 
 #include "core/system/toolchain.h"
 #include "probe/ast/ingredients.h"
-#include "probe/ast/members.h"
-#include "probe/ast/open_enums.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/syntax.h"
 

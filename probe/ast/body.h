@@ -13,4 +13,11 @@ bool is_inside_macro(const Context& context, clang::SourceLocation location, boo
 
 bool is_assertion_name(std::string_view name);
 
+// Two parts of read_body(): see members.cpp and open_enums.cpp.
+void note_members(const Context& context, const clang::Stmt* body, Definition& definition);
+void note_open_enums(const Context& context, const clang::Stmt* body, Definition& definition);
+
+// The enum that an operand belongs to, or its class. In C an enumerator is an int, so its type does not tell.
+const clang::TagDecl* enum_of(const clang::Expr* operand);
+
 }  // namespace equiv::probe

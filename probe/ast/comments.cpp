@@ -8,7 +8,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
-#include "probe/ast/dormant_assertions.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe {

@@ -23,4 +23,8 @@ std::vector<Comment> comments_on(const Context& context, const clang::ParmVarDec
 // Whether a comment on it, or on its first field, tells callers to leave its fields alone.
 bool is_called_private(const clang::RecordDecl& definition);
 
+// The assertions that are compiled out, in its own body and in those of the static functions to which it passes its
+// parameters.
+std::vector<Comment> dormant_assertions_in(const Context& context, const clang::FunctionDecl& function);
+
 }  // namespace equiv::probe

@@ -1,5 +1,10 @@
-#include "probe/ast/dormant_assertions.h"
-
+// Finds assertions that are compiled out. Some libraries check their callers only in a special build, through a macro
+// that is otherwise nothing:
+//
+//   api_check(state, index <= state->top, "invalid index");
+//
+// No run can see such a check fail, but it still states a precondition. Those that NDEBUG switches off are not among
+// them: gate/pipeline/asserted_inputs.h runs those.
 #include <set>
 
 #include <clang/AST/ASTContext.h>
@@ -10,6 +15,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
+#include "probe/ast/comments.h"
 #include "probe/ast/syntax.h"
 #include "probe/tree/lexer.h"
 

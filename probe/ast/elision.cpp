@@ -1,10 +1,13 @@
-#include "probe/ast/elision.h"
-
+// A compiler may build a returned local in the caller's place, and skip its copy and its destructor. Clang does
+// wherever it can. GCC 12 does only if every return names one variable of the function's outermost block:
+//
+//   if (c) { Guard a; return a; }  Guard b; return b;     GCC copies both, and Clang's IR shows neither
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "probe/ast/gcc_settings.h"
 #include "probe/ast/syntax.h"
 
 namespace equiv::probe {

@@ -9,7 +9,6 @@
 
 #include "core/ir/unspecified.h"
 #include "core/model/text.h"
-#include "probe/ast/elision.h"
 
 namespace equiv::probe {
 namespace {

@@ -66,4 +66,8 @@ class GccSettings : public clang::PPCallbacks {
   mutable std::optional<OtherReadings> other_readings_;  // found once the unit has been read
 };
 
+// The returns at which GCC and Clang differ on eliding a copy, and GCC then runs a constructor or destructor of the
+// project's.
+std::size_t count_disputed_copies(const clang::FunctionDecl& function);
+
 }  // namespace equiv::probe

@@ -1,9 +1,9 @@
-#include "probe/ast/library_types.h"
-
+// The types of the C and C++ libraries that equiv can make and compare although their insides are private.
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Sema/Sema.h>
 
 #include "core/model/text.h"
+#include "probe/ast/shapes.h"
 #include "probe/ast/syntax.h"
 
 namespace equiv::probe {

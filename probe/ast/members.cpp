@@ -1,10 +1,10 @@
-#include "probe/ast/members.h"
-
+// Lists the fields and enumerators on whose offsets and values a function's body depends. Its IR has only the numbers,
+// which may stay the same while their meanings change; see core/model/layout.h.
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 #include <llvm/Support/xxhash.h>
 
-#include "probe/ast/library_types.h"
+#include "probe/ast/body.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/syntax.h"
 

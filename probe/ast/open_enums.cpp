@@ -1,11 +1,15 @@
-#include "probe/ast/open_enums.h"
+// Most code takes an enum for one of its enumerators. Some expects other values too, as from a wire or as an id:
+//
+//   switch (op) { case GET: ...; case PUT: ...; default: return -1; }   // GET and PUT are all that there is
+//   if (static_cast<int>(port) < 1024)                                  // true of every enumerator
+//
+// Such an enum is open, and a value with no name is then a likely input. An assert says the opposite.
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 
 #include "core/model/enums.h"
 #include "probe/ast/body.h"
-#include "probe/ast/members.h"
 #include "probe/ast/syntax.h"
 
 namespace equiv::probe {

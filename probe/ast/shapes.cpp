@@ -10,7 +10,6 @@
 
 #include "core/model/contract.h"
 #include "probe/ast/comments.h"
-#include "probe/ast/library_types.h"
 #include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
 

@@ -44,4 +44,10 @@ class ShapeReader {
   std::map<std::pair<ShapeId, std::string>, ShapeId> aliased_;
 };
 
+// Completes the shape, and returns true, if the record is one of the C and C++ libraries' types that equiv knows.
+bool describe_library_type(const Context& context, const clang::RecordDecl& record, ShapeReader& reader, Shape& shape);
+
+// The period of a duration, and the clock too of a point in time. Empty for any other type.
+std::string unit_of(clang::QualType type);
+
 }  // namespace equiv::probe
