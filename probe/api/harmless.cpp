@@ -74,8 +74,7 @@ constexpr Rule kRules[] = {
     {"length alignment", grows},
     // A restriction that is lifted, or a promise that the compiler no longer relies on.
     {"protected const consteval two hidden hidden-friend refuses assertion condition "
-     "restrict "
-     "at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
+     "restrict at-least @final @const @pure @malloc @alloc_size @nonnull @returns_nonnull @nothrow @leaf "
      "defined-in-each-includer",
      is_loss},
     {"refuses", is_about_new_parameter},

@@ -166,15 +166,11 @@ class Assembler {
         const bool is_path = !word.starts_with("-l");
         const std::string name = is_path ? library_name(word) : word.substr(2);
         if (name.empty() || own.contains(name)) continue;
-        const auto is_there = [](const fs::path& file) {
-          std::error_code unreadable;
-          return fs::is_regular_file(file, unreadable);
-        };
         const auto holds_it = [&](const fs::path& folder) {
-          return is_there(folder / ("lib" + name + ".so")) || is_there(folder / ("lib" + name + ".a"));
+          return is_file(folder / ("lib" + name + ".so")) || is_file(folder / ("lib" + name + ".a"));
         };
         if (is_path) {
-          if (!account_.places.in_tree(word) && is_there(word)) flags.push_back(word);
+          if (!account_.places.in_tree(word) && is_file(word)) flags.push_back(word);
         } else if (const auto folder = std::ranges::find_if(stated, holds_it); folder != stated.end()) {
           append(flags, {"-L" + folder->string(), word});
         } else if (std::ranges::any_of(standard, holds_it)) {

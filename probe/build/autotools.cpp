@@ -3,7 +3,6 @@
 
 #include "core/model/text.h"
 #include "probe/build/fallbacks.h"
-#include "probe/build/names.h"
 #include "probe/build/systems.h"
 
 namespace equiv::probe {
@@ -32,13 +31,10 @@ Switches switches_in(std::string_view help) {
 
 }  // namespace
 
-std::optional<fs::path> find_configure_ac(const Snapshot& files, const fs::path& home) {
-  return find_build_file(files, "configure.ac", home);
-}
-
 Build read_autotools(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Autotools, files, request);
-  const fs::path script = find_configure_ac(files, request.home).value_or("configure.ac").replace_extension();
+  const fs::path script =
+      build_file_of(BuildSystem::Autotools, files, request.home).value_or("configure.ac").replace_extension();
   const fs::path folder = (workspace.source() / script).parent_path();
   const Completion made = workspace.run({"/usr/bin/env", "autoreconf", "--force", "--install"}, folder);
   // A release brings its own script.

@@ -15,7 +15,6 @@
 
 namespace equiv::probe {
 
-// In the order in which they are tried.
 enum class BuildSystem { CompileCommands, CMake, Meson, Make, Autotools, CompileFlags, Layout };
 
 inline constexpr std::string_view kGeneratedFolder = ".equiv-build";

@@ -396,13 +396,9 @@ class Reply {
 
 }  // namespace
 
-std::optional<fs::path> find_cmake_lists(const Snapshot& files, const fs::path& home) {
-  return find_build_file(files, "CMakeLists.txt", home);
-}
-
 Build read_cmake(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::CMake, files, request);
-  const fs::path lists = find_cmake_lists(files, request.home).value_or("CMakeLists.txt");
+  const fs::path lists = build_file_of(BuildSystem::CMake, files, request.home).value_or("CMakeLists.txt");
   Flags preset_options;
   for (const Preset& preset :
        request.preset.empty() ? Presets() : presets_of(files, request.home).value_or(Presets())) {

@@ -16,11 +16,6 @@ namespace {
 
 constexpr std::string_view kFileName = "compile_commands.json";
 
-bool is_file(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::is_regular_file(path, unreadable);
-}
-
 std::set<fs::path> folders_in(const fs::path& folder) {
   std::set<fs::path> names;
   std::error_code unreadable;
@@ -206,7 +201,7 @@ std::optional<fs::path> find_compile_commands(const Snapshot& files, const Build
   return request.checkout.empty() ? std::nullopt : find_in_checkout(request.checkout);
 }
 
-Build read_compile_commands(const Snapshot& files, const BuildRequest& request) {
+Build read_compile_commands(const Snapshot& files, const ToolRequest& request) {
   const fs::path database = find_compile_commands(files, request).value_or(kFileName);
   try {
     return DatabaseReader(files, request.checkout).read(database);

@@ -21,11 +21,7 @@ CompilerCall call_for(const Snapshot& files, const fs::path& list, const fs::pat
 
 }  // namespace
 
-std::optional<fs::path> find_compile_flags(const Snapshot& files, const fs::path& home) {
-  return find_build_file(files, kFileName, home);
-}
-
-Build read_compile_flags(const Snapshot& files, const BuildRequest& request) {
+Build read_compile_flags(const Snapshot& files, const ToolRequest& request) {
   BuildAccount account{.system = BuildSystem::CompileFlags};
   account.places.add(kRoot, ".");
   for (const auto& [path, entry] : files.entries) {
@@ -35,9 +31,9 @@ Build read_compile_flags(const Snapshot& files, const BuildRequest& request) {
     if (files.entries.contains(folder / kFileName)) account.calls.push_back(call_for(files, folder / kFileName, path));
   }
   // For headers that no source of the library lends its flags to.
+  const fs::path list = build_file_of(BuildSystem::CompileFlags, files, request.home).value_or(kFileName);
   for (const char* user : {"user.c", "user.cpp"}) {
-    CompilerCall& call =
-        account.calls.emplace_back(call_for(files, find_compile_flags(files, request.home).value_or(kFileName), user));
+    CompilerCall& call = account.calls.emplace_back(call_for(files, list, user));
     for (CompilerCall::Source& source : call.sources) source.path.clear();
   }
   return assemble(std::move(account), files);

@@ -38,6 +38,11 @@ struct CompilerCall {
   fs::path output;
   bool links = false;
   Role role = Role::Unknown;
+
+  // The file into which it compiles one of its inputs, if it does not link.
+  fs::path object_of(const fs::path& input) const {
+    return output.empty() ? directory / input.filename().replace_extension(".o") : output;
+  }
 };
 
 using ReadFile = std::function<std::optional<std::string>(const fs::path&)>;

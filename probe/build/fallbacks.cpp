@@ -34,13 +34,9 @@ std::vector<std::string> conditions_at(llvm::StringRef text, std::size_t number)
 
 // Those of each place, such as CMakeLists.txt:12, that the error names.
 std::vector<std::string> conditions_behind(llvm::StringRef error, const Workspace& workspace, const fs::path& folder) {
-  static const llvm::Regex kPlace("([^[:space:]:]+):([0-9]{1,9})");
   std::vector<std::string> conditions;
-  for (llvm::SmallVector<llvm::StringRef> groups; kPlace.match(error, &groups);) {
-    append(conditions,
-           conditions_at(workspace.read(folder / groups[1].str()).value_or(""), std::stoul(groups[2].str())));
-    error = error.substr(groups[0].end() - error.begin());
-  }
+  for (const auto& [file, line] : matches_in(error, "([^[:space:]:]+):([0-9]{1,9})"))
+    append(conditions, conditions_at(workspace.read(folder / file).value_or(""), std::stoul(line)));
   return conditions;
 }
 
@@ -54,6 +50,16 @@ bool is_named_for(const std::string& option, std::string_view error) {
 }
 
 }  // namespace
+
+std::vector<std::pair<std::string, std::string>> matches_in(std::string_view text, std::string_view pattern) {
+  const llvm::Regex regex(pattern);
+  std::vector<std::pair<std::string, std::string>> matches;
+  for (llvm::SmallVector<llvm::StringRef> groups; regex.match(text, &groups);) {
+    matches.emplace_back(groups[1], groups[2]);
+    text = text.substr(groups[0].end() - text.data());
+  }
+  return matches;
+}
 
 bool is_negative_option(std::string_view name) { return has_word(name, "no skip disable without"); }
 

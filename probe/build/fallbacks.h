@@ -9,6 +9,9 @@ namespace equiv::probe {
 // For the name of each option, the argument that switches it off.
 using Switches = std::map<std::string, std::string>;
 
+// The two groups of each match of a regular expression.
+std::vector<std::pair<std::string, std::string>> matches_in(std::string_view text, std::string_view pattern);
+
 // Whether "on" means less for an option of this name, as for DISABLE_TLS.
 bool is_negative_option(std::string_view name);
 

@@ -26,8 +26,8 @@ using llvm::opt::Arg;
 
 constexpr std::string_view kMeaningful =
     "-ansi -nostdinc -nostdinc++ -pthread -std=* -trigraphs -undef -faccess-control -faligned-allocation "
-    "-faligned-new* "
-    "-fapprox-func -fasm -fassociative-math -fblocks -fbracket-depth=* -fbuiltin -fbuiltin-* -fchar8_t -fcheck-new "
+    "-faligned-new* -fapprox-func -fasm -fassociative-math -fblocks -fbracket-depth=* -fbuiltin -fbuiltin-* -fchar8_t "
+    "-fcheck-new "
     "-fcommon -fconstexpr-depth=* -fconstexpr-steps=* -fcoroutines -fcx-limited-range -fcxx-exceptions -fdeclspec "
     "-fdelayed-template-parsing -fdelete-null-pointer-checks -fdenormal-fp-math=* -fdigraphs -fdollars-in-identifiers "
     "-felide-constructors -fexceptions -fexcess-precision=* -ffast-math -ffinite-loops -ffinite-math-only "
@@ -79,8 +79,8 @@ constexpr std::string_view kHarmlessInGcc =
     "-falign-* -fanalyzer* -fbranch-* -fcaller-saves -fconcepts-diagnostics-depth=* -fconserve-stack -fcrossjumping "
     "-fcse-* -fdevirtualize* -fdump-* -fexpensive-optimizations -fgcse* -fgraphite* -finline* -fipa-* -fira-* -fivopts "
     "-floop-* -fopt-info* -fpeel-loops -fpeephole* -fprefetch-* -frename-registers -freorder-* -fsched* "
-    "-fstrength-reduce "
-    "-ftracer -ftrack-macro-expansion* -ftree-* -funit-at-a-time -funroll-* -funswitch-loops -fvar-tracking* -fvect-* "
+    "-fstrength-reduce -ftracer -ftrack-macro-expansion* -ftree-* -funit-at-a-time -funroll-* -funswitch-loops "
+    "-fvar-tracking* -fvect-* "
     "-fweb -mavx256-split-*";
 
 // They change meaning, and Clang rejects or ignores them, or the system's libraries were not built so.

@@ -16,14 +16,12 @@ namespace {
 // They take sources, and some a -c or an -o.
 constexpr std::string_view kNotCompilers =
     ": [ awk bison cat clang-format* clang-tidy* cmp cp cppcheck ctags diff echo flex gcov gperf grep gzip install lex "
-    "ln "
-    "m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
+    "ln m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
 
 // They change no code.
 constexpr std::string_view kIdlePrograms =
     ": [ chmod clang-format* clang-tidy* cmp cppcheck ctags diff echo exit export false gmake ldconfig ln ls make "
-    "mkdir "
-    "objdump printf ranlib rm rmdir set size strip test touch true";
+    "mkdir objdump printf ranlib rm rmdir set size strip test touch true";
 
 constexpr std::string_view kCopiers = "cp cpio ginstall install install-sh rsync tar";
 
@@ -145,8 +143,7 @@ class Transcript {
       if (call.links) {
         call.role = role_of_link(call);
       } else if (!call.sources.empty()) {
-        const fs::path implied = call.directory / call.sources.front().path.filename().replace_extension(".o");
-        if (const auto use = uses_.find(call.output.empty() ? implied : call.output); use != uses_.end())
+        if (const auto use = uses_.find(call.object_of(call.sources.front().path)); use != uses_.end())
           call.role = use->second;
       }
     }
@@ -194,7 +191,7 @@ class Transcript {
       if (!word.contains('$')) note(directory, word.str());
     }
     for (const ShellCommand& command : commands) {
-      if (!is_listed(fs::path(command.words.front()).filename().native(), kCopiers)) continue;
+      if (!is_listed(command.program(), kCopiers)) continue;
       for (const std::string& word : command.words) {
         note(command.directory, word);
         if (!word.empty()) named.insert(resolve(command.directory, word));
@@ -203,7 +200,7 @@ class Transcript {
   }
 
   void read_command(const ShellCommand& command) {
-    const std::string program = fs::path(command.words.front()).filename();
+    const std::string program = command.program();
     if (is_listed(program, kNotCompilers)) return note_step(command);
     if (program == "ar" || program.ends_with("-ar") || program.find("-ar-") != std::string::npos)
       return read_archiving(command);
@@ -236,7 +233,7 @@ class Transcript {
   }
 
   void note_step(const ShellCommand& command) {
-    const std::string program = fs::path(command.words.front()).filename();
+    const std::string program = command.program();
     const bool is_for_no_code = sounds_auxiliary(target_) || is_documentation(target_) ||
                                 is_listed(fs::path(target_).extension().native(), ".d .pc") ||
                                 is_listed(target_, "check* .depend depend");
@@ -280,17 +277,10 @@ std::optional<std::string_view> first_error(std::string_view errors) {
 
 }  // namespace
 
-std::optional<fs::path> find_makefile(const Snapshot& files, const fs::path& home) {
-  for (const char* name : {"GNUmakefile", "makefile", "Makefile"}) {
-    if (std::optional<fs::path> file = find_build_file(files, name, home)) return file;
-  }
-  return std::nullopt;
-}
-
 Build read_make(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Make, files, request);
   expose_recursion(workspace, files);
-  const fs::path file = workspace.source() / find_makefile(files, request.home).value_or("Makefile");
+  const fs::path file = workspace.source() / build_file_of(BuildSystem::Make, files, request.home).value_or("Makefile");
   return read_makefile(workspace, files, file.parent_path(), request.options);
 }
 

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Regex.h>
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
@@ -32,17 +31,6 @@ foreach equiv_language : ['c', 'cpp']
   endif
 endforeach
 )meson";
-
-// The two groups of each match.
-std::vector<std::pair<std::string, std::string>> matches_in(llvm::StringRef text, llvm::StringRef pattern) {
-  const llvm::Regex regex(pattern);
-  std::vector<std::pair<std::string, std::string>> matches;
-  for (llvm::SmallVector<llvm::StringRef> groups; regex.match(text, &groups);) {
-    matches.emplace_back(groups[1], groups[2]);
-    text = text.substr(groups[0].end() - text.begin());
-  }
-  return matches;
-}
 
 // The lines that add a user of each dependency that links nothing.
 std::string users_of_headers(const Snapshot& files) {
@@ -152,9 +140,9 @@ void name_precompiled_headers(const std::vector<DatabaseEntry>& entries, std::ve
 }
 
 // From lines such as "build libp.so: c_LINKER a.o b.o | more", and the LINK_ARGS below each.
-std::vector<LinkStep> link_steps(const Workspace& workspace, const std::map<fs::path, Role>& roles) {
+std::vector<LinkStep> link_steps(const Workspace& workspace, std::string_view manifest,
+                                 const std::map<fs::path, Role>& roles) {
   std::vector<LinkStep> steps;
-  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
   bool is_linker = false;
   for (llvm::StringRef line : split(manifest, '\n')) {
     if (line.consume_front("build ")) {
@@ -193,9 +181,8 @@ void describe_targets(const json& targets, const json& tests, std::vector<LinkSt
 }
 
 // The commands of custom targets and generators.
-std::set<std::string> custom_steps(const Workspace& workspace) {
+std::set<std::string> custom_steps(std::string_view manifest) {
   std::set<std::string> steps;
-  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
   bool may_make_code = false;
   for (llvm::StringRef line : split(manifest, '\n')) {
     if (line.consume_front("build ")) {
@@ -209,9 +196,8 @@ std::set<std::string> custom_steps(const Workspace& workspace) {
 }
 
 // A static library has no link line. What it needs shows among the dependencies, or as what find_library() found.
-Flags link_words(const Workspace& workspace, const json& dependencies, std::string_view log) {
+Flags link_words(std::string_view manifest, const json& dependencies, std::string_view log) {
   Flags words{"cc"};
-  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
   for (llvm::StringRef line : split(manifest, '\n')) {
     if (line.consume_front(" LINK_ARGS = ")) append(words, shell_words(line));
   }
@@ -222,14 +208,11 @@ Flags link_words(const Workspace& workspace, const json& dependencies, std::stri
 
 }  // namespace
 
-std::optional<fs::path> find_meson_build(const Snapshot& files, const fs::path& home) {
-  return find_build_file(files, "meson.build", home);
-}
-
 Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
   const auto [log, fallbacks] =
-      configure(workspace, files, find_meson_build(files, request.home).value_or("meson.build"), request.options);
+      configure(workspace, files, build_file_of(BuildSystem::Meson, files, request.home).value_or("meson.build"),
+                request.options);
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
 
@@ -251,12 +234,13 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
     }
   }
   name_precompiled_headers(entries, account.calls);
-  account.links = link_steps(workspace, roles);
+  const std::string manifest = workspace.read(workspace.build() / "build.ninja").value_or("");
+  account.links = link_steps(workspace, manifest, roles);
   describe_targets(targets, json::parse(text_of("meson-info/intro-tests.json")), account.links);
   const json installed = json::parse(text_of("meson-info/intro-installed.json"));
   for (const auto& file : installed.items()) account.installed.insert(resolve(workspace.build(), file.key()));
-  account.steps = custom_steps(workspace);
-  const Flags links = link_words(workspace, json::parse(text_of("meson-info/intro-dependencies.json")), log);
+  account.steps = custom_steps(manifest);
+  const Flags links = link_words(manifest, json::parse(text_of("meson-info/intro-dependencies.json")), log);
   account.calls.push_back({.libraries = parse_call({workspace.build(), links}, workspace.reader()).libraries});
   Build build = assemble(std::move(account), files);
   build.switched_off = fallbacks;

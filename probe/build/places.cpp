@@ -22,6 +22,11 @@ fs::path resolve(const fs::path& directory, const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+bool is_file(const fs::path& path) {
+  std::error_code unreadable;
+  return fs::is_regular_file(path, unreadable);
+}
+
 std::string forwarding_header(const fs::path& from, const fs::path& to) {
   return "#include \"" + ("/" / to).lexically_relative(("/" / from).parent_path()).string() + "\"\n";
 }

@@ -14,6 +14,9 @@ namespace equiv::probe {
 // `path` as seen from `directory`, without dots or a last slash.
 fs::path resolve(const fs::path& directory, const fs::path& path);
 
+// One that cannot be looked at is none.
+bool is_file(const fs::path& path);
+
 // The text of a header at `from` that only includes `to`. Both are relative to the root.
 std::string forwarding_header(const fs::path& from, const fs::path& to);
 

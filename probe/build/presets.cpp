@@ -110,7 +110,7 @@ bool is_for_development(const Preset& preset) {
 std::optional<Presets> presets_of(const Snapshot& files, const fs::path& home) try {
   std::set<fs::path> seen;
   std::vector<json> all;
-  collect(files, find_cmake_lists(files, home).value_or("").parent_path() / kPresetsFile, seen, all);
+  collect(files, build_file_of(BuildSystem::CMake, files, home).value_or("").parent_path() / kPresetsFile, seen, all);
   Presets presets;
   for (const json& preset : all) {
     if (!preset.value("hidden", false)) presets.push_back(preset_of(with_inherited(preset, all), files));

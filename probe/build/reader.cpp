@@ -1,7 +1,10 @@
 #include "probe/build/reader.h"
 
+#include <algorithm>
+
 #include <nlohmann/json.hpp>
 
+#include "core/model/text.h"
 #include "core/system/digest.h"
 #include "core/system/timing.h"
 #include "core/system/toolchain.h"
@@ -18,6 +21,26 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Build, system, compilations, generated, link_
                                    installed, steps, switched_off)
 
 namespace {
+
+struct System {
+  BuildSystem system;
+  std::string_view name;
+  std::string_view file_names;  // of its build file, the likeliest first
+  Build (*read)(const Snapshot&, const ToolRequest&);
+};
+
+// In the order in which they are tried.
+constexpr System kSystems[] = {
+    {BuildSystem::CompileCommands, "compile-commands", "compile_commands.json", read_compile_commands},
+    {BuildSystem::CMake, "cmake", "CMakeLists.txt", read_cmake},
+    {BuildSystem::Meson, "meson", "meson.build", read_meson},
+    {BuildSystem::Make, "make", "GNUmakefile makefile Makefile", read_make},
+    {BuildSystem::Autotools, "autotools", "configure.ac", read_autotools},
+    {BuildSystem::CompileFlags, "compile-flags", "compile_flags.txt", read_compile_flags},
+};
+
+// Any but Layout.
+const System& row_of(BuildSystem system) { return *std::ranges::find(kSystems, system, &System::system); }
 
 bool is_seldom_opened(const std::string& path) { return is_compiler_input(path) || is_documentation(path); }
 
@@ -53,16 +76,7 @@ std::string outline_of(BuildSystem system, const Snapshot& files, const BuildReq
 }
 
 Build read_afresh(BuildSystem system, const Snapshot& files, const ToolRequest& request) try {
-  switch (system) {
-    case BuildSystem::CompileCommands: return read_compile_commands(files, request);
-    case BuildSystem::CMake: return read_cmake(files, request);
-    case BuildSystem::Meson: return read_meson(files, request);
-    case BuildSystem::Make: return read_make(files, request);
-    case BuildSystem::Autotools: return read_autotools(files, request);
-    case BuildSystem::CompileFlags: return read_compile_flags(files, request);
-    case BuildSystem::Layout: break;
-  }
-  return {};
+  return system == BuildSystem::Layout ? Build() : row_of(system).read(files, request);
 } catch (const nlohmann::json::exception&) {
   throw Blocked(Reason::BuildUnreadable, std::string(name_of(system)) + " left no readable account of the build");
 } catch (const fs::filesystem_error& error) {
@@ -78,27 +92,22 @@ void store(const Cache& cache, const std::string& key, const nlohmann::json& val
 
 }  // namespace
 
-std::string_view name_of(BuildSystem system) {
-  switch (system) {
-    case BuildSystem::CompileCommands: return "compile-commands";
-    case BuildSystem::CMake: return "cmake";
-    case BuildSystem::Meson: return "meson";
-    case BuildSystem::Make: return "make";
-    case BuildSystem::Autotools: return "autotools";
-    case BuildSystem::CompileFlags: return "compile-flags";
-    case BuildSystem::Layout: return "layout";
+std::string_view name_of(BuildSystem system) { return system == BuildSystem::Layout ? "layout" : row_of(system).name; }
+
+std::optional<fs::path> build_file_of(BuildSystem system, const Snapshot& files, const fs::path& home) {
+  for (const std::string_view name : split(row_of(system).file_names, ' ')) {
+    if (std::optional<fs::path> file = find_build_file(files, name, home)) return file;
   }
-  return {};
+  return std::nullopt;
 }
 
 std::vector<BuildSystem> build_systems_of(const Snapshot& files, const BuildRequest& request) {
   std::vector<BuildSystem> systems;
-  if (find_compile_commands(files, request)) systems.push_back(BuildSystem::CompileCommands);
-  if (find_cmake_lists(files, request.home)) systems.push_back(BuildSystem::CMake);
-  if (find_meson_build(files, request.home)) systems.push_back(BuildSystem::Meson);
-  if (find_makefile(files, request.home)) systems.push_back(BuildSystem::Make);
-  if (find_configure_ac(files, request.home)) systems.push_back(BuildSystem::Autotools);
-  if (find_compile_flags(files, request.home)) systems.push_back(BuildSystem::CompileFlags);
+  for (const System& row : kSystems) {
+    const bool is_database = row.system == BuildSystem::CompileCommands;
+    if (is_database ? find_compile_commands(files, request) : build_file_of(row.system, files, request.home))
+      systems.push_back(row.system);
+  }
   return systems;
 }
 

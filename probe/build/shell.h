@@ -17,6 +17,8 @@ namespace equiv::probe {
 struct ShellCommand {
   fs::path directory;
   std::vector<std::string> words;
+
+  std::string program() const { return fs::path(words.front()).filename(); }
 };
 
 // Gives what a script prints when it is run in a directory.

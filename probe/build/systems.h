@@ -1,4 +1,4 @@
-// For each build system, where its file is and how to read it. Each pair has a source file of its own.
+// How each build system is read. Each has a source file of its own, and a row in reader.cpp.
 #pragma once
 
 #include <optional>
@@ -7,25 +7,18 @@
 
 namespace equiv::probe {
 
-// Relative to the root, of the snapshot or else of the checkout.
+// Relative to the root. A database is found otherwise, since it may lie in the checkout alone.
+std::optional<fs::path> build_file_of(BuildSystem system, const Snapshot& files, const fs::path& home);
 std::optional<fs::path> find_compile_commands(const Snapshot& files, const BuildRequest& request);
-Build read_compile_commands(const Snapshot& files, const BuildRequest& request);
 
-std::optional<fs::path> find_cmake_lists(const Snapshot& files, const fs::path& home);
+Build read_compile_commands(const Snapshot& files, const ToolRequest& request);
 Build read_cmake(const Snapshot& files, const ToolRequest& request);
-
-std::optional<fs::path> find_meson_build(const Snapshot& files, const fs::path& home);
 Build read_meson(const Snapshot& files, const ToolRequest& request);
-
-std::optional<fs::path> find_makefile(const Snapshot& files, const fs::path& home);
 Build read_make(const Snapshot& files, const ToolRequest& request);
+Build read_autotools(const Snapshot& files, const ToolRequest& request);
+Build read_compile_flags(const Snapshot& files, const ToolRequest& request);
+
 // For a makefile that is in the workspace already.
 Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs::path& folder, const Flags& options);
-
-std::optional<fs::path> find_configure_ac(const Snapshot& files, const fs::path& home);
-Build read_autotools(const Snapshot& files, const ToolRequest& request);
-
-std::optional<fs::path> find_compile_flags(const Snapshot& files, const fs::path& home);
-Build read_compile_flags(const Snapshot& files, const BuildRequest& request);
 
 }  // namespace equiv::probe

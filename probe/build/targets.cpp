@@ -20,12 +20,29 @@ constexpr std::string_view kHarmlessBeforeValue =
     "-current_version -compatibility_version";
 constexpr std::string_view kHarmless =
     "-( -) -Bdynamic -Bstatic -L* -M -Map=* -O* -S -g -pie -r -rpath* -s -shared -soname* -x "
-    "--allow-shlib-undefined "
-    "--as-needed --build-id* --compress-debug-sections* --cref --dependency-file=* --disable-new-dtags --discard-* "
+    "--allow-shlib-undefined --as-needed --build-id* --compress-debug-sections* --cref --dependency-file=* "
+    "--disable-new-dtags --discard-* "
     "--eh-frame-hdr --enable-new-dtags --end-group --fatal-warnings --gc-sections --gdb-index "
     "--hash-style* --no-allow-shlib-undefined --no-undefined* --no-warn* --pop-state --print-* "
     "--push-state --rpath* --soname* --sort-common --start-group --strip-* --thinlto* --threads* --warn-*";
 constexpr std::string_view kTellingKeywords = "global initfirst interpose muldefs";  // after -z
+
+// Without those that are known to leave every symbol as it is, such as -soname and --gc-sections.
+Flags telling_link_options(const Flags& linker_words) {
+  Flags options;
+  for (std::size_t at = 0; at < linker_words.size(); ++at) {
+    const std::string& word = linker_words[at];
+    if (word.starts_with("-z")) {
+      const std::string keyword = word == "-z" && ++at < linker_words.size() ? linker_words[at] : word.substr(2);
+      if (is_listed(keyword, kTellingKeywords)) append(options, {"-z", keyword});
+    } else if (is_listed(word, kHarmlessBeforeValue)) {
+      ++at;
+    } else if (!is_listed(word, kHarmless)) {
+      options.push_back(word);
+    }
+  }
+  return options;
+}
 
 class TargetFinder {
  public:
@@ -35,8 +52,7 @@ class TargetFinder {
       Flags inputs = call.libraries;  // an assembly file is among these
       for (const CompilerCall::Source& source : call.sources) inputs.push_back(source.path);
       for (const fs::path input : inputs) {
-        const fs::path implied = call.directory / input.filename().replace_extension(".o");
-        if (input.is_absolute()) sources_.emplace(call.output.empty() ? implied : call.output, input);
+        if (input.is_absolute()) sources_.emplace(call.object_of(input), input);
       }
     }
     for (const LinkStep& step : account.links) {
@@ -47,13 +63,11 @@ class TargetFinder {
   Target target_of(const LinkStep& step) const {
     const std::string file = step.outputs.front().filename();
     const std::string library = library_name(file);
+    const auto is_installed = [&](const fs::path& output) { return account_.installed.contains(output); };
     Target target{.name = library.empty() || file.ends_with("a") ? file : "lib" + library + ".so",
                   .kind = step.kind,
                   .role = step.role,
-                  .is_installed = step.is_installed || llvm::any_of(step.outputs,
-                                                                    [&](const fs::path& output) {
-                                                                      return account_.installed.contains(output);
-                                                                    }),
+                  .is_installed = step.is_installed || llvm::any_of(step.outputs, is_installed),
                   .is_run_as_test = step.is_run_as_test};
     if (target.is_installed && target.role == Role::Auxiliary)
       target.role = target.kind == Target::Kind::Program ? Role::Program : Role::Library;
@@ -109,22 +123,6 @@ Flags linker_words_in(const Flags& driver_flags) {
     }
   }
   return words;
-}
-
-Flags telling_link_options(const Flags& linker_words) {
-  Flags options;
-  for (std::size_t at = 0; at < linker_words.size(); ++at) {
-    const std::string& word = linker_words[at];
-    if (word.starts_with("-z")) {
-      const std::string keyword = word == "-z" && ++at < linker_words.size() ? linker_words[at] : word.substr(2);
-      if (is_listed(keyword, kTellingKeywords)) append(options, {"-z", keyword});
-    } else if (is_listed(word, kHarmlessBeforeValue)) {
-      ++at;
-    } else if (!is_listed(word, kHarmless)) {
-      options.push_back(word);
-    }
-  }
-  return options;
 }
 
 LinkStep link_step_of(const CompilerCall& call, Role role) {

@@ -11,9 +11,6 @@ namespace equiv::probe {
 // The words that a compiler's driver hands to the linker: {"--wrap", "f"} for -Wl,--wrap,f.
 Flags linker_words_in(const Flags& driver_flags);
 
-// Without those that are known to leave every symbol as it is, such as -soname and --gc-sections.
-Flags telling_link_options(const Flags& linker_words);
-
 // For a call that links.
 LinkStep link_step_of(const CompilerCall& call, Role role);
 

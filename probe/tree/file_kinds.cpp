@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include <llvm/ADT/StringRef.h>
+
 #include "core/model/text.h"
 
 namespace equiv::probe {
@@ -12,8 +14,7 @@ constexpr std::string_view kCxxSources = ".cc .cpp .cxx .c++ .cp .C .CC .CPP .CX
 constexpr std::string_view kCxxHeaders = ".hh .hpp .hxx .h++ .hp .H .HPP .ipp .tpp .tcc .txx";
 constexpr std::string_view kForeign =
     ".s .sx .asm .nasm .yasm .y .yy .ypp .yxx .l .lex .lpp .lxx .rl .re .gperf .proto .fbs .capnp .cu .cuh .hip .cl "
-    ".ispc "
-    ".cppm .ccm .cxxm .ixx .mpp .ino .m .mm .f .for .f77 .f90 .f95 .f03 .rs .zig .ld .lds";
+    ".ispc .cppm .ccm .cxxm .ixx .mpp .ino .m .mm .f .for .f77 .f90 .f95 .f03 .rs .zig .ld .lds";
 constexpr std::string_view kBuildFiles =
     "CMakeLists.txt Makefile makefile GNUmakefile configure meson.build meson_options.txt "
     "meson.options compile_commands.json compile_flags.txt CMakePresets.json BUILD BUILD.bazel "
@@ -47,10 +48,7 @@ AuxiliaryNames meaning_of(std::string_view word) {
   return found != kAuxiliaryNames.end() ? *found : AuxiliaryNames();
 }
 
-std::string lowered(std::string name) {
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-  return name;
-}
+std::string lowered(llvm::StringRef name) { return name.lower(); }
 
 bool is_named_as_document(const fs::path& path) {
   const std::vector<std::string> words = words_of(path.stem().string());
