@@ -1,4 +1,4 @@
-// Puts what callers rely on in one of Clang's declarations into a Declaration. Each kind has a source file of its own.
+// Puts what callers rely on in one of Clang's declarations into a Declaration.
 #pragma once
 
 #include "probe/api/api.h"

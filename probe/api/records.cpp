@@ -1,6 +1,4 @@
-// A struct, a class or a union: its bases, fields and virtual functions, and what the compiler
-// supplies for it.
-
+// A struct, a class or a union: its bases, fields and virtual functions, and what the compiler supplies for it.
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>

@@ -17,7 +17,6 @@ class Expr;
 class FunctionDecl;
 class NamedDecl;
 class ParmVarDecl;
-
 class QualType;
 class RecordDecl;
 class Sema;

@@ -4,7 +4,6 @@
 //   if (static_cast<int>(port) < 1024)                                  // true of every enumerator
 //
 // Such an enum is open, and a value with no name is then a likely input. An assert says the opposite.
-
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 

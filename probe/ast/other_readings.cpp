@@ -18,7 +18,6 @@ namespace equiv::probe {
 namespace {
 
 namespace tok = clang::tok;
-
 using Line = OtherReadings::Line;
 using Reading = OtherReadings::Reading;
 

@@ -27,17 +27,17 @@ using llvm::opt::Arg;
 constexpr std::string_view kMeaningful =
     "-ansi -nostdinc -nostdinc++ -pthread -std=* -trigraphs -undef -faccess-control -faligned-allocation "
     "-faligned-new* -fapprox-func -fasm -fassociative-math -fblocks -fbracket-depth=* -fbuiltin -fbuiltin-* -fchar8_t "
-    "-fcheck-new "
-    "-fcommon -fconstexpr-depth=* -fconstexpr-steps=* -fcoroutines -fcx-limited-range -fcxx-exceptions -fdeclspec "
-    "-fdelayed-template-parsing -fdelete-null-pointer-checks -fdenormal-fp-math=* -fdigraphs -fdollars-in-identifiers "
-    "-felide-constructors -fexceptions -fexcess-precision=* -ffast-math -ffinite-loops -ffinite-math-only "
-    "-ffp-contract=* -ffp-eval-method=* -ffp-exception-behavior=* -ffp-model=* -ffreestanding -fgnu-keywords "
-    "-fgnu89-inline -fgnuc-version=* -fhonor-infinities -fhonor-nans -fhosted -flax-vector-conversions* -fmath-errno "
-    "-fms-extensions -fopenmp -fopenmp-simd -foperator-names -fpack-struct* -freciprocal-math -frounding-math -frtti "
-    "-fshort-enums -fshort-wchar -fsigned-char -fsigned-zeros -fsized-deallocation -fstrict-aliasing -fstrict-enums "
-    "-fstrict-flex-arrays=* -fstrict-float-cast-overflow -fstrict-overflow -fstrict-return -ftemplate-depth* "
-    "-fthreadsafe-statics -ftrapping-math -ftrapv -ftrigraphs -ftrivial-auto-var-init=* -funsafe-math-optimizations "
-    "-funsigned-char -fwrapv -fwritable-strings -march=* -mcpu=* -mms-bitfields -msse4";
+    "-fcheck-new -fcommon -fconstexpr-depth=* -fconstexpr-steps=* -fcoroutines -fcx-limited-range -fcxx-exceptions "
+    "-fdeclspec -fdelayed-template-parsing -fdelete-null-pointer-checks -fdenormal-fp-math=* -fdigraphs "
+    "-fdollars-in-identifiers -felide-constructors -fexceptions -fexcess-precision=* -ffast-math -ffinite-loops "
+    "-ffinite-math-only -ffp-contract=* -ffp-eval-method=* -ffp-exception-behavior=* -ffp-model=* -ffreestanding "
+    "-fgnu-keywords -fgnu89-inline -fgnuc-version=* -fhonor-infinities -fhonor-nans -fhosted -flax-vector-conversions* "
+    "-fmath-errno -fms-extensions -fopenmp -fopenmp-simd -foperator-names -fpack-struct* -freciprocal-math "
+    "-frounding-math -frtti -fshort-enums -fshort-wchar -fsigned-char -fsigned-zeros -fsized-deallocation "
+    "-fstrict-aliasing -fstrict-enums -fstrict-flex-arrays=* -fstrict-float-cast-overflow -fstrict-overflow "
+    "-fstrict-return -ftemplate-depth* -fthreadsafe-statics -ftrapping-math -ftrapv -ftrigraphs "
+    "-ftrivial-auto-var-init=* -funsafe-math-optimizations -funsigned-char -fwrapv -fwritable-strings -march=* -mcpu=* "
+    "-mms-bitfields -msse4";
 
 // GCC passes over these in the other language, where Clang may reject them.
 constexpr std::string_view kCOnly =
@@ -80,8 +80,7 @@ constexpr std::string_view kHarmlessInGcc =
     "-fcse-* -fdevirtualize* -fdump-* -fexpensive-optimizations -fgcse* -fgraphite* -finline* -fipa-* -fira-* -fivopts "
     "-floop-* -fopt-info* -fpeel-loops -fpeephole* -fprefetch-* -frename-registers -freorder-* -fsched* "
     "-fstrength-reduce -ftracer -ftrack-macro-expansion* -ftree-* -funit-at-a-time -funroll-* -funswitch-loops "
-    "-fvar-tracking* -fvect-* "
-    "-fweb -mavx256-split-*";
+    "-fvar-tracking* -fvect-* -fweb -mavx256-split-*";
 
 // They change meaning, and Clang rejects or ignores them, or the system's libraries were not built so.
 constexpr std::string_view kBeyondClang =

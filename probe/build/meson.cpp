@@ -210,9 +210,8 @@ Flags link_words(std::string_view manifest, const json& dependencies, std::strin
 
 Build read_meson(const Snapshot& files, const ToolRequest& request) {
   const Workspace workspace(BuildSystem::Meson, files, request);
-  const auto [log, fallbacks] =
-      configure(workspace, files, build_file_of(BuildSystem::Meson, files, request.home).value_or("meson.build"),
-                request.options);
+  const fs::path build_file = build_file_of(BuildSystem::Meson, files, request.home).value_or("meson.build");
+  const auto [log, fallbacks] = configure(workspace, files, build_file, request.options);
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
 

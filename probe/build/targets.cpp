@@ -19,12 +19,11 @@ constexpr std::string_view kHarmlessBeforeValue =
     "-h -soname --soname -R -rpath --rpath -rpath-link --rpath-link -Map --out-implib --dependency-file -install_name "
     "-current_version -compatibility_version";
 constexpr std::string_view kHarmless =
-    "-( -) -Bdynamic -Bstatic -L* -M -Map=* -O* -S -g -pie -r -rpath* -s -shared -soname* -x "
-    "--allow-shlib-undefined --as-needed --build-id* --compress-debug-sections* --cref --dependency-file=* "
-    "--disable-new-dtags --discard-* "
-    "--eh-frame-hdr --enable-new-dtags --end-group --fatal-warnings --gc-sections --gdb-index "
-    "--hash-style* --no-allow-shlib-undefined --no-undefined* --no-warn* --pop-state --print-* "
-    "--push-state --rpath* --soname* --sort-common --start-group --strip-* --thinlto* --threads* --warn-*";
+    "-( -) -Bdynamic -Bstatic -L* -M -Map=* -O* -S -g -pie -r -rpath* -s -shared -soname* -x --allow-shlib-undefined "
+    "--as-needed --build-id* --compress-debug-sections* --cref --dependency-file=* --disable-new-dtags --discard-* "
+    "--eh-frame-hdr --enable-new-dtags --end-group --fatal-warnings --gc-sections --gdb-index --hash-style* "
+    "--no-allow-shlib-undefined --no-undefined* --no-warn* --pop-state --print-* --push-state --rpath* --soname* "
+    "--sort-common --start-group --strip-* --thinlto* --threads* --warn-*";
 constexpr std::string_view kTellingKeywords = "global initfirst interpose muldefs";  // after -z
 
 // Without those that are known to leave every symbol as it is, such as -soname and --gc-sections.

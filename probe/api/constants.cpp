@@ -1,6 +1,9 @@
-// A variable's type and linkage, and the value that callers compile into their own code.
+// Variables and enums: their types and linkage, and the values that callers compile into their own code.
 #include <clang/AST/ExprCXX.h>
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
+#include "core/model/enums.h"
 #include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {
@@ -19,7 +22,45 @@ void describe_value(const clang::VarDecl& variable, const Printer& printer, Decl
   described.meaning = value != nullptr ? described.value : printer.type(type) + " = " + described.value;
 }
 
+// One that only counts the others may move as they grow.
+bool may_be_count(const clang::EnumConstantDecl& enumerator, const clang::EnumDecl& enumeration) {
+  if (enumerator.getInitExpr() != nullptr ||
+      llvm::isa_and_nonnull<clang::EnumConstantDecl>(enumerator.getNextDeclInContext()))
+    return false;
+  // Without a value of its own it follows the one before it, so positions do for values, in a template too.
+  std::vector<layout::Enumerator> all;
+  for (const clang::EnumConstantDecl* one : enumeration.enumerators())
+    all.push_back({one->getNameAsString(), all.size()});
+  return only_counts(all.back(), all);
+}
+
 }  // namespace
+
+void describe_enum(const clang::EnumDecl& enumeration, const Printer& printer, Declaration& described) {
+  const clang::QualType type = enumeration.getIntegerType();
+  described.meaning =
+      fmt::format("enum{} : {}", enumeration.isScoped() ? " class" : "", type.isNull() ? "" : printer.type(type));
+  described.note(enumeration.isFixed(), "fixed-type");
+}
+
+void describe_enumerator(const clang::EnumConstantDecl& enumerator, const Printer& printer, Declaration& described) {
+  const auto& enumeration = *llvm::cast<clang::EnumDecl>(enumerator.getDeclContext());
+  described.may_be_count = may_be_count(enumerator, enumeration);
+  if (!enumeration.isDependentType()) {
+    described.meaning = llvm::toString(enumerator.getInitVal(), 10);
+    return;
+  }
+  // In a template, it is known only by how far it lies behind the last one that is given a value.
+  unsigned distance = 0;
+  std::string start = "0";
+  for (const clang::EnumConstantDecl* earlier : enumeration.enumerators()) {
+    if (earlier->getInitExpr() != nullptr)
+      std::tie(start, distance) = std::pair(printer.code(*earlier->getInitExpr()), 0U);
+    if (earlier == &enumerator) break;
+    ++distance;
+  }
+  described.meaning = distance == 0 ? start : fmt::format("{} + {}", start, distance);
+}
 
 void describe_variable(const clang::VarDecl& variable, const Printer& printer, Declaration& described) {
   const clang::ASTContext& ast = printer.ast();
