@@ -4,7 +4,6 @@
 #include <cstdlib>
 
 #include "core/model/expression.h"
-#include "core/model/literal.h"
 #include "core/model/text.h"
 #include "core/prover/lockstep/stated.h"
 #include "core/prover/smt/smtlib.h"

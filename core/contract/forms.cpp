@@ -8,7 +8,7 @@
 #include "core/contract/facts.h"
 #include "core/contract/retyping.h"
 #include "core/contract/verbs.h"
-#include "core/model/enums.h"
+#include "core/model/layout.h"
 #include "core/model/obstacle.h"
 
 namespace equiv::contract {

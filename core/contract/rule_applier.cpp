@@ -190,7 +190,7 @@ bool RuleApplier::state_size(std::vector<Slot>& parameters, std::size_t buffer, 
   // It is a buffer, whatever the code seems to take it for.
   for (const Side side : kSides) {
     slot.use[side].add(Use::Indexed);
-    if (are_integers) slot.use[side].bits &= ~static_cast<std::uint32_t>(Use::Recast);
+    if (are_integers) slot.use[side].remove(Use::Recast);
   }
   return true;
 }

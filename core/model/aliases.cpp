@@ -8,14 +8,13 @@ namespace equiv {
 namespace {
 
 using Extent = domain::Extent;
-using Role = domain::Member::Role;
 
 // The items of an inner pointer's value.
 enum Item { kOuter, kElement, kOffset, kItems };
 
 bool can_alias(const domain::Member& member, const Form& form) {
-  return (member.role == Role::Free || member.role == Role::MayAlias) && member.aliasing != Likelihood::Impossible &&
-         form.is<domain::Pointer>() && !form.points_to(Extent::Handle);
+  return member.has_own_value() && member.aliasing != Likelihood::Impossible && form.is<domain::Pointer>() &&
+         !form.points_to(Extent::Handle);
 }
 
 bool is_number(const Form& form) { return form.is<domain::Integer, domain::Float, domain::Bool>(); }
@@ -25,40 +24,29 @@ bool are_one_type(const Form& a, const Form& b) {
   return a.is_same_kind(b) && a.size == b.size && (is_number(a) || a.name == b.name);
 }
 
-class Finder {
- public:
-  Finder(const Contract& contract, const Form& inner, std::vector<Alias>& found)
-      : contract_(contract),
-        is_run_(!inner.points_to(Extent::One)),
-        wanted_(contract[inner.element()]),
-        found_(found) {}
+Alias within(Alias place, const Both<std::uint64_t>& offset, const std::string& step) {
+  for (const Side side : kSides) place.offset[side] += offset[side];
+  place.field += step;
+  return place;
+}
 
-  void search(const Form& form, const Alias& place) {
-    if (are_one_type(form, wanted_)) return found_.push_back(place);
-    for (std::size_t i = 0; form.is<domain::Record>() && i < form.members().size(); ++i) {
-      const domain::Member& member = form.members()[i];
-      const auto offset = for_both([&](Side side) { return member.bit_offset[side] / 8; });
-      if (member.bit_width == 0) search(contract_[member.form], within(place, offset, '.' + member.name));
-    }
-    // A buffer that starts in the middle of an array is an overlap of another kind.
-    for (std::uint64_t i = 0; form.is<domain::Array>() && i < (is_run_ ? 1 : form.as<domain::Array>().count); ++i) {
-      const Form& element = contract_[form.element()];
-      search(element, within(place, {i * element.size.before, i * element.size.after}, fmt::format("[{}]", i)));
-    }
+// Adds each place in a value of `form`, which is itself at `place`, to which the inner pointer can lead.
+void find_places(const Form& inner, const Form& form, const Alias& place, const Contract& contract,
+                 std::vector<Alias>& found) {
+  if (are_one_type(form, contract[inner.element()])) return found.push_back(place);
+  for (const domain::Member& member : or_default(form.get_if<domain::Record>()).members) {
+    const auto offset = for_both([&](Side side) { return member.bit_offset[side] / 8; });
+    if (member.bit_width == 0)
+      find_places(inner, contract[member.form], within(place, offset, '.' + member.name), contract, found);
   }
-
- private:
-  static Alias within(Alias place, const Both<std::uint64_t>& offset, const std::string& step) {
-    for (const Side side : kSides) place.offset[side] += offset[side];
-    place.field += step;
-    return place;
+  if (!form.is<domain::Array>()) return;
+  // A buffer that starts in the middle of an array is an overlap of another kind.
+  for (std::uint64_t i = 0; i < (inner.points_to(Extent::One) ? form.as<domain::Array>().count : 1); ++i) {
+    const Form& element = contract[form.element()];
+    const Both<std::uint64_t> offset{i * element.size.before, i * element.size.after};
+    find_places(inner, element, within(place, offset, fmt::format("[{}]", i)), contract, found);
   }
-
-  const Contract& contract_;
-  bool is_run_;
-  const Form& wanted_;
-  std::vector<Alias>& found_;
-};
+}
 
 }  // namespace
 
@@ -76,7 +64,7 @@ std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract
           std::pair(!inner_form.is_by_value().same(), inner) < std::pair(!outer_form.is_by_value().same(), outer);
       if (is_same_type && outer_form.points_to(Extent::One) && (!inner_form.points_to(Extent::One) || comes_first))
         continue;
-      Finder(contract, inner_form, found).search(contract[outer_form.element()], {.inner = inner, .outer = outer});
+      find_places(inner_form, contract[outer_form.element()], {.inner = inner, .outer = outer}, contract, found);
     }
   }
   return found;

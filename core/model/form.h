@@ -94,6 +94,8 @@ struct Member {
   // A contract with either of these is not plain.
   bool may_overlap = false;               // a Free buffer that may share memory with its partner
   std::vector<std::uint32_t> dimensions;  // the members whose product is the number of this buffer's elements
+
+  bool has_own_value() const { return role == Role::Free || role == Role::MayAlias; }
 };
 
 // Neither filled (it is all zero bits) nor compared: void, or a pointer that the function never follows.

@@ -4,16 +4,14 @@ namespace equiv {
 
 PointerUse PointerUse::after_shift() const {
   PointerUse rest{.bits = bits};
-  for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed, Use::DeclaredNonNull})
-    rest.bits &= ~static_cast<std::uint32_t>(use);
+  for (const Use use : {Use::NullTested, Use::Rewound, Use::Freed, Use::DeclaredNonNull}) rest.remove(use);
   return rest;
 }
 
 PointerUse PointerUse::seen_by_caller(bool is_shifted, const std::vector<Bounds>& bounds) const {
-  PointerUse seen =
-      is_shifted ? after_shift() : PointerUse{.bits = bits & ~static_cast<std::uint32_t>(Use::DeclaredNonNull)};
-  for (const Use use : {Use::Moved, Use::SignTested, Use::PositiveTested, Use::DeclaredRestrict})
-    seen.bits &= ~static_cast<std::uint32_t>(use);
+  PointerUse seen = is_shifted ? after_shift() : PointerUse{.bits = bits};
+  for (const Use use : {Use::Moved, Use::SignTested, Use::PositiveTested, Use::DeclaredNonNull, Use::DeclaredRestrict})
+    seen.remove(use);
   for (const auto& [position, factor] : bounded_by) {
     if (position < bounds.size()) merge_bounds(seen.bounded_by, scaled(bounds[position], factor));
   }

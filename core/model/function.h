@@ -42,6 +42,7 @@ struct PointerUse {
 
   bool has(Use use) const { return (bits & static_cast<std::uint32_t>(use)) != 0; }
   void add(Use use) { bits |= static_cast<std::uint32_t>(use); }
+  void remove(Use use) { bits &= ~static_cast<std::uint32_t>(use); }
   // What these uses say about another pointer into the same memory.
   PointerUse after_shift() const;
   // What a callee's uses say about the pointer that it was given. `bounds` has those of each argument of the call.

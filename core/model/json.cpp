@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/model/literal.h"
 #include "core/model/text.h"
 
 namespace equiv {

@@ -66,6 +66,12 @@ bool is_named_as_reserved(std::string_view field, bool is_array) {
   return has_word(field, "reserved rsvd unused spare") || (is_filler && has_word(field, "res pad padding"));
 }
 
+bool only_counts(const layout::Enumerator& enumerator, std::span<const layout::Enumerator> all) {
+  if (all.size() < 2 || enumerator.name != all.back().name || enumerator.value != all[all.size() - 2].value + 1)
+    return false;
+  return has_word(enumerator.name, "count cnt num number n nr max size total last end sentinel");
+}
+
 bool is_byte_pointer(const Type& type) {
   if (!type->is<layout::Pointer>() || type->is_reference()) return false;
   const Type element = type.element();

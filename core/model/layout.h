@@ -3,6 +3,8 @@
 // where the layouts agree as well.
 #pragma once
 
+#include <span>
+
 #include "core/model/shape.h"
 #include "core/model/side.h"
 #include "core/model/subject.h"
@@ -15,6 +17,10 @@ bool layouts_agree(const Type& before, const Type& after);
 
 // Whether a field is named as those are that only hold space for later ones.
 bool is_named_as_reserved(std::string_view field, bool is_array);
+
+// Whether it is the last, follows the greatest of the others, and is named as the COUNT of `enum { A, B, COUNT }` is.
+// Such an enumerator is not meant as a value.
+bool only_counts(const layout::Enumerator& enumerator, std::span<const layout::Enumerator> all);
 
 // Whether it points to char, to its signed or unsigned kin, or to void. The bytes are the same by any of these names.
 bool is_byte_pointer(const Type& type);

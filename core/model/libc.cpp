@@ -50,51 +50,15 @@ const Arguments kOtherArguments{
     {"wcstok", "Sso"},   {"wcstombs", "ws-"},  {"write", "-rn"},
 };
 
-const std::set<std::string_view> kPlain{"__assert_fail",
-                                        "__ctype_b_loc",
-                                        "__ctype_tolower_loc",
-                                        "__ctype_toupper_loc",
-                                        "__errno_location",
-                                        "_exit",
-                                        "abort",
-                                        "abs",
-                                        "calloc",
-                                        "clock",
-                                        "clock_gettime",
-                                        "div",
-                                        "exit",
-                                        "gettimeofday",
-                                        "isalnum",
-                                        "isalpha",
-                                        "iscntrl",
-                                        "isdigit",
-                                        "isgraph",
-                                        "islower",
-                                        "isprint",
-                                        "ispunct",
-                                        "isspace",
-                                        "isupper",
-                                        "isxdigit",
-                                        "labs",
-                                        "ldiv",
-                                        "llabs",
-                                        "malloc",
-                                        "putchar",
-                                        "rand",
-                                        "random",
-                                        "srand",
-                                        "stderr",
-                                        "stdout",
-                                        "time",
-                                        "timespec_get",
-                                        "tolower",
-                                        "toupper"};
+constexpr std::string_view kPlain =
+    "__assert_fail __ctype_b_loc __ctype_tolower_loc __ctype_toupper_loc __errno_location _exit abort abs calloc clock "
+    "clock_gettime div exit gettimeofday isalnum isalpha iscntrl isdigit isgraph islower isprint ispunct isspace "
+    "isupper isxdigit labs ldiv llabs malloc putchar rand random srand stderr stdout time timespec_get tolower toupper";
 
 // Each also has a float version, whose name ends in f.
-const std::set<std::string_view> kMaths{
-    "acos", "asin",  "atan",   "atan2", "cbrt", "ceil",  "copysign", "cos",   "cosh",    "exp", "exp2",  "expm1",
-    "fabs", "floor", "fma",    "fmax",  "fmin", "fmod",  "hypot",    "ldexp", "llround", "log", "log10", "log1p",
-    "log2", "lrint", "lround", "pow",   "rint", "round", "sin",      "sinh",  "sqrt",    "tan", "tanh",  "trunc"};
+constexpr std::string_view kMaths =
+    "acos asin atan atan2 cbrt ceil copysign cos cosh exp exp2 expm1 fabs floor fma fmax fmin fmod hypot ldexp llround "
+    "log log10 log1p log2 lrint lround pow rint round sin sinh sqrt tan tanh trunc";
 
 // The compiler and the library's headers have other names for the same functions.
 std::string_view plain_name(std::string_view function) {
@@ -118,9 +82,8 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
   if (among("sS")) use.add(Use::Scanned);
   if (among("Swo")) use.add(Use::Written);
   if (among("sSrw")) use.add(Use::Roams);
-  for (std::uint32_t other = 0; other < known->second.size(); ++other) {
-    // The size that snprintf takes says nothing of the strings that follow it.
-    if (position >= other) continue;
+  // The size that snprintf takes says nothing of the strings that follow it.
+  for (std::size_t other = position + 1; other < known->second.size(); ++other) {
     if (known->second[other] == 'n') use.bounded_by[other] = 1;
     if (known->second[other] == 'm') use.bounded_by[other] = kUnknownFactor;
   }
@@ -130,8 +93,8 @@ std::optional<PointerUse> use_of_argument(std::string_view function, std::size_t
 }
 
 bool is_ordinary(std::string_view symbol) {
-  return kArguments.contains(plain_name(symbol)) || kPlain.contains(symbol) || kMaths.contains(symbol) ||
-         (symbol.ends_with('f') && kMaths.contains(symbol.substr(0, symbol.size() - 1)));
+  return kArguments.contains(plain_name(symbol)) || is_listed(symbol, kPlain) || is_listed(symbol, kMaths) ||
+         (symbol.ends_with('f') && is_listed(symbol.substr(0, symbol.size() - 1), kMaths));
 }
 
 bool are_ordinary(const std::set<std::string>& symbols) { return std::ranges::all_of(symbols, is_ordinary); }
@@ -155,9 +118,7 @@ bool reports_through_errno(std::string_view symbol) {
 }
 
 bool may_print(std::string_view symbol) {
-  static const std::set<std::string_view> kPrinters{"perror", "printf", "putchar", "puts",
-                                                    "stderr", "stdout", "vprintf"};
-  return kPrinters.contains(symbol) || !is_ordinary(symbol);
+  return is_listed(symbol, "perror printf putchar puts stderr stdout vprintf") || !is_ordinary(symbol);
 }
 
 bool names_files(std::string_view symbol) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <charconv>
 #include <memory>
 
 #include <fmt/format.h>
@@ -25,6 +26,22 @@ std::size_t printable_length(std::string_view text) {
   return is_control ? 0 : length;
 }
 
+// Takes what follows a backslash off the front of `text`.
+char take_escape(std::string_view& text) {
+  const bool is_hex = text.front() == 'x';
+  const std::string_view digits = is_hex ? text.substr(1, 2) : text.substr(0, 3);
+  unsigned code = 0;
+  if (const auto parsed = std::from_chars(digits.begin(), digits.end(), code, is_hex ? 16 : 8);
+      parsed.ec == std::errc()) {
+    text.remove_prefix(parsed.ptr - text.data());
+    return static_cast<char>(code);
+  }
+  const char letter = text.front();
+  text.remove_prefix(1);
+  const std::size_t known = std::string_view("abfnrtv").find(letter);
+  return known == std::string_view::npos ? letter : "\a\b\f\n\r\t\v"[known];
+}
+
 }  // namespace
 
 std::string c_literal(std::string_view bytes) {
@@ -42,6 +59,17 @@ std::string c_literal(std::string_view bytes) {
     }
   }
   return out + '"';
+}
+
+std::string literal_value(std::string_view token) {
+  std::string_view rest = token.substr(1, std::max<std::size_t>(token.size(), 2) - 2);
+  std::string bytes;
+  while (!rest.empty()) {
+    const char c = rest.front();
+    rest.remove_prefix(1);
+    bytes += c == '\\' && !rest.empty() ? take_escape(rest) : c;
+  }
+  return bytes;
 }
 
 std::string printable(std::string_view text) {

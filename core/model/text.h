@@ -10,6 +10,9 @@ namespace equiv {
 // As a C string literal, quotes included, that stands for exactly these bytes.
 std::string c_literal(std::string_view bytes);
 
+// The inverse. The token is a string or a character literal, with its quotes and no prefix.
+std::string literal_value(std::string_view token);
+
 // With control characters and malformed UTF-8 escaped, so that it is safe to show on a terminal.
 std::string printable(std::string_view text);
 

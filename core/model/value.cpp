@@ -91,6 +91,12 @@ void encode(const Value& value, std::string& out) {
   for (const Value& item : value.items) encode(item, out);
 }
 
+std::string encoding_of(const Value& value) {
+  std::string out;
+  encode(value, out);
+  return out;
+}
+
 bool decode(std::string_view encoded, Value& value) { return take_value(encoded, value, 0) && encoded.empty(); }
 
 }  // namespace equiv

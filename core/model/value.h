@@ -63,6 +63,7 @@ bool differ(const Value& a, const Value& b);
 
 // Appends a compact encoding to `out`.
 void encode(const Value& value, std::string& out);
+std::string encoding_of(const Value& value);
 
 // Reuses the storage of `value`. Returns false, leaving it unspecified, if `encoded` is not one whole value.
 bool decode(std::string_view encoded, Value& value);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "core/model/literal.h"
 #include "core/model/text.h"
 #include "core/system/files.h"
 #include "probe/tree/lexer.h"

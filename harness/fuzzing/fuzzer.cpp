@@ -39,14 +39,6 @@ Remains collect(const fs::path& folder, const Both<CoverageMap>& maps) {
   return remains;
 }
 
-void write_corpus(const std::vector<Value>& corpus, const fs::path& folder) {
-  for (std::size_t i = 0; i < corpus.size(); ++i) {
-    std::string encoded;
-    encode(corpus[i], encoded);
-    write_file(folder / std::to_string(i), encoded);
-  }
-}
-
 // The latest inputs are those that took longest to reach.
 std::vector<Value> read_corpus(const fs::path& folder) {
   std::multimap<fs::file_time_type, fs::path, std::greater<>> files;
@@ -74,7 +66,8 @@ std::set<Divergence> kinds_above(const std::optional<Witness>& witness) {
 FuzzResult Fuzzer::fuzz(FuzzPlan plan, const Deadline& deadline, const std::vector<Value>& corpus) const {
   FuzzResult result;
   const ScratchFolder folder;
-  write_corpus(corpus, folder.path() / kCorpusFolder);
+  for (std::size_t i = 0; i < corpus.size(); ++i)
+    write_file(folder.path() / kCorpusFolder / std::to_string(i), encoding_of(corpus[i]));
   try {
     on_both_sides([&](Side side) { executor_.prepare(side, Build::Fuzzing, deadline); });
     search(std::move(plan), folder.path(), deadline, result);

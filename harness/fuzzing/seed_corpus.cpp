@@ -12,12 +12,6 @@ constexpr std::size_t kMostWitnesses = 8;
 constexpr std::size_t kMostInCorpus = 256;
 constexpr std::size_t kLargestInCorpus = 1024;
 
-bool is_too_large(const Value& input) {
-  std::string encoded;
-  encode(input, encoded);
-  return encoded.size() > kLargestInCorpus;
-}
-
 // It outlasts any edit to the function's body.
 std::string key_of(const Both<Subject>& subjects) {
   return Digest().add("leads").add(subjects.before.function.file).add(subjects.after.function.symbol).hex();
@@ -43,7 +37,7 @@ SeedCorpus recall_seed_corpus(const Cache& cache, const Both<Subject>& subjects,
 void keep_seed_corpus(const Cache& cache, const Both<Subject>& subjects, const InputDomain& inputs,
                       SeedCorpus seed_corpus) try {
   seed_corpus.witnesses.resize(std::min(seed_corpus.witnesses.size(), kMostWitnesses));
-  std::erase_if(seed_corpus.corpus, is_too_large);
+  std::erase_if(seed_corpus.corpus, [](const Value& input) { return encoding_of(input).size() > kLargestInCorpus; });
   seed_corpus.corpus.resize(std::min(seed_corpus.corpus.size(), kMostInCorpus));
   cache.put(key_of(subjects), serialise(StoredSeedCorpus{inputs.parts().contract(), std::move(seed_corpus)}));
 } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict

@@ -22,8 +22,6 @@ void require(bool has_counterpart) {
 // The old version takes the thing itself, and only the new one a reference to it.
 bool is_wrapped(const Form& form) { return form.is<domain::Pointer>() && form.is_by_value().before; }
 
-bool has_own_value(const domain::Member& member) { return member.role == Role::Free || member.role == Role::MayAlias; }
-
 // What tells an operation from the others. One that sets or reads fields has no symbol of its own.
 std::string identity_of(const Contract& contract, const Operation& operation) {
   if (!operation.accesses_fields()) return operation.symbol.before;
@@ -150,9 +148,9 @@ class Translator {
     for (std::size_t i = 0; i < is.members().size() && is_paired(is.members()[i]); ++i) {
       const domain::Member& member = is.members()[i];
       const domain::Member* earlier = forerunner(was, is, i);
-      require(earlier != nullptr && (has_own_value(member) ? has_own_value(*earlier) : member.role == earlier->role));
+      require(earlier != nullptr && (member.has_own_value() ? earlier->has_own_value() : member.role == earlier->role));
       const Value& item = value.items.at(earlier - was.members().data());
-      if (!has_own_value(member) || item.state == State::Alias) {
+      if (!member.has_own_value() || item.state == State::Alias) {
         carried.items[i] = item;
       } else {
         const bool is_left_out = i + value.bits >= paired;

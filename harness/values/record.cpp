@@ -38,8 +38,7 @@ RecordDomain::RecordDomain(const Form& form, const Domains& domains)
   for (const domain::Member& member : members_) {
     const Form& type = domains.contract()[member.form];
     if (member.role != Role::Added) ++paired_;
-    const bool has_value = member.role == Role::Free || member.role == Role::MayAlias;
-    if (has_value && !type.is_unfilled()) free_.push_back(narrowed_.size());
+    if (member.has_own_value() && !type.is_unfilled()) free_.push_back(narrowed_.size());
     if (member.may_be_negative || member.may_overlap) odd_.push_back(narrowed_.size());
     if (member.role != Role::Free || most_left_out_ > 0) dependent_.push_back(narrowed_.size());
     has_twins_ |= member.is_as_long;

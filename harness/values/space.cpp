@@ -131,7 +131,7 @@ bool Space::add_record(const Axis& record, const Value& value) {
     const domain::Member& member = form.members()[i];
     const bool is_odd = (member.may_overlap || member.may_be_negative) && value.items[i].bits != 0;
     if (is_odd || !member.dimensions.empty()) return false;
-    if (member.role != Role::Free && member.role != Role::MayAlias) continue;
+    if (!member.has_own_value()) continue;
     Axis axis{.name = record.name + (record.name.empty() || record.name.ends_with("->") ? "" : ".") + member.name,
               .form = member.form,
               .path = record.path,

@@ -75,11 +75,7 @@ class RunDomain final : public Domain {
   }
 
  private:
-  static std::pair<std::uint64_t, std::string> sorting_key(const Value& item) {
-    std::string encoded;
-    encode(item, encoded);
-    return {item.bits, std::move(encoded)};
-  }
+  static std::pair<std::uint64_t, std::string> sorting_key(const Value& item) { return {item.bits, encoding_of(item)}; }
 
   std::string nothing() const { return form_.family() == Family::Optional ? "std::nullopt" : "nullptr"; }
   std::string marked(const std::string& part) const {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/enums.h"
+#include "core/model/layout.h"
 #include "probe/api/descriptions.h"
 
 namespace equiv::probe::api {

@@ -7,7 +7,7 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
 
-#include "core/model/enums.h"
+#include "core/model/layout.h"
 #include "probe/ast/body.h"
 #include "probe/ast/syntax.h"
 

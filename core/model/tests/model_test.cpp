@@ -3,7 +3,6 @@
 
 #include "core/model/flags.h"
 #include "core/model/json.h"
-#include "core/model/literal.h"
 #include "core/model/outcome.h"
 #include "core/model/text.h"
 
