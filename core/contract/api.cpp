@@ -105,10 +105,9 @@ class Assembler {
 
  private:
   bool needs_sequence() const {
-    const Objects objects = objects_of(contract_, calls_.front().operation);
     const bool has_state = subjects_.before.has_private_state || subjects_.after.has_private_state;
     return subjects_.after.function.kind != Function::Kind::Variable &&
-           (has_state || !objects.taken.empty() || objects.made);
+           (has_state || !objects_of(contract_, calls_.front().operation).are_none());
   }
 
   // Returns false if a struct has turned out to be an object, so that all must be paired again.
@@ -143,10 +142,16 @@ class Assembler {
     return promotions_.records.size() == known;
   }
 
-  // The public functions whose names say so, the judged one among them.
+  // The judged function, and those of the API.
+  std::vector<const Subject*> all_subjects() const {
+    std::vector<const Subject*> all{&subjects_.after};
+    for (const ApiFunction* api_function : api_functions_) all.push_back(&api_function->subjects->after);
+    return all;
+  }
+
+  // The public ones whose names say so.
   std::vector<const Subject*> those_that(Verb verb) const {
-    std::vector<const Subject*> found{&subjects_.after};
-    for (const ApiFunction* api_function : api_functions_) found.push_back(&api_function->subjects->after);
+    std::vector<const Subject*> found = all_subjects();
     std::erase_if(found, [&](const Subject* one) { return !one->function.is_public || !says(one->function, verb); });
     return found;
   }
@@ -158,12 +163,10 @@ class Assembler {
     if (!makes_untyped(judged) && !takes_untyped(judged)) return;
     std::vector<std::string> makers;
     std::vector<std::string> takers;
-    const auto note = [&](const Subject& subject) {
-      if (makes_untyped(subject) || takes_untyped(subject))
-        (takes_untyped(subject) ? takers : makers).push_back(subject.function.name);
-    };
-    note(judged);
-    for (const ApiFunction* api_function : api_functions_) note(api_function->subjects->after);
+    for (const Subject* subject : all_subjects()) {
+      if (makes_untyped(*subject) || takes_untyped(*subject))
+        (takes_untyped(*subject) ? takers : makers).push_back(subject->function.name);
+    }
     for (const std::string& maker : makers) {
       for (const std::string& word : words_of(maker)) {
         const auto has_it = [&](const std::string& name) { return has_word(name, word); };
@@ -208,14 +211,11 @@ class Assembler {
       const std::optional<Type> record = first_writable_struct(*initialiser);
       if (!record || (*record)->home().empty() || initialiser == &judged) continue;
       const std::string& name = (*record)->name;
-      const auto changes_it = [&](const Subject& subject) {
-        return first_writable_record(subject) == name && !says(subject.function, Verb::Initialises);
+      const auto changes_it = [&](const Subject* subject) {
+        return first_writable_record(*subject) == name && !says(subject->function, Verb::Initialises);
       };
-      const bool is_changed =
-          changes_it(judged) || std::ranges::any_of(api_functions_, [&](const ApiFunction* api_function) {
-            return changes_it(api_function->subjects->after);
-          });
-      if (!is_changed || !mentions_record(judged, name) || holds_settings(name)) continue;
+      if (std::ranges::none_of(all_subjects(), changes_it) || !mentions_record(judged, name) || holds_settings(name))
+        continue;
       if (promotions_.records.emplace(name, initialiser->function.name + " initialises " + name).second)
         promotions_.readable.insert(name);
     }

@@ -80,9 +80,9 @@ void order_phases(Contract& contract) {
     if (operation.phase == Opens && is_listed(words_of(operation.name).back(), "init*"))
       openers.push_back(call_of(operation.name));
   }
-  for (const Operation& operation : openers.empty() ? std::vector<Operation>() : contract.operations) {
-    const Objects objects = objects_of(contract, operation);
-    if (operation.phase != During || !objects.taken.empty() || objects.made) continue;
+  if (openers.empty()) return;
+  for (const Operation& operation : contract.operations) {
+    if (operation.phase != During || !objects_of(contract, operation).are_none()) continue;
     std::vector<Fact>& facts = contract.forms[operation.arguments].facts;
     facts.push_back({Claim::Follows, openers, Fact::Source::Name, openers.front().name});
     for (const Operation& closer : contract.operations) {

@@ -13,8 +13,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-using Role = domain::Member::Role;
 using Service = domain::Service;
 
 bool is_container(const Type& type) { return type->is<layout::Container, layout::Tuple, layout::Variant>(); }
@@ -193,7 +191,7 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
 // What a comparator sees of one of its two arguments: a value, bytes behind a `void *`, which object it is, or nothing.
 FormId FormBuilder::compared(Both<Type> type, const Place& place) {
   if (type.before->is_reference() && type.after->is_reference()) type = elements_of(type);
-  const bool is_pointer = type.before->is<layout::Pointer>() && type.after->is<layout::Pointer>();
+  const bool is_pointer = are_both<layout::Pointer>(type);
   const Both<Type> target = is_pointer ? elements_of(type) : type;
   const Place seen{.what = "what " + place.what + " compares", .is_input = false};
   domain::Pointer pointer;
@@ -212,7 +210,7 @@ FormId FormBuilder::compared(Both<Type> type, const Place& place) {
 
 // Nothing says whether a pointer may be null, or how much lies behind it. So it is not null, and has room to spare.
 FormId FormBuilder::callback_result(const Both<Type>& type, const Place& place) {
-  if (!type.before->is<layout::Pointer>() || !type.after->is<layout::Pointer>()) {
+  if (!are_both<layout::Pointer>(type)) {
     if (holds<layout::Pointer>(type.after) || is_object(type.after)) refuse_type(place.what, type.after);
     return value(type, place);
   }
@@ -237,7 +235,7 @@ void FormBuilder::add_callback_parameter(const Both<std::vector<Type>>& signatur
   Both<Type> type = part_at(signature, position);
   const Place seen{.what = fmt::format("argument {} of {}", position, place.what), .is_input = false};
   const auto index = static_cast<std::uint32_t>(position - 1);
-  const bool is_pointer = type.before->is<layout::Pointer>() && type.after->is<layout::Pointer>();
+  const bool is_pointer = are_both<layout::Pointer>(type);
   const bool is_reference = is_pointer && type.after->is_reference();
   const bool is_writable =
       is_pointer && !type.after->points_to_const() && !type.after->is_rvalue() && !object_in(type.after);

@@ -35,9 +35,8 @@ void require_callable(const Function& function) {
 
 std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
   const auto& [before, after] = subjects;
-  if (before.function.parameters.size() > after.function.parameters.size()) {
-    throw Blocked(Reason::SignatureChanged, fmt::format("it was {}", before.function.signature));
-  }
+  if (before.function.parameters.size() > after.function.parameters.size())
+    throw Blocked(Reason::SignatureChanged, "it was " + before.function.signature);
   const auto offsets =
       for_both([&](Side side) { return frame_offsets(subjects[side].function, *subjects[side].shapes); });
   std::vector<Slot> slots;
@@ -103,9 +102,9 @@ void allow_self_assignment(const Function& function, domain::Record& frame, cons
   if (function.callee != "operator=" || frame.members.size() != 2) return;
   const Form& target = forms[frame.members[0].form];
   const Form& source = forms[frame.members[1].form];
-  if (source.is_passed(domain::Passing::Lent) && target.is<domain::Object>() &&
+  if (source.is_passed(Passing::Lent) && target.is<domain::Object>() &&
       source.as<domain::Object>().class_id == target.as<domain::Object>().class_id)
-    frame.members[1].role = domain::Member::Role::MayAlias;
+    frame.members[1].role = Role::MayAlias;
 }
 
 // A stub is needed wherever either version calls the function, so that to stop calling it is a difference.
@@ -167,15 +166,14 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   add_facts_of_call(subjects, parameters, rules, operation.arguments, contract);
   allow_self_assignment(function, contract.forms[operation.arguments].as<domain::Record>(), contract.forms);
   const std::vector<domain::Member>& members = contract[operation.arguments].members();
-  operation.is_observer = members.size() == 1 && contract[members[0].form].is_passed(domain::Passing::Lent) &&
+  operation.is_observer = members.size() == 1 && contract[members[0].form].is_passed(Passing::Lent) &&
                           !result.after->is<layout::Void>() && operation.kind != Operation::Kind::Construct;
   operation.only_looks = says(function, Verb::Looks);
-  const Objects objects = objects_of(contract, operation);
   const auto is_index = [&](const domain::Member& member) {
-    return contract[member.form].is<domain::Integer>() && member.role == domain::Member::Role::Free;
+    return contract[member.form].is<domain::Integer>() && member.role == Role::Free;
   };
   operation.trusts_caller = says(function, Verb::Presumes) || std::ranges::any_of(members, is_index);
-  if (objects.taken.empty() && !objects.made) operation.phase = phase_of(function);
+  if (objects_of(contract, operation).are_none()) operation.phase = phase_of(function);
   add_stubs(subjects, rules, forms, contract, call.stubs);
   return call;
 }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/contract/call_order.h"
+#include "core/contract/conventions.h"
 #include "core/contract/sentences.h"
 #include "core/model/text.h"
 
@@ -186,7 +187,7 @@ class CommentReader {
   CommentReader(const Comment& comment, const std::vector<std::uint32_t>& positions, std::string_view function,
                 const Form& frame, const Contract& contract)
       : function_(function), sentences_(sentences_of(comment)), frame_(frame), contract_(contract) {
-    for (const std::uint32_t position : positions) members_.push_back(member(position));
+    for (const std::uint32_t position : positions) members_.push_back(member_of(frame, position));
   }
 
   std::vector<Fact> read() const {
@@ -208,10 +209,6 @@ class CommentReader {
   }
 
  private:
-  Operand member(std::uint32_t position) const {
-    return {.kind = Operand::Kind::Member, .member = position, .name = frame_.members()[position].name};
-  }
-
   Operands named_in(const Sentence& sentence) const {
     Operands named;
     for (const std::string& word : sentence.words) {
@@ -248,10 +245,8 @@ class CommentReader {
 
   // `begin != end` is about a length, and `from != to` about an overlap.
   void restate_for_pointers(Fact& fact) const {
-    if (!is_comparison(fact.claim) ||
-        !std::ranges::all_of(fact.operands, [&](const Operand& one) { return is_buffer(one); }))
-      return;
-    if (frame_.members()[fact.operands[1].member].role == domain::Member::Role::End) {
+    if (!is_comparison(fact.claim) || !is_buffer(fact.operands[0]) || !is_buffer(fact.operands[1])) return;
+    if (frame_.members()[fact.operands[1].member].role == Role::End) {
       fact.operands = {number(0), fact.operands[0]};
     } else if (fact.claim == Claim::Unequal) {
       fact.claim = Claim::Apart;
@@ -321,8 +316,8 @@ class CommentReader {
       return {};
     Fact unread{.operands = named_in(sentence), .quote = sentence.text};
     if (unread.operands.empty() && !function_.empty() && !frame_.members().empty() &&
-        form_of(member(0)).is<domain::Object>())
-      unread.operands.push_back(member(0));
+        form_of(member_of(frame_, 0)).is<domain::Object>())
+      unread.operands.push_back(member_of(frame_, 0));
     return unread.operands.empty() ? std::vector<Fact>() : std::vector{unread};
   }
 

@@ -9,7 +9,6 @@ namespace equiv::contract {
 namespace {
 
 using Claim = Fact::Claim;
-using Extent = domain::Extent;
 using Operand = Fact::Operand;
 using Source = Fact::Source;
 
@@ -45,9 +44,8 @@ class Conventions {
         contract_(contract) {}
 
   void add_all() && {
-    const std::size_t count = std::min(function_.parameters.size(), frame_.members().size());
-    for (std::size_t i = 0; i < count; ++i) add_those_of_parameter(i);
-    for (std::size_t i = 0; i < count; ++i) add_placement(i);
+    for (std::size_t i = 0; i < parameter_count(); ++i) add_those_of_parameter(i);
+    for (std::size_t i = 0; i < parameter_count(); ++i) add_placement(i);
     add_trust();
     add_stride();
     for (const domain::Member& member : frame_.members()) {
@@ -63,6 +61,7 @@ class Conventions {
 
  private:
   const Form& form_of(std::size_t position) const { return contract_[frame_.members()[position].form]; }
+  std::size_t parameter_count() const { return std::min(function_.parameters.size(), frame_.members().size()); }
   bool claims(Claim claim) const { return std::ranges::count(frame_.facts, claim, &Fact::claim) > 0; }
 
   void add(Claim claim, std::vector<Operand> operands, const std::string& name) {
@@ -135,7 +134,7 @@ class Conventions {
     for (Fact& fact : frame_.facts) {
       if (fact.claim != Claim::Trusted || !has_word(fact.quote, "unsafe trust* malformed corrupt* valid* invalid"))
         continue;
-      for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members().size()); ++i) {
+      for (std::size_t i = 0; i < parameter_count(); ++i) {
         if (is_data(i) && form_of(i).run() && contract_[form_of(i).element()].size.before == 1)
           fact.operands.push_back(member_of(frame_, i));
       }
@@ -148,7 +147,7 @@ class Conventions {
     for (std::size_t i = 0; i < frame_.members().size(); ++i) {
       const domain::Member& member = frame_.members()[i];
       const Form& form = form_of(i);
-      if (form.is<domain::Integer>() && member.role == domain::Member::Role::Free &&
+      if (form.is<domain::Integer>() && member.role == Role::Free &&
           has_word(member.name, "size sz width stride es esize elsize elemsize") &&
           (has_comparator() || has_word(member.name, "el* item* member*"))) {
         stride = member_of(frame_, i);
@@ -160,7 +159,7 @@ class Conventions {
     if (!has_comparator() || (stride && stride->kind == Operand::Kind::Member)) return;
     // Nothing tells how many of the bytes behind a `void *` make one element, so no comparator of equiv's is their
     // order.
-    for (std::size_t i = 0; i < std::min(function_.parameters.size(), frame_.members().size()); ++i) {
+    for (std::size_t i = 0; i < parameter_count(); ++i) {
       const Type type = subjects_.before.type(function_.parameters[i].shape);
       const bool is_run = form_of(i).run() && form_of(i).run()->varies_in_length();
       if (is_run && type->is<layout::Pointer>() && type.element()->is<layout::Void>() &&

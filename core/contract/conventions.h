@@ -2,9 +2,7 @@
 // array, a format suits its arguments, a function called "unchecked" trusts its caller.
 #pragma once
 
-#include <vector>
-
-#include "core/model/contract.h"
+#include "core/contract/pointers.h"
 #include "core/model/subject.h"
 
 namespace equiv::contract {

@@ -6,8 +6,6 @@
 namespace equiv::contract {
 namespace {
 
-using Role = domain::Member::Role;
-
 std::optional<std::uint64_t> number_in(std::string_view text, int base) {
   const bool is_negative = text.starts_with('-');
   std::uint64_t magnitude = 0;

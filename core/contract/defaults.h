@@ -8,7 +8,7 @@
 
 #include <vector>
 
-#include "core/model/contract.h"
+#include "core/contract/pointers.h"
 #include "core/model/subject.h"
 
 namespace equiv::contract {

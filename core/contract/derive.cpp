@@ -56,8 +56,10 @@ void pair_allocators(Contract& contract) {
   }
 }
 
-Contract build(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
-               Structs structs) {
+}  // namespace
+
+std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions,
+                                        const Rules& rules, Structs structs) try {
   Contract contract = assemble_api(subjects, api_functions, rules, structs);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
   const Promotions none;
@@ -79,17 +81,8 @@ Contract build(const Both<Subject>& subjects, const std::vector<ApiFunction>& ap
   pair_allocators(contract);
   settle_facts(function, rules, contract);
   return contract;
-}
-
-}  // namespace
-
-std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions,
-                                        const Rules& rules, Structs structs) {
-  try {
-    return build(subjects, api_functions, rules, structs);
-  } catch (const Blocked& blocked) {
-    return blocked.obstacle();
-  }
+} catch (const Blocked& blocked) {
+  return blocked.obstacle();
 }
 
 }  // namespace equiv::contract

@@ -110,21 +110,17 @@ std::vector<Fact> facts_of_struct(const Type& type, const Form& record) {
 std::vector<Fact> facts_of_callback(const std::string& name, const std::vector<Type>& signature,
                                     std::span<const Comment> comments) {
   const auto is_count = [](const Type& type) { return type->is<layout::Integer>() && type->size >= sizeof(int); };
-  const auto transfers = [](const std::string& word) {
-    return is_listed(word,
-                     "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
-  };
   std::vector<Fact> facts = stated_results(comments);
-  const std::vector<std::string> words = words_of(name.substr(name.find_last_of(".:") + 1));
+  const std::string own = name.substr(name.find_last_of(".:") + 1);
+  const bool transfers =
+      has_word(own, "read* rd write* wr recv receive* send* fill* pread pwrite transmit source sink input output");
   const bool returns_ssize = signature.front()->is_signed() && signature.front()->size == sizeof(ssize_t) &&
-                             std::ranges::none_of(words, [](const std::string& word) {
-                               return is_listed(word, "hash* sum crc* checksum parse*");
-                             });
+                             !has_word(own, "hash* sum crc* checksum parse*");
   // A context may be a `void *` too, and in (buffer, size, count) neither number is the length.
   std::size_t last = signature.size() - 1;
   while (last >= 2 && !is_count(signature[last])) --last;
   if (last >= 2 && is_count(signature.front()) && is_byte_pointer(signature[last - 1]) &&
-      (returns_ssize || std::ranges::any_of(words, transfers))) {
+      (returns_ssize || transfers)) {
     const Operand length{Operand::Kind::Member, 0, static_cast<std::uint32_t>(last - 1), "the length that it is given"};
     facts.push_back({Claim::AtMost, {{.kind = Operand::Kind::Result}, length}, Source::Name, name});
   }

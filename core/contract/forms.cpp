@@ -14,9 +14,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-using Role = domain::Member::Role;
-
 constexpr std::uint64_t kLargestInput = 8 << 10;
 constexpr int kDeepestInput = 8;
 constexpr std::uint64_t kBitsInPartOfLength = 15;  // so that an int holds the product of two
@@ -143,7 +140,7 @@ FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   }
   const bool is_given = !type.after->is<layout::Pointer>() ||
                         (!type.after->is_reference() && says(subjects_.after.function, Verb::Makes));
-  return object(type, is_given ? domain::Passing::Given : domain::Passing::Lent, place);
+  return object(type, is_given ? Passing::Given : Passing::Lent, place);
 }
 
 std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
@@ -175,7 +172,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   const auto& [before, after] = type;
   if (before->is_standard() && after->is_standard()) return standard(type, place);
   if (object_in(before) && object_in(after) && (!place.is_input || !after->is_opaque()))
-    return object(type, domain::Passing::Lent, place);
+    return object(type, Passing::Lent, place);
   if (before->is<layout::Union>() && after->is<layout::Union>() && !is_object(after)) return plain_union(type, place);
   for (const Side side : kSides) {
     if (type[side]->is_opaque() && !type[side]->is_standard()) refuse_type(place.what, type[side]);

@@ -112,8 +112,8 @@ class FormBuilder {
   FormId variadic(const Slot& slot);
 
   std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
-  FormId object(const Both<Type>& type, domain::Passing passing, const Place& place);
-  domain::Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
+  FormId object(const Both<Type>& type, Passing passing, const Place& place);
+  Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
   ClassId class_of(const Both<Type>& object);
   bool is_object(const Type& type) const;
   bool is_handle(const Type& type) const;
@@ -129,7 +129,6 @@ class FormBuilder {
 
 inline constexpr Both<std::uint64_t> kPointerSize{sizeof(void*), sizeof(void*)};
 
-inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
 inline Both<std::uint64_t> sizes_of(const Both<Type>& type) { return {type.before->size, type.after->size}; }
 
 Both<std::vector<Type>> parts_of(const Both<Type>& type);

@@ -33,13 +33,13 @@ std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<S
     numbers.insert(all[i].begin(), all[i].end());
     if (all[i].empty() || parameters[i].stated) continue;
     parameters[i].stated = all[i].front() == Parameter::kUnstated
-                               ? Meaning{.extent = domain::Extent::Guessed}
-                               : Meaning{.extent = domain::Extent::Sized, .count = low_mask(31), .dimensions = all[i]};
+                               ? Meaning{.extent = Extent::Guessed}
+                               : Meaning{.extent = Extent::Sized, .count = low_mask(31), .dimensions = all[i]};
   }
   numbers.erase(Parameter::kUnstated);
   for (const std::uint32_t position : numbers) {
     Slot& number = parameters[position];
-    if (!number.is<layout::Integer>() || number.stated) {
+    if (!are_both<layout::Integer>(number.type) || number.stated) {
       throw Blocked(Reason::UnsupportedType,
                     number.name + " sizes an array of rows, and so has to be an integer that measures nothing else");
     }

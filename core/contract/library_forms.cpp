@@ -7,8 +7,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-
 // A string that has become a view still takes the same values.
 std::optional<Family> common_family(const Both<Type>& type) {
   const auto [before, after] = std::pair(type.before->family(), type.after->family());
@@ -74,7 +72,7 @@ domain::Container FormBuilder::container(const Both<Type>& type, const Place& pl
   const auto& after = type.after->as<layout::Container>();
   if (!family || type.before->as<layout::Container>().count != after.count) refuse_change(type, place.what);
   const FormId element = part_of_container(elements_of(type), *family, place);
-  if (forms_[element].is_passed(domain::Passing::Copied) && type.after->name.starts_with("std::forward_list<"))
+  if (forms_[element].is_passed(Passing::Copied) && type.after->name.starts_with("std::forward_list<"))
     refuse_type(place.what, type.after);
   return {.family = *family,
           .element = element,
@@ -92,9 +90,9 @@ FormId FormBuilder::part_of_container(const Both<Type>& part, Family family, con
       !is_pointer && place.is_input && family != Family::View && can_copy(part.before) && can_copy(part.after);
   if (!is_copied && !(is_pointer && is_object(part.before) && is_object(part.after))) return value(part, place);
   if (const auto id = place.is_input ? implementation(part) : std::nullopt) return *id;
-  const auto owned = place.is_input ? domain::Passing::Spent : domain::Passing::Given;
-  const auto pointed_to = family == Family::Sharer ? domain::Passing::Shared : owned;
-  const FormId id = object(part, is_copied ? domain::Passing::Copied : pointed_to, place);
+  const auto owned = place.is_input ? Passing::Spent : Passing::Given;
+  const auto pointed_to = family == Family::Sharer ? Passing::Shared : owned;
+  const FormId id = object(part, is_copied ? Passing::Copied : pointed_to, place);
   forms_[id].as<domain::Object>().is_by_value = {};
   forms_[id].size = kPointerSize;
   return id;

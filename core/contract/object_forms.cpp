@@ -9,14 +9,7 @@
 namespace equiv::contract {
 namespace {
 
-using Passing = domain::Passing;
-
 const std::string& class_name(const Type& object) { return object->alias().empty() ? object->name : object->alias(); }
-
-const layout::Field* field_named(const Type& type, const std::string& name) {
-  const auto found = std::ranges::find(type->fields(), name, &layout::Field::name);
-  return found != type->fields().end() ? &*found : nullptr;
-}
 
 // A struct that keeps its state behind an opaque pointer shows its other fields for callers to use.
 bool has_state_elsewhere(const Type& type) {
@@ -165,8 +158,9 @@ std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
   std::optional<domain::Member> buffer;
   for (const layout::Field& now : object.after->fields()) {
     const std::optional<domain::Member> earlier = std::exchange(buffer, std::nullopt);
-    const layout::Field* was = field_named(object.before, now.name);
-    if (was == nullptr || was->bit_width != now.bit_width || now.name.ends_with('_') || now.name.starts_with('_'))
+    const auto was = std::ranges::find(object.before->fields(), now.name, &layout::Field::name);
+    if (was == object.before->fields().end() || was->bit_width != now.bit_width || now.name.ends_with('_') ||
+        now.name.starts_with('_'))
       continue;
     const Slot slot{.name = now.name, .type = {object.before.part(was->shape), object.after.part(now.shape)}};
     domain::Member member{
@@ -181,7 +175,7 @@ std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
     readable.members.push_back(member);
     if (is_aggregate) add_setter({member});
     if (!earlier || !measures_memory(slot)) continue;
-    member.role = domain::Member::Role::Length;
+    member.role = Role::Length;
     domain::Member data = *earlier;
     data.form = bytes(low_mask(16), /*is_writable=*/true);
     add_setter({data, member});

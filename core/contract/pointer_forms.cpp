@@ -8,8 +8,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-
 bool is_container(const Type& type) { return type->is_standard() && !type->is<layout::Function, layout::Stream>(); }
 
 bool can_be_read(const Type& type) {
@@ -91,13 +89,9 @@ void FormBuilder::require_fillable(const Slot& slot, const Meaning& meaning, con
     refuse_object(place.what, "it has a header before it");
   if (slot.either(Use::Recast) && (meaning.extent != Extent::Sized || element->is<layout::Record>()))
     refuse_object(place.what, "it stands for some other type");
-  if (slot.is_object || is_object(element))
+  const bool is_linked = element->is<layout::Record>() && holds<layout::Pointer>(element);
+  if (slot.is_object || is_object(element) || (is_linked && (is_field || slot.either(Use::Escapes))))
     refuse_object(place.what, element->name + " is a handle or a linked structure");
-  if (element->is<layout::Record>()) {
-    const bool is_linked = is_field && holds<layout::Pointer>(element);
-    if (is_linked || (slot.either(Use::Escapes) && holds<layout::Pointer>(element)))
-      refuse_object(place.what, element->name + " is a handle or a linked structure");
-  }
   if (element->is_opaque() && !is_container(element) && !element->is<layout::Union>())
     refuse_type(place.what, slot.type.after);
   if (is_field && element->is<layout::Pointer>()) refuse_object(place.what, "it leads to further pointers");
@@ -159,7 +153,7 @@ FormBuilder::Lengths FormBuilder::lengths_among_parameters() const {
 std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
   const Subject& subject = subjects_.after;
   const auto allocates = [](const std::string& symbol) { return is_listed(symbol, "malloc calloc realloc _Znam"); };
-  if (!type.before->is<layout::Pointer>() || !type.after->is<layout::Pointer>() || type.after->is_reference() ||
+  if (!are_both<layout::Pointer>(type) || type.after->is_reference() ||
       subject.function.kind == Function::Kind::Variable || std::ranges::none_of(subject.system_symbols, allocates))
     return std::nullopt;
   const auto [given, told] = lengths_among_parameters();

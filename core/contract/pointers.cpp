@@ -9,9 +9,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-using Role = domain::Member::Role;
-
 constexpr std::string_view kLengthWords =
     "n len length size sz count cnt num nbytes bytes nmemb nelem nitems cap capacity argc";
 constexpr std::string_view kLengthSuffixes = "len length size count";
@@ -22,14 +19,10 @@ constexpr std::string_view kUnitWords = "el elem* item* member* nmemb word* bloc
 constexpr std::string_view kEndWords = "end last limit stop";
 constexpr std::string_view kStartWords = "start begin first";
 
-bool is_named(const Slot& slot, std::string_view vocabulary) {
-  const std::vector<std::string_view> known = split(vocabulary, ' ');
-  return std::ranges::any_of(words_of(slot.name + ' ' + slot.old_name),
-                             [&](std::string_view word) { return std::ranges::count(known, word) > 0; });
-}
+bool is_named(const Slot& slot, std::string_view list) { return has_word(slot.name + ' ' + slot.old_name, list); }
 
 bool is_integer(const Slot& slot) {
-  return slot.is<layout::Integer>() && !slot.type.before->is_character() && !slot.type.after->is_character();
+  return are_both<layout::Integer>(slot.type) && !slot.type.before->is_character() && !slot.type.after->is_character();
 }
 
 // As len, buflen and buf_size do for buf, and table_size does not.
@@ -345,14 +338,12 @@ void find_cursors(std::vector<Slot>& parameters) {
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     Slot& slot = parameters[i];
     if (!slot.is_pointer() || slot.is_object) continue;
-    const Both<Type> inner{slot.type.before.element(), slot.type.after.element()};
+    const Both<Type> inner = elements_of(slot.type);
     const auto is_its_other_end = [&](std::size_t other) {
       return other < parameters.size() && parameters[other].type.after.id == inner.after.id &&
              (is_named(parameters[other], kEndWords) || (other == i + 1 && is_named(parameters[other], kStartWords)));
     };
-    if (!inner.before->is<layout::Pointer>() || !inner.after->is<layout::Pointer>() ||
-        !(is_its_other_end(i + 1) || is_its_other_end(i + 2)))
-      continue;
+    if (!are_both<layout::Pointer>(inner) || !(is_its_other_end(i + 1) || is_its_other_end(i + 2))) continue;
     slot.is_cursor = true;
     slot.cursor_type = slot.type.after->name;
     slot.type = inner;

@@ -12,10 +12,21 @@
 
 namespace equiv::contract {
 
+using Extent = domain::Extent;
+using Passing = domain::Passing;
+using Role = domain::Member::Role;
+
+template <class Kind>
+bool are_both(const Both<Type>& type) {
+  return type.before->is<Kind>() && type.after->is<Kind>();
+}
+
+inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
+
 struct Meaning {
-  domain::Member::Role role = domain::Member::Role::Free;
+  Role role = Role::Free;
   std::uint32_t partner = 0;
-  domain::Extent extent = domain::Extent::One;
+  Extent extent = Extent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
   bool is_extent_guessed = false;  // as in domain::Pointer
@@ -43,11 +54,7 @@ struct Slot {
   std::optional<Meaning> stated;      // by the user, which settles it
   std::span<const Comment> comments;  // the old version's
 
-  template <class Kind>
-  bool is() const {
-    return type.before->is<Kind>() && type.after->is<Kind>();
-  }
-  bool is_pointer() const { return is<layout::Pointer>(); }
+  bool is_pointer() const { return are_both<layout::Pointer>(type); }
   bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
   // Whether anything looks behind the pointer, or might.
   bool is_read() const {

@@ -16,8 +16,6 @@
 namespace equiv::contract {
 namespace {
 
-using Extent = domain::Extent;
-using Role = domain::Member::Role;
 using Range = FunctionRule::Range;
 
 // The longest runs that a rule can demand of every input.
@@ -172,7 +170,8 @@ bool RuleApplier::state_size(std::vector<Slot>& parameters, std::size_t buffer, 
   if (const auto position = root_of(size.measure, function_); position && *position < free) {
     Slot& measure = parameters[*position];
     const bool is_end = measure.is_pointer() && measure.type.after->element() == slot.type.after->element();
-    if (*position == buffer || (is_end ? measure.stated.has_value() : !measure.is<layout::Integer>())) return false;
+    if (*position == buffer || (is_end ? measure.stated.has_value() : !are_both<layout::Integer>(measure.type)))
+      return false;
     const std::uint64_t bits = measure.type.before->size * 8 - (measure.type.before->is_signed() ? 1 : 0);
     slot.stated = {.extent = Extent::Sized, .count = low_mask(is_end ? 31 : bits)};
     if (measure.stated) {

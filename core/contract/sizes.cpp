@@ -9,7 +9,6 @@ namespace equiv::contract {
 namespace {
 
 using Claim = Fact::Claim;
-using Extent = domain::Extent;
 using Operand = Fact::Operand;
 
 constexpr double kLargestObject = 0x1p40;
@@ -30,10 +29,10 @@ class Sizes {
   std::vector<Fact> gather() && {
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (is_free_size(i)) add_limits(i);
-      if (is_buffer(i) && form_of(i).points_to(Extent::Guessed)) add_fit(i);
+      if (form_of(i).points_to(Extent::Guessed)) add_fit(i);
       if (is_size_by_address(i)) add_fit_by_address(i);
       const bool is_tested = slots_[i].use.before.has(Use::PositiveTested) && function_.name != "main";
-      if (slots_[i].name == "argc" && frame_.members()[i].role == domain::Member::Role::Length && !is_tested)
+      if (slots_[i].name == "argc" && frame_.members()[i].role == Role::Length && !is_tested)
         add(Claim::Less, {}, member_of(frame_, i), i);
     }
     return std::move(facts_);
@@ -48,15 +47,15 @@ class Sizes {
   }
 
   bool is_free_size(std::uint32_t position) const {
-    return is_length(slots_[position]) && frame_.members()[position].role == domain::Member::Role::Free &&
+    return is_length(slots_[position]) && frame_.members()[position].role == Role::Free &&
            form_of(position).is<domain::Integer>() && form_of(position).rules.citations.empty() &&
            !has_word(slots_[position].name, "bit* nbits delta diff*");
   }
 
   bool is_size_by_address(std::uint32_t position) const {
     const Form& form = form_of(position);
-    return form.is<domain::Pointer>() && form.points_to(Extent::One) &&
-           contract_[form.element()].is<domain::Integer>() && has_word(slots_[position].name, "len length size");
+    return form.points_to(Extent::One) && contract_[form.element()].is<domain::Integer>() &&
+           has_word(slots_[position].name, "len length size");
   }
 
   void add(Claim claim, Operand left, Operand right, std::uint32_t size) {
@@ -92,7 +91,7 @@ class Sizes {
   void add_fit_by_address(std::uint32_t size) {
     const bool is_bare = words_of(slots_[size].name).size() == 1;
     for (std::uint32_t i = 0; i < size; ++i) {
-      if (!is_buffer(i) || !form_of(i).points_to(Extent::Guessed)) continue;
+      if (!form_of(i).points_to(Extent::Guessed)) continue;
       if (!is_named_for(slots_[size], slots_[i]) && !(is_bare && i + 1 == size)) continue;
       const Operand number = member_of(frame_, size);
       if (contract_[form_of(size).element()].is_signed()) add(Claim::AtMost, {}, number, size);

@@ -9,8 +9,6 @@
 namespace equiv::contract {
 namespace {
 
-using Passing = domain::Passing;
-
 struct Statement {
   const TypeRule* type = nullptr;
   const StatedCall* call = nullptr;

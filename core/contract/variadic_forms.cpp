@@ -14,9 +14,7 @@ bool uses(const Subject& subject, std::string_view part) {
 
 bool is_format(const Slot& slot, const Subject& subject) {
   if (!slot.is_pointer() || !slot.type.after.element()->is_character() || uses(subject, "scanf")) return false;
-  const bool is_named_so = std::ranges::any_of(
-      words_of(slot.name), [](const std::string& word) { return is_listed(word, "fmt format msg message"); });
-  return is_named_so &&
+  return has_word(slot.name, "fmt format msg message") &&
          (subject.function.variadic_types.empty() ? uses(subject, "printf") : subject.literals.integers.contains('%'));
 }
 
@@ -31,7 +29,7 @@ FormId FormBuilder::variadic(const Slot& slot) {
   };
   const auto string = [&] {
     const FormId character = add({.kind = domain::Integer{.is_character = true}, .name = "char", .size = {1, 1}});
-    return add({.kind = domain::Pointer{.element = character, .extent = domain::Extent::String, .is_terminated = true},
+    return add({.kind = domain::Pointer{.element = character, .extent = Extent::String, .is_terminated = true},
                 .name = "const char *",
                 .size = kPointerSize});
   };

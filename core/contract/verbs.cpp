@@ -1,7 +1,5 @@
 #include "core/contract/verbs.h"
 
-#include <algorithm>
-
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -39,15 +37,10 @@ bool says(const Function& function, Verb verb) {
   const std::string name = own_name(function);
   if (name == "operator->" || name == "operator*") return verb == Verb::Looks || verb == Verb::Presumes;
   if (name.starts_with("operator")) return verb == Verb::Presumes && (name == "operator++" || name == "operator--");
-  const std::vector<std::string> words = words_of(name);
-  const auto is_among = [](std::string_view list) {
-    return [list](const std::string& word) { return is_listed(word, list); };
-  };
   if (verb == Verb::Looks &&
-      std::ranges::any_of(words,
-                          is_among("add insert set push pop put append remove erase delete detach replace unlink")))
+      has_word(name, "add insert set push pop put append remove erase delete detach replace unlink"))
     return false;
-  return std::ranges::any_of(words, is_among(vocabulary_of(verb, function)));
+  return has_word(name, vocabulary_of(verb, function));
 }
 
 std::string leading_word(const Function& function) {

@@ -112,6 +112,8 @@ struct Objects {
   std::vector<ClassId> taken;
   std::vector<ClassId> needed;  // those of them that it cannot do without
   std::optional<ClassId> made;
+
+  bool are_none() const { return taken.empty() && !made; }
 };
 
 Objects objects_of(const Contract& contract, const Operation& operation);

@@ -33,7 +33,7 @@ SequenceDomain::SequenceDomain(const Domains& domains)
   for (std::size_t index = 0; index < contract_.operations.size(); ++index) {
     const Operation& operation = contract_.operations[index];
     const Objects& objects = objects_.emplace_back(objects_of(contract_, operation));
-    if (objects.taken.empty() && !objects.made) sharers_.push_back(index);
+    if (objects.are_none()) sharers_.push_back(index);
     const std::vector<domain::Member>& members = contract_[operation.arguments].members();
     const bool destroys = members.size() == 1 && contract_[members.front().form].is_passed(Passing::Spent);
     for (ClassId id = 0; id < apis_.size(); ++id) {
