@@ -9,9 +9,6 @@
 namespace equiv::harness {
 namespace {
 
-using Role = domain::Member::Role;
-using State = Value::State;
-
 constexpr int kDeepest = 64;
 
 // It throws what an index that is out of range does, since in a damaged contract that means the same.
@@ -107,7 +104,7 @@ class Translator {
     if (is.is<domain::Record, domain::Interface>()) return carry_record(was, to, value, depth);
     if (is.is<domain::Pointer>())
       translation_.is_exact &= have_same_layout(was.as<domain::Pointer>(), is.as<domain::Pointer>());
-    if (was.points_to(domain::Extent::Handle) || is.points_to(domain::Extent::Handle)) return domains_[to].simplest();
+    if (was.points_to(Extent::Handle) || is.points_to(Extent::Handle)) return domains_[to].simplest();
     return carry_parts(was, is, value, depth);
   }
 

@@ -21,7 +21,7 @@ std::string excerpt(std::string_view bytes, std::string_view other) {
 
 std::string contents_of_exception(const Domains& domains, const Outcome& outcome, const Outcome& other) {
   const Value& thrown = outcome.result;
-  if (thrown.state != Value::State::Present || thrown.items.empty()) return "";
+  if (thrown.state != State::Present || thrown.items.empty()) return "";
   const bool is_alike =
       other.ending == Ending::Threw && other.result.bits == thrown.bits && !other.result.items.empty();
   return " with " +

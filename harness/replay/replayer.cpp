@@ -30,9 +30,8 @@ bool agree(const Trace& a, const Trace& b) {
 bool may_leave_outputs_unset(const Contract& contract) {
   const auto is_output = [&](const domain::Member& member) {
     const Form& form = contract[member.form];
-    return member.role == domain::Member::Role::MayAlias ||
-           (form.is<domain::Pointer>() && member.role == domain::Member::Role::Free &&
-            !form.name.starts_with("const "));
+    return member.role == Role::MayAlias ||
+           (form.is<domain::Pointer>() && member.role == Role::Free && !form.name.starts_with("const "));
   };
   return std::ranges::any_of(contract.forms, [&](const Form& form) {
     return form.is<domain::Callback>() && (std::ranges::any_of(form.members(), is_output) ||
@@ -110,7 +109,7 @@ Trace settled_trace(Executor& executor, Side side, const Value& input, const Dea
 
 // What could not be looked at differs from nothing, and so agrees with nothing but its like.
 bool are_seen_alike(const Value& a, const Value& b) {
-  if (a.state != Value::State::Present || b.state != Value::State::Present) return a.state == b.state;
+  if (a.state != State::Present || b.state != State::Present) return a.state == b.state;
   return std::ranges::equal(a.items, b.items, are_seen_alike);
 }
 

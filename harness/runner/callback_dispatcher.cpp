@@ -36,7 +36,7 @@ bool serve(domain::Service service, const CallbackDomain::Request& request, std:
     std::byte* fresh =
         service == domain::Service::AllocatesZeroed ? heap.allocate_zeroed(request.size) : heap.allocate(request.size);
     if (old != nullptr) std::memcpy(fresh, old, std::min(request.size, heap.readable(old)));
-    store_bits(reinterpret_cast<std::uintptr_t>(fresh), result, sizeof fresh);
+    store_pointer(fresh, result);
     mark_initialised(result, sizeof fresh);
   }
   if (old != nullptr) heap.release(old);

@@ -46,8 +46,7 @@ void reset_standard_streams() {
 bool has_compared_blocks(const Form& form) {
   if (form.rules.is_ignored) return false;
   const auto* pointer = form.get_if<domain::Pointer>();
-  return pointer != nullptr ? !pointer->is_spent && pointer->extent != domain::Extent::Handle
-                            : form.family() == Family::View;
+  return pointer != nullptr ? !pointer->is_spent && pointer->extent != Extent::Handle : form.family() == Family::View;
 }
 
 // Whether a call with these arguments may print something that does not count.
@@ -82,8 +81,8 @@ Caller::Caller(const Job& job)
   std::uint64_t largest = 0;
   for (const Form& form : contract.forms) {
     contents_.push_back(has_compared_blocks(form) ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
-    has_guessed_sizes_ |= form.points_to(domain::Extent::Guessed) ||
-                          std::ranges::any_of(form.members(), &domain::Member::may_be_negative);
+    has_guessed_sizes_ |=
+        form.points_to(Extent::Guessed) || std::ranges::any_of(form.members(), &domain::Member::may_be_negative);
   }
   for (const Operation& operation : operations_) {
     for (const FormId form : {operation.arguments, operation.result})
@@ -296,7 +295,7 @@ void Caller::observe(const Operation& operation, std::size_t first_block, Outcom
 
 void Caller::observe_exception(const Operation& operation, Outcome& outcome) {
   const Contract& contract = job_.contract;
-  outcome.result = {.state = Value::State::Unseen};
+  outcome.result = {.state = State::Unseen};
   const std::exception_ptr exception = std::exchange(thrown_, nullptr);
   const std::string_view type = outcome.exception.type;
   const auto form =
@@ -314,7 +313,7 @@ void Caller::note_length_of_result(const Operation& operation) {
   const Contract& contract = job_.contract;
   const domain::Pointer& result = or_default(contract[operation.result].get_if<domain::Pointer>());
   input_memory_.stated_length.reset();
-  if (result.count == 0 || (result.extent != domain::Extent::Sized && result.extent != domain::Extent::String)) return;
+  if (result.count == 0 || (result.extent != Extent::Sized && result.extent != Extent::String)) return;
   const domain::Member& length = contract[operation.arguments].members()[result.count - 1];
   const Form& form = contract[length.form];
   const std::byte* place = bytes_of(frame_) + length.bit_offset[input_memory_.side] / 8;
@@ -351,7 +350,7 @@ void Caller::observe_arguments(std::size_t first_block, Value& observed) {
 bool Caller::looks_successful(const Operation& operation, const Outcome& outcome) const {
   const Form& result = job_.contract[operation.result];
   if (result.is<domain::Bool>()) return outcome.result.bits != 0;
-  if (result.is<domain::Pointer>()) return outcome.result.state != Value::State::Absent;
+  if (result.is<domain::Pointer>()) return outcome.result.state != State::Absent;
   const bool is_number = result.is<domain::Integer, domain::Enum>();
   return !is_number || !result.is_signed() || sign_extend(outcome.result.bits, result.size.after * 8) >= 0;
 }

@@ -9,8 +9,6 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = domain::Passing;
-
 bool changes_hands(const Form& form) {
   return form.is_passed(Passing::Kept) || form.is_passed(Passing::Spent) || form.is_passed(Passing::Shared);
 }

@@ -11,9 +11,6 @@
 namespace equiv::harness {
 namespace {
 
-using Extent = domain::Extent;
-using State = Value::State;
-
 bool is_reference(const Form& pointer) { return pointer.name.ends_with('&') || !pointer.is_by_value().same(); }
 
 }  // namespace
@@ -94,8 +91,7 @@ void AliasedArguments::store(const Value& record, std::byte* place, Memory& memo
     if (!alias) continue;
     const Form& inner = form_of(member);
     const Value& outer = record.items[alias->outer];
-    std::byte* address = nullptr;
-    std::memcpy(static_cast<void*>(&address), place_of(alias->outer), sizeof address);
+    std::byte* address = load_pointer(place_of(alias->outer));
     for (int copies = 0; copies < 2 && record.items[member].bits == kOnACopy; ++copies) {
       memory.member_name = form_.members()[alias->outer].name;
       domain_of(alias->outer).store(outer, reinterpret_cast<std::byte*>(&address), memory);

@@ -36,4 +36,8 @@ inline void store_bits(std::uint64_t bits, void* place, std::size_t size) {
   }
 }
 
+inline void store_pointer(const void* pointer, void* place) {
+  std::memcpy(place, static_cast<const void*>(&pointer), sizeof pointer);
+}
+
 }  // namespace equiv::harness

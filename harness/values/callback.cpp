@@ -10,9 +10,6 @@
 namespace equiv::harness {
 namespace {
 
-using Role = domain::Member::Role;
-using State = Value::State;
-
 constexpr std::size_t kMostAnswers = 16;
 
 std::string_view name_of(domain::Service service) {
@@ -22,17 +19,9 @@ std::string_view name_of(domain::Service service) {
 
 }  // namespace
 
-CallbackDomain::CallbackDomain(FormId id, const Domains& domains)
-    : id_(id),
-      form_(domains.contract()[id]),
-      kind_(form_.as<domain::Callback>()),
-      answer_(domains.contract()[kind_.element].as<domain::Record>()),
-      domains_(domains) {}
-
 bool CallbackDomain::has_choices() const {
-  return std::ranges::any_of(answer_.members, [&](const domain::Member& member) {
-    return !domains_.contract()[member.form].is<domain::Hidden>();
-  });
+  return std::ranges::any_of(
+      answer_.members, [&](const domain::Member& member) { return !contract()[member.form].is<domain::Hidden>(); });
 }
 
 bool CallbackDomain::accepts(const Value& value) const {
@@ -76,11 +65,7 @@ void CallbackDomain::shrink(Value& value, const StillShows& still_shows) const {
     return;
   }
   try_instead<std::uint64_t>(value.bits, 1, still_shows);
-  for (std::size_t i = value.items.size(); i-- > 0;) {
-    Value fewer = value;
-    fewer.items.erase(fewer.items.begin() + i);
-    try_instead(value, std::move(fewer), still_shows);
-  }
+  drop_items(value, still_shows);
   for (Value& answer : value.items) {
     for (std::size_t i = 0; i < answer.items.size(); ++i)
       domains_[answer_.members[i].form].shrink(answer.items[i], still_shows);
@@ -92,7 +77,7 @@ void CallbackDomain::store(const Value& value, std::byte* place, Memory& memory)
   if (kind_.is_closure && function != nullptr) return memory.build(id_, place, function, 0);
   // An empty std::function is all zero bits.
   std::memset(place, 0, form_.size[memory.side]);
-  store_bits(reinterpret_cast<std::uintptr_t>(function), place, sizeof function);
+  store_pointer(function, place);
 }
 
 void CallbackDomain::load(const std::byte* place, Memory&, Value& value) const {
@@ -100,7 +85,7 @@ void CallbackDomain::load(const std::byte* place, Memory&, Value& value) const {
 }
 
 std::uint64_t CallbackDomain::length_among(void* const* arguments, std::size_t position, Side side) const {
-  const Form& type = domains_.contract()[kind_.members[position].form];
+  const Form& type = contract()[kind_.members[position].form];
   const std::uint64_t bits = load_bits(arguments[position], type.size[side]);
   return type.is_signed() && sign_extend(bits, type.size[side] * 8) < 0 ? 0 : bits;
 }
@@ -108,7 +93,7 @@ std::uint64_t CallbackDomain::length_among(void* const* arguments, std::size_t p
 CallbackDomain::Request CallbackDomain::request_in(void* const* arguments, Side side) const {
   Request request;
   for (std::size_t i = 0; i < kind_.members.size(); ++i) {
-    const Form& type = domains_.contract()[kind_.members[i].form];
+    const Form& type = contract()[kind_.members[i].form];
     if (!type.is<domain::Integer>()) {
       request.block = load_pointer(arguments[i]);
       continue;
@@ -133,14 +118,14 @@ void CallbackDomain::record(void* const* arguments, Memory& memory, Value& call)
 
 // The number after a string may be no length at all, so text is read no further than either would allow.
 void CallbackDomain::record_bytes(void* const* arguments, std::size_t position, Memory& memory, Value& value) const {
-  const Contract& contract = domains_.contract();
   const std::byte* address = load_pointer(arguments[position]);
   std::uint64_t length = length_among(arguments, position + 1, memory.side);
   value = {.state = length == 0 ? State::Present : (address == nullptr ? State::Absent : State::Unseen)};
   if (value.state != State::Unseen) return;
   const std::uint64_t readable = memory.initialised(address, std::min(length, memory.locate(address).readable));
   const auto* text = reinterpret_cast<const char*>(address);
-  if (contract[contract[kind_.members[position].form].element()].is_character() && strnlen(text, readable) < readable)
+  if (contract()[contract()[kind_.members[position].form].element()].is_character() &&
+      strnlen(text, readable) < readable)
     length = strnlen(text, readable);
   if (length <= readable) value = {.bytes = std::string(text, length)};
 }
@@ -160,7 +145,7 @@ void CallbackDomain::answer(const Value& answers, std::size_t turn, void* const*
     void* argument = i == 0 ? result : arguments[members[i].partner];
     std::byte* place = members[i].role == Role::MayAlias ? load_pointer(argument) : static_cast<std::byte*>(argument);
     if (place == nullptr) continue;
-    memory.prepare_to_write(place, domains_.contract()[members[i].form].size[memory.side]);
+    memory.prepare_to_write(place, contract()[members[i].form].size[memory.side]);
     domain.store(item, place, memory);
   }
 }
@@ -177,7 +162,7 @@ void CallbackDomain::fill_buffer(const std::string& data, std::size_t position, 
   std::fill(std::copy_n(reinterpret_cast<const std::byte*>(data.data()), count, buffer), buffer + room, std::byte{0});
   // The copy brought along what MemorySanitizer thinks of the runner's own memory, which it cannot follow.
   memory.prepare_to_write(buffer, room);
-  const std::uint64_t size = domains_.contract()[returned.form].size[memory.side];
+  const std::uint64_t size = contract()[returned.form].size[memory.side];
   if (returned.role == Role::Length) store_bits(load_bits(result, size) == 0 ? count : 0, result, size);
   if (returned.role == Role::End) store_bits(count > 0 ? reinterpret_cast<std::uintptr_t>(buffer) : 0, result, size);
 }
@@ -189,7 +174,7 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
     std::vector<std::string> parts;
     for (std::size_t i = 0; i < answer_.members.size(); ++i) {
       const domain::Member& member = answer_.members[i];
-      if (domains_.contract()[member.form].is<domain::Hidden>()) continue;
+      if (contract()[member.form].is<domain::Hidden>()) continue;
       const std::string text =
           domains_[member.form].print(answer != nullptr ? answer->items[i] : domains_[member.form].simplest());
       const bool is_count = i == 0 && member.role == Role::Length;
@@ -220,7 +205,7 @@ std::string CallbackDomain::print_call(const Value& call, const Value& other) co
   std::vector<std::string> texts;
   for (std::size_t i = 0; i < call.items.size(); ++i) {
     const FormId form = kind_.members[i].form;
-    const bool is_hidden = domains_.contract()[form].is<domain::Hidden>();
+    const bool is_hidden = contract()[form].is<domain::Hidden>();
     texts.push_back(
         is_hidden ? "_"
                   : domains_[form].print_outcome(

@@ -6,7 +6,7 @@
 
 namespace equiv::harness {
 
-class CallbackDomain final : public Domain {
+class CallbackDomain final : public FormDomain {
  public:
   // What a callback with a Service is asked for.
   struct Request {
@@ -14,7 +14,7 @@ class CallbackDomain final : public Domain {
     std::size_t size = 1;
   };
 
-  CallbackDomain(FormId id, const Domains& domains);
+  using FormDomain::FormDomain;
 
   bool accepts(const Value& value) const override;
   void mutate(Value& value, Entropy& entropy) const override;
@@ -40,11 +40,8 @@ class CallbackDomain final : public Domain {
   void fill_buffer(const std::string& data, std::size_t position, void* const* arguments, std::byte* result,
                    Memory& memory) const;
 
-  FormId id_;
-  const Form& form_;
-  const domain::Callback& kind_;
-  const domain::Record& answer_;
-  const Domains& domains_;
+  const domain::Callback& kind_ = form_.as<domain::Callback>();
+  const domain::Record& answer_ = contract()[kind_.element].as<domain::Record>();
 };
 
 }  // namespace equiv::harness

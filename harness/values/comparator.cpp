@@ -11,8 +11,6 @@
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
 std::weak_ordering order_of_parts(const Value& a, const Value& b) {
   if (a.state != State::Present || b.state != State::Present) return a.state <=> b.state;
   if (const auto order = std::tie(a.bits, a.bytes) <=> std::tie(b.bits, b.bytes); std::is_neq(order)) return order;
@@ -41,7 +39,7 @@ std::weak_ordering order_of_arguments(const Form& form, const Domain& domain, vo
   const auto* a = load_pointer(pair[0]);
   const auto* b = load_pointer(pair[1]);
   // Both versions make their objects in the same order.
-  if (form.points_to(domain::Extent::Handle) || (memory.locate(a).readable == 0 && memory.locate(b).readable == 0))
+  if (form.points_to(Extent::Handle) || (memory.locate(a).readable == 0 && memory.locate(b).readable == 0))
     return std::compare_three_way()(a, b);
   std::string first = key_at(a, stride, memory);
   std::string second = key_at(b, stride, memory);
@@ -59,7 +57,7 @@ std::weak_ordering order_of(const Form& form, const Value& a, const Value& b, co
     if (left != right) return left < right ? std::weak_ordering::less : std::weak_ordering::greater;
     return has_ties ? std::weak_ordering::equivalent : std::signbit(*y) <=> std::signbit(*x);
   }
-  if (form.points_to(domain::Extent::One))
+  if (form.points_to(Extent::One))
     return order_of(contract[form.element()], only_element(a), only_element(b), contract, has_ties);
   if (!form.is<domain::Record>())
     return has_ties ? a.bytes.substr(0, 1) <=> b.bytes.substr(0, 1) : order_of_parts(a, b);

@@ -12,9 +12,7 @@ class HiddenDomain final : public Domain {
  public:
   bool accepts(const Value&) const override { return true; }
   void mutate(Value&, Entropy&) const override {}
-  void shrink(Value&, const StillShows&) const override {}
   void store(const Value&, std::byte*, Memory&) const override {}
-  void load(const std::byte*, Memory&, Value& value) const override { value.reset(Value::State::Unseen); }
   std::string print(const Value&) const override { return "NULL"; }
 };
 
@@ -30,10 +28,18 @@ std::uint64_t longest_run_in(const Value& value) {
   return longest;
 }
 
+void drop_items(Value& value, const StillShows& still_shows) {
+  for (std::size_t i = value.items.size(); i-- > 0;) {
+    Value fewer = value;
+    fewer.items.erase(fewer.items.begin() + i);
+    try_instead(value, std::move(fewer), still_shows);
+  }
+}
+
 Domains::Domains(const Contract& contract) : contract_(contract) {
   for (FormId id = 0; id < contract.forms.size(); ++id) {
     const auto make = [&](const auto& kind) { return make_domain(kind, id, *this); };
-    domains_.push_back(ruled(std::visit(make, contract[id].kind), contract[id], *this));
+    domains_.push_back(ruled(std::visit(make, contract[id].kind), id, *this));
   }
 }
 

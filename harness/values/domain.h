@@ -24,13 +24,13 @@ class Domain {
   virtual ~Domain() = default;
 
   virtual Value simplest() const { return {}; }
-  virtual bool accepts(const Value& value) const = 0;
+  virtual bool accepts(const Value& value) const { return value.state == State::Present; }
   virtual void mutate(Value& value, Entropy& entropy) const = 0;
   // Changes `value` in place, and undoes each change after which the input no longer shows.
-  virtual void shrink(Value& value, const StillShows& still_shows) const = 0;
+  virtual void shrink(Value& /*value*/, const StillShows& /*still_shows*/) const {}
 
   virtual void store(const Value& value, std::byte* place, Memory& memory) const = 0;
-  virtual void load(const std::byte* place, Memory& memory, Value& value) const = 0;
+  virtual void load(const std::byte* /*place*/, Memory& /*memory*/, Value& value) const { value.reset(State::Unseen); }
 
   virtual std::string print(const Value& value) const = 0;
   // For a value in an outcome. Where it is too long to show whole, the part that differs from `other` is shown.
@@ -54,6 +54,19 @@ class Domains {
  private:
   const Contract& contract_;
   std::vector<std::unique_ptr<Domain>> domains_;
+};
+
+// The domain of one of the contract's forms, which can reach those of its parts.
+class FormDomain : public Domain {
+ public:
+  FormDomain(FormId id, const Domains& domains) : id_(id), form_(domains.contract()[id]), domains_(domains) {}
+
+ protected:
+  const Contract& contract() const { return domains_.contract(); }
+
+  FormId id_;
+  const Form& form_;
+  const Domains& domains_;
 };
 
 // `kind` is that of the form `id`.
@@ -97,5 +110,8 @@ bool try_instead(T& current, T simpler, const StillShows& still_shows) {
   current = std::move(simpler);
   return false;
 }
+
+// Takes out each of the value's items that the input shows without.
+void drop_items(Value& value, const StillShows& still_shows);
 
 }  // namespace equiv::harness

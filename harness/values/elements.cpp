@@ -18,8 +18,8 @@ constexpr std::uint64_t kMostItems = 64;
 constexpr std::uint64_t kLongestShown = 48;
 
 std::optional<std::uint64_t> fixed_count(const domain::Run& run) {
-  if (run.extent == domain::Extent::Counted) return run.count;
-  return run.extent == domain::Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
+  if (run.extent == Extent::Counted) return run.count;
+  return run.extent == Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
 }
 
 // An integer as it might stand in data: in decimal, or in binary with either end first.
@@ -69,7 +69,7 @@ Elements::Elements(const domain::Run& run, const Domains& domains)
       fewest_(fixed_count(run).value_or(0)),
       most_(fixed_count(run).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)),
       longest_(fixed_count(run).value_or(is_packed_ ? kMostBytesInRun / width_ : kMostItemsInRun)) {
-  if (run.extent == domain::Extent::Sized) longest_ = std::min(longest_, run.count);
+  if (run.extent == Extent::Sized) longest_ = std::min(longest_, run.count);
   most_ = std::min(most_, longest_);
 }
 
@@ -294,7 +294,7 @@ void Elements::store(const Value& run, std::byte* place, Memory& memory) const {
 }
 
 void Elements::load(const std::byte* place, std::uint64_t count, Memory& memory, Value& run) const {
-  run.reset(Value::State::Present);
+  run.reset(State::Present);
   run.items.resize(is_packed_ ? 0 : count);
   for (std::size_t i = 0; i < run.items.size(); ++i)
     element().load(place + i * element_form_.size[memory.side], memory, run.items[i]);
@@ -303,7 +303,7 @@ void Elements::load(const std::byte* place, std::uint64_t count, Memory& memory,
   run.bytes.assign(reinterpret_cast<const char*>(place), count * width_);
   // An array that is only partly set holds a short string or list, and the rest of it is capacity.
   if (initialised < count * width_ && count == 1) memory.holds_uninitialised = true;
-  if (initialised < count * width_ && count > 1) run.reset(Value::State::Unseen);
+  if (initialised < count * width_ && count > 1) run.reset(State::Unseen);
 }
 
 std::string Elements::print(const Value& run) const { return print_range(run, 0, count(run)); }

@@ -64,6 +64,20 @@ class Elements {
   std::uint64_t longest_;  // that is allowed
 };
 
+// An array, a pointer or a container. Each changes what it must of its elements' ways.
+class RunDomain : public FormDomain {
+ public:
+  using FormDomain::FormDomain;
+
+  Value simplest() const override { return elements_.simplest(); }
+  bool accepts(const Value& value) const override { return value.state == State::Present && elements_.accepts(value); }
+  void mutate(Value& value, Entropy& entropy) const override { elements_.mutate(value, entropy); }
+  void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
+
+ protected:
+  Elements elements_{form_, domains_};
+};
+
 // What a pointer to one element leads to.
 Value only_element(const Value& pointer);
 

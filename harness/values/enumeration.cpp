@@ -25,7 +25,7 @@ class EnumerationDomain final : public Domain {
     const auto is_count = [&](const domain::Enumerator& one) {
       return one.only_counts && one.value.before == value.bits;
     };
-    return value.state == Value::State::Present &&
+    return value.state == State::Present &&
            (is_open() || (translate(value.bits, Side::Old) && std::ranges::none_of(kind_.enumerators, is_count)));
   }
 
@@ -61,7 +61,7 @@ class EnumerationDomain final : public Domain {
     memory.require_initialised(place, size_);
     const std::uint64_t number = load_bits(place, size_);
     const std::optional<std::uint64_t> paired = translate(number, memory.side);
-    value.reset(Value::State::Present);
+    value.reset(State::Present);
     value.items.clear();
     value.bits = memory.side == Side::New && paired ? *paired : number;
     if (!paired) value.bytes = "unnamed";

@@ -9,7 +9,6 @@ namespace equiv::harness {
 namespace {
 
 using Claim = Fact::Claim;
-using State = Value::State;
 
 // The flags nearest to a comparator's own that meet the fact.
 std::uint64_t conforming_flags(std::uint64_t flags, const Fact& fact) {

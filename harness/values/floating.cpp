@@ -14,8 +14,6 @@ namespace {
 template <class Real, class Bits>
 class FloatingDomain final : public Domain {
  public:
-  bool accepts(const Value& value) const override { return value.state == Value::State::Present; }
-
   void mutate(Value& value, Entropy& entropy) const override { value.bits = bits_of(mutated(real_of(value), entropy)); }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
@@ -36,7 +34,7 @@ class FloatingDomain final : public Domain {
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
     memory.require_initialised(place, sizeof(Real));
-    value.reset(Value::State::Present);
+    value.reset(State::Present);
     value.items.clear();
     value.bits = load_bits(place, sizeof(Real));
     value.bits = bits_of(real_of(value));

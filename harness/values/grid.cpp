@@ -18,7 +18,7 @@ Value without_slice(const Value& record, std::uint32_t dimension, std::uint64_t 
   --smaller.items[dimension].bits;
   for (std::size_t member = 0; member < form.members().size(); ++member) {
     const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
-    if (dimensions.empty() || record.items[member].state != Value::State::Present) continue;
+    if (dimensions.empty() || record.items[member].state != State::Present) continue;
     const auto is_in_slice = [&](std::uint64_t index) {
       return std::ranges::any_of(dimensions | std::views::reverse, [&](std::uint32_t axis) {
         const std::uint64_t size = record.items[axis].bits;
@@ -41,7 +41,7 @@ Value without_slice(const Value& record, std::uint32_t dimension, std::uint64_t 
 
 Value fitted_grid(const Value& record, std::size_t member, const Form& form, const Domains& domains) {
   Value run = record.items[member];
-  if (run.state != Value::State::Present) return run;
+  if (run.state != State::Present) return run;
   const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
   const Elements elements(domains.contract()[form.members()[member].form], domains);
   std::uint64_t count = 1;
@@ -67,7 +67,7 @@ void shrink_grids(Value& record, const Form& form, const Domains& domains, const
 
 std::string print_grid(const Value& record, std::size_t member, const Form& form, const Domains& domains) {
   const Value run = fitted_grid(record, member, form, domains);
-  if (run.state != Value::State::Present) return "NULL";
+  if (run.state != State::Present) return "NULL";
   const std::vector<std::uint32_t>& dimensions = form.members()[member].dimensions;
   const Elements elements(domains.contract()[form.members()[member].form], domains);
   const std::uint64_t width = record.items[dimensions.back()].bits;

@@ -10,7 +10,7 @@
 namespace equiv::harness {
 namespace {
 
-const Value kLeftAlone{.state = Value::State::Absent};
+const Value kLeftAlone{.state = State::Absent};
 
 void find_numbers(Value& value, std::map<std::uint64_t, std::vector<Value*>>& places) {
   if (value.bits > 1) places[value.bits].push_back(&value);
@@ -72,7 +72,7 @@ bool InputDomain::accepts(const Value& input) const {
   return (sequences_ ? sequences_->accepts(calls) : arguments_.accepts(calls)) &&
          std::ranges::all_of(settable_, [&](std::size_t index) {
            const Value& value = input.items[kGlobals].items[index];
-           return value.state == Value::State::Absent || global(index).accepts(value);
+           return value.state == State::Absent || global(index).accepts(value);
          });
 }
 
@@ -89,7 +89,7 @@ void InputDomain::mutate(Value& input, Entropy& entropy) const {
 void InputDomain::mutate_global(Value& input, Entropy& entropy) const {
   const std::size_t index = settable_[entropy.below(settable_.size())];
   Value& value = input.items[kGlobals].items[index];
-  if (value.state == Value::State::Absent) value = global(index).simplest();
+  if (value.state == State::Absent) value = global(index).simplest();
   global(index).mutate(value, entropy);
   if (entropy.one_in(4)) value = kLeftAlone;
 }
@@ -97,7 +97,7 @@ void InputDomain::mutate_global(Value& input, Entropy& entropy) const {
 void InputDomain::shrink(Value& input, const StillShows& still_shows) const {
   for (const std::size_t index : settable_) {
     Value& value = input.items[kGlobals].items[index];
-    if (value.state != Value::State::Absent && !try_instead(value, kLeftAlone, still_shows))
+    if (value.state != State::Absent && !try_instead(value, kLeftAlone, still_shows))
       global(index).shrink(value, still_shows);
   }
   for (const std::size_t index : answering_) stub(index).shrink(input.items[kStubs].items[index], still_shows);
@@ -110,7 +110,7 @@ void InputDomain::store_globals(const Value& input, std::span<std::byte* const> 
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
     memory.member_name = domains_.contract().globals[index].name;
-    if (value.state != Value::State::Absent) global(index).store(value, globals[index], memory);
+    if (value.state != State::Absent) global(index).store(value, globals[index], memory);
   }
 }
 
@@ -119,7 +119,7 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
   std::vector<std::string> parts;
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
-    if (value.state != Value::State::Absent)
+    if (value.state != State::Absent)
       parts.push_back((contract.globals[index].symbol.empty() ? "" : "global ") + contract.globals[index].name + " = " +
                       global(index).print(value));
   }

@@ -13,8 +13,6 @@ class IntegerDomain final : public Domain {
   IntegerDomain(const Form& form, unsigned width)
       : form_(form), width_(width), mask_(low_mask(width)), is_signed_(form.is_signed()) {}
 
-  bool accepts(const Value& value) const override { return value.state == Value::State::Present; }
-
   void mutate(Value& value, Entropy& entropy) const override {
     value.bits = (width_ == 1 ? ~value.bits : mutated(value.bits, entropy)) & mask_;
   }
@@ -42,7 +40,7 @@ class IntegerDomain final : public Domain {
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
     memory.require_initialised(place, form_.size.after);
-    value.reset(Value::State::Present);
+    value.reset(State::Present);
     value.items.clear();
     value.bits = load_bits(place, form_.size.after) & mask_;
   }

@@ -5,12 +5,9 @@
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
-class InterfaceDomain final : public Domain {
+class InterfaceDomain final : public FormDomain {
  public:
-  InterfaceDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), methods_(form_, domains) {}
+  using FormDomain::FormDomain;
 
   Value simplest() const override { return methods_.simplest(); }
   bool accepts(const Value& value) const override {
@@ -29,13 +26,11 @@ class InterfaceDomain final : public Domain {
   }
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
-    if (value.state != State::Present) return store_bits(0, place, sizeof(void*));
+    if (value.state != State::Present) return store_pointer(nullptr, place);
     std::byte* table = memory.scratch(form_.members().size() * sizeof(void*));
     methods_.store(value, table, memory);
     memory.build(id_, place, table, form_.members().size());
   }
-
-  void load(const std::byte*, Memory&, Value& value) const override { value.reset(State::Unseen); }
 
   std::string print(const Value& value) const override {
     return value.state == State::Present ? "<a " + form_.name + " with " + methods_.print(value) + '>' : "NULL";
@@ -43,9 +38,7 @@ class InterfaceDomain final : public Domain {
   std::string print_outcome(const Value&, const Value&) const override { return "an object"; }
 
  private:
-  FormId id_;
-  const Form& form_;
-  RecordDomain methods_;
+  RecordDomain methods_{form_, domains_};
 };
 
 }  // namespace

@@ -12,7 +12,6 @@ namespace {
 
 using Claim = Fact::Claim;
 using Operand = Fact::Operand;
-using State = Value::State;
 
 constexpr int kLongestPadded = 4096;
 
@@ -46,14 +45,14 @@ class Members {
     if (operand.kind == Operand::Kind::Number) return operand.number;
     if (operand.kind != Operand::Kind::Member) return std::nullopt;
     const domain::Member& member = form_.members()[operand.member];
-    if (member.role == domain::Member::Role::End) return std::nullopt;
+    if (member.role == Role::End) return std::nullopt;
     if (member.may_be_negative && record_.items[operand.member].bits != 0) return -1;
     const auto [form, value] = target_of(operand);
     if (counts_as_its_target(member, *value))
       return number_of(domains_.contract()[form->element()], Elements(*form, domains_).at(*value, 0),
                        domains_.contract());
     if (!is_run(*form)) return number_of(*form, *value, domains_.contract());
-    if (value->state == State::Absent && member.role == domain::Member::Role::Length) return 0;
+    if (value->state == State::Absent && member.role == Role::Length) return 0;
     return has_own_length(*form, *value) ? std::optional<Number>(Elements(*form, domains_).count(*value))
                                          : std::nullopt;
   }
@@ -107,11 +106,11 @@ class Members {
   // A length stands for its buffer, and a reference for its container.
   std::pair<const Form*, V*> target_of(const Operand& operand) const {
     const domain::Member& member = form_.members()[operand.member];
-    const std::uint32_t position = member.role == domain::Member::Role::Length ? member.partner : operand.member;
+    const std::uint32_t position = member.role == Role::Length ? member.partner : operand.member;
     const Form& form = domains_.contract()[form_.members()[position].form];
     V& value = record_.items[position];
-    if (form.points_to(domain::Extent::One) && value.state == State::Present &&
-        is_run(domains_.contract()[form.element()]) && !value.items.empty())
+    if (form.points_to(Extent::One) && value.state == State::Present && is_run(domains_.contract()[form.element()]) &&
+        !value.items.empty())
       return {&domains_.contract()[form.element()], &value.items.front()};
     return {&form, &value};
   }
@@ -119,7 +118,7 @@ class Members {
   // A reference to a number does, and so does a size that is passed by its address.
   bool counts_as_its_target(const domain::Member& member, const Value& value) const {
     const Form& form = domains_.contract()[member.form];
-    return form.points_to(domain::Extent::One) && value.state == State::Present &&
+    return form.points_to(Extent::One) && value.state == State::Present &&
            !is_run(domains_.contract()[form.element()]) &&
            (form.name.ends_with('&') || has_word(member.name, "len length size"));
   }
@@ -127,7 +126,7 @@ class Members {
   // A size that its buffer falls short of is kept, since the search may have worked to find it.
   bool can_be_padded(const Fact& fact) const {
     return fact.claim == Claim::AtMost && fact.operands.back().kind == Operand::Kind::Member &&
-           target_of(fact.operands.back()).first->points_to(domain::Extent::Guessed) &&
+           target_of(fact.operands.back()).first->points_to(Extent::Guessed) &&
            evaluate(fact.operands.front()) <= kLongestPadded;
   }
 

@@ -12,6 +12,11 @@
 
 namespace equiv::harness {
 
+using Extent = domain::Extent;
+using Passing = domain::Passing;
+using Role = domain::Member::Role;
+using State = Value::State;
+
 // A step of a sequence has a label from 1 to this.
 inline constexpr std::uint8_t kLastLabel = 255;
 

@@ -7,11 +7,9 @@
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
-class ObjectDomain final : public Domain {
+class ObjectDomain final : public FormDomain {
  public:
-  explicit ObjectDomain(const Form& form) : form_(form) {}
+  using FormDomain::FormDomain;
 
   bool accepts(const Value& value) const override {
     return value.state == State::Absent ? form_.is_nullable()
@@ -23,12 +21,9 @@ class ObjectDomain final : public Domain {
     if (!entropy.goal) value = {.state = form_.is_nullable() && entropy.one_in(8) ? State::Absent : State::Present};
   }
 
-  void shrink(Value&, const StillShows&) const override {}
-
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     std::byte* address = value.state == State::Present ? memory.take_object(form_, value.bits) : nullptr;
-    if (!form_.is_by_value()[memory.side])
-      return store_bits(reinterpret_cast<std::uintptr_t>(address), place, sizeof address);
+    if (!form_.is_by_value()[memory.side]) return store_pointer(address, place);
     if (address != nullptr) std::memcpy(place, address, form_.size[memory.side]);
   }
 
@@ -46,9 +41,6 @@ class ObjectDomain final : public Domain {
   std::string print_outcome(const Value& value, const Value&) const override {
     return value.state == State::Absent ? "NULL" : "an object";
   }
-
- private:
-  const Form& form_;
 };
 
 }  // namespace
@@ -60,7 +52,7 @@ std::string variable_for(std::uint64_t label) {
 }
 
 std::unique_ptr<Domain> make_domain(const domain::Object&, FormId id, const Domains& domains) {
-  return std::make_unique<ObjectDomain>(domains.contract()[id]);
+  return std::make_unique<ObjectDomain>(id, domains);
 }
 
 }  // namespace equiv::harness

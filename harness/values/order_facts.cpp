@@ -8,7 +8,6 @@ namespace {
 
 using Claim = Fact::Claim;
 using Operand = Fact::Operand;
-using State = Value::State;
 
 // The label of the object that is the step's first argument, if one is.
 std::optional<std::uint64_t> object_of(const Value& step, const Contract& contract) {

@@ -39,8 +39,8 @@ void overlap(const Value& target, std::uint64_t width, std::byte* target_place, 
   std::memset(joint, 0, size);
   std::memcpy(joint + to_start, to.address, to.size);
   std::memcpy(joint + from_start, from.address, from.size);
-  store_bits(reinterpret_cast<std::uintptr_t>(joint + to_start), target_place, sizeof joint);
-  store_bits(reinterpret_cast<std::uintptr_t>(joint + from_start), source_place, sizeof joint);
+  store_pointer(joint + to_start, target_place);
+  store_pointer(joint + from_start, source_place);
 }
 
 std::string print_overlap(const Value& target, const std::string& source) {

@@ -10,9 +10,6 @@
 namespace equiv::harness {
 namespace {
 
-using Extent = domain::Extent;
-using State = Value::State;
-
 constexpr unsigned char kOutputFill = 0xa5;
 constexpr std::size_t kDeepestPath = 100;
 constexpr std::uint64_t kMostRecords = 4096;
@@ -22,27 +19,22 @@ bool is_filled(const Form& pointer, const Form& element) {
   return pointer.is_writable() && (element.is<domain::Integer, domain::Float>());
 }
 
-class ArrayDomain final : public Domain {
+class ArrayDomain final : public RunDomain {
  public:
-  ArrayDomain(const Form& form, const Domains& domains)
-      : count_(form.as<domain::Array>().count), elements_(form, domains) {}
+  using RunDomain::RunDomain;
 
-  Value simplest() const override { return elements_.simplest(); }
-  bool accepts(const Value& value) const override {
-    return value.state == State::Present && elements_.accepts(value) && has_terminator(value);
-  }
+  bool accepts(const Value& value) const override { return RunDomain::accepts(value) && has_terminator(value); }
 
   void mutate(Value& value, Entropy& entropy) const override {
     elements_.mutate(value, entropy);
     if (!has_terminator(value)) value.bytes.back() = '\0';
   }
 
-  void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     elements_.store(value, place, memory);
   }
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    elements_.load(place, count_, memory, value);
+    elements_.load(place, form_.as<domain::Array>().count, memory, value);
   }
   std::string print(const Value& value) const override { return elements_.print(value); }
   std::string print_outcome(const Value& value, const Value& other) const override {
@@ -55,19 +47,11 @@ class ArrayDomain final : public Domain {
     return !elements_.element_form().is_character() || value.bytes.empty() ||
            value.bytes.find('\0') != std::string::npos;
   }
-
-  std::uint64_t count_;
-  Elements elements_;
 };
 
-class PointerDomain final : public Domain {
+class PointerDomain final : public RunDomain {
  public:
-  PointerDomain(FormId id, const Domains& domains)
-      : id_(id),
-        form_(domains.contract()[id]),
-        kind_(form_.as<domain::Pointer>()),
-        domains_(domains),
-        elements_(form_, domains) {}
+  using RunDomain::RunDomain;
 
   Value simplest() const override {
     if (is_context()) return {};
@@ -231,11 +215,7 @@ class PointerDomain final : public Domain {
     }
   }
 
-  FormId id_;
-  const Form& form_;
-  const domain::Pointer& kind_;
-  const Domains& domains_;
-  Elements elements_;
+  const domain::Pointer& kind_ = form_.as<domain::Pointer>();
 };
 
 }  // namespace
@@ -248,7 +228,7 @@ std::string padding_of(const Form& pointer, const Form& element) {
 }
 
 std::unique_ptr<Domain> make_domain(const domain::Array&, FormId id, const Domains& domains) {
-  return std::make_unique<ArrayDomain>(domains.contract()[id], domains);
+  return std::make_unique<ArrayDomain>(id, domains);
 }
 
 std::unique_ptr<Domain> make_domain(const domain::Pointer&, FormId id, const Domains& domains) {

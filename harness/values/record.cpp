@@ -12,9 +12,6 @@
 namespace equiv::harness {
 namespace {
 
-using Role = domain::Member::Role;
-using State = Value::State;
-
 // The fields of a pair, an array or a duration have names that nobody writes.
 bool is_standard(const Form& record) { return record.name.starts_with("std::"); }
 
@@ -43,7 +40,7 @@ RecordDomain::RecordDomain(const Form& form, const Domains& domains)
     if (member.role != Role::Free || most_left_out_ > 0) dependent_.push_back(narrowed_.size());
     has_twins_ |= member.is_as_long;
     narrowed_.push_back(member.bit_width != 0 && type.is<domain::Integer>()
-                            ? ruled(integer_domain(type, member.bit_width), type, domains)
+                            ? ruled(integer_domain(type, member.bit_width), member.form, domains)
                             : nullptr);
   }
 }
@@ -74,7 +71,8 @@ bool RecordDomain::accepts(const Value& value) const {
 
 void RecordDomain::mutate(Value& value, Entropy& entropy) const {
   if (!aliased_.are_possible()) return mutate_member(value, entropy);
-  !entropy.goal&& entropy.one_in(16) ? aliased_.add_one(value, entropy) : mutate_member(value, entropy);
+  const bool adds_alias = !entropy.goal && entropy.one_in(16);
+  adds_alias ? aliased_.add_one(value, entropy) : mutate_member(value, entropy);
   aliased_.repair(value);
 }
 
@@ -122,7 +120,7 @@ void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
 }
 
 // Whether it is a cell that holds one end of a range, rather than that end itself.
-bool RecordDomain::is_cursor(std::size_t member) const { return form_of(member).points_to(domain::Extent::One); }
+bool RecordDomain::is_cursor(std::size_t member) const { return form_of(member).points_to(Extent::One); }
 
 const Form& RecordDomain::element_of(std::size_t buffer) const {
   const Form& target = domains_.contract()[form_of(buffer).element()];
@@ -131,6 +129,11 @@ const Form& RecordDomain::element_of(std::size_t buffer) const {
 
 bool RecordDomain::is_negative(const Value& value, std::size_t member) const {
   return members_[member].may_be_negative && value.items[member].bits != 0;
+}
+
+bool RecordDomain::has_negative_length(const Value& value, std::size_t buffer) const {
+  return std::ranges::any_of(
+      odd_, [&](std::size_t length) { return is_negative(value, length) && members_[length].partner == buffer; });
 }
 
 bool RecordDomain::overlaps(const Value& value, std::size_t member) const {
@@ -165,8 +168,7 @@ void RecordDomain::store_end(const Value& value, std::size_t member, std::byte* 
 
 void RecordDomain::store_free(const Value& value, std::size_t member, std::byte* place, Memory& memory) const {
   memory.member_name = members_[member].name;
-  memory.is_size_unstated = std::ranges::any_of(
-      odd_, [&](std::size_t length) { return is_negative(value, length) && members_[length].partner == member; });
+  memory.is_size_unstated = has_negative_length(value, member);
   if (members_[member].dimensions.empty()) {
     store_member(member, value.items[member], place, memory);
   } else {
@@ -202,7 +204,7 @@ void RecordDomain::store(const Value& value, std::byte* place, Memory& memory) c
     }
     if (role == Role::End) store_end(value, member, place, memory);
     if (role == Role::MayAlias && value.items[member].state == State::Alias && !is_inner_pointer(value.items[member]))
-      store_bits(load_bits(place_of(partner), sizeof(void*)), place_of(member), sizeof(void*));
+      store_pointer(load_pointer(place_of(partner)), place_of(member));
   }
 }
 
@@ -262,10 +264,7 @@ std::vector<std::string> RecordDomain::texts(const Value& value) const {
       text = print_grid(value, index, form_, domains_);
     } else if (std::ranges::count(free_, index) > 0) {
       text = value.items[index].state == State::Alias ? partner : domain_of(index).print(value.items[index]);
-      const auto leaves_it_unstated = [&](std::size_t length) {
-        return is_negative(value, length) && members_[length].partner == index;
-      };
-      if (value.items[index].state == State::Present && std::ranges::any_of(odd_, leaves_it_unstated))
+      if (value.items[index].state == State::Present && has_negative_length(value, index))
         text += " (then a zero, with room to spare)";
     }
     parts.push_back(std::move(text));

@@ -38,6 +38,7 @@ class RecordDomain final : public Domain {
   bool is_cursor(std::size_t member) const;
   const Form& element_of(std::size_t buffer) const;
   bool is_negative(const Value& value, std::size_t member) const;
+  bool has_negative_length(const Value& value, std::size_t buffer) const;
   bool overlaps(const Value& value, std::size_t member) const;
   void store_free(const Value& value, std::size_t member, std::byte* place, Memory& memory) const;
   std::uint64_t length_of(const Value& value, std::size_t buffer) const;

@@ -49,7 +49,7 @@ class RetypedDomain final : public Domain {
     memory.require_initialised(place, type(memory.side).size.after);
     const Number number = number_in(type(memory.side), load_bits(place, type(memory.side).size.after));
     const bool is_whole = number == std::trunc(number) && std::abs(number) < 0x1p64L;
-    value.reset(Value::State::Present);
+    value.reset(State::Present);
     value.items.clear();
     // Only between two floats is -0.0 another value than 0.
     if (is_whole && (!type(Side::Old).is<domain::Float>() || !type(Side::New).is<domain::Float>())) {

@@ -9,12 +9,10 @@
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
-class Wrapper : public Domain {
+class Wrapper : public FormDomain {
  public:
-  Wrapper(std::unique_ptr<Domain> plain, const Form& form, const Domains& domains)
-      : plain_(std::move(plain)), form_(form), domains_(domains) {}
+  Wrapper(std::unique_ptr<Domain> plain, FormId id, const Domains& domains)
+      : FormDomain(id, domains), plain_(std::move(plain)) {}
 
   Value simplest() const override { return plain_->simplest(); }
   bool accepts(const Value& value) const override { return plain_->accepts(value); }
@@ -32,14 +30,7 @@ class Wrapper : public Domain {
   }
 
  protected:
-  const Domain& plain() const { return *plain_; }
-  const Form& form() const { return form_; }
-  const Domains& domains() const { return domains_; }
-
- private:
   std::unique_ptr<Domain> plain_;
-  const Form& form_;
-  const Domains& domains_;
 };
 
 class NumberInRange final : public Wrapper {
@@ -49,12 +40,12 @@ class NumberInRange final : public Wrapper {
   Value simplest() const override { return {.bits = bits_at(std::clamp(rank_of(0), first(), last()))}; }
 
   bool accepts(const Value& value) const override {
-    return rank_of(value.bits) >= first() && rank_of(value.bits) <= last() && plain().accepts(value);
+    return rank_of(value.bits) >= first() && rank_of(value.bits) <= last() && plain_->accepts(value);
   }
 
   void mutate(Value& value, Entropy& entropy) const override {
     const std::uint64_t earlier = value.bits;
-    plain().mutate(value, entropy);
+    plain_->mutate(value, entropy);
     if (!accepts(value)) value.bits = drawn(entropy);
     if (!accepts(value)) value.bits = earlier;
   }
@@ -64,11 +55,11 @@ class NumberInRange final : public Wrapper {
   }
 
  private:
-  const Form& type() const { return domains().contract().type_in(form(), Side::Old); }
+  const Form& type() const { return contract().type_in(form_, Side::Old); }
   std::uint64_t mask() const { return low_mask(type().size.after * 8); }
   std::uint64_t sign() const { return mask() - (mask() >> 1); }
-  std::uint64_t first() const { return rank_of(form().rules.least); }
-  std::uint64_t last() const { return rank_of(form().rules.most); }
+  std::uint64_t first() const { return rank_of(form_.rules.least); }
+  std::uint64_t last() const { return rank_of(form_.rules.most); }
 
   // A number's place among all of its type, in order. NaNs lie beyond the infinities.
   std::uint64_t rank_of(std::uint64_t bits) const {
@@ -98,7 +89,7 @@ class NumberInRange final : public Wrapper {
   std::uint64_t between(double share) const {
     const auto real_of = [](std::uint64_t bits) { return std::bit_cast<Real>(static_cast<Bits>(bits)); };
     return std::bit_cast<Bits>(
-        std::lerp(real_of(form().rules.least), real_of(form().rules.most), static_cast<Real>(share)));
+        std::lerp(real_of(form_.rules.least), real_of(form_.rules.most), static_cast<Real>(share)));
   }
 };
 
@@ -115,24 +106,24 @@ class LengthInRange final : public Wrapper {
   using Wrapper::Wrapper;
 
   Value simplest() const override {
-    Value run = plain().simplest();
+    Value run = plain_->simplest();
     fit(run);
     return run;
   }
 
-  bool accepts(const Value& run) const override { return plain().accepts(run) && length(run) == allowed_length(run); }
+  bool accepts(const Value& run) const override { return plain_->accepts(run) && length(run) == allowed_length(run); }
 
   void mutate(Value& run, Entropy& entropy) const override {
-    plain().mutate(run, entropy);
+    plain_->mutate(run, entropy);
     fit(run);
   }
 
  private:
-  std::uint64_t length(const Value& run) const { return length_of(run, form(), domains()); }
+  std::uint64_t length(const Value& run) const { return length_of(run, form_, domains_); }
   std::uint64_t allowed_length(const Value& run) const {
-    return std::clamp(length(run), form().rules.least, form().rules.most);
+    return std::clamp(length(run), form_.rules.least, form_.rules.most);
   }
-  void fit(Value& run) const { resize(run, allowed_length(run), form(), domains()); }
+  void fit(Value& run) const { resize(run, allowed_length(run), form_, domains_); }
 };
 
 class Ignored final : public Wrapper {
@@ -141,7 +132,7 @@ class Ignored final : public Wrapper {
 
   void load(const std::byte*, Memory&, Value& value) const override { value.reset(State::Unseen); }
   std::string print(const Value& value) const override {
-    return value.state == State::Unseen ? "(ignored)" : plain().print(value);
+    return value.state == State::Unseen ? "(ignored)" : plain_->print(value);
   }
   std::string print_outcome(const Value& value, const Value&) const override { return print(value); }
 };
@@ -151,8 +142,8 @@ class SignOnly final : public Wrapper {
   using Wrapper::Wrapper;
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    const Form& type = domains().contract().type_in(form(), memory.side);
-    const std::uint64_t size = form().size[memory.side];
+    const Form& type = contract().type_in(form_, memory.side);
+    const std::uint64_t size = form_.size[memory.side];
     memory.require_initialised(place, size);
     const std::uint64_t bits = load_bits(place, size);
     value.reset(State::Present);
@@ -170,29 +161,30 @@ class Tolerant final : public Wrapper {
   using Wrapper::Wrapper;
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    plain().load(place, memory, value);
+    plain_->load(place, memory, value);
     make_near(
         is_single() ? std::bit_cast<float>(static_cast<std::uint32_t>(value.bits)) : std::bit_cast<double>(value.bits),
-        form().rules.tolerance, value);
+        form_.rules.tolerance, value);
   }
 
   std::string print(const Value& value) const override {
-    if (value.state != State::Near) return plain().print(value);
+    if (value.state != State::Near) return plain_->print(value);
     if (!is_single()) return print_double(value);
-    return plain().print({.bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(value.bits)))});
+    return plain_->print({.bits = std::bit_cast<std::uint32_t>(static_cast<float>(std::bit_cast<double>(value.bits)))});
   }
   std::string print_outcome(const Value& value, const Value&) const override { return print(value); }
 
  private:
-  bool is_single() const { return form().is<domain::Float>() && form().size.after == sizeof(float); }
+  bool is_single() const { return form_.is<domain::Float>() && form_.size.after == sizeof(float); }
 };
 
 }  // namespace
 
-std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, const Form& form, const Domains& domains) {
+std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, FormId id, const Domains& domains) {
   const auto wrap_if = [&]<class Rule>(bool applies, std::type_identity<Rule>) {
-    if (applies) plain = std::make_unique<Rule>(std::move(plain), form, domains);
+    if (applies) plain = std::make_unique<Rule>(std::move(plain), id, domains);
   };
+  const Form& form = domains.contract()[id];
   const AppliedRules& rules = form.rules;
   wrap_if(rules.has_range && form.is<domain::Pointer>(), std::type_identity<LengthInRange>());
   wrap_if(rules.has_range && !form.is<domain::Pointer>(), std::type_identity<NumberInRange>());

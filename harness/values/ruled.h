@@ -8,7 +8,7 @@
 namespace equiv::harness {
 
 // `plain` itself if no rule applies to the form.
-std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, const Form& form, const Domains& domains);
+std::unique_ptr<Domain> ruled(std::unique_ptr<Domain> plain, FormId id, const Domains& domains);
 
 // Some buffers of a record share one length. These keep them equally long; `changed` is the member that sets it.
 bool are_even(const Value& record, const Form& form, const Domains& domains);

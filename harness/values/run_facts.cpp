@@ -9,7 +9,6 @@ namespace {
 
 using Claim = Fact::Claim;
 using Operand = Fact::Operand;
-using State = Value::State;
 
 constexpr int kVariations = 12;
 
@@ -33,7 +32,7 @@ class RunCheck {
     const Fact* broken = nullptr;
     for_each_with_facts(input_, contract_, [&](const Form& form, const Value& answers, std::string_view name) {
       if (!form.is<domain::Callback>() || form.is_comparator() ||
-          contract_[form.element()].members().front().role != domain::Member::Role::Free)
+          contract_[form.element()].members().front().role != Role::Free)
         return;
       for (const Side side : kSides) {
         if (broken == nullptr) broken = broken_by_answers(form, answers, name, traces_[side]);
@@ -127,7 +126,7 @@ class RunCheck {
   }
 
   bool depends_on(const Form& frame, std::size_t step, std::uint32_t position, const Difference& difference) const {
-    if (frame.members()[position].role == domain::Member::Role::Length) position = frame.members()[position].partner;
+    if (frame.members()[position].role == Role::Length) position = frame.members()[position].partner;
     const Domain& domain = inputs_.parts()[frame.members()[position].form];
     const Dictionary no_words;
     Entropy entropy(1, no_words);

@@ -15,7 +15,6 @@ namespace equiv::harness {
 namespace {
 
 using Kind = Operation::Kind;
-using Passing = domain::Passing;
 
 std::string declared(const std::string& type, const std::string& name) {
   return type + (type.ends_with('*') || type.ends_with('&') ? "" : " ") + name;
@@ -60,7 +59,7 @@ class Writer {
 
   // The object as the form wants it, given whether its variable is a pointer.
   std::string object_text(const Form& form, const Value& object) const {
-    if (object.state != Value::State::Present) return "NULL";
+    if (object.state != State::Present) return "NULL";
     const bool wants_pointer =
         form.name.ends_with('*') || form.name == contract_.classes[form.as<domain::Object>().class_id].spelling;
     const bool is_pointer = pointers_.contains(object.bits);
@@ -77,12 +76,12 @@ class Writer {
   std::string variable_text(const Form& form, const Value& value, const std::string& name) {
     const Form& element = contract_[form.element()];
     const Elements elements(form, domains_);
-    if (form.points_to(domain::Extent::One)) {
+    if (form.points_to(Extent::One)) {
       lines_.push_back(
           fmt::format("{} = {};", declared(element.name, name), domains_[form.element()].print(elements.at(value, 0))));
       return (form.name.ends_with('&') ? "" : "&") + name;
     }
-    const bool is_guessed = form.points_to(domain::Extent::Guessed);
+    const bool is_guessed = form.points_to(Extent::Guessed);
     const std::string size =
         is_guessed ? "/* ample */" : std::to_string(elements.count(value) + (form.run()->is_terminated ? 1 : 0));
     lines_.push_back(fmt::format("{}[{}] = {};", declared(element.name, name), size, elements.print(value)));
@@ -99,7 +98,7 @@ class Writer {
     for (std::size_t i = 0; i < texts.size(); ++i) {
       const domain::Member& member = frame.members()[i];
       const Form& form = contract_[member.form];
-      const Value& value = arguments.items[arguments.items[i].state == Value::State::Alias ? member.partner : i];
+      const Value& value = arguments.items[arguments.items[i].state == State::Alias ? member.partner : i];
       if (form.is_made_by_call()) {
         const Class& made = contract_.classes[form.as<domain::Object>().class_id];
         const bool is_blank = form.is_passed(Passing::Blank);
@@ -110,9 +109,9 @@ class Writer {
         texts[i] = (form.name.ends_with('&') ? "" : "&") + product;
       } else if (form.is<domain::Object>()) {
         texts[i] = object_text(form, value);
-      } else if (form.is<domain::Pointer>() && form.is_writable() && !form.points_to(domain::Extent::Handle) &&
-                 member.role == domain::Member::Role::Free && value.state == Value::State::Present &&
-                 member.dimensions.empty() && !(member.may_overlap && value.bits != 0)) {
+      } else if (form.is<domain::Pointer>() && form.is_writable() && !form.points_to(Extent::Handle) &&
+                 member.role == Role::Free && value.state == State::Present && member.dimensions.empty() &&
+                 !(member.may_overlap && value.bits != 0)) {
         // The outcome of the last call speaks of its arguments by their own names.
         texts[i] = variable_text(form, value, is_last ? member.name : member.name + std::to_string(lines_.size()));
       }

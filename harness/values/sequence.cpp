@@ -4,12 +4,6 @@
 #include <bitset>
 
 namespace equiv::harness {
-namespace {
-
-using Passing = domain::Passing;
-using State = Value::State;
-
-}  // namespace
 
 void for_each_object(const Contract& contract, FormId id, Value& value,
                      const std::function<void(const domain::Object&, Value&)>& visit) {

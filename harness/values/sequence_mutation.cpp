@@ -7,9 +7,6 @@
 namespace equiv::harness {
 namespace {
 
-using Passing = domain::Passing;
-using State = Value::State;
-
 constexpr std::size_t kMostRemembered = 32;
 constexpr int kFreeChoices = 4;  // of makers, in one mending; after these it takes the shortest way
 

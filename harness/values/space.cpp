@@ -5,10 +5,10 @@
 #include <cmath>
 #include <utility>
 
+#include "harness/values/number.h"
+
 namespace equiv::harness {
 namespace {
-
-using Role = domain::Member::Role;
 
 constexpr std::uint64_t kMostCounted = 1ULL << 32;
 constexpr std::uint64_t kLongestRun = 256;
@@ -35,16 +35,10 @@ std::uint64_t draw_length(const Axis& axis, Entropy& entropy) {
   return length;
 }
 
-template <class Real, class Bits>
-std::uint64_t draw_real(const AppliedRules& range, Entropy& entropy) {
-  const auto real_of = [](std::uint64_t bits) -> double { return std::bit_cast<Real>(static_cast<Bits>(bits)); };
+std::uint64_t draw_real(const Form& type, const AppliedRules& range, Entropy& entropy) {
+  const auto real_of = [&](std::uint64_t bits) { return static_cast<double>(number_in(type, bits)); };
   const double share = std::ldexp(static_cast<double>(entropy.bits() >> 11), -53);
-  return std::bit_cast<Bits>(static_cast<Real>(std::lerp(real_of(range.least), real_of(range.most), share)));
-}
-
-bool is_finite(std::uint64_t bits, unsigned width) {
-  return width == 32 ? std::isfinite(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
-                     : std::isfinite(std::bit_cast<double>(bits));
+  return bits_of(type, std::lerp(real_of(range.least), real_of(range.most), share));
 }
 
 // It stops counting past kMostCounted.
@@ -88,7 +82,7 @@ std::optional<Space> Space::around(const Value& witness, const InputDomain& inpu
 bool Space::add(Axis axis, const Value& value) {
   const Form& form = domains_->contract()[axis.form];
   if (form.is_unfilled()) return true;
-  if (value.state != Value::State::Present) return false;
+  if (value.state != State::Present) return false;
   if (form.is<domain::Record>()) return add_record(axis, value);
   if (form.is<domain::Array, domain::Pointer>()) return add_run(std::move(axis), value);
   return add_number(std::move(axis));
@@ -112,7 +106,7 @@ bool Space::add_number(Axis axis) {
     axis.last = axis.enumerators.size() - 1;
   } else if (axis.is_ranged) {
     axis.is_real = type.is<domain::Float>();
-    if (axis.is_real && !(is_finite(form.rules.least, axis.width) && is_finite(form.rules.most, axis.width)))
+    if (!std::isfinite(number_in(type, form.rules.least)) || !std::isfinite(number_in(type, form.rules.most)))
       return false;
     axis.first = form.rules.least & low_mask(axis.width);
     axis.last = (form.rules.most - form.rules.least) & low_mask(axis.width);
@@ -210,9 +204,8 @@ void Space::draw(Entropy& entropy, Value& input) const {
   for (const Axis& axis : axes_) {
     const auto next_bits = [&] {
       if (!axis.is_real) return axis.bits_at(draw_up_to(axis.last, entropy));
-      const AppliedRules& range = domains_->contract()[axis.form].rules;
-      return axis.width == 32 ? draw_real<float, std::uint32_t>(range, entropy)
-                              : draw_real<double, std::uint64_t>(range, entropy);
+      const Form& form = domains_->contract()[axis.form];
+      return draw_real(domains_->contract().type_in(form, Side::Old), form.rules, entropy);
     };
     fill(axis, axis.lengths ? draw_length(axis, entropy) : 1, next_bits, input);
   }

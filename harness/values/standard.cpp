@@ -11,18 +11,10 @@
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
 // Strings, sequences, sets, maps, optionals and smart pointers: any number of parts of one type.
-class RunDomain final : public Domain {
+class ContainerDomain final : public RunDomain {
  public:
-  RunDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), domains_(domains), elements_(form_, domains) {}
-
-  Value simplest() const override { return elements_.simplest(); }
-  bool accepts(const Value& value) const override { return value.state == State::Present && elements_.accepts(value); }
-  void mutate(Value& value, Entropy& entropy) const override { elements_.mutate(value, entropy); }
-  void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
+  using RunDomain::RunDomain;
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     const std::uint64_t count = elements_.count(value);
@@ -49,7 +41,7 @@ class RunDomain final : public Domain {
       return elements_.load(parts.front(), count, memory, value);
     }
     // No call can name the copies of objects, so all that shows of them is their number.
-    if (elements_.element_form().is_passed(domain::Passing::Copied))
+    if (elements_.element_form().is_passed(Passing::Copied))
       return elements_.assign(value, std::vector(count, Value{.state = State::Unseen}));
     std::vector<const std::byte*> many(count > few.size() ? count : 0);
     if (!many.empty()) memory.list(id_, place, parts = many);
@@ -83,18 +75,12 @@ class RunDomain final : public Domain {
         form_.family() == Family::Optional || elements_.element_form().is<domain::Object, domain::Interface>();
     return is_bare ? part : fmt::format("make_{}({})", form_.family() == Family::Owner ? "unique" : "shared", part);
   }
-
-  FormId id_;
-  const Form& form_;
-  const Domains& domains_;
-  Elements elements_;
 };
 
 // A tuple has each of its members, and a variant just one.
-class MixtureDomain final : public Domain {
+class MixtureDomain final : public FormDomain {
  public:
-  MixtureDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), domains_(domains), count_(is_variant() ? 1 : form_.members().size()) {}
+  using FormDomain::FormDomain;
 
   Value simplest() const override { return simplest_from(0); }
 
@@ -119,7 +105,7 @@ class MixtureDomain final : public Domain {
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     std::vector<std::byte*> parts(count_);
     for (std::size_t i = 0; i < count_; ++i) {
-      parts[i] = memory.scratch(domains_.contract()[form_.members()[value.bits + i].form].size[memory.side]);
+      parts[i] = memory.scratch(contract()[form_.members()[value.bits + i].form].size[memory.side]);
       part(value, i).store(value.items[i], parts[i], memory);
     }
     memory.build(id_, place, static_cast<void*>(parts.data()), value.bits);
@@ -162,10 +148,7 @@ class MixtureDomain final : public Domain {
     return texts.empty() ? "no value" : fmt::format("{}({})", form_.members()[value.bits].name, texts.front());
   }
 
-  FormId id_;
-  const Form& form_;
-  const Domains& domains_;
-  std::size_t count_;
+  std::size_t count_ = is_variant() ? 1 : form_.members().size();
 };
 
 }  // namespace
@@ -175,7 +158,7 @@ bool lies_in_one_piece(const Form& container, const Form& element) {
 }
 
 std::unique_ptr<Domain> make_domain(const domain::Container&, FormId id, const Domains& domains) {
-  return std::make_unique<RunDomain>(id, domains);
+  return std::make_unique<ContainerDomain>(id, domains);
 }
 
 std::unique_ptr<Domain> make_domain(const domain::Tuple&, FormId id, const Domains& domains) {

@@ -4,18 +4,14 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "harness/values/elements.h"
 
 namespace equiv::harness {
 namespace {
 
-using State = Value::State;
-
-class StreamDomain final : public Domain {
+class StreamDomain final : public FormDomain {
  public:
-  StreamDomain(FormId id, const Domains& domains)
-      : id_(id), form_(domains.contract()[id]), contents_(domains.contract()[form_.element()], domains) {}
+  using FormDomain::FormDomain;
 
   bool accepts(const Value& value) const override {
     return value.state == State::Absent ? form_.is_nullable()
@@ -34,10 +30,8 @@ class StreamDomain final : public Domain {
 
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     const void* stream = value.state == State::Present ? memory.open_stream(id_, value.bytes) : nullptr;
-    store_bits(reinterpret_cast<std::uintptr_t>(stream), place, sizeof stream);
+    store_pointer(stream, place);
   }
-
-  void load(const std::byte*, Memory&, Value& value) const override { value = {.state = State::Unseen}; }
 
   std::string print(const Value& value) const override {
     if (value.state != State::Present) return "NULL";
@@ -59,9 +53,7 @@ class StreamDomain final : public Domain {
   }
 
  private:
-  FormId id_;
-  const Form& form_;
-  Elements contents_;
+  Elements contents_{contract()[form_.element()], domains_};
 };
 
 }  // namespace

@@ -10,9 +10,9 @@
 namespace equiv::harness {
 namespace {
 
-class UnionDomain final : public Domain {
+class UnionDomain final : public FormDomain {
  public:
-  UnionDomain(const Form& form, const Domains& domains) : form_(form), domains_(domains) {
+  UnionDomain(FormId id, const Domains& domains) : FormDomain(id, domains) {
     // Read as a float, all NaNs are alike.
     const auto rank = [&](const domain::Member& member) {
       const Contract& contract = domains.contract();
@@ -20,13 +20,13 @@ class UnionDomain final : public Domain {
       return std::pair(contract[member.form].size.after,
                        std::ranges::none_of(contract.parts_of(member.form), is_float));
     };
-    narrowest_ = std::ranges::min_element(form.members(), {}, rank) - form.members().begin();
+    narrowest_ = std::ranges::min_element(form_.members(), {}, rank) - form_.members().begin();
   }
 
   Value simplest() const override { return simplest_of(0); }
 
   bool accepts(const Value& value) const override {
-    return value.state == Value::State::Present && value.bits < form_.members().size() && value.items.size() == 1 &&
+    return value.state == State::Present && value.bits < form_.members().size() && value.items.size() == 1 &&
            member(value.bits).accepts(value.items.front());
   }
 
@@ -45,7 +45,7 @@ class UnionDomain final : public Domain {
   }
 
   void load(const std::byte* place, Memory& memory, Value& value) const override {
-    value.reset(Value::State::Present);
+    value.reset(State::Present);
     value.bits = narrowest_;
     value.items.resize(1);
     member(narrowest_).load(place, memory, value.items.front());
@@ -66,15 +66,13 @@ class UnionDomain final : public Domain {
     return fmt::format("{{.{} = {}}}", form_.members()[value.bits].name, text);
   }
 
-  const Form& form_;
-  const Domains& domains_;
   std::size_t narrowest_;
 };
 
 }  // namespace
 
 std::unique_ptr<Domain> make_domain(const domain::Union&, FormId id, const Domains& domains) {
-  return std::make_unique<UnionDomain>(domains.contract()[id], domains);
+  return std::make_unique<UnionDomain>(id, domains);
 }
 
 }  // namespace equiv::harness

@@ -5,10 +5,7 @@
 // separate registers, so the function finds each that it asks for, in order.
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "core/model/text.h"
-#include "harness/values/elements.h"
+#include "harness/values/domain.h"
 
 namespace equiv::harness {
 namespace {
@@ -18,7 +15,7 @@ class VariadicDomain final : public Domain {
   VariadicDomain(const domain::Variadic& kind, const Domains& domains) : kind_(kind), domains_(domains) {}
 
   bool accepts(const Value& value) const override {
-    return value.state == Value::State::Present && value.items.size() <= kVariadicSlots && is_literal(value.bytes) &&
+    return value.state == State::Present && value.items.size() <= kVariadicSlots && is_literal(value.bytes) &&
            std::ranges::all_of(value.items, [&](const Value& piece) {
              return piece.bits < kind_.members.size() && piece.items.size() == 1 && is_literal(piece.bytes) &&
                     domain_of(piece).accepts(piece.items.front());
@@ -42,11 +39,7 @@ class VariadicDomain final : public Domain {
   }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
-    for (std::size_t i = value.items.size(); i-- > 0;) {
-      Value fewer = value;
-      fewer.items.erase(fewer.items.begin() + i);
-      try_instead(value, std::move(fewer), still_shows);
-    }
+    drop_items(value, still_shows);
     shrink_literal(value.bytes, still_shows);
     for (Value& piece : value.items) {
       shrink_literal(piece.bytes, still_shows);
@@ -65,8 +58,6 @@ class VariadicDomain final : public Domain {
       slot += sizeof(double);
     }
   }
-
-  void load(const std::byte*, Memory&, Value& value) const override { value = {.state = Value::State::Unseen}; }
 
   std::string print(const Value& value) const override {
     std::string text = domains_[kind_.element].print(named_argument(value));
