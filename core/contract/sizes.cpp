@@ -1,7 +1,5 @@
 #include "core/contract/sizes.h"
 
-#include <algorithm>
-
 #include "core/contract/conventions.h"
 #include "core/model/text.h"
 

@@ -13,7 +13,6 @@
 #include <array>
 #include <atomic>
 #include <csignal>
-#include <cstring>
 #include <ctime>
 
 #include <fmt/format.h>

@@ -1,7 +1,6 @@
 #include "core/system/snapshot.h"
 
 #include <memory>
-#include <set>
 
 #include "core/model/obstacle.h"
 #include "core/system/digest.h"

@@ -39,7 +39,7 @@ void keep_seed_corpus(const Cache& cache, const Both<Subject>& subjects, const I
   seed_corpus.witnesses.resize(std::min(seed_corpus.witnesses.size(), kMostWitnesses));
   std::erase_if(seed_corpus.corpus, [](const Value& input) { return encoding_of(input).size() > kLargestInCorpus; });
   seed_corpus.corpus.resize(std::min(seed_corpus.corpus.size(), kMostInCorpus));
-  cache.put(key_of(subjects), serialise(StoredSeedCorpus{inputs.parts().contract(), std::move(seed_corpus)}));
+  cache.put(key_of(subjects), serialise(StoredSeedCorpus{inputs.contract(), std::move(seed_corpus)}));
 } catch (const SetupError&) {  // NOLINT(bugprone-empty-catch): a full disk must not cost a verdict
 }
 

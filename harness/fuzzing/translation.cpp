@@ -34,7 +34,7 @@ std::string identity_of(const Contract& contract, const Operation& operation) {
 class Translator {
  public:
   Translator(const Contract& from, const InputDomain& to)
-      : from_(from), to_(to.parts().contract()), domains_(to.parts()), translation_{.input = to.simplest()} {}
+      : from_(from), to_(to.contract()), domains_(to.parts()), translation_{.input = to.simplest()} {}
 
   Translation translate(const Value& input) && {
     std::vector<Value>& parts = translation_.input.items;

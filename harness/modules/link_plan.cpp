@@ -18,18 +18,17 @@ void absorb(const Subject& subject, Subject& whole) {
 class Drafter {
  public:
   Drafter(const Subject& judged, const Contract& contract, Side side)
-      : contract_(contract), side_(side), link_plan_{.whole = judged} {}
+      : contract_(contract), side_(side), plan_{.whole = judged} {}
 
   void add_call(const Subject& subject, FormId arguments, FormId result, bool is_essential) {
-    if (!is_essential) absorb(subject, link_plan_.whole);
+    if (!is_essential) absorb(subject, plan_.whole);
     const Unit& unit = *subject.units.front();
-    link_plan_.exports.operations.push_back(
-        link_plan_.parts.emplace_back(LinkPlan::Part{&unit, thunk_for(subject), is_essential}).fragment.name);
+    plan_.exports.operations.push_back(
+        plan_.parts.emplace_back(LinkPlan::Part{&unit, thunk_for(subject), is_essential}).fragment.name);
     // A mistake in one is the user's to hear of, even in another function's sequences.
     for (const std::string& requirement : contract_[arguments].rules.requirements) {
-      link_plan_.parts.push_back({&unit, check_for(subject, contract_[arguments], requirement), /*is_essential=*/true});
-      link_plan_.exports.requirements[link_plan_.exports.operations.size() - 1].push_back(
-          link_plan_.parts.back().fragment.name);
+      plan_.parts.push_back({&unit, check_for(subject, contract_[arguments], requirement), /*is_essential=*/true});
+      plan_.exports.requirements[plan_.exports.operations.size() - 1].push_back(plan_.parts.back().fragment.name);
     }
     add_glue(unit, arguments, is_essential);
     add_glue(unit, result, is_essential);
@@ -37,9 +36,9 @@ class Drafter {
 
   // The runner does it itself, but the fields' types need their glue.
   void add_field_access(const Operation& operation, const Subject* user) {
-    link_plan_.exports.operations.emplace_back();
+    plan_.exports.operations.emplace_back();
     if (user == nullptr) return;
-    absorb(*user, link_plan_.whole);
+    absorb(*user, plan_.whole);
     const Unit* unit = user->units.front().get();
     add_glue(*unit, operation.arguments, /*is_essential=*/false);
     add_glue(*unit, operation.result, /*is_essential=*/false);
@@ -47,36 +46,35 @@ class Drafter {
 
   LinkPlan finish() && {
     for (const Contract::Stub& stub : contract_.stubs) {
-      const std::vector<Import>& imports = link_plan_.whole.imports;
+      const std::vector<Import>& imports = plan_.whole.imports;
       const auto import =
           std::ranges::find(imports, stub.symbol, [](const Import& one) { return one.function.symbol; });
       if (import == imports.end()) continue;
       add_glue(*import->unit, stub.form, /*is_essential=*/true, /*is_stub=*/true);
-      link_plan_.aliases[stub.symbol] = trampoline_symbol(link_plan_.exports.forms.at(stub.form), 0);
+      plan_.aliases[stub.symbol] = trampoline_symbol(plan_.exports.forms.at(stub.form), 0);
     }
     for (std::size_t i = 0; i < contract_.globals.size(); ++i) {
       if (contract_.globals[i].symbol.empty()) continue;
-      link_plan_.aliases[global_symbol(i)] = contract_.globals[i].symbol;
-      add_glue(*link_plan_.whole.units.front(), contract_.globals[i].form, /*is_essential=*/true);
+      plan_.aliases[global_symbol(i)] = contract_.globals[i].symbol;
+      add_glue(*plan_.whole.units.front(), contract_.globals[i].form, /*is_essential=*/true);
     }
-    for (const FormId thrown : contract_.thrown)
-      add_glue(*link_plan_.whole.units.front(), thrown, /*is_essential=*/false);
-    return std::move(link_plan_);
+    for (const FormId thrown : contract_.thrown) add_glue(*plan_.whole.units.front(), thrown, /*is_essential=*/false);
+    return std::move(plan_);
   }
 
  private:
   void add_glue(const Unit& unit, FormId root, bool is_essential, bool is_stub = false) {
     for (const FormId form : contract_.parts_of(root)) {
       for (Fragment& fragment : glue_for(contract_, form, side_, unit.language, is_stub && form == root)) {
-        link_plan_.exports.forms[form] = fragment.name;
-        link_plan_.parts.push_back({&unit, std::move(fragment), is_essential});
+        plan_.exports.forms[form] = fragment.name;
+        plan_.parts.push_back({&unit, std::move(fragment), is_essential});
       }
     }
   }
 
   const Contract& contract_;
   Side side_;
-  LinkPlan link_plan_;
+  LinkPlan plan_;
 };
 
 }  // namespace

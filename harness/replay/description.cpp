@@ -115,7 +115,7 @@ std::string describe(const Domains& domains, FormId result, const Outcome& outco
 
 Witness::Account account_of(const InputDomain& inputs, const Value& input, std::size_t step,
                             const Both<Outcome>& outcomes) {
-  const Contract& contract = inputs.parts().contract();
+  const Contract& contract = inputs.contract();
   const FormId result =
       contract.is_sequence() ? contract.operations[input.items[kArguments].items[step].bits].result : contract.result;
   return {inputs.print(input),

@@ -127,7 +127,7 @@ bool overflows(const Trace& trace) {
 // See overruns.h.
 bool do_both_overrun(Executor& executor, const Value& input, const Both<Trace>& traces, Side faulty,
                      const Deadline& deadline) {
-  const Contract& contract = executor.inputs().parts().contract();
+  const Contract& contract = executor.inputs().contract();
   const Trace& trace = traces[faulty];
   const auto other_overruns = [&](const Value& similar) {
     if (!executor.inputs().accepts(similar)) return false;
@@ -149,7 +149,7 @@ Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) co
   Executor& executor = executor_.narrowed_to(input);
   Both<Trace> traces;
   on_both_sides([&](Side side) { traces[side] = settled_trace(executor, side, input, deadline); });
-  for (const Side side : kSides) excuse_misuse(executor.inputs().parts().contract(), input, {}, side, traces[side]);
+  for (const Side side : kSides) excuse_misuse(executor.inputs().contract(), input, {}, side, traces[side]);
   return traces;
 }
 
@@ -160,7 +160,7 @@ Replayed Replayer::replay_alone(const Value& input, const Deadline& deadline) co
     throw Blocked(Reason::ReplayDisagrees, "the input is not one of this function's");
   Executor& executor = executor_.narrowed_to(input);
   Trace trace = settled_trace(executor, Side::New, input, deadline);
-  excuse_misuse(executor.inputs().parts().contract(), input, {}, Side::New, trace);
+  excuse_misuse(executor.inputs().contract(), input, {}, Side::New, trace);
   return {input, std::move(trace)};
 }
 
@@ -188,8 +188,7 @@ std::variant<Obstacle, Witness, Agreement> Replayer::retry(const Candidate& cand
                       conclude(candidate, traces, deadline));
   }
   Executor& executor = executor_.narrowed_to(input);
-  const std::size_t steps =
-      executor.inputs().parts().contract().is_sequence() ? input.items[kArguments].items.size() : 1;
+  const std::size_t steps = executor.inputs().contract().is_sequence() ? input.items[kArguments].items.size() : 1;
   const std::size_t last = std::min(traces.before.size(), traces.after.size()) - 1;
   Witness::Account account = account_of(executor.inputs(), input, last, {traces.before[last], traces.after[last]});
   if (last + 1 < steps || !std::ranges::equal(traces.before, traces.after, plainly_agree)) {
@@ -208,10 +207,10 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
                                                    const Deadline& deadline) const {
   Executor& executor = executor_.narrowed_to(candidate.input);
   const std::optional<Difference> difference = first_difference(traces);
-  const bool is_sequence = executor.inputs().parts().contract().is_sequence();
+  const Contract& contract = executor.inputs().contract();
   const std::vector<Value>& steps = candidate.input.items[kArguments].items;
   // A witness ends with the step that differs, so that both versions have been held to all the checks up to there.
-  if (difference && is_sequence && difference->step + 1 < steps.size()) {
+  if (difference && contract.is_sequence() && difference->step + 1 < steps.size()) {
     Candidate shorter = candidate;
     shorter.input.items[kArguments].items.resize(difference->step + 1);
     return replay(shorter, deadline);
@@ -223,25 +222,23 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
   const auto reads_unset = [&](Side side) {
     return outcomes[side].ending == Ending::Faulted && is_uninitialised(outcomes[side].fault);
   };
-  if (std::ranges::any_of(kSides, reads_unset) && may_leave_outputs_unset(executor.inputs().parts().contract()))
-    return Obstacle{Reason::ReplayDisagrees,
-                    fmt::format("with {}, one version reads what a stub or a callback might have set", account.input)};
-  const auto is_union = [](const Form& form) { return form.is<domain::Union>(); };
-  if (std::ranges::any_of(kSides, reads_unset) &&
-      std::ranges::any_of(executor.inputs().parts().contract().forms, is_union))
-    return Obstacle{
-        Reason::ReplayDisagrees,
-        fmt::format("with {}, one version leaves unset what may be a union that is not in use", account.input)};
-  if (is_sequence && std::ranges::count(steps, 0, &Value::bits) == 0)
-    return Obstacle{Reason::ReplayDisagrees,
-                    fmt::format("with {}, the versions differ before it is called", account.input)};
+  const auto no_witness = [&](const std::string& why) {
+    return Obstacle{Reason::ReplayDisagrees, fmt::format("with {}, {}", account.input, why)};
+  };
+  if (std::ranges::any_of(kSides, reads_unset)) {
+    if (may_leave_outputs_unset(contract))
+      return no_witness("one version reads what a stub or a callback might have set");
+    if (std::ranges::any_of(contract.forms, &Form::is<domain::Union>))
+      return no_witness("one version leaves unset what may be a union that is not in use");
+  }
+  if (contract.is_sequence() && std::ranges::count(steps, 0, &Value::bits) == 0)
+    return no_witness("the versions differ before it is called");
   const Side faulty = difference->kind == Divergence::NewFault ? Side::New : Side::Old;
   if (difference->kind != Divergence::Result && do_both_overrun(executor, candidate.input, traces, faulty, deadline))
-    return Obstacle{
-        Reason::ReplayDisagrees,
-        fmt::format("with {}, the {} version {}; but on much the same input the other goes out of bounds too, "
+    return no_witness(
+        fmt::format("the {} version {}; but on much the same input the other goes out of bounds too, "
                     "so callers may never give it",
-                    account.input, name_of(faulty), account.outcomes[faulty])};
+                    name_of(faulty), account.outcomes[faulty]));
   const RunInput run = [&](Side side, const Value& input) {
     return executor_.narrowed_to(input).call(Build::Address, {side, input, kFill}, deadline);
   };
@@ -258,8 +255,7 @@ std::variant<Obstacle, Witness> Replayer::conclude(const Candidate& candidate, c
                          executor.function_name(), "aliasing = false  # or true, if callers pass one object twice");
     case Likelihood::Impossible: break;
   }
-  return Obstacle{Reason::ReplayDisagrees,
-                  fmt::format("with {}, the versions differ, but the old one does not work in place", account.input)};
+  return no_witness("the versions differ, but the old one does not work in place");
 }
 
 }  // namespace equiv::harness

@@ -1,15 +1,8 @@
 #include "harness/runner/favoured_inputs.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace equiv::harness::favoured_inputs {
-
-constinit bool is_watching = false;
-constinit std::array<bool, 1 << 16> is_seen{};
-constinit std::array<std::uint16_t, 64> fresh{};
-constinit std::size_t fresh_count = 0;
-
 namespace {
 
 std::vector<std::string> inputs;

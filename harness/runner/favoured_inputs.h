@@ -14,10 +14,10 @@ namespace equiv::harness::favoured_inputs {
 
 using Edges = std::vector<std::uint16_t>;
 
-extern constinit bool is_watching;
-extern constinit std::array<bool, 1 << 16> is_seen;
-extern constinit std::array<std::uint16_t, 64> fresh;
-extern constinit std::size_t fresh_count;
+inline constinit bool is_watching = false;
+inline constinit std::array<bool, 1 << 16> is_seen{};
+inline constinit std::array<std::uint16_t, 64> fresh{};
+inline constinit std::size_t fresh_count = 0;
 
 inline void note_edge(std::uintptr_t address) {
   const auto edge = static_cast<std::uint16_t>(address ^ (address >> 16));

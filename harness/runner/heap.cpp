@@ -89,10 +89,9 @@ bool Heap::is_freed(const void* address) const {
 }
 
 std::size_t Heap::readable(const void* address) const {
-  const std::size_t index = index_of(address);
-  if (index == allocations_.size() || !allocations_[index].is_live) return 0;
-  return std::max<std::ptrdiff_t>(
-      allocations_[index].address + allocations_[index].size - static_cast<const std::byte*>(address), 0);
+  const std::span allocation = allocation_around(address);
+  if (allocation.empty()) return 0;
+  return std::max<std::ptrdiff_t>(allocation.data() + allocation.size() - static_cast<const std::byte*>(address), 0);
 }
 
 std::span<const std::byte> Heap::allocation_around(const void* address) const {

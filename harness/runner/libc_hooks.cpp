@@ -105,8 +105,7 @@ extern "C" {
 void* __wrap_malloc(std::size_t size) { return Heap::instance().allocate(size); }
 
 void* __wrap_calloc(std::size_t count, std::size_t size) {
-  const std::size_t total = product_or_most(count, size);
-  return std::memset(__wrap_malloc(total), 0, total);
+  return Heap::instance().allocate_zeroed(product_or_most(count, size));
 }
 
 void __wrap_free(void* address) {

@@ -21,7 +21,7 @@ bool can_be_long(const Form& form) {
 
 LongInputs::LongInputs(const InputDomain& inputs, const Dictionary& dictionary)
     : inputs_(inputs), credit_(-kHeadStart) {
-  if (std::ranges::none_of(inputs.parts().contract().forms, can_be_long)) return;
+  if (std::ranges::none_of(inputs.contract().forms, can_be_long)) return;
   const auto& [numbers, touched] = dictionary.integers;
   std::vector<std::uint64_t> others(numbers.begin() + touched, numbers.end());
   others.insert(others.end(), kPastNarrowIntegers.begin(), kPastNarrowIntegers.end());

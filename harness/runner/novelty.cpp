@@ -4,14 +4,6 @@
 #include <utility>
 
 namespace equiv::harness::novelty {
-
-constinit bool is_screening = false;
-constinit std::array<std::uint8_t, kEdges> counts{};
-constinit std::array<std::uint32_t, kEdges + 1> taken{};
-constinit std::size_t taken_count = 0;
-constinit std::array<std::array<std::uint64_t, 2>, kPlaces> distances{};
-constinit bool has_new_distance = false;
-
 namespace {
 
 constinit std::array<std::uint8_t, kEdges> seen{};  // a bit for each bucket

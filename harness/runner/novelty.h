@@ -14,13 +14,13 @@ inline constexpr std::size_t kEdges = 1 << 20;
 inline constexpr std::size_t kPlaces = 1 << 12;  // of comparisons; a page's worth, which no load address changes
 
 // Whether libFuzzer is to be spared this run's comparisons.
-extern constinit bool is_screening;
+inline constinit bool is_screening = false;
 
-extern constinit std::array<std::uint8_t, kEdges> counts;
-extern constinit std::array<std::uint32_t, kEdges + 1> taken;  // the edges whose counts are not 0
-extern constinit std::size_t taken_count;
-extern constinit std::array<std::array<std::uint64_t, 2>, kPlaces> distances;  // as sets of bits
-extern constinit bool has_new_distance;
+inline constinit std::array<std::uint8_t, kEdges> counts{};
+inline constinit std::array<std::uint32_t, kEdges + 1> taken{};  // the edges whose counts are not 0
+inline constinit std::size_t taken_count = 0;
+inline constinit std::array<std::array<std::uint64_t, 2>, kPlaces> distances{};  // as sets of bits
+inline constinit bool has_new_distance = false;
 
 inline void note_edge(std::uintptr_t address) {
   // No two calls lie within four bytes.

@@ -1,7 +1,6 @@
 #include "harness/runner/ownership_tracker.h"
 
 #include <algorithm>
-#include <cstring>
 
 #include "harness/runner/heap.h"
 #include "harness/values/domain.h"

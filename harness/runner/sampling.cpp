@@ -41,15 +41,14 @@ class NeighbourSearch {
   NeighbourSearch(const NeighbourSearchPlan& plan, Caller& caller)
       : plan_(plan),
         inputs_(caller.inputs()),
-        operations_(operations_in(plan.witness, inputs_.parts().contract())),
+        operations_(operations_in(plan.witness, inputs_.contract())),
         oracle_(caller, executions_, plan.seed),
-        entropy_(plan.seed, no_words_) {}
+        entropy_(plan.seed) {}
 
   Neighbours run() && {
     if (const std::optional<Space> space = Space::around(plan_.witness, inputs_)) measure(*space);
     if (!inputs_.has_choices()) return std::move(neighbours_);
-    const Contract& contract = inputs_.parts().contract();
-    for (std::size_t i = 0; i < contract.operations.size(); ++i) {
+    for (std::size_t i = 0; i < inputs_.contract().operations.size(); ++i) {
       if (!operations_.contains(i)) inputs_.sequences()->avoid(i);
     }
     // The neighbours of a witness that takes long will take long too.
@@ -93,7 +92,7 @@ class NeighbourSearch {
 
   // With the same operations and a kind no less telling, it can be replayed with the modules that are built already.
   bool is_news(const Value& input, bool wants_new_outcomes) {
-    const Contract& contract = inputs_.parts().contract();
+    const Contract& contract = inputs_.contract();
     fuel_ -= kFuelForStep * (contract.is_sequence() ? std::ssize(input.items[kArguments].items) : 1);
     if (!inputs_.accepts(input) || operations_in(input, contract) != operations_) return false;
     fuel_ -= oracle_.run(input, scale_ * kFuelForCall);
@@ -119,7 +118,6 @@ class NeighbourSearch {
   const std::set<std::uint64_t> operations_;
   std::uint64_t executions_ = 0;
   Oracle oracle_;
-  Dictionary no_words_;
   Entropy entropy_;
   std::int64_t scale_ = 1;
   std::int64_t fuel_ = 0;
@@ -185,8 +183,7 @@ std::optional<Sampling> sample(const SamplingPlan& plan, Caller& caller) {
   Sampler taker(plan, caller);
   if (!std::ranges::all_of(plan.inputs, [&](const Value& input) { return taker.add(input); })) return std::nullopt;
   const Space space = Space::around(plan.witness, caller.inputs()).value();
-  const Dictionary no_words;
-  Entropy entropy(plan.seed, no_words);
+  Entropy entropy(plan.seed);
   Value input = space.origin();
   for (std::uint64_t index = 0; index < plan.count; ++index) {
     plan.is_sample ? space.draw(entropy, input) : space.set_to(index, input);

@@ -6,7 +6,7 @@
 
 namespace equiv::harness {
 
-// Leaves kOutcomeFile as it goes, too.
+// Leaves its answer as it goes, too.
 Neighbours search_neighbours(const NeighbourSearchPlan& plan, Caller& caller);
 
 // Nothing if some input says nothing, as when a version does not end on it.

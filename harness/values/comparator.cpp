@@ -1,7 +1,6 @@
 #include "harness/values/comparator.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "harness/values/bits.h"

@@ -25,6 +25,8 @@ struct Dictionary {
   List<std::string> samples;  // whole inputs, from tests
 };
 
+inline const Dictionary kNoWords;
+
 // Two numbers that the code under test compared, and found unequal.
 struct Comparison {
   std::uint64_t seen = 0;
@@ -39,7 +41,7 @@ class Entropy {
   // Has the shape of LLVMFuzzerMutate, which knows what recent comparisons wanted.
   using ByteMutator = std::size_t (*)(std::uint8_t* data, std::size_t size, std::size_t max_size);
 
-  Entropy(std::uint64_t seed, const Dictionary& dictionary, ByteMutator byte_mutator = nullptr)
+  explicit Entropy(std::uint64_t seed, const Dictionary& dictionary = kNoWords, ByteMutator byte_mutator = nullptr)
       : state_(seed), dictionary_(dictionary), byte_mutator_(byte_mutator) {}
 
   std::uint64_t bits();

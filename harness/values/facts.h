@@ -17,9 +17,6 @@ bool has_facts(const Contract& contract);
 using VisitWithFacts = std::function<void(const Form& form, const Value& value, std::string_view name)>;
 void for_each_with_facts(const Value& input, const Contract& contract, const VisitWithFacts& visit);
 
-// A Follows or a Precedes that the input breaks; null if there is none.
-const Fact* call_out_of_turn(const Value& input, const Contract& contract);
-
 // One that the input can be seen to break without a run; null if there is none.
 const Fact* fact_broken_by(const Value& input, const Domains& domains);
 

@@ -35,7 +35,7 @@ bool merge(Value& outer, const Value& initial, const Value& copy) {
 class Check {
  public:
   Check(const InputDomain& inputs, const Value& input, const std::function<Outcome(const Value&)>& run_old)
-      : inputs_(inputs), contract_(inputs.parts().contract()), run_old_(run_old) {
+      : inputs_(inputs), contract_(inputs.contract()), run_old_(run_old) {
     const Form& frame = contract_[contract_.arguments];
     const AliasedArguments aliased(frame, inputs.parts());
     for (std::size_t member = 0; aliased.are_possible() && member < frame.members().size(); ++member) {
@@ -49,8 +49,7 @@ class Check {
   Likelihood run(const Value& input) const {
     if (aliases_.empty()) return Likelihood::Likely;
     if (agrees(input) != true) return Likelihood::Impossible;
-    const Dictionary no_words;
-    Entropy entropy(/*seed=*/1, no_words);
+    Entropy entropy(/*seed=*/1);
     Value neighbour = input;
     for (int step = 1; step <= kNeighbours * kMutationsApart; ++step) {
       Value mutant = neighbour;

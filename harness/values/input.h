@@ -18,6 +18,7 @@ class InputDomain {
   explicit InputDomain(const Contract& contract);
 
   const Domains& parts() const { return domains_; }
+  const Contract& contract() const { return domains_.contract(); }
   // Null unless an input is a sequence.
   SequenceDomain* sequences() { return sequences_ ? &*sequences_ : nullptr; }
   // False if there is just the one input, so that one call tells all that any number could.

@@ -26,7 +26,7 @@ const Form& result_of(const Form& callback, const Contract& contract) {
 class RunCheck {
  public:
   RunCheck(const Value& input, const Both<Trace>& traces, const InputDomain& inputs, const RunInput& run)
-      : input_(input), traces_(traces), inputs_(inputs), contract_(inputs.parts().contract()), run_(run) {}
+      : input_(input), traces_(traces), inputs_(inputs), contract_(inputs.contract()), run_(run) {}
 
   const Fact* broken_by_callback() const {
     const Fact* broken = nullptr;
@@ -128,8 +128,7 @@ class RunCheck {
   bool depends_on(const Form& frame, std::size_t step, std::uint32_t position, const Difference& difference) const {
     if (frame.members()[position].role == Role::Length) position = frame.members()[position].partner;
     const Domain& domain = inputs_.parts()[frame.members()[position].form];
-    const Dictionary no_words;
-    Entropy entropy(1, no_words);
+    Entropy entropy(1);
     for (int trial = 0; trial < kVariations; ++trial) {
       Value varied = input_;
       Value& item = arguments_at(varied, step).items[position];
@@ -163,7 +162,7 @@ class RunCheck {
 const Fact* fact_against(const Value& input, const Both<Trace>& traces, const InputDomain& inputs,
                          const RunInput& run) {
   const std::optional<Difference> difference = first_difference(traces);
-  if (!difference || !has_facts(inputs.parts().contract())) return nullptr;
+  if (!difference || !has_facts(inputs.contract())) return nullptr;
   if (const Fact* broken = fact_broken_by(input, inputs.parts())) return broken;
   const RunCheck check(input, traces, inputs, run);
   const Fact* broken = check.broken_by_callback();

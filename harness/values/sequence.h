@@ -2,7 +2,7 @@
 // object that it made. A mutation may leave a step without its objects; mending then finds or makes them.
 //
 // Whether an object is still there when its turn comes is for the runner to say, so any such list is valid.
-// The methods that mutate and those that shrink have files of their own.
+// The methods that mutate have a file of their own.
 #pragma once
 
 #include <span>

@@ -64,7 +64,7 @@ std::uint64_t size_of(const Axis& axis) {
 }  // namespace
 
 std::optional<Space> Space::around(const Value& witness, const InputDomain& inputs) {
-  const Contract& contract = inputs.parts().contract();
+  const Contract& contract = inputs.contract();
   const auto has_answers = [&](const Contract::Stub& stub) { return inputs.parts().callback(stub.form).has_choices(); };
   if (contract.is_sequence() || std::ranges::any_of(contract.stubs, has_answers)) return std::nullopt;
   Space space(inputs, witness);
