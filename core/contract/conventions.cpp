@@ -73,6 +73,19 @@ class Conventions {
                                [&](const domain::Member& one) { return contract_[one.form].is_comparator(); });
   }
 
+  bool is_stable() const {
+    const auto calls_it_stable = [](const Comment& comment) {
+      return has_word(comment.text, "stable") && !has_word(comment.text, "not");
+    };
+    return has_word(name_, "stable") || std::ranges::any_of(function_.comments, calls_it_stable);
+  }
+
+  bool holds_pointers(std::size_t position) const {
+    const Form& form = form_of(position);
+    const Form& run = form.points_to(Extent::One) ? contract_[form.element()] : form;
+    return run.run() && run.run()->varies_in_length() && contract_[run.element()].is<domain::Pointer>();
+  }
+
   // A buffer or a container that is only read.
   bool is_data(std::size_t position) const {
     const Form& form = form_of(position);
@@ -95,6 +108,11 @@ class Conventions {
       if (!claims(Claim::Descending)) add(Claim::Ascending, {member}, name_);
       add(form_of(position).points_to(Extent::Guessed) ? Claim::Unread : Claim::Total, {member}, name_);
     }
+
+    // Where a sort leaves two pointers that its comparator calls equal is not said either.
+    const auto is_sort = [](const std::string& word) { return word.ends_with("sort"); };
+    if (std::ranges::any_of(words_of(name_), is_sort) && has_comparator() && !is_stable() && holds_pointers(position))
+      add(Claim::Total, {member}, name_);
 
     const auto prints = [](const std::string& symbol) { return symbol.find("printf") != std::string::npos; };
     if (has_word(parameter.name, "fmt format") &&
@@ -169,11 +187,7 @@ class Conventions {
   }
 
   void add_order(const std::string& name, Form& comparator) const {
-    const auto calls_it_stable = [](const Comment& comment) {
-      return has_word(comment.text, "stable") && !has_word(comment.text, "not");
-    };
-    if (has_word(name_, "stable") || std::ranges::any_of(function_.comments, calls_it_stable))
-      std::erase_if(comparator.facts, [](const Fact& fact) { return fact.claim == Claim::Total; });
+    if (is_stable()) std::erase_if(comparator.facts, [](const Fact& fact) { return fact.claim == Claim::Total; });
     for (const Fact& fact : frame_.facts) {
       if (fact.claim != Claim::Ascending && fact.claim != Claim::Descending) continue;
       comparator.facts.push_back(fact);

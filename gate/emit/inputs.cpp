@@ -106,8 +106,11 @@ class Speller {
   std::vector<std::string> spell_elements(const Form& run, const Value& value, const std::string& name) {
     const harness::Elements elements(run, draft_.domains);
     std::vector<std::string> texts;
-    for (std::uint64_t i = 0; i < elements.count(value); ++i)
+    for (std::uint64_t i = 0; i < elements.count(value); ++i) {
+      if (elements.are_numbered()) subscripts_.push_back({name, i});
       texts.push_back(spell(run.element(), elements.at(value, i), name));
+      if (elements.are_numbered()) subscripts_.pop_back();
+    }
     return texts;
   }
 
@@ -121,7 +124,7 @@ class Speller {
     if (value.state != State::Present) return draft_.null();
     // Its block comes before those of the pointers in it.
     const std::size_t block = draft_.blocks.size();
-    draft_.blocks.push_back({name, id});
+    draft_.blocks.push_back({harness::name_within(subscripts_, name), id});
     if (!form.points_to(Extent::One)) {
       const std::string pointer = form.points_to(Extent::Handle)
                                       ? fmt::format("({})&{}", form.name, draft_.declare("char", name, "0"))
@@ -162,7 +165,7 @@ class Speller {
     const std::uint64_t count = harness::Elements(form, draft_.domains).count(value);
     if (form.family() == Family::View && !type.starts_with("std::initializer_list<")) {
       const std::string buffer = declare_buffer(form, value, name);
-      draft_.blocks.push_back({name, id, buffer});
+      draft_.blocks.push_back({harness::name_within(subscripts_, name), id, buffer});
       return fmt::format("{}({}, {})", type, buffer, count);
     }
     if (count == 0) return type + "()";
@@ -213,6 +216,7 @@ class Speller {
 
   Draft& draft_;
   std::uint64_t longest_run_;
+  std::vector<harness::Subscript> subscripts_;  // blocks are named as the runner names them
 };
 
 }  // namespace

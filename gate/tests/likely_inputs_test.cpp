@@ -127,12 +127,19 @@ const std::string kSearch = "typedef int order_fn(int, int);\n/* v must be sorte
 const std::string kLeastByte = "int f(const void *base, size_t n, int (*cmp)(const void *, const void *)) { "
     "const char *v = base; return n >= 8 && cmp(v, v + 4) ";
 
+std::string sort_of_two(const std::string& relation) {
+  return "void sort(void **v, size_t n, int (*cmp)(const void *, const void *)) { "
+         "if (n > 1 && cmp(v[1], v[0]) [-<-]{+" + relation + "+} 0) { void *t = v[0]; v[0] = v[1]; v[1] = t; } }";
+}
+
 const std::vector<InputCase> kComparators{
     {"OtherSort", kDoubtful, kSort + selection("cmp(&v[j], &v[i]) < 0"), "no two different values equal"},
     {"OtherSortWithoutTies", kUnproved, kSort + selection("cmp(&v[j], &v[i]) < 0"), "", "preconditions = true"},
     {"NoLongerStable", kDiverges, "/* A stable sort. */ " + kSort + selection("cmp(&v[j], &v[i]) < 0"), "half"},
     {"ComparatorIgnored", kDiverges, kSort + selection("v[j] < v[i]"), "descending"},
     {"OnlyMinusOne", kDiverges, kSort + selection("cmp(&v[j], &v[i]) == -1"), "-2, 0 or 2"},
+    {"PointersBackwards", kDiverges, sort_of_two(">"), "n = 2", "", "lib.c", "sort"},
+    {"PointersThatTie", kDoubtful, sort_of_two("<="), "the name", "", "lib.c", "sort"},
     {"OtherSearch", kDoubtful, kSearch + "if (g(v[m], key) < 0) lo = m + 1; else hi = m; }+} return 0; }"},
     {"WrongSearch", kDiverges, kSearch + "if (g(v[m], key) < 0) lo = m + 2; else hi = m; }+} return 0; }"},
     {"Untyped", kDoubtful, "void f(void *base, size_t n, size_t size, int (*cmp)(const void *, const void *)) { "

@@ -59,6 +59,16 @@ const Batch<Regression> kRegressions[] = {
              {"count", "int count(const char *const *names) { int n = 0; while (names[n]) n++; return n{+ > 0+}; }",
               "names = {", "returns 2", "returns 1"},
              {"name", R"(void name(char **out) { *out = strdup([-"a"-]{+"b"+}); })", "", R"("a")", R"("b")"},
+             {"order",
+              R"(void order(const char **v, size_t n) {
+                   if (n < 2 || strcmp(v[0], v[1]) [-<-]{+>+} 0) return;
+                   const char *first = v[0];
+                   v[0] = v[1];
+                   v[1] = first;
+                 })",
+              "n = 2", "v = {v[", "v = {v["},
+             {"latest", "void *latest(void **v, size_t n) { return n > 1 ? v[[-1-]{+0+}] : 0; }", "n = 2",
+              "returns v[1]", "returns v[0]"},
          }},
     {.name = "standard_library",
      .file = "lib.cpp",

@@ -170,6 +170,7 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
   const guard::Entry entry = input_memory_.module->entry(index);
   const std::size_t first_block = input_memory_.first_block = Arena::instance().blocks().size();
   input_memory_.is_in_callback = false;
+  input_memory_.subscripts.clear();
   input_memory_.ownership.begin_step(operation, label);
   input_memory_.dispatcher.record_in(outcome.calls);
   guard::run([&] { lay_out(operation, arguments); }, kFuelForValues, outcome);

@@ -54,6 +54,20 @@ bool substitute(std::string& bytes, const Comparison& goal, Entropy& entropy) {
 
 }  // namespace
 
+std::string name_within(std::span<const Subscript> subscripts, std::string_view member) {
+  std::string name;
+  std::string_view last;
+  const auto enter = [&](std::string_view part) {
+    if (std::exchange(last, part) != part) name.append(name.empty() ? "" : ".").append(part);
+  };
+  for (const auto& [run, index] : subscripts) {
+    enter(run);
+    name += '[' + std::to_string(index) + ']';
+  }
+  enter(member);
+  return name;
+}
+
 Value only_element(const Value& pointer) {
   if (!pointer.items.empty()) return pointer.items.front();
   return {.bits = load_bits(pointer.bytes.data(), std::min<std::size_t>(pointer.bytes.size(), 8))};
@@ -289,8 +303,13 @@ void Elements::shrink(Value& run, const StillShows& still_shows) const {
 
 void Elements::store(const Value& run, std::byte* place, Memory& memory) const {
   if (is_packed_) std::memcpy(place, run.bytes.data(), run.bytes.size());
-  for (std::size_t i = 0; !is_packed_ && i < run.items.size(); ++i)
-    element().store(run.items[i], place + i * element_form_.size[memory.side], memory);
+  for (std::size_t i = 0; !is_packed_ && i < run.items.size(); ++i) store_at(i, run.items[i], place, memory);
+}
+
+void Elements::store_at(std::uint64_t index, const Value& item, std::byte* place, Memory& memory) const {
+  if (are_numbered()) memory.subscripts.push_back({memory.member_name, index});
+  element().store(item, place + index * element_form_.size[memory.side], memory);
+  if (are_numbered()) memory.subscripts.pop_back();
 }
 
 void Elements::load(const std::byte* place, std::uint64_t count, Memory& memory, Value& run) const {

@@ -16,6 +16,8 @@ class Elements {
 
   const Form& element_form() const { return element_form_; }
   std::uint64_t count(const Value& run) const { return is_packed_ ? run.bytes.size() / width_ : run.items.size(); }
+  // Whether what lies behind an element is named with its index.
+  bool are_numbered() const { return longest_ > 1; }
 
   Value at(const Value& run, std::uint64_t index) const;
   void assign(Value& run, std::vector<Value> items) const;
@@ -29,6 +31,7 @@ class Elements {
   void mutate(Value& run, Entropy& entropy) const;
   void shrink(Value& run, const StillShows& still_shows) const;
   void store(const Value& run, std::byte* place, Memory& memory) const;
+  void store_at(std::uint64_t index, const Value& item, std::byte* place, Memory& memory) const;
   void load(const std::byte* place, std::uint64_t count, Memory& memory, Value& run) const;
 
   std::string print(const Value& run) const;

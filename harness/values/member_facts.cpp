@@ -22,6 +22,11 @@ void assign(Number number, const Form& form, Value& value) {
     value.bits = bits_of(form, number);
 }
 
+// A comparator may look at no more than the first byte behind a pointer, which is padding if none was given.
+bool may_tie(const Value& a, const Value& b) {
+  return a.items == b.items && (a.bytes.empty() || b.bytes.empty() || a.bytes.front() == b.bytes.front());
+}
+
 // A number near `number` that meets the fact in the place of that operand.
 Number fitted(Number number, const Fact& fact, bool is_first, Number other) {
   const Number gap = fact.claim == Claim::Less ? 1 : 0;
@@ -143,11 +148,19 @@ class Members {
     return elements;
   }
 
-  // Less each that is equal to the one before it.
+  // Less each that is equal to the one before it; or, among pointers, that a comparator may take for any earlier one.
   std::vector<Value> distinct(const Fact& fact) const {
     std::vector<Value> elements = elements_of(fact);
     elements.erase(std::ranges::unique(elements).begin(), elements.end());
-    return elements;
+    if (elements.empty()) return elements;
+    const Form& element = domains_.contract()[target_of(fact.operands.front()).first->element()];
+    if (!element.is<domain::Pointer>()) return elements;
+    std::vector<Value> kept;
+    for (const Value& pointer : elements) {
+      if (std::ranges::none_of(kept, [&](const Value& other) { return may_tie(pointer, other); }))
+        kept.push_back(pointer);
+    }
+    return kept;
   }
 
   auto comes_before(const Fact& fact) const {

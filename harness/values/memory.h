@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -29,6 +31,15 @@ struct Block {
   bool is_guessed = false;
   std::byte* address = nullptr;
 };
+
+// Which element of an array or a container is being laid out.
+struct Subscript {
+  std::string_view run;  // the name of the member that holds the elements
+  std::uint64_t index = 0;
+};
+
+// The name of the block behind a member that lies in those elements: "v[1]", or "people[1].name".
+std::string name_within(std::span<const Subscript> subscripts, std::string_view member);
 
 // What a pointer in an outcome leads to.
 struct Region {
@@ -68,10 +79,17 @@ class Memory {
     holds_uninitialised = holds_uninitialised || initialised(address, size) < size;
   }
 
+  // For the block of the member that is being stored. A pointer in an outcome is known by the name of its block, so
+  // the pointers in one array must not share one.
+  std::string_view block_name() {
+    return subscripts.empty() ? member_name : *names_.insert(name_within(subscripts, member_name)).first;
+  }
+
   Side side = Side::Old;
-  std::uint64_t longest_run = 0;  // in the input; a guessed size grows with it
-  std::string_view member_name;   // of the member that is being stored
-  bool is_size_unstated = false;  // the buffer that is being stored goes with a negative length
+  std::uint64_t longest_run = 0;      // in the input; a guessed size grows with it
+  std::string_view member_name;       // of the member that is being stored
+  std::vector<Subscript> subscripts;  // of the elements that it lies in, the outermost first
+  bool is_size_unstated = false;      // the buffer that is being stored goes with a negative length
   // Of a returned array. One that the caller asked for counts only if the allocation is just so long.
   std::optional<std::uint64_t> stated_length;
   bool is_length_exact = false;
@@ -80,6 +98,9 @@ class Memory {
   bool is_in_pure_call = false;        // what a pointer leads to counts, and not which argument it is
   std::vector<const std::byte*> path;  // the records that pointers have led through to get here
   std::uint64_t records_followed = 0;
+
+ private:
+  std::set<std::string> names_;  // blocks only refer to theirs
 };
 
 }  // namespace equiv::harness

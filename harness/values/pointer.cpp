@@ -79,7 +79,7 @@ class PointerDomain final : public RunDomain {
   void store(const Value& value, std::byte* place, Memory& memory) const override {
     // A container cannot be copied by its bytes. Its block is still made, so that both versions have the same ones.
     if (kind_.is_by_value[memory.side] && kind_.is_spent) {
-      memory.allocate({memory.member_name, id_});
+      memory.allocate({memory.block_name(), id_});
       return elements_.store(value, place, memory);
     }
     std::byte* address = value.state == State::Present ? lay_out(value, memory) : nullptr;
@@ -155,7 +155,7 @@ class PointerDomain final : public RunDomain {
   }
 
   std::byte* lay_out(const Value& value, Memory& memory) const {
-    if (is_context()) return memory.allocate({.name = memory.member_name, .pointer = id_, .is_guessed = true});
+    if (is_context()) return memory.allocate({.name = memory.block_name(), .pointer = id_, .is_guessed = true});
     const Form& element = elements_.element_form();
     const std::uint64_t width = element.size[memory.side];
     const std::uint64_t given = elements_.count(value);
@@ -166,7 +166,7 @@ class PointerDomain final : public RunDomain {
     const std::uint64_t spare = is_packed(element) ? 256 + 4 * memory.longest_run
                                                    : (element.is<domain::Pointer>() ? 8 : 16 + 2 * memory.longest_run);
     const std::uint64_t count = given + (is_guessed ? spare : 0) + (is_terminated ? 1 : 0);
-    std::byte* address = memory.allocate({memory.member_name, id_, count, count * width, is_guessed});
+    std::byte* address = memory.allocate({memory.block_name(), id_, count, count * width, is_guessed});
 
     // A packed run is about to be overwritten whole; in a record, padding and hidden fields start as zero.
     const std::uint64_t kept = is_packed(element) ? given * width : 0;
@@ -176,7 +176,7 @@ class PointerDomain final : public RunDomain {
     if (is_terminated) std::memset(address + given * width, 0, width);
     if (is_guessed && !element.is<domain::Integer, domain::Float>()) {
       const Value filler = domains_[kind_.element].simplest();
-      for (std::uint64_t i = given; i < count; ++i) domains_[kind_.element].store(filler, address + i * width, memory);
+      for (std::uint64_t i = given; i < count; ++i) elements_.store_at(i, filler, address, memory);
     }
     return address;
   }

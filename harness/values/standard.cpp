@@ -24,8 +24,8 @@ class ContainerDomain final : public RunDomain {
       return;
     }
     const std::uint64_t size = count * elements_.element_form().size[memory.side];
-    std::byte* parts =
-        form_.family() == Family::View ? memory.allocate({memory.member_name, id_, count, size}) : memory.scratch(size);
+    std::byte* parts = form_.family() == Family::View ? memory.allocate({memory.block_name(), id_, count, size})
+                                                      : memory.scratch(size);
     if (!is_packed(elements_.element_form())) std::memset(parts, 0, size);
     elements_.store(value, parts, memory);
     memory.build(id_, place, parts, count);
