@@ -11,8 +11,6 @@
 namespace equiv::contract {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
 using Operands = std::vector<Operand>;
 
 // They may stand between the parts of a claim.
@@ -337,7 +335,7 @@ std::vector<Fact> stated_preconditions(const Function& function, const Form& fra
     std::iota(positions.begin(), positions.end(), function.has_receiver() ? 1 : 0);
     if (!positions.empty() && positions.back() >= frame.members().size()) continue;
     for (Fact& fact : CommentReader(comment, positions, function.name, frame, contract).read()) {
-      if (comment.is_assertion) fact.source = Fact::Source::Assertion;
+      if (comment.is_assertion) fact.source = Source::Assertion;
       facts.push_back(std::move(fact));
     }
   }

@@ -8,10 +8,6 @@
 namespace equiv::contract {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-using Source = Fact::Source;
-
 // The functions of one entry give the same values in a run, and those of different entries need not.
 constexpr std::string_view kRandomSources[] = {"rand random",
                                                "drand48",

@@ -7,9 +7,13 @@
 
 namespace equiv::contract {
 
+using Claim = Fact::Claim;
+using Operand = Fact::Operand;
+using Source = Fact::Source;
+
 // Adds them to the frame's own facts, which must be there already; and those about its comparators to these.
 void add_conventions(const Both<Subject>& subjects, FormId frame, Contract& contract);
 
-Fact::Operand member_of(const Form& form, std::size_t position);
+Operand member_of(const Form& form, std::size_t position);
 
 }  // namespace equiv::contract

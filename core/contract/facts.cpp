@@ -14,10 +14,6 @@
 namespace equiv::contract {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-using Source = Fact::Source;
-
 struct StandardRange {
   std::string_view record;
   std::string_view field;

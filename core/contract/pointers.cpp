@@ -117,15 +117,6 @@ class Reader {
            slots_[a].type.after->element() == slots_[b].type.after->element();
   }
 
-  // Names propose a pair. A proof rests on it only if the old version's own accesses go that far, as these two check.
-  bool limits_old_run(std::uint32_t length, std::uint32_t buffer) const {
-    const Bounds& bounds = slots_[buffer].use.before.bounded_by;
-    const auto found = bounds.find(length);
-    return !are_fields_ && found != bounds.end() &&
-           (found->second == kUnknownFactor ||
-            found->second >= static_cast<double>(slots_[buffer].type.before.element()->size));
-  }
-
   bool ends_old_run(std::uint32_t end, std::uint32_t begin) const {
     const PointerUse& use = slots_[begin].use.before;
     return use.ordered_with.contains(end) ||
@@ -142,7 +133,8 @@ class Reader {
     const bool is_list =
         slot.type.after.element()->is<layout::Pointer>() && (slot.either(Use::Listed) || slot.name == "argv");
     const bool is_terminated = (needs_terminator && is_text(slot)) || is_list;
-    const bool is_needed = role == Role::End ? ends_old_run(measure, buffer) : limits_old_run(measure, buffer);
+    // Names propose a pair. A proof rests on it only if the old version's own accesses go that far.
+    const bool is_needed = role == Role::End ? ends_old_run(measure, buffer) : !are_fields_ && slot.reaches(measure);
     meanings_[buffer] = {.extent = Extent::Sized,
                          .count = most,
                          .is_terminated = is_terminated,
@@ -333,6 +325,12 @@ class Reader {
 };
 
 }  // namespace
+
+bool Slot::reaches(std::uint32_t length) const {
+  const auto found = use.before.bounded_by.find(length);
+  return found != use.before.bounded_by.end() &&
+         (found->second == kUnknownFactor || found->second >= static_cast<double>(type.before.element()->size));
+}
 
 void find_cursors(std::vector<Slot>& parameters) {
   for (std::size_t i = 0; i < parameters.size(); ++i) {

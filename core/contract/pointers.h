@@ -56,6 +56,9 @@ struct Slot {
 
   bool is_pointer() const { return are_both<layout::Pointer>(type); }
   bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
+  // Whether the old version's own accesses go as far as the number at that position says. One that is scaled down
+  // counts something smaller.
+  bool reaches(std::uint32_t length) const;
   // Whether anything looks behind the pointer, or might.
   bool is_read() const {
     return either(Use::Followed) || either(Use::Indexed) || either(Use::Escapes) || either(Use::Freed);

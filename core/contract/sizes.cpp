@@ -6,18 +6,7 @@
 namespace equiv::contract {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-
 constexpr double kLargestObject = 0x1p40;
-
-// A string may end before its limit, as for strncmp; and a number that is scaled down counts something smaller.
-bool goes_as_far_as(const Slot& buffer, std::uint32_t length) {
-  const PointerUse& use = buffer.use.before;
-  const auto found = use.bounded_by.find(length);
-  return found != use.bounded_by.end() && !use.has(Use::Scanned) &&
-         (found->second == kUnknownFactor || found->second >= static_cast<double>(buffer.type.before.element()->size));
-}
 
 class Sizes {
  public:
@@ -57,7 +46,7 @@ class Sizes {
   }
 
   void add(Claim claim, Operand left, Operand right, std::uint32_t size) {
-    facts_.push_back({claim, {std::move(left), std::move(right)}, Fact::Source::Name, slots_[size].name});
+    facts_.push_back({claim, {std::move(left), std::move(right)}, Source::Name, slots_[size].name});
   }
 
   // A public function may be there to refuse a size that overflows, so only an internal one has an upper limit.
@@ -77,9 +66,11 @@ class Sizes {
 
   // Only one number is held to the buffer, since the function may be there to check the others against that one.
   void add_fit(std::uint32_t buffer) {
+    // A string may end before its limit, as for strncmp.
+    if (slots_[buffer].use.before.has(Use::Scanned)) return;
     std::optional<std::uint32_t> size;
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
-      if (!is_free_size(i) || !goes_as_far_as(slots_[buffer], i)) continue;
+      if (!is_free_size(i) || !slots_[buffer].reaches(i)) continue;
       if (is_named_for(slots_[i], slots_[buffer]) || (!size && i > buffer)) size = i;
     }
     if (size) add(Claim::AtMost, member_of(frame_, *size), length_of(buffer), *size);

@@ -8,9 +8,6 @@
 namespace equiv::harness {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-
 // The flags nearest to a comparator's own that meet the fact.
 std::uint64_t conforming_flags(std::uint64_t flags, const Fact& fact) {
   if (fact.claim == Claim::Total) return flags & ~ordering::kHasTies;

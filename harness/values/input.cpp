@@ -33,7 +33,7 @@ void shrink_equal_numbers(Value& input, const StillShows& still_shows) {
 }  // namespace
 
 InputDomain::InputDomain(const Contract& contract)
-    : domains_(contract), arguments_(contract[contract.arguments], domains_) {
+    : contract_(contract), domains_(contract), arguments_(contract[contract.arguments], domains_) {
   if (contract.is_sequence()) sequences_.emplace(domains_);
   for (std::size_t index = 0; index < contract.globals.size(); ++index) {
     if (contract.globals[index].is_input) settable_.push_back(index);
@@ -44,28 +44,26 @@ InputDomain::InputDomain(const Contract& contract)
 }
 
 Value InputDomain::simplest() const {
-  const Contract& contract = domains_.contract();
   Value input{.items = {sequences_ ? sequences_->simplest() : arguments_.simplest(),
-                        {.items = std::vector(contract.globals.size(), kLeftAlone)}}};
-  if (!contract.stubs.empty()) input.items.push_back({.items = std::vector<Value>(contract.stubs.size())});
+                        {.items = std::vector(contract_.globals.size(), kLeftAlone)}}};
+  if (!contract_.stubs.empty()) input.items.push_back({.items = std::vector<Value>(contract_.stubs.size())});
   return input;
 }
 
 Value InputDomain::from_single_call(Value input) const {
   if (input.items.size() != 2) return input;
-  input.items[kGlobals].items.resize(domains_.contract().globals.size(), kLeftAlone);
+  input.items[kGlobals].items.resize(contract_.globals.size(), kLeftAlone);
   if (sequences_) input.items[kArguments] = {.items = {{.bytes = "\1", .items = {input.items[kArguments]}}}};
-  if (!domains_.contract().stubs.empty()) input.items.push_back(simplest().items[kStubs]);
+  if (!contract_.stubs.empty()) input.items.push_back(simplest().items[kStubs]);
   return input;
 }
 
 bool InputDomain::accepts(const Value& input) const {
-  const Contract& contract = domains_.contract();
-  if (input.items.size() != (contract.stubs.empty() ? 2 : 3) ||
-      input.items[kGlobals].items.size() != contract.globals.size())
+  if (input.items.size() != (contract_.stubs.empty() ? 2 : 3) ||
+      input.items[kGlobals].items.size() != contract_.globals.size())
     return false;
-  if (!contract.stubs.empty() && input.items[kStubs].items.size() != contract.stubs.size()) return false;
-  for (std::size_t index = 0; index < contract.stubs.size(); ++index) {
+  if (!contract_.stubs.empty() && input.items[kStubs].items.size() != contract_.stubs.size()) return false;
+  for (std::size_t index = 0; index < contract_.stubs.size(); ++index) {
     if (!stub(index).accepts(input.items[kStubs].items[index])) return false;
   }
   const Value& calls = input.items[kArguments];
@@ -109,25 +107,24 @@ void InputDomain::shrink(Value& input, const StillShows& still_shows) const {
 void InputDomain::store_globals(const Value& input, std::span<std::byte* const> globals, Memory& memory) const {
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
-    memory.member_name = domains_.contract().globals[index].name;
+    memory.member_name = contract_.globals[index].name;
     if (value.state != State::Absent) global(index).store(value, globals[index], memory);
   }
 }
 
 std::vector<std::string> InputDomain::surroundings(const Value& input) const {
-  const Contract& contract = domains_.contract();
   std::vector<std::string> parts;
   for (const std::size_t index : settable_) {
     const Value& value = input.items[kGlobals].items[index];
     if (value.state != State::Absent)
-      parts.push_back((contract.globals[index].symbol.empty() ? "" : "global ") + contract.globals[index].name + " = " +
-                      global(index).print(value));
+      parts.push_back((contract_.globals[index].symbol.empty() ? "" : "global ") + contract_.globals[index].name +
+                      " = " + global(index).print(value));
   }
   std::vector<std::string_view> silent;
-  for (std::size_t index = 0; index < contract.stubs.size(); ++index) {
+  for (std::size_t index = 0; index < contract_.stubs.size(); ++index) {
     const std::string answers = stub(index).print_answers(input.items[kStubs].items[index]);
-    if (answers.empty()) silent.emplace_back(contract.stubs[index].name);
-    if (!answers.empty()) parts.push_back(fmt::format("the stub for {} {}", contract.stubs[index].name, answers));
+    if (answers.empty()) silent.emplace_back(contract_.stubs[index].name);
+    if (!answers.empty()) parts.push_back(fmt::format("the stub for {} {}", contract_.stubs[index].name, answers));
   }
   if (!silent.empty())
     parts.push_back(fmt::format("{} for {}", silent.size() > 1 ? "stubs" : "a stub", fmt::join(silent, ", ")));
@@ -136,10 +133,9 @@ std::vector<std::string> InputDomain::surroundings(const Value& input) const {
 
 std::vector<std::string> InputDomain::script(const Value& input) const {
   const Value& calls = input.items[kArguments];
-  const Contract& contract = domains_.contract();
-  const auto is_made_by_call = [&](const domain::Member& member) { return contract[member.form].is_made_by_call(); };
+  const auto is_made_by_call = [&](const domain::Member& member) { return contract_[member.form].is_made_by_call(); };
   if (!sequences_ || (calls.items.size() == 1 && calls.items.front().bits == 0 &&
-                      std::ranges::none_of(contract[contract.arguments].members(), is_made_by_call)))
+                      std::ranges::none_of(contract_[contract_.arguments].members(), is_made_by_call)))
     return {};
   std::vector<std::string> lines;
   for (const std::string& part : surroundings(input)) lines.push_back("/* " + part + " */");

@@ -18,7 +18,7 @@ class InputDomain {
   explicit InputDomain(const Contract& contract);
 
   const Domains& parts() const { return domains_; }
-  const Contract& contract() const { return domains_.contract(); }
+  const Contract& contract() const { return contract_; }
   // Null unless an input is a sequence.
   SequenceDomain* sequences() { return sequences_ ? &*sequences_ : nullptr; }
   // False if there is just the one input, so that one call tells all that any number could.
@@ -38,13 +38,12 @@ class InputDomain {
 
  private:
   bool has_own_choices() const { return sequences_ || arguments_.has_choices(); }
-  const Domain& global(std::size_t index) const { return domains_[domains_.contract().globals[index].form]; }
-  const CallbackDomain& stub(std::size_t index) const {
-    return domains_.callback(domains_.contract().stubs[index].form);
-  }
+  const Domain& global(std::size_t index) const { return domains_[contract_.globals[index].form]; }
+  const CallbackDomain& stub(std::size_t index) const { return domains_.callback(contract_.stubs[index].form); }
   void mutate_global(Value& input, Entropy& entropy) const;
   std::vector<std::string> surroundings(const Value& input) const;
 
+  const Contract& contract_;
   Domains domains_;
   RecordDomain arguments_;
   std::optional<SequenceDomain> sequences_;

@@ -10,9 +10,6 @@
 namespace equiv::harness {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-
 constexpr int kLongestPadded = 4096;
 
 bool is_run(const Form& form) { return form.run() && !holds_at_most_one(form.family()); }

@@ -7,9 +7,6 @@
 namespace equiv::harness {
 namespace {
 
-using Claim = Fact::Claim;
-using Operand = Fact::Operand;
-
 constexpr int kVariations = 12;
 
 // A project's own assertion says why it aborts. Where the other version faults, any abort says that the input is bad.
