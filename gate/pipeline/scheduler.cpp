@@ -149,8 +149,10 @@ class Scheduler {
     const auto [finding, status, rules] = tasks_[id].known();
     if (plan_[id].edit || status.is_proved() || finding.verdict.witness() != nullptr) return true;
     const Obstacle* obstacle = finding.verdict.obstacle();
-    return is_open && (obstacle == nullptr || obstacle->reason != Reason::NoProof || finding.stats.executions > 0 ||
-                       !settings_.engines.fuzzes);
+    const bool has_own_obstacle = obstacle != nullptr && obstacle->reason != Reason::NoProof;
+    return is_open && (obstacle == nullptr || finding.stats.executions > 0 || finding.has_seen_difference ||
+                       (has_own_obstacle && (plan_[id].is_public || status.is_opened)) ||
+                       (!settings_.engines.fuzzes && status.is_opened));
   }
 
   // One divergence of each edit is explored: that of the nearest entry point, if any has one.

@@ -18,7 +18,6 @@ constexpr double kShareForShortTurns = 0.7;  // at most
 // An edit's proofs go on until so many have failed, and have taken this share of its budget.
 constexpr std::size_t kFewestFailures = 4;
 constexpr double kShareForFailures = 0.25;
-constexpr std::size_t kMostLongFailures = 2;
 // Of the functions that turn out not to be runnable, while an edit looks for some that are.
 constexpr std::size_t kMostUnrunnable = 32;
 // Most proofs are done by then, and nothing need be compiled.
@@ -27,6 +26,9 @@ constexpr Seconds kProversHeadStart(0.15);
 bool has_failed(const FunctionStatus& status) {
   return status.proof == Proof::Failed || status.proof == Proof::OutOfTime;
 }
+
+// Far above an edit that is not proved, a proof would have to take in most of a library.
+bool deserves_long_proof(std::size_t distance, bool is_small) { return is_small || distance <= 1; }
 
 }  // namespace
 
@@ -111,7 +113,7 @@ bool Planner::may_prove_at_length(Group& group) {
     const State& state = states_[one.function];
     return state.proof ? state.proof->is_long : state.status.has_had_long_proof && has_failed(state.status);
   };
-  return is_open(group) && std::cmp_less(std::ranges::count_if(group.reach, is_lost), kMostLongFailures);
+  return is_open(group) && std::ranges::count_if(group.reach, is_lost) < (group.is_small ? 2 : 1);
 }
 
 // A caller's proof holds that of its callee, so it waits while the callee's may yet succeed.
@@ -136,7 +138,8 @@ std::optional<Turn> Planner::short_proof(Group& group) {
     if (undecided && distance > *undecided) break;
     const State& state = states_[function];
     if (state.status.difference == Difference::Final) continue;
-    if (state.proof || (waits_for_long_proofs && state.status.proof == Proof::OutOfTime)) {
+    if (state.proof || (waits_for_long_proofs && deserves_long_proof(distance, group.is_small) &&
+                        state.status.proof == Proof::OutOfTime)) {
       undecided = distance;
     } else if (state.status.proof == Proof::Untried) {
       return Turn{Kind::Prove, function, options_.budget / kShortTurnsInBudget};
@@ -150,6 +153,7 @@ std::optional<Turn> Planner::long_proof(Group& group) {
   const Proof due = functions_.size() == 1 ? Proof::Untried : Proof::OutOfTime;
   for (const Reached& one : group.reach) {
     const State& state = states_[one.function];
+    if (!deserves_long_proof(one.distance, group.is_small)) break;
     if (state.status.proof == due && !state.proof && state.status.difference != Difference::Final)
       return Turn{Kind::Prove, one.function, options_.budget, /*is_long=*/true};
   }

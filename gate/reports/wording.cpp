@@ -164,6 +164,8 @@ class FactSheet {
     } else if (led_ == nullptr || led_->edit == nullptr || led_->edit->exercise.calls == 0 ||
                doubt.reason != name_of(Reason::NoProof)) {
       say(doubt.detail);
+      if (!doubt.not_proved.empty() && !doubt.detail.ends_with(doubt.not_proved))
+        say("not proved: " + doubt.not_proved);
     } else {
       if (!led_->is_exercised) say("no difference in " + calls_in_words(led_->edit->exercise.calls));
       if (!doubt.not_proved.empty()) say("not proved: " + doubt.not_proved);
@@ -172,7 +174,8 @@ class FactSheet {
     if (result_.is_harmless || result_.is_waived() || weight_of(result_, report_) == Weight::Passes) return;
     if (led_ != nullptr && led_->is_exercised) return say("--allow exercised lets it pass");
     say(doubt.next + (result_.stats.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
-    if (doubt.remedy.empty()) return;
+    // Rules about an internal function do not help to reach it.
+    if (doubt.remedy.empty() || (!result_.function.is_public && doubt.reason == name_of(Reason::NoProof))) return;
     say("to go further, complete these lines in equiv.toml:");
     const std::vector<std::string_view> lines = split(doubt.remedy, '\n');
     add(" ", {lines.begin(), lines.end()});
@@ -315,9 +318,12 @@ std::string marks_of(const EditGroup& finding) {
 std::vector<const Result*> worth_a_row(const EditGroup& finding) {
   constexpr std::size_t kMostRows = 4;
   std::vector<const Result*> rows;
+  std::set<std::string_view> said{finding.lead().doubt.detail};
   for (const Result* result : finding.others()) {
     const bool has_obstacle = result->verdict == Unknown && result->is_judged() && !result->is_exercised &&
-                              result->doubt.reason != name_of(Reason::NoProof);
+                              (result->function.is_public || result->doubt.input) &&
+                              result->doubt.reason != name_of(Reason::NoProof) &&
+                              said.insert(result->doubt.detail).second;
     const bool adds = result->verdict == Diverges || (finding.verdict == Unknown && has_obstacle);
     if (adds && !finding.is_proved() && rows.size() < kMostRows) rows.push_back(result);
   }
