@@ -121,7 +121,7 @@ void add_effort(Options& options, Settings& settings) {
       .between(1, kLargestBound);
   options.flag("--no-prove", [&] { settings.engines.proves = false; }, "Only fuzz for differences");
   options.flag("--no-hunt", [&] { settings.engines.fuzzes = false; }, "Only prove, and replay what the solver finds");
-  options.flag("--fresh", [&] { settings.recalls = false; }, "Judge again what an earlier run has judged");
+  options.flag("--fresh", [&] { settings.engines.recalls = false; }, "Judge again what an earlier run has judged");
   options.flag(
       "--no-sandbox", [&] { settings.engines.uses_sandbox = false; }, "Run the code under test with all your rights");
 }

@@ -124,11 +124,13 @@ Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const
   return opened;
 }
 
-prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline) {
+prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline,
+                              const Cache* lemmas) {
   const Function::Kind kind = opened.subjects.after.function.kind;
   if (kind == Function::Kind::Template || kind == Function::Kind::Initialiser) return {};
   const std::optional<Contract> plain = opened.plain_contract();
-  const prover::Hints hints = hints_for(opened.subjects.after.function, options);
+  prover::Hints hints = hints_for(opened.subjects.after.function, options);
+  hints.lemmas = lemmas;
   const Deadline limit = deadline.within(options.budget);
   prover::Attempt attempt = prover::prove(opened.subjects, plain ? &*plain : nullptr, limit, hints);
   if (!attempt.certificate && !plain) attempt.certificate = prove_by_fields(opened.subjects, limit, hints);

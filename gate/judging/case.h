@@ -31,7 +31,8 @@ struct Case {
 Case admit(Both<Subject> subjects, std::vector<ApiFunction> api_functions, const EngineOptions& options);
 
 // The prover's part alone, which runs none of the code. `equiv verify` repeats it.
-prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline);
+prover::Attempt attempt_proof(const Case& opened, const EngineOptions& options, const Deadline& deadline,
+                              const Cache* lemmas = nullptr);
 
 // The other functions in the witness that the change can affect.
 std::vector<std::string> other_suspects(const Case& judged, const Witness& witness);

@@ -21,7 +21,10 @@ struct EngineOptions {
   bool proves = true;
   bool fuzzes = true;
   bool uses_sandbox = true;
+  bool recalls = true;  // the verdicts and lemmas of earlier runs
 
+  // A repeatable run depends on no other.
+  bool uses_earlier_runs() const { return recalls && !executions; }
   // The bound that the user chose for a function: that of its last rule with one, or else that of the run.
   std::optional<std::uint64_t> bound_for(const Function& function) const;
 };

@@ -78,7 +78,8 @@ void PairCheck::announce() {
 
 void PairCheck::prove(const Turn& turn, const Deadline& deadline) {
   const Stopwatch stopwatch;
-  prover::Attempt attempt = attempt_proof(case_, options_, deadline.within(turn.length));
+  prover::Attempt attempt = attempt_proof(case_, options_, deadline.within(turn.length),
+                                          options_.uses_earlier_runs() ? &judge_.cache() : nullptr);
   const std::scoped_lock lock(mutex_);
   status_.proving += stopwatch.elapsed();
   status_.has_had_long_proof |= turn.is_long;

@@ -29,7 +29,6 @@ struct Settings {
   unsigned jobs = 1;
   fs::path cache;
   bool fails_fast = false;
-  bool recalls = true;  // the verdicts of an earlier run on the same code
 };
 
 }  // namespace equiv::gate

@@ -35,8 +35,7 @@ VerdictCache::Question Task::question() {
 PairCheck* Task::check_for_turn() {
   const std::scoped_lock turn(turn_);
   if (check_) return &*check_;
-  // A repeatable run depends on no other.
-  if (!std::exchange(is_recalled_, false) && context_.settings.recalls && !context_.settings.engines.executions) {
+  if (!std::exchange(is_recalled_, false) && context_.settings.engines.uses_earlier_runs()) {
     if (std::optional<VerdictCache::Entry> earlier = context_.verdict_cache.recall(question())) {
       const std::scoped_lock lock(mutex_);
       known_ = std::move(*earlier);

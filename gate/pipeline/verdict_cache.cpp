@@ -63,8 +63,7 @@ VerdictCache::VerdictCache(const Cache& cache, const EngineOptions& options, uns
   digest.add(options.link_flags);
   digest.add(fmt::format("{} {} {} {} {}", options.proves, options.fuzzes, options.uses_sandbox,
                          options.bound.value_or(0), witnesses));
-  for (const char* solver : {"z3", "cvc5"})
-    digest.add(toolchain::stamp_of(toolchain::find_program(solver).value_or("")));
+  digest.add(toolchain::stamp_of(toolchain::find_program("cvc5").value_or("")));
   circumstances_ = digest.hex();
 }
 

@@ -85,7 +85,7 @@ Step Scanner::resume(Both<Release> releases) const {
   if (step.report->versions != for_both([&](Side side) { return step.releases[side].commit; })) step.report.reset();
   // One that was made for some functions only, for other flags or by another equiv says nothing of this scan's passes.
   if (step.status() == kPassed && read_file(folder / kScopeFile) != scope_) step.report.reset();
-  step.is_finished = step.report && settings_.recalls && read_file(folder / kStampFile) == stamp_;
+  step.is_finished = step.report && settings_.engines.recalls && read_file(folder / kStampFile) == stamp_;
   return step;
 }
 
@@ -95,7 +95,7 @@ void Scanner::judge(Step& step) const {
   if (time_for_each_) settings.engines.deadline = settings.engines.deadline.within(*time_for_each_);
   const fs::path folder = folder_ / step.folder();
   std::optional<Report> earlier = std::exchange(step.report, std::nullopt);
-  if (!settings_.recalls || read_file(folder / kScopeFile) != scope_) earlier.reset();
+  if (!settings_.engines.recalls || read_file(folder / kScopeFile) != scope_) earlier.reset();
   try {
     const auto revisions = for_both([&](Side side) { return git::Revision{.id = step.releases[side].commit}; });
     Report report = intent::Project(repository_, settings).compare(revisions, flags_);
