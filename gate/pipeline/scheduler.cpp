@@ -189,7 +189,7 @@ class Scheduler {
   void state_unjudged(std::size_t id, bool is_open) {
     Result& result = report_.results[id];
     if (!is_open) return inherit_proof(id, graph_, report_);
-    if (!plan_[id].edit) {
+    if (!plan_[id].edit && !(plan_[id].is_public && settings_.engines.deadline.passed())) {
       result.doubt = {.reason = std::string(kThroughCallee),
                       .detail = "its own code is unchanged, and it was not judged itself",
                       .next = "read the verdict of its edit, or judge it with --function"};

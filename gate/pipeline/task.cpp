@@ -118,8 +118,7 @@ void Task::finish(bool explores) {
     finding.region = std::move(region);
     finding.impact = std::move(impact);
   }
-  if (!options.executions && children_lost() == children_lost_ && !options.deadline.passed())
-    context_.verdict_cache.keep(question(), known_);
+  if (!options.executions && children_lost() == children_lost_) context_.verdict_cache.keep(question(), known_);
 }
 
 std::vector<std::string> Task::state_in(Result& result) {

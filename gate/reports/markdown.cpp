@@ -115,7 +115,7 @@ class Comment {
   void add(const EditGroup& finding) {
     if (take(section_of(finding, report_))) return;
     ++findings_left_out_;
-    results_left_out_.insert(results_left_out_.end(), finding.results.begin(), finding.results.end());
+    results_left_out_.push_back(&finding.lead());
   }
 
   void add(const Remark& remark) {

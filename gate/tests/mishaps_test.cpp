@@ -85,9 +85,9 @@ TEST(Interruption, PrintsWhatIsKnownAndCleansUp) {
   for (const int signal : {SIGINT, SIGTERM}) {
     const LimitedWorkspace workspace(kEndless);
     const Answer answer =
-        workspace.sh(fmt::format("pid=$$; {}(until [ -n \"$(find cache/evidence -name '*.json')\" -a -n \"$(children "
+        workspace.sh(fmt::format("pid=$$; {}(until grep -qs diverges log && [ -n \"$(children "
                                  "runner)\" ]; do sleep 0.02; done; kill -{} $pid) & "
-                                 "exec $CHECK --jobs 1 --budget 150 --executions 1000000000000",
+                                 "exec $CHECK --jobs 1 --budget 150 --executions 1000000000000 2>log",
                                  kChildren, signal));
     EXPECT_EQ(answer.status, -signal);
     EXPECT_THAT(answer.verdicts(), ElementsAre("f DIVERGES", "g UNKNOWN"));

@@ -1,4 +1,5 @@
 // Integers of any width up to 64 bits, bit-fields, characters and bool.
+#include <bit>
 #include <cctype>
 
 #include <fmt/format.h>
@@ -31,6 +32,10 @@ class IntegerDomain final : public Domain {
     for (std::uint64_t hides = 0; shows - hides > 1;) {
       const std::uint64_t middle = hides + (shows - hides) / 2;
       (attempt(middle * sign) ? shows : hides) = middle;
+    }
+    // Where single bits matter, there are many such boundaries.
+    for (std::uint64_t bit = std::bit_floor(shows); bit != 0; bit >>= 1) {
+      if ((shows & bit) != 0 && attempt((shows ^ bit) * sign)) shows ^= bit;
     }
   }
 

@@ -102,9 +102,10 @@ TEST_F(Formats, TextShowsFortyCallersAsOneFinding) {
   EXPECT_EQ(occurrences(answer.output, "\nDIVERGES"), 2);
   for (const char* line :
        {"region  differs exactly when 101 <= n <= 103\n", "impact  3 of 4294967296 inputs, exact over int\n",
-        "also    n = 103: returns 1, now returns 0\n", "cause   a change in clamp (dir/a b.c:2)\n",
-        "replay  equiv replay '/a b/w.json'\n", "accept  equiv accept caller0 caller1 caller10 ", " caller39\n",
-        "the same change reaches 39 more functions: 39 diverge\n", "(accepted)\n    accepted: <img",
+        "also    n = 103: returns 1, now returns 0\n",
+        "DIVERGES    clamp  dir/a b.c:2\n    through int caller0(int)  lib.c:9\n",
+        "replay  equiv replay '/a b/w.json'\n", "accept  equiv accept caller0 caller1 caller10 ",
+        "and 39 other functions reach this edit\n", "(accepted)\n    accepted: <img",
         "impact  1.643% to 11.284% of inputs, a 95% interval"})
     EXPECT_THAT(answer.output, HasSubstr(line));
   EXPECT_THAT(answer.output, Not(HasSubstr("\x1b")));
@@ -253,8 +254,7 @@ int by_deletion(int x) {{
       anchors_in(json::parse(read_file(repository() / "out/report.sarif").value())),
       UnorderedElementsAre("lib.h:1", "lib.h:2", "lib.h:6", "lib.h:9", "lib.c:4", "lib.c:8", "lib.c:18", "lib.c:19"));
   EXPECT_EQ(answer.of("by_two_helpers")["edit"], answer.of("helper")["edit"]);
-  EXPECT_THAT(read_file(repository() / "out/report.txt").value(),
-              HasSubstr("the same change reaches 2 more functions"));
+  EXPECT_THAT(read_file(repository() / "out/report.txt").value(), HasSubstr("and 2 functions reach this edit"));
 }
 
 TEST_F(Formats, AnAlertFollowsAConstantOrAFlagToWhereItIsSet) {

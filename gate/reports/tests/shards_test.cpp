@@ -23,6 +23,9 @@ json settled(json report) {
   for (json& result : report["results"]) {
     for (const char* key : {"stats", "witnesses", "impact", "region", "certificate"}) result.erase(key);
   }
+  for (json& edit : report["edits"]) {
+    for (const char* key : {"stats", "barrier", "unreached"}) edit.erase(key);
+  }
   return report;
 }
 
@@ -48,26 +51,30 @@ class Shards : public History {
   }
 };
 
-TEST_F(Shards, MergeToTheWholeRunThoughAHelpersCallersAreElsewhere) {
-  const Answer whole = between(library(""), library(" ^ 256"), with_ample_time());
+// `both` is edited too, so it falls to another shard than the helper that it calls.
+TEST_F(Shards, MergeToTheWholeRunThoughAHelpersCallerIsElsewhere) {
+  const auto with_both = [](Files files, const std::string& twice) {
+    files["lib.c"] += "unsigned both(unsigned x) { return (helper(x) & 1) + " + twice + "; }\n";
+    return files;
+  };
+  const Answer whole =
+      between(with_both(library(""), "x + x"), with_both(library(" ^ 256"), "2 * x"), with_ample_time());
   EXPECT_EQ(whole.status, 0);
   const Arguments run = with_ample_time({"HEAD~1", "HEAD"});
-  const Answer first = shard("1/4", "1.json", run);
-  EXPECT_THAT(first.verdicts(), ElementsAre("helper DIVERGES"));
-  EXPECT_EQ(first.status, 3) << "its callers are not proved here";
-  EXPECT_THAT(shard("2/4", "2.json", run).verdicts(), ElementsAre("low EQUIVALENT"));
-  shard("3/4", "3.json", run);
-  EXPECT_THAT(shard("4/4", "4.json", run).verdicts(), IsEmpty());
+  EXPECT_THAT(shard("1/3", "1.json", run).verdicts(), ElementsAre("both EQUIVALENT"));
+  EXPECT_THAT(shard("2/3", "2.json", run).verdicts(),
+              ElementsAre("helper DIVERGES", "low EQUIVALENT", "lower EQUIVALENT"));
+  EXPECT_THAT(shard("3/3", "3.json", run).verdicts(), IsEmpty());
 
-  const Arguments merge{"merge", "4.json", "2.json", "1.json", "3.json", "--format", "json"};
+  const Arguments merge{"merge", "3.json", "1.json", "2.json", "--format", "json"};
   const Answer merged = equiv(merge);
   EXPECT_EQ(merged.status, 0);
   EXPECT_EQ(merged.of("helper")["harmless"], true);
   EXPECT_EQ(settled(merged.report()), settled(whole.report()));
 
-  edit("2.json", [](json& report) { report["results"][0].update({{"scope", "bounded"}, {"bound", "x <= 9"}}); });
+  edit("1.json", [](json& report) { report["results"][0].update({{"scope", "bounded"}, {"bound", "x <= 9"}}); });
   EXPECT_EQ(equiv(merge).status, 3);
-  edit("2.json", [](json& report) { report["results"][0]["ignored"] = "low"; });
+  edit("1.json", [](json& report) { report["results"][0]["ignored"] = "both"; });
   EXPECT_EQ(equiv(merge).status, 0) << "a helper passes once each of its callers is proved or waived";
 }
 
@@ -100,7 +107,7 @@ TEST_F(Shards, KeepTheirPolicyAndAreRefusedUnlessEachIsThereOnce) {
     shard(part, "foreign.json", options);
     expect_refusal({"1.json", "foreign.json"}, complaint);
   }
-  edit("2.json", [](json& report) { report["results"] = json::array(); });
+  edit("1.json", [](json& report) { report["results"] = json::array(); });
   expect_refusal({"1.json", "2.json"}, "do not hold each of the run's 4 results");
 }
 

@@ -31,8 +31,8 @@ TEST_F(Scan, JudgesConsecutiveReleasesAndIndexesWhatDiverges) {
 
   const Answer answer = scan();
   EXPECT_EQ(answer.status, 1);
-  EXPECT_THAT(answer.output, HasSubstr("DIVERGES    1.2.1..v1.10  1 diverges, 0 equivalent, 0 unknown  [f]\n"
-                                       "passes      v1.2..1.2.1  0 diverges, 1 equivalent, 0 unknown\n"));
+  EXPECT_THAT(answer.output, HasSubstr("DIVERGES    1.2.1..v1.10  1 edit: 1 diverges, 0 equivalent, 0 unknown  [f]\n"
+                                       "passes      v1.2..1.2.1  1 edit: 0 diverges, 1 equivalent, 0 unknown\n"));
   ASSERT_EQ(pairs().size(), 2);
   EXPECT_EQ(pairs()[1]["findings"][0]["input"], "x = 9");
   EXPECT_EQ(equiv({"replay", pairs()[1]["findings"][0]["witness"]}).status, 1);
