@@ -1,6 +1,7 @@
 #include "gate/plan/planner.h"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -20,6 +21,8 @@ constexpr std::size_t kFewestFailures = 4;
 constexpr double kShareForFailures = 0.25;
 // Of the functions that turn out not to be runnable, while an edit looks for some that are.
 constexpr std::size_t kMostUnrunnable = 32;
+// In a release of a large library, merely to open every function could outlast a timeout.
+constexpr std::size_t kEditsInBatch = 64;
 // Most proofs are done by then, and nothing need be compiled.
 constexpr Seconds kProversHeadStart(0.15);
 
@@ -43,6 +46,7 @@ Planner::Planner(std::vector<PlannedFunction> functions, const PlanOptions& opti
     group.is_small = current(group).reach.size() <= kSmallReach;
     groups_.push_back(std::move(group));
   }
+  begun_ = std::min(groups_.size(), kEditsInBatch);
   width_ = std::max<std::size_t>(1, options.jobs / std::max<std::size_t>(1, groups_.size()));
 }
 
@@ -149,7 +153,7 @@ std::optional<Turn> Planner::short_proof(Group& group) {
 }
 
 std::optional<Turn> Planner::long_proof(Group& group) {
-  if (!options_.proves || !may_prove_at_length(group)) return std::nullopt;
+  if (!options_.proves || begun_ < groups_.size() || !may_prove_at_length(group)) return std::nullopt;
   const Proof due = functions_.size() == 1 ? Proof::Untried : Proof::OutOfTime;
   for (const Reached& one : group.reach) {
     const State& state = states_[one.function];
@@ -255,7 +259,7 @@ std::optional<Turn> Planner::long_search(Group& group) {
 }
 
 std::optional<Turn> Planner::first_of(std::optional<Turn> (Planner::*turn_for)(Group&)) {
-  for (Group& group : groups_) {
+  for (Group& group : std::span(groups_).first(begun_)) {
     if (const std::optional<Turn> turn = (this->*turn_for)(group)) return turn;
   }
   return std::nullopt;
@@ -283,10 +287,12 @@ std::optional<Turn> Planner::choose(Lane lane, Seconds now) {
   // The other lane replays only what would otherwise wait for a long search.
   if (lane == Lane::Proofs)
     return is_any_running(Kind::Fuzz, /*is_long=*/true) ? first_of(&Planner::replay) : std::nullopt;
-  for (const auto turn_for : {&Planner::replay, &Planner::short_search, &Planner::long_search}) {
+  for (const auto turn_for : {&Planner::replay, &Planner::short_search}) {
     if (const std::optional<Turn> turn = first_of(turn_for)) return turn;
   }
-  return std::nullopt;
+  if (begun_ == groups_.size()) return first_of(&Planner::long_search);
+  begun_ = std::min(groups_.size(), 2 * begun_);
+  return choose(lane, now);
 }
 
 std::optional<Turn> Planner::start_next(Lane lane, Seconds now) {

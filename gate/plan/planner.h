@@ -101,7 +101,8 @@ class Planner {
   std::vector<State> states_;
   std::vector<Group> groups_;
   std::vector<Turn> running_;
-  unsigned width_ = 1;  // how many searches one edit may have side by side
+  std::size_t begun_ = 0;  // how many of the groups have been taken up
+  unsigned width_ = 1;     // how many searches one edit may have side by side
   bool has_begun_running_ = false;
   bool has_failing_witness_ = false;
 };

@@ -1,6 +1,7 @@
 // The planner against scripted engines, on one worker, so that nothing depends on a clock.
 #include "gate/plan/planner.h"
 
+#include <algorithm>
 #include <functional>
 
 #include <gmock/gmock.h>
@@ -103,6 +104,15 @@ TEST(Planner, SpendsOneBudgetOnAnEditHoweverManyCallersItHas) {
 TEST(Planner, GivesEveryEditAShortTurnFirst) {
   Planner planner({{.edit = 0}, {.edit = 1}, {.edit = 2}}, {});
   EXPECT_THAT(functions_in(turns_of(planner), Kind::Fuzz), ElementsAre(0, 1, 2, 0, 1, 2));
+}
+
+TEST(Planner, SearchesTheFirstOfManyEditsBeforeItOpensTheLast) {
+  std::vector<PlannedFunction> functions;
+  for (std::size_t i = 0; i < 200; ++i) functions.push_back({.edit = i});
+  Planner planner(functions, {});
+  const std::vector<Turn> turns = turns_of(planner);
+  EXPECT_LT(std::ranges::find(turns, Kind::Fuzz, &Turn::kind), std::ranges::find(turns, Turn{Kind::Open, 199}));
+  EXPECT_EQ(functions_in(turns, Kind::Fuzz).size(), 400);
 }
 
 TEST(Planner, PassesOverEntryPointsThatCannotBeRun) {
