@@ -78,6 +78,9 @@ const std::string kCounted = "int copies; struct G { int v; G(int v) : v(v) {} G
 const std::string kTwoLocals = "static G h(int c) { [-if (c) return G(1); return G(2);-]{+if (c) { G a(1); return a; } G b(2); return b;+} } int f(int c) { return h(c).v; }";
 const std::string kReadOtherwise = "otherwise than Clang does";
 const std::string kStep = "#ifdef __clang__\n#define STEP 2\n#else\n#define STEP 1\n#endif\n";
+const std::string kForGcc = "#if __GNUC__ >= 5\n#define GCC(...) __VA_ARGS__\n#else\n#define GCC(...)\n#endif\n#define PACKED GCC(__attribute__((packed)))\n";
+const std::string kSizeOfW = "\nint f(void) { return sizeof(struct w); }";
+const std::string kDoubles = "\nunsigned f(unsigned x) { return sizeof(struct w) + [-x * 2-]{+x + x+}; }";
 const std::string kTuned = "static int k(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#else\nreturn 2;\n#endif\n}\n";
 
 const std::vector<Case> kSettings{
@@ -105,6 +108,18 @@ const std::vector<Case> kSettings{
   edit("ArmsThatOnlyWarn", kAllInputs, "#ifdef __clang__\n#define QUIET __attribute__((no_sanitize(\"thread\"))) _Pragma(\"clang diagnostic push\")\n#else\n#define QUIET [[gnu::cold]]\n#endif\n"
                                        "QUIET unsigned f(unsigned x) { return [-x * 2-]{+x + x+}; }"),
   edit("PromiseToGccAlone", kReadOtherwise, "#ifdef __clang__\n#define PURE\n#else\n#define PURE __attribute__((pure))\n#endif\n{+PURE+} int f(int* p) { return *p = 1; }"),
+  edit("PackedForGcc", kReadOtherwise, kForGcc + "struct {+PACKED+} w {\nchar a;\nint b;\n};" + kSizeOfW),
+  edit("PackedOnALineOfItsOwn", kReadOtherwise, kForGcc + "struct w { char a; int b; }\n[-PACKED-]\nv;" + kSizeOfW),
+  edit("PackedWithin", kReadOtherwise, kForGcc + "struct {+PACKED+} in { char a; int b; };\nstruct w { struct in i[2]; char c; };\nint f(struct w* p) { return p->c; }"),
+  edit("PackedBase", kReadOtherwise, kForGcc + "struct {+PACKED+} in { char a; int b; };\nstruct w : in {};" + kSizeOfW, "lib.cpp"),
+  edit("PackedBehindAPointer", kAllInputs, kForGcc + "struct PACKED in { char a; int b; };\nstruct w { struct in* i; };" + kDoubles),
+  edit("AlignedForGcc", kReadOtherwise, kForGcc + "struct w { char a; int b GCC(__attribute__((aligned([-8-]{+16+})))); };" + kSizeOfW),
+  edit("FieldThatOnlyWarns", kAllInputs, kForGcc + "struct w { char a; int b GCC(__attribute__((unused, deprecated(\"old\")))); };" + kDoubles),
+  edit("MethodForGcc", kAllInputs, kForGcc + "struct w { int a; int g() {\nreturn GCC(-)a;\n} };" + kDoubles, "lib.cpp"),
+  edit("PragmaPackForGcc", kReadOtherwise, kForGcc + "{+GCC(_Pragma(\"pack(1)\"))+}\nstruct w { char a; int b; };" + kSizeOfW),
+  edit("PragmaPackPopped", kAllInputs, kForGcc + "GCC(_Pragma(\"pack(push, 1)\"))\nstruct in { int b; };\nGCC(_Pragma(\"pack(pop)\"))\nstruct w { char a; int b; };" + kDoubles),
+  edit("LengthForGcc", kReadOtherwise, kStep + "enum { kLength = [-2-]{+STEP+} };\ntypedef char w[kLength];\nint f(void) { return sizeof(w); }"),
+  edit("DefaultArgumentForGcc", kReadOtherwise, kStep + "int g(int k = [-2-]{+STEP+});\nint f() { return g(); }", "lib.cpp"),
   edit("Pragma", "GCC's optimize(Ofast)", "{+#pragma GCC optimize (\"Ofast\")+}\n" + kIsNan),
   edit("PragmaOperator", "GCC's optimize(wrapv)", "{+_Pragma(\"GCC optimize \\\"O2,wrapv\\\"\")+} int f(int x) { return x + 1 > x; }"),
   edit("Target", "GCC's target", "[-#pragma GCC target (\"fma\")-]\n" + kIsNan),

@@ -16,12 +16,6 @@ namespace {
 namespace tok = clang::tok;
 using clang::SourceLocation;
 
-// They warn, harden, or say where and how well to compile.
-constexpr std::string_view kHarmlessAttributes =
-    "access cf_check designated_init expected_throw externally_visible fd_arg* fentry_* flag_enum function_return "
-    "indirect_branch indirect_return ms_hook_prologue no_* noclone nodirect_extern_access noipa nonnull_if_nonzero "
-    "nonstring noplt null_terminated_string_arg stack_protect strict_flex_array strub tainted_args "
-    "warn_if_not_aligned";
 // They change types, which any function may use.
 constexpr std::string_view kOfTypes = "scalar_storage_order hardbool";
 
@@ -128,8 +122,7 @@ bool GccSettings::is_ignored_attribute(const clang::Token& token) const {
     return clang::hasAttribute(syntax, nullptr, name, preprocessor_.getTargetInfo(), preprocessor_.getLangOpts()) != 0;
   };
   return !is_known_as(clang::AttributeCommonInfo::AS_GNU) && !is_known_as(clang::AttributeCommonInfo::AS_CXX11) &&
-         !is_listed(name->getName(), "gnu clang") &&
-         !is_listed(without_underscores(name->getName()), kHarmlessAttributes);
+         !is_listed(name->getName(), "gnu clang") && !is_harmless_attribute(without_underscores(name->getName()));
 }
 
 void GccSettings::add_to_declaration(Setting setting) {

@@ -1,10 +1,10 @@
 #include "probe/ast/other_readings.h"
 
-#include <clang/AST/Expr.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/HeaderSearchOptions.h>
+#include <clang/Lex/Pragma.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <fmt/format.h>
@@ -12,6 +12,7 @@
 
 #include "core/model/text.h"
 #include "core/system/digest.h"
+#include "probe/ast/dependencies.h"
 #include "probe/ast/syntax.h"
 
 namespace equiv::probe {
@@ -62,9 +63,20 @@ constexpr std::string_view kBuiltinsOfGcc =
 constexpr std::string_view kOptimised = "#define __OPTIMIZE__ 1\n#undef __NO_INLINE__\n";
 constexpr std::string_view kOptimisedForSize = "#define __OPTIMIZE_SIZE__ 1\n";
 
-// `optimize` and its kin are left to GccSettings, which knows their harmless arguments.
-constexpr std::string_view kAttributesThatMatter =
-    "alias cleanup const constructor destructor malloc mode nonnull packed pure returns_nonnull vector_size weak";
+// They warn, harden, or say where and how well to compile.
+constexpr std::string_view kHarmlessAttributes =
+    "access acquire* alloc_align alloc_size always_inline analyzer_noreturn annotate artificial assert_* availability "
+    "capability cf_check cold counted_by deprecated designated_init diagnose_if disable_* error exclusive_* "
+    "expected_throw externally_visible fallthrough fd_arg* fentry_* flag_enum flatten format format_arg "
+    "function_return guarded_* hot indirect_branch indirect_return leaf lifetimebound likely lock_returned lockable "
+    "locks_excluded maybe_unused minsize ms_hook_prologue no_address_safety_analysis no_icf no_instrument_function "
+    "no_profile_* no_reorder no_sanitize* no_split_stack no_stack_* no_thread_safety_analysis noclone nodebug "
+    "nodirect_extern_access nodiscard noinline noipa nonnull_if_nonzero nonstring noplt noreturn nothrow "
+    "null_terminated_string_arg optnone pt_guarded_* reinitializes release_* requires_* retain scoped_lockable "
+    "sentinel shared_* stack_protect strict_flex_array strub suppress tainted_args try_acquire_* unavailable "
+    "unlikely unlock_function unused used visibility warn_* warning";
+// GccSettings knows their harmless arguments, and what they bear on.
+constexpr std::string_view kSettings = "optimize scalar_storage_order";
 
 std::vector<llvm::StringRef> project_texts(const clang::SourceManager& sources) {
   llvm::SetVector<const clang::SrcMgr::ContentCache*> files;
@@ -120,26 +132,96 @@ Line line_at(clang::SourceLocation place, const clang::SourceManager& sources) {
   return {sources.getFileEntryForID(file), sources.getLineNumber(file, offset)};
 }
 
+// Follows `#pragma pack`, which bears on each record that is defined after it.
+class Packing : public clang::PragmaHandler {
+ public:
+  Packing() : PragmaHandler("pack") {}
+
+  const std::string& alignment() const { return alignment_; }
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer, clang::Token& token) override {
+    std::vector<std::string> words;  // push or pop, and then a label
+    std::string number;
+    for (preprocessor.Lex(token); !token.isOneOf(tok::eod, tok::eof); preprocessor.Lex(token)) {
+      if (token.is(tok::numeric_constant)) number = preprocessor.getSpelling(token);
+      if (token.is(tok::identifier)) words.push_back(preprocessor.getSpelling(token));
+    }
+    const std::string label = words.size() > 1 ? words[1] : "";
+    if (llvm::is_contained(words, "push")) pushed_.emplace_back(label, alignment_);
+    for (bool pops = llvm::is_contained(words, "pop"); pops && !pushed_.empty(); pushed_.pop_back()) {
+      alignment_ = pushed_.back().second;
+      pops = !label.empty() && pushed_.back().first != label;
+    }
+    if (words.empty() || !number.empty()) alignment_ = number;
+  }
+
+ private:
+  std::string alignment_;                                    // empty if it is the natural one
+  std::vector<std::pair<std::string, std::string>> pushed_;  // a label and an alignment
+};
+
+// Reads the rest of `__attribute__((...))` or `[[...]]`, and gives those in it that matter, with their arguments.
+std::string read_attributes(clang::Preprocessor& preprocessor, clang::Token token) {
+  std::string text;
+  int depth = token.is(tok::l_square) ? 1 : 0;
+  bool matters = false;
+  do {
+    preprocessor.Lex(token);
+    const std::string word = preprocessor.getSpelling(token);
+    if (token.isOneOf(tok::l_paren, tok::l_square)) {
+      ++depth;
+    } else if (token.isOneOf(tok::r_paren, tok::r_square)) {
+      --depth;
+    } else if (depth == 2) {
+      const llvm::StringRef name = llvm::StringRef(word).trim('_');
+      matters = token.getIdentifierInfo() != nullptr && !is_listed(name, "gnu clang Clang") &&
+                !is_listed(name, kSettings) && !is_harmless_attribute(name);
+      if (matters) text += name.str() + ' ';
+    } else if (matters) {
+      text += word + ' ';
+    }
+  } while (depth > 0 && token.isNot(tok::eof));
+  return text;
+}
+
 Reading tokens_by_line(clang::Preprocessor& preprocessor) {
   const clang::SourceManager& sources = preprocessor.getSourceManager();
+  auto handler = std::make_unique<Packing>();
+  const Packing& packing = *handler;
+  preprocessor.AddPragmaHandler(handler.release());
   Reading reading;
-  std::optional<int> depth_in_attribute;
+  std::string attributes;  // since the last token
+  Line previous;
+  bool is_in_record_head = false;
+  bool ends_record = false;        // the last token does
+  llvm::SmallVector<bool> braces;  // for each that is open, whether it may be a record's
   clang::Token token;
   for (preprocessor.Lex(token); token.isNot(tok::eof); preprocessor.Lex(token)) {
     if (token.isAnnotation() || sources.isInSystemHeader(sources.getExpansionLoc(token.getLocation()))) continue;
-    if (!depth_in_attribute &&
-        (token.is(tok::kw___attribute) || (token.is(tok::l_square) && preprocessor.LookAhead(0).is(tok::l_square))))
-      depth_in_attribute = 0;
-    const std::string word = preprocessor.getSpelling(token);
-    if (depth_in_attribute) {
-      if (token.isOneOf(tok::l_paren, tok::l_square)) ++*depth_in_attribute;
-      if (token.isOneOf(tok::r_paren, tok::r_square) && --*depth_in_attribute == 0) depth_in_attribute.reset();
-      if (!is_listed(llvm::StringRef(word).trim('_'), kAttributesThatMatter)) continue;
+    const Line line = line_at(token.getLocation(), sources);
+    if (token.is(tok::kw___attribute) || (token.is(tok::l_square) && preprocessor.LookAhead(0).is(tok::l_square))) {
+      attributes += read_attributes(preprocessor, token);
+      continue;
     }
+    // An attribute may stand on a line of its own, before or after its declaration.
+    if (!attributes.empty()) {
+      const bool trails = line != previous && (token.isOneOf(tok::semi, tok::comma, tok::equal) || ends_record);
+      if (trails) reading[previous] += attributes;
+      reading[line] += std::exchange(attributes, "");
+    }
+    previous = line;
+    ends_record = token.is(tok::r_brace) && !braces.empty() && braces.pop_back_val();
+    if (token.is(tok::l_brace)) {
+      braces.push_back(is_in_record_head);
+      if (is_in_record_head && !packing.alignment().empty())
+        reading[line] += fmt::format("pack({}) ", packing.alignment());
+    }
+    if (token.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_class, tok::kw_enum)) is_in_record_head = true;
+    if (token.isOneOf(tok::semi, tok::l_brace)) is_in_record_head = false;
     if (token.isOneOf(tok::semi, tok::kw_inline, tok::kw_constexpr, tok::kw_consteval, tok::kw___extension__,
                       tok::kw__Noreturn, tok::kw__Nonnull, tok::kw__Nullable, tok::kw__Null_unspecified))
       continue;
-    reading[line_at(token.getLocation(), sources)] += word + ' ';
+    reading[line] += preprocessor.getSpelling(token) + ' ';
   }
   return reading;
 }
@@ -174,36 +256,26 @@ Reading read_again(clang::Preprocessor& first, const std::string& directives) {
   return tokens_by_line(preprocessor);
 }
 
-// The constants, fields and aliases outside it on which the function's code rests.
-std::vector<const clang::Decl*> declarations_behind(const clang::FunctionDecl& function) {
-  llvm::SetVector<const clang::Decl*> found;
-  const auto add_alias = [&](clang::QualType type) {
-    for (const clang::TypedefType* alias = nullptr;
-         !type.isNull() && (alias = type->getAs<clang::TypedefType>()) != nullptr; type = alias->desugar())
-      found.insert(alias->getDecl());
-  };
-  const auto add = [&](const clang::Stmt& statement) {
-    if (const auto* value = dyn_cast<clang::Expr>(&statement)) add_alias(value->getType());
-    if (const auto* member = dyn_cast<clang::MemberExpr>(&statement)) found.insert(member->getMemberDecl());
-    if (const auto* name = dyn_cast<clang::DeclRefExpr>(&statement)) found.insert(name->getDecl());
-  };
-  walk(function.getBody(), add);
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    if (const auto* variable = dyn_cast<clang::VarDecl>(found[next])) {
-      if (const clang::VarDecl* defined = variable->getDefinition()) found.insert(defined);
-      walk(variable->getInit(), add);
-    } else if (const auto* enumerator = dyn_cast<clang::EnumConstantDecl>(found[next])) {
-      walk(enumerator->getInitExpr(), add);
-      // Its value may count on from an earlier one's.
-      found.insert(llvm::cast<clang::EnumDecl>(enumerator->getDeclContext()));
-    }
+// Its source; of a class, without the bodies of its functions.
+std::vector<clang::SourceRange> source_of(const clang::Decl& declaration) {
+  const auto* record = dyn_cast<clang::CXXRecordDecl>(&declaration);
+  if (record == nullptr) return {declaration.getSourceRange()};
+  if (const clang::CXXRecordDecl* pattern = record->getTemplateInstantiationPattern()) record = pattern;
+  std::vector<clang::SourceRange> parts{record->getSourceRange()};
+  for (const clang::Decl* member : record->decls()) {
+    const clang::FunctionDecl* method = member->getAsFunction();
+    if (method == nullptr || method->isImplicit() || method->isDefaulted() || !method->doesThisDeclarationHaveABody() ||
+        method->getBody() == nullptr)
+      continue;
+    parts.back().setEnd(method->getBody()->getBeginLoc());
+    parts.emplace_back(method->getBody()->getEndLoc(), record->getEndLoc());
   }
-  // A callee answers for itself.
-  found.remove_if([](const clang::Decl* declaration) { return isa<clang::FunctionDecl>(declaration); });
-  return {found.begin(), found.end()};
+  return parts;
 }
 
 }  // namespace
+
+bool is_harmless_attribute(std::string_view name) { return is_listed(name, kHarmlessAttributes); }
 
 OtherReadings::OtherReadings(clang::Preprocessor& preprocessor) : sources_(preprocessor.getSourceManager()) {
   const std::vector<std::string> poses = poses_for(sources_);
@@ -228,15 +300,17 @@ std::string OtherReadings::digest_for(const clang::FunctionDecl& function) const
   if (disputed_.empty()) return "";
   std::vector<const clang::Decl*> declarations = declarations_behind(function);
   llvm::append_range(declarations, function.redecls());
-  std::erase_if(declarations, [&](const clang::Decl* declaration) {
-    const auto [first, last] = lines_of(declaration->getSourceRange());
-    return disputed_.lower_bound(first) == disputed_.upper_bound(last);
-  });
-  if (declarations.empty()) return "";
-  declarations.push_back(&function);
-  Digest digest;
+  std::vector<std::pair<Line, Line>> parts;
   for (const clang::Decl* declaration : declarations) {
-    const auto [first, last] = lines_of(declaration->getSourceRange());
+    for (const clang::SourceRange range : source_of(*declaration)) {
+      const auto [first, last] = lines_of(range);
+      if (disputed_.lower_bound(first) != disputed_.upper_bound(last)) parts.emplace_back(first, last);
+    }
+  }
+  if (parts.empty()) return "";
+  parts.push_back(lines_of(function.getSourceRange()));
+  Digest digest;
+  for (const auto& [first, last] : parts) {
     for (const Reading& reading : readings_) {
       std::string text;
       for (const auto& [line, tokens] : llvm::make_range(reading.lower_bound(first), reading.upper_bound(last)))

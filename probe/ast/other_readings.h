@@ -14,6 +14,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clang {
@@ -26,13 +27,16 @@ class SourceRange;
 
 namespace equiv::probe {
 
+// Whether it only warns, hardens or tunes. `name` is without its underscores.
+bool is_harmless_attribute(std::string_view name);
+
 class OtherReadings {
  public:
   // Of a unit that `preprocessor` has read to its end.
   explicit OtherReadings(clang::Preprocessor& preprocessor);
 
-  // A digest of all the ways in which the function is read, with the constants and types that it names. Empty if there
-  // is only one.
+  // A digest of all the ways in which the function is read, with the constants and types that it rests on. Empty if
+  // there is only one.
   std::string digest_for(const clang::FunctionDecl& function) const;
 
   using Line = std::pair<const clang::FileEntry*, unsigned>;
