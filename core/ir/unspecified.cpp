@@ -7,6 +7,7 @@
 #include <llvm/IR/Metadata.h>
 
 #include "core/model/optional_json.h"
+#include "core/model/text.h"
 
 namespace equiv::ir {
 
@@ -22,6 +23,7 @@ constexpr llvm::StringLiteral kUnordered = "equiv.unordered";
 constexpr llvm::StringLiteral kGccSettings = "equiv.gcc";
 constexpr llvm::StringLiteral kOtherReadings = "equiv.readings";
 constexpr llvm::StringLiteral kHazards = "equiv.hazards";
+constexpr llvm::StringLiteral kQuietComparisons = "equiv.quiet";
 
 // Globals are named in the metadata itself, so that they stay right when the function is copied to another module.
 void attach(llvm::Function& function, llvm::StringRef kind, std::string_view text,
@@ -71,6 +73,20 @@ void set_hazards(llvm::Function& function, const std::set<std::string>& hazards)
 }
 
 std::string_view hazards_of(const llvm::Function& function) { return text_in(function, kHazards); }
+
+void set_quiet_comparisons(llvm::Function& function, std::string_view letters) {
+  if (!letters.empty()) attach(function, kQuietComparisons, letters);
+}
+
+std::string_view quiet_comparisons_of(const llvm::Function& function) { return text_in(function, kQuietComparisons); }
+
+bool is_of_float_environment(std::string_view symbol) {
+  const llvm::StringRef name = symbol;
+  if (name.starts_with("llvm.")) return name.contains("mxcsr") || name.contains("rounding") || name.contains("fpcr");
+  return is_listed(symbol,
+                   "feclearexcept fedisableexcept feenableexcept fegetenv fegetexcept* fegetmode fegetround "
+                   "feholdexcept feraiseexcept fesetenv fesetexcept* fesetmode fesetround fetestexcept* feupdateenv");
+}
 
 bool computes_with_floats(const llvm::Function& function) {
   const auto is_float = [](const llvm::Value* value) { return value->getType()->isFPOrFPVectorTy(); };

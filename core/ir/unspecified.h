@@ -4,6 +4,7 @@
 //   join(next(p), next(p))           operands that may be evaluated in any order; GCC begins with the last argument
 //   #pragma GCC optimize ("Ofast")   settings that only GCC reads
 //   #ifdef __clang__                 source that another build reads otherwise
+//   isless(a, b)                     a comparison that, unlike `a < b`, raises no flag on a NaN
 //   *(unsigned *)&real               hazards: code that works unoptimised, and that an optimiser may break
 //
 // Whether the order of two operands matters depends on their callees, which may be in other units. The prover decides.
@@ -96,6 +97,13 @@ std::string_view other_readings_of(const llvm::Function& function);
 void set_hazards(llvm::Function& function, const std::set<std::string>& hazards);
 // One to a line.
 std::string_view hazards_of(const llvm::Function& function);
+
+// A letter for each ordering of floats in its source, which says whether it is quiet; empty if none is.
+void set_quiet_comparisons(llvm::Function& function, std::string_view letters);
+std::string_view quiet_comparisons_of(const llvm::Function& function);
+
+// Whether the function or intrinsic of that name reads or sets the rounding mode or the flags of floats.
+bool is_of_float_environment(std::string_view symbol);
 
 // Whether a setting for floats can bear on it. None does on one that only moves them.
 bool computes_with_floats(const llvm::Function& function);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <llvm/ADT/STLExtras.h>
+
+#include "gate/changes/float_environment.h"
 #include "gate/changes/own_code.h"
 
 namespace equiv::gate {
@@ -107,6 +110,25 @@ class PairGraph {
   std::map<std::pair<const Node*, const Node*>, Pair> pairs_;
 };
 
+// By function: the edited code below it that has floats, if it sets their rounding mode or tests their flags.
+std::map<std::size_t, Both<std::vector<const Node*>>> edits_under_float_environment(const ChangeGraph& graph,
+                                                                                    std::span<const Origin> origins) {
+  FloatEnvironment environment;
+  std::map<std::size_t, Both<std::vector<const Node*>>> edits;
+  for (std::size_t id = 0; id < graph.size(); ++id) {
+    const auto uses_it = [&](Side side) {
+      return environment.is_used_by(*origins[id].nodes[side], origins[id].analysis->programs()[side]->graph());
+    };
+    if (std::ranges::none_of(kSides, uses_it)) continue;
+    for (const std::size_t callee : graph.closure(graph[id].callees, &ChangeGraph::Vertex::callees)) {
+      const Both<std::vector<const Node*>>& code = graph[callee].edited_code;
+      if (callee == id || (!environment.bears_on(code.before) && !environment.bears_on(code.after))) continue;
+      for (const Side side : kSides) llvm::append_range(edits[id][side], code[side]);
+    }
+  }
+  return edits;
+}
+
 }  // namespace
 
 ChangeGraph::ChangeGraph(std::span<const Origin> origins) {
@@ -124,6 +146,11 @@ ChangeGraph::ChangeGraph(std::span<const Origin> origins) {
   }
   for (std::size_t id = 0; id < size(); ++id) {
     for (const std::size_t callee : vertices_[id].callees) vertices_[callee].callers.push_back(id);
+  }
+  // A callee's proof says nothing of rounding modes and flags, so its code counts as the caller's own.
+  for (const auto& [id, code] : edits_under_float_environment(*this, origins)) {
+    vertices_[id].is_edited = true;
+    for (const Side side : kSides) llvm::append_range(vertices_[id].edited_code[side], code[side]);
   }
   find_ways_to_edits();
 }

@@ -241,6 +241,7 @@ class Consumer : public clang::MultiplexConsumer {
     note_unordered(context, *function, code);
     gcc_settings_.note(*function, code);
     ir::set_hazards(code, hazards_in(*function));
+    ir::set_quiet_comparisons(code, quiet_comparisons_in(*function));
   }
 
   clang::Sema* sema_ = nullptr;

@@ -1,11 +1,13 @@
 #include "probe/ast/hazards.h"
 
+#include <array>
 #include <map>
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/AST/Expr.h>
+#include <clang/Basic/Builtins.h>
 #include <clang/Basic/SourceManager.h>
 #include <fmt/format.h>
 
@@ -197,6 +199,20 @@ std::set<std::string> hazards_in(const clang::FunctionDecl& function) {
   add_hazards(function, /*origins=*/{}, /*depth=*/0, hazards);
   hazards.erase("");
   return hazards;
+}
+
+std::string quiet_comparisons_in(const clang::FunctionDecl& function) {
+  constexpr std::array kQuiet{clang::Builtin::BI__builtin_isless, clang::Builtin::BI__builtin_islessequal,
+                              clang::Builtin::BI__builtin_isgreater, clang::Builtin::BI__builtin_isgreaterequal};
+  std::string letters;
+  walk_code(function, [&](const clang::Stmt& node) {
+    const clang::FunctionDecl* callee = callee_of(node);
+    if (callee != nullptr && llvm::is_contained(kQuiet, callee->getBuiltinID())) letters += 'q';
+    const auto* comparison = dyn_cast<clang::BinaryOperator>(&node);
+    if (comparison != nullptr && comparison->isRelationalOp() && comparison->getLHS()->getType()->isFloatingType())
+      letters += 's';
+  });
+  return letters.find('q') != std::string::npos ? letters : "";
 }
 
 }  // namespace equiv::probe

@@ -15,4 +15,7 @@ namespace equiv::probe {
 // In words that stay the same when the code is moved or respelt.
 std::set<std::string> hazards_in(const clang::FunctionDecl& function);
 
+// See ir::set_quiet_comparisons().
+std::string quiet_comparisons_in(const clang::FunctionDecl& function);
+
 }  // namespace equiv::probe

@@ -32,6 +32,7 @@ std::string what_ir_hides(const llvm::GlobalValue& global) {
   return function != nullptr ? std::string(ir::gcc_settings_of(*function))
                                    .append(ir::text_of_unordered(*function))
                                    .append(ir::hazards_of(*function))
+                                   .append(ir::quiet_comparisons_of(*function))
                                    .append(ir::other_readings_of(*function))
                              : "";
 }

@@ -32,6 +32,22 @@ std::string setting_of(const llvm::Function& function, const Subject& subject) {
   return may_fuse(function) && multiplies_and_adds(function) && !forbids_fusing(subject) ? "-ffp-contract=fast" : "";
 }
 
+// A quiet comparison has the IR of one that raises a flag on a NaN.
+void require_same_comparisons(const Both<LinkedModule>& programs) {
+  for (const Side side : kSides) {
+    const llvm::Module& module = *programs[side].module;
+    const auto sees_flags = [](const llvm::Function& function) {
+      return ir::is_of_float_environment(function.getName());
+    };
+    if (llvm::none_of(module, sees_flags)) continue;
+    for (const llvm::Function& function : module) {
+      const llvm::Function* partner = programs[other(side)].module->getFunction(function.getName());
+      if (ir::quiet_comparisons_of(function) != (partner != nullptr ? ir::quiet_comparisons_of(*partner) : ""))
+        give_up(fmt::format("the comparisons of floats in {} may raise other flags", source_name(function)));
+    }
+  }
+}
+
 }  // namespace
 
 void require_same_readings(const Both<LinkedModule>& programs) {
@@ -48,6 +64,7 @@ void require_same_readings(const Both<LinkedModule>& programs) {
 
 void require_known_semantics(const Both<Subject>& subjects, const Both<LinkedModule>& programs,
                              bool has_same_operations) {
+  require_same_comparisons(programs);
   const auto settings = for_both([&](Side side) {
     std::map<const llvm::Function*, std::string> found;
     for (const llvm::Function& function : *programs[side].module) {

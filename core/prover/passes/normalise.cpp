@@ -6,6 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
 
+#include "core/ir/unspecified.h"
 #include "core/model/obstacle.h"
 #include "core/prover/passes/passes.h"
 #include "core/prover/program/linked_module.h"
@@ -55,12 +56,7 @@ bool makes_unset_memory(const llvm::Instruction& instruction) {
 }  // namespace
 
 bool touches_float_environment(const llvm::Function& function) {
-  const llvm::StringRef name = function.getName();
-  const bool is_from_fenv =
-      name.starts_with("fe") && (name.ends_with("round") || name.ends_with("env") || name.contains("except"));
-  const bool is_intrinsic =
-      function.isIntrinsic() && (name.contains("mxcsr") || name.contains("rounding") || name.contains("fpcr"));
-  return is_from_fenv || is_intrinsic;
+  return ir::is_of_float_environment(function.getName());
 }
 
 bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_memory, const Deadline& deadline) {
