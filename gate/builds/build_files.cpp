@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
+#include "gate/builds/statements.h"
 #include "probe/build/names.h"
 #include "probe/tree/lexer.h"
 
@@ -26,8 +27,25 @@ constexpr std::string_view kOwnDescription =
     "version*";
 
 bool may_be_input(const probe::Tree& tree, const std::string& path) {
-  return probe::kind_of(path) == FileKind::Other && !probe::is_documentation(path) &&
-         tree.owner_of(path) != probe::Owner::Test;
+  return probe::kind_of(path) == FileKind::Other && tree.owner_of(path) != probe::Owner::Test;
+}
+
+// Whether it only lists files to install or to put into a release.
+bool is_packing_list(const Statement& statement) {
+  return is_listed(statement.command, "install install_data install_man") ||
+         is_listed(statement.variable, "CPACK_* EXTRA_DIST dist_doc_DATA dist_man* doc_DATA man_MANS") ||
+         ((statement.command == kRule || statement.command == kRecipe) &&
+          is_listed(statement.subject, "dist install* uninstall*"));
+}
+
+// Most builds name a README, but few read it or test for it.
+bool may_consult(const fs::path& build_file, std::string_view text, const fs::path& document) {
+  const auto names_it = [&](std::string_view part) { return may_name(part, document); };
+  return std::ranges::any_of(statements_of(build_file, text), [&](const Statement& statement) {
+    return !is_packing_list(statement) &&
+           (names_it(statement.subject) || std::ranges::any_of(statement.conditions, names_it) ||
+            std::ranges::any_of(statement.words, names_it, &Statement::Word::text));
+  });
 }
 
 // After -D, or in the arguments of a CMake command such as target_compile_definitions.
@@ -92,7 +110,7 @@ std::vector<std::string> build_files_of(const probe::Tree& tree) {
   std::vector<std::string> scripts;
   for (const std::string& path : tree.files()) {
     if (probe::kind_of(path) == FileKind::Build && tree.owner_of(path) == probe::Owner::Library) files.push_back(path);
-    if (is_script(tree, path) && may_be_input(tree, path)) scripts.push_back(path);
+    if (is_script(tree, path) && may_be_input(tree, path) && !probe::is_documentation(path)) scripts.push_back(path);
   }
   tree.snapshot().prefetch(files);
   for (std::size_t next = 0; next < files.size(); ++next) {
@@ -118,8 +136,10 @@ bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files
   std::ranges::copy_if(files, std::back_inserter(inputs),
                        [&](const std::string& path) { return may_be_input(tree, path); });
   return !inputs.empty() && std::ranges::any_of(build_files_of(tree), [&](const std::string& build_file) {
-    return std::ranges::any_of(inputs,
-                               [&](const std::string& input) { return may_name(tree.text(build_file), input); });
+    const std::string& text = tree.text(build_file);
+    return std::ranges::any_of(inputs, [&](const std::string& input) {
+      return may_name(text, input) && (!probe::is_documentation(input) || may_consult(build_file, text, input));
+    });
   });
 }
 

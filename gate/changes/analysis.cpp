@@ -86,8 +86,8 @@ void Analysis::compare(const probe::Loader& loader, const Selection& selection) 
                             std::bind_front(&probe::EntryPoints::is_internal, &entry_points(side)));
   }
   repairs_ = loader.repairs();
-  changes_ =
-      find_changes(programs(), renames_, selection, commands(Side::New).setup().instantiations, are_templates_tested_);
+  unbuilt_ = loader.unbuilt();
+  changes_ = find_changes(programs(), renames_, selection, commands(Side::New).setup().instantiations);
 }
 
 // The project's functions that the rules call, which the change may not reach.
@@ -113,9 +113,7 @@ bool Analysis::extend_units(const std::vector<TypeRule>& types, probe::Loader& l
                                              {&commands(Side::New), loader.units(1)}};
   const bool has_work = !changes_.affected.empty() || !changes_.patterns.empty();
   const bool has_appended = has_work && probe::append_stated_calls(versions, types, indexer, notes_);
-  const probe::Instantiated templates = probe::instantiate_templates(versions, changes_.patterns, indexer, notes_);
-  are_templates_tested_ = templates.are_tested;
-  if (!templates.has_grown && !templates.are_tested && !has_appended) return false;
+  if (!probe::instantiate_templates(versions, changes_.patterns, indexer, notes_) && !has_appended) return false;
   for (std::size_t i = 0; i < versions.size(); ++i) loader.replace(i, versions[i].units);
   return true;
 }

@@ -31,6 +31,8 @@ class Analysis {
   Both<const probe::Program*> programs() const { return {&*programs_.before, &*programs_.after}; }
   const ChangeSet& changes() const { return changes_; }
   const probe::EntryPoints& entry_points(Side side) const { return *entry_points_[side]; }
+  // The library's sources that the change may reach and that neither build compiles, each in both versions.
+  const std::vector<probe::UnitIndexes>& unbuilt() const { return unbuilt_; }
   // What it took to compile each file that needed more than its flags.
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
   const std::vector<std::string>& notes() const { return notes_; }
@@ -56,7 +58,7 @@ class Analysis {
   Both<std::optional<probe::EntryPoints>> entry_points_;
   Both<std::optional<probe::Program>> programs_;
   ChangeSet changes_;
-  bool are_templates_tested_ = false;
+  std::vector<probe::UnitIndexes> unbuilt_;
   mutable std::shared_ptr<const probe::api::Comparison> public_headers_;
   std::map<std::string, unsigned> repairs_;
   std::vector<std::string> notes_;

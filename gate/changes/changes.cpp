@@ -124,12 +124,11 @@ struct Pairing {
 class Finder {
  public:
   Finder(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
-         std::span<const probe::TemplateId> stated = {}, bool are_templates_tested = false)
+         std::span<const probe::TemplateId> stated = {})
       : programs_(programs),
         renames_(renames),
         selection_(selection),
         stated_(stated),
-        unstated_(are_templates_tested ? Arguments::Tested : Arguments::Guessed),
         detector_(programs),
         is_port_(is_port(programs)) {}
 
@@ -280,9 +279,9 @@ class Finder {
     const bool has_changed = std::ranges::any_of(pattern.after, [&](const Node* after) {
       return detector_.is_affected({in_same_unit(pattern.before, after), after});
     });
-    return !has_changed ||
-           (status.after.is_affected &&
-            !has_untried_change(pattern, std::ranges::any_of(stated_, names_it) ? Arguments::Stated : unstated_));
+    return !has_changed || (status.after.is_affected &&
+                            !has_untried_change(pattern, std::ranges::any_of(stated_, names_it) ? Arguments::Stated
+                                                                                                : Arguments::Guessed));
   }
 
   void add_unpaired(const Instances& instances, Side side) {
@@ -304,7 +303,6 @@ class Finder {
   const Renames& renames_;
   const Selection& selection_;
   std::span<const probe::TemplateId> stated_;
-  Arguments unstated_;
   ChangeDetector detector_;
   bool is_port_;
   Both<std::map<std::string, InstantiationStatus>> statuses_;  // by pattern
@@ -340,8 +338,8 @@ std::vector<Both<const Node*>> find_partners(const Both<const probe::Program*>& 
 }
 
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
-                       std::span<const probe::TemplateId> stated, bool are_templates_tested) {
-  return Finder(programs, renames, selection, stated, are_templates_tested).find();
+                       std::span<const probe::TemplateId> stated) {
+  return Finder(programs, renames, selection, stated).find();
 }
 
 }  // namespace equiv::gate

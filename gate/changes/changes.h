@@ -46,7 +46,7 @@ class ChangeDetector {
 
 // Throws a SetupError if the selection names a function that neither version has.
 ChangeSet find_changes(const Both<const probe::Program*>& programs, const Renames& renames, const Selection& selection,
-                       std::span<const probe::TemplateId> stated = {}, bool are_templates_tested = false);
+                       std::span<const probe::TemplateId> stated = {});
 
 // The same pairs, affected or not.
 std::vector<Both<const probe::Node*>> find_partners(const Both<const probe::Program*>& programs,

@@ -7,6 +7,7 @@
 #include "core/model/text.h"
 #include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
+#include "gate/changes/unbuilt.h"
 #include "probe/build/presets.h"
 #include "probe/compile/cross.h"
 #include "probe/tree/lexer.h"
@@ -44,6 +45,15 @@ class GapFinder {
     }
     if (selection_.is_everything()) inactive.report_changed_macros(report_);
     for (const Analysis& analysis : analyses_) report_units(analysis);
+    if (!selection_.functions.empty()) return;
+    for (const Analysis& analysis : analyses_) {
+      for (const std::string& path : changed_unbuilt_sources(analysis, inactive, report_)) {
+        const auto builds_it = [&](const Analysis& one) { return one.commands(Side::New).is_own(path); };
+        if (selection_.has_path(path) && std::ranges::none_of(analyses_, builds_it) &&
+            std::ranges::count(report_.unchecked, path, &Unchecked::file) == 0)
+          report_.unchecked.push_back({path, 0, "outside-build"});
+      }
+    }
   }
 
   // A build can put a file of its own making in the place of one that the change edits.

@@ -133,6 +133,23 @@ void InactiveCode::report_edits(const Both<std::string>& file, Report& report) c
   report.unchecked.push_back({file.after, (is != code.after.end() ? is : was)->line, "inactive-branch"});
 }
 
+std::set<std::string> InactiveCode::changed_macros() const {
+  std::set<std::string> macros = redefined_;
+  for (std::vector pending(macros.begin(), macros.end()); !pending.empty();) {
+    const std::string macro = std::move(pending.back());
+    pending.pop_back();
+    for (const std::string& header :
+         analyses_.front().codebase().identifiers().files_with(macro, 0, probe::FileScan::kUsed)) {
+      const std::vector<Token> tokens = tokens_of(trees_.after->text(header));
+      for (const auto& [name, directive] : definitions_in(tokens)) {
+        if (std::ranges::count(directive, macro, &Token::text) > 0 && macros.emplace(name).second)
+          pending.emplace_back(name);
+      }
+    }
+  }
+  return macros;
+}
+
 void InactiveCode::report_changed_macros(Report& report) const {
   if (redefined_.empty()) return;
   for (const std::string& path : trees_.after->files()) {

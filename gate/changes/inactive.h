@@ -23,6 +23,9 @@ class InactiveCode {
   // A branch that uses a changed macro changes without being edited.
   void report_changed_macros(Report& report) const;
 
+  // The macros whose definitions have changed, and those that a header defines in terms of one.
+  std::set<std::string> changed_macros() const;
+
  private:
   std::vector<Token> tokens_in(Side side, const std::string& path) const;
   bool is_renamed_helper(const Both<std::string>& file, const Both<std::string_view>& words) const;

@@ -18,8 +18,7 @@ llvm::DenseMap<llvm::StringRef, bool> branches_behind(const std::vector<const No
     llvm::DenseSet<llvm::StringRef> reached;
     for (const Node* node : reach_of(*copy, /*through_indirect_calls=*/false)) reached.insert(node->symbol->name);
     for (const probe::Branch& branch : copy->index->branches) {
-      const bool is_settled = arguments == Arguments::Stated ? branch.is_of_all_arguments
-                                                             : arguments == Arguments::Tested && branch.is_hidden;
+      const bool is_settled = arguments == Arguments::Stated && branch.is_of_all_arguments;
       if (!is_settled && reached.contains(branch.pattern)) branches[branch.digest] |= branch.is_compiled;
     }
   }

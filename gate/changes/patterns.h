@@ -12,7 +12,6 @@ namespace equiv::gate {
 // How much is known of the arguments that callers give a template.
 enum class Arguments {
   Guessed,
-  Tested,  // the project's tests show what its internals are given
   Stated,  // by the user, so that no others count
 };
 

@@ -121,8 +121,8 @@ TEST_F(Builds, GiveNoVerdictThatAnUnreadableOneCouldOverturn) {
 }
 
 TEST_F(Builds, AreNotReadForAChangeThatCannotConcernThem) {
-  const Answer answer =
-      between({{"a.c", kLimit}, {"CMakeLists.txt", "broken( README.md"}}, {{"README.md", "a"}, {"data.json", "1"}});
+  const Answer answer = between({{"a.c", kLimit}, {"CMakeLists.txt", "install(FILES README.md)\nbroken("}},
+                                {{"README.md", "a"}, {"data.json", "1"}});
   EXPECT_EQ(answer.report()["build"], nullptr);
   EXPECT_EQ(answer.status, 0);
 }

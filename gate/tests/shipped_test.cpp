@@ -347,8 +347,62 @@ const Shipped kFiles[] = {
     {"lone_carriage_returns", 1, "f DIVERGES", {{"a.c", "\r\r\r" + kOne}}, {{"a.c", "\r\r\r" + kTwo}}},
 };
 
+// The build compiles a.c and h.c, and not b.c.
+Files with_unbuilt(const std::string& source, const std::string& header = "#define K 3\n#define M K\nint h(int);\n") {
+  return {{"Makefile", archive("") + "libp.a: h.o"}, {"include/p.h", "int f(int), g(int);"}, {"private.h", header},
+          {"a.c", "#include \"private.h\"\nint g(int x) { return h(x & 255); }"}, {"h.c", "int h(int x) { return x / 2; }"},
+          {"b.c", "#include \"private.h\"\n" + source}};
+}
+std::string halving(const std::string& value) { return "static inline int h(int x) { return " + value + "; }"; }
+Files reading_notes(const std::string& file, const std::string& build) {
+  return {{"a.c", "int f(void) { return V; }"}, {"NEWS.md", "1\na\n"}, {file, build}};
+}
+Files among_headers(const std::string& value) {
+  return {{"a.hpp", "// " + value + "\ninline double m(double x) { return x; }"}, {"b.hpp", "// " + value}, {"c.hpp", "// " + value},
+          {"d.hpp", "inline int m(int x) { return x; }\ninline double f(double x) { return " + value + "; }"}};
+}
+
+const Files kOtherK{{"private.h", "#define K 7\n#define M K\nint h(int);\n"}};
+const std::string kUsesM = "int f(int x) { return x & M; }";
+const std::string kUsesH = "int f(int x) { return h(x); }";
+const std::string kWindows = "#include <windows.h>\n";
+const std::string kMakeReads = archive("-DV=$(shell head -1 NEWS.md)");
+
+const Shipped kUnbuilt[] = {
+    {"through_a_macro", 3, "b.c outside-build", with_unbuilt(kUsesM), kOtherK},
+    {"that_does_not_use_the_macro", 0, "", with_unbuilt(kUsesH), kOtherK},
+    {"that_is_a_program", 0, "", with_unbuilt("int main(void) { return K; }"), kOtherK},
+    {"that_rivals_a_built_one", 3, "b.c outside-build", with_unbuilt("int g(int x) { return K; }"), kOtherK},
+    {"defined_by_a_macro", 3, "b.c outside-build", with_unbuilt("#define GET(n) int get_##n(void) { return K; }\nGET(k)"), kOtherK},
+    {"under_its_own_option", 3, "b.c outside-build", with_unbuilt("#ifdef WITH_B\n" + kUsesM + "\n#endif\n"), kOtherK},
+    {"of_another_platform", 3, "b.c outside-build", with_unbuilt(kWindows + kUsesM), kOtherK},
+    {"of_another_platform_that_does_not_use_the_macro", 0, "", with_unbuilt(kWindows + kUsesH), kOtherK},
+    {"through_a_callee", 1, "h DIVERGES", with_unbuilt(kUsesH), {{"h.c", "int h(int x) { return x >> 1; }"}}},
+    {"through_a_proved_callee", 0, "h EQUIVALENT", with_unbuilt(kUsesH), {{"h.c", "int h(int x) { int y = x / 2; return y; }"}}},
+    {"through_an_inline_callee", 3, "b.c outside-build", with_unbuilt(kUsesH, halving("x / 2")), {{"private.h", halving("x >> 1")}}},
+    {"through_a_proved_inline_callee", 0, "g EQUIVALENT", with_unbuilt(kUsesH, halving("x & 1")), {{"private.h", halving("(unsigned)x % 2")}}},
+};
+
+const Shipped kNeighbours[] = {
+    {"lend_no_overload", 1, "f DIVERGES", among_headers("x"), among_headers("m(x)")},
+    {"of_a_refactor", 0, "f EQUIVALENT", among_headers("m(2)"), among_headers("2")},
+};
+
+const Shipped kDocuments[] = {
+    {"read_by_make", 1, "f DIVERGES", reading_notes("Makefile", kMakeReads), {{"NEWS.md", "2\na\n"}}},
+    {"read_by_make_to_no_effect", 0, "", reading_notes("Makefile", kMakeReads), {{"NEWS.md", "1\nb\n"}}},
+    {"read_by_cmake", 1, "f DIVERGES",
+     reading_notes(kLists, cmake("file(STRINGS NEWS.md V LIMIT_COUNT 1)\nadd_library(p a.c)\nadd_definitions(-DV=${V})")),
+     {{"NEWS.md", "2\na\n"}}},
+    {"tested_for", 1, "f DIVERGES", reading_notes("Makefile", "V = 1\nifneq ($(wildcard TODO),)\nV = 2\nendif\n" + archive("-DV=$(V)")),
+     {{"TODO", "a"}}},
+};
+
 // clang-format on
 
+INSTANTIATE_TEST_SUITE_P(Unbuilt, WhatShips, ::testing::ValuesIn(kUnbuilt), kByName);
+INSTANTIATE_TEST_SUITE_P(Neighbours, WhatShips, ::testing::ValuesIn(kNeighbours), kByName);
+INSTANTIATE_TEST_SUITE_P(Documents, WhatShips, ::testing::ValuesIn(kDocuments), kByName);
 INSTANTIATE_TEST_SUITE_P(Assertions, WhatShips, ::testing::ValuesIn(kAssertions), kByName);
 INSTANTIATE_TEST_SUITE_P(Flags, WhatShips, ::testing::ValuesIn(kFlags), kByName);
 INSTANTIATE_TEST_SUITE_P(Ignored, WhatShips, ::testing::ValuesIn(kIgnored), kByName);

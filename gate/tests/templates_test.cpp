@@ -58,23 +58,21 @@ TEST_F(Templates, AreTriedWithAClassWhereThatCanMatter) {
   EXPECT_EQ(status_of("a = b + a;", "a += b;"), 1);
 }
 
-TEST_F(Templates, ThatTestsInstantiateMayAskOtherThingsOfWhatNoCallerGives) {
-  const auto verdicts = [&](const std::string& type, const std::string& test) {
-    const auto header = [&](const std::string& condition) {
+TEST_F(Templates, AreJudgedNoLessStrictlyOnceATestInstantiatesThem) {
+  const auto verdicts = [&](const std::string& body) {
+    const auto header = [](const std::string& text) {
       return "namespace detail { template <class> struct Traits { using type = int; };\n"
-             "template <class T> bool g(" +
-             type + " x) { return " + condition +
-             "; } }\n"
+             "template <class T> bool g(typename Traits<T>::type x) { " +
+             text +
+             " } }\n"
              "template <class Size> bool f(Size x) { return detail::g<Size>(x); }";
     };
-    return between({{"a.hpp", header("!(x < 2)")}, {"tests/a.cpp", "#include \"../a.hpp\"\n" + test}},
-                   {{"a.hpp", header("x > 1")}})
+    return between({{"a.hpp", header("return !(x < 2);")}, {"tests/a.cpp", "#include \"../a.hpp\"\nbool b = f(1u);"}},
+                   {{"a.hpp", header(body)}})
         .verdicts();
   };
-  const std::string use = "bool b = f(1u);";
-  EXPECT_THAT(verdicts("typename Traits<T>::type", use), ElementsAre("f EQUIVALENT"));
-  EXPECT_THAT(verdicts("typename Traits<T>::type", ""), ::testing::Contains("f UNKNOWN"));
-  EXPECT_THAT(verdicts("T", use), ::testing::Contains("f UNKNOWN"));
+  EXPECT_THAT(verdicts("return x > 1;"), ::testing::Contains("f UNKNOWN"));
+  EXPECT_THAT(verdicts("if (!(x < 2)) return true; return false;"), ::testing::Each("f EQUIVALENT"));
 }
 
 struct Gap {

@@ -126,24 +126,6 @@ class HeaderComparer {
     return kind_of(path) == FileKind::Header && !std::ranges::includes(includes.after, includes.before);
   }
 
-  // Where one header alone is edited, no declaration can have moved from a header that needs it to a neighbour. So the
-  // many that include it can be read as one, unless they are for C too.
-  void read_together(Paths& unread) {
-    const auto is_included = [&](const std::string& path) { return !identifiers_.includers_of(path).empty(); };
-    if (llvm::count_if(changed_, is_included) != 1) return;
-    Paths outermost = unread;
-    std::erase_if(outermost, [&](const std::string& path) {
-      return changed_.contains(path) || trees_.after->text(path).find("extern \"C\"") != std::string::npos ||
-             llvm::any_of(identifiers_.includers_of(path),
-                          [&](const std::string& one) { return unread.contains(one); });
-    });
-    for (Reading& reading : reader_.read_in_groups(outermost)) {
-      unread.erase(reading.paths.after);
-      for (const std::string& path : reading.neighbours) unread.erase(path);
-      readings_.push_back(std::move(reading));
-    }
-  }
-
   // The outermost first. They spare a parse of each that they include, unless it may give less on its own than it did.
   void read_reached_headers() {
     Paths unread = reached_headers();
@@ -168,7 +150,6 @@ class HeaderComparer {
         return reading.has_read(Side::Old, path) && reading.has_read(Side::New, path);
       });
     };
-    if (!drops_includes) read_together(unread);
     for (const bool takes_all : {false, true}) {
       const auto is_unread = [&](const std::string& includer) { return unread.contains(includer); };
       std::vector<std::pair<Reading, bool>> batch;

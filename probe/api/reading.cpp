@@ -65,23 +65,6 @@ Reading HeaderReader::read(const Both<std::string>& paths, bool may_use_source) 
   return reading;
 }
 
-std::vector<Reading> HeaderReader::read_in_groups(const std::set<std::string>& headers) const {
-  std::map<std::string, std::vector<CompileCommand>> alone;
-  for (const std::string& path : headers) {
-    for (const Side side : kSides) alone[path].push_back(command_for(side, {{path, path}}, kNoRepair));
-  }
-  std::vector<Reading> readings;
-  for (const std::vector<std::string>& group : groups_of(alone)) {
-    Reading reading{{group.back(), group.back()}, {group.begin(), group.end() - 1}};
-    parallel_for(kSides.size(), indexer_.jobs(), [&](std::size_t i) {
-      const Side side = kSides[i];
-      reading.indexes[side] = parse(side, reading.commands[side].emplace(command_for(side, reading, kNoRepair)), {});
-    });
-    if (!reading.has_failed()) take_apis(readings.emplace_back(std::move(reading)));
-  }
-  return readings;
-}
-
 std::optional<Both<Api>> HeaderReader::answers_to(const Questions& questions, const Reading& reading) const {
   const auto answered =
       for_both([&](Side side) { return parse(side, *reading.commands[side], questions, reading.is_as_gcc); });
@@ -98,7 +81,6 @@ CompileCommand HeaderReader::command_for(Side side, const Reading& reading, unsi
   CompileCommand compile_command =
       commands_[side]->command_for(header, repairs, commands_[side]->macros_for_users(header));
   for (const std::string& macro : withheld_[side]) compile_command.unit.flags.push_back("-U" + macro);
-  commands_[side]->include_first(reading.neighbours, compile_command);
   return compile_command;
 }
 

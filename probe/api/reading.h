@@ -9,8 +9,7 @@
 namespace equiv::probe::api {
 
 struct Reading {
-  Both<std::string> paths;              // they differ only where two files are compared on their own
-  std::vector<std::string> neighbours;  // that are read before it
+  Both<std::string> paths;  // they differ only where two files are compared on their own
   Both<std::optional<CompileCommand>> commands;
   Both<std::shared_ptr<const UnitIndex>> indexes;
   Both<Api> apis;
@@ -34,9 +33,6 @@ class HeaderReader {
   const Both<std::vector<std::string>>& withheld() const { return withheld_; }
 
   Reading read(const Both<std::string>& paths, bool may_use_source) const;
-
-  // One parse for each group of the headers that have the same flags. A group that does not compile is left out.
-  std::vector<Reading> read_in_groups(const std::set<std::string>& headers) const;
 
   // As callers in the other language read it, and those who compile with GCC.
   std::vector<Reading> other_views_of(const Reading& reading) const;

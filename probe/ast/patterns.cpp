@@ -92,36 +92,19 @@ std::string demands_of(const clang::FunctionDecl& function) {
   return llvm::join(uses, " ") + "; " + llvm::join(variables, ", ");
 }
 
-// Whether it has a value whose type is, or is built from, one that it is given: T, T* or std::vector<T>. A type that is
-// looked up in one, as Traits::int_type is, does not count, and nor does its own class.
-bool holds_argument_type(const clang::FunctionDecl& function) {
-  const auto is_given = [](clang::QualType type) {
-    if (type.isNull() || !type->isDependentType()) return false;
-    while (!type->getPointeeType().isNull()) type = type->getPointeeType();
-    return !isa<clang::DependentNameType, clang::InjectedClassNameType, clang::BuiltinType>(type.getCanonicalType());
-  };
-  const auto is_given_value = [&](const clang::Stmt& statement) {
-    const auto* expression = dyn_cast<clang::Expr>(&statement);
-    return expression != nullptr && is_given(expression->getType());
-  };
-  return is_given(function.getReturnType()) || any_node(function.getBody(), is_given_value) ||
-         llvm::any_of(function.parameters(), [&](const auto* parameter) { return is_given(parameter->getType()); });
-}
-
 class BranchReader {
  public:
   BranchReader(const Context& context, const clang::NamedDecl& declaration)
       : context_(context), pattern_(pattern_symbol(declaration)) {}
 
-  void read_function(const clang::FunctionDecl& function, const Instances& all, bool is_public) const {
+  void read_function(const clang::FunctionDecl& function, const Instances& all) const {
     std::vector<const clang::FunctionDecl*> instances;
     llvm::append_range(instances, llvm::make_second_range(llvm::make_range(all.equal_range(&function))));
     add(text_of(function), !instances.empty());
     if (function.isTemplated())
       context_.index.branches.push_back({.pattern = pattern_,
                                          .digest = digest_of(function.getNameAsString() + ' ' + demands_of(function)),
-                                         .is_of_all_arguments = true,
-                                         .is_hidden = !is_public && !holds_argument_type(function)});
+                                         .is_of_all_arguments = true});
     for (const auto [position, parameter] : llvm::enumerate(function.parameters())) {
       if (!parameter->hasDefaultArg() || parameter->hasUninstantiatedDefaultArg()) continue;
       add(text_of(parameter->getDefaultArg(), context_.ast), llvm::any_of(instances, [&](const auto* instance) {
@@ -177,16 +160,14 @@ class BranchReader {
   std::string pattern_;
 };
 
-void add_branches(const Context& context, const clang::NamedDecl& declaration, const Instances& instances,
-                  bool is_public) {
+void add_branches(const Context& context, const clang::NamedDecl& declaration, const Instances& instances) {
   const BranchReader reader(context, declaration);
   if (const clang::TemplateDecl* generic = declaration.getDescribedTemplate())
     reader.read_defaults(*generic->getTemplateParameters());
   if (const auto* special = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration))
     reader.read_specialisation(*special);
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
-  if (function != nullptr && function->doesThisDeclarationHaveABody())
-    reader.read_function(*function, instances, is_public);
+  if (function != nullptr && function->doesThisDeclarationHaveABody()) reader.read_function(*function, instances);
 }
 
 // Reads how one template names and uses its own parameters.
@@ -326,7 +307,7 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
     const std::string text = qualified_name_of(declaration) + ' ' + text_of(declaration);
     auto& [all_text, references] = texts_and_references[pattern_symbol(declaration)];
     all_text += text;
-    add_branches(context, declaration, instances, /*is_public=*/next < patterns.size());
+    add_branches(context, declaration, instances);
     for (const clang::NamedDecl* mentioned : mentions.in(declaration)) {
       const auto [entry, is_new] = symbols.try_emplace(mentioned);
       if (is_new) entry->second = symbols_of(context, *mentioned);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/model/text.h"
 #include "probe/compile/cross.h"
 #include "probe/compile/linkage.h"
 #include "probe/compile/repairs.h"
@@ -14,7 +15,6 @@ namespace equiv::probe {
 struct Loader::Job {
   std::string path;
   std::vector<Version*> versions;
-  std::vector<std::string> headers;  // that are included before it
   BestAttempt best;
 };
 
@@ -140,27 +140,14 @@ bool Loader::is_unread_header(const Version& version, const std::string& path) c
          std::none_of(first, end, [&](const auto& unit) { return std::ranges::includes(unit.second, macros); });
 }
 
-// Whether the change leaves it as it was, no version's build links it, and it is an example, a test, or a source for
-// another platform: one that seems to define nothing which the build needs. Vendored code may have a build of its own.
-bool Loader::is_left_out(const std::string& source) {
-  if (left_out_) return left_out_->contains(source);
-  Paths built;
-  Paths unlisted;
-  Paths& left_out = left_out_.emplace();
-  const Paths changed = changed_paths({&versions_.front().tree(), &versions_.back().tree()});
-  for (const std::string& path : all_files()) {
-    const auto leaves_it_out = [&](const Version& version) {
-      const CompileCommands& commands = *version.commands;
-      return commands.setup().build.system != BuildSystem::Layout && version.tree().kind_of(path) == FileKind::Source &&
-             !version.is_own(path) && !commands.is_linked(path) &&
-             (version.tree().owner_of(path) == Owner::Library || version.tree().is_for_trying_out(path));
-    };
-    const bool is_out = !changed.contains(path) && std::ranges::all_of(versions_, leaves_it_out);
-    if (is_out) left_out.insert(path);
-    if (!versions_.back().tree().is_for_trying_out(path)) (is_out ? unlisted : built).insert(path);
-  }
-  for (const std::string& path : identifiers_.suppliers_of(built, unlisted)) left_out.erase(path);
-  return left_out.contains(source);
+// Whether it is plainly a test or an example: a program among those, which no build ships and the change leaves alone.
+bool Loader::is_left_out(const std::string& source) const {
+  return std::ranges::all_of(versions_, [&](const Version& version) {
+    const Tree& tree = version.tree();
+    return version.commands->setup().build.system != BuildSystem::Layout && tree.is_for_trying_out(source) &&
+           !version.commands->is_linked(source) && tree.text(source) == versions_.back().tree().text(source) &&
+           mentions(tree.text(source), "main");
+  });
 }
 
 void Loader::load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit) {
@@ -173,36 +160,8 @@ void Loader::load_where(const Paths& files, const std::function<bool(const Versi
     if (!job.versions.empty()) jobs.push_back(std::move(job));
   }
   compiled_ += jobs.size();
-  load_headers_together(jobs);
   compile(jobs);
   for (const Job& job : jobs) keep(job);
-}
-
-// Takes out the jobs that it has done. Headers that do not compile together, in every version, are left for later.
-void Loader::load_headers_together(std::vector<Job>& jobs) {
-  std::map<std::string, std::vector<CompileCommand>> alone;
-  for (const Job& job : jobs) {
-    const auto has_it = [&](const Version& version) {
-      return version.is_own(job.path) && std::ranges::count(job.versions, &version) > 0;
-    };
-    if (kind_of(job.path) != FileKind::Header || !std::ranges::all_of(versions_, has_it)) continue;
-    for (const Version& version : versions_) alone[job.path].push_back(command_for(version, job, kNoRepair));
-  }
-  for (const std::vector<std::string>& paths : groups_of(alone)) {
-    Job job{.path = paths.back(), .headers = {paths.begin(), paths.end() - 1}};
-    std::vector<CompileCommand> commands;
-    for (Version& version : versions_) {
-      job.versions.push_back(&version);
-      commands.push_back(command_for(version, job, kNoRepair));
-    }
-    UnitIndexes indexes(versions_.size());
-    parallel_for(indexes.size(), indexer_.jobs(),
-                 [&](std::size_t i) { indexes[i] = indexer_.index(versions_[i].tree(), commands[i]); });
-    if (!std::ranges::all_of(indexes, [](const auto& index) { return index->error.empty(); })) continue;
-    job.best.weigh(kNoRepair, std::move(indexes));
-    keep(job);
-    std::erase_if(jobs, [&](const Job& one) { return std::ranges::binary_search(paths, one.path); });
-  }
 }
 
 void Loader::keep(const Job& job) {
@@ -225,10 +184,7 @@ void Loader::keep(const Job& job) {
 
 CompileCommand Loader::command_for(const Version& version, const Job& job, unsigned repairs) const {
   const std::set<std::string>& macros = macros_for_header(version, job.path);
-  CompileCommand whole =
-      version.commands->command_for(job.path, repairs | standing_repairs_, {macros.begin(), macros.end()});
-  version.commands->include_first(job.headers, whole);
-  return whole;
+  return version.commands->command_for(job.path, repairs | standing_repairs_, {macros.begin(), macros.end()});
 }
 
 // All versions of a file get the same repairs, so that the repairs are never what differs.
@@ -286,6 +242,20 @@ UnitIndexes Loader::loaded(std::size_t version) const {
   UnitIndexes all;
   for (const auto& [path, index] : versions_[version].units) all.push_back(index);
   return with_targets(std::move(all), versions_[version].commands->setup().build);
+}
+
+std::vector<UnitIndexes> Loader::unbuilt() const {
+  std::vector<UnitIndexes> sources;
+  for (const auto& [path, index] : versions_.back().units) {
+    UnitIndexes indexes;
+    for (const Version& version : versions_) {
+      if (version.units.contains(path) && version.tree().kind_of(path) == FileKind::Source &&
+          version.tree().owner_of(path) == Owner::Library && !version.is_own(path))
+        indexes.push_back(version.units.at(path));
+    }
+    if (indexes.size() == versions_.size()) sources.push_back(std::move(indexes));
+  }
+  return sources;
 }
 
 UnitIndexes Loader::units(std::size_t version) const {

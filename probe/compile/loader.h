@@ -1,8 +1,8 @@
 // Compiles files as they come to be wanted, in all versions alike, and decides which of them are translation units.
 //
 // The units are the library's sources that the build compiles, the headers that none of those reads, and the other
-// sources that they call. A source that another one includes is no unit. Many C++ headers with the same flags make one
-// unit.
+// sources that they call. A source that another one includes is no unit. Headers are never joined into one unit, where
+// they would lend each other declarations and macros.
 #pragma once
 
 #include <map>
@@ -41,6 +41,8 @@ class Loader {
   UnitIndexes loaded(std::size_t version) const;
   // The same, without the sources from outside the library that it turns out not to need.
   UnitIndexes units(std::size_t version) const;
+  // Those of the library's sources among them that no version builds, each by the version's position.
+  std::vector<UnitIndexes> unbuilt() const;
   // The repairs that it took to compile each file, for those that took any.
   const std::map<std::string, unsigned>& repairs() const { return repairs_; }
 
@@ -60,12 +62,11 @@ class Loader {
   Paths all_files() const;
 
   void load_where(const Paths& files, const std::function<bool(const Version&, const std::string&)>& is_unit);
-  void load_headers_together(std::vector<Job>& jobs);
   void compile(std::vector<Job>& jobs);
   void keep(const Job& job);
   CompileCommand command_for(const Version& version, const Job& job, unsigned repairs) const;
   bool is_unread_header(const Version& version, const std::string& path) const;
-  bool is_left_out(const std::string& source);
+  bool is_left_out(const std::string& source) const;
   const std::set<std::string>& macros_for_header(const Version& version, const std::string& header) const;
   bool needs_common_symbols() const;
 
@@ -73,7 +74,6 @@ class Loader {
   const IdentifierIndex& identifiers_;
   Indexer& indexer_;
   Paths considered_;
-  std::optional<Paths> left_out_;
 
   std::map<std::string, unsigned> repairs_;
   unsigned standing_repairs_ = kNoRepair;

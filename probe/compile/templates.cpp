@@ -14,8 +14,6 @@ namespace {
 // Of the argument lists that the library and its tests give one template.
 constexpr std::size_t kMostTried = 12;
 constexpr std::size_t kMostKept = 4;
-// A change that reaches more templates lies deep in a library, where guesses seldom compile and each costs much.
-constexpr std::size_t kMostGuessedFor = 16;
 
 std::string last_word_of(const std::string& name) { return name.substr(name.find_last_of(':') + 1); }
 
@@ -78,17 +76,14 @@ class Planner {
   Planner(std::vector<LoadedVersion>& versions, Indexer& indexer, std::vector<std::string>& notes)
       : versions_(versions), indexer_(indexer), notes_(notes), made_(versions.size()) {}
 
-  Instantiated run(const std::optional<std::set<std::string>>& patterns) {
+  bool run(const std::optional<std::set<std::string>>& patterns) {
     gather_families();
     take_stated(/*is_all_loaded=*/!patterns);
     std::erase_if(families_, [&](const Family& family) { return patterns && !is_wanted(family, *patterns); });
-    if (families_.empty()) return {};
+    if (families_.empty()) return false;
     std::vector<Instantiation> uses;
     if (patterns) uses = uses_in_tests(*versions_.back().commands, words_of_families(), indexer_);
-    const bool are_tested = std::ranges::any_of(uses, [&](const Instantiation& use) {
-      return std::ranges::any_of(families_, [&](const Family& family) { return family.has(use.pattern); });
-    });
-    take_seen(std::move(uses), /*guesses_for_all=*/!are_tested || families_.size() <= kMostGuessedFor);
+    take_seen(std::move(uses));
     std::erase_if(families_, [&](const Family& family) { return is_complete(family); });
     for (Family& family : families_) {
       find_hosts(family);
@@ -104,7 +99,7 @@ class Planner {
       std::ranges::replace(versions_[host.version].units, host.plain, host.settled);
       has_grown = true;
     }
-    return {has_grown, are_tested};
+    return has_grown;
   }
 
  private:
@@ -174,22 +169,7 @@ class Planner {
     return words;
   }
 
-  // Whether the versions differ in the text of one of its functions.
-  bool is_edited(const Family& family) {
-    if (texts_.empty()) {
-      for (const LoadedVersion& version : versions_) {
-        auto& texts = texts_.emplace_back();
-        for (const auto& index : version.units) {
-          for (const Symbol& symbol : index->symbols) texts.emplace(symbol.name, symbol.digest);
-        }
-      }
-    }
-    return std::ranges::any_of(family.versions.back().patterns, [&](const std::string& pattern) {
-      return texts_.front()[pattern] != texts_.back()[pattern];
-    });
-  }
-
-  void take_seen(std::vector<Instantiation> uses, bool guesses_for_all) {
+  void take_seen(std::vector<Instantiation> uses) {
     for (std::size_t i = 0; i < versions_.size(); ++i) {
       for (const auto& index : versions_[i].units) {
         for (const Definition& definition : index->definitions) {
@@ -211,8 +191,7 @@ class Planner {
       family.seen.resize(std::min(family.seen.size(), kMostTried));
       // What is defined in a source has no instantiations but those that are made there.
       const bool is_closed = is_used && kind_of(family.model.file) == FileKind::Source;
-      if (family.stated.empty() && !is_closed && (guesses_for_all || is_edited(family)))
-        family.guesses = family.model.guesses;
+      if (family.stated.empty() && !is_closed) family.guesses = family.model.guesses;
     }
   }
 
@@ -317,17 +296,15 @@ class Planner {
   std::vector<LoadedVersion>& versions_;
   Indexer& indexer_;
   std::vector<std::string>& notes_;
-  std::vector<std::set<Instantiation>> made_;                        // by each version's own code
-  std::vector<std::map<std::string_view, std::string_view>> texts_;  // of each version: digests, by symbol
+  std::vector<std::set<Instantiation>> made_;  // by each version's own code
   std::vector<Family> families_;
   std::map<std::pair<std::size_t, std::string>, Host> hosts_;  // by version and path
 };
 
 }  // namespace
 
-Instantiated instantiate_templates(std::vector<LoadedVersion>& versions,
-                                   const std::optional<std::set<std::string>>& patterns, Indexer& indexer,
-                                   std::vector<std::string>& notes) {
+bool instantiate_templates(std::vector<LoadedVersion>& versions, const std::optional<std::set<std::string>>& patterns,
+                           Indexer& indexer, std::vector<std::string>& notes) {
   return Planner(versions, indexer, notes).run(patterns);
 }
 

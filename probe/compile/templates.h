@@ -19,16 +19,10 @@ struct LoadedVersion {
   UnitIndexes units;
 };
 
-struct Instantiated {
-  bool has_grown = false;
-  bool are_tested = false;  // the project's tests instantiate one of them
-};
-
 // Puts longer units in the place of the hosts. `patterns` are those of the last version
 // that a change affects; without them every template is instantiated, and no test is read. A note names each
-// instantiation that the user states in vain.
-Instantiated instantiate_templates(std::vector<LoadedVersion>& versions,
-                                   const std::optional<std::set<std::string>>& patterns, Indexer& indexer,
-                                   std::vector<std::string>& notes);
+// instantiation that the user states in vain. Returns whether any unit has grown.
+bool instantiate_templates(std::vector<LoadedVersion>& versions, const std::optional<std::set<std::string>>& patterns,
+                           Indexer& indexer, std::vector<std::string>& notes);
 
 }  // namespace equiv::probe

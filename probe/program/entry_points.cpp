@@ -88,15 +88,20 @@ bool EntryPoints::is_used_inside(const std::string& word) const {
   return !identifiers_.files_with(word, FileScan::kUsed, FileScan::kUsed).empty();
 }
 
-// Tests, examples, vendored code and other languages: callers that no verdict covers.
+// Tests, examples, vendored code, sources outside the build and other languages: callers that no verdict covers.
 const std::unordered_set<FileScan::Word>& EntryPoints::words_of_other_code() const {
   if (words_of_other_code_) return *words_of_other_code_;
   auto& words = words_of_other_code_.emplace();
   std::set<std::string_view> ids;
+  const auto is_unbuilt = [&](const std::string& path) {
+    return kind_of(path) == FileKind::Source && commands_.tree().files().contains(path) &&
+           !commands_.is_in_build(path) && !commands_.tree().is_second_name(path) &&
+           identifiers_.includers_of(path).empty();
+  };
   for (const Tree* tree : trees_) {
     std::vector<std::string> paths;
     for (const auto& [path, entry] : tree->snapshot().entries) {
-      const bool may_call = tree->is_code(path) ? tree->owner_of(path) != Owner::Library
+      const bool may_call = tree->is_code(path) ? tree->owner_of(path) != Owner::Library || is_unbuilt(path)
                                                 : kind_of(path) == FileKind::Foreign ||
                                                       is_listed(fs::path(path).extension().native(), kNamesSymbols);
       if (may_call && ids.insert(entry.id).second) paths.push_back(path);
@@ -105,7 +110,10 @@ const std::unordered_set<FileScan::Word>& EntryPoints::words_of_other_code() con
     for (const std::string& path : paths) {
       const std::string& text = tree->text(path);
       if (tree->is_code(path)) {
-        llvm::copy(FileScan(text).words(FileScan::kAnyRole), std::inserter(words, words.end()));
+        // Another platform's source defines the same functions, which is no call. C++ needs the names of classes too.
+        const bool only_uses = tree->owner_of(path) == Owner::Library && language_of(path) == Language::C;
+        llvm::copy(FileScan(text).words(only_uses ? FileScan::kUsed : FileScan::kAnyRole),
+                   std::inserter(words, words.end()));
         continue;
       }
       std::string plain = text;

@@ -23,10 +23,10 @@ const Files kCommon{{"api.h", "int f(int);\nint g(int);\nint other(int);\n"},
                     {"f.c", "#include \"api.h\"\nint f(int x) { return x; }"}};
 const Files kEdit{{"f.c", "#include \"api.h\"\nint f(int x) { return -x; }"}};
 
-Files headers_with(const std::string& text) {
+Files headers_of_n() {
   Files files{{"n.hpp", "#define N 1"}};
   for (const std::string name : {"a", "b", "c", "d"})
-    files[name + ".hpp"] = "#include \"n.hpp\"\ninline int " + name + "() { return N; }" + text;
+    files[name + ".hpp"] = "#include \"n.hpp\"\ninline int " + name + "() { return N; }";
   return files;
 }
 
@@ -145,12 +145,12 @@ const std::vector<Case> kCases{
       {"tests/t.c", "int f(int); int t(void) { return f(1); }"}},
      kEdit,
      {"f.c"}},
-    {"NoSourceOfAnotherPlatform",
+    {"ASourceOfAnotherPlatform",
      {{"g.c", "int g(int x) { return x; }"},
       {"h.c", "int g(int); int h(int x) { return g(x); }"},
       {"g_aix.c", "int f(int); int g(int x) { return f(x); }"}},
      kEdit,
-     {"f.c"},
+     {"f.c", "g.c", "g_aix.c", "h.c"},
      {},
      {"bystander.c", "f.c", "g.c", "h.c"}},
     {"CallersThroughSourcesThatTheBuildNeedsAndDoesNotList",
@@ -161,11 +161,7 @@ const std::vector<Case> kCases{
      {"a.c", "b.c", "f.c", "h.c"},
      {},
      {"bystander.c", "f.c", "h.c"}},
-    {"ManyHeadersAsOne", headers_with(""), {{"n.hpp", "#define N 2"}}, {"d.hpp"}},
-    {"HeadersThatClashOneByOne",
-     headers_with("struct Same {};"),
-     {{"n.hpp", "#define N 2"}},
-     {"a.hpp", "b.hpp", "c.hpp", "d.hpp"}},
+    {"ManyHeadersOneByOne", headers_of_n(), {{"n.hpp", "#define N 2"}}, {"a.hpp", "b.hpp", "c.hpp", "d.hpp"}},
 };
 
 class Scope : public ::testing::TestWithParam<Case> {};

@@ -178,34 +178,6 @@ Paths IdentifierIndex::pasters_of(std::string_view word) const {
   return pasters;
 }
 
-Paths IdentifierIndex::suppliers_of(const Paths& files, const Paths& spare) const {
-  std::unordered_set<FileScan::Word> used;
-  std::unordered_set<FileScan::Word> defined{FileScan::word_of("main")};
-  const auto add_uses_of = [&](const File& file) {
-    std::ranges::copy(file.file_scan->words(FileScan::kUsed), std::inserter(used, used.end()));
-  };
-  for (const File& file : scanned()) {
-    if (!files.contains(file.path)) continue;
-    add_uses_of(file);
-    // Where a scan has gone astray, it gives each word every role.
-    std::ranges::copy_if(definitions_in(*file.file_scan), std::inserter(defined, defined.end()),
-                         [&](FileScan::Word word) { return !file.file_scan->has(word, FileScan::kDeclared); });
-  }
-  const auto is_wanted = [&](FileScan::Word word) { return used.contains(word) && !defined.contains(word); };
-  Paths suppliers;
-  for (bool has_grown = true; std::exchange(has_grown, false);) {
-    for (const File& file : files_) {
-      if (!spare.contains(file.path) || suppliers.contains(file.path) ||
-          std::ranges::none_of(definitions_in(*file.file_scan), is_wanted))
-        continue;
-      suppliers.insert(file.path);
-      add_uses_of(file);
-      has_grown = true;
-    }
-  }
-  return suppliers;
-}
-
 Paths IdentifierIndex::find_servers() const {
   const auto group_of = [](const File& file) {
     const std::string folder = file.tree->folder_aside(file.path);

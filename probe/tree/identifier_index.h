@@ -44,9 +44,6 @@ class IdentifierIndex {
   // names something that the folder defines.
   bool may_serve_library(const std::string& source) const;
 
-  // Those of the spare sources that seem to define what the files use and do not define, and so on for their own uses.
-  Paths suppliers_of(const Paths& files, const Paths& spare) const;
-
   // The sources aside that define what a public header of the library declares, and no file of the library defines.
   Paths implementers_of_public_headers() const;
 
