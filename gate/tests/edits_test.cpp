@@ -86,6 +86,15 @@ TEST(Edits, StopAtTheFirstDivergenceIfAskedTo) {
   EXPECT_THAT(answer.report()["stopped"].get<std::string>(), HasSubstr("--fail-fast"));
 }
 
+TEST(Main, EndAlikeByReturningAndByExiting) {
+  const auto judged = [](const std::string& ending) {
+    const std::string head = "#include <stdlib.h>\nint main(void) { ";
+    return Workspace().check({.before = head + "exit(2); }", .after = head + ending + "; }"}, with_ample_time());
+  };
+  EXPECT_NE(judged("return 2").of("main")["verdict"], "DIVERGES");
+  EXPECT_EQ(judged("return 3").of("main")["witnesses"][0]["new"], "exits with status 3");
+}
+
 struct Row {
   const char* name;
   const char* before;

@@ -165,6 +165,7 @@ Confinement Executor::confinement_of(const Job& job, const fs::path& folder) con
 Command Executor::command_for(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.contract = contract_;
   job.answer_file = answer_file_;
+  job.is_main = subjects_.after.function.symbol == "main";
   job.has_mutable_globals = job.may_print = job.may_open_files = job.compares_bytes = job.names_files = false;
   for (const Side side : kSides) {
     const Subject& whole = link_plans_[side].whole;

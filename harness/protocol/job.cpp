@@ -27,8 +27,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SeedCorpus, witnesses, corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StoredSeedCorpus, contract, seed_corpus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exports, operations, requirements, forms)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, may_print, may_open_files,
-                                   compares_bytes, names_files, fuzz, search_neighbours, sampling, replay, answer_file)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, is_main, may_print,
+                                   may_open_files, compares_bytes, names_files, fuzz, search_neighbours, sampling,
+                                   replay, answer_file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original, time)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, of_others, one_side_hangs, doubtful)
 

@@ -109,6 +109,7 @@ struct Job {
   Both<std::string> modules;  // a replay has only its own side's
   Both<Exports> exports;
   bool has_mutable_globals = true;
+  bool is_main = false;  // to return from the judged function is then to exit
   bool may_print = true;
   bool may_open_files = true;
   bool compares_bytes = true;  // through a library, as strcmp does

@@ -199,7 +199,13 @@ std::int64_t Caller::call(std::size_t index, std::uint8_t label, const Value& ar
 
   static Outcome observation;
   guard::run([&] { observe(operation, first_block, outcome); }, kFuelForValues, observation);
-  if (observation.ending == Ending::Returned) return burnt;
+  if (observation.ending == Ending::Returned) {
+    if (job_.is_main && index == 0 && outcome.ending == Ending::Returned) {
+      outcome.ending = Ending::Exited;
+      outcome.exit_status = static_cast<int>(outcome.result.bits & 0xff);
+    }
+    return burnt;
+  }
   if (observation.is_clean()) dismiss(observation, Ending::Invalid, "it throws or ends the process");
   outcome.ending = observation.ending;
   outcome.fault = observation.fault;
