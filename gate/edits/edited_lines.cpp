@@ -1,7 +1,9 @@
 #include "gate/edits/edited_lines.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "core/ir/tables.h"
 #include "core/model/text.h"
 #include "gate/git/diff.h"
 #include "probe/tree/lexer.h"
@@ -65,6 +67,7 @@ class Finder {
     for (std::size_t id = 0; id < graph.size(); ++id) {
       found_.of_function.emplace_back();
       if (graph[id].is_edited) add_function(origins[id], graph[id]);
+      add_tables(id, graph[id]);
     }
     return std::move(found_);
   }
@@ -96,6 +99,27 @@ class Finder {
         if (!node->symbol->name.starts_with("_ZZ")) continue;
         for (const EditedLine& line : found_.of_function.back()) found_.symbols[line.file].insert(node->symbol->name);
       }
+    }
+  }
+
+  void add_tables(std::size_t id, const ChangeGraph::Vertex& vertex) {
+    const auto names_in = [](const Node* node) {
+      return node->symbol->references | std::views::transform(&probe::Symbol::Reference::name);
+    };
+    for (const Node* is : vertex.edited_code.after) {
+      if (!is->symbol->call_type.empty() || (is->symbol->is_anonymous && !is->symbol->name.starts_with("__const")))
+        continue;
+      const auto was = std::ranges::find(vertex.edited_code.before, is->symbol->name,
+                                         [](const Node* node) { return node->symbol->name; });
+      if (was == vertex.edited_code.before.end() ||
+          ((*was)->symbol->digest == is->symbol->digest && std::ranges::equal(names_in(*was), names_in(is))))
+        continue;
+      const auto [entry, is_new] = tables_.try_emplace(is);
+      if (is_new)
+        entry->second = ir::differing_entries({(*was)->index->unit.bitcode, is->index->unit.bitcode}, is->symbol->name);
+      if (!entry->second) continue;
+      found_.table_of_function.emplace(id, is->readable_name());
+      found_.table_positions.insert(entry->second->begin(), entry->second->end());
     }
   }
 
@@ -137,6 +161,7 @@ class Finder {
   }
 
   EditedLines found_;
+  std::map<const Node*, std::optional<std::set<std::uint64_t>>> tables_;
   std::map<std::tuple<const probe::Tree*, std::string, Side>, SourceLines> sources_;
 };
 

@@ -29,6 +29,9 @@ struct EditedLine {
 struct EditedLines {
   std::vector<std::set<EditedLine>> of_function;         // by position in the graph
   std::map<std::string, std::set<std::string>> symbols;  // of the code that holds them, by file
+  // That a line which uses a table has run does not show that it read an edited entry.
+  std::map<std::size_t, std::string> table_of_function;  // the name of one such table
+  std::set<std::uint64_t> table_positions;               // of the edited entries of all
 };
 
 EditedLines find_edited_lines(std::span<const Origin> origins, const ChangeGraph& graph);

@@ -32,8 +32,9 @@ std::unique_ptr<harness::Executor> Judge::executor_for(const Case& opened) {
 
 harness::Dictionary Judge::dictionary_for(const Case& opened) {
   std::unique_lock lock(mutex_);
-  const Literals witnessed = options_.executions ? Literals() : witnessed_;
+  Literals witnessed = options_.executions ? Literals() : witnessed_;
   lock.unlock();
+  witnessed.integers.insert(suggested_.begin(), suggested_.end());
   return mine_dictionary(opened.subjects, tests_, opened.api_functions, witnessed);
 }
 

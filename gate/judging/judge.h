@@ -35,6 +35,9 @@ class Judge {
   // Its values steer later searches, such as those of a helper's callers.
   void remember(const Witness& witness);
 
+  // Numbers that every search is to try early. It must come before the first.
+  void suggest(std::set<std::uint64_t> numbers) { suggested_ = std::move(numbers); }
+
   // The verdict on one pair by itself, with the whole budget.
   Verdict decide(const Case& opened, Stats& stats);
 
@@ -43,6 +46,7 @@ class Judge {
   const Cache& cache_;
   harness::ModuleBuilder builder_;
   TestFiles tests_;
+  std::set<std::uint64_t> suggested_;
   std::mutex mutex_;
   Literals witnessed_;
 };

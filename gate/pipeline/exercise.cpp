@@ -44,6 +44,11 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
     std::set<EditedLine> lines;
     for (const std::size_t id : functions) lines.insert(edited.of_function[id].begin(), edited.of_function[id].end());
     measure(lines, coverage, origins[functions.front()].analysis->codebase().both(), exercise);
+    for (const std::size_t id : functions) {
+      if (const auto table = edited.table_of_function.find(id);
+          table != edited.table_of_function.end() && exercise.barrier.empty())
+        exercise.barrier = "no search can show that it read the edited entries of " + table->second;
+    }
     const auto has_lines = [&](std::size_t id) { return !edited.of_function[id].empty(); };
     if (!is_clean || !exercise.barrier.empty() || !std::ranges::all_of(functions, has_lines))
       unexercised.insert(unexercised.end(), functions.begin(), functions.end());

@@ -75,6 +75,7 @@ class Scheduler {
                  edited_.symbols),
         plan_(plan_of(graph, elsewhere, settings, report)),
         planner_(plan_, plan_options_of(settings)) {
+    context_.judge.suggest(edited_.table_positions);
     for (std::size_t id = 0; id < origins.size(); ++id)
       tasks_.emplace_back(context_, origins[id], [this, id] { return edited_text_below(id); });
   }

@@ -95,6 +95,39 @@ TEST(Main, EndAlikeByReturningAndByExiting) {
   EXPECT_EQ(judged("return 3").of("main")["witnesses"][0]["new"], "exits with status 3");
 }
 
+Sources with_table(const std::string& index) {
+  const auto source = [&](int entry) {
+    return fmt::format(
+        "static const char t[1 << 20] = {{[0] = 1, [777 * 1001] = {}, [1048575] = 1}};\n"
+        "int f(unsigned i) {{ return t[{}]; }}\n",
+        entry, index);
+  };
+  return {.before = source(1), .after = source(2)};
+}
+
+TEST(Edits, ToATableHaveTheirEntriesTried) {
+  const Answer answer = Workspace().check(with_table("i < 1 << 20 ? i : 0"), with_fixed_search({"--no-prove"}, 2000));
+  EXPECT_EQ(answer.of("f")["witnesses"][0]["input"], "i = 777777");
+}
+
+TEST(Edits, ToATableAreNeverExercised) {
+  const Answer answer =
+      Workspace().check(with_table("i & 15"), with_fixed_search({"--no-prove", "--allow", "exercised"}));
+  EXPECT_EQ(answer.status, 3);
+  EXPECT_THAT(answer.report()["edits"][0]["barrier"].dump(), HasSubstr("edited entries of t"));
+}
+
+TEST(Edits, ToAFieldAreOneForAllMethods) {
+  const auto source = [](const std::string& type) {
+    return "class A {\n " + type +
+           " n = 0;\n public:\n  int a();\n  int b();\n};\nint A::a() { return n++; }\nint A::b() { return n--; }\n";
+  };
+  const Answer answer = Workspace().check({.before = source("short"), .after = source("long"), .file = "lib.cpp"},
+                                          {"--no-prove", "--no-hunt"});
+  EXPECT_EQ(answer.of("A::a")["edit"], answer.of("A::b")["edit"]);
+  EXPECT_EQ(answer.of("A::a")["cause_kind"], "type");
+}
+
 struct Row {
   const char* name;
   const char* before;

@@ -146,7 +146,7 @@ void note_ingredients(const Context& context, const clang::Stmt& statement, Defi
   const auto* measure = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&statement);
   // Only these can bring in a type that their operands do not have.
   if (name == nullptr && measure == nullptr &&
-      !isa<clang::CastExpr, clang::MemberExpr, clang::CallExpr, clang::InitListExpr>(statement))
+      !isa<clang::CastExpr, clang::MemberExpr, clang::CallExpr, clang::InitListExpr, clang::CXXThisExpr>(statement))
     return;
   IngredientReader reader(context, definition);
   reader.read_type(measure != nullptr ? measure->getTypeOfArgument() : llvm::cast<clang::Expr>(statement).getType());
