@@ -63,23 +63,6 @@ void add_injected(const Flags& flags, std::set<std::string_view>& injected) {
 
 }  // namespace
 
-std::vector<std::vector<std::string>> groups_of(const std::map<std::string, std::vector<CompileCommand>>& commands) {
-  constexpr std::size_t kSmallestGroup = 4;
-  std::map<std::vector<Flags>, std::vector<std::string>> by_flags;
-  for (const auto& [header, versions] : commands) {
-    std::vector<Flags> flags;
-    for (const auto& [unit, sources] : versions) {
-      if (unit.language == Language::Cxx && !unit.doubt && unit.label == unit.path) flags.push_back(unit.flags);
-    }
-    if (flags.size() == versions.size()) by_flags[flags].push_back(header);
-  }
-  std::vector<std::vector<std::string>> groups;
-  for (auto& [flags, headers] : by_flags) {
-    if (headers.size() >= kSmallestGroup) groups.push_back(std::move(headers));
-  }
-  return groups;
-}
-
 Flags flags_in_language(const Flags& flags, Language language) {
   Flags kept;
   std::ranges::copy_if(flags, std::back_inserter(kept), [&](const std::string& flag) {
@@ -220,13 +203,6 @@ CompileCommand CompileCommands::command_for(const std::string& path, unsigned re
   if (!compilations_.contains(path) || (repairs & kInferredIncludes) != 0) append(unit.flags, includes.flags);
   unit.doubt = doubt_about(path, includes.files);
   return {std::move(unit), std::move(includes.files)};
-}
-
-void CompileCommands::include_first(const std::vector<std::string>& headers, CompileCommand& compile_command) const {
-  for (const std::string& header : headers) {
-    compile_command.likely_sources.merge(includes_.find(header, compile_command.unit.flags).files);
-    append(compile_command.unit.flags, {"-include", "./" + header});
-  }
 }
 
 std::optional<Obstacle> CompileCommands::doubt_about(const std::string& path,

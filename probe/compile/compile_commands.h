@@ -63,9 +63,6 @@ class CompileCommands {
   CompileCommand command_for(const std::string& path, unsigned repairs,
                              const std::vector<std::string>& macros = {}) const;
 
-  // Has the command read those headers before its own file.
-  void include_first(const std::vector<std::string>& headers, CompileCommand& compile_command) const;
-
  private:
   const Compilation* model_for(const std::string& path, Language language) const;
   Language language_for(const std::string& path) const;
@@ -83,11 +80,6 @@ class CompileCommands {
   std::string injected_;
   bool has_cxx_ = false;
 };
-
-// Most of what a C++ header costs is what its neighbours include too. This returns the groups of headers that are worth
-// reading as one: many, with the same flags in each version. A few are cheap enough one by one, where none can bear on
-// what another means. `commands` has each header's, by the version's position.
-std::vector<std::vector<std::string>> groups_of(const std::map<std::string, std::vector<CompileCommand>>& commands);
 
 // The flags that a unit gets from a list that is for both languages.
 Flags flags_in_language(const Flags& flags, Language language);

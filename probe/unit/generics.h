@@ -43,7 +43,6 @@ struct Branch {
   std::string digest;
   bool is_compiled = false;
   bool is_of_all_arguments = false;  // it stands for what the body asks of arguments that are not tried
-  bool is_hidden = false;            // the template is internal, and holds no value of a type that it is given
 };
 
 }  // namespace equiv::probe

@@ -70,7 +70,7 @@ EQUIV_PACKED_FIELDS(PointerSource, parameter, field)
 EQUIV_PACKED_FIELDS(Forwarding, source, callee, call, position, is_shifted, bounds)
 EQUIV_PACKED_FIELDS(Generic, pattern, name, path, file, guesses)
 EQUIV_PACKED_FIELDS(Instantiation, pattern, arguments)
-EQUIV_PACKED_FIELDS(Branch, pattern, digest, is_compiled, is_of_all_arguments, is_hidden)
+EQUIV_PACKED_FIELDS(Branch, pattern, digest, is_compiled, is_of_all_arguments)
 EQUIV_PACKED_FIELDS(Definition, function, base_variant, field_uses, members_named, open_enums, forwardings, literals,
                     ingredients, sets_errno, has_folded_fault, uses_line, is_exported, instantiation, demand)
 EQUIV_PACKED_FIELDS(UnitIndex, unit, error, shapes, definitions, bodiless, symbols, declared_by_project, declared_names,
