@@ -44,6 +44,16 @@ const System& row_of(BuildSystem system) { return *std::ranges::find(kSystems, s
 
 bool is_seldom_opened(const std::string& path) { return is_compiler_input(path) || is_documentation(path); }
 
+// To ask for a file's size opens nothing.
+bool may_measure_files(const Snapshot& files) {
+  return std::ranges::any_of(files.entries, [&](const auto& file) {
+    if (kind_of(file.first) != FileKind::Build) return false;
+    const std::string text = files.read(file.first);
+    return std::ranges::any_of(split("stat -,du -,ls -,-size ,test -s,[ -s,(SIZE,fs.size(", ','),
+                               [&](std::string_view sign) { return text.find(sign) != std::string::npos; });
+  });
+}
+
 std::string key_of(const std::string& outline, const Snapshot& files, const std::vector<std::string>& opened) {
   Digest key;
   key.add("answer").add(outline);
@@ -142,7 +152,8 @@ BuildReader::Answer BuildReader::ask(BuildSystem system, const Snapshot& files, 
   } catch (const Blocked& blocked) {
     answer.failure = blocked.obstacle();
   }
-  const std::optional<std::set<std::string>> opened = watcher.stop();
+  std::optional<std::set<std::string>> opened = watcher.stop();
+  if (may_measure_files(files)) opened.reset();
   answer.opened.clear();
   for (const auto& [path, entry] : files.entries) {
     if (is_seldom_opened(path) && (!opened || opened->contains(path))) answer.opened.push_back(path);

@@ -360,6 +360,16 @@ TEST(Builds, AreReadAgainOnlyForTheFilesThatTheyOpen) {
   EXPECT_EQ(flags_with("1", "z"), first);
 }
 
+TEST(Builds, AreReadAgainIfTheyMayMeasureAFile) {
+  const ScratchFolder folder;
+  const Cache cache(folder.path());
+  for (const std::string header : {"1", "12"}) {
+    const Files files{{"Makefile", "a.o: a.c\n\tcc -c -DV=$(shell stat -c%s v.h) a.c\n"}, {"a.c", ""}, {"v.h", header}};
+    EXPECT_THAT(lines_of(BuildReader(cache).read(Make, snapshot_with(files), {})).at(0),
+                HasSubstr("-DV=" + std::to_string(header.size())));
+  }
+}
+
 TEST(CMake, MakesAHeaderWithoutTheLibrariesOfItsTargetButWithItsTools) {
   const Build build = read(CMake, {{"CMakeLists.txt", project(R"(
                                        add_library(z STATIC z.c)
