@@ -47,7 +47,8 @@ class JsonWriter {
   }
   // An empty value is left out.
   void sparse(const char* key, auto& value) {
-    if (Json json = json_of(value); !json.empty() && json != false && json != "") json_[key] = std::move(json);
+    Json json = json_of(value);
+    if (json.is_number() || json != Json(json.type())) json_[key] = std::move(json);
   }
   // It follows from the rest, and is not read.
   void derived(const char* key, const auto& make) { json_[key] = make(); }

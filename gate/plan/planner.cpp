@@ -60,8 +60,8 @@ Planner::Group& Planner::current(Group& group) {
       group.reach.push_back(one);
   };
   for (const std::size_t function : group.edited) enter({function, 0, function});
-  for (std::size_t next = 0; next < group.reach.size(); ++next) {
-    const Reached callee = group.reach[next];
+  for (std::size_t next = 0; next < group.reach.size();) {
+    const Reached callee = group.reach[next++];
     for (const std::size_t caller : functions_[callee.function].callers)
       enter({caller, callee.distance + 1, callee.function});
   }

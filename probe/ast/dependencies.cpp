@@ -17,7 +17,7 @@ class Dependencies {
     add_type(function.getReturnType());
     for (const clang::ParmVarDecl* parameter : function.parameters()) add_type(parameter->getType());
     for (const clang::Stmt* part : code_of(function)) add_code(part);
-    for (std::size_t next = 0; next < found_.size(); ++next) expand(*found_[next]);
+    for (std::size_t next = 0; next < found_.size();) expand(*found_[next++]);
     return {found_.begin(), found_.end()};
   }
 

@@ -121,9 +121,9 @@ class Ci(Scene):
         run_hook = functools.partial(self.call, hook["entry"], *hook["args"], folder=self.origin)
         self.call("git", "checkout", "-q", "topic", folder=self.origin)
         self.commit(self.origin, {"equiv.toml": ""})
-        self.assertIn("int f()", run_hook(status=1, PRE_COMMIT_FROM_REF="main", PRE_COMMIT_TO_REF="topic"))
+        self.assertIn("DIVERGES    f ", run_hook(status=1, PRE_COMMIT_FROM_REF="main", PRE_COMMIT_TO_REF="topic"))
         run_hook(status=0, PRE_COMMIT_FROM_REF=self.head, PRE_COMMIT_TO_REF="topic")
-        self.assertIn("int f()", run_hook(status=1), "--all-files judges the branch")
+        self.assertIn("DIVERGES    f ", run_hook(status=1), "--all-files judges the branch")
         self.assertIn("--unshallow", run_hook(status=2, folder=self.clone("topic")))
 
         self.call("git", "checkout", "-q", "main", folder=self.origin)
@@ -131,7 +131,7 @@ class Ci(Scene):
         self.commit(self.origin, {"README": "Hello."})
         run_hook(status=0)
         (self.origin / "f.c").write_text(returning("f", 3)["f.c"])
-        self.assertIn("int f()", run_hook(status=1), "or what is not yet committed")
+        self.assertIn("DIVERGES    f ", run_hook(status=1), "or what is not yet committed")
 
 
 unittest.main()
