@@ -143,7 +143,9 @@ class Finder {
           {side, function.file, number, column, line.text, line.new_line, &function, decides || are_decisions});
       has_any = true;
     }
-    if (has_any) found_.symbols[function.file].insert({node.symbol->name, definition->base_variant});
+    // A template's lines are counted in its instantiations.
+    if (has_any && function.kind != Function::Kind::Template)
+      found_.symbols[function.file].insert({node.symbol->name, definition->base_variant});
     return has_any;
   }
 

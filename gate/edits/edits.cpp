@@ -42,6 +42,11 @@ std::optional<Edit> named(std::optional<Edit> edit, const Function& function) {
   return named(std::move(edit), function.kind == Function::Kind::Variable ? "variable" : "function", function.name);
 }
 
+// For code that has changed although its text has not. All such code shares the edit that was found for it.
+std::optional<Edit> named_for_its_file(const std::optional<Edit>& edit) {
+  return edit ? named(edit, "file", edit->file) : edit;
+}
+
 template <class Range, class Find>
 std::optional<Edit> first_found(const Range& range, Find find) {
   for (const auto& item : range) {
@@ -193,7 +198,7 @@ class Tracer {
     if (std::optional<Edit> below = edit_below({nodes.after}, program)) return below;
     const Function& function = nodes.after->definition->function;
     edit = file(function.file).nearest(function.line);
-    return named(edit ? edit : any_edit(files_behind({nodes.after})), function);
+    return named_for_its_file(edit ? edit : any_edit(files_behind({nodes.after})));
   }
 
   // From the surest way to the least sure.
@@ -209,6 +214,10 @@ class Tracer {
     const std::string_view name = spelled_part(chain.back());
     edit = edit_defining(name, files);
     if (std::optional<Edit> below = edit ? std::nullopt : edit_below(things, program)) return below;
+    if (!edit && cause.kind == "function") {
+      edit = own_edit(users);
+      return edit ? edit : named_for_its_file(any_edit(files));
+    }
     if (!edit) edit = first_found(files, [&](const EditedFile* one) { return one->mentioning(name); });
     if (!edit && cause.kind != "flags") edit = own_edit(users);
     if (!edit) edit = edit_beside(name, files);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -15,6 +16,7 @@ namespace {
 using enum VerdictKind;
 
 constexpr std::size_t kLongestGist = 140;
+constexpr std::size_t kMostFilesNamed = 4;
 
 std::string with_kind(const std::string& kind, const std::string& name) {
   return is_listed(kind, "function variable file") ? name : kind + ' ' + name;
@@ -124,7 +126,7 @@ class FactSheet {
                       exercise.lines == 1 ? "the edited line" : fmt::format("all {} edited lines", exercise.lines),
                       calls_in_words(exercise.calls), through));
     }
-    for (const auto& [file, lines] : exercise.unreached)
+    for (const auto& [file, lines] : exercise.unreached | std::views::take(kMostFilesNamed))
       say(fmt::format("never run: {}:{}", file, listed(as_ranges(lines))));
     if (!exercise.barrier.empty()) say(exercise.barrier);
   }

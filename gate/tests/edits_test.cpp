@@ -128,6 +128,16 @@ TEST(Edits, ToAFieldAreOneForAllMethods) {
   EXPECT_EQ(answer.of("A::a")["cause_kind"], "type");
 }
 
+TEST(Edits, ToAnOperatorTemplateAreCountedInItsInstantiations) {
+  const auto source = [](const std::string& value) {
+    return "struct A {\n  template <class T>\n  unsigned operator[](T x) const { return " + value +
+           "; }\n};\nunsigned f(unsigned x) { return A()[x]; }\n";
+  };
+  const Answer answer = Workspace().check({.before = source("x & 1"), .after = source("x % 2"), .file = "lib.cpp"},
+                                          with_fixed_search({"--no-prove", "--function", "f"}));
+  EXPECT_EQ(answer.of("f")["exercised"], true);
+}
+
 struct Row {
   const char* name;
   const char* before;

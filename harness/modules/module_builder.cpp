@@ -80,7 +80,10 @@ std::string profile_list(const Unit& unit, const EditedFunctions& edited) {
   std::string list;
   for (const auto& [file, symbols] : edited) {
     if (!unit.sources.contains(file)) continue;
-    for (const std::string& symbol : symbols) list += "fun:" + symbol + '\n';
+    for (const std::string& symbol : symbols) {
+      // Clang reads each as a glob, and refuses a malformed one.
+      if (symbol.find_first_of("[]{}\\ ") == std::string::npos) list += "fun:" + symbol + '\n';
+    }
   }
   return list;
 }
