@@ -8,6 +8,7 @@
 #include "probe/api/headers.h"
 #include "probe/compile/injected_source.h"
 #include "probe/compile/templates.h"
+#include "probe/compile/users_view.h"
 #include "probe/program/ir_unit.h"
 #include "probe/program/scope.h"
 #include "probe/tree/snippets.h"
@@ -26,6 +27,21 @@ bool moves_start_up(const Both<const probe::Program*>& programs, const Both<cons
              !trees[other(side)]->files().contains(node.index->unit.path);
     });
   });
+}
+
+// The edited headers that users include, and those through which they get an edited part.
+probe::Paths edited_public_headers(const Codebase& codebase, const probe::PublicHeaders& headers) {
+  if (codebase.both().after->is_single_file()) return {};
+  const auto is_public = [&](const std::string& path) {
+    return probe::kind_of(path) == probe::FileKind::Header && headers.is_public(path);
+  };
+  probe::Paths found;
+  for (const std::string& path : probe::changed_paths(codebase.both())) {
+    if (probe::kind_of(path) != probe::FileKind::Header) continue;
+    found.merge(is_public(path) ? probe::Paths{path} : codebase.identifiers().includers_of(path));
+  }
+  std::erase_if(found, std::not_fn(is_public));
+  return found;
 }
 
 }  // namespace
@@ -52,6 +68,10 @@ Analysis::Analysis(std::string configuration, std::shared_ptr<const Codebase> co
   }
   if (selection.even_if_unaffected && named.empty()) loader.load_everything();
   probe::load_scope(commands, named, identifiers, loader);
+  bool has_grown = false;
+  for (const std::string& header : edited_public_headers(*codebase_, entry_points(Side::New).headers()))
+    has_grown |= probe::load_as_users_do(header, commands, loader, indexer);
+  if (has_grown) probe::load_scope(commands, named, identifiers, loader);
   compare(loader, selection);
   // Any other unit may have such code, which it now runs before or after.
   if (moves_start_up(programs(), trees) && loader.load_everything()) compare(loader, selection);

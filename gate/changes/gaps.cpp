@@ -36,18 +36,24 @@ class GapFinder {
       : analyses_(analyses), trees_(analyses.front().codebase().both()), selection_(selection), report_(report) {}
 
   void report() {
-    InactiveCode inactive(analyses_);
+    const InactiveCode inactive(analyses_);
+    std::vector<Both<std::string>> compiled;
     for (const Both<std::string>& file : changed_files()) {
       const std::string& path = file.after;
-      if (is_compiled(Side::New, path)) inactive.note_change(file);
+      if (is_compiled(Side::New, path) || is_compiled(Side::Old, file.before)) compiled.push_back(file);
       if (probe::kind_of(path) != FileKind::Build && selection_.functions.empty() && selection_.has_path(path))
         report_file(file, inactive);
     }
-    if (selection_.is_everything()) inactive.report_changed_macros(report_);
+    EditedNames names(analyses_, compiled, report_);
+    for (const Both<std::string>& file : compiled) {
+      if (selection_.functions.empty() && selection_.has_path(file.after))
+        inactive.report_disturbed_branches(file, names, report_);
+    }
+    if (selection_.is_everything()) inactive.report_uses(names, report_);
     for (const Analysis& analysis : analyses_) report_units(analysis);
     if (!selection_.functions.empty()) return;
     for (const Analysis& analysis : analyses_) {
-      for (const std::string& path : changed_unbuilt_sources(analysis, inactive, report_)) {
+      for (const std::string& path : changed_unbuilt_sources(analysis, names, report_)) {
         const auto builds_it = [&](const Analysis& one) { return one.commands(Side::New).is_own(path); };
         if (selection_.has_path(path) && std::ranges::none_of(analyses_, builds_it) &&
             std::ranges::count(report_.unchecked, path, &Unchecked::file) == 0)

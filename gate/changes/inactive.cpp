@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/STLExtras.h>
+
 #include "core/model/text.h"
 
 namespace equiv::gate {
@@ -15,19 +17,6 @@ std::multimap<std::string_view, std::span<const Token>> definitions_in(std::span
       definitions.emplace(tokens[i + 2].text, tokens.subspan(i, directive_length(tokens.subspan(i))));
   }
   return definitions;
-}
-
-// Each macro's definitions, as text without spaces or comments.
-std::map<std::string, std::string> macros_in(const std::string& text) {
-  std::map<std::string, std::string> macros;
-  const std::vector<Token> tokens = tokens_of(text);
-  for (const auto& [name, directive] : definitions_in(tokens)) {
-    std::string& body = macros[std::string(name)];
-    for (const Token& token : directive) {
-      if (token.kind != Token::Kind::Comment && token.text != "\\") body += token.text;
-    }
-  }
-  return macros;
 }
 
 // What an attribute that only informs the compiler is written with.
@@ -75,30 +64,30 @@ std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
   return kept;
 }
 
-}  // namespace
-
-void InactiveCode::note_change(const Both<std::string>& file) {
-  const auto macros = for_both([&](Side side) { return macros_in(trees_[side]->text(file[side])); });
-  for (const auto& [name, body] : macros.after) {
-    if (macros.before.contains(name) && macros.before.at(name) != body) redefined_.insert(name);
-  }
+void add_unchecked(const std::string& path, std::uint32_t line, Report& report) {
+  if (std::ranges::count(report.unchecked, path, &Unchecked::file) == 0)
+    report.unchecked.push_back({path, line, "inactive-branch"});
 }
 
+// The tokens from its first to its last, inactive ones included.
+std::span<const Token> extent_of(const Outlined& function, std::span<const Token> tokens) {
+  const auto place_of = [&](const Token& token) {
+    return std::ranges::lower_bound(tokens, token.text.data(), {}, [](const Token& one) { return one.text.data(); });
+  };
+  return {place_of(function.tokens.front()), std::next(place_of(function.tokens.back()))};
+}
+
+}  // namespace
+
 std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) const {
-  std::vector<const std::set<std::uint32_t>*> skipped;
-  for (const Analysis& analysis : analyses_) {
-    const probe::Program& program = *analysis.programs()[side];
-    if (program.compiles(path)) skipped.push_back(&program.inactive_lines(path));
-  }
-  if (skipped.empty() || skipped.front()->empty()) return {};
+  const std::set<std::uint32_t> skipped = inactive_lines_of(analyses_, side, path);
+  if (skipped.empty()) return {};
   std::vector<Token> tokens = tokens_of(trees_[side]->text(path));
   const std::set<std::uint32_t> hints = lines_of_hints(tokens);
   std::erase_if(tokens, [&](const Token& token) { return hints.contains(token.line); });
   if (!hints.empty()) tokens = without_empty_branches(tokens);
-  std::erase_if(tokens, [&](const Token& token) {
-    return token.kind == Token::Kind::Comment ||
-           std::ranges::any_of(skipped, [&](const auto* lines) { return !lines->contains(token.line); });
-  });
+  std::erase_if(
+      tokens, [&](const Token& token) { return token.kind == Token::Kind::Comment || !skipped.contains(token.line); });
   return without_empty_branches(tokens);
 }
 
@@ -133,33 +122,63 @@ void InactiveCode::report_edits(const Both<std::string>& file, Report& report) c
   report.unchecked.push_back({file.after, (is != code.after.end() ? is : was)->line, "inactive-branch"});
 }
 
-std::set<std::string> InactiveCode::changed_macros() const {
-  std::set<std::string> macros = redefined_;
-  for (std::vector pending(macros.begin(), macros.end()); !pending.empty();) {
-    const std::string macro = std::move(pending.back());
-    pending.pop_back();
-    for (const std::string& header :
-         analyses_.front().codebase().identifiers().files_with(macro, 0, probe::FileScan::kUsed)) {
-      const std::vector<Token> tokens = tokens_of(trees_.after->text(header));
-      for (const auto& [name, directive] : definitions_in(tokens)) {
-        if (std::ranges::count(directive, macro, &Token::text) > 0 && macros.emplace(name).second)
-          pending.emplace_back(name);
-      }
+std::multimap<std::string_view, Both<BodyStatements>> InactiveCode::functions_in(const Both<std::string>& file,
+                                                                                 const EditedNames& names) const {
+  Both<std::map<std::string_view, std::vector<BodyStatements>>> functions;
+  for (const Side side : kSides) {
+    const std::set<std::uint32_t> inactive = inactive_lines_of(analyses_, side, file[side]);
+    std::vector<Token> tokens = tokens_of(trees_[side]->text(file[side]));
+    std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+    for (const Outlined& one : names.outline(side, file[side])) {
+      if (one.kind == Outlined::Kind::Function)
+        functions[side][one.name.text].push_back(body_statements_of(extent_of(one, tokens), inactive));
     }
   }
-  return macros;
+  std::map<std::string_view, std::string_view> new_names;
+  for (const std::string_view was : llvm::make_first_range(functions.before)) {
+    if (functions.after.contains(was)) continue;
+    for (const std::string_view is : llvm::make_first_range(functions.after)) {
+      if (!functions.before.contains(is) && is_renamed_helper(file, {was, is})) new_names[was] = is;
+    }
+  }
+  const auto renamed = [&](std::string_view word) { return new_names.contains(word) ? new_names.at(word) : word; };
+  std::multimap<std::string_view, Both<BodyStatements>> pairs;
+  for (auto& [name, overloads] : functions.before) {
+    for (const auto& [was, is] : llvm::zip(overloads, functions.after[renamed(name)])) {
+      for (BodyStatement& statement : was) {
+        for (Token& token : statement.tokens) token.text = renamed(token.text);
+      }
+      pairs.emplace(renamed(name), Both<BodyStatements>{was, is});
+    }
+  }
+  return pairs;
 }
 
-void InactiveCode::report_changed_macros(Report& report) const {
-  if (redefined_.empty()) return;
+void InactiveCode::report_disturbed_branches(const Both<std::string>& file, EditedNames& names, Report& report) const {
+  const auto functions = functions_in(file, names);
+  std::set<std::string_view> edited;
+  for (const auto& [name, function] : functions) {
+    std::set<std::string_view> words = edited_words(function);
+    words.erase(name);
+    edited.merge(words);
+  }
+  for (const auto& [name, function] : functions) {
+    const auto branch = std::ranges::find_if(function.after, &BodyStatement::is_inactive);
+    if (branch == function.after.end()) continue;
+    if (const auto line = edited.contains(name) ? branch->tokens.front().line : disturbed_branch(function))
+      add_unchecked(file.after, *line, report);
+  }
+  for (const Outlined& one : names.outline(Side::New, file.after)) {
+    if (one.kind == Outlined::Kind::Variable && edited.contains(one.name.text) &&
+        (!has_any(one.tokens, "const constexpr") || std::ranges::count(one.tokens, "*", &Token::text) > 0))
+      names.add(one, file.after);
+  }
+}
+
+void InactiveCode::report_uses(const EditedNames& names, Report& report) const {
+  if (names.is_empty()) return;
   for (const std::string& path : trees_.after->files()) {
-    if (std::ranges::count(report.unchecked, path, &Unchecked::file) > 0) continue;
-    const std::vector<Token> code = tokens_in(Side::New, path);
-    const auto use = std::ranges::adjacent_find(code, [&](const Token& before, const Token& token) {
-      const bool only_names_it = before.text == "define" || before.text == "ifdef" || before.text == "ifndef";
-      return !only_names_it && redefined_.contains(std::string(token.text));
-    });
-    if (use != code.end()) report.unchecked.push_back({path, std::next(use)->line, "inactive-branch"});
+    if (const auto line = names.first_use(path, tokens_in(Side::New, path))) add_unchecked(path, *line, report);
   }
 }
 

@@ -14,14 +14,6 @@ using probe::Symbol;
 using probe::UnitIndex;
 using Names = std::set<std::string>;
 
-// Whether the function's own verdict speaks for every caller.
-bool is_answered_for(const Change& change, const Report& report) {
-  const Function& function = change.nodes.after->definition->function;
-  return function.is_public || std::ranges::any_of(report.results, [&](const Result& result) {
-           return result.fingerprints.after == change.nodes.after->fingerprint && result.proof.serves_callers;
-         });
-}
-
 // By name, the symbols that other units can reach in it, short of those that are settled.
 std::map<std::string, std::string> code_of(const UnitIndex& index, const Names& settled) {
   std::map<std::string_view, const Symbol*> unreached;
@@ -62,13 +54,13 @@ Names changed_ingredients(const Analysis& analysis) {
   return names;
 }
 
-// Whether one of the names stands in a part of the source that was not compiled.
-bool skips_a_use(const UnitIndex& index, const probe::Tree& tree, const Names& names) {
+// The parts of the source that were not compiled.
+std::vector<Token> skipped_in(const UnitIndex& index, std::vector<Token> code) {
   const auto skipped = index.inactive_lines.find(index.unit.path);
-  return std::ranges::any_of(tokens_of(tree.text(index.unit.path)), [&](const Token& token) {
-    return names.contains(std::string(token.text)) &&
-           (!index.error.empty() || (skipped != index.inactive_lines.end() && skipped->second.contains(token.line)));
+  std::erase_if(code, [&](const Token& token) {
+    return index.error.empty() && (skipped == index.inactive_lines.end() || !skipped->second.contains(token.line));
   });
+  return code;
 }
 
 // As a test or an example is, whatever its name: it has a `main`, and defines nothing that a header declares.
@@ -81,24 +73,20 @@ bool is_only_a_program(const std::string& source, const probe::Tree& tree, const
 
 }  // namespace
 
-std::vector<std::string> changed_unbuilt_sources(const Analysis& analysis, const InactiveCode& inactive,
+std::vector<std::string> changed_unbuilt_sources(const Analysis& analysis, const EditedNames& names,
                                                  const Report& report) {
   if (analysis.unbuilt().empty()) return {};
   const Both<const probe::Tree*> trees = analysis.codebase().both();
   const probe::IdentifierIndex& identifiers = analysis.codebase().identifiers();
   const probe::Paths readers = identifiers.readers_of(probe::changed_paths(trees));
   Names settled;
-  Names changed = inactive.changed_macros();
-  changed.merge(changed_ingredients(analysis));
+  const Names changed = changed_ingredients(analysis);
   for (const Change& change : analysis.changes().affected) {
     const Function& function = change.nodes.after->definition->function;
-    if (probe::kind_of(function.file) == probe::FileKind::Source) continue;
-    if (is_answered_for(change, report)) {
+    if (probe::kind_of(function.file) != probe::FileKind::Source && is_answered_for(change, report))
       settled.insert(change.nodes.after->symbol->name);
-    } else {
-      changed.emplace(identifier_of(function.name));
-    }
   }
+  const auto is_changed = [&](const Token& token) { return changed.contains(std::string(token.text)); };
 
   std::vector<std::string> sources;
   for (const probe::UnitIndexes& versions : analysis.unbuilt()) {
@@ -107,9 +95,13 @@ std::vector<std::string> changed_unbuilt_sources(const Analysis& analysis, const
     const std::string& path = after.unit.path;
     // One that supplies the build with a definition is judged with its callers.
     if (analysis.programs().after->compiles(path)) continue;
+    std::vector<Token> code = tokens_of(trees.after->text(path));
+    std::erase_if(code, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+    const std::vector<Token> skipped = skipped_in(after, code);
     const bool differs = before.error.empty() != after.error.empty() ||
                          code_of(before, settled) != code_of(after, settled) ||
-                         (readers.contains(path) && skips_a_use(after, *trees.after, changed));
+                         (readers.contains(path) && std::ranges::any_of(skipped, is_changed)) ||
+                         names.first_use(path, skipped) || names.first_use(path, code, EditedNames::Among::External);
     if (differs && !is_only_a_program(path, *trees.after, identifiers)) sources.push_back(path);
   }
   return sources;

@@ -383,7 +383,54 @@ const Shipped kUnbuilt[] = {
     {"through_a_proved_inline_callee", 0, "g EQUIVALENT", with_unbuilt(kUsesH, halving("x & 1")), {{"private.h", halving("(unsigned)x % 2")}}},
 };
 
+std::string on_windows(const std::string& code) { return "\n#ifdef _WIN32\n" + code + "\n#endif\n"; }
+Shipped in_source(const std::string& name, int status, const std::string& finding, const std::string& was,
+                  const std::string& is, const std::string& rest) {
+  return {name, status, finding, {{"a.c", was + rest}}, {{"a.c", is + rest}}};
+}
+Shipped disturbing(const std::string& name, const std::string& was, const std::string& is, const std::string& rest) {
+  return in_source(name, 3, "a.c inactive-branch", was, is, rest);
+}
+Shipped in_header(const std::string& name, bool counts, const std::string& was, const std::string& is, const std::string& use) {
+  const std::string h = "\nint h(int);";
+  return {name, counts ? 3 : 0, counts ? "b.c outside-build" : "",
+          with_unbuilt(kWindows + "int f(int x) { return " + use + "; }", was + h), {{"private.h", is + h}}};
+}
+const std::string kBranchUsesB = "int f(int x) {" + on_windows("x += B;") + "return x; }";
+
+const Shipped kDependents[] = {
+    disturbing("enumerator", "enum { A, B };", "enum { B, A };", kBranchUsesB),
+    in_source("later_enumerator", 0, "", "enum { A, B };", "enum { A, B, C };", kBranchUsesB),
+    disturbing("constant_of_a_constant", "enum { A = 1 };", "enum { A = 2 };", "static const int B = A;" + kBranchUsesB),
+    disturbing("removed_function", "static int h(void) { return 1; }", "", "int f(int x) {" + on_windows("x = h();") + "return x; }"),
+    disturbing("local", "int f(int x) { int m = 1;", "int f(int x) { int m = 2;", on_windows("x |= m;") + "return x; }"),
+    in_source("other_local", 0, "f EQUIVALENT", "int f(int x) { int m = x & 1;", "int f(int x) { int m = (unsigned)x % 2;",
+              on_windows("beep();") + "return m; }"),
+    disturbing("early_return", "int f(int x) {", "int f(int x) { if (!x) return 0;", on_windows("beep();") + "return x; }"),
+    disturbing("moved_statement", "int f(int x) {" + on_windows("x &= 7;") + "x |= 8;", "int f(int x) { x |= 8;" + on_windows("x &= 7;"), "return x; }"),
+    in_source("other_arm", 0, "f EQUIVALENT", "int f(int x) {\n#ifndef _WIN32\nreturn x & 1;", "int f(int x) {\n#ifndef _WIN32\nreturn (unsigned)x % 2;",
+              "\n#else\nx = odd(x); return x;\n#endif\n}"),
+    disturbing("argument", "static int h(int, int); int f(int x) { return h(x, 4); }", "static int h(int, int); int f(int x) { return h(x, 0); }",
+               "static int h(int x, int m) {" + on_windows("x |= m;") + "return x; }"),
+    in_header("type_of_another_platform", true, "typedef int T;", "typedef short T;", "(T)x"),
+    in_header("type_that_it_does_not_use", false, "typedef int T;", "typedef short T;", "x"),
+    in_header("table_of_another_platform", true, "static const int t[] = {1, 2};", "static const int t[] = {2, 1};", "t[x]"),
+};
+
+Files dividing(const std::string& by, const std::string& first, const std::string& build = "") {
+  return {{"include/p.h", "#ifndef STEP\n#define STEP 1\n#endif\nstatic inline int f(int x) { return x / " + by + "; }"},
+          {"a.c", first + "\n#include \"include/p.h\"\n"}, {kLists, cmake("add_library(p a.c)\n" + build)}};
+}
+const std::string kPrivateStep = "target_compile_definitions(p PRIVATE STEP=4)";
+const std::string kPublicStep = "target_compile_definitions(p PUBLIC STEP=4)";
+
 const Shipped kNeighbours[] = {
+    {"lend_no_macro", 1, "f DIVERGES", dividing("4", "#define STEP 4"), dividing("STEP", "#define STEP 4")},
+    {"lend_no_private_flag", 1, "f DIVERGES", dividing("4", "", kPrivateStep), dividing("STEP", "", kPrivateStep)},
+    {"lend_no_default", 1, "f DIVERGES",
+     {{"a.cpp", "#define N 4\n#include \"p.h\""}, {"p.h", "#ifndef N\n#define N 1\n#endif\ninline int f(int n = 4) { return n; }"}},
+     {{"p.h", "#ifndef N\n#define N 1\n#endif\ninline int f(int n = N) { return n; }"}}},
+    {"lend_a_public_flag", 0, "", dividing("4", "", kPublicStep), dividing("STEP", "", kPublicStep)},
     {"lend_no_overload", 1, "f DIVERGES", among_headers("x"), among_headers("m(x)")},
     {"of_a_refactor", 0, "f EQUIVALENT", among_headers("m(2)"), among_headers("2")},
 };
@@ -401,6 +448,7 @@ const Shipped kDocuments[] = {
 // clang-format on
 
 INSTANTIATE_TEST_SUITE_P(Unbuilt, WhatShips, ::testing::ValuesIn(kUnbuilt), kByName);
+INSTANTIATE_TEST_SUITE_P(Dependents, WhatShips, ::testing::ValuesIn(kDependents), kByName);
 INSTANTIATE_TEST_SUITE_P(Neighbours, WhatShips, ::testing::ValuesIn(kNeighbours), kByName);
 INSTANTIATE_TEST_SUITE_P(Documents, WhatShips, ::testing::ValuesIn(kDocuments), kByName);
 INSTANTIATE_TEST_SUITE_P(Assertions, WhatShips, ::testing::ValuesIn(kAssertions), kByName);

@@ -9,6 +9,7 @@
 #include "probe/api/macros.h"
 #include "probe/api/uses.h"
 #include "probe/ast/frontend.h"
+#include "probe/compile/users_view.h"
 
 namespace equiv::probe::api {
 namespace {
@@ -169,6 +170,14 @@ std::vector<Reading> HeaderReader::other_views_of(const Reading& reading) const 
     views.push_back({.paths = reading.paths});
     for (const Side side : kSides)
       views.back().commands[side] = command_for(side, reading, reading.repairs ^ kOtherLanguage);
+  }
+  if (!reading.is_through_source &&
+      commands_.before->tree().text(reading.paths.before) != commands_.after->tree().text(reading.paths.after)) {
+    Reading view{.paths = reading.paths, .commands = reading.commands};
+    const auto had_any = for_both(
+        [&](Side side) { return drop_private_flags(commands_[side]->setup(), view.commands[side]->unit.flags); });
+    if ((had_any.before || had_any.after) && parse(Side::Old, *view.commands.before, {})->error.empty())
+      views.push_back(std::move(view));
   }
   for (Reading& view : views) {
     view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });

@@ -34,7 +34,7 @@ class HeaderReader {
 
   Reading read(const Both<std::string>& paths, bool may_use_source) const;
 
-  // As callers in the other language read it, and those who compile with GCC.
+  // As callers in the other language read it, those who compile with GCC, and those who lack the build's private flags.
   std::vector<Reading> other_views_of(const Reading& reading) const;
 
   // From a second parse; nothing if that fails.
