@@ -316,8 +316,9 @@ void Planner::finish(const Turn& turn, const FunctionStatus& status, Seconds now
   } else {
     (turn.kind == Kind::Prove ? state.proof : state.run).reset();
   }
-  if ((state.status.proof == Proof::ForCallers) != (status.proof == Proof::ForCallers)) {
-    for (Group& group : groups_) group.is_stale |= group.position.contains(turn.function);
+  // A witness outranks a proof, and then its callers are open again.
+  if (const bool was_cut = state.status.proof == Proof::ForCallers; was_cut != (status.proof == Proof::ForCallers)) {
+    for (Group& group : groups_) group.is_stale |= was_cut || group.position.contains(turn.function);
   }
   state.status = status;
   if (status.difference == Difference::None) return;
