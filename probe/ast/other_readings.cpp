@@ -74,7 +74,7 @@ constexpr std::string_view kHarmlessAttributes =
     "nodirect_extern_access nodiscard noinline noipa nonnull_if_nonzero nonstring noplt noreturn nothrow "
     "null_terminated_string_arg optnone pt_guarded_* reinitializes release_* requires_* retain scoped_lockable "
     "sentinel shared_* stack_protect strict_flex_array strub suppress tainted_args try_acquire_* unavailable "
-    "unlikely unlock_function unused used visibility warn_* warning";
+    "uninitialized unlikely unlock_function unused used visibility warn_* warning";
 // GccSettings knows their harmless arguments, and what they bear on.
 constexpr std::string_view kSettings = "optimize scalar_storage_order";
 
