@@ -82,6 +82,21 @@ bool is_own_version(const Statement& statement, std::size_t index) {
            (statement.words[index].key == "version" || (index > 0 && statement.word(index - 1) == "VERSION"))));
 }
 
+// Whether a statement of CMake's may set something on a target that is not among `own`. `others` are some such.
+bool may_alter_another_target(const Statement& statement, const std::set<std::string>& own,
+                              const std::set<std::string>& others) {
+  const bool has_subject = is_listed(statement.command, "target_* set_target_properties add_dependencies");
+  if (has_subject && !own.contains(statement.subject)) return true;
+  if (!is_listed(statement.command, "set_target_properties set_property foreach")) return false;
+  for (const Word& word : statement.words) {
+    if (is_listed(word.text, "PROPERTY PROPERTIES")) break;
+    const bool is_unknown = word.text.starts_with('$') && statement.command != "foreach" && !own.contains(word.text) &&
+                            (has_subject || statement.word(0) == "TARGET");
+    if (others.contains(word.text) || is_unknown) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 bool is_named_as_build_file(const fs::path& file) {
@@ -131,9 +146,13 @@ bool Script::has(llvm::function_ref<bool(const Statement&)> fits) const {
 // A folder of tests has a scope of its own, unless its file is included or makes something for the library.
 void Script::drop_folders_of_tests(const probe::Tree& tree) {
   std::set<std::string> known;  // the targets, words and included files of the other build files
+  std::set<std::string> test_targets;
+  std::set<std::string> other_targets;
   for (const auto& [path, statements] : files_) {
-    if (tree.is_for_trying_out(path)) continue;
     for (const Statement& statement : statements) {
+      if (defines_target(statement))
+        (tree.is_for_trying_out(path) ? test_targets : other_targets).insert(statement.subject);
+      if (tree.is_for_trying_out(path)) continue;
       if (defines_target(statement)) known.insert(statement.subject);
       if (is_listed(statement.command, kTestCommands) || is_listed(statement.command, "add_subdirectory subdir"))
         continue;
@@ -144,6 +163,8 @@ void Script::drop_folders_of_tests(const probe::Tree& tree) {
   for (auto& [path, statements] : files_) {
     const auto reaches_out = [&](const Statement& one) {
       return (system_of(path) != probe::BuildSystem::Make && known.contains(one.subject)) ||
+             (system_of(path) == probe::BuildSystem::CMake &&
+              may_alter_another_target(one, test_targets, other_targets)) ||
              (defines_target(one) && known.contains("${" + one.variable + '}')) ||
              is_listed(one.command, "install install_*") || has_text(one, "PARENT_SCOPE TARGET_DIRECTORY CACHE GLOBAL");
     };
@@ -190,7 +211,10 @@ void Script::drop_tests(const probe::Tree& tree) {
            });
   });
   for (auto& [path, statements] : files_) {
-    std::erase_if(statements, [&](const Statement& one) { return tests.contains(one.subject); });
+    std::erase_if(statements, [&](const Statement& one) {
+      // That command may name several targets.
+      return tests.contains(one.subject) && (one.command != "set_target_properties" || one.word(0) == "PROPERTIES");
+    });
     for (Statement& one : statements) {
       if (one.subject == ".PHONY")
         std::erase_if(one.words, [&](const Word& word) { return tests.contains(word.text); });

@@ -178,6 +178,12 @@ const Shipped kUnforeseen[] = {
               {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
     replacing("minor_version_in_a_destination", 3, kLists, "cmake_minimum_required(VERSION 3.16)\nproject(p VERSION 1.2.0 LANGUAGES C)\nadd_library(p a.c)\n"
               "install(FILES p.h DESTINATION include/p-${PROJECT_VERSION})", "1.2.0", "1.3.0"),
+    replacing("tests_alter_the_library_by_a_variable", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "target_compile_options(${PROJECT_NAME} PRIVATE --coverage)",
+              {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
+    replacing("tests_alter_the_library_beside_their_own", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "set_target_properties(t p PROPERTIES COMPILE_FLAGS --coverage)",
+              {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
+    replacing("tests_alter_their_own_program", 0, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "target_compile_options(t PRIVATE --coverage)",
+              {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
     replacing("tests_write_to_the_cache", 3, "tests/CMakeLists.txt", "add_executable(t t.c)\n# end", "# end", "set(CMAKE_INSTALL_PREFIX /x CACHE PATH \"\" FORCE)",
               {{kLists, cmake("add_library(p a.c)\nadd_subdirectory(tests)")}, {"tests/t.c", "int main(void) { return 0; }"}}),
     replacing("definition_moved", 3, "Makefile", kMake + "CPPFLAGS += -DN=1\n", "CPPFLAGS", "CFLAGS"),

@@ -62,17 +62,25 @@ class LayoutComparer {
            llvm::any_of(added_, [&](const Field* field) { return overlap(*field, old_field); });
   }
 
+  // Whether a new field only names bytes that were there. One that comes first in a union also takes their initialiser.
+  bool is_another_name(const Field& added) const {
+    const auto shares_bytes = [&](const Field& old_field) {
+      const Field* kept = partner_of(old_field, Side::New);
+      if (!overlap(added, old_field) || added.name.starts_with(old_field.name + '.')) return false;
+      return kept == nullptr || kept < &added || !overlap(added, *kept) || kept->type == added.type;
+    };
+    return llvm::any_of(records_.before->fields, shares_bytes);
+  }
+
   void compare_order() {
     const bool is_positional = records_.before->has(kAggregate);
     Both<std::vector<std::string>> orders;
     for (const Side side : kSides) {
       for (const Field& field : records_[side]->fields) {
         const Field* was = partner_of(field, Side::Old);
-        const auto is_under_it = [&](const Field& old_field) { return overlap(field, old_field); };
-        const bool counts =
-            was == nullptr ? is_positional && !field.is_private && llvm::none_of(records_.before->fields, is_under_it)
-                           : partner_of(field, Side::New) != nullptr && !is_given_up(*was) &&
-                                 (!was->is_private || was->has_lifetime_effects);
+        const bool counts = was == nullptr ? is_positional && !field.is_private && !is_another_name(field)
+                                           : partner_of(field, Side::New) != nullptr && !is_given_up(*was) &&
+                                                 (!was->is_private || was->has_lifetime_effects);
         if (counts) orders[side].push_back(field.name);
       }
       // Only a union's first member can be initialised by position.
