@@ -127,7 +127,7 @@ class Ci(Scene):
         self.assertIn("--unshallow", run_hook(status=2, folder=self.clone("topic")))
 
         self.call("git", "checkout", "-q", "main", folder=self.origin)
-        self.assertIn("int g()", run_hook(status=1), "or on the trunk, its last commit")
+        self.assertIn("DIVERGES    g ", run_hook(status=1), "or on the trunk, its last commit")
         self.commit(self.origin, {"README": "Hello."})
         run_hook(status=0)
         (self.origin / "f.c").write_text(returning("f", 3)["f.c"])
