@@ -13,6 +13,9 @@ namespace {
 constexpr std::string_view kCompetingHeaders =
     "<math.h> <stdlib.h> <complex.h> <tgmath.h> <cmath> <complex> <stdbool.h>";
 
+// The standard library looks for these in a comparator, a hash, a deleter or an element.
+constexpr std::string_view kDetectedMembers = "is_transparent allocator_type pointer";
+
 class Weigher {
  public:
   Weigher(const Versions& versions, Comparison& comparison)
@@ -33,6 +36,7 @@ class Weigher {
     if (is_reachable && is.has(kPure)) return list("pure, so every subclass must define it");
     if (is.has(kStrongDefinition) && llvm::none_of(before_, [](const auto& was) { return was.has(kStrongDefinition); }))
       return list("defined again in each source that includes it");
+    if (is_reachable && namesakes.empty() && is.exposure == Exposure::Public) weigh_member(is);
     switch (is.kind) {
       case Kind::Function:
         // One that takes the place of another has been compared with it.
@@ -64,6 +68,19 @@ class Weigher {
   }
 
  private:
+  // A template may behave otherwise for a class that has it.
+  void weigh_member(const Declaration& added) {
+    const auto [owner, member] = llvm::StringRef(added.name).rsplit("::");
+    const Declarations& owners = older_.named(owner.str());
+    if (member.empty() || std::ranges::count(owners, Kind::Record, &Declaration::kind) == 0) return;
+    const auto has = [&](const char* name) { return !older_.named((owner + "::" + name).str()).empty(); };
+    const bool is_for_standard_library =
+        has("allocate") || (is_listed(member, kDetectedMembers) && (member != "pointer" || has("operator()")));
+    add(added, {"absent", "a member that a template may look for"});
+    if (!is_for_standard_library)
+      comparison_.differences.back().proviso = {Proviso::Kind::MemberIsDetected, {member.str()}};
+  }
+
   // The first that compiled in the old version, or has not been tried on it yet.
   const std::string* captured_use(const Declaration& added) {
     if (added.uses.empty() || added.exposure != Exposure::Public || is_known(added)) return nullptr;

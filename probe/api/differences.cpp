@@ -212,7 +212,9 @@ class Comparer {
   // engines follow an overrider, and pair a function that has moved.
   bool names_another(const Declaration& was, const Declaration& is) const {
     if (was.entity == is.entity || !(is_type(was) || was.kind == Kind::Function) || was.has(kVirtual)) return false;
-    return versions_.newer.has_entity(was.entity) || versions_.older.has_entity(is.entity);
+    // The members of a template's instance are known only under the names that lead to them.
+    const bool hides_instance = is.entity == is.name && was.entity.find(">::") != std::string::npos;
+    return hides_instance || versions_.newer.has_entity(was.entity) || versions_.older.has_entity(is.entity);
   }
 
   bool is_in_replaced_type(const Declaration& declaration) const {

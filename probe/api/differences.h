@@ -16,6 +16,7 @@ struct Proviso {
     AddressIsTaken,     // of the function
     MemberIsPointedTo,  // the same, for a method
     TraitIsAsked,       // the code has a name that begins with one of the words
+    MemberIsDetected,   // a template may ask whether its argument has a member of that name
   };
 
   Kind kind = Kind::None;

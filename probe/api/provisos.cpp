@@ -84,6 +84,18 @@ bool is_named_as_value(const Tree& tree, llvm::StringRef function, bool needs_sc
   });
 }
 
+// As in `decltype(t.size())`, `requires { t.size(); }` or `void_t<typename T::tag>`.
+bool is_detected(const Tree& tree, const std::string& member) {
+  constexpr std::size_t kMostTokensBack = 40;
+  return occurs(tree, member, [&](const Tokens& tokens, std::size_t at) {
+    if (at == 0 || tokens[at].text != member || !is_listed(tokens[at - 1].text, ". > :")) return false;
+    const auto before = std::span(tokens).first(at).last(std::min(at, kMostTokensBack));
+    return llvm::any_of(before, [](const Token& token) {
+      return is_listed(token.text, "requires decltype declval void_t enable_if* is_detected*");
+    });
+  });
+}
+
 }  // namespace
 
 bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitIndexes& units,
@@ -99,6 +111,8 @@ bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitInd
       return for_any_word([&](const std::string& word) {
         return is_named_as_value(*trees.before, word, proviso.kind == Proviso::Kind::MemberIsPointedTo);
       });
+    case Proviso::Kind::MemberIsDetected:
+      return for_any_word([&](const std::string& word) { return is_detected(*trees.before, word); });
     case Proviso::Kind::TraitIsAsked:
       return for_any_word([&](const std::string& word) {
         return occurs(*trees.before, word, [](const Tokens&, std::size_t) { return true; });
