@@ -7,6 +7,7 @@
 
 #include "core/model/text.h"
 #include "probe/api/guards.h"
+#include "probe/api/options.h"
 #include "probe/api/provisos.h"
 #include "probe/api/reading.h"
 #include "probe/ast/naming.h"
@@ -77,7 +78,10 @@ class HeaderComparer {
       all.reexports.merge(one.reexports);
       all.supplied.merge(one.supplied);
     }
-    for (const Reading& reading : readings_) weigh_new_macros(reading);
+    for (const Reading& reading : readings_) {
+      weigh_new_macros(reading);
+      llvm::append_range(differences_, compare_uses_of_options(reading, trees_, changed_));
+    }
     std::erase_if(differences_,
                   [&](const Difference& one) { return !holds(one.proviso, trees_, units_.after, identifiers_); });
     // A declaration is met under each of its names, and in each header that includes its own.
