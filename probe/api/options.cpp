@@ -57,7 +57,8 @@ std::vector<Difference> compare_uses_of_options(const Reading& reading, const Bo
   }
   std::vector<Difference> differences;
   for (const Declaration& macro : reading.apis.before) {
-    if (macro.kind != Kind::Macro || !options.contains(macro.name)) continue;
+    // One with no file is set by the flags that users get, and so is not theirs to choose.
+    if (macro.kind != Kind::Macro || macro.file.empty() || !options.contains(macro.name)) continue;
     Both<std::size_t> uses{0, 0};
     for (const Side side : kSides) {
       for (const Line& line : lines[side]) uses[side] += uses_in(line, macro.name);
