@@ -9,17 +9,12 @@ using Vertex = ChangeGraph::Vertex;
 
 // A caller outside the chosen paths is not judged, so those inside cannot answer for what it reaches.
 std::set<const probe::Node*> reached_from_outside(const probe::Program& program, const Selection& selection) {
-  std::vector<const probe::Node*> queue;
-  std::ranges::copy_if(program.entries(), std::back_inserter(queue), [&](const probe::Node* entry) {
+  std::vector<const probe::Node*> callers;
+  std::ranges::copy_if(program.entries(), std::back_inserter(callers), [&](const probe::Node* entry) {
     return entry->definition->function.is_public && !selection.has_path(entry->definition->function.file);
   });
-  std::set<const probe::Node*> reached(queue.begin(), queue.end());
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const probe::Node* successor : queue[next]->successors) {
-      if (reached.insert(successor).second) queue.push_back(successor);
-    }
-  }
-  return reached;
+  const std::vector<const probe::Node*> reached = reach_of(std::move(callers), /*through_indirect_calls=*/true);
+  return {reached.begin(), reached.end()};
 }
 
 }  // namespace

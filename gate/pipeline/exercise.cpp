@@ -33,8 +33,9 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
     Exercise exercise;
     bool is_clean = std::ranges::all_of(functions, has_used_budget);
     Both<harness::Coverage> coverage;
-    for (const std::size_t id : graph.closure(functions, &Vertex::callers, is_shielded)) {
-      if (!known[id]) continue;
+    std::vector<std::size_t> searched = graph.closure(functions, &Vertex::callers, is_shielded);
+    std::erase_if(searched, [&](std::size_t id) { return !known[id]; });
+    for (const std::size_t id : searched) {
       const Finding& finding = known[id]->finding;
       is_clean &= !finding.has_seen_difference;
       exercise.calls += finding.stats.completions;
@@ -53,8 +54,8 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
     if (!is_clean || !exercise.barrier.empty() || !std::ranges::all_of(functions, has_lines))
       unexercised.insert(unexercised.end(), functions.begin(), functions.end());
     if (exercise.calls == 0) exercise = {};
-    for (const std::size_t id : graph.closure(functions, &Vertex::callers, is_shielded)) {
-      if (!known[id] || report.results[id].verdict != VerdictKind::Unknown) continue;
+    for (const std::size_t id : searched) {
+      if (report.results[id].verdict != VerdictKind::Unknown) continue;
       for (const auto& [file, numbers] : exercise.unreached)
         report.results[id].doubt.unreached[file].insert(numbers.begin(), numbers.end());
     }
