@@ -9,6 +9,9 @@ namespace {
 
 using Kind = Outlined::Kind;
 
+// The one name of all operators. Code uses them without naming them, so any statement or condition may.
+constexpr const char* kOperator = "operator";
+
 std::vector<std::string_view> spelling_of(const Outlined& declaration) {
   std::vector<std::string_view> words{declaration.name.text};
   for (const Token& token : declaration.tokens) {
@@ -54,7 +57,8 @@ EditedNames::EditedNames(const Analyses& analyses, const std::vector<Both<std::s
   std::ranges::set_intersection(compiled.before, compiled.after, std::inserter(settled_, settled_.end()));
   for (const probe::Node* node : unanswered) {
     const Function& function = node->definition->function;
-    add(identifier_of(function.name), {function.file, node->symbol->serves_other_units()});
+    add(mentions(function.name, kOperator) ? kOperator : identifier_of(function.name),
+        {function.file, node->symbol->serves_other_units()});
   }
 
   // Over all the files, since a declaration that moves to another is the same.
@@ -81,7 +85,7 @@ const std::vector<Outlined>& EditedNames::outline(Side side, const std::string& 
 
 bool EditedNames::is_settled(const Outlined& declaration) const {
   return declaration.kind == Kind::Function &&
-         (declaration.name.text == "operator" || settled_.contains(declaration.name.text));
+         (declaration.name.text == kOperator || settled_.contains(declaration.name.text));
 }
 
 void EditedNames::add(const Outlined& declaration, const std::string& path) {
@@ -128,7 +132,7 @@ std::optional<std::uint32_t> EditedNames::first_use(const std::string& path, std
       return (among == Among::All || meaning.is_external) && is_seen_from(path, meaning) &&
              (!meaning.is_field || !is_c || is_listed(last, ". >"));
     };
-    const auto found = names_.find(token.text);
+    const auto found = names_.find(is_listed(token.text, "; )") ? kOperator : token.text);
     if (found != names_.end() && !is_listed(last, "define ifdef ifndef") && !definitions.contains(token.text.data()) &&
         std::ranges::any_of(found->second, is_meant))
       return token.line;

@@ -49,7 +49,10 @@ class GapFinder {
       if (selection_.functions.empty() && selection_.has_path(file.after))
         inactive.report_disturbed_branches(file, names, report_);
     }
-    if (selection_.is_everything()) inactive.report_uses(names, report_);
+    if (selection_.is_everything()) {
+      inactive.report_uses(names, report_);
+      inactive.report_options(compiled, report_);
+    }
     for (const Analysis& analysis : analyses_) report_units(analysis);
     if (!selection_.functions.empty()) return;
     for (const Analysis& analysis : analyses_) {

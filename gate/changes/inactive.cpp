@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
+#include "probe/api/options.h"
 
 namespace equiv::gate {
 namespace {
@@ -17,6 +19,32 @@ std::multimap<std::string_view, std::span<const Token>> definitions_in(std::span
       definitions.emplace(tokens[i + 2].text, tokens.subspan(i, directive_length(tokens.subspan(i))));
   }
   return definitions;
+}
+
+// The macros that a file defines right after an #if, each with that value.
+std::map<std::string_view, std::string_view> defaults_in(std::span<const Token> tokens) {
+  std::map<std::string_view, std::string_view> defaults;
+  for (const auto& [name, directive] : definitions_in(tokens)) {
+    const auto earlier = tokens.first(directive.data() - tokens.data());
+    const auto last_line =
+        llvm::make_range(earlier.rbegin(), std::ranges::find(earlier.rbegin(), earlier.rend(), "#", &Token::text));
+    if (directive.size() > 3 && std::ranges::count(last_line, name, &Token::text) > 0)
+      defaults.emplace(name, std::string_view(directive[3].text.begin(), directive.back().text.end()));
+  }
+  return defaults;
+}
+
+// Those that its build files could define, as in -DSIZE=4 or SIZE=${size}.
+std::set<std::string_view> words_set_by_build(const probe::Tree& tree) {
+  std::set<std::string_view> words;
+  for (const std::string& path : tree.files()) {
+    if (probe::kind_of(path) != probe::FileKind::Build || tree.is_for_trying_out(path)) continue;
+    for (const llvm::StringRef before : llvm::split(tree.text(path), '=')) {
+      const llvm::StringRef word = before.substr(before.find_last_of(" \t\n\"'(:;") + 1);
+      words.insert(word.starts_with("-D") || word.starts_with("/D") ? word.substr(2) : word);
+    }
+  }
+  return words;
 }
 
 // What an attribute that only informs the compiler is written with.
@@ -179,6 +207,28 @@ void InactiveCode::report_uses(const EditedNames& names, Report& report) const {
   if (names.is_empty()) return;
   for (const std::string& path : trees_.after->files()) {
     if (const auto line = names.first_use(path, tokens_in(Side::New, path))) add_unchecked(path, *line, report);
+  }
+}
+
+void InactiveCode::report_options(const std::vector<Both<std::string>>& files, Report& report) const {
+  if (files.empty()) return;
+  Both<probe::Paths> paths;
+  for (const Both<std::string>& file : files) {
+    for (const Side side : kSides) paths[side].insert(file[side]);
+  }
+  const probe::api::OptionUses uses(trees_, paths);
+  for (const std::string_view option : words_set_by_build(*trees_.after)) {
+    const auto is_user = [&](const Both<std::string>& file) {
+      return llvm::any_of(kSides, [&](Side side) { return mentions(trees_[side]->text(file[side]), option); });
+    };
+    const auto user = option.empty() ? files.end() : std::ranges::find_if(files, is_user);
+    if (user == files.end()) continue;
+    for (const std::string& home : analyses_.front().codebase().identifiers().files_with(option)) {
+      const std::vector<Token> tokens = tokens_of(trees_.before->text(home));
+      const auto defaults = defaults_in(tokens);
+      if (defaults.contains(option) && uses.are_edited(option, defaults.at(option)))
+        add_unchecked(user->after, 0, report);
+    }
   }
 }
 

@@ -397,6 +397,14 @@ Shipped in_header(const std::string& name, bool counts, const std::string& was, 
           with_unbuilt(kWindows + "int f(int x) { return " + use + "; }", was + h), {{"private.h", is + h}}};
 }
 const std::string kBranchUsesB = "int f(int x) {" + on_windows("x += B;") + "return x; }";
+Files comparing(const std::string& by) {
+  return {{"a.cc", "struct P { int v; }; static bool operator<(P a, P b) { return a.v " + by + " b.v; }\nint f(P a, P b) {" +
+                       on_windows("if (a < b) return 2;") + "return P{1} < P{2}; }"}};
+}
+Files with_option(const std::string& used, const std::string& set) {
+  return {{"a.c", "#ifndef K\n#define K 4\n#endif\nint f(int x) { return x / " + used + "; }"},
+          {kLists, cmake("add_library(p a.c)\nif(WIN32)\ntarget_compile_definitions(p PRIVATE " + set + "=2)\nendif()")}};
+}
 
 const Shipped kDependents[] = {
     disturbing("enumerator", "enum { A, B };", "enum { B, A };", kBranchUsesB),
@@ -412,6 +420,9 @@ const Shipped kDependents[] = {
               "\n#else\nx = odd(x); return x;\n#endif\n}"),
     disturbing("argument", "static int h(int, int); int f(int x) { return h(x, 4); }", "static int h(int, int); int f(int x) { return h(x, 0); }",
                "static int h(int x, int m) {" + on_windows("x |= m;") + "return x; }"),
+    {"operator", 3, "a.cc inactive-branch", comparing("<"), comparing("<=")},
+    {"option_of_another_platform", 3, "a.c inactive-branch", with_option("K", "K"), with_option("4", "K")},
+    {"option_that_no_build_sets", 0, "", with_option("K", "L"), with_option("4", "L")},
     in_header("type_of_another_platform", true, "typedef int T;", "typedef short T;", "(T)x"),
     in_header("type_that_it_does_not_use", false, "typedef int T;", "typedef short T;", "x"),
     in_header("table_of_another_platform", true, "static const int t[] = {1, 2};", "static const int t[] = {2, 1};", "t[x]"),

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
+#include "core/model/text.h"
 #include "probe/api/harmless.h"
+#include "probe/api/provisos.h"
 #include "probe/api/versions.h"
 #include "probe/tree/lexer.h"
 
@@ -111,7 +113,46 @@ class Comparer {
     if (was.virtuals != is.virtuals)
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
-    std::ranges::move(compare_layouts({&was, &is}), std::back_inserter(comparison_.differences));
+    std::vector<Difference> layout = compare_layouts({&was, &is});
+    if (layout.empty()) return compare_parts(was, is);
+    if (layout.front().proviso.kind == Proviso::Kind::IsListInitialised)
+      layout.front().proviso = proviso_for_lists(was);
+    llvm::append_range(comparison_.differences, layout);
+  }
+
+  // Whether a base or a field of this type is one of those aggregates, or an array of them.
+  static bool holds_one_of(const std::set<std::string>& aggregates, std::string_view type) {
+    return type.find_first_of("*&(<") == std::string_view::npos &&
+           llvm::any_of(aggregates, [&](const std::string& aggregate) { return mentions(type, aggregate); });
+  }
+
+  // A list may leave out the braces of a part. So a field that the part gains takes the item that followed the part.
+  void compare_parts(const Declaration& was, const Declaration& is) {
+    if (!was.has(kAggregate)) return;
+    bool is_longer = holds_one_of(lengthened_types_, was.meaning);
+    for (const Field& field : was.fields) {
+      const bool holds_one = holds_one_of(lengthened_types_, field.type);
+      if ((is_longer && !was.is_union) || (holds_one && field.type.ends_with(']')))
+        return add(was, is,
+                   {"a list without inner braces sets " + field.name, "a field that a part has gained comes first"},
+                   "layout");
+      is_longer |= holds_one;
+    }
+    if (is_longer || (is.fields.size() > was.fields.size() && !was.is_union))
+      lengthened_types_.insert(last_word_of(was.name));
+  }
+
+  // Its lists are those of its aliases and of what holds it too.
+  Proviso proviso_for_lists(const Declaration& record) const {
+    std::set<std::string> types{last_word_of(record.name)};
+    for (const Declaration& one : versions_.before) {
+      if (one.kind == Kind::Macro && one.file == record.file && is_positional_list(one)) return {};
+      if ((is_type(one) || one.kind == Kind::Alias) &&
+          (holds_one_of(types, one.meaning) ||
+           llvm::any_of(one.fields, [&](const Field& field) { return holds_one_of(types, field.type); })))
+        types.insert(last_word_of(one.name));
+    }
+    return {Proviso::Kind::IsListInitialised, std::move(types)};
   }
 
   // The edits that no rule explains, and those that are left to the engines. The calls of a function whose signature is
@@ -290,6 +331,7 @@ class Comparer {
   std::vector<std::string> replaced_;  // the names of types that are listed as a whole
   std::set<std::string> raised_counts_;
   std::set<std::string> resized_types_;
+  std::set<std::string> lengthened_types_;  // the aggregates whose lists take more items than they did
   Comparison comparison_;
 };
 

@@ -17,6 +17,7 @@ struct Proviso {
     MemberIsPointedTo,  // the same, for a method
     TraitIsAsked,       // the code has a name that begins with one of the words
     MemberIsDetected,   // a template may ask whether its argument has a member of that name
+    IsListInitialised,  // an object of one of the types is given its fields by position
   };
 
   Kind kind = Kind::None;

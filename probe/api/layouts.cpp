@@ -45,6 +45,8 @@ class LayoutComparer {
     }
     for (const Field* field : added_) weigh_addition(*field);
     if (differences_.empty() && has_bytes_) compare_sizes();
+    if (differences_.empty() && has_bytes_ && records_.before->has(kAggregate) && !records_.before->is_union)
+      compare_positions();
     return std::move(differences_);
   }
 
@@ -88,6 +90,36 @@ class LayoutComparer {
     }
     if (std::ranges::mismatch(orders.before, orders.after).in1 == orders.before.end()) return;
     add_for_record(for_both([&](Side side) { return fmt::format("fields {}", fmt::join(orders[side], ", ")); }));
+  }
+
+  // Where reserved bytes are split, or merged, a field after them keeps its bytes but not its place in a list. Few
+  // callers write a list that goes on past a reserved array, so that counts only if the project does.
+  void compare_positions() {
+    bool is_past_array = false;
+    for (const Field& was : records_.before->fields) {
+      if (is_given_up(was)) {
+        is_past_array |= was.type.ends_with(']');
+        continue;
+      }
+      const auto position = for_both([&](Side side) { return position_of(*partner_of(was, side), side); });
+      if (position.same()) continue;
+      add(was, partner_of(was, Side::New),
+          for_both([&](Side side) { return fmt::format("item {} of a list in braces", position[side]); }));
+      if (is_past_array) differences_.back().proviso.kind = Proviso::Kind::IsListInitialised;
+      return;
+    }
+  }
+
+  // From 1. Fields that share their bytes, as a union's do, are one item.
+  std::size_t position_of(const Field& field, Side side) const {
+    std::size_t position = 0;
+    std::uint64_t end = 0;
+    for (const Field& one : records_[side]->fields) {
+      position += one.first_bit >= end ? 1 : 0;
+      end = std::max(end, one.end_bit);
+      if (&one == &field) break;
+    }
+    return position;
   }
 
   void compare_public(const Field& was) {

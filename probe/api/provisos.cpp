@@ -96,7 +96,32 @@ bool is_detected(const Tree& tree, const std::string& member) {
   });
 }
 
+// Whether the statement that goes on from there has a list in braces, with a later item that has no designator.
+bool has_positional_list(std::span<const Token> tokens) {
+  int braces = 0;
+  for (std::size_t at = 0; at + 1 < tokens.size() && tokens[at].text != ";"; ++at) {
+    braces += static_cast<int>(tokens[at].text == "{") - static_cast<int>(tokens[at].text == "}");
+    if (braces > 0 && tokens[at].text == "," && !is_listed(tokens[at + 1].text, ". [ }")) return true;
+  }
+  return false;
+}
+
+// The definition of a type or a function has braces too, but they follow its name or its parameters.
+bool is_list_initialised(const Tree& tree, const std::string& type) {
+  return occurs(tree, type, [&](const Tokens& tokens, std::size_t at) {
+    if (tokens[at].text != type) return false;
+    const auto opening = std::find_if(tokens.begin() + static_cast<std::ptrdiff_t>(at), tokens.end(),
+                                      [](const Token& token) { return is_listed(token.text, "{ ;"); });
+    const bool is_definition = opening == tokens.begin() + static_cast<std::ptrdiff_t>(at) + 1 && at > 0 &&
+                               is_listed(tokens[at - 1].text, "struct class }");
+    const bool is_body = std::prev(opening)->text == ")" && std::prev(opening, 2)->text != type;
+    return !is_definition && !is_body && has_positional_list({opening, tokens.end()});
+  });
+}
+
 }  // namespace
+
+bool is_positional_list(const Declaration& macro) { return has_positional_list(tokens_of(macro.meaning)); }
 
 bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitIndexes& units,
            const IdentifierIndex& identifiers) {
@@ -113,6 +138,8 @@ bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitInd
       });
     case Proviso::Kind::MemberIsDetected:
       return for_any_word([&](const std::string& word) { return is_detected(*trees.before, word); });
+    case Proviso::Kind::IsListInitialised:
+      return for_any_word([&](const std::string& word) { return is_list_initialised(*trees.before, word); });
     case Proviso::Kind::TraitIsAsked:
       return for_any_word([&](const std::string& word) {
         return occurs(*trees.before, word, [](const Tokens&, std::size_t) { return true; });

@@ -12,4 +12,7 @@ namespace equiv::probe::api {
 bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitIndexes& units,
            const IdentifierIndex& identifiers);
 
+// Such as {1, {0}, 5}. Nothing says which type it is for.
+bool is_positional_list(const Declaration& macro);
+
 }  // namespace equiv::probe::api
