@@ -1,6 +1,6 @@
 #include "core/prover/admission.h"
 
-#include <set>
+#include <llvm/ADT/SetVector.h>
 
 #include "core/prover/lockstep/flatten.h"
 #include "core/prover/lockstep/walk.h"
@@ -28,12 +28,11 @@ void trace(const Both<Subject>& subjects) {
 }  // namespace
 
 bool can_unroll(const Contract& contract) {
-  std::set<FormId> seen;
-  for (std::vector<FormId> pending{contract.arguments, contract.result}; !pending.empty();) {
-    const FormId id = pending.back();
-    pending.pop_back();
+  llvm::SetVector<FormId> reached;
+  reached.set_union(std::array{contract.arguments, contract.result});
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    const FormId id = reached[next];
     const Form& form = contract[id];
-    if (!seen.insert(id).second) continue;
     const auto* callback = form.get_if<domain::Callback>();
     if (callback != nullptr && !callback->is_closure &&
         (callback->service == domain::Service::None || callback->is_comparator()))
@@ -44,8 +43,8 @@ bool can_unroll(const Contract& contract) {
         (form.is_input && !is_context && !is_returned_array)) {
       return false;
     }
-    for (const domain::Member& member : form.members()) pending.push_back(member.form);
-    if (form.is<domain::Array, domain::Pointer>()) pending.push_back(form.element());
+    for (const domain::Member& member : form.members()) reached.insert(member.form);
+    if (form.is<domain::Array, domain::Pointer>()) reached.insert(form.element());
   }
   return true;
 }

@@ -1,11 +1,10 @@
 #include "core/prover/foreign.h"
 
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "core/prover/lockstep/memory.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover {
 namespace {
@@ -44,10 +43,6 @@ bool may_use_low_address(const llvm::User* part) {
 bool has_floats(const llvm::User* part) {
   return llvm::any_of(part->operand_values(),
                       [](const llvm::Value* one) { return one->getType()->isFPOrFPVectorTy(); });
-}
-
-bool holds_pointer(const llvm::Type* type) {
-  return type->isPointerTy() || llvm::any_of(type->subtypes(), holds_pointer);
 }
 
 bool is_plain_local(const llvm::Value* address) {

@@ -6,12 +6,8 @@
 
 #include "core/model/layout.h"
 #include "core/prover/admission.h"
-#include "core/prover/compilers/order.h"
-#include "core/prover/compilers/promises.h"
-#include "core/prover/compilers/settings.h"
-#include "core/prover/compilers/stack.h"
+#include "core/prover/compilers/compilers.h"
 #include "core/prover/foreign.h"
-#include "core/prover/program/target.h"
 #include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {

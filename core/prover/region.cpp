@@ -30,14 +30,11 @@ struct Formulas {
 // sees one that a run might not show, it is unsure.
 Formulas formulas_of(const Encoding& encoding) {
   const auto& [before, after] = encoding.summaries;
-  const Events& a = before.events;
-  const Events& b = after.events;
   const Term both_are_clean = ~(before.faults | after.faults);
-  const Term differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status)) |
-                      (before.returns & after.returns & ~encoding.values_agree);
+  const Term differ = encoding.endings_differ | (before.returns & after.returns & ~encoding.values_agree);
   const Term may_differ = ~equal(before.trace, after.trace) | ~equal(before.error_number, after.error_number);
-  const Term one_faults =
-      (before.faults & ~(after.faults | b.fails_assert)) | (after.faults & ~(before.faults | a.fails_assert));
+  const Term one_faults = (before.faults & ~(after.faults | after.events.fails_assert)) |
+                          (after.faults & ~(before.faults | before.events.fails_assert));
   Formulas formulas{(both_are_clean & differ) | one_faults, both_are_clean & may_differ & ~differ};
   for (const Side side : kSides) {
     const Summary& summary = encoding.summaries[side];
@@ -217,10 +214,9 @@ class Cartographer {
         is_in_cell &= is_between(dimension, low, high);
       is_inside |= is_in_cell;
     }
-    SolverQuery mistake("region", "is there an input about which the region is wrong?",
-                        is_valid_ & (formulas_.is_unsure | (formulas_.diverges ^ is_inside)));
-    mistake.try_guesses(deadline_);
-    if (mistake.settle(deadline_) == Answer::Unsat) return true;
+    const SolverQuery mistake = solve("region", "is there an input about which the region is wrong?",
+                                      is_valid_ & (formulas_.is_unsure | (formulas_.diverges ^ is_inside)), deadline_);
+    if (mistake.answer() == Answer::Unsat) return true;
     if (mistake.answer() != Answer::Sat || ++queries_ == kMostQueries) give_up("no region was proved in time");
 
     Point& point = known_.emplace_back();

@@ -128,10 +128,8 @@ class Effects::Analysis {
     } else if (isa<llvm::IntToPtrInst, llvm::VAArgInst>(instruction)) {
       grow(targets_[&instruction], {Place()});
     } else if (instruction.getType()->isPointerTy() || instruction.getType()->isAggregateType()) {
-      for (const llvm::Value* operand : instruction.operand_values()) {
-        const Places targets = targets_of(*operand);
-        grow(targets_[&instruction], targets);
-      }
+      for (const llvm::Value* operand : instruction.operand_values())
+        grow(targets_[&instruction], targets_of(*operand));
     }
   }
 

@@ -1,7 +1,13 @@
-#include "core/prover/compilers/order.h"
-
+// A proof follows Clang's order of evaluation, and GCC has another. That matters where two operands conflict: one
+// changes what the other reads or changes.
+//
+//   hi = next(p); lo = next(p); return join(hi, lo);    is not    return join(next(p), next(p));
+//
+// So both versions must have the same conflicts. One that the edit leaves as it was need cost no proof, but the proof
+// must not rest on how it comes out.
 #include <fmt/format.h>
 
+#include "core/prover/compilers/compilers.h"
 #include "core/prover/compilers/effects.h"
 
 namespace equiv::prover {

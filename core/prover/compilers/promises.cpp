@@ -1,5 +1,6 @@
-#include "core/prover/compilers/promises.h"
-
+// An optimiser believes what the source promises: that a pointer is aligned, not null or the only one to its object, or
+// that a function has no effect. The provers run the code as it is written, and never check such a promise. So the new
+// version may make none that the old one did not, unless it plainly keeps it.
 #include <set>
 
 #include <fmt/format.h>
@@ -9,6 +10,7 @@
 
 #include "core/ir/unspecified.h"
 #include "core/model/text.h"
+#include "core/prover/compilers/compilers.h"
 
 namespace equiv::prover {
 namespace {
@@ -79,23 +81,20 @@ struct Demands {
   std::size_t aligned_accesses = 0;  // through pointers; each counts once for each call of its function
   std::multiset<std::uint64_t> aligned_locals;
 
-  explicit Demands(const llvm::Module& module) {
-    for (const llvm::Function& function : module) {
+  explicit Demands(llvm::Module& module) {
+    for (llvm::Function& function : module) {
       for (const std::string_view hazard : split(ir::hazards_of(function), '\n')) hazards.emplace(hazard);
-      for (const llvm::Instruction& instruction : llvm::instructions(function)) add(instruction);
+      for (llvm::Instruction& instruction : llvm::instructions(function)) add(instruction);
     }
     hazards.erase("");
   }
 
-  void add(const llvm::Instruction& instruction) {
+  void add(llvm::Instruction& instruction) {
     const auto* slot = dyn_cast<llvm::AllocaInst>(&instruction);
     if (slot != nullptr && slot->getAlign() > kUsualAlignment) aligned_locals.insert(slot->getAlign().value());
     const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
     if (address == nullptr || isa<llvm::AllocaInst, llvm::GlobalValue>(llvm::getUnderlyingObject(address))) return;
-    const auto* load = dyn_cast<llvm::LoadInst>(&instruction);
-    const auto* store = dyn_cast<llvm::StoreInst>(&instruction);
-    const llvm::Value& value = load != nullptr ? *load : *store->getValueOperand();
-    if (value.getType()->isVectorTy() && (load != nullptr ? load->getAlign() : store->getAlign()) >= kUsualAlignment)
+    if (getLoadStoreType(&instruction)->isVectorTy() && getLoadStoreAlignment(&instruction) >= kUsualAlignment)
       aligned_accesses += std::max(1U, instruction.getFunction()->getNumUses());
   }
 };
@@ -108,7 +107,7 @@ std::optional<std::string> new_promise(const Both<LinkedModule>& programs) {
                                         ? dyn_cast<llvm::Function>(programs.before.root)
                                         : programs.before.module->getFunction(function.getName());
     // The standard library's own are true.
-    if (function.isDeclaration() || source_name(function).starts_with("std::")) continue;
+    if (function.isDeclaration() || is_standard(function)) continue;
     const std::set<std::string> made = partner != nullptr ? promises_of(*partner) : std::set<std::string>();
     for (const std::string& promise : promises_of(function)) {
       if (!made.contains(promise))

@@ -1,11 +1,14 @@
-#include "core/prover/compilers/settings.h"
-
+// Under some settings the IR does not say what shipped code computes: GCC's own pragmas and attributes, -ffast-math,
+// and a processor on which GCC fuses a multiplication with an addition in another statement. A function under one of
+// them must keep its settings, and may be edited only so that it still does the same operations.
 #include <fmt/format.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "core/ir/canonical.h"
 #include "core/ir/unspecified.h"
+#include "core/prover/compilers/compilers.h"
+#include "core/prover/passes/passes.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover {
@@ -36,10 +39,7 @@ std::string setting_of(const llvm::Function& function, const Subject& subject) {
 void require_same_comparisons(const Both<LinkedModule>& programs) {
   for (const Side side : kSides) {
     const llvm::Module& module = *programs[side].module;
-    const auto sees_flags = [](const llvm::Function& function) {
-      return ir::is_of_float_environment(function.getName());
-    };
-    if (llvm::none_of(module, sees_flags)) continue;
+    if (llvm::none_of(module, passes::touches_float_environment)) continue;
     for (const llvm::Function& function : module) {
       const llvm::Function* partner = programs[other(side)].module->getFunction(function.getName());
       if (ir::quiet_comparisons_of(function) != (partner != nullptr ? ir::quiet_comparisons_of(*partner) : ""))

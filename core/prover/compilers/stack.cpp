@@ -1,11 +1,11 @@
-#include "core/prover/compilers/stack.h"
-
+// The provers model an unlimited stack, but a real thread has little. So the new version may not need much more than
+// the old one, or an amount that depends on its input where the old one did not.
 #include <fmt/format.h>
 #include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/Instructions.h>
+
+#include "core/prover/compilers/compilers.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover {
 namespace {
@@ -41,27 +41,20 @@ struct StackUse {
       }
       for (const llvm::CallGraphNode* node : *cycle) depths[node] = own + below;
       deepest = std::max(deepest, own + below);
-      if (inner_calls == 0 || llvm::all_of(*cycle, is_standard)) continue;
+      // The standard library's sorts and trees recurse to a logarithmic depth.
+      const auto is_of_library = [](const llvm::CallGraphNode* node) { return is_standard(*node->getFunction()); };
+      if (inner_calls == 0 || llvm::all_of(*cycle, is_of_library)) continue;
       largest_level = std::max(largest_level, own);
       ++recursions;
       ways_to_recurse += inner_calls + 1 - cycle->size();
     }
   }
 
-  // The standard library's sorts and trees recurse to a logarithmic depth.
-  static bool is_standard(const llvm::CallGraphNode* node) {
-    return source_name(*node->getFunction()).starts_with("std::");
-  }
-
   // Returns the bytes of its fixed locals.
   std::uint64_t add(const llvm::Function& function) {
-    llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-    llvm::FindFunctionBackedges(function, back_edges);
-    loops += back_edges.size();
+    loops += back_edges_of(function).size();
     std::uint64_t bytes = 0;
-    for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-      const auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-      if (local == nullptr) continue;
+    for (const llvm::AllocaInst* local : instructions_of<const llvm::AllocaInst>(function)) {
       if (const auto size = local->getAllocationSize(function.getDataLayout())) bytes += size->getKnownMinValue();
       if (!local->isStaticAlloca()) ++variable_locals;
     }

@@ -1,13 +1,12 @@
 #include "core/prover/lockstep/accesses.h"
 
+#include <llvm/ADT/DepthFirstIterator.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/ConstantFolding.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -176,8 +175,7 @@ bool refuses_huge_length(const llvm::Argument& length, const llvm::Argument& poi
   const Accesses accesses(pointer);
   const auto touches_it = [&](const llvm::BasicBlock& block) { return accesses.may_touch(block); };
   const auto leaves_it_alone = [&](const llvm::BasicBlock& start) {
-    return llvm::none_of(reached_from(start, [](const llvm::BasicBlock&) { return false; }),
-                         [&](const llvm::BasicBlock* block) { return touches_it(*block); });
+    return llvm::none_of(llvm::depth_first(&start), [&](const llvm::BasicBlock* block) { return touches_it(*block); });
   };
   const unsigned width = length.getType()->getIntegerBitWidth();
   for (const llvm::BasicBlock* block : reached_from(pointer.getParent()->getEntryBlock(), touches_it)) {
@@ -197,10 +195,8 @@ bool refuses_huge_length(const llvm::Argument& length, const llvm::Argument& poi
 
 bool can_tell_aliasing(const llvm::Argument& a, const llvm::Argument& b) {
   const auto follows = [&](const Accesses& written, const Accesses& touched) {
-    std::vector<const llvm::Instruction*> touches;
-    for (const llvm::Instruction& instruction : llvm::instructions(*a.getParent())) {
-      if (touched.may_touch(instruction)) touches.push_back(&instruction);
-    }
+    auto touches = instructions_of<const llvm::Instruction>(*a.getParent());
+    std::erase_if(touches, [&](const llvm::Instruction* instruction) { return !touched.may_touch(*instruction); });
     return llvm::any_of(llvm::instructions(*a.getParent()), [&](const llvm::Instruction& write) {
       return written.may_write(write) && llvm::any_of(touches, [&](const llvm::Instruction* touch) {
                return llvm::isPotentiallyReachable(&write, touch);

@@ -3,11 +3,11 @@
 #include <llvm/IR/InlineAsm.h>
 
 #include "core/model/text.h"
-#include "core/prover/lockstep/output.h"
+#include "core/prover/lockstep/library.h"
 #include "core/prover/lockstep/trace_builder.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/checks.h"
+#include "core/prover/program/patterns.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover::lockstep {
@@ -49,15 +49,6 @@ std::string manner_of(const llvm::Instruction& instruction) {
   return with(swap.isWeak(), swap.getSuccessOrdering(), swap.getFailureOrdering(), swap.getSyncScopeID());
 }
 
-bool is_library(const llvm::CallBase& call, llvm::StringRef prefix) {
-  const llvm::Function* callee = call.getCalledFunction();
-  return callee != nullptr && callee->isDeclaration() && callee->getName().starts_with(prefix);
-}
-
-bool aborts(const llvm::CallBase& call) {
-  return is_library(call, "") && is_listed(call.getCalledFunction()->getName(), "abort __assert_fail");
-}
-
 }  // namespace
 
 bool sets_errno_though_pure(const llvm::Function& function) {
@@ -67,7 +58,7 @@ bool sets_errno_though_pure(const llvm::Function& function) {
 void TraceBuilder::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint,
                                 llvm::ArrayRef<Word> operands) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
-  const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+  const llvm::Function* callee = callee_of(instruction);
   checkpoint.label += ' ' + manner_of(instruction);
   for (const Word& operand : operands) {
     checkpoint.label += fmt::format(" {}", operand.bits.width());
@@ -112,7 +103,8 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
     define(call, Word::uninitialised(pool_, width_of(*call.getType(), layout_)));
   } else if (call.getIntrinsicID() == llvm::Intrinsic::assume && !call.hasOperandBundles()) {
     state.faults.has_overflowed |= ~value_of(*call.getArgOperand(0)).bits;
-  } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap || is_library(call, "_ZSt21__glibcxx_assert_fail")) {
+  } else if (call.getIntrinsicID() == llvm::Intrinsic::ubsantrap ||
+             calls_library(call, "_ZSt21__glibcxx_assert_fail*")) {
     if (listener()) listener()->effect(call, state.condition(), {});
     state.end();
   } else if (const auto own = llvm::isa<llvm::LifetimeIntrinsic>(call)
@@ -134,9 +126,8 @@ std::optional<Word> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm
     return value;
   }
   // An intrinsic on integers that has no model is still a function of its arguments.
-  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
-  if (!llvm::isa<llvm::IntrinsicInst>(call) || !call.doesNotAccessMemory() || arguments.empty() || is_vector(&call) ||
-      llvm::any_of(call.args(), is_vector) || call.getType()->isVoidTy() || call.getType()->isFloatingPointTy())
+  if (!llvm::isa<llvm::IntrinsicInst>(call) || !call.doesNotAccessMemory() || arguments.empty() || uses_vectors(call) ||
+      call.getType()->isVoidTy() || call.getType()->isFloatingPointTy())
     return std::nullopt;
   const llvm::Function& callee = *call.getCalledFunction();
   if (!callee.isSpeculatable() &&
@@ -154,8 +145,8 @@ bool TraceBuilder::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> argu
     define(call, Word::set(uninterpreted(kUnknownOfModels.str(), width, bits_of(arguments))));
     return true;
   }
-  if (callee == nullptr || !callee->isDeclaration() || !setting_.system_symbols.contains(callee->getName().str()) ||
-      !call.onlyReadsMemory() || !call.doesNotThrow() || call.getType()->isVoidTy() || call.hasByValArgument())
+  if (!calls_library(call) || !setting_.system_symbols.contains(callee->getName().str()) || !call.onlyReadsMemory() ||
+      !call.doesNotThrow() || call.getType()->isVoidTy() || call.hasByValArgument())
     return false;
   if (setting_.may_read_errno && sets_errno_though_pure(*callee)) return false;
   const std::string name = callee->getName().str() + ' ' + manner_of(call);
@@ -185,7 +176,7 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
     state.exception = extract(value_of(*call.getArgOperand(0)).bits, 0, kAddressWidth);
     return ~never;
   }
-  if (aborts(call)) {
+  if (calls_library(call, "abort __assert_fail")) {
     add_checkpoint({.label = "abort", .difference = "when they abort"});
     if (listener()) listener()->effect(call, state.condition(), {});
     state.end();

@@ -146,8 +146,9 @@ void Moment::add_written(Term byte_array, Addresses& addresses) const {
   }
 }
 
-ConcreteSimulation::ConcreteSimulation(const Both<Trace>& traces, Term given, llvm::ArrayRef<Term> trips)
-    : traces_(traces), trips_(trips), heads_(trips.size()) {
+ConcreteSimulation::ConcreteSimulation(const Both<Trace>& traces, Term given)
+    : traces_(traces), heads_(traces.before.loops.size()) {
+  while (trips_.size() < heads_.size()) trips_.push_back(given->pool->variable("trips", 64));
   for (unsigned world = 0; world < kWorlds && slip_ == nullptr; ++world) try {
       run(world, given);
     } catch (const TooDeep&) {

@@ -40,9 +40,11 @@ class Moment {
 
 class ConcreteSimulation {
  public:
-  // The traces have the same number of loops. Each of `trips` is made to count those of one pair.
-  ConcreteSimulation(const Both<Trace>& traces, Term given, llvm::ArrayRef<Term> trips);
+  // The traces have the same number of loops.
+  ConcreteSimulation(const Both<Trace>& traces, Term given);
 
+  // A new variable, which counts the trips round that pair of loops.
+  Term trips(std::size_t loop) const { return trips_[loop]; }
   // A checkpoint that was passed with no match; null if the versions stayed in step.
   const Checkpoint* slip() const { return slip_; }
   // Whether the condition ever held as both versions began a trip round the loop.

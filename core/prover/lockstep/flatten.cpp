@@ -1,16 +1,13 @@
 #include "core/prover/lockstep/flatten.h"
 
-#include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "core/prover/lockstep/library.h"
 #include "core/prover/lockstep/locals.h"
-#include "core/prover/lockstep/output.h"
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -24,27 +21,18 @@ constexpr int kMostRounds = 12;
 constexpr int kMostSearchesForBalance = 4;
 
 bool is_small(const llvm::Function& function) {
-  if (function.getInstructionCount() > kLargestSmallFunction) return false;
-  llvm::SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> back_edges;
-  llvm::FindFunctionBackedges(function, back_edges);
-  return back_edges.empty();
+  return function.getInstructionCount() <= kLargestSmallFunction && back_edges_of(function).empty();
 }
 
 std::vector<llvm::CallBase*> direct_calls_in(llvm::Function& function) {
-  std::vector<llvm::CallBase*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    if (call != nullptr && call->getCalledFunction() != nullptr) calls.push_back(call);
-  }
+  std::vector<llvm::CallBase*> calls = instructions_of<llvm::CallBase>(function);
+  std::erase_if(calls, [](const llvm::CallBase* call) { return call->getCalledFunction() == nullptr; });
   return calls;
 }
 
 bool calls(llvm::Function& caller, const llvm::Function& callee) {
-  return llvm::any_of(direct_calls_in(caller),
-                      [&](llvm::CallBase* call) { return call->getCalledFunction() == &callee; });
+  return llvm::any_of(llvm::instructions(caller), [&](const llvm::Value& step) { return callee_of(step) == &callee; });
 }
-
-bool is_standard(const llvm::Function& function) { return source_name(function).starts_with("std::"); }
 
 bool calls_out(llvm::Function& function) {
   return llvm::any_of(direct_calls_in(function), [](const llvm::CallBase* call) {
@@ -52,19 +40,6 @@ bool calls_out(llvm::Function& function) {
     return !callee.isIntrinsic() && !passes::is_marker(callee) && !callee.doesNotReturn() &&
            (callee.isDeclaration() || is_standard(callee));
   });
-}
-
-// memcpy for its intrinsic too.
-std::string callee_name(const llvm::Function& callee) {
-  llvm::StringRef name = callee.getName();
-  return (name.consume_front("llvm.") ? name.split('.').first : name).str();
-}
-
-// A model's tests of its pointers say nothing about what the project's callers may pass.
-void disown_comparisons(llvm::Function& model) {
-  for (llvm::Instruction& instruction : llvm::instructions(model)) {
-    if (llvm::isa<llvm::ICmpInst>(instruction)) instruction.setNoSanitizeMetadata();
-  }
 }
 
 // The optimiser takes such a promise at its word. References make it too, but where they are bound there is a check.
@@ -80,16 +55,9 @@ void assume_declared_non_null(llvm::Function& function) {
 
 void tidy(llvm::Function& function, const Deadline& deadline) {
   using namespace passes;
-  bool changed = true;
-  for (int round = 0; changed && round < kMostRounds; ++round) {
-    changed = false;
-    for (const auto pass : {merge_blocks, promote_locals, promote_unset_locals, fold_constants, straighten_conditions,
-                            drop_idle_markers, drop_unused, split_locals, separate_pointer_choices, split_joins}) {
-      give_up_if_passed(deadline);
-      changed |= pass(function);
-    }
-  }
-  merge_blocks(function);
+  repeat({merge_blocks, promote_locals, promote_unset_locals, fold_constants, straighten_conditions, drop_idle_markers,
+          drop_unused, split_locals, separate_pointer_choices, split_joins},
+         kMostRounds, function, deadline);
 }
 
 }  // namespace
@@ -136,7 +104,7 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   assume_declared_non_null(flat);
   passes::mark_results(flat);
   passes::copy_value_parameters(flat);
-  spell_out_library_calls(flat);
+  skip_frees_of_null(flat);
   if (inlining_ != Inlining::ForReading) check_empty_ranges(flat);
   tidy(flat, deadline_);
 
@@ -158,12 +126,15 @@ llvm::Function* FlatPair::flatten(llvm::Function& source, unsigned depth) {
   if (has_grown) passes::drop_idle_handlers(flat);
   tidy(flat, deadline_);
   if (spells_out_output_) spell_out_output(flat);
-  if (is_model(source)) disown_comparisons(flat);
+  // A model's tests of its pointers say nothing about what the project's callers may pass.
+  if (is_model(source)) {
+    for (llvm::ICmpInst* test : instructions_of<llvm::ICmpInst>(flat)) test->setNoSanitizeMetadata();
+  }
   return finished_[&source] = &flat;
 }
 
 bool FlatPair::is_wanted(const llvm::Function& callee) const {
-  if (unbalanced_.contains(callee_name(callee))) return true;
+  if (unbalanced_.contains(base_name(callee).str())) return true;
   if (callee.isDeclaration()) return false;
   const auto pair = counterparts_.pair_of(callee);
   if (!pair || is_model(callee)) return true;
@@ -180,7 +151,7 @@ bool FlatPair::find_unbalanced() {
   for (const Side side : kSides) {
     for (const llvm::CallBase* call : direct_calls_in(*flat_[side])) {
       const llvm::Function& callee = *call->getCalledFunction();
-      if (!callee.isDeclaration() || model_for(*call) != nullptr) ++counts[callee_name(callee)][side];
+      if (!callee.isDeclaration() || model_for(*call) != nullptr) ++counts[base_name(callee).str()][side];
     }
   }
   const std::size_t known = unbalanced_.size();

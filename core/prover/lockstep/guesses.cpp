@@ -18,24 +18,6 @@ std::string name_in(Side side, const Variable& variable) { return fmt::format("{
 
 Term at_most(Op order, Term a, Term b) { return ~apply(order, b, a); }
 
-Term extended(Term number, unsigned width, bool is_signed) {
-  return is_signed ? sign_extend(number, width) : zero_extend(number, width);
-}
-
-// The constants among which a term chooses, whatever else it may be.
-std::vector<Term> constants_among(Term choice) {
-  std::vector<Term> constants;
-  llvm::DenseSet<std::uint32_t> seen;
-  for (std::vector<Term> pending{choice}; !pending.empty();) {
-    const Term next = pending.back();
-    pending.pop_back();
-    if (!seen.insert(next->id).second) continue;
-    if (next.is_constant()) constants.push_back(next);
-    if (next.is(Op::Ite)) pending.insert(pending.end(), {next[1], next[2]});
-  }
-  return constants;
-}
-
 class Templates {
  public:
   explicit Templates(const LoopPair& pair) : pair_(pair), trips_(pair.trips.now) {
@@ -82,9 +64,9 @@ class Templates {
     guesses_.push_back({text, strays, x.now, wrapped});
     if (x.now.width() == wide || !step.is_constant()) return;
     for (const bool is_signed : {false, true}) {
-      const Term exact = extended(x.first, wide, is_signed) + trips_ * sign_extend(step, wide);
-      guesses_.push_back({text + ", without wrapping round", strays | ~equal(extended(wrapped, wide, is_signed), exact),
-                          extended(x.now, wide, is_signed), exact});
+      const Term exact = extend(x.first, wide, is_signed) + trips_ * sign_extend(step, wide);
+      guesses_.push_back({text + ", without wrapping round", strays | ~equal(extend(wrapped, wide, is_signed), exact),
+                          extend(x.now, wide, is_signed), exact});
     }
   }
 
@@ -108,7 +90,7 @@ class Templates {
   void add_links(const Variable& x, const Variable& y) {
     const unsigned width = std::max(x.now.width(), y.now.width());
     for (const bool is_signed : {false, true}) {
-      const auto wide = [&](Term number) { return extended(number, width, is_signed); };
+      const auto wide = [&](Term number) { return extend(number, width, is_signed); };
       add(fmt::format("{} == {}", x.name, y.name), equal(wide(x.now), wide(y.now)));
       if (width == 1) continue;
       for (const auto& [op, sign] : {std::pair(Op::Sub, '-'), std::pair(Op::Add, '+')}) {

@@ -123,9 +123,11 @@ class Induction {
     Term runs;
   };
 
+  // Applies the invariants to the checkpoints, and finds the terms that both versions then have.
   void inform_checkpoints() {
-    const auto inform = [&](Term& term) { term = invariants_.informed(term); };
+    Both<std::vector<Term>> roots;
     for (const Side side : kSides) {
+      const auto inform = [&](Term& term) { roots[side].push_back(term = invariants_.informed(term)); };
       checkpoints_[side] = traces_[side].checkpoints;
       for (Checkpoint& checkpoint : checkpoints_[side]) {
         inform(checkpoint.is_reached);
@@ -137,18 +139,7 @@ class Induction {
         inform(checkpoint.memory->unset);
       }
     }
-  }
-
-  llvm::DenseSet<std::uint32_t> common_terms() const {
-    return common_to(for_both([&](Side side) {
-      std::vector<Term> roots;
-      for (const Checkpoint& checkpoint : checkpoints_[side]) {
-        roots.insert(roots.end(), {checkpoint.is_reached, checkpoint.clock, checkpoint.has_passed_null});
-        llvm::append_range(roots, checkpoint.values);
-        if (checkpoint.memory) roots.insert(roots.end(), {checkpoint.memory->bytes, checkpoint.memory->unset});
-      }
-      return roots;
-    }));
+    common_ = common_to(roots);
   }
 
   std::optional<Failure> check(bool of_loops, Proof& proof) {
@@ -168,7 +159,7 @@ class Induction {
       }
     }
     question.goal &= invariants_.known();
-    question.common = common_terms();
+    question.common = common_;
     const Reply reply = ask(question, patience_, brief_.deadline);
     if (reply.query.answer == Answer::Unsat) {
       proof.matches.push_back(reply.query);
@@ -224,6 +215,7 @@ class Induction {
   Invariants invariants_;
   std::vector<Both<Term>> results_;
   Both<std::vector<Checkpoint>> checkpoints_;
+  llvm::DenseSet<std::uint32_t> common_;
 };
 
 }  // namespace

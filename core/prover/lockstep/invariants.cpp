@@ -7,32 +7,17 @@
 
 namespace equiv::prover::lockstep {
 
-namespace {
-
-std::vector<Term> counters_for(const Trace& trace, TermPool& pool) {
-  std::vector<Term> counters(trace.loops.size());
-  std::ranges::generate(counters, [&] { return pool.variable("trips", 64); });
-  return counters;
-}
-
-}  // namespace
-
 Invariants::Invariants(const Both<Trace>& traces, Term given)
-    : given_(given),
-      trips_(counters_for(traces.before, *given->pool)),
-      concrete_simulation_(traces, given, trips_),
-      is_enriched_(trips_.size()),
-      known_(given) {
+    : given_(given), concrete_simulation_(traces, given), is_enriched_(traces.before.loops.size()), known_(given) {
   find_constants(traces);
-  Substitution settled;
-  for (const auto& [variable, value] : constants_) settled.define(variable, value);
+  Substitution settled = constants_;
   for (const Side side : kSides) {
     for (const auto& [place, loop] : llvm::enumerate(traces[side].loops)) {
       for (const Variable& variable : loop.variables) owners_[variable.now->id] = place;
     }
   }
   for (std::size_t place = 0; place < traces.before.loops.size(); ++place) {
-    const Term trips = trips_[place];
+    const Term trips = concrete_simulation_.trips(place);
     LoopPair& pair = pairs_.emplace_back(
         LoopPair{.loops = {traces.before.loops[place], traces.after.loops[place]},
                  .trips = {.name = "trips", .now = trips, .first = trips.like(0), .next = trips + trips.like(1)},
@@ -54,13 +39,12 @@ Invariants::Invariants(const Both<Trace>& traces, Term given)
 
 // Supposes that no variable ever changes, and takes that back for those that plainly do.
 void Invariants::find_constants(const Both<Trace>& traces) {
-  std::vector<std::pair<Term, Term>> handovers;
   std::vector<const Variable*> unchanged;
   for (const Side side : kSides) {
     for (const auto& [loop, partner] : llvm::zip_equal(traces[side].loops, traces[other(side)].loops)) {
       for (const Variable& variable : loop.variables) unchanged.push_back(&variable);
       // Where a loop is split is the prover's own choice.
-      if (!loop.hands_over.is_constant()) handovers.emplace_back(loop.hands_over, partner.stops_at_once);
+      if (!loop.hands_over.is_constant()) constants_.define(loop.hands_over, partner.stops_at_once);
     }
   }
   for (bool is_settled = false; !is_settled;) {
@@ -71,8 +55,7 @@ void Invariants::find_constants(const Both<Trace>& traces) {
     };
     is_settled = std::erase_if(unchanged, changes) == 0;
   }
-  constants_ = std::move(handovers);
-  for (const Variable* variable : unchanged) constants_.emplace_back(variable->now, variable->first);
+  for (const Variable* variable : unchanged) constants_.define(variable->now, variable->first);
 }
 
 void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
@@ -89,7 +72,6 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
       guess.is_broken = std::exchange(guess.fallback, {});
     const Term is_broken = guess.is_broken;
     if (!guess.is_stated && concrete_simulation_.has_seen(loop, is_broken)) continue;
-
     candidates_.push_back({std::move(guess), loop, at_first(is_broken), at_next(is_broken)});
   }
 }
@@ -97,8 +79,7 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
 bool Invariants::enrich(std::size_t loop, llvm::ArrayRef<Both<Term>> results) {
   if (is_enriched_[loop]) return false;
   is_enriched_[loop] = true;
-  Substitution settled;
-  for (const auto& [variable, value] : constants_) settled.define(variable, value);
+  Substitution settled = constants_;
   std::vector<Both<Term>> plainer;
   for (const auto& [before, after] : results) plainer.push_back({settled(before), settled(after)});
   add(loop, relations(pairs_[loop], plainer));
@@ -131,8 +112,7 @@ bool Invariants::propose(const std::string& relation, const Scope& parameters) {
 
 // For each candidate, the runs that break it at first, and those that break it on a trip.
 std::vector<Term> Invariants::breaches() {
-  substitution_ = {};
-  for (const auto& [variable, value] : constants_) substitution_.define(variable, value);
+  substitution_ = constants_;
   for (const Candidate& candidate : candidates_) {
     if (!candidate.is_dropped && candidate.variable.exists()) substitution_.define(candidate.variable, candidate.value);
   }

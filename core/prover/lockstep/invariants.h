@@ -58,12 +58,10 @@ class Invariants {
                              const Deadline& deadline);
 
   Term given_;
-  std::vector<Term> trips_;
   ConcreteSimulation concrete_simulation_;
-
   std::vector<LoopPair> pairs_;
   llvm::DenseMap<std::uint32_t, std::size_t> owners_;  // the loop of each variable
-  std::vector<std::pair<Term, Term>> constants_;       // variables that need no solver, and their values
+  Substitution constants_;  // the variables whose values need no solver; only copies are applied
   std::vector<Candidate> candidates_;
   std::vector<bool> is_enriched_;
   Scope parameters_;

@@ -24,7 +24,7 @@ class Search {
       : claim_(claim), flat_(flat), setting_(setting), effort_(effort), deadline_(deadline) {}
 
   // May leave the loops rotated.
-  Finding run() {
+  Finding run() try {
     Finding first = attempt({});
     if (is_proof(first) || effort_ == Effort::FastPass) return first;
     const Mismatch& mismatch = std::get<Mismatch>(first);
@@ -42,6 +42,8 @@ class Search {
       if (Finding unrolled = attempt_alike({.most_trips = trips}); is_proof(unrolled)) return unrolled;
     }
     return first;
+  } catch (const Blocked& blocked) {
+    return Mismatch{blocked.obstacle().detail};
   }
 
  private:
@@ -166,13 +168,7 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
     if (std::exchange(last_code, flattened.code) == flattened.code) continue;
     // The first try must leave time for the others.
     const Deadline share = level == 0 ? deadline.within(deadline.remaining() * kShareOfFirstTry) : deadline;
-    const auto search = [&]() -> Finding {
-      try {
-        return Search(claim, flattened.flat, setting, effort, share).run();
-      } catch (const Blocked& blocked) {
-        return Mismatch{blocked.obstacle().detail};
-      }
-    };
+    const auto search = [&] { return Search(claim, flattened.flat, setting, effort, share).run(); };
     Finding finding = is_general ? store.find(flattened.code, effort, share, search) : search();
     if (auto* proof = std::get_if<Proof>(&finding)) {
       if (is_general && level > 0) store.note_inlining(pair, level);

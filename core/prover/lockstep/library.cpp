@@ -1,45 +1,27 @@
 #include "core/prover/lockstep/library.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "core/model/text.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/checks.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::lockstep {
-namespace {
 
-// free, and the forms of operator delete.
-constexpr std::string_view kDeallocators = "free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm";
-
-void skip_if_null(llvm::CallInst& call) {
-  llvm::Value* is_given = llvm::IRBuilder<>(&call).CreateIsNotNull(call.getArgOperand(0));
-  call.moveBefore(llvm::SplitBlockAndInsertIfThen(is_given, &call, /*Unreachable=*/false));
-}
-
-}  // namespace
-
-void spell_out_library_calls(llvm::Function& function) {
-  std::vector<llvm::CallInst*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee != nullptr && callee->isDeclaration()) calls.push_back(call);
-  }
-  for (llvm::CallInst* call : calls) {
-    const bool frees = is_listed(call->getCalledFunction()->getName(), kDeallocators) && !call->arg_empty();
-    if (frees && call->getType()->isVoidTy()) skip_if_null(*call);
+void skip_frees_of_null(llvm::Function& function) {
+  // free, and the forms of operator delete.
+  constexpr std::string_view kDeallocators = "free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm";
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+    if (!calls_library(*call, kDeallocators) || call->arg_empty() || !call->getType()->isVoidTy()) continue;
+    llvm::Value* is_given = llvm::IRBuilder<>(call).CreateIsNotNull(call->getArgOperand(0));
+    call->moveBefore(llvm::SplitBlockAndInsertIfThen(is_given, call, /*Unreachable=*/false));
   }
 }
 
 void check_empty_ranges(llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    llvm::Value* length = call != nullptr ? length_of_range(*call) : nullptr;
+  for (llvm::CallBase* call : instructions_of<llvm::CallBase>(function)) {
+    llvm::Value* length = length_of_range(*call);
     const auto* fixed = llvm::dyn_cast_or_null<llvm::Constant>(length);
     if (length == nullptr || (fixed != nullptr && !fixed->isNullValue())) continue;
     llvm::IRBuilder<> builder(call);

@@ -7,11 +7,10 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -83,17 +82,13 @@ bool may_repeat(const llvm::Instruction& instruction) {
 
 void widen_lifetimes(llvm::Function& function) {
   const Locals locals = locals_of(function);
-  std::vector<llvm::Instruction*> needless;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    const auto* marker = dyn_cast<llvm::LifetimeIntrinsic>(&instruction);
-    const auto* local = marker == nullptr ? locals.end() : locals.find(marker->getArgOperand(1));
+  for (llvm::LifetimeIntrinsic* marker : instructions_of<llvm::LifetimeIntrinsic>(function)) {
+    const auto* local = locals.find(marker->getArgOperand(1));
     if (local == locals.end() || local->second.is_private) continue;
     // Before it first lives, nothing can point to it.
     const bool starts = marker->getIntrinsicID() == llvm::Intrinsic::lifetime_start;
-    if (starts ? !may_repeat(*marker) : !is_followed_by_access(*marker, *local->first))
-      needless.push_back(&instruction);
+    if (starts ? !may_repeat(*marker) : !is_followed_by_access(*marker, *local->first)) marker->eraseFromParent();
   }
-  for (llvm::Instruction* marker : needless) marker->eraseFromParent();
 }
 
 const llvm::Value* origin_of(const llvm::Value& pointer) {

@@ -71,7 +71,6 @@ class ByteView {
 // The term, simplified by what has come to light about its byte arrays since it was made.
 Term refolded(Term term);
 // The term for a solver that is told nothing about memory.
-
 Term left_opaque(Term term);
 
 // Thrown by a ByteView that has grown too large.

@@ -1,12 +1,11 @@
-#include "core/prover/lockstep/output.h"
-
+// spell_out_output(), which library.h declares.
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "core/prover/lockstep/library.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/checks.h"
+#include "core/prover/program/patterns.h"
 #include "core/prover/semantics/printing.h"
 
 namespace equiv::prover::lockstep {
@@ -22,14 +21,6 @@ struct Piece {
   std::string conversion;
   Value* value = nullptr;
 };
-
-StringRef standard_stream(const Value& stream) {
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&stream);
-  const auto* global = load == nullptr ? nullptr : llvm::dyn_cast<llvm::GlobalVariable>(load->getPointerOperand());
-  const bool is_standard =
-      global != nullptr && global->isDeclaration() && (global->getName() == "stdout" || global->getName() == "stderr");
-  return is_standard ? global->getName() : "";
-}
 
 // getConstantStringInfo() also takes an array that has no terminator.
 std::optional<std::string> constant_text(const Value& pointer) {
@@ -80,12 +71,10 @@ void require_string(llvm::CallInst& call) {
 }  // namespace
 
 void spell_out_output(llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee == nullptr || !callee->isDeclaration() || !call->use_empty() || call->hasByValArgument()) continue;
-    const std::optional<Printing> printing = printing_of(
-        *call, callee->getName(), [&](unsigned position) { return constant_text(*call->getArgOperand(position)); });
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+    if (!calls_library(*call) || !call->use_empty() || call->hasByValArgument()) continue;
+    const auto text_at = [&](unsigned position) { return constant_text(*call->getArgOperand(position)); };
+    const std::optional<Printing> printing = printing_of(*call, callee_of(*call)->getName(), text_at);
     if (!printing) continue;
     const StringRef name = printing->stream ? standard_stream(*call->getArgOperand(*printing->stream)) : "stdout";
     const std::vector<Piece> pieces = pieces_of(*printing, *call);

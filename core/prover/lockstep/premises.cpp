@@ -3,16 +3,14 @@
 #include <set>
 
 #include <fmt/format.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "core/model/aliases.h"
 #include "core/prover/lockstep/accesses.h"
+#include "core/prover/lockstep/library.h"
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/lockstep/memory.h"
-#include "core/prover/lockstep/output.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/checks.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::lockstep {
 namespace {
@@ -36,7 +34,7 @@ bool may_spread_unset(const llvm::Instruction& instruction) {
   const llvm::Function* callee = call->getCalledFunction();
   if (callee != nullptr && (passes::is_marker(*callee) || is_printer(*callee))) return false;
   const auto is_pointer = [](const llvm::Value* value) { return value->getType()->isPointerTy(); };
-  return callee == nullptr || !callee->isDeclaration() || is_pointer(call) || llvm::any_of(call->args(), is_pointer);
+  return !calls_library(*call) || is_pointer(call) || llvm::any_of(call->args(), is_pointer);
 }
 
 // Whether each parameter is one argument of the IR.
@@ -53,14 +51,9 @@ bool is_passed_plainly(const Contract& contract, const llvm::Function& function)
 
 // Whether all that hangs on the condition is a sanitizer's check or an assert.
 bool only_checks(const llvm::Value& condition) {
-  const auto fails_assert = [](const llvm::BasicBlock* next) {
-    const auto* call = llvm::dyn_cast<llvm::CallBase>(&next->front());
-    return call != nullptr && call->getCalledOperand()->getName() == "__assert_fail";
-  };
   return llvm::all_of(condition.users(), [&](const llvm::User* user) {
     const auto& use = *llvm::cast<llvm::Instruction>(user);
-    if (llvm::isa<llvm::BranchInst>(use)) return llvm::any_of(llvm::successors(&use), fails_assert);
-    return use.isBitwiseLogicOp() ? only_checks(use) : passes::is_check_marker(use);
+    return use.isBitwiseLogicOp() ? only_checks(use) : passes::is_check_marker(use) || branches_to_failed_assert(user);
   });
 }
 
@@ -278,8 +271,6 @@ Term argument_of(TermPool& pool, const llvm::Argument& argument) {
 Term are_apart(Term start, Term size, Term other_start, Term other_size) {
   return ~unsigned_less(other_start, start + size) | ~unsigned_less(start, other_start + other_size);
 }
-
-Premises no_premises(TermPool& pool) { return {.hold = pool.truth(true)}; }
 
 Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions) {
   const bool reads_an_output =

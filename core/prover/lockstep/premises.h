@@ -31,7 +31,7 @@ struct Premises {
 // The variable for an argument, which both versions share.
 Term argument_of(TermPool& pool, const llvm::Argument& argument);
 
-Premises no_premises(TermPool& pool);
+inline Premises no_premises(TermPool& pool) { return {.hold = pool.truth(true)}; }
 // `functions` are the two versions with all of their code in sight that will be.
 Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions);
 

@@ -20,8 +20,7 @@ Term without_hard_arithmetic(Term term) {
     return call({.name = "any " + term->symbol->name, .commutes = term->symbol->commutes}, term.width(),
                 {term->parts().data(), term->parts().size()});
   }
-  const bool is_hard = llvm::is_contained({Op::Mul, Op::UDiv, Op::URem, Op::SDiv, Op::SRem}, term->op);
-  if (!is_hard || term[1].is_constant()) return term;
+  if ((!term.is(Op::Mul) && !is_division(term)) || term[1].is_constant()) return term;
   return call({.name = "operation " + std::to_string(static_cast<int>(term->op)), .commutes = term.is(Op::Mul)},
               term.width(), {term[0], term[1]});
 }
@@ -50,22 +49,11 @@ Term outline_of(const Question& question) {
       entry->second = std::min(entry->second, depth);
     }
   }
-  return rebuild(question.goal,
-                 [&](Term was, Term is) {
-                   const bool is_far = question.common.contains(was->id) && depths.at(was->id) >= kDepthOfOutline &&
-                                       !was->parts().empty();
-                   return is_far ? uninterpreted("part " + llvm::utohexstr(was->digest), was.width(),
-                                                 was->pool->truth(true))
-                                 : is;
-                 })
-      .front();
-}
-
-std::optional<Query> ruled_out_in_outline(const Question& question, Seconds patience, const Deadline& deadline) {
-  if (question.common.empty()) return std::nullopt;
-  SolverQuery solver_query(question.name, question.text, as_seen(Look::Opaque, outline_of(question)).front());
-  solver_query.try_guesses(deadline);
-  return solver_query.settle(deadline, patience) == Answer::Unsat ? std::optional(solver_query.query()) : std::nullopt;
+  const auto cut_off = [&](Term was, Term is) {
+    if (!question.common.contains(was->id) || depths.at(was->id) < kDepthOfOutline || was->parts().empty()) return is;
+    return uninterpreted("part " + llvm::utohexstr(was->digest), was.width(), was->pool->truth(true));
+  };
+  return rebuild(question.goal, cut_off).front();
 }
 
 }  // namespace
@@ -82,17 +70,19 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
   std::vector<Term> terms = question.watched;
   terms.push_back(question.goal);
   const bool is_small = !question.wants_any_model && subterms(question.goal).size() < kSmallGoal;
-  if (auto query = is_small ? std::nullopt : ruled_out_in_outline(question, patience / 2, deadline))
-    return {*std::move(query)};
+  if (!is_small && !question.common.empty()) {
+    const Term goal = as_seen(Look::Opaque, outline_of(question)).front();
+    const SolverQuery outline = solve(question.name, question.text, goal, deadline, patience / 2);
+    if (outline.answer() == Answer::Unsat) return {outline.query()};
+  }
   Reply reply{.query = {.name = question.name, .question = question.text}};
   Term last_goal;
   for (const Look look : {Look::Opaque, Look::Bytes, Look::Exact}) try {
       if (look == Look::Opaque && is_small) continue;
       std::vector<Term> seen = as_seen(look, terms);
       if (std::exchange(last_goal, seen.back()) == seen.back()) continue;
-      SolverQuery solver_query(question.name, question.text, seen.back());
-      solver_query.try_guesses(deadline);
-      if (solver_query.settle(deadline, patience) == Answer::Unknown) break;
+      const SolverQuery solver_query = solve(question.name, question.text, seen.back(), deadline, patience);
+      if (solver_query.answer() == Answer::Unknown) break;
       reply = {solver_query.query()};
       if (solver_query.answer() == Answer::Unsat) break;
       seen.pop_back();

@@ -51,7 +51,6 @@ struct Loop {
   Term is_entered;
   Term is_repeated;
   Term goes_on;  // the same, as the branches decide it, crash or no crash
-
   bool is_innermost = false;
   Term stops_at_once;             // its first test ends it
   Term hands_over;                // of the first half of a split loop: a fresh variable, which says when it ends

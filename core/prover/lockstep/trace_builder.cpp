@@ -33,13 +33,6 @@ const llvm::GlobalVariable* as_table(const llvm::Value* origin) {
   return variable != nullptr && variable->isConstant() && variable->hasInitializer() ? variable : nullptr;
 }
 
-// A listener must be told of every access.
-Locals locals_for(const llvm::Function& function, const Listener* listener) {
-  Locals locals = locals_of(function);
-  for (auto& [slot, local] : locals) local.is_private &= listener == nullptr;
-  return locals;
-}
-
 }  // namespace
 
 Term State::absorb(const State& other) {
@@ -47,10 +40,8 @@ Term State::absorb(const State& other) {
   for (const auto part :
        {&FaultsMet::has_crashed, &FaultsMet::has_overflowed, &FaultsMet::has_used_unset, &FaultsMet::has_passed_null})
     faults.*part = ite(is_other, other.faults.*part, faults.*part);
-  clock = ite(is_other, other.clock, clock);
-  epoch = ite(is_other, other.epoch, epoch);
-  exception = ite(is_other, other.exception, exception);
-  math_error = ite(is_other, other.math_error, math_error);
+  for (const auto part : {&State::clock, &State::epoch, &State::exception, &State::math_error})
+    this->*part = ite(is_other, other.*part, this->*part);
   shared = select(is_other, other.shared, shared);
   for (auto [own, theirs] : llvm::zip_equal(privates, other.privates))
     own = {select(is_other, theirs.memory, own.memory), ite(is_other, theirs.is_alive, own.is_alive)};
@@ -67,7 +58,9 @@ TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const
       premises_(premises),
       trace_(trace),
       constants_(pool, setting.counterparts, layout_),
-      locals_(locals_for(function, setting.listener)) {
+      locals_(locals_of(function)) {
+  // A listener must be told of every access.
+  for (auto& [slot, local] : locals_) local.is_private &= listener() == nullptr;
   for (const llvm::Argument& argument : function.args()) {
     Word word = Word::set(argument_of(pool, argument));
     if (!argument.hasAttribute(llvm::Attribute::NoUndef) && !argument.getType()->isPointerTy())

@@ -56,8 +56,7 @@ struct State : PathCondition {
 
   FaultsMet faults;
   Term clock;
-  Term epoch;  // the time of the last call that could allocate or free
-
+  Term epoch;       // the time of the last call that could allocate or free
   Term exception;   // the one in flight, on the way to a handler
   Term math_error;  // what libm has put in errno since the last checkpoint, or 0
   Memory shared;
@@ -124,7 +123,7 @@ class TraceBuilder {
   const Premises& premises_;
   Trace& trace_;
   Constants constants_;
-  const Locals locals_;
+  Locals locals_;
   llvm::DenseMap<const llvm::Value*, std::size_t> private_positions_;
   llvm::DenseMap<const llvm::Value*, Word> values_;
   std::set<const llvm::Value*> noted_objects_;

@@ -10,6 +10,7 @@ namespace {
 
 using llvm::BasicBlock;
 using llvm::dyn_cast;
+using Kind = Checkpoint::Kind;
 
 constexpr unsigned kMostCountedTrips = 128;
 constexpr std::size_t kMostUnrolledTerms = 20'000;
@@ -40,7 +41,7 @@ class Walk final : Flow<State, Word> {
     if (!throws_.empty()) {
       merge(std::move(throws_));
       if (machine_.listener()) machine_.listener()->lets_through(state_.condition());
-      machine_.add_checkpoint({.kind = Checkpoint::Kind::Exception,
+      machine_.add_checkpoint({.kind = Kind::Exception,
                                .label = "throw",
                                .difference = "the exceptions that they let through",
                                .values = {state_.exception},
@@ -52,13 +53,12 @@ class Walk final : Flow<State, Word> {
   void finish(const std::vector<Word>& result) {
     if (machine_.listener())
       machine_.listener()->returns(state_.condition(), result.empty() ? Term() : result.front().bits);
-    Checkpoint checkpoint{.kind = Checkpoint::Kind::Return,
+    Checkpoint checkpoint{.kind = Kind::Return,
                           .label = "return",
                           .difference = "their results, their faults or the memory that they leave",
                           .memory = machine_.memory_left()};
     for (Word word : result) {
       const llvm::Type& type = *function_.getReturnType();
-
       if (premises_.nans_are_alike && (type.isFloatTy() || type.isDoubleTy()))
         word.bits = ite(is_nan(word.bits), word.bits.like(-1), word.bits);
       checkpoint.values = {word.bits, word.unset};
@@ -77,8 +77,9 @@ class Walk final : Flow<State, Word> {
 
   void run_loop(const llvm::Loop& loop) override {
     if (plan_.most_trips) {
-      if (run_trips(loop, *plan_.most_trips)) overrun(*loop.getHeader());
-      return;
+      if (!run_trips(loop, *plan_.most_trips)) return;
+      arrive_at(*loop.getHeader());
+      return machine_.add_checkpoint({.kind = Kind::Overrun, .label = "overrun", .difference = "how long they run"});
     }
     const bool is_unrolled = plan_.unrolls_counted && !plan_.kept_whole.contains(loop.getHeader());
     for (unsigned trips = 0; is_unrolled && trips < kMostCountedTrips; ++trips) {
@@ -92,18 +93,13 @@ class Walk final : Flow<State, Word> {
     if (waiting_.contains(loop.getHeader())) run_any_trip(loop, LoopAlignment());
   }
 
-  void overrun(const BasicBlock& header) {
-    arrive_at(header);
-    machine_.add_checkpoint({.kind = Checkpoint::Kind::Overrun, .label = "overrun", .difference = "how long they run"});
-  }
-
   // Leaves the runs that a split loop hands over waiting at its header.
   void run_any_trip(const llvm::Loop& loop, const LoopAlignment& loop_alignment) {
     const BasicBlock& header = *loop.getHeader();
     const std::size_t place = trace_.loops.size();
     if (place == kMostLoops) give_up("it has too many loops");
     std::vector<Word> values = arrive_at(header);
-    machine_.add_checkpoint({.kind = Checkpoint::Kind::Loop,
+    machine_.add_checkpoint({.kind = Kind::Loop,
                              .label = fmt::format("enter {}", place),
                              .difference = fmt::format("when they enter loop {}", place + 1),
                              .loop = place});
@@ -127,20 +123,14 @@ class Walk final : Flow<State, Word> {
     waiting_[&header].push_back({state_, std::move(values)});
     if (run_trips(loop, loop_alignment.stride)) note_repeat(header, place);
     trace_.loops[place].bytes_moved = machine_.bytes_moved - moved_before;
-    trace_.loops[place].stops_at_once = first_test_ends(loop);
+    trace_.loops[place].stops_at_once = exit_tests_.contains(&header) ? exit_tests_.at(&header) : never();
     if (machine_.listener()) machine_.listener()->leave_loop(trace_.loops[place]);
     if (loop_alignment.is_split) waiting_[&header].push_back(std::move(remainder));
   }
 
-  Term first_test_ends(const llvm::Loop& loop) const {
-    const auto known = exit_tests_.find(loop.getHeader());
-    return known != exit_tests_.end() ? known->second : never();
-  }
-
   void note_repeat(const BasicBlock& header, std::size_t place) {
     std::vector<Word> values = arrive_at(header);
-
-    machine_.add_checkpoint({.kind = Checkpoint::Kind::Loop,
+    machine_.add_checkpoint({.kind = Kind::Loop,
                              .label = fmt::format("repeat {}", place),
                              .difference = fmt::format("the trips that they make round loop {}", place + 1),
                              .loop = place});
@@ -183,28 +173,25 @@ class Walk final : Flow<State, Word> {
 
   Term never() const { return machine_.pool().truth(false); }
 
-  Term tested(const llvm::Value& condition) {
-    const Word value = machine_.value_of(condition);
+  Term condition_of(const llvm::Instruction& terminator) override {
+    const Word value = machine_.value_of(*terminator.getOperand(0));
     state_.faults.use(value);
     machine_.report_unset();
+    const BasicBlock* block = terminator.getParent();
+    const llvm::Loop* loop = schedule_.loop_of(*block);
+    if (llvm::isa<llvm::BranchInst>(terminator) && loop != nullptr && loop->isLoopExiting(block))
+      exit_tests_[block] = loop->contains(terminator.getSuccessor(0)) ? ~value.bits : value.bits;
     return value.bits;
   }
 
   void leave(const llvm::Instruction& terminator) {
-    const BasicBlock& block = *terminator.getParent();
-    if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      const Term taken = branch->isConditional() ? tested(*branch->getCondition()) : always();
-      if (const llvm::Loop* loop = follow(*branch, taken))
-        exit_tests_[&block] = loop->contains(branch->getSuccessor(0)) ? ~taken : taken;
-    } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
-      follow(*choice, tested(*choice->getCondition()));
-    } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
+    if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
       returns_.push_back({state_});
       if (exit->getReturnValue() != nullptr) returns_.back().values = {machine_.value_of(*exit->getReturnValue())};
     } else if (llvm::isa<llvm::ResumeInst>(terminator)) {
       state_.exception = extract(machine_.value_of(*terminator.getOperand(0)).bits, 0, kAddressWidth);
       throws_.push_back({state_});
-    } else if (!llvm::isa<llvm::UnreachableInst>(terminator)) {
+    } else if (!follow(terminator) && !llvm::isa<llvm::UnreachableInst>(terminator)) {
       give_up(fmt::format("it uses the instruction {}, which has no model", terminator.getOpcodeName()));
     }
   }
@@ -215,7 +202,6 @@ class Walk final : Flow<State, Word> {
   const Deadline& deadline_;
   Trace& trace_;
   TraceBuilder& machine_;
-  std::vector<Arrival> returns_;
   std::vector<Arrival> throws_;
   std::map<const BasicBlock*, Term> exit_tests_;
 };

@@ -4,9 +4,10 @@
 
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/TargetParser/Triple.h>
+
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover {
 namespace {
@@ -72,10 +73,8 @@ llvm::Function* model_of(llvm::StringRef name, llvm::Module& module) {
 }
 
 llvm::Function* model_for(const llvm::CallBase& call, llvm::Function& callee) {
-  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call)) {
-    const llvm::StringRef name = callee.getName().split('.').second.split('.').first;
-    return bulk->isVolatile() ? nullptr : model_of(name, *callee.getParent());
-  }
+  if (const auto* bulk = llvm::dyn_cast<llvm::MemIntrinsic>(&call))
+    return bulk->isVolatile() ? nullptr : model_of(base_name(callee), *callee.getParent());
   llvm::Function* model = model_of(callee.getName(), *callee.getParent());
   return model != nullptr && model->getFunctionType() == call.getFunctionType() ? model : nullptr;
 }

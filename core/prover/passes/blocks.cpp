@@ -1,12 +1,11 @@
 // Passes on the shape of the control flow.
-#include <llvm/Analysis/CFG.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::passes {
 namespace {
@@ -52,10 +51,7 @@ bool is_worth_splitting(const BasicBlock& block) {
 
 // The last use of a choice among locals, if that comes soon after the choice.
 Instruction* last_use_of_choice(llvm::PHINode& choice) {
-  const auto is_local = [](const llvm::Value* value) {
-    return isa<llvm::AllocaInst>(value->stripInBoundsConstantOffsets());
-  };
-  if (!choice.getType()->isPointerTy() || llvm::none_of(choice.operand_values(), is_local)) return nullptr;
+  if (!choice.getType()->isPointerTy() || llvm::none_of(choice.operand_values(), is_within_local)) return nullptr;
   std::size_t unseen = choice.getNumUses();
   std::size_t length = 0;
   for (Instruction& next : llvm::make_range(choice.getParent()->getFirstNonPHIIt(), choice.getParent()->end())) {
@@ -75,8 +71,7 @@ void give_each_a_copy(BasicBlock& block) {
 
 // The joins that are not the heads of loops.
 std::vector<BasicBlock*> joins_in(llvm::Function& function) {
-  llvm::SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
-  llvm::FindFunctionBackedges(function, back_edges);
+  const auto back_edges = back_edges_of(function);
   std::vector<BasicBlock*> joins;
   for (BasicBlock& block : function) {
     if (!llvm::is_contained(llvm::make_second_range(back_edges), &block)) joins.push_back(&block);

@@ -1,14 +1,13 @@
 // Passes that turn calls into code, and code into calls.
 #include <llvm/Analysis/InlineCost.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "core/ir/unspecified.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/checks.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::passes {
 namespace {
@@ -127,30 +126,19 @@ void unwind_to(llvm::BasicBlock& handler, llvm::ArrayRef<llvm::Value*> values,
 
 }  // namespace
 
-bool drop_assert_text(llvm::Function& function) {
-  bool changed = false;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = dyn_cast<llvm::CallBase>(&instruction);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee == nullptr || !callee->isDeclaration()) continue;
-    if (callee->getName() != "__assert_fail" && !callee->getName().starts_with("_ZSt21__glibcxx_assert_fail")) continue;
+void drop_assert_text(llvm::Function& function) {
+  for (llvm::CallBase* call : instructions_of<llvm::CallBase>(function)) {
+    if (!calls_library(*call, "__assert_fail _ZSt21__glibcxx_assert_fail*")) continue;
     for (llvm::Use& argument : call->args()) argument = llvm::Constant::getNullValue(argument->getType());
-    changed = true;
   }
-  return changed;
 }
 
 // Clang notices that a callee cannot throw only if it happens to compile the callee first.
-bool drop_idle_handlers(llvm::Function& function) {
-  bool changed = false;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    auto* call = dyn_cast<llvm::CallBase>(&instruction);
-    if (call == nullptr || !call->doesNotThrow()) continue;
+void drop_idle_handlers(llvm::Function& function) {
+  for (llvm::CallBase* call : instructions_of<llvm::CallBase>(function)) {
+    if (!call->doesNotThrow()) continue;
     call->setDoesNotThrow();
-    if (auto* invoke = dyn_cast<llvm::InvokeInst>(call)) {
-      llvm::changeToCall(invoke);
-      changed = true;
-    }
+    if (auto* invoke = dyn_cast<llvm::InvokeInst>(call)) llvm::changeToCall(invoke);
   }
   llvm::EliminateUnreachableBlocks(function);
   const auto may_throw = [](const llvm::Instruction& instruction) {
@@ -159,11 +147,9 @@ bool drop_idle_handlers(llvm::Function& function) {
   if (llvm::none_of(llvm::instructions(function), may_throw)) function.setDoesNotThrow();
   if (llvm::none_of(function, [](const llvm::BasicBlock& block) { return block.isEHPad(); }))
     function.setPersonalityFn(nullptr);
-  return changed;
 }
 
-bool lift_checks(llvm::Function& function) {
-  bool changed = false;
+void lift_checks(llvm::Function& function) {
   for (llvm::BasicBlock& block : function) {
     llvm::Instruction& branch = *block.getTerminator();
     const std::optional<Check> check = as_check(branch);
@@ -173,22 +159,15 @@ bool lift_checks(llvm::Function& function) {
     mark_check(check->passes_if ? *condition : *builder.CreateNot(condition), *check->kind, branch);
     builder.CreateBr(check->next);
     branch.eraseFromParent();
-    changed = true;
   }
-  return changed;
 }
 
 // C lets a function return no value if its caller ignores it. MemorySanitizer does not.
-bool mark_results(llvm::Function& function) {
-  bool changed = false;
-  for (llvm::BasicBlock& block : function) {
-    auto* exit = dyn_cast<llvm::ReturnInst>(block.getTerminator());
-    llvm::Value* result = exit == nullptr ? nullptr : exit->getReturnValue();
-    if (result == nullptr || is_packed_struct(*result)) continue;
-    mark_use(*result, *exit);
-    changed = true;
+void mark_results(llvm::Function& function) {
+  for (llvm::ReturnInst* exit : instructions_of<llvm::ReturnInst>(function)) {
+    llvm::Value* result = exit->getReturnValue();
+    if (result != nullptr && !is_packed_struct(*result)) mark_use(*result, *exit);
   }
-  return changed;
 }
 
 bool inline_body(llvm::CallBase& call, llvm::Function& body) {
@@ -213,14 +192,10 @@ bool inline_body(llvm::CallBase& call, llvm::Function& body) {
 }
 
 bool inline_helpers(llvm::Function& function) {
-  std::vector<llvm::CallInst*> calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    auto* call = dyn_cast<llvm::CallInst>(&instruction);
-    if (call != nullptr && call->getCalledFunction() != &function) calls.push_back(call);
-  }
   bool changed = false;
-  for (llvm::CallInst* call : calls) {
-    if (!can_inline(*call) || function.getInstructionCount() > kLargestCaller) continue;
+  for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
+    if (callee_of(*call) == &function || !can_inline(*call) || function.getInstructionCount() > kLargestCaller)
+      continue;
     inline_call(*call, *call->getCalledFunction(), !call->getType()->isAggregateType());
     changed = true;
   }

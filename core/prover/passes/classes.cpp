@@ -41,7 +41,6 @@ bool is_marker(const llvm::GlobalValue& global) {
 }
 bool is_check_marker(const llvm::Instruction& instruction) { return calls(instruction, kCheck); }
 bool is_use_marker(const llvm::Instruction& instruction) { return calls(instruction, kUse); }
-
 bool is_unset_marker(const llvm::Instruction& instruction) { return calls(instruction, kUnset); }
 bool is_rethrow_marker(const llvm::Instruction& instruction) { return calls(instruction, kRethrow); }
 
@@ -51,6 +50,10 @@ void mark_check(llvm::Value& is_ok, llvm::Value& kind, llvm::Instruction& before
   mark(kCheck, {&is_ok, &kind}, before);
 }
 void mark_use(llvm::Value& value, llvm::Instruction& before) { mark(kUse, {&value}, before); }
+
+bool is_within_local(const llvm::Value* address) {
+  return llvm::isa<llvm::AllocaInst>(address->stripInBoundsConstantOffsets());
+}
 
 bool commutes(const llvm::Instruction& instruction) {
   // LLVM leaves open which zero fmin(0.0, -0.0) gives. The machine does not.

@@ -2,10 +2,10 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::passes {
 namespace {
@@ -136,10 +136,8 @@ bool drop_unused(llvm::Function& function) {
       if (source != nullptr && needed.insert(source).second) pending.push_back(source);
     }
   }
-  std::vector<llvm::Instruction*> unused;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    if (!needed.contains(&instruction)) unused.push_back(&instruction);
-  }
+  std::vector<llvm::Instruction*> unused = instructions_of<llvm::Instruction>(function);
+  std::erase_if(unused, [&](const llvm::Instruction* instruction) { return needed.contains(instruction); });
   for (llvm::Instruction* instruction : unused) instruction->dropAllReferences();
   for (llvm::Instruction* instruction : unused) instruction->eraseFromParent();
   return !unused.empty();

@@ -85,8 +85,6 @@ bool promote(llvm::ArrayRef<llvm::AllocaInst*> slots) {
   return true;
 }
 
-bool is_within_local(const llvm::Value& value) { return isa<llvm::AllocaInst>(value.stripInBoundsConstantOffsets()); }
-
 // What the instruction comes to, once locals have been split and pointers to them are in sight.
 llvm::Value* plain_value_of(llvm::Instruction& instruction) {
   using namespace llvm::PatternMatch;
@@ -94,7 +92,7 @@ llvm::Value* plain_value_of(llvm::Instruction& instruction) {
   if (match(&instruction, m_IntToPtr(m_PtrToInt(m_Value(inner)))) &&
       instruction.getOperand(0)->getType()->isIntegerTy(64))
     return inner->getType() == instruction.getType() ? inner : nullptr;
-  if (match(&instruction, m_SpecificICmp(llvm::ICmpInst::ICMP_EQ, m_Value(inner), m_Zero())) && is_within_local(*inner))
+  if (match(&instruction, m_SpecificICmp(llvm::ICmpInst::ICMP_EQ, m_Value(inner), m_Zero())) && is_within_local(inner))
     return llvm::ConstantInt::getFalse(instruction.getContext());
   auto* member = dyn_cast<llvm::ExtractValueInst>(&instruction);
   return member == nullptr ? nullptr : llvm::FindInsertedValue(member->getAggregateOperand(), member->getIndices());
@@ -125,7 +123,7 @@ bool drop_idle_markers(llvm::Function& function) {
   bool changed = false;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
     llvm::Value* plain = plain_value_of(instruction);
-    const bool is_idle = is_use_marker(instruction) ? is_within_local(*instruction.getOperand(0))
+    const bool is_idle = is_use_marker(instruction) ? is_within_local(instruction.getOperand(0))
                                                     : is_unset_marker(instruction) && instruction.use_empty();
     if (plain != nullptr) instruction.replaceAllUsesWith(plain);
     if (plain == nullptr && !is_idle) continue;
@@ -135,17 +133,14 @@ bool drop_idle_markers(llvm::Function& function) {
   return changed;
 }
 
-bool copy_value_parameters(llvm::Function& function) {
+void copy_value_parameters(llvm::Function& function) {
   llvm::IRBuilder<> builder(&function.getEntryBlock().front());
-  bool changed = false;
   for (llvm::Argument& parameter : function.args()) {
     if (!parameter.hasByValAttr()) continue;
     llvm::AllocaInst* copy = builder.CreateAlloca(parameter.getParamByValType(), nullptr, parameter.getName());
     parameter.replaceAllUsesWith(copy);
     builder.CreateMemCpy(copy, {}, &parameter, {}, parameter.getPassPointeeByValueCopySize(function.getDataLayout()));
-    changed = true;
   }
-  return changed;
 }
 
 bool drop_needless_uses(llvm::Function& function, bool memory_may_be_unset) {

@@ -17,16 +17,8 @@ namespace {
 constexpr int kMostRounds = 16;
 
 void tidy(llvm::Function& function, const Deadline& deadline) {
-  bool changed = true;
-  for (int round = 0; changed && round < kMostRounds; ++round) {
-    changed = false;
-    for (const auto pass : {merge_blocks, promote_locals, fold_constants, straighten_conditions, drop_repeats,
-                            drop_unused, split_joins}) {
-      give_up_if_passed(deadline);
-      changed |= pass(function);
-    }
-  }
-  merge_blocks(function);
+  repeat({merge_blocks, promote_locals, fold_constants, straighten_conditions, drop_repeats, drop_unused, split_joins},
+         kMostRounds, function, deadline);
 }
 
 // Callees come before their callers. The flag says whether the function is part of a cycle.
@@ -54,6 +46,17 @@ bool makes_unset_memory(const llvm::Instruction& instruction) {
 }
 
 }  // namespace
+
+void repeat(std::initializer_list<bool (*)(llvm::Function&)> passes, int rounds, llvm::Function& function,
+            const Deadline& deadline) {
+  for (bool changed = true; std::exchange(changed, false) && rounds > 0; --rounds) {
+    for (const auto pass : passes) {
+      give_up_if_passed(deadline);
+      changed |= pass(function);
+    }
+  }
+  merge_blocks(function);
+}
 
 bool touches_float_environment(const llvm::Function& function) {
   return ir::is_of_float_environment(function.getName());

@@ -11,7 +11,6 @@
 //
 //   equiv.unset()           what a local holds before it is written
 //   equiv.rethrow(e)        an exception leaves an inlined call
-
 //
 // Instructions fall into three classes. A pure one may move or go. A probe (a load, a division, a marker) changes
 // nothing but can fault: it stays between the same two effects, in any order, since one fault is as good as
@@ -29,10 +28,14 @@ namespace equiv::prover::passes {
 // `is_given_set_memory`, which says that the root's caller hands it nothing uninitialised.
 bool normalise(llvm::Module& module, llvm::GlobalValue& root, bool is_given_set_memory, const Deadline& deadline);
 
-// Each pass returns whether it changed anything.
-bool drop_assert_text(llvm::Function& function);
-bool drop_idle_handlers(llvm::Function& function);
-bool lift_checks(llvm::Function& function);
+// Runs them in turn until none changes anything, or for that many rounds.
+void repeat(std::initializer_list<bool (*)(llvm::Function&)> passes, int rounds, llvm::Function& function,
+            const Deadline& deadline);
+
+// A pass that returns a bool says whether it changed anything.
+void drop_assert_text(llvm::Function& function);
+void drop_idle_handlers(llvm::Function& function);
+void lift_checks(llvm::Function& function);
 bool inline_helpers(llvm::Function& function);
 bool promote_locals(llvm::Function& function);
 bool fold_constants(llvm::Function& function);
@@ -42,12 +45,12 @@ bool split_joins(llvm::Function& function);
 bool drop_repeats(llvm::Function& function);
 bool drop_unused(llvm::Function& function);
 bool drop_needless_uses(llvm::Function& function, bool memory_may_be_unset);
-bool hoist_pure(llvm::Function& function);
+void hoist_pure(llvm::Function& function);
 void put_in_order(llvm::Function& function);
 
 // For code that is to be traced, and not compared as text.
-bool mark_results(llvm::Function& function);
-bool copy_value_parameters(llvm::Function& function);
+void mark_results(llvm::Function& function);
+void copy_value_parameters(llvm::Function& function);
 bool promote_unset_locals(llvm::Function& function);
 bool split_locals(llvm::Function& function);
 bool separate_pointer_choices(llvm::Function& function);
@@ -64,9 +67,9 @@ void give_own_copy(llvm::BasicBlock& block, llvm::BasicBlock& source);
 bool touches_float_environment(const llvm::Function& function);
 
 // classes.cpp
-
 bool is_pure(const llvm::Instruction& instruction);
 bool is_probe(const llvm::Instruction& instruction);
+bool is_within_local(const llvm::Value* address);
 bool commutes(const llvm::Instruction& instruction);
 bool is_marker(const llvm::GlobalValue& global);
 bool is_check_marker(const llvm::Instruction& instruction);

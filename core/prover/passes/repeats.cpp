@@ -74,9 +74,8 @@ bool drop_repeats(llvm::Function& function) {
   return changed;
 }
 
-bool hoist_pure(llvm::Function& function) {
+void hoist_pure(llvm::Function& function) {
   const llvm::DominatorTree dominators(function);
-  bool changed = false;
   for (llvm::BasicBlock* block : llvm::ReversePostOrderTraversal(&function)) {
     for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
       if (!is_pure(instruction)) continue;
@@ -90,10 +89,8 @@ bool hoist_pure(llvm::Function& function) {
       }
       if (earliest == block) continue;
       instruction.moveBefore(earliest->getTerminator());
-      changed = true;
     }
   }
-  return changed;
 }
 
 }  // namespace equiv::prover::passes

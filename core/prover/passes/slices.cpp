@@ -2,10 +2,10 @@
 #include <set>
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "core/prover/passes/passes.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::passes {
 namespace {
@@ -210,12 +210,9 @@ bool is_one_value(const llvm::AllocaInst& slot) {
 }  // namespace
 
 bool split_locals(llvm::Function& function) {
-  std::vector<llvm::AllocaInst*> slots;
-  for (Instruction& instruction : function.getEntryBlock()) {
-    if (auto* slot = dyn_cast<llvm::AllocaInst>(&instruction)) slots.push_back(slot);
-  }
   bool changed = false;
-  for (llvm::AllocaInst* slot : slots) {
+  for (llvm::AllocaInst* slot : instructions_of<llvm::AllocaInst>(function)) {
+    if (!slot->getParent()->isEntryBlock()) continue;
     const std::optional<llvm::TypeSize> size = slot->getAllocationSize(function.getDataLayout());
     if (size && *size <= kLargestSplit && !is_one_value(*slot)) changed |= Splitter(*slot, *size).run();
   }

@@ -12,6 +12,8 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/GlobalStatus.h>
 
@@ -19,7 +21,6 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "core/prover/program/escapes.h"
-#include "core/prover/program/target.h"
 #include "core/system/parallel.h"
 
 namespace equiv::prover {
@@ -259,6 +260,11 @@ std::string source_name(const GlobalValue& global) {
   if (demangler.partialDemangle(symbol.c_str()) || !demangler.isFunction()) return llvm::demangle(symbol);
   const std::unique_ptr<char, decltype(&std::free)> name(demangler.getFunctionName(nullptr, nullptr), std::free);
   return name ? name.get() : symbol;
+}
+
+bool is_foreign(const llvm::Module& module) {
+  const llvm::Triple triple(module.getTargetTriple());
+  return triple.getArch() != llvm::Triple(llvm::sys::getProcessTriple()).getArch() || !triple.isOSLinux();
 }
 
 bool has_identity(const llvm::GlobalVariable& constant) { return constant.hasAttribute(kHasIdentity); }

@@ -31,6 +31,10 @@ LinkedModule copy_of(const LinkedModule& program);
 
 // What the user calls a global of a LinkedModule.
 std::string source_name(const llvm::GlobalValue& global);
+inline bool is_standard(const llvm::Function& function) { return source_name(function).starts_with("std::"); }
+
+// Whether it was compiled for another processor or system than this one.
+bool is_foreign(const llvm::Module& module);
 
 // Ends the attempt at a proof; `why` completes "not proved: ...".
 [[noreturn]] void give_up(const std::string& why);

@@ -1,15 +1,15 @@
-#include "core/prover/rungs/assumptions.h"
-
+// The assumptions that a proof records when it does not model the globals and the memory around the call.
 #include <fmt/format.h>
 
-#include "core/prover/lockstep/output.h"
+#include "core/prover/lockstep/library.h"
 #include "core/prover/models/models.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/program/linked_module.h"
+#include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {
 
-void assume_same_globals(llvm::ArrayRef<const llvm::GlobalValue*> globals, ProofLedger& ledger) {
+void assume_same_surroundings(llvm::ArrayRef<const llvm::GlobalValue*> globals, ProofLedger& ledger,
+                              std::string_view proviso) {
   for (const llvm::GlobalValue* global : globals) {
     const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(global);
     if (variable != nullptr && !variable->isConstant()) {
@@ -19,12 +19,9 @@ void assume_same_globals(llvm::ArrayRef<const llvm::GlobalValue*> globals, Proof
       ledger.assume(fmt::format("{} is the same for both versions", source_name(*global)));
     }
   }
-}
-
-bool takes_pointers(const llvm::GlobalValue& root) {
-  const auto* function = llvm::dyn_cast<llvm::Function>(&root);
-  return function != nullptr &&
-         llvm::any_of(function->getFunctionType()->params(), [](llvm::Type* type) { return type->isPointerTy(); });
+  const auto* root = llvm::dyn_cast<llvm::Function>(globals.front());
+  if (root != nullptr && llvm::any_of(root->getFunctionType()->params(), std::mem_fn(&llvm::Type::isPointerTy)))
+    ledger.assume(fmt::format("the memory that its arguments reach holds the same bytes in both versions{}", proviso));
 }
 
 }  // namespace equiv::prover

@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t kSmallestBound = 4;
 constexpr std::uint64_t kFirstBound = 8;
 constexpr std::uint64_t kUsualBound = 16;
-// Tried only to light up a blind spot.
+// Tried only where a smaller bound has a blind spot (unrolling/blind_spots.h).
 constexpr std::uint64_t kLargestBound = 64;
 constexpr std::uint64_t kLargestStatedBound = kLargestBlock;
 
@@ -26,9 +26,7 @@ constexpr double kGrowthOfTime = 4;
 // Those on the inputs that decide how far some run goes.
 std::vector<Bound> relevant_bounds(const Encoding& encoding) {
   std::vector<Term> causes;
-  for (const Side side : kSides) {
-    for (const Cut& cut : encoding.summaries[side].events.cuts) llvm::append_range(causes, cut.causes);
-  }
+  for (const Cut& cut : encoding.cuts()) llvm::append_range(causes, cut.causes);
   llvm::DenseSet<std::uint32_t> drivers;
   for (const Term term : subterms(causes)) {
     if (term.is(Op::Variable)) drivers.insert(term->id);
@@ -44,10 +42,7 @@ SolverQuery ask_if_cut(const Encoding& encoding, const std::vector<Bound>& bound
                        Seconds patience = Seconds::max()) {
   Term goal = encoding.inputs.is_meaningful() & encoding.is_cut;
   for (const Bound& bound : bounds) goal &= bound.holds;
-  SolverQuery solver_query("bound", "is there an input within the bound on which a run is cut off?", goal);
-  solver_query.try_guesses(deadline);
-  solver_query.settle(deadline, patience);
-  return solver_query;
+  return solve("bound", "is there an input within the bound on which a run is cut off?", goal, deadline, patience);
 }
 
 void raise_unwind_limits(const Encoding& encoding, const Model& model, UnwindLimits& unwind_limits) {

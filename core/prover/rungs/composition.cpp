@@ -10,7 +10,6 @@
 #include "core/model/layout.h"
 #include "core/prover/lockstep/lemma.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/rungs/assumptions.h"
 #include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {
@@ -66,9 +65,7 @@ class Composition {
     // A caller may read the errno that nothing here does.
     if (!uses_contract_ && (setting_.may_read_errno || !declares(problem_.programs, lockstep::sets_errno_though_pure)))
       ledger.serve_callers();
-    assume_same_globals(reached_.getArrayRef(), ledger);
-    if (takes_pointers(*problem_.programs.before.root))
-      ledger.assume("the memory that its arguments reach holds the same bytes in both versions");
+    assume_same_surroundings(reached_.getArrayRef(), ledger);
     return seal(std::move(ledger));
   }
 
@@ -141,7 +138,6 @@ class Composition {
     if (problem_.hints.relations_of) claim.relations = problem_.hints.relations_of(source_name(*pair.after));
     // A helper must leave time for its callers to be tried with it inlined.
     const Deadline deadline = is_root ? deadline_ : deadline_.within(deadline_.remaining() / 2);
-
     if (!is_root || !root_stands_alone_ || problem_.contract == nullptr)
       return lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
 
@@ -158,7 +154,6 @@ class Composition {
       claim.contract = nullptr;
       return lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
     }
-
     uses_contract_ = lemma != nullptr;
     return particular;
   }
@@ -212,7 +207,6 @@ class Composition {
   std::vector<Step> steps_;
   std::string first_flaw_;
   bool uses_contract_ = false;
-
   int queries_ = 0;
 };
 

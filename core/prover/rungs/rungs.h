@@ -22,6 +22,11 @@ Attempt prove_by_unrolling(const Problem& problem);
 // It gives no reason where it has nothing to add to that of the rung before.
 Attempt prove_within_bound(const Problem& problem);
 
+// For a rung that does not model what lies around the call. `globals` are all that the code reaches, the root first.
+// `proviso` is added to what is assumed of the memory that its arguments reach.
+void assume_same_surroundings(llvm::ArrayRef<const llvm::GlobalValue*> globals, ProofLedger& ledger,
+                              std::string_view proviso = "");
+
 // These throw Blocked: if behaviour can differ in a way that the IR does not show; if the code cannot be kept in step.
 void require_behaviour_in_ir(const Both<Subject>& subjects);
 void require_traceable(const Both<LinkedModule>& programs);

@@ -1,12 +1,12 @@
 // Rung 1. Equal code behaves equally, whatever it does, provided that the data it works on is laid out equally.
 #include <fmt/format.h>
+#include <llvm/ADT/UniqueVector.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 #include "core/ir/canonical.h"
 #include "core/model/layout.h"
 #include "core/prover/passes/passes.h"
-#include "core/prover/rungs/assumptions.h"
 #include "core/prover/rungs/rungs.h"
 #include "core/system/digest.h"
 
@@ -37,48 +37,24 @@ bool has_identity(const GlobalValue& global, bool is_only_called) {
 }
 
 // The definitions that the root reaches, numbered in the order in which they are first named.
-class Listing {
- public:
-  explicit Listing(const GlobalValue& root) : text_(root.getParent()->getModuleInlineAsm()) {
-    number(root);
-    for (std::size_t next = 0; next < globals_.size(); ++next) write(next);
-  }
-
-  const std::string& text() const { return text_; }
-  const std::vector<const GlobalValue*>& globals() const { return globals_; }
-
- private:
-  std::size_t number(const GlobalValue& global) {
-    const auto [entry, is_new] = numbers_.try_emplace(&global, globals_.size());
-    if (is_new) globals_.push_back(&global);
-    return entry->second;
-  }
-
-  void write(std::size_t position) {
-    const GlobalValue& global = *globals_[position];
+// What they take from outside goes into the ledger.
+std::string listing_of(const GlobalValue& root, ProofLedger& ledger) {
+  std::string text = root.getParent()->getModuleInlineAsm();
+  llvm::UniqueVector<const GlobalValue*> globals;  // which counts from 1
+  for (unsigned next = globals.insert(&root); next <= globals.size(); ++next) {
+    const GlobalValue& global = *globals[next];
     const ir::CanonicalForm form = ir::canonical_form(global);
     const bool is_huge = !llvm::isa<llvm::Function>(global) && form.text.size() > kLongestConstantText;
-    text_ += fmt::format("global {}:{} {}", position, global.hasExternalWeakLinkage() ? " weak" : "",
-                         is_huge ? fmt::format("sha256 {}\n", digest_of(form.text)) : form.text);
+    text += fmt::format("global {}:{} {}", next - 1, global.hasExternalWeakLinkage() ? " weak" : "",
+                        is_huge ? fmt::format("sha256 {}\n", digest_of(form.text)) : form.text);
     for (const auto& [index, reference] : llvm::enumerate(form.references)) {
       const GlobalValue& target = *reference.target;
-      const bool is_named = has_identity(target, reference.is_only_called);
-      text_ +=
-          fmt::format("  @{} is global {}{}\n", index, number(target), is_named ? ", " + target.getName().str() : "");
+      const std::string name = has_identity(target, reference.is_only_called) ? ", " + target.getName().str() : "";
+      text += fmt::format("  @{} is global {}{}\n", index, globals.insert(&target) - 1, name);
     }
   }
-
-  std::string text_;
-  std::vector<const GlobalValue*> globals_;
-  llvm::DenseMap<const GlobalValue*, std::size_t> numbers_;
-};
-
-void state_assumptions(const Listing& listing, ProofLedger& ledger) {
-  assume_same_globals(listing.globals(), ledger);
-  if (takes_pointers(*listing.globals().front())) {
-    ledger.assume(
-        "the memory that its arguments reach holds the same bytes in both versions, initialised where it is read");
-  }
+  assume_same_surroundings(llvm::to_vector(globals), ledger, ", initialised where it is read");
+  return text;
 }
 
 }  // namespace
@@ -91,9 +67,7 @@ Attempt prove_same_code(const Problem& problem) {
     return for_both([&](Side side) {
       const LinkedModule copy = copy_of(problem.programs[side]);
       takes_memory_for_set |= passes::normalise(*copy.module, *copy.root, is_given_set_memory, problem.deadline);
-      const Listing listing(*copy.root);
-      state_assumptions(listing, ledger);
-      return listing.text();
+      return listing_of(*copy.root, ledger);
     });
   };
   Both<std::string> forms = normal_forms(/*is_given_set_memory=*/true);

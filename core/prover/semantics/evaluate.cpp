@@ -4,6 +4,7 @@
 #include <llvm/IR/Operator.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "core/prover/program/patterns.h"
 #include "core/prover/smt/floats.h"
 
 namespace equiv::prover {
@@ -117,27 +118,6 @@ Word binary(const Instruction& instruction, Op op, const Word& a, const Word& b,
   return instruction.isIntDivRem() ? division(op, a, b, faults) : wrapping(op, a, b, faults);
 }
 
-Word element_address(const llvm::GetElementPtrInst& address, Words operands, Faults& faults) {
-  const llvm::DataLayout& layout = address.getDataLayout();
-  Term sum = operands.front().bits;
-  auto step = llvm::gep_type_begin(address);
-  for (const Word& operand : operands.drop_front()) {
-    const Term index = operand.bits.width() < 64 ? sign_extend(operand.bits, 64) : extract(operand.bits, 0, 64);
-    llvm::StructType* record = step.getStructTypeOrNull();
-    sum = sum + (record != nullptr
-                     ? sum.like(layout.getStructLayout(record)->getElementOffset(index->value.getZExtValue()))
-                     : index * sum.like(step.getSequentialElementStride(layout)));
-    ++step;
-  }
-  return computed_from(operands, sum, faults);
-}
-
-bool works_on_vectors(const Instruction& instruction) {
-  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
-  return !llvm::isa<llvm::BitCastInst, llvm::ExtractValueInst, llvm::InsertValueInst>(instruction) &&
-         (is_vector(&instruction) || llvm::any_of(instruction.operand_values(), is_vector));
-}
-
 }  // namespace
 
 std::optional<Op> op_of(unsigned opcode) {
@@ -169,11 +149,28 @@ Term holds(llvm::CmpInst::Predicate predicate, Term a, Term b) {
 Term overflows(Op op, Term a, Term b, bool is_signed) {
   const unsigned width = a.width();
   const unsigned wide = op == Op::Mul ? 2 * width : width + 1;
-  const auto widen = [&](Term term) { return is_signed ? sign_extend(term, wide) : zero_extend(term, wide); };
+  const auto widen = [&](Term term) { return extend(term, wide, is_signed); };
   const Term exact = apply(op, widen(a), widen(b));
   if (!is_signed) return unsigned_less(widen(a.like(-1)), exact);
   const Term highest = a->pool->constant(llvm::APInt::getSignedMaxValue(width));
   return signed_less(exact, widen(~highest)) | signed_less(widen(highest), exact);
+}
+
+Term displaced(Term start, const llvm::GetElementPtrInst& address, Words indices,
+               llvm::function_ref<void(Term index, std::uint64_t stride)> on_element) {
+  const llvm::DataLayout& layout = address.getDataLayout();
+  auto step = llvm::gep_type_begin(address);
+  for (const Term given : bits_of(indices)) {
+    const Term index = given.width() < 64 ? sign_extend(given, 64) : extract(given, 0, 64);
+    if (llvm::StructType* record = step.getStructTypeOrNull()) {
+      start = start + start.like(layout.getStructLayout(record)->getElementOffset(index->value.getZExtValue()));
+    } else {
+      if (on_element) on_element(index, step.getSequentialElementStride(layout));
+      start = start + index * start.like(step.getSequentialElementStride(layout));
+    }
+    ++step;
+  }
+  return start;
 }
 
 Word computed_from(Words operands, Term bits, Faults& faults) {
@@ -191,7 +188,8 @@ Word wrapping(Op op, const Word& a, const Word& b, Faults& faults) {
 }
 
 std::optional<Word> evaluate(const Instruction& instruction, Words operands, Faults& faults) {
-  if (works_on_vectors(instruction)) return std::nullopt;
+  const bool only_moves = llvm::isa<llvm::BitCastInst, llvm::ExtractValueInst, llvm::InsertValueInst>(instruction);
+  if (!only_moves && uses_vectors(instruction)) return std::nullopt;
   if (const auto real = float_operation(instruction, bits_of(operands))) return computed_from(operands, *real, faults);
   if (const auto op = op_of(instruction.getOpcode())) return binary(instruction, *op, operands[0], operands[1], faults);
   if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction))
@@ -217,7 +215,9 @@ std::optional<Word> evaluate(const Instruction& instruction, Words operands, Fau
       faults.use_silently(operands[0]);
       return select(operands[0].bits, operands[1], operands[2]);
     case Instruction::GetElementPtr:
-      return element_address(cast<llvm::GetElementPtrInst>(instruction), operands, faults);
+      return computed_from(
+          operands, displaced(operands[0].bits, cast<llvm::GetElementPtrInst>(instruction), operands.drop_front()),
+          faults);
     case Instruction::ExtractValue: {
       const auto indices = cast<llvm::ExtractValueInst>(instruction).getIndices();
       const unsigned low_bit = offset_in(*instruction.getOperand(0)->getType(), indices, layout);

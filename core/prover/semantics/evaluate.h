@@ -41,6 +41,10 @@ Word computed_from(llvm::ArrayRef<Word> operands, Term bits, Faults& faults);
 // The same for Add, Sub or Mul.
 Word wrapping(Op op, const Word& a, const Word& b, Faults& faults);
 
+// `start`, moved by the indices of a getelementptr. `on_element` hears of each that is into an array.
+Term displaced(Term start, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Word> indices,
+               llvm::function_ref<void(Term index, std::uint64_t stride)> on_element = nullptr);
+
 std::optional<Op> op_of(unsigned opcode);
 Term holds(llvm::CmpInst::Predicate predicate, Term a, Term b);
 // Whether Add, Sub or Mul gives another result than it would on unbounded integers.

@@ -31,6 +31,8 @@ class Flow {
   virtual Value value_of(const llvm::Value& value) = 0;
   // Takes the other's runs into the current state. Returns a condition that holds on those and not on its own.
   virtual Term absorb(const State& other) = 0;
+  // The value by which a conditional branch or a switch chooses.
+  virtual Term condition_of(const llvm::Instruction& terminator) = 0;
   virtual void run_block(const llvm::BasicBlock& block) = 0;
   virtual void run_loop(const llvm::Loop& loop) = 0;
 
@@ -69,19 +71,22 @@ class Flow {
     waiting_[&to].push_back(std::move(arrival));
   }
 
-  // Returns the loop that the branch may leave, if there is one.
-  const llvm::Loop* follow(const llvm::BranchInst& branch, Term taken) {
-    const llvm::BasicBlock& block = *branch.getParent();
-    go(block, *branch.getSuccessor(0), taken);
-    if (branch.isUnconditional()) return nullptr;
-    go(block, *branch.getSuccessor(1), ~taken);
-    const llvm::Loop* loop = schedule_.loop_of(block);
-    if (loop == nullptr || !loop->isLoopExiting(&block)) return nullptr;
-    if (taken.is_constant()) counted_loops_.insert(loop);
-    return loop;
+  // Returns whether it is a branch or a switch.
+  bool follow(const llvm::Instruction& terminator) {
+    const llvm::BasicBlock& block = *terminator.getParent();
+    if (const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator)) {
+      follow_cases(*choice, condition_of(terminator));
+    } else if (const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator)) {
+      const Term taken = branch->isConditional() ? condition_of(terminator) : always();
+      go(block, *branch->getSuccessor(0), taken);
+      if (branch->isConditional()) go(block, *branch->getSuccessor(1), ~taken);
+      const llvm::Loop* loop = schedule_.loop_of(block);
+      if (taken.is_constant() && loop != nullptr && loop->isLoopExiting(&block)) counted_loops_.insert(loop);
+    }
+    return llvm::isa<llvm::BranchInst, llvm::SwitchInst>(terminator);
   }
 
-  void follow(const llvm::SwitchInst& choice, Term value) {
+  void follow_cases(const llvm::SwitchInst& choice, Term value) {
     llvm::MapVector<const llvm::BasicBlock*, Term> targets;
     for (const auto& entry : choice.cases()) {
       if (entry.getCaseSuccessor() == choice.getDefaultDest()) continue;
@@ -99,6 +104,7 @@ class Flow {
   const Schedule& schedule_;
   State& state_;
   std::map<const llvm::BasicBlock*, std::vector<Arrival>> waiting_;
+  std::vector<Arrival> returns_;
   std::set<const llvm::Loop*> counted_loops_;  // those with an exit test that was a constant on this trip
 };
 

@@ -61,12 +61,11 @@ std::optional<Printing> printing_of(const llvm::CallBase& call, llvm::StringRef 
   if (call.arg_size() <= streams) return std::nullopt;
   Printing printing{.has_format = printer->format.empty()};
   if (printer->takes_stream) printing.stream = printing.has_format ? 0 : 1;
-  if (!printing.has_format)
-    return add_pieces(printer->format, call, 0, call.arg_size() - streams, printing) ? std::optional(printing)
-                                                                                     : std::nullopt;
-  const std::optional<std::string> format = text_at(streams);
-  return format && add_pieces(*format, call, streams + 1, call.arg_size(), printing) ? std::optional(printing)
-                                                                                     : std::nullopt;
+  // A format comes after the stream, and the stream of fputs and its kin comes last.
+  const std::optional<std::string> format = printing.has_format ? text_at(streams) : printer->format.str();
+  const unsigned first = printing.has_format ? streams + 1 : 0;
+  const unsigned end = call.arg_size() - (printing.has_format ? 0 : streams);
+  return format && add_pieces(*format, call, first, end, printing) ? std::optional(printing) : std::nullopt;
 }
 
 }  // namespace equiv::prover

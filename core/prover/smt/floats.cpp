@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APSInt.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
 #include <llvm/TargetParser/Triple.h>
@@ -14,6 +13,7 @@
 #include "core/ir/unspecified.h"
 #include "core/model/libc.h"
 #include "core/model/text.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover {
 namespace {
@@ -147,9 +147,7 @@ Term to_integer(Term a, bool is_signed, unsigned width) {
   return call(symbol, width, {a});
 }
 
-Term is_infinite(Term real) {
-  return equal(magnitude(real), real->pool->constant(APFloat::getInf(format_of(real.width())).bitcastToAPInt()));
-}
+Term is_infinite(Term real) { return equal(magnitude(real), term_like(real, INFINITY)); }
 
 // Shipped code runs on with whatever the processor or the optimiser makes of a float that does not fit.
 Term converted(Term a, bool is_signed, unsigned width) {
@@ -165,8 +163,7 @@ Term converted(Term a, bool is_signed, unsigned width) {
 // The same for a function of libm and for its intrinsic.
 std::string pure_name(const llvm::Function& callee) {
   if (!callee.isDeclaration()) return {};
-  llvm::StringRef name = callee.getName();
-  if (name.consume_front("llvm.")) name = name.split('.').first;
+  llvm::StringRef name = base_name(callee);
   if (is_listed(name, kPureFunctions) || (callee.isIntrinsic() && is_listed(name, "fmuladd maxnum minnum powi")))
     return name.str();
   const bool has_suffix = name.consume_back("f") || name.consume_back("l");
@@ -200,8 +197,7 @@ std::optional<Term> called(const llvm::CallBase& site, llvm::ArrayRef<Term> oper
 
 Term is_nan(Term real) {
   if (!is_ieee(real.width())) return compare(llvm::CmpInst::FCMP_UNO, real, real);
-  return unsigned_less(real->pool->constant(APFloat::getInf(format_of(real.width())).bitcastToAPInt()),
-                       magnitude(real));
+  return unsigned_less(term_like(real, INFINITY), magnitude(real));
 }
 
 Term are_the_same_float(Term a, Term b) { return equal(a, b) | (is_nan(a) & is_nan(b)); }
@@ -235,11 +231,9 @@ Term errno_after(const llvm::CallBase& call, llvm::ArrayRef<Term> arguments, Ter
 
 std::optional<Term> float_operation(const Instruction& instruction, llvm::ArrayRef<Term> operands) {
   // Two formats of 16 bits could not be told apart by their widths.
-  const auto is_odd = [](const llvm::Value* value) {
-    return value->getType()->isVectorTy() || value->getType()->is16bitFPTy();
-  };
-  if (is_odd(&instruction) || llvm::any_of(instruction.operand_values(), is_odd)) return std::nullopt;
-
+  const auto is_half = [](const llvm::Value* value) { return value->getType()->is16bitFPTy(); };
+  if (uses_vectors(instruction) || is_half(&instruction) || llvm::any_of(instruction.operand_values(), is_half))
+    return std::nullopt;
   // Under -ffast-math the optimiser decides what the code computes.
   if (llvm::isa<llvm::FPMathOperator>(instruction) && instruction.getFastMathFlags().any()) return std::nullopt;
   const llvm::Function& function = *instruction.getFunction();

@@ -102,7 +102,6 @@ APInt compute(const Expression& expression, std::span<const APInt> operands) {
     case Op::SignExtend: return a.sext(width);
     case Op::Call: return expression.symbol->compute(operands);
     case Op::Constant:
-
     case Op::Variable: break;
   }
   throw std::logic_error("a term without operands is not an operation");

@@ -31,18 +31,8 @@ void Model::assign(const std::string& variable, const llvm::APInt& value) {
 }
 
 llvm::APInt Model::operator[](Term term) const {
-  // Terms can be too deep for recursion.
-  for (std::vector<Term> pending{term}; !pending.empty();) {
-    const Term next = pending.back();
-    const auto parts = next->parts();
-    const auto missing = std::ranges::find_if(parts, [&](Term part) { return !computed_.contains(part->id); });
-    if (missing != parts.end()) {
-      pending.push_back(*missing);
-    } else {
-      computed_.try_emplace(next->id, value_from_parts(next));
-      pending.pop_back();
-    }
-  }
+  const auto is_computed = [&](Term part) { return computed_.contains(part->id); };
+  visit_bottom_up(term, is_computed, [&](Term part) { computed_.try_emplace(part->id, value_from_parts(part)); });
   return computed_.at(term->id);
 }
 

@@ -16,7 +16,6 @@ class Model {
   void assign(const std::string& variable, const llvm::APInt& value);
 
   // A variable that was given no value is zero. A call with a meaning has the value that it means.
-
   llvm::APInt operator[](Term term) const;
   bool satisfies(Term condition) const { return (*this)[condition].isOne(); }
 

@@ -78,7 +78,6 @@ std::optional<Term> simplify(Op op, Term a, Term b) {
       // A constant goes outermost, so that two addresses are plainly a fixed distance apart.
       if (adds_constant(a)) return b.is_constant() ? a[0] + (a[1] + b) : (a[0] + b) + a[1];
       if (adds_constant(b)) return (a + b[0]) + b[1];
-
       [[fallthrough]];
     case Op::Shl:
     case Op::LShr:

@@ -57,4 +57,11 @@ bool SolverQuery::give_turn(const Solver& solver, const Deadline& deadline) {
   return false;
 }
 
+SolverQuery solve(std::string name, std::string question, Term goal, const Deadline& deadline, Seconds patience) {
+  SolverQuery query(std::move(name), std::move(question), goal);
+  query.try_guesses(deadline);
+  query.settle(deadline, patience);
+  return query;
+}
+
 }  // namespace equiv::prover

@@ -16,6 +16,9 @@ class SolverQuery {
   // Asks whether `goal` can be true.
   SolverQuery(std::string name, std::string question, Term goal, std::vector<Solver> solvers = standard_solvers());
 
+  // The same question, of another goal.
+  SolverQuery with_goal(Term goal) const { return {query_.name, query_.question, goal}; }
+
   // Gives each solver one slice of work, until one answers. Each round's slices are longer than the last's.
   void run_round(const Deadline& deadline);
   // Runs rounds for as long as it is open and there is time, and until slices of that much work have run out.
@@ -46,5 +49,9 @@ class SolverQuery {
   Seconds wasted_{};
   bool has_shown_meanings_ = false;
 };
+
+// A query that has had its guesses, and has then been settled.
+SolverQuery solve(std::string name, std::string question, Term goal, const Deadline& deadline,
+                  Seconds patience = Seconds::max());
 
 }  // namespace equiv::prover

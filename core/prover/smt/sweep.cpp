@@ -15,8 +15,7 @@ constexpr Seconds kWorkForALemma{0.4};
 constexpr Seconds kWorkForAll{2};
 
 bool is_hard(Term term) {
-  const bool is_product_or_quotient = llvm::is_contained({Op::Mul, Op::UDiv, Op::URem, Op::SDiv, Op::SRem}, term->op);
-  return is_product_or_quotient && !(term[1].is_constant() && term[1]->value.isPowerOf2());
+  return (term.is(Op::Mul) || is_division(term)) && !(term[1].is_constant() && term[1]->value.isPowerOf2());
 }
 
 class Sweeper {

@@ -88,20 +88,27 @@ Term TermPool::intern(const Expression& expression) {
   return term;
 }
 
+std::vector<Term> constants_among(Term choice) {
+  std::vector<Term> constants;
+  llvm::DenseSet<std::uint32_t> seen;
+  for (std::vector<Term> pending{choice}; !pending.empty();) {
+    const Term next = pending.back();
+    pending.pop_back();
+    if (!seen.insert(next->id).second) continue;
+    if (next.is_constant()) constants.push_back(next);
+    if (next.is(Op::Ite)) pending.insert(pending.end(), {next[1], next[2]});
+  }
+  return constants;
+}
+
 std::vector<Term> subterms(llvm::ArrayRef<Term> roots) {
   std::vector<Term> found;
   llvm::DenseSet<std::uint32_t> seen;
-  const auto is_seen = [&](Term term) { return seen.contains(term->id); };
-  // Terms can be too deep for recursion.
-  for (llvm::SmallVector<Term> pending(llvm::reverse(roots)); !pending.empty();) {
-    const Term next = pending.back();
-    if (const auto missing = std::ranges::find_if_not(next->parts(), is_seen); missing != next->parts().end()) {
-      pending.push_back(*missing);
-      continue;
-    }
-    if (seen.insert(next->id).second) found.push_back(next);
-    pending.pop_back();
-  }
+  const auto add = [&](Term term) {
+    seen.insert(term->id);
+    found.push_back(term);
+  };
+  for (const Term root : roots) visit_bottom_up(root, [&](Term term) { return seen.contains(term->id); }, add);
   return found;
 }
 

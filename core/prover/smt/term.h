@@ -7,6 +7,7 @@
 //   unsigned_less(x & x.like(15), x.like(16)).is_true()
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -31,9 +32,8 @@ enum class Op : std::uint8_t {
   Constant, Variable,
   Not, And, Or, Xor, Add, Sub, Mul, UDiv, URem, SDiv, SRem, Shl, LShr, AShr,
   Equal, ULess, SLess,
-    Ite, Extract, Concat, SignExtend,
+  Ite, Extract, Concat, SignExtend,
   Call,
-
 };
 // clang-format on
 
@@ -81,7 +81,6 @@ struct Symbol {
 };
 
 // What makes two terms the same.
-
 struct Expression {
   Op op = Op::Constant;
   unsigned width = 0;
@@ -174,16 +173,40 @@ Term extract(Term a, unsigned low_bit, unsigned width);
 Term concat(Term high, Term low);
 Term zero_extend(Term a, unsigned width);
 Term sign_extend(Term a, unsigned width);
+inline Term extend(Term a, unsigned width, bool is_signed) { return (is_signed ? sign_extend : zero_extend)(a, width); }
+
+// The disjunction of the items' conditions.
+template <class Items, class Condition>
+Term any_holds(TermPool& pool, Items&& items, Condition condition) {
+  Term any = pool.truth(false);
+  for (const auto& item : items) any |= std::invoke(condition, item);
+  return any;
+}
 
 // There must be an operand. One name may serve for several widths, and is then another function for each.
 Term call(const Symbol& symbol, unsigned width, llvm::ArrayRef<Term> operands);
 inline Term uninterpreted(std::string name, unsigned width, llvm::ArrayRef<Term> operands) {
   return call({.name = std::move(name)}, width, operands);
 }
+inline bool is_division(Term a) { return a.is(Op::UDiv) || a.is(Op::URem) || a.is(Op::SDiv) || a.is(Op::SRem); }
 inline bool is_call(Term term, std::string_view name) { return term.is(Op::Call) && term->symbol->name == name; }
 
 // The same operation on other operands.
 Term with_operands(Term term, const std::array<Term, 3>& operands);
+
+// Visits each part of the root that is not done, operands first; a visit must make it done. Terms can be too deep for
+// recursion.
+template <class IsDone, class Visit>
+void visit_bottom_up(Term root, IsDone is_done, Visit visit) {
+  for (llvm::SmallVector<Term> pending{root}; !is_done(root);) {
+    const std::span<const Term> parts = pending.back()->parts();
+    const auto missing = std::ranges::find_if_not(parts, is_done);
+    missing != parts.end() ? pending.push_back(*missing) : visit(pending.pop_back_val());
+  }
+}
+
+// The constants among which a term chooses, whatever else it may be.
+std::vector<Term> constants_among(Term choice);
 
 // The roots and all that they are made of, each once, operands first, in an order that their structure decides.
 std::vector<Term> subterms(llvm::ArrayRef<Term> roots);

@@ -18,16 +18,14 @@ std::vector<Term> own_terms_of(const Event& event) {
   return terms;
 }
 
-template <class FunctionSummary, class Visit>
-void for_each_event(FunctionSummary& events, const Visit& visit) {
-  for (auto& event : events) {
+void for_each_event(const Events& events, llvm::function_ref<void(const Event&)> visit) {
+  for (const Event& event : events) {
     visit(event);
     for_each_event(event.body, visit);
   }
 }
 
-template <class Predicate>
-void erase_events(Events& events, const Predicate& goes) {
+void erase_events(Events& events, llvm::function_ref<bool(const Event&)> goes) {
   std::erase_if(events, goes);
   for (Event& event : events) erase_events(event.body, goes);
 }
@@ -83,7 +81,7 @@ class Pruner {
     if (last.operands.empty()) return;
     Term& result = last.operands.front().term;
     for (std::size_t count = 0; result.is(Op::Ite) && count < kMostCases; ++count) {
-      const auto size = [](Term term) { return size_of(term, kMostCases, [](Term) { return false; }); };
+      const auto size = [](Term term) { return size_of(term, kMostCases); };
       const bool takes_first =
           result[1].is(Op::Ite) == result[2].is(Op::Ite) ? size(result[1]) <= size(result[2]) : !result[1].is(Op::Ite);
       const Term test = takes_first ? result[0] : ~result[0];
@@ -105,7 +103,7 @@ class Pruner {
 void drop_unseen_writes(Events& events, Vocabulary& vocabulary) {
   const auto local_in = [&](const Event& event) {
     if (event.kind != Kind::Write) return Term();
-    for (const Sum::Part& part : as_sum(event.operands.front().term, [](Term) { return false; }).parts) {
+    for (const Sum::Part& part : as_sum(event.operands.front().term).parts) {
       if (const Meaning* meaning = vocabulary.find(part.term); meaning != nullptr && meaning->is_local)
         return part.term;
     }
@@ -146,7 +144,7 @@ class Staleness {
   }
 
   bool is_of_constant(Term read) const {
-    return llvm::any_of(as_sum(read[0], [](Term) { return false; }).parts, [&](const Sum::Part& part) {
+    return llvm::any_of(as_sum(read[0]).parts, [&](const Sum::Part& part) {
       const Meaning* base = vocabulary_.find(part.term);
       return base != nullptr && base->is_constant;
     });

@@ -11,8 +11,6 @@ namespace {
 using Kind = Sort::Kind;
 using Style = Meaning::Style;
 
-const Sort kTruth{Kind::Bool, false};
-
 Level level_of(std::string_view sign) {
   if (is_listed(sign, "== !=")) return Level::Equality;
   if (is_listed(sign, "< <= > >=")) return Level::Order;
@@ -45,7 +43,7 @@ std::size_t Formulas::age_of(Term term) {
   std::size_t age = meaning != nullptr ? meaning->age : 0;
   for (const Term part : term->parts()) age = std::max(age, age_of(part));
   // A division comes after the test that guards it.
-  if (term->op >= Op::UDiv && term->op <= Op::SRem && !term[1].is_constant()) ++age;
+  if (is_division(term) && !term[1].is_constant()) ++age;
   return ages_[term->id] = age;
 }
 

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 #include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "core/model/text.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover::summary {
 namespace {
@@ -36,7 +36,7 @@ std::string_view fault_of(const llvm::ConstantInt* check) {
   }
 }
 
-std::string callee_of(const llvm::Instruction& instruction) {
+std::string name_of_effect(const llvm::Instruction& instruction) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr)
     return std::string(instruction.isVolatile() ? "volatile_" : (instruction.isAtomic() ? "atomic_" : "")) +
@@ -46,7 +46,7 @@ std::string callee_of(const llvm::Instruction& instruction) {
   const auto* callee = dyn_cast<llvm::Function>(call->getCalledOperand());
   if (callee == nullptr) return "";
   if (callee->getName() == "__assert_fail") return "abort";
-  return callee->isIntrinsic() ? callee->getName().split('.').second.split('.').first.str() : source_name(*callee);
+  return callee->isIntrinsic() ? base_name(*callee).str() : source_name(*callee);
 }
 
 }  // namespace
@@ -101,8 +101,8 @@ Term FunctionSummary::effect(const llvm::Instruction& instruction, Term when, ll
     fault(when, pool_.truth(true), llvm::cast<llvm::ConstantInt>(call->getArgOperand(0)));
     return {};
   }
-  Event& event =
-      add({.when = when, .text = callee_of(instruction), .never_returns = call != nullptr && call->doesNotReturn()});
+  Event& event = add(
+      {.when = when, .text = name_of_effect(instruction), .never_returns = call != nullptr && call->doesNotReturn()});
   if (event.text == "std::__glibcxx_assert_fail")
     event = {.kind = Kind::Fault,
              .when = when,
@@ -126,7 +126,7 @@ Term FunctionSummary::throws(const llvm::CallBase& call) {
   if (std::exchange(made.never_returns, false)) return pool_.truth(true);
   const Term threw = pool_.variable("threw", 1);
   add({.when = Term(made.when), .text = "it_threw", .result = threw});
-  return vocabulary_.add(threw, {.text = vocabulary_.new_name("threw"), .sort = {Sort::Kind::Bool, false}});
+  return vocabulary_.add(threw, {.text = vocabulary_.new_name("threw"), .sort = kTruth});
 }
 
 void FunctionSummary::fault(Term when, Term fails, const llvm::ConstantInt* check) {

@@ -27,7 +27,7 @@ std::string tag_of(const llvm::StructType& record) {
 
 Sort sort_of(const llvm::Type& type) {
   if (type.isPointerTy()) return {Kind::Pointer};
-  if (type.isIntegerTy(1)) return {Kind::Bool, false};
+  if (type.isIntegerTy(1)) return kTruth;
   return {type.isFloatingPointTy() ? Kind::Float : Kind::Integer};
 }
 

@@ -25,6 +25,8 @@ struct Sort {
   bool is_scalar() const { return kind != Kind::Record && kind != Kind::Array && kind != Kind::Unknown; }
 };
 
+inline constexpr Sort kTruth{Sort::Kind::Bool, false};
+
 Sort sort_of(const llvm::Type& type);
 // Of a variable that can hold such a value.
 std::string type_name(const Sort& sort, unsigned width);

@@ -153,7 +153,7 @@ Formula Formulas::extracted(Term term) {
   whole = converted(whole, term[0].width(), {});
   if (term->low_bit > 0)
     whole = {fmt::format("{} >> {}", whole.at(Level::Prefix), term->low_bit), Level::Shift, whole.sort};
-  if (width == 1) return {fmt::format("({} & 1) != 0", whole.at(Level::Prefix)), Level::Equality, {Kind::Bool, false}};
+  if (width == 1) return {fmt::format("({} & 1) != 0", whole.at(Level::Prefix)), Level::Equality, kTruth};
   return is_standard(width) ? cast(whole, {.is_signed = whole.sort.is_signed.value_or(true)}, width)
                             : fitted(whole, width);
 }

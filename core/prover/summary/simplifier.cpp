@@ -14,8 +14,6 @@ constexpr std::size_t kMostOpened = 64;
 // A larger term is simplified once for all the cases that use it, or they could no longer share it.
 constexpr std::size_t kLargestForOneCase = 48;
 
-bool is_nothing_whole(Term) { return false; }
-
 bool contradicts_itself(Term condition) {
   std::set<std::uint32_t> facts;
   for (std::vector<Term> open{condition}; !open.empty();) {
@@ -40,7 +38,7 @@ Term tightened(Term both) {
 }
 
 Term collected(Term term) {
-  const Sum sum = as_sum(term, is_nothing_whole);
+  const Sum sum = as_sum(term);
   Term total = term->pool->constant(sum.constant);
   for (const auto& [part, times] : sum.parts) total = total + part * term->pool->constant(times);
   return total;
@@ -129,8 +127,7 @@ Term Simplifier::rebuilt(Term term, Term given) {
   }
   std::array<Term, 3> operands = term->operands;
   for (Term& operand : std::span(operands).first(term->parts().size()))
-    operand = within(operand,
-                     size_of(operand, kLargestForOneCase, is_nothing_whole) < kLargestForOneCase ? given : background_);
+    operand = within(operand, size_of(operand, kLargestForOneCase) < kLargestForOneCase ? given : background_);
   const Term whole = with_operands(term, operands);
   return whole.is(Op::Add) || whole.is(Op::Sub) ? collected(whole) : whole;
 }

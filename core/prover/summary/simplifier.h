@@ -20,11 +20,13 @@ struct Sum {
   llvm::APInt constant;
 };
 
+inline bool is_nothing_whole(Term /*term*/) { return false; }
+
 // It does not look into the terms for which `is_whole` holds.
-Sum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole);
+Sum as_sum(Term term, llvm::function_ref<bool(Term)> is_whole = is_nothing_whole);
 
 // Of the term written out, up to `most`.
-std::size_t size_of(Term term, std::size_t most, llvm::function_ref<bool(Term)> is_whole);
+std::size_t size_of(Term term, std::size_t most, llvm::function_ref<bool(Term)> is_whole = is_nothing_whole);
 
 class Simplifier {
  public:

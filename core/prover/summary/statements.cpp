@@ -92,7 +92,7 @@ class Writer {
   bool is_hazard(Term term) {
     const Meaning* meaning = vocabulary_.find(term);
     if (meaning != nullptr && meaning->style == Meaning::Style::Read) return meaning->text.empty();
-    if (term->op >= Op::UDiv && term->op <= Op::SRem && !term[1].is_constant()) return true;
+    if (is_division(term) && !term[1].is_constant()) return true;
     return !formulas_.has_name(term) && llvm::any_of(term->parts(), [&](Term part) { return is_hazard(part); });
   }
 
@@ -127,8 +127,7 @@ class Writer {
   std::string test_of(Term condition) { return text_of(condition, {Sort::Kind::Bool}); }
 
   // Names that are given in a block do not outlive it, since it may not have run, or not to its end.
-  template <class Write>
-  void block(const std::string& kind, const std::string& head, const Write& write_body) {
+  void block(const std::string& kind, const std::string& head, llvm::function_ref<void()> write_body) {
     const std::size_t start = lines_.size();
     add(kind, head + " {");
     const auto names = formulas_.names;
@@ -239,7 +238,7 @@ class Writer {
       name_parts_of(first.term);
       if (meaning.sort.kind == Sort::Kind::Pointer)
         meaning.sort.element = formulas_.as(first.term, first.sort).sort.element;
-      if (size_of(next.term, kSmallestHazardNamed, [](Term) { return false; }) < kSmallestHazardNamed &&
+      if (size_of(next.term, kSmallestHazardNamed) < kSmallestHazardNamed &&
           formulas_.of(next.term).sort.is_signed == false)
         signs_.try_emplace(variable->id, false);
       declare(meaning.text, meaning.sort, variable);

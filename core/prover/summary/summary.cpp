@@ -2,10 +2,9 @@
 
 #include <deque>
 
-#include <llvm/IR/InstIterator.h>
-
 #include "core/prover/lockstep/flatten.h"
 #include "core/prover/lockstep/walk.h"
+#include "core/prover/program/patterns.h"
 #include "core/prover/summary/editing.h"
 #include "core/prover/summary/statements.h"
 
@@ -17,9 +16,8 @@ constexpr double kShareOfSolvers = 0.5;
 
 bool calls_own_code(const llvm::Function& function) {
   return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
-    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-    const llvm::Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
-    if (callee == nullptr || callee->isDeclaration() || source_name(*callee).starts_with("std::")) return false;
+    const llvm::Function* callee = callee_of(instruction);
+    if (callee == nullptr || callee->isDeclaration() || is_standard(*callee)) return false;
     return llvm::none_of(callee->users(), [&](const llvm::User* user) {
       return llvm::isa<llvm::CallBase>(user) && llvm::cast<llvm::CallBase>(user)->getFunction() == callee;
     });

@@ -1,7 +1,7 @@
 // The operations that a FunctionSummary keeps whole.
 #include <fmt/format.h>
-#include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/program/patterns.h"
 #include "core/prover/summary/function_summary.h"
 
 namespace equiv::prover::summary {
@@ -11,7 +11,6 @@ using llvm::Instruction;
 using Operands = llvm::ArrayRef<Event::Operand>;
 using Style = Meaning::Style;
 
-const Sort kTruth{Sort::Kind::Bool, false};
 const Sort kReal{Sort::Kind::Float};
 
 // Flattening has made `x > 9` into the opposite of `x < 10`. The source's own numbers tell which it was.
@@ -33,10 +32,8 @@ std::string name_in_c(const llvm::CallBase& call, unsigned width) {
     case llvm::Intrinsic::bswap: return fmt::format("__builtin_bswap{}", width);
     case llvm::Intrinsic::is_fpclass: return "__builtin_isfpclass";
     case llvm::Intrinsic::eh_typeid_for: return "type_id";
-    default: break;
+    default: return base_name(*call.getCalledFunction()).str() + (call.getType()->isFloatTy() ? "f" : "");
   }
-  const llvm::StringRef name = call.getCalledFunction()->getName().split('.').second.split('.').first;
-  return name.str() + (call.getType()->isFloatTy() ? "f" : "");
 }
 
 }  // namespace

@@ -9,12 +9,6 @@
 namespace equiv::prover {
 namespace {
 
-BlockId add_local(SymbolicState& machine, const std::string& name, std::uint64_t size) {
-  const BlockId id = machine.add_block({.kind = Block::Kind::Local, .name = name, .size = size});
-  machine.start_lifetime(id);
-  return id;
-}
-
 // Makes the IR's arguments, from left to right.
 class ArgumentList {
  public:
@@ -35,9 +29,7 @@ class ArgumentList {
       }
     } else {
       if (!next().getType()->isPointerTy() || data_size == 0) reject();
-      const Scalar copy = Scalar::pointer(machine_.pool(), add_local(machine_, form.name, size));
-      machine_.copy(copy, Scalar::pointer(machine_.pool(), frame_, offset), size);
-      add({copy});
+      add({machine_.copy_to_local(form.name, Scalar::pointer(machine_.pool(), frame_, offset), size)});
     }
   }
 
@@ -86,7 +78,9 @@ BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const 
   }
   const Form& result_form = contract[contract.result];
   if (result_form.size[side] > kLargestBlock) give_up("there is too much data in its result");
-  const BlockId result = add_local(machine, "its result", result_form.size[side]);
+  const BlockId result =
+      machine.add_block({.kind = Block::Kind::Local, .name = "its result", .size = result_form.size[side]});
+  machine.start_lifetime(result);
   const auto result_leaves = leaves_of(*function.getReturnType(), function.getDataLayout());
 
   ArgumentList arguments(machine, function, frame);

@@ -1,18 +1,13 @@
 // The inputs on which two arguments are one object. Each pointer has a block of its own, and may point into another's
 // instead.
-#include <fmt/format.h>
-
 #include "core/prover/symbolic/inputs.h"
 
 namespace equiv::prover {
 
 // The code compares the two, so it expects them to be equal at times.
 void Inputs::allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name) {
-  const auto pointer_at = [&](const Place& place) {
-    return read_bits(*machines_.before.block(place.block).initial, place.bit_offset, 64);
-  };
-  const Scalar own = pointer_at(places.before);
-  const Scalar theirs = pointer_at(partner.before);
+  const Scalar own = pointer_at(Side::Old, places.before);
+  const Scalar theirs = pointer_at(Side::Old, partner.before);
   // A pointer's own block is the youngest of those that it may point to.
   const BlockId own_block = std::ranges::max(own.targets());
   const BlockId their_block = std::ranges::max(theirs.targets());
@@ -40,9 +35,8 @@ void Inputs::allow_aliases(Input& arguments) {
     for (const Side side : kSides) {
       if (inner.form->is_by_value()[side]) continue;
       const Place place = Place{frame_}.member(frame.members()[alias.inner], side);
-      const Scalar own = read_bits(*machines_[side].block(frame_).initial, place.bit_offset, 64);
       const Scalar theirs = Scalar::pointer(pool_, outer.block, distance_of(alias, frame, contract_, side));
-      write(side, place, select(choice.is_chosen, theirs, own));
+      write(side, place, select(choice.is_chosen, theirs, pointer_at(side, place)));
     }
   }
 }
@@ -57,12 +51,6 @@ void Inputs::copy_outer(AliasChoice& choice, const Input& arguments) {
     is_meaningful_ &= ~choice.is_chosen | equal(read_bits(*inner.initial, field.bit_offset, field.width).bits,
                                                 read_bits(*outer.initial, start + field.bit_offset, field.width).bits);
   }
-}
-
-Term Inputs::has_alias() const {
-  Term any = pool_.truth(false);
-  for (const AliasChoice& choice : aliases_) any |= choice.is_chosen;
-  return any;
 }
 
 }  // namespace equiv::prover

@@ -10,10 +10,6 @@ void require_integers(SymbolicState& machine, llvm::ArrayRef<Scalar> values) {
   for (const Scalar& value : values) machine.doubt_if(nonzero(value.block), kComputesWithAddress);
 }
 
-llvm::SmallVector<Word> words_of(llvm::ArrayRef<Scalar> values) {
-  return llvm::to_vector(llvm::map_range(values, [](const Scalar& value) { return value.word(); }));
-}
-
 }  // namespace
 
 Term is_far(Term index, std::uint64_t stride) {

@@ -25,9 +25,7 @@ void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::ui
 Term is_at_most(Term number, std::uint64_t most) { return ~unsigned_less(number->pool->constant(64, most), number); }
 
 Term has_terminator(llvm::ArrayRef<Input> elements) {
-  Term any = elements.front().bits->pool->truth(false);
-  for (const Input& element : elements) any |= equal(element.bits, 0);
-  return any;
+  return any_holds(*elements.front().bits->pool, elements, [](const Input& element) { return equal(element.bits, 0); });
 }
 
 std::string description_of(const domain::Pointer& pointer, const Form& element, const std::string& length) {
@@ -188,11 +186,16 @@ void Inputs::keep_to_length(const Input& buffer, const Length& length, const std
   }
 }
 
-void Inputs::fill_end(const Places& places, const Places& start, const Form& buffer, Term length) {
-  for (const Side side : kSides) {
-    Scalar end = read_bits(*machines_[side].block(start[side].block).initial, start[side].bit_offset, 64);
-    end.bits = end.bits + length * pool_.constant(64, contract_[buffer.element()].size[side]);
-    write(side, places[side], end);
+void Inputs::fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths) {
+  for (const domain::Member& member : record.members()) {
+    if (member.role != domain::Member::Role::End) continue;
+    const domain::Member& buffer = record.members()[member.partner];
+    const Form& element = contract_[contract_[buffer.form].element()];
+    for (const Side side : kSides) {
+      Scalar end = pointer_at(side, places[side].member(buffer, side));
+      end.bits = end.bits + lengths[member.partner].elements * pool_.constant(64, element.size[side]);
+      write(side, places[side].member(member, side), end);
+    }
   }
 }
 

@@ -135,12 +135,10 @@ class Coverage::Observer {
   }
 
   void observe_comparison(const llvm::CmpInst& comparison) {
-    Term holds;
-    if (comparison.isFPPredicate()) {
-      holds = float_operation(comparison, {bits(0), bits(1)}).value_or(machine_.pool().truth(false));
-    } else {
-      holds = compare_values(llvm::cast<llvm::ICmpInst>(comparison), operands_[0].front(), operands_[1].front());
-    }
+    const auto* of_integers = dyn_cast<llvm::ICmpInst>(&comparison);
+    const Term holds = of_integers != nullptr
+                           ? compare_values(*of_integers, operands_[0].front(), operands_[1].front())
+                           : float_operation(comparison, {bits(0), bits(1)}).value_or(machine_.pool().truth(false));
     const auto* branch = comparison.hasOneUse() ? dyn_cast<llvm::BranchInst>(comparison.user_back()) : nullptr;
     for (const unsigned fails : {0, 1}) {
       const auto predicate = fails != 0 ? comparison.getInversePredicate() : comparison.getPredicate();
@@ -172,9 +170,7 @@ class Coverage::Observer {
     const Term a = bits(0);
     const Term b = bits(1);
     const auto magnitude = [](Term x) { return ite(signed_less(x, x.like(0)), x.like(0) - x, x); };
-    const auto add_if = [&](bool is_possible, Term happens) {
-      if (is_possible) add_number(Instruction::getOpcodeName(opcode), happens, {a, b});
-    };
+    const auto add_own = [&](Term happens) { add_number(Instruction::getOpcodeName(opcode), happens, {a, b}); };
     switch (opcode) {
       case Instruction::Add: return observe_growth(Op::Add, a, b, range(1), is_signed);
       case Instruction::Mul: return observe_growth(Op::Mul, a, b, range(1), is_signed);
@@ -182,16 +178,16 @@ class Coverage::Observer {
         return observe_growth(Op::Mul, a, apply(Op::Shl, b.like(1), b), ConstantRange(b.like(1)->value).shl(range(1)),
                               is_signed);
       case Instruction::UDiv:
-      case Instruction::URem: return add_if(true, ~unsigned_less(a, b));
+      case Instruction::URem: return add_own(~unsigned_less(a, b));
       case Instruction::SDiv:
-      case Instruction::SRem: return add_if(true, ~unsigned_less(magnitude(a), magnitude(b)));
+      case Instruction::SRem: return add_own(~unsigned_less(magnitude(a), magnitude(b)));
       case Instruction::LShr:
-      case Instruction::AShr: return add_if(true, nonzero(apply(Op::LShr, a, b)));
+      case Instruction::AShr: return add_own(nonzero(apply(Op::LShr, a, b)));
       case Instruction::And: return observe_mask(a, b);
       // Rounding sets in late where only the trips feed a float.
       case Instruction::FAdd:
       case Instruction::FSub:
-      case Instruction::FMul: return add_if(true, machine_.pool().truth(!a.is_constant() || !b.is_constant()));
+      case Instruction::FMul: return add_own(machine_.pool().truth(!a.is_constant() || !b.is_constant()));
       default: return;
     }
   }

@@ -9,14 +9,6 @@ namespace {
 using llvm::dyn_cast;
 using llvm::isa;
 
-std::uint64_t member_count(const llvm::Type& type) {
-  return type.isStructTy() ? type.getStructNumElements() : type.getArrayNumElements();
-}
-
-llvm::Type& member_type(const llvm::Type& type, unsigned index) {
-  return type.isStructTy() ? *type.getStructElementType(index) : *type.getArrayElementType();
-}
-
 void add_leaves(llvm::Type& type, std::uint64_t offset, const llvm::DataLayout& layout,
                 llvm::SmallVectorImpl<Leaf>& leaves) {
   const bool is_pair_of_floats = &type == llvm::FixedVectorType::get(llvm::Type::getFloatTy(type.getContext()), 2);
@@ -25,13 +17,8 @@ void add_leaves(llvm::Type& type, std::uint64_t offset, const llvm::DataLayout& 
     return;
   }
   if (!type.isAggregateType()) throw Unmodelled{"it uses vectors"};
-  auto* record = dyn_cast<llvm::StructType>(&type);
-  for (unsigned index = 0; index < member_count(type); ++index) {
-    llvm::Type& member = member_type(type, index);
-    const std::uint64_t within = record != nullptr ? layout.getStructLayout(record)->getElementOffset(index)
-                                                   : index * layout.getTypeAllocSize(&member);
-    add_leaves(member, offset + within, layout, leaves);
-  }
+  for (unsigned index = 0; llvm::Type* member = llvm::ExtractValueInst::getIndexedType(&type, index); ++index)
+    add_leaves(*member, offset + offset_in(type, index, layout) / 8, layout, leaves);
 }
 
 Scalar scalar_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
@@ -64,22 +51,12 @@ llvm::SmallVector<Leaf, 1> leaves_of(llvm::Type& type, const llvm::DataLayout& l
   return leaves;
 }
 
-std::size_t position_of(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout& layout) {
-  if (indices.empty()) return 0;
-  std::size_t position = position_of(member_type(aggregate, indices.front()), indices.drop_front(), layout);
-  for (unsigned index = 0; index < indices.front(); ++index) {
-    position += leaves_of(member_type(aggregate, index), layout).size();
-  }
-  return position;
-}
-
 Datum datum_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
                const llvm::DataLayout& layout) {
   if (!constant.getType()->isAggregateType()) return {scalar_of(constant, pool, addresses, layout)};
   Datum datum;
-  for (unsigned index = 0; index < member_count(*constant.getType()); ++index) {
-    datum.append(datum_of(*constant.getAggregateElement(index), pool, addresses, layout));
-  }
+  for (unsigned index = 0; const llvm::Constant* member = constant.getAggregateElement(index); ++index)
+    datum.append(datum_of(*member, pool, addresses, layout));
   return datum;
 }
 
@@ -87,6 +64,16 @@ Datum select(Term condition, const Datum& then, const Datum& otherwise) {
   Datum chosen;
   for (const auto& [a, b] : llvm::zip_equal(then, otherwise)) chosen.push_back(select(condition, a, b));
   return chosen;
+}
+
+Datum flattened(llvm::ArrayRef<Datum> values) {
+  Datum scalars;
+  for (const Datum& value : values) scalars.append(value);
+  return scalars;
+}
+
+llvm::SmallVector<Word> words_of(llvm::ArrayRef<Scalar> values) {
+  return llvm::to_vector(llvm::map_range(values, std::mem_fn(&Scalar::word)));
 }
 
 }  // namespace equiv::prover

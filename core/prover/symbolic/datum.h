@@ -26,12 +26,13 @@ struct Leaf {
 
 llvm::SmallVector<Leaf, 1> leaves_of(llvm::Type& type, const llvm::DataLayout& layout);
 
-// The position in a Datum of the first scalar of the member that extractvalue or insertvalue names.
-std::size_t position_of(llvm::Type& aggregate, llvm::ArrayRef<unsigned> indices, const llvm::DataLayout& layout);
-
 Datum datum_of(const llvm::Constant& constant, TermPool& pool, const Addresses& addresses,
                const llvm::DataLayout& layout);
 
 Datum select(Term condition, const Datum& then, const Datum& otherwise);
+
+// The scalars of all of them, in order.
+Datum flattened(llvm::ArrayRef<Datum> values);
+llvm::SmallVector<Word> words_of(llvm::ArrayRef<Scalar> values);
 
 }  // namespace equiv::prover

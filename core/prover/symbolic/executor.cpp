@@ -6,8 +6,8 @@
 
 #include "core/model/text.h"
 #include "core/prover/models/models.h"
-#include "core/prover/program/checks.h"
 #include "core/prover/program/linked_module.h"
+#include "core/prover/program/patterns.h"
 #include "core/prover/semantics/flow.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
@@ -87,11 +87,7 @@ class Frame final : Flow<Path, Datum> {
     if (parameter.hasByValAttr()) {
       const std::uint64_t size = parameter.getPassPointeeByValueCopySize(function_.getDataLayout());
       if (size > kLargestBlock) throw Unmodelled{"it passes a very large struct by value"};
-      const BlockId id = machine_.add_block({.kind = Block::Kind::Local, .name = "a parameter", .size = size});
-      const Scalar copy = Scalar::pointer(machine_.pool(), id);
-      machine_.start_lifetime(id);
-      machine_.copy(copy, value.front(), size);
-      value = {copy};
+      value = {machine_.copy_to_local("a parameter", value.front(), size)};
     }
     values_[&parameter] = std::move(value);
   }
@@ -154,9 +150,7 @@ class Frame final : Flow<Path, Datum> {
   }
 
   Term waiting_condition(const BasicBlock& block) const {
-    Term any = machine_.pool().truth(false);
-    for (const Arrival& arrival : waiting_.at(&block)) any |= arrival.state.condition();
-    return any;
+    return any_holds(machine_.pool(), waiting_.at(&block), [](const Arrival& one) { return one.state.condition(); });
   }
 
   void run_block(const BasicBlock& block) override try {
@@ -166,8 +160,7 @@ class Frame final : Flow<Path, Datum> {
       if (machine_.path.is_dead()) return;
       keep_to_limits();
       if (const auto* call = dyn_cast<llvm::CallBase>(&instruction)) {
-        Datum result = run_call(*call);
-        values_[call] = std::move(result);
+        values_[call] = run_call(*call);
         // Nothing that throws here has a model, so an invoke goes on as a call does.
         if (const auto* invoke = dyn_cast<llvm::InvokeInst>(call)) go(block, *invoke->getNormalDest(), always());
       } else if (instruction.isTerminator()) {
@@ -175,8 +168,7 @@ class Frame final : Flow<Path, Datum> {
       } else {
         const std::vector<Datum> operands = values_of(instruction.operands());
         watch(instruction, operands);
-        Datum result = perform(machine_, instruction, operands);
-        values_[&instruction] = std::move(result);
+        values_[&instruction] = perform(machine_, instruction, operands);
       }
     }
   } catch (const Unmodelled& unmodelled) {
@@ -195,31 +187,26 @@ class Frame final : Flow<Path, Datum> {
   }
 
   void leave(const llvm::Instruction& terminator) {
-    const BasicBlock& block = *terminator.getParent();
     if (const std::optional<Check> check = as_check(terminator)) {
       run_check(*check, value_of(*terminator.getOperand(0)).front());
-      go(block, *check->next, always());
-    } else if (const auto* branch = dyn_cast<llvm::BranchInst>(&terminator)) {
-      follow(*branch, branch->isConditional() ? tested(block, *branch->getCondition()) : always());
-    } else if (const auto* choice = dyn_cast<llvm::SwitchInst>(&terminator)) {
-      const Term value = tested(block, *choice->getCondition());
-      watch(*choice, Datum{Scalar::integer(value)});
-      follow(*choice, value);
+      go(*terminator.getParent(), *check->next, always());
     } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
       run_return(exit->getReturnValue());
-    } else {
+    } else if (!follow(terminator)) {
       throw Unmodelled{fmt::format("it may come to an instruction that has no model: {}", terminator.getOpcodeName())};
     }
   }
 
-  Term tested(const BasicBlock& block, const llvm::Value& condition) {
-    const Scalar value = value_of(condition).front();
+  Term condition_of(const llvm::Instruction& terminator) override {
+    const BasicBlock& block = *terminator.getParent();
+    const Scalar value = value_of(*terminator.getOperand(0)).front();
     machine_.use(value.word());
     machine_.doubt_if(nonzero(value.block), "it computes with an address");
     for (const llvm::Loop* loop = schedule_.loop_of(block); loop != nullptr && loop->isLoopExiting(&block);
          loop = loop->getParentLoop()) {
       exit_tests_[loop].push_back(value.bits);
     }
+    if (llvm::isa<llvm::SwitchInst>(terminator)) watch(terminator, Datum{Scalar::integer(value.bits)});
     return value.bits;
   }
 
@@ -330,12 +317,7 @@ class Frame final : Flow<Path, Datum> {
     if (machine_.unwind_limits() != nullptr && depth < kDeepestBoundedCall) {
       const std::string site = "the recursion in " + source_name(callee);
       if (repeats < machine_.unwind_limits()->trips(site)) return;
-      std::vector<Term> causes;
-      for (const Datum& argument : arguments) {
-        for (const Scalar& part : argument) causes.push_back(part.bits);
-      }
-      machine_.cut_if(always(), site, std::move(causes));
-      return;
+      return machine_.cut_if(always(), site, bits_of(words_of(flattened(arguments))));
     }
     if (depth < kDeepestCall && !is_time_to_ask(repeats)) return;
     const std::string name = source_name(callee);
@@ -354,7 +336,6 @@ class Frame final : Flow<Path, Datum> {
   const Frame* caller_;  // null in the function that is judged
   bool is_guarded_;      // an exception would not go straight to that function's caller
   llvm::DenseMap<const llvm::Value*, Datum> values_;
-  std::vector<Arrival> returns_;
   std::map<const llvm::Loop*, std::vector<Term>> exit_tests_;  // of this trip
 };
 

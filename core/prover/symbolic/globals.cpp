@@ -3,15 +3,12 @@
 #include <fmt/format.h>
 
 #include "core/ir/canonical.h"
+#include "core/prover/program/patterns.h"
 
 namespace equiv::prover {
 namespace {
 
 using Kind = Block::Kind;
-
-bool holds_pointer(const llvm::Type* type) {
-  return type->isPointerTy() || llvm::any_of(type->subtypes(), holds_pointer);
-}
 
 Block block_for(llvm::GlobalValue& global) {
   if (global.hasExternalWeakLinkage())

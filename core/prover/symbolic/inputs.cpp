@@ -15,34 +15,22 @@ constexpr std::size_t kMostInputBlocks = 256;
 
 Places start_of(BlockId block) { return {{block}, {block}}; }
 
-Term is_enumerator(const domain::Enum& form, Term bits) {
-  Term is_named = bits->pool->truth(false);
-  for (const domain::Enumerator& entry : form.enumerators) is_named |= equal(bits, entry.value.before);
-  return is_named;
-}
-
-Term is_union_of_enumerators(const domain::Enum& form, Term bits) {
-  Term covered = bits.like(0);
-  for (const domain::Enumerator& entry : form.enumerators) {
-    const Term flag = bits.like(entry.value.before);
-    covered |= ite(equal(bits & flag, flag), flag, bits.like(0));
-  }
-  return equal(covered, bits);
-}
-
-Term is_named(const domain::Enum& form, Term bits) {
-  return form.is_flag_set ? is_union_of_enumerators(form, bits) : is_enumerator(form, bits);
-}
-
-// The new version's number for what the old calls `bits`.
-Term renumber(const domain::Enum& form, Term bits) {
+// One version's number for what the old calls `bits`, without any bits that have no name.
+Term numbered_in(Side side, const domain::Enum& form, Term bits) {
   Term renumbered = bits.like(0);
   for (const domain::Enumerator& entry : form.enumerators) {
     const Term old_value = bits.like(entry.value.before);
     const Term is_meant = equal(form.is_flag_set ? bits & old_value : bits, old_value);
-    renumbered |= ite(is_meant, bits.like(entry.value.after), bits.like(0));
+    renumbered |= ite(is_meant, bits.like(entry.value[side]), bits.like(0));
   }
   return renumbered;
+}
+
+// Whether it is an enumerator or, in a set of flags, a union of some.
+Term is_named(const domain::Enum& form, Term bits) {
+  const auto is_it = [&](const domain::Enumerator& entry) { return equal(bits, entry.value.before); };
+  return form.is_flag_set ? equal(numbered_in(Side::Old, form, bits), bits)
+                          : any_holds(*bits->pool, form.enumerators, is_it);
 }
 
 // Whether each old value stands for one new value, however a caller spells it.
@@ -152,6 +140,10 @@ void Inputs::expose(BlockId id) {
   for (const Side side : kSides) machines_[side].exposed.push_back(id);
 }
 
+Scalar Inputs::pointer_at(Side side, const Place& place) const {
+  return read_bits(*machines_[side].block(place.block).initial, place.bit_offset, 64);
+}
+
 void Inputs::write(Side side, const Place& place, const Scalar& value) {
   Block& block = machines_[side].block(place.block);
   write_bits(*block.initial, place.bit_offset, value);
@@ -250,7 +242,7 @@ Input Inputs::fill_enum(const Form& form, const Places& places, const std::strin
     if (places.before.bit_width != 0 || !is_renumbered_plainly(enumeration)) {
       give_up(fmt::format("the old and new values of {} cannot be paired", form.name));
     }
-    values.after = Scalar::integer(ite(is_named(enumeration, bits), renumber(enumeration, bits), bits));
+    values.after = Scalar::integer(ite(is_named(enumeration, bits), numbered_in(Side::New, enumeration, bits), bits));
     // A number that now stands for another enumerator is the header's change, and is reported as that.
     for (const domain::Enumerator& entry : enumeration.enumerators) {
       if (!entry.only_counts) is_meaningful_ &= is_named(enumeration, bits) | ~equal(bits, entry.value.after);
@@ -335,15 +327,6 @@ Input Inputs::fill_record(const Form& form, const Places& places, const std::str
   if (&form == &contract_[contract_.arguments]) allow_aliases(input);
   fill_ends(form, places, lengths);
   return input;
-}
-
-void Inputs::fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths) {
-  for (const domain::Member& member : record.members()) {
-    if (member.role != Role::End) continue;
-    const domain::Member& buffer = record.members()[member.partner];
-    fill_end(member_of(places, member), member_of(places, buffer), contract_[buffer.form],
-             lengths[member.partner].elements);
-  }
 }
 
 }  // namespace equiv::prover

@@ -85,7 +85,7 @@ class Inputs {
   // These are possible only where the old version does not fault.
   const std::vector<Unlikely>& unlikely() const { return unlikely_; }
   Term is_likely() const;
-  Term has_alias() const;
+  Term has_alias() const { return any_holds(pool_, aliases_, &AliasChoice::is_chosen); }
 
   // At the bound of the states' unwind limits; none without those.
   const std::vector<Bound>& bounds() const { return bounds_; }
@@ -104,6 +104,7 @@ class Inputs {
 
   BlockId add_block(Block block, const Form& element, std::uint64_t count);
   void expose(BlockId id);
+  Scalar pointer_at(Side side, const Place& place) const;
   void write(Side side, const Place& place, const Scalar& value);
   void write(const Places& places, const Both<Scalar>& values);
   void add_bounds(bool is_signed, Term bits, const std::string& name);
@@ -115,7 +116,6 @@ class Inputs {
   Input fill_record(const Form& form, const Places& places, const std::string& prefix);
   std::vector<Length> fill_lengths(Input& record, const Places& places, const std::string& prefix);
   void note_enum(const Form& form, Term bits, const std::string& name);
-  void fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths);
 
   // aliases.cpp
   void allow_partner(Input& pointer, const Places& places, const Places& partner, const std::string& name);
@@ -127,7 +127,7 @@ class Inputs {
                      Input& item);
   Input fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length);
   Input fill_handle(const Form& form, const Places& places, const std::string& name);
-  void fill_end(const Places& places, const Places& start, const Form& buffer, Term length);
+  void fill_ends(const Form& record, const Places& places, const std::vector<Length>& lengths);
   Term is_null(const Form& pointer, const std::string& name);
   std::uint64_t elements_to_follow(const domain::Pointer& form, const std::string& name) const;
   void set_extent(BlockId id, const Input& buffer, const Length& length, const std::string& name);

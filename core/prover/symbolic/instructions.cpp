@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/CodeGen/Analysis.h>
 
+#include "core/prover/program/patterns.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -15,28 +15,16 @@ Scalar allocate(SymbolicState& machine, const llvm::AllocaInst& slot) {
   if (!size) throw Unmodelled{"it has a local array of variable length"};
   if (*size > kLargestBlock) throw Unmodelled{"it has a local variable that is too large"};
   const BlockId id = machine.add_block({.kind = Block::Kind::Local, .name = "a local variable", .size = *size});
-  const auto marks_lifetime = [](const llvm::User* user) { return llvm::isa<llvm::LifetimeIntrinsic>(user); };
-  if (llvm::none_of(slot.users(), marks_lifetime)) machine.start_lifetime(id);
+  if (llvm::none_of(slot.users(), llvm::IsaPred<llvm::LifetimeIntrinsic>)) machine.start_lifetime(id);
   return Scalar::pointer(machine.pool(), id);
 }
 
-Scalar element_address(SymbolicState& machine, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Datum> operands) {
-  const llvm::DataLayout& layout = address.getDataLayout();
-  Scalar base = operands.front().front();
-  Term offset = base.bits.like(0);
-  auto step = llvm::gep_type_begin(address);
-  for (const Datum& operand : operands.drop_front()) {
-    const Scalar index = computed_from(machine, operand, sign_extend(operand.front().bits, 64));
-    base.unset |= index.unset;
-    if (llvm::StructType* record = step.getStructTypeOrNull()) {
-      offset = offset + offset.like(layout.getStructLayout(record)->getElementOffset(index.bits->value.getZExtValue()));
-    } else {
-      const std::uint64_t stride = step.getSequentialElementStride(layout);
-      machine.silent_fault_if(is_far(index.bits, stride), "it may form a pointer out of bounds");
-      offset = offset + index.bits * offset.like(static_cast<std::int64_t>(stride));
-    }
-    ++step;
-  }
+Scalar element_address(SymbolicState& machine, const llvm::GetElementPtrInst& address, Scalar base,
+                       llvm::ArrayRef<Scalar> indices) {
+  base.unset |= computed_from(machine, indices, base.bits).unset;
+  const Term offset = displaced(base.bits.like(0), address, words_of(indices), [&](Term index, std::uint64_t stride) {
+    machine.silent_fault_if(is_far(index, stride), "it may form a pointer out of bounds");
+  });
   return machine.advance(base, offset);
 }
 
@@ -52,11 +40,6 @@ void require_plain(const Instruction& access) {
   if (access.isAtomic()) throw Unmodelled{"it uses atomic operations"};
 }
 
-Scalar address_of(const Leaf& leaf, Scalar pointer) {
-  pointer.bits = pointer.bits + pointer.bits.like(leaf.offset);
-  return pointer;
-}
-
 void check_range(SymbolicState& machine, const llvm::MDNode& promise, const Scalar& value) {
   const llvm::ConstantRange range = llvm::getConstantRangeFromMetadata(promise);
   const Term low = machine.pool().constant(range.getLower());
@@ -66,14 +49,11 @@ void check_range(SymbolicState& machine, const llvm::MDNode& promise, const Scal
 
 Datum load(SymbolicState& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
   require_plain(instruction);
-  const auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(instruction.getPointerOperand());
-  if (variable != nullptr && variable->isDeclaration() && instruction.getType()->isPointerTy()) {
-    if (variable->getName() == "stdout") return {Scalar::pointer(machine.pool(), kOutputBlock)};
-    if (variable->getName() == "stderr") return {Scalar::pointer(machine.pool(), kErrorBlock)};
-  }
+  if (const llvm::StringRef stream = standard_stream(instruction); !stream.empty())
+    return {Scalar::pointer(machine.pool(), stream == "stdout" ? kOutputBlock : kErrorBlock)};
   Datum value;
   for (const Leaf& leaf : leaves_of(*instruction.getType(), instruction.getDataLayout())) {
-    value.push_back(machine.load(address_of(leaf, pointer), leaf.bytes()).resized(leaf.width));
+    value.push_back(machine.load(pointer.plus(leaf.offset), leaf.bytes()).resized(leaf.width));
   }
   if (const llvm::MDNode* range = instruction.getMetadata(llvm::LLVMContext::MD_range)) {
     check_range(machine, *range, value.front());
@@ -85,7 +65,7 @@ void store(SymbolicState& machine, const llvm::StoreInst& instruction, const Dat
   require_plain(instruction);
   const auto leaves = leaves_of(*instruction.getValueOperand()->getType(), instruction.getDataLayout());
   for (const auto& [leaf, part] : llvm::zip_equal(leaves, value)) {
-    machine.store(address_of(leaf, pointer), part.resized(leaf.bytes() * 8));
+    machine.store(pointer.plus(leaf.offset), part.resized(leaf.bytes() * 8));
   }
 }
 
@@ -98,15 +78,13 @@ Datum choose(SymbolicState& machine, const Scalar& condition, const Datum& then,
 }
 
 Datum extract_member(const llvm::ExtractValueInst& instruction, const Datum& whole) {
-  const llvm::DataLayout& layout = instruction.getDataLayout();
   const auto* first =
-      whole.begin() + position_of(*instruction.getOperand(0)->getType(), instruction.getIndices(), layout);
-  return {first, first + leaves_of(*instruction.getType(), layout).size()};
+      whole.begin() + llvm::ComputeLinearIndex(instruction.getOperand(0)->getType(), instruction.getIndices());
+  return {first, first + leaves_of(*instruction.getType(), instruction.getDataLayout()).size()};
 }
 
 Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const Datum& member) {
-  llvm::copy(member, whole.begin() +
-                         position_of(*instruction.getType(), instruction.getIndices(), instruction.getDataLayout()));
+  llvm::copy(member, whole.begin() + llvm::ComputeLinearIndex(instruction.getType(), instruction.getIndices()));
   return whole;
 }
 
@@ -114,17 +92,12 @@ Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const
 
 Datum perform(SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
   const auto scalar = [&](std::size_t position) -> const Scalar& { return operands[position].front(); };
-  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
   const bool only_moves = llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::ExtractValueInst>(instruction);
-  if (!only_moves && (is_vector(&instruction) || llvm::any_of(instruction.operand_values(), is_vector))) {
-    throw Unmodelled{"it uses vectors"};
-  }
+  if (!only_moves && uses_vectors(instruction)) throw Unmodelled{"it uses vectors"};
   if (moves_bits(instruction))
     return {scalar(0).resized(leaves_of(*instruction.getType(), instruction.getDataLayout()).front().width)};
   if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::FCmpInst>(instruction)) {
-    llvm::SmallVector<Scalar> scalars;
-    for (const Datum& operand : operands) scalars.append(operand);
-    if (std::optional<Datum> result = compute(machine, instruction, scalars)) return *std::move(result);
+    if (std::optional<Datum> result = compute(machine, instruction, flattened(operands))) return *std::move(result);
     throw Unmodelled{llvm::isa<llvm::AddrSpaceCastInst>(instruction)
                          ? "it uses another address space"
                          : "it uses floating point in a way that has no model, such as -ffast-math"};
@@ -134,7 +107,8 @@ Datum perform(SymbolicState& machine, const Instruction& instruction, llvm::Arra
     case Instruction::Select: return choose(machine, scalar(0), operands[1], operands[2]);
     case Instruction::Alloca: return {allocate(machine, cast<llvm::AllocaInst>(instruction))};
     case Instruction::GetElementPtr:
-      return {element_address(machine, cast<llvm::GetElementPtrInst>(instruction), operands)};
+      return {element_address(machine, cast<llvm::GetElementPtrInst>(instruction), scalar(0),
+                              flattened(operands.drop_front()))};
     case Instruction::Load: return load(machine, cast<llvm::LoadInst>(instruction), scalar(0));
     case Instruction::Store: store(machine, cast<llvm::StoreInst>(instruction), operands[0], scalar(1)); return {};
     case Instruction::ExtractValue: return extract_member(cast<llvm::ExtractValueInst>(instruction), operands[0]);

@@ -1,9 +1,9 @@
 #include "core/prover/symbolic/layout.h"
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
 
 #include "core/prover/program/linked_module.h"
 
@@ -42,7 +42,7 @@ unsigned width_at(const Places& places, const Form& form) {
 Term as_number(const Form& type, Term bits) {
   constexpr unsigned kWidth = 65;
   if (type.is<domain::Float>()) give_up("it uses floating point");
-  return type.is_signed() ? sign_extend(bits, kWidth) : zero_extend(bits, kWidth);
+  return extend(bits, kWidth, type.is_signed());
 }
 
 std::uint64_t data_size(const Contract& contract, const Form& form, Side side) {
@@ -62,17 +62,15 @@ bool is_renumbered(const Form& form) {
 }
 
 bool is_laid_out_alike(const Contract& contract, FormId form) {
-  std::set<FormId> seen;
-  for (std::vector<FormId> pending{form}; !pending.empty();) {
-    const FormId id = pending.back();
-    pending.pop_back();
-    if (!seen.insert(id).second) continue;
-    const Form& next = contract[id];
+  llvm::SetVector<FormId> reached;
+  reached.insert(form);
+  for (std::size_t position = 0; position < reached.size(); ++position) {
+    const Form& next = contract[reached[position]];
     if (!next.size.same() || next.is<domain::Retyped>() || is_renumbered(next)) return false;
-    if (next.is<domain::Array, domain::Pointer>()) pending.push_back(next.element());
+    if (next.is<domain::Array, domain::Pointer>()) reached.insert(next.element());
     for (const domain::Member& member : next.members()) {
       if (!member.bit_offset.same()) return false;
-      pending.push_back(member.form);
+      reached.insert(member.form);
     }
   }
   return true;

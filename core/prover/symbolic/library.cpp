@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/models/models.h"
 #include "core/prover/program/linked_module.h"
+#include "core/prover/program/patterns.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
@@ -12,10 +12,6 @@ namespace {
 
 namespace Intrinsic = llvm::Intrinsic;
 using Arguments = llvm::ArrayRef<Scalar>;
-
-llvm::SmallVector<Term> bits_of(Arguments arguments) {
-  return llvm::to_vector(llvm::map_range(arguments, [](const Scalar& argument) { return argument.bits; }));
-}
 
 std::uint64_t fixed_length(SymbolicState& machine, const llvm::MemIntrinsic& call, const Scalar& length) {
   if (call.isVolatile()) throw Unmodelled{"it uses volatile memory"};
@@ -47,9 +43,7 @@ void fill(SymbolicState& machine, const llvm::MemSetInst& call, Arguments argume
   for_each_word(fixed_length(machine, call, arguments[2]), [&](std::uint64_t offset, unsigned bytes) {
     Term word = byte.bits;
     while (word.width() < bytes * 8) word = concat(byte.bits, word);
-    Scalar place = arguments[0];
-    place.bits = place.bits + place.bits.like(offset);
-    machine.store(place, computed_from(machine, byte, word));
+    machine.store(arguments[0].plus(offset), computed_from(machine, byte, word));
   });
 }
 
@@ -77,7 +71,7 @@ std::optional<Datum> call_pure(SymbolicState& machine, const llvm::CallBase& cal
   std::optional<Datum> result = compute(machine, call, arguments);
   if (!result) return std::nullopt;
   const Term before = machine.error_number();
-  const Term after = errno_after(call, bits_of(arguments), before);
+  const Term after = errno_after(call, bits_of(words_of(arguments)), before);
   if (after != before) machine.set_error_number(after);
   return result;
 }
@@ -111,24 +105,19 @@ bool call_for_effect(SymbolicState& machine, const llvm::CallBase& call, const l
   return true;
 }
 
-Scalar unknown_function_of(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
-  const std::string name = call.getCalledOperand()->getName().str();
-  return computed_from(machine, arguments,
-                       uninterpreted(name, call.getType()->getIntegerBitWidth(), bits_of(arguments)));
-}
-
 }  // namespace
 
 Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
                    llvm::ArrayRef<Datum> arguments) {
-  llvm::SmallVector<Scalar> scalars;
-  for (const Datum& argument : arguments) scalars.append(argument);
-  const auto is_vector = [](const llvm::Value* value) { return value->getType()->isVectorTy(); };
-  if (is_vector(&call) || llvm::any_of(call.args(), is_vector)) throw Unmodelled{"it uses vectors"};
+  if (uses_vectors(call)) throw Unmodelled{"it uses vectors"};
+  const Datum scalars = flattened(arguments);
   if (auto result = call_pure(machine, call, scalars)) return *result;
   if (call_for_effect(machine, call, callee, scalars)) return {};
   const llvm::StringRef name = callee.getName();
-  if (name == kUnknownOfModels) return {unknown_function_of(machine, call, scalars)};
+  if (name == kUnknownOfModels) {
+    const Term value = uninterpreted(name.str(), call.getType()->getIntegerBitWidth(), bits_of(words_of(scalars)));
+    return {computed_from(machine, scalars, value)};
+  }
   if (name == "__errno_location") return {Scalar::pointer(machine.pool(), kErrorNumberBlock)};
   if (auto result = call_allocator(machine, name, scalars)) return *result;
   if (auto result = call_on_characters(machine, name, scalars)) return *result;

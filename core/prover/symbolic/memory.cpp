@@ -1,7 +1,5 @@
 #include "core/prover/symbolic/memory.h"
 
-#include <llvm/ADT/DenseSet.h>
-
 namespace equiv::prover {
 namespace {
 
@@ -48,18 +46,7 @@ Scalar Scalar::resized(unsigned width) const {
 
 std::vector<BlockId> Scalar::targets() const {
   std::vector<BlockId> blocks;
-  std::vector<Term> pending{block};
-  llvm::DenseSet<std::uint32_t> seen;
-  while (!pending.empty()) {
-    const Term next = pending.back();
-    pending.pop_back();
-    if (!seen.insert(next->id).second) continue;
-    if (next.is_constant()) {
-      blocks.push_back(next->value.getZExtValue());
-    } else {
-      pending.insert(pending.end(), {next[1], next[2]});
-    }
-  }
+  for (const Term id : constants_among(block)) blocks.push_back(id->value.getZExtValue());
   return blocks;
 }
 

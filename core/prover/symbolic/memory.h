@@ -20,8 +20,7 @@ inline constexpr BlockId kHiddenBlock = 1;  // of a pointer about which the cont
 inline constexpr BlockId kTornBlock = 2;    // of bytes that are only part of a pointer
 inline constexpr BlockId kOutputBlock = 3;  // what stdout points to
 inline constexpr BlockId kErrorBlock = 4;   // and stderr
-inline constexpr BlockId kTraceBlock =
-    5;  // holds the trace and a count of allocations, which split and merge with the paths
+inline constexpr BlockId kTraceBlock = 5;   // holds the trace and the count of allocations, which differ by path
 inline constexpr BlockId kErrorNumberBlock = 6;
 
 inline constexpr unsigned kPointerBytes = 8;
@@ -40,6 +39,7 @@ struct Scalar {
   static Scalar integer(const Word& word);
 
   Word word() const { return {bits, unset}; }
+  Scalar plus(std::uint64_t bytes) const { return {bits + bits.like(static_cast<std::int64_t>(bytes)), unset, block}; }
   // Zero-extended or truncated.
   Scalar resized(unsigned width) const;
   // Every block that it may point into.

@@ -15,16 +15,15 @@ constexpr unsigned kMostViews = 1024;
 // A set of flags, or a single enumerator, has the same names in both numberings.
 Term have_the_same_names(const domain::Enum& form, Term before, Term after) {
   Term same = before->pool->truth(form.is_flag_set);
-  Both<Term> rest{before, after};
+  const Both<Term> whole{before, after};
+  Both<Term> rest = whole;
   Term is_unnamed = before->pool->truth(true);
   for (const domain::Enumerator& entry : form.enumerators) {
     const Both<Term> flag{before.like(entry.value.before), after.like(entry.value.after)};
     if (form.is_flag_set) {
       same &= equal(equal(before & flag.before, flag.before), equal(after & flag.after, flag.after));
-      for (const Side side : kSides) {
-        const Term whole = side == Side::Old ? before : after;
-        rest[side] &= ~ite(equal(whole & flag[side], flag[side]), flag[side], whole.like(0));
-      }
+      for (const Side side : kSides)
+        rest[side] &= ~ite(equal(whole[side] & flag[side], flag[side]), flag[side], flag[side].like(0));
     } else {
       same |= equal(before, flag.before) & equal(after, flag.after);
       is_unnamed &= ~equal(before, flag.before) & ~equal(after, flag.after);
@@ -34,14 +33,6 @@ Term have_the_same_names(const domain::Enum& form, Term before, Term after) {
 }
 
 Term sign_of(Term number) { return concat(signed_less(number, number.like(0)), nonzero(number)); }
-
-Term is_in_heap(const SymbolicState& machine, const Scalar& pointer) {
-  Term any = machine.pool().truth(false);
-  for (const BlockId id : pointer.targets()) {
-    if (machine.blocks()[id].kind == Block::Kind::Heap) any |= equal(pointer.block, id);
-  }
-  return any;
-}
 
 // Which of free, delete and delete[] the caller has to use.
 Term allocator_of(const SymbolicState& machine, const Scalar& pointer) {
@@ -164,10 +155,11 @@ void OutcomeComparison::compare_names(const Both<Scalar>& pointers) {
 }
 
 void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
-  const llvm::SaveAndRestore reached(is_reached_, for_both([&](Side side) {
-                                       return is_reached_[side] & is_in_heap(machines_[side], pointers[side]) &
-                                              equal(pointers[side].unset, 0);
-                                     }));
+  const auto is_followed = [&](Side side) {
+    return is_reached_[side] & machines_[side].points_into(pointers[side], Block::Kind::Heap) &
+           equal(pointers[side].unset, 0);
+  };
+  const llvm::SaveAndRestore reached(is_reached_, for_both(is_followed));
   if (is_reached_.before.is_false() || is_reached_.after.is_false()) return;
   const auto allocators = for_both([&](Side side) { return allocator_of(machines_[side], pointers[side]); });
   doubt_if(Side::New, is_reached_.before & ~equal(allocators.before, allocators.after),
@@ -178,15 +170,16 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
   if (depth_ >= std::min(handed_over_.before.size(), handed_over_.after.size())) return;
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
   const Form& element = contract_[form.element()];
+  const auto size = std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
   if (form.points_to(domain::Extent::One)) {
     for (const Side side : kSides) {
       doubt_if(side, ~equal(machines_[side].extent_of(views[side]), element.size[side]), kIncomparable);
     }
     compare(element, {{views.before}, {views.after}});
   } else if (form.points_to(domain::Extent::String) && is_packed(element)) {
-    compare_strings(views, element.size.before);
+    compare_strings(views, size, element.size.before);
   } else {
-    compare_bytes(views);
+    compare_bytes(views, size);
   }
 }
 
@@ -216,9 +209,7 @@ BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
 }
 
 // It may be a buffer with a zero in it, so what both have put after the terminator must agree as well.
-void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned width) {
-  const std::uint64_t size =
-      std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
+void OutcomeComparison::compare_strings(const Both<BlockId>& views, std::uint64_t size, unsigned width) {
   machines_.after.assume("nothing relies on spare room after the terminator of a string that it returns");
   Both<Term> goes_on{pool_.truth(true), pool_.truth(true)};
   for (std::uint64_t offset = 0; offset < size; offset += width) {
@@ -235,10 +226,8 @@ void OutcomeComparison::compare_strings(const Both<BlockId>& views, unsigned wid
 }
 
 // Nothing says what it holds, or how much.
-void OutcomeComparison::compare_bytes(const Both<BlockId>& views) {
+void OutcomeComparison::compare_bytes(const Both<BlockId>& views, std::uint64_t size) {
   require(equal(machines_.before.extent_of(views.before), machines_.after.extent_of(views.after)));
-  const std::uint64_t size =
-      std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
   for (std::uint64_t offset = 0; offset < size; ++offset) {
     const auto [a, b] = read({{views.before, offset * 8}, {views.after, offset * 8}}, {8, 8});
     doubt_if(Side::Old, nonzero(a.block), kIncomparable);

@@ -30,8 +30,8 @@ class OutcomeComparison {
   void compare_names(const Both<Scalar>& pointers);
   void follow(const Form& form, const Both<Scalar>& pointers);
   BlockId view_of(const Scalar& pointer, Side side);
-  void compare_strings(const Both<BlockId>& views, unsigned width);
-  void compare_bytes(const Both<BlockId>& views);
+  void compare_strings(const Both<BlockId>& views, std::uint64_t size, unsigned width);
+  void compare_bytes(const Both<BlockId>& views, std::uint64_t size);
   void require(Term same) { agree_ &= same | ~(is_reached_.before & is_reached_.after); }
   void doubt_if(Side side, Term condition, const std::string& why);
   Term identity(const Form& form, const Scalar& pointer, Side side);

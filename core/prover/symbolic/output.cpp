@@ -71,7 +71,7 @@ class Printer {
 
  private:
   void print_integer(const std::string& flags, char letter, Term bits) {
-    bits = letter == 'd' ? sign_extend(bits, 64) : zero_extend(bits, 64);
+    bits = extend(bits, 64, /*is_signed=*/letter == 'd');
     if (bits.is_constant() && flags.empty() && (letter == 'd' || letter == 'u')) {
       print_text(llvm::toString(bits->value, 10, /*Signed=*/letter == 'd'));
     } else {
@@ -84,11 +84,10 @@ class Printer {
     return machine_.path.decided(computed_from(machine_, value, value.bits).bits);
   }
 
-  Term read(Scalar pointer, std::uint64_t index, Term when) {
+  Term read(const Scalar& pointer, std::uint64_t index, Term when) {
     const Path whole = machine_.path;
     machine_.path.assume(when);
-    pointer.bits = pointer.bits + pointer.bits.like(static_cast<std::int64_t>(index));
-    const Term byte = number(machine_.load(pointer, 1));
+    const Term byte = number(machine_.load(pointer.plus(index), 1));
     machine_.path = whole;
     return byte;
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/prover/program/patterns.h"
+
 namespace equiv::prover {
 namespace {
 
@@ -12,21 +14,24 @@ constexpr std::uint64_t kNullPageBytes = 4096;
 constexpr unsigned kWidthOfCount = 16;  // of allocations
 constexpr const char* kOddUseOfUnset = "it may compute with an uninitialised value";
 
-bool leads_to_failed_assert(const llvm::User* user) {
-  const auto* branch = llvm::dyn_cast<llvm::BranchInst>(user);
-  return branch != nullptr && llvm::any_of(branch->successors(), [](const llvm::BasicBlock* next) {
-           const auto* call = llvm::dyn_cast<llvm::CallBase>(&next->front());
-           return call != nullptr && call->getCalledOperand()->getName() == "__assert_fail";
-         });
-}
-
 // Neither a sanitizer's test for null nor an assert's makes null a valid argument.
 bool only_checks(const llvm::ICmpInst& comparison) {
   return comparison.hasMetadata(llvm::LLVMContext::MD_nosanitize) ||
-         llvm::all_of(comparison.users(), leads_to_failed_assert);
+         llvm::all_of(comparison.users(), branches_to_failed_assert);
 }
 
 }  // namespace
+
+Term Path::absorb(const Path& other, const std::vector<Block>& blocks) {
+  const Term is_other = PathCondition::absorb(other);
+  for (const auto& [id, contents] : other.changed) changed.try_emplace(id, blocks[id].initial);
+  for (auto& [id, contents] : changed) {
+    const auto theirs = other.changed.find(id);
+    const std::shared_ptr<Contents>& rival = theirs == other.changed.end() ? blocks[id].initial : theirs->second;
+    if (rival != contents) contents = std::make_shared<Contents>(Contents::merge(is_other, *rival, *contents));
+  }
+  return is_other;
+}
 
 SymbolicState::SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits)
     : path(pool), pool_(&pool), unwind_limits_(unwind_limits) {
@@ -91,8 +96,8 @@ void SymbolicState::misaligned_if(Term condition) {
   silent_fault_if(condition, "it may subtract pointers that are not a whole number of elements apart");
 }
 
-void SymbolicState::cut_if(Term condition, const std::string& site, std::vector<Term> causes) {
-  if (const Term when = here(condition); !when.is_false()) events_.cuts.push_back({when, site, std::move(causes)});
+void SymbolicState::cut_if(Term condition, const std::string& site, llvm::ArrayRef<Term> causes) {
+  if (const Term when = here(condition); !when.is_false()) events_.cuts.push_back({when, site, causes.vec()});
   if (path.decided(condition).is_true()) path.end();
 }
 
@@ -111,14 +116,8 @@ void SymbolicState::note_handed_over(const Scalar& pointer) {
 }
 
 void SymbolicState::note_move(const Scalar& to, const Scalar& from) {
-  const auto is_input = [&](const Scalar& pointer) {
-    Term is = pool_->truth(false);
-    for (const BlockId id : pointer.targets()) {
-      if (blocks_[id].kind == Kind::Input) is |= equal(pointer.block, id);
-    }
-    return is;
-  };
-  events_.moves_between_inputs |= here(is_input(to) & is_input(from) & ~equal(to.block, from.block));
+  events_.moves_between_inputs |=
+      here(points_into(to, Kind::Input) & points_into(from, Kind::Input) & ~equal(to.block, from.block));
 }
 
 void SymbolicState::note_copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
@@ -298,13 +297,21 @@ void SymbolicState::store(const Scalar& pointer, const Scalar& value) {
 }
 
 void SymbolicState::copy(const Scalar& to, const Scalar& from, std::uint64_t bytes) {
-  const auto at = [](Scalar pointer, std::uint64_t offset) {
-    pointer.bits = pointer.bits + pointer.bits.like(offset);
-    return pointer;
-  };
   std::vector<Scalar> words;
-  for_each_word(bytes, [&](std::uint64_t offset, unsigned size) { words.push_back(load(at(from, offset), size)); });
-  for_each_word(bytes, [&](std::uint64_t offset, unsigned) { store(at(to, offset), words[offset / kPointerBytes]); });
+  for_each_word(bytes, [&](std::uint64_t offset, unsigned size) { words.push_back(load(from.plus(offset), size)); });
+  for_each_word(bytes, [&](std::uint64_t offset, unsigned) { store(to.plus(offset), words[offset / kPointerBytes]); });
+}
+
+Scalar SymbolicState::copy_to_local(const std::string& name, const Scalar& from, std::uint64_t bytes) {
+  const Scalar local = Scalar::pointer(*pool_, add_block({.kind = Kind::Local, .name = name, .size = bytes}));
+  start_lifetime(blocks_.size() - 1);
+  copy(local, from, bytes);
+  return local;
+}
+
+Term SymbolicState::points_into(const Scalar& pointer, Kind kind) const {
+  return any_holds(*pool_, pointer.targets(),
+                   [&](BlockId id) { return pool_->truth(blocks_[id].kind == kind) & equal(pointer.block, id); });
 }
 
 Scalar SymbolicState::advance(const Scalar& pointer, Term bytes) {

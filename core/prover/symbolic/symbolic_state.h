@@ -15,11 +15,28 @@
 #include <llvm/IR/Instructions.h>
 
 #include "core/prover/semantics/evaluate.h"
+#include "core/prover/semantics/path_condition.h"
 #include "core/prover/semantics/schedule.h"
-#include "core/prover/symbolic/path.h"
+#include "core/prover/symbolic/memory.h"
 #include "core/prover/symbolic/unwind_limits.h"
 
 namespace equiv::prover {
+
+// All the runs that have come to one point of the code: the condition under which they do, and their memory.
+class Path : public PathCondition {
+ public:
+  using PathCondition::decided;
+  using PathCondition::PathCondition;
+
+  Scalar decided(const Scalar& value) const {
+    return {decided(value.bits), decided(value.unset), decided(value.block)};
+  }
+
+  Term absorb(const Path& other, const std::vector<Block>& blocks);
+
+  // The blocks that are not as they began. Paths share contents until one of them writes.
+  std::map<BlockId, std::shared_ptr<Contents>> changed;
+};
 
 struct Doubt {
   Term when;
@@ -102,7 +119,7 @@ class SymbolicState final : public Faults {
   void overflow_if(Term condition) override { events_.overflows |= here(condition); }
   void doubt_if(Term condition, const std::string& why);
   void silent_fault_if(Term condition, const std::string& why) override;
-  void cut_if(Term condition, const std::string& site, std::vector<Term> causes);
+  void cut_if(Term condition, const std::string& site, llvm::ArrayRef<Term> causes);
   void assume(const std::string& assumption) { events_.assumptions.insert(assumption); }
   void note_outside_call();
   void note_handed_over(const Scalar& pointer);
@@ -139,6 +156,9 @@ class SymbolicState final : public Faults {
   void store(const Scalar& pointer, const Scalar& value);
   // As memmove does.
   void copy(const Scalar& to, const Scalar& from, std::uint64_t bytes);
+  // For an argument that is passed by value. Returns a pointer to the new local.
+  Scalar copy_to_local(const std::string& name, const Scalar& from, std::uint64_t bytes);
+  Term points_into(const Scalar& pointer, Block::Kind kind) const;
   Scalar advance(const Scalar& pointer, Term bytes);
   // Notes a doubt wherever the answer depends on addresses, or on a case that the contract leaves out.
   void check_comparable(const Scalar& a, const Scalar& b, const llvm::ICmpInst& comparison);

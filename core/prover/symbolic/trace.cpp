@@ -1,7 +1,5 @@
 #include "core/prover/symbolic/trace.h"
 
-#include <ranges>
-
 #include <fmt/format.h>
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/Support/Regex.h>
@@ -130,7 +128,7 @@ void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::Ar
 
 // A string is not exposed, but whoever is handed one may free it.
 void release_strings(SymbolicState& machine, llvm::ArrayRef<Datum> arguments) {
-  for (const Scalar& argument : arguments | std::views::join) {
+  for (const Scalar& argument : flattened(arguments)) {
     for (const BlockId id : argument.targets()) {
       if (machine.block(id).kind != Kind::Input || llvm::is_contained(machine.exposed, id)) continue;
       machine.contents_to_write(id).die_if(equal(argument.block, id) & answer(machine, fmt::format("freed.{}", id), 1));

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/IR/IntrinsicInst.h>
 
+#include "core/prover/program/patterns.h"
 #include "core/prover/smt/solver.h"
 
 namespace equiv::prover {
@@ -34,15 +34,13 @@ std::optional<std::string> unrun_code(const Turn& turn, const Coverage& coverage
     if (coverage.has_run(*blocks[next])) continue;
     blocks.insert(llvm::succ_begin(blocks[next]), llvm::succ_end(blocks[next]));
     for (const llvm::Instruction& instruction : *blocks[next]) {
-      const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-      if (call != nullptr && (callee == nullptr || !callee->isDeclaration())) return std::nullopt;
+      if (llvm::isa<llvm::CallBase>(instruction) && !calls_library(instruction)) return std::nullopt;
       if (llvm::isa<llvm::LifetimeIntrinsic, llvm::BranchInst>(instruction)) continue;
       text += fmt::format("\n{}", instruction.getOpcodeName());
       if (const auto* comparison = llvm::dyn_cast<llvm::CmpInst>(&instruction)) {
         text += llvm::CmpInst::getPredicateName(comparison->getPredicate());
       }
-      if (callee != nullptr && callee->getName() == "__assert_fail") continue;
+      if (calls_library(instruction, "__assert_fail")) continue;
       for (const llvm::Value* operand : instruction.operand_values()) text += ' ' + spelling_of(*operand);
     }
   }
@@ -71,9 +69,7 @@ class Search {
   std::optional<std::string> run() && {
     drop_those_taken();
     for (const auto& [turn, is_exact] : suspects_) {
-      if (!is_exact) return in_words(*turn);
-      SolverQuery ever = ask(turn->when);
-      if (ever.settle(deadline_) != Answer::Unsat) return in_words(*turn);
+      if (!is_exact || ask(turn->when).answer() != Answer::Unsat) return in_words(*turn);
     }
     return std::nullopt;
   }
@@ -101,19 +97,16 @@ class Search {
   }
 
   SolverQuery ask(Term condition) const {
-    SolverQuery solver_query("turn", "does any input take this turn?", encoding_.inputs.is_meaningful() & condition);
-    solver_query.try_guesses(deadline_);
-    return solver_query;
+    return solve("turn", "does any input take this turn?", encoding_.inputs.is_meaningful() & condition, deadline_);
   }
 
   void drop_those_taken() {
     const auto& [before, after] = encoding_.summaries;
     const Term is_followed = ~(encoding_.is_cut | before.events.crashes | after.events.crashes);
     while (!suspects_.empty()) {
-      Term any = encoding_.is_cut.like(0);
-      for (const Suspect& suspect : suspects_) any |= suspect.turn->when;
-      SolverQuery taken = ask(any & is_followed);
-      if (taken.settle(deadline_) != Answer::Sat) return;
+      const Term any = any_holds(*is_followed->pool, suspects_, [](const Suspect& one) { return one.turn->when; });
+      const SolverQuery taken = ask(any & is_followed);
+      if (taken.answer() != Answer::Sat) return;
       std::erase_if(suspects_, [&](const Suspect& suspect) { return taken.model().satisfies(suspect.turn->when); });
     }
   }

@@ -64,10 +64,10 @@ Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, co
   summaries = for_both([&](Side side) { return summary_of(machines[side], outcomes, side); });
   values_agree = outcomes.agree();
   overlaps = overlaps_that_matter(*this, problem);
-  is_cut = pool.truth(false);
-  for (const Side side : kSides) {
-    for (const Cut& cut : summaries[side].events.cuts) is_cut |= cut.when;
-  }
+  const Events& a = summaries.before.events;
+  const Events& b = summaries.after.events;
+  endings_differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status));
+  is_cut = any_holds(pool, cuts(), &Cut::when);
   const Term old_faults = summaries.before.faults & ~summaries.before.events.is_abandoned;
   for (const Unlikely& unlikely : inputs.unlikely())
     inputs.restrict_to(~(unlikely.when & old_faults), "no caller makes the old version fault where " + unlikely.why);
@@ -88,10 +88,9 @@ BlockId Encoding::execute(const Problem& problem, Side side) {
       llvm::any_of(kSides, [&](Side any) { return names_errno(*problem.programs[any].module); });
   Seconds patience = kWorkForGuesses;
   const auto check_guess = [&](const std::string& guess, Term counterexample) {
-    SolverQuery solver_query(fmt::format("{}-limit-{}", name_of(side), ++guesses_),
-                             "is it ever untrue that " + guess + '?', inputs.is_meaningful() & counterexample);
-    solver_query.try_guesses(problem.deadline);
-    solver_query.settle(problem.deadline, patience);
+    const SolverQuery solver_query =
+        solve(fmt::format("{}-limit-{}", name_of(side), ++guesses_), "is it ever untrue that " + guess + '?',
+              inputs.is_meaningful() & counterexample, problem.deadline, patience);
     patience -= solver_query.wasted();
     if (solver_query.answer() == Answer::Unsat) {
       ledger.discharge(ledger.guess(fmt::format("in the {} version, {}", name_of(side), guess)), solver_query.query());

@@ -24,6 +24,8 @@ class Encoding {
   Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
            std::string method);
 
+  auto cuts() const { return llvm::concat<const Cut>(summaries.before.events.cuts, summaries.after.events.cuts); }
+
   TermPool pool;
   Both<SymbolicState> machines;
   Inputs inputs;
@@ -31,8 +33,9 @@ class Encoding {
   ProofLedger ledger;
   Both<Coverage> coverage;  // only with unwind limits
   Both<Summary> summaries;
-  Term values_agree;  // in the result, the arguments and the public globals
-  Term is_cut;        // in either version
+  Term values_agree;    // in the result, the arguments and the public globals
+  Term endings_differ;  // between returning, aborting and exiting, or in the exit status
+  Term is_cut;          // in either version
   std::vector<Doubt> overlaps;
   bool has_only_integers = false;  // of the same types in both versions, as its arguments and its result
 

@@ -14,17 +14,17 @@ constexpr Seconds kTimeAfterASetback{2};
 constexpr const char* kHandsOverNull =
     "the new version may hand a null pointer and no bytes to memcpy or its kin, which is undefined";
 
+enum class Kind { Divergence, Doubt, UnderFault, State, Reservation };
+
 // One way for the proof to fail, and the search for an input on which it does.
 struct VerificationCondition {
-  enum class Kind { Divergence, Doubt, UnderFault, State, Reservation };
-
   Kind kind;
   std::string complaint;
-  SolverQuery solver_query;
+  SolverQuery search;
   bool is_replayable = false;  // the query's model is an input that can be run
   bool is_likely = false;      // and could be a witness
 
-  bool is_upheld() const { return solver_query.answer() == Answer::Sat; }
+  bool is_upheld() const { return search.answer() == Answer::Sat; }
 };
 
 // Where nobody states the size of a buffer, the old version shows how much of it callers must supply.
@@ -130,14 +130,13 @@ class ConditionChecker {
   }
 
   void add_conditions() {
-    using enum VerificationCondition::Kind;
+    using enum Kind;
     const auto& [before, after] = summaries_;
     const Events& a = before.events;
     const Events& b = after.events;
     const Term is_followed = ~(a.is_abandoned | b.is_abandoned);
     const Term both_return = before.returns & after.returns;
-    const Term differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status)) |
-                        ~equal(before.trace, after.trace) |
+    const Term differ = encoding_.endings_differ | ~equal(before.trace, after.trace) |
                         (both_return & ~(encoding_.values_agree & equal(before.error_number, after.error_number)));
     const Term leave_other_state = both_return & ~globals_.is_left_alike();
     // How often memory is asked for is no behaviour, so a failure that only one version meets need only be survived.
@@ -152,7 +151,7 @@ class ConditionChecker {
              (rival.overflows | ~survivor.events.overflows);
     };
 
-    const auto raise = [&](VerificationCondition::Kind kind, const char* name, const std::string& event, Term goal) {
+    const auto raise = [&](Kind kind, const char* name, const std::string& event, Term goal) {
       goal &= inputs_.is_meaningful() & ~encoding_.is_cut;
       conditions_.push_back({kind, "there is an input on which " + event,
                              SolverQuery(name, fmt::format("is there an input on which {}?", event), goal)});
@@ -166,31 +165,25 @@ class ConditionChecker {
     raise(UnderFault, "under-fault", "both versions fault and then go on differently",
           (both_run_on & (differ | leave_other_state)) | (is_followed & (outlives(before, b) | outlives(after, a))));
     raise(State, "state", "the versions leave their private state different", both_are_clean & leave_other_state);
-    Term has_reservation = encoding_.pool.truth(false);
-    for (const prover::Doubt& reservation : reservations_) has_reservation |= reservation.when;
-    if (!has_reservation.is_false()) {
-      raise(Reservation, "careless", "the new version is less careful", has_reservation);
-    }
+    const Term has_reservation = any_holds(encoding_.pool, reservations_, &prover::Doubt::when);
+    if (!has_reservation.is_false()) raise(Reservation, "careless", "the new version is less careful", has_reservation);
     finishes_ = inputs_.is_meaningful() & inputs_.is_possible() & both_are_clean;
     for (const Bound& bound : bounds_) finishes_ &= bound.holds;
   }
 
   // Round by round, so that a hard question does not keep an easy one waiting.
   void check_conditions() {
-    for (VerificationCondition& verification_condition : conditions_) {
-      verification_condition.solver_query.try_guesses(deadline_);
-      examine(verification_condition);
+    for (VerificationCondition& condition : conditions_) {
+      condition.search.try_guesses(deadline_);
+      examine(condition);
     }
     simplify_conditions();
-    const auto needs_checking = [&](const VerificationCondition& verification_condition) {
-      return is_worth_checking(verification_condition);
-    };
+    const auto needs_checking = std::bind_front(&ConditionChecker::is_worth_checking, this);
     while (std::ranges::any_of(conditions_, needs_checking) && !deadline_.passed()) {
-      for (VerificationCondition& verification_condition : conditions_) {
-        if (!is_worth_checking(verification_condition)) continue;
-
-        verification_condition.solver_query.run_round(deadline_);
-        examine(verification_condition);
+      for (VerificationCondition& condition : conditions_) {
+        if (!is_worth_checking(condition)) continue;
+        condition.search.run_round(deadline_);
+        examine(condition);
       }
     }
   }
@@ -198,89 +191,82 @@ class ConditionChecker {
   void simplify_conditions() {
     std::vector<VerificationCondition*> open;
     std::vector<Term> goals;
-    for (VerificationCondition& verification_condition : conditions_) {
-      if (!is_worth_checking(verification_condition)) continue;
-      open.push_back(&verification_condition);
-      goals.push_back(verification_condition.solver_query.goal());
+    for (VerificationCondition& condition : conditions_) {
+      if (!is_worth_checking(condition)) continue;
+      open.push_back(&condition);
+      goals.push_back(condition.search.goal());
     }
     Swept swept = sweep(goals, deadline_.within(deadline_.remaining() / 4));
     if (swept.lemmas.empty()) return;
     for (Query& lemma : swept.lemmas) {
       ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));
     }
-    for (const auto& [verification_condition, goal] : llvm::zip_equal(open, swept.goals)) {
-      const Query& query = verification_condition->solver_query.query();
-      verification_condition->solver_query = SolverQuery(query.name, query.question, goal);
-      examine(*verification_condition);
+    for (const auto& [condition, goal] : llvm::zip_equal(open, swept.goals)) {
+      condition->search = condition->search.with_goal(goal);
+      examine(*condition);
     }
   }
 
   // Once one condition has a counterexample, only a more telling witness is of any use.
-  bool is_worth_checking(const VerificationCondition& verification_condition) const {
-    if (!verification_condition.solver_query.is_open()) return false;
+  bool is_worth_checking(const VerificationCondition& condition) const {
+    if (!condition.search.is_open()) return false;
     if (std::ranges::none_of(conditions_, &VerificationCondition::is_upheld)) return true;
-    return verification_condition.kind == VerificationCondition::Kind::Divergence &&
-           std::none_of(conditions_.data(), &verification_condition,
+    return condition.kind == Kind::Divergence &&
+           std::none_of(conditions_.data(), &condition,
                         [](const VerificationCondition& earlier) { return earlier.is_likely; });
   }
 
   // A model that no caller could supply is no witness, so the question is put again more narrowly.
-  void examine(VerificationCondition& verification_condition) {
-    if (!verification_condition.is_upheld()) return;
-    const auto narrowed = [&](Term condition) {
-      const Query& query = verification_condition.solver_query.query();
-      SolverQuery solver_query(query.name, query.question, verification_condition.solver_query.goal() & condition);
-      solver_query.try_guesses(deadline_);
-      return solver_query;
+  void examine(VerificationCondition& condition) {
+    if (!condition.is_upheld()) return;
+    const auto narrowed = [&](Term premise) {
+      SolverQuery search = condition.search.with_goal(condition.search.goal() & premise);
+      search.try_guesses(deadline_);
+      return search;
     };
-    for (Restriction* broken = nullptr;
-         (broken = inputs_.first_broken_by(verification_condition.solver_query.model())) != nullptr;) {
+    for (Restriction* broken = nullptr; (broken = inputs_.first_broken_by(condition.search.model())) != nullptr;) {
       broken->is_needed = true;
-      verification_condition.solver_query = narrowed(broken->holds);
-      if (!verification_condition.is_upheld()) return;
+      condition.search = narrowed(broken->holds);
+      if (!condition.is_upheld()) return;
     }
     deadline_ = deadline_.within(std::min(kTimeAfterASetback, deadline_.remaining() / 2));
-    if (verification_condition.kind != VerificationCondition::Kind::Divergence &&
-        verification_condition.kind != VerificationCondition::Kind::UnderFault)
-      return;
+    if (condition.kind != Kind::Divergence && condition.kind != Kind::UnderFault) return;
     Term wanted = inputs_.is_possible();
     const auto prefer = [&](Term preferred) {
-      if (!verification_condition.solver_query.model().satisfies(preferred)) {
+      if (!condition.search.model().satisfies(preferred)) {
         SolverQuery better = narrowed(wanted & preferred);
         if (better.settle(deadline_) != Answer::Sat) return false;
-        verification_condition.solver_query = std::move(better);
+        condition.search = std::move(better);
       }
       wanted &= preferred;
       return true;
     };
     if (!prefer(equal(failing_allocation(encoding_.pool), 0))) {
-      verification_condition.complaint += ", when an allocation fails";
+      condition.complaint += ", when an allocation fails";
       return;
     }
     const bool is_likely = prefer(inputs_.is_likely());
     prefer(~inputs_.has_alias());
     if (!prefer(inputs_.is_short() & inputs_.can_be_replayed())) prefer(inputs_.can_be_replayed());
-    if (!verification_condition.solver_query.model().satisfies(inputs_.can_be_replayed())) {
-      verification_condition.complaint += ", given a very long buffer, or one that is null or shorter than its length";
+    if (!condition.search.model().satisfies(inputs_.can_be_replayed())) {
+      condition.complaint += ", given a very long buffer, or one that is null or shorter than its length";
       return;
     }
     if (!prefer(globals_.is_initial())) {
-      verification_condition.complaint += ", given a private state that earlier calls may or may not bring about";
+      condition.complaint += ", given a private state that earlier calls may or may not bring about";
       return;
     }
-    verification_condition.is_replayable = true;
-    verification_condition.is_likely = is_likely;
+    condition.is_replayable = true;
+    condition.is_likely = is_likely;
   }
 
   Attempt report_failure() const {
     const VerificationCondition& first = *std::ranges::find_if(conditions_, &VerificationCondition::is_upheld);
-    const Model& model = first.solver_query.model();
+    const Model& model = first.search.model();
     Attempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
-    for (const VerificationCondition& verification_condition : conditions_) {
-      if (verification_condition.kind != VerificationCondition::Kind::Divergence ||
-          !verification_condition.is_replayable)
-        continue;
-      const Model& found = verification_condition.solver_query.model();
+    for (const VerificationCondition& condition : conditions_) {
+      if (condition.kind != Kind::Divergence || !condition.is_replayable) continue;
+      const Model& found = condition.search.model();
       const auto unlikely =
           std::ranges::find_if(inputs_.unlikely(), [&](const Unlikely& one) { return found.satisfies(one.when); });
       if (unlikely == inputs_.unlikely().end()) {
@@ -293,13 +279,12 @@ class ConditionChecker {
         encoding_.machines.before.unwind_limits() != nullptr ||
         !(summaries_.before.events.assumptions.empty() && summaries_.after.events.assumptions.empty() &&
           summaries_.before.error_number == summaries_.after.error_number);
-    if (first.kind == VerificationCondition::Kind::Doubt) {
+    if (first.kind == Kind::Doubt) {
       const bool is_old = model.satisfies(summaries_.before.is_doubted);
       attempt.obstacle.detail = cause_in(model, (is_old ? summaries_.before : summaries_.after).events.doubts);
     }
-    if (first.kind == VerificationCondition::Kind::Reservation)
-      attempt.obstacle.detail = cause_in(model, reservations_);
-    if (first.kind == VerificationCondition::Kind::UnderFault && first.is_replayable &&
+    if (first.kind == Kind::Reservation) attempt.obstacle.detail = cause_in(model, reservations_);
+    if (first.kind == Kind::UnderFault && first.is_replayable &&
         model.satisfies(summaries_.before.events.overflows & summaries_.after.events.overflows)) {
       attempt.obstacle = {
           Reason::DiffersUnderFault,
@@ -317,14 +302,13 @@ class ConditionChecker {
   }
 
   Attempt certify() {
-    for (const VerificationCondition& verification_condition : conditions_) {
-      if (verification_condition.solver_query.answer() != Answer::Unsat)
-        give_up("no solver could rule out that " + verification_condition.complaint);
-      ledger_.add_refutation(verification_condition.solver_query.query());
+    for (const VerificationCondition& condition : conditions_) {
+      if (condition.search.answer() != Answer::Unsat) give_up("no solver could rule out that " + condition.complaint);
+      ledger_.add_refutation(condition.search.query());
     }
-    SolverQuery reachability("reachable", "is there an input on which both versions end without a fault?", finishes_);
-    reachability.try_guesses(deadline_);
-    if (reachability.settle(deadline_) == Answer::Unsat)
+    const SolverQuery reachability =
+        solve("reachable", "is there an input on which both versions end without a fault?", finishes_, deadline_);
+    if (reachability.answer() == Answer::Unsat)
       give_up(bounds_.empty() ? "it faults on every input" : "no input within the bound ends without a fault");
     ledger_.add_reachability(reachability.query());
     ledger_.obey_rules();
