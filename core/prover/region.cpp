@@ -69,9 +69,9 @@ std::vector<Dimension> dimensions_of(const std::vector<Axis>& axes, const std::v
   return dimensions;
 }
 
-class Cartographer {
+class RegionSearch {
  public:
-  Cartographer(const Encoding& encoding, const std::vector<Axis>& axes, const Deadline& deadline)
+  RegionSearch(const Encoding& encoding, const std::vector<Axis>& axes, const Deadline& deadline)
       : axes_(axes),
         deadline_(deadline),
         formulas_(formulas_of(encoding)),
@@ -80,9 +80,9 @@ class Cartographer {
     for (const Axis& axis : axes) variables_.push_back(variable_of(axis, encoding));
   }
 
-  std::optional<Region> chart(const Point& witness) && {
+  std::optional<Region> run(const Point& witness) && {
     if (!diverges_at(witness)) return std::nullopt;
-    look_around(witness);
+    sample_around(witness);
     while (fit_plainest_grid()) {
       if (is_proved()) return std::move(region_);
     }
@@ -101,7 +101,7 @@ class Cartographer {
   }
 
   // These show most shapes that no grid will fit, before any solver is started.
-  void look_around(const Point& witness) {
+  void sample_around(const Point& witness) {
     known_ = {witness};
     for (std::size_t i = 0; i < axes_.size(); ++i) {
       for (std::uint64_t step = 1; step != 0 && step <= axes_[i].last; step *= 2) {
@@ -267,7 +267,7 @@ std::optional<Region> prove_region(const Both<Subject>& subjects, const Contract
   const Encoding encoding(problem, /*unwind_limits=*/nullptr, /*aliases=*/{},
                           "both versions were unrolled into formulas");
   if (!encoding.globals.private_names().empty()) return std::nullopt;
-  return Cartographer(encoding, axes, deadline).chart(witness);
+  return RegionSearch(encoding, axes, deadline).run(witness);
 } catch (const std::exception&) {
   return std::nullopt;
 }

@@ -55,8 +55,8 @@ bool sets_errno_though_pure(const llvm::Function& function) {
   return is_listed(function.getName(), "atoi atol atoll atof");
 }
 
-void TraceBuilder::affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint,
-                                llvm::ArrayRef<Word> operands) {
+void TraceBuilder::record_effect(const llvm::Instruction& instruction, Checkpoint checkpoint,
+                                 llvm::ArrayRef<Word> operands) {
   const auto* call = dyn_cast<llvm::CallBase>(&instruction);
   const llvm::Function* callee = callee_of(instruction);
   checkpoint.label += ' ' + manner_of(instruction);
@@ -138,7 +138,7 @@ std::optional<Word> TraceBuilder::value_of_call(const llvm::CallBase& call, llvm
 }
 
 // Returns whether the callee is one of the system's that only look, as strlen does. Such a call may move or go.
-bool TraceBuilder::consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
+bool TraceBuilder::call_read_only(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee != nullptr && callee->getName() == kUnknownOfModels) {
     const unsigned width = width_of(*call.getType(), layout_);
@@ -203,7 +203,7 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
       return never;
     }
   }
-  if (!listener() && consult(call, operands)) return never;
+  if (!listener() && call_read_only(call, operands)) return never;
 
   Checkpoint checkpoint{.difference = "their calls through pointers, or their assembly"};
   if (const auto* callee = dyn_cast<llvm::Function>(call.getCalledOperand())) {
@@ -213,7 +213,7 @@ Term TraceBuilder::perform_call(const llvm::CallBase& call) {
   } else if (!call.isInlineAsm()) {
     operands.push_back(value_of(*call.getCalledOperand()));
   }
-  affect_world(call, std::move(checkpoint), operands);
+  record_effect(call, std::move(checkpoint), operands);
   if (call.doesNotThrow()) return never;
   if (listener()) {
     state.exception = pool_.named("exception", kAddressWidth);

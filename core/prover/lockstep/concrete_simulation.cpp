@@ -12,7 +12,7 @@ namespace {
 
 using llvm::APInt;
 
-constexpr unsigned kWorlds = 24;
+constexpr unsigned kSeeds = 24;
 constexpr unsigned kMostTrips = 20;
 constexpr std::size_t kMostEvaluations = 3'000'000;
 constexpr unsigned kDeepestTerm = 2500;
@@ -27,8 +27,8 @@ auto one_level_deeper() {
   return llvm::make_scope_exit([] { --depth; });
 }
 
-std::uint64_t noise(unsigned world, std::string_view source, std::uint64_t detail) {
-  return llvm::xxh3_64bits(llvm::utostr(world) + std::string(source) + llvm::utostr(detail));
+std::uint64_t noise(unsigned seed, std::string_view source, std::uint64_t detail) {
+  return llvm::xxh3_64bits(llvm::utostr(seed) + std::string(source) + llvm::utostr(detail));
 }
 
 // Mostly small, so that loops end, and sometimes negative.
@@ -38,10 +38,10 @@ APInt number_from(std::uint64_t noise, unsigned width) {
   return (noise % 13 == 0 ? -number : number).sextOrTrunc(width);
 }
 
-// In some worlds memory reads as text, in some as small integers, and in some as pointers.
-std::uint8_t background(unsigned world, std::uint64_t byte_array, std::uint64_t address) {
-  const std::uint64_t bits = noise(world, llvm::utostr(byte_array), address);
-  switch (world % 4) {
+// With some seeds memory reads as text, with some as small integers, and with some as pointers.
+std::uint8_t initial_byte(unsigned seed, std::uint64_t byte_array, std::uint64_t address) {
+  const std::uint64_t bits = noise(seed, llvm::utostr(byte_array), address);
+  switch (seed % 4) {
     case 0: return bits % 7 == 0 ? 0 : ' ' + (bits >> 8) % 32;
     case 1: return address % 4 == 0 ? bits % 4 : 0;
     case 2: return address % 8 < 3 ? bits : 0;
@@ -55,7 +55,7 @@ bool never_happens(llvm::StringRef name) {
 
 }  // namespace
 
-APInt Moment::operator[](Term term) const {
+APInt Valuation::operator[](Term term) const {
   if (term.is_constant()) return term->value;
   if (const auto known = values_.find(term->id); known != values_.end()) return known->second;
   const auto guard = one_level_deeper();
@@ -63,13 +63,13 @@ APInt Moment::operator[](Term term) const {
   return values_[term->id] = value;
 }
 
-APInt Moment::compute_value(Term term) const {
+APInt Valuation::compute_value(Term term) const {
   if (term.is(Op::Ite)) return (*this)[term[satisfies(term[0]) ? 1 : 2]];
   if (term.is(Op::Variable)) {
     if (const auto [value, when] = bindings_.lookup(term->id); value.exists())
       return (when != nullptr ? *when : *this)[value];
     return never_happens(term->name) ? APInt::getZero(term.width())
-                                     : number_from(noise(world_, "", term->id), term.width());
+                                     : number_from(noise(seed_, "", term->id), term.width());
   }
   if (term.is(Op::Call) && !term->symbol->compute) return value_of_call(term);
   llvm::SmallVector<APInt, 3> operands;
@@ -77,7 +77,7 @@ APInt Moment::compute_value(Term term) const {
   return compute(term.node(), operands);
 }
 
-APInt Moment::value_of_call(Term call) const {
+APInt Valuation::value_of_call(Term call) const {
   if (is_call(call, byte_arrays::kLoad)) {
     APInt value(call.width(), 0);
     const std::uint64_t address = (*this)[call[1]].getZExtValue();
@@ -101,14 +101,14 @@ APInt Moment::value_of_call(Term call) const {
   std::vector<std::string> operands;
   for (const Term part : call->parts()) operands.push_back(llvm::toString((*this)[part], 36, /*Signed=*/false));
   if (call->symbol->commutes) llvm::sort(operands);
-  const std::uint64_t bits = noise(world_, call->symbol->name + ' ' + llvm::join(operands, " "), 0);
+  const std::uint64_t bits = noise(seed_, call->symbol->name + ' ' + llvm::join(operands, " "), 0);
   if (call->symbol->name.starts_with("memory") || is_call(call, "tick")) return {call.width(), bits};
   // A word may be taken for a pointer.
-  const bool is_address = call.width() == kAddressWidth && world_ % 4 == 2;
+  const bool is_address = call.width() == kAddressWidth && seed_ % 4 == 2;
   return is_address ? APInt(kAddressWidth, bits >> 24 << 4) : number_from(bits, call.width());
 }
 
-std::uint8_t Moment::byte_at(Term byte_array, std::uint64_t address) const {
+std::uint8_t Valuation::byte_at(Term byte_array, std::uint64_t address) const {
   const auto guard = one_level_deeper();
   const auto number = [&](Term term) { return (*this)[term].getZExtValue(); };
   if (const auto [value, when] = bindings_.lookup(byte_array->id); value.exists())
@@ -128,11 +128,11 @@ std::uint8_t Moment::byte_at(Term byte_array, std::uint64_t address) const {
   }
   return never_happens(byte_array.is(Op::Call) ? byte_array->symbol->name : byte_array->name)
              ? 0
-             : background(world_, number(byte_array), address);
+             : initial_byte(seed_, number(byte_array), address);
 }
 
 // Since the byte array was last a variable.
-void Moment::add_written(Term byte_array, Addresses& addresses) const {
+void Valuation::add_written(Term byte_array, Addresses& addresses) const {
   while (addresses.size() < kMostBytesCompared) {
     if (byte_array.is(Op::Ite)) {
       byte_array = byte_array[satisfies(byte_array[0]) ? 1 : 2];
@@ -149,76 +149,77 @@ void Moment::add_written(Term byte_array, Addresses& addresses) const {
 ConcreteSimulation::ConcreteSimulation(const Both<Trace>& traces, Term given)
     : traces_(traces), heads_(traces.before.loops.size()) {
   while (trips_.size() < heads_.size()) trips_.push_back(given->pool->variable("trips", 64));
-  for (unsigned world = 0; world < kWorlds && slip_ == nullptr; ++world) try {
-      run(world, given);
+  for (unsigned seed = 0; seed < kSeeds && unmatched_ == nullptr; ++seed) try {
+      run(seed, given);
     } catch (const TooDeep&) {
       return;
     }
 }
 
-void ConcreteSimulation::run(unsigned world, Term given) {
-  const Moment* moment = nullptr;
+void ConcreteSimulation::run(unsigned seed, Term given) {
+  const Valuation* valuation = nullptr;
   std::size_t repeated = 0;
-  for (unsigned trip = 0; trip < kMostTrips && moments_.size() * given->pool->size() < kMostEvaluations; ++trip) {
-    moment = &moment_after(moment, repeated, world);
-    if (!moment->satisfies(given)) return;
-    slip_ = first_slip(*moment);
-    if (slip_ != nullptr) return;
+  for (unsigned trip = 0; trip < kMostTrips && valuations_.size() * given->pool->size() < kMostEvaluations; ++trip) {
+    valuation = &valuation_after(valuation, repeated, seed);
+    if (!valuation->satisfies(given)) return;
+    unmatched_ = first_unmatched(*valuation);
+    if (unmatched_ != nullptr) return;
     const std::vector<Loop>& loops = traces_.before.loops;
     for (std::size_t loop = repeated; loop < loops.size(); ++loop) {
-      if (moment->satisfies(loops[loop].is_entered)) heads_[loop].push_back(moment);
+      if (valuation->satisfies(loops[loop].is_entered)) heads_[loop].push_back(valuation);
     }
     repeated =
-        llvm::find_if(loops, [&](const Loop& loop) { return moment->satisfies(loop.is_repeated); }) - loops.begin();
+        llvm::find_if(loops, [&](const Loop& loop) { return valuation->satisfies(loop.is_repeated); }) - loops.begin();
     if (repeated == loops.size()) return;
   }
 }
 
 // The loop that repeats goes on to its next trip. Those before it stay where they are, and those after it start again.
-Moment& ConcreteSimulation::moment_after(const Moment* earlier, std::size_t repeated, unsigned world) {
-  Moment& moment = moments_.emplace_back(world);
+Valuation& ConcreteSimulation::valuation_after(const Valuation* earlier, std::size_t repeated, unsigned seed) {
+  Valuation& valuation = valuations_.emplace_back(seed);
   llvm::SetVector<const Node*> pointers;
   for (const Term pointer : llvm::concat<const Term>(traces_.before.addresses, traces_.after.addresses))
     pointers.insert(&pointer.node());
   for (const auto& [position, node] : llvm::enumerate(pointers)) {
-    // In some worlds the second pointer is the end of a short run from the first.
-    const bool is_end = position == 1 && world % 3 == 2;
-    moment.bind(Term(node), Term(node).like(is_end ? kRoomForAnyObject + 24 : (position + 1) * kRoomForAnyObject));
+    // With some seeds the second pointer is the end of a short run from the first.
+    const bool is_end = position == 1 && seed % 3 == 2;
+    valuation.bind(Term(node), Term(node).like(is_end ? kRoomForAnyObject + 24 : (position + 1) * kRoomForAnyObject));
   }
   for (std::size_t loop = 0; loop < trips_.size(); ++loop) {
     const auto place = [&](Term now, Term first, Term next) {
-      if (earlier == nullptr || loop > repeated) return moment.bind(now, first);
-      loop == repeated ? moment.bind(now, next, earlier) : moment.inherit(now, *earlier);
+      if (earlier == nullptr || loop > repeated) return valuation.bind(now, first);
+      loop == repeated ? valuation.bind(now, next, earlier) : valuation.inherit(now, *earlier);
     };
     place(trips_[loop], trips_[loop].like(0), trips_[loop] + trips_[loop].like(1));
     for (const Side side : kSides) {
       const Loop& own = traces_[side].loops[loop];
       for (const Variable& variable : own.variables) place(variable.now, variable.first, variable.next);
-      if (!own.hands_over.is_constant()) moment.bind(own.hands_over, traces_[other(side)].loops[loop].stops_at_once);
+      if (!own.hands_over.is_constant()) valuation.bind(own.hands_over, traces_[other(side)].loops[loop].stops_at_once);
     }
   }
-  return moment;
+  return valuation;
 }
 
-const Checkpoint* ConcreteSimulation::first_slip(const Moment& moment) const {
+const Checkpoint* ConcreteSimulation::first_unmatched(const Valuation& valuation) const {
   const auto passed = for_both([&](Side side) {
     std::vector<const Checkpoint*> reached;
     for (const Checkpoint& checkpoint : traces_[side].checkpoints) {
-      if (moment.satisfies(checkpoint.is_reached)) reached.push_back(&checkpoint);
+      if (valuation.satisfies(checkpoint.is_reached)) reached.push_back(&checkpoint);
     }
     return reached;
   });
   const auto [before, after] =
       std::ranges::mismatch(passed.before, passed.after, [&](const Checkpoint* a, const Checkpoint* b) {
-        return a->label == b->label && !moment.satisfies(fails_to_match(*a, *b));
+        return a->label == b->label && !valuation.satisfies(fails_to_match(*a, *b));
       });
-  const Checkpoint* slip = before != passed.before.end() ? *before : nullptr;
-  const bool is_better = after != passed.after.end() && (slip == nullptr || (*after)->kind == Checkpoint::Kind::Loop);
-  return is_better ? *after : slip;
+  const Checkpoint* unmatched = before != passed.before.end() ? *before : nullptr;
+  const bool is_better =
+      after != passed.after.end() && (unmatched == nullptr || (*after)->kind == Checkpoint::Kind::Loop);
+  return is_better ? *after : unmatched;
 }
 
 bool ConcreteSimulation::has_seen(std::size_t loop, Term condition) const try {
-  return llvm::any_of(heads_[loop], [&](const Moment* moment) { return moment->satisfies(condition); });
+  return llvm::any_of(heads_[loop], [&](const Valuation* valuation) { return valuation->satisfies(condition); });
 } catch (const TooDeep&) {
   return false;
 }

@@ -14,16 +14,16 @@
 namespace equiv::prover::lockstep {
 
 // The value of every term, with each loop on some trip.
-class Moment {
+class Valuation {
  public:
-  explicit Moment(unsigned world) : world_(world) {}
+  explicit Valuation(unsigned seed) : seed_(seed) {}
 
   llvm::APInt operator[](Term term) const;
   bool satisfies(Term condition) const { return (*this)[condition].isOne(); }
 
-  // The variable has the value that the term has at that moment, or at this one if that is null.
-  void bind(Term variable, Term value, const Moment* when = nullptr) { bindings_[variable->id] = {value, when}; }
-  void inherit(Term variable, const Moment& earlier) { bind(variable, variable, &earlier); }
+  // The variable has the value that the term has in that valuation, or in this one if that is null.
+  void bind(Term variable, Term value, const Valuation* when = nullptr) { bindings_[variable->id] = {value, when}; }
+  void inherit(Term variable, const Valuation& earlier) { bind(variable, variable, &earlier); }
 
  private:
   using Addresses = std::vector<std::uint64_t>;
@@ -33,8 +33,8 @@ class Moment {
   std::uint8_t byte_at(Term byte_array, std::uint64_t address) const;
   void add_written(Term byte_array, Addresses& addresses) const;
 
-  unsigned world_;
-  llvm::DenseMap<std::uint32_t, std::pair<Term, const Moment*>> bindings_;
+  unsigned seed_;
+  llvm::DenseMap<std::uint32_t, std::pair<Term, const Valuation*>> bindings_;
   mutable llvm::DenseMap<std::uint32_t, llvm::APInt> values_;
 };
 
@@ -46,20 +46,20 @@ class ConcreteSimulation {
   // A new variable, which counts the trips round that pair of loops.
   Term trips(std::size_t loop) const { return trips_[loop]; }
   // A checkpoint that was passed with no match; null if the versions stayed in step.
-  const Checkpoint* slip() const { return slip_; }
+  const Checkpoint* unmatched() const { return unmatched_; }
   // Whether the condition ever held as both versions began a trip round the loop.
   bool has_seen(std::size_t loop, Term condition) const;
 
  private:
-  void run(unsigned world, Term given);
-  Moment& moment_after(const Moment* earlier, std::size_t repeated, unsigned world);
-  const Checkpoint* first_slip(const Moment& moment) const;
+  void run(unsigned seed, Term given);
+  Valuation& valuation_after(const Valuation* earlier, std::size_t repeated, unsigned seed);
+  const Checkpoint* first_unmatched(const Valuation& valuation) const;
 
   const Both<Trace>& traces_;
   std::vector<Term> trips_;
-  std::deque<Moment> moments_;
-  std::vector<std::vector<const Moment*>> heads_;  // for each loop
-  const Checkpoint* slip_ = nullptr;
+  std::deque<Valuation> valuations_;
+  std::vector<std::vector<const Valuation*>> heads_;  // for each loop
+  const Checkpoint* unmatched_ = nullptr;
 };
 
 }  // namespace equiv::prover::lockstep

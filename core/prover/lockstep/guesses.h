@@ -15,7 +15,7 @@ struct Guess {
   // Of a guess that a variable has some value, which can then stand in for it.
   Term variable;
   Term value;
-  Term fallback;           // where a weaker guess, to try if this one falls, is broken
+  Term fallback;           // where a weaker guess is broken, which is tried if this one is dropped
   bool is_stated = false;  // by the user
 };
 

@@ -81,13 +81,13 @@ std::vector<Both<unsigned>> likely_strides(const Both<Loop>& loops) {
 
 class Induction {
  public:
-  Induction(const Both<Trace>& traces, const Brief& brief)
+  Induction(const Both<Trace>& traces, const MatchInput& input)
       : traces_(traces),
-        brief_(brief),
-        patience_(brief.effort == Effort::FastPass
+        input_(input),
+        patience_(input.effort == Effort::FastPass
                       ? kPatienceOfFastPass
-                      : std::max(kPatience, brief.deadline.remaining() * kShareOfOneQuestion)),
-        invariants_(traces, layout_of(traces, brief.given)) {
+                      : std::max(kPatience, input.deadline.remaining() * kShareOfOneQuestion)),
+        invariants_(traces, layout_of(traces, input.given)) {
     const auto is_return = [](const Checkpoint& checkpoint) { return checkpoint.kind == Kind::Return; };
     const auto returns = for_both([&](Side side) { return llvm::find_if(traces[side].checkpoints, is_return); });
     if (returns.before != traces.before.checkpoints.end() && returns.after != traces.after.checkpoints.end())
@@ -95,24 +95,25 @@ class Induction {
   }
 
   std::variant<Mismatch, Proof> run() && {
-    if (const Checkpoint* slip = invariants_.slip()) return mismatch(complaint_about(*slip), slip->loop);
-    for (const std::string& relation : brief_.relations) {
-      if (!invariants_.propose(relation, brief_.parameters))
+    if (const Checkpoint* unmatched = invariants_.unmatched())
+      return mismatch(complaint_about(*unmatched), unmatched->loop);
+    for (const std::string& relation : input_.relations) {
+      if (!invariants_.propose(relation, input_.parameters))
         return Mismatch{
             fmt::format("no pair of loops changes all the variables that the relation '{}' names", relation)};
     }
-    for (std::size_t loop = 0; !brief_.relations.empty() && loop < traces_.before.loops.size(); ++loop)
+    for (std::size_t loop = 0; !input_.relations.empty() && loop < traces_.before.loops.size(); ++loop)
       invariants_.enrich(loop, results_);
 
     while (true) {
-      auto settled = invariants_.settle(patience_, brief_.deadline);
+      auto settled = invariants_.settle(patience_, input_.deadline);
       if (const auto* why = std::get_if<std::string>(&settled)) return mismatch(*why, 0);
       Proof proof{.relations = invariants_.statements(), .relations_hold = std::get<Query>(std::move(settled))};
       inform_checkpoints();
       std::optional<Failure> failure = check(/*of_loops=*/true, proof);
       if (!failure) failure = check(/*of_loops=*/false, proof);
       if (!failure) return with_reachability(std::move(proof));
-      if (brief_.effort == Effort::FastPass || !enrich_behind(*failure)) return mismatch(failure->why, failure->loop);
+      if (input_.effort == Effort::FastPass || !enrich_behind(*failure)) return mismatch(failure->why, failure->loop);
     }
   }
 
@@ -146,7 +147,7 @@ class Induction {
     Question question{of_loops ? "loops" : "effects",
                       of_loops ? "can one version begin a trip round a loop while the other does not?"
                                : "can one version make a call or end while the other does not do the same?",
-                      brief_.given.like(0)};
+                      input_.given.like(0)};
     std::vector<const Checkpoint*> open;
     for (const Side side : kSides) {
       for (const Checkpoint& checkpoint : checkpoints_[side]) {
@@ -160,7 +161,7 @@ class Induction {
     }
     question.goal &= invariants_.known();
     question.common = common_;
-    const Reply reply = ask(question, patience_, brief_.deadline);
+    const Reply reply = ask(question, patience_, input_.deadline);
     if (reply.query.answer == Answer::Unsat) {
       proof.matches.push_back(reply.query);
       return std::nullopt;
@@ -199,18 +200,18 @@ class Induction {
     for (const std::size_t count : {std::size_t{1}, kFewCheckpoints, ends.size()}) {
       Question question{.name = "reachable",
                         .text = "can both versions make a call or end without a crash?",
-                        .goal = brief_.given.like(0),
+                        .goal = input_.given.like(0),
                         .wants_any_model = true};
       for (const Term is_reached : llvm::ArrayRef(ends).take_front(count)) question.goal |= is_reached;
       question.goal &= invariants_.known();
-      proof.reachability = ask(question, std::max(kPatience, patience_), brief_.deadline).query;
+      proof.reachability = ask(question, std::max(kPatience, patience_), input_.deadline).query;
       if (proof.reachability.answer == Answer::Sat) return proof;
     }
     return Mismatch{"nothing shows that it ever ends without a fault"};
   }
 
   const Both<Trace>& traces_;
-  const Brief& brief_;
+  const MatchInput& input_;
   Seconds patience_;
   Invariants invariants_;
   std::vector<Both<Term>> results_;
@@ -220,9 +221,9 @@ class Induction {
 
 }  // namespace
 
-std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const Brief& brief) {
+std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const MatchInput& input) {
   const Both<std::size_t> loops = for_both([&](Side side) { return traces[side].loops.size(); });
-  if (loops.same()) return Induction(traces, brief).run();
+  if (loops.same()) return Induction(traces, input).run();
 
   const Side richer = loops.before > loops.after ? Side::Old : Side::New;
   Mismatch mismatch{

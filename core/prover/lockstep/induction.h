@@ -15,7 +15,7 @@ namespace equiv::prover::lockstep {
 
 enum class Effort { FastPass, Full };
 
-struct Brief {
+struct MatchInput {
   Term given;  // holds of every run
   std::vector<std::string> relations;
   Scope parameters;
@@ -38,6 +38,6 @@ struct Mismatch {
   bool needs_split = false;             // one version has more loops than the other
 };
 
-std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const Brief& brief);
+std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const MatchInput& input);
 
 }  // namespace equiv::prover::lockstep

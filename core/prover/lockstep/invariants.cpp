@@ -83,7 +83,7 @@ bool Invariants::enrich(std::size_t loop, llvm::ArrayRef<Both<Term>> results) {
   std::vector<Both<Term>> plainer;
   for (const auto& [before, after] : results) plainer.push_back({settled(before), settled(after)});
   add(loop, relations(pairs_[loop], plainer));
-  // What fell before may stand with these to lean on.
+  // A guess that was dropped may be inductive together with these.
   for (Candidate& candidate : candidates_) candidate.is_dropped = false;
   return true;
 }

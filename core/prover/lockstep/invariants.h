@@ -36,7 +36,7 @@ class Invariants {
   // The loops on whose variables the term depends, and those that feed them, in order.
   std::vector<std::size_t> loops_behind(Term term) const;
   // Where a trial run fell out of step, which no relation can mend.
-  const Checkpoint* slip() const { return concrete_simulation_.slip(); }
+  const Checkpoint* unmatched() const { return concrete_simulation_.unmatched(); }
   const LoopPair& pair(std::size_t loop) const { return pairs_[loop]; }
 
  private:

@@ -19,7 +19,7 @@ using llvm::dyn_cast;
 using llvm::isa;
 
 // Whether the use tells nothing of where the local lies, and lets no other code reach it.
-bool keeps_secret(const llvm::Use& use, const llvm::AllocaInst& slot) {
+bool hides_address(const llvm::Use& use, const llvm::AllocaInst& slot) {
   const auto& user = *llvm::cast<llvm::Instruction>(use.getUser());
   const auto is_own = [&](const llvm::Value* pointer) { return origin_of(*pointer) == &slot; };
   if (user.isVolatile() || user.isAtomic()) return false;
@@ -47,7 +47,7 @@ bool is_private(const llvm::AllocaInst& slot) {
     for (const llvm::Use& use : pointers[next]->uses()) {
       if (isa<llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst>(use.getUser())) {
         pointers.insert(use.getUser());
-      } else if (!keeps_secret(use, slot)) {
+      } else if (!hides_address(use, slot)) {
         return false;
       }
     }

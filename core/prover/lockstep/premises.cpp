@@ -104,9 +104,9 @@ struct Tests {
   }
 };
 
-class Reader {
+class PremiseBuilder {
  public:
-  Reader(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions, Premises& premises)
+  PremiseBuilder(TermPool& pool, const Contract& contract, const Both<llvm::Function*>& functions, Premises& premises)
       : pool_(pool),
         contract_(contract),
         parameters_(contract[contract.arguments].members()),
@@ -282,9 +282,9 @@ Premises premises_of(TermPool& pool, const Contract& contract, const Both<llvm::
   if (premises.memory_is_set) premises.statements.emplace_back("the memory that it is given is initialised");
   if (!is_passed_plainly(contract, *functions.before) || !is_passed_plainly(contract, *functions.after))
     return premises;
-  Reader reader(pool, contract, functions, premises);
-  for (unsigned position = 0; position < functions.before->arg_size(); ++position) reader.describe(position);
-  if (!has(functions, llvm::IsaPred<llvm::MemMoveInst>)) reader.keep_apart();
+  PremiseBuilder builder(pool, contract, functions, premises);
+  for (unsigned position = 0; position < functions.before->arg_size(); ++position) builder.describe(position);
+  if (!has(functions, llvm::IsaPred<llvm::MemMoveInst>)) builder.keep_apart();
   return premises;
 }
 

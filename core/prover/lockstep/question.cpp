@@ -9,7 +9,7 @@
 namespace equiv::prover::lockstep {
 namespace {
 
-enum class Look { Opaque, Bytes, Exact };
+enum class Precision { Opaque, Bytes, Exact };
 
 // Below this, to spell out memory costs less than to start a solver twice.
 constexpr std::size_t kSmallGoal = 200;
@@ -25,11 +25,11 @@ Term without_hard_arithmetic(Term term) {
               term.width(), {term[0], term[1]});
 }
 
-std::vector<Term> as_seen(Look look, llvm::ArrayRef<Term> terms) {
+std::vector<Term> abstracted(Precision precision, llvm::ArrayRef<Term> terms) {
   ByteView bytes;
   return rebuild(terms, [&](Term, Term term) {
-    term = look == Look::Opaque ? left_opaque(term) : bytes.spelled_out(term);
-    return look == Look::Exact ? term : without_hard_arithmetic(term);
+    term = precision == Precision::Opaque ? left_opaque(term) : bytes.spelled_out(term);
+    return precision == Precision::Exact ? term : without_hard_arithmetic(term);
   });
 }
 
@@ -71,15 +71,15 @@ Reply ask(const Question& question, Seconds patience, const Deadline& deadline) 
   terms.push_back(question.goal);
   const bool is_small = !question.wants_any_model && subterms(question.goal).size() < kSmallGoal;
   if (!is_small && !question.common.empty()) {
-    const Term goal = as_seen(Look::Opaque, outline_of(question)).front();
+    const Term goal = abstracted(Precision::Opaque, outline_of(question)).front();
     const SolverQuery outline = solve(question.name, question.text, goal, deadline, patience / 2);
     if (outline.answer() == Answer::Unsat) return {outline.query()};
   }
   Reply reply{.query = {.name = question.name, .question = question.text}};
   Term last_goal;
-  for (const Look look : {Look::Opaque, Look::Bytes, Look::Exact}) try {
-      if (look == Look::Opaque && is_small) continue;
-      std::vector<Term> seen = as_seen(look, terms);
+  for (const Precision precision : {Precision::Opaque, Precision::Bytes, Precision::Exact}) try {
+      if (precision == Precision::Opaque && is_small) continue;
+      std::vector<Term> seen = abstracted(precision, terms);
       if (std::exchange(last_goal, seen.back()) == seen.back()) continue;
       const SolverQuery solver_query = solve(question.name, question.text, seen.back(), deadline, patience);
       if (solver_query.answer() == Answer::Unknown) break;

@@ -17,18 +17,18 @@ struct Question {
   std::vector<Term> watched;
   // The terms that both versions compute. What lies deep within them is unlikely to matter, and is at first left out.
   llvm::DenseSet<std::uint32_t> common;
-  bool wants_any_model = false;  // so there is no point in looking closer at one
+  bool wants_any_model = false;  // so there is no point in refining one
 };
 
 struct Reply {
-  // Sat only says that the closest look that could be afforded did not rule the goal out.
+  // Sat only says that the most precise abstraction that could be afforded did not rule the goal out.
   Query query;
   std::vector<llvm::APInt> values;  // of the watched terms, after Sat
 };
 
 llvm::DenseSet<std::uint32_t> common_to(const Both<std::vector<Term>>& roots);
 
-// Each look gets at most `patience` of the solvers' work.
+// Each abstraction gets at most `patience` of the solvers' work.
 Reply ask(const Question& question, Seconds patience, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

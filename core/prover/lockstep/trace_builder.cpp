@@ -268,8 +268,8 @@ Term TraceBuilder::perform(const llvm::Instruction& instruction) {
   if (slot != nullptr && slot->isStaticAlloca()) return pool_.truth(false);
 
   if (slot != nullptr || instruction.isVolatile() || instruction.isAtomic()) {
-    affect_world(instruction, {.difference = "their volatile or atomic accesses, or their arrays of variable length"},
-                 values_of(instruction.operands()));
+    record_effect(instruction, {.difference = "their volatile or atomic accesses, or their arrays of variable length"},
+                  values_of(instruction.operands()));
   } else if (const auto* read = dyn_cast<llvm::LoadInst>(&instruction)) {
     load(*read);
   } else if (const auto* write = dyn_cast<llvm::StoreInst>(&instruction)) {

@@ -111,10 +111,10 @@ class TraceBuilder {
   void check_bounds(const llvm::GetElementPtrInst& address);
   bool mark(const llvm::CallBase& call);
   std::optional<Word> value_of_call(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
-  bool consult(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
+  bool call_read_only(const llvm::CallBase& call, llvm::ArrayRef<Word> arguments);
   Term perform_call(const llvm::CallBase& call);
   void catch_exception(const llvm::LandingPadInst& pad);
-  void affect_world(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands);
+  void record_effect(const llvm::Instruction& instruction, Checkpoint checkpoint, llvm::ArrayRef<Word> operands);
 
   TermPool& pool_;
   Side side_;

@@ -19,9 +19,9 @@ constexpr std::string_view kOnlyRead =
     "_ZNSt7__cxx1112basic_string* _ZNKSt7__cxx1112basic_string* _ZSteqIc* _ZStplIc* _ZStlsISt11char_traits*";
 constexpr std::string_view kReturnsAPart = "memchr strchr strpbrk strrchr strstr";
 
-class Route {
+class EscapeSearch {
  public:
-  explicit Route(std::vector<std::string>& escapes) : escapes_(escapes) {}
+  explicit EscapeSearch(std::vector<std::string>& escapes) : escapes_(escapes) {}
 
   void follow(const llvm::Use& use) {
     const auto* instruction = dyn_cast<llvm::Instruction>(use.getUser());
@@ -90,7 +90,7 @@ class Route {
 
 std::vector<std::string> escapes_of(const llvm::GlobalVariable& constant) {
   std::vector<std::string> escapes;
-  for (const llvm::Use& use : constant.uses()) Route(escapes).follow(use);
+  for (const llvm::Use& use : constant.uses()) EscapeSearch(escapes).follow(use);
   return escapes;
 }
 

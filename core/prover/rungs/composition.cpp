@@ -56,7 +56,7 @@ class Composition {
         root_stands_alone_(!has_callers(problem.programs.before) && !has_callers(problem.programs.after)) {}
 
   Attempt run() && {
-    while (const std::optional<Pair> odd = first_odd_pair()) counterparts_.mark_as_differing(*odd);
+    while (const std::optional<Pair> unproved = first_unproved_pair()) counterparts_.mark_as_differing(*unproved);
     const auto has_loops = [](const Step& step) { return step.proof && !step.proof->relations.empty(); };
     ProofLedger ledger(llvm::any_of(steps_, has_loops) ? "the versions run in step, and their loops stay related"
                                                        : "the versions run in step");
@@ -78,8 +78,8 @@ class Composition {
     std::optional<lockstep::Proof> proof;
   };
 
-  // Goes through all that the roots reach. Throws Blocked if one of them is odd itself.
-  std::optional<Pair> first_odd_pair() {
+  // Goes through all that the roots reach. Throws Blocked if one of them is unproved itself.
+  std::optional<Pair> first_unproved_pair() {
     const LinkedModule& program = problem_.programs.before;
     reached_.clear();
     steps_.clear();

@@ -1,7 +1,6 @@
 // <ctype.h>. Locales agree on how ASCII is classified, and on what a digit is; the rest is unknown.
 #include <locale>
 
-#include "core/model/text.h"
 #include "core/prover/symbolic/operations.h"
 
 namespace equiv::prover {
@@ -39,21 +38,20 @@ BlockId variable_for_table(SymbolicState& machine) {
 
 }  // namespace
 
-std::optional<Datum> call_on_characters(SymbolicState& machine, llvm::StringRef name,
-                                        llvm::ArrayRef<Scalar> arguments) {
-  if (name == "__ctype_b_loc") {
+std::optional<Datum> call_on_characters(SymbolicState& machine, const LibraryCall& call) {
+  if (call.name == "__ctype_b_loc") {
     machine.assume("the locale classifies ASCII as the C locale does");
     return Datum{Scalar::pointer(machine.pool(), variable_for_table(machine))};
   }
   constexpr std::string_view kFunctions =
       "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
       "toupper";
-  if (!is_listed(name, kFunctions) || arguments.size() != 1 || arguments[0].bits.width() != 32) return std::nullopt;
-  const Term letter = arguments[0].bits;
+  if (!call.is(kFunctions, 1) || call.arguments[0].bits.width() != 32) return std::nullopt;
+  const Term letter = call.arguments[0].bits;
   machine.doubt_if(signed_less(letter, letter.like(kLowest)) | signed_less(letter.like(kHighest), letter),
                    "it may ask about a character that is none");
   machine.assume("the locale does not change during the call");
-  return Datum{computed_from(machine, arguments, uninterpreted(name.str(), letter.width(), letter))};
+  return Datum{computed_from(machine, call.arguments, uninterpreted(call.name.str(), letter.width(), letter))};
 }
 
 }  // namespace equiv::prover

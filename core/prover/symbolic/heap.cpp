@@ -1,7 +1,6 @@
 // Each allocation is a new block. One more input says which of a run's allocations fails, if any does.
 #include <cerrno>
 
-#include "core/model/text.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
 
@@ -98,28 +97,26 @@ Scalar reallocate(SymbolicState& machine, const Scalar& pointer, Term size) {
 
 }  // namespace
 
-std::optional<Datum> call_allocator(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments) {
-  if (llvm::any_of(arguments, [](const Scalar& argument) { return argument.bits.width() != 64; })) return std::nullopt;
-  const auto is = [&](std::string_view names, std::size_t count) {
-    return is_listed(name, names) && arguments.size() == count;
-  };
-  const auto size = [&](std::size_t position) { return number(machine, arguments[position]); };
+std::optional<Datum> call_allocator(SymbolicState& machine, const LibraryCall& call) {
+  if (llvm::any_of(call.arguments, [](const Scalar& argument) { return argument.bits.width() != 64; }))
+    return std::nullopt;
+  const auto size = [&](std::size_t position) { return number(machine, call.arguments[position]); };
   const auto or_null = [&](BlockId id) { return Datum{unless_it_fails(machine, id, machine.count_allocation())}; };
-  if (is("malloc", 1)) return or_null(allocate(machine, size(0), Allocator::Malloc));
-  if (is("calloc", 2)) return or_null(allocate_zeros(machine, size(0), size(1)));
-  if (is("realloc", 2)) return Datum{reallocate(machine, arguments[0], size(1))};
-  if (is("_Znwm _Znam", 1)) {
+  if (call.is("malloc", 1)) return or_null(allocate(machine, size(0), Allocator::Malloc));
+  if (call.is("calloc", 2)) return or_null(allocate_zeros(machine, size(0), size(1)));
+  if (call.is("realloc", 2)) return Datum{reallocate(machine, call.arguments[0], size(1))};
+  if (call.is("_Znwm _Znam", 1)) {
     throw_bad_alloc_if(machine, machine.count_allocation());
-    const BlockId id = allocate(machine, size(0), name == "_Znwm" ? Allocator::New : Allocator::NewArray);
+    const BlockId id = allocate(machine, size(0), call.name == "_Znwm" ? Allocator::New : Allocator::NewArray);
     return Datum{Scalar::pointer(machine.pool(), id)};
   }
   const Term always = machine.pool().truth(true);
-  if (is("free", 1)) {
-    release(machine, arguments[0], Allocator::Malloc, always);
-  } else if (is("_ZdlPv", 1) || is("_ZdlPvm", 2)) {
-    release(machine, arguments[0], Allocator::New, always);
-  } else if (is("_ZdaPv", 1) || is("_ZdaPvm", 2)) {
-    release(machine, arguments[0], Allocator::NewArray, always);
+  if (call.is("free", 1)) {
+    release(machine, call.arguments[0], Allocator::Malloc, always);
+  } else if (call.is("_ZdlPv", 1) || call.is("_ZdlPvm", 2)) {
+    release(machine, call.arguments[0], Allocator::New, always);
+  } else if (call.is("_ZdaPv", 1) || call.is("_ZdaPvm", 2)) {
+    release(machine, call.arguments[0], Allocator::NewArray, always);
   } else {
     return std::nullopt;
   }

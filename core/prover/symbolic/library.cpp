@@ -5,7 +5,6 @@
 #include "core/prover/program/patterns.h"
 #include "core/prover/smt/floats.h"
 #include "core/prover/symbolic/operations.h"
-#include "core/prover/symbolic/trace.h"
 
 namespace equiv::prover {
 namespace {
@@ -119,11 +118,9 @@ Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llv
     return {computed_from(machine, scalars, value)};
   }
   if (name == "__errno_location") return {Scalar::pointer(machine.pool(), kErrorNumberBlock)};
-  if (auto result = call_allocator(machine, name, scalars)) return *result;
-  if (auto result = call_on_characters(machine, name, scalars)) return *result;
-  if (auto result = call_to_print(machine, call, name, scalars)) return *result;
-  if (auto result = call_system(machine, call, name, scalars)) return *result;
-  if (auto result = call_to_throw(machine, call, name, arguments)) return *result;
+  for (const auto model : {call_allocator, call_on_characters, call_to_print, call_system, call_to_throw}) {
+    if (auto result = model(machine, {call, name, arguments})) return *result;
+  }
   throw Unmodelled{fmt::format("it calls {}, which has no model", source_name(callee))};
 }
 

@@ -4,6 +4,7 @@
 
 #include <llvm/IR/Instructions.h>
 
+#include "core/model/text.h"
 #include "core/prover/symbolic/datum.h"
 
 namespace equiv::prover {
@@ -23,11 +24,29 @@ Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Te
 // instructions.cpp
 Datum perform(SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
 
-// heap.cpp: malloc, free, new, delete and their kin; nothing for any other function.
-std::optional<Datum> call_allocator(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
+// A call of a function that has no body.
+struct LibraryCall {
+  const llvm::CallBase& site;
+  llvm::StringRef name;
+  llvm::ArrayRef<Datum> values;
+  Datum arguments = flattened(values);
 
-// characters.cpp: isalpha, tolower and their kin; nothing for any other function.
-std::optional<Datum> call_on_characters(SymbolicState& machine, llvm::StringRef name, llvm::ArrayRef<Scalar> arguments);
+  bool is(std::string_view names, std::size_t count) const {
+    return is_listed(name, names) && arguments.size() == count;
+  }
+};
+
+// The models of the library. Each gives nothing for a function that is not of its kind.
+// heap.cpp: malloc, free, new, delete and their kin.
+std::optional<Datum> call_allocator(SymbolicState& machine, const LibraryCall& call);
+// characters.cpp: isalpha, tolower and their kin.
+std::optional<Datum> call_on_characters(SymbolicState& machine, const LibraryCall& call);
+// output.cpp: printf and its kin, on stdout and stderr.
+std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& call);
+// trace.cpp: clocks, random numbers and the like, which touch no memory.
+std::optional<Datum> call_system(SymbolicState& machine, const LibraryCall& call);
+// trace.cpp: one of the steps in throwing a number or a standard exception, which must be one that nothing catches.
+std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& call);
 
 // library.cpp: intrinsics, and the functions of the C and C++ libraries that have a model.
 Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,

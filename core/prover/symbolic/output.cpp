@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/model/text.h"
 #include "core/prover/semantics/printing.h"
 #include "core/prover/symbolic/operations.h"
 #include "core/prover/symbolic/trace.h"
@@ -101,32 +100,30 @@ class Printer {
 
 }  // namespace
 
-std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                   llvm::ArrayRef<Scalar> arguments) {
-  if (!call.getType()->isIntegerTy() || arguments.size() != call.arg_size() || arguments.empty()) return std::nullopt;
-  const auto is = [&](std::string_view names, std::size_t count) {
-    return is_listed(name, names) && arguments.size() == count;
-  };
+std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& call) {
+  if (!call.site.getType()->isIntegerTy() || call.arguments.size() != call.site.arg_size() || call.arguments.empty())
+    return std::nullopt;
   const Scalar standard_output = Scalar::pointer(machine.pool(), kOutputBlock);
   const Term before = machine.trace();
   Term counted = before.like(0);  // what fwrite answers in terms of
   const auto format_at = [&](unsigned position) {
-    std::optional<std::string> format = machine.constant_string(arguments[position]);
+    std::optional<std::string> format = machine.constant_string(call.arguments[position]);
     if (!format) throw Unmodelled{"it prints with a format that is not a constant"};
     return format;
   };
-  if (const std::optional<Printing> printing = printing_of(call, name, format_at)) {
-    Printer(machine, printing->stream ? arguments[*printing->stream] : standard_output).print(*printing, arguments);
-  } else if (is_listed(name, "printf fprintf")) {
+  if (const std::optional<Printing> printing = printing_of(call.site, call.name, format_at)) {
+    Printer(machine, printing->stream ? call.arguments[*printing->stream] : standard_output)
+        .print(*printing, call.arguments);
+  } else if (is_listed(call.name, "printf fprintf")) {
     throw Unmodelled{kOddConversion};
-  } else if (is("fflush", 1)) {
-    Printer(machine, arguments[0]).flush();
-  } else if (is("fwrite", 4)) {
-    const Term size = arguments[1].bits;
-    const Term count = arguments[2].bits;
+  } else if (call.is("fflush", 1)) {
+    Printer(machine, call.arguments[0]).flush();
+  } else if (call.is("fwrite", 4)) {
+    const Term size = call.arguments[1].bits;
+    const Term count = call.arguments[2].bits;
     machine.doubt_if(overflows(Op::Mul, size, count, /*is_signed=*/false), "it may write more than there can be");
-    const Term total = computed_from(machine, arguments.slice(1, 2), size * count).bits;
-    Printer(machine, arguments[3]).print_bytes(arguments[0], total);
+    const Term total = computed_from(machine, Arguments(call.arguments).slice(1, 2), size * count).bits;
+    Printer(machine, call.arguments[3]).print_bytes(call.arguments[0], total);
     counted = count;
   } else {
     return std::nullopt;
@@ -134,8 +131,8 @@ std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase&
   // Output can fail. The two traces determine what was printed, and how that went.
   if (const Term error = machine.error_number(); machine.is_errno_named)
     machine.set_error_number(uninterpreted("errno after output", error.width(), {before, machine.trace(), error}));
-  const unsigned width = call.getType()->getIntegerBitWidth();
-  return Datum{Scalar::integer(uninterpreted(name.str(), width, {before, machine.trace(), counted}))};
+  const unsigned width = call.site.getType()->getIntegerBitWidth();
+  return Datum{Scalar::integer(uninterpreted(call.name.str(), width, {before, machine.trace(), counted}))};
 }
 
 }  // namespace equiv::prover

@@ -69,7 +69,7 @@ struct InputCopy {
 };
 
 // A local that outside code has been handed, and may keep a pointer to.
-struct Loan {
+struct EscapedLocal {
   BlockId block = kNoBlock;
   Term when;
   Term name;  // the trace when it was first handed over, which tells it from the others in both versions
@@ -167,7 +167,7 @@ class SymbolicState final : public Faults {
   bool is_errno_named = false;  // by either version, which may then see what output does to it
   // The blocks that outside code can read and write without being handed them, in the same order in both versions.
   std::vector<BlockId> exposed{kErrorNumberBlock};
-  std::vector<Loan> loans;
+  std::vector<EscapedLocal> escaped;
 
  private:
   enum class Access { Read, Write };

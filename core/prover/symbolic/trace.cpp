@@ -4,7 +4,6 @@
 #include <llvm/IR/GlobalVariable.h>
 #include <llvm/Support/Regex.h>
 
-#include "core/model/text.h"
 #include "core/prover/symbolic/layout.h"
 #include "core/prover/symbolic/operations.h"
 
@@ -40,7 +39,7 @@ void show_contents(SymbolicState& machine, BlockId id, llvm::ArrayRef<Field> fie
 }
 
 // What was not initialised may stay so. A pointer may be cleared, which is enough to show who relies on its old value.
-void scramble(SymbolicState& machine, BlockId id, llvm::ArrayRef<Field> fields, Term name, Term when) {
+void havoc(SymbolicState& machine, BlockId id, llvm::ArrayRef<Field> fields, Term name, Term when) {
   for (const auto& [position, field] : llvm::enumerate(fields)) {
     const auto choice = [&](const char* question, unsigned width) {
       return uninterpreted(fmt::format("{}.{}", question, position), width, {machine.trace(), name});
@@ -68,24 +67,24 @@ std::string contents_of_constant(const SymbolicState& machine, BlockId id) {
   return bytes;
 }
 
-void lend(SymbolicState& machine, BlockId id, Term when) {
+void escape(SymbolicState& machine, BlockId id, Term when) {
   when &= machine.path.condition();
-  const auto loan = std::ranges::find(machine.loans, id, &Loan::block);
-  if (loan == machine.loans.end()) return machine.loans.push_back({id, when, machine.trace()});
-  record(machine, "again", loan->name, when & loan->when);
-  *loan = {id, loan->when | when, ite(loan->when, loan->name, machine.trace())};
+  const auto local = std::ranges::find(machine.escaped, id, &EscapedLocal::block);
+  if (local == machine.escaped.end()) return machine.escaped.push_back({id, when, machine.trace()});
+  record(machine, "again", local->name, when & local->when);
+  *local = {id, local->when | when, ite(local->when, local->name, machine.trace())};
 }
 
-Term is_open(const SymbolicState& machine, const Loan& loan) {
-  return machine.path.decided(loan.when) & machine.contents(loan.block).is_alive();
+Term is_open(const SymbolicState& machine, const EscapedLocal& local) {
+  return machine.path.decided(local.when) & machine.contents(local.block).is_alive();
 }
 
-void show_loans(SymbolicState& machine) {
-  for (const Loan& loan : machine.loans) {
-    const Term when = is_open(machine, loan);
+void show_escaped(SymbolicState& machine) {
+  for (const EscapedLocal& local : machine.escaped) {
+    const Term when = is_open(machine, local);
     if (when.is_false()) continue;
-    record(machine, "loan", loan.name, when);
-    show_contents(machine, loan.block, words_of_block(machine.block(loan.block).size), when);
+    record(machine, "loan", local.name, when);
+    show_contents(machine, local.block, words_of_block(machine.block(local.block).size), when);
   }
 }
 
@@ -108,7 +107,7 @@ void show_pointer(SymbolicState& machine, const Scalar& pointer) {
     } else if ((block.kind == Kind::Local || block.kind == Kind::Exception) && block.size <= kLargestShown) {
       machine.doubt_if(is_here & ~machine.contents(id).is_alive(), kHandsOverPointer);
       record(machine, fmt::format("local.{}", block.size), pointer.bits, is_here);
-      lend(machine, id, is_here);
+      escape(machine, id, is_here);
     } else {
       machine.doubt_if(is_here, kHandsOverPointer);
     }
@@ -123,7 +122,7 @@ void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::Ar
     for (const Scalar& part : argument)
       type.isPointerTy() ? show_pointer(machine, part) : show(machine, part, always(machine));
   }
-  show_loans(machine);
+  show_escaped(machine);
 }
 
 // A string is not exposed, but whoever is handed one may free it.
@@ -195,11 +194,11 @@ Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std
   if (!call.doesNotThrow()) show_allocations(machine);
   machine.note_outside_call();
   for (const auto& [position, id] : llvm::enumerate(machine.exposed))
-    scramble(machine, id, machine.block(id).fields, machine.trace().like(position), always(machine));
-  for (const Loan& loan : machine.loans) {
-    const Term when = is_open(machine, loan);
+    havoc(machine, id, machine.block(id).fields, machine.trace().like(position), always(machine));
+  for (const EscapedLocal& local : machine.escaped) {
+    const Term when = is_open(machine, local);
     if (!when.is_false())
-      scramble(machine, loan.block, words_of_block(machine.block(loan.block).size), loan.name, when);
+      havoc(machine, local.block, words_of_block(machine.block(local.block).size), local.name, when);
   }
   release_strings(machine, arguments);
   const Datum result = result_of(machine, call);
@@ -207,20 +206,20 @@ Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std
   return result;
 }
 
-std::optional<Datum> call_system(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                 llvm::ArrayRef<Scalar> arguments) {
-  if (!is_listed(name, kSystemFunctions)) return std::nullopt;
+std::optional<Datum> call_system(SymbolicState& machine, const LibraryCall& call) {
+  if (!is_listed(call.name, kSystemFunctions)) return std::nullopt;
   machine.assume("clocks, random sources and the system answer both versions alike");
-  note_call(machine, name.str());
-  for (const auto& [argument, operand] : llvm::zip(arguments, call.args())) {
+  note_call(machine, call.name.str());
+  for (const auto& [argument, operand] : llvm::zip(call.arguments, call.site.args())) {
     const Term is_address = operand->getType()->isPointerTy() ? nonzero(argument.bits) : always(machine).like(0);
-    machine.doubt_if(is_address | nonzero(argument.block), fmt::format("it hands {} a pointer", name.str()));
+    machine.doubt_if(is_address | nonzero(argument.block), fmt::format("it hands {} a pointer", call.name.str()));
     record(machine, "value", argument.bits, always(machine));
   }
   const Term error = machine.error_number();
   machine.set_error_number(uninterpreted("errno", error.width(), {machine.trace(), error}));
-  Datum result = result_of(machine, call);
-  if (is_listed(name, "rand random lrand48") && result.size() == 1) result[0].bits &= result[0].bits.like(INT32_MAX);
+  Datum result = result_of(machine, call.site);
+  if (is_listed(call.name, "rand random lrand48") && result.size() == 1)
+    result[0].bits &= result[0].bits.like(INT32_MAX);
   return result;
 }
 
@@ -240,26 +239,24 @@ bool throws(llvm::StringRef name) {
   return pattern.match(name);
 }
 
-std::optional<Datum> call_to_throw(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                   llvm::ArrayRef<Datum> arguments) {
-  if (name == "__cxa_allocate_exception" && arguments.size() == 1 && arguments[0][0].bits.is_constant()) {
-    const std::uint64_t size = arguments[0][0].bits->value.getZExtValue();
+std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& call) {
+  if (call.is("__cxa_allocate_exception", 1) && call.arguments[0].bits.is_constant()) {
+    const std::uint64_t size = call.arguments[0].bits->value.getZExtValue();
     return Datum{Scalar::pointer(machine.pool(),
                                  machine.add_block({.kind = Kind::Exception, .name = "an exception", .size = size}))};
   }
-  if (constructs_standard_exception(name) && arguments.size() == 2) {
-    construct_exception(machine, name, arguments[0][0], arguments[1][0]);
+  if (constructs_standard_exception(call.name) && call.arguments.size() == 2) {
+    construct_exception(machine, call.name, call.arguments[0], call.arguments[1]);
     return Datum();
   }
-  if (!throws(name)) return std::nullopt;
-  note_call(machine, name.str());
-  if (name == "__cxa_throw") {
-    const auto* type = llvm::dyn_cast<llvm::GlobalVariable>(call.getArgOperand(1));
+  if (!throws(call.name)) return std::nullopt;
+  note_call(machine, call.name.str());
+  if (call.name == "__cxa_throw") {
+    const auto* type = llvm::dyn_cast<llvm::GlobalVariable>(call.site.getArgOperand(1));
     if (type == nullptr || !type->isDeclaration()) throw Unmodelled{"it throws an exception of a type of its own"};
     note_call(machine, type->getName().str());
-    arguments = arguments.take_front();
   }
-  show_arguments(machine, call, arguments);
+  show_arguments(machine, call.site, call.name == "__cxa_throw" ? call.values.take_front() : call.values);
   leave_by_exception(machine);
   return Datum();
 }

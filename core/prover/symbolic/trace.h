@@ -5,15 +5,11 @@
 // the world answers is an unknown function of the trace, and so the same in both versions for as long as they agree.
 #pragma once
 
-#include <optional>
-
 #include <llvm/IR/InstrTypes.h>
 
 #include "core/prover/symbolic/datum.h"
 
 namespace equiv::prover {
-
-// trace.cpp
 
 // Adds an event in the runs for which `when` holds.
 void record(SymbolicState& machine, const std::string& event, Term value, Term when);
@@ -23,19 +19,8 @@ void record(SymbolicState& machine, const std::string& event, Term value, Term w
 Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
                    llvm::ArrayRef<Datum> arguments);
 
-// Clocks, random numbers and the like, which touch no memory. Nothing if the callee is not one of them.
-std::optional<Datum> call_system(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                 llvm::ArrayRef<Scalar> arguments);
-
 // Leaves the state on the path of the other runs. Nothing may catch the exception.
 void throw_bad_alloc_if(SymbolicState& machine, Term fails);
 bool throws(llvm::StringRef name);
-// One of the steps in throwing a number or a standard exception. The exception must be one that nothing catches.
-std::optional<Datum> call_to_throw(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                   llvm::ArrayRef<Datum> arguments);
-
-// output.cpp: printf and its kin, on stdout and stderr.
-std::optional<Datum> call_to_print(SymbolicState& machine, const llvm::CallBase& call, llvm::StringRef name,
-                                   llvm::ArrayRef<Scalar> arguments);
 
 }  // namespace equiv::prover
