@@ -178,6 +178,12 @@ const std::vector<Case> kArithmetic{
      "int f(int x) { if (x == 7) __builtin_unreachable(); return x; }"},
 };
 
+const std::string kSentinel = "static const char none[] = \"?\"; ";
+const std::string kOwnSentinel = kSentinel +
+    "const char *theirs(void); const char *own(void) { return none; } int is_own(const char *s) { return s == none; }";
+const std::string kOtherSentinel = kSentinel +
+    "const char *theirs(void) { return none; } int is_theirs(const char *s) { return s == none; }";
+
 const std::vector<Case> kControl{
     {"SwitchAgainstTable", kUnrolled, "",
      "int f(unsigned i) { switch (i) { case 0: case 2: return 5; case 1: return 7; default: return 0; } }",
@@ -231,6 +237,15 @@ const std::vector<Case> kControl{
     {"StaticsOfOneName", kResult, "int g(void); static int k(void) { return 1; }",
      "int f(void) { return k(); }",
      "int f(void) { return g(); }", "lib.c", {}, {{"g.c", "static int k(void) { return 2; } int g(void) { return k(); }"}}},
+    {"SentinelsOfOneName", "none itself", kOwnSentinel,
+     "const char *f(void) { return own(); }",
+     "const char *f(void) { return theirs(); }", "lib.c", {}, {{"g.c", kOtherSentinel}}},
+    {"SentinelsOfOneNameHandedOut", kResult, kOwnSentinel,
+     "void f(void (*use)(const char *)) { use(own()); }",
+     "void f(void (*use)(const char *)) { use(theirs()); }", "lib.c", {}, {{"g.c", kOtherSentinel}}},
+    {"SentinelsOfOneNameKeptApart", kAllInputs, kOwnSentinel,
+     "const char *f(unsigned x) { return x % 2 ? own() : theirs(); }",
+     "const char *f(unsigned x) { return x & 1 ? none : theirs(); }", "lib.c", {}, {{"g.c", kOtherSentinel}}},
 };
 
 const std::vector<Case> kMemory{

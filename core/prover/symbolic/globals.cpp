@@ -29,6 +29,7 @@ Block block_for(llvm::GlobalValue& global) {
   const bool has_rows = array != nullptr && array->getElementType()->isArrayTy() && size > 0;
   return {.kind = variable.isConstant() ? Kind::Constant : Kind::Global,
           .name = source_name(global),
+          .symbol = global.getName().str(),
           .size = size,
           .row_size = has_rows ? size / array->getNumElements() : 0,
           .has_identity = has_identity(variable),

@@ -106,7 +106,8 @@ struct Block {
   enum class Allocator { Malloc, New, NewArray };
 
   Kind kind = Kind::Unknown;
-  std::string name;  // of an Opaque or Unknown one, with the reason: "t, which is too large"
+  std::string name;    // of an Opaque or Unknown one, with the reason: "t, which is too large"
+  std::string symbol;  // of a global, with its file if it is private: statics in two files may have one name
   std::uint64_t size = 0;
   std::uint64_t row_size = 0;  // of a Constant that is an array of arrays
   bool has_identity = false;   // of a constant: an equal one will not do in its place

@@ -137,20 +137,21 @@ void OutcomeComparison::compare_scalar(const Form& form, const Places& places) {
 
 // A run compares strings by their text, but a caller may compare the pointer with a sentinel.
 void OutcomeComparison::compare_names(const Both<Scalar>& pointers) {
-  std::map<std::string, Both<Term>> leads_to;
+  std::map<std::pair<std::string, std::string>, Both<Term>> leads_to;
   for (const Side side : kSides) {
     for (const BlockId id : pointers[side].targets()) {
       const Block& block = machines_[side].block(id);
       if (!block.has_identity) continue;
-      Both<Term>& is_here = leads_to.try_emplace(block.name, pool_.truth(false), pool_.truth(false)).first->second;
+      Both<Term>& is_here =
+          leads_to.try_emplace({block.name, block.symbol}, pool_.truth(false), pool_.truth(false)).first->second;
       is_here[side] |= equal(pointers[side].block, id);
     }
   }
-  for (const auto& [name, is_here] : leads_to) {
+  for (const auto& [names, is_here] : leads_to) {
     const Term differ =
         (is_here.before ^ is_here.after) | (is_here.before & ~equal(pointers.before.bits, pointers.after.bits));
     doubt_if(Side::New, machines_.before.here(is_reached_.before & differ),
-             "only one version hands back " + name + " itself, with which callers may compare the pointer");
+             "only one version hands back " + names.first + " itself, with which callers may compare the pointer");
   }
 }
 

@@ -102,7 +102,7 @@ void show_pointer(SymbolicState& machine, const Scalar& pointer) {
     if (block.is_shared) {
       record(machine, fmt::format("shared.{}", id), pointer.bits, is_here);
     } else if (block.kind == Kind::Constant) {
-      if (block.has_identity) record(machine, "named." + block.name, pointer.bits, is_here);
+      if (block.has_identity) record(machine, "named." + block.symbol, pointer.bits, is_here);
       record(machine, "constant." + contents_of_constant(machine, id), pointer.bits, is_here);
     } else if ((block.kind == Kind::Local || block.kind == Kind::Exception) && block.size <= kLargestShown) {
       machine.doubt_if(is_here & ~machine.contents(id).is_alive(), kHandsOverPointer);

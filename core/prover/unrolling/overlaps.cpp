@@ -56,7 +56,7 @@ std::vector<Region> regions_of(const Encoding& encoding, const Problem& problem)
     for (const InputAccess& access : encoding.machines[side].events().accesses) {
       const Block& block = encoding.machines[side].blocks()[access.block];
       if (apart.contains(access.block) || access.begin >= access.end) continue;
-      Region& region = regions[{block.is_shared ? access.block : kNoBlock, block.name}];
+      Region& region = regions[{block.is_shared ? access.block : kNoBlock, block.symbol}];
       region.name = block.name;
       region.size = block.size;
       region.block[side] = access.block;
@@ -64,7 +64,7 @@ std::vector<Region> regions_of(const Encoding& encoding, const Problem& problem)
     }
   }
   for (const SharedBlock& shared : encoding.inputs.shared_blocks()) {
-    const auto found = regions.find({shared.id, encoding.machines.before.blocks()[shared.id].name});
+    const auto found = regions.find({shared.id, ""});
     if (found == regions.end()) continue;
     found->second.block = {shared.id, shared.id};
     found->second.element = &(*problem.contract)[shared.element];
