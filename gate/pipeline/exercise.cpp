@@ -32,7 +32,11 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
   for (const auto& [edit, functions] : open) {
     Exercise exercise;
     bool is_clean = std::ranges::all_of(functions, has_used_budget);
+    std::set<EditedLine> lines;
+    for (const std::size_t id : functions) lines.insert(edited.of_function[id].begin(), edited.of_function[id].end());
+    // A release has hundreds of edits, and each search covers dozens of files that this one does not touch.
     Both<harness::Coverage> coverage;
+    for (const EditedLine& line : lines) coverage[line.side].try_emplace(line.file);
     std::vector<std::size_t> searched = graph.closure(functions, &Vertex::callers, is_shielded);
     std::erase_if(searched, [&](std::size_t id) { return !known[id]; });
     for (const std::size_t id : searched) {
@@ -40,10 +44,12 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
       is_clean &= !finding.has_seen_difference;
       exercise.calls += finding.stats.completions;
       exercise.entry_points += finding.stats.completions > 0 && report.results[id].function.is_public ? 1 : 0;
-      for (const Side side : kSides) merge(finding.coverage[side], coverage[side]);
+      for (const Side side : kSides) {
+        for (const auto& file : finding.coverage[side]) {
+          if (coverage[side].contains(file.first)) merge({file}, coverage[side]);
+        }
+      }
     }
-    std::set<EditedLine> lines;
-    for (const std::size_t id : functions) lines.insert(edited.of_function[id].begin(), edited.of_function[id].end());
     measure(lines, coverage, origins[functions.front()].analysis->codebase().both(), exercise);
     for (const std::size_t id : functions) {
       if (const auto table = edited.table_of_function.find(id);
