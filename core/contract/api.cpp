@@ -34,6 +34,13 @@ std::string first_writable_record(const Subject& subject) {
   return record ? (*record)->name : "";
 }
 
+// Empty, unless all that it takes is one struct, by value.
+std::string sole_record_of(const Subject& subject) {
+  if (subject.function.parameters.size() != 1) return "";
+  const Type type = subject.type(subject.function.parameters.front().shape);
+  return type->is<layout::Record>() ? type->name : "";
+}
+
 bool mentions_record(const Subject& subject, const std::string& name) {
   return std::ranges::any_of(subject.function.parameters, [&](const Parameter& parameter) {
     const Type type = subject.type(parameter.shape);
@@ -81,6 +88,7 @@ class Assembler {
     promote_stated_types(rules_, subjects_.after, api_functions_, promotions_);
     leave_out_other_handles();
     promote_contexts();
+    find_counted();
     if (structs == Structs::Initialised) promote_initialised();
     find_initialisers();
     while (!pair_all() || find_interfaces()) find_initialisers();
@@ -195,6 +203,17 @@ class Assembler {
         continue;
       promotions_.records.emplace(name, fmt::format("{} is a context that {} finishes", name, finisher->function.name));
       promotions_.finishers.insert(finisher->function.symbol);
+    }
+  }
+
+  // A struct that goes by value, and that is copied with no allocation, shares what it points to by a count.
+  void find_counted() {
+    for (const Subject* copier : those_that(Verb::Copies)) {
+      const std::string name = sole_record_of(*copier);
+      const auto destroys_it = [&](const Subject* subject) { return sole_record_of(*subject) == name; };
+      if (!name.empty() && copier->type(copier->function.result)->name == name && !allocates(*copier) &&
+          std::ranges::any_of(those_that(Verb::Destroys), destroys_it))
+        promotions_.counted.insert(name);
     }
   }
 

@@ -166,6 +166,8 @@ void keep_roles_apart(const char* role, const char* opposite, Contract& contract
 // "Must be called first", "call x_open before this", "must be called after open()", "must be called last".
 std::vector<Fact> call_order_in(const Sentence& sentence, std::string_view function) {
   const std::vector<std::string>& words = sentence.words;
+  // A sequence has one thread, and need not do what is asked of programs with several.
+  if (sentence.has("multithread* threaded threads")) return {};
   if (sentence.has("not never no"))
     return sentence.has("call called calls used") && !sentence.has("if") ? ban_in(sentence, function)
                                                                          : std::vector<Fact>();

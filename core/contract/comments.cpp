@@ -179,6 +179,12 @@ bool says_input_is_trusted(const Sentence& sentence) {
          std::ranges::adjacent_find(sentence.words, denies_check) != sentence.words.end();
 }
 
+// "Must be called from within a handler", "not to be called outside a callback". No sequence calls from there.
+bool says_only_callbacks_call(const Sentence& sentence) {
+  return sentence.has("handler* callback*") && sentence.has("call called") && sentence.has("must only") &&
+         sentence.has(sentence.has("not never") ? "outside" : "within inside");
+}
+
 class CommentReader {
  public:
   // `positions` has the member of the frame for each parameter of the comment. `function` is empty for a field.
@@ -193,6 +199,8 @@ class CommentReader {
     for (const Sentence& sentence : sentences_) {
       if (!function_.empty() && says_input_is_trusted(sentence))
         facts.push_back({.claim = Claim::Trusted, .quote = sentence.text});
+      if (!function_.empty() && !members_.empty() && says_only_callbacks_call(sentence))
+        facts.push_back({.claim = Claim::Trusted, .operands = {members_.front()}, .quote = sentence.text});
       std::vector<Fact> said = function_.empty() ? std::vector<Fact>() : call_order_in(sentence, function_);
       if (said.empty() && !sentence.is_about_result && !sentence.has(kHandling)) said = preconditions_in(sentence);
       for (Fact& fact : said) restate_for_pointers(fact);
@@ -284,6 +292,19 @@ class CommentReader {
             (verb[1] == "that" || (parameter_in(verb[1]) && is_listed(verb[2], "< <= > >= != is"))));
   }
 
+  // "The version must be LIB_VERSION".
+  std::vector<Fact> value_demanded_in(const Sentence& sentence) const {
+    std::vector<std::string> words = sentence.words;
+    std::erase_if(words, [](const std::string& word) { return is_listed(word, "always exactly set equal to . _"); });
+    const Operands named = named_in(sentence);
+    const std::optional<double> value = words.size() > 2 ? number_in(words.back()) : std::nullopt;
+    if (!value || words.end()[-3] != "must" || words.end()[-2] != "be" || named.size() != 1 ||
+        !form_of(named.front()).is<domain::Integer>())
+      return {};
+    return {{.claim = Claim::AtMost, .operands = {number(*value), named.front()}, .quote = sentence.text},
+            {.claim = Claim::AtMost, .operands = {named.front(), number(*value)}, .quote = sentence.text}};
+  }
+
   // "@param month 1 to 12", "n is positive".
   std::vector<Fact> described_in(const Sentence& sentence) const {
     if (!sentence.topic && !(parameter_in(sentence.words.front()) && sentence.has("is are in"))) return {};
@@ -302,6 +323,7 @@ class CommentReader {
     if ((sentence.has(kConditional) && !is_undefined) || sentence.has("@post ensures after afterwards")) return {};
     if (!is_required && !sentence.has("must")) return described_in(sentence);
     if (!is_undefined && !sentence.has("or")) {
+      if (std::vector<Fact> facts = value_demanded_in(sentence); !facts.empty()) return facts;
       const auto facts = claims_in(sentence, /*is_demand=*/true);
       if (facts && !facts->empty()) return *facts;
     }

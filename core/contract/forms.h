@@ -21,6 +21,7 @@ struct Promotions {
   std::set<std::string> initialisers;          // the symbols of the functions that make one from zeroed memory
   std::set<std::string> finishers;             // and of those after which one is not used again
   std::set<std::string> readable;              // the records whose fields callers still read
+  std::set<std::string> counted;               // the records that go by value, and hold a counted reference
   std::set<std::string> interfaces;            // the abstract classes that only callers implement
 };
 
@@ -114,6 +115,7 @@ class FormBuilder {
   std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
   FormId object(const Both<Type>& type, Passing passing, const Place& place);
   Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
+  bool consumes(const Type& record) const;
   ClassId class_of(const Both<Type>& object);
   bool is_object(const Type& type) const;
   bool is_handle(const Type& type) const;
@@ -144,6 +146,7 @@ bool holds(const Type& type) {
 }
 
 bool holds_opaque(const Type& type);
+bool allocates(const Subject& subject);
 
 // Whether its own bytes are all that there is to it.
 inline bool is_flat(const Type& type) { return !holds<layout::Pointer>(type) && !holds_opaque(type); }

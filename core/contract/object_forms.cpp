@@ -111,13 +111,23 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slo
   return id;
 }
 
+// Whether the function takes over the reference that a struct holds, which it gets by value. Where references are
+// counted, one that is given back in the result, or dropped, leaves nothing to see in the caller's copy.
+bool FormBuilder::consumes(const Type& record) const {
+  const Subject& subject = subjects_.before;
+  if (!record->is<layout::Record>() || is_flat(record) || says(subject.function, Verb::Copies)) return false;
+  if (subject.function.parameters.size() == 1 && says(subject.function, Verb::Destroys)) return true;
+  return promotions_.counted.contains(record->name) && (subject.system_symbols.contains("free") || allocates(subject) ||
+                                                        subject.type(subject.function.result)->name == record->name);
+}
+
 Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t position) const {
   const Function& function = subjects_.after.function;
   const Slot& slot = slots[position];
   const Type& type = slot.type.after;
   if (function.role == Function::Role::Destructor || type->is_rvalue() || slot.type.before->is_rvalue())
     return Passing::Spent;
-  if (!type->is<layout::Pointer>()) return type->is_copyable ? Passing::Lent : Passing::Spent;
+  if (!type->is<layout::Pointer>()) return type->is_copyable && !consumes(type) ? Passing::Lent : Passing::Spent;
 
   const bool is_first = std::ranges::none_of(slots.begin(), slots.begin() + position, &Slot::is_object);
   const bool makes_object = object_in(subjects_.after.type(function.result)).has_value();

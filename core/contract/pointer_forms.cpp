@@ -19,6 +19,12 @@ bool can_be_read(const Type& type) {
 
 }  // namespace
 
+bool allocates(const Subject& subject) {
+  return std::ranges::any_of(subject.system_symbols, [](const std::string& symbol) {
+    return is_listed(symbol, "malloc calloc realloc _Znam");
+  });
+}
+
 FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
   Both<Type> element = slot.type;
   element[lender] = element[lender].element();
@@ -152,9 +158,8 @@ FormBuilder::Lengths FormBuilder::lengths_among_parameters() const {
 // Its count is the position of the parameter that says how long it is; or 0 for a list that ends in null.
 std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
   const Subject& subject = subjects_.after;
-  const auto allocates = [](const std::string& symbol) { return is_listed(symbol, "malloc calloc realloc _Znam"); };
   if (!are_both<layout::Pointer>(type) || type.after->is_reference() ||
-      subject.function.kind == Function::Kind::Variable || std::ranges::none_of(subject.system_symbols, allocates))
+      subject.function.kind == Function::Kind::Variable || !allocates(subject))
     return std::nullopt;
   const auto [given, told] = lengths_among_parameters();
   const Both<Type> element = elements_of(type);

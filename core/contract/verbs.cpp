@@ -10,6 +10,7 @@ std::string own_name(const Function& function) { return function.name.substr(fun
 std::string_view vocabulary_of(Verb verb, const Function& function) {
   switch (verb) {
     case Verb::Makes: return "new create make alloc clone copy dup duplicate";
+    case Verb::Copies: return "copy clone dup ref incref retain";
     case Verb::Initialises: return "init initialise initialize";
     case Verb::SetsUp: return "setup open create new begin start construct parse";
     case Verb::Destroys:
@@ -17,7 +18,7 @@ std::string_view vocabulary_of(Verb verb, const Function& function) {
       return function.parameters.size() > 1
                  ? "destroy final fini deinit close"
                  : "destroy final fini deinit close free delete del release dispose cleanup end finish finalize "
-                   "finalise term terminate unref uninit teardown shutdown";
+                   "finalise term terminate unref decref uninit teardown shutdown";
     case Verb::Finishes: return "final finish finalize finalise digest";
     case Verb::Removes: return "remove detach unlink erase replace delete";
     case Verb::Presumes: return "top front back pop peek get next value current advance take key";

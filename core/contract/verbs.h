@@ -10,6 +10,7 @@ namespace equiv::contract {
 
 enum class Verb {
   Makes,        // its result is the caller's to give away
+  Copies,       // it gives another of its argument, or another reference to it
   Initialises,  // init, in so many words
   SetsUp,       // open, create, parse: it initialises, if nothing says so more plainly
   Destroys,

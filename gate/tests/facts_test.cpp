@@ -50,6 +50,7 @@ TEST(Facts, CommentsThatCanBeRead) {
        {"// The array must be sorted in descending order.", "v is sorted in descending order"},
        {"/// @pre v is sorted in ascending order.", "v is sorted"},
        {"// v must hold at least two elements, and must not be NULL.", "2 <= the length of v; v is not null"},
+       {"// The hi provided MUST be MAX_N.", "64 <= hi; hi <= 64"},
        {"// v must not be empty.", "0 < the length of v"}},
       kFunction);
 }
@@ -70,6 +71,7 @@ TEST(Facts, CommentsThatStateNoPrecondition) {
                 {"/// @param hi values above 100 saturate", ""},
                 {"/// @param v the numbers to be sorted", ""},
                 {"// The output must be sorted.", ""},
+                {"// Must not be called from within a handler.", ""},
                 {"// This requires O(n) time. It requires hi to do its work.", ""},
                 {"int g(int hi);\n// hi must be positive.\n", ""},
                 {"// v must stay alive, and v must point to enough memory.", ""}},

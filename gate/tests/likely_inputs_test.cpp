@@ -204,12 +204,49 @@ const std::vector<InputCase> kSizes{
     {"UpdateAfterBegin", kDiverges, kFrame + "[-0-]{+1+} : -1; }", "frame_begin(", "", "lib.c", "frame_update"},
     {"FreedByHook", "needs-object", "void (*lib_free)(void *) = free;\nint f(char *s) { [-lib_free(s);-] return 0; }"},
 };
+
+const std::string kCounted = "struct box { int count; };\n/* Its fields are private. */\n"
+    "typedef struct { struct box *box; } val;\n"
+    "val val_new(void) { val v = {malloc(sizeof *v.box)}; v.box->count = 1; return v; }\n"
+    "val val_copy(val v) { v.box->count++; return v; }\nvoid val_free(val v) { if (!--v.box->count) free(v.box); }\n";
+const std::string kText = "/* Its fields are private. */\ntypedef struct { char *p; } text;\n"
+    "text text_new(void) { text t = {calloc(1, 1)}; return t; }\nvoid text_free(text t) { free(t.p); }\n"
+    "text text_grow(text t) { text u = {calloc(2, 1)}; free(t.p); return u; }\n";
+const std::string kHash = "typedef struct sum_s sum_t;  /* incomplete type */\n\nstruct sum_s { unsigned n; };\n"
+    "sum_t *sum_create(void) { return calloc(1, sizeof(sum_t)); }\nvoid sum_add(sum_t *s) { s->n = (s->n + 1) % 4; }\n";
+const std::string kSuccessor = "#define DEPRECATED(why)\nint unpack(const char *s);\n"
+    "DEPRECATED(\"use unpack() instead\") int f(const char *s);\nint f(const char *s) { return *s == 'x' ? [--1-]{+-2+} : 0; }";
+const std::string kStop = "int f(int how) { return how [->-]{+>=+} 0; }";
+const std::string kLazy = "static int ready;\n/* Call once before using the library";
+const std::string kLazyUse = ". */\nvoid lib_prepare(void) { ready = 1; }\nint f(void) { return ready ? 1 : [-2-]{+3+}; }";
+
+const std::vector<InputCase> kHandles{
+    {"ConsumedReference", kUnproved, kCounted + "int val_count(val v) { return v.box->count; }\n"
+     "int f(val v) { int n = v.box->count; val_free(v); return n {+< 1 ? 7 : n+}; }"},
+    {"ConsumedTwiceInOneCall", kUnproved, kCounted + "int f(val a, val b) { "
+     "int n = {+a.box == b.box && a.box->count < 2 ? 7 :+} 1; val_free(a); val_free(b); return n; }"},
+    {"CopiedReference", kDiverges, kCounted + "int f(val v) { int n = v.box->count; val_free(v); return n {+> 1 ? 7 : n+}; }",
+     "val_copy("},
+    {"FreedByValue", kUnproved, kText + "int f(text t) { return {+*t.p *+} 0; }"},
+    {"LentByValue", kDiverges, kText + "int f(text t) { return {+!*t.p ||+} 0; }", "text_new()"},
+    {"CalledIncomplete", kUnproved, kHash + "unsigned f(const sum_t *s) { return s->n {+% 4+}; }"},
+    {"CalledIncompleteButWrong", kDiverges, kHash + "unsigned f(const sum_t *s) { return s->n {+% 3+}; }", "sum_add("},
+    {"SuccessorTrustsCaller", kDoubtful, "/* For trusted data only. */ int unpack(const char *s);\n" + kSuccessor, "trusted"},
+    {"SuccessorTrustsNobody", kDiverges, kSuccessor, "x"},
+    {"OnlyFromHandler", kDoubtful, "/* Must be called from within a handler. */ " + kStop, "within a handler"},
+    {"NotFromHandler", kDiverges, "/* Must not be called from within a handler. */ " + kStop, "how = 0"},
+    {"DemandedValue", kDoubtful, "/* how must be 5. */ " + kStop, "5 <= how"},
+    {"DemandedValueButWrong", kDiverges, "/* how must be 0. */ " + kStop, "how = 0"},
+    {"OrderForAll", kDoubtful, kLazy + kLazyUse, "lib_prepare has been called"},
+    {"OrderOnlyForThreads", kDiverges, kLazy + " in multithreaded programs" + kLazyUse},
+};
 // clang-format on
 
 const auto kByName = ::testing::PrintToStringParamName();
 
 INSTANTIATE_TEST_SUITE_P(Assertions, LikelyInputs, ::testing::ValuesIn(kAssertions), kByName);
 INSTANTIATE_TEST_SUITE_P(Comments, LikelyInputs, ::testing::ValuesIn(kComments), kByName);
+INSTANTIATE_TEST_SUITE_P(Handles, LikelyInputs, ::testing::ValuesIn(kHandles), kByName);
 INSTANTIATE_TEST_SUITE_P(Comparators, LikelyInputs, ::testing::ValuesIn(kComparators), kByName);
 INSTANTIATE_TEST_SUITE_P(Conventions, LikelyInputs, ::testing::ValuesIn(kConventions), kByName);
 INSTANTIATE_TEST_SUITE_P(SizesAndHandles, LikelyInputs, ::testing::ValuesIn(kSizes), kByName);

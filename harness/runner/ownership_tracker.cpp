@@ -12,6 +12,13 @@ bool changes_hands(const Form& form) {
   return form.is_passed(Passing::Kept) || form.is_passed(Passing::Spent) || form.is_passed(Passing::Shared);
 }
 
+bool may_change(const Form& form) { return form.is_writable() || form.is_passed(Passing::Spent); }
+
+bool points_to_freed(std::span<const std::byte> bytes) {
+  const std::span words(reinterpret_cast<const void* const*>(bytes.data()), bytes.size() / sizeof(void*));
+  return std::ranges::any_of(words, [](const void* word) { return Heap::instance().is_freed(word); });
+}
+
 ClassId class_of(const Form& form) { return form.as<domain::Object>().class_id; }
 bool is_reference(const Form& form) { return form.name.ends_with('&'); }
 
@@ -57,7 +64,7 @@ bool OwnershipTracker::may_take(const Form& form, std::uint8_t label) const {
   if (object.is_view && form.is_writable() && form.is_passed(Passing::Lent)) return false;
   if (object.is_moved_from && operation_->kind != Operation::Kind::Destruct) return false;
   for (const auto& [earlier, other] : uses_) {
-    if (objects_[other].address == object.address && (form.is_writable() || earlier->is_writable())) return false;
+    if (objects_[other].address == object.address && (may_change(form) || may_change(*earlier))) return false;
     // Nothing may come to own its own owner.
     if ((changes_hands(form) && descends_from(other, label)) ||
         (changes_hands(*earlier) && descends_from(label, other)))
@@ -159,6 +166,12 @@ void OwnershipTracker::retire_dangling() {
   is_lost_ = has_spent && variables_ != nullptr && std::ranges::any_of(variables_->variables(), [&](auto variables) {
                return heap.leads_to(variables, Heap::Sought::FreedInStep);
              });
+  // A call cannot bring a struct up to date that it gets by value.
+  for (const auto& [form, label] : uses_) {
+    if (form->is_by_value()[side_] && objects_[label].is_in_place &&
+        points_to_freed(heap.allocation_around(objects_[label].address)))
+      objects_[label].address = nullptr;
+  }
   for (const std::uint8_t label : labels_) {
     Object& object = objects_[label];
     // A copy is meant to outlive its original. If it does not, that is the library's fault.

@@ -3,7 +3,7 @@
 //
 //   a result that nothing else leads to is the caller's, to destroy or to give away; any other is borrowed
 //   what is borrowed from an object is gone when that object is changed
-//   what leads to memory that a call has just freed is gone, unless that call was given it
+//   what leads to memory that a call has just freed is gone, unless that call was given its address
 //
 // Each version decides for itself. Where they decide differently, nothing further is compared.
 #pragma once

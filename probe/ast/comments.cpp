@@ -92,6 +92,21 @@ std::string deprecation_of(const clang::FunctionDecl& function) {
   return before.slice(before.find('"') + 1, before.rfind('"')).str();
 }
 
+// A function that is deprecated for another trusts its caller as far as that one does.
+std::string text_on_successor_of(const clang::FunctionDecl& function) {
+  clang::ASTContext& ast = function.getASTContext();
+  const std::string message = deprecation_of(function);
+  std::string text;
+  for (const Token& token : tokens_of(message)) {
+    const auto known = ast.Idents.find(token.text);
+    if (known == ast.Idents.end()) continue;
+    const auto* successor =
+        function.getDeclContext()->getRedeclContext()->lookup(known->second).find_first<clang::FunctionDecl>();
+    if (successor != nullptr) text += text_on(*successor->getFirstDecl()) + deprecation_of(*successor->getFirstDecl());
+  }
+  return text;
+}
+
 std::optional<double> value_of(const clang::MacroInfo& macro, const clang::Preprocessor& preprocessor) {
   std::string text;
   for (const clang::Token& token : macro.tokens()) {
@@ -184,6 +199,7 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
         comment.text += "\n@param " + comment.parameters.back() + ' ' + own;
     }
     add(std::move(comment), context, function, comments);
+    add({.text = text_on_successor_of(*declaration)}, context, function, comments);
   }
   for (Comment& assertion : dormant_assertions_in(context, function))
     add(std::move(assertion), context, function, comments);
@@ -199,9 +215,13 @@ bool is_called_private(const clang::RecordDecl& definition) {
     const std::string text = declaration != nullptr ? llvm::StringRef(text_on(*declaration)).lower() : "";
     return llvm::any_of(
         std::array{"are private", "is private", "private:", "private fields", "private members", "is opaque",
-                   "as opaque", "opaque struct", "opaque type", "do not access", "do not touch", "not be accessed"},
+                   "as opaque", "opaque struct", "opaque type", "do not access", "do not touch", "not be accessed",
+                   "do not use members", "not use its members", "incomplete type"},
         [&](const char* words) { return text.find(words) != std::string::npos; });
   };
+  // `typedef struct state_s state_t;  /* opaque type */`, far above a definition that only lets callers allocate one.
+  const auto* alias = llvm::dyn_cast_or_null<clang::TypedefNameDecl>(definition.getFirstDecl()->getNextDeclInContext());
+  if (alias != nullptr && alias->getUnderlyingType()->getAsRecordDecl() == &definition && says_so(alias)) return true;
   return says_so(&definition) || says_so(definition.getTypedefNameForAnonDecl()) ||
          (!definition.field_empty() && says_so(*definition.field_begin()));
 }
