@@ -5,10 +5,42 @@
 #include <tuple>
 
 #include "core/model/text.h"
+#include "gate/changes/outline.h"
 #include "probe/tree/file_kinds.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::gate {
+namespace {
+
+Declaration declaration_of(std::span<const Token> tokens) {
+  // An enumerator comes with all before it, and takes its value from the last that has one.
+  const bool is_enumerator = has_any(tokens, "enum") && !has_any(tokens, "}");
+  const auto value = std::ranges::find(tokens.rbegin(), tokens.rend(), "=", &Token::text);
+  if (is_enumerator && value != tokens.rend()) tokens = tokens.last(value - tokens.rbegin() + 1);
+  Declaration declaration{{tokens.front().line, tokens.back().line}};
+  for (const Token& token : tokens) {
+    if (token.kind == Token::Kind::Word) declaration.words.insert(token.text);
+  }
+  return declaration;
+}
+
+}  // namespace
+
+std::vector<Hunk> hunks_around(const std::vector<git::DiffRow>& rows, const std::vector<std::size_t>& positions) {
+  constexpr std::size_t kContext = 3;
+  constexpr std::size_t kLongestRow = 4000;
+  std::vector<Hunk> hunks;
+  std::size_t next = 0;
+  for (const std::size_t position : positions) {
+    const std::size_t first = position - std::min(position, kContext);
+    if (hunks.empty() || first > next) hunks.push_back({rows[next = first].line});
+    for (; next < std::min(rows.size(), position + kContext + 1); ++next) {
+      const std::string_view text = rows[next].text.substr(0, kLongestRow);
+      hunks.back().lines.push_back(rows[next].sign + std::string(text.substr(0, text.size() - text.ends_with('\r'))));
+    }
+  }
+  return hunks;
+}
 
 EditedFile::EditedFile(std::string path, const Both<std::string_view>& texts) : path_(std::move(path)), texts_(texts) {
   if (texts.same()) return;
@@ -24,7 +56,14 @@ EditedFile::EditedFile(std::string path, const Both<std::string_view>& texts) : 
 }
 
 const Declarations& EditedFile::declarations(Side side) {
-  if (!declarations_[side]) declarations_[side] = declarations_in(probe::is_code(path_) ? texts_[side] : "");
+  if (declarations_[side]) return *declarations_[side];
+  std::vector<Token> tokens = tokens_of(probe::is_code(path_) ? texts_[side] : "");
+  std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+  declarations_[side].emplace();
+  for (const Outlined& one : outline_of(tokens)) {
+    if (one.kind != Outlined::Kind::Function && one.kind != Outlined::Kind::Field)
+      declarations_[side]->emplace(one.name.text, declaration_of(one.tokens));
+  }
   return *declarations_[side];
 }
 
@@ -57,12 +96,9 @@ std::optional<Edit> EditedFile::nearest(std::uint32_t line) const {
     const std::uint32_t own = rows_[at].line.after;
     return std::pair(!is_code(rows_[at]), std::max(own, line) - std::min(own, line));
   });
-  return closest == edited_.end() ? std::nullopt : run_around(*closest);
-}
-
-std::optional<Edit> EditedFile::run_around(std::size_t position) const {
-  std::size_t first = position;
-  std::size_t end = position;
+  if (closest == edited_.end()) return std::nullopt;
+  std::size_t first = *closest;
+  std::size_t end = *closest;
   while (first > 0 && rows_[first - 1].is_edited()) --first;
   while (end < rows_.size() && rows_[end].is_edited()) ++end;
   std::vector<std::size_t> positions(end - first);

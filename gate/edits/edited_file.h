@@ -6,10 +6,28 @@
 #include <string>
 #include <vector>
 
-#include "gate/edits/declarations.h"
-#include "gate/edits/hunks.h"
+#include "gate/git/diff.h"
+#include "gate/results/edit.h"
 
 namespace equiv::gate {
+
+struct LineRange {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+
+  bool contains(std::uint32_t line) const { return first <= line && line <= last; }
+};
+
+// Of a macro, a type, a constant or a variable. It only gives lines to point at, and no verdict rests on it.
+struct Declaration {
+  LineRange lines;
+  std::set<std::string_view> words;  // through which it may depend on others
+};
+
+using Declarations = std::multimap<std::string_view, Declaration>;  // by unqualified name
+
+// The rows at these ascending positions, with three lines around each.
+std::vector<Hunk> hunks_around(const std::vector<git::DiffRow>& rows, const std::vector<std::size_t>& positions);
 
 // Each answer is an edit without a kind or a name, or nothing if there is no such edit.
 class EditedFile {
@@ -25,7 +43,6 @@ class EditedFile {
 
  private:
   bool is_code(const git::DiffRow& row) const;
-  std::optional<Edit> run_around(std::size_t position) const;
   std::optional<Edit> edit_of(const std::vector<std::size_t>& positions) const;
 
   std::string path_;

@@ -7,7 +7,6 @@
 #include "core/model/text.h"
 #include "gate/changes/causes.h"
 #include "gate/changes/ports.h"
-#include "gate/edits/chains.h"
 #include "gate/edits/edited_file.h"
 #include "probe/tree/lexer.h"
 
@@ -15,6 +14,7 @@ namespace equiv::gate {
 namespace {
 
 using probe::Node;
+using Nodes = std::vector<const Node*>;
 using Files = std::vector<EditedFile*>;
 
 constexpr std::size_t kMostNamesFollowed = 256;
@@ -22,6 +22,39 @@ constexpr std::size_t kMostNamesFollowed = 256;
 constexpr std::size_t kMostCalleesNamed = 8;
 
 LineRange lines_of(const Function& function) { return {function.line, std::max(function.line, function.last_line)}; }
+
+// What a chain of callees may end in: overloads share a name.
+Nodes follow(const Node* start, std::span<const std::string> chain) {
+  Nodes ends{start};
+  for (const std::string& name : chain) {
+    Nodes next;
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      const probe::Definition* definition = ends[i]->definition;
+      for (const Node* callee : ends[i]->successors) {
+        // A chain does not name the second function that the compiler makes of a constructor.
+        const bool is_variant = definition != nullptr && definition->base_variant == callee->symbol->name;
+        if (is_variant && std::ranges::count(ends, callee) == 0) ends.push_back(callee);
+        if (callee->readable_name() == name && std::ranges::count(next, callee) == 0) next.push_back(callee);
+      }
+    }
+    ends = std::move(next);
+  }
+  return ends;
+}
+
+// The text of an internal template has no place of its own, but its instantiations do. None for any other name.
+Nodes instances_of(const std::string& name, const probe::Program& program) {
+  Nodes instances;
+  if (!name.starts_with("text of ")) return instances;
+  for (const Node& node : program.graph().nodes()) {
+    if (node.definition != nullptr && name.starts_with("text of " + node.definition->function.name))
+      instances.push_back(&node);
+  }
+  // Its type follows its name with nothing between, so the longest name that fits is the likeliest.
+  std::ranges::stable_sort(instances, std::greater(),
+                           [](const Node* node) { return node->definition->function.name.size(); });
+  return instances;
+}
 
 // The part of a name that its definition spells: "table" of "ns::table<int>", and "MAX" of the flag "-DMAX=3".
 std::string_view spelled_part(std::string_view name) {
@@ -108,10 +141,10 @@ class Tracer {
 
   void trace_results(const Analysis& analysis, std::span<const Origin> origins, const ChangeGraph& graph) {
     if (analysis.changes().affected.empty()) return;
-    forerunners_.clear();
+    old_nodes_.clear();
     for (const Change& change : analysis.changes().affected)
-      forerunners_.emplace(change.nodes.after->identity(), change.nodes.before);
-    for (const Node& node : analysis.programs().before->graph().nodes()) forerunners_.emplace(node.identity(), &node);
+      old_nodes_.emplace(change.nodes.after->identity(), change.nodes.before);
+    for (const Node& node : analysis.programs().before->graph().nodes()) old_nodes_.emplace(node.identity(), &node);
     CauseFinder causes(analysis.programs());
     const bool has_causes = !is_port(analysis.programs());
     for (std::size_t id = 0; id < origins.size(); ++id) {
@@ -122,7 +155,7 @@ class Tracer {
     }
   }
 
-  void trace_the_rest() {
+  void trace_files() {
     for (Result& result : report_.results) {
       const std::string& path = result.function.file;
       if (result.is_file()) result.edit = record(named(file(path).nearest(1), "file", path));
@@ -179,14 +212,14 @@ class Tracer {
   std::optional<Edit> own_edit(const Nodes& candidates) {
     return first_found(candidates, [&](const Node* node) {
       if (node->variant_of != nullptr) node = node->variant_of;
-      const auto was = forerunners_.find(node->identity());
-      return own_edit(Both<const Node*>{was == forerunners_.end() ? nullptr : was->second, node});
+      const auto was = old_nodes_.find(node->identity());
+      return own_edit(Both<const Node*>{was == old_nodes_.end() ? nullptr : was->second, node});
     });
   }
 
   // A function's code changes with its choice of callees, though its text may not.
   std::optional<Edit> edit_below(const Nodes& nodes, const probe::Program& program) {
-    return first_found(nearest_first(nodes), [&](const Node* node) {
+    return first_found(reach_of(nodes, /*through_indirect_calls=*/true), [&](const Node* node) {
       return own_edit(node->definition != nullptr ? Nodes{node} : instances_of(node->symbol->name, program));
     });
   }
@@ -238,7 +271,7 @@ class Tracer {
   Report& report_;
   std::vector<std::string> build_files_;  // that have changed
   std::map<std::pair<std::string, std::string>, EditedFile> files_;
-  std::map<std::string, const Node*> forerunners_;  // by the identity in the new version
+  std::map<std::string, const Node*> old_nodes_;  // by the identity in the new version
   std::map<std::tuple<std::string, std::string, std::uint32_t>, std::size_t> positions_;
 };
 
@@ -275,7 +308,7 @@ void inherit_cause(std::span<const std::size_t> way, Report& report) {
 
 void trace_other_edits(const Analyses& analyses, const Both<const probe::Tree*>& trees, Report& report) {
   tracing(analyses, trees, report, [&](Tracer& tracer) {
-    tracer.trace_the_rest();
+    tracer.trace_files();
     for (const Analysis& analysis : analyses) tracer.trace_removals(analysis);
   });
 }

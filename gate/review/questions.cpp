@@ -6,7 +6,7 @@
 
 #include "core/system/digest.h"
 #include "gate/cluster/outputs.h"
-#include "gate/edits/hunks.h"
+#include "gate/edits/edited_file.h"
 #include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/html.h"
