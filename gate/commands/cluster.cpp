@@ -3,9 +3,7 @@
 
 #include "gate/cluster/outputs.h"
 #include "gate/cluster/sorting.h"
-#include "gate/commands/commands.h"
-#include "gate/commands/comparison.h"
-#include "gate/reports/policy.h"
+#include "gate/commands/command.h"
 #include "gate/settings/user_flags.h"
 
 namespace equiv::gate {
@@ -35,34 +33,31 @@ std::map<std::string, std::vector<fs::path>> sources_under(const fs::path& root)
 
 class Cluster : public Command {
  public:
-  void declare(Options& options) override {
-    Settings& settings = request_.settings;
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "Compiler flags go last, after --.\n\n"
         "Exit status: 0 every pair is decided; 2 wrong usage or a set-up error; 3 some pair is unknown.");
-    options.value("folder", folder_, "The sources; each subfolder is a group of its own").required().existing_folder();
-    options.value("--out", out_, "Where the CSV files and the report go").shown_as("DIR").required();
-    options.value("--function", request_.function, "Compare this function, and not whole programs").shown_as("NAME");
-    options.flag("--any-order", request_.takes_any_order, "Pair arguments and outputs in any order")
-        .needs("--function");
-    options.value("--input-format", format_file_, "What the programs read, such as: int(1,100) string(1,8)")
-        .shown_as("FILE")
-        .existing_file();
-    add_text_or_json(options, format_);
-    options.seconds(
-        "--budget", [&](Seconds span) { settings.engines.budget = span; }, "Time for one comparison (default: 10)");
-    options.seconds(
-        "--timeout", [&](Seconds span) { settings.engines.deadline = Deadline().within(span); },
-        "Time for the run; what is left over is unknown");
-    add_jobs(options, settings.jobs, "Files");
-    options.value("--seed", settings.engines.seed, "Seeds the fuzzer (default: 0)").shown_as("N");
-    add_executions(options, settings);
-    options.flag("--no-sandbox", [&] { settings.engines.uses_sandbox = false; }, "Run the code with all your rights");
+    app.add_option("folder", folder_, "The sources; each subfolder is a group of its own")
+        ->required()
+        ->check(existing_folder());
+    app.add_option("--out", out_, "Where the CSV files and the report go")->type_name("DIR")->required();
+    app.add_option("--function", request_.function, "Compare this function, and not whole programs")->type_name("NAME");
+    app.add_flag("--any-order", request_.takes_any_order, "Pair arguments and outputs in any order")
+        ->needs("--function");
+    app.add_option("--input-format", format_file_, "What the programs read, such as: int(1,100) string(1,8)")
+        ->type_name("FILE")
+        ->check(existing_file());
+    add_format(app);
+    add_budget(app, "comparison");
+    add_timeout(app, "Time for the run; what is left over is unknown");
+    add_jobs(app, "Files");
+    add_fuzzing(app);
+    add_no_sandbox(app);
   }
 
   int run(const Flags& flags) override {
     prepare(flags);
-    const Cache cache(request_.settings.cache);
+    const Cache cache(settings_.cache);
     std::vector<cluster::Group> groups;
     {
       ProgressLine progress;
@@ -70,7 +65,7 @@ class Cluster : public Command {
         groups.emplace_back(cluster::sort_group(files, request_, cache, progress)).name = name;
     }
     cluster::write_outputs(groups, out_);
-    print(format_ == "json" ? cluster::as_json(groups) : cluster::as_text(groups));
+    print(wants_json() ? cluster::as_json(groups) : cluster::as_text(groups));
     const auto is_decided = [](const cluster::Group& group) {
       return std::ranges::none_of(
           group.pairs, [](const auto& pair) { return pair.relation.kind == cluster::Relation::Kind::Unknown; });
@@ -80,24 +75,23 @@ class Cluster : public Command {
 
  private:
   void prepare(const Flags& flags) {
-    Settings& settings = request_.settings;
     if (!request_.function.empty() && !format_file_.empty())
       throw SetupError("--input-format is for whole programs, and so does not go with --function");
     if (!format_file_.empty()) request_.format = {read_file(format_file_).value_or(""), format_file_};
-    if (request_.function.empty()) settings.engines.rules = request_.format.rules();
-    complete(settings);
+    if (request_.function.empty()) settings_.engines.rules = request_.format.rules();
+    complete_settings();
     // No path in the flags leads into this tree, so each is taken as it stands.
     const probe::Tree nowhere({}, {}, {});
-    take_user_flags(flags, {}, {&nowhere, &nowhere}, settings.compile_flags, settings.engines.link_flags);
+    take_user_flags(flags, {}, {&nowhere, &nowhere}, settings_.compile_flags, settings_.engines.link_flags);
+    request_.settings = settings_;
     // It is better to hear of this before the work than after it.
     const ScratchFolder trial(out_ = fs::absolute(out_));
   }
 
-  cluster::Request request_{.settings = {.jobs = available_cores()}};
+  cluster::Request request_;
   std::string folder_;
   fs::path out_;
   std::string format_file_;
-  std::string format_ = "text";
 };
 
 }  // namespace

@@ -3,18 +3,37 @@
 #include <array>
 #include <cerrno>
 #include <iostream>
-#include <map>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
-#include "gate/commands/comparison.h"
-#include "gate/reports/policy.h"
+#include "gate/commands/command.h"
 
 namespace equiv::gate {
 namespace {
+
+struct CommandEntry {
+  const char* name;
+  const char* job;
+  std::unique_ptr<Command> (*make)();
+};
+
+constexpr auto kCommands = std::to_array<CommandEntry>({
+    {"diff", "Judge every function that a change between two revisions can affect", diff_command},
+    {"check", "The same for two files or two folders, without git", check_command},
+    {"accept", "Record a divergence of the last diff as intended", accept_command},
+    {"replay", "Rebuild both versions and run one witness", replay_command},
+    {"log", "Say which commits of a range changed behaviour", log_command},
+    {"scan", "Judge each release of a repository against the one before", scan_command},
+    {"merge", "Join the JSON reports of a run's shards", merge_command},
+    {"explain", "Print what a function computes, as a formula", explain_command},
+    {"cluster", "Sort many implementations into classes", cluster_command},
+    {"review", "Go through a report's open questions on a local page", review_command},
+    {"probe", "Say how much of a codebase can be judged, and what blocks the rest", probe_command},
+    {"verify", "Derive a certificate's proof afresh, and ask a second solver", verify_command},
+    {"doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix", doctor_command},
+});
 
 // Takes `--` and all that follows it off the arguments.
 Flags take_compiler_flags(std::vector<std::string>& arguments) {
@@ -26,7 +45,7 @@ Flags take_compiler_flags(std::vector<std::string>& arguments) {
 
 std::string command_names() {
   std::vector<std::string_view> names;
-  for (const CommandEntry& entry : all_commands()) names.emplace_back(entry.name);
+  for (const CommandEntry& entry : kCommands) names.emplace_back(entry.name);
   return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
 }
 
@@ -35,29 +54,18 @@ void supply_default_command(std::vector<std::string>& arguments) {
   if (std::string_view(program_invocation_short_name) != "git-equiv") return;
   const std::string first = arguments.empty() ? "" : arguments.front();
   const auto is_named = [&](const CommandEntry& entry) { return first == entry.name; };
-  if (first != "--version" && std::ranges::none_of(all_commands(), is_named))
-    arguments.insert(arguments.begin(), "diff");
+  if (first != "--version" && std::ranges::none_of(kCommands, is_named)) arguments.insert(arguments.begin(), "diff");
 }
 
 }  // namespace
 
-std::span<const CommandEntry> all_commands() {
-  static constexpr auto kCommands = std::to_array<CommandEntry>({
-      {"diff", "Judge every function that a change between two revisions can affect", diff_command},
-      {"check", "The same for two files or two folders, without git", check_command},
-      {"accept", "Record a divergence of the last diff as intended", accept_command},
-      {"replay", "Rebuild both versions and run one witness", replay_command},
-      {"log", "Say which commits of a range changed behaviour", log_command},
-      {"scan", "Judge each release of a repository against the one before", scan_command},
-      {"merge", "Join the JSON reports of a run's shards", merge_command},
-      {"explain", "Print what a function computes, as a formula", explain_command},
-      {"cluster", "Sort many implementations into classes", cluster_command},
-      {"review", "Go through a report's open questions on a local page", review_command},
-      {"probe", "Say how much of a codebase can be judged, and what blocks the rest", probe_command},
-      {"verify", "Derive a certificate's proof afresh, and ask a second solver", verify_command},
-      {"doctor", "Check the compiler, solvers, sandbox and cache, and say what to fix", doctor_command},
-  });
-  return kCommands;
+std::map<const CLI::App*, std::unique_ptr<Command>> declare_commands(CLI::App& app) {
+  std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+  for (const auto& [name, job, make] : kCommands) {
+    CLI::App* declared = app.add_subcommand(name, job);
+    (commands[declared] = make())->declare(*declared);
+  }
+  return commands;
 }
 
 int run_command_line(std::vector<std::string> arguments) {
@@ -65,17 +73,12 @@ int run_command_line(std::vector<std::string> arguments) {
   CLI::App app("equiv shows what behaviour a change to C or C++ code has changed.", "equiv");
   app.footer(kComparisonFooter)->require_subcommand(0, 1);
   app.set_version_flag("--version", fmt::format("equiv {}", toolchain::equiv_version()));
-  std::map<const CLI::App*, std::unique_ptr<Command>> commands;
-  for (const auto& [name, job, make] : all_commands()) {
-    CLI::App* declared = app.add_subcommand(name, job);
-    Options options(*declared);
-    (commands[declared] = make())->declare(options);
-  }
+  const auto commands = declare_commands(app);
   const Flags flags = take_compiler_flags(arguments);
   try {
     app.parse(std::vector(arguments.rbegin(), arguments.rend()));
     if (app.get_subcommands().empty()) throw CLI::RequiredError("A command (" + command_names() + ")");
-    return commands[app.get_subcommands().front()]->run(flags);
+    return commands.at(app.get_subcommands().front())->run(flags);
   } catch (const CLI::Success& request_for_text) {
     return app.exit(request_for_text);
   } catch (const CLI::Error& error) {

@@ -1,11 +1,13 @@
 // The program's commands, and the command line that chooses one.
 #pragma once
 
-#include <span>
-
-#include "gate/cli/command.h"
+#include <memory>
+#include <string>
+#include <vector>
 
 namespace equiv::gate {
+
+class Command;
 
 std::unique_ptr<Command> diff_command();
 std::unique_ptr<Command> check_command();
@@ -20,9 +22,6 @@ std::unique_ptr<Command> review_command();
 std::unique_ptr<Command> probe_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> doctor_command();
-
-// In the order of the help.
-std::span<const CommandEntry> all_commands();
 
 // Takes the arguments after the program's name, and returns the exit status. The report goes to stdout.
 int run_command_line(std::vector<std::string> arguments);

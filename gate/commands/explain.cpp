@@ -2,13 +2,10 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "core/system/parallel.h"
-#include "gate/commands/commands.h"
-#include "gate/commands/comparison.h"
+#include "gate/commands/command.h"
 #include "gate/io/json.h"
 #include "gate/pipeline/compare.h"
 #include "gate/pipeline/comparisons.h"
-#include "gate/reports/policy.h"
 #include "gate/results/summaries.h"
 
 namespace equiv::gate {
@@ -75,23 +72,27 @@ std::string as_json(const std::vector<Result>& results, const explain::Options& 
 
 class Explain : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "Compiler flags go last, after --.\n\n"
         "Exit status: 0 each function has its summary; 2 wrong usage or a set-up error; 3 one has none.");
-    options.value("file", file_, "The C or C++ file").required().existing_file();
-    options.value("--function", function_, "The function; each overload gets a summary").shown_as("NAME").required();
-    options.value("--arg", arguments_, "Fix an argument; may be repeated").shown_as("NAME=VALUE").one_at_a_time();
-    add_text_or_json(options, format_);
-    options.seconds(
-        "--budget", [&](Seconds span) { settings_.engines.budget = span; }, "Time for one summary (default: 10)");
-    options.flag(
-        "--no-sandbox", [&] { settings_.engines.uses_sandbox = false; }, "Run the build's tools with all your rights");
+    app.add_option("file", file_, "The C or C++ file")->required()->check(existing_file());
+    app.add_option("--function", function_, "The function; each overload gets a summary")
+        ->type_name("NAME")
+        ->required();
+    app.add_option("--arg", arguments_, "Fix an argument; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->allow_extra_args(false);
+    add_format(app);
+    add_budget(app, "summary");
+    add_no_sandbox(app, "Run the build's tools with all your rights");
   }
 
   int run(const Flags& flags) override {
     require_code(file_);
-    complete(settings_);
+    complete_settings();
+    settings_.explaining.sides.after = true;
+    settings_.engines.proves = settings_.engines.fuzzes = false;
     settings_.selection = {.functions = {function_}, .even_if_unaffected = true};
     for (const std::string& argument : arguments_) {
       const std::size_t equals = argument.find('=');
@@ -101,7 +102,7 @@ class Explain : public Command {
         throw SetupError(name + " is fixed twice");
     }
     const std::vector<Result> results = summarised(fs::canonical(file_), flags);
-    print(format_ == "json" ? as_json(results, settings_.explaining) : as_text(results, settings_.explaining));
+    print(wants_json() ? as_json(results, settings_.explaining) : as_text(results, settings_.explaining));
     const auto is_whole = [](const Result& result) { return result.summaries.after->obstacle.empty(); };
     return std::ranges::all_of(results, is_whole) ? kPassed : kUndecided;
   }
@@ -119,12 +120,9 @@ class Explain : public Command {
     throw SetupError(fmt::format("{} defines no function {}", file_, function_));
   }
 
-  Settings settings_{
-      .explaining = {.sides = {false, true}}, .engines = {.proves = false, .fuzzes = false}, .jobs = available_cores()};
   std::string file_;
   std::string function_;
   std::vector<std::string> arguments_;
-  std::string format_ = "text";
 };
 
 }  // namespace

@@ -1,9 +1,7 @@
 // `equiv accept` and `equiv log`.
 #include <algorithm>
 
-#include "core/system/parallel.h"
-#include "gate/commands/commands.h"
-#include "gate/commands/comparison.h"
+#include "gate/commands/command.h"
 #include "gate/history/bisect.h"
 #include "gate/history/log.h"
 #include "gate/intent/accept.h"
@@ -13,16 +11,16 @@ namespace {
 
 class Accept : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "It writes equiv-accepted.toml, which you commit with the change. An entry also covers the callers that have "
         "no\n"
         "other edit on their way, and lapses when the function or one of its callees is edited again.\n\n"
         "Exit status: 0 the file is up to date; 2 wrong usage or a set-up error.");
-    options.value("functions", request_.functions, "Each by its name; one overload by its name and parameters")
-        .shown_as("NAME");
-    options.value("--reason", request_.reason, "Why the change is intended");
-    options.flag("--prune", request_.prunes_unused, "Also drop each entry that the last diff had no use for");
+    app.add_option("functions", request_.functions, "Each by its name; one overload by its name and parameters")
+        ->type_name("NAME");
+    app.add_option("--reason", request_.reason, "Why the change is intended");
+    app.add_flag("--prune", request_.prunes_unused, "Also drop each entry that the last diff had no use for");
   }
 
   int run(const Flags& flags) override {
@@ -37,24 +35,25 @@ class Accept : public Command {
 
 class Log : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "Compiler flags go last, after --, as in: equiv log v1.2..HEAD -- -DNDEBUG\n\n"
         "Exit status: 1 if diff would end so on any commit; else 2, or else 3, likewise; else 0. With --witness: 1 "
         "the\n"
         "difference is there at the end of the range; 0 it is not; 3 that cannot be told.");
-    options.value("range", range_, "The commits, as A..B").shown_as("REV").required();
-    options.flag("--first-parent", [&] { parents_ = git::Parents::First; }, "Take each merged branch as one commit");
-    options.flag("--no-merges", skips_merges_, "Leave out the merges");
-    options.value("--witness", witness_, "Bisect to the commit that brought in this witness's difference")
-        .shown_as("FILE")
-        .existing_file();
-    add_judging_options(options, settings_);
-    add_text_or_json(options, format_);
+    app.add_option("range", range_, "The commits, as A..B")->type_name("REV")->required();
+    app.add_flag_callback(
+        "--first-parent", [&] { parents_ = git::Parents::First; }, "Take each merged branch as one commit");
+    app.add_flag("--no-merges", skips_merges_, "Leave out the merges");
+    app.add_option("--witness", witness_, "Bisect to the commit that brought in this witness's difference")
+        ->type_name("FILE")
+        ->check(existing_file());
+    add_judging(app);
+    add_format(app);
   }
 
   int run(const Flags& flags) override {
-    complete(settings_);
+    complete_settings();
     const intent::Project project(git::Repository::here(), settings_);
     std::vector<std::string> notes;
     const Both<git::Revision> ends = resolve(project.repository(), {range_}, /*staged=*/false, notes);
@@ -70,7 +69,7 @@ class Log : public Command {
     for (const git::Commit& commit : commits_between(project.repository(), ends, parents_)) {
       if (skips_merges_ && commit.parents.size() > 1) continue;
       entries.push_back(intent::judge_commit(project, commit, flags));
-      if (format_ == "text") print(line_of(entries.back(), wants_colour()));
+      if (!wants_json()) print(line_of(entries.back(), wants_colour()));
     }
     // A mistyped name must not pass for a history that never touched it.
     const auto lacks_selection = [](const auto& entry) {
@@ -78,7 +77,7 @@ class Log : public Command {
     };
     if (!entries.empty() && std::ranges::all_of(entries, lacks_selection))
       throw SetupError("in every commit, " + entries.back().detail);
-    print(format_ == "text" ? intent::summary_of(entries) : intent::log_as_json(entries));
+    print(wants_json() ? intent::log_as_json(entries) : intent::summary_of(entries));
     return intent::exit_status(entries);
   }
 
@@ -88,18 +87,16 @@ class Log : public Command {
       throw SetupError("--witness replays one input, so it takes no --no-merges, --function, --path or --fail-on");
     const intent::Bisection bisection =
         intent::bisect({ends, parents_, witness_}, project.repository(), project.settings(), [&](const auto& step) {
-          if (format_ == "text") print(line_of(step));
+          if (!wants_json()) print(line_of(step));
         });
-    print(format_ == "text" ? summary_of(bisection) : bisection_as_json(bisection));
+    print(wants_json() ? bisection_as_json(bisection) : summary_of(bisection));
     return bisection.status();
   }
 
-  Settings settings_{.jobs = available_cores()};
   std::string range_;
   git::Parents parents_ = git::Parents::All;
   bool skips_merges_ = false;
   fs::path witness_;
-  std::string format_ = "text";
 };
 
 }  // namespace

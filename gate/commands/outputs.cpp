@@ -9,7 +9,6 @@
 #include <fmt/format.h>
 
 #include "core/model/obstacle.h"
-#include "gate/cli/command.h"
 #include "gate/reports/formats.h"
 
 namespace equiv::gate::reports {
@@ -76,11 +75,12 @@ void store(const fs::path& file, const std::string& bytes) {
 
 }  // namespace
 
-void Outputs::declare(Options& options) {
-  options.value("--format", format_, "The format of the report on stdout (default: text)").one_of(format_names());
-  options.value("--write", requests_, "Write the report to a file too, as in html=report.html; may be repeated")
-      .shown_as("FORMAT=FILE")
-      .one_at_a_time();
+void Outputs::declare(CLI::App& app) {
+  app.add_option("--format", format_, "The format of the report on stdout (default: text)")
+      ->check(CLI::IsMember(format_names()));
+  app.add_option("--write", requests_, "Write the report to a file too, as in html=report.html; may be repeated")
+      ->type_name("FORMAT=FILE")
+      ->allow_extra_args(false);
 }
 
 void Outputs::prepare(const std::vector<std::string>& inputs) {

@@ -4,15 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "core/system/files.h"
-#include "gate/cli/options.h"
-#include "gate/results/report.h"
+#include "gate/commands/command.h"
 
 namespace equiv::gate::reports {
 
 class Outputs {
  public:
-  void declare(Options& options);
+  void declare(CLI::App& app);
 
   // Throws a SetupError for a file that could not be written, or that is one of `inputs`. It comes before the run, so
   // that no run is lost to a typing mistake.

@@ -4,12 +4,9 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "core/system/cache.h"
-#include "core/system/parallel.h"
 #include "core/system/toolchain.h"
-#include "gate/commands/commands.h"
+#include "gate/commands/command.h"
 #include "gate/io/json.h"
-#include "gate/reports/policy.h"
 
 namespace equiv::gate {
 namespace {
@@ -52,30 +49,31 @@ std::string as_json(const Replay& replay) {
 
 class ReplayCommand : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "Further flags for the compiler and the linker go last, after --.\n\n"
         "Exit status: 0 the versions agree on the input; 1 they diverge; 2 wrong usage or a set-up error;\n"
         "3 it cannot be told, as when a version does not build here.");
-    options.value("witness", file_, "The witness file").required().existing_file();
-    options
-        .text(
-            "--against", [&](const std::string& name) { options_.against = name; },
-            "Try this in place of the new version: a revision, . for the working tree, a file or a folder")
-        .shown_as("REV");
-    options.flag("--debug", debugs_, "Stop in gdb at the call");
-    options.value("--side", side_, "The version to debug (default: new)").one_of({"old", "new"}).needs("--debug");
-    options.value("--gdb", gdb_arguments_, "An argument for gdb, as in --gdb=-batch; may be repeated")
-        .shown_as("ARGUMENT")
-        .one_at_a_time()
-        .needs("--debug");
-    add_text_or_json(options, format_);
-    add_jobs(options, settings_.jobs, "Files");
-    options.flag("--no-sandbox", [&] { settings_.engines.uses_sandbox = false; }, "Run the code with all your rights");
+    app.add_option("witness", file_, "The witness file")->required()->check(existing_file());
+    app.add_option_function<std::string>(
+           "--against", [&](const std::string& name) { options_.against = name; },
+           "Try this in place of the new version: a revision, . for the working tree, a file or a folder")
+        ->type_name("REV");
+    app.add_flag("--debug", debugs_, "Stop in gdb at the call");
+    app.add_option("--side", side_, "The version to debug (default: new)")
+        ->check(CLI::IsMember({"old", "new"}))
+        ->needs("--debug");
+    app.add_option("--gdb", gdb_arguments_, "An argument for gdb, as in --gdb=-batch; may be repeated")
+        ->type_name("ARGUMENT")
+        ->allow_extra_args(false)
+        ->needs("--debug");
+    add_format(app);
+    add_jobs(app, "Files");
+    add_no_sandbox(app);
   }
 
   int run(const Flags& flags) override {
-    settings_.cache = Cache::default_root();
+    complete_settings();
     options_.flags = flags;
     if (debugs_) {
       const std::optional<fs::path> gdb = toolchain::find_program("gdb");
@@ -83,16 +81,14 @@ class ReplayCommand : public Command {
       options_.debugging = {*gdb, side_ == "old" ? Side::Old : Side::New, gdb_arguments_};
     }
     const Replay replayed = replay(file_, options_, settings_);
-    print(format_ == "json" ? as_json(replayed) : as_text(replayed));
+    print(wants_json() ? as_json(replayed) : as_text(replayed));
     if (replayed.answer == Answer::CannotTell) return kUndecided;
     return replayed.answer == Answer::Diverges ? kDiverges : kPassed;
   }
 
  private:
-  Settings settings_{.jobs = available_cores()};
   ReplayOptions options_;
   std::string file_;
-  std::string format_ = "text";
   bool debugs_ = false;
   std::string side_ = "new";
   Flags gdb_arguments_;

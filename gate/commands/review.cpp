@@ -1,9 +1,8 @@
 // `equiv review`: a local page on which a person goes through what equiv left open.
 #include <fmt/format.h>
 
-#include "gate/commands/commands.h"
+#include "gate/commands/command.h"
 #include "gate/git/repository.h"
-#include "gate/reports/policy.h"
 #include "gate/review/server.h"
 
 namespace equiv::gate {
@@ -20,13 +19,13 @@ std::string name_in_git() {
 
 class ReviewCommand : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer("It serves the page until you press Ctrl-C. Each decision is saved at once, beside the report.");
-    options.value("report", report_, "The JSON report of cluster, diff or check").required().existing_file();
-    options.value("--port", port_, "The port on 127.0.0.1 (default: a free one)")
-        .shown_as("N")
-        .between(1, kHighestPort);
-    options.flag("--export", exports_, "Print the decisions as CSV, and serve nothing");
+  void declare(CLI::App& app) override {
+    app.footer("It serves the page until you press Ctrl-C. Each decision is saved at once, beside the report.");
+    app.add_option("report", report_, "The JSON report of cluster, diff or check")->required()->check(existing_file());
+    app.add_option("--port", port_, "The port on 127.0.0.1 (default: a free one)")
+        ->type_name("N")
+        ->check(between(1, kHighestPort));
+    app.add_flag("--export", exports_, "Print the decisions as CSV, and serve nothing");
   }
 
   int run(const Flags& flags) override {

@@ -5,9 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "core/system/parallel.h"
-#include "gate/commands/commands.h"
-#include "gate/commands/comparison.h"
+#include "gate/commands/command.h"
 #include "gate/scan/index.h"
 
 namespace equiv::gate {
@@ -17,19 +15,19 @@ using scan::Step;
 
 class Scan : public Command {
  public:
-  void declare(Options& options) override {
-    options.footer(
+  void declare(CLI::App& app) override {
+    app.footer(
         "Run it again to go on where it stopped. Compiler flags go last, after --.\n\n"
         "Exit status: 1 if diff would end so on any pair; else 2, or else 3, likewise; else 0.");
-    options.value("repository", place_, "A git repository").shown_as("DIR").required().existing_folder();
-    options.value("--tags", glob_, "Take only the tags that fit this pattern, such as 'v2.*'").shown_as("GLOB");
-    options.flag("--patches", takes_only_patches_, "Judge only the patch releases");
-    options.value("--last", most_, "Judge only the latest N").shown_as("N").between(1, 1'000'000);
-    options.seconds(
-        "--pair-timeout", [&](Seconds span) { time_for_each_ = span; },
+    app.add_option("repository", place_, "A git repository")->type_name("DIR")->required()->check(existing_folder());
+    app.add_option("--tags", glob_, "Take only the tags that fit this pattern, such as 'v2.*'")->type_name("GLOB");
+    app.add_flag("--patches", takes_only_patches_, "Judge only the patch releases");
+    app.add_option("--last", most_, "Judge only the latest N")->type_name("N")->check(between(1, 1'000'000));
+    add_seconds(
+        app, "--pair-timeout", [&](Seconds span) { time_for_each_ = span; },
         "Time for one pair; what is left over is UNKNOWN");
-    add_judging_options(options, settings_, "Where the index and the reports go (default: equiv-scan)");
-    add_text_or_json(options, format_);
+    add_judging(app, "Where the index and the reports go (default: equiv-scan)");
+    add_format(app);
   }
 
   int run(const Flags& flags) override {
@@ -38,8 +36,7 @@ class Scan : public Command {
         settings_.selection,
         fs::absolute(settings_.evidence.out.empty() ? "equiv-scan" : settings_.evidence.out).lexically_normal());
     settings_.evidence.out = folder_ / "evidence";
-    complete(settings_);
-    settings_.cache = fs::absolute(settings_.cache);
+    complete_settings();
     fs::current_path(place_);
     const git::Repository repository = git::Repository::here();
     const scan::Scanner scanner(repository, settings_, flags, time_for_each_, folder_);
@@ -53,9 +50,9 @@ class Scan : public Command {
         scanner.judge(*step);
         write_index();
       }
-      if (format_ == "text") print(line_of(*step));
+      if (!wants_json()) print(line_of(*step));
     }
-    print(format_ == "text" ? closing_words() : scan::index_as_json(listed(), settings_.selection));
+    print(wants_json() ? scan::index_as_json(listed(), settings_.selection) : closing_words());
     for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
       if (std::ranges::count(chosen_, status, &Step::status) > 0) return status;
     }
@@ -96,14 +93,12 @@ class Scan : public Command {
                        printable((folder_ / "index.html").string()));
   }
 
-  Settings settings_{.jobs = available_cores()};
   fs::path place_;
   fs::path folder_;
   std::string glob_ = "*";
   bool takes_only_patches_ = false;
   std::optional<std::uint64_t> most_;
   std::optional<Seconds> time_for_each_;
-  std::string format_ = "text";
   std::vector<Step> steps_;
   std::vector<Step*> chosen_;
 };

@@ -3,10 +3,27 @@
 
 #include <span>
 #include <string>
-
-#include "gate/cli/command.h"
+#include <vector>
 
 namespace equiv::gate::manual {
+
+// What a command declares, as plain data. The man page and the completions are made from it, so they cannot go stale.
+struct Synopsis {
+  struct Item {
+    std::vector<std::string> names;  // such as -j and --jobs; an argument has one, without dashes
+    std::string placeholder;         // for its value; empty for a flag
+    std::vector<std::string> choices;
+    std::string help;
+    bool is_required = false;
+    bool is_list = false;
+  };
+
+  std::string name;
+  std::string job;
+  std::string footer;
+  std::vector<Item> arguments;
+  std::vector<Item> options;
+};
 
 std::string man_page(std::span<const Synopsis> commands);
 std::string bash_completion(std::span<const Synopsis> commands);
