@@ -187,7 +187,7 @@ class FactSheet {
     if (result_.is_harmless) return say("harmless: every way to it passes through a proved function");
     if (result_.verdict != Diverges || result_.function.is_public) return;
     if (result_.public_callers.empty())
-      return say("no result point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.result-points");
+      return say("no entry point reaches it, so it counts as UNKNOWN; if it is one, list it in gate.entry-points");
     std::vector<std::string> names;
     for (const std::size_t id : result_.public_callers) {
       if (const Result* caller = report_.find(id)) names.push_back(caller->function.name);

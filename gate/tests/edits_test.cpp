@@ -86,6 +86,14 @@ TEST(Edits, StopAtTheFirstDivergenceIfAskedTo) {
   EXPECT_THAT(answer.report()["stopped"].get<std::string>(), HasSubstr("--fail-fast"));
 }
 
+TEST(Edits, ThatNoEntryPointReachesNameTheSettingForThat) {
+  const std::string head = "__attribute__((used)) static int h(void) { return ";
+  const Answer answer = Workspace().check({.before = head + "1; }", .after = head + "2; }"},
+                                          with_ample_time({"--write", "text=/dev/stderr"}));
+  EXPECT_EQ(answer.status, 3);
+  EXPECT_THAT(answer.errors, HasSubstr("list it in gate.entry-points"));
+}
+
 TEST(Main, EndAlikeByReturningAndByExiting) {
   const auto judged = [](const std::string& ending) {
     const std::string head = "#include <stdlib.h>\nint main(void) { ";
