@@ -133,9 +133,8 @@ class Trial {
 
 }  // namespace
 
-std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
-                                           harness::Executor& executor, const fs::path& folder,
-                                           const Deadline& end_of_run) try {
+fs::path emit_test(const Case& judged, const Origin& origin, const Witness& witness, harness::Executor& executor,
+                   const fs::path& folder, const Deadline& end_of_run) {
   const auto units = for_both([&](Side side) { return judged.subjects[side].units.front(); });
   if (units.before->language != units.after->language || probe::is_ir(units.before->path) ||
       probe::is_ir(units.after->path))
@@ -150,13 +149,9 @@ std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& ori
   const std::string source = Trial(judged, origin, exhibit, deadline).run();
   fs::path file = fs::absolute(folder / exhibit.file).lexically_normal();
   if (fs::exists(fs::symlink_status(file)) && read_file(file) != source)
-    return Obstacle{.detail = file.string() + " is there already with other contents, and is left as it is"};
+    throw SetupError(file.string() + " is there already with other contents, and is left as it is");
   replace_file(file, source);
   return file;
-} catch (const Blocked& blocked) {
-  return blocked.obstacle();
-} catch (const std::exception& failure) {
-  return Obstacle{Reason::InternalError, failure.what()};
 }
 
 }  // namespace equiv::gate

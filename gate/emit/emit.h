@@ -4,15 +4,12 @@
 // run in the sandbox, and the old one has passed it and the new one failed.
 #pragma once
 
-#include <variant>
-
 #include "gate/evidence/recording.h"
 
 namespace equiv::gate {
 
-// The file that it wrote in the folder, or why it wrote none.
-std::variant<Obstacle, fs::path> emit_test(const Case& judged, const Origin& origin, const Witness& witness,
-                                           harness::Executor& executor, const fs::path& folder,
-                                           const Deadline& end_of_run);
+// Returns the file that it wrote in the folder, or throws why it wrote none.
+fs::path emit_test(const Case& judged, const Origin& origin, const Witness& witness, harness::Executor& executor,
+                   const fs::path& folder, const Deadline& end_of_run);
 
 }  // namespace equiv::gate

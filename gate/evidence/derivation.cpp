@@ -13,13 +13,6 @@
 #include "core/system/toolchain.h"
 #include "gate/changes/api_functions.h"
 
-// An option comes in this type too.
-template <>
-struct nlohmann::adl_serializer<equiv::Seconds> {
-  static void to_json(auto& json, equiv::Seconds span) { json = span.count(); }
-  static void from_json(const auto& json, equiv::Seconds& span) { span = equiv::Seconds(json.template get<double>()); }
-};
-
 namespace equiv::gate {
 namespace {
 

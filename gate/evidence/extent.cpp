@@ -16,7 +16,6 @@ using harness::Sampling;
 using harness::Space;
 using prover::Region;
 
-constexpr const char* kAllInputs = "valid inputs";
 constexpr Seconds kUsualAllowance(1.5);
 
 // The size of a sample follows from the work of an input, and not from the clock, so that two runs count alike.
@@ -59,7 +58,7 @@ class Explorer {
         deadline_(options.deadline.within(std::min(allowance_in(options), options.deadline.remaining() / 10))),
         space_(Space::around(witness.input(), executor.inputs())) {}
 
-  Exploration run() && {
+  void add_to(Finding& finding) && {
     const std::size_t wanted = executor_.inputs().has_choices() ? most_witnesses_ - 1 : 0;
     harness::Neighbours neighbours{.fuel_per_input = 0};
     if (wanted > 0 || (space_ && !space_->axes().empty()))
@@ -70,8 +69,10 @@ class Explorer {
     if (can_count) find_region();
     try_for_witnesses(neighbours.candidates);
     if (can_count && !impact_) count(*neighbours.fuel_per_input + kFuelForOverhead);
-    const LowerBound known{witnesses_.size()};
-    return {std::move(witnesses_), std::move(region_), impact_.value_or(Impact(kAllInputs, known))};
+    finding.verdict = Verdict::diverges(witnesses_.front());
+    finding.further.assign(witnesses_.begin() + 1, witnesses_.end());
+    finding.region = std::move(region_);
+    finding.impact = std::move(impact_);
   }
 
  private:
@@ -191,11 +192,10 @@ class Explorer {
 
 }  // namespace
 
-Exploration explore(const Case& judged, const Witness& witness, harness::Executor& executor,
-                    const EngineOptions& options, std::size_t most_witnesses) try {
-  return Explorer(judged, witness, executor, options, most_witnesses).run();
-} catch (const std::exception&) {
-  return {{witness}, "", Impact(kAllInputs, LowerBound{1})};
+void explore(Finding& finding, const Case& judged, harness::Executor& executor, const EngineOptions& options,
+             std::size_t most_witnesses) try {
+  Explorer(judged, *finding.verdict.witness(), executor, options, most_witnesses).add_to(finding);
+} catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the verdict stands on its one witness
 }
 
 }  // namespace equiv::gate

@@ -3,21 +3,13 @@
 // small share of the time is left.
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/verdict/impact.h"
 #include "gate/judging/case.h"
+#include "gate/judging/finding.h"
 
 namespace equiv::gate {
 
-struct Exploration {
-  std::vector<Witness> witnesses;  // the most telling first, which is the given one unless another outranks it
-  std::string region;
-  Impact impact;
-};
-
-Exploration explore(const Case& judged, const Witness& witness, harness::Executor& executor,
-                    const EngineOptions& options, std::size_t most_witnesses);
+// The finding must have a witness. Its verdict then has the most telling one, which may be another.
+void explore(Finding& finding, const Case& judged, harness::Executor& executor, const EngineOptions& options,
+             std::size_t most_witnesses);
 
 }  // namespace equiv::gate

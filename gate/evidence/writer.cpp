@@ -137,22 +137,16 @@ Json claims_of(const Case& judged, const Certificate& certificate) {
   return Transcript(judged, certificate, {}).manifest;
 }
 
-fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Verdict& verdict) {
-  if (verdict.obstacle() != nullptr) return {};
-  fs::path path = out_ / folder_name(judged.subjects, rules_behind(judged, verdict));
-  if (const Witness* witness = verdict.witness()) {
-    write_witness(judged, origin, *witness, path /= "witness.json");
-  } else {
-    write_certificate(judged, origin, *verdict.certificate(), path /= "certificate");
+std::vector<std::string> EvidenceWriter::write(const Case& judged, const Origin& origin, const Finding& finding) {
+  const fs::path folder = out_ / folder_name(judged.subjects, rules_behind(judged, finding.verdict));
+  std::vector<std::string> files;
+  if (const Certificate* certificate = finding.verdict.certificate())
+    write_certificate(judged, origin, *certificate, files.emplace_back(folder / "certificate"));
+  for (const Witness& witness : finding.witnesses()) {
+    const std::string name = files.empty() ? "witness.json" : fmt::format("witness-{}.json", files.size() + 1);
+    write_witness(judged, origin, witness, files.emplace_back(folder / name));
   }
-  return path;
-}
-
-fs::path EvidenceWriter::write(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& first,
-                               std::size_t number) {
-  fs::path file = first.parent_path() / fmt::format("witness-{}.json", number);
-  write_witness(judged, origin, witness, file);
-  return file;
+  return files;
 }
 
 void EvidenceWriter::write_witness(const Case& judged, const Origin& origin, const Witness& witness,

@@ -8,6 +8,7 @@
 #include "gate/evidence/derivation.h"
 #include "gate/io/json.h"
 #include "gate/judging/case.h"
+#include "gate/judging/finding.h"
 
 namespace equiv::gate {
 
@@ -25,12 +26,8 @@ class EvidenceWriter {
         compile_flags_(std::move(compile_flags)),
         options_(std::move(options)) {}
 
-  // Returns the path of what it wrote under `out`; an empty one for UNKNOWN.
-  // Both may be called from several threads at once.
-  fs::path write(const Case& judged, const Origin& origin, const Verdict& verdict);
-  // A further witness, to lie beside the first. `number` is from 2.
-  fs::path write(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& first,
-                 std::size_t number);
+  // Returns the certificate's folder, or the file of each witness. It may be called from several threads at once.
+  std::vector<std::string> write(const Case& judged, const Origin& origin, const Finding& finding);
 
  private:
   void write_witness(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& file);

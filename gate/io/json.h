@@ -5,6 +5,14 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/system/deadline.h"
+
+template <>
+struct nlohmann::adl_serializer<equiv::Seconds> {
+  static void to_json(auto& json, equiv::Seconds span) { json = span.count(); }
+  static void from_json(const auto& json, equiv::Seconds& span) { span = equiv::Seconds(json.template get<double>()); }
+};
+
 namespace equiv::gate {
 
 using Json = nlohmann::ordered_json;

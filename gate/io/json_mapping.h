@@ -15,7 +15,6 @@
 #include <stdexcept>
 
 #include "core/model/side.h"
-#include "core/system/deadline.h"
 #include "gate/io/json.h"
 
 namespace equiv::gate {
@@ -115,8 +114,6 @@ class JsonReader {
       read(json, *(value = typename T::value_type()));
     } else if constexpr (kIsInstance<T, std::vector>) {
       for (const Json& item : json.get_ref<const Json::array_t&>()) read(item, value.emplace_back());
-    } else if constexpr (std::is_same_v<T, Seconds>) {
-      value = Seconds(json.get<double>());
     } else if constexpr (std::is_constructible_v<Json, T>) {
       if constexpr (std::is_unsigned_v<T> && !std::is_same_v<T, bool>) {
         if (!json.is_number_unsigned() || json > std::numeric_limits<T>::max()) throw std::out_of_range("");

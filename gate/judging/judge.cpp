@@ -5,8 +5,8 @@
 
 namespace equiv::gate {
 
-PlanOptions plan_options_of(const EngineOptions& options, unsigned jobs) {
-  return {options.budget, jobs, options.proves, options.fuzzes, options.executions.has_value()};
+PlanOptions plan_options_of(const EngineOptions& options, unsigned jobs, bool fails_fast) {
+  return {options.budget, jobs, options.proves, options.fuzzes, options.executions.has_value(), fails_fast};
 }
 
 void Judge::announce(const Case& opened) {
@@ -54,8 +54,9 @@ Verdict Judge::decide(const Case& opened, Stats& stats) {
     return status;
   };
   work_through(planner, {std::bind_front(&PairCheck::take, &check), status_of}, 1, options_.deadline);
-  stats = check.stats();
-  return check.verdict();
+  const Finding finding = check.finding();
+  stats = finding.stats;
+  return finding.verdict;
 }
 
 }  // namespace equiv::gate

@@ -10,7 +10,7 @@
 
 namespace equiv::gate {
 
-PlanOptions plan_options_of(const EngineOptions& options, unsigned jobs);
+PlanOptions plan_options_of(const EngineOptions& options, unsigned jobs, bool fails_fast = false);
 
 // Its methods may be called from several threads at once.
 class Judge {

@@ -166,11 +166,6 @@ void PairCheck::share_inputs() {
   harness::keep_seed_corpus(judge_.cache(), case_.subjects, executor_->inputs(), std::move(kept));
 }
 
-Both<harness::Coverage> PairCheck::coverage() const {
-  const std::scoped_lock lock(mutex_);
-  return fuzzed_.coverage;
-}
-
 std::map<std::string, Value> PairCheck::take_differences_of_others() {
   const std::scoped_lock lock(mutex_);
   std::map<std::string, Value> differences;
@@ -210,31 +205,22 @@ FunctionStatus PairCheck::status() const {
   return status;
 }
 
-Stats PairCheck::stats() const {
+Finding PairCheck::finding() const {
   const std::scoped_lock lock(mutex_);
   Stats stats{.executions = fuzzed_.executions + replayed_.executions,
               .completions = fuzzed_.completions,
               .fuzzing = fuzzed_.searching,
               .proving = status_.proving};
   if (best_witness()) stats.finding = &best_witness() == &fuzzed_.witness ? fuzzed_.finding : stats.proving;
-  return stats;
-}
-
-std::string PairCheck::why_not_proved() const {
-  const std::scoped_lock lock(mutex_);
-  return attempt_.obstacle.detail;
-}
-
-bool PairCheck::has_seen_difference() const {
-  const std::scoped_lock lock(mutex_);
   const auto shows_one = [](const FuzzResult& result) {
     return result.witness || !result.of_others.empty() || (result.obstacle && !ends_searching(*result.obstacle));
   };
-  return shows_one(fuzzed_) || shows_one(replayed_) || attempt_.obstacle.reason == Reason::DiffersUnderFault;
+  const bool has_seen_difference =
+      shows_one(fuzzed_) || shows_one(replayed_) || attempt_.obstacle.reason == Reason::DiffersUnderFault;
+  return {verdict(), status(), stats, attempt_.obstacle.detail, has_seen_difference, fuzzed_.coverage};
 }
 
 Verdict PairCheck::verdict() const {
-  const std::scoped_lock lock(mutex_);
   if (case_.is_in_doubt) return Verdict::unknown(*case_.why_not_runnable);
   if (failure_) return Verdict::unknown(*failure_);
   // A replayed witness is a fact, and outranks any proof; but the fact may be about another of its calls.

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <stop_token>
 
+#include "gate/judging/finding.h"
 #include "gate/judging/judge.h"
 #include "harness/fuzzing/fuzzer.h"
 
@@ -20,17 +21,11 @@ class PairCheck {
 
   void take(const Turn& turn, std::stop_token stop);
 
-  // All but `fails_gate`, which depends on the rest of the change.
   FunctionStatus status() const;
-  Verdict verdict() const;
-  Stats stats() const;
-  std::string why_not_proved() const;
-  // Whether the versions were seen to differ at all: on a doubtful input, by a hang, or through another function.
-  bool has_seen_difference() const;
+  Finding finding() const;
 
   // Null if the code cannot be run.
   harness::Executor* executor() const { return executor_.get(); }
-  Both<harness::Coverage> coverage() const;
 
   // Differences that its searches found in other functions since the last call, by the new symbols of those.
   std::map<std::string, Value> take_differences_of_others();
@@ -46,6 +41,7 @@ class PairCheck {
   void share_inputs();
 
   const std::optional<Witness>& best_witness() const;
+  Verdict verdict() const;
   Obstacle explain() const;
   std::string search_in_words() const;
 

@@ -21,7 +21,7 @@ bool may_be_exercised(const Result& result) {
 }  // namespace
 
 void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, const EditedLines& edited,
-                    std::span<const std::optional<VerdictCache::Entry>> known,
+                    std::span<const std::optional<Finding>> known,
                     const std::function<bool(std::size_t)>& has_used_budget, Report& report) {
   const auto is_shielded = [&](std::size_t id) { return report.results[id].proof.serves_callers; };
   std::map<EditId, std::vector<std::size_t>> open;  // the edited functions
@@ -40,7 +40,7 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
     std::vector<std::size_t> searched = graph.closure(functions, &Vertex::callers, is_shielded);
     std::erase_if(searched, [&](std::size_t id) { return !known[id]; });
     for (const std::size_t id : searched) {
-      const Finding& finding = known[id]->finding;
+      const Finding& finding = *known[id];
       is_clean &= !finding.has_seen_difference;
       exercise.calls += finding.stats.completions;
       exercise.entry_points += finding.stats.completions > 0 && report.results[id].function.is_public ? 1 : 0;

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "gate/edits/edited_lines.h"
-#include "gate/pipeline/verdict_cache.h"
+#include "gate/judging/finding.h"
 #include "gate/results/report.h"
 
 namespace equiv::gate {
 
 // `known` has what was found about each function that had a turn. `has_used_budget` is asked of edited functions.
 void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, const EditedLines& edited,
-                    std::span<const std::optional<VerdictCache::Entry>> known,
+                    std::span<const std::optional<Finding>> known,
                     const std::function<bool(std::size_t)>& has_used_budget, Report& report);
 
 }  // namespace equiv::gate

@@ -48,12 +48,6 @@ std::vector<PlannedFunction> plan_of(const ChangeGraph& graph, const std::set<st
   return functions;
 }
 
-PlanOptions plan_options_of(const Settings& settings) {
-  PlanOptions options = plan_options_of(settings.engines, settings.jobs);
-  options.fails_fast = settings.fails_fast;
-  return options;
-}
-
 std::string_view activity_of(const Turn& turn) {
   if (turn.kind == Turn::Kind::Prove) return "proving";
   if (turn.kind == Turn::Kind::Open) return "preparing";
@@ -74,7 +68,7 @@ class Scheduler {
         context_(analyses, settings, cache, report.versions, read_tests(analyses.front().codebase().both()),
                  edited_.symbols),
         plan_(plan_of(graph, elsewhere, settings, report)),
-        planner_(plan_, plan_options_of(settings)) {
+        planner_(plan_, plan_options_of(settings.engines, settings.jobs, settings.fails_fast)) {
     context_.judge.suggest(edited_.table_positions);
     for (std::size_t id = 0; id < origins.size(); ++id)
       tasks_.emplace_back(context_, origins[id], [this, id] { return edited_text_below(id); });
@@ -96,7 +90,7 @@ class Scheduler {
       inherit_cause(way, report_);
     }
     state_judged(is_open);
-    std::vector<std::optional<VerdictCache::Entry>> known;
+    std::vector<std::optional<Finding>> known;
     for (const Task& task : tasks_) known.push_back(task.has_had_turn() ? std::optional(task.known()) : std::nullopt);
     for (std::size_t id = 0; id < tasks_.size(); ++id) {
       if (!is_judged(id, is_open[id])) state_unjudged(id, is_open[id]);
@@ -132,7 +126,8 @@ class Scheduler {
 
   FunctionStatus status_of(std::size_t id) {
     pass_on_differences(id);
-    auto [finding, status, rules] = tasks_[id].known();
+    const Finding finding = tasks_[id].known();
+    FunctionStatus status = finding.status;
     const Witness* witness = finding.verdict.witness();
     if (witness == nullptr) return status;
     Result result = report_.results[id];
@@ -147,7 +142,8 @@ class Scheduler {
   // verdict of its own, unless it has a witness, which is a fact.
   bool is_judged(std::size_t id, bool is_open) const {
     if (!tasks_[id].has_had_turn()) return false;
-    const auto [finding, status, rules] = tasks_[id].known();
+    const Finding finding = tasks_[id].known();
+    const FunctionStatus& status = finding.status;
     if (plan_[id].edit || status.is_proved() || finding.verdict.witness() != nullptr) return true;
     const Obstacle* obstacle = finding.verdict.obstacle();
     const bool has_own_obstacle = obstacle != nullptr && obstacle->reason != Reason::NoProof;

@@ -36,7 +36,7 @@ PairCheck* Task::check_for_turn() {
   const std::scoped_lock turn(turn_);
   if (check_) return &*check_;
   if (!std::exchange(is_recalled_, false) && context_.settings.engines.uses_earlier_runs()) {
-    if (std::optional<VerdictCache::Entry> earlier = context_.verdict_cache.recall(question())) {
+    if (std::optional<Finding> earlier = context_.verdict_cache.recall(question())) {
       const std::scoped_lock lock(mutex_);
       known_ = std::move(*earlier);
       is_recalled_ = true;
@@ -60,12 +60,8 @@ void Task::take(const Turn& turn, std::stop_token stop) {
 
 void Task::take_stock() {
   const std::scoped_lock turn(turn_);
-  VerdictCache::Entry now{
-      {.verdict = check_->verdict(), .stats = check_->stats(), .not_proved = check_->why_not_proved()},
-      check_->status()};
-  now.finding.has_seen_difference = check_->has_seen_difference();
-  now.finding.coverage = check_->coverage();
-  Verdict& verdict = now.finding.verdict;
+  Finding now = check_->finding();
+  Verdict& verdict = now.verdict;
   if (const Witness* witness = verdict.witness()) {
     if (!vetted_ || vetted_->first != witness->input()) {
       vetted_ = {witness->input(), heeding_assertions(verdict, *case_, origin_, *check_->executor(),
@@ -81,9 +77,9 @@ void Task::take_stock() {
     outgoing_[symbol] = {std::move(input), &*case_->contract};
 }
 
-VerdictCache::Entry Task::known() const {
+Finding Task::known() const {
   const std::scoped_lock lock(mutex_);
-  VerdictCache::Entry known = known_;
+  Finding known = known_;
   known.status.has_counterexample |= !incoming_.empty();
   return known;
 }
@@ -101,36 +97,22 @@ void Task::receive(Offer offer) {
 bool Task::may_have_failed_to_run() const {
   // A bounded proof hides the failure of the search beyond its bound.
   const FunctionStatus& status = known_.status;
-  return check_ &&
-         (may_be_machines_fault(known_.finding.verdict) || (!status.is_proved() && status.fuzzing > Seconds::zero() &&
-                                                            known_.finding.stats.executions == 0 && !status.can_run));
+  return check_ && (may_be_machines_fault(known_.verdict) || (!status.is_proved() && status.fuzzing > Seconds::zero() &&
+                                                              known_.stats.executions == 0 && !status.can_run));
 }
 
 void Task::finish(bool explores) {
   if (!check_) return;
   const EngineOptions& options = context_.settings.engines;
-  Finding& finding = known_.finding;
-  if (const Witness* witness = finding.verdict.witness(); witness != nullptr && explores) {
-    auto [witnesses, region, impact] =
-        explore(*case_, *witness, *check_->executor(), options, context_.settings.evidence.witnesses);
-    finding.verdict = Verdict::diverges(witnesses.front());
-    finding.further.assign(witnesses.begin() + 1, witnesses.end());
-    finding.region = std::move(region);
-    finding.impact = std::move(impact);
-  }
+  if (known_.verdict.witness() != nullptr && explores)
+    explore(known_, *case_, *check_->executor(), options, context_.settings.evidence.witnesses);
   if (!options.executions && children_lost() == children_lost_) context_.verdict_cache.keep(question(), known_);
 }
 
 std::vector<std::string> Task::state_in(Result& result) {
   const Settings& settings = context_.settings;
-  const Finding& finding = known_.finding;
-  const Verdict& verdict = finding.verdict;
-  std::vector<std::string> files;
-  if (verdict.obstacle() == nullptr) files.push_back(context_.evidence.write(opened(), origin_, verdict));
-  for (const Witness& witness : finding.further)
-    files.push_back(context_.evidence.write(opened(), origin_, witness, files.front(), files.size() + 1));
-  state(finding, files, result);
-  result.rules = known_.rules;
+  const Verdict& verdict = known_.verdict;
+  state(known_, verdict.obstacle() == nullptr ? context_.evidence.write(opened(), origin_, known_) : Flags(), result);
   const Certificate* certificate = verdict.certificate();
   for (const Side side : kSides) {
     if (!settings.explaining.sides[side] || certificate != nullptr) continue;
@@ -147,20 +129,18 @@ std::vector<std::string> Task::state_in(Result& result) {
 }
 
 std::vector<std::string> Task::emit_tests(Result& result) {
-  const Finding& finding = known_.finding;
   context_.judge.announce(opened());
   const std::unique_ptr<harness::Executor> executor = context_.judge.executor_for(opened());
   std::vector<std::string> notes;
-  for (std::size_t i = 0; i <= finding.further.size(); ++i) {
-    const auto emitted =
-        emit_test(opened(), origin_, i == 0 ? *finding.verdict.witness() : finding.further[i - 1], *executor,
-                  context_.settings.evidence.emit_tests, context_.settings.engines.deadline);
-    if (const auto* file = std::get_if<fs::path>(&emitted)) {
-      result.difference.tests.push_back(*file);
-    } else {
-      notes.push_back(fmt::format("witness {} of {} has no test: {}", i + 1, result.function.name,
-                                  std::get<Obstacle>(emitted).detail));
+  for (std::size_t number = 1; const Witness& witness : known_.witnesses()) {
+    try {
+      result.difference.tests.push_back(emit_test(opened(), origin_, witness, *executor,
+                                                  context_.settings.evidence.emit_tests,
+                                                  context_.settings.engines.deadline));
+    } catch (const std::exception& failure) {
+      notes.push_back(fmt::format("witness {} of {} has no test: {}", number, result.function.name, failure.what()));
     }
+    ++number;
   }
   return notes;
 }

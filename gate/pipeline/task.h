@@ -36,7 +36,7 @@ class Task {
 
   // These may be called from several threads at once.
   void take(const Turn& turn, std::stop_token stop);
-  VerdictCache::Entry known() const;
+  Finding known() const;
   // What its searches found in other functions since the last call, by the new symbols of those.
   std::map<std::string, Offer> take_offers();
   void receive(Offer offer);
@@ -69,7 +69,7 @@ class Task {
   std::optional<std::pair<Value, Verdict>> vetted_;  // a witness's input, and what the old assertions made of it
 
   mutable std::mutex mutex_;  // for all below
-  VerdictCache::Entry known_;
+  Finding known_;
   std::map<std::string, Offer> outgoing_;
   std::vector<Offer> incoming_;
 };

@@ -8,11 +8,13 @@
 #include "core/system/toolchain.h"
 #include "core/verdict/archive.h"
 #include "gate/intent/stamp.h"
+#include "gate/io/json.h"
 
 namespace equiv::harness {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCoverage::Ways, was_true, was_false)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileCoverage, regions, live, bodies, conditions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Coverage>, before, after)
 
 }  // namespace equiv::harness
 
@@ -21,7 +23,10 @@ namespace equiv::gate {
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FunctionStatus, proof, difference, has_counterexample, has_had_long_proof, is_opened,
-                                   can_run, has_run_edit)
+                                   can_run, has_run_edit, proving, fuzzing)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stats, executions, completions)
+// Its verdict, its witnesses and its impact can be made only by Archive.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, status, stats, not_proved, has_seen_difference, coverage, rules, region)
 
 namespace {
 
@@ -100,49 +105,30 @@ std::string VerdictCache::conditions_for(const Verdict& verdict, const Question&
   return digest.hex();
 }
 
-std::optional<VerdictCache::Entry> VerdictCache::recall(const Question& question) const try {
+std::optional<Finding> VerdictCache::recall(const Question& question) const try {
   const std::optional<std::string> bytes = cache_.get(key_of(question.origin));
   if (!bytes) return std::nullopt;
   const json kept = json::from_cbor(*bytes);
-  Entry entry{.finding = {.verdict = Archive::verdict_in(kept.at("verdict"))}};
-  Finding& finding = entry.finding;
+  Finding finding{.verdict = Archive::verdict_in(kept.at("verdict"))};
   if ((!is_settled(finding.verdict) && kept.at("budget") < options_.budget.count()) ||
       kept.at("conditions") != conditions_for(finding.verdict, question))
     return std::nullopt;
   for (const json& witness : kept.at("further")) finding.further.push_back(Archive::witness_in(witness));
   if (kept.contains("impact")) finding.impact = Archive::impact_in(kept["impact"]);
-  kept.at("not_proved").get_to(finding.not_proved);
-  kept.at("region").get_to(finding.region);
-  for (const Side side : kSides) kept.at(name_of(side)).get_to(finding.coverage[side]);
-  kept.at("has_seen_difference").get_to(finding.has_seen_difference);
-  finding.stats = {.executions = kept.at("executions"), .completions = kept.at("completions"), .is_recalled = true};
-  kept.at("status").get_to(entry.status);
-  entry.status.proving = Seconds(kept.at("proving"));
-  entry.status.fuzzing = Seconds(kept.at("fuzzing"));
-  kept.at("rules").get_to(entry.rules);
-  return entry;
+  kept.at("finding").get_to(finding);
+  finding.stats.is_recalled = true;
+  return finding;
 } catch (const std::exception&) {
   return std::nullopt;
 }
 
-void VerdictCache::keep(const Question& question, const Entry& entry) const try {
-  const Finding& finding = entry.finding;
+void VerdictCache::keep(const Question& question, const Finding& finding) const try {
   if (is_failure(finding.verdict)) return;
   json kept{{"verdict", Archive::store(finding.verdict)},
             {"conditions", conditions_for(finding.verdict, question)},
             {"budget", options_.budget.count()},
             {"further", json::array()},
-            {"not_proved", finding.not_proved},
-            {"region", finding.region},
-            {"old", finding.coverage.before},
-            {"new", finding.coverage.after},
-            {"has_seen_difference", finding.has_seen_difference},
-            {"executions", finding.stats.executions},
-            {"completions", finding.stats.completions},
-            {"status", entry.status},
-            {"proving", entry.status.proving.count()},
-            {"fuzzing", entry.status.fuzzing.count()},
-            {"rules", entry.rules}};
+            {"finding", finding}};
   for (const Witness& further : finding.further) kept["further"].push_back(Archive::store(further));
   if (finding.impact) kept["impact"] = Archive::store(*finding.impact);
   cache_.put(key_of(question.origin), as_bytes(kept));

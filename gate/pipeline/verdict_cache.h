@@ -9,7 +9,7 @@
 #include <functional>
 
 #include "gate/changes/analysis.h"
-#include "gate/evidence/finding.h"
+#include "gate/judging/finding.h"
 #include "gate/judging/judge.h"
 
 namespace equiv::gate {
@@ -17,12 +17,6 @@ namespace equiv::gate {
 // Its methods may be called from several threads at once.
 class VerdictCache {
  public:
-  struct Entry {
-    Finding finding;
-    FunctionStatus status;
-    std::vector<std::string> rules;
-  };
-
   struct Question {
     Origin origin;
     std::string edited_text;              // the edited lines that it reaches, with their places
@@ -32,8 +26,8 @@ class VerdictCache {
   // The cache and the options must outlive it.
   VerdictCache(const Cache& cache, const EngineOptions& options, unsigned witnesses, const TestFiles& tests);
 
-  std::optional<Entry> recall(const Question& question) const;
-  void keep(const Question& question, const Entry& entry) const;
+  std::optional<Finding> recall(const Question& question) const;
+  void keep(const Question& question, const Finding& finding) const;
 
  private:
   std::string key_of(const Origin& origin) const;

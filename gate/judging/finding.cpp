@@ -1,4 +1,4 @@
-#include "gate/evidence/finding.h"
+#include "gate/judging/finding.h"
 
 namespace equiv::gate {
 namespace {
@@ -17,23 +17,27 @@ ImpactFigures figures_of(const Impact& impact) {
   return {"lower-bound", impact.domain(), std::to_string(std::get<LowerBound>(impact.share()).witnesses)};
 }
 
-WitnessText text_of(const Witness& witness, const std::string& file) {
-  return {witness.account().input, witness.account().steps, witness.account().outcomes, file};
-}
-
 }  // namespace
+
+std::vector<Witness> Finding::witnesses() const {
+  std::vector<Witness> all = further;
+  if (const Witness* first = verdict.witness()) all.insert(all.begin(), *first);
+  return all;
+}
 
 void state(const Finding& finding, const std::vector<std::string>& files, Result& result) {
   result.stats = finding.stats;
+  result.rules = finding.rules;
   if (const Witness* witness = finding.verdict.witness()) {
     result.verdict = VerdictKind::Diverges;
     result.difference = {
         .kind = std::string(name_of(witness->kind())),
-        .witnesses = {text_of(*witness, files.at(0))},
         .impact = figures_of(finding.impact.value_or(Impact("valid inputs", LowerBound{files.size()}))),
         .region = finding.region};
-    for (std::size_t i = 0; i < finding.further.size(); ++i)
-      result.difference.witnesses.push_back(text_of(finding.further[i], files.at(i + 1)));
+    for (std::size_t i = 0; const Witness& one : finding.witnesses()) {
+      const auto& [input, outcomes, steps] = one.account();
+      result.difference.witnesses.push_back({input, steps, outcomes, files.at(i++)});
+    }
   } else if (const Certificate* certificate = finding.verdict.certificate()) {
     const ProofRecord& record = certificate->record();
     result.verdict = VerdictKind::Equivalent;

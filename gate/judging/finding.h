@@ -3,6 +3,7 @@
 
 #include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
+#include "gate/plan/turn.h"
 #include "gate/results/result.h"
 #include "harness/fuzzing/coverage.h"
 
@@ -10,14 +11,19 @@ namespace equiv::gate {
 
 struct Finding {
   Verdict verdict;
+  FunctionStatus status;  // all but `fails_gate`, which depends on the rest of the change
   Stats stats;
-  std::string not_proved;  // why
-  // How far a divergence reaches.
+  std::string not_proved;            // why
+  bool has_seen_difference = false;  // if only on a doubtful input, by a hang, or through another function
+  Both<harness::Coverage> coverage;
+  std::vector<std::string> rules;  // of equiv.toml, that the verdict rests on
+  // How far a divergence reaches, if it has been explored.
   std::vector<Witness> further;
   std::string region;
   std::optional<Impact> impact;
-  bool has_seen_difference = false;  // of any kind
-  Both<harness::Coverage> coverage;
+
+  // The verdict's, and then the further ones.
+  std::vector<Witness> witnesses() const;
 };
 
 // `files` has the certificate's folder, or the file of each witness.
