@@ -122,7 +122,7 @@ class Comparison {
     std::set<std::string> said;
     std::erase_if(report_.notes, [&](const std::string& note) { return !said.insert(note).second; });
     cut_to_shard(settings_.shard, elsewhere, analyses_.front().codebase().config_text(), report_);
-    report_.conclude();
+    report_.drop_shown_declarations();
     return std::move(report_);
   }
 

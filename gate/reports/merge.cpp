@@ -76,7 +76,13 @@ Report joined(const std::map<unsigned, Piece>& pieces) {
       throw SetupError(fmt::format("the shards do not hold each of the run's {} results once", whole.part->results));
   }
   whole.part.reset();
-  whole.conclude();
+  // A shard cannot see that an internal function is harmless if the proofs of its callers fell to others.
+  const auto is_proved = [&](std::size_t id) {
+    return whole.find(id) != nullptr && whole.find(id)->is_proved_for_all_inputs();
+  };
+  for (Result& result : whole.results)
+    result.is_harmless |= !result.public_callers.empty() && std::ranges::all_of(result.public_callers, is_proved);
+  whole.drop_shown_declarations();
   return whole;
 }
 

@@ -44,12 +44,9 @@ void Report::add_result_for_file(const std::string& file, const Obstacle& obstac
                      .doubt = doubt_from(obstacle)});
 }
 
-void Report::conclude() {
-  const auto is_proved = [&](std::size_t id) { return find(id) != nullptr && find(id)->is_proved_for_all_inputs(); };
-  for (Result& result : results) {
-    if (!result.public_callers.empty()) result.is_harmless |= std::ranges::all_of(result.public_callers, is_proved);
+void Report::drop_shown_declarations() {
+  for (const Result& result : results)
     std::erase_if(changed, [&](const ChangedDeclaration& declaration) { return shows(result, declaration); });
-  }
 }
 
 }  // namespace equiv::gate

@@ -70,9 +70,8 @@ struct Report {
   bool has_result_for_file(const std::string& file) const;
   void add_result_for_file(const std::string& file, const Obstacle& obstacle, const std::string& configuration = "");
 
-  // Draws what follows from the results together. An internal function is harmless if its public callers are all here
-  // and proved. What a public function's divergence shows leaves `changed`, so that to accept the one settles both.
-  void conclude();
+  // What a public function's divergence shows leaves `changed`, so that to accept the one settles both.
+  void drop_shown_declarations();
 };
 
 }  // namespace equiv::gate
