@@ -15,7 +15,7 @@ constexpr int kSummarySchema = 1;
 
 // A comparison of the place with itself finds the flags, the callees and the instantiations.
 std::vector<Result> results_in(const fs::path& place, const Flags& flags, const Settings& settings) {
-  const Version version{place, snapshot_of(place), place};
+  const Version version = version_at(place);
   return compare({version, version}, {}, flags, settings).results;
 }
 

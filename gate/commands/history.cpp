@@ -54,7 +54,7 @@ class Log : public Command {
 
   int run(const Flags& flags) override {
     complete_settings();
-    const intent::Project project(git::Repository::here(), settings_);
+    const Project project(git::Repository::here(), settings_);
     std::vector<std::string> notes;
     const Both<git::Revision> ends = resolve(project.repository(), {range_}, /*staged=*/false, notes);
     if (ends.after.kind != git::Revision::Kind::Commit)
@@ -64,7 +64,7 @@ class Log : public Command {
   }
 
  private:
-  int list(const intent::Project& project, const Both<std::string>& ends, const Flags& flags) {
+  int list(const Project& project, const Both<std::string>& ends, const Flags& flags) {
     std::vector<intent::LogEntry> entries;
     for (const git::Commit& commit : commits_between(project.repository(), ends, parents_)) {
       if (skips_merges_ && commit.parents.size() > 1) continue;
@@ -81,7 +81,7 @@ class Log : public Command {
     return intent::exit_status(entries);
   }
 
-  int bisect(const intent::Project& project, const Both<std::string>& ends, const Flags& flags) const {
+  int bisect(const Project& project, const Both<std::string>& ends, const Flags& flags) const {
     refuse_flags(flags, "--witness takes no compiler flags; the witness has its own");
     if (skips_merges_ || !settings_.selection.is_everything() || settings_.intent.fails_only_on_refactors)
       throw SetupError("--witness replays one input, so it takes no --no-merges, --function, --path or --fail-on");

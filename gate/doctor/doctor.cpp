@@ -33,14 +33,6 @@ constexpr Both<const char*> kKnownPair{
     "unsigned twice(unsigned x) { return x * 2; }\nint is_adult(int age) { return age >= 18; }\n",
     "unsigned twice(unsigned x) { return x + x; }\nint is_adult(int age) { return age > 18; }\n"};
 
-// `examine` says what it found, or throws what went wrong.
-struct Check {
-  std::string name;
-  std::function<std::string()> examine;
-  std::string fix;
-  bool is_required = true;
-};
-
 std::string first_line(std::string_view text) {
   text = trimmed(text);
   return std::string(text.substr(0, text.find('\n')));
@@ -167,15 +159,8 @@ std::string examine_cache() {
   return fmt::format("{} is writable, and holds {:.1f} MB", cache.root().string(), static_cast<double>(bytes) / 1e6);
 }
 
-// It has a cache of its own, so that nothing is taken from an earlier run.
-std::string check_known_pair(const fs::path& scratch) {
-  const auto files = for_both([&](Side side) { return (scratch / name_of(side) / "pair.c").string(); });
-  for (const Side side : kSides) write_file(files[side], kKnownPair[side]);
-  const Report report = check(files, {},
-                              {.engines = {.budget = kPatience},
-                               .evidence = {.out = scratch / "evidence"},
-                               .jobs = available_cores(),
-                               .cache = scratch / "cache"});
+std::string examine_known_pair() {
+  const Report report = check_afresh(kKnownPair, {.budget = kPatience}, available_cores());
   for (const Result& result : report.results) {
     const std::string& name = result.is_file() ? result.function.file : result.function.name;
     const VerdictKind expected = name == "twice" ? VerdictKind::Equivalent : VerdictKind::Diverges;
@@ -189,82 +174,88 @@ std::string check_known_pair(const fs::path& scratch) {
 
 std::string install(std::string_view packages) { return fmt::format("apt-get install {}", packages); }
 
-// `scratch` makes its folder when first asked, since that too can fail.
-std::vector<Check> checks(const std::function<fs::path()>& scratch) {
-  const auto tool = [](const std::string& program, std::string_view package, const std::string& use = "") {
-    const std::string need = use.empty() ? "if a project builds with " + program : use;
-    return Check{program, [=] { return version_of(on_path(program)); }, install(package) + ", " + need, false};
-  };
-  return {
-      {"temp", [=] { return scratch().parent_path().string() + " is writable"; },
-       "set TMPDIR to a folder that you can write to"},
-      {"clang", examine_compiler, install("clang-19 g++")},
-      {"lld", [=] { return examine_linker(scratch()); }, install("lld-19 g++")},
-      {"runners", examine_runners, "build equiv again, and keep libexec/equiv beside the bin folder that holds it"},
-      {"sanitizers", [=] { return examine_sanitizers(scratch()); },
-       install("libclang-rt-19-dev") + "; if a runner cannot map its memory, lift any ulimit -v or -d, or run sysctl "
-                                       "vm.mmap_rnd_bits=28"},
-      {"z3", [] { return examine_solver("z3"); },
-       install("libz3-4") + ", and keep libexec/equiv beside the bin folder"},
-      {"cvc5", [] { return examine_solver("cvc5"); }, install("cvc5") + ", and have it on the PATH"},
-      {"sandbox", [=] { return examine_sandbox(scratch()); },
-       "use Linux 5.13 or later with landlock in its lsm= boot parameter, and a TMPDIR that is not mounted noexec; or "
-       "pass --no-sandbox for code that you trust"},
-      {"cache", examine_cache, "set EQUIV_CACHE_DIR to a folder that you can write to"},
-      tool("git", "git", "for a shallow, partial or sparse clone"),
-      tool("cmake", "cmake"),
-      tool("ninja", "ninja-build"),
-      tool("meson", "meson"),
-      tool("make", "make"),
-      {"self-check", [=] { return check_known_pair(scratch()); },
-       "mend what failed above; if nothing did, report this as a bug in equiv"},
-  };
+// `examine` says what it found, or throws what went wrong.
+Checkup::Check attempt(const std::string& name, const std::function<std::string()>& examine, const std::string& fix,
+                       bool is_required = true) try {
+  return {name, is_required, true, examine()};
+} catch (const std::exception& failure) {
+  return {name, is_required, false, failure.what(), fix};
+}
+
+Checkup::Check tool(const std::string& program, std::string_view package, const std::string& use = "") {
+  const std::string need = use.empty() ? "if a project builds with " + program : use;
+  return attempt(
+      program, [&] { return version_of(on_path(program)); }, install(package) + ", " + need, /*is_required=*/false);
 }
 
 }  // namespace
 
 bool Checkup::is_healthy() const {
-  return std::ranges::all_of(findings,
-                             [](const Observation& finding) { return finding.works || !finding.is_required; });
+  return std::ranges::all_of(checks, [](const Check& check) { return check.works || !check.is_required; });
 }
 
 Checkup examine_machine() {
   std::optional<ScratchFolder> folder;
-  Checkup checkup;
-  for (const Check& check : checks([&] { return folder ? folder->path() : folder.emplace().path(); })) {
-    try {
-      const std::string found = check.examine();
-      checkup.findings.push_back({check.name, check.is_required, true, found});
-    } catch (const std::exception& failure) {
-      checkup.findings.push_back({check.name, check.is_required, false, failure.what(), check.fix});
-    }
-  }
-  return checkup;
+  // It is made within a check, since that too can fail.
+  const auto scratch = [&] { return folder ? folder->path() : folder.emplace().path(); };
+  return {{
+      attempt(
+          "temp", [&] { return scratch().parent_path().string() + " is writable"; },
+          "set TMPDIR to a folder that you can write to"),
+      attempt("clang", examine_compiler, install("clang-19 g++")),
+      attempt(
+          "lld", [&] { return examine_linker(scratch()); }, install("lld-19 g++")),
+      attempt("runners", examine_runners,
+              "build equiv again, and keep libexec/equiv beside the bin folder that holds it"),
+      attempt(
+          "sanitizers", [&] { return examine_sanitizers(scratch()); },
+          install("libclang-rt-19-dev") +
+              "; if a runner cannot map its memory, lift any ulimit -v or -d, or run sysctl "
+              "vm.mmap_rnd_bits=28"),
+      attempt(
+          "z3", [] { return examine_solver("z3"); },
+          install("libz3-4") + ", and keep libexec/equiv beside the bin folder"),
+      attempt(
+          "cvc5", [] { return examine_solver("cvc5"); }, install("cvc5") + ", and have it on the PATH"),
+      attempt(
+          "sandbox", [&] { return examine_sandbox(scratch()); },
+          "use Linux 5.13 or later with landlock in its lsm= boot parameter, and a TMPDIR that is not mounted noexec; "
+          "or "
+          "pass --no-sandbox for code that you trust"),
+      attempt("cache", examine_cache, "set EQUIV_CACHE_DIR to a folder that you can write to"),
+      tool("git", "git", "for a shallow, partial or sparse clone"),
+      tool("cmake", "cmake"),
+      tool("ninja", "ninja-build"),
+      tool("meson", "meson"),
+      tool("make", "make"),
+      attempt("self-check", examine_known_pair,
+              "mend what failed above; if nothing did, report this as a bug in equiv"),
+  }};
 }
 
 std::string as_text(const Checkup& checkup) {
   std::string text;
   std::vector<std::string> failed;
-  for (const Checkup::Observation& finding : checkup.findings) {
-    const std::string_view failure = finding.is_required ? "FAILED" : "optional";
-    text += fmt::format("{:9} {:11} {}\n", finding.works ? "ok" : failure, finding.name, printable(finding.detail));
-    if (!finding.works) text += fmt::format("{:22}fix: {}\n", "", printable(finding.fix));
-    if (!finding.works && finding.is_required) failed.push_back(finding.name);
+  for (const Checkup::Check& check : checkup.checks) {
+    const std::string_view failure = check.is_required ? "FAILED" : "optional";
+    text += fmt::format("{:9} {:11} {}\n", check.works ? "ok" : failure, check.name, printable(check.detail));
+    if (!check.works) text += fmt::format("{:22}fix: {}\n", "", printable(check.fix));
+    if (!check.works && check.is_required) failed.push_back(check.name);
   }
   if (failed.empty()) return text + "\nAll that equiv needs works.\n";
   return text + fmt::format("\nNeeded, and not working: {}\n", fmt::join(failed, ", "));
 }
 
 std::string as_json(const Checkup& checkup) {
-  Json checks = Json::array();
-  for (const Checkup::Observation& finding : checkup.findings) {
-    checks.push_back({{"name", finding.name},
-                      {"required", finding.is_required},
-                      {"ok", finding.works},
-                      {"detail", finding.detail},
-                      {"fix", finding.works ? Json() : Json(finding.fix)}});
+  Json list = Json::array();
+  for (const Checkup::Check& check : checkup.checks) {
+    list.push_back({{"name", check.name},
+                    {"required", check.is_required},
+                    {"ok", check.works},
+                    {"detail", check.detail},
+                    {"fix", check.works ? Json() : Json(check.fix)}});
   }
-  return written({{"schema", 1}, {"checks", checks}, {"ok", checkup.is_healthy()}});
+  return written({{"schema", 1}, {"checks", list}, {"ok", checkup.is_healthy()}});
 }
 
 }  // namespace equiv::gate

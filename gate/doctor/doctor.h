@@ -1,5 +1,5 @@
 // `equiv doctor`. A missing solver or a kernel without Landlock shows elsewhere only as more UNKNOWN verdicts. Here
-// each thing that equiv leans on is really used once, and what fails comes with its fix.
+// each thing that equiv depends on is really used once, and what fails comes with its fix.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 namespace equiv::gate {
 
 struct Checkup {
-  struct Observation {
+  struct Check {
     std::string name;
     bool is_required = true;
     bool works = false;
@@ -16,7 +16,7 @@ struct Checkup {
     std::string fix;     // empty if it works
   };
 
-  std::vector<Observation> findings;
+  std::vector<Check> checks;
 
   // Whether all that is required works.
   bool is_healthy() const;

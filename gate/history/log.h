@@ -5,7 +5,7 @@
 #include <string>
 
 #include "gate/git/commits.h"
-#include "gate/pipeline/project.h"
+#include "gate/pipeline/comparisons.h"
 #include "gate/reports/policy.h"
 
 namespace equiv::gate::intent {

@@ -13,15 +13,10 @@ namespace {
 constexpr Both<const char*> kKnownDifference{"int f(void) { return 0; }\n", "int f(void) { return 1; }\n"};
 constexpr Seconds kAmpleTime(60);
 
-// Empty if it can. The trial has a cache of its own, so that nothing is taken from an earlier run.
+// Empty if it can.
 std::string why_code_cannot_run(bool uses_sandbox) try {
-  const ScratchFolder scratch;
-  const auto files = for_both([&](Side side) { return (scratch.path() / name_of(side) / "trial.c").string(); });
-  for (const Side side : kSides) write_file(files[side], kKnownDifference[side]);
-  const Report report = check(files, {},
-                              {.engines = {.budget = kAmpleTime, .proves = false, .uses_sandbox = uses_sandbox},
-                               .evidence = {.out = scratch.path() / "evidence"},
-                               .cache = scratch.path() / "cache"});
+  const Report report =
+      check_afresh(kKnownDifference, {.budget = kAmpleTime, .proves = false, .uses_sandbox = uses_sandbox}, /*jobs=*/1);
   return was_interrupted() ? "" : report.results.at(0).doubt.detail;
 } catch (const std::exception& error) {
   return error.what();

@@ -213,7 +213,7 @@ std::optional<Turn> Planner::replay(Group& group) {
   std::optional<Turn> best;
   for (const Reached& one : group.reach) {
     const State& state = states_[one.function];
-    if (!state.status.has_counterexample || state.is_replaying || state.status.difference == Difference::Final ||
+    if (!state.status.has_counterexample || state.replay || state.status.difference == Difference::Final ||
         !functions_[one.function].is_ours)
       continue;
     if (functions_[one.function].is_public) return Turn{Kind::Replay, one.function};
@@ -228,7 +228,7 @@ std::optional<Turn> Planner::short_search(Group& group) {
   for (const std::size_t function : to_be_fuzzed(group)) {
     const State& state = states_[function];
     // A replay is quicker than a search, and may leave it nothing to do.
-    if (state.status.fuzzing == Seconds::zero() && !state.run && !state.is_replaying)
+    if (state.status.fuzzing == Seconds::zero() && !state.run && !state.replay)
       return Turn{Kind::Fuzz, function, options_.budget / (is_whole ? 1 : kShortTurnsInBudget), is_whole};
   }
   return std::nullopt;
@@ -242,7 +242,7 @@ std::optional<Turn> Planner::long_search(Group& group) {
   for (const std::size_t function : waiting) {
     const State& state = states_[function];
     // What the short turns show decides who gets the long ones.
-    if (state.is_replaying || (state.run && !state.run->is_long)) return std::nullopt;
+    if (state.replay || (state.run && !state.run->is_long)) return std::nullopt;
     if (state.run && free_width > 0) --free_width;
   }
   std::erase_if(waiting, [&](std::size_t function) {
@@ -298,12 +298,7 @@ std::optional<Turn> Planner::choose(Lane lane, Seconds now) {
 std::optional<Turn> Planner::start_next(Lane lane, Seconds now) {
   const std::optional<Turn> turn = has_failed_fast() ? std::nullopt : choose(lane, now);
   if (!turn) return turn;
-  State& state = states_[turn->function];
-  if (turn->kind == Kind::Replay) {
-    state.is_replaying = true;
-  } else {
-    (turn->kind == Kind::Prove ? state.proof : state.run) = turn;
-  }
+  states_[turn->function].running(turn->kind) = turn;
   running_.push_back(*turn);
   return turn;
 }
@@ -311,11 +306,7 @@ std::optional<Turn> Planner::start_next(Lane lane, Seconds now) {
 void Planner::finish(const Turn& turn, const FunctionStatus& status, Seconds now) {
   running_.erase(std::ranges::find(running_, turn));
   State& state = states_[turn.function];
-  if (turn.kind == Kind::Replay) {
-    state.is_replaying = false;
-  } else {
-    (turn.kind == Kind::Prove ? state.proof : state.run).reset();
-  }
+  state.running(turn.kind).reset();
   // A witness outranks a proof, and then its callers are open again.
   if (const bool was_cut = state.status.proof == Proof::ForCallers; was_cut != (status.proof == Proof::ForCallers)) {
     for (Group& group : groups_) group.is_stale |= was_cut || group.position.contains(turn.function);

@@ -74,8 +74,12 @@ class Planner {
     FunctionStatus status;
     std::optional<Turn> proof;  // the turns that are running
     std::optional<Turn> run;
-    bool is_replaying = false;
+    std::optional<Turn> replay;
     std::optional<Seconds> witnessed;  // when
+
+    std::optional<Turn>& running(Turn::Kind kind) {
+      return kind == Turn::Kind::Replay ? replay : (kind == Turn::Kind::Prove ? proof : run);
+    }
   };
 
   Group& current(Group& group);

@@ -111,11 +111,12 @@ class Retrial {
     std::string failure;
     for (const std::string& name : std::set{replay_.function, text(Side::Old, "function")}) {
       try {
-        const Revision revision(named, stored_.derivation().at("configuration"), options_.flags, settings_for(name),
-                                cache_);
-        const Both<const probe::Program*> programs{&old.program(), &revision.program()};
+        Settings settings = settings_for(name);
+        const Analysis analysis =
+            analyse_version(named, stored_.derivation().at("configuration"), options_.flags, settings, cache_);
+        const Both<const probe::Program*> programs{&old.program(), analysis.programs().after};
         if (const Node* is = successor_of(was, programs, name)) return run(programs, {was, is});
-        failure = why_missing(revision.program());
+        failure = why_missing(*programs.after);
       } catch (const NothingSelected&) {
         failure = "it does not define " + replay_.signature;
       } catch (const SetupError& error) {

@@ -1,5 +1,6 @@
 #include "gate/replay/revision.h"
 
+#include "gate/builds/builds.h"
 #include "gate/builds/variation.h"
 #include "gate/git/versions.h"
 #include "gate/git/working_tree.h"
@@ -24,13 +25,11 @@ NamedVersion version_in_git(const std::string& name) {
 NamedVersion find_version(const std::string& name) try { return version_in_git(name); } catch (const SetupError&) {
   std::error_code unreadable;
   if (!fs::exists(name, unreadable)) throw;
-  const fs::path place = fs::absolute(name).lexically_normal();
-  return {{place, snapshot_of(place), place}};
+  return {version_at(name)};
 }
 
-Revision::Revision(NamedVersion named, const std::string& configuration, const Flags& flags, Settings settings,
-                   const Cache& cache)
-    : settings_(std::move(settings)) {
+Analysis analyse_version(NamedVersion named, const std::string& configuration, const Flags& flags, Settings& settings,
+                         const Cache& cache) {
   named.version.files = flatten_links(std::move(named.version.files));
   const Versions versions(2, named.version);
   std::vector<std::string> notes;
@@ -41,16 +40,16 @@ Revision::Revision(NamedVersion named, const std::string& configuration, const F
   const auto chosen = name.empty() ? known.begin() : std::ranges::find(known, name, &Configuration::name);
   if (chosen == known.end()) throw SetupError("it has no configuration named " + name);
 
-  const Codebase as_written(versions, configs, {}, settings_.jobs);
-  take_user_flags(flags, named.checkout, as_written.both(), settings_.compile_flags, settings_.engines.link_flags);
-  probe::Indexer indexer(settings_.compile_flags, cache, settings_.jobs);
-  Builds builds(as_written, configs, chosen - known.begin(), named.checkout, settings_.compile_flags,
-                settings_.engines.uses_sandbox, cache);
+  const Codebase as_written(versions, configs, {}, settings.jobs);
+  take_user_flags(flags, named.checkout, as_written.both(), settings.compile_flags, settings.engines.link_flags);
+  probe::Indexer indexer(settings.compile_flags, cache, settings.jobs);
+  Builds builds(as_written, configs, chosen - known.begin(), named.checkout, settings.compile_flags,
+                settings.engines.uses_sandbox, cache);
   builds.read(notes, variation.preset);
-  const auto codebase = std::make_shared<const Codebase>(versions, configs, builds.setups(), settings_.jobs);
-  expose_libraries(settings_.engines.link_flags, codebase->both());
-  analysis_.emplace(configuration, codebase, variation.setups_from(builds.setups()), settings_.selection,
-                    settings_.engines.rules, indexer);
+  const auto codebase = std::make_shared<const Codebase>(versions, configs, builds.setups(), settings.jobs);
+  expose_libraries(settings.engines.link_flags, codebase->both());
+  return {configuration,          codebase, variation.setups_from(builds.setups()), settings.selection,
+          settings.engines.rules, indexer};
 }
 
 }  // namespace equiv::gate

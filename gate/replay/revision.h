@@ -2,10 +2,8 @@
 // recorded version, so it is read as `equiv diff` would read it, build and all.
 #pragma once
 
-#include <optional>
 #include <string>
 
-#include "gate/builds/builds.h"
 #include "gate/changes/analysis.h"
 #include "gate/pipeline/settings.h"
 
@@ -20,18 +18,9 @@ struct NamedVersion {
 // Throws a SetupError if it is none of these.
 NamedVersion find_version(const std::string& name);
 
-class Revision {
- public:
-  // The settings' selection says what to compile, and the user's `flags` follow the settings' own. `configuration` is
-  // as Analysis names it. Throws a SetupError.
-  Revision(NamedVersion named, const std::string& configuration, const Flags& flags, Settings settings,
-           const Cache& cache);
-
-  const probe::Program& program() const { return *analysis_->programs().after; }
-
- private:
-  Settings settings_;
-  std::optional<Analysis> analysis_;
-};
+// As both of its versions. The settings' selection says what to compile, and the user's `flags` are added to the
+// settings' own. `configuration` is as Analysis names it. Throws a SetupError.
+Analysis analyse_version(NamedVersion named, const std::string& configuration, const Flags& flags, Settings& settings,
+                         const Cache& cache);
 
 }  // namespace equiv::gate

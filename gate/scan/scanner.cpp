@@ -6,7 +6,7 @@
 
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
-#include "gate/pipeline/project.h"
+#include "gate/pipeline/comparisons.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/policy.h"
 
@@ -98,7 +98,7 @@ void Scanner::judge(Step& step) const {
   if (!settings_.engines.recalls || read_file(folder / kScopeFile) != scope_) earlier.reset();
   try {
     const auto revisions = for_both([&](Side side) { return git::Revision{.id = step.releases[side].commit}; });
-    Report report = intent::Project(repository_, settings).compare(revisions, flags_);
+    Report report = Project(repository_, settings).compare(revisions, flags_);
     report.elapsed = stopwatch.elapsed();
     step.report = std::move(report);
   } catch (const SetupError& error) {

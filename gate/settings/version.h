@@ -17,6 +17,11 @@ struct Version {
   bool is_single_file() const { return !place.empty() && !fs::is_directory(place); }
 };
 
+inline Version version_at(const fs::path& file_or_folder) {
+  const fs::path place = fs::absolute(file_or_folder).lexically_normal();
+  return {place, snapshot_of(place), place};
+}
+
 // The old and the new one, in that order; or one on its own.
 using Versions = std::vector<Version>;
 
