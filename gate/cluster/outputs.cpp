@@ -6,7 +6,8 @@
 #include <llvm/ADT/IntEqClasses.h>
 
 #include "core/model/obstacle.h"
-#include "gate/io/csv.h"
+#include "core/model/text.h"
+#include "gate/io/escapes.h"
 #include "gate/io/json_mapping.h"
 
 namespace equiv::gate::cluster {

@@ -78,7 +78,7 @@ class Log : public Command {
     if (!entries.empty() && std::ranges::all_of(entries, lacks_selection))
       throw SetupError("in every commit, " + entries.back().detail);
     print(wants_json() ? intent::log_as_json(entries) : intent::summary_of(entries));
-    return intent::exit_status(entries);
+    return worst_status(entries, &intent::LogEntry::status);
   }
 
   int bisect(const Project& project, const Both<std::string>& ends, const Flags& flags) const {

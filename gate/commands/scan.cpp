@@ -53,10 +53,7 @@ class Scan : public Command {
       if (!wants_json()) print(line_of(*step));
     }
     print(wants_json() ? scan::index_as_json(listed(), settings_.selection) : closing_words());
-    for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
-      if (std::ranges::count(chosen_, status, &Step::status) > 0) return status;
-    }
-    return kPassed;
+    return worst_status(chosen_, &Step::status);
   }
 
  private:

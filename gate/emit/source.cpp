@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 #include "gate/emit/body.h"
-#include "gate/io/shell.h"
+#include "gate/io/escapes.h"
 #include "probe/tree/file_kinds.h"
 
 namespace equiv::gate::emit {

@@ -4,8 +4,9 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include "core/model/flags.h"
 #include "core/model/text.h"
-#include "gate/io/shell.h"
+#include "gate/io/escapes.h"
 
 namespace equiv::gate::git {
 namespace {

@@ -84,13 +84,6 @@ LogEntry judge_commit(const Project& project, const git::Commit& commit, const F
   return {commit, kSetupFailed, "ERROR", error.what()};
 }
 
-ExitStatus exit_status(std::span<const LogEntry> entries) {
-  for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
-    if (std::ranges::count(entries, status, &LogEntry::status) > 0) return status;
-  }
-  return kPassed;
-}
-
 std::string line_of(const LogEntry& entry, bool in_colour) {
   using Colour = fmt::terminal_color;
   const Colour colour = entry.status == kPassed      ? Colour::green

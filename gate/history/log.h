@@ -22,9 +22,6 @@ struct LogEntry {
 // A commit that cannot be compared gets an entry that says why, so that it does not hide those after it.
 LogEntry judge_commit(const Project& project, const git::Commit& commit, const Flags& flags);
 
-// A divergence outweighs an error, and that anything undecided.
-ExitStatus exit_status(std::span<const LogEntry> entries);
-
 std::string line_of(const LogEntry& entry, bool in_colour);
 std::string summary_of(std::span<const LogEntry> entries);
 std::string log_as_json(std::span<const LogEntry> entries);

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/system/toolchain.h"
-#include "gate/io/shell.h"
+#include "gate/io/escapes.h"
 #include "harness/replay/replayer.h"
 
 namespace equiv::gate {

@@ -22,10 +22,30 @@ bool is_in_word(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c 
 std::string badge(std::string_view word) { return fmt::format(R"(<span class="badge {0}">{0}</span>)", word); }
 
 std::string title_of(const Result& result) {
-  const std::string marks = marks_of(result);
   return fmt::format(R"({} <code>{}</code> <span class="aside">{}{}</span>)", badge(name_of(result.verdict)),
-                     as_markup(subject_of(result)), as_markup(place_of(result)),
-                     marks.empty() ? "" : " (" + marks + ')');
+                     as_markup(subject_of(result)), as_markup(place_of(result)), marks_of(result));
+}
+
+// Both texts, each with a <mark> around the word at which they first differ.
+Both<std::string> with_first_difference(const Both<std::string>& texts) {
+  if (texts.same()) return {as_markup(texts.before), as_markup(texts.after)};
+  const std::size_t at = std::ranges::mismatch(texts.before, texts.after).in1 - texts.before.begin();
+  const auto has_word_at = [&](const std::string& text) { return at < text.size() && is_in_word(text[at]); };
+  std::size_t word = at;
+  while ((has_word_at(texts.before) || has_word_at(texts.after)) && word > 0 && is_in_word(texts.before[word - 1]))
+    --word;
+  return for_both([&](Side side) {
+    const std::string_view text = texts[side];
+    std::size_t first = word;
+    std::size_t end = std::find_if_not(text.begin() + word, text.end(), is_in_word) - text.begin();
+    if (end == first || end - first > kLongestMark) {
+      first = character_start(text, at);
+      end = std::min(at + 1, text.size());
+      while (character_start(text, end) < end) ++end;
+    }
+    return fmt::format("{}<mark>{}</mark>{}", as_markup(text.substr(0, first)),
+                       as_markup(text.substr(first, end - first)), as_markup(text.substr(end)));
+  });
 }
 
 // Where a run of lines is replaced by as many, each is compared with its partner.
@@ -92,6 +112,26 @@ std::string others_of(const EditGroup& found, const Report& report) {
                      count <= kMostUnfolded && !found.is_proved() ? " open" : "", counted(count, "function"), rows);
 }
 
+std::string header(const Report& report) {
+  std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(report));
+  for (const std::string& callout : callouts_of(report))
+    text += fmt::format("<p class=\"callout\">{}</p>\n", as_markup(callout));
+  text += fmt::format("<p><code>{}</code> to <code>{}</code>: {} <span class=\"aside\">({:.1f} s)</span></p>\n",
+                      as_markup(short_name(report.versions.before)), as_markup(short_name(report.versions.after)),
+                      summary_of(report), report.elapsed.count());
+  if (!report.advisory.empty()) text += fmt::format("<p>{} {}</p>\n", badge("advisory"), as_markup(report.advisory));
+  return text + "</header>\n";
+}
+
+std::string remarks(const Report& report) {
+  std::string items;
+  for (const Remark& remark : remarks_of(report)) {
+    items += fmt::format("<li>{} {} <span class=\"aside\">{}</span></li>\n", badge(remark.word),
+                         as_markup(remark.subject), as_markup(remark.aside));
+  }
+  return items.empty() ? "" : "<ul class=\"remarks\">\n" + items + "</ul>\n";
+}
+
 }  // namespace
 
 std::string diff_of(const Edit& edit) {
@@ -116,74 +156,15 @@ std::string diff_of(const Edit& edit) {
                      as_markup(place_of(edit.file, edit.line)), rows);
 }
 
-Both<std::string> with_first_difference(const Both<std::string>& texts) {
-  if (texts.same()) return {as_markup(texts.before), as_markup(texts.after)};
-  const std::size_t at = std::ranges::mismatch(texts.before, texts.after).in1 - texts.before.begin();
-  const auto has_word_at = [&](const std::string& text) { return at < text.size() && is_in_word(text[at]); };
-  std::size_t word = at;
-  while ((has_word_at(texts.before) || has_word_at(texts.after)) && word > 0 && is_in_word(texts.before[word - 1]))
-    --word;
-  return for_both([&](Side side) {
-    const std::string_view text = texts[side];
-    std::size_t first = word;
-    std::size_t end = std::find_if_not(text.begin() + word, text.end(), is_in_word) - text.begin();
-    if (end == first || end - first > kLongestMark) {
-      first = character_start(text, at);
-      end = std::min(at + 1, text.size());
-      while (character_start(text, end) < end) ++end;
-    }
-    return fmt::format("{}<mark>{}</mark>{}", as_markup(text.substr(0, first)),
-                       as_markup(text.substr(first, end - first)), as_markup(text.substr(end)));
-  });
-}
-
-std::string header(const Report& report) {
-  std::string text = fmt::format("<header><h1>{}</h1>\n", conclusion_of(report));
-  for (const std::string& callout : callouts_of(report))
-    text += fmt::format("<p class=\"callout\">{}</p>\n", as_markup(callout));
-  text += fmt::format("<p><code>{}</code> to <code>{}</code>: {} <span class=\"aside\">({:.1f} s)</span></p>\n",
-                      as_markup(short_name(report.versions.before)), as_markup(short_name(report.versions.after)),
-                      summary_of(report), report.elapsed.count());
-  if (!report.advisory.empty()) text += fmt::format("<p>{} {}</p>\n", badge("advisory"), as_markup(report.advisory));
-  return text + "</header>\n";
-}
-
 std::string finding(const EditGroup& found, const Report& report) {
   const Result& lead = found.lead();
-  const std::string marks = marks_of(found);
-  const std::string title = fmt::format(
-      R"({} <code>{}</code> <span class="aside">{}{} {}</span>)", badge(name_of(found.verdict)),
-      as_markup(cause_of(found)), as_markup(place_of(found)), marks.empty() ? "" : " (" + marks + ')', reach_of(found));
+  const std::string title =
+      fmt::format(R"({} <code>{}</code> <span class="aside">{}{} {}</span>)", badge(name_of(found.verdict)),
+                  as_markup(cause_of(found)), as_markup(place_of(found)), marks_of(found), reach_of(found));
   return fmt::format(
       "<section class=\"finding\" id=\"result-{}\"><h2>{}</h2>\n<div class=\"panes\">{}{}</div>{}</section>\n", lead.id,
       title, found.edit != nullptr ? diff_of(*found.edit) : "", evidence_of(lead, facts_of(found, report)),
       others_of(found, report));
-}
-
-std::string remarks(const Report& report) {
-  std::string items;
-  for (const Remark& remark : remarks_of(report)) {
-    items += fmt::format("<li>{} {} <span class=\"aside\">{}</span></li>\n", badge(remark.word),
-                         as_markup(remark.subject), as_markup(remark.aside));
-  }
-  return items.empty() ? "" : "<ul class=\"remarks\">\n" + items + "</ul>\n";
-}
-
-std::string page(const std::string& title, const std::string& body) {
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>equiv: {}</title>
-<style>{}</style>
-</head>
-<body>
-{}</body>
-</html>
-)",
-                     title, style_sheet(), body);
 }
 
 }  // namespace html
@@ -193,8 +174,8 @@ std::string as_html(const Report& report) {
   std::string proved;
   for (const EditGroup& found : findings_of(report))
     (found.is_proved() ? proved : open) += html::finding(found, report);
-  return html::page(summary_of(report), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(report), open,
-                                                    html::remarks(report), proved));
+  return html::page("equiv: " + summary_of(report), fmt::format("{}<main>\n{}{}{}</main>\n", html::header(report), open,
+                                                                html::remarks(report), proved));
 }
 
 }  // namespace equiv::gate::reports

@@ -6,9 +6,9 @@
 
 #include "core/model/text.h"
 #include "core/system/files.h"
+#include "gate/io/escapes.h"
 #include "gate/io/json_mapping.h"
 #include "gate/reports/edit_group.h"
-#include "gate/reports/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/policy.h"
 #include "gate/results/summaries.h"

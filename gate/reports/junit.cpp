@@ -38,15 +38,13 @@ Mark mark_of(Weight weight, const Report& report) {
 Case case_of(const Result& result, const Report& report) {
   const Weight weight = weight_of(result, report);
   const bool is_proved = result.verdict == VerdictKind::Equivalent && weight == Weight::Passes;
-  const std::string marks = marks_of(result);
   return {.name = subject_of(result) + (result.configuration.empty() ? "" : " [" + result.configuration + ']'),
           .file = result.function.file,
           .line = result.function.line,
           .seconds = std::max(result.stats.fuzzing, result.stats.proving).count(),
           .mark = is_proved ? Mark::Passed : mark_of(weight, report),
           .type = std::string(name_of(result.verdict)),
-          .message = fmt::format("{}{}: {}", name_of(result.verdict), marks.empty() ? "" : " (" + marks + ')',
-                                 gist_of(result)),
+          .message = fmt::format("{}{}: {}", name_of(result.verdict), marks_of(result), gist_of(result)),
           .body = lines_of(facts_of(result, report))};
 }
 

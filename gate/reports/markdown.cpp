@@ -12,7 +12,7 @@ namespace equiv::gate::reports {
 namespace {
 
 constexpr std::size_t kLongestComment = 65'536;  // in characters, of which a text never has more than it has bytes
-constexpr std::size_t kRoomForApology = 400;
+constexpr std::size_t kRoomForOmissions = 400;
 // Each part of a finding has its limit, so that any one finding fits.
 constexpr std::size_t kLongestPart = 8'000;
 constexpr std::size_t kLongestSourceLine = 200;
@@ -45,14 +45,14 @@ std::string prose(std::string_view text) {
 
 // As many of the lines as fit into one part, with the count of the rest in their place. The last are kept as far as
 // `longest_end` allows.
-std::string fitted(const std::vector<std::string>& lines, std::string_view apology, std::size_t longest_end = 0) {
+std::string fitted(const std::vector<std::string>& lines, std::string_view rest_format, std::size_t longest_end = 0) {
   std::string end;
   std::size_t count = lines.size();
   while (count > 0 && end.size() + lines[count - 1].size() < longest_end) end.insert(0, lines[--count] + '\n');
   std::string out;
   for (std::size_t i = 0; i < count; ++i) {
     if (out.size() + lines[i].size() + end.size() > kLongestPart)
-      return out + fmt::format(fmt::runtime(apology), count - i) + end;
+      return out + fmt::format(fmt::runtime(rest_format), count - i) + end;
     out += lines[i] + '\n';
   }
   return out + end;
@@ -69,8 +69,6 @@ std::string folded(const std::string& summary, const std::string& body) {
   return fmt::format("<details><summary>{}</summary>\n\n{}</details>\n\n", summary, body);
 }
 
-std::string marked(const auto& one) { return marks_of(one).empty() ? "" : " (" + marks_of(one) + ')'; }
-
 std::string diff_of(const Edit& edit) {
   std::vector<std::string> lines;
   for (const Hunk& hunk : edit.hunks) {
@@ -83,11 +81,11 @@ std::string diff_of(const Edit& edit) {
 std::string section_of(const EditGroup& finding, const Report& report) {
   const std::string place = place_of(finding);
   std::string text = fmt::format("### {} {}{}{}\n\n", name_of(finding.verdict), code(cause_of(finding)),
-                                 marked(finding), place.empty() ? "" : " at " + code(place));
+                                 marks_of(finding), place.empty() ? "" : " at " + code(place));
   if (const std::vector<std::string> lines = lines_of(facts_of(finding, report)); !lines.empty())
     text += fenced("text", lines);
   for (const Result* result : worth_a_row(finding)) {
-    text += fmt::format("- **{}**{} {} {}\n", name_of(result->verdict), marked(*result), code(subject_of(*result)),
+    text += fmt::format("- **{}**{} {} {}\n", name_of(result->verdict), marks_of(*result), code(subject_of(*result)),
                         code(gist_of(*result)));
   }
   if (!text.ends_with("\n\n")) text += '\n';
@@ -107,62 +105,44 @@ std::string head_of(const Report& report) {
   return text;
 }
 
-// It takes blocks until one does not fit, and none after that, so that nothing displaces what weighs more.
-class Comment {
- public:
-  explicit Comment(const Report& report) : report_(report), text_(head_of(report)) {}
+std::string paragraph_of(const Remark& remark) {
+  const std::string subject = remark.aside.empty() ? prose(remark.subject) : code(remark.subject) + ' ';
+  return fmt::format("**{}** {}{}\n\n", remark.word, subject, prose(remark.aside));
+}
 
-  void add(const EditGroup& finding) {
-    if (take(section_of(finding, report_))) return;
-    ++findings_left_out_;
-    results_left_out_.push_back(&finding.lead());
-  }
-
-  void add(const Remark& remark) {
-    const std::string subject = remark.aside.empty() ? prose(remark.subject) : code(remark.subject) + ' ';
-    if (!take(fmt::format("**{}** {}{}\n\n", remark.word, subject, prose(remark.aside)))) ++remarks_left_out_;
-  }
-
-  std::string text() && {
-    std::vector<std::string> missing;
-    if (findings_left_out_ > 0)
-      missing.push_back(counted(findings_left_out_, "finding") + " (" + tally_of(results_left_out_) + ')');
-    if (remarks_left_out_ > 0) missing.push_back(counted(remarks_left_out_, "remark"));
-    if (missing.empty()) return std::move(text_);
-    return text_ + fmt::format("---\n**Left out to fit a comment:** {}. The HTML and JSON reports have everything.\n",
-                               fmt::join(missing, " and "));
-  }
-
- private:
-  bool take(const std::string& block) {
-    is_full_ |= text_.size() + block.size() + kRoomForApology > kLongestComment;
-    if (!is_full_) text_ += block;
-    return !is_full_;
-  }
-
-  const Report& report_;
-  std::string text_;
-  bool is_full_ = false;
-  std::size_t findings_left_out_ = 0;
-  std::size_t remarks_left_out_ = 0;
-  std::vector<const Result*> results_left_out_;
-};
+std::string omissions_of(const std::vector<const Result*>& leads, std::size_t remarks) {
+  std::vector<std::string> parts;
+  if (!leads.empty()) parts.push_back(counted(leads.size(), "finding") + " (" + tally_of(leads) + ')');
+  if (remarks > 0) parts.push_back(counted(remarks, "remark"));
+  return fmt::format("---\n**Left out to fit a comment:** {}. The HTML and JSON reports have everything.\n",
+                     fmt::join(parts, " and "));
+}
 
 }  // namespace
 
 std::string as_markdown(const Report& report) {
   const std::vector<EditGroup> findings = findings_of(report);
   const std::vector<Remark> remarks = remarks_of(report);
-  Comment comment(report);
+  std::string text = head_of(report);
+  bool is_full = false;
+  // It takes blocks until one does not fit, and none after that, so that nothing displaces what weighs more.
+  const auto take = [&](const std::string& block) {
+    is_full |= text.size() + block.size() + kRoomForOmissions > kLongestComment;
+    if (!is_full) text += block;
+    return !is_full;
+  };
+  std::vector<const Result*> leads_left_out;
+  std::size_t remarks_left_out = 0;
   for (const bool needs_attention : {true, false}) {
     for (const EditGroup& finding : findings) {
-      if (finding.is_proved() != needs_attention) comment.add(finding);
+      if (finding.is_proved() != needs_attention && !take(section_of(finding, report)))
+        leads_left_out.push_back(&finding.lead());
     }
     for (const Remark& remark : remarks) {
-      if (remark.lapse.empty() != needs_attention) comment.add(remark);
+      if (remark.lapse.empty() != needs_attention && !take(paragraph_of(remark))) ++remarks_left_out;
     }
   }
-  return std::move(comment).text();
+  return is_full ? text + omissions_of(leads_left_out, remarks_left_out) : text;
 }
 
 }  // namespace equiv::gate::reports

@@ -4,7 +4,8 @@
 
 namespace equiv::gate::reports {
 
-bool has_sufficient_proof(const Result& result, const Report& report) {
+// Whether it is proved for all inputs, or up to a bound that the user chose or allows.
+static bool has_sufficient_proof(const Result& result, const Report& report) {
   if (result.verdict != VerdictKind::Equivalent) return false;
   return !result.proof.bound || (!report.policy.requires_all_inputs &&
                                  (result.proof.is_bound_chosen || report.policy.allowed.contains("bounded")));

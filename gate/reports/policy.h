@@ -2,20 +2,27 @@
 // only as far as the verdicts of its public callers do not settle the matter.
 #pragma once
 
+#include <algorithm>
+
 #include "gate/results/report.h"
 
 namespace equiv::gate {
 
 enum ExitStatus { kPassed = 0, kDiverges = 1, kSetupFailed = 2, kUndecided = 3 };
 
+// Of several runs. A divergence outweighs an error, and that anything undecided.
+ExitStatus worst_status(const auto& runs, const auto& status_of) {
+  for (const ExitStatus status : {kDiverges, kSetupFailed, kUndecided}) {
+    if (std::ranges::count(runs, status, status_of) > 0) return status;
+  }
+  return kPassed;
+}
+
 }  // namespace equiv::gate
 
 namespace equiv::gate::reports {
 
 enum class Weight { Diverges, Undecided, Passes };
-
-// Whether it is proved for all inputs, or up to a bound that the user chose or allows.
-bool has_sufficient_proof(const Result& result, const Report& report);
 
 // Whether it needs no waiver and no allowance.
 bool is_settled_by_proofs(const Result& result, const Report& report);

@@ -58,20 +58,13 @@ Json location_of(const std::string& file, std::uint32_t line) {
 
 // In a message, {0} is a placeholder and [text](target) a link.
 Json message_of(const std::string& text) {
+  const std::string doubled = replacing(text, {{'{', "{{"}, {'}', "}}"}});
   const bool looks_linked = text.find("](") != std::string::npos;
-  std::string escaped;
-  for (const char c : text) {
-    if (c == '{' || c == '}') escaped += c;
-    if (looks_linked && (c == '[' || c == ']' || c == '\\')) escaped += '\\';
-    escaped += c;
-  }
-  return {{"text", escaped}};
+  return {{"text", looks_linked ? replacing(doubled, {{'[', "\\["}, {']', "\\]"}, {'\\', "\\\\"}}) : doubled}};
 }
 
 std::string headline_of(const Result& result) {
-  const std::string marks = marks_of(result);
-  return shown(
-      fmt::format("{} {}{}", name_of(result.verdict), subject_of(result), marks.empty() ? "" : " (" + marks + ')'));
+  return shown(fmt::format("{} {}{}", name_of(result.verdict), subject_of(result), marks_of(result)));
 }
 
 class Writer {

@@ -49,7 +49,7 @@ class Writer {
   }
 
   static std::string with_marks(const std::string& place, const std::string& marks) {
-    return marks.empty() ? place : place + "  (" + marks + ')';
+    return marks.empty() ? place : place + ' ' + marks;
   }
 
   void write_finding(const EditGroup& finding) {

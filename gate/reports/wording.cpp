@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/io/shell.h"
+#include "gate/io/escapes.h"
 #include "gate/results/summaries.h"
 
 namespace equiv::gate::reports {
@@ -278,7 +278,7 @@ std::string marks_of(const Result& result) {
   if (!result.function.is_public) marks.emplace_back("internal");
   if (result.accepted) marks.emplace_back("accepted");
   if (result.ignored) marks.emplace_back("ignored");
-  return fmt::format("{}", fmt::join(marks, ", "));
+  return marks.empty() ? "" : fmt::format(" ({})", fmt::join(marks, ", "));
 }
 
 std::string gist_of(const Result& result) {
@@ -314,7 +314,7 @@ std::string place_of(const EditGroup& finding) {
 
 std::string marks_of(const EditGroup& finding) {
   const Result& lead = finding.lead();
-  return lead.accepted ? "accepted" : (lead.ignored ? "ignored" : "");
+  return lead.accepted ? " (accepted)" : (lead.ignored ? " (ignored)" : "");
 }
 
 std::vector<const Result*> worth_a_row(const EditGroup& finding) {

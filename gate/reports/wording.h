@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "gate/io/escapes.h"
 #include "gate/reports/edit_group.h"
-#include "gate/reports/escapes.h"
 
 namespace equiv::gate::reports {
 
@@ -36,13 +36,13 @@ std::vector<std::string> lines_of(const std::vector<Fact>& facts);
 std::string subject_of(const Result& result);  // its signature, or its file
 std::string place_of(const std::string& file, std::uint32_t line);
 std::string place_of(const Result& result);  // empty for a file
-std::string marks_of(const Result& result);  // such as "internal, accepted"
+std::string marks_of(const Result& result);  // such as " (internal, accepted)"; or empty
 std::string gist_of(const Result& result);   // such as "x = 9: returns 0, now returns 1"
 
 std::string cause_of(const EditGroup& finding);                   // such as "macro MAX"
 std::string tally_of(const std::vector<const Result*>& results);  // such as "3 diverge, 1 unknown"
 std::string place_of(const EditGroup& finding);                   // such as "src/http.c:88-91"
-std::string marks_of(const EditGroup& finding);                   // "accepted", "ignored" or empty
+std::string marks_of(const EditGroup& finding);                   // " (accepted)", " (ignored)" or empty
 // The first few of its other results that have a difference or an obstacle of their own.
 std::vector<const Result*> worth_a_row(const EditGroup& finding);
 // Such as "and 41 other functions reach this edit"; or empty.

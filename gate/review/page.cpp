@@ -2,22 +2,20 @@
 
 #include <fmt/format.h>
 
-#include "gate/reports/escapes.h"
+#include "gate/io/escapes.h"
 #include "gate/reports/html.h"
 
 namespace equiv::gate::review {
 namespace {
 
-using reports::as_markup;
-
-constexpr const char* kStyle = R"(
+constexpr const char* kHead = R"(<script src="keys.js"></script><style>
 form { position: sticky; bottom: 0; display: flex; flex-wrap: wrap; gap: .5rem; padding: .75rem 0; background: var(--page); }
 button, input { padding: .4rem .8rem; border: 1px solid var(--faint); border-radius: 6px; color: inherit; font: inherit; }
 button { background: var(--panel); cursor: pointer; }
 input { flex: 1 1 14rem; background: var(--page); }
 kbd { padding: 0 .35em; border: 1px solid var(--rule); border-radius: 3px; color: var(--faint); }
 a { color: inherit; }
-)";
+</style>)";
 
 std::string button(std::string_view answer, std::string_view label, char key) {
   return fmt::format(R"(<button name="answer" value="{}" data-key="{}">{} <kbd>{}</kbd></button>)", answer, key, label,
@@ -55,28 +53,17 @@ std::string page(const Standing& standing, const std::string& reviewer, const st
   const std::string title =
       standing.open == 0 ? "Nothing is left to decide" : fmt::format("{} to decide", standing.open);
   const std::string undo = standing.last ? button("undo", as_markup("Undo \"" + standing.last->answer + '"'), 'u') : "";
-  return fmt::format(R"(<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>equiv review: {0}</title>
-<style>{1}{2}</style>
-<script src="keys.js"></script>
-</head>
-<body>
-<header><h1>{0}</h1>
-<p>{3} decided, {4} implied. <span class="aside">Each decision is saved as the word of {5}, and is no proof.</span>
-<a href="decisions.csv" download>Export as CSV</a></p>{6}</header>
-<main>{7}<form method="post" action="./" autocomplete="off">{8}{9}</form></main>
-</body>
-</html>
+  const std::string body =
+      fmt::format(R"(<header><h1>{}</h1>
+<p>{} decided, {} implied. <span class="aside">Each decision is saved as the word of {}, and is no proof.</span>
+<a href="decisions.csv" download>Export as CSV</a></p>{}</header>
+<main>{}<form method="post" action="./" autocomplete="off">{}{}</form></main>
 )",
-                     title, reports::html::style_sheet(), kStyle, standing.decided, standing.implied,
-                     as_markup(reviewer),
-                     complaint.empty() ? "" : R"(<p class="callout" role="alert">)" + as_markup(complaint) + "</p>",
-                     standing.next != nullptr ? standing.next->markup() : "",
-                     standing.next != nullptr ? buttons_for(*standing.next) : "", undo);
+                  title, standing.decided, standing.implied, as_markup(reviewer),
+                  complaint.empty() ? "" : R"(<p class="callout" role="alert">)" + as_markup(complaint) + "</p>",
+                  standing.next != nullptr ? standing.next->markup() : "",
+                  standing.next != nullptr ? buttons_for(*standing.next) : "", undo);
+  return reports::html::page("equiv review: " + title, body, kHead);
 }
 
 }  // namespace equiv::gate::review

@@ -7,14 +7,13 @@
 #include "core/system/digest.h"
 #include "gate/cluster/outputs.h"
 #include "gate/edits/edited_file.h"
-#include "gate/reports/escapes.h"
+#include "gate/io/escapes.h"
 #include "gate/reports/formats.h"
 #include "gate/reports/html.h"
 
 namespace equiv::gate::review {
 namespace {
 
-using reports::as_markup;
 using Kind = cluster::Relation::Kind;
 
 std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& pair) {

@@ -10,7 +10,7 @@
 #include "core/model/text.h"
 #include "gate/intent/accept.h"
 #include "gate/intent/last_diff.h"
-#include "gate/io/csv.h"
+#include "gate/io/escapes.h"
 
 namespace equiv::gate::review {
 namespace {

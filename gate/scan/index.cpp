@@ -13,7 +13,6 @@
 namespace equiv::gate::scan {
 namespace {
 
-using reports::as_markup;
 using reports::EditGroup;
 
 constexpr int kSchema = 1;
@@ -94,8 +93,8 @@ std::string section_of(const Step& step) {
 std::string line_of(const Step& step) {
   std::vector<std::string> names;
   for (const EditGroup& finding : divergences_in(step)) names.push_back(finding.lead().function.name);
-  return reports::shown(fmt::format("{:10}  {}  {}{}", word_for(step), title_of(step), summary_of(step),
-                                    names.empty() ? "" : "  [" + reports::listed(names) + ']')) +
+  return shown(fmt::format("{:10}  {}  {}{}", word_for(step), title_of(step), summary_of(step),
+                           names.empty() ? "" : "  [" + reports::listed(names) + ']')) +
          '\n';
 }
 
@@ -113,7 +112,7 @@ std::string index_as_html(std::span<const Step> steps, const Selection& selectio
   std::string sections;
   for (const Step& step : steps | std::views::reverse) sections += section_of(step);
   return reports::html::page(
-      as_markup(project),
+      "equiv: " + as_markup(project),
       fmt::format(
           "<header><h1>{}</h1>\n<p>Behaviour changed in {} of these {} releases.{}</p></header>\n<main>\n{}</main>\n",
           as_markup(project), std::ranges::count(steps, kDiverges, &Step::status), steps.size(), caveat, sections));

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "gate/io/escapes.h"
 #include "gate/package/manual/pages.h"
 
 namespace equiv::gate::manual {
@@ -91,12 +92,7 @@ std::string zsh_action(const Item& item) {
 
 // For the brackets of a specification, which stands in single quotes.
 std::string zsh_text(std::string_view text) {
-  std::string escaped;
-  for (const char c : text) {
-    if (std::string_view(R"([]:\)").find(c) != std::string_view::npos) escaped += '\\';
-    escaped += c == '\'' ? R"('\'')" : std::string(1, c);
-  }
-  return escaped;
+  return replacing(text, {{'[', "\\["}, {']', "\\]"}, {':', "\\:"}, {'\\', "\\\\"}, {'\'', R"('\'')"}});
 }
 
 std::string zsh_function(const Synopsis& command) {

@@ -5,6 +5,7 @@
 
 #include "core/model/text.h"
 #include "core/system/toolchain.h"
+#include "gate/io/escapes.h"
 #include "gate/package/manual/pages.h"
 
 namespace equiv::gate::manual {
@@ -54,9 +55,7 @@ and the manual in \fIshare/doc/equiv\fR, under the prefix at which equiv is inst
 )";
 
 std::string in_roff(std::string_view text) {
-  std::string escaped = text.starts_with('.') ? "\\&" : "";
-  for (const char c : text) escaped += c == '\\' ? "\\e" : c == '-' ? "\\-" : c == '\'' ? "\\(aq" : std::string(1, c);
-  return escaped;
+  return (text.starts_with('.') ? "\\&" : "") + replacing(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}});
 }
 
 std::string name_of_argument(const Synopsis::Item& argument) {

@@ -1,15 +1,14 @@
-#include "gate/reports/escapes.h"
+#include "gate/io/escapes.h"
 
 #include <algorithm>
 #include <cctype>
-#include <map>
 
 #include <fmt/format.h>
 #include <llvm/Support/ConvertUTF.h>
 
 #include "core/model/text.h"
 
-namespace equiv::gate::reports {
+namespace equiv::gate {
 namespace {
 
 // XML refuses a surrogate, an overlong form, U+FFFE and U+FFFF, which do a terminal no harm.
@@ -19,13 +18,13 @@ bool starts_with_character(std::string_view text) {
          !text.starts_with("\xef\xbf\xbf");
 }
 
+}  // namespace
+
 std::string replacing(std::string_view text, const std::map<char, std::string_view>& replacements) {
   std::string out;
   for (const char& c : text) out += replacements.contains(c) ? replacements.at(c) : std::string_view(&c, 1);
   return out;
 }
-
-}  // namespace
 
 std::size_t character_start(std::string_view text, std::size_t at) {
   while (at > 0 && at < text.size() && static_cast<unsigned char>(text[at]) >> 6 == 2) --at;
@@ -51,4 +50,26 @@ std::string as_markup(std::string_view text) {
 
 std::string without_tabs(std::string_view line) { return replacing(line, {{'\t', "    "}}); }
 
-}  // namespace equiv::gate::reports
+std::string shell_line(const std::vector<std::string>& words) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("+,-./:=@_").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  std::string line;
+  for (const std::string& word : words) {
+    if (!line.empty()) line += ' ';
+    line += !word.empty() && std::ranges::all_of(word, is_plain) ? word
+                                                                 : '\'' + replacing(word, {{'\'', R"('\'')"}}) + '\'';
+  }
+  return line;
+}
+
+std::string csv_row(const std::vector<std::string>& cells) {
+  std::string row;
+  for (const std::string& cell : cells) {
+    row += fmt::format(R"({}"{}{}")", row.empty() ? "" : ",", trimmed(cell).find_first_of("=+-@") == 0 ? "'" : "",
+                       replacing(printable(cell), {{'"', R"("")"}}));
+  }
+  return row + '\n';
+}
+
+}  // namespace equiv::gate

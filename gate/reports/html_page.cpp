@@ -1,9 +1,10 @@
+#include <fmt/format.h>
+
 #include "gate/reports/html.h"
 
 namespace equiv::gate::reports::html {
 
-std::string_view style_sheet() {
-  return R"(
+constexpr std::string_view kStyle = R"(
 :root {
   color-scheme: light dark;
   --page: #ffffff; --panel: #f5f6f8; --rule: #d4d8de; --ink: #1d2228; --faint: #59626d;
@@ -80,6 +81,22 @@ dl { display: grid; grid-template-columns: 4.5rem minmax(0, 1fr); align-items: b
   .diff { border-right: 0; border-bottom: 1px solid var(--rule); }
 }
 )";
+
+std::string page(const std::string& title, const std::string& body, std::string_view head) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+{}
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body>
+{}</body>
+</html>
+)",
+                     head, title, kStyle, body);
 }
 
 }  // namespace equiv::gate::reports::html
