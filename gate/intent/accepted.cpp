@@ -26,72 +26,45 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
-class Parser : private ConfigReader {
- public:
-  Parser(std::string_view text, const std::string& label) : ConfigReader(label), lines_(lines_of(text)) {}
+Stamp stamp_of(const Setting& table) {
+  Stamp stamp;
+  table.read_table({{"code", into(stamp.code, &Setting::string)}, {"sources", into(stamp.sources, &Setting::string)}});
+  return stamp;
+}
 
-  AcceptedFile parse(const toml::table& table) && {
-    const toml::node* version = table.get("version");
-    if (version == nullptr && !table.empty())
-      fail(table.source(), fmt::format("the file must open with: version = {}", kAcceptedFormat));
-    if (version != nullptr) require_format(*version, kAcceptedFormat);
-    read_table(table, "",
-               {{"version", [](const toml::node&) {}}, {"accepted", [this](const toml::node& node) { read(node); }}});
-    share_out_lines();
-    if (version == nullptr) file_.preamble += fmt::format("\nversion = {}\n", kAcceptedFormat);
-    return std::move(file_);
+Acceptance entry_of(const Setting& table) {
+  if (table.node.as_table()->is_inline()) table.fail("write each entry under [[accepted]]");
+  Acceptance entry;
+  const auto text = [](std::string& target) { return into(target, &Setting::string); };
+  table.read_table({{"function", text(entry.function)},
+                    {"signature", text(entry.signature)},
+                    {"file", text(entry.file)},
+                    {"reason", text(entry.reason)},
+                    {"example", text(entry.example)},
+                    {"old", into(entry.stamps.before, stamp_of)},
+                    {"new", into(entry.stamps.after, stamp_of)}});
+  if (entry.function.empty()) table.fail("an entry needs a 'function'");
+  if (trimmed(entry.reason).empty()) table.fail("an entry needs a 'reason'");
+  for (const Side side : kSides) {
+    if (entry.stamps[side].code.empty() || entry.stamps[side].sources.empty())
+      table.fail(fmt::format("an entry needs '{}', as equiv accept writes it", name_of(side)));
   }
+  return entry;
+}
 
- private:
-  void read(const toml::node& entries) {
-    std::size_t taken = 0;  // lines that hold earlier values, where a # starts no comment
-    for (const toml::node& table : tables_of(entries, "accepted")) {
-      if (table.as_table()->is_inline()) fail(table.source(), "write each entry under [[accepted]]");
-      file_.entries.push_back(entry_of(table));
-      std::size_t start = table.source().begin.line - 1;
-      while (start > taken && trimmed(lines_.at(start - 1)).starts_with('#')) --start;
-      starts_.push_back(start);
-      for (const auto& [key, value] : *table.as_table()) taken = std::max<std::size_t>(taken, value.source().end.line);
-    }
+// Returns each entry by the first of its lines, which is that of the comments above it.
+std::map<std::size_t, Acceptance> entries_of(const Setting& setting, const std::vector<std::string>& lines) {
+  std::map<std::size_t, Acceptance> entries;
+  std::size_t taken = 0;  // lines that hold earlier values, where a # starts no comment
+  for (const Setting& table : setting.tables()) {
+    std::size_t start = table.node.source().begin.line - 1;
+    while (start > taken && trimmed(lines.at(start - 1)).starts_with('#')) --start;
+    entries[start] = entry_of(table);
+    for (const auto& [key, value] : *table.node.as_table())
+      taken = std::max<std::size_t>(taken, value.source().end.line);
   }
-
-  Acceptance entry_of(const toml::node& table) const {
-    Acceptance entry;
-    read_table(table, "accepted",
-               {text_key("function", entry.function), text_key("signature", entry.signature),
-                text_key("file", entry.file), text_key("reason", entry.reason), text_key("example", entry.example),
-                stamp_key("old", entry.stamps.before), stamp_key("new", entry.stamps.after)});
-    if (entry.function.empty()) fail(table.source(), "an entry needs a 'function'");
-    if (trimmed(entry.reason).empty()) fail(table.source(), "an entry needs a 'reason'");
-    for (const Side side : kSides) {
-      if (entry.stamps[side].code.empty() || entry.stamps[side].sources.empty())
-        fail(table.source(), fmt::format("an entry needs '{}', as equiv accept writes it", name_of(side)));
-    }
-    return entry;
-  }
-
-  Keys::value_type text_key(std::string_view key, std::string& target) const {
-    return {key, [this, key, &target](const toml::node& node) { target = string_of(node, key); }};
-  }
-
-  Keys::value_type stamp_key(std::string_view key, Stamp& stamp) const {
-    return {key, [this, key, &stamp](const toml::node& node) {
-              read_table(node, key, {text_key("code", stamp.code), text_key("sources", stamp.sources)});
-            }};
-  }
-
-  void share_out_lines() {
-    std::string* owner = &file_.preamble;
-    for (std::size_t line = 0, next = 0; line < lines_.size(); ++line) {
-      if (next < starts_.size() && line == starts_[next]) owner = &file_.entries[next++].text;
-      *owner += lines_[line];
-    }
-  }
-
-  std::vector<std::string> lines_;
-  std::vector<std::size_t> starts_;  // of each entry, among the lines
-  AcceptedFile file_;
-};
+  return entries;
+}
 
 std::string in_quotes(const std::string& text) {
   const toml::value<std::string> value(text);
@@ -119,10 +92,27 @@ bool AcceptedFile::has(const Acceptance& entry) const {
 }
 
 AcceptedFile parse_accepted(std::string_view text, const std::string& label) try {
-  return Parser(text, label).parse(toml::parse(text));
+  const toml::table table = toml::parse(text);
+  const SettingsFile source{label};
+  const Setting whole{source, "", table};
+  const toml::node* version = table.get("version");
+  if (version == nullptr && !table.empty())
+    whole.fail(fmt::format("the file must open with: version = {}", kAcceptedFormat));
+  if (version != nullptr) Setting{source, "version", *version}.require_format(kAcceptedFormat);
+  const std::vector<std::string> lines = lines_of(text);
+  std::map<std::size_t, Acceptance> entries;
+  whole.read_table({{"version", [](const Setting&) {}},
+                    {"accepted", [&](const Setting& list) { entries = entries_of(list, lines); }}});
+  AcceptedFile file;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (entries.contains(i)) file.entries.push_back(entries.at(i));
+    (file.entries.empty() ? file.preamble : file.entries.back().text) += lines[i];
+  }
+  if (version == nullptr) file.preamble += fmt::format("\nversion = {}\n", kAcceptedFormat);
+  return file;
 } catch (const toml::parse_error& error) {
   const bool is_in_conflict = text.find("\n<<<<<<< ") != std::string_view::npos;
-  ConfigReader(label).fail(error.source(),
+  SettingsFile{label}.fail(error.source(),
                            is_in_conflict ? "a merge conflict is left; keep each side's entries whole, or take one "
                                             "side's and run equiv accept again"
                                           : error.description());

@@ -93,7 +93,7 @@ class Trails {
 }  // namespace
 
 Waivers::Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout, std::vector<std::string> ignored,
-                 const IntentOptions& options, Report& report)
+                 const std::string& settings_from, Report& report)
     : ignored_(std::move(ignored)),
       committed_(accepted_in(*trees.after)),
       entries_(committed_.entries),
@@ -101,7 +101,7 @@ Waivers::Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout
   if (const std::string_view deed = deed_to(kConfigFile, trees); !deed.empty()) {
     report_.callouts.push_back(
         fmt::format("the change {} {}, which decides what is judged and how{}", deed, kConfigFile,
-                    options.imposed_text ? "; this run keeps to the settings of " + options.settings_from : ""));
+                    settings_from.empty() ? "" : "; this run keeps to the settings of " + settings_from));
   }
   call_out_accepted(trees);
   if (!checkout.empty()) read_checkout(checkout);

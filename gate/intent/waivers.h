@@ -8,16 +8,15 @@
 #include "gate/changes/analysis.h"
 #include "gate/intent/last_diff.h"
 #include "gate/results/report.h"
-#include "gate/settings/intent_options.h"
 
 namespace equiv::gate::intent {
 
 class Waivers {
  public:
   // Reads the accepted changes of the new version and of the checkout, and adds the report's callouts. `ignored` has
-  // the patterns of equiv.toml. The report must outlive it.
+  // the patterns of equiv.toml, and `settings_from` is as --settings-from gave it. The report must outlive it.
   Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout, std::vector<std::string> ignored,
-          const IntentOptions& options, Report& report);
+          const std::string& settings_from, Report& report);
 
   // Before the functions are judged, since no waiver depends on a verdict.
   void grant(std::span<const Origin> origins);

@@ -96,7 +96,8 @@ class Comparison {
 
   Report run(std::vector<intent::OpenDivergence>* findings) && {
     probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs, settings_.engines.deadline);
-    intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent, report_);
+    intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent.settings_from,
+                            report_);
     const bool reads_builds = calls_for_flags(*as_written_, settings_.selection);
     try {
       for (std::size_t i = 0; i < configs_.back().configurations.size(); ++i) analyse(i, reads_builds, indexer);

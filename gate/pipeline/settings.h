@@ -3,7 +3,6 @@
 
 #include "gate/judging/engine_options.h"
 #include "gate/results/summaries.h"
-#include "gate/settings/intent_options.h"
 #include "gate/settings/policy.h"
 #include "gate/settings/selection.h"
 #include "gate/settings/shard.h"
@@ -15,6 +14,13 @@ struct EvidenceOptions {
   fs::path out;            // for witnesses and certificates
   fs::path emit_tests;     // for witnesses as tests; or empty
   unsigned witnesses = 3;  // the most for one function
+};
+
+// What the user asked of the gate itself: whose settings it obeys, and which changes it may stop.
+struct IntentOptions {
+  std::string settings_from;                // a revision; or empty, for each version's own equiv.toml
+  std::optional<std::string> imposed_text;  // of that revision's equiv.toml, once it has been read
+  bool fails_only_on_refactors = false;
 };
 
 struct Settings {
