@@ -85,10 +85,9 @@ class Log : public Command {
     refuse_flags(flags, "--witness takes no compiler flags; the witness has its own");
     if (skips_merges_ || !settings_.selection.is_everything() || settings_.intent.fails_only_on_refactors)
       throw SetupError("--witness replays one input, so it takes no --no-merges, --function, --path or --fail-on");
-    const intent::Bisection bisection =
-        intent::bisect({ends, parents_, witness_}, project.repository(), project.settings(), [&](const auto& step) {
-          if (!wants_json()) print(line_of(step));
-        });
+    const intent::Bisection bisection = intent::bisect(project, ends, parents_, witness_, [&](const auto& step) {
+      if (!wants_json()) print(line_of(step));
+    });
     print(wants_json() ? bisection_as_json(bisection) : summary_of(bisection));
     return bisection.status();
   }

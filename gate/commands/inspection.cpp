@@ -48,7 +48,7 @@ class Verify : public Command {
 
   int run(const Flags& flags) override {
     refuse_flags(flags, "verify takes no compiler flags; the certificate has its own");
-    const Verification verification = verify(certificate_, {budget_, settings_.jobs});
+    const Verification verification = verify(certificate_, budget_, settings_.jobs);
     print(wants_json() ? as_json(verification) : as_text(verification));
     if (verification.standing == Standing::Confirmed) return kPassed;
     return verification.standing == Standing::Refused ? kDiverges : kUndecided;

@@ -32,11 +32,6 @@ std::string seal_of(json manifest) {
   return digest_of(manifest.dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
-bool stays_inside(const fs::path& path) {
-  return path.has_filename() && path.is_relative() && path.native() == path.lexically_normal().native() &&
-         *path.begin() != ".." && path != "." && path.native().find('\0') == std::string::npos;
-}
-
 StoredCertificate::StoredCertificate(const fs::path& folder) {
   if (!fs::is_directory(folder) || !fs::exists(fs::symlink_status(folder / kManifestFile)))
     throw SetupError(

@@ -10,7 +10,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/system/files.h"
+#include "gate/io/files.h"
 
 namespace equiv::gate {
 
@@ -22,9 +22,6 @@ class Refusal : public std::runtime_error {
 
 // The digest of all its other keys, whatever their order and layout.
 std::string seal_of(nlohmann::json manifest);
-
-// Whether it is relative, normal, and leads nowhere but down.
-bool stays_inside(const fs::path& path);
 
 class StoredCertificate {
  public:

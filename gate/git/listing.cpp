@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "gate/io/files.h"
+
 namespace equiv::gate::git {
 
 Listing list_entries(const Source& source, const std::vector<TreeEntry>& entries) {

@@ -7,6 +7,7 @@
 #include "core/model/flags.h"
 #include "core/model/text.h"
 #include "gate/io/escapes.h"
+#include "gate/io/files.h"
 
 namespace equiv::gate::git {
 namespace {
@@ -109,11 +110,6 @@ std::string empty_tree(const Configuration& configuration) {
   return setting(configuration, "extensions.objectformat") == "sha256"
              ? "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
              : "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
-}
-
-bool stays_inside(std::string_view path) {
-  const auto is_name = [](std::string_view part) { return !part.empty() && part != "." && part != ".."; };
-  return !path.empty() && !path.ends_with('/') && std::ranges::all_of(split(path, '/'), is_name);
 }
 
 }  // namespace equiv::gate::git

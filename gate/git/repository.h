@@ -61,7 +61,4 @@ class Repository {
   std::shared_ptr<Once<Configuration>> configuration_ = std::make_shared<Once<Configuration>>();
 };
 
-// Whether a path is relative and normal, and so cannot lead out of the folder that it is joined to.
-bool stays_inside(std::string_view path);
-
 }  // namespace equiv::gate::git

@@ -37,27 +37,28 @@ ExitStatus Bisection::status() const {
   return steps.front().replay.answer == Answer::Diverges ? kDiverges : kUndecided;
 }
 
-Bisection bisect(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
+Bisection bisect(const Project& project, const Both<std::string>& ends, git::Parents followed, const fs::path& witness,
                  const std::function<void(const Bisection::Step&)>& watch) {
-  std::vector<git::Commit> suspects = commits_between(repository, request.ends, request.parents);
+  std::vector<git::Commit> suspects = commits_between(project.repository(), ends, followed);
   if (suspects.empty()) throw SetupError("the range holds no commits");
   std::vector<Bisection::Step> steps;
   std::map<std::string, Answer> answers;
   const auto answer_at = [&](const std::string& id) {
     if (answers.contains(id)) return answers.at(id);
-    const Replay replayed = settings.engines.deadline.passed() ? Replay{.detail = "the run's time was up"}
-                                                               : replay(request.witness, {.against = id}, settings);
-    watch(steps.emplace_back(Bisection::Step{git::describe_commit(repository, id), replayed}));
+    const Replay replayed = project.settings().engines.deadline.passed()
+                                ? Replay{.detail = "the run's time was up"}
+                                : replay(witness, {.against = id}, project.settings());
+    watch(steps.emplace_back(Bisection::Step{git::describe_commit(project.repository(), id), replayed}));
     return answers[id] = replayed.answer;
   };
 
-  std::string bad = request.ends.after;
+  std::string bad = ends.after;
   if (const Answer at_end = answer_at(bad); at_end != Answer::Diverges)
     return {at_end == Answer::Agrees ? Outcome::Absent : Outcome::Undecided, steps};
-  std::vector<std::string> good{request.ends.before};
+  std::vector<std::string> good{ends.before};
   std::vector<std::string> left;
   while (true) {
-    left = midpoints_of(repository, bad, good, request.parents);
+    left = midpoints_of(project.repository(), bad, good, followed);
     const auto next = std::ranges::find_if(left, [&](const std::string& id) { return !answers.contains(id); });
     if (next == left.end()) break;
     const Answer answer = answer_at(*next);

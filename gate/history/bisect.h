@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gate/git/commits.h"
+#include "gate/pipeline/comparisons.h"
 #include "gate/replay/replay.h"
 #include "gate/reports/policy.h"
 
@@ -30,14 +31,8 @@ struct Bisection {
   ExitStatus status() const;
 };
 
-struct BisectRequest {
-  Both<std::string> ends;
-  git::Parents parents = git::Parents::All;
-  fs::path witness;
-};
-
 // `watch` is told of each step as it is taken.
-Bisection bisect(const BisectRequest& request, const git::Repository& repository, const Settings& settings,
+Bisection bisect(const Project& project, const Both<std::string>& ends, git::Parents followed, const fs::path& witness,
                  const std::function<void(const Bisection::Step&)>& watch);
 
 std::string line_of(const Bisection::Step& step);

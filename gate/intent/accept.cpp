@@ -1,8 +1,5 @@
 #include "gate/intent/accept.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <algorithm>
 #include <set>
 
@@ -12,6 +9,7 @@
 #include "core/model/obstacle.h"
 #include "core/model/text.h"
 #include "gate/intent/last_diff.h"
+#include "gate/io/files.h"
 #include "gate/reports/wording.h"
 
 namespace equiv::gate::intent {
@@ -188,8 +186,7 @@ AcceptOutcome accept(const AcceptRequest& request, const git::Repository& reposi
 
 void edit_accepted(const fs::path& checkout, const std::function<bool(AcceptedFile&)>& edit) {
   // Two at once would each write the file without the other's entry.
-  const Descriptor lock(open(checkout.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  flock(lock.number(), LOCK_EX);
+  const FileLock lock(checkout);
   AcceptedFile file = read_accepted(checkout / kAcceptedFile);
   if (edit(file)) replace_file(checkout / kAcceptedFile, text_of(std::move(file)));
 }

@@ -26,7 +26,13 @@ struct EngineOptions {
   // A repeatable run depends on no other.
   bool uses_earlier_runs() const { return recalls && !executions; }
   // The bound that the user chose for a function: that of its last rule with one, or else that of the run.
-  std::optional<std::uint64_t> bound_for(const Function& function) const;
+  std::optional<std::uint64_t> bound_for(const Function& function) const {
+    std::optional<std::uint64_t> chosen = bound;
+    for (const FunctionRule* rule : rules.about(function)) {
+      if (rule->bound) chosen = rule->bound;
+    }
+    return chosen;
+  }
 };
 
 }  // namespace equiv::gate

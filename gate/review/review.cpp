@@ -1,8 +1,5 @@
 #include "gate/review/review.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
 #include <fmt/chrono.h>
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -11,6 +8,7 @@
 #include "gate/intent/accept.h"
 #include "gate/intent/last_diff.h"
 #include "gate/io/escapes.h"
+#include "gate/io/files.h"
 
 namespace equiv::gate::review {
 namespace {
@@ -18,16 +16,6 @@ namespace {
 using intent::Acceptance;
 using intent::AcceptedFile;
 using intent::kAcceptedFile;
-
-class Lock {
- public:
-  explicit Lock(const fs::path& file) : file_(open(file.c_str(), O_RDONLY | O_CLOEXEC)) {
-    flock(file_.number(), LOCK_EX);
-  }
-
- private:
-  Descriptor file_;
-};
 
 // `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
 void require_last_diff_of(const Result& entry, const fs::path& checkout, const Cache& cache) {
@@ -58,9 +46,7 @@ void accept(const Result& entry, Decision& decision) {
 void take_back(const Result& entry, const Decision& decision) {
   const AcceptedFile added = intent::parse_accepted(decision.added, "the decision");
   const AcceptedFile displaced = intent::parse_accepted(decision.displaced, "the decision");
-  const auto is_about_it = [&](const Acceptance& one) {
-    return one.is_about({entry.function.name, entry.function.signature, entry.function.file});
-  };
+  const auto is_about_it = [&](const Acceptance& one) { return one.is_about(intent::entry_about(entry.function)); };
   // A decision of release 0.1.0 has only its reason to tell its entry by.
   const auto is_its_own = [&](const Acceptance& one) {
     return decision.added.empty() ? is_about_it(one) && one.reason == decision.reason : added.has(one);
@@ -142,7 +128,7 @@ Standing Review::standing() const {
 }
 
 void Review::decide(const std::string& id, const std::string& answer, const std::string& reason) const {
-  const Lock lock(report_);
+  const FileLock lock(report_);
   std::vector<Decision> decisions = load_decisions(file_);
   const Question* question = find(id);
   if (question == nullptr) throw SetupError("this report has no such question");
@@ -158,7 +144,7 @@ void Review::decide(const std::string& id, const std::string& answer, const std:
 }
 
 void Review::undo() const {
-  const Lock lock(report_);
+  const FileLock lock(report_);
   std::vector<Decision> decisions = load_decisions(file_);
   const auto last = last_own(decisions);
   if (last == decisions.end()) throw SetupError("there is nothing of yours to undo");

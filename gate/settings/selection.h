@@ -1,6 +1,7 @@
 // Which part of a change to judge.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,12 @@ struct Selection {
   bool even_if_unaffected = false;
 
   bool is_everything() const { return functions.empty() && paths.empty(); }
-  bool has_path(const fs::path& file) const;
+  bool has_path(const fs::path& file) const {
+    return paths.empty() || std::ranges::any_of(paths, [&](const std::string& path) {
+             const fs::path rest = file.lexically_relative(path);
+             return !rest.empty() && *rest.begin() != "..";
+           });
+  }
 };
 
 // Neither version has what is selected. That is a mistake in one comparison, but not in every commit of a history.

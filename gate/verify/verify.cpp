@@ -71,13 +71,13 @@ json with_defaults(const json& contract) { return contract.is_null() ? contract 
 
 class Verifier {
  public:
-  Verifier(const StoredCertificate& stored, const VerifyOptions& options, Verification& result)
+  Verifier(const StoredCertificate& stored, std::optional<Seconds> budget, unsigned jobs, Verification& result)
       : stored_(stored),
         manifest_(stored.manifest()),
         ledger_(manifest_.at("ledger")),
         entries_(entries_of(ledger_)),
-        budget_(options.budget),
-        jobs_(std::min(options.jobs, kMostJobs)),
+        budget_(budget),
+        jobs_(std::min(jobs, kMostJobs)),
         result_(result) {}
 
   void run() {
@@ -244,12 +244,12 @@ Verification refused(Verification verification, std::string reason) {
 
 }  // namespace
 
-Verification verify(const fs::path& folder, const VerifyOptions& options) {
+Verification verify(const fs::path& folder, std::optional<Seconds> budget, unsigned jobs) {
   limit_own_memory();
   Verification result{.folder = fs::absolute(folder).lexically_normal()};
   try {
     const StoredCertificate stored(folder);
-    Verifier(stored, options, result).run();
+    Verifier(stored, budget, jobs, result).run();
     return result;
   } catch (const Refusal& refusal) {
     return refused(std::move(result), refusal.what());

@@ -48,13 +48,9 @@ struct Verification {
   std::vector<Query> queries;
 };
 
-struct VerifyOptions {
-  std::optional<Seconds> budget;  // for the derivation, and for each query; by default, from that of the proof
-  unsigned jobs = 1;
-};
-
-// Throws a SetupError if `folder` is not a certificate at all.
-Verification verify(const fs::path& folder, const VerifyOptions& options);
+// `budget` is for the derivation, and for each query; by default it follows from that of the proof. Throws a SetupError
+// if `folder` is not a certificate at all.
+Verification verify(const fs::path& folder, std::optional<Seconds> budget, unsigned jobs);
 
 std::string as_text(const Verification& verification);
 std::string as_json(const Verification& verification);
