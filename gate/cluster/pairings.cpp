@@ -43,7 +43,7 @@ Slots slots_of(const Submission& submission) {
   return slots;
 }
 
-// It stops at one more than will be tried.
+// It stops at kMostPairings + 1, which shows that there are too many.
 void add_pairings(const Slots& plain, const Slots& rich, Pairing& so_far, std::vector<Pairing>& all) {
   if (so_far.partners.size() == plain.size()) return all.push_back(so_far);
   const Slot& slot = plain[so_far.partners.size()];

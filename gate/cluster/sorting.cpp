@@ -15,11 +15,11 @@ namespace {
 using Kind = Relation::Kind;
 
 // Of the classes that agree with a file and cannot be proved equal to it, the first is fuzzed, and so many get a proof.
-constexpr std::size_t kMostUndecidedMeetings = 6;
-constexpr double kShareForLaterMeetings = 0.2;
+constexpr std::size_t kMostUndecidedComparisons = 6;
+constexpr double kShareForLaterComparisons = 0.2;
 
 // Functions whose contracts differ only in their parameters' names can share inputs and compare outcomes.
-std::string family_of(const Case& opened) {
+std::string contract_key_of(const Case& opened) {
   if (!opened.contract) return "";
   Contract contract = *opened.contract;
   for (Form& form : contract.forms) form.name.clear();
@@ -42,25 +42,25 @@ class Sorter {
     std::map<std::string, std::size_t> first_with;
     for (std::size_t i = 0; i < members_.size(); ++i) {
       Member& member = members_[i];
-      member.original = member.leader =
-          member.is_sound() ? first_with.try_emplace(member.submission->tokens, i).first->second : i;
-      if (member.is_sound() && member.original == i) make_executor(member);
+      member.original = member.representative =
+          member.is_usable() ? first_with.try_emplace(member.submission->tokens, i).first->second : i;
+      if (member.is_usable() && member.original == i) make_executor(member);
     }
   }
 
   Group sort(ProgressLine& progress) {
     for (std::size_t i = 0; i < members_.size(); ++i) {
       progress.show(fmt::format("placing {} of {}: {}", i + 1, members_.size(), members_[i].submission->file.string()));
-      if (members_[i].is_sound() && members_[i].original == i) place(i);
+      if (members_[i].is_usable() && members_[i].original == i) place(i);
     }
-    catch_up(members_.size());
+    replay_pool(members_.size());
     Group group;
     for (std::size_t i = 0; i < members_.size(); ++i) {
       const Submission& submission = *members_[i].submission;
       group.files.push_back({submission.file.filename(), submission.text, submission.problem});
       for (std::size_t j = i + 1; j < members_.size(); ++j) group.pairs.push_back({{i, j}, relation_of({i, j})});
     }
-    group.comparisons = meetings_.size() + searches_.size();
+    group.comparisons = comparisons_.size() + searches_.size();
     return group;
   }
 
@@ -69,17 +69,17 @@ class Sorter {
 
   struct Member {
     std::optional<Submission> submission;
-    std::size_t original = 0;  // the first of its duplicates, which has all that follows
-    std::size_t leader = 0;    // the first of its class
+    std::size_t original = 0;        // the first of its duplicates, which has all that follows
+    std::size_t representative = 0;  // the first of its class
     Case with_itself;
-    std::string family;
+    std::string contract_key;
     std::unique_ptr<harness::Executor> executor;
     std::vector<std::optional<harness::Replayed>> replays;  // for each input of the pool, as far as it has come
 
-    bool is_sound() const { return submission->problem.empty(); }
+    bool is_usable() const { return submission->problem.empty(); }
   };
 
-  struct Meeting {
+  struct Comparison {
     Relation relation;
     std::optional<Value> witness;
   };
@@ -94,7 +94,7 @@ class Sorter {
   void make_executor(Member& member) {
     const Case& opened = member.with_itself =
         admit(subjects_of({&*member.submission, &*member.submission}, request_), {}, settings_.engines);
-    member.family = family_of(opened);
+    member.contract_key = contract_key_of(opened);
     if (opened.why_not_runnable) return;
     builder_.announce(harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, Side::New));
     member.executor = std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions,
@@ -102,11 +102,11 @@ class Sorter {
   }
 
   // Replays the pool's new inputs on the first so many files.
-  void catch_up(std::size_t count) {
+  void replay_pool(std::size_t count) {
     std::vector<Two> due;
     for (std::size_t i = 0; i < count; ++i) {
       for (Member& member = members_[i]; member.replays.size() < pool_.size(); member.replays.emplace_back()) {
-        if (member.executor && pool_[member.replays.size()].first == member.family)
+        if (member.executor && pool_[member.replays.size()].first == member.contract_key)
           due.emplace_back(i, member.replays.size());
       }
     }
@@ -135,26 +135,26 @@ class Sorter {
     return best ? relation_from(Verdict::diverges(*best), {}, request_) : relation;
   }
 
-  void place(std::size_t newcomer) {
-    Member& member = members_[newcomer];
+  void place(std::size_t file) {
+    Member& member = members_[file];
     std::size_t undecided = 0;
-    for (std::size_t i = 0; i < newcomer && undecided < kMostUndecidedMeetings; ++i) {
-      if (!members_[i].is_sound() || members_[i].leader != i) continue;
-      catch_up(newcomer + 1);
+    for (std::size_t i = 0; i < file && undecided < kMostUndecidedComparisons; ++i) {
+      if (!members_[i].is_usable() || members_[i].representative != i) continue;
+      replay_pool(file + 1);
       if (by_pool(members_[i], member).kind == Kind::Inequal) continue;
-      const bool is_kin = members_[i].family == member.family;
-      const Kind kind = meet({i, newcomer}, /*is_brief=*/is_kin && undecided > 0).relation.kind;
-      if (kind == Kind::Unknown && is_kin) ++undecided;
-      if (kind != Kind::Equal || !is_kin) continue;
-      member.leader = i;
+      const bool has_same_contract = members_[i].contract_key == member.contract_key;
+      const Kind kind = compare({i, file}, /*is_brief=*/has_same_contract && undecided > 0).relation.kind;
+      if (kind == Kind::Unknown && has_same_contract) ++undecided;
+      if (kind != Kind::Equal || !has_same_contract) continue;
+      member.representative = i;
       return;
     }
   }
 
-  const Meeting& meet(Two two, bool is_brief) {
+  const Comparison& compare(Two two, bool is_brief) {
     EngineOptions options = settings_.engines;
     options.fuzzes &= !is_brief;
-    if (is_brief) options.budget *= kShareForLaterMeetings;
+    if (is_brief) options.budget *= kShareForLaterComparisons;
     Judge judge(options, cache_, {});
     const Case opened =
         judge.open(subjects_of({&*members_[two.first].submission, &*members_[two.second].submission}, request_), {});
@@ -162,66 +162,70 @@ class Sorter {
     const Verdict verdict = judge.decide(opened, stats);
     if (verdict.obstacle() != nullptr && verdict.obstacle()->reason == Reason::NoSandbox) throw missing_sandbox();
     if (may_be_machines_fault(verdict)) require_working_machine(settings_.engines);
-    Meeting& meeting = meetings_[two] = {relation_from(verdict, stats, request_)};
+    Comparison& comparison = comparisons_[two] = {relation_from(verdict, stats, request_)};
     if (const Witness* witness = verdict.witness())
-      pool_.emplace_back(family_of(opened), meeting.witness.emplace(witness->input()));
-    return meeting;
+      pool_.emplace_back(contract_key_of(opened), comparison.witness.emplace(witness->input()));
+    return comparison;
   }
 
   Relation relation_of(Two two) {
     for (const std::size_t i : {two.first, two.second}) {
       const Submission& submission = *members_[i].submission;
-      if (!members_[i].is_sound())
+      if (!members_[i].is_usable())
         return {.detail = fmt::format("{}: {}", submission.file.filename().string(), submission.problem)};
     }
     const Two originals{members_[two.first].original, members_[two.second].original};
     if (originals.first == originals.second) return {Kind::Equal, "duplicate"};
-    const Two leaders{members_[originals.first].leader, members_[originals.second].leader};
+    const Two representatives{members_[originals.first].representative, members_[originals.second].representative};
     // A replayed witness is a fact, and outranks any proof.
     Relation relation = by_pool(members_[originals.first], members_[originals.second]);
     if (relation.kind == Kind::Unknown)
-      relation = leaders.first == leaders.second ? Relation{Kind::Equal, "proved"}
-                                                 : by_meeting(originals, leaders, relation.agreed_on);
-    return relation.kind != Kind::Equal && request_.takes_any_order ? by_pairings(originals, leaders).value_or(relation)
-                                                                    : relation;
+      relation = representatives.first == representatives.second
+                     ? Relation{Kind::Equal, "proved"}
+                     : by_comparison(originals, representatives, relation.agreed_on);
+    return relation.kind != Kind::Equal && request_.takes_any_order
+               ? by_pairings(originals, representatives).value_or(relation)
+               : relation;
   }
 
-  Relation by_meeting(Two two, Two leaders, std::uint64_t agreed_on) const {
-    const auto meeting = meetings_.find(std::minmax(leaders.first, leaders.second));
-    if (meeting == meetings_.end())
+  Relation by_comparison(Two two, Two representatives, std::uint64_t agreed_on) const {
+    const auto comparison = comparisons_.find(std::minmax(representatives.first, representatives.second));
+    if (comparison == comparisons_.end())
       return {.detail = "no witness of the group tells them apart", .agreed_on = agreed_on};
-    Relation relation = meeting->second.relation;
-    if (leaders.first > leaders.second) std::swap(relation.outcomes.before, relation.outcomes.after);
+    Relation relation = comparison->second.relation;
+    if (representatives.first > representatives.second) std::swap(relation.outcomes.before, relation.outcomes.after);
     relation.agreed_on += agreed_on;
-    if (two == leaders || relation.kind != Kind::Inequal) return relation;
+    if (two == representatives || relation.kind != Kind::Inequal) return relation;
     // A proof holds only for the inputs of its own contract.
     const auto is_covered = [&](std::size_t i) {
-      return members_[i].leader == i ||
-             (members_[i].executor && members_[i].executor->inputs().accepts(*meeting->second.witness));
+      return members_[i].representative == i ||
+             (members_[i].executor && members_[i].executor->inputs().accepts(*comparison->second.witness));
     };
     if (!is_covered(two.first) || !is_covered(two.second))
       return {.detail = "their classes differ only outside the inputs that were proved", .agreed_on = agreed_on};
-    relation.detail = replayed_on(leaders);
+    relation.detail = replayed_on(representatives);
     return relation;
   }
 
-  std::string replayed_on(Two leaders) const {
+  std::string replayed_on(Two representatives) const {
     const auto name = [&](std::size_t i) { return members_[i].submission->file.filename().string(); };
-    return fmt::format("replayed on {} and {}, which are proved equal to them", name(leaders.first),
-                       name(leaders.second));
+    return fmt::format("replayed on {} and {}, which are proved equal to them", name(representatives.first),
+                       name(representatives.second));
   }
 
-  std::optional<Relation> by_pairings(Two two, Two leaders) {
-    if (leaders.first == leaders.second) return std::nullopt;
-    const auto [search, is_new] = searches_.try_emplace(leaders);
+  std::optional<Relation> by_pairings(Two two, Two representatives) {
+    if (representatives.first == representatives.second) return std::nullopt;
+    const auto [search, is_new] = searches_.try_emplace(representatives);
     if (is_new)
-      search->second = try_pairings({&*members_[leaders.first].submission, &*members_[leaders.second].submission},
-                                    request_, indexer_.flags(), cache_);
+      search->second =
+          try_pairings({&*members_[representatives.first].submission, &*members_[representatives.second].submission},
+                       request_, indexer_.flags(), cache_);
     if (!search->second) return std::nullopt;
     Relation relation = search->second->relation;
     relation.pairing = search->second->pairing.in_words(
         {&members_[two.first].submission->function(), &members_[two.second].submission->function()});
-    if (two != leaders && relation.kind == Kind::Inequal) relation.detail += "; " + replayed_on(leaders);
+    if (two != representatives && relation.kind == Kind::Inequal)
+      relation.detail += "; " + replayed_on(representatives);
     return relation;
   }
 
@@ -231,8 +235,8 @@ class Sorter {
   probe::Indexer indexer_;
   harness::ModuleBuilder builder_;
   std::vector<Member> members_;
-  std::vector<std::pair<std::string, Value>> pool_;  // each input with its family
-  std::map<Two, Meeting> meetings_;
+  std::vector<std::pair<std::string, Value>> pool_;  // each input with the key of its contract
+  std::map<Two, Comparison> comparisons_;
   std::map<Two, std::optional<Paired>> searches_;
 };
 

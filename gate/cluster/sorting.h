@@ -1,7 +1,7 @@
 // Sorts a group's files into equivalence classes, with far fewer comparisons than there are pairs.
 //
-// Each file in turn meets the first member of each class so far. A proof puts it in that class. A witness goes into a
-// pool, which is replayed on every file, and so parts most files from most classes before they ever meet.
+// Each file in turn is compared with the first member of each class so far. A proof puts it in that class. A witness
+// goes into a pool, which is replayed on every file, and so rules out most classes for most files with no comparison.
 #pragma once
 
 #include "gate/cluster/group.h"

@@ -9,8 +9,8 @@
 namespace equiv::gate::cluster {
 namespace {
 
-// The harness runs start-up code unheard, and code for the way out not at all.
-constexpr std::string_view kSignsOfActing =
+// The harness does not record what start-up code reads or prints, and does not run exit handlers.
+constexpr std::string_view kInputAndOutputSymbols =
     "_ZSt3cin _ZSt4cout _exit abort exit getchar printf putchar puts read scanf __isoc99_scanf stdin stdout write";
 
 // Without comments and indentation. Lines and spaces count, since a directive or an operator may turn on them.
@@ -33,7 +33,7 @@ void require_all_in_main(const probe::Program& program, const probe::Node& wrapp
   for (const probe::Node* entry : program.entries()) {
     if (entry->definition->function.kind != Function::Kind::Initialiser) continue;
     acts |= std::ranges::any_of(program.subject_of(*entry).system_symbols,
-                                [](const std::string& symbol) { return is_listed(symbol, kSignsOfActing); });
+                                [](const std::string& symbol) { return is_listed(symbol, kInputAndOutputSymbols); });
   }
   if (acts) throw Blocked(Reason::UnsupportedFunction, "it may read, print or exit before main or after it");
 }

@@ -175,13 +175,13 @@ class BodyWriter {
     const auto& [before, after] = outcomes_;
     const auto capture = [&](const std::string& stream, const std::string& was, const std::string& is) {
       if (!before.is_clean() || !after.is_clean() || was == is) return;
-      draft_.aids.insert({Aid::File, Aid::Capture});
+      draft_.helpers.insert({Helper::File, Helper::Capture});
       const std::string name = draft_.declare("struct capture", stream + "_capture", "begin_capture(" + stream + ')');
       releases_.push_back("end_capture(" + name + ");");
       output_checks_.push_back(fmt::format("holds({}.file, {}, {})", name, string_literal(was), was.size()));
     };
     if (before.resumes_caller() && after.ending == Ending::Exited) {
-      draft_.aids.insert(Aid::ExitGuard);
+      draft_.helpers.insert(Helper::ExitGuard);
       draft_.add("forbid_exit();");
       releases_.emplace_back("may_exit = 1;");
     }
@@ -243,7 +243,7 @@ class BodyWriter {
 
   void expect_death(const std::string& call) {
     const Outcome& before = outcomes_.before;
-    draft_.aids.insert(Aid::Child);
+    draft_.helpers.insert(Helper::Child);
     draft_.add("fflush(NULL);");
     const std::string child = draft_.declare("const pid_t", "child", "fork()");
     draft_.open(fmt::format("if ({} == 0) {{", child));
@@ -287,7 +287,7 @@ std::vector<std::string> write_body(Draft& draft, const Function& judged, const 
   std::vector<Value> calls;
   for (const Outcome& outcome : traces.before)
     calls.insert(calls.end(), outcome.calls.items.begin(), outcome.calls.items.end());
-  draft.aids.insert(Aid::Calls);
+  draft.helpers.insert(Helper::Calls);
   if (traces.before.back().resumes_caller()) draft.check_equal("calls", std::to_string(calls.size()));
   return define_callees(draft, calls);
 }

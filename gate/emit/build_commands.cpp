@@ -11,12 +11,12 @@ namespace equiv::gate::emit {
 namespace {
 
 // Without the language, and without what equiv adds for its own sake.
-Flags flags_of(const Unit& unit, const BuildCommands& build_commands) {
+Flags flags_of(const Unit& unit, const BuildOptions& options) {
   Flags added = pinned_origin_flags();
   append(added, pinned_line_flags());
   Flags flags;
   std::copy_if(unit.flags.begin() + 2, unit.flags.end(), std::back_inserter(flags), [&](const std::string& flag) {
-    return std::ranges::count(added, flag) == 0 && (build_commands.is_lenient || !flag.starts_with("-Wno-error="));
+    return std::ranges::count(added, flag) == 0 && (options.is_lenient || !flag.starts_with("-Wno-error="));
   });
   // GoogleTest needs no less.
   const auto is_old_standard = [](const std::string& flag) {
@@ -25,17 +25,17 @@ Flags flags_of(const Unit& unit, const BuildCommands& build_commands) {
   };
   std::ranges::replace_if(flags, is_old_standard, "-std=gnu++14");
   flags.emplace_back("-ffunction-sections");
-  if (!build_commands.fault) return flags;
-  const bool needs_memory_sanitizer = is_uninitialised(*build_commands.fault);
+  if (!options.fault) return flags;
+  const bool needs_memory_sanitizer = is_uninitialised(*options.fault);
   if (!needs_memory_sanitizer) append(flags, fault_check_flags(unit.flags));
   append(flags,
          {needs_memory_sanitizer ? "-fsanitize=memory" : "-fsanitize=address", "-fno-sanitize-recover=all", "-O0"});
   return flags;
 }
 
-Flags start_of_command(const Unit& unit, const BuildCommands& build_commands) {
+Flags start_of_command(const Unit& unit, const BuildOptions& options) {
   Flags command{unit.language == Language::C ? "clang" : "clang++"};
-  append(command, flags_of(unit, build_commands));
+  append(command, flags_of(unit, options));
   return command;
 }
 
@@ -45,17 +45,17 @@ std::string as_operand(const std::string& path) {
 
 }  // namespace
 
-std::vector<Flags> commands_for(const BuildCommands& build_commands, const harness::Executor& executor, Side side,
+std::vector<Flags> commands_for(const BuildOptions& options, const harness::Executor& executor, Side side,
                                 const std::string& test, const std::string& program) {
   const auto& units = executor.link_plan(side).whole.units;
   const Unit& own = *units.front();
   std::vector<Flags> commands;
-  Flags link = start_of_command(own, build_commands);
-  if (build_commands.includes_source && own.path != executor.link_plan(other(side)).whole.units.front()->path)
+  Flags link = start_of_command(own, options);
+  if (options.includes_source && own.path != executor.link_plan(other(side)).whole.units.front()->path)
     link.push_back(fmt::format("-D{}=\"{}\"", kSourceMacro, own.path));
   append(link, {"-iquote", ".", as_operand(test)});
   for (const auto& unit : units) {
-    if (unit.get() == &own && (build_commands.includes_source || probe::kind_of(own.path) == probe::FileKind::Header))
+    if (unit.get() == &own && (options.includes_source || probe::kind_of(own.path) == probe::FileKind::Header))
       continue;
     if (unit->flags == own.flags && probe::language_of(unit->path) == own.language &&
         probe::kind_of(unit->path) == probe::FileKind::Source) {
@@ -63,7 +63,7 @@ std::vector<Flags> commands_for(const BuildCommands& build_commands, const harne
       continue;
     }
     link.push_back(fmt::format("{}-{}.o", program, commands.size() + 1));
-    append(commands.emplace_back(start_of_command(*unit, build_commands)),
+    append(commands.emplace_back(start_of_command(*unit, options)),
            {"-c", "-x", unit->flags.at(1), as_operand(unit->path), "-o", link.back()});
   }
   for (const harness::Library& library : executor.libraries(side)) link.push_back(library.file);

@@ -10,7 +10,7 @@
 
 namespace equiv::gate::emit {
 
-struct BuildCommands {
+struct BuildOptions {
   bool includes_source = false;  // as it must for a static function, or for types that no header has
   bool is_lenient = false;       // old code may need the warnings that Clang now takes for errors
   std::optional<Fault> fault;    // that only a sanitizer is sure to show
@@ -20,7 +20,7 @@ struct BuildCommands {
 inline constexpr std::string_view kSourceMacro = "SOURCE_UNDER_TEST";
 
 // Each is run in the root of that version, and starts with "clang" or "clang++". The last writes `program`.
-std::vector<Flags> commands_for(const BuildCommands& build_commands, const harness::Executor& executor, Side side,
+std::vector<Flags> commands_for(const BuildOptions& options, const harness::Executor& executor, Side side,
                                 const std::string& test, const std::string& program);
 
 }  // namespace equiv::gate::emit

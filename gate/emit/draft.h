@@ -11,7 +11,7 @@
 namespace equiv::gate::emit {
 
 // Fixed code that a test has only if it needs it.
-enum class Aid { File, Capture, Child, ExitGuard, Calls };
+enum class Helper { File, Capture, Child, ExitGuard, Calls };
 
 // Ends the draft. `what` completes "equiv cannot write one for ...".
 [[noreturn]] void refuse(const std::string& what);
@@ -68,7 +68,7 @@ class Draft {
   std::vector<std::string> lines;
   int depth = 1;
   bool is_in_callee = false;
-  std::set<Aid> aids;
+  std::set<Helper> helpers;
   std::vector<Block> blocks;
   std::vector<Callee> callees;
 

@@ -14,7 +14,7 @@
 namespace equiv::gate {
 namespace {
 
-using emit::BuildCommands;
+using emit::BuildOptions;
 using emit::TestSubject;
 
 constexpr Seconds kLongestTrial(180);
@@ -49,8 +49,8 @@ std::string name_for(const Function& function, const Witness& witness) {
 
 class Trial {
  public:
-  Trial(const Case& judged, const Origin& origin, const TestSubject& exhibit, const Deadline& deadline)
-      : origin_(origin), exhibit_(exhibit), deadline_(deadline) {
+  Trial(const Case& judged, const Origin& origin, const TestSubject& test, const Deadline& deadline)
+      : origin_(origin), test_(test), deadline_(deadline) {
     // A unit that both versions share has been put on disk for only one of them.
     for (const Side side : kSides) {
       for (const auto& index : units_around(judged, origin, side, /*with_api_functions=*/true)) {
@@ -66,16 +66,16 @@ class Trial {
   std::string run() const {
     std::optional<Fault> fault;
     for (const Side side : kSides) {
-      if (const Outcome& last = exhibit_.traces[side].back(); last.ending == Ending::Faulted) fault = last.fault;
+      if (const Outcome& last = test_.traces[side].back(); last.ending == Ending::Faulted) fault = last.fault;
     }
-    std::vector<BuildCommands> commands{{.includes_source = true, .fault = fault},
-                                        {.includes_source = true, .is_lenient = true, .fault = fault}};
-    if (emit::can_link(exhibit_)) commands.insert(commands.begin(), {.fault = fault});
+    std::vector<BuildOptions> attempts{{.includes_source = true, .fault = fault},
+                                       {.includes_source = true, .is_lenient = true, .fault = fault}};
+    if (emit::can_link(test_)) attempts.insert(attempts.begin(), {.fault = fault});
     Both<std::string> errors;
-    for (const BuildCommands& build_commands : commands) {
-      std::string source = emit::source_of(exhibit_, build_commands);
-      write_file(folder_.path() / exhibit_.file, source);
-      harness::on_both_sides([&](Side side) { errors[side] = build(build_commands, side); });
+    for (const BuildOptions& options : attempts) {
+      std::string source = emit::source_of(test_, options);
+      write_file(folder_.path() / test_.file, source);
+      harness::on_both_sides([&](Side side) { errors[side] = build(options, side); });
       if (!errors.before.empty() || !errors.after.empty()) continue;
       if (!passes(Side::Old))
         throw Blocked(Reason::ReplayDisagrees, "outside equiv's harness, the old version fails it");
@@ -92,9 +92,9 @@ class Trial {
   fs::path program(Side side) const { return folder_.path() / name_of(side); }
 
   // Returns the first error, if there is one.
-  std::string build(const BuildCommands& build_commands, Side side) const {
+  std::string build(const BuildOptions& options, Side side) const {
     for (Flags command :
-         emit::commands_for(build_commands, exhibit_.executor, side, folder_.path() / exhibit_.file, program(side))) {
+         emit::commands_for(options, test_.executor, side, folder_.path() / test_.file, program(side))) {
       command.front() = command.front() == "clang" ? "--driver-mode=gcc" : "--driver-mode=g++";
       append(command, {"-w", "-fuse-ld=lld"});
       if (const auto messages = harness::run_clang(command, tree(side).root(), "", deadline_, "building it")) {
@@ -107,16 +107,16 @@ class Trial {
 
   bool passes(Side side) const {
     const ScratchFolder scratch;
-    const bool forks = !exhibit_.traces.before.back().resumes_caller();
+    const bool forks = !test_.traces.before.back().resumes_caller();
     equiv::Command command{.arguments = {program(side)},
                            .directory = scratch.path(),
                            .environment = {"ASAN_OPTIONS=symbolize=0", "MSAN_OPTIONS=symbolize=0"},
                            .deadline = deadline_.within(kLongestRun),
                            .forks = forks};
-    if (exhibit_.executor.isolation() == harness::Isolation::Sandbox) {
+    if (test_.executor.isolation() == harness::Isolation::Sandbox) {
       using enum Confinement::Profile;
       command.confinement = {.writable = scratch.path(), .profile = forks ? BuildTool : CodeUnderTest};
-      for (const harness::Library& library : exhibit_.executor.libraries(side))
+      for (const harness::Library& library : test_.executor.libraries(side))
         command.confinement->readable.push_back(library.file);
     }
     const Completion completion = equiv::run(command);
@@ -126,7 +126,7 @@ class Trial {
   }
 
   const Origin& origin_;
-  const TestSubject& exhibit_;
+  const TestSubject& test_;
   const Deadline& deadline_;
   ScratchFolder folder_;
 };
@@ -143,11 +143,11 @@ fs::path emit_test(const Case& judged, const Origin& origin, const Witness& witn
   const Both<Trace> traces = harness::Replayer(executor).traces_of(witness.input(), deadline);
   const harness::Executor& narrowed = executor.narrowed_to(witness.input());
   const std::string name = name_for(judged.subjects.after.function, witness);
-  const TestSubject exhibit{witness,  traces,
-                            narrowed, subjects_called(judged, narrowed.inputs().parts().contract()),
-                            name,     name + (units.after->language == Language::C ? "_test.c" : "_test.cpp")};
-  const std::string source = Trial(judged, origin, exhibit, deadline).run();
-  fs::path file = fs::absolute(folder / exhibit.file).lexically_normal();
+  const TestSubject test{witness,  traces,
+                         narrowed, subjects_called(judged, narrowed.inputs().parts().contract()),
+                         name,     name + (units.after->language == Language::C ? "_test.c" : "_test.cpp")};
+  const std::string source = Trial(judged, origin, test, deadline).run();
+  fs::path file = fs::absolute(folder / test.file).lexically_normal();
   if (fs::exists(fs::symlink_status(file)) && read_file(file) != source)
     throw SetupError(file.string() + " is there already with other contents, and is left as it is");
   replace_file(file, source);

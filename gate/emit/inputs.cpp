@@ -193,7 +193,7 @@ class Speller {
     const std::string contents = fmt::format("{}, {}", string_literal(value.bytes), value.bytes.size());
     std::string variable;
     if (type == "FILE") {
-      draft_.aids.insert(Aid::File);
+      draft_.helpers.insert(Helper::File);
       variable = draft_.declare("FILE *", name, "file_of(" + contents + ')');
     } else {
       const bool is_one_way = !type.starts_with("std::basic_io") && !type.starts_with("std::basic_s");

@@ -26,9 +26,9 @@ constexpr std::string_view kSanitizers = R"(#ifdef __has_feature
 {}const char *__asan_default_options(void) {{ return "detect_leaks=0"; }}
 )";
 
-std::string_view source_of(Aid aid) {
-  switch (aid) {
-    case Aid::File:
+std::string_view source_of(Helper helper) {
+  switch (helper) {
+    case Helper::File:
       return R"(static FILE *file_of(const char *bytes, size_t size) {
   FILE *file = fdopen((int)syscall(SYS_memfd_create, "test", 0), "w+");
   fwrite(bytes, 1, size, file);
@@ -43,7 +43,7 @@ static __inline__ int holds(FILE *file, const char *bytes, size_t size) {
   return i == size && getc(file) == EOF;
 }
 )";
-    case Aid::Capture:
+    case Helper::Capture:
       return R"(struct capture {
   FILE *stream, *file;
   int saved;
@@ -61,14 +61,14 @@ static void end_capture(struct capture capture) {
   dup2(capture.saved, fileno(capture.stream));
 }
 )";
-    case Aid::Child:
+    case Helper::Child:
       return R"(static int status_of(pid_t child) {
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) != child) exit(1);
   return status;
 }
 )";
-    case Aid::ExitGuard:
+    case Helper::ExitGuard:
       return R"(/* A call of exit(0) must not pass for success. */
 static int may_exit;
 static void on_exit_call(void) {
@@ -76,7 +76,7 @@ static void on_exit_call(void) {
 }
 static void forbid_exit(void) { atexit(on_exit_call); }
 )";
-    case Aid::Calls: return "static int calls; /* of callbacks and stubs, so far */\n";
+    case Helper::Calls: return "static int calls; /* of callbacks and stubs, so far */\n";
   }
   return {};
 }
@@ -91,25 +91,25 @@ std::string in_comment(const std::string& text) {
   return (text.empty() ? " *" : line) + '\n';
 }
 
-std::string heading_of(const TestSubject& exhibit, const BuildCommands& build_commands) {
-  const Witness::Account& account = exhibit.witness.account();
-  std::string text = "/*\n" + in_comment(exhibit.subjects.front()->function.signature + ", as it was before a change.");
+std::string heading_of(const TestSubject& test, const BuildOptions& options) {
+  const Witness::Account& account = test.witness.account();
+  std::string text = "/*\n" + in_comment(test.subjects.front()->function.signature + ", as it was before a change.");
   text += in_comment("") + in_comment("  input  " + account.input);
   for (const Side side : kSides) text += in_comment(fmt::format("  {}    {}", name_of(side), account.outcomes[side]));
-  if (exhibit.witness.kind() == Divergence::FixedFault)
+  if (test.witness.kind() == Divergence::FixedFault)
     text += in_comment("") + in_comment("It passes only while the fault is there.");
   text += in_comment("") +
           in_comment("Written by equiv. To build it, in the root of the project, with TEST for this file's path:");
-  for (const Flags& command : commands_for(build_commands, exhibit.executor, Side::Old, "TEST", exhibit.name))
+  for (const Flags& command : commands_for(options, test.executor, Side::Old, "TEST", test.name))
     text += in_comment("  " + shell_line(command));
   return text + " */\n";
 }
 
 std::string system_includes(const Draft& draft) {
   std::set<std::string_view> headers{"errno.h", "math.h", "stdio.h", "stdlib.h", "string.h"};
-  if (draft.aids.contains(Aid::File)) headers.insert({"sys/syscall.h", "unistd.h"});
-  if (draft.aids.contains(Aid::Child)) headers.insert({"sys/wait.h", "unistd.h"});
-  if (draft.aids.contains(Aid::ExitGuard)) headers.insert("unistd.h");
+  if (draft.helpers.contains(Helper::File)) headers.insert({"sys/syscall.h", "unistd.h"});
+  if (draft.helpers.contains(Helper::Child)) headers.insert({"sys/wait.h", "unistd.h"});
+  if (draft.helpers.contains(Helper::ExitGuard)) headers.insert("unistd.h");
   if (!draft.is_c()) headers.insert({"iostream", "iterator", "sstream", "string", "typeinfo", "utility"});
   std::string text;
   for (const std::string_view header : headers) text += fmt::format("#include <{}>\n", header);
@@ -155,16 +155,16 @@ std::string prototype_of(const Subject& subject) {
              : fmt::format("namespace {} {{ {} }}\n", function.name.substr(0, scope_end), text);
 }
 
-std::string project_includes(const TestSubject& exhibit, const BuildCommands& build_commands) {
-  const auto paths = for_both([&](Side side) { return exhibit.executor.link_plan(side).whole.units.front()->path; });
+std::string project_includes(const TestSubject& test, const BuildOptions& options) {
+  const auto paths = for_both([&](Side side) { return test.executor.link_plan(side).whole.units.front()->path; });
   std::string text;
-  if (build_commands.includes_source) {
+  if (options.includes_source) {
     text = paths.same() ? inclusion_of(paths.before) : fmt::format("#include {}\n", kSourceMacro);
-    if (exhibit.subjects.front()->suppliers->contains("main"))
+    if (test.subjects.front()->suppliers->contains("main"))
       text = "#define main main_of_program\n" + text + "#undef main\n";
   }
-  for (const Subject* subject : exhibit.subjects) {
-    const bool is_included = build_commands.includes_source && subject->units.front()->path == paths.before;
+  for (const Subject* subject : test.subjects) {
+    const bool is_included = options.includes_source && subject->units.front()->path == paths.before;
     if (is_included || subject->function.header.empty()) continue;
     if (const std::string line = inclusion_of(subject->function.header); text.find(line) == std::string::npos)
       text += line;
@@ -172,11 +172,10 @@ std::string project_includes(const TestSubject& exhibit, const BuildCommands& bu
   return text;
 }
 
-std::string prototypes(const TestSubject& exhibit, const BuildCommands& build_commands) {
+std::string prototypes(const TestSubject& test, const BuildOptions& options) {
   std::string text;
-  for (const Subject* subject : exhibit.subjects) {
-    const bool is_included =
-        build_commands.includes_source && subject->units.front() == exhibit.subjects.front()->units.front();
+  for (const Subject* subject : test.subjects) {
+    const bool is_included = options.includes_source && subject->units.front() == test.subjects.front()->units.front();
     if (!is_included && subject->function.header.empty() && has_prototype(*subject)) text += prototype_of(*subject);
   }
   return text;
@@ -188,27 +187,26 @@ std::string joined(const std::vector<std::string>& lines) {
 
 }  // namespace
 
-bool can_link(const TestSubject& exhibit) {
-  return std::ranges::all_of(exhibit.subjects, [](const Subject* subject) {
+bool can_link(const TestSubject& test) {
+  return std::ranges::all_of(test.subjects, [](const Subject* subject) {
     return (subject->function.is_public && !subject->function.header.empty()) || has_prototype(*subject);
   });
 }
 
-std::string source_of(const TestSubject& exhibit, const BuildCommands& build_commands) {
-  Draft draft(exhibit.executor.inputs().parts(), exhibit.subjects);
+std::string source_of(const TestSubject& test, const BuildOptions& options) {
+  Draft draft(test.executor.inputs().parts(), test.subjects);
   const std::string callees =
-      joined(write_body(draft, exhibit.subjects.front()->function, exhibit.witness.input(), exhibit.traces));
-  const bool needs_posix = draft.is_c() && draft.aids.contains(Aid::File);
+      joined(write_body(draft, test.subjects.front()->function, test.witness.input(), test.traces));
+  const bool needs_posix = draft.is_c() && draft.helpers.contains(Helper::File);
   // The project's code comes first, as it does where it is compiled by itself.
-  std::vector<std::string> parts{heading_of(exhibit, build_commands), needs_posix ? "#define _DEFAULT_SOURCE 1\n" : "",
-                                 project_includes(exhibit, build_commands), system_includes(draft),
-                                 prototypes(exhibit, build_commands)};
-  if (build_commands.fault) parts.push_back(fmt::format(kSanitizers, draft.is_c() ? "" : "extern \"C\" "));
+  std::vector<std::string> parts{heading_of(test, options), needs_posix ? "#define _DEFAULT_SOURCE 1\n" : "",
+                                 project_includes(test, options), system_includes(draft), prototypes(test, options)};
+  if (options.fault) parts.push_back(fmt::format(kSanitizers, draft.is_c() ? "" : "extern \"C\" "));
   if (draft.is_c()) parts.emplace_back(kCheck);
-  for (const Aid aid : draft.aids) parts.emplace_back(source_of(aid));
+  for (const Helper helper : draft.helpers) parts.emplace_back(source_of(helper));
   parts.push_back(callees + (draft.is_c()
                                  ? fmt::format("int main(void) {{\n{}  return 0;\n}}\n", joined(draft.lines))
-                                 : fmt::format("TEST(Witness, {}) {{\n{}}}\n", exhibit.name, joined(draft.lines))));
+                                 : fmt::format("TEST(Witness, {}) {{\n{}}}\n", test.name, joined(draft.lines))));
   std::erase(parts, "");
   return fmt::format("{}", fmt::join(parts, "\n"));
 }

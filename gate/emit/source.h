@@ -1,4 +1,4 @@
-// A whole test file: what it shows and how to build it, its includes, the aids that it needs, and its body.
+// A whole test file: what it shows and how to build it, its includes, the helpers that it needs, and its body.
 #pragma once
 
 #include <string>
@@ -18,9 +18,9 @@ struct TestSubject {
 };
 
 // Whether headers, or prototypes of its own, could declare all that the test names.
-bool can_link(const TestSubject& exhibit);
+bool can_link(const TestSubject& test);
 
 // Throws Blocked if the witness cannot be put in source.
-std::string source_of(const TestSubject& exhibit, const BuildCommands& build_commands);
+std::string source_of(const TestSubject& test, const BuildOptions& options);
 
 }  // namespace equiv::gate::emit

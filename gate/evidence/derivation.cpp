@@ -128,7 +128,7 @@ Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds>
       .has_same_toolchain =
           std::ranges::all_of(kSides, [&](Side side) { return has_same_toolchain(stored, *programs[side], side); })};
   const Stopwatch stopwatch;
-  // For the sake of its deep stack.
+  // A worker thread has the deep stack that this needs.
   parallel_for(
       1, 1, [&](std::size_t) { derivation.attempt = attempt_proof(derivation.opened, options.engines, Deadline()); });
   derivation.has_run_out_of_time = stopwatch.elapsed() >= options.engines.budget;

@@ -149,10 +149,10 @@ RecordedVersion::RecordedVersion(Side side, const json& heading, const json& rec
       throw Refusal(fmt::format("'{}' cannot be one of its sources", path));
     files_[path] = fetch(path, digest);
   }
-  plant_tree({});
+  make_tree({});
 }
 
-void RecordedVersion::plant_tree(const fs::path& root) {
+void RecordedVersion::make_tree(const fs::path& root) {
   Snapshot snapshot{.read = [this](const std::string& path) { return files_.at(path); }};
   for (const auto& [path, text] : files_) {
     if (stays_inside(path)) snapshot.entries[path] = {.id = record_.at("files").at(path)};
@@ -186,7 +186,7 @@ void RecordedVersion::lay_out() {
     write_file(overlay, json{{"version", 0}, {"use-external-names", false}, {"roots", copies}}.dump());
     flags_for_folder_ = {"-ivfsoverlay", overlay};
   }
-  plant_tree(root);
+  make_tree(root);
 }
 
 const probe::Program& RecordedVersion::compile(unsigned jobs, const Flags& vouched) {

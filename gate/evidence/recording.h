@@ -52,7 +52,7 @@ class RecordedVersion {
   const probe::Node* function() const;
 
  private:
-  void plant_tree(const fs::path& root);
+  void make_tree(const fs::path& root);
   probe::UnitIndex parse(const nlohmann::json& recorded, const Flags& vouched) const;
 
   Side side_;

@@ -46,7 +46,8 @@ git_oid oid(const std::string& hex) {
   return id;
 }
 
-// Sorts the paths that the index lacks. libgit2's own status omits those in an ignored folder that has tracked files.
+// Finds the untracked and the ignored paths. libgit2's own status omits those in an ignored folder that has tracked
+// files.
 struct Untracked {
   git_repository* repository;
   git_index* index;

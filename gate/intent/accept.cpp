@@ -15,14 +15,14 @@
 namespace equiv::gate::intent {
 namespace {
 
-using Findings = std::vector<const OpenDivergence*>;
+using Findings = std::vector<const DiffEntry*>;
 
 constexpr std::size_t kMostNamed = 12;
 
 template <class Predicate>
 Findings findings_where(const LastDiff& diff, Predicate holds) {
   Findings found;
-  for (const OpenDivergence& finding : diff.findings) {
+  for (const DiffEntry& finding : diff.findings) {
     if (holds(finding)) found.push_back(&finding);
   }
   return found;
@@ -30,30 +30,27 @@ Findings findings_where(const LastDiff& diff, Predicate holds) {
 
 std::string names_of(const Findings& findings) {
   std::set<std::string> names;
-  for (const OpenDivergence* finding : findings) names.insert(finding->entry.function);
+  for (const DiffEntry* finding : findings) names.insert(finding->entry.function);
   return reports::listed({names.begin(), names.end()}, kMostNamed);
 }
 
 // By its qualified name, with or without its parameters, or as the report shows it; failing that, by its last words.
 Findings named(const std::string& name, const LastDiff& diff) {
-  Findings found = findings_where(diff, [&](const OpenDivergence& finding) {
+  Findings found = findings_where(diff, [&](const DiffEntry& finding) {
     const Acceptance& entry = finding.entry;
     const std::size_t list = entry.signature.find('(');
     return name == entry.function || name == entry.signature ||
            (list != std::string::npos && name == entry.function + entry.signature.substr(list));
   });
   if (!found.empty()) return found;
-  found = findings_where(diff,
-                         [&](const OpenDivergence& finding) { return finding.entry.function.ends_with("::" + name); });
-  if (std::ranges::any_of(found,
-                          [&](const OpenDivergence* one) { return one->entry.function != found[0]->entry.function; }))
+  found = findings_where(diff, [&](const DiffEntry& finding) { return finding.entry.function.ends_with("::" + name); });
+  if (std::ranges::any_of(found, [&](const DiffEntry* one) { return one->entry.function != found[0]->entry.function; }))
     throw SetupError(fmt::format("{} fits several functions; name one of {}", name, names_of(found)));
   return found;
 }
 
 Findings caused_by(const std::string& name, const LastDiff& diff) {
-  return findings_where(diff,
-                        [&](const OpenDivergence& finding) { return finding.diverges() && finding.cause == name; });
+  return findings_where(diff, [&](const DiffEntry& finding) { return finding.diverges() && finding.cause == name; });
 }
 
 [[noreturn]] void refuse_unlisted(const std::string& name, const LastDiff& diff) {
@@ -61,7 +58,7 @@ Findings caused_by(const std::string& name, const LastDiff& diff) {
     throw SetupError(fmt::format("the last diff has no result for {} itself; {}accept what diverges through it: {}",
                                  name, diff.is_whole ? "" : "run it on the whole change, or ", names_of(effects)));
   }
-  const Findings diverging = findings_where(diff, [](const OpenDivergence& finding) { return finding.diverges(); });
+  const Findings diverging = findings_where(diff, [](const DiffEntry& finding) { return finding.diverges(); });
   throw SetupError(fmt::format("the last diff lists no function {}; {}", name,
                                diverging.empty() ? "nothing diverged" : "what diverged is " + names_of(diverging)));
 }
@@ -71,11 +68,11 @@ std::vector<Acceptance> entries_for(const std::string& name, const LastDiff& dif
   const Findings all = named(name, diff);
   if (all.empty()) refuse_unlisted(name, diff);
   std::vector<Acceptance> entries;
-  for (const OpenDivergence* finding : all) {
+  for (const DiffEntry* finding : all) {
     if (finding->diverges()) entries.push_back(finding->entry);
   }
   if (!entries.empty()) return entries;
-  const OpenDivergence& first = *all.front();
+  const DiffEntry& first = *all.front();
   if (const Findings effects = caused_by(first.entry.function, diff); all.size() == 1 && !effects.empty()) {
     const Acceptance& caller = effects.front()->entry;
     entries.emplace_back(first.entry).example = fmt::format("through {}, {}", caller.function, caller.example);
@@ -102,17 +99,16 @@ AcceptedFile accepted_on_trunk(const git::Repository& repository) try {
 // commit, while the gate will compare the whole branch.
 std::string_view why_stale(const Acceptance& entry, const LastDiff& diff, const AcceptedFile& trunk,
                            bool prunes_unused) {
-  const auto is_used = [&](const OpenDivergence& finding) { return entry.covers(finding.entry.stamps); };
+  const auto is_used = [&](const DiffEntry& finding) { return entry.covers(finding.entry.stamps); };
   if (std::ranges::any_of(diff.findings, is_used)) return "";
   if (prunes_unused) return "the last diff did not use it";
   if (trunk.has(entry)) return "its change has been merged";
   if (!diff.is_current) return "";
   if (std::ranges::any_of(diff.removed, [&](const Acceptance& gone) { return gone.is_about(entry); }))
     return "the function is gone";
-  const Findings own =
-      findings_where(diff, [&](const OpenDivergence& finding) { return finding.entry.is_about(entry); });
+  const Findings own = findings_where(diff, [&](const DiffEntry& finding) { return finding.entry.is_about(entry); });
   // It may be about work in the checkout that starts from the last diff's new version.
-  const auto bears_on = [&](const OpenDivergence* now) {
+  const auto bears_on = [&](const DiffEntry* now) {
     return std::ranges::any_of(kSides, [&](Side side) { return entry.stamps[side].fits(now->entry.stamps.after); });
   };
   return !own.empty() && std::ranges::none_of(own, bears_on) ? "its code has changed again" : "";
@@ -149,7 +145,7 @@ void prune(AcceptedFile& file, const LastDiff& diff, const AcceptedFile& trunk, 
   });
 }
 
-void require_sound(const AcceptRequest& request) {
+void require_valid(const AcceptRequest& request) {
   if (request.functions.empty() && (!request.prunes_unused || !request.reason.empty()))
     throw SetupError("name the function to accept, as in: equiv accept parse --reason 'tabs now count as spaces'");
   if (!request.functions.empty() && trimmed(request.reason).empty())
@@ -160,7 +156,7 @@ void require_sound(const AcceptRequest& request) {
 }  // namespace
 
 AcceptOutcome accept(const AcceptRequest& request, const git::Repository& repository, const Cache& cache) {
-  require_sound(request);
+  require_valid(request);
   const fs::path& checkout = repository.checkout();
   if (checkout.empty()) throw SetupError(fmt::format("a bare repository has no place for {}", kAcceptedFile));
   const std::optional<LastDiff> diff = recall_last_diff(checkout, cache);

@@ -11,7 +11,8 @@
 
 namespace equiv::gate::intent {
 
-struct OpenDivergence {
+// One affected function.
+struct DiffEntry {
   Acceptance entry;     // that would accept it, but for the reason
   std::string verdict;  // empty if another shard judged it
   std::string cause;    // the name of what was edited, unless that is the function itself
@@ -21,7 +22,7 @@ struct OpenDivergence {
 };
 
 struct LastDiff {
-  std::vector<OpenDivergence> findings;
+  std::vector<DiffEntry> findings;
   std::vector<Acceptance> removed;  // each has just a function, its signature and its file
   bool is_whole = false;            // it was not narrowed to some functions or paths
   bool is_current = false;          // its new version is HEAD, the index or the working tree

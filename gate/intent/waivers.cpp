@@ -14,7 +14,7 @@ constexpr std::size_t kMostNamed = 8;
 constexpr std::size_t kLongestQuotation = 120;  // of an input or an outcome
 
 // What the change does to a file; empty if nothing.
-std::string_view deed_to(const std::string& file, const Both<const probe::Tree*>& trees) {
+std::string_view change_to(const std::string& file, const Both<const probe::Tree*>& trees) {
   const auto has_it = for_both([&](Side side) { return trees[side]->files().contains(file); });
   if (!has_it.same()) return has_it.after ? "adds" : "deletes";
   return has_it.after && trees.before->text(file) != trees.after->text(file) ? "edits" : "";
@@ -43,10 +43,11 @@ std::string example_of(const WitnessText& witness) {
 //   bill()  → clamp(), and tax(), edited         bill is not, even if tax is proved equivalent
 //
 // This is decided from the code alone, so it does not depend on which other functions a run judges, or with what luck.
-class Trails {
+class AcceptanceFinder {
  public:
   // All that is passed must outlive it.
-  Trails(const Both<const probe::Program*>& programs, const std::vector<Acceptance>& entries) : own_code_(programs) {
+  AcceptanceFinder(const Both<const probe::Program*>& programs, const std::vector<Acceptance>& entries)
+      : own_code_(programs) {
     for (const Acceptance& entry : entries) entries_.emplace(entry.function, &entry);
   }
 
@@ -98,9 +99,9 @@ Waivers::Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout
       committed_(accepted_in(*trees.after)),
       entries_(committed_.entries),
       report_(report) {
-  if (const std::string_view deed = deed_to(kConfigFile, trees); !deed.empty()) {
+  if (const std::string_view verb = change_to(kConfigFile, trees); !verb.empty()) {
     report_.callouts.push_back(
-        fmt::format("the change {} {}, which decides what is judged and how{}", deed, kConfigFile,
+        fmt::format("the change {} {}, which decides what is judged and how{}", verb, kConfigFile,
                     settings_from.empty() ? "" : "; this run keeps to the settings of " + settings_from));
   }
   call_out_accepted(trees);
@@ -108,8 +109,8 @@ Waivers::Waivers(const Both<const probe::Tree*>& trees, const fs::path& checkout
 }
 
 void Waivers::call_out_accepted(const Both<const probe::Tree*>& trees) {
-  const std::string_view deed = deed_to(kAcceptedFile, trees);
-  if (deed.empty()) return;
+  const std::string_view verb = change_to(kAcceptedFile, trees);
+  if (verb.empty()) return;
   AcceptedFile earlier;
   try {
     earlier = accepted_in(*trees.before);
@@ -122,7 +123,7 @@ void Waivers::call_out_accepted(const Both<const probe::Tree*>& trees) {
   }
   const std::string effect =
       names.empty() ? "and accepts nothing new" : "to accept " + reports::listed(names, kMostNamed);
-  report_.callouts.push_back(fmt::format("the change {} {}, {}", deed, kAcceptedFile, effect));
+  report_.callouts.push_back(fmt::format("the change {} {}, {}", verb, kAcceptedFile, effect));
 }
 
 // So that a commit which has been made can be accepted, and seen to be, before the file is committed in its turn.
@@ -137,14 +138,14 @@ void Waivers::read_checkout(const fs::path& checkout) try {
 
 void Waivers::grant(std::span<const Origin> origins) {
   if (entries_.empty() && ignored_.empty()) return;
-  std::map<const Analysis*, Trails> all_trails;
+  std::map<const Analysis*, AcceptanceFinder> finders;
   for (std::size_t id = 0; id < origins.size(); ++id) {
     const auto& [analysis, nodes] = origins[id];
-    Trails& trails = all_trails.try_emplace(analysis, analysis->programs(), entries_).first->second;
+    AcceptanceFinder& finder = finders.try_emplace(analysis, analysis->programs(), entries_).first->second;
     Result& result = report_.results[id];
-    const Acceptance* own = trails.entry_for(nodes);
-    const Acceptance* used = own != nullptr ? own : trails.accepted_cause_of(nodes);
-    remark_on(result.function, used, trails.stamps_of(nodes));
+    const Acceptance* own = finder.entry_for(nodes);
+    const Acceptance* used = own != nullptr ? own : finder.accepted_cause_of(nodes);
+    remark_on(result.function, used, finder.stamps_of(nodes));
     if (used != nullptr) {
       result.accepted = {used->reason, own != nullptr ? "" : used->function};
     } else {
@@ -185,9 +186,9 @@ void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, con
   }
 }
 
-std::vector<OpenDivergence> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
-                                        const Report& report) {
-  std::vector<OpenDivergence> findings;
+std::vector<DiffEntry> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+                                   const Report& report) {
+  std::vector<DiffEntry> findings;
   Stamper stamper;
   for (std::size_t id = 0; id < origins.size(); ++id) {
     const Result& result = report.results[id];

@@ -36,7 +36,7 @@ class Waivers {
 };
 
 // What `equiv accept` needs to know of each function that the report lists. Some may fall to shards `elsewhere`.
-std::vector<OpenDivergence> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
-                                        const Report& report);
+std::vector<DiffEntry> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
+                                   const Report& report);
 
 }  // namespace equiv::gate::intent

@@ -68,6 +68,7 @@ class Replay {
           fmt::format(", though no run shows it; only one version uses {}", fmt::join(names, ", "));
   }
 
+  // For a counterexample that a run was not expected to confirm.
   void excuse_replay() {
     if (confirmed_.obstacle && confirmed_.obstacle->reason == Reason::ReplayDisagrees) confirmed_.obstacle.reset();
   }

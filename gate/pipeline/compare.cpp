@@ -94,7 +94,7 @@ class Comparison {
     take_user_flags(flags, checkout_, as_written_->both(), settings_.compile_flags, settings_.engines.link_flags);
   }
 
-  Report run(std::vector<intent::OpenDivergence>* findings) && {
+  Report run(std::vector<intent::DiffEntry>* findings) && {
     probe::Indexer indexer(settings_.compile_flags, cache_, settings_.jobs, settings_.engines.deadline);
     intent::Waivers waivers(as_written_->both(), checkout_, configs_.back().ignored, settings_.intent.settings_from,
                             report_);
@@ -133,7 +133,7 @@ class Comparison {
                                           settings_.engines.uses_sandbox, cache_);
     if (reads_builds) {
       progress_.show("reading the build");
-      // A tool leaves a core free, and the files will have to be scanned whatever it says.
+      // The build system uses one core, so another scans the files meanwhile.
       parallel_for(2, settings_.jobs, [&](std::size_t lane) {
         if (lane == 0) builds.read(report_.notes, {}, settings_.engines.deadline);
         if (lane == 1) as_written_->identifiers().prepare();
@@ -181,7 +181,7 @@ class Comparison {
       Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_.selection,
                                                   settings_.engines.rules, indexer);
       append(report_.notes, analysis.notes());
-      // Now, since judging may use up the time.
+      // The headers are read now, since judging may use up the time.
       if (settings_.selection.functions.empty()) analysis.public_headers(indexer);
       return analysis;
     };
@@ -274,7 +274,7 @@ class Comparison {
 }  // namespace
 
 Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings,
-               std::vector<intent::OpenDivergence>* findings) {
+               std::vector<intent::DiffEntry>* findings) {
   return Comparison(versions, checkout, flags, std::move(settings)).run(findings);
 }
 

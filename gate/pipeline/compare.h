@@ -11,6 +11,6 @@ namespace equiv::gate {
 // `checkout` is the folder that the versions are of, if they have one. `flags` are the user's, for the compiler.
 // `findings`, if it is given, gets what `equiv accept` needs.
 Report compare(const Both<Version>& versions, const fs::path& checkout, const Flags& flags, Settings settings,
-               std::vector<intent::OpenDivergence>* findings = nullptr);
+               std::vector<intent::DiffEntry>* findings = nullptr);
 
 }  // namespace equiv::gate

@@ -41,7 +41,7 @@ Project::Project(git::Repository repository, Settings settings)
 }
 
 Report Project::compare(const Both<git::Revision>& revisions, const Flags& flags,
-                        std::vector<intent::OpenDivergence>* findings) const {
+                        std::vector<intent::DiffEntry>* findings) const {
   git::Versions versions = versions_of(repository_, revisions);
   const Snapshot ignored = git::ignored_files(repository_);
   const auto version_of = [&](Side side) {

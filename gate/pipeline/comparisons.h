@@ -23,7 +23,7 @@ class Project {
 
   // As gate::compare does.
   Report compare(const Both<git::Revision>& revisions, const Flags& flags,
-                 std::vector<intent::OpenDivergence>* findings = nullptr) const;
+                 std::vector<intent::DiffEntry>* findings = nullptr) const;
 
  private:
   git::Repository repository_;

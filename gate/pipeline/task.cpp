@@ -55,10 +55,10 @@ void Task::take(const Turn& turn, std::stop_token stop) {
     for (const auto& [input, contract] : std::exchange(incoming_, {})) check->offer(input, *contract);
   }
   check->take(turn, std::move(stop));
-  take_stock();
+  update_finding();
 }
 
-void Task::take_stock() {
+void Task::update_finding() {
   const std::scoped_lock turn(turn_);
   Finding now = check_->finding();
   Verdict& verdict = now.verdict;

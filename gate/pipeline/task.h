@@ -53,7 +53,7 @@ class Task {
   const Case& opened();
   VerdictCache::Question question();
   PairCheck* check_for_turn();
-  void take_stock();
+  void update_finding();
   std::vector<std::string> emit_tests(Result& result);
 
   TaskContext& context_;

@@ -171,7 +171,7 @@ std::vector<std::size_t> Planner::to_be_fuzzed(Group& group) {
   std::vector<std::size_t> callers;
   const bool is_finished = !is_open(group);
   const std::size_t most = group.is_small ? kSmallReach : width_ * kShortTurnsInBudget / 2;
-  std::vector<std::size_t> far_off;  // entry points whose searches did not get to an edit, and give way to others
+  std::vector<std::size_t> not_reaching;  // entry points whose searches did not get to an edit, and give way to others
   const bool has_time_for_others = time_fuzzed(group) < kShareForShortTurns * width_ * options_.budget;
   std::size_t unrunnable = 0;
   for (const auto& [function, distance, callee] : group.reach) {
@@ -182,10 +182,10 @@ std::vector<std::size_t> Planner::to_be_fuzzed(Group& group) {
     if (!is_due && (is_finished || (distance > 0 && !functions_[function].is_public))) continue;
     std::vector<std::size_t>& list = distance == 0 ? edited : callers;
     if (!is_due && (list.size() >= most || (!known.is_opened && unrunnable >= kMostUnrunnable))) continue;
-    if (!is_due && !has_time_for_others && distance > 0 && known.fuzzing == Seconds::zero() && !far_off.empty())
+    if (!is_due && !has_time_for_others && distance > 0 && known.fuzzing == Seconds::zero() && !not_reaching.empty())
       continue;
     if (!is_due && distance > 0 && known.can_run && known.fuzzing > Seconds::zero() && !known.has_run_edit) {
-      far_off.push_back(function);
+      not_reaching.push_back(function);
     } else if (known.can_run) {
       list.push_back(function);
     } else if (distance > 0) {
@@ -197,7 +197,7 @@ std::vector<std::size_t> Planner::to_be_fuzzed(Group& group) {
     callers.resize(std::min(callers.size(), most - edited.size()));
   }
   edited.insert(edited.end(), callers.begin(), callers.end());
-  edited.insert(edited.end(), far_off.begin(), far_off.end());
+  edited.insert(edited.end(), not_reaching.begin(), not_reaching.end());
   return edited;
 }
 

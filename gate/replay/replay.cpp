@@ -46,9 +46,9 @@ NamedVersion version_against(const std::string& name, const StoredWitness& store
   return find_version(name == "." && is_here ? place.string() : name);
 }
 
-class Retrial {
+class WitnessReplay {
  public:
-  Retrial(const StoredWitness& stored, const ReplayOptions& options, const Settings& settings)
+  WitnessReplay(const StoredWitness& stored, const ReplayOptions& options, const Settings& settings)
       : stored_(stored),
         options_(options),
         settings_{.engines = {.link_flags = harmless_link_flags(stored.json().at("link_flags")),
@@ -251,8 +251,8 @@ class Retrial {
 Replay replay(const fs::path& witness_file, const ReplayOptions& options, const Settings& settings) try {
   const StoredWitness stored(witness_file);
   Replay result;
-  // For the sake of its deep stack.
-  parallel_for(1, 1, [&](std::size_t) { result = Retrial(stored, options, settings).run(); });
+  // A worker thread has the deep stack that this needs.
+  parallel_for(1, 1, [&](std::size_t) { result = WitnessReplay(stored, options, settings).run(); });
   return result;
 } catch (const nlohmann::json::exception& error) {
   throw SetupError(fmt::format("{} is damaged: {}", witness_file.string(), error.what()));

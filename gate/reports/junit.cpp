@@ -54,13 +54,13 @@ Suite suite_of_run(const Report& report) {
   Suite suite{"equiv"};
   for (const std::string& callout : callouts_of(report)) summary.body.push_back("ATTENTION " + callout);
   if (!report.advisory.empty()) summary.body.push_back("advisory " + report.advisory);
-  for (const auto& [word, subject, aside, lapse, file, line] : remarks_of(report)) {
+  for (const auto& [word, subject, aside, kind, file, line] : remarks_of(report)) {
     const std::string name = word + ' ' + subject;
     const std::string sentence = name + (aside.empty() ? "" : "  " + aside);
-    if (lapse.empty()) {
+    if (kind.empty()) {
       summary.body.push_back(sentence);
     } else {
-      suite.cases.push_back({name, file, line, 0, mark_of(weight_of_lapse(lapse, report), report), word, sentence});
+      suite.cases.push_back({name, file, line, 0, mark_of(weight_of_remark(kind, report), report), word, sentence});
     }
   }
   summary.body.push_back(summary_of(report));

@@ -139,7 +139,7 @@ std::string as_markdown(const Report& report) {
         leads_left_out.push_back(&finding.lead());
     }
     for (const Remark& remark : remarks) {
-      if (remark.lapse.empty() != needs_attention && !take(paragraph_of(remark))) ++remarks_left_out;
+      if (remark.kind.empty() != needs_attention && !take(paragraph_of(remark))) ++remarks_left_out;
     }
   }
   return is_full ? text + omissions_of(leads_left_out, remarks_left_out) : text;

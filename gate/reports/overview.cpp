@@ -46,7 +46,7 @@ std::optional<Remark> remark_on_flags(const Report& report) {
 
 std::vector<Remark> remarks_of(const Report& report) {
   std::vector<Remark> remarks;
-  const auto add_lapse = [&](Remark remark, EditId id) {
+  const auto add_at_edit = [&](Remark remark, EditId id) {
     if (const Edit* edit = report.edit(id)) std::tie(remark.file, remark.line) = std::tie(edit->file, edit->line);
     remarks.push_back(std::move(remark));
   };
@@ -57,9 +57,9 @@ std::vector<Remark> remarks_of(const Report& report) {
     const auto pair = renaming(was, Side::Old);
     const bool is_gone = pair == report.renamed.end();
     const FunctionRef& is = is_gone ? was : pair->after;
-    add_lapse({is_gone ? "REMOVED" : "RENAMED", is_gone ? was.signature : was.name + " to " + is.signature,
-               place_of(is.file, is.line), "removed", is.file, is.line},
-              edit);
+    add_at_edit({is_gone ? "REMOVED" : "RENAMED", is_gone ? was.signature : was.name + " to " + is.signature,
+                 place_of(is.file, is.line), "removed", is.file, is.line},
+                edit);
   }
   for (const FunctionRef& function : report.added) {
     if (renaming(function, Side::New) == report.renamed.end())
@@ -67,8 +67,8 @@ std::vector<Remark> remarks_of(const Report& report) {
   }
   for (const ChangedDeclaration& declaration : report.changed) remarks.push_back(remark_on(declaration));
   for (const Unchecked& gap : report.unchecked)
-    add_lapse({"UNCHECKED", place_of(gap.file, gap.line), explanation_of(gap), "unchecked", gap.file, gap.line},
-              gap.edit);
+    add_at_edit({"UNCHECKED", place_of(gap.file, gap.line), explanation_of(gap), "unchecked", gap.file, gap.line},
+                gap.edit);
   if (!report.skipped.empty())
     remarks.push_back({"skipped", listed(report.skipped), "(tests, examples or vendored code)"});
   if (const std::optional<Remark> flags = remark_on_flags(report)) remarks.push_back(*flags);

@@ -13,8 +13,8 @@ struct Remark {
   std::string word;  // in capitals if it can fail the run
   std::string subject;
   std::string aside;
-  std::string lapse;  // "removed", "changed", "unchecked" or empty
-  std::string file;   // of a lapse, with the line to point at
+  std::string kind;  // the word that --allow has for it: "removed", "changed" or "unchecked"; or empty
+  std::string file;  // if it has a kind, with the line to point at
   std::uint32_t line = 0;
 };
 

@@ -34,7 +34,7 @@ Weight weight_of(const Result& result, const Report& report) {
   return result.function.is_public ? Weight::Diverges : Weight::Undecided;
 }
 
-Weight weight_of_lapse(const std::string& kind, const Report& report) {
+Weight weight_of_remark(const std::string& kind, const Report& report) {
   return report.policy.allowed.contains(kind) ? Weight::Passes : Weight::Undecided;
 }
 
@@ -50,9 +50,9 @@ bool fails(Weight weight, const Report& report) {
 ExitStatus exit_status(const Report& report) {
   std::set<Weight> weights;
   for (const Result& result : report.results) weights.insert(weight_of(result, report));
-  if (!report.removed.empty()) weights.insert(weight_of_lapse("removed", report));
-  if (has_changed_declarations(report)) weights.insert(weight_of_lapse("changed", report));
-  if (!report.unchecked.empty()) weights.insert(weight_of_lapse("unchecked", report));
+  if (!report.removed.empty()) weights.insert(weight_of_remark("removed", report));
+  if (has_changed_declarations(report)) weights.insert(weight_of_remark("changed", report));
+  if (!report.unchecked.empty()) weights.insert(weight_of_remark("unchecked", report));
   const auto fails_by = [&](Weight weight) { return weights.contains(weight) && fails(weight, report); };
   const auto went_unrun = [&](const Result& result) {
     return result.doubt.reason == name_of(Reason::NoSandbox) && weight_of(result, report) != Weight::Passes;

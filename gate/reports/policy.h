@@ -30,7 +30,7 @@ bool is_settled_by_proofs(const Result& result, const Report& report);
 Weight weight_of(const Result& result, const Report& report);
 
 // Of "removed", "changed" or "unchecked".
-Weight weight_of_lapse(const std::string& kind, const Report& report);
+Weight weight_of_remark(const std::string& kind, const Report& report);
 
 // Whether `changed` lists any that no pattern ignores.
 bool has_changed_declarations(const Report& report);

@@ -76,10 +76,10 @@ class Writer {
       if (!finding.is_proved()) add(finding);
     }
     for (const Remark& remark : remarks_of(report_)) {
-      if (remark.lapse.empty()) continue;
-      add(remark.lapse, weight_of_lapse(remark.lapse, report_),
+      if (remark.kind.empty()) continue;
+      add(remark.kind, weight_of_remark(remark.kind, report_),
           shown(fmt::format("{} {}  {}", remark.word, remark.subject, remark.aside)), remark.file, remark.line,
-          remark.lapse == "unchecked" ? "" : remark.subject);
+          remark.kind == "unchecked" ? "" : remark.subject);
     }
     return std::move(alerts_);
   }

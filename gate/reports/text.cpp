@@ -29,8 +29,7 @@ class Writer {
     for (const EditGroup& finding : findings_of(report_)) write_finding(finding);
     end_paragraph();
     for (const Remark& remark : remarks_of(report_))
-      headline(remark.word, remark.lapse.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject,
-               remark.aside);
+      headline(remark.word, remark.kind.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject, remark.aside);
     if (!report_.advisory.empty()) headline("advisory", std::nullopt, report_.advisory);
     end_paragraph();
     return text_ + fmt::format(fmt::runtime(report_.results.empty() ? "{} ({:.1f} s)\n" : "{} in {:.1f} s\n"),

@@ -124,7 +124,7 @@ struct Result {
   std::vector<std::size_t> public_callers;  // of an internal function, by id
   bool has_runnable_caller = false;
   bool is_harmless = false;
-  bool is_exercised = false;  // each edit that leaves it open is
+  bool is_exercised = false;  // every unproved edit that it reaches ran in full, with no difference
   Stats stats;
 
   bool is_file() const { return function.name.empty(); }

@@ -19,12 +19,11 @@ using intent::kAcceptedFile;
 
 // `equiv accept` signs off the last diff, which must therefore be of the code that the page shows.
 void require_last_diff_of(const Result& entry, const fs::path& checkout, const Cache& cache) {
-  std::vector<intent::OpenDivergence> findings =
+  std::vector<intent::DiffEntry> findings =
       intent::recall_last_diff(checkout, cache).value_or(intent::LastDiff()).findings;
-  std::erase_if(findings, [&](const intent::OpenDivergence& finding) {
-    return finding.entry.signature != entry.function.signature;
-  });
-  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::OpenDivergence& finding) {
+  std::erase_if(findings,
+                [&](const intent::DiffEntry& finding) { return finding.entry.signature != entry.function.signature; });
+  if (findings.empty() || std::ranges::any_of(findings, [&](const intent::DiffEntry& finding) {
         return finding.fingerprints != entry.fingerprints;
       }))
     throw SetupError("this checkout's last diff is not of the code that the report shows; run equiv diff again");

@@ -174,7 +174,7 @@ std::vector<Config> configs_of(const Versions& versions, const fs::path& checkou
   try {
     if (versions.size() > 1) first = own_config(versions.front(), fmt::format("the old version's {}", kConfigFile));
   } catch (const SetupError& error) {
-    // Nobody can mend the past, and the change may be the very one that mends the file.
+    // An old commit cannot be corrected, and the change may be the very one that mends the file.
     notes.push_back(fmt::format("{}; the new version's settings are used for both", error.what()));
   }
 

@@ -18,7 +18,7 @@ std::string_view name_of(Standing standing) {
   return standing == Standing::Refused ? "REFUSED" : "UNCONFIRMED";
 }
 
-std::string fate_of(const Verification::Query& query) {
+std::string outcome_of(const Verification::Query& query) {
   const std::string first = fmt::format("{} by {}", query.answer, query.first_solver);
   if (query.second_solver.empty()) return first + ", and no solver answered now";
   if (query.is_derived) return fmt::format("{}, confirmed by {}", first, query.second_solver);
@@ -44,12 +44,12 @@ std::string lines_of(const std::vector<Verification::Query>& queries) {
   std::map<std::string, int> counts;
   for (const Verification::Query& query : queries) {
     if (queries.size() <= kMostListed) {
-      text += line("query", fmt::format("{}: {}", query.file, fate_of(query)));
+      text += line("query", fmt::format("{}: {}", query.file, outcome_of(query)));
     } else {
-      ++counts[fate_of(query)];
+      ++counts[outcome_of(query)];
     }
   }
-  for (const auto& [fate, count] : counts) text += line("queries", fmt::format("{} {}", count, fate));
+  for (const auto& [outcome, count] : counts) text += line("queries", fmt::format("{} {}", count, outcome));
   return text;
 }
 
