@@ -9,7 +9,6 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "gate/evidence/witness_file.h"
-#include "gate/io/json.h"
 #include "harness/modules/libraries.h"
 
 namespace equiv::gate {

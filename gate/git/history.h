@@ -3,7 +3,6 @@
 // told apart from what does not exist, and comes with the fetch that gets it.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/flags.h"
-#include "core/model/text.h"
 #include "gate/io/escapes.h"
 #include "gate/io/files.h"
 

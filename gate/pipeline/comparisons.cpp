@@ -1,7 +1,5 @@
 #include "gate/pipeline/comparisons.h"
 
-#include <algorithm>
-
 #include "gate/git/commits.h"
 #include "gate/git/history.h"
 #include "gate/git/versions.h"

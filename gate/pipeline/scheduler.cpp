@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/model/text.h"
 #include "gate/edits/edits.h"
 #include "gate/judging/test_files.h"
 #include "gate/pipeline/callers.h"

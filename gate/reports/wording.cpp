@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
-#include "gate/io/escapes.h"
 #include "gate/results/summaries.h"
 
 namespace equiv::gate::reports {

@@ -8,7 +8,6 @@
 #include "core/system/toolchain.h"
 #include "gate/pipeline/comparisons.h"
 #include "gate/reports/formats.h"
-#include "gate/reports/policy.h"
 
 namespace equiv::gate::scan {
 namespace {
