@@ -64,7 +64,8 @@ equiv_test(gate_tests
           tests/mishaps_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
           tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/changed_test.cpp tests/exports_test.cpp tests/hidden_changes_test.cpp tests/possible_inputs_test.cpp
-          tests/float_environment_test.cpp
+          tests/float_environment_test.cpp tests/object_refactors_test.cpp tests/other_configurations_test.cpp
+          tests/unbuilt_code_test.cpp
           tests/packaging_test.cpp tests/verdict_cache_test.cpp tests/shipped_test.cpp tests/signature_test.cpp
           tests/targets_test.cpp tests/templates_test.cpp tests/values_test.cpp tests/verify_test.cpp tests/witness_test.cpp
   LINKS equiv_system PkgConfig::seccomp)

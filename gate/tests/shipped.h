@@ -23,6 +23,11 @@ inline std::string archive(const std::string& flags) { return "libp.a: a.o\n\tar
 
 inline const std::string kLists = "CMakeLists.txt";
 inline const std::string kOne = "int f(void) { return 1; }\n";
+inline std::string shared(const std::string& words) { return "libp.so: a.o b.o\n\tcc -shared -o $@ " + words + '\n'; }
+// The same function only where N is a power of two.
+inline const std::string kModulo = "#ifndef N\n#define N 8\n#endif\nunsigned f(unsigned x) { return x % N; }\n";
+inline const std::string kMask = "#ifndef N\n#define N 8\n#endif\nunsigned f(unsigned x) { return x & (N - 1); }\n";
+inline const std::string kWeakG = "__attribute__((weak)) int g(void) { return 1; }\n";
 
 inline const auto kByName = [](const auto& info) { return info.param.name; };
 
