@@ -95,18 +95,17 @@ Attempt prove_for_any_compiler(const Problem& problem) {
   }
   if (promise) give_up(*promise);
   if (stack.of_frames) give_up(*stack.of_frames);
-  if (stack.is_deeper) attempt.certificate->keep_from_callers();
-  const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline);
-  if (callees.empty()) return attempt;
-  // No rung inlines a weak function. Unrolling cannot do without.
-  for (const Side side : kSides) {
-    for (llvm::Function& function : *problem.programs[side].module) {
-      if (!function.isDeclaration() && callees.contains(function.getName().str()))
-        function.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+  if (const std::set<std::string> callees = require_same_order(problem.programs, problem.deadline); !callees.empty()) {
+    // No rung inlines a weak function. Unrolling cannot do without.
+    for (const Side side : kSides) {
+      for (llvm::Function& function : *problem.programs[side].module) {
+        if (!function.isDeclaration() && callees.contains(function.getName().str()))
+          function.setLinkage(llvm::GlobalValue::WeakAnyLinkage);
+      }
     }
+    attempt = climb(problem, [](const Rung& rung) { return !rung.unrolls(); });
+    if (!attempt.certificate) give_up("the versions agree in Clang's order of evaluation, but may rest on that order");
   }
-  attempt = climb(problem, [](const Rung& rung) { return !rung.unrolls(); });
-  if (!attempt.certificate) give_up("the versions agree in Clang's order of evaluation, but may rest on that order");
   if (stack.is_deeper) attempt.certificate->keep_from_callers();
   return attempt;
 }

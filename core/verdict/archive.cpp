@@ -10,7 +10,6 @@ using nlohmann::json;
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Witness::Account, input, outcomes, steps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DoubtfulInput, input, outcomes, why)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Obstacle, reason, detail, remedy, doubt)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, name, question, script, answer, solver)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ProofRecord::Guess, statement, discharged_by)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LemmaQueries, loops_match, effects_match, is_reachable)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Obligation, code, lemma, needs, is_root)
@@ -42,10 +41,6 @@ Verdict Archive::verdict_in(const json& stored) {
   stored["proof"].get_to(ledger.record_);
   return Verdict::equivalent(std::get<Certificate>(std::move(ledger).seal()));
 }
-
-json Archive::store(const Query& query) { return query; }
-
-Query Archive::query_in(const json& stored) { return stored; }
 
 json Archive::store(const Impact& impact) {
   json stored{{"domain", impact.domain()}};

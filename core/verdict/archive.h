@@ -3,24 +3,24 @@
 // must keep it under a key that covers all the code that it ran.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
 #include "core/verdict/impact.h"
 #include "core/verdict/verdict.h"
 
 namespace equiv {
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Query, name, question, script, answer, solver)
+
 class Archive {
  public:
   static nlohmann::json store(const Witness& witness);
   static nlohmann::json store(const Verdict& verdict);
   static nlohmann::json store(const Impact& impact);
-  static nlohmann::json store(const Query& query);
 
   // These throw if it is not what store() made.
   static Witness witness_in(const nlohmann::json& stored);
   static Verdict verdict_in(const nlohmann::json& stored);
-  static Query query_in(const nlohmann::json& stored);
   static Impact impact_in(const nlohmann::json& stored);
 };
 

@@ -1,5 +1,6 @@
 #include "core/prover/lockstep/flatten.h"
 
+#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -70,20 +71,17 @@ FlatPair::FlatPair(const Both<llvm::Function*>& pair, Inlining inlining, Counter
                          !names_errno(*pair.before->getParent()) && !names_errno(*pair.after->getParent())),
       counterparts_(counterparts),
       deadline_(deadline) {
-  try {
-    for (int search = 0; search == 0 || (search < kMostSearchesForBalance && find_unbalanced()); ++search) {
-      discard();
-      flat_ = for_both([&](Side side) { return flatten(*pair[side], 0); });
-    }
-    for (const Side side : kSides) {
-      widen_lifetimes(*flat_[side]);
-      if (llvm::verifyFunction(*flat_[side]))
-        throw Blocked(Reason::InternalError, "flattening broke the code of " + source_name(*pair[side]));
-    }
-  } catch (...) {
+  auto discard_on_failure = llvm::make_scope_exit([&] { discard(); });
+  for (int search = 0; search == 0 || (search < kMostSearchesForBalance && find_unbalanced()); ++search) {
     discard();
-    throw;
+    flat_ = for_both([&](Side side) { return flatten(*pair[side], 0); });
   }
+  for (const Side side : kSides) {
+    widen_lifetimes(*flat_[side]);
+    if (llvm::verifyFunction(*flat_[side]))
+      throw Blocked(Reason::InternalError, "flattening broke the code of " + source_name(*pair[side]));
+  }
+  discard_on_failure.release();
 }
 
 FlatPair::~FlatPair() { discard(); }

@@ -12,6 +12,9 @@
 #include "core/verdict/archive.h"
 
 namespace equiv::prover::lockstep {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proof, relations, relations_hold, matches, reachability, assumptions)
+
 namespace {
 
 using nlohmann::json;
@@ -43,26 +46,9 @@ std::string key_of(std::string_view kind, const std::string& code) {
   return Digest().add(kind).add(toolchain::identity()).add(code).hex();
 }
 
-std::string as_text(const Proof& proof) {
-  json matches = json::array();
-  for (const Query& query : proof.matches) matches.push_back(Archive::store(query));
-  return json{{"relations", proof.relations},
-              {"relations_hold", Archive::store(proof.relations_hold)},
-              {"matches", matches},
-              {"reachability", Archive::store(proof.reachability)},
-              {"assumptions", proof.assumptions}}
-      .dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace);
-}
-
 // The ledger checks the answers of its queries, as it does those of a fresh proof.
 std::optional<Proof> proof_in(const std::string& text) try {
-  const json stored = json::parse(text);
-  Proof proof{.relations = stored.at("relations"),
-              .relations_hold = Archive::query_in(stored.at("relations_hold")),
-              .reachability = Archive::query_in(stored.at("reachability")),
-              .assumptions = stored.at("assumptions")};
-  for (const json& query : stored.at("matches")) proof.matches.push_back(Archive::query_in(query));
-  return proof;
+  return json::parse(text).get<Proof>();
 } catch (const json::exception&) {
   return std::nullopt;
 }
@@ -100,7 +86,8 @@ Finding LemmaStore::find(const std::string& code, Effort effort, const Deadline&
   });
   Finding finding = search();
   if (const auto* proof = std::get_if<Proof>(&finding); proof != nullptr && cache_ != nullptr)
-    cache_->put(key_of("lemma", code), as_text(*proof));
+    cache_->put(key_of("lemma", code),
+                json(*proof).dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace));
   lock.lock();
   // A search that was stopped early was not allowed the rest of its time.
   entry = {finding, effort, time_allowed - (deadline.passed() ? deadline.remaining() : Seconds())};

@@ -2,7 +2,6 @@
 // then the fewest limits on inputs that a solver can show to keep every run from being cut off. If there need be none,
 // the proof is for all inputs.
 #include <fmt/format.h>
-#include <llvm/ADT/DenseSet.h>
 
 #include "core/prover/smt/solver.h"
 #include "core/prover/unrolling/blind_spots.h"
@@ -27,13 +26,11 @@ constexpr double kGrowthOfTime = 4;
 std::vector<Bound> relevant_bounds(const Encoding& encoding) {
   std::vector<Term> causes;
   for (const Cut& cut : encoding.cuts()) llvm::append_range(causes, cut.causes);
-  llvm::DenseSet<std::uint32_t> drivers;
-  for (const Term term : subterms(causes)) {
-    if (term.is(Op::Variable)) drivers.insert(term->id);
-  }
+  causes = subterms(causes);
+  std::erase_if(causes, [](Term term) { return !term.is(Op::Variable); });
   std::vector<Bound> bounds = encoding.inputs.bounds();
   std::erase_if(bounds, [&](const Bound& bound) {
-    return llvm::none_of(subterms(bound.holds), [&](Term term) { return drivers.contains(term->id); });
+    return llvm::none_of(subterms(bound.holds), [&](Term term) { return llvm::is_contained(causes, term); });
   });
   return bounds;
 }

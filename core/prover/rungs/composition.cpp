@@ -5,6 +5,7 @@
 // That a pair may lean on itself is sound, since its calls are checkpoints: the first difference between two runs would
 // have to arise within one function.
 #include <fmt/format.h>
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/ADT/SetVector.h>
 
 #include "core/model/layout.h"
@@ -26,12 +27,6 @@ bool declares(const Both<LinkedModule>& programs, llvm::function_ref<bool(const 
   return llvm::any_of(kSides, [&](Side side) { return llvm::any_of(*programs[side].module, is_wanted); });
 }
 
-std::set<std::string> system_symbols_of(const Both<Subject>& subjects) {
-  std::set<std::string> symbols = subjects.before.system_symbols;
-  symbols.insert(subjects.after.system_symbols.begin(), subjects.after.system_symbols.end());
-  return symbols;
-}
-
 // Whether anything but the function itself can call it.
 bool has_callers(const LinkedModule& program) {
   const auto is_elsewhere = [&](const llvm::User* user) {
@@ -50,10 +45,12 @@ class Composition {
         effort_(effort),
         deadline_(effort == Effort::FastPass ? problem.deadline.within(kTimeForFastPass) : problem.deadline),
         counterparts_(problem.programs),
-        system_symbols_(system_symbols_of(problem.subjects)),
+        system_symbols_(problem.subjects.before.system_symbols),
         setting_{counterparts_, system_symbols_,
                  may_read_errno(*problem.programs.before.module) || may_read_errno(*problem.programs.after.module)},
-        root_stands_alone_(!has_callers(problem.programs.before) && !has_callers(problem.programs.after)) {}
+        root_stands_alone_(!has_callers(problem.programs.before) && !has_callers(problem.programs.after)) {
+    llvm::set_union(system_symbols_, problem.subjects.after.system_symbols);
+  }
 
   Attempt run() && {
     while (const std::optional<Pair> unproved = first_unproved_pair()) counterparts_.mark_as_differing(*unproved);
@@ -84,7 +81,7 @@ class Composition {
     reached_.clear();
     steps_.clear();
     reached_.insert(program.root);
-    reached_.insert(program.unnamed.begin(), program.unnamed.end());
+    reached_.set_union(program.unnamed);
     const std::size_t roots = reached_.size();
     for (std::size_t next = 0; next < reached_.size(); ++next) {
       give_up_if_passed(deadline_);
@@ -92,7 +89,7 @@ class Composition {
       const std::optional<Pair> pair = counterparts_.pair_of(global);
       if (next < roots && !pair) give_up(source_name(global) + " is not called as it was");
       if (!pair) {
-        if (is_table(global)) reach(named_by(global));
+        if (is_table(global)) reached_.set_union(named_by(global));
         continue;
       }
       if (pair->before != &global) {
@@ -114,8 +111,6 @@ class Composition {
     return named;
   }
 
-  void reach(llvm::ArrayRef<const GlobalValue*> globals) { reached_.insert(globals.begin(), globals.end()); }
-
   std::optional<std::string> flaw_in(const Pair& pair) {
     Step step{.pair = pair,
               .code = for_both([&](Side side) { return counterparts_.digest(counterparts_.form_of(*pair[side])); })};
@@ -127,7 +122,7 @@ class Composition {
       step.references = std::move(std::get<Lemma>(found).references);
       step.proof = std::move(std::get<Lemma>(found).proof);
     }
-    reach(step.references);
+    reached_.set_union(step.references);
     steps_.push_back(std::move(step));
     return std::nullopt;
   }

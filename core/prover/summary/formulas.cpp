@@ -149,7 +149,8 @@ Formula Formulas::condition(Term term, bool is_negated) {
     // On one bit, to add or to take away is to flip.
     if (term.is(Op::Xor) || term.is(Op::Add) || term.is(Op::Sub))
       return infix(of(term[0]), is_negated ? "==" : "!=", of(term[1]), kTruth);
-    if (term->op >= Op::Mul && term->op <= Op::AShr) give_up("it computes with single bits in a way that has no words");
+    if (is_division(term) || llvm::is_contained({Op::Mul, Op::Shl, Op::LShr, Op::AShr}, term->op))
+      give_up("it computes with single bits in a way that has no words");
   }
   const Formula formula = of(term);
   return is_negated ? Formula{'!' + formula.at(Level::Prefix), Level::Prefix, kTruth} : formula;

@@ -57,11 +57,9 @@ class Writer {
   void note_signs(Term term) {
     const Meaning* meaning = vocabulary_.find(term);
     for (const auto& [position, part] : llvm::enumerate(term->parts())) {
-      if (term.is(Op::SLess) || term.is(Op::SDiv) || term.is(Op::SRem) || term.is(Op::AShr) ||
-          term.is(Op::SignExtend)) {
+      if (llvm::is_contained({Op::SLess, Op::SDiv, Op::SRem, Op::AShr, Op::SignExtend}, term->op)) {
         signs_.try_emplace(part->id, true);
-      } else if (term.is(Op::ULess) || term.is(Op::UDiv) || term.is(Op::URem) || term.is(Op::LShr) ||
-                 term.is(Op::Concat)) {
+      } else if (llvm::is_contained({Op::ULess, Op::UDiv, Op::URem, Op::LShr, Op::Concat}, term->op)) {
         signs_.try_emplace(part->id, false);
       } else if (meaning != nullptr && position < meaning->operands.size() && meaning->operands[position].is_signed) {
         signs_[part->id] = *meaning->operands[position].is_signed;

@@ -47,10 +47,9 @@ void release(SymbolicState& machine, const Scalar& pointer, Allocator allocator,
   for (const BlockId id : pointer.targets()) {
     const Term is_here = machine.path.decided(equal(pointer.block, id)) & when;
     const Block& block = machine.block(id);
-    if (block.kind == Kind::Nothing) {
-      machine.doubt_if(is_here & nonzero(pointer.bits), "it frees memory that it did not allocate");
-    } else if (block.kind != Kind::Heap) {
-      machine.doubt_if(is_here, "it frees memory that it did not allocate");
+    if (block.kind != Kind::Heap) {
+      const Term is_null = machine.pool().truth(id == kNoBlock) & equal(pointer.bits, 0);
+      machine.doubt_if(is_here & ~is_null, "it frees memory that it did not allocate");
     } else if (block.allocator != allocator) {
       machine.doubt_if(is_here, "it mixes up free, delete and delete[]");
     } else {

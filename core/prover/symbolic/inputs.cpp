@@ -69,12 +69,7 @@ Value Input::value_in(const Model& model) const {
 }
 
 Inputs::Inputs(const Contract& contract, const std::vector<Alias>& aliases, Both<SymbolicState>& machines)
-    : contract_(contract),
-      machines_(machines),
-      pool_(machines.before.pool()),
-      is_meaningful_(pool_.truth(true)),
-      is_short_(pool_.truth(true)),
-      can_be_replayed_(pool_.truth(true)) {
+    : contract_(contract), machines_(machines), pool_(machines.before.pool()) {
   for (const Alias& alias : aliases) aliases_.push_back({alias, pool_.variable("is_alias", 1)});
   const Form& arguments = contract[contract.arguments];
   frame_ = add_block({.kind = Block::Kind::Constant, .name = "its arguments"}, arguments, 1);

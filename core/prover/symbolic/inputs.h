@@ -137,9 +137,9 @@ class Inputs {
   const Contract& contract_;
   Both<SymbolicState>& machines_;
   TermPool& pool_;
-  Term is_meaningful_;
-  Term is_short_;
-  Term can_be_replayed_;
+  Term is_meaningful_ = pool_.truth(true);
+  Term is_short_ = pool_.truth(true);
+  Term can_be_replayed_ = pool_.truth(true);
   std::vector<Bound> bounds_;
   std::vector<Restriction> restrictions_;
   std::vector<Unlikely> unlikely_;

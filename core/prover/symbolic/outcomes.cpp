@@ -60,13 +60,7 @@ std::optional<std::string> text_from(const SymbolicState& machine, BlockId block
 
 OutcomeComparison::OutcomeComparison(const Contract& contract, const Inputs& inputs, const Both<BlockId>& results,
                                      Both<SymbolicState>& machines)
-    : contract_(contract),
-      inputs_(inputs),
-      machines_(machines),
-      pool_(machines.before.pool()),
-      agree_(pool_.truth(true)),
-      leaks_{pool_.truth(false), pool_.truth(false)},
-      is_reached_{pool_.truth(true), pool_.truth(true)} {
+    : contract_(contract), inputs_(inputs), machines_(machines), pool_(machines.before.pool()) {
   compare(contract[contract.result], {{results.before}, {results.after}});
   for (const SharedBlock& block : inputs.shared_blocks()) {
     const Form& element = contract[block.element];

@@ -41,9 +41,10 @@ class OutcomeComparison {
   const Inputs& inputs_;
   Both<SymbolicState>& machines_;
   TermPool& pool_;
-  Term agree_;
-  Both<Term> leaks_;
-  Both<Term> is_reached_;                      // the inputs on which the outcome leads to what is being compared
+  Term agree_ = pool_.truth(true);
+  Both<Term> leaks_{pool_.truth(false), pool_.truth(false)};
+  Both<Term> is_reached_{pool_.truth(true),
+                         pool_.truth(true)};   // the inputs on which the outcome leads to what is being compared
   Both<std::map<BlockId, Term>> handed_over_;  // for each allocation, those on which it leads there
   unsigned depth_ = 0;
   unsigned views_ = 0;

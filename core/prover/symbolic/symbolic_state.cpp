@@ -38,7 +38,7 @@ SymbolicState::SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits)
   const Term never = pool.truth(false);
   events_ = {never, never, never, never, pool.constant(32, 0), never, pool.constant(64, 0), never, pool.constant(64, 0),
              never, never, never, never};
-  add_block({.kind = Kind::Nothing});
+  add_block({.kind = Kind::Nothing, .name = "an integer as an address"});
   add_block({.kind = Kind::Unknown, .name = "a pointer whose target is not described"});
   add_block({.kind = Kind::Unknown, .name = "a part of a pointer"});
   add_block({.kind = Kind::Opaque, .name = "the insides of stdout"});
@@ -186,22 +186,18 @@ Contents& SymbolicState::contents_to_write(BlockId id) {
 void SymbolicState::start_lifetime(BlockId id) { path.changed[id] = std::make_shared<Contents>(pool_->truth(true)); }
 
 // Notes how an access to this block can go wrong, and returns whether it can also go right.
-bool SymbolicState::admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access) {
+bool SymbolicState::admit(BlockId id, const Scalar& pointer, unsigned bytes, bool is_write) {
   const Block& block = blocks_[id];
   const Term is_here = equal(pointer.block, id);
   const Term offset = pointer.bits;
-  if (block.kind == Kind::Nothing) {
-    doubt_if(is_here & ~unsigned_less(offset, offset.like(kNullPageBytes)), "it uses an integer as an address");
+  if (llvm::is_contained({Kind::Nothing, Kind::Unknown, Kind::Opaque, Kind::Function, Kind::Callback}, block.kind)) {
+    // Only in the page at null is a crash certain.
+    const Term is_near_null = pool_->truth(id == kNoBlock) & unsigned_less(offset, offset.like(kNullPageBytes));
+    doubt_if(is_here & ~is_near_null, "it uses " + block.name);
     crash_if(is_here);
     return false;
   }
-  if (block.kind == Kind::Unknown || block.kind == Kind::Opaque || block.kind == Kind::Function ||
-      block.kind == Kind::Callback) {
-    doubt_if(is_here, "it uses " + block.name);
-    crash_if(is_here);
-    return false;
-  }
-  const bool is_possible = bytes <= block.size && (access == Access::Read || block.kind != Kind::Constant);
+  const bool is_possible = bytes <= block.size && (!is_write || block.kind != Kind::Constant);
   const Term is_followed = is_possible ? ~unsigned_less(offset.like(block.size - bytes), offset) : pool_->truth(false);
   Term fits = is_followed;
   if (block.extent.exists()) {
@@ -240,14 +236,13 @@ void SymbolicState::note_access(const InputAccess& access) {
 }
 
 void SymbolicState::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
-  const Access access = stored.exists() ? Access::Write : Access::Read;
   use(pointer.word());
   const Facts& known = pointer.bits->facts;
   std::size_t places = 0;
   for (const BlockId id : pointer.targets()) {
-    if (!admit(id, pointer, bytes, access)) continue;
+    if (!admit(id, pointer, bytes, stored.exists())) continue;
     InputAccess reached = access_to(id, pointer, bytes);
-    reached.is_write = access == Access::Write;
+    reached.is_write = stored.exists();
     if (pointer.bits.is_constant()) reached.stored = stored;
     if (blocks_[id].is_addressable) note_access(reached);
     for (std::uint64_t offset = reached.begin; offset <= reached.end - bytes; ++offset) {

@@ -170,14 +170,13 @@ class SymbolicState final : public Faults {
   std::vector<EscapedLocal> escaped;
 
  private:
-  enum class Access { Read, Write };
   using Visitor = llvm::function_ref<void(Term is_here, BlockId block, std::uint64_t offset)>;
 
   // It is a write if something is stored.
   void for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit);
   InputAccess access_to(BlockId id, const Scalar& pointer, std::uint64_t bytes) const;
   void note_access(const InputAccess& access);
-  bool admit(BlockId id, const Scalar& pointer, unsigned bytes, Access access);
+  bool admit(BlockId id, const Scalar& pointer, unsigned bytes, bool is_write);
   void check_distinct(const Scalar& a, BlockId in_a, const Scalar& b, BlockId in_b, const llvm::ICmpInst& comparison);
 
   TermPool* pool_;

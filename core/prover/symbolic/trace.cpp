@@ -75,17 +75,12 @@ void escape(SymbolicState& machine, BlockId id, Term when) {
   *local = {id, local->when | when, ite(local->when, local->name, machine.trace())};
 }
 
-Term is_open(const SymbolicState& machine, const EscapedLocal& local) {
-  return machine.path.decided(local.when) & machine.contents(local.block).is_alive();
-}
-
-void show_escaped(SymbolicState& machine) {
-  for (const EscapedLocal& local : machine.escaped) {
-    const Term when = is_open(machine, local);
-    if (when.is_false()) continue;
-    record(machine, "loan", local.name, when);
-    show_contents(machine, local.block, words_of_block(machine.block(local.block).size), when);
-  }
+// The locals that outside code may reach now, each with the runs in which it may.
+std::vector<EscapedLocal> live_escaped(const SymbolicState& machine) {
+  std::vector<EscapedLocal> live = machine.escaped;
+  for (auto& [block, when, name] : live) when = machine.path.decided(when) & machine.contents(block).is_alive();
+  std::erase_if(live, [](const EscapedLocal& local) { return local.when.is_false(); });
+  return live;
 }
 
 // An exception that passes now loses them.
@@ -122,7 +117,10 @@ void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::Ar
     for (const Scalar& part : argument)
       type.isPointerTy() ? show_pointer(machine, part) : show(machine, part, always(machine));
   }
-  show_escaped(machine);
+  for (const auto& [id, when, name] : live_escaped(machine)) {
+    record(machine, "loan", name, when);
+    show_contents(machine, id, words_of_block(machine.block(id).size), when);
+  }
 }
 
 // A string is not exposed, but whoever is handed one may free it.
@@ -146,16 +144,6 @@ Datum result_of(const SymbolicState& machine, const llvm::CallBase& call) {
 
 void note_call(SymbolicState& machine, const std::string& name) {
   record(machine, "call." + name, always(machine), always(machine));
-}
-
-// The caller goes on to see its memory as it is now.
-void leave_by_exception(SymbolicState& machine) {
-  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
-    if (machine.block(id).kind != Kind::Heap) continue;
-    machine.doubt_if(machine.contents(id).is_alive(), "it may throw while it holds memory");
-  }
-  show_exposed(machine);
-  machine.abort();
 }
 
 bool constructs_standard_exception(llvm::StringRef name) {
@@ -195,11 +183,8 @@ Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std
   machine.note_outside_call();
   for (const auto& [position, id] : llvm::enumerate(machine.exposed))
     havoc(machine, id, machine.block(id).fields, machine.trace().like(position), always(machine));
-  for (const EscapedLocal& local : machine.escaped) {
-    const Term when = is_open(machine, local);
-    if (!when.is_false())
-      havoc(machine, local.block, words_of_block(machine.block(local.block).size), local.name, when);
-  }
+  for (const auto& [id, when, local] : live_escaped(machine))
+    havoc(machine, id, words_of_block(machine.block(id).size), local, when);
   release_strings(machine, arguments);
   const Datum result = result_of(machine, call);
   if (call.doesNotReturn()) machine.abort();
@@ -257,7 +242,13 @@ std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& ca
     note_call(machine, type->getName().str());
   }
   show_arguments(machine, call.site, call.name == "__cxa_throw" ? call.values.take_front() : call.values);
-  leave_by_exception(machine);
+  for (BlockId id = 0; id < machine.blocks().size(); ++id) {
+    if (machine.block(id).kind != Kind::Heap) continue;
+    machine.doubt_if(machine.contents(id).is_alive(), "it may throw while it holds memory");
+  }
+  // The caller goes on to see its memory as it is now.
+  show_exposed(machine);
+  machine.abort();
   return Datum();
 }
 

@@ -1,6 +1,7 @@
 #include "core/prover/unrolling/verification_conditions.h"
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/prover/smt/solver.h"
 #include "core/prover/smt/sweep.h"
@@ -67,13 +68,7 @@ Term moves_read_across_call(BlockId id, const Both<SymbolicState>& machines) {
 class ConditionChecker {
  public:
   ConditionChecker(Encoding& encoding, const std::vector<Bound>& bounds, Deadline deadline)
-      : encoding_(encoding),
-        inputs_(encoding.inputs),
-        globals_(encoding.globals),
-        ledger_(encoding.ledger),
-        summaries_(encoding.summaries),
-        bounds_(bounds),
-        deadline_(std::move(deadline)) {}
+      : encoding_(encoding), bounds_(bounds), deadline_(std::move(deadline)) {}
 
   Attempt run() && {
     doubt_new_ways();
@@ -326,19 +321,18 @@ class ConditionChecker {
   }
 
   void state_restrictions() {
-    std::vector<std::string_view> bounds;
-    for (const Bound& bound : bounds_) bounds.push_back(bound.statement);
     for (const Restriction& restriction : inputs_.restrictions()) {
       if (restriction.is_needed) ledger_.assume(restriction.statement);
     }
-    if (!bounds.empty()) ledger_.bound_to(fmt::format("{}", fmt::join(bounds, " and ")));
+    if (!bounds_.empty())
+      ledger_.bound_to(llvm::join(llvm::map_range(bounds_, std::mem_fn(&Bound::statement)), " and "));
   }
 
   Encoding& encoding_;
-  Inputs& inputs_;
-  const Globals& globals_;
-  ProofLedger& ledger_;
-  const Both<Summary>& summaries_;
+  Inputs& inputs_ = encoding_.inputs;
+  const Globals& globals_ = encoding_.globals;
+  ProofLedger& ledger_ = encoding_.ledger;
+  const Both<Summary>& summaries_ = encoding_.summaries;
   const std::vector<Bound>& bounds_;
   Deadline deadline_;
   std::vector<Doubt> reservations_;
