@@ -12,12 +12,6 @@ namespace {
 
 using Tokens = std::span<const Token>;
 
-std::vector<Token> code_in(std::string_view text) {
-  std::vector<Token> tokens = tokens_of(text);
-  std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
-  return tokens;
-}
-
 bool starts_directive(Tokens tokens, std::string_view names) {
   return tokens.size() > 2 && tokens[0].text == "#" && is_listed(tokens[1].text, names);
 }
@@ -122,7 +116,7 @@ bool has_assertions_off(const Analysis& analysis) {
     }
   }
   return std::ranges::any_of(paths, [&](const std::string& path) {
-    return !DebugNames().parts_of(code_in(analysis.codebase().both().before->text(path))).empty();
+    return !DebugNames().parts_of(code_tokens_of(analysis.codebase().both().before->text(path))).empty();
   });
 }
 
@@ -139,7 +133,7 @@ bool edits_assertions(const Analysis& analysis) {
   };
   for (const Side side : kSides) {
     for (auto& [path, tokens] : files[side]) {
-      if (side == Side::New || is_changed(path)) tokens = code_in(trees[side]->text(path));
+      if (side == Side::New || is_changed(path)) tokens = code_tokens_of(trees[side]->text(path));
     }
   }
   DebugNames names;

@@ -157,12 +157,11 @@ BodyStatements body_statements_of(std::span<const Token> tokens, const std::set<
   std::vector<std::uint32_t> conditionals;
   bool is_open = false;
   int depth = 0;
-  while (!tokens.empty()) {
-    const Token& token = tokens.front();
-    if (token.text == "#" && tokens.size() > 1) {
-      if (tokens[1].text.starts_with("if")) conditionals.push_back(token.line);
-      if (tokens[1].text == "endif" && !conditionals.empty()) conditionals.pop_back();
-      tokens = tokens.subspan(directive_length(tokens));
+  for (const auto& [piece, directive] : pieces_of(tokens)) {
+    const Token& token = piece.front();
+    if (token.text == "#") {
+      if (directive.starts_with("if")) conditionals.push_back(token.line);
+      if (directive == "endif" && !conditionals.empty()) conditionals.pop_back();
       is_open = false;
       continue;
     }
@@ -171,7 +170,6 @@ BodyStatements body_statements_of(std::span<const Token> tokens, const std::set<
     if (token.text == "(") ++depth;
     if (token.text == ")") --depth;
     is_open = depth > 0 || !is_listed(token.text, "; { }");
-    tokens = tokens.subspan(1);
   }
   for (BodyStatement& one : statements) drop_cast_of_allocation(one.tokens);
   return statements;

@@ -107,12 +107,11 @@ std::optional<Cause> CauseFinder::cause_within(const Both<const Node*>& nodes, b
 
 std::vector<std::string_view> CauseFinder::words_in(const Function& function, Side side) {
   const auto [file, is_new] = tokens_[side].try_emplace(function.file);
-  if (is_new) file->second = tokens_of(programs_[side]->tree().text(function.file));
+  if (is_new) file->second = code_tokens_of(programs_[side]->tree().text(function.file));
   std::vector<std::string_view> words;
   for (auto token = std::ranges::lower_bound(file->second, function.line, {}, &Token::line);
-       token != file->second.end() && token->line <= function.last_line; ++token) {
-    if (token->kind != Token::Kind::Comment) words.push_back(token->text);
-  }
+       token != file->second.end() && token->line <= function.last_line; ++token)
+    words.push_back(token->text);
   return words;
 }
 

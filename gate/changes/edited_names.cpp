@@ -77,9 +77,8 @@ const std::vector<Outlined>& EditedNames::outline(Side side, const std::string& 
   const auto [known, is_new] = outlines_[side].try_emplace(path);
   if (!is_new) return known->second;
   const std::set<std::uint32_t> inactive = inactive_lines_of(analyses_, side, path);
-  std::vector<Token> tokens = tokens_of(analyses_.front().codebase().both()[side]->text(path));
-  std::erase_if(tokens,
-                [&](const Token& one) { return one.kind == Token::Kind::Comment || inactive.contains(one.line); });
+  std::vector<Token> tokens = code_tokens_of(analyses_.front().codebase().both()[side]->text(path));
+  std::erase_if(tokens, [&](const Token& one) { return inactive.contains(one.line); });
   return known->second = outline_of(tokens);
 }
 

@@ -18,16 +18,8 @@ namespace {
 using probe::FileKind;
 using probe::Owner;
 
-std::vector<std::string_view> code_of(std::string_view text) {
-  std::vector<std::string_view> code;
-  for (const Token& token : tokens_of(text)) {
-    if (token.kind != Token::Kind::Comment) code.push_back(token.text);
-  }
-  return code;
-}
-
 bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file) {
-  return code_of(trees.before->text(file.before)) != code_of(trees.after->text(file.after));
+  return !have_same_code(trees.before->text(file.before), trees.after->text(file.after));
 }
 
 class GapFinder {

@@ -11,27 +11,16 @@
 namespace equiv::gate {
 namespace {
 
-// Each #define, whole, by the macro's name.
-std::multimap<std::string_view, std::span<const Token>> definitions_in(std::span<const Token> tokens) {
-  std::multimap<std::string_view, std::span<const Token>> definitions;
-  for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
-    if (tokens[i].text == "#" && tokens[i + 1].text == "define")
-      definitions.emplace(tokens[i + 2].text, tokens.subspan(i, directive_length(tokens.subspan(i))));
+// The value that a file gives the macro right after a directive that names it, as #ifndef does.
+std::optional<std::string_view> default_of(std::string_view macro, std::string_view text) {
+  const std::vector<Token> tokens = tokens_of(text);
+  bool is_named = false;
+  for (const auto& [piece, directive] : pieces_of(tokens)) {
+    if (is_named && directive == "define" && piece.size() > 3 && piece[2].text == macro)
+      return std::string_view(piece[3].text.begin(), piece.back().text.end());
+    is_named = (is_named && directive.empty()) || std::ranges::count(piece, macro, &Token::text) > 0;
   }
-  return definitions;
-}
-
-// The macros that a file defines right after an #if, each with that value.
-std::map<std::string_view, std::string_view> defaults_in(std::span<const Token> tokens) {
-  std::map<std::string_view, std::string_view> defaults;
-  for (const auto& [name, directive] : definitions_in(tokens)) {
-    const auto earlier = tokens.first(directive.data() - tokens.data());
-    const auto last_line =
-        llvm::make_range(earlier.rbegin(), std::ranges::find(earlier.rbegin(), earlier.rend(), "#", &Token::text));
-    if (directive.size() > 3 && std::ranges::count(last_line, name, &Token::text) > 0)
-      defaults.emplace(name, std::string_view(directive[3].text.begin(), directive.back().text.end()));
-  }
-  return defaults;
+  return std::nullopt;
 }
 
 // Those that its build files could define, as in -DSIZE=4 or SIZE=${size}.
@@ -57,11 +46,13 @@ std::set<std::uint32_t> lines_of_hints(std::span<const Token> tokens) {
   std::map<std::string_view, std::set<std::uint32_t>> lines;
   std::set<std::string_view> hints;
   std::set<std::string_view> others;
-  for (const auto& [name, directive] : definitions_in(tokens)) {
-    for (const Token& token : directive) lines[name].insert(token.line);
-    for (const Token& token : directive.subspan(3)) {
+  for (const auto& [piece, directive] : pieces_of(tokens)) {
+    if (directive != "define" || piece.size() < 3) continue;
+    const std::string_view name = piece[2].text;
+    for (const Token& token : piece) lines[name].insert(token.line);
+    for (const Token& token : piece.subspan(3)) {
       if (is_listed(token.text, "__attribute__ [")) hints.insert(name);
-      if (token.kind != Token::Kind::Comment && !is_listed(token.text, kWordsOfHints)) others.insert(name);
+      if (!is_listed(token.text, kWordsOfHints)) others.insert(name);
     }
   }
   std::set<std::uint32_t> all;
@@ -75,18 +66,14 @@ std::set<std::uint32_t> lines_of_hints(std::span<const Token> tokens) {
 std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
   std::vector<Token> kept;
   std::vector<std::size_t> empty_so_far;  // where each #if starts that is still open and has no code yet
-  while (!tokens.empty()) {
-    const bool is_directive = tokens.size() > 1 && tokens.front().text == "#";
-    const std::span part = tokens.first(is_directive ? directive_length(tokens) : 1);
-    const std::string_view name = is_directive ? tokens[1].text : "";
-    tokens = tokens.subspan(part.size());
+  for (const auto& [piece, name] : pieces_of(tokens)) {
     if (name == "endif" && !empty_so_far.empty()) {
       kept.resize(empty_so_far.back());
       empty_so_far.pop_back();
     } else if (!is_listed(name, "error warning")) {
       if (name.starts_with("if")) empty_so_far.push_back(kept.size());
       if (!is_listed(name, "if* el*")) empty_so_far.clear();
-      kept.insert(kept.end(), part.begin(), part.end());
+      kept.insert(kept.end(), piece.begin(), piece.end());
     }
   }
   return kept;
@@ -110,12 +97,11 @@ std::span<const Token> extent_of(const Outlined& function, std::span<const Token
 std::vector<Token> InactiveCode::tokens_in(Side side, const std::string& path) const {
   const std::set<std::uint32_t> skipped = inactive_lines_of(analyses_, side, path);
   if (skipped.empty()) return {};
-  std::vector<Token> tokens = tokens_of(trees_[side]->text(path));
+  std::vector<Token> tokens = code_tokens_of(trees_[side]->text(path));
   const std::set<std::uint32_t> hints = lines_of_hints(tokens);
   std::erase_if(tokens, [&](const Token& token) { return hints.contains(token.line); });
   if (!hints.empty()) tokens = without_empty_branches(tokens);
-  std::erase_if(
-      tokens, [&](const Token& token) { return token.kind == Token::Kind::Comment || !skipped.contains(token.line); });
+  std::erase_if(tokens, [&](const Token& token) { return !skipped.contains(token.line); });
   return without_empty_branches(tokens);
 }
 
@@ -155,8 +141,7 @@ std::multimap<std::string_view, Both<BodyStatements>> InactiveCode::functions_in
   Both<std::map<std::string_view, std::vector<BodyStatements>>> functions;
   for (const Side side : kSides) {
     const std::set<std::uint32_t> inactive = inactive_lines_of(analyses_, side, file[side]);
-    std::vector<Token> tokens = tokens_of(trees_[side]->text(file[side]));
-    std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+    const std::vector<Token> tokens = code_tokens_of(trees_[side]->text(file[side]));
     for (const Outlined& one : names.outline(side, file[side])) {
       if (one.kind == Outlined::Kind::Function)
         functions[side][one.name.text].push_back(body_statements_of(extent_of(one, tokens), inactive));
@@ -224,9 +209,7 @@ void InactiveCode::report_options(const std::vector<Both<std::string>>& files, R
     const auto user = option.empty() ? files.end() : std::ranges::find_if(files, is_user);
     if (user == files.end()) continue;
     for (const std::string& home : analyses_.front().codebase().identifiers().files_with(option)) {
-      const std::vector<Token> tokens = tokens_of(trees_.before->text(home));
-      const auto defaults = defaults_in(tokens);
-      if (defaults.contains(option) && uses.are_edited(option, defaults.at(option)))
+      if (const auto value = default_of(option, trees_.before->text(home)); value && uses.are_edited(option, *value))
         add_unchecked(user->after, 0, report);
     }
   }

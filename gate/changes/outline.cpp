@@ -75,13 +75,10 @@ Tokens declarators_in(const Tokens& head) {
 class Outliner {
  public:
   explicit Outliner(std::span<const Token> tokens) {
-    while (!tokens.empty()) {
-      const bool is_directive = tokens.front().text == "#";
-      const std::span part = tokens.first(is_directive ? directive_length(tokens) : 1);
-      tokens = tokens.subspan(part.size());
-      if (!is_directive) code_.push_back(part.front());
-      if (part.size() > 2 && part[1].text == "define")
-        found_.push_back({part[2], Kind::Other, {part.begin(), part.end()}});
+    for (const auto& [piece, directive] : pieces_of(tokens)) {
+      if (piece.front().text != "#") code_.push_back(piece.front());
+      if (directive == "define" && piece.size() > 2)
+        found_.push_back({piece[2], Kind::Other, {piece.begin(), piece.end()}});
     }
   }
 

@@ -95,8 +95,7 @@ std::vector<std::string> changed_unbuilt_sources(const Analysis& analysis, const
     const std::string& path = after.unit.path;
     // One that supplies the build with a definition is judged with its callers.
     if (analysis.programs().after->compiles(path)) continue;
-    std::vector<Token> code = tokens_of(trees.after->text(path));
-    std::erase_if(code, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+    const std::vector<Token> code = code_tokens_of(trees.after->text(path));
     const std::vector<Token> skipped = skipped_in(after, code);
     const bool differs = before.error.empty() != after.error.empty() ||
                          code_of(before, settled) != code_of(after, settled) ||

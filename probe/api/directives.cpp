@@ -33,7 +33,7 @@ std::string text_of(std::span<const Token> tokens) {
     const bool ends_test =
         token.text == ")" && words.size() > 2 && words.end()[-2] == "(" && words.end()[-3] == "defined";
     if (ends_test) words.erase(words.end() - 2);
-    if (!ends_test && token.kind != Token::Kind::Comment && token.text != "\\") words.push_back(token.text);
+    if (!ends_test && token.text != "\\") words.push_back(token.text);
   }
   return llvm::join(words, " ");
 }
@@ -49,14 +49,11 @@ bool is_harmless_pragma(llvm::StringRef text) {
 class DirectiveReader {
  public:
   void read(const std::string& file, std::string_view text, clang::SourceLocation start) {
-    const std::vector<Token> tokens = tokens_of(text);
+    const std::vector<Token> tokens = code_tokens_of(text);
     std::set<std::string_view> tested;
     std::vector<std::string> open;
     const std::string guard = "! defined " + Guarding(text).guard;
-    for (std::span<const Token> rest = tokens; !rest.empty();) {
-      const std::span<const Token> part = rest.first(rest.front().text == "#" ? directive_length(rest) : 1);
-      rest = rest.subspan(part.size());
-      const std::string_view directive = part.size() > 1 ? part[1].text : "";
+    for (const auto& [part, directive] : pieces_of(tokens)) {
       const std::span<const Token> operands = part.subspan(std::min<std::size_t>(2, part.size()));
       if (is_listed(directive, "if ifdef ifndef elif elifdef elifndef else endif")) {
         for (const std::string_view name : names_in(operands)) {

@@ -15,12 +15,11 @@ Guarding::Guarding(std::string_view header) {
   const std::vector<Token> tokens = tokens_of(header);
   int depth = 0;
   Token::Kind previous = Token::Kind::Other;
-  for (std::span<const Token> rest = tokens; !rest.empty();) {
-    const Token& first = rest.front();
-    const std::size_t length = first.text == "#" ? directive_length(rest) : 1;
+  for (const Piece& piece : pieces_of(tokens)) {
+    const Token& first = piece.tokens.front();
     Words words;
-    for (const Token& token : rest.first(length).subspan(1)) {
-      if (token.kind == Token::Kind::Word) words.push_back(token.text);
+    for (const Token& token : piece.tokens) {
+      if (first.text == "#" && token.kind == Token::Kind::Word) words.push_back(token.text);
     }
     const std::string_view name = words.empty() ? "" : words[0];
     if (name.starts_with("if") && depth++ == 0) last_enclosed = words.back();
@@ -35,7 +34,6 @@ Guarding::Guarding(std::string_view header) {
     // The brace after a string is that of extern "C".
     has_definitions |= first.text == "=" || (first.text == "{" && previous != Token::Kind::String);
     previous = first.kind;
-    rest = rest.subspan(length);
   }
   if (directives.contains(Words{"pragma", "once"})) guard = "#pragma once";
   if (first_tested == last_enclosed && directives.contains(Words{"define", first_tested})) guard = first_tested;

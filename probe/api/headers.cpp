@@ -41,14 +41,6 @@ bool hides_system_header(const fs::path& header) {
   return fs::exists("/usr/include" / (below.empty() ? header.filename() : fs::path(below.str())));
 }
 
-std::vector<std::string_view> code_in(const std::string& text) {
-  std::vector<std::string_view> code;
-  for (const Token& token : tokens_of(text)) {
-    if (token.kind != Token::Kind::Comment) code.push_back(token.text);
-  }
-  return code;
-}
-
 class HeaderComparer {
  public:
   HeaderComparer(const Both<const CompileCommands*>& commands, const Both<UnitIndexes>& units,
@@ -257,8 +249,9 @@ class HeaderComparer {
   // One that never compiled, and is not edited, is for another platform.
   std::vector<Difference> failure_of(const Reading& reading) const {
     const std::string& path = reading.paths.after;
-    const auto code = for_both([&](Side side) { return code_in(trees_[side]->text(reading.paths[side])); });
-    if (!reading.error(Side::Old).empty() && code.same()) return {};
+    if (!reading.error(Side::Old).empty() &&
+        have_same_code(trees_.before->text(reading.paths.before), trees_.after->text(path)))
+      return {};
     const auto state = [&](Side side) {
       return reading.error(side).empty() ? "compiles" : "does not compile: " + reading.error(side);
     };

@@ -21,8 +21,7 @@ OptionUses::OptionUses(const Both<const Tree*>& trees, const Both<Paths>& files)
   for (const Side side : kSides) {
     for (const std::string& path : files[side]) {
       std::optional<std::uint32_t> number;
-      for (const Token& token : tokens_of(trees[side]->text(path))) {
-        if (token.kind == Token::Kind::Comment) continue;
+      for (const Token& token : code_tokens_of(trees[side]->text(path))) {
         if (std::exchange(number, token.logical_line) != token.logical_line) lines_[side].emplace_back();
         lines_[side].back().push_back(token.text);
       }

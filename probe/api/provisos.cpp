@@ -63,8 +63,7 @@ bool occurs(const Tree& tree, std::string_view text, llvm::function_ref<bool(con
   tree.snapshot().prefetch(paths);
   return llvm::any_of(paths, [&](const std::string& path) {
     if (tree.text(path).find(text) == std::string::npos) return false;
-    Tokens tokens = tokens_of(tree.text(path));
-    std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
+    const Tokens tokens = code_tokens_of(tree.text(path));
     return llvm::any_of(llvm::seq(tokens.size()), [&](std::size_t at) {
       return tokens[at].kind == Token::Kind::Word && tokens[at].text.starts_with(text) && is_it(tokens, at);
     });

@@ -14,8 +14,7 @@ namespace {
 
 bool may_hold_code(const std::string& text) {
   std::string_view last;
-  for (const Token& token : tokens_of(text)) {
-    if (token.kind == Token::Kind::Comment) continue;
+  for (const Token& token : code_tokens_of(text)) {
     if (is_listed(token.text, "= inline return template") ||
         (token.text == "{" && is_listed(last, ") } & const final noexcept override")))
       return true;

@@ -33,32 +33,14 @@ std::optional<Inclusion> operand_of(std::string_view rest) {
   return is_prose ? std::nullopt : std::optional(Inclusion());
 }
 
-// Calls `on_directive` with the tokens of each directive, and `on_code` with every other token but comments.
-template <class OnDirective, class OnCode>
-void read_tokens(std::string_view text, OnDirective on_directive, OnCode on_code) {
-  const std::vector<Token> tokens = tokens_of(text);
-  for (auto token = tokens.begin(); token != tokens.end();) {
-    if (token->text == "#") {
-      const auto end = token + directive_length({token, tokens.end()});
-      on_directive(std::span(token, end));
-      token = end;
-      continue;
-    }
-    if (token->kind != Kind::Comment) on_code(*token);
-    ++token;
-  }
-}
-
 // Gives each word its role, by following braces and the statements that stand outside bodies.
 class Skimmer {
  public:
   std::vector<std::uint64_t> skim(std::string_view text) && {
-    read_tokens(
-        text,
-        [&](std::span<const Token> directive) {
-          for (const Token& token : directive) note(token, FileScan::kUsed);
-        },
-        [&](const Token& token) { read(token); });
+    const std::vector<Token> tokens = code_tokens_of(text);
+    for (const auto& [piece, directive] : pieces_of(tokens)) {
+      for (const Token& token : piece) piece.front().text == "#" ? note(token, FileScan::kUsed) : read(token);
+    }
     end_statement(/*is_declaration=*/false);
     // Branches of an #if that open or close braces unevenly have led it astray.
     if (is_astray_ || !scopes_.empty() || depth_in_body_ != 0) {
@@ -189,23 +171,21 @@ std::vector<FileScan::Word> FileScan::words(unsigned roles) const {
 }
 
 std::vector<std::string> implementation_macros_in(std::string_view text) {
-  std::set<std::string_view> tested;
+  std::set<std::string> tested;
   std::set<std::string_view> defined;
-  const auto read = [&](std::span<const Token> directive) {
-    if (directive.size() > 2 && directive[1].text == "define") defined.insert(directive[2].text);
-    if (directive.size() < 3 || !is_one_of(directive[1].text, {"if", "ifdef", "ifndef", "elif"})) return;
-    for (const Token& token : directive) {
+  const std::vector<Token> tokens = code_tokens_of(text);
+  for (const auto& [piece, directive] : pieces_of(tokens)) {
+    if (directive == "define" && piece.size() > 2) defined.insert(piece[2].text);
+    if (!is_one_of(directive, {"if", "ifdef", "ifndef", "elif"})) continue;
+    for (const Token& token : piece) {
       const std::vector<std::string> words = words_of(token.text);
       const bool is_negative = std::ranges::count(words, "no") > 0;
       if (words.size() > 1 && !is_negative && is_one_of(words.back(), {"implementation", "implement", "impl"}))
-        tested.insert(token.text);
+        tested.emplace(token.text);
     }
-  };
-  read_tokens(text, read, [](const Token&) {});
-  std::vector<std::string> macros;
-  for (const std::string_view macro : tested) {
-    if (!defined.contains(macro)) macros.emplace_back(macro);
   }
+  std::vector<std::string> macros;
+  std::ranges::copy_if(tested, std::back_inserter(macros), [&](const auto& macro) { return !defined.contains(macro); });
   return macros;
 }
 

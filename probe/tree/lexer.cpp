@@ -77,9 +77,28 @@ std::vector<Token> tokens_of(std::string_view source) {
   return tokens;
 }
 
+std::vector<Token> code_tokens_of(std::string_view source) {
+  std::vector<Token> tokens = tokens_of(source);
+  std::erase_if(tokens, [](const Token& token) { return token.kind == Kind::Comment; });
+  return tokens;
+}
+
+bool have_same_code(std::string_view one, std::string_view another) {
+  return std::ranges::equal(code_tokens_of(one), code_tokens_of(another), {}, &Token::text, &Token::text);
+}
+
 std::size_t directive_length(std::span<const Token> tokens) {
   const auto is_beyond = [&](const Token& token) { return token.logical_line != tokens.front().logical_line; };
   return std::ranges::find_if(tokens, is_beyond) - tokens.begin();
+}
+
+std::vector<Piece> pieces_of(std::span<const Token> tokens) {
+  std::vector<Piece> pieces;
+  for (; !tokens.empty(); tokens = tokens.subspan(pieces.back().tokens.size())) {
+    const std::size_t length = tokens.front().text == "#" ? directive_length(tokens) : 1;
+    pieces.push_back({tokens.first(length), length > 1 ? tokens[1].text : ""});
+  }
+  return pieces;
 }
 
 }  // namespace equiv

@@ -23,7 +23,21 @@ struct Token {
 
 std::vector<Token> tokens_of(std::string_view source);
 
+// The same, without the comments.
+std::vector<Token> code_tokens_of(std::string_view source);
+
+// Whether two texts differ in no more than comments and layout.
+bool have_same_code(std::string_view one, std::string_view another);
+
 // How many of the tokens, which start with a #, belong to that directive.
 std::size_t directive_length(std::span<const Token> tokens);
+
+// A whole directive, or one token outside any.
+struct Piece {
+  std::span<const Token> tokens;
+  std::string_view directive;  // such as "define"; or empty
+};
+
+std::vector<Piece> pieces_of(std::span<const Token> tokens);
 
 }  // namespace equiv
