@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
 #include "gate/builds/statements.h"
 #include "probe/build/names.h"
-#include "probe/tree/lexer.h"
 
 namespace equiv::gate {
 namespace {
@@ -48,22 +48,21 @@ bool may_consult(const fs::path& build_file, std::string_view text, const fs::pa
   });
 }
 
-// After -D, or in the arguments of a CMake command such as target_compile_definitions.
-void add_macros(std::string_view text, std::set<std::string>& macros) {
-  bool is_in_list = false;
-  std::string_view previous;
-  for (const Token& token : tokens_of(text)) {
-    const std::string_view word = token.kind == Token::Kind::Word ? token.text : "";
-    const bool is_macro_like = std::ranges::any_of(word, isupper) && previous != "=" && previous != "{" &&
-                               word != "PRIVATE" && word != "PUBLIC" &&
-                               !is_listed(word, "INTERFACE CONFIG BUILD_INTERFACE");
-    if (previous == "-" && word.size() > 1 && word.front() == 'D') {
-      macros.emplace(word.substr(1));
-    } else if (is_in_list && is_macro_like) {
-      macros.emplace(word);
+llvm::StringRef leading_name(llvm::StringRef text) {
+  return text.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
+// A and B in target_compile_definitions(p PRIVATE A B=1), or after a variable or a property that is named so.
+void add_listed_macros(const Statement& statement, std::set<std::string>& macros) {
+  const auto starts_list = [](llvm::StringRef word) { return word.ends_with_insensitive("_definitions"); };
+  bool is_in_list = starts_list(statement.command) || starts_list(statement.variable);
+  for (const Statement::Word& word : statement.words) {
+    llvm::SmallVector<llvm::StringRef> parts;
+    if (is_in_list) llvm::SplitString(word.text, parts, "$<>:,}\"");
+    for (const llvm::StringRef name : llvm::map_range(parts, leading_name)) {
+      if (llvm::any_of(name, llvm::isUpper) && !is_listed(name, "CONFIG BUILD_INTERFACE")) macros.emplace(name);
     }
-    is_in_list = (is_in_list && token.text != ")") || word.ends_with("_definitions") || word.ends_with("_DEFINITIONS");
-    previous = token.text;
+    is_in_list |= starts_list(word.text);
   }
 }
 
@@ -144,15 +143,17 @@ bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files
 }
 
 Signs signs_in(const fs::path& build_file, std::string_view text) {
-  std::string plain;
-  for (const BuildLine& line : meaningful_lines(build_file, text)) plain.append(line.text) += '\n';
-  // To C's lexer these would hide what follows them.
-  std::ranges::replace_if(plain, [](char c) { return c == '"' || c == '\'' || c == '/'; }, ' ');
   Signs signs;
-  add_macros(plain, signs.macros);
-  for (const std::string_view flag : split(kTellingFlags, ' ')) {
-    if (mentions(plain, flag)) signs.flags.emplace(flag);
+  for (const Statement& statement : statements_of(build_file, text)) add_listed_macros(statement, signs.macros);
+  // A script may have a flag anywhere, even in a condition.
+  for (const BuildLine& line : meaningful_lines(build_file, text)) {
+    for (const llvm::StringRef rest : llvm::split(llvm::StringRef(line.text).split("-D").second, "-D"))
+      signs.macros.emplace(leading_name(rest));
+    for (const std::string_view flag : split(kTellingFlags, ' ')) {
+      if (mentions(line.text, flag)) signs.flags.emplace(flag);
+    }
   }
+  signs.macros.erase("");
   return signs;
 }
 
