@@ -38,7 +38,7 @@ class Reporter {
         trees_(as_written.both()),
         changed_(probe::changed_paths(trees_)),
         builds_(builds),
-        has_build_(builds.front().setups().back().build.system != BuildSystem::Layout),
+        has_build_(builds.front().build(Side::New).system != BuildSystem::Layout),
         report_(report) {}
 
   void report() {
@@ -91,11 +91,7 @@ class Reporter {
   }
 
   bool changes_mode(const std::string& path) const {
-    const auto is_executable = for_both([&](Side side) {
-      const auto& entries = trees_[side]->snapshot().entries;
-      return entries.contains(path) && entries.at(path).kind == Snapshot::Entry::Kind::Executable;
-    });
-    return !is_executable.same();
+    return is_executable(*trees_.before, path) != is_executable(*trees_.after, path);
   }
 
   // A file that a string in the library names, for an assembler to embed or a function to open.
@@ -129,7 +125,7 @@ class Reporter {
   }
 
   void report_targets(const Builds& one) {
-    const Both<const probe::Build*> builds{&one.setups().front().build, &one.setups().back().build};
+    const Both<const probe::Build*> builds{&one.build(Side::Old), &one.build(Side::New)};
     if (builds.before->system != builds.after->system) return;
     const std::vector<std::string> edits = target_edits(builds, trees_);
     if (edits.empty() || changed_.empty()) return;
@@ -189,8 +185,8 @@ class Reporter {
                           (is_program && !has_build_ && tree.owner_of(path) == probe::Owner::Library &&
                            !probe::sounds_auxiliary(path) && llvm::any_of(tree.files(), is_compiled_by_it));
     for (const Builds& one : builds_) {
-      const probe::Build& build = one.setups().back().build;
-      if ((is_named || is_unread_input(build, path)) &&
+      const probe::Build& build = one.build(Side::New);
+      if ((is_named || is_input_of(build, path)) &&
           std::ranges::count(build.compilations, path, &probe::Compilation::source) == 0)
         add_unchecked(path);
     }

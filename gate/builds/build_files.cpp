@@ -97,10 +97,13 @@ std::optional<BuildSystem> system_of(const fs::path& build_file) {
 
 bool is_template(const fs::path& build_file) { return probe::is_code(build_file.stem()); }
 
-bool is_script(const probe::Tree& tree, const std::string& path) {
+bool is_executable(const probe::Tree& tree, const std::string& path) {
   const auto entry = tree.snapshot().entries.find(path);
-  return (entry != tree.snapshot().entries.end() && entry->second.kind == Snapshot::Entry::Kind::Executable) ||
-         path.find("akefile") != std::string::npos ||
+  return entry != tree.snapshot().entries.end() && entry->second.kind == Snapshot::Entry::Kind::Executable;
+}
+
+bool is_script(const probe::Tree& tree, const std::string& path) {
+  return is_executable(tree, path) || path.find("akefile") != std::string::npos ||
          is_listed(fs::path(path).extension().native(), ".sh .bash .py .pl .awk .mak .make");
 }
 

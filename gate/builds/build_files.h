@@ -19,6 +19,7 @@ std::optional<probe::BuildSystem> system_of(const fs::path& build_file);
 // One from which the build makes a header or a source, such as config.h.in.
 bool is_template(const fs::path& build_file);
 
+bool is_executable(const probe::Tree& tree, const std::string& path);
 bool is_script(const probe::Tree& tree, const std::string& path);
 
 // The library's build files, then the scripts that they name, however indirectly.

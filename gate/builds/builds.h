@@ -28,6 +28,7 @@ class Builds {
             const Deadline& deadline = Deadline::open_ended());
 
   const std::vector<probe::Setup>& setups() const { return setups_; }
+  const probe::Build& build(Side side) const { return (side == Side::Old ? setups_.front() : setups_.back()).build; }
 
   // Whether the other gives the same code, but for the level of optimisation and NDEBUG.
   bool compiles_as(const Builds& other) const;
@@ -53,7 +54,6 @@ class Builds {
   bool is_stale_database();
   void adopt_flags_of_tests();
   void list_what_a_database_cannot_know();
-
   void doubt_the_layout(std::vector<std::string>& notes);
 
   const Codebase& as_written_;

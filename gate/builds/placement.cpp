@@ -95,7 +95,7 @@ void add_new_inclusions(const Both<const probe::Tree*>& trees, const std::string
 Places places_in_builds(const fs::path& file, const std::deque<Builds>& builds, Side side) {
   Places places;
   for (std::size_t i = 0; i < builds.size(); ++i) {
-    const probe::Build& build = (side == Side::Old ? builds[i].setups().front() : builds[i].setups().back()).build;
+    const probe::Build& build = builds[i].build(side);
     for (const fs::path place : build.installed) {
       if (place == file) places.emplace("", "beside " + file.parent_path().string());
       if (place == "." || file.native().starts_with((place / "").native())) places.emplace("", "in " + place.string());
@@ -131,7 +131,7 @@ std::vector<Move> moves_in(const Both<const probe::Tree*>& trees, const std::deq
     }
     if (probe::kind_of(path) != FileKind::Header) continue;
     if (!trees.after->has_file(path)) moves.push_back({path, ""});
-    add_new_inclusions(trees, path, builds.front().setups().back().build, moves);
+    add_new_inclusions(trees, path, builds.front().build(Side::New), moves);
   }
   for (const auto& [from, lost] : sources.before) {
     for (const auto& [to, gained] : sources.after) {

@@ -40,9 +40,8 @@ ScriptEdits::ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const
                          const std::deque<Builds>& builds)
     : trees_(trees), scripts_(scripts) {
   for (const Builds& one : builds) {
-    for (const auto& compilation : one.setups().front().build.compilations)
-      compilations_.before.push_back(&compilation);
-    for (const auto& compilation : one.setups().back().build.compilations) compilations_.after.push_back(&compilation);
+    for (const Side side : kSides)
+      llvm::append_range(compilations_[side], llvm::make_pointer_range(one.build(side).compilations));
   }
   for (const std::string& path : probe::changed_paths(trees)) {
     if (!probe::is_code(path)) continue;

@@ -63,11 +63,10 @@ std::vector<std::string> target_edits(const Both<const Build*>& builds, const Bo
   return edits;
 }
 
-bool is_unread_input(const Build& build, const std::string& path) {
+bool is_input_of(const Build& build, const std::string& path) {
   const fs::path file = path;
   const std::string name = file.extension() == ".in" ? file.stem() : file.filename();
   const auto names_it = [&](const std::string& text) { return mentions(text, name); };
-  if (std::ranges::count(build.compilations, path, &probe::Compilation::source) > 0) return false;
   return llvm::any_of(build.steps, names_it) || llvm::any_of(build.targets, [&](const Target& target) {
            return target.role != Role::Auxiliary &&
                   (llvm::is_contained(target.sources, path) || llvm::any_of(target.options, names_it));

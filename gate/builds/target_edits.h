@@ -15,7 +15,7 @@ namespace equiv::gate {
 // An account of each. Tests and examples are passed over.
 std::vector<std::string> target_edits(const Both<const probe::Build*>& builds, const Both<const probe::Tree*>& trees);
 
-// Whether the file goes into a target without being C or C++, or a step or a linker option names it.
-bool is_unread_input(const probe::Build& build, const std::string& path);
+// Whether the file goes into a target, or a step or a linker option names it.
+bool is_input_of(const probe::Build& build, const std::string& path);
 
 }  // namespace equiv::gate

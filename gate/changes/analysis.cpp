@@ -5,6 +5,7 @@
 #include "core/system/timing.h"
 #include "gate/changes/ports.h"
 #include "gate/changes/renames.h"
+#include "gate/changes/start_up.h"
 #include "probe/api/headers.h"
 #include "probe/compile/injected_source.h"
 #include "probe/compile/templates.h"
@@ -23,8 +24,7 @@ std::size_t position_of(Side side) { return side == Side::Old ? 0 : 1; }
 bool moves_start_up(const Both<const probe::Program*>& programs, const Both<const probe::Tree*>& trees) {
   return std::ranges::all_of(kSides, [&](Side side) {
     return std::ranges::any_of(programs[side]->graph().nodes(), [&](const probe::Node& node) {
-      return node.symbol->name == probe::kStartUpSymbol && !node.links.empty() &&
-             !trees[other(side)]->files().contains(node.index->unit.path);
+      return runs_at_start_up(node) && !trees[other(side)]->files().contains(node.index->unit.path);
     });
   });
 }

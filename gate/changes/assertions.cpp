@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/model/text.h"
+#include "probe/build/flag_sorter.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::gate {
@@ -102,10 +103,7 @@ std::string text_of(Tokens part) {
 }  // namespace
 
 bool defines_ndebug(const Flags& flags) {
-  const auto last = std::find_if(flags.rbegin(), flags.rend(), [](const std::string& flag) {
-    return is_listed(flag, "NDEBUG -DNDEBUG -DNDEBUG=* -UNDEBUG");
-  });
-  return last != flags.rend() && *last != "-UNDEBUG";
+  return is_listed(probe::last_of(flags, "NDEBUG -DNDEBUG -DNDEBUG=* -UNDEBUG"), "NDEBUG -D*");
 }
 
 bool has_assertions_off(const Analysis& analysis) {

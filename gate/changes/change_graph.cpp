@@ -110,25 +110,6 @@ class PairGraph {
   std::map<std::pair<const Node*, const Node*>, Pair> pairs_;
 };
 
-// By function: the edited code below it that has floats, if it sets their rounding mode or tests their flags.
-std::map<std::size_t, Both<std::vector<const Node*>>> edits_under_float_environment(const ChangeGraph& graph,
-                                                                                    std::span<const Origin> origins) {
-  FloatEnvironment environment;
-  std::map<std::size_t, Both<std::vector<const Node*>>> edits;
-  for (std::size_t id = 0; id < graph.size(); ++id) {
-    const auto uses_it = [&](Side side) {
-      return environment.is_used_by(*origins[id].nodes[side], origins[id].analysis->programs()[side]->graph());
-    };
-    if (std::ranges::none_of(kSides, uses_it)) continue;
-    for (const std::size_t callee : graph.closure(graph[id].callees, &ChangeGraph::Vertex::callees)) {
-      const Both<std::vector<const Node*>>& code = graph[callee].edited_code;
-      if (callee == id || (!environment.bears_on(code.before) && !environment.bears_on(code.after))) continue;
-      for (const Side side : kSides) llvm::append_range(edits[id][side], code[side]);
-    }
-  }
-  return edits;
-}
-
 }  // namespace
 
 ChangeGraph::ChangeGraph(std::span<const Origin> origins) {

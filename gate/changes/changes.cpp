@@ -15,11 +15,13 @@
 #include "gate/changes/patterns.h"
 #include "gate/changes/ports.h"
 #include "probe/tree/file_kinds.h"
+#include "probe/tree/spelling.h"
 
 namespace equiv::gate {
 namespace {
 
 using probe::Node;
+using probe::unqualified;
 
 // One definition in the source. One in a header is compiled in several units, perhaps differently.
 using Instances = std::vector<const Node*>;
@@ -85,6 +87,9 @@ bool may_be_renamed(const Function& function) {
   return !function.is_instantiation &&
          (function.kind == Function::Kind::Free || function.kind == Function::Kind::Method);
 }
+
+// C names lib::clamp either so, as lib_clamp, or without its scope.
+std::string flattened(const std::string& name) { return llvm::join(llvm::split(name, "::"), "_"); }
 
 bool may_be_ported(const Node& node) {
   const Function& function = function_of(&node);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include <llvm/ADT/SetOperations.h>
+
 #include "gate/changes/signatures.h"
 #include "probe/api/headers.h"
 
@@ -35,25 +37,23 @@ void forget_removals(const probe::api::Reexports& reexports, Report& report) {
 
 void report_changed_declarations(const Analyses& analyses, const Selection& selection, probe::Indexer& indexer,
                                  Report& report) {
-  if (!selection.functions.empty()) return;
+  if (!selection.functions.empty() || analyses.empty()) return;
   std::vector<probe::api::Difference> differences;
   // Those that every configuration has.
-  std::optional<probe::api::Reexports> reexports;
-  std::optional<std::set<std::string>> supplied;
+  probe::api::Reexports reexports = analyses.front().public_headers(indexer).reexports;
+  std::set<std::string> supplied = analyses.front().public_headers(indexer).supplied;
   for (const Analysis& analysis : analyses) {
     const probe::api::Comparison& found = analysis.public_headers(indexer);
     std::ranges::copy(found.differences, std::back_inserter(differences));
     for (const auto& one : edits_to_calls(analysis))
       differences.push_back({one.name, one.kind, one.file, one.line, one.meanings, one.name});
-    if (!reexports) reexports = found.reexports;
-    std::erase_if(*reexports, [&](const auto& names) { return !found.reexports.contains(names); });
-    if (!supplied) supplied = found.supplied;
-    std::erase_if(*supplied, [&](const std::string& name) { return !found.supplied.contains(name); });
+    llvm::set_intersect(reexports, found.reexports);
+    llvm::set_intersect(supplied, found.supplied);
   }
-  if (reexports) forget_removals(*reexports, report);
+  forget_removals(reexports, report);
   for (const Analysis& analysis : analyses) {
     for (const Function& gone : analysis.changes().removed) {
-      if (supplied && supplied->contains(gone.name) && gone.parameters.size() == (gone.has_receiver() ? 1 : 0))
+      if (supplied.contains(gone.name) && gone.parameters.size() == (gone.has_receiver() ? 1 : 0))
         std::erase_if(report.removed, [&](const RemovedFunction& one) { return one.function.symbol == gone.symbol; });
     }
   }

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/SetOperations.h>
+
 #include "core/model/text.h"
+#include "core/system/memo.h"
 
 namespace equiv::gate {
 namespace {
@@ -34,9 +37,8 @@ std::set<std::uint32_t> inactive_lines_of(const Analyses& analyses, Side side, c
   for (const Analysis& analysis : analyses) {
     const probe::Program& program = *analysis.programs()[side];
     if (!program.compiles(path)) continue;
-    const std::set<std::uint32_t>& skipped = program.inactive_lines(path);
-    if (!lines) lines = skipped;
-    std::erase_if(*lines, [&](std::uint32_t line) { return !skipped.contains(line); });
+    if (!lines) lines = program.inactive_lines(path);
+    llvm::set_intersect(*lines, program.inactive_lines(path));
   }
   return lines.value_or(std::set<std::uint32_t>());
 }
@@ -112,9 +114,8 @@ void EditedNames::add(const std::string& name, const Meaning& meaning) {
 
 bool EditedNames::is_seen_from(const std::string& path, const Meaning& meaning) const {
   if (meaning.is_external) return true;
-  const auto [readers, is_new] = readers_.try_emplace(meaning.home);
-  if (is_new) readers->second = analyses_.front().codebase().identifiers().readers_of({meaning.home});
-  return readers->second.contains(path);
+  const auto find = [&] { return analyses_.front().codebase().identifiers().readers_of({meaning.home}); };
+  return memoised(readers_, meaning.home, find).contains(path);
 }
 
 std::optional<std::uint32_t> EditedNames::first_use(const std::string& path, std::span<const Token> code,

@@ -4,25 +4,12 @@
 //   feclearexcept(FE_ALL_EXCEPT); helper(a, b); return fetestexcept(FE_DIVBYZERO);
 #pragma once
 
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "probe/program/graph.h"
+#include "gate/changes/change_graph.h"
 
 namespace equiv::gate {
 
-class FloatEnvironment {
- public:
-  // Whether the function, or anything that it reaches, reads or sets the environment.
-  bool is_used_by(const probe::Node& function, const probe::Graph& graph);
-  // Whether this code, or anything that it reaches, has floats.
-  bool bears_on(const std::vector<const probe::Node*>& code);
-
- private:
-  std::map<const probe::Graph*, bool> is_used_in_;
-  std::map<const probe::UnitIndex*, std::set<std::string>> functions_with_floats_;
-};
+// By function: the edited code below it that has floats, if it sets their rounding mode or tests their flags.
+std::map<std::size_t, Both<std::vector<const probe::Node*>>> edits_under_float_environment(
+    const ChangeGraph& graph, std::span<const Origin> origins);
 
 }  // namespace equiv::gate

@@ -214,8 +214,8 @@ class LinkChecker {
       return old.index->unit.label == unit.label || old.fingerprint == start_up.fingerprint;
     };
     if (start_up.links.empty() || analysis_.commands(Side::New).tree().kind_of(unit.path) != probe::FileKind::Source ||
-        std::ranges::count(start_up.index->symbols, "main", &probe::Symbol::name) > 0 ||
-        llvm::any_of(analysis_.changes().affected, is_paired) || llvm::any_of(graphs_.before->nodes(), is_its_old_self))
+        probe::is_program(*start_up.index) || llvm::any_of(analysis_.changes().affected, is_paired) ||
+        llvm::any_of(graphs_.before->nodes(), is_its_old_self))
       return;
     std::set<std::string> shared{kOutside};
     for (const Node& old : graphs_.before->nodes()) shared.insert(old.identity());

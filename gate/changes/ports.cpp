@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <llvm/ADT/StringExtras.h>
-
 #include "gate/changes/changes.h"
 #include "probe/program/ir_shapes.h"
 #include "probe/program/ir_unit.h"
@@ -28,9 +26,6 @@ bool is_port(const Both<const probe::Program*>& programs) {
   return !before.empty() && !programs.after->units().empty() &&
          std::ranges::find_first_of(before, programs.after->units(), {}, language, language) == before.end();
 }
-
-std::string flattened(const std::string& name) { return llvm::join(llvm::split(name, "::"), "_"); }
-std::string unqualified(const std::string& name) { return name.substr(name.rfind(':') + 1); }
 
 std::optional<Side> borrowing_side(const Both<const probe::Program*>& programs) {
   for (const Side side : {Side::New, Side::Old}) {

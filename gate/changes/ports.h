@@ -14,10 +14,6 @@ namespace equiv::gate {
 // Whether no language is used by both versions.
 bool is_port(const Both<const probe::Program*>& programs);
 
-// The two ways in which C may name lib::clamp: lib_clamp, and clamp.
-std::string flattened(const std::string& name);
-std::string unqualified(const std::string& name);
-
 // The version in IR that takes its shapes from the other: the new one, if both are IR.
 std::optional<Side> borrowing_side(const Both<const probe::Program*>& programs);
 

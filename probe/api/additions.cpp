@@ -115,7 +115,7 @@ class Weigher {
       if (was.exposure != Exposure::Public || (macro.arity && was.kind != Kind::Function && was.name != macro.name))
         return false;
       const auto is_it = [&](const Field& field) { return !field.is_private && field.name == macro.name; };
-      return (last_word_of(was.name) == macro.name && newer_.partner_of(was) != nullptr) ||
+      return (unqualified(was.name) == macro.name && newer_.partner_of(was) != nullptr) ||
              llvm::any_of(was.fields, is_it);
     });
     return found != before_.end() && macro.meaning != macro.name ? &*found : nullptr;

@@ -3,10 +3,7 @@
 #pragma once
 
 #include "probe/api/api.h"
-
-namespace clang {
-class Sema;
-}
+#include "probe/ast/context.h"
 
 namespace equiv::probe::api {
 

@@ -57,7 +57,7 @@ class Comparer {
   void note_growth(const Declaration& was) {
     const Declaration* is = was.kind == Kind::Record || was.may_be_count ? versions_.newer.partner_of(was) : nullptr;
     if (is == nullptr) return;
-    const std::string word = last_word_of(was.name);
+    const std::string word = unqualified(was.name);
     if (was.may_be_count) {
       if (was.meaning != is->meaning) raised_counts_.insert(word);
     } else if (was.layout != is->layout ||
@@ -101,7 +101,7 @@ class Comparer {
     if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
       add(was, is, {text_of(was), text_of(is)});
-      if (was.may_be_count && is.may_be_count) provide(Proviso::Kind::IsNoCount, {last_word_of(was.name)});
+      if (was.may_be_count && is.may_be_count) provide(Proviso::Kind::IsNoCount, {unqualified(was.name)});
       return;
     }
     compare_facets(was, {&is});
@@ -139,18 +139,18 @@ class Comparer {
       is_longer |= holds_one;
     }
     if (is_longer || (is.fields.size() > was.fields.size() && !was.is_union))
-      lengthened_types_.insert(last_word_of(was.name));
+      lengthened_types_.insert(unqualified(was.name));
   }
 
   // Its lists are those of its aliases and of what holds it too.
   Proviso proviso_for_lists(const Declaration& record) const {
-    std::set<std::string> types{last_word_of(record.name)};
+    std::set<std::string> types{unqualified(record.name)};
     for (const Declaration& one : versions_.before) {
       if (one.kind == Kind::Macro && one.file == record.file && is_positional_list(one)) return {};
       if ((is_type(one) || one.kind == Kind::Alias) &&
           (holds_one_of(types, one.meaning) ||
            llvm::any_of(one.fields, [&](const Field& field) { return holds_one_of(types, field.type); })))
-        types.insert(last_word_of(one.name));
+        types.insert(unqualified(one.name));
     }
     return {Proviso::Kind::IsListInitialised, std::move(types)};
   }
@@ -198,7 +198,7 @@ class Comparer {
         !is.plain_members.contains(member))
       return;
     if (was.has(written)) {
-      comparison_.supplied.insert(was.name + joint + last_word_of(was.name));
+      comparison_.supplied.insert(was.name + joint + unqualified(was.name));
       if (!has_same_plain_member({&was, &is}, member)) add(was, is, {written, "the compiler's, " + consequence});
     }
     // The engines know the compiler's constructor by the name of its class.
@@ -227,7 +227,7 @@ class Comparer {
       return add(was, is, {text_of(was) + ", which fits " + holder->name, text_of(is) + ", which does not"});
     add(was, is, {text_of(was) + ", whose address the project takes", text_of(is)});
     provide(was.needs_object ? Proviso::Kind::MemberIsPointedTo : Proviso::Kind::AddressIsTaken,
-            {last_word_of(was.name)});
+            {unqualified(was.name)});
   }
 
   // By a `using`, an alias of its namespace or class, or `#define old new`.

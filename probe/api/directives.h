@@ -6,11 +6,7 @@
 #include <set>
 
 #include "probe/api/printer.h"
-
-namespace clang {
-class Preprocessor;
-class Sema;
-}  // namespace clang
+#include "probe/ast/context.h"
 
 namespace equiv::probe::api {
 

@@ -70,8 +70,13 @@ bool occurs(const Tree& tree, std::string_view text, llvm::function_ref<bool(con
   });
 }
 
+bool starts_a_name(const Tree& tree, const std::string& text) {
+  return occurs(tree, text, [](const Tokens&, std::size_t) { return true; });
+}
+
 // Other than to declare or call it. A variable of that name counts too, unless it is a member or is being set.
-bool is_named_as_value(const Tree& tree, llvm::StringRef function, bool needs_scope) {
+template <bool kNeedsScope>
+bool is_named_as_value(const Tree& tree, llvm::StringRef function) {
   const std::string_view word = tokens_of(function).front().text;  // an operator's name has several
   return occurs(tree, word, [&](const Tokens& tokens, std::size_t at) {
     if (at == 0 || tokens[at].text != word) return false;
@@ -79,7 +84,7 @@ bool is_named_as_value(const Tree& tree, llvm::StringRef function, bool needs_sc
     std::string spelt;
     while (at < tokens.size() && spelt.size() < function.size()) spelt += tokens[at++].text;
     return spelt == function && (at == tokens.size() || !is_listed(tokens[at].text, "( . / - [ =")) &&
-           (needs_scope ? previous == ":" : !is_listed(previous, ". > /"));
+           (kNeedsScope ? previous == ":" : !is_listed(previous, ". > /"));
   });
 }
 
@@ -124,25 +129,20 @@ bool is_positional_list(const Declaration& macro) { return has_positional_list(t
 
 bool holds(const Proviso& proviso, const Both<const Tree*>& trees, const UnitIndexes& units,
            const IdentifierIndex& identifiers) {
-  const auto for_any_word = [&](const auto& is_so) { return llvm::any_of(proviso.words, is_so); };
+  const Tree& tree = *trees.before;
+  const auto for_any_word = [&](auto is_so) {
+    return llvm::any_of(proviso.words, std::bind_front(is_so, std::cref(tree)));
+  };
+  using enum Proviso::Kind;
   switch (proviso.kind) {
-    case Proviso::Kind::None: return true;
-    case Proviso::Kind::IsNoCount:
-      return !for_any_word([&](const std::string& word) { return is_count(word, trees, identifiers); });
-    case Proviso::Kind::HasNoBody: return !for_any_word([&](const std::string& word) { return defines(units, word); });
-    case Proviso::Kind::AddressIsTaken:
-    case Proviso::Kind::MemberIsPointedTo:
-      return for_any_word([&](const std::string& word) {
-        return is_named_as_value(*trees.before, word, proviso.kind == Proviso::Kind::MemberIsPointedTo);
-      });
-    case Proviso::Kind::MemberIsDetected:
-      return for_any_word([&](const std::string& word) { return is_detected(*trees.before, word); });
-    case Proviso::Kind::IsListInitialised:
-      return for_any_word([&](const std::string& word) { return is_list_initialised(*trees.before, word); });
-    case Proviso::Kind::TraitIsAsked:
-      return for_any_word([&](const std::string& word) {
-        return occurs(*trees.before, word, [](const Tokens&, std::size_t) { return true; });
-      });
+    case None: break;
+    case IsNoCount: return llvm::none_of(proviso.words, [&](auto& word) { return is_count(word, trees, identifiers); });
+    case HasNoBody: return llvm::none_of(proviso.words, [&](auto& symbol) { return defines(units, symbol); });
+    case AddressIsTaken: return for_any_word(is_named_as_value</*kNeedsScope=*/false>);
+    case MemberIsPointedTo: return for_any_word(is_named_as_value</*kNeedsScope=*/true>);
+    case MemberIsDetected: return for_any_word(is_detected);
+    case IsListInitialised: return for_any_word(is_list_initialised);
+    case TraitIsAsked: return for_any_word(starts_a_name);
   }
   return true;
 }

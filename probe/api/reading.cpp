@@ -62,7 +62,7 @@ Reading HeaderReader::read(const Both<std::string>& paths, bool may_use_source) 
   Reading reading{paths};
   read_alone(reading);
   if (may_use_source && !reading.error(Side::Old).empty()) read_through_source(reading);
-  take_apis(reading);
+  if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
   return reading;
 }
 
@@ -71,10 +71,6 @@ std::optional<Both<Api>> HeaderReader::answers_to(const Questions& questions, co
       for_both([&](Side side) { return parse(side, *reading.commands[side], questions, reading.is_as_gcc); });
   if (!answered.before->error.empty() || !answered.after->error.empty()) return std::nullopt;
   return apis_in(answered, reading);
-}
-
-void HeaderReader::take_apis(Reading& reading) const {
-  if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
 }
 
 CompileCommand HeaderReader::command_for(Side side, const Reading& reading, unsigned repairs) const {
@@ -86,14 +82,8 @@ CompileCommand HeaderReader::command_for(Side side, const Reading& reading, unsi
 }
 
 void HeaderReader::read_alone(Reading& reading) const {
-  BestAttempt best;
-  for (const unsigned repairs : kRepairsInOrder) {
-    if (!best.may_gain_from(repairs)) continue;
-    UnitIndexes indexes;
-    for (const Side side : kSides)
-      indexes.push_back(parse(side, command_for(side, reading, repairs | best.groundwork()), {}));
-    best.weigh(repairs, std::move(indexes));
-  }
+  const BestAttempt best =
+      best_attempt([&](Side side, unsigned repairs) { return parse(side, command_for(side, reading, repairs), {}); });
   reading.repairs = best.repairs();
   for (const auto& [side, index] : llvm::zip(kSides, best.indexes())) {
     reading.commands[side] = command_for(side, reading, best.repairs());
@@ -181,7 +171,7 @@ std::vector<Reading> HeaderReader::other_views_of(const Reading& reading) const 
   }
   for (Reading& view : views) {
     view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });
-    take_apis(view);
+    if (!view.has_failed()) view.apis = apis_in(view.indexes, view);
   }
   // A header that never compiled in the other language has no callers there, unless it says that it is meant for
   // both.

@@ -47,7 +47,6 @@ class HeaderReader {
   CompileCommand command_of(Side side, const UnitIndex& source) const;
   void read_alone(Reading& reading) const;
   void read_through_source(Reading& reading) const;
-  void take_apis(Reading& reading) const;
   Both<Api> apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const Reading& reading) const;
   void look_up_plain_member(Side side, Declaration& record, const std::string& member) const;
 

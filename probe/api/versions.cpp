@@ -89,8 +89,6 @@ bool is_type(const Declaration& declaration) {
   return declaration.kind == Kind::Record || declaration.kind == Kind::Enum;
 }
 
-std::string last_word_of(const std::string& name) { return name.substr(name.rfind(':') + 1); }
-
 std::string text_of(const Declaration& declaration) {
   if (declaration.kind == Kind::Function)
     return declaration.entity + declaration.signature + (declaration.meaning.empty() ? "" : ", ") + declaration.meaning;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "probe/api/differences.h"
+#include "probe/tree/spelling.h"
 
 namespace equiv::probe::api {
 
@@ -35,7 +36,6 @@ struct Versions {
 };
 
 bool is_type(const Declaration& declaration);
-std::string last_word_of(const std::string& name);
 
 // As reports have them.
 std::string name_of(Kind kind);

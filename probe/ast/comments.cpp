@@ -151,6 +151,8 @@ void add(Comment comment, const Context& context, const clang::Decl& user, std::
   comments.push_back(std::move(comment));
 }
 
+}  // namespace
+
 // The comment at a struct's typedef is about its fields, and not about each thing of that type.
 std::vector<Comment> comments_on_type_of(const Context& context, const clang::ValueDecl& declaration) {
   const clang::QualType declared = declaration.getType().getNonReferenceType();
@@ -167,12 +169,6 @@ std::vector<Comment> comments_on_type_of(const Context& context, const clang::Va
        .alias = alias->getDecl()->getNameAsString()},
       context, declaration, comments);
   return comments;
-}
-
-}  // namespace
-
-std::vector<Comment> comments_on(const Context& context, const clang::ParmVarDecl& parameter) {
-  return comments_on_type_of(context, parameter);
 }
 
 std::vector<Comment> comments_on(const Context& context, const clang::FieldDecl& field) {

@@ -6,19 +6,16 @@
 
 #include "probe/ast/context.h"
 
-namespace clang {
-class FieldDecl;
-}
-
 namespace equiv::probe {
 
 // At each of its declarations, those of its template, and those of the methods that it overrides. An assertion of the
 // project's own that the build leaves out counts as one.
 std::vector<Comment> comments_on(const Context& context, const clang::FunctionDecl& function);
 
-// These two include the comment at the typedef of its type. The first of a comment's `parameters` is the thing itself.
+// At the typedef of its type. For both of these, the first of a comment's `parameters` is the thing itself.
+std::vector<Comment> comments_on_type_of(const Context& context, const clang::ValueDecl& declaration);
+// Those, and the field's own.
 std::vector<Comment> comments_on(const Context& context, const clang::FieldDecl& field);
-std::vector<Comment> comments_on(const Context& context, const clang::ParmVarDecl& parameter);
 
 // Whether a comment on it, or on its first field, tells callers to leave its fields alone.
 bool is_called_private(const clang::RecordDecl& definition);

@@ -8,21 +8,30 @@
 
 namespace clang {
 class ASTContext;
-class CodeGenerator;
 class CallExpr;
+class CodeGenerator;
+class CXXMethodDecl;
 class CXXRecordDecl;
 class Decl;
 class DeclaratorDecl;
 class Expr;
+class FieldDecl;
+class FileEntry;
 class FunctionDecl;
 class NamedDecl;
 class ParmVarDecl;
+class PPCallbacks;
+class Preprocessor;
 class QualType;
 class RecordDecl;
 class Sema;
 class SourceLocation;
+class SourceManager;
+class SourceRange;
 class Stmt;
 class TagDecl;
+class Token;
+class ValueDecl;
 class VarDecl;
 }  // namespace clang
 

@@ -10,6 +10,7 @@
 #include <clang/Sema/Sema.h>
 
 #include "core/system/digest.h"
+#include "core/system/memo.h"
 #include "probe/ast/body.h"
 #include "probe/ast/comments.h"
 #include "probe/ast/naming.h"
@@ -19,6 +20,7 @@
 #include "probe/ast/signatures.h"
 #include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
+#include "probe/unit/symbols.h"
 
 namespace equiv::probe {
 namespace {
@@ -63,14 +65,7 @@ class DefinitionReader {
     read_scope(*context_.ast.getTranslationUnitDecl());
     shapes_.mark_flag_sets();
     add_pattern_symbols(context_, patterns_, declarations_, instances_);
-    context_.index.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
-                                                       .name = kStartUpSymbol,
-                                                       .signature = kStartUpSymbol,
-                                                       .symbol = kStartUpSymbol,
-                                                       .file = context_.index.unit.path,
-                                                       .line = 1,
-                                                       .is_public = true,
-                                                       .result = shapes_.shape_of(context_.ast.VoidTy)}});
+    add_start_up_entry(shapes_.shape_of(context_.ast.VoidTy), context_.index);
     return runs_at_start_up_;
   }
 
@@ -150,7 +145,7 @@ class DefinitionReader {
     described.comments = comments_on(context_, function);
     const std::size_t first = described.parameters.size() - function.getNumParams();
     for (unsigned i = 0; i < function.getNumParams(); ++i)
-      described.parameters[first + i].comments = comments_on(context_, *function.getParamDecl(i));
+      described.parameters[first + i].comments = comments_on_type_of(context_, *function.getParamDecl(i));
   }
 
   void read_function(const clang::FunctionDecl& function) {
@@ -291,14 +286,13 @@ class DefinitionReader {
 
   void add_generic(const clang::FunctionDecl& pattern, const Function& described) {
     const clang::NamedDecl& generic = template_around(pattern);
-    const auto [guesses, is_new] = guesses_.try_emplace(&generic);
-    if (is_new) guesses->second = guess_arguments_for(pattern);
+    const auto& guesses = memoised(guesses_, &generic, [&] { return guess_arguments_for(pattern); });
     const PublicName* name = names_.of(generic);
     context_.index.generics.push_back({.pattern = described.symbol,
                                        .name = plain_name(generic),
                                        .path = name != nullptr ? name->path : "",
                                        .file = described.file,
-                                       .guesses = guesses->second});
+                                       .guesses = guesses});
   }
 
   const PublicName* public_name(const clang::NamedDecl& declaration) const {

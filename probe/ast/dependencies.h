@@ -3,10 +3,7 @@
 
 #include <vector>
 
-namespace clang {
-class Decl;
-class FunctionDecl;
-}  // namespace clang
+#include "probe/ast/context.h"
 
 namespace equiv::probe {
 

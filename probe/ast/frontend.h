@@ -6,14 +6,10 @@
 
 #include "core/model/flags.h"
 #include "core/system/deadline.h"
+#include "probe/ast/context.h"
 #include "probe/tree/recorded_disk.h"
 #include "probe/tree/tree.h"
 #include "probe/unit/unit_index.h"
-
-namespace clang {
-class Preprocessor;
-class Sema;
-}  // namespace clang
 
 namespace equiv::probe {
 

@@ -15,11 +15,6 @@
 
 #include "probe/ast/other_readings.h"
 
-namespace clang {
-class FunctionDecl;
-class Preprocessor;
-}  // namespace clang
-
 namespace llvm {
 class Function;
 }

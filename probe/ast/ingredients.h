@@ -9,11 +9,6 @@
 
 #include "probe/ast/context.h"
 
-namespace clang {
-class PPCallbacks;
-class Preprocessor;
-}  // namespace clang
-
 namespace equiv::probe {
 
 struct MacroUses {

@@ -268,9 +268,9 @@ std::optional<Instantiation> instantiation_of(const clang::FunctionDecl& functio
   if (pattern == nullptr || function.isTemplated()) return std::nullopt;
   Instantiation instantiation{.pattern = pattern_symbol(*pattern)};
   const auto prepend = [&](const clang::TemplateArgumentList& arguments) {
-    std::string text;
-    llvm::raw_string_ostream out(text);
-    clang::printTemplateArgumentList(out, arguments.asArray(), spelling_policy(function.getASTContext()));
+    const clang::PrintingPolicy policy = spelling_policy(function.getASTContext());
+    const std::string text =
+        printed([&](auto& out) { clang::printTemplateArgumentList(out, arguments.asArray(), policy); });
     instantiation.arguments.emplace(instantiation.arguments.begin(),
                                     llvm::StringRef(text).drop_front().drop_back().trim());
   };

@@ -8,11 +8,7 @@
 
 #include "core/system/deadline.h"
 #include "core/system/files.h"
-
-namespace clang {
-class Preprocessor;
-class Token;
-}  // namespace clang
+#include "probe/ast/context.h"
 
 namespace equiv::probe {
 

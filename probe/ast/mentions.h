@@ -13,12 +13,7 @@
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/StringMap.h>
 
-namespace clang {
-class ASTContext;
-class Decl;
-class NamedDecl;
-class Stmt;
-}  // namespace clang
+#include "probe/ast/context.h"
 
 namespace equiv::probe {
 

@@ -17,13 +17,7 @@
 #include <string_view>
 #include <vector>
 
-namespace clang {
-class FileEntry;
-class FunctionDecl;
-class Preprocessor;
-class SourceManager;
-class SourceRange;
-}  // namespace clang
+#include "probe/ast/context.h"
 
 namespace equiv::probe {
 

@@ -14,18 +14,6 @@ namespace {
 
 using Method = clang::CXXMethodDecl;
 
-// Each virtual function of the class and its bases, with the one that a call of it runs.
-std::vector<std::pair<const Method*, const Method*>> overriders_in(const clang::CXXRecordDecl& record) {
-  clang::CXXFinalOverriderMap all;
-  record.getFinalOverriders(all);
-  std::vector<std::pair<const Method*, const Method*>> pairs;
-  for (const auto& [called, by_subobject] : all) {
-    if (llvm::isa<clang::CXXDestructorDecl>(called) || called->isConsteval()) continue;
-    for (const auto& [subobject, overriders] : by_subobject) pairs.emplace_back(called, overriders.front().Method);
-  }
-  return pairs;
-}
-
 std::string slot_of(const Method& method, clang::MangleContext& mangler) {
   clang::ASTContext& ast = method.getASTContext();
   std::string type;
@@ -37,6 +25,17 @@ std::string slot_of(const Method& method, clang::MangleContext& mangler) {
 }
 
 }  // namespace
+
+std::vector<std::pair<const Method*, const Method*>> overriders_in(const clang::CXXRecordDecl& record) {
+  clang::CXXFinalOverriderMap all;
+  record.getFinalOverriders(all);
+  std::vector<std::pair<const Method*, const Method*>> pairs;
+  for (const auto& [called, by_subobject] : all) {
+    if (llvm::isa<clang::CXXDestructorDecl>(called) || called->isConsteval()) continue;
+    for (const auto& [subobject, overriders] : by_subobject) pairs.emplace_back(called, overriders.front().Method);
+  }
+  return pairs;
+}
 
 Symbol table_of_virtual_functions(const Context& context, const clang::CXXRecordDecl& record) {
   const std::unique_ptr<clang::MangleContext> mangler(context.ast.createMangleContext());

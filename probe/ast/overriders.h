@@ -8,6 +8,10 @@
 
 namespace equiv::probe {
 
+// Each virtual function of the class and its bases but the destructor, with the one that a call of it runs.
+std::vector<std::pair<const clang::CXXMethodDecl*, const clang::CXXMethodDecl*>> overriders_in(
+    const clang::CXXRecordDecl& record);
+
 // Through which virtual calls reach the class's inline methods.
 Symbol table_of_virtual_functions(const Context& context, const clang::CXXRecordDecl& record);
 

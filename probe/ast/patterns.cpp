@@ -5,9 +5,11 @@
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/system/digest.h"
+#include "core/system/memo.h"
 #include "probe/ast/mentions.h"
 #include "probe/ast/syntax.h"
 #include "probe/unit/template_guesses.h"
@@ -300,8 +302,7 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
   // Declarations that share a name, such as partial specialisations, share a symbol.
   std::map<std::string, std::pair<std::string, std::set<std::string_view>>> texts_and_references;
   std::map<const clang::NamedDecl*, Symbols> symbols;
-  std::set<const clang::NamedDecl*> met(patterns.begin(), patterns.end());
-  std::vector<const clang::NamedDecl*> pending = patterns;
+  llvm::SetVector<const clang::NamedDecl*> pending(patterns.begin(), patterns.end());
   for (std::size_t next = 0; next < pending.size(); ++next) {
     const clang::NamedDecl& declaration = *pending[next];
     const std::string text = qualified_name_of(declaration) + ' ' + text_of(declaration);
@@ -309,13 +310,12 @@ void add_pattern_symbols(const Context& context, const std::vector<const clang::
     all_text += text;
     add_branches(context, declaration, instances);
     for (const clang::NamedDecl* mentioned : mentions.in(declaration)) {
-      const auto [entry, is_new] = symbols.try_emplace(mentioned);
-      if (is_new) entry->second = symbols_of(context, *mentioned);
-      const auto& [code_symbol, text_symbol] = entry->second;
+      const auto& [code_symbol, text_symbol] =
+          memoised(symbols, mentioned, [&] { return symbols_of(context, *mentioned); });
       if (!code_symbol.empty()) references.insert(code_symbol);
       if (text_symbol.empty()) continue;
       references.insert(text_symbol);
-      if (met.insert(mentioned).second) pending.push_back(mentioned);
+      pending.insert(mentioned);
     }
   }
 

@@ -3,13 +3,13 @@
 #include <bit>
 
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/CXXInheritance.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/Expr.h>
 #include <clang/AST/RecordLayout.h>
 
 #include "core/model/contract.h"
 #include "probe/ast/comments.h"
+#include "probe/ast/overriders.h"
 #include "probe/ast/syntax.h"
 #include "probe/tree/tree.h"
 
@@ -288,18 +288,13 @@ void ShapeReader::describe_union(const clang::RecordDecl& record, Shape& shape) 
 }
 
 void ShapeReader::add_pure_methods(const clang::CXXRecordDecl& definition, layout::Object& object) {
-  clang::CXXFinalOverriderMap overriders;
-  definition.getFinalOverriders(overriders);
   llvm::SmallPtrSet<const clang::CXXMethodDecl*, 8> seen;
-  for (const auto& [declared, by_base] : overriders) {
-    for (const auto& [base, last] : by_base) {
-      const clang::CXXMethodDecl* method = last.front().Method;
-      if (!method->isPureVirtual() || isa<clang::CXXDestructorDecl>(method) || !seen.insert(method).second) continue;
-      std::string qualifiers = method->getMethodQualifiers().getAsString();
-      if (method->getRefQualifier() != clang::RQ_None)
-        qualifiers += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
-      object.pure_methods.push_back({method->getNameAsString(), qualifiers, shape_of(method->getType())});
-    }
+  for (const auto& [called, method] : overriders_in(definition)) {
+    if (!method->isPureVirtual() || !seen.insert(method).second) continue;
+    std::string qualifiers = method->getMethodQualifiers().getAsString();
+    if (method->getRefQualifier() != clang::RQ_None)
+      qualifiers += method->getRefQualifier() == clang::RQ_LValue ? " &" : " &&";
+    object.pure_methods.push_back({method->getNameAsString(), qualifiers, shape_of(method->getType())});
   }
 }
 

@@ -192,8 +192,7 @@ Flags configure(const Workspace& workspace, const fs::path& lists, const Flags& 
     std::erase_if(remedies, [&](const std::string& option) { return !tried.insert(option).second; });
     append(command, remedies);
     if (!remedies.empty()) continue;
-    const std::string errors =
-        completion.errors.substr(std::min(completion.errors.find("CMake Error"), completion.errors.size()));
+    const llvm::StringRef errors = llvm::StringRef(completion.errors).substr(completion.errors.find("CMake Error"));
     const auto fallback =
         fallback_for(errors, switches, arguments, workspace, (workspace.source() / lists).parent_path());
     if (!fallback) workspace.fail(first_error(completion));

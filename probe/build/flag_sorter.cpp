@@ -229,12 +229,8 @@ Flags refused_among(const Flags& flags, Language language) {
 
 // GCC fuses a multiplication and an addition where the processor can, but not in ISO C.
 bool forgoes_fma(const Flags& kept) {
-  const auto last_of = [&](std::string_view list) {
-    const auto last = std::find_if(kept.rbegin(), kept.rend(), [&](const auto& flag) { return is_listed(flag, list); });
-    return last != kept.rend() ? *last : "";
-  };
-  return is_listed(last_of("-std=* -ansi"), "-std=c* -std=iso* -ansi") && last_of("-ffp-contract=*").empty() &&
-         !last_of("-mfma* -mavx512* -march=*").empty();
+  return is_listed(last_of(kept, "-std=* -ansi"), "-std=c* -std=iso* -ansi") &&
+         last_of(kept, "-ffp-contract=*").empty() && !last_of(kept, "-mfma* -mavx512* -march=*").empty();
 }
 
 }  // namespace
@@ -276,14 +272,16 @@ std::vector<Flags> group_options(const Flags& words) {
   return groups;
 }
 
+std::string last_of(const Flags& flags, std::string_view list) {
+  const auto last = std::find_if(flags.rbegin(), flags.rend(), [&](const auto& flag) { return is_listed(flag, list); });
+  return last != flags.rend() ? *last : "";
+}
+
 bool takes_folder(std::string_view option) { return is_listed(option, "-I -isystem -iquote -idirafter"); }
 bool takes_header(std::string_view option) { return option == "-include" || option == "-imacros"; }
 
 bool is_position_independent(const Flags& words) {
-  const auto last = std::find_if(words.rbegin(), words.rend(), [](const std::string& word) {
-    return is_listed(positive_of(word), "-fPIC -fpic -fPIE -fpie");
-  });
-  return last != words.rend() && is_listed(*last, "-fPIC -fpic");
+  return is_listed(last_of(words, "-fPIC -fpic -fPIE -fpie -fno-PIC -fno-pic -fno-PIE -fno-pie"), "-fPIC -fpic");
 }
 
 bool is_native_target(std::string_view triple) {

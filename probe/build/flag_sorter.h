@@ -28,6 +28,9 @@ SortedFlags sort_flags(const Flags& words, Language language);
 // Each option with its values, as Clang's driver would part them; any other word on its own.
 std::vector<Flags> group_options(const Flags& words);
 
+// The last of the flags that is in the list, which is as for is_listed(); or empty.
+std::string last_of(const Flags& flags, std::string_view list);
+
 // Whether the word after this kept one is a folder of headers, or a header.
 bool takes_folder(std::string_view option);
 bool takes_header(std::string_view option);

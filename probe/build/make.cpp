@@ -5,6 +5,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "core/model/text.h"
+#include "core/system/memo.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"
@@ -166,10 +167,8 @@ class Transcript {
     // Only a line with a compiler's options is worth the running of its substitutions.
     const bool may_compile = line.contains(" -c") || line.contains(" -o");
     const Substitute substitute = [&](const std::string& script, const fs::path& place) {
-      if (!may_compile) return std::string();
-      const auto [output, is_new] = outputs_.try_emplace({script, place});
-      if (is_new) output->second = workspace_.run({"/bin/sh", "-c", script}, place).output;
-      return output->second;
+      const auto run = [&] { return workspace_.run({"/bin/sh", "-c", script}, place).output; };
+      return may_compile ? memoised(outputs_, {script, place}, run) : "";
     };
     const std::vector<ShellCommand> commands = shell_commands(line, directory, substitute);
     for (const ShellCommand& command : commands) read_command(command);
@@ -292,7 +291,6 @@ Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs:
   const auto dry_run = [&](const Flags& goals) {
     // Without -B, which would really remake the makefiles. Nothing in the copy is built yet anyway.
     Flags arguments{workspace.tool(), "--dry-run", "--keep-going", "--print-directory", "--trace"};
-
     append(arguments, idle_rules);
     append(arguments, options);
     append(arguments, goals);

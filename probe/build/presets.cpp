@@ -4,6 +4,7 @@
 #include <set>
 
 #include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
@@ -19,10 +20,8 @@ using nlohmann::json;
 
 constexpr int kDeepestInheritance = 16;  // which also ends a cycle
 
-std::string replaced(std::string text, std::string_view macro, std::string_view value) {
-  for (std::size_t at = 0; (at = text.find(macro, at)) != std::string::npos; at += value.size())
-    text.replace(at, macro.size(), value);
-  return text;
+std::string replaced(llvm::StringRef text, llvm::StringRef macro, llvm::StringRef value) {
+  return llvm::join(llvm::split(text, macro), value);
 }
 
 void collect(const Snapshot& files, const fs::path& file, std::set<fs::path>& seen, std::vector<json>& presets) {

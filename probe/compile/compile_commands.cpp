@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/model/text.h"
+#include "probe/build/flag_sorter.h"
 
 namespace equiv::probe {
 namespace {
@@ -39,10 +40,8 @@ Flags standard_header_flags() {
 
 // The probe and the harness choose their own level of optimisation, which would cancel what -Ofast does to arithmetic.
 void spell_out_fast_math(Flags& flags) {
-  const auto level =
-      std::find_if(flags.rbegin(), flags.rend(), [](const auto& flag) { return flag.starts_with("-O"); });
   // In front, since a flag such as -fno-finite-math-only outranks -Ofast wherever it stands.
-  if (level != flags.rend() && *level == "-Ofast") flags.insert(flags.begin() + 2, "-ffast-math");
+  if (last_of(flags, "-O*") == "-Ofast") flags.insert(flags.begin() + 2, "-ffast-math");
 }
 
 // Each as it follows -D, by its name.
@@ -165,7 +164,7 @@ Flags CompileCommands::flags_for(const std::string& path, Language language, uns
   append(flags, is_c ? setup_.stated.c : setup_.stated.cxx);
   append(flags, flags_in_language(setup_.stated.common, language));
   spell_out_fast_math(flags);
-  if (std::ranges::none_of(flags, [](const std::string& flag) { return flag.starts_with("-std=") || flag == "-ansi"; }))
+  if (last_of(flags, "-std=* -ansi").empty())
     flags.insert(flags.begin() + 2, default_standard(language, model != nullptr && !model->source.empty(), repairs));
   return flags;
 }

@@ -100,6 +100,8 @@ UnitIndexes with_targets(UnitIndexes units, const Build& build) {
   return units;
 }
 
+bool is_program(const UnitIndex& index) { return std::ranges::count(index.symbols, "main", &Symbol::name) > 0; }
+
 bool has_rival_variables(const UnitIndexes& units) {
   struct Seen {
     std::set<std::string_view> values;
@@ -107,12 +109,11 @@ bool has_rival_variables(const UnitIndexes& units) {
   };
   std::map<std::string_view, Seen> variables;
   for (const auto& index : units) {
-    const bool is_program = std::ranges::count(index->symbols, "main", &Symbol::name) > 0;
     for (const Symbol& symbol : index->symbols) {
       if (index->unit.language != Language::C || !symbol.is_mutable || symbol.linkage != Symbol::Linkage::Strong)
         continue;
       variables[symbol.name].values.insert(symbol.digest);
-      variables[symbol.name].programs += is_program ? 1 : 0;
+      variables[symbol.name].programs += is_program(*index) ? 1 : 0;
     }
   }
   return std::ranges::any_of(variables,

@@ -15,6 +15,9 @@ std::set<std::string> missing_from(const UnitIndexes& units);
 // compile is taken if it might have been needed.
 UnitIndexes with_suppliers(UnitIndexes units, UnitIndexes spare, const CompileCommands& commands);
 
+// Whether it defines `main`.
+bool is_program(const UnitIndex& index);
+
 // Whether C files of one program give a variable different values. Only -fcommon lets that link.
 bool has_rival_variables(const UnitIndexes& units);
 

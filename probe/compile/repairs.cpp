@@ -42,6 +42,15 @@ void BestAttempt::weigh(unsigned repairs, UnitIndexes indexes) {
   if (found_headers) groundwork_ = repairs_;
 }
 
+BestAttempt best_attempt(const std::function<std::shared_ptr<const UnitIndex>(Side, unsigned)>& compile) {
+  BestAttempt best;
+  for (const unsigned repairs : kRepairsInOrder) {
+    const unsigned all = repairs | best.groundwork();
+    if (best.may_gain_from(repairs)) best.weigh(repairs, {compile(Side::Old, all), compile(Side::New, all)});
+  }
+  return best;
+}
+
 std::string repairs_in_words(unsigned repairs) {
   std::vector<std::string_view> words;
   if ((repairs & kOlderStandard) != 0) words.emplace_back("as C++14");

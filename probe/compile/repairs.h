@@ -31,6 +31,9 @@ class BestAttempt {
   unsigned groundwork_ = kNoRepair;
 };
 
+// For a file that both versions have. `compile` gives one version's under a set of repairs.
+BestAttempt best_attempt(const std::function<std::shared_ptr<const UnitIndex>(Side, unsigned)>& compile);
+
 // Completes "it compiles only ..."; empty for repairs that are not worth a mention.
 std::string repairs_in_words(unsigned repairs);
 

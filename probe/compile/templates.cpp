@@ -7,6 +7,7 @@
 
 #include "core/model/text.h"
 #include "probe/compile/test_uses.h"
+#include "probe/tree/spelling.h"
 
 namespace equiv::probe {
 namespace {
@@ -14,8 +15,6 @@ namespace {
 // Of the argument lists that the library and its tests give one template.
 constexpr std::size_t kMostTried = 12;
 constexpr std::size_t kMostKept = 4;
-
-std::string last_word_of(const std::string& name) { return name.substr(name.find_last_of(':') + 1); }
 
 // A unit that is to be parsed again with requests.
 struct Host {
@@ -148,7 +147,7 @@ class Planner {
       const auto may_define_it = [&](const std::string& path) {
         const auto reads_it = [&](const auto& index) { return index->unit.sources.contains(path); };
         return is_code(path) && tree.owner_of(path) == Owner::Library &&
-               mentions(tree.text(path), last_word_of(id.name)) &&
+               mentions(tree.text(path), unqualified(id.name)) &&
                std::ranges::none_of(versions_.back().units, reads_it);
       };
       if (!is_found && (is_all_loaded || (!families_.empty() && std::ranges::none_of(tree.files(), may_define_it))))
@@ -159,13 +158,13 @@ class Planner {
   // A class is wanted also where an affected function takes one, since only its members can make the argument.
   static bool is_wanted(const Family& family, const std::set<std::string>& patterns) {
     return !family.stated.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
-      return family.has(pattern) || mentions(pattern, last_word_of(family.model.name));
+      return family.has(pattern) || mentions(pattern, unqualified(family.model.name));
     });
   }
 
   std::set<std::string> words_of_families() const {
     std::set<std::string> words;
-    for (const Family& family : families_) words.insert(last_word_of(family.model.name));
+    for (const Family& family : families_) words.insert(unqualified(family.model.name));
     return words;
   }
 

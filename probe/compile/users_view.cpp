@@ -102,18 +102,11 @@ bool load_as_users_do(const std::string& header, const Both<const CompileCommand
       keeps_its_unit(header, *commands.after, loader) ||
       std::ranges::none_of(kSides, [&](Side side) { return may_hold_code(commands[side]->tree().text(header)); }))
     return false;
-  BestAttempt best;
-  for (const unsigned repairs : kRepairsInOrder) {
-    if (!best.may_gain_from(repairs)) continue;
-    UnitIndexes indexes;
-    for (const Side side : kSides) {
-      CompileCommand command =
-          commands[side]->command_for(header, repairs | best.groundwork(), commands[side]->macros_for_users(header));
-      drop_private_flags(commands[side]->setup(), command.unit.flags);
-      indexes.push_back(indexer.index(commands[side]->tree(), command));
-    }
-    best.weigh(repairs, std::move(indexes));
-  }
+  const BestAttempt best = best_attempt([&](Side side, unsigned repairs) {
+    CompileCommand command = commands[side]->command_for(header, repairs, commands[side]->macros_for_users(header));
+    drop_private_flags(commands[side]->setup(), command.unit.flags);
+    return indexer.index(commands[side]->tree(), command);
+  });
   const UnitIndexes alone = fitted_to_target(best.indexes(), {commands.before, commands.after}, indexer);
   if (llvm::any_of(alone, [](const auto& index) { return !index->error.empty() || defines_a_c_variable(*index); }) ||
       is_seen_already(alone, loader))

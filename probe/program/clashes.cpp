@@ -3,6 +3,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "core/system/memo.h"
+#include "probe/compile/linkage.h"
 #include "probe/tree/spelling.h"
 
 namespace equiv::probe {
@@ -11,10 +13,7 @@ namespace {
 using Linkage = Symbol::Linkage;
 
 // As "Entry" for "db::Entry<int>".
-std::string word_of(const Shape& record) {
-  const std::string name = record.name.substr(0, record.name.find('<'));
-  return name.substr(name.find_last_of(':') + 1);
-}
+std::string word_of(const Shape& record) { return unqualified(record.name.substr(0, record.name.find('<'))); }
 
 // The compiler writes a class's special members and tables, and the standard library's code for it. Such a symbol has
 // no place in the project but that of the classes in its name. Only those that a source defines are returned.
@@ -66,15 +65,11 @@ bool are_linked_together(const UnitIndex& a, const UnitIndex& b, const CompileCo
   const auto has_target = [&](const UnitIndex& index) {
     return llvm::any_of(targets, [&](const Target& target) { return is_in(index, target); });
   };
-  if (has_target(a) && has_target(b)) {
+  if (has_target(a) && has_target(b))
     return llvm::any_of(targets, [&](const Target& target) { return is_in(a, target) && is_in(b, target); });
-  }
   // Where the build does not tell, all sources are, unless each is a program.
   const auto is_built = [&](const UnitIndex& index) {
     return commands.tree().kind_of(index.unit.path) == FileKind::Source && commands.is_own(index.unit.path);
-  };
-  const auto is_program = [](const UnitIndex& index) {
-    return std::ranges::count(index.symbols, "main", &Symbol::name) > 0;
   };
   return is_built(a) && is_built(b) && !(is_program(a) && is_program(b));
 }
@@ -111,10 +106,9 @@ bool Clash::breaks_link() const {
 Paths possible_rivals(const Both<const Graph*>& graphs, const IdentifierIndex& identifiers) {
   std::map<std::string, Paths> known;
   const auto definers_of = [&](const std::string& word) -> const Paths& {
-    const auto [files, is_new] = known.try_emplace(word);
-    if (is_new)
-      files->second = identifiers.files_with(word, FileScan::kDefining | FileScan::kDeclared, FileScan::kDefining);
-    return files->second;
+    return memoised(known, word, [&] {
+      return identifiers.files_with(word, FileScan::kDefining | FileScan::kDeclared, FileScan::kDefining);
+    });
   };
   Paths rivals;
   for (const Node& node : graphs.after->nodes()) {

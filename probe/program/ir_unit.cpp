@@ -107,7 +107,15 @@ std::string text_of(const llvm::Type& type) {
 
 class Describer {
  public:
-  Describer(const std::string& text, UnitIndex& index) : text_(text), index_(index) {}
+  Describer(const std::string& text, UnitIndex& index) : index_(index) {
+    std::uint32_t number = 0;
+    for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      ++number;
+      const llvm::StringRef name = line.split('@').second.ltrim('"');
+      if (line.starts_with("define ") || line.starts_with("@"))
+        lines_.emplace(name.substr(0, name.find_first_of("\"( ")), number);
+    }
+  }
 
   void add(const llvm::GlobalValue& global) {
     const std::string symbol = global.getName().str();
@@ -116,7 +124,7 @@ class Describer {
       return;
     Function function{.name = plain_name(symbol), .symbol = symbol, .file = index_.unit.path, .is_public = true};
     function.path = function.name;
-    function.line = function.last_line = line_of(symbol);
+    function.line = function.last_line = lines_.contains(symbol) ? lines_.at(symbol) : 1;
     if (const auto* code = llvm::dyn_cast_or_null<llvm::Function>(global.getAliaseeObject())) {
       describe(*code, function);
     } else {
@@ -128,14 +136,7 @@ class Describer {
   }
 
   void add_start_up(llvm::LLVMContext& context) {
-    index_.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
-                                               .name = kStartUpSymbol,
-                                               .signature = kStartUpSymbol,
-                                               .symbol = kStartUpSymbol,
-                                               .file = index_.unit.path,
-                                               .line = 1,
-                                               .is_public = true,
-                                               .result = shape_of(*llvm::Type::getVoidTy(context), {})}});
+    add_start_up_entry(shape_of(*llvm::Type::getVoidTy(context), {}), index_);
   }
 
  private:
@@ -174,26 +175,8 @@ class Describer {
     return index_.shapes.size() - 1;
   }
 
-  // The first, for bitcode.
-  std::uint32_t line_of(const std::string& symbol) {
-    if (lines_.empty()) read_lines();
-    const auto found = lines_.find(symbol);
-    return found != lines_.end() ? found->second : 1;
-  }
-
-  void read_lines() {
-    std::uint32_t number = 0;
-    for (const llvm::StringRef line : llvm::split(text_, '\n')) {
-      ++number;
-      const llvm::StringRef name = line.split('@').second.ltrim('"');
-      if (line.starts_with("define ") || line.starts_with("@"))
-        lines_.emplace(name.substr(0, name.find_first_of("\"( ")), number);
-    }
-  }
-
-  const std::string& text_;
   UnitIndex& index_;
-  std::map<std::string, std::uint32_t> lines_;
+  std::map<std::string, std::uint32_t> lines_;  // by symbol; bitcode has none
 };
 
 }  // namespace

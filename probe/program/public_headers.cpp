@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"
+#include "core/system/memo.h"
 #include "probe/build/targets.h"
 
 namespace equiv::probe {
@@ -19,12 +20,6 @@ bool lies_in_any(const std::string& path, const Paths& folders) {
 Paths those_of(Paths paths, const auto& counts) {
   std::erase_if(paths, std::not_fn(counts));
   return paths;
-}
-
-template <class Key>
-bool remembered(std::map<Key, bool>& answers, const Key& key, const auto& find) {
-  const auto known = answers.find(key);
-  return known != answers.end() ? known->second : answers.emplace(key, find()).first->second;
 }
 
 // As zip_private.h and internal/zip.h are, and private_key.h is not.
@@ -76,7 +71,7 @@ bool PublicHeaders::is_installed(const std::string& header) const {
 }
 
 bool PublicHeaders::is_public(const std::string& header) const {
-  return remembered(is_public_, header, [&] { return decide(header); });
+  return memoised(is_public_, header, [&] { return decide(header); });
 }
 
 bool PublicHeaders::decide(const std::string& header) const {
@@ -143,7 +138,7 @@ std::vector<const PublicHeaders::Product*> PublicHeaders::products_with(const st
 }
 
 bool PublicHeaders::is_seen_by_callers(const std::string& file) const {
-  return remembered(is_seen_, file, [&] {
+  return memoised(is_seen_, file, [&] {
     const bool is_stated = !tree_.patterns().public_headers.empty();
     const auto is_offered = [&](const std::string& path) {
       return kind_of(path) == FileKind::Header && (is_public(path) || (!is_stated && is_installed(path)));
@@ -153,14 +148,14 @@ bool PublicHeaders::is_seen_by_callers(const std::string& file) const {
 }
 
 bool PublicHeaders::has_public_header(const Product& product) const {
-  return remembered(has_public_header_, &product, [&] {
+  return memoised(has_public_header_, &product, [&] {
     return identifiers_.implements(
         product.sources, those_of(headers_, [&](const std::string& header) { return is_seen_by_callers(header); }));
   });
 }
 
 bool PublicHeaders::speak_for(const std::string& file) const {
-  return remembered(is_spoken_for_, file, [&] {
+  return memoised(is_spoken_for_, file, [&] {
     const std::vector<const Product*> products = products_with(file);
     if (products.empty()) return has_public_header(whole_);
     return llvm::all_of(products, [&](const Product* product) {

@@ -153,9 +153,9 @@ struct Needs {
         return;
       add_type(is_handle ? shapes[id].alias() : record.name);
       // C mostly knows a struct by a typedef.
-      static const std::set<std::string_view> kKeywords{"const", "restrict", "struct", "union", "volatile"};
       for (const Token& token : tokens_of(node.index->unit.language == Language::C ? spelling : "")) {
-        if (token.kind == Token::Kind::Word && !kKeywords.contains(token.text)) types.emplace(token.text);
+        if (token.kind == Token::Kind::Word && !is_listed(token.text, "const restrict struct union volatile"))
+          types.emplace(token.text);
       }
     };
     add(function.result, function.signature.substr(0, function.signature.find('(')));
@@ -163,23 +163,14 @@ struct Needs {
   }
 
   // Returns the mutable globals that they reach.
-  Nodes add_reach_of(Nodes reached) {
+  Nodes add_reach_of(const Nodes& nodes) {
     Nodes globals;
-    for (std::vector pending(reached.begin(), reached.end()); !pending.empty();) {
-      const Node& node = *pending.back();
-      pending.pop_back();
-      const auto visit = [&](const Node* next) {
-        if (reached.insert(next).second) pending.push_back(next);
-      };
-      if (node.symbol->is_mutable) {
-        globals.insert(&node);
-        std::ranges::for_each(node.unnamed, visit);
-      }
-      for (const auto& [reference, targets] : node.links) {
-        std::ranges::for_each(targets, visit);
-        if (targets.size() == 1 && is_settled(node, *targets.front())) continue;
+    for (const Node* node : reach_of(std::vector(nodes.begin(), nodes.end()), /*through_indirect_calls=*/false)) {
+      if (node->symbol->is_mutable) globals.insert(node);
+      for (const auto& [reference, targets] : node->links) {
+        if (targets.size() == 1 && is_settled(*node, *targets.front())) continue;
         definitions.insert(reference->name);
-        if (targets.empty() && node.index->declared_by_project.contains(reference->name))
+        if (targets.empty() && node->index->declared_by_project.contains(reference->name))
           missing.insert(reference->name);
       }
     }
@@ -247,7 +238,7 @@ class Explorer {
         if (affected.contains(&node)) needs.add_types_of(node);
       }
       needs.add_reach_of(api_functions_of(affected, ApiIndex(commands_[side]->tree(), units[side], graph), needs));
-      Nodes globals = needs.add_reach_of(std::move(affected));
+      Nodes globals = needs.add_reach_of(affected);
       if (!globals.empty() && may_run_code_at_start_up(side))
         needs.add_users_of(with_predecessors(std::move(globals), graph));
     }

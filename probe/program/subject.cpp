@@ -13,6 +13,8 @@
 namespace equiv::probe {
 namespace {
 
+std::shared_ptr<const Unit> unit_of(const Node& node) { return {node.index, &node.index->unit}; }
+
 // What the functions in `reach` do with their pointers, counting what their callees do.
 class UseSolver {
  public:
@@ -83,7 +85,6 @@ void add_if_public_global(const Node& node, Subject& subject) {
 
 void add_definition(const Node& node, Subject& subject) {
   const Definition& definition = *node.definition;
-
   subject.members_named.insert(definition.members_named.begin(), definition.members_named.end());
   subject.open_enums.insert(definition.open_enums.begin(), definition.open_enums.end());
   subject.sets_errno |= definition.sets_errno;
@@ -151,7 +152,6 @@ Both<ChangedUnnamedCode> changed_unnamed_code(const Both<const Node*>& entries) 
   if (!std::ranges::equal(std::views::keys(unnamed.before), std::views::keys(unnamed.after))) return {};
   Both<ChangedUnnamedCode> changed;
   for (const Side side : kSides) {
-    const auto unit_of = [](const Node& node) { return std::shared_ptr<const Unit>(node.index, &node.index->unit); };
     for (const auto& [identity, node] : unnamed[side]) {
       if (node->fingerprint == unnamed[other(side)].at(identity)->fingerprint) continue;
       if (node->symbol->call_type.empty()) return {};
@@ -187,7 +187,7 @@ Subject Program::subject_of(const Node& entry) const {
   std::set<const UnitIndex*> units;
   std::set<std::string> unnamed;
   for (const Node* node : reach) {
-    if (units.insert(node->index.get()).second) subject.units.emplace_back(node->index, &node->index->unit);
+    if (units.insert(node->index.get()).second) subject.units.push_back(unit_of(*node));
     if (node->definition != nullptr) add_definition(*node, subject);
     add_links(*node, subject);
     for (const auto& [reference, targets] : node->links) {
@@ -260,14 +260,14 @@ void Program::add_import(const Node& user, const std::string& symbol, Subject& s
   };
   const bool may_have_code =
       std::ranges::any_of(units_, is_broken_and_has_it) || std::ranges::any_of(tree_.files(), is_foreign_and_has_it);
-  subject.imports.push_back({*declared, shapes_of(user), {user.index, &user.index->unit}, may_have_code});
+  subject.imports.push_back({*declared, shapes_of(user), unit_of(user), may_have_code});
 }
 
 void Program::add_public_global(const std::string& symbol, Subject& subject) const {
   const std::vector<const Node*> nodes = linked_definitions(graph_, symbol);
   if (nodes.empty() || nodes.front()->definition == nullptr) return;
   add_if_public_global(*nodes.front(), subject);
-  const std::shared_ptr<const Unit> unit(nodes.front()->index, &nodes.front()->index->unit);
+  const std::shared_ptr<const Unit> unit = unit_of(*nodes.front());
   if (std::ranges::count(subject.units, unit) == 0) subject.units.push_back(unit);
 }
 

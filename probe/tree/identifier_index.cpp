@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "core/system/memo.h"
+
 namespace equiv::probe {
 namespace {
 
@@ -162,12 +164,12 @@ Paths IdentifierIndex::pasters_of(std::string_view word) const {
     for (std::size_t end = start + 1; end <= word.size() && !so_far.empty(); ++end) {
       const FileScan::Word piece = FileScan::word_of(word.substr(start, end - start));
       if (end - start == word.size() || !all_words_.contains(piece)) continue;
-      const auto [seers, is_new] = seers_.try_emplace(piece);
-      if (is_new)
-        seers->second = readers_where([&](const FileScan& scan) { return scan.has(piece, FileScan::kAnyRole); });
+      const FileSet& seers = memoised(seers_, piece, [&] {
+        return readers_where([&](const FileScan& scan) { return scan.has(piece, FileScan::kAnyRole); });
+      });
       spellers[end].resize(files_.size());
       for (std::size_t i = 0; i < files_.size(); ++i) {
-        if (so_far[i] && seers->second[i]) spellers[end][i] = true;
+        if (so_far[i] && seers[i]) spellers[end][i] = true;
       }
     }
   }
@@ -192,7 +194,6 @@ Paths IdentifierIndex::find_servers() const {
   for (const File& file : scanned()) {
     if (file.owner != Owner::Aside || groups.contains(group_of(file))) continue;
     const auto is_library = [&](const std::string& path) { return file.tree->owner_of(path) == Owner::Library; };
-
     if (std::ranges::any_of(includers_of(file.path), is_library) ||
         std::ranges::any_of(file.file_scan->words(FileScan::kExported), is_wanted))
       groups.insert(group_of(file));

@@ -13,4 +13,7 @@ struct Spelling {
 
 Spelling spelling_of(const std::string& symbol);
 
+// "parse" for net::parse.
+inline std::string unqualified(const std::string& name) { return name.substr(name.rfind(':') + 1); }
+
 }  // namespace equiv::probe

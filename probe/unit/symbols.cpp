@@ -81,6 +81,17 @@ Symbol start_up_symbol(const llvm::Module& module, bool runs_at_start_up) {
 
 }  // namespace
 
+void add_start_up_entry(ShapeId result, UnitIndex& index) {
+  index.definitions.push_back({.function = {.kind = Function::Kind::Initialiser,
+                                            .name = kStartUpSymbol,
+                                            .signature = kStartUpSymbol,
+                                            .symbol = kStartUpSymbol,
+                                            .file = index.unit.path,
+                                            .line = 1,
+                                            .is_public = true,
+                                            .result = result}});
+}
+
 void index_module(llvm::Module& module, bool runs_at_start_up, UnitIndex& index) {
   std::map<const llvm::GlobalValue*, std::set<Symbol::IndirectCall>> calls;
   std::map<const llvm::GlobalValue*, decltype(Symbol::slots)> slots;

@@ -10,6 +10,9 @@ class Module;
 
 namespace equiv::probe {
 
+// The entry for the code that the unit runs before and after main. `result` is the shape of void.
+void add_start_up_entry(ShapeId result, UnitIndex& index);
+
 // Fills in the symbols and the bitcode. `runs_at_start_up` says whether the project's own code does.
 void index_module(llvm::Module& module, bool runs_at_start_up, UnitIndex& index);
 
