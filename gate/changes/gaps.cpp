@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
-#include "core/model/text.h"
 #include "gate/builds/build_files.h"
 #include "gate/changes/inactive.h"
 #include "gate/changes/unbuilt.h"
 #include "probe/build/presets.h"
-#include "probe/compile/cross.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::gate {
@@ -17,10 +13,6 @@ namespace {
 
 using probe::FileKind;
 using probe::Owner;
-
-bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file) {
-  return !have_same_code(trees.before->text(file.before), trees.after->text(file.after));
-}
 
 class GapFinder {
  public:
@@ -43,16 +35,15 @@ class GapFinder {
     }
     if (selection_.is_everything()) {
       inactive.report_uses(names, report_);
-      inactive.report_options(compiled, report_);
+      report_build_options(analyses_.front().codebase(), compiled, report_);
     }
-    for (const Analysis& analysis : analyses_) report_units(analysis);
+    for (const Analysis& analysis : analyses_) report_unjudged_units(analysis, selection_, report_);
     if (!selection_.functions.empty()) return;
     for (const Analysis& analysis : analyses_) {
       for (const std::string& path : changed_unbuilt_sources(analysis, names, report_)) {
         const auto builds_it = [&](const Analysis& one) { return one.commands(Side::New).is_own(path); };
-        if (selection_.has_path(path) && std::ranges::none_of(analyses_, builds_it) &&
-            std::ranges::count(report_.unchecked, path, &Unchecked::file) == 0)
-          report_.unchecked.push_back({path, 0, "outside-build"});
+        if (selection_.has_path(path) && std::ranges::none_of(analyses_, builds_it))
+          add_unchecked({path, 0, "outside-build"}, report_);
       }
     }
   }
@@ -89,10 +80,6 @@ class GapFinder {
         changed.push_back({renames.contains(path) ? renames.at(path) : path, path});
     }
     return changed;
-  }
-
-  void add_unknown_file(const std::string& file, const Obstacle& obstacle, const std::string& configuration = {}) {
-    if (!report_.has_result_for_file(file)) report_.add_result_for_file(file, obstacle, configuration);
   }
 
   void report_file(const Both<std::string>& file, const InactiveCode& inactive) {
@@ -155,92 +142,6 @@ class GapFinder {
            !analyses_.front().commands(Side::New).setup().build.generated.contains(path);
   }
 
-  // Those that do not compile, and those whose flags are in doubt, in which equal code here proves nothing.
-  void report_units(const Analysis& analysis) {
-    const probe::Paths changed = probe::changed_paths(analysis.codebase().both());
-    const probe::IdentifierIndex& identifiers = analysis.codebase().identifiers();
-    const probe::Paths readers = identifiers.readers_of(changed);
-    for (const Side side : {Side::New, Side::Old}) {
-      const probe::Program& program = *analysis.programs()[side];
-      for (const auto& index : program.units()) {
-        const Unit& unit = index->unit;
-        const bool is_reached =
-            readers.contains(unit.path) || !analysis.commands(side).agree_on(unit.path, analysis.commands(other(side)));
-        // A header that others include, but that none of them reads, is for some other platform. So is one that the
-        // build does without; but an edit to what that includes must not go unreported.
-        const bool is_inactive =
-            probe::kind_of(unit.path) == FileKind::Header && !index->error.empty() &&
-            (!identifiers.includers_of(unit.path).empty() ||
-             (is_beside_the_build(analysis, unit.path) && (changed.contains(unit.path) || !is_reached)));
-        const bool counts = analysis.commands(side).is_own(unit.path) && !is_inactive
-                                ? is_reached || (!index->error.empty() && names_a_change(analysis, side, unit))
-                                : changed.contains(unit.path);
-        if (!counts) continue;
-        const bool is_for_another_platform =
-            analysis.commands(side).setup().build.system != probe::BuildSystem::Layout &&
-            (is_inactive ? !breaks_a_source(unit.path, analysis.commands(side), program)
-                         : program.tree().kind_of(unit.path) == FileKind::Source &&
-                               !analysis.commands(side).is_in_build(unit.path));
-        if (!index->error.empty() && !program.compiles(unit.path) && is_for_another_platform) {
-          if (differ_in_code(trees_, {unit.path, unit.path}) &&
-              std::ranges::count(report_.unchecked, unit.path, &Unchecked::file) == 0)
-            report_.unchecked.push_back({unit.path, 0, "outside-build"});
-        } else if (!index->error.empty() && !program.compiles(unit.path)) {
-          add_unknown_file(
-              unit.path,
-              {Reason::ParseFailed, fmt::format("its {} version does not compile: {}", name_of(side), index->error)},
-              analysis.configuration());
-        } else if (unit.doubt && !probe::has_target_ir(unit) && selection_.is_everything() &&
-                   has_new_code(analysis, unit) && !has_result_in(analysis, unit)) {
-          add_unknown_file(unit.path, *unit.doubt, analysis.configuration());
-        }
-      }
-    }
-  }
-
-  // Whether the build compiles sources of the library, and the header did not compile by itself before either.
-  static bool is_beside_the_build(const Analysis& analysis, const std::string& header) {
-    const probe::CompileCommands& commands = analysis.commands(Side::Old);
-    return commands.tree().files().contains(header) && !analysis.programs().before->compiles(header) &&
-           std::ranges::any_of(commands.setup().build.compilations,
-                               [&](const probe::Compilation& one) { return commands.is_own(one.source); });
-  }
-
-  static bool breaks_a_source(const std::string& header, const probe::CompileCommands& commands,
-                              const probe::Program& program) {
-    return std::ranges::any_of(program.units(), [&](const auto& index) {
-      return !index->error.empty() && index->unit.sources.contains(header) &&
-             commands.is_listed_by_build(index->unit.path);
-    });
-  }
-
-  static bool has_new_code(const Analysis& analysis, const Unit& unit) {
-    const Both<const probe::Tree*> trees = analysis.codebase().both();
-    return std::ranges::any_of(unit.sources,
-                               [&](const auto& source) { return differ_in_code(trees, {source.first, source.first}); });
-  }
-
-  static bool has_result_in(const Analysis& analysis, const Unit& unit) {
-    return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
-      return change.nodes.after->index->unit.label == unit.label;
-    });
-  }
-
-  // What a unit that does not compile would have done is unknown, so any sign that the change reaches it counts.
-  static bool names_a_change(const Analysis& analysis, Side side, const Unit& unit) {
-    const probe::Tree& tree = analysis.programs()[side]->tree();
-    return tree.is_single_file() || std::ranges::any_of(unit.sources, [&](const auto& source) {
-             const probe::FileScan file_scan(tree.text(source.first));
-             const unsigned roles =
-                 probe::kind_of(source.first) == FileKind::Source ? probe::FileScan::kAnyRole : probe::FileScan::kUsed;
-             return std::ranges::any_of(analysis.changes().affected, [&](const Change& change) {
-               const Function& function = change.nodes.after->definition->function;
-               return (function.is_public || change.nodes.after->definition->is_demoted) &&
-                      file_scan.has(probe::FileScan::word_of(identifier_of(function.name)), roles);
-             });
-           });
-  }
-
   const Analyses& analyses_;
   Both<const probe::Tree*> trees_;
   const Selection& selection_;
@@ -248,6 +149,14 @@ class GapFinder {
 };
 
 }  // namespace
+
+bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file) {
+  return !have_same_code(trees.before->text(file.before), trees.after->text(file.after));
+}
+
+void add_unchecked(Unchecked gap, Report& report) {
+  if (std::ranges::count(report.unchecked, gap.file, &Unchecked::file) == 0) report.unchecked.push_back(std::move(gap));
+}
 
 bool edits_what_is_built(const Codebase& as_written) {
   const Both<const probe::Tree*> trees = as_written.both();

@@ -18,4 +18,12 @@ void report_unread_change(const Both<const probe::Tree*>& as_written, const prob
 // Whether the change edits more than comments, in code that the library may compile or in a file that its build reads.
 bool edits_what_is_built(const Codebase& as_written);
 
+// Two parts of report_gaps(): see unjudged_units.cpp and build_options.cpp. `files` are edited, and compiled.
+void report_unjudged_units(const Analysis& analysis, const Selection& selection, Report& report);
+void report_build_options(const Codebase& codebase, const std::vector<Both<std::string>>& files, Report& report);
+
+bool differ_in_code(const Both<const probe::Tree*>& trees, const Both<std::string>& file);
+// Does nothing if the report lists that file as unchecked already.
+void add_unchecked(Unchecked gap, Report& report);
+
 }  // namespace equiv::gate

@@ -3,38 +3,12 @@
 #include <algorithm>
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 
 #include "core/model/text.h"
-#include "probe/api/options.h"
+#include "gate/changes/gaps.h"
 
 namespace equiv::gate {
 namespace {
-
-// The value that a file gives the macro right after a directive that names it, as #ifndef does.
-std::optional<std::string_view> default_of(std::string_view macro, std::string_view text) {
-  const std::vector<Token> tokens = tokens_of(text);
-  bool is_named = false;
-  for (const auto& [piece, directive] : pieces_of(tokens)) {
-    if (is_named && directive == "define" && piece.size() > 3 && piece[2].text == macro)
-      return std::string_view(piece[3].text.begin(), piece.back().text.end());
-    is_named = (is_named && directive.empty()) || std::ranges::count(piece, macro, &Token::text) > 0;
-  }
-  return std::nullopt;
-}
-
-// Those that its build files could define, as in -DSIZE=4 or SIZE=${size}.
-std::set<std::string_view> words_set_by_build(const probe::Tree& tree) {
-  std::set<std::string_view> words;
-  for (const std::string& path : tree.files()) {
-    if (probe::kind_of(path) != probe::FileKind::Build || tree.is_for_trying_out(path)) continue;
-    for (const llvm::StringRef before : llvm::split(tree.text(path), '=')) {
-      const llvm::StringRef word = before.substr(before.find_last_of(" \t\n\"'(:;") + 1);
-      words.insert(word.starts_with("-D") || word.starts_with("/D") ? word.substr(2) : word);
-    }
-  }
-  return words;
-}
 
 // What an attribute that only informs the compiler is written with.
 constexpr std::string_view kWordsOfHints =
@@ -77,11 +51,6 @@ std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
     }
   }
   return kept;
-}
-
-void add_unchecked(const std::string& path, std::uint32_t line, Report& report) {
-  if (std::ranges::count(report.unchecked, path, &Unchecked::file) == 0)
-    report.unchecked.push_back({path, line, "inactive-branch"});
 }
 
 // The tokens from its first to its last, inactive ones included.
@@ -179,7 +148,7 @@ void InactiveCode::report_disturbed_branches(const Both<std::string>& file, Edit
     const auto branch = std::ranges::find_if(function.after, &BodyStatement::is_inactive);
     if (branch == function.after.end()) continue;
     if (const auto line = edited.contains(name) ? branch->tokens.front().line : disturbed_branch(function))
-      add_unchecked(file.after, *line, report);
+      add_unchecked({file.after, *line, "inactive-branch"}, report);
   }
   for (const Outlined& one : names.outline(Side::New, file.after)) {
     if (one.kind == Outlined::Kind::Variable && edited.contains(one.name.text) &&
@@ -191,27 +160,8 @@ void InactiveCode::report_disturbed_branches(const Both<std::string>& file, Edit
 void InactiveCode::report_uses(const EditedNames& names, Report& report) const {
   if (names.is_empty()) return;
   for (const std::string& path : trees_.after->files()) {
-    if (const auto line = names.first_use(path, tokens_in(Side::New, path))) add_unchecked(path, *line, report);
-  }
-}
-
-void InactiveCode::report_options(const std::vector<Both<std::string>>& files, Report& report) const {
-  if (files.empty()) return;
-  Both<probe::Paths> paths;
-  for (const Both<std::string>& file : files) {
-    for (const Side side : kSides) paths[side].insert(file[side]);
-  }
-  const probe::api::OptionUses uses(trees_, paths);
-  for (const std::string_view option : words_set_by_build(*trees_.after)) {
-    const auto is_user = [&](const Both<std::string>& file) {
-      return llvm::any_of(kSides, [&](Side side) { return mentions(trees_[side]->text(file[side]), option); });
-    };
-    const auto user = option.empty() ? files.end() : std::ranges::find_if(files, is_user);
-    if (user == files.end()) continue;
-    for (const std::string& home : analyses_.front().codebase().identifiers().files_with(option)) {
-      if (const auto value = default_of(option, trees_.before->text(home)); value && uses.are_edited(option, *value))
-        add_unchecked(user->after, 0, report);
-    }
+    if (const auto line = names.first_use(path, tokens_in(Side::New, path)))
+      add_unchecked({path, *line, "inactive-branch"}, report);
   }
 }
 

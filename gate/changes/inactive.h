@@ -26,9 +26,6 @@ class InactiveCode {
   // A branch that uses an edited name changes without being edited.
   void report_uses(const EditedNames& names, Report& report) const;
 
-  // A build may give an option another value under a condition that does not hold here, as under if(WIN32).
-  void report_options(const std::vector<Both<std::string>>& files, Report& report) const;
-
  private:
   // By their new names, and with the helpers that they call under those too.
   std::multimap<std::string_view, Both<BodyStatements>> functions_in(const Both<std::string>& file,

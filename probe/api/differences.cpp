@@ -7,18 +7,11 @@
 
 #include "core/model/text.h"
 #include "probe/api/harmless.h"
-#include "probe/api/provisos.h"
 #include "probe/api/versions.h"
 #include "probe/tree/lexer.h"
 
 namespace equiv::probe::api {
 namespace {
-
-std::string text_of_facet(const Declaration& declaration, const std::string& facet) {
-  const std::string name = facet.starts_with('@') ? "attribute " + facet.substr(1) : facet;
-  if (!declaration.has(facet)) return "without " + ('"' + name + '"');
-  return declaration.facets.at(facet).empty() ? name : name + ": " + declaration.facets.at(facet);
-}
 
 // The preprocessor takes any name that is left after expansion for 0.
 bool works_in_conditions(const std::optional<std::string>& expansion) {
@@ -113,69 +106,12 @@ class Comparer {
     if (was.virtuals != is.virtuals)
       add(was, is, {fmt::to_string(fmt::join(was.virtuals, ", ")), fmt::to_string(fmt::join(is.virtuals, ", "))},
           "virtual-functions");
-    std::vector<Difference> layout = compare_layouts({&was, &is});
-    if (layout.empty()) return compare_parts(was, is);
-    if (layout.front().proviso.kind == Proviso::Kind::IsListInitialised)
-      layout.front().proviso = proviso_for_lists(was);
-    llvm::append_range(comparison_.differences, layout);
-  }
-
-  // Whether a base or a field of this type is one of those aggregates, or an array of them.
-  static bool holds_one_of(const std::set<std::string>& aggregates, std::string_view type) {
-    return type.find_first_of("*&(<") == std::string_view::npos &&
-           llvm::any_of(aggregates, [&](const std::string& aggregate) { return mentions(type, aggregate); });
-  }
-
-  // A list may leave out the braces of a part. So a field that the part gains takes the item that followed the part.
-  void compare_parts(const Declaration& was, const Declaration& is) {
-    if (!was.has(kAggregate)) return;
-    bool is_longer = holds_one_of(lengthened_types_, was.meaning);
-    for (const Field& field : was.fields) {
-      const bool holds_one = holds_one_of(lengthened_types_, field.type);
-      if ((is_longer && !was.is_union) || (holds_one && field.type.ends_with(']')))
-        return add(was, is,
-                   {"a list without inner braces sets " + field.name, "a field that a part has gained comes first"},
-                   "layout");
-      is_longer |= holds_one;
-    }
-    if (is_longer || (is.fields.size() > was.fields.size() && !was.is_union))
-      lengthened_types_.insert(unqualified(was.name));
-  }
-
-  // Its lists are those of its aliases and of what holds it too.
-  Proviso proviso_for_lists(const Declaration& record) const {
-    std::set<std::string> types{unqualified(record.name)};
-    for (const Declaration& one : versions_.before) {
-      if (one.kind == Kind::Macro && one.file == record.file && is_positional_list(one)) return {};
-      if ((is_type(one) || one.kind == Kind::Alias) &&
-          (holds_one_of(types, one.meaning) ||
-           llvm::any_of(one.fields, [&](const Field& field) { return holds_one_of(types, field.type); })))
-        types.insert(unqualified(one.name));
-    }
-    return {Proviso::Kind::IsListInitialised, std::move(types)};
-  }
-
-  // The edits that no rule explains, and those that are left to the engines. The calls of a function whose signature is
-  // gone may be shared among several `successors`.
-  std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors) const {
-    Facets all = was.facets;
-    for (const Declaration* is : successors) all.insert(is->facets.begin(), is->facets.end());
-    std::map<Harm, std::vector<std::string>> edited;
-    for (const std::string& facet : llvm::make_first_range(all)) {
-      Harm least = Harm::Unexplained;
-      for (const Declaration* is : successors) {
-        const bool is_same = text_of_facet(was, facet) == text_of_facet(*is, facet);
-        least = lesser_of(
-            least, is_same ? Harm::None : harm_of({{&was, is}, facet, versions_.newer.named(was.name).size() > 1}));
-      }
-      if (least != Harm::None) edited[least].push_back(facet);
-    }
-    return edited;
+    llvm::append_range(comparison_.differences, compare_layouts({&was, &is}, versions_.before, lengthened_types_));
   }
 
   void compare_facets(const Declaration& was, const Declarations& successors) {
     const Declaration& is = *successors.front();
-    auto edited = edited_facets(was, successors);
+    auto edited = edited_facets(was, successors, versions_.newer);
     for (const Harm harm : {Harm::JudgedWithBody, Harm::Unexplained}) {
       const std::vector<std::string>& facets = edited[harm];
       if (facets.empty()) continue;
@@ -245,7 +181,7 @@ class Comparer {
     }
     const Declaration* is = versions_.newer.partner_of(was);
     const bool stands_in = is != nullptr && is->kind == Kind::Function && is->exposure == Exposure::Public &&
-                           is->meaning == was.meaning && edited_facets(was, {is}).empty();
+                           is->meaning == was.meaning && edited_facets(was, {is}, versions_.newer).empty();
     return stands_in ? is : nullptr;
   }
 
@@ -301,7 +237,7 @@ class Comparer {
     });
     if (!successors.empty()) {
       if (was.may_go || was.has(kDeleted)) return;
-      const bool is_listed_anyway = edited_facets(was, successors).contains(Harm::Unexplained);
+      const bool is_listed_anyway = edited_facets(was, successors, versions_.newer).contains(Harm::Unexplained);
       compare_facets(was, successors);
       if (!is_listed_anyway) note_new_type(was, successors);
     } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
@@ -331,7 +267,7 @@ class Comparer {
   std::vector<std::string> replaced_;  // the names of types that are listed as a whole
   std::set<std::string> raised_counts_;
   std::set<std::string> resized_types_;
-  std::set<std::string> lengthened_types_;  // the aggregates whose lists take more items than they did
+  std::set<std::string> lengthened_types_;
   Comparison comparison_;
 };
 

@@ -1,11 +1,24 @@
 #include "probe/api/harmless.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringRef.h>
 
 #include "core/model/text.h"
 
 namespace equiv::probe::api {
 namespace {
+
+struct FacetEdit {
+  Both<const Declaration*> declarations;
+  std::string facet;
+  bool is_overloaded = false;
+
+  const std::string& value(Side side) const { return declarations[side]->facets.at(facet); }
+  bool is_gain() const { return !declarations.before->has(facet); }
+  bool is_loss() const { return !declarations.after->has(facet); }
+};
+
+Harm lesser_of(Harm one, Harm other) { return one == Harm::Unexplained || other == Harm::None ? other : one; }
 
 bool always(const FacetEdit& /*edit*/) { return true; }
 bool is_gain(const FacetEdit& edit) { return edit.is_gain(); }
@@ -92,8 +105,6 @@ constexpr Rule kRules[] = {
     {"result", is_of_helper, Harm::JudgedWithBody},
 };
 
-}  // namespace
-
 Harm harm_of(const FacetEdit& edit) {
   if (steers_resolution(edit)) return Harm::Unexplained;
   Harm least = Harm::Unexplained;
@@ -106,6 +117,30 @@ Harm harm_of(const FacetEdit& edit) {
   if (least != Harm::JudgedWithBody) return least;
   if (is_overridden && !is_of_helper(edit)) return Harm::Unexplained;
   return edit.declarations.after->has(kBody) ? Harm::None : least;
+}
+
+}  // namespace
+
+std::string text_of_facet(const Declaration& declaration, const std::string& facet) {
+  const std::string name = facet.starts_with('@') ? "attribute " + facet.substr(1) : facet;
+  if (!declaration.has(facet)) return "without " + ('"' + name + '"');
+  return declaration.facets.at(facet).empty() ? name : name + ": " + declaration.facets.at(facet);
+}
+
+std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
+                                                       const Index& newer) {
+  Facets all = was.facets;
+  for (const Declaration* is : successors) all.insert(is->facets.begin(), is->facets.end());
+  std::map<Harm, std::vector<std::string>> edited;
+  for (const std::string& facet : llvm::make_first_range(all)) {
+    Harm least = Harm::Unexplained;
+    for (const Declaration* is : successors) {
+      const bool is_same = text_of_facet(was, facet) == text_of_facet(*is, facet);
+      least = lesser_of(least, is_same ? Harm::None : harm_of({{&was, is}, facet, newer.named(was.name).size() > 1}));
+    }
+    if (least != Harm::None) edited[least].push_back(facet);
+  }
+  return edited;
 }
 
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member) {

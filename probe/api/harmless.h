@@ -3,27 +3,19 @@
 // in words.
 #pragma once
 
-#include "core/model/side.h"
-#include "probe/api/api.h"
+#include "probe/api/versions.h"
 
 namespace equiv::probe::api {
-
-struct FacetEdit {
-  Both<const Declaration*> declarations;
-  std::string facet;
-  bool is_overloaded = false;
-
-  const std::string& value(Side side) const { return declarations[side]->facets.at(facet); }
-  bool is_gain() const { return !declarations.before->has(facet); }
-  bool is_loss() const { return !declarations.after->has(facet); }
-};
 
 // What is JudgedWithBody is harmless if a source defines the function.
 enum class Harm { None, JudgedWithBody, Unexplained };
 
-inline Harm lesser_of(Harm one, Harm other) { return one == Harm::Unexplained || other == Harm::None ? other : one; }
+std::string text_of_facet(const Declaration& declaration, const std::string& facet);
 
-Harm harm_of(const FacetEdit& edit);
+// The facets that are edited and not shown to be harmless. The calls of a function whose signature is gone may be
+// shared among several `successors`.
+std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
+                                                       const Index& newer);
 
 // Whether the two versions of a class do the same in that special member, whoever writes it.
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member);

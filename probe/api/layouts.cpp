@@ -6,6 +6,8 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/layout.h"
+#include "core/model/text.h"
+#include "probe/api/provisos.h"
 #include "probe/api/versions.h"
 
 namespace equiv::probe::api {
@@ -28,10 +30,32 @@ std::uint64_t elements_in(llvm::StringRef type) {
   return elements;
 }
 
+// Whether a base or a field of this type is one of those aggregates, or an array of them.
+bool holds_one_of(const std::set<std::string>& aggregates, std::string_view type) {
+  return type.find_first_of("*&(<") == std::string_view::npos &&
+         llvm::any_of(aggregates, [&](const std::string& aggregate) { return mentions(type, aggregate); });
+}
+
+// Its lists are those of its aliases and of what holds it too.
+Proviso proviso_for_lists(const Declaration& record, const Api& api) {
+  std::set<std::string> types{unqualified(record.name)};
+  for (const Declaration& one : api) {
+    if (one.kind == Kind::Macro && one.file == record.file && is_positional_list(one)) return {};
+    if ((is_type(one) || one.kind == Kind::Alias) &&
+        (holds_one_of(types, one.meaning) ||
+         llvm::any_of(one.fields, [&](const Field& field) { return holds_one_of(types, field.type); })))
+      types.insert(unqualified(one.name));
+  }
+  return {Proviso::Kind::IsListInitialised, std::move(types)};
+}
+
 class LayoutComparer {
  public:
-  explicit LayoutComparer(const Both<const Declaration*>& records)
-      : records_(records), has_bytes_(records.before->layout && records.after->layout) {
+  LayoutComparer(const Both<const Declaration*>& records, const Api& old_api, std::set<std::string>& lengthened_types)
+      : records_(records),
+        old_api_(old_api),
+        lengthened_types_(lengthened_types),
+        has_bytes_(records.before->layout && records.after->layout) {
     for (const Field& field : records.after->fields) {
       if (partner_of(field, Side::Old) == nullptr) added_.push_back(&field);
     }
@@ -47,6 +71,7 @@ class LayoutComparer {
     if (differences_.empty() && has_bytes_) compare_sizes();
     if (differences_.empty() && has_bytes_ && records_.before->has(kAggregate) && !records_.before->is_union)
       compare_positions();
+    if (differences_.empty() && records_.before->has(kAggregate)) compare_parts();
     return std::move(differences_);
   }
 
@@ -105,9 +130,24 @@ class LayoutComparer {
       if (position.same()) continue;
       add(was, partner_of(was, Side::New),
           for_both([&](Side side) { return fmt::format("item {} of a list in braces", position[side]); }));
-      if (is_past_array) differences_.back().proviso.kind = Proviso::Kind::IsListInitialised;
+      if (is_past_array) differences_.back().proviso = proviso_for_lists(*records_.before, old_api_);
       return;
     }
+  }
+
+  // A list may leave out the braces of a part. So a field that the part gains takes the item that followed the part.
+  void compare_parts() {
+    const Declaration& was = *records_.before;
+    bool is_longer = holds_one_of(lengthened_types_, was.meaning);
+    for (const Field& field : was.fields) {
+      const bool holds_one = holds_one_of(lengthened_types_, field.type);
+      if ((is_longer && !was.is_union) || (holds_one && field.type.ends_with(']')))
+        return add_for_record(
+            {"a list without inner braces sets " + field.name, "a field that a part has gained comes first"});
+      is_longer |= holds_one;
+    }
+    if (is_longer || (records_.after->fields.size() > was.fields.size() && !was.is_union))
+      lengthened_types_.insert(unqualified(was.name));
   }
 
   // From 1. Fields that share their bytes, as a union's do, are one item.
@@ -197,6 +237,8 @@ class LayoutComparer {
   }
 
   Both<const Declaration*> records_;
+  const Api& old_api_;
+  std::set<std::string>& lengthened_types_;
   bool has_bytes_;
   std::vector<const Field*> added_;
   std::vector<Difference> differences_;
@@ -204,8 +246,9 @@ class LayoutComparer {
 
 }  // namespace
 
-std::vector<Difference> compare_layouts(const Both<const Declaration*>& records) {
-  return LayoutComparer(records).differences();
+std::vector<Difference> compare_layouts(const Both<const Declaration*>& records, const Api& old_api,
+                                        std::set<std::string>& lengthened_types) {
+  return LayoutComparer(records, old_api, lengthened_types).differences();
 }
 
 }  // namespace equiv::probe::api

@@ -46,7 +46,9 @@ Difference difference_between(const Declaration& was, const Declaration& is, Bot
 // Adds a difference unless it is harmless, and the questions whose answers could show that it is.
 void weigh_addition(const Declaration& added, const Versions& versions, Comparison& comparison);
 
-// The old version's types must already go by their new names.
-std::vector<Difference> compare_layouts(const Both<const Declaration*>& records);
+// The old version's types must already go by their new names. `lengthened_types` are the aggregates whose lists in
+// braces take more items than they did, to which this may add.
+std::vector<Difference> compare_layouts(const Both<const Declaration*>& records, const Api& old_api,
+                                        std::set<std::string>& lengthened_types);
 
 }  // namespace equiv::probe::api

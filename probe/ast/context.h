@@ -17,6 +17,7 @@ class DeclaratorDecl;
 class Expr;
 class FieldDecl;
 class FileEntry;
+class FileID;
 class FunctionDecl;
 class NamedDecl;
 class ParmVarDecl;
@@ -36,6 +37,9 @@ class VarDecl;
 }  // namespace clang
 
 namespace equiv::probe {
+
+// Relative to the root, or absolute; empty if it is no file.
+std::string path_of(const clang::SourceManager& sources, clang::FileID file);
 
 struct Context {
   clang::ASTContext& ast;
