@@ -50,7 +50,7 @@ class Reporter {
       if (changes_a_dependency(trees_, path) || is_data_of_code(path)) add_unchecked(path);
       if (!is_named_as_build_file(path)) {
         inputs.push_back(path);
-      } else if (!is_echo(path)) {
+      } else if (!is_derived(path)) {
         edited_.push_back(path);
       }
     }
@@ -138,7 +138,7 @@ class Reporter {
   }
 
   // Presets are compared as such. A database, or what Autotools writes, only repeats what other files say.
-  bool is_echo(const fs::path& path) const {
+  bool is_derived(const fs::path& path) const {
     if (system_of(path) == BuildSystem::CompileCommands)
       return builds_.front().has_read(path) || !trees_.before->has_file(path) || !trees_.after->has_file(path);
     return path.filename() == probe::kPresetsFile || changed_.contains(path.string() + ".ac") ||
@@ -146,12 +146,12 @@ class Reporter {
   }
 
   void report_build_file(const std::string& path, const ScriptEdits& edits) {
-    const auto is_its_like = [&](const std::string& old) {
+    const auto is_of_its_system = [&](const std::string& old) {
       return system_of(path) ? system_of(old) == system_of(path)
                              : fs::path(old).filename() == fs::path(path).filename();
     };
     // No user depends on a way to build that the change brings in.
-    if (llvm::none_of(trees_.before->files(), is_its_like)) return;
+    if (llvm::none_of(trees_.before->files(), is_of_its_system)) return;
     const bool was_read = llvm::all_of(builds_, [&](const Builds& one) { return one.has_read(path); });
     if (was_read && system_of(path) == BuildSystem::CompileFlags) return;
     const std::optional<Statement> edit = edits.first_in(path, was_read);

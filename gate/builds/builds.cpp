@@ -42,7 +42,7 @@ void state(const Configuration& configuration, probe::Setup& setup) {
   stated.waived.insert(configuration.drop_flags.begin(), configuration.drop_flags.end());
 }
 
-// One that builds only tests, or only calls some other build, says nothing about the library.
+// A build that compiles only tests, or only calls some other build, says nothing about the library.
 bool builds_the_library(const Build& build, const probe::Tree& tree) {
   return std::ranges::any_of(build.compilations, [&](const Compilation& compilation) {
     return compilation.source.empty() ||
@@ -99,7 +99,7 @@ void Builds::read(std::vector<std::string>& notes, const std::string& preset, co
   }
   choose_system(notes);
   list_what_a_database_cannot_know();
-  if (preset.empty()) doubt_the_layout(notes);
+  if (preset.empty()) note_unread_builds(notes);
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     if (trees_[i]->is_single_file()) continue;
     add_ignored_code(as_written_, *trees_[i], setups_[i].build);
@@ -246,7 +246,7 @@ void Builds::adopt_flags_of_tests() {
   }
 }
 
-// It was made for one version, and so lacks the sources that only the other has.
+// A database was made for one version, and so lacks the sources that only the other has.
 void Builds::list_what_a_database_cannot_know() {
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     if (setups_[i].build.system != BuildSystem::CompileCommands) continue;
@@ -255,7 +255,7 @@ void Builds::list_what_a_database_cannot_know() {
   }
 }
 
-void Builds::doubt_the_layout(std::vector<std::string>& notes) {
+void Builds::note_unread_builds(std::vector<std::string>& notes) {
   const auto has_build = [](const probe::Setup& setup) { return setup.build.system != BuildSystem::Layout; };
   if (has_stated_flags_ || configs_.back().system || std::ranges::all_of(setups_, has_build)) return;
   probe::UnreadBuild unread;

@@ -54,7 +54,7 @@ class Builds {
   bool is_stale_database();
   void adopt_flags_of_tests();
   void list_what_a_database_cannot_know();
-  void doubt_the_layout(std::vector<std::string>& notes);
+  void note_unread_builds(std::vector<std::string>& notes);
 
   const Codebase& as_written_;
   std::vector<const probe::Tree*> trees_;

@@ -34,7 +34,7 @@ bool looks_for(const std::string& build_file, std::string_view text, const fs::p
          });
 }
 
-// One that lies beside a grammar or a template of its name was made from that, and the build will make it again.
+// A source that lies beside a grammar or a template of its name was made from that, and the build will make it again.
 bool is_written_by_hand(const fs::path& source, const probe::Tree& tree) {
   const std::string stem = fs::path(source).replace_extension().string() + '.';
   for (auto file = tree.files().lower_bound(stem); file != tree.files().end() && file->starts_with(stem); ++file) {

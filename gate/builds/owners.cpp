@@ -109,19 +109,19 @@ class Finder {
   }
 
   bool is_misnamed(const fs::path& folder, const std::vector<std::string>& files) const {
-    const auto speaks_for_it = [&](const std::string& path) {
+    const auto is_used_by_library = [&](const std::string& path) {
       return implementers_.contains(path) || (roles_.contains(path) && roles_.at(path) == Role::Library) ||
              std::ranges::any_of(unread_build_files_,
                                  [&](const std::string& build_file) { return mentions(tree_.text(build_file), path); });
     };
     // A test beside the code of src/sample does not make an example of that code.
     const bool is_for_tests = probe::owner_of_folder(folder.filename()) == Owner::Test;
-    const auto lives_up_to_it = [&](const std::string& path) {
+    const auto fits_the_name = [&](const std::string& path) {
       if (probe::is_named_as_test(path)) return is_for_tests;
       return tree_.reads_as_test(path) || (is_for_tests && roles_.contains(path) && roles_.at(path) == Role::Auxiliary);
     };
-    return (folder.has_parent_path() || std::ranges::any_of(files, speaks_for_it)) &&
-           std::ranges::none_of(files, lives_up_to_it);
+    return (folder.has_parent_path() || std::ranges::any_of(files, is_used_by_library)) &&
+           std::ranges::none_of(files, fits_the_name);
   }
 
   const probe::Tree& tree_;

@@ -25,7 +25,7 @@ using Places = std::set<std::pair<std::string, std::string>>;
 
 bool is_object(const fs::path& name) { return is_listed(name.extension().native(), ".o .lo .obj"); }
 
-// By its name, its object's or a wildcard, in whichever folder.
+// Whether the word may mean the file: by its name, its object's or a wildcard, in whichever folder.
 bool may_mean(StringRef word, const fs::path& file) {
   word = word.rtrim(")\"'>");
   std::string pattern = word.substr(word.find_last_of("/,=(\"'") + 1).str();
@@ -63,7 +63,7 @@ std::optional<std::string> how_it_takes(const Statement& statement, const fs::pa
   return std::nullopt;
 }
 
-// Those that the file defines in one version, and has more often there than in the other.
+// The names that the file defines in one version, and has more often there than in the other.
 std::set<std::string_view> surplus_names(const Both<const probe::Tree*>& trees, const std::string& path, Side side) {
   std::map<std::string_view, int> counts;
   for (const Token& token : tokens_of(trees[side]->text(path))) ++counts[token.text];

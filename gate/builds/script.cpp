@@ -46,7 +46,7 @@ bool is_message(const Statement& statement) {
          llvm::none_of(statement.words, [](const Word& word) { return acts.match(word.text); });
 }
 
-// Those that pass on other options, stop the build or change a type are not mere warnings.
+// The -W flags that pass on other options, stop the build or change a type are not mere warnings.
 bool is_warning(std::string_view flag) {
   return is_listed(flag, "-W* -pedantic /W*") &&
          !is_listed(flag, "-Wl,* -Wp,* -Wa,* -Werror* -Wno-error* -Wwrite-strings /WX") &&

@@ -9,7 +9,7 @@ using probe::Callable;
 using Callables = std::vector<const Callable*>;
 
 // The one with the same symbol, or else the only one of that name whose symbol has gone: its signature has changed.
-const Callable* forerunner_of(const Callable& now, const Both<probe::Surroundings>& all) {
+const Callable* old_version_of(const Callable& now, const Both<probe::Surroundings>& all) {
   const auto symbol_of = [](const Callable* callable) -> const std::string& { return callable->function->symbol; };
   const Callables& earlier = all.before.callables;
   if (const auto same = std::ranges::find(earlier, now.function->symbol, symbol_of); same != earlier.end())
@@ -33,7 +33,7 @@ std::vector<ApiFunction> ApiFunctions::of(const Both<const probe::Node*>& nodes)
   all.after = programs_.after->api_index().around(*nodes.after, all.before.share_state);
   std::vector<ApiFunction> api_functions;
   for (const Callable* now : all.after.callables) {
-    const Callable* was = forerunner_of(*now, all);
+    const Callable* was = old_version_of(*now, all);
     if (was == nullptr) continue;
     ApiFunction& known = known_[{was, now}];
     if (!known.subjects) {

@@ -66,7 +66,7 @@ Words influence_of(const BodyStatements& writers, const BodyStatements& others) 
   return words;
 }
 
-// Those of both versions that are left when the rest are paired in order.
+// The statements of both versions that are left when the rest are paired in order.
 BodyStatements edits_in(const Both<BodyStatements>& code) {
   BodyStatements edits;
   auto next = code.after.begin();

@@ -22,7 +22,7 @@ std::optional<std::string_view> default_of(std::string_view macro, std::string_v
   return std::nullopt;
 }
 
-// Those that its build files could define, as in -DSIZE=4 or SIZE=${size}.
+// The macros that the build files could define, as in -DSIZE=4 or SIZE=${size}.
 std::set<std::string_view> words_set_by_build(const probe::Tree& tree) {
   std::set<std::string_view> words;
   for (const std::string& path : tree.files()) {

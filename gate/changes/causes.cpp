@@ -56,7 +56,7 @@ Cause CauseFinder::cause_of(const Both<const Node*>& nodes) {
   std::set<const Node*> seen{nodes.after};
   for (std::size_t next = 0; next < queue.size(); ++next) {
     const auto [node, chain] = queue[next];
-    const Node* was = next == 0 ? nodes.before : forerunner_of(*node);
+    const Node* was = next == 0 ? nodes.before : old_version_of(*node);
     if (std::optional<Cause> cause = was != nullptr ? cause_within({was, node}, is_about_layout) : Cause()) {
       if (cause->kind.empty() && !chain.empty())
         cause->kind = node->symbol->call_type.empty() ? "variable" : "function";
@@ -76,7 +76,7 @@ Cause CauseFinder::cause_of(const Both<const Node*>& nodes) {
   return {};
 }
 
-const Node* CauseFinder::forerunner_of(const Node& node) const {
+const Node* CauseFinder::old_version_of(const Node& node) const {
   const auto [first, end] = old_nodes_.equal_range(node.identity());
   const auto in_same_unit = std::find_if(
       first, end, [&](const auto& old) { return old.second->index->unit.label == node.index->unit.label; });

@@ -23,7 +23,7 @@ class CauseFinder {
   Cause cause_of(const Both<const probe::Node*>& nodes);
 
  private:
-  const probe::Node* forerunner_of(const probe::Node& node) const;
+  const probe::Node* old_version_of(const probe::Node& node) const;
   std::optional<Cause> cause_within(const Both<const probe::Node*>& nodes, bool is_about_layout);
   std::vector<std::string_view> words_in(const Function& function, Side side);
 

@@ -16,7 +16,7 @@ namespace {
 using probe::Node;
 using Linkage = probe::Symbol::Linkage;
 
-// The names of those that users link.
+// The names of the libraries that hold the source, and that users link.
 std::set<std::string> libraries_with(const std::string& source, const probe::Build& build) {
   std::set<std::string> names;
   for (const probe::Target& target : build.targets) {

@@ -11,7 +11,7 @@ namespace {
 
 using probe::Node;
 
-// Those that it leads to, by digest: whether any unit compiles each.
+// The branches that a template leads to, by digest: whether any unit compiles each.
 llvm::DenseMap<llvm::StringRef, bool> branches_behind(const std::vector<const Node*>& pattern, Arguments arguments) {
   llvm::DenseMap<llvm::StringRef, bool> branches;
   for (const Node* copy : pattern) {
@@ -25,7 +25,7 @@ llvm::DenseMap<llvm::StringRef, bool> branches_behind(const std::vector<const No
   return branches;
 }
 
-// Macros can give it another text in each unit, and only one unit's is instantiated.
+// Macros can give a template another text in each unit, and only one unit's is instantiated.
 bool varies_by_unit(const std::vector<const Node*>& pattern) {
   return std::ranges::any_of(pattern,
                              [&](const Node* copy) { return copy->symbol->digest != pattern.front()->symbol->digest; });

@@ -16,9 +16,9 @@ constexpr std::string_view kCompetingHeaders =
 // The standard library looks for these in a comparator, a hash, a deleter or an element.
 constexpr std::string_view kDetectedMembers = "is_transparent allocator_type pointer";
 
-class Weigher {
+class AdditionChecker {
  public:
-  Weigher(const Versions& versions, Comparison& comparison)
+  AdditionChecker(const Versions& versions, Comparison& comparison)
       : before_(versions.before), older_(versions.older), newer_(versions.newer), comparison_(comparison) {}
 
   void weigh(const Declaration& is) {
@@ -162,7 +162,7 @@ class Weigher {
 }  // namespace
 
 void weigh_addition(const Declaration& added, const Versions& versions, Comparison& comparison) {
-  Weigher(versions, comparison).weigh(added);
+  AdditionChecker(versions, comparison).weigh(added);
 }
 
 }  // namespace equiv::probe::api

@@ -129,18 +129,18 @@ class DirectiveReader {
   std::set<std::string> signatures_;
 };
 
-class GccPose : public clang::PPCallbacks {
+class GccMacros : public clang::PPCallbacks {
  public:
-  explicit GccPose(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
+  explicit GccMacros(clang::Preprocessor& preprocessor) : preprocessor_(preprocessor) {}
 
   void FileChanged(clang::SourceLocation place, FileChangeReason /*reason*/, clang::SrcMgr::CharacteristicKind kind,
                    clang::FileID /*previous*/) override {
     if (clangs_.empty() && !preprocessor_.isMacroDefined("__GNUC__")) return;
-    if (std::exchange(is_posing_, !clang::SrcMgr::isSystem(kind)) == !clang::SrcMgr::isSystem(kind)) return;
+    if (std::exchange(is_as_gcc_, !clang::SrcMgr::isSystem(kind)) == !clang::SrcMgr::isSystem(kind)) return;
     for (const auto& [name, value] : kMacros) {
       clang::IdentifierInfo* word = preprocessor_.getIdentifierInfo(name);
       clang::MacroInfo* clangs = clangs_.try_emplace(word, preprocessor_.getMacroInfo(word)).first->second;
-      if (clang::MacroInfo* macro = is_posing_ ? number(value) : clangs) {
+      if (clang::MacroInfo* macro = is_as_gcc_ ? number(value) : clangs) {
         preprocessor_.appendDefMacroDirective(word, macro, place);
       } else {
         preprocessor_.appendMacroDirective(
@@ -169,7 +169,7 @@ class GccPose : public clang::PPCallbacks {
 
   clang::Preprocessor& preprocessor_;
   std::map<clang::IdentifierInfo*, clang::MacroInfo*> clangs_;
-  bool is_posing_ = false;
+  bool is_as_gcc_ = false;
 };
 
 }  // namespace
@@ -246,8 +246,8 @@ Directives read_directives(const Printer& printer) {
   return found;
 }
 
-void pose_as_gcc(clang::Preprocessor& preprocessor) {
-  preprocessor.addPPCallbacks(std::make_unique<GccPose>(preprocessor));
+void use_gcc_macros(clang::Preprocessor& preprocessor) {
+  preprocessor.addPPCallbacks(std::make_unique<GccMacros>(preprocessor));
 }
 
 }  // namespace equiv::probe::api

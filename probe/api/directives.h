@@ -31,6 +31,6 @@ Directives read_directives(const Printer& printer);
 
 // Has the project's headers see GCC's predefined macros from now on. The system's still see Clang's, as they must to
 // compile.
-void pose_as_gcc(clang::Preprocessor& preprocessor);
+void use_gcc_macros(clang::Preprocessor& preprocessor);
 
 }  // namespace equiv::probe::api

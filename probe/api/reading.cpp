@@ -52,7 +52,7 @@ std::shared_ptr<const UnitIndex> HeaderReader::parse(Side side, const CompileCom
       commands_[side]->tree(), compile_command, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
         return parse_as_caller(
             commands_[side]->tree(), compile_command.unit, trials_of_macros(questions) + trials_of_uses(questions),
-            is_as_gcc ? pose_as_gcc : nullptr, [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
+            is_as_gcc ? use_gcc_macros : nullptr, [&](clang::Sema& sema, const std::set<std::uint32_t>& faulty_lines) {
               return serialise(read_api(sema, questions, faulty_lines));
             });
       });

@@ -19,7 +19,7 @@
 #include "probe/ast/pointer_uses.h"
 #include "probe/ast/signatures.h"
 #include "probe/ast/syntax.h"
-#include "probe/tree/tree.h"
+#include "probe/tree/file_kinds.h"
 #include "probe/unit/symbols.h"
 
 namespace equiv::probe {
@@ -117,7 +117,7 @@ class DefinitionReader {
     read_scope(record);
     if (record.isDependentContext() || record.isUnion() || record.getIdentifier() == nullptr || record.isInvalidDecl())
       return;
-    for (Function& member : supplied_members(record, shapes_, file_scan(record, Function::Kind::Method, "")))
+    for (Function& member : supplied_members(record, shapes_, describe(record, Function::Kind::Method, "")))
       context_.index.bodiless.push_back(std::move(member));
     if (!in_instantiation_ && is_public_header(context_.file_of(record.getLocation())) && is_public(record))
       read_virtual_functions(record);
@@ -158,7 +158,7 @@ class DefinitionReader {
     const bool is_imported = note_declaration(function, function.getBuiltinID() != 0);
     if (!function.isDefined()) note_name(function);
     if (!function.isDefined() && function.isFirstDecl() && (is_imported || function.isPureVirtual())) {
-      Function described = file_scan(function, Function::Kind::Free, context_.symbol_of(function));
+      Function described = describe(function, Function::Kind::Free, context_.symbol_of(function));
       read_signature(function, shapes_, described);
       read_comments(function, described);
       context_.index.bodiless.push_back(std::move(described));
@@ -219,7 +219,7 @@ class DefinitionReader {
       context_.index.declared_names[name->header].emplace(context_.symbol_of(declaration), name->path);
   }
 
-  Function file_scan(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) const {
+  Function describe(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) const {
     const PublicName* name = public_name(declaration);
     return {.kind = kind,
             .name = plain_name(declaration),
@@ -234,7 +234,7 @@ class DefinitionReader {
   }
 
   Definition& add(const clang::NamedDecl& declaration, Function::Kind kind, std::string symbol) {
-    return context_.index.definitions.emplace_back(Definition{file_scan(declaration, kind, std::move(symbol))});
+    return context_.index.definitions.emplace_back(Definition{describe(declaration, kind, std::move(symbol))});
   }
 
   Definition& add_code(const clang::DeclaratorDecl& declaration, Function::Kind kind) {

@@ -16,7 +16,7 @@ namespace {
 namespace tok = clang::tok;
 using clang::SourceLocation;
 
-// They change types, which any function may use.
+// These settings change types, which any function may use.
 constexpr std::string_view kOfTypes = "scalar_storage_order hardbool";
 
 // Options of `optimize`, without their -f and no-.

@@ -9,7 +9,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "probe/ast/syntax.h"
-#include "probe/tree/tree.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

@@ -95,23 +95,23 @@ std::vector<llvm::StringRef> project_texts(const clang::SourceManager& sources) 
   return texts;
 }
 
-// For each build that the project's files may tell apart, the directives that pose as it. The first is this one.
-std::vector<std::string> poses_for(const clang::SourceManager& sources) {
+// For each build that the project's files may tell apart, the directives that set its macros. The first is this one.
+std::vector<std::string> preludes_for(const clang::SourceManager& sources) {
   const std::vector<llvm::StringRef> texts = project_texts(sources);
   const auto asks = [&](std::string_view signs) {
     return llvm::any_of(split(signs, ' '), [&](std::string_view sign) {
       return llvm::any_of(texts, [&](llvm::StringRef text) { return text.contains(sign); });
     });
   };
-  std::vector<std::string> poses{""};
-  if (asks("__OPTIMIZE__ __NO_INLINE__")) poses.emplace_back(kOptimised);
-  if (asks("__OPTIMIZE_SIZE__")) poses.push_back(fmt::format("{}{}", kOptimised, kOptimisedForSize));
-  if (!asks(kSignsOfGcc)) return poses;
+  std::vector<std::string> preludes{""};
+  if (asks("__OPTIMIZE__ __NO_INLINE__")) preludes.emplace_back(kOptimised);
+  if (asks("__OPTIMIZE_SIZE__")) preludes.push_back(fmt::format("{}{}", kOptimised, kOptimisedForSize));
+  if (!asks(kSignsOfGcc)) return preludes;
   std::string gcc(kGcc);
   for (const std::string_view name : split(kBuiltinsOfGcc, ' '))
     gcc += fmt::format("#define __gcc_has___builtin_{} 1\n", name);
-  for (const std::string& level : std::vector(poses)) poses.push_back(gcc + level);
-  return poses;
+  for (const std::string& level : std::vector(preludes)) preludes.push_back(gcc + level);
+  return preludes;
 }
 
 // With their guards defined from the start, the system's headers take no time to read.
@@ -278,11 +278,11 @@ std::vector<clang::SourceRange> source_of(const clang::Decl& declaration) {
 bool is_harmless_attribute(std::string_view name) { return is_listed(name, kHarmlessAttributes); }
 
 OtherReadings::OtherReadings(clang::Preprocessor& preprocessor) : sources_(preprocessor.getSourceManager()) {
-  const std::vector<std::string> poses = poses_for(sources_);
-  if (poses.size() == 1) return;
+  const std::vector<std::string> preludes = preludes_for(sources_);
+  if (preludes.size() == 1) return;
   const std::string macros = macros_of_the_system(preprocessor);
-  for (const std::string& pose : poses) {
-    const Reading& reading = readings_.emplace_back(read_again(preprocessor, macros + pose));
+  for (const std::string& prelude : preludes) {
+    const Reading& reading = readings_.emplace_back(read_again(preprocessor, macros + prelude));
     std::vector<std::pair<Line, std::string>> differing;
     std::ranges::set_symmetric_difference(readings_.front(), reading, std::back_inserter(differing));
     for (const auto& [line, tokens] : differing) disputed_.insert(line);

@@ -11,7 +11,7 @@
 #include "probe/ast/comments.h"
 #include "probe/ast/overriders.h"
 #include "probe/ast/syntax.h"
-#include "probe/tree/tree.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

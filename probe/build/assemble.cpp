@@ -95,7 +95,7 @@ class Assembler {
 
   bool holds_files(const std::string& folder) const {
     const auto first = files_.entries.lower_bound(folder + '/');
-    return folder == "." || (folder.starts_with(kGeneratedFolder) && !is_barren(folder)) ||
+    return folder == "." || (folder.starts_with(kGeneratedFolder) && !holds_nothing_generated(folder)) ||
            (first != files_.entries.end() && first->first.starts_with(folder + '/'));
   }
 
@@ -124,7 +124,7 @@ class Assembler {
         const fs::path folder = resolve(directory, value);
         value = account_.places.in_tree(folder).value_or(folder);
         // Tools add folders that are named after a target and its version, and hold nothing to include.
-        if (is_barren(value) || !folders.insert(option).second) continue;
+        if (holds_nothing_generated(value) || !folders.insert(option).second) continue;
       } else if (takes_header(option.front())) {
         value = locate_header(value, directory);
       } else {
@@ -136,7 +136,7 @@ class Assembler {
     return flags;
   }
 
-  bool is_barren(const std::string& folder) const {
+  bool holds_nothing_generated(const std::string& folder) const {
     if (!folder.starts_with(kGeneratedFolder)) return false;
     const auto first = account_.generated.lower_bound(folder + '/');
     return first == account_.generated.end() || !first->first.starts_with(folder + '/');

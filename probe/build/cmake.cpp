@@ -406,7 +406,7 @@ Build read_cmake(const Snapshot& files, const ToolRequest& request) {
   Flags fallbacks = configure(workspace, lists, preset_options, request.options);
   Reply reply(workspace);
   workspace.generate_with_ninja(reply.libraries());
-  BuildAccount account = workspace.harvest();
+  BuildAccount account = workspace.collect_output();
   reply.add_targets(account);
   Build build = assemble(std::move(account), files);
   build.switched_off = std::move(fallbacks);

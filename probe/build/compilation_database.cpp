@@ -55,7 +55,7 @@ class DatabaseReader {
     if (entries.empty()) throw MalformedDatabase("it lists no command");
     find_places(entries, home);
     for (const DatabaseEntry& entry : entries) add_call(entry);
-    harvest_generated();
+    collect_generated();
     return assemble(std::move(account_), files_);
   }
 
@@ -130,7 +130,7 @@ class DatabaseReader {
                                [&](const std::string& build) { return (path + '/').starts_with(build); });
   }
 
-  void harvest_generated() {
+  void collect_generated() {
     std::set<std::pair<std::string, Flags>> seen;
     std::set<fs::path> wanted;
     for (const CompilerCall& call : account_.calls) {
@@ -145,28 +145,28 @@ class DatabaseReader {
       if (is_compiler_input(file)) namesakes_.emplace(file.filename(), path);
       // A build in the source folder leaves config.h beside config.h.in.
       if (is_listed(file.extension().native(), ".in .cmake .cmakein") && is_compiler_input(file.stem()))
-        harvest_file(file.parent_path() / file.stem());
+        collect_file(file.parent_path() / file.stem());
     }
     for (const fs::path& place : wanted) {
       const std::optional<std::string> path = account_.places.in_tree(place);
-      if (path && lies_in_build(*path)) harvest_place(*path);
+      if (path && lies_in_build(*path)) collect_place(*path);
     }
   }
 
-  void harvest_place(const std::string& path) {
+  void collect_place(const std::string& path) {
     const std::optional<fs::path> place = on_disk(path);
     if (!place) return;
-    harvest_file(path);
+    collect_file(path);
     std::error_code unreadable;
     for (fs::recursive_directory_iterator entry(*place, unreadable); entry != fs::end(entry);
          entry.increment(unreadable)) {
       if (is_listed(entry->path().filename().native(), "CMakeFiles meson-private")) entry.disable_recursion_pending();
       if (is_compiler_input(*entry) && !source_language(*entry))
-        harvest_file(path / entry->path().lexically_relative(*place));
+        collect_file(path / entry->path().lexically_relative(*place));
     }
   }
 
-  void harvest_file(const std::string& path) {
+  void collect_file(const std::string& path) {
     if (files_.entries.contains(path) || account_.generated.contains(path)) return;
     const std::optional<std::string> text = read_in_tree(path);
     if (!text) return;

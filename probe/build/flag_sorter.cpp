@@ -94,7 +94,7 @@ constexpr std::string_view kBeyondClang =
 constexpr std::string_view kInstructionSets =
     "aes amx* avx* bmi* crc f16c fma* gfni lse lzcnt movbe pclmul popcnt sha* sse* ssse3 sve* tbm vaes vpclmulqdq xop";
 
-enum class Fate { Keep, Remove, Drop, Unkeep };
+enum class Treatment { Keep, Remove, Drop, Unkeep };
 
 // Calls visit(option, its words) for each. The option is null if its value is missing.
 void for_each_option(const Flags& words, const std::function<void(const Arg*, Flags)>& visit) {
@@ -153,7 +153,7 @@ std::string positive_of(const std::string& word) {
   return word.starts_with("-fno-") || word.starts_with("-mno-") ? word.substr(0, 2) + word.substr(5) : word;
 }
 
-Fate fate_of(const Arg& argument, const Flags& spelling, Language language) {
+Treatment treatment_of(const Arg& argument, const Flags& spelling, Language language) {
   const llvm::opt::Option& option = argument.getOption();
   const auto is_in = [&](std::initializer_list<ids::ID> groups) {
     return std::ranges::any_of(groups, [&](ids::ID group) { return option.matches(group); });
@@ -161,32 +161,33 @@ Fate fate_of(const Arg& argument, const Flags& spelling, Language language) {
   const std::string& word = spelling.front();
   const std::string positive = positive_of(word);
 
-  if (is_in({ids::OPT_INPUT})) return word.starts_with('@') ? Fate::Unkeep : Fate::Remove;
-  if (is_in({ids::OPT_D, ids::OPT_U})) return word.size() > 2 ? Fate::Keep : Fate::Remove;
-  if (takes_folder(word) || takes_header(word)) return spelling.back() == "-" ? Fate::Unkeep : Fate::Keep;
-  if (is_listed(word, kBeyondClang)) return Fate::Unkeep;
-  if (is_listed(positive, language == Language::C ? kCxxOnly : kCOnly)) return Fate::Remove;
-  if (is_in({ids::OPT_target})) return is_native_target(argument.getValue()) ? Fate::Remove : Fate::Unkeep;
+  if (is_in({ids::OPT_INPUT})) return word.starts_with('@') ? Treatment::Unkeep : Treatment::Remove;
+  if (is_in({ids::OPT_D, ids::OPT_U})) return word.size() > 2 ? Treatment::Keep : Treatment::Remove;
+  if (takes_folder(word) || takes_header(word)) return spelling.back() == "-" ? Treatment::Unkeep : Treatment::Keep;
+  if (is_listed(word, kBeyondClang)) return Treatment::Unkeep;
+  if (is_listed(positive, language == Language::C ? kCxxOnly : kCOnly)) return Treatment::Remove;
+  if (is_in({ids::OPT_target})) return is_native_target(argument.getValue()) ? Treatment::Remove : Treatment::Unkeep;
   if (is_in({ids::OPT_Xclang}))
-    return is_listed(spelling.back(), "-emit-pch -fno-pch-timestamp -fcolor-diagnostics") ? Fate::Remove : Fate::Unkeep;
+    return is_listed(spelling.back(), "-emit-pch -fno-pch-timestamp -fcolor-diagnostics") ? Treatment::Remove
+                                                                                          : Treatment::Unkeep;
   if (is_listed(positive, kMeaningless) || is_listed(word, "-fsigned-bitfields -fno-unsigned-bitfields -ffor-scope"))
-    return Fate::Remove;
+    return Treatment::Remove;
   if (is_in({ids::OPT_UNKNOWN, ids::OPT_clang_ignored_f_Group, ids::OPT_clang_ignored_gcc_optimization_f_Group,
              ids::OPT_clang_ignored_m_Group, ids::OPT_clang_ignored_legacy_options_Group}) ||
       (option.hasFlag(ids::Unsupported) && word.starts_with("-f"))) {
-    return word.starts_with("-W") ? Fate::Remove : Fate::Drop;
+    return word.starts_with("-W") ? Treatment::Remove : Treatment::Drop;
   }
 
   if (spelling.size() == 1 &&
       (is_listed(positive, kMeaningful) || is_in({ids::OPT_O_Group, ids::OPT_m_x86_Features_Group}))) {
-    return Fate::Keep;
+    return Treatment::Keep;
   }
   const bool is_about_output =
       option.hasFlag(ids::LinkerInput) || word.starts_with("-W") ||
       is_in({ids::OPT_Action_Group, ids::OPT_DebugInfo_Group, ids::OPT_Diag_Group, ids::OPT_Link_Group,
              ids::OPT_M_Group, ids::OPT_pedantic_Group, ids::OPT_o, ids::OPT_x, ids::OPT_H, ids::OPT_include_pch,
              ids::OPT_Xassembler, ids::OPT__serialize_diags});
-  return is_about_output ? Fate::Remove : Fate::Unkeep;
+  return is_about_output ? Treatment::Remove : Treatment::Unkeep;
 }
 
 bool needs_missing_instructions(std::string_view ir) {
@@ -241,18 +242,18 @@ SortedFlags sort_flags(const Flags& words, Language language) {
   for_each_option(in_plain_words(words), [&](const Arg* option, const Flags& own) {
     if (option == nullptr) return append(sorted.unkept, own);
     Flags spelling = spelling_of(*option, own);
-    const Fate fate = fate_of(*option, spelling, language);
+    const Treatment treatment = treatment_of(*option, spelling, language);
     const std::string positive = positive_of(spelling.front());
-    if (fate == Fate::Drop ? !is_listed(positive, kHarmlessInGcc) : is_listed(positive, kUnjudged))
+    if (treatment == Treatment::Drop ? !is_listed(positive, kHarmlessInGcc) : is_listed(positive, kUnjudged))
       sorted.unjudged.insert(spelling.front());
-    switch (fate) {
-      case Fate::Keep:
+    switch (treatment) {
+      case Treatment::Keep:
         if (spelling.size() == 1) std::erase(wanted, spelling);  // the last of equal flags is the one that counts
         wanted.push_back(std::move(spelling));
         break;
-      case Fate::Remove: break;
-      case Fate::Drop: sorted.dropped.insert(fmt::to_string(fmt::join(own, " "))); break;
-      case Fate::Unkeep: append(sorted.unkept, own); break;
+      case Treatment::Remove: break;
+      case Treatment::Drop: sorted.dropped.insert(fmt::to_string(fmt::join(own, " "))); break;
+      case Treatment::Unkeep: append(sorted.unkept, own); break;
     }
   });
   Flags doubtful;

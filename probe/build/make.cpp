@@ -14,12 +14,12 @@
 namespace equiv::probe {
 namespace {
 
-// They take sources, and some a -c or an -o.
+// These programs take sources, and some a -c or an -o.
 constexpr std::string_view kNotCompilers =
     ": [ awk bison cat clang-format* clang-tidy* cmp cp cppcheck ctags diff echo flex gcov gperf grep gzip install lex "
     "ln m4 mv perl printf python* ragel re2c rm sed sort swig tar test touch wc xxd yacc";
 
-// They change no code.
+// These programs change no code.
 constexpr std::string_view kIdlePrograms =
     ": [ chmod clang-format* clang-tidy* cmp cppcheck ctags diff echo exit export false gmake ldconfig ln ls make "
     "mkdir objdump printf ranlib rm rmdir set size strip test touch true";
@@ -317,9 +317,9 @@ Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs:
     append(arguments, targets);
     workspace.attempt(arguments, directory);
   }
-  BuildAccount account = workspace.harvest();
-  // After the harvest, since even a dry run may write. One that fails may have shown only some of the headers; it does
-  // where a sub-make needs a library of another's, which Automake's second goal does not.
+  BuildAccount account = workspace.collect_output();
+  // After the generated files are collected, since even a dry run may write. One that fails may have shown only some of
+  // the headers; it does where a sub-make needs a library of another's, which Automake's second goal does not.
   for (const char* goal : {"install", "install-data"}) {
     const Completion installing = dry_run({goal});
     if (!installing.succeeded()) continue;

@@ -215,7 +215,7 @@ Build read_meson(const Snapshot& files, const ToolRequest& request) {
   workspace.generate_with_ninja();
   const auto text_of = [&](const char* file) { return workspace.read(workspace.build() / file).value_or("[]"); };
 
-  BuildAccount account = workspace.harvest();
+  BuildAccount account = workspace.collect_output();
   std::erase_if(account.generated, [](const auto& file) { return fs::path(file.first).stem() == kUser; });
   const json targets = json::parse(text_of("meson-info/intro-targets.json"));
   const std::map<fs::path, Role> roles = roles_of(targets, account);

@@ -164,7 +164,7 @@ BuildReader::Answer BuildReader::ask(BuildSystem system, const Snapshot& files, 
     store(cache_, outline, answer.opened);
   }
   const std::scoped_lock lock(mutex_);
-  clearings_.push_back(std::async(std::launch::async, [folder = std::move(folder)]() mutable { folder.reset(); }));
+  removals_.push_back(std::async(std::launch::async, [folder = std::move(folder)]() mutable { folder.reset(); }));
   return answer;
 }
 

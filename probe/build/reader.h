@@ -54,8 +54,8 @@ class BuildReader {
 
   const Cache& cache_;
   std::mutex mutex_;
-  std::vector<std::future<void>> clearings_;  // of the copies, which nothing need wait for
-  Once<Answer> first_answers_;                // by the digest of all but the contents of those files
+  std::vector<std::future<void>> removals_;  // of the copies, which nothing need wait for
+  Once<Answer> first_answers_;               // by the digest of all but the contents of those files
 };
 
 }  // namespace equiv::probe

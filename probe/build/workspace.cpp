@@ -194,10 +194,10 @@ void Workspace::generate_with_ninja(const std::set<std::string>& libraries) cons
   missing.insert(missing.begin(), {*ninja, "-k", "0", "--"});
   const std::optional<std::string> manifest = libraries.empty() ? std::nullopt : read(build() / "build.ninja");
   if (manifest) {
-    Flags hasty = missing;
-    hasty.insert(hasty.begin() + 1, {"-f", root_ / "hasty.ninja"});
-    replace_file(root_ / "hasty.ninja", without_waits_for(libraries, *manifest));
-    if (run_within(kLongestAttempt, hasty, build()).succeeded()) return;
+    Flags unordered = missing;
+    unordered.insert(unordered.begin() + 1, {"-f", root_ / "unordered.ninja"});
+    replace_file(root_ / "unordered.ninja", without_waits_for(libraries, *manifest));
+    if (run_within(kLongestAttempt, unordered, build()).succeeded()) return;
   }
   attempt(missing, build());
 }
@@ -212,7 +212,7 @@ ReadFile Workspace::reader() const {
   return [this](const fs::path& file) { return read(file); };
 }
 
-BuildAccount Workspace::harvest() const {
+BuildAccount Workspace::collect_output() const {
   BuildAccount account{.system = system_, .places = places_};
   std::map<std::string, std::string> removed = stamps_;
   for (const fs::path& folder : {source(), build()}) {
@@ -222,7 +222,7 @@ BuildAccount Workspace::harvest() const {
       const auto original = removed.extract(path);
       if (original ? original.mapped() == identity_of(entry) : is_tools_own(path)) continue;
       if (entry.is_symlink()) {
-        harvest_link(entry, account.generated);
+        collect_link(entry, account.generated);
       } else if (is_compiler_input(entry) && entry.is_regular_file()) {
         account.generated.emplace(path, text_of(entry, path));
       }
@@ -238,7 +238,7 @@ BuildAccount Workspace::harvest() const {
 }
 
 // Some builds lay out their include folder with links to headers, or to folders of them.
-void Workspace::harvest_link(const fs::path& link, std::map<std::string, std::string>& generated) const {
+void Workspace::collect_link(const fs::path& link, std::map<std::string, std::string>& generated) const {
   std::error_code dangling;
   const fs::path target = fs::canonical(link, dangling);
   if (!places_.in_tree(target)) return;

@@ -45,7 +45,7 @@ class Workspace {
   ReadFile reader() const;
 
   // An account that lacks only the calls and products.
-  BuildAccount harvest() const;
+  BuildAccount collect_output() const;
 
   [[noreturn]] void fail(std::string_view error) const;
 
@@ -55,7 +55,7 @@ class Workspace {
   void leave_room_for_submodules(const Snapshot& files);
   void prepare_command();
   void admit(const fs::path& program);
-  void harvest_link(const fs::path& link, std::map<std::string, std::string>& generated) const;
+  void collect_link(const fs::path& link, std::map<std::string, std::string>& generated) const;
   std::string text_of(const fs::path& file, const std::string& path) const;
 
   BuildSystem system_;

@@ -18,7 +18,7 @@ namespace {
 
 constexpr std::string_view kMachineFlags =
     "-mabi=* -march=* -mcpu=* -mfloat-abi=* -mfpu=* -marm -mthumb -munaligned-access -mno-unaligned-access";
-// They choose a C library, of which no header is read, or say how to call old code.
+// These flags choose a C library, of which no header is read, or say how to call old code.
 constexpr std::string_view kIdleFlags =
     "--specs=nano.specs --specs=nosys.specs -specs=nano.specs -specs=nosys.specs -mthumb-interwork";
 // This machine's C library is not the target's. No build's own flag of this name is kept, so it also marks the unit.

@@ -13,7 +13,7 @@
 namespace equiv::probe {
 namespace {
 
-// Each costs a parse.
+// Each unit that is tried costs a parse.
 constexpr std::size_t kMostHostsTried = 4;
 
 // The line that heads a type's functions.

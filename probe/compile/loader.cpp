@@ -210,7 +210,7 @@ void Loader::compile(std::vector<Job>& jobs) {
     }
     parallel_for(tasks.size(), indexer_.jobs(), [&](std::size_t i) {
       const auto& [version, job, index] = tasks[i];
-      *index = indexer_.index(version->tree(), command_for(*version, *job, repairs | job->best.groundwork()));
+      *index = indexer_.index(version->tree(), command_for(*version, *job, repairs | job->best.partial_repairs()));
     });
     for (auto& [job, indexes] : attempts) job->best.weigh(repairs, std::move(indexes));
   }

@@ -38,14 +38,14 @@ void BestAttempt::weigh(unsigned repairs, UnitIndexes indexes) {
   const bool found_headers = gain >= 0 && any_lacks_header(indexes_) && !any_lacks_header(indexes);
   if (repairs != kNoRepair && gain <= 0 && !found_headers) return;
   indexes_ = std::move(indexes);
-  repairs_ = repairs | groundwork_;
-  if (found_headers) groundwork_ = repairs_;
+  repairs_ = repairs | partial_repairs_;
+  if (found_headers) partial_repairs_ = repairs_;
 }
 
 BestAttempt best_attempt(const std::function<std::shared_ptr<const UnitIndex>(Side, unsigned)>& compile) {
   BestAttempt best;
   for (const unsigned repairs : kRepairsInOrder) {
-    const unsigned all = repairs | best.groundwork();
+    const unsigned all = repairs | best.partial_repairs();
     if (best.may_gain_from(repairs)) best.weigh(repairs, {compile(Side::Old, all), compile(Side::New, all)});
   }
   return best;

@@ -22,13 +22,13 @@ class BestAttempt {
 
   const UnitIndexes& indexes() const { return indexes_; }
   unsigned repairs() const { return repairs_; }
-  // What helped without being enough, and so is part of each later attempt.
-  unsigned groundwork() const { return groundwork_; }
+  // The repairs that helped without being enough, and so are part of each later attempt.
+  unsigned partial_repairs() const { return partial_repairs_; }
 
  private:
   UnitIndexes indexes_;
   unsigned repairs_ = kNoRepair;
-  unsigned groundwork_ = kNoRepair;
+  unsigned partial_repairs_ = kNoRepair;
 };
 
 // For a file that both versions have. `compile` gives one version's under a set of repairs.

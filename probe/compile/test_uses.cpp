@@ -7,7 +7,7 @@
 namespace equiv::probe {
 namespace {
 
-// Each costs a parse.
+// Each test that is read costs a parse.
 constexpr std::size_t kMostTests = 3;
 
 // How often the words stand in the test's own files, of those words that it also gets from the library.

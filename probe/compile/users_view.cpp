@@ -23,7 +23,7 @@ bool may_hold_code(const std::string& text) {
   return false;
 }
 
-// They are no part of a function's digest.
+// Default arguments are no part of a function's digest.
 bool has_defaults_of(const UnitIndex& reader, const Function& function) {
   return std::ranges::all_of(reader.definitions, [&](const Definition& one) {
     return one.function.symbol != function.symbol ||

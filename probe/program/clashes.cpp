@@ -29,7 +29,7 @@ std::vector<const Shape*> local_classes_in(const Node& node) {
   return classes;
 }
 
-// Equal copies of it are still merged, and then share the state.
+// The linker merges equal copies too, which then share any state that they hold.
 bool holds_state(const Node& node) {
   const auto is_static_local = [](const Node* target) {
     return target->symbol->is_mutable && target->symbol->name.starts_with("_ZZ");

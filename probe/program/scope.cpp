@@ -141,7 +141,7 @@ struct Needs {
 
   void add_type(const std::string& name) { types.insert(last_word_of(name.substr(0, name.find('<')))); }
 
-  // Whether it is a handle depends on what the rest of the library does with it.
+  // Whether a type in its signature is a handle depends on what the rest of the library does with it.
   void add_types_of(const Node& node) {
     const Function& function = node.definition->function;
     const auto add = [&](ShapeId id, std::string_view spelling) {
@@ -245,7 +245,7 @@ class Explorer {
     return needs;
   }
 
-  // They will be run with it, so all that they call has to be there too.
+  // The functions around an affected one will be run with it, so all that they call has to be there too.
   static Nodes api_functions_of(const Nodes& affected, const ApiIndex& api_index, Needs& needs) {
     std::vector<const Node*> entries;
     std::ranges::copy_if(affected, std::back_inserter(entries),
