@@ -9,7 +9,6 @@
 #include "gate/builds/placement.h"
 #include "gate/builds/script_edits.h"
 #include "gate/builds/target_edits.h"
-#include "probe/build/names.h"
 #include "probe/build/presets.h"
 #include "probe/tree/lexer.h"
 

@@ -7,7 +7,6 @@
 
 #include "core/model/text.h"
 #include "gate/builds/statements.h"
-#include "probe/build/names.h"
 
 namespace equiv::gate {
 namespace {

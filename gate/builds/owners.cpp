@@ -64,79 +64,58 @@ bool is_test_source(const std::string& source, const Target& target, bool instal
          (target.is_run_as_test && (is_named_so || installs_others) && defines_main(tree, source));
 }
 
-class Finder {
- public:
-  Finder(const Codebase& as_written, const probe::Tree& tree, const probe::Build& build)
-      : tree_(tree),
-        has_build_(build.system != probe::BuildSystem::Layout),
-        implementers_(as_written.identifiers().implementers_of_public_headers()),
-        unread_build_files_(has_build_ ? std::vector<std::string>() : build_files_of(tree)) {
-    for (const probe::Compilation& compilation : build.compilations)
-      roles_.emplace(compilation.source, compilation.role);
-    for (const Target& target : build.targets) {
-      if (ships(target, tree, build)) shipped_.insert(target.sources.begin(), target.sources.end());
-    }
-  }
-
-  std::set<std::string> find() const {
-    std::set<std::string> found;
-    std::map<fs::path, std::vector<std::string>> folders;  // of tests and examples
-    for (const std::string& path : tree_.files()) {
-      if ((!probe::is_code(path) && !roles_.contains(path)) || tree_.owner_of(path) == Owner::Library) continue;
-      const fs::path folder = tree_.folder_aside(path);
-      if (is_vendored(path)) {
-        const bool is_shipped = roles_.contains(path) ? roles_.at(path) != Role::Auxiliary : !has_build_;
-        if (is_shipped && implementers_.contains(path)) found.insert(path);
-        continue;
-      }
-      if (shipped_.contains(path) || (roles_.contains(path) && roles_.at(path) == Role::Library)) found.insert(path);
-      if (!folder.empty()) folders[folder].push_back(path);
-    }
-    for (const auto& [folder, files] : folders) {
-      if (!is_misnamed(folder, files)) continue;
-      std::ranges::copy_if(files, std::inserter(found, found.end()), [&](const std::string& path) {
-        return (probe::kind_of(path) == FileKind::Header || !has_build_ || roles_.contains(path)) &&
-               !tree_.reads_as_test(path);
-      });
-    }
-    return found;
-  }
-
- private:
-  bool is_vendored(const fs::path& path) const {
-    return !tree_.is_for_trying_out(path) ||
-           std::ranges::any_of(path.parent_path(), [](const fs::path& name) { return probe::is_vendor_folder(name); });
-  }
-
-  bool is_misnamed(const fs::path& folder, const std::vector<std::string>& files) const {
-    const auto is_used_by_library = [&](const std::string& path) {
-      return implementers_.contains(path) || (roles_.contains(path) && roles_.at(path) == Role::Library) ||
-             std::ranges::any_of(unread_build_files_,
-                                 [&](const std::string& build_file) { return mentions(tree_.text(build_file), path); });
-    };
-    // A test beside the code of src/sample does not make an example of that code.
-    const bool is_for_tests = probe::owner_of_folder(folder.filename()) == Owner::Test;
-    const auto fits_the_name = [&](const std::string& path) {
-      if (probe::is_named_as_test(path)) return is_for_tests;
-      return tree_.reads_as_test(path) || (is_for_tests && roles_.contains(path) && roles_.at(path) == Role::Auxiliary);
-    };
-    return (folder.has_parent_path() || std::ranges::any_of(files, is_used_by_library)) &&
-           std::ranges::none_of(files, fits_the_name);
-  }
-
-  const probe::Tree& tree_;
-  bool has_build_;
-  probe::Paths implementers_;
-  probe::Paths shipped_;
-  std::vector<std::string> unread_build_files_;
-  std::map<std::string, Role> roles_;  // by source
-};
+bool is_vendored(const fs::path& path, const probe::Tree& tree) {
+  return !tree.is_for_trying_out(path) || llvm::any_of(path.parent_path(), probe::is_vendor_folder);
+}
 
 }  // namespace
 
 std::set<std::string> library_files_set_aside(const Codebase& as_written, const probe::Tree& tree,
                                               const probe::Build& build) {
-  return Finder(as_written, tree, build).find();
+  const bool has_build = build.system != probe::BuildSystem::Layout;
+  const probe::Paths implementers = as_written.identifiers().implementers_of_public_headers();
+  const std::vector<std::string> unread_build_files = has_build ? std::vector<std::string>() : build_files_of(tree);
+  std::map<std::string, Role> roles;  // by source
+  for (const probe::Compilation& compilation : build.compilations) roles.emplace(compilation.source, compilation.role);
+  const auto has_role = [&](const std::string& path, Role role) {
+    return roles.contains(path) && roles.at(path) == role;
+  };
+  probe::Paths shipped;
+  for (const Target& target : build.targets) {
+    if (ships(target, tree, build)) shipped.insert(target.sources.begin(), target.sources.end());
+  }
+
+  std::set<std::string> found;
+  std::map<fs::path, std::vector<std::string>> folders;  // of tests and examples
+  for (const std::string& path : tree.files()) {
+    if ((!probe::is_code(path) && !roles.contains(path)) || tree.owner_of(path) == Owner::Library) continue;
+    if (is_vendored(path, tree)) {
+      const bool is_shipped = roles.contains(path) ? !has_role(path, Role::Auxiliary) : !has_build;
+      if (is_shipped && implementers.contains(path)) found.insert(path);
+      continue;
+    }
+    if (shipped.contains(path) || has_role(path, Role::Library)) found.insert(path);
+    if (const std::string folder = tree.folder_aside(path); !folder.empty()) folders[folder].push_back(path);
+  }
+  const auto is_used_by_library = [&](const std::string& path) {
+    return implementers.contains(path) || has_role(path, Role::Library) ||
+           llvm::any_of(unread_build_files, [&](const std::string& file) { return mentions(tree.text(file), path); });
+  };
+  for (const auto& [folder, files] : folders) {
+    // A test beside the code of src/sample does not make an example of that code.
+    const bool is_for_tests = probe::owner_of_folder(folder.filename()) == Owner::Test;
+    const auto fits_the_name = [&](const std::string& path) {
+      if (probe::is_named_as_test(path)) return is_for_tests;
+      return tree.reads_as_test(path) || (is_for_tests && has_role(path, Role::Auxiliary));
+    };
+    if ((!folder.has_parent_path() && llvm::none_of(files, is_used_by_library)) || llvm::any_of(files, fits_the_name))
+      continue;
+    std::ranges::copy_if(files, std::inserter(found, found.end()), [&](const std::string& path) {
+      return (probe::kind_of(path) == FileKind::Header || !has_build || roles.contains(path)) &&
+             !tree.reads_as_test(path);
+    });
+  }
+  return found;
 }
 
 std::set<std::string> files_of_test_programs(const Codebase& as_written, const probe::Tree& tree,

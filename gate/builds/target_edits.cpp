@@ -1,7 +1,5 @@
 #include "gate/builds/target_edits.h"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 

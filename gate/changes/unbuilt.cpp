@@ -4,8 +4,6 @@
 #include <map>
 #include <set>
 
-#include "core/model/text.h"
-
 namespace equiv::gate {
 namespace {
 

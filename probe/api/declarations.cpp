@@ -1,11 +1,7 @@
 #include "probe/api/declarations.h"
 
-#include <algorithm>
-
-#include <clang/AST/Attr.h>
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/AST/ExprCXX.h>
 #include <clang/Sema/Sema.h>
 #include <fmt/format.h>
 
@@ -287,7 +283,7 @@ class Reader {
   void inherit_members(const clang::CXXRecordDecl& record, const std::vector<const clang::DeclContext*>& heirs,
                        const Scope& scope) {
     for (const clang::CXXBaseSpecifier& specifier : record.bases()) {
-      const clang::CXXRecordDecl* base = definition_of(specifier.getType());
+      const clang::CXXRecordDecl* base = class_of(specifier.getType());
       if (base == nullptr || specifier.getAccessSpecifier() != clang::AS_public || !printer_.is_in_project(*base) ||
           llvm::is_contained(heirs, base))
         continue;

@@ -26,9 +26,6 @@ void describe_variable(const clang::VarDecl& variable, const Printer& printer, D
 // The template of which it is an explicit or a partial specialisation.
 const clang::NamedDecl* primary_of(const clang::NamedDecl& named);
 
-// Of a base class; for one that depends on a template's arguments, that of the general template.
-const clang::CXXRecordDecl* definition_of(clang::QualType base);
-
 bool is_instantiation(const clang::Decl& declaration);
 
 // Adds what it specialises, and the head of its template.

@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <llvm/ADT/STLExtras.h>
 
-#include "core/model/text.h"
 #include "probe/api/harmless.h"
 #include "probe/api/versions.h"
 #include "probe/tree/lexer.h"

@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "probe/api/descriptions.h"
+#include "probe/ast/naming.h"
 
 namespace equiv::probe::api {
 namespace {
@@ -16,7 +17,7 @@ using Found = std::vector<const clang::NamedDecl*>;
 void look_in_bases(const Class& record, clang::DeclarationName name, std::vector<const Class*> seen, Found& found) {
   seen.push_back(&record);
   for (const clang::CXXBaseSpecifier& specifier : record.bases()) {
-    const Class* base = definition_of(specifier.getType());
+    const Class* base = class_of(specifier.getType());
     if (base == nullptr || specifier.getAccessSpecifier() == clang::AS_private || llvm::is_contained(seen, base))
       continue;
     for (const clang::NamedDecl* member : base->lookup(name)) {

@@ -1,5 +1,4 @@
 // A function's declaration, and the part of its body that only runs while its callers are compiled.
-#include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/AST/Mangle.h>

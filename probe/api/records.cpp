@@ -9,6 +9,7 @@
 #include "core/model/text.h"
 #include "probe/api/descriptions.h"
 #include "probe/api/effects.h"
+#include "probe/ast/naming.h"
 
 namespace equiv::probe::api {
 namespace {
@@ -291,8 +292,7 @@ void add_member_names(const Class* record, std::vector<const Class*> open, std::
     const auto* named = dyn_cast<clang::NamedDecl>(member);
     if (named != nullptr && named->getIdentifier() != nullptr) names.insert(named->getNameAsString());
   }
-  for (const clang::CXXBaseSpecifier& base : record->bases())
-    add_member_names(definition_of(base.getType()), open, names);
+  for (const clang::CXXBaseSpecifier& base : record->bases()) add_member_names(class_of(base.getType()), open, names);
 }
 
 // Lookup ignores access, so a private member of one base spoils the name for another.
@@ -300,7 +300,7 @@ void describe_ambiguities(const Class& record, Declaration& described) {
   std::set<std::string> seen;
   for (const clang::CXXBaseSpecifier& base : record.bases()) {
     std::set<std::string> names;
-    add_member_names(definition_of(base.getType()), {&record}, names);
+    add_member_names(class_of(base.getType()), {&record}, names);
     for (const std::string& name : names) described.note(!seen.insert(name).second, "two bases with " + name);
   }
 }

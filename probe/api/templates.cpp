@@ -70,16 +70,6 @@ const clang::NamedDecl* primary_of(const clang::NamedDecl& named) {
                                                    : function->getInstantiatedFromMemberFunction();
 }
 
-const clang::CXXRecordDecl* definition_of(clang::QualType base) {
-  const clang::CXXRecordDecl* record = base->getAsCXXRecordDecl();
-  if (const auto* instance = base->getAs<clang::TemplateSpecializationType>();
-      record == nullptr && instance != nullptr) {
-    const auto* generic = dyn_cast_or_null<clang::ClassTemplateDecl>(instance->getTemplateName().getAsTemplateDecl());
-    if (generic != nullptr) record = generic->getTemplatedDecl();
-  }
-  return record != nullptr ? record->getDefinition() : nullptr;
-}
-
 bool is_instantiation(const clang::Decl& declaration) {
   const auto* record = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration);
   const auto* variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&declaration);

@@ -5,7 +5,6 @@
 #include <clang/AST/DeclFriend.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/GlobalDecl.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Sema/Sema.h>
 
@@ -58,7 +57,7 @@ class DefinitionReader {
         folded_faults_(folded_faults),
         demands_(demands),
         shapes_(context),
-        names_(context),
+        names_(public_names_in(context)),
         policy_(spelling_policy(context.ast)) {}
 
   bool read_unit() {
@@ -287,7 +286,7 @@ class DefinitionReader {
   void add_generic(const clang::FunctionDecl& pattern, const Function& described) {
     const clang::NamedDecl& generic = template_around(pattern);
     const auto& guesses = memoised(guesses_, &generic, [&] { return guess_arguments_for(pattern); });
-    const PublicName* name = names_.of(generic);
+    const PublicName* name = name_of(generic);
     context_.index.generics.push_back({.pattern = described.symbol,
                                        .name = plain_name(generic),
                                        .path = name != nullptr ? name->path : "",
@@ -295,13 +294,18 @@ class DefinitionReader {
                                        .guesses = guesses});
   }
 
+  const PublicName* name_of(const clang::NamedDecl& declaration) const {
+    const auto found = names_.find(declaration.getCanonicalDecl());
+    return found != names_.end() ? &found->second : nullptr;
+  }
+
   const PublicName* public_name(const clang::NamedDecl& declaration) const {
-    return is_public(declaration) ? names_.of(declaration) : nullptr;
+    return is_public(declaration) ? name_of(declaration) : nullptr;
   }
 
   // Whether code outside the library can name it, if only by declaring it for itself.
   bool is_public(const clang::NamedDecl& declaration) const {
-    const PublicName* name = names_.of(declaration);
+    const PublicName* name = name_of(declaration);
     const bool is_reexported = name != nullptr && name->is_reexported;
     const bool is_in_header = is_reexported || is_public_header(context_.file_of(declaration.getLocation()));
     const auto* variable = dyn_cast<clang::VarDecl>(&declaration);
@@ -324,7 +328,7 @@ class DefinitionReader {
   const std::vector<clang::SourceLocation>& folded_faults_;
   const Demands& demands_;
   ShapeReader shapes_;
-  UnitNames names_;
+  PublicNames names_;
   clang::PrintingPolicy policy_;
   std::set<const clang::Decl*> seen_;
   std::vector<const clang::NamedDecl*> declarations_;

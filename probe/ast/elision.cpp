@@ -3,7 +3,6 @@
 //
 //   if (c) { Guard a; return a; }  Guard b; return b;     GCC copies both, and Clang's IR shows neither
 #include <clang/AST/ASTContext.h>
-#include <clang/AST/DeclTemplate.h>
 #include <clang/AST/ExprCXX.h>
 #include <clang/Basic/SourceManager.h>
 

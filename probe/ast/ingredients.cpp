@@ -6,7 +6,7 @@
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/system/files.h"
+#include "core/system/memo.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/syntax.h"
 
@@ -42,9 +42,8 @@ class MacroWatcher : public clang::PPCallbacks {
       return;
     const std::string key = "macro " + name.getIdentifierInfo()->getName().str();
     if (met_.emplace(name.getIdentifierInfo(), info).second) uses_.meanings[key] += meaning_of(info);
-    auto [path, is_new] = paths_.try_emplace(file);
-    if (is_new) path->second = fs::path(file.str()).lexically_normal();
-    uses_.places[path->second].emplace(sources_.getSpellingLineNumber(place), key);
+    const std::string& path = memoised(paths_, file, [&] { return path_of(sources_, sources_.getFileID(place)); });
+    uses_.places[path].emplace(sources_.getSpellingLineNumber(place), key);
   }
 
   std::string meaning_of(const clang::MacroInfo* info) const {

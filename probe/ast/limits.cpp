@@ -36,9 +36,8 @@ class Objections : public std::error_category {
 bool lies_in(const fs::path& folder, const fs::path& file) { return file.native().starts_with((folder / "").native()); }
 
 bool looks_like_header(const fs::path& file) {
-  const auto holds_headers = [](const fs::path& folder) { return folder == "include"; };
   return is_code(file) || is_listed(file.extension().string(), ".def .tbl .x") || lies_in("/usr", file) ||
-         std::ranges::any_of(file, holds_headers);
+         llvm::is_contained(file, "include");
 }
 
 class Guard : public clang::PPCallbacks {

@@ -76,17 +76,6 @@ class Headers {
   std::map<clang::FileID, std::vector<std::string>> givers_;
 };
 
-// The class whose members a type gives; of one that is not instantiated, its template's.
-const clang::CXXRecordDecl* class_of(clang::QualType type) {
-  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-  if (record != nullptr && record->hasDefinition()) return record->getDefinition();
-  const auto* instance = type->getAs<clang::TemplateSpecializationType>();
-  if (instance != nullptr && instance->isTypeAlias()) return class_of(instance->getAliasedType());
-  const clang::TemplateDecl* generic = instance != nullptr ? instance->getTemplateName().getAsTemplateDecl() : nullptr;
-  record = generic != nullptr ? dyn_cast_or_null<clang::CXXRecordDecl>(generic->getTemplatedDecl()) : nullptr;
-  return record != nullptr ? record->getDefinition() : nullptr;
-}
-
 // One way from the global scope to a declaration.
 struct Route {
   std::string path;
@@ -109,7 +98,7 @@ class NameFinder {
  public:
   explicit NameFinder(const Context& context) : context_(context), headers_(context) {}
 
-  std::map<const clang::Decl*, PublicName> find() && {
+  PublicNames find() && {
     enqueue(*context_.ast.getTranslationUnitDecl(), {});
     // A scope is searched under the shortest of its aliases, and under its own name.
     std::set<std::pair<const clang::DeclContext*, bool>> entered;
@@ -118,7 +107,7 @@ class NameFinder {
       passed_ = {scope->getPrimaryContext()};
       if (entered.emplace(scope->getPrimaryContext(), route.aliases.empty()).second) search(*scope, route);
     }
-    std::map<const clang::Decl*, PublicName> names;
+    PublicNames names;
     for (auto& [declaration, found] : found_) names.emplace(declaration, std::move(found.name));
     return names;
   }
@@ -327,6 +316,16 @@ bool has_better_name(const Function& rival, const Function& function) {
 
 }  // namespace
 
+const clang::CXXRecordDecl* class_of(clang::QualType type) {
+  const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+  if (record != nullptr && record->hasDefinition()) return record->getDefinition();
+  const auto* instance = type->getAs<clang::TemplateSpecializationType>();
+  if (instance != nullptr && instance->isTypeAlias()) return class_of(instance->getAliasedType());
+  const clang::TemplateDecl* generic = instance != nullptr ? instance->getTemplateName().getAsTemplateDecl() : nullptr;
+  record = generic != nullptr ? dyn_cast_or_null<clang::CXXRecordDecl>(generic->getTemplatedDecl()) : nullptr;
+  return record != nullptr ? record->getDefinition() : nullptr;
+}
+
 bool is_fragment(const fs::path& header) {
   return llvm::is_contained({".inc", ".inl", ".ipp", ".tcc", ".tpp", ".txx"}, header.extension().string());
 }
@@ -337,12 +336,7 @@ bool is_internal_namespace(const clang::Decl& declaration) {
                             llvm::cast<clang::NamedDecl>(declaration).getName().str());
 }
 
-UnitNames::UnitNames(const Context& context) : names_(NameFinder(context).find()) {}
-
-const PublicName* UnitNames::of(const clang::NamedDecl& declaration) const {
-  const auto found = names_.find(declaration.getCanonicalDecl());
-  return found != names_.end() ? &found->second : nullptr;
-}
+PublicNames public_names_in(const Context& context) { return NameFinder(context).find(); }
 
 ProgramNames::ProgramNames(const UnitIndexes& units) : units_(units) {
   for (const auto& index : units) {

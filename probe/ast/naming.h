@@ -22,23 +22,19 @@ bool is_fragment(const fs::path& header);
 // Whether it is named as namespaces are whose contents are not for callers.
 bool is_internal_namespace(const clang::Decl& declaration);
 
+// The class whose members a type gives; of one that is not instantiated, its template's.
+const clang::CXXRecordDecl* class_of(clang::QualType type);
+
 struct PublicName {
   std::string path;
   std::string header;
   bool is_reexported = false;  // some way to it leads through a `using`, an alias or a derived class
 };
 
-// The names that the headers of one unit give.
-class UnitNames {
- public:
-  explicit UnitNames(const Context& context);
+using PublicNames = std::map<const clang::Decl*, PublicName>;  // by canonical declaration
 
-  // The shortest, if there are several; null if there is none.
-  const PublicName* of(const clang::NamedDecl& declaration) const;
-
- private:
-  std::map<const clang::Decl*, PublicName> names_;
-};
+// The names that the headers of one unit give; the shortest, where there are several.
+PublicNames public_names_in(const Context& context);
 
 // The names that any unit of a program gives. The one that defines a function need not include the header that
 // exports it.

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Regex.h>
 #include <nlohmann/json.hpp>
 
@@ -10,11 +10,11 @@
 #include "core/system/toolchain.h"
 #include "probe/build/fallbacks.h"
 #include "probe/build/flag_sorter.h"
-#include "probe/build/names.h"
 #include "probe/build/presets.h"
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"
 #include "probe/build/workspace.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

@@ -1,7 +1,5 @@
 #include "probe/build/compiler_call.h"
 
-#include <algorithm>
-
 #include <llvm/ADT/StringRef.h>
 #include <llvm/TargetParser/Triple.h>
 

@@ -14,7 +14,6 @@
 #include "core/system/parallel.h"
 #include "core/system/process.h"
 #include "core/system/toolchain.h"
-#include "probe/build/names.h"
 
 namespace equiv::probe {
 namespace {

@@ -3,13 +3,12 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringRef.h>
 #include <nlohmann/json.hpp>
 
 #include "core/model/text.h"
 #include "probe/build/database.h"
 #include "probe/build/fallbacks.h"
-#include "probe/build/flag_sorter.h"
 #include "probe/build/names.h"
 #include "probe/build/systems.h"
 #include "probe/build/targets.h"

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 
-#include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
-
 #include "core/model/text.h"
 
 namespace equiv::probe {

@@ -10,8 +10,8 @@
 #include "core/model/text.h"
 #include "probe/build/compiler_call.h"
 #include "probe/build/flag_sorter.h"
-#include "probe/build/names.h"
 #include "probe/build/systems.h"
+#include "probe/tree/file_kinds.h"
 
 namespace equiv::probe {
 namespace {

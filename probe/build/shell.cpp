@@ -11,7 +11,6 @@
 
 #include "core/model/flags.h"
 #include "core/model/text.h"
-#include "probe/build/names.h"
 
 namespace equiv::probe {
 namespace {

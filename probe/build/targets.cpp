@@ -1,7 +1,5 @@
 #include "probe/build/targets.h"
 
-#include <algorithm>
-
 #include <llvm/ADT/STLExtras.h>
 
 #include "core/model/text.h"

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <span>
 
 #include "core/model/text.h"
 #include "probe/tree/lexer.h"
