@@ -96,7 +96,7 @@ bool InactiveCode::is_renamed_helper(const Both<std::string>& file, const Both<s
 }
 
 void InactiveCode::report_edits(const Both<std::string>& file, Report& report) const {
-  const auto code = for_both([&](Side side) { return tokens_in(side, file[side]); });
+  const auto code = for_both([&](Side side) { return with_separators(tokens_in(side, file[side])); });
   const auto mean_the_same = [&](std::string_view old_word, std::string_view new_word) {
     return old_word == new_word || is_renamed_helper(file, {old_word, new_word});
   };

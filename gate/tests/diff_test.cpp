@@ -121,6 +121,19 @@ TEST_F(Diff, ReportsAnInactiveBranchThatUsesAChangedMacro) {
             nlohmann::json::parse(R"([{"file": "a.c", "line": 3, "reason": "inactive-branch", "edit": null}])"));
 }
 
+TEST_F(Diff, ReportsASpaceThatChangesWhatAnInactiveBranchMeans) {
+  const auto status_of = [&](const std::string& was, const std::string& is) {
+    const auto files = [](const std::string& code) {
+      return Files{{"a.c", "int f(void) { return 1; }\n#ifdef ELSEWHERE\n" + code + "\n#endif\n"}};
+    };
+    return between(files(was), files(is)).status;
+  };
+  EXPECT_EQ(status_of("int g(int a, int b) { return a++ + b; }", "int g(int a, int b) { return a + ++b; }"), 3);
+  EXPECT_EQ(status_of("#define G(x) -1", "#define G (x) -1"), 3);
+  EXPECT_EQ(status_of("#define G\nint g;", "#define G int g;"), 3);
+  EXPECT_EQ(status_of("#define G(x) x++ +1\nint g=G(2);", "# define G( x ) x ++ + 1  // same\nint g =\n  G (2);"), 0);
+}
+
 TEST_F(Diff, FollowsAHelpersNewNameIntoAnInactiveBranch) {
   const auto source = [](const std::string& helper, const std::string& used_elsewhere) {
     return "static int " + helper +

@@ -7,6 +7,8 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 
+#include "core/model/text.h"
+
 namespace equiv {
 namespace {
 
@@ -84,7 +86,8 @@ std::vector<Token> code_tokens_of(std::string_view source) {
 }
 
 bool have_same_code(std::string_view one, std::string_view another) {
-  return std::ranges::equal(code_tokens_of(one), code_tokens_of(another), {}, &Token::text, &Token::text);
+  return std::ranges::equal(with_separators(code_tokens_of(one)), with_separators(code_tokens_of(another)), {},
+                            &Token::text, &Token::text);
 }
 
 std::size_t directive_length(std::span<const Token> tokens) {
@@ -99,6 +102,21 @@ std::vector<Piece> pieces_of(std::span<const Token> tokens) {
     pieces.push_back({tokens.first(length), length > 1 ? tokens[1].text : ""});
   }
   return pieces;
+}
+
+std::vector<Token> with_separators(std::span<const Token> tokens) {
+  std::vector<Token> all;
+  for (const auto& [piece, directive] : pieces_of(tokens)) {
+    for (const Token& token : piece) {
+      const bool is_apart = !all.empty() && all.back().text.end() != token.text.begin();
+      const bool starts_body = directive == "define" && &token - piece.data() == 3 && token.text == "(";
+      if (is_apart && (starts_body || (token.text == all.back().text && is_listed(token.text, "+ - &"))))
+        all.push_back({Kind::Other, " ", token.line});
+      all.push_back(token);
+    }
+    if (!directive.empty()) all.push_back({Kind::Other, "\n", piece.back().line});
+  }
+  return all;
 }
 
 }  // namespace equiv

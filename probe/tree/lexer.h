@@ -40,4 +40,8 @@ struct Piece {
 
 std::vector<Piece> pieces_of(std::span<const Token> tokens);
 
+// With a token for each gap that bears on meaning: the one in `a + ++b`, the one in `#define N (1)`, and the end of a
+// directive.
+std::vector<Token> with_separators(std::span<const Token> tokens);
+
 }  // namespace equiv
