@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/call_order.h"
+#include "core/contract/conventions.h"
 #include "core/contract/facts.h"
 #include "core/contract/stated_types.h"
 #include "core/contract/verbs.h"
@@ -103,6 +105,7 @@ class Assembler {
     prefer_stated_calls(rules_, calls_, contract_);
     for (const Call* call : chosen()) {
       contract_.operations.push_back(completed(*call));
+      if (!call->operation.accesses_fields()) doubt_if_never_begun(call->operation);
       for (const Contract::Stub& stub : call->stubs) {
         if (std::ranges::count(contract_.stubs, stub.symbol, &Contract::Stub::symbol) == 0)
           contract_.stubs.push_back(stub);
@@ -371,6 +374,18 @@ class Assembler {
       });
     }
     return chosen;
+  }
+
+  // No sequence is valid that needs a call which the versions cannot both be given, as when its signature has changed.
+  void doubt_if_never_begun(const Operation& operation) {
+    const auto begins_it = [&](const std::string& name) { return begins(name, operation.name); };
+    const auto opener =
+        std::ranges::find_if(api_functions_, begins_it, [](const ApiFunction* one) { return function_of(*one).name; });
+    if (opener == api_functions_.end() || objects_of(contract_, operation).taken.empty() ||
+        std::ranges::any_of(calls_, begins_it, [](const Call& call) { return call.operation.name; }))
+      return;
+    Form& frame = contract_.forms[operation.arguments];
+    frame.facts.push_back({Claim::Trusted, {member_of(frame, 0)}, Source::Name, function_of(**opener).name});
   }
 
   Operation completed(const Call& call) const {

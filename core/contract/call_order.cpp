@@ -188,6 +188,11 @@ std::vector<Fact> call_order_in(const Sentence& sentence, std::string_view funct
   return {{.claim = Claim::Leads, .operands = later, .quote = sentence.text}};
 }
 
+bool begins(const std::string& opener, const std::string& user) {
+  const std::vector<std::string> stem = stem_before(user, "update end finish final");
+  return !stem.empty() && user.find("::") == std::string::npos && stem_before(opener, "begin") == stem;
+}
+
 // Comments are read in lower case, but for a name with brackets.
 const Operation* operation_named(const Operand& call, const Contract& contract) {
   const auto bare = [](const std::string& name) { return name.substr(name.rfind(':') + 1); };

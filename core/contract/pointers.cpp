@@ -189,10 +189,16 @@ class Reader {
     }
   }
 
+  // In (src, dst, srcSize), nothing says how long dst is, although srcSize decides how far it is written.
+  bool is_of_another(std::uint32_t length, std::uint32_t buffer) const {
+    const auto is_its_own = [&](const Slot& slot) { return is_buffer(slot) && is_named_for(slots_[length], slot); };
+    return !are_fields_ && !is_its_own(slots_[buffer]) && std::ranges::any_of(slots_, is_its_own);
+  }
+
   void pair_length(std::uint32_t buffer, std::uint32_t length) {
     const Slot& slot = slots_[buffer];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
-    if (declared_count(slot) > 0 || slot.type.after->is_reference()) return;
+    if (declared_count(slot) > 0 || slot.type.after->is_reference() || is_of_another(length, buffer)) return;
     const std::optional<std::uint32_t> other = measure_before(length, buffer);
     if (other || outgrows(slot, length)) {
       meanings_[length].is_part_of_length = meanings_[other.value_or(length)].is_part_of_length = true;

@@ -216,6 +216,10 @@ const std::string kHash = "typedef struct sum_s sum_t;  /* incomplete type */\n\
     "sum_t *sum_create(void) { return calloc(1, sizeof(sum_t)); }\nvoid sum_add(sum_t *s) { s->n = (s->n + 1) % 4; }\n";
 const std::string kSuccessor = "#define DEPRECATED(why)\nint unpack(const char *s);\n"
     "DEPRECATED(\"use unpack() instead\") int f(const char *s);\nint f(const char *s) { return *s == 'x' ? [--1-]{+-2+} : 0; }";
+const std::string kTrusting = "/* For trusted data only. */\n"
+    "int unpack(const char *s) { return *s == 'x' ? [--1-]{+-2+} : 0; }\n";
+const std::string kCopy = "void f(const char *src, char *dst, size_t srcSize) { "
+    "for (size_t i = 0; i < srcSize; i++) dst[i] = src[i]; ";
 const std::string kStop = "int f(int how) { return how [->-]{+>=+} 0; }";
 const std::string kLazy = "static int ready;\n/* Call once before using the library";
 const std::string kLazyUse = ". */\nvoid lib_prepare(void) { ready = 1; }\nint f(void) { return ready ? 1 : [-2-]{+3+}; }";
@@ -233,6 +237,15 @@ const std::vector<InputCase> kHandles{
     {"CalledIncompleteButWrong", kDiverges, kHash + "unsigned f(const sum_t *s) { return s->n {+% 3+}; }", "sum_add("},
     {"SuccessorTrustsCaller", kDoubtful, "/* For trusted data only. */ int unpack(const char *s);\n" + kSuccessor, "trusted"},
     {"SuccessorTrustsNobody", kDiverges, kSuccessor, "x"},
+    {"ForwardsToTrusting", kDoubtful, kTrusting + "int f(const char *s) { return unpack(s); }", "trusted"},
+    {"ChecksForTrusting", kDiverges, kTrusting + "int f(const char *s) { return *s ? unpack(s) : 0; }", "x"},
+    {"VariantOfTrusting", kDoubtful, kTrusting + "int unpack_more(const char *s) { return unpack(s) + 1; }",
+     "trusted", "", "lib.c", "unpack_more"},
+    {"LengthOfAnother", kUnproved, kCopy + "[-dst[srcSize] = dst[srcSize];-] }"},
+    {"LengthOfItsOwn", kDiverges, kCopy + "{+dst[0] = src[srcSize];+} }"},
+    {"NeverBegun", kDoubtful, "/* Its fields are private. */\nstruct fr { int on; };\n"
+     "struct fr *fr_new(void) { return calloc(1, sizeof(struct fr)); }\nvoid fr_begin(struct fr *s, long double x) { s->on = 1; }\n"
+     "int fr_update(struct fr *s) { return s->on ? 0 : [-1-]{+2+}; }", "fr_begin", "", "lib.c", "fr_update"},
     {"OnlyFromHandler", kDoubtful, "/* Must be called from within a handler. */ " + kStop, "within a handler"},
     {"NotFromHandler", kDiverges, "/* Must not be called from within a handler. */ " + kStop, "how = 0"},
     {"DemandedValue", kDoubtful, "/* how must be 5. */ " + kStop, "5 <= how"},

@@ -92,19 +92,38 @@ std::string deprecation_of(const clang::FunctionDecl& function) {
   return before.slice(before.find('"') + 1, before.rfind('"')).str();
 }
 
-// A function that is deprecated for another trusts its caller as far as that one does.
-std::string text_on_successor_of(const clang::FunctionDecl& function) {
+// The function to which it hands its own parameters, if that is all that it does.
+const clang::FunctionDecl* forwarded_to(const clang::FunctionDecl& function) {
+  const auto* body = llvm::dyn_cast_or_null<clang::CompoundStmt>(function.getBody());
+  const auto* only =
+      body != nullptr && body->size() == 1 ? llvm::dyn_cast<clang::ReturnStmt>(body->body_front()) : nullptr;
+  const auto* call = only != nullptr ? llvm::dyn_cast_or_null<clang::CallExpr>(only->getRetValue()) : nullptr;
+  const auto is_parameter = [](const clang::Expr* argument) {
+    const auto* use = llvm::dyn_cast<clang::DeclRefExpr>(argument->IgnoreParenImpCasts());
+    return use != nullptr && llvm::isa<clang::ParmVarDecl>(use->getDecl());
+  };
+  return call != nullptr && llvm::all_of(call->arguments(), is_parameter) ? call->getDirectCallee() : nullptr;
+}
+
+// A function trusts its caller as far as another does that it is deprecated for, forwards to, or is named a variant of:
+// unpack_fast_with_prefix of unpack_fast.
+std::string trust_inherited_by(const clang::FunctionDecl& function) {
   clang::ASTContext& ast = function.getASTContext();
-  const std::string message = deprecation_of(function);
-  std::string text;
-  for (const Token& token : tokens_of(message)) {
-    const auto known = ast.Idents.find(token.text);
-    if (known == ast.Idents.end()) continue;
-    const auto* successor =
-        function.getDeclContext()->getRedeclContext()->lookup(known->second).find_first<clang::FunctionDecl>();
-    if (successor != nullptr) text += text_on(*successor->getFirstDecl()) + deprecation_of(*successor->getFirstDecl());
+  const std::string name = function.getNameAsString();
+  if (has_word(name, "safe* check* validat* verif*")) return "";
+  const std::string names = deprecation_of(function) + ' ' + name.substr(0, name.rfind('_'));
+  std::vector<const clang::FunctionDecl*> models{forwarded_to(function)};
+  for (const Token& token : tokens_of(names)) {
+    if (const auto known = ast.Idents.find(token.text); known != ast.Idents.end() && token.text != name)
+      models.push_back(
+          function.getDeclContext()->getRedeclContext()->lookup(known->second).find_first<clang::FunctionDecl>());
   }
-  return text;
+  for (const clang::FunctionDecl* model : models) {
+    if (model == nullptr) continue;
+    const std::string text = text_on(*model->getFirstDecl()) + deprecation_of(*model->getFirstDecl());
+    if (has_word(text, "trusted")) return "It is as " + model->getNameAsString() + ", which is for trusted data.";
+  }
+  return "";
 }
 
 std::optional<double> value_of(const clang::MacroInfo& macro, const clang::Preprocessor& preprocessor) {
@@ -195,7 +214,7 @@ std::vector<Comment> comments_on(const Context& context, const clang::FunctionDe
         comment.text += "\n@param " + comment.parameters.back() + ' ' + own;
     }
     add(std::move(comment), context, function, comments);
-    add({.text = text_on_successor_of(*declaration)}, context, function, comments);
+    add({.text = trust_inherited_by(*declaration)}, context, function, comments);
   }
   for (Comment& assertion : dormant_assertions_in(context, function))
     add(std::move(assertion), context, function, comments);
