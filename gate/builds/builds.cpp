@@ -11,6 +11,7 @@
 #include "gate/builds/build_files.h"
 #include "gate/builds/ignored.h"
 #include "gate/builds/owners.h"
+#include "gate/builds/release_builds.h"
 #include "gate/builds/script.h"
 #include "probe/build/flag_sorter.h"
 #include "probe/compile/compile_commands.h"
@@ -92,10 +93,13 @@ Builds::Builds(const Codebase& as_written, const std::vector<Config>& configs, s
 
 void Builds::read(std::vector<std::string>& notes, const std::string& preset, const Deadline& deadline) {
   const TimedStep step("read the build " + preset);
+  const std::optional<ReleaseBuild> release = ReleaseBuild::named(preset);
   for (std::size_t i = 0; i < trees_.size(); ++i) {
     requests_[i].preset = preset;
     requests_[i].deadline = deadline;
-    candidates_.push_back(preset.empty() ? candidates_of(i) : std::vector{BuildSystem::CMake});
+    if (release) requests_[i].options = {std::string(release->option)};
+    candidates_.push_back(preset.empty() ? candidates_of(i)
+                                         : std::vector{release ? release->system : BuildSystem::CMake});
   }
   choose_system(notes);
   list_what_a_database_cannot_know();

@@ -22,7 +22,7 @@ class Builds {
          const fs::path& checkout, const Flags& user_flags, bool uses_sandbox, const Cache& cache);
 
   // Until this is called, the setups hold only what the user states.
-  // With a preset only CMake is asked, and the system stays Layout if that fails.
+  // With a preset only its own system is asked, and the system stays Layout if that fails.
   // Throws probe::ReadingStopped if the deadline passes.
   void read(std::vector<std::string>& notes, const std::string& preset = {},
             const Deadline& deadline = Deadline::open_ended());

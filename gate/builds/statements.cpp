@@ -70,13 +70,16 @@ class Reader {
   std::vector<Statement> read_make() && {
     while (!rest_.empty()) {
       Statement statement{.line = line()};
-      std::string text = take_line().rtrim().str();
+      const StringRef whole = take_line().rtrim("\r\n");
+      std::string text = whole.rtrim().str();
       while (text.ends_with('\\')) text.replace(text.size() - 1, 1, ' ' + take_line().rtrim().str());
       const bool is_recipe = text.starts_with('\t') && !rule_.empty();
       const auto [start, comment] = StringRef(text).split(" #");
       const StringRef code = (start.find_first_of("'\"") == StringRef::npos ? start : StringRef(text)).trim();
-      // Make keeps the blank before a comment, which then parts a path.
-      if (!is_recipe && !comment.empty() && code.contains('=') && !code.contains(" -")) statement.spacing = " ";
+      // Make keeps a blank at the end of a value, even before a comment. It then parts a path, or fails a comparison.
+      const bool ends_in_blank =
+          !comment.empty() || (whole != whole.rtrim() && words_in(code.split('=').second).size() == 1);
+      if (!is_recipe && ends_in_blank && code.contains('=') && !code.contains(" -")) statement.spacing = " ";
       const auto [keyword, condition] = llvm::getToken(code, " \t(");
       if (code.empty() || code.starts_with("#")) continue;
       if (is_recipe) {
@@ -221,7 +224,8 @@ class Reader {
       const bool is_name = llvm::isAlpha(token.front()) || token.front() == '_';
       if (is_name && guard.empty() && i + 1 < tokens.size() && is_listed(tokens[i + 1], ": =")) {
         key = tokens[i++];
-      } else if (!is_listed(token, "( ) [ ] , files")) {
+      } else if (!is_listed(token, "( ) [ ] , files") ||
+                 (token == "(" && (i == 0 || !is_name_part(tokens[i - 1].front())))) {
         statement.words.push_back(
             {is_name ? "${" + token + '}' : token.substr(token.front() == '\'' ? 1 : 0), key, guard});
       }

@@ -138,6 +138,12 @@ bool is_disturbed(const Context& was, const Context& is) {
   BodyStatements earlier = edits_in({was.earlier, is.earlier});
   BodyStatements later = edits_in({was.later, is.later});
   if (std::ranges::any_of(earlier, [&](const BodyStatement& one) { return is_among(one, later); })) return true;
+  // A jump out of the branch skips some of the later statements, so none of them can make up for an edit.
+  const auto jumps = [](const BodyStatement& one) { return has_any(one.tokens, "break continue goto return throw"); };
+  const auto has_label = [](const BodyStatement& one) { return one.tokens.size() > 1 && one.tokens[1].text == ":"; };
+  if (std::ranges::any_of(is.branch, jumps) &&
+      (!earlier.empty() || (!later.empty() && std::ranges::any_of(is.later, has_label))))
+    return true;
   BodyStatements all = is.earlier;
   llvm::append_range(all, is.later);
   const bool may_repeat =

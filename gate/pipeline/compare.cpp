@@ -7,6 +7,7 @@
 #include "gate/builds/build_edits.h"
 #include "gate/builds/build_files.h"
 #include "gate/builds/builds.h"
+#include "gate/builds/release_builds.h"
 #include "gate/builds/variation.h"
 #include "gate/changes/analysis.h"
 #include "gate/changes/assertions.h"
@@ -143,33 +144,37 @@ class Comparison {
     const Configuration& chosen = configs_.back().configurations[configuration];
     analyse_variants(builds.setups(), {.configuration = chosen.name}, indexer);
     // Whoever states options or configurations has said how the project is built.
-    if (builds.setups().back().build.system == probe::BuildSystem::CMake && chosen.name.empty() &&
-        chosen.options.empty())
-      analyse_presets(indexer);
-  }
-
-  void analyse_presets(probe::Indexer& indexer) {
+    if (!chosen.name.empty() || !chosen.options.empty()) return;
+    const probe::BuildSystem system = builds.setups().back().build.system;
     const Both<const probe::Tree*> trees = as_written_->both();
+    for (const ReleaseBuild& release : kReleaseBuilds) {
+      if (const auto file = release.system == system ? release.set_up_in(*trees.before) : std::nullopt)
+        analyse_preset(release.name(), *file, indexer);
+    }
+    if (system != probe::BuildSystem::CMake) return;
     const probe::Presets earlier =
         probe::presets_of(trees.before->snapshot(), configs_.front().build_folder).value_or(probe::Presets());
-    bool has_unread_preset = false;
     for (const probe::Preset& preset : probe::shipped_presets(trees.after->snapshot(), configs_.back().build_folder)) {
-      if (std::ranges::count(earlier, preset.name, &probe::Preset::name) == 0) continue;
-      const bool may_be_read = builds_.size() <= kMostPresets;
-      Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_.compile_flags,
-                                            settings_.engines.uses_sandbox, cache_);
-      if (may_be_read) builds.read(report_.notes, preset.name, settings_.engines.deadline);
-      if (builds.setups().back().build.system != probe::BuildSystem::CMake) {
-        builds_.pop_back();
-        if (!may_be_read) report_.notes.push_back(fmt::format("the preset {} is not judged", preset.name));
-        has_unread_preset = true;
-      } else if (std::none_of(builds_.begin(), builds_.end() - 1,
-                              [&](const Builds& one) { return one.compiles_as(builds); })) {
-        analyse_variants(builds.setups(), {.preset = preset.name}, indexer);
-      }
+      if (std::ranges::count(earlier, preset.name, &probe::Preset::name) > 0)
+        analyse_preset(preset.name, std::string(probe::kPresetsFile), indexer);
     }
-    if (has_unread_preset && edits_what_is_built(*as_written_))
-      report_.unchecked.push_back({std::string(probe::kPresetsFile), 0, "unmodelled-build"});
+  }
+
+  // `file` is the one that sets it up.
+  void analyse_preset(const std::string& preset, const std::string& file, probe::Indexer& indexer) {
+    const bool may_be_read = builds_.size() <= kMostPresets;
+    Builds& builds = builds_.emplace_back(*as_written_, configs_, 0, checkout_, settings_.compile_flags,
+                                          settings_.engines.uses_sandbox, cache_);
+    if (may_be_read) builds.read(report_.notes, preset, settings_.engines.deadline);
+    if (builds.setups().back().build.system == probe::BuildSystem::Layout) {
+      builds_.pop_back();
+      if (!may_be_read) report_.notes.push_back(fmt::format("the preset {} is not judged", preset));
+      if (std::ranges::count(report_.unchecked, file, &Unchecked::file) == 0 && edits_what_is_built(*as_written_))
+        report_.unchecked.push_back({file, 0, "unmodelled-build"});
+    } else if (std::none_of(builds_.begin(), builds_.end() - 1,
+                            [&](const Builds& one) { return one.compiles_as(builds); })) {
+      analyse_variants(builds.setups(), {.preset = preset}, indexer);
+    }
   }
 
   void analyse_variants(const std::vector<probe::Setup>& built, Variation variation, probe::Indexer& indexer) {

@@ -71,6 +71,7 @@ const Shipped kPackaging[] = {
     replacing("make_default_goal_renamed", 3, "Makefile", kTwoLibraries, "all:", "libs:"),
     replacing("make_destination", 3, "Makefile", kMakefile, "$(DIR)/p", "$(DIR)"),
     replacing("make_variable", 3, "Makefile", kMakefile, "/usr/share", "/opt"),
+    replacing("make_blank_after_a_value", 3, "Makefile", kMakefile, "/usr/share", "/usr/share "),
     replacing("make_addition", 3, "Makefile", kMakefile, "cp ", "cp fees.txt \\\n\t  "),
     replacing("make_other_rule", 3, "Makefile", kMakefile, "rm a.o", "rm -f *.o"),
     replacing("meson_destination", 3, "meson.build", kMeson, "share/p", "share"),

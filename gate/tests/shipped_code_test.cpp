@@ -84,6 +84,9 @@ const std::string kDoubles = "\nunsigned f(unsigned x) { return sizeof(struct w)
 const std::string kTuned = "static int k(void) {\n#ifdef __OPTIMIZE__\nreturn 1;\n#else\nreturn 2;\n#endif\n}\n";
 
 const std::vector<Case> kSettings{
+  edit("StoreBeforeAConstructor", "stores before a constructor", "inline void* operator new(unsigned long, void* p) noexcept { return p; } struct S { int a, b; S() : a(1) {} }; int f() { alignas(S) char m[sizeof(S)]; {+__builtin_memset(m, 0, sizeof m);+} S* s = new (m) S; [-s->b = 0;-] return s->b; }", "lib.cpp"),
+  edit("UnionClearedByItsFirstMember", "partial initialisation", "union u { char c; long l; }; long f(void) { [-union u x; __builtin_memset(&x, 0, sizeof x);-]{+union u x = {0};+} return x.l; }"),
+  edit("PaddingThatIsCompared", "partial initialisation", "struct k { char c; long l; }; int f(const struct k* p) { [-struct k x; __builtin_memset(&x, 0, sizeof x); x.c = 1; x.l = 2;-]{+struct k x = {1, 2};+} return __builtin_memcmp(&x, p, sizeof x) == 0; }"),
   edit("CopyThatOnlyClangElides", "copying of returned locals", kCounted + kTwoLocals, "lib.cpp"),
   edit("CopyThatGccNowElides", "copying of returned locals", kCounted + "static G h() { [-{-] G a(1); return a; [-}-] } int f() { return h().v; }", "lib.cpp"),
   edit("CopyThatBothElide", kAllInputs, kCounted + "static G h(int c) { [-return G(c);-]{+G a(c); return a;+} } int f(int c) { return h(c).v; }", "lib.cpp"),

@@ -73,6 +73,7 @@ const Shipped kDependents[] = {
     in_source("other_local", 0, "f EQUIVALENT", "int f(int x) { int m = x & 1;", "int f(int x) { int m = (unsigned)x % 2;",
               on_windows("beep();") + "return m; }"),
     disturbing("early_return", "int f(int x) {", "int f(int x) { if (!x) return 0;", on_windows("beep();") + "return x; }"),
+    disturbing("store_before_a_jump", "void f(int* p) { *p = 0;", "void f(int* p) {", on_windows("if (!ready()) return;") + "*p = 1; }"),
     disturbing("moved_statement", "int f(int x) {" + on_windows("x &= 7;") + "x |= 8;", "int f(int x) { x |= 8;" + on_windows("x &= 7;"), "return x; }"),
     in_source("other_arm", 0, "f EQUIVALENT", "int f(int x) {\n#ifndef _WIN32\nreturn x & 1;", "int f(int x) {\n#ifndef _WIN32\nreturn (unsigned)x % 2;",
               "\n#else\nx = odd(x); return x;\n#endif\n}"),

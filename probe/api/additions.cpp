@@ -81,9 +81,18 @@ class AdditionChecker {
       comparison_.differences.back().proviso = {Proviso::Kind::MemberIsDetected, {member.str()}};
   }
 
+  // Access is checked only once a member has been chosen, so a private one can take a use over too.
+  bool can_be_chosen(const Declaration& added) const {
+    return added.exposure == Exposure::Public ||
+           llvm::any_of(older_.named(llvm::StringRef(added.name).rsplit("::").first.str()),
+                        [](const Declaration* owner) {
+                          return owner->kind == Kind::Record && owner->exposure == Exposure::Public;
+                        });
+  }
+
   // The first that compiled in the old version, or has not been tried on it yet.
   const std::string* captured_use(const Declaration& added) {
-    if (added.uses.empty() || added.exposure != Exposure::Public || is_known(added)) return nullptr;
+    if (added.uses.empty() || !can_be_chosen(added) || is_known(added)) return nullptr;
     const std::string* captured = nullptr;
     for (const std::string& use : added.uses) {
       if (comparison_.questions.mentions_new_type(use)) continue;

@@ -180,6 +180,9 @@ void GccSettings::note(const clang::FunctionDecl& function, llvm::Function& code
   }
   if (const std::size_t copies = count_disputed_copies(function))
     words.push_back(fmt::format("copying of returned locals ({})", copies));
+  if (const std::size_t lists = count_partial_initialisers(function))
+    words.push_back(fmt::format("partial initialisation of unions and padding ({})", lists));
+  if (builds_over_old_bytes(function)) words.emplace_back("dropping of stores before a constructor");
   if (!words.empty()) ir::set_gcc_settings(code, llvm::join(words, " "));
   if (!other_readings_) other_readings_.emplace(preprocessor_);
   ir::set_other_readings(code, other_readings_->digest_for(function));

@@ -65,4 +65,10 @@ class GccSettings : public clang::PPCallbacks {
 // project's.
 std::size_t count_disputed_copies(const clang::FunctionDecl& function);
 
+// The initialiser lists after which GCC may leave bytes unset that the code can read.
+std::size_t count_partial_initialisers(const clang::FunctionDecl& function);
+
+// Whether it constructs an object in memory of its own choosing, and the constructor may leave a field as it was.
+bool builds_over_old_bytes(const clang::FunctionDecl& function);
+
 }  // namespace equiv::probe

@@ -12,6 +12,7 @@
 #include "core/system/memo.h"
 #include "probe/ast/mentions.h"
 #include "probe/ast/syntax.h"
+#include "probe/tree/lexer.h"
 #include "probe/unit/template_guesses.h"
 
 namespace equiv::probe {
@@ -68,6 +69,47 @@ Operation operation_of(const clang::Stmt* statement) {
   return {};
 }
 
+// Whether no more than its result can depend on its arguments, and no more than their operators can decide that. A
+// constant such as N or sizeof(T) can be beyond any that was tried; an effect can come before or after a copy that
+// throws.
+bool only_computes(const clang::FunctionDecl& function) {
+  bool is_so = true;
+  walk_code(function, [&](const clang::Stmt& node) {
+    is_so &= !isa<clang::DeclStmt>(node);
+    const auto* expression = dyn_cast<clang::Expr>(&node);
+    if (expression == nullptr) return;
+    const clang::OverloadedOperatorKind kind = operation_of(expression).kind;
+    const bool writes =
+        clang::CXXOperatorCallExpr::isAssignmentOp(kind) || kind == clang::OO_PlusPlus || kind == clang::OO_MinusMinus;
+    const bool is_constant = expression->isValueDependent() && !expression->isTypeDependent();
+    const auto* call = dyn_cast<clang::CallExpr>(expression);
+    is_so &= !writes && !is_constant && (call == nullptr || isa<clang::CXXOperatorCallExpr>(call)) &&
+             !isa<clang::CXXNewExpr, clang::CXXDeleteExpr, clang::CXXThrowExpr, clang::DependentScopeDeclRefExpr>(
+                 expression);
+  });
+  return is_so;
+}
+
+// With its parameters and locals numbered, so that their names do not count.
+std::string code_with_numbered_names(const clang::FunctionDecl& function) {
+  std::map<std::string, std::size_t, std::less<>> numbers;
+  const auto add = [&](const clang::NamedDecl* variable) {
+    numbers.emplace(variable->getNameAsString(), numbers.size());
+  };
+  llvm::for_each(function.parameters(), add);
+  walk_code(function, [&](const clang::Stmt& node) { llvm::for_each(variables_declared_by(node), add); });
+  std::string code;
+  for (const clang::Stmt* part : code_of(function)) {
+    const std::string text = text_of(part, function.getASTContext());
+    for (const Token& token : tokens_of(text)) {
+      const bool is_member = code.ends_with(". ") || code.ends_with("- > ") || code.ends_with(": : ");
+      const auto number = is_member ? numbers.end() : numbers.find(token.text);
+      code += (number != numbers.end() ? '$' + std::to_string(number->second) : std::string(token.text)) + ' ';
+    }
+  }
+  return code;
+}
+
 // What a function asks of the types that callers give it. Two bodies that agree for the types which are tried may not
 // for others, if one has `a != b` for `!(a == b)`, or converts a sum to T on the way.
 std::string demands_of(const clang::FunctionDecl& function) {
@@ -79,8 +121,8 @@ std::string demands_of(const clang::FunctionDecl& function) {
   };
   if (function.getReturnType()->getContainedAutoType() == nullptr) add_variable("result ", function.getReturnType());
   for (const clang::ParmVarDecl* parameter : function.parameters()) add_variable("parameter ", parameter->getType());
+  if (!only_computes(function)) return code_with_numbered_names(function) + "; " + llvm::join(variables, ", ");
   walk(function.getBody(), [&](const clang::Stmt& statement) {
-    for (const clang::VarDecl* local : variables_declared_by(statement)) add_variable("", local->getType());
     if (const auto* name = dyn_cast<clang::UnresolvedLookupExpr>(&statement))
       uses.insert(name->getName().getAsString());
     if (const auto* member = dyn_cast<clang::CXXDependentScopeMemberExpr>(&statement))
@@ -122,6 +164,12 @@ class BranchReader {
       add(condition + " then " + text_of(choice->getThen(), context_.ast), live.contains({choice->getIfLoc(), true}));
       add(condition + " else " + text_of(choice->getElse(), context_.ast), live.contains({choice->getIfLoc(), false}));
     });
+  }
+
+  // An argument that was not tried may lie between its old value and its new one.
+  void read_constant(const clang::NamedDecl& constant) const {
+    context_.index.branches.push_back(
+        {.pattern = pattern_, .digest = digest_of(text_of(constant)), .is_of_all_arguments = true});
   }
 
   // An instantiation has all its arguments, and so shows nothing of their defaults.
@@ -168,6 +216,7 @@ void add_branches(const Context& context, const clang::NamedDecl& declaration, c
     reader.read_defaults(*generic->getTemplateParameters());
   if (const auto* special = dyn_cast<clang::ClassTemplateSpecializationDecl>(&declaration))
     reader.read_specialisation(*special);
+  if (isa<clang::VarDecl, clang::EnumDecl, clang::TypedefNameDecl>(declaration)) reader.read_constant(declaration);
   const auto* function = dyn_cast<clang::FunctionDecl>(&declaration);
   if (function != nullptr && function->doesThisDeclarationHaveABody()) reader.read_function(*function, instances);
 }

@@ -318,6 +318,8 @@ const Edit kEdits[] = {
      "T u;"},
     {"private_field_with_a_constructor", "struct T { T(); }; class D { @ };", "T t; int i;", "int i;", "field D::t",
      "T u;"},
+    {"private_conversion", "class A { @ public: operator int() const; };", "", "operator bool() const;",
+     "overload A::operator bool", "bool is_set() const;"},
     {"private_base", "struct T { ~T(); }; struct E {}; class D : @ {};", "T, E", "E", "field D::T", "T"},
     {"order_of_private_bases", "struct A { ~A(); }; struct B { ~B(); }; class D : @ {};", "A, B", "B, A", "layout D",
      "private A, private B"},
