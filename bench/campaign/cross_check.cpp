@@ -28,7 +28,7 @@ json results_of(const fs::path& equiv, const Change& change, const Flags& option
   for (const Flags& words :
        {change.command, options, Flags{"--format", "json", "--out", scratch / "out", "--"}, change.flags})
     append(command.arguments, words);
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   if (completion.output.empty())
     throw SetupError(fmt::format("on {}, equiv {}: {}", change.name, completion.describe(), completion.errors));
   return json::parse(completion.output).at("results");
@@ -71,9 +71,10 @@ std::vector<Change> changes_in_corpus(const fs::path& corpus) {
 }
 
 std::vector<Change> changes_in_history(const fs::path& repository, const std::string& range) {
-  const Completion listed = run({.arguments = {toolchain::find_program("git").value_or("git"), "rev-list", "--reverse",
-                                               "--min-parents=1", "--max-parents=1", "--end-of-options", range, "--"},
-                                 .directory = repository});
+  const ProcessResult listed =
+      run({.arguments = {toolchain::find_program("git").value_or("git"), "rev-list", "--reverse", "--min-parents=1",
+                         "--max-parents=1", "--end-of-options", range, "--"},
+           .directory = repository});
   if (!listed.succeeded()) throw SetupError(fmt::format("git cannot list {}: {}", range, listed.errors));
   std::vector<Change> changes;
   for (const std::string_view line : split(listed.output, '\n')) {

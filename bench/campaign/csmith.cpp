@@ -45,12 +45,12 @@ std::string program_of(std::uint64_t seed) {
   const ScratchFolder folder;
   Command command{.arguments = {*csmith, "--seed", std::to_string(seed)}, .directory = folder.path()};
   for (const std::string_view option : split(kOptions, ' ')) command.arguments.emplace_back(option);
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   if (!completion.succeeded()) throw SetupError("csmith " + completion.describe());
   return completion.output.substr(completion.output.find("__undefined;") + std::string_view("__undefined;").size());
 }
 
-void apply_somewhere(const Edit& edit, std::string& code, Dice& dice) {
+void apply_somewhere(const Edit& edit, std::string& code, RandomSource& dice) {
   const std::vector<std::smatch> places(std::sregex_iterator(code.begin(), code.end(), edit.pattern), {});
   if (places.empty()) return;
   const std::smatch& place = dice.among(places);
@@ -59,8 +59,8 @@ void apply_somewhere(const Edit& edit, std::string& code, Dice& dice) {
 
 }  // namespace
 
-Specimen csmith_specimen(std::uint64_t seed) {
-  Dice dice(seed);
+GeneratedPair csmith_specimen(std::uint64_t seed) {
+  RandomSource dice(seed);
   const std::string name = fmt::format("csmith{}", seed);
   std::string code = std::regex_replace(program_of(seed), std::regex(R"(\b(func_\d+|S\d+)\b)"), name + "_$1");
   for (int count = 0; count < 6; ++count) apply_somewhere({kConstant, "g"}, code, dice);
@@ -68,7 +68,7 @@ Specimen csmith_specimen(std::uint64_t seed) {
   code = fmt::format("static int {}_show(int64_t x) {{ emit(x); return x != 0; }}\n", name) +
          std::regex_replace(code, std::regex(R"(if \((.*)\)\n)"), "if (" + name + "_show($1))\n");
   code += fmt::format("{} {{ g = a; return {}_func_1(); }}", heading_of(name, Domain::Byte), name);
-  Specimen specimen{name, Domain::Byte, {code, code}};
+  GeneratedPair specimen{name, Domain::Byte, {code, code}};
   for (int count = 0; count < 5; ++count) apply_somewhere(dice.among(kEdits), specimen.source.after, dice);
   return specimen;
 }

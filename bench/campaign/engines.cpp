@@ -12,7 +12,7 @@ namespace {
 
 using Kind = Claim::Kind;
 
-Claim claim_in(const prover::Attempt& attempt) {
+Claim claim_in(const prover::ProofAttempt& attempt) {
   if (attempt.certificate) {
     const ProofRecord& record = attempt.certificate->record();
     return {record.bound ? Kind::Bounded : Kind::Proved, record.bound.value_or(record.method)};
@@ -23,7 +23,7 @@ Claim claim_in(const prover::Attempt& attempt) {
   return {is_under_fault ? Kind::UnderFault : Kind::Suspected, attempt.obstacle.detail};
 }
 
-prover::Attempt attempt_in_step(const Both<Subject>& subjects, const Deadline& deadline) try {
+prover::ProofAttempt attempt_in_step(const Both<Subject>& subjects, const Deadline& deadline) try {
   const auto programs = for_both([&](Side side) { return prover::load_program(subjects[side], deadline); });
   return prover::prove_in_step({subjects, programs, nullptr, deadline});
 } catch (const Blocked& blocked) {
@@ -37,9 +37,9 @@ std::vector<Claim> ask_prover(const Batch& batch, Seconds budget, bool only_in_s
   const testing::Project after({{"lib.c", file_of(batch, Side::New)}});
   const gate::EngineOptions options{.budget = budget};
   std::vector<Claim> claims;
-  for (const Specimen& specimen : batch) {
+  for (const GeneratedPair& specimen : batch) {
     const Both<const probe::Node*> nodes{&before.entry(specimen.name), &after.entry(specimen.name)};
-    const gate::Case opened =
+    const gate::FunctionPair opened =
         gate::admit(probe::subjects_of({&before.program(), &after.program()}, nodes), {}, options);
     if (nodes.before->fingerprint == nodes.after->fingerprint) {
       claims.push_back({Kind::Unaffected});
@@ -58,13 +58,13 @@ std::vector<Claim> ask_fuzz(const Batch& batch, Seconds budget) {
                                 "--budget", std::to_string(budget.count())},
                   .directory = folder.path(),
                   .environment = {"EQUIV_CACHE_DIR=cache"}};
-  for (const Specimen& specimen : batch) append(command.arguments, {"--function", specimen.name});
-  const Completion completion = run(command);
+  for (const GeneratedPair& specimen : batch) append(command.arguments, {"--function", specimen.name});
+  const ProcessResult completion = run(command);
   if (completion.output.empty()) throw SetupError("equiv " + completion.describe() + ": " + completion.errors);
   const nlohmann::json report = nlohmann::json::parse(completion.output);
   std::vector<Claim> claims(batch.size());
   for (const nlohmann::json& result : report["results"]) {
-    const auto specimen = std::ranges::find(batch, result["function"].get<std::string>(), &Specimen::name);
+    const auto specimen = std::ranges::find(batch, result["function"].get<std::string>(), &GeneratedPair::name);
     if (result["verdict"] == "DIVERGES")
       claims.at(specimen - batch.begin()) = {Kind::Diverges, result["witnesses"][0].dump()};
   }

@@ -33,7 +33,7 @@ struct Scope {
 
 class Generator {
  public:
-  Generator(std::string name, Dice& dice)
+  Generator(std::string name, RandomSource& dice)
       : name_(std::move(name)), dice_(dice), rarity_of_rewrites_(2 + dice.below(6)) {}
 
   Text function(Domain domain) {
@@ -115,12 +115,12 @@ class Generator {
   }
 
   std::string name_;
-  Dice& dice_;
+  RandomSource& dice_;
   std::size_t rarity_of_rewrites_;
   int names_ = 0;
 };
 
-void mutate(std::string& source, Dice& dice) {
+void mutate(std::string& source, RandomSource& dice) {
   static const std::regex token(R"( (<=?|>=?|==|!=|&&|\|\||[-+&|^]=?) (?!\(?t\b)| (\d+)(?=[ ;)\]]))");
   static const std::map<std::string, std::string> kin{
       {"<", "<="}, {"<=", "<"}, {">", ">="},  {">=", ">"},  {"==", ">="}, {"!=", "<"}, {"&&", "||"}, {"||", "&&"},
@@ -136,11 +136,11 @@ void mutate(std::string& source, Dice& dice) {
 
 }  // namespace
 
-Specimen own_specimen(std::uint64_t seed) {
+GeneratedPair own_specimen(std::uint64_t seed) {
   constexpr std::array kDomains{Domain::Byte, Domain::TwoBytes,      Domain::TwoBytes,
                                 Domain::Word, Domain::ByteAndGlobal, Domain::Buffer};
-  Dice dice(seed);
-  Specimen specimen{.name = fmt::format("own{}", seed), .domain = dice.among(kDomains)};
+  RandomSource dice(seed);
+  GeneratedPair specimen{.name = fmt::format("own{}", seed), .domain = dice.among(kDomains)};
   do {
     specimen.source = Generator(specimen.name, dice).function(specimen.domain);
     if (dice.one_in(3)) mutate(specimen.source.after, dice);

@@ -37,14 +37,14 @@ constexpr std::array kClaimNames{
     "unknown", "unaffected", "proved", "bounded", "candidate", "tentative candidate", "differs under fault",
     "diverges"};
 
-bool is_wrong(Kind claim, Truth truth) {
-  const bool is_same = truth == Truth::Same || truth == Truth::BothFault;
+bool is_wrong(Kind claim, GroundTruth truth) {
+  const bool is_same = truth == GroundTruth::Same || truth == GroundTruth::BothFault;
   // A model is no verdict, but one that cannot be right shows that an encoding is not.
   if (claim == Kind::Suspected) return is_same;
-  if (claim == Kind::UnderFault) return truth == Truth::Same;
-  if (claim == Kind::Diverges) return is_same || truth == Truth::Undecidable;
+  if (claim == Kind::UnderFault) return truth == GroundTruth::Same;
+  if (claim == Kind::Diverges) return is_same || truth == GroundTruth::Undecidable;
   const bool says_alike = claim == Kind::Unaffected || claim == Kind::Proved || claim == Kind::Bounded;
-  return says_alike && !is_same && truth != Truth::NoneSeen;
+  return says_alike && !is_same && truth != GroundTruth::NoneSeen;
 }
 
 class Campaign {
@@ -66,7 +66,7 @@ class Campaign {
   std::uint64_t option(std::string_view name) const { return options_.numbers.find(name)->second; }
   bool is_over() const { return option("stop") != 0 && wrong_ > 0; }
 
-  void judge_generated(const std::string& source, Specimen (*make)(std::uint64_t)) {
+  void judge_generated(const std::string& source, GeneratedPair (*make)(std::uint64_t)) {
     const std::uint64_t count = option(source);
     parallel_for((count + kBatchSize - 1) / kBatchSize, available_cores(), [&](std::size_t number) {
       Batch batch;
@@ -79,13 +79,13 @@ class Campaign {
       fuzzed.resize(std::min(batch.size(), option("fuzzed") - std::min(option("fuzzed"), number * kBatchSize)));
       const std::vector<Claim> fuzzes = fuzzed.empty() ? std::vector<Claim>() : ask_fuzz(fuzzed, kTimeToFuzz);
       for (std::size_t i = 0; i < batch.size(); ++i, ++pairs_) {
-        const Truth truth = oracle.truth_of(i);
+        const GroundTruth truth = oracle.truth_of(i);
         const bool is_bounded = proofs[i].kind == Kind::Bounded;
         record(source + ", prover", batch[i], proofs[i], truth,
                is_wrong(proofs[i].kind, is_bounded ? oracle.truth_of(i, limits_in(proofs[i].detail)) : truth));
         if (i >= fuzzes.size()) continue;
         const bool contradict =
-            fuzzes[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, Truth::Differs);
+            fuzzes[i].kind == Kind::Diverges && !is_bounded && is_wrong(proofs[i].kind, GroundTruth::Differs);
         record(source + ", fuzzer", batch[i], fuzzes[i], truth, contradict || is_wrong(fuzzes[i].kind, truth));
       }
     });
@@ -118,13 +118,14 @@ class Campaign {
       pairs_ += batch.size();
       const std::vector<Claim> claims = ask_prover(batch, budget_, /*only_in_step=*/lane == 1);
       for (std::size_t i = 0; i < batch.size(); ++i) {
-        record(lane == 1 ? "instructions, lockstep" : "instructions, prover", batch[i], claims[i], Truth::Same,
-               is_wrong(claims[i].kind, Truth::Same));
+        record(lane == 1 ? "instructions, lockstep" : "instructions, prover", batch[i], claims[i], GroundTruth::Same,
+               is_wrong(claims[i].kind, GroundTruth::Same));
       }
     });
   }
 
-  void record(const std::string& engine, const Specimen& specimen, const Claim& claim, Truth truth, bool is_mistake) {
+  void record(const std::string& engine, const GeneratedPair& specimen, const Claim& claim, GroundTruth truth,
+              bool is_mistake) {
     const std::string row = fmt::format("{:<24}{:<20}{}", engine, kTruthNames.at(static_cast<std::size_t>(truth)),
                                         kClaimNames.at(static_cast<std::size_t>(claim.kind)));
     const std::scoped_lock lock(mutex_);

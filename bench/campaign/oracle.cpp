@@ -31,7 +31,7 @@ std::string table_of(const Batch& batch, Side side) {
 void compile(const fs::path& folder, const std::vector<std::string>& arguments) {
   Command command{.arguments = {toolchain::clang(), "-w"}, .directory = folder};
   command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   if (!completion.succeeded()) throw SetupError("the oracle does not compile:\n" + completion.errors);
 }
 
@@ -55,7 +55,7 @@ Oracle::Oracle(const Batch& batch) {
   for (const Side side : kSides) {
     const std::string file = fmt::format("{}.c", name_of(side));
     std::string declarations;
-    for (const Specimen& specimen : batch)
+    for (const GeneratedPair& specimen : batch)
       declarations += "static " + heading_of(specimen.name, specimen.domain) + ";\n";
     write_file(folder_.path() / file, declarations + file_of(batch, side) + table_of(batch, side));
     compile(folder_.path(), {"-c", file, "-include", runtime / "runtime.h", "-fsanitize-minimal-runtime",
@@ -71,14 +71,14 @@ std::string Oracle::ask(const std::string& question) const {
   return run(command).output;
 }
 
-Truth Oracle::truth_of(std::size_t specimen, const Limits& limits) const {
+GroundTruth Oracle::truth_of(std::size_t specimen, const Limits& limits) const {
   const auto& [least_a, most_a, least_b, most_b, most_n] = limits;
   const std::string answer = ask(fmt::format("{} {} {} {} {} {}", specimen, least_a, most_a, least_b, most_b, most_n));
-  if (answer.starts_with("same")) return Truth::Same;
-  if (answer.starts_with("both-fault")) return Truth::BothFault;
-  if (answer.starts_with("differs")) return Truth::Differs;
-  if (answer.starts_with("undecidable")) return Truth::Undecidable;
-  return answer.starts_with("unequal") ? Truth::Unequal : Truth::NoneSeen;
+  if (answer.starts_with("same")) return GroundTruth::Same;
+  if (answer.starts_with("both-fault")) return GroundTruth::BothFault;
+  if (answer.starts_with("differs")) return GroundTruth::Differs;
+  if (answer.starts_with("undecidable")) return GroundTruth::Undecidable;
+  return answer.starts_with("unequal") ? GroundTruth::Unequal : GroundTruth::NoneSeen;
 }
 
 std::vector<std::optional<std::uint64_t>> Oracle::first_results(std::size_t specimen, int count) const {

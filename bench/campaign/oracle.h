@@ -9,7 +9,7 @@
 
 namespace equiv::campaign {
 
-enum class Truth {
+enum class GroundTruth {
   Same,
   BothFault,    // the same, though on some input both fault, and shipped code may then go different ways
   NoneSeen,     // the domain was only sampled, or both versions kept running out of fuel
@@ -34,7 +34,7 @@ class Oracle {
  public:
   explicit Oracle(const Batch& batch);
 
-  Truth truth_of(std::size_t specimen, const Limits& limits = {}) const;
+  GroundTruth truth_of(std::size_t specimen, const Limits& limits = {}) const;
   // What the old version returns for a = 0, 1 and so on; nothing where it faults.
   std::vector<std::optional<std::uint64_t>> first_results(std::size_t specimen, int count) const;
 

@@ -32,9 +32,9 @@ std::string heading_of(const std::string& name, Domain domain) {
 
 std::string file_of(const Batch& batch, Side side) {
   std::string text(kPrelude);
-  const auto is_from_csmith = [](const Specimen& specimen) { return specimen.name.starts_with("csmith"); };
+  const auto is_from_csmith = [](const GeneratedPair& specimen) { return specimen.name.starts_with("csmith"); };
   if (std::ranges::any_of(batch, is_from_csmith)) text += "#include <csmith/csmith.h>\n";
-  for (const Specimen& specimen : batch) text += specimen.source[side] + '\n';
+  for (const GeneratedPair& specimen : batch) text += specimen.source[side] + '\n';
   return text;
 }
 

@@ -22,13 +22,13 @@ enum class Domain {
   Buffer,         // uint8_t *p, size_t n: the one domain that is only sampled
 };
 
-struct Specimen {
+struct GeneratedPair {
   std::string name;  // of the function, and the start of every other name that it defines
   Domain domain = Domain::Byte;
   Both<std::string> source;
 };
 
-using Batch = std::vector<Specimen>;
+using Batch = std::vector<GeneratedPair>;
 
 // The text of one version of a whole batch, as equiv sees it, and as the oracle does with ORACLE defined.
 std::string file_of(const Batch& batch, Side side);
@@ -36,9 +36,9 @@ std::string file_of(const Batch& batch, Side side);
 // The function's head, without its body.
 std::string heading_of(const std::string& name, Domain domain);
 
-class Dice {
+class RandomSource {
  public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+  explicit RandomSource(std::uint64_t seed) : engine_(seed) {}
 
   std::size_t below(std::size_t count) { return engine_() % count; }
   bool one_in(std::size_t count) { return below(count) == 0; }
@@ -52,8 +52,8 @@ class Dice {
 };
 
 // Each source of specimens gives the same for the same seed.
-Specimen own_specimen(std::uint64_t seed);
-Specimen csmith_specimen(std::uint64_t seed);
+GeneratedPair own_specimen(std::uint64_t seed);
+GeneratedPair csmith_specimen(std::uint64_t seed);
 
 // Each operation on each type, over edge values, against what it gave when it was run.
 Batch instruction_specimens(bool skips_faults);

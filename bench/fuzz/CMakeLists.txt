@@ -1,7 +1,7 @@
 # The parsers' own sources are compiled again, with instrumentation, and linked ahead of the libraries.
 set(parsers
   core/model/expression.cpp core/model/text.cpp core/model/value.cpp
-  core/prover/lockstep/stated.cpp core/prover/smt/smtlib.cpp gate/settings/config.cpp gate/settings/config_reader.cpp
+  core/prover/lockstep/user_invariants.cpp core/prover/smt/smtlib.cpp gate/settings/config.cpp gate/settings/config_reader.cpp
   gate/settings/config_rules.cpp gate/intent/accepted.cpp gate/reports/json.cpp
   probe/build/compiler_call.cpp probe/build/database.cpp probe/build/shell.cpp probe/tree/file_scan.cpp probe/tree/lexer.cpp
   probe/tree/snippets.cpp probe/unit/template_id.cpp)

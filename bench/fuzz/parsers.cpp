@@ -5,7 +5,7 @@
 
 #include "core/model/expression.h"
 #include "core/model/text.h"
-#include "core/prover/lockstep/stated.h"
+#include "core/prover/lockstep/user_invariants.h"
 #include "core/prover/smt/smtlib.h"
 #include "gate/cluster/programs.h"
 #include "gate/evidence/certificate_folder.h"
@@ -100,7 +100,7 @@ void read_report(const std::string& text) {
 
 void read_certificate(const std::string& text) try {
   const gate::StoredCertificate certificate(in_file("manifest.json", text).parent_path());
-} catch (const gate::Refusal&) {
+} catch (const gate::InvalidCertificate&) {
   return;
 }
 

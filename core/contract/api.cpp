@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/api_verbs.h"
 #include "core/contract/call_order.h"
 #include "core/contract/conventions.h"
 #include "core/contract/facts.h"
 #include "core/contract/stated_types.h"
-#include "core/contract/verbs.h"
 #include "core/model/libc.h"
 #include "core/model/readiness.h"
 #include "core/model/text.h"
@@ -86,12 +86,12 @@ class Assembler {
     }
   }
 
-  Contract assemble(Structs structs) && {
+  Contract assemble(StructConstruction structs) && {
     promote_stated_types(rules_, subjects_.after, api_functions_, promotions_);
     leave_out_other_handles();
     promote_contexts();
     find_counted();
-    if (structs == Structs::Initialised) promote_initialised();
+    if (structs == StructConstruction::Initialised) promote_initialised();
     find_initialisers();
     while (!pair_all() || find_interfaces()) find_initialisers();
     contract_.arguments = calls_.front().operation.arguments;
@@ -128,7 +128,7 @@ class Assembler {
     const std::size_t known = promotions_.records.size();
     try {
       calls_.push_back(pair_call(subjects_, promotions_, rules_, contract_));
-    } catch (const WantsPromotion& wish) {
+    } catch (const NeedsOpaqueStruct& wish) {
       if (!promotions_.records.emplace(wish.record, wish.what()).second) throw;
       return false;
     }
@@ -141,7 +141,7 @@ class Assembler {
         if (belongs(*api_function) && !is_callers_own(call) && !doubt_about_flags(*call.subjects) &&
             !obstacle_to_linking(*call.subjects, call.stubs))
           calls_.push_back(std::move(call));
-      } catch (const WantsPromotion& wish) {
+      } catch (const NeedsOpaqueStruct& wish) {
         if (!mentions_record(subjects_.after, wish.record)) promotions_.records.emplace(wish.record, wish.what());
       } catch (const Blocked& blocked) {
         // The sequences do without it, unless it is the user who can mend it.
@@ -161,7 +161,7 @@ class Assembler {
   }
 
   // The public ones whose names say so.
-  std::vector<const Subject*> those_that(Verb verb) const {
+  std::vector<const Subject*> those_that(ApiVerb verb) const {
     std::vector<const Subject*> found = all_subjects();
     std::erase_if(found, [&](const Subject* one) { return !one->function.is_public || !says(one->function, verb); });
     return found;
@@ -197,12 +197,12 @@ class Assembler {
   // A struct that is set up, fed and then finished is the library's own, although it holds nothing but numbers.
   void promote_contexts() {
     if (!subjects_.after.function.is_public) return;
-    for (const Subject* finisher : those_that(Verb::Finishes)) {
+    for (const Subject* finisher : those_that(ApiVerb::Finishes)) {
       const std::optional<Type> context = first_writable_struct(*finisher);
       if (!context || holds<layout::Pointer>(*context)) continue;
       const std::string& name = (*context)->name;
       const auto sets_it_up = [&](const Subject* subject) { return first_writable_record(*subject) == name; };
-      if (!mentions_record(subjects_.after, name) || std::ranges::none_of(those_that(Verb::Initialises), sets_it_up))
+      if (!mentions_record(subjects_.after, name) || std::ranges::none_of(those_that(ApiVerb::Initialises), sets_it_up))
         continue;
       promotions_.records.emplace(name, fmt::format("{} is a context that {} finishes", name, finisher->function.name));
       promotions_.finishers.insert(finisher->function.symbol);
@@ -211,11 +211,11 @@ class Assembler {
 
   // A struct that goes by value, and that is copied with no allocation, shares what it points to by a count.
   void find_counted() {
-    for (const Subject* copier : those_that(Verb::Copies)) {
+    for (const Subject* copier : those_that(ApiVerb::Copies)) {
       const std::string name = sole_record_of(*copier);
       const auto destroys_it = [&](const Subject* subject) { return sole_record_of(*subject) == name; };
       if (!name.empty() && copier->type(copier->function.result)->name == name && !allocates(*copier) &&
-          std::ranges::any_of(those_that(Verb::Destroys), destroys_it))
+          std::ranges::any_of(those_that(ApiVerb::Destroys), destroys_it))
         promotions_.counted.insert(name);
     }
   }
@@ -229,12 +229,12 @@ class Assembler {
       if (shape.is_called_private() && mentions_record(judged, shape.name))
         promotions_.records.emplace(shape.name, "a comment calls the fields of " + shape.name + " private");
     }
-    for (const Subject* initialiser : those_that(Verb::Initialises)) {
+    for (const Subject* initialiser : those_that(ApiVerb::Initialises)) {
       const std::optional<Type> record = first_writable_struct(*initialiser);
       if (!record || (*record)->home().empty() || initialiser == &judged) continue;
       const std::string& name = (*record)->name;
       const auto changes_it = [&](const Subject* subject) {
-        return first_writable_record(*subject) == name && !says(subject->function, Verb::Initialises);
+        return first_writable_record(*subject) == name && !says(subject->function, ApiVerb::Initialises);
       };
       if (std::ranges::none_of(all_subjects(), changes_it) || !mentions_record(judged, name) || holds_settings(name))
         continue;
@@ -245,7 +245,7 @@ class Assembler {
 
   void find_initialisers() {
     for (const auto& [record, evidence] : promotions_.records) {
-      for (const Verb verb : {Verb::Initialises, Verb::SetsUp}) {
+      for (const ApiVerb verb : {ApiVerb::Initialises, ApiVerb::SetsUp}) {
         for (const Subject* subject : those_that(verb)) {
           if (first_writable_record(*subject) != record) continue;
           promotions_.initialisers.insert(subject->function.symbol);
@@ -406,7 +406,7 @@ class Assembler {
   const Both<Subject>& subjects_;
   const Rules& rules_;
   std::vector<const ApiFunction*> api_functions_;
-  Promotions promotions_;
+  OpaqueStructs promotions_;
   std::map<std::string, std::set<std::string>> families_;  // the leading words of each struct's initialisers
   Contract contract_;
   std::vector<Call> calls_;  // the judged function's comes first
@@ -415,7 +415,7 @@ class Assembler {
 }  // namespace
 
 Contract assemble_api(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
-                      Structs structs) {
+                      StructConstruction structs) {
   return Assembler(subjects, api_functions, rules).assemble(structs);
 }
 

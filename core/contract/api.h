@@ -11,6 +11,6 @@ namespace equiv::contract {
 
 // A contract with all but its globals. Throws Blocked if nothing can make an object that the function needs.
 Contract assemble_api(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions, const Rules& rules,
-                      Structs structs);
+                      StructConstruction structs);
 
 }  // namespace equiv::contract

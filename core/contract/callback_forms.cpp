@@ -13,14 +13,14 @@
 namespace equiv::contract {
 namespace {
 
-using Service = domain::Service;
+using CallbackPurpose = domain::CallbackPurpose;
 
 bool is_container(const Type& type) { return type->is<layout::Container, layout::Tuple, layout::Variant>(); }
 
 bool is_block(const Type& type) { return is_byte_pointer(type) && !type->points_to_const(); }
 
 // It takes both the name and the shape of malloc, calloc, realloc or free. A context may come first.
-Service service_of(const std::string& path, const std::vector<Type>& signature) {
+CallbackPurpose service_of(const std::string& path, const std::vector<Type>& signature) {
   const std::vector<std::string> words = words_of(path.substr(path.find_last_of(".:") + 1));
   const auto is_named = [&](std::string_view endings) {
     return std::ranges::any_of(split(endings, ' '), [&](std::string_view ending) {
@@ -32,18 +32,19 @@ Service service_of(const std::string& path, const std::vector<Type>& signature) 
   const std::span parameters = std::span(signature).subspan(1);
   const std::size_t pointers = std::ranges::find_if_not(parameters, is_pointer) - parameters.begin();
   const std::size_t sizes = parameters.size() - pointers;
-  if (pointers > 2 || !std::ranges::all_of(parameters.subspan(pointers), is_size)) return Service::None;
+  if (pointers > 2 || !std::ranges::all_of(parameters.subspan(pointers), is_size)) return CallbackPurpose::None;
 
   const bool takes_block = pointers > 0 && is_block(parameters[pointers - 1]);
   if (signature.front()->is<layout::Void>()) {
     const bool frees = takes_block && sizes <= 1 && is_named("free dealloc deallocate release delete dispose destroy");
-    return frees ? Service::Frees : Service::None;
+    return frees ? CallbackPurpose::Frees : CallbackPurpose::None;
   }
-  if (!is_block(signature.front())) return Service::None;
-  if (is_named("realloc reallocate resize")) return takes_block && sizes == 1 ? Service::Resizes : Service::None;
-  if (pointers > 1 || sizes == 0 || sizes > 2 || !is_named("alloc allocate allocator")) return Service::None;
+  if (!is_block(signature.front())) return CallbackPurpose::None;
+  if (is_named("realloc reallocate resize"))
+    return takes_block && sizes == 1 ? CallbackPurpose::Resizes : CallbackPurpose::None;
+  if (pointers > 1 || sizes == 0 || sizes > 2 || !is_named("alloc allocate allocator")) return CallbackPurpose::None;
   // Any other may well promise zeros.
-  return is_named("malloc") ? Service::Allocates : Service::AllocatesZeroed;
+  return is_named("malloc") ? CallbackPurpose::Allocates : CallbackPurpose::AllocatesZeroed;
 }
 
 // It takes two things of one type, and perhaps a context before or after them. Returns the position of the first.
@@ -58,9 +59,9 @@ std::optional<std::size_t> compared_pair(const std::vector<Type>& signature) {
 }
 
 // `names` are the callback's own and its typedef's; `user` is that of the function that takes it.
-Service comparison_of(const std::string& names, const std::string& user, const std::vector<Type>& signature) {
+CallbackPurpose comparison_of(const std::string& names, const std::string& user, const std::vector<Type>& signature) {
   const std::optional<std::size_t> first = compared_pair(signature);
-  if (!first) return Service::None;
+  if (!first) return CallbackPurpose::None;
   // Between two numbers, a name such as set_compare or place_order is no comparator's.
   const auto acts = [](const std::string& word) {
     return !word.ends_with("cmp") &&
@@ -71,13 +72,13 @@ Service comparison_of(const std::string& names, const std::string& user, const s
   const bool may_be_named = signature[*first]->is<layout::Pointer>() ||
                             std::ranges::none_of(words_of(names.substr(names.rfind(' ') + 1)), acts);
   const auto is_named = [&](std::string_view list) { return may_be_named && has_word(names, list); };
-  if (is_named("eq equal* equiv* same")) return Service::Equates;
-  if (is_named("less* lt greater gt before precede*")) return Service::Precedes;
+  if (is_named("eq equal* equiv* same")) return CallbackPurpose::Equates;
+  if (is_named("less* lt greater gt before precede*")) return CallbackPurpose::Precedes;
   const auto ends_in_cmp = [](const std::string& word) { return word.ends_with("cmp"); };
   if (!is_named("cmp* comp compar* order ordering collat*") && std::ranges::none_of(words_of(names), ends_in_cmp) &&
       !has_word(user, "sort qsort bsearch"))
-    return Service::None;
-  return signature.front()->is_signed() ? Service::Compares : Service::Precedes;
+    return CallbackPurpose::None;
+  return signature.front()->is_signed() ? CallbackPurpose::Compares : CallbackPurpose::Precedes;
 }
 
 }  // namespace
@@ -106,7 +107,7 @@ std::optional<FormId> FormBuilder::implementation(const Both<Type>& interface) t
   return std::nullopt;
 }
 
-FormId FormBuilder::callback_pointer(const Slot& slot, const Place& place) {
+FormId FormBuilder::callback_pointer(const ParameterOrField& slot, const Place& place) {
   const Both<Type> function = elements_of(slot.type);
   if (!function.before->is<layout::Function>() || function.before->parts().size() != function.after->parts().size())
     refuse_change(slot.type, place.what);
@@ -148,8 +149,8 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
   std::string names = place.what.substr(place.what.find_last_of(".:") + 1);
   for (const Comment& comment : place.comments) names += comment.alias.empty() ? "" : ' ' + comment.alias;
   const auto service = for_both([&](Side side) {
-    const Service comparison = comparison_of(names, subjects_.before.function.callee, signature[side]);
-    return comparison != Service::None ? comparison : service_of(place.what, signature[side]);
+    const CallbackPurpose comparison = comparison_of(names, subjects_.before.function.callee, signature[side]);
+    return comparison != CallbackPurpose::None ? comparison : service_of(place.what, signature[side]);
   });
   if (service.same()) function.service = service.after;
   for (std::size_t position = 1; position < signature.after.size(); ++position) {
@@ -181,7 +182,7 @@ Form FormBuilder::callback(const Both<std::vector<Type>>& signature, const Place
   function.element = add({.kind = std::move(answer)});
   Form form{.kind = function, .is_input = true};
   if (!form.is_comparator()) form.facts = facts_of_callback(place.what, signature.before, place.comments);
-  if (form.is_comparator() && function.service != Service::Equates) {
+  if (form.is_comparator() && function.service != CallbackPurpose::Equates) {
     const Fact::Operand itself{.kind = Fact::Operand::Kind::Result, .name = place.what};
     form.facts.push_back({Fact::Claim::Total, {itself}, Fact::Source::Name, place.what});
   }
@@ -198,13 +199,13 @@ FormId FormBuilder::compared(Both<Type> type, const Place& place) {
   if (is_object(target.after) ||
       (target.after->is_opaque() && !is_container(target.after) && !target.after->is<layout::Stream>())) {
     if (!is_pointer) return add({.kind = domain::Record()});
-    pointer.extent = Extent::Handle;
+    pointer.extent = PointerExtent::Handle;
   } else if (target.after->is<layout::Void>()) {
-    pointer.extent = Extent::Guessed;
+    pointer.extent = PointerExtent::Guessed;
   } else if (!is_pointer || target.after->is_character()) {
     return value(type, seen);
   }
-  pointer.element = pointer.extent == Extent::One ? value(target, seen) : hidden();
+  pointer.element = pointer.extent == PointerExtent::One ? value(target, seen) : hidden();
   return add(pointer, type);
 }
 
@@ -217,15 +218,15 @@ FormId FormBuilder::callback_result(const Both<Type>& type, const Place& place) 
   const Type target = type.after.element();
   // A handle can only be passed on, by code that has never seen its definition.
   if (target->is<layout::Object>() && target->size == 0 && type.before.element()->size == 0) {
-    return add(domain::Pointer{.element = hidden(), .extent = Extent::Handle}, type, /*is_input=*/true);
+    return add(domain::Pointer{.element = hidden(), .extent = PointerExtent::Handle}, type, /*is_input=*/true);
   }
-  const bool is_text = type.after->is_reference() && target->family() == Family::Text;
+  const bool is_text = type.after->is_reference() && target->family() == ContainerFamily::Text;
   // Writable bytes are most often the caller's to free, which no block of an input can be.
   const bool is_data = !target->is<layout::Void>() && !is_block(type.after) && is_flat(target);
   if ((!is_text && !is_data) || type.after->is_rvalue() || object_in(type.after)) refuse_type(place.what, type.after);
   const FormId id = value(type, place);
   auto& pointer = forms_[id].as<domain::Pointer>();
-  if (!type.after->is_reference()) pointer.extent = Extent::Guessed;
+  if (!type.after->is_reference()) pointer.extent = PointerExtent::Guessed;
   pointer.is_spent = !pointer.is_writable;
   return id;
 }

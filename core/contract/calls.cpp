@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/api_verbs.h"
 #include "core/contract/defaults.h"
 #include "core/contract/facts.h"
 #include "core/contract/grids.h"
 #include "core/contract/retyping.h"
 #include "core/contract/rule_applier.h"
-#include "core/contract/verbs.h"
 #include "core/model/text.h"
 
 namespace equiv::contract {
@@ -33,13 +33,13 @@ void require_callable(const Function& function) {
     throw Blocked(Reason::UnsupportedFunction, "only its class, or one derived from it, can call it");
 }
 
-std::vector<Slot> parameter_slots(const Both<Subject>& subjects) {
+std::vector<ParameterOrField> parameter_slots(const Both<Subject>& subjects) {
   const auto& [before, after] = subjects;
   if (before.function.parameters.size() > after.function.parameters.size())
     throw Blocked(Reason::SignatureChanged, "it was " + before.function.signature);
   const auto offsets =
       for_both([&](Side side) { return frame_offsets(subjects[side].function, *subjects[side].shapes); });
-  std::vector<Slot> slots;
+  std::vector<ParameterOrField> slots;
   for (std::size_t i = 0; i < before.function.parameters.size(); ++i) {
     const Parameter& was = before.function.parameters[i];
     const Parameter& is = after.function.parameters[i];
@@ -92,9 +92,9 @@ Operation::Kind kind_of(const Function& function) {
 }
 
 Operation::Phase phase_of(const Function& function) {
-  if (says(function, Verb::Initialises)) return Operation::Phase::Opens;
-  return function.parameters.empty() && says(function, Verb::Destroys) ? Operation::Phase::Closes
-                                                                       : Operation::Phase::During;
+  if (says(function, ApiVerb::Initialises)) return Operation::Phase::Opens;
+  return function.parameters.empty() && says(function, ApiVerb::Destroys) ? Operation::Phase::Closes
+                                                                          : Operation::Phase::During;
 }
 
 // To assign an object to itself is allowed, although the code may never compare the two.
@@ -102,7 +102,7 @@ void allow_self_assignment(const Function& function, domain::Record& frame, cons
   if (function.callee != "operator=" || frame.members.size() != 2) return;
   const Form& target = forms[frame.members[0].form];
   const Form& source = forms[frame.members[1].form];
-  if (source.is_passed(Passing::Lent) && target.is<domain::Object>() &&
+  if (source.is_passed(ObjectPassing::Lent) && target.is<domain::Object>() &&
       source.as<domain::Object>().class_id == target.as<domain::Object>().class_id)
     frame.members[1].role = Role::MayAlias;
 }
@@ -135,7 +135,7 @@ void add_stubs(const Both<Subject>& subjects, const Rules& rules, FormBuilder& f
 
 }  // namespace
 
-Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, const Rules& rules, Contract& contract) {
+Call pair_call(const Both<Subject>& subjects, const OpaqueStructs& promotions, const Rules& rules, Contract& contract) {
   for (const Side side : kSides) require_callable(subjects[side].function);
   const Function& function = subjects.after.function;
   if (function.kind != subjects.before.function.kind || function.is_variadic != subjects.before.function.is_variadic)
@@ -143,7 +143,7 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   const auto result = for_both([&](Side side) { return subjects[side].type(subjects[side].function.result); });
 
   FormBuilder forms(subjects, promotions, contract);
-  std::vector<Slot> parameters = parameter_slots(subjects);
+  std::vector<ParameterOrField> parameters = parameter_slots(subjects);
   RuleApplier applier(rules, function, contract);
   applier.state_sizes(parameters);
   const std::set<std::uint32_t> dimensions = state_grids(subjects, parameters);
@@ -158,7 +158,7 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   try {
     operation.result = function.kind == Function::Kind::Variable ? forms.hidden() : forms.output(result, "its result");
   } catch (Blocked& blocked) {
-    blocked.blame({Culprit::Kind::Result});
+    blocked.blame({ObstacleCause::Kind::Result});
     throw;
   }
   applier.apply(operation);
@@ -166,13 +166,13 @@ Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, cons
   add_facts_of_call(subjects, parameters, rules, operation.arguments, contract);
   allow_self_assignment(function, contract.forms[operation.arguments].as<domain::Record>(), contract.forms);
   const std::vector<domain::Member>& members = contract[operation.arguments].members();
-  operation.is_observer = members.size() == 1 && contract[members[0].form].is_passed(Passing::Lent) &&
+  operation.is_observer = members.size() == 1 && contract[members[0].form].is_passed(ObjectPassing::Lent) &&
                           !result.after->is<layout::Void>() && operation.kind != Operation::Kind::Construct;
-  operation.only_looks = says(function, Verb::Looks);
+  operation.only_looks = says(function, ApiVerb::Looks);
   const auto is_index = [&](const domain::Member& member) {
     return contract[member.form].is<domain::Integer>() && member.role == Role::Free;
   };
-  operation.trusts_caller = says(function, Verb::Presumes) || std::ranges::any_of(members, is_index);
+  operation.trusts_caller = says(function, ApiVerb::Presumes) || std::ranges::any_of(members, is_index);
   if (objects_of(contract, operation).are_none()) operation.phase = phase_of(function);
   add_stubs(subjects, rules, forms, contract, call.stubs);
   return call;

@@ -16,6 +16,6 @@ struct Call {
 };
 
 // Adds the forms and classes that it needs to the contract, and nothing else. Throws Blocked if it cannot be called.
-Call pair_call(const Both<Subject>& subjects, const Promotions& promotions, const Rules& rules, Contract& contract);
+Call pair_call(const Both<Subject>& subjects, const OpaqueStructs& promotions, const Rules& rules, Contract& contract);
 
 }  // namespace equiv::contract

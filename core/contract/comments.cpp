@@ -364,11 +364,11 @@ std::vector<Fact> stated_preconditions(const Function& function, const Form& fra
   return facts;
 }
 
-std::vector<Fact> stated_of_member(Comment comment, const std::vector<Slot>& slots, const Form& record,
+std::vector<Fact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
                                    const Contract& contract) {
   std::vector<std::uint32_t> positions;
   for (const std::string& name : comment.parameters) {
-    positions.push_back(std::ranges::find(slots, name, &Slot::old_name) - slots.begin());
+    positions.push_back(std::ranges::find(slots, name, &ParameterOrField::old_name) - slots.begin());
     if (name.empty() || positions.back() == slots.size()) return {};
   }
   if (comment.text.empty() || contract[record.members()[positions.front()].form].is<domain::Callback, domain::Hidden>())

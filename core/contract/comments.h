@@ -17,7 +17,7 @@ namespace equiv::contract {
 std::vector<Fact> stated_preconditions(const Function& function, const Form& frame, const Contract& contract);
 
 // From the comment at one field of `record`, or at the typedef of one member's type. `slots` are all its members.
-std::vector<Fact> stated_of_member(Comment comment, const std::vector<Slot>& slots, const Form& record,
+std::vector<Fact> stated_of_member(Comment comment, const std::vector<ParameterOrField>& slots, const Form& record,
                                    const Contract& contract);
 
 // The range of what a callback or a stub returns.

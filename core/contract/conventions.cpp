@@ -47,7 +47,7 @@ class Conventions {
     for (const domain::Member& member : frame_.members()) {
       for (const FormId part : contract_.parts_of(member.form)) {
         if (contract_[part].is_comparator() &&
-            contract_[part].as<domain::Callback>().service != domain::Service::Equates)
+            contract_[part].as<domain::Callback>().service != domain::CallbackPurpose::Equates)
           add_order(member.name, contract_.forms[part]);
       }
     }
@@ -78,7 +78,7 @@ class Conventions {
 
   bool holds_pointers(std::size_t position) const {
     const Form& form = form_of(position);
-    const Form& run = form.points_to(Extent::One) ? contract_[form.element()] : form;
+    const Form& run = form.points_to(PointerExtent::One) ? contract_[form.element()] : form;
     return run.run() && run.run()->varies_in_length() && contract_[run.element()].is<domain::Pointer>();
   }
 
@@ -87,7 +87,8 @@ class Conventions {
     const Form& form = form_of(position);
     if (!form.is<domain::Pointer>()) return form.is_standard();
     if (form.is_writable() && function_.parameters[position].use.has(Use::Written)) return false;
-    return form.points_to(Extent::One) ? contract_[form.element()].is_standard() : !form.points_to(Extent::Handle);
+    return form.points_to(PointerExtent::One) ? contract_[form.element()].is_standard()
+                                              : !form.points_to(PointerExtent::Handle);
   }
 
   void add_those_of_parameter(std::size_t position) {
@@ -102,7 +103,7 @@ class Conventions {
     if (searches && has_comparator() && is_data(position) && !has_word(parameter.name, "key needle target")) {
       // Which of several equal elements it finds is not said. In bytes, there is no telling where each begins.
       if (!claims(Claim::Descending)) add(Claim::Ascending, {member}, name_);
-      add(form_of(position).points_to(Extent::Guessed) ? Claim::Unread : Claim::Total, {member}, name_);
+      add(form_of(position).points_to(PointerExtent::Guessed) ? Claim::Unread : Claim::Total, {member}, name_);
     }
 
     // Where a sort leaves two pointers that its comparator calls equal is not said either.
@@ -137,7 +138,7 @@ class Conventions {
     // Text that is parsed in place is the caller's.
     if (!memory.element()->is<layout::Void>() && !function_.parameters[position].use.has(Use::Recast)) return;
     auto& bytes = contract_.forms[frame_.members()[position].form].as<domain::Pointer>();
-    if (bytes.extent == Extent::Handle || !function_.parameters[position].use.has(Use::Written)) return;
+    if (bytes.extent == PointerExtent::Handle || !function_.parameters[position].use.has(Use::Written)) return;
     bytes.is_spent = true;
     add(Claim::Unread, {member_of(frame_, position)}, name_);
   }
@@ -165,7 +166,7 @@ class Conventions {
           has_word(member.name, "size sz width stride es esize elsize elemsize") &&
           (has_comparator() || has_word(member.name, "el* item* member*"))) {
         stride = member_of(frame_, i);
-      } else if (!stride && has_comparator() && form.points_to(Extent::Sized)) {
+      } else if (!stride && has_comparator() && form.points_to(PointerExtent::Sized)) {
         stride = Operand{.number = static_cast<double>(contract_[form.element()].size.before)};
       }
     }

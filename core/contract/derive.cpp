@@ -52,17 +52,18 @@ void pair_allocators(Contract& contract) {
   if (std::ranges::any_of(contract.forms, allocates)) return;
   for (Form& form : contract.forms) {
     auto* callback = form.get_if<domain::Callback>();
-    if (callback != nullptr && callback->service == domain::Service::Frees) callback->service = domain::Service::None;
+    if (callback != nullptr && callback->service == domain::CallbackPurpose::Frees)
+      callback->service = domain::CallbackPurpose::None;
   }
 }
 
 }  // namespace
 
 std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects, const std::vector<ApiFunction>& api_functions,
-                                        const Rules& rules, Structs structs) try {
+                                        const Rules& rules, StructConstruction structs) try {
   Contract contract = assemble_api(subjects, api_functions, rules, structs);
   contract.compares_errno = subjects.before.sets_errno || subjects.after.sets_errno;
-  const Promotions none;
+  const OpaqueStructs none;
   FormBuilder forms(subjects, none, contract);
   const Function& function = subjects.after.function;
   if (function.kind == Function::Kind::Variable) {

@@ -13,11 +13,11 @@
 namespace equiv::contract {
 
 // How an input gets a struct whose fields can be seen, but that the library initialises.
-enum class Structs { Filled, Initialised };
+enum class StructConstruction { Filled, Initialised };
 
 // Of the API functions, it takes into the contract those that can make, change or look at what the function works on.
 std::variant<Obstacle, Contract> derive(const Both<Subject>& subjects,
                                         const std::vector<ApiFunction>& api_functions = {}, const Rules& rules = {},
-                                        Structs structs = Structs::Filled);
+                                        StructConstruction structs = StructConstruction::Filled);
 
 }  // namespace equiv::contract

@@ -76,8 +76,8 @@ std::optional<bool> keeps_preconditions(const Function& function, const Rules& r
   return said;
 }
 
-void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Slot>& parameters, const Rules& rules,
-                       FormId frame, Contract& contract) {
+void add_facts_of_call(const Both<Subject>& subjects, const std::vector<ParameterOrField>& parameters,
+                       const Rules& rules, FormId frame, Contract& contract) {
   const Function& function = subjects.before.function;
   std::vector<Fact>& facts = contract.forms[frame].facts;
   std::ranges::move(stated_preconditions(function, contract[frame], contract), std::back_inserter(facts));

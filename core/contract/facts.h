@@ -13,8 +13,8 @@
 namespace equiv::contract {
 
 // Those about the arguments of one operation.
-void add_facts_of_call(const Both<Subject>& subjects, const std::vector<Slot>& parameters, const Rules& rules,
-                       FormId frame, Contract& contract);
+void add_facts_of_call(const Both<Subject>& subjects, const std::vector<ParameterOrField>& parameters,
+                       const Rules& rules, FormId frame, Contract& contract);
 
 // None, unless it is a struct of the C library that has ranges.
 std::vector<Fact> facts_of_struct(const Type& type, const Form& record);

@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "core/contract/api_verbs.h"
 #include "core/contract/comments.h"
 #include "core/contract/facts.h"
 #include "core/contract/retyping.h"
-#include "core/contract/verbs.h"
 #include "core/model/layout.h"
 #include "core/model/obstacle.h"
 
@@ -53,13 +53,13 @@ bool is_one_to_one(const std::vector<domain::Enumerator>& pairs) {
 void allow_empty(Form& form) {
   if (form.is_closure()) form.set_nullable(true);
   if (!is_smart_pointer(form.family())) return;
-  form.as<domain::Container>().extent = Extent::Sized;
+  form.as<domain::Container>().extent = PointerExtent::Sized;
   form.as<domain::Container>().count = 1;
 }
 
 // A proof knows nothing of these inputs, so a form that allows them is not plain.
-void add_ties(const Meaning& meaning, domain::Member& member, Form& form) {
-  const bool is_buffer = form.is<domain::Pointer>() && !form.points_to(Extent::Handle);
+void add_ties(const PointerMeaning& meaning, domain::Member& member, Form& form) {
+  const bool is_buffer = form.is<domain::Pointer>() && !form.points_to(PointerExtent::Handle);
   if (is_buffer) member.dimensions = meaning.dimensions;
   member.may_overlap = is_buffer && meaning.may_overlap;
   member.may_be_negative = meaning.may_be_negative;
@@ -71,7 +71,7 @@ void add_ties(const Meaning& meaning, domain::Member& member, Form& form) {
 }
 
 // The version that takes `const T &` where the other takes a T.
-std::optional<Side> side_with_reference(const Slot& slot) {
+std::optional<Side> side_with_reference(const ParameterOrField& slot) {
   for (const Side side : kSides) {
     const Type& type = slot.type[side];
     if (type->is_reference() && type->points_to_const() && !slot.type[other(side)]->is<layout::Pointer>()) return side;
@@ -88,7 +88,7 @@ void refuse_change(const Both<Type>& type, const std::string& what) {
                     : fmt::format("{} was {} and is now {}", what, type.before->name, type.after->name));
 }
 
-void refuse_object(const std::string& what, const std::string& evidence, Culprit culprit) {
+void refuse_object(const std::string& what, const std::string& evidence, ObstacleCause culprit) {
   throw Blocked(Reason::NeedsObject, fmt::format("only the library's own calls can make {}: {}", what, evidence),
                 std::move(culprit));
 }
@@ -118,7 +118,7 @@ Both<std::vector<std::string>> spellings_of(const Both<std::vector<Type>>& types
   });
 }
 
-FormId FormBuilder::arguments(const std::vector<Slot>& parameters) {
+FormId FormBuilder::arguments(const std::vector<ParameterOrField>& parameters) {
   Form frame = members(parameters, {}, /*are_fields=*/false);
   frame.size =
       for_both([&](Side side) { return frame_offsets(subjects_[side].function, *subjects_[side].shapes).back(); });
@@ -131,16 +131,18 @@ FormId FormBuilder::output(const Both<Type>& type, const std::string& what) {
   if (type.after->is_reference() && type.after.element()->is<layout::Stream>()) return unexamined(sizes_of(type));
   if (!object_in(type.before) || !object_in(type.after)) {
     const FormId id = value(type, place);
-    if (forms_[id].points_to(Extent::String) && works_on_objects() && says(subjects_.after.function, Verb::Exposes))
-      forms_[id].as<domain::Pointer>().extent = Extent::Handle;
+    if (forms_[id].points_to(PointerExtent::String) && works_on_objects() &&
+        says(subjects_.after.function, ApiVerb::Exposes))
+      forms_[id].as<domain::Pointer>().extent = PointerExtent::Handle;
     // Text whose length is told may be a slice, and then what follows it is nobody's business.
     const std::vector<std::uint64_t> told = lengths_among_parameters().told;
-    if (forms_[id].points_to(Extent::String) && told.size() == 1) forms_[id].as<domain::Pointer>().count = told.front();
+    if (forms_[id].points_to(PointerExtent::String) && told.size() == 1)
+      forms_[id].as<domain::Pointer>().count = told.front();
     return returned_array(type).value_or(id);
   }
   const bool is_given = !type.after->is<layout::Pointer>() ||
-                        (!type.after->is_reference() && says(subjects_.after.function, Verb::Makes));
-  return object(type, is_given ? Passing::Given : Passing::Lent, place);
+                        (!type.after->is_reference() && says(subjects_.after.function, ApiVerb::Makes));
+  return object(type, is_given ? ObjectPassing::Given : ObjectPassing::Lent, place);
 }
 
 std::optional<FormId> FormBuilder::pointer_free(const Both<Type>& type) {
@@ -172,7 +174,7 @@ FormId FormBuilder::value(const Both<Type>& type, const Place& place) {
   const auto& [before, after] = type;
   if (before->is_standard() && after->is_standard()) return standard(type, place);
   if (object_in(before) && object_in(after) && (!place.is_input || !after->is_opaque()))
-    return object(type, Passing::Lent, place);
+    return object(type, ObjectPassing::Lent, place);
   if (before->is<layout::Union>() && after->is<layout::Union>() && !is_object(after)) return plain_union(type, place);
   for (const Side side : kSides) {
     if (type[side]->is_opaque() && !type[side]->is_standard()) refuse_type(place.what, type[side]);
@@ -206,7 +208,7 @@ domain::Enum FormBuilder::enumeration(const Both<Type>& type, const Place& place
   return paired;
 }
 
-FormId FormBuilder::retyped(const Slot& slot, const Place& place) {
+FormId FormBuilder::retyped(const ParameterOrField& slot, const Place& place) {
   const Both<Type>& type = slot.type;
   const Language language = subjects_.after.units.front()->language;
   if (slot.bit_width != 0 || !(place.is_input ? can_convert(type, language) : can_compare(type, language)))
@@ -235,9 +237,9 @@ FormId FormBuilder::record(const Both<Type>& type, const Place& place) {
   return id;
 }
 
-std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& place) const {
+std::vector<ParameterOrField> FormBuilder::field_slots(const Both<Type>& type, const Place& place) const {
   if (type.before->fields().size() != type.after->fields().size()) refuse_change(type, place.what);
-  std::vector<Slot> slots;
+  std::vector<ParameterOrField> slots;
   for (const layout::Field& now : type.after->fields()) {
     const auto* was = forerunner(now, type.before->fields(), type.after->fields(),
                                  [&](const auto& old) { return old.bit_offset == now.bit_offset; });
@@ -257,26 +259,26 @@ std::vector<Slot> FormBuilder::field_slots(const Both<Type>& type, const Place& 
   return slots;
 }
 
-Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_fields) {
-  for (Slot& slot : slots) slot.is_object = object_in(slot.type.before) && object_in(slot.type.after);
+Form FormBuilder::members(std::vector<ParameterOrField> slots, const Place& place, bool are_fields) {
+  for (ParameterOrField& slot : slots) slot.is_object = object_in(slot.type.before) && object_in(slot.type.after);
   if (!are_fields) find_cursors(slots);
   // A format or a count is paired with nothing but what follows it.
   const bool is_variadic = !are_fields && subjects_.after.function.is_variadic;
-  std::vector<Meaning> meanings = place.is_input
-                                      ? meanings_of({slots.begin(), slots.end() - (is_variadic ? 1 : 0)}, are_fields)
-                                      : std::vector<Meaning>();
+  std::vector<PointerMeaning> meanings =
+      place.is_input ? meanings_of({slots.begin(), slots.end() - (is_variadic ? 1 : 0)}, are_fields)
+                     : std::vector<PointerMeaning>();
   meanings.resize(slots.size());
-  const auto is_followed = [](const Slot& slot) { return slot.is_pointer() && slot.is_read(); };
+  const auto is_followed = [](const ParameterOrField& slot) { return slot.is_pointer() && slot.is_read(); };
   const bool has_followed_pointer = std::ranges::any_of(slots, is_followed);
   const bool has_measure = std::ranges::any_of(slots, measures_memory);
-  const bool has_told_length = std::ranges::any_of(slots, [](const Slot& slot) {
+  const bool has_told_length = std::ranges::any_of(slots, [](const ParameterOrField& slot) {
     return slot.is_pointer() && is_length({.name = slot.name, .type = elements_of(slot.type)});
   });
 
   Form form{.kind = domain::Record()};
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    const Slot& slot = slots[i];
-    Meaning& meaning = meanings[i];
+    const ParameterOrField& slot = slots[i];
+    PointerMeaning& meaning = meanings[i];
     Place inner = place;
     inner.what = are_fields ? place.what + '.' + slot.name : slot.name;
     inner.comments = slot.comments;
@@ -292,23 +294,24 @@ Form FormBuilder::members(std::vector<Slot> slots, const Place& place, bool are_
     // Beside a length, a char pointer need not be terminated, and what follows its data is mere capacity.
     if (slot.is_pointer() && has_measure && forms_[id].is<domain::Pointer>() &&
         (!place.is_input || forms_[id].is_unfilled()))
-      forms_[id].as<domain::Pointer>().extent = Extent::Handle;
+      forms_[id].as<domain::Pointer>().extent = PointerExtent::Handle;
     if (!are_fields && has_told_length && forms_[id].is<domain::Pointer>() &&
-        forms_[forms_[id].element()].points_to(Extent::Guessed))
+        forms_[forms_[id].element()].points_to(PointerExtent::Guessed))
       forms_[forms_[id].element()].is_input = false;
     domain::Member& added = form.as<domain::Record>().members.emplace_back(
         domain::Member{slot.name, id, slot.bit_offset, slot.bit_width, meaning.role, meaning.partner});
     add_ties(meaning, added, forms_[id]);
     if (slot.use.before.has(Use::DeclaredRestrict)) added.aliasing = Likelihood::Impossible;
   }
-  for (const Slot& slot : place.is_input ? slots : std::vector<Slot>()) {
+  for (const ParameterOrField& slot : place.is_input ? slots : std::vector<ParameterOrField>()) {
     for (const Comment& comment : slot.comments)
       std::ranges::move(stated_of_member(comment, slots, form, contract_), std::back_inserter(form.facts));
   }
   return form;
 }
 
-FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) {
+FormId FormBuilder::member(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place,
+                           bool is_field) {
   if (is_retyped(slot.type)) {
     // Fields pair by name, and one that has kept neither its name nor its type is another field.
     if (is_field && slot.name != slot.old_name) refuse_change(slot.type, place.what);
@@ -316,15 +319,16 @@ FormId FormBuilder::member(const Slot& slot, const Meaning& meaning, const Place
   }
   if (const auto lender = side_with_reference(slot); lender && !is_field) return lent(slot, *lender, place);
   if (!slot.type.before->is_same_kind(*slot.type.after)) refuse_change(slot.type, place.what);
-  if (meaning.role == Role::End) return add(domain::Pointer{.element = hidden(), .extent = Extent::Handle}, slot.type);
+  if (meaning.role == Role::End)
+    return add(domain::Pointer{.element = hidden(), .extent = PointerExtent::Handle}, slot.type);
   if (!slot.is_pointer()) return value(slot.type, place);
   return place.is_input ? input_pointer(slot, meaning, place, is_field) : output_pointer(slot.type, place);
 }
 
-FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning,
-                              const Place& place) {
+FormId FormBuilder::parameter(const std::vector<ParameterOrField>& slots, std::size_t position,
+                              const PointerMeaning& meaning, const Place& place) {
   if (subjects_.after.function.is_variadic && position + 1 == slots.size()) return variadic(slots[position]);
-  const Slot& slot = slots[position];
+  const ParameterOrField& slot = slots[position];
   if (const auto id = object_parameter(slots, position)) return *id;
   try {
     const FormId id = member(slot, meaning, place, /*is_field=*/false);
@@ -333,14 +337,14 @@ FormId FormBuilder::parameter(const std::vector<Slot>& slots, std::size_t positi
           forms_[forms_[id].is<domain::Pointer>() && slot.type.after->is_reference() ? forms_[id].element() : id]);
     return slot.is_cursor ? cell(id, slot) : id;
   } catch (Blocked& blocked) {
-    blocked.blame({Culprit::Kind::Parameters, {slot.name}});
+    blocked.blame({ObstacleCause::Kind::Parameters, {slot.name}});
     const Both<Type> targets = slot.is_pointer() ? elements_of(slot.type) : slot.type;
     // It may be a class with private state in the other version.
     const Type target = targets.after->is<layout::Record>() ? targets.after : targets.before;
     if (!target->is<layout::Record>() || target->home().empty() ||
         blocked.obstacle().reason == Reason::SignatureChanged)
       throw;
-    throw WantsPromotion(blocked, target->name);
+    throw NeedsOpaqueStruct(blocked, target->name);
   }
 }
 

@@ -16,7 +16,7 @@
 namespace equiv::contract {
 
 // The structs that are taken for objects although their fields can be seen.
-struct Promotions {
+struct OpaqueStructs {
   std::map<std::string, std::string> records;  // each with the evidence against filling it freely
   std::set<std::string> initialisers;          // the symbols of the functions that make one from zeroed memory
   std::set<std::string> finishers;             // and of those after which one is not used again
@@ -26,19 +26,19 @@ struct Promotions {
 };
 
 // Thrown for a parameter that could be passed if its struct were promoted.
-class WantsPromotion : public Blocked {
+class NeedsOpaqueStruct : public Blocked {
  public:
-  WantsPromotion(const Blocked& blocked, std::string name) : Blocked(blocked), record(std::move(name)) {}
+  NeedsOpaqueStruct(const Blocked& blocked, std::string name) : Blocked(blocked), record(std::move(name)) {}
 
   std::string record;
 };
 
 class FormBuilder {
  public:
-  FormBuilder(const Both<Subject>& subjects, const Promotions& promotions, Contract& contract)
+  FormBuilder(const Both<Subject>& subjects, const OpaqueStructs& promotions, Contract& contract)
       : subjects_(subjects), promotions_(promotions), contract_(contract), forms_(contract.forms) {}
 
-  FormId arguments(const std::vector<Slot>& parameters);
+  FormId arguments(const std::vector<ParameterOrField>& parameters);
   // Something that is only ever looked at. `what` names it in messages.
   FormId output(const Both<Type>& type, const std::string& what);
   // Nothing, rather than an exception, unless it is modest plain data.
@@ -73,17 +73,19 @@ class FormBuilder {
   FormId unexamined(Both<std::uint64_t> size);
   FormId value(const Both<Type>& type, const Place& place);
   domain::Enum enumeration(const Both<Type>& type, const Place& place) const;
-  FormId retyped(const Slot& slot, const Place& place);
+  FormId retyped(const ParameterOrField& slot, const Place& place);
   FormId record(const Both<Type>& type, const Place& place);
   FormId plain_union(const Both<Type>& type, const Place& place);
-  std::vector<Slot> field_slots(const Both<Type>& type, const Place& place) const;
-  Form members(std::vector<Slot> slots, const Place& place, bool are_fields);
-  FormId member(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field);
-  FormId parameter(const std::vector<Slot>& slots, std::size_t position, const Meaning& meaning, const Place& place);
+  std::vector<ParameterOrField> field_slots(const Both<Type>& type, const Place& place) const;
+  Form members(std::vector<ParameterOrField> slots, const Place& place, bool are_fields);
+  FormId member(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place, bool is_field);
+  FormId parameter(const std::vector<ParameterOrField>& slots, std::size_t position, const PointerMeaning& meaning,
+                   const Place& place);
 
-  FormId lent(const Slot& slot, Side lender, const Place& place);
-  FormId input_pointer(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field);
-  void require_fillable(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) const;
+  FormId lent(const ParameterOrField& slot, Side lender, const Place& place);
+  FormId input_pointer(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place, bool is_field);
+  void require_fillable(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place,
+                        bool is_field) const;
   FormId inner_pointer(const Both<Type>& type, const Place& place);
   FormId output_pointer(const Both<Type>& type, const Place& place, bool is_output_only = false);
   // Positions, from 1, of the lengths that the function is given, and of those that it writes.
@@ -93,28 +95,28 @@ class FormBuilder {
   };
   Lengths lengths_among_parameters() const;
   std::optional<FormId> returned_array(const Both<Type>& type);
-  FormId cell(FormId inner, const Slot& slot);
+  FormId cell(FormId inner, const ParameterOrField& slot);
   FormId byte(bool is_character = false);
   FormId bytes(std::uint64_t most, bool is_writable, bool is_text = false);
 
   FormId standard(const Both<Type>& type, const Place& place);
   domain::Container container(const Both<Type>& type, const Place& place);
-  FormId part_of_container(const Both<Type>& part, Family family, const Place& place);
+  FormId part_of_container(const Both<Type>& part, ContainerFamily family, const Place& place);
   std::optional<FormId> iteration(const Both<Type>& object);
 
   std::optional<FormId> implementation(const Both<Type>& interface);
-  FormId callback_pointer(const Slot& slot, const Place& place);
+  FormId callback_pointer(const ParameterOrField& slot, const Place& place);
   Form callback(const Both<std::vector<Type>>& signature, const Place& place);
   FormId compared(Both<Type> type, const Place& place);
   FormId callback_result(const Both<Type>& type, const Place& place);
   void add_callback_parameter(const Both<std::vector<Type>>& signature, std::size_t position, const Place& place,
                               domain::Callback& callback, domain::Record& answer);
 
-  FormId variadic(const Slot& slot);
+  FormId variadic(const ParameterOrField& slot);
 
-  std::optional<FormId> object_parameter(const std::vector<Slot>& slots, std::size_t position);
-  FormId object(const Both<Type>& type, Passing passing, const Place& place);
-  Passing passing_of(const std::vector<Slot>& slots, std::size_t position) const;
+  std::optional<FormId> object_parameter(const std::vector<ParameterOrField>& slots, std::size_t position);
+  FormId object(const Both<Type>& type, ObjectPassing passing, const Place& place);
+  ObjectPassing passing_of(const std::vector<ParameterOrField>& slots, std::size_t position) const;
   bool consumes(const Type& record) const;
   ClassId class_of(const Both<Type>& object);
   bool is_object(const Type& type) const;
@@ -123,7 +125,7 @@ class FormBuilder {
   bool works_on_objects() const;
 
   const Both<Subject>& subjects_;
-  const Promotions& promotions_;
+  const OpaqueStructs& promotions_;
   Contract& contract_;
   std::vector<Form>& forms_;
   std::map<std::pair<const Shape*, const Shape*>, FormId> output_records_;
@@ -152,7 +154,7 @@ bool allocates(const Subject& subject);
 inline bool is_flat(const Type& type) { return !holds<layout::Pointer>(type) && !holds_opaque(type); }
 
 [[noreturn]] void refuse_change(const Both<Type>& type, const std::string& what);
-[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence, Culprit culprit = {});
+[[noreturn]] void refuse_object(const std::string& what, const std::string& evidence, ObstacleCause culprit = {});
 [[noreturn]] void refuse_type(const std::string& what, const Type& type);
 
 }  // namespace equiv::contract

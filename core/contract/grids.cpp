@@ -23,7 +23,7 @@ Dimensions dimensions_of(const Both<Subject>& subjects, std::size_t position) {
 
 }  // namespace
 
-std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<Slot>& parameters) {
+std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<ParameterOrField>& parameters) {
   std::vector<Dimensions> all;
   for (std::size_t i = 0; i < parameters.size(); ++i) all.push_back(dimensions_of(subjects, i));
   if (std::ranges::none_of(all, [](const Dimensions& dimensions) { return dimensions.size() > 1; })) return {};
@@ -32,13 +32,14 @@ std::set<std::uint32_t> state_grids(const Both<Subject>& subjects, std::vector<S
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     numbers.insert(all[i].begin(), all[i].end());
     if (all[i].empty() || parameters[i].stated) continue;
-    parameters[i].stated = all[i].front() == Parameter::kUnstated
-                               ? Meaning{.extent = Extent::Guessed}
-                               : Meaning{.extent = Extent::Sized, .count = low_mask(31), .dimensions = all[i]};
+    parameters[i].stated =
+        all[i].front() == Parameter::kUnstated
+            ? PointerMeaning{.extent = PointerExtent::Guessed}
+            : PointerMeaning{.extent = PointerExtent::Sized, .count = low_mask(31), .dimensions = all[i]};
   }
   numbers.erase(Parameter::kUnstated);
   for (const std::uint32_t position : numbers) {
-    Slot& number = parameters[position];
+    ParameterOrField& number = parameters[position];
     if (!are_both<layout::Integer>(number.type) || number.stated) {
       throw Blocked(Reason::UnsupportedType,
                     number.name + " sizes an array of rows, and so has to be an integer that measures nothing else");

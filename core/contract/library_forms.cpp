@@ -8,11 +8,12 @@ namespace equiv::contract {
 namespace {
 
 // A string that has become a view still takes the same values.
-std::optional<Family> common_family(const Both<Type>& type) {
+std::optional<ContainerFamily> common_family(const Both<Type>& type) {
   const auto [before, after] = std::pair(type.before->family(), type.after->family());
   if (before == after) return after;
-  if (is_contiguous(before) && is_contiguous(after) && (before == Family::View || after == Family::View))
-    return Family::View;
+  if (is_contiguous(before) && is_contiguous(after) &&
+      (before == ContainerFamily::View || after == ContainerFamily::View))
+    return ContainerFamily::View;
   return std::nullopt;
 }
 
@@ -23,7 +24,7 @@ std::vector<layout::Field> fields_for_handlers(const Type& exception) {
     for (layout::Field field : owner->fields()) {
       const Type type = owner.part(field.shape);
       const bool is_text =
-          type->family() == Family::Text || (type->is<layout::Pointer>() && type.element()->is_character());
+          type->family() == ContainerFamily::Text || (type->is<layout::Pointer>() && type.element()->is_character());
       // An array of char is mostly room for the text.
       const bool is_data = is_flat(type) && !holds<layout::Array>(type);
       field.bit_offset += offset * 8;
@@ -68,31 +69,32 @@ FormId FormBuilder::standard(const Both<Type>& type, const Place& place) {
 }
 
 domain::Container FormBuilder::container(const Both<Type>& type, const Place& place) {
-  const std::optional<Family> family = common_family(type);
+  const std::optional<ContainerFamily> family = common_family(type);
   const auto& after = type.after->as<layout::Container>();
   if (!family || type.before->as<layout::Container>().count != after.count) refuse_change(type, place.what);
   const FormId element = part_of_container(elements_of(type), *family, place);
-  if (forms_[element].is_passed(Passing::Copied) && type.after->name.starts_with("std::forward_list<"))
+  if (forms_[element].is_passed(ObjectPassing::Copied) && type.after->name.starts_with("std::forward_list<"))
     refuse_type(place.what, type.after);
   return {.family = *family,
           .element = element,
-          .extent = is_smart_pointer(family) ? Extent::One : (after.count > 0 ? Extent::Counted : Extent::Sized),
-          .count = family == Family::Optional ? 1 : (after.count > 0 ? after.count : low_mask(31)),
-          .is_writable = after.family == Family::View && !after.points_to_const,
+          .extent = is_smart_pointer(family) ? PointerExtent::One
+                                             : (after.count > 0 ? PointerExtent::Counted : PointerExtent::Sized),
+          .count = family == ContainerFamily::Optional ? 1 : (after.count > 0 ? after.count : low_mask(31)),
+          .is_writable = after.family == ContainerFamily::View && !after.points_to_const,
           .spellings = spellings_of({{type.before}, {type.after}})};
 }
 
 // The runner hands an object to the driver by its address.
-FormId FormBuilder::part_of_container(const Both<Type>& part, Family family, const Place& place) {
+FormId FormBuilder::part_of_container(const Both<Type>& part, ContainerFamily family, const Place& place) {
   const bool is_pointer = is_smart_pointer(family);
   const auto can_copy = [](const Type& type) { return type->is<layout::Object>() && type->is_copyable; };
   const bool is_copied =
-      !is_pointer && place.is_input && family != Family::View && can_copy(part.before) && can_copy(part.after);
+      !is_pointer && place.is_input && family != ContainerFamily::View && can_copy(part.before) && can_copy(part.after);
   if (!is_copied && !(is_pointer && is_object(part.before) && is_object(part.after))) return value(part, place);
   if (const auto id = place.is_input ? implementation(part) : std::nullopt) return *id;
-  const auto owned = place.is_input ? Passing::Spent : Passing::Given;
-  const auto pointed_to = family == Family::Sharer ? Passing::Shared : owned;
-  const FormId id = object(part, is_copied ? Passing::Copied : pointed_to, place);
+  const auto owned = place.is_input ? ObjectPassing::Spent : ObjectPassing::Given;
+  const auto pointed_to = family == ContainerFamily::Sharer ? ObjectPassing::Shared : owned;
+  const FormId id = object(part, is_copied ? ObjectPassing::Copied : pointed_to, place);
   forms_[id].as<domain::Object>().is_by_value = {};
   forms_[id].size = kPointerSize;
   return id;
@@ -103,7 +105,7 @@ std::optional<FormId> FormBuilder::iteration(const Both<Type>& object) {
   const auto parts = parts_of(object);
   if (parts.before.empty() || parts.after.empty()) return std::nullopt;
   try {
-    return add({.kind = domain::Container{.family = Family::Nodes,
+    return add({.kind = domain::Container{.family = ContainerFamily::Nodes,
                                           .element = value(part_at(parts, 0), {.is_input = false}),
                                           .count = low_mask(31),
                                           .spellings = spellings_of({{object.before}, {object.after}})},

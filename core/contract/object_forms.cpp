@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/contract/api_verbs.h"
 #include "core/contract/forms.h"
-#include "core/contract/verbs.h"
 #include "core/model/layout.h"
 
 namespace equiv::contract {
@@ -68,11 +68,11 @@ ClassId FormBuilder::class_of(const Both<Type>& object) {
   return id;
 }
 
-FormId FormBuilder::object(const Both<Type>& type, Passing passing, const Place& place) {
+FormId FormBuilder::object(const Both<Type>& type, ObjectPassing passing, const Place& place) {
   const auto object = for_both([&](Side side) { return object_in(type[side]).value(); });
   const auto is_value = for_both([&](Side side) { return !type[side]->is<layout::Pointer>(); });
   if (class_name(object.before) != class_name(object.after) ||
-      (!place.is_input && !is_value.same() && passing != Passing::Given))
+      (!place.is_input && !is_value.same() && passing != ObjectPassing::Given))
     refuse_change(type, place.what);
   const domain::Object kind{.class_id = class_of(object),
                             .passing = passing,
@@ -84,18 +84,18 @@ FormId FormBuilder::object(const Both<Type>& type, Passing passing, const Place&
   return add({.kind = kind, .name = class_name(type.after), .size = sizes_of(type), .is_input = place.is_input});
 }
 
-std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slots, std::size_t position) {
-  const Slot& slot = slots[position];
+std::optional<FormId> FormBuilder::object_parameter(const std::vector<ParameterOrField>& slots, std::size_t position) {
+  const ParameterOrField& slot = slots[position];
   const Place place{.what = slot.name};
   const bool is_indexed = slot.either(Use::Indexed) && slot.either(Use::Roams);
   if (slot.is_object) {
     if (is_indexed && slot.is_pointer() && !is_handle(slot.type.after) && !slot.type.after->is_reference() &&
         !slot.use.after.bounded_by.empty() && !slot.either(Use::Recast))
-      refuse_object(slot.name, "it is an array of objects", {Culprit::Kind::Parameters, {slot.name}});
+      refuse_object(slot.name, "it is an array of objects", {ObstacleCause::Kind::Parameters, {slot.name}});
     const auto implemented = slot.is_pointer() ? implementation(elements_of(slot.type)) : std::nullopt;
     const FormId id = implemented ? *implemented : object(slot.type, passing_of(slots, position), place);
     forms_[id].set_nullable(slot.is_pointer() && !slot.type.after->is_reference() && slot.either(Use::NullTested) &&
-                            !slot.use.before.has(Use::DeclaredNonNull) && !forms_[id].is_passed(Passing::Blank));
+                            !slot.use.before.has(Use::DeclaredNonNull) && !forms_[id].is_passed(ObjectPassing::Blank));
     return id;
   }
   if (!slot.is_pointer() || slot.type.after->points_to_const() || is_indexed) return std::nullopt;
@@ -103,10 +103,10 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slo
   if (!inner.after->is<layout::Pointer>() || !object_in(inner.before) || !object_in(inner.after)) return std::nullopt;
   // It is read as well as set if the function lets go of an object, and then it is an ordinary pointer to one.
   const Function& function = subjects_.after.function;
-  if (!says(function, Verb::Makes) && !says(function, Verb::SetsUp) && !says(function, Verb::Initialises) &&
-      !says(function, Verb::Looks))
+  if (!says(function, ApiVerb::Makes) && !says(function, ApiVerb::SetsUp) && !says(function, ApiVerb::Initialises) &&
+      !says(function, ApiVerb::Looks))
     return std::nullopt;
-  const FormId id = object(inner, Passing::Received, place);
+  const FormId id = object(inner, ObjectPassing::Received, place);
   forms_[id].name = slot.type.after->name;
   return id;
 }
@@ -115,32 +115,33 @@ std::optional<FormId> FormBuilder::object_parameter(const std::vector<Slot>& slo
 // counted, one that is given back in the result, or dropped, leaves nothing to see in the caller's copy.
 bool FormBuilder::consumes(const Type& record) const {
   const Subject& subject = subjects_.before;
-  if (!record->is<layout::Record>() || is_flat(record) || says(subject.function, Verb::Copies)) return false;
-  if (subject.function.parameters.size() == 1 && says(subject.function, Verb::Destroys)) return true;
+  if (!record->is<layout::Record>() || is_flat(record) || says(subject.function, ApiVerb::Copies)) return false;
+  if (subject.function.parameters.size() == 1 && says(subject.function, ApiVerb::Destroys)) return true;
   return promotions_.counted.contains(record->name) && (subject.system_symbols.contains("free") || allocates(subject) ||
                                                         subject.type(subject.function.result)->name == record->name);
 }
 
-Passing FormBuilder::passing_of(const std::vector<Slot>& slots, std::size_t position) const {
+ObjectPassing FormBuilder::passing_of(const std::vector<ParameterOrField>& slots, std::size_t position) const {
   const Function& function = subjects_.after.function;
-  const Slot& slot = slots[position];
+  const ParameterOrField& slot = slots[position];
   const Type& type = slot.type.after;
   if (function.role == Function::Role::Destructor || type->is_rvalue() || slot.type.before->is_rvalue())
-    return Passing::Spent;
-  if (!type->is<layout::Pointer>()) return type->is_copyable && !consumes(type) ? Passing::Lent : Passing::Spent;
+    return ObjectPassing::Spent;
+  if (!type->is<layout::Pointer>())
+    return type->is_copyable && !consumes(type) ? ObjectPassing::Lent : ObjectPassing::Spent;
 
-  const bool is_first = std::ranges::none_of(slots.begin(), slots.begin() + position, &Slot::is_object);
+  const bool is_first = std::ranges::none_of(slots.begin(), slots.begin() + position, &ParameterOrField::is_object);
   const bool makes_object = object_in(subjects_.after.type(function.result)).has_value();
-  if (type->points_to_const() || (function.has_receiver() && position == 0)) return Passing::Lent;
-  if (is_first && promotions_.initialisers.contains(function.symbol)) return Passing::Blank;
-  if (is_first && promotions_.finishers.contains(function.symbol)) return Passing::Spent;
-  if (is_first && !makes_object && (slot.use.before.has(Use::Freed) || says(function, Verb::Destroys)))
-    return Passing::Spent;
-  if (type->is_reference()) return Passing::Lent;
+  if (type->points_to_const() || (function.has_receiver() && position == 0)) return ObjectPassing::Lent;
+  if (is_first && promotions_.initialisers.contains(function.symbol)) return ObjectPassing::Blank;
+  if (is_first && promotions_.finishers.contains(function.symbol)) return ObjectPassing::Spent;
+  if (is_first && !makes_object && (slot.use.before.has(Use::Freed) || says(function, ApiVerb::Destroys)))
+    return ObjectPassing::Spent;
+  if (type->is_reference()) return ObjectPassing::Lent;
   const bool is_stored = slot.either(Use::Stored) && !slot.use.before.has(Use::Freed);
-  if (is_stored && (!is_first || function.role == Function::Role::Constructor)) return Passing::Kept;
-  if (!is_first && says(function, Verb::Removes)) return Passing::Held;
-  return !is_first && slot.either(Use::Stored) ? Passing::Kept : Passing::Lent;
+  if (is_stored && (!is_first || function.role == Function::Role::Constructor)) return ObjectPassing::Kept;
+  if (!is_first && says(function, ApiVerb::Removes)) return ObjectPassing::Held;
+  return !is_first && slot.either(Use::Stored) ? ObjectPassing::Kept : ObjectPassing::Lent;
 }
 
 std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
@@ -172,7 +173,8 @@ std::vector<Operation> FormBuilder::field_operations(const Both<Type>& object) {
     if (was == object.before->fields().end() || was->bit_width != now.bit_width || now.name.ends_with('_') ||
         now.name.starts_with('_'))
       continue;
-    const Slot slot{.name = now.name, .type = {object.before.part(was->shape), object.after.part(now.shape)}};
+    const ParameterOrField slot{.name = now.name,
+                                .type = {object.before.part(was->shape), object.after.part(now.shape)}};
     domain::Member member{
         .name = now.name, .bit_offset = {was->bit_offset, now.bit_offset}, .bit_width = now.bit_width};
     if (is_open_struct && is_byte_pointer(slot.type.after)) buffer = member;

@@ -25,7 +25,7 @@ bool allocates(const Subject& subject) {
   });
 }
 
-FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
+FormId FormBuilder::lent(const ParameterOrField& slot, Side lender, const Place& place) {
   Both<Type> element = slot.type;
   element[lender] = element[lender].element();
   return add(domain::Pointer{.element = value(element, {.what = place.what, .is_read_back = true}),
@@ -35,7 +35,8 @@ FormId FormBuilder::lent(const Slot& slot, Side lender, const Place& place) {
              slot.type);
 }
 
-FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) {
+FormId FormBuilder::input_pointer(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place,
+                                  bool is_field) {
   const Both<Type> element = elements_of(slot.type);
   // Of two names for bytes, void says less about how many there are.
   const bool is_bytes = point_to_bytes(slot.type);
@@ -45,7 +46,7 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
     return place.is_writable || is_used ? output_pointer(slot.type, place, /*is_output_only=*/true)
                                         : hidden(sizes_of(slot.type));
   }
-  if (!is_used && meaning.extent != Extent::Sized && !slot.type.after->is_iterator() &&
+  if (!is_used && meaning.extent != PointerExtent::Sized && !slot.type.after->is_iterator() &&
       (target->is_opaque() || target->is<layout::Void>()))
     return hidden(sizes_of(slot.type));
 
@@ -64,9 +65,9 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
   }
   require_fillable(slot, meaning, place, is_field);
   // A context, which is only passed on.
-  if (target->is<layout::Void>() && meaning.extent != Extent::Sized && slot.either(Use::Escapes) &&
+  if (target->is<layout::Void>() && meaning.extent != PointerExtent::Sized && slot.either(Use::Escapes) &&
       !slot.either(Use::Indexed)) {
-    pointer.extent = Extent::Handle;
+    pointer.extent = PointerExtent::Handle;
     pointer.element = hidden();
     return add(pointer, slot.type, /*is_input=*/true);
   }
@@ -87,13 +88,14 @@ FormId FormBuilder::input_pointer(const Slot& slot, const Meaning& meaning, cons
   return add(pointer, slot.type, /*is_input=*/target->is<layout::Pointer>() || slot.type.after->is_iterator());
 }
 
-void FormBuilder::require_fillable(const Slot& slot, const Meaning& meaning, const Place& place, bool is_field) const {
+void FormBuilder::require_fillable(const ParameterOrField& slot, const PointerMeaning& meaning, const Place& place,
+                                   bool is_field) const {
   const Type element = slot.type.after.element();
   const bool is_text = element->is_character();
   if (slot.either(Use::Freed) && !element->is<layout::Pointer>()) refuse_object(place.what, "the function frees it");
-  if (slot.either(Use::Rewound) && meaning.extent != Extent::Sized)
+  if (slot.either(Use::Rewound) && meaning.extent != PointerExtent::Sized)
     refuse_object(place.what, "it has a header before it");
-  if (slot.either(Use::Recast) && (meaning.extent != Extent::Sized || element->is<layout::Record>()))
+  if (slot.either(Use::Recast) && (meaning.extent != PointerExtent::Sized || element->is<layout::Record>()))
     refuse_object(place.what, "it stands for some other type");
   const bool is_linked = element->is<layout::Record>() && holds<layout::Pointer>(element);
   if (slot.is_object || is_object(element) || (is_linked && (is_field || slot.either(Use::Escapes))))
@@ -101,7 +103,7 @@ void FormBuilder::require_fillable(const Slot& slot, const Meaning& meaning, con
   if (element->is_opaque() && !is_container(element) && !element->is<layout::Union>())
     refuse_type(place.what, slot.type.after);
   if (is_field && element->is<layout::Pointer>()) refuse_object(place.what, "it leads to further pointers");
-  if (is_field && meaning.extent == Extent::Guessed && !is_text && !element->is<layout::Void>())
+  if (is_field && meaning.extent == PointerExtent::Guessed && !is_text && !element->is<layout::Void>())
     refuse_object(place.what, "it is a buffer of no stated size");
 }
 
@@ -109,12 +111,13 @@ void FormBuilder::require_fillable(const Slot& slot, const Meaning& meaning, con
 FormId FormBuilder::inner_pointer(const Both<Type>& type, const Place& place) {
   const Type element = type.after.element();
   const bool is_run = element->is<layout::Integer, layout::Float, layout::Void>();
-  Slot slot{.name = place.what, .type = type};
+  ParameterOrField slot{.name = place.what, .type = type};
   slot.use.before.add(element->is<layout::Record>() || is_run ? Use::Followed : Use::Escapes);
   if (element->is<layout::Record>() && holds<layout::Pointer>(element))
     refuse_object(place.what, element->name + " is a handle or a linked structure");
-  const Meaning meaning{.extent = is_run && !type.after->is_reference() ? Extent::Guessed : Extent::One,
-                        .is_terminated = element->is_character()};
+  const PointerMeaning meaning{
+      .extent = is_run && !type.after->is_reference() ? PointerExtent::Guessed : PointerExtent::One,
+      .is_terminated = element->is_character()};
   const FormId id = input_pointer(slot, meaning, place, /*is_field=*/false);
   forms_[id].is_input = true;
   return id;
@@ -122,7 +125,7 @@ FormId FormBuilder::inner_pointer(const Both<Type>& type, const Place& place) {
 
 FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, bool is_output_only) {
   const Both<Type> element = elements_of(type);
-  domain::Pointer pointer{.extent = Extent::Handle, .is_nullable = true, .is_output_only = is_output_only};
+  domain::Pointer pointer{.extent = PointerExtent::Handle, .is_nullable = true, .is_output_only = is_output_only};
   const bool is_text = element.before->is_character() && element.after->is_character() && !type.after->is_iterator();
   // How many numbers a pointer leads to is anyone's guess, but a record or a reference is there for certain.
   const bool is_single =
@@ -130,7 +133,7 @@ FormId FormBuilder::output_pointer(const Both<Type>& type, const Place& place, b
       (element.after->is<layout::Record>() || element.after->is_standard() || type.after->is_reference()) &&
       !is_object(element.after) && can_be_read(element.before) && can_be_read(element.after);
   if (is_text || is_single) {
-    pointer.extent = is_single ? Extent::One : Extent::String;
+    pointer.extent = is_single ? PointerExtent::One : PointerExtent::String;
     pointer.is_terminated = !is_single;
     pointer.element = value(element, {.what = place.what, .is_input = false});
   } else {
@@ -169,14 +172,14 @@ std::optional<FormId> FormBuilder::returned_array(const Both<Type>& type) {
   if ((!is_list && !is_numbers) || lengths.size() > 1 || (lengths.empty() && !is_list) || object_in(element.after))
     return std::nullopt;
   return add(domain::Pointer{.element = value(element, {.what = "its result", .is_input = false}),
-                             .extent = Extent::Sized,
+                             .extent = PointerExtent::Sized,
                              .count = lengths.empty() ? 0 : lengths.front(),
                              .is_nullable = true},
              type, /*is_input=*/true);
 }
 
 // The variable that a cursor is kept in.
-FormId FormBuilder::cell(FormId inner, const Slot& slot) {
+FormId FormBuilder::cell(FormId inner, const ParameterOrField& slot) {
   return add({.kind = domain::Pointer{.element = inner, .is_writable = true},
               .name = slot.cursor_type,
               .size = sizes_of(slot.type),
@@ -188,11 +191,12 @@ FormId FormBuilder::byte(bool is_character) {
 }
 
 FormId FormBuilder::bytes(std::uint64_t most, bool is_writable, bool is_text) {
-  return add({.kind =
-                  domain::Pointer{
-                      .element = byte(is_text), .extent = Extent::Sized, .count = most, .is_writable = is_writable},
-              .name = "unsigned char *",
-              .size = kPointerSize});
+  return add(
+      {.kind =
+           domain::Pointer{
+               .element = byte(is_text), .extent = PointerExtent::Sized, .count = most, .is_writable = is_writable},
+       .name = "unsigned char *",
+       .size = kPointerSize});
 }
 
 }  // namespace equiv::contract

@@ -19,27 +19,29 @@ constexpr std::string_view kUnitWords = "el elem* item* member* nmemb word* bloc
 constexpr std::string_view kEndWords = "end last limit stop";
 constexpr std::string_view kStartWords = "start begin first";
 
-bool is_named(const Slot& slot, std::string_view list) { return has_word(slot.name + ' ' + slot.old_name, list); }
+bool is_named(const ParameterOrField& slot, std::string_view list) {
+  return has_word(slot.name + ' ' + slot.old_name, list);
+}
 
-bool is_integer(const Slot& slot) {
+bool is_integer(const ParameterOrField& slot) {
   return are_both<layout::Integer>(slot.type) && !slot.type.before->is_character() && !slot.type.after->is_character();
 }
 
 // As len, buflen and buf_size do for buf, and table_size does not.
-bool is_named_only_for(const Slot& length, const Slot& buffer) {
+bool is_named_only_for(const ParameterOrField& length, const ParameterOrField& buffer) {
   return words_of(length.name).size() == 1 || length.name.starts_with(buffer.name);
 }
 
-bool is_text(const Slot& slot) {
+bool is_text(const ParameterOrField& slot) {
   return slot.type.before.element()->is_character() || slot.type.after.element()->is_character();
 }
 
-bool is_buffer(const Slot& slot) {
+bool is_buffer(const ParameterOrField& slot) {
   if (!slot.is_pointer() || slot.type.after->is_reference() || slot.is_object) return false;
   const Type element = slot.type.after.element();
   if (element->is_opaque() && !slot.either(Use::Indexed))
-    return slot.type.after->is_iterator() && element->family() != Family::Vector &&
-           element->family() != Family::Nodes && element->family() != Family::Text;
+    return slot.type.after->is_iterator() && element->family() != ContainerFamily::Vector &&
+           element->family() != ContainerFamily::Nodes && element->family() != ContainerFamily::Text;
   if (slot.type.after->is_iterator() || slot.is_cursor) return true;
   if (element->is<layout::Pointer>()) return slot.either(Use::Indexed) || slot.type.after->points_to_const();
   const bool is_bytes = element->is<layout::Void>() || (element->is<layout::Integer>() && element->size == 1);
@@ -48,25 +50,25 @@ bool is_buffer(const Slot& slot) {
 }
 
 // The old version says what callers have been able to pass.
-bool is_moved(const Slot& slot) {
+bool is_moved(const ParameterOrField& slot) {
   if (!slot.is_pointer() || !slot.use.before.has(Use::Moved) || slot.is_object || slot.is_cursor) return false;
   return slot.type.before.element()->is<layout::Void, layout::Integer, layout::Float>();
 }
 
-std::uint64_t declared_count(const Slot& slot) {
+std::uint64_t declared_count(const ParameterOrField& slot) {
   return slot.declared_count.before != 0 ? slot.declared_count.before : slot.declared_count.after;
 }
 
-bool are_ordered(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
+bool are_ordered(const std::vector<ParameterOrField>& slots, std::uint32_t a, std::uint32_t b) {
   return slots[a].use.before.ordered_with.contains(b) || slots[a].use.after.ordered_with.contains(b);
 }
 
-bool are_equated(const std::vector<Slot>& slots, std::uint32_t a, std::uint32_t b) {
+bool are_equated(const std::vector<ParameterOrField>& slots, std::uint32_t a, std::uint32_t b) {
   return slots[a].use.before.equated_with.contains(b) || slots[a].use.after.equated_with.contains(b);
 }
 
 // As in `rgb[3 * i]` for each i below n. Where only one version goes so far, that may be the very bug.
-bool outgrows(const Slot& buffer, std::uint32_t length) {
+bool outgrows(const ParameterOrField& buffer, std::uint32_t length) {
   bool is_seen = false;
   for (const Side side : kSides) {
     const Bounds& bounds = buffer.use[side].bounded_by;
@@ -80,11 +82,11 @@ bool outgrows(const Slot& buffer, std::uint32_t length) {
 
 class Reader {
  public:
-  Reader(const std::vector<Slot>& slots, bool are_fields)
+  Reader(const std::vector<ParameterOrField>& slots, bool are_fields)
       : slots_(slots), are_fields_(are_fields), meanings_(slots.size()) {}
 
-  std::vector<Meaning> read() && {
-    for (std::size_t i = 0; i < slots_.size(); ++i) meanings_[i] = slots_[i].stated.value_or(Meaning());
+  std::vector<PointerMeaning> read() && {
+    for (std::size_t i = 0; i < slots_.size(); ++i) meanings_[i] = slots_[i].stated.value_or(PointerMeaning());
     for (std::uint32_t i = 0; i + 1 < slots_.size(); ++i) {
       const bool is_reversed =
           slots_[i].is_cursor && slots_[i + 1].is_pointer() && is_named(slots_[i + 1], kStartWords);
@@ -109,7 +111,7 @@ class Reader {
 
  private:
   bool is_unpaired(std::uint32_t i) const {
-    return !slots_[i].stated && meanings_[i].role == Role::Free && meanings_[i].extent != Extent::Sized;
+    return !slots_[i].stated && meanings_[i].role == Role::Free && meanings_[i].extent != PointerExtent::Sized;
   }
 
   bool point_to_same_type(std::uint32_t a, std::uint32_t b) const {
@@ -124,7 +126,7 @@ class Reader {
   }
 
   void pair(std::uint32_t buffer, std::uint32_t measure, Role role, std::uint64_t most) {
-    const Slot& slot = slots_[buffer];
+    const ParameterOrField& slot = slots_[buffer];
     if (slot.stated || slots_[measure].stated) return;
     meanings_[measure] = {.role = role, .partner = buffer};
     // The old version says what callers have had to pass.
@@ -135,7 +137,7 @@ class Reader {
     const bool is_terminated = (needs_terminator && is_text(slot)) || is_list;
     // Names propose a pair. A proof rests on it only if the old version's own accesses go that far.
     const bool is_needed = role == Role::End ? ends_old_run(measure, buffer) : !are_fields_ && slot.reaches(measure);
-    meanings_[buffer] = {.extent = Extent::Sized,
+    meanings_[buffer] = {.extent = PointerExtent::Sized,
                          .count = most,
                          .is_terminated = is_terminated,
                          .is_extent_guessed = is_terminated || !is_needed,
@@ -160,8 +162,8 @@ class Reader {
   // The code shows nothing either way, since it reads only at fixed places; or these are fields, which say more by
   // their order than parameters do.
   bool stands_beside(std::uint32_t length, std::uint32_t buffer) const {
-    const Slot& slot = slots_[buffer];
-    const Slot& measure = slots_[length];
+    const ParameterOrField& slot = slots_[buffer];
+    const ParameterOrField& measure = slots_[length];
     if (are_fields_) return (length == buffer + 1 || buffer == length + 1) && (is_buffer(slot) || !slot.is_read());
     if (measure.name == "argc") return buffer == length + 1;
     if (length != buffer + 1 || slot.use.before.has(Use::Roams)) return false;
@@ -191,12 +193,14 @@ class Reader {
 
   // In (src, dst, srcSize), nothing says how long dst is, although srcSize decides how far it is written.
   bool is_of_another(std::uint32_t length, std::uint32_t buffer) const {
-    const auto is_its_own = [&](const Slot& slot) { return is_buffer(slot) && is_named_for(slots_[length], slot); };
+    const auto is_its_own = [&](const ParameterOrField& slot) {
+      return is_buffer(slot) && is_named_for(slots_[length], slot);
+    };
     return !are_fields_ && !is_its_own(slots_[buffer]) && std::ranges::any_of(slots_, is_its_own);
   }
 
   void pair_length(std::uint32_t buffer, std::uint32_t length) {
-    const Slot& slot = slots_[buffer];
+    const ParameterOrField& slot = slots_[buffer];
     if (!is_unpaired(buffer) || !is_unpaired(length)) return;
     if (declared_count(slot) > 0 || slot.type.after->is_reference() || is_of_another(length, buffer)) return;
     const std::optional<std::uint32_t> other = measure_before(length, buffer);
@@ -208,7 +212,7 @@ class Reader {
   }
 
   void pair_whole_length(std::uint32_t buffer, std::uint32_t length) {
-    const Slot& measure = slots_[length];
+    const ParameterOrField& measure = slots_[length];
     const std::uint64_t bits = measure.bit_width != 0 ? measure.bit_width : measure.type.before->size * 8;
     pair(buffer, length, Role::Length, low_mask(measure.type.before->is_signed() ? bits - 1 : bits));
     if (slots_[buffer].is_cursor) return;
@@ -241,7 +245,7 @@ class Reader {
 
   // The length of a buffer that is written may be only how much of it is in use, unless it is called a capacity.
   void pair_in_group(std::uint32_t buffer, std::uint32_t length) {
-    const Slot& slot = slots_[buffer];
+    const ParameterOrField& slot = slots_[buffer];
     if (!is_unpaired(buffer) || !is_unpaired(length) || declared_count(slot) > 0 || outgrows(slot, length) ||
         (!slot.type.before->points_to_const() && !is_named(slots_[length], kCapacityWords)))
       return;
@@ -265,7 +269,7 @@ class Reader {
     return std::nullopt;
   }
 
-  static void read_alone(const Slot& slot, Meaning& meaning) {
+  static void read_alone(const ParameterOrField& slot, PointerMeaning& meaning) {
     const bool is_byte = slot.type.before.element()->is<layout::Integer>() && slot.type.before.element()->size == 1;
     const bool is_const = slot.type.before->points_to_const() && slot.type.after->points_to_const();
     const bool may_grow = !is_const && (slot.either(Use::Written) || slot.either(Use::Escapes));
@@ -273,27 +277,27 @@ class Reader {
     const bool is_list = slot.use.before.has(Use::Listed) && slot.type.before.element()->is<layout::Pointer>();
     if (declared_count(slot) > 0 && !is_list &&
         !(is_text(slot) && (slot.either(Use::Scanned) || slot.either(Use::Escapes)))) {
-      meaning = {.extent = Extent::Counted,
+      meaning = {.extent = PointerExtent::Counted,
                  .count = declared_count(slot),
                  .is_extent_guessed = slot.declared_count.before == 0};
     } else if (is_list || (is_text(slot) && slot.use.before.has(Use::Scanned) && !may_grow)) {
-      meaning = {.extent = Extent::String, .is_terminated = true};
+      meaning = {.extent = PointerExtent::String, .is_terminated = true};
     } else if (is_text(slot) || is_buffer(slot)) {
-      meaning = {.extent = Extent::Guessed,
+      meaning = {.extent = PointerExtent::Guessed,
                  .is_terminated = is_text(slot) || (is_byte && slot.either(Use::Scanned)),
                  .is_extent_guessed = slot.either(Use::Indexed)};
     }
   }
 
   void relate(std::uint32_t earlier, std::uint32_t later) {
-    Meaning& meaning = meanings_[later];
+    PointerMeaning& meaning = meanings_[later];
     if ((meaning.role == Role::End && meaning.partner == earlier) || (slots_[earlier].stated && slots_[later].stated))
       return;
     const bool are_moved = is_moved(slots_[earlier]) && is_moved(slots_[later]);
     if (are_ordered(slots_, earlier, later) && !slots_[later].is_object && !are_moved) {
       throw Blocked(Reason::UnsupportedType,
                     slots_[earlier].name + " and " + slots_[later].name + " seem to point into one buffer",
-                    Culprit{Culprit::Kind::Parameters, {slots_[earlier].name, slots_[later].name}});
+                    ObstacleCause{ObstacleCause::Kind::Parameters, {slots_[earlier].name, slots_[later].name}});
     }
     const bool are_alike = meaning.extent == meanings_[earlier].extent && meaning.count == meanings_[earlier].count;
     if (are_equated(slots_, later, earlier) && are_alike && point_to_same_type(earlier, later) &&
@@ -315,9 +319,9 @@ class Reader {
     const auto width = [&](std::uint32_t i) {
       return std::max<std::uint64_t>(slots_[i].type.before.element()->size, 1);
     };
-    Meaning& meaning = meanings_[target];
+    PointerMeaning& meaning = meanings_[target];
     // The source's contents would take the place of a terminator.
-    const bool is_exact_string = meaning.is_terminated && meaning.extent != Extent::Guessed;
+    const bool is_exact_string = meaning.is_terminated && meaning.extent != PointerExtent::Guessed;
     if (is_exact_string || width(target) != width(source) || meanings_[source].role == Role::End ||
         (meaning.role != Role::Free && (meaning.role != Role::MayAlias || meaning.partner != source)))
       return;
@@ -325,22 +329,22 @@ class Reader {
     meaning.partner = source;
   }
 
-  const std::vector<Slot>& slots_;
+  const std::vector<ParameterOrField>& slots_;
   bool are_fields_;
-  std::vector<Meaning> meanings_;
+  std::vector<PointerMeaning> meanings_;
 };
 
 }  // namespace
 
-bool Slot::reaches(std::uint32_t length) const {
+bool ParameterOrField::reaches(std::uint32_t length) const {
   const auto found = use.before.bounded_by.find(length);
   return found != use.before.bounded_by.end() &&
          (found->second == kUnknownFactor || found->second >= static_cast<double>(type.before.element()->size));
 }
 
-void find_cursors(std::vector<Slot>& parameters) {
+void find_cursors(std::vector<ParameterOrField>& parameters) {
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    Slot& slot = parameters[i];
+    ParameterOrField& slot = parameters[i];
     if (!slot.is_pointer() || slot.is_object) continue;
     const Both<Type> inner = elements_of(slot.type);
     const auto is_its_other_end = [&](std::size_t other) {
@@ -359,21 +363,23 @@ void find_cursors(std::vector<Slot>& parameters) {
   }
 }
 
-std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields) {
+std::vector<PointerMeaning> meanings_of(const std::vector<ParameterOrField>& slots, bool are_fields) {
   return Reader(slots, are_fields).read();
 }
 
-bool is_length(const Slot& slot) {
+bool is_length(const ParameterOrField& slot) {
   const auto has_suffix = [&](std::string_view suffix) { return slot.name.ends_with(suffix); };
   return is_integer(slot) &&
          (is_named(slot, kLengthWords) || std::ranges::any_of(split(kLengthSuffixes, ' '), has_suffix));
 }
 
-bool is_named_for(const Slot& length, const Slot& buffer) {
+bool is_named_for(const ParameterOrField& length, const ParameterOrField& buffer) {
   const bool is_prefix = buffer.name.size() > 1 && length.name.starts_with(buffer.name);
   return is_prefix || has_word(length.name, buffer.name);
 }
 
-bool measures_memory(const Slot& slot) { return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords)); }
+bool measures_memory(const ParameterOrField& slot) {
+  return is_length(slot) || (is_integer(slot) && is_named(slot, kPlaceWords));
+}
 
 }  // namespace equiv::contract

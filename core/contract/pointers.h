@@ -12,8 +12,8 @@
 
 namespace equiv::contract {
 
-using Extent = domain::Extent;
-using Passing = domain::Passing;
+using PointerExtent = domain::PointerExtent;
+using ObjectPassing = domain::ObjectPassing;
 using Role = domain::Member::Role;
 
 template <class Kind>
@@ -23,10 +23,10 @@ bool are_both(const Both<Type>& type) {
 
 inline Both<Type> elements_of(const Both<Type>& type) { return {type.before.element(), type.after.element()}; }
 
-struct Meaning {
+struct PointerMeaning {
   Role role = Role::Free;
   std::uint32_t partner = 0;
-  Extent extent = Extent::One;
+  PointerExtent extent = PointerExtent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
   bool is_extent_guessed = false;  // as in domain::Pointer
@@ -40,7 +40,7 @@ struct Meaning {
 };
 
 // A parameter or a field, in both versions.
-struct Slot {
+struct ParameterOrField {
   std::string name;
   std::string old_name;
   Both<Type> type;
@@ -51,8 +51,8 @@ struct Slot {
   bool is_object = false;
   bool is_cursor = false;  // the pointer that `type` describes is passed by reference, or by its address
   std::string cursor_type;
-  std::optional<Meaning> stated;      // by the user, which settles it
-  std::span<const Comment> comments;  // the old version's
+  std::optional<PointerMeaning> stated;  // by the user, which settles it
+  std::span<const Comment> comments;     // the old version's
 
   bool is_pointer() const { return are_both<layout::Pointer>(type); }
   bool either(Use kind) const { return use.before.has(kind) || use.after.has(kind); }
@@ -66,18 +66,18 @@ struct Slot {
 };
 
 // In (const char *&at, const char *end), the first is one end of a range, which the function may move.
-void find_cursors(std::vector<Slot>& parameters);
+void find_cursors(std::vector<ParameterOrField>& parameters);
 
 // One for each slot. Throws Blocked where pointers are related in a way that it cannot tell.
-std::vector<Meaning> meanings_of(const std::vector<Slot>& slots, bool are_fields);
+std::vector<PointerMeaning> meanings_of(const std::vector<ParameterOrField>& slots, bool are_fields);
 
 // Whether it is an integer whose name speaks of a size.
-bool is_length(const Slot& slot);
+bool is_length(const ParameterOrField& slot);
 
 // As srcSize and len_src are for src.
-bool is_named_for(const Slot& length, const Slot& buffer);
+bool is_named_for(const ParameterOrField& length, const ParameterOrField& buffer);
 
 // Whether it is an integer whose name speaks of a size or a place in a buffer.
-bool measures_memory(const Slot& slot);
+bool measures_memory(const ParameterOrField& slot);
 
 }  // namespace equiv::contract

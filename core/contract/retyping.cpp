@@ -42,7 +42,7 @@ bool can_convert(const Both<Type>& type, Language language) {
   return before->is<layout::Float>() ? after->is<layout::Float>() : after->is<layout::Integer>();
 }
 
-bool is_restricted(const Slot& slot) {
+bool is_restricted(const ParameterOrField& slot) {
   const auto& [before, after] = slot.type;
   if (after->is<layout::Bool, layout::Enum>()) return true;
   const bool handles_negatives = slot.use.before.has(Use::SignTested) || slot.use.before.has(Use::PositiveTested);
@@ -50,7 +50,7 @@ bool is_restricted(const Slot& slot) {
          before->size <= after->size;
 }
 
-bool is_lossless(const Slot& slot) {
+bool is_lossless(const ParameterOrField& slot) {
   const auto& [before, after] = slot.type;
   if (is_restricted(slot) || before->is<layout::Bool>()) return true;
   if (before->is<layout::Enum>()) return all_fit(before, after);

@@ -22,9 +22,9 @@ bool can_compare(const Both<Type>& type, Language language);
 bool can_convert(const Both<Type>& type, Language language);
 
 // Whether only the values that both types can hold are likely.
-bool is_restricted(const Slot& slot);
+bool is_restricted(const ParameterOrField& slot);
 
 // Whether each likely input is the same number in both versions.
-bool is_lossless(const Slot& slot);
+bool is_lossless(const ParameterOrField& slot);
 
 }  // namespace equiv::contract

@@ -143,7 +143,7 @@ std::optional<std::size_t> root_of(std::string_view path, const Function& functi
   return std::nullopt;
 }
 
-void RuleApplier::state_sizes(std::vector<Slot>& parameters) {
+void RuleApplier::state_sizes(std::vector<ParameterOrField>& parameters) {
   for (const FunctionRule* rule : rules_ | std::views::reverse) {
     for (const auto& [name, size] : rule->sizes) {
       const std::optional<std::size_t> buffer = root_of(name, function_);
@@ -157,8 +157,9 @@ void RuleApplier::state_sizes(std::vector<Slot>& parameters) {
   }
 }
 
-bool RuleApplier::state_size(std::vector<Slot>& parameters, std::size_t buffer, const FunctionRule::Size& size) {
-  Slot& slot = parameters[buffer];
+bool RuleApplier::state_size(std::vector<ParameterOrField>& parameters, std::size_t buffer,
+                             const FunctionRule::Size& size) {
+  ParameterOrField& slot = parameters[buffer];
   if (!slot.is_pointer() || slot.type.after->is_reference()) return false;
   const Type element = slot.type.after.element();
   const bool are_integers = element->is<layout::Integer, layout::Void>();
@@ -168,21 +169,21 @@ bool RuleApplier::state_size(std::vector<Slot>& parameters, std::size_t buffer, 
   if (buffer >= free) return false;
 
   if (const auto position = root_of(size.measure, function_); position && *position < free) {
-    Slot& measure = parameters[*position];
+    ParameterOrField& measure = parameters[*position];
     const bool is_end = measure.is_pointer() && measure.type.after->element() == slot.type.after->element();
     if (*position == buffer || (is_end ? measure.stated.has_value() : !are_both<layout::Integer>(measure.type)))
       return false;
     const std::uint64_t bits = measure.type.before->size * 8 - (measure.type.before->is_signed() ? 1 : 0);
-    slot.stated = {.extent = Extent::Sized, .count = low_mask(is_end ? 31 : bits)};
+    slot.stated = {.extent = PointerExtent::Sized, .count = low_mask(is_end ? 31 : bits)};
     if (measure.stated) {
       leaders_[buffer] = measure.stated->partner;
     } else {
       measure.stated = {.role = is_end ? Role::End : Role::Length, .partner = static_cast<std::uint32_t>(buffer)};
     }
   } else if (size.measure == "string" && are_integers && element->size <= 1) {
-    slot.stated = {.extent = Extent::String, .is_terminated = true};
+    slot.stated = {.extent = PointerExtent::String, .is_terminated = true};
   } else if (size.measure.empty() && size.count <= most_elements(are_integers, element->size)) {
-    slot.stated = {.extent = size.count == 1 ? Extent::One : Extent::Counted, .count = size.count};
+    slot.stated = {.extent = size.count == 1 ? PointerExtent::One : PointerExtent::Counted, .count = size.count};
   } else {
     return false;
   }
@@ -237,7 +238,7 @@ bool RuleApplier::limit(const std::string& path, const Range& range, Operation& 
   AppliedRules rules = form.rules;
   rules.has_range = true;
   if (is_length) {
-    if (!form.points_to(Extent::Sized)) return false;
+    if (!form.points_to(PointerExtent::Sized)) return false;
     auto& buffer = form.as<domain::Pointer>();
     const Form& element = contract_[buffer.element];
     if (!limit_integer(range, {0, static_cast<long double>(buffer.count)}, sizeof(std::uint64_t), rules) ||
@@ -305,7 +306,8 @@ void RuleApplier::apply_tolerance(FormId output, FormId arguments) {
 
 void RuleApplier::cite(std::string text, bool binds_proofs) {
   text.insert(0, function_.name + ": ");
-  if (std::ranges::count(citations_, text, &Citation::text) == 0) citations_.push_back({std::move(text), binds_proofs});
+  if (std::ranges::count(citations_, text, &CitedRule::text) == 0)
+    citations_.push_back({std::move(text), binds_proofs});
 }
 
 void RuleApplier::settle(const FunctionRule& rule, std::string text, bool fits, std::string_view need) {

@@ -18,13 +18,13 @@ class RuleApplier {
       : rules_(rules.about(function)), function_(function), contract_(contract) {}
 
   // Before the parameters become forms.
-  void state_sizes(std::vector<Slot>& parameters);
+  void state_sizes(std::vector<ParameterOrField>& parameters);
   void apply(Operation& operation);
   // For one more output of the call: a global.
   void apply_tolerance(FormId output, FormId arguments);
 
  private:
-  bool state_size(std::vector<Slot>& parameters, std::size_t buffer, const FunctionRule::Size& size);
+  bool state_size(std::vector<ParameterOrField>& parameters, std::size_t buffer, const FunctionRule::Size& size);
   bool limit(const std::string& path, const FunctionRule::Range& range, Operation& operation);
   bool ignore(const std::string& path, Operation& operation);
   void rule_on_aliases(bool are_passed, const Operation& operation);
@@ -36,7 +36,7 @@ class RuleApplier {
   std::vector<const FunctionRule*> rules_;
   const Function& function_;
   Contract& contract_;
-  std::vector<Citation> citations_;
+  std::vector<CitedRule> citations_;
   std::map<std::size_t, std::uint32_t> leaders_;  // of each buffer whose length is another's too
 };
 

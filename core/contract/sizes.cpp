@@ -10,13 +10,14 @@ constexpr double kLargestObject = 0x1p40;
 
 class Sizes {
  public:
-  Sizes(const Function& function, const std::vector<Slot>& slots, const Form& frame, const Contract& contract)
+  Sizes(const Function& function, const std::vector<ParameterOrField>& slots, const Form& frame,
+        const Contract& contract)
       : function_(function), slots_(slots), frame_(frame), contract_(contract) {}
 
   std::vector<Fact> gather() && {
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       if (is_free_size(i)) add_limits(i);
-      if (form_of(i).points_to(Extent::Guessed)) add_fit(i);
+      if (form_of(i).points_to(PointerExtent::Guessed)) add_fit(i);
       if (is_size_by_address(i)) add_fit_by_address(i);
       const bool is_tested = slots_[i].use.before.has(Use::PositiveTested) && function_.name != "main";
       if (slots_[i].name == "argc" && frame_.members()[i].role == Role::Length && !is_tested)
@@ -30,7 +31,7 @@ class Sizes {
 
   bool is_buffer(std::uint32_t position) const {
     const Form& form = form_of(position);
-    return form.is<domain::Pointer>() && !form.points_to(Extent::One) && !form.points_to(Extent::Handle);
+    return form.is<domain::Pointer>() && !form.points_to(PointerExtent::One) && !form.points_to(PointerExtent::Handle);
   }
 
   bool is_free_size(std::uint32_t position) const {
@@ -41,7 +42,7 @@ class Sizes {
 
   bool is_size_by_address(std::uint32_t position) const {
     const Form& form = form_of(position);
-    return form.points_to(Extent::One) && contract_[form.element()].is<domain::Integer>() &&
+    return form.points_to(PointerExtent::One) && contract_[form.element()].is<domain::Integer>() &&
            has_word(slots_[position].name, "len length size");
   }
 
@@ -51,7 +52,7 @@ class Sizes {
 
   // A public function may be there to refuse a size that overflows, so only an internal one has an upper limit.
   void add_limits(std::uint32_t size) {
-    const Slot& slot = slots_[size];
+    const ParameterOrField& slot = slots_[size];
     bool is_of_memory = false;
     for (std::uint32_t i = 0; i < slots_.size(); ++i) {
       is_of_memory |= is_buffer(i) && (slots_[i].use.before.bounded_by.contains(size) ||
@@ -80,7 +81,7 @@ class Sizes {
   void add_fit_by_address(std::uint32_t size) {
     const bool is_bare = words_of(slots_[size].name).size() == 1;
     for (std::uint32_t i = 0; i < size; ++i) {
-      if (!form_of(i).points_to(Extent::Guessed)) continue;
+      if (!form_of(i).points_to(PointerExtent::Guessed)) continue;
       if (!is_named_for(slots_[size], slots_[i]) && !(is_bare && i + 1 == size)) continue;
       const Operand number = member_of(frame_, size);
       if (contract_[form_of(size).element()].is_signed()) add(Claim::AtMost, {}, number, size);
@@ -95,7 +96,7 @@ class Sizes {
   }
 
   const Function& function_;
-  const std::vector<Slot>& slots_;
+  const std::vector<ParameterOrField>& slots_;
   const Form& frame_;
   const Contract& contract_;
   std::vector<Fact> facts_;
@@ -103,8 +104,8 @@ class Sizes {
 
 }  // namespace
 
-std::vector<Fact> facts_of_sizes(const Function& function, const std::vector<Slot>& slots, const Form& frame,
-                                 const Contract& contract) {
+std::vector<Fact> facts_of_sizes(const Function& function, const std::vector<ParameterOrField>& slots,
+                                 const Form& frame, const Contract& contract) {
   return Sizes(function, slots, frame, contract).gather();
 }
 

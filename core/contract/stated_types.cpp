@@ -43,8 +43,8 @@ void adopt(const Statement& statement, Operation& operation, Contract& contract)
   frame.rules.expression = call->expression;
   frame.rules.citations.push_back({text});
   operation.only_looks = !call->makes;
-  operation.is_observer =
-      !call->makes && frame.members().size() == 1 && contract[frame.members().front().form].is_passed(Passing::Lent);
+  operation.is_observer = !call->makes && frame.members().size() == 1 &&
+                          contract[frame.members().front().form].is_passed(ObjectPassing::Lent);
 }
 
 // Returns false if the operation has no job left.
@@ -60,7 +60,7 @@ bool defer_to(const TypeRule& type, Operation& operation, Contract& contract) {
   contract.forms[operation.result].rules.is_ignored = true;
   const auto may_change = [&](const domain::Member& member) {
     const Form& form = contract[member.form];
-    return form.is<domain::Object>() && (form.is_writable() || !form.is_passed(Passing::Lent));
+    return form.is<domain::Object>() && (form.is_writable() || !form.is_passed(ObjectPassing::Lent));
   };
   return !operation.only_looks && std::ranges::any_of(contract[operation.arguments].members(), may_change);
 }
@@ -68,7 +68,7 @@ bool defer_to(const TypeRule& type, Operation& operation, Contract& contract) {
 }  // namespace
 
 void promote_stated_types(const Rules& rules, const Subject& judged,
-                          const std::vector<const ApiFunction*>& api_functions, Promotions& promotions) {
+                          const std::vector<const ApiFunction*>& api_functions, OpaqueStructs& promotions) {
   if (rules.types.empty()) return;
   std::set<const ShapeTable*> tables{judged.shapes.get()};
   for (const ApiFunction* api_function : api_functions) {

@@ -10,7 +10,7 @@ namespace equiv::contract {
 
 // Has each stated type that the functions deal in taken for an object.
 void promote_stated_types(const Rules& rules, const Subject& judged,
-                          const std::vector<const ApiFunction*>& api_functions, Promotions& promotions);
+                          const std::vector<const ApiFunction*>& api_functions, OpaqueStructs& promotions);
 
 [[noreturn]] void refuse_stated_call(const Rules& rules, const Function& wrapper, std::string_view cause);
 

@@ -35,7 +35,7 @@ FormId FormBuilder::plain_union(const Both<Type>& type, const Place& place) {
   }
   if (type.before->size != type.after->size) refuse_change(type, place.what);
   domain::Union kind;
-  for (const Slot& slot : field_slots(type, place))
+  for (const ParameterOrField& slot : field_slots(type, place))
     kind.members.push_back({.name = slot.name, .form = value(slot.type, place)});
   return add(std::move(kind), type);
 }

@@ -12,7 +12,7 @@ bool uses(const Subject& subject, std::string_view part) {
                              [&](const std::string& symbol) { return symbol.find(part) != std::string::npos; });
 }
 
-bool is_format(const Slot& slot, const Subject& subject) {
+bool is_format(const ParameterOrField& slot, const Subject& subject) {
   if (!slot.is_pointer() || !slot.type.after.element()->is_character() || uses(subject, "scanf")) return false;
   return has_word(slot.name, "fmt format msg message") &&
          (subject.function.variadic_types.empty() ? uses(subject, "printf") : subject.literals.integers.contains('%'));
@@ -20,7 +20,7 @@ bool is_format(const Slot& slot, const Subject& subject) {
 
 }  // namespace
 
-FormId FormBuilder::variadic(const Slot& slot) {
+FormId FormBuilder::variadic(const ParameterOrField& slot) {
   const Subject& subject = subjects_.after;
   const auto types = for_both([&](Side side) { return subjects_[side].function.variadic_types; });
   domain::Variadic kind;
@@ -29,7 +29,7 @@ FormId FormBuilder::variadic(const Slot& slot) {
   };
   const auto string = [&] {
     const FormId character = add({.kind = domain::Integer{.is_character = true}, .name = "char", .size = {1, 1}});
-    return add({.kind = domain::Pointer{.element = character, .extent = Extent::String, .is_terminated = true},
+    return add({.kind = domain::Pointer{.element = character, .extent = PointerExtent::String, .is_terminated = true},
                 .name = "const char *",
                 .size = kPointerSize});
   };

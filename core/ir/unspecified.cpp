@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, kind, index)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Access, place, is_write, size, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Call, callee, arguments)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operand, accesses, calls)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Unordered::Expression, what, operands, earlier_calls)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(UnsequencedOperands::Expression, what, operands, earlier_calls)
 
 namespace {
 
@@ -44,14 +44,14 @@ std::string_view text_in(const llvm::Function& function, llvm::StringRef kind) {
 
 }  // namespace
 
-void set_unordered(llvm::Function& function, const Unordered& unordered) {
+void set_unordered(llvm::Function& function, const UnsequencedOperands& unordered) {
   attach(function, kUnordered, nlohmann::json(unordered.expressions).dump(), unordered.globals);
 }
 
-Unordered unordered_in(const llvm::Function& function) {
+UnsequencedOperands unordered_in(const llvm::Function& function) {
   const std::string_view text = text_of_unordered(function);
   if (text.empty()) return {};
-  Unordered unordered{.expressions = nlohmann::json::parse(text)};
+  UnsequencedOperands unordered{.expressions = nlohmann::json::parse(text)};
   for (const llvm::MDOperand& global : function.getMetadata(kUnordered)->operands().drop_front())
     unordered.globals.push_back(llvm::mdconst::dyn_extract_or_null<llvm::GlobalValue>(global));
   return unordered;

@@ -70,7 +70,7 @@ struct Operand {
   std::set<Call> calls;
 };
 
-struct Unordered {
+struct UnsequencedOperands {
   struct Expression {
     std::string what;  // such as "the arguments of a call"
     std::vector<Operand> operands;
@@ -81,8 +81,8 @@ struct Unordered {
   std::vector<const llvm::GlobalValue*> globals;  // which the indexes of globals and of callees stand for
 };
 
-void set_unordered(llvm::Function& function, const Unordered& unordered);
-Unordered unordered_in(const llvm::Function& function);
+void set_unordered(llvm::Function& function, const UnsequencedOperands& unordered);
+UnsequencedOperands unordered_in(const llvm::Function& function);
 // It holds no name, so that renaming changes nothing.
 std::string_view text_of_unordered(const llvm::Function& function);
 

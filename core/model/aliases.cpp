@@ -7,14 +7,14 @@
 namespace equiv {
 namespace {
 
-using Extent = domain::Extent;
+using PointerExtent = domain::PointerExtent;
 
 // The items of an inner pointer's value.
 enum Item { kOuter, kElement, kOffset, kItems };
 
 bool can_alias(const domain::Member& member, const Form& form) {
   return member.has_own_value() && member.aliasing != Likelihood::Impossible && form.is<domain::Pointer>() &&
-         !form.points_to(Extent::Handle);
+         !form.points_to(PointerExtent::Handle);
 }
 
 bool is_number(const Form& form) { return form.is<domain::Integer, domain::Float, domain::Bool>(); }
@@ -41,7 +41,7 @@ void find_places(const Form& inner, const Form& form, const Alias& place, const 
   }
   if (!form.is<domain::Array>()) return;
   // A buffer that starts in the middle of an array is an overlap of another kind.
-  for (std::uint64_t i = 0; i < (inner.points_to(Extent::One) ? form.as<domain::Array>().count : 1); ++i) {
+  for (std::uint64_t i = 0; i < (inner.points_to(PointerExtent::One) ? form.as<domain::Array>().count : 1); ++i) {
     const Form& element = contract[form.element()];
     const Both<std::uint64_t> offset{i * element.size.before, i * element.size.after};
     find_places(inner, element, within(place, offset, fmt::format("[{}]", i)), contract, found);
@@ -62,7 +62,8 @@ std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract
       const bool is_same_type = are_one_type(contract[inner_form.element()], contract[outer_form.element()]);
       const bool comes_first =
           std::pair(!inner_form.is_by_value().same(), inner) < std::pair(!outer_form.is_by_value().same(), outer);
-      if (is_same_type && outer_form.points_to(Extent::One) && (!inner_form.points_to(Extent::One) || comes_first))
+      if (is_same_type && outer_form.points_to(PointerExtent::One) &&
+          (!inner_form.points_to(PointerExtent::One) || comes_first))
         continue;
       find_places(inner_form, contract[outer_form.element()], {.inner = inner, .outer = outer}, contract, found);
     }
@@ -71,8 +72,8 @@ std::vector<Alias> aliases_among(const Form& arguments, const Contract& contract
 }
 
 bool has_any_element(const Alias& alias, const Form& arguments, const Contract& contract) {
-  return contract[arguments.members()[alias.inner].form].points_to(Extent::One) &&
-         !contract[arguments.members()[alias.outer].form].points_to(Extent::One);
+  return contract[arguments.members()[alias.inner].form].points_to(PointerExtent::One) &&
+         !contract[arguments.members()[alias.outer].form].points_to(PointerExtent::One);
 }
 
 bool holds_at(const Form& outer, std::uint64_t offset, const Form& inner, const Contract& contract, Side side) {
@@ -91,7 +92,8 @@ bool holds_at(const Form& outer, std::uint64_t offset, const Form& inner, const 
 
 bool may_be_bytes_of(const domain::Pointer& pointer, const Form& element, const Contract& contract) {
   const Form& unit = contract[pointer.element];
-  return pointer.extent != Extent::One && unit.is<domain::Integer>() && unit.size.before == 1 && is_number(element);
+  return pointer.extent != PointerExtent::One && unit.is<domain::Integer>() && unit.size.before == 1 &&
+         is_number(element);
 }
 
 std::uint64_t distance_of(const Alias& alias, const Form& arguments, const Contract& contract, Side side) {

@@ -15,7 +15,7 @@ namespace equiv {
 enum class Effect { ExceptionText, StandardOutput, StandardError, ErrorNumber };
 
 // A rule as a verdict names it.
-struct Citation {
+struct CitedRule {
   std::string text;
   bool binds_proofs = false;  // the prover works under it, and not only the harness
 };
@@ -36,7 +36,7 @@ struct AppliedRules {
   std::set<Effect> ignored_effects;
   std::string expression;  // what it stands for, if it is one of the user's ways to make or observe a type
 
-  std::vector<Citation> citations;
+  std::vector<CitedRule> citations;
 };
 
 }  // namespace equiv

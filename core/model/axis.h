@@ -14,7 +14,7 @@
 
 namespace equiv {
 
-struct Axis {
+struct InputAxis {
   struct Lengths {
     std::uint64_t least = 0;
     std::uint64_t most = 0;

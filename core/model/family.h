@@ -5,7 +5,7 @@
 
 namespace equiv {
 
-enum class Family {
+enum class ContainerFamily {
   Text,  // std::string and its wide kin
   Vector,
   View,    // string_view, span, initializer_list: its elements lie elsewhere
@@ -16,14 +16,14 @@ enum class Family {
   Sharer,  // shared_ptr
 };
 
-inline bool is_contiguous(std::optional<Family> family) {
-  return family == Family::Text || family == Family::Vector || family == Family::View;
+inline bool is_contiguous(std::optional<ContainerFamily> family) {
+  return family == ContainerFamily::Text || family == ContainerFamily::Vector || family == ContainerFamily::View;
 }
-inline bool is_smart_pointer(std::optional<Family> family) {
-  return family == Family::Owner || family == Family::Sharer;
+inline bool is_smart_pointer(std::optional<ContainerFamily> family) {
+  return family == ContainerFamily::Owner || family == ContainerFamily::Sharer;
 }
-inline bool holds_at_most_one(std::optional<Family> family) {
-  return family == Family::Optional || is_smart_pointer(family);
+inline bool holds_at_most_one(std::optional<ContainerFamily> family) {
+  return family == ContainerFamily::Optional || is_smart_pointer(family);
 }
 
 }  // namespace equiv

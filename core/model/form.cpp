@@ -26,11 +26,11 @@ Both<bool> Form::is_by_value() const { return or_default(EQUIV_FIND_FIELD(const 
 bool Form::is_closure() const { return or_default(get_if<domain::Callback>()).is_closure; }
 bool Form::is_comparator() const { return or_default(get_if<domain::Callback>()).is_comparator(); }
 
-bool Form::points_to(domain::Extent extent) const {
+bool Form::points_to(domain::PointerExtent extent) const {
   return is<domain::Pointer>() && as<domain::Pointer>().extent == extent;
 }
 
-bool Form::is_passed(domain::Passing passing) const {
+bool Form::is_passed(domain::ObjectPassing passing) const {
   return is<domain::Object>() && as<domain::Object>().passing == passing;
 }
 
@@ -42,17 +42,17 @@ const domain::Spellings& Form::spellings() const {
   return or_default(EQUIV_FIND_FIELD(const domain::Spellings, kind, spellings));
 }
 
-std::optional<Family> Form::family() const {
+std::optional<ContainerFamily> Form::family() const {
   return is<domain::Container>() ? std::optional(as<domain::Container>().family) : std::nullopt;
 }
 
-std::optional<domain::Run> Form::run() const {
+std::optional<domain::ElementSequence> Form::run() const {
   if (const auto* pointer = get_if<domain::Pointer>())
-    return domain::Run{pointer->element, pointer->extent, pointer->count, pointer->is_terminated};
+    return domain::ElementSequence{pointer->element, pointer->extent, pointer->count, pointer->is_terminated};
   if (const auto* array = get_if<domain::Array>())
-    return domain::Run{array->element, domain::Extent::Counted, array->count};
+    return domain::ElementSequence{array->element, domain::PointerExtent::Counted, array->count};
   if (const auto* container = get_if<domain::Container>())
-    return domain::Run{container->element, container->extent, container->count};
+    return domain::ElementSequence{container->element, container->extent, container->count};
   return std::nullopt;
 }
 

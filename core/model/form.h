@@ -30,7 +30,7 @@ namespace domain {
 
 // What a Callback does in earnest. How often memory is asked for, or two things are compared, is no behaviour, so
 // such calls are not recorded.
-enum class Service {
+enum class CallbackPurpose {
   None,
   Allocates,
   AllocatesZeroed,
@@ -43,7 +43,7 @@ enum class Service {
 };
 
 // What becomes of an Object.
-enum class Passing {
+enum class ObjectPassing {
   Lent,      // an argument that stays the caller's; a result that may or may not be
   Kept,      // an argument that another may come to own, so it has to be the caller's until then
   Held,      // an argument that the first object has to hold already
@@ -56,7 +56,7 @@ enum class Passing {
 };
 
 // How much lies behind a pointer.
-enum class Extent {
+enum class PointerExtent {
   One,      // a single element
   Counted,  // exactly `count` elements
   String,   // a C string, and not a byte more
@@ -136,7 +136,7 @@ struct Array {
 
 struct Pointer {
   FormId element = 0;
-  Extent extent = Extent::One;
+  PointerExtent extent = PointerExtent::One;
   // Of a Counted one; the most that a Sized one's Length can say. For a result, the position of its length, from 1.
   std::uint64_t count = 0;
   bool is_extent_guessed = false;  // from names or from the new version, so a proof may not rest on it
@@ -153,9 +153,9 @@ struct Pointer {
 using Spellings = Both<std::vector<std::string>>;
 
 struct Container {
-  Family family = Family::Vector;
+  ContainerFamily family = ContainerFamily::Vector;
   FormId element = 0;
-  Extent extent = Extent::Sized;
+  PointerExtent extent = PointerExtent::Sized;
   std::uint64_t count = 0;   // as of a Pointer
   bool is_writable = false;  // of a View
   Spellings spellings;
@@ -179,7 +179,7 @@ struct Union {
 // It is made and compared only by calls.
 struct Object {
   ClassId class_id = 0;
-  Passing passing = Passing::Lent;
+  ObjectPassing passing = ObjectPassing::Lent;
   bool is_nullable = false;
   bool is_writable = false;
   Both<bool> is_by_value;
@@ -189,17 +189,19 @@ struct Object {
 struct Callback {
   std::vector<Member> members;  // its parameters
   FormId element = 0;           // one answer: a Record of its result, and of what it puts behind each output parameter
-  Service service = Service::None;
+  CallbackPurpose service = CallbackPurpose::None;
   bool is_closure = false;  // a std::function
   bool is_nullable = false;
   bool never_returns = false;
   Spellings spellings;  // unless it is a closure, its result and its parameters
 
   bool is_comparator() const {
-    return service == Service::Compares || service == Service::Precedes || service == Service::Equates;
+    return service == CallbackPurpose::Compares || service == CallbackPurpose::Precedes ||
+           service == CallbackPurpose::Equates;
   }
   bool allocates() const {
-    return service == Service::Allocates || service == Service::AllocatesZeroed || service == Service::Resizes;
+    return service == CallbackPurpose::Allocates || service == CallbackPurpose::AllocatesZeroed ||
+           service == CallbackPurpose::Resizes;
   }
 };
 
@@ -225,14 +227,14 @@ using Kind = std::variant<Hidden, Bool, Integer, Float, Enum, Retyped, Record, A
                           Variant, Union, Object, Callback, Interface, Stream, Variadic>;
 
 // What an Array, a Pointer and a Container have in common.
-struct Run {
+struct ElementSequence {
   FormId element = 0;
-  Extent extent = Extent::One;
+  PointerExtent extent = PointerExtent::One;
   std::uint64_t count = 0;
   bool is_terminated = false;
 
   bool varies_in_length() const {
-    return extent == Extent::String || extent == Extent::Sized || extent == Extent::Guessed;
+    return extent == PointerExtent::String || extent == PointerExtent::Sized || extent == PointerExtent::Guessed;
   }
 };
 
@@ -264,13 +266,15 @@ struct Form : HasKind<Form> {
   Both<bool> is_by_value() const;
   bool is_closure() const;
   bool is_comparator() const;
-  bool points_to(domain::Extent extent) const;
-  bool is_passed(domain::Passing passing) const;
-  bool is_made_by_call() const { return is_passed(domain::Passing::Blank) || is_passed(domain::Passing::Received); }
+  bool points_to(domain::PointerExtent extent) const;
+  bool is_passed(domain::ObjectPassing passing) const;
+  bool is_made_by_call() const {
+    return is_passed(domain::ObjectPassing::Blank) || is_passed(domain::ObjectPassing::Received);
+  }
   const std::vector<domain::Member>& members() const;
   const domain::Spellings& spellings() const;
-  std::optional<Family> family() const;
-  std::optional<domain::Run> run() const;
+  std::optional<ContainerFamily> family() const;
+  std::optional<domain::ElementSequence> run() const;
 
   // Throws std::out_of_range for a kind that has none.
   FormId element() const;

@@ -13,14 +13,14 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Value::State, {{Value::State::Present, "present"},
                                             {Value::State::Alias, "alias"},
                                             {Value::State::Unseen, "unseen"},
                                             {Value::State::Near, "near"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Family, {{Family::Text, "text"},
-                                      {Family::Vector, "vector"},
-                                      {Family::View, "view"},
-                                      {Family::Nodes, "nodes"},
-                                      {Family::Hashed, "hashed"},
-                                      {Family::Optional, "optional"},
-                                      {Family::Owner, "owner"},
-                                      {Family::Sharer, "sharer"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(ContainerFamily, {{ContainerFamily::Text, "text"},
+                                               {ContainerFamily::Vector, "vector"},
+                                               {ContainerFamily::View, "view"},
+                                               {ContainerFamily::Nodes, "nodes"},
+                                               {ContainerFamily::Hashed, "hashed"},
+                                               {ContainerFamily::Optional, "optional"},
+                                               {ContainerFamily::Owner, "owner"},
+                                               {ContainerFamily::Sharer, "sharer"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Operation::Phase, {{Operation::Phase::During, "during"},
                                                 {Operation::Phase::Opens, "opens"},
                                                 {Operation::Phase::Closes, "closes"}})
@@ -72,7 +72,7 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Fact::Operand::Kind, {{Fact::Operand::Kind::Number,
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact::Operand, kind, number, member, name)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fact, claim, operands, source, quote)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tolerance, relative, absolute)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Citation, text, binds_proofs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CitedRule, text, binds_proofs)
 
 // Most forms are under no rule, so only what is set is written.
 static void to_json(json& out, const AppliedRules& rules) {
@@ -100,7 +100,7 @@ static void from_json(const json& in, AppliedRules& rules) {
            .requirements = in.value("requirements", std::vector<std::string>()),
            .ignored_effects = in.value("ignored_effects", std::set<Effect>()),
            .expression = in.value("expression", ""),
-           .citations = in.value("citations", std::vector<Citation>())};
+           .citations = in.value("citations", std::vector<CitedRule>())};
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<bool>, before, after)
@@ -111,29 +111,29 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(domain::Spellings, before, after)
 // A stored contract lacks the keys that are younger than it is, and may have those of other kinds.
 namespace domain {
 
-NLOHMANN_JSON_SERIALIZE_ENUM(Service, {{Service::None, "none"},
-                                       {Service::Allocates, "allocates"},
-                                       {Service::AllocatesZeroed, "allocates-zeroed"},
-                                       {Service::Resizes, "resizes"},
-                                       {Service::Frees, "frees"},
-                                       {Service::Compares, "compares"},
-                                       {Service::Precedes, "precedes"},
-                                       {Service::Equates, "equates"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Passing, {{Passing::Lent, "lent"},
-                                       {Passing::Kept, "kept"},
-                                       {Passing::Held, "held"},
-                                       {Passing::Spent, "spent"},
-                                       {Passing::Blank, "blank"},
-                                       {Passing::Received, "received"},
-                                       {Passing::Given, "given"},
-                                       {Passing::Shared, "shared"},
-                                       {Passing::Copied, "copied"}})
-NLOHMANN_JSON_SERIALIZE_ENUM(Extent, {{Extent::One, "one"},
-                                      {Extent::Counted, "counted"},
-                                      {Extent::String, "string"},
-                                      {Extent::Sized, "sized"},
-                                      {Extent::Guessed, "guessed"},
-                                      {Extent::Handle, "handle"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(CallbackPurpose, {{CallbackPurpose::None, "none"},
+                                               {CallbackPurpose::Allocates, "allocates"},
+                                               {CallbackPurpose::AllocatesZeroed, "allocates-zeroed"},
+                                               {CallbackPurpose::Resizes, "resizes"},
+                                               {CallbackPurpose::Frees, "frees"},
+                                               {CallbackPurpose::Compares, "compares"},
+                                               {CallbackPurpose::Precedes, "precedes"},
+                                               {CallbackPurpose::Equates, "equates"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(ObjectPassing, {{ObjectPassing::Lent, "lent"},
+                                             {ObjectPassing::Kept, "kept"},
+                                             {ObjectPassing::Held, "held"},
+                                             {ObjectPassing::Spent, "spent"},
+                                             {ObjectPassing::Blank, "blank"},
+                                             {ObjectPassing::Received, "received"},
+                                             {ObjectPassing::Given, "given"},
+                                             {ObjectPassing::Shared, "shared"},
+                                             {ObjectPassing::Copied, "copied"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(PointerExtent, {{PointerExtent::One, "one"},
+                                             {PointerExtent::Counted, "counted"},
+                                             {PointerExtent::String, "string"},
+                                             {PointerExtent::Sized, "sized"},
+                                             {PointerExtent::Guessed, "guessed"},
+                                             {PointerExtent::Handle, "handle"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(Member::Role, {{Member::Role::Free, "free"},
                                             {Member::Role::Length, "length"},
                                             {Member::Role::End, "end"},
@@ -234,8 +234,8 @@ constexpr std::size_t kFewestRepeats = 1024;
 constexpr std::size_t kMostRepeats = 8;  // times the longest input, since an outcome can be longer
 
 // Takes out the longest stretch that only repeats what stands `period` before it, and notes its place and size.
-template <class Run>
-Run without_repeats(const Run& run, std::size_t period, json& out) {
+template <class ElementSequence>
+ElementSequence without_repeats(const ElementSequence& run, std::size_t period, json& out) {
   std::size_t place = 0;
   std::size_t size = 0;
   for (std::size_t next = period, start = next; run.size() > kFewestRepeats && next < run.size(); ++next) {
@@ -244,13 +244,13 @@ Run without_repeats(const Run& run, std::size_t period, json& out) {
   }
   if (size < kFewestRepeats) return run;
   out["repeats"] = {place, size};
-  Run rest(run.begin(), run.begin() + place);
+  ElementSequence rest(run.begin(), run.begin() + place);
   rest.insert(rest.end(), run.begin() + place + size, run.end());
   return rest;
 }
 
-template <class Run>
-void restore_repeats(const json& in, std::size_t period, std::size_t most, Run& run) {
+template <class ElementSequence>
+void restore_repeats(const json& in, std::size_t period, std::size_t most, ElementSequence& run) {
   if (run.empty() || !in.contains("repeats")) return;
   const auto [place, size] = in.at("repeats").get<std::array<std::size_t, 2>>();
   if (place < period || place > run.size() || size > most) throw json::out_of_range::create(401, "bad repeats", &in);

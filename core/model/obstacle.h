@@ -51,7 +51,7 @@ struct DoubtfulInput {
 };
 
 // What an obstacle is about, as far as that decides its remedy.
-struct Culprit {
+struct ObstacleCause {
   enum class Kind { Unstated, Parameters, Result, Symbol, Libraries, Requirement };
 
   Kind kind = Kind::Unstated;
@@ -63,7 +63,7 @@ struct Obstacle {
   std::string detail;
   std::string remedy;  // lines for equiv.toml that would remove it
   std::optional<DoubtfulInput> doubt;
-  Culprit culprit;
+  ObstacleCause culprit;
 };
 
 // `setting` is the line of a [[function]] table that settles the doubt.
@@ -74,16 +74,16 @@ class Blocked : public std::runtime_error {
  public:
   Blocked(Reason reason, const std::string& detail, std::string remedy = "")
       : std::runtime_error(detail), reason_(reason), remedy_(std::move(remedy)) {}
-  Blocked(Reason reason, const std::string& detail, Culprit culprit)
+  Blocked(Reason reason, const std::string& detail, ObstacleCause culprit)
       : std::runtime_error(detail), reason_(reason), culprit_(std::move(culprit)) {}
 
   Obstacle obstacle() const;
-  void blame(Culprit culprit) { culprit_ = std::move(culprit); }
+  void blame(ObstacleCause culprit) { culprit_ = std::move(culprit); }
 
  private:
   Reason reason_;
   std::string remedy_;
-  Culprit culprit_;
+  ObstacleCause culprit_;
 };
 
 class SetupError : public std::runtime_error {

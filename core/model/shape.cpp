@@ -38,7 +38,7 @@ const std::vector<layout::Field>& Shape::fields() const {
   return or_default(EQUIV_FIND_FIELD(const std::vector<layout::Field>, kind, fields));
 }
 
-std::optional<Family> Shape::family() const {
+std::optional<ContainerFamily> Shape::family() const {
   return is<layout::Container>() ? std::optional(as<layout::Container>().family) : std::nullopt;
 }
 

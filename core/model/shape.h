@@ -111,7 +111,7 @@ struct Callable {
 };
 
 struct Container {
-  Family family = Family::Vector;
+  ContainerFamily family = ContainerFamily::Vector;
   ShapeId element = 0;
   std::uint64_t count = 0;       // of a View of fixed extent
   bool points_to_const = false;  // of a View
@@ -163,7 +163,7 @@ struct Shape : HasKind<Shape> {
   const std::string& home() const;
   const std::string& unit() const;
   const std::vector<layout::Field>& fields() const;
-  std::optional<Family> family() const;
+  std::optional<ContainerFamily> family() const;
   std::vector<ShapeId> parts() const;  // a Container's one part is its element
 
   // Throws unless it is an Array, a Pointer or a Container.

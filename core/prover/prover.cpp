@@ -5,16 +5,16 @@
 #include <fmt/format.h>
 
 #include "core/model/layout.h"
-#include "core/prover/admission.h"
 #include "core/prover/compilers/compilers.h"
 #include "core/prover/foreign.h"
+#include "core/prover/limitations.h"
 #include "core/prover/rungs/rungs.h"
 
 namespace equiv::prover {
 namespace {
 
 // Whoever states a relation and no bound asks for all inputs, and is to hear why that failed.
-Attempt fall_back_on_a_bound(const Problem& problem) {
+ProofAttempt fall_back_on_a_bound(const ProofProblem& problem) {
   const Hints& hints = problem.hints;
   if (!hints.bound && hints.relations_of && !hints.relations_of(problem.subjects.after.function.name).empty())
     give_up("");
@@ -22,7 +22,7 @@ Attempt fall_back_on_a_bound(const Problem& problem) {
 }
 
 struct Rung {
-  Attempt (*prove)(const Problem&) = nullptr;
+  ProofAttempt (*prove)(const ProofProblem&) = nullptr;
   double share = 1;         // of the time that is left, if a contract lets later rungs use the rest
   bool is_in_step = false;  // so it takes changed code that runs without being named, and only a plain contract
   bool needs_contract = false;
@@ -50,7 +50,7 @@ bool has_moved_member(const Both<Subject>& subjects) {
   return !moved_members(for_both(units_of)).empty();
 }
 
-Attempt try_rung(const Rung& rung, Problem problem) try {
+ProofAttempt try_rung(const Rung& rung, ProofProblem problem) try {
   if (problem.contract != nullptr) {
     problem.deadline = problem.deadline.within(problem.deadline.remaining() * rung.share);
     if (rung.is_in_step && !is_plain(*problem.contract)) problem.contract = nullptr;
@@ -63,13 +63,13 @@ Attempt try_rung(const Rung& rung, Problem problem) try {
   return {.obstacle = blocked.obstacle()};
 }
 
-Attempt climb(const Problem& problem, llvm::function_ref<bool(const Rung&)> is_allowed) {
+ProofAttempt climb(const ProofProblem& problem, llvm::function_ref<bool(const Rung&)> is_allowed) {
   const bool sees_all_code = problem.programs.after.unnamed.empty();
   std::vector<std::string> reasons;
   for (const Rung& rung : kLadder) {
     if ((!rung.is_in_step && !sees_all_code) || (rung.needs_contract && problem.contract == nullptr)) continue;
     if (!is_allowed(rung)) continue;
-    Attempt attempt = try_rung(rung, problem);
+    ProofAttempt attempt = try_rung(rung, problem);
     if (attempt.certificate) require_known_semantics(problem.subjects, problem.programs, rung.keeps_operations);
     if (attempt.certificate || !attempt.candidates.empty() || attempt.doubtful ||
         attempt.obstacle.reason != Reason::NoProof)
@@ -82,12 +82,12 @@ Attempt climb(const Problem& problem, llvm::function_ref<bool(const Rung&)> is_a
   return {.obstacle = {Reason::NoProof, fmt::format("{}", fmt::join(reasons, "; "))}};
 }
 
-Attempt prove_for_any_compiler(const Problem& problem) {
+ProofAttempt prove_for_any_compiler(const ProofProblem& problem) {
   require_same_readings(problem.programs);
   const std::optional<std::string> promise = new_promise(problem.programs);
   const StackGrowth stack = stack_growth(problem.programs);
   // Only unrolling shows that a recursion is shallow.
-  Attempt attempt = climb(problem, [&](const Rung& rung) { return rung.unrolls() || !stack.has_new_recursion; });
+  ProofAttempt attempt = climb(problem, [&](const Rung& rung) { return rung.unrolls() || !stack.has_new_recursion; });
   if (!attempt.certificate) {
     if (stack.has_new_recursion && attempt.obstacle.reason == Reason::NoProof)
       attempt.obstacle.detail = "the new version has a new recursion, which may run out of stack";
@@ -131,8 +131,8 @@ void require_behaviour_in_ir(const Both<Subject>& subjects) {
     give_up("the layout of data that it may keep has changed");
 }
 
-Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
-              const Hints& hints) try {
+ProofAttempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
+                   const Hints& hints) try {
   require_behaviour_in_ir(subjects);
   const Both<LinkedModule> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
   if (is_foreign(*programs.before.module) || is_foreign(*programs.after.module)) {

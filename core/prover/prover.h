@@ -11,7 +11,7 @@ namespace equiv::prover {
 
 // `contract` is null when the function's inputs cannot be described; then only equal code can be proved.
 // Safe to call from several threads at once.
-Attempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
-              const Hints& hints = {});
+ProofAttempt prove(const Both<Subject>& subjects, const Contract* contract, const Deadline& deadline,
+                   const Hints& hints = {});
 
 }  // namespace equiv::prover

@@ -48,17 +48,17 @@ Formulas formulas_of(const Encoding& encoding) {
   return formulas;
 }
 
-Term variable_of(const Axis& axis, const Encoding& encoding) {
+Term variable_of(const InputAxis& axis, const Encoding& encoding) {
   const Contents& frame = *encoding.machines.before.blocks().at(encoding.inputs.frame()).initial;
   const Term bits = read_bits(frame, axis.bit_offset.value(), axis.width).bits;
   if (!bits.is(Op::Variable)) give_up(axis.name + " is not one variable");
   return bits;
 }
 
-std::vector<Dimension> dimensions_of(const std::vector<Axis>& axes, const std::vector<unsigned>& splits_at) {
+std::vector<Dimension> dimensions_of(const std::vector<InputAxis>& axes, const std::vector<unsigned>& splits_at) {
   std::vector<Dimension> dimensions;
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    const Axis& axis = axes[i];
+    const InputAxis& axis = axes[i];
     const unsigned split = splits_at[i];
     const std::uint64_t low = low_mask(split);
     const bool splits =
@@ -71,13 +71,13 @@ std::vector<Dimension> dimensions_of(const std::vector<Axis>& axes, const std::v
 
 class RegionSearch {
  public:
-  RegionSearch(const Encoding& encoding, const std::vector<Axis>& axes, const Deadline& deadline)
+  RegionSearch(const Encoding& encoding, const std::vector<InputAxis>& axes, const Deadline& deadline)
       : axes_(axes),
         deadline_(deadline),
         formulas_(formulas_of(encoding)),
         is_valid_(encoding.inputs.is_meaningful() & encoding.inputs.is_likely() &
                   equal(failing_allocation(*encoding.is_cut->pool), 0)) {
-    for (const Axis& axis : axes) variables_.push_back(variable_of(axis, encoding));
+    for (const InputAxis& axis : axes) variables_.push_back(variable_of(axis, encoding));
   }
 
   std::optional<Region> run(const Point& witness) && {
@@ -112,7 +112,7 @@ class RegionSearch {
     std::mt19937_64 random;
     for (int count = 0; count < kRandomPoints; ++count) {
       Point& point = known_.emplace_back();
-      for (const Axis& axis : axes_) point.push_back(axis.last == ~0ULL ? random() : random() % (axis.last + 1));
+      for (const InputAxis& axis : axes_) point.push_back(axis.last == ~0ULL ? random() : random() % (axis.last + 1));
     }
   }
 
@@ -191,7 +191,7 @@ class RegionSearch {
   }
 
   Term is_between(const Dimension& dimension, std::uint64_t low, std::uint64_t high) const {
-    const Axis& axis = axes_[dimension.axis];
+    const InputAxis& axis = axes_[dimension.axis];
     const Term bits = variables_[dimension.axis];
     const auto constant = [&](std::uint64_t number) { return bits->pool->constant(bits.width(), number); };
     if (!axis.enumerators.empty()) {
@@ -228,7 +228,7 @@ class RegionSearch {
     return false;
   }
 
-  const std::vector<Axis>& axes_;
+  const std::vector<InputAxis>& axes_;
   const Deadline& deadline_;
   const Formulas formulas_;
   const Term is_valid_;
@@ -258,10 +258,11 @@ Point Region::joined(const Point& parts) const {
 }
 
 std::optional<Region> prove_region(const Both<Subject>& subjects, const Contract& contract,
-                                   const std::vector<Axis>& axes, const Point& witness, const Deadline& deadline) try {
+                                   const std::vector<InputAxis>& axes, const Point& witness,
+                                   const Deadline& deadline) try {
   require_behaviour_in_ir(subjects);
   const Both<LinkedModule> programs = for_both([&](Side side) { return load_program(subjects[side], deadline); });
-  const Problem problem{subjects, programs, &contract, deadline};
+  const ProofProblem problem{subjects, programs, &contract, deadline};
   require_two_functions(problem);
   if (!programs.after.unnamed.empty()) return std::nullopt;
   const Encoding encoding(problem, /*unwind_limits=*/nullptr, /*aliases=*/{},

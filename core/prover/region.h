@@ -45,7 +45,7 @@ struct Region {
 // The axes are integers that lie in the frame, and `witness` has a position on each. The region holds whatever the
 // other inputs are. Nothing if there is none such, or it is not proved in time.
 std::optional<Region> prove_region(const Both<Subject>& subjects, const Contract& contract,
-                                   const std::vector<Axis>& axes, const Region::Point& witness,
+                                   const std::vector<InputAxis>& axes, const Region::Point& witness,
                                    const Deadline& deadline);
 
 }  // namespace equiv::prover

@@ -99,18 +99,20 @@ Seconds processor_time(pid_t child) {
 }
 
 // Waits for the child to end, or to break a limit, which is then returned.
-std::optional<Completion::How> watch(pid_t child, const Command& command, const Broker* broker) {
+std::optional<ProcessResult::How> watch(pid_t child, const Command& command, const SyscallSupervisor* broker) {
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   Deadline next_usage_check = Deadline().within(kUsageCheckInterval);
   while (!has_ended(child)) {
-    if (command.deadline.passed()) return Completion::How::TimedOut;
-    if (command.processor_limit && processor_time(child) > *command.processor_limit) return Completion::How::TimedOut;
-    if (resident_bytes(child) > command.memory_limit) return Completion::How::OutOfMemory;
+    if (command.deadline.passed()) return ProcessResult::How::TimedOut;
+    if (command.processor_limit && processor_time(child) > *command.processor_limit)
+      return ProcessResult::How::TimedOut;
+    if (resident_bytes(child) > command.memory_limit) return ProcessResult::How::OutOfMemory;
     if (next_usage_check.passed()) {
       const Stopwatch counting;
-      if (command.forks && resident_bytes_of_group(child) > command.memory_limit) return Completion::How::OutOfMemory;
+      if (command.forks && resident_bytes_of_group(child) > command.memory_limit)
+        return ProcessResult::How::OutOfMemory;
       if (command.confinement && stores_more_than(command.disk_limit, child, command.confinement->writable))
-        return Completion::How::OutOfDisk;
+        return ProcessResult::How::OutOfDisk;
       // A large folder takes long to count.
       next_usage_check = Deadline().within(kUsageCheckInterval + 10 * counting.elapsed());
     }
@@ -123,7 +125,7 @@ std::optional<Completion::How> watch(pid_t child, const Command& command, const 
 
 }  // namespace
 
-std::string Completion::describe() const {
+std::string ProcessResult::describe() const {
   switch (how) {
     case How::Exited: return fmt::format("exited with status {}", code);
     case How::Signalled: return fmt::format("was killed by signal {}", code);
@@ -136,21 +138,21 @@ std::string Completion::describe() const {
 
 std::uint64_t children_lost() { return lost; }
 
-Completion run(const Command& command) {
+ProcessResult run(const Command& command) {
   const std::array<MemoryFile, 3> streams{MemoryFile(command.input), MemoryFile(), MemoryFile()};
   std::optional<Sandbox> sandbox;
   if (command.confinement) sandbox.emplace(*command.confinement, command.arguments.front());
   const pid_t child = start(command, {streams[0].number(), streams[1].number(), streams[2].number()}, sandbox);
-  Broker* broker = sandbox ? sandbox->broker() : nullptr;
+  SyscallSupervisor* broker = sandbox ? sandbox->broker() : nullptr;
   if (broker) broker->take_over();
-  const std::optional<Completion::How> broken_limit = watch(child, command, broker);
+  const std::optional<ProcessResult::How> broken_limit = watch(child, command, broker);
   // The child is not yet reaped, so its id cannot have passed to a stranger's group.
   kill(-child, SIGKILL);
   int status = 0;
   if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0) throw_system_error("cannot wait for a child process");
   const bool exited = WIFEXITED(status);
   if (!exited && !broken_limit) ++lost;
-  return {.how = broken_limit.value_or(exited ? Completion::How::Exited : Completion::How::Signalled),
+  return {.how = broken_limit.value_or(exited ? ProcessResult::How::Exited : ProcessResult::How::Signalled),
           .code = exited ? WEXITSTATUS(status) : WTERMSIG(status),
           .output = streams[1].contents(),
           .errors = streams[2].contents()};
@@ -170,16 +172,16 @@ Worker::~Worker() {
   TEMP_FAILURE_RETRY(waitpid(child_, nullptr, 0));
 }
 
-Completion Worker::ask(std::string request, const Deadline& deadline) {
+ProcessResult Worker::ask(std::string request, const Deadline& deadline) {
   request.push_back('\0');
   std::string_view unsent = request;
   std::string reply;
   std::array<char, 1 << 16> bytes{};
   while (!reply.ends_with('\0')) {
-    if (deadline.passed()) return {.how = Completion::How::TimedOut};
+    if (deadline.passed()) return {.how = ProcessResult::How::TimedOut};
     pollfd event{socket_->number(), static_cast<short>(unsent.empty() ? POLLIN : POLLIN | POLLOUT), 0};
     if (poll(&event, 1, kWatchMilliseconds) <= 0) {
-      if (resident_bytes(child_) > memory_limit_) return {.how = Completion::How::OutOfMemory};
+      if (resident_bytes(child_) > memory_limit_) return {.how = ProcessResult::How::OutOfMemory};
     } else if (event.revents == POLLOUT) {
       unsent.remove_prefix(
           std::max<ssize_t>(send(event.fd, unsent.data(), unsent.size(), MSG_DONTWAIT | MSG_NOSIGNAL), 0));
@@ -188,11 +190,11 @@ Completion Worker::ask(std::string request, const Deadline& deadline) {
       reply.append(bytes.data(), count);
     } else {
       ++lost;
-      return {.how = Completion::How::Signalled, .code = SIGKILL};
+      return {.how = ProcessResult::How::Signalled, .code = SIGKILL};
     }
   }
   reply.pop_back();
-  return {.how = Completion::How::Exited, .output = std::move(reply)};
+  return {.how = ProcessResult::How::Exited, .output = std::move(reply)};
 }
 
 }  // namespace equiv

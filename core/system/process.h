@@ -27,7 +27,7 @@ struct Command {
   std::optional<Seconds> processor_limit;  // past which it has timed out, however busy the machine is
 };
 
-struct Completion {
+struct ProcessResult {
   enum class How { Exited, Signalled, TimedOut, OutOfMemory, OutOfDisk };
 
   How how = How::Signalled;
@@ -41,7 +41,7 @@ struct Completion {
 };
 
 // Throws a SetupError if the program cannot be started.
-Completion run(const Command& command);
+ProcessResult run(const Command& command);
 
 // How many so far could not be started, or were killed by a signal that no limit of ours sent.
 std::uint64_t children_lost();

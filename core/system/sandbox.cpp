@@ -159,8 +159,8 @@ std::string compile_filter(Profile profile, long version) {
     for (const int request : {F_GETLK, F_SETLK, F_SETLKW}) add(SCMP_ACT_ALLOW, "fcntl", {argument(1, request)});
     for (const int request : {FIOCLEX, FIONCLEX, FIONBIO, FIONREAD})
       add(SCMP_ACT_ALLOW, "ioctl", {argument(1, request)});
-    add(SCMP_ACT_NOTIFY, Broker::kModeCalls, {});
-    add(version >= kVersionWithMoves ? SCMP_ACT_ALLOW : SCMP_ACT_NOTIFY, Broker::kMoveCalls, {});
+    add(SCMP_ACT_NOTIFY, SyscallSupervisor::kModeCalls, {});
+    add(version >= kVersionWithMoves ? SCMP_ACT_ALLOW : SCMP_ACT_NOTIFY, SyscallSupervisor::kMoveCalls, {});
     add(SCMP_ACT_ERRNO(0), kFeignedCalls, {});
     add(SCMP_ACT_ERRNO(EPERM), "kill socket tgkill tkill", {});
     add(SCMP_ACT_ERRNO(ENOTSUP),

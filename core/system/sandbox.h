@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
-#include "core/system/broker.h"
 #include "core/system/files.h"
+#include "core/system/syscall_supervisor.h"
 
 namespace equiv {
 
@@ -41,13 +41,13 @@ class Sandbox {
   bool enter() const noexcept;
 
   // Null unless this confines a build tool.
-  Broker* broker() { return broker_ ? &*broker_ : nullptr; }
+  SyscallSupervisor* broker() { return broker_ ? &*broker_ : nullptr; }
 
  private:
   Descriptor ruleset_;
   const std::string& filter_;
   const std::string& filter_without_broker_;
-  std::optional<Broker> broker_;
+  std::optional<SyscallSupervisor> broker_;
 };
 
 }  // namespace equiv

@@ -19,7 +19,7 @@ class Worker {
   ~Worker();
 
   // A success holds the reply as its output. After anything else the worker is of no more use.
-  Completion ask(std::string request, const Deadline& deadline);
+  ProcessResult ask(std::string request, const Deadline& deadline);
 
  private:
   std::uint64_t memory_limit_;

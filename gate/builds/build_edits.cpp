@@ -59,15 +59,15 @@ class Reporter {
     }
     report_presets();
     for (const Builds& one : builds_) report_targets(one);
-    const std::vector<Move> moves = moves_in(trees_, builds_);
+    const std::vector<MovedFile> moves = moves_in(trees_, builds_);
     const bool deletes = llvm::any_of(changed_, [&](const std::string& path) { return !trees_.after->has_file(path); });
     if (edited_.empty() && inputs.empty() && moves.empty() && !deletes) return;
 
-    const Script before(*trees_.before);
-    const Script after(*trees_.after);
+    const BuildScript before(*trees_.before);
+    const BuildScript after(*trees_.after);
     const ScriptEdits edits(trees_, {&before, &after}, builds_);
     for (const std::string& path : edited_) report_build_file(path, edits);
-    for (const Move& move : moves) {
+    for (const MovedFile& move : moves) {
       if (const auto fault = misplacement_of(move, {&before, &after}, builds_)) {
         report_.notes.push_back(printable(fault->account));
         add_unchecked(fault->file);
@@ -167,7 +167,7 @@ class Reporter {
   }
 
   // A generator, its data, a version script, a file that is installed, a script that compiles the library.
-  void report_input(const std::string& path, const Script& script, const std::vector<std::string>& programs) {
+  void report_input(const std::string& path, const BuildScript& script, const std::vector<std::string>& programs) {
     const probe::Tree& tree = tree_with(path);
     if (!as_written_.identifiers().includers_of(path).empty()) return;
     const bool is_program = is_script(tree, path);

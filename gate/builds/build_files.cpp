@@ -144,8 +144,8 @@ bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files
   });
 }
 
-Signs signs_in(const fs::path& build_file, std::string_view text) {
-  Signs signs;
+BuildFileHints signs_in(const fs::path& build_file, std::string_view text) {
+  BuildFileHints signs;
   for (const Statement& statement : statements_of(build_file, text)) add_listed_macros(statement, signs.macros);
   // A script may have a flag anywhere, even in a condition.
   for (const BuildLine& line : meaningful_lines(build_file, text)) {

@@ -32,12 +32,12 @@ bool may_name(std::string_view text, const fs::path& file);
 bool may_steer_build(const probe::Tree& tree, const std::set<std::string>& files);
 
 // What a build file seems to set.
-struct Signs {
+struct BuildFileHints {
   std::set<std::string> macros;
   std::set<std::string> flags;  // those that change the meaning of any code
 };
 
-Signs signs_in(const fs::path& build_file, std::string_view text);
+BuildFileHints signs_in(const fs::path& build_file, std::string_view text);
 
 struct BuildLine {
   std::uint32_t number = 0;

@@ -269,7 +269,7 @@ void Builds::note_unread_builds(std::vector<std::string>& notes) {
       // A configure script names every flag that it might try on any system.
       if (is_template(path) || (path.ends_with("configure") && failures_.empty())) continue;
       if (!could_run(path) && !unread_file) unread_file = path;
-      const Signs signs = signs_in(path, tree->text(path));
+      const BuildFileHints signs = signs_in(path, tree->text(path));
       std::ranges::copy_if(signs.macros, std::inserter(unread.macros, unread.macros.end()),
                            [](const std::string& macro) { return !is_listed(macro, kUntellingMacros); });
       if (!signs.flags.empty()) unread.telling_flag = *signs.flags.begin();

@@ -80,7 +80,7 @@ std::set<std::string_view> surplus_names(const Both<const probe::Tree*>& trees, 
 }
 
 void add_new_inclusions(const Both<const probe::Tree*>& trees, const std::string& header, const probe::Build& build,
-                        std::vector<Move>& moves) {
+                        std::vector<MovedFile>& moves) {
   const std::vector<probe::Inclusion> old = probe::inclusions_in(trees.before->text(header));
   for (const probe::Inclusion& inclusion : probe::inclusions_in(trees.after->text(header))) {
     if (std::ranges::count(old, inclusion.name, &probe::Inclusion::name) > 0) continue;
@@ -110,7 +110,7 @@ Places places_in_builds(const fs::path& file, const std::deque<Builds>& builds, 
 }
 
 // Any other edit is reported, so a statement has the same number in both versions.
-void add_places(const fs::path& file, const Script& script, Places& places) {
+void add_places(const fs::path& file, const BuildScript& script, Places& places) {
   for (const auto& [path, statements] : script.files()) {
     for (std::size_t i = 0; i < statements.size() && !path.ends_with(".json"); ++i) {
       if (const auto how = how_it_takes(statements[i], file)) places.emplace(path, fmt::format("{} {}", i, *how));
@@ -120,8 +120,8 @@ void add_places(const fs::path& file, const Script& script, Places& places) {
 
 }  // namespace
 
-std::vector<Move> moves_in(const Both<const probe::Tree*>& trees, const std::deque<Builds>& builds) {
-  std::vector<Move> moves;
+std::vector<MovedFile> moves_in(const Both<const probe::Tree*>& trees, const std::deque<Builds>& builds) {
+  std::vector<MovedFile> moves;
   Both<std::map<std::string, std::set<std::string_view>>> sources;
   for (const std::string& path : probe::changed_paths(trees)) {
     for (const Side side : kSides) {
@@ -143,7 +143,7 @@ std::vector<Move> moves_in(const Both<const probe::Tree*>& trees, const std::deq
   return moves;
 }
 
-std::optional<Misplacement> misplacement_of(const Move& move, const Both<const Script*>& scripts,
+std::optional<Misplacement> misplacement_of(const MovedFile& move, const Both<const BuildScript*>& scripts,
                                             const std::deque<Builds>& builds) {
   if (move.to.empty()) {
     if (places_in_builds(move.from, builds, Side::Old).empty()) return std::nullopt;

@@ -11,19 +11,19 @@
 namespace equiv::gate {
 
 // Two files that a build must treat alike.
-struct Move {
+struct MovedFile {
   std::string from;  // a source that may have given code to the other, or a header that now includes it
   std::string to;    // empty if `from` is a header that is gone
 };
 
-std::vector<Move> moves_in(const Both<const probe::Tree*>& trees, const std::deque<Builds>& builds);
+std::vector<MovedFile> moves_in(const Both<const probe::Tree*>& trees, const std::deque<Builds>& builds);
 
 struct Misplacement {
   std::string file;  // to report: the build file that tells the two apart, or else the code
   std::string account;
 };
 
-std::optional<Misplacement> misplacement_of(const Move& move, const Both<const Script*>& scripts,
+std::optional<Misplacement> misplacement_of(const MovedFile& move, const Both<const BuildScript*>& scripts,
                                             const std::deque<Builds>& builds);
 
 // Whether the word is the end of the file's path, or of its object's, after any variable.

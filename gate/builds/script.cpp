@@ -117,7 +117,7 @@ bool is_void(const Statement& statement) {
                                      is_listed(statement.command, "+= target_*") || statement.subject == ".PHONY");
 }
 
-Script::Script(const probe::Tree& tree) {
+BuildScript::BuildScript(const probe::Tree& tree) {
   std::vector<std::string> paths;
   llvm::copy_if(tree.files(), std::back_inserter(paths), [&](const std::string& path) {
     return is_named_as_build_file(path) && !tree.is_excluded_by_user(path);
@@ -139,12 +139,12 @@ Script::Script(const probe::Tree& tree) {
   drop_idle_words();
 }
 
-bool Script::has(llvm::function_ref<bool(const Statement&)> fits) const {
+bool BuildScript::has(llvm::function_ref<bool(const Statement&)> fits) const {
   return llvm::any_of(files_, [&](const auto& file) { return llvm::any_of(file.second, fits); });
 }
 
 // A folder of tests has a scope of its own, unless its file is included or makes something for the library.
-void Script::drop_folders_of_tests(const probe::Tree& tree) {
+void BuildScript::drop_folders_of_tests(const probe::Tree& tree) {
   std::set<std::string> known;  // the targets, words and included files of the other build files
   std::set<std::string> test_targets;
   std::set<std::string> other_targets;
@@ -184,7 +184,7 @@ void Script::drop_folders_of_tests(const probe::Tree& tree) {
 }
 
 // A name alone makes nothing a test. A program is one by its sources, and only while nothing else refers to it.
-void Script::drop_tests(const probe::Tree& tree) {
+void BuildScript::drop_tests(const probe::Tree& tree) {
   std::set<std::string> tests;
   for (auto& [path, statements] : files_) {
     const bool is_meson = system_of(path) == probe::BuildSystem::Meson;
@@ -222,7 +222,7 @@ void Script::drop_tests(const probe::Tree& tree) {
   }
 }
 
-void Script::drop_idle_words() {
+void BuildScript::drop_idle_words() {
   const bool warnings_count = has(makes_warnings_errors);
   const bool versions_count = has(binds_users_to_version);
   for (auto& [path, statements] : files_) {
@@ -239,13 +239,13 @@ void Script::drop_idle_words() {
   }
 }
 
-bool Script::is_private_flag(const Statement& statement, const Word& word) const {
+bool BuildScript::is_private_flag(const Statement& statement, const Word& word) const {
   return is_listed(statement.command, kFlagCommands) || private_variables_.contains(statement.variable) ||
          (is_listed(statement.command, "target_compile_definitions target_compile_options") && word.key == "PRIVATE") ||
          (has_word(statement.command, "library executable") && is_listed(word.key, "c_args cpp_args copts"));
 }
 
-bool Script::names(const fs::path& file) const {
+bool BuildScript::names(const fs::path& file) const {
   return has([&](const Statement& statement) {
     const bool takes_folders = statement.command != kRule && !has_word(statement.command, "directories subdir*");
     return llvm::any_of(statement.words, [&](const Word& word) {

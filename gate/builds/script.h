@@ -15,9 +15,9 @@
 
 namespace equiv::gate {
 
-class Script {
+class BuildScript {
  public:
-  explicit Script(const probe::Tree& tree);
+  explicit BuildScript(const probe::Tree& tree);
 
   const std::map<std::string, std::vector<Statement>>& files() const { return files_; }
 

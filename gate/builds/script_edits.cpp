@@ -36,7 +36,7 @@ bool has_other_branches(std::string_view code, const std::string& macro) {
 
 }  // namespace
 
-ScriptEdits::ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const Script*>& scripts,
+ScriptEdits::ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const BuildScript*>& scripts,
                          const std::deque<Builds>& builds)
     : trees_(trees), scripts_(scripts) {
   for (const Builds& one : builds) {
@@ -54,7 +54,7 @@ ScriptEdits::ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const
 
 std::optional<Statement> ScriptEdits::first_in(const std::string& path, bool was_read) const {
   const auto rest = for_both([&](Side side) {
-    const Script& script = *scripts_[side];
+    const BuildScript& script = *scripts_[side];
     std::vector<Statement> statements;
     if (script.files().contains(path)) statements = script.files().at(path);
     for (Statement& statement : statements) {

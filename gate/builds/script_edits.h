@@ -14,7 +14,7 @@ namespace equiv::gate {
 
 class ScriptEdits {
  public:
-  ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const Script*>& scripts,
+  ScriptEdits(const Both<const probe::Tree*>& trees, const Both<const BuildScript*>& scripts,
               const std::deque<Builds>& builds);
 
   // The first statement of the file that is edited in any other way.
@@ -29,7 +29,7 @@ class ScriptEdits {
   bool is_compiled(const std::string& source, Side side) const;
 
   Both<const probe::Tree*> trees_;
-  Both<const Script*> scripts_;
+  Both<const BuildScript*> scripts_;
   Both<std::vector<const probe::Compilation*>> compilations_;
   Both<std::vector<std::string>> own_files_;  // the code that only one version has
   bool edits_code_ = false;

@@ -9,7 +9,7 @@ using probe::Callable;
 using Callables = std::vector<const Callable*>;
 
 // The one with the same symbol, or else the only one of that name whose symbol has gone: its signature has changed.
-const Callable* old_version_of(const Callable& now, const Both<probe::Surroundings>& all) {
+const Callable* old_version_of(const Callable& now, const Both<probe::RelatedApi>& all) {
   const auto symbol_of = [](const Callable* callable) -> const std::string& { return callable->function->symbol; };
   const Callables& earlier = all.before.callables;
   if (const auto same = std::ranges::find(earlier, now.function->symbol, symbol_of); same != earlier.end())
@@ -29,7 +29,7 @@ const Callable* old_version_of(const Callable& now, const Both<probe::Surroundin
 
 std::vector<ApiFunction> ApiFunctions::of(const Both<const probe::Node*>& nodes) {
   const std::scoped_lock lock(mutex_);
-  Both<probe::Surroundings> all{.before = programs_.before->api_index().around(*nodes.before)};
+  Both<probe::RelatedApi> all{.before = programs_.before->api_index().around(*nodes.before)};
   all.after = programs_.after->api_index().around(*nodes.after, all.before.share_state);
   std::vector<ApiFunction> api_functions;
   for (const Callable* now : all.after.callables) {

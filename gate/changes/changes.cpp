@@ -98,13 +98,13 @@ bool may_be_ported(const Node& node) {
 
 bool is_pattern(const Both<Instances>& pair) { return function_of(pair.after).kind == Function::Kind::Template; }
 
-bool has_demand(const Instances& instances, probe::Demand demand) {
+bool has_demand(const Instances& instances, probe::EmissionReason demand) {
   return std::ranges::any_of(instances, [&](const Node* node) { return node->definition->demand == demand; });
 }
 
 // A helper that is instantiated only for equiv's own sake is no part of the library, and shows in its callers.
 bool is_incidental(const Instances& instances) {
-  return !function_of(instances).is_public && !has_demand(instances, probe::Demand::Library);
+  return !function_of(instances).is_public && !has_demand(instances, probe::EmissionReason::Library);
 }
 
 // Whether callers, who do not compile it for themselves, can link to it.
@@ -291,7 +291,7 @@ class Finder {
 
   void add_unpaired(const Instances& instances, Side side) {
     const Function& function = function_of(instances);
-    if (has_demand(instances, probe::Demand::Request))
+    if (has_demand(instances, probe::EmissionReason::Request))
       statuses_[side][instances.front()->definition->instantiation.pattern].lacks_partner = true;
     const bool is_for_callers =
         !function.is_instantiation || (is_exported(*instances.front()) && is_in_source(function));

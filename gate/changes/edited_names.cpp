@@ -10,12 +10,12 @@
 namespace equiv::gate {
 namespace {
 
-using Kind = Outlined::Kind;
+using Kind = OutlinedDeclaration::Kind;
 
 // The one name of all operators. Code uses them without naming them, so any statement or condition may.
 constexpr const char* kOperator = "operator";
 
-std::vector<std::string_view> spelling_of(const Outlined& declaration) {
+std::vector<std::string_view> spelling_of(const OutlinedDeclaration& declaration) {
   std::vector<std::string_view> words{declaration.name.text};
   for (const Token& token : declaration.tokens) {
     if (!is_listed(token.text, "\\ extern")) words.push_back(token.text);
@@ -66,16 +66,16 @@ EditedNames::EditedNames(const Analyses& analyses, const std::vector<Both<std::s
   // Over all the files, since a declaration that moves to another is the same.
   std::set<std::vector<std::string_view>> kept;
   for (const Both<std::string>& file : files) {
-    for (const Outlined& one : outline(Side::New, file.after)) kept.insert(spelling_of(one));
+    for (const OutlinedDeclaration& one : outline(Side::New, file.after)) kept.insert(spelling_of(one));
   }
   for (const Both<std::string>& file : files) {
-    for (const Outlined& one : outline(Side::Old, file.before)) {
+    for (const OutlinedDeclaration& one : outline(Side::Old, file.before)) {
       if (!kept.contains(spelling_of(one)) && !is_settled(one)) add(one, file.after);
     }
   }
 }
 
-const std::vector<Outlined>& EditedNames::outline(Side side, const std::string& path) const {
+const std::vector<OutlinedDeclaration>& EditedNames::outline(Side side, const std::string& path) const {
   const auto [known, is_new] = outlines_[side].try_emplace(path);
   if (!is_new) return known->second;
   const std::set<std::uint32_t> inactive = inactive_lines_of(analyses_, side, path);
@@ -84,12 +84,12 @@ const std::vector<Outlined>& EditedNames::outline(Side side, const std::string& 
   return known->second = outline_of(tokens);
 }
 
-bool EditedNames::is_settled(const Outlined& declaration) const {
+bool EditedNames::is_settled(const OutlinedDeclaration& declaration) const {
   return declaration.kind == Kind::Function &&
          (declaration.name.text == kOperator || settled_.contains(declaration.name.text));
 }
 
-void EditedNames::add(const Outlined& declaration, const std::string& path) {
+void EditedNames::add(const OutlinedDeclaration& declaration, const std::string& path) {
   add(std::string(declaration.name.text),
       {path, declaration.is_external && probe::kind_of(path) == probe::FileKind::Source,
        declaration.kind == Kind::Field});
@@ -102,7 +102,7 @@ void EditedNames::add(const std::string& name, const Meaning& meaning) {
     if (!is_seen_from(path, meaning) ||
         (probe::kind_of(path) == probe::FileKind::Source && std::ranges::none_of(analyses_, compiles_it)))
       continue;
-    for (const Outlined& one : outline(Side::New, path)) {
+    for (const OutlinedDeclaration& one : outline(Side::New, path)) {
       // A field is part of no declaration but its class's, which has changed with it.
       const bool may_use_it = !meaning.is_field || one.kind == Kind::Function || one.tokens.front().text == "#";
       if (may_use_it && one.name.text != name && !is_settled(one) &&
@@ -122,7 +122,7 @@ std::optional<std::uint32_t> EditedNames::first_use(const std::string& path, std
                                                     Among among) const {
   // Another platform's definition of the same function is no use of this one.
   std::set<const char*> definitions;
-  for (const Outlined& one : outline_of(code)) {
+  for (const OutlinedDeclaration& one : outline_of(code)) {
     if (one.kind == Kind::Function) definitions.insert(one.name.text.data());
   }
   const bool is_c = probe::language_of(path) == Language::C;

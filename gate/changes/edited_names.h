@@ -34,10 +34,10 @@ class EditedNames {
                                          Among among = Among::All) const;
 
   // Of the file's active lines.
-  const std::vector<Outlined>& outline(Side side, const std::string& path) const;
+  const std::vector<OutlinedDeclaration>& outline(Side side, const std::string& path) const;
 
   // Adds it, and all the declarations that are made of it.
-  void add(const Outlined& declaration, const std::string& path);
+  void add(const OutlinedDeclaration& declaration, const std::string& path);
 
  private:
   struct Meaning {
@@ -49,13 +49,13 @@ class EditedNames {
   };
 
   void add(const std::string& name, const Meaning& meaning);
-  bool is_settled(const Outlined& declaration) const;
+  bool is_settled(const OutlinedDeclaration& declaration) const;
   bool is_seen_from(const std::string& path, const Meaning& meaning) const;
 
   const Analyses& analyses_;
   std::set<std::string, std::less<>> settled_;  // the functions that both versions compile, unaffected or answered for
   std::map<std::string, std::set<Meaning>, std::less<>> names_;
-  mutable Both<std::map<std::string, std::vector<Outlined>>> outlines_;
+  mutable Both<std::map<std::string, std::vector<OutlinedDeclaration>>> outlines_;
   mutable std::map<std::string, probe::Paths> readers_;
 };
 

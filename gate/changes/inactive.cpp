@@ -54,7 +54,7 @@ std::vector<Token> without_empty_branches(std::span<const Token> tokens) {
 }
 
 // The tokens from its first to its last, inactive ones included.
-std::span<const Token> extent_of(const Outlined& function, std::span<const Token> tokens) {
+std::span<const Token> extent_of(const OutlinedDeclaration& function, std::span<const Token> tokens) {
   const auto place_of = [&](const Token& token) {
     return std::ranges::lower_bound(tokens, token.text.data(), {}, [](const Token& one) { return one.text.data(); });
   };
@@ -111,8 +111,8 @@ std::multimap<std::string_view, Both<BodyStatements>> InactiveCode::functions_in
   for (const Side side : kSides) {
     const std::set<std::uint32_t> inactive = inactive_lines_of(analyses_, side, file[side]);
     const std::vector<Token> tokens = code_tokens_of(trees_[side]->text(file[side]));
-    for (const Outlined& one : names.outline(side, file[side])) {
-      if (one.kind == Outlined::Kind::Function)
+    for (const OutlinedDeclaration& one : names.outline(side, file[side])) {
+      if (one.kind == OutlinedDeclaration::Kind::Function)
         functions[side][one.name.text].push_back(body_statements_of(extent_of(one, tokens), inactive));
     }
   }
@@ -150,8 +150,8 @@ void InactiveCode::report_disturbed_branches(const Both<std::string>& file, Edit
     if (const auto line = edited.contains(name) ? branch->tokens.front().line : disturbed_branch(function))
       add_unchecked({file.after, *line, "inactive-branch"}, report);
   }
-  for (const Outlined& one : names.outline(Side::New, file.after)) {
-    if (one.kind == Outlined::Kind::Variable && edited.contains(one.name.text) &&
+  for (const OutlinedDeclaration& one : names.outline(Side::New, file.after)) {
+    if (one.kind == OutlinedDeclaration::Kind::Variable && edited.contains(one.name.text) &&
         (!has_any(one.tokens, "const constexpr") || std::ranges::count(one.tokens, "*", &Token::text) > 0))
       names.add(one, file.after);
   }

@@ -7,7 +7,7 @@
 #include "gate/changes/libraries.h"
 #include "gate/changes/start_up.h"
 #include "probe/compile/linkage.h"
-#include "probe/program/clashes.h"
+#include "probe/program/duplicate_symbols.h"
 
 namespace equiv::gate {
 namespace {
@@ -112,7 +112,7 @@ class LinkChecker {
   void report_clashes() {
     const auto commands = for_both([&](Side side) { return &analysis_.commands(side); });
     const probe::Paths changed = probe::changed_paths(analysis_.codebase().both());
-    for (const probe::Clash& clash : probe::new_clashes(graphs_, commands)) {
+    for (const probe::DuplicateSymbol& clash : probe::new_clashes(graphs_, commands)) {
       std::string file = clash.first->index->unit.path;
       std::string rival = clash.second->index->unit.path;
       if (!selection_.has_path(file) || (changed.contains(rival) && selection_.has_path(rival))) std::swap(file, rival);
@@ -121,7 +121,7 @@ class LinkChecker {
                                      rival, clash.breaks_link() ? "refuses that" : "keeps one of them for both")});
     }
     // The callers of the definition that the linker dropped now get another, though each unit's code is the same.
-    for (const probe::Clash& clash : probe::ended_clashes(graphs_, commands)) {
+    for (const probe::DuplicateSymbol& clash : probe::ended_clashes(graphs_, commands)) {
       const std::string& first = clash.first->index->unit.path;
       const std::string& second = clash.second->index->unit.path;
       add_unknown(

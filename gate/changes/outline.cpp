@@ -12,7 +12,7 @@ namespace equiv::gate {
 namespace {
 
 using Tokens = std::vector<Token>;
-using Kind = Outlined::Kind;
+using Kind = OutlinedDeclaration::Kind;
 
 constexpr int kDeepestScope = 64;
 
@@ -82,7 +82,7 @@ class Outliner {
     }
   }
 
-  std::vector<Outlined> read() && {
+  std::vector<OutlinedDeclaration> read() && {
     while (at_ < code_.size()) read_scope(/*is_class=*/false, 0);
     return std::move(found_);
   }
@@ -188,14 +188,14 @@ class Outliner {
 
   Tokens code_;
   std::size_t at_ = 0;
-  std::vector<Outlined> found_;
+  std::vector<OutlinedDeclaration> found_;
   std::optional<Token> prototype_;  // the name in the last one
   std::size_t after_prototype_ = 0;
 };
 
 }  // namespace
 
-std::vector<Outlined> outline_of(std::span<const Token> tokens) { return Outliner(tokens).read(); }
+std::vector<OutlinedDeclaration> outline_of(std::span<const Token> tokens) { return Outliner(tokens).read(); }
 
 bool has_any(std::span<const Token> tokens, std::string_view list) {
   return std::ranges::any_of(tokens, [&](const Token& token) { return is_listed(token.text, list); });

@@ -10,7 +10,7 @@
 
 namespace equiv::gate {
 
-struct Outlined {
+struct OutlinedDeclaration {
   enum class Kind { Function, Variable, Field, Other };
 
   Token name;
@@ -21,7 +21,7 @@ struct Outlined {
 };
 
 // Prototypes are left out, unless they have default arguments. The tokens must have no comments.
-std::vector<Outlined> outline_of(std::span<const Token> tokens);
+std::vector<OutlinedDeclaration> outline_of(std::span<const Token> tokens);
 
 // Whether one of the tokens is in the list, which is as for is_listed().
 bool has_any(std::span<const Token> tokens, std::string_view list);

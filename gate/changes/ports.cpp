@@ -37,7 +37,7 @@ std::optional<Side> borrowing_side(const Both<const probe::Program*>& programs) 
 
 std::shared_ptr<const probe::UnitIndex> lend_shapes(const Both<const probe::Program*>& programs, Side borrower,
                                                     const Selection& selection) {
-  std::vector<probe::Loan> loans;
+  std::vector<probe::BorrowedSignature> loans;
   const auto add_pairs = [&](const Selection& chosen) {
     for (const Both<const probe::Node*>& nodes : find_partners(programs, chosen))
       loans.push_back({nodes[borrower], nodes[other(borrower)]});

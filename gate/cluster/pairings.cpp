@@ -109,28 +109,28 @@ Both<std::string> adapters_for(const Pairing& pairing, const Both<Slots>& slots,
   });
 }
 
-std::optional<Paired> judge_each(const std::vector<Pairing>& pairings, const Both<const Parsed*>& parsed,
-                                 const Request& request, const Cache& cache) {
+std::optional<PairedFunctions> judge_each(const std::vector<Pairing>& pairings, const Both<const ParsedSource*>& parsed,
+                                          const Request& request, const Cache& cache) {
   Judge judge(request.settings.engines, cache, {});
-  std::vector<Case> cases;
+  std::vector<FunctionPair> cases;
   for (std::size_t i = 0; i < std::min(pairings.size(), kMostPairings); ++i) {
     cases.push_back(
         judge.open(probe::subjects_of({&parsed.before->program(), &parsed.after->program()},
                                       for_both([&](Side side) { return &parsed[side]->function(adapter_name(i)); })),
                    {}));
   }
-  std::optional<Paired> best;
+  std::optional<PairedFunctions> best;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     Stats stats;
     const Verdict verdict = judge.decide(cases[i], stats);
-    Paired paired{pairings[i], relation_from(verdict, stats, request)};
+    PairedFunctions paired{pairings[i], relation_from(verdict, stats, request)};
     if (paired.relation.kind == Relation::Kind::Equal) return paired;
     if (!best || (best->relation.kind == Relation::Kind::Inequal && paired.relation.kind == Relation::Kind::Unknown))
       best = paired;
   }
   if (best->relation.kind != Relation::Kind::Inequal) return best;
   if (pairings.size() > kMostPairings)
-    return Paired{
+    return PairedFunctions{
         {}, {.detail = fmt::format("they differ under the first {} pairings, and there are more", kMostPairings)}};
   if (pairings.size() > 1)
     best->relation.detail = fmt::format("replayed, as was a witness for each of the {} pairings", pairings.size());
@@ -155,8 +155,8 @@ std::string Pairing::in_words(const Both<const Function*>& functions) const {
   return fmt::format("{}{}{}", fmt::join(pairs, ", "), spare.empty() ? "" : "; free: ", fmt::join(spare, ", "));
 }
 
-std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, const Flags& flags,
-                                   const Cache& cache) try {
+std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const Request& request,
+                                            const Flags& flags, const Cache& cache) try {
   const Both<Slots> slots = for_both([&](Side side) { return slots_of(*pair[side]); });
   Pairing start{slots.before.size() <= slots.after.size() ? Side::Old : Side::New};
   const auto is_free = [&](Side side) { return pair[side]->function().kind == Function::Kind::Free; };
@@ -174,11 +174,11 @@ std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Re
   }
   // An indexer that outlived these two would go on handing out units in their scratch folders.
   probe::Indexer indexer(flags, cache, 1);
-  const Parsed first(pair.before->file, texts.before, indexer);
-  const Parsed second(pair.after->file, texts.after, indexer);
+  const ParsedSource first(pair.before->file, texts.before, indexer);
+  const ParsedSource second(pair.after->file, texts.after, indexer);
   return judge_each(pairings, {&first, &second}, request, cache);
 } catch (const Blocked& blocked) {
-  return Paired{{}, {.detail = std::string("their arguments could not be paired: ") + blocked.what()}};
+  return PairedFunctions{{}, {.detail = std::string("their arguments could not be paired: ") + blocked.what()}};
 }
 
 }  // namespace equiv::gate::cluster

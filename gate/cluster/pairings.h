@@ -18,14 +18,14 @@ struct Pairing {
   std::string in_words(const Both<const Function*>& functions) const;
 };
 
-struct Paired {
+struct PairedFunctions {
   Pairing pairing;
   Relation relation;
 };
 
 // The pairing under which they are proved equal; or else one that was not refuted; or else the first. Nothing if their
 // types allow none but the plain one.
-std::optional<Paired> try_pairings(const Both<const Submission*>& pair, const Request& request, const Flags& flags,
-                                   const Cache& cache);
+std::optional<PairedFunctions> try_pairings(const Both<const Submission*>& pair, const Request& request,
+                                            const Flags& flags, const Cache& cache);
 
 }  // namespace equiv::gate::cluster

@@ -19,7 +19,7 @@ constexpr std::size_t kMostUndecidedComparisons = 6;
 constexpr double kShareForLaterComparisons = 0.2;
 
 // Functions whose contracts differ only in their parameters' names can share inputs and compare outcomes.
-std::string contract_key_of(const Case& opened) {
+std::string contract_key_of(const FunctionPair& opened) {
   if (!opened.contract) return "";
   Contract contract = *opened.contract;
   for (Form& form : contract.forms) form.name.clear();
@@ -71,10 +71,10 @@ class Sorter {
     std::optional<Submission> submission;
     std::size_t original = 0;        // the first of its duplicates, which has all that follows
     std::size_t representative = 0;  // the first of its class
-    Case with_itself;
+    FunctionPair with_itself;
     std::string contract_key;
     std::unique_ptr<harness::Executor> executor;
-    std::vector<std::optional<harness::Replayed>> replays;  // for each input of the pool, as far as it has come
+    std::vector<std::optional<harness::ReplayResult>> replays;  // for each input of the pool, as far as it has come
 
     bool is_usable() const { return submission->problem.empty(); }
   };
@@ -92,7 +92,7 @@ class Sorter {
   }
 
   void make_executor(Member& member) {
-    const Case& opened = member.with_itself =
+    const FunctionPair& opened = member.with_itself =
         admit(subjects_of({&*member.submission, &*member.submission}, request_), {}, settings_.engines);
     member.contract_key = contract_key_of(opened);
     if (opened.why_not_runnable) return;
@@ -156,7 +156,7 @@ class Sorter {
     options.fuzzes &= !is_brief;
     if (is_brief) options.budget *= kShareForLaterComparisons;
     Judge judge(options, cache_, {});
-    const Case opened =
+    const FunctionPair opened =
         judge.open(subjects_of({&*members_[two.first].submission, &*members_[two.second].submission}, request_), {});
     Stats stats;
     const Verdict verdict = judge.decide(opened, stats);
@@ -237,7 +237,7 @@ class Sorter {
   std::vector<Member> members_;
   std::vector<std::pair<std::string, Value>> pool_;  // each input with the key of its contract
   std::map<Two, Comparison> comparisons_;
-  std::map<Two, std::optional<Paired>> searches_;
+  std::map<Two, std::optional<PairedFunctions>> searches_;
 };
 
 }  // namespace

@@ -40,17 +40,17 @@ void require_all_in_main(const probe::Program& program, const probe::Node& wrapp
 
 }  // namespace
 
-Parsed::Parsed(const fs::path& file, const std::optional<std::string>& text, probe::Indexer& indexer)
+ParsedSource::ParsedSource(const fs::path& file, const std::optional<std::string>& text, probe::Indexer& indexer)
     : tree_(place_for(file, text)), program_(tree_, indexer) {}
 
-fs::path Parsed::place_for(const fs::path& file, const std::optional<std::string>& text) {
+fs::path ParsedSource::place_for(const fs::path& file, const std::optional<std::string>& text) {
   if (!text) return file;
   fs::path copy = scratch_.emplace().path() / file.filename();
   write_file(copy, *text);
   return copy;
 }
 
-const probe::Node& Parsed::function(const std::string& name) const {
+const probe::Node& ParsedSource::function(const std::string& name) const {
   for (const auto& unit : program_.units()) {
     if (!unit->error.empty()) throw Blocked(Reason::ParseFailed, "it does not compile: " + unit->error);
   }
@@ -73,8 +73,8 @@ Submission::Submission(const fs::path& file, const Request& request, probe::Inde
     const bool is_program = request.function.empty();
     if (is_program && !mentions(text, "main"))
       throw Blocked(Reason::UnsupportedFunction, "it has no main; name a function with --function");
-    auto own =
-        std::make_unique<Parsed>(file, is_program ? std::optional(request.format.wrap(text)) : std::nullopt, indexer);
+    auto own = std::make_unique<ParsedSource>(
+        file, is_program ? std::optional(request.format.wrap(text)) : std::nullopt, indexer);
     const probe::Node& found = own->function(is_program ? kProgramFunction : request.function);
     if (is_program) require_all_in_main(own->program(), found);
     entry = &found;

@@ -19,9 +19,9 @@ struct Request {
 };
 
 // A source that stands alone. With a text of its own, that takes the file's place, in a scratch folder.
-class Parsed {
+class ParsedSource {
  public:
-  Parsed(const fs::path& file, const std::optional<std::string>& text, probe::Indexer& indexer);
+  ParsedSource(const fs::path& file, const std::optional<std::string>& text, probe::Indexer& indexer);
 
   const probe::Program& program() const { return program_; }
   // Throws Blocked unless the file compiles, and has just one function of that name.
@@ -44,7 +44,7 @@ struct Submission {
   std::string text;
   std::string tokens;   // a digest that only a duplicate shares
   std::string problem;  // why it cannot be compared; the next two are then null
-  std::unique_ptr<Parsed> parsed;
+  std::unique_ptr<ParsedSource> parsed;
   const probe::Node* entry = nullptr;
 };
 

@@ -50,8 +50,8 @@ class Verify : public Command {
     refuse_flags(flags, "verify takes no compiler flags; the certificate has its own");
     const Verification verification = verify(certificate_, budget_, settings_.jobs);
     print(wants_json() ? as_json(verification) : as_text(verification));
-    if (verification.standing == Standing::Confirmed) return kPassed;
-    return verification.standing == Standing::Refused ? kDiverges : kUndecided;
+    if (verification.standing == ReviewStatus::Confirmed) return kPassed;
+    return verification.standing == ReviewStatus::Refused ? kDiverges : kUndecided;
   }
 
  private:
@@ -68,7 +68,7 @@ class Doctor : public Command {
 
   int run(const Flags& flags) override {
     refuse_flags(flags, "doctor takes no compiler flags");
-    const Checkup checkup = examine_machine();
+    const MachineChecks checkup = examine_machine();
     print(wants_json() ? as_json(checkup) : as_text(checkup));
     return checkup.is_healthy() ? kPassed : kSetupFailed;
   }

@@ -38,18 +38,18 @@ std::string first_line(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
-[[noreturn]] void fail(const fs::path& program, const Completion& completion) {
+[[noreturn]] void fail(const fs::path& program, const ProcessResult& completion) {
   const std::string said = first_line(completion.errors);
   throw SetupError(fmt::format("{} {}{}{}", program.string(), completion.describe(), said.empty() ? "" : ": ", said));
 }
 
-Completion run_patiently(Command command) {
+ProcessResult run_patiently(Command command) {
   command.deadline = Deadline().within(kPatience);
   return run(command);
 }
 
 std::string output_of(const Flags& arguments, const std::string& input = "") {
-  const Completion completion = run_patiently({.arguments = arguments, .input = input});
+  const ProcessResult completion = run_patiently({.arguments = arguments, .input = input});
   if (!completion.succeeded()) fail(arguments.front(), completion);
   return completion.output;
 }
@@ -84,8 +84,8 @@ std::string examine_linker(const fs::path& scratch) {
 // A runner starts its sanitizer's runtime before it finds that it was given no job.
 void start_runner(std::string_view name) {
   const fs::path runner = toolchain::helper(name);
-  const Completion completion = run_patiently({.arguments = {runner}});
-  if (completion.how != Completion::How::Exited || completion.code != harness::kCannotLoad) fail(runner, completion);
+  const ProcessResult completion = run_patiently({.arguments = {runner}});
+  if (completion.how != ProcessResult::How::Exited || completion.code != harness::kCannotLoad) fail(runner, completion);
 }
 
 std::string examine_runners() {
@@ -132,11 +132,11 @@ std::string examine_sandbox(const fs::path& scratch) {
   const auto confined = [&](const Flags& arguments) {
     return run_patiently({.arguments = arguments, .confinement = Confinement{.writable = scratch / "inside"}});
   };
-  if (const Completion inside = confined({canary, scratch / "inside/file"}); !inside.succeeded())
+  if (const ProcessResult inside = confined({canary, scratch / "inside/file"}); !inside.succeeded())
     throw SetupError("a program in the sandbox " + inside.describe());
   if (confined({canary, scratch / "outside/file"}).succeeded())
     throw SetupError("Landlock lets a program open a file outside the sandbox");
-  if (const Completion call = confined({canary}); call.how != Completion::How::Signalled || call.code != SIGSYS)
+  if (const ProcessResult call = confined({canary}); call.how != ProcessResult::How::Signalled || call.code != SIGSYS)
     throw SetupError("seccomp lets a program make a system call that is not allowed");
   return fmt::format("Landlock version {} and seccomp, both entered and seen to hold", landlock_version());
 }
@@ -175,14 +175,14 @@ std::string examine_known_pair() {
 std::string install(std::string_view packages) { return fmt::format("apt-get install {}", packages); }
 
 // `examine` says what it found, or throws what went wrong.
-Checkup::Check attempt(const std::string& name, const std::function<std::string()>& examine, const std::string& fix,
-                       bool is_required = true) try {
+MachineChecks::Check attempt(const std::string& name, const std::function<std::string()>& examine,
+                             const std::string& fix, bool is_required = true) try {
   return {name, is_required, true, examine()};
 } catch (const std::exception& failure) {
   return {name, is_required, false, failure.what(), fix};
 }
 
-Checkup::Check tool(const std::string& program, std::string_view package, const std::string& use = "") {
+MachineChecks::Check tool(const std::string& program, std::string_view package, const std::string& use = "") {
   const std::string need = use.empty() ? "if a project builds with " + program : use;
   return attempt(
       program, [&] { return version_of(on_path(program)); }, install(package) + ", " + need, /*is_required=*/false);
@@ -190,11 +190,11 @@ Checkup::Check tool(const std::string& program, std::string_view package, const 
 
 }  // namespace
 
-bool Checkup::is_healthy() const {
+bool MachineChecks::is_healthy() const {
   return std::ranges::all_of(checks, [](const Check& check) { return check.works || !check.is_required; });
 }
 
-Checkup examine_machine() {
+MachineChecks examine_machine() {
   std::optional<ScratchFolder> folder;
   // It is made within a check, since that too can fail.
   const auto scratch = [&] { return folder ? folder->path() : folder.emplace().path(); };
@@ -233,10 +233,10 @@ Checkup examine_machine() {
   }};
 }
 
-std::string as_text(const Checkup& checkup) {
+std::string as_text(const MachineChecks& checkup) {
   std::string text;
   std::vector<std::string> failed;
-  for (const Checkup::Check& check : checkup.checks) {
+  for (const MachineChecks::Check& check : checkup.checks) {
     const std::string_view failure = check.is_required ? "FAILED" : "optional";
     text += fmt::format("{:9} {:11} {}\n", check.works ? "ok" : failure, check.name, printable(check.detail));
     if (!check.works) text += fmt::format("{:22}fix: {}\n", "", printable(check.fix));
@@ -246,9 +246,9 @@ std::string as_text(const Checkup& checkup) {
   return text + fmt::format("\nNeeded, and not working: {}\n", fmt::join(failed, ", "));
 }
 
-std::string as_json(const Checkup& checkup) {
+std::string as_json(const MachineChecks& checkup) {
   Json list = Json::array();
-  for (const Checkup::Check& check : checkup.checks) {
+  for (const MachineChecks::Check& check : checkup.checks) {
     list.push_back({{"name", check.name},
                     {"required", check.is_required},
                     {"ok", check.works},

@@ -7,7 +7,7 @@
 
 namespace equiv::gate {
 
-struct Checkup {
+struct MachineChecks {
   struct Check {
     std::string name;
     bool is_required = true;
@@ -22,9 +22,9 @@ struct Checkup {
   bool is_healthy() const;
 };
 
-Checkup examine_machine();
+MachineChecks examine_machine();
 
-std::string as_text(const Checkup& checkup);
-std::string as_json(const Checkup& checkup);
+std::string as_text(const MachineChecks& checkup);
+std::string as_json(const MachineChecks& checkup);
 
 }  // namespace equiv::gate

@@ -60,8 +60,8 @@ const Declarations& EditedFile::declarations(Side side) {
   std::vector<Token> tokens = tokens_of(probe::is_code(path_) ? texts_[side] : "");
   std::erase_if(tokens, [](const Token& token) { return token.kind == Token::Kind::Comment; });
   declarations_[side].emplace();
-  for (const Outlined& one : outline_of(tokens)) {
-    if (one.kind != Outlined::Kind::Function && one.kind != Outlined::Kind::Field)
+  for (const OutlinedDeclaration& one : outline_of(tokens)) {
+    if (one.kind != OutlinedDeclaration::Kind::Function && one.kind != OutlinedDeclaration::Kind::Field)
       declarations_[side]->emplace(one.name.text, declaration_of(one.tokens));
   }
   return *declarations_[side];

@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "core/model/text.h"
-#include "core/prover/admission.h"
-#include "gate/judging/case.h"
+#include "core/prover/limitations.h"
+#include "gate/judging/function_pair.h"
 
 namespace equiv::gate {
 namespace {
@@ -89,11 +89,12 @@ std::vector<Trait> traits_of(const Subject& subject) {
 }
 
 // Takes out of the case the trait that its obstacle is about: the one without which the answer is another.
-std::optional<std::string> remove_cause(Case& opened, std::vector<Trait>& traits, const EngineOptions& options) {
+std::optional<std::string> remove_cause(FunctionPair& opened, std::vector<Trait>& traits,
+                                        const EngineOptions& options) {
   for (auto trait = traits.begin(); trait != traits.end(); ++trait) {
     Subject simpler = opened.subjects.after;
     trait->remove(simpler);
-    Case reopened = admit({simpler, simpler}, opened.api_functions, options);
+    FunctionPair reopened = admit({simpler, simpler}, opened.api_functions, options);
     if (reopened.why_not_runnable && reopened.why_not_runnable->detail == opened.why_not_runnable->detail) continue;
     opened = std::move(reopened);
     std::string about = std::move(trait->about);
@@ -114,9 +115,9 @@ void add(const Blocker& blocker, std::vector<Blocker>& blockers) {
 
 Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api_functions,
                      const EngineOptions& options) {
-  const Case whole = admit({subject, subject}, api_functions, options);
+  const FunctionPair whole = admit({subject, subject}, api_functions, options);
   Blockers blockers;
-  Case rest = whole;
+  FunctionPair rest = whole;
   for (std::vector<Trait> traits = traits_of(subject); rest.why_not_runnable;) {
     const Obstacle obstacle = *rest.why_not_runnable;
     const std::optional<std::string> about = remove_cause(rest, traits, options);
@@ -125,7 +126,7 @@ Blockers blockers_of(const Subject& subject, const std::vector<ApiFunction>& api
   }
   if (whole.is_in_doubt || subject.function.kind == Function::Kind::Template) {
     blockers.prove = {blockers.fuzz.front()};
-  } else if (const std::optional<prover::Limit> limit = prover::limit_on_proving(whole.subjects)) {
+  } else if (const std::optional<prover::ProverLimitation> limit = prover::limit_on_proving(whole.subjects)) {
     blockers.prove = {{limit->obstacle, limit->kind}};
   }
   return blockers;

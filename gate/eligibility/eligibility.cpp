@@ -29,7 +29,8 @@ std::vector<const probe::Node*> functions_of(const probe::Program& program, cons
   for (const probe::Node* node : program.entries()) instantiated.insert(node->definition->instantiation.pattern);
   for (const probe::Node* node : program.entries()) {
     const Function& function = node->definition->function;
-    if (instantiated.contains(function.symbol) || node->definition->demand == probe::Demand::Consequence) continue;
+    if (instantiated.contains(function.symbol) || node->definition->demand == probe::EmissionReason::Consequence)
+      continue;
     if (is_function(function) && selection.has_path(function.file))
       distinct.try_emplace({function.file, function.line, function.symbol}, node);
   }
@@ -38,21 +39,21 @@ std::vector<const probe::Node*> functions_of(const probe::Program& program, cons
   return nodes;
 }
 
-Tally& tally_named(std::string_view name, std::vector<Tally>& tallies) {
-  const auto found = std::ranges::find(tallies, name, &Tally::name);
-  return found != tallies.end() ? *found : tallies.emplace_back(Tally{.name = std::string(name)});
+BlockerCount& tally_named(std::string_view name, std::vector<BlockerCount>& tallies) {
+  const auto found = std::ranges::find(tallies, name, &BlockerCount::name);
+  return found != tallies.end() ? *found : tallies.emplace_back(BlockerCount{.name = std::string(name)});
 }
 
-void count(Tally& tally, bool is_alone) {
+void count(BlockerCount& tally, bool is_alone) {
   ++tally.affected;
   if (is_alone) ++tally.alone;
 }
 
-void sort(std::vector<Tally>& tallies) {
-  std::ranges::sort(tallies, [](const Tally& a, const Tally& b) {
+void sort(std::vector<BlockerCount>& tallies) {
+  std::ranges::sort(tallies, [](const BlockerCount& a, const BlockerCount& b) {
     return std::tie(b.alone, b.affected, a.name) < std::tie(a.alone, a.affected, b.name);
   });
-  for (Tally& tally : tallies) sort(tally.parts);
+  for (BlockerCount& tally : tallies) sort(tally.parts);
 }
 
 }  // namespace
@@ -87,8 +88,8 @@ Eligibility eligibility_of(const probe::Program& program, const Settings& settin
   return found;
 }
 
-std::vector<Tally> tally(const Eligibility& found, Engine engine) {
-  std::vector<Tally> reasons;
+std::vector<BlockerCount> tally(const Eligibility& found, Engine engine) {
+  std::vector<BlockerCount> reasons;
   for (const Eligibility::Entry& entry : found.functions) {
     if (!entry.function.is_public) continue;
     const std::vector<Blocker>& blockers = entry.blockers[engine];

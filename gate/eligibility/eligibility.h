@@ -33,11 +33,11 @@ struct Eligibility {
 };
 
 // The public functions that one reason, or one thing that it is about, keeps from an engine.
-struct Tally {
+struct BlockerCount {
   std::string name;
   std::size_t affected = 0;
-  std::size_t alone = 0;     // those that nothing else blocks
-  std::vector<Tally> parts;  // of a reason: what it is about
+  std::size_t alone = 0;            // those that nothing else blocks
+  std::vector<BlockerCount> parts;  // of a reason: what it is about
 };
 
 // Reads only the paths, the rules, `jobs` and `uses_sandbox` of the settings. No code of the project is run.
@@ -47,7 +47,7 @@ Eligibility eligibility_of(const probe::Program& program, const Settings& settin
 Eligibility eligibility_of_place(const fs::path& place, const Flags& flags, Settings settings);
 
 // One for each reason; those that block the most alone come first.
-std::vector<Tally> tally(const Eligibility& found, Engine engine);
+std::vector<BlockerCount> tally(const Eligibility& found, Engine engine);
 
 std::string as_text(const Eligibility& found);  // the counts, then what blocks each engine
 std::string as_list(const Eligibility& found);  // one line a function

@@ -55,15 +55,15 @@ std::string headline(const Eligibility& found) {
 }
 
 std::string table_of_blockers(const Eligibility& found, Engine engine) {
-  const std::vector<Tally> reasons = tally(found, engine);
+  const std::vector<BlockerCount> reasons = tally(found, engine);
   if (reasons.empty()) return "";
-  const auto row = [&](const Tally& tally, std::string_view indent) {
+  const auto row = [&](const BlockerCount& tally, std::string_view indent) {
     return fmt::format("  {:>8}  {:>5}  {:>5}  {}{}\n", tally.affected,
                        percentage(tally.affected, found.count_public()), tally.alone, indent, printable(tally.name));
   };
   std::string text =
       fmt::format("\nWhat blocks {}\n  affected  share  alone\n", engine == Engine::Fuzz ? "fuzzing" : "proving");
-  for (const Tally& reason : reasons) {
+  for (const BlockerCount& reason : reasons) {
     text += row(reason, "");
     // The table before this one has said what the other reasons are about.
     if (engine == Engine::Prove && reason.name != name_of(Reason::NoProof)) continue;
@@ -126,9 +126,9 @@ Json json_of(const Eligibility::Entry& entry) {
           {"blockers", blockers}};
 }
 
-Json json_of(const Tally& reason, Engine engine, std::size_t total) {
+Json json_of(const BlockerCount& reason, Engine engine, std::size_t total) {
   Json about = Json::array();
-  for (const Tally& part : reason.parts) {
+  for (const BlockerCount& part : reason.parts) {
     about.push_back({{"what", part.name},
                      {"affected", part.affected},
                      {"share", share(part.affected, total)},
@@ -174,7 +174,7 @@ std::string as_json(const Eligibility& found) {
   Json json{{"schema", 1}, {"functions", Json::array()}, {"blockers", Json::array()}, {"not_compiled", Json::array()}};
   for (const Eligibility::Entry& entry : found.functions) json["functions"].push_back(json_of(entry));
   for (const Engine engine : kEngines) {
-    for (const Tally& reason : tally(found, engine))
+    for (const BlockerCount& reason : tally(found, engine))
       json["blockers"].push_back(json_of(reason, engine, found.count_public()));
   }
   for (const auto& [file, error] : found.broken_files)

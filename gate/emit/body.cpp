@@ -13,10 +13,10 @@
 namespace equiv::gate::emit {
 namespace {
 
-using Passing = domain::Passing;
+using ObjectPassing = domain::ObjectPassing;
 using State = Value::State;
 
-Operation operation_of(const Function& function, const Draft& draft) {
+Operation operation_of(const Function& function, const TestWriter& draft) {
   const Contract& contract = draft.domains.contract();
   const bool constructs = function.role == Function::Role::Constructor;
   return {.kind = constructs ? Operation::Kind::Construct
@@ -28,7 +28,7 @@ Operation operation_of(const Function& function, const Draft& draft) {
 
 class BodyWriter {
  public:
-  BodyWriter(Draft& draft, const Both<Trace>& traces)
+  BodyWriter(TestWriter& draft, const Both<Trace>& traces)
       : draft_(draft),
         contract_(draft.domains.contract()),
         traces_(traces),
@@ -97,7 +97,7 @@ class BodyWriter {
     const Class& type = contract_.classes[form.as<domain::Object>().class_id];
     if (object.state == State::Absent) return draft_.null();
     if (form.is_made_by_call()) {
-      const bool is_blank = form.is_passed(Passing::Blank);
+      const bool is_blank = form.is_passed(ObjectPassing::Blank);
       const std::string name =
           draft_.declare(is_blank ? type.spelling.substr(0, type.spelling.size() - 2) : type.spelling, next_name(),
                          draft_.is_c() ? "{0}" : "{}");
@@ -109,8 +109,8 @@ class BodyWriter {
     const bool wants_pointer = !form.is_by_value().before && !form.name.ends_with('&') &&
                                (draft_.is_c() || form.name.ends_with('*') || form.name == type.spelling);
     if (wants_pointer) return pointer;
-    return form.is_passed(Passing::Spent) && !draft_.is_c() ? "std::move(" + target_of(pointer) + ')'
-                                                            : target_of(pointer);
+    return form.is_passed(ObjectPassing::Spent) && !draft_.is_c() ? "std::move(" + target_of(pointer) + ')'
+                                                                  : target_of(pointer);
   }
 
   std::vector<std::string> arguments_of(const Form& frame, const Value& arguments) {
@@ -175,13 +175,13 @@ class BodyWriter {
     const auto& [before, after] = outcomes_;
     const auto capture = [&](const std::string& stream, const std::string& was, const std::string& is) {
       if (!before.is_clean() || !after.is_clean() || was == is) return;
-      draft_.helpers.insert({Helper::File, Helper::Capture});
+      draft_.helpers.insert({TestHelper::File, TestHelper::Capture});
       const std::string name = draft_.declare("struct capture", stream + "_capture", "begin_capture(" + stream + ')');
       releases_.push_back("end_capture(" + name + ");");
       output_checks_.push_back(fmt::format("holds({}.file, {}, {})", name, string_literal(was), was.size()));
     };
     if (before.resumes_caller() && after.ending == Ending::Exited) {
-      draft_.helpers.insert(Helper::ExitGuard);
+      draft_.helpers.insert(TestHelper::ExitGuard);
       draft_.add("forbid_exit();");
       releases_.emplace_back("may_exit = 1;");
     }
@@ -243,7 +243,7 @@ class BodyWriter {
 
   void expect_death(const std::string& call) {
     const Outcome& before = outcomes_.before;
-    draft_.helpers.insert(Helper::Child);
+    draft_.helpers.insert(TestHelper::Child);
     draft_.add("fflush(NULL);");
     const std::string child = draft_.declare("const pid_t", "child", "fork()");
     draft_.open(fmt::format("if ({} == 0) {{", child));
@@ -259,7 +259,7 @@ class BodyWriter {
     }
   }
 
-  Draft& draft_;
+  TestWriter& draft_;
   const Contract& contract_;
   const Both<Trace>& traces_;
   const Both<Outcome> outcomes_;
@@ -272,7 +272,7 @@ class BodyWriter {
 
 }  // namespace
 
-std::vector<std::string> write_body(Draft& draft, const Function& judged, const Value& input,
+std::vector<std::string> write_body(TestWriter& draft, const Function& judged, const Value& input,
                                     const Both<Trace>& traces) {
   BodyWriter writer(draft, traces);
   writer.set_surroundings(input);
@@ -287,7 +287,7 @@ std::vector<std::string> write_body(Draft& draft, const Function& judged, const 
   std::vector<Value> calls;
   for (const Outcome& outcome : traces.before)
     calls.insert(calls.end(), outcome.calls.items.begin(), outcome.calls.items.end());
-  draft.helpers.insert(Helper::Calls);
+  draft.helpers.insert(TestHelper::Calls);
   if (traces.before.back().resumes_caller()) draft.check_equal("calls", std::to_string(calls.size()));
   return define_callees(draft, calls);
 }

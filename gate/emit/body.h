@@ -2,13 +2,13 @@
 #pragma once
 
 #include "core/model/outcome.h"
-#include "gate/emit/draft.h"
+#include "gate/emit/test_writer.h"
 
 namespace equiv::gate::emit {
 
 // Adds them to the draft's lines, and returns what has to stand before them at file scope. Throws Blocked if the
 // input cannot be put in source.
-std::vector<std::string> write_body(Draft& draft, const Function& judged, const Value& input,
+std::vector<std::string> write_body(TestWriter& draft, const Function& judged, const Value& input,
                                     const Both<Trace>& traces);
 
 }  // namespace equiv::gate::emit

@@ -22,7 +22,7 @@ constexpr int kDeepestUnchanged = 4;
 
 class Checker {
  public:
-  explicit Checker(Draft& draft) : draft_(draft) {}
+  explicit Checker(TestWriter& draft) : draft_(draft) {}
 
   void check(const std::string& expression, FormId id, const Value& value, const Value* other) {
     const Form& form = draft_[id];
@@ -75,7 +75,7 @@ class Checker {
 
   static std::string element_of(const std::string& run, const Form& form, std::uint64_t index) {
     const std::string operand = run.starts_with('*') ? '(' + run + ')' : run;
-    if (form.points_to(domain::Extent::One)) return target_of(run);
+    if (form.points_to(domain::PointerExtent::One)) return target_of(run);
     if (!form.is<domain::Container>() || is_contiguous(form.family())) return fmt::format("{}[{}]", operand, index);
     return holds_at_most_one(form.family()) ? '*' + operand : fmt::format("*std::next({}.begin(), {})", operand, index);
   }
@@ -102,15 +102,15 @@ class Checker {
 
   void check_pointer(const std::string& pointer, const Form& form, const Value& value, const Value* other) {
     if (value.state == State::Absent) return draft_.check(pointer + " == " + draft_.null());
-    const auto block = std::ranges::find(draft_.blocks, value.bytes, &Draft::Block::name);
+    const auto block = std::ranges::find(draft_.blocks, value.bytes, &TestWriter::Block::name);
     if (value.state == State::Alias && block != draft_.blocks.end() && !draft_.is_in_callee) {
       return draft_.check(
           fmt::format("(const void *){} == (const void *)({} + {})", pointer, block->pointer, value.bits));
     }
     if (!pointer.starts_with('&')) draft_.check(pointer + " != " + draft_.null());
     if (value.state != State::Present || form.is<domain::Object>()) return;
-    const bool is_string = is_packed(draft_[form.element()]) && !form.points_to(domain::Extent::One) &&
-                           !form.points_to(domain::Extent::Sized);
+    const bool is_string = is_packed(draft_[form.element()]) && !form.points_to(domain::PointerExtent::One) &&
+                           !form.points_to(domain::PointerExtent::Sized);
     if (!is_string) return check_elements(pointer, form, value, other);
     draft_.check(fmt::format("strcmp({}{}, {}) == 0", draft_[form.element()].is_character() ? "" : "(const char *)",
                              pointer, string_literal(value.bytes)));
@@ -130,7 +130,7 @@ class Checker {
   void check_container(const std::string& container, FormId id, const Value& value, const Value* other) {
     const Form& form = draft_[id];
     const std::uint64_t count = harness::Elements(form, draft_.domains).count(value);
-    if (form.family() == Family::Hashed)
+    if (form.family() == ContainerFamily::Hashed)
       return draft_.check(container + " == " + initialiser_of(draft_, id, value, "expected"));
     if (is_contiguous(form.family()) && draft_[form.element()].is_character()) {
       return draft_.check_equal(
@@ -158,11 +158,11 @@ class Checker {
     }
   }
 
-  Draft& draft_;
+  TestWriter& draft_;
   int depth_ = 0;
 };
 
-void check_stream(Draft& draft, const Draft::Block& stream, const Value& value) {
+void check_stream(TestWriter& draft, const TestWriter::Block& stream, const Value& value) {
   const std::uint64_t state = value.items.front().bits;
   const std::string contents = fmt::format("{}, {}", string_literal(value.bytes), value.bytes.size());
   const auto negation_unless = [&](std::uint64_t flag) { return (state & flag) != 0 ? "" : "!"; };
@@ -179,7 +179,8 @@ void check_stream(Draft& draft, const Draft::Block& stream, const Value& value) 
                           value.bits > 0 ? fmt::format("== {}", value.bits) : "<= 0"));
 }
 
-std::string heading_of(Draft& draft, const Draft::Callee& callee, const std::vector<std::string>& parameters) {
+std::string heading_of(TestWriter& draft, const TestWriter::Callee& callee,
+                       const std::vector<std::string>& parameters) {
   const Form& form = draft[callee.form];
   const FormId result = draft[form.element()].members().front().form;
   const bool is_closure = form.is_closure();
@@ -197,7 +198,7 @@ std::string heading_of(Draft& draft, const Draft::Callee& callee, const std::vec
 }
 
 // It leaves the function as the stand-in did on that turn.
-std::string answer_of(Draft& draft, const Draft::Callee& callee, std::size_t turn) {
+std::string answer_of(TestWriter& draft, const TestWriter::Callee& callee, std::size_t turn) {
   const Form& form = draft[callee.form];
   const FormId result = draft[form.element()].members().front().form;
   if (form.as<domain::Callback>().never_returns) return "abort();";
@@ -209,10 +210,10 @@ std::string answer_of(Draft& draft, const Draft::Callee& callee, std::size_t tur
   return fmt::format("return {}{};", text.starts_with('{') ? '(' + draft.type_of(result) + ')' : "", text);
 }
 
-void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<Value>& calls) {
+void define_callee(TestWriter& draft, const TestWriter::Callee& callee, const std::vector<Value>& calls) {
   const Form& form = draft[callee.form];
   const std::vector<domain::Member>& outputs = draft[form.element()].members();
-  if (form.as<domain::Callback>().service != domain::Service::None || form.rules.is_pure)
+  if (form.as<domain::Callback>().service != domain::CallbackPurpose::None || form.rules.is_pure)
     refuse("an allocator, a comparator or a pure stub");
   if (outputs.size() > 1 || draft[outputs.front().form].is<domain::Pointer>())
     refuse("a callback or a stub that answers through a pointer");
@@ -244,19 +245,20 @@ void define_callee(Draft& draft, const Draft::Callee& callee, const std::vector<
 
 }  // namespace
 
-void check_value(Draft& draft, const std::string& expression, FormId form, const Value& value, const Value* other) {
+void check_value(TestWriter& draft, const std::string& expression, FormId form, const Value& value,
+                 const Value* other) {
   Checker(draft).check(expression, form, value, other);
 }
 
-void check_memory(Draft& draft, const Both<Outcome>& outcomes) {
+void check_memory(TestWriter& draft, const Both<Outcome>& outcomes) {
   const auto& [before, after] = outcomes;
-  std::vector<Draft::Block> blocks = draft.blocks;
+  std::vector<TestWriter::Block> blocks = draft.blocks;
   for (std::size_t i = 0; i < std::min(before.arguments.items.size(), after.arguments.items.size()); ++i) {
     const Value& seen = before.arguments.items[i];
     const auto found = std::ranges::find_if(
-        blocks, [&](const Draft::Block& block) { return block.name == seen.bytes && block.form == seen.bits; });
+        blocks, [&](const TestWriter::Block& block) { return block.name == seen.bytes && block.form == seen.bits; });
     if (found == blocks.end()) continue;
-    const Draft::Block block = std::exchange(*found, {});
+    const TestWriter::Block block = std::exchange(*found, {});
     if (!differ(seen, after.arguments.items[i])) continue;
     if (draft[block.form].is<domain::Stream>()) {
       check_stream(draft, block, seen.items.front());
@@ -272,12 +274,12 @@ void check_memory(Draft& draft, const Both<Outcome>& outcomes) {
   }
 }
 
-std::vector<std::string> define_callees(Draft& draft, const std::vector<Value>& calls) {
+std::vector<std::string> define_callees(TestWriter& draft, const std::vector<Value>& calls) {
   if (calls.size() > kMostCalls) refuse("so many calls of callbacks");
   std::vector<std::string> body = std::exchange(draft.lines, {});
   draft.depth = 0;
   draft.is_in_callee = true;
-  for (const Draft::Callee& callee : std::vector(draft.callees)) define_callee(draft, callee, calls);
+  for (const TestWriter::Callee& callee : std::vector(draft.callees)) define_callee(draft, callee, calls);
   return std::exchange(draft.lines, std::move(body));
 }
 

@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/system/digest.h"
-#include "gate/emit/draft.h"
 #include "gate/emit/source.h"
+#include "gate/emit/test_writer.h"
 #include "harness/modules/linker.h"
 #include "harness/replay/replayer.h"
 #include "probe/program/ir_unit.h"
@@ -20,7 +20,7 @@ using emit::TestSubject;
 constexpr Seconds kLongestTrial(180);
 constexpr Seconds kLongestRun(10);
 
-std::vector<const Subject*> subjects_called(const Case& judged, const Contract& narrowed) {
+std::vector<const Subject*> subjects_called(const FunctionPair& judged, const Contract& narrowed) {
   std::vector<const Subject*> subjects{&judged.subjects.before};
   for (const ApiFunction& api_function : judged.api_functions) {
     const std::string& symbol = api_function.subjects->before.function.symbol;
@@ -49,7 +49,7 @@ std::string name_for(const Function& function, const Witness& witness) {
 
 class Trial {
  public:
-  Trial(const Case& judged, const Origin& origin, const TestSubject& test, const Deadline& deadline)
+  Trial(const FunctionPair& judged, const Origin& origin, const TestSubject& test, const Deadline& deadline)
       : origin_(origin), test_(test), deadline_(deadline) {
     // A unit that both versions share has been put on disk for only one of them.
     for (const Side side : kSides) {
@@ -119,8 +119,8 @@ class Trial {
       for (const harness::Library& library : test_.executor.libraries(side))
         command.confinement->readable.push_back(library.file);
     }
-    const Completion completion = equiv::run(command);
-    if (completion.how == Completion::How::TimedOut || completion.how == Completion::How::OutOfMemory)
+    const ProcessResult completion = equiv::run(command);
+    if (completion.how == ProcessResult::How::TimedOut || completion.how == ProcessResult::How::OutOfMemory)
       throw Blocked(Reason::Timeout, fmt::format("with the {} version it {}", name_of(side), completion.describe()));
     return completion.succeeded();
   }
@@ -133,8 +133,8 @@ class Trial {
 
 }  // namespace
 
-fs::path emit_test(const Case& judged, const Origin& origin, const Witness& witness, harness::Executor& executor,
-                   const fs::path& folder, const Deadline& end_of_run) {
+fs::path emit_test(const FunctionPair& judged, const Origin& origin, const Witness& witness,
+                   harness::Executor& executor, const fs::path& folder, const Deadline& end_of_run) {
   const auto units = for_both([&](Side side) { return judged.subjects[side].units.front(); });
   if (units.before->language != units.after->language || probe::is_ir(units.before->path) ||
       probe::is_ir(units.after->path))

@@ -11,7 +11,7 @@
 namespace equiv::gate::emit {
 namespace {
 
-using Extent = domain::Extent;
+using PointerExtent = domain::PointerExtent;
 using Role = domain::Member::Role;
 using State = Value::State;
 
@@ -20,7 +20,7 @@ std::string list_of(const std::vector<std::string>& parts) { return fmt::format(
 constexpr std::uint64_t kLongestSpelled = 100'000;
 
 // It has the very type, so that it chooses the same overload.
-std::string integer_literal(const Draft& draft, const Form& form, const std::string& digits) {
+std::string integer_literal(const TestWriter& draft, const Form& form, const std::string& digits) {
   static const std::map<std::string_view, std::string_view> kSuffixes{
       {"int", ""},         {"unsigned int", "U"},        {"long", "L"}, {"unsigned long", "UL"},
       {"long long", "LL"}, {"unsigned long long", "ULL"}};
@@ -33,7 +33,7 @@ std::string integer_literal(const Draft& draft, const Form& form, const std::str
   return digits + std::string(suffix->second);
 }
 
-std::string enum_literal(const Draft& draft, FormId id, const Value& value) {
+std::string enum_literal(const TestWriter& draft, FormId id, const Value& value) {
   const std::string words = draft.domains[id].print(value);
   const std::string type = draft.type_of(id);
   const bool is_named = std::isdigit(static_cast<unsigned char>(words.front())) == 0 && !words.starts_with('-');
@@ -44,7 +44,7 @@ std::string enum_literal(const Draft& draft, FormId id, const Value& value) {
 
 class Speller {
  public:
-  Speller(Draft& draft, const Value& whole) : draft_(draft), longest_run_(harness::longest_run_in(whole)) {}
+  Speller(TestWriter& draft, const Value& whole) : draft_(draft), longest_run_(harness::longest_run_in(whole)) {}
 
   std::string spell(FormId id, const Value& value, const std::string& name) {
     const Form& form = draft_[id];
@@ -84,7 +84,7 @@ class Speller {
       }
       if (member.role != Role::Length && member.role != Role::End) continue;
       const Form& buffer = draft_[record.members()[member.partner].form];
-      if (!buffer.is<domain::Pointer>() || buffer.points_to(Extent::One)) refuse("a pointer to a cursor");
+      if (!buffer.is<domain::Pointer>() || buffer.points_to(PointerExtent::One)) refuse("a pointer to a cursor");
       const auto alias = aliased.alias_of(value, member.partner);
       const std::uint64_t length =
           harness::Elements(buffer, draft_.domains).count(value.items[alias ? alias->outer : member.partner]);
@@ -125,8 +125,8 @@ class Speller {
     // Its block comes before those of the pointers in it.
     const std::size_t block = draft_.blocks.size();
     draft_.blocks.push_back({harness::name_within(subscripts_, name), id});
-    if (!form.points_to(Extent::One)) {
-      const std::string pointer = form.points_to(Extent::Handle)
+    if (!form.points_to(PointerExtent::One)) {
+      const std::string pointer = form.points_to(PointerExtent::Handle)
                                       ? fmt::format("({})&{}", form.name, draft_.declare("char", name, "0"))
                                       : declare_buffer(form, value, name);
       return draft_.blocks[block].pointer = pointer;
@@ -145,7 +145,7 @@ class Speller {
     const bool is_terminated = form.run()->is_terminated;
     const std::uint64_t used = given + (is_terminated ? 1 : 0);
     const std::uint64_t spare = is_packed(element) ? 256 + 4 * longest_run_ : 16 + 2 * longest_run_;
-    const std::uint64_t count = used + (form.points_to(Extent::Guessed) ? spare : 0);
+    const std::uint64_t count = used + (form.points_to(PointerExtent::Guessed) ? spare : 0);
     // Only C lets a literal's terminator fall off the end.
     const bool is_text = is_packed(element) && element.size.before == 1 && (element.is_character() || is_terminated) &&
                          (count > given || draft_.is_c());
@@ -163,13 +163,13 @@ class Speller {
     if (form.is<domain::Interface>()) refuse("a class that the caller implements");
     if (!form.members().empty()) return spell_mixture(form, type, value, name);
     const std::uint64_t count = harness::Elements(form, draft_.domains).count(value);
-    if (form.family() == Family::View && !type.starts_with("std::initializer_list<")) {
+    if (form.family() == ContainerFamily::View && !type.starts_with("std::initializer_list<")) {
       const std::string buffer = declare_buffer(form, value, name);
       draft_.blocks.push_back({harness::name_within(subscripts_, name), id, buffer});
       return fmt::format("{}({}, {})", type, buffer, count);
     }
     if (count == 0) return type + "()";
-    if (form.family() == Family::Text && draft_[form.element()].is_character()) {
+    if (form.family() == ContainerFamily::Text && draft_[form.element()].is_character()) {
       return fmt::format("{}({}{})", type, string_literal(value.bytes),
                          value.bytes.find('\0') != std::string::npos ? fmt::format(", {}", count) : "");
     }
@@ -193,7 +193,7 @@ class Speller {
     const std::string contents = fmt::format("{}, {}", string_literal(value.bytes), value.bytes.size());
     std::string variable;
     if (type == "FILE") {
-      draft_.helpers.insert(Helper::File);
+      draft_.helpers.insert(TestHelper::File);
       variable = draft_.declare("FILE *", name, "file_of(" + contents + ')');
     } else {
       const bool is_one_way = !type.starts_with("std::basic_io") && !type.starts_with("std::basic_s");
@@ -209,19 +209,19 @@ class Speller {
 
   std::string spell_callback(FormId id, const Value& value, const std::string& name) {
     if (value.state != State::Present) return draft_.null();
-    const auto is_namesake = [&](const Draft::Callee& callee) { return callee.name == name && callee.form == id; };
+    const auto is_namesake = [&](const TestWriter::Callee& callee) { return callee.name == name && callee.form == id; };
     if (std::ranges::any_of(draft_.callees, is_namesake)) refuse("two callbacks of one name");
-    return draft_.callees.emplace_back(Draft::Callee{name, id, draft_.fresh(name + "_callback"), value}).function;
+    return draft_.callees.emplace_back(TestWriter::Callee{name, id, draft_.fresh(name + "_callback"), value}).function;
   }
 
-  Draft& draft_;
+  TestWriter& draft_;
   std::uint64_t longest_run_;
   std::vector<harness::Subscript> subscripts_;  // blocks are named as the runner names them
 };
 
 }  // namespace
 
-std::string literal_of(const Draft& draft, FormId id, const Value& value) {
+std::string literal_of(const TestWriter& draft, FormId id, const Value& value) {
   const Form& form = draft[id];
   if (form.is<domain::Retyped>()) return literal_of(draft, form.as<domain::Retyped>().types.before, value);
   if (form.is<domain::Enum>()) return enum_literal(draft, id, value);
@@ -234,11 +234,11 @@ std::string literal_of(const Draft& draft, FormId id, const Value& value) {
   return is_macro ? "(double)" + words : words;
 }
 
-std::string initialiser_of(Draft& draft, FormId form, const Value& value, const std::string& name) {
+std::string initialiser_of(TestWriter& draft, FormId form, const Value& value, const std::string& name) {
   return Speller(draft, value).spell(form, value, name);
 }
 
-std::vector<std::string> initialisers_of_members(Draft& draft, const Form& record, const Value& value) {
+std::vector<std::string> initialisers_of_members(TestWriter& draft, const Form& record, const Value& value) {
   return Speller(draft, value).spell_members(record, value);
 }
 

@@ -26,9 +26,9 @@ constexpr std::string_view kSanitizers = R"(#ifdef __has_feature
 {}const char *__asan_default_options(void) {{ return "detect_leaks=0"; }}
 )";
 
-std::string_view source_of(Helper helper) {
+std::string_view source_of(TestHelper helper) {
   switch (helper) {
-    case Helper::File:
+    case TestHelper::File:
       return R"(static FILE *file_of(const char *bytes, size_t size) {
   FILE *file = fdopen((int)syscall(SYS_memfd_create, "test", 0), "w+");
   fwrite(bytes, 1, size, file);
@@ -43,7 +43,7 @@ static __inline__ int holds(FILE *file, const char *bytes, size_t size) {
   return i == size && getc(file) == EOF;
 }
 )";
-    case Helper::Capture:
+    case TestHelper::Capture:
       return R"(struct capture {
   FILE *stream, *file;
   int saved;
@@ -61,14 +61,14 @@ static void end_capture(struct capture capture) {
   dup2(capture.saved, fileno(capture.stream));
 }
 )";
-    case Helper::Child:
+    case TestHelper::Child:
       return R"(static int status_of(pid_t child) {
   int status = 0;
   if (child < 0 || waitpid(child, &status, 0) != child) exit(1);
   return status;
 }
 )";
-    case Helper::ExitGuard:
+    case TestHelper::ExitGuard:
       return R"(/* A call of exit(0) must not pass for success. */
 static int may_exit;
 static void on_exit_call(void) {
@@ -76,7 +76,7 @@ static void on_exit_call(void) {
 }
 static void forbid_exit(void) { atexit(on_exit_call); }
 )";
-    case Helper::Calls: return "static int calls; /* of callbacks and stubs, so far */\n";
+    case TestHelper::Calls: return "static int calls; /* of callbacks and stubs, so far */\n";
   }
   return {};
 }
@@ -105,11 +105,11 @@ std::string heading_of(const TestSubject& test, const BuildOptions& options) {
   return text + " */\n";
 }
 
-std::string system_includes(const Draft& draft) {
+std::string system_includes(const TestWriter& draft) {
   std::set<std::string_view> headers{"errno.h", "math.h", "stdio.h", "stdlib.h", "string.h"};
-  if (draft.helpers.contains(Helper::File)) headers.insert({"sys/syscall.h", "unistd.h"});
-  if (draft.helpers.contains(Helper::Child)) headers.insert({"sys/wait.h", "unistd.h"});
-  if (draft.helpers.contains(Helper::ExitGuard)) headers.insert("unistd.h");
+  if (draft.helpers.contains(TestHelper::File)) headers.insert({"sys/syscall.h", "unistd.h"});
+  if (draft.helpers.contains(TestHelper::Child)) headers.insert({"sys/wait.h", "unistd.h"});
+  if (draft.helpers.contains(TestHelper::ExitGuard)) headers.insert("unistd.h");
   if (!draft.is_c()) headers.insert({"iostream", "iterator", "sstream", "string", "typeinfo", "utility"});
   std::string text;
   for (const std::string_view header : headers) text += fmt::format("#include <{}>\n", header);
@@ -194,16 +194,16 @@ bool can_link(const TestSubject& test) {
 }
 
 std::string source_of(const TestSubject& test, const BuildOptions& options) {
-  Draft draft(test.executor.inputs().parts(), test.subjects);
+  TestWriter draft(test.executor.inputs().parts(), test.subjects);
   const std::string callees =
       joined(write_body(draft, test.subjects.front()->function, test.witness.input(), test.traces));
-  const bool needs_posix = draft.is_c() && draft.helpers.contains(Helper::File);
+  const bool needs_posix = draft.is_c() && draft.helpers.contains(TestHelper::File);
   // The project's code comes first, as it does where it is compiled by itself.
   std::vector<std::string> parts{heading_of(test, options), needs_posix ? "#define _DEFAULT_SOURCE 1\n" : "",
                                  project_includes(test, options), system_includes(draft), prototypes(test, options)};
   if (options.fault) parts.push_back(fmt::format(kSanitizers, draft.is_c() ? "" : "extern \"C\" "));
   if (draft.is_c()) parts.emplace_back(kCheck);
-  for (const Helper helper : draft.helpers) parts.emplace_back(source_of(helper));
+  for (const TestHelper helper : draft.helpers) parts.emplace_back(source_of(helper));
   parts.push_back(callees + (draft.is_c()
                                  ? fmt::format("int main(void) {{\n{}  return 0;\n}}\n", joined(draft.lines))
                                  : fmt::format("TEST(Witness, {}) {{\n{}}}\n", test.name, joined(draft.lines))));

@@ -17,11 +17,11 @@ constexpr int kDeepestNesting = 64;
 
 json parse_manifest(const std::string& text) {
   const auto limit_depth = [](int depth, json::parse_event_t, json&) {
-    if (depth > kDeepestNesting) throw Refusal(fmt::format("{} is nested too deeply", kManifestFile));
+    if (depth > kDeepestNesting) throw InvalidCertificate(fmt::format("{} is nested too deeply", kManifestFile));
     return true;
   };
   json manifest = json::parse(text, limit_depth, /*allow_exceptions=*/false);
-  if (!manifest.is_object()) throw Refusal(fmt::format("{} is not a JSON object", kManifestFile));
+  if (!manifest.is_object()) throw InvalidCertificate(fmt::format("{} is not a JSON object", kManifestFile));
   return manifest;
 }
 
@@ -39,30 +39,32 @@ StoredCertificate::StoredCertificate(const fs::path& folder) {
   folder_ = fs::canonical(folder);
   manifest_ = parse_manifest(read(kManifestFile));
   if (manifest_.contains("seal") && manifest_["seal"] != seal_of(manifest_))
-    throw Refusal(fmt::format("{} has been altered: it does not match its seal", kManifestFile));
+    throw InvalidCertificate(fmt::format("{} has been altered: it does not match its seal", kManifestFile));
   if (manifest_.value("format", json()) != "equiv certificate")
     throw SetupError(fmt::format("{} is not the manifest of a certificate", (folder / kManifestFile).string()));
   if (manifest_.value("schema", json()) != kCertificateFormat)
     throw SetupError(fmt::format("the certificate has schema {}; this equiv reads schema {}",
                                  manifest_.value("schema", json()).dump(), kCertificateFormat));
-  if (!manifest_.contains("seal")) throw Refusal(fmt::format("{} has no seal", kManifestFile));
+  if (!manifest_.contains("seal")) throw InvalidCertificate(fmt::format("{} has no seal", kManifestFile));
 }
 
 std::string StoredCertificate::read(const std::string& name, const std::string& sha256) const {
   std::string bytes = read(name);
-  if (digest_of(bytes) != sha256) throw Refusal(name + " has been altered: the manifest has another digest for it");
+  if (digest_of(bytes) != sha256)
+    throw InvalidCertificate(name + " has been altered: the manifest has another digest for it");
   return bytes;
 }
 
 std::string StoredCertificate::read(const std::string& name) const {
-  if (!stays_inside(name)) throw Refusal(fmt::format("the manifest names {}, which is not inside the folder", name));
+  if (!stays_inside(name))
+    throw InvalidCertificate(fmt::format("the manifest names {}, which is not inside the folder", name));
   const fs::path file = folder_ / name;
   std::error_code missing;
   const fs::path real = fs::canonical(file, missing);
-  if (missing) throw Refusal(name + " is missing");
-  if (real != file) throw Refusal(name + " is reached through a link");
+  if (missing) throw InvalidCertificate(name + " is missing");
+  if (real != file) throw InvalidCertificate(name + " is reached through a link");
   std::optional<std::string> bytes = fs::file_size(file, missing) <= kLargestFile ? read_file(file) : std::nullopt;
-  if (!bytes) throw Refusal(name + " is not a regular file that can be read");
+  if (!bytes) throw InvalidCertificate(name + " is not a regular file that can be read");
   return std::move(*bytes);
 }
 

@@ -15,7 +15,7 @@
 namespace equiv::gate {
 
 // Says what shows that a certificate is not as equiv wrote it, or does not hold.
-class Refusal : public std::runtime_error {
+class InvalidCertificate : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -25,12 +25,13 @@ std::string seal_of(nlohmann::json manifest);
 
 class StoredCertificate {
  public:
-  // Throws a SetupError if there is no certificate of a known format, and a Refusal if its manifest is not intact.
+  // Throws a SetupError if there is no certificate of a known format, and an InvalidCertificate if its manifest is not
+  // intact.
   explicit StoredCertificate(const fs::path& folder);
 
   const nlohmann::json& manifest() const { return manifest_; }
 
-  // Throws a Refusal.
+  // Throws an InvalidCertificate.
   std::string read(const std::string& name, const std::string& sha256) const;
 
  private:

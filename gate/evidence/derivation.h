@@ -18,22 +18,22 @@ struct ProofOptions {
   EngineOptions engines;
 };
 
-Json record_derivation(const Case& judged, const Origin& origin, const ProofRecord& proof, const ProofOptions& options,
-                       const KeepFile& keep);
+Json record_derivation(const FunctionPair& judged, const Origin& origin, const ProofRecord& proof,
+                       const ProofOptions& options, const KeepFile& keep);
 
 // The name in a certificate of a file that one version read.
 std::string kept_name(Side side, const std::string& path, const std::string& sha256);
 
 struct Derivation {
-  Case opened;
-  prover::Attempt attempt;
+  FunctionPair opened;
+  prover::ProofAttempt attempt;
   Seconds budget{};
   bool has_run_out_of_time = false;
   // With the same build of equiv, Clang, processor and system headers, only a solver's time-out can change the proof.
   bool has_same_toolchain = false;
 };
 
-// Compiles and proves, and runs none of the code. Throws a Refusal, or a Blocked if it cannot be done here.
+// Compiles and proves, and runs none of the code. Throws an InvalidCertificate, or a Blocked if it cannot be done here.
 Derivation derive_afresh(const StoredCertificate& stored, std::optional<Seconds> budget, unsigned jobs);
 
 }  // namespace equiv::gate

@@ -12,11 +12,11 @@ using prover::Region;
 using Slabs = std::set<std::size_t>;
 using Clause = std::vector<Slabs>;  // along each dimension
 
-const Form& type_of(const Axis& axis, const Contract& contract) {
+const Form& type_of(const InputAxis& axis, const Contract& contract) {
   return contract.type_in(contract[axis.form], Side::Old);
 }
 
-std::string value_at(std::uint64_t position, const Axis& axis, const harness::Domains& domains) {
+std::string value_at(std::uint64_t position, const InputAxis& axis, const harness::Domains& domains) {
   const Form& type = type_of(axis, domains.contract());
   const std::uint64_t bits = axis.bits_at(position);
   // A bit-field is narrower than its type.
@@ -25,7 +25,7 @@ std::string value_at(std::uint64_t position, const Axis& axis, const harness::Do
       {.bits = extends ? sign_extend(bits, axis.width) & low_mask(type.size.before * 8) : bits});
 }
 
-std::string axis_in_words(const Axis& axis, const harness::Domains& domains) {
+std::string axis_in_words(const InputAxis& axis, const harness::Domains& domains) {
   const Form& type = type_of(axis, domains.contract());
   std::string words = type.name;
   if (type.is<domain::Integer>() && axis.width != type.size.before * 8) words += fmt::format(":{}", axis.width);
@@ -66,7 +66,7 @@ std::vector<Clause> clauses_of(const Region& region) {
 }
 
 // What a clause asks of one dimension: conditions of which any one will do; none if it asks nothing.
-std::vector<std::string> alternatives(const Slabs& slabs, const Region::Dimension& dimension, const Axis& axis,
+std::vector<std::string> alternatives(const Slabs& slabs, const Region::Dimension& dimension, const InputAxis& axis,
                                       const harness::Domains& domains) {
   const std::string name = dimension.is_low_part ? fmt::format("({} & {})", axis.name, dimension.last) : axis.name;
   const auto value = [&](std::uint64_t position) {
@@ -106,15 +106,15 @@ std::string joined(const std::vector<std::string>& parts, std::string_view sign,
 
 }  // namespace
 
-std::string domain_in_words(const std::vector<Axis>& axes, const harness::Domains& domains) {
+std::string domain_in_words(const std::vector<InputAxis>& axes, const harness::Domains& domains) {
   if (axes.empty()) return "its only input";
   if (axes.size() == 1 && !axes.front().is_ranged && !axes.front().lengths) return axis_in_words(axes.front(), domains);
   std::vector<std::string> parts;
-  for (const Axis& axis : axes) parts.push_back(axis.name + ": " + axis_in_words(axis, domains));
+  for (const InputAxis& axis : axes) parts.push_back(axis.name + ": " + axis_in_words(axis, domains));
   return joined(parts, ", ", /*is_operand=*/false);
 }
 
-std::string region_in_words(const Region& region, const std::vector<Axis>& axes, const harness::Domains& domains) {
+std::string region_in_words(const Region& region, const std::vector<InputAxis>& axes, const harness::Domains& domains) {
   const std::vector<Clause> clauses = clauses_of(region);
   std::vector<std::string> terms;
   for (const Clause& clause : clauses) {

@@ -12,8 +12,8 @@
 namespace equiv::gate {
 namespace {
 
+using harness::InputSpace;
 using harness::Sampling;
-using harness::Space;
 using prover::Region;
 
 constexpr Seconds kUsualAllowance(1.5);
@@ -47,8 +47,8 @@ ExactShare share_of(const Region& region) {
 
 class Explorer {
  public:
-  Explorer(const Case& judged, const Witness& witness, harness::Executor& executor, const EngineOptions& options,
-           std::size_t most_witnesses)
+  Explorer(const FunctionPair& judged, const Witness& witness, harness::Executor& executor,
+           const EngineOptions& options, std::size_t most_witnesses)
       : case_(judged),
         first_(witness),
         executor_(executor),
@@ -56,7 +56,7 @@ class Explorer {
         most_witnesses_(most_witnesses),
         domains_(executor.inputs().parts()),
         deadline_(options.deadline.within(std::min(allowance_in(options), options.deadline.remaining() / 10))),
-        space_(Space::around(witness.input(), executor.inputs())) {}
+        space_(InputSpace::around(witness.input(), executor.inputs())) {}
 
   void add_to(Finding& finding) && {
     const std::size_t wanted = executor_.inputs().has_choices() ? most_witnesses_ - 1 : 0;
@@ -82,7 +82,7 @@ class Explorer {
     return can_be_shown(Divergence::NewFault, case_.subjects) && can_be_shown(Divergence::FixedFault, case_.subjects);
   }
 
-  bool is_integer_in_frame(const Axis& axis) const {
+  bool is_integer_in_frame(const InputAxis& axis) const {
     const Form& form = domains_.contract()[axis.form];
     return axis.bit_offset && !domains_.contract().type_in(form, Side::Old).is<domain::Float>() &&
            !or_default(form.get_if<domain::Retyped>()).is_restricted;
@@ -93,12 +93,12 @@ class Explorer {
     if (!options_.proves || !plain || !case_.contract->stubs.empty() ||
         rules_in(*case_.contract).size() != rules_in(*plain, /*only_of_proofs=*/true).size())
       return;
-    std::vector<Axis> axes;
+    std::vector<InputAxis> axes;
     std::ranges::copy_if(space_->axes(), std::back_inserter(axes),
-                         [&](const Axis& one) { return is_integer_in_frame(one); });
+                         [&](const InputAxis& one) { return is_integer_in_frame(one); });
     if (axes.empty()) return;
     Region::Point witness;
-    for (const Axis& axis : axes) witness.push_back(Space::position_in(axis, first_.input()));
+    for (const InputAxis& axis : axes) witness.push_back(InputSpace::position_in(axis, first_.input()));
     const std::optional<Region> region =
         prover::prove_region(case_.subjects, *plain, axes, witness, share_of_rest(0.5));
     if (!region || !holds_at_corners(*region, axes, region->split(witness))) return;
@@ -109,14 +109,14 @@ class Explorer {
   }
 
   // A proof is about a model of the code, so the code itself is asked too, on both sides of every boundary.
-  bool holds_at_corners(const Region& region, const std::vector<Axis>& axes, const Region::Point& witness) {
+  bool holds_at_corners(const Region& region, const std::vector<InputAxis>& axes, const Region::Point& witness) {
     harness::SamplingPlan plan{.witness = first_.input()};
     std::vector<bool> diverges;
     std::vector<Value> telling;
     const auto add = [&](const Region::Point& parts, const Region::Cell& cell) {
       Value& input = plan.inputs.emplace_back(first_.input());
       const Region::Point positions = region.joined(parts);
-      for (std::size_t i = 0; i < axes.size(); ++i) Space::set_number(axes[i], positions[i], input);
+      for (std::size_t i = 0; i < axes.size(); ++i) InputSpace::set_number(axes[i], positions[i], input);
       diverges.push_back(cell.diverges);
     };
     for (const Region::Cell& cell : region.cells) {
@@ -176,14 +176,14 @@ class Explorer {
     }
   }
 
-  const Case& case_;
+  const FunctionPair& case_;
   const Witness& first_;
   harness::Executor& executor_;
   const EngineOptions& options_;
   std::size_t most_witnesses_;
   const harness::Domains& domains_;
   const Deadline deadline_;
-  const std::optional<Space> space_;
+  const std::optional<InputSpace> space_;
   std::vector<Witness> witnesses_{first_};
   std::set<std::string> tried_{first_.account().input};
   std::string region_;
@@ -192,7 +192,7 @@ class Explorer {
 
 }  // namespace
 
-void explore(Finding& finding, const Case& judged, harness::Executor& executor, const EngineOptions& options,
+void explore(Finding& finding, const FunctionPair& judged, harness::Executor& executor, const EngineOptions& options,
              std::size_t most_witnesses) try {
   Explorer(judged, *finding.verdict.witness(), executor, options, most_witnesses).add_to(finding);
 } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the verdict stands on its one witness

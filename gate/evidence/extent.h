@@ -3,13 +3,13 @@
 // small share of the time is left.
 #pragma once
 
-#include "gate/judging/case.h"
 #include "gate/judging/finding.h"
+#include "gate/judging/function_pair.h"
 
 namespace equiv::gate {
 
 // The finding must have a witness. Its verdict then has the most telling one, which may be another.
-void explore(Finding& finding, const Case& judged, harness::Executor& executor, const EngineOptions& options,
+void explore(Finding& finding, const FunctionPair& judged, harness::Executor& executor, const EngineOptions& options,
              std::size_t most_witnesses);
 
 }  // namespace equiv::gate

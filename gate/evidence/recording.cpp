@@ -22,7 +22,8 @@ using probe::UnitIndex;
 // How far a recorded path may lead up from the root.
 constexpr std::size_t kMostAscent = 16;
 
-std::set<const Unit*> units_needed(const Case& judged, const Origin& origin, Side side, bool with_api_functions) {
+std::set<const Unit*> units_needed(const FunctionPair& judged, const Origin& origin, Side side,
+                                   bool with_api_functions) {
   std::set<const Unit*> units;
   const auto add_units_of = [&](const Subject& subject) {
     for (const auto& unit : subject.units) units.insert(unit.get());
@@ -53,7 +54,7 @@ Json record_unit(const UnitIndex& index) {
   std::set<std::string> demoted;
   for (const probe::Definition& definition : index.definitions) {
     if (definition.is_demoted) demoted.insert(definition.function.symbol);
-    if (definition.demand == probe::Demand::Request) requests.insert(definition.instantiation);
+    if (definition.demand == probe::EmissionReason::Request) requests.insert(definition.instantiation);
   }
   Json instantiations = Json::array();
   for (const auto& [pattern, arguments] : requests)
@@ -88,7 +89,7 @@ std::size_t ascent_of(const fs::path& path) { return std::ranges::count(path.lex
 
 }  // namespace
 
-probe::UnitIndexes units_around(const Case& judged, const Origin& origin, Side side, bool with_api_functions) {
+probe::UnitIndexes units_around(const FunctionPair& judged, const Origin& origin, Side side, bool with_api_functions) {
   const std::set<const Unit*> needed = units_needed(judged, origin, side, with_api_functions);
   probe::UnitIndexes units;
   std::ranges::copy_if(origin.analysis->programs()[side]->units(), std::back_inserter(units),
@@ -146,7 +147,7 @@ RecordedVersion::RecordedVersion(Side side, const json& heading, const json& rec
   for (const auto& [path, digest] : record_.at("files").get<std::map<std::string, std::string>>()) {
     // Clang would take a precompiled header for the text that it lies beside.
     if (path.empty() || probe::is_system_path(path) || is_listed(fs::path(path).extension().string(), ".pch .gch"))
-      throw Refusal(fmt::format("'{}' cannot be one of its sources", path));
+      throw InvalidCertificate(fmt::format("'{}' cannot be one of its sources", path));
     files_[path] = fetch(path, digest);
   }
   make_tree({});
@@ -167,7 +168,7 @@ void RecordedVersion::lay_out() {
   json copies = json::array();
   for (const auto& [path, text] : files_) {
     if (ascent_of(path) > kMostAscent || path.find('\0') != std::string::npos)
-      throw Refusal(fmt::format("'{}' cannot be one of its sources", path));
+      throw InvalidCertificate(fmt::format("'{}' cannot be one of its sources", path));
     const bool is_absolute = fs::path(path).is_absolute();
     const fs::path copy = is_absolute ? folder_->path() / digest_of(path) : (root / path).lexically_normal();
     write_file(copy, text);
@@ -221,7 +222,7 @@ UnitIndex RecordedVersion::parse(const json& recorded, const Flags& vouched) con
             .language = recorded.at("language") == "c" ? Language::C : Language::Cxx,
             .appendix = recorded.at("appendix"),
             .link_flags = installed_libraries(recorded.at("link_flags"))};
-  if (!tree_->files().contains(unit.path)) throw Refusal(unit.path + " is not among the recorded sources");
+  if (!tree_->files().contains(unit.path)) throw InvalidCertificate(unit.path + " is not among the recorded sources");
   if (probe::is_ir(unit.path)) return probe::read_ir(*tree_, unit.path);
   unit.flags = {"-x", unit.language == Language::C ? "c" : "c++"};
   append(unit.flags, harmless_flags(recorded.at("flags"), unit.language, vouched));

@@ -11,7 +11,7 @@
 
 #include "gate/changes/analysis.h"
 #include "gate/io/json.h"
-#include "gate/judging/case.h"
+#include "gate/judging/function_pair.h"
 #include "probe/tree/recorded_disk.h"
 
 namespace equiv::gate {
@@ -21,7 +21,7 @@ using KeepFile = std::function<void(const std::string& name, const std::string& 
 using FetchFile = std::function<std::string(const std::string& path, const std::string& sha256)>;
 
 // The units without which the function would be another. A run may have compiled far more.
-probe::UnitIndexes units_around(const Case& judged, const Origin& origin, Side side, bool with_api_functions);
+probe::UnitIndexes units_around(const FunctionPair& judged, const Origin& origin, Side side, bool with_api_functions);
 
 Json record_version(const probe::UnitIndexes& units, const probe::Tree& tree, const KeepFile& keep);
 
@@ -35,7 +35,7 @@ Flags harmless_flags(const Flags& recorded, Language language, const Flags& vouc
 // The -l flags, which name nothing but what is installed here.
 Flags installed_libraries(Flags link_flags);
 
-// Its methods throw a Refusal if the record makes no sense, and Blocked if it cannot be compiled here.
+// Its methods throw an InvalidCertificate if the record makes no sense, and Blocked if it cannot be compiled here.
 class RecordedVersion {
  public:
   // `heading` says which function is meant. Both it and the record must outlive this.

@@ -72,7 +72,8 @@ Rules StoredWitness::rules() const {
 
 std::string StoredWitness::text_of(const std::string& path, const std::string& sha256) const {
   std::optional<std::string> text = unpacked(json_.at("texts").at(sha256));
-  if (!text || digest_of(*text) != sha256) throw Refusal(fmt::format("its copy of {} has been altered", path));
+  if (!text || digest_of(*text) != sha256)
+    throw InvalidCertificate(fmt::format("its copy of {} has been altered", path));
   return std::move(*text);
 }
 

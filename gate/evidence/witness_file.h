@@ -21,7 +21,7 @@ class StoredWitness {
   const Contract& contract() const { return contract_; }
   const Value& input() const { return input_; }
 
-  // Each of the rest throws a nlohmann::json::exception or a Refusal if the file is damaged.
+  // Each of the rest throws a nlohmann::json::exception or an InvalidCertificate if the file is damaged.
   const nlohmann::json& json() const { return json_; }
   const nlohmann::json& heading(Side side) const { return json_.at(name_of(side)); }
   const nlohmann::json& derivation() const { return json_.at("derivation"); }

@@ -47,7 +47,7 @@ Json version_of(const Subject& subject, const std::string& version) {
           {"units", units}};
 }
 
-Json heading(std::string_view format, int number, const Case& judged, const std::optional<Contract>& contract,
+Json heading(std::string_view format, int number, const FunctionPair& judged, const std::optional<Contract>& contract,
              const Both<std::string>& versions) {
   return {{"format", format},
           {"schema", number},
@@ -68,7 +68,7 @@ Json libraries_of(const Subject& subject, const Flags& link_flags) {
 // A proof as the keys of a manifest, and the files that they name. It must not outlive the certificate.
 class Transcript {
  public:
-  Transcript(const Case& judged, const Certificate& certificate, const Both<std::string>& versions)
+  Transcript(const FunctionPair& judged, const Certificate& certificate, const Both<std::string>& versions)
       : manifest(heading("equiv certificate", kCertificateFormat, judged, judged.plain_contract(), versions)) {
     const ProofRecord& record = certificate.record();
     manifest["rules"] = rules_behind(judged, Verdict::equivalent(certificate));
@@ -132,11 +132,12 @@ class Transcript {
 
 }  // namespace
 
-Json claims_of(const Case& judged, const Certificate& certificate) {
+Json claims_of(const FunctionPair& judged, const Certificate& certificate) {
   return Transcript(judged, certificate, {}).manifest;
 }
 
-std::vector<std::string> EvidenceWriter::write(const Case& judged, const Origin& origin, const Finding& finding) {
+std::vector<std::string> EvidenceWriter::write(const FunctionPair& judged, const Origin& origin,
+                                               const Finding& finding) {
   const fs::path folder = out_ / folder_name(judged.subjects, rules_behind(judged, finding.verdict));
   std::vector<std::string> files;
   if (const Certificate* certificate = finding.verdict.certificate())
@@ -148,7 +149,7 @@ std::vector<std::string> EvidenceWriter::write(const Case& judged, const Origin&
   return files;
 }
 
-void EvidenceWriter::write_witness(const Case& judged, const Origin& origin, const Witness& witness,
+void EvidenceWriter::write_witness(const FunctionPair& judged, const Origin& origin, const Witness& witness,
                                    const fs::path& file) {
   const Contract contract = harness::narrowed_to(witness.input(), judged.contract.value());
   Json json = heading("equiv witness", kWitnessFormat, judged, contract, versions_);
@@ -169,7 +170,7 @@ void EvidenceWriter::write_witness(const Case& judged, const Origin& origin, con
   replace_file(file, written(json));
 }
 
-void EvidenceWriter::add_sources(const Case& judged, const Origin& origin, Json& witness) {
+void EvidenceWriter::add_sources(const FunctionPair& judged, const Origin& origin, Json& witness) {
   Json texts = Json::object();
   const KeepFile keep = [&](const std::string&, const std::string& sha256, const std::string& bytes) {
     texts[sha256] = packed_.get(sha256, [&] { return packed(bytes); });
@@ -185,7 +186,7 @@ void EvidenceWriter::add_sources(const Case& judged, const Origin& origin, Json&
   witness["texts"] = std::move(texts);
 }
 
-void EvidenceWriter::write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
+void EvidenceWriter::write_certificate(const FunctionPair& judged, const Origin& origin, const Certificate& certificate,
                                        const fs::path& folder) {
   const ScratchFolder beside(folder.parent_path());
   const fs::path draft = beside.path() / "draft";

@@ -7,8 +7,8 @@
 #include "core/system/parallel.h"
 #include "gate/evidence/derivation.h"
 #include "gate/io/json.h"
-#include "gate/judging/case.h"
 #include "gate/judging/finding.h"
+#include "gate/judging/function_pair.h"
 
 namespace equiv::gate {
 
@@ -16,7 +16,7 @@ inline constexpr int kCertificateFormat = 1;
 inline constexpr const char* kManifestFile = "manifest.json";
 
 // The keys of a manifest that follow from the sources and the proof.
-Json claims_of(const Case& judged, const Certificate& certificate);
+Json claims_of(const FunctionPair& judged, const Certificate& certificate);
 
 class EvidenceWriter {
  public:
@@ -27,12 +27,12 @@ class EvidenceWriter {
         options_(std::move(options)) {}
 
   // Returns the certificate's folder, or the file of each witness. It may be called from several threads at once.
-  std::vector<std::string> write(const Case& judged, const Origin& origin, const Finding& finding);
+  std::vector<std::string> write(const FunctionPair& judged, const Origin& origin, const Finding& finding);
 
  private:
-  void write_witness(const Case& judged, const Origin& origin, const Witness& witness, const fs::path& file);
-  void add_sources(const Case& judged, const Origin& origin, Json& witness);
-  void write_certificate(const Case& judged, const Origin& origin, const Certificate& certificate,
+  void write_witness(const FunctionPair& judged, const Origin& origin, const Witness& witness, const fs::path& file);
+  void add_sources(const FunctionPair& judged, const Origin& origin, Json& witness);
+  void write_certificate(const FunctionPair& judged, const Origin& origin, const Certificate& certificate,
                          const fs::path& folder);
   void write_shared(const fs::path& file, const std::string& sha256, const std::string& bytes);
 

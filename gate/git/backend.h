@@ -17,7 +17,7 @@
 namespace equiv::gate::git {
 
 // libgit2 has failed, or might answer otherwise than git.
-struct Unsupported : SetupError {
+struct NeedsGitCommand : SetupError {
   using SetupError::SetupError;
 };
 
@@ -105,7 +105,7 @@ class Backend {
   virtual Names store(std::span<const std::string> paths) = 0;
 };
 
-// Throws Unsupported, as do its operations.
+// Throws NeedsGitCommand, as do its operations.
 std::unique_ptr<Backend> libgit2_backend(const Location& location);
 // `need` is why libgit2 will not do, for the error if git is not installed.
 std::unique_ptr<Backend> command_backend(const Location& location, const std::string& need);

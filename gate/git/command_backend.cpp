@@ -50,7 +50,7 @@ std::map<std::string, std::string> own_environment() {
 }
 
 // What git said of a failure, on one line.
-std::string complaint_of(const Completion& completion) {
+std::string complaint_of(const ProcessResult& completion) {
   std::vector<std::string_view> lines;
   for (std::string_view line : split(completion.errors, '\n')) {
     if (line.starts_with("hint:") || line.starts_with("warning:") || trimmed(line).empty()) continue;
@@ -108,8 +108,8 @@ class GitCommand : public Backend {
   }
 
   Location locate() override {
-    const Completion found = run({{"rev-parse", "--is-shallow-repository", "--path-format=absolute", "--git-dir",
-                                   "--git-common-dir", "--show-toplevel"}});
+    const ProcessResult found = run({{"rev-parse", "--is-shallow-repository", "--path-format=absolute", "--git-dir",
+                                      "--git-common-dir", "--show-toplevel"}});
     // Without a working tree, git fails at the last question, having answered the others.
     const Names lines = records_of(found.output, '\n');
     if (lines.size() != (found.succeeded() ? 4 : 3))
@@ -179,7 +179,7 @@ class GitCommand : public Backend {
   }
 
   Names merge_bases(const std::string& a, const std::string& b) override {
-    const Completion found = run({{"merge-base", "--all", a, b}});
+    const ProcessResult found = run({{"merge-base", "--all", a, b}});
     if (!found.succeeded() && !found.errors.empty()) throw SetupError(complaint_of(found));
     return records_of(found.output, '\n');
   }
@@ -187,7 +187,7 @@ class GitCommand : public Backend {
   std::vector<Content> read(std::span<const std::string> ids, Object::Type type) override {
     std::vector<Content> contents;
     if (ids.empty()) return contents;
-    const Completion completion = run({{"cat-file", "--batch", "--buffer"}, as_lines(ids)});
+    const ProcessResult completion = run({{"cat-file", "--batch", "--buffer"}, as_lines(ids)});
     std::string_view answers = completion.output;
     for (const std::string& id : ids) {
       if (const auto bytes = take_object(id + (type == Object::Type::Blob ? " blob " : " commit "), answers)) {
@@ -283,7 +283,7 @@ class GitCommand : public Backend {
   }
 
  private:
-  Completion run(const Call& call) const {
+  ProcessResult run(const Call& call) const {
     std::map<std::string, std::string> variables = environment_;
     variables["EQUIV_EMPTY"] = "";
     variables["GIT_OPTIONAL_LOCKS"] = "0";
@@ -304,7 +304,7 @@ class GitCommand : public Backend {
 
   // What the call prints. If it fails, a SetupError that opens with `failure`.
   std::string output(const Call& call, const std::string& failure) const {
-    Completion completion = run(call);
+    ProcessResult completion = run(call);
     if (!completion.succeeded()) throw SetupError(failure + ": " + complaint_of(completion));
     if (completion.output.size() >= kLongestOutput) throw SetupError(failure + ": git's answer is over 64 MiB");
     return std::move(completion.output);

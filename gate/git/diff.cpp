@@ -40,13 +40,13 @@ std::vector<DiffRow> diff_lines(const Both<std::string_view>& texts) {
   return rows;
 }
 
-Signature::Signature(std::string text) {
+SimilaritySignature::SimilaritySignature(std::string text) {
   start_libgit2();
   const auto options = static_cast<git_hashsig_option_t>(GIT_HASHSIG_IGNORE_WHITESPACE | GIT_HASHSIG_ALLOW_SMALL_FILES);
   hashes_ = make(git_hashsig_free, git_hashsig_create, text.data(), text.size(), options);
 }
 
-int Signature::similarity(const Signature& other) const {
+int SimilaritySignature::similarity(const SimilaritySignature& other) const {
   return git_hashsig_compare(hashes_.get(), other.hashes_.get());
 }
 

@@ -26,12 +26,12 @@ struct DiffRow {
 std::vector<DiffRow> diff_lines(const Both<std::string_view>& texts);
 
 // A sample of a text's lines, without their white space, by which renames are found.
-class Signature {
+class SimilaritySignature {
  public:
-  explicit Signature(std::string text);
+  explicit SimilaritySignature(std::string text);
 
   // From 0 to 100.
-  int similarity(const Signature& other) const;
+  int similarity(const SimilaritySignature& other) const;
 
  private:
   std::shared_ptr<git_hashsig> hashes_;

@@ -62,7 +62,7 @@ std::optional<std::string> look_up(const Repository& repository, const std::stri
 }
 
 // Follows a route from `commit`, which is its start, to where it breaks off.
-Absence dead_end_of(const Repository& repository, const Route& route, std::string commit) {
+MissingRevision dead_end_of(const Repository& repository, const Route& route, std::string commit) {
   std::size_t left = route.length();
   for (const Step& step : route.steps) {
     if (const auto next = look_up(repository, step.times > 1 ? fmt::format("{}~{}", commit, step.times)
@@ -96,7 +96,7 @@ Absence dead_end_of(const Repository& repository, const Route& route, std::strin
 std::vector<std::string> under_its_name(const std::string& ref) { return {ref + ':' + ref}; }
 
 // What to fetch so that a name that is not known here comes to be.
-Absence absence_of(const Repository& repository, const std::string& name) {
+MissingRevision absence_of(const Repository& repository, const std::string& name) {
   if (name == "HEAD" || name == "@") return {"the branch has no commits yet"};
   // CI services give an id of zeros for what came before a new branch.
   if (!is_branch_name(name) || name.ends_with("_HEAD") || name.find_first_not_of('0') == std::string::npos)
@@ -142,31 +142,32 @@ bool is_cut_above(const Repository& repository, const std::string& a, const std:
 
 }  // namespace
 
-std::variant<std::string, Absence> find_revision(const Repository& repository, const std::string& name,
-                                                 bool with_history) {
+std::variant<std::string, MissingRevision> find_revision(const Repository& repository, const std::string& name,
+                                                         bool with_history) {
   if (std::optional<std::string> id = look_up(repository, name)) return std::move(*id);
   const Route route(name);
   const std::optional<std::string> start = look_up(repository, route.start);
-  Absence absence = start ? dead_end_of(repository, route, *start) : absence_of(repository, route.start);
+  MissingRevision absence = start ? dead_end_of(repository, route, *start) : absence_of(repository, route.start);
   // What is fetched may join the history at a commit whose parents are hidden.
   if (repository.is_shallow() && (with_history || (!start && !route.steps.empty()))) absence.unshallow = true;
   absence.explanation = fmt::format("cannot find the revision '{}': {}", name, absence.explanation);
   return absence;
 }
 
-std::variant<std::vector<std::string>, Absence> find_merge_bases(const Repository& repository, const std::string& a,
-                                                                 const std::string& b) try {
+std::variant<std::vector<std::string>, MissingRevision> find_merge_bases(const Repository& repository,
+                                                                         const std::string& a,
+                                                                         const std::string& b) try {
   std::vector<std::string> bases = repository.ask(&Backend::merge_bases, a, b);
   const bool is_one_an_ancestor = bases == std::vector{a} || bases == std::vector{b};
   // Of several bases, one may be the other's ancestor by a hidden path.
   if (repository.is_shallow() && !is_one_an_ancestor && (bases.size() > 1 || is_cut_above(repository, a, b, bases))) {
-    return Absence{
+    return MissingRevision{
         .explanation = "this clone is too shallow to tell", .remote = default_remote(repository), .unshallow = true};
   }
-  if (bases.empty()) return Absence{"they have no commit in common"};
+  if (bases.empty()) return MissingRevision{"they have no commit in common"};
   return bases;
 } catch (const SetupError& error) {
-  return Absence{error.what()};
+  return MissingRevision{error.what()};
 }
 
 std::size_t count_parents(const Repository& repository, const std::string& commit) {
@@ -176,12 +177,12 @@ std::size_t count_parents(const Repository& repository, const std::string& commi
   return std::ranges::count_if(split(header, '\n'), [](std::string_view line) { return line.starts_with("parent "); });
 }
 
-std::string advice_on(const Repository& repository, const std::vector<Absence>& absences) {
+std::string advice_on(const Repository& repository, const std::vector<MissingRevision>& absences) {
   std::vector<std::string> explanations;
   std::map<std::string, std::vector<std::string>> refspecs;  // by remote
   std::size_t deepen = 0;
   bool unshallow = false;
-  for (const Absence& absence : absences) {
+  for (const MissingRevision& absence : absences) {
     explanations.push_back(absence.explanation);
     if (absence.remote.empty()) continue;
     std::vector<std::string>& wanted = refspecs[absence.remote];

@@ -12,7 +12,7 @@
 namespace equiv::gate::git {
 
 // Why a name leads nowhere, and what would cure that.
-struct Absence {
+struct MissingRevision {
   std::string explanation;
   std::string remote;  // empty if no fetch would help
   std::vector<std::string> refspecs;
@@ -22,18 +22,18 @@ struct Absence {
 };
 
 // The id of the commit or tree that a revision names. `with_history` says that its ancestors will be needed too.
-std::variant<std::string, Absence> find_revision(const Repository& repository, const std::string& name,
-                                                 bool with_history = false);
+std::variant<std::string, MissingRevision> find_revision(const Repository& repository, const std::string& name,
+                                                         bool with_history = false);
 
 // The best common ancestors of two commits, if enough of the history is there to be sure of them.
-std::variant<std::vector<std::string>, Absence> find_merge_bases(const Repository& repository, const std::string& a,
-                                                                 const std::string& b);
+std::variant<std::vector<std::string>, MissingRevision> find_merge_bases(const Repository& repository,
+                                                                         const std::string& a, const std::string& b);
 
 // As the commit itself records them, even where a shallow clone hides them.
 std::size_t count_parents(const Repository& repository, const std::string& commit);
 
 // The explanations, and one command that cures them.
-std::string advice_on(const Repository& repository, const std::vector<Absence>& absences);
+std::string advice_on(const Repository& repository, const std::vector<MissingRevision>& absences);
 
 // Where a fetch should go: origin, or else any remote. Empty if there is none.
 std::string default_remote(const Repository& repository);

@@ -14,7 +14,7 @@ void start_libgit2();
 
 inline int check(int result) {
   if (result >= 0) return result;
-  throw Unsupported(git_error_last() != nullptr ? git_error_last()->message : "libgit2 failed");
+  throw NeedsGitCommand(git_error_last() != nullptr ? git_error_last()->message : "libgit2 failed");
 }
 
 template <class T>
@@ -30,11 +30,11 @@ Owned<T> make(void (*release)(T*), Create create, Arguments... arguments) {
 
 // A structure that libgit2 fills, such as a git_buf.
 template <class T, auto release>
-struct Filled : T {
-  Filled() : T{} {}
-  Filled(const Filled&) = delete;
-  Filled& operator=(const Filled&) = delete;
-  ~Filled() { release(this); }
+struct OutParameter : T {
+  OutParameter() : T{} {}
+  OutParameter(const OutParameter&) = delete;
+  OutParameter& operator=(const OutParameter&) = delete;
+  ~OutParameter() { release(this); }
 };
 
 }  // namespace equiv::gate::git

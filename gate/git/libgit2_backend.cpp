@@ -22,10 +22,10 @@ constexpr std::string_view kUnknownVariables =
     "GIT_REPLACE_REF_BASE GIT_SHALLOW_FILE GIT_TEST_ASSUME_DIFFERENT_OWNER";
 constexpr std::string_view kUnknownSettings = "attr.tree extensions.* includeif.hasconfig:* safe.barerepository";
 
-using Buffer = Filled<git_buf, git_buf_dispose>;
+using Buffer = OutParameter<git_buf, git_buf_dispose>;
 
 void decline_if(bool condition, std::string_view what) {
-  if (condition) throw Unsupported(fmt::format("libgit2 does not support {}", what));
+  if (condition) throw NeedsGitCommand(fmt::format("libgit2 does not support {}", what));
 }
 
 std::string variable(const std::string& name) {
@@ -141,7 +141,7 @@ class Libgit2 : public Backend {
 
   std::map<std::string, std::string> tags() override {
     const std::scoped_lock lock(mutex_);
-    Filled<git_strarray, git_strarray_dispose> names;
+    OutParameter<git_strarray, git_strarray_dispose> names;
     check(git_tag_list(&names, repository()));
     std::map<std::string, std::string> ids;
     for (const char* name : std::span(names.strings, names.count)) {
@@ -179,7 +179,7 @@ class Libgit2 : public Backend {
     const std::scoped_lock lock(mutex_);
     const git_oid one = oid(a);
     const git_oid other = oid(b);
-    Filled<git_oidarray, git_oidarray_dispose> found;
+    OutParameter<git_oidarray, git_oidarray_dispose> found;
     check(git_merge_bases(&found, repository(), &one, &other));
     Names bases;
     for (const git_oid& base : std::span(found.ids, found.count)) bases.push_back(hex(&base));
@@ -194,7 +194,7 @@ class Libgit2 : public Backend {
   }
 
   std::map<std::string, std::string> fetch(const Names& /*ids*/, const Names& /*remotes*/) override {
-    throw Unsupported("libgit2 does not support partial clones");
+    throw NeedsGitCommand("libgit2 does not support partial clones");
   }
 
   std::vector<TreeEntry> tree(const std::string& id) override {
@@ -341,7 +341,7 @@ class Libgit2 : public Backend {
       return {.failure = "it is not a file of under 64 MiB"};
     const auto object = make(git_odb_object_free, git_odb_read, objects_.get(), &id);
     return {.bytes = {static_cast<const char*>(git_odb_object_data(object.get())), git_odb_object_size(object.get())}};
-  } catch (const Unsupported& damage) {
+  } catch (const NeedsGitCommand& damage) {
     return {.failure = damage.what()};
   }
 
@@ -356,7 +356,7 @@ class Libgit2 : public Backend {
       commit.parents.push_back(hex(git_commit_parent_id(found.get(), i)));
     // It would take a line of dashes for the start of a patch, and look for trailers above it.
     for (std::size_t at = 0; (at = message.find("\n---", at)) != std::string::npos;) message[++at] = '+';
-    Filled<git_message_trailer_array, git_message_trailer_array_free> trailers;
+    OutParameter<git_message_trailer_array, git_message_trailer_array_free> trailers;
     check(git_message_trailers(&trailers, message.c_str()));
     for (const git_message_trailer& trailer : std::span(trailers.trailers, trailers.count))
       commit.trailers.push_back(fmt::format("{}: {}", trailer.key, trimmed(trailer.value)));

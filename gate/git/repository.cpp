@@ -21,7 +21,7 @@ std::string setting(const Configuration& configuration, const std::string& key) 
 Repository::Repository(Location location) : location_(std::move(location)) {
   try {
     libgit2_ = libgit2_backend(location_);
-  } catch (const Unsupported& refusal) {
+  } catch (const NeedsGitCommand& refusal) {
     refusal_ = refusal.what();
   }
 }

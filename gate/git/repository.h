@@ -31,7 +31,7 @@ class Repository {
     std::string need = refusal_;
     try {
       if (libgit2_) return std::invoke(operation, *libgit2_, arguments...);
-    } catch (const Unsupported& refusal) {
+    } catch (const NeedsGitCommand& refusal) {
       need = refusal.what();
     }
     return std::invoke(operation, *command_backend(location_, need), arguments...);

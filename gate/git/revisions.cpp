@@ -36,7 +36,7 @@ std::string merge_base_of(const Repository& repository, const Both<std::string>&
                           std::vector<std::string>& notes) {
   const std::string pair = fmt::format("'{}' and '{}'", names.before, names.after);
   auto found = find_merge_bases(repository, ids.before, ids.after);
-  if (Absence* absence = std::get_if<Absence>(&found)) {
+  if (MissingRevision* absence = std::get_if<MissingRevision>(&found)) {
     absence->explanation = fmt::format("cannot find where {} parted: {}", pair, absence->explanation);
     throw SetupError(advice_on(repository, {*absence}));
   }
@@ -53,13 +53,13 @@ Both<std::string> ends_of(const Repository& repository, const Range& range, std:
 
   // Against any other commit, an empty old version would only make a mistake pass.
   if (range.form == Range::Form::OneCommit && ids.before == nullptr && ids.after != nullptr &&
-      std::get<Absence>(found.before).root == *ids.after) {
+      std::get<MissingRevision>(found.before).root == *ids.after) {
     notes.push_back(fmt::format("'{}' is the first commit, so it is compared with the empty tree", range.names.after));
     return {repository.empty_tree(), *ids.after};
   }
-  std::vector<Absence> absences;
+  std::vector<MissingRevision> absences;
   for (const Side side : kSides) {
-    if (ids[side] == nullptr) absences.push_back(std::get<Absence>(found[side]));
+    if (ids[side] == nullptr) absences.push_back(std::get<MissingRevision>(found[side]));
   }
   if (!absences.empty()) throw SetupError(advice_on(repository, absences));
 
@@ -74,7 +74,7 @@ std::string base_of(const Repository& repository, const std::string& name, std::
   auto found = find_revision(repository, name);
   if (std::string* id = std::get_if<std::string>(&found)) return std::move(*id);
   if (name != "HEAD" || !repository.ask(&Backend::is_head_unborn))
-    throw SetupError(advice_on(repository, {std::get<Absence>(found)}));
+    throw SetupError(advice_on(repository, {std::get<MissingRevision>(found)}));
   notes.emplace_back("the branch has no commits yet, so the old version is the empty tree");
   return repository.empty_tree();
 }

@@ -58,7 +58,7 @@ Place place_of(const Source& outer, const Revision& outer_revision, const Listin
 }
 
 std::string how_to_get(const Both<std::optional<Place>>& places, const std::string& path) {
-  std::vector<Absence> absences;
+  std::vector<MissingRevision> absences;
   const Repository* repository = nullptr;
   for (const Side side : kSides) {
     const std::optional<Place>& place = places[side];

@@ -26,8 +26,8 @@ std::vector<std::string> lines_of(std::string_view text) {
   return lines;
 }
 
-Stamp stamp_of(const Setting& table) {
-  Stamp stamp;
+AcceptanceDigest stamp_of(const Setting& table) {
+  AcceptanceDigest stamp;
   table.read_table({{"code", into(stamp.code, &Setting::string)}, {"sources", into(stamp.sources, &Setting::string)}});
   return stamp;
 }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/model/side.h"
-#include "gate/intent/stamp.h"
+#include "gate/intent/acceptance_digest.h"
 #include "gate/results/result.h"
 
 namespace equiv::gate::intent {
@@ -21,13 +21,13 @@ struct Acceptance {
   std::string file;
   std::string reason;
   std::string example;  // a witness in words, for the reviewer
-  Both<Stamp> stamps;
+  Both<AcceptanceDigest> stamps;
   std::string text;  // its lines in the file, with the comments above them; empty if it is new
 
   bool is_about(const Acceptance& other) const {
     return function == other.function && signature == other.signature && file == other.file;
   }
-  bool covers(const Both<Stamp>& change) const {
+  bool covers(const Both<AcceptanceDigest>& change) const {
     return stamps.before.fits(change.before) && stamps.after.fits(change.after);
   }
 };

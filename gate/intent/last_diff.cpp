@@ -10,8 +10,8 @@ std::string key_for(const fs::path& checkout) { return "the last diff in " + che
 
 }  // namespace
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stamp, code, sources)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Stamp>, before, after)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AcceptanceDigest, code, sources)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<AcceptanceDigest>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Acceptance, function, signature, file, example, stamps)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DiffEntry, entry, verdict, cause, fingerprints)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LastDiff, findings, removed, is_whole, is_current)

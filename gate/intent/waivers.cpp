@@ -83,12 +83,12 @@ class AcceptanceFinder {
     return nearest;
   }
 
-  Both<Stamp> stamps_of(const NodePair& nodes) { return stamper_.stamps_of(nodes); }
+  Both<AcceptanceDigest> stamps_of(const NodePair& nodes) { return stamper_.stamps_of(nodes); }
 
  private:
   std::multimap<std::string_view, const Acceptance*> entries_;  // by function
   OwnCode own_code_;
-  Stamper stamper_;
+  AcceptanceDigester stamper_;
 };
 
 }  // namespace
@@ -169,7 +169,7 @@ std::optional<std::string> Waivers::pattern_for(const Function& function) const 
   return std::nullopt;
 }
 
-void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, const Both<Stamp>& stamps) {
+void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, const Both<AcceptanceDigest>& stamps) {
   if (used != nullptr) {
     std::string callout = fmt::format("{} is accepted by the {} in your checkout, but not by the new version's",
                                       used->function, kAcceptedFile);
@@ -189,7 +189,7 @@ void Waivers::remark_on(const FunctionRef& function, const Acceptance* used, con
 std::vector<DiffEntry> findings_of(std::span<const Origin> origins, const std::set<std::size_t>& elsewhere,
                                    const Report& report) {
   std::vector<DiffEntry> findings;
-  Stamper stamper;
+  AcceptanceDigester stamper;
   for (std::size_t id = 0; id < origins.size(); ++id) {
     const Result& result = report.results[id];
     Acceptance entry = entry_about(result.function);

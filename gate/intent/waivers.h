@@ -27,7 +27,7 @@ class Waivers {
   void call_out_accepted(const Both<const probe::Tree*>& trees);
   void read_checkout(const fs::path& checkout);
   std::optional<std::string> pattern_for(const Function& function) const;
-  void remark_on(const FunctionRef& function, const Acceptance* used, const Both<Stamp>& stamps);
+  void remark_on(const FunctionRef& function, const Acceptance* used, const Both<AcceptanceDigest>& stamps);
 
   std::vector<std::string> ignored_;
   AcceptedFile committed_;           // the new version's

@@ -13,7 +13,7 @@ namespace {
 
 class Replay {
  public:
-  Replay(const Case& opened, harness::Executor& executor, prover::Attempt& attempt)
+  Replay(const FunctionPair& opened, harness::Executor& executor, prover::ProofAttempt& attempt)
       : case_(opened), plain_(opened.plain_contract()), executor_(executor), attempt_(attempt) {}
 
   FuzzResult run(const Deadline& deadline) && {
@@ -94,23 +94,23 @@ class Replay {
     return false;
   }
 
-  const Case& case_;
+  const FunctionPair& case_;
   const std::optional<Contract> plain_;
   harness::Executor& executor_;
-  prover::Attempt& attempt_;
+  prover::ProofAttempt& attempt_;
   FuzzResult confirmed_;
 };
 
 }  // namespace
 
-bool has_counterexample(const prover::Attempt& attempt) { return !attempt.candidates.empty() || attempt.doubtful; }
+bool has_counterexample(const prover::ProofAttempt& attempt) { return !attempt.candidates.empty() || attempt.doubtful; }
 
-FuzzResult replay_counterexamples(const Case& opened, harness::Executor& executor, prover::Attempt& attempt,
-                                  const Deadline& deadline) {
+FuzzResult replay_counterexamples(const FunctionPair& opened, harness::Executor& executor,
+                                  prover::ProofAttempt& attempt, const Deadline& deadline) {
   return Replay(opened, executor, attempt).run(deadline);
 }
 
-FuzzResult as_far_as_shown(FuzzResult result, const Case& opened) {
+FuzzResult as_far_as_shown(FuzzResult result, const FunctionPair& opened) {
   if (!result.witness || can_be_shown(result.witness->kind(), opened.subjects)) return result;
   const Witness::Account& account = result.witness->account();
   const Side faulty = result.witness->kind() == Divergence::NewFault ? Side::New : Side::Old;

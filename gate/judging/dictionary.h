@@ -14,7 +14,7 @@
 #include "core/model/side.h"
 #include "core/model/subject.h"
 #include "core/model/value.h"
-#include "harness/values/entropy.h"
+#include "harness/values/mutation_source.h"
 
 namespace equiv::gate {
 

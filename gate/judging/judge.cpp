@@ -9,7 +9,7 @@ PlanOptions plan_options_of(const EngineOptions& options, unsigned jobs, bool fa
   return {options.budget, jobs, options.proves, options.fuzzes, options.executions.has_value(), fails_fast};
 }
 
-void Judge::announce(const Case& opened) {
+void Judge::announce(const FunctionPair& opened) {
   if (opened.why_not_runnable) return;
   for (const Side side : kSides) {
     for (const std::optional<Contract>* contract : {&opened.contract, &opened.open_contract}) {
@@ -18,19 +18,19 @@ void Judge::announce(const Case& opened) {
   }
 }
 
-Case Judge::open(Both<Subject> subjects, std::vector<ApiFunction> api_functions) {
-  Case opened = admit(std::move(subjects), std::move(api_functions), options_);
+FunctionPair Judge::open(Both<Subject> subjects, std::vector<ApiFunction> api_functions) {
+  FunctionPair opened = admit(std::move(subjects), std::move(api_functions), options_);
   announce(opened);
   return opened;
 }
 
-std::unique_ptr<harness::Executor> Judge::executor_for(const Case& opened) {
+std::unique_ptr<harness::Executor> Judge::executor_for(const FunctionPair& opened) {
   if (opened.why_not_runnable) return nullptr;
   return std::make_unique<harness::Executor>(builder_, opened.subjects, opened.api_functions, *opened.contract,
                                              isolation_of(options_));
 }
 
-harness::Dictionary Judge::dictionary_for(const Case& opened) {
+harness::Dictionary Judge::dictionary_for(const FunctionPair& opened) {
   std::unique_lock lock(mutex_);
   Literals witnessed = options_.executions ? Literals() : witnessed_;
   lock.unlock();
@@ -43,7 +43,7 @@ void Judge::remember(const Witness& witness) {
   add_values_of(witness.input(), witnessed_);
 }
 
-Verdict Judge::decide(const Case& opened, Stats& stats) {
+Verdict Judge::decide(const FunctionPair& opened, Stats& stats) {
   if (options_.deadline.passed())
     return Verdict::unknown({Reason::Timeout, why_time_is_up() + " before its turn came"});
   PairCheck check(*this, opened);

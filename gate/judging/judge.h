@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "gate/judging/case.h"
 #include "gate/judging/dictionary.h"
+#include "gate/judging/function_pair.h"
 #include "gate/plan/planner.h"
 #include "gate/results/result.h"
 
@@ -25,13 +25,13 @@ class Judge {
   const Cache& cache() const { return cache_; }
 
   // A file is compiled once for all the cases that are announced before any is run.
-  void announce(const Case& opened);
+  void announce(const FunctionPair& opened);
   // Admits and announces them.
-  Case open(Both<Subject> subjects, std::vector<ApiFunction> api_functions);
+  FunctionPair open(Both<Subject> subjects, std::vector<ApiFunction> api_functions);
   // Null if the code cannot be run. Nothing is built until it is used.
-  std::unique_ptr<harness::Executor> executor_for(const Case& opened);
+  std::unique_ptr<harness::Executor> executor_for(const FunctionPair& opened);
 
-  harness::Dictionary dictionary_for(const Case& opened);
+  harness::Dictionary dictionary_for(const FunctionPair& opened);
   // Its values steer later searches, such as those of a helper's callers.
   void remember(const Witness& witness);
 
@@ -39,7 +39,7 @@ class Judge {
   void suggest(std::set<std::uint64_t> numbers) { suggested_ = std::move(numbers); }
 
   // The verdict on one pair by itself, with the whole budget.
-  Verdict decide(const Case& opened, Stats& stats);
+  Verdict decide(const FunctionPair& opened, Stats& stats);
 
  private:
   const EngineOptions& options_;

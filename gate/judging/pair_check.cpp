@@ -20,7 +20,7 @@ constexpr Seconds kOverhead(120);
 constexpr double kSmallestShareOfRung = 0.125;
 constexpr std::uint64_t kSeedsForOneSearch = 1000;  // it takes another each time that its process starts
 
-bool lacks_sandbox(const Case& opened) {
+bool lacks_sandbox(const FunctionPair& opened) {
   return opened.why_not_runnable && opened.why_not_runnable->reason == Reason::NoSandbox;
 }
 
@@ -48,7 +48,7 @@ void add(FuzzResult later, FuzzResult& all) {
 
 std::string why_time_is_up() { return was_interrupted() ? "the run was interrupted" : "the run's time was up"; }
 
-PairCheck::PairCheck(Judge& judge, const Case& opened)
+PairCheck::PairCheck(Judge& judge, const FunctionPair& opened)
     : judge_(judge), options_(judge.options()), case_(opened), executor_(judge.executor_for(opened)) {
   status_.can_run = executor_ != nullptr;
   if (opened.is_in_doubt) status_.proof = Proof::Failed;
@@ -78,8 +78,8 @@ void PairCheck::announce() {
 
 void PairCheck::prove(const Turn& turn, const Deadline& deadline) {
   const Stopwatch stopwatch;
-  prover::Attempt attempt = attempt_proof(case_, options_, deadline.within(turn.length),
-                                          options_.uses_earlier_runs() ? &judge_.cache() : nullptr);
+  prover::ProofAttempt attempt = attempt_proof(case_, options_, deadline.within(turn.length),
+                                               options_.uses_earlier_runs() ? &judge_.cache() : nullptr);
   const std::scoped_lock lock(mutex_);
   status_.proving += stopwatch.elapsed();
   status_.has_had_long_proof |= turn.is_long;
@@ -100,7 +100,7 @@ void PairCheck::prove(const Turn& turn, const Deadline& deadline) {
 void PairCheck::replay(const Deadline& deadline) {
   std::unique_lock lock(mutex_);
   const std::vector<Value> offered = std::exchange(offered_, {});
-  std::optional<prover::Attempt> attempt = status_.has_counterexample ? std::optional(attempt_) : std::nullopt;
+  std::optional<prover::ProofAttempt> attempt = status_.has_counterexample ? std::optional(attempt_) : std::nullopt;
   lock.unlock();
   FuzzResult replayed = attempt ? replay_counterexamples(case_, *executor_, *attempt, deadline) : FuzzResult();
   if (!offered.empty())

@@ -17,7 +17,7 @@ std::string why_time_is_up();
 class PairCheck {
  public:
   // Both must outlive it.
-  PairCheck(Judge& judge, const Case& opened);
+  PairCheck(Judge& judge, const FunctionPair& opened);
 
   void take(const Turn& turn, std::stop_token stop);
 
@@ -47,13 +47,13 @@ class PairCheck {
 
   Judge& judge_;
   const EngineOptions& options_;
-  const Case& case_;
+  const FunctionPair& case_;
   const std::unique_ptr<harness::Executor> executor_;
   std::once_flag is_announced_;
 
   mutable std::recursive_mutex mutex_;  // for all below
   FunctionStatus status_;
-  prover::Attempt attempt_;
+  prover::ProofAttempt attempt_;
   harness::FuzzResult replayed_;     // of counterexamples
   harness::FuzzResult fuzzed_;       // in all turns
   std::set<std::size_t> passed_on_;  // operations

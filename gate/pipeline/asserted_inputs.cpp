@@ -14,7 +14,7 @@ constexpr Seconds kLongestCheck(120);  // with its builds
 constexpr std::uint64_t kDrawsForOtherInputs = 20'000;
 constexpr std::size_t kMostOtherInputs = 24;
 
-Verdict doubted(const Witness& witness, const Case& judged, const std::string& why) {
+Verdict doubted(const Witness& witness, const FunctionPair& judged, const std::string& why) {
   const Witness::Account& account = witness.account();
   return Verdict::unknown(obstacle_of({account.input, account.outcomes, why}, judged.subjects.after.function.name,
                                       R"(requires = ["THE ASSERTED CONDITION"])"));
@@ -71,7 +71,7 @@ class CheckedPair {
  private:
   const Contract& unchecked_contract_;
   Judge judge_;
-  Case case_;
+  FunctionPair case_;
   std::unique_ptr<harness::Executor> executor_;
 };
 
@@ -83,7 +83,7 @@ const probe::Node* namesake_of(const probe::Node& node, const probe::Program& pr
   return found != program.entries().end() ? *found : nullptr;
 }
 
-std::optional<Witness> witness_within_assertions(const Witness& first, const Case& judged, const Origin& origin,
+std::optional<Witness> witness_within_assertions(const Witness& first, const FunctionPair& judged, const Origin& origin,
                                                  harness::Executor& executor, const EngineOptions& options,
                                                  const Cache& cache, const Deadline& deadline) {
   const Analysis& analysis = origin.analysis->assertions.checked_in();
@@ -101,8 +101,8 @@ std::optional<Witness> witness_within_assertions(const Witness& first, const Cas
 
 }  // namespace
 
-Verdict heeding_assertions(Verdict verdict, const Case& judged, const Origin& origin, harness::Executor& executor,
-                           const EngineOptions& options, const Cache& cache) try {
+Verdict heeding_assertions(Verdict verdict, const FunctionPair& judged, const Origin& origin,
+                           harness::Executor& executor, const EngineOptions& options, const Cache& cache) try {
   const Witness& witness = *verdict.witness();
   const Deadline deadline = options.deadline.within(kLongestCheck);
   if (origin.analysis->assertions.are_forced_on) {

@@ -8,7 +8,7 @@
 #include "gate/builds/build_files.h"
 #include "gate/builds/builds.h"
 #include "gate/builds/release_builds.h"
-#include "gate/builds/variation.h"
+#include "gate/builds/variants.h"
 #include "gate/changes/analysis.h"
 #include "gate/changes/assertions.h"
 #include "gate/changes/declarations.h"
@@ -177,12 +177,12 @@ class Comparison {
     }
   }
 
-  void analyse_variants(const std::vector<probe::Setup>& built, Variation variation, probe::Indexer& indexer) {
+  void analyse_variants(const std::vector<probe::Setup>& built, BuildVariant variation, probe::Indexer& indexer) {
     const auto codebase = Codebase::is_altered_by(built)
                               ? std::make_shared<const Codebase>(versions_, configs_, built, settings_.jobs)
                               : as_written_;
     expose_libraries(settings_.engines.link_flags, codebase->both());
-    const auto add = [&](const Variation& one) -> Analysis& {
+    const auto add = [&](const BuildVariant& one) -> Analysis& {
       Analysis& analysis = analyses_.emplace_back(one.label(), codebase, one.setups_from(built), settings_.selection,
                                                   settings_.engines.rules, indexer);
       append(report_.notes, analysis.notes());
@@ -206,7 +206,7 @@ class Comparison {
       const auto with_ndebug = [&](bool is_defined) -> Analysis& {
         const auto is_so = [&](const auto& index) { return defines_ndebug(index->unit.flags) == is_defined; };
         if (std::ranges::all_of(as_built.programs().after->units(), is_so)) return as_built;
-        Variation other = variation;
+        BuildVariant other = variation;
         other.defines_ndebug = is_defined;
         return add(other);
       };
@@ -218,7 +218,7 @@ class Comparison {
   }
 
   // The analysis with assertions on, which only a witness has any use for.
-  std::function<const Analysis&()> on_demand(Variation variation, const std::shared_ptr<const Codebase>& codebase,
+  std::function<const Analysis&()> on_demand(BuildVariant variation, const std::shared_ptr<const Codebase>& codebase,
                                              const std::vector<probe::Setup>& built, probe::Indexer& indexer) {
     variation.defines_ndebug = false;
     return [this, &indexer, &analysis = checked_analyses_.emplace_back(), codebase, label = variation.label(),

@@ -20,7 +20,8 @@ void require_readable(const fs::path& place) {
 // Empty if it has none, so that the defaults hold.
 std::string config_text_of(const git::Repository& repository, const std::string& name) {
   const auto found = git::find_revision(repository, name);
-  if (const auto* absence = std::get_if<git::Absence>(&found)) throw SetupError(advice_on(repository, {*absence}));
+  if (const auto* absence = std::get_if<git::MissingRevision>(&found))
+    throw SetupError(advice_on(repository, {*absence}));
   const git::Revision revision{.id = std::get<std::string>(found)};
   const Snapshot files = flatten_links(versions_of(repository, {revision, revision}).files.after);
   return files.entries.contains(kConfigFile) ? files.read(kConfigFile) : "";

@@ -72,7 +72,7 @@ const Condition* one_way_condition_on(const EditedLine& line, const FileCoverage
 // Fills in the exercise's lines, those that did not run, and its barrier. All ran, and each of their conditions went
 // both ways, exactly if there is no barrier.
 void measure(const std::set<EditedLine>& lines, const Both<harness::Coverage>& coverage,
-             const Both<const probe::Tree*>& trees, Exercise& exercise) {
+             const Both<const probe::Tree*>& trees, EditCoverage& exercise) {
   static const FileCoverage kNothing;
   Both<std::uint64_t> counts{0, 0};
   Both<std::string> barriers;
@@ -121,7 +121,7 @@ void find_exercised(std::span<const Origin> origins, const ChangeGraph& graph, c
   }
   std::vector<std::size_t> unexercised;
   for (const auto& [edit, functions] : open) {
-    Exercise exercise;
+    EditCoverage exercise;
     bool is_clean = std::ranges::all_of(functions, has_used_budget);
     std::set<EditedLine> lines;
     for (const std::size_t id : functions) lines.insert(edited.of_function[id].begin(), edited.of_function[id].end());

@@ -131,7 +131,7 @@ class Scheduler {
     if (witness == nullptr) return status;
     Result result = report_.results[id];
     state({finding.verdict}, {""}, result);
-    status.fails_gate = reports::weight_of(result, report_) == reports::Weight::Diverges;
+    status.fails_gate = reports::weight_of(result, report_) == reports::GateEffect::Diverges;
     if (status.fails_gate && !planner_.status(id).fails_gate)
       progress_.announce(fmt::format("{} diverges, with {}", result.function.name, witness->account().input));
     return status;

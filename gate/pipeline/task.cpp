@@ -18,7 +18,7 @@ TaskContext::TaskContext(const Analyses& analyses, const Settings& settings, con
   for (const Analysis& analysis : analyses) api_functions.try_emplace(&analysis, analysis.programs());
 }
 
-const Case& Task::opened() {
+const FunctionPair& Task::opened() {
   std::call_once(is_opened_, [&] {
     const auto& [analysis, nodes] = origin_;
     case_ = admit(probe::subjects_of(analysis->programs(), nodes), context_.api_functions.at(analysis).of(nodes),
@@ -28,7 +28,7 @@ const Case& Task::opened() {
 }
 
 VerdictCache::Question Task::question() {
-  return {origin_, edited_text_(), [this]() -> const Case& { return opened(); }};
+  return {origin_, edited_text_(), [this]() -> const FunctionPair& { return opened(); }};
 }
 
 // Null if an earlier run answers for the turn. One that needs more than that run did starts afresh.

@@ -50,7 +50,7 @@ class Task {
   std::vector<std::string> state_in(Result& result);
 
  private:
-  const Case& opened();
+  const FunctionPair& opened();
   VerdictCache::Question question();
   PairCheck* check_for_turn();
   void update_finding();
@@ -60,7 +60,7 @@ class Task {
   const Origin& origin_;
   std::function<std::string()> edited_text_;
   std::once_flag is_opened_;
-  std::optional<Case> case_;
+  std::optional<FunctionPair> case_;
 
   std::mutex turn_;  // for the work before and after a turn
   std::optional<PairCheck> check_;

@@ -7,7 +7,7 @@
 #include "core/system/digest.h"
 #include "core/system/toolchain.h"
 #include "core/verdict/archive.h"
-#include "gate/intent/stamp.h"
+#include "gate/intent/acceptance_digest.h"
 #include "gate/io/json.h"
 
 namespace equiv::harness {
@@ -48,7 +48,7 @@ bool is_failure(const Verdict& verdict) {
                                  obstacle->reason == Reason::NoSandbox);
 }
 
-void add_code_run_by(const Case& opened, const Flags& link_flags, Digest& digest) {
+void add_code_run_by(const FunctionPair& opened, const Flags& link_flags, Digest& digest) {
   for (const Side side : kSides) {
     const Subject whole = harness::link_plan_of(opened.subjects, opened.api_functions, *opened.contract, side).whole;
     for (const auto& unit : whole.units) {
@@ -76,7 +76,7 @@ VerdictCache::VerdictCache(const Cache& cache, const EngineOptions& options, uns
 std::string VerdictCache::key_of(const Origin& origin) const {
   Digest digest;
   digest.add("verdict").add(circumstances_).add(origin.analysis->codebase().config_text());
-  const Both<intent::Stamp> stamps = intent::Stamper().stamps_of(origin.nodes);
+  const Both<intent::AcceptanceDigest> stamps = intent::AcceptanceDigester().stamps_of(origin.nodes);
   for (const Side side : kSides) {
     digest.add(stamps[side].code);
     std::set<const Unit*> units;
@@ -93,11 +93,11 @@ std::string VerdictCache::conditions_for(const Verdict& verdict, const Question&
   if (!is_settled(verdict)) digest.add({tests_, question.edited_text, std::to_string(options_.seed)});
   if (verdict.obstacle() != nullptr) {
     // A comment may state a precondition, and so decide whether an input is in doubt.
-    const Both<intent::Stamp> stamps = intent::Stamper().stamps_of(question.origin.nodes);
+    const Both<intent::AcceptanceDigest> stamps = intent::AcceptanceDigester().stamps_of(question.origin.nodes);
     if (verdict.obstacle()->reason != Reason::NoProof) digest.add({stamps.before.sources, stamps.after.sources});
     return digest.hex();
   }
-  const Case& opened = question.opened();
+  const FunctionPair& opened = question.opened();
   digest.add(opened.why_not_runnable ? opened.why_not_runnable->detail : "");
   if (verdict.certificate() != nullptr) digest.add(as_bytes(opened.plain_contract()));
   if (verdict.witness() != nullptr && !opened.why_not_runnable)

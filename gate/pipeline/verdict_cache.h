@@ -19,8 +19,8 @@ class VerdictCache {
  public:
   struct Question {
     Origin origin;
-    std::string edited_text;              // the edited lines that it reaches, with their places
-    std::function<const Case&()> opened;  // is called only for a witness or a certificate
+    std::string edited_text;                      // the edited lines that it reaches, with their places
+    std::function<const FunctionPair&()> opened;  // is called only for a witness or a certificate
   };
 
   // The cache and the options must outlive it.

@@ -40,7 +40,7 @@ Flags commands_for(const harness::LinkPlan& link_plan, const equiv::Command& cal
 
 }  // namespace
 
-void debug(harness::Executor& executor, const Value& input, const Debugging& debugging) {
+void debug(harness::Executor& executor, const Value& input, const DebugSession& debugging) {
   const ScratchFolder folder;
   const equiv::Command call = executor.command_to_call(harness::Build::Debug, {debugging.side, input, harness::kFill},
                                                        folder.path(), Deadline());

@@ -13,13 +13,13 @@ class Executor;
 
 namespace equiv::gate {
 
-struct Debugging {
+struct DebugSession {
   fs::path gdb;
   Side side = Side::New;
   Flags arguments;  // the user's, for gdb
 };
 
 // Returns when gdb ends. Throws Blocked if the version cannot be built, and a SetupError if gdb cannot be run.
-void debug(harness::Executor& executor, const Value& input, const Debugging& debugging);
+void debug(harness::Executor& executor, const Value& input, const DebugSession& debugging);
 
 }  // namespace equiv::gate

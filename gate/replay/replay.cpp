@@ -164,7 +164,7 @@ class WitnessReplay {
   }
 
   // A fix may have done away with the state that made the input a sequence, whose calls must still be made.
-  Case open(const Both<const probe::Program*>& programs, const Both<const Node*>& nodes) const {
+  FunctionPair open(const Both<const probe::Program*>& programs, const Both<const Node*>& nodes) const {
     Both<Subject> subjects = probe::subjects_of(programs, nodes);
     subjects.after.has_private_state |= stored_.contract().is_sequence();
     std::vector<ApiFunction> api_functions = ApiFunctions(programs).of(nodes);
@@ -174,7 +174,7 @@ class WitnessReplay {
     return admit(std::move(subjects), std::move(api_functions), settings_.engines);
   }
 
-  bool calls_same_code(const Case& opened, const Both<const probe::Program*>& programs,
+  bool calls_same_code(const FunctionPair& opened, const Both<const probe::Program*>& programs,
                        const Both<const Node*>& nodes) const {
     const auto is_same = [&](const Operation& operation) {
       const std::string& symbol = operation.symbol.before;
@@ -189,7 +189,7 @@ class WitnessReplay {
 
   void run(const Both<const probe::Program*>& programs, const Both<const Node*>& nodes) {
     has_run_ = true;
-    const Case opened = open(programs, nodes);
+    const FunctionPair opened = open(programs, nodes);
     try {
       run(opened);
     } catch (const Blocked&) {
@@ -199,19 +199,19 @@ class WitnessReplay {
     }
   }
 
-  harness::Translation input_for(const Contract& contract) const {
+  harness::InputTranslator input_for(const Contract& contract) const {
     for (const std::string& rule : rules_in(stored_.contract())) {
       if (std::ranges::count(rules_in(contract), rule) == 0)
         cannot_tell(fmt::format("the rule '{}' no longer applies", rule));
     }
-    std::optional<harness::Translation> translation =
+    std::optional<harness::InputTranslator> translation =
         harness::translate(stored_.input(), stored_.contract(), harness::InputDomain(contract));
     if (!translation || !harness::InputDomain(translation->widened.value_or(contract)).accepts(translation->input))
       cannot_tell("the witness's input is not one that both of these versions take");
     return std::move(*translation);
   }
 
-  void run(const Case& opened) {
+  void run(const FunctionPair& opened) {
     if (opened.why_not_runnable && opened.why_not_runnable->reason == Reason::NoSandbox) throw missing_sandbox();
     if (opened.why_not_runnable) cannot_tell(opened.why_not_runnable->detail);
     const auto [input, is_exact, widened] = input_for(*opened.contract);
@@ -235,7 +235,7 @@ class WitnessReplay {
     }
     if (!is_exact) cannot_tell("the versions agree, but they take a buffer in another way than the witness gave it");
     replay_.answer = Replay::Answer::Agrees;
-    replay_.account = std::get<harness::Agreement>(ending).account;
+    replay_.account = std::get<harness::SameOutcomes>(ending).account;
   }
 
   const StoredWitness& stored_;
@@ -256,7 +256,7 @@ Replay replay(const fs::path& witness_file, const ReplayOptions& options, const 
   return result;
 } catch (const nlohmann::json::exception& error) {
   throw SetupError(fmt::format("{} is damaged: {}", witness_file.string(), error.what()));
-} catch (const Refusal& refusal) {
+} catch (const InvalidCertificate& refusal) {
   throw SetupError(fmt::format("{} is damaged: {}", witness_file.string(), refusal.what()));
 }
 

@@ -28,7 +28,7 @@ struct Replay {
 struct ReplayOptions {
   std::optional<std::string> against;  // as find_version() takes it
   Flags flags;                         // the user's, besides those that the witness records
-  std::optional<Debugging> debugging;
+  std::optional<DebugSession> debugging;
 };
 
 // Throws a SetupError if the file is no witness, or the revision is not there. Of the settings it uses the cache,

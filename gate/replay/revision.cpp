@@ -1,7 +1,7 @@
 #include "gate/replay/revision.h"
 
 #include "gate/builds/builds.h"
-#include "gate/builds/variation.h"
+#include "gate/builds/variants.h"
 #include "gate/git/versions.h"
 #include "gate/git/working_tree.h"
 #include "gate/settings/user_flags.h"
@@ -34,7 +34,7 @@ Analysis analyse_version(NamedVersion named, const std::string& configuration, c
   const Versions versions(2, named.version);
   std::vector<std::string> notes;
   const std::vector<Config> configs = configs_of(versions, named.checkout, notes);
-  const Variation variation = Variation::labelled(configuration);
+  const BuildVariant variation = BuildVariant::labelled(configuration);
   const std::string& name = variation.configuration;
   const std::vector<Configuration>& known = configs.back().configurations;
   const auto chosen = name.empty() ? known.begin() : std::ranges::find(known, name, &Configuration::name);

@@ -15,10 +15,10 @@ std::string key_of(const Result& result, const std::set<std::string>& causes) {
 }
 
 // From what says most about an edit to what says least.
-auto rank_of(const Result& result, Weight weight, const Report& report) {
+auto rank_of(const Result& result, GateEffect weight, const Report& report) {
   const bool is_settled = is_settled_by_proofs(result, report);
   const bool shows_input = result.verdict == VerdictKind::Diverges || result.doubt.input;
-  return std::tuple(weight != Weight::Diverges, weight != Weight::Undecided, is_settled, !result.is_judged(),
+  return std::tuple(weight != GateEffect::Diverges, weight != GateEffect::Undecided, is_settled, !result.is_judged(),
                     is_settled && result.verdict != VerdictKind::Equivalent, result.verdict != VerdictKind::Diverges,
                     !shows_input, shows_input && !result.function.is_public, result.cause.chain.size());
 }
@@ -41,7 +41,7 @@ void give_verdict(EditGroup& group, const Report& report) {
 
 std::vector<EditGroup> findings_of(const Report& report) {
   std::set<std::string> causes;
-  std::map<const Result*, Weight> weights;
+  std::map<const Result*, GateEffect> weights;
   for (const Result& result : report.results) {
     if (!result.cause.chain.empty()) causes.insert(result.cause.chain.back());
     weights[&result] = weight_of(result, report);

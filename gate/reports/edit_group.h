@@ -11,7 +11,7 @@ namespace equiv::gate::reports {
 struct EditGroup {
   std::vector<const Result*> results;  // the one that tells most comes first
   const Edit* edit = nullptr;          // null if no edited line is known
-  Weight weight = Weight::Passes;
+  GateEffect weight = GateEffect::Passes;
   VerdictKind verdict = VerdictKind::Unknown;  // of the edit as a whole
   bool is_exercised = false;
 

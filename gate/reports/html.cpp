@@ -84,7 +84,7 @@ std::string outcomes_of(const WitnessText& example) {
       lines_as_markup(example.steps.empty() ? std::vector{example.input} : example.steps), before, after);
 }
 
-std::string evidence_of(const Result& result, const std::vector<Fact>& facts) {
+std::string evidence_of(const Result& result, const std::vector<LabelledText>& facts) {
   std::string text = result.verdict == VerdictKind::Diverges ? outcomes_of(result.difference.witnesses.front()) : "";
   for (const auto& [label, lines] : facts) {
     if (is_listed(label, "input old new")) continue;
@@ -125,7 +125,7 @@ std::string header(const Report& report) {
 
 std::string remarks(const Report& report) {
   std::string items;
-  for (const Remark& remark : remarks_of(report)) {
+  for (const ReportNote& remark : remarks_of(report)) {
     items += fmt::format("<li>{} {} <span class=\"aside\">{}</span></li>\n", badge(remark.word),
                          as_markup(remark.subject), as_markup(remark.aside));
   }

@@ -30,14 +30,14 @@ struct Suite {
   std::vector<Case> cases;
 };
 
-Mark mark_of(Weight weight, const Report& report) {
+Mark mark_of(GateEffect weight, const Report& report) {
   if (!fails(weight, report)) return Mark::Skipped;
-  return weight == Weight::Diverges ? Mark::Failure : Mark::Error;
+  return weight == GateEffect::Diverges ? Mark::Failure : Mark::Error;
 }
 
 Case case_of(const Result& result, const Report& report) {
-  const Weight weight = weight_of(result, report);
-  const bool is_proved = result.verdict == VerdictKind::Equivalent && weight == Weight::Passes;
+  const GateEffect weight = weight_of(result, report);
+  const bool is_proved = result.verdict == VerdictKind::Equivalent && weight == GateEffect::Passes;
   return {.name = subject_of(result) + (result.configuration.empty() ? "" : " [" + result.configuration + ']'),
           .file = result.function.file,
           .line = result.function.line,

@@ -105,7 +105,7 @@ std::string head_of(const Report& report) {
   return text;
 }
 
-std::string paragraph_of(const Remark& remark) {
+std::string paragraph_of(const ReportNote& remark) {
   const std::string subject = remark.aside.empty() ? prose(remark.subject) : code(remark.subject) + ' ';
   return fmt::format("**{}** {}{}\n\n", remark.word, subject, prose(remark.aside));
 }
@@ -122,7 +122,7 @@ std::string omissions_of(const std::vector<const Result*>& leads, std::size_t re
 
 std::string as_markdown(const Report& report) {
   const std::vector<EditGroup> findings = findings_of(report);
-  const std::vector<Remark> remarks = remarks_of(report);
+  const std::vector<ReportNote> remarks = remarks_of(report);
   std::string text = head_of(report);
   bool is_full = false;
   // It takes blocks until one does not fit, and none after that, so that nothing displaces what weighs more.
@@ -138,7 +138,7 @@ std::string as_markdown(const Report& report) {
       if (finding.is_proved() != needs_attention && !take(section_of(finding, report)))
         leads_left_out.push_back(&finding.lead());
     }
-    for (const Remark& remark : remarks) {
+    for (const ReportNote& remark : remarks) {
       if (remark.kind.empty() != needs_attention && !take(paragraph_of(remark))) ++remarks_left_out;
     }
   }

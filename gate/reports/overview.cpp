@@ -25,7 +25,7 @@ std::string explanation_of(const Unchecked& gap) {
              : "code changed in an #if branch that is not compiled";
 }
 
-Remark remark_on(const ChangedDeclaration& declaration) {
+ReportNote remark_on(const ChangedDeclaration& declaration) {
   constexpr std::size_t kLongestMeaning = 120;
   const auto& [name, kind, file, line, meanings, ignored] = declaration;
   const auto [before, after] = where_they_differ(meanings, kLongestMeaning);
@@ -34,19 +34,19 @@ Remark remark_on(const ChangedDeclaration& declaration) {
   return {"CHANGED", kind + ' ' + name, aside, "changed", file, line};
 }
 
-std::optional<Remark> remark_on_flags(const Report& report) {
+std::optional<ReportNote> remark_on_flags(const Report& report) {
   const auto& [before, after] = report.build_systems;
   if (report.results.empty() || (before == after && (after.empty() || after == "layout"))) return std::nullopt;
   const std::string dropped = fmt::format(", without GCC's own {}", fmt::join(report.dropped_flags, " "));
-  return Remark{"flags", fmt::format("from {}{}{}", before, before == after ? "" : " and then " + after,
-                                     report.dropped_flags.empty() ? "" : dropped)};
+  return ReportNote{"flags", fmt::format("from {}{}{}", before, before == after ? "" : " and then " + after,
+                                         report.dropped_flags.empty() ? "" : dropped)};
 }
 
 }  // namespace
 
-std::vector<Remark> remarks_of(const Report& report) {
-  std::vector<Remark> remarks;
-  const auto add_at_edit = [&](Remark remark, EditId id) {
+std::vector<ReportNote> remarks_of(const Report& report) {
+  std::vector<ReportNote> remarks;
+  const auto add_at_edit = [&](ReportNote remark, EditId id) {
     if (const Edit* edit = report.edit(id)) std::tie(remark.file, remark.line) = std::tie(edit->file, edit->line);
     remarks.push_back(std::move(remark));
   };
@@ -71,7 +71,7 @@ std::vector<Remark> remarks_of(const Report& report) {
                 gap.edit);
   if (!report.skipped.empty())
     remarks.push_back({"skipped", listed(report.skipped), "(tests, examples or vendored code)"});
-  if (const std::optional<Remark> flags = remark_on_flags(report)) remarks.push_back(*flags);
+  if (const std::optional<ReportNote> flags = remark_on_flags(report)) remarks.push_back(*flags);
   for (const std::string& note : report.notes) remarks.push_back({"note", note});
   return remarks;
 }
@@ -114,11 +114,11 @@ std::string conclusion_of(const Report& report) {
   bool is_open = !report.removed.empty() || has_changed_declarations(report) || !report.unchecked.empty();
   bool is_bounded = false;
   for (const Result& result : report.results) {
-    const Weight weight = weight_of(result, report);
-    if (weight == Weight::Diverges) return "Behaviour changed";
+    const GateEffect weight = weight_of(result, report);
+    if (weight == GateEffect::Diverges) return "Behaviour changed";
     if (result.is_harmless) continue;
-    has_passed_difference |= result.verdict == Diverges && weight == Weight::Passes;
-    is_open |= weight == Weight::Undecided || result.verdict == Unknown;
+    has_passed_difference |= result.verdict == Diverges && weight == GateEffect::Passes;
+    is_open |= weight == GateEffect::Undecided || result.verdict == Unknown;
     is_bounded |= result.proof.bound.has_value();
   }
   if (has_passed_difference)

@@ -9,7 +9,7 @@
 namespace equiv::gate::reports {
 
 // What a report says that is no verdict.
-struct Remark {
+struct ReportNote {
   std::string word;  // in capitals if it can fail the run
   std::string subject;
   std::string aside;
@@ -18,7 +18,7 @@ struct Remark {
   std::uint32_t line = 0;
 };
 
-std::vector<Remark> remarks_of(const Report& report);
+std::vector<ReportNote> remarks_of(const Report& report);
 
 // What heads a report: that the run was cut short, and edits to the gate's own files.
 std::vector<std::string> callouts_of(const Report& report);

@@ -22,21 +22,21 @@ ExitStatus worst_status(const auto& runs, const auto& status_of) {
 
 namespace equiv::gate::reports {
 
-enum class Weight { Diverges, Undecided, Passes };
+enum class GateEffect { Diverges, Undecided, Passes };
 
 // Whether it needs no waiver and no allowance.
 bool is_settled_by_proofs(const Result& result, const Report& report);
 
-Weight weight_of(const Result& result, const Report& report);
+GateEffect weight_of(const Result& result, const Report& report);
 
 // Of "removed", "changed" or "unchecked".
-Weight weight_of_remark(const std::string& kind, const Report& report);
+GateEffect weight_of_remark(const std::string& kind, const Report& report);
 
 // Whether `changed` lists any that no pattern ignores.
 bool has_changed_declarations(const Report& report);
 
 // Whether something of this weight fails the run, which --allow unknown or an advisory run may prevent.
-bool fails(Weight weight, const Report& report);
+bool fails(GateEffect weight, const Report& report);
 
 ExitStatus exit_status(const Report& report);
 

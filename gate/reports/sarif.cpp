@@ -75,7 +75,7 @@ class Writer {
     for (const EditGroup& finding : findings_of(report_)) {
       if (!finding.is_proved()) add(finding);
     }
-    for (const Remark& remark : remarks_of(report_)) {
+    for (const ReportNote& remark : remarks_of(report_)) {
       if (remark.kind.empty()) continue;
       add(remark.kind, weight_of_remark(remark.kind, report_),
           shown(fmt::format("{} {}  {}", remark.word, remark.subject, remark.aside)), remark.file, remark.line,
@@ -110,10 +110,10 @@ class Writer {
   }
 
   // `identity` tells an alert from the others of its file, and outlasts a move to another line.
-  Json& add(std::string_view rule, Weight weight, const std::string& text, const std::string& file, std::uint32_t line,
-            const std::string& identity) {
+  Json& add(std::string_view rule, GateEffect weight, const std::string& text, const std::string& file,
+            std::uint32_t line, const std::string& identity) {
     const std::string digest = Digest().add(rule).add(file).add(identity).hex().substr(0, 32);
-    const char* level = weight == Weight::Diverges ? "error" : "warning";
+    const char* level = weight == GateEffect::Diverges ? "error" : "warning";
     alerts_.push_back({{"ruleId", rule},
                        {"level", fails(weight, report_) ? level : "note"},
                        {"message", message_of(text)},

@@ -28,7 +28,7 @@ class Writer {
     end_paragraph();
     for (const EditGroup& finding : findings_of(report_)) write_finding(finding);
     end_paragraph();
-    for (const Remark& remark : remarks_of(report_))
+    for (const ReportNote& remark : remarks_of(report_))
       headline(remark.word, remark.kind.empty() ? Colour() : fmt::terminal_color::yellow, remark.subject, remark.aside);
     if (!report_.advisory.empty()) headline("advisory", std::nullopt, report_.advisory);
     end_paragraph();

@@ -80,7 +80,7 @@ class FactSheet {
   FactSheet(const Result& result, const Report& report, const EditGroup* led = nullptr)
       : result_(result), report_(report), led_(led) {}
 
-  std::vector<Fact> facts() && {
+  std::vector<LabelledText> facts() && {
     if (led_ != nullptr) describe_edit();
     if (const auto& accepted = result_.accepted) {
       say(fmt::format("accepted{}: {}", accepted->through.empty() ? "" : " through " + accepted->through,
@@ -116,7 +116,7 @@ class FactSheet {
     add(result_.function.is_public ? "through" : "in", way);
   }
 
-  void describe(const Exercise& exercise) {
+  void describe(const EditCoverage& exercise) {
     if (led_->is_exercised) {
       const std::string through =
           exercise.entry_points == 0 ? "" : " through " + counted(exercise.entry_points, "entry point");
@@ -150,7 +150,7 @@ class FactSheet {
     if (led_ == nullptr || proof.bound) say(scope_of(result_) + "; " + proof.method);
     if (!proof.serves_callers) add("assumes", proof.assumptions);
     say_cause();
-    if (weight_of(result_, report_) == Weight::Passes) return;
+    if (weight_of(result_, report_) == GateEffect::Passes) return;
     say(report_.policy.requires_all_inputs ? "this counts as UNKNOWN, since the run requires a proof for all inputs"
                                            : "equiv chose that bound, so this counts as UNKNOWN; if it is enough, "
                                              "state it with --bound, or use --allow bounded");
@@ -172,7 +172,7 @@ class FactSheet {
       if (!doubt.not_proved.empty()) say("not proved: " + doubt.not_proved);
     }
     say_cause();
-    if (result_.is_harmless || result_.is_waived() || weight_of(result_, report_) == Weight::Passes) return;
+    if (result_.is_harmless || result_.is_waived() || weight_of(result_, report_) == GateEffect::Passes) return;
     if (led_ != nullptr && led_->is_exercised) return say("--allow exercised lets it pass");
     say(doubt.next + (result_.stats.is_recalled ? "; an earlier run found this, and --fresh tries again" : ""));
     // Rules about an internal function do not help to reach it.
@@ -201,7 +201,7 @@ class FactSheet {
   const Result& result_;
   const Report& report_;
   const EditGroup* led_;
-  std::vector<Fact> facts_;
+  std::vector<LabelledText> facts_;
 };
 
 // To accept an edited function is to accept its callers too. A macro or a type cannot be named.
@@ -235,18 +235,20 @@ Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t 
   return for_both([&](Side side) { return (start > 0 ? "..." : "") + shown(texts[side].substr(start), longest); });
 }
 
-std::vector<Fact> facts_of(const Result& result, const Report& report) { return FactSheet(result, report).facts(); }
+std::vector<LabelledText> facts_of(const Result& result, const Report& report) {
+  return FactSheet(result, report).facts();
+}
 
-std::vector<Fact> facts_of(const EditGroup& finding, const Report& report) {
-  std::vector<Fact> facts = FactSheet(finding.lead(), report, &finding).facts();
+std::vector<LabelledText> facts_of(const EditGroup& finding, const Report& report) {
+  std::vector<LabelledText> facts = FactSheet(finding.lead(), report, &finding).facts();
   const bool is_of_check = report.versions.before.starts_with('/');
-  if (is_of_check || finding.weight == Weight::Passes || finding.lead().verdict != Diverges) return facts;
+  if (is_of_check || finding.weight == GateEffect::Passes || finding.lead().verdict != Diverges) return facts;
   facts.push_back(
       {"accept", {fmt::format("equiv accept {} --reason '...'", fmt::join(names_to_accept(finding), " "))}});
   return facts;
 }
 
-std::vector<std::string> lines_of(const std::vector<Fact>& facts) {
+std::vector<std::string> lines_of(const std::vector<LabelledText>& facts) {
   std::vector<std::string> all;
   for (const auto& [label, lines] : facts) {
     // A command that was cut short would be of no use.

@@ -19,19 +19,19 @@ std::string listed(const std::vector<std::string>& items, std::size_t most = 6);
 // Two long texts, cut to the part in which they differ, and through shown().
 Both<std::string> where_they_differ(const Both<std::string>& texts, std::size_t longest);
 
-struct Fact {
+struct LabelledText {
   std::string label;  // empty for a sentence
   std::vector<std::string> lines;
 };
 
 // All that there is to say about a result, below its headline.
-std::vector<Fact> facts_of(const Result& result, const Report& report);
+std::vector<LabelledText> facts_of(const Result& result, const Report& report);
 
 // What was run of the edit, the way in to it, the facts of its first result, and how to accept it.
-std::vector<Fact> facts_of(const EditGroup& finding, const Report& report);
+std::vector<LabelledText> facts_of(const EditGroup& finding, const Report& report);
 
 // As lines that have been through shown(), with the labels in a column.
-std::vector<std::string> lines_of(const std::vector<Fact>& facts);
+std::vector<std::string> lines_of(const std::vector<LabelledText>& facts);
 
 std::string subject_of(const Result& result);  // its signature, or its file
 std::string place_of(const std::string& file, std::uint32_t line);

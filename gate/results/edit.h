@@ -20,7 +20,7 @@ struct Hunk {
 using Lines = std::map<std::string, std::set<std::uint32_t>>;  // by file
 
 // What the searches did with an edit that is not proved.
-struct Exercise {
+struct EditCoverage {
   std::uint64_t lines = 0;  // edited ones that have code
   Lines unreached;          // in the new version
   std::string barrier;      // a condition that went only one way, and its place
@@ -35,7 +35,7 @@ struct Edit {
   std::uint32_t line = 0;  // an edited one in the new version, or the one after a deletion
   std::vector<Hunk> hunks;
   Both<std::set<std::uint32_t>> lines;  // the edited ones that are code
-  Exercise exercise;
+  EditCoverage exercise;
 };
 
 using EditId = std::optional<std::size_t>;  // a position among a report's edits

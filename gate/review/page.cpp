@@ -23,7 +23,7 @@ std::string button(std::string_view answer, std::string_view label, char key) {
 }
 
 // The first button is the one that Enter presses.
-std::string buttons_for(const Question& question) {
+std::string buttons_for(const ReviewQuestion& question) {
   const std::string first =
       question.divergence
           ? R"(<input name="reason" data-key="a" aria-label="Reason" placeholder="Press a, and say why the change is intended">)"
@@ -49,7 +49,7 @@ std::string_view script() {
 )";
 }
 
-std::string page(const Standing& standing, const std::string& reviewer, const std::string& complaint) {
+std::string page(const ReviewStatus& standing, const std::string& reviewer, const std::string& complaint) {
   const std::string title =
       standing.open == 0 ? "Nothing is left to decide" : fmt::format("{} to decide", standing.open);
   const std::string undo = standing.last ? button("undo", as_markup("Undo \"" + standing.last->answer + '"'), 'u') : "";

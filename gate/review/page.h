@@ -8,6 +8,6 @@ namespace equiv::gate::review {
 std::string_view script();
 
 // `complaint` is about the last request, or empty.
-std::string page(const Standing& standing, const std::string& reviewer, const std::string& complaint);
+std::string page(const ReviewStatus& standing, const std::string& reviewer, const std::string& complaint);
 
 }  // namespace equiv::gate::review

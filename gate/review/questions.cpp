@@ -35,7 +35,7 @@ std::string markup_of(const cluster::Group& group, const cluster::Group::Pair& p
       evidence);
 }
 
-void add_group(const std::shared_ptr<const cluster::Group>& group, Agenda& agenda) {
+void add_group(const std::shared_ptr<const cluster::Group>& group, ReviewItems& agenda) {
   for (const cluster::Group::Pair& pair : group->pairs) {
     const Both<std::size_t> things{agenda.things + pair.files.before, agenda.things + pair.files.after};
     // One pairing's verdict says nothing of another's.
@@ -52,7 +52,7 @@ void add_group(const std::shared_ptr<const cluster::Group>& group, Agenda& agend
   agenda.things += group->files.size();
 }
 
-void add_report(const std::shared_ptr<const Report>& report, Agenda& agenda) {
+void add_report(const std::shared_ptr<const Report>& report, ReviewItems& agenda) {
   for (const Result* result : report->in_reading_order()) {
     if (result->verdict == VerdictKind::Equivalent || result->is_waived() || result->is_harmless ||
         !result->is_judged())
@@ -77,8 +77,8 @@ void add_report(const std::shared_ptr<const Report>& report, Agenda& agenda) {
 
 }  // namespace
 
-Agenda read_agenda(const std::string& report) {
-  Agenda agenda;
+ReviewItems read_agenda(const std::string& report) {
+  ReviewItems agenda;
   if (auto groups = cluster::read_groups(read_file(report).value_or(""), report)) {
     for (cluster::Group& group : *groups) add_group(std::make_shared<const cluster::Group>(std::move(group)), agenda);
   } else {

@@ -8,7 +8,7 @@
 
 namespace equiv::gate::review {
 
-struct Question {
+struct ReviewQuestion {
   std::string id;  // a digest of the code that it is about, so that no decision outlives an edit
   std::string group;
   Both<std::string> names;
@@ -17,14 +17,14 @@ struct Question {
   std::optional<Result> divergence;  // which may be accepted
 };
 
-struct Agenda {
-  std::vector<Question> questions;
+struct ReviewItems {
+  std::vector<ReviewQuestion> questions;
   std::size_t things = 0;
   std::vector<Both<std::size_t>> equal;
   std::vector<Both<std::size_t>> inequal;
 };
 
 // Of `equiv cluster`, `diff` or `check`. Throws a SetupError that names the file.
-Agenda read_agenda(const std::string& report);
+ReviewItems read_agenda(const std::string& report);
 
 }  // namespace equiv::gate::review

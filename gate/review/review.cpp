@@ -72,8 +72,8 @@ Review::Review(const std::string& report, std::string reviewer)
   load_decisions(file_);
 }
 
-const Question* Review::find(const std::string& id) const {
-  const auto found = std::ranges::find(agenda_.questions, id, &Question::id);
+const ReviewQuestion* Review::find(const std::string& id) const {
+  const auto found = std::ranges::find(agenda_.questions, id, &ReviewQuestion::id);
   return found != agenda_.questions.end() ? &*found : nullptr;
 }
 
@@ -91,7 +91,7 @@ std::vector<Review::State> Review::states_after(const std::vector<Decision>& dec
   for (const auto& [first, second] : agenda_.equal) same.join(first, second);
   std::vector<Both<std::size_t>> different = agenda_.inequal;
   std::vector<State> states;
-  for (const Question& question : agenda_.questions) {
+  for (const ReviewQuestion& question : agenda_.questions) {
     const Decision* decision = states.emplace_back(State{latest[question.id]}).decision;
     if (decision != nullptr && decision->answer == "same") same.join(question.things.before, question.things.after);
     if (decision != nullptr && decision->answer == "different") different.push_back(question.things);
@@ -110,10 +110,10 @@ std::vector<Review::State> Review::states_after(const std::vector<Decision>& dec
   return states;
 }
 
-Standing Review::standing() const {
+ReviewStatus Review::standing() const {
   const std::vector<Decision> decisions = load_decisions(file_);
   const std::vector<State> states = states_after(decisions);
-  Standing standing;
+  ReviewStatus standing;
   const State* next = nullptr;
   for (const State& state : states) {
     ++(state.is_decided() ? standing.decided : (state.implied.empty() ? standing.open : standing.implied));
@@ -129,7 +129,7 @@ Standing Review::standing() const {
 void Review::decide(const std::string& id, const std::string& answer, const std::string& reason) const {
   const FileLock lock(report_);
   std::vector<Decision> decisions = load_decisions(file_);
-  const Question* question = find(id);
+  const ReviewQuestion* question = find(id);
   if (question == nullptr) throw SetupError("this report has no such question");
   const State state = states_after(decisions)[question - agenda_.questions.data()];
   if (state.is_decided() || !state.implied.empty()) throw SetupError("that question has been settled meanwhile");
@@ -156,7 +156,7 @@ void Review::undo() const {
 std::string Review::as_csv() const {
   const std::vector<Decision> decisions = load_decisions(file_);
   std::string table = csv_row({"group", "first", "second", "decision", "basis", "reviewer", "time", "reason"});
-  for (const Question* question = agenda_.questions.data(); const State& state : states_after(decisions)) {
+  for (const ReviewQuestion* question = agenda_.questions.data(); const State& state : states_after(decisions)) {
     const auto& [first, second] = question->names;
     const Decision* made = state.decision;
     if (state.is_decided())

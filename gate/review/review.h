@@ -7,8 +7,8 @@
 
 namespace equiv::gate::review {
 
-struct Standing {
-  const Question* next = nullptr;  // null if none is left; one that was skipped comes after the others
+struct ReviewStatus {
+  const ReviewQuestion* next = nullptr;  // null if none is left; one that was skipped comes after the others
   std::size_t decided = 0;
   std::size_t implied = 0;
   std::size_t open = 0;
@@ -21,7 +21,7 @@ class Review {
   Review(const std::string& report, std::string reviewer);
 
   const std::string& reviewer() const { return reviewer_; }
-  Standing standing() const;
+  ReviewStatus standing() const;
   void decide(const std::string& id, const std::string& answer, const std::string& reason) const;
   void undo() const;
   // A row for each question that a person has decided, or that such decisions imply.
@@ -36,10 +36,10 @@ class Review {
   };
 
   std::vector<State> states_after(const std::vector<Decision>& decisions) const;
-  const Question* find(const std::string& id) const;
+  const ReviewQuestion* find(const std::string& id) const;
   std::vector<Decision>::const_iterator last_own(const std::vector<Decision>& decisions) const;
 
-  Agenda agenda_;
+  ReviewItems agenda_;
   fs::path report_;
   fs::path file_;
   std::string reviewer_;

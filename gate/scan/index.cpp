@@ -27,7 +27,7 @@ std::string summary_of(const Step& step) {
 
 std::vector<EditGroup> divergences_in(const Step& step) {
   std::vector<EditGroup> found = step.report ? reports::findings_of(*step.report) : std::vector<EditGroup>();
-  std::erase_if(found, [](const EditGroup& one) { return one.weight != reports::Weight::Diverges; });
+  std::erase_if(found, [](const EditGroup& one) { return one.weight != reports::GateEffect::Diverges; });
   return found;
 }
 

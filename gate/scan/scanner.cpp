@@ -41,7 +41,8 @@ std::string stamp_of(const std::string& scope, const Settings& settings, std::op
 // A replayed witness is a fact, and a run that has less time or fewer engines does not undo it.
 bool misses_a_divergence(const Report& later, const Report& earlier) {
   const auto is_missed = [&](const Result& found) {
-    return found.verdict == VerdictKind::Diverges && reports::weight_of(found, earlier) == reports::Weight::Diverges &&
+    return found.verdict == VerdictKind::Diverges &&
+           reports::weight_of(found, earlier) == reports::GateEffect::Diverges &&
            std::ranges::none_of(later.results, [&](const Result& entry) {
              return entry.verdict == found.verdict && entry.function.signature == found.function.signature &&
                     entry.function.file == found.function.file;

@@ -36,8 +36,8 @@ Answer Workspace::equiv(const Arguments& arguments, const fs::path& folder) cons
       .directory = repository() / folder,
       .environment = {"EQUIV_CACHE_DIR=" + (path() / "cache").string(), std::string("PATH=") + std::getenv("PATH")}};
   append(command.arguments, arguments);
-  Completion completion = run(command);
-  return {completion.how == Completion::How::Exited ? completion.code : -1, std::move(completion.output),
+  ProcessResult completion = run(command);
+  return {completion.how == ProcessResult::How::Exited ? completion.code : -1, std::move(completion.output),
           std::regex_replace(completion.errors, kProgress, "")};
 }
 
@@ -60,7 +60,7 @@ std::string Workspace::git(const Arguments& arguments) const {
                                 "user.email=equiv@example.invalid"},
                   .directory = repository()};
   append(command.arguments, arguments);
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   if (!completion.succeeded()) throw std::runtime_error("git failed: " + completion.errors);
   return completion.output;
 }

@@ -18,7 +18,7 @@ class LimitedWorkspace : public Workspace {
   // In the script, `check` compares the two versions and prints JSON; $CHECK is the same as words, to be run by exec.
   Answer sh(const std::string& script) const {
     const std::string check = fmt::format("{} check old new --format json", EQUIV_BINARY);
-    const Completion completion =
+    const ProcessResult completion =
         run({.arguments = {"/bin/bash", "-c", R"(ulimit -t 120 -f 400000; check() { $CHECK "$@"; }; )" + script},
              .directory = path(),
              .environment = {"EQUIV_CACHE_DIR=" + (path() / "cache").string(), "TMPDIR=" + (path() / "tmp").string(),
@@ -26,7 +26,7 @@ class LimitedWorkspace : public Workspace {
                              std::string("PATH=") + std::getenv("PATH")},
              .deadline = Deadline().within(Seconds(200)),
              .forks = true});
-    return {completion.how == Completion::How::Exited ? completion.code : -completion.code, completion.output,
+    return {completion.how == ProcessResult::How::Exited ? completion.code : -completion.code, completion.output,
             completion.errors};
   }
 

@@ -48,7 +48,7 @@ std::string outcome_of(const Case& test, const std::string& after) try {
   const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], deadline); });
   const Contract* contract = pair.contract() != nullptr && is_plain(*pair.contract()) ? pair.contract() : nullptr;
   const prover::Hints hints{.relations_of = [&](const std::string&) { return test.relations; }};
-  const prover::Attempt attempt = prover::prove_in_step({pair.subjects, programs, contract, deadline, hints});
+  const prover::ProofAttempt attempt = prover::prove_in_step({pair.subjects, programs, contract, deadline, hints});
   return attempt.certificate ? "proved" : "unsealed: " + attempt.obstacle.detail;
 } catch (const Blocked& blocked) {
   return fmt::format("{}: {}", name_of(blocked.obstacle().reason), blocked.obstacle().detail);
@@ -204,10 +204,11 @@ TEST(LemmaStore, SearchesOnceForAllThreadsWhetherOrNotThereIsAProof) {
   for (const Finding& found : {Finding(Proof()), Finding(Mismatch())}) {
     std::atomic<int> searches = 0;
     parallel_for(4, 4, [&](std::size_t) {
-      const Finding finding = LemmaStore().find(fmt::format("pair {}", found.index()), Effort::Full, Deadline(), [&] {
-        ++searches;
-        return found;
-      });
+      const Finding finding =
+          LemmaStore().find(fmt::format("pair {}", found.index()), ProofEffort::Full, Deadline(), [&] {
+            ++searches;
+            return found;
+          });
       EXPECT_EQ(finding.index(), found.index());
     });
     EXPECT_EQ(searches, 1);
@@ -219,7 +220,8 @@ TEST(LemmaStore, KeepsAProofForALaterRun) {
   const ScratchFolder folder;
   const Cache cache(folder.path());
   const auto earlier_run = [&] {
-    LemmaStore(&cache).find("kept", Effort::Full, Deadline(), [] { return Proof{.matches = {{.script = "text"}}}; });
+    LemmaStore(&cache).find("kept", ProofEffort::Full, Deadline(),
+                            [] { return Proof{.matches = {{.script = "text"}}}; });
     _exit(0);
   };
   ASSERT_EXIT(earlier_run(), ::testing::ExitedWithCode(0), "");
@@ -230,7 +232,7 @@ TEST(LemmaStore, KeepsAProofForALaterRun) {
 TEST(LemmaStore, LetsTheFastPassProveACallerOfWhatNeededMore) {
   const std::string code =
       "size_t h(const char* s) { [-size_t n = 0; while (s[n]) n++; return n + 77;-]{+return strlen(s) + 77;+} }";
-  const auto attempt = [&](const std::string& root, prover::Attempt (*rung)(const prover::Problem&)) {
+  const auto attempt = [&](const std::string& root, prover::ProofAttempt (*rung)(const prover::ProofProblem&)) {
     const Pair pair(
         {.before = kPrelude + version_of(root, Side::Old), .after = kPrelude + version_of(root, Side::New)});
     const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], Deadline()); });

@@ -10,7 +10,7 @@
 namespace equiv::testing {
 namespace {
 
-std::string summary(const prover::Attempt& attempt) {
+std::string summary(const prover::ProofAttempt& attempt) {
   if (attempt.certificate) {
     const ProofRecord& record = attempt.certificate->record();
     return fmt::format("proved: {}; {}; assuming {}; {}", record.method,
@@ -36,13 +36,13 @@ Pair pair_of(const Case& test) {
 
 Deadline ample_time() { return Deadline().within(Seconds(120)); }
 
-prover::Attempt unroll(const Case& test) {
+prover::ProofAttempt unroll(const Case& test) {
   const Pair pair = pair_of(test);
   const auto programs = for_both([&](Side side) { return prover::load_program(pair.subjects[side], Deadline()); });
-  prover::Attempt attempt;
+  prover::ProofAttempt attempt;
   for (const auto rung : {prover::prove_by_unrolling, prover::prove_within_bound}) {
     try {
-      prover::Attempt next = rung({pair.subjects, programs, pair.contract(), ample_time(), {.bound = test.bound}});
+      prover::ProofAttempt next = rung({pair.subjects, programs, pair.contract(), ample_time(), {.bound = test.bound}});
       if (next.certificate || !next.candidates.empty()) return next;
       if (!next.obstacle.detail.empty()) attempt = std::move(next);
     } catch (const Blocked& blocked) {
@@ -52,7 +52,7 @@ prover::Attempt unroll(const Case& test) {
   return attempt;
 }
 
-prover::Attempt climb(const Case& test) {
+prover::ProofAttempt climb(const Case& test) {
   const Pair pair = pair_of(test);
   return prover::prove(pair.subjects, pair.contract(), ample_time(), {.bound = test.bound});
 }

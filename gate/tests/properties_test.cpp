@@ -79,7 +79,7 @@ const Contract& contract_of_many_kinds() {
 
 Value any_input(const harness::InputDomain& inputs) {
   const harness::Dictionary no_words;
-  harness::Entropy entropy(*rc::gen::arbitrary<std::uint64_t>(), no_words);
+  harness::MutationSource entropy(*rc::gen::arbitrary<std::uint64_t>(), no_words);
   Value input = inputs.simplest();
   for (int count = *rc::gen::inRange(0, 200); count > 0; --count) inputs.mutate(input, entropy);
   return input;

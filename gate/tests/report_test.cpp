@@ -54,7 +54,7 @@ TEST(Reports, TextInAPipeIsPlainAndKeepsUsersTextHarmless) {
 TEST(Reports, ATerminalGetsColourAndAProgressLine) {
   const Workspace workspace;
   write_files(workspace.repository(), {{"old.c", kBoundary.before}, {"new.c", kBoundary.after}});
-  const Completion shown =
+  const ProcessResult shown =
       run({.arguments = {toolchain::find_program("script").value(), "-qc", "\"$EQUIV\" check old.c new.c", "/dev/null"},
            .directory = workspace.repository(),
            .environment = {"EQUIV=" EQUIV_BINARY, "EQUIV_CACHE_DIR=" + (workspace.path() / "cache").string(),

@@ -13,9 +13,9 @@ namespace {
 // Beyond that, those that fared alike are only counted.
 constexpr std::size_t kMostListed = 12;
 
-std::string_view name_of(Standing standing) {
-  if (standing == Standing::Confirmed) return "CONFIRMED";
-  return standing == Standing::Refused ? "REFUSED" : "UNCONFIRMED";
+std::string_view name_of(VerificationStatus standing) {
+  if (standing == VerificationStatus::Confirmed) return "CONFIRMED";
+  return standing == VerificationStatus::Refused ? "REFUSED" : "UNCONFIRMED";
 }
 
 std::string outcome_of(const Verification::Query& query) {

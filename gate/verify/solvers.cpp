@@ -19,7 +19,7 @@ constexpr std::string_view kHarmlessCommands =
     "set-logic declare-const declare-fun declare-sort define-fun define-sort assert";
 
 // No solver is best at everything, so they take turns of growing length. One that fails outright gets no more.
-Opinion ask_in_turn(std::vector<Solver> solvers, const std::string& script, const Deadline& deadline) {
+SolverCrossCheck ask_in_turn(std::vector<Solver> solvers, const std::string& script, const Deadline& deadline) {
   for (Seconds slice = kFirstSlice; !solvers.empty() && !deadline.passed(); slice *= kGrowthPerRound) {
     std::vector<Solver> lacked_time;
     for (const Solver& solver : solvers) {
@@ -52,13 +52,13 @@ bool only_asks(std::string_view script) {
   return depth == 0;
 }
 
-Opinion second_opinion(const std::string& script, std::string_view first_solver, Seconds budget) {
+SolverCrossCheck second_opinion(const std::string& script, std::string_view first_solver, Seconds budget) {
   const Deadline deadline = Deadline().within(budget);
   std::vector<Solver> others;
   std::vector<Solver> same;
   for (const Solver& solver : prover::standard_solvers())
     (first_solver.starts_with(solver.name) ? same : others).push_back(solver);
-  const Opinion opinion = ask_in_turn(others, script, same.empty() ? deadline : deadline.within(budget / 2));
+  const SolverCrossCheck opinion = ask_in_turn(others, script, same.empty() ? deadline : deadline.within(budget / 2));
   return opinion.answer != Answer::Unknown ? opinion : ask_in_turn(same, script, deadline);
 }
 

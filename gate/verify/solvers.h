@@ -9,7 +9,7 @@
 
 namespace equiv::gate {
 
-struct Opinion {
+struct SolverCrossCheck {
   Answer answer = Answer::Unknown;
   std::string solver;  // with its version
 };
@@ -19,6 +19,6 @@ struct Opinion {
 bool only_asks(std::string_view script);
 
 // The others have the first half of the budget to themselves.
-Opinion second_opinion(const std::string& script, std::string_view first_solver, Seconds budget);
+SolverCrossCheck second_opinion(const std::string& script, std::string_view first_solver, Seconds budget);
 
 }  // namespace equiv::gate

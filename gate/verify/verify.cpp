@@ -85,7 +85,7 @@ class Verifier {
     read_proof();
     derive();
     solve_again();
-    if (result_.reasons.empty()) result_.standing = Standing::Confirmed;
+    if (result_.reasons.empty()) result_.standing = VerificationStatus::Confirmed;
   }
 
  private:
@@ -105,7 +105,7 @@ class Verifier {
                               .rules = manifest_.at("rules")};
     if (!manifest_.at("bound").is_null()) claim.bound = manifest_.at("bound").get<std::string>();
     if (manifest_.at("scope") != (claim.bound ? "bounded" : "all-inputs"))
-      throw Refusal("its scope does not agree with its bound");
+      throw InvalidCertificate("its scope does not agree with its bound");
     result_.claim = std::move(claim);
   }
 
@@ -118,14 +118,15 @@ class Verifier {
           Verification::Query{query->at("file"), query->at("question"), query->at("answer"), query->at("solver")});
       scripts_.push_back(read(*query));
       if (listed.answer != (needed == Answer::Sat ? "sat" : "unsat"))
-        throw Refusal(fmt::format("the answer to {} is '{}', which proves nothing", listed.file, listed.answer));
+        throw InvalidCertificate(
+            fmt::format("the answer to {} is '{}', which proves nothing", listed.file, listed.answer));
     }
     const json& forms = ledger_.at("normal_forms");
     result_.has_normal_forms = !forms.is_null();
     if (result_.has_normal_forms && read(forms.at("old")) != read(forms.at("new")))
-      throw Refusal("the normal forms differ");
+      throw InvalidCertificate("the normal forms differ");
     if (!compares_code() && (ledger_.at("refutations").empty() || ledger_.at("reachability").empty()))
-      throw Refusal("its ledger lacks a query that every proof has");
+      throw InvalidCertificate("its ledger lacks a query that every proof has");
   }
 
   void derive() try {
@@ -134,7 +135,7 @@ class Verifier {
     if (fresh.attempt.certificate) return compare_with(fresh);
     if (fresh.has_run_out_of_time) return doubt("the fresh derivation ran out of time; try a larger --budget");
     if (fresh.has_same_toolchain && !fresh.attempt.candidates.empty())
-      throw Refusal("a solver finds an input on which the recorded sources seem to differ");
+      throw InvalidCertificate("a solver finds an input on which the recorded sources seem to differ");
     doubt("the fresh derivation found no proof: " + fresh.attempt.obstacle.detail);
   } catch (const Blocked& blocked) {
     doubt(fmt::format("its proof cannot be derived afresh: {}", blocked.what()));
@@ -153,12 +154,12 @@ class Verifier {
     require_one_set_of_flags();
     const bool has_same_functions = describes_same_functions(fresh);
     if (derivation.has_same_toolchain && !has_same_functions)
-      throw Refusal("the manifest does not describe the function that the recorded sources define");
+      throw InvalidCertificate("the manifest does not describe the function that the recorded sources define");
     if (derivation.has_same_toolchain && !is_same_proof) {
       if (has_same_steps && fresh.at("bound") == manifest_.at("bound"))
-        throw Refusal("its proof is not the one that the recorded sources give by the same steps");
+        throw InvalidCertificate("its proof is not the one that the recorded sources give by the same steps");
       if (!stored.empty() && std::ranges::includes(derived, stored))
-        throw Refusal("it lacks a query that its proof needs");
+        throw InvalidCertificate("it lacks a query that its proof needs");
     }
 
     std::vector<std::string_view> differing;
@@ -170,7 +171,7 @@ class Verifier {
       differing.emplace_back("contract");
     if (!has_same_steps) differing.emplace_back("ledger");
     if (is_same_proof && derivation.has_same_toolchain && !differing.empty())
-      throw Refusal(fmt::format("the manifest misstates its proof's {}", fmt::join(differing, " and ")));
+      throw InvalidCertificate(fmt::format("the manifest misstates its proof's {}", fmt::join(differing, " and ")));
 
     for (std::size_t i = 0; i < entries_.size(); ++i)
       result_.queries[i].is_derived = derived.contains(question_of(entries_[i]));
@@ -202,7 +203,8 @@ class Verifier {
           return one.at("path") == unit.at("path") && one.at("flags") != unit.at("flags");
         };
         if (std::ranges::any_of(compiled, has_other_flags))
-          throw Refusal(fmt::format("the manifest gives {} two sets of flags", unit.at("path").get<std::string>()));
+          throw InvalidCertificate(
+              fmt::format("the manifest gives {} two sets of flags", unit.at("path").get<std::string>()));
       }
     }
   }
@@ -212,10 +214,11 @@ class Verifier {
     parallel_for(queries.size(), jobs_, [&](std::size_t i) {
       Verification::Query& query = queries[i];
       if (!query.is_derived && !only_asks(scripts_[i]))
-        throw Refusal(query.file + " does more than declare, assert and ask once, so no solver is given it");
-      const Opinion opinion = second_opinion(scripts_[i], query.first_solver, budget_.value_or(kDefaultBudget));
+        throw InvalidCertificate(query.file + " does more than declare, assert and ask once, so no solver is given it");
+      const SolverCrossCheck opinion =
+          second_opinion(scripts_[i], query.first_solver, budget_.value_or(kDefaultBudget));
       if (opinion.answer != Answer::Unknown && opinion.answer != entries_[i].needed)
-        throw Refusal(fmt::format("{} does not answer {} to {}", opinion.solver, query.answer, query.file));
+        throw InvalidCertificate(fmt::format("{} does not answer {} to {}", opinion.solver, query.answer, query.file));
       query.second_solver = opinion.solver;
     });
     if (const auto open = std::ranges::count(queries, "", &Verification::Query::second_solver); open > 0) {
@@ -235,7 +238,7 @@ class Verifier {
 };
 
 Verification refused(Verification verification, std::string reason) {
-  verification.standing = Standing::Refused;
+  verification.standing = VerificationStatus::Refused;
   verification.reasons = {std::move(reason)};
   verification.is_derived = false;
   verification.queries.clear();
@@ -251,7 +254,7 @@ Verification verify(const fs::path& folder, std::optional<Seconds> budget, unsig
     const StoredCertificate stored(folder);
     Verifier(stored, budget, jobs, result).run();
     return result;
-  } catch (const Refusal& refusal) {
+  } catch (const InvalidCertificate& refusal) {
     return refused(std::move(result), refusal.what());
   } catch (const json::exception& flaw) {
     return refused(std::move(result), fmt::format("{} is malformed: {}", kManifestFile, flaw.what()));

@@ -15,7 +15,7 @@
 namespace equiv::gate {
 
 // From best to worst.
-enum class Standing { Confirmed, Unconfirmed, Refused };
+enum class VerificationStatus { Confirmed, Unconfirmed, Refused };
 
 struct Verification {
   struct Query {
@@ -40,7 +40,7 @@ struct Verification {
   };
 
   fs::path folder;
-  Standing standing = Standing::Unconfirmed;
+  VerificationStatus standing = VerificationStatus::Unconfirmed;
   std::vector<std::string> reasons;  // why it is not confirmed
   std::optional<Claim> claim;        // none if the manifest is not intact
   bool is_derived = false;           // the fresh derivation is the stored proof

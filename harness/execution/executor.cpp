@@ -31,7 +31,7 @@ Blocked why_not_loaded(std::string_view cause) {
     const std::string name = readable_name(std::string(cause.substr(start + kUndefined.size())));
     return {Reason::BuildFailed,
             fmt::format("it needs {}, which no installed library defines: pass its -l and -L after --", name),
-            Culprit{Culprit::Kind::Libraries}};
+            ObstacleCause{ObstacleCause::Kind::Libraries}};
   }
   // A module's own path is of no use to anyone.
   if (const auto end = cause.find(".so: "); cause.starts_with('/') && end != std::string_view::npos)
@@ -48,9 +48,9 @@ std::string unguessable_name() {
   return fmt::format("equiv-{:08x}{:08x}{:08x}", random(), random(), random());
 }
 
-Completion launch(const Command& command) {
-  Completion completion = run(command);
-  if (completion.how == Completion::How::Exited && completion.code == kCannotLoad)
+ProcessResult launch(const Command& command) {
+  ProcessResult completion = run(command);
+  if (completion.how == ProcessResult::How::Exited && completion.code == kCannotLoad)
     throw why_not_loaded(trimmed(completion.errors));
   return completion;
 }
@@ -122,7 +122,7 @@ void Executor::prepare(Side side, Build build, const Deadline& deadline) {
     builder_.build(link_plans_[side], build, module_path(side, build), deadline);
 }
 
-Completion Executor::run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
+ProcessResult Executor::run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const {
   job.modules = {module_path(Side::Old, build), module_path(Side::New, build)};
   return launch(command_for(std::move(job), build, folder, deadline));
 }
@@ -138,14 +138,14 @@ Command Executor::command_to_call(Build build, ReplayPlan plan, const fs::path& 
 
 Trace Executor::call(Build build, ReplayPlan plan, const Deadline& deadline) {
   const ScratchFolder folder;
-  const Completion completion = launch(command_to_call(build, std::move(plan), folder.path(), deadline));
-  if (completion.how == Completion::How::TimedOut) {
+  const ProcessResult completion = launch(command_to_call(build, std::move(plan), folder.path(), deadline));
+  if (completion.how == ProcessResult::How::TimedOut) {
     if (deadline.passed() || was_interrupted()) throw Blocked(Reason::Timeout, "time ran out during a replay");
     return {{.ending = Ending::Exhausted, .detail = fmt::format("has not ended after {} s", kLongestCall.count())}};
   }
-  if (completion.how == Completion::How::OutOfMemory)
+  if (completion.how == ProcessResult::How::OutOfMemory)
     return {{.ending = Ending::Exhausted, .detail = "runs out of memory"}};
-  if (completion.how == Completion::How::OutOfDisk)
+  if (completion.how == ProcessResult::How::OutOfDisk)
     return {{.ending = Ending::Exhausted, .detail = "runs out of room for files"}};
   std::optional<Trace> trace = parse_trace(answer_in(folder.path()));
   if (!completion.succeeded() || !trace || trace->empty())

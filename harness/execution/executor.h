@@ -47,7 +47,7 @@ class Executor {
   void prepare(Side side, Build build, const Deadline& deadline);
   fs::path module_path(Side side, Build build) const;
   // Both modules must have been prepared.
-  Completion run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
+  ProcessResult run_both(Job job, Build build, const fs::path& folder, const Deadline& deadline) const;
   // What a runner has left in that folder; empty if nothing.
   std::string answer_in(const fs::path& folder) const;
   // One input, in a fresh process and a fresh folder.

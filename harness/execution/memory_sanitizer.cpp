@@ -21,8 +21,8 @@ bool can_disable_randomisation() {
 
 // A runner starts its sanitizer's runtime before it finds that it was given no job.
 bool starts() try {
-  const Completion completion = run({.arguments = {toolchain::helper("runner-memory")}});
-  return completion.how == Completion::How::Exited && completion.code == kCannotLoad;
+  const ProcessResult completion = run({.arguments = {toolchain::helper("runner-memory")}});
+  return completion.how == ProcessResult::How::Exited && completion.code == kCannotLoad;
 } catch (const SetupError&) {
   return false;
 }

@@ -14,7 +14,7 @@ constexpr Seconds kGrace(2);
 constexpr std::uintmax_t kLargestInCorpus = 1 << 16;
 
 struct Remains {
-  Findings findings;
+  FuzzHits findings;
   std::uint64_t executions = 0;
   std::uint64_t completions = 0;
   Both<Coverage> coverage;
@@ -22,7 +22,7 @@ struct Remains {
 };
 
 Remains collect(const fs::path& folder, const Both<CoverageMap>& maps) {
-  Remains remains{.findings = parse_findings(read_file(folder / kFindingsFile).value_or("")).value_or(Findings())};
+  Remains remains{.findings = parse_findings(read_file(folder / kFindingsFile).value_or("")).value_or(FuzzHits())};
   if (const auto bytes = read_file(folder / kProgressFile); bytes && bytes->size() == sizeof(Progress)) {
     const auto progress = std::make_unique<Progress>();
     std::memcpy(progress.get(), bytes->data(), sizeof(Progress));
@@ -95,7 +95,7 @@ FuzzResult Fuzzer::confirm_inputs(const std::vector<Value>& inputs, const Deadli
   }
   // A proof has to keep more than a run can show, such as a call of fflush. Then the prover's own words say more.
   const auto agrees = [&](const Value& input) {
-    return std::holds_alternative<Agreement>(replayer_.retry({input}, deadline));
+    return std::holds_alternative<SameOutcomes>(replayer_.retry({input}, deadline));
   };
   if (!result.witness && result.obstacle && result.obstacle->reason == Reason::ReplayDisagrees &&
       std::ranges::all_of(inputs, agrees))
@@ -114,7 +114,7 @@ void Fuzzer::search(FuzzPlan plan, const fs::path& folder, const Deadline& deadl
     const Stopwatch stopwatch;
     const Seconds start = Clock::now().time_since_epoch() - result.searching;
     const Deadline limit = plan.is_repeatable ? deadline : deadline.within(Seconds(plan.seconds) + kGrace);
-    const Completion completion = executor_.run_both({.fuzz = plan}, Build::Fuzzing, folder, limit);
+    const ProcessResult completion = executor_.run_both({.fuzz = plan}, Build::Fuzzing, folder, limit);
     result.searching += stopwatch.elapsed();
     const Remains remains = collect(folder, maps);
     plan.seconds -= plan.is_repeatable ? static_cast<double>(remains.executions) / kNominalExecutionsPerSecond

@@ -25,7 +25,7 @@ SeedCorpus recall_seed_corpus(const Cache& cache, const Both<Subject>& subjects,
   const auto translated = [&](const std::vector<Value>& kept) {
     std::vector<Value> valid;
     for (const Value& input : kept) {
-      std::optional<Translation> translation = translate(input, stored->contract, inputs);
+      std::optional<InputTranslator> translation = translate(input, stored->contract, inputs);
       if (translation && inputs.accepts(translation->input) && std::ranges::count(valid, translation->input) == 0)
         valid.push_back(std::move(translation->input));
     }

@@ -36,7 +36,7 @@ class Translator {
   Translator(const Contract& from, const InputDomain& to)
       : from_(from), to_(to.contract()), domains_(to.parts()), translation_{.input = to.simplest()} {}
 
-  Translation translate(const Value& input) && {
+  InputTranslator translate(const Value& input) && {
     std::vector<Value>& parts = translation_.input.items;
     parts[kArguments] = carry_calls(input.items.at(kArguments));
     for (std::size_t i = 0; i < to_.globals.size(); ++i) {
@@ -104,7 +104,7 @@ class Translator {
     if (is.is<domain::Record, domain::Interface>()) return carry_record(was, to, value, depth);
     if (is.is<domain::Pointer>())
       translation_.is_exact &= have_same_layout(was.as<domain::Pointer>(), is.as<domain::Pointer>());
-    if (was.points_to(Extent::Handle) || is.points_to(Extent::Handle)) return domains_[to].simplest();
+    if (was.points_to(PointerExtent::Handle) || is.points_to(PointerExtent::Handle)) return domains_[to].simplest();
     return carry_parts(was, is, value, depth);
   }
 
@@ -178,12 +178,12 @@ class Translator {
   const Contract& from_;
   const Contract& to_;
   const Domains& domains_;
-  Translation translation_;
+  InputTranslator translation_;
 };
 
 }  // namespace
 
-std::optional<Translation> translate(const Value& input, const Contract& from, const InputDomain& to) try {
+std::optional<InputTranslator> translate(const Value& input, const Contract& from, const InputDomain& to) try {
   return Translator(from, to).translate(input);
 } catch (const std::out_of_range&) {
   return std::nullopt;

@@ -9,7 +9,7 @@
 
 namespace equiv::harness {
 
-struct Translation {
+struct InputTranslator {
   Value input;
   // False if a buffer is now laid out otherwise, so that the call is only much like the one that was kept.
   bool is_exact = true;
@@ -18,6 +18,6 @@ struct Translation {
 };
 
 // Nothing if the input has no counterpart. It and `from` may be damaged; whether the result is valid is not checked.
-std::optional<Translation> translate(const Value& input, const Contract& from, const InputDomain& to);
+std::optional<InputTranslator> translate(const Value& input, const Contract& from, const InputDomain& to);
 
 }  // namespace equiv::harness

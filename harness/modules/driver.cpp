@@ -85,27 +85,27 @@ bool is_pointer_to_object(const Form& element) { return element.is<domain::Objec
 std::string_view builder_of(const Form& form, const Form& element, const std::string& type) {
   const bool holds_object = is_pointer_to_object(element);
   if (form.is_closure()) return "build_callable";
-  if (element.is_passed(domain::Passing::Copied)) {
-    if (form.family() == Family::Optional) return "build_optional_of_copy";
-    return form.family() == Family::Vector || type.starts_with("std::deque<") ? "build_by_appending_copies"
-                                                                              : "build_from_copies";
+  if (element.is_passed(domain::ObjectPassing::Copied)) {
+    if (form.family() == ContainerFamily::Optional) return "build_optional_of_copy";
+    return form.family() == ContainerFamily::Vector || type.starts_with("std::deque<") ? "build_by_appending_copies"
+                                                                                       : "build_from_copies";
   }
-  if (form.family() == Family::Optional) return "build_optional";
-  if (form.family() == Family::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
-  if (form.family() == Family::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
+  if (form.family() == ContainerFamily::Optional) return "build_optional";
+  if (form.family() == ContainerFamily::Owner) return holds_object ? "build_owner_of_object" : "build_pointer";
+  if (form.family() == ContainerFamily::Sharer) return holds_object ? "build_sharer_of_object" : "build_pointer";
   // The other version's type may be a view where this one's is not.
   for (const std::string_view view : {"std::span<", "std::basic_string_view<", "std::initializer_list<"}) {
     if (type.starts_with(view)) return "build_view";
   }
   const bool is_cheap_to_copy = element.is_number();
-  return is_cheap_to_copy || form.family() == Family::View || type.starts_with("std::forward_list<")
+  return is_cheap_to_copy || form.family() == ContainerFamily::View || type.starts_with("std::forward_list<")
              ? "build_from_range"
              : "build_by_moving";
 }
 
 std::string_view lister_of(const Form& form, const Form& element) {
   if (!holds_at_most_one(form.family())) return lies_in_one_piece(form, element) ? "list_whole" : "list_each";
-  return form.family() != Family::Optional && is_pointer_to_object(element) ? "list_object" : "list_target";
+  return form.family() != ContainerFamily::Optional && is_pointer_to_object(element) ? "list_object" : "list_target";
 }
 
 // The bodies of a type's two functions.
@@ -142,7 +142,7 @@ Adapter variant_adapter(std::size_t count) {
   return adapter;
 }
 
-std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Side side) {
+std::vector<DriverSource> adapter_for(const Contract& contract, const Form& form, Side side) {
   const std::string& type = form.spellings()[side].front();
   Adapter adapter;
   if (form.is<domain::Tuple, domain::Variant>()) {
@@ -154,13 +154,13 @@ std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Si
   }
   const std::string name = "equiv_type_" + Digest().add(type).add(adapter.build).add(adapter.list).hex().substr(0, 16);
   const auto fragment = [&](const std::string& symbol, std::string_view head, const std::string& body) {
-    return Fragment{
+    return DriverSource{
         name,
         {symbol},
         fmt::format("EQUIV_EXPORT {}, equiv_glue::Size equiv_count) {{\n  typedef {} equiv_type;\n  {}\n}}\n",
                     fmt::format(fmt::runtime(head), symbol), type, body)};
   };
-  std::vector<Fragment> fragments;
+  std::vector<DriverSource> fragments;
   if (form.is_input)
     fragments.push_back(fragment(builder_symbol(name), "void {}(void *equiv_place, void *equiv_parts", adapter.build));
   if (!form.is_closure())
@@ -170,7 +170,7 @@ std::vector<Fragment> adapter_for(const Contract& contract, const Form& form, Si
 }
 
 // Each method passes its call to the runner, under the key that the runner has put in a table.
-Fragment subclass_for(const Contract& contract, const Form& form, Side side) {
+DriverSource subclass_for(const Contract& contract, const Form& form, Side side) {
   std::string methods;
   for (std::size_t i = 0; i < form.members().size(); ++i) {
     const std::vector<std::string>& types = contract[form.members()[i].form].spellings()[side];
@@ -199,8 +199,8 @@ Fragment subclass_for(const Contract& contract, const Form& form, Side side) {
 }
 
 // C has no closures, so there are several copies of the function, and the runner knows each by its address.
-Fragment trampolines_for(const std::vector<std::string>& types, Language language, const std::string& stub) {
-  Fragment fragment{.name = "equiv_callback_" + Digest().add(types).add(stub).hex().substr(0, 16)};
+DriverSource trampolines_for(const std::vector<std::string>& types, Language language, const std::string& stub) {
+  DriverSource fragment{.name = "equiv_callback_" + Digest().add(types).add(stub).hex().substr(0, 16)};
   const auto alias = [&](std::size_t position) { return fmt::format("{}_type{}", fragment.name, position); };
   std::vector<std::string> parameters;
   std::string addresses;
@@ -234,7 +234,7 @@ Fragment trampolines_for(const std::vector<std::string>& types, Language languag
 
 }  // namespace
 
-Fragment thunk_for(const Subject& subject) {
+DriverSource thunk_for(const Subject& subject) {
   const std::string name = "equiv_call_" + digest_of(subject.function.symbol + subject.function.file).substr(0, 16);
   return {
       name,
@@ -243,7 +243,7 @@ Fragment thunk_for(const Subject& subject) {
 }
 
 // Unlike a thunk it is checked, since a fault in it must not pass for an answer.
-Fragment check_for(const Subject& subject, const Form& frame, const std::string& requirement) {
+DriverSource check_for(const Subject& subject, const Form& frame, const std::string& requirement) {
   const Function& function = subject.function;
   const std::vector<std::uint64_t> offsets = frame_offsets(function, *subject.shapes);
   std::string variables;
@@ -266,10 +266,10 @@ Fragment check_for(const Subject& subject, const Form& frame, const std::string&
                       "  *equiv_result = ({}) ? 1 : 0;\n}}\n",
                       symbol, variables, requirement),
           fmt::format("requires = {}, of {},", toml_string(requirement), function.name),
-          Culprit::Kind::Requirement};
+          ObstacleCause::Kind::Requirement};
 }
 
-std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
+std::vector<DriverSource> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub) {
   if (contract[form].is<domain::Union>()) return {};
   if (contract[form].is<domain::Interface>()) return {subclass_for(contract, contract[form], side)};
   if (contract[form].is_standard() || contract[form].is_closure()) return adapter_for(contract, contract[form], side);

@@ -17,22 +17,22 @@
 
 namespace equiv::harness {
 
-struct Fragment {
+struct DriverSource {
   std::string name;  // a digest of what it is for; its functions' symbols are made from it
   std::vector<std::string> symbols;
   std::string source;
   std::string purpose = "the code that would call it";  // for the message if it does not compile
-  Culprit::Kind culprit = Culprit::Kind::Unstated;
+  ObstacleCause::Kind culprit = ObstacleCause::Kind::Unstated;
 };
 
 // Its one symbol is its name.
-Fragment thunk_for(const Subject& subject);
+DriverSource thunk_for(const Subject& subject);
 
 // For a precondition over the parameters of `frame`. It sets the first byte of its result to whether that holds.
-Fragment check_for(const Subject& subject, const Form& frame, const std::string& requirement);
+DriverSource check_for(const Subject& subject, const Form& frame, const std::string& requirement);
 
 // For a container, a callback or the like: see job.h for the symbols.
-std::vector<Fragment> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub);
+std::vector<DriverSource> glue_for(const Contract& contract, FormId form, Side side, Language language, bool is_stub);
 
 // What any unit needs after its own text: glue.h, and whatever else it takes to be built at -O0.
 std::string unit_epilogue(const Unit& unit);

@@ -36,7 +36,7 @@ void add_once(const Library& library, Libraries& libraries) {
 const Folders& standard_folders() {
   static const Folders folders = [] {
     constexpr std::string_view kLabel = "libraries: =";
-    const Completion answer = run({.arguments = {toolchain::clang(), "-print-search-dirs"}});
+    const ProcessResult answer = run({.arguments = {toolchain::clang(), "-print-search-dirs"}});
     Folders found{"/usr/local/lib"};
     for (const std::string_view line : split(answer.output, '\n')) {
       if (line.starts_with(kLabel))
@@ -140,7 +140,7 @@ void add_installed_provider(const std::string& symbol, Libraries& needed) {
   throw Blocked(Reason::BuildFailed,
                 fmt::format("it needs {}, which several libraries define: pass {} after --", readable_name(symbol),
                             fmt::join(flags, " or ")),
-                Culprit{Culprit::Kind::Libraries});
+                ObstacleCause{ObstacleCause::Kind::Libraries});
 }
 
 Libraries named_for(const Subject& subject, const Flags& user_flags) {

@@ -65,7 +65,7 @@ class Drafter {
  private:
   void add_glue(const Unit& unit, FormId root, bool is_essential, bool is_stub = false) {
     for (const FormId form : contract_.parts_of(root)) {
-      for (Fragment& fragment : glue_for(contract_, form, side_, unit.language, is_stub && form == root)) {
+      for (DriverSource& fragment : glue_for(contract_, form, side_, unit.language, is_stub && form == root)) {
         plan_.exports.forms[form] = fragment.name;
         plan_.parts.push_back({&unit, std::move(fragment), is_essential});
       }

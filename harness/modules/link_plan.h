@@ -14,7 +14,7 @@ namespace equiv::harness {
 struct LinkPlan {
   struct Part {
     const Unit* unit = nullptr;
-    Fragment fragment;
+    DriverSource fragment;
     bool is_essential = false;  // the judged function cannot be called without it
   };
 

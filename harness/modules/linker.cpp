@@ -37,17 +37,19 @@ std::string version_script(const LinkPlan& link_plan) {
   return fmt::format("{{ global: {}equiv_global_*; local: *; }};\n", names);
 }
 
-std::optional<std::string> complaints_of(const Completion& completion, std::string_view tool, const std::string& task) {
+std::optional<std::string> complaints_of(const ProcessResult& completion, std::string_view tool,
+                                         const std::string& task) {
   if (completion.succeeded()) return std::nullopt;
-  if (completion.how == Completion::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
-  if (completion.how != Completion::How::Exited || !mentions(completion.errors, "error"))
+  if (completion.how == ProcessResult::How::TimedOut) throw Blocked(Reason::Timeout, "time ran out while " + task);
+  if (completion.how != ProcessResult::How::Exited || !mentions(completion.errors, "error"))
     throw Blocked(Reason::BuildFailed, fmt::format("{} failed: {} {}", task, tool, completion.describe()));
   return completion.errors;
 }
 
-void require_linked(const Completion& completion, std::string_view tool) {
+void require_linked(const ProcessResult& completion, std::string_view tool) {
   if (const auto messages = complaints_of(completion, tool, "linking"))
-    throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages), Culprit{Culprit::Kind::Libraries});
+    throw Blocked(Reason::BuildFailed, "linking failed: " + first_error(*messages),
+                  ObstacleCause{ObstacleCause::Kind::Libraries});
 }
 
 // Clang knows the system's folders and start-up files, but takes as long to start as a link does. So it is asked once.
@@ -61,7 +63,7 @@ Flags link_command(const Flags& arguments, const Flags& libraries, const Deadlin
     Command asking{.arguments = {toolchain::clang(), "-###", "-shared", "-fuse-ld=lld", "-Xlinker", kGap},
                    .deadline = deadline};
     append(asking.arguments, libraries);
-    const Completion answer = run(asking);
+    const ProcessResult answer = run(asking);
     require_linked(answer, "Clang");
     std::istringstream words(answer.errors.substr(answer.errors.rfind("\n \"") + 1));
     for (std::string word; words >> std::quoted(word);) pattern.push_back(word);

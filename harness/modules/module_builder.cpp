@@ -110,7 +110,7 @@ void ModuleBuilder::build(const LinkPlan& link_plan, Build build, const fs::path
       if (line.starts_with(fragment.symbols.front() + ' '))
         throw Blocked(Reason::BuildFailed,
                       fmt::format("{} does not compile: {}", fragment.purpose, line.substr(line.find(' ') + 1)),
-                      Culprit{fragment.culprit});
+                      ObstacleCause{fragment.culprit});
     }
   }
   Flags libraries = link_flags_;

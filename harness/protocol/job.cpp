@@ -30,8 +30,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Both<Exports>, before, after)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, contract, modules, exports, has_mutable_globals, is_main, may_print,
                                    may_open_files, compares_bytes, names_files, fuzz, search_neighbours, sampling,
                                    replay, answer_file)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings::Finding, kind, shrunk, original, time)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Findings, divergences, of_others, one_side_hangs, doubtful)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzHits::FuzzHit, kind, shrunk, original, time)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FuzzHits, divergences, of_others, one_side_hangs, doubtful)
 
 namespace {
 
@@ -54,13 +54,13 @@ std::optional<Message> parse(const std::string& bytes) {
 }  // namespace
 
 std::string serialise(const Job& job) { return as_bytes(job); }
-std::string serialise(const Findings& findings) { return as_bytes(findings); }
+std::string serialise(const FuzzHits& findings) { return as_bytes(findings); }
 std::string serialise(const Trace& trace) { return as_bytes(trace); }
 std::string serialise(const Neighbours& neighbours) { return as_bytes(neighbours); }
 std::string serialise(const Sampling& sampling) { return as_bytes(sampling); }
 std::string serialise(const StoredSeedCorpus& seed_corpus) { return as_bytes(seed_corpus); }
 std::optional<Job> parse_job(const std::string& bytes) { return parse<Job>(bytes); }
-std::optional<Findings> parse_findings(const std::string& bytes) { return parse<Findings>(bytes); }
+std::optional<FuzzHits> parse_findings(const std::string& bytes) { return parse<FuzzHits>(bytes); }
 std::optional<Trace> parse_trace(const std::string& bytes) { return parse<Trace>(bytes); }
 std::optional<Neighbours> parse_neighbours(const std::string& bytes) { return parse<Neighbours>(bytes); }
 std::optional<Sampling> parse_sampling(const std::string& bytes) { return parse<Sampling>(bytes); }

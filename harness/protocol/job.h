@@ -12,7 +12,7 @@
 
 #include "core/model/contract.h"
 #include "core/model/outcome.h"
-#include "harness/values/entropy.h"
+#include "harness/values/mutation_source.h"
 
 namespace equiv::harness {
 
@@ -123,15 +123,15 @@ struct Job {
   bool runs_many_inputs() const { return fuzz || search_neighbours || sampling; }
 };
 
-struct Findings {
-  struct Finding {
+struct FuzzHits {
+  struct FuzzHit {
     Divergence kind = Divergence::Result;
     Value shrunk;
     Value original;
     double time = 0;  // in seconds, by the steady clock
   };
 
-  std::vector<Finding> divergences;        // each more telling than the one before
+  std::vector<FuzzHit> divergences;        // each more telling than the one before
   std::map<std::size_t, Value> of_others;  // differences that another operation is to blame for, by that one
   std::optional<Value> one_side_hangs;
   std::optional<Value> doubtful;  // the first difference on an input that breaks a Fact
@@ -160,13 +160,13 @@ struct Progress {
 
 // Each parser returns nothing for a message that is not whole.
 std::string serialise(const Job& job);
-std::string serialise(const Findings& findings);
+std::string serialise(const FuzzHits& findings);
 std::string serialise(const Trace& trace);
 std::string serialise(const Neighbours& neighbours);
 std::string serialise(const Sampling& sampling);
 std::string serialise(const StoredSeedCorpus& seed_corpus);
 std::optional<Job> parse_job(const std::string& bytes);
-std::optional<Findings> parse_findings(const std::string& bytes);
+std::optional<FuzzHits> parse_findings(const std::string& bytes);
 std::optional<Trace> parse_trace(const std::string& bytes);
 std::optional<Neighbours> parse_neighbours(const std::string& bytes);
 std::optional<Sampling> parse_sampling(const std::string& bytes);

@@ -27,7 +27,7 @@ void fill_elements(const Contract& contract, const Form& form, bool with_ones, V
   }
   if (!form.is<domain::Array, domain::Pointer>()) return;
   const Form& element = contract[form.element()];
-  const bool is_run = form.is<domain::Array>() || form.points_to(domain::Extent::Sized);
+  const bool is_run = form.is<domain::Array>() || form.points_to(domain::PointerExtent::Sized);
   if (is_run && !form.run()->is_terminated) std::ranges::fill(value.bytes, with_ones ? '\xff' : '\0');
   for (Value& item : value.items) {
     if (is_run && element.is<domain::Float>()) item.bits = with_ones ? low_mask(element.size.before * 8) : 0;

@@ -153,9 +153,9 @@ Both<Trace> Replayer::traces_of(const Value& input, const Deadline& deadline) co
   return traces;
 }
 
-bool Replayed::agrees_with(const Replayed& other) const { return agree(trace_, other.trace_); }
+bool ReplayResult::agrees_with(const ReplayResult& other) const { return agree(trace_, other.trace_); }
 
-Replayed Replayer::replay_alone(const Value& input, const Deadline& deadline) const {
+ReplayResult Replayer::replay_alone(const Value& input, const Deadline& deadline) const {
   if (!executor_.inputs().accepts(input))
     throw Blocked(Reason::ReplayDisagrees, "the input is not one of this function's");
   Executor& executor = executor_.narrowed_to(input);
@@ -164,7 +164,7 @@ Replayed Replayer::replay_alone(const Value& input, const Deadline& deadline) co
   return {input, std::move(trace)};
 }
 
-std::optional<Witness> Replayer::contrast(const Replayed& first, const Replayed& second,
+std::optional<Witness> Replayer::contrast(const ReplayResult& first, const ReplayResult& second,
                                           const Deadline& deadline) const {
   const Both<Trace> traces{first.trace_, second.trace_};
   if (first.input_ != second.input_ || !first_difference(traces)) return std::nullopt;
@@ -179,12 +179,12 @@ std::variant<Obstacle, Witness> Replayer::replay(const Candidate& candidate, con
   return blocked.obstacle();
 }
 
-std::variant<Obstacle, Witness, Agreement> Replayer::retry(const Candidate& candidate, const Deadline& deadline) const
-    try {
+std::variant<Obstacle, Witness, SameOutcomes> Replayer::retry(const Candidate& candidate,
+                                                              const Deadline& deadline) const try {
   const Value& input = candidate.input;
   const Both<Trace> traces = traces_of(input, deadline);
   if (first_difference(traces)) {
-    return std::visit([](auto ending) -> std::variant<Obstacle, Witness, Agreement> { return ending; },
+    return std::visit([](auto ending) -> std::variant<Obstacle, Witness, SameOutcomes> { return ending; },
                       conclude(candidate, traces, deadline));
   }
   Executor& executor = executor_.narrowed_to(input);
@@ -198,7 +198,7 @@ std::variant<Obstacle, Witness, Agreement> Replayer::retry(const Candidate& cand
   const auto wrapped = [&](Side side) { return executor.call(Build::Plain, {side, input, kFill}, deadline); };
   if (overflows(traces.before) && overflows(traces.after) && first_difference(for_both(wrapped)))
     return Obstacle{Reason::DiffersUnderFault, "both versions overflow, and their wrapped results differ"};
-  return Agreement{std::move(account)};
+  return SameOutcomes{std::move(account)};
 } catch (const Blocked& blocked) {
   return blocked.obstacle();
 }

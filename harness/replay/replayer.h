@@ -17,20 +17,20 @@ inline constexpr std::uint8_t kFill = 0xaa;
 inline constexpr std::uint8_t kOtherFill = 0x55;
 
 // Both versions made every call of an input, and nothing tells them apart.
-struct Agreement {
+struct SameOutcomes {
   Witness::Account account;
 };
 
 // What one function did with an input, by all of the builds.
-class Replayed {
+class ReplayResult {
  public:
   // Whether both came to the same defined end.
-  bool agrees_with(const Replayed& other) const;
+  bool agrees_with(const ReplayResult& other) const;
 
  private:
   friend class Replayer;
 
-  Replayed(Value input, Trace trace) : input_(std::move(input)), trace_(std::move(trace)) {}
+  ReplayResult(Value input, Trace trace) : input_(std::move(input)), trace_(std::move(trace)) {}
 
   Value input_;
   Trace trace_;
@@ -44,15 +44,16 @@ class Replayer {
   std::variant<Obstacle, Witness> replay(const Candidate& candidate, const Deadline& deadline) const;
 
   // The same, for a caller who has to tell an input on which the versions agree from one that shows nothing.
-  std::variant<Obstacle, Witness, Agreement> retry(const Candidate& candidate, const Deadline& deadline) const;
+  std::variant<Obstacle, Witness, SameOutcomes> retry(const Candidate& candidate, const Deadline& deadline) const;
 
   // What each version does with a valid input, by all of those builds. Throws Blocked.
   Both<Trace> traces_of(const Value& input, const Deadline& deadline) const;
 
   // For many functions that have one contract: each is replayed once, in an executor that pairs it with itself, and
   // then any two can be set against each other. The first throws Blocked.
-  Replayed replay_alone(const Value& input, const Deadline& deadline) const;
-  std::optional<Witness> contrast(const Replayed& first, const Replayed& second, const Deadline& deadline) const;
+  ReplayResult replay_alone(const Value& input, const Deadline& deadline) const;
+  std::optional<Witness> contrast(const ReplayResult& first, const ReplayResult& second,
+                                  const Deadline& deadline) const;
 
  private:
   std::variant<Obstacle, Witness> conclude(const Candidate& candidate, const Both<Trace>& traces,

@@ -24,17 +24,17 @@ std::size_t choice_for(const Value& call, std::size_t answers) {
 }
 
 // Returns false if the call is no request that the heap can serve, and so has to be recorded like any other.
-bool serve(domain::Service service, const CallbackDomain::Request& request, std::byte* result) {
+bool serve(domain::CallbackPurpose service, const CallbackDomain::Request& request, std::byte* result) {
   Heap& heap = Heap::instance();
-  const bool takes_block = service == domain::Service::Frees || service == domain::Service::Resizes;
+  const bool takes_block = service == domain::CallbackPurpose::Frees || service == domain::CallbackPurpose::Resizes;
   void* old = takes_block ? request.block : nullptr;
   if (old != nullptr && !heap.owns(old)) {
-    if (service == domain::Service::Frees) return false;
+    if (service == domain::CallbackPurpose::Frees) return false;
     guard::escape({Ending::Invalid, "it resizes memory that equiv's allocator did not give it"});
   }
-  if (service != domain::Service::Frees) {
-    std::byte* fresh =
-        service == domain::Service::AllocatesZeroed ? heap.allocate_zeroed(request.size) : heap.allocate(request.size);
+  if (service != domain::CallbackPurpose::Frees) {
+    std::byte* fresh = service == domain::CallbackPurpose::AllocatesZeroed ? heap.allocate_zeroed(request.size)
+                                                                           : heap.allocate(request.size);
     if (old != nullptr) std::memcpy(fresh, old, std::min(request.size, heap.readable(old)));
     store_pointer(fresh, result);
     mark_initialised(result, sizeof fresh);
@@ -102,7 +102,7 @@ void CallbackDispatcher::receive(const void* key, void* const* arguments, std::b
     store_bits(answer, result, size);
     return mark_initialised(result, size);
   }
-  if (kind.service != domain::Service::None &&
+  if (kind.service != domain::CallbackPurpose::None &&
       serve(kind.service, callback.request_in(arguments, memory_.side), result))
     return;
   if (calls_->items.size() == kMostCalls) guard::escape({Ending::Exhausted, "calls back without end"});

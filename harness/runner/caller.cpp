@@ -46,7 +46,8 @@ void reset_standard_streams() {
 bool has_compared_blocks(const Form& form) {
   if (form.rules.is_ignored) return false;
   const auto* pointer = form.get_if<domain::Pointer>();
-  return pointer != nullptr ? !pointer->is_spent && pointer->extent != Extent::Handle : form.family() == Family::View;
+  return pointer != nullptr ? !pointer->is_spent && pointer->extent != PointerExtent::Handle
+                            : form.family() == ContainerFamily::View;
 }
 
 // Whether a call with these arguments may print something that does not count.
@@ -82,7 +83,7 @@ Caller::Caller(const Job& job)
   for (const Form& form : contract.forms) {
     contents_.push_back(has_compared_blocks(form) ? std::make_unique<Elements>(form, inputs_.parts()) : nullptr);
     has_guessed_sizes_ |=
-        form.points_to(Extent::Guessed) || std::ranges::any_of(form.members(), &domain::Member::may_be_negative);
+        form.points_to(PointerExtent::Guessed) || std::ranges::any_of(form.members(), &domain::Member::may_be_negative);
   }
   for (const Operation& operation : operations_) {
     for (const FormId form : {operation.arguments, operation.result})
@@ -320,7 +321,7 @@ void Caller::note_length_of_result(const Operation& operation) {
   const Contract& contract = job_.contract;
   const domain::Pointer& result = or_default(contract[operation.result].get_if<domain::Pointer>());
   input_memory_.stated_length.reset();
-  if (result.count == 0 || (result.extent != Extent::Sized && result.extent != Extent::String)) return;
+  if (result.count == 0 || (result.extent != PointerExtent::Sized && result.extent != PointerExtent::String)) return;
   const domain::Member& length = contract[operation.arguments].members()[result.count - 1];
   const Form& form = contract[length.form];
   const std::byte* place = bytes_of(frame_) + length.bit_offset[input_memory_.side] / 8;

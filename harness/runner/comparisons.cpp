@@ -32,7 +32,7 @@ void watch_comparisons(std::optional<std::uint8_t> label) {
   step = label.value_or(0);
 }
 
-std::optional<Comparison> draw_comparison(Entropy& entropy) {
+std::optional<Comparison> draw_comparison(MutationSource& entropy) {
   if (count == 0) return std::nullopt;
   const std::uint64_t age = entropy.one_in(2) ? entropy.of_any_magnitude(3) : entropy.bits();
   Comparison comparison = recent[(count - 1 - age % std::min(count, kKept - 1)) % kKept];

@@ -5,7 +5,7 @@
 
 #include <optional>
 
-#include "harness/values/entropy.h"
+#include "harness/values/mutation_source.h"
 
 namespace equiv::harness {
 
@@ -15,6 +15,6 @@ void forget_comparisons();
 void watch_comparisons(std::optional<std::uint8_t> label);
 
 // The late ones are likelier, since the last test that an input fails is the one that keeps it out.
-std::optional<Comparison> draw_comparison(Entropy& entropy);
+std::optional<Comparison> draw_comparison(MutationSource& entropy);
 
 }  // namespace equiv::harness

@@ -24,7 +24,7 @@ bool were_taken(const Edges& edges) {
 
 void add(std::string encoded) { inputs.push_back(std::move(encoded)); }
 
-const std::string* draw(Entropy& entropy) {
+const std::string* draw(MutationSource& entropy) {
   if (inputs.empty()) return nullptr;
   const std::size_t age = entropy.one_in(2) ? entropy.of_any_magnitude(4) : entropy.bits();
   return &inputs[inputs.size() - 1 - age % inputs.size()];

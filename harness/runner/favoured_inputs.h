@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/values/entropy.h"
+#include "harness/values/mutation_source.h"
 
 namespace equiv::harness::favoured_inputs {
 
@@ -36,6 +36,6 @@ bool were_taken(const Edges& edges);
 void add(std::string encoded);
 
 // The later ones, which go deeper, are likelier. Null if there are none.
-const std::string* draw(Entropy& entropy);
+const std::string* draw(MutationSource& entropy);
 
 }  // namespace equiv::harness::favoured_inputs

@@ -9,13 +9,13 @@
 #include <cstring>
 #include <utility>
 
-#include "harness/runner/answers.h"
 #include "harness/runner/comparisons.h"
 #include "harness/runner/edit_counters.h"
 #include "harness/runner/favoured_inputs.h"
 #include "harness/runner/long_inputs.h"
 #include "harness/runner/novelty.h"
 #include "harness/runner/oracle.h"
+#include "harness/runner/result_files.h"
 #include "harness/values/facts.h"
 #include "harness/values/in_place.h"
 
@@ -345,7 +345,7 @@ class FuzzLoop {
       return;
     }
     // Written before shrinking too, which may be the end of this process.
-    Value& shrunk = findings_.divergences.emplace_back(Findings::Finding{kind, original, original, time}).shrunk;
+    Value& shrunk = findings_.divergences.emplace_back(FuzzHits::FuzzHit{kind, original, original, time}).shrunk;
     leave_file(kFindingsFile, serialise(findings_));
     shrink(shrunk, kind, fuel, nullptr);
     // With less around it, it may now be plain that the difference is another function's.
@@ -365,7 +365,7 @@ class FuzzLoop {
 
   const FuzzPlan& plan_;
   Caller& caller_;
-  Entropy entropy_;
+  MutationSource entropy_;
   Progress& progress_;
   Oracle oracle_;
   EditCounters edit_counters_;
@@ -376,7 +376,7 @@ class FuzzLoop {
   bool has_facts_;
   std::set<Divergence> wanted_;
   Clock::time_point end_;
-  Findings findings_;
+  FuzzHits findings_;
   std::set<std::uint64_t> last_steps_passed_on_;  // their operations
   Value input_;
   std::string encoded_;  // of input_

@@ -13,7 +13,7 @@ constexpr std::int64_t kCostOfATry = 256;
 constexpr int kMostTries = 16;
 
 bool can_be_long(const Form& form) {
-  const std::optional<domain::Run> run = form.run();
+  const std::optional<domain::ElementSequence> run = form.run();
   return run ? run->varies_in_length() : form.is<domain::Stream>();
 }
 
@@ -34,7 +34,7 @@ LongInputs::LongInputs(const InputDomain& inputs, const Dictionary& dictionary)
 
 void LongInputs::note_own_work(std::int64_t work) { credit_ -= kOrdinaryWorkPerOwn * work; }
 
-std::optional<Value> LongInputs::stretched(const Value& input, Entropy& entropy) {
+std::optional<Value> LongInputs::stretched(const Value& input, MutationSource& entropy) {
   // Once each has had its turn, the shorter of two gets the next.
   const auto any = [&] { return lengths_[entropy.below(lengths_.size())]; };
   const std::uint64_t length = draws_ < lengths_.size() ? lengths_[draws_++] : std::min(any(), any());

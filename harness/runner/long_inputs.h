@@ -20,7 +20,7 @@ class LongInputs {
   bool is_due() const { return credit_ > 0 && !lengths_.empty(); }
 
   // The input, with one of its runs at the next length. Nothing, if none of them can be that long.
-  std::optional<Value> stretched(const Value& input, Entropy& entropy);
+  std::optional<Value> stretched(const Value& input, MutationSource& entropy);
 
  private:
   const InputDomain& inputs_;

@@ -5,11 +5,11 @@
 #include <iostream>
 #include <iterator>
 
-#include "harness/runner/answers.h"
 #include "harness/runner/caller.h"
 #include "harness/runner/fuzz_loop.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/heap.h"
+#include "harness/runner/result_files.h"
 #include "harness/runner/sampling.h"
 #include "harness/runner/sanitizers.h"
 

@@ -46,7 +46,7 @@ class Oracle {
   SequenceDomain* sequences_;
   std::uint64_t& executions_;
   Dictionary no_words_;
-  Entropy entropy_;
+  MutationSource entropy_;
   std::vector<Value> observers_;
   bool has_looked_around_ = false;
   Both<Trace> traces_;

@@ -9,10 +9,11 @@ namespace equiv::harness {
 namespace {
 
 bool changes_hands(const Form& form) {
-  return form.is_passed(Passing::Kept) || form.is_passed(Passing::Spent) || form.is_passed(Passing::Shared);
+  return form.is_passed(ObjectPassing::Kept) || form.is_passed(ObjectPassing::Spent) ||
+         form.is_passed(ObjectPassing::Shared);
 }
 
-bool may_change(const Form& form) { return form.is_writable() || form.is_passed(Passing::Spent); }
+bool may_change(const Form& form) { return form.is_writable() || form.is_passed(ObjectPassing::Spent); }
 
 bool points_to_freed(std::span<const std::byte> bytes) {
   const std::span words(reinterpret_cast<const void* const*>(bytes.data()), bytes.size() / sizeof(void*));
@@ -44,7 +45,7 @@ void OwnershipTracker::begin_step(const Operation& operation, std::uint8_t label
 std::byte* OwnershipTracker::take(const Form& form, std::uint8_t label) {
   if (form.is_made_by_call()) {
     std::byte* blank = Heap::instance().allocate_zeroed(
-        form.is_passed(Passing::Blank) ? contract_.classes[class_of(form)].size[side_] : sizeof(void*));
+        form.is_passed(ObjectPassing::Blank) ? contract_.classes[class_of(form)].size[side_] : sizeof(void*));
     offer(form, blank);
     return blank;
   }
@@ -61,7 +62,7 @@ bool OwnershipTracker::may_take(const Form& form, std::uint8_t label) const {
   if (object.address == nullptr || Heap::instance().is_freed(object.address) ||
       !contract_.base_offset(object.id, class_of(form)))
     return false;
-  if (object.is_view && form.is_writable() && form.is_passed(Passing::Lent)) return false;
+  if (object.is_view && form.is_writable() && form.is_passed(ObjectPassing::Lent)) return false;
   if (object.is_moved_from && operation_->kind != Operation::Kind::Destruct) return false;
   for (const auto& [earlier, other] : uses_) {
     if (objects_[other].address == object.address && (may_change(form) || may_change(*earlier))) return false;
@@ -72,9 +73,10 @@ bool OwnershipTracker::may_take(const Form& form, std::uint8_t label) const {
   }
   // A destructor that is not the object's own may not be virtual.
   if (operation_->kind == Operation::Kind::Destruct && object.id != class_of(form)) return false;
-  if (form.is_passed(Passing::Held))
+  if (form.is_passed(ObjectPassing::Held))
     return !uses_.empty() && object.owner == uses_.front().label && !object.may_destroy && is_within_owner(object);
-  return form.is_passed(Passing::Spent) ? object.may_destroy : !form.is_passed(Passing::Kept) || object.may_give;
+  return form.is_passed(ObjectPassing::Spent) ? object.may_destroy
+                                              : !form.is_passed(ObjectPassing::Kept) || object.may_give;
 }
 
 // The call that was to store it may have refused to.
@@ -108,21 +110,21 @@ void OwnershipTracker::end_step(bool has_returned, bool has_succeeded) {
   if (!uses_.empty() && uses_.front().form->is_writable()) inherit_tie(objects_[uses_.front().label]);
   if (Heap::instance().has_freed_in_step()) retire_dangling();
   if (product_form_ == nullptr || !has_returned) return;
-  const Passing passing = product_form_->as<domain::Object>().passing;
-  if (passing == Passing::Received) product_ = load_pointer(product_);
-  if (product_ != nullptr && (has_succeeded || (passing != Passing::Blank && passing != Passing::Received)))
+  const ObjectPassing passing = product_form_->as<domain::Object>().passing;
+  if (passing == ObjectPassing::Received) product_ = load_pointer(product_);
+  if (product_ != nullptr && (has_succeeded || (passing != ObjectPassing::Blank && passing != ObjectPassing::Received)))
     enrol(*product_form_, product_);
 }
 
 void OwnershipTracker::settle(const Use& use) {
   Object& object = objects_[use.label];
-  const Passing passing = use.form->as<domain::Object>().passing;
-  if (passing == Passing::Kept || passing == Passing::Shared) {
+  const ObjectPassing passing = use.form->as<domain::Object>().passing;
+  if (passing == ObjectPassing::Kept || passing == ObjectPassing::Shared) {
     object.may_destroy = object.may_give = false;
-    object.is_tied = passing == Passing::Kept;
+    object.is_tied = passing == ObjectPassing::Kept;
     object.owner = use.label != uses_.front().label ? uses_.front().label : label_;
   }
-  if (passing != Passing::Spent) return;
+  if (passing != ObjectPassing::Spent) return;
   if (object.is_in_place && use.form->name.ends_with("&&")) {
     object.is_moved_from = true;
     return;
@@ -161,7 +163,8 @@ void OwnershipTracker::retire_borrowed() {
 
 void OwnershipTracker::retire_dangling() {
   Heap& heap = Heap::instance();
-  const bool has_spent = std::ranges::any_of(uses_, [](const Use& use) { return use.form->is_passed(Passing::Spent); });
+  const bool has_spent =
+      std::ranges::any_of(uses_, [](const Use& use) { return use.form->is_passed(ObjectPassing::Spent); });
   // The library still knows of an object that the caller has destroyed, so nothing is safe any more.
   is_lost_ = has_spent && variables_ != nullptr && std::ranges::any_of(variables_->variables(), [&](auto variables) {
                return heap.leads_to(variables, Heap::Sought::FreedInStep);
@@ -202,7 +205,8 @@ bool OwnershipTracker::is_held(const std::byte* address) const {
 void OwnershipTracker::enrol(const Form& form, std::byte* address) {
   Heap& heap = Heap::instance();
   Object made{.address = address, .id = class_of(form), .owner = uses_.empty() ? std::uint8_t{0} : uses_.front().label};
-  made.is_in_place = form.is_passed(Passing::Blank) || (form.is_passed(Passing::Given) && form.is_by_value()[side_]);
+  made.is_in_place =
+      form.is_passed(ObjectPassing::Blank) || (form.is_passed(ObjectPassing::Given) && form.is_by_value()[side_]);
   // As with realloc, the result takes the place of the argument, whether or not it has moved.
   for (const Use& use : uses_) {
     Object& argument = objects_[use.label];
@@ -223,11 +227,11 @@ void OwnershipTracker::enrol(const Form& form, std::byte* address) {
     inherit_tie(made);
   } else {
     const bool may_be_own =
-        form.is_passed(Passing::Given) ||
-        (!form.is_passed(Passing::Shared) && !is_reference(form) && form.is_writable() && !form.is_by_value()[side_]);
+        form.is_passed(ObjectPassing::Given) || (!form.is_passed(ObjectPassing::Shared) && !is_reference(form) &&
+                                                 form.is_writable() && !form.is_by_value()[side_]);
     made.may_destroy = may_be_own && !heap.allocation_around(address).empty() && !is_held(address);
-    made.may_give = made.may_destroy || form.is_passed(Passing::Given);
-    made.is_tied = !made.may_give && !form.is_passed(Passing::Shared);
+    made.may_give = made.may_destroy || form.is_passed(ObjectPassing::Given);
+    made.is_tied = !made.may_give && !form.is_passed(ObjectPassing::Shared);
   }
   const auto is_lent_as_const = [&](const Use& use) {
     return !use.form->is_writable() && objects_[use.label].id == made.id;

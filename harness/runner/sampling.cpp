@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "harness/runner/answers.h"
 #include "harness/runner/guard.h"
 #include "harness/runner/oracle.h"
+#include "harness/runner/result_files.h"
 #include "harness/values/space.h"
 
 namespace equiv::harness {
@@ -46,7 +46,7 @@ class NeighbourSearch {
         entropy_(plan.seed) {}
 
   Neighbours run() && {
-    if (const std::optional<Space> space = Space::around(plan_.witness, inputs_)) measure(*space);
+    if (const std::optional<InputSpace> space = InputSpace::around(plan_.witness, inputs_)) measure(*space);
     if (!inputs_.has_choices()) return std::move(neighbours_);
     for (std::size_t i = 0; i < inputs_.contract().operations.size(); ++i) {
       if (!operations_.contains(i)) inputs_.sequences()->avoid(i);
@@ -61,7 +61,7 @@ class NeighbourSearch {
   }
 
  private:
-  void measure(const Space& space) {
+  void measure(const InputSpace& space) {
     Value input = space.origin();
     std::int64_t burnt = 0;
     for (int sample = 0; sample < kPilotSamples; ++sample) {
@@ -118,7 +118,7 @@ class NeighbourSearch {
   const std::set<std::uint64_t> operations_;
   std::uint64_t executions_ = 0;
   Oracle oracle_;
-  Entropy entropy_;
+  MutationSource entropy_;
   std::int64_t scale_ = 1;
   std::int64_t fuel_ = 0;
   std::set<std::string> texts_;
@@ -182,8 +182,8 @@ Neighbours search_neighbours(const NeighbourSearchPlan& plan, Caller& caller) {
 std::optional<Sampling> sample(const SamplingPlan& plan, Caller& caller) {
   Sampler taker(plan, caller);
   if (!std::ranges::all_of(plan.inputs, [&](const Value& input) { return taker.add(input); })) return std::nullopt;
-  const Space space = Space::around(plan.witness, caller.inputs()).value();
-  Entropy entropy(plan.seed);
+  const InputSpace space = InputSpace::around(plan.witness, caller.inputs()).value();
+  MutationSource entropy(plan.seed);
   Value input = space.origin();
   for (std::uint64_t index = 0; index < plan.count; ++index) {
     plan.is_sample ? space.draw(entropy, input) : space.set_to(index, input);

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "harness/values/elements.h"
-#include "harness/values/ruled.h"
+#include "harness/values/user_rules.h"
 
 namespace equiv::harness {
 namespace {
@@ -42,12 +42,12 @@ bool AliasedArguments::can_lay_out(const Alias& alias) const {
   const bool is_whole = alias.field.empty() && !has_any_element(alias, form_, contract);
   if (!is_whole) {
     const auto has_range = [&](FormId part) { return contract[part].rules.has_range; };
-    return inner.points_to(Extent::One) && !part.is_spent &&
+    return inner.points_to(PointerExtent::One) && !part.is_spent &&
            std::ranges::none_of(contract.parts_of(inner.element()), has_range);
   }
   // The outer object has to have all the room, and the terminator, that the inner pointer would have had.
   return (!part.is_spent || !inner.is_by_value().same()) && (whole.is_terminated || !part.is_terminated) &&
-         (outer.points_to(Extent::Guessed) || !inner.points_to(Extent::Guessed));
+         (outer.points_to(PointerExtent::Guessed) || !inner.points_to(PointerExtent::Guessed));
 }
 
 std::optional<Alias> AliasedArguments::alias_of(const Value& record, std::size_t member) const {
@@ -60,7 +60,7 @@ std::optional<Alias> AliasedArguments::alias_of(const Value& record, std::size_t
   return fits ? alias : std::nullopt;
 }
 
-void AliasedArguments::add_one(Value& record, Entropy& entropy) const {
+void AliasedArguments::add_one(Value& record, MutationSource& entropy) const {
   Alias alias = aliases_[entropy.below(aliases_.size())];
   if (has_any_element(alias, form_, domains_.contract()))
     alias.element = entropy.below(Elements(form_of(alias.outer), domains_).count(record.items[alias.outer]));

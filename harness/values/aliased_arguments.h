@@ -24,7 +24,7 @@ class AliasedArguments {
   // Nothing, unless that member is an inner pointer and its outer object can hold it.
   std::optional<Alias> alias_of(const Value& record, std::size_t member) const;
 
-  void add_one(Value& record, Entropy& entropy) const;
+  void add_one(Value& record, MutationSource& entropy) const;
   // Gives a value of its own to each that its outer object can no longer hold.
   void repair(Value& record) const;
   // Gives each a copy of its outer object, where the input shows without the two being one object.

@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::size_t kMostAnswers = 16;
 
-std::string_view name_of(domain::Service service) {
-  if (service == domain::Service::Frees) return "<a callback that frees>";
-  return service == domain::Service::Resizes ? "<a callback that reallocates>" : "<a callback that allocates>";
+std::string_view name_of(domain::CallbackPurpose service) {
+  if (service == domain::CallbackPurpose::Frees) return "<a callback that frees>";
+  return service == domain::CallbackPurpose::Resizes ? "<a callback that reallocates>" : "<a callback that allocates>";
 }
 
 }  // namespace
@@ -33,7 +33,7 @@ bool CallbackDomain::accepts(const Value& value) const {
          });
 }
 
-void CallbackDomain::mutate(Value& value, Entropy& entropy) const {
+void CallbackDomain::mutate(Value& value, MutationSource& entropy) const {
   const std::vector<domain::Member>& members = answer_.members;
   if (kind_.is_nullable && entropy.one_in(16)) {
     value = {.state = State::Absent};
@@ -193,7 +193,8 @@ std::string CallbackDomain::print_answers(const Value& answers) const {
 
 std::string CallbackDomain::print(const Value& value) const {
   if (value.state != State::Present) return "NULL";
-  if (kind_.service != domain::Service::None && !kind_.is_comparator()) return std::string(name_of(kind_.service));
+  if (kind_.service != domain::CallbackPurpose::None && !kind_.is_comparator())
+    return std::string(name_of(kind_.service));
   return has_choices() ? "<a callback that " + print_answers(value) + '>' : "<a callback>";
 }
 

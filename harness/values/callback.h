@@ -8,7 +8,7 @@ namespace equiv::harness {
 
 class CallbackDomain final : public FormDomain {
  public:
-  // What a callback with a Service is asked for.
+  // What a callback with a CallbackPurpose is asked for.
   struct Request {
     void* block = nullptr;
     std::size_t size = 1;
@@ -17,7 +17,7 @@ class CallbackDomain final : public FormDomain {
   using FormDomain::FormDomain;
 
   bool accepts(const Value& value) const override;
-  void mutate(Value& value, Entropy& entropy) const override;
+  void mutate(Value& value, MutationSource& entropy) const override;
   void shrink(Value& value, const StillShows& still_shows) const override;
   void store(const Value& value, std::byte* place, Memory& memory) const override;
   void load(const std::byte* place, Memory& memory, Value& value) const override;

@@ -38,7 +38,7 @@ std::weak_ordering order_of_arguments(const Form& form, const Domain& domain, vo
   const auto* a = load_pointer(pair[0]);
   const auto* b = load_pointer(pair[1]);
   // Both versions make their objects in the same order.
-  if (form.points_to(Extent::Handle) || (memory.locate(a).readable == 0 && memory.locate(b).readable == 0))
+  if (form.points_to(PointerExtent::Handle) || (memory.locate(a).readable == 0 && memory.locate(b).readable == 0))
     return std::compare_three_way()(a, b);
   std::string first = key_at(a, stride, memory);
   std::string second = key_at(b, stride, memory);
@@ -56,7 +56,7 @@ std::weak_ordering order_of(const Form& form, const Value& a, const Value& b, co
     if (left != right) return left < right ? std::weak_ordering::less : std::weak_ordering::greater;
     return has_ties ? std::weak_ordering::equivalent : std::signbit(*y) <=> std::signbit(*x);
   }
-  if (form.points_to(Extent::One))
+  if (form.points_to(PointerExtent::One))
     return order_of(contract[form.element()], only_element(a), only_element(b), contract, has_ties);
   if (!form.is<domain::Record>())
     return has_ties ? a.bytes.substr(0, 1) <=> b.bytes.substr(0, 1) : order_of_parts(a, b);
@@ -76,21 +76,22 @@ std::int64_t answer_of_comparator(const domain::Callback& comparator, std::uint6
   const std::weak_ordering order =
       order_of_arguments(contract[compared], domains[compared], arguments + first, (flags & ordering::kHasTies) != 0,
                          std::clamp<std::uint64_t>(stride, 1, kLongestKey), contract, memory);
-  if (comparator.service == domain::Service::Equates) return std::is_eq(order) ? 1 : 0;
+  if (comparator.service == domain::CallbackPurpose::Equates) return std::is_eq(order) ? 1 : 0;
   if (std::is_eq(order)) return 0;
   const bool is_first = std::is_lt(order) == ((flags & ordering::kDescends) == 0);
-  if (comparator.service == domain::Service::Precedes) return is_first ? 1 : 0;
+  if (comparator.service == domain::CallbackPurpose::Precedes) return is_first ? 1 : 0;
   const std::int64_t magnitude = (flags & ordering::kIsWide) != 0 ? 2 : 1;
   return is_first ? -magnitude : magnitude;
 }
 
 std::string describe_comparator(const domain::Callback& comparator, std::uint64_t flags) {
-  std::string text = comparator.service == domain::Service::Equates ? "tests for equality by " : "orders by ";
+  std::string text = comparator.service == domain::CallbackPurpose::Equates ? "tests for equality by " : "orders by ";
   text += (flags & ordering::kHasTies) != 0 ? "half a number, or a first field or character" : "value";
-  if (comparator.service != domain::Service::Equates)
+  if (comparator.service != domain::CallbackPurpose::Equates)
     text += (flags & ordering::kDescends) != 0 ? ", descending" : ", ascending";
-  return text +
-         (comparator.service == domain::Service::Compares && (flags & ordering::kIsWide) != 0 ? ", as -2, 0 or 2" : "");
+  return text + (comparator.service == domain::CallbackPurpose::Compares && (flags & ordering::kIsWide) != 0
+                     ? ", as -2, 0 or 2"
+                     : "");
 }
 
 }  // namespace equiv::harness

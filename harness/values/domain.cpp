@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "harness/values/callback.h"
-#include "harness/values/ruled.h"
+#include "harness/values/user_rules.h"
 
 namespace equiv::harness {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 class HiddenDomain final : public Domain {
  public:
   bool accepts(const Value&) const override { return true; }
-  void mutate(Value&, Entropy&) const override {}
+  void mutate(Value&, MutationSource&) const override {}
   void store(const Value&, std::byte*, Memory&) const override {}
   std::string print(const Value&) const override { return "NULL"; }
 };

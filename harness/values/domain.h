@@ -11,8 +11,8 @@
 
 #include "core/model/contract.h"
 #include "harness/values/bits.h"
-#include "harness/values/entropy.h"
 #include "harness/values/memory.h"
+#include "harness/values/mutation_source.h"
 
 namespace equiv::harness {
 
@@ -25,7 +25,7 @@ class Domain {
 
   virtual Value simplest() const { return {}; }
   virtual bool accepts(const Value& value) const { return value.state == State::Present; }
-  virtual void mutate(Value& value, Entropy& entropy) const = 0;
+  virtual void mutate(Value& value, MutationSource& entropy) const = 0;
   // Changes `value` in place, and undoes each change after which the input no longer shows.
   virtual void shrink(Value& /*value*/, const StillShows& /*still_shows*/) const {}
 

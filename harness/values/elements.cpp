@@ -17,13 +17,13 @@ constexpr std::uint64_t kMostPacked = 8192;
 constexpr std::uint64_t kMostItems = 64;
 constexpr std::uint64_t kLongestShown = 48;
 
-std::optional<std::uint64_t> fixed_count(const domain::Run& run) {
-  if (run.extent == Extent::Counted) return run.count;
-  return run.extent == Extent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
+std::optional<std::uint64_t> fixed_count(const domain::ElementSequence& run) {
+  if (run.extent == PointerExtent::Counted) return run.count;
+  return run.extent == PointerExtent::One ? std::optional<std::uint64_t>(1) : std::nullopt;
 }
 
 // An integer as it might stand in data: in decimal, or in binary with either end first.
-std::string spelled(std::uint64_t number, Entropy& entropy) {
+std::string spelled(std::uint64_t number, MutationSource& entropy) {
   if (entropy.one_in(3)) return std::to_string(static_cast<std::int64_t>(number));
   const std::size_t needed = std::bit_ceil<std::size_t>((std::bit_width(number) + 7) / 8);
   std::string bytes(entropy.one_in(3) ? 1U << entropy.below(4) : needed, '\0');
@@ -33,7 +33,7 @@ std::string spelled(std::uint64_t number, Entropy& entropy) {
 }
 
 // Where the bytes hold what the comparison saw, with either end first, puts what it wanted there instead.
-bool substitute(std::string& bytes, const Comparison& goal, Entropy& entropy) {
+bool substitute(std::string& bytes, const Comparison& goal, MutationSource& entropy) {
   const auto size_of = [](std::uint64_t number) {
     return std::bit_width(static_cast<std::int64_t>(number) < 0 ? ~number : number);
   };
@@ -73,7 +73,7 @@ Value only_element(const Value& pointer) {
   return {.bits = load_bits(pointer.bytes.data(), std::min<std::size_t>(pointer.bytes.size(), 8))};
 }
 
-Elements::Elements(const domain::Run& run, const Domains& domains)
+Elements::Elements(const domain::ElementSequence& run, const Domains& domains)
     : domains_(domains),
       element_id_(run.element),
       element_form_(domains.contract()[run.element]),
@@ -83,7 +83,7 @@ Elements::Elements(const domain::Run& run, const Domains& domains)
       fewest_(fixed_count(run).value_or(0)),
       most_(fixed_count(run).value_or(is_packed_ ? kMostPacked / width_ : kMostItems)),
       longest_(fixed_count(run).value_or(is_packed_ ? kMostBytesInRun / width_ : kMostItemsInRun)) {
-  if (run.extent == Extent::Sized) longest_ = std::min(longest_, run.count);
+  if (run.extent == PointerExtent::Sized) longest_ = std::min(longest_, run.count);
   most_ = std::min(most_, longest_);
 }
 
@@ -140,7 +140,7 @@ void Elements::erase(Value& run, std::uint64_t index, std::uint64_t length) cons
   }
 }
 
-void Elements::mutate(Value& run, Entropy& entropy) const {
+void Elements::mutate(Value& run, MutationSource& entropy) const {
   const std::uint64_t size = count(run);
   const std::uint64_t index = entropy.below(size);
   // Its elements may be runs too.
@@ -164,14 +164,14 @@ void Elements::mutate(Value& run, Entropy& entropy) const {
   repair(run);
 }
 
-void Elements::mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const {
+void Elements::mutate_element(Value& run, std::uint64_t index, MutationSource& entropy) const {
   if (!is_packed_) return element().mutate(run.items[index], entropy);
   Value item = at(run, index);
   element().mutate(item, entropy);
   put(run, index, std::move(item));
 }
 
-void Elements::aim(Value& run, const Comparison& goal, Entropy& entropy) const {
+void Elements::aim(Value& run, const Comparison& goal, MutationSource& entropy) const {
   const std::uint64_t size = count(run);
   if (goal.seen == size && fewest_ != most_ && goal.wanted <= most_ && (size == 0 || entropy.one_in(2))) {
     if (goal.wanted < size) erase(run, goal.wanted, size - goal.wanted);
@@ -184,7 +184,7 @@ void Elements::aim(Value& run, const Comparison& goal, Entropy& entropy) const {
   }
 }
 
-void Elements::mutate_length(Value& run, Entropy& entropy) const {
+void Elements::mutate_length(Value& run, MutationSource& entropy) const {
   const std::uint64_t size = count(run);
   if (size > 0 && entropy.one_in(2)) {
     const std::uint64_t index = entropy.below(size);
@@ -208,7 +208,7 @@ void Elements::mutate_length(Value& run, Entropy& entropy) const {
 }
 
 // With copies of one element, so that the witness is short to print and to store.
-void Elements::stretch(Value& run, Entropy& entropy) const {
+void Elements::stretch(Value& run, MutationSource& entropy) const {
   const std::uint64_t size = count(run);
   const std::uint64_t missing = std::exchange(entropy.length, 0) - size;
   Value item = size > 0 && entropy.one_in(3) ? at(run, entropy.below(size)) : plainest();
@@ -217,7 +217,7 @@ void Elements::stretch(Value& run, Entropy& entropy) const {
   insert(run, entropy.one_in(2) ? size : entropy.below(size + 1), missing, item);
 }
 
-void Elements::mutate_bytes(std::string& bytes, Entropy& entropy) const {
+void Elements::mutate_bytes(std::string& bytes, MutationSource& entropy) const {
   const auto splice = [&](const std::string& word) {
     const std::size_t place = entropy.one_in(4) ? 0 : entropy.below(bytes.size() + 1);
     const std::uint64_t manner = entropy.below(5);

@@ -28,7 +28,7 @@ class Elements {
 
   Value simplest() const;
   bool accepts(const Value& run) const;
-  void mutate(Value& run, Entropy& entropy) const;
+  void mutate(Value& run, MutationSource& entropy) const;
   void shrink(Value& run, const StillShows& still_shows) const;
   void store(const Value& run, std::byte* place, Memory& memory) const;
   void store_at(std::uint64_t index, const Value& item, std::byte* place, Memory& memory) const;
@@ -39,7 +39,7 @@ class Elements {
   std::string print_range(const Value& run, std::uint64_t begin, std::uint64_t end, const Value* other = nullptr) const;
 
  private:
-  Elements(const domain::Run& run, const Domains& domains);
+  Elements(const domain::ElementSequence& run, const Domains& domains);
 
   const Domain& element() const { return domains_[element_id_]; }
   bool is_text() const { return is_terminated_ || (element_form_.is_character() && fewest_ != most_); }
@@ -48,12 +48,12 @@ class Elements {
   void put(Value& run, std::uint64_t index, Value item) const;
   void insert(Value& run, std::uint64_t index, std::uint64_t copies, const Value& item) const;
   void erase(Value& run, std::uint64_t index, std::uint64_t length) const;
-  void aim(Value& run, const Comparison& goal, Entropy& entropy) const;
-  void mutate_element(Value& run, std::uint64_t index, Entropy& entropy) const;
-  void mutate_length(Value& run, Entropy& entropy) const;
-  void stretch(Value& run, Entropy& entropy) const;
+  void aim(Value& run, const Comparison& goal, MutationSource& entropy) const;
+  void mutate_element(Value& run, std::uint64_t index, MutationSource& entropy) const;
+  void mutate_length(Value& run, MutationSource& entropy) const;
+  void stretch(Value& run, MutationSource& entropy) const;
   void truncate(Value& run, const StillShows& still_shows) const;
-  void mutate_bytes(std::string& bytes, Entropy& entropy) const;
+  void mutate_bytes(std::string& bytes, MutationSource& entropy) const;
   std::optional<std::string> wide_literal(const Value& run, std::uint64_t begin, std::uint64_t end) const;
 
   const Domains& domains_;
@@ -74,7 +74,7 @@ class RunDomain : public FormDomain {
 
   Value simplest() const override { return elements_.simplest(); }
   bool accepts(const Value& value) const override { return value.state == State::Present && elements_.accepts(value); }
-  void mutate(Value& value, Entropy& entropy) const override { elements_.mutate(value, entropy); }
+  void mutate(Value& value, MutationSource& entropy) const override { elements_.mutate(value, entropy); }
   void shrink(Value& value, const StillShows& still_shows) const override { elements_.shrink(value, still_shows); }
 
  protected:

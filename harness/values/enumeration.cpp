@@ -29,7 +29,7 @@ class EnumerationDomain final : public Domain {
            (is_open() || (translate(value.bits, Side::Old) && std::ranges::none_of(kind_.enumerators, is_count)));
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (is_open() && (entropy.goal || entropy.one_in(3))) return numbers_->mutate(value, entropy);
     const std::uint64_t flipped = flags_.empty() ? 0 : value.bits ^ flags_[entropy.below(flags_.size())]->value.before;
     const bool combines = !flags_.empty() && !entropy.one_in(4) && translate(flipped, Side::Old);

@@ -14,7 +14,9 @@ namespace {
 template <class Real, class Bits>
 class FloatingDomain final : public Domain {
  public:
-  void mutate(Value& value, Entropy& entropy) const override { value.bits = bits_of(mutated(real_of(value), entropy)); }
+  void mutate(Value& value, MutationSource& entropy) const override {
+    value.bits = bits_of(mutated(real_of(value), entropy));
+  }
 
   void shrink(Value& value, const StillShows& still_shows) const override {
     const Real real = real_of(value);
@@ -54,7 +56,7 @@ class FloatingDomain final : public Domain {
   static Real real_of(const Value& value) { return std::bit_cast<Real>(static_cast<Bits>(value.bits)); }
   static std::uint64_t bits_of(Real real) { return std::bit_cast<Bits>(std::isnan(real) ? Limits::quiet_NaN() : real); }
 
-  static Real mutated(Real real, Entropy& entropy) {
+  static Real mutated(Real real, MutationSource& entropy) {
     static constexpr std::array<Real, 9> kEdges{0,
                                                 1,
                                                 0.5,

@@ -49,7 +49,7 @@ class Check {
   Likelihood run(const Value& input) const {
     if (aliases_.empty()) return Likelihood::Likely;
     if (agrees(input) != true) return Likelihood::Impossible;
-    Entropy entropy(/*seed=*/1);
+    MutationSource entropy(/*seed=*/1);
     Value neighbour = input;
     for (int step = 1; step <= kNeighbours * kMutationsApart; ++step) {
       Value mutant = neighbour;

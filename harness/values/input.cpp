@@ -74,7 +74,7 @@ bool InputDomain::accepts(const Value& input) const {
          });
 }
 
-void InputDomain::mutate(Value& input, Entropy& entropy) const {
+void InputDomain::mutate(Value& input, MutationSource& entropy) const {
   if (!answering_.empty() && ((!has_own_choices() && settable_.empty()) || entropy.one_in(3))) {
     const std::size_t index = answering_[entropy.below(answering_.size())];
     return stub(index).mutate(input.items[kStubs].items[index], entropy);
@@ -84,7 +84,7 @@ void InputDomain::mutate(Value& input, Entropy& entropy) const {
              : arguments_.mutate(input.items[kArguments], entropy);
 }
 
-void InputDomain::mutate_global(Value& input, Entropy& entropy) const {
+void InputDomain::mutate_global(Value& input, MutationSource& entropy) const {
   const std::size_t index = settable_[entropy.below(settable_.size())];
   Value& value = input.items[kGlobals].items[index];
   if (value.state == State::Absent) value = global(index).simplest();

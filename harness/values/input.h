@@ -28,7 +28,7 @@ class InputDomain {
   // The input in which the judged function is called once, as in this one of a contract for single calls.
   Value from_single_call(Value input) const;
   bool accepts(const Value& input) const;
-  void mutate(Value& input, Entropy& entropy) const;
+  void mutate(Value& input, MutationSource& entropy) const;
   void shrink(Value& input, const StillShows& still_shows) const;
   void store_globals(const Value& input, std::span<std::byte* const> globals, Memory& memory) const;
 
@@ -40,7 +40,7 @@ class InputDomain {
   bool has_own_choices() const { return sequences_ || arguments_.has_choices(); }
   const Domain& global(std::size_t index) const { return domains_[contract_.globals[index].form]; }
   const CallbackDomain& stub(std::size_t index) const { return domains_.callback(contract_.stubs[index].form); }
-  void mutate_global(Value& input, Entropy& entropy) const;
+  void mutate_global(Value& input, MutationSource& entropy) const;
   std::vector<std::string> surroundings(const Value& input) const;
 
   const Contract& contract_;

@@ -14,7 +14,7 @@ class IntegerDomain final : public Domain {
   IntegerDomain(const Form& form, unsigned width)
       : form_(form), width_(width), mask_(low_mask(width)), is_signed_(form.is_signed()) {}
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     value.bits = (width_ == 1 ? ~value.bits : mutated(value.bits, entropy)) & mask_;
   }
 
@@ -63,7 +63,7 @@ class IntegerDomain final : public Domain {
   bool is_negative(std::uint64_t bits) const { return is_signed_ && sign_extend(bits, width_) < 0; }
 
   // What was compared may be this number itself, or this number after an addition or an exclusive or.
-  std::uint64_t aimed(std::uint64_t bits, const Comparison& goal, Entropy& entropy) const {
+  std::uint64_t aimed(std::uint64_t bits, const Comparison& goal, MutationSource& entropy) const {
     if (bits == (goal.seen & mask_)) return goal.wanted;
     switch (entropy.below(4)) {
       case 0: return goal.wanted;
@@ -73,7 +73,7 @@ class IntegerDomain final : public Domain {
     }
   }
 
-  std::uint64_t mutated(std::uint64_t bits, Entropy& entropy) const {
+  std::uint64_t mutated(std::uint64_t bits, MutationSource& entropy) const {
     if (entropy.goal) return aimed(bits, *entropy.goal, entropy);
     if (entropy.sequence != nullptr && entropy.one_in(2)) {
       const Value* peer = entropy.one_in(2) ? entropy.peer() : nullptr;

@@ -14,7 +14,7 @@ class InterfaceDomain final : public FormDomain {
     return value.state == State::Absent ? form_.is_nullable() : methods_.accepts(value);
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (value.state != State::Present) value = simplest();
     methods_.mutate(value, entropy);
     if (form_.is_nullable() && entropy.one_in(16)) value = {.state = State::Absent};

@@ -111,8 +111,8 @@ class Members {
     const std::uint32_t position = member.role == Role::Length ? member.partner : operand.member;
     const Form& form = domains_.contract()[form_.members()[position].form];
     V& value = record_.items[position];
-    if (form.points_to(Extent::One) && value.state == State::Present && is_run(domains_.contract()[form.element()]) &&
-        !value.items.empty())
+    if (form.points_to(PointerExtent::One) && value.state == State::Present &&
+        is_run(domains_.contract()[form.element()]) && !value.items.empty())
       return {&domains_.contract()[form.element()], &value.items.front()};
     return {&form, &value};
   }
@@ -120,7 +120,7 @@ class Members {
   // A reference to a number does, and so does a size that is passed by its address.
   bool counts_as_its_target(const domain::Member& member, const Value& value) const {
     const Form& form = domains_.contract()[member.form];
-    return form.points_to(Extent::One) && value.state == State::Present &&
+    return form.points_to(PointerExtent::One) && value.state == State::Present &&
            !is_run(domains_.contract()[form.element()]) &&
            (form.name.ends_with('&') || has_word(member.name, "len length size"));
   }
@@ -128,7 +128,7 @@ class Members {
   // A size that its buffer falls short of is kept, since the search may have worked to find it.
   bool can_be_padded(const Fact& fact) const {
     return fact.claim == Claim::AtMost && fact.operands.back().kind == Operand::Kind::Member &&
-           target_of(fact.operands.back()).first->points_to(Extent::Guessed) &&
+           target_of(fact.operands.back()).first->points_to(PointerExtent::Guessed) &&
            evaluate(fact.operands.front()) <= kLongestPadded;
   }
 

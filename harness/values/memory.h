@@ -14,8 +14,8 @@
 
 namespace equiv::harness {
 
-using Extent = domain::Extent;
-using Passing = domain::Passing;
+using PointerExtent = domain::PointerExtent;
+using ObjectPassing = domain::ObjectPassing;
 using Role = domain::Member::Role;
 using State = Value::State;
 

@@ -17,7 +17,7 @@ class ObjectDomain final : public FormDomain {
   }
 
   // With no label, it gets another when the sequence is mended.
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (!entropy.goal) value = {.state = form_.is_nullable() && entropy.one_in(8) ? State::Absent : State::Present};
   }
 

@@ -20,7 +20,7 @@ Block block_behind(const std::byte* place, const Memory& memory) { return *memor
 
 }  // namespace
 
-std::uint64_t draw_overlap(Entropy& entropy) { return 1 + entropy.of_any_magnitude(kDistanceBits); }
+std::uint64_t draw_overlap(MutationSource& entropy) { return 1 + entropy.of_any_magnitude(kDistanceBits); }
 
 void shrink_overlap(Value& target, const StillShows& still_shows) {
   for (std::uint64_t rank = 0; rank < target.bits; ++rank) try_instead(target.bits, rank, still_shows);

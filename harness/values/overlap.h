@@ -8,7 +8,7 @@
 
 namespace equiv::harness {
 
-std::uint64_t draw_overlap(Entropy& entropy);
+std::uint64_t draw_overlap(MutationSource& entropy);
 void shrink_overlap(Value& target, const StillShows& still_shows);
 
 // Each place holds a pointer to a block of its own. Moves both into one, where the source's elements lie uppermost.

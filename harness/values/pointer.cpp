@@ -25,7 +25,7 @@ class ArrayDomain final : public RunDomain {
 
   bool accepts(const Value& value) const override { return RunDomain::accepts(value) && has_terminator(value); }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     elements_.mutate(value, entropy);
     if (!has_terminator(value)) value.bytes.back() = '\0';
   }
@@ -63,7 +63,7 @@ class PointerDomain final : public RunDomain {
     return value.state == State::Present && !is_always_null() && (is_context() || elements_.accepts(value));
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (is_always_null()) return;
     if (value.state != State::Present) value = simplest();
     if (!is_context()) elements_.mutate(value, entropy);
@@ -98,13 +98,13 @@ class PointerDomain final : public RunDomain {
       value.bytes = region.block->name;
       value.bits =
           (address - region.block->address) * region.block->count / std::max<std::uint64_t>(region.block->size, 1);
-    } else if (kind_.extent == Extent::Sized) {
+    } else if (kind_.extent == PointerExtent::Sized) {
       load_array(address, region.readable, memory, value);
     } else if (is_string()) {
       load_string(address, memory.initialised(address, region.readable), value);
-      if (kind_.count != 0 && kind_.extent == Extent::String && memory.stated_length)
+      if (kind_.count != 0 && kind_.extent == PointerExtent::String && memory.stated_length)
         value.bytes.resize(std::min<std::uint64_t>(value.bytes.size(), *memory.stated_length));
-    } else if (kind_.extent == Extent::One &&
+    } else if (kind_.extent == PointerExtent::One &&
                region.readable >= std::max<std::uint64_t>(elements_.element_form().size[memory.side], 1)) {
       load_one(address, memory, value);
     }
@@ -113,11 +113,11 @@ class PointerDomain final : public RunDomain {
   std::string print(const Value& value) const override {
     if (value.state != State::Present) return "NULL";
     if (is_context()) return "<any context>";
-    if (kind_.extent == Extent::One)
+    if (kind_.extent == PointerExtent::One)
       return (kind_.is_by_value.same() && !is_transparent() ? "&" : "") +
              domains_[kind_.element].print(only_element(value));
     if (kind_.is_terminated && !is_packed(elements_.element_form())) return elements_.print(value) + " (then NULL)";
-    if (kind_.extent != Extent::Guessed) return elements_.print(value);
+    if (kind_.extent != PointerExtent::Guessed) return elements_.print(value);
     // To code that only passes a string on, nothing lies beyond its terminator.
     if (kind_.is_terminated && !kind_.is_extent_guessed && (!kind_.is_writable || form_.is_input))
       return elements_.print(value);
@@ -133,20 +133,22 @@ class PointerDomain final : public RunDomain {
       case State::Present: break;
     }
     const Value& counterpart = other.state == State::Present ? other : value;
-    if (kind_.extent != Extent::One) return elements_.print_outcome(value, counterpart);
+    if (kind_.extent != PointerExtent::One) return elements_.print_outcome(value, counterpart);
     return (is_transparent() ? "" : "&") +
            domains_[kind_.element].print_outcome(only_element(value), only_element(counterpart));
   }
 
  private:
   // A pointer that is only passed on, and leads to nothing.
-  bool is_context() const { return kind_.extent == Extent::Handle && form_.is_input; }
-  bool is_always_null() const { return kind_.is_output_only || (kind_.extent == Extent::Handle && !is_context()); }
+  bool is_context() const { return kind_.extent == PointerExtent::Handle && form_.is_input; }
+  bool is_always_null() const {
+    return kind_.is_output_only || (kind_.extent == PointerExtent::Handle && !is_context());
+  }
   // One that lies behind another pointer may have been set to a new string.
   bool is_string() const {
     return is_packed(elements_.element_form()) &&
-           (kind_.extent == Extent::String ||
-            (kind_.is_terminated && form_.is_input && kind_.extent == Extent::Guessed));
+           (kind_.extent == PointerExtent::String ||
+            (kind_.is_terminated && form_.is_input && kind_.extent == PointerExtent::Guessed));
   }
   // A reference to a container is written as the container is.
   bool is_transparent() const {
@@ -161,7 +163,7 @@ class PointerDomain final : public RunDomain {
     const std::uint64_t given = elements_.count(value);
     // A negative length often means that there is a terminator to look for.
     const bool is_size_unstated = std::exchange(memory.is_size_unstated, false);
-    const bool is_guessed = kind_.extent == Extent::Guessed || is_size_unstated;
+    const bool is_guessed = kind_.extent == PointerExtent::Guessed || is_size_unstated;
     const bool is_terminated = kind_.is_terminated || is_size_unstated;
     const std::uint64_t spare = is_packed(element) ? 256 + 4 * memory.longest_run
                                                    : (element.is<domain::Pointer>() ? 8 : 16 + 2 * memory.longest_run);

@@ -7,7 +7,7 @@
 
 #include "harness/values/grid.h"
 #include "harness/values/overlap.h"
-#include "harness/values/ruled.h"
+#include "harness/values/user_rules.h"
 
 namespace equiv::harness {
 namespace {
@@ -69,14 +69,14 @@ bool RecordDomain::accepts(const Value& value) const {
          (!has_twins_ || are_even(value, form_, domains_));
 }
 
-void RecordDomain::mutate(Value& value, Entropy& entropy) const {
+void RecordDomain::mutate(Value& value, MutationSource& entropy) const {
   if (!aliased_.are_possible()) return mutate_member(value, entropy);
   const bool adds_alias = !entropy.goal && entropy.one_in(16);
   adds_alias ? aliased_.add_one(value, entropy) : mutate_member(value, entropy);
   aliased_.repair(value);
 }
 
-void RecordDomain::mutate_member(Value& value, Entropy& entropy) const {
+void RecordDomain::mutate_member(Value& value, MutationSource& entropy) const {
   if (free_.empty()) return;
   if (most_left_out_ > 0 && entropy.one_in(4)) value.bits = entropy.below(most_left_out_ + 1);
   if (!odd_.empty() && entropy.one_in(8)) {
@@ -120,7 +120,7 @@ void RecordDomain::shrink(Value& value, const StillShows& still_shows) const {
 }
 
 // Whether it is a cell that holds one end of a range, rather than that end itself.
-bool RecordDomain::is_cursor(std::size_t member) const { return form_of(member).points_to(Extent::One); }
+bool RecordDomain::is_cursor(std::size_t member) const { return form_of(member).points_to(PointerExtent::One); }
 
 const Form& RecordDomain::element_of(std::size_t buffer) const {
   const Form& target = domains_.contract()[form_of(buffer).element()];

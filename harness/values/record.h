@@ -18,7 +18,7 @@ class RecordDomain final : public Domain {
 
   Value simplest() const override;
   bool accepts(const Value& value) const override;
-  void mutate(Value& value, Entropy& entropy) const override;
+  void mutate(Value& value, MutationSource& entropy) const override;
   void shrink(Value& value, const StillShows& still_shows) const override;
   void store(const Value& value, std::byte* place, Memory& memory) const override;
   void load(const std::byte* place, Memory& memory, Value& value) const override;
@@ -34,7 +34,7 @@ class RecordDomain final : public Domain {
   const Form& form_of(std::size_t member) const { return domains_.contract()[members_[member].form]; }
   const Domain& domain_of(std::size_t member) const;
   bool is_left_out(const Value& value, std::size_t member) const { return member + value.bits >= paired_; }
-  void mutate_member(Value& value, Entropy& entropy) const;
+  void mutate_member(Value& value, MutationSource& entropy) const;
   bool is_cursor(std::size_t member) const;
   const Form& element_of(std::size_t buffer) const;
   bool is_negative(const Value& value, std::size_t member) const;

@@ -30,7 +30,7 @@ class RetypedDomain final : public Domain {
            number_in(type(Side::New), given.bits) == number_in(type(Side::Old), value.bits);
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     Value mutant = converted(value, Side::Old, narrower());
     domain(narrower()).mutate(mutant, entropy);
     mutant = converted(mutant, narrower(), Side::Old);

@@ -125,7 +125,7 @@ class RunCheck {
   bool depends_on(const Form& frame, std::size_t step, std::uint32_t position, const Difference& difference) const {
     if (frame.members()[position].role == Role::Length) position = frame.members()[position].partner;
     const Domain& domain = inputs_.parts()[frame.members()[position].form];
-    Entropy entropy(1);
+    MutationSource entropy(1);
     for (int trial = 0; trial < kVariations; ++trial) {
       Value varied = input_;
       Value& item = arguments_at(varied, step).items[position];

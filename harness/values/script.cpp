@@ -76,12 +76,12 @@ class Writer {
   std::string variable_text(const Form& form, const Value& value, const std::string& name) {
     const Form& element = contract_[form.element()];
     const Elements elements(form, domains_);
-    if (form.points_to(Extent::One)) {
+    if (form.points_to(PointerExtent::One)) {
       lines_.push_back(
           fmt::format("{} = {};", declared(element.name, name), domains_[form.element()].print(elements.at(value, 0))));
       return (form.name.ends_with('&') ? "" : "&") + name;
     }
-    const bool is_guessed = form.points_to(Extent::Guessed);
+    const bool is_guessed = form.points_to(PointerExtent::Guessed);
     const std::string size =
         is_guessed ? "/* ample */" : std::to_string(elements.count(value) + (form.run()->is_terminated ? 1 : 0));
     lines_.push_back(fmt::format("{}[{}] = {};", declared(element.name, name), size, elements.print(value)));
@@ -101,7 +101,7 @@ class Writer {
       const Value& value = arguments.items[arguments.items[i].state == State::Alias ? member.partner : i];
       if (form.is_made_by_call()) {
         const Class& made = contract_.classes[form.as<domain::Object>().class_id];
-        const bool is_blank = form.is_passed(Passing::Blank);
+        const bool is_blank = form.is_passed(ObjectPassing::Blank);
         lines_.push_back(
             is_blank ? fmt::format("{} = {{0}};", declared(made.spelling.substr(0, made.spelling.size() - 2), product))
                      : fmt::format("{} = NULL;", declared(made.spelling, product)));
@@ -109,7 +109,7 @@ class Writer {
         texts[i] = (form.name.ends_with('&') ? "" : "&") + product;
       } else if (form.is<domain::Object>()) {
         texts[i] = object_text(form, value);
-      } else if (form.is<domain::Pointer>() && form.is_writable() && !form.points_to(Extent::Handle) &&
+      } else if (form.is<domain::Pointer>() && form.is_writable() && !form.points_to(PointerExtent::Handle) &&
                  member.role == Role::Free && value.state == State::Present && member.dimensions.empty() &&
                  !(member.may_overlap && value.bits != 0)) {
         // The outcome of the last call speaks of its arguments by their own names.

@@ -29,7 +29,7 @@ SequenceDomain::SequenceDomain(const Domains& domains)
     const Objects& objects = objects_.emplace_back(objects_of(contract_, operation));
     if (objects.are_none()) sharers_.push_back(index);
     const std::vector<domain::Member>& members = contract_[operation.arguments].members();
-    const bool destroys = members.size() == 1 && contract_[members.front().form].is_passed(Passing::Spent);
+    const bool destroys = members.size() == 1 && contract_[members.front().form].is_passed(ObjectPassing::Spent);
     for (ClassId id = 0; id < apis_.size(); ++id) {
       if (std::ranges::none_of(objects.taken,
                                [&](ClassId taken) { return contract_.base_offset(id, taken).has_value(); }))
@@ -68,7 +68,7 @@ bool SequenceDomain::makes(const Value& step, ClassId wanted) const {
 }
 
 Value SequenceDomain::simplest() const {
-  Entropy entropy(0);
+  MutationSource entropy(0);
   Value sequence;
   sequence.items.push_back(fresh_step(0, {}, entropy, /*is_plain=*/true));
   mend(sequence.items, entropy, 0);

@@ -25,18 +25,18 @@ class SequenceDomain {
 
   Value simplest() const;
   bool accepts(const Value& sequence) const;
-  void mutate(Value& sequence, Entropy& entropy) const;
+  void mutate(Value& sequence, MutationSource& entropy) const;
   void shrink(Value& sequence, const StillShows& still_shows) const;
 
   // The first and cheapest part of shrinking.
   void drop_steps(Value& sequence, const StillShows& still_shows) const;
 
   // Gives every step its objects.
-  void mend(Value& sequence, Entropy& entropy) const;
+  void mend(Value& sequence, MutationSource& entropy) const;
   // A few further steps that look at what the sequence has left behind. It reuses their storage.
-  void draw_observers(const Value& sequence, Entropy& entropy, std::vector<Value>& steps) const;
+  void draw_observers(const Value& sequence, MutationSource& entropy, std::vector<Value>& steps) const;
   // New steps may start from this one's arguments, so that what took long to get right is not lost.
-  void remember(const Value& step, Entropy& entropy);
+  void remember(const Value& step, MutationSource& entropy);
   bool is_maker(const Value& step) const { return objects_[step.bits].made.has_value(); }
   // From here on the operation is not added to sequences, unless it makes objects.
   void avoid(std::size_t operation) { is_avoided_[operation] = true; }
@@ -58,14 +58,14 @@ class SequenceDomain {
   const Domain& arguments(std::size_t operation) const { return domains_[contract_.operations[operation].arguments]; }
   void rank_makers();
   bool makes(const Value& step, ClassId wanted) const;
-  Value fresh_step(std::size_t operation, const Steps& steps, Entropy& entropy, bool is_plain = false) const;
+  Value fresh_step(std::size_t operation, const Steps& steps, MutationSource& entropy, bool is_plain = false) const;
   // The first of the user's objects that has no label, and is of a fitting class, becomes the maker's.
   void hand_over(const Value& maker, Value& user) const;
-  void insert_step(Steps& steps, Entropy& entropy) const;
-  void rearrange(Steps& steps, Entropy& entropy) const;
+  void insert_step(Steps& steps, MutationSource& entropy) const;
+  void rearrange(Steps& steps, MutationSource& entropy) const;
   // Returns the class of which the step at `index` needs one more.
-  std::optional<ClassId> assign_objects(Steps& steps, std::size_t index, bool may_make, Entropy& entropy) const;
-  void mend(Steps& steps, Entropy& entropy, int freedom) const;
+  std::optional<ClassId> assign_objects(Steps& steps, std::size_t index, bool may_make, MutationSource& entropy) const;
+  void mend(Steps& steps, MutationSource& entropy, int freedom) const;
 
   const Domains& domains_;
   const Contract& contract_;

@@ -11,12 +11,12 @@ constexpr std::size_t kMostRemembered = 32;
 constexpr int kFreeChoices = 4;  // of makers, in one mending; after these it takes the shortest way
 
 template <class Items>
-auto& any_of(Items& items, Entropy& entropy) {
+auto& any_of(Items& items, MutationSource& entropy) {
   return items[entropy.below(items.size())];
 }
 
 // The later, the likelier.
-std::size_t late_index(std::size_t count, Entropy& entropy) {
+std::size_t late_index(std::size_t count, MutationSource& entropy) {
   return entropy.one_in(2) ? count - 1 : std::max(entropy.below(count), entropy.below(count));
 }
 
@@ -30,7 +30,8 @@ std::uint8_t unused_label(std::span<const Value> steps) {
 
 }  // namespace
 
-Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, Entropy& entropy, bool is_plain) const {
+Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, MutationSource& entropy,
+                                 bool is_plain) const {
   Value step{.bits = operation,
              .bytes = std::string(1, static_cast<char>(unused_label(steps))),
              .items = {arguments(operation).simplest()}};
@@ -42,7 +43,7 @@ Value SequenceDomain::fresh_step(std::size_t operation, const Steps& steps, Entr
   return step;
 }
 
-void SequenceDomain::remember(const Value& step, Entropy& entropy) {
+void SequenceDomain::remember(const Value& step, MutationSource& entropy) {
   std::vector<Value>& known = remembered_[step.bits];
   Value& arguments = known.size() < kMostRemembered ? known.emplace_back() : any_of(known, entropy);
   arguments = arguments_of(step);
@@ -50,7 +51,7 @@ void SequenceDomain::remember(const Value& step, Entropy& entropy) {
                   [](const domain::Object&, Value& object) { object.bits = 0; });
 }
 
-void SequenceDomain::mutate(Value& sequence, Entropy& entropy) const {
+void SequenceDomain::mutate(Value& sequence, MutationSource& entropy) const {
   Steps& steps = sequence.items;
   entropy.sequence = apis_.empty() && steps.size() == 1 ? nullptr : &sequence;
   // Where there are no objects, the state is most often a table or a constant, and one call tells the most.
@@ -87,7 +88,7 @@ void SequenceDomain::hand_over(const Value& maker, Value& user) const {
                   });
 }
 
-void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {
+void SequenceDomain::insert_step(Steps& steps, MutationSource& entropy) const {
   if (steps.size() >= kMostSteps) return;
   std::size_t source = entropy.below(steps.size());
   // Most often it works on an object that some step has made.
@@ -109,7 +110,7 @@ void SequenceDomain::insert_step(Steps& steps, Entropy& entropy) const {
   steps.insert(steps.begin() + earliest + entropy.below(steps.size() - earliest + 1), std::move(step));
 }
 
-void SequenceDomain::rearrange(Steps& steps, Entropy& entropy) const {
+void SequenceDomain::rearrange(Steps& steps, MutationSource& entropy) const {
   const std::size_t index = entropy.below(steps.size());
   switch (entropy.below(6)) {
     case 0:
@@ -137,9 +138,11 @@ void SequenceDomain::rearrange(Steps& steps, Entropy& entropy) const {
   }
 }
 
-void SequenceDomain::mend(Value& sequence, Entropy& entropy) const { mend(sequence.items, entropy, kFreeChoices); }
+void SequenceDomain::mend(Value& sequence, MutationSource& entropy) const {
+  mend(sequence.items, entropy, kFreeChoices);
+}
 
-void SequenceDomain::mend(Steps& steps, Entropy& entropy, int freedom) const {
+void SequenceDomain::mend(Steps& steps, MutationSource& entropy, int freedom) const {
   for (std::size_t index = 0; !apis_.empty() && index < steps.size();) {
     const std::optional<ClassId> lacking =
         steps.size() < kMostSteps ? assign_objects(steps, index, freedom > 0, entropy) : std::nullopt;
@@ -156,7 +159,7 @@ void SequenceDomain::mend(Steps& steps, Entropy& entropy, int freedom) const {
 }
 
 std::optional<ClassId> SequenceDomain::assign_objects(Steps& steps, std::size_t index, bool may_make,
-                                                      Entropy& entropy) const {
+                                                      MutationSource& entropy) const {
   if (objects_[steps[index].bits].taken.empty()) return std::nullopt;
   std::optional<ClassId> lacking;
   std::bitset<kLastLabel + 1> taken;
@@ -173,7 +176,8 @@ std::optional<ClassId> SequenceDomain::assign_objects(Steps& steps, std::size_t 
             if (fits(step) && !taken[label_of(step)]) labels.push_back(label_of(step));
           }
           const bool can_make = !apis_[wanted.class_id].makers.empty();
-          const bool wants_its_own = may_make && can_make && entropy.one_in(wanted.passing == Passing::Kept ? 2 : 8);
+          const bool wants_its_own =
+              may_make && can_make && entropy.one_in(wanted.passing == ObjectPassing::Kept ? 2 : 8);
           object.bits = labels.empty() || wants_its_own ? 0 : labels[late_index(labels.size(), entropy)];
           if (object.bits == 0 && wanted.is_nullable && (!can_make || (!may_make && steps[index].bits != 0)))
             object.state = State::Absent;
@@ -184,7 +188,7 @@ std::optional<ClassId> SequenceDomain::assign_objects(Steps& steps, std::size_t 
   return lacking;
 }
 
-void SequenceDomain::draw_observers(const Value& sequence, Entropy& entropy, std::vector<Value>& steps) const {
+void SequenceDomain::draw_observers(const Value& sequence, MutationSource& entropy, std::vector<Value>& steps) const {
   std::vector<std::pair<std::uint8_t, ClassId>> objects;
   for (const Value& step : sequence.items) {
     if (const auto made = objects_[step.bits].made) objects.emplace_back(label_of(step), *made);

@@ -13,21 +13,21 @@ namespace {
 constexpr std::uint64_t kMostCounted = 1ULL << 32;
 constexpr std::uint64_t kLongestRun = 256;
 
-Value& at_path(const Axis& axis, Value& input) {
+Value& at_path(const InputAxis& axis, Value& input) {
   Value* value = &input;
   for (const std::size_t index : axis.path) value = &value->items[index];
   return *value;
 }
 
 // From 0 to `last`, each exactly as likely as another.
-std::uint64_t draw_up_to(std::uint64_t last, Entropy& entropy) {
+std::uint64_t draw_up_to(std::uint64_t last, MutationSource& entropy) {
   for (;;) {
     if (const std::uint64_t drawn = entropy.bits() & low_mask(std::bit_width(last)); drawn <= last) return drawn;
   }
 }
 
 // Each element more makes for that many times as many runs, and so a length that much likelier.
-std::uint64_t draw_length(const Axis& axis, Entropy& entropy) {
+std::uint64_t draw_length(const InputAxis& axis, MutationSource& entropy) {
   const auto [least, most] = *axis.lengths;
   if (axis.last == 0) return least + draw_up_to(most - least, entropy);
   std::uint64_t length = most;
@@ -35,7 +35,7 @@ std::uint64_t draw_length(const Axis& axis, Entropy& entropy) {
   return length;
 }
 
-std::uint64_t draw_real(const Form& type, const AppliedRules& range, Entropy& entropy) {
+std::uint64_t draw_real(const Form& type, const AppliedRules& range, MutationSource& entropy) {
   const auto real_of = [&](std::uint64_t bits) { return static_cast<double>(number_in(type, bits)); };
   const double share = std::ldexp(static_cast<double>(entropy.bits() >> 11), -53);
   return bits_of(type, std::lerp(real_of(range.least), real_of(range.most), share));
@@ -46,15 +46,15 @@ std::uint64_t times(std::uint64_t a, std::uint64_t b) {
   return static_cast<std::uint64_t>(std::min<unsigned __int128>(static_cast<unsigned __int128>(a) * b, kMostCounted));
 }
 
-std::uint64_t runs_of(const Axis& axis, std::uint64_t length) {
+std::uint64_t runs_of(const InputAxis& axis, std::uint64_t length) {
   std::uint64_t count = 1;
   while (length-- > 0) count = times(count, std::min(axis.last, kMostCounted) + 1);
   return count;
 }
 
-Axis::Lengths lengths_of(const Axis& axis) { return axis.lengths.value_or(Axis::Lengths{1, 1}); }
+InputAxis::Lengths lengths_of(const InputAxis& axis) { return axis.lengths.value_or(InputAxis::Lengths{1, 1}); }
 
-std::uint64_t size_of(const Axis& axis) {
+std::uint64_t size_of(const InputAxis& axis) {
   if (axis.is_real) return kMostCounted;
   std::uint64_t count = 0;
   for (auto [length, most] = lengths_of(axis); length <= most; ++length) count += runs_of(axis, length);
@@ -63,11 +63,11 @@ std::uint64_t size_of(const Axis& axis) {
 
 }  // namespace
 
-std::optional<Space> Space::around(const Value& witness, const InputDomain& inputs) {
+std::optional<InputSpace> InputSpace::around(const Value& witness, const InputDomain& inputs) {
   const Contract& contract = inputs.contract();
   const auto has_answers = [&](const Contract::Stub& stub) { return inputs.parts().callback(stub.form).has_choices(); };
   if (contract.is_sequence() || std::ranges::any_of(contract.stubs, has_answers)) return std::nullopt;
-  Space space(inputs, witness);
+  InputSpace space(inputs, witness);
   if (!space.add({.form = contract.arguments, .path = {kArguments}, .bit_offset = 0}, witness.items[kArguments]))
     return std::nullopt;
   for (std::size_t i = 0; i < contract.globals.size(); ++i) {
@@ -79,7 +79,7 @@ std::optional<Space> Space::around(const Value& witness, const InputDomain& inpu
   return space;
 }
 
-bool Space::add(Axis axis, const Value& value) {
+bool InputSpace::add(InputAxis axis, const Value& value) {
   const Form& form = domains_->contract()[axis.form];
   if (form.is_unfilled()) return true;
   if (value.state != State::Present) return false;
@@ -88,7 +88,7 @@ bool Space::add(Axis axis, const Value& value) {
   return add_number(std::move(axis));
 }
 
-bool Space::add_number(Axis axis) {
+bool InputSpace::add_number(InputAxis axis) {
   const Contract& contract = domains_->contract();
   const Form& form = contract[axis.form];
   const Form& type = contract.type_in(form, Side::Old);
@@ -118,7 +118,7 @@ bool Space::add_number(Axis axis) {
   return true;
 }
 
-bool Space::add_record(const Axis& record, const Value& value) {
+bool InputSpace::add_record(const InputAxis& record, const Value& value) {
   const Form& form = domains_->contract()[record.form];
   if (form.as<domain::Record>().count > 0) return false;
   for (std::size_t i = 0; i < form.members().size(); ++i) {
@@ -126,10 +126,10 @@ bool Space::add_record(const Axis& record, const Value& value) {
     const bool is_odd = (member.may_overlap || member.may_be_negative) && value.items[i].bits != 0;
     if (is_odd || !member.dimensions.empty()) return false;
     if (!member.has_own_value()) continue;
-    Axis axis{.name = record.name + (record.name.empty() || record.name.ends_with("->") ? "" : ".") + member.name,
-              .form = member.form,
-              .path = record.path,
-              .width = member.bit_width};
+    InputAxis axis{.name = record.name + (record.name.empty() || record.name.ends_with("->") ? "" : ".") + member.name,
+                   .form = member.form,
+                   .path = record.path,
+                   .width = member.bit_width};
     axis.path.push_back(i);
     if (record.bit_offset) axis.bit_offset = *record.bit_offset + member.bit_offset.before;
     if (!add(std::move(axis), value.items[i])) return false;
@@ -137,10 +137,10 @@ bool Space::add_record(const Axis& record, const Value& value) {
   return true;
 }
 
-bool Space::add_run(Axis axis, const Value& value) {
-  using enum domain::Extent;
+bool InputSpace::add_run(InputAxis axis, const Value& value) {
+  using enum domain::PointerExtent;
   const Form& form = domains_->contract()[axis.form];
-  const domain::Run run = form.run().value();
+  const domain::ElementSequence run = form.run().value();
   const bool is_one = run.extent == One;
   axis.bit_offset.reset();
   axis.form = form.element();
@@ -159,7 +159,7 @@ bool Space::add_run(Axis axis, const Value& value) {
     return false;
   }
   if (axis.lengths->most > kLongestRun || !add_number(std::move(axis))) return false;
-  if (Axis& added = axes_.back(); run.is_terminated) {
+  if (InputAxis& added = axes_.back(); run.is_terminated) {
     added.is_text = true;
     added.first = 1;
     --added.last;
@@ -167,14 +167,14 @@ bool Space::add_run(Axis axis, const Value& value) {
   return true;
 }
 
-std::optional<std::uint64_t> Space::size() const {
+std::optional<std::uint64_t> InputSpace::size() const {
   std::uint64_t count = 1;
-  for (const Axis& axis : axes_) count = times(count, size_of(axis));
+  for (const InputAxis& axis : axes_) count = times(count, size_of(axis));
   return count < kMostCounted ? std::optional(count) : std::nullopt;
 }
 
 template <class NextBits>
-void Space::fill(const Axis& axis, std::uint64_t length, const NextBits& next_bits, Value& input) const {
+void InputSpace::fill(const InputAxis& axis, std::uint64_t length, const NextBits& next_bits, Value& input) const {
   Value& value = at_path(axis, input);
   if (!axis.lengths) {
     value.bits = next_bits();
@@ -188,8 +188,8 @@ void Space::fill(const Axis& axis, std::uint64_t length, const NextBits& next_bi
   }
 }
 
-void Space::set_to(std::uint64_t index, Value& input) const {
-  for (const Axis& axis : axes_) {
+void InputSpace::set_to(std::uint64_t index, Value& input) const {
+  for (const InputAxis& axis : axes_) {
     std::uint64_t rest = index % size_of(axis);
     index /= size_of(axis);
     std::uint64_t length = lengths_of(axis).least;
@@ -200,8 +200,8 @@ void Space::set_to(std::uint64_t index, Value& input) const {
   }
 }
 
-void Space::draw(Entropy& entropy, Value& input) const {
-  for (const Axis& axis : axes_) {
+void InputSpace::draw(MutationSource& entropy, Value& input) const {
+  for (const InputAxis& axis : axes_) {
     const auto next_bits = [&] {
       if (!axis.is_real) return axis.bits_at(draw_up_to(axis.last, entropy));
       const Form& form = domains_->contract()[axis.form];
@@ -211,9 +211,11 @@ void Space::draw(Entropy& entropy, Value& input) const {
   }
 }
 
-std::uint64_t Space::position_in(const Axis& axis, Value input) { return axis.position_of(at_path(axis, input).bits); }
+std::uint64_t InputSpace::position_in(const InputAxis& axis, Value input) {
+  return axis.position_of(at_path(axis, input).bits);
+}
 
-void Space::set_number(const Axis& axis, std::uint64_t position, Value& input) {
+void InputSpace::set_number(const InputAxis& axis, std::uint64_t position, Value& input) {
   at_path(axis, input).bits = axis.bits_at(position);
 }
 

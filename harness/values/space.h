@@ -12,38 +12,38 @@
 
 namespace equiv::harness {
 
-class Space {
+class InputSpace {
  public:
   // Its pointers are distinct and not null, so there is none around a witness with another kind. `inputs` must
   // outlive it.
-  static std::optional<Space> around(const Value& witness, const InputDomain& inputs);
+  static std::optional<InputSpace> around(const Value& witness, const InputDomain& inputs);
 
-  const std::vector<Axis>& axes() const { return axes_; }
+  const std::vector<InputAxis>& axes() const { return axes_; }
   // Nothing if it is beyond counting one by one.
   std::optional<std::uint64_t> size() const;
 
   // Each reuses the storage of `input`, which must have come from origin(). It may be one that the contract refuses.
   const Value& origin() const { return origin_; }
   void set_to(std::uint64_t index, Value& input) const;
-  void draw(Entropy& entropy, Value& input) const;
+  void draw(MutationSource& entropy, Value& input) const;
 
   // For an axis that is no run.
-  static std::uint64_t position_in(const Axis& axis, Value input);
-  static void set_number(const Axis& axis, std::uint64_t position, Value& input);
+  static std::uint64_t position_in(const InputAxis& axis, Value input);
+  static void set_number(const InputAxis& axis, std::uint64_t position, Value& input);
 
  private:
-  Space(const InputDomain& inputs, Value witness) : domains_(&inputs.parts()), origin_(std::move(witness)) {}
+  InputSpace(const InputDomain& inputs, Value witness) : domains_(&inputs.parts()), origin_(std::move(witness)) {}
 
-  bool add(Axis axis, const Value& value);
-  bool add_number(Axis axis);
-  bool add_record(const Axis& record, const Value& value);
-  bool add_run(Axis axis, const Value& value);
+  bool add(InputAxis axis, const Value& value);
+  bool add_number(InputAxis axis);
+  bool add_record(const InputAxis& record, const Value& value);
+  bool add_run(InputAxis axis, const Value& value);
   template <class NextBits>
-  void fill(const Axis& axis, std::uint64_t length, const NextBits& next_bits, Value& input) const;
+  void fill(const InputAxis& axis, std::uint64_t length, const NextBits& next_bits, Value& input) const;
 
   const Domains* domains_;
   Value origin_;
-  std::vector<Axis> axes_;
+  std::vector<InputAxis> axes_;
 };
 
 }  // namespace equiv::harness

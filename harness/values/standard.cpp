@@ -24,8 +24,9 @@ class ContainerDomain final : public RunDomain {
       return;
     }
     const std::uint64_t size = count * elements_.element_form().size[memory.side];
-    std::byte* parts = form_.family() == Family::View ? memory.allocate({memory.block_name(), id_, count, size})
-                                                      : memory.scratch(size);
+    std::byte* parts = form_.family() == ContainerFamily::View
+                           ? memory.allocate({memory.block_name(), id_, count, size})
+                           : memory.scratch(size);
     if (!is_packed(elements_.element_form())) std::memset(parts, 0, size);
     elements_.store(value, parts, memory);
     memory.build(id_, place, parts, count);
@@ -41,7 +42,7 @@ class ContainerDomain final : public RunDomain {
       return elements_.load(parts.front(), count, memory, value);
     }
     // No call can name the copies of objects, so all that shows of them is their number.
-    if (elements_.element_form().is_passed(Passing::Copied))
+    if (elements_.element_form().is_passed(ObjectPassing::Copied))
       return elements_.assign(value, std::vector(count, Value{.state = State::Unseen}));
     std::vector<const std::byte*> many(count > few.size() ? count : 0);
     if (!many.empty()) memory.list(id_, place, parts = many);
@@ -50,7 +51,7 @@ class ContainerDomain final : public RunDomain {
       memory.require_readable(parts[i], elements_.element_form().size[memory.side]);
       domains_[form_.element()].load(parts[i], memory, items[i]);
     }
-    if (form_.family() == Family::Hashed) std::ranges::sort(items, {}, sorting_key);
+    if (form_.family() == ContainerFamily::Hashed) std::ranges::sort(items, {}, sorting_key);
     elements_.assign(value, std::move(items));
   }
 
@@ -69,11 +70,12 @@ class ContainerDomain final : public RunDomain {
  private:
   static std::pair<std::uint64_t, std::string> sorting_key(const Value& item) { return {item.bits, encoding_of(item)}; }
 
-  std::string nothing() const { return form_.family() == Family::Optional ? "std::nullopt" : "nullptr"; }
+  std::string nothing() const { return form_.family() == ContainerFamily::Optional ? "std::nullopt" : "nullptr"; }
   std::string marked(const std::string& part) const {
     const bool is_bare =
-        form_.family() == Family::Optional || elements_.element_form().is<domain::Object, domain::Interface>();
-    return is_bare ? part : fmt::format("make_{}({})", form_.family() == Family::Owner ? "unique" : "shared", part);
+        form_.family() == ContainerFamily::Optional || elements_.element_form().is<domain::Object, domain::Interface>();
+    return is_bare ? part
+                   : fmt::format("make_{}({})", form_.family() == ContainerFamily::Owner ? "unique" : "shared", part);
   }
 };
 
@@ -91,7 +93,7 @@ class MixtureDomain final : public FormDomain {
         value.items, [&](const Value& item) { return part(value, &item - value.items.data()).accepts(item); });
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (is_variant() && !entropy.goal && entropy.one_in(4))
       value = simplest_from(entropy.below(form_.members().size()));
     const std::size_t index = entropy.below(count_);

@@ -18,7 +18,7 @@ class StreamDomain final : public FormDomain {
                                         : value.state == State::Present && contents_.accepts(value);
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     value.state = State::Present;
     contents_.mutate(value, entropy);
     if (form_.is_nullable() && entropy.one_in(24)) value = {.state = State::Absent};

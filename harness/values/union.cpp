@@ -30,7 +30,7 @@ class UnionDomain final : public FormDomain {
            member(value.bits).accepts(value.items.front());
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     if (!entropy.goal && entropy.one_in(4)) value = simplest_of(entropy.below(form_.members().size()));
     member(value.bits).mutate(value.items.front(), entropy);
   }

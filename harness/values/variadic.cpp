@@ -22,7 +22,7 @@ class VariadicDomain final : public Domain {
            });
   }
 
-  void mutate(Value& value, Entropy& entropy) const override {
+  void mutate(Value& value, MutationSource& entropy) const override {
     std::vector<Value>& pieces = value.items;
     if (pieces.size() < kVariadicSlots && entropy.one_in(pieces.empty() ? 2 : 6)) {
       Value& piece = pieces.emplace_back(Value{.bits = entropy.below(kind_.members.size())});

@@ -78,7 +78,7 @@ class AdditionChecker {
         has("allocate") || (is_listed(member, kDetectedMembers) && (member != "pointer" || has("operator()")));
     add(added, {"absent", "a member that a template may look for"});
     if (!is_for_standard_library)
-      comparison_.differences.back().proviso = {Proviso::Kind::MemberIsDetected, {member.str()}};
+      comparison_.differences.back().proviso = {ListingCondition::Kind::MemberIsDetected, {member.str()}};
   }
 
   // Access is checked only once a member has been chosen, so a private one can take a use over too.

@@ -14,7 +14,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, kind, exposure, name, signature,
                                    value, specialises, arity, is_variadic, expansion, captured_call, may_be_count,
                                    may_go, has_outer_overloads, uses, symbols, type, callbacks, needs_object, effect,
                                    plain_members, is_special, is_union, fields, layout, virtuals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Questions, macros, new_overloads, uses, new_types)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeferredQueries, macros, new_overloads, uses, new_types)
 
 namespace {
 
@@ -26,12 +26,12 @@ std::string as_cbor(const nlohmann::json& json) {
 
 }  // namespace
 
-bool Questions::mentions_new_type(const std::string& text) const {
+bool DeferredQueries::mentions_new_type(const std::string& text) const {
   return std::ranges::any_of(new_types, [&](const std::string& type) { return mentions(text, type); });
 }
 
 std::string serialise(const Api& api) { return as_cbor(api); }
-std::string serialise(const Questions& questions) { return as_cbor(questions); }
+std::string serialise(const DeferredQueries& questions) { return as_cbor(questions); }
 Api deserialise(const std::string& bytes) { return nlohmann::json::from_cbor(bytes).get<Api>(); }
 
 }  // namespace equiv::probe::api

@@ -118,7 +118,7 @@ struct Declaration {
 using Api = std::vector<Declaration>;
 
 // What costs too much to find out of every declaration, and is asked only where the versions differ.
-struct Questions {
+struct DeferredQueries {
   std::map<std::string, std::optional<std::size_t>> macros;  // to expand, each with its arity
   std::set<std::string> new_overloads;                       // each as name and signature
   std::set<std::string> uses;                                // of new functions
@@ -129,7 +129,7 @@ struct Questions {
 };
 
 std::string serialise(const Api& api);
-std::string serialise(const Questions& questions);
+std::string serialise(const DeferredQueries& questions);
 Api deserialise(const std::string& bytes);
 
 }  // namespace equiv::probe::api

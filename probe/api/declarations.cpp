@@ -79,7 +79,7 @@ void expose_what_is_mentioned(Api& api, const std::vector<std::vector<std::strin
 
 class Reader {
  public:
-  Reader(clang::Sema& sema, const Printer& printer, const Questions& questions, Api macros)
+  Reader(clang::Sema& sema, const Printer& printer, const DeferredQueries& questions, Api macros)
       : sema_(sema), printer_(printer), questions_(questions), api_(std::move(macros)), reached_by_(api_.size()) {}
 
   Api read() && {
@@ -408,7 +408,7 @@ class Reader {
 
   clang::Sema& sema_;
   const Printer& printer_;
-  const Questions& questions_;
+  const DeferredQueries& questions_;
   Api api_;
   std::vector<std::vector<std::string>> reached_by_;  // in step with it: the words that expose each, if it is private
   std::map<std::pair<std::string, std::string>, std::size_t> positions_;  // by name and signature
@@ -418,7 +418,7 @@ class Reader {
 
 }  // namespace
 
-Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
+Api read_api(clang::Sema& sema, const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines) {
   const Printer printer(sema.getASTContext());
   const Directives directives = read_directives(printer);
   Api macros = read_macros(sema.getPreprocessor(), printer, directives, questions, faulty_lines);

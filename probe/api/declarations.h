@@ -8,6 +8,6 @@
 namespace equiv::probe::api {
 
 // `faulty_lines` are those among the trials of macros that do not compile.
-Api read_api(clang::Sema& sema, const Questions& questions, const std::set<std::uint32_t>& faulty_lines);
+Api read_api(clang::Sema& sema, const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines);
 
 }  // namespace equiv::probe::api

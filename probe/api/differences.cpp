@@ -93,7 +93,7 @@ class Comparer {
     if (!is_same) {
       if (was.kind == Kind::Alias) replaced_.push_back(was.name);
       add(was, is, {text_of(was), text_of(is)});
-      if (was.may_be_count && is.may_be_count) provide(Proviso::Kind::IsNoCount, {unqualified(was.name)});
+      if (was.may_be_count && is.may_be_count) provide(ListingCondition::Kind::IsNoCount, {unqualified(was.name)});
       return;
     }
     compare_facets(was, {&is});
@@ -111,7 +111,7 @@ class Comparer {
   void compare_facets(const Declaration& was, const Declarations& successors) {
     const Declaration& is = *successors.front();
     auto edited = edited_facets(was, successors, versions_.newer);
-    for (const Harm harm : {Harm::JudgedWithBody, Harm::Unexplained}) {
+    for (const CallerImpact harm : {CallerImpact::JudgedWithBody, CallerImpact::Unexplained}) {
       const std::vector<std::string>& facets = edited[harm];
       if (facets.empty()) continue;
       Both<std::vector<std::string>> texts;
@@ -121,7 +121,7 @@ class Comparer {
       }
       add(was, is, for_both([&](Side side) { return fmt::to_string(fmt::join(texts[side], ", ")); }),
           llvm::is_contained(facets, kCLinkage) ? "linkage" : "");
-      if (harm == Harm::JudgedWithBody) provide(Proviso::Kind::HasNoBody, is.symbols);
+      if (harm == CallerImpact::JudgedWithBody) provide(ListingCondition::Kind::HasNoBody, is.symbols);
     }
   }
 
@@ -145,8 +145,9 @@ class Comparer {
     for (const std::string& facet : llvm::make_first_range(is.facets)) {
       if (was.has(facet) || (facet != kAggregate && !facet.starts_with("trivial "))) continue;
       add(was, is, {text_of_facet(was, facet), facet + ", which the project's code asks about"});
-      provide(Proviso::Kind::TraitIsAsked, facet == kAggregate ? std::set<std::string>{"is_aggregate"}
-                                                               : std::set<std::string>{"is_trivial", "is_pod"});
+      provide(ListingCondition::Kind::TraitIsAsked, facet == kAggregate
+                                                        ? std::set<std::string>{"is_aggregate"}
+                                                        : std::set<std::string>{"is_trivial", "is_pod"});
     }
   }
 
@@ -161,7 +162,7 @@ class Comparer {
     if (holder != versions_.before.end())
       return add(was, is, {text_of(was) + ", which fits " + holder->name, text_of(is) + ", which does not"});
     add(was, is, {text_of(was) + ", whose address the project takes", text_of(is)});
-    provide(was.needs_object ? Proviso::Kind::MemberIsPointedTo : Proviso::Kind::AddressIsTaken,
+    provide(was.needs_object ? ListingCondition::Kind::MemberIsPointedTo : ListingCondition::Kind::AddressIsTaken,
             {unqualified(was.name)});
   }
 
@@ -236,7 +237,7 @@ class Comparer {
     });
     if (!successors.empty()) {
       if (was.may_go || was.has(kDeleted)) return;
-      const bool is_listed_anyway = edited_facets(was, successors, versions_.newer).contains(Harm::Unexplained);
+      const bool is_listed_anyway = edited_facets(was, successors, versions_.newer).contains(CallerImpact::Unexplained);
       compare_facets(was, successors);
       if (!is_listed_anyway) note_new_type(was, successors);
     } else if (!was.is_special && (!was.may_go || was.has(kDeleted))) {
@@ -258,7 +259,7 @@ class Comparer {
   }
 
   // For the difference that was added last.
-  void provide(Proviso::Kind kind, std::set<std::string> words) {
+  void provide(ListingCondition::Kind kind, std::set<std::string> words) {
     comparison_.differences.back().proviso = {kind, std::move(words)};
   }
 

@@ -8,7 +8,7 @@
 namespace equiv::probe::api {
 
 // What must be so in the rest of the project for a difference to count.
-struct Proviso {
+struct ListingCondition {
   enum class Kind {
     None,
     IsNoCount,          // the enumerator is not used as the count of the others
@@ -32,7 +32,7 @@ struct Difference {
   Both<std::string> meanings;
   std::string entity;  // the same under each of its names
   bool is_removal = false;
-  Proviso proviso;
+  ListingCondition proviso;
 };
 
 inline Difference edit_to_header(const std::string& path, Both<std::string> meanings) {
@@ -46,7 +46,7 @@ struct Comparison {
   Reexports reexports;
   std::set<std::string> supplied;  // special members, such as "S::~S", that another writes now and that were compared
   std::vector<Difference> differences;  // with those that only the answers could rule out
-  Questions questions;                  // to put to both versions before comparing again
+  DeferredQueries questions;            // to put to both versions before comparing again
 };
 
 Comparison compare(const Both<const Api*>& apis);

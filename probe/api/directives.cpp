@@ -52,7 +52,7 @@ class DirectiveReader {
     const std::vector<Token> tokens = code_tokens_of(text);
     std::set<std::string_view> tested;
     std::vector<std::string> open;
-    const std::string guard = "! defined " + Guarding(text).guard;
+    const std::string guard = "! defined " + IncludeGuardCheck(text).guard;
     for (const auto& [part, directive] : pieces_of(tokens)) {
       const std::span<const Token> operands = part.subspan(std::min<std::size_t>(2, part.size()));
       if (is_listed(directive, "if ifdef ifndef elif elifdef elifndef else endif")) {

@@ -7,7 +7,7 @@
 
 namespace equiv::probe::api {
 
-Guarding::Guarding(std::string_view header) {
+IncludeGuardCheck::IncludeGuardCheck(std::string_view header) {
   using Words = std::vector<std::string_view>;
   std::string_view first_tested;
   std::string_view last_enclosed;  // the name that the last outermost #if tests, unless a body follows its #endif
@@ -41,8 +41,8 @@ Guarding::Guarding(std::string_view header) {
 
 std::optional<Difference> compare_guards(const std::string& path, const Both<const Tree*>& trees,
                                          const IdentifierIndex& identifiers) {
-  const Guarding was(trees.before->text(path));
-  const Guarding is(trees.after->text(path));
+  const IncludeGuardCheck was(trees.before->text(path));
+  const IncludeGuardCheck is(trees.after->text(path));
   const auto now = [&](const std::string& state) {
     return std::optional(
         edit_to_header(path, {was.guard.empty() ? "has no include guard" : "is guarded by " + was.guard, state}));
@@ -52,7 +52,7 @@ std::optional<Difference> compare_guards(const std::string& path, const Both<con
   // A list for an X macro, or a header with its implementation inside, is meant to be included again.
   if (was.guard.empty() && (!was.has_definitions || was.has_conditions)) return now("is read only once");
   for (const std::string& other : identifiers.files_with(is.guard)) {
-    if (other != path && Guarding(trees.after->text(other)).guard == is.guard)
+    if (other != path && IncludeGuardCheck(trees.after->text(other)).guard == is.guard)
       return now("shares the guard " + is.guard + " with " + other);
   }
   return std::nullopt;

@@ -12,8 +12,8 @@
 
 namespace equiv::probe::api {
 
-struct Guarding {
-  explicit Guarding(std::string_view header);
+struct IncludeGuardCheck {
+  explicit IncludeGuardCheck(std::string_view header);
 
   std::string guard;             // the macro that guards it, else "#pragma once" if it has that, else nothing
   bool has_definitions = false;  // a body or an initialiser, which a second inclusion would define again

@@ -18,7 +18,9 @@ struct FacetEdit {
   bool is_loss() const { return !declarations.after->has(facet); }
 };
 
-Harm lesser_of(Harm one, Harm other) { return one == Harm::Unexplained || other == Harm::None ? other : one; }
+CallerImpact lesser_of(CallerImpact one, CallerImpact other) {
+  return one == CallerImpact::Unexplained || other == CallerImpact::None ? other : one;
+}
 
 bool always(const FacetEdit& /*edit*/) { return true; }
 bool is_gain(const FacetEdit& edit) { return edit.is_gain(); }
@@ -67,7 +69,7 @@ bool steers_resolution(const FacetEdit& edit) {
 struct Rule {
   std::string_view facets;  // their first words
   bool (*explains)(const FacetEdit&);
-  Harm harm = Harm::None;
+  CallerImpact harm = CallerImpact::None;
 };
 
 constexpr Rule kRules[] = {
@@ -99,24 +101,24 @@ constexpr Rule kRules[] = {
     {"copies", has_nothing_to_move},
     // What the engines judge.
     {"body", always},
-    {"noexcept", is_gain, Harm::JudgedWithBody},
-    {"parameter variadic", always, Harm::JudgedWithBody},
-    {"default-argument", is_default_with_body, Harm::JudgedWithBody},
-    {"result", is_of_helper, Harm::JudgedWithBody},
+    {"noexcept", is_gain, CallerImpact::JudgedWithBody},
+    {"parameter variadic", always, CallerImpact::JudgedWithBody},
+    {"default-argument", is_default_with_body, CallerImpact::JudgedWithBody},
+    {"result", is_of_helper, CallerImpact::JudgedWithBody},
 };
 
-Harm harm_of(const FacetEdit& edit) {
-  if (steers_resolution(edit)) return Harm::Unexplained;
-  Harm least = Harm::Unexplained;
+CallerImpact harm_of(const FacetEdit& edit) {
+  if (steers_resolution(edit)) return CallerImpact::Unexplained;
+  CallerImpact least = CallerImpact::Unexplained;
   for (const Rule& rule : kRules) {
     if (is_listed(llvm::StringRef(edit.facet).split(' ').first, rule.facets) && rule.explains(edit))
       least = lesser_of(least, rule.harm);
   }
   // Callers' overriders would no longer match.
   const bool is_overridden = edit.declarations.before->has(kVirtual) && !edit.facet.starts_with("default-argument");
-  if (least != Harm::JudgedWithBody) return least;
-  if (is_overridden && !is_of_helper(edit)) return Harm::Unexplained;
-  return edit.declarations.after->has(kBody) ? Harm::None : least;
+  if (least != CallerImpact::JudgedWithBody) return least;
+  if (is_overridden && !is_of_helper(edit)) return CallerImpact::Unexplained;
+  return edit.declarations.after->has(kBody) ? CallerImpact::None : least;
 }
 
 }  // namespace
@@ -127,18 +129,19 @@ std::string text_of_facet(const Declaration& declaration, const std::string& fac
   return declaration.facets.at(facet).empty() ? name : name + ": " + declaration.facets.at(facet);
 }
 
-std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
-                                                       const Index& newer) {
+std::map<CallerImpact, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
+                                                               const Index& newer) {
   Facets all = was.facets;
   for (const Declaration* is : successors) all.insert(is->facets.begin(), is->facets.end());
-  std::map<Harm, std::vector<std::string>> edited;
+  std::map<CallerImpact, std::vector<std::string>> edited;
   for (const std::string& facet : llvm::make_first_range(all)) {
-    Harm least = Harm::Unexplained;
+    CallerImpact least = CallerImpact::Unexplained;
     for (const Declaration* is : successors) {
       const bool is_same = text_of_facet(was, facet) == text_of_facet(*is, facet);
-      least = lesser_of(least, is_same ? Harm::None : harm_of({{&was, is}, facet, newer.named(was.name).size() > 1}));
+      least = lesser_of(least,
+                        is_same ? CallerImpact::None : harm_of({{&was, is}, facet, newer.named(was.name).size() > 1}));
     }
-    if (least != Harm::None) edited[least].push_back(facet);
+    if (least != CallerImpact::None) edited[least].push_back(facet);
   }
   return edited;
 }

@@ -8,14 +8,14 @@
 namespace equiv::probe::api {
 
 // What is JudgedWithBody is harmless if a source defines the function.
-enum class Harm { None, JudgedWithBody, Unexplained };
+enum class CallerImpact { None, JudgedWithBody, Unexplained };
 
 std::string text_of_facet(const Declaration& declaration, const std::string& facet);
 
 // The facets that are edited and not shown to be harmless. The calls of a function whose signature is gone may be
 // shared among several `successors`.
-std::map<Harm, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
-                                                       const Index& newer);
+std::map<CallerImpact, std::vector<std::string>> edited_facets(const Declaration& was, const Declarations& successors,
+                                                               const Index& newer);
 
 // Whether the two versions of a class do the same in that special member, whoever writes it.
 bool has_same_plain_member(const Both<const Declaration*>& records, const std::string& member);

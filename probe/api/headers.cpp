@@ -7,8 +7,8 @@
 
 #include "core/model/text.h"
 #include "probe/api/guards.h"
+#include "probe/api/listing_conditions.h"
 #include "probe/api/options.h"
-#include "probe/api/provisos.h"
 #include "probe/api/reading.h"
 #include "probe/ast/naming.h"
 #include "probe/program/public_headers.h"
@@ -70,7 +70,7 @@ class HeaderComparer {
       all.reexports.merge(one.reexports);
       all.supplied.merge(one.supplied);
     }
-    for (const Reading& reading : readings_) {
+    for (const ParsedHeader& reading : readings_) {
       weigh_new_macros(reading);
       llvm::append_range(differences_, compare_uses_of_options(reading, trees_, changed_));
     }
@@ -142,17 +142,17 @@ class HeaderComparer {
     const bool drops_includes =
         llvm::any_of(changed_, [&](const std::string& path) { return has_other_includes(path); });
     const auto is_covered = [&](const std::string& path) {
-      return llvm::any_of(readings_, [&](const Reading& reading) {
+      return llvm::any_of(readings_, [&](const ParsedHeader& reading) {
         return reading.has_read(Side::Old, path) && reading.has_read(Side::New, path);
       });
     };
     for (const bool takes_all : {false, true}) {
       const auto is_unread = [&](const std::string& includer) { return unread.contains(includer); };
-      std::vector<std::pair<Reading, bool>> batch;
+      std::vector<std::pair<ParsedHeader, bool>> batch;
       for (const std::string& path : unread) {
         if (takes_all ? !is_covered(path) || drops_includes || changed_.contains(path)
                       : !is_covered(path) && llvm::none_of(identifiers_.includers_of(path), is_unread))
-          batch.emplace_back(Reading{{path, path}}, is_covered(path));
+          batch.emplace_back(ParsedHeader{{path, path}}, is_covered(path));
       }
       parallel_for(batch.size(), jobs_, [&](std::size_t i) {
         auto& [reading, was_covered] = batch[i];
@@ -166,7 +166,7 @@ class HeaderComparer {
     }
   }
 
-  Comparison compare_with_answers(const Reading& reading) const {
+  Comparison compare_with_answers(const ParsedHeader& reading) const {
     if (reading.has_failed()) return {.differences = failure_of(reading)};
     Comparison comparison = compare({&reading.apis.before, &reading.apis.after});
     if (comparison.questions.is_empty()) return comparison;
@@ -175,7 +175,7 @@ class HeaderComparer {
   }
 
   // The engines judge the body that Clang's macros give a function.
-  static std::vector<Difference> unjudged_bodies(const Reading& reading, const Reading& view) {
+  static std::vector<Difference> unjudged_bodies(const ParsedHeader& reading, const ParsedHeader& view) {
     const auto bodies_in = [](const Api& api) {
       std::map<std::string, std::string> bodies;
       for (const Declaration& one : api) {
@@ -196,10 +196,10 @@ class HeaderComparer {
     return found;
   }
 
-  Comparison differences_in(const Reading& reading) const {
+  Comparison differences_in(const ParsedHeader& reading) const {
     Comparison comparison = compare_with_answers(reading);
     if (reading.has_failed()) return comparison;
-    for (const Reading& view : reader_.other_views_of(reading)) {
+    for (const ParsedHeader& view : reader_.other_views_of(reading)) {
       std::vector<Difference> found = compare_with_answers(view).differences;
       if (view.is_as_gcc) llvm::append_range(found, unjudged_bodies(reading, view));
       const char* who = view.is_as_gcc                                      ? "for GCC, "
@@ -208,7 +208,7 @@ class HeaderComparer {
       for (Difference& one : found) {
         const auto is_same = [&](const Difference& known) {
           return (known.entity == one.entity || known.name == one.name) &&
-                 (known.proviso.kind == Proviso::Kind::None || known.proviso.kind == one.proviso.kind);
+                 (known.proviso.kind == ListingCondition::Kind::None || known.proviso.kind == one.proviso.kind);
         };
         one.meanings.before.insert(0, who);
         if (llvm::none_of(comparison.differences, is_same)) comparison.differences.push_back(std::move(one));
@@ -223,7 +223,7 @@ class HeaderComparer {
   }
 
   // No reading shows what a new macro does to a header that callers include after its own.
-  void weigh_new_macros(const Reading& reading) {
+  void weigh_new_macros(const ParsedHeader& reading) {
     std::set<std::string_view> known;
     for (const Declaration& was : reading.apis.before) {
       if (was.kind == Kind::Macro) known.insert(was.name);
@@ -234,11 +234,11 @@ class HeaderComparer {
         differences_.push_back({is.name, "macro", is.file, is.line, {was, now}, is.name});
       };
       for (const std::string& other : identifiers_.files_with(is.name)) {
-        const Guarding old(trees_.before->text(other));
+        const IncludeGuardCheck old(trees_.before->text(other));
         if (reading.has_read(Side::Old, other) && old.undefined.contains(is.name))
           add("undefined again", "left defined");
         if (!reading.has_read(Side::New, other) && old.tested.contains(is.name) &&
-            Guarding(trees_.after->text(other)).tested.contains(is.name) &&
+            IncludeGuardCheck(trees_.after->text(other)).tested.contains(is.name) &&
             is_for_callers(other, *commands_.after, offered_.after) &&
             !identifiers_.readers_of({is.file}).contains(other))
           add("left to callers", "defined, and " + other + " tests it");
@@ -247,7 +247,7 @@ class HeaderComparer {
   }
 
   // One that never compiled, and is not edited, is for another platform.
-  std::vector<Difference> failure_of(const Reading& reading) const {
+  std::vector<Difference> failure_of(const ParsedHeader& reading) const {
     const std::string& path = reading.paths.after;
     if (!reading.error(Side::Old).empty() &&
         have_same_code(trees_.before->text(reading.paths.before), trees_.after->text(path)))
@@ -266,7 +266,7 @@ class HeaderComparer {
   HeaderReader reader_;
   Both<PublicHeaders> offered_;
   Paths changed_;
-  std::deque<Reading> readings_;
+  std::deque<ParsedHeader> readings_;
   std::vector<Difference> differences_;
 };
 

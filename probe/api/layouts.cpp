@@ -7,7 +7,7 @@
 
 #include "core/model/layout.h"
 #include "core/model/text.h"
-#include "probe/api/provisos.h"
+#include "probe/api/listing_conditions.h"
 #include "probe/api/versions.h"
 
 namespace equiv::probe::api {
@@ -37,7 +37,7 @@ bool holds_one_of(const std::set<std::string>& aggregates, std::string_view type
 }
 
 // Its lists are those of its aliases and of what holds it too.
-Proviso proviso_for_lists(const Declaration& record, const Api& api) {
+ListingCondition proviso_for_lists(const Declaration& record, const Api& api) {
   std::set<std::string> types{unqualified(record.name)};
   for (const Declaration& one : api) {
     if (one.kind == Kind::Macro && one.file == record.file && is_positional_list(one)) return {};
@@ -46,7 +46,7 @@ Proviso proviso_for_lists(const Declaration& record, const Api& api) {
          llvm::any_of(one.fields, [&](const Field& field) { return holds_one_of(types, field.type); })))
       types.insert(unqualified(one.name));
   }
-  return {Proviso::Kind::IsListInitialised, std::move(types)};
+  return {ListingCondition::Kind::IsListInitialised, std::move(types)};
 }
 
 class LayoutComparer {

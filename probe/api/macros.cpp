@@ -193,7 +193,7 @@ class MacroReader {
 
 // Each trial has a line of its own. The texts come first, since code with a stray brace takes what follows with it.
 // An argument is itself a macro, to show whether it is expanded before it is quoted or pasted.
-std::string trials_of_macros(const Questions& questions) {
+std::string trials_of_macros(const DeferredQueries& questions) {
   std::string texts = "#define EQUIV_QUOTED(...) #__VA_ARGS__\n#define EQUIV_TEXT(...) EQUIV_QUOTED(__VA_ARGS__)\n";
   for (std::size_t i = 1; i <= kMostArguments; ++i)
     texts += fmt::format("#define EQUIV_WORD_{0} ${0}\n#define EQUIV_OPERAND_{0} equiv_{0} = equiv_{0}\n", i);
@@ -208,7 +208,7 @@ std::string trials_of_macros(const Questions& questions) {
 }
 
 Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Directives& directives,
-                const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
+                const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines) {
   const MacroReader reader(preprocessor, printer, directives, faulty_lines);
   Api macros;
   for (const auto& [word, state] : preprocessor.macros()) {

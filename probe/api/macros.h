@@ -9,10 +9,10 @@
 namespace equiv::probe::api {
 
 // Source to put after the header, which tries each macro that is asked about.
-std::string trials_of_macros(const Questions& questions);
+std::string trials_of_macros(const DeferredQueries& questions);
 
 // `faulty_lines` are those of the trials that do not compile.
 Api read_macros(const clang::Preprocessor& preprocessor, const Printer& printer, const Directives& directives,
-                const Questions& questions, const std::set<std::uint32_t>& faulty_lines);
+                const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines);
 
 }  // namespace equiv::probe::api

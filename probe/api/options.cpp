@@ -51,7 +51,7 @@ bool OptionUses::are_edited(std::string_view option, std::string_view default_va
   });
 }
 
-std::vector<Difference> compare_uses_of_options(const Reading& reading, const Both<const Tree*>& trees,
+std::vector<Difference> compare_uses_of_options(const ParsedHeader& reading, const Both<const Tree*>& trees,
                                                 const Paths& changed) {
   std::set<std::string_view> options;
   for (const Declaration& one : reading.apis.before) {

@@ -26,7 +26,7 @@ class OptionUses {
 };
 
 // For the options of a public header. `changed` has the paths of all changed files.
-std::vector<Difference> compare_uses_of_options(const Reading& reading, const Both<const Tree*>& trees,
+std::vector<Difference> compare_uses_of_options(const ParsedHeader& reading, const Both<const Tree*>& trees,
                                                 const Paths& changed);
 
 }  // namespace equiv::probe::api

@@ -128,7 +128,7 @@ class Resolver {
 }  // namespace
 
 std::string captured_call(const FunctionDecl& added, std::span<const FunctionDecl* const> earlier,
-                          const Questions& questions, clang::Sema& sema, const Printer& printer) {
+                          const DeferredQueries& questions, clang::Sema& sema, const Printer& printer) {
   if (added.isTemplated()) {
     const std::string signature = signature_of(added, printer);
     const auto is_rival = [&](const FunctionDecl* rival) {

@@ -12,6 +12,6 @@ namespace equiv::probe::api {
 
 // The arguments of such a call, as in "(const char[2])"; empty if there is none.
 std::string captured_call(const clang::FunctionDecl& added, std::span<const clang::FunctionDecl* const> earlier,
-                          const Questions& questions, clang::Sema& sema, const Printer& printer);
+                          const DeferredQueries& questions, clang::Sema& sema, const Printer& printer);
 
 }  // namespace equiv::probe::api

@@ -26,7 +26,7 @@ std::set<std::string> macros_handed_on(const CompileCommands& commands) {
   return names;
 }
 
-Api api_in(const UnitIndex& index, const Reading& reading, Side side) {
+Api api_in(const UnitIndex& index, const ParsedHeader& reading, Side side) {
   Api api = deserialise(index.api);
   for (Declaration& declaration : api) {
     if (!reading.is_through_source || declaration.file == reading.paths[side]) continue;
@@ -47,7 +47,7 @@ HeaderReader::HeaderReader(const Both<const CompileCommands*>& commands, const B
 }
 
 std::shared_ptr<const UnitIndex> HeaderReader::parse(Side side, const CompileCommand& compile_command,
-                                                     const Questions& questions, bool is_as_gcc) const {
+                                                     const DeferredQueries& questions, bool is_as_gcc) const {
   return indexer_.parse_once(
       commands_[side]->tree(), compile_command, (is_as_gcc ? "api for GCC " : "api ") + serialise(questions), [&] {
         return parse_as_caller(
@@ -58,22 +58,22 @@ std::shared_ptr<const UnitIndex> HeaderReader::parse(Side side, const CompileCom
       });
 }
 
-Reading HeaderReader::read(const Both<std::string>& paths, bool may_use_source) const {
-  Reading reading{paths};
+ParsedHeader HeaderReader::read(const Both<std::string>& paths, bool may_use_source) const {
+  ParsedHeader reading{paths};
   read_alone(reading);
   if (may_use_source && !reading.error(Side::Old).empty()) read_through_source(reading);
   if (!reading.has_failed()) reading.apis = apis_in(reading.indexes, reading);
   return reading;
 }
 
-std::optional<Both<Api>> HeaderReader::answers_to(const Questions& questions, const Reading& reading) const {
+std::optional<Both<Api>> HeaderReader::answers_to(const DeferredQueries& questions, const ParsedHeader& reading) const {
   const auto answered =
       for_both([&](Side side) { return parse(side, *reading.commands[side], questions, reading.is_as_gcc); });
   if (!answered.before->error.empty() || !answered.after->error.empty()) return std::nullopt;
   return apis_in(answered, reading);
 }
 
-CompileCommand HeaderReader::command_for(Side side, const Reading& reading, unsigned repairs) const {
+CompileCommand HeaderReader::command_for(Side side, const ParsedHeader& reading, unsigned repairs) const {
   const std::string& header = reading.paths[side];
   CompileCommand compile_command =
       commands_[side]->command_for(header, repairs, commands_[side]->macros_for_users(header));
@@ -81,7 +81,7 @@ CompileCommand HeaderReader::command_for(Side side, const Reading& reading, unsi
   return compile_command;
 }
 
-void HeaderReader::read_alone(Reading& reading) const {
+void HeaderReader::read_alone(ParsedHeader& reading) const {
   const BestAttempt best =
       best_attempt([&](Side side, unsigned repairs) { return parse(side, command_for(side, reading, repairs), {}); });
   reading.repairs = best.repairs();
@@ -97,7 +97,7 @@ CompileCommand HeaderReader::command_of(Side side, const UnitIndex& source) cons
   return compile_command;
 }
 
-void HeaderReader::read_through_source(Reading& reading) const {
+void HeaderReader::read_through_source(ParsedHeader& reading) const {
   reading.is_through_source = true;
   for (const Side side : kSides) {
     const auto reader = llvm::find_if(units_[side], [&](const auto& index) {
@@ -125,7 +125,8 @@ void HeaderReader::look_up_plain_member(Side side, Declaration& record, const st
   }
 }
 
-Both<Api> HeaderReader::apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const Reading& reading) const {
+Both<Api> HeaderReader::apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes,
+                                const ParsedHeader& reading) const {
   auto apis = for_both([&](Side side) { return api_in(*indexes[side], reading, side); });
   for (const Side side : kSides) {
     for (Declaration& record : apis[side]) {
@@ -142,7 +143,7 @@ Both<Api> HeaderReader::apis_in(const Both<std::shared_ptr<const UnitIndex>>& in
   return apis;
 }
 
-std::vector<Reading> HeaderReader::other_views_of(const Reading& reading) const {
+std::vector<ParsedHeader> HeaderReader::other_views_of(const ParsedHeader& reading) const {
   const auto says = [&](std::string_view word) {
     return llvm::any_of(kSides, [&](Side side) {
       return llvm::any_of(llvm::make_first_range(reading.indexes[side]->unit.sources), [&](const std::string& path) {
@@ -150,7 +151,7 @@ std::vector<Reading> HeaderReader::other_views_of(const Reading& reading) const 
       });
     });
   };
-  std::vector<Reading> views;
+  std::vector<ParsedHeader> views;
   if (says("__clang") || says("__GNUC"))
     views.push_back({.paths = reading.paths,
                      .commands = reading.commands,
@@ -163,21 +164,22 @@ std::vector<Reading> HeaderReader::other_views_of(const Reading& reading) const 
   }
   if (!reading.is_through_source &&
       commands_.before->tree().text(reading.paths.before) != commands_.after->tree().text(reading.paths.after)) {
-    Reading view{.paths = reading.paths, .commands = reading.commands};
+    ParsedHeader view{.paths = reading.paths, .commands = reading.commands};
     const auto had_any = for_both(
         [&](Side side) { return drop_private_flags(commands_[side]->setup(), view.commands[side]->unit.flags); });
     if ((had_any.before || had_any.after) && parse(Side::Old, *view.commands.before, {})->error.empty())
       views.push_back(std::move(view));
   }
-  for (Reading& view : views) {
+  for (ParsedHeader& view : views) {
     view.indexes = for_both([&](Side side) { return parse(side, *view.commands[side], {}, view.is_as_gcc); });
     if (!view.has_failed()) view.apis = apis_in(view.indexes, view);
   }
   // A header that never compiled in the other language has no callers there, unless it says that it is meant for
   // both.
   const bool is_for_both = says("ifdef __cplusplus") || says("defined(__cplusplus)");
-  std::erase_if(views,
-                [&](const Reading& view) { return !view.error(Side::Old).empty() && !view.is_as_gcc && !is_for_both; });
+  std::erase_if(views, [&](const ParsedHeader& view) {
+    return !view.error(Side::Old).empty() && !view.is_as_gcc && !is_for_both;
+  });
   return views;
 }
 

@@ -8,7 +8,7 @@
 
 namespace equiv::probe::api {
 
-struct Reading {
+struct ParsedHeader {
   Both<std::string> paths;  // they differ only where two files are compared on their own
   Both<std::optional<CompileCommand>> commands;
   Both<std::shared_ptr<const UnitIndex>> indexes;
@@ -32,22 +32,22 @@ class HeaderReader {
   // The macros that only the other version hands to users. Each version is read without them.
   const Both<std::vector<std::string>>& withheld() const { return withheld_; }
 
-  Reading read(const Both<std::string>& paths, bool may_use_source) const;
+  ParsedHeader read(const Both<std::string>& paths, bool may_use_source) const;
 
   // As callers in the other language read it, those who compile with GCC, and those who lack the build's private flags.
-  std::vector<Reading> other_views_of(const Reading& reading) const;
+  std::vector<ParsedHeader> other_views_of(const ParsedHeader& reading) const;
 
   // From a second parse; nothing if that fails.
-  std::optional<Both<Api>> answers_to(const Questions& questions, const Reading& reading) const;
+  std::optional<Both<Api>> answers_to(const DeferredQueries& questions, const ParsedHeader& reading) const;
 
  private:
-  std::shared_ptr<const UnitIndex> parse(Side side, const CompileCommand& compile_command, const Questions& questions,
-                                         bool is_as_gcc = false) const;
-  CompileCommand command_for(Side side, const Reading& reading, unsigned repairs) const;
+  std::shared_ptr<const UnitIndex> parse(Side side, const CompileCommand& compile_command,
+                                         const DeferredQueries& questions, bool is_as_gcc = false) const;
+  CompileCommand command_for(Side side, const ParsedHeader& reading, unsigned repairs) const;
   CompileCommand command_of(Side side, const UnitIndex& source) const;
-  void read_alone(Reading& reading) const;
-  void read_through_source(Reading& reading) const;
-  Both<Api> apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const Reading& reading) const;
+  void read_alone(ParsedHeader& reading) const;
+  void read_through_source(ParsedHeader& reading) const;
+  Both<Api> apis_in(const Both<std::shared_ptr<const UnitIndex>>& indexes, const ParsedHeader& reading) const;
   void look_up_plain_member(Side side, Declaration& record, const std::string& member) const;
 
   Both<const CompileCommands*> commands_;

@@ -115,7 +115,7 @@ std::vector<std::string> uses_of(const clang::FunctionDecl& function, const Prin
                                                                                                     : Texts();
 }
 
-std::string trials_of_uses(const Questions& questions) {
+std::string trials_of_uses(const DeferredQueries& questions) {
   if (questions.uses.empty()) return "";
   std::string text = "#ifdef __cplusplus\n";
   // The old header need not have included what its callers do.
@@ -135,7 +135,7 @@ std::string trials_of_uses(const Questions& questions) {
   return text + "}\n#endif\n";
 }
 
-Api read_uses(const Questions& questions, const std::set<std::uint32_t>& faulty_lines) {
+Api read_uses(const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines) {
   Api answers;
   std::uint32_t line = kFirstLine;
   for (const std::string& use : questions.uses) {

@@ -12,9 +12,9 @@ std::vector<std::string> uses_of(const clang::FunctionDecl& function, const Prin
 
 // Source to put after the header, which tries each use that is asked about. Its lines are numbered from a start of
 // their own.
-std::string trials_of_uses(const Questions& questions);
+std::string trials_of_uses(const DeferredQueries& questions);
 
 // `faulty_lines` are those of the trials that do not compile. Such a use has no meaning.
-Api read_uses(const Questions& questions, const std::set<std::uint32_t>& faulty_lines);
+Api read_uses(const DeferredQueries& questions, const std::set<std::uint32_t>& faulty_lines);
 
 }  // namespace equiv::probe::api

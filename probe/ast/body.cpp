@@ -11,7 +11,7 @@
 #include <clang/Lex/Lexer.h>
 
 #include "core/system/toolchain.h"
-#include "probe/ast/ingredients.h"
+#include "probe/ast/macro_and_type_uses.h"
 #include "probe/ast/shapes.h"
 #include "probe/ast/syntax.h"
 

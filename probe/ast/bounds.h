@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "probe/ast/factors.h"
+#include "probe/ast/index_factors.h"
 
 namespace equiv::probe {
 

@@ -226,7 +226,7 @@ void Instantiator::note_error(const std::string& message, std::optional<std::uin
 }
 
 void Instantiator::note_definition(const clang::Decl& declaration) {
-  if (sema_ != nullptr) demands_.emplace(&declaration, Demand::Consequence);
+  if (sema_ != nullptr) demands_.emplace(&declaration, EmissionReason::Consequence);
 }
 
 void Instantiator::run(const Context& context) {
@@ -247,7 +247,7 @@ void Instantiator::run(const Context& context) {
     for (auto [pattern, end] = patterns.equal_range(request.pattern); pattern != end && made == nullptr; ++pattern)
       made = Attempt(*this, request).instantiate(*pattern->second);
     if (made != nullptr) {
-      demands_[made] = Demand::Request;
+      demands_[made] = EmissionReason::Request;
       continue;
     }
     context.index.refusals[request] = error_.empty() ? "the arguments do not fit the template" : error_;

@@ -18,7 +18,7 @@
 
 namespace equiv::probe {
 
-using Demands = std::map<const clang::Decl*, Demand>;  // of the functions that the library does not ask for
+using Demands = std::map<const clang::Decl*, EmissionReason>;  // of the functions that the library does not ask for
 
 class Instantiator {
  public:

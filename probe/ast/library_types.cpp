@@ -11,16 +11,16 @@ namespace {
 
 using Instance = clang::ClassTemplateSpecializationDecl;
 
-std::optional<Family> family_of(std::string_view name) {
-  static constexpr std::pair<Family, std::string_view> kMembers[] = {
-      {Family::Text, "basic_string"},
-      {Family::Vector, "vector"},
-      {Family::View, "basic_string_view span initializer_list"},
-      {Family::Nodes, "deque list forward_list set multiset map multimap"},
-      {Family::Hashed, "unordered_set unordered_multiset unordered_map unordered_multimap"},
-      {Family::Optional, "optional"},
-      {Family::Owner, "unique_ptr"},
-      {Family::Sharer, "shared_ptr"},
+std::optional<ContainerFamily> family_of(std::string_view name) {
+  static constexpr std::pair<ContainerFamily, std::string_view> kMembers[] = {
+      {ContainerFamily::Text, "basic_string"},
+      {ContainerFamily::Vector, "vector"},
+      {ContainerFamily::View, "basic_string_view span initializer_list"},
+      {ContainerFamily::Nodes, "deque list forward_list set multiset map multimap"},
+      {ContainerFamily::Hashed, "unordered_set unordered_multiset unordered_map unordered_multimap"},
+      {ContainerFamily::Optional, "optional"},
+      {ContainerFamily::Owner, "unique_ptr"},
+      {ContainerFamily::Sharer, "shared_ptr"},
   };
   const auto* found = std::ranges::find_if(kMembers, [&](const auto& entry) { return is_listed(name, entry.second); });
   return found != std::end(kMembers) ? std::optional(found->first) : std::nullopt;
@@ -46,15 +46,15 @@ clang::QualType member_type(const Instance& instance, llvm::StringRef name) {
   return alias != nullptr ? alias->getUnderlyingType() : clang::QualType();
 }
 
-layout::Kind container_of(const Instance& instance, Family family, ShapeReader& reader) {
+layout::Kind container_of(const Instance& instance, ContainerFamily family, ShapeReader& reader) {
   const clang::TemplateArgumentList& arguments = instance.getTemplateArgs();
   const clang::QualType first = arguments[0].getAsType();
   if (is_smart_pointer(family) && first->isArrayType()) return layout::Unknown();
   const clang::QualType value =
-      is_smart_pointer(family) || family == Family::View ? first : member_type(instance, "value_type");
+      is_smart_pointer(family) || family == ContainerFamily::View ? first : member_type(instance, "value_type");
   layout::Container container{family, reader.shape_of(value.isNull() ? first : value)};
   const bool is_span = instance.getName() == "span";
-  container.points_to_const = family == Family::View && (!is_span || first.isConstQualified());
+  container.points_to_const = family == ContainerFamily::View && (!is_span || first.isConstQualified());
   if (is_span && !arguments[1].getAsIntegral().isAllOnes())
     container.count = arguments[1].getAsIntegral().getZExtValue();
   return container;
@@ -63,7 +63,7 @@ layout::Kind container_of(const Instance& instance, Family family, ShapeReader& 
 // Unknown, if it is of a variety that equiv does not know.
 layout::Kind kind_of(const Instance& instance, ShapeReader& reader) {
   const std::string_view name = instance.getName();
-  if (const std::optional<Family> family = family_of(name)) return container_of(instance, *family, reader);
+  if (const std::optional<ContainerFamily> family = family_of(name)) return container_of(instance, *family, reader);
   if (is_listed(name, kRecords)) {
     return layout::Record{.fields = reader.fields_of(*instance.getDefinition()),
                           .unit = unit_of(instance.getASTContext().getRecordType(&instance))};

@@ -10,8 +10,8 @@
 
 #include "core/system/digest.h"
 #include "core/system/memo.h"
-#include "probe/ast/mentions.h"
 #include "probe/ast/syntax.h"
+#include "probe/ast/template_references.h"
 #include "probe/tree/lexer.h"
 #include "probe/unit/template_guesses.h"
 
@@ -346,7 +346,7 @@ std::string pattern_symbol(const clang::NamedDecl& declaration) {
 void add_pattern_symbols(const Context& context, const std::vector<const clang::NamedDecl*>& patterns,
                          const std::vector<const clang::NamedDecl*>& declarations, const Instances& instances) {
   if (patterns.empty()) return;
-  Mentions mentions(declarations);
+  TemplateReferences mentions(declarations);
 
   // Declarations that share a name, such as partial specialisations, share a symbol.
   std::map<std::string, std::pair<std::string, std::set<std::string_view>>> texts_and_references;

@@ -114,7 +114,7 @@ class Reader {
     for (const Stmt* part : code_of(function)) read(part);
   }
 
-  ir::Unordered result() && { return {std::move(expressions_), {globals_.begin(), globals_.end()}}; }
+  ir::UnsequencedOperands result() && { return {std::move(expressions_), {globals_.begin(), globals_.end()}}; }
 
  private:
   void find_shared_locals(const Stmt* code) {
@@ -150,7 +150,7 @@ class Reader {
       }
     }
     if (written.empty() && llvm::all_of(operands, [](const Operand& operand) { return operand.calls.empty(); })) return;
-    ir::Unordered::Expression expression{.what = std::move(what)};
+    ir::UnsequencedOperands::Expression expression{.what = std::move(what)};
     const llvm::ArrayRef callees(callees_);
     expression.earlier_calls = llvm::count_if(callees.take_front(earlier), [&](const auto& callee) {
       return llvm::is_contained(callees.drop_front(earlier), callee);
@@ -256,13 +256,13 @@ class Reader {
   llvm::UniqueVector<const clang::Decl*> locals_;
   llvm::UniqueVector<const llvm::GlobalValue*> globals_;
   std::vector<std::optional<std::uint32_t>> callees_;  // of each call so far
-  std::vector<ir::Unordered::Expression> expressions_;
+  std::vector<ir::UnsequencedOperands::Expression> expressions_;
 };
 
 }  // namespace
 
 void note_unordered(const Context& context, const clang::FunctionDecl& function, llvm::Function& code) {
-  const ir::Unordered unordered = Reader(context, function, code).result();
+  const ir::UnsequencedOperands unordered = Reader(context, function, code).result();
   if (!unordered.expressions.empty()) ir::set_unordered(code, unordered);
 }
 

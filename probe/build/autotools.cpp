@@ -9,7 +9,7 @@ namespace equiv::probe {
 namespace {
 
 // A configure script's own words come last, and name the package that it lacks.
-std::string first_error(const Completion& completion, const std::string& program) {
+std::string first_error(const ProcessResult& completion, const std::string& program) {
   for (const llvm::StringRef line : split(completion.errors, '\n')) {
     if (line.contains("error: ") || line.contains("syntax error") || line.starts_with("Can't exec")) return line.str();
   }
@@ -36,7 +36,7 @@ Build read_autotools(const Snapshot& files, const ToolRequest& request) {
   const fs::path script =
       build_file_of(BuildSystem::Autotools, files, request.home).value_or("configure.ac").replace_extension();
   const fs::path folder = (workspace.source() / script).parent_path();
-  const Completion made = workspace.run({"/usr/bin/env", "autoreconf", "--force", "--install"}, folder);
+  const ProcessResult made = workspace.run({"/usr/bin/env", "autoreconf", "--force", "--install"}, folder);
   // A release brings its own script.
   if (!made.succeeded() && !files.entries.contains(script))
     workspace.fail(made.code == 127 ? "autoreconf is not installed" : first_error(made, "autoreconf"));
@@ -44,7 +44,8 @@ Build read_autotools(const Snapshot& files, const ToolRequest& request) {
   Flags arguments{"/bin/sh", "./configure", "--disable-dependency-tracking", "--disable-silent-rules"};
   append(arguments, request.options);
   Flags fallbacks;
-  for (Completion last = workspace.run(arguments, folder); !last.succeeded(); last = workspace.run(arguments, folder)) {
+  for (ProcessResult last = workspace.run(arguments, folder); !last.succeeded();
+       last = workspace.run(arguments, folder)) {
     const Switches switches = switches_in(workspace.run({"/bin/sh", "./configure", "--help"}, folder).output);
     const std::string error = last.errors.substr(std::min(last.errors.find("error: "), last.errors.size()));
     const auto fallback = fallback_for(error, switches, arguments, workspace, folder);

@@ -96,7 +96,7 @@ cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL equiv_add_users)
 )cmake";
 
 // "CMake Error at CMakeLists.txt:3 (message):" and the indented paragraphs below it, as one line.
-std::string first_error(const Completion& completion) {
+std::string first_error(const ProcessResult& completion) {
   const std::size_t start = completion.errors.find("CMake Error");
   if (start == std::string::npos)
     return completion.errors.empty() ? "cmake " + completion.describe() : completion.errors;
@@ -173,7 +173,7 @@ Flags configure(const Workspace& workspace, const fs::path& lists, const Flags& 
   for (Flags fallbacks;;) {
     Flags arguments = command;
     append(arguments, user_options);
-    const Completion completion = workspace.run(arguments, workspace.source());
+    const ProcessResult completion = workspace.run(arguments, workspace.source());
     if (completion.succeeded()) {
       require_used(user_options, completion.errors, workspace);
       return fallbacks;

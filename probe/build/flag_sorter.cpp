@@ -208,7 +208,7 @@ bool works_here(const Flags& flags, Language language) {
                   .input = "void f() {}"};
   append(command.arguments, flags);
   return answers.get(fmt::to_string(fmt::join(command.arguments, "\n")), [command] {
-    const Completion completion = run(command);
+    const ProcessResult completion = run(command);
     return completion.succeeded() && !needs_missing_instructions(completion.output);
   });
 }

@@ -297,7 +297,7 @@ Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs:
     return workspace.run(arguments, folder);
   };
 
-  const Completion first = dry_run({});
+  const ProcessResult first = dry_run({});
   Transcript transcript(workspace, folder, first.output);
   for (const Flags& goals :
        {Flags{"all", "lib", "libs", "library", "static", "shared", "build"}, Flags{"test", "tests", "check"}}) {
@@ -321,7 +321,7 @@ Build read_makefile(const Workspace& workspace, const Snapshot& files, const fs:
   // After the generated files are collected, since even a dry run may write. One that fails may have shown only some of
   // the headers; it does where a sub-make needs a library of another's, which Automake's second goal does not.
   for (const char* goal : {"install", "install-data"}) {
-    const Completion installing = dry_run({goal});
+    const ProcessResult installing = dry_run({goal});
     if (!installing.succeeded()) continue;
     account.installed = Transcript(workspace, folder, installing.output).copied_beyond(transcript);
     break;

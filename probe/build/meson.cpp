@@ -60,7 +60,7 @@ Switches switches_of(const Snapshot& files, const fs::path& folder) {
   return switches;
 }
 
-std::string first_error(const Completion& completion) {
+std::string first_error(const ProcessResult& completion) {
   const std::string said = completion.output + completion.errors;
   for (const llvm::StringRef line : split(said, '\n')) {
     if (line.contains("ERROR: ") || line.contains(": error: ")) return line.str();
@@ -90,7 +90,7 @@ Configured configure(const Workspace& workspace, const Snapshot& files, const fs
   for (Flags fallbacks;;) {
     Flags arguments = command;
     append(arguments, user_options);
-    const Completion completion = workspace.run(arguments, folder);
+    const ProcessResult completion = workspace.run(arguments, folder);
     if (completion.succeeded()) return {completion.output, fallbacks};
     if (!without_tests.empty()) {
       append(command, std::exchange(without_tests, {}));

@@ -154,7 +154,7 @@ void Workspace::admit(const fs::path& program) {
   }
 }
 
-Completion Workspace::run_within(Seconds span, const Flags& arguments, const fs::path& directory) const {
+ProcessResult Workspace::run_within(Seconds span, const Flags& arguments, const fs::path& directory) const {
   Command command = command_;
   command.arguments = arguments;
   command.directory = directory;
@@ -163,13 +163,13 @@ Completion Workspace::run_within(Seconds span, const Flags& arguments, const fs:
   try {
     return equiv::run(command);
   } catch (const SetupError& error) {
-    return {.how = Completion::How::Exited, .code = 127, .errors = error.what()};
+    return {.how = ProcessResult::How::Exited, .code = 127, .errors = error.what()};
   }
 }
 
-Completion Workspace::run(const Flags& arguments, const fs::path& directory) const {
-  Completion completion = run_within(kLongestRun, arguments, directory);
-  if (completion.how != Completion::How::Exited) fail(fmt::format("{} {}", name_of(system_), completion.describe()));
+ProcessResult Workspace::run(const Flags& arguments, const fs::path& directory) const {
+  ProcessResult completion = run_within(kLongestRun, arguments, directory);
+  if (completion.how != ProcessResult::How::Exited) fail(fmt::format("{} {}", name_of(system_), completion.describe()));
   return completion;
 }
 

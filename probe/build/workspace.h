@@ -31,7 +31,7 @@ class Workspace {
   fs::path build() const { return root_ / "build"; }
 
   // Throws Blocked if it runs out of time or memory.
-  Completion run(const Flags& arguments, const fs::path& directory) const;
+  ProcessResult run(const Flags& arguments, const fs::path& directory) const;
 
   // For a step that the build can be read without: it gets little time, and may fail.
   void attempt(const Flags& arguments, const fs::path& directory) const;
@@ -50,7 +50,7 @@ class Workspace {
   [[noreturn]] void fail(std::string_view error) const;
 
  private:
-  Completion run_within(Seconds span, const Flags& arguments, const fs::path& directory) const;
+  ProcessResult run_within(Seconds span, const Flags& arguments, const fs::path& directory) const;
   void copy(const Snapshot& files);
   void leave_room_for_submodules(const Snapshot& files);
   void prepare_command();

@@ -183,11 +183,11 @@ const std::vector<const ApiIndex::Copies*>& ApiIndex::sharers_of(const Node& glo
   return known->second;
 }
 
-Surroundings ApiIndex::around(const Node& entry, const std::set<const Callable*>& sharers) const {
+RelatedApi ApiIndex::around(const Node& entry, const std::set<const Callable*>& sharers) const {
   return around_all({&entry}, sharers);
 }
 
-std::vector<Surroundings> ApiIndex::around_each(const std::vector<const Node*>& entries) const {
+std::vector<RelatedApi> ApiIndex::around_each(const std::vector<const Node*>& entries) const {
   std::map<std::tuple<const UnitIndex*, Function::Kind, std::string, bool, std::string>, std::vector<const Node*>>
       groups;
   for (const Node* entry : entries) {
@@ -197,16 +197,16 @@ std::vector<Surroundings> ApiIndex::around_each(const std::vector<const Node*>& 
             is_scoped ? scope_of(function) : ""}]
         .push_back(entry);
   }
-  std::vector<Surroundings> all;
+  std::vector<RelatedApi> all;
   for (const auto& [key, group] : groups) all.push_back(around_all(group, {}));
   return all;
 }
 
-Surroundings ApiIndex::around_all(const std::vector<const Node*>& entries,
-                                  const std::set<const Callable*>& sharers) const {
+RelatedApi ApiIndex::around_all(const std::vector<const Node*>& entries,
+                                const std::set<const Callable*>& sharers) const {
   const Node& entry = *entries.front();
   const Function& judged = entry.definition->function;
-  Surroundings found;
+  RelatedApi found;
   if (judged.kind != Function::Kind::Free && judged.kind != Function::Kind::Method) return found;
   std::deque<std::pair<std::string, int>> types;  // those still to look at, each with its ring
   const auto add_type = [&](const std::string& name, int ring) {

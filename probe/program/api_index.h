@@ -19,7 +19,7 @@ struct Callable {
   const Node* node = nullptr;  // null if it has no code of its own
 };
 
-struct Surroundings {
+struct RelatedApi {
   std::vector<const Callable*> callables;  // the nearest first
   std::set<const Callable*> share_state;
   std::set<std::string> types;
@@ -32,9 +32,9 @@ class ApiIndex {
   ApiIndex(const Tree& tree, const UnitIndexes& units, const Graph& graph);
 
   // `sharers` are the other version's functions that share its state. Callers still make those calls.
-  Surroundings around(const Node& entry, const std::set<const Callable*>& sharers = {}) const;
+  RelatedApi around(const Node& entry, const std::set<const Callable*>& sharers = {}) const;
   // At least all that is around any of them, at far less cost than one by one.
-  std::vector<Surroundings> around_each(const std::vector<const Node*>& entries) const;
+  std::vector<RelatedApi> around_each(const std::vector<const Node*>& entries) const;
 
  private:
   using Copies = std::vector<Callable>;  // one for each unit that has the function
@@ -49,7 +49,7 @@ class ApiIndex {
   };
 
   // The entries are alike in what they may be used with.
-  Surroundings around_all(const std::vector<const Node*>& entries, const std::set<const Callable*>& sharers) const;
+  RelatedApi around_all(const std::vector<const Node*>& entries, const std::set<const Callable*>& sharers) const;
   void add(const Copies& copies);
   const std::vector<const Copies*>& sharers_of(const Node& global) const;
 

@@ -156,7 +156,7 @@ class Borrower {
     }
   }
 
-  UnitIndex borrow(const std::vector<Loan>& loans) && {
+  UnitIndex borrow(const std::vector<BorrowedSignature>& loans) && {
     std::map<std::string, const Node*> lenders;
     for (const auto& [borrower, lender] : loans) lenders[borrower->symbol->name] = lender;
     const ShapeId undescribed = index_.shapes.size();
@@ -263,7 +263,8 @@ class Borrower {
 
 }  // namespace
 
-UnitIndex with_borrowed_shapes(const UnitIndex& ir, const Program& lender, const std::vector<Loan>& loans) {
+UnitIndex with_borrowed_shapes(const UnitIndex& ir, const Program& lender,
+                               const std::vector<BorrowedSignature>& loans) {
   return Borrower(ir, lender).borrow(loans);
 }
 

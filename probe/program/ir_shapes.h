@@ -9,13 +9,13 @@
 
 namespace equiv::probe {
 
-struct Loan {
+struct BorrowedSignature {
   const Node* borrower = nullptr;
   const Node* lender = nullptr;
 };
 
 // The same unit with the lenders' shapes. Of two loans to one function, the later counts.
-UnitIndex with_borrowed_shapes(const UnitIndex& ir, const Program& lender, const std::vector<Loan>& loans);
+UnitIndex with_borrowed_shapes(const UnitIndex& ir, const Program& lender, const std::vector<BorrowedSignature>& loans);
 
 // Why a function of such a unit could not borrow its partner's shapes, and so cannot be judged.
 std::optional<Obstacle> obstacle_to_loan(const Node& node);

@@ -38,7 +38,7 @@ std::unique_ptr<llvm::Module> parse_module(const std::string& bytes, const std::
 
 // LLVM's readers end the process on some bad input, so a child meets it first. Returns it as bitcode for this target.
 std::string read_in_child(const std::string& bytes, const std::string& path) {
-  const Completion completion =
+  const ProcessResult completion =
       run({.arguments = {toolchain::clang(), "-x", "ir", "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-w",
                          "-fno-crash-diagnostics", "-fno-caret-diagnostics", "-o", "-", "-"},
            .input = bytes,

@@ -7,7 +7,7 @@
 #include "core/model/layout.h"
 #include "core/model/text.h"
 #include "core/system/timing.h"
-#include "probe/program/clashes.h"
+#include "probe/program/duplicate_symbols.h"
 #include "probe/program/graph.h"
 #include "probe/program/program.h"
 #include "probe/tree/lexer.h"
@@ -251,7 +251,7 @@ class Explorer {
     std::ranges::copy_if(affected, std::back_inserter(entries),
                          [](const Node* node) { return node->definition != nullptr; });
     Nodes api_functions;
-    for (const Surroundings& surroundings : api_index.around_each(entries)) {
+    for (const RelatedApi& surroundings : api_index.around_each(entries)) {
       for (const std::string& type : surroundings.types) needs.add_type(type);
       for (const Callable* callable : surroundings.callables) {
         if (callable->node != nullptr) api_functions.insert(callable->node);

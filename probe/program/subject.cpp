@@ -30,7 +30,7 @@ class UseSolver {
       // Callees first, so that few rounds are needed.
       for (const Node* node : reach | std::views::reverse) {
         if (node->definition == nullptr) continue;
-        for (const Forwarding& forwarding : node->definition->forwardings) grew |= pass_back(*node, forwarding);
+        for (const ForwardedPointer& forwarding : node->definition->forwardings) grew |= pass_back(*node, forwarding);
       }
     }
   }
@@ -39,7 +39,7 @@ class UseSolver {
   std::map<std::string, PointerUse> fields;
 
  private:
-  bool pass_back(const Node& caller, const Forwarding& forwarding) {
+  bool pass_back(const Node& caller, const ForwardedPointer& forwarding) {
     const PointerUse learnt = in_callers_terms(caller, forwarding, use_in_callee(caller, forwarding));
     const PointerSource& source = forwarding.source;
     PointerUse& known = source.field.empty() ? parameters[&caller].at(source.parameter) : fields[source.field];
@@ -48,7 +48,7 @@ class UseSolver {
     return known != before;
   }
 
-  PointerUse use_in_callee(const Node& caller, const Forwarding& forwarding) const {
+  PointerUse use_in_callee(const Node& caller, const ForwardedPointer& forwarding) const {
     const std::vector<const Node*> callees = graph_.resolve(*caller.index, forwarding.callee);
     const auto callee = callees.size() == 1 ? parameters.find(callees.front()) : parameters.end();
     if (callee != parameters.end() && forwarding.position < callee->second.size())
@@ -59,9 +59,9 @@ class UseSolver {
     return unknown;
   }
 
-  static PointerUse in_callers_terms(const Node& caller, const Forwarding& forwarding, const PointerUse& use) {
+  static PointerUse in_callers_terms(const Node& caller, const ForwardedPointer& forwarding, const PointerUse& use) {
     PointerUse learnt = use.seen_by_caller(forwarding.is_shifted, forwarding.bounds);
-    for (const Forwarding& beside : caller.definition->forwardings) {
+    for (const ForwardedPointer& beside : caller.definition->forwardings) {
       if (beside.call != forwarding.call || beside.source == forwarding.source) continue;
       if (!beside.source.field.empty() || !forwarding.source.field.empty()) continue;
       if (use.ordered_with.contains(beside.position)) learnt.ordered_with.insert(beside.source.parameter);

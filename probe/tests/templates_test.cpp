@@ -67,7 +67,8 @@ TEST_P(Instantiations, AreThePlausibleOnesThatCompile) {
   const probe::Program program(tree, versions.front().units);
   std::vector<std::string> requested;
   for (const probe::Node* node : program.entries()) {
-    if (node->definition->demand == probe::Demand::Request) requested.push_back(node->definition->function.signature);
+    if (node->definition->demand == probe::EmissionReason::Request)
+      requested.push_back(node->definition->function.signature);
   }
   EXPECT_THAT(requested, ::testing::UnorderedElementsAreArray(GetParam().requested));
 }

@@ -15,7 +15,7 @@ using TemplateArguments = std::vector<std::string>;
 using Alternatives = std::vector<TemplateArguments>;
 
 // A public function that has no code until it is given template arguments, its own or its class's.
-struct Generic {
+struct UninstantiatedTemplate {
   std::string pattern;  // the symbol of its text
   std::string name;     // of the innermost template, which for most members is their class
   std::string path;     // how callers name that template
@@ -31,7 +31,7 @@ struct Instantiation {
 };
 
 // Why a unit has code for a function.
-enum class Demand : std::uint8_t {
+enum class EmissionReason : std::uint8_t {
   Library,
   Request,      // equiv asked for that instantiation
   Consequence,  // only what equiv asked for needs it

@@ -67,8 +67,8 @@ EQUIV_PACKED_FIELDS(Symbol::IndirectCall, kind, type, slot)
 EQUIV_PACKED_FIELDS(Symbol, name, linkage, digest, references, call_type, indirect_calls, slots, section, is_mutable,
                     is_explicit_instantiation, is_anonymous, has_assembly)
 EQUIV_PACKED_FIELDS(PointerSource, parameter, field)
-EQUIV_PACKED_FIELDS(Forwarding, source, callee, call, position, is_shifted, bounds)
-EQUIV_PACKED_FIELDS(Generic, pattern, name, path, file, guesses)
+EQUIV_PACKED_FIELDS(ForwardedPointer, source, callee, call, position, is_shifted, bounds)
+EQUIV_PACKED_FIELDS(UninstantiatedTemplate, pattern, name, path, file, guesses)
 EQUIV_PACKED_FIELDS(Instantiation, pattern, arguments)
 EQUIV_PACKED_FIELDS(Branch, pattern, digest, is_compiled, is_of_all_arguments)
 EQUIV_PACKED_FIELDS(Definition, function, base_variant, field_uses, members_named, open_enums, forwardings, literals,

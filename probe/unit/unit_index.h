@@ -70,7 +70,7 @@ struct PointerSource {
 };
 
 // A pointer handed to another function, whose uses of it are then uses of the source.
-struct Forwarding {
+struct ForwardedPointer {
   PointerSource source;
   std::string callee;
   std::uint32_t call = 0;  // tells one call in the body from another
@@ -85,7 +85,7 @@ struct Definition {
   std::map<std::string, PointerUse> field_uses;
   std::set<std::string> members_named;
   std::set<std::string> open_enums;
-  std::vector<Forwarding> forwardings;
+  std::vector<ForwardedPointer> forwardings;
   Literals literals;
   std::set<std::string> ingredients;  // keys of UnitIndex::ingredients
   bool sets_errno = false;
@@ -94,7 +94,7 @@ struct Definition {
   bool is_exported = false;     // an attribute or a system header says that code outside the project may call it
   bool is_demoted = false;      // it is internal only because no public header declares it: see entry_points.h
   Instantiation instantiation;  // of a public one
-  Demand demand = Demand::Library;
+  EmissionReason demand = EmissionReason::Library;
 };
 
 struct UnitIndex {
@@ -120,7 +120,7 @@ struct UnitIndex {
   std::vector<std::uint32_t> words;  // hashes of the names that the preprocessor looked up; empty if they are not known
   std::set<std::size_t> targets;     // the positions of the build's targets that it is linked into; not cached
 
-  std::vector<Generic> generics;
+  std::vector<UninstantiatedTemplate> generics;
   std::vector<Branch> branches;                   // of those, and of the templates that they lead to
   std::map<Instantiation, std::string> refusals;  // the requests that do not compile, each with its error
   std::vector<Instantiation> uses;                // all that is learnt from a test

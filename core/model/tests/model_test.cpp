@@ -87,13 +87,13 @@ TEST(Traces, DifferInTheCallsThatAStepMakes) {
 }
 
 TEST(Contracts, KeepTheirObjectsAndStubsThroughJson) {
-  const Contract written{.forms = {{.kind = domain::Object{.class_id = 1, .passing = domain::Passing::Spent}},
+  const Contract written{.forms = {{.kind = domain::Object{.class_id = 1, .passing = domain::ObjectPassing::Spent}},
                                    {.kind = domain::Callback{.is_closure = true, .never_returns = true}}},
                          .stubs = {{.name = "panic", .symbol = "panic", .form = 1}},
                          .classes = {{.name = "Base"}, {.name = "Derived", .bases = {{.id = 0, .offset = {0, 8}}}}},
                          .operations = {{.kind = Operation::Kind::Destruct, .symbol = {"was", "is"}, .destroys = {1}}}};
   const auto read = nlohmann::json::parse(nlohmann::json(written).dump()).get<Contract>();
-  EXPECT_TRUE(read[0].is_passed(domain::Passing::Spent));
+  EXPECT_TRUE(read[0].is_passed(domain::ObjectPassing::Spent));
   EXPECT_TRUE(read[1].is_closure());
   EXPECT_TRUE(read[read.stubs.at(0).form].as<domain::Callback>().never_returns);
   EXPECT_EQ(read.base_offset(read[0].as<domain::Object>().class_id, 0).value_or(Both<std::uint64_t>{}).after, 8);
@@ -120,8 +120,8 @@ TEST(Contracts, OpenWithTheKeysOfOtherKindsThatEarlierReleasesStored) {
   const auto standard = [](const char* family) {
     return stored_with({{"kind", "standard"}, {"family", family}, {"extent", "one"}, {"passing", "lent"}})[0];
   };
-  EXPECT_EQ(standard("owner").family(), Family::Owner);
-  EXPECT_EQ(standard("owner").run().value().extent, domain::Extent::One);
+  EXPECT_EQ(standard("owner").family(), ContainerFamily::Owner);
+  EXPECT_EQ(standard("owner").run().value().extent, domain::PointerExtent::One);
   EXPECT_TRUE(standard("variant").is<domain::Variant>());
   EXPECT_TRUE(standard("interface").is<domain::Interface>());
   EXPECT_TRUE(stored_with({{"kind", "callback"}, {"family", "callable"}, {"count", 16}})[0].is_closure());

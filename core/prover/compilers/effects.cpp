@@ -17,8 +17,8 @@ using ir::Place;
 using llvm::dyn_cast;
 using llvm::isa;
 using Kind = Place::Kind;
-using Places = Effects::Places;
-using Summary = Effects::Summary;
+using Places = MemoryEffects::Places;
+using Summary = MemoryEffects::Summary;
 
 // No outcome shows which allocation, or which failed assertion, came first.
 constexpr std::string_view kAllocators = "malloc calloc aligned_alloc _Znw* _Zna* __cxa_allocate_exception";
@@ -92,9 +92,9 @@ bool is_of_argument(const Place& place) { return place.kind == Kind::Argument ||
 
 // A points-to analysis of one function, which ignores the order of its instructions. Its locals and the results of its
 // calls are temporaries.
-class Effects::Analysis {
+class MemoryEffects::Analysis {
  public:
-  Analysis(const llvm::Function& function, Effects& effects) : function_(function), effects_(effects) {}
+  Analysis(const llvm::Function& function, MemoryEffects& effects) : function_(function), effects_(effects) {}
 
   Summary run() && {
     while (std::exchange(has_grown_, false)) {
@@ -252,7 +252,7 @@ class Effects::Analysis {
   }
 
   const llvm::Function& function_;
-  Effects& effects_;
+  MemoryEffects& effects_;
   Summary summary_;
   std::map<const llvm::Value*, Places> targets_;
   std::map<Place, Places> contents_;
@@ -260,7 +260,7 @@ class Effects::Analysis {
   bool has_grown_ = true;
 };
 
-const Summary& Effects::of(const llvm::Function* function) {
+const Summary& MemoryEffects::of(const llvm::Function* function) {
   const Summary& summary = so_far(function);
   while (!outdated_.empty()) {
     give_up_if_passed(deadline_);
@@ -280,7 +280,7 @@ const Summary& Effects::of(const llvm::Function* function) {
   return summary;
 }
 
-const Summary& Effects::so_far(const llvm::Function* function) {
+const Summary& MemoryEffects::so_far(const llvm::Function* function) {
   if (function == nullptr || function->hasWeakAnyLinkage()) return kAnything;
   const auto [entry, is_new] = summaries_.try_emplace(function);
   if (is_new && function->isDeclaration()) entry->second = summary_of_declared(*function);
@@ -288,7 +288,7 @@ const Summary& Effects::so_far(const llvm::Function* function) {
   return entry->second;
 }
 
-Place Effects::place_of(const llvm::GlobalValue& global) {
+Place MemoryEffects::place_of(const llvm::GlobalValue& global) {
   const auto* variable = dyn_cast<llvm::GlobalVariable>(&global);
   return variable == nullptr || variable->isConstant() ? Place{Kind::Temporary}
                                                        : Place{Kind::Global, globals_.insert(&global)};

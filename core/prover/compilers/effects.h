@@ -12,7 +12,7 @@
 
 namespace equiv::prover {
 
-class Effects {
+class MemoryEffects {
  public:
   using Places = std::set<ir::Place>;
 
@@ -25,7 +25,7 @@ class Effects {
     bool operator==(const Summary&) const = default;
   };
 
-  explicit Effects(Deadline deadline) : deadline_(std::move(deadline)) {}
+  explicit MemoryEffects(Deadline deadline) : deadline_(std::move(deadline)) {}
 
   // Null stands for a call through a pointer. Throws Blocked when the deadline passes.
   const Summary& of(const llvm::Function* function);

@@ -65,7 +65,7 @@ class ConflictFinder {
   std::multiset<Conflict> find_in(const llvm::Module& module) {
     std::multiset<Conflict> conflicts;
     for (const llvm::Function& function : module) {
-      const ir::Unordered unordered = ir::unordered_in(function);
+      const ir::UnsequencedOperands unordered = ir::unordered_in(function);
       for (const auto& [what, operands, earlier_calls] : unordered.expressions) {
         std::vector<OperandEffects> effects;
         for (const ir::Operand& operand : operands) effects.push_back(effects_of(operand, unordered));
@@ -107,7 +107,7 @@ class ConflictFinder {
     return (access.is_write ? "writes " : "reads ") + name;
   }
 
-  OperandEffects effects_of(const ir::Operand& operand, const ir::Unordered& unordered) {
+  OperandEffects effects_of(const ir::Operand& operand, const ir::UnsequencedOperands& unordered) {
     OperandEffects effects;
     const auto add = [&](Access access, const Place& place, const llvm::Function* callee) {
       access.place = place;
@@ -150,7 +150,7 @@ class ConflictFinder {
     return position < callee.arg_size() ? rest.take_front() : rest;
   }
 
-  Effects effects_;
+  MemoryEffects effects_;
   std::set<std::string>& order_dependent_;
 };
 

@@ -90,8 +90,8 @@ bool TraceBuilder::mark(const llvm::CallBase& call) {
     state.faults.use(value_of(*call.getArgOperand(0)));
   } else if (passes::is_check_marker(call)) {
     const Word is_ok = value_of(*call.getArgOperand(0));
-    const Check check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
-    if (check.kind->equalsInt(Check::kNullRange)) {
+    const SanitizerCheck check{.kind = llvm::cast<llvm::ConstantInt>(call.getArgOperand(1))};
+    if (check.kind->equalsInt(SanitizerCheck::kNullRange)) {
       state.faults.has_passed_null |= ~is_ok.bits & ~state.faults.has_overflowed;
       return true;
     }

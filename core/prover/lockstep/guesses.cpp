@@ -31,7 +31,7 @@ class Templates {
     }
   }
 
-  std::vector<Guess> all(llvm::ArrayRef<Both<Term>> results) && {
+  std::vector<CandidateInvariant> all(llvm::ArrayRef<Both<Term>> results) && {
     for (const auto& [position, variable] : llvm::enumerate(numbers_)) {
       add_progressions(variable);
       add_bounds(variable);
@@ -133,7 +133,7 @@ class Templates {
   const LoopPair& pair_;
   Term trips_;
   std::vector<Variable> numbers_;
-  std::vector<Guess> guesses_;
+  std::vector<CandidateInvariant> guesses_;
   llvm::DenseSet<std::uint32_t> seen_;
 };
 
@@ -144,7 +144,7 @@ std::optional<Term> step_of(const Variable& variable) {
   return variable.kind == Kind::Number && step.is_constant() && step.width() <= 64 ? std::optional(step) : std::nullopt;
 }
 
-std::vector<Guess> equalities(const LoopPair& pair) {
+std::vector<CandidateInvariant> equalities(const LoopPair& pair) {
   using Likeness = bool (*)(const Variable&, const Variable&);
   static constexpr std::array<Likeness, 4> kLikeliestFirst{
       [](const Variable& a, const Variable& b) { return a.name == b.name && a.first == b.first; },
@@ -153,7 +153,7 @@ std::vector<Guess> equalities(const LoopPair& pair) {
       [](const Variable&, const Variable&) { return true; },
   };
   Both<std::vector<Variable>> single = for_both([&](Side side) { return pair.loops[side].variables; });
-  std::vector<Guess> guesses;
+  std::vector<CandidateInvariant> guesses;
   const auto equate = [&](std::string text, const Variable& x, Term value) {
     guesses.push_back({std::move(text),
                        x.kind == Kind::ByteArray ? byte_arrays_differ(x.now, value) : ~equal(x.now, value), x.now,
@@ -177,7 +177,7 @@ std::vector<Guess> equalities(const LoopPair& pair) {
   return guesses;
 }
 
-std::vector<Guess> relations(const LoopPair& pair, llvm::ArrayRef<Both<Term>> results) {
+std::vector<CandidateInvariant> relations(const LoopPair& pair, llvm::ArrayRef<Both<Term>> results) {
   return Templates(pair).all(results);
 }
 

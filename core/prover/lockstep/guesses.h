@@ -9,7 +9,7 @@
 
 namespace equiv::prover::lockstep {
 
-struct Guess {
+struct CandidateInvariant {
   std::string text;
   Term is_broken;  // in terms of the loops' variables
   // Of a guess that a variable has some value, which can then stand in for it.
@@ -29,10 +29,10 @@ struct LoopPair {
 };
 
 // Each variable equals its likeliest partner. For the everyday edit, no more is needed.
-std::vector<Guess> equalities(const LoopPair& pair);
+std::vector<CandidateInvariant> equalities(const LoopPair& pair);
 
 // Sums, differences, progressions and bounds. `results` are pairs of terms that have to come out equal in the end.
-std::vector<Guess> relations(const LoopPair& pair, llvm::ArrayRef<Both<Term>> results);
+std::vector<CandidateInvariant> relations(const LoopPair& pair, llvm::ArrayRef<Both<Term>> results);
 
 // What each trip adds to the variable; nothing unless that is a constant.
 std::optional<Term> step_of(const Variable& variable);

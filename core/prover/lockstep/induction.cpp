@@ -84,7 +84,7 @@ class Induction {
   Induction(const Both<Trace>& traces, const MatchInput& input)
       : traces_(traces),
         input_(input),
-        patience_(input.effort == Effort::FastPass
+        patience_(input.effort == ProofEffort::FastPass
                       ? kPatienceOfFastPass
                       : std::max(kPatience, input.deadline.remaining() * kShareOfOneQuestion)),
         invariants_(traces, layout_of(traces, input.given)) {
@@ -94,12 +94,12 @@ class Induction {
       results_.push_back({returns.before->values.front(), returns.after->values.front()});
   }
 
-  std::variant<Mismatch, Proof> run() && {
+  std::variant<TraceMismatch, InductionProof> run() && {
     if (const Checkpoint* unmatched = invariants_.unmatched())
       return mismatch(complaint_about(*unmatched), unmatched->loop);
     for (const std::string& relation : input_.relations) {
       if (!invariants_.propose(relation, input_.parameters))
-        return Mismatch{
+        return TraceMismatch{
             fmt::format("no pair of loops changes all the variables that the relation '{}' names", relation)};
     }
     for (std::size_t loop = 0; !input_.relations.empty() && loop < traces_.before.loops.size(); ++loop)
@@ -108,12 +108,14 @@ class Induction {
     while (true) {
       auto settled = invariants_.settle(patience_, input_.deadline);
       if (const auto* why = std::get_if<std::string>(&settled)) return mismatch(*why, 0);
-      Proof proof{.relations = invariants_.statements(), .relations_hold = std::get<Query>(std::move(settled))};
+      InductionProof proof{.relations = invariants_.statements(),
+                           .relations_hold = std::get<Query>(std::move(settled))};
       inform_checkpoints();
       std::optional<Failure> failure = check(/*of_loops=*/true, proof);
       if (!failure) failure = check(/*of_loops=*/false, proof);
       if (!failure) return with_reachability(std::move(proof));
-      if (input_.effort == Effort::FastPass || !enrich_behind(*failure)) return mismatch(failure->why, failure->loop);
+      if (input_.effort == ProofEffort::FastPass || !enrich_behind(*failure))
+        return mismatch(failure->why, failure->loop);
     }
   }
 
@@ -143,11 +145,11 @@ class Induction {
     common_ = common_to(roots);
   }
 
-  std::optional<Failure> check(bool of_loops, Proof& proof) {
-    Question question{of_loops ? "loops" : "effects",
-                      of_loops ? "can one version begin a trip round a loop while the other does not?"
-                               : "can one version make a call or end while the other does not do the same?",
-                      input_.given.like(0)};
+  std::optional<Failure> check(bool of_loops, InductionProof& proof) {
+    RefinementQuery question{of_loops ? "loops" : "effects",
+                             of_loops ? "can one version begin a trip round a loop while the other does not?"
+                                      : "can one version make a call or end while the other does not do the same?",
+                             input_.given.like(0)};
     std::vector<const Checkpoint*> open;
     for (const Side side : kSides) {
       for (const Checkpoint& checkpoint : checkpoints_[side]) {
@@ -161,7 +163,7 @@ class Induction {
     }
     question.goal &= invariants_.known();
     question.common = common_;
-    const Reply reply = ask(question, patience_, input_.deadline);
+    const RefinementAnswer reply = ask(question, patience_, input_.deadline);
     if (reply.query.answer == Answer::Unsat) {
       proof.matches.push_back(reply.query);
       return std::nullopt;
@@ -184,7 +186,7 @@ class Induction {
     return enriched > 0;
   }
 
-  Mismatch mismatch(std::string why, std::size_t loop) const {
+  TraceMismatch mismatch(std::string why, std::size_t loop) const {
     if (loop >= traces_.before.loops.size()) return {std::move(why)};
     const Both<Loop>& loops = invariants_.pair(loop).loops;
     if (!loops.before.is_innermost || !loops.after.is_innermost) return {std::move(why)};
@@ -192,22 +194,22 @@ class Induction {
   }
 
   // The first few checkpoints make a far easier question than all of them.
-  std::variant<Mismatch, Proof> with_reachability(Proof proof) {
+  std::variant<TraceMismatch, InductionProof> with_reachability(InductionProof proof) {
     std::vector<Term> ends;
     for (const Checkpoint& checkpoint : checkpoints_.after) {
       if (checkpoint.kind != Kind::Loop && checkpoint.kind != Kind::Overrun) ends.push_back(checkpoint.is_reached);
     }
     for (const std::size_t count : {std::size_t{1}, kFewCheckpoints, ends.size()}) {
-      Question question{.name = "reachable",
-                        .text = "can both versions make a call or end without a crash?",
-                        .goal = input_.given.like(0),
-                        .wants_any_model = true};
+      RefinementQuery question{.name = "reachable",
+                               .text = "can both versions make a call or end without a crash?",
+                               .goal = input_.given.like(0),
+                               .wants_any_model = true};
       for (const Term is_reached : llvm::ArrayRef(ends).take_front(count)) question.goal |= is_reached;
       question.goal &= invariants_.known();
       proof.reachability = ask(question, std::max(kPatience, patience_), input_.deadline).query;
       if (proof.reachability.answer == Answer::Sat) return proof;
     }
-    return Mismatch{"nothing shows that it ever ends without a fault"};
+    return TraceMismatch{"nothing shows that it ever ends without a fault"};
   }
 
   const Both<Trace>& traces_;
@@ -221,12 +223,12 @@ class Induction {
 
 }  // namespace
 
-std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const MatchInput& input) {
+std::variant<TraceMismatch, InductionProof> match(const Both<Trace>& traces, const MatchInput& input) {
   const Both<std::size_t> loops = for_both([&](Side side) { return traces[side].loops.size(); });
   if (loops.same()) return Induction(traces, input).run();
 
   const Side richer = loops.before > loops.after ? Side::Old : Side::New;
-  Mismatch mismatch{
+  TraceMismatch mismatch{
       fmt::format("a loop of the {} version has no partner in the {}", name_of(richer), name_of(other(richer)))};
   // It may be the remainder of a loop that was unrolled.
   for (std::size_t loop = 0; loop < loops[other(richer)] && mismatch.strides.empty(); ++loop) {

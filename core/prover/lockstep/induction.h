@@ -6,24 +6,24 @@
 #include <variant>
 
 #include "core/model/side.h"
-#include "core/prover/lockstep/stated.h"
 #include "core/prover/lockstep/trace.h"
+#include "core/prover/lockstep/user_invariants.h"
 #include "core/system/deadline.h"
 #include "core/verdict/ledger.h"
 
 namespace equiv::prover::lockstep {
 
-enum class Effort { FastPass, Full };
+enum class ProofEffort { FastPass, Full };
 
 struct MatchInput {
   Term given;  // holds of every run
   std::vector<std::string> relations;
   Scope parameters;
-  Effort effort = Effort::Full;
+  ProofEffort effort = ProofEffort::Full;
   Deadline deadline;
 };
 
-struct Proof {
+struct InductionProof {
   std::vector<std::string> relations;
   Query relations_hold;
   std::vector<Query> matches;
@@ -31,13 +31,13 @@ struct Proof {
   std::vector<std::string> assumptions;
 };
 
-struct Mismatch {
+struct TraceMismatch {
   std::string why;                      // completes "not proved: ..."
   std::optional<std::size_t> loop;      // the one that seems to be out of step
   std::vector<Both<unsigned>> strides;  // that might bring it into step
   bool needs_split = false;             // one version has more loops than the other
 };
 
-std::variant<Mismatch, Proof> match(const Both<Trace>& traces, const MatchInput& input);
+std::variant<TraceMismatch, InductionProof> match(const Both<Trace>& traces, const MatchInput& input);
 
 }  // namespace equiv::prover::lockstep

@@ -58,7 +58,7 @@ void Invariants::find_constants(const Both<Trace>& traces) {
   for (const Variable* variable : unchanged) constants_.define(variable->now, variable->first);
 }
 
-void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
+void Invariants::add(std::size_t loop, std::vector<CandidateInvariant> guesses) {
   Substitution at_first;
   Substitution at_next;
   const auto advance = [&](const Variable& variable) {
@@ -67,7 +67,7 @@ void Invariants::add(std::size_t loop, std::vector<Guess> guesses) {
   };
   advance(pairs_[loop].trips);
   for (const Side side : kSides) llvm::for_each(pairs_[loop].loops[side].variables, advance);
-  for (Guess& guess : guesses) {
+  for (CandidateInvariant& guess : guesses) {
     if (guess.fallback.exists() && concrete_simulation_.has_seen(loop, guess.is_broken))
       guess.is_broken = std::exchange(guess.fallback, {});
     const Term is_broken = guess.is_broken;
@@ -153,11 +153,11 @@ std::vector<Term> Invariants::computed_by(Side side) {
 std::variant<std::string, Query> Invariants::settle(Seconds patience, const Deadline& deadline) {
   while (true) {
     give_up_if_passed(deadline);
-    Question question{"relations", "can a relation between the loops fail at first, or be broken by a trip?",
-                      given_.like(0), breaches()};
+    RefinementQuery question{"relations", "can a relation between the loops fail at first, or be broken by a trip?",
+                             given_.like(0), breaches()};
     for (const Term breach : question.watched) question.goal |= breach;
     question.common = common_to(for_both([&](Side side) { return computed_by(side); }));
-    const Reply reply = ask(question, patience, deadline);
+    const RefinementAnswer reply = ask(question, patience, deadline);
     if (reply.query.answer == Answer::Unsat) return reply.query;
     if (llvm::none_of(reply.values, [](const llvm::APInt& is_met) { return is_met.isOne(); }))
       return "no solver could check how the loops' variables are related";
@@ -180,9 +180,9 @@ std::string Invariants::explain_breach(const Candidate& stated, bool is_at_first
                                        const Deadline& deadline) {
   const Scope scope = scope_of(stated.loop, parameters_, is_at_first ? &Variable::first : &Variable::now);
   const std::vector<std::string> names = names_in(stated.text);
-  Question question{.name = "breach", .goal = breach};
+  RefinementQuery question{.name = "breach", .goal = breach};
   for (const std::string& name : names) question.watched.push_back(informed(scope(name)));
-  const Reply reply = ask(question, patience, deadline);
+  const RefinementAnswer reply = ask(question, patience, deadline);
   std::vector<std::string> state;
   for (const auto& [name, value] : llvm::zip(names, reply.values))
     state.push_back(fmt::format("{} = {}", name, llvm::toString(value, 10, /*Signed=*/value.getBitWidth() > 1)));

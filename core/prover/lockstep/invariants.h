@@ -10,9 +10,9 @@
 
 #include "core/prover/lockstep/concrete_simulation.h"
 #include "core/prover/lockstep/guesses.h"
-#include "core/prover/lockstep/question.h"
-#include "core/prover/lockstep/stated.h"
+#include "core/prover/lockstep/refinement.h"
 #include "core/prover/lockstep/substitution.h"
+#include "core/prover/lockstep/user_invariants.h"
 
 namespace equiv::prover::lockstep {
 
@@ -40,7 +40,7 @@ class Invariants {
   const LoopPair& pair(std::size_t loop) const { return pairs_[loop]; }
 
  private:
-  struct Candidate : Guess {
+  struct Candidate : CandidateInvariant {
     std::size_t loop = 0;
     Term is_broken_at_first;
     Term is_broken_next;
@@ -50,7 +50,7 @@ class Invariants {
   std::set<std::size_t> loops_in(llvm::ArrayRef<Term> terms) const;
   bool is_known_before(std::size_t loop, Term term) const;
   void find_constants(const Both<Trace>& traces);
-  void add(std::size_t loop, std::vector<Guess> guesses);
+  void add(std::size_t loop, std::vector<CandidateInvariant> guesses);
   std::vector<Term> breaches();
   std::vector<Term> computed_by(Side side);
   Scope scope_of(std::size_t loop, const Scope& parameters, Term Variable::* moment) const;

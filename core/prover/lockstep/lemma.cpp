@@ -16,25 +16,25 @@ constexpr std::array kTripLimits{13U, 65U};
 
 constexpr double kShareOfFirstTry = 0.8;
 
-bool is_proof(const Finding& finding) { return std::holds_alternative<Proof>(finding); }
+bool is_proof(const Finding& finding) { return std::holds_alternative<InductionProof>(finding); }
 
 class Search {
  public:
-  Search(const Claim& claim, FlatPair& flat, const Setting& setting, Effort effort, const Deadline& deadline)
+  Search(const Claim& claim, FlatPair& flat, const TraceContext& setting, ProofEffort effort, const Deadline& deadline)
       : claim_(claim), flat_(flat), setting_(setting), effort_(effort), deadline_(deadline) {}
 
   // May leave the loops rotated.
   Finding run() try {
     Finding first = attempt({});
-    if (is_proof(first) || effort_ == Effort::FastPass) return first;
-    const Mismatch& mismatch = std::get<Mismatch>(first);
+    if (is_proof(first) || effort_ == ProofEffort::FastPass) return first;
+    const TraceMismatch& mismatch = std::get<TraceMismatch>(first);
     if (mismatch.needs_split) {
       if (Finding unrolled = attempt_alike({.unrolls_counted = true}); is_proof(unrolled)) return unrolled;
     }
     if (Finding adjusted = adjust({}, mismatch); is_proof(adjusted)) return adjusted;
     if (flat_.rotate_loops()) {
       Finding rotated = attempt({});
-      if (!is_proof(rotated)) rotated = adjust({}, Mismatch(std::get<Mismatch>(rotated)));
+      if (!is_proof(rotated)) rotated = adjust({}, TraceMismatch(std::get<TraceMismatch>(rotated)));
       if (is_proof(rotated)) return rotated;
     }
     for (const unsigned trips : kTripLimits) {
@@ -43,11 +43,11 @@ class Search {
     }
     return first;
   } catch (const Blocked& blocked) {
-    return Mismatch{blocked.obstacle().detail};
+    return TraceMismatch{blocked.obstacle().detail};
   }
 
  private:
-  Finding attempt(const Both<Plan>& plans) const try {
+  Finding attempt(const Both<WalkPlan>& plans) const try {
     TermPool pool;
     const Both<llvm::Function*>& functions = flat_.functions();
     const Premises premises =
@@ -63,19 +63,19 @@ class Search {
       return Term();
     };
     Finding finding = match(traces, {premises.hold, claim_.relations, parameters, effort_, deadline_});
-    if (auto* proof = std::get_if<Proof>(&finding)) {
+    if (auto* proof = std::get_if<InductionProof>(&finding)) {
       proof->assumptions = premises.statements;
       if (traces.before.uses_floats || traces.after.uses_floats)
         proof->assumptions.emplace_back("floats round to nearest, and nothing depends on the sign or payload of a NaN");
     }
     return finding;
   } catch (const Blocked& blocked) {
-    return Mismatch{blocked.obstacle().detail};
+    return TraceMismatch{blocked.obstacle().detail};
   }
 
-  Finding attempt_alike(const Plan& plan) const { return attempt({plan, plan}); }
+  Finding attempt_alike(const WalkPlan& plan) const { return attempt({plan, plan}); }
 
-  static std::vector<Both<LoopAlignment>> loop_alignments_for(const Mismatch& mismatch) {
+  static std::vector<Both<LoopAlignment>> loop_alignments_for(const TraceMismatch& mismatch) {
     std::vector<Both<LoopAlignment>> loop_alignments;
     if (!mismatch.needs_split) loop_alignments = {{{.peeled = 1}, {}}, {{}, {.peeled = 1}}};
     for (const Both<unsigned>& stride : mismatch.strides) {
@@ -87,14 +87,14 @@ class Search {
   }
 
   // Tries other alignments for the loop that is out of step, and keeps one that moves the trouble to a later loop.
-  Finding adjust(const Both<Plan>& plans, const Mismatch& mismatch) const {
+  Finding adjust(const Both<WalkPlan>& plans, const TraceMismatch& mismatch) const {
     if (!mismatch.loop) return mismatch;
     for (const Both<LoopAlignment>& loop_alignment : loop_alignments_for(mismatch)) {
-      Both<Plan> changed = plans;
+      Both<WalkPlan> changed = plans;
       for (const Side side : kSides) changed[side].loop_alignments[*mismatch.loop] = loop_alignment[side];
       Finding finding = attempt(changed);
-      if (const auto* next = std::get_if<Mismatch>(&finding); next != nullptr && next->loop > mismatch.loop)
-        finding = adjust(changed, Mismatch(*next));
+      if (const auto* next = std::get_if<TraceMismatch>(&finding); next != nullptr && next->loop > mismatch.loop)
+        finding = adjust(changed, TraceMismatch(*next));
       if (is_proof(finding)) return finding;
     }
     return mismatch;
@@ -102,13 +102,13 @@ class Search {
 
   const Claim& claim_;
   FlatPair& flat_;
-  const Setting& setting_;
-  Effort effort_;
+  const TraceContext& setting_;
+  ProofEffort effort_;
   const Deadline& deadline_;
 };
 
 // What a trace takes from a callee besides its identity.
-std::string promises_of(const llvm::GlobalValue& global, const Setting& setting) {
+std::string promises_of(const llvm::GlobalValue& global, const TraceContext& setting) {
   const auto* callee = llvm::dyn_cast<llvm::Function>(&global);
   if (callee == nullptr) return {};
   const llvm::AttributeList& attributes = callee->getAttributes();
@@ -123,7 +123,7 @@ struct Flattened {
   std::string code;
   std::vector<const llvm::GlobalValue*> references;
 
-  Flattened(const Claim& claim, Inlining inlining, const Setting& setting, const Deadline& deadline)
+  Flattened(const Claim& claim, Inlining inlining, const TraceContext& setting, const Deadline& deadline)
       : flat(claim.functions, inlining, setting.counterparts, deadline) {
     Digest digest;
     digest.add(claim.relations).add(setting.may_read_errno ? "errno" : "");
@@ -149,8 +149,8 @@ std::string digest_of_pair(const Claim& claim, Counterparts& counterparts) {
 
 }  // namespace
 
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store,
-                                            Effort effort, const Deadline& deadline) {
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const TraceContext& setting, const LemmaStore& store,
+                                            ProofEffort effort, const Deadline& deadline) {
   constexpr std::array kInlinings{Inlining::Little, Inlining::Unbalanced, Inlining::Everything};
   // A claim about a contract's inputs is about one function, and is not worth keeping.
   const bool is_general = claim.contract == nullptr;
@@ -158,7 +158,7 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
   if (const unsigned level = is_general && claim.is_for_a_caller ? store.inlining_for(pair) : 0;
       level > 0 && level < kInlinings.size()) {
     const Flattened flattened(claim, kInlinings.at(level), setting, deadline);
-    if (std::optional<Proof> proof = store.proof_of(flattened.code))
+    if (std::optional<InductionProof> proof = store.proof_of(flattened.code))
       return Lemma{*std::move(proof), flattened.references};
   }
   std::string first_reason;
@@ -170,12 +170,12 @@ std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& s
     const Deadline share = level == 0 ? deadline.within(deadline.remaining() * kShareOfFirstTry) : deadline;
     const auto search = [&] { return Search(claim, flattened.flat, setting, effort, share).run(); };
     Finding finding = is_general ? store.find(flattened.code, effort, share, search) : search();
-    if (auto* proof = std::get_if<Proof>(&finding)) {
+    if (auto* proof = std::get_if<InductionProof>(&finding)) {
       if (is_general && level > 0) store.note_inlining(pair, level);
       return Lemma{std::move(*proof), flattened.references};
     }
-    if (first_reason.empty()) first_reason = std::get<Mismatch>(finding).why;
-    if (effort == Effort::FastPass || deadline.passed()) break;
+    if (first_reason.empty()) first_reason = std::get<TraceMismatch>(finding).why;
+    if (effort == ProofEffort::FastPass || deadline.passed()) break;
   }
   return first_reason;
 }

@@ -17,12 +17,12 @@ struct Claim {
 };
 
 struct Lemma {
-  Proof proof;
+  InductionProof proof;
   std::vector<const llvm::GlobalValue*> references;  // all that the traced code of either version names
 };
 
 // Gives the reason if there is none.
-std::variant<std::string, Lemma> find_lemma(const Claim& claim, const Setting& setting, const LemmaStore& store,
-                                            Effort effort, const Deadline& deadline);
+std::variant<std::string, Lemma> find_lemma(const Claim& claim, const TraceContext& setting, const LemmaStore& store,
+                                            ProofEffort effort, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

@@ -13,7 +13,7 @@
 
 namespace equiv::prover::lockstep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Proof, relations, relations_hold, matches, reachability, assumptions)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InductionProof, relations, relations_hold, matches, reachability, assumptions)
 
 namespace {
 
@@ -23,11 +23,11 @@ constexpr std::chrono::milliseconds kWatchInterval{10};
 
 struct Entry {
   std::optional<Finding> finding;
-  Effort effort = Effort::FastPass;
+  ProofEffort effort = ProofEffort::FastPass;
   Seconds time_allowed{};
   bool is_being_searched = false;
 
-  const Proof* proof() const { return finding ? std::get_if<Proof>(&*finding) : nullptr; }
+  const InductionProof* proof() const { return finding ? std::get_if<InductionProof>(&*finding) : nullptr; }
 };
 
 struct Shared {
@@ -47,30 +47,30 @@ std::string key_of(std::string_view kind, const std::string& code) {
 }
 
 // The ledger checks the answers of its queries, as it does those of a fresh proof.
-std::optional<Proof> proof_in(const std::string& text) try {
-  return json::parse(text).get<Proof>();
+std::optional<InductionProof> proof_in(const std::string& text) try {
+  return json::parse(text).get<InductionProof>();
 } catch (const json::exception&) {
   return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Proof> LemmaStore::proof_of(const std::string& code) const {
+std::optional<InductionProof> LemmaStore::proof_of(const std::string& code) const {
   {
     const std::scoped_lock lock(shared().mutex);
-    if (const Proof* proof = shared().entries[code].proof()) return *proof;
+    if (const InductionProof* proof = shared().entries[code].proof()) return *proof;
   }
   const std::optional<std::string> text = cache_ != nullptr ? cache_->get(key_of("lemma", code)) : std::nullopt;
   return text ? proof_in(*text) : std::nullopt;
 }
 
-Finding LemmaStore::find(const std::string& code, Effort effort, const Deadline& deadline,
+Finding LemmaStore::find(const std::string& code, ProofEffort effort, const Deadline& deadline,
                          llvm::function_ref<Finding()> search) const {
-  if (std::optional<Proof> proof = proof_of(code)) return *std::move(proof);
+  if (std::optional<InductionProof> proof = proof_of(code)) return *std::move(proof);
   std::unique_lock lock(shared().mutex);
   Entry& entry = shared().entries[code];
   while (entry.is_being_searched) {
-    if (deadline.passed()) return Mismatch{"the time for a proof ran out"};
+    if (deadline.passed()) return TraceMismatch{"the time for a proof ran out"};
     shared().has_changed.wait_for(lock, kWatchInterval);
   }
   const Seconds time_allowed = deadline.remaining();
@@ -85,7 +85,7 @@ Finding LemmaStore::find(const std::string& code, Effort effort, const Deadline&
     shared().has_changed.notify_all();
   });
   Finding finding = search();
-  if (const auto* proof = std::get_if<Proof>(&finding); proof != nullptr && cache_ != nullptr)
+  if (const auto* proof = std::get_if<InductionProof>(&finding); proof != nullptr && cache_ != nullptr)
     cache_->put(key_of("lemma", code),
                 json(*proof).dump(-1, ' ', /*ensure_ascii=*/false, json::error_handler_t::replace));
   lock.lock();

@@ -10,16 +10,16 @@
 
 namespace equiv::prover::lockstep {
 
-using Finding = std::variant<Mismatch, Proof>;
+using Finding = std::variant<TraceMismatch, InductionProof>;
 
 class LemmaStore {
  public:
   explicit LemmaStore(const Cache* cache = nullptr) : cache_(cache) {}
 
   // Searches only if no earlier search could do as well. If another thread is at it, this waits for that.
-  Finding find(const std::string& code, Effort effort, const Deadline& deadline,
+  Finding find(const std::string& code, ProofEffort effort, const Deadline& deadline,
                llvm::function_ref<Finding()> search) const;
-  std::optional<Proof> proof_of(const std::string& code) const;
+  std::optional<InductionProof> proof_of(const std::string& code) const;
 
   // How much had to be inlined for a pair's proof. It says only where to look, so it need not be right.
   void note_inlining(const std::string& pair, unsigned level) const;

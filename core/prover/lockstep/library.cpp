@@ -28,7 +28,7 @@ void check_empty_ranges(llvm::Function& function) {
     for (llvm::Value* pointer : call->args()) {
       if (!pointer->getType()->isPointerTy()) continue;
       passes::mark_check(*builder.CreateOr(builder.CreateIsNotNull(pointer), builder.CreateIsNotNull(length)),
-                         *builder.getInt8(Check::kNullRange), *call);
+                         *builder.getInt8(SanitizerCheck::kNullRange), *call);
     }
   }
 }

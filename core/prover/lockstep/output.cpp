@@ -30,9 +30,9 @@ std::optional<std::string> constant_text(const Value& pointer) {
 }
 
 // With a piece for each byte that is known.
-std::vector<Piece> pieces_of(const Printing& printing, const llvm::CallInst& call) {
+std::vector<Piece> pieces_of(const PrintModel& printing, const llvm::CallInst& call) {
   std::vector<Piece> pieces;
-  for (const Printing::Piece& piece : printing.pieces) {
+  for (const PrintModel::Piece& piece : printing.pieces) {
     Value* value = piece.letter != 0 ? call.getArgOperand(piece.argument) : nullptr;
     std::optional<std::string> text = piece.text;
     if (value != nullptr) text = piece.conversion() == "%s" ? constant_text(*value) : std::nullopt;
@@ -65,7 +65,7 @@ void require_string(llvm::CallInst& call) {
   llvm::IRBuilder<> builder(&call);
   Value& is_given = *builder.CreateIsNotNull(&text);
   if (auto* test = llvm::dyn_cast<llvm::Instruction>(&is_given)) test->setNoSanitizeMetadata();
-  passes::mark_check(is_given, *builder.getInt8(Check::kNullPointer), call);
+  passes::mark_check(is_given, *builder.getInt8(SanitizerCheck::kNullPointer), call);
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ void spell_out_output(llvm::Function& function) {
   for (llvm::CallInst* call : instructions_of<llvm::CallInst>(function)) {
     if (!calls_library(*call) || !call->use_empty() || call->hasByValArgument()) continue;
     const auto text_at = [&](unsigned position) { return constant_text(*call->getArgOperand(position)); };
-    const std::optional<Printing> printing = printing_of(*call, callee_of(*call)->getName(), text_at);
+    const std::optional<PrintModel> printing = printing_of(*call, callee_of(*call)->getName(), text_at);
     if (!printing) continue;
     const StringRef name = printing->stream ? standard_stream(*call->getArgOperand(*printing->stream)) : "stdout";
     const std::vector<Piece> pieces = pieces_of(*printing, *call);

@@ -59,7 +59,7 @@ bool only_checks(const llvm::Value& condition) {
 
 bool checks_empty_range(const llvm::Instruction& instruction) {
   return passes::is_check_marker(instruction) &&
-         llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->equalsInt(Check::kNullRange);
+         llvm::cast<llvm::ConstantInt>(instruction.getOperand(1))->equalsInt(SanitizerCheck::kNullRange);
 }
 
 bool is_sentinel(const llvm::Value* value) {
@@ -138,7 +138,7 @@ class PremiseBuilder {
     premises_.hold &= is_nullable ? equal(start, 0) | is_real
                                   : is_real | (pool_.truth(may_be_empty) & equal(start | size, 0) & count->holds);
     premises_.buffers[position] = {start, size, !is_always_written(*functions_.before->getArg(position)),
-                                   form.extent == domain::Extent::Sized && !form.is_extent_guessed};
+                                   form.extent == domain::PointerExtent::Sized && !form.is_extent_guessed};
     premises_.statements.push_back(fmt::format("{} {} points to {} {}", parameter.name,
                                                is_nullable    ? "is null or"
                                                : may_be_empty ? "is null with no elements, or"
@@ -201,7 +201,7 @@ class PremiseBuilder {
       // A run may start any whole number of elements away.
       const std::uint64_t units =
           contract_[inner.element].size.before | contract_[pointer_at(alias.outer).element].size.before;
-      any |= equal(inner.extent == domain::Extent::One ? gap : gap & gap.like((units & -units) - 1), 0);
+      any |= equal(inner.extent == domain::PointerExtent::One ? gap : gap & gap.like((units & -units) - 1), 0);
     }
     return any;
   }
@@ -210,20 +210,20 @@ class PremiseBuilder {
   Term room_of(unsigned position) const {
     const domain::Pointer& form = pointer_at(position);
     const Buffer& buffer = premises_.buffers.at(position);
-    const bool is_unknown =
-        form.extent == domain::Extent::Guessed || form.extent == domain::Extent::String || form.is_extent_guessed;
+    const bool is_unknown = form.extent == domain::PointerExtent::Guessed ||
+                            form.extent == domain::PointerExtent::String || form.is_extent_guessed;
     return is_unknown ? buffer.size.like(kRoomForAnyObject) : buffer.size;
   }
 
   std::optional<Count> count_of(unsigned position, const domain::Pointer& form, std::uint64_t unit) const {
     const Term one = pool_.constant(kAddressWidth, 1);
-    if (form.extent == domain::Extent::Guessed || form.is_extent_guessed)
+    if (form.extent == domain::PointerExtent::Guessed || form.is_extent_guessed)
       return Count{one.like(0), pool_.truth(true), "enough of"};
-    if (form.extent == domain::Extent::One) return Count{one, pool_.truth(true), "one"};
-    if (form.extent == domain::Extent::String) return Count{one, pool_.truth(true), "a string of"};
-    if (form.extent == domain::Extent::Counted && form.count < kMostElements)
+    if (form.extent == domain::PointerExtent::One) return Count{one, pool_.truth(true), "one"};
+    if (form.extent == domain::PointerExtent::String) return Count{one, pool_.truth(true), "a string of"};
+    if (form.extent == domain::PointerExtent::Counted && form.count < kMostElements)
       return Count{one.like(form.count), pool_.truth(true), fmt::format("{} of", form.count)};
-    if (form.extent != domain::Extent::Sized) return std::nullopt;
+    if (form.extent != domain::PointerExtent::Sized) return std::nullopt;
     const unsigned measured = parameters_[position].is_as_long ? parameters_[position].partner : position;
     for (const auto& [index, measure] : llvm::enumerate(parameters_)) {
       if (measure.partner != measured || argument(index).width() > kAddressWidth) continue;

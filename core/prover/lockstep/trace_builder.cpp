@@ -48,7 +48,7 @@ Term State::absorb(const State& other) {
   return is_other;
 }
 
-TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting,
+TraceBuilder::TraceBuilder(TermPool& pool, const llvm::Function& function, const TraceContext& setting,
                            const Premises& premises, Trace& trace)
     : state(first_state(pool, premises)),
       pool_(pool),

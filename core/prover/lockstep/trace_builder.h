@@ -7,29 +7,29 @@
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "core/prover/lockstep/constants.h"
-#include "core/prover/lockstep/listener.h"
 #include "core/prover/lockstep/locals.h"
 #include "core/prover/lockstep/premises.h"
 #include "core/prover/lockstep/trace.h"
+#include "core/prover/lockstep/walk_observer.h"
 #include "core/prover/semantics/evaluate.h"
 #include "core/prover/semantics/path_condition.h"
 
 namespace equiv::prover::lockstep {
 
 // What is known of the code around the function.
-struct Setting {
+struct TraceContext {
   Counterparts& counterparts;
   const std::set<std::string>& system_symbols;
   bool may_read_errno = false;  // which libm sets
-  Listener* listener = nullptr;
+  WalkObserver* listener = nullptr;
 };
 
-// The library declares these pure. Unless the Setting says that errno may be read, they are taken to be.
+// The library declares these pure. Unless the TraceContext says that errno may be read, they are taken to be.
 bool sets_errno_though_pure(const llvm::Function& function);
 
 // Which faults a run has met so far. Only a crash ends the comparison: after the others, both versions must still do
 // the same, so to call something one of those that is none can lose a proof but cannot make a false one.
-struct FaultsMet final : Faults {
+struct FaultsMet final : FaultSink {
   explicit FaultsMet(Term never)
       : has_crashed(never), has_overflowed(never), has_used_unset(never), has_passed_null(never) {}
 
@@ -68,7 +68,7 @@ struct State : PathCondition {
 
 class TraceBuilder {
  public:
-  TraceBuilder(TermPool& pool, const llvm::Function& function, const Setting& setting, const Premises& premises,
+  TraceBuilder(TermPool& pool, const llvm::Function& function, const TraceContext& setting, const Premises& premises,
                Trace& trace);
 
   TermPool& pool() const { return pool_; }
@@ -78,7 +78,7 @@ class TraceBuilder {
   // Throws Blocked if the instruction has no model. After a call, returns whether it threw.
   Term perform(const llvm::Instruction& instruction);
 
-  Listener* listener() const { return setting_.listener; }
+  WalkObserver* listener() const { return setting_.listener; }
   // Tells the listener, if there is one, of the uses of uninitialised values since it was last told.
   void report_unset();
 
@@ -119,7 +119,7 @@ class TraceBuilder {
   TermPool& pool_;
   Side side_;
   const llvm::DataLayout& layout_;
-  const Setting& setting_;
+  const TraceContext& setting_;
   const Premises& premises_;
   Trace& trace_;
   Constants constants_;

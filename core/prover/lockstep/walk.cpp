@@ -22,11 +22,11 @@ std::string variable_name(const llvm::PHINode& phi) {
   return name.empty() ? "(unnamed)" : name.str();
 }
 
-class Walk final : Flow<State, Word> {
+class Walk final : ControlFlow<State, Word> {
  public:
   Walk(const llvm::Function& function, const Schedule& schedule, TraceBuilder& machine, Trace& trace,
-       const Premises& premises, const Plan& plan, const Deadline& deadline)
-      : Flow(schedule, machine.state),
+       const Premises& premises, const WalkPlan& plan, const Deadline& deadline)
+      : ControlFlow(schedule, machine.state),
         function_(function),
         premises_(premises),
         plan_(plan),
@@ -198,7 +198,7 @@ class Walk final : Flow<State, Word> {
 
   const llvm::Function& function_;
   const Premises& premises_;
-  const Plan& plan_;
+  const WalkPlan& plan_;
   const Deadline& deadline_;
   Trace& trace_;
   TraceBuilder& machine_;
@@ -208,8 +208,8 @@ class Walk final : Flow<State, Word> {
 
 }  // namespace
 
-Trace trace_of(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises,
-               const Plan& plan, const Deadline& deadline) try {
+Trace trace_of(TermPool& pool, llvm::Function& function, const TraceContext& setting, const Premises& premises,
+               const WalkPlan& plan, const Deadline& deadline) try {
   const Schedule schedule(function);
   Trace trace;
   TraceBuilder machine(pool, function, setting, premises, trace);

@@ -16,7 +16,7 @@ struct LoopAlignment {
   bool is_split = false;
 };
 
-struct Plan {
+struct WalkPlan {
   std::map<std::size_t, LoopAlignment> loop_alignments;  // by the loop's place in the Trace
   // Every loop is unrolled this far, and a run that goes further counts as out of step.
   std::optional<unsigned> most_trips;
@@ -25,7 +25,7 @@ struct Plan {
 };
 
 // Throws Blocked at anything that has no model.
-Trace trace_of(TermPool& pool, llvm::Function& function, const Setting& setting, const Premises& premises,
-               const Plan& plan, const Deadline& deadline);
+Trace trace_of(TermPool& pool, llvm::Function& function, const TraceContext& setting, const Premises& premises,
+               const WalkPlan& plan, const Deadline& deadline);
 
 }  // namespace equiv::prover::lockstep

@@ -152,7 +152,7 @@ void drop_idle_handlers(llvm::Function& function) {
 void lift_checks(llvm::Function& function) {
   for (llvm::BasicBlock& block : function) {
     llvm::Instruction& branch = *block.getTerminator();
-    const std::optional<Check> check = as_check(branch);
+    const std::optional<SanitizerCheck> check = as_check(branch);
     if (!check) continue;
     llvm::IRBuilder<> builder(&branch);
     llvm::Value* condition = branch.getOperand(0);

@@ -19,7 +19,7 @@ struct DoubtfulCandidate {
   std::string setting;  // the rule that settles it
 };
 
-struct Attempt {
+struct ProofAttempt {
   std::optional<Certificate> certificate;
   // A solver's models, the most telling kind of divergence first. They count for nothing until replayed.
   std::vector<Candidate> candidates;
@@ -39,6 +39,6 @@ struct Hints {
 };
 
 // A certificate, or the gap in the ledger.
-Attempt seal(ProofLedger ledger);
+ProofAttempt seal(ProofLedger ledger);
 
 }  // namespace equiv::prover

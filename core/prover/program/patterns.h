@@ -73,7 +73,7 @@ inline llvm::StringRef standard_stream(const llvm::Value& value) {
 }
 
 // A UBSan check: a branch, one of whose targets only traps.
-struct Check {
+struct SanitizerCheck {
   // Clang's SanitizerHandler numbers, which no installed header gives.
   static constexpr std::uint64_t kAdd = 0, kFloatToInteger = 5, kMultiply = 12, kNegate = 13, kShift = 20,
                                  kSubtract = 21, kNullPointer = 22;
@@ -91,7 +91,7 @@ struct Check {
   }
 };
 
-inline std::optional<Check> as_check(const llvm::Instruction& terminator) {
+inline std::optional<SanitizerCheck> as_check(const llvm::Instruction& terminator) {
   const auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator);
   if (branch == nullptr || !branch->isConditional() || branch->getSuccessor(0) == branch->getSuccessor(1)) {
     return std::nullopt;
@@ -100,8 +100,8 @@ inline std::optional<Check> as_check(const llvm::Instruction& terminator) {
     llvm::BasicBlock* trap = branch->getSuccessor(failing);
     const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&trap->front());
     if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::ubsantrap) continue;
-    return Check{failing == 1, branch->getSuccessor(1 - failing), trap,
-                 llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))};
+    return SanitizerCheck{failing == 1, branch->getSuccessor(1 - failing), trap,
+                          llvm::cast<llvm::ConstantInt>(call->getArgOperand(0))};
   }
   return std::nullopt;
 }

@@ -7,7 +7,7 @@
 
 namespace equiv::prover {
 
-struct Problem {
+struct ProofProblem {
   const Both<Subject>& subjects;
   const Both<LinkedModule>& programs;
   const Contract* contract = nullptr;

@@ -25,7 +25,7 @@ constexpr double kGrowthOfTime = 4;
 // Those on the inputs that decide how far some run goes.
 std::vector<Bound> relevant_bounds(const Encoding& encoding) {
   std::vector<Term> causes;
-  for (const Cut& cut : encoding.cuts()) llvm::append_range(causes, cut.causes);
+  for (const UnwindCutoff& cut : encoding.cuts()) llvm::append_range(causes, cut.causes);
   causes = subterms(causes);
   std::erase_if(causes, [](Term term) { return !term.is(Op::Variable); });
   std::vector<Bound> bounds = encoding.inputs.bounds();
@@ -46,8 +46,8 @@ void raise_unwind_limits(const Encoding& encoding, const Model& model, UnwindLim
   std::set<std::string> sites;
   for (const Side side : kSides) {
     // What is noted after the first means nothing.
-    const std::vector<Cut>& cuts = encoding.summaries[side].events.cuts;
-    const auto first = std::ranges::find_if(cuts, [&](const Cut& cut) { return model.satisfies(cut.when); });
+    const std::vector<UnwindCutoff>& cuts = encoding.summaries[side].events.cuts;
+    const auto first = std::ranges::find_if(cuts, [&](const UnwindCutoff& cut) { return model.satisfies(cut.when); });
     if (first != cuts.end()) sites.insert(first->site);
   }
   for (const std::string& site : sites) {
@@ -84,11 +84,11 @@ struct Trial {
   enum class Kind { Proved, Blind, TooHard, Final };
 
   Kind kind = Kind::Final;
-  Attempt attempt;
+  ProofAttempt attempt;
 };
 
 Trial judge(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
-  Attempt attempt = check_conditions(encoding, bounds, deadline);
+  ProofAttempt attempt = check_conditions(encoding, bounds, deadline);
   if (!attempt.certificate || bounds.empty()) return {Trial::Kind::Final, std::move(attempt)};
   const std::optional<std::string> spot = find_blind_spot(encoding, bounds, deadline);
   if (!spot) return {Trial::Kind::Proved, std::move(attempt)};
@@ -98,8 +98,8 @@ Trial judge(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline
   return {Trial::Kind::Blind, {.obstacle = {Reason::NoProof, why}}};
 }
 
-Trial try_bound(const Problem& whole, std::uint64_t bound, const Deadline& deadline) try {
-  Problem problem = whole;
+Trial try_bound(const ProofProblem& whole, std::uint64_t bound, const Deadline& deadline) try {
+  ProofProblem problem = whole;
   problem.deadline = deadline;
   for (UnwindLimits unwind_limits(bound);;) {
     const auto encoded =
@@ -122,7 +122,7 @@ Trial try_bound(const Problem& whole, std::uint64_t bound, const Deadline& deadl
 }
 
 // A larger bound is worth more, and one that finds a difference overrules a smaller that found none.
-Attempt search_for_bound(const Problem& problem) {
+ProofAttempt search_for_bound(const ProofProblem& problem) {
   const Deadline& deadline = problem.deadline;
   Stopwatch stopwatch;
   Trial best = try_bound(problem, kFirstBound, deadline.within(deadline.remaining() * 0.6));
@@ -144,7 +144,7 @@ Attempt search_for_bound(const Problem& problem) {
 
 }  // namespace
 
-Attempt prove_within_bound(const Problem& problem) {
+ProofAttempt prove_within_bound(const ProofProblem& problem) {
   require_two_functions(problem);
   if (!problem.hints.bound) return search_for_bound(problem);
   if (*problem.hints.bound > kLargestStatedBound)

@@ -17,8 +17,8 @@ namespace equiv::prover {
 namespace {
 
 using llvm::GlobalValue;
-using lockstep::Effort;
 using lockstep::Lemma;
+using lockstep::ProofEffort;
 using Pair = Both<llvm::Function*>;
 
 constexpr Seconds kTimeForFastPass{1.5};
@@ -40,10 +40,10 @@ bool is_table(const GlobalValue& global) { return llvm::isa<llvm::GlobalVariable
 
 class Composition {
  public:
-  Composition(const Problem& problem, Effort effort)
+  Composition(const ProofProblem& problem, ProofEffort effort)
       : problem_(problem),
         effort_(effort),
-        deadline_(effort == Effort::FastPass ? problem.deadline.within(kTimeForFastPass) : problem.deadline),
+        deadline_(effort == ProofEffort::FastPass ? problem.deadline.within(kTimeForFastPass) : problem.deadline),
         counterparts_(problem.programs),
         system_symbols_(problem.subjects.before.system_symbols),
         setting_{counterparts_, system_symbols_,
@@ -52,7 +52,7 @@ class Composition {
     llvm::set_union(system_symbols_, problem.subjects.after.system_symbols);
   }
 
-  Attempt run() && {
+  ProofAttempt run() && {
     while (const std::optional<Pair> unproved = first_unproved_pair()) counterparts_.mark_as_differing(*unproved);
     const auto has_loops = [](const Step& step) { return step.proof && !step.proof->relations.empty(); };
     ProofLedger ledger(llvm::any_of(steps_, has_loops) ? "the versions run in step, and their loops stay related"
@@ -72,7 +72,7 @@ class Composition {
     Pair pair;
     Both<std::string> code;
     std::vector<const GlobalValue*> references;
-    std::optional<lockstep::Proof> proof;
+    std::optional<lockstep::InductionProof> proof;
   };
 
   // Goes through all that the roots reach. Throws Blocked if one of them is unproved itself.
@@ -99,7 +99,7 @@ class Composition {
       const std::optional<std::string> flaw = flaw_in(*pair);
       if (!flaw) continue;
       if (first_flaw_.empty()) first_flaw_ = next == 0 ? *flaw : fmt::format("in {}, {}", source_name(global), *flaw);
-      if (next < roots || effort_ == Effort::FastPass) give_up(first_flaw_);
+      if (next < roots || effort_ == ProofEffort::FastPass) give_up(first_flaw_);
       return pair;
     }
     return std::nullopt;
@@ -138,7 +138,7 @@ class Composition {
 
     // A lemma that assumes the contract is easier to find, but cannot serve callers.
     uses_contract_ = false;
-    auto general = lockstep::find_lemma(claim, setting_, store_, Effort::FastPass, deadline);
+    auto general = lockstep::find_lemma(claim, setting_, store_, ProofEffort::FastPass, deadline);
     if (std::holds_alternative<Lemma>(general)) return general;
     claim.contract = problem_.contract;
     auto particular = lockstep::find_lemma(claim, setting_, store_, effort_, deadline);
@@ -174,7 +174,7 @@ class Composition {
     ledger.add_pair(function->getName().str(), std::move(obligation));
   }
 
-  LemmaQueries enter(const std::string& name, const lockstep::Proof& proof, ProofLedger& ledger) {
+  LemmaQueries enter(const std::string& name, const lockstep::InductionProof& proof, ProofLedger& ledger) {
     const auto labelled = [&](Query query) {
       query.name = fmt::format("{}-{}", query.name, ++queries_);
       query.question = fmt::format("in {}, {}", name, query.question);
@@ -190,12 +190,12 @@ class Composition {
     return ledger.add_lemma(std::move(loops), std::move(effects), labelled(proof.reachability));
   }
 
-  const Problem& problem_;
-  Effort effort_;
+  const ProofProblem& problem_;
+  ProofEffort effort_;
   Deadline deadline_;
   lockstep::Counterparts counterparts_;
   std::set<std::string> system_symbols_;
-  lockstep::Setting setting_;
+  lockstep::TraceContext setting_;
   lockstep::LemmaStore store_{problem_.hints.lemmas};
   bool root_stands_alone_;
   llvm::SetVector<const GlobalValue*> reached_;
@@ -205,7 +205,7 @@ class Composition {
   int queries_ = 0;
 };
 
-Attempt prove_in_step(const Problem& problem, Effort effort) {
+ProofAttempt prove_in_step(const ProofProblem& problem, ProofEffort effort) {
   const Both<LinkedModule>& programs = problem.programs;
   if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
   require_traceable(programs);
@@ -228,7 +228,7 @@ void require_traceable(const Both<LinkedModule>& programs) {
   }
 }
 
-Attempt fast_pass_in_step(const Problem& problem) { return prove_in_step(problem, Effort::FastPass); }
-Attempt prove_in_step(const Problem& problem) { return prove_in_step(problem, Effort::Full); }
+ProofAttempt fast_pass_in_step(const ProofProblem& problem) { return prove_in_step(problem, ProofEffort::FastPass); }
+ProofAttempt prove_in_step(const ProofProblem& problem) { return prove_in_step(problem, ProofEffort::Full); }
 
 }  // namespace equiv::prover

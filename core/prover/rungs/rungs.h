@@ -8,19 +8,19 @@
 namespace equiv::prover {
 
 // Both versions are the same code once normalised. Any code will do.
-Attempt prove_same_code(const Problem& problem);
+ProofAttempt prove_same_code(const ProofProblem& problem);
 
 // The functions that differ make the same calls and go round their loops together. Any code will do, if its data is
 // laid out as it was. The fast pass tries only what the everyday edit needs, and not for long.
-Attempt fast_pass_in_step(const Problem& problem);
-Attempt prove_in_step(const Problem& problem);
+ProofAttempt fast_pass_in_step(const ProofProblem& problem);
+ProofAttempt prove_in_step(const ProofProblem& problem);
 
 // Both versions are unrolled into formulas, and no input tells them apart. For integer code with bounded loops.
-Attempt prove_by_unrolling(const Problem& problem);
+ProofAttempt prove_by_unrolling(const ProofProblem& problem);
 
 // The same, with long runs cut off and a bound on the inputs that make them. For any loops, strings and buffers.
 // It gives no reason where it has nothing to add to that of the rung before.
-Attempt prove_within_bound(const Problem& problem);
+ProofAttempt prove_within_bound(const ProofProblem& problem);
 
 // For a rung that does not model what lies around the call. `globals` are all that the code reaches, the root first.
 // `proviso` is added to what is assumed of the memory that its arguments reach.

@@ -59,7 +59,7 @@ std::string listing_of(const GlobalValue& root, ProofLedger& ledger) {
 
 }  // namespace
 
-Attempt prove_same_code(const Problem& problem) {
+ProofAttempt prove_same_code(const ProofProblem& problem) {
   if (!layouts_agree(problem.subjects)) give_up("the layout of its data has changed");
   ProofLedger ledger("both versions are the same code once normalised");
   bool takes_memory_for_set = false;

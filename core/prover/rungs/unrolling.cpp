@@ -5,7 +5,7 @@ namespace equiv::prover {
 namespace {
 
 // A variable has one behaviour, its initial value, so the one input that there is will show any difference.
-Attempt only_input(const Contract& contract) {
+ProofAttempt only_input(const Contract& contract) {
   Value globals;
   globals.items.assign(contract.globals.size(), {.state = Value::State::Absent});
   return {.candidates = {{{.items = {Value(), globals}}}},
@@ -14,7 +14,7 @@ Attempt only_input(const Contract& contract) {
 
 }  // namespace
 
-Attempt prove_by_unrolling(const Problem& problem) {
+ProofAttempt prove_by_unrolling(const ProofProblem& problem) {
   if (problem.contract != nullptr && problem.subjects.before.function.kind == Function::Kind::Variable) {
     return only_input(*problem.contract);
   }

@@ -53,7 +53,7 @@ Term places_shifted(Term amount) {
   return ite(amount->pool->named("shifts wrap around", 1), reduced, amount);
 }
 
-Word shift(Op op, const Word& a, const Word& amount, Faults& faults) {
+Word shift(Op op, const Word& a, const Word& amount, FaultSink& faults) {
   const Term is_set = equal(amount.unset, 0);
   faults.use_silently(amount);
   faults.overflow_if(is_set & shifts_too_far(amount.bits));
@@ -62,7 +62,7 @@ Word shift(Op op, const Word& a, const Word& amount, Faults& faults) {
   return {shifted(op, a.bits, places), ite(is_set, unset, unset.like(-1))};
 }
 
-Word division(Op op, const Word& a, const Word& b, Faults& faults) {
+Word division(Op op, const Word& a, const Word& b, FaultSink& faults) {
   faults.use(b);
   faults.crash_if(equal(b.bits, 0));
   if (op == Op::SDiv || op == Op::SRem) {
@@ -99,7 +99,7 @@ Term loses_value(const Instruction& conversion, Term a, unsigned width) {
          (a->pool->truth(truncation->hasNoUnsignedWrap()) & ~equal(zero_extend(kept, a.width()), a));
 }
 
-void check_promise(const Instruction& instruction, Op op, const Word& a, const Word& b, Faults& faults) {
+void check_promise(const Instruction& instruction, Op op, const Word& a, const Word& b, FaultSink& faults) {
   using namespace llvm::PatternMatch;
   const Term broken = breaks_promise(instruction, op, a.bits, b.bits);
   if (llvm::isa<llvm::OverflowingBinaryOperator>(instruction)) {
@@ -111,7 +111,7 @@ void check_promise(const Instruction& instruction, Op op, const Word& a, const W
   }
 }
 
-Word binary(const Instruction& instruction, Op op, const Word& a, const Word& b, Faults& faults) {
+Word binary(const Instruction& instruction, Op op, const Word& a, const Word& b, FaultSink& faults) {
   if (instruction.hasPoisonGeneratingFlags()) check_promise(instruction, op, a, b, faults);
   if (instruction.isBitwiseLogicOp()) return bitwise(op, a, b);
   if (instruction.isShift()) return shift(op, a, b, faults);
@@ -173,7 +173,7 @@ Term displaced(Term start, const llvm::GetElementPtrInst& address, Words indices
   return start;
 }
 
-Word computed_from(Words operands, Term bits, Faults& faults) {
+Word computed_from(Words operands, Term bits, FaultSink& faults) {
   Term is_unset = bits->pool->truth(false);
   for (const Word& operand : operands) {
     faults.spread(operand, /*is_factor=*/false);
@@ -182,12 +182,12 @@ Word computed_from(Words operands, Term bits, Faults& faults) {
   return {bits, ite(is_unset, bits.like(-1), bits.like(0))};
 }
 
-Word wrapping(Op op, const Word& a, const Word& b, Faults& faults) {
+Word wrapping(Op op, const Word& a, const Word& b, FaultSink& faults) {
   if (op == Op::Mul) faults.spread({a.bits, a.unset | b.unset}, /*is_factor=*/true);
   return computed_from({a, b}, apply(op, a.bits, b.bits), faults);
 }
 
-std::optional<Word> evaluate(const Instruction& instruction, Words operands, Faults& faults) {
+std::optional<Word> evaluate(const Instruction& instruction, Words operands, FaultSink& faults) {
   const bool only_moves = llvm::isa<llvm::BitCastInst, llvm::ExtractValueInst, llvm::InsertValueInst>(instruction);
   if (!only_moves && uses_vectors(instruction)) return std::nullopt;
   if (const auto real = float_operation(instruction, bits_of(operands))) return computed_from(operands, *real, faults);

@@ -1,5 +1,5 @@
 // What an instruction computes from its operands, and how that can go wrong. Both executors take it from here. They
-// differ in their memories, and in what they make of a fault, which each says through its Faults.
+// differ in their memories, and in what they make of a fault, which each says through its FaultSink.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@
 namespace equiv::prover {
 
 // Is told the conditions under which the running instruction goes wrong.
-class Faults {
+class FaultSink {
  public:
   // Nothing can be said of the run afterwards.
   virtual void crash_if(Term condition) = 0;
@@ -29,17 +29,18 @@ class Faults {
   virtual void spread(const Word& operand, bool is_factor) = 0;
 
  protected:
-  ~Faults() = default;
+  ~FaultSink() = default;
 };
 
 // Nothing unless the instruction depends on its operands alone, and has a model. Those of a call are its arguments.
-std::optional<Word> evaluate(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, Faults& faults);
-std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, llvm::ArrayRef<Word> operands, Faults& faults);
+std::optional<Word> evaluate(const llvm::Instruction& instruction, llvm::ArrayRef<Word> operands, FaultSink& faults);
+std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, llvm::ArrayRef<Word> operands,
+                                       FaultSink& faults);
 
 // `bits`, as the result of a computation in which every bit of every operand may matter.
-Word computed_from(llvm::ArrayRef<Word> operands, Term bits, Faults& faults);
+Word computed_from(llvm::ArrayRef<Word> operands, Term bits, FaultSink& faults);
 // The same for Add, Sub or Mul.
-Word wrapping(Op op, const Word& a, const Word& b, Faults& faults);
+Word wrapping(Op op, const Word& a, const Word& b, FaultSink& faults);
 
 // `start`, moved by the indices of a getelementptr. `on_element` hears of each that is into an array.
 Term displaced(Term start, const llvm::GetElementPtrInst& address, llvm::ArrayRef<Word> indices,

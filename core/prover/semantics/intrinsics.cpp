@@ -18,7 +18,7 @@ Term reverse(Term a, unsigned piece) {
   return reversed;
 }
 
-Word count_zeros(Words operands, bool is_leading, Faults& faults) {
+Word count_zeros(Words operands, bool is_leading, FaultSink& faults) {
   const Term a = operands[0].bits;
   Term count = a.like(a.width());
   for (unsigned zeros = a.width(); zeros-- > 0;)
@@ -36,7 +36,7 @@ Term funnel_shift(Words operands, bool is_left) {
   return extract(apply(is_left ? Op::Shl : Op::LShr, both, amount), is_left ? width : 0, width);
 }
 
-Word checked_arithmetic(const llvm::WithOverflowInst& call, Words operands, Faults& faults) {
+Word checked_arithmetic(const llvm::WithOverflowInst& call, Words operands, FaultSink& faults) {
   const llvm::DataLayout& layout = call.getDataLayout();
   const Op op = op_of(call.getBinaryOp()).value_or(Op::Add);
   const Term has_overflowed = overflows(op, operands[0].bits, operands[1].bits, call.isSigned());
@@ -47,7 +47,7 @@ Word checked_arithmetic(const llvm::WithOverflowInst& call, Words operands, Faul
 
 }  // namespace
 
-std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, Words operands, Faults& faults) {
+std::optional<Word> evaluate_intrinsic(const llvm::IntrinsicInst& call, Words operands, FaultSink& faults) {
   if (const auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call))
     return checked_arithmetic(*checked, operands, faults);
   if (operands.empty()) return std::nullopt;

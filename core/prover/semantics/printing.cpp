@@ -23,7 +23,7 @@ constexpr std::array<Printer, 7> kPrinters{{
     {"fputc", "%c", true},
 }};
 
-bool fits(const Printing::Piece& piece, const llvm::Type& type) {
+bool fits(const PrintModel::Piece& piece, const llvm::Type& type) {
   if (piece.letter == 's') return piece.length.empty() && type.isPointerTy();
   if (piece.letter == 'c') return piece.length.empty() && type.isIntegerTy(32);
   if (llvm::StringRef("aAeEfFgG").contains(piece.letter))
@@ -32,7 +32,7 @@ bool fits(const Printing::Piece& piece, const llvm::Type& type) {
 }
 
 // Returns whether the format is plain, and converts just the arguments from `next` up to `end`.
-bool add_pieces(llvm::StringRef format, const llvm::CallBase& call, unsigned next, unsigned end, Printing& printing) {
+bool add_pieces(llvm::StringRef format, const llvm::CallBase& call, unsigned next, unsigned end, PrintModel& printing) {
   static const llvm::Regex kConversion(R"(^%([-+ #0]*[0-9]*(\.[0-9]*)?)(hh|h|ll|l|z|j|t)?([diouxXcsaAeEfFgG]))");
   while (!format.empty()) {
     llvm::SmallVector<llvm::StringRef> parts;
@@ -54,12 +54,12 @@ bool add_pieces(llvm::StringRef format, const llvm::CallBase& call, unsigned nex
 
 }  // namespace
 
-std::optional<Printing> printing_of(const llvm::CallBase& call, llvm::StringRef callee, ConstantText text_at) {
+std::optional<PrintModel> printing_of(const llvm::CallBase& call, llvm::StringRef callee, ConstantText text_at) {
   const auto* printer = std::ranges::find(kPrinters, callee, &Printer::name);
   if (printer == kPrinters.end()) return std::nullopt;
   const unsigned streams = printer->takes_stream ? 1 : 0;
   if (call.arg_size() <= streams) return std::nullopt;
-  Printing printing{.has_format = printer->format.empty()};
+  PrintModel printing{.has_format = printer->format.empty()};
   if (printer->takes_stream) printing.stream = printing.has_format ? 0 : 1;
   // A format comes after the stream, and the stream of fputs and its kin comes last.
   const std::optional<std::string> format = printing.has_format ? text_at(streams) : printer->format.str();

@@ -10,7 +10,7 @@
 
 namespace equiv::prover {
 
-struct Printing {
+struct PrintModel {
   // A text, or a conversion of an argument whose type fits it.
   struct Piece {
     std::string text;
@@ -31,6 +31,6 @@ struct Printing {
 using ConstantText = llvm::function_ref<std::optional<std::string>(unsigned position)>;
 
 // Nothing unless it calls such a function, with a format that is constant and plain.
-std::optional<Printing> printing_of(const llvm::CallBase& call, llvm::StringRef callee, ConstantText text_at);
+std::optional<PrintModel> printing_of(const llvm::CallBase& call, llvm::StringRef callee, ConstantText text_at);
 
 }  // namespace equiv::prover

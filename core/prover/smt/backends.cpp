@@ -42,7 +42,9 @@ class IdleWorkers {
   std::multimap<fs::path, std::unique_ptr<Worker>> workers_;
 };
 
-Response failure(const Completion& completion) { return {.lacked_time = completion.how == Completion::How::TimedOut}; }
+Response failure(const ProcessResult& completion) {
+  return {.lacked_time = completion.how == ProcessResult::How::TimedOut};
+}
 
 Response ask_worker(const Solver& solver, const std::string& script, Seconds work, const Deadline& deadline) {
   static IdleWorkers idle;
@@ -51,7 +53,7 @@ Response ask_worker(const Solver& solver, const std::string& script, Seconds wor
   const auto limit = static_cast<unsigned>(
       std::clamp<double>(work.count() * kResourcesPerSecond, 1, std::numeric_limits<unsigned>::max()));
   std::unique_ptr<Worker> worker = idle.take(program);
-  const Completion completion =
+  const ProcessResult completion =
       worker->ask(fmt::format("{} {} {}\n{}", limit, logic_of(script), fmt::join(solver.options, " "), script),
                   deadline.within(std::max(kTimeToStart, work * kBackstop)));
   if (!completion.succeeded()) return failure(completion);
@@ -83,7 +85,7 @@ Response ask_program(const Solver& solver, const std::string& script, Seconds wo
                   .memory_limit = kMemoryLimit,
                   .processor_limit = work};
   llvm::append_range(command.arguments, solver.options);
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   if (!completion.succeeded() || completion.errors.find("(error") != std::string::npos) return failure(completion);
   Response response = parse_response(completion.output);
   if (response.answer != Answer::Unknown) response.solver = name_and_version(*program);

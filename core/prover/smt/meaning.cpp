@@ -107,7 +107,7 @@ APInt compute(const Expression& expression, std::span<const APInt> operands) {
   throw std::logic_error("a term without operands is not an operation");
 }
 
-Facts deduce(const Expression& expression) {
+TermFacts deduce(const Expression& expression) {
   KnownBits bits = bits_of(expression);
   if (bits.isConstant()) return {bits.getConstant(), bits};
   return {range_of(expression).intersectWith(ConstantRange::fromKnownBits(bits, /*IsSigned=*/false)), std::move(bits)};

@@ -120,7 +120,7 @@ bool has_meanings(Term goal) {
                              [](Term term) { return term.is(Op::Call) && !term->symbol->formula.empty(); });
 }
 
-std::string script_for(Term goal, Meanings meanings) {
+std::string script_for(Term goal, CallDefinitions meanings) {
   std::string constants;
   Functions functions;
   std::string about_calls;
@@ -138,7 +138,7 @@ std::string script_for(Term goal, Meanings meanings) {
         const std::string swapped = applied(functions.name_for(term), std::array{term[1], term[0]}, name_of);
         about_calls += fmt::format("\n       (= {} {})", name_of(term), swapped);
       }
-      if (meanings == Meanings::Shown && !term->symbol->formula.empty()) {
+      if (meanings == CallDefinitions::Shown && !term->symbol->formula.empty()) {
         about_calls += "\n       " + meaning_of(term);
         uses_floats = true;
       }

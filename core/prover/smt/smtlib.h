@@ -11,10 +11,10 @@
 namespace equiv::prover {
 
 // Whether a solver is told what calls mean. What is unsatisfiable without that is unsatisfiable with it.
-enum class Meanings { Hidden, Shown };
+enum class CallDefinitions { Hidden, Shown };
 
 // A whole script that asks whether `goal` can be true.
-std::string script_for(Term goal, Meanings meanings = Meanings::Hidden);
+std::string script_for(Term goal, CallDefinitions meanings = CallDefinitions::Hidden);
 bool has_meanings(Term goal);
 std::string_view logic_of(std::string_view script);
 

@@ -48,7 +48,7 @@ bool SolverQuery::give_turn(const Solver& solver, const Deadline& deadline) {
   if (response.answer == Answer::Unknown) return response.lacked_time;
   if (response.answer == Answer::Sat && !response.model.satisfies(goal_)) {
     if (std::exchange(has_shown_meanings_, true) || !has_meanings(goal_)) return false;
-    query_.script = script_for(goal_, Meanings::Shown);
+    query_.script = script_for(goal_, CallDefinitions::Shown);
     return true;
   }
   query_.solver = std::move(response.solver);

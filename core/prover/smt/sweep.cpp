@@ -58,7 +58,7 @@ class Sweeper {
 
 }  // namespace
 
-Swept sweep(const std::vector<Term>& goals, const Deadline& deadline) {
+SweepResult sweep(const std::vector<Term>& goals, const Deadline& deadline) {
   const std::vector<Term> terms = subterms(goals);
   if (terms.size() > kMostSwept) return {goals};
   llvm::DenseSet<std::uint32_t> operands;
@@ -68,9 +68,9 @@ Swept sweep(const std::vector<Term>& goals, const Deadline& deadline) {
   }
 
   Sweeper sweeper(sample_models(goals), deadline);
-  Swept swept{.goals = rebuild(goals, [&](Term was, Term is) {
-                return operands.contains(was->id) ? sweeper.representative_of(is) : is;
-              })};
+  SweepResult swept{.goals = rebuild(goals, [&](Term was, Term is) {
+                      return operands.contains(was->id) ? sweeper.representative_of(is) : is;
+                    })};
   swept.lemmas = std::move(sweeper.lemmas);
   return swept;
 }

@@ -15,11 +15,11 @@
 
 namespace equiv::prover {
 
-struct Swept {
+struct SweepResult {
   std::vector<Term> goals;    // each equal to its original on every input
   std::vector<Query> lemmas;  // the unsatisfiable queries that show so
 };
 
-Swept sweep(const std::vector<Term>& goals, const Deadline& deadline);
+SweepResult sweep(const std::vector<Term>& goals, const Deadline& deadline);
 
 }  // namespace equiv::prover

@@ -45,7 +45,7 @@ std::size_t TermPool::Hash::operator()(const Expression& expression) const {
   return hash;
 }
 
-Node& TermPool::add(const Expression& expression, Facts facts) {
+Node& TermPool::add(const Expression& expression, TermFacts facts) {
   const auto id = static_cast<std::uint32_t>(nodes_.size());
   return nodes_.emplace_back(
       Node{expression, this, id, digest_of(expression), std::move(facts), count_choices(expression), {}});
@@ -81,7 +81,7 @@ Term TermPool::intern(const Expression& expression) {
     return constant(compute(expression, values));
   }
   if (const auto entry = known_.find(expression); entry != known_.end()) return entry->second;
-  Facts facts = deduce(expression);
+  TermFacts facts = deduce(expression);
   const llvm::APInt* only = facts.range.getSingleElement();
   const Term term = only != nullptr ? constant(*only) : Term(&add(expression, std::move(facts)));
   known_.emplace(expression, term);

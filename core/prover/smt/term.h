@@ -94,7 +94,7 @@ struct Expression {
 };
 
 // What holds of a term whatever its variables are.
-struct Facts {
+struct TermFacts {
   llvm::ConstantRange range;
   llvm::KnownBits bits;
 };
@@ -104,7 +104,7 @@ struct Node : Expression {
   std::uint32_t id = 0;  // greater than those of its operands
   // Of its structure. Scripts go by this and not by ids, so they do not depend on what else the pool has held.
   std::uint64_t digest = 0;
-  Facts facts;
+  TermFacts facts;
   unsigned choices = 0;  // if it only chooses among a few constants, how many
   std::string name;      // of a Variable
 };
@@ -134,7 +134,7 @@ class TermPool {
     std::size_t operator()(const Expression& expression) const;
   };
 
-  Node& add(const Expression& expression, Facts facts);
+  Node& add(const Expression& expression, TermFacts facts);
 
   std::deque<Node> nodes_;
   std::unordered_map<Expression, Term, Hash> known_;
@@ -217,6 +217,6 @@ std::vector<Term> rebuild(llvm::ArrayRef<Term> roots, llvm::function_ref<Term(Te
 // The value of an operation on these values of its operands.
 llvm::APInt compute(const Expression& expression, std::span<const llvm::APInt> operands);
 
-Facts deduce(const Expression& expression);
+TermFacts deduce(const Expression& expression);
 
 }  // namespace equiv::prover

@@ -45,7 +45,7 @@ class Pruner {
       if (event.kind != Kind::Fault) simplify(event.operands, scope & when);
       if (event.kind == Kind::Loop) prune_loop(event, scope & when);
       // That nothing overflowed is hard on a solver, and settles no test.
-      if (event.never_returns || (event.kind == Kind::Fault && event.text != "signed overflow")) facts_ &= ~when;
+      if (event.never_returns || (event.kind == Kind::Fault && !event.is_overflow)) facts_ &= ~when;
       if (event.kind == Kind::Return) add_cases(event, facts_ & scope & when, kept);
       kept.push_back(std::move(event));
     }
@@ -100,11 +100,11 @@ class Pruner {
 };
 
 // Such a local was read only where it was plain what it held.
-void drop_unseen_writes(Events& events, Vocabulary& vocabulary) {
+void drop_unseen_writes(Events& events, SymbolNotations& vocabulary) {
   const auto local_in = [&](const Event& event) {
     if (event.kind != Kind::Write) return Term();
     for (const Sum::Part& part : as_sum(event.operands.front().term).parts) {
-      if (const Meaning* meaning = vocabulary.find(part.term); meaning != nullptr && meaning->is_local)
+      if (const SymbolNotation* meaning = vocabulary.find(part.term); meaning != nullptr && meaning->is_local)
         return part.term;
     }
     return Term();
@@ -125,7 +125,7 @@ void drop_unseen_writes(Events& events, Vocabulary& vocabulary) {
 // Finds the reads between which and a use memory may change.
 class Staleness {
  public:
-  Staleness(const Events& events, Vocabulary& vocabulary) : vocabulary_(vocabulary) {
+  Staleness(const Events& events, SymbolNotations& vocabulary) : vocabulary_(vocabulary) {
     walk(events);
     // The read of an address that needs a name is a use too.
     for (std::size_t known = 0; known != stale_.size();) {
@@ -145,7 +145,7 @@ class Staleness {
 
   bool is_of_constant(Term read) const {
     return llvm::any_of(as_sum(read[0]).parts, [&](const Sum::Part& part) {
-      const Meaning* base = vocabulary_.find(part.term);
+      const SymbolNotation* base = vocabulary_.find(part.term);
       return base != nullptr && base->is_constant;
     });
   }
@@ -168,7 +168,7 @@ class Staleness {
     }
   }
 
-  Vocabulary& vocabulary_;
+  SymbolNotations& vocabulary_;
   std::size_t changes_ = 0;
   std::map<const Symbol*, std::size_t> read_after_;  // so many changes
   std::set<const Symbol*> stale_;
@@ -185,7 +185,7 @@ std::vector<Term> terms_in(const Events& events) {
   return terms;
 }
 
-void edit(Events& events, Vocabulary& vocabulary, const Deadline& deadline) {
+void edit(Events& events, SymbolNotations& vocabulary, const Deadline& deadline) {
   if (events.empty()) return;
   Events told = std::exchange(events, {});
   Pruner(told, deadline).prune(told, told.front().when.like(-1), events);

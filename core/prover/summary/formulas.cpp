@@ -9,23 +9,25 @@ namespace equiv::prover::summary {
 namespace {
 
 using Kind = Sort::Kind;
-using Style = Meaning::Style;
+using Style = SymbolNotation::Style;
 
-Level level_of(std::string_view sign) {
-  if (is_listed(sign, "== !=")) return Level::Equality;
-  if (is_listed(sign, "< <= > >=")) return Level::Order;
-  if (is_listed(sign, "<< >>")) return Level::Shift;
-  if (is_listed(sign, "+ -")) return Level::Sum;
-  return is_listed(sign, "& | ^") ? Level::Bits : Level::Product;
+Precedence level_of(std::string_view sign) {
+  if (is_listed(sign, "== !=")) return Precedence::Equality;
+  if (is_listed(sign, "< <= > >=")) return Precedence::Order;
+  if (is_listed(sign, "<< >>")) return Precedence::Shift;
+  if (is_listed(sign, "+ -")) return Precedence::Sum;
+  return is_listed(sign, "& | ^") ? Precedence::Bits : Precedence::Product;
 }
 
 // With brackets also where C needs none, but a reader does.
 Formula infix(const Formula& left, std::string_view sign, const Formula& right, const Sort& sort) {
-  const Level level = level_of(sign);
-  const bool is_arithmetic = level == Level::Sum || level == Level::Product;
-  const Level least =
-      is_arithmetic ? level : (level == Level::Bits || level == Level::Shift ? Level::Prefix : Level::Sum);
-  const Level right_least = is_arithmetic ? (level == Level::Sum ? Level::Product : Level::Prefix) : least;
+  const Precedence level = level_of(sign);
+  const bool is_arithmetic = level == Precedence::Sum || level == Precedence::Product;
+  const Precedence least =
+      is_arithmetic ? level
+                    : (level == Precedence::Bits || level == Precedence::Shift ? Precedence::Prefix : Precedence::Sum);
+  const Precedence right_least =
+      is_arithmetic ? (level == Precedence::Sum ? Precedence::Product : Precedence::Prefix) : least;
   return {fmt::format("{} {} {}", left.at(least), sign, right.at(right_least)), level, sort};
 }
 
@@ -39,7 +41,7 @@ Sort common(const Sort& a, const Sort& b) {
 std::size_t Formulas::age_of(Term term) {
   if (term.is_constant()) return 0;
   if (const auto known = ages_.find(term->id); known != ages_.end()) return known->second;
-  const Meaning* meaning = vocabulary_.find(term);
+  const SymbolNotation* meaning = vocabulary_.find(term);
   std::size_t age = meaning != nullptr ? meaning->age : 0;
   for (const Term part : term->parts()) age = std::max(age, age_of(part));
   // A division comes after the test that guards it.
@@ -73,7 +75,7 @@ Formula Formulas::of(Term term) {
   }
   if (term.is(Op::Not)) {
     const Formula operand = as(term[0], {});
-    return fitted({'~' + operand.at(Level::Prefix), Level::Prefix, operand.sort}, term.width());
+    return fitted({'~' + operand.at(Precedence::Prefix), Precedence::Prefix, operand.sort}, term.width());
   }
   if (term.is(Op::Add) || term.is(Op::Sub) || (term.is(Op::Mul) && term[1].is_constant() && !term[0].is(Op::Add))) {
     Total total = total_of(term);
@@ -83,12 +85,13 @@ Formula Formulas::of(Term term) {
 }
 
 Formula Formulas::meant(Term term) {
-  const Meaning* meaning = vocabulary_.find(term);
+  const SymbolNotation* meaning = vocabulary_.find(term);
   if (meaning != nullptr && meaning->style == Style::Address)
-    return pointer({{{{meaning->text, Level::Whole, meaning->sort}, term, llvm::APInt(64, 1)}}, llvm::APInt(64, 0)});
+    return pointer(
+        {{{{meaning->text, Precedence::Whole, meaning->sort}, term, llvm::APInt(64, 1)}}, llvm::APInt(64, 0)});
   if (meaning != nullptr && meaning->style == Style::Read && meaning->text.empty())
     return place(term[0], meaning->sort, term.width());
-  if (meaning != nullptr && meaning->is_name_or_read()) return {meaning->text, Level::Whole, meaning->sort};
+  if (meaning != nullptr && meaning->is_name_or_read()) return {meaning->text, Precedence::Whole, meaning->sort};
   if (term.is(Op::Variable)) return {term->name.find("exception") != std::string::npos ? "exception" : term->name};
 
   std::vector<Formula> operands;
@@ -103,12 +106,12 @@ Formula Formulas::meant(Term term) {
   }
   if (meaning == nullptr || meaning->style == Style::Call) {
     const std::string name = meaning != nullptr ? meaning->text : std::string(split(term->symbol->name, ' ').front());
-    return {fmt::format("{}({})", name, fmt::join(texts, ", ")), Level::Whole,
+    return {fmt::format("{}({})", name, fmt::join(texts, ", ")), Precedence::Whole,
             meaning != nullptr ? meaning->sort : Sort()};
   }
   if (meaning->style == Style::Infix) return infix(operands[0], meaning->text, operands[1], meaning->sort);
-  return {meaning->text + operands[0].at(texts[0].starts_with('-') ? Level::Whole : Level::Prefix), Level::Prefix,
-          meaning->sort};
+  return {meaning->text + operands[0].at(texts[0].starts_with('-') ? Precedence::Whole : Precedence::Prefix),
+          Precedence::Prefix, meaning->sort};
 }
 
 // Two terms in one sort, which is that of the first that is no constant.
@@ -128,8 +131,8 @@ Formula Formulas::choice(Term term, const Sort* wanted) {
   auto [then, otherwise] =
       wanted != nullptr ? std::pair(as(term[1], *wanted), as(term[2], *wanted)) : alike(term[1], term[2]);
   const Sort sort = then.sort.kind == Kind::Integer ? common(then.sort, otherwise.sort) : then.sort;
-  return {fmt::format("{} ? {} : {}", of(term[0]).at(Level::Either), then.at(Level::Either), otherwise.text),
-          Level::Choice, sort};
+  return {fmt::format("{} ? {} : {}", of(term[0]).at(Precedence::Either), then.at(Precedence::Either), otherwise.text),
+          Precedence::Choice, sort};
 }
 
 Formula Formulas::condition(Term term, bool is_negated) {
@@ -138,11 +141,11 @@ Formula Formulas::condition(Term term, bool is_negated) {
     if (term.is(Op::Equal) || term.is(Op::ULess) || term.is(Op::SLess)) return comparison(term, is_negated);
     if (term.is(Op::And) || term.is(Op::Or)) {
       const bool is_both = term.is(Op::And) != is_negated;
-      const Level level = is_both ? Level::Both : Level::Either;
+      const Precedence level = is_both ? Precedence::Both : Precedence::Either;
       const std::size_t first = age_of(term[0]) <= age_of(term[1]) ? 0 : 1;
       const auto side = [&](std::size_t position) {
         const Formula formula = condition(term[position], is_negated);
-        return formula.level == level ? formula.text : formula.at(Level::Equality);
+        return formula.level == level ? formula.text : formula.at(Precedence::Equality);
       };
       return {side(first) + (is_both ? " && " : " || ") + side(1 - first), level, kTruth};
     }
@@ -153,7 +156,7 @@ Formula Formulas::condition(Term term, bool is_negated) {
       give_up("it computes with single bits in a way that has no words");
   }
   const Formula formula = of(term);
-  return is_negated ? Formula{'!' + formula.at(Level::Prefix), Level::Prefix, kTruth} : formula;
+  return is_negated ? Formula{'!' + formula.at(Precedence::Prefix), Precedence::Prefix, kTruth} : formula;
 }
 
 Formula Formulas::comparison(Term term, bool is_negated) {
@@ -178,10 +181,10 @@ Formula Formulas::binary(Term term) {
       {Op::Shl, {"<<", {}}},    {Op::LShr, {">>", false}}, {Op::AShr, {">>", true}}};
   const auto& [sign, is_signed] = kOperators.at(term->op);
   const Sort wanted{.is_signed = is_signed};
-  if (level_of(sign) == Level::Shift) {
+  if (level_of(sign) == Precedence::Shift) {
     const Formula left = alone(term[0], wanted);
     Formula amount = as(term[1], {});
-    if (!amount.unwidened.empty()) amount = {amount.unwidened, Level::Choice};
+    if (!amount.unwidened.empty()) amount = {amount.unwidened, Precedence::Choice};
     return fitted(infix(left, sign, amount, left.sort), term.width());
   }
   const bool is_swapped = !is_signed && !term[1].is_constant() && age_of(term[0]) > age_of(term[1]);

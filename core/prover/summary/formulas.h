@@ -11,27 +11,27 @@
 namespace equiv::prover::summary {
 
 // How tightly an operator binds.
-enum class Level { Choice, Either, Both, Bits, Equality, Order, Shift, Sum, Product, Prefix, Whole };
+enum class Precedence { Choice, Either, Both, Bits, Equality, Order, Shift, Sum, Product, Prefix, Whole };
 
-inline bool binds_looser(Level one, Level other) {
-  using enum Level;
+inline bool binds_looser(Precedence one, Precedence other) {
+  using enum Precedence;
   constexpr std::array kLoosestFirst{Choice, Either, Both, Bits, Equality, Order, Shift, Sum, Product, Prefix, Whole};
   return std::ranges::find(kLoosestFirst, one) < std::ranges::find(kLoosestFirst, other);
 }
 
 struct Formula {
   std::string text;
-  Level level = Level::Whole;
+  Precedence level = Precedence::Whole;
   Sort sort;
   std::string unwidened;  // the same number, without the cast that widens it; or empty
 
   // As an operand that must bind at least so tightly.
-  std::string at(Level least) const { return binds_looser(level, least) ? '(' + text + ')' : text; }
+  std::string at(Precedence least) const { return binds_looser(level, least) ? '(' + text + ')' : text; }
 };
 
 class Formulas {
  public:
-  explicit Formulas(Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
+  explicit Formulas(SymbolNotations& vocabulary) : vocabulary_(vocabulary) {}
 
   // In whichever sort suits it.
   Formula of(Term term);
@@ -77,7 +77,7 @@ class Formulas {
   std::pair<Formula, Formula> alike(Term a, Term b);
   std::size_t age_of(Term term);
 
-  Vocabulary& vocabulary_;
+  SymbolNotations& vocabulary_;
   std::map<std::uint32_t, std::size_t> ages_;
 };
 

@@ -12,18 +12,20 @@ namespace {
 
 using llvm::dyn_cast;
 using Kind = Event::Kind;
-using Style = Meaning::Style;
+using Style = SymbolNotation::Style;
 
 std::string key_of(Term term) { return term.is(Op::Call) ? "call " + term->symbol->name : term->name; }
 
-// By Clang's SanitizerHandler numbers. Empty for a check that goes without saying, as that a pointer is not null.
+// By Clang's SanitizerHandler numbers: +, *, negation and -.
+bool is_overflow(const llvm::ConstantInt* check) {
+  return check != nullptr && llvm::is_contained({0UL, 12UL, 13UL, 21UL}, check->getZExtValue());
+}
+
+// Empty for a check that goes without saying, as that a pointer is not null.
 std::string_view fault_of(const llvm::ConstantInt* check) {
   if (check == nullptr) return "uninitialised value";
+  if (is_overflow(check)) return "signed overflow";
   switch (check->getZExtValue()) {
-    case 0:
-    case 12:
-    case 13:
-    case 21: return "signed overflow";
     case 1: return "unreachable code";
     case 3: return "bad division";
     case 5: return "float out of range";
@@ -51,19 +53,19 @@ std::string name_of_effect(const llvm::Instruction& instruction) {
 
 }  // namespace
 
-Meaning* Vocabulary::find(Term term) {
+SymbolNotation* SymbolNotations::find(Term term) {
   const auto found = term.is(Op::Call) || term.is(Op::Variable) ? meanings_.find(key_of(term)) : meanings_.end();
   return found != meanings_.end() ? &found->second : nullptr;
 }
 
-Term Vocabulary::add(Term term, Meaning meaning) {
+Term SymbolNotations::add(Term term, SymbolNotation meaning) {
   meaning.age = meaning.is_name_or_read() ? meanings_.size() + 1 : 0;
   if (meaning.is_name()) names_.insert(meaning.text.substr(0, meaning.text.find('.')));
   meanings_.try_emplace(key_of(term), std::move(meaning));
   return term;
 }
 
-std::string Vocabulary::new_name(const std::string& stem, bool may_be_bare) {
+std::string SymbolNotations::new_name(const std::string& stem, bool may_be_bare) {
   for (unsigned number = 1;; ++number) {
     std::string name = may_be_bare && number == 1 ? stem : stem + std::to_string(number);
     if (names_.insert(name).second) return name;
@@ -131,7 +133,11 @@ Term FunctionSummary::throws(const llvm::CallBase& call) {
 
 void FunctionSummary::fault(Term when, Term fails, const llvm::ConstantInt* check) {
   if (!(when & fails).is_false() && !fault_of(check).empty())
-    add({.kind = Kind::Fault, .when = when & fails, .text = std::string(fault_of(check)), .operands = {{fails}}});
+    add({.kind = Kind::Fault,
+         .when = when & fails,
+         .text = std::string(fault_of(check)),
+         .operands = {{fails}},
+         .is_overflow = is_overflow(check)});
 }
 
 void FunctionSummary::enter_loop(const llvm::BasicBlock& header, Term when) {

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "core/prover/lockstep/counterparts.h"
-#include "core/prover/lockstep/listener.h"
+#include "core/prover/lockstep/walk_observer.h"
 #include "core/prover/summary/layouts.h"
 #include "core/prover/summary/summary.h"
 
@@ -29,6 +29,7 @@ struct Event {
   std::vector<Operand> operands;
   Term result;  // of a Call
   bool never_returns = false;
+  bool is_overflow = false;  // of a Fault
 
   // Of a Loop.
   std::vector<Term> variables;
@@ -40,7 +41,7 @@ struct Event {
 using Events = std::vector<Event>;
 
 // What a variable or a symbol stands for.
-struct Meaning {
+struct SymbolNotation {
   enum class Style {
     Name,
     Address,  // of the object that has the name
@@ -62,22 +63,22 @@ struct Meaning {
   bool is_name_or_read() const { return is_name() || style == Style::Read; }
 };
 
-class Vocabulary {
+class SymbolNotations {
  public:
   // Null unless the term is a variable or a call that has one.
-  Meaning* find(Term term);
-  Term add(Term term, Meaning meaning);
+  SymbolNotation* find(Term term);
+  Term add(Term term, SymbolNotation meaning);
   // The stem itself if it is still free and `may_be_bare`, or else with a number.
   std::string new_name(const std::string& stem, bool may_be_bare = false);
 
   const Layout* result = nullptr;
 
  private:
-  std::map<std::string, Meaning> meanings_;
+  std::map<std::string, SymbolNotation> meanings_;
   std::set<std::string> names_;
 };
 
-class FunctionSummary : public lockstep::Listener {
+class FunctionSummary : public lockstep::WalkObserver {
  public:
   FunctionSummary(TermPool& pool, const Subject& subject, const llvm::Function& function,
                   lockstep::Counterparts& counterparts, FixedArguments fixed);
@@ -97,7 +98,7 @@ class FunctionSummary : public lockstep::Listener {
 
   // The headers of those that were not unrolled away.
   const std::vector<const llvm::BasicBlock*>& loops() const { return loops_; }
-  Vocabulary& vocabulary() { return vocabulary_; }
+  SymbolNotations& vocabulary() { return vocabulary_; }
   // Throws a SetupError if an argument was to be fixed that the function does not have.
   Events finish();
 
@@ -108,8 +109,8 @@ class FunctionSummary : public lockstep::Listener {
   Term packed_input(const std::string& name, const Layout& layout, std::uint64_t offset, unsigned width);
 
   // summary_operations.cpp
-  Term operation(Meaning::Style style, const std::string& text, llvm::ArrayRef<Event::Operand> operands, Sort sort,
-                 unsigned width);
+  Term operation(SymbolNotation::Style style, const std::string& text, llvm::ArrayRef<Event::Operand> operands,
+                 Sort sort, unsigned width);
   Term comparison(llvm::CmpInst::Predicate predicate, llvm::ArrayRef<Event::Operand> operands);
   Term pure_call(const llvm::CallBase& call, llvm::ArrayRef<Event::Operand> operands, Term value);
 
@@ -121,7 +122,7 @@ class FunctionSummary : public lockstep::Listener {
   FixedArguments fixed_;
   std::vector<std::string> inputs_;
   Layouts layouts_;
-  Vocabulary vocabulary_;
+  SymbolNotations vocabulary_;
   Events open_ = Events(1);  // the function, and then the loops that are being walked
   std::vector<const llvm::BasicBlock*> open_headers_;
   std::vector<const llvm::BasicBlock*> loops_;

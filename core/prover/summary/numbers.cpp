@@ -15,7 +15,7 @@ bool is_standard(unsigned width) { return width >= 8 && llvm::isPowerOf2_32(widt
 unsigned room_for(unsigned width) { return std::max<unsigned>(32, llvm::PowerOf2Ceil(width)); }
 
 Formula cast(const Formula& formula, const Sort& sort, unsigned width) {
-  return {fmt::format("({}){}", type_name(sort, width), formula.at(Level::Prefix)), Level::Prefix, sort};
+  return {fmt::format("({}){}", type_name(sort, width), formula.at(Precedence::Prefix)), Precedence::Prefix, sort};
 }
 
 template <class Real>
@@ -45,37 +45,38 @@ Formula Formulas::literal(const llvm::APInt& value, const Sort& sort, bool stand
   } else if (sort.kind == Kind::Float) {
     return converted(literal(value, {.is_signed = false}), width, sort);
   } else if (sort.kind == Kind::Pointer) {
-    return value.isZero() ? Formula{"NULL", Level::Whole, sort}
+    return value.isZero() ? Formula{"NULL", Precedence::Whole, sort}
                           : cast(literal(value, {.is_signed = false}), sort, width);
   } else if (sort.kind == Kind::Bool && value.ule(1)) {
     formula.text = value.isOne() ? "true" : "false";
   } else {
     const bool is_signed = sort.is_signed.value_or(is_standard(width));
-    formula = {number_text(value, is_signed), Level::Whole, {.is_signed = is_signed}};
+    formula = {number_text(value, is_signed), Precedence::Whole, {.is_signed = is_signed}};
     // In hexadecimal, C may take it for unsigned.
     if (is_signed && width > 32 && value.getActiveBits() == 32) stands_alone = true;
     if (stands_alone && !formula.text.ends_with("_MIN"))
       formula.text += std::string(is_signed || width == 8 || width == 16 ? "" : "u") + (width > 32 ? "l" : "");
     if (stands_alone && width > 64) return cast(formula, formula.sort, width);
   }
-  if (formula.text.starts_with('-')) formula.level = Level::Prefix;
+  if (formula.text.starts_with('-')) formula.level = Precedence::Prefix;
   return formula;
 }
 
 Formula Formulas::converted(Formula formula, unsigned width, const Sort& sort) {
   if (formula.sort.kind == sort.kind && sort.kind != Kind::Integer) return formula;
-  if (formula.sort.kind == Kind::Float) formula = {"bits_of(" + formula.text + ')', Level::Whole, {.is_signed = false}};
+  if (formula.sort.kind == Kind::Float)
+    formula = {"bits_of(" + formula.text + ')', Precedence::Whole, {.is_signed = false}};
   if (formula.sort.kind == Kind::Pointer) formula = cast(formula, {.is_signed = sort.is_signed.value_or(false)}, width);
   if (sort.kind == Kind::Float)
-    return {fmt::format("{}_from_bits({})", width == 32 ? "float" : "double", formula.text), Level::Whole, sort};
+    return {fmt::format("{}_from_bits({})", width == 32 ? "float" : "double", formula.text), Precedence::Whole, sort};
   if (sort.kind == Kind::Pointer) return cast(formula, sort, width);
   if (sort.kind == Kind::Bool) return formula;
   if (formula.sort.kind == Kind::Bool) formula.sort = {.is_signed = false};
   if (!sort.is_signed || sort.is_signed == formula.sort.is_signed) return formula;
   if (is_standard(width) || !*sort.is_signed) return cast(formula, sort, std::max(width, 2U));
   const unsigned spare = room_for(width) - width;
-  const Formula at_top{fmt::format("{} << {}", formula.at(Level::Prefix), spare), Level::Shift};
-  return {fmt::format("{} >> {}", cast(at_top, sort, room_for(width)).text, spare), Level::Shift, sort};
+  const Formula at_top{fmt::format("{} << {}", formula.at(Precedence::Prefix), spare), Precedence::Shift};
+  return {fmt::format("{} >> {}", cast(at_top, sort, room_for(width)).text, spare), Precedence::Shift, sort};
 }
 
 // C computes in int or wider.
@@ -85,7 +86,7 @@ Formula Formulas::fitted(Formula formula, unsigned width) {
   const Sort room{.is_signed = false};
   return {fmt::format("{} & {}", cast(formula, room, room_for(width)).text,
                       number_text(llvm::APInt::getAllOnes(width), false)),
-          Level::Bits, room};
+          Precedence::Bits, room};
 }
 
 Formulas::Total Formulas::total_of(Term term) {
@@ -102,7 +103,7 @@ Formulas::Total Formulas::total_of(Term term) {
 
 Formula Formulas::sum(const Total& total) {
   const unsigned width = total.constant.getBitWidth();
-  Formula whole{.level = Level::Sum, .sort = {.is_signed = true}};
+  Formula whole{.level = Precedence::Sum, .sort = {.is_signed = true}};
   std::vector<Formula> operands;
   for (const Addend& addend : total.addends) {
     const std::optional<bool> is_signed = operands.emplace_back(converted(addend.formula, width, {})).sort.is_signed;
@@ -125,12 +126,12 @@ Formula Formulas::sum(const Total& total) {
     const bool is_minus = is_taken_away(addend.times);
     const llvm::APInt times = is_minus ? -addend.times : addend.times;
     const bool is_bare = times.isOne() && !(is_minus && whole.text.empty());
-    const std::string text = operand.at(is_bare ? Level::Product : Level::Prefix);
+    const std::string text = operand.at(is_bare ? Precedence::Product : Precedence::Prefix);
     add(is_minus, times.isOne() ? (text.starts_with('-') ? '(' + text + ')' : text)
                                 : literal(times, whole.sort).text + " * " + text);
   }
   if (!leads && !total.constant.isZero()) add_constant();
-  if (total.addends.size() + (total.constant.isZero() ? 0 : 1) == 1) whole.level = Level::Product;
+  if (total.addends.size() + (total.constant.isZero() ? 0 : 1) == 1) whole.level = Precedence::Product;
   return fitted(std::move(whole), width);
 }
 
@@ -152,8 +153,8 @@ Formula Formulas::extracted(Term term) {
   if (whole.sort.kind == Kind::Bool && term->low_bit == 0) return whole;
   whole = converted(whole, term[0].width(), {});
   if (term->low_bit > 0)
-    whole = {fmt::format("{} >> {}", whole.at(Level::Prefix), term->low_bit), Level::Shift, whole.sort};
-  if (width == 1) return {fmt::format("({} & 1) != 0", whole.at(Level::Prefix)), Level::Equality, kTruth};
+    whole = {fmt::format("{} >> {}", whole.at(Precedence::Prefix), term->low_bit), Precedence::Shift, whole.sort};
+  if (width == 1) return {fmt::format("({} & 1) != 0", whole.at(Precedence::Prefix)), Precedence::Equality, kTruth};
   return is_standard(width) ? cast(whole, {.is_signed = whole.sort.is_signed.value_or(true)}, width)
                             : fitted(whole, width);
 }

@@ -10,20 +10,20 @@ using Kind = Sort::Kind;
 
 class Formulas::Path {
  public:
-  Path(Total total, Vocabulary& vocabulary) : rest_(std::move(total)) {
+  Path(Total total, SymbolNotations& vocabulary) : rest_(std::move(total)) {
     const auto base =
         llvm::find_if(rest_.addends, [](const Addend& addend) { return addend.formula.sort.kind == Kind::Pointer; });
-    const Meaning* meaning = vocabulary.find(base->term);
-    const bool is_object = meaning != nullptr && meaning->style == Meaning::Style::Address;
+    const SymbolNotation* meaning = vocabulary.find(base->term);
+    const bool is_object = meaning != nullptr && meaning->style == SymbolNotation::Style::Address;
     layout_ = is_object ? meaning->sort.element : base->formula.sort.element;
     (is_object ? object_ : pointer_) = is_object ? Formula{meaning->text} : base->formula;
     rest_.addends.erase(base);
     if (is_object || layout_ == nullptr || layout_->size == 0) return;
     if (const std::optional<Formula> index = take_index(layout_->size)) {
-      object_ = {fmt::format("{}[{}]", pointer_.at(Level::Whole), index->text)};
-      const std::string step = index->at(Level::Product);
-      pointer_ = {pointer_.at(Level::Sum) + (step.starts_with('-') ? " - " + step.substr(1) : " + " + step),
-                  Level::Sum};
+      object_ = {fmt::format("{}[{}]", pointer_.at(Precedence::Whole), index->text)};
+      const std::string step = index->at(Precedence::Product);
+      pointer_ = {pointer_.at(Precedence::Sum) + (step.starts_with('-') ? " - " + step.substr(1) : " + " + step),
+                  Precedence::Sum};
     }
   }
 
@@ -35,33 +35,33 @@ class Formulas::Path {
     if (layout_ == nullptr) return false;
     if (layout_->kind == Kind::Array && layout_->element->size > 0) {
       const std::string index = take_index(layout_->element->size).value_or(Formula{"0"}).text;
-      return move_to(fmt::format("{}[{}]", object().at(Level::Whole), index), layout_->element);
+      return move_to(fmt::format("{}[{}]", object().at(Precedence::Whole), index), layout_->element);
     }
     for (const Layout::Field& field : layout_->fields) {
       if (rest_.constant.ult(field.offset) || rest_.constant.uge(field.offset + field.layout->size)) continue;
       rest_.constant -= field.offset;
-      return move_to((object_.text.empty() ? pointer_.at(Level::Whole) + "->" : object_.text + '.') + field.name,
+      return move_to((object_.text.empty() ? pointer_.at(Precedence::Whole) + "->" : object_.text + '.') + field.name,
                      field.layout);
     }
     return false;
   }
 
   Formula object() const {
-    return object_.text.empty() ? Formula{'*' + pointer_.at(Level::Prefix), Level::Prefix} : object_;
+    return object_.text.empty() ? Formula{'*' + pointer_.at(Precedence::Prefix), Precedence::Prefix} : object_;
   }
 
   Formula address() const {
     Formula formula = pointer_;
     formula.sort = {Kind::Pointer, {}, layout_};
     if (!formula.text.empty()) return formula;
-    if (layout_->kind == Kind::Array) return {object_.text, Level::Whole, {Kind::Pointer, {}, layout_->element}};
-    return {'&' + object_.text, Level::Prefix, formula.sort};
+    if (layout_->kind == Kind::Array) return {object_.text, Precedence::Whole, {Kind::Pointer, {}, layout_->element}};
+    return {'&' + object_.text, Precedence::Prefix, formula.sort};
   }
 
   Formula in_bytes() const {
     if (is_there()) return address();
-    return {fmt::format("(char *){} + {}", address().at(Level::Prefix), sum(rest_).at(Level::Product)),
-            Level::Sum,
+    return {fmt::format("(char *){} + {}", address().at(Precedence::Prefix), sum(rest_).at(Precedence::Product)),
+            Precedence::Sum,
             {Kind::Pointer}};
   }
 
@@ -88,7 +88,7 @@ class Formulas::Path {
     const Formula& lone = index.addends.front().formula;
     return lone.unwidened.empty()
                ? lone
-               : Formula{lone.unwidened, lone.text.ends_with(lone.unwidened) ? Level::Prefix : Level::Choice};
+               : Formula{lone.unwidened, lone.text.ends_with(lone.unwidened) ? Precedence::Prefix : Precedence::Choice};
   }
 
   Total rest_;
@@ -115,7 +115,8 @@ Formula Formulas::place(Term address, const Sort& sort, unsigned width) {
   const Total total = total_of(address);
   const auto raw = [&](const Formula& pointer) {
     const Sort known{sort.kind, sort.is_signed.value_or(true), sort.element};
-    return Formula{fmt::format("*({} *){}", type_name(known, width), pointer.at(Level::Prefix)), Level::Prefix, known};
+    return Formula{fmt::format("*({} *){}", type_name(known, width), pointer.at(Precedence::Prefix)),
+                   Precedence::Prefix, known};
   };
   if (!is_address(total)) return raw(sum(total));
   Path path(total, vocabulary_);

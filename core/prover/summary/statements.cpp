@@ -19,13 +19,13 @@ constexpr std::size_t kWidestCondition = 72;
 
 class Writer {
  public:
-  Writer(const Events& events, Vocabulary& vocabulary) : vocabulary_(vocabulary), formulas_(vocabulary) {
+  Writer(const Events& events, SymbolNotations& vocabulary) : vocabulary_(vocabulary), formulas_(vocabulary) {
     const std::vector<Term> roots = terms_in(events);
     for (const Term root : roots) ++uses_[root->id];
     for (const Term term : subterms(roots)) {
       for (const Term part : term->parts()) ++uses_[part->id];
       note_signs(term);
-      if (const Meaning* meaning = vocabulary.find(term); meaning != nullptr && meaning->is_local)
+      if (const SymbolNotation* meaning = vocabulary.find(term); meaning != nullptr && meaning->is_local)
         declare_local(*meaning);
     }
     share_conditions(events);
@@ -55,7 +55,7 @@ class Writer {
 
   // What is done with a variable is all that tells whether it has a sign.
   void note_signs(Term term) {
-    const Meaning* meaning = vocabulary_.find(term);
+    const SymbolNotation* meaning = vocabulary_.find(term);
     for (const auto& [position, part] : llvm::enumerate(term->parts())) {
       if (llvm::is_contained({Op::SLess, Op::SDiv, Op::SRem, Op::AShr, Op::SignExtend}, term->op)) {
         signs_.try_emplace(part->id, true);
@@ -78,7 +78,7 @@ class Writer {
     if (!llvm::is_contained(names, name)) names.push_back(name);
   }
 
-  void declare_local(const Meaning& local) {
+  void declare_local(const SymbolNotation& local) {
     std::string name = local.text;
     const Layout* layout = local.sort.element;
     for (; layout->kind == Sort::Kind::Array && layout->element->size > 0; layout = layout->element)
@@ -88,17 +88,17 @@ class Writer {
   }
 
   bool is_hazard(Term term) {
-    const Meaning* meaning = vocabulary_.find(term);
-    if (meaning != nullptr && meaning->style == Meaning::Style::Read) return meaning->text.empty();
+    const SymbolNotation* meaning = vocabulary_.find(term);
+    if (meaning != nullptr && meaning->style == SymbolNotation::Style::Read) return meaning->text.empty();
     if (is_division(term) && !term[1].is_constant()) return true;
     return !formulas_.has_name(term) && llvm::any_of(term->parts(), [&](Term part) { return is_hazard(part); });
   }
 
   void name_parts_of(Term root) {
     const auto is_whole = [&](Term term) {
-      const Meaning* meaning = vocabulary_.find(term);
+      const SymbolNotation* meaning = vocabulary_.find(term);
       return formulas_.has_name(term) ||
-             (meaning != nullptr && meaning->style == Meaning::Style::Read && !meaning->text.empty());
+             (meaning != nullptr && meaning->style == SymbolNotation::Style::Read && !meaning->text.empty());
     };
     std::set<std::uint32_t> seen;
     const auto visit = [&](const auto& self, Term term) -> void {
@@ -111,7 +111,7 @@ class Writer {
       const std::string name = vocabulary_.new_name("t");
       declare(name, formula.sort, term);
       add("name", fmt::format("{} = {};", name, formula.text));
-      formulas_.names[term->id] = {name, Level::Whole, formula.sort};
+      formulas_.names[term->id] = {name, Precedence::Whole, formula.sort};
     };
     visit(visit, root);
   }
@@ -185,7 +185,7 @@ class Writer {
   }
 
   void write_read(Term read) {
-    Meaning& meaning = *vocabulary_.find(read);
+    SymbolNotation& meaning = *vocabulary_.find(read);
     name_parts_of(read[0]);
     const Formula place = formulas_.place(read[0], meaning.sort, read.width());
     if (meaning.text.empty()) {
@@ -208,11 +208,11 @@ class Writer {
     for (const Event::Operand& operand : call.operands) arguments.push_back(text_of(operand.term, operand.sort));
     std::string callee = call.text;
     if (callee.empty()) {
-      callee = formulas_.as(call.operands.back().term, call.operands.back().sort).at(Level::Whole);
+      callee = formulas_.as(call.operands.back().term, call.operands.back().sort).at(Precedence::Whole);
       arguments.pop_back();
     }
     std::string text = fmt::format("{}({});", callee, fmt::join(arguments, ", "));
-    if (Meaning* result = call.result.exists() ? vocabulary_.find(call.result) : nullptr) {
+    if (SymbolNotation* result = call.result.exists() ? vocabulary_.find(call.result) : nullptr) {
       declare(result->text, result->sort, call.result);
       text = result->text + " = " + text;
     }
@@ -232,7 +232,7 @@ class Writer {
 
   void write_loop(const Event& loop) {
     for (const auto& [variable, first, next] : llvm::zip_equal(loop.variables, loop.operands, loop.next)) {
-      Meaning& meaning = *vocabulary_.find(variable);
+      SymbolNotation& meaning = *vocabulary_.find(variable);
       name_parts_of(first.term);
       if (meaning.sort.kind == Sort::Kind::Pointer)
         meaning.sort.element = formulas_.as(first.term, first.sort).sort.element;
@@ -266,7 +266,7 @@ class Writer {
         });
       });
       const auto [variable, next] = free != open.end() ? *free : open.front();
-      Meaning& meaning = *vocabulary_.find(variable);
+      SymbolNotation& meaning = *vocabulary_.find(variable);
       std::string target = meaning.text;
       if (free == open.end()) {
         declare(target = vocabulary_.new_name("next_" + meaning.text, /*may_be_bare=*/true), meaning.sort, variable);
@@ -278,7 +278,7 @@ class Writer {
     for (std::string& update : deferred) add("update", std::move(update));
   }
 
-  Vocabulary& vocabulary_;
+  SymbolNotations& vocabulary_;
   Formulas formulas_;
   std::map<std::uint32_t, unsigned> uses_;
   std::map<std::uint32_t, bool> signs_;
@@ -289,7 +289,7 @@ class Writer {
 
 }  // namespace
 
-std::vector<SummaryLine> lines_of(const Events& events, Vocabulary& vocabulary) {
+std::vector<SummaryLine> lines_of(const Events& events, SymbolNotations& vocabulary) {
   return Writer(events, vocabulary).finish();
 }
 

@@ -5,6 +5,6 @@
 
 namespace equiv::prover::summary {
 
-std::vector<SummaryLine> lines_of(const Events& events, Vocabulary& vocabulary);
+std::vector<SummaryLine> lines_of(const Events& events, SymbolNotations& vocabulary);
 
 }  // namespace equiv::prover::summary

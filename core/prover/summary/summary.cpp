@@ -42,12 +42,12 @@ std::vector<SummaryLine> summarise(const Subject& subject, const FixedArguments&
     functions = flat.emplace_back(functions, lockstep::Inlining::ForReading, counterparts, deadline).functions();
 
   // A loop is unrolled if that makes an end of it. One that is left in part is better shown whole.
-  for (lockstep::Plan plan{.unrolls_counted = true};;) {
+  for (lockstep::WalkPlan plan{.unrolls_counted = true};;) {
     TermPool pool;
     summary::FunctionSummary summary(pool, subject, *functions.after, counterparts, fixed);
     lockstep::Premises premises = lockstep::no_premises(pool);
     premises.memory_is_set = true;
-    const lockstep::Setting setting{
+    const lockstep::TraceContext setting{
         .counterparts = counterparts, .system_symbols = subject.system_symbols, .listener = &summary};
     const std::size_t kept = plan.kept_whole.size();
     lockstep::trace_of(pool, *functions.after, setting, premises, plan, deadline);

@@ -10,7 +10,7 @@
 namespace equiv::prover::summary {
 namespace {
 
-using Style = Meaning::Style;
+using Style = SymbolNotation::Style;
 
 std::optional<llvm::APInt> value_in(llvm::StringRef text, const Sort& sort, unsigned width) {
   if (sort.kind == Sort::Kind::Float) {
@@ -57,7 +57,7 @@ void FunctionSummary::name_globals(lockstep::Counterparts& counterparts) {
   for (const llvm::Function& function : module)
     vocabulary_.add(constants.address_of(function), {.text = source_name(function), .sort = {Sort::Kind::Pointer}});
   for (const llvm::GlobalVariable& global : module.globals()) {
-    Meaning meaning{.style = Style::Address, .text = source_name(global), .is_constant = global.isConstant()};
+    SymbolNotation meaning{.style = Style::Address, .text = source_name(global), .is_constant = global.isConstant()};
     const auto known = std::ranges::find(subject_.public_globals, global.getName(), &PublicGlobal::symbol);
     const bool has_shape = known != subject_.public_globals.end() && known->type.table == subject_.shapes;
     meaning.sort = {
@@ -98,7 +98,7 @@ Term FunctionSummary::input(const std::string& name, const Sort& sort, unsigned 
 // A small struct comes in registers, a word of it in each.
 Term FunctionSummary::packed_input(const std::string& name, const Layout& layout, std::uint64_t offset,
                                    unsigned width) {
-  const Meaning whole{.text = fmt::format("word_of({}, {})", name, offset / 8), .sort = {.is_signed = false}};
+  const SymbolNotation whole{.text = fmt::format("word_of({}, {})", name, offset / 8), .sort = {.is_signed = false}};
   Word word = Word::set(vocabulary_.add(pool_.variable("input", width), whole));
   for (const Layout::Field& scalar : scalars_of(layout).value_or(std::vector<Layout::Field>())) {
     if (scalar.offset < offset || 8 * (scalar.offset + scalar.layout->size - offset) > width) continue;

@@ -9,7 +9,7 @@ namespace {
 
 using llvm::Instruction;
 using Operands = llvm::ArrayRef<Event::Operand>;
-using Style = Meaning::Style;
+using Style = SymbolNotation::Style;
 
 const Sort kReal{Sort::Kind::Float};
 
@@ -39,7 +39,7 @@ std::string name_in_c(const llvm::CallBase& call, unsigned width) {
 }  // namespace
 
 Term FunctionSummary::operation(Style style, const std::string& text, Operands operands, Sort sort, unsigned width) {
-  Meaning meaning{style, text, sort};
+  SymbolNotation meaning{style, text, sort};
   std::string name = fmt::format("{} {}", text, width);
   llvm::SmallVector<Term> terms;
   for (const Event::Operand& operand : operands) {
@@ -121,7 +121,7 @@ Term FunctionSummary::computed(const Instruction& instruction, llvm::ArrayRef<Te
     case Instruction::Call: return pure_call(llvm::cast<llvm::CallBase>(instruction), operands, value);
     case Instruction::GetElementPtr:
       // What a pointer from malloc leads to shows only in how it is used.
-      if (Meaning* base = vocabulary_.find(terms[0]); base != nullptr && base->sort.element == nullptr)
+      if (SymbolNotation* base = vocabulary_.find(terms[0]); base != nullptr && base->sort.element == nullptr)
         base->sort.element = &layouts_.of(*llvm::cast<llvm::GetElementPtrInst>(instruction).getSourceElementType());
       return value;
     default: return value;

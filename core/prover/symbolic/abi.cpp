@@ -15,7 +15,7 @@ class ArgumentList {
   ArgumentList(SymbolicState& machine, const llvm::Function& function, BlockId frame)
       : machine_(machine), function_(function), frame_(frame) {}
 
-  void add(Datum value) { values_.push_back(std::move(value)); }
+  void add(SymbolicValue value) { values_.push_back(std::move(value)); }
 
   void add_parameter(const Form& form, std::uint64_t offset, std::uint64_t size, std::uint64_t data_size) {
     if (!form.is<domain::Record, domain::Array>()) {
@@ -33,7 +33,7 @@ class ArgumentList {
     }
   }
 
-  const std::vector<Datum>& finish() const {
+  const std::vector<SymbolicValue>& finish() const {
     if (values_.size() != function_.arg_size() || function_.isVarArg()) reject();
     return values_;
   }
@@ -53,8 +53,8 @@ class ArgumentList {
 
   std::uint64_t add_piece(std::uint64_t offset) {
     llvm::Type& type = *next().getType();
-    Datum piece;
-    for (const Leaf& leaf : leaves_of(type, function_.getDataLayout())) {
+    SymbolicValue piece;
+    for (const ScalarField& leaf : leaves_of(type, function_.getDataLayout())) {
       piece.push_back(machine_.contents(frame_).read(offset + leaf.offset, leaf.bytes()).resized(leaf.width));
     }
     add(std::move(piece));
@@ -64,13 +64,13 @@ class ArgumentList {
   SymbolicState& machine_;
   const llvm::Function& function_;
   BlockId frame_;
-  std::vector<Datum> values_;
+  std::vector<SymbolicValue> values_;
 };
 
 }  // namespace
 
 BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const Contract& contract, Side side,
-                        BlockId frame, const Surroundings& surroundings) try {
+                        BlockId frame, const ExecutionContext& surroundings) try {
   const llvm::Triple target(function.getParent()->getTargetTriple());
   if (!target.isArch64Bit() || !target.isLittleEndian() || !(target.isX86() || target.isAArch64()) ||
       function.getDataLayout().getPointerSize() != kPointerBytes) {
@@ -101,7 +101,7 @@ BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const 
     arguments.add_parameter(form, parameter.bit_offset[side] / 8, form.size[side], data_size(contract, form, side));
   }
 
-  const Datum returned = execute(machine, function, arguments.finish(), surroundings);
+  const SymbolicValue returned = execute(machine, function, arguments.finish(), surroundings);
   for (const auto& [leaf, value] : llvm::zip(result_leaves, returned)) {
     machine.contents_to_write(result).write(leaf.offset, value.resized(leaf.bytes() * 8));
   }

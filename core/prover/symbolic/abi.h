@@ -10,6 +10,6 @@ namespace equiv::prover {
 
 // Executes the function on the arguments record in the block `frame`. Returns a block that holds the result.
 BlockId call_with_frame(SymbolicState& machine, llvm::Function& function, const Contract& contract, Side side,
-                        BlockId frame, const Surroundings& surroundings);
+                        BlockId frame, const ExecutionContext& surroundings);
 
 }  // namespace equiv::prover

@@ -22,8 +22,8 @@ Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Te
   return Scalar::integer(computed_from(words_of(operands), bits, machine));
 }
 
-std::optional<Datum> compute(SymbolicState& machine, const llvm::Instruction& instruction,
-                             llvm::ArrayRef<Scalar> operands) {
+std::optional<SymbolicValue> compute(SymbolicState& machine, const llvm::Instruction& instruction,
+                                     llvm::ArrayRef<Scalar> operands) {
   // Before any fault, which would excuse the doubt though it came of taking an offset for a number.
   if (instruction.getOpcode() != llvm::Instruction::Sub) {
     require_integers(machine, operands);
@@ -36,7 +36,7 @@ std::optional<Datum> compute(SymbolicState& machine, const llvm::Instruction& in
   if (!whole) return std::nullopt;
   if (instruction.getType()->isFloatingPointTy() || instruction.getOperand(0)->getType()->isFloatingPointTy())
     machine.assume("floats round to nearest, and nothing depends on which NaN an operation gives");
-  Datum result;
+  SymbolicValue result;
   for (const auto& [offset, width] : leaves_of(*instruction.getType(), instruction.getDataLayout()))
     result.push_back(Scalar::integer(whole->part(8 * offset, width)));
   return result;

@@ -8,7 +8,7 @@
 namespace equiv::prover {
 namespace {
 
-using Extent = domain::Extent;
+using PointerExtent = domain::PointerExtent;
 
 // Output is often a few times as long as input.
 constexpr std::uint64_t kRoomOfGuessed = 4;
@@ -17,7 +17,7 @@ constexpr std::uint64_t kMostBytes = 1 << 20;
 constexpr std::uint64_t kMostItems = 1 << 12;
 
 // A word at a time, which keeps a pointer in one piece.
-void copy_value(const Contents& from, Contents& to, std::uint64_t start, std::uint64_t size) {
+void copy_value(const BlockContents& from, BlockContents& to, std::uint64_t start, std::uint64_t size) {
   for_each_word(size,
                 [&](std::uint64_t offset, unsigned bytes) { to.write(start + offset, from.read(offset, bytes)); });
 }
@@ -29,11 +29,11 @@ Term has_terminator(llvm::ArrayRef<Input> elements) {
 }
 
 std::string description_of(const domain::Pointer& pointer, const Form& element, const std::string& length) {
-  switch (pointer.is_extent_guessed ? Extent::Guessed : pointer.extent) {
-    case Extent::One: return "one " + element.name;
-    case Extent::String: return "a string";
-    case Extent::Sized: return fmt::format("{} of {}", length, element.name);
-    case Extent::Guessed: return fmt::format("as many of {} as the old version uses", element.name);
+  switch (pointer.is_extent_guessed ? PointerExtent::Guessed : pointer.extent) {
+    case PointerExtent::One: return "one " + element.name;
+    case PointerExtent::String: return "a string";
+    case PointerExtent::Sized: return fmt::format("{} of {}", length, element.name);
+    case PointerExtent::Guessed: return fmt::format("as many of {} as the old version uses", element.name);
     default: return fmt::format("{} of {}", pointer.count, element.name);
   }
 }
@@ -56,14 +56,14 @@ Term Inputs::is_null(const Form& pointer, const std::string& name) {
 }
 
 std::uint64_t Inputs::elements_to_follow(const domain::Pointer& form, const std::string& name) const {
-  const bool is_fixed = form.extent == Extent::One || form.extent == Extent::Counted;
-  if (is_fixed && !form.is_terminated) return form.extent == Extent::One ? 1 : form.count;
+  const bool is_fixed = form.extent == PointerExtent::One || form.extent == PointerExtent::Counted;
+  if (is_fixed && !form.is_terminated) return form.extent == PointerExtent::One ? 1 : form.count;
   const UnwindLimits* unwind_limits = machines_.before.unwind_limits();
   if (unwind_limits == nullptr || is_fixed || (form.is_terminated && !is_packed(contract_[form.element]))) {
-    const bool is_string = form.extent == Extent::String || is_fixed;
+    const bool is_string = form.extent == PointerExtent::String || is_fixed;
     give_up(fmt::format("{} is a {} with no fixed length", name, is_string ? "string" : "buffer"));
   }
-  return unwind_limits->elements(name) * (form.extent == Extent::Guessed ? kRoomOfGuessed : 1);
+  return unwind_limits->elements(name) * (form.extent == PointerExtent::Guessed ? kRoomOfGuessed : 1);
 }
 
 Input Inputs::fill_pointer(const Form& form, const Places& places, const std::string& name, const Length& length) {
@@ -72,9 +72,9 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
     fill_hidden(form, places, name);
     return {.form = &form, .is_null = pool_.truth(true)};
   }
-  if (target.extent == Extent::Handle && form.is_input) return fill_handle(form, places, name);
+  if (target.extent == PointerExtent::Handle && form.is_input) return fill_handle(form, places, name);
   const std::uint64_t count = elements_to_follow(target, name);
-  if (target.extent == Extent::Handle || (target.extent == Extent::Sized && !length.elements.exists())) {
+  if (target.extent == PointerExtent::Handle || (target.extent == PointerExtent::Sized && !length.elements.exists())) {
     give_up(fmt::format("{} is a buffer with no fixed length", name));
   }
   if (llvm::is_contained(pointers_being_filled_, &form)) give_up(fmt::format("{} is a linked structure", name));
@@ -87,8 +87,8 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     if (!form.is_nullable() && !target.is_never_null) block.is_handed_empty = pool_.truth(false);
-    if (target.extent == Extent::Guessed || target.is_extent_guessed) block.reach.emplace();
-    if (!block.reach && target.extent != Extent::Sized && !form.is_nullable() && !target.is_never_null)
+    if (target.extent == PointerExtent::Guessed || target.is_extent_guessed) block.reach.emplace();
+    if (!block.reach && target.extent != PointerExtent::Sized && !form.is_nullable() && !target.is_never_null)
       block.is_used = pool_.truth(false);
   }
   assumptions_.push_back(fmt::format("{} {} points to {}", name, form.is_nullable() ? "is null or" : "is not null and",
@@ -104,8 +104,9 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
     input.items.push_back(fill(element, element_of({{id}, {id}}, element, index), element_name));
   }
   pointers_being_filled_.pop_back();
-  if (target.extent != Extent::One) bounds_.resize(earlier_bounds);
-  if (target.extent != Extent::One && target.extent != Extent::Counted) set_extent(id, input, length, name);
+  if (target.extent != PointerExtent::One) bounds_.resize(earlier_bounds);
+  if (target.extent != PointerExtent::One && target.extent != PointerExtent::Counted)
+    set_extent(id, input, length, name);
 
   const Scalar pointer = select(input.is_null, Scalar::pointer(pool_, kNoBlock), Scalar::pointer(pool_, id));
   for (const Side side : kSides) {
@@ -122,7 +123,7 @@ Input Inputs::fill_pointer(const Form& form, const Places& places, const std::st
 std::uint64_t Inputs::most_elements(const domain::Pointer& buffer) const {
   const Form& element = contract_[buffer.element];
   const std::uint64_t most = kAddressSpace / std::max({element.size.before, element.size.after, std::uint64_t{1}}) - 1;
-  return buffer.extent == Extent::Sized ? std::min(most, buffer.count) : most;
+  return buffer.extent == PointerExtent::Sized ? std::min(most, buffer.count) : most;
 }
 
 // A number that no buffer can have, such as -1, is possible wherever the old version touches no element.
@@ -147,7 +148,7 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
   const Form& element = contract_[form.element()];
   const std::uint64_t most = most_elements({.element = form.element()});
   Term elements = pool_.constant(64, most);
-  if (target.extent == Extent::Sized) {
+  if (target.extent == PointerExtent::Sized) {
     keep_to_length(buffer, length, name);
     if (!target.is_extent_guessed) elements = buffer.length;
   } else if (target.is_terminated) {
@@ -155,7 +156,7 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
     bounds_.push_back({has_terminator(llvm::ArrayRef(buffer.items).take_front(bound + 1)),
                        fmt::format("{}({}) <= {}", element.size.after == 1 ? "strlen" : "length", name, bound), 64});
   }
-  if (target.extent == Extent::String) {
+  if (target.extent == PointerExtent::String) {
     const Term rest = pool_.variable(name + "_rest", llvm::Log2_64(most) - 1);
     elements = zero_extend(rest, 64) + pool_.constant(64, buffer.items.size() + 1);
     for (std::size_t index = buffer.items.size(); index-- > 0;) {
@@ -166,7 +167,7 @@ void Inputs::set_extent(BlockId id, const Input& buffer, const Length& length, c
   for (const Side side : kSides) {
     Block& block = machines_[side].block(id);
     block.extent = elements * pool_.constant(64, element.size[side]);
-    block.has_length = target.extent == Extent::Sized && !target.is_extent_guessed;
+    block.has_length = target.extent == PointerExtent::Sized && !target.is_extent_guessed;
   }
 }
 

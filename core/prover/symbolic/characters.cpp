@@ -38,10 +38,10 @@ BlockId variable_for_table(SymbolicState& machine) {
 
 }  // namespace
 
-std::optional<Datum> call_on_characters(SymbolicState& machine, const LibraryCall& call) {
+std::optional<SymbolicValue> call_on_characters(SymbolicState& machine, const LibraryCall& call) {
   if (call.name == "__ctype_b_loc") {
     machine.assume("the locale classifies ASCII as the C locale does");
-    return Datum{Scalar::pointer(machine.pool(), variable_for_table(machine))};
+    return SymbolicValue{Scalar::pointer(machine.pool(), variable_for_table(machine))};
   }
   constexpr std::string_view kFunctions =
       "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower "
@@ -51,7 +51,7 @@ std::optional<Datum> call_on_characters(SymbolicState& machine, const LibraryCal
   machine.doubt_if(signed_less(letter, letter.like(kLowest)) | signed_less(letter.like(kHighest), letter),
                    "it may ask about a character that is none");
   machine.assume("the locale does not change during the call");
-  return Datum{computed_from(machine, call.arguments, uninterpreted(call.name.str(), letter.width(), letter))};
+  return SymbolicValue{computed_from(machine, call.arguments, uninterpreted(call.name.str(), letter.width(), letter))};
 }
 
 }  // namespace equiv::prover

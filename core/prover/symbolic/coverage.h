@@ -1,6 +1,6 @@
 // Two versions can agree on every small input and differ on large ones, but only if large inputs make the code do
-// something new: take another branch, wrap a sum, fill an array. Coverage lists each such event, a Turn, that the code
-// could take, with the inputs on which the unrolled code does take it.
+// something new: take another branch, wrap a sum, fill an array. Coverage lists each such event, a BranchOutcome, that
+// the code could take, with the inputs on which the unrolled code does take it.
 #pragma once
 
 #include <map>
@@ -10,11 +10,11 @@
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/Instructions.h>
 
-#include "core/prover/symbolic/datum.h"
+#include "core/prover/symbolic/symbolic_value.h"
 
 namespace equiv::prover {
 
-struct Turn {
+struct BranchOutcome {
   enum class Kind {
     Branch,   // a comparison comes out one way, or a switch takes one case
     Counter,  // a sum that grows by small steps wraps
@@ -37,7 +37,7 @@ struct Turn {
 class Coverage {
  public:
   // Before the instruction is executed. The operands of a call are its arguments.
-  void note(const SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
+  void note(const SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<SymbolicValue> operands);
 
   auto turns() const { return llvm::make_second_range(turns_); }
   bool has_run(const llvm::BasicBlock& block) const { return blocks_.contains(&block); }
@@ -45,7 +45,7 @@ class Coverage {
  private:
   class Observer;
 
-  llvm::MapVector<std::pair<const llvm::Instruction*, std::uint64_t>, Turn> turns_;
+  llvm::MapVector<std::pair<const llvm::Instruction*, std::uint64_t>, BranchOutcome> turns_;
   std::set<const llvm::BasicBlock*> blocks_;
 };
 

@@ -32,13 +32,14 @@ bool is_time_to_ask(unsigned repeats) { return repeats >= 5 && std::has_single_b
 // What the calls of one execution share.
 struct Execution {
   SymbolicState& machine;
-  const Surroundings& surroundings;
+  const ExecutionContext& surroundings;
   std::map<const llvm::Function*, Schedule> schedules;
   std::size_t instructions = 0;
 };
 
 // The model that stands in for the call, if any, with the arguments made to fit it.
-llvm::Function* fitted_model(const llvm::CallBase& call, llvm::Function& callee, std::vector<Datum>& arguments) {
+llvm::Function* fitted_model(const llvm::CallBase& call, llvm::Function& callee,
+                             std::vector<SymbolicValue>& arguments) {
   if (!llvm::isa<llvm::MemIntrinsic>(call)) return model_for(call, callee);
   const Term length = arguments[2].front().bits;
   if (length.is_constant() || length.width() != 64) return nullptr;
@@ -53,10 +54,10 @@ Scalar distance_between(const Scalar& to, const Scalar& from) {
 }
 
 // One call of one function.
-class Frame final : Flow<Path, Datum> {
+class Frame final : ControlFlow<Path, SymbolicValue> {
  public:
   Frame(Execution& execution, llvm::Function& function, const Frame* caller, bool is_guarded)
-      : Flow(execution.schedules.try_emplace(&function, function).first->second, execution.machine.path),
+      : ControlFlow(execution.schedules.try_emplace(&function, function).first->second, execution.machine.path),
         execution_(execution),
         machine_(execution.machine),
         function_(function),
@@ -64,7 +65,7 @@ class Frame final : Flow<Path, Datum> {
         is_guarded_(is_guarded) {}
 
   // The result means nothing if the state is left on a dead path.
-  Datum run(llvm::ArrayRef<Datum> arguments) {
+  SymbolicValue run(llvm::ArrayRef<SymbolicValue> arguments) {
     const BlockId first_local = machine_.blocks().size();
     for (const llvm::Argument& parameter : function_.args()) bind(parameter, arguments[parameter.getArgNo()]);
     if (machine_.path.is_dead()) return {};
@@ -83,7 +84,7 @@ class Frame final : Flow<Path, Datum> {
   }
 
  private:
-  void bind(const llvm::Argument& parameter, Datum value) {
+  void bind(const llvm::Argument& parameter, SymbolicValue value) {
     if (parameter.hasByValAttr()) {
       const std::uint64_t size = parameter.getPassPointeeByValueCopySize(function_.getDataLayout());
       if (size > kLargestBlock) throw Unmodelled{"it passes a very large struct by value"};
@@ -92,7 +93,7 @@ class Frame final : Flow<Path, Datum> {
     values_[&parameter] = std::move(value);
   }
 
-  Datum value_of(const llvm::Value& value) override {
+  SymbolicValue value_of(const llvm::Value& value) override {
     if (llvm::isa<llvm::PoisonValue>(value) && !value.getType()->isAggregateType()) {
       throw Unmodelled{"it uses a constant whose value is undefined"};
     }
@@ -104,8 +105,8 @@ class Frame final : Flow<Path, Datum> {
     return known->second;
   }
 
-  std::vector<Datum> values_of(llvm::User::const_op_range operands) {
-    std::vector<Datum> values;
+  std::vector<SymbolicValue> values_of(llvm::User::const_op_range operands) {
+    std::vector<SymbolicValue> values;
     for (const llvm::Use& operand : operands) values.push_back(value_of(*operand));
     return values;
   }
@@ -154,7 +155,7 @@ class Frame final : Flow<Path, Datum> {
   }
 
   void run_block(const BasicBlock& block) override try {
-    const std::vector<Datum> incoming = arrive_at(block);
+    const std::vector<SymbolicValue> incoming = arrive_at(block);
     for (const auto& [phi, value] : llvm::zip(block.phis(), incoming)) values_[&phi] = value;
     for (const llvm::Instruction& instruction : llvm::make_range(block.getFirstNonPHIIt(), block.end())) {
       if (machine_.path.is_dead()) return;
@@ -166,7 +167,7 @@ class Frame final : Flow<Path, Datum> {
       } else if (instruction.isTerminator()) {
         leave(instruction);
       } else {
-        const std::vector<Datum> operands = values_of(instruction.operands());
+        const std::vector<SymbolicValue> operands = values_of(instruction.operands());
         watch(instruction, operands);
         values_[&instruction] = perform(machine_, instruction, operands);
       }
@@ -175,7 +176,7 @@ class Frame final : Flow<Path, Datum> {
     machine_.abandon(unmodelled.why);
   }
 
-  void watch(const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands) const {
+  void watch(const llvm::Instruction& instruction, llvm::ArrayRef<SymbolicValue> operands) const {
     if (Coverage* coverage = execution_.surroundings.coverage) coverage->note(machine_, instruction, operands);
   }
 
@@ -187,7 +188,7 @@ class Frame final : Flow<Path, Datum> {
   }
 
   void leave(const llvm::Instruction& terminator) {
-    if (const std::optional<Check> check = as_check(terminator)) {
+    if (const std::optional<SanitizerCheck> check = as_check(terminator)) {
       run_check(*check, value_of(*terminator.getOperand(0)).front());
       go(*terminator.getParent(), *check->next, always());
     } else if (const auto* exit = dyn_cast<llvm::ReturnInst>(&terminator)) {
@@ -206,19 +207,19 @@ class Frame final : Flow<Path, Datum> {
          loop = loop->getParentLoop()) {
       exit_tests_[loop].push_back(value.bits);
     }
-    if (llvm::isa<llvm::SwitchInst>(terminator)) watch(terminator, Datum{Scalar::integer(value.bits)});
+    if (llvm::isa<llvm::SwitchInst>(terminator)) watch(terminator, SymbolicValue{Scalar::integer(value.bits)});
     return value.bits;
   }
 
   // The check is no part of the user's code, so its own branch on an uninitialised value is not a plain fault.
-  void run_check(const Check& check, const Scalar& condition) {
+  void run_check(const SanitizerCheck& check, const Scalar& condition) {
     machine_.use_silently(condition.word());
     const Term fails = ~condition.unset & (check.passes_if ? ~condition.bits : condition.bits);
     check.is_for_overflow() ? machine_.overflow_if(fails) : machine_.crash_if(fails);
   }
 
   void run_return(const llvm::Value* returned) {
-    const Datum result = returned != nullptr ? value_of(*returned) : Datum();
+    const SymbolicValue result = returned != nullptr ? value_of(*returned) : SymbolicValue();
     if (caller_ != nullptr && function_.hasRetAttribute(llvm::Attribute::NoUndef)) {
       for (const Scalar& part : result) machine_.use(part.word());
     } else if (caller_ != nullptr && returned != nullptr && !is_packed_struct(*returned)) {
@@ -228,9 +229,9 @@ class Frame final : Flow<Path, Datum> {
     if (!machine_.path.is_dead()) returns_.push_back({machine_.path, {result}});
   }
 
-  Datum run_call(const llvm::CallBase& call) {
+  SymbolicValue run_call(const llvm::CallBase& call) {
     if (call.isInlineAsm()) throw Unmodelled{"it uses assembly"};
-    const std::vector<Datum> arguments = values_of(call.args());
+    const std::vector<SymbolicValue> arguments = values_of(call.args());
     for (unsigned position = 0; position < arguments.size(); ++position) {
       for (const Scalar& part : arguments[position]) {
         if (call.paramHasAttr(position, llvm::Attribute::NoUndef)) machine_.use(part.word());
@@ -243,7 +244,7 @@ class Frame final : Flow<Path, Datum> {
     return run_indirect_call(call, arguments);
   }
 
-  Datum run_indirect_call(const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
+  SymbolicValue run_indirect_call(const llvm::CallBase& call, llvm::ArrayRef<SymbolicValue> arguments) {
     const Scalar pointer = value_of(*call.getCalledOperand()).front();
     machine_.use(pointer.word());
     const Path before = machine_.path;
@@ -256,16 +257,16 @@ class Frame final : Flow<Path, Datum> {
         const std::string why = "it calls through a pointer whose target is not known";
         if (callee == nullptr && machine_.block(id).kind != Block::Kind::Callback) throw Unmodelled{why};
         machine_.doubt_if(nonzero(pointer.bits), why);
-        const Datum result = callee != nullptr ? enter(call, *callee, arguments)
-                                               : leave_for(call, fmt::format("callback {}", id), arguments);
+        const SymbolicValue result = callee != nullptr ? enter(call, *callee, arguments)
+                                                       : leave_for(call, fmt::format("callback {}", id), arguments);
         if (!machine_.path.is_dead()) returns.push_back({machine_.path, {result}});
       } catch (const Unmodelled& unmodelled) {
         machine_.abandon(unmodelled.why);
       }
-    return returns.empty() ? Datum() : merge(std::move(returns)).front();
+    return returns.empty() ? SymbolicValue() : merge(std::move(returns)).front();
   }
 
-  Datum enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
+  SymbolicValue enter(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<SymbolicValue> arguments) {
     if (callee.isDeclaration()) return enter_declared(call, callee, arguments);
     if (callee.getName() == kDistanceOfModels) return {distance_between(arguments[0].front(), arguments[1].front())};
     if (callee.hasWeakAnyLinkage()) throw Unmodelled{source_name(callee) + " is weak, so a program may bring its own"};
@@ -277,7 +278,8 @@ class Frame final : Flow<Path, Datum> {
     return Frame(execution_, callee, this, is_guarded_ || llvm::isa<llvm::InvokeInst>(call)).run(arguments);
   }
 
-  Datum enter_declared(const llvm::CallBase& call, llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
+  SymbolicValue enter_declared(const llvm::CallBase& call, llvm::Function& callee,
+                               llvm::ArrayRef<SymbolicValue> arguments) {
     const std::string name = callee.getName().str();
     if (execution_.surroundings.outside_functions.contains(name)) return leave_for(call, name, arguments);
     if (throws(name) || name == "_Znwm" || name == "_Znam") require_free_way_out(call);
@@ -288,16 +290,17 @@ class Frame final : Flow<Path, Datum> {
       if (operand->getType()->isPointerTy() && length_of_range(call) != nullptr)
         machine_.note_handed_over(argument.front());
     }
-    std::vector<Datum> passed = arguments;
+    std::vector<SymbolicValue> passed = arguments;
     llvm::Function* model = fitted_model(call, callee, passed);
     if (model == nullptr) return call_library(machine_, call, callee, arguments);
     if (llvm::isa<llvm::MemCpyInst>(call) || is_listed(name, "memcpy strcpy strncpy strcat"))
       machine_.note_copy(arguments[0].front(), arguments[1].front(), kLargestBlock);
-    const Datum result = Frame(execution_, *model, this, /*is_guarded=*/true).run(passed);
-    return call.getType()->isVoidTy() ? Datum() : result;
+    const SymbolicValue result = Frame(execution_, *model, this, /*is_guarded=*/true).run(passed);
+    return call.getType()->isVoidTy() ? SymbolicValue() : result;
   }
 
-  Datum leave_for(const llvm::CallBase& call, const std::string& name, llvm::ArrayRef<Datum> arguments) {
+  SymbolicValue leave_for(const llvm::CallBase& call, const std::string& name,
+                          llvm::ArrayRef<SymbolicValue> arguments) {
     require_free_way_out(call);
     return call_outside(machine_, call, name, arguments);
   }
@@ -308,7 +311,7 @@ class Frame final : Flow<Path, Datum> {
   }
 
   // Ends the path if no run really nests calls this deep.
-  void cut_recursion(const llvm::Function& callee, llvm::ArrayRef<Datum> arguments) {
+  void cut_recursion(const llvm::Function& callee, llvm::ArrayRef<SymbolicValue> arguments) {
     unsigned depth = 0;
     unsigned repeats = 0;
     for (const Frame* frame = this; frame != nullptr; frame = frame->caller_, ++depth) {
@@ -335,14 +338,14 @@ class Frame final : Flow<Path, Datum> {
   llvm::Function& function_;
   const Frame* caller_;  // null in the function that is judged
   bool is_guarded_;      // an exception would not go straight to that function's caller
-  llvm::DenseMap<const llvm::Value*, Datum> values_;
+  llvm::DenseMap<const llvm::Value*, SymbolicValue> values_;
   std::map<const llvm::Loop*, std::vector<Term>> exit_tests_;  // of this trip
 };
 
 }  // namespace
 
-Datum execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
-              const Surroundings& surroundings) {
+SymbolicValue execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<SymbolicValue> arguments,
+                      const ExecutionContext& surroundings) {
   for (const llvm::Argument& parameter : function.args()) {
     if (!parameter.hasAttribute(llvm::Attribute::NonNull)) continue;
     machine.silent_fault_if(equal(arguments[parameter.getArgNo()].front().block, kNoBlock),

@@ -8,7 +8,7 @@
 #include <string>
 
 #include "core/prover/symbolic/coverage.h"
-#include "core/prover/symbolic/datum.h"
+#include "core/prover/symbolic/symbolic_value.h"
 #include "core/system/deadline.h"
 #include "core/verdict/ledger.h"
 
@@ -17,7 +17,7 @@ namespace equiv::prover {
 // Asks whether some input meets the condition, which would be a counterexample to the guess.
 using GuessChecker = std::function<Answer(const std::string& guess, Term counterexample)>;
 
-struct Surroundings {
+struct ExecutionContext {
   const Addresses& addresses;
   GuessChecker check_guess;
   Deadline deadline;
@@ -26,7 +26,7 @@ struct Surroundings {
 };
 
 // Leaves the state on the path of the runs that return. Throws Blocked if the code cannot be unrolled.
-Datum execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<Datum> arguments,
-              const Surroundings& surroundings);
+SymbolicValue execute(SymbolicState& machine, llvm::Function& function, llvm::ArrayRef<SymbolicValue> arguments,
+                      const ExecutionContext& surroundings);
 
 }  // namespace equiv::prover

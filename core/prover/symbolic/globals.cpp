@@ -36,7 +36,7 @@ Block block_for(llvm::GlobalValue& global) {
           .is_addressable = !variable.isConstant() && !variable.hasAtLeastLocalUnnamedAddr()};
 }
 
-Term hold_the_same(const Contents& a, const Contents& b, std::uint64_t size) {
+Term hold_the_same(const BlockContents& a, const BlockContents& b, std::uint64_t size) {
   Term same = a.is_alive();
   for_each_word(size, [&](std::uint64_t offset, unsigned bytes) {
     const Scalar x = a.read(offset, bytes);
@@ -93,7 +93,7 @@ void Globals::fill(Side side, const llvm::GlobalVariable& variable, bool is_publ
 void Globals::fill_private(Side side, const llvm::GlobalVariable& variable) {
   const BlockId id = addresses_[side].at(&variable);
   Block& block = machines_[side].block(id);
-  const Contents initial = initial_contents(side, variable);
+  const BlockContents initial = initial_contents(side, variable);
   const std::string definition = ir::canonical_form(variable).text;
   const auto [entry, is_new] =
       states_.try_emplace(variable.getName().str(), State{block.name, definition, *block.initial, block.size});
@@ -110,15 +110,15 @@ void Globals::fill_private(Side side, const llvm::GlobalVariable& variable) {
   *block.initial = state.on_entry;
 }
 
-Contents Globals::initial_contents(Side side, const llvm::GlobalVariable& variable) const {
+BlockContents Globals::initial_contents(Side side, const llvm::GlobalVariable& variable) const {
   const llvm::DataLayout& layout = variable.getDataLayout();
-  Contents contents(pool_.truth(true));
+  BlockContents contents(pool_.truth(true));
   // In static storage, padding and whatever else has no value is zero.
   for_each_word(layout.getTypeAllocSize(variable.getValueType()), [&](std::uint64_t offset, unsigned bytes) {
     contents.write(offset, Scalar::integer(pool_.constant(bytes * 8, 0)));
   });
   const auto leaves = leaves_of(*variable.getValueType(), layout);
-  const Datum values = datum_of(*variable.getInitializer(), pool_, addresses_[side], layout);
+  const SymbolicValue values = datum_of(*variable.getInitializer(), pool_, addresses_[side], layout);
   for (const auto& [leaf, value] : llvm::zip_equal(leaves, values)) {
     if (value.unset.is_zero()) contents.write(leaf.offset, value.resized(leaf.bytes() * 8));
   }
@@ -135,7 +135,7 @@ Term Globals::is_left_alike() const {
   Term alike = pool_.truth(true);
   for (const auto& [symbol, state] : states_) {
     // A version that never names it leaves it as it was.
-    const auto on_exit = [&](Side side) -> const Contents& {
+    const auto on_exit = [&](Side side) -> const BlockContents& {
       return state.blocks[side] ? machines_[side].contents(*state.blocks[side]) : state.on_entry;
     };
     alike &= hold_the_same(on_exit(Side::Old), on_exit(Side::New), state.size);

@@ -7,7 +7,7 @@
 
 #include "core/model/side.h"
 #include "core/prover/program/linked_module.h"
-#include "core/prover/symbolic/datum.h"
+#include "core/prover/symbolic/symbolic_value.h"
 
 namespace equiv::prover {
 
@@ -29,14 +29,14 @@ class Globals {
   struct State {
     std::string name;
     std::string definition;
-    Contents on_entry;
+    BlockContents on_entry;
     std::uint64_t size = 0;
     Both<std::optional<BlockId>> blocks;
   };
 
   void fill(Side side, const llvm::GlobalVariable& variable, bool is_public);
   void fill_private(Side side, const llvm::GlobalVariable& variable);
-  Contents initial_contents(Side side, const llvm::GlobalVariable& variable) const;
+  BlockContents initial_contents(Side side, const llvm::GlobalVariable& variable) const;
 
   Both<SymbolicState>& machines_;
   TermPool& pool_;

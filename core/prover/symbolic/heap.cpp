@@ -85,7 +85,7 @@ Scalar reallocate(SymbolicState& machine, const Scalar& pointer, Term size) {
         const Term mask = machine.pool().constant(llvm::APInt::getBitsSet(bytes * 8, byte * 8, byte * 8 + 8));
         word.unset |= ite(is_kept, mask.like(0), mask);
       }
-      Contents& contents = machine.contents_to_write(moved);
+      BlockContents& contents = machine.contents_to_write(moved);
       contents.write(offset, select(is_here, word, contents.read(offset, bytes)));
     });
   }
@@ -96,18 +96,20 @@ Scalar reallocate(SymbolicState& machine, const Scalar& pointer, Term size) {
 
 }  // namespace
 
-std::optional<Datum> call_allocator(SymbolicState& machine, const LibraryCall& call) {
+std::optional<SymbolicValue> call_allocator(SymbolicState& machine, const LibraryCall& call) {
   if (llvm::any_of(call.arguments, [](const Scalar& argument) { return argument.bits.width() != 64; }))
     return std::nullopt;
   const auto size = [&](std::size_t position) { return number(machine, call.arguments[position]); };
-  const auto or_null = [&](BlockId id) { return Datum{unless_it_fails(machine, id, machine.count_allocation())}; };
+  const auto or_null = [&](BlockId id) {
+    return SymbolicValue{unless_it_fails(machine, id, machine.count_allocation())};
+  };
   if (call.is("malloc", 1)) return or_null(allocate(machine, size(0), Allocator::Malloc));
   if (call.is("calloc", 2)) return or_null(allocate_zeros(machine, size(0), size(1)));
-  if (call.is("realloc", 2)) return Datum{reallocate(machine, call.arguments[0], size(1))};
+  if (call.is("realloc", 2)) return SymbolicValue{reallocate(machine, call.arguments[0], size(1))};
   if (call.is("_Znwm _Znam", 1)) {
     throw_bad_alloc_if(machine, machine.count_allocation());
     const BlockId id = allocate(machine, size(0), call.name == "_Znwm" ? Allocator::New : Allocator::NewArray);
-    return Datum{Scalar::pointer(machine.pool(), id)};
+    return SymbolicValue{Scalar::pointer(machine.pool(), id)};
   }
   const Term always = machine.pool().truth(true);
   if (call.is("free", 1)) {
@@ -119,7 +121,7 @@ std::optional<Datum> call_allocator(SymbolicState& machine, const LibraryCall& c
   } else {
     return std::nullopt;
   }
-  return Datum();
+  return SymbolicValue();
 }
 
 }  // namespace equiv::prover

@@ -97,19 +97,19 @@ Value Inputs::value_in(const Model& model) const {
 
 Term Inputs::is_likely() const {
   Term all = pool_.truth(true);
-  for (const Unlikely& unlikely : unlikely_) all &= ~unlikely.when;
+  for (const UnlikelyInputs& unlikely : unlikely_) all &= ~unlikely.when;
   return all;
 }
 
 Term Inputs::is_possible() const {
   Term all = pool_.truth(true);
-  for (const Restriction& restriction : restrictions_) all &= restriction.holds;
+  for (const InputAssumption& restriction : restrictions_) all &= restriction.holds;
   return all;
 }
 
-Restriction* Inputs::first_broken_by(const Model& model) {
+InputAssumption* Inputs::first_broken_by(const Model& model) {
   const auto broken = std::ranges::find_if(
-      restrictions_, [&](const Restriction& restriction) { return !model.satisfies(restriction.holds); });
+      restrictions_, [&](const InputAssumption& restriction) { return !model.satisfies(restriction.holds); });
   return broken != restrictions_.end() ? &*broken : nullptr;
 }
 
@@ -189,7 +189,7 @@ Input Inputs::fill(const Form& form, const Places& places, const std::string& na
   return input;
 }
 
-// Unlike a Restriction, it also bounds the loops.
+// Unlike an InputAssumption, it also bounds the loops.
 void Inputs::keep_in_range(const Form& type, const AppliedRules& rules, Term bits, const std::string& name) {
   if (!rules.has_range) return;
   const Term sign = pool_.constant(llvm::APInt::getSignMask(bits.width()));
@@ -278,7 +278,8 @@ std::vector<Inputs::Length> Inputs::fill_lengths(Input& record, const Places& pl
   for (const auto& [member, item] : llvm::zip_equal(members, record.items)) {
     if (member.role != Role::Length && member.role != Role::End) continue;
     const domain::Member& buffer = members.at(member.partner);
-    if (machines_.before.unwind_limits() == nullptr || !contract_[buffer.form].points_to(domain::Extent::Sized)) {
+    if (machines_.before.unwind_limits() == nullptr ||
+        !contract_[buffer.form].points_to(domain::PointerExtent::Sized)) {
       give_up(fmt::format("{} is a buffer with no fixed length", prefix + buffer.name));
     }
     Length& length = lengths[member.partner];

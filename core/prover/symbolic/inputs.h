@@ -34,14 +34,14 @@ struct SharedBlock {
 };
 
 // Something that holds of every possible input. A proof is worth more if it does not need it.
-struct Restriction {
+struct InputAssumption {
   Term holds;
   std::string statement;
   bool is_needed = false;
 };
 
 // Inputs that a proof covers, and that are no witnesses.
-struct Unlikely {
+struct UnlikelyInputs {
   Term when;
   std::string why;
   std::string setting;  // the rule that settles it
@@ -77,13 +77,13 @@ class Inputs {
 
   // Without this the two versions' inputs do not correspond at all.
   Term is_meaningful() const { return is_meaningful_; }
-  const std::vector<Restriction>& restrictions() const { return restrictions_; }
+  const std::vector<InputAssumption>& restrictions() const { return restrictions_; }
   void restrict_to(Term holds, std::string statement) { restrictions_.push_back({holds, std::move(statement)}); }
   Term is_possible() const;
   // Null if the model is a possible input.
-  Restriction* first_broken_by(const Model& model);
+  InputAssumption* first_broken_by(const Model& model);
   // These are possible only where the old version does not fault.
-  const std::vector<Unlikely>& unlikely() const { return unlikely_; }
+  const std::vector<UnlikelyInputs>& unlikely() const { return unlikely_; }
   Term is_likely() const;
   Term has_alias() const { return any_holds(pool_, aliases_, &AliasChoice::is_chosen); }
 
@@ -141,8 +141,8 @@ class Inputs {
   Term is_short_ = pool_.truth(true);
   Term can_be_replayed_ = pool_.truth(true);
   std::vector<Bound> bounds_;
-  std::vector<Restriction> restrictions_;
-  std::vector<Unlikely> unlikely_;
+  std::vector<InputAssumption> restrictions_;
+  std::vector<UnlikelyInputs> unlikely_;
   std::vector<AliasChoice> aliases_;
   std::vector<SharedBlock> shared_;
   std::map<std::string, BlockId> public_globals_;

@@ -47,12 +47,12 @@ void check_range(SymbolicState& machine, const llvm::MDNode& promise, const Scal
   machine.silent_fault_if(~unsigned_less(value.bits - low, high - low), "it may load a value that its type rules out");
 }
 
-Datum load(SymbolicState& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
+SymbolicValue load(SymbolicState& machine, const llvm::LoadInst& instruction, const Scalar& pointer) {
   require_plain(instruction);
   if (const llvm::StringRef stream = standard_stream(instruction); !stream.empty())
     return {Scalar::pointer(machine.pool(), stream == "stdout" ? kOutputBlock : kErrorBlock)};
-  Datum value;
-  for (const Leaf& leaf : leaves_of(*instruction.getType(), instruction.getDataLayout())) {
+  SymbolicValue value;
+  for (const ScalarField& leaf : leaves_of(*instruction.getType(), instruction.getDataLayout())) {
     value.push_back(machine.load(pointer.plus(leaf.offset), leaf.bytes()).resized(leaf.width));
   }
   if (const llvm::MDNode* range = instruction.getMetadata(llvm::LLVMContext::MD_range)) {
@@ -61,7 +61,8 @@ Datum load(SymbolicState& machine, const llvm::LoadInst& instruction, const Scal
   return value;
 }
 
-void store(SymbolicState& machine, const llvm::StoreInst& instruction, const Datum& value, const Scalar& pointer) {
+void store(SymbolicState& machine, const llvm::StoreInst& instruction, const SymbolicValue& value,
+           const Scalar& pointer) {
   require_plain(instruction);
   const auto leaves = leaves_of(*instruction.getValueOperand()->getType(), instruction.getDataLayout());
   for (const auto& [leaf, part] : llvm::zip_equal(leaves, value)) {
@@ -69,35 +70,38 @@ void store(SymbolicState& machine, const llvm::StoreInst& instruction, const Dat
   }
 }
 
-Datum choose(SymbolicState& machine, const Scalar& condition, const Datum& then, const Datum& otherwise) {
+SymbolicValue choose(SymbolicState& machine, const Scalar& condition, const SymbolicValue& then,
+                     const SymbolicValue& otherwise) {
   // The source has a branch here, though MemorySanitizer may not see one.
   machine.silent_fault_if(condition.unset, "it may test an uninitialised value");
-  Datum chosen = select(machine.path.decided(condition.bits), then, otherwise);
+  SymbolicValue chosen = select(machine.path.decided(condition.bits), then, otherwise);
   for (Scalar& part : chosen) part.unset = ite(condition.unset, part.unset.like(-1), part.unset);
   return chosen;
 }
 
-Datum extract_member(const llvm::ExtractValueInst& instruction, const Datum& whole) {
+SymbolicValue extract_member(const llvm::ExtractValueInst& instruction, const SymbolicValue& whole) {
   const auto* first =
       whole.begin() + llvm::ComputeLinearIndex(instruction.getOperand(0)->getType(), instruction.getIndices());
   return {first, first + leaves_of(*instruction.getType(), instruction.getDataLayout()).size()};
 }
 
-Datum insert_member(const llvm::InsertValueInst& instruction, Datum whole, const Datum& member) {
+SymbolicValue insert_member(const llvm::InsertValueInst& instruction, SymbolicValue whole,
+                            const SymbolicValue& member) {
   llvm::copy(member, whole.begin() + llvm::ComputeLinearIndex(instruction.getType(), instruction.getIndices()));
   return whole;
 }
 
 }  // namespace
 
-Datum perform(SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<Datum> operands) {
+SymbolicValue perform(SymbolicState& machine, const Instruction& instruction, llvm::ArrayRef<SymbolicValue> operands) {
   const auto scalar = [&](std::size_t position) -> const Scalar& { return operands[position].front(); };
   const bool only_moves = llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::ExtractValueInst>(instruction);
   if (!only_moves && uses_vectors(instruction)) throw Unmodelled{"it uses vectors"};
   if (moves_bits(instruction))
     return {scalar(0).resized(leaves_of(*instruction.getType(), instruction.getDataLayout()).front().width)};
   if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst, llvm::FCmpInst>(instruction)) {
-    if (std::optional<Datum> result = compute(machine, instruction, flattened(operands))) return *std::move(result);
+    if (std::optional<SymbolicValue> result = compute(machine, instruction, flattened(operands)))
+      return *std::move(result);
     throw Unmodelled{llvm::isa<llvm::AddrSpaceCastInst>(instruction)
                          ? "it uses another address space"
                          : "it uses floating point in a way that has no model, such as -ffast-math"};

@@ -22,12 +22,12 @@ Places element_of(const Places& array, const Form& element, std::uint64_t index)
   return for_both([&](Side side) { return array[side].byte(index * element.size[side]); });
 }
 
-Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned width) {
+Scalar read_bits(const BlockContents& contents, std::uint64_t bit_offset, unsigned width) {
   const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, width));
   return {extract(bytes.bits, bit_offset % 8, width), extract(bytes.unset, bit_offset % 8, width), bytes.block};
 }
 
-void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& value) {
+void write_bits(BlockContents& contents, std::uint64_t bit_offset, const Scalar& value) {
   const Scalar bytes = contents.read(bit_offset / 8, bytes_spanned(bit_offset, value.bits.width()));
   const Word changed = bytes.word().with(value.word(), bit_offset % 8);
   contents.write(bit_offset / 8, {changed.bits, changed.unset, value.block});

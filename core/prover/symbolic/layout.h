@@ -22,8 +22,8 @@ using Places = Both<Place>;
 Places member_of(const Places& record, const domain::Member& member);
 Places element_of(const Places& array, const Form& element, std::uint64_t index);
 
-Scalar read_bits(const Contents& contents, std::uint64_t bit_offset, unsigned width);
-void write_bits(Contents& contents, std::uint64_t bit_offset, const Scalar& value);
+Scalar read_bits(const BlockContents& contents, std::uint64_t bit_offset, unsigned width);
+void write_bits(BlockContents& contents, std::uint64_t bit_offset, const Scalar& value);
 
 // The number of bits that a Bool, Integer, Float, Enum or Pointer takes there. Throws Blocked if the versions differ.
 unsigned width_at(const Places& places, const Form& form);

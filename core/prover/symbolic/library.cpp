@@ -54,20 +54,20 @@ BlockId local_block(SymbolicState& machine, const Scalar& pointer) {
   return targets[0];
 }
 
-std::optional<Datum> call_pure(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
+std::optional<SymbolicValue> call_pure(SymbolicState& machine, const llvm::CallBase& call, Arguments arguments) {
   switch (call.getIntrinsicID()) {
     // Its operand may be a pointer.
     case Intrinsic::expect:
-    case Intrinsic::threadlocal_address: return Datum{arguments[0]};
+    case Intrinsic::threadlocal_address: return SymbolicValue{arguments[0]};
     // The optimiser decides this one, so the proof must hold either way.
-    case Intrinsic::is_constant: return Datum{Scalar::integer(machine.pool().variable("is_constant", 1))};
+    case Intrinsic::is_constant: return SymbolicValue{Scalar::integer(machine.pool().variable("is_constant", 1))};
     default: break;
   }
   const auto is_number = [](const llvm::Value* value) {
     return value->getType()->isIntegerTy() || value->getType()->isFloatingPointTy();
   };
   if (call.arg_empty() || !llvm::all_of(call.args(), is_number)) return std::nullopt;
-  std::optional<Datum> result = compute(machine, call, arguments);
+  std::optional<SymbolicValue> result = compute(machine, call, arguments);
   if (!result) return std::nullopt;
   const Term before = machine.error_number();
   const Term after = errno_after(call, bits_of(words_of(arguments)), before);
@@ -106,10 +106,10 @@ bool call_for_effect(SymbolicState& machine, const llvm::CallBase& call, const l
 
 }  // namespace
 
-Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
-                   llvm::ArrayRef<Datum> arguments) {
+SymbolicValue call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
+                           llvm::ArrayRef<SymbolicValue> arguments) {
   if (uses_vectors(call)) throw Unmodelled{"it uses vectors"};
-  const Datum scalars = flattened(arguments);
+  const SymbolicValue scalars = flattened(arguments);
   if (auto result = call_pure(machine, call, scalars)) return *result;
   if (call_for_effect(machine, call, callee, scalars)) return {};
   const llvm::StringRef name = callee.getName();

@@ -64,7 +64,7 @@ std::vector<Field> words_of_block(std::uint64_t size) {
   return words;
 }
 
-Scalar Contents::read(std::uint64_t offset, unsigned bytes) const {
+Scalar BlockContents::read(std::uint64_t offset, unsigned bytes) const {
   const std::uint64_t end = offset + bytes;
   auto cell = cells_.upper_bound(offset);
   if (cell != cells_.begin() && std::prev(cell)->first + bytes_of(std::prev(cell)->second) > offset) --cell;
@@ -84,7 +84,7 @@ Scalar Contents::read(std::uint64_t offset, unsigned bytes) const {
   return torn_unless_word(value.value(), offset);
 }
 
-void Contents::write(std::uint64_t offset, Scalar value) {
+void BlockContents::write(std::uint64_t offset, Scalar value) {
   const std::uint64_t end = offset + bytes_of(value);
   split_at(offset);
   split_at(end);
@@ -92,7 +92,7 @@ void Contents::write(std::uint64_t offset, Scalar value) {
   cells_.emplace(offset, torn_unless_word(value, offset));
 }
 
-void Contents::split_at(std::uint64_t offset) {
+void BlockContents::split_at(std::uint64_t offset) {
   const auto next = cells_.lower_bound(offset);
   if (next == cells_.begin()) return;
   auto& [start, cell] = *std::prev(next);
@@ -102,15 +102,15 @@ void Contents::split_at(std::uint64_t offset) {
   cell = slice(cell, 0, kept);
 }
 
-Contents Contents::merge(Term condition, Contents then, Contents otherwise) {
+BlockContents BlockContents::merge(Term condition, BlockContents then, BlockContents otherwise) {
   // Once each is cut at the other's seams, any two cells coincide or are disjoint.
-  const auto cut = [](Contents& contents, const Contents& pattern) {
+  const auto cut = [](BlockContents& contents, const BlockContents& pattern) {
     for (const auto& [offset, cell] : pattern.cells_) {
       contents.split_at(offset);
       contents.split_at(offset + bytes_of(cell));
     }
   };
-  const auto pad = [&](Contents& contents, const Contents& pattern) {
+  const auto pad = [&](BlockContents& contents, const BlockContents& pattern) {
     for (const auto& [offset, cell] : pattern.cells_) {
       if (contents.cells_.contains(offset)) continue;
       contents.cells_.emplace(offset, Scalar::uninitialised(*condition->pool, cell.bits.width()));

@@ -50,9 +50,9 @@ struct Scalar {
 Scalar select(Term condition, const Scalar& then, const Scalar& otherwise);
 
 // What one block holds. Values stay whole until they are read or overwritten in part, which keeps terms word-sized.
-class Contents {
+class BlockContents {
  public:
-  explicit Contents(Term is_alive) : is_alive_(is_alive) {}
+  explicit BlockContents(Term is_alive) : is_alive_(is_alive) {}
 
   // False before a local's lifetime starts and after it ends.
   Term is_alive() const { return is_alive_; }
@@ -61,7 +61,7 @@ class Contents {
   Scalar read(std::uint64_t offset, unsigned bytes) const;
   void write(std::uint64_t offset, Scalar value);
 
-  static Contents merge(Term condition, Contents then, Contents otherwise);
+  static BlockContents merge(Term condition, BlockContents then, BlockContents otherwise);
 
  private:
   void split_at(std::uint64_t offset);
@@ -113,7 +113,7 @@ struct Block {
   bool has_identity = false;   // of a constant: an equal one will not do in its place
   // Its size, if that varies. Then `size` is only how much of it is followed, and a run that goes further is cut off.
   Term extent;
-  std::shared_ptr<Contents> initial;
+  std::shared_ptr<BlockContents> initial;
   llvm::Function* function = nullptr;
   bool is_nullable = false;          // the contract lets the pointer to this Input be null instead,
   std::optional<BlockId> may_equal;  // or point to that one

@@ -5,14 +5,14 @@
 #include <llvm/IR/Instructions.h>
 
 #include "core/model/text.h"
-#include "core/prover/symbolic/datum.h"
+#include "core/prover/symbolic/symbolic_value.h"
 
 namespace equiv::prover {
 
 // arithmetic.cpp
 // What evaluate() takes; nothing for anything else. No operand may be a pointer, but in a difference.
-std::optional<Datum> compute(SymbolicState& machine, const llvm::Instruction& instruction,
-                             llvm::ArrayRef<Scalar> operands);
+std::optional<SymbolicValue> compute(SymbolicState& machine, const llvm::Instruction& instruction,
+                                     llvm::ArrayRef<Scalar> operands);
 Scalar comparison(SymbolicState& machine, const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
 // Its value alone.
 Term compare_values(const llvm::ICmpInst& instruction, const Scalar& a, const Scalar& b);
@@ -22,14 +22,15 @@ Term is_far(Term index, std::uint64_t stride = 1);
 Scalar computed_from(SymbolicState& machine, llvm::ArrayRef<Scalar> operands, Term bits);
 
 // instructions.cpp
-Datum perform(SymbolicState& machine, const llvm::Instruction& instruction, llvm::ArrayRef<Datum> operands);
+SymbolicValue perform(SymbolicState& machine, const llvm::Instruction& instruction,
+                      llvm::ArrayRef<SymbolicValue> operands);
 
 // A call of a function that has no body.
 struct LibraryCall {
   const llvm::CallBase& site;
   llvm::StringRef name;
-  llvm::ArrayRef<Datum> values;
-  Datum arguments = flattened(values);
+  llvm::ArrayRef<SymbolicValue> values;
+  SymbolicValue arguments = flattened(values);
 
   bool is(std::string_view names, std::size_t count) const {
     return is_listed(name, names) && arguments.size() == count;
@@ -38,18 +39,18 @@ struct LibraryCall {
 
 // The models of the library. Each gives nothing for a function that is not of its kind.
 // heap.cpp: malloc, free, new, delete and their kin.
-std::optional<Datum> call_allocator(SymbolicState& machine, const LibraryCall& call);
+std::optional<SymbolicValue> call_allocator(SymbolicState& machine, const LibraryCall& call);
 // characters.cpp: isalpha, tolower and their kin.
-std::optional<Datum> call_on_characters(SymbolicState& machine, const LibraryCall& call);
+std::optional<SymbolicValue> call_on_characters(SymbolicState& machine, const LibraryCall& call);
 // output.cpp: printf and its kin, on stdout and stderr.
-std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& call);
+std::optional<SymbolicValue> call_to_print(SymbolicState& machine, const LibraryCall& call);
 // trace.cpp: clocks, random numbers and the like, which touch no memory.
-std::optional<Datum> call_system(SymbolicState& machine, const LibraryCall& call);
+std::optional<SymbolicValue> call_system(SymbolicState& machine, const LibraryCall& call);
 // trace.cpp: one of the steps in throwing a number or a standard exception, which must be one that nothing catches.
-std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& call);
+std::optional<SymbolicValue> call_to_throw(SymbolicState& machine, const LibraryCall& call);
 
 // library.cpp: intrinsics, and the functions of the C and C++ libraries that have a model.
-Datum call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
-                   llvm::ArrayRef<Datum> arguments);
+SymbolicValue call_library(SymbolicState& machine, const llvm::CallBase& call, const llvm::Function& callee,
+                           llvm::ArrayRef<SymbolicValue> arguments);
 
 }  // namespace equiv::prover

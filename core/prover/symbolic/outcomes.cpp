@@ -166,12 +166,12 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
   const Form& element = contract_[form.element()];
   const auto size = std::max(machines_.before.block(views.before).size, machines_.after.block(views.after).size);
-  if (form.points_to(domain::Extent::One)) {
+  if (form.points_to(domain::PointerExtent::One)) {
     for (const Side side : kSides) {
       doubt_if(side, ~equal(machines_[side].extent_of(views[side]), element.size[side]), kIncomparable);
     }
     compare(element, {{views.before}, {views.after}});
-  } else if (form.points_to(domain::Extent::String) && is_packed(element)) {
+  } else if (form.points_to(domain::PointerExtent::String) && is_packed(element)) {
     compare_strings(views, size, element.size.before);
   } else {
     compare_bytes(views, size);
@@ -182,7 +182,7 @@ void OutcomeComparison::follow(const Form& form, const Both<Scalar>& pointers) {
 BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
   SymbolicState& machine = machines_[side];
   Block view{.kind = Block::Kind::Unknown, .extent = pool_.constant(64, 0)};
-  Contents contents(pool_.truth(false));
+  BlockContents contents(pool_.truth(false));
   for (const BlockId id : pointer.targets()) {
     const Block& block = machine.block(id);
     if (block.kind != Block::Kind::Heap) continue;
@@ -196,7 +196,7 @@ BlockId OutcomeComparison::view_of(const Scalar& pointer, Side side) {
                    {extent});
     view.size = std::max(view.size, block.size);
     view.extent = ite(is_here, extent, view.extent);
-    contents = Contents::merge(is_here, machine.contents(id), contents);
+    contents = BlockContents::merge(is_here, machine.contents(id), contents);
   }
   const BlockId id = machine.add_block(std::move(view));
   *machine.block(id).initial = std::move(contents);
@@ -257,7 +257,7 @@ Term OutcomeComparison::identity(const Form& form, const Scalar& pointer, Side s
     if (shared != inputs_.shared_blocks().end()) {
       // Where fields have moved, one offset is not one field.
       if (!is_laid_out_alike(contract_, shared->element)) doubt_if(side, is_here, kIncomparable);
-    } else if (machine.block(id).kind == Block::Kind::Constant && form.points_to(domain::Extent::String)) {
+    } else if (machine.block(id).kind == Block::Kind::Constant && form.points_to(domain::PointerExtent::String)) {
       meaning = ite(is_here, concat(pointer.block.like(-1), identity_of_string(pointer, id, side)), meaning);
     } else if (machine.block(id).kind == Block::Kind::Heap) {
       meaning = ite(is_here, concat(pointer.block.like(-2), pointer.bits.like(0)), meaning);

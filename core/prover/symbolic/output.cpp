@@ -47,7 +47,7 @@ class Printer {
     }
   }
 
-  void print(const Printing& printing, Arguments arguments) {
+  void print(const PrintModel& printing, Arguments arguments) {
     for (const auto& [text, letter, flags, length, position] : printing.pieces) {
       const Scalar& value = arguments[position];
       if (letter == 0) {
@@ -100,7 +100,7 @@ class Printer {
 
 }  // namespace
 
-std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& call) {
+std::optional<SymbolicValue> call_to_print(SymbolicState& machine, const LibraryCall& call) {
   if (!call.site.getType()->isIntegerTy() || call.arguments.size() != call.site.arg_size() || call.arguments.empty())
     return std::nullopt;
   const Scalar standard_output = Scalar::pointer(machine.pool(), kOutputBlock);
@@ -111,7 +111,7 @@ std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& ca
     if (!format) throw Unmodelled{"it prints with a format that is not a constant"};
     return format;
   };
-  if (const std::optional<Printing> printing = printing_of(call.site, call.name, format_at)) {
+  if (const std::optional<PrintModel> printing = printing_of(call.site, call.name, format_at)) {
     Printer(machine, printing->stream ? call.arguments[*printing->stream] : standard_output)
         .print(*printing, call.arguments);
   } else if (is_listed(call.name, "printf fprintf")) {
@@ -132,7 +132,7 @@ std::optional<Datum> call_to_print(SymbolicState& machine, const LibraryCall& ca
   if (const Term error = machine.error_number(); machine.is_errno_named)
     machine.set_error_number(uninterpreted("errno after output", error.width(), {before, machine.trace(), error}));
   const unsigned width = call.site.getType()->getIntegerBitWidth();
-  return Datum{Scalar::integer(uninterpreted(call.name.str(), width, {before, machine.trace(), counted}))};
+  return SymbolicValue{Scalar::integer(uninterpreted(call.name.str(), width, {before, machine.trace(), counted}))};
 }
 
 }  // namespace equiv::prover

@@ -27,8 +27,9 @@ Term Path::absorb(const Path& other, const std::vector<Block>& blocks) {
   for (const auto& [id, contents] : other.changed) changed.try_emplace(id, blocks[id].initial);
   for (auto& [id, contents] : changed) {
     const auto theirs = other.changed.find(id);
-    const std::shared_ptr<Contents>& rival = theirs == other.changed.end() ? blocks[id].initial : theirs->second;
-    if (rival != contents) contents = std::make_shared<Contents>(Contents::merge(is_other, *rival, *contents));
+    const std::shared_ptr<BlockContents>& rival = theirs == other.changed.end() ? blocks[id].initial : theirs->second;
+    if (rival != contents)
+      contents = std::make_shared<BlockContents>(BlockContents::merge(is_other, *rival, *contents));
   }
   return is_other;
 }
@@ -162,7 +163,7 @@ void SymbolicState::exit(Term status) {
 }
 
 BlockId SymbolicState::add_block(Block block) {
-  block.initial = std::make_shared<Contents>(pool_->truth(block.kind != Kind::Local && block.kind != Kind::Heap));
+  block.initial = std::make_shared<BlockContents>(pool_->truth(block.kind != Kind::Local && block.kind != Kind::Heap));
   block.is_written = block.is_read_first = pool_->truth(false);
   blocks_.push_back(std::move(block));
   return blocks_.size() - 1;
@@ -172,18 +173,20 @@ Term SymbolicState::extent_of(BlockId id) const {
   return blocks_[id].extent.exists() ? blocks_[id].extent : pool_->constant(64, blocks_[id].size);
 }
 
-const Contents& SymbolicState::contents(BlockId id) const {
+const BlockContents& SymbolicState::contents(BlockId id) const {
   const auto changed = path.changed.find(id);
   return changed == path.changed.end() ? *blocks_.at(id).initial : *changed->second;
 }
 
-Contents& SymbolicState::contents_to_write(BlockId id) {
-  std::shared_ptr<Contents>& contents = path.changed.try_emplace(id, blocks_.at(id).initial).first->second;
-  if (contents.use_count() > 1) contents = std::make_shared<Contents>(*contents);
+BlockContents& SymbolicState::contents_to_write(BlockId id) {
+  std::shared_ptr<BlockContents>& contents = path.changed.try_emplace(id, blocks_.at(id).initial).first->second;
+  if (contents.use_count() > 1) contents = std::make_shared<BlockContents>(*contents);
   return *contents;
 }
 
-void SymbolicState::start_lifetime(BlockId id) { path.changed[id] = std::make_shared<Contents>(pool_->truth(true)); }
+void SymbolicState::start_lifetime(BlockId id) {
+  path.changed[id] = std::make_shared<BlockContents>(pool_->truth(true));
+}
 
 // Notes how an access to this block can go wrong, and returns whether it can also go right.
 bool SymbolicState::admit(BlockId id, const Scalar& pointer, unsigned bytes, bool is_write) {
@@ -286,7 +289,7 @@ Scalar SymbolicState::load(const Scalar& pointer, unsigned bytes) {
 void SymbolicState::store(const Scalar& pointer, const Scalar& value) {
   const unsigned bytes = value.bits.width() / 8;
   for_each_place(pointer, bytes, value.bits, [&](Term is_here, BlockId id, std::uint64_t offset) {
-    Contents& target = contents_to_write(id);
+    BlockContents& target = contents_to_write(id);
     target.write(offset, is_here.is_true() ? value : select(is_here, value, target.read(offset, bytes)));
   });
 }

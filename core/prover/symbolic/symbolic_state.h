@@ -35,7 +35,7 @@ class Path : public PathCondition {
   Term absorb(const Path& other, const std::vector<Block>& blocks);
 
   // The blocks that are not as they began. Paths share contents until one of them writes.
-  std::map<BlockId, std::shared_ptr<Contents>> changed;
+  std::map<BlockId, std::shared_ptr<BlockContents>> changed;
 };
 
 struct Doubt {
@@ -46,7 +46,7 @@ struct Doubt {
 };
 
 // A run goes further than its UnwindLimits. All that is noted of it from then on means nothing.
-struct Cut {
+struct UnwindCutoff {
   Term when;
   std::string site;
   std::vector<Term> causes;  // the values that made it go so far
@@ -92,7 +92,7 @@ struct Events {
   Term fails_assert;     // some of those that abort
   Term hands_over_null;  // to memcpy or its kin
   std::vector<Doubt> doubts;
-  std::vector<Cut> cuts;
+  std::vector<UnwindCutoff> cuts;
   std::set<std::string> assumptions;
   std::vector<InputAccess> accesses;  // in an order that each run keeps
   std::vector<InputCopy> copies;
@@ -101,7 +101,7 @@ struct Events {
 // Which of a run's allocations fails, from 1; or 0 for none.
 Term failing_allocation(TermPool& pool);
 
-class SymbolicState final : public Faults {
+class SymbolicState final : public FaultSink {
  public:
   // Without unwind limits nothing is cut off, and only what has a fixed size has a model.
   explicit SymbolicState(TermPool& pool, const UnwindLimits* unwind_limits = nullptr);
@@ -145,8 +145,8 @@ class SymbolicState final : public Faults {
   const std::vector<Block>& blocks() const { return blocks_; }
   Block& block(BlockId id) { return blocks_.at(id); }
   Term extent_of(BlockId id) const;
-  const Contents& contents(BlockId id) const;
-  Contents& contents_to_write(BlockId id);
+  const BlockContents& contents(BlockId id) const;
+  BlockContents& contents_to_write(BlockId id);
   void start_lifetime(BlockId id);
   void end_lifetime(BlockId id) { path.changed.erase(id); }
 

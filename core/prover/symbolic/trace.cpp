@@ -109,7 +109,7 @@ void show_pointer(SymbolicState& machine, const Scalar& pointer) {
   }
 }
 
-void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::ArrayRef<Datum> arguments) {
+void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::ArrayRef<SymbolicValue> arguments) {
   for (const auto& [position, argument] : llvm::enumerate(arguments)) {
     const llvm::Type& type = *call.getArgOperand(position)->getType();
     const bool is_signed = call.paramHasAttr(position, llvm::Attribute::SExt);
@@ -124,7 +124,7 @@ void show_arguments(SymbolicState& machine, const llvm::CallBase& call, llvm::Ar
 }
 
 // A string is not exposed, but whoever is handed one may free it.
-void release_strings(SymbolicState& machine, llvm::ArrayRef<Datum> arguments) {
+void release_strings(SymbolicState& machine, llvm::ArrayRef<SymbolicValue> arguments) {
   for (const Scalar& argument : flattened(arguments)) {
     for (const BlockId id : argument.targets()) {
       if (machine.block(id).kind != Kind::Input || llvm::is_contained(machine.exposed, id)) continue;
@@ -133,9 +133,9 @@ void release_strings(SymbolicState& machine, llvm::ArrayRef<Datum> arguments) {
   }
 }
 
-Datum result_of(const SymbolicState& machine, const llvm::CallBase& call) {
-  Datum result;
-  for (const Leaf& leaf : leaves_of(*call.getType(), call.getDataLayout())) {
+SymbolicValue result_of(const SymbolicState& machine, const llvm::CallBase& call) {
+  SymbolicValue result;
+  for (const ScalarField& leaf : leaves_of(*call.getType(), call.getDataLayout())) {
     const auto question = fmt::format("result.{}.{}", static_cast<int>(call.getType()->getTypeID()), leaf.offset);
     result.push_back(Scalar::integer(answer(machine, question, leaf.width)));
   }
@@ -172,8 +172,8 @@ void record(SymbolicState& machine, const std::string& event, Term value, Term w
       ite(when, uninterpreted(event, machine.trace().width(), {machine.trace(), value}), machine.trace()));
 }
 
-Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
-                   llvm::ArrayRef<Datum> arguments) {
+SymbolicValue call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
+                           llvm::ArrayRef<SymbolicValue> arguments) {
   if (call.hasFnAttr(llvm::Attribute::ReturnsTwice)) throw Unmodelled{"it calls a function that returns twice"};
   machine.assume("callbacks and functions that are defined nowhere answer both versions alike, and change no string");
   note_call(machine, name);
@@ -186,12 +186,12 @@ Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std
   for (const auto& [id, when, local] : live_escaped(machine))
     havoc(machine, id, words_of_block(machine.block(id).size), local, when);
   release_strings(machine, arguments);
-  const Datum result = result_of(machine, call);
+  const SymbolicValue result = result_of(machine, call);
   if (call.doesNotReturn()) machine.abort();
   return result;
 }
 
-std::optional<Datum> call_system(SymbolicState& machine, const LibraryCall& call) {
+std::optional<SymbolicValue> call_system(SymbolicState& machine, const LibraryCall& call) {
   if (!is_listed(call.name, kSystemFunctions)) return std::nullopt;
   machine.assume("clocks, random sources and the system answer both versions alike");
   note_call(machine, call.name.str());
@@ -202,7 +202,7 @@ std::optional<Datum> call_system(SymbolicState& machine, const LibraryCall& call
   }
   const Term error = machine.error_number();
   machine.set_error_number(uninterpreted("errno", error.width(), {machine.trace(), error}));
-  Datum result = result_of(machine, call.site);
+  SymbolicValue result = result_of(machine, call.site);
   if (is_listed(call.name, "rand random lrand48") && result.size() == 1)
     result[0].bits &= result[0].bits.like(INT32_MAX);
   return result;
@@ -224,15 +224,15 @@ bool throws(llvm::StringRef name) {
   return pattern.match(name);
 }
 
-std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& call) {
+std::optional<SymbolicValue> call_to_throw(SymbolicState& machine, const LibraryCall& call) {
   if (call.is("__cxa_allocate_exception", 1) && call.arguments[0].bits.is_constant()) {
     const std::uint64_t size = call.arguments[0].bits->value.getZExtValue();
-    return Datum{Scalar::pointer(machine.pool(),
-                                 machine.add_block({.kind = Kind::Exception, .name = "an exception", .size = size}))};
+    return SymbolicValue{Scalar::pointer(
+        machine.pool(), machine.add_block({.kind = Kind::Exception, .name = "an exception", .size = size}))};
   }
   if (constructs_standard_exception(call.name) && call.arguments.size() == 2) {
     construct_exception(machine, call.name, call.arguments[0], call.arguments[1]);
-    return Datum();
+    return SymbolicValue();
   }
   if (!throws(call.name)) return std::nullopt;
   note_call(machine, call.name.str());
@@ -249,7 +249,7 @@ std::optional<Datum> call_to_throw(SymbolicState& machine, const LibraryCall& ca
   // The caller goes on to see its memory as it is now.
   show_exposed(machine);
   machine.abort();
-  return Datum();
+  return SymbolicValue();
 }
 
 }  // namespace equiv::prover

@@ -7,7 +7,7 @@
 
 #include <llvm/IR/InstrTypes.h>
 
-#include "core/prover/symbolic/datum.h"
+#include "core/prover/symbolic/symbolic_value.h"
 
 namespace equiv::prover {
 
@@ -16,8 +16,8 @@ void record(SymbolicState& machine, const std::string& event, Term value, Term w
 
 // A callback, or a function that is defined nowhere. It sees and may change all exposed memory, and the live locals
 // that it or an earlier one was handed.
-Datum call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
-                   llvm::ArrayRef<Datum> arguments);
+SymbolicValue call_outside(SymbolicState& machine, const llvm::CallBase& call, const std::string& name,
+                           llvm::ArrayRef<SymbolicValue> arguments);
 
 // Leaves the state on the path of the other runs. Nothing may catch the exception.
 void throw_bad_alloc_if(SymbolicState& machine, Term fails);

@@ -32,7 +32,7 @@ Summary summary_of(const SymbolicState& machine, const OutcomeComparison& outcom
   return summary;
 }
 
-bool takes_and_gives_integers(const Problem& problem) {
+bool takes_and_gives_integers(const ProofProblem& problem) {
   const Contract& contract = *problem.contract;
   const auto is_integer = [&](FormId id) {
     const Form& form = contract[id];
@@ -48,7 +48,7 @@ bool takes_and_gives_integers(const Problem& problem) {
 
 }  // namespace
 
-Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
+Encoding::Encoding(const ProofProblem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
                    std::string method)
     : machines{SymbolicState(pool, unwind_limits), SymbolicState(pool, unwind_limits)},
       inputs(*problem.contract, aliases, machines),
@@ -67,9 +67,9 @@ Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, co
   const Events& a = summaries.before.events;
   const Events& b = summaries.after.events;
   endings_differ = (a.aborts ^ b.aborts) | (a.exits ^ b.exits) | (a.exits & ~equal(a.exit_status, b.exit_status));
-  is_cut = any_holds(pool, cuts(), &Cut::when);
+  is_cut = any_holds(pool, cuts(), &UnwindCutoff::when);
   const Term old_faults = summaries.before.faults & ~summaries.before.events.is_abandoned;
-  for (const Unlikely& unlikely : inputs.unlikely())
+  for (const UnlikelyInputs& unlikely : inputs.unlikely())
     inputs.restrict_to(~(unlikely.when & old_faults), "no caller makes the old version fault where " + unlikely.why);
   if (!aliases.empty()) {
     inputs.restrict_to(old_works_in_place(*this, *problem.contract, results.before),
@@ -77,13 +77,14 @@ Encoding::Encoding(const Problem& problem, const UnwindLimits* unwind_limits, co
   }
 }
 
-std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unwind_limits, const std::string& method) {
+std::unique_ptr<Encoding> encode(const ProofProblem& problem, const UnwindLimits* unwind_limits,
+                                 const std::string& method) {
   auto apart = std::make_unique<Encoding>(problem, unwind_limits, std::vector<Alias>(), method);
   const std::vector<Alias> aliases = aliases_that_matter(*apart, *problem.contract);
   return aliases.empty() ? std::move(apart) : std::make_unique<Encoding>(problem, unwind_limits, aliases, method);
 }
 
-BlockId Encoding::execute(const Problem& problem, Side side) {
+BlockId Encoding::execute(const ProofProblem& problem, Side side) {
   machines[side].is_errno_named =
       llvm::any_of(kSides, [&](Side any) { return names_errno(*problem.programs[any].module); });
   Seconds patience = kWorkForGuesses;
@@ -103,7 +104,7 @@ BlockId Encoding::execute(const Problem& problem, Side side) {
        machines[side].unwind_limits() != nullptr ? &coverage[side] : nullptr});
 }
 
-void require_two_functions(const Problem& problem) {
+void require_two_functions(const ProofProblem& problem) {
   if (problem.contract == nullptr) give_up("its code has changed, and the prover takes only plain values");
   for (const Side side : kSides) {
     if (!llvm::isa<llvm::Function>(problem.programs[side].root)) give_up("it is a function in one version only");

@@ -21,10 +21,12 @@ struct Summary {
 
 class Encoding {
  public:
-  Encoding(const Problem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
+  Encoding(const ProofProblem& problem, const UnwindLimits* unwind_limits, const std::vector<Alias>& aliases,
            std::string method);
 
-  auto cuts() const { return llvm::concat<const Cut>(summaries.before.events.cuts, summaries.after.events.cuts); }
+  auto cuts() const {
+    return llvm::concat<const UnwindCutoff>(summaries.before.events.cuts, summaries.after.events.cuts);
+  }
 
   TermPool pool;
   Both<SymbolicState> machines;
@@ -40,16 +42,17 @@ class Encoding {
   bool has_only_integers = false;  // of the same types in both versions, as its arguments and its result
 
  private:
-  BlockId execute(const Problem& problem, Side side);
+  BlockId execute(const ProofProblem& problem, Side side);
 
   int guesses_ = 0;
 };
 
 // Without unwind limits every run is followed to its end, and the ledger gets the proofs that loops do end.
 // Throws Blocked if the function or its inputs have no model.
-std::unique_ptr<Encoding> encode(const Problem& problem, const UnwindLimits* unwind_limits, const std::string& method);
+std::unique_ptr<Encoding> encode(const ProofProblem& problem, const UnwindLimits* unwind_limits,
+                                 const std::string& method);
 
 // Throws Blocked unless both versions are functions of the inputs that the contract describes.
-void require_two_functions(const Problem& problem);
+void require_two_functions(const ProofProblem& problem);
 
 }  // namespace equiv::prover

@@ -18,7 +18,7 @@ struct Region {
   std::uint64_t size = 0;
   Both<std::vector<const InputAccess*>> accesses;  // which lie in one vector, in the order of the run
 
-  bool is_run() const { return pointer != nullptr && !pointer->points_to(domain::Extent::One); }
+  bool is_run() const { return pointer != nullptr && !pointer->points_to(domain::PointerExtent::One); }
 };
 
 // The inputs on which one version does each thing to a byte that the two regions share.
@@ -35,7 +35,7 @@ void add_blocks_behind(const Input& input, std::set<BlockId>& blocks) {
 }
 
 // `restrict` speaks for the pointer alone, and a rule for all that it leads to.
-std::set<BlockId> blocks_kept_apart(const Inputs& inputs, const Problem& problem) {
+std::set<BlockId> blocks_kept_apart(const Inputs& inputs, const ProofProblem& problem) {
   const bool has_restrict = llvm::any_of(
       llvm::cast<llvm::Function>(problem.programs.before.root)->args(),
       [](const llvm::Argument& argument) { return argument.hasNoAliasAttr() && !argument.hasStructRetAttr(); });
@@ -48,7 +48,7 @@ std::set<BlockId> blocks_kept_apart(const Inputs& inputs, const Problem& problem
   return apart;
 }
 
-std::vector<Region> regions_of(const Encoding& encoding, const Problem& problem) {
+std::vector<Region> regions_of(const Encoding& encoding, const ProofProblem& problem) {
   const std::set<BlockId> apart = blocks_kept_apart(encoding.inputs, problem);
   // A private global has another id in each version.
   std::map<std::pair<BlockId, std::string>, Region> regions;
@@ -76,7 +76,7 @@ std::vector<Region> regions_of(const Encoding& encoding, const Problem& problem)
 
 class Pair {
  public:
-  Pair(const Region& first, const Region& second, const Encoding& encoding, const Problem& problem,
+  Pair(const Region& first, const Region& second, const Encoding& encoding, const ProofProblem& problem,
        const std::vector<Alias>& aliases)
       : first_(first),
         second_(second),
@@ -184,7 +184,7 @@ class Pair {
   const Region& first_;
   const Region& second_;
   const Encoding& encoding_;
-  const Problem& problem_;
+  const ProofProblem& problem_;
   const Contract& contract_;
   Term never_;
   Both<std::set<Shift>> one_object_;
@@ -192,7 +192,7 @@ class Pair {
 
 }  // namespace
 
-std::vector<Doubt> overlaps_that_matter(const Encoding& encoding, const Problem& problem) {
+std::vector<Doubt> overlaps_that_matter(const Encoding& encoding, const ProofProblem& problem) {
   const std::vector<Region> regions = regions_of(encoding, problem);
   const std::vector<Alias> aliases = in_every_element(encoding, *problem.contract);
   std::vector<Doubt> doubts;

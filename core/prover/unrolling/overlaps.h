@@ -14,6 +14,6 @@
 namespace equiv::prover {
 
 // The inputs on which the versions may differ if two blocks overlap.
-std::vector<Doubt> overlaps_that_matter(const Encoding& encoding, const Problem& problem);
+std::vector<Doubt> overlaps_that_matter(const Encoding& encoding, const ProofProblem& problem);
 
 }  // namespace equiv::prover

@@ -70,7 +70,7 @@ class ConditionChecker {
   ConditionChecker(Encoding& encoding, const std::vector<Bound>& bounds, Deadline deadline)
       : encoding_(encoding), bounds_(bounds), deadline_(std::move(deadline)) {}
 
-  Attempt run() && {
+  ProofAttempt run() && {
     doubt_new_ways();
     add_conditions();
     check_conditions();
@@ -191,7 +191,7 @@ class ConditionChecker {
       open.push_back(&condition);
       goals.push_back(condition.search.goal());
     }
-    Swept swept = sweep(goals, deadline_.within(deadline_.remaining() / 4));
+    SweepResult swept = sweep(goals, deadline_.within(deadline_.remaining() / 4));
     if (swept.lemmas.empty()) return;
     for (Query& lemma : swept.lemmas) {
       ledger_.discharge(ledger_.guess("two operands of a multiplication or a division are equal"), std::move(lemma));
@@ -219,7 +219,7 @@ class ConditionChecker {
       search.try_guesses(deadline_);
       return search;
     };
-    for (Restriction* broken = nullptr; (broken = inputs_.first_broken_by(condition.search.model())) != nullptr;) {
+    for (InputAssumption* broken = nullptr; (broken = inputs_.first_broken_by(condition.search.model())) != nullptr;) {
       broken->is_needed = true;
       condition.search = narrowed(broken->holds);
       if (!condition.is_upheld()) return;
@@ -255,15 +255,15 @@ class ConditionChecker {
     condition.is_likely = is_likely;
   }
 
-  Attempt report_failure() const {
+  ProofAttempt report_failure() const {
     const VerificationCondition& first = *std::ranges::find_if(conditions_, &VerificationCondition::is_upheld);
     const Model& model = first.search.model();
-    Attempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
+    ProofAttempt attempt{.obstacle = {Reason::NoProof, first.complaint}};
     for (const VerificationCondition& condition : conditions_) {
       if (condition.kind != Kind::Divergence || !condition.is_replayable) continue;
       const Model& found = condition.search.model();
-      const auto unlikely =
-          std::ranges::find_if(inputs_.unlikely(), [&](const Unlikely& one) { return found.satisfies(one.when); });
+      const auto unlikely = std::ranges::find_if(inputs_.unlikely(),
+                                                 [&](const UnlikelyInputs& one) { return found.satisfies(one.when); });
       if (unlikely == inputs_.unlikely().end()) {
         attempt.candidates.push_back({inputs_.value_in(found)});
       } else if (!attempt.doubtful) {
@@ -296,7 +296,7 @@ class ConditionChecker {
     throw std::logic_error("a doubt has no cause");
   }
 
-  Attempt certify() {
+  ProofAttempt certify() {
     for (const VerificationCondition& condition : conditions_) {
       if (condition.search.answer() != Answer::Unsat) give_up("no solver could rule out that " + condition.complaint);
       ledger_.add_refutation(condition.search.query());
@@ -321,7 +321,7 @@ class ConditionChecker {
   }
 
   void state_restrictions() {
-    for (const Restriction& restriction : inputs_.restrictions()) {
+    for (const InputAssumption& restriction : inputs_.restrictions()) {
       if (restriction.is_needed) ledger_.assume(restriction.statement);
     }
     if (!bounds_.empty())
@@ -342,7 +342,7 @@ class ConditionChecker {
 
 }  // namespace
 
-Attempt check_conditions(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
+ProofAttempt check_conditions(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline) {
   return ConditionChecker(encoding, bounds, deadline).run();
 }
 

@@ -7,6 +7,6 @@
 namespace equiv::prover {
 
 // `bounds` must have been shown to keep every run from being cut off. A certificate takes the encoding's ledger.
-Attempt check_conditions(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline);
+ProofAttempt check_conditions(Encoding& encoding, const std::vector<Bound>& bounds, const Deadline& deadline);
 
 }  // namespace equiv::prover

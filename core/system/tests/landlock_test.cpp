@@ -46,7 +46,7 @@ class Landlock : public testing::TestWithParam<int> {
   }
   void TearDown() override { unsetenv("EQUIV_LANDLOCK_ABI"); }
 
-  Completion confined(Profile profile, const Flags& arguments) const {
+  ProcessResult confined(Profile profile, const Flags& arguments) const {
     return run(
         {.arguments = arguments,
          .directory = folder_.path(),
@@ -70,7 +70,7 @@ TEST_P(Landlock, OnlyAWritableFileCanBeEmptied) {
   for (const Profile profile : {Profile::CodeUnderTest, Profile::BuildTool}) {
     write_file(own, "scratch");
     for (const fs::path& file : {outside_, own}) {
-      const Completion completion =
+      const ProcessResult completion =
           confined(profile, profile == Profile::BuildTool ? Flags{program, file, "all"} : Flags{program, file});
       EXPECT_TRUE(completion.succeeded()) << completion.describe();
     }
@@ -81,7 +81,7 @@ TEST_P(Landlock, OnlyAWritableFileCanBeEmptied) {
 
 // Unlike mv, CMake does not copy a file that it cannot rename.
 TEST_P(Landlock, AToolRenamesAndLinksAcrossItsOwnFoldersOnly) {
-  const Completion inside = confined(
+  const ProcessResult inside = confined(
       Profile::BuildTool,
       {"/bin/sh", "-ec",
        "mkdir -p a/d b; echo made >a/x; cmake -E rename a/x b/x; ln b/x y; cmake -E rename a/d/ b/d; cat y; ls a b/d"});

@@ -18,7 +18,7 @@ Command shell(const std::string& script) { return {.arguments = {"/bin/sh", "-c"
 TEST(Process, GetsItsInputAndGivesItsOutput) {
   Command command = shell("cat; echo oops >&2; exit 3");
   command.input = "hello";
-  const Completion completion = run(command);
+  const ProcessResult completion = run(command);
   EXPECT_EQ(completion.output, "hello");
   EXPECT_EQ(completion.errors, "oops\n");
   EXPECT_EQ(completion.describe(), "exited with status 3");
@@ -34,14 +34,14 @@ TEST(Process, ThatCannotStartIsASetupError) { EXPECT_THROW(run({.arguments = {"/
 TEST(Process, IsKilledAtItsDeadline) {
   Command command = shell("sleep 60");
   command.deadline = Deadline().within(Seconds(0.05));
-  EXPECT_EQ(run(command).how, Completion::How::TimedOut);
+  EXPECT_EQ(run(command).how, ProcessResult::How::TimedOut);
 }
 
 TEST(Process, IsKilledPastItsMemoryLimit) {
   // The shell's own limit holds if ours does not.
   Command command = shell("ulimit -v 400000; exec tail /dev/zero");
   command.memory_limit = 16 << 20;
-  EXPECT_EQ(run(command).how, Completion::How::OutOfMemory);
+  EXPECT_EQ(run(command).how, ProcessResult::How::OutOfMemory);
 }
 
 TEST(Process, LeavesNoChildBehind) {
@@ -62,7 +62,7 @@ Command build_tool(const ScratchFolder& folder, const std::string& script) {
 
 TEST(BuildTool, MayMakeAndRunProgramsInItsFolder) {
   const ScratchFolder folder;
-  const Completion completion =
+  const ProcessResult completion =
       run(build_tool(folder, "mkdir a b; echo 'echo ran' > a/x; chmod +x a/x; mv a/x b; b/x"));
   EXPECT_EQ(completion.output + completion.errors, "ran\n");
 }
@@ -74,7 +74,7 @@ TEST(BuildTool, CannotChangeTheModeOrAgeOfAFileOutside) {
   write_file(file, "");
   const auto state = [&] { return std::pair(fs::status(file).permissions(), fs::last_write_time(file)); };
   const auto before = state();
-  const Completion completion =
+  const ProcessResult completion =
       run(build_tool(folder, "f=" + file.string() + "; ln -s $f link; chmod 777 $f link; touch -c -d @0 $f"));
   EXPECT_THAT(completion.errors, testing::HasSubstr("Operation not permitted"));
   EXPECT_TRUE(state() == before);
@@ -98,14 +98,14 @@ TEST(BuildTool, IsKilledWhenItsProcessesTogetherPassTheLimit) {
   const ScratchFolder folder;
   Command command = build_tool(folder, "for i in 1 2 3 4 5 6 7 8; do sleep 30 & done; wait");
   command.memory_limit = 32 << 20;
-  EXPECT_EQ(run(command).how, Completion::How::OutOfMemory);
+  EXPECT_EQ(run(command).how, ProcessResult::How::OutOfMemory);
 }
 
 TEST(BuildTool, IsKilledWhenItsFilesTogetherPassTheLimit) {
   const ScratchFolder folder;
   Command command = build_tool(folder, "for i in 1 2 3 4; do head -c 400000 /dev/urandom > $i; done; sleep 30");
   command.disk_limit = 1 << 20;
-  EXPECT_EQ(run(command).how, Completion::How::OutOfDisk);
+  EXPECT_EQ(run(command).how, ProcessResult::How::OutOfDisk);
 }
 
 TEST(Digest, IsSha256AndKeepsPartsApart) {

@@ -86,8 +86,9 @@ class Doctor : public ::testing::Test {
  protected:
   // Returns the exit status, and keeps each check by its name.
   int examine(const fs::path& path, const fs::path& cache) {
-    const Completion completion = run({.arguments = {EQUIV_BINARY, "doctor", "--format", "json"},
-                                       .environment = {"PATH=" + path.string(), "EQUIV_CACHE_DIR=" + cache.string()}});
+    const ProcessResult completion =
+        run({.arguments = {EQUIV_BINARY, "doctor", "--format", "json"},
+             .environment = {"PATH=" + path.string(), "EQUIV_CACHE_DIR=" + cache.string()}});
     const json report = json::parse(completion.output);
     for (const json& check : report["checks"]) checks_[check["name"]] = check;
     return completion.code;

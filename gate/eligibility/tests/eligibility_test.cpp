@@ -98,9 +98,9 @@ TEST(Eligibility, CountsWhatEachBlockerBlocksAlone) {
   EXPECT_EQ(found.count_public(), 4);
   EXPECT_EQ(found.count_admitted(Engine::Fuzz), 1);
   Strings rows;
-  for (const gate::Tally& reason : tally(found, Engine::Fuzz)) {
+  for (const gate::BlockerCount& reason : tally(found, Engine::Fuzz)) {
     rows.push_back(fmt::format("{} {} {}", reason.name, reason.affected, reason.alone));
-    for (const gate::Tally& part : reason.parts)
+    for (const gate::BlockerCount& part : reason.parts)
       rows.push_back(fmt::format("- {} {} {}", part.name, part.affected, part.alone));
   }
   EXPECT_EQ(rows, (Strings{"unsupported-type 3 2", "- long double 3 1", "- union U 1 0", "undefined-symbol 1 0",
@@ -177,12 +177,12 @@ TEST(Eligibility, AdmitsOnlyWhatADriverCanBeBuiltFor) {
   ASSERT_THAT(found.broken_files, ::testing::IsEmpty());
 
   gate::ApiFunctions api_functions({&project.program(), &project.program()});
-  std::vector<gate::Case> admitted;
+  std::vector<gate::FunctionPair> admitted;
   for (const gate::Eligibility::Entry& entry : found.functions) {
     const auto node = std::ranges::find(project.program().entries(), entry.function.symbol,
                                         [](const probe::Node* other) { return other->symbol->name; });
     const Subject subject = project.program().subject_of(**node);
-    gate::Case opened = gate::admit({subject, subject}, api_functions.of({*node, *node}), kSettings.engines);
+    gate::FunctionPair opened = gate::admit({subject, subject}, api_functions.of({*node, *node}), kSettings.engines);
     ASSERT_EQ(entry.admits(Engine::Fuzz), !opened.why_not_runnable) << entry.function.signature;
     if (opened.why_not_runnable) continue;
     for (const Side side : kSides)

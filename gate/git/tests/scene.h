@@ -30,7 +30,7 @@ class Scene : public ::testing::Test, protected Workspace {
   // Runs a script in a folder of the workspace. $ORIGIN is the address of its folder `origin`.
   Answer attempt(const std::string& script, const fs::path& folder = "repository") const {
     fs::create_directories(path() / folder);
-    Completion completion =
+    ProcessResult completion =
         run({.arguments = {"/bin/sh", "-ec", kShellFunctions + script},
              .directory = path() / folder,
              .environment = {"HOME=" + path().string(), "GIT_CONFIG_NOSYSTEM=1",

@@ -7,7 +7,7 @@
 namespace equiv::gate::manual {
 namespace {
 
-using Item = Synopsis::Item;
+using Item = CommandSynopsis::Item;
 
 // What a value is completed from, unless it has choices.
 std::string_view source_of(const Item& item) {
@@ -95,7 +95,7 @@ std::string zsh_text(std::string_view text) {
   return replacing(text, {{'[', "\\["}, {']', "\\]"}, {':', "\\:"}, {'\\', "\\\\"}, {'\'', R"('\'')"}});
 }
 
-std::string zsh_function(const Synopsis& command) {
+std::string zsh_function(const CommandSynopsis& command) {
   std::string text = fmt::format("\n_equiv_of_{}() {{\n  _arguments -S", command.name);
   for (const Item& option : command.options) {
     const bool has_value = !option.placeholder.empty();
@@ -116,11 +116,11 @@ std::string zsh_function(const Synopsis& command) {
 
 }  // namespace
 
-std::string bash_completion(std::span<const Synopsis> commands) {
+std::string bash_completion(std::span<const CommandSynopsis> commands) {
   std::vector<std::string_view> names;
   std::string values;
   std::string arguments;
-  for (const Synopsis& command : commands) {
+  for (const CommandSynopsis& command : commands) {
     names.emplace_back(command.name);
     std::vector<std::string_view> options;
     for (const Item& option : command.options) {
@@ -152,11 +152,12 @@ _equiv_argument() {{
                      kBash, fmt::join(names, " "), values, arguments);
 }
 
-std::string zsh_completion(std::span<const Synopsis> commands) {
+std::string zsh_completion(std::span<const CommandSynopsis> commands) {
   std::string script(kZsh);
-  for (const Synopsis& command : commands) script += zsh_function(command);
+  for (const CommandSynopsis& command : commands) script += zsh_function(command);
   script += "\nlocal -a subcommands=(\n";
-  for (const Synopsis& command : commands) script += fmt::format("  '{}:{}'\n", command.name, zsh_text(command.job));
+  for (const CommandSynopsis& command : commands)
+    script += fmt::format("  '{}:{}'\n", command.name, zsh_text(command.job));
   return script.append(")\n").append(kZshDispatch);
 }
 

@@ -8,10 +8,10 @@
 namespace equiv::gate::manual {
 namespace {
 
-Synopsis::Item item_of(const CLI::Option& option) {
-  Synopsis::Item item{.help = option.get_description(),
-                      .is_required = option.get_required(),
-                      .is_list = option.get_items_expected_max() > 1};
+CommandSynopsis::Item item_of(const CLI::Option& option) {
+  CommandSynopsis::Item item{.help = option.get_description(),
+                             .is_required = option.get_required(),
+                             .is_list = option.get_items_expected_max() > 1};
   for (const std::string& name : option.get_snames()) item.names.push_back('-' + name);
   for (const std::string& name : option.get_lnames()) item.names.push_back("--" + name);
   if (option.get_positional()) item.names.push_back(option.get_name());
@@ -31,7 +31,7 @@ void write_pages() {
   CLI::App app;
   app.set_help_flag("-h,--help", "Print the options of this command");
   const auto declared = declare_commands(app);
-  std::vector<Synopsis> commands;
+  std::vector<CommandSynopsis> commands;
   for (const CLI::App* command : std::as_const(app).get_subcommands({})) {
     commands.push_back({command->get_name(), command->get_description(), command->get_footer()});
     for (const CLI::Option* option : command->get_options())

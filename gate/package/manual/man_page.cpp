@@ -58,34 +58,34 @@ std::string in_roff(std::string_view text) {
   return (text.starts_with('.') ? "\\&" : "") + replacing(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}});
 }
 
-std::string name_of_argument(const Synopsis::Item& argument) {
+std::string name_of_argument(const CommandSynopsis::Item& argument) {
   std::string name = argument.names.front();
   std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::toupper(c); });
   return fmt::format(R"(\fI{}\fR)", in_roff(name));
 }
 
-std::string usage_of(const Synopsis& command) {
+std::string usage_of(const CommandSynopsis& command) {
   std::string usage = fmt::format(R"(\fBequiv {}\fR [\fIOPTIONS\fR])", command.name);
-  for (const Synopsis::Item& argument : command.arguments) {
+  for (const CommandSynopsis::Item& argument : command.arguments) {
     const std::string word = name_of_argument(argument) + (argument.is_list ? "..." : "");
     usage += argument.is_required ? ' ' + word : " [" + word + ']';
   }
   return usage;
 }
 
-std::string heading_of(const Synopsis::Item& option) {
+std::string heading_of(const CommandSynopsis::Item& option) {
   const std::string names = fmt::format(R"(\fB{}\fR)", in_roff(fmt::to_string(fmt::join(option.names, ", "))));
   if (!option.choices.empty()) return names + ' ' + in_roff(fmt::to_string(fmt::join(option.choices, "|")));
   return option.placeholder.empty() ? names : fmt::format(R"({} \fI{}\fR)", names, in_roff(option.placeholder));
 }
 
-std::string section_of(const Synopsis& command) {
+std::string section_of(const CommandSynopsis& command) {
   std::string text = fmt::format(".SS {}\n{}\n.PP\n{}.\n", command.name, usage_of(command), in_roff(command.job));
-  const auto add_item = [&](const std::string& heading, const Synopsis::Item& item) {
+  const auto add_item = [&](const std::string& heading, const CommandSynopsis::Item& item) {
     text += fmt::format(".TP\n{}\n{}.\n", heading, in_roff(item.help));
   };
-  for (const Synopsis::Item& argument : command.arguments) add_item(name_of_argument(argument), argument);
-  for (const Synopsis::Item& option : command.options) add_item(heading_of(option), option);
+  for (const CommandSynopsis::Item& argument : command.arguments) add_item(name_of_argument(argument), argument);
+  for (const CommandSynopsis::Item& option : command.options) add_item(heading_of(option), option);
   if (!command.footer.empty()) text += ".PP\n";
   for (const std::string_view line : split(command.footer, '\n')) text += line.empty() ? ".PP\n" : in_roff(line) + '\n';
   return text;
@@ -93,10 +93,10 @@ std::string section_of(const Synopsis& command) {
 
 }  // namespace
 
-std::string man_page(std::span<const Synopsis> commands) {
+std::string man_page(std::span<const CommandSynopsis> commands) {
   // It has no date, so that the same sources give the same page.
   std::string page = fmt::format(".TH EQUIV 1 \"\" \"equiv {}\"\n.nh\n.ad l\n{}", toolchain::equiv_version(), kOpening);
-  for (const Synopsis& command : commands) page += section_of(command);
+  for (const CommandSynopsis& command : commands) page += section_of(command);
   return page.append(kClosing);
 }
 

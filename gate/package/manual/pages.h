@@ -8,7 +8,7 @@
 namespace equiv::gate::manual {
 
 // What a command declares, as plain data. The man page and the completions are made from it, so they cannot go stale.
-struct Synopsis {
+struct CommandSynopsis {
   struct Item {
     std::vector<std::string> names;  // such as -j and --jobs; an argument has one, without dashes
     std::string placeholder;         // for its value; empty for a flag
@@ -25,8 +25,8 @@ struct Synopsis {
   std::vector<Item> options;
 };
 
-std::string man_page(std::span<const Synopsis> commands);
-std::string bash_completion(std::span<const Synopsis> commands);
-std::string zsh_completion(std::span<const Synopsis> commands);
+std::string man_page(std::span<const CommandSynopsis> commands);
+std::string bash_completion(std::span<const CommandSynopsis> commands);
+std::string zsh_completion(std::span<const CommandSynopsis> commands);
 
 }  // namespace equiv::gate::manual

@@ -165,9 +165,9 @@ class EmittedTests : public History {
       const Command build{.arguments = {"/bin/sh", "-c", script, "sh", tests[0]},
                           .directory = path() / name_of(side),
                           .environment = {"PATH=/usr/bin:/bin"}};
-      const Completion built = run(build);
+      const ProcessResult built = run(build);
       ASSERT_TRUE(built.succeeded()) << built.errors << source;
-      const Completion ran =
+      const ProcessResult ran =
           run({.arguments = {build.directory / program}, .environment = {"ASAN_OPTIONS=symbolize=0"}});
       EXPECT_EQ(ran.succeeded(), side == Side::Old) << ran.errors << source;
     }

@@ -74,10 +74,10 @@ class Formats : public History {
     const std::optional<fs::path> found = toolchain::find_program(program);
     if (!found) throw std::runtime_error(program + " is not installed");
     arguments.insert(arguments.begin(), *found);
-    const Completion done = run({.arguments = arguments,
-                                 .environment = {"PATH=/usr/bin:/bin", "HOME=" + path().string()},
-                                 .input = input,
-                                 .deadline = Deadline().within(Seconds(120))});
+    const ProcessResult done = run({.arguments = arguments,
+                                    .environment = {"PATH=/usr/bin:/bin", "HOME=" + path().string()},
+                                    .input = input,
+                                    .deadline = Deadline().within(Seconds(120))});
     EXPECT_TRUE(done.succeeded()) << done.errors;
     return done.output;
   }

@@ -11,7 +11,7 @@
 namespace equiv::harness {
 namespace {
 
-using domain::Passing;
+using domain::ObjectPassing;
 
 class Memories : public ::testing::Test {
  protected:
@@ -98,7 +98,7 @@ TEST_F(Memories, OnlyTheBlocksOfThisCallAreItsArguments) {
 
 class Ownership : public Memories {
  protected:
-  static Form form_for(Passing passing) {
+  static Form form_for(ObjectPassing passing) {
     return {.kind = domain::Object{.passing = passing, .is_writable = true}, .name = "T *"};
   }
 
@@ -120,9 +120,9 @@ class Ownership : public Memories {
     return made;
   }
 
-  const Form lent = form_for(Passing::Lent);
-  const Form kept = form_for(Passing::Kept);
-  const Form spent = form_for(Passing::Spent);
+  const Form lent = form_for(ObjectPassing::Lent);
+  const Form kept = form_for(ObjectPassing::Kept);
+  const Form spent = form_for(ObjectPassing::Spent);
 
  private:
   const Contract contract_{.classes = {{.name = "T"}}};

@@ -47,7 +47,7 @@ std::optional<Comparison> drawn_after(std::optional<std::uint8_t> step, std::uin
   forget_comparisons();
   watch_comparisons(step);
   __wrap___sanitizer_cov_trace_const_cmp4(constant, value);
-  Entropy entropy(1, kNoWords);
+  MutationSource entropy(1, kNoWords);
   return draw_comparison(entropy);
 }
 
@@ -65,14 +65,14 @@ TEST(Comparisons, ArePassedOverIfEqualOrUnwatched) {
 
 TEST(LongInputs, TakeALengthThatTheCodeNamesOnceOrdinaryWorkHasPaidForIt) {
   const Contract contract{.forms = {{.kind = domain::Record{{{.form = 1}}}},
-                                    {.kind = domain::Pointer{.element = 2, .extent = domain::Extent::String}},
+                                    {.kind = domain::Pointer{.element = 2, .extent = domain::PointerExtent::String}},
                                     {.kind = domain::Integer(), .size = {1, 1}}}};
   const InputDomain inputs(contract);
   LongInputs long_inputs(inputs, {.integers = {{70'000}, 1}});
   EXPECT_FALSE(long_inputs.is_due());
   long_inputs.note_ordinary_work(1'000'000);
   EXPECT_TRUE(long_inputs.is_due());
-  Entropy entropy(1, kNoWords);
+  MutationSource entropy(1, kNoWords);
   EXPECT_EQ(longest_run_in(long_inputs.stretched(inputs.simplest(), entropy).value()), 70'000);
 }
 
