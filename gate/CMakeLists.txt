@@ -61,7 +61,7 @@ equiv_test(gate_tests
           tests/edits_test.cpp tests/effects_test.cpp tests/entry_points_test.cpp tests/false_alarm_test.cpp tests/faults_test.cpp tests/fixture.cpp
           tests/input_table.cpp tests/languages_test.cpp tests/likely_inputs_test.cpp tests/limits_test.cpp
           tests/link_edits_test.cpp tests/linking_test.cpp tests/machine_test.cpp
-          tests/mishaps_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
+          tests/failure_handling_test.cpp tests/objects_test.cpp tests/policy_test.cpp tests/release_test.cpp
           tests/report_test.cpp tests/rules_test.cpp tests/sandbox_test.cpp
           tests/changed_test.cpp tests/exports_test.cpp tests/hidden_changes_test.cpp tests/possible_inputs_test.cpp
           tests/float_environment_test.cpp tests/object_refactors_test.cpp tests/other_configurations_test.cpp
