@@ -49,7 +49,7 @@ Formulas formulas_of(const Encoding& encoding) {
 }
 
 Term variable_of(const InputAxis& axis, const Encoding& encoding) {
-  const Contents& frame = *encoding.machines.before.blocks().at(encoding.inputs.frame()).initial;
+  const BlockContents& frame = *encoding.machines.before.blocks().at(encoding.inputs.frame()).initial;
   const Term bits = read_bits(frame, axis.bit_offset.value(), axis.width).bits;
   if (!bits.is(Op::Variable)) give_up(axis.name + " is not one variable");
   return bits;

@@ -19,7 +19,7 @@ struct Candidate {
   std::string path;
   std::string name;
   std::string_view text;
-  git::Signature signature;
+  git::SimilaritySignature signature;
 };
 
 std::vector<Candidate> only_in(const probe::Tree& tree, const probe::Tree& other) {
@@ -28,7 +28,7 @@ std::vector<Candidate> only_in(const probe::Tree& tree, const probe::Tree& other
     if (other.files().contains(path) || !probe::is_code(path) || tree.owner_of(path) == probe::Owner::Test) continue;
     const std::string_view text = tree.text(path);
     if (!trimmed(text).empty())
-      candidates.push_back({path, fs::path(path).filename(), text, git::Signature(std::string(text))});
+      candidates.push_back({path, fs::path(path).filename(), text, git::SimilaritySignature(std::string(text))});
   }
   return candidates;
 }

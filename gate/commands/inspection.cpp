@@ -50,8 +50,8 @@ class Verify : public Command {
     refuse_flags(flags, "verify takes no compiler flags; the certificate has its own");
     const Verification verification = verify(certificate_, budget_, settings_.jobs);
     print(wants_json() ? as_json(verification) : as_text(verification));
-    if (verification.standing == ReviewStatus::Confirmed) return kPassed;
-    return verification.standing == ReviewStatus::Refused ? kDiverges : kUndecided;
+    if (verification.standing == VerificationStatus::Confirmed) return kPassed;
+    return verification.standing == VerificationStatus::Refused ? kDiverges : kUndecided;
   }
 
  private:

@@ -32,7 +32,7 @@ struct Host {
 };
 
 // Functions that are given the same arguments: the members of a class, or overloads that are alike.
-struct ContainerFamily {
+struct TemplateFamily {
   struct Presence {
     std::set<std::string> patterns;
     Host* host = nullptr;
@@ -78,19 +78,19 @@ class Planner {
   bool run(const std::optional<std::set<std::string>>& patterns) {
     gather_families();
     take_stated(/*is_all_loaded=*/!patterns);
-    std::erase_if(families_, [&](const ContainerFamily& family) { return patterns && !is_wanted(family, *patterns); });
+    std::erase_if(families_, [&](const TemplateFamily& family) { return patterns && !is_wanted(family, *patterns); });
     if (families_.empty()) return false;
     std::vector<Instantiation> uses;
     if (patterns) uses = uses_in_tests(*versions_.back().commands, words_of_families(), indexer_);
     take_seen(std::move(uses));
-    std::erase_if(families_, [&](const ContainerFamily& family) { return is_complete(family); });
-    for (ContainerFamily& family : families_) {
+    std::erase_if(families_, [&](const TemplateFamily& family) { return is_complete(family); });
+    for (TemplateFamily& family : families_) {
       find_hosts(family);
       request_candidates(family);
     }
     for_each_host([&](Host& host) { host.trial = extend(host); });
     for (auto& [key, host] : hosts_) host.requests.clear();
-    for (const ContainerFamily& family : families_) request_chosen(family);
+    for (const TemplateFamily& family : families_) request_chosen(family);
     for_each_host([&](Host& host) { host.settled = settle(host); });
     bool has_grown = false;
     for (const auto& [key, host] : hosts_) {
@@ -118,16 +118,16 @@ class Planner {
   void gather_families() {
     const auto latest = generics_of(versions_.back());
     for (const auto& [pattern, generic] : latest) {
-      auto family = std::ranges::find_if(families_, [&](const ContainerFamily& one) {
+      auto family = std::ranges::find_if(families_, [&](const TemplateFamily& one) {
         return one.model.name == generic->name && one.model.guesses == generic->guesses;
       });
       if (family == families_.end())
-        family = families_.insert(family, {*generic, std::vector<ContainerFamily::Presence>(versions_.size())});
+        family = families_.insert(family, {*generic, std::vector<TemplateFamily::Presence>(versions_.size())});
       family->versions.back().patterns.insert(pattern);
     }
     for (std::size_t i = 0; i + 1 < versions_.size(); ++i) {
       for (const auto& [pattern, generic] : generics_of(versions_[i])) {
-        for (ContainerFamily& family : families_) {
+        for (TemplateFamily& family : families_) {
           if (latest.contains(pattern) ? family.has(pattern) : family.model.name == generic->name)
             family.versions[i].patterns.insert(pattern);
         }
@@ -139,7 +139,7 @@ class Planner {
     const Tree& tree = versions_.back().commands->tree();
     for (const TemplateId& id : versions_.back().commands->setup().instantiations) {
       bool is_found = false;
-      for (ContainerFamily& family : families_) {
+      for (TemplateFamily& family : families_) {
         if (!family.is_named_by(id)) continue;
         family.stated.push_back(&id);
         is_found = true;
@@ -156,7 +156,7 @@ class Planner {
   }
 
   // A class is wanted also where an affected function takes one, since only its members can make the argument.
-  static bool is_wanted(const ContainerFamily& family, const std::set<std::string>& patterns) {
+  static bool is_wanted(const TemplateFamily& family, const std::set<std::string>& patterns) {
     return !family.stated.empty() || std::ranges::any_of(patterns, [&](const std::string& pattern) {
       return family.has(pattern) || mentions(pattern, unqualified(family.model.name));
     });
@@ -164,7 +164,7 @@ class Planner {
 
   std::set<std::string> words_of_families() const {
     std::set<std::string> words;
-    for (const ContainerFamily& family : families_) words.insert(unqualified(family.model.name));
+    for (const TemplateFamily& family : families_) words.insert(unqualified(family.model.name));
     return words;
   }
 
@@ -177,7 +177,7 @@ class Planner {
       }
       uses.insert(uses.begin(), made_[i].begin(), made_[i].end());
     }
-    for (ContainerFamily& family : families_) {
+    for (TemplateFamily& family : families_) {
       bool is_used = false;
       for (const auto& [pattern, arguments] : uses) {
         if (!family.has(pattern)) continue;
@@ -195,7 +195,7 @@ class Planner {
   }
 
   // Whether the versions have all that could be asked for.
-  bool is_complete(const ContainerFamily& family) const {
+  bool is_complete(const TemplateFamily& family) const {
     for (std::size_t i = 0; i < versions_.size(); ++i) {
       for (const std::string& pattern : family.versions[i].patterns) {
         const auto is_made = [&](const TemplateArguments& arguments) {
@@ -208,10 +208,10 @@ class Planner {
   }
 
   // The unit that reads the most files is the likeliest to know the arguments' types, and to serve other families.
-  void find_hosts(ContainerFamily& family) {
+  void find_hosts(TemplateFamily& family) {
     std::string label;
     for (std::size_t i = versions_.size(); i-- > 0;) {
-      ContainerFamily::Presence& presence = family.versions[i];
+      TemplateFamily::Presence& presence = family.versions[i];
       if (presence.patterns.empty()) continue;
       const auto& unit = *std::ranges::max_element(versions_[i].units, {}, [&](const auto& index) {
         const auto known = std::ranges::count_if(index->generics, [&](const UninstantiatedTemplate& generic) {
@@ -224,7 +224,7 @@ class Planner {
     }
   }
 
-  static void request_candidates(const ContainerFamily& family) {
+  static void request_candidates(const TemplateFamily& family) {
     for (const TemplateId* id : family.stated) family.request(id->arguments);
     for (const TemplateArguments& arguments : family.seen) family.request(arguments);
     for (const Alternatives& rivals : family.guesses) {
@@ -232,7 +232,7 @@ class Planner {
     }
   }
 
-  void request_chosen(const ContainerFamily& family) {
+  void request_chosen(const TemplateFamily& family) {
     const auto in_any = [&](const TemplateArguments& arguments) {
       return std::ranges::max(family.successes(arguments));
     };
@@ -254,12 +254,12 @@ class Planner {
     }
   }
 
-  void note_if_refused(const TemplateId& id, const ContainerFamily& family) {
-    const auto grants_it = [&](const ContainerFamily& one) {
+  void note_if_refused(const TemplateId& id, const TemplateFamily& family) {
+    const auto grants_it = [&](const TemplateFamily& one) {
       return one.is_named_by(id) && one.successes(id.arguments).back() > 0;
     };
     if (std::ranges::any_of(families_, grants_it)) return;
-    const ContainerFamily::Presence& latest = family.versions.back();
+    const TemplateFamily::Presence& latest = family.versions.back();
     notes_.push_back(fmt::format("cannot instantiate {}: {}", id.text,
                                  latest.host->objection_to({*latest.patterns.begin(), id.arguments})));
   }
@@ -297,7 +297,7 @@ class Planner {
   Indexer& indexer_;
   std::vector<std::string>& notes_;
   std::vector<std::set<Instantiation>> made_;  // by each version's own code
-  std::vector<ContainerFamily> families_;
+  std::vector<TemplateFamily> families_;
   std::map<std::pair<std::size_t, std::string>, Host> hosts_;  // by version and path
 };
 

@@ -103,9 +103,9 @@ class Coverage::Observer {
   Term bits(unsigned position) const { return machine_.path.decided(operands_[position].front().bits); }
   ConstantRange range(unsigned position) const { return range_of(*instruction_.getOperand(position)); }
 
-  BranchOutcome& add(BranchOutcome::Kind kind, std::uint64_t which, std::string operation, Term happens,
+  CoveragePoint& add(CoveragePoint::Kind kind, std::uint64_t which, std::string operation, Term happens,
                      std::vector<Term> operands) {
-    BranchOutcome& turn = coverage_.turns_[{&instruction_, which}];
+    CoveragePoint& turn = coverage_.turns_[{&instruction_, which}];
     if (turn.executions++ == 0) turn = {kind, &instruction_, std::move(operation), happens.like(0), {}, 0, {}, 1};
     turn.when |= machine_.path.condition() & happens;
     turn.follows_cut |= !machine_.events().cuts.empty();
@@ -117,7 +117,7 @@ class Coverage::Observer {
   }
 
   void add_number(std::string_view operation, Term happens, std::vector<Term> operands) {
-    add(BranchOutcome::Kind::Number, 0, std::string(operation), happens, std::move(operands));
+    add(CoveragePoint::Kind::Number, 0, std::string(operation), happens, std::move(operands));
   }
 
   void observe_users_code() {
@@ -146,7 +146,7 @@ class Coverage::Observer {
       const bool is_ruled_out = comparison.getOperand(0)->getType()->isIntegerTy() &&
                                 range(0).icmp(llvm::CmpInst::getInversePredicate(predicate), range(1));
       if (is_ruled_out) continue;
-      add(BranchOutcome::Kind::Branch, fails, llvm::CmpInst::getPredicateName(predicate).str(),
+      add(CoveragePoint::Kind::Branch, fails, llvm::CmpInst::getPredicateName(predicate).str(),
           fails != 0 ? ~holds : holds, {bits(0), bits(1)})
           .leads_to = branch != nullptr ? branch->getSuccessor(fails) : nullptr;
     }
@@ -159,11 +159,11 @@ class Coverage::Observer {
     for (const auto& entry : choice.cases()) {
       const Term value = machine_.pool().constant(entry.getCaseValue()->getValue());
       is_other &= ~equal(bits(0), value);
-      add(BranchOutcome::Kind::Branch, entry.getSuccessorIndex(), "eq", equal(bits(0), value), {bits(0), value})
+      add(CoveragePoint::Kind::Branch, entry.getSuccessorIndex(), "eq", equal(bits(0), value), {bits(0), value})
           .leads_to = entry.getCaseSuccessor();
     }
     if (range(0).isSizeLargerThan(choice.getNumCases())) {
-      add(BranchOutcome::Kind::Branch, 0, "default", is_other, {bits(0)}).leads_to = choice.getDefaultDest();
+      add(CoveragePoint::Kind::Branch, 0, "default", is_other, {bits(0)}).leads_to = choice.getDefaultDest();
     }
   }
 
@@ -212,7 +212,7 @@ class Coverage::Observer {
     const Term wraps = overflows(op, a, b, /*is_signed=*/true) & overflows(op, a, b, is_signed);
     if (a->id > b->id) std::swap(a, b);
     const bool counts = op == Op::Add && a.width() >= 32 && (is_small_step(of_a) || is_small_step(of_b));
-    add(counts ? BranchOutcome::Kind::Counter : BranchOutcome::Kind::Number, 0, op == Op::Add ? "add" : "mul", wraps,
+    add(counts ? CoveragePoint::Kind::Counter : CoveragePoint::Kind::Number, 0, op == Op::Add ? "add" : "mul", wraps,
         {a, b})
         .value_bits = a.width() - (is_signed ? 1 : 0);
   }
@@ -226,7 +226,7 @@ class Coverage::Observer {
       // A terminator may follow the last element.
       const Term is_last =
           ~unsigned_less(pointer.bits, pointer.bits.like(block.size - std::min(block.size, 2 * bytes)));
-      add(BranchOutcome::Kind::Array, block.size, fmt::format("array {}", block.size),
+      add(CoveragePoint::Kind::Array, block.size, fmt::format("array {}", block.size),
           equal(pointer.block, id) & is_last, {pointer.bits});
     }
   }

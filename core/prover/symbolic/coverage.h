@@ -1,5 +1,5 @@
 // Two versions can agree on every small input and differ on large ones, but only if large inputs make the code do
-// something new: take another branch, wrap a sum, fill an array. Coverage lists each such event, a BranchOutcome, that
+// something new: take another branch, wrap a sum, fill an array. Coverage lists each such event, a CoveragePoint, that
 // the code could take, with the inputs on which the unrolled code does take it.
 #pragma once
 
@@ -14,7 +14,7 @@
 
 namespace equiv::prover {
 
-struct BranchOutcome {
+struct CoveragePoint {
   enum class Kind {
     Branch,   // a comparison comes out one way, or a switch takes one case
     Counter,  // a sum that grows by small steps wraps
@@ -45,7 +45,7 @@ class Coverage {
  private:
   class Observer;
 
-  llvm::MapVector<std::pair<const llvm::Instruction*, std::uint64_t>, BranchOutcome> turns_;
+  llvm::MapVector<std::pair<const llvm::Instruction*, std::uint64_t>, CoveragePoint> turns_;
   std::set<const llvm::BasicBlock*> blocks_;
 };
 

@@ -240,7 +240,7 @@ void SymbolicState::note_access(const InputAccess& access) {
 
 void SymbolicState::for_each_place(const Scalar& pointer, unsigned bytes, Term stored, Visitor visit) {
   use(pointer.word());
-  const Facts& known = pointer.bits->facts;
+  const TermFacts& known = pointer.bits->facts;
   std::size_t places = 0;
   for (const BlockId id : pointer.targets()) {
     if (!admit(id, pointer, bytes, stored.exists())) continue;

@@ -10,7 +10,7 @@
 namespace equiv::prover {
 namespace {
 
-using Kind = BranchOutcome::Kind;
+using Kind = CoveragePoint::Kind;
 
 // Clang numbers the values that share a name.
 std::string spelling_of(const llvm::Value& value) {
@@ -25,7 +25,7 @@ std::string spelling_of(const llvm::Value& value) {
 }
 
 // The code behind a branch that has never run; nothing if it could have changed without this showing it.
-std::optional<std::string> unrun_code(const BranchOutcome& turn, const Coverage& coverage) {
+std::optional<std::string> unrun_code(const CoveragePoint& turn, const Coverage& coverage) {
   if (turn.leads_to == nullptr) return std::nullopt;
   std::string text;
   llvm::SetVector<const llvm::BasicBlock*> blocks;
@@ -48,7 +48,7 @@ std::optional<std::string> unrun_code(const BranchOutcome& turn, const Coverage&
 }
 
 struct Suspect {
-  const BranchOutcome* turn;
+  const CoveragePoint* turn;
   bool is_exact;  // it has been seen with all the operands that any input could bring it
 };
 
@@ -58,7 +58,7 @@ class Search {
       : encoding_(encoding), deadline_(deadline) {
     for (const Bound& bound : bounds) widest_bound_ = std::max(widest_bound_, bound.value_bits);
     for (const Side side : kSides) {
-      for (const BranchOutcome& turn : encoding.coverage[side].turns()) {
+      for (const CoveragePoint& turn : encoding.coverage[side].turns()) {
         const bool is_exact =
             encoding.summaries[side].events.cuts.empty() || (turn.executions == 1 && !turn.follows_cut);
         if (!is_excused(turn, side)) suspects_.push_back({&turn, is_exact});
@@ -75,11 +75,11 @@ class Search {
   }
 
  private:
-  bool is_excused(const BranchOutcome& turn, Side side) const {
+  bool is_excused(const CoveragePoint& turn, Side side) const {
     if (turn.has_constant_operands && turn.operands.size() == 1) return true;
     if (turn.kind == Kind::Counter && turn.value_bits >= widest_bound_) return true;
     std::set<std::vector<std::uint32_t>> unmatched = turn.operands;
-    for (const BranchOutcome& twin : encoding_.coverage[other(side)].turns()) {
+    for (const CoveragePoint& twin : encoding_.coverage[other(side)].turns()) {
       if (twin.kind != turn.kind || twin.operation != turn.operation) continue;
       if (turn.kind == Kind::Array || (turn.kind == Kind::Counter && twin.value_bits == turn.value_bits)) return true;
       const auto is_shared = [&](const auto& operands) { return twin.operands.contains(operands); };
@@ -90,7 +90,7 @@ class Search {
     return 2 * unmatched.size() < turn.operands.size();
   }
 
-  bool lead_alike(const BranchOutcome& turn, const BranchOutcome& twin, Side side) const {
+  bool lead_alike(const CoveragePoint& turn, const CoveragePoint& twin, Side side) const {
     if (turn.kind != Kind::Branch) return true;
     const std::optional<std::string> code = unrun_code(turn, encoding_.coverage[side]);
     return code && code == unrun_code(twin, encoding_.coverage[other(side)]);
@@ -111,7 +111,7 @@ class Search {
     }
   }
 
-  static std::string in_words(const BranchOutcome& turn) {
+  static std::string in_words(const CoveragePoint& turn) {
     const std::string function = source_name(*turn.instruction->getFunction());
     switch (turn.kind) {
       case Kind::Branch: return fmt::format("take a branch in {} that no smaller one takes", function);

@@ -2,7 +2,7 @@
 //
 //   if (n > 1000) return fast(n);        uint8_t count = 0; ... count++;        char copy[64]; strcpy(copy, s);
 //
-// Each is a BranchOutcome (symbolic/coverage.h) that no input covered by the proof takes, though a larger one might.
+// Each is a CoveragePoint (symbolic/coverage.h) that no input covered by the proof takes, though a larger one might.
 // Such a turn is excused only if the other version has one like it. This is a precaution, not a proof: a bounded
 // verdict claims nothing past its bound.
 #pragma once
